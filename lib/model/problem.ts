@@ -1,0 +1,45 @@
+// A problem is stored as a code with parameters, and put into words only when shown, in the reader's language.
+import { catalogues } from '../locales/catalogues';
+
+/** Who is likely to be able to mend it: the sender, the rules, the target system, the flow, or the installation. */
+export type ProblemClass = 'data' | 'routing' | 'target' | 'flow' | 'system';
+
+export interface Problem {
+  /** The key of its sentence in `lib/locales`. */
+  code: string;
+  class: ProblemClass;
+  params?: Record<string, string | number>;
+  /** Further sentences that follow the first. */
+  because?: Problem[];
+}
+
+export type Language = keyof typeof catalogues;
+
+export function problem(kind: ProblemClass, code: string, params?: Problem['params'], because?: Problem[]): Problem {
+  return { code, class: kind, ...(params && { params }), ...(because && { because }) };
+}
+
+export function describe({ code, params = {}, because = [] }: Problem, language: Language = 'en-US'): string {
+  const sentence = catalogues[language][code] ?? catalogues['en-US'][code] ?? code;
+  const own = sentence.replace(/__(\w+?)__/g, (_, name: string) => String(params[name] ?? ''));
+  return [own, ...because.map((cause) => describe(cause, language))].join(' ');
+}
+
+export class ProblemError extends Error {
+  readonly code: string;
+
+  constructor(readonly problem: Problem) {
+    super(describe(problem));
+    this.code = problem.code;
+  }
+}
+
+/** Cuts text from a record or a reply to a length fit for a sentence. */
+export function excerpt(text: string, length = 200): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+}
+
+export function messageOf(error: unknown): string {
+  const message = (error as { message?: unknown } | null | undefined)?.message;
+  return typeof message === 'string' && message ? message : String(error);
+}

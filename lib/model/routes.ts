@@ -1,0 +1,93 @@
+// What the store knows of a dispatch or route, and of the runs that feed one.
+import type { Problem } from './problem';
+import type { Counts, Lane } from './work';
+
+/** How a route works off its operations. Durations are in milliseconds. */
+export interface Policy {
+  order: 'key' | 'latest' | 'none';
+  attempts: number;
+  retryDelay: number;
+  timeout: number;
+  concurrency: number;
+  /** Attempts a second, or null for no limit. */
+  rate: number | null;
+  outageLimit: number;
+}
+
+export interface Outage {
+  since: number;
+  probeAt: number;
+  problem?: Problem;
+}
+
+/** Upper bounds, in seconds, of the buckets in which attempt durations are counted. */
+export const DURATION_BUCKETS = [0.01, 0.05, 0.25, 1, 5, 30, 130] as const;
+
+export interface Cursor {
+  /** The highest change marker stored, in the source's own form. */
+  value: string | number;
+  /** When the run that set it began. */
+  at: number;
+  /** For numbers: up to here no late commit can appear any more. */
+  settled?: number;
+  /** For numbers: a later value that is settled by the first run to begin `overlap` after `at`. */
+  pending?: { value: number; at: number };
+}
+
+/** A dispatch or route, as kept in the store. It outlives its node, so that work left behind stays visible. */
+export interface RouteState {
+  id: string;
+  kind: 'dispatch' | 'route';
+  name: string;
+  policy: Policy;
+  /** When an instance that has this node last said so. */
+  seenAt: number;
+  automation: boolean;
+  counts: Counts;
+  /** Operations in each lane of the queue, due or not. */
+  lanes: Record<Lane, number>;
+  /** Operations in a row whose first try failed in a retryable way. */
+  streak: number;
+  outage: Outage | null;
+  /** An outage outlasted its limit. No new one is declared until the target has answered. */
+  outageExpired: boolean;
+  /** The earliest time at which `rate` allows another attempt. */
+  rateAt: number;
+  /** Ended attempts in each of DURATION_BUCKETS and, last, above them; and their total milliseconds. */
+  durations: { buckets: number[]; sum: number };
+  cursor: Cursor | null;
+  /** The last scheduled time for which each trigger started a run. */
+  fired: Record<string, number>;
+  /** The run that is reading the source now, other than by keys. */
+  reading: number | null;
+}
+
+export type RunType = 'full' | 'incremental' | 'keys';
+export type RunStatus = 'reading' | 'processing' | 'completed' | 'failed';
+
+export interface Run {
+  id: number;
+  route: string;
+  status: RunStatus;
+  type: RunType;
+  trigger: string;
+  startedBy: 'schedule' | 'message' | 'person';
+  user?: string;
+  force: boolean;
+  since: string | number | null;
+  keys?: string[];
+  /** Keys that were asked for and that the source did not return. */
+  missingKeys?: string[];
+  pages: number;
+  counts: Counts;
+  /** The part of `counts.skipped` that had not changed. */
+  unchanged: number;
+  problem?: Problem;
+  cancelled?: boolean;
+  /** The route's cursor before this run moved it, which cancelling restores. */
+  cursorBefore?: Cursor | null;
+  /** A reading that has shown no sign of life by then was cut off. */
+  aliveUntil: number;
+  startedAt: number;
+  endedAt: number | null;
+}

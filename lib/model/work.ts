@@ -1,0 +1,163 @@
+// Operations, their attempts, and cases. Times are milliseconds since 1970.
+import type { Problem } from './problem';
+import type { NearMiss } from './rules';
+
+export const STATUSES = ['queued', 'running', 'retrying', 'completed', 'clarification', 'failed', 'skipped'] as const;
+export type Status = (typeof STATUSES)[number];
+export type Counts = Record<Status, number>;
+
+export const noCounts = (): Counts => ({
+  queued: 0,
+  running: 0,
+  retrying: 0,
+  completed: 0,
+  clarification: 0,
+  failed: 0,
+  skipped: 0,
+});
+
+export const isFinished = (status: Status): boolean =>
+  status === 'completed' || status === 'failed' || status === 'skipped';
+
+export const countWaiting = (counts: Counts): number => counts.queued + counts.running + counts.retrying;
+
+/** A route's queue has lanes, so that some work can be held while other work goes on. */
+export const LANES = ['suspect', 'manual', 'retry', 'fresh'] as const;
+export type Lane = (typeof LANES)[number];
+
+/** What is kept of a message. */
+export interface StoredRecord {
+  /** JSON as an object, XML as text. A body that could not be read stays as it arrived. */
+  payload: unknown;
+  /** The request's headers, less credentials, with names in lower case. */
+  headers: Record<string, string>;
+  /** The request's path parameters and query, less credentials. */
+  request?: { params: Record<string, unknown>; query: Record<string, unknown> };
+  /** The message's other properties. */
+  properties: Record<string, unknown>;
+}
+
+export interface NodeName {
+  id: string;
+  type: string;
+  name?: string;
+}
+
+export interface Operation {
+  id: number;
+  /** The id of its dispatch or route node. */
+  route: string;
+  status: Status;
+  reason: string | null;
+  key: string | null;
+  run: number | null;
+  parent: number | null;
+  /** The operation that this one reprocesses or duplicates. */
+  origin: number | null;
+  /** The id of the rule that sent it, with the rule's name and output at the time. */
+  rule: string | null;
+  ruleName: string | null;
+  output: string | null;
+  /** The id of its record in `bodies`: its own id, or its parent's where they share one. */
+  body: number;
+  /** Its own case or, until it ends, the case that it reprocesses. */
+  caseId: number | null;
+  idempotencyKey: string;
+  delivery: string | null;
+  /** Attempts begun. */
+  attempts: number;
+  /** Attempts that count against the route's limit. */
+  failures: number;
+  /** Attempts in a row during which the process died. */
+  crashes: number;
+  /** 1 if a person started it, so that it runs while automation is off. */
+  manual: 0 | 1;
+  /** 1 if a caller waits for its first attempt's payload. */
+  awaited: 0 | 1;
+  /** 1 while it is linked into its key's line, where `nextInLine` follows it. */
+  inLine: 0 | 1;
+  nextInLine: number | null;
+  /** Where and when it waits in the queue. Null while it runs, has ended, or waits for its key. */
+  lane: Lane | null;
+  dueAt: number | null;
+  /** The snapshot that it arrived under or, once begun, that its last attempt ran under. */
+  snapshot: number | null;
+  createdAt: number;
+  /** The last change of status. For a running operation, the start of the attempt. */
+  updatedAt: number;
+}
+
+/** How an attempt ends. `unknown` is an interruption: the target may or may not have acted. */
+export type Outcome = 'completed' | 'skipped' | 'retry' | 'clarify' | 'failed' | 'unknown';
+
+export interface Result {
+  outcome: Outcome;
+  /** The flow's own word for `skipped` and `failed`. */
+  reason?: string;
+  problem?: Problem;
+  /** The node that failed. */
+  node?: NodeName;
+  /** The target's answer, where it refused. */
+  reply?: { status: number | string; text: string };
+  /** The target asked not to be called again for this many milliseconds. */
+  retryAfter?: number;
+}
+
+/** An attempt that has ended. */
+export interface Attempt {
+  operation: number;
+  number: number;
+  startedAt: number;
+  endedAt: number;
+  outcome: Outcome;
+  snapshot: number | null;
+  /** The rest of its result, and a result that came too late to count. */
+  detail: (Omit<Result, 'outcome'> & { late?: Result & { at: number } }) | null;
+  /** The encoded payload that reached the result node, kept only for a caller who waits for it. */
+  output: string | null;
+}
+
+export const CASE_STATUSES = ['open', 'reprocessing', 'resolved', 'closed', 'superseded'] as const;
+export type CaseStatus = (typeof CASE_STATUSES)[number];
+
+export interface TrailEntry {
+  at: number;
+  action: 'opened' | 'reprocessed' | 'edited' | 'moved' | 'resolved' | 'closed' | 'superseded';
+  user?: string;
+  note?: string;
+  /** The operation that the action made. */
+  operation?: number;
+}
+
+export interface CaseDetail {
+  problem: Problem;
+  reply?: Result['reply'];
+  node?: NodeName;
+  nearMiss?: NearMiss;
+  trail: TrailEntry[];
+}
+
+export interface Case {
+  id: number;
+  operation: number;
+  route: string;
+  key: string | null;
+  status: CaseStatus;
+  code: string;
+  /** The same for cases whose causes differ only in ids and numbers. */
+  causeGroup: string;
+  detail: CaseDetail;
+  /** The case that this one supersedes, and the one that supersedes it. */
+  previous: number | null;
+  next: number | null;
+  /** The operation that Reprocess made. */
+  reprocessedAs: number | null;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** Who acts on a case, and why. */
+export interface Actor {
+  user?: string;
+  note?: string;
+}

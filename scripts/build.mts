@@ -1,0 +1,43 @@
+// Builds dist/ (runtime code and editor forms) and resources/ (the views).
+import { build } from 'esbuild';
+import { cpSync, existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+
+const isBrowserCode = (file: string): boolean =>
+  file.startsWith(join('lib', 'ui', sep)) || file.split(sep).some((part) => part === 'editor' || part === 'editor.ts');
+
+async function buildRuntime(): Promise<void> {
+  const sources = globSync('{lib,nodes}/**/*.ts').filter((file) => !isBrowserCode(file) && !file.endsWith('.d.ts'));
+  await build({
+    entryPoints: sources,
+    outdir: 'dist',
+    outbase: '.',
+    format: 'cjs',
+    platform: 'node',
+    target: 'node22',
+  });
+  for (const folder of globSync(['lib/locales', 'nodes/*/{locales,icons}'])) {
+    cpSync(folder, join('dist', folder), { recursive: true });
+  }
+}
+
+/** Node-RED wants one HTML file for each node, so the form's script and styles are bundled into it. */
+async function buildForm(form: string): Promise<void> {
+  const { outputFiles } = await build({
+    entryPoints: [join(dirname(form), 'editor.ts')],
+    outdir: 'dist',
+    bundle: true,
+    write: false,
+    minifyWhitespace: true,
+    target: 'es2022',
+  });
+  const bundled = outputFiles.map(({ path, text }) =>
+    path.endsWith('.css') ? `<style>${text}</style>` : `<script type="text/javascript">${text}</script>`,
+  );
+  mkdirSync(join('dist', dirname(form)), { recursive: true });
+  writeFileSync(join('dist', form), [readFileSync(form, 'utf8'), ...bundled].join('\n'));
+}
+
+rmSync('dist', { recursive: true, force: true });
+const forms = globSync('nodes/*/*.html').filter((form) => existsSync(join(dirname(form), 'editor.ts')));
+await Promise.all([buildRuntime(), ...forms.map(buildForm)]);
