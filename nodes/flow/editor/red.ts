@@ -1,0 +1,158 @@
+// The part of Node-RED's editor that this package uses. The published types lack most of it.
+
+/** Anything that a wire can end at: a node, a junction, or a subflow's port. */
+export interface CanvasNode {
+  id: string;
+  type: string;
+  /** The id of its tab or subflow. */
+  z: string;
+  x: number;
+  y: number;
+  /** Its width, once it has been drawn. */
+  w?: number;
+  name?: string;
+  /** Disabled. */
+  d?: boolean;
+  /** The id of its group. */
+  g?: string;
+  outputs: number;
+  changed?: boolean;
+  dirty?: boolean;
+  valid?: boolean;
+  validationErrors?: string[];
+  /** Of link nodes: the ids at the other end. */
+  links?: string[];
+  linkType?: string;
+  mode?: string;
+  /** Of Complete nodes: the ids that they watch. */
+  scope?: string[] | string | null;
+  /** Of a subflow's port. */
+  direction?: 'in' | 'out' | 'status';
+  i?: number;
+}
+
+export interface Wire {
+  source: CanvasNode;
+  /** The editor turns it into text when it moves a port. */
+  sourcePort: number | string;
+  target: CanvasNode;
+}
+
+export interface Tab {
+  id: string;
+  label: string;
+  disabled?: boolean;
+  locked?: boolean;
+}
+
+export interface Subflow {
+  id: string;
+  name: string;
+  in: CanvasNode[];
+  out: CanvasNode[];
+}
+
+export type HistoryEvent =
+  | { t: 'add'; nodes?: string[]; links?: Wire[]; dirty: boolean }
+  | { t: 'delete'; nodes?: CanvasNode[]; links?: Wire[]; dirty: boolean }
+  | { t: 'edit'; node: CanvasNode; changes: Record<string, unknown>; changed?: boolean; dirty: boolean }
+  | { t: 'multi'; events: HistoryEvent[]; dirty: boolean };
+
+/** The editor shows a returned message only if the function declares both parameters. */
+export type Validator<Node = CanvasNode> = (this: Node, value: unknown, options: object) => true | string | string[];
+
+export interface Property<Node = CanvasNode> {
+  value: unknown;
+  validate?: Validator<Node>;
+}
+
+export interface NodeDefinition<Node> {
+  category: string;
+  color: string;
+  icon: string;
+  align?: 'left' | 'right';
+  inputs: number;
+  outputs: number;
+  defaults: Record<string, Property<Node>>;
+  paletteLabel: string | (() => string);
+  label(this: Node): string;
+  labelStyle?(this: Node): string;
+  inputLabels?(this: Node): string;
+  outputLabels?(this: Node, port: number): string | undefined;
+  oneditprepare?(this: Node): void;
+  oneditsave?(this: Node): { changed: boolean; history: HistoryEvent[] } | void;
+  oneditcancel?(this: Node): void;
+  oneditdelete?(this: Node): void;
+  oneditresize?(this: Node, size: { width: number; height: number }): void;
+}
+
+export interface Tabs {
+  addTab(tab: { id: string; label: string }): void;
+  activateTab(id: string): void;
+  renameTab(id: string, label: string): void;
+  resize(): void;
+}
+
+export interface Editor {
+  _(key: string, params?: Record<string, string | number>): string;
+  i18n: { lang(): string };
+  events: {
+    on<Subject>(event: string, listener: (subject: Subject) => void): void;
+    off<Subject>(event: string, listener: (subject: Subject) => void): void;
+  };
+  nodes: {
+    registerType<Node extends CanvasNode>(type: string, definition: NodeDefinition<Node>): void;
+    id(): string;
+    node(id: string): CanvasNode | undefined;
+    workspace(id: string): Tab | undefined;
+    subflow(id: string): Subflow | undefined;
+    filterNodes<Node extends CanvasNode = CanvasNode>(filter: { type?: string; z?: string }): Node[];
+    /** The wires that leave a node or, with `side` 1, those that arrive. */
+    getNodeLinks(node: CanvasNode, side?: 0 | 1): Wire[];
+    addLink(wire: Wire): void;
+    removeLink(wire: Wire): void;
+    import(
+      nodes: object[],
+      options: { markChanged?: boolean; reimport?: boolean; applyNodeDefaults?: boolean },
+    ): { nodes: CanvasNode[]; links: Wire[] };
+    remove(id: string): { links: Wire[] };
+    dirty(dirty?: boolean): boolean;
+  };
+  editor: {
+    validateNode(node: CanvasNode): boolean;
+    updateNodeProperties(node: CanvasNode): Wire[];
+  };
+  history: { push(event: HistoryEvent): void };
+  view: { redraw(updateActive?: boolean): void };
+  tabs: { create(options: { element: JQuery; onchange(tab: { id: string }): void }): Tabs };
+  user: { hasPermission(permission: string): boolean };
+}
+
+export interface Completion {
+  value: string;
+  label: string | JQuery;
+}
+
+interface EditableListOptions<Item> {
+  addButton?: boolean;
+  buttons?: { label: string; icon: string; id?: string; click(): void }[];
+  height?: 'auto';
+  scrollOnAdd?: boolean;
+  /** The selector of the handle. */
+  sortable?: string;
+  addItem(row: JQuery, index: number, item: Item): void;
+  sortItems?(rows: JQuery<JQuery>): void;
+}
+
+declare global {
+  interface JQuery {
+    autoComplete(options: { minLength: number; search(text: string): Completion[] }): this;
+    editableList<Item>(options: EditableListOptions<Item>): this;
+    editableList(method: 'addItem', item: unknown): this;
+    editableList(method: 'empty'): this;
+    typedInput(options: { types: string[] }): this;
+    typedInput(method: 'value', value: string): this;
+  }
+}
+
+export const RED = (globalThis as unknown as { RED: Editor }).RED;
