@@ -1,0 +1,65 @@
+import { problem, type Problem } from '../model/problem';
+
+export interface Moment {
+  kind: 'date';
+  text: string;
+  /** Milliseconds from 1970 to the day as written. */
+  day: number;
+  /** Milliseconds into that day, if a time was written. */
+  time?: number;
+  /** Milliseconds ahead of UTC, if a zone was written. */
+  offset?: number;
+}
+
+const DATE = /^(\d{1,4})([-./]) ?(\d\d?)\2 ?(\d{1,4})(?!\d)/;
+const TIME_AND_ZONE =
+  /^(?:(?:T|,?\s+)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?:\s?([AP])M)?)?\s?(?:(Z|UTC|GMT)|([-+])(\d\d)(?::?(\d\d))?)?$/i;
+const MINUTE = 60_000;
+
+function dayOf(year: number, month: number, day: number): number | undefined {
+  const date = new Date(0);
+  date.setUTCFullYear(year, month - 1, day);
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : undefined;
+}
+
+/** Every day that the three numbers can mean. */
+function daysMeant([, first = '', mark, middle, last = '']: RegExpExecArray): number[] {
+  const [a, b, c] = [Number(first), Number(middle), Number(last)];
+  const days = new Set<number | undefined>();
+  if (first.length === 4 && last.length <= 2) days.add(dayOf(a, b, c));
+  if (last.length === 4 && first.length <= 2) {
+    days.add(dayOf(c, b, a));
+    if (mark !== '.') days.add(dayOf(c, a, b));
+  }
+  return [...days].filter((day) => day !== undefined);
+}
+
+/** Undefined if the text is no date at all. */
+export function readDate(text: string): Moment | Problem | undefined {
+  const date = DATE.exec(text);
+  const rest = date && TIME_AND_ZONE.exec(text.slice(date[0].length));
+  if (!rest) return undefined;
+  const [day, otherDay] = daysMeant(date);
+  if (day === undefined) return undefined;
+  if (otherDay !== undefined) return problem('data', 'ambiguous-date', { value: text });
+
+  const [, hours, minutes, seconds = '0', half, utc, sign, zoneHours, zoneMinutes = '0'] = rest;
+  const moment: Moment = { kind: 'date', text, day };
+  if (hours === undefined) return moment;
+  const hour = half ? (Number(hours) % 12) + (half.toUpperCase() === 'P' ? 12 : 0) : Number(hours);
+  const second = Number(seconds.replace(',', '.'));
+  moment.time = (hour * 60 + Number(minutes)) * MINUTE + second * 1000;
+  if (Number(minutes) > 59 || second >= 61 || moment.time > 24 * 60 * MINUTE) return undefined;
+  if (half && Number(hours) > 12) return undefined;
+  if (utc) moment.offset = 0;
+  if (sign) moment.offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * MINUTE;
+  return moment;
+}
+
+/** Compares what both state: days, clock times or instants. The server's own time zone never counts. */
+export function compareDates(a: Moment, b: Moment): number {
+  const days = a.day - b.day;
+  if (a.time === undefined || b.time === undefined) return days;
+  const zones = a.offset === undefined || b.offset === undefined ? 0 : a.offset - b.offset;
+  return days - zones + (a.time - b.time);
+}

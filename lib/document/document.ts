@@ -1,0 +1,98 @@
+// A payload, read as what it holds.
+import { getEncoding } from 'encoding-sniffer/sniffer';
+import { problem, ProblemError } from '../model/problem';
+import { parseJson } from './json';
+import { positionIn } from './text';
+import { parseXml } from './xml';
+import { writeXml, type XmlElement } from './xml-tree';
+
+export type Document =
+  | { kind: 'json'; value: unknown }
+  /** `text` is what was read, as long as the tree still says the same. */
+  | { kind: 'xml'; root: XmlElement; text?: string }
+  /** Plain text, a binary Buffer, or nothing. */
+  | { kind: 'other'; value: unknown };
+
+type Format = 'json' | 'xml';
+
+/** How much of a text's beginning is looked at to tell its format. */
+const HEAD = 1024;
+// More than a first bracket is asked for, so that "[INFO] started", "{name}" and "<3" remain ordinary text.
+const JSON_START =
+  /^[[\s]*(?:$|\{\s*(?:["'“„}]|\/[/*]|\w+\s*:|$))|^\[[[\s]*(?:["']|(?:-?[\d.]+|true|false|null)\s*(?:,|$))/;
+const XML_START = /^<(?:[?!]|[\p{L}_][\p{L}\p{N}_.:-]*(?:\s|\/?>|$))/u;
+const HTML_START = /^<(?:!doctype\s+)?html[\s>]/i;
+const DECLARED_ENCODING = /^(<\?xml\s[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*/i;
+
+function claimedBy(contentType: string): Format | undefined {
+  return /^[^;]*[/+](json|xml)\s*(?:;|$)/.exec(contentType)?.[1] as Format | undefined;
+}
+
+function evidentIn(head: string, contentType: string): Format | undefined {
+  if (head && JSON_START.test(head)) return 'json';
+  const isHtml = contentType.startsWith('text/html') || HTML_START.test(head);
+  return XML_START.test(head) && !isHtml ? 'xml' : undefined;
+}
+
+function readText(original: string, contentType: string): Document {
+  const text = original.trimStart();
+  const start = original.length - text.length;
+  const claimed = claimedBy(contentType);
+  const format = text[0] === '<' ? 'xml' : text[0] === '{' || text[0] === '[' ? 'json' : claimed;
+  if (!format) return { kind: 'other', value: original };
+  try {
+    if (format === 'json') return { kind: 'json', value: parseJson(original, start) };
+    return { kind: 'xml', root: parseXml(original, start), text };
+  } catch (error) {
+    if (claimed ?? evidentIn(text.slice(0, HEAD), contentType)) throw error;
+    return { kind: 'other', value: original };
+  }
+}
+
+function encodingOf(bytes: Uint8Array, contentType: string): string {
+  // The sniffer is shown an XML declaration or a byte order mark only: it would also believe a quoted <meta charset>.
+  const declaration = /^(\s*)<\0?\?[^>]*>/.exec(String.fromCharCode(...bytes.subarray(0, 128)));
+  const shown = declaration ? bytes.subarray(declaration[1]?.length, declaration[0].length) : bytes.subarray(0, 6);
+  const transportLayerEncodingLabel = /;\s*charset\s*=\s*["']?([\w.:-]+)/.exec(contentType)?.[1];
+  return getEncoding(shown, { transportLayerEncodingLabel, defaultEncoding: 'utf-8' });
+}
+
+function decode(bytes: Uint8Array, encoding: string): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+function undecodable(bytes: Uint8Array, encoding: string): ProblemError {
+  const text = decode(new Uint8Array(), encoding) === undefined ? '' : new TextDecoder(encoding).decode(bytes);
+  const position = positionIn(text, Math.max(0, text.indexOf('\ufffd')));
+  return new ProblemError(problem('data', 'undecodable', { encoding: encoding.toUpperCase(), ...position }));
+}
+
+function readBytes(bytes: Uint8Array, contentType: string): Document {
+  const encoding = encodingOf(bytes, contentType);
+  const isText = contentType.startsWith('text/');
+  const text = decode(bytes, encoding);
+  if (text === undefined) {
+    const head = new TextDecoder().decode(bytes.subarray(0, HEAD)).trimStart();
+    if (isText || claimedBy(contentType) || evidentIn(head, contentType)) throw undecodable(bytes, encoding);
+    return { kind: 'other', value: bytes };
+  }
+  const document = readText(text, contentType);
+  return document.kind === 'other' && !isText ? { kind: 'other', value: bytes } : document;
+}
+
+/** Objects are taken as they are, without a copy. Text and bytes that hold JSON or XML are read as such. */
+export function readDocument(payload: unknown, contentType = ''): Document {
+  if (typeof payload === 'string') return readText(payload, contentType.trim().toLowerCase());
+  if (payload instanceof Uint8Array) return readBytes(payload, contentType.trim().toLowerCase());
+  return { kind: payload === undefined ? 'other' : 'json', value: payload };
+}
+
+/** What a route gets. XML text will be sent on as UTF-8, so its declaration must not name another encoding. */
+export function payloadOf(document: Document): unknown {
+  if (document.kind !== 'xml') return document.value;
+  return document.text?.replace(DECLARED_ENCODING, '$1UTF-8') ?? writeXml(document.root);
+}

@@ -1,0 +1,82 @@
+// JSON.parse, with a limit on nesting and without rounding integers.
+import { problem, ProblemError } from '../model/problem';
+import { findFault } from './json-fault';
+import { MAX_DEPTH, tooDeep } from './limits';
+import { positionIn } from './text';
+
+const SIXTEEN_DIGITS = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d/;
+const NUMBER = /[-+.\deE]+/y;
+const INTEGER = /^-?[1-9]\d*$/;
+const BEFORE_COLON = /\s*:/y;
+
+/** Whether the text is an integer that a double cannot be trusted to hold. */
+export function isLargeInteger(text: string): boolean {
+  return text.length > 15 && INTEGER.test(text) && !Number.isSafeInteger(Number(text));
+}
+
+/** Whether the value is an integer that may have lost digits before it came here. */
+export function isRounded(value: unknown): value is number {
+  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+}
+
+function mayNestTooDeep(text: string): boolean {
+  let opened = 0;
+  for (const bracket of '{[') {
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) {
+      if (++opened > MAX_DEPTH) return true;
+    }
+  }
+  return false;
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let before = at - 1;
+    while (text[before] === '\\') before--;
+    if ((at - before) % 2 === 1) return at;
+  }
+  return text.length;
+}
+
+/** One pass that refuses deep nesting before any of it is built, and puts large integers in quotes. */
+function guarded(text: string, hasLongNumbers: boolean): string {
+  let result = '';
+  let copied = 0;
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    const char = text.charCodeAt(at);
+    if (char === 0x22) at = closingQuote(text, at);
+    else if (char === 0x5b || char === 0x7b) {
+      if (++depth > MAX_DEPTH) throw tooDeep();
+    } else if (char === 0x5d || char === 0x7d) depth--;
+    else if (hasLongNumbers && (char === 0x2d || (char >= 0x30 && char <= 0x39))) {
+      NUMBER.lastIndex = at;
+      NUMBER.test(text);
+      const end = (BEFORE_COLON.lastIndex = NUMBER.lastIndex);
+      // Quotes before a colon would turn broken JSON into a valid key.
+      if (end - at > 15 && isLargeInteger(text.slice(at, end)) && !BEFORE_COLON.test(text)) {
+        result += `${text.slice(copied, at)}"${text.slice(at, end)}"`;
+        copied = end;
+      }
+      at = end - 1;
+    }
+  }
+  return result + text.slice(copied);
+}
+
+/** Reads the JSON that begins at `start`. Positions in errors count from the beginning of the text. */
+export function parseJson(text: string, start = 0): unknown {
+  const json = text.slice(start).trimEnd();
+  const hasLongNumbers = SIXTEEN_DIGITS.test(json);
+  const safe = hasLongNumbers || mayNestTooDeep(json) ? guarded(json, hasLongNumbers) : json;
+  try {
+    return JSON.parse(safe);
+  } catch {
+    const at = findFault(json);
+    const cause =
+      at < json.length
+        ? problem('data', 'unexpected-text', { text: json.slice(at, at + 20).toWellFormed() })
+        : problem('data', json ? 'ends-early' : 'empty-body');
+    throw new ProblemError(problem('data', 'broken-json', positionIn(text, start + at), [cause]));
+  }
+}

@@ -1,0 +1,54 @@
+import { problem, type Problem } from '../model/problem';
+
+export interface Amount {
+  kind: 'number';
+  value: number;
+  /** As it was written, if it came as text. */
+  text?: string;
+  /** Sign, digits and point, which tell apart what a double cannot. */
+  exact?: string;
+  /** What "1.234" means if its point groups thousands. */
+  ifGrouped?: number;
+  hasDecimalPoint?: boolean;
+}
+
+const SIGNED = /^([-+−]?)([\d.,](?:[\d.,'’\s]*[\d.,])?)(-?)$/;
+const SCIENTIFIC = /^[-+]?\d+(?:[.,]\d+)?e[-+]?\d+$/i;
+const ONE_GROUP = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const NOTATIONS = [
+  /^(?<whole>\d*)(?:(?<mark>[.,])(?<fraction>\d+))?$/,
+  /^(?<whole>[1-9]\d{0,2}(?<group>[.,'’\s])\d{3}(?:\k<group>\d{3})*)(?:(?!\k<group>)(?<mark>[.,])(?<fraction>\d+))?$/,
+  // Lakhs and crores: 12,34,567.89
+  /^(?<whole>[1-9]\d?(?:,\d\d)+,\d{3})(?:(?<mark>\.)(?<fraction>\d+))?$/,
+];
+
+/** Undefined if the text is no number at all. */
+export function readNumber(text: string): Amount | Problem | undefined {
+  if (SCIENTIFIC.test(text)) return { kind: 'number', value: Number(text.replace(',', '.')), text };
+  const [, before, digits, after] = SIGNED.exec(text) ?? [];
+  if (!digits || (before && after)) return undefined;
+  const sign = after || (before && before !== '+') ? '-' : '';
+  for (const notation of NOTATIONS) {
+    const { whole, mark, fraction = '' } = notation.exec(digits)?.groups ?? {};
+    if (whole === undefined) continue;
+    const exact = `${sign}${whole.replace(/\D/g, '') || '0'}.${fraction}`;
+    const amount: Amount = { kind: 'number', value: Number(exact), text, exact, hasDecimalPoint: mark === '.' };
+    if (!ONE_GROUP.test(digits)) return amount;
+    const ifGrouped = Number(sign + whole + fraction);
+    if (mark === ',') return problem('data', 'ambiguous-number', { value: text, whole: ifGrouped });
+    return { ...amount, ifGrouped };
+  }
+  return undefined;
+}
+
+/** Negative if `a` is the smaller, zero if they are equal. */
+export function compareNumbers(a: Amount, b: Amount): number {
+  if (a.value !== b.value) return a.value - b.value;
+  if (a.exact === undefined || b.exact === undefined || a.exact === b.exact) return 0;
+  const places = Math.max(a.exact.length, b.exact.length);
+  const scaled = (exact: string): bigint => {
+    const [whole = '', fraction = ''] = exact.split('.');
+    return BigInt(whole + fraction.padEnd(places, '0'));
+  };
+  return Number(scaled(a.exact) - scaled(b.exact));
+}

@@ -1,0 +1,40 @@
+import { problem, ProblemError } from '../model/problem';
+import { readDocument, type Document } from './document';
+import type { Field, Subject } from './field';
+import { declarationsIn, detached, elementOf, type XmlElement } from './xml-tree';
+
+/** Every record repeats the namespace declarations around it, which could make a small message enormous. */
+const MAX_REPEATED_TEXT = 64 * 1024 * 1024;
+/** What holding a declaration costs beside its text. */
+const DECLARATION_OVERHEAD = 64;
+
+function xmlRecords(elements: XmlElement[], field: Field): Document[] {
+  let repeated = 0;
+  for (const { parent } of elements) {
+    for (const [name, uri] of Object.entries(declarationsIn(parent))) {
+      repeated += name.length + uri.length + DECLARATION_OVERHEAD;
+    }
+    if (repeated > MAX_REPEATED_TEXT)
+      throw new ProblemError(problem('data', 'records-too-large', { field: field.text }));
+  }
+  return elements.map((element) => ({ kind: 'xml', root: detached(element) }));
+}
+
+/** An item that is broken JSON or XML in a string stays text, so that it cannot take the other items down with it. */
+function recordOf(item: unknown): Document {
+  try {
+    return readDocument(item);
+  } catch {
+    return { kind: 'other', value: item };
+  }
+}
+
+/** One document for each hit of an `each` field, in order. */
+export function splitRecords(field: Field, subject: Subject): Document[] {
+  const located = field.locate(subject);
+  const { syntax } = field;
+  if (syntax.form === 'search') return xmlRecords([...new Set(located.flatMap((hit) => elementOf(hit) ?? []))], field);
+  // `rows[*]` has picked the items already: a row that is itself a list is one record.
+  const namesLists = syntax.form === 'header' || (syntax.steps.at(-1)?.kind ?? 'keys') === 'keys';
+  return (namesLists ? located.filter((hit) => hit !== null).flat() : located).map(recordOf);
+}

@@ -1,0 +1,90 @@
+// An XML document in memory, and its way back to text. Elements are shared between documents, so none is changed once
+// its document is complete.
+
+/** A comment or processing instruction, kept as it was written. */
+export interface XmlMarkup {
+  markup: string;
+}
+
+export type XmlAttributes = Record<string, string>;
+
+export function localName(name: string): string {
+  return name.slice(name.indexOf(':') + 1);
+}
+
+export function isDeclaration(attribute: string): boolean {
+  return attribute === 'xmlns' || attribute.startsWith('xmlns:');
+}
+
+export class XmlElement {
+  readonly local: string;
+
+  constructor(
+    readonly name: string,
+    readonly attributes: XmlAttributes,
+    readonly children: (XmlElement | XmlMarkup | string)[],
+    readonly parent?: XmlElement,
+  ) {
+    this.local = localName(name);
+  }
+
+  /** Its own text, trimmed, without that of its child elements. */
+  get text(): string {
+    let text = '';
+    for (const child of this.children) if (typeof child === 'string') text += child;
+    return text.trim();
+  }
+
+  get hasElements(): boolean {
+    return this.children.some((child) => child instanceof XmlElement);
+  }
+}
+
+export class XmlAttribute {
+  constructor(
+    readonly owner: XmlElement,
+    readonly text: string,
+  ) {}
+}
+
+/** The element that a hit stands for where a whole element is needed: an attribute stands for its owner. */
+export function elementOf(hit: unknown): XmlElement | undefined {
+  if (hit instanceof XmlAttribute) return hit.owner;
+  return hit instanceof XmlElement ? hit : undefined;
+}
+
+const scopes = new WeakMap<XmlElement, XmlAttributes>();
+
+/** The namespace declarations in force inside the element. */
+export function declarationsIn(element: XmlElement | undefined): XmlAttributes {
+  if (!element) return {};
+  let scope = scopes.get(element);
+  if (!scope) {
+    const own = Object.entries(element.attributes).filter(([name]) => isDeclaration(name));
+    const inherited = declarationsIn(element.parent);
+    scope = own.length > 0 ? { ...inherited, ...Object.fromEntries(own) } : inherited;
+    scopes.set(element, scope);
+  }
+  return scope;
+}
+
+/** A copy that can stand alone, and whose attributes and list of children may be changed. */
+export function detached(element: XmlElement): XmlElement {
+  const attributes = { ...declarationsIn(element.parent), ...element.attributes };
+  return new XmlElement(element.name, attributes, element.children.slice());
+}
+
+const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+const escape = (char: string): string => ESCAPES[char] ?? `&#${char.charCodeAt(0)};`;
+
+export function writeXml({ name, attributes, children }: XmlElement): string {
+  let text = `<${name}`;
+  for (const [key, value] of Object.entries(attributes)) text += ` ${key}="${value.replace(/[&<"\t\n\r]/g, escape)}"`;
+  if (children.length === 0) return `${text}/>`;
+  text += '>';
+  for (const child of children) {
+    if (typeof child === 'string') text += child.replace(/[&<>\r]/g, escape);
+    else text += child instanceof XmlElement ? writeXml(child) : child.markup;
+  }
+  return `${text}</${name}>`;
+}

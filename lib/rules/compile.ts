@@ -1,0 +1,128 @@
+// Turns rules as flows save them into what can be evaluated. Deploy and the editor's checks share it, so they agree.
+import type { EqualityKey } from '../document/equality';
+import { textOf } from '../document/text';
+import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
+import { OPERATORS, type Condition, type Finding, type Rule, type Transform } from '../model/rules';
+import { COMPARISONS, type Comparison } from './operators';
+import { Readings, type Reading } from './reading';
+import { combineTransforms, compileTransform, type Transformer } from './transforms';
+
+export interface CompiledCondition {
+  condition: Condition;
+  reading: Reading;
+  ignoreCase: boolean;
+  test: Comparison['test'];
+  keys: ReadonlySet<EqualityKey> | undefined;
+  misfit: Comparison['misfit'];
+}
+
+export interface CompiledRule {
+  rule: Rule;
+  port: number;
+  /** Throws where a source finds nothing. */
+  transform?: Transformer;
+  /** An OR of AND groups. A catch-all has one group, which is empty. */
+  groups: CompiledCondition[][];
+}
+
+export interface Compilation {
+  /** Those that have no errors. */
+  rules: CompiledRule[];
+  readings: Readings;
+  errors: { label: string; finding: Finding }[];
+}
+
+type Place = Pick<Finding, 'group' | 'condition' | 'transform'>;
+
+export function labelOf({ name, id }: Pick<Rule, 'id' | 'name'>): string {
+  return excerpt(name || id, 80);
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function refuse(code: string, params?: Problem['params']): never {
+  throw new ProblemError(problem('routing', code, params));
+}
+
+function compileCondition(saved: unknown, readings: Readings): CompiledCondition {
+  if (!isRecord(saved)) refuse('conditions-malformed');
+  const field = textOf(saved.field)?.trim() ?? '';
+  const reading = readings.of(field);
+  const op = OPERATORS.find((known) => known === saved.op);
+  if (!op) refuse('unknown-operator', { op: excerpt(textOf(saved.op) ?? '', 40), known: OPERATORS.join(', ') });
+  const ignoreCase = saved.ignoreCase === true || saved.ignoreCase === 'true';
+  const condition: Condition = { field, op };
+  if (saved.value !== undefined) condition.value = saved.value;
+  if (ignoreCase) condition.ignoreCase = true;
+  const { test, keys, misfit } = COMPARISONS[op](condition);
+  return { condition, reading, ignoreCase, test, keys, misfit };
+}
+
+function groupsOf(when: unknown): unknown[][] {
+  if (when === undefined || when === null) return [[]];
+  if (!Array.isArray(when) || !when.every(Array.isArray)) refuse('conditions-malformed');
+  return when.length > 0 ? when : [[]];
+}
+
+function compileRule(saved: unknown, position: number, into: Compilation, ports: Map<string, number>): void {
+  const given = isRecord(saved) ? saved : {};
+  const name = textOf(given.name);
+  const rule: Rule = { id: textOf(given.id) || `rule-${position}`, to: textOf(given.to) ?? '', when: [] };
+  if (name) rule.name = name;
+  const errorsBefore = into.errors.length;
+
+  /** Yields the result as a list of one, or notes the error and yields none. */
+  const attempt = <T>(place: Place, compile: () => T): T[] => {
+    try {
+      return [compile()];
+    } catch (error) {
+      if (!(error instanceof ProblemError)) throw error;
+      const finding: Finding = { rule: rule.id, level: 'error', ...place, problem: error.problem };
+      into.errors.push({ label: labelOf(rule), finding });
+      return [];
+    }
+  };
+
+  attempt({}, () => rule.to.trim() || refuse(isRecord(saved) ? 'output-missing' : 'rules-malformed'));
+  const [savedGroups = []] = attempt({}, () => groupsOf(given.when));
+  const groups = savedGroups.map((conditions, group) => {
+    // Beside other groups, an empty one would quietly make the rule a catch-all.
+    if (conditions.length === 0 && savedGroups.length > 1) attempt({ group }, () => refuse('group-empty'));
+    return conditions.flatMap((each, condition) =>
+      attempt({ group, condition }, () => compileCondition(each, into.readings)),
+    );
+  });
+
+  const listed = given.transforms ?? [];
+  const [transforms = []] = attempt({}, (): unknown[] =>
+    Array.isArray(listed) ? listed : refuse('transform-malformed'),
+  );
+  const firstRoot = transforms.findIndex((each) => isRecord(each) && each.target === 'root');
+  const steps = transforms.flatMap((each, transform) =>
+    attempt({ transform }, () => {
+      if (!isRecord(each)) refuse('transform-malformed');
+      return each.target === 'root' && transform > firstRoot ? refuse('two-roots') : compileTransform(each);
+    }),
+  );
+
+  if (into.errors.length > errorsBefore) return;
+  rule.when = groups.filter((group) => group.length > 0).map((group) => group.map(({ condition }) => condition));
+  if (steps.length > 0) rule.transforms = transforms as Transform[];
+  if (!ports.has(rule.to)) ports.set(rule.to, ports.size);
+  const transform = steps.length > 0 ? combineTransforms(steps, labelOf(rule)) : undefined;
+  into.rules.push({ rule, port: ports.get(rule.to) as number, transform, groups });
+}
+
+export function compileList(rules: unknown): Compilation {
+  const compilation: Compilation = { rules: [], readings: new Readings(), errors: [] };
+  const ports = new Map<string, number>();
+  const list = rules ?? [];
+  if (Array.isArray(list)) list.forEach((saved, at) => compileRule(saved, at + 1, compilation, ports));
+  else {
+    const finding: Finding = { rule: '', level: 'error', problem: problem('routing', 'rules-malformed') };
+    compilation.errors.push({ label: '', finding });
+  }
+  return compilation;
+}

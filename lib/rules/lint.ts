@@ -1,0 +1,95 @@
+// Mistakes in a rule list that show without any message.
+import { isCredentialHeader } from '../model/headers';
+import { problem, type Problem } from '../model/problem';
+import type { Finding } from '../model/rules';
+import { compileList, labelOf, type CompiledRule } from './compile';
+import { claimOf, excludes, implies, type Claim } from './implication';
+import type { Reading } from './reading';
+
+interface Group {
+  owner: CompiledRule;
+  claims: Claim[];
+}
+
+/** The groups of the rules so far. One with an exact equality is filed under its values, to keep long lists quick. */
+class EarlierGroups {
+  private readonly filed = new Map<Reading, Map<unknown, Group[]>>();
+  private readonly unfiled: Group[] = [];
+
+  add(group: Group): void {
+    const load = ({ reading, keys }: Claim): number => this.under(reading, keys?.values().next().value).length;
+    const exact = group.claims.filter(({ keys, ignoreCase }) => keys && !ignoreCase);
+    const [rarest] = exact.sort((a, b) => load(a) - load(b));
+    if (!rarest?.keys) return void this.unfiled.push(group);
+    const byKey = this.filed.get(rarest.reading) ?? new Map<unknown, Group[]>();
+    this.filed.set(rarest.reading, byKey);
+    for (const key of rarest.keys) if (!byKey.get(key)?.push(group)) byKey.set(key, [group]);
+  }
+
+  /** A group that holds whenever the claims do. */
+  covering(claims: Claim[], counts: (owner: CompiledRule) => boolean): Group | undefined {
+    const covers = (group: Group): boolean =>
+      counts(group.owner) && group.claims.every((b) => claims.some((a) => a.reading === b.reading && implies(a, b)));
+    const likely = claims.flatMap(({ reading, keys }) => this.under(reading, keys?.values().next().value));
+    return likely.find(covers) ?? this.unfiled.find(covers);
+  }
+
+  private under(reading: Reading, key: unknown): Group[] {
+    return this.filed.get(reading)?.get(key) ?? [];
+  }
+}
+
+function contradiction(claim: Claim, before: Claim[]): Problem | undefined {
+  const { field } = claim.reading;
+  const others = before.filter(({ reading }) => reading === claim.reading);
+  const conflicts = (hasOneHit: boolean): boolean =>
+    others.some((other) => excludes(other, claim, hasOneHit) || excludes(claim, other, hasOneHit));
+  if (conflicts(false)) return problem('routing', 'contradiction', { field: field.text });
+  // Only a message shows whether a plain field holds a list, or an element repeats, so this warning says "unless".
+  const { syntax } = field;
+  const looksSingle =
+    syntax.form === 'search' ? syntax.levels.every((l) => !l.anyDepth && l.name !== '*') : field.access;
+  return looksSingle && conflicts(true)
+    ? problem('routing', 'contradiction-unless-list', { field: field.text })
+    : undefined;
+}
+
+function oddity({ reading, condition: { field, op, value } }: Claim): Problem | undefined {
+  const { syntax } = reading.field;
+  if (syntax.form === 'header' && isCredentialHeader(syntax.name)) {
+    return problem('routing', 'credential-header', { name: syntax.name });
+  }
+  if (/^msg\.\w/.test(field)) return problem('routing', 'field-starts-with-msg', { field });
+  const isPadded = (text: unknown): boolean => typeof text === 'string' && text !== text.trim();
+  if (['eq', 'neq', 'in'].includes(op) && [value].flat().some(isPadded)) return problem('routing', 'value-padded');
+  if (op === 'regex' && typeof value === 'string' && /^\/(?:\^.*\/[gim]*|.*\$\/[gim]*|.+\/g?i)$/.test(value)) {
+    return problem('routing', 'pattern-in-slashes');
+  }
+  return undefined;
+}
+
+/** Errors first, then warnings about the rules that have no errors. With `all`, only its own output can hide a rule. */
+export function lintRules(rules: unknown, { all = false }: { all?: boolean } = {}): Finding[] {
+  const compilation = compileList(rules);
+  const findings = compilation.errors.map(({ finding }) => finding);
+  const earlier = new EarlierGroups();
+
+  for (const owner of compilation.rules) {
+    const warning = { rule: owner.rule.id, level: 'warning' } as const;
+    const groups = owner.groups.map((group) => group.map(claimOf));
+    groups.forEach((claims, group) =>
+      claims.forEach((claim, condition) => {
+        for (const found of [oddity(claim), contradiction(claim, claims.slice(0, condition))]) {
+          if (found) findings.push({ ...warning, group, condition, problem: found });
+        }
+      }),
+    );
+    const hiding = groups.map((claims) => earlier.covering(claims, ({ port }) => !all || port === owner.port));
+    if (hiding.every((group) => group !== undefined)) {
+      const rule = [...new Set(hiding.map((group) => labelOf(group.owner.rule)))].join('", "');
+      findings.push({ ...warning, problem: problem('routing', 'hidden-rule', { rule }) });
+    }
+    for (const claims of groups) earlier.add({ owner, claims });
+  }
+  return findings;
+}

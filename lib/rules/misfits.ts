@@ -1,0 +1,66 @@
+// Ajv's errors, in words for someone who has the record in front of them and has never seen a schema.
+import type { ErrorObject } from 'ajv';
+import { pathTo } from '../document/path-syntax';
+import { textOf } from '../document/text';
+import { excerpt, problem, type Problem } from '../model/problem';
+
+const MAX_MISFITS = 5;
+
+const CODES: Record<string, string> = {
+  required: 'misfit-missing',
+  dependencies: 'misfit-missing',
+  dependentRequired: 'misfit-missing',
+  additionalProperties: 'misfit-unexpected',
+  unevaluatedProperties: 'misfit-unexpected',
+  enum: 'misfit-choice',
+  const: 'misfit-choice',
+  minimum: 'misfit-minimum',
+  maximum: 'misfit-maximum',
+  exclusiveMinimum: 'misfit-not-above',
+  exclusiveMaximum: 'misfit-not-below',
+  multipleOf: 'misfit-multiple',
+  minLength: 'misfit-too-short',
+  maxLength: 'misfit-too-long',
+  minItems: 'misfit-too-few',
+  maxItems: 'misfit-too-many',
+  uniqueItems: 'misfit-repeats',
+  pattern: 'misfit-form',
+  format: 'misfit-form',
+  anyOf: 'misfit-alternatives',
+  oneOf: 'misfit-alternatives',
+};
+
+function placeOf({ instancePath, params }: ErrorObject): string {
+  const keys = instancePath.split('/').slice(1);
+  const path = keys.reduce(
+    (parent, key) =>
+      /^\d+$/.test(key) ? `${parent}[${key}]` : pathTo(parent, key.replaceAll('~1', '/').replaceAll('~0', '~')),
+    '$',
+  );
+  const named = textOf(params.missingProperty ?? params.additionalProperty ?? params.unevaluatedProperty);
+  return excerpt(named === undefined ? path : pathTo(path, named), 100);
+}
+
+function shown(value: unknown): string {
+  if (typeof value === 'string') return `"${excerpt(value, 60)}"`;
+  return textOf(value) ?? (Array.isArray(value) ? '[…]' : value ? '{…}' : 'null');
+}
+
+function describeMisfit(error: ErrorObject): Problem {
+  const { keyword, schema, data } = error;
+  const allowed = [schema].flat();
+  const type = allowed.find((name) => name !== 'null') ?? 'null';
+  const code = keyword === 'type' ? `misfit-type-${textOf(type)}` : (CODES[keyword] ?? 'misfit-other');
+  const wanted = code === 'misfit-choice' ? allowed.map(shown).join(', ') : (textOf(schema) ?? '');
+  return problem('data', code, { field: placeOf(error), value: shown(data), wanted: excerpt(wanted), keyword });
+}
+
+export function describeMisfits(errors: ErrorObject[]): Problem[] {
+  // Why each alternative failed would read as demands that contradict each other, and `if` only repeats its `then`.
+  const plain = errors.filter(
+    ({ keyword, schemaPath }) => keyword !== 'if' && !/\/(?:any|one)Of\/\d+\//.test(schemaPath),
+  );
+  const misfits = plain.slice(0, MAX_MISFITS).map(describeMisfit);
+  const count = plain.length - misfits.length;
+  return count > 0 ? [...misfits, problem('data', 'more-misfits', { count })] : misfits;
+}

@@ -1,0 +1,14 @@
+import { RE2JS } from 're2js';
+import { excerpt, messageOf, problem, ProblemError } from '../model/problem';
+
+/** A regular expression that takes time in step with the text, whatever it looks like. */
+export function compilePattern(source: string, ignoreCase = false): { test: (text: string) => boolean } {
+  try {
+    return RE2JS.compile(RE2JS.translateRegExp(source), ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
+  } catch (error) {
+    const cause = /\(\?<?[=!]|\\[1-9k]/.test(source)
+      ? problem('routing', 'pattern-looks-around')
+      : problem('routing', 'parser-says', { detail: excerpt(messageOf(error)) });
+    throw new ProblemError(problem('routing', 'bad-pattern', { pattern: excerpt(source, 100) }, [cause]));
+  }
+}

@@ -1,0 +1,155 @@
+// JSON Schema through Ajv, made safe against patterns and lists that would stall the runtime.
+import Ajv, { type ErrorObject, type Options, type SchemaObject, type ValidateFunction } from 'ajv';
+import addFormats from 'ajv-formats';
+import Ajv2019 from 'ajv/dist/2019';
+import Ajv2020 from 'ajv/dist/2020';
+import { isLargeInteger, parseJson } from '../document/json';
+import { MAX_DEPTH, tooDeep } from '../document/limits';
+import { excerpt, messageOf, problem, ProblemError, type Problem } from '../model/problem';
+import { describeMisfits } from './misfits';
+import { compilePattern } from './pattern';
+
+type Check = (value: unknown) => Problem | undefined;
+type Draft = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
+
+/** Larger values are checked up to their first misfit only, since every misfit costs memory. */
+const MAX_FULLY_CHECKED = 5000;
+/** The editor checks the same schemas again at every keystroke. */
+const MAX_REMEMBERED = 1000;
+const remembered = new Map<string, Check>();
+const metaCheckers = new Map<Draft, Ajv>();
+
+// Ajv tells patterns apart by their text, and wants a `code` that only standalone validators use.
+const regExp = Object.assign(
+  (source: string) => {
+    const pattern = compilePattern(source);
+    return { test: (text: string) => pattern.test(text), toString: () => source };
+  },
+  { code: '' },
+);
+const OPTIONS: Options = { strict: false, logger: false, ownProperties: true, multipleOfPrecision: 6 };
+
+function sortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+function validatorOf(draft: Draft, schema: SchemaObject, allErrors: boolean): ValidateFunction {
+  const ajv = new draft({ ...OPTIONS, allErrors, verbose: true, meta: false, validateSchema: false, code: { regExp } });
+  addFormats(ajv);
+  // The stock pattern for this format backtracks, and the stock keyword compares every pair of items.
+  ajv.addFormat('url', (text) => /^(?:https?|ftp):\/\/\S+$/i.test(text) && URL.canParse(text));
+  ajv.removeKeyword('id').removeKeyword('uniqueItems');
+  ajv.addKeyword({
+    keyword: 'uniqueItems',
+    type: 'array',
+    errors: false,
+    validate: (unique: boolean, items: unknown[]) =>
+      !unique || new Set(items.map((item) => JSON.stringify(item, sortedKeys))).size === items.length,
+  });
+  return ajv.compile(schema);
+}
+
+function isSmall(value: unknown): boolean {
+  const queue = [value];
+  for (const next of queue) {
+    if (typeof next !== 'object' || next === null) continue;
+    for (const item of Array.isArray(next) ? next : Object.values(next)) {
+      if (queue.push(item) > MAX_FULLY_CHECKED) return false;
+    }
+  }
+  return true;
+}
+
+/** The property under which a large integer, which is held as text, was refused for not being a number. */
+function largeIntegerName({ keyword, params, data, instancePath }: ErrorObject): string[] {
+  const wantsNumber = keyword === 'type' && /integer|number/.test(String(params.type));
+  if (!wantsNumber || typeof data !== 'string' || !isLargeInteger(data)) return [];
+  const name = instancePath.split('/').findLast((part) => !/^\d+$/.test(part)) ?? '';
+  return [name.replaceAll('~1', '/').replaceAll('~0', '~')];
+}
+
+function withNumbers(value: unknown, names: Set<string>, name = '', depth = 1): unknown {
+  if (typeof value === 'string') return names.has(name) && isLargeInteger(value) ? Number(value) : value;
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth > MAX_DEPTH) throw tooDeep();
+  if (Array.isArray(value)) return value.map((item) => withNumbers(item, names, name, depth + 1));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [
+      key,
+      withNumbers(item, names, /^\d+$/.test(key) ? name : key, depth + 1),
+    ]),
+  );
+}
+
+function checkOf(draft: Draft, schema: SchemaObject): Check {
+  const quick = validatorOf(draft, schema, false);
+  let thorough: ValidateFunction | undefined;
+
+  const check = (value: unknown, numbers: Set<string>): Problem | undefined => {
+    if (quick(value)) return undefined;
+    const validate = isSmall(value) ? (thorough ??= validatorOf(draft, schema, true)) : quick;
+    if (validate !== quick) validate(value);
+    const errors = validate.errors ?? [];
+    quick.errors = validate.errors = null;
+    const more = new Set([...numbers, ...errors.flatMap(largeIntegerName)]);
+    // Each round costs a copy, so their number must not be the sender's choice.
+    if (more.size > numbers.size && (validate !== quick || more.size <= 16))
+      return check(withNumbers(value, more), more);
+    return problem('data', 'schema-misfit', undefined, describeMisfits(errors));
+  };
+
+  return (value) => {
+    try {
+      return check(value, new Set());
+    } catch (error) {
+      if (error instanceof ProblemError) return error.problem;
+      return problem('data', 'schema-undecided', { detail: excerpt(messageOf(error)) });
+    }
+  };
+}
+
+function schemaObjectOf(given: unknown): SchemaObject {
+  const schema = typeof given === 'string' ? parseJson(given, given.length - given.trimStart().length) : given;
+  if (typeof schema === 'boolean') return schema ? {} : { not: {} };
+  if (typeof schema === 'object' && schema !== null && !Array.isArray(schema)) return schema;
+  throw new ProblemError(problem('routing', 'schema-not-object'));
+}
+
+function compile(given: unknown): Check {
+  // An asynchronous validator answers with a promise, which would pass for "fits".
+  const { $schema = '', $async: _async, ...schema } = schemaObjectOf(given);
+  const isNewest = $schema
+    ? /2020-12/.test($schema)
+    : /"(?:prefixItems|dependentRequired|unevaluated\w+)":/.test(JSON.stringify(schema));
+  const draft = isNewest ? Ajv2020 : /2019-09/.test($schema) ? Ajv2019 : Ajv;
+  const meta = metaCheckers.get(draft) ?? new draft(OPTIONS);
+  metaCheckers.set(draft, meta);
+  if (meta.validateSchema(schema) === true) return checkOf(draft, schema);
+  throw new Error(meta.errorsText(meta.errors?.slice(0, 1), { dataVar: '#' }));
+}
+
+/** Takes the schema as an object or as JSON text. The result says where a value misses it, if it does. */
+export function compileSchema(schema: unknown): Check {
+  try {
+    const text = typeof schema === 'string' ? schema : JSON.stringify(schema);
+    const check = remembered.get(text) ?? compile(schema);
+    if (remembered.size > MAX_REMEMBERED) remembered.clear();
+    remembered.set(text, check);
+    return check;
+  } catch (error) {
+    const cause =
+      error instanceof ProblemError
+        ? error.problem
+        : problem('routing', 'parser-says', { detail: excerpt(messageOf(error)) });
+    throw new ProblemError(problem('routing', 'bad-schema', undefined, [cause]));
+  }
+}
+
+/** Whether the schema speaks of a list as a whole, and not of each of its items. */
+export function describesList(given: unknown): boolean {
+  const schema = schemaObjectOf(given);
+  const keywords = ['items', 'prefixItems', 'contains', 'minItems', 'maxItems', 'uniqueItems'];
+  return [schema.type].flat().includes('array') || keywords.some((keyword) => keyword in schema);
+}

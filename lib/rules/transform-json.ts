@@ -1,0 +1,25 @@
+import { MAX_DEPTH, tooDeep } from '../document/limits';
+import { problem, ProblemError } from '../model/problem';
+import type { Transform } from '../model/rules';
+
+// Function nodes make their objects in another realm, so the prototype cannot tell.
+function isPlain(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+/** Copies objects and lists. Buffers and Dates stay what they are, which `structuredClone` does not promise. */
+export function copyOf(value: unknown, depth = 1): unknown {
+  if (!Array.isArray(value) && !isPlain(value)) return value;
+  if (depth > MAX_DEPTH) throw tooDeep();
+  if (Array.isArray(value)) return value.map((item) => copyOf(item, depth + 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item, depth + 1)]));
+}
+
+export function changeJson(root: unknown, target: Transform['target'], name: string, value: unknown): unknown {
+  if (target === 'type' || target === 'value')
+    throw new ProblemError(problem('routing', 'target-needs-xml', { target }));
+  if (!isPlain(root)) throw new ProblemError(problem('data', 'root-not-object', { name }));
+  const present = root[name];
+  // A computed key makes an own property, also when it is `__proto__`.
+  return { ...root, [name]: target === 'child' && Array.isArray(present) ? present.concat(value) : value };
+}
