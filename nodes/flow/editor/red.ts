@@ -16,6 +16,8 @@ export interface CanvasNode {
   /** The id of its group. */
   g?: string;
   outputs: number;
+  /** Only while it is being imported. */
+  wires?: string[][];
   changed?: boolean;
   dirty?: boolean;
   valid?: boolean;
@@ -97,6 +99,7 @@ export interface Editor {
   _(key: string, params?: Record<string, string | number>): string;
   i18n: { lang(): string };
   events: {
+    emit(event: string, subject: unknown): void;
     on<Subject>(event: string, listener: (subject: Subject) => void): void;
     off<Subject>(event: string, listener: (subject: Subject) => void): void;
   };
@@ -119,12 +122,14 @@ export interface Editor {
     dirty(dirty?: boolean): boolean;
   };
   editor: {
+    editJSON(options: { value: string; complete(edited: string): void }): void;
     validateNode(node: CanvasNode): boolean;
     updateNodeProperties(node: CanvasNode): Wire[];
   };
   history: { push(event: HistoryEvent): void };
   view: { redraw(updateActive?: boolean): void };
   tabs: { create(options: { element: JQuery; onchange(tab: { id: string }): void }): Tabs };
+  utils: { getNodeLabel(node: CanvasNode, fallback: string): string };
   user: { hasPermission(permission: string): boolean };
 }
 
@@ -144,13 +149,21 @@ interface EditableListOptions<Item> {
   sortItems?(rows: JQuery<JQuery>): void;
 }
 
+interface InputType {
+  value: string;
+  label: string;
+  icon: string;
+  validate(text: string): boolean;
+  expand(): void;
+}
+
 declare global {
   interface JQuery {
     autoComplete(options: { minLength: number; search(text: string): Completion[] }): this;
     editableList<Item>(options: EditableListOptions<Item>): this;
     editableList(method: 'addItem', item: unknown): this;
     editableList(method: 'empty'): this;
-    typedInput(options: { types: string[] }): this;
+    typedInput(options: { types: (string | InputType)[] }): this;
     typedInput(method: 'value', value: string): this;
   }
 }

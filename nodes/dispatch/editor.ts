@@ -1,0 +1,58 @@
+import { intakeDefaults } from '../flow/editor/intake';
+import { countPortsOnImport } from '../flow/editor/port-count';
+import { RED } from '../flow/editor/red';
+import { validChoice } from '../flow/editor/validators';
+import { executes, text, type DispatchNode } from './editor/node';
+import { MATCHES, MODES, NO_MATCHES } from './editor/options';
+import { openPanel, type Panel } from './editor/panel';
+import { portLabel, portsOf, routingOf } from './editor/ports';
+import { validateRules } from './editor/validation';
+
+let panel: Panel | undefined;
+
+RED.nodes.registerType<DispatchNode>('dispatch', {
+  category: 'dispatch',
+  color: '#9fc5d6',
+  icon: 'dispatch.svg',
+  inputs: 1,
+  outputs: countPortsOnImport<DispatchNode>('dispatch', (node) => portsOf(routingOf(node)).length),
+  defaults: {
+    name: { value: '' },
+    rules: {
+      value: [],
+      validate(_value, _options) {
+        return validateRules(this);
+      },
+    },
+    noMatch: { value: 'review', validate: validChoice(NO_MATCHES, () => text('otherwise.label')) },
+    match: { value: 'first', validate: validChoice(MATCHES, () => text('options.match')) },
+    mode: { value: 'execute', validate: validChoice(MODES, () => text('options.mode')) },
+    ...intakeDefaults,
+    testMessage: { value: '' },
+    testHeaders: { value: '' },
+    testProperties: { value: '' },
+    tests: { value: [] },
+    outputs: { value: 1 },
+  },
+  paletteLabel: () => text('label.palette'),
+  label() {
+    return this.name || text(executes(this) ? 'label.palette' : `label.${this.mode}`);
+  },
+  labelStyle() {
+    return this.name ? 'node_label_italic' : '';
+  },
+  inputLabels: () => text('label.input'),
+  outputLabels(port) {
+    return portLabel(portsOf(routingOf(this))[port]);
+  },
+  oneditprepare() {
+    panel = openPanel(this);
+  },
+  oneditresize: ({ height }) => panel?.resize(height),
+  oneditsave() {
+    const history = panel?.save() ?? [];
+    panel = undefined;
+    return { changed: history.length > 0, history };
+  },
+  oneditcancel: () => void (panel = undefined),
+});

@@ -1,0 +1,30 @@
+// Tries rules on the server, which sends and stores nothing.
+import type { Rule } from '../../../lib/model/rules';
+import type { LookupView } from '../../../lib/model/views';
+import { ApiError, callApi } from '../../flow/editor/api';
+import { isGiven } from '../../flow/editor/validators';
+import { matchOf } from './mistakes';
+import { executes, text, type Options, type SavedTest, type TestMessage } from './node';
+
+export function lookUp(rules: Rule[], options: Options, { payload, headers, msg }: TestMessage): Promise<LookupView> {
+  const each = executes(options) && isGiven(options.each) ? options.each : undefined;
+  return callApi('lookup', { rules, payload, headers, msg, each, match: matchOf(options) });
+}
+
+const outputInWords = (to: string | null): string => (to === null ? text('saved.noMatch') : `“${to}”`);
+
+async function failureOf(rules: Rule[], options: Options, test: SavedTest): Promise<string | null> {
+  try {
+    const { to, verdicts, error } = await lookUp(rules, options, test);
+    if (error) return error.message;
+    if (to === test.to || verdicts.some((verdict) => verdict.selected && verdict.to === test.to)) return null;
+    return text('saved.differs', { expected: outputInWords(test.to), actual: outputInWords(to) });
+  } catch (error) {
+    if (error instanceof ApiError && [400, 413].includes(error.status)) return error.message;
+    throw error;
+  }
+}
+
+/** For each test why it fails, or null if it passes. It rejects if the server cannot be asked. */
+export const runTests = (rules: Rule[], options: Options, tests: SavedTest[]): Promise<(string | null)[]> =>
+  Promise.all(tests.map((test) => failureOf(rules, options, test)));

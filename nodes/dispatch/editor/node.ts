@@ -1,0 +1,70 @@
+// A dispatch node as the editor holds it.
+import type { Condition, Rule, Transform } from '../../../lib/model/rules';
+import type { IntakeProperties } from '../../flow/editor/intake';
+import type { CanvasNode } from '../../flow/editor/red';
+import { textsOf } from '../../flow/editor/texts';
+import { isObject } from '../../flow/editor/validators';
+
+export interface TestMessage {
+  /** Text, so that large integers stay exact. Flows written by hand may give the value itself. */
+  payload: unknown;
+  headers?: Record<string, string>;
+  msg?: Record<string, unknown>;
+}
+
+export interface SavedTest extends TestMessage {
+  name: string;
+  /** The expected output, or null if no rule should match. */
+  to: string | null;
+}
+
+/** The properties beside the rules that decide where a message goes. */
+export interface Options extends Pick<IntakeProperties, 'each' | 'receipt'> {
+  mode?: string;
+  match?: string;
+  noMatch?: string;
+}
+
+export interface DispatchNode extends CanvasNode, IntakeProperties, Options {
+  rules?: unknown;
+  tests?: unknown;
+  testMessage?: unknown;
+  testHeaders?: string;
+  testProperties?: string;
+}
+
+export const text = textsOf('dispatch');
+
+export const executes = ({ mode }: Options): boolean => mode !== 'forward' && mode !== 'lookup';
+
+const objectsIn = <Item>(list: unknown): Item[] => (Array.isArray(list) ? (list.filter(isObject) as Item[]) : []);
+
+/** What is malformed becomes a blank condition, which the panel flags. It must never turn into a catch-all. */
+function groupsOf(when: unknown): Condition[][] {
+  const listed: unknown[] = [when ?? []].flat();
+  const groups: unknown[][] = listed.every(Array.isArray) ? listed : [listed.flat()];
+  if (groups.length === 1 && !groups[0]?.length) return [];
+  return groups.map((group) =>
+    (group.length ? group : [{}]).map((condition) => ({ field: '', op: 'eq', ...(isObject(condition) && condition) })),
+  );
+}
+
+/** The node's rules, with whatever a flow written by hand has left out filled in, so that the panel can show them. */
+export function rulesOf({ rules }: Pick<DispatchNode, 'rules'>): Rule[] {
+  const ids = new Set<string>();
+  return objectsIn<Partial<Rule>>(rules).map((rule, index) => {
+    let id = String(rule.id ?? '') || `rule-${index + 1}`;
+    while (ids.has(id)) id += '+';
+    ids.add(id);
+    const transforms = rule.transforms && { transforms: objectsIn<Transform>([rule.transforms].flat()) };
+    return { ...rule, id, to: String(rule.to ?? ''), when: groupsOf(rule.when), ...transforms };
+  });
+}
+
+export const testsOf = ({ tests }: DispatchNode): SavedTest[] =>
+  objectsIn<SavedTest>(tests).map((test) => ({ ...test, to: test.to ?? null }));
+
+export const isCatchAll = (rule: Rule): boolean => rule.when.length === 0;
+
+export const ruleLabel = (rule: Rule, index: number): string =>
+  rule.name || text('rules.unnamed', { position: index + 1 });

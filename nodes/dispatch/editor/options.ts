@@ -1,0 +1,51 @@
+// The Options tab, and the choice of what happens when no rule matches.
+import { fillSelect, textOf } from '../../flow/editor/controls';
+import { showIntake, type IntakeSection } from '../../flow/editor/intake';
+import { executes, isCatchAll, ruleLabel, text } from './node';
+import { onAnyChange, type PanelState } from './state';
+
+export const MODES = ['execute', 'forward', 'lookup'];
+export const MATCHES = ['first', 'all'];
+export const NO_MATCHES = ['review', 'skip'];
+
+function whyUnused(state: PanelState): string {
+  if (state.options.get().mode === 'lookup') return text('otherwise.lookup');
+  const rules = state.rules.get();
+  const index = rules.findIndex(isCatchAll);
+  return rules[index] ? text('otherwise.unreachable', { rule: ruleLabel(rules[index], index) }) : '';
+}
+
+export function showOptions(state: PanelState): IntakeSection {
+  const { node } = state;
+  const mode = fillSelect($('#node-input-mode'), MODES, (choice) => text(`options.${choice}`), node.mode);
+  const match = fillSelect($('#node-input-match'), MATCHES, (choice) => text(`options.${choice}`), node.match);
+  const noMatch = fillSelect(
+    $('#node-input-noMatch'),
+    NO_MATCHES,
+    (choice) => text(`otherwise.${choice}`),
+    node.noMatch,
+  );
+  const intake = showIntake($('#dispatch-intake'), node, () => state.fields);
+
+  const refresh = (): void => {
+    const why = whyUnused(state);
+    noMatch.prop('disabled', Boolean(why));
+    $('#dispatch-otherwise-note').text(why);
+    $('#dispatch-mode-hint').text(MODES.includes(textOf(mode)) ? text(`options.${textOf(mode)}Hint`) : '');
+    $('#dispatch-intake').prop('hidden', !executes(state.options.get()));
+  };
+  $('#dispatch-tab-options')
+    .add(noMatch)
+    .on('change', () =>
+      state.options.set({
+        mode: textOf(mode),
+        match: textOf(match),
+        noMatch: textOf(noMatch),
+        each: textOf($('#node-input-each')).trim(),
+        receipt: intake.read().receipt,
+      }),
+    );
+  onAnyChange([state.rules, state.options], refresh);
+  refresh();
+  return intake;
+}

@@ -1,0 +1,104 @@
+// Puts the dispatch node's dialog together, and writes it to the node.
+import './panel.css';
+import './rules.css';
+import { notice } from '../../flow/editor/controls';
+import { RED, type HistoryEvent, type Tabs } from '../../flow/editor/red';
+import { isFromEnvironment } from '../../flow/editor/validators';
+import { latest } from './latest';
+import { checkRules } from './mistakes';
+import { testsOf, text, type DispatchNode } from './node';
+import { showOptions } from './options';
+import { routingOf } from './ports';
+import { rewire } from './rewire';
+import { showRuleList } from './rule-list';
+import { showSavedTests } from './saved-tests';
+import { onAnyChange, PanelState, type Watched } from './state';
+import { watchTargets, type Targets } from './targets';
+import { TestMessageBox } from './test-message';
+import { showTestRun } from './test-run';
+import { wireTargets } from './wire-targets';
+
+const TABS = ['rules', 'tests', 'options'];
+
+export interface Panel {
+  state: PanelState;
+  resize(height: number): void;
+  /** Writes the panel to the node. Answers what it changed on the canvas, for the same undo step. */
+  save(): HistoryEvent[];
+}
+
+function showTabs(): Tabs {
+  const tabs = RED.tabs.create({
+    element: $('#dispatch-tabs'),
+    onchange({ id }) {
+      for (const tab of TABS) $(`#dispatch-tab-${tab}`).prop('hidden', `dispatch-${tab}-tab` !== id);
+      $('.dispatch-tab:not([hidden])').trigger('dispatch:shown');
+    },
+  });
+  for (const tab of TABS) tabs.addTab({ id: `dispatch-${tab}-tab`, label: text(`tab.${tab}`) });
+  return tabs;
+}
+
+/** Has the server check the rules as they are typed, and says at the top what concerns the node as a whole. */
+function showWarnings(state: PanelState, targets: Watched<Targets>): void {
+  const banner = $('#dispatch-wiring');
+  let unchecked = '';
+  const refresh = (): void => {
+    const { lost } = targets.get();
+    const warnings = [unchecked, lost.length ? text('options.losesWires', { outputs: lost.join(', ') }) : ''];
+    banner.empty().append(warnings.filter(Boolean).map((warning) => notice('warning', warning)));
+  };
+  const check = latest(
+    () => checkRules(state.rules.get(), state.options.get()),
+    (findings) => {
+      unchecked = '';
+      state.findings.set(findings);
+    },
+    (cause) => {
+      unchecked = text('rules.unchecked', { cause });
+      state.findings.set([]);
+    },
+  );
+  onAnyChange([targets, state.findings], refresh);
+  onAnyChange([state.rules, state.options], () => check.soon());
+  check.now();
+}
+
+export function openPanel(node: DispatchNode): Panel {
+  const state = new PanelState(node);
+  const tabs = showTabs();
+  const targets = watchTargets(state);
+  const intake = showOptions(state);
+  const message = new TestMessageBox(state);
+  showTestRun(state, message, targets, showRuleList(state, targets));
+  showWarnings(state, targets);
+  showSavedTests(state, {
+    setTitle: (title) => tabs.renameTab('dispatch-tests-tab', title),
+    load(test) {
+      message.use(test);
+      tabs.activateTab('dispatch-rules-tab');
+      $('.dispatch-run').trigger('click');
+    },
+  });
+
+  return {
+    state,
+    resize(height) {
+      $('.dispatch-panel').height(height);
+      tabs.resize();
+    },
+    save() {
+      // Done by keyboard leaves the cursor in an input whose change has not been reported yet.
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+      const before = routingOf(node);
+      const after = { rules: state.rules.get(), options: state.options.get() };
+      const { wanted, cut } = state.plan.get();
+
+      Object.assign(node, intake.read(), message.toSave());
+      if (JSON.stringify(state.tests.get()) !== JSON.stringify(testsOf(node))) node.tests = state.tests.get();
+      if (isFromEnvironment(node.rules) && !after.rules.length) return [];
+      node.rules = after.rules;
+      return [...rewire(node, before, after, cut), ...wireTargets(node, after, wanted)];
+    },
+  };
+}

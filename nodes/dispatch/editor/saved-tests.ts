@@ -1,0 +1,112 @@
+// The list of saved tests. They run again whenever the rules change.
+import { excerpt } from '../../../lib/model/problem';
+import { outputsOf } from '../../../lib/model/rules';
+import { element, fillSelect, icon, iconButton, notice, textInput, textOf } from '../../flow/editor/controls';
+import { payloadText } from '../../flow/editor/samples';
+import { latest } from './latest';
+import { runTests } from './lookup';
+import { text, type SavedTest } from './node';
+import { onAnyChange, type PanelState } from './state';
+
+export interface SavedTestsHost {
+  /** Makes it the test message. */
+  load(test: SavedTest): void;
+  setTitle(title: string): void;
+}
+
+function showTest(row: JQuery, state: PanelState, index: number, host: SavedTestsHost): void {
+  const tests = (): SavedTest[] => state.tests.get();
+  const withTest = (act: (test: SavedTest) => void) => (): void =>
+    tests()
+      .slice(index, index + 1)
+      .forEach(act);
+  const name = textInput(text('saved.name'));
+  const expected = element('select').attr('aria-label', text('saved.expected'));
+  name.on(
+    'input',
+    withTest((test) => state.tests.set(tests().with(index, { ...test, name: textOf(name) }))),
+  );
+  expected.on(
+    'change',
+    withTest((test) => state.tests.set(tests().with(index, { ...test, to: textOf(expected) || null }))),
+  );
+  row.addClass('dispatch-saved-test').append(
+    element('div', 'dispatch-line').append(
+      element('span', 'dispatch-mark').attr('role', 'img'),
+      name,
+      icon('long-arrow-right'),
+      expected,
+      iconButton(
+        'flask',
+        text('saved.load'),
+        withTest((test) => host.load(test)),
+      ),
+      iconButton('times', text('saved.remove'), () => state.tests.set(tests().toSpliced(index, 1))),
+    ),
+    element('div', 'dispatch-excerpt dispatch-code dispatch-muted'),
+    element('div', 'dispatch-failure'),
+  );
+}
+
+export function showSavedTests(state: PanelState, host: SavedTestsHost): void {
+  const list = $('#dispatch-saved-tests');
+  const emptiness = element('div', 'dispatch-empty', text('saved.none'));
+  const rows = (): JQuery => list.find('.dispatch-saved-test');
+
+  const showOutcomes = (failures: (string | null)[]): void => {
+    const passed = failures.filter((failure) => failure === null).length;
+    const tally = text('saved.tally', { passed, total: failures.length });
+    host.setTitle(failures.length ? `${text('tab.tests')} · ${tally}` : text('tab.tests'));
+    failures.forEach((failure, index) => {
+      const row = rows().eq(index);
+      const mark = failure
+        ? icon('times-circle').addClass('dispatch-error')
+        : icon('check-circle').addClass('dispatch-success');
+      row
+        .find('.dispatch-mark')
+        .empty()
+        .append(mark)
+        .attr('aria-label', text(failure ? 'saved.fails' : 'saved.passes'));
+      row
+        .find('.dispatch-failure')
+        .empty()
+        .append(failure ? notice('error', failure) : []);
+    });
+  };
+  const run = latest(
+    () => runTests(state.rules.get(), state.options.get(), state.tests.get()),
+    showOutcomes,
+    (cause) => showOutcomes(state.tests.get().map(() => cause)),
+  );
+
+  const refresh = (): void => {
+    const tests = state.tests.get();
+    const outputs = tests.length ? ['', ...outputsOf(state.rules.get())] : [];
+    if (rows().length !== tests.length) {
+      list.editableList('empty');
+      tests.forEach((_test, index) => list.editableList('addItem', { index }));
+    }
+    tests.forEach(({ name, to, payload }, index) => {
+      const row = rows().eq(index);
+      row.find('input').not(':focus').val(name);
+      row.find('.dispatch-excerpt').text(excerpt(payloadText(payload), 400));
+      fillSelect(row.find('select'), outputs, (output) => output || text('saved.noMatch'), to ?? '');
+    });
+    emptiness.prop('hidden', tests.length > 0);
+  };
+
+  list.editableList<{ index: number }>({
+    addButton: false,
+    height: 'auto',
+    scrollOnAdd: false,
+    buttons: [{ label: text('saved.runAll'), icon: 'fa fa-play', click: () => run.now() }],
+    addItem: (row, _position, { index }) => showTest(row, state, index, host),
+  });
+  list.after(emptiness);
+  state.tests.onChange(refresh);
+  // The outputs to choose from are brought up to date when they come into view, not on each key stroke in a rule.
+  $('#dispatch-tab-tests').on('dispatch:shown', refresh);
+  onAnyChange([state.rules, state.options, state.tests], () => run.soon());
+  refresh();
+  run.now();
+}

@@ -1,0 +1,65 @@
+// What marks a dispatch node invalid on the canvas. Validators must answer at once, so the server's part follows.
+import type { Rule } from '../../../lib/model/rules';
+import { refreshMarkers } from '../../flow/editor/markers';
+import { RED } from '../../flow/editor/red';
+import { isGiven } from '../../flow/editor/validators';
+import { runTests } from './lookup';
+import { checkRules, fieldMistakes, type Mistake } from './mistakes';
+import { ruleLabel, rulesOf, testsOf, text, type DispatchNode } from './node';
+
+const MOST_SHOWN = 10;
+
+interface Check {
+  /** Everything that the outcome depends on. */
+  subject: string;
+  messages?: string[];
+}
+
+const checks = new Map<string, Check>();
+
+function inWords(rules: Rule[], mistakes: Mistake[]): string[] {
+  return mistakes.slice(0, MOST_SHOWN).map(({ rule: id, message }) => {
+    const index = rules.findIndex((rule) => rule.id === id);
+    return rules[index] ? `${ruleLabel(rules[index], index)}: ${message}` : message;
+  });
+}
+
+async function askServer(node: DispatchNode, rules: Rule[]): Promise<string[]> {
+  const tests = testsOf(node);
+  const errors = (await checkRules(node.rules, node)).filter(({ level }) => level === 'error');
+  if (errors.length) return inWords(rules, errors);
+  const failures = await runTests(rules, node, tests);
+  return failures.flatMap((cause, index) =>
+    cause ? [text('saved.failing', { name: tests[index]?.name ?? '', cause })] : [],
+  );
+}
+
+function startCheck(node: DispatchNode, rules: Rule[], subject: string): Check {
+  const check: Check = { subject };
+  const settle = (messages: string[]): void => {
+    check.messages = messages;
+    const current = RED.nodes.node(node.id);
+    if (current) refreshMarkers([current]);
+  };
+  checks.set(node.id, check);
+  askServer(node, rules).then(settle, () => {
+    // The node is not to blame for a server that is away. Its next validation asks again.
+    settle([]);
+    if (checks.get(node.id) === check) checks.delete(node.id);
+  });
+  return check;
+}
+
+export function validateRules(node: DispatchNode): string[] {
+  if (isGiven(node.rules) && !Array.isArray(node.rules)) return [text('rules.notList')];
+  const rules = rulesOf(node);
+  const malformed = rules.flatMap(fieldMistakes);
+  if (malformed.length) return inWords(rules, malformed);
+  if (!RED.user.hasPermission('flows.write')) return [];
+
+  const subject = JSON.stringify([node.rules, node.tests, node.mode, node.match, node.each]);
+  const known = checks.get(node.id);
+  const { messages } = known?.subject === subject ? known : startCheck(node, rules, subject);
+  // A quick Deploy must not overtake the tests of an edit.
+  return messages?.slice(0, MOST_SHOWN) ?? (node.changed && testsOf(node).length ? [text('saved.running')] : []);
+}

@@ -1,0 +1,75 @@
+// Small pieces of a form. Whatever they are given is set as text, never as markup.
+import './controls.css';
+import { RED } from './red';
+import { isBlank, parseJson } from './validators';
+
+export const element = (tag: string, classes = '', text = ''): JQuery =>
+  $(document.createElement(tag)).addClass(classes).text(text);
+
+export const icon = (name: string): JQuery => element('i', `fa fa-${name}`).attr('aria-hidden', 'true');
+
+export const textOf = (input: JQuery): string => String(input.val() ?? '');
+
+export const textInput = (label: string, value = ''): JQuery =>
+  element('input').attr({ type: 'text', 'aria-label': label, autocomplete: 'off', spellcheck: 'false' }).val(value);
+
+export const button = (iconName: string, label: string, click: () => void): JQuery =>
+  element('button', 'red-ui-button red-ui-button-small')
+    .attr('type', 'button')
+    .append(icon(iconName), element('span', '', ` ${label}`))
+    .on('click', click);
+
+export const iconButton = (iconName: string, label: string, click: () => void): JQuery =>
+  element('button', 'red-ui-button red-ui-button-small dispatch-icon-button')
+    .attr({ type: 'button', title: label, 'aria-label': label })
+    .append(icon(iconName))
+    .on('click', click);
+
+export const option = (value: string, label: string): JQuery => element('option', '', label).attr('value', value);
+
+/** Fills a select. A blank value shows as the first choice, and one that is not offered, such as `${MODE}`, is kept. */
+export function fillSelect(
+  select: JQuery,
+  choices: readonly string[],
+  label: (choice: string) => string,
+  value: string | undefined,
+): JQuery {
+  const chosen = isBlank(value) ? (choices[0] ?? '') : String(value);
+  select.empty().append(choices.map((choice) => option(choice, label(choice))));
+  if (!choices.includes(chosen)) select.append(option(chosen, chosen));
+  return select.val(chosen);
+}
+
+/** Gives an input Node-RED's JSON editor. Its built-in JSON type would mark a blank value as wrong. */
+export function jsonInput(input: JQuery, validate: (text: string) => boolean): void {
+  const expand = (): void => {
+    const value = parseJson(textOf(input));
+    RED.editor.editJSON({
+      value: value === undefined ? textOf(input) || '{}' : JSON.stringify(value, null, 2),
+      complete: (edited) => void input.typedInput('value', edited.replace(/\s*\n\s*/g, ' ')),
+    });
+  };
+  input.typedInput({
+    types: [{ value: 'json', label: 'JSON', icon: 'red/images/typedInput/json.svg', validate, expand }],
+  });
+}
+
+export type Level = 'error' | 'warning';
+
+export const notice = (level: Level, text: string): JQuery =>
+  element('div', `dispatch-notice dispatch-${level}`).append(
+    icon(level === 'error' ? 'exclamation-circle' : 'exclamation-triangle'),
+    element('span', '', text),
+  );
+
+/** Says under an input's row what is wrong with it, as it is typed. */
+export function explainMistakes(input: JQuery, mistakeIn: (text: string) => string | undefined): void {
+  const place = element('div', 'dispatch-hint').appendTo(input.closest('.form-row'));
+  const explain = (): void => {
+    const mistake = mistakeIn(textOf(input));
+    place.empty();
+    if (mistake) place.append(notice('error', mistake));
+  };
+  input.on('input change keyup', explain);
+  explain();
+}

@@ -1,0 +1,79 @@
+// The properties that a dispatch and a route share: how they take messages in and answer the caller.
+import { element, explainMistakes, fillSelect, icon, jsonInput, textOf } from './controls';
+import { fieldProperty } from './field-input';
+import type { Property } from './red';
+import { payloadText, type FieldChoice } from './samples';
+import { formText } from './texts';
+import { isFromEnvironment, isGiven, isObject, parseJson, validChoice, validField, validator } from './validators';
+
+export interface IntakeProperties {
+  deliveryId?: string;
+  schema?: unknown;
+  each?: string;
+  reply?: string;
+  receipt?: boolean | string;
+}
+
+const REPLIES = ['stored', 'result'];
+
+function schemaMistake(schema: unknown): string | undefined {
+  if (!isGiven(schema)) return undefined;
+  const value = typeof schema === 'string' ? parseJson(schema) : schema;
+  return isObject(value) || typeof value === 'boolean' ? undefined : formText('notSchema');
+}
+
+export const intakeDefaults: Record<keyof IntakeProperties, Property<unknown>> = {
+  deliveryId: { value: '', validate: validField },
+  schema: { value: '', validate: validator(schemaMistake) },
+  each: { value: '', validate: validField },
+  reply: { value: 'stored', validate: validChoice(REPLIES, () => formText('reply')) },
+  receipt: { value: false },
+};
+
+/** A receipt that the environment decides on needs its port too. */
+export const wantsReceipt = ({ receipt }: IntakeProperties): boolean =>
+  receipt === true || receipt === 'true' || isFromEnvironment(receipt);
+
+export const usesIntake = (node: IntakeProperties): boolean =>
+  Boolean(node.deliveryId || node.schema || node.each) || node.reply === 'result' || wantsReceipt(node);
+
+function row(property: string, iconName: string, control: JQuery, hint = ''): JQuery {
+  const label = element('label').attr('for', control.attr('id') ?? '');
+  label.append(icon(iconName), ` `, element('span', '', formText(property)));
+  return element('div', 'form-row').append(label, control, element('div', 'dispatch-hint', hint));
+}
+
+const input = (id: string, value = ''): JQuery => element('input').attr({ id, type: 'text' }).val(value);
+
+export interface IntakeSection {
+  /** The properties that the editor cannot read from the form by itself. What was not touched keeps its form. */
+  read(): Pick<IntakeProperties, 'schema' | 'receipt'>;
+}
+
+export function showIntake(place: JQuery, node: IntakeProperties, choices: () => FieldChoice[]): IntakeSection {
+  const schemaText = payloadText(node.schema ?? '');
+  const schema = input('dispatch-schema');
+  const reply = element('select').attr('id', 'node-input-reply');
+  const receipt = element('input').attr({ id: 'dispatch-receipt', type: 'checkbox' });
+  fillSelect(reply, REPLIES, (choice) => formText(choice === 'stored' ? 'replyStored' : 'replyResult'), node.reply);
+  receipt.prop('checked', wantsReceipt(node));
+  place.append(
+    row('deliveryId', 'id-badge', input('node-input-deliveryId', node.deliveryId), formText('deliveryIdHint')),
+    row('each', 'list-ul', input('node-input-each', node.each), formText('eachHint')),
+    row('schema', 'check-square-o', schema, formText('schemaHint')),
+    row('reply', 'reply', reply).append(element('label', 'dispatch-check').append(receipt, formText('receipt'))),
+  );
+  fieldProperty('deliveryId', 'header:x-delivery-id', choices);
+  fieldProperty('each', '$.orders[*]', choices);
+
+  // A text input drops line breaks, so the schema counts as touched only if it differs from what the input made of it.
+  const shown = textOf(schema.val(schemaText));
+  jsonInput(schema, (text) => !schemaMistake(text));
+  explainMistakes(schema, schemaMistake);
+  return {
+    read: () => ({
+      schema: textOf(schema) === shown ? node.schema : textOf(schema),
+      receipt: receipt.is(':checked') === wantsReceipt(node) ? node.receipt : receipt.is(':checked'),
+    }),
+  };
+}

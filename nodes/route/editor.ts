@@ -1,0 +1,94 @@
+import { element, fillSelect, notice } from '../flow/editor/controls';
+import { fieldProperty } from '../flow/editor/field-input';
+import {
+  intakeDefaults,
+  showIntake,
+  usesIntake,
+  wantsReceipt,
+  type IntakeProperties,
+  type IntakeSection,
+} from '../flow/editor/intake';
+import { refreshMarkersWithWiring } from '../flow/editor/markers';
+import { countPortsOnImport } from '../flow/editor/port-count';
+import { RED, type CanvasNode } from '../flow/editor/red';
+import { lastRecordFields } from '../flow/editor/samples';
+import { formText, textsOf } from '../flow/editor/texts';
+import { validChoice, validField, validNumber } from '../flow/editor/validators';
+import { feedersOf, isInUnusedSubflow, labelOf, reach, stores, wiresFrom } from '../flow/editor/wiring';
+
+interface RouteNode extends CanvasNode, IntakeProperties {
+  order?: string;
+}
+
+const ORDERS = ['key', 'latest', 'none'];
+const text = textsOf('dispatch-route');
+const labelFor = (property: string) => (): string => text(`${property}.label`);
+const portCount = (route: RouteNode): number => (wantsReceipt(route) ? 2 : 1);
+const endsAttempt = (node: CanvasNode): boolean => node.type === 'dispatch-result' || stores(node);
+const hasEnd = (route: RouteNode): boolean =>
+  reach(wiresFrom(route, 0), endsAttempt).length > 0 || isInUnusedSubflow(route);
+
+function triggerOf(route: RouteNode): { words: string; feeders: CanvasNode[] } {
+  const dispatches = feedersOf(route, 'dispatch');
+  if (dispatches.length) return { words: text('trigger.dispatch'), feeders: dispatches };
+  const triggers = feedersOf(route, 'dispatch-trigger');
+  if (triggers.length) return { words: text('trigger.trigger'), feeders: triggers };
+  return { words: text(RED.nodes.getNodeLinks(route, 1).length ? 'trigger.messages' : 'trigger.none'), feeders: [] };
+}
+
+let intake: IntakeSection | undefined;
+
+RED.nodes.registerType<RouteNode>('dispatch-route', {
+  category: 'dispatch',
+  color: '#9fc5d6',
+  icon: 'dispatch-route.svg',
+  inputs: 1,
+  outputs: countPortsOnImport('dispatch-route', portCount),
+  defaults: {
+    name: { value: '' },
+    key: { value: '', validate: validField },
+    order: { value: 'key', validate: validChoice(ORDERS, labelFor('order')) },
+    attempts: { value: 8, validate: validNumber('notCount', labelFor('attempts')) },
+    retryDelay: { value: 2, validate: validNumber('notZeroOrMore', labelFor('retryDelay')) },
+    timeout: { value: 130, validate: validNumber('notPositive', labelFor('timeout')) },
+    concurrency: { value: 10, validate: validNumber('notCount', labelFor('concurrency')) },
+    rate: { value: '', validate: validNumber('notPositive', labelFor('rate')) },
+    outageLimit: { value: 21600, validate: validNumber('notZeroOrMore', labelFor('outageLimit')) },
+    ...intakeDefaults,
+    outputs: {
+      value: 1,
+      validate(_value, _options) {
+        return hasEnd(this) || text('noEnd');
+      },
+    },
+  },
+  paletteLabel: () => text('label.palette'),
+  label() {
+    return this.name || text('label.palette');
+  },
+  labelStyle() {
+    return this.name ? 'node_label_italic' : '';
+  },
+  inputLabels() {
+    return triggerOf(this).words;
+  },
+  outputLabels: (port) => (port === 0 ? text('label.attempt') : formText('receiptPort')),
+  oneditprepare() {
+    const { words, feeders } = triggerOf(this);
+    const fields = lastRecordFields(this.id);
+    if (!hasEnd(this)) $('#dispatch-wiring').append(notice('warning', text('noEnd')));
+    $('#dispatch-route-trigger').append(
+      element('span', '', words),
+      element('span', 'dispatch-muted', feeders.length ? ` · ${feeders.map(labelOf).join(', ')}` : ''),
+    );
+    fieldProperty('key', '$.orderNumber', fields);
+    fillSelect($('#node-input-order'), ORDERS, (order) => text(`order.${order}`), this.order);
+    intake = showIntake($('#dispatch-intake').prop('open', usesIntake(this)), this, fields);
+  },
+  oneditsave() {
+    Object.assign(this, intake?.read());
+    this.outputs = portCount(this);
+  },
+});
+
+refreshMarkersWithWiring('dispatch-route');

@@ -1,0 +1,84 @@
+import { excerpt } from '../../lib/model/problem';
+import { fillSelect, notice, textOf } from '../flow/editor/controls';
+import { fieldProperty } from '../flow/editor/field-input';
+import { refreshMarkersWithWiring } from '../flow/editor/markers';
+import { RED, type CanvasNode } from '../flow/editor/red';
+import { lastRecordFields } from '../flow/editor/samples';
+import { textsOf } from '../flow/editor/texts';
+import { isBlank, validChoice, validField, validNumber, validator } from '../flow/editor/validators';
+import { feedersOf, isInUnusedSubflow, isRoute, labelOf, reach, stores, wiresFrom } from '../flow/editor/wiring';
+import { scheduleInWords, scheduleMistake, showSchedule, timezoneMistake } from './editor/schedule';
+
+interface TriggerNode extends CanvasNode {
+  schedule?: string;
+  timezone?: string;
+  runType?: string;
+  changeFilter?: string;
+}
+
+const RUN_TYPES = ['full', 'incremental'];
+const text = textsOf('dispatch-trigger');
+const routesOf = (trigger: TriggerNode): CanvasNode[] => reach(wiresFrom(trigger), stores).filter(isRoute);
+
+function wiringMistakes(trigger: TriggerNode): string[] {
+  const routes = routesOf(trigger);
+  if (!routes.length) return isInUnusedSubflow(trigger) ? [] : [text('noRoute')];
+  return routes
+    .filter((route) => feedersOf(route, 'dispatch').length)
+    .map((route) => text('fedByDispatch', { route: labelOf(route) }));
+}
+
+/** Incremental runs, and their overlap, are offered only while there is a change filter. */
+function showRunType(runType: string | undefined): void {
+  const select = fillSelect($('#node-input-runType'), RUN_TYPES, (type) => text(`runType.${type}`), runType);
+  const filter = $('#node-input-changeFilter');
+  let chosen = textOf(select);
+  select.on('input', () => void (chosen = textOf(select)));
+  filter.on('input change', () => {
+    const without = isBlank(textOf(filter));
+    select.find('[value=incremental]').prop('disabled', without);
+    select.val(without && chosen === 'incremental' ? 'full' : chosen);
+    $('#node-input-overlap').closest('.form-row').prop('hidden', without);
+  });
+}
+
+RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
+  category: 'dispatch',
+  color: '#9fc5d6',
+  icon: 'dispatch-trigger.svg',
+  inputs: 1,
+  outputs: 1,
+  defaults: {
+    name: { value: '' },
+    schedule: { value: '', validate: validator(scheduleMistake) },
+    timezone: { value: '', validate: validator(timezoneMistake) },
+    runType: { value: 'full', validate: validChoice(RUN_TYPES, () => text('runType.label')) },
+    changeFilter: { value: '', validate: validField },
+    overlap: { value: 60, validate: validNumber('notZeroOrMore', () => text('overlap.label')) },
+    // Never saved. It carries the checks that belong to no single input.
+    wiring: {
+      value: undefined,
+      validate(_value, _options) {
+        const lacksFilter = this.runType === 'incremental' && isBlank(this.changeFilter);
+        return [...wiringMistakes(this), ...(lacksFilter ? [text('runType.needsFilter')] : [])];
+      },
+    },
+  },
+  paletteLabel: () => text('label.palette'),
+  label() {
+    return this.name || excerpt(scheduleInWords(this.schedule ?? ''), 40) || text('label.palette');
+  },
+  labelStyle() {
+    return this.name ? 'node_label_italic' : '';
+  },
+  inputLabels: () => text('label.input'),
+  outputLabels: () => text('label.output'),
+  oneditprepare() {
+    $('#dispatch-wiring').append(wiringMistakes(this).map((mistake) => notice('warning', mistake)));
+    showSchedule(this.timezone);
+    fieldProperty('changeFilter', '$.updatedAt', lastRecordFields(routesOf(this)[0]?.id));
+    showRunType(this.runType);
+  },
+});
+
+refreshMarkersWithWiring('dispatch-trigger');
