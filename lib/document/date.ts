@@ -14,6 +14,22 @@ export interface Moment {
 const DATE = /^(\d{1,4})([-./]) ?(\d\d?)\2 ?(\d{1,4})(?!\d)/;
 const TIME_AND_ZONE =
   /^(?:(?:T|,?\s+)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?:\s?([AP])M)?)?\s?(?:(Z|UTC|GMT)|([-+])(\d\d)(?::?(\d\d))?)?$/i;
+const NAMED_DATE = /^(?:\p{L}+\.?,? )??(?:(\d\d?)\.?[ -](\p{L}{3,})\.?|(\p{L}{3,})\.? (\d\d?)),?[ -](\d{4})/u;
+/** In English and German. The first three letters or more name a month. */
+const MONTHS = [
+  'january januar jänner',
+  'february februar',
+  'march märz mrz',
+  'april',
+  'may mai',
+  'june juni',
+  'july juli',
+  'august',
+  'september',
+  'october oktober',
+  'november',
+  'december dezember',
+].map((names) => ` ${names}`);
 const MINUTE = 60_000;
 
 function dayOf(year: number, month: number, day: number): number | undefined {
@@ -34,10 +50,20 @@ function daysMeant([, first = '', mark, middle, last = '']: RegExpExecArray): nu
   return [...days].filter((day) => day !== undefined);
 }
 
+/** Rewrites "Wed, 4 Mar 2026" and "March 4, 2026" as "2026-3-4". */
+function inNumbers(text: string): string {
+  const [named, dayBefore, nameAfter, nameBefore, dayAfter, year] = NAMED_DATE.exec(text) ?? [];
+  if (!named) return text;
+  const name = ` ${nameAfter ?? nameBefore}`.toLowerCase();
+  const month = MONTHS.findIndex((names) => names.includes(name)) + 1;
+  return `${year}-${month}-${dayBefore ?? dayAfter}${text.slice(named.length)}`;
+}
+
 /** Undefined if the text is no date at all. */
 export function readDate(text: string): Moment | Problem | undefined {
-  const date = DATE.exec(text);
-  const rest = date && TIME_AND_ZONE.exec(text.slice(date[0].length));
+  const numeric = inNumbers(text);
+  const date = DATE.exec(numeric);
+  const rest = date && TIME_AND_ZONE.exec(numeric.slice(date[0].length));
   if (!rest) return undefined;
   const [day, otherDay] = daysMeant(date);
   if (day === undefined) return undefined;

@@ -19,9 +19,10 @@ type Format = 'json' | 'xml';
 const HEAD = 1024;
 // More than a first bracket is asked for, so that "[INFO] started", "{name}" and "<3" remain ordinary text.
 const JSON_START =
-  /^[[\s]*(?:$|\{\s*(?:["'“„}]|\/[/*]|\w+\s*:|$))|^\[[[\s]*(?:["']|(?:-?[\d.]+|true|false|null)\s*(?:,|$))/;
+  /^[[\s]*(?:$|\{\s*(?:["'“„}]|\/[/*]|\w+\s*:|$))|^\[[[\s]*(?:["']|\]\s*[\],]|(?:-?[\d.]+|true|false|null)\s*(?:,|$))/;
 const XML_START = /^<(?:[?!]|[\p{L}_][\p{L}\p{N}_.:-]*(?:\s|\/?>|$))/u;
 const HTML_START = /^<(?:!doctype\s+)?html[\s>]/i;
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
 const DECLARED_ENCODING = /^(<\?xml\s[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*/i;
 
 function claimedBy(contentType: string): Format | undefined {
@@ -49,29 +50,29 @@ function readText(original: string, contentType: string): Document {
   }
 }
 
-function encodingOf(bytes: Uint8Array, contentType: string): string {
+function encodingOf(bytes: Buffer, contentType: string): string {
   // The sniffer is shown an XML declaration or a byte order mark only: it would also believe a quoted <meta charset>.
-  const declaration = /^(\s*)<\0?\?[^>]*>/.exec(String.fromCharCode(...bytes.subarray(0, 128)));
+  const declaration = /^(\s*)<\0?\?[^>]*>/.exec(bytes.toString('latin1', 0, HEAD));
   const shown = declaration ? bytes.subarray(declaration[1]?.length, declaration[0].length) : bytes.subarray(0, 6);
   const transportLayerEncodingLabel = /;\s*charset\s*=\s*["']?([\w.:-]+)/.exec(contentType)?.[1];
-  return getEncoding(shown, { transportLayerEncodingLabel, defaultEncoding: 'utf-8' });
+  return getEncoding(shown, { transportLayerEncodingLabel, defaultEncoding: 'UTF-8' });
 }
 
-function decode(bytes: Uint8Array, encoding: string): string | undefined {
+function decode(bytes: Buffer, encoding: string): string | undefined {
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return (encoding === 'UTF-8' ? UTF8 : new TextDecoder(encoding, { fatal: true })).decode(bytes);
   } catch {
     return undefined;
   }
 }
 
-function undecodable(bytes: Uint8Array, encoding: string): ProblemError {
-  const text = decode(new Uint8Array(), encoding) === undefined ? '' : new TextDecoder(encoding).decode(bytes);
+function undecodable(bytes: Buffer, encoding: string): ProblemError {
+  const text = decode(Buffer.alloc(0), encoding) === undefined ? '' : new TextDecoder(encoding).decode(bytes);
   const position = positionIn(text, Math.max(0, text.indexOf('\ufffd')));
   return new ProblemError(problem('data', 'undecodable', { encoding: encoding.toUpperCase(), ...position }));
 }
 
-function readBytes(bytes: Uint8Array, contentType: string): Document {
+function readBytes(bytes: Buffer, contentType: string): Document {
   const encoding = encodingOf(bytes, contentType);
   const isText = contentType.startsWith('text/');
   const text = decode(bytes, encoding);
@@ -87,7 +88,10 @@ function readBytes(bytes: Uint8Array, contentType: string): Document {
 /** Objects are taken as they are, without a copy. Text and bytes that hold JSON or XML are read as such. */
 export function readDocument(payload: unknown, contentType = ''): Document {
   if (typeof payload === 'string') return readText(payload, contentType.trim().toLowerCase());
-  if (payload instanceof Uint8Array) return readBytes(payload, contentType.trim().toLowerCase());
+  if (payload instanceof Uint8Array) {
+    const bytes = Buffer.isBuffer(payload) ? payload : Buffer.from(payload.buffer, payload.byteOffset, payload.length);
+    return readBytes(bytes, contentType.trim().toLowerCase());
+  }
   return { kind: payload === undefined ? 'other' : 'json', value: payload };
 }
 

@@ -1,22 +1,36 @@
 // JSON.parse, with a limit on nesting and without rounding integers.
-import { problem, ProblemError } from '../model/problem';
+import { excerpt, problem, ProblemError } from '../model/problem';
 import { findFault } from './json-fault';
 import { MAX_DEPTH, tooDeep } from './limits';
 import { positionIn } from './text';
 
-const SIXTEEN_DIGITS = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d/;
+/** The fewest digits that an integer too large for a double can have. */
+const LONG = 16;
 const NUMBER = /[-+.\deE]+/y;
 const INTEGER = /^-?[1-9]\d*$/;
 const BEFORE_COLON = /\s*:/y;
 
 /** Whether the text is an integer that a double cannot be trusted to hold. */
 export function isLargeInteger(text: string): boolean {
-  return text.length > 15 && INTEGER.test(text) && !Number.isSafeInteger(Number(text));
+  return text.length >= LONG && INTEGER.test(text) && !Number.isSafeInteger(Number(text));
 }
 
 /** Whether the value is an integer that may have lost digits before it came here. */
 export function isRounded(value: unknown): value is number {
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+}
+
+function isDigit(char: number): boolean {
+  return char >= 0x30 && char <= 0x39;
+}
+
+/** Looks back from where a run would end, and leaps ahead from the first other character: most text is never read. */
+function hasLongDigitRun(text: string): boolean {
+  for (let at = LONG - 1; at < text.length; at += LONG) {
+    const end = at;
+    while (isDigit(text.charCodeAt(at))) if (end - --at === LONG) return true;
+  }
+  return false;
 }
 
 function mayNestTooDeep(text: string): boolean {
@@ -49,12 +63,12 @@ function guarded(text: string, hasLongNumbers: boolean): string {
     else if (char === 0x5b || char === 0x7b) {
       if (++depth > MAX_DEPTH) throw tooDeep();
     } else if (char === 0x5d || char === 0x7d) depth--;
-    else if (hasLongNumbers && (char === 0x2d || (char >= 0x30 && char <= 0x39))) {
+    else if (hasLongNumbers && (char === 0x2d || isDigit(char))) {
       NUMBER.lastIndex = at;
       NUMBER.test(text);
       const end = (BEFORE_COLON.lastIndex = NUMBER.lastIndex);
       // Quotes before a colon would turn broken JSON into a valid key.
-      if (end - at > 15 && isLargeInteger(text.slice(at, end)) && !BEFORE_COLON.test(text)) {
+      if (end - at >= LONG && isLargeInteger(text.slice(at, end)) && !BEFORE_COLON.test(text)) {
         result += `${text.slice(copied, at)}"${text.slice(at, end)}"`;
         copied = end;
       }
@@ -67,7 +81,7 @@ function guarded(text: string, hasLongNumbers: boolean): string {
 /** Reads the JSON that begins at `start`. Positions in errors count from the beginning of the text. */
 export function parseJson(text: string, start = 0): unknown {
   const json = text.slice(start).trimEnd();
-  const hasLongNumbers = SIXTEEN_DIGITS.test(json);
+  const hasLongNumbers = hasLongDigitRun(json);
   const safe = hasLongNumbers || mayNestTooDeep(json) ? guarded(json, hasLongNumbers) : json;
   try {
     return JSON.parse(safe);
@@ -75,7 +89,9 @@ export function parseJson(text: string, start = 0): unknown {
     const at = findFault(json);
     const cause =
       at < json.length
-        ? problem('data', 'unexpected-text', { text: json.slice(at, at + 20).toWellFormed() })
+        ? problem('data', 'unexpected-text', {
+            text: excerpt(json.slice(at, at + 21).replace(/(?!^)[\r\n][^]*/, ''), 20),
+          })
         : problem('data', json ? 'ends-early' : 'empty-body');
     throw new ProblemError(problem('data', 'broken-json', positionIn(text, start + at), [cause]));
   }

@@ -18,7 +18,7 @@ export function readMagnitude(value: unknown): Magnitude | Problem | undefined {
   const text = textOf(value)?.trim();
   if (text === '') return undefined;
   if (text === undefined) return problem('data', 'not-a-single-value');
-  const read = text.length > MAX_LENGTH ? undefined : (readNumber(text) ?? readDate(text));
+  const read = text.length > MAX_LENGTH ? undefined : (readNumber(text) ?? readDate(text.normalize()));
   return read ?? problem('data', 'not-number-or-date', { value: excerpt(text, 60) });
 }
 

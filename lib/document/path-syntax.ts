@@ -101,7 +101,7 @@ function selector(scanner: Scanner): Step {
   if (scanner.take(/\*/y)) return { kind: 'all' };
   if (scanner.take(/\?/y)) return { kind: 'filter', filter: alternatives(scanner) };
   const slice = scanner.take(/(?:-?\d+\s*)?:\s*(?:-?\d+\s*)?(?::\s*(?:[1-9]\d*)?)?/y);
-  if (!slice) return { kind: 'keys', keys: separated(scanner, /\s*,\s*/y, bracketKey) };
+  if (!slice) return { kind: 'keys', keys: [...new Set(separated(scanner, /\s*,\s*/y, bracketKey))] };
   const [start, end, stride = 1] = slice.split(':').map((part) => (part.trim() ? Number(part) : undefined));
   return { kind: 'slice', start, end, stride };
 }

@@ -3,7 +3,7 @@ import { ProblemError, type Problem } from '../model/problem';
 import { keyOf, keysEqualTo } from './equality';
 import { MAX_DEPTH, tooDeep } from './limits';
 import { isInOrder, isMagnitude, readMagnitude, type Ordering } from './magnitude';
-import type { Filter, Key, Operand, Step } from './path-syntax';
+import type { Filter, Key, Step } from './path-syntax';
 import { textOf } from './text';
 
 type Test = (item: unknown) => boolean | Problem;
@@ -28,29 +28,31 @@ function itemsOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : Object.values(value);
 }
 
-function equals(value: unknown, other: unknown): boolean {
+function equalTo(other: unknown): Test {
   const text = textOf(other);
-  if (text === undefined) return other === null && (value === null || value === undefined);
-  return keysEqualTo(text, false).includes(keyOf(value, false));
+  if (text === undefined) return (value) => other === null && (value === null || value === undefined);
+  const keys = keysEqualTo(text, false);
+  return (value) => keys.includes(keyOf(value, false));
 }
 
-function inOrder(value: unknown, ordering: Ordering, other: unknown): boolean | Problem {
-  const [found, bound] = [readMagnitude(value), readMagnitude(other)];
-  if (!found || !bound) return false;
-  if (!isMagnitude(found)) return found;
-  return isMagnitude(bound) ? isInOrder(found, ordering, bound) : bound;
-}
-
-function operandIn(item: unknown, operand: Operand): unknown {
-  return 'path' in operand ? follow(item, operand.path) : operand.literal;
+function orderedBy(ordering: Ordering, other: unknown): Test {
+  const bound = readMagnitude(other);
+  return (value) => {
+    const found = readMagnitude(value);
+    if (!found || !bound) return false;
+    if (!isMagnitude(found)) return found;
+    return isMagnitude(bound) ? isInOrder(found, ordering, bound) : bound;
+  };
 }
 
 function compileFilter(filter: Filter): Test {
   if (filter.kind === 'present') return (item) => (follow(item, filter.path) ?? false) !== false;
   if (filter.kind === 'compare') {
     const { path, op, other } = filter;
-    if (op === 'eq') return (item) => equals(follow(item, path), operandIn(item, other));
-    return (item) => inOrder(follow(item, path), op, operandIn(item, other));
+    const against = (value: unknown): Test => (op === 'eq' ? equalTo(value) : orderedBy(op, value));
+    if ('path' in other) return (item) => against(follow(item, other.path))(follow(item, path));
+    const test = against(other.literal);
+    return (item) => test(follow(item, path));
   }
   if (filter.kind === 'not') {
     const test = compileFilter(filter.part);

@@ -1,11 +1,13 @@
 // Values as text, in the one spelling that comparisons use.
 
 const FIRST_COMBINING_MARK = 0x300;
+/** No language piles up marks like this, and normalising them takes quadratic time. */
+const PILE_OF_MARKS = /\p{M}{31}/u;
 
 /** NFC. Most text has nothing to compose, and looking is several times cheaper than normalising. */
 export function composed(text: string): string {
   for (let at = 0; at < text.length; at++) {
-    if (text.charCodeAt(at) >= FIRST_COMBINING_MARK) return text.normalize();
+    if (text.charCodeAt(at) >= FIRST_COMBINING_MARK) return PILE_OF_MARKS.test(text) ? text : text.normalize();
   }
   return text;
 }

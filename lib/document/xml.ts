@@ -7,6 +7,8 @@ import { XmlElement } from './xml-tree';
 
 const COMMENT_OR_ENTITY = /<!--[^]*?(?:-->|$)|<!ENTITY\s+([^\s%<"']+)\s+(?:"([^"<]*)"|'([^'<]*)')/g;
 const REFERENCE = /&(?:#x([\da-fA-F]{1,5})|#(\d{1,6})|(amp|lt|gt|quot|apos));/g;
+const LITERAL_OR_BARE_AMPERSAND =
+  /<!--[^]*?(?:-->|$)|<!\[CDATA\[[^]*?(?:\]\]>|$)|<\?[^]*?(?:\?>|$)|<!DOCTYPE[^>]*|&(?![^\s&<;"']+(?:;|$))/g;
 const MAX_ENTITY_TEXT = 1_000_000;
 
 /** Defines the entities that stand for plain text. Those that hold markup or other entities stay unknown. */
@@ -32,10 +34,23 @@ function causeOf(error: unknown, before: string): Problem {
   const detail = messageOf(error).replace(/^\d+:\d+: |\.$/g, '');
   const from = (char: string): string => excerpt(before.slice(before.lastIndexOf(char)), 60);
   if (detail === 'undefined entity') return problem('data', 'xml-unknown-entity', { text: from('&') });
-  if (detail.includes('entity')) return problem('data', 'xml-bare-ampersand');
   if (detail === 'unexpected close tag') return problem('data', 'xml-wrong-closing-tag', { text: from('<') });
   if (detail.startsWith('unclosed tag')) return problem('data', 'ends-early');
   return before.trim() ? problem('data', 'parser-says', { detail: excerpt(detail) }) : problem('data', 'empty-body');
+}
+
+/** The parser takes all that follows a bare & for an entity's name, and so notices it late or not at all. */
+function bareAmpersandIn(text: string): number | undefined {
+  for (const { 0: found, index } of text.matchAll(LITERAL_OR_BARE_AMPERSAND)) if (found === '&') return index;
+  return undefined;
+}
+
+function brokenXml(text: string, end: number, isAtEnd: boolean, error: unknown): ProblemError {
+  const before = text.slice(0, end);
+  const ampersand = bareAmpersandIn(before);
+  const cause = ampersand === undefined ? causeOf(error, before) : problem('data', 'xml-bare-ampersand');
+  const position = positionIn(text, ampersand ?? (isAtEnd ? end : end - 1));
+  return new ProblemError(problem('data', 'broken-xml', position, [cause]));
 }
 
 /** Reads the XML that begins at `start`. Positions in errors count from the beginning of the text. */
@@ -70,9 +85,7 @@ export function parseXml(text: string, start = 0): XmlElement {
     parser.close();
   } catch (error) {
     if (error instanceof ProblemError) throw error;
-    const end = written ? text.length : start + parser.position;
-    const position = positionIn(text, written ? end : end - 1);
-    throw new ProblemError(problem('data', 'broken-xml', position, [causeOf(error, text.slice(0, end))]));
+    throw brokenXml(text, written ? text.length : start + parser.position, written, error);
   }
   // The parser refuses a document without a root.
   return root as XmlElement;

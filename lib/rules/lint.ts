@@ -1,7 +1,9 @@
 // Mistakes in a rule list that show without any message.
+import { compileField, type Field } from '../document/field';
+import { textOf } from '../document/text';
 import { isCredentialHeader } from '../model/headers';
 import { problem, type Problem } from '../model/problem';
-import type { Finding } from '../model/rules';
+import type { Condition, Finding } from '../model/rules';
 import { compileList, labelOf, type CompiledRule } from './compile';
 import { claimOf, excludes, implies, type Claim } from './implication';
 import type { Reading } from './reading';
@@ -54,12 +56,14 @@ function contradiction(claim: Claim, before: Claim[]): Problem | undefined {
     : undefined;
 }
 
-function oddity({ reading, condition: { field, op, value } }: Claim): Problem | undefined {
-  const { syntax } = reading.field;
+function fieldOddity({ syntax, text: field }: Field): Problem | undefined {
   if (syntax.form === 'header' && isCredentialHeader(syntax.name)) {
     return problem('routing', 'credential-header', { name: syntax.name });
   }
-  if (/^msg\.\w/.test(field)) return problem('routing', 'field-starts-with-msg', { field });
+  return /^msg\.\w/.test(field) ? problem('routing', 'field-starts-with-msg', { field }) : undefined;
+}
+
+function valueOddity({ op, value }: Condition): Problem | undefined {
   const isPadded = (text: unknown): boolean => typeof text === 'string' && text !== text.trim();
   if (['eq', 'neq', 'in'].includes(op) && [value].flat().some(isPadded)) return problem('routing', 'value-padded');
   if (op === 'regex' && typeof value === 'string' && /^\/(?:\^.*\/[gim]*|.*\$\/[gim]*|.+\/g?i)$/.test(value)) {
@@ -79,11 +83,17 @@ export function lintRules(rules: unknown, { all = false }: { all?: boolean } = {
     const groups = owner.groups.map((group) => group.map(claimOf));
     groups.forEach((claims, group) =>
       claims.forEach((claim, condition) => {
-        for (const found of [oddity(claim), contradiction(claim, claims.slice(0, condition))]) {
+        const oddities = [fieldOddity(claim.reading.field), valueOddity(claim.condition)];
+        for (const found of [...oddities, contradiction(claim, claims.slice(0, condition))]) {
           if (found) findings.push({ ...warning, group, condition, problem: found });
         }
       }),
     );
+    owner.rule.transforms?.forEach(({ source }, transform) => {
+      const text = textOf(source)?.trim();
+      const found = text && fieldOddity(compileField(text));
+      if (found) findings.push({ ...warning, transform, problem: found });
+    });
     const hiding = groups.map((claims) => earlier.covering(claims, ({ port }) => !all || port === owner.port));
     if (hiding.every((group) => group !== undefined)) {
       const rule = [...new Set(hiding.map((group) => labelOf(group.owner.rule)))].join('", "');

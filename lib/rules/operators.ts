@@ -53,7 +53,11 @@ function equalTo(texts: string[], ignoreCase = false): Comparison {
 
 function someText(ignoreCase: boolean, holds: (text: string) => boolean): Comparison {
   const test = (reading: Reading): boolean => {
-    for (const key of reading.keys(ignoreCase)) if (key !== undefined && holds(String(key))) return true;
+    const keys = reading.keys(ignoreCase);
+    for (let at = 0; at < keys.length; at++) {
+      const key = keys[at];
+      if (typeof key === 'string' ? holds(key) : key !== undefined && holds(String(key))) return true;
+    }
     return false;
   };
   return { test };
@@ -74,7 +78,12 @@ function matching({ value, ignoreCase }: Condition): Comparison {
 function ordered({ op, value }: Condition): Comparison {
   const bound = readBound(value);
   if (!isMagnitude(bound)) throw new ProblemError(problem('routing', 'bad-bound', undefined, [bound]));
+  const limit = bound.kind === 'number' ? bound.value : NaN;
+  const wantsMore = op === 'gt' || op === 'gte';
   const test = (reading: Reading): Outcome => {
+    // After the first rule that asks, a plain number costs two comparisons. NaN and ties take the long way.
+    if (reading.soleNumber > limit) return wantsMore;
+    if (reading.soleNumber < limit) return !wantsMore;
     let outcome: Outcome = false;
     for (const found of reading.magnitudes()) {
       if (found === undefined) continue;

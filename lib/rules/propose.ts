@@ -1,5 +1,5 @@
 // A first draft of a rule for messages that no rule matched.
-import { compileField, hitsOf, type Subject } from '../document/field';
+import { compileField, hitsOf, type Field, type Subject } from '../document/field';
 import { isRounded } from '../document/json';
 import { listFields } from '../document/outline';
 import { textOf } from '../document/text';
@@ -12,7 +12,7 @@ const MAX_VALUE_LENGTH = 100;
 const MAX_EXPLAINED = 20;
 const NAMES_A_KIND = /(?:type|kind|event|topic|action|category|status)(?:_?(?:code|name))?\W*$/i;
 
-function firstText(field: ReturnType<typeof compileField>, subject: Subject): string | undefined {
+function firstText(field: Field, subject: Subject): string | undefined {
   try {
     const texts = hitsOf(field.locate(subject)).map((hit) => (isRounded(hit) ? undefined : textOf(hit)));
     return texts.find((text) => text?.trim() && text.length <= MAX_VALUE_LENGTH);

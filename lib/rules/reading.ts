@@ -1,7 +1,7 @@
 // What the fields of a rule list hold in the message at hand. Each is read and converted once, however many rules ask.
 import { keyOf, type EqualityKey } from '../document/equality';
 import { compileField, hitsOf, type Field, type Subject } from '../document/field';
-import { readMagnitude, type Magnitude } from '../document/magnitude';
+import { isMagnitude, readMagnitude, type Magnitude } from '../document/magnitude';
 import { ProblemError, type Problem } from '../model/problem';
 
 const NONE: readonly never[] = [];
@@ -12,6 +12,9 @@ export class Reading {
   hits: readonly unknown[] = NONE;
   /** Why the field could not be read. */
   problem: Problem | undefined = undefined;
+
+  /** Once magnitudes are read: the only hit's number, if it has just one meaning. NaN otherwise. */
+  soleNumber = NaN;
 
   private exactKeys: readonly EqualityKey[] | undefined = undefined;
   private foldedKeys: readonly EqualityKey[] | undefined = undefined;
@@ -44,6 +47,7 @@ export class Reading {
 
   release(): void {
     this.isLoaded = false;
+    this.soleNumber = NaN;
     this.located = this.hits = NONE;
     this.problem = this.exactKeys = this.foldedKeys = this.readMagnitudes = undefined;
     this.oneHit[0] = this.oneKey[0] = undefined;
@@ -58,7 +62,12 @@ export class Reading {
   }
 
   magnitudes(): readonly (Magnitude | Problem | undefined)[] {
-    return (this.readMagnitudes ??= this.hits.map(readMagnitude));
+    if (this.readMagnitudes) return this.readMagnitudes;
+    const read = this.hits.map(readMagnitude);
+    const sole = read.length === 1 ? read[0] : undefined;
+    if (sole && isMagnitude(sole) && sole.kind === 'number' && sole.ifGrouped === undefined)
+      this.soleNumber = sole.value;
+    return (this.readMagnitudes = read);
   }
 }
 

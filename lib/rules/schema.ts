@@ -110,8 +110,14 @@ function checkOf(draft: Draft, schema: SchemaObject): Check {
   };
 }
 
+function parseSchema(text: string): unknown {
+  // Our parser names the place of a fault, but would turn a limit such as 9223372036854775807 into text.
+  parseJson(text, text.length - text.trimStart().length);
+  return JSON.parse(text.trim());
+}
+
 function schemaObjectOf(given: unknown): SchemaObject {
-  const schema = typeof given === 'string' ? parseJson(given, given.length - given.trimStart().length) : given;
+  const schema = typeof given === 'string' ? parseSchema(given) : given;
   if (typeof schema === 'boolean') return schema ? {} : { not: {} };
   if (typeof schema === 'object' && schema !== null && !Array.isArray(schema)) return schema;
   throw new ProblemError(problem('routing', 'schema-not-object'));
