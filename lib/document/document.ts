@@ -20,6 +20,8 @@ const HEAD = 1024;
 // More than a first bracket is asked for, so that "[INFO] started", "{name}" and "<3" remain ordinary text.
 const JSON_START =
   /^[[\s]*(?:$|\{\s*(?:["'“„}]|\/[/*]|\w+\s*:|$))|^\[[[\s]*(?:["']|\]\s*[\],]|(?:-?[\d.]+|true|false|null)\s*(?:,|$))/;
+/** JSON behind comment lines or in a Markdown fence is broken JSON. As text, it would miss every rule without a word. */
+const WRAPPED_JSON = /^(?:(?:\/\/|\/\*|#|```)[^\n]*\n\s*)+[[\s]*\{\s*"/;
 const XML_START = /^<(?:[?!]|[\p{L}_][\p{L}\p{N}_.:-]*(?:\s|\/?>|$))/u;
 const HTML_START = /^<(?:!doctype\s+)?html[\s>]/i;
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
@@ -40,6 +42,7 @@ function readText(original: string, contentType: string): Document {
   const start = original.length - text.length;
   const claimed = claimedBy(contentType);
   const format = text[0] === '<' ? 'xml' : text[0] === '{' || text[0] === '[' ? 'json' : claimed;
+  if (!format && WRAPPED_JSON.test(text.slice(0, HEAD))) return { kind: 'json', value: parseJson(original, start) };
   if (!format) return { kind: 'other', value: original };
   try {
     if (format === 'json') return { kind: 'json', value: parseJson(original, start) };

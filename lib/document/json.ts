@@ -24,11 +24,18 @@ function isDigit(char: number): boolean {
   return char >= 0x30 && char <= 0x39;
 }
 
-/** Looks back from where a run would end, and leaps ahead from the first other character: most text is never read. */
-function hasLongDigitRun(text: string): boolean {
+/**
+ * Looks back from where a long run of digits would end, and leaps ahead from the first other character, so most text is
+ * never read. A run that follows a quote or a letter is part of a string.
+ */
+function mayHoldLongNumber(text: string): boolean {
   for (let at = LONG - 1; at < text.length; at += LONG) {
     const end = at;
-    while (isDigit(text.charCodeAt(at))) if (end - --at === LONG) return true;
+    while (at >= 0 && isDigit(text.charCodeAt(at))) at--;
+    if (end - at < LONG) continue;
+    if (at < 0 || ':,[- \t\r\n'.includes(text.charAt(at))) return true;
+    at = end;
+    while (isDigit(text.charCodeAt(at))) at++;
   }
   return false;
 }
@@ -81,7 +88,7 @@ function guarded(text: string, hasLongNumbers: boolean): string {
 /** Reads the JSON that begins at `start`. Positions in errors count from the beginning of the text. */
 export function parseJson(text: string, start = 0): unknown {
   const json = text.slice(start).trimEnd();
-  const hasLongNumbers = hasLongDigitRun(json);
+  const hasLongNumbers = mayHoldLongNumber(json);
   const safe = hasLongNumbers || mayNestTooDeep(json) ? guarded(json, hasLongNumbers) : json;
   try {
     return JSON.parse(safe);

@@ -57,6 +57,8 @@ describe('reading a payload', () => {
     ['\n{"id":90071992547409931,\n "b": tru}', 3, 7, 'broken-json', 'unexpected-text'],
     ["{'a':1}", 1, 2, 'broken-json', 'unexpected-text'],
     ['{"a":1,90071992547409931:2}', 1, 8, 'broken-json', 'unexpected-text'],
+    ['// export\n{"a":1}', 1, 1, 'broken-json', 'unexpected-text'],
+    ['```json\n[{"a":1}]\n```', 1, 1, 'broken-json', 'unexpected-text'],
     ['[{"a":"b', 1, 9, 'broken-json', 'ends-early'],
     ['<a>\n<b></a>', 2, 7, 'broken-xml', 'xml-wrong-closing-tag'],
     ['<a><!-- & -->\nMüller & Co</a>', 2, 8, 'broken-xml', 'xml-bare-ampersand'],
@@ -107,6 +109,8 @@ describe('reading a payload', () => {
       '" 12345678901234567890',
     ];
     assert.deepEqual(readDocument(text).value, expected);
+    assert.equal(readDocument('9007199254740993', 'application/json').value, '9007199254740993');
+    assert.equal(readDocument(`["${'1'.repeat(40)}",9007199254740993]`).value[1], '9007199254740993');
     for (let shift = 0; shift < 40; shift++) {
       assert.equal(
         readDocument(`[${'1,'.repeat(shift >> 1)}${' '.repeat(shift & 1)}9007199254740993]`).value.at(-1),
@@ -148,7 +152,7 @@ describe('reading a payload', () => {
   });
 
   it('accepts exactly the JSON that JSON.parse accepts', () => {
-    const pieces = fc.constantFrom(...'{}[]",:\\-.e0', '"a"', '12345678901234567890', 'null', '');
+    const pieces = fc.constantFrom(...'{}[]",:\\-.e0'.split(''), '"a"', '12345678901234567890', 'null', '');
     const damaged = fc.tuple(fc.json({ maxDepth: 3 }), fc.nat(30), fc.nat(2), pieces);
     const property = fc.property(damaged, ([json, at, cut, piece]) => {
       const text = `[${json.slice(0, at)}${piece}${json.slice(at + cut)}]`;
@@ -162,6 +166,6 @@ describe('reading a payload', () => {
         /^-?\d{16,}$/.test(typeof value === 'string' ? value : '') ? Number(value) : value;
       assert.equal(JSON.stringify(readDocument(text).value, rounded), JSON.stringify(expected, rounded));
     });
-    fc.assert(property, SEEDED);
+    return fc.assert(property, SEEDED);
   });
 });

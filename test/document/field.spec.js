@@ -98,9 +98,9 @@ describe('fields', () => {
     assert.deepEqual(refusalOf(() => hits('$..a', circle)).codes, ['too-deep']);
   });
 
-  it('either refuses any text as a field, or reads with it', () => {
+  it('either refuses any text as a field, or reads with it', async () => {
     const tokens = [
-      ...'$.[]()*?@/:,!<\'"\\ a0-',
+      ...'$.[]()*?@/:,!<\'"\\ a0-'.split(''),
       '..',
       '//',
       '[?(@.qty',
@@ -120,7 +120,7 @@ describe('fields', () => {
       accepted++;
       for (const subject of subjects) assert.ok(Array.isArray(compileField(text).locate(subject)));
     });
-    fc.assert(property, { ...SEEDED, numRuns: 10_000 });
+    await fc.assert(property, { ...SEEDED, numRuns: 10_000 });
     assert.ok(accepted > 300);
   });
 
@@ -150,7 +150,7 @@ describe('fields', () => {
       const expected = all.flatMap((node, at) => (reached.includes(node) ? [String(at)] : []));
       assert.deepEqual(hits(path.flat().join(''), write(root)), expected);
     });
-    fc.assert(property, { ...SEEDED, numRuns: 500 });
+    return fc.assert(property, { ...SEEDED, numRuns: 500 });
   });
 });
 
@@ -218,6 +218,6 @@ describe('the list of fields', () => {
       const payload = { [outer]: { [inner]: 'found' } };
       assert.deepEqual(hits(listFields(subjectOf(payload).document)[1].field, payload), ['found']);
     });
-    fc.assert(property, SEEDED);
+    return fc.assert(property, SEEDED);
   });
 });

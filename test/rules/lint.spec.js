@@ -104,6 +104,6 @@ describe('linting rules', () => {
         }
       }
     });
-    fc.assert(property, { seed: 11, numRuns: 300 });
+    return fc.assert(property, { seed: 11, numRuns: 300 });
   });
 });

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { inspect } = require('node:util');
+const { format } = require('node:util');
 const { truthOf } = require('./subjects');
 
 const UNREADABLE = 'unreadable';
@@ -50,7 +50,7 @@ describe('operators on awkward values', () => {
     [[{ a: 1 }], 'schema', { required: ['id'] }, false],
     [undefined, 'schema', {}, false],
   ]) {
-    it(`${inspect(found)} ${op} ${JSON.stringify(value)} is ${result}`, () => {
+    it(format('%O %s %j is %s', found, op, value, result), () => {
       assert.equal(truthOf({ field: 'f', op, value, ignoreCase }, { f: found }), result);
     });
   }

@@ -125,7 +125,7 @@ describe('a rule set', () => {
         );
       }
     });
-    fc.assert(property, { seed: 9, numRuns: 400 });
+    return fc.assert(property, { seed: 9, numRuns: 400 });
   });
 
   it('refuses anything that is no rule list with a sentence, and never with a crash', () => {
@@ -148,7 +148,7 @@ describe('a rule set', () => {
         );
       },
     );
-    fc.assert(property, { seed: 9, numRuns: 300 });
+    return fc.assert(property, { seed: 9, numRuns: 300 });
   });
 });
 

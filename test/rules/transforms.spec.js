@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { inspect } = require('node:util');
 const { runInNewContext } = require('node:vm');
 const { lookUp } = require('../../dist/lib/rules/lookup');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
@@ -64,7 +65,7 @@ describe('transforms', () => {
     ['bad-xml-name', '<a/>', { target: 'property', name: 'p:b', value: 1 }],
     ['bad-xml-text', '<a/>', { target: 'value', value: '\0' }],
   ]) {
-    it(`report ${code} and leave the payload as it came`, () => {
+    it(`report ${inspect(code)} and leave the payload as it came`, () => {
       const result = run(payload, transform);
       assert.deepEqual(codesOf(result.problem), ['transform-failed', code]);
       assert.deepEqual([result.rule, result.payload], ['a', payload]);
