@@ -32,6 +32,13 @@ export class ProblemError extends Error {
     super(describe(problem));
     this.code = problem.code;
   }
+
+  /** Any other error becomes the `detail` of a problem with the given code. */
+  static from(error: unknown, code = 'internal-fault'): ProblemError {
+    return error instanceof ProblemError
+      ? error
+      : new ProblemError(problem('system', code, { detail: messageOf(error) }));
+  }
 }
 
 /** Cuts text from a record or a reply to a length fit for a sentence. */

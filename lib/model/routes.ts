@@ -23,15 +23,18 @@ export interface Outage {
 /** Upper bounds, in seconds, of the buckets in which attempt durations are counted. */
 export const DURATION_BUCKETS = [0.01, 0.05, 0.25, 1, 5, 30, 130] as const;
 
+/** A value of a change filter: a time as text, or an increasing number, as text if it is very large. */
+export type Marker = string | number;
+
 export interface Cursor {
-  /** The highest change marker stored, in the source's own form. */
-  value: string | number;
-  /** When the run that set it began. */
-  at: number;
-  /** For numbers: up to here no late commit can appear any more. */
-  settled?: number;
-  /** For numbers: a later value that is settled by the first run to begin `overlap` after `at`. */
-  pending?: { value: number; at: number };
+  /** The change filter that it belongs to. */
+  field: string;
+  /** The highest marker stored. */
+  value: Marker;
+  /** For numbers: no late commit can appear below this one any more. */
+  settled?: Marker;
+  /** For numbers: the next one to be settled, by the first run that begins `overlap` after `at`. */
+  pending?: { value: Marker; at: number };
 }
 
 /** A dispatch or route, as kept in the store. It outlives its node, so that work left behind stays visible. */
@@ -86,6 +89,8 @@ export interface Run {
   cancelled?: boolean;
   /** The route's cursor before this run moved it, which cancelling restores. */
   cursorBefore?: Cursor | null;
+  /** The cursor was set back during its reading, so it must not move it. */
+  keepsCursor?: boolean;
   /** A reading that has shown no sign of life by then was cut off. */
   aliveUntil: number;
   startedAt: number;

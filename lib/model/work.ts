@@ -35,6 +35,12 @@ export interface StoredRecord {
   request?: { params: Record<string, unknown>; query: Record<string, unknown> };
   /** The message's other properties. */
   properties: Record<string, unknown>;
+  /** What the sender said the payload is. It is kept only while the payload is unread. */
+  contentType?: string;
+  /** The route that cut it out of a request or a page, and so does not cut it again. */
+  splitBy?: string;
+  /** Its place among the records that came of one request, such as `#3#0`. They all share the request's headers. */
+  position?: string;
 }
 
 export interface NodeName {
@@ -63,7 +69,6 @@ export interface Operation {
   /** Its own case or, until it ends, the case that it reprocesses. */
   caseId: number | null;
   idempotencyKey: string;
-  delivery: string | null;
   /** Attempts begun. */
   attempts: number;
   /** Attempts that count against the route's limit. */

@@ -1,0 +1,71 @@
+// Statements on many rows. Building a query costs more than running it, so each shape is built once.
+import { CompiledQuery, sql, type Compilable } from 'kysely';
+import type { Sql, Tables } from './tables';
+
+type Row = Record<string, unknown>;
+
+export interface Shape {
+  table: keyof Tables;
+  key: string[];
+  /** What a row that exists already takes from the new one. */
+  update?: string[];
+  /** A column that is added to, in a row that exists already. */
+  add?: string;
+}
+
+const texts = new Map<string, string>();
+const IDS_PER_STATEMENT = 256;
+
+async function run<Found>(tx: Sql, name: string, build: () => Compilable, parameters: unknown[]): Promise<Found[]> {
+  let text = texts.get(name);
+  if (text === undefined) texts.set(name, (text = build().compile().sql));
+  return (await tx.executeQuery<Found>(CompiledQuery.raw(text, parameters))).rows;
+}
+
+function insertion(tx: Sql, { table, key, update = [], add }: Shape, columns: string[], count: number): Compilable {
+  const tuple = sql`(${sql.join(columns.map(() => null))})`;
+  const changes = update.map((column) => sql`${sql.id(column)} = excluded.${sql.id(column)}`);
+  if (add) changes.push(sql`${sql.id(add)} = ${sql.id(table)}.${sql.id(add)} + excluded.${sql.id(add)}`);
+  const names = (list: string[]): unknown => sql.join(list.map((column) => sql.id(column)));
+  const conflict = changes.length ? sql`on conflict (${names(key)}) do update set ${sql.join(changes)}` : sql``;
+  const tuples = sql.join(Array.from({ length: count }, () => tuple));
+  return {
+    compile: () => sql`insert into ${sql.id(table)} (${names(columns)}) values ${tuples} ${conflict}`.compile(tx),
+  };
+}
+
+/** Inserts rows, or updates those that exist. All rows of a table must have the same columns. */
+export async function putRows(tx: Sql, shape: Shape, rows: readonly object[], perStatement: number): Promise<void> {
+  if (!rows[0]) return;
+  const columns = Object.keys(rows[0]).sort();
+  for (let start = 0; start < rows.length; start += perStatement) {
+    const chunk = rows.slice(start, start + perStatement) as Row[];
+    const parameters: unknown[] = [];
+    for (const row of chunk) for (const column of columns) parameters.push(row[column]);
+    await run(tx, `put ${shape.table} ${chunk.length}`, () => insertion(tx, shape, columns, chunk.length), parameters);
+  }
+}
+
+async function byIds<Found>(tx: Sql, verb: string, table: keyof Tables, ids: readonly unknown[]): Promise<Found[]> {
+  const found: Found[] = [];
+  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
+    const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
+    const build = (): Compilable => ({
+      compile: () => sql`${sql.raw(verb)} from ${sql.id(table)} where id in (${sql.join(chunk)})`.compile(tx),
+    });
+    found.push(...(await run<Found>(tx, `${verb} ${table} ${chunk.length}`, build, chunk)));
+  }
+  return found;
+}
+
+export function selectRows<Table extends keyof Tables>(
+  tx: Sql,
+  table: Table,
+  ids: readonly unknown[],
+): Promise<Tables[Table][]> {
+  return byIds(tx, 'select *', table, ids);
+}
+
+export async function deleteRows(tx: Sql, table: keyof Tables, ids: readonly unknown[]): Promise<void> {
+  await byIds(tx, 'delete', table, ids);
+}

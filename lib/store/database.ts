@@ -1,0 +1,47 @@
+// The port that each database implements. Everything else in the store is written once.
+import type { Problem } from '../model/problem';
+import type { Lane } from '../model/work';
+import type { Sql, Tables } from './tables';
+
+export type Ticket = Tables['tickets'];
+
+/** Holds the ids of operations that wait for an attempt. Each call takes part in the caller's transaction. */
+export interface Queue {
+  offer(tx: Sql, tickets: Ticket[]): Promise<void>;
+  /** Takes up to `limit` operations that are due, longest due first. Each must be released later. */
+  take(tx: Sql, route: string, lane: Lane, limit: number, now: number): Promise<number[]>;
+  /** Is called before `offer` where one transaction releases an operation and offers it again. */
+  release(tx: Sql, operations: number[]): Promise<void>;
+  /** When the lane's next operation is due, if the queue can tell. */
+  nextDue(tx: Sql, route: string, lane: Lane): Promise<number | undefined>;
+  /** Notes that this process still works on `held`, and answers the operations whose worker is gone. */
+  findLost(tx: Sql, held: number[]): Promise<number[]>;
+}
+
+export interface Dialect {
+  idType: 'integer' | 'bigint';
+  /** What follows `create table` for a table that is best stored in the order of its primary key. */
+  clustered: string;
+  /** How many rows one insert should carry. */
+  rowsPerStatement: number;
+}
+
+export interface Database {
+  readonly dialect: Dialect;
+  readonly queue: Queue;
+  /** For reading. */
+  readonly sql: Sql;
+  /**
+   * Runs `work` in a transaction, and resolves once its commit is on disk. No two such transactions overlap, in any
+   * process, so what `work` has read stays true until it ends.
+   */
+  write<Value>(work: (tx: Sql, now: number) => Promise<Value>): Promise<Value>;
+  close(): Promise<void>;
+}
+
+export interface Driver {
+  /** A writer creates and migrates the tables. */
+  open(location: string, role: 'writer' | 'reader'): Promise<Database>;
+  /** Names the cause of an error that makes the database unusable for now. Other errors are faults in a statement. */
+  explain(error: unknown, location: string): Problem | undefined;
+}

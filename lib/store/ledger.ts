@@ -1,0 +1,160 @@
+// One write transaction, as the engine sees it. The engine changes things in memory; `save` writes each table in bulk.
+// Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
+import type { RouteState, Run } from '../model/routes';
+import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
+import { putRows } from './bulk';
+import type { Database, Ticket } from './database';
+import * as mappings from './mappings';
+import { Rows, type Mapping } from './rows';
+import type { Body, Delivery, Line, Sql, Tables, Totals } from './tables';
+
+const MINUTE = 60_000;
+
+export class Ledger {
+  readonly routes: Rows<RouteState>;
+  readonly runs: Rows<Run>;
+  readonly operations: Rows<Operation>;
+  readonly bodies: Rows<Body>;
+  readonly cases: Rows<Case>;
+  readonly lines: Rows<Line>;
+  readonly deliveries: Rows<Delivery>;
+
+  private readonly tables = new Map<object, Pick<Rows<never>, 'save'>>();
+  private readonly attempts = new Map<string, Attempt>();
+  private readonly tallies = new Map<string, Tables['tallies']>();
+  private offered: Ticket[] = [];
+  private released: number[] = [];
+
+  private constructor(
+    /** For the store's own queries. They do not see what the ledger has not saved yet. */
+    readonly tx: Sql,
+    private readonly database: Database,
+    readonly totals: Totals & { id: number },
+    readonly now: number,
+  ) {
+    this.routes = this.table(mappings.routes);
+    this.runs = this.table(mappings.runs);
+    this.operations = this.table(mappings.operations);
+    this.bodies = this.table(mappings.bodies);
+    this.cases = this.table(mappings.cases);
+    this.lines = this.table(mappings.lines);
+    this.deliveries = this.table(mappings.deliveries);
+  }
+
+  static write<Value>(database: Database, work: (ledger: Ledger) => Promise<Value>): Promise<Value> {
+    return database.write(async (tx, now) => {
+      const rows = new Rows(tx, mappings.totals);
+      const totals = (await rows.find(1)) ?? rows.put({ id: 1, ids: {}, waiting: 0, clock: 0 });
+      const ledger = new Ledger(tx, database, totals, now);
+      const value = await work(ledger);
+      await ledger.save();
+      await rows.save(1);
+      return value;
+    });
+  }
+
+  /** This transaction's rows of any table. */
+  table<Thing extends { id: string | number }>(mapping: Mapping<Thing, object>): Rows<Thing> {
+    if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(this.tx, mapping));
+    return this.tables.get(mapping) as Rows<Thing>;
+  }
+
+  /** The id that `nextId` will give. */
+  peekId(table: keyof Tables): number {
+    return (this.totals.ids[table] ?? 0) + 1;
+  }
+
+  nextId(table: keyof Tables): number {
+    return (this.totals.ids[table] = this.peekId(table));
+  }
+
+  /** The time of arrival for a new operation. It never runs backwards, even if the machine's clock does. */
+  arrivalTime(): number {
+    return (this.totals.clock = Math.max(this.totals.clock, this.now));
+  }
+
+  /** Loads operations with all that a change of their status touches. */
+  async loadOperations(ids: Iterable<number | null>): Promise<void> {
+    const loaded = await this.operations.load(ids);
+    if (loaded.length === 0) return;
+    await this.routes.load(loaded.map((operation) => operation.route));
+    await this.runs.load(loaded.map((operation) => operation.run));
+    await this.cases.load(loaded.map((operation) => operation.caseId));
+  }
+
+  async findOperation(id: number): Promise<Operation | undefined> {
+    if (!this.operations.peek(id)) await this.loadOperations([id]);
+    return this.operations.peek(id);
+  }
+
+  async findAttempt(operation: number, number: number): Promise<Attempt | undefined> {
+    const unsaved = this.attempts.get(`${operation} ${number}`);
+    if (unsaved) return unsaved;
+    const row = await this.tx
+      .selectFrom('attempts')
+      .selectAll()
+      .where('operation', '=', operation)
+      .where('number', '=', number)
+      .executeTakeFirst();
+    return row && mappings.attempts.fromRow(row);
+  }
+
+  putAttempt(attempt: Attempt): void {
+    this.attempts.set(`${attempt.operation} ${attempt.number}`, attempt);
+  }
+
+  tally({ createdAt, route }: Operation, status: Status, change: number): void {
+    const minute = Math.floor(createdAt / MINUTE);
+    const id = `${minute} ${status} ${route}`;
+    const tally = this.tallies.get(id);
+    if (tally) tally.count += change;
+    else this.tallies.set(id, { minute, route, status, count: change });
+  }
+
+  offer(ticket: Ticket): void {
+    this.offered.push(ticket);
+    this.routes.get(ticket.route).lanes[ticket.lane] += 1;
+  }
+
+  async take(route: RouteState, lane: Lane, limit: number): Promise<number[]> {
+    await this.saveQueue();
+    const ids = await this.database.queue.take(this.tx, route.id, lane, limit, this.now);
+    route.lanes[lane] -= ids.length;
+    return ids;
+  }
+
+  release(operation: number): void {
+    this.released.push(operation);
+  }
+
+  async nextDue(route: RouteState, lane: Lane): Promise<number | undefined> {
+    await this.saveQueue();
+    return this.database.queue.nextDue(this.tx, route.id, lane);
+  }
+
+  findLost(held: number[]): Promise<number[]> {
+    return this.database.queue.findLost(this.tx, held);
+  }
+
+  private async saveQueue(): Promise<void> {
+    const { offered, released } = this;
+    [this.offered, this.released] = [[], []];
+    if (released.length) await this.database.queue.release(this.tx, released);
+    if (offered.length) await this.database.queue.offer(this.tx, offered);
+  }
+
+  private async save(): Promise<void> {
+    const { rowsPerStatement } = this.database.dialect;
+    await this.saveQueue();
+    for (const rows of this.tables.values()) await rows.save(rowsPerStatement);
+    const attempts = [...this.attempts.values()].map((attempt) => mappings.attempts.toRow(attempt));
+    await putRows(this.tx, mappings.attempts, attempts, rowsPerStatement);
+    const tallies = [...this.tallies.values()].filter(({ count }) => count !== 0);
+    await putRows(
+      this.tx,
+      { table: 'tallies', key: ['minute', 'route', 'status'], add: 'count' },
+      tallies,
+      rowsPerStatement,
+    );
+  }
+}

@@ -1,0 +1,34 @@
+import type { Kysely } from 'kysely';
+import { problem, ProblemError } from '../../model/problem';
+import type { Database, Dialect } from '../database';
+import type { Sql } from '../tables';
+import { createTables } from './001-tables';
+
+/** A migration's number is its place here, from 1. A released one never changes. */
+const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [createTables];
+
+/** Brings the tables up to date, all or nothing, and refuses a database that a later version has written. */
+export function migrate(database: Database): Promise<void> {
+  return database.write(async (tx, now) => {
+    const log = tx as unknown as Kysely<{ migrations: { number: number; appliedAt: number } }>;
+    await log.schema
+      .createTable('migrations')
+      .ifNotExists()
+      .addColumn('number', 'integer', (column) => column.primaryKey())
+      .addColumn('appliedAt', 'bigint')
+      .execute();
+    const last = await log.selectFrom('migrations').select('number').orderBy('number', 'desc').executeTakeFirst();
+    const found = last?.number ?? 0;
+    if (found > MIGRATIONS.length) {
+      throw new ProblemError(problem('system', 'store-newer', { found, known: MIGRATIONS.length }));
+    }
+    for (const [index, migration] of MIGRATIONS.entries()) {
+      if (index < found) continue;
+      await migration(tx, database.dialect);
+      await log
+        .insertInto('migrations')
+        .values({ number: index + 1, appliedAt: now })
+        .execute();
+    }
+  });
+}

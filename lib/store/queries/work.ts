@@ -1,0 +1,105 @@
+// What the engine itself reads.
+import { sql as raw } from 'kysely';
+import type { RouteState, Run } from '../../model/routes';
+import type { Attempt, Case, Operation } from '../../model/work';
+import { selectRows } from '../bulk';
+import * as mappings from '../mappings';
+import type { Sql } from '../tables';
+
+export async function allRoutes(sql: Sql): Promise<RouteState[]> {
+  const rows = await sql.selectFrom('routes').selectAll().execute();
+  return rows.map((row) => mappings.routes.fromRow(row));
+}
+
+export async function runById(sql: Sql, id: number): Promise<Run | undefined> {
+  const [row] = await selectRows(sql, 'runs', [id]);
+  return row && mappings.runs.fromRow(row);
+}
+
+export async function readingRunIds(sql: Sql): Promise<number[]> {
+  const rows = await sql.selectFrom('runs').select('id').where('status', '=', 'reading').execute();
+  return rows.map(({ id }) => id);
+}
+
+export interface OperationWithRecord {
+  operation: Operation;
+  /** Encoded. */
+  record: string;
+}
+
+export async function operationsWithRecords(sql: Sql, ids: number[]): Promise<OperationWithRecord[]> {
+  if (ids.length === 0) return [];
+  const rows = await sql
+    .selectFrom('operations')
+    .innerJoin('bodies', 'bodies.id', 'operations.body')
+    .selectAll('operations')
+    .select('bodies.record')
+    .where('operations.id', 'in', ids)
+    .orderBy('operations.id')
+    .execute();
+  return rows.map(({ record, ...operation }) => ({ operation, record }));
+}
+
+export async function caseWithRecord(
+  sql: Sql,
+  id: number,
+): Promise<(OperationWithRecord & { item: Case }) | undefined> {
+  const [row] = await selectRows(sql, 'cases', [id]);
+  const [found] = row ? await operationsWithRecords(sql, [row.operation]) : [];
+  return row && found && { ...found, item: mappings.cases.fromRow(row) };
+}
+
+/** The oldest operations of a route, or of one of its runs, that wait for an attempt. */
+export async function waitingIds(sql: Sql, filter: { route: string; run?: number; limit: number }): Promise<number[]> {
+  const ids: number[] = [];
+  for (const status of ['retrying', 'queued'] as const) {
+    const rows = await sql
+      .selectFrom('operations')
+      .select('id')
+      .where(raw<boolean>`status <> 'completed'`)
+      .where('status', '=', status)
+      .where('route', '=', filter.route)
+      .$if(filter.run !== undefined, (query) => query.where(raw`run + 0`, '=', filter.run))
+      .orderBy('id')
+      .limit(filter.limit)
+      .execute();
+    ids.push(...rows.map(({ id }) => id));
+  }
+  return ids.sort((a, b) => a - b).slice(0, filter.limit);
+}
+
+export interface FirstOutcome {
+  operation: Operation;
+  attempt?: Attempt;
+  /** The operation's case. */
+  item?: Case;
+  children: number[];
+}
+
+/** How operations fared at their first attempt, for callers who wait for it. */
+export async function firstOutcomes(sql: Sql, ids: number[]): Promise<FirstOutcome[]> {
+  if (ids.length === 0) return [];
+  const operations = await selectRows(sql, 'operations', ids);
+  const caseIds = operations.flatMap(({ caseId }) => caseId ?? []);
+  const cases = new Map((await selectRows(sql, 'cases', caseIds)).map((row) => [row.id, mappings.cases.fromRow(row)]));
+  const first = await sql
+    .selectFrom('attempts')
+    .selectAll()
+    .where('operation', 'in', ids)
+    .where('number', '=', 1)
+    .execute();
+  const attempts = new Map(first.map((row) => [row.operation, mappings.attempts.fromRow(row)]));
+  const born = await sql
+    .selectFrom('operations')
+    .select(['id', 'parent'])
+    .where('parent', 'in', ids)
+    .orderBy('id')
+    .execute();
+  const children = Map.groupBy(born, ({ parent }) => parent);
+  return operations.map((operation) => ({
+    operation,
+    attempt: attempts.get(operation.id),
+    item: cases.get(operation.caseId ?? 0),
+    children: children.get(operation.id)?.map(({ id }) => id) ?? [],
+  }));
+}

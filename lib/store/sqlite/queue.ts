@@ -1,0 +1,53 @@
+import { sql } from 'kysely';
+import { putRows } from '../bulk';
+import type { Queue } from '../database';
+
+export const ROWS_PER_STATEMENT = 32;
+
+/** The queue as a table. One process owns the file, so whatever is running and not held by it has been lost. */
+export const tableQueue: Queue = {
+  offer: (tx, tickets) => putRows(tx, { table: 'tickets', key: [] }, tickets, ROWS_PER_STATEMENT),
+
+  async take(tx, route, lane, limit, now) {
+    const due = await tx
+      .selectFrom('tickets')
+      .select(['dueAt', 'operation'])
+      .where('route', '=', route)
+      .where('lane', '=', lane)
+      .where('dueAt', '<=', now)
+      .orderBy('dueAt')
+      .orderBy('operation')
+      .limit(limit)
+      .execute();
+    const last = due.at(-1);
+    if (!last) return [];
+    await sql`delete from tickets where route = ${route} and lane = ${lane}
+      and ("dueAt", operation) <= (${last.dueAt}, ${last.operation})`.execute(tx);
+    return due.map((ticket) => ticket.operation);
+  },
+
+  release: () => Promise.resolve(),
+
+  async nextDue(tx, route, lane) {
+    const first = await tx
+      .selectFrom('tickets')
+      .select('dueAt')
+      .where('route', '=', route)
+      .where('lane', '=', lane)
+      .orderBy('dueAt')
+      .limit(1)
+      .executeTakeFirst();
+    return first?.dueAt;
+  },
+
+  async findLost(tx, held) {
+    const running = await tx
+      .selectFrom('operations')
+      .select('id')
+      .where(sql<boolean>`status <> 'completed'`)
+      .where('status', '=', 'running')
+      .execute();
+    const mine = new Set(held);
+    return running.map(({ id }) => id).filter((id) => !mine.has(id));
+  },
+};

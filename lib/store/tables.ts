@@ -1,0 +1,57 @@
+// The tables, as both databases have them. A column named `state` or `detail` holds JSON text.
+import type { Kysely } from 'kysely';
+import type { RunStatus } from '../model/routes';
+import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
+
+export interface Totals {
+  /** The last id given out for each table. */
+  ids: Record<string, number>;
+  /** Operations that are queued, running or retrying. */
+  waiting: number;
+  /** When the newest operation arrived. */
+  clock: number;
+}
+
+/** The operations of one business key on one route, as a linked list from `head` to `tail`. */
+export interface Line {
+  id: string;
+  head: number | null;
+  tail: number | null;
+  /** A digest of the key's newest record, if a run brought it. It outlives History. */
+  version: string | null;
+}
+
+export interface Body {
+  id: number;
+  /** A StoredRecord, from `encode`. */
+  record: string;
+}
+
+export interface Delivery {
+  id: string;
+  operation: number;
+}
+
+export interface Tables {
+  totals: { id: number; state: string };
+  routes: { id: string; state: string };
+  runs: { id: number; route: string; status: RunStatus; state: string };
+  operations: Operation;
+  bodies: Body;
+  attempts: Omit<Attempt, 'detail'> & { detail: string | null };
+  cases: Omit<Case, 'detail'> & { detail: string };
+  lines: Line;
+  deliveries: Delivery;
+  /** Operations by the minute of their arrival and their present status. */
+  tallies: { minute: number; route: string; status: Status; count: number };
+  /** The queue of the embedded database. */
+  tickets: { route: string; lane: Lane; dueAt: number; operation: number };
+}
+
+export type Sql = Kysely<Tables>;
+
+/** The id of a line or delivery: names are unique within their route. */
+export const within = (route: string, name: string): string => `${route}\n${name}`;
+
+/** Text as both databases keep it unchanged: PostgreSQL refuses NUL, and neither keeps half a surrogate pair. */
+export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\u2400');
