@@ -27,7 +27,7 @@ export class RuleSet {
   private readonly wins: Match[];
 
   constructor(
-    private readonly compiled: CompiledRule[],
+    readonly compiled: CompiledRule[],
     private readonly readings: Readings,
   ) {
     this.rules = compiled.map(({ rule }) => rule);

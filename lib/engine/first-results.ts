@@ -1,0 +1,94 @@
+// For `reply: result`: waits until each target has had its first attempt. The store is asked, not this process, so it
+// does not matter on which instance an attempt runs.
+import { describe } from '../model/problem';
+import type { Outcome, Status } from '../model/work';
+import { decode } from '../store/encoding';
+import type { FirstOutcome } from '../store/queries/work';
+import type { Engine } from './engine';
+
+const POLL = 100;
+
+export interface FirstResult {
+  route: string;
+  operation: number;
+  status: Status;
+  payload: unknown;
+  error?: { code: string; message: string };
+}
+
+const STATUS_AFTER: Record<Outcome, Status> = {
+  completed: 'completed',
+  skipped: 'skipped',
+  failed: 'failed',
+  clarify: 'clarification',
+  retry: 'retrying',
+  unknown: 'retrying',
+};
+
+const isPending = ({ operation, attempt }: FirstOutcome): boolean =>
+  !attempt && (operation.status === 'queued' || operation.status === 'running');
+
+function resultOf({ operation, attempt, item }: FirstOutcome): FirstResult {
+  const cause = attempt ? attempt.detail?.problem : operation.status === 'clarification' && item?.detail.problem;
+  return {
+    route: operation.route,
+    operation: operation.id,
+    status: attempt && operation.attempts > 1 ? STATUS_AFTER[attempt.outcome] : operation.status,
+    payload: attempt?.output ? decode(attempt.output) : null,
+    ...(cause && { error: { code: cause.code, message: describe(cause) } }),
+  };
+}
+
+/** Answers the results under each of `operations`, in their order, and whether none was still pending at the limit. */
+export async function firstResults(
+  engine: Engine,
+  operations: number[],
+  limit: number,
+): Promise<{ results: FirstResult[][]; complete: boolean }> {
+  const known = new Map<number, FirstOutcome>();
+  const isDispatch = (found: FirstOutcome): boolean => engine.routes.get(found.operation.route)?.kind === 'dispatch';
+  const pending = new Set(operations);
+  let stale = false;
+  let wake = (): void => undefined;
+  const onSettled = (id: number): void => {
+    stale = true;
+    if (pending.has(id)) wake();
+  };
+
+  async function refresh(ids: number[]): Promise<void> {
+    const children: number[] = [];
+    for (const found of await engine.read('firstOutcomes', ids)) {
+      known.set(found.operation.id, found);
+      if (isDispatch(found)) children.push(...found.children.filter((id) => !known.has(id)));
+    }
+    for (const id of ids) {
+      const found = known.get(id);
+      if (found && isPending(found)) pending.add(id);
+      else pending.delete(id);
+    }
+    if (children.length > 0) await refresh(children);
+  }
+
+  const deadline = Date.now() + limit;
+  engine.on('settled', onSettled);
+  try {
+    for (;;) {
+      stale = false;
+      await refresh([...pending]);
+      if (pending.size === 0 || Date.now() >= deadline) break;
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, stale ? 2 : POLL);
+        wake = () => resolve(clearTimeout(timer));
+      });
+    }
+  } finally {
+    engine.off('settled', onSettled);
+  }
+
+  function under(id: number): FirstResult[] {
+    const found = known.get(id);
+    if (!found) return [];
+    return isDispatch(found) ? found.children.flatMap(under) : [resultOf(found)];
+  }
+  return { results: operations.map(under), complete: pending.size === 0 };
+}

@@ -1,0 +1,29 @@
+// Every change that can be made to the store. Inputs and outputs must survive a structured clone.
+import { accept } from './accept';
+import { clearBacklog, close, reprocess } from './clarify';
+import { setAutomation } from './routes';
+import { cancelRun, endReading, setCursor, startRun, storeRecords } from './runs';
+import { settle } from './settle';
+import type { Command } from './transaction';
+
+/** Its answer says that every command before it has been committed. */
+const nothing: Command<undefined, void> = { apply: () => Promise.resolve() };
+
+export const commands = {
+  nothing,
+  accept,
+  settle,
+  reprocess,
+  close,
+  clearBacklog,
+  setAutomation,
+  startRun,
+  storeRecords,
+  endReading,
+  cancelRun,
+  setCursor,
+};
+
+export type CommandName = keyof typeof commands;
+export type InputOf<Name extends CommandName> = Parameters<(typeof commands)[Name]['apply']>[1];
+export type OutputOf<Name extends CommandName> = Awaited<ReturnType<(typeof commands)[Name]['apply']>>;

@@ -1,0 +1,145 @@
+// What follows from the end of an attempt.
+import { problem } from '../../model/problem';
+import { DURATION_BUCKETS, type Policy } from '../../model/routes';
+import type { Operation, Result } from '../../model/work';
+import { openCase, type Trouble } from './cases';
+import { finish, lineId, replaces, withdraw } from './lines';
+import { noteAnswer, noteFailure } from './outage';
+import { enqueue, GUILTY_AT, setStatus } from './status';
+import type { Command, Transaction } from './transaction';
+
+const LONGEST_DELAY = 600_000;
+
+export interface Settlement {
+  operation: number;
+  attempt: number;
+  result: Result;
+  /** The encoded payload, for a caller who waits for it. */
+  output?: string;
+}
+
+/** Doubles with each failure. Up to a quarter is added by chance, so that operations that failed together spread out. */
+export function retryDelay({ retryDelay: first }: Pick<Policy, 'retryDelay'>, failures: number): number {
+  const longest = Math.max(LONGEST_DELAY, first) / 1.25;
+  const doubled = Math.max(first, Math.min(first * 2 ** Math.min(Math.max(failures - 1, 0), 40), longest));
+  return Math.round(doubled * (1 + Math.random() / 4));
+}
+
+function record({ ledger }: Transaction, operation: Operation, { outcome, ...detail }: Result, output?: string): void {
+  ledger.release(operation.id);
+  ledger.putAttempt({
+    operation: operation.id,
+    number: operation.attempts,
+    startedAt: operation.updatedAt,
+    endedAt: ledger.now,
+    outcome,
+    snapshot: operation.snapshot,
+    detail: Object.keys(detail).length > 0 ? detail : null,
+    output: output ?? null,
+  });
+  if (outcome === 'unknown') return;
+  const { durations } = ledger.routes.get(operation.route);
+  const took = Math.max(0, ledger.now - operation.updatedAt);
+  const within = DURATION_BUCKETS.findIndex((bound) => took <= bound * 1000);
+  const bucket = within === -1 ? DURATION_BUCKETS.length : within;
+  durations.buckets[bucket] = (durations.buckets[bucket] ?? 0) + 1;
+  durations.sum += took;
+}
+
+/** Retries at `next`, or opens a case for it, unless the operation has stopped mattering while it ran. */
+async function goOn(transaction: Transaction, operation: Operation, next: number | Trouble): Promise<void> {
+  const { ledger } = transaction;
+  const follower = operation.nextInLine === null ? undefined : await ledger.findOperation(operation.nextInLine);
+  if (follower && replaces(ledger, follower, operation)) return finish(transaction, operation, 'skipped', 'superseded');
+  if (typeof next !== 'number') return openCase(transaction, operation, next);
+  if (ledger.runs.peek(operation.run)?.cancelled && operation.origin === null) {
+    return withdraw(transaction, operation, 'skipped', 'cancelled');
+  }
+  setStatus(ledger, operation, 'retrying');
+  enqueue(ledger, operation, next);
+}
+
+function troubleOf({ problem: cause = problem('flow', 'flow-chose-clarify'), reply, node }: Result): Trouble {
+  return { problem: cause, ...(reply && { reply }), ...(node && { node }) };
+}
+
+function afterFailure(transaction: Transaction, operation: Operation, result: Result): number | Trouble {
+  const { ledger } = transaction;
+  const route = ledger.routes.get(operation.route);
+  if (!noteFailure(transaction, route, operation, result)) operation.failures += 1;
+  if (route.outage || operation.failures < route.policy.attempts) {
+    return ledger.now + Math.max(retryDelay(route.policy, operation.failures), result.retryAfter ?? 0);
+  }
+  const trouble = troubleOf(result);
+  const { attempts } = operation;
+  const code = attempts === 1 ? 'attempt-failed' : 'attempts-exhausted';
+  return { ...trouble, problem: problem(trouble.problem.class, code, { attempts }, [trouble.problem]) };
+}
+
+async function end(transaction: Transaction, operation: Operation, { result, output }: Settlement): Promise<void> {
+  const { ledger } = transaction;
+  const { outcome } = result;
+  record(transaction, operation, result, output);
+  operation.crashes = 0;
+  if (outcome === 'unknown') return goOn(transaction, operation, ledger.now);
+  if (outcome === 'retry') return goOn(transaction, operation, afterFailure(transaction, operation, result));
+  // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
+  if (outcome === 'completed' || result.reply) noteAnswer(transaction, ledger.routes.get(operation.route));
+  if (outcome === 'clarify') return goOn(transaction, operation, troubleOf(result));
+  return finish(transaction, operation, outcome, result.reason);
+}
+
+/** Records a result that came after its attempt had ended. Only where nobody knew the outcome can it change anything. */
+async function noteLate(
+  transaction: Transaction,
+  operation: Operation,
+  { attempt, result }: Settlement,
+): Promise<void> {
+  const { ledger } = transaction;
+  const ended = await ledger.findAttempt(operation.id, attempt);
+  if (!ended || ended.detail?.late) return;
+  const cause = ended.detail?.problem?.code;
+  const inDoubt = ended.outcome === 'unknown' || cause === 'timeout' || cause === 'hand-over-timeout';
+  if (!inDoubt && ended.outcome === result.outcome) return;
+  ledger.putAttempt({ ...ended, detail: { ...ended.detail, late: { ...result, at: ledger.now } } });
+  // An attempt that was taken over from a frozen instance is no longer that instance's to decide.
+  const pending = operation.status === (cause === 'hand-over-timeout' ? 'clarification' : 'retrying');
+  if (inDoubt && cause !== 'process-died' && result.outcome === 'completed' && pending) {
+    noteAnswer(transaction, ledger.routes.get(operation.route));
+    await finish(transaction, operation, 'completed');
+  }
+}
+
+/** Ends an attempt. Sending the same settlement again changes nothing. */
+export const settle: Command<Settlement, void> = {
+  async prepare({ ledger }, settlements) {
+    await ledger.loadOperations(settlements.map(({ operation }) => operation));
+    const inLine = settlements
+      .flatMap(({ operation }) => ledger.operations.peek(operation) ?? [])
+      .filter((found) => found.inLine);
+    await ledger.lines.load(inLine.map(lineId));
+    await ledger.loadOperations(inLine.map(({ nextInLine }) => nextInLine));
+  },
+
+  async apply(transaction, settlement) {
+    const operation = transaction.ledger.operations.peek(settlement.operation);
+    if (!operation) return;
+    const current = operation.status === 'running' && operation.attempts === settlement.attempt;
+    await (current ? end : noteLate)(transaction, operation, settlement);
+  },
+};
+
+/** Repeats the attempts whose process has died. An operation that is there every time it dies becomes a case. */
+export async function recoverLost(transaction: Transaction, held: number[]): Promise<void> {
+  const { ledger } = transaction;
+  const lost = await ledger.findLost(held);
+  await ledger.loadOperations(lost);
+  for (const id of lost) {
+    const operation = ledger.operations.peek(id);
+    if (operation?.status !== 'running') continue;
+    record(transaction, operation, { outcome: 'unknown', problem: problem('system', 'process-died') });
+    operation.crashes += 1;
+    const guilty = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
+    await goOn(transaction, operation, operation.crashes >= GUILTY_AT ? guilty : ledger.now);
+  }
+}

@@ -1,0 +1,49 @@
+// The thread in which the database lives, so that neither a disk flush nor a long query holds up Node-RED.
+import { parentPort, workerData } from 'node:worker_threads';
+import { ProblemError, type Problem } from '../../model/problem';
+import type { Database } from '../../store/database';
+import { driverFor } from '../../store/drivers';
+import { queries, type Queries } from '../../store/queries';
+import type { Sql } from '../../store/tables';
+import { commitBatch, type Batch } from '../lifecycle/batch';
+
+export interface Setup {
+  location: string;
+  role: 'writer' | 'reader';
+}
+export type Task = { batch: Batch } | { query: keyof Queries; input: unknown } | { close: true };
+export type Reply = { id: number; value: unknown } | { id: number; failure: Problem };
+
+const { location, role } = workerData as Setup;
+const driver = driverFor(location);
+let opened: Promise<Database> | undefined;
+
+async function close(): Promise<void> {
+  const closing = opened;
+  opened = undefined;
+  await closing?.then((database) => database.close()).catch(() => undefined);
+}
+
+async function perform(task: Task): Promise<unknown> {
+  if ('close' in task) return close();
+  let database: Database | undefined;
+  try {
+    database = await (opened ??= driver.open(location, role));
+    if ('batch' in task) return await commitBatch(database, task.batch);
+    return await (queries[task.query] as (sql: Sql, input: unknown) => Promise<unknown>)(database.sql, task.input);
+  } catch (error) {
+    const unusable = driver.explain(error, location);
+    // The next task opens the database afresh, so work resumes by itself once the cause is gone.
+    if (unusable || !database) await close();
+    if (unusable) throw new ProblemError(unusable);
+    throw database ? error : ProblemError.from(error, 'store-away');
+  }
+}
+
+parentPort?.on('message', ({ id, task }: { id: number; task: Task }) => {
+  perform(task)
+    .then((value) => parentPort?.postMessage({ id, value } satisfies Reply))
+    .catch((error: unknown) =>
+      parentPort?.postMessage({ id, failure: ProblemError.from(error, 'store-fault').problem } satisfies Reply),
+    );
+});

@@ -1,0 +1,30 @@
+const fs = require('node:fs');
+const path = require('node:path');
+const { scratchFolder } = require('./node-red');
+
+/** Each makes an empty database, and answers its `location` with the function that removes it. */
+const databases = {
+  SQLite: async () => {
+    const folder = scratchFolder();
+    return { location: path.join(folder, 'dispatch.sqlite'), remove: () => fs.rmSync(folder, { recursive: true }) };
+  },
+};
+
+/** Declares a suite once for each database. Each of its tests finds an empty one at `store.location`. */
+function onEachDatabase(title, declare) {
+  for (const [kind, create] of Object.entries(databases)) {
+    describe(`${title}, on ${kind}`, () => {
+      const store = { kind, cleanUps: [] };
+      beforeEach(async function () {
+        Object.assign(store, await create(this));
+      });
+      afterEach(async () => {
+        for (const cleanUp of store.cleanUps.splice(0)) await cleanUp();
+        await store.remove?.();
+      });
+      declare(store);
+    });
+  }
+}
+
+module.exports = { onEachDatabase };
