@@ -1,0 +1,92 @@
+import type { NodeStatus } from 'node-red';
+import { readChoice, readNumber } from '../../lib/engine/settings';
+import { ProblemError } from '../../lib/model/problem';
+import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
+import { DEFAULT_POLICY, deployRoute, reportMistake } from '../flow/deploy-route';
+import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../flow/node-red';
+import { readAnswering, receive, type Answering } from '../flow/receive';
+import { runtimeOf, type Runtime } from '../flow/runtime';
+import { faultStatus, showStatus, statusText } from '../flow/status';
+import { executing } from './execute';
+import { forward, withVerdict } from './forward';
+
+const MODES = ['execute', 'forward', 'lookup'] as const;
+
+function readRules(config: Config): { rules: RuleSet; all: boolean } {
+  return {
+    rules: compileRules(config.rules ?? []),
+    all: readChoice('match', config.match, ['first', 'all']) === 'all',
+  };
+}
+
+const countStatus = ({ language }: Runtime, name: string, count: number): NodeStatus => ({
+  fill: 'green',
+  shape: 'dot',
+  text: statusText(language, count > 0 ? name : 'ready', { count }),
+});
+
+function deployLookup(runtime: Runtime, node: FlowNode, config: Config): void {
+  let count = 0;
+  try {
+    const { rules, all } = readRules(config);
+    const refresh = showStatus(node, () => countStatus(runtime, 'looked-up', count));
+    onInput(node, (msg) => {
+      node.send(withVerdict(rules, all, msg, runtime.maxMessageBytes));
+      count += 1;
+      refresh();
+    });
+  } catch (error) {
+    const mistake = reportMistake(node, error);
+    showStatus(node, () => faultStatus(runtime.language, mistake));
+    onInput(node, () => Promise.reject(new ProblemError(mistake)));
+  }
+}
+
+function deployStoring(RED: Red, runtime: Runtime, node: FlowNode, config: Config): void {
+  const forwards = config.mode === 'forward';
+  let answering: Answering = { silent: forwards };
+  let forwarded = 0;
+  let tryForward: ((msg: Message) => boolean) | undefined;
+  if (!forwards) runtime.tracker.use(node);
+
+  const refresh = deployRoute(
+    runtime,
+    node,
+    'dispatch',
+    (maxMessageBytes) => {
+      readChoice('mode', config.mode, MODES);
+      const { rules, all } = readRules(config);
+      const execution = {
+        rules,
+        all,
+        noMatch: readChoice('noMatch', config.noMatch, ['review', 'skip']),
+        intake: forwards ? {} : config,
+        timeout: readNumber('timeout', config.timeout, DEFAULT_POLICY.timeout / 1000, 0.001) * 1000,
+        clone: (msg: Message) => RED.util.cloneMessage(msg),
+      };
+      if (forwards) tryForward = (msg) => forward(node, rules, all, msg, maxMessageBytes);
+      else answering = readAnswering(config, rules.outputs.length);
+      return executing(runtime, node, execution, maxMessageBytes);
+    },
+    forwards ? () => countStatus(runtime, 'forwarded', forwarded) : undefined,
+  );
+
+  onInput(node, (msg) => {
+    if (!tryForward?.(msg)) return receive(runtime, node, msg, answering);
+    forwarded += 1;
+    return refresh();
+  });
+}
+
+export = function (RED: Red): void {
+  const runtime = runtimeOf(RED);
+
+  registerType(RED, 'dispatch', (node, config) => {
+    if (config.mode === 'forward' || config.mode === 'lookup') {
+      runtime.passingOn.add(node.id);
+      node.on('close', () => runtime.passingOn.delete(node.id));
+    }
+    if (config.mode === 'lookup') deployLookup(runtime, node, config);
+    else deployStoring(RED, runtime, node, config);
+  });
+};

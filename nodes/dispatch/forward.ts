@@ -1,0 +1,49 @@
+// The modes that store nothing of a message that matches.
+import { payloadOf, readDocument } from '../../lib/document/document';
+import type { Subject } from '../../lib/document/field';
+import { ProblemError } from '../../lib/model/problem';
+import { lookUp } from '../../lib/rules/lookup';
+import type { CompiledRule, RuleSet } from '../../lib/rules/rule-set';
+import { bodyOf, headersOf } from '../flow/message';
+import type { FlowNode, Message } from '../flow/node-red';
+
+function subjectOf(msg: Message, limit: number): Subject {
+  const { payload, contentType, flaw } = bodyOf(msg, limit);
+  if (flaw) throw new ProblemError(flaw);
+  return { document: readDocument(payload, contentType), headers: headersOf(msg), msg };
+}
+
+function shaped(msg: Message, subject: Subject, { transform }: CompiledRule): Message {
+  if (!transform) return msg;
+  const { document, properties } = transform(subject);
+  return { ...msg, ...properties, payload: payloadOf(document) };
+}
+
+/** Sends the message to its outputs. Answers false where it has none or cannot be read, so that it must be stored. */
+export function forward(node: FlowNode, rules: RuleSet, all: boolean, msg: Message, limit: number): boolean {
+  const ports: (Message | undefined)[] = [];
+  try {
+    const subject = subjectOf(msg, limit);
+    for (const rule of rules.match(subject, all).selected) ports[rule.port] = shaped(msg, subject, rule);
+  } catch (error) {
+    if (error instanceof ProblemError) return false;
+    throw error;
+  }
+  if (ports.length === 0) return false;
+  node.send(ports);
+  return true;
+}
+
+/** Throws where `execute` would open a case, so that an unreadable value does not pass for no match. */
+export function withVerdict(rules: RuleSet, all: boolean, msg: Message, limit: number): Message {
+  const { rule, to, payload, properties, selected, verdicts, problem } = lookUp(rules, subjectOf(msg, limit), all);
+  if (problem) throw new ProblemError(problem);
+  const dispatch = {
+    ...(msg.dispatch as object | undefined),
+    rule,
+    to,
+    targets: selected.map((each) => each.to),
+    verdicts,
+  };
+  return Object.assign(msg, properties, { payload, dispatch });
+}

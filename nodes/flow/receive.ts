@@ -1,0 +1,101 @@
+// A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
+import { firstResults } from '../../lib/engine/first-results';
+import type { Incoming } from '../../lib/engine/intake/intake';
+import { nameSteps } from '../../lib/engine/lifecycle/accept';
+import { readChoice, readNumber } from '../../lib/engine/settings';
+import { problem, ProblemError } from '../../lib/model/problem';
+import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
+import { incomingOf } from './message';
+import { onPort, type Config, type FlowNode, type Message } from './node-red';
+import type { Runtime } from './runtime';
+import { arrive, pieceOn, type Piece } from './tracking/piece';
+
+export interface Answering {
+  /** For `reply: result`: how many milliseconds a caller waits for the first attempts. */
+  waitFor?: number;
+  /** The port that carries the answer, where the flow gives it. */
+  receiptPort?: number;
+  /** The caller is someone else's business. */
+  silent?: boolean;
+}
+
+export const wantsReceipt = ({ receipt }: Config): boolean => receipt === true || receipt === 'true';
+
+export function readAnswering(config: Config, ports: number): Answering {
+  const waits = readChoice('reply', config.reply, ['stored', 'result']) === 'result';
+  return {
+    waitFor: waits ? readNumber('replyTimeout', config.replyTimeout, 20) * 1000 : undefined,
+    receiptPort: wantsReceipt(config) ? ports : undefined,
+  };
+}
+
+/** Messages of one attempt share its request's headers, so their order of arrival keeps their delivery ids apart. */
+function placeInAttempt(incoming: Incoming, { job, position }: Piece, route: string): void {
+  if (job.kind !== 'attempt') return;
+  const earlier = job.steps.get(route + position) ?? 0;
+  job.steps.set(route + position, earlier + 1);
+  if (earlier > 0) incoming.record.position = `${incoming.record.position ?? ''}+${earlier}`;
+}
+
+async function store(runtime: Runtime, id: string, msg: Message, { waitFor }: Answering): Promise<Stored> {
+  if (!runtime.running) await runtime.untilRunning();
+  const { engine } = runtime;
+  const route = engine.routes.get(id);
+  if (!route) throw new ProblemError(problem('flow', 'route-gone'));
+  const piece = pieceOn(msg);
+  const incoming = incomingOf(msg, engine.settings.maxMessageBytes);
+  if (piece) placeInAttempt(incoming, piece, id);
+  const plan = route.plan(incoming);
+  const { arrivals } = plan;
+
+  const job = piece?.job.kind === 'attempt' ? piece.job : undefined;
+  const parent = job?.work.claim;
+  if (job && parent) nameSteps(arrivals, parent.idempotencyKey + piece?.position, job.steps);
+  const awaited =
+    waitFor !== undefined || (parent?.awaited === 1 && engine.routes.get(parent.route)?.kind === 'dispatch');
+  const receipts = await engine.commit('accept', {
+    arrivals,
+    parent: parent?.operation,
+    manual: parent?.manual === 1,
+    awaited,
+  });
+  plan.afterCommit?.(receipts);
+  if (piece && job && !job.sideRoutes?.has(id)) arrive(piece, { outcome: 'completed' }, msg.payload);
+
+  const [whole] = arrivals;
+  const flaw = whole?.uncut ? whole.trouble?.problem : undefined;
+  const itemised = route.each !== undefined && !flaw;
+  const listed = itemised && whole?.uncut ? [] : receipts;
+  const operations = listed.map(({ operation }) => operation);
+  // The message is stored, so a failure to read its results must not pass for a refusal.
+  const first =
+    waitFor === undefined ? undefined : await firstResults(engine, operations, waitFor).catch(() => undefined);
+  return { receipts: listed, itemised, flaw, first };
+}
+
+/** Rejects, for a Catch node, only where the message is refused and there is no caller to tell. */
+export async function receive(runtime: Runtime, node: FlowNode, msg: Message, answering: Answering): Promise<void> {
+  const piece = pieceOn(msg);
+  if (piece?.job.kind === 'copy' && piece.job.storedBy.includes(node.id)) return;
+  if (piece?.job.kind === 'page') return;
+  // What a failed call left in the payload is no record.
+  if (piece?.failure) return arrive(piece, piece.failure);
+
+  const { receiptPort, silent } = answering;
+  const response = silent ? undefined : responseOf(msg);
+  const tell = response && receiptPort === undefined ? promiseAnswer(response) : undefined;
+  let answer: Answer;
+  try {
+    const wanted = response !== undefined || receiptPort !== undefined;
+    answer = acknowledgement(await store(runtime, node.id, msg, wanted ? answering : {}));
+  } catch (thrown) {
+    const error = ProblemError.from(thrown);
+    if (!response) throw error;
+    if (error.code === 'internal-fault') node.error(thrown);
+    answer = refusal(error.problem);
+  }
+  tell?.(answer);
+  if (receiptPort === undefined) return;
+  const { body: payload, statusCode, headers = {} } = answer;
+  node.send(onPort(receiptPort, Object.assign(msg, { payload, statusCode, headers })));
+}

@@ -1,0 +1,61 @@
+// A node's status on the canvas.
+import type { NodeStatus } from 'node-red';
+import { describe, problem, type Language, type Problem } from '../../lib/model/problem';
+import type { RouteState } from '../../lib/model/routes';
+import { countWaiting } from '../../lib/model/work';
+import type { FlowNode } from './node-red';
+
+const PAUSE = 250;
+
+/** A status has room for some twenty characters, so its words are short ones of their own. */
+export const statusText = (language: Language, name: string, params?: Problem['params']): string =>
+  describe(problem('system', `status-${name}`, params), language);
+
+/** Answers a function to call whenever the status may have changed. However often that is, the editor is told seldom. */
+export function showStatus(node: FlowNode, current: () => NodeStatus): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  let shown = '';
+  let closed = false;
+  const show = (): void => {
+    timer = undefined;
+    const status = current();
+    if (closed || JSON.stringify(status) === shown) return;
+    shown = JSON.stringify(status);
+    node.status(status);
+  };
+  node.on('close', () => (closed = true));
+  timer = setTimeout(show).unref();
+  return () => void (timer ??= setTimeout(show, PAUSE).unref());
+}
+
+const NAMED_FAULTS = new Set([
+  'store-disk-full',
+  'store-read-only',
+  'store-damaged',
+  'store-newer',
+  'store-in-use',
+  'no-end',
+]);
+
+export function faultStatus(language: Language, { code, class: kind }: Problem): NodeStatus {
+  const name = NAMED_FAULTS.has(code)
+    ? code
+    : code.startsWith('store-') || kind === 'system'
+      ? 'store-away'
+      : 'invalid';
+  return { fill: 'red', shape: 'ring', text: statusText(language, name) };
+}
+
+export function workStatus(language: Language, { counts, outage, automation }: RouteState): NodeStatus {
+  const waiting = countWaiting(counts);
+  const cases = counts.clarification;
+  const text = (name: string): string => statusText(language, name, { waiting, cases, completed: counts.completed });
+  if (outage) return { fill: 'red', shape: 'dot', text: text('outage') };
+  if (!automation) return { fill: 'grey', shape: 'ring', text: text('paused') };
+  if (cases > 0) {
+    const open = text(cases === 1 ? 'case' : 'cases');
+    return { fill: 'yellow', shape: 'dot', text: waiting > 0 ? `${open}, ${text('waiting')}` : open };
+  }
+  if (waiting > 0) return { fill: 'blue', shape: 'dot', text: text('waiting') };
+  return { fill: 'green', shape: 'dot', text: text(counts.completed > 0 ? 'completed' : 'ready') };
+}

@@ -1,0 +1,148 @@
+import { Cron } from 'croner';
+import type { NodeStatus } from 'node-red';
+import { isBlank, optionalField } from '../../lib/engine/intake/intake';
+import type { LiveTrigger } from '../../lib/engine/runs/live-trigger';
+import type { Page } from '../../lib/engine/runs/page';
+import type { StartRequest } from '../../lib/engine/runs/runs';
+import { readChoice, readNumber } from '../../lib/engine/settings';
+import { describe, messageOf, problem, ProblemError } from '../../lib/model/problem';
+import type { Run } from '../../lib/model/routes';
+import { promiseAnswer, refusal, responseOf } from '../flow/answer';
+import { DEFAULT_POLICY, reportMistake } from '../flow/deploy-route';
+import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../flow/node-red';
+import { runtimeOf, type Runtime } from '../flow/runtime';
+import { faultStatus, showStatus, statusText } from '../flow/status';
+
+function readSchedule({ schedule, timezone: zone }: Config): { timezone: string; cron: Cron | undefined } {
+  try {
+    const given = isBlank(zone) ? undefined : (zone as string).trim();
+    const timezone = new Intl.DateTimeFormat('en', { timeZone: given }).resolvedOptions().timeZone;
+    return {
+      timezone,
+      cron: isBlank(schedule) ? undefined : new Cron((schedule as string).trim(), { timezone, unref: true }),
+    };
+  } catch (error) {
+    throw new ProblemError(problem('flow', 'invalid-schedule', { detail: messageOf(error) }));
+  }
+}
+
+function readTrigger(
+  runtime: Runtime,
+  node: FlowNode,
+  config: Config,
+): { trigger: LiveTrigger; cron: Cron | undefined } {
+  const { timezone, cron } = readSchedule(config);
+  const runType = readChoice('runType', config.runType, ['full', 'incremental']);
+  const changeFilter = optionalField(config.changeFilter);
+  if (runType === 'incremental' && !changeFilter) throw new ProblemError(problem('flow', 'needs-change-filter'));
+
+  function ask(work: Page): void {
+    const { id, type, since, keys = null } = work.run;
+    const run = { id, type, since, keys, page: work.token };
+    node.send(runtime.tracker.start({ kind: 'page', work, label: { run }, ids: [] }, {}));
+  }
+
+  const trigger: LiveTrigger = {
+    id: node.id,
+    name: node.name ?? '',
+    schedule: cron?.getPattern(),
+    timezone,
+    runType,
+    changeFilter,
+    overlap: readNumber('overlap', config.overlap, 60) * 1000,
+    timeout: readNumber('timeout', config.timeout, DEFAULT_POLICY.timeout / 1000, 0.001) * 1000,
+    routes: () => runtime.wiring.routesFrom(node.id, 0),
+    nextRunAt: () => cron?.nextRun() ?? null,
+    ask,
+  };
+  return { trigger, cron };
+}
+
+/** What an input message asks for. A page's own `msg.run`, which has an id, asks for nothing. */
+function requestIn({ run }: Message): Pick<StartRequest, 'type' | 'keys' | 'force'> {
+  const { id, type, keys, force } = (run ?? {}) as Partial<StartRequest> & { id?: unknown };
+  if (id !== undefined) return {};
+  return {
+    type: type && readChoice('msg.run.type', type, ['full', 'incremental', 'keys'] as const),
+    keys: keys ?? undefined,
+    force: force === true,
+  };
+}
+
+function statusOf({ language }: Runtime, run: Run | undefined): NodeStatus {
+  if (!run) return { fill: 'green', shape: 'ring', text: statusText(language, 'ready') };
+  const [fill, name] =
+    run.status === 'reading'
+      ? (['blue', 'reading'] as const)
+      : run.status === 'failed'
+        ? (['red', 'run-failed'] as const)
+        : (['green', 'run-read'] as const);
+  return { fill, shape: 'dot', text: statusText(language, name, { id: run.id }) };
+}
+
+function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
+  const { runs } = runtime;
+  const { trigger, cron } = readTrigger(runtime, node, config);
+
+  /** Starts a run on each route that the trigger feeds. One that cannot start does not keep the others back. */
+  async function start(request: Omit<StartRequest, 'route'>): Promise<number[]> {
+    if (!runtime.running) await runtime.untilRunning();
+    const routes = trigger.routes();
+    if (routes.length === 0) throw new ProblemError(problem('flow', 'trigger-reaches-no-route'));
+    const started = await Promise.all(routes.map((route) => runs.start({ ...request, route, trigger })));
+    return started.flatMap((run) => run?.id ?? []);
+  }
+
+  let last: Run | undefined;
+  const refresh = showStatus(node, () => statusOf(runtime, last));
+  function onReading(run: Run): void {
+    if (run.trigger !== node.id) return;
+    last = run;
+    refresh();
+    if (run.problem && !run.cancelled)
+      node.error(describe(run.problem), { payload: { run: run.id, route: run.route } });
+  }
+
+  let due = cron?.nextRun();
+  cron?.schedule(() => {
+    const scheduledFor = due?.getTime();
+    due = cron.nextRun();
+    start({ startedBy: 'schedule', scheduledFor }).catch((error: unknown) => node.error(error, {}));
+  });
+
+  onInput(node, async (msg) => {
+    const response = responseOf(msg);
+    const tell = response && promiseAnswer(response);
+    try {
+      const ids = await start({ startedBy: 'message', ...requestIn(msg) });
+      tell?.({ statusCode: 202, body: { runs: ids } });
+    } catch (thrown) {
+      const { problem: cause, code, message } = ProblemError.from(thrown);
+      if (!tell) throw thrown;
+      tell(cause.class === 'system' ? refusal(cause) : { statusCode: 409, body: { code, message } });
+    }
+  });
+
+  runtime.tracker.use(node);
+  runs.on('reading', onReading);
+  const remove = runs.add(trigger);
+  node.on('close', () => {
+    cron?.stop();
+    runs.off('reading', onReading);
+    remove();
+  });
+}
+
+export = function (RED: Red): void {
+  const runtime = runtimeOf(RED);
+
+  registerType(RED, 'dispatch-trigger', (node, config) => {
+    try {
+      deploy(runtime, node, config);
+    } catch (error) {
+      const mistake = reportMistake(node, error);
+      showStatus(node, () => faultStatus(runtime.language, mistake));
+      onInput(node, () => Promise.reject(new ProblemError(mistake)));
+    }
+  });
+};
