@@ -1,7 +1,9 @@
 // Builds dist/ (runtime code and editor forms) and resources/ (the views).
+import vue from '@vitejs/plugin-vue';
 import { build } from 'esbuild';
 import { cpSync, existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { build as buildWithVite } from 'vite';
 
 const isBrowserCode = (file: string): boolean =>
   file.startsWith(join('lib', 'ui', sep)) || file.split(sep).some((part) => part === 'editor' || part === 'editor.ts');
@@ -38,6 +40,32 @@ async function buildForm(form: string): Promise<void> {
   writeFileSync(join('dist', form), [readFileSync(form, 'utf8'), ...bundled].join('\n'));
 }
 
+/** One small script for each host, and the views that they share. */
+async function buildViews(): Promise<void> {
+  await buildWithVite({
+    configFile: false,
+    logLevel: 'warn',
+    publicDir: 'lib/ui/public',
+    plugins: [vue({ features: { optionsAPI: false } })],
+    build: {
+      outDir: 'resources',
+      target: 'es2022',
+      modulePreload: false,
+      reportCompressedSize: false,
+      license: { fileName: 'licenses.md' },
+      rolldownOptions: {
+        input: ['console', 'sidebar', 'widget'].map((host) => `lib/ui/hosts/${host}.ts`),
+        preserveEntrySignatures: 'allow-extension',
+        output: {
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name].js',
+          codeSplitting: { groups: [{ name: 'views', minShareCount: 2 }] },
+        },
+      },
+    },
+  });
+}
+
 rmSync('dist', { recursive: true, force: true });
 const forms = globSync('nodes/*/*.html').filter((form) => existsSync(join(dirname(form), 'editor.ts')));
-await Promise.all([buildRuntime(), ...forms.map(buildForm)]);
+await Promise.all([buildRuntime(), buildViews(), ...forms.map(buildForm)]);

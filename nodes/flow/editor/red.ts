@@ -65,6 +65,9 @@ export type Validator<Node = CanvasNode> = (this: Node, value: unknown, options:
 
 export interface Property<Node = CanvasNode> {
   value: unknown;
+  /** The type of the config node that it refers to. */
+  type?: string;
+  required?: boolean;
   validate?: Validator<Node>;
 }
 
@@ -93,6 +96,25 @@ export interface Tabs {
   activateTab(id: string): void;
   renameTab(id: string, label: string): void;
   resize(): void;
+}
+
+interface SidebarTab {
+  id: string;
+  label: string;
+  name: string;
+  iconClass: string;
+  action: string;
+  content: JQuery;
+  toolbar: JQuery;
+}
+
+interface TrayOptions {
+  title: string;
+  width: number;
+  focusElement: false;
+  buttons: { text: string; class: string; click(): void }[];
+  open(tray: JQuery): void;
+  show(): void;
 }
 
 export interface Editor {
@@ -127,7 +149,12 @@ export interface Editor {
     updateNodeProperties(node: CanvasNode): Wire[];
   };
   history: { push(event: HistoryEvent): void };
-  view: { redraw(updateActive?: boolean): void };
+  view: { redraw(updateActive?: boolean): void; reveal(id: string): void };
+  actions: { add(name: string, action: () => void): void; remove(name: string): void };
+  plugins: { registerPlugin(id: string, plugin: { onadd(): void; onremove(): void }): void };
+  settings: { apiRootUrl?: string; get<Value>(key: string): Value | undefined };
+  sidebar: { addTab(tab: SidebarTab): void; removeTab(id: string): void; show(id: string): void };
+  tray: { show(tray: TrayOptions): void; close(done: () => void): void };
   tabs: { create(options: { element: JQuery; onchange(tab: { id: string }): void }): Tabs };
   utils: { getNodeLabel(node: CanvasNode, fallback: string): string };
   user: { hasPermission(permission: string): boolean };

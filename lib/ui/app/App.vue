@@ -1,0 +1,43 @@
+<script setup lang="ts">
+import { computed, onUnmounted, watch, watchEffect } from 'vue';
+import type { SessionView } from '../../model/views';
+import { useLive } from '../client/live';
+import EmptyState from '../parts/EmptyState.vue';
+import LoadState from '../parts/LoadState.vue';
+import { useContext } from './context';
+import Shell from './Shell.vue';
+import SignIn from './SignIn.vue';
+import SignOut from './SignOut.vue';
+import { VIEWS } from './views';
+
+const { api, host, session, refusals, can, t } = useContext();
+
+async function readSession(): Promise<SessionView> {
+  const token = host.token();
+  const answer = await api.get<SessionView>('session');
+  if (token && answer.login && !answer.user) host.login?.forget(token);
+  return answer;
+}
+
+const live = useLive(readSession, { repeat: () => false });
+watchEffect(() => (session.value = live.data.value));
+watch(refusals, live.refresh);
+if (host.login) onUnmounted(host.login.onChange(live.refresh));
+
+const home = host.home === 'counter' ? 'clarification' : host.home;
+const allowed = computed(() => VIEWS.some((view) => (home ?? view.id) === view.id && can(view.permission)));
+</script>
+
+<template>
+  <LoadState v-if="!session" class="page" :live="live" />
+  <Shell v-else-if="allowed" :key="session.user ?? ''" />
+  <SignIn v-else-if="host.login && !session.user" :login="host.login" />
+  <EmptyState
+    v-else
+    icon="lock"
+    :title="t(session.user ? 'access.title' : 'access.anonymous')"
+    :text="t('access.text', { permission: `dispatch.${home ?? 'history'}.read` })"
+  >
+    <SignOut />
+  </EmptyState>
+</template>

@@ -1,0 +1,51 @@
+import { inject, ref, shallowRef, type InjectionKey, type Ref, type ShallowRef } from 'vue';
+import type { RouteName, SessionView, SummaryView } from '../../model/views';
+import { createApi, type Api } from '../client/api';
+import { createWords, type Words } from '../words/words';
+import type { Host } from './host';
+import type { Place } from './place';
+
+/** What the components of one mounted copy share. Two widgets on a page have two of these. */
+export interface Context extends Words {
+  host: Host;
+  place: Place;
+  api: Api;
+  session: ShallowRef<SessionView | undefined>;
+  summary: ShallowRef<SummaryView | undefined>;
+  /** Counts the reader's actions, after each of which everything on screen is read again. */
+  actions: Ref<number>;
+  /** Counts the calls that were not allowed, after each of which the session is read again. */
+  refusals: Ref<number>;
+  can: (permission: string) => boolean;
+  routes: () => RouteName[];
+  isShowing: () => boolean;
+}
+
+export const CONTEXT: InjectionKey<Context> = Symbol('dispatch');
+
+export function createContext(host: Host, place: Place, element: HTMLElement): Context {
+  const words = createWords(host.languages);
+  const session = shallowRef<SessionView>();
+  const summary = shallowRef<SummaryView>();
+  const actions = ref(0);
+  const refusals = ref(0);
+  return {
+    ...words,
+    host,
+    place,
+    session,
+    summary,
+    actions,
+    refusals,
+    api: createApi(host, words, { acted: () => actions.value++, refused: () => refusals.value++ }),
+    can: (permission) => session.value?.permissions.includes(permission) ?? false,
+    routes: () => summary.value?.routes ?? [],
+    isShowing: () => !document.hidden && element.getClientRects().length > 0,
+  };
+}
+
+export function useContext(): Context {
+  const context = inject(CONTEXT);
+  if (!context) throw new Error('A view was mounted without its context');
+  return context;
+}

@@ -1,0 +1,27 @@
+import type { Login } from '../client/login';
+import type { ViewId } from './views';
+
+/** A pane that the host has opened for details. */
+export interface Tray {
+  /** An empty element that the details fill. */
+  body: HTMLElement;
+  close(): void;
+}
+
+/** What the editor, the console or the dashboard offers to the views. A view leaves out what its host cannot do. */
+export interface Host {
+  kind: 'sidebar' | 'console' | 'widget';
+  /** Node-RED's `httpAdminRoot`, ending in a slash. */
+  adminRoot: URL;
+  /** The reader's languages, best first. */
+  languages: readonly string[];
+  token(): string | undefined;
+  /** Absent where the host signs people in by itself. */
+  login?: Login;
+  /** The one view that the host is there for. Without it there is a menu. */
+  home?: ViewId | 'counter';
+  /** Without it, details slide in over the page. `dismissed` is for when the person closes the tray. */
+  openTray?(title: string, dismissed: () => void): Promise<Tray>;
+  /** Shows a node on the canvas. Answers false if the node is not there. */
+  revealNode?(id: string): boolean;
+}

@@ -1,0 +1,16 @@
+import { createApp } from 'vue';
+import App from './App.vue';
+import { CONTEXT, createContext } from './context';
+import type { Host } from './host';
+import { createPlace, type Place } from './place';
+import { createSurface } from './surface';
+
+/** Shows the views inside `element`, and answers a function that takes them away again. */
+export function mount(element: HTMLElement, host: Host, place: Place = createPlace()): () => void {
+  const context = createContext(host, place, element);
+  const surface = createSurface(element, host.kind);
+  surface.lang = context.language;
+  const app = createApp(App).provide(CONTEXT, context);
+  app.mount(surface);
+  return () => app.unmount();
+}

@@ -1,0 +1,27 @@
+// Every view and every kind of detail. The menu, the address and the widget follow from these two tables.
+import type { Component } from 'vue';
+import CaseDetail from '../clarification/CaseDetail.vue';
+import ClarificationView from '../clarification/ClarificationView.vue';
+import ExecutionView from '../execution/ExecutionView.vue';
+import HistoryView from '../history/HistoryView.vue';
+import OperationDetail from '../history/OperationDetail.vue';
+import type { IconName } from '../parts/icons';
+
+export type ViewId = 'history' | 'clarification' | 'execution';
+export type DetailKind = 'operation' | 'case';
+
+export interface View {
+  id: ViewId;
+  icon: IconName;
+  permission: string;
+  component: Component;
+}
+
+export const VIEWS: readonly View[] = [
+  { id: 'history', icon: 'clock', permission: 'dispatch.history.read', component: HistoryView },
+  { id: 'clarification', icon: 'alert', permission: 'dispatch.clarification.read', component: ClarificationView },
+  { id: 'execution', icon: 'play', permission: 'dispatch.execution.read', component: ExecutionView },
+];
+
+/** Each takes the property `id`. */
+export const DETAILS: Record<DetailKind, Component> = { operation: OperationDetail, case: CaseDetail };

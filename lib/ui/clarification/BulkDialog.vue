@@ -1,0 +1,31 @@
+<script setup lang="ts">
+import { ref } from 'vue';
+import type { BulkView } from '../../model/views';
+import { useContext } from '../app/context';
+import FormDialog from '../parts/FormDialog.vue';
+import NoteField from '../parts/NoteField.vue';
+import type { BulkWish } from './bulk';
+
+const { wish } = defineProps<{ wish: BulkWish }>();
+const emit = defineEmits<{ started: [bulk: BulkView] }>();
+const { api, t } = useContext();
+const note = ref('');
+
+async function submit(): Promise<void> {
+  const body = { ...wish.cases, note: note.value || undefined };
+  emit('started', await api.send<BulkView>('POST', `cases/${wish.action}`, body));
+}
+</script>
+
+<template>
+  <FormDialog
+    :title="t(`bulk.${wish.action}.title`, { count: wish.count })"
+    :confirm="t(`bulk.${wish.action}.title`, { count: wish.count })"
+    :danger="wish.action === 'close'"
+    :submit="submit"
+  >
+    <blockquote v-if="wish.cause">{{ wish.cause }}</blockquote>
+    <p class="muted">{{ t(`bulk.${wish.action}.text`, { count: wish.count }) }}</p>
+    <NoteField v-model="note" />
+  </FormDialog>
+</template>

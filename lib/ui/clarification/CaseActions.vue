@@ -1,0 +1,70 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue';
+import type { CaseDetailView } from '../../model/views';
+import { useContext } from '../app/context';
+import { useAction } from '../client/action';
+import FormDialog from '../parts/FormDialog.vue';
+import Icon from '../parts/Icon.vue';
+import NoteField from '../parts/NoteField.vue';
+import Notice from '../parts/Notice.vue';
+import RouteField from '../parts/RouteField.vue';
+import EditDialog from './EditDialog.vue';
+
+const { detail } = defineProps<{ detail: CaseDetailView }>();
+const { api, routes, t } = useContext();
+const { run, busy, error } = useAction();
+const note = ref('');
+const target = ref('');
+// A dialog outlives the case's being open, so that someone who comes second is told so and keeps what they typed.
+const dialog = ref<'edit' | 'move' | 'close'>();
+const otherRoutes = computed(() => routes().filter(({ id, kind }) => kind === 'route' && id !== detail.route));
+
+async function act(action: 'reprocess' | 'close', body: object = {}): Promise<void> {
+  await api.send('POST', `cases/${detail.id}/${action}`, { ...body, note: note.value || undefined });
+}
+</script>
+
+<template>
+  <Notice v-if="error" colour="red">{{ error }}</Notice>
+  <section v-if="detail.status === 'open'" class="stack tight">
+    <NoteField v-model="note" />
+    <div class="row">
+      <button class="primary" :aria-busy="busy" @click="run(() => act('reprocess'))">
+        <Icon name="repeat" />{{ t('case.reprocess') }}
+      </button>
+      <button @click="dialog = 'edit'"><Icon name="pencil" />{{ t('case.edit') }}</button>
+      <button @click="dialog = 'close'">{{ t('case.close') }}</button>
+      <button v-if="otherRoutes.length" class="quiet" @click="dialog = 'move'">{{ t('move') }}</button>
+    </div>
+  </section>
+
+  <EditDialog
+    v-if="dialog === 'edit'"
+    v-model:note="note"
+    :detail="detail"
+    :reprocess="(edit) => act('reprocess', edit)"
+    @close="dialog = undefined"
+  />
+  <FormDialog
+    v-else-if="dialog === 'move'"
+    :title="t('move')"
+    :confirm="t('move.confirm')"
+    :submit="() => act('reprocess', { route: target })"
+    @close="dialog = undefined"
+  >
+    <p class="muted">{{ t('case.move.text') }}</p>
+    <RouteField v-model="target" :routes="otherRoutes" />
+    <NoteField v-model="note" />
+  </FormDialog>
+  <FormDialog
+    v-else-if="dialog === 'close'"
+    danger
+    :title="t('case.close.title')"
+    :confirm="t('case.close')"
+    :submit="() => act('close')"
+    @close="dialog = undefined"
+  >
+    <p class="muted">{{ t('bulk.close.text', { count: 1 }) }}</p>
+    <NoteField v-model="note" />
+  </FormDialog>
+</template>

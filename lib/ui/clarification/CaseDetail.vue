@@ -1,0 +1,102 @@
+<script setup lang="ts">
+import { useTemplateRef, watch } from 'vue';
+import type { CaseDetailView } from '../../model/views';
+import { useContext } from '../app/context';
+import { useLiveDetail } from '../client/live-detail';
+import { COLOURS } from '../parts/colours';
+import DetailLink from '../parts/DetailLink.vue';
+import LoadState from '../parts/LoadState.vue';
+import Moment from '../parts/Moment.vue';
+import NodeLink from '../parts/NodeLink.vue';
+import Notice from '../parts/Notice.vue';
+import { recordText } from '../parts/record-text';
+import RecordSection from '../parts/RecordSection.vue';
+import Reply from '../parts/Reply.vue';
+import StateBadge from '../parts/StateBadge.vue';
+import CaseActions from './CaseActions.vue';
+import CaseTrail from './CaseTrail.vue';
+import Difference from './Difference.vue';
+import NearMissNote from './NearMissNote.vue';
+
+const { id } = defineProps<{ id: number }>();
+const { place, can, t } = useContext();
+const live = useLiveDetail<CaseDetailView>('cases', id);
+const detail = live.data;
+const headline = useTemplateRef('headline');
+
+// The buttons go when the case stops being open, and would take the keyboard's focus with them.
+watch(
+  () => detail.value?.status,
+  (_, before) => before === 'open' && headline.value?.focus(),
+  { flush: 'post' },
+);
+</script>
+
+<template>
+  <div class="sheet-body stack loose">
+    <LoadState :live="live" />
+    <template v-if="detail">
+      <div ref="headline" class="row headline" tabindex="-1">
+        <strong v-if="detail.key">{{ detail.key }}</strong>
+        <StateBadge :state="detail.status" />
+      </div>
+      <Notice v-if="detail.status !== 'open'" :colour="detail.status === 'closed' ? 'grey' : COLOURS[detail.status]">
+        {{ t(detail.next ? 'case.failedAgain' : `case.is.${detail.status}`) }}
+        <template v-if="detail.next" #actions>
+          <button @click="place.open('case', detail.next)">{{ t('case.openNext') }}</button>
+        </template>
+      </Notice>
+
+      <section class="cause-box stack tight" :class="detail.status === 'open' ? 'orange' : 'grey'">
+        <h3>{{ t('case.cause') }}</h3>
+        <p class="lead">{{ detail.cause }}</p>
+        <Reply v-if="detail.reply" :reply="detail.reply" />
+        <NearMissNote v-if="detail.nearMiss" :near-miss="detail.nearMiss" />
+        <details>
+          <summary>{{ t('technical') }}</summary>
+          <dl class="facts">
+            <dt>{{ t('technical.code') }}</dt>
+            <dd>
+              <code>{{ detail.error.code }}</code>
+            </dd>
+            <dt>{{ t('technical.class') }}</dt>
+            <dd>
+              <code>{{ detail.error.class }}</code> {{ t(`class.${detail.error.class}`) }}
+            </dd>
+            <dt>{{ t('technical.routeId') }}</dt>
+            <dd>
+              <code>{{ detail.route }}</code>
+            </dd>
+          </dl>
+        </details>
+      </section>
+      <CaseActions v-if="can('dispatch.clarification.write')" :detail="detail" />
+
+      <dl class="facts">
+        <dt>{{ t('route') }}</dt>
+        <dd><NodeLink :id="detail.route" :name="detail.routeName" /></dd>
+        <template v-if="detail.node">
+          <dt>{{ t('node.failing') }}</dt>
+          <dd><NodeLink :id="detail.node.id" :name="detail.node.name || detail.node.type" /></dd>
+        </template>
+        <dt>{{ t('case.opened') }}</dt>
+        <dd><Moment :at="detail.createdAt" full /></dd>
+        <dt>{{ t('view.history') }}</dt>
+        <dd><DetailLink :id="detail.operation" kind="operation" /></dd>
+      </dl>
+      <section v-if="detail.edited" class="stack tight">
+        <h3>{{ t('edit.difference') }}</h3>
+        <Difference :before="recordText(detail.record)" :after="recordText(detail.edited)" />
+      </section>
+      <RecordSection
+        :record="detail.record"
+        :title="t(detail.edited ? 'record.original' : 'record')"
+        :name="`case-${id}`"
+      />
+      <section class="stack tight">
+        <h3>{{ t('trail') }}</h3>
+        <CaseTrail :detail="detail" />
+      </section>
+    </template>
+  </div>
+</template>

@@ -1,0 +1,82 @@
+<script setup lang="ts">
+import { computed, onUnmounted, useTemplateRef, watch } from 'vue';
+import type { CaseView } from '../../model/views';
+import { useContext } from '../app/context';
+import type { Query } from '../client/api';
+import { useLiveList } from '../client/live-list';
+import EmptyState from '../parts/EmptyState.vue';
+import FilterChip from '../parts/FilterChip.vue';
+import Icon from '../parts/Icon.vue';
+import LiveSwitch from '../parts/LiveSwitch.vue';
+import LoadState from '../parts/LoadState.vue';
+import Pager from '../parts/Pager.vue';
+import { useReading } from '../parts/reading';
+import type { BulkWish } from './bulk';
+import CaseTable from './CaseTable.vue';
+
+const emit = defineEmits<{ wish: [wish: BulkWish] }>();
+const { place, t } = useContext();
+const { isReading, pointed } = useReading(useTemplateRef('card'));
+const ticked = defineModel<number[]>('ticked', { required: true });
+
+function query(): Query {
+  const { route, cause, key, q, status = 'open,reprocessing' } = place.filters;
+  return { route, cause, key, q, status: status === 'all' ? undefined : status };
+}
+
+const list = useLiveList<CaseView>('cases', {
+  filters: () => place.filters,
+  query,
+  hold: () => ticked.value.length > 0 || isReading(),
+});
+const listing = list.data;
+const selectable = computed(() =>
+  (listing.value?.items ?? [])
+    .filter(({ id, status }) => status === 'open' && !listing.value?.gone.has(id))
+    .map(({ id }) => id),
+);
+// The selection never holds a case that is out of sight, or that someone else has dealt with.
+watch(selectable, (ids) => (ticked.value = ticked.value.filter((id) => ids.includes(id))));
+onUnmounted(() => (ticked.value = []));
+
+const isFiltered = computed(() => Object.keys(place.filters).length > 0);
+const wish = (action: BulkWish['action']): void =>
+  emit('wish', { action, count: ticked.value.length, cases: { ids: [...ticked.value] } });
+</script>
+
+<template>
+  <section ref="card" class="card" @pointermove="pointed">
+    <header>
+      <slot />
+      <FilterChip v-if="place.filters.cause" name="cause" :label="t('cases.sameCause')" />
+      <FilterChip v-if="place.filters.key" name="key" :label="place.filters.key" />
+      <LiveSwitch :list="list" />
+    </header>
+    <LoadState :live="list" />
+    <CaseTable
+      v-if="listing?.items.length"
+      v-model="ticked"
+      :cases="listing.items"
+      :gone="listing.gone"
+      :selectable="selectable"
+    />
+    <EmptyState v-else-if="listing && isFiltered" icon="search" :title="t('cases.noMatch')" :text="t('filter.noMatch')">
+      <button @click="place.go(place.view)">{{ t('filter.clear') }}</button>
+    </EmptyState>
+    <EmptyState
+      v-else-if="listing"
+      icon="check"
+      colour="green"
+      :title="t('cases.empty')"
+      :text="t('cases.empty.text')"
+    />
+    <Pager :list="list" />
+    <div v-if="ticked.length" class="selection row">
+      <strong class="grow" role="status">{{ t('cases.selected', { count: ticked.length }) }}</strong>
+      <div class="row">
+        <button class="primary" @click="wish('reprocess')"><Icon name="repeat" />{{ t('case.reprocess') }}</button>
+        <button @click="wish('close')">{{ t('bulk.close') }}</button>
+      </div>
+    </div>
+  </section>
+</template>

@@ -1,0 +1,78 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { CaseView } from '../../model/views';
+import { useContext } from '../app/context';
+import Moment from '../parts/Moment.vue';
+import { isSelectingText } from '../parts/reading';
+import StateBadge from '../parts/StateBadge.vue';
+
+const { selectable } = defineProps<{ cases: CaseView[]; gone: Set<number>; selectable: number[] }>();
+const ticked = defineModel<number[]>({ required: true });
+const { place, can, t } = useContext();
+const mayAct = computed(() => can('dispatch.clarification.write'));
+const all = computed({
+  get: () => ticked.value.length > 0 && ticked.value.length === selectable.length,
+  set: (on) => (ticked.value = on ? [...selectable] : []),
+});
+</script>
+
+<template>
+  <table class="list cases" :class="{ ticking: mayAct }" :aria-label="t('cases.list')">
+    <thead>
+      <tr>
+        <th v-if="mayAct" class="tick">
+          <label>
+            <input
+              v-model="all"
+              type="checkbox"
+              :indeterminate="ticked.length > 0 && !all"
+              :disabled="!selectable.length"
+              :aria-label="t('cases.selectAll')"
+            />
+            <span class="cramped" aria-hidden="true">{{ t('cases.selectAll') }}</span>
+          </label>
+        </th>
+        <th class="key">{{ t('key') }}</th>
+        <th class="state">{{ t('status') }}</th>
+        <th class="cause">{{ t('case.cause') }}</th>
+        <th class="route">{{ t('route') }}</th>
+        <th class="time">{{ t('case.opened') }}</th>
+      </tr>
+    </thead>
+    <tbody>
+      <tr
+        v-for="each in cases"
+        :key="each.id"
+        :class="{ gone: gone.has(each.id), ticked: ticked.includes(each.id) }"
+        @click="isSelectingText() || place.open('case', each.id)"
+      >
+        <td v-if="mayAct" class="tick" @click.stop>
+          <label>
+            <input
+              v-model="ticked"
+              type="checkbox"
+              :value="each.id"
+              :disabled="!selectable.includes(each.id)"
+              :aria-label="t('cases.select', { name: each.key ?? `#${each.id}` })"
+            />
+          </label>
+        </td>
+        <td class="key">
+          <button class="opener" :title="each.key ?? ''" @click.stop="place.open('case', each.id)">
+            <span v-if="each.key" class="clipped">{{ each.key }}</span>
+            <span class="muted small">#{{ each.id }}</span>
+          </button>
+        </td>
+        <td class="state">
+          <span v-if="gone.has(each.id)" class="badge grey">{{ t('cases.gone') }}</span>
+          <StateBadge v-else :state="each.status" />
+        </td>
+        <td class="cause">
+          <span class="clamped">{{ each.cause }}</span>
+        </td>
+        <td class="route clipped">{{ each.routeName }}</td>
+        <td class="time muted"><Moment :at="each.createdAt" /></td>
+      </tr>
+    </tbody>
+  </table>
+</template>

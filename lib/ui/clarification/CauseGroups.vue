@@ -1,0 +1,43 @@
+<script setup lang="ts">
+import type { CauseGroupView } from '../../model/views';
+import { useContext } from '../app/context';
+import { useLive } from '../client/live';
+import EmptyState from '../parts/EmptyState.vue';
+import Icon from '../parts/Icon.vue';
+import LoadState from '../parts/LoadState.vue';
+import type { BulkWish } from './bulk';
+
+const emit = defineEmits<{ wish: [wish: BulkWish] }>();
+const { api, place, can, t, number, shortMoment } = useContext();
+const live = useLive(() => api.get<{ items: CauseGroupView[] }>('cases/groups', { route: place.filters.route }), {
+  question: () => place.filters.route,
+});
+const groups = live.data;
+
+function wish(action: BulkWish['action'], { route, group, count, cause }: CauseGroupView): void {
+  emit('wish', { action, count, cause, cases: { filter: { route, cause: group } } });
+}
+</script>
+
+<template>
+  <LoadState :live="live" />
+  <ul v-if="groups?.items.length" class="lines groups" :aria-label="t('cases.byCause')">
+    <li v-for="group in groups.items" :key="`${group.route} ${group.group}`">
+      <span class="count orange">{{ number(group.count) }}</span>
+      <div>
+        <button class="opener" @click="place.filter({ cause: group.group, route: group.route, by: '' })">
+          <span class="clamped">{{ group.cause }}</span>
+        </button>
+        <p class="muted small">
+          {{ group.routeName }} · {{ shortMoment(group.firstAt) }}
+          <template v-if="group.count > 1">– {{ shortMoment(group.lastAt) }}</template>
+        </p>
+      </div>
+      <div v-if="can('dispatch.clarification.write')" class="row">
+        <button @click="wish('reprocess', group)"><Icon name="repeat" />{{ t('bulk.reprocess.all') }}</button>
+        <button @click="wish('close', group)">{{ t('bulk.close.all') }}</button>
+      </div>
+    </li>
+  </ul>
+  <EmptyState v-else-if="groups" icon="check" colour="green" :title="t('cases.empty')" :text="t('cases.empty.text')" />
+</template>

@@ -1,0 +1,50 @@
+<script setup lang="ts">
+import { computed, shallowRef } from 'vue';
+import type { BulkView } from '../../model/views';
+import { CASE_STATUSES } from '../../model/work';
+import { useContext } from '../app/context';
+import FilterBar from '../parts/FilterBar.vue';
+import type { BulkWish } from './bulk';
+import BulkDialog from './BulkDialog.vue';
+import BulkProgress from './BulkProgress.vue';
+import CaseList from './CaseList.vue';
+import CauseGroups from './CauseGroups.vue';
+import GroupingSwitch from './GroupingSwitch.vue';
+
+const { place, t } = useContext();
+const status = computed({ get: () => place.filters.status ?? '', set: (value) => place.filter({ status: value }) });
+/** Groups are made of all open cases, so a search or a status shows single cases again. */
+const grouped = computed(() => place.filters.by === 'cause' && !place.filters.q && !place.filters.status);
+const wish = shallowRef<BulkWish>();
+const bulks = shallowRef<BulkView[]>([]);
+const ticked = shallowRef<number[]>([]);
+
+function follow(bulk: BulkView): void {
+  bulks.value = [bulk, ...bulks.value.slice(0, 2)];
+  ticked.value = [];
+}
+</script>
+
+<template>
+  <div class="stack">
+    <FilterBar>
+      <select v-model="status" :aria-label="t('status')">
+        <option value="">{{ t('cases.unsettled') }}</option>
+        <option v-for="each in CASE_STATUSES" :key="each" :value="each">{{ t(`state.${each}`) }}</option>
+        <option value="all">{{ t('filter.allStatuses') }}</option>
+      </select>
+    </FilterBar>
+    <BulkProgress
+      v-for="bulk in bulks"
+      :key="bulk.id"
+      :started="bulk"
+      @dismiss="bulks = bulks.filter((other) => other !== bulk)"
+    />
+    <section v-if="grouped" class="card">
+      <header><GroupingSwitch grouped /></header>
+      <CauseGroups @wish="wish = $event" />
+    </section>
+    <CaseList v-else v-model:ticked="ticked" @wish="wish = $event"><GroupingSwitch /></CaseList>
+    <BulkDialog v-if="wish" :wish="wish" @started="follow" @close="wish = undefined" />
+  </div>
+</template>

@@ -1,0 +1,9 @@
+import type { BulkView } from '../../model/views';
+
+/** A bulk action that waits for the person's confirmation. */
+export interface BulkWish {
+  action: BulkView['action'];
+  count: number;
+  cases: { ids: number[] } | { filter: { route: string; cause: string } };
+  cause?: string;
+}

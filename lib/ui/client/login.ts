@@ -1,0 +1,107 @@
+// Node-RED's own sign-in, for pages outside the editor.
+
+/** The answer of `auth/login`. */
+export interface LoginOffer {
+  type?: 'credentials' | 'strategy';
+  prompts?: { type: string; label?: string; url?: string }[];
+  loginMessage?: string;
+}
+
+export interface Login {
+  token: () => string | undefined;
+  offer: () => Promise<LoginOffer>;
+  signIn: (username: string, password: string) => Promise<'accepted' | 'refused' | 'throttled'>;
+  /** Signs in at an identity provider, in a window of its own. */
+  visit: (url?: string) => void;
+  /** Completes a sign-in that came back from an identity provider with these parameters. */
+  arrive: (parameters: URLSearchParams) => Promise<void>;
+  signOut: () => Promise<void>;
+  /** Drops a token that is no longer valid. */
+  forget: (token: string) => void;
+  /** Tells of a sign-in or sign-out in any widget or tab. Answers a function that stops that. */
+  onChange: (listener: () => void) => () => void;
+}
+
+const tokenIn = (stored: string | null): string | undefined =>
+  (JSON.parse(stored ?? 'null') as { access_token?: string } | null)?.access_token;
+
+export function createLogin(adminRoot: URL): Login {
+  const suffix = adminRoot.pathname.slice(0, -1).replaceAll('/', '-');
+  // Whoever is signed in to the editor is signed in here. Our own token is kept apart, because the editor
+  // throws away the token of a user who may not read flows.
+  const editorKey = `auth-tokens${suffix}`;
+  const ownKey = `dispatch-token${suffix}`;
+  const token = (): string | undefined => tokenIn(localStorage.getItem(ownKey) ?? localStorage.getItem(editorKey));
+  let visiting: AbortController | undefined;
+
+  function keep(accessToken: string | undefined): void {
+    if (accessToken) localStorage.setItem(ownKey, JSON.stringify({ access_token: accessToken }));
+    else localStorage.removeItem(ownKey);
+    // The browser tells only other tabs.
+    window.dispatchEvent(new StorageEvent('storage', { key: ownKey }));
+  }
+
+  const post = (call: string, body: object, headers?: Record<string, string>): Promise<Response> =>
+    fetch(new URL(call, adminRoot), {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...headers },
+      body: JSON.stringify(body),
+    });
+
+  return {
+    token,
+    offer: async () => (await (await fetch(new URL('auth/login', adminRoot))).json()) as LoginOffer,
+
+    async signIn(username, password) {
+      // An empty scope stands for all that the user may do. `*` or `read` would be refused to a clerk.
+      const grant = { client_id: 'node-red-editor', grant_type: 'password', scope: '', username, password };
+      const response = await post('auth/token', grant);
+      const text = await response.text();
+      if (!response.ok) return text.includes('Too many login attempts') ? 'throttled' : 'refused';
+      keep(tokenIn(text));
+      return 'accepted';
+    },
+
+    // Node-RED always sends the browser back to the editor, which stores the token. Storage is the one channel
+    // between the two windows that an identity provider cannot cut.
+    visit(url = 'auth/strategy') {
+      const popup = window.open(new URL(url, adminRoot), 'dispatch-sign-in', 'popup,width=560,height=720');
+      visiting?.abort();
+      visiting = new AbortController();
+      const arrived = ({ key, newValue }: StorageEvent): void => {
+        if (!newValue || (key !== editorKey && key !== ownKey)) return;
+        visiting?.abort();
+        popup?.close();
+        keep(tokenIn(newValue));
+      };
+      window.addEventListener('storage', arrived, { signal: visiting.signal });
+    },
+
+    async arrive(parameters) {
+      const code = parameters.get('code');
+      const response = code ? await post('auth/token', { code }) : undefined;
+      if (response?.ok) keep(((await response.json()) as { accessToken: string }).accessToken);
+    },
+
+    async signOut() {
+      const tokens = new Set([ownKey, editorKey].map((key) => tokenIn(localStorage.getItem(key))));
+      for (const each of tokens) {
+        if (each) await post('auth/revoke', { token: each }, { authorization: `Bearer ${each}` });
+      }
+      localStorage.removeItem(editorKey);
+      keep(undefined);
+    },
+
+    forget(invalid) {
+      if (tokenIn(localStorage.getItem(ownKey)) === invalid) keep(undefined);
+    },
+
+    onChange(listener) {
+      const changed = ({ key }: StorageEvent): void => {
+        if (key === ownKey || key === editorKey) listener();
+      };
+      window.addEventListener('storage', changed);
+      return () => window.removeEventListener('storage', changed);
+    },
+  };
+}

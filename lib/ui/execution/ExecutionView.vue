@@ -1,0 +1,73 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef } from 'vue';
+import type { RouteView, RunView } from '../../model/views';
+import { useContext } from '../app/context';
+import { useLive } from '../client/live';
+import EmptyState from '../parts/EmptyState.vue';
+import Icon from '../parts/Icon.vue';
+import LoadState from '../parts/LoadState.vue';
+import Notice from '../parts/Notice.vue';
+import BacklogDialog from './BacklogDialog.vue';
+import CursorDialog from './CursorDialog.vue';
+import RouteCard, { type RouteWish } from './RouteCard.vue';
+import RunList from './RunList.vue';
+import RunStarted from './RunStarted.vue';
+import StartRunDialog from './StartRunDialog.vue';
+import TransferDialog from './TransferDialog.vue';
+
+const { api, t } = useContext();
+const live = useLive(() => api.get<{ items: RouteView[] }>('routes'));
+
+/** A dispatch has nothing to operate, and neither has a route that is gone, unless work was left in it. */
+const routes = computed(() =>
+  live.data.value?.items.filter(({ kind, state, backlog }) => (state === 'gone' ? backlog > 0 : kind === 'route')),
+);
+const targets = computed(() => routes.value?.filter(({ state }) => state === 'active') ?? []);
+const dialog = shallowRef<{ wish: RouteWish; route: RouteView }>();
+const started = shallowRef<RunView>();
+const message = ref('');
+const close = (): void => (dialog.value = undefined);
+</script>
+
+<template>
+  <div class="stack">
+    <LoadState :live="live" />
+    <Notice v-if="message" colour="green">
+      {{ message }}
+      <template #actions>
+        <button class="quiet" :aria-label="t('dismiss')" @click="message = ''"><Icon name="cross" /></button>
+      </template>
+    </Notice>
+    <div v-if="routes?.length" class="route-cards">
+      <RouteCard v-for="route in routes" :key="route.id" :route="route" @wish="dialog = { wish: $event, route }" />
+    </div>
+    <EmptyState
+      v-else-if="routes"
+      class="card"
+      icon="branch"
+      :title="t('routes.empty')"
+      :text="t('routes.empty.text')"
+    />
+    <RunList />
+
+    <template v-if="dialog">
+      <StartRunDialog v-if="dialog.wish === 'start'" :route="dialog.route" @started="started = $event" @close="close" />
+      <TransferDialog
+        v-else-if="dialog.wish === 'transfer'"
+        :route="dialog.route"
+        @started="started = $event"
+        @close="close"
+      />
+      <CursorDialog v-else-if="dialog.wish === 'cursor'" :route="dialog.route" @close="close" />
+      <BacklogDialog
+        v-else
+        :route="dialog.route"
+        :action="dialog.wish"
+        :targets="targets"
+        @done="message = $event"
+        @close="close"
+      />
+    </template>
+    <RunStarted v-else-if="started" :started="started" @close="started = undefined" />
+  </div>
+</template>

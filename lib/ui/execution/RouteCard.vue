@@ -1,0 +1,121 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { RouteView } from '../../model/views';
+import { useContext } from '../app/context';
+import { useAction } from '../client/action';
+import Icon from '../parts/Icon.vue';
+import Moment from '../parts/Moment.vue';
+import NodeLink from '../parts/NodeLink.vue';
+import Notice from '../parts/Notice.vue';
+import StateBadge from '../parts/StateBadge.vue';
+import { scheduleInWords } from './schedule';
+
+export type RouteWish = 'start' | 'transfer' | 'cursor' | 'move' | 'close';
+
+const { route } = defineProps<{ route: RouteView }>();
+defineEmits<{ wish: [wish: RouteWish] }>();
+const context = useContext();
+const { api, place, can, t, number, shortMoment } = context;
+const { run, busy, error } = useAction();
+const mayAct = computed(() => can('dispatch.execution.write'));
+const isGone = computed(() => route.state === 'gone');
+const hasRuns = computed(() => route.input === 'trigger');
+const hasCursor = computed(() => route.cursor !== null || route.runTypes.includes('incremental'));
+
+const toggle = (): Promise<unknown> =>
+  api.send('PUT', `routes/${encodeURIComponent(route.id)}/automation`, { on: !route.automation });
+</script>
+
+<template>
+  <section class="card padded stack route-card" :aria-label="route.name">
+    <div>
+      <div class="row route-title">
+        <h2 class="grow">
+          <template v-if="isGone">{{ route.name }}</template><NodeLink v-else :id="route.id" :name="route.name" />
+        </h2>
+        <span v-if="isGone" class="badge red">{{ t('route.gone') }}</span>
+        <button
+          v-else-if="mayAct"
+          class="quiet"
+          role="switch"
+          :aria-checked="route.automation"
+          :aria-busy="busy"
+          @click="run(toggle)"
+        >
+          {{ t('automation') }}<span class="switch" />
+        </button>
+        <span v-else class="badge" :class="route.automation ? 'green' : 'grey'">
+          {{ t(route.automation ? 'automation.on' : 'automation.off') }}
+        </span>
+      </div>
+      <p v-for="trigger in route.triggers" :key="trigger.id" class="muted">
+        {{ trigger.name ? `${trigger.name} · ` : '' }}{{ scheduleInWords(trigger, context) }}
+      </p>
+      <p v-if="!route.triggers.length && !isGone" class="muted">{{ t(`input.${route.input}`) }}</p>
+    </div>
+
+    <Notice v-if="error" colour="red">{{ error }}</Notice>
+    <Notice v-if="route.state !== 'active'" colour="orange">{{ route.problem ?? t('route.gone.text') }}</Notice>
+    <Notice v-else-if="route.outage" colour="orange">
+      <strong>{{ t('outage', { time: shortMoment(route.outage.since) }) }}</strong>
+      {{ t('outage.text') }}
+      <p v-if="route.outage.cause" class="muted">{{ route.outage.cause }}</p>
+    </Notice>
+    <Notice v-if="!route.automation && !isGone" colour="grey">{{ t('automation.off.text') }}</Notice>
+
+    <dl class="figures">
+      <div>
+        <dt>{{ t('backlog') }}</dt>
+        <dd class="figure">{{ number(route.backlog) }}</dd>
+      </div>
+      <div>
+        <dt>{{ t('state.clarification') }}</dt>
+        <dd class="figure">
+          <button
+            v-if="route.counts.clarification && can('dispatch.clarification.read')"
+            class="link ink orange"
+            :aria-label="t('route.showCases', { count: route.counts.clarification })"
+            @click="place.go('clarification', { route: route.id })"
+          >
+            {{ number(route.counts.clarification) }}
+          </button>
+          <template v-else>{{ number(route.counts.clarification) }}</template>
+        </dd>
+      </div>
+      <div>
+        <dt>{{ t('state.completed') }}</dt>
+        <dd class="figure">{{ number(route.counts.completed) }}</dd>
+      </div>
+    </dl>
+    <dl v-if="hasRuns" class="facts">
+      <dt>{{ t('run.last') }}</dt>
+      <dd v-if="route.lastRun" class="row">
+        <Moment :at="route.lastRun.startedAt" />
+        <StateBadge :state="route.lastRun.cancelled ? 'cancelled' : route.lastRun.status" />
+      </dd>
+      <dd v-else class="muted">{{ t('noneYet') }}</dd>
+      <dt>{{ t('run.next') }}</dt>
+      <dd v-if="route.nextRunAt && route.automation"><Moment :at="route.nextRunAt" /></dd>
+      <dd v-else class="muted">{{ t('run.next.none') }}</dd>
+      <template v-if="hasCursor">
+        <dt>{{ t('cursor') }}</dt>
+        <dd v-if="route.cursor !== null" class="row">
+          <code>{{ route.cursor }}</code>
+          <button v-if="mayAct" class="link" @click="$emit('wish', 'cursor')">{{ t('cursor.setBack') }}</button>
+        </dd>
+        <dd v-else class="muted">{{ t('noneYet') }}</dd>
+      </template>
+    </dl>
+
+    <div v-if="mayAct" class="row route-actions">
+      <button v-if="route.runTypes.some((type) => type !== 'keys')" class="primary" @click="$emit('wish', 'start')">
+        <Icon name="play" />{{ t('run.start') }}
+      </button>
+      <button v-if="route.runTypes.includes('keys')" @click="$emit('wish', 'transfer')">{{ t('transfer') }}</button>
+      <template v-if="route.state !== 'active' && route.backlog">
+        <button @click="$emit('wish', 'move')">{{ t('move') }}</button>
+        <button @click="$emit('wish', 'close')">{{ t('backlog.close') }}</button>
+      </template>
+    </div>
+  </section>
+</template>

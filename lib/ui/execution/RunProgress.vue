@@ -1,0 +1,46 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { RunView } from '../../model/views';
+import { countWaiting } from '../../model/work';
+import { useContext } from '../app/context';
+
+const { run } = defineProps<{ run: RunView }>();
+const { t, number } = useContext();
+
+/** Every record of the run is in exactly one part. */
+const parts = computed(() => {
+  const { counts } = run;
+  const all = [
+    { name: 'completed', colour: 'green', count: counts.completed },
+    { name: 'unchanged', colour: 'grey', count: counts.unchanged },
+    { name: 'skipped', colour: 'grey', count: counts.skipped - counts.unchanged },
+    { name: 'failed', colour: 'red', count: counts.failed },
+    { name: 'clarification', colour: 'orange', count: counts.clarification },
+    { name: 'waiting', colour: 'blue', count: countWaiting(counts) },
+  ] as const;
+  return all.filter(({ count }) => count > 0);
+});
+</script>
+
+<template>
+  <div class="stack tight">
+    <div
+      class="meter"
+      :class="{ reading: run.status === 'reading' }"
+      role="progressbar"
+      :aria-label="t('progress')"
+      :aria-valuemax="run.counts.total"
+      :aria-valuenow="run.status === 'reading' ? undefined : run.counts.total - countWaiting(run.counts)"
+    >
+      <span v-for="part in parts" :key="part.name" :class="part.colour" :style="{ flexGrow: part.count }" />
+    </div>
+    <p class="row small legend">
+      <strong>{{
+        t(run.status === 'reading' ? 'run.recordsSoFar' : 'run.records', { count: run.counts.total })
+      }}</strong>
+      <span v-for="part in parts" :key="part.name" class="muted">
+        <span class="dot" :class="part.colour" />{{ number(part.count) }} {{ t(`run.part.${part.name}`) }}
+      </span>
+    </p>
+  </div>
+</template>

@@ -1,0 +1,36 @@
+<script setup lang="ts">
+import { ref } from 'vue';
+import type { RouteView, RunView } from '../../model/views';
+import { useContext } from '../app/context';
+import FormDialog from '../parts/FormDialog.vue';
+
+const { route } = defineProps<{ route: RouteView }>();
+const emit = defineEmits<{ started: [run: RunView] }>();
+const { api, t } = useContext();
+const types = (['full', 'incremental'] as const).filter((each) => route.runTypes.includes(each));
+const type = ref(types.find((each) => each === route.triggers[0]?.runType) ?? types[0]);
+const force = ref(false);
+
+async function submit(): Promise<void> {
+  const body = { type: type.value, force: force.value };
+  emit('started', await api.send<RunView>('POST', `routes/${encodeURIComponent(route.id)}/runs`, body));
+}
+</script>
+
+<template>
+  <FormDialog :title="`${t('run.start')}: ${route.name}`" :confirm="t('run.start')" :submit="submit">
+    <div class="stack tight" role="radiogroup" :aria-label="t('run.type')">
+      <label v-for="each in types" :key="each" class="choice boxed">
+        <input v-model="type" type="radio" name="type" :value="each" :autofocus="each === type" />
+        <strong>{{ t(`run.type.${each}`) }}</strong>
+        <span class="muted">{{ t(`run.type.${each}.text`) }}</span>
+      </label>
+    </div>
+    <label class="choice">
+      <input v-model="force" type="checkbox" />
+      <span>{{ t('run.force') }}</span>
+      <span class="muted small">{{ t('run.force.text') }}</span>
+    </label>
+    <p v-if="!route.automation" class="muted">{{ t('run.despitePause') }}</p>
+  </FormDialog>
+</template>

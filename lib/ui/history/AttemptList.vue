@@ -1,0 +1,36 @@
+<script setup lang="ts">
+import type { AttemptView } from '../../model/views';
+import { useContext } from '../app/context';
+import { COLOURS } from '../parts/colours';
+import Moment from '../parts/Moment.vue';
+import NodeLink from '../parts/NodeLink.vue';
+import Reply from '../parts/Reply.vue';
+
+defineProps<{ attempts: AttemptView[] }>();
+const { t, duration, shortMoment } = useContext();
+</script>
+
+<template>
+  <ol class="timeline" :aria-label="t('attempts')">
+    <li v-for="each in attempts" :key="each.attempt" :class="COLOURS[each.outcome]">
+      <p class="row spread">
+        <strong>{{ t('attempt.name', { number: each.attempt }) }} · {{ t(`state.${each.outcome}`) }}</strong>
+        <span class="muted small">
+          <Moment :at="each.startedAt" full />
+          <template v-if="each.endedAt">
+            · {{ duration(Date.parse(each.endedAt) - Date.parse(each.startedAt)) }}</template
+          >
+        </span>
+      </p>
+      <p v-if="each.error">{{ each.error.message }}</p>
+      <p v-if="each.node">
+        <span class="muted">{{ t('node.failing') }}: </span>
+        <NodeLink :id="each.node.id" :name="each.node.name || each.node.type" />
+      </p>
+      <Reply v-if="each.reply && !each.error?.message.includes(each.reply.text)" :reply="each.reply" />
+      <p v-if="each.late" class="muted">
+        {{ t('attempt.late', { time: shortMoment(each.late.at), outcome: t(`state.${each.late.outcome}`) }) }}
+      </p>
+    </li>
+  </ol>
+</template>

@@ -1,0 +1,59 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { ChartView } from '../../model/views';
+import { countWaiting, type Counts } from '../../model/work';
+import { useContext } from '../app/context';
+import { useLive } from '../client/live';
+import Moment from '../parts/Moment.vue';
+import { queryOf } from './filters';
+
+const { api, place, t, number, shortMoment } = useContext();
+const SERIES = [
+  { colour: 'green', name: 'state.completed', of: (counts: Counts) => counts.completed },
+  { colour: 'blue', name: 'state.waiting', of: countWaiting },
+  { colour: 'orange', name: 'state.clarification', of: (counts: Counts) => counts.clarification },
+  { colour: 'red', name: 'state.failed', of: (counts: Counts) => counts.failed },
+  { colour: 'grey', name: 'state.skipped', of: (counts: Counts) => counts.skipped },
+] as const;
+
+function load(): Promise<ChartView> {
+  const { route, status, from, to } = queryOf(place.filters);
+  return api.get('operations/chart', { route, status, from, to });
+}
+
+const { data } = useLive(load, { question: () => place.filters, interval: 3000 });
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const bars = computed(() =>
+  (data.value?.buckets ?? []).map(({ at, counts }) => {
+    const parts = SERIES.map((series) => ({ ...series, count: series.of(counts) })).filter(({ count }) => count);
+    const title = [shortMoment(at), ...parts.map(({ name, count }) => `${t(name)}: ${number(count)}`)].join('\n');
+    return { at, parts, title, total: sum(parts.map(({ count }) => count)) };
+  }),
+);
+const highest = computed(() => Math.max(1, ...bars.value.map(({ total }) => total)));
+const totals = computed(() => SERIES.map(({ of }) => sum((data.value?.buckets ?? []).map(({ counts }) => of(counts)))));
+</script>
+
+<template>
+  <figure class="chart card" :aria-label="t('chart.label')">
+    <figcaption>
+      <span v-for="(series, index) in SERIES" :key="series.name" class="total">
+        <span class="muted small"><span class="dot" :class="series.colour" />{{ t(series.name) }}</span>
+        <strong>{{ data ? number(totals[index] ?? 0) : '–' }}</strong>
+      </span>
+    </figcaption>
+    <div class="bars" aria-hidden="true">
+      <div v-for="bar in bars" :key="bar.at" :title="bar.title">
+        <span
+          v-for="{ colour, count } in bar.parts"
+          :key="colour"
+          :class="colour"
+          :style="{ height: `${(100 * count) / highest}%` }"
+        />
+      </div>
+    </div>
+    <div class="row spread muted small axis">
+      <Moment v-for="bar in [bars[0], bars.at(-1)].filter((end) => !!end)" :key="bar.at" :at="bar.at" />
+    </div>
+  </figure>
+</template>

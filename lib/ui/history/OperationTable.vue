@@ -1,0 +1,55 @@
+<script setup lang="ts">
+import type { OperationView } from '../../model/views';
+import { useContext } from '../app/context';
+import Moment from '../parts/Moment.vue';
+import { isSelectingText } from '../parts/reading';
+import StateBadge from '../parts/StateBadge.vue';
+import { reasonOf } from './reason';
+
+defineProps<{ operations: OperationView[]; gone: Set<number> }>();
+const { place, t, shortMoment } = useContext();
+
+function remark(operation: OperationView): string {
+  const { status, nextAttemptAt, attempts, ruleName } = operation;
+  if (status === 'retrying' && nextAttemptAt) return t('operation.nextAttempt', { time: shortMoment(nextAttemptAt) });
+  if (operation.reason) return reasonOf(operation, t);
+  if (attempts > 1) return t('operation.attempts', { count: attempts });
+  return ruleName ? t('operation.byRule', { rule: ruleName }) : '';
+}
+</script>
+
+<template>
+  <table class="list operations" :aria-label="t('history.list')">
+    <thead>
+      <tr>
+        <th class="key">{{ t('key') }}</th>
+        <th class="state">{{ t('status') }}</th>
+        <th class="route">{{ t('route') }}</th>
+        <th class="remark">{{ t('remark') }}</th>
+        <th class="time">{{ t('operation.arrived') }}</th>
+      </tr>
+    </thead>
+    <tbody>
+      <tr
+        v-for="operation in operations"
+        :key="operation.id"
+        :class="{ gone: gone.has(operation.id) }"
+        @click="isSelectingText() || place.open('operation', operation.id)"
+      >
+        <td class="key">
+          <button class="opener" :title="operation.key ?? ''" @click.stop="place.open('operation', operation.id)">
+            <span v-if="operation.key" class="clipped">{{ operation.key }}</span>
+            <span class="muted small">#{{ operation.id }}</span>
+          </button>
+        </td>
+        <td class="state">
+          <span v-if="gone.has(operation.id)" class="badge grey">{{ t('operation.changed') }}</span>
+          <StateBadge v-else :state="operation.status" />
+        </td>
+        <td class="route clipped">{{ operation.routeName }}</td>
+        <td class="remark clipped muted" :title="remark(operation)">{{ remark(operation) }}</td>
+        <td class="time muted"><Moment :at="operation.createdAt" /></td>
+      </tr>
+    </tbody>
+  </table>
+</template>

@@ -1,0 +1,27 @@
+import type { RunStatus } from '../../model/routes';
+import type { AttemptView } from '../../model/views';
+import type { CaseStatus, Status } from '../../model/work';
+
+export type Colour = 'blue' | 'green' | 'orange' | 'red' | 'grey';
+export type State = Status | CaseStatus | RunStatus | AttemptView['outcome'] | 'cancelled';
+
+export const COLOURS: Record<State, Colour> = {
+  queued: 'blue',
+  running: 'blue',
+  retrying: 'blue',
+  completed: 'green',
+  clarification: 'orange',
+  failed: 'red',
+  skipped: 'grey',
+  open: 'orange',
+  reprocessing: 'blue',
+  resolved: 'green',
+  closed: 'red',
+  superseded: 'grey',
+  reading: 'blue',
+  processing: 'blue',
+  cancelled: 'grey',
+  retry: 'red',
+  clarify: 'orange',
+  unknown: 'grey',
+};

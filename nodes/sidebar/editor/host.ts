@@ -1,0 +1,56 @@
+import type { Host, Tray } from '../../../lib/ui/app/host';
+import { RED } from '../../flow/editor/red';
+
+const TRAY_WIDTH = 680;
+
+/** A tray takes a moment to slide out, and the editor loses track of one that opens meanwhile. */
+let lastTrayGone = Promise.resolve();
+
+async function openTray(title: string, dismissed: () => void): Promise<Tray> {
+  await lastTrayGone;
+  const body = document.createElement('div');
+  body.className = 'dispatch-tray';
+  let opener = document.activeElement;
+  opener = opener?.shadowRoot?.activeElement ?? opener;
+
+  await new Promise<void>((show) => {
+    RED.tray.show({
+      title,
+      width: TRAY_WIDTH,
+      focusElement: false,
+      buttons: [{ text: RED._('common.label.done'), class: 'primary', click: dismissed }],
+      open: (tray) => void tray.find('.red-ui-tray-body').append(body),
+      show,
+    });
+  });
+
+  function close(): void {
+    lastTrayGone = new Promise<void>((gone) => RED.tray.close(gone)).then(() =>
+      (opener as HTMLElement | null)?.focus(),
+    );
+  }
+  return { body, close };
+}
+
+function revealNode(id: string): boolean {
+  // A node that runs inside a subflow has the id `<instance>-<node>`. Failing the node, its instance is shown.
+  const parts = id.split('-');
+  const inner = parts.map((_, index) => parts.slice(index).join('-'));
+  const outer = parts.map((_, index) => parts.slice(0, index).join('-'));
+  const isInstance = (each: string): boolean => RED.nodes.node(each)?.type.startsWith('subflow:') ?? false;
+  const instance = outer.find(isInstance);
+  const found = (instance ? [...inner, instance] : [id]).find((each) => RED.nodes.node(each));
+  if (found) RED.view.reveal(found);
+  return found !== undefined;
+}
+
+export function editorHost(): Host {
+  return {
+    kind: 'sidebar',
+    adminRoot: new URL(RED.settings.apiRootUrl || '.', document.baseURI),
+    languages: [RED.i18n.lang()],
+    token: () => RED.settings.get<{ access_token: string }>('auth-tokens')?.access_token,
+    openTray,
+    revealNode,
+  };
+}

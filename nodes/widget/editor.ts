@@ -1,0 +1,44 @@
+import { RED, type CanvasNode } from '../flow/editor/red';
+import { textsOf } from '../flow/editor/texts';
+
+interface WidgetNode extends CanvasNode {
+  view?: string;
+}
+
+/** Dashboard adds this control to jQuery. */
+interface Sized {
+  elementSizer?(fields: { width: string; height: string; group: string }): void;
+}
+
+const text = textsOf('ui-dispatch');
+
+RED.nodes.registerType<WidgetNode>('ui-dispatch', {
+  category: 'dispatch',
+  color: '#a0e6ec',
+  icon: 'ui-dispatch.svg',
+  inputs: 0,
+  outputs: 0,
+  defaults: {
+    name: { value: '' },
+    view: { value: 'clarification' },
+    group: { value: '', type: 'ui-group', required: true },
+    order: { value: 0 },
+    width: { value: 0 },
+    height: { value: 0 },
+  },
+  paletteLabel: () => text('label.palette'),
+  label() {
+    return this.name || text(`view.${this.view || 'clarification'}`);
+  },
+  labelStyle() {
+    return this.name ? 'node_label_italic' : '';
+  },
+  oneditprepare() {
+    const size = $('#node-input-size') as Sized;
+    const hasDashboard = size.elementSizer !== undefined;
+    size.elementSizer?.({ width: '#node-input-width', height: '#node-input-height', group: '#node-input-group' });
+    $('#node-input-view').val(this.view || 'clarification');
+    $('#dispatch-widget-placement').toggle(hasDashboard);
+    $('#dispatch-widget-tip').text(text(hasDashboard ? 'tip.signIn' : 'tip.noDashboard'));
+  },
+});
