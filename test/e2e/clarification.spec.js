@@ -179,7 +179,7 @@ describe('Clarification', () => {
       await shop.stuckOrder(`${colorScheme}-${'0'.repeat(80)}`, { problem: 'x'.repeat(300) });
       const page = await open('', { colorScheme, locale: 'de-DE', viewport: { width: 340, height: 700 } });
       const overflow = (target) => target.evaluate((element) => element.scrollWidth - element.clientWidth);
-      for (const view of ['Ausführung', 'Historie', /^Klärung/]) {
+      for (const view of ['Ausführung', 'Verlauf', /^Klärung/]) {
         await button(page, view).click();
         await page.locator('tbody tr, .route-card').first().waitFor();
         assert.equal(await overflow(page.locator('html')), 0);
@@ -190,7 +190,7 @@ describe('Clarification', () => {
         assert.ok((Math.max(ink, ground) + 0.05) / (Math.min(ink, ground) + 0.05) >= 4.5, `contrast of ${text}`);
       }
       await page.locator('tbody .cause').first().click();
-      await dialog(page).getByText('Verlauf').waitFor();
+      await dialog(page).getByText('Protokoll').waitFor();
       assert.equal(await overflow(dialog(page)), 0);
     });
   }

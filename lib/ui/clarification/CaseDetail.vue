@@ -50,7 +50,7 @@ watch(
       <section class="cause-box stack tight" :class="detail.status === 'open' ? 'orange' : 'grey'">
         <h3>{{ t('case.cause') }}</h3>
         <p class="lead">{{ detail.cause }}</p>
-        <Reply v-if="detail.reply" :reply="detail.reply" />
+        <Reply v-if="detail.reply && !detail.cause.includes(detail.reply.text)" :reply="detail.reply" />
         <NearMissNote v-if="detail.nearMiss" :near-miss="detail.nearMiss" />
         <details>
           <summary>{{ t('technical') }}</summary>
