@@ -1,7 +1,7 @@
 import { intakeDefaults } from '../flow/editor/intake';
 import { countPortsOnImport } from '../flow/editor/port-count';
 import { RED } from '../flow/editor/red';
-import { validChoice } from '../flow/editor/validators';
+import { validChoice, validNumber } from '../flow/editor/validators';
 import { executes, text, type DispatchNode } from './editor/node';
 import { MATCHES, MODES, NO_MATCHES } from './editor/options';
 import { openPanel, type Panel } from './editor/panel';
@@ -12,7 +12,7 @@ let panel: Panel | undefined;
 
 RED.nodes.registerType<DispatchNode>('dispatch', {
   category: 'dispatch',
-  color: '#9fc5d6',
+  color: '#8ab8cd',
   icon: 'dispatch.svg',
   inputs: 1,
   outputs: countPortsOnImport<DispatchNode>('dispatch', (node) => portsOf(routingOf(node)).length),
@@ -27,6 +27,7 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
     noMatch: { value: 'review', validate: validChoice(NO_MATCHES, () => text('otherwise.label')) },
     match: { value: 'first', validate: validChoice(MATCHES, () => text('options.match')) },
     mode: { value: 'execute', validate: validChoice(MODES, () => text('options.mode')) },
+    timeout: { value: 130, validate: validNumber('notPositive', () => text('options.timeout')) },
     ...intakeDefaults,
     testMessage: { value: '' },
     testHeaders: { value: '' },

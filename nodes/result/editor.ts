@@ -12,7 +12,7 @@ const text = textsOf('dispatch-result');
 
 RED.nodes.registerType<ResultNode>('dispatch-result', {
   category: 'dispatch',
-  color: '#9fc5d6',
+  color: '#8ab8cd',
   icon: 'dispatch-result.svg',
   align: 'right',
   inputs: 1,

@@ -40,7 +40,7 @@ let intake: IntakeSection | undefined;
 
 RED.nodes.registerType<RouteNode>('dispatch-route', {
   category: 'dispatch',
-  color: '#9fc5d6',
+  color: '#8ab8cd',
   icon: 'dispatch-route.svg',
   inputs: 1,
   outputs: countPortsOnImport('dispatch-route', portCount),
@@ -52,7 +52,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     retryDelay: { value: 2, validate: validNumber('notZeroOrMore', labelFor('retryDelay')) },
     timeout: { value: 130, validate: validNumber('notPositive', labelFor('timeout')) },
     concurrency: { value: 10, validate: validNumber('notCount', labelFor('concurrency')) },
-    rate: { value: '', validate: validNumber('notPositive', labelFor('rate')) },
+    rate: { value: '', validate: validNumber('notZeroOrMore', labelFor('rate')) },
     outageLimit: { value: 21600, validate: validNumber('notZeroOrMore', labelFor('outageLimit')) },
     ...intakeDefaults,
     outputs: {

@@ -44,7 +44,7 @@ function showRunType(runType: string | undefined): void {
 
 RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
   category: 'dispatch',
-  color: '#9fc5d6',
+  color: '#8ab8cd',
   icon: 'dispatch-trigger.svg',
   inputs: 1,
   outputs: 1,
@@ -55,6 +55,7 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
     runType: { value: 'full', validate: validChoice(RUN_TYPES, () => text('runType.label')) },
     changeFilter: { value: '', validate: validField },
     overlap: { value: 60, validate: validNumber('notZeroOrMore', () => text('overlap.label')) },
+    timeout: { value: 130, validate: validNumber('notPositive', () => text('timeout.label')) },
     // Never saved. It carries the checks that belong to no single input.
     wiring: {
       value: undefined,

@@ -35,10 +35,15 @@ export function mistakesIn(rule: Rule, found: Mistake[] = []): Mistake[] {
   return [...own, ...found.filter((mistake) => !own.some((other) => placeOf(other) === placeOf(mistake)))];
 }
 
+const hasEnvironmentValue = (part: object): boolean => Object.values(part).flat().some(isFromEnvironment);
+
+export const usesEnvironment = (rules: Rule[]): boolean =>
+  rules.some(({ when, transforms = [] }) => [...when.flat(), ...transforms].some(hasEnvironmentValue));
+
 /** The server sees `${NAME}` as it is written, not the value that it will have at deploy. */
 function restsOnEnvironment(rule: Rule | undefined, { group = -1, condition = -1, transform = -1 }: Mistake): boolean {
   const part = rule?.when[group]?.[condition] ?? rule?.transforms?.[transform] ?? {};
-  return Object.values(part).some(isFromEnvironment);
+  return hasEnvironmentValue(part);
 }
 
 export const matchOf = ({ match }: Options): string => (match === 'all' ? 'all' : 'first');

@@ -5,7 +5,7 @@ import { notice } from '../../flow/editor/controls';
 import { RED, type HistoryEvent, type Tabs } from '../../flow/editor/red';
 import { isFromEnvironment } from '../../flow/editor/validators';
 import { latest } from './latest';
-import { checkRules } from './mistakes';
+import { checkRules, usesEnvironment } from './mistakes';
 import { testsOf, text, type DispatchNode } from './node';
 import { showOptions } from './options';
 import { routingOf } from './ports';
@@ -45,7 +45,12 @@ function showWarnings(state: PanelState, targets: Watched<Targets>): void {
   let unchecked = '';
   const refresh = (): void => {
     const { lost } = targets.get();
-    const warnings = [unchecked, lost.length ? text('options.losesWires', { outputs: lost.join(', ') }) : ''];
+    const tested = state.tests.get().length > 0 || state.verdicts.get().size > 0;
+    const warnings = [
+      unchecked,
+      tested && usesEnvironment(state.rules.get()) ? text('rules.environment') : '',
+      lost.length ? text('options.losesWires', { outputs: lost.join(', ') }) : '',
+    ];
     banner.empty().append(warnings.filter(Boolean).map((warning) => notice('warning', warning)));
   };
   const check = latest(
@@ -59,13 +64,14 @@ function showWarnings(state: PanelState, targets: Watched<Targets>): void {
       state.findings.set([]);
     },
   );
-  onAnyChange([targets, state.findings], refresh);
+  onAnyChange([targets, state.findings, state.verdicts], refresh);
   onAnyChange([state.rules, state.options], () => check.soon());
   check.now();
 }
 
 export function openPanel(node: DispatchNode): Panel {
   const state = new PanelState(node);
+  const form = $('.dispatch-panel');
   const tabs = showTabs();
   const targets = watchTargets(state);
   const intake = showOptions(state);
@@ -73,7 +79,10 @@ export function openPanel(node: DispatchNode): Panel {
   showTestRun(state, message, targets, showRuleList(state, targets));
   showWarnings(state, targets);
   showSavedTests(state, {
-    setTitle: (title) => tabs.renameTab('dispatch-tests-tab', title),
+    setTitle(title, failing) {
+      tabs.renameTab('dispatch-tests-tab', title);
+      form.toggleClass('dispatch-tests-fail', failing);
+    },
     load(test) {
       message.use(test);
       tabs.activateTab('dispatch-rules-tab');
@@ -84,7 +93,7 @@ export function openPanel(node: DispatchNode): Panel {
   return {
     state,
     resize(height) {
-      $('.dispatch-panel').height(height);
+      form.height(height);
       tabs.resize();
     },
     save() {

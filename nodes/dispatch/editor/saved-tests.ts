@@ -11,7 +11,7 @@ import { onAnyChange, type PanelState } from './state';
 export interface SavedTestsHost {
   /** Makes it the test message. */
   load(test: SavedTest): void;
-  setTitle(title: string): void;
+  setTitle(title: string, failing: boolean): void;
 }
 
 function showTest(row: JQuery, state: PanelState, index: number, host: SavedTestsHost): void {
@@ -56,7 +56,7 @@ export function showSavedTests(state: PanelState, host: SavedTestsHost): void {
   const showOutcomes = (failures: (string | null)[]): void => {
     const passed = failures.filter((failure) => failure === null).length;
     const tally = text('saved.tally', { passed, total: failures.length });
-    host.setTitle(failures.length ? `${text('tab.tests')} · ${tally}` : text('tab.tests'));
+    host.setTitle(failures.length ? tally : text('tab.tests'), passed < failures.length);
     failures.forEach((failure, index) => {
       const row = rows().eq(index);
       const mark = failure

@@ -108,7 +108,7 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
     started = true;
     test.now();
   });
-  $('#dispatch-test-actions').append(run.addClass('dispatch-run'), save);
+  $('#dispatch-test-actions').append(save, run.addClass('dispatch-run'));
   onAnyChange([targets, box.texts], () => {
     if (!started) return;
     result.addClass('dispatch-stale');

@@ -4,7 +4,7 @@ import { refreshMarkers } from '../../flow/editor/markers';
 import { RED } from '../../flow/editor/red';
 import { isGiven } from '../../flow/editor/validators';
 import { runTests } from './lookup';
-import { checkRules, fieldMistakes, type Mistake } from './mistakes';
+import { checkRules, fieldMistakes, usesEnvironment, type Mistake } from './mistakes';
 import { ruleLabel, rulesOf, testsOf, text, type DispatchNode } from './node';
 
 const MOST_SHOWN = 10;
@@ -25,7 +25,7 @@ function inWords(rules: Rule[], mistakes: Mistake[]): string[] {
 }
 
 async function askServer(node: DispatchNode, rules: Rule[]): Promise<string[]> {
-  const tests = testsOf(node);
+  const tests = usesEnvironment(rules) ? [] : testsOf(node);
   const errors = (await checkRules(node.rules, node)).filter(({ level }) => level === 'error');
   if (errors.length) return inWords(rules, errors);
   const failures = await runTests(rules, node, tests);
