@@ -1,7 +1,7 @@
 // The attempts that this process works on: from the commit that begins each to the commit that settles it.
 import { problem, ProblemError } from '../model/problem';
 import type { Claim } from './lifecycle/claim';
-import type { Settlement } from './lifecycle/settle';
+import type { Held, Settlement } from './lifecycle/settle';
 import type { LiveRoute } from './live-route';
 import { OpenAttempt } from './open-attempt';
 
@@ -21,8 +21,8 @@ export class Attempts {
     return this.suspects > 0;
   }
 
-  operations(): number[] {
-    return [...this.held].map(({ claim }) => claim.operation);
+  list(): Held[] {
+    return [...this.held].map(({ claim: { operation, attempt } }) => ({ operation, attempt }));
   }
 
   of(routes: ReadonlySet<string>): OpenAttempt[] {

@@ -145,7 +145,7 @@ export class Engine extends EventEmitter<Events> {
     due.visit = false;
     if (Math.abs(now - due.pulsed) >= PULSE * 0.9) {
       const restarted = !this.opened && !settings.shared;
-      batch.pulse = { held: this.attempts.operations(), readings: [...this.readings], restarted };
+      batch.pulse = { held: this.attempts.list(), readings: [...this.readings], restarted };
       due.pulsed = now;
     }
     return batch;

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { problem, ProblemError } from '../model/problem';
+import { isPostgresUrl } from '../store/postgres/address';
 
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
@@ -43,7 +44,7 @@ export function readSettings(
 ): Settings {
   const named = environment.DISPATCH_DATABASE?.trim() || given.database;
   const database = typeof named === 'string' && named ? named : 'dispatch.sqlite';
-  const shared = /^postgres(ql)?:\/\//i.test(database);
+  const shared = isPostgresUrl(database);
   // Taken for a file name, a mistyped URL would quietly start an empty store and put its password into the log.
   if (!shared && /:\/\/|^postgres(ql)?:/i.test(database)) throw new ProblemError(problem('system', 'invalid-database'));
   return {

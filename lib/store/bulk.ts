@@ -13,10 +13,13 @@ export interface Shape {
   add?: string;
 }
 
-const texts = new Map<string, string>();
+/** For each connection, since the two databases mark parameters differently. */
+const built = new WeakMap<Sql, Map<string, string>>();
 const IDS_PER_STATEMENT = 256;
 
 async function run<Found>(tx: Sql, name: string, build: () => Compilable, parameters: unknown[]): Promise<Found[]> {
+  let texts = built.get(tx);
+  if (!texts) built.set(tx, (texts = new Map<string, string>()));
   let text = texts.get(name);
   if (text === undefined) texts.set(name, (text = build().compile().sql));
   return (await tx.executeQuery<Found>(CompiledQuery.raw(text, parameters))).rows;

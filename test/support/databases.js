@@ -1,6 +1,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { scratchFolder } = require('./node-red');
+const { emptySchema } = require('./postgres');
 
 /** Each makes an empty database, and answers its `location` with the function that removes it. */
 const databases = {
@@ -8,6 +9,8 @@ const databases = {
     const folder = scratchFolder();
     return { location: path.join(folder, 'dispatch.sqlite'), remove: () => fs.rmSync(folder, { recursive: true }) };
   },
+  // The shortest takeover, so that tests of lost attempts wait little.
+  PostgreSQL: (context) => emptySchema(context, { takeover: 3 }),
 };
 
 /** Declares a suite once for each database. Each of its tests finds an empty one at `store.location`. */

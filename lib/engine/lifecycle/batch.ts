@@ -7,7 +7,7 @@ import { claim, type Claim } from './claim';
 import { commands, type CommandName } from './commands';
 import { register, type RouteDescription } from './routes';
 import { watchReadings } from './runs';
-import { recoverLost } from './settle';
+import { recoverLost, type Held } from './settle';
 import { updateRunStatus } from './status';
 import type { Announcement, Command, Transaction } from './transaction';
 
@@ -24,7 +24,7 @@ export interface Batch extends Pick<Transaction, 'maxWaiting' | 'snapshot'> {
   /** Routes to look at although no command concerns them. */
   visit?: string[];
   /** A sign of life: what this instance works on. Whatever nobody works on is recovered. */
-  pulse?: { held: number[]; readings: number[]; restarted: boolean };
+  pulse?: { held: Held[]; readings: number[]; restarted: boolean };
 }
 
 export type Answer = { value: unknown } | { refusal: Problem };

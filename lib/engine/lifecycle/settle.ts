@@ -18,6 +18,9 @@ export interface Settlement {
   output?: string;
 }
 
+/** An attempt that a process works on. */
+export type Held = Pick<Settlement, 'operation' | 'attempt'>;
+
 /** Doubles with each failure. Up to a quarter is added by chance, so that operations that failed together spread out. */
 export function retryDelay({ retryDelay: first }: Pick<Policy, 'retryDelay'>, failures: number): number {
   const longest = Math.max(LONGEST_DELAY, first) / 1.25;
@@ -130,9 +133,12 @@ export const settle: Command<Settlement, void> = {
 };
 
 /** Repeats the attempts whose process has died. An operation that is there every time it dies becomes a case. */
-export async function recoverLost(transaction: Transaction, held: number[]): Promise<void> {
+export async function recoverLost(transaction: Transaction, held: Held[]): Promise<void> {
   const { ledger } = transaction;
-  const lost = await ledger.findLost(held);
+  await ledger.loadOperations(held.map(({ operation }) => operation));
+  // An instance that was frozen must not keep alive the attempt that has replaced its own.
+  const own = held.filter(({ operation, attempt }) => ledger.operations.peek(operation)?.attempts === attempt);
+  const lost = await ledger.findLost(own.map(({ operation }) => operation));
   await ledger.loadOperations(lost);
   for (const id of lost) {
     const operation = ledger.operations.peek(id);

@@ -7,6 +7,12 @@ import { createTables } from './001-tables';
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [createTables];
 
+export function refuseNewer(found: number): void {
+  if (found > MIGRATIONS.length) {
+    throw new ProblemError(problem('system', 'store-newer', { found, known: MIGRATIONS.length }));
+  }
+}
+
 /** Brings the tables up to date, all or nothing, and refuses a database that a later version has written. */
 export function migrate(database: Database): Promise<void> {
   return database.write(async (tx, now) => {
@@ -19,9 +25,7 @@ export function migrate(database: Database): Promise<void> {
       .execute();
     const last = await log.selectFrom('migrations').select('number').orderBy('number', 'desc').executeTakeFirst();
     const found = last?.number ?? 0;
-    if (found > MIGRATIONS.length) {
-      throw new ProblemError(problem('system', 'store-newer', { found, known: MIGRATIONS.length }));
-    }
+    refuseNewer(found);
     for (const [index, migration] of MIGRATIONS.entries()) {
       if (index < found) continue;
       await migration(tx, database.dialect);

@@ -1,0 +1,117 @@
+// Connections that never hang, and whose errors say whether the server or the statement is at fault.
+import { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
+import { DatabaseError, Pool, TypeOverrides, types, type PoolClient, type QueryResult } from 'pg';
+import { messageOf } from '../../model/problem';
+import type { Sql, Tables } from '../tables';
+import type { Address } from './address';
+
+const CONNECT_LIMIT = 5000;
+const GOODBYE_LIMIT = 500;
+/** A frozen instance keeps a transaction open for no longer than this, even if nobody may evict it. */
+const IDLE_TRANSACTION_LIMIT = 10_000;
+
+/** SQLSTATEs of a server that is gone, read-only, out of room or busy, or that denies this role. */
+const UNUSABLE = /^(08|25006|25P03|28|3[DF]|40|42501|5[3578]|XX)/;
+
+/** PostgreSQL cannot be used for now, whatever the statement. */
+export class Unreachable extends Error {
+  readonly code: string | undefined;
+
+  constructor(cause: unknown) {
+    // A host with several addresses fails with one error for each, and no message of its own.
+    super(messageOf(cause instanceof AggregateError ? cause.errors[0] : cause));
+    this.code = cause instanceof DatabaseError ? cause.code : undefined;
+  }
+}
+
+export type Query = (text: string, values?: readonly unknown[]) => Promise<QueryResult>;
+
+export interface Connection {
+  query: Query;
+  sql: Sql;
+}
+
+/** Ids, times and counts all fit a double. */
+const numbers = new TypeOverrides();
+for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) numbers.setTypeParser(type, Number);
+
+function sqlOver(query: Query): Sql {
+  const client = { query, release: () => undefined } as unknown as PostgresPoolClient;
+  const pool = { connect: () => Promise.resolve(client), end: () => Promise.resolve(), options: {} };
+  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+}
+
+export class Connections {
+  /** Runs one statement on any connection. */
+  readonly query: Query = (text, values) => this.use(({ query }) => query(text, values));
+  readonly sql = sqlOver(this.query);
+
+  private readonly pool: Pool;
+  private readonly sockets = new Set<Socket>();
+  private readonly known = new WeakMap<PoolClient, Connection>();
+
+  /** A statement that has no answer after `patience` milliseconds counts as a lost connection. */
+  constructor(
+    private readonly address: Address,
+    private readonly patience: number,
+  ) {
+    this.pool = new Pool({
+      connectionString: address.url,
+      fallback_application_name: 'node-red-contrib-dispatch',
+      max: 4,
+      types: numbers,
+      connectionTimeoutMillis: CONNECT_LIMIT,
+      query_timeout: patience,
+      keepAlive: true,
+      keepAliveInitialDelayMillis: CONNECT_LIMIT,
+      stream: () => this.newSocket(),
+    });
+    // The next statement reports a lost connection. Without listeners, the event would end the thread.
+    this.pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
+  }
+
+  /** Lends one connection. If `work` fails, the connection is closed, which rolls back whatever it had begun. */
+  async use<Value>(work: (connection: Connection) => Promise<Value>): Promise<Value> {
+    let client: PoolClient;
+    try {
+      client = await this.pool.connect();
+    } catch (error) {
+      throw new Unreachable(error);
+    }
+    let failed = true;
+    try {
+      const value = await work(this.known.get(client) ?? (await this.prepare(client)));
+      failed = false;
+      return value;
+    } finally {
+      client.release(failed);
+    }
+  }
+
+  async close(): Promise<void> {
+    if (!this.pool.ending) await Promise.race([this.pool.end(), sleep(GOODBYE_LIMIT, undefined, { ref: false })]);
+    for (const socket of this.sockets) socket.destroy();
+  }
+
+  private newSocket(): Socket {
+    const socket = new Socket();
+    this.sockets.add(socket);
+    return socket.once('close', () => this.sockets.delete(socket));
+  }
+
+  private async prepare(client: PoolClient): Promise<Connection> {
+    const query: Query = (text, values = []) =>
+      client.query(text, values as unknown[]).catch((error: unknown) => {
+        throw error instanceof DatabaseError && !UNUSABLE.test(error.code ?? '') ? error : new Unreachable(error);
+      });
+    // Acknowledged means stored, also on a server that is set to answer before its disk has.
+    await query(`set search_path = "${this.address.schema}"; set jit = off; set statement_timeout = ${this.patience};
+      set idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_LIMIT};
+      select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`);
+    const connection = { query, sql: sqlOver(query) };
+    this.known.set(client, connection);
+    return connection;
+  }
+}

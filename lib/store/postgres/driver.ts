@@ -1,0 +1,71 @@
+import { PgBoss } from 'pg-boss';
+import { problem, ProblemError } from '../../model/problem';
+import type { Database, Driver } from '../database';
+import { refuseNewer } from '../migrations/migrate';
+import { readAddress } from './address';
+import { Connections, Unreachable } from './connections';
+import { install } from './install';
+import { BossQueue } from './queue';
+import { beginLocked } from './write-lock';
+
+/** How long one statement may take. A migration may have to index a large table. */
+const PATIENCE = { writer: 6000, reader: 10_000, migration: 3_600_000 };
+
+function writerOn(connections: Connections, schema: string, migrated: boolean): Database['write'] {
+  return (work) =>
+    connections.use(async ({ query, sql }) => {
+      const { now, format } = await beginLocked(query, schema, migrated);
+      // Another instance may have been updated while this one ran.
+      refuseNewer(format ?? 0);
+      const value = await work(sql, now);
+      const { command } = await query('commit');
+      // PostgreSQL answers so, with no error, if `work` has swallowed the failure of a statement.
+      if (command === 'ROLLBACK') throw new Error('The transaction was rolled back');
+      return value;
+    });
+}
+
+export const postgres: Driver = {
+  async open(location, role) {
+    const address = readAddress(location);
+    const { schema } = address;
+    const connections = new Connections(address, PATIENCE[role]);
+    const patient = new Connections(address, PATIENCE.migration);
+    const boss = new PgBoss({
+      db: { executeSql: patient.query },
+      schema: `"${schema}"`,
+      createSchema: false,
+      supervise: false,
+      schedule: false,
+      registerInstance: false,
+    });
+    // These come from its timers, while the database is away. The next commit reports that.
+    boss.on('error', () => undefined);
+
+    const database: Database = {
+      dialect: { idType: 'bigint', clustered: '', rowsPerStatement: 200 },
+      queue: new BossQueue(boss, connections, address.takeover),
+      sql: connections.sql,
+      write: writerOn(connections, schema, true),
+      async close() {
+        await Promise.all([connections.close(), patient.close()]);
+        await boss.stop({ graceful: false });
+      },
+    };
+    if (role === 'reader') return database;
+    try {
+      // A server that accepts connections and then hangs is found out here, before anything waits patiently.
+      await connections.query('select');
+      await install({ ...database, write: writerOn(patient, schema, false) }, schema, boss);
+      return database;
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  },
+
+  explain(error) {
+    if (error instanceof ProblemError && error.code === 'store-newer') return error.problem;
+    return error instanceof Unreachable ? problem('system', 'store-away', { detail: error.message }) : undefined;
+  },
+};
