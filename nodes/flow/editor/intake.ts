@@ -4,13 +4,23 @@ import { fieldProperty } from './field-input';
 import type { Property } from './red';
 import { payloadText, type FieldChoice } from './samples';
 import { formText } from './texts';
-import { isFromEnvironment, isGiven, isObject, parseJson, validChoice, validField, validator } from './validators';
+import {
+  isFromEnvironment,
+  isGiven,
+  isObject,
+  parseJson,
+  validChoice,
+  validField,
+  validNumber,
+  validator,
+} from './validators';
 
 export interface IntakeProperties {
   deliveryId?: string;
   schema?: unknown;
   each?: string;
   reply?: string;
+  replyTimeout?: number | string;
   receipt?: boolean | string;
 }
 
@@ -27,6 +37,7 @@ export const intakeDefaults: Record<keyof IntakeProperties, Property<unknown>> =
   schema: { value: '', validate: validator(schemaMistake) },
   each: { value: '', validate: validField },
   reply: { value: 'stored', validate: validChoice(REPLIES, () => formText('reply')) },
+  replyTimeout: { value: 20, validate: validNumber('notZeroOrMore', () => formText('replyTimeout')) },
   receipt: { value: false },
 };
 
@@ -57,12 +68,20 @@ export function showIntake(place: JQuery, node: IntakeProperties, choices: () =>
   const receipt = element('input').attr({ id: 'dispatch-receipt', type: 'checkbox' });
   fillSelect(reply, REPLIES, (choice) => formText(choice === 'stored' ? 'replyStored' : 'replyResult'), node.reply);
   receipt.prop('checked', wantsReceipt(node));
+  const wait = input('node-input-replyTimeout', String(node.replyTimeout ?? '')).attr('placeholder', 20);
+  const waitRow = row('replyTimeout', 'hourglass-half', wait, formText('replyTimeoutHint'));
   place.append(
     row('deliveryId', 'id-badge', input('node-input-deliveryId', node.deliveryId), formText('deliveryIdHint')),
     row('each', 'list-ul', input('node-input-each', node.each), formText('eachHint')),
     row('schema', 'check-square-o', schema, formText('schemaHint')),
-    row('reply', 'reply', reply).append(element('label', 'dispatch-check').append(receipt, formText('receipt'))),
+    row('reply', 'reply', reply),
+    waitRow,
+    element('div', 'form-row').append(
+      element('span'),
+      element('label', 'dispatch-check').append(receipt, formText('receipt')),
+    ),
   );
+  reply.on('change', () => void waitRow.prop('hidden', textOf(reply) === 'stored'));
   fieldProperty('deliveryId', 'header:x-delivery-id', choices);
   fieldProperty('each', '$.orders[*]', choices);
 

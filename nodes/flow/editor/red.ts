@@ -24,7 +24,7 @@ export interface CanvasNode {
   validationErrors?: string[];
   /** Of link nodes: the ids at the other end. */
   links?: string[];
-  linkType?: string;
+
   mode?: string;
   /** Of Complete nodes: the ids that they watch. */
   scope?: string[] | string | null;

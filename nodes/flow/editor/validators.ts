@@ -31,12 +31,14 @@ const RANGES = {
   notZeroOrMore: (number: number): boolean => number >= 0,
 };
 
+/** A decimal comma is fine, except before three digits, where it could also group thousands. */
+const numberIn = (value: unknown): number => Number(String(value).replace(/,(?!\d{3}\s*$)/, '.'));
+
 export const validNumber = (complaint: keyof typeof RANGES, label: () => string): Validator<unknown> =>
-  validator((value) =>
-    Number.isFinite(Number(value)) && RANGES[complaint](Number(value))
-      ? undefined
-      : formText(complaint, { label: label() }),
-  );
+  validator((value) => {
+    const number = numberIn(value);
+    return Number.isFinite(number) && RANGES[complaint](number) ? undefined : formText(complaint, { label: label() });
+  });
 
 export const validChoice = (choices: readonly string[], label: () => string): Validator<unknown> =>
   validator((value) =>

@@ -22,12 +22,11 @@ export const wiresFrom = (node: CanvasNode, port?: number): Wire[] =>
 
 const along = (wires: Wire[], within: CanvasNode[]): Place[] => wires.map(({ target }) => ({ node: target, within }));
 
+/** A link counts if either of its ends names the other. */
 function linked({ node, within }: Place): Place[] {
-  const targets =
-    node.linkType === 'dynamic'
-      ? RED.nodes.filterNodes({ type: 'link in' })
-      : (node.links ?? []).flatMap((id) => RED.nodes.node(id) ?? []);
-  return targets
+  return RED.nodes
+    .filterNodes({ type: 'link in' })
+    .filter((target) => node.links?.includes(target.id) || target.links?.includes(node.id))
     .filter((target) => target.z === node.z || !RED.nodes.workspace(target.z)?.disabled)
     .map((target) => ({ node: target, within: target.z === node.z ? within : [] }));
 }
