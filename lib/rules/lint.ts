@@ -1,7 +1,7 @@
 // Mistakes in a rule list that show without any message.
 import { compileField, type Field } from '../document/field';
 import { textOf } from '../document/text';
-import { isCredentialHeader } from '../model/headers';
+import { isCredential } from '../model/secrets';
 import { problem, type Problem } from '../model/problem';
 import type { Condition, Finding } from '../model/rules';
 import { compileList, labelOf, type CompiledRule } from './compile';
@@ -57,7 +57,7 @@ function contradiction(claim: Claim, before: Claim[]): Problem | undefined {
 }
 
 function fieldOddity({ syntax, text: field }: Field): Problem | undefined {
-  if (syntax.form === 'header' && isCredentialHeader(syntax.name)) {
+  if (syntax.form === 'header' && isCredential(syntax.name)) {
     return problem('routing', 'credential-header', { name: syntax.name });
   }
   return /^msg\.\w/.test(field) ? problem('routing', 'field-starts-with-msg', { field }) : undefined;

@@ -1,0 +1,52 @@
+// Starts Node-RED on 127.0.0.1 with the examples. Its flows and store are kept in .demo/; delete that to start afresh.
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+
+const EXAMPLES = ['Web shop', 'Customer sync'];
+
+const root = resolve(import.meta.dirname, '..');
+const userDir = join(root, '.demo');
+const port = Number((process.env.PORT ||= '1880'));
+const url = `http://127.0.0.1:${port}`;
+const require = createRequire(import.meta.url);
+
+function prepareUserDir(): void {
+  const link = join(userDir, 'node_modules', 'node-red-contrib-dispatch');
+  mkdirSync(join(userDir, 'node_modules'), { recursive: true });
+  rmSync(link, { force: true });
+  symlinkSync(root, link, 'junction');
+  const settings = {
+    uiHost: '127.0.0.1',
+    uiPort: port,
+    flowFile: 'flows.json',
+    credentialSecret: false,
+    telemetry: { enabled: false, updateNotification: false },
+    editorTheme: { tours: false, palette: { catalogues: [] } },
+  };
+  writeFileSync(join(userDir, 'settings.js'), `module.exports = ${JSON.stringify(settings, null, 2)};\n`);
+  const flowFile = join(userDir, 'flows.json');
+  if (existsSync(flowFile)) return;
+  const read = (name: string): unknown[] => JSON.parse(readFileSync(join(root, 'examples', `${name}.json`), 'utf8'));
+  writeFileSync(flowFile, JSON.stringify(EXAMPLES.flatMap(read)));
+}
+
+function printWelcome(): void {
+  const order = (id: string, customer: string): string =>
+    `curl -H 'content-type: application/json' -d '{"type":"order","id":"${id}","customer":"${customer}"}' ${url}/webshop`;
+  console.log(`
+  Editor     ${url}/
+  Console    ${url}/dispatch/
+  Dashboard  ${url}/dashboard/
+
+  An order that is completed, one that needs a retry, and one that ends in Clarification:
+  ${order('4711', 'C-100')}
+  ${order('4712', 'C-100')}
+  ${order('4713', 'nobody')}
+`);
+}
+
+prepareUserDir();
+process.argv.splice(2, Infinity, '--userDir', userDir);
+(require('node-red') as { events: NodeJS.EventEmitter }).events.once('flows:started', () => setImmediate(printWelcome));
+require('node-red/red.js');

@@ -1,0 +1,95 @@
+const assert = require('node:assert/strict');
+const sinon = require('sinon');
+const { reprocessCase } = require('../../dist/lib/engine/clarification');
+const { retryDelay } = require('../../dist/lib/engine/lifecycle/settle');
+const { describe: inWords } = require('../../dist/lib/model/problem');
+const { onEachDatabase } = require('../support/databases');
+const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/engine');
+const { until } = require('../support/wait');
+
+describe('The delay before a retry', () => {
+  afterEach(() => sinon.restore());
+  const delays = () => [1, 2, 3, 9, 5000].map((failures) => retryDelay({ retryDelay: 2000 }, failures));
+
+  it('doubles, and with the most jitter stays within ten minutes', () => {
+    const random = sinon.stub(Math, 'random').returns(0);
+    assert.deepEqual(delays(), [2000, 4000, 8000, 480_000, 480_000]);
+    random.returns(1);
+    assert.deepEqual(delays(), [2500, 5000, 10_000, 600_000, 600_000]);
+  });
+});
+
+onEachDatabase('Attempts', (store) => {
+  it('start from the stored original under one idempotency key, and end in a case', async () => {
+    const engine = openEngine(store);
+    const seen = [];
+    const route = addRoute(engine, { attempts: 3 }, (payload) => {
+      seen.push(payload.n++);
+      return BUSY;
+    });
+    await route.send({ n: 1 });
+    await route.reaches({ clarification: 1 });
+    assert.deepEqual(seen, [1, 1, 1]);
+    assert.equal(new Set(route.attempts.map(({ claim }) => claim.idempotencyKey)).size, 1);
+    const { detail } = await caseOf(engine, 1);
+    assert.equal(inWords(detail.problem), 'All 3 attempts failed. The target answered with the error status 503.');
+  });
+
+  it('wait as long as the target asks', async () => {
+    const engine = openEngine(store);
+    const route = addRoute(engine, {}, () => ({ ...BUSY, retryAfter: 3_600_000 }));
+    await route.send({});
+    await route.reaches({ retrying: 1 });
+    const { dueAt, updatedAt } = await operationOf(engine, 1);
+    assert.equal(dueAt - updatedAt, 3_600_000);
+  });
+
+  it('settle once: a success after a failure changes nothing', async () => {
+    const engine = openEngine(store);
+    const route = addRoute(engine, { retryDelay: 60_000 }, () => BUSY);
+    await route.send({});
+    await route.reaches({ retrying: 1 });
+    route.attempts[0].end(COMPLETED);
+    await engine.flush();
+    const [{ operation, attempt }] = await engine.read('firstOutcomes', [1]);
+    assert.deepEqual(
+      [operation.status, attempt.outcome, attempt.detail.late.outcome],
+      ['retrying', 'retry', 'completed'],
+    );
+  });
+
+  it('drop a retry that has not begun when the success comes after the timeout', async () => {
+    const route = addRoute(openEngine(store), { timeout: 20, retryDelay: 60_000 }, () => undefined);
+    await route.send({});
+    await route.reaches({ retrying: 1 });
+    route.attempts[0].end(COMPLETED);
+    await route.reaches({ completed: 1, retrying: 0 });
+    assert.equal(route.attempts.length, 1);
+  });
+
+  it('do not let a late result settle the next attempt', async () => {
+    const engine = openEngine(store);
+    const route = addRoute(engine, {}, () => undefined);
+    await route.send({});
+    (await until(() => route.attempts[0])).end({ outcome: 'unknown' });
+    await until(() => route.attempts[1]);
+    route.attempts[0].end(COMPLETED);
+    await engine.flush();
+    assert.equal((await operationOf(engine, 1)).status, 'running');
+  });
+
+  it('are held while automation is off, except for what a person starts', async () => {
+    const engine = openEngine(store);
+    const route = addRoute(engine, {}, () => REFUSED);
+    await route.send('refused');
+    await route.reaches({ clarification: 1 });
+    route.target = () => COMPLETED;
+    await engine.commit('setAutomation', { route: 'route', on: false });
+    await route.send('held');
+    await reprocessCase(engine, 1);
+    await route.reaches({ completed: 1, queued: 1 });
+    assert.deepEqual(route.payloads(), ['refused', 'refused']);
+    await engine.commit('setAutomation', { route: 'route', on: true });
+    await route.reaches({ completed: 2 });
+  });
+});

@@ -1,0 +1,22 @@
+const assert = require('node:assert/strict');
+const { splitKeys } = require('../../dist/lib/model/keys');
+
+describe('Pasted business keys', () => {
+  const pastes = {
+    lines: '007\n0815\n4711',
+    'a spreadsheet column': '007\r\n0815\r\n4711\r\n',
+    'a spreadsheet row': '007\t0815\t4711',
+    commas: '007, 0815,4711,',
+    semicolons: '007; 0815 ;4711',
+    quotes: '"007", "0815";"4711"',
+    'invisible characters': '\ufeff007\u00a0\n\u200b0815\n\n4711 ',
+    repeats: '007\n0815\n007\n4711',
+  };
+  for (const [kind, pasted] of Object.entries(pastes)) {
+    it(`are read from ${kind}`, () => assert.deepEqual(splitKeys(pasted), ['007', '0815', '4711']));
+  }
+
+  it('keep inner spaces, and separators inside quotes', () => {
+    assert.deepEqual(splitKeys('SO 12\n"Meier, Hans"\n"5"" disk"'), ['SO 12', 'Meier, Hans', '5" disk']);
+  });
+});
