@@ -13,21 +13,23 @@ const databases = {
   PostgreSQL: (context) => emptySchema(context, { takeover: 3 }),
 };
 
-/** Declares a suite once for each database. Each of its tests finds an empty one at `store.location`. */
-function onEachDatabase(title, declare) {
-  for (const [kind, create] of Object.entries(databases)) {
-    describe(`${title}, on ${kind}`, () => {
-      const store = { kind, cleanUps: [] };
-      beforeEach(async function () {
-        Object.assign(store, await create(this));
-      });
-      afterEach(async () => {
-        for (const cleanUp of store.cleanUps.splice(0)) await cleanUp();
-        await store.remove?.();
-      });
-      declare(store);
+/** Declares a suite on one kind of database. Each of its tests finds an empty one at `store.location`. */
+function onDatabase(kind, title, declare) {
+  describe(`${title}, on ${kind}`, () => {
+    const store = { kind, cleanUps: [] };
+    beforeEach(async function () {
+      Object.assign(store, await databases[kind](this));
     });
-  }
+    afterEach(async () => {
+      for (const cleanUp of store.cleanUps.splice(0)) await cleanUp();
+      await store.remove?.();
+    });
+    declare(store);
+  });
 }
 
-module.exports = { onEachDatabase };
+function onEachDatabase(title, declare) {
+  for (const kind of Object.keys(databases)) onDatabase(kind, title, declare);
+}
+
+module.exports = { onDatabase, onEachDatabase };
