@@ -1,7 +1,7 @@
 import { intakeDefaults } from '../flow/editor/intake';
 import { countPortsOnImport } from '../flow/editor/port-count';
 import { RED } from '../flow/editor/red';
-import { validChoice, validNumber } from '../flow/editor/validators';
+import { nodeValidator, validChoice, validNumber } from '../flow/editor/validators';
 import { executes, text, type DispatchNode } from './editor/node';
 import { MATCHES, MODES, NO_MATCHES } from './editor/options';
 import { openPanel, type Panel } from './editor/panel';
@@ -18,12 +18,7 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
   outputs: countPortsOnImport<DispatchNode>('dispatch', (node) => portsOf(routingOf(node)).length),
   defaults: {
     name: { value: '' },
-    rules: {
-      value: [],
-      validate(_value, _options) {
-        return validateRules(this);
-      },
-    },
+    rules: { value: [], validate: nodeValidator(validateRules) },
     noMatch: { value: 'review', validate: validChoice(NO_MATCHES, () => text('otherwise.label')) },
     match: { value: 'first', validate: validChoice(MATCHES, () => text('options.match')) },
     mode: { value: 'execute', validate: validChoice(MODES, () => text('options.mode')) },

@@ -13,7 +13,7 @@ import { countPortsOnImport } from '../flow/editor/port-count';
 import { RED, type CanvasNode } from '../flow/editor/red';
 import { lastRecordFields } from '../flow/editor/samples';
 import { formText, textsOf } from '../flow/editor/texts';
-import { validChoice, validField, validNumber } from '../flow/editor/validators';
+import { nodeValidator, validChoice, validField, validNumber } from '../flow/editor/validators';
 import { feedersOf, isInUnusedSubflow, labelOf, reach, stores, wiresFrom } from '../flow/editor/wiring';
 
 interface RouteNode extends CanvasNode, IntakeProperties {
@@ -55,12 +55,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     rate: { value: '', validate: validNumber('notZeroOrMore', labelFor('rate')) },
     outageLimit: { value: 21600, validate: validNumber('notZeroOrMore', labelFor('outageLimit')) },
     ...intakeDefaults,
-    outputs: {
-      value: 1,
-      validate(_value, _options) {
-        return hasEnd(this) || text('noEnd');
-      },
-    },
+    outputs: { value: 1, validate: nodeValidator((route) => (hasEnd(route) ? [] : [text('noEnd')])) },
   },
   paletteLabel: () => text('label.palette'),
   label() {

@@ -5,7 +5,7 @@ import { refreshMarkersWithWiring } from '../flow/editor/markers';
 import { RED, type CanvasNode } from '../flow/editor/red';
 import { lastRecordFields } from '../flow/editor/samples';
 import { textsOf } from '../flow/editor/texts';
-import { isBlank, validChoice, validField, validNumber, validator } from '../flow/editor/validators';
+import { isBlank, nodeValidator, validChoice, validField, validNumber, validator } from '../flow/editor/validators';
 import { feedersOf, isInUnusedSubflow, isRoute, labelOf, reach, stores, wiresFrom } from '../flow/editor/wiring';
 import { scheduleInWords, scheduleMistake, showSchedule, timezoneMistake } from './editor/schedule';
 
@@ -27,6 +27,9 @@ function wiringMistakes(trigger: TriggerNode): string[] {
     .filter((route) => feedersOf(route, 'dispatch').length)
     .map((route) => text('fedByDispatch', { route: labelOf(route) }));
 }
+
+const runTypeMistakes = ({ runType, changeFilter }: TriggerNode): string[] =>
+  runType === 'incremental' && isBlank(changeFilter) ? [text('runType.needsFilter')] : [];
 
 /** Incremental runs, and their overlap, are offered only while there is a change filter. */
 function showRunType(runType: string | undefined): void {
@@ -59,10 +62,7 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
     // Never saved. It carries the checks that belong to no single input.
     wiring: {
       value: undefined,
-      validate(_value, _options) {
-        const lacksFilter = this.runType === 'incremental' && isBlank(this.changeFilter);
-        return [...wiringMistakes(this), ...(lacksFilter ? [text('runType.needsFilter')] : [])];
-      },
+      validate: nodeValidator((trigger) => [...wiringMistakes(trigger), ...runTypeMistakes(trigger)]),
     },
   },
   paletteLabel: () => text('label.palette'),

@@ -11,7 +11,8 @@ export function lookUp(rules: Rule[], options: Options, { payload, headers, msg 
   return callApi('lookup', { rules, payload, headers, msg, each, match: matchOf(options) });
 }
 
-const outputInWords = (to: string | null): string => (to === null ? text('saved.noMatch') : `“${to}”`);
+const outputInWords = (to: string | null): string =>
+  to === null ? text('saved.noMatch') : text('rules.quoted', { value: to });
 
 async function failureOf(rules: Rule[], options: Options, test: SavedTest): Promise<string | null> {
   try {

@@ -20,7 +20,7 @@ export const operatorInWords = (op: string): string =>
 
 function valueInWords(value: unknown): string {
   if (!Array.isArray(value))
-    return excerpt(typeof value === 'string' ? `“${value}”` : (JSON.stringify(value) ?? '…'), 60);
+    return excerpt(typeof value === 'string' ? text('rules.quoted', { value }) : (JSON.stringify(value) ?? '…'), 60);
   const rest = value.length - MOST_SHOWN;
   const shown = value.slice(0, MOST_SHOWN).map(valueInWords).join(', ');
   return rest > 0 ? `${shown} ${text('rules.more', { total: rest })}` : shown;

@@ -106,6 +106,7 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
 
   const run = button('play', text('test.run'), () => {
     started = true;
+    result[0]?.scrollIntoView({ block: 'nearest' });
     test.now();
   });
   $('#dispatch-test-actions').append(save, run.addClass('dispatch-run'));
