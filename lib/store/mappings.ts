@@ -1,4 +1,5 @@
 // How the model's things become rows, and back.
+import type { Bulk } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Attempt, Case, Operation } from '../model/work';
 import type { Mapping } from './rows';
@@ -31,6 +32,7 @@ export function asJson<Thing extends { id: unknown }>(
 export const totals = asJson<Totals & { id: number }>('totals');
 export const routes = asJson<RouteState>('routes');
 export const runs = asJson<Run>('runs', ['route', 'status']);
+export const bulks = asJson<Bulk>('bulks');
 export const bodies = plain<Body>('bodies', []);
 export const lines = plain<Line>('lines', ['head', 'tail', 'version']);
 export const deliveries = plain<Delivery>('deliveries', ['operation']);

@@ -40,6 +40,7 @@ export interface Tables {
   bodies: Body;
   attempts: Omit<Attempt, 'detail'> & { detail: string | null };
   cases: Omit<Case, 'detail'> & { detail: string };
+  bulks: { id: number; state: string };
   lines: Line;
   deliveries: Delivery;
   /** Operations by the minute of their arrival and their present status. */

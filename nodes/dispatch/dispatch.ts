@@ -2,6 +2,7 @@ import type { NodeStatus } from 'node-red';
 import { readChoice, readNumber } from '../../lib/engine/settings';
 import { ProblemError } from '../../lib/model/problem';
 import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
+import { mountApi } from '../flow/api';
 import { DEFAULT_POLICY, deployRoute, reportMistake } from '../flow/deploy-route';
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../flow/node-red';
 import { readAnswering, receive, type Answering } from '../flow/receive';
@@ -80,6 +81,7 @@ function deployStoring(RED: Red, runtime: Runtime, node: FlowNode, config: Confi
 
 export = function (RED: Red): void {
   const runtime = runtimeOf(RED);
+  mountApi(RED);
 
   registerType(RED, 'dispatch', (node, config) => {
     if (config.mode === 'forward' || config.mode === 'lookup') {

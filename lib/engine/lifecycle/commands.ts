@@ -1,5 +1,6 @@
 // Every change that can be made to the store. Inputs and outputs must survive a structured clone.
 import { accept } from './accept';
+import { saveBulk } from './bulks';
 import { clearBacklog, close, reprocess } from './clarify';
 import { setAutomation } from './routes';
 import { cancelRun, endReading, setCursor, startRun, storeRecords } from './runs';
@@ -16,6 +17,7 @@ export const commands = {
   reprocess,
   close,
   clearBacklog,
+  saveBulk,
   setAutomation,
   startRun,
   storeRecords,

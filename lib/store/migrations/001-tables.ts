@@ -94,6 +94,8 @@ export async function createTables(tx: Sql, dialect: Dialect): Promise<void> {
   });
   for (const column of ['status', 'causeGroup', 'operation', 'key']) await index('cases', [column, 'id']);
 
+  await table('bulks', ['id'], { id: 'number', state: 'text' });
+
   await table('lines', ['id'], { id: 'text', head: 'number?', tail: 'number?', version: 'text?' });
   await table('deliveries', ['id'], { id: 'text', operation: 'number' });
   await index('deliveries', ['operation']);

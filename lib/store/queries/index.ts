@@ -1,5 +1,8 @@
 // Every reading of the store. Each is `(sql, input) => answer`, and both must survive a structured clone.
+import * as cases from './cases';
+import * as execution from './execution';
+import * as history from './history';
 import * as work from './work';
 
-export const queries = { ...work };
+export const queries = { ...work, ...history, ...cases, ...execution };
 export type Queries = typeof queries;

@@ -1,0 +1,8 @@
+import type { Actor } from '../model/work';
+import type { Context } from './call';
+
+/** Who goes into the trail. */
+export function actorOf({ caller: { user } }: Context, given?: string | null): Actor {
+  const note = given?.trim();
+  return { ...(user !== null && { user }), ...(note && { note }) };
+}

@@ -1,0 +1,44 @@
+// What an entry in the table of calls is.
+import type { Engine } from '../engine/engine';
+import type { Runs } from '../engine/runs/runs';
+import type { Language } from '../model/problem';
+import type { Access, Caller } from './access';
+import type { Schema } from './schema';
+
+/** The running Node-RED. `engine` and `runs` open the store on first use, and throw if the settings are wrong. */
+export interface Services {
+  readonly engine: Engine;
+  readonly runs: Runs;
+  /** The dispatches that only forward or look up. */
+  readonly passingOn: ReadonlySet<string>;
+}
+
+export interface Context {
+  services: Services;
+  caller: Caller;
+  language: Language;
+}
+
+/** An answer that is not JSON. */
+export interface Download {
+  type: string;
+  filename?: string;
+}
+
+/** `Input` has the path's `id`, and the query of a GET or the body of any other call. */
+export interface Call<Input = never> {
+  method: 'GET' | 'POST' | 'PUT';
+  /** Below `dispatch/api/`. `:id` is a number, except after `routes`. */
+  path: string;
+  summary: string;
+  access: Access;
+  input?: Record<string, Schema>;
+  required?: string[];
+  /** The schema of its JSON. For a download, `handle` gives the text, or its pieces one by one. */
+  answer: Schema | { download: Download };
+  handle(input: Input, context: Context): unknown;
+}
+
+export const call = <Input>(definition: Call<Input>): Call => definition;
+
+export const downloadOf = ({ answer }: Call): Download | undefined => answer.download as Download | undefined;

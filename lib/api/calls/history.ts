@@ -1,0 +1,127 @@
+import { stringify } from 'csv-stringify/sync';
+import { problem, ProblemError } from '../../model/problem';
+import type { ChartView, OperationView, Page } from '../../model/views';
+import { noCounts, STATUSES } from '../../model/work';
+import type { OperationFilter } from '../../store/queries/history';
+import { read } from '../access';
+import { call, type Context } from '../call';
+import { LARGEST_PAGE, pageSchema, PAGING, readPage, type Paging } from '../paging';
+import { PERIOD, readPeriod, type PeriodText } from '../period';
+import { about, COUNT, ID, KEY, listOf, NAME, oneOf, ROUTE, shape, TIME } from '../schema';
+import { operationDetailView, operationView } from '../views/operations';
+import { COUNTS, OPERATION, OPERATION_DETAIL } from '../views/schemas';
+import { timeText, wordingOf } from '../views/wording';
+
+type Filter = Omit<OperationFilter, 'from' | 'to'> & PeriodText;
+
+const MINUTE = 60_000;
+const DAY = 1440;
+/** In minutes. */
+const STEPS = [1, 5, 15, 30, 60, 180, 360, 720, DAY];
+const MOST_BUCKETS = 75;
+
+const CHART_FILTER = { route: ROUTE, status: listOf(oneOf(STATUSES)), ...PERIOD };
+const FILTER = { ...CHART_FILTER, run: ID, key: KEY, q: about('Part of a key or reason, or an operation’s id', NAME) };
+const COLUMNS: (keyof OperationView)[] = [
+  'id',
+  'createdAt',
+  'routeName',
+  'key',
+  'status',
+  'reason',
+  'attempts',
+  'ruleName',
+  'run',
+  'parent',
+  'case',
+  'updatedAt',
+  'route',
+  'rule',
+];
+
+async function list(input: Filter & Paging, context: Context): Promise<Page<OperationView>> {
+  const filter = { ...input, ...readPeriod(input) };
+  const page = await readPage(input, (range) =>
+    context.services.engine.read('findOperations', { ...filter, ...range }),
+  );
+  const wording = await wordingOf(context);
+  return { ...page, items: page.items.map((operation) => operationView(operation, wording)) };
+}
+
+async function* exportCsv(filter: Filter, context: Context): AsyncGenerator<string> {
+  let before: number | undefined;
+  do {
+    const { items, next } = await list({ ...filter, limit: LARGEST_PAGE, before }, context);
+    const first = before === undefined;
+    // Without the byte order mark, Excel misreads UTF-8. Some spreadsheets also split at a semicolon or tab.
+    yield stringify(items, {
+      columns: COLUMNS,
+      header: first,
+      bom: first,
+      escape_formulas: true,
+      quoted_match: /[;\t\r\n]/,
+      record_delimiter: 'windows',
+    });
+    before = next ?? undefined;
+  } while (before !== undefined);
+}
+
+async function chart({ route, status, ...given }: Filter, { services }: Context): Promise<ChartView> {
+  const period = readPeriod(given);
+  const to = Math.floor((period.to ?? Math.max(Date.now(), period.from ?? 0)) / MINUTE);
+  const from = period.from === undefined ? to - DAY + 1 : Math.floor(period.from / MINUTE);
+  const least = (to - from + 1) / MOST_BUCKETS;
+  const step = STEPS.find((minutes) => minutes >= least) ?? Math.ceil(least / DAY) * DAY;
+  const start = Math.floor(from / step) * step;
+  const buckets = Array.from({ length: Math.floor((to - start) / step) + 1 }, (_, index) => ({
+    at: timeText((start + index * step) * MINUTE),
+    counts: noCounts(),
+  }));
+  for (const tally of await services.engine.read('talliesInSteps', { route, status, from, to, step })) {
+    const bucket = buckets[(tally.minute - start) / step];
+    if (bucket) bucket.counts[tally.status] = tally.count;
+  }
+  return { stepSeconds: step * 60, buckets };
+}
+
+export const historyCalls = [
+  call({
+    method: 'GET',
+    path: 'operations',
+    summary: 'List operations, newest first',
+    access: read('history'),
+    input: { ...FILTER, ...PAGING },
+    answer: pageSchema(OPERATION),
+    handle: list,
+  }),
+  call({
+    method: 'GET',
+    path: 'operations.csv',
+    summary: 'Export the filtered operations',
+    access: read('history'),
+    input: FILTER,
+    answer: { download: { type: 'text/csv; charset=utf-8', filename: 'operations.csv' } },
+    handle: exportCsv,
+  }),
+  call({
+    method: 'GET',
+    path: 'operations/chart',
+    summary: 'Count operations by time of arrival and status',
+    access: read('history'),
+    input: CHART_FILTER,
+    answer: shape({ stepSeconds: COUNT, buckets: listOf(shape({ at: TIME, counts: COUNTS })) }),
+    handle: chart,
+  }),
+  call({
+    method: 'GET',
+    path: 'operations/:id',
+    summary: 'Show an operation with its record and attempts',
+    access: read('history'),
+    answer: OPERATION_DETAIL,
+    async handle({ id }: { id: number }, context) {
+      const story = await context.services.engine.read('operationStory', id);
+      if (!story) throw new ProblemError(problem('data', 'operation-not-found', { id }));
+      return operationDetailView(story, await wordingOf(context));
+    },
+  }),
+];

@@ -1,0 +1,82 @@
+// Masks what is said about a record: causes, replies and near misses.
+import type { Engine } from '../../engine/engine';
+import type { Problem } from '../../model/problem';
+import type { NearMiss } from '../../model/rules';
+import type { Result, StoredRecord } from '../../model/work';
+import { decode } from '../../store/encoding';
+import { MASK, Masks } from './masks';
+import { isSecretName } from './names';
+import { recordView } from './record';
+import { replaceInText } from './text';
+
+/** Anything shorter would also be found where it is not meant. */
+const SHORTEST = 4;
+const MOST_SECRETS = 200;
+const RECORDS_AT_ONCE = 10;
+const REMEMBERED = 5000;
+/** The parameters in which a problem quotes what was found at its `field`. */
+const QUOTES = new Set(['value', 'whole', 'first', 'second']);
+
+const isSecretField = (field: unknown): boolean =>
+  typeof field === 'string' && field.split(/[^\w-]+/).some((name) => name !== 'Credential' && isSecretName(name));
+
+export class Censor {
+  private readonly secrets: string[];
+
+  /** `secrets` are those of the record. They are masked also where a target repeats them without their names. */
+  constructor(secrets: string[] = []) {
+    const telling = secrets.filter(({ length }) => length >= SHORTEST).slice(0, MOST_SECRETS);
+    this.secrets = telling.sort((a, b) => b.length - a.length);
+  }
+
+  text(text: string): string {
+    const unnamed = this.secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+    return replaceInText(unnamed, () => MASK);
+  }
+
+  problem({ params = {}, because = [], ...rest }: Problem, aboutSecret = false): Problem {
+    const secret = aboutSecret || isSecretField(params.field);
+    const shown = Object.entries(params).map(([name, value]): [string, string | number] => {
+      const cutFromSecret = rest.code === 'unexpected-text' && this.beginsInSecret(String(value));
+      if (cutFromSecret || (secret && QUOTES.has(name))) return [name, MASK];
+      return [name, typeof value === 'string' && name !== 'field' ? this.text(value) : value];
+    });
+    return { ...rest, params: Object.fromEntries(shown), because: because.map((cause) => this.problem(cause, secret)) };
+  }
+
+  reply(reply: Result['reply']): Result['reply'] | null {
+    return reply ? { ...reply, text: this.text(reply.text) } : null;
+  }
+
+  nearMiss({ condition, found, ...rest }: NearMiss): NearMiss {
+    const secret = isSecretField(condition.field);
+    return {
+      ...rest,
+      condition: secret && condition.value !== undefined ? { ...condition, value: MASK } : condition,
+      found: found.map((hit) => ({ ...hit, value: secret ? MASK : this.text(hit.value) })),
+    };
+  }
+
+  private beginsInSecret(text: string): boolean {
+    return text.length >= SHORTEST && this.secrets.some((secret) => secret.includes(text.slice(0, SHORTEST)));
+  }
+}
+
+/** Lists are asked for again every second, and a record never changes. */
+const remembered = new WeakMap<Engine, Map<number, Censor>>();
+
+/** Answers the function that gives the censor for each of these operations. */
+export async function censorsFor(engine: Engine, operations: number[]): Promise<(operation: number) => Censor> {
+  const known = remembered.get(engine) ?? new Map<number, Censor>();
+  const missing = operations.filter((id) => !known.has(id));
+  remembered.set(engine, known.size > REMEMBERED ? new Map() : known);
+  for (let start = 0; start < missing.length; start += RECORDS_AT_ONCE) {
+    const found = await engine.read('operationsWithRecords', missing.slice(start, start + RECORDS_AT_ONCE));
+    for (const { operation, record } of found) {
+      const masks = new Masks();
+      recordView(decode<StoredRecord>(record), masks);
+      known.set(operation.id, new Censor(masks.secrets));
+    }
+  }
+  return (operation) => known.get(operation) ?? new Censor();
+}

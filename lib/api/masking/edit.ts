@@ -1,0 +1,67 @@
+// From the payload that a person saw and edited to the payload that is processed.
+import { isDeepStrictEqual } from 'node:util';
+import { payloadOf, readDocument } from '../../document/document';
+import { isRounded } from '../../document/json';
+import { problem, ProblemError } from '../../model/problem';
+import type { StoredRecord } from '../../model/work';
+import { Censor } from './censor';
+import { MASK, Masks } from './masks';
+import { asPlainJson, readablePayload } from './record';
+
+const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+const countMasks = (value: unknown): number => asText(value).split(MASK).length - 1;
+const isMarkup = (text: string): boolean => text.trimStart().startsWith('<');
+/** A text area changes line ends by itself. */
+const withoutLayout = (text: string): string => text.replaceAll('\r\n', '\n').trim();
+
+function roundedIn(value: unknown): number[] {
+  if (isRounded(value)) return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(roundedIn) : [];
+}
+
+/** Dates, Buffers and Maps were shown as plain JSON. Where the edit has left that alone, they stay what they were. */
+function keepTypes(edited: unknown, stored: unknown): unknown {
+  const isPlain = Array.isArray(stored) || (typeof stored === 'object' && stored?.constructor === Object);
+  if (!isPlain) return isDeepStrictEqual(edited, asPlainJson(stored)) ? (stored ?? null) : edited;
+  if (typeof edited !== 'object' || edited === null) return edited;
+  const before = (name: string | number): unknown => Object.getOwnPropertyDescriptor(stored, name)?.value;
+  if (Array.isArray(edited)) return edited.map((item, index) => keepTypes(item, before(index)));
+  return Object.fromEntries(Object.entries(edited).map(([name, field]) => [name, keepTypes(field, before(name))]));
+}
+
+/** The message about a mistake quotes the text around it, which now holds the real secrets. */
+function readRestored(text: string, contentType: string | undefined, masks: Masks): unknown {
+  try {
+    return payloadOf(readDocument(text, contentType));
+  } catch (error) {
+    throw new ProblemError(new Censor(masks.secrets).problem(ProblemError.from(error).problem));
+  }
+}
+
+/** Answers undefined for an edit that changes nothing. `given` is an object, or the text as it was typed. */
+export function editedPayload(record: StoredRecord, given: unknown): { payload: unknown } | undefined {
+  const { payload: original, format } = readablePayload(record);
+  const known = new Set(roundedIn(original));
+  const rounded = typeof given === 'string' ? undefined : roundedIn(given).find((value) => !known.has(value));
+  if (rounded !== undefined) throw new ProblemError(problem('data', 'send-as-text', { value: String(rounded) }));
+
+  const masks = new Masks();
+  const shown = format === 'bytes' ? original : masks.hide(original);
+  let payload: unknown;
+  if (format === 'json') {
+    const edited = typeof given === 'string' ? payloadOf(readDocument(given, 'application/json')) : given;
+    if (isDeepStrictEqual(edited, shown)) return undefined;
+    payload = masks.restore(edited);
+  } else {
+    const typed = asText(given);
+    if (withoutLayout(typed) === withoutLayout(asText(shown))) return undefined;
+    // A secret is kept as it was written, and XML and JSON write some characters differently.
+    const sameSyntax = isMarkup(typed) === isMarkup(asText(original));
+    const text = masks.restore(typed, (secret) => sameSyntax || !/[&<>"'\\]/.test(String(secret)));
+    payload = readRestored(text, format === 'xml' ? 'application/xml' : record.contentType, masks);
+  }
+  if (countMasks(payload) > countMasks(original)) {
+    throw new ProblemError(problem('data', 'mask-misplaced', { mask: MASK }));
+  }
+  return { payload: format === 'json' ? keepTypes(payload, record.payload) : payload };
+}

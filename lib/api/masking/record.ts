@@ -1,0 +1,52 @@
+// A stored record, as it may be shown.
+import { payloadOf, readDocument } from '../../document/document';
+import type { RecordView } from '../../model/views';
+import type { StoredRecord } from '../../model/work';
+import { Masks } from './masks';
+
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
+
+/** What JSON cannot hold becomes text, an object or a list. */
+export function asPlainJson(value: unknown): unknown {
+  if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value))) return String(value);
+  if (typeof value !== 'object' || value === null) return value ?? null;
+  if (value instanceof Date) return value.toJSON();
+  if (Buffer.isBuffer(value)) return maskedBytes(value);
+  if (Array.isArray(value) || value instanceof Set) return Array.from(value as Iterable<unknown>, asPlainJson);
+  const entries: [unknown, unknown][] = value instanceof Map ? [...value] : Object.entries(value);
+  return Object.fromEntries(entries.map(([name, field]) => [String(name), asPlainJson(field)]));
+}
+
+/** Bytes may be text in an unknown character set. Latin-1 finds the names in it, and gives every byte back unchanged. */
+const maskedBytes = (bytes: Buffer): string =>
+  Buffer.from(new Masks().hide(bytes.toString('latin1')), 'latin1').toString('base64');
+
+/** The payload as text or plain JSON, with its secrets still in it unless it is bytes. */
+export function readablePayload({ payload, contentType }: StoredRecord): Pick<RecordView, 'payload' | 'format'> {
+  try {
+    const document = readDocument(payload, contentType);
+    if (document.kind === 'xml') return { payload: payloadOf(document), format: 'xml' };
+    if (document.kind === 'json' || payload === undefined)
+      return { payload: asPlainJson(document.value), format: 'json' };
+  } catch {
+    // A broken body is shown as it arrived.
+  }
+  if (!Buffer.isBuffer(payload)) return { payload, format: 'text' };
+  try {
+    if (!payload.includes(0)) return { payload: UTF8.decode(payload), format: 'text' };
+  } catch {
+    // It is not text.
+  }
+  return { payload: maskedBytes(payload), format: 'bytes' };
+}
+
+/** `masks` learns the record's secrets. The payload comes first, so that an edit finds its masks numbered alike. */
+export function recordView(record: StoredRecord, masks = new Masks()): RecordView {
+  const { payload, format } = readablePayload(record);
+  return {
+    payload: format === 'bytes' ? payload : masks.hide(payload),
+    format,
+    headers: masks.hide(record.headers),
+    properties: masks.hide(asPlainJson(record.properties) as Record<string, unknown>),
+  };
+}

@@ -1,0 +1,45 @@
+// Every call of the API. HTTP, openapi.json and the clarification node's input all come from this table.
+import { read } from './access';
+import { call, type Call } from './call';
+import { bulkCalls } from './calls/bulk';
+import { clarificationCalls } from './calls/clarification';
+import { historyCalls } from './calls/history';
+import { overviewCalls } from './calls/overview';
+import { routeCalls } from './calls/routes';
+import { ruleCalls } from './calls/rules';
+import { runCalls } from './calls/runs';
+import { openApiOf } from './openapi';
+import { OBJECT } from './schema';
+
+/** The first call whose path fits is taken, so a fixed path stands before one with `:id`. */
+export const CALLS: readonly Call[] = [
+  ...overviewCalls,
+  ...historyCalls,
+  ...clarificationCalls,
+  ...bulkCalls,
+  ...routeCalls,
+  ...runCalls,
+  ...ruleCalls,
+  call({
+    method: 'GET',
+    path: 'openapi.json',
+    summary: 'Describe this API',
+    access: read('history'),
+    answer: OBJECT,
+    handle: () => openApiOf(CALLS),
+  }),
+];
+
+export interface Found {
+  call: Call;
+  id: string | undefined;
+}
+
+/** The calls at a path, whatever their method. */
+export function callsAt(segments: string[]): Found[] {
+  return CALLS.flatMap((candidate) => {
+    const parts = candidate.path.split('/');
+    const fits = parts.length === segments.length && parts.every((part, at) => part === ':id' || part === segments[at]);
+    return fits ? { call: candidate, id: segments[parts.indexOf(':id')] } : [];
+  });
+}

@@ -1,0 +1,22 @@
+// What every view needs: names of routes, times, and sentences.
+import { describe, type Language, type Problem } from '../../model/problem';
+import type { ErrorView } from '../../model/views';
+import type { Context } from '../call';
+import { Censor } from '../masking/censor';
+
+export interface Wording {
+  language: Language;
+  nameOf(route: string): string;
+}
+
+export async function wordingOf({ services, language }: Context): Promise<Wording> {
+  const names = new Map((await services.engine.read('allRoutes')).map(({ id, name }) => [id, name]));
+  return { language, nameOf: (route) => names.get(route) ?? route };
+}
+
+export const timeText = (time: number): string => new Date(time).toISOString();
+
+export const errorView = (cause: Problem, language: Language, censor = new Censor()): ErrorView => ({
+  code: cause.code,
+  message: describe(censor.problem(cause), language),
+});

@@ -1,0 +1,59 @@
+// Serves the HTTP API on Node-RED's admin app, under Node-RED's own login.
+import type { ErrorRequestHandler, Express, Request, Response } from 'express';
+import { PERMISSIONS, type Caller, type Permission } from '../../lib/api/access';
+import { refuseBody, serve, type Host } from '../../lib/api/http/serve';
+import { messageOf } from '../../lib/model/problem';
+import type { Red } from './node-red';
+import { runtimeOf } from './runtime';
+
+const ROOT = '/dispatch/api';
+
+interface Authenticated {
+  user?: { username?: string; anonymous?: boolean };
+  authInfo?: { scope?: string | string[] };
+}
+
+const mounted = new WeakSet<object>();
+
+/** Node-RED's matching, which it does not offer to nodes without also answering the request and logging a failure. */
+function grants(scope: string, permission: Permission): boolean {
+  const level = permission.slice(permission.lastIndexOf('.') + 1);
+  return ['*', permission, level, `*.${level}`].includes(scope);
+}
+
+/** Lets Node-RED say who is calling. Its refusal goes to a stand-in, since a stranger may still ask for the session. */
+function authenticate(RED: Red, request: Request): Promise<Authenticated> {
+  return new Promise((resolve) => {
+    const standIn = { setHeader: () => standIn, status: () => standIn, end: () => resolve({}) };
+    RED.auth.needsPermission('')(request, standIn as unknown as Response, () => resolve(request as Authenticated));
+  });
+}
+
+async function identify(RED: Red, request: Request): Promise<Caller> {
+  if (!RED.settings.adminAuth) return { user: null, login: false, permissions: PERMISSIONS };
+  const { user, authInfo } = await authenticate(RED, request);
+  const scopes = user ? [authInfo?.scope ?? []].flat() : [];
+  // A default user with `read` is meant to look at the flows, not at business records.
+  const offered = PERMISSIONS.filter((permission) => !user?.anonymous || !permission.startsWith('dispatch.'));
+  const permissions = offered.filter((permission) => scopes.some((scope) => grants(scope, permission)));
+  return { user: user?.username ?? null, login: true, permissions };
+}
+
+export function mountApi(RED: Red): void {
+  const app = RED.httpAdmin as Express & { parent?: Express };
+  if (mounted.has(app)) return;
+  mounted.add(app);
+  const log = RED.log as unknown as { audit(entry: object, request: Request): void };
+  const host: Host = {
+    services: () => runtimeOf(RED),
+    identify: (request) => identify(RED, request),
+    refused: (request, { access }) => log.audit({ event: 'permission.fail', permissions: access.flat() }, request),
+    failed: (error) => RED.log.error(`[dispatch] ${(error as Error | undefined)?.stack ?? messageOf(error)}`),
+  };
+  app.use(ROOT, (request, response) => void serve(host, request, response));
+
+  // Bodies are parsed in the app around this one, and Express hands an error to no app within.
+  const onError: ErrorRequestHandler = (error: { type?: string }, request, response, next) =>
+    error.type === undefined ? next(error) : refuseBody(error, request, response);
+  (app.parent ?? app).use(ROOT, onError);
+}

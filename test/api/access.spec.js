@@ -1,0 +1,160 @@
+const assert = require('node:assert/strict');
+const { Ajv2020 } = require('ajv/dist/2020');
+const addFormats = require('ajv-formats');
+const { CALLS } = require('../../dist/lib/api/table');
+const { NodeRed, request } = require('../support/node-red');
+const { flows, openCase, reaches, rules, send } = require('../support/orders');
+
+const [H, C, E] = ['history', 'clarification', 'execution'].map((area) => ({
+  read: `dispatch.${area}.read`,
+  write: `dispatch.${area}.write`,
+}));
+
+/** Each user's permissions, and the groups of calls that they open. */
+const USERS = {
+  admin: ['*', ['summary', 'history', 'cases', 'clear', 'routes', 'operate', 'rules']],
+  reader: ['read', ['summary', 'history', 'cases', 'routes']],
+  writer: ['write', ['rules']],
+  designer: [['flows.read', 'flows.write'], ['rules']],
+  historyRead: [[H.read], ['summary', 'history']],
+  historyFull: [
+    [H.read, H.write],
+    ['summary', 'history'],
+  ],
+  clerkRead: [[C.read], ['summary', 'cases']],
+  clerkFull: [
+    [C.read, C.write],
+    ['summary', 'cases', 'clear'],
+  ],
+  operatorRead: [[E.read], ['summary', 'routes']],
+  operatorFull: [
+    [E.read, E.write],
+    ['summary', 'routes', 'operate'],
+  ],
+  writeOnly: [[H.write, C.write, E.write], []],
+};
+
+function groupOf({ method, path }) {
+  if (/^(session|summary)$/.test(path)) return path;
+  if (/^(operations|metrics|openapi)/.test(path)) return 'history';
+  if (/^(cases|bulks)/.test(path)) return method === 'GET' ? 'cases' : 'clear';
+  if (/^(routes|runs)/.test(path)) return method === 'GET' ? 'routes' : 'operate';
+  if (/^(lookup|rules)/.test(path)) return 'rules';
+  return undefined;
+}
+const calls = CALLS.filter(groupOf);
+
+describe('The API with adminAuth', () => {
+  let red;
+  const tokens = {};
+  const as = (token, method, call, body, headers) =>
+    request(method, `${red.adminUrl}/dispatch/api/${call}`, body, {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...headers,
+    });
+
+  before(async () => {
+    // The bcrypt hash of "secret".
+    const password = '$2b$04$uBWyvpPGeoEVtztXjYShBOIhA5XaFyf82Y/DPNRhUf4xo49xSzd8u';
+    const users = Object.entries(USERS).map(([username, [permissions]]) => ({ username, password, permissions }));
+    const adminAuth = { type: 'credentials', users, default: { permissions: 'read' } };
+    red = await NodeRed.start({ flows, settings: { adminAuth, httpAdminRoot: '/admin' } });
+    for (const name of Object.keys(USERS)) tokens[name] = await red.signIn(name, 'secret');
+    red.token = tokens.admin;
+  });
+  after(() => red?.stop());
+
+  async function assertOpens(token, groups) {
+    for (const call of calls) {
+      const { status, body } = await as(token, call.method, call.path.replace(':id', '999999'));
+      const allowed = ['session', ...groups].includes(groupOf(call));
+      const expected = allowed ? [200, 400, 404] : [401];
+      assert.ok(expected.includes(status), `${call.method} ${call.path} answered ${status}`);
+      if (!allowed) assert.equal(body.code, 'not-allowed');
+    }
+  }
+
+  for (const [name, [, groups]] of Object.entries(USERS)) {
+    it(`opens to ${name} only what the permissions cover`, () => assertOpens(tokens[name], groups));
+  }
+
+  it('opens nothing to the default user, or to a token it does not know', async () => {
+    await assertOpens(undefined, []);
+    await assertOpens('expired', []);
+    assert.deepEqual((await as(undefined, 'GET', 'session')).body, {
+      user: null,
+      login: true,
+      permissions: ['flows.read'],
+    });
+  });
+
+  it('goes by the scope of the token, where that is less than the user’s', async () => {
+    const token = await red.signIn('admin', 'secret', 'read');
+    red.token = tokens.admin;
+    await assertOpens(token, USERS.reader[1]);
+  });
+
+  it('tells each user their permissions, and only their part of the summary', async () => {
+    const session = (await as(tokens.clerkFull, 'GET', 'session')).body;
+    assert.deepEqual(session, { user: 'clerkFull', login: true, permissions: [C.read, C.write] });
+    const parts = async (name) => Object.keys((await as(tokens[name], 'GET', 'summary')).body);
+    assert.deepEqual(await parts('clerkRead'), ['openCases', 'routes']);
+    assert.deepEqual(await parts('historyRead'), ['operations', 'routes']);
+    assert.deepEqual(await parts('operatorRead'), ['routes']);
+  });
+
+  it('names the user in the trail, and to whoever comes second', async () => {
+    const id = await openCase(red, 'orders', { id: 'trail', status: 422 });
+    await as(tokens.clerkFull, 'POST', `cases/${id}/close`, { note: ' Cancelled by phone ' });
+    const { action, user, note } = (await red.get(`cases/${id}`)).trail.at(-1);
+    assert.deepEqual([action, user, note], ['closed', 'clerkFull', 'Cancelled by phone']);
+    const second = await red.api('POST', `cases/${id}/reprocess`);
+    assert.equal(second.status, 409);
+    assert.match(second.body.message, /came first.*closed.*clerkFull/);
+  });
+
+  it('answers every call as openapi.json says', async () => {
+    const document = await red.get('openapi.json');
+    const ajv = addFormats(new Ajv2020({ strict: false }));
+    const tried = new Set();
+    async function conforms(method, path, id, body) {
+      const answer = await red.api(method, path.replace('{id}', id), body);
+      assert.equal(answer.status, 200, `${path}: ${JSON.stringify(answer.body)}`);
+      const [[type, { schema }]] = Object.entries(
+        document.paths[`/${path}`][method.toLowerCase()].responses[200].content,
+      );
+      assert.ok(answer.headers.get('content-type').startsWith(type.split(';')[0]), path);
+      const valid = ajv.validate({ ...schema, components: document.components }, answer.body);
+      assert.ok(valid, `${path}: ${ajv.errorsText()}`);
+      tried.add(`${method} ${path.replace('{id}', ':id')}`);
+      return answer.body;
+    }
+
+    const failing = await send(red, 'orders', { id: 'failing', status: 503 }, 'clarification');
+    const unmatched = await openCase(red, 'shop', { type: 'refund' });
+    await conforms('GET', 'operations/{id}', failing.id);
+    await conforms('POST', 'cases/{id}/reprocess', failing.case, { payload: { id: 'failing' }, note: 'Mended' });
+    for (const id of [failing.case, unmatched]) await conforms('GET', 'cases/{id}', id);
+    const run = await conforms('POST', 'routes/{id}/runs', 'customers', { type: 'full' });
+    await reaches(red, `runs/${run.id}`, 'completed');
+    await conforms('GET', 'runs/{id}', run.id);
+    for (const { method, path } of calls) if (method === 'GET' && !path.includes(':id')) await conforms(method, path);
+    await conforms('POST', 'cases/{id}/close', unmatched);
+    await conforms('POST', 'cases/reprocess', null, { ids: [unmatched] });
+    await conforms('GET', 'bulks/{id}', (await conforms('POST', 'cases/close', null, { filter: {} })).id);
+    await conforms('PUT', 'routes/{id}/automation', 'customers', { on: true });
+    await conforms('PUT', 'routes/{id}/cursor', 'customers', { value: null });
+    await conforms('POST', 'routes/{id}/backlog/move', 'customers', { to: 'orders' });
+    await conforms('POST', 'routes/{id}/backlog/close', 'customers');
+    await conforms('POST', 'lookup', null, { rules, payload: { type: 'refund' } });
+    await conforms('POST', 'rules/check', null, { rules: [...rules, ...rules] });
+    await conforms('POST', 'rules/fields', null, { payload: { type: 'order' } });
+    await red.deploy(flows.map((node) => (node.id === 'source' ? { ...node, func: 'return null' } : node)));
+    await conforms('POST', 'runs/{id}/cancel', (await red.api('POST', 'routes/customers/runs')).body.id);
+
+    assert.deepEqual(tried, new Set(calls.map(({ method, path }) => `${method} ${path}`)));
+    const ids = Object.values(document.paths).flatMap((item) => Object.values(item).map((one) => one.operationId));
+    assert.equal(new Set(ids).size, CALLS.length);
+    assert.deepEqual(document.paths['/cases/close'].post.security, [{ nodeRed: [C.read, C.write] }]);
+  });
+});
