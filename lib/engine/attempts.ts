@@ -25,6 +25,12 @@ export class Attempts {
     return [...this.held].map(({ claim: { operation, attempt } }) => ({ operation, attempt }));
   }
 
+  openByRoute(): Map<string, number> {
+    const open = new Map<string, number>();
+    for (const { ended, claim } of this.held) if (!ended) open.set(claim.route, (open.get(claim.route) ?? 0) + 1);
+    return open;
+  }
+
   of(routes: ReadonlySet<string>): OpenAttempt[] {
     return [...this.held].filter(({ claim }) => routes.has(claim.route));
   }

@@ -1,4 +1,5 @@
 // The one engine of a Node-RED process. It outlives deploys: nodes come and go, and the store stays open.
+import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { problem, ProblemError, type Problem } from '../model/problem';
@@ -39,6 +40,7 @@ export class Engine extends EventEmitter<Events> {
   health: Problem | undefined;
   snapshot: number | null = null;
 
+  private readonly instance = randomUUID();
   private readonly writer: Thread;
   private readonly reader: Thread;
   private readonly commits: GroupCommit;
@@ -137,6 +139,7 @@ export class Engine extends EventEmitter<Events> {
     const now = Date.now();
     const serving = this.paused || this.attempts.isolating ? [] : this.serving;
     const batch: Batch = { calls, serving, maxWaiting: settings.maxWaiting, snapshot: this.snapshot };
+    if (settings.shared) batch.taker = { instance: this.instance, open: this.attempts.openByRoute() };
     if (due.registered === 0 || (settings.shared && now - due.registered >= SHARED_REGISTER)) {
       batch.register = [...this.routes.values()].map(({ id, kind, name, policy }) => ({ id, kind, name, policy }));
       due.registered = now;

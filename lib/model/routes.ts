@@ -56,6 +56,8 @@ export interface RouteState {
   outageExpired: boolean;
   /** The earliest time at which `rate` allows another attempt. */
   rateAt: number;
+  /** When each instance that shares the store last asked for its waiting work. */
+  askedAt?: Record<string, number>;
   /** Ended attempts in each of DURATION_BUCKETS and, last, above them; and their total milliseconds. */
   durations: { buckets: number[]; sum: number };
   cursor: Cursor | null;

@@ -80,10 +80,10 @@ onDatabase('PostgreSQL', 'Faults between an engine and its database', (store) =>
     assert.equal((await operationOf(lost, operation)).status, 'retrying');
   });
 
-  for (const [where, freeze] of [
-    ['between two statements', () => undefined],
-    ['in the middle of an answer', (client) => client.query(`select repeat('x', 50000000)`).catch(() => undefined)],
-  ]) {
+  for (const [where, freeze] of Object.entries({
+    'between two statements': () => undefined,
+    'in the middle of an answer': (client) => client.query(`select repeat('x', 50000000)`).catch(() => undefined),
+  })) {
     it(`a holder of the write lock that is frozen ${where} is evicted before anyone is refused`, async () => {
       const route = addRoute(openEngine(store));
       await route.send({});

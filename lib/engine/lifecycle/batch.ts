@@ -8,6 +8,7 @@ import { commands, type CommandName } from './commands';
 import { register, type RouteDescription } from './routes';
 import { watchReadings } from './runs';
 import { recoverLost, type Held } from './settle';
+import type { Taker } from './shares';
 import { updateRunStatus } from './status';
 import type { Announcement, Command, Transaction } from './transaction';
 
@@ -21,6 +22,8 @@ export interface Batch extends Pick<Transaction, 'maxWaiting' | 'snapshot'> {
   register?: RouteDescription[];
   /** The routes for which this instance would begin attempts now. */
   serving: string[];
+  /** This instance, where others may serve the same routes. */
+  taker?: Taker;
   /** Routes to look at although no command concerns them. */
   visit?: string[];
   /** A sign of life: what this instance works on. Whatever nobody works on is recovered. */
@@ -72,7 +75,7 @@ export function commitBatch(database: Database, batch: Batch): Promise<Committed
     const answers = await applyAll(transaction, batch.calls);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
     const served = batch.serving.flatMap((id) => ledger.routes.peek(id) ?? []);
-    const { claims, wakeAt } = await claim(transaction, served);
+    const { claims, wakeAt } = await claim(transaction, served, batch.taker);
     for (const run of ledger.runs.all()) updateRunStatus(ledger, run);
     const { announcements } = transaction;
     return { answers, claims, wakeIn: wakeAt - ledger.now, routes: ledger.routes.all(), announcements };

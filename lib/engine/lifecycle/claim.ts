@@ -3,6 +3,7 @@ import type { RouteState } from '../../model/routes';
 import type { Lane, Operation } from '../../model/work';
 import { withdraw } from './lines';
 import { expireOutage } from './outage';
+import { askForShare, type Taker } from './shares';
 import { setStatus } from './status';
 import type { Transaction } from './transaction';
 
@@ -89,6 +90,7 @@ async function nextChance({ ledger }: Transaction, route: RouteState): Promise<n
 export async function claim(
   transaction: Transaction,
   routes: RouteState[],
+  taker: Taker | undefined,
 ): Promise<{ claims: Claim[]; wakeAt: number }> {
   const { now } = transaction.ledger;
   for (const route of routes) {
@@ -101,11 +103,13 @@ export async function claim(
   const claims: Claim[] = [];
   let wakeAt = Infinity;
   for (const route of routes) {
-    for (const lane of openLanes(route)) {
-      const limit = allowance(route, now);
+    const lanes = openLanes(route);
+    const most = claims.length + (taker && lanes.length > 0 ? askForShare(route, taker, now) : Infinity);
+    for (const lane of lanes) {
+      const limit = Math.min(allowance(route, now), most - claims.length);
       if (limit > 0) claims.push(...(await begin(transaction, route, lane, limit)));
     }
-    wakeAt = Math.min(wakeAt, await nextChance(transaction, route));
+    if (claims.length < most) wakeAt = Math.min(wakeAt, await nextChance(transaction, route));
   }
   return { claims, wakeAt };
 }
