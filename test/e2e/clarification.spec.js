@@ -163,7 +163,7 @@ describe('Clarification', () => {
       await page.keyboard.press('Enter');
     }
     await press(button(page, /^Clarification/));
-    await row(page, 'keys').getByRole('checkbox').waitFor();
+    await page.getByLabel('Select keys').waitFor();
     await press(button(page, /^keys/));
     await press(button(page, 'Close case'));
     await page.keyboard.press('Escape');
