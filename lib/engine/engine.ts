@@ -107,7 +107,8 @@ export class Engine extends EventEmitter<Events> {
     const deadline = Date.now() + grace;
     // A commit that is under way may still bring attempts.
     await Promise.race([this.flush(), sleep(grace, undefined, { ref: false })]);
-    while (this.attempts.of(routes).length > 0 && Date.now() < deadline) await sleep(10);
+    while (this.paused && this.attempts.of(routes).length > 0 && Date.now() < deadline) await sleep(10);
+    if (!this.paused) return;
     for (const attempt of this.attempts.of(routes)) {
       if (!attempt.ended) attempt.end({ outcome: 'unknown', problem: problem('system', 'interrupted') });
     }

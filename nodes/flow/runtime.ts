@@ -101,6 +101,7 @@ export class Runtime {
   }
 
   private onStarting({ config }: FlowsEvent): void {
+    this.halt();
     this.flows = config.flows;
     this.known = undefined;
   }
@@ -118,11 +119,7 @@ export class Runtime {
   }
 
   private onStopping({ type, diff }: FlowsEvent): void {
-    const halt = (): void => {
-      if (this.running) this.started = Promise.withResolvers();
-      this.running = false;
-    };
-    if (!this.opened) return halt();
+    if (!this.opened) return this.halt();
     const { wiring } = this;
     const { engine, runs } = this.opened;
     const lists = [
@@ -136,7 +133,15 @@ export class Runtime {
     const affected = (ids: string[]): Set<string> =>
       new Set(ids.filter((id) => type === 'full' || wiring.touches(id, changed)));
     runs.interrupt(affected(wiring.ofType('dispatch-trigger').map(({ id }) => id)));
-    holdFlows(this.RED, wiring, engine.pause(affected([...engine.routes.keys()]), GRACE).then(halt));
+    const paused = engine.pause(affected([...engine.routes.keys()]), GRACE);
+    // Where there was no flow to hold, the next ones may be running by the time the pause is complete.
+    const released = paused.then(() => (this.wiring === wiring ? this.halt() : undefined));
+    holdFlows(this.RED, wiring, released);
+  }
+
+  private halt(): void {
+    if (this.running) this.started = Promise.withResolvers();
+    this.running = false;
   }
 }
 
