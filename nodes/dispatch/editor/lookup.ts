@@ -6,9 +6,12 @@ import { isGiven } from '../../flow/editor/validators';
 import { matchOf } from './mistakes';
 import { executes, text, type Options, type SavedTest, type TestMessage } from './node';
 
+/** The field that cuts a message into records. The server then tries only the first. */
+export const eachOf = (options: Options): string | undefined =>
+  executes(options) && isGiven(options.each) ? options.each : undefined;
+
 export function lookUp(rules: Rule[], options: Options, { payload, headers, msg }: TestMessage): Promise<LookupView> {
-  const each = executes(options) && isGiven(options.each) ? options.each : undefined;
-  return callApi('lookup', { rules, payload, headers, msg, each, match: matchOf(options) });
+  return callApi('lookup', { rules, payload, headers, msg, each: eachOf(options), match: matchOf(options) });
 }
 
 const outputInWords = (to: string | null): string =>

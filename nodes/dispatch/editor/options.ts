@@ -25,14 +25,19 @@ export function showOptions(state: PanelState): IntakeSection {
     (choice) => text(`otherwise.${choice}`),
     node.noMatch,
   );
-  const intake = showIntake($('#dispatch-intake'), node, () => state.fields);
+  const section = $('#dispatch-intake');
+  const intake = showIntake(section, node, () => state.fields);
+  // Looked up once: the form is out of the document while the JSON editor reports a change.
+  const each = $('#node-input-each');
+  const otherwiseNote = $('#dispatch-otherwise-note');
+  const modeHint = $('#dispatch-mode-hint');
 
   const refresh = (): void => {
     const why = whyUnused(state);
     noMatch.prop('disabled', Boolean(why));
-    $('#dispatch-otherwise-note').text(why);
-    $('#dispatch-mode-hint').text(MODES.includes(textOf(mode)) ? text(`options.${textOf(mode)}Hint`) : '');
-    $('#dispatch-intake').prop('hidden', !executes(state.options.get()));
+    otherwiseNote.text(why);
+    modeHint.text(MODES.includes(textOf(mode)) ? text(`options.${textOf(mode)}Hint`) : '');
+    section.prop('hidden', !executes(state.options.get()));
   };
   $('#dispatch-tab-options')
     .add(noMatch)
@@ -41,7 +46,7 @@ export function showOptions(state: PanelState): IntakeSection {
         mode: textOf(mode),
         match: textOf(match),
         noMatch: textOf(noMatch),
-        each: textOf($('#node-input-each')).trim(),
+        each: textOf(each).trim(),
         receipt: intake.read().receipt,
       }),
     );

@@ -4,7 +4,7 @@ import type { LookupView } from '../../../lib/model/views';
 import { button, element, icon } from '../../flow/editor/controls';
 import { payloadText } from '../../flow/editor/samples';
 import { latest } from './latest';
-import { lookUp } from './lookup';
+import { eachOf, lookUp } from './lookup';
 import { ruleLabel, text, type TestMessage } from './node';
 import type { RuleList } from './rule-list';
 import { conditionInWords, foundInWords, markIcon } from './sentence';
@@ -96,7 +96,9 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
     },
     (answer) => {
       tested = answer;
-      show(outcome(state, answer.view, targets.get(), list));
+      const field = eachOf(state.options.get());
+      const scope = field ? [element('div', 'dispatch-muted', text('test.firstRecord', { field }))] : [];
+      show([...scope, ...outcome(state, answer.view, targets.get(), list)]);
     },
     (cause) => {
       tested = undefined;

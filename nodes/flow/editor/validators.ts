@@ -12,21 +12,16 @@ export const isFromEnvironment = (value: unknown): boolean =>
 
 export const isGiven = (value: unknown): boolean => !isBlank(value) && !isFromEnvironment(value);
 
-/** The editor shows a validator's messages as text in one place and as HTML in another, so no tag may open in them. */
-const withoutTags = (message: string): string => message.replace(/<(?=[a-z/!?])/gi, '‹');
-
 /** Makes a validator from a function that names what is wrong with a given value. */
 export const validator =
   (mistakeIn: (value: unknown) => string | undefined): Validator<unknown> =>
-  (value, _options) => {
-    const mistake = isGiven(value) && mistakeIn(value);
-    return mistake ? withoutTags(mistake) : true;
-  };
+  (value, _options) =>
+    (isGiven(value) && mistakeIn(value)) || true;
 
 /** Makes a validator from a function that lists what is wrong with the node as a whole. */
 export function nodeValidator<Node>(mistakesIn: (node: Node) => string[]): Validator<Node> {
   return function (_value, _options) {
-    return mistakesIn(this).map(withoutTags);
+    return mistakesIn(this);
   };
 }
 
