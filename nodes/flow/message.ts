@@ -125,9 +125,13 @@ export function bodyOf({ payload, req }: Message, limit: number): Body {
   const bytes = Buffer.isBuffer(payload) && Buffer.isBuffer(body) && (payload === body || payload.equals(body));
   if (!headers || !(bytes || (typeof payload === 'string' && payload === body))) return { payload };
   const contentType = headers['content-type'] as string | undefined;
-  if (bytes) return { ...unpack(payload, headers['content-encoding'], limit), contentType };
-  // HTTP In has decoded it as UTF-8, whatever it was.
-  return { payload, contentType, flaw: payload.includes('\ufffd') ? problem('data', 'garbled-text') : undefined };
+  return { ...(bytes ? unpack(payload, headers['content-encoding'], limit) : { payload }), contentType };
+}
+
+/** HTTP In decodes a body as UTF-8, whatever it is. Text that is still as long as its bytes has lost nothing by that. */
+function mayBeGarbled({ body, headers }: Request): boolean {
+  if (body === undefined || Buffer.isBuffer(body)) return false;
+  return typeof body !== 'string' || Buffer.byteLength(body) !== Number(headers?.['content-length']);
 }
 
 /** The place of a part among those of its Split, and of the Splits before that. */
@@ -151,5 +155,5 @@ export function incomingOf(msg: Message, limit: number): Incoming {
   if (request) record.request = request;
   if (position) record.position = position;
   if (contentType) record.contentType = contentType;
-  return { record, live: { headers, msg }, flaw };
+  return { record, live: { headers, msg }, flaw, mayBeGarbled: req && mayBeGarbled(req) };
 }

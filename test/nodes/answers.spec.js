@@ -56,6 +56,11 @@ describe('Receiving from a caller', () => {
     await world.red.deploy(alone(httpIn));
     const { body } = await post(Buffer.from('<name>Müller</name>', 'latin1'), { 'content-type': 'application/xml' });
     assert.deepEqual([body.status, body.code], ['clarification', 'garbled-text']);
+    assert.equal((await post(Buffer.from('{"name":"Müller"}', 'latin1'))).body.code, 'garbled-text');
+    assert.equal(
+      (await post('<name>M\ufffdller</name>', { 'content-type': 'application/xml' })).body.status,
+      'accepted',
+    );
   });
 
   it('stores plain properties whole, and no live object, credential or leftover', async () => {

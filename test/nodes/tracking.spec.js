@@ -177,6 +177,14 @@ describe('Following an attempt through a flow', () => {
       assert.match(some.attemptLog[0].error.message, /Only 2 of 3 parts/);
     });
 
+    it('names an empty list as the cause, and does not retry it', async () => {
+      const { attemptLog } = await through([split('a', 'end')], [], { timeout: 0.2 });
+      assert.deepEqual(
+        attemptLog.map(({ error }) => error.code),
+        ['nothing-to-split'],
+      );
+    });
+
     it('waits for every message that a Join makes', async () => {
       const lastFails = fn(
         'f',

@@ -10,18 +10,18 @@ describe('The trigger node', () => {
   /** The source is the target server. It is asked with `msg.run`, and answers `{records, next}`. */
   async function deploy(properties, ...more) {
     const id = `customers${++count}`;
-    await world.red.deploy(
-      tab(
-        httpIn('/start', 'trigger'),
-        node('trigger', 'dispatch-trigger', { to: 'ask', ...properties }),
-        fn('ask', 'return { payload: msg.run }', 'read'),
-        call('read', world.target.url, 'page', { ret: 'obj' }),
-        fn('page', 'return { payload: msg.payload.records, nextPage: msg.payload.next }', id),
-        route(id, 'end', { key: 'id' }),
-        result('end'),
-        more.flatMap((make) => make(id)),
-      ),
+    const flows = tab(
+      httpIn('/start', 'trigger'),
+      node('trigger', 'dispatch-trigger', { to: 'ask', ...properties }),
+      fn('ask', 'return { payload: msg.run }', 'read'),
+      call('read', world.target.url, 'page', { ret: 'obj' }),
+      fn('page', 'return { payload: msg.payload.records, nextPage: msg.payload.next }', id),
+      route(id, 'end', { key: 'id' }),
+      result('end'),
+      more.flatMap((make) => make(id)),
     );
+    // A later node stands in for an earlier one with its id.
+    await world.red.deploy([...new Map(flows.map((each) => [each.id, each])).values()]);
     return id;
   }
   const start = (id, body = { type: 'full' }) => world.red.api('POST', `routes/${id}/runs`, body);
@@ -54,6 +54,19 @@ describe('The trigger node', () => {
     const id = await deploy({ schedule: '* * * * * *', timezone: 'Europe/Berlin' });
     const run = await until(async () => (await world.red.get(`runs?route=${id}`)).items.at(-1));
     assert.equal((await ended(run.id)).startedBy, 'schedule');
+  });
+
+  it('takes records that come one by one from a Split, and an empty page there', async () => {
+    world.target.answer = ({ page }) => ({
+      body: page ? { records: [] } : { records: [{ id: 1 }, { id: 2 }], next: 2 },
+    });
+    const id = await deploy(
+      {},
+      () => fn('page', 'return { payload: msg.payload.records, nextPage: msg.payload.next }', 'split'),
+      (to) => node('split', 'split', { arraySplt: 1, to }),
+    );
+    const run = await ended((await start(id)).body.id);
+    assert.deepEqual([run.status, run.counts.completed, world.target.calls.length], ['completed', 2, 2]);
   });
 
   const failures = {

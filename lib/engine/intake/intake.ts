@@ -16,8 +16,10 @@ export interface Incoming {
   live?: Omit<Subject, 'document'>;
   /** The payload, where it has been read already. */
   document?: Document;
-  /** What is known to be wrong with it before it is read. */
+  /** Why its bytes cannot be read, where that is known already. */
   flaw?: Problem;
+  /** Someone else has decoded it, so a replacement character in it stands for a letter that was lost. */
+  mayBeGarbled?: boolean;
   /** The parent operation stores this very record. */
   storedByParent?: boolean;
   /** Shared by all that one message makes. */
@@ -98,7 +100,7 @@ export class Intake {
     if (incoming.document) return incoming as Item;
     const { contentType, ...record } = incoming.record;
     budget.checkPayload(record.payload);
-    if (incoming.flaw && Buffer.isBuffer(record.payload)) throw new ProblemError(incoming.flaw);
+    if (incoming.flaw) throw new ProblemError(incoming.flaw);
     const document = readDocument(record.payload, contentType);
     record.payload = payloadOf(document);
     return { ...incoming, record, document, budget };
@@ -123,7 +125,8 @@ export class Intake {
   private arrival(item: Item, whole: Item, judge: (item: Item, flaw?: Problem) => Judgement): Arrival {
     const record = item.storedByParent ? undefined : item.budget.encode(item.record);
     let delivery: string | undefined;
-    let { flaw } = item;
+    const garbled = item.mayBeGarbled && record?.includes('\ufffd');
+    let flaw = garbled ? problem('data', 'garbled-text') : undefined;
     try {
       delivery = item.pendingOutput === undefined ? this.deliveryOf(item, whole) : undefined;
     } catch (error) {
@@ -131,8 +134,8 @@ export class Intake {
     }
     flaw ??= this.misfit?.(item.record.payload);
     const judgement = judge(item, flaw);
-    // A flawed record does not use up its delivery id either.
-    return { route: this.route, record, delivery: item.flaw ? undefined : delivery, ...judgement };
+    // A garbled record does not use up its delivery id either.
+    return { route: this.route, record, delivery: garbled ? undefined : delivery, ...judgement };
   }
 
   /** An id that belongs to the whole request is shared by its records, so their position tells them apart. */

@@ -1,7 +1,8 @@
 // What a node's work means for the piece that it sends on.
+import { problem } from '../../../lib/model/problem';
 import type { NodeName } from '../../../lib/model/work';
 import type { FlowNode, Message } from '../node-red';
-import { failureIn, statusFailure } from '../reply';
+import { failureIn, nameOf, statusFailure } from '../reply';
 import type { Piece, Sequence } from './piece';
 
 interface Parts {
@@ -30,6 +31,23 @@ export function enterJoin(piece: Piece, msg: Message): void {
   sequence.failure ??= piece.failure ?? failureIn(msg);
   // What an inner Join made has now arrived, as far as the inner sequence goes.
   if (piece.part && piece.part.index === undefined) piece.part.sequence.joined -= 1;
+}
+
+/** A Split sends nothing for an empty list. That is a whole page, but for an attempt it is a dead end. */
+export function enterSplit({ job, part, failure }: Piece, node: FlowNode, msg: Message): void {
+  const { property = 'payload' } = node as { property?: string };
+  const list = property.split('.').reduce<unknown>((value, name) => (value as Message | undefined)?.[name], msg);
+  if (!Array.isArray(list) || list.length > 0) return;
+  if (job.kind === 'attempt') {
+    job.work.atTimeout ??= failure ?? {
+      outcome: 'clarify',
+      problem: problem('data', 'nothing-to-split'),
+      node: nameOf(node),
+    };
+  } else if (job.kind === 'page' && !part) {
+    job.work.next ||= msg.nextPage;
+    job.work.end(failure ?? { outcome: 'completed' });
+  }
 }
 
 function joined(piece: Piece, msg: Message, parts: Parts | undefined): Piece {

@@ -2,7 +2,7 @@
 import type { FlowNode, Message, Red } from '../node-red';
 import { errorFailure } from '../reply';
 import type { Wiring } from '../wiring';
-import { enterJoin, follow } from './follow';
+import { enterJoin, enterSplit, follow } from './follow';
 import { mark, pieceOn, type Job, type Piece } from './piece';
 
 /** The messages of a job that did not complete may still be on their way, so it is remembered for a while. */
@@ -109,6 +109,7 @@ export class Tracker {
       this.byMessageId.set(id, piece);
     }
     if (node.type === 'join') enterJoin(piece, msg);
+    else if (node.type === 'split') enterSplit(piece, node, msg);
     else if (node.type === 'catch' && this.raising) this.raising.caught ||= this.wiring().into(node.id).result;
     if (!this.watched.has(node)) this.watch(node);
   }
