@@ -22,12 +22,18 @@ const SHARED_POLL = 200;
 /** How often an instance tells the others which routes it has. */
 export const SHARED_REGISTER = 5000;
 
+/** On a full disk a small commit may still succeed, which is no recovery. */
+const FULL_FOR = 3000;
+const DAMAGED = new Set(['store-damaged', 'store-log-damaged']);
+
 interface Events {
   announcement: [Announcement];
   /** The state of one route, whenever a commit has looked at it. */
   [route: `route:${string}`]: [RouteState];
   /** The store has become unusable, or usable again. */
   health: [Problem | undefined];
+  /** The store has met trouble and got over it. */
+  notice: [Problem];
   /** An operation that a caller waits for has ended an attempt. */
   settled: [number];
 }
@@ -49,6 +55,7 @@ export class Engine extends EventEmitter<Events> {
   private readonly firstTry = Promise.withResolvers<void>();
   private opened = false;
   private closed = false;
+  private failedAt = 0;
   private paused = true;
   private serving: string[] = [];
   /** What the next commit must include. The times are those at which it last did. */
@@ -58,8 +65,9 @@ export class Engine extends EventEmitter<Events> {
   constructor(readonly settings: Settings) {
     super();
     this.setMaxListeners(0);
-    this.writer = new Thread({ location: settings.database, role: 'writer' });
-    this.reader = new Thread({ location: settings.database, role: 'reader' });
+    const notify = (notice: Problem): void => void this.emit('notice', notice);
+    this.writer = new Thread({ location: settings.database, role: 'writer' }, notify);
+    this.reader = new Thread({ location: settings.database, role: 'reader' }, notify);
     this.commits = new GroupCommit(this.writer, {
       compose: (calls) => this.compose(calls),
       committed: (result) => this.committed(result),
@@ -80,7 +88,7 @@ export class Engine extends EventEmitter<Events> {
     ...[input]: Parameters<Queries[Name]> extends [unknown, ...infer Input] ? Input : never
   ): Promise<Awaited<ReturnType<Queries[Name]>>> {
     await this.firstTry.promise;
-    if (!this.opened && this.health) throw new ProblemError(this.health);
+    if (this.health && (!this.opened || DAMAGED.has(this.health.code))) throw new ProblemError(this.health);
     return await this.reader.perform<Awaited<ReturnType<Queries[Name]>>>({ query, input });
   }
 
@@ -112,7 +120,9 @@ export class Engine extends EventEmitter<Events> {
     for (const attempt of this.attempts.of(routes)) {
       if (!attempt.ended) attempt.end({ outcome: 'unknown', problem: problem('system', 'interrupted') });
     }
-    await Promise.race([this.flush(), sleep(PULSE, undefined, { ref: false })]);
+    // The process may end now, and whoever then copies or exchanges the file should not need its log.
+    const rested = this.flush().then(() => this.writer.perform({ checkpoint: true }));
+    await Promise.race([rested.catch(() => undefined), sleep(PULSE, undefined, { ref: false })]);
   }
 
   /** Resolves once everything submitted so far has been committed or refused. */
@@ -127,7 +137,8 @@ export class Engine extends EventEmitter<Events> {
     await this.flush();
     this.closed = true;
     this.commits.close();
-    await Promise.all([this.writer.close(), this.reader.close()]);
+    await this.reader.close();
+    await this.writer.close();
   }
 
   private visit(): void {
@@ -157,16 +168,21 @@ export class Engine extends EventEmitter<Events> {
 
   private committed({ claims, wakeIn, routes, announcements }: Committed): void {
     this.opened = true;
-    this.setHealth(undefined);
+    if (this.health?.code !== 'store-disk-full' || performance.now() - this.failedAt > FULL_FOR)
+      this.setHealth(undefined);
     this.attempts.hold(claims);
     this.wakeIn(wakeIn);
     for (const route of routes) this.emit(`route:${route.id}`, route);
     for (const announcement of announcements) this.emit('announcement', announcement);
   }
 
-  private failed(error: ProblemError): void {
+  private async failed(error: ProblemError): Promise<void> {
+    const changed = error.code !== this.health?.code;
+    this.failedAt = performance.now();
     Object.assign(this.due, { visit: true, registered: 0, pulsed: 0 });
     this.setHealth(error.problem);
+    // The writer may open another file next, and the reader must not stay with the old one.
+    if (changed && !this.settings.shared) await this.reader.disconnect();
   }
 
   private setHealth(health: Problem | undefined): void {
@@ -192,7 +208,7 @@ export class Engine extends EventEmitter<Events> {
   private async settle(settlement: Settlement, claim: Claim): Promise<void> {
     while (!this.closed) {
       try {
-        await this.commit('settle', settlement);
+        await this.commit('settle', { ...settlement, idempotencyKey: claim.idempotencyKey });
         if (claim.awaited) this.emit('settled', claim.operation);
         if (claim.suspect) setImmediate(() => this.visit());
         return;

@@ -17,7 +17,8 @@ export interface Committer {
   compose(calls: Call[]): Batch;
   /** Is told before any caller, and before the next batch is composed. */
   committed(result: Committed): void;
-  failed(error: ProblemError): void;
+  /** The next batch waits for it. */
+  failed(error: ProblemError): Promise<void>;
 }
 
 export class GroupCommit {
@@ -75,9 +76,9 @@ export class GroupCommit {
       }
       // Those that gathered meanwhile would only wait for the same failure.
       const refused = error.code === 'store-fault' ? group : [...group, ...this.waiting.splice(0)];
-      this.committer.failed(error);
+      const noted = this.committer.failed(error);
       for (const waiting of refused) waiting.reject(error);
-      return;
+      return noted;
     }
     this.committer.committed(result);
     for (const [index, answer] of result.answers.entries()) {

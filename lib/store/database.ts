@@ -26,9 +26,18 @@ export interface Dialect {
   rowsPerStatement: number;
 }
 
+/** For a database that does not look after its own disk space. Neither call fails, nor runs inside a transaction. */
+export interface Space {
+  /** Gives some of the room of deleted rows back, and answers whether there is more. */
+  shrink(): boolean;
+  /** Brings all commits into the main file, so that this alone is a whole store. */
+  checkpoint(): void;
+}
+
 export interface Database {
   readonly dialect: Dialect;
   readonly queue: Queue;
+  readonly space?: Space;
   /** For reading. */
   readonly sql: Sql;
   /**
@@ -40,8 +49,8 @@ export interface Database {
 }
 
 export interface Driver {
-  /** A writer creates and migrates the tables. */
-  open(location: string, role: 'writer' | 'reader'): Promise<Database>;
+  /** A writer creates and migrates the tables. `notify` hears of damage that it has got over. */
+  open(location: string, role: 'writer' | 'reader', notify?: (notice: Problem) => void): Promise<Database>;
   /** Names the cause of an error that makes the database unusable for now. Other errors are faults in a statement. */
   explain(error: unknown, location: string): Problem | undefined;
 }

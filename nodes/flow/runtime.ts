@@ -97,6 +97,7 @@ export class Runtime {
       if (health) log.error(`[dispatch] ${describe(health)}`);
       else log.info(`[dispatch] ${describe(problem('system', 'store-back'))}`);
     });
+    engine.on('notice', (notice) => log.warn(`[dispatch] ${describe(notice)}`));
     return { engine, runs: new Runs(engine) };
   }
 

@@ -32,6 +32,7 @@ const NAMED_FAULTS = new Set([
   'store-disk-full',
   'store-read-only',
   'store-damaged',
+  'store-log-damaged',
   'store-newer',
   'store-in-use',
   'no-end',

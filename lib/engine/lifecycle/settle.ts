@@ -16,6 +16,8 @@ export interface Settlement {
   result: Result;
   /** The encoded payload, for a caller who waits for it. */
   output?: string;
+  /** Tells the operation from another that has its id in a store that was restored or exchanged meanwhile. */
+  idempotencyKey?: string;
 }
 
 /** An attempt that a process works on. */
@@ -126,7 +128,7 @@ export const settle: Command<Settlement, void> = {
 
   async apply(transaction, settlement) {
     const operation = transaction.ledger.operations.peek(settlement.operation);
-    if (!operation) return;
+    if (!operation || (settlement.idempotencyKey ?? operation.idempotencyKey) !== operation.idempotencyKey) return;
     const current = operation.status === 'running' && operation.attempts === settlement.attempt;
     await (current ? end : noteLate)(transaction, operation, settlement);
   },

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { messageOf, problem, ProblemError } from '../../model/problem';
+import { messageOf, problem, ProblemError, type Problem } from '../../model/problem';
 import type { Reply, Setup, Task } from './worker';
 
 interface Pending {
@@ -12,9 +12,15 @@ interface Pending {
 export class Thread {
   private worker: Worker | undefined;
   private readonly pending = new Map<number, Pending>();
+  /** The worker that was ended on purpose. */
+  private ended: Worker | undefined;
   private lastId = 0;
 
-  constructor(private readonly setup: Setup) {}
+  /** `notify` hears of trouble that no task has failed for. */
+  constructor(
+    private readonly setup: Setup,
+    private readonly notify: (notice: Problem) => void,
+  ) {}
 
   /** Rejects with a ProblemError that names the cause. */
   perform<Value>(task: Task): Promise<Value> {
@@ -27,10 +33,16 @@ export class Thread {
     });
   }
 
+  /** Closes the database, which the next task opens afresh. */
+  async disconnect(): Promise<void> {
+    if (this.worker) await this.perform({ close: true }).catch(() => undefined);
+  }
+
   async close(): Promise<void> {
     const { worker } = this;
     if (!worker) return;
-    await this.perform({ close: true }).catch(() => undefined);
+    await this.disconnect();
+    this.ended = worker;
     await worker.terminate();
   }
 
@@ -38,6 +50,7 @@ export class Thread {
     const worker = new Worker(join(__dirname, 'worker.js'), { workerData: this.setup });
     let detail = 'it ended';
     worker.on('message', (reply: Reply) => {
+      if ('notice' in reply) return this.notify(reply.notice);
       const pending = this.pending.get(reply.id);
       this.pending.delete(reply.id);
       if (this.pending.size === 0) worker.unref();
@@ -48,6 +61,7 @@ export class Thread {
     worker.on('exit', () => {
       this.worker = undefined;
       const error = new ProblemError(problem('system', 'store-thread-died', { detail }));
+      if (this.pending.size === 0 && worker !== this.ended) this.notify(error.problem);
       for (const pending of this.pending.values()) pending.reject(error);
       this.pending.clear();
     });

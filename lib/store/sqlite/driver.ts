@@ -1,52 +1,18 @@
-import { closeSync, mkdirSync, openSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { messageOf, problem, ProblemError } from '../../model/problem';
+import type { Problem } from '../../model/problem';
 import type { Database, Driver } from '../database';
 import { migrate } from '../migrations/migrate';
+import { causeOf } from './causes';
 import { connect } from './connection';
+import { checkReplacement, closeUntouched, noteDamage, refuseKnownDamage } from './damage';
+import { lockOutOthers, prepareFile, watchFiles } from './files';
 import { ROWS_PER_STATEMENT, tableQueue } from './queue';
+import { BUSY_TIMEOUT, spaceOf } from './space';
+import { inspectLog, sizeOf } from './wal';
 
-/** SQLite's primary result codes that say the file is unusable for now. */
-const CAUSES: Record<number, string> = {
-  3: 'store-read-only',
-  5: 'store-locked',
-  8: 'store-read-only',
-  10: 'store-away',
-  11: 'store-damaged',
-  13: 'store-disk-full',
-  14: 'store-away',
-  26: 'store-damaged',
-};
-
-const resultCode = (error: unknown): number => ((error as { errcode?: number }).errcode ?? 0) & 0xff;
-
-/**
- * Keeps a second Node-RED away from the file. The lock is on a file of its own, so that readers and backups stay
- * possible, and the system frees it however this process ends.
- */
-function lockOutOthers(location: string): DatabaseSync {
-  const lock = new DatabaseSync(`${location}.lock`);
-  try {
-    lock.exec('pragma journal_mode = memory; begin exclusive');
-    return lock;
-  } catch (error) {
-    lock.close();
-    throw resultCode(error) === 5 ? new ProblemError(problem('system', 'store-in-use', { location })) : error;
-  }
-}
-
-/** Records are business data, so a new file is for its owner alone. SQLite gives its side files the same mode. */
-function createPrivately(location: string): void {
-  try {
-    closeSync(openSync(location, 'wx', 0o600));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-  }
-}
-
-function asDatabase(file: DatabaseSync, handles: DatabaseSync[]): Database {
+function asDatabase(file: DatabaseSync): Database {
   const sql = connect(file);
+  file.exec(`pragma busy_timeout = ${BUSY_TIMEOUT}`);
   return {
     dialect: { idType: 'integer', clustered: 'without rowid', rowsPerStatement: ROWS_PER_STATEMENT },
     queue: tableQueue,
@@ -65,41 +31,59 @@ function asDatabase(file: DatabaseSync, handles: DatabaseSync[]): Database {
         throw error;
       }
     },
-    close: () => Promise.resolve(closeAll(handles)),
+    close: () => Promise.resolve(file.close()),
   };
 }
 
-function closeAll(handles: DatabaseSync[]): void {
-  for (const handle of handles.splice(0).reverse()) handle.close();
+/** The files that this thread has written. What its own failed commits leave in a log is no news. */
+const written = new Set<string>();
+
+async function openWriter(location: string, notify?: (notice: Problem) => void): Promise<Database> {
+  refuseKnownDamage(location);
+  const lock = lockOutOthers(location);
+  let file: DatabaseSync | undefined;
+  function close(): Promise<void> {
+    if (file) closeUntouched(location, file);
+    lock.close();
+    return Promise.resolve();
+  }
+
+  try {
+    const isNew = sizeOf(location) === 0;
+    const notice = written.has(location) && !isNew ? undefined : inspectLog(location);
+    if (notice) notify?.(notice);
+    file = new DatabaseSync(location);
+    const database = asDatabase(file);
+    checkReplacement(location, file);
+    if (isNew) file.exec('pragma auto_vacuum = incremental');
+    file.exec(`pragma journal_mode = wal; pragma synchronous = full; pragma fullfsync = on;
+      pragma journal_size_limit = 16777216`);
+    await migrate(database);
+    written.add(location);
+    const space = spaceOf(file);
+    if (notice) space.checkpoint();
+    const checkFiles = watchFiles(location, file);
+    const write: Database['write'] = async (work) => {
+      checkFiles();
+      try {
+        return await database.write(work);
+      } catch (error) {
+        noteDamage(location, error);
+        throw error;
+      }
+    };
+    return { ...database, space, write, close };
+  } catch (error) {
+    noteDamage(location, error);
+    await close();
+    throw error;
+  }
 }
 
 export const sqlite: Driver = {
-  async open(location, role) {
-    const handles: DatabaseSync[] = [];
-    try {
-      if (role === 'writer') {
-        mkdirSync(dirname(location), { recursive: true });
-        handles.push(lockOutOthers(location));
-        createPrivately(location);
-      }
-      const file = new DatabaseSync(location, { readOnly: role === 'reader' });
-      handles.push(file);
-      file.exec('pragma busy_timeout = 2000');
-      const database = asDatabase(file, handles);
-      if (role === 'writer') {
-        file.exec(`pragma auto_vacuum = incremental; pragma journal_mode = wal; pragma synchronous = full;
-          pragma fullfsync = on; pragma journal_size_limit = 16777216`);
-        await migrate(database);
-      }
-      return database;
-    } catch (error) {
-      closeAll(handles);
-      throw error;
-    }
-  },
-
-  explain(error, location) {
-    const code = CAUSES[resultCode(error)];
-    return code ? problem('system', code, { location, detail: messageOf(error) }) : undefined;
-  },
+  open: async (location, role, notify) =>
+    role === 'writer'
+      ? await openWriter(prepareFile(location), notify)
+      : asDatabase(new DatabaseSync(location, { readOnly: true })),
+  explain: causeOf,
 };

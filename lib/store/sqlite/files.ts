@@ -1,0 +1,86 @@
+// The store's files. None but the log is ever opened here: closing a descriptor would drop SQLite's locks on it.
+import { accessSync, closeSync, constants, mkdirSync, openSync, realpathSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { problem, ProblemError } from '../../model/problem';
+import { resultCode } from './causes';
+
+const filesOf = (location: string): string[] => [location, `${location}-wal`, `${location}-shm`];
+const inodeOf = (file: string): bigint | undefined => statSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
+
+/** Records are business data, so a new file is for its owner alone. SQLite gives its side files the same mode. */
+function createPrivately(file: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  try {
+    closeSync(openSync(file, 'wx', 0o600));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  }
+}
+
+/** Makes sure of a file that can be written, and answers its real path, beside which SQLite keeps its side files. */
+export function prepareFile(location: string): string {
+  createPrivately(location);
+  const real = realpathSync(location);
+  // SQLite would open it for reading, and leave side files that stay read-only after the cause is gone.
+  for (const path of [dirname(real), real]) accessSync(path, constants.W_OK);
+  return real;
+}
+
+/**
+ * Keeps a second Node-RED away from the file. The lock is on a file of its own, so that readers and backups stay
+ * possible, and the system frees it however this process ends.
+ */
+export function lockOutOthers(location: string): DatabaseSync {
+  const lock = new DatabaseSync(`${location}.lock`);
+  try {
+    lock.exec('pragma journal_mode = memory; begin exclusive');
+    return lock;
+  } catch (error) {
+    lock.close();
+    throw resultCode(error) === 5 ? new ProblemError(problem('system', 'store-in-use', { location })) : error;
+  }
+}
+
+/** Differs once the file or its log has been written or exchanged. */
+export function stateOf(location: string): string {
+  const states = [location, `${location}-wal`].map((file) => statSync(file, { throwIfNoEntry: false }));
+  return states.map((found) => (found?.size ? `${found.ino} ${found.size} ${found.mtimeMs}` : '')).join();
+}
+
+function copyThrough(file: DatabaseSync, copy: string): void {
+  rmSync(copy, { force: true });
+  createPrivately(copy);
+  try {
+    file.prepare('vacuum into ?').run(copy);
+  } catch (error) {
+    rmSync(copy, { force: true });
+    throw error;
+  }
+}
+
+/**
+ * SQLite goes on writing to a file that has been deleted, and all is lost when it closes. The function that this
+ * answers finds that out, saves the content through the open connection, and throws, so that the store is opened anew.
+ */
+export function watchFiles(location: string, file: DatabaseSync): () => void {
+  const files = filesOf(location);
+  const inodes = files.map(inodeOf);
+  const inPlace = (path: string, index: number): boolean => inodeOf(path) === inodes[index];
+  return () => {
+    if (files.every(inPlace)) return;
+    const kept = `${location}.rescued-${Date.now()}`;
+    try {
+      copyThrough(file, kept);
+    } catch (error) {
+      const { problem: cause } = ProblemError.from(error, 'store-away');
+      throw new ProblemError(problem('system', 'store-only-open', { location }, [cause]));
+    }
+    const replaced = existsSync(location) && !inPlace(location, 0);
+    // Applied to another file, the old log would ruin it.
+    for (const [index, path] of files.entries()) if (index > 0 && inPlace(path, index)) rmSync(path);
+    if (!replaced) renameSync(kept, location);
+    throw new ProblemError(problem('system', replaced ? 'store-replaced' : 'store-deleted', { location, kept }));
+  };
+}

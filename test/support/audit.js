@@ -1,0 +1,98 @@
+// Reads a whole store at one moment, and checks what must hold of it at every moment.
+const assert = require('node:assert/strict');
+const { sql } = require('kysely');
+const { countWaiting, isFinished, noCounts } = require('../../dist/lib/model/work');
+const { driverFor } = require('../../dist/lib/store/drivers');
+const { isPostgresUrl } = require('../../dist/lib/store/postgres/address');
+
+const TABLES = ['totals', 'routes', 'runs', 'operations', 'attempts', 'cases', 'lines', 'deliveries', 'tallies'];
+
+async function readTables(tx) {
+  const tables = { bodies: await tx.selectFrom('bodies').select('id').execute() };
+  for (const name of TABLES) {
+    const rows = await tx.selectFrom(name).selectAll().execute();
+    tables[name] = rows.map((row) => (row.state ? JSON.parse(row.state) : { ...row }));
+  }
+  tables.operations.sort((a, b) => a.id - b.id);
+  return tables;
+}
+
+/** Runs `read` on the store as it is at one moment. */
+async function inStore(location, read) {
+  const database = await driverFor(location).open(location, 'reader');
+  try {
+    if (isPostgresUrl(location)) return await database.write(read);
+    await sql`begin`.execute(database.sql);
+    return await read(database.sql);
+  } finally {
+    await database.close();
+  }
+}
+
+function counted(things, nameOf, amountOf = () => 1) {
+  const sums = new Map();
+  for (const thing of things) sums.set(nameOf(thing), (sums.get(nameOf(thing)) ?? 0) + amountOf(thing));
+  return new Map([...sums].filter(([, sum]) => sum !== 0));
+}
+
+function checkCounters({ totals, routes, operations, tallies }) {
+  for (const { id, counts } of routes) {
+    const own = operations.filter(({ route }) => route === id);
+    assert.deepEqual(counts, { ...noCounts(), ...Object.fromEntries(counted(own, ({ status }) => status)) });
+  }
+  const waiting = routes.reduce((sum, { counts }) => sum + countWaiting(counts), 0);
+  assert.equal(totals[0]?.waiting ?? 0, waiting);
+  assert.deepEqual(
+    counted(
+      tallies,
+      ({ minute, route, status }) => `${minute} ${route} ${status}`,
+      ({ count }) => count,
+    ),
+    counted(operations, ({ createdAt, route, status }) => `${Math.floor(createdAt / 60_000)} ${route} ${status}`),
+  );
+}
+
+function checkLinks({ operations, bodies, attempts, cases, deliveries }, byId) {
+  assert.deepEqual(new Set(bodies.map(({ id }) => id)), new Set(operations.map(({ body }) => body)));
+  for (const row of [...attempts, ...cases, ...deliveries]) assert.ok(byId.has(row.operation), JSON.stringify(row));
+  const logged = counted(attempts, ({ operation }) => operation);
+  for (const { id, status, attempts: begun } of operations) {
+    assert.equal(logged.get(id) ?? 0, begun - (status === 'running' ? 1 : 0), `the attempts of ${id}`);
+  }
+  assert.deepEqual(
+    new Set(cases.filter(({ status }) => status === 'open').map(({ operation }) => operation)),
+    new Set(operations.filter(({ status }) => status === 'clarification').map(({ id }) => id)),
+  );
+  for (const item of cases.filter(({ status }) => status === 'reprocessing')) {
+    assert.ok(!isFinished(byId.get(item.reprocessedAs).status), `case ${item.id} waits for nothing`);
+  }
+}
+
+/** Every waiting operation is in the queue, or in a line behind one that has not ended. */
+function checkLines({ operations, lines }, byId) {
+  const heads = new Set(lines.map(({ head }) => head));
+  let linked = 0;
+  for (const line of lines) {
+    let last = null;
+    for (let id = line.head; id !== null; id = byId.get(id).nextInLine, linked++) last = id;
+    assert.equal(last, line.tail);
+    if (line.head !== null) assert.ok(!isFinished(byId.get(line.head).status), `${line.id} is stuck`);
+  }
+  assert.equal(linked, operations.filter(({ inLine }) => inLine).length);
+  for (const { id, status, reason, lane, inLine } of operations) {
+    const behind = inLine === 1 && !heads.has(id);
+    assert.equal(lane !== null, (status === 'queued' || status === 'retrying') && !behind, `the lane of ${id}`);
+    if (status === 'running' || status === 'retrying') assert.ok(!behind, `${id} has overtaken`);
+    if (status === 'failed' || status === 'skipped' || status === 'clarification') assert.ok(reason);
+  }
+}
+
+/** Answers the tables. */
+async function audit(location) {
+  const tables = await inStore(location, readTables);
+  const byId = new Map(tables.operations.map((operation) => [operation.id, operation]));
+  for (const check of [checkCounters, checkLinks, checkLines]) check(tables, byId);
+  return tables;
+}
+
+module.exports = { audit, inStore };
