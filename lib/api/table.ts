@@ -11,7 +11,6 @@ import { runCalls } from './calls/runs';
 import { openApiOf } from './openapi';
 import { OBJECT } from './schema';
 
-/** The first call whose path fits is taken, so a fixed path stands before one with `:id`. */
 export const CALLS: readonly Call[] = [
   ...overviewCalls,
   ...historyCalls,
@@ -35,11 +34,13 @@ export interface Found {
   id: string | undefined;
 }
 
-/** The calls at a path, whatever their method. */
+/** The calls at a path, whatever their method. A fixed path, such as `cases/close`, is not also one with an id. */
 export function callsAt(segments: string[]): Found[] {
-  return CALLS.flatMap((candidate) => {
+  const found = CALLS.flatMap((candidate) => {
     const parts = candidate.path.split('/');
     const fits = parts.length === segments.length && parts.every((part, at) => part === ':id' || part === segments[at]);
     return fits ? { call: candidate, id: segments[parts.indexOf(':id')] } : [];
   });
+  const fixed = found.filter(({ id }) => id === undefined);
+  return fixed.length > 0 ? fixed : found;
 }

@@ -1,12 +1,11 @@
-// Flows and helpers for tests of the API. An order says itself how its target answers: `{id, status, reply, hang}`.
+// Flows and helpers for tests of the API. An order says itself how its target answers: `{id, status}`.
 const { until } = require('./wait');
 
 const TARGET = `
   const order = typeof msg.payload === 'object' ? msg.payload : { status: msg.payload.includes('refuse') ? 422 : 200 };
   global.set('received', [...(global.get('received') ?? []), msg.payload]);
-  if (order.hang) return null;
   msg.statusCode = global.get('mended') ? 200 : (order.status ?? 200);
-  msg.payload = order.reply ?? 'Unknown customer';
+  msg.payload = order.login ? 'Nobody has ' + order.login.password : 'Unknown customer';
   return msg;`;
 
 const SOURCE = `
@@ -19,7 +18,7 @@ const CONTROL = `
   msg.payload = global.get('received') ?? [];
   return msg;`;
 
-const node = (id, type, to, properties) => ({ id, type, z: 'tab', wires: to ? [[to]] : [], ...properties });
+const node = (id, type, to, properties) => ({ id, type, z: 'tab', x: 0, y: 0, wires: to ? [[to]] : [], ...properties });
 const endpoint = (name, to, raw = true) =>
   node(`${name}-in`, 'http in', to, { url: `/${name}`, method: 'post', skipBodyParsing: raw });
 const code = (id, to, func) => node(id, 'function', to, { func, outputs: 1 });

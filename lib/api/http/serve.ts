@@ -39,11 +39,9 @@ function findCall({ method, path }: Request, response: Response): Found {
       .map((part) => unescape(part)),
   );
   const found = known.find(({ call }) => call.method === (method === 'HEAD' ? 'GET' : method));
-  // A fixed path, such as cases/close, is not also the case with the id "close".
-  const fixed = known.filter(({ id }) => id === undefined);
-  if (found && (found.id === undefined || fixed.length === 0)) return found;
+  if (found) return found;
   if (known.length === 0) throw new ProblemError(problem('data', 'call-not-found', { path }));
-  const allowed = (fixed.length > 0 ? fixed : known).map(({ call }) => call.method).join(', ');
+  const allowed = known.map(({ call }) => call.method).join(', ');
   response.set('allow', allowed);
   throw new ProblemError(problem('data', 'wrong-method', { allowed }));
 }

@@ -9,10 +9,17 @@ import { MASK, Masks } from './masks';
 import { asPlainJson, readablePayload } from './record';
 
 const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
-const countMasks = (value: unknown): number => asText(value).split(MASK).length - 1;
 const isMarkup = (text: string): boolean => text.trimStart().startsWith('<');
 /** A text area changes line ends by itself. */
 const withoutLayout = (text: string): string => text.replaceAll('\r\n', '\n').trim();
+
+/** Whether anything like a mask is left that the sender did not write, such as one that has lost an asterisk. */
+function hasStrayMask(payload: unknown, original: unknown): boolean {
+  const runsIn = (value: unknown): Map<string, string[]> =>
+    Map.groupBy(asText(value).match(/\*{6,}[#\w]*/g) ?? [], (run) => run);
+  const written = runsIn(original);
+  return [...runsIn(payload)].some(([run, found]) => found.length > (written.get(run)?.length ?? 0));
+}
 
 function roundedIn(value: unknown): number[] {
   if (isRounded(value)) return [value];
@@ -60,7 +67,7 @@ export function editedPayload(record: StoredRecord, given: unknown): { payload: 
     const text = masks.restore(typed, (secret) => sameSyntax || !/[&<>"'\\]/.test(String(secret)));
     payload = readRestored(text, format === 'xml' ? 'application/xml' : record.contentType, masks);
   }
-  if (countMasks(payload) > countMasks(original)) {
+  if (hasStrayMask(payload, original)) {
     throw new ProblemError(problem('data', 'mask-misplaced', { mask: MASK }));
   }
   return { payload: format === 'json' ? keepTypes(payload, record.payload) : payload };

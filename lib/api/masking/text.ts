@@ -6,10 +6,10 @@ type Span = [start: number, end: number];
 const MARKUP = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|<(\/?)([\p{L}_][^\s<>/]*)(?=[\s/>])([^<>]*)>|<?[^<]+|</gu;
 const NAMING_ATTRIBUTE = /\s(?:name|key)\s*=\s*["']([^"']*)/i;
 const VALUE_ATTRIBUTE = /\svalue\s*=\s*(?:"([^"]*)|'([^']*))/di;
-const NAME = /(?<![\w<-]|<\/|xmlns:)([\w-]+)(?:\\*["'”“]|&quot;|\])?\s{0,40}(?:=>|[:=])\s{0,40}/g;
+const NAME = /(?<![\w<-]|<\/|xmlns:)([\w-]+)(?:\\*["'”“]|&quot;|\])?\s{0,40}(?:=>|[:=])\s{0,40}(?:Bearer |Basic )?/g;
 const QUOTED =
   /"([^"\\\n]*(?:\\.[^"\\\n]*)*)|'([^'\n]*)|[“„]([^”“\n]*)|\\+"(.*?)(?=\\+"|$)|&quot;(.*?)(?=&quot;|<|$)/dmy;
-const WORD = /(?:(?:Bearer|Basic) )?[^\s&,;<>"'}\]]+/y;
+const WORD = /[^\s&,;<>"'}\]]+/y;
 const REST_OF_LINE = /[^\r\n<]*[^\s<,]/y;
 const IN_BRACKETS = /"[^"\\\n]*(?:\\.[^"\\\n]*)*("\s*:|"?)|-?\d[\d.]*|[{}[\]]/g;
 const URL_PASSWORD = /:\/\/[^\s/:@"<]*:([^\s/@"<]+)@/dg;

@@ -18,7 +18,8 @@ export function createApi(host: Host, { t, language }: Words, on: { acted(): voi
   async function request(call: string, query: Query, init: RequestInit): Promise<Response> {
     const url = new URL(`dispatch/api/${call}`, host.adminRoot);
     for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, String(value));
-    const headers = new Headers({ 'accept-language': language });
+    // Behind a proxy that changes Host, the second header tells the API that this is not another site's page.
+    const headers = new Headers({ 'accept-language': language, 'x-requested-with': 'fetch' });
     const token = host.token();
     if (token) headers.set('authorization', `Bearer ${token}`);
     if (init.body) headers.set('content-type', 'application/json');

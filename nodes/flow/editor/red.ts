@@ -65,7 +65,7 @@ export type Validator<Node = CanvasNode> = (this: Node, value: unknown, options:
 
 export interface Property<Node = CanvasNode> {
   value: unknown;
-  /** The type of the config node that it refers to. */
+  /** The type of the config node that it refers to, or `*[]` for a list of any nodes. */
   type?: string;
   required?: boolean;
   validate?: Validator<Node>;

@@ -1,0 +1,83 @@
+import type { NodeStatus } from 'node-red';
+import { PERMISSIONS } from '../../lib/api/access';
+import type { Context } from '../../lib/api/call';
+import type { Announcement } from '../../lib/engine/lifecycle/transaction';
+import { ProblemError } from '../../lib/model/problem';
+import { onInput, registerType, type Config, type FlowNode, type Red } from '../flow/node-red';
+import { runtimeOf, type Runtime } from '../flow/runtime';
+import { faultStatus, showStatus, statusText } from '../flow/status';
+import { eventOf } from './events';
+import { answer } from './requests';
+import { covers, type Scope } from './scope';
+
+/** How soon the count follows a change, and how often it is read where other instances change it unannounced. */
+const RECOUNT = 200;
+const SHARED_RECOUNT = 2000;
+
+/** Shows the number of open cases. Answers the function that has them counted again. */
+function showCount({ engine, language }: Runtime, node: FlowNode, scope: Scope): () => void {
+  let cases: number | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  const refresh = showStatus(node, (): NodeStatus => {
+    if (engine.health) return faultStatus(language, engine.health);
+    if (cases === undefined) return {};
+    const text = statusText(language, cases > 0 ? 'open-cases' : 'no-cases', { cases });
+    return { fill: cases > 0 ? 'yellow' : 'green', shape: 'dot', text };
+  });
+  async function count(): Promise<void> {
+    timer = undefined;
+    const routes = (await engine.read('allRoutes')).filter(({ id }) => covers(scope, id));
+    cases = routes.reduce((sum, { counts }) => sum + counts.clarification, 0);
+  }
+  const recount = (): void => void (timer ??= setTimeout(() => void count().then(refresh, refresh), RECOUNT).unref());
+
+  const poll = engine.settings.shared ? setInterval(recount, SHARED_RECOUNT).unref() : undefined;
+  engine.on('health', recount);
+  node.on('close', () => {
+    engine.off('health', recount);
+    clearTimeout(timer);
+    clearInterval(poll);
+  });
+  recount();
+  return recount;
+}
+
+function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
+  const { engine, language } = runtime;
+  const scope = [config.routes ?? []].flat().map(String).filter(Boolean);
+  const recount = showCount(runtime, node, scope);
+  // Whoever may deploy flows can read the store anyway, so a flow needs no permissions of its own.
+  const contextFor = (user: unknown): Context => ({
+    services: runtime,
+    language,
+    caller: { user: typeof user === 'string' && user ? user : null, login: false, permissions: PERMISSIONS },
+  });
+
+  // Each event is looked up before it is sent, and waits for the one before it, so that they keep their order.
+  let sent = Promise.resolve();
+  function onAnnouncement(announcement: Announcement): void {
+    if (!covers(scope, announcement.kind === 'case' ? announcement.item.route : announcement.route)) return;
+    recount();
+    if (!node.wires[0]?.length) return;
+    sent = sent
+      .then(async () => node.send([await eventOf(announcement, contextFor(null))]))
+      .catch((error: unknown) => node.error(error, {}));
+  }
+  engine.on('announcement', onAnnouncement);
+  node.on('close', () => engine.off('announcement', onAnnouncement));
+
+  onInput(node, async (msg) => {
+    node.send([undefined, Object.assign(msg, await answer(msg, scope, contextFor(msg.user)))]);
+  });
+}
+
+export = function (RED: Red): void {
+  const runtime = runtimeOf(RED);
+
+  registerType(RED, 'dispatch-clarification', (node, config) => {
+    const { fault, language } = runtime;
+    if (!fault) return deploy(runtime, node, config);
+    showStatus(node, () => faultStatus(language, fault));
+    onInput(node, () => Promise.reject(new ProblemError(fault)));
+  });
+};

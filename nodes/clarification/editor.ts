@@ -1,0 +1,69 @@
+import { element } from '../flow/editor/controls';
+import { RED, type CanvasNode } from '../flow/editor/red';
+import { textsOf } from '../flow/editor/texts';
+
+interface ClarificationNode extends CanvasNode {
+  routes?: string[];
+}
+
+interface Choice {
+  id: string;
+  label: string;
+  place: string;
+}
+
+const text = textsOf('dispatch-clarification');
+const ticked = (): string[] =>
+  $<HTMLInputElement>('#dispatch-covered input:checked')
+    .toArray()
+    .map(({ value }) => value);
+
+/** A deleted route stays on offer while it is chosen: it may still have cases, and dropping it could mean "all". */
+function choicesFor(chosen: string[]): Choice[] {
+  const nodes = ['dispatch', 'dispatch-route'].flatMap((type) => RED.nodes.filterNodes({ type }));
+  const present = nodes.flatMap((node) => {
+    const tab = RED.nodes.workspace(node.z);
+    const label = RED.utils.getNodeLabel(node, node.id);
+    return tab && node.mode !== 'lookup' ? { id: node.id, label, place: tab.label } : [];
+  });
+  const deleted = chosen.filter((id) => !present.some((choice) => choice.id === id));
+  return [...present, ...deleted.map((id) => ({ id, label: id, place: text('routes.deleted') }))];
+}
+
+RED.nodes.registerType<ClarificationNode>('dispatch-clarification', {
+  category: 'dispatch',
+  color: '#9fc5d6',
+  icon: 'dispatch-clarification.svg',
+  inputs: 1,
+  outputs: 2,
+  defaults: {
+    name: { value: '' },
+    routes: { value: [], type: '*[]' },
+  },
+  paletteLabel: () => text('label.palette'),
+  label() {
+    return this.name || text('label.palette');
+  },
+  labelStyle() {
+    return this.name ? 'node_label_italic' : '';
+  },
+  inputLabels: () => text('label.input'),
+  outputLabels: (port) => text(port === 0 ? 'label.events' : 'label.answers'),
+  oneditprepare() {
+    const chosen = [this.routes ?? []].flat();
+    const rows = choicesFor(chosen).map(({ id, label, place }) =>
+      element('label', 'dispatch-check').append(
+        element('input').attr({ type: 'checkbox', value: id }).prop('checked', chosen.includes(id)),
+        element('span', '', label),
+        element('span', 'dispatch-muted', place),
+      ),
+    );
+    const explain = (): void =>
+      void $('#dispatch-covered-hint').text(text(ticked().length ? 'routes.some' : 'routes.all'));
+    $('#dispatch-covered').append(rows).on('change', explain);
+    explain();
+  },
+  oneditsave() {
+    this.routes = ticked();
+  },
+});
