@@ -2,7 +2,7 @@
 import type { Subject } from '../document/field';
 import type { CompiledRule } from './compile';
 import type { Readings } from './reading';
-import { buildIndex, type Candidate, type IndexNode } from './rule-index';
+import { buildIndex, type Branch, type Candidate, type IndexNode } from './rule-index';
 
 /**
  * A rule that matches ranks at twice its position, and one that is unreadable at one more. The lowest rank decides, so
@@ -47,10 +47,9 @@ export class Matcher {
   private search(node: IndexNode | undefined, subject: Subject): void {
     if (node === undefined || node.visit === this.visit) return;
     node.visit = this.visit;
-    for (const { reading, ignoreCase, first, byKey } of node.branches) {
-      if (first * 2 >= this.limit) break;
-      if (this.readings.read(reading, subject).problem) for (const below of byKey.values()) this.search(below, subject);
-      else for (const key of reading.keys(ignoreCase)) this.search(byKey.get(key), subject);
+    for (const branch of node.branches) {
+      if (branch.first * 2 >= this.limit) break;
+      this.descend(branch, subject);
     }
     for (const candidate of node.candidates) {
       if (candidate.position * 2 >= this.limit) break;
@@ -58,6 +57,18 @@ export class Matcher {
       if (rank >= this.limit) continue;
       if (!this.byPort) this.limit = rank;
       else if (rank < (this.byPort.get(candidate.port) ?? NO_RANK)) this.byPort.set(candidate.port, rank);
+    }
+  }
+
+  private descend({ reading, ignoreCase, byKey, decided }: Branch, subject: Subject): void {
+    if (this.readings.read(reading, subject).problem) {
+      for (const below of byKey.values()) this.search(below, subject);
+      return;
+    }
+    for (const key of reading.keys(ignoreCase)) {
+      const position = this.byPort ? undefined : decided.get(key);
+      if (position === undefined) this.search(byKey.get(key), subject);
+      else this.limit = Math.min(this.limit, position * 2);
     }
   }
 

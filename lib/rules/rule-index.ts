@@ -1,5 +1,6 @@
 // Files AND groups under the values that their equalities ask for, so that a message meets only those it can satisfy.
 import type { EqualityKey } from '../document/equality';
+import { isRounded } from '../document/json';
 import type { CompiledCondition, CompiledRule } from './compile';
 import type { Reading } from './reading';
 
@@ -16,6 +17,8 @@ export interface Branch {
   /** The earliest rule below. */
   first: number;
   byKey: Map<EqualityKey, IndexNode>;
+  /** Where the earliest rule below asks for nothing but this key: its position. That saves a walk through cold memory. */
+  decided: Map<EqualityKey, number>;
 }
 
 export interface IndexNode {
@@ -75,7 +78,7 @@ function build(entries: Entry[], level: number): IndexNode {
     let buckets = byCase.get(ignoreCase);
     if (!buckets) {
       filed.set(reading, byCase.set(ignoreCase, (buckets = new Map())));
-      pending.push([{ reading, ignoreCase, first: candidate.position, byKey: new Map() }, buckets]);
+      pending.push([{ reading, ignoreCase, first: candidate.position, byKey: new Map(), decided: new Map() }, buckets]);
     }
     const keys = best.keys as Keys;
     const entry = { candidate, equalities: affordable.slice(1), copies: copies * keys.size };
@@ -85,7 +88,11 @@ function build(entries: Entry[], level: number): IndexNode {
   }
 
   for (const [branch, buckets] of pending) {
-    for (const [key, bucket] of buckets) branch.byKey.set(key, build(bucket, level + 1));
+    for (const [key, bucket] of buckets) {
+      branch.byKey.set(key, build(bucket, level + 1));
+      const earliest = bucket[0]?.candidate;
+      if (earliest?.conditions.length === 1 && !isRounded(key)) branch.decided.set(key, earliest.position);
+    }
     node.branches.push(branch);
   }
   return node;

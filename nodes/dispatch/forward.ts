@@ -5,7 +5,7 @@ import { ProblemError } from '../../lib/model/problem';
 import { lookUp } from '../../lib/rules/lookup';
 import type { CompiledRule, RuleSet } from '../../lib/rules/rule-set';
 import { bodyOf, headersOf } from '../flow/message';
-import type { FlowNode, Message } from '../flow/node-red';
+import { onPort, type FlowNode, type Message } from '../flow/node-red';
 
 function subjectOf(msg: Message, limit: number): Subject {
   const { payload, contentType, flaw } = bodyOf(msg, limit);
@@ -21,16 +21,21 @@ function shaped(msg: Message, subject: Subject, { transform }: CompiledRule): Me
 
 /** Sends the message to its outputs. Answers false where it has none or cannot be read, so that it must be stored. */
 export function forward(node: FlowNode, rules: RuleSet, all: boolean, msg: Message, limit: number): boolean {
-  const ports: (Message | undefined)[] = [];
+  let ports: (Message | undefined)[] | undefined;
   try {
     const subject = subjectOf(msg, limit);
-    for (const rule of rules.match(subject, all).selected) ports[rule.port] = shaped(msg, subject, rule);
+    for (const rule of rules.match(subject, all).selected) {
+      const sent = shaped(msg, subject, rule);
+      if (ports) ports[rule.port] = sent;
+      else ports = onPort(rule.port, sent);
+    }
   } catch (error) {
     if (error instanceof ProblemError) return false;
     throw error;
   }
-  if (ports.length === 0) return false;
-  node.send(ports);
+  if (!ports) return false;
+  // Node-RED has a shorter way for a message that comes without a list.
+  node.send(ports.length === 1 ? (ports[0] as Message) : ports);
   return true;
 }
 

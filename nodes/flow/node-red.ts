@@ -62,7 +62,7 @@ export function onInput(node: FlowNode, handle: (msg: Message) => Promise<void> 
 
 /** The message for one port of a node, as `send` wants it. */
 export function onPort(port: number, msg: Message): (Message | undefined)[] {
-  const ports: (Message | undefined)[] = [];
+  const ports = Array<Message | undefined>(port + 1);
   ports[port] = msg;
   return ports;
 }
