@@ -15,6 +15,7 @@ import type { Announcement } from './lifecycle/transaction';
 import type { LiveRoute } from './live-route';
 import type { Settings } from './settings';
 import { Thread } from './thread/thread';
+import { Upkeep } from './upkeep';
 
 const PULSE = 1000;
 /** How often an instance looks for work that others have queued. */
@@ -50,6 +51,7 @@ export class Engine extends EventEmitter<Events> {
   private readonly writer: Thread;
   private readonly reader: Thread;
   private readonly commits: GroupCommit;
+  private readonly upkeep: Upkeep;
   private readonly attempts = new Attempts(this.routes, (settlement, claim) => this.settle(settlement, claim));
   private readonly poll: NodeJS.Timeout;
   private readonly firstTry = Promise.withResolvers<void>();
@@ -68,6 +70,7 @@ export class Engine extends EventEmitter<Events> {
     const notify = (notice: Problem): void => void this.emit('notice', notice);
     this.writer = new Thread({ location: settings.database, role: 'writer' }, notify);
     this.reader = new Thread({ location: settings.database, role: 'reader' }, notify);
+    this.upkeep = new Upkeep(settings.retentionDays);
     this.commits = new GroupCommit(this.writer, {
       compose: (calls) => this.compose(calls),
       committed: (result) => this.committed(result),
@@ -163,10 +166,13 @@ export class Engine extends EventEmitter<Events> {
       batch.pulse = { held: this.attempts.list(), readings: [...this.readings], restarted };
       due.pulsed = now;
     }
+    batch.prune = this.upkeep.step();
     return batch;
   }
 
-  private committed({ claims, wakeIn, routes, announcements }: Committed): void {
+  private committed(result: Committed): void {
+    const { claims, wakeIn, routes, announcements } = result;
+    if (this.upkeep.committed(result)) this.commits.request();
     this.opened = true;
     if (this.health?.code !== 'store-disk-full' || performance.now() - this.failedAt > FULL_FOR)
       this.setHealth(undefined);

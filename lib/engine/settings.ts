@@ -3,6 +3,8 @@ import { problem, ProblemError } from '../model/problem';
 import { isPostgresUrl } from '../store/postgres/address';
 
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+/** About a second. Some write 0 for “for ever”, and must not lose their History by it. */
+const LEAST_RETENTION_DAYS = 0.00001;
 
 export interface Settings {
   /** A file's absolute path, or a PostgreSQL URL. */
@@ -50,7 +52,7 @@ export function readSettings(
   return {
     database: shared ? database : resolve(userDir, database),
     shared,
-    retentionDays: readNumber('dispatch.retentionDays', given.retentionDays, 30),
+    retentionDays: readNumber('dispatch.retentionDays', given.retentionDays, 30, LEAST_RETENTION_DAYS),
     maxMessageBytes: readNumber('dispatch.maxMessageBytes', given.maxMessageBytes, MAX_MESSAGE_BYTES, 1),
     maxWaiting: readNumber('dispatch.maxWaiting', given.maxWaiting, 1_000_000, 1),
   };

@@ -49,14 +49,21 @@ export async function putRows(tx: Sql, shape: Shape, rows: readonly object[], pe
   }
 }
 
-async function byIds<Found>(tx: Sql, verb: string, table: keyof Tables, ids: readonly unknown[]): Promise<Found[]> {
+async function byIds<Found>(
+  tx: Sql,
+  verb: string,
+  table: keyof Tables,
+  ids: readonly unknown[],
+  column: string,
+): Promise<Found[]> {
   const found: Found[] = [];
   for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
     const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
     const build = (): Compilable => ({
-      compile: () => sql`${sql.raw(verb)} from ${sql.id(table)} where id in (${sql.join(chunk)})`.compile(tx),
+      compile: () =>
+        sql`${sql.raw(verb)} from ${sql.id(table)} where ${sql.id(column)} in (${sql.join(chunk)})`.compile(tx),
     });
-    found.push(...(await run<Found>(tx, `${verb} ${table} ${chunk.length}`, build, chunk)));
+    found.push(...(await run<Found>(tx, `${verb} ${table} ${column} ${chunk.length}`, build, chunk)));
   }
   return found;
 }
@@ -65,10 +72,11 @@ export function selectRows<Table extends keyof Tables>(
   tx: Sql,
   table: Table,
   ids: readonly unknown[],
+  column = 'id',
 ): Promise<Tables[Table][]> {
-  return byIds(tx, 'select *', table, ids);
+  return byIds(tx, 'select *', table, ids, column);
 }
 
-export async function deleteRows(tx: Sql, table: keyof Tables, ids: readonly unknown[]): Promise<void> {
-  await byIds(tx, 'delete', table, ids);
+export async function deleteRows(tx: Sql, table: keyof Tables, ids: readonly unknown[], column = 'id'): Promise<void> {
+  await byIds(tx, 'delete', table, ids, column);
 }

@@ -8,7 +8,7 @@ import * as mappings from './mappings';
 import { Rows, type Mapping } from './rows';
 import type { Body, Delivery, Line, Sql, Tables, Totals } from './tables';
 
-const MINUTE = 60_000;
+export const minuteOf = (time: number): number => Math.floor(time / 60_000);
 
 export class Ledger {
   readonly routes: Rows<RouteState>;
@@ -104,7 +104,7 @@ export class Ledger {
   }
 
   tally({ createdAt, route }: Operation, status: Status, change: number): void {
-    const minute = Math.floor(createdAt / MINUTE);
+    const minute = minuteOf(createdAt);
     const id = `${minute} ${status} ${route}`;
     const tally = this.tallies.get(id);
     if (tally) tally.count += change;

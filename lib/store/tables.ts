@@ -3,6 +3,24 @@ import type { Kysely } from 'kysely';
 import type { RunStatus } from '../model/routes';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
 
+/** How far retention has come. */
+export interface Sweep {
+  /** The last operation and the last run that it has passed. */
+  operation: number;
+  run: number;
+  /** No leftover waits for an operation above this one. */
+  awaited: number;
+}
+
+/** A record that retention has passed and had to leave. */
+export interface Leftover {
+  /** The id of its body. */
+  id: number;
+  /** The unfinished operation that needs it, or else when the last need ended. */
+  waitsFor: number | null;
+  endedAt: number | null;
+}
+
 export interface Totals {
   /** The last id given out for each table. */
   ids: Record<string, number>;
@@ -10,6 +28,7 @@ export interface Totals {
   waiting: number;
   /** When the newest operation arrived. */
   clock: number;
+  sweep?: Sweep;
 }
 
 /** The operations of one business key on one route, as a linked list from `head` to `tail`. */
@@ -43,6 +62,7 @@ export interface Tables {
   bulks: { id: number; state: string };
   lines: Line;
   deliveries: Delivery;
+  leftovers: Leftover;
   /** Operations by the minute of their arrival and their present status. */
   tallies: { minute: number; route: string; status: Status; count: number };
   /** The queue of the embedded database. */

@@ -5,6 +5,7 @@ import type { Database } from '../../store/database';
 import { Ledger } from '../../store/ledger';
 import { claim, type Claim } from './claim';
 import { commands, type CommandName } from './commands';
+import { prune, releaseLeftovers, type PruneStep } from './prune';
 import { register, type RouteDescription } from './routes';
 import { watchReadings } from './runs';
 import { recoverLost, type Held } from './settle';
@@ -28,6 +29,7 @@ export interface Batch extends Pick<Transaction, 'maxWaiting' | 'snapshot'> {
   visit?: string[];
   /** A sign of life: what this instance works on. Whatever nobody works on is recovered. */
   pulse?: { held: Held[]; readings: number[]; restarted: boolean };
+  prune?: PruneStep;
 }
 
 export type Answer = { value: unknown } | { refusal: Problem };
@@ -39,6 +41,10 @@ export interface Committed {
   wakeIn: number;
   routes: RouteState[];
   announcements: Announcement[];
+  /** How many operations it made. */
+  created: number;
+  /** Retention has more to do. */
+  behind: boolean;
 }
 
 const commandFor = (name: CommandName): Command<unknown, unknown> => commands[name] as Command<unknown, unknown>;
@@ -62,10 +68,12 @@ async function applyAll(transaction: Transaction, calls: Call[]): Promise<Answer
   return answers;
 }
 
-export function commitBatch(database: Database, batch: Batch): Promise<Committed> {
-  return Ledger.write(database, async (ledger) => {
+export async function commitBatch(database: Database, batch: Batch): Promise<Committed> {
+  const committed = await Ledger.write(database, async (ledger) => {
     const { maxWaiting, snapshot, pulse } = batch;
     const transaction: Transaction = { ledger, announcements: [], maxWaiting, snapshot };
+    const firstId = ledger.peekId('operations');
+    const behind = batch.prune !== undefined && (await prune(ledger, batch.prune));
     if (batch.register) await register(ledger, batch.register);
     if (batch.visit) await ledger.routes.load(batch.visit);
     if (pulse) {
@@ -77,7 +85,19 @@ export function commitBatch(database: Database, batch: Batch): Promise<Committed
     const served = batch.serving.flatMap((id) => ledger.routes.peek(id) ?? []);
     const { claims, wakeAt } = await claim(transaction, served, batch.taker);
     for (const run of ledger.runs.all()) updateRunStatus(ledger, run);
+    await releaseLeftovers(ledger);
     const { announcements } = transaction;
-    return { answers, claims, wakeIn: wakeAt - ledger.now, routes: ledger.routes.all(), announcements };
+    const created = ledger.peekId('operations') - firstId;
+    return {
+      answers,
+      claims,
+      wakeIn: wakeAt - ledger.now,
+      routes: ledger.routes.all(),
+      announcements,
+      created,
+      behind,
+    };
   });
+  if (batch.prune && database.space) committed.behind ||= database.space.shrink();
+  return committed;
 }

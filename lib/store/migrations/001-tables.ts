@@ -62,7 +62,8 @@ export async function createTables(tx: Sql, dialect: Dialect): Promise<void> {
   await index('operations', ['createdAt', 'id']);
   // Most operations are completed, and those are found quickly enough without an index.
   await index('operations', ['status', 'route', 'id'], `status <> 'completed'`);
-  for (const column of ['key', 'run', 'parent']) await index('operations', [column, 'id'], `"${column}" is not null`);
+  for (const column of ['key', 'run', 'parent', 'origin'])
+    await index('operations', [column, 'id'], `"${column}" is not null`);
 
   await table('bodies', ['id'], { id: 'number', record: 'text' });
 
@@ -99,6 +100,9 @@ export async function createTables(tx: Sql, dialect: Dialect): Promise<void> {
   await table('lines', ['id'], { id: 'text', head: 'number?', tail: 'number?', version: 'text?' });
   await table('deliveries', ['id'], { id: 'text', operation: 'number' });
   await index('deliveries', ['operation']);
+
+  await table('leftovers', ['id'], { id: 'number', waitsFor: 'number?', endedAt: 'number?' });
+  for (const column of ['waitsFor', 'endedAt']) await index('leftovers', [column], `"${column}" is not null`);
 
   await table('tallies', ['minute', 'route', 'status'], {
     minute: 'number',

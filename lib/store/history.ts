@@ -1,0 +1,75 @@
+// What retention reads and removes, inside a write transaction. Every statement follows an index.
+import type { Run } from '../model/routes';
+import type { Operation } from '../model/work';
+import { deleteRows, putRows, selectRows } from './bulk';
+import * as mappings from './mappings';
+import type { Leftover, Sql, Tables } from './tables';
+
+type Passed = Pick<Operation, 'id' | 'body' | 'createdAt' | 'updatedAt'>;
+
+const ROWS_PER_STATEMENT = 32;
+const IDS_PER_STATEMENT = 1000;
+
+export function operationsAfter(tx: Sql, id: number, limit: number): Promise<Passed[]> {
+  const query = tx.selectFrom('operations').select(['id', 'body', 'createdAt', 'updatedAt']);
+  return query.where('id', '>', id).orderBy('id').limit(limit).execute();
+}
+
+export async function runsAfter(tx: Sql, id: number, limit: number): Promise<Run[]> {
+  const rows = await tx.selectFrom('runs').selectAll().where('id', '>', id).orderBy('id').limit(limit).execute();
+  return rows.map((row) => mappings.runs.fromRow(row));
+}
+
+export async function hasOperations(tx: Sql, run: number): Promise<boolean> {
+  const found = await tx.selectFrom('operations').select('id').where('run', '=', run).limit(1).execute();
+  return found.length > 0;
+}
+
+export const operationsBy = (tx: Sql, column: 'id' | 'parent' | 'origin', ids: number[]): Promise<Operation[]> =>
+  selectRows(tx, 'operations', ids, column);
+
+export async function leftoversBefore(tx: Sql, time: number, limit: number): Promise<number[]> {
+  const query = tx.selectFrom('leftovers').select('id').where('endedAt', '<', time).orderBy('endedAt').limit(limit);
+  return (await query.execute()).map(({ id }) => id);
+}
+
+export const putLeftovers = (tx: Sql, leftovers: Leftover[]): Promise<void> =>
+  putRows(tx, { table: 'leftovers', key: ['id'], update: ['endedAt', 'waitsFor'] }, leftovers, ROWS_PER_STATEMENT);
+
+export async function releaseLeftovers(tx: Sql, ended: number[], now: number): Promise<void> {
+  for (let start = 0; start < ended.length; start += IDS_PER_STATEMENT) {
+    const chunk = ended.slice(start, start + IDS_PER_STATEMENT);
+    await tx.updateTable('leftovers').set({ endedAt: now, waitsFor: null }).where('waitsFor', 'in', chunk).execute();
+  }
+}
+
+/** Removes records with all their operations, and all that hangs on those. */
+export async function removeRecords(tx: Sql, bodies: number[], operations: number[]): Promise<void> {
+  for (const table of ['attempts', 'cases', 'deliveries'] as const)
+    await deleteRows(tx, table, operations, 'operation');
+  await deleteRows(tx, 'operations', operations);
+  for (const table of ['bodies', 'leftovers'] as const) await deleteRows(tx, table, bodies);
+}
+
+export async function lowerTallies(tx: Sql, changes: Tables['tallies'][]): Promise<void> {
+  if (changes.length === 0) return;
+  await putRows(
+    tx,
+    { table: 'tallies', key: ['minute', 'route', 'status'], add: 'count' },
+    changes,
+    ROWS_PER_STATEMENT,
+  );
+  const minutes = [...new Set(changes.map(({ minute }) => minute))];
+  for (let start = 0; start < minutes.length; start += IDS_PER_STATEMENT) {
+    const chunk = minutes.slice(start, start + IDS_PER_STATEMENT);
+    await tx.deleteFrom('tallies').where('minute', 'in', chunk).where('count', '=', 0).execute();
+  }
+}
+
+/** Removes the oldest bulk action if it ended before `time`, and answers whether it did. */
+export async function removeOldestBulk(tx: Sql, time: number): Promise<boolean> {
+  const row = await tx.selectFrom('bulks').selectAll().orderBy('id').limit(1).executeTakeFirst();
+  if (!row || mappings.bulks.fromRow(row).aliveUntil >= time) return false;
+  await deleteRows(tx, 'bulks', [row.id]);
+  return true;
+}
