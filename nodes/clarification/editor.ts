@@ -32,7 +32,7 @@ function choicesFor(chosen: string[]): Choice[] {
 
 RED.nodes.registerType<ClarificationNode>('dispatch-clarification', {
   category: 'dispatch',
-  color: '#9fc5d6',
+  color: '#8ab8cd',
   icon: 'dispatch-clarification.svg',
   inputs: 1,
   outputs: 2,

@@ -117,6 +117,13 @@ onEachDatabase('What the API reads', (store) => {
     assert.ok((await metric('oldest_waiting_seconds{route="b",name="b"}')) > 0);
   });
 
+  it('masks a secret that the flow has put into a reason', async () => {
+    a.target = ({ password }) => ({ outcome: 'failed', reason: `${password} has expired` });
+    await a.send({ id: 'N', password: 'hunter2' });
+    await a.reaches({ failed: 1 });
+    assert.equal((await ask('operations', { key: 'N' })).items[0].reason, '******** has expired');
+  });
+
   it('groups and filters cases', async () => {
     const { items: groups } = await ask('cases/groups');
     assert.deepEqual(

@@ -1,10 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
 import { problem, ProblemError } from '../../model/problem';
 import type { ChartView, OperationView, Page } from '../../model/views';
-import { noCounts, STATUSES } from '../../model/work';
+import { isFinished, noCounts, STATUSES, type Operation } from '../../model/work';
 import type { OperationFilter } from '../../store/queries/history';
 import { read } from '../access';
 import { call, type Context } from '../call';
+import { censorsFor } from '../masking/censor';
 import { LARGEST_PAGE, pageSchema, PAGING, readPage, type Paging } from '../paging';
 import { PERIOD, readPeriod, type PeriodText } from '../period';
 import { about, COUNT, ID, KEY, listOf, NAME, oneOf, ROUTE, shape, TIME } from '../schema';
@@ -39,13 +40,18 @@ const COLUMNS: (keyof OperationView)[] = [
   'rule',
 ];
 
+/** A flow's own reason may quote the record or a reply. */
+const hasOwnReason = ({ status, reason, attempts }: Operation): boolean =>
+  isFinished(status) && attempts > 0 && reason !== null && !['closed', 'reprocessed', 'superseded'].includes(reason);
+
 async function list(input: Filter & Paging, context: Context): Promise<Page<OperationView>> {
   const filter = { ...input, ...readPeriod(input) };
   const page = await readPage(input, (range) =>
     context.services.engine.read('findOperations', { ...filter, ...range }),
   );
-  const wording = await wordingOf(context);
-  return { ...page, items: page.items.map((operation) => operationView(operation, wording)) };
+  const quoting = page.items.filter(hasOwnReason).map(({ id }) => id);
+  const [wording, censorOf] = await Promise.all([wordingOf(context), censorsFor(context.services.engine, quoting)]);
+  return { ...page, items: page.items.map((operation) => operationView(operation, wording, censorOf(operation.id))) };
 }
 
 async function* exportCsv(filter: Filter, context: Context): AsyncGenerator<string> {

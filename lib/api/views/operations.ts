@@ -7,7 +7,7 @@ import { Masks } from '../masking/masks';
 import { recordView } from '../masking/record';
 import { errorView, timeText, type Wording } from './wording';
 
-export function operationView(operation: Operation, wording: Wording, censor = new Censor()): OperationView {
+export function operationView(operation: Operation, wording: Wording, censor: Censor): OperationView {
   const { id, route, status, reason, key, run, parent, rule, ruleName, attempts, dueAt } = operation;
   return {
     id,

@@ -8,6 +8,7 @@ import { contains, unindexed } from './search';
 import { allRoutes, operationsWithRecords, type OperationWithRecord } from './work';
 
 const MINUTE = 60_000;
+const LAST_ID = Number.MAX_SAFE_INTEGER;
 const MOST_CHILDREN = 500;
 
 export interface OperationFilter {
@@ -23,6 +24,9 @@ export interface OperationFilter {
 }
 
 type Search = OperationFilter & { before?: number; limit: number };
+type Range = [low: number, high: number];
+/** The leading columns of an index, in its order. */
+type Fixed = Pick<OperationFilter, 'route' | 'run' | 'key'> & { status?: Status };
 type Ids = SelectQueryBuilder<Tables, 'operations', { id: number }>;
 
 const ids = (sql: Sql): Ids => sql.selectFrom('operations').select('id');
@@ -31,17 +35,32 @@ const first = async (query: Ids): Promise<number | undefined> => (await query.li
 const lastUntil = async (sql: Sql, time: number): Promise<number> =>
   (await first(ids(sql).where('createdAt', '<=', time).orderBy('createdAt', 'desc').orderBy('id', 'desc'))) ?? 0;
 
-/** Ids and times of arrival sort alike, so times and runs narrow the search to a range of ids. */
-async function boundsOf(sql: Sql, { from, to, run, before }: Search): Promise<[number, number]> {
-  let low = from === undefined ? 1 : (await lastUntil(sql, from - 1)) + 1;
-  let high = before === undefined ? Number.MAX_SAFE_INTEGER : before - 1;
-  if (to !== undefined) high = Math.min(high, await lastUntil(sql, to));
-  if (run !== undefined) {
-    const ofRun = ids(sql).where('run', '=', run);
-    low = Math.max(low, (await first(ofRun.orderBy('id'))) ?? 1);
-    high = Math.min(high, (await first(ofRun.orderBy('id', 'desc'))) ?? 0);
+/** A stretch of the index on `fixed` and the id. */
+function along(sql: Sql, fixed: Fixed, [low, high]: Range, direction: 'asc' | 'desc' = 'desc'): Ids {
+  let query = ids(sql).where('id', '>=', low).where('id', '<=', high);
+  for (const [index, [name, value]] of Object.entries(fixed).entries()) {
+    const column = raw.ref(name);
+    // Asked for one value in the order of ids, PostgreSQL may walk the whole table, expecting matches everywhere. A list
+    // of values in the order of the index leaves it no choice.
+    query =
+      index === 0
+        ? query.where(column, 'in', [value, value]).orderBy(column, direction)
+        : query.where(column, '=', value);
   }
-  return [low, high];
+  // A partial index is used only by a query that repeats its condition.
+  if (fixed.status) query = query.where(raw<boolean>`status <> 'completed'`);
+  if (fixed.run !== undefined) query = query.where('run', 'is not', null);
+  if (fixed.key !== undefined) query = query.where('key', 'is not', null);
+  return query.orderBy('id', direction);
+}
+
+/** Ids and times of arrival sort alike, so times and runs narrow the search to a range of ids. */
+async function rangeOf(sql: Sql, { from, to, run, before }: Search): Promise<Range> {
+  const low = from === undefined ? 1 : (await lastUntil(sql, from - 1)) + 1;
+  const last = to === undefined ? LAST_ID : await lastUntil(sql, to);
+  const range: Range = [low, Math.min(last, (before ?? Infinity) - 1)];
+  if (run === undefined) return range;
+  return [(await first(along(sql, { run }, range, 'asc'))) ?? 1, (await first(along(sql, { run }, range))) ?? 0];
 }
 
 /** Completed operations have no index. The tallies tell where the newest is, which spares walking through a backlog. */
@@ -58,46 +77,43 @@ async function newestCompleted(sql: Sql, route: string | undefined): Promise<num
   return tally ? lastUntil(sql, (tally.minute + 1) * MINUTE - 1) : 0;
 }
 
-/** One query for each stretch of an index that can hold matches. */
-async function stretches(sql: Sql, base: Ids, { route, status, run, key }: Search): Promise<Ids[]> {
-  const ofRoute = route === undefined ? base : base.where(unindexed('route'), '=', route);
-  const alsoOfRun = (query: Ids): Ids => (run === undefined ? query : query.where(raw`run + 0`, '=', run));
-  if (key !== undefined) {
-    const ofKey = alsoOfRun(ofRoute.where('key', '=', storable(key)));
-    return [status ? ofKey.where(unindexed('status'), 'in', status) : ofKey];
-  }
-  const everyStatus =
-    run !== undefined ? ofRoute.where('run', '=', run) : route === undefined ? base : base.where('route', '=', route);
-  if (!status) return [everyStatus];
+/** The stretches of indexes that can hold matches. */
+async function stretches(sql: Sql, { route, status, run, key }: Search, range: Range): Promise<Ids[]> {
+  if (key !== undefined) return [along(sql, { key }, range)];
+  const narrowest = run !== undefined ? { run } : route !== undefined ? { route } : {};
+  if (!status) return [along(sql, narrowest, range)];
 
   const routes = (await allRoutes(sql)).filter(({ id }) => route === undefined || id === route);
-  const found = [...new Set(status)]
-    .filter((wanted) => wanted !== 'completed')
-    .flatMap((wanted) => {
-      const ofStatus = alsoOfRun(base.where(raw<boolean>`status <> 'completed'`).where('status', '=', wanted));
-      return routes.filter(({ counts }) => counts[wanted] > 0).map(({ id }) => ofStatus.where('route', '=', id));
-    });
-  if (!status.includes('completed')) return found;
-  const newest = await newestCompleted(sql, route);
-  return [...found, everyStatus.where(unindexed('status'), '=', 'completed').where('id', '<=', newest)];
+  const found: Ids[] = [];
+  for (const wanted of new Set(status)) {
+    const having = routes.filter(({ counts }) => counts[wanted] > 0);
+    if (wanted !== 'completed') found.push(...having.map(({ id }) => along(sql, { status: wanted, route: id }, range)));
+    else if (having.length > 0) {
+      found.push(along(sql, narrowest, [range[0], Math.min(range[1], await newestCompleted(sql, route))]));
+    }
+  }
+  return found;
+}
+
+/** Checks the rest of the filter, in a form that tempts no planner into another index. */
+function matching(stretch: Ids, { route, status, run, q }: Search): Ids {
+  let query = stretch;
+  if (route !== undefined) query = query.where(unindexed('route'), '=', route);
+  if (status) query = query.where(unindexed('status'), 'in', status);
+  if (run !== undefined) query = query.where(raw`run + 0`, '=', run);
+  if (q === undefined) return query;
+  const id = Number(/^#?(\d{1,15})$/.exec(q)?.[1] ?? 0);
+  return query.where((where) => where.or([contains('key', q), contains('reason', q), where(raw`id + 0`, '=', id)]));
 }
 
 /** Newest first. */
 export async function findOperations(sql: Sql, given: Search): Promise<Operation[]> {
-  const search = { ...given, route: given.route && storable(given.route) };
-  const { q, limit } = search;
-  const [low, high] = await boundsOf(sql, search);
-  if (low > high) return [];
-  let base = ids(sql).orderBy('id', 'desc').limit(limit);
-  if (low > 1) base = base.where('id', '>=', low);
-  if (high < Number.MAX_SAFE_INTEGER) base = base.where('id', '<=', high);
-  if (q !== undefined) {
-    const id = Number(/^#?(\d{1,15})$/.exec(q)?.[1] ?? 0);
-    base = base.where((where) => where.or([contains('key', q), contains('reason', q), where(raw`id + 0`, '=', id)]));
-  }
+  const search = { ...given, route: given.route && storable(given.route), key: given.key && storable(given.key) };
   const found = new Set<number>();
-  for (const query of await stretches(sql, base, search)) for (const { id } of await query.execute()) found.add(id);
-  const newest = [...found].sort((a, b) => b - a).slice(0, limit);
+  for (const stretch of await stretches(sql, search, await rangeOf(sql, search))) {
+    for (const { id } of await matching(stretch, search).limit(search.limit).execute()) found.add(id);
+  }
+  const newest = [...found].sort((a, b) => b - a).slice(0, search.limit);
   return (await selectRows(sql, 'operations', newest)).sort((a, b) => b.id - a.id);
 }
 
