@@ -55,6 +55,7 @@ async function buildViews(): Promise<void> {
       license: { fileName: 'licenses.md' },
       rolldownOptions: {
         input: ['console', 'sidebar', 'widget'].map((host) => `lib/ui/hosts/${host}.ts`),
+        checks: { bundlerTimings: false },
         preserveEntrySignatures: 'allow-extension',
         output: {
           entryFileNames: '[name].js',

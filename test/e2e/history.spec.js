@@ -66,6 +66,8 @@ describe('History', () => {
     const page = await open('route=orders&q=traced');
     await row(page, 'traced').click();
     await detail(page).getByText('New orders').waitFor();
+    await detail(page).getByRole('status').getByText('All 2 attempts failed.').waitFor();
+    assert.doesNotMatch(await row(page, 'traced').innerText(), /attempts-exhausted/);
     const attempts = await detail(page).getByRole('list', { name: 'Attempts' }).getByRole('listitem').allInnerTexts();
     assert.equal(attempts.length, 2);
     for (const attempt of attempts) assert.match(attempt, /No price list[^]*Failing node: Map for the ERP/);

@@ -1,11 +1,12 @@
 const assert = require('node:assert/strict');
+const example = require('../../examples/Dashboard 2 pages.json');
 const { NodeRed } = require('../support/node-red');
 const { installedUserDir } = require('../support/tarball');
 const { until } = require('../support/wait');
 const { Shop, adminAuth, dashboard } = require('./views/shop');
 const { button, dialog, openSidebar, row, signIn, useBrowser } = require('./views/visitor');
 
-const pages = { cases: ['counter', 'clarification'], twins: ['history', 'history'], runs: ['execution'] };
+const pages = { cases: ['counter', 'clarification'], twins: ['history', 'history'] };
 
 describe('the three hosts, from the installed tarball', function () {
   this.timeout(180_000);
@@ -68,8 +69,11 @@ describe('the three hosts, from the installed tarball', function () {
     }
 
     it('counts open cases in a widget that shares the sign-in of its neighbour', async () => {
-      const { list } = await hosts.widget();
-      const counter = list.page().locator('#nrdb-ui-widget-cases-0');
+      const page = await visit(`${shop.red.url}/dashboard/cases`);
+      const counter = page.locator('#nrdb-ui-widget-cases-0');
+      await button(counter, 'Sign in to count open cases').click();
+      await signIn(dialog(page), 'clerk');
+      await page.getByText('Nothing to clarify').waitFor();
       await counter.getByText('0 open cases').waitFor();
       await shop.stuckOrder('counted');
       await counter.getByText('1 open case').waitFor();
@@ -147,7 +151,7 @@ describe('the three hosts, from the installed tarball', function () {
     let shop;
     before(async () => {
       const settings = { adminAuth, disableEditor: true, httpAdminRoot: '/back/office' };
-      shop = await Shop.open({ userDir: installedUserDir(), settings, flows: dashboard(pages) });
+      shop = await Shop.open({ userDir: installedUserDir(), settings, flows: example });
       await shop.stuckOrder('4711');
     });
     after(() => shop?.close());
@@ -161,10 +165,26 @@ describe('the three hosts, from the installed tarball', function () {
       assert.match(policy, /default-src 'none'; script-src 'self'; style-src 'self';/);
     });
 
-    it('serves the widget', async () => {
-      const page = await visit(`${shop.red.url}/dashboard/cases`);
-      await signIn(page.locator('#nrdb-ui-widget-cases-1'), 'clerk');
-      await row(page, '4711').waitFor();
+    it('serves the widgets of the example', async () => {
+      const page = await visit(`${shop.red.url}/dashboard/`);
+      await signIn(page, 'auditor');
+      await row(page, '4711').getByText('Open', { exact: true }).waitFor();
+      await page.getByRole('link', { name: 'History' }).click();
+      await row(page, '4711').getByText('In Clarification').waitFor();
+      await page.getByRole('link', { name: 'Execution' }).click();
+      await page.getByRole('region', { name: 'Customers' }).waitFor();
+    });
+
+    it('keeps a widget of fixed height inside its group', async () => {
+      await shop.red.deploy(shop.flows.map((node) => (node.view === 'execution' ? { ...node, height: 3 } : node)));
+      const page = await visit(`${shop.red.url}/dashboard/execution`);
+      await signIn(page, 'auditor');
+      await button(page, 'Sign out').scrollIntoViewIfNeeded();
+      const [last, group] = [
+        await button(page, 'Sign out').boundingBox(),
+        await page.locator('.nrdb-ui-group').boundingBox(),
+      ];
+      assert.ok(group.height < 250 && last.y < group.y + group.height, JSON.stringify({ last, group }));
     });
   });
 

@@ -7,6 +7,7 @@ import LoadState from '../parts/LoadState.vue';
 import { useContext } from './context';
 import Shell from './Shell.vue';
 import SignIn from './SignIn.vue';
+import SignInButton from './SignInButton.vue';
 import SignOut from './SignOut.vue';
 import { VIEWS } from './views';
 
@@ -25,13 +26,15 @@ watch(refusals, live.refresh);
 if (host.login) onUnmounted(host.login.onChange(live.refresh));
 
 const home = host.home === 'counter' ? 'clarification' : host.home;
+/** A counter has no room for a form. */
+const signIn = host.home === 'counter' ? SignInButton : SignIn;
 const allowed = computed(() => VIEWS.some((view) => (home ?? view.id) === view.id && can(view.permission)));
 </script>
 
 <template>
   <LoadState v-if="!session" class="page" :live="live" />
   <Shell v-else-if="allowed" :key="session.user ?? ''" />
-  <SignIn v-else-if="host.login && !session.user" :login="host.login" />
+  <component :is="signIn" v-else-if="host.login && !session.user" :login="host.login" />
   <EmptyState
     v-else
     icon="lock"

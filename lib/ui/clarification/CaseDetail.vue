@@ -37,7 +37,7 @@ watch(
     <LoadState :live="live" />
     <template v-if="detail">
       <div ref="headline" class="row headline" tabindex="-1">
-        <strong v-if="detail.key">{{ detail.key }}</strong>
+        <strong>{{ detail.key ?? detail.routeName }}</strong>
         <StateBadge :state="detail.status" />
       </div>
       <Notice v-if="detail.status !== 'open'" :colour="detail.status === 'closed' ? 'grey' : COLOURS[detail.status]">

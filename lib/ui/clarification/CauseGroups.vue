@@ -30,7 +30,9 @@ function wish(action: BulkWish['action'], { route, group, count, cause }: CauseG
         </button>
         <p class="muted small">
           {{ group.routeName }} · {{ shortMoment(group.firstAt) }}
-          <template v-if="group.count > 1">– {{ shortMoment(group.lastAt) }}</template>
+          <template v-if="shortMoment(group.lastAt) !== shortMoment(group.firstAt)"
+            >– {{ shortMoment(group.lastAt) }}</template
+          >
         </p>
       </div>
       <div v-if="can('dispatch.clarification.write')" class="row">

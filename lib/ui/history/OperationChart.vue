@@ -53,7 +53,11 @@ const totals = computed(() => SERIES.map(({ of }) => sum((data.value?.buckets ??
       </div>
     </div>
     <div class="row spread muted small axis">
-      <Moment v-for="bar in [bars[0], bars.at(-1)].filter((end) => !!end)" :key="bar.at" :at="bar.at" />
+      <template v-if="bars[0]"
+        ><Moment :at="bars[0].at" /><span>{{
+          place.filters.to ? shortMoment(place.filters.to) : t('chart.now')
+        }}</span></template
+      >
     </div>
   </figure>
 </template>

@@ -12,6 +12,7 @@ import RecordSection from '../parts/RecordSection.vue';
 import StateBadge from '../parts/StateBadge.vue';
 import AttemptList from './AttemptList.vue';
 import { reasonOf } from './reason';
+import StuckNotice from './StuckNotice.vue';
 
 const { id } = defineProps<{ id: number }>();
 const { place, can, t, shortMoment } = useContext();
@@ -26,16 +27,14 @@ const operation = live.data;
     <LoadState :live="live" />
     <template v-if="operation">
       <div class="row headline">
-        <strong v-if="operation.key">{{ operation.key }}</strong>
+        <strong>{{ operation.key ?? operation.routeName }}</strong>
         <StateBadge :state="operation.status" />
         <span class="muted">{{ reasonOf(operation, t) }}</span>
       </div>
-      <Notice v-if="operation.status === 'clarification'" colour="orange">
-        {{ t('operation.inClarification') }}
-        <template v-if="operation.case && can('dispatch.clarification.read')" #actions>
-          <button @click="place.open('case', operation.case)">{{ t('operation.openCase') }}</button>
-        </template>
-      </Notice>
+      <template v-if="operation.status === 'clarification'">
+        <StuckNotice v-if="operation.case && can('dispatch.clarification.read')" :case-id="operation.case" />
+        <Notice v-else colour="orange">{{ t('operation.inClarification') }}</Notice>
+      </template>
       <Notice v-else-if="operation.waitsFor" colour="blue">
         {{ t('operation.waitsFor') }} <DetailLink :id="operation.waitsFor" kind="operation" />
       </Notice>
@@ -105,6 +104,12 @@ const operation = live.data;
       <details>
         <summary>{{ t('technical') }}</summary>
         <dl class="facts">
+          <template v-if="operation.reason"
+            ><dt>{{ t('technical.code') }}</dt>
+            <dd>
+              <code>{{ operation.reason }}</code>
+            </dd></template
+          >
           <dt>{{ t('operation.idempotencyKey') }}</dt>
           <dd>
             <code>{{ operation.idempotencyKey }}</code>

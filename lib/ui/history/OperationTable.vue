@@ -12,7 +12,8 @@ const { place, t, shortMoment } = useContext();
 function remark(operation: OperationView): string {
   const { status, nextAttemptAt, attempts, ruleName } = operation;
   if (status === 'retrying' && nextAttemptAt) return t('operation.nextAttempt', { time: shortMoment(nextAttemptAt) });
-  if (operation.reason) return reasonOf(operation, t);
+  const reason = reasonOf(operation, t);
+  if (reason) return reason;
   if (attempts > 1) return t('operation.attempts', { count: attempts });
   return ruleName ? t('operation.byRule', { rule: ruleName }) : '';
 }

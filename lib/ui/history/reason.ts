@@ -1,10 +1,13 @@
 import type { OperationView } from '../../model/views';
+import { isFinished } from '../../model/work';
 import type { Words } from '../words/words';
 
 const REASONS = ['closed', 'reprocessed', 'condition', 'unchanged', 'duplicate', 'superseded', 'cancelled'] as const;
 
 /** The product's own reasons are put into words. One that a flow gave is shown as it is. */
-export function reasonOf({ reason }: OperationView, t: Words['t']): string {
+export function reasonOf({ status, reason }: OperationView, t: Words['t']): string {
+  // Until an operation has ended, its reason is an error code, which means nothing to a clerk.
+  if (!isFinished(status)) return '';
   const known = REASONS.find((candidate) => candidate === reason);
   return known ? t(`reason.${known}`) : (reason ?? '');
 }

@@ -4,7 +4,7 @@ import type { Host } from '../app/host';
 import { mount } from '../app/mount';
 import { standaloneHost } from './standalone';
 
-type WidgetSettings = { view: NonNullable<Host['home']> };
+type WidgetSettings = { view: NonNullable<Host['home']>; height: number | string | null };
 
 // Only this frame runs on Dashboard's Vue. The views bring their own, and so do not depend on Dashboard's version.
 const { defineComponent, h, ref, watch } = (window as unknown as { Vue: typeof Vue }).Vue;
@@ -15,7 +15,9 @@ const DispatchWidget = defineComponent(
     watch(element, (frame, _, onCleanup) => {
       if (frame) onCleanup(mount(frame, { ...standaloneHost('widget'), home: widget.props.view }));
     });
-    return () => h('div', { ref: element, key: widget.props.view });
+    const scrolling = { gridRow: '1 / -1', height: '100%', overflow: 'auto' };
+    return () =>
+      h('div', { ref: element, key: widget.props.view, style: Number(widget.props.height) ? scrolling : {} });
   },
   { props: ['props'], inheritAttrs: false },
 );
