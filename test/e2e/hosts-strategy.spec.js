@@ -4,7 +4,11 @@ const { NodeRed } = require('../support/node-red');
 const { button, useBrowser } = require('./views/visitor');
 
 // An identity provider that knows one clerk, and sends the browser straight back.
+// Node-RED's one-time code is random base64. Here it always starts with a plus sign, as about half of them have one.
 const STRATEGY = `
+const crypto = require('node:crypto');
+const { randomBytes } = crypto;
+crypto.randomBytes = (size, ...rest) => (size === 32 && !rest.length ? randomBytes(size).fill(0xfb, 0, 1) : randomBytes(size, ...rest));
 class Provider {
   name = 'provider';
   constructor(options, verify) { this.verify = verify; }

@@ -78,7 +78,8 @@ export function createLogin(adminRoot: URL): Login {
     },
 
     async arrive(parameters) {
-      const code = parameters.get('code');
+      // Node-RED puts base64 into the address unescaped, so its plus signs read as spaces.
+      const code = parameters.get('code')?.replaceAll(' ', '+');
       const response = code ? await post('auth/token', { code }) : undefined;
       if (response?.ok) keep(((await response.json()) as { accessToken: string }).accessToken);
     },
