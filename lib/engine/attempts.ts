@@ -66,8 +66,10 @@ export class Attempts {
   }
 
   private readonly report = (attempt: OpenAttempt, settlement: Settlement): void => {
-    void this.settle(settlement, attempt.claim).then(() => {
-      if (!this.held.delete(attempt)) return;
+    // While the store is away, a late result could overtake the first and pass for it.
+    if (attempt.stored) return void attempt.stored.then(() => this.settle(settlement, attempt.claim));
+    attempt.stored = this.settle(settlement, attempt.claim).then(() => {
+      this.held.delete(attempt);
       if (attempt.claim.suspect) this.suspects -= 1;
       if (this.waiting.length > 0) this.sendWaiting();
     });

@@ -66,9 +66,13 @@ export async function clearBacklog(
     throw new ProblemError(problem('data', 'invalid-backlog-target'));
   }
   let cleared = 0;
+  const places = new Map(await engine.read('placesOfStandIns', route));
+  const byPlace = (a: number, b: number): number => (places.get(a) ?? a) - (places.get(b) ?? b);
   for (;;) {
-    const ids = await engine.read('waitingIds', { route, limit: CLEARED_AT_ONCE });
-    if (ids.length === 0) return cleared;
+    const oldest = await engine.read('waitingIds', { route, limit: CLEARED_AT_ONCE });
+    if (oldest.length === 0) return cleared;
+    const candidates = new Set([...oldest, ...[...places.keys()].slice(0, CLEARED_AT_ONCE)]);
+    const ids = [...candidates].sort(byPlace).slice(0, CLEARED_AT_ONCE);
     const work =
       to === undefined
         ? ids.map((id) => ({ id }))
@@ -76,8 +80,7 @@ export async function clearBacklog(
             id: operation.id,
             arrivals: planAgain(liveRoute(engine, to), operation, decode<StoredRecord>(record)).arrivals,
           }));
-    const count = await engine.commit('clearBacklog', { work, actor });
-    if (count === 0 && work.length === 0) return cleared;
-    cleared += count;
+    cleared += await engine.commit('clearBacklog', { work: work.sort((a, b) => byPlace(a.id, b.id)), actor });
+    for (const id of ids) places.delete(id);
   }
 }

@@ -16,6 +16,8 @@ export class OpenAttempt {
   progress: Problem | undefined;
   /** Is told the first result. */
   onEnd: ((result: Result) => void) | undefined;
+  /** Resolves once its first result is on disk. */
+  stored: Promise<void> | undefined;
   private timer: NodeJS.Timeout | undefined;
   private first: Result | undefined;
   private lateReported = false;

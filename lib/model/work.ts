@@ -22,7 +22,7 @@ export const isFinished = (status: Status): boolean =>
 export const countWaiting = (counts: Counts): number => counts.queued + counts.running + counts.retrying;
 
 /** A route's queue has lanes, so that some work can be held while other work goes on. */
-export const LANES = ['suspect', 'manual', 'retry', 'fresh'] as const;
+export const LANES = ['suspect', 'manual', 'retry', 'probe', 'fresh'] as const;
 export type Lane = (typeof LANES)[number];
 
 /** What is kept of a message. */

@@ -24,7 +24,7 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
 
 function openLanes({ automation, outage, lanes }: RouteState): Lane[] {
   // A probe is best made with an operation that has not failed yet, since the fault may lie with those that have.
-  const order: Lane[] = outage ? ['manual', 'fresh', 'retry'] : ['manual', 'retry', 'fresh'];
+  const order: Lane[] = outage ? ['manual', 'probe', 'fresh', 'retry'] : ['manual', 'retry', 'probe', 'fresh'];
   return order.filter((lane) => lanes[lane] > 0 && (automation || lane === 'manual'));
 }
 

@@ -13,7 +13,7 @@ export async function register(ledger: Ledger, descriptions: RouteDescription[])
     const route = ledger.routes.peek(description.id) ?? {
       automation: true,
       counts: noCounts(),
-      lanes: { suspect: 0, manual: 0, retry: 0, fresh: 0 },
+      lanes: { suspect: 0, manual: 0, retry: 0, probe: 0, fresh: 0 },
       streak: 0,
       outage: null,
       outageExpired: false,
@@ -23,6 +23,8 @@ export async function register(ledger: Ledger, descriptions: RouteDescription[])
       fired: {},
       reading: null,
     };
+    // The wait that a lower rate has set must not outlast it.
+    route.rateAt = Math.min(route.rateAt, ledger.now + 1000 / (description.policy.rate ?? Infinity));
     ledger.routes.put(Object.assign(route, description, { seenAt: ledger.now }));
   }
 }

@@ -1,5 +1,5 @@
 // Every change of an operation's status passes through here, so that the counters always agree with the rows.
-import type { Run } from '../../model/routes';
+import type { RouteState, Run } from '../../model/routes';
 import { countWaiting, isFinished, type Lane, type Operation, type Status } from '../../model/work';
 import type { Ledger } from '../../store/ledger';
 
@@ -39,14 +39,16 @@ export function setStatus(ledger: Ledger, operation: Operation, status: Status, 
   ledger.operations.put(operation);
 }
 
-function laneOf({ crashes, manual, attempts }: Operation): Lane {
+function laneOf({ crashes, manual, attempts }: Operation, { outage, lanes }: RouteState): Lane {
   if (crashes >= SUSPECT_AT) return 'suspect';
   if (manual) return 'manual';
-  return attempts > 0 ? 'retry' : 'fresh';
+  if (attempts > 0) return 'retry';
+  // A heap of bad records looks like an outage. A newcomer goes ahead of the heap, and shows whether it is one.
+  return outage && lanes.probe === 0 ? 'probe' : 'fresh';
 }
 
 export function enqueue(ledger: Ledger, operation: Operation, dueAt = ledger.now): void {
-  const lane = laneOf(operation);
+  const lane = laneOf(operation, ledger.routes.get(operation.route));
   operation.lane = lane;
   operation.dueAt = dueAt;
   ledger.operations.put(operation);

@@ -1,0 +1,119 @@
+const assert = require('node:assert/strict');
+const { clearBacklog, reprocessCase } = require('../../dist/lib/engine/clarification');
+const { startBulk } = require('../../dist/lib/engine/bulk');
+const { audit } = require('../support/audit');
+const { openClockwork } = require('../support/clockwork');
+const { onEachDatabase } = require('../support/databases');
+const { BUSY, COMPLETED, REFUSED, addRoute, openEngine } = require('../support/engine');
+
+const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+
+/** No stretch of time holds more starts than the rate gives it, with one to begin and 20 ms to catch up. */
+function assertRate(times, rate) {
+  for (const [first, from] of times.entries()) {
+    for (let last = first + 1; last < times.length; last++) {
+      const allowed = 1 + ((times[last] - from + 20) * rate) / 1000;
+      assert.ok(last - first + 1 <= allowed + 1e-6, `${last - first + 1} starts in ${times[last] - from} ms`);
+    }
+  }
+}
+
+onEachDatabase('The limits of a route', (store) => {
+  for (const rate of [0.5, 200]) {
+    it(`hold a rate of ${rate} for arrivals, retries, reprocessed cases and a backlog after a crash`, async () => {
+      const works = await openClockwork(store);
+      const route = await works.addRoute({ rate, concurrency: 3, retryDelay: 0 });
+      async function workOff(answer) {
+        for (let wait = 0; wait < Infinity || works.held.size > 0;) {
+          assert.ok(works.held.size <= 3);
+          if (wait < Infinity) works.pass(Math.max(wait, 0));
+          const calls = [...works.held.values()].map((claim) => works.ending(claim.operation, answer(claim)));
+          wait = (await works.batch({ calls })).wakeIn;
+        }
+      }
+      for (const id of upTo(10)) await route.send(id);
+      works.pass(3_600_000);
+      await works.crash();
+      const from = works.now;
+      await workOff(({ attempt }) => (attempt < 3 ? BUSY : REFUSED));
+      for (const id of upTo(10)) await reprocessCase(works, id);
+      await workOff(() => COMPLETED);
+
+      assert.equal((await route.state()).counts.completed, 10);
+      assertRate(
+        works.begun.map(({ at }) => at),
+        rate,
+      );
+      assert.ok(works.now - from <= (works.begun.length * 1000) / rate, 'the rate is not used in full');
+    });
+  }
+
+  it('take a higher rate from the deploy on', async () => {
+    const works = await openClockwork(store);
+    const route = await works.addRoute({ rate: 0.001 });
+    for (const id of upTo(2)) await route.send(id);
+    await works.addRoute({ rate: 10 });
+    works.pass(100);
+    await works.batch();
+    assert.equal(works.begun.length, 2);
+  });
+
+  it('hold concurrency and rate in the running engine, also for a bulk reprocess', async () => {
+    const engine = openEngine(store);
+    let running = 0;
+    let most = 0;
+    let answer = REFUSED;
+    const route = addRoute(engine, { concurrency: 4, rate: 100 }, async () => {
+      most = Math.max(most, ++running);
+      await new Promise((resolve) => setTimeout(resolve, 60));
+      running -= 1;
+      return answer;
+    });
+    await Promise.all(upTo(25).map((id) => route.send(id)));
+    await route.reaches({ clarification: 25 });
+    answer = COMPLETED;
+    await startBulk(engine, 'reprocess', upTo(25), {});
+    await route.reaches({ completed: 25 });
+    assert.equal(most, 4);
+    const { attempts } = await audit(store.location);
+    assertRate(
+      attempts.map(({ startedAt }) => startedAt).sort((a, b) => a - b),
+      100,
+    );
+  });
+
+  it('refuse the whole of a message past maxWaiting, and take it once there is room', async () => {
+    const engine = openEngine(store, { maxWaiting: 5 });
+    const route = addRoute(engine, { each: '$[*]' }, () => undefined);
+    await route.send([1, 2, 3]);
+    await assert.rejects(route.send([4, 5, 6]), { code: 'store-full' });
+    await route.reaches({ running: 3, queued: 0 });
+    route.attempts[0].end(COMPLETED);
+    assert.equal((await route.send([4, 5, 6])).operation, 4);
+  });
+
+  it('keep the order of a key when its backlog moves, also with a reprocessed record at its head', async () => {
+    const works = await openClockwork(store);
+    const old = await works.addRoute({ id: 'old', key: 'id' });
+    await works.addRoute({ id: 'new', key: 'id' });
+    await old.send({ id: 'A', event: 'created' });
+    const others = upTo(150).map((id) => old.plan({ record: { payload: { id } } }).arrivals[0]);
+    await old.send({ id: 'A', event: 'paid' });
+    await works.end(1, REFUSED);
+    await reprocessCase(works, 1);
+    await works.end(3, REFUSED);
+    old.remove();
+    await works.commit('accept', { arrivals: others });
+    await works.commit('reprocess', {
+      id: 2,
+      action: 'reprocessed',
+      actor: {},
+      ...old.plan({ record: { payload: { id: 'A', event: 'created' } } }),
+    });
+
+    assert.equal(await clearBacklog(works, 'old', 'new'), 152);
+    const first = works.begun.find(({ route, key }) => route === 'new' && key === 'A');
+    assert.equal(JSON.parse(first.record).payload.event, 'created');
+    await audit(store.location);
+  });
+});

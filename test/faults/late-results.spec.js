@@ -1,0 +1,24 @@
+const assert = require('node:assert/strict');
+const { setImmediate: nextTurn } = require('node:timers/promises');
+const { Attempts } = require('../../dist/lib/engine/attempts');
+const { BUSY, COMPLETED } = require('../support/engine');
+
+describe('A late result while the store is away', () => {
+  it('is not stored before the result that ended the attempt', async () => {
+    const stored = [];
+    const back = Promise.withResolvers();
+    const route = {
+      policy: { timeout: 60_000 },
+      begin: (attempt) => [BUSY, COMPLETED].forEach((result) => attempt.end(result)),
+    };
+    const attempts = new Attempts(new Map([['route', route]]), async ({ result }) => {
+      if (result === BUSY) await back.promise;
+      stored.push(result.outcome);
+    });
+    attempts.hold([{ route: 'route', operation: 1, attempt: 1 }]);
+    await nextTurn();
+    back.resolve();
+    await nextTurn();
+    assert.deepEqual(stored, ['retry', 'completed']);
+  });
+});
