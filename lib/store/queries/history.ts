@@ -4,7 +4,7 @@ import type { Attempt, Operation, Status } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import { storable, within, type Sql, type Tables } from '../tables';
-import { contains, unindexed } from './search';
+import { contains } from './search';
 import { allRoutes, operationsWithRecords, type OperationWithRecord } from './work';
 
 const MINUTE = 60_000;
@@ -95,15 +95,19 @@ async function stretches(sql: Sql, { route, status, run, key }: Search, range: R
   return found;
 }
 
-/** Checks the rest of the filter, in a form that tempts no planner into another index. */
+/** Checks the whole filter on each operation of a stretch. */
 function matching(stretch: Ids, { route, status, run, q }: Search): Ids {
-  let query = stretch;
-  if (route !== undefined) query = query.where(unindexed('route'), '=', route);
-  if (status) query = query.where(unindexed('status'), 'in', status);
-  if (run !== undefined) query = query.where(raw`run + 0`, '=', run);
-  if (q === undefined) return query;
-  const id = Number(/^#?(\d{1,15})$/.exec(q)?.[1] ?? 0);
-  return query.where((where) => where.or([contains('key', q), contains('reason', q), where(raw`id + 0`, '=', id)]));
+  const id = Number(/^#?(\d{1,15})$/.exec(q ?? '')?.[1] ?? 0);
+  return stretch.where((where) => {
+    const conditions = [
+      ...(route === undefined ? [] : [where('route', '=', route)]),
+      ...(status === undefined ? [] : [where('status', 'in', status)]),
+      ...(run === undefined ? [] : [where('run', '=', run)]),
+      ...(q === undefined ? [] : [where.or([contains('key', q), contains('reason', q), where('id', '=', id)])]),
+    ];
+    // Planners do not look into coalesce, so these conditions cannot tempt them away from the stretch's index.
+    return raw<boolean>`coalesce(${where.and(conditions)}, false)`;
+  });
 }
 
 /** Newest first. */
