@@ -2,6 +2,7 @@
 import type { Engine } from '../engine/engine';
 import type { Runs } from '../engine/runs/runs';
 import type { Language } from '../model/problem';
+import type { Configuration } from '../model/snapshots';
 import type { Access, Caller } from './access';
 import type { Schema } from './schema';
 
@@ -11,6 +12,13 @@ export interface Services {
   readonly runs: Runs;
   /** The dispatches that only forward or look up. */
   readonly passingOn: ReadonlySet<string>;
+  /** Whether the store can be opened without creating it. */
+  readonly hasStore: boolean;
+  /** What this instance has deployed. */
+  readonly configuration: Configuration;
+  configurationOf(flows: object[]): Configuration;
+  /** A copy of saved properties as a node would get them at deploy, with values from its environment. */
+  withEnvironment<Value>(node: string, saved: Value): Value;
 }
 
 export interface Context {

@@ -3,11 +3,16 @@ import { read } from './access';
 import { call, type Call } from './call';
 import { bulkCalls } from './calls/bulk';
 import { clarificationCalls } from './calls/clarification';
+import { draftCalls } from './calls/drafts';
 import { historyCalls } from './calls/history';
+import { outlookCalls } from './calls/outlook';
 import { overviewCalls } from './calls/overview';
+import { proposalCalls } from './calls/proposal';
+import { replayCalls } from './calls/replay';
 import { routeCalls } from './calls/routes';
 import { ruleCalls } from './calls/rules';
 import { runCalls } from './calls/runs';
+import { snapshotCalls } from './calls/snapshots';
 import { openApiOf } from './openapi';
 import { OBJECT } from './schema';
 
@@ -19,6 +24,11 @@ export const CALLS: readonly Call[] = [
   ...routeCalls,
   ...runCalls,
   ...ruleCalls,
+  ...snapshotCalls,
+  ...draftCalls,
+  ...replayCalls,
+  ...outlookCalls,
+  ...proposalCalls,
   call({
     method: 'GET',
     path: 'openapi.json',

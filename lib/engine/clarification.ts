@@ -21,7 +21,7 @@ function liveRoute(engine: Engine, id: string): LiveRoute {
   return route;
 }
 
-function planAgain(route: LiveRoute, operation: Operation, record: StoredRecord): Plan {
+export function planAgain(route: LiveRoute, operation: Operation, record: StoredRecord): Plan {
   const handedOver = route.kind === 'dispatch' && route.id === operation.route && operation.attempts > 0;
   const plan = route.plan({ record, pendingOutput: handedOver ? (operation.output ?? undefined) : undefined });
   const { rule: id, ruleName, output: to } = operation;

@@ -14,6 +14,7 @@ import type { Settlement } from './lifecycle/settle';
 import type { Announcement } from './lifecycle/transaction';
 import type { LiveRoute } from './live-route';
 import type { Settings } from './settings';
+import { Activations } from './snapshots/activations';
 import { Thread } from './thread/thread';
 import { Upkeep } from './upkeep';
 
@@ -45,7 +46,9 @@ export class Engine extends EventEmitter<Events> {
   readonly readings = new Set<number>();
   /** Why the store cannot be used at present. */
   health: Problem | undefined;
+  /** The snapshot that this instance runs, once a commit has recorded it. */
   snapshot: number | null = null;
+  readonly activations: Activations;
 
   private readonly instance = randomUUID();
   private readonly writer: Thread;
@@ -67,6 +70,7 @@ export class Engine extends EventEmitter<Events> {
   constructor(readonly settings: Settings) {
     super();
     this.setMaxListeners(0);
+    this.activations = new Activations(settings.shared);
     const notify = (notice: Problem): void => void this.emit('notice', notice);
     this.writer = new Thread({ location: settings.database, role: 'writer' }, notify);
     this.reader = new Thread({ location: settings.database, role: 'reader' }, notify);
@@ -159,6 +163,7 @@ export class Engine extends EventEmitter<Events> {
       batch.register = [...this.routes.values()].map(({ id, kind, name, policy }) => ({ id, kind, name, policy }));
       due.registered = now;
     }
+    if (batch.register || this.activations.pending) batch.activations = this.activations.send();
     if (due.visit) batch.visit = [...this.routes.keys()];
     due.visit = false;
     if (Math.abs(now - due.pulsed) >= PULSE * 0.9) {
@@ -174,6 +179,8 @@ export class Engine extends EventEmitter<Events> {
     const { claims, wakeIn, routes, announcements } = result;
     if (this.upkeep.committed(result)) this.commits.request();
     this.opened = true;
+    this.snapshot = result.snapshot;
+    this.activations.committed();
     if (this.health?.code !== 'store-disk-full' || performance.now() - this.failedAt > FULL_FOR)
       this.setHealth(undefined);
     this.attempts.hold(claims);

@@ -12,6 +12,9 @@ const MAX_VALUE_LENGTH = 100;
 const MAX_EXPLAINED = 20;
 const NAMES_A_KIND = /(?:type|kind|event|topic|action|category|status)(?:_?(?:code|name))?\W*$/i;
 
+/** Whether a value may stand in a rule. */
+type Usable = (value: string) => boolean;
+
 function firstText(field: Field, subject: Subject): string | undefined {
   try {
     const texts = hitsOf(field.locate(subject)).map((hit) => (isRounded(hit) ? undefined : textOf(hit)));
@@ -23,12 +26,12 @@ function firstText(field: Field, subject: Subject): string | undefined {
 }
 
 /** An equality that all the subjects satisfy, unless one lacks the field or they differ too much. */
-function sharedCondition(text: string, subjects: Subject[]): Condition | undefined {
+function sharedCondition(text: string, subjects: Subject[], usable: Usable): Condition | undefined {
   const field = compileField(text);
   const values = new Set<string>();
   for (const subject of subjects) {
     const value = firstText(field, subject);
-    if (value === undefined || values.add(value).size > MAX_VALUES) return undefined;
+    if (value === undefined || !usable(value) || values.add(value).size > MAX_VALUES) return undefined;
   }
   const list = [...values];
   return list.length > 1 ? { field: text, op: 'in', value: list } : { field: text, op: 'eq', value: list[0] };
@@ -45,9 +48,9 @@ function discriminatingFields(rules: RuleSet, subjects: Subject[]): string[] {
   return [...new Set([...byUse(missed), ...byUse(rules.rules.flatMap(({ when }) => when.flat()))])];
 }
 
-function conditionFor(rules: RuleSet, subjects: Subject[], first: Subject): Condition | undefined {
+function conditionFor(rules: RuleSet, subjects: Subject[], first: Subject, usable: Usable): Condition | undefined {
   for (const field of discriminatingFields(rules, subjects)) {
-    const condition = sharedCondition(field, subjects);
+    const condition = sharedCondition(field, subjects, usable);
     if (condition) return condition;
   }
   const { document } = first;
@@ -55,7 +58,7 @@ function conditionFor(rules: RuleSet, subjects: Subject[], first: Subject): Cond
   const unlikeKind = ({ field }: Condition): number => Number(!NAMES_A_KIND.test(field));
   const levels = ({ field }: Condition): number => field.split(/[./[]/).length;
   const [best] = listFields(document)
-    .flatMap(({ field, example }) => (example && sharedCondition(field, subjects)) || [])
+    .flatMap(({ field, example }) => (example && sharedCondition(field, subjects, usable)) || [])
     // A field that differs in every message names the record, not its kind.
     .filter((condition) => variety(condition) < Math.max(2, subjects.length) || !unlikeKind(condition))
     .sort((a, b) => unlikeKind(a) - unlikeKind(b) || variety(a) - variety(b) || levels(a) - levels(b));
@@ -70,8 +73,8 @@ function unused(taken: string[], wanted: string): string {
 }
 
 /** A rule that matches every subject and has an output of its own. Undefined if they have nothing in common. */
-export function proposeRule(rules: RuleSet, subjects: Subject[]): Rule | undefined {
-  const condition = subjects[0] && conditionFor(rules, subjects, subjects[0]);
+export function proposeRule(rules: RuleSet, subjects: Subject[], usable: Usable = () => true): Rule | undefined {
+  const condition = subjects[0] && conditionFor(rules, subjects, subjects[0], usable);
   if (!condition) return undefined;
   const values = [condition.value].flat().map((value) => textOf(value)?.trim() ?? '');
   const ids = rules.rules.map(({ id }) => id);

@@ -1,6 +1,7 @@
 // How the model's things become rows, and back.
 import type { Bulk } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
+import type { Draft } from '../model/snapshots';
 import type { Attempt, Case, Operation } from '../model/work';
 import type { Mapping } from './rows';
 import type { Body, Delivery, Line, Tables, Totals } from './tables';
@@ -33,6 +34,7 @@ export const totals = asJson<Totals & { id: number }>('totals');
 export const routes = asJson<RouteState>('routes');
 export const runs = asJson<Run>('runs', ['route', 'status']);
 export const bulks = asJson<Bulk>('bulks');
+export const drafts = asJson<Draft>('drafts');
 export const bodies = plain<Body>('bodies', []);
 export const lines = plain<Line>('lines', ['head', 'tail', 'version']);
 export const deliveries = plain<Delivery>('deliveries', ['operation']);

@@ -1,8 +1,13 @@
 // What all of this package's nodes share in one Node-RED, across deploys.
+import { existsSync } from 'node:fs';
 import { Engine } from '../../lib/engine/engine';
 import { Runs } from '../../lib/engine/runs/runs';
 import { MAX_MESSAGE_BYTES, readSettings, type Settings } from '../../lib/engine/settings';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../lib/model/problem';
+import type { Configuration } from '../../lib/model/snapshots';
+import { configurationOf } from './configuration';
+import { Deployer } from './deployer';
+import { withEnvironment } from './environment';
 import { holdFlows } from './hold-flows';
 import type { FlowsEvent, Red } from './node-red';
 import { Tracker } from './tracking/tracker';
@@ -28,7 +33,10 @@ export class Runtime {
   readonly fault: Problem | undefined;
   /** False while nodes are closing or starting, when the wiring and the routes do not fit together. */
   running = false;
+  configuration: Configuration = [];
+  readonly configurationOf = configurationOf;
 
+  private readonly deployer: Deployer;
   private readonly settings: Settings | undefined;
   private flows: FlowsEvent['config']['flows'] = [];
   private known: Wiring | undefined;
@@ -44,6 +52,7 @@ export class Runtime {
     const { userDir = '.', lang, dispatch = {} } = RED.settings as UserSettings;
     this.language = lang?.startsWith('de') ? 'de' : 'en-US';
     this.tracker = new Tracker(RED, () => this.wiring);
+    this.deployer = new Deployer(RED.log);
     try {
       this.settings = readSettings(dispatch, userDir, process.env);
     } catch (error) {
@@ -62,12 +71,21 @@ export class Runtime {
     return (this.opened ??= this.open()).runs;
   }
 
+  get hasStore(): boolean {
+    const { opened, settings } = this;
+    return Boolean(opened ?? (settings && (settings.shared || existsSync(settings.database))));
+  }
+
   get maxMessageBytes(): number {
     return this.settings?.maxMessageBytes ?? MAX_MESSAGE_BYTES;
   }
 
   get wiring(): Wiring {
     return (this.known ??= new Wiring(this.flows, (id) => this.passingOn.has(id)));
+  }
+
+  withEnvironment<Value>(node: string, saved: Value): Value {
+    return withEnvironment(this.RED, node, saved);
   }
 
   async untilRunning(): Promise<void> {
@@ -86,6 +104,7 @@ export class Runtime {
 
   async close(): Promise<void> {
     for (const [name, listener] of Object.entries(this.listeners)) this.RED.events.off(name, listener);
+    this.deployer.close();
     await this.opened?.engine.close();
   }
 
@@ -109,6 +128,7 @@ export class Runtime {
 
   private onStarted(): void {
     this.known = undefined;
+    this.activate();
     this.running = true;
     this.started.resolve();
     if (!this.opened) return;
@@ -116,6 +136,15 @@ export class Runtime {
     for (const route of this.opened.engine.routes.values()) {
       const obstacle = route.obstacle();
       if (obstacle?.code === 'no-end') this.RED.nodes.getNode(route.id)?.warn(describe(obstacle));
+    }
+  }
+
+  /** Comes before the first message under the new flows. Flows without these nodes create no store. */
+  private activate(): void {
+    const origin = this.deployer.take();
+    this.configuration = configurationOf(this.flows);
+    if (this.opened || (this.settings && this.configuration.length > 0)) {
+      this.engine.activations.add(this.configuration, origin);
     }
   }
 

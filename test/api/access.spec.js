@@ -12,10 +12,13 @@ const [H, C, E] = ['history', 'clarification', 'execution'].map((area) => ({
 
 /** Each user's permissions, and the groups of calls that they open. */
 const USERS = {
-  admin: ['*', ['summary', 'history', 'cases', 'clear', 'routes', 'operate', 'rules']],
-  reader: ['read', ['summary', 'history', 'cases', 'routes']],
+  admin: ['*', ['summary', 'history', 'cases', 'clear', 'routes', 'operate', 'rules', 'snapshots', 'draft', 'replay']],
+  reader: ['read', ['summary', 'history', 'cases', 'routes', 'snapshots']],
   writer: ['write', ['rules']],
-  designer: [['flows.read', 'flows.write'], ['rules']],
+  designer: [
+    ['flows.read', 'flows.write'],
+    ['rules', 'snapshots', 'draft'],
+  ],
   historyRead: [[H.read], ['summary', 'history']],
   historyFull: [
     [H.read, H.write],
@@ -37,6 +40,8 @@ const USERS = {
 function groupOf({ method, path }) {
   if (/^(session|summary)$/.test(path)) return path;
   if (/^(operations|metrics|openapi)/.test(path)) return 'history';
+  if (method === 'POST' && /(replay|outlook|proposal)$/.test(path)) return 'replay';
+  if (/^(snapshots|draft)/.test(path)) return path.split('/')[0];
   if (/^(cases|bulks)/.test(path)) return method === 'GET' ? 'cases' : 'clear';
   if (/^(routes|runs)/.test(path)) return method === 'GET' ? 'routes' : 'operate';
   if (/^(lookup|rules)/.test(path)) return 'rules';
@@ -78,8 +83,8 @@ describe('The API with adminAuth', () => {
     it(`opens to ${name} only what the permissions cover`, () => assertOpens(tokens[name], groups));
   }
 
-  it('opens nothing to the default user, or to a token it does not know', async () => {
-    await assertOpens(undefined, []);
+  it('opens no records to the default user, and nothing to a token it does not know', async () => {
+    await assertOpens(undefined, ['snapshots']);
     await assertOpens('expired', []);
     assert.deepEqual((await as(undefined, 'GET', 'session')).body, {
       user: null,
@@ -135,6 +140,14 @@ describe('The API with adminAuth', () => {
     await conforms('GET', 'operations/{id}', failing.id);
     await conforms('POST', 'cases/{id}/reprocess', failing.case, { payload: { id: 'failing' }, note: 'Mended' });
     for (const id of [failing.case, unmatched]) await conforms('GET', 'cases/{id}', id);
+    await conforms('GET', 'cases/{id}/outlook', unmatched);
+    for (const name of ['outlook', 'proposal']) await conforms('POST', `cases/{id}/${name}`, unmatched, { flows });
+    for (const path of ['snapshots/{id}', 'snapshots/{id}/changes']) await conforms('GET', path, 1);
+    const draft = flows.map((node) => (node.id === 'shop' ? { ...node, rules: [{ to: 'all' }] } : node));
+    const { replays } = await conforms('POST', 'draft/review', null, { flows: draft });
+    await conforms('POST', 'replay', null, replays[0].request);
+    await conforms('POST', 'draft/discard');
+    await conforms('POST', 'draft', null, { flows: draft, nodes: ['shop'] });
     const run = await conforms('POST', 'routes/{id}/runs', 'customers', { type: 'full' });
     await reaches(red, `runs/${run.id}`, 'completed');
     await conforms('GET', 'runs/{id}', run.id);

@@ -10,6 +10,7 @@ import { register, type RouteDescription } from './routes';
 import { watchReadings } from './runs';
 import { recoverLost, type Held } from './settle';
 import type { Taker } from './shares';
+import { activate, type Activation } from './snapshots';
 import { updateRunStatus } from './status';
 import type { Announcement, Command, Transaction } from './transaction';
 
@@ -21,6 +22,8 @@ export interface Call {
 export interface Batch extends Pick<Transaction, 'maxWaiting' | 'snapshot'> {
   calls: Call[];
   register?: RouteDescription[];
+  /** The configurations that the instance has begun to run since `snapshot`. The last is that of this whole batch. */
+  activations?: Activation[];
   /** The routes for which this instance would begin attempts now. */
   serving: string[];
   /** This instance, where others may serve the same routes. */
@@ -36,6 +39,7 @@ export type Answer = { value: unknown } | { refusal: Problem };
 
 export interface Committed {
   answers: Answer[];
+  snapshot: number | null;
   claims: Claim[];
   /** Milliseconds until a route that was looked at can begin another attempt. */
   wakeIn: number;
@@ -70,7 +74,8 @@ async function applyAll(transaction: Transaction, calls: Call[]): Promise<Answer
 
 export async function commitBatch(database: Database, batch: Batch): Promise<Committed> {
   const committed = await Ledger.write(database, async (ledger) => {
-    const { maxWaiting, snapshot, pulse } = batch;
+    const { maxWaiting, activations, pulse } = batch;
+    const snapshot = activations ? await activate(ledger, activations, batch.snapshot) : batch.snapshot;
     const transaction: Transaction = { ledger, announcements: [], maxWaiting, snapshot };
     const firstId = ledger.peekId('operations');
     const behind = batch.prune !== undefined && (await prune(ledger, batch.prune));
@@ -90,6 +95,7 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     const created = ledger.peekId('operations') - firstId;
     return {
       answers,
+      snapshot,
       claims,
       wakeIn: wakeAt - ledger.now,
       routes: ledger.routes.all(),

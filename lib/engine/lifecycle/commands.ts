@@ -5,6 +5,7 @@ import { clearBacklog, close, reprocess } from './clarify';
 import { setAutomation } from './routes';
 import { cancelRun, endReading, setCursor, startRun, storeRecords } from './runs';
 import { settle } from './settle';
+import { changeDraft } from './snapshots';
 import type { Command } from './transaction';
 
 /** Its answer says that every command before it has been committed. */
@@ -24,6 +25,7 @@ export const commands = {
   endReading,
   cancelRun,
   setCursor,
+  changeDraft,
 };
 
 export type CommandName = keyof typeof commands;

@@ -97,6 +97,10 @@ export async function createTables(tx: Sql, dialect: Dialect): Promise<void> {
 
   await table('bulks', ['id'], { id: 'number', state: 'text' });
 
+  await table('snapshots', ['id'], { id: 'number', digest: 'text', usedAt: 'number', state: 'text', nodes: 'text' });
+  await index('snapshots', ['digest', 'id']);
+  await table('drafts', ['id'], { id: 'text', state: 'text' });
+
   await table('lines', ['id'], { id: 'text', head: 'number?', tail: 'number?', version: 'text?' });
   await table('deliveries', ['id'], { id: 'text', operation: 'number' });
   await index('deliveries', ['operation']);

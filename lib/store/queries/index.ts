@@ -2,7 +2,8 @@
 import * as cases from './cases';
 import * as execution from './execution';
 import * as history from './history';
+import * as snapshots from './snapshots';
 import * as work from './work';
 
-export const queries = { ...work, ...history, ...cases, ...execution };
+export const queries = { ...work, ...snapshots, ...history, ...cases, ...execution };
 export type Queries = typeof queries;

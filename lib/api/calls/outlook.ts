@@ -1,0 +1,105 @@
+// What Reprocess would make of a case, said before anyone presses it.
+import { planAgain } from '../../engine/clarification';
+import type { Arrival } from '../../engine/lifecycle/accept';
+import { clears, type StoredMessage } from '../../engine/snapshots/replay';
+import { problem, ProblemError, type Problem } from '../../model/problem';
+import type { OutlookView } from '../../model/snapshot-views';
+import { essenceOf, type Configuration } from '../../model/snapshots';
+import type { StoredRecord } from '../../model/work';
+import { decode } from '../../store/encoding';
+import { read } from '../access';
+import { call, type Context, type Services } from '../call';
+import { FLOWS, requestFor, trialOf } from '../draft-input';
+import { censorsFor } from '../masking/censor';
+import { about, FLAG, ID, listOf, oneOf, orNull, shape, TEXT } from '../schema';
+import { activeSnapshot, nodesOf } from '../views/snapshots';
+import { errorView, wordingOf } from '../views/wording';
+
+const essenceOfAll = (nodes: Configuration): string => nodes.map(essenceOf).join();
+const withChildren = (arrivals: Arrival[] = []): Arrival[] =>
+  arrivals.flatMap((arrival) => [arrival, ...withChildren(arrival.children)]);
+
+function planNow({ engine }: Services, { operation, record }: StoredMessage): { arrivals: Arrival[]; cause?: Problem } {
+  const route = engine.routes.get(operation.route);
+  if (!route) return { arrivals: [], cause: problem('flow', 'route-gone') };
+  const arrivals = withChildren(planAgain(route, operation, record).arrivals);
+  return { arrivals, cause: arrivals.find(({ trouble }) => trouble)?.trouble?.problem ?? route.obstacle() };
+}
+
+function inDraft(services: Services, flows: object[], message: StoredMessage, stuck: boolean): OutlookView['draft'] {
+  const isOwn = ({ id }: { id: string }): boolean => id === message.operation.route;
+  const [deployed, drafted] = [services.configuration.find(isOwn), services.configurationOf(flows).find(isOwn)];
+  if (!drafted || (deployed && essenceOf(deployed) === essenceOf(drafted))) return null;
+  if (drafted.type !== 'dispatch' || !stuck) return 'changes';
+  try {
+    const verdict = trialOf(services, drafted, requestFor(drafted)).judge(message.record);
+    return clears(message.operation, verdict) ? 'fixes' : 'changes';
+  } catch (error) {
+    if (error instanceof ProblemError) return 'changes';
+    throw error;
+  }
+}
+
+async function outlook({ id, flows }: { id: number; flows?: object[] }, context: Context): Promise<OutlookView> {
+  const { services, language } = context;
+  const { engine } = services;
+  const found = await engine.read('caseWithRecord', id);
+  if (!found) throw new ProblemError(problem('data', 'case-not-found', { id }));
+  const { operation } = found;
+  const message = { operation, record: decode<StoredRecord>(found.record) };
+  const [active, then, wording, censorOf] = await Promise.all([
+    activeSnapshot(engine),
+    nodesOf(engine, operation.snapshot),
+    wordingOf(context),
+    censorsFor(engine, [operation.id]),
+  ]);
+  const { arrivals, cause } = planNow(services, message);
+  const onRoutes = arrivals.filter(({ route }) => engine.routes.get(route)?.kind === 'route');
+  const skipped = !cause && arrivals.every(({ status }) => status === 'skipped');
+  const fromDispatch = engine.routes.get(operation.route)?.kind === 'dispatch';
+  return {
+    snapshot: operation.snapshot,
+    active,
+    changed: essenceOfAll(then) !== essenceOfAll(services.configuration),
+    outputs: fromDispatch ? [...new Set(arrivals.flatMap(({ rule }) => rule?.to ?? []))] : [],
+    routes: [...new Set(onRoutes.map(({ route }) => route))].map((route) => wording.nameOf(route)),
+    skipped,
+    cause: cause ? errorView(cause, language, censorOf(operation.id)).message : null,
+    draft: flows ? inDraft(services, flows, message, skipped || cause !== undefined) : null,
+  };
+}
+
+const OUTLOOK = {
+  title: 'Outlook',
+  ...shape({
+    snapshot: about('The snapshot that it failed under', orNull(ID)),
+    active: orNull(ID),
+    changed: FLAG,
+    outputs: listOf(TEXT),
+    routes: listOf(TEXT),
+    skipped: FLAG,
+    cause: about('Why it would become a case again at once', orNull(TEXT)),
+    draft: orNull(oneOf(['fixes', 'changes'])),
+  }),
+};
+
+export const outlookCalls = [
+  call({
+    method: 'GET',
+    path: 'cases/:id/outlook',
+    summary: 'Say whether the configuration has changed since a case failed, and where it would go now',
+    access: read('clarification'),
+    answer: OUTLOOK,
+    handle: outlook,
+  }),
+  call({
+    method: 'POST',
+    path: 'cases/:id/outlook',
+    summary: 'Say also whether flows that are not deployed would fix the case',
+    access: [['flows.write', 'dispatch.clarification.read']],
+    input: { flows: FLOWS },
+    required: ['flows'],
+    answer: OUTLOOK,
+    handle: outlook,
+  }),
+];

@@ -1,0 +1,82 @@
+// A configuration is what the flows say about this package's nodes. A snapshot is one that was activated.
+import type { Rule } from './rules';
+
+const INTAKE = { deliveryId: '', schema: '', each: '', reply: 'stored', replyTimeout: 20, receipt: false };
+
+/** The properties that a configuration holds of each type, with their defaults. Nothing else of a node is kept. */
+export const SETTINGS = {
+  dispatch: { noMatch: 'review', match: 'first', mode: 'execute', timeout: 130, ...INTAKE },
+  'dispatch-route': {
+    key: '',
+    order: 'key',
+    attempts: 8,
+    retryDelay: 2,
+    timeout: 130,
+    concurrency: 10,
+    rate: '',
+    outageLimit: 21_600,
+    ...INTAKE,
+  },
+  'dispatch-result': { outcome: 'auto', reason: '' },
+  'dispatch-trigger': { schedule: '', timezone: '', runType: 'full', changeFilter: '', overlap: 60, timeout: 130 },
+  'dispatch-clarification': { routes: [] },
+};
+
+export type ConfiguredType = keyof typeof SETTINGS;
+export const isConfigured = (type: string): type is ConfiguredType => Object.hasOwn(SETTINGS, type);
+
+export interface WiredPort {
+  port: number;
+  /** Its name, on a dispatch. */
+  output?: string;
+  /** The nodes at the other end of its wires. */
+  wires: { id: string; type: string }[];
+  /** The routes and dispatches that its messages reach. */
+  targets: string[];
+}
+
+export interface ConfiguredNode {
+  /** As at run time: `<instance id>-<node id>` inside a subflow. */
+  id: string;
+  type: ConfiguredType;
+  name: string;
+  /** As saved, so `${NAME}` stays as it is written. A dispatch's `rules` are here if they are not a list of rules. */
+  settings: Record<string, unknown>;
+  rules?: Rule[];
+  ports: WiredPort[];
+  /** Where it is in the editor. Moving a node changes no configuration. */
+  canvas: { id: string; z: string; x: number; y: number };
+}
+
+/** In the order of their ids. */
+export type Configuration = ConfiguredNode[];
+
+export interface SnapshotHead {
+  id: number;
+  createdAt: number;
+  user: string | null;
+  /** `start`: Node-RED started with these flows. */
+  by: 'deploy' | 'start';
+}
+
+export interface Snapshot extends SnapshotHead {
+  nodes: Configuration;
+}
+
+/** The nodes that a user has edited and not deployed. */
+export interface Draft {
+  /** The user's name, or nothing where there is no login. */
+  id: string;
+  edits: { node: ConfiguredNode; savedAt: number; snapshot: number | null }[];
+}
+
+function sortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** The same text for values that differ only in the order of their keys. */
+export const canonical = (value: unknown): string => JSON.stringify(value, sortedKeys) ?? '';
+
+/** The same text for nodes that differ only in where they are on the canvas. */
+export const essenceOf = (node: ConfiguredNode): string => canonical({ ...node, canvas: undefined });

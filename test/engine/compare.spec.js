@@ -1,0 +1,91 @@
+const assert = require('node:assert/strict');
+const fc = require('fast-check');
+const { compare } = require('../../dist/lib/engine/snapshots/compare');
+const { SETTINGS } = require('../../dist/lib/model/snapshots');
+const { catalogues } = require('../../dist/lib/locales/catalogues');
+const { configurationOf } = require('../../dist/nodes/flow/configuration');
+const { dispatch, fn, node, result, route, rule, tab } = require('../support/flows');
+
+const [orders, complaints, refunds] = ['Orders', 'Complaints', 'Refunds'].map((name) => rule(name, 'type', name));
+const shop = (rules, properties, wires = rules.map(({ to }) => [to]), ...more) =>
+  tab(
+    dispatch('Shop', rules, wires, properties),
+    ['Orders', 'Complaints', 'Refunds'].map((id) => route(id, 'end')),
+    result('end'),
+    more,
+  );
+const changes = (before, after, language = 'en-US') =>
+  compare(configurationOf(before), configurationOf(after), language).map(({ text }) => text);
+
+describe('Comparing configurations', () => {
+  it('names the rule that moved, and not the wires that followed it', () => {
+    const [before, after] = [shop([orders, complaints]), shop([complaints, orders])];
+    assert.deepEqual(changes(before, after), ['Rule Complaints moved above Orders']);
+    assert.deepEqual(changes(before, after, 'de'), ['Regel Complaints vor Orders verschoben']);
+    assert.deepEqual(changes(shop([orders, complaints, refunds]), shop([complaints, refunds, orders])), [
+      'Rule Orders moved below Refunds',
+    ]);
+  });
+
+  it('finds a move in every other order of the rules, and never a rule moved past itself', () => {
+    const rules = [...'abcdefg'].map((name) => ({ ...rule(name, 'type', name), to: 'Orders' }));
+    const holds = (shuffled) => {
+      const found = changes(shop(rules, {}, []), shop(shuffled, {}, []));
+      assert.equal(
+        found.length > 0,
+        shuffled.some((each, index) => each !== rules[index]),
+      );
+      const place = (list, name) => list.findIndex(({ id }) => id === name);
+      for (const [, moved, way, other] of found.map((text) => /^Rule (\w) moved (\w+) (\w)$/.exec(text))) {
+        const isAbove = (list) => place(list, moved) < place(list, other);
+        assert.deepEqual([isAbove(rules), isAbove(shuffled)], [way === 'below', way === 'above']);
+      }
+    };
+    fc.assert(fc.property(fc.shuffledSubarray(rules, { minLength: rules.length }), holds), { seed: 6 });
+  });
+
+  it('tells of rules, settings and wires', () => {
+    const edited = { ...orders, when: [[...orders.when[0], { field: 'total', op: 'gt', value: '100' }]] };
+    assert.deepEqual(changes(shop([orders, complaints]), shop([edited, refunds], { noMatch: 'skip' })), [
+      'Rule Orders now applies when type equals “Orders” and total is greater than “100” (before: when type equals “Orders”)',
+      'Rule Refunds added in position 2: sends to “Refunds” when type equals “Refunds”',
+      'Rule Complaints removed',
+      'If no rule matches changed from “review” to “skip”',
+      'Output “Refunds” now leads to Route Refunds',
+      'Output “Complaints” no longer leads to Route Complaints',
+    ]);
+  });
+
+  it('sees a target change behind link nodes', () => {
+    const linked = (to) =>
+      shop([orders], {}, [['out']], node('out', 'link out', { links: ['in'] }), node('in', 'link in', { to }));
+    assert.deepEqual(changes(linked('Orders'), linked('Refunds')), [
+      'Output “Orders” now leads to Route Refunds',
+      'Output “Orders” no longer leads to Route Orders',
+    ]);
+  });
+
+  it('finds nothing in what a form fills in, in test messages, or in other nodes', () => {
+    const blanks = { ...orders, transforms: [], when: [[{ ignoreCase: false, ...orders.when[0][0] }]] };
+    const saved = { timeout: '130', each: '', mode: 'execute', receipt: false, testMessage: '{}', x: 5 };
+    const [before, after] = [
+      shop([orders], {}, undefined, fn('f', 'a')),
+      shop([blanks], saved, undefined, fn('f', 'b')),
+    ];
+    assert.deepEqual(changes(before, after), []);
+  });
+
+  it('takes rules that are malformed or come from the environment', () => {
+    assert.deepEqual(changes(shop([], { rules: '${RULES}' }), shop([], { rules: [{ when: 7 }] })), [
+      'Rules changed from “${RULES}” to {"when":7}',
+    ]);
+  });
+
+  it('has a name for every setting', () => {
+    const names = Object.values(SETTINGS).flatMap(Object.keys);
+    assert.deepEqual(
+      names.filter((name) => !catalogues.de[`setting-${name}`]),
+      [],
+    );
+  });
+});
