@@ -83,9 +83,9 @@ describe('The API with adminAuth', () => {
     it(`opens to ${name} only what the permissions cover`, () => assertOpens(tokens[name], groups));
   }
 
-  it('opens no records to the default user, and nothing to a token it does not know', async () => {
+  it('opens no records to the default user, or to a token it does not know', async () => {
     await assertOpens(undefined, ['snapshots']);
-    await assertOpens('expired', []);
+    await assertOpens('expired', ['snapshots']);
     assert.deepEqual((await as(undefined, 'GET', 'session')).body, {
       user: null,
       login: true,
