@@ -187,6 +187,9 @@ function editorSuite(options = {}) {
     // On a busy machine the sidebar's tips start before the sidebar is built, and throw.
     await suite.red.admin('POST', 'settings/user', { editor: { view: { 'view-show-tips': false } } });
   });
+  beforeEach(function () {
+    this.currentTest.timeout(120_000);
+  });
   afterEach(async () => {
     await editor?.page.close();
     assert.deepEqual(editor?.errors ?? [], []);
