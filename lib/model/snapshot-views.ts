@@ -68,7 +68,7 @@ export interface ReplayView {
   openCases: number;
   /** The operations of the open cases that Reprocess would then send on. */
   cleared: number[];
-  neverHit: Pick<Rule, 'id' | 'name'>[];
+  neverHit: Pick<Rule, 'id' | 'name' | 'to'>[];
   /** Credential headers that the rules read. They are never stored, so their conditions find nothing. */
   unstored: string[];
   /** The dispatch only forwards, and so has stored only what it could not forward. */

@@ -120,7 +120,8 @@ export interface CaseDetailView extends CaseView {
 
 export interface CauseGroupView {
   group: string;
-  /** The newest case's cause stands for the group. */
+  /** The newest case and its cause stand for the group. */
+  newest: number;
   cause: string;
   code: string;
   route: string;

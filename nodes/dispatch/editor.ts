@@ -2,10 +2,12 @@ import { intakeDefaults } from '../flow/editor/intake';
 import { countPortsOnImport } from '../flow/editor/port-count';
 import { RED } from '../flow/editor/red';
 import { nodeValidator, validChoice, validNumber } from '../flow/editor/validators';
+import { offerSavedDraft } from './editor/draft-offer';
 import { executes, text, type DispatchNode } from './editor/node';
 import { MATCHES, MODES, NO_MATCHES } from './editor/options';
 import { openPanel, type Panel } from './editor/panel';
 import { portLabel, portsOf, routingOf } from './editor/ports';
+import { saveEdits } from './editor/saved-draft';
 import { validateRules } from './editor/validation';
 
 let panel: Panel | undefined;
@@ -52,3 +54,6 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
   },
   oneditcancel: () => void (panel = undefined),
 });
+
+saveEdits();
+offerSavedDraft();

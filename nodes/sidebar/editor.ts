@@ -1,7 +1,6 @@
-import type * as Views from '../../lib/ui/hosts/sidebar';
 import { RED } from '../flow/editor/red';
 import { textsOf } from '../flow/editor/texts';
-import { editorHost } from './editor/host';
+import { editorHost, loadViews } from './editor/host';
 import './editor/sidebar.css';
 
 const TAB = 'dispatch';
@@ -16,7 +15,7 @@ function addTab(): () => void {
   let unmount: (() => void) | undefined;
 
   async function load(): Promise<void> {
-    const views = (await import(new URL('dispatch/sidebar.js', host.adminRoot).href)) as typeof Views;
+    const views = await loadViews();
     unmount = views.mount(content[0] as HTMLElement, host);
   }
 

@@ -52,7 +52,7 @@ onEachDatabase('Replay, outlook and proposal', (store) => {
       moves: [{ from: null, to: 'refunds', count: 2 }],
       openCases: 4,
       cleared: [second, again],
-      neverHit: [returns, rest].map(({ id, name }) => ({ id, name })),
+      neverHit: [returns, rest].map(({ id, name, to }) => ({ id, name, to })),
       unstored: [],
       forwards: false,
     });

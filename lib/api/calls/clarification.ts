@@ -48,7 +48,17 @@ async function groups({ route }: CaseFilter, context: Context): Promise<{ items:
   const items = found.map(({ newest, count, firstAt }) => {
     const { group, cause, routeName, createdAt: lastAt } = show(newest);
     const { code } = newest;
-    return { group, cause, code, route: newest.route, routeName, count, firstAt: timeText(firstAt), lastAt };
+    return {
+      group,
+      newest: newest.id,
+      cause,
+      code,
+      route: newest.route,
+      routeName,
+      count,
+      firstAt: timeText(firstAt),
+      lastAt,
+    };
   });
   return { items };
 }

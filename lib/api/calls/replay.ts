@@ -54,7 +54,7 @@ export const replayCalls = [
       moves: listOf(shape({ ...MOVE, count: COUNT }, FURTHER)),
       openCases: COUNT,
       cleared: about('The operations of the open cases that Reprocess would then send on', listOf(ID)),
-      neverHit: listOf(shape({ id: TEXT }, { name: TEXT })),
+      neverHit: listOf(shape({ id: TEXT, to: TEXT }, { name: TEXT })),
       unstored: about('Credential headers that the rules read, and that are never stored', listOf(TEXT)),
       forwards: about('The dispatch only forwards, and so has stored only what it could not forward', FLAG),
     }),

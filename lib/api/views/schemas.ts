@@ -98,7 +98,7 @@ export const CASE_DETAIL = titled(
 
 export const CAUSE_GROUP = titled(
   'CauseGroup',
-  shape({ group: TEXT, cause: TEXT, code: TEXT, ...onRoute, count: COUNT, firstAt: TIME, lastAt: TIME }),
+  shape({ group: TEXT, newest: ID, cause: TEXT, code: TEXT, ...onRoute, count: COUNT, firstAt: TIME, lastAt: TIME }),
 );
 
 export const BULK = titled(

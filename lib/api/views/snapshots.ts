@@ -54,5 +54,7 @@ async function summaryOf(id: number, { services: { engine }, language }: Context
 
 export async function snapshotView({ id, createdAt, user, by }: SnapshotHead, context: Context): Promise<SnapshotView> {
   const active = id === context.services.engine.snapshot;
-  return { id, createdAt: timeText(createdAt), user, by, active, ...(await summaryOf(id, context)) };
+  // User names are half of a login, and not for visitors who have none.
+  const shown = context.caller.login && context.caller.user === null ? null : user;
+  return { id, createdAt: timeText(createdAt), user: shown, by, active, ...(await summaryOf(id, context)) };
 }

@@ -84,7 +84,7 @@ export async function replay(engine: Engine, dispatches: Replayed[], limit = REP
   return {
     ...result,
     moves: [...moves.values()].sort((a, b) => b.count - a.count),
-    neverHit: (draft?.rules.rules ?? []).filter(({ id }) => !hit.has(id)).map(({ id, name }) => ({ id, name })),
+    neverHit: (draft?.rules.rules ?? []).filter(({ id }) => !hit.has(id)).map(({ id, name, to }) => ({ id, name, to })),
     unstored: draft?.unstored ?? [],
   };
 }

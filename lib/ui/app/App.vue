@@ -28,7 +28,11 @@ if (host.login) onUnmounted(host.login.onChange(live.refresh));
 const home = host.home === 'counter' ? 'clarification' : host.home;
 /** A counter has no room for a form. */
 const signIn = host.home === 'counter' ? SignInButton : SignIn;
-const allowed = computed(() => VIEWS.some((view) => (home ?? view.id) === view.id && can(view.permission)));
+// A visitor who may only look at the flows is asked to sign in.
+const isVisitor = (): boolean => Boolean(session.value?.login && !session.value.user);
+const allowed = computed(
+  () => !isVisitor() && VIEWS.some((view) => (home ?? view.id) === view.id && can(view.permission)),
+);
 </script>
 
 <template>

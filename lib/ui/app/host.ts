@@ -1,3 +1,5 @@
+import type { Rule } from '../../model/rules';
+import type { Configuration } from '../../model/snapshots';
 import type { Login } from '../client/login';
 import type { ViewId } from './views';
 
@@ -6,6 +8,20 @@ export interface Tray {
   /** An empty element that the details fill. */
   body: HTMLElement;
   close(): void;
+}
+
+/** The editor's undeployed state. Each change is one undo step, and throws where a tab is locked. */
+export interface Canvas {
+  isDirty(): boolean;
+  flows(): object[];
+  /** Node-RED's own deploy. */
+  activate(): Promise<void>;
+  /** Answers a sentence for whatever could not be restored. */
+  restore(nodes: Configuration): string[];
+  /** The routes that a dispatch can be wired to. */
+  routesFor(dispatch: string): { id: string; name: string }[];
+  /** Adds a last rule. With a `target`, its output is wired to that route or to a new one of that name. */
+  addRule(dispatch: string, rule: Rule, target?: { route?: string; name: string }): void;
 }
 
 /** What the editor, the console or the dashboard offers to the views. A view leaves out what its host cannot do. */
@@ -24,4 +40,5 @@ export interface Host {
   openTray?(title: string, dismissed: () => void): Promise<Tray>;
   /** Shows a node on the canvas. Answers false if the node is not there. */
   revealNode?(id: string): boolean;
+  canvas?: Canvas;
 }

@@ -1,4 +1,6 @@
 import { createApp } from 'vue';
+import type { ReplayRequest } from '../../model/snapshot-views';
+import ReplayResult from '../snapshots/ReplayResult.vue';
 import App from './App.vue';
 import { CONTEXT, createContext } from './context';
 import type { Host } from './host';
@@ -12,5 +14,13 @@ export function mount(element: HTMLElement, host: Host, place: Place = createPla
   surface.lang = context.language;
   const app = createApp(App).provide(CONTEXT, context);
   app.mount(surface);
+  return () => app.unmount();
+}
+
+/** Shows a replay by itself, for the rule panel. */
+export function mountReplay(element: HTMLElement, host: Host, request: ReplayRequest): () => void {
+  const context = createContext(host, createPlace(), element);
+  const app = createApp(ReplayResult, { request }).provide(CONTEXT, context);
+  app.mount(Object.assign(createSurface(element, 'panel'), { lang: context.language }));
   return () => app.unmount();
 }

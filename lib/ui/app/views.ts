@@ -6,9 +6,12 @@ import ExecutionView from '../execution/ExecutionView.vue';
 import HistoryView from '../history/HistoryView.vue';
 import OperationDetail from '../history/OperationDetail.vue';
 import type { IconName } from '../parts/icons';
+import DraftReview from '../snapshots/DraftReview.vue';
+import SnapshotDetail from '../snapshots/SnapshotDetail.vue';
+import SnapshotsView from '../snapshots/SnapshotsView.vue';
 
-export type ViewId = 'history' | 'clarification' | 'execution';
-export type DetailKind = 'operation' | 'case';
+export type ViewId = 'history' | 'clarification' | 'execution' | 'snapshots';
+export type DetailKind = 'operation' | 'case' | 'snapshot' | 'draft';
 
 export interface View {
   id: ViewId;
@@ -21,7 +24,13 @@ export const VIEWS: readonly View[] = [
   { id: 'history', icon: 'clock', permission: 'dispatch.history.read', component: HistoryView },
   { id: 'clarification', icon: 'alert', permission: 'dispatch.clarification.read', component: ClarificationView },
   { id: 'execution', icon: 'play', permission: 'dispatch.execution.read', component: ExecutionView },
+  { id: 'snapshots', icon: 'branch', permission: 'flows.read', component: SnapshotsView },
 ];
 
 /** Each takes the property `id`. */
-export const DETAILS: Record<DetailKind, Component> = { operation: OperationDetail, case: CaseDetail };
+export const DETAILS: Record<DetailKind, Component> = {
+  operation: OperationDetail,
+  case: CaseDetail,
+  snapshot: SnapshotDetail,
+  draft: DraftReview,
+};

@@ -5,6 +5,7 @@ import { useContext } from '../app/context';
 import FormDialog from '../parts/FormDialog.vue';
 import NoteField from '../parts/NoteField.vue';
 import type { BulkWish } from './bulk';
+import CaseOutlook from './CaseOutlook.vue';
 
 const { wish } = defineProps<{ wish: BulkWish }>();
 const emit = defineEmits<{ started: [bulk: BulkView] }>();
@@ -25,6 +26,7 @@ async function submit(): Promise<void> {
     :submit="submit"
   >
     <blockquote v-if="wish.cause">{{ wish.cause }}</blockquote>
+    <CaseOutlook v-if="wish.newest && wish.action === 'reprocess'" :id="wish.newest" :known="wish.cause" />
     <p class="muted">{{ t(`bulk.${wish.action}.text`, { count: wish.count }) }}</p>
     <NoteField v-model="note" />
   </FormDialog>

@@ -14,7 +14,9 @@ import RecordSection from '../parts/RecordSection.vue';
 import Reply from '../parts/Reply.vue';
 import StateBadge from '../parts/StateBadge.vue';
 import CaseActions from './CaseActions.vue';
+import CaseOutlook from './CaseOutlook.vue';
 import CaseTrail from './CaseTrail.vue';
+import CreateRule from './CreateRule.vue';
 import Difference from './Difference.vue';
 import NearMissNote from './NearMissNote.vue';
 
@@ -52,6 +54,9 @@ watch(
         <p class="lead">{{ detail.cause }}</p>
         <Reply v-if="detail.reply && !detail.cause.includes(detail.reply.text)" :reply="detail.reply" />
         <NearMissNote v-if="detail.nearMiss" :near-miss="detail.nearMiss" />
+        <div v-if="detail.status === 'open' && detail.error.code === 'no-match'" class="row optional">
+          <CreateRule :id="id" />
+        </div>
         <details>
           <summary>{{ t('technical') }}</summary>
           <dl class="facts">
@@ -70,6 +75,7 @@ watch(
           </dl>
         </details>
       </section>
+      <CaseOutlook v-if="detail.status === 'open'" :id="id" :known="detail.cause" reviewable />
       <CaseActions v-if="can('dispatch.clarification.write')" :detail="detail" />
 
       <dl class="facts">

@@ -6,6 +6,7 @@ import EmptyState from '../parts/EmptyState.vue';
 import Icon from '../parts/Icon.vue';
 import LoadState from '../parts/LoadState.vue';
 import type { BulkWish } from './bulk';
+import CreateRule from './CreateRule.vue';
 
 const emit = defineEmits<{ wish: [wish: BulkWish] }>();
 const { api, place, can, t, number, shortMoment } = useContext();
@@ -14,8 +15,8 @@ const live = useLive(() => api.get<{ items: CauseGroupView[] }>('cases/groups', 
 });
 const groups = live.data;
 
-function wish(action: BulkWish['action'], { route, group, count, cause }: CauseGroupView): void {
-  emit('wish', { action, count, cause, cases: { filter: { route, cause: group } } });
+function wish(action: BulkWish['action'], { route, group, count, cause, newest }: CauseGroupView): void {
+  emit('wish', { action, count, cause, newest, cases: { filter: { route, cause: group } } });
 }
 </script>
 
@@ -35,9 +36,12 @@ function wish(action: BulkWish['action'], { route, group, count, cause }: CauseG
           >
         </p>
       </div>
-      <div v-if="can('dispatch.clarification.write')" class="row">
-        <button @click="wish('reprocess', group)"><Icon name="repeat" />{{ t('bulk.reprocess.all') }}</button>
-        <button @click="wish('close', group)">{{ t('bulk.close.all') }}</button>
+      <div class="row optional">
+        <CreateRule v-if="group.code === 'no-match'" :id="group.newest" />
+        <template v-if="can('dispatch.clarification.write')">
+          <button @click="wish('reprocess', group)"><Icon name="repeat" />{{ t('bulk.reprocess.all') }}</button>
+          <button @click="wish('close', group)">{{ t('bulk.close.all') }}</button></template
+        >
       </div>
     </li>
   </ul>

@@ -2,6 +2,8 @@
 import { computed } from 'vue';
 import type { NearMiss } from '../../model/rules';
 import { useContext } from '../app/context';
+import ExactValue from './ExactValue.vue';
+import { subtleDifference } from './invisible';
 
 const { nearMiss } = defineProps<{ nearMiss: NearMiss }>();
 const { t } = useContext();
@@ -10,6 +12,12 @@ const expected = computed(() => {
   if (['empty', 'notEmpty', 'exists', 'notExists', 'schema'].includes(op)) return [];
   return [value].flat().map(String);
 });
+const difference = computed(() =>
+  subtleDifference(
+    expected.value,
+    nearMiss.found.map(({ value }) => value),
+  ),
+);
 </script>
 
 <template>
@@ -20,11 +28,12 @@ const expected = computed(() => {
     <dd class="row values">
       <code>{{ nearMiss.condition.field }}</code>
       {{ t(`operator.${nearMiss.condition.op}`) }}
-      <code v-for="(value, index) in expected" :key="index">{{ value }}</code>
+      <ExactValue v-for="(value, index) in expected" :key="index" :value="value" />
     </dd>
     <dt>{{ t('nearMiss.found') }}</dt>
     <dd class="row values">
-      <code v-for="(hit, index) in nearMiss.found" :key="index">{{ hit.value || '""' }}</code>
+      <ExactValue v-for="(hit, index) in nearMiss.found" :key="index" :value="hit.value" />
+      <span v-if="difference" class="muted">{{ t(`nearMiss.${difference}`) }}</span>
       <template v-if="!nearMiss.found.length">{{ t('nearMiss.nothing') }}</template>
     </dd>
   </dl>

@@ -6,4 +6,6 @@ export interface BulkWish {
   count: number;
   cases: { ids: number[] } | { filter: { route: string; cause: string } };
   cause?: string;
+  /** The case that stands for a group. */
+  newest?: number;
 }

@@ -8,6 +8,8 @@ export type Query = Record<string, string | number | undefined>;
 export interface Api {
   get<Answer>(call: string, query?: Query): Promise<Answer>;
   file(call: string, query?: Query): Promise<Blob>;
+  /** A question that needs a body. Unlike `send`, it changes nothing. */
+  ask<Answer>(call: string, body: object): Promise<Answer>;
   send<Answer>(method: 'POST' | 'PUT', call: string, body?: object): Promise<Answer>;
 }
 
@@ -40,6 +42,9 @@ export function createApi(host: Host, { t, language }: Words, on: { acted(): voi
     },
     async file(call, query = {}) {
       return (await request(call, query, {})).blob();
+    },
+    async ask<Answer>(call: string, body: object) {
+      return (await (await request(call, {}, { method: 'POST', body: JSON.stringify(body) })).json()) as Answer;
     },
     async send<Answer>(method: string, call: string, body = {}) {
       try {

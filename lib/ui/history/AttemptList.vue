@@ -2,6 +2,7 @@
 import type { AttemptView } from '../../model/views';
 import { useContext } from '../app/context';
 import { COLOURS } from '../parts/colours';
+import DetailLink from '../parts/DetailLink.vue';
 import Moment from '../parts/Moment.vue';
 import NodeLink from '../parts/NodeLink.vue';
 import Reply from '../parts/Reply.vue';
@@ -16,6 +17,7 @@ const { t, duration, shortMoment } = useContext();
       <p class="row spread">
         <strong>{{ t('attempt.name', { number: each.attempt }) }} · {{ t(`state.${each.outcome}`) }}</strong>
         <span class="muted small">
+          <template v-if="each.snapshot"><DetailLink :id="each.snapshot" kind="snapshot" /> · </template>
           <Moment :at="each.startedAt" full />
           <template v-if="each.endedAt">
             · {{ duration(Date.parse(each.endedAt) - Date.parse(each.startedAt)) }}</template

@@ -1,2 +1,2 @@
 // The editor's plugin imports this module when its tab is first shown, and supplies the host.
-export { mount } from '../app/mount';
+export { mount, mountReplay } from '../app/mount';

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { useContext } from '../app/context';
 
-defineProps<{ kind: 'operation' | 'case'; id: number }>();
+defineProps<{ kind: 'operation' | 'case' | 'snapshot'; id: number }>();
 const { place, can, t } = useContext();
-const permissions = { operation: 'dispatch.history.read', case: 'dispatch.clarification.read' };
+const permissions = { operation: 'dispatch.history.read', case: 'dispatch.clarification.read', snapshot: 'flows.read' };
 </script>
 
 <template>

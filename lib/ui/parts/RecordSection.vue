@@ -23,7 +23,7 @@ function save(): void {
   <section class="stack tight">
     <div class="row spread">
       <h3>{{ title }}</h3>
-      <button class="link small" @click="save"><Icon name="download" />{{ t('record.download') }}</button>
+      <button type="button" class="link small" @click="save"><Icon name="download" />{{ t('record.download') }}</button>
     </div>
     <p v-if="record.format === 'bytes'" class="muted">{{ t('record.bytes') }}</p>
     <CodeBlock v-if="text" :text="text" :format="record.format" :label="title" />

@@ -9,8 +9,10 @@ import { checkRules, usesEnvironment } from './mistakes';
 import { testsOf, text, type DispatchNode } from './node';
 import { showOptions } from './options';
 import { routingOf } from './ports';
+import { showReplay } from './replay-tab';
 import { rewire } from './rewire';
 import { showRuleList } from './rule-list';
+import { saveEditsOf } from './saved-draft';
 import { showSavedTests } from './saved-tests';
 import { onAnyChange, PanelState, type Watched } from './state';
 import { watchTargets, type Targets } from './targets';
@@ -18,7 +20,7 @@ import { TestMessageBox } from './test-message';
 import { showTestRun } from './test-run';
 import { wireTargets } from './wire-targets';
 
-const TABS = ['rules', 'tests', 'options'];
+const TABS = ['rules', 'tests', 'replay', 'options'];
 
 export interface Panel {
   state: PanelState;
@@ -78,6 +80,8 @@ export function openPanel(node: DispatchNode): Panel {
   const message = new TestMessageBox(state);
   showTestRun(state, message, targets, showRuleList(state, targets));
   showWarnings(state, targets);
+  showReplay(state, targets);
+  saveEditsOf(state);
   showSavedTests(state, {
     setTitle(title, failing) {
       tabs.renameTab('dispatch-tests-tab', title);

@@ -4,6 +4,8 @@ import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../flow/e
 import { wiresFrom } from '../../flow/editor/wiring';
 import type { DispatchNode } from './node';
 import { movePorts, portsOf, routingOf, type Routing } from './ports';
+import type { WantedTarget } from './state';
+import { wireTargets } from './wire-targets';
 
 /** A link node that only this wire fed has no purpose without it. One in a group is left to the designer. */
 const isAbandonedLink = (node: CanvasNode): boolean =>
@@ -33,22 +35,31 @@ export function rewire(node: DispatchNode, before: Routing, after: Routing, cut:
   ];
 }
 
+/** Sets properties of a node whose dialog is closed. A dispatch's wires stay with their outputs. */
+export function editNode(node: DispatchNode, properties: Record<string, unknown>): HistoryEvent[] {
+  const before = routingOf(node);
+  const names = [...Object.keys(properties), 'outputs'];
+  const changes = Object.fromEntries(names.map((name): [string, unknown] => [name, Reflect.get(node, name)]));
+  const events: HistoryEvent[] = [{ t: 'edit', node, changes, changed: node.changed, dirty: RED.nodes.dirty() }];
+  Object.assign(node, properties, { changed: true });
+  if (node.type === 'dispatch') events.push(...rewire(node, before, routingOf(node)));
+  events.push({ t: 'delete', links: RED.editor.updateNodeProperties(node), dirty: RED.nodes.dirty() });
+  RED.editor.validateNode(node);
+  RED.events.emit('nodes:change', node);
+  return events;
+}
+
+export function asOneStep(change: () => HistoryEvent[]): void {
+  const dirty = RED.nodes.dirty();
+  RED.history.push({ t: 'multi', events: change(), dirty });
+  RED.nodes.dirty(true);
+  RED.view.redraw(true);
+}
+
 /**
  * Gives a dispatch node new rules while its dialog is closed, as one undo step. Wires stay with their outputs.
  * It throws, and changes nothing, if the node's tab is locked.
  */
-export function applyRules(node: DispatchNode, rules: Rule[]): void {
-  const dirty = RED.nodes.dirty();
-  const before = routingOf(node);
-  const changes = { rules: node.rules, outputs: node.outputs };
-  const edit: HistoryEvent = { t: 'edit', node, changes, changed: node.changed, dirty };
-  node.rules = rules;
-  const events = rewire(node, before, routingOf(node));
-  node.changed = true;
-  RED.editor.updateNodeProperties(node);
-  RED.editor.validateNode(node);
-  RED.history.push({ t: 'multi', events: [edit, ...events], dirty });
-  RED.nodes.dirty(true);
-  RED.events.emit('nodes:change', node);
-  RED.view.redraw(true);
+export function applyRules(node: DispatchNode, rules: Rule[], wanted: WantedTarget[] = []): void {
+  asOneStep(() => [...editNode(node, { rules }), ...wireTargets(node, routingOf(node), wanted)]);
 }

@@ -117,6 +117,13 @@ interface TrayOptions {
   show(): void;
 }
 
+interface NotificationOptions {
+  type?: 'warning';
+  timeout?: number;
+  fixed?: boolean;
+  buttons?: { text: string; class?: string; click(): void }[];
+}
+
 export interface Editor {
   _(key: string, params?: Record<string, string | number>): string;
   i18n: { lang(): string };
@@ -130,6 +137,8 @@ export interface Editor {
     id(): string;
     node(id: string): CanvasNode | undefined;
     workspace(id: string): Tab | undefined;
+    junction(id: string): CanvasNode | undefined;
+    createCompleteNodeSet(options: { credentials: false }): ({ type: string } & Record<string, unknown>)[];
     subflow(id: string): Subflow | undefined;
     filterNodes<Node extends CanvasNode = CanvasNode>(filter: { type?: string; z?: string }): Node[];
     /** The wires that leave a node or, with `side` 1, those that arrive. */
@@ -150,7 +159,8 @@ export interface Editor {
   };
   history: { push(event: HistoryEvent): void };
   view: { redraw(updateActive?: boolean): void; reveal(id: string): void };
-  actions: { add(name: string, action: () => void): void; remove(name: string): void };
+  actions: { add(name: string, action: () => void): void; remove(name: string): void; invoke(name: string): void };
+  notify(message: JQuery, options: NotificationOptions): { close(): void };
   plugins: { registerPlugin(id: string, plugin: { onadd(): void; onremove(): void }): void };
   settings: { apiRootUrl?: string; get<Value>(key: string): Value | undefined };
   sidebar: { addTab(tab: SidebarTab): void; removeTab(id: string): void; show(id: string): void };

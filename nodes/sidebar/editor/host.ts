@@ -1,5 +1,7 @@
 import type { Host, Tray } from '../../../lib/ui/app/host';
+import type * as Views from '../../../lib/ui/hosts/sidebar';
 import { RED } from '../../flow/editor/red';
+import { editorCanvas } from './canvas';
 
 const TRAY_WIDTH = 680;
 
@@ -44,13 +46,19 @@ function revealNode(id: string): boolean {
   return found !== undefined;
 }
 
+const adminRoot = (): URL => new URL(RED.settings.apiRootUrl || '.', document.baseURI);
+
+export const loadViews = (): Promise<typeof Views> =>
+  import(new URL('dispatch/sidebar.js', adminRoot()).href) as Promise<typeof Views>;
+
 export function editorHost(): Host {
   return {
     kind: 'sidebar',
-    adminRoot: new URL(RED.settings.apiRootUrl || '.', document.baseURI),
+    adminRoot: adminRoot(),
     languages: [RED.i18n.lang()],
     token: () => RED.settings.get<{ access_token: string }>('auth-tokens')?.access_token,
     openTray,
     revealNode,
+    canvas: editorCanvas(() => lastTrayGone),
   };
 }

@@ -1,0 +1,71 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef, watch } from 'vue';
+import type { ProposalView } from '../../model/snapshot-views';
+import { useContext } from '../app/context';
+import type { Canvas } from '../app/host';
+import FormDialog from '../parts/FormDialog.vue';
+import LoadState from '../parts/LoadState.vue';
+import { useAnswer } from '../snapshots/answer';
+import MessageCount from '../snapshots/MessageCount.vue';
+
+const { id, canvas } = defineProps<{ id: number; canvas: Canvas }>();
+const { api, place, t } = useContext();
+const live = useAnswer(() => api.ask<ProposalView>(`cases/${id}/proposal`, { flows: canvas.flows() }));
+const proposal = live.data;
+const routes = computed(() => (proposal.value ? canvas.routesFor(proposal.value.node) : []));
+const name = ref('');
+/** An output that is there already, a route to wire a new output to or, with neither, a new route. */
+const choice = shallowRef<{ output?: string; route?: string }>();
+watch(proposal, (found) => (name.value = found?.rule.name ?? ''));
+
+function add(): Promise<void> {
+  if (proposal.value && choice.value) {
+    const { node, rule } = proposal.value;
+    const { output, route } = choice.value;
+    const named = { ...rule, name: name.value.trim(), to: output ?? rule.to };
+    canvas.addRule(node, named, output === undefined ? { route, name: named.name || rule.to } : undefined);
+    place.open('draft', 0);
+  }
+  return Promise.resolve();
+}
+</script>
+
+<template>
+  <FormDialog
+    :title="t('proposal.create')"
+    :confirm="t('proposal.add')"
+    :submit="add"
+    :incomplete="!proposal || !choice"
+  >
+    <LoadState :live="live" />
+    <template v-if="proposal">
+      <blockquote class="spaced">{{ t('proposal.rule', { condition: proposal.condition }) }}</blockquote>
+      <div class="stack tight">
+        <MessageCount :operations="proposal.cleared" colour="green">
+          {{ t('proposal.clears', { count: proposal.cleared.length }) }}
+        </MessageCount>
+        <MessageCount v-if="proposal.others.length" :operations="proposal.others" colour="orange">
+          {{ t('proposal.others', { count: proposal.others.length, checked: proposal.checked }) }}
+        </MessageCount>
+        <p v-else class="muted">{{ t('proposal.noOthers', { count: proposal.checked }) }}</p>
+      </div>
+      <label class="field">{{ t('proposal.name') }}<input v-model="name" /></label>
+      <label class="field">
+        {{ t('proposal.target') }}
+        <select v-model="choice" required>
+          <option :value="undefined" disabled>{{ t('proposal.choose') }}</option>
+          <optgroup v-if="routes.length" :label="t('proposal.routes')">
+            <option v-for="route in routes" :key="route.id" :value="{ route: route.id }">{{ route.name }}</option>
+          </optgroup>
+          <optgroup v-if="proposal.outputs.length" :label="t('proposal.outputs')">
+            <option v-for="output in proposal.outputs" :key="output" :value="{ output }">{{ output }}</option>
+          </optgroup>
+          <option :value="{}">{{ t('proposal.newRoute') }}</option>
+        </select>
+      </label>
+      <p class="muted small">
+        {{ t(choice && !choice.output && !choice.route ? 'proposal.newRoute.text' : 'proposal.text') }}
+      </p>
+    </template>
+  </FormDialog>
+</template>

@@ -1,0 +1,45 @@
+<script setup lang="ts">
+import { nextTick } from 'vue';
+import { useContext } from '../app/context';
+import EmptyState from '../parts/EmptyState.vue';
+import Icon from '../parts/Icon.vue';
+import LoadState from '../parts/LoadState.vue';
+import ChangeList from './ChangeList.vue';
+import ReplayResult from './ReplayResult.vue';
+import { useCanvas, useReview } from './review';
+
+defineProps<{ id: number }>();
+const { place, can, t } = useContext();
+const canvas = useCanvas();
+const live = canvas && useReview(canvas);
+const review = live?.data;
+
+async function activate(): Promise<void> {
+  place.detail = null;
+  await nextTick();
+  await canvas?.activate();
+}
+</script>
+
+<template>
+  <div class="sheet-body stack loose">
+    <LoadState v-if="live" :live="live" />
+    <template v-if="review?.changes.length">
+      <section class="stack tight">
+        <h3>{{ review.from ? t('draft.against', { id: String(review.from) }) : t('snapshot.changes') }}</h3>
+        <ChangeList :changes="review.changes" :label="t('snapshot.changes')" />
+      </section>
+      <template v-if="can('dispatch.history.read')">
+        <section v-for="{ nodeName, request } in review.replays" :key="request.node" class="stack tight">
+          <h3>{{ t('replay.of', { node: nodeName }) }}</h3>
+          <ReplayResult :request="request" />
+        </section>
+      </template>
+      <div class="form-foot row">
+        <button class="primary" @click="activate"><Icon name="check" />{{ t('draft.activate') }}</button>
+        <span class="muted small grow">{{ t('draft.activate.text') }}</span>
+      </div>
+    </template>
+    <EmptyState v-else-if="review || !live" icon="check" :title="t('draft.none')" :text="t('draft.none.text')" />
+  </div>
+</template>

@@ -1,0 +1,78 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue';
+import type { Move, ReplayRequest, ReplayView } from '../../model/snapshot-views';
+import { useContext } from '../app/context';
+import LoadState from '../parts/LoadState.vue';
+import Notice from '../parts/Notice.vue';
+import { useAnswer } from './answer';
+import MessageCount from './MessageCount.vue';
+
+const { request } = defineProps<{ request: ReplayRequest }>();
+const { api, t } = useContext();
+const LIMITS = [100, 1000, 10_000, 100_000];
+const MOST_NAMED = 30;
+const limit = ref(10_000);
+const question = (): ReplayRequest => ({ ...request, limit: limit.value });
+const live = useAnswer(() => api.ask<ReplayView>('replay', question()), question);
+const replay = live.data;
+
+const named = (first: string | null, further: string[] = []): string =>
+  first === null ? t('replay.nowhere') : [first, ...further].join(' + ');
+const nameOf = ({ from, alsoFrom, to, alsoTo }: Move): string => `${named(from, alsoFrom)} → ${named(to, alsoTo)}`;
+const moves = computed(() => {
+  const behind = Map.groupBy(replay.value?.changed ?? [], nameOf);
+  return (replay.value?.moves ?? []).map((move) => ({
+    name: nameOf(move),
+    lost: move.to === null,
+    operations: (behind.get(nameOf(move)) ?? []).map(({ operation }) => operation),
+  }));
+});
+const neverHit = computed(() => (replay.value?.neverHit ?? []).map(({ name, to }) => name ?? `→ ${to}`));
+</script>
+
+<template>
+  <div class="stack tight">
+    <div class="row spread">
+      <p class="lead" role="status">
+        <template v-if="replay?.checked">
+          {{
+            t(replay.changed.length ? 'replay.moves' : 'replay.same', {
+              moved: replay.changed.length,
+              count: replay.checked,
+            })
+          }}
+        </template>
+        <template v-else-if="replay">{{ t('replay.empty') }}</template>
+      </p>
+      <select v-model="limit" :aria-label="t('replay.limit')">
+        <option v-for="count in LIMITS" :key="count" :value="count">{{ t('replay.last', { count }) }}</option>
+      </select>
+    </div>
+    <LoadState :live="live" />
+    <template v-if="replay">
+      <Notice v-if="replay.forwards" colour="orange">{{ t('replay.forwards') }}</Notice>
+      <Notice v-if="replay.unstored.length" colour="orange">
+        {{ t('replay.unstored', { fields: replay.unstored.join(', ') }) }}
+      </Notice>
+      <MessageCount
+        v-for="{ name, lost, operations } in moves"
+        :key="name"
+        :operations="operations"
+        :colour="lost ? 'orange' : 'blue'"
+      >
+        {{ name }}
+      </MessageCount>
+      <MessageCount v-if="replay.cleared.length" :operations="replay.cleared" colour="green">
+        {{ t('replay.clears', { count: replay.openCases }) }}
+      </MessageCount>
+      <p v-else-if="replay.openCases">{{ t('replay.clearsNone', { count: replay.openCases }) }}</p>
+      <p v-if="replay.checked && neverHit.length">
+        <span class="muted">{{ t('replay.neverHit') }}</span> {{ neverHit.slice(0, MOST_NAMED).join(', ') }}
+        <template v-if="neverHit.length > MOST_NAMED">{{
+          t('transfer.more', { count: neverHit.length - MOST_NAMED })
+        }}</template>
+      </p>
+      <p class="muted small">{{ t('replay.text') }}</p>
+    </template>
+  </div>
+</template>

@@ -1,0 +1,58 @@
+// Offers the draft that the user left behind, when the editor has loaded.
+import { messageOf } from '../../../lib/model/problem';
+import type { DraftView } from '../../../lib/model/snapshot-views';
+import { callApi } from '../../flow/editor/api';
+import { element, notice } from '../../flow/editor/controls';
+import { RED } from '../../flow/editor/red';
+import { language } from '../../flow/editor/texts';
+import { text } from './node';
+import { restore } from './restore';
+import { mayKeepDraft } from './saved-draft';
+
+const MOST_SHOWN = 5;
+
+const warn = (sentence: string): void =>
+  void RED.notify(element('p', '', sentence), { type: 'warning', timeout: 15_000 });
+
+function summaryOf({ savedAt, changes, overtaken }: DraftView): JQuery {
+  const time = new Date(savedAt ?? 0).toLocaleString(language(), { dateStyle: 'medium', timeStyle: 'short' });
+  const lines = changes.slice(0, MOST_SHOWN).map((change) => `${change.nodeName}: ${change.text}`);
+  if (changes.length > MOST_SHOWN) lines.push(text('rules.more', { total: changes.length - MOST_SHOWN }));
+  return element('div', 'dispatch-draft-offer').append(
+    element('p', '', text('draft.offer', { time })),
+    element('ul').append(lines.map((line) => element('li', '', line))),
+    overtaken.length > 0 ? notice('warning', text('draft.overtaken', { nodes: overtaken.join(', ') })) : [],
+  );
+}
+
+function offer(draft: DraftView): void {
+  const closingAfter = (act: () => unknown) => (): void => {
+    Promise.resolve()
+      .then(act)
+      .then(
+        () => notification.close(),
+        (error: unknown) => warn(messageOf(error)),
+      );
+  };
+  const discard = (): Promise<unknown> =>
+    callApi('draft/discard', { nodes: draft.nodes.map(({ canvas }) => canvas.id) });
+  const notification = RED.notify(summaryOf(draft), {
+    fixed: true,
+    buttons: [
+      { text: text('draft.later'), click: () => notification.close() },
+      { text: text('draft.discard'), click: closingAfter(discard) },
+      { text: text('draft.restore'), class: 'primary', click: closingAfter(() => restore(draft.nodes).forEach(warn)) },
+    ],
+  });
+}
+
+export function offerSavedDraft(): void {
+  RED.events.on('flows:loaded', () => {
+    if (!mayKeepDraft()) return;
+    // Where the store is away, the nodes say so, and the draft is offered the next time.
+    callApi<DraftView>('draft').then(
+      (draft) => draft.changes.length > 0 && offer(draft),
+      () => undefined,
+    );
+  });
+}

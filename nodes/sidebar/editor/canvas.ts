@@ -1,0 +1,39 @@
+// The editor's undeployed state, as the views may read and change it.
+import type { Canvas } from '../../../lib/ui/app/host';
+import { rulesOf, text, type DispatchNode } from '../../dispatch/editor/node';
+import { restore } from '../../dispatch/editor/restore';
+import { applyRules } from '../../dispatch/editor/rewire';
+import { draftFlows } from '../../flow/editor/flows';
+import { RED } from '../../flow/editor/red';
+import { labelOf } from '../../flow/editor/wiring';
+
+const routesFor: Canvas['routesFor'] = (dispatch) => {
+  const z = RED.nodes.node(dispatch)?.z ?? '';
+  // Link nodes can carry a message to another tab, but neither into nor out of a subflow.
+  const inReach = (other: string): boolean =>
+    other === z || Boolean(RED.nodes.workspace(z) && RED.nodes.workspace(other));
+  return RED.nodes
+    .filterNodes({ type: 'dispatch-route' })
+    .filter((route) => !route.d && inReach(route.z))
+    .map((route) => ({ id: route.id, name: labelOf(route) }));
+};
+
+const addRule: Canvas['addRule'] = (dispatch, proposed, target) => {
+  const node = RED.nodes.node(dispatch) as DispatchNode;
+  const tab = RED.nodes.workspace(node.z);
+  if (tab?.locked) throw new Error(text('draft.locked', { tab: tab.label }));
+  // The proposed id could be that of a deleted rule, which stored operations still name.
+  const rule = { ...proposed, id: RED.nodes.id() };
+  applyRules(node, [...rulesOf(node), rule], target ? [{ rule: rule.id, ...target }] : []);
+};
+
+export function editorCanvas(trayGone: () => Promise<void>): Canvas {
+  return {
+    isDirty: () => RED.nodes.dirty(),
+    flows: draftFlows,
+    activate: () => trayGone().then(() => RED.actions.invoke('core:deploy-flows')),
+    restore,
+    routesFor,
+    addRule,
+  };
+}
