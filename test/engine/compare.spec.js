@@ -28,7 +28,7 @@ describe('Comparing configurations', () => {
   });
 
   it('finds a move in every other order of the rules, and never a rule moved past itself', () => {
-    const rules = [...'abcdefg'].map((name) => ({ ...rule(name, 'type', name), to: 'Orders' }));
+    const rules = 'abcdefg'.split('').map((name) => ({ ...rule(name, 'type', name), to: 'Orders' }));
     const holds = (shuffled) => {
       const found = changes(shop(rules, {}, []), shop(shuffled, {}, []));
       assert.equal(
@@ -41,7 +41,7 @@ describe('Comparing configurations', () => {
         assert.deepEqual([isAbove(rules), isAbove(shuffled)], [way === 'below', way === 'above']);
       }
     };
-    fc.assert(fc.property(fc.shuffledSubarray(rules, { minLength: rules.length }), holds), { seed: 6 });
+    return fc.assert(fc.property(fc.shuffledSubarray(rules, { minLength: rules.length }), holds), { seed: 6 });
   });
 
   it('tells of rules, settings and wires', () => {
