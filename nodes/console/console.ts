@@ -38,7 +38,7 @@ export default function serveConsole(RED: NodeAPI): void {
   // An identity provider's sign-in ends at the editor's address. With no editor there, the console completes it.
   if (RED.settings.disableEditor && RED.settings.adminAuth?.type === 'strategy') {
     RED.httpAdmin.get('/', (request, response, next) => {
-      if (request.query.code) response.redirect(`dispatch/${searchOf(request)}`);
+      if (request.query.code || request.query.access_token) response.redirect(`dispatch/${searchOf(request)}`);
       else next();
     });
   }

@@ -100,7 +100,7 @@ describe('the three hosts, from the installed tarball', function () {
       assert.equal(await page.evaluate(() => RED.workspaces.active()), 'other');
       await button(list, /^crashing/).click();
       await button(detail, 'Map for the ERP').click();
-      await page.locator('#book.red-ui-flow-node-highlighted').waitFor();
+      await page.waitForFunction(() => RED.workspaces.active() === 'tab' && 'highlighted' in RED.nodes.node('book'));
       await detail.waitFor({ state: 'detached' });
     });
 

@@ -79,7 +79,9 @@ export function createLogin(adminRoot: URL): Login {
 
     async arrive(parameters) {
       // Node-RED puts base64 into the address unescaped, so its plus signs read as spaces.
-      const code = parameters.get('code')?.replaceAll(' ', '+');
+      const [code, given] = ['code', 'access_token'].map((name) => parameters.get(name)?.replaceAll(' ', '+'));
+      // Version 4 sends the token itself, and version 5 a code to exchange for it.
+      if (given) keep(given);
       const response = code ? await post('auth/token', { code }) : undefined;
       if (response?.ok) keep(((await response.json()) as { accessToken: string }).accessToken);
     },
