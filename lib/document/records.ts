@@ -29,12 +29,18 @@ function recordOf(item: unknown): Document {
   }
 }
 
-/** One document for each hit of an `each` field, in order. */
-export function splitRecords(field: Field, subject: Subject): Document[] {
+/** One document for each hit of an `each` field, in order. `checkCount` may refuse them before any is built. */
+export function splitRecords(field: Field, subject: Subject, checkCount?: (count: number) => void): Document[] {
   const located = field.locate(subject);
   const { syntax } = field;
-  if (syntax.form === 'search') return xmlRecords([...new Set(located.flatMap((hit) => elementOf(hit) ?? []))], field);
+  if (syntax.form === 'search') {
+    const elements = [...new Set(located.flatMap((hit) => elementOf(hit) ?? []))];
+    checkCount?.(elements.length);
+    return xmlRecords(elements, field);
+  }
   // `rows[*]` has picked the items already: a row that is itself a list is one record.
   const namesLists = syntax.form === 'header' || (syntax.steps.at(-1)?.kind ?? 'keys') === 'keys';
-  return (namesLists ? located.filter((hit) => hit !== null).flat() : located).map(recordOf);
+  const items = namesLists ? located.filter((hit) => hit !== null).flat() : located;
+  checkCount?.(items.length);
+  return items.map(recordOf);
 }

@@ -3,13 +3,20 @@ import { SaxesParser } from 'saxes';
 import { excerpt, messageOf, problem, ProblemError, type Problem } from '../model/problem';
 import { MAX_DEPTH, tooDeep } from './limits';
 import { positionIn } from './text';
-import { XmlElement } from './xml-tree';
+import { XmlElement, type XmlAttributes } from './xml-tree';
 
 const COMMENT_OR_ENTITY = /<!--[^]*?(?:-->|$)|<!ENTITY\s+([^\s%<"']+)\s+(?:"([^"<]*)"|'([^'<]*)')/g;
 const REFERENCE = /&(?:#x([\da-fA-F]{1,5})|#(\d{1,6})|(amp|lt|gt|quot|apos));/g;
 const LITERAL_OR_BARE_AMPERSAND =
   /<!--[^]*?(?:-->|$)|<!\[CDATA\[[^]*?(?:\]\]>|$)|<\?[^]*?(?:\?>|$)|<!DOCTYPE[^>]*|&(?![^\s&<;"']+(?:;|$))/g;
 const MAX_ENTITY_TEXT = 1_000_000;
+const NO_ATTRIBUTES: XmlAttributes = Object.freeze(Object.create(null) as XmlAttributes);
+
+/** The parser makes a table for each element, which even when empty is larger than all the rest of the element. */
+function sharedIfEmpty(attributes: XmlAttributes): XmlAttributes {
+  for (const name in attributes) if (name) return attributes;
+  return NO_ATTRIBUTES;
+}
 
 /** Defines the entities that stand for plain text. Those that hold markup or other entities stay unknown. */
 function defineEntities(doctype: string, entities: Record<string, string>): void {
@@ -63,7 +70,7 @@ export function parseXml(text: string, start = 0): XmlElement {
   const addText = (content: string): void => void open?.children.push(content);
   parser.on('opentag', ({ name, attributes }) => {
     if (++depth > MAX_DEPTH) throw tooDeep();
-    const element = new XmlElement(name, attributes, [], open);
+    const element = new XmlElement(name, sharedIfEmpty(attributes), [], open);
     open?.children.push(element);
     root ??= element;
     open = element;

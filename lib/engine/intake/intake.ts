@@ -110,8 +110,7 @@ export class Intake {
     const { each, route } = this;
     if (!each || whole.record.splitBy === route) return [whole];
     const subject = subjectOf(whole);
-    const documents = splitRecords(each, subject);
-    checkItemCount(documents.length);
+    const documents = splitRecords(each, subject, checkItemCount);
     if (documents.length === 0 && each.locate(subject).length === 0) {
       throw new ProblemError(problem('data', 'no-records', { field: each.text }));
     }

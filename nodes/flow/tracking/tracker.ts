@@ -7,6 +7,10 @@ import { mark, pieceOn, type Job, type Piece } from './piece';
 
 /** The messages of a job that did not complete may still be on their way, so it is remembered for a while. */
 const LINGER = 130_000;
+/** Such a job holds its record. Past this many characters in all, the oldest are forgotten early. */
+const MOST_LINGERING = 32 * 1024 * 1024;
+
+const weightOf = (job: Job): number => 2000 + (job.kind === 'attempt' ? job.work.claim.record.length : 0);
 
 interface SendEvent {
   msg: Message;
@@ -30,6 +34,8 @@ export class Tracker {
   private readonly watched = new WeakSet<FlowNode>();
   /** Set while a node reports an error, to learn whether a Catch node takes it on to a result node. */
   private raising: { caught: boolean } | undefined;
+  private readonly lingering = new Map<Job, NodeJS.Timeout>();
+  private lingeringWeight = 0;
   private users = 0;
 
   constructor(
@@ -58,12 +64,24 @@ export class Tracker {
     if (!job.work) return msg;
     job.work.onEnd = ({ outcome }) => {
       if (outcome === 'completed') this.forget(job);
-      else setTimeout(() => this.forget(job), LINGER).unref();
+      else this.linger(job);
     };
     return msg;
   }
 
+  private linger(job: Job): void {
+    this.lingering.set(job, setTimeout(() => this.forget(job), LINGER).unref());
+    this.lingeringWeight += weightOf(job);
+    for (const oldest of this.lingeringWeight > MOST_LINGERING ? this.lingering.keys() : []) {
+      this.forget(oldest);
+      // Making room for many at once keeps the search for the oldest rare.
+      if (this.lingeringWeight <= MOST_LINGERING * 0.9) break;
+    }
+  }
+
   private forget(job: Job): void {
+    clearTimeout(this.lingering.get(job));
+    if (this.lingering.delete(job)) this.lingeringWeight -= weightOf(job);
     for (const id of job.ids ?? []) this.byMessageId.delete(id);
     job.ids = null;
   }
