@@ -1,0 +1,155 @@
+// Kills a loaded Node-RED again and again, and then accounts for every message.
+const assert = require('node:assert/strict');
+const { createHash } = require('node:crypto');
+const path = require('node:path');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { audit } = require('../../support/audit');
+const { dispatch, fn, rawIn, result, route, rule, tab } = require('../../support/flows');
+const { NodeRed } = require('../../support/node-red');
+const { startTarget } = require('../../support/target');
+const { until } = require('../../support/wait');
+const { booking, range } = require('./shop');
+
+const SENDERS = 8;
+const KEYS_PER_SENDER = 5;
+const LONGEST_LIFE = 1500;
+
+/** A number from 0 to 1 that depends on nothing but its arguments. */
+const chance = (...names) => createHash('sha256').update(names.join()).digest().readUInt32BE() / 2 ** 32;
+
+/** Each order goes straight to one route and, through a Function node, to a second. */
+const flowsFor = (url) =>
+  tab(
+    rawIn('/orders', 'in'),
+    dispatch('in', [rule('all')], [['orders', 'between']], { deliveryId: 'id' }),
+    route('orders', 'book', { key: 'key' }),
+    booking(url),
+    fn('between', 'return { payload: msg.payload };', 'ledger'),
+    route('ledger', 'noted', { key: 'id' }),
+    result('noted'),
+  );
+
+/** One call in twenty gets a 503, and one in a hundred is refused, which makes a case. */
+function moodyTarget(seed) {
+  const calls = new Map();
+  return async ({ id }) => {
+    calls.set(id, (calls.get(id) ?? 0) + 1);
+    const mood = chance(seed, id, calls.get(id));
+    await sleep(chance(seed, id) * 10);
+    return mood < 0.01 ? 422 : mood < 0.06 ? 503 : 201;
+  };
+}
+
+/** Sends each order until it is acknowledged, and only then the next. */
+async function send(red, sender, load) {
+  for (let n = 0; load.on; n++) {
+    const order = { id: `${sender}-${n}`, key: `${sender}/${n % KEYS_PER_SENDER}`, n, note: 'x'.repeat(1000) };
+    let answer;
+    while ((answer = await red.post('/orders', order).catch(() => undefined))?.status !== 202) {
+      if (load.ended) return;
+      await sleep(25);
+    }
+    load.acknowledged.push({ ...order, note: undefined, ...answer.body });
+  }
+}
+
+async function reprocessCases(red, load) {
+  while (!load.ended) {
+    const open = await red.get('cases?status=open').catch(() => ({ items: [] }));
+    for (const { id } of open.items) await red.api('POST', `cases/${id}/reprocess`, {}).catch(() => undefined);
+    await sleep(100);
+  }
+}
+
+function account(acknowledged, calls, { operations, attempts, cases }) {
+  const completed = (name) => operations.filter(({ route: id, status }) => id === name && status === 'completed');
+  for (const name of ['in', 'orders', 'ledger']) assert.equal(completed(name).length, acknowledged.length, name);
+  assert.deepEqual(new Set(completed('ledger').map(({ key }) => key)), new Set(acknowledged.map(({ id }) => id)));
+
+  const callsByKey = Map.groupBy(calls, ({ body }) => body.key);
+  for (const [key, sent] of Map.groupBy(acknowledged, (order) => order.key)) {
+    const seen = callsByKey.get(key).map(({ body }) => body.n);
+    const inTurn = seen.filter((n, index) => n !== seen[index - 1]);
+    assert.deepEqual(
+      inTurn,
+      sent.map(({ n }) => n),
+      `the order of ${key}`,
+    );
+  }
+
+  let repeats = 0;
+  const byIdempotencyKey = Map.groupBy(operations, ({ idempotencyKey }) => idempotencyKey);
+  const interrupted = attempts.filter(({ outcome }) => outcome === 'unknown');
+  const inDoubt = new Set(interrupted.map(({ operation }) => operation));
+  const booked = Map.groupBy(
+    calls.filter(({ status }) => status === 201),
+    ({ body }) => body.id,
+  );
+  for (const { id } of acknowledged) {
+    assert.ok(booked.has(id), `${id} was never booked`);
+    for (const { headers } of booked.get(id).slice(0, -1)) {
+      repeats += 1;
+      const senders = byIdempotencyKey.get(headers['idempotency-key']);
+      assert.ok(
+        senders.some(({ id: operation }) => inDoubt.has(operation)),
+        `${id} was repeated for no reason`,
+      );
+    }
+    const keys = new Set(booked.get(id).map(({ headers }) => headers['idempotency-key']));
+    assert.equal(keys.size, 1, `${id} was booked under two idempotency keys`);
+  }
+  return {
+    acknowledged: acknowledged.length,
+    'acknowledged as duplicates': acknowledged.filter(({ status }) => status === 'duplicate').length,
+    operations: operations.length,
+    'interrupted attempts': interrupted.length,
+    'bookings repeated under the same key': repeats,
+    'cases, all resolved': cases.filter(({ status }) => status === 'resolved').length,
+    'cases for crashing the process': cases.filter(({ code }) => code === 'crashes-process').length,
+  };
+}
+
+/** Answers the figures, or throws at the first broken promise. Without `database` it uses a new SQLite file. */
+async function soak({ kills, seed, database, onKill }) {
+  const erp = await startTarget(moodyTarget(seed));
+  const red = await NodeRed.start({ flows: flowsFor(erp.url), env: { DISPATCH_DATABASE: database ?? '' } });
+  const location = database ?? path.join(red.userDir, 'dispatch.sqlite');
+  const load = { on: true, ended: false, acknowledged: [] };
+  try {
+    const senders = range(1, SENDERS).map((sender) => send(red, sender, load));
+    const clerk = reprocessCases(red, load);
+    await until(() => load.acknowledged.length > 0);
+    for (const kill of range(1, kills)) {
+      // One life in five is cut off while the store opens and recovers. The others are counted from their first answer.
+      const before = load.acknowledged.length;
+      if (kill % 5 !== 3) await until(() => load.acknowledged.length > before, 'an acknowledgement');
+      await sleep(chance(seed, kill) * (kill % 5 === 3 ? LONGEST_LIFE / 3 : LONGEST_LIFE));
+      await red.kill();
+      const stored = new Set((await audit(location)).operations.map(({ id }) => id));
+      for (const { id, operation } of load.acknowledged) assert.ok(stored.has(operation), `${id} is lost`);
+      onKill?.(kill, load.acknowledged.length);
+      await red.launch();
+    }
+    load.on = false;
+    await Promise.all(senders);
+    await until(
+      async () => {
+        const { queued, running, retrying, clarification } = (await red.get('summary')).operations;
+        return queued + running + retrying + clarification === 0;
+      },
+      'the backlog to drain',
+      600_000,
+    );
+    load.ended = true;
+    await clerk;
+    assert.doesNotMatch(red.log, /\[error\] \[dispatch\]/);
+    const cutShort = red.log.match(/was cut short/g)?.length ?? 0;
+    return { kills, ...account(load.acknowledged, erp.calls, await audit(location)), 'writes cut short': cutShort };
+  } finally {
+    Object.assign(load, { on: false, ended: true });
+    await red.stop();
+    erp.close();
+  }
+}
+
+module.exports = { soak };
