@@ -107,7 +107,7 @@ onEachDatabase('Replay, outlook and proposal', (store) => {
     const { changed, outputs, routes, cause } = await red.get(`cases/${id}/outlook`);
     assert.deepEqual([changed, outputs, routes, cause], [true, ['refunds'], ['book'], null]);
 
-    const secret = await caseOf(await send({ tokenType: 'hunter22', shop: 'north' }));
+    const secret = await caseOf(await send({ tokenType: 'hunter22', kind: '${ORDER_TYPE}', shop: 'north' }));
     const { rule: proposed } = await ask(`cases/${secret}/proposal`, { flows: flows([orders, refunds]) });
     assert.deepEqual(proposed.when, [[{ field: 'shop', op: 'eq', value: 'north' }]]);
   });

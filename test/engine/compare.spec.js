@@ -56,6 +56,15 @@ describe('Comparing configurations', () => {
     ]);
   });
 
+  it('names the values that came into a long list and left it', () => {
+    const customers = Array.from({ length: 50 }, (_, index) => `C${index}`);
+    const among = (value) => shop([{ ...orders, when: [[{ field: 'customer', op: 'in', value }]] }]);
+    assert.deepEqual(changes(among(customers), among(customers.with(40, 'C99'))), [
+      'Rule Orders: “C99” added to the list for customer',
+      'Rule Orders: “C40” removed from the list for customer',
+    ]);
+  });
+
   it('sees a target change behind link nodes', () => {
     const linked = (to) =>
       shop([orders], {}, [['out']], node('out', 'link out', { links: ['in'] }), node('in', 'link in', { to }));

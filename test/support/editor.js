@@ -174,6 +174,8 @@ function editorSuite(options = {}) {
   const suite = {
     async show(flows, context = {}) {
       await suite.red.deploy(flows);
+      // An earlier test's edits would be offered back, on top of the canvas.
+      await suite.red.api('POST', 'draft/discard', {});
       editor = new Editor(
         await browser.newPage({ viewport: { width: 1500, height: 1000 }, locale: 'en-US', ...context }),
       );

@@ -50,7 +50,8 @@ async function samples(engine: Engine, item: Case, own: StoredRecord, draft: Tri
 
 function ruleFor(draft: Trial, subjects: Subject[]): Rule {
   if (subjects.length === 0) throw new ProblemError(problem('routing', 'draft-matches-already'));
-  const usable = (value: string): boolean => !value.includes(MASK);
+  // In a flow, a sender's `${NAME}` would be replaced from the environment.
+  const usable = (value: string): boolean => !value.includes(MASK) && !/^\s*\$[{(]/.test(value);
   const rule = proposeRule(draft.rules, subjects, usable) ?? proposeRule(draft.rules, subjects.slice(0, 1), usable);
   if (!rule) throw new ProblemError(problem('routing', 'nothing-to-propose'));
   return rule;

@@ -31,6 +31,23 @@ function moves(old: Rule[], rules: Rule[], words: Words): string[] {
   });
 }
 
+/** What came into and went out of lists of values, where nothing else in the conditions differs. */
+function listEdits(old: Rule, now: Rule, rule: string, words: Words): string[] {
+  const frameOf = ({ when }: Rule): string =>
+    canonical(when.map((group) => group.map((each) => (Array.isArray(each.value) ? { ...each, value: [] } : each))));
+  if (frameOf(old) !== frameOf(now)) return [];
+  const earlier = old.when.flat();
+  return now.when.flat().flatMap(({ field, value }, index) => {
+    const say = (code: string, list: unknown, other: unknown): string[] => {
+      const known = new Set([other].flat().map(canonical));
+      const values = [list].flat().filter((item) => !known.has(canonical(item)));
+      return values.length > 0 ? [words.say(code, { rule, field, values: words.value(values) })] : [];
+    };
+    const was = earlier[index]?.value;
+    return [...say('rule-values-added', value, was), ...say('rule-values-removed', was, value)];
+  });
+}
+
 function edits(old: Rule, now: Rule, rule: string, words: Words): string[] {
   const differs = (part: keyof Rule): boolean => canonical(old[part]) !== canonical(now[part]);
   const say = (code: string, of: (each: Rule) => string): string => {
@@ -38,9 +55,11 @@ function edits(old: Rule, now: Rule, rule: string, words: Words): string[] {
     // Long values are cut short, and may differ only beyond the cut.
     return words.say(from === to ? 'rule-changed' : code, { rule, from, to });
   };
+  const listed = listEdits(old, now, rule, words);
   return [
     differs('name') && say('rule-renamed', ({ name }) => words.setting(name ?? '')),
-    differs('when') && say('rule-when-changed', (each) => words.when(each)),
+    ...listed,
+    differs('when') && listed.length === 0 && say('rule-when-changed', (each) => words.when(each)),
     differs('to') && say('rule-output-changed', ({ to }) => to),
     differs('transforms') && say('rule-transforms-changed', (each) => words.transforms(each)),
   ].filter((text) => text !== false);

@@ -23,7 +23,7 @@ export class Words {
 
   node(id: string): string {
     const node = this.nodes.get(id);
-    return node ? `${this.say(`type-${node.type}`)} ${node.name || node.canvas.id}` : id;
+    return node ? `${this.say(`type-${node.type}`)} ${node.name || this.say('node-unnamed')}` : id;
   }
 
   /** Of other nodes, a configuration knows only the type. */

@@ -26,7 +26,7 @@ async function submit(): Promise<void> {
     :submit="submit"
   >
     <blockquote v-if="wish.cause">{{ wish.cause }}</blockquote>
-    <CaseOutlook v-if="wish.newest && wish.action === 'reprocess'" :id="wish.newest" :known="wish.cause" />
+    <CaseOutlook v-if="wish.newest && wish.action === 'reprocess'" :id="wish.newest" :known="wish.cause" of-group />
     <p class="muted">{{ t(`bulk.${wish.action}.text`, { count: wish.count }) }}</p>
     <NoteField v-model="note" />
   </FormDialog>

@@ -75,7 +75,7 @@ watch(
           </dl>
         </details>
       </section>
-      <CaseOutlook v-if="detail.status === 'open'" :id="id" :known="detail.cause" reviewable />
+      <CaseOutlook v-if="detail.status === 'open'" :id="id" :known="detail.cause" />
       <CaseActions v-if="can('dispatch.clarification.write')" :detail="detail" />
 
       <dl class="facts">

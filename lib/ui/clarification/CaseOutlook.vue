@@ -8,7 +8,7 @@ import Notice from '../parts/Notice.vue';
 import { useCanvas } from '../snapshots/review';
 
 /** `known` is the case's own cause, which needs no repeating. */
-const { id, known } = defineProps<{ id: number; known?: string; reviewable?: boolean }>();
+const { id, known } = defineProps<{ id: number; known?: string; ofGroup?: boolean }>();
 const { api, place, t } = useContext();
 const canvas = useCanvas();
 const call = `cases/${id}/outlook`;
@@ -34,11 +34,12 @@ const destination = computed(() => {
   <LoadState v-if="live.error.value" :live="live" />
   <div v-else-if="outlook" class="stack tight">
     <Notice :colour="outlook.cause ? 'orange' : outlook.outputs.length ? 'green' : 'grey'">
+      <strong v-if="ofGroup">{{ t('outlook.newest') }}</strong>
       {{ t(outlook.changed ? 'outlook.changed' : 'outlook.unchanged') }} {{ destination }}
     </Notice>
     <Notice v-if="outlook.draft" colour="blue">
       {{ t(`outlook.draft.${outlook.draft}`) }}
-      <template v-if="reviewable" #actions>
+      <template v-if="!ofGroup" #actions>
         <button type="button" @click="place.open('draft', 0)">{{ t('draft.review') }}</button>
       </template>
     </Notice>

@@ -9,13 +9,14 @@ import { useAnswer } from '../snapshots/answer';
 import MessageCount from '../snapshots/MessageCount.vue';
 
 const { id, canvas } = defineProps<{ id: number; canvas: Canvas }>();
-const { api, place, t } = useContext();
+const { api, host, place, t } = useContext();
 const live = useAnswer(() => api.ask<ProposalView>(`cases/${id}/proposal`, { flows: canvas.flows() }));
 const proposal = live.data;
 const routes = computed(() => (proposal.value ? canvas.routesFor(proposal.value.node) : []));
 const name = ref('');
 /** An output that is there already, a route to wire a new output to or, with neither, a new route. */
 const choice = shallowRef<{ output?: string; route?: string }>();
+const isNewRoute = computed(() => choice.value && !choice.value.output && !choice.value.route);
 watch(proposal, (found) => (name.value = found?.rule.name ?? ''));
 
 function add(): Promise<void> {
@@ -24,7 +25,11 @@ function add(): Promise<void> {
     const { output, route } = choice.value;
     const named = { ...rule, name: name.value.trim(), to: output ?? rule.to };
     canvas.addRule(node, named, output === undefined ? { route, name: named.name || rule.to } : undefined);
-    place.open('draft', 0);
+    if (isNewRoute.value) {
+      // Activated as it is, the route would complete messages without doing anything.
+      place.detail = null;
+      host.revealNode?.(node);
+    } else place.open('draft', 0);
   }
   return Promise.resolve();
 }
@@ -64,7 +69,7 @@ function add(): Promise<void> {
         </select>
       </label>
       <p class="muted small">
-        {{ t(choice && !choice.output && !choice.route ? 'proposal.newRoute.text' : 'proposal.text') }}
+        {{ t(isNewRoute ? 'proposal.newRoute.text' : 'proposal.text') }}
       </p>
     </template>
   </FormDialog>

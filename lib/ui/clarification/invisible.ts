@@ -7,17 +7,17 @@ export interface Piece {
 }
 
 const UNSEEN = /^ +| +$| {2,}|[^\S ]|[\p{C}\p{Default_Ignorable_Code_Point}]/u;
-/** Among Latin letters, these pass for Latin ones. */
-const LOOKALIKE = /[\p{Script=Cyrillic}\p{Script=Greek}]/u;
+/** Beside a Latin letter, these pass for Latin ones. */
+const LOOKALIKE = /(?<=[a-zA-Z])[\p{sc=Cyrl}\p{sc=Grek}]|[\p{sc=Cyrl}\p{sc=Grek}](?=[a-zA-Z])/u;
+const HIDDEN = new RegExp(`(${UNSEEN.source}|${LOOKALIKE.source})`, 'u');
 const SIGNS: Record<string, string> = { ' ': '␣', '\t': '⇥', '\n': '↵', '\r': 'CR' };
 
 const signFor = (character: string): string =>
   SIGNS[character] ?? `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
 
 export function piecesOf(value: string): Piece[] {
-  const hidden = /[a-z]/i.test(value) ? `${UNSEEN.source}|${LOOKALIKE.source}` : UNSEEN.source;
   return value
-    .split(new RegExp(`(${hidden})`, 'u'))
+    .split(HIDDEN)
     .map((text, index) =>
       index % 2 ? { text: Array.from(text, signFor).join(''), marked: true } : { text, marked: false },
     )

@@ -50,6 +50,9 @@ const neverHit = computed(() => (replay.value?.neverHit ?? []).map(({ name, to }
     </div>
     <LoadState :live="live" />
     <template v-if="replay">
+      <Notice v-if="request.unwired?.length" colour="orange">{{
+        t('replay.unwired', { outputs: request.unwired.join(', ') })
+      }}</Notice>
       <Notice v-if="replay.forwards" colour="orange">{{ t('replay.forwards') }}</Notice>
       <Notice v-if="replay.unstored.length" colour="orange">
         {{ t('replay.unstored', { fields: replay.unstored.join(', ') }) }}

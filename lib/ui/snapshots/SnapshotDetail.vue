@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue';
-import type { ComparisonView, SnapshotDetailView, SnapshotView } from '../../model/snapshot-views';
+import type { ChangeView, ComparisonView, SnapshotDetailView, SnapshotView } from '../../model/snapshot-views';
 import type { Page } from '../../model/views';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
@@ -37,13 +37,15 @@ const comparison = useLive(
 );
 
 const { run, busy, error } = useAction();
-const restored = shallowRef<{ any: boolean; gaps: string[] }>();
+const restored = shallowRef<{ any: boolean; gaps: string[]; rest: ChangeView[] }>();
 
 async function restore(): Promise<void> {
   if (!canvas || !snapshot.value) return;
-  const { changes } = await api.ask<ComparisonView>('draft/review', { flows: canvas.flows(), from: id });
+  const differences = async (): Promise<ChangeView[]> =>
+    (await api.ask<ComparisonView>('draft/review', { flows: canvas.flows(), from: id })).changes;
+  const changes = await differences();
   const differing = snapshot.value.nodes.filter((node) => changes.some((change) => change.node === node.id));
-  restored.value = { any: differing.length > 0, gaps: canvas.restore(differing) };
+  restored.value = { any: differing.length > 0, gaps: canvas.restore(differing), rest: await differences() };
 }
 </script>
 
@@ -66,6 +68,10 @@ async function restore(): Promise<void> {
           </template>
         </Notice>
         <Notice v-for="gap in restored.gaps" :key="gap" colour="orange">{{ gap }}</Notice>
+        <template v-if="restored.rest.length"
+          ><h3>{{ t('snapshot.rest') }}</h3>
+          <ChangeList :changes="restored.rest" :label="t('snapshot.rest')"
+        /></template>
       </div>
 
       <section v-if="others.length" class="stack tight">

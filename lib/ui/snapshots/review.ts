@@ -3,19 +3,22 @@ import { useContext } from '../app/context';
 import type { Canvas } from '../app/host';
 import { useLive, type Live } from '../client/live';
 
+/** A colleague may deploy meanwhile. */
+const ASK_AGAIN = 10_000;
+
 /** The editor's canvas, for someone who may deploy it. */
 export function useCanvas(): Canvas | undefined {
   const { host, can } = useContext();
   return can('flows.read') && can('flows.write') ? host.canvas : undefined;
 }
 
-/** How the draft differs from the active snapshot. The flows are sent again only when they have changed. */
+/** How the draft differs from the active snapshot. Unchanged flows are sent again only now and then. */
 export function useReview(canvas: Canvas): Live<ReviewView & { dirty: boolean }> {
   const { api } = useContext();
   return useLive<ReviewView & { dirty: boolean; asked: string }>(async (previous) => {
     if (!canvas.isDirty()) return { from: null, changes: [], replays: [], dirty: false, asked: '' };
     const flows = canvas.flows();
-    const asked = JSON.stringify(flows);
+    const asked = JSON.stringify([flows, Math.floor(Date.now() / ASK_AGAIN)]);
     if (previous?.asked === asked) return previous;
     return { ...(await api.ask<ReviewView>('draft/review', { flows })), dirty: true, asked };
   });

@@ -2,6 +2,7 @@
 import type { ReplayRequest } from '../../../lib/model/snapshot-views';
 import { element, notice } from '../../flow/editor/controls';
 import { RED } from '../../flow/editor/red';
+import { isFromEnvironment } from '../../flow/editor/validators';
 import { editorHost, loadViews } from '../../sidebar/editor/host';
 import { text } from './node';
 import type { PanelState, Watched } from './state';
@@ -13,7 +14,9 @@ export function showReplay(state: PanelState, targets: Watched<Targets>): void {
 
   function request(): ReplayRequest {
     const unwired = [...targets.get().byOutput].filter(([, ends]) => ends.length === 0).map(([output]) => output);
-    return { node: state.node.id, rules: state.rules.get(), settings: { ...state.options.get() }, unwired };
+    const listed = state.rules.get();
+    const rules = isFromEnvironment(state.node.rules) && listed.length === 0 ? state.node.rules : listed;
+    return { node: state.node.id, rules, settings: { ...state.options.get() }, unwired };
   }
 
   async function show(): Promise<void> {
