@@ -12,7 +12,7 @@ const ROUNDS = 3;
 
 /** `perInstance` is how many calls the target serves at once for each instance, as a pool of connections would. */
 const WORKLOADS = [
-  { id: 'pooled', delay: 400, perInstance: 10, concurrency: 30, records: 240 },
+  { id: 'pooled', delay: 400, perInstance: 10, concurrency: 30, records: 750 },
   { id: 'shared', delay: 400, perInstance: Infinity, concurrency: 30, records: 300 },
   { id: 'wide', delay: 400, perInstance: Infinity, concurrency: 90, records: 900 },
   { id: 'instant', delay: 0, perInstance: Infinity, concurrency: 90, records: 2000 },
@@ -25,7 +25,7 @@ function slowAnswers({ delay, perInstance }) {
     const end = Math.max(Date.now(), earlier.at(-perInstance) ?? 0) + delay;
     earlier.push(end);
     ends.set(by, earlier);
-    await sleep(end - Date.now());
+    if (delay > 0) await sleep(Math.max(0, end - Date.now()));
     return { body: {} };
   };
 }
