@@ -1,3 +1,4 @@
+import '../flow/node-version';
 import type { NodeStatus } from 'node-red';
 import { PERMISSIONS } from '../../lib/api/access';
 import type { Context } from '../../lib/api/call';

@@ -1,3 +1,4 @@
+import '../flow/node-version';
 import type { NodeStatus } from 'node-red';
 import { readChoice, readNumber } from '../../lib/engine/settings';
 import { ProblemError } from '../../lib/model/problem';

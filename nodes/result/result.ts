@@ -1,3 +1,4 @@
+import '../flow/node-version';
 import type { NodeStatus } from 'node-red';
 import { readChoice } from '../../lib/engine/settings';
 import { describe, excerpt, problem, type Problem } from '../../lib/model/problem';

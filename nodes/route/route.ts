@@ -1,3 +1,4 @@
+import '../flow/node-version';
 import { Intake, isBlank, optionalField } from '../../lib/engine/intake/intake';
 import { judgeForRoute } from '../../lib/engine/intake/route-plan';
 import type { OpenAttempt } from '../../lib/engine/open-attempt';

@@ -1,3 +1,4 @@
+import '../flow/node-version';
 import { Cron } from 'croner';
 import type { NodeStatus } from 'node-red';
 import { isBlank, optionalField } from '../../lib/engine/intake/intake';
