@@ -18,7 +18,7 @@ async function buildRuntime(): Promise<void> {
     platform: 'node',
     target: 'node22',
   });
-  for (const folder of globSync(['lib/locales', 'nodes/*/{locales,icons}'])) {
+  for (const folder of globSync(['lib/locales/{en-US,de}', 'nodes/*/{locales,icons}'])) {
     cpSync(folder, join('dist', folder), { recursive: true });
   }
 }

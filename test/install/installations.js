@@ -105,7 +105,7 @@ describe('Installing', function () {
     it('holds only what runs', async () => {
       const files = (await run(home, 24, 'tar', '-tzf', tarball)).trim().split('\n');
       const needed =
-        /^package\/(package\.json|(README|CHANGELOG)\.md|LICENSE|(dist|resources|examples)\/.*\.(js|json|html|svg|css))$/;
+        /^package\/(package\.json|(README|CHANGELOG)\.md|LICENSE|(dist|resources|examples)\/.*\.(js|json|html|svg|css|md))$/;
       assert.deepEqual(
         files.filter((file) => !needed.test(file)),
         [],
