@@ -7,6 +7,8 @@ export type Ticket = Tables['tickets'];
 
 /** Holds the ids of operations that wait for an attempt. Each call takes part in the caller's transaction. */
 export interface Queue {
+  /** It knows nothing of an operation once that is taken, so one that can begin at once need not pass through it. */
+  readonly forgetsTaken?: boolean;
   offer(tx: Sql, tickets: Ticket[]): Promise<void>;
   /** Takes up to `limit` operations that are due, longest due first. Each must be released later. */
   take(tx: Sql, route: string, lane: Lane, limit: number, now: number): Promise<number[]>;

@@ -117,8 +117,11 @@ export class Ledger {
   }
 
   async take(route: RouteState, lane: Lane, limit: number): Promise<number[]> {
-    await this.saveQueue();
-    const ids = await this.database.queue.take(this.tx, route.id, lane, limit, this.now);
+    let ids = this.takeUnsaved(route, lane, limit);
+    if (!ids) {
+      await this.saveQueue();
+      ids = await this.database.queue.take(this.tx, route.id, lane, limit, this.now);
+    }
     route.lanes[lane] -= ids.length;
     return ids;
   }
@@ -134,6 +137,17 @@ export class Ledger {
 
   findLost(held: number[]): Promise<number[]> {
     return this.database.queue.findLost(this.tx, held);
+  }
+
+  /** A route that keeps up has nothing in its lane but what this transaction has offered. */
+  private takeUnsaved({ id, lanes }: RouteState, lane: Lane, limit: number): number[] | undefined {
+    if (!this.database.queue.forgetsTaken || lanes[lane] > limit) return undefined;
+    const isTaken = (ticket: Ticket): boolean =>
+      ticket.route === id && ticket.lane === lane && ticket.dueAt === this.now;
+    const taken = this.offered.filter(isTaken);
+    if (taken.length < lanes[lane]) return undefined;
+    this.offered = this.offered.filter((ticket) => !isTaken(ticket));
+    return taken.map(({ operation }) => operation).sort((a, b) => a - b);
   }
 
   private async saveQueue(): Promise<void> {

@@ -57,7 +57,8 @@ async function openWriter(location: string, notify?: (notice: Problem) => void):
     checkReplacement(location, file);
     if (isNew) file.exec('pragma auto_vacuum = incremental');
     file.exec(`pragma journal_mode = wal; pragma synchronous = full; pragma fullfsync = on;
-      pragma journal_size_limit = 16777216`);
+      pragma journal_size_limit = 16777216; pragma wal_autocheckpoint = 3000; pragma cache_size = -16384;
+      pragma temp_store = memory`);
     await migrate(database);
     written.add(location);
     const space = spaceOf(file);
