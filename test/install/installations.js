@@ -91,7 +91,7 @@ describe('Installing', function () {
       assert.ok((await red.get('routes')).items.some(({ runTypes }) => runTypes.includes('incremental')));
       assert.equal((await red.admin('GET', 'dashboard/')).status, 200);
     } finally {
-      if (started.exitCode === null) await Promise.all([once(started, 'exit'), process.kill(-started.pid)]);
+      if (started.exitCode === null) await Promise.all([once(started, 'exit'), process.kill(-Number(started.pid))]);
     }
   });
 

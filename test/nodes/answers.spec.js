@@ -61,6 +61,7 @@ describe('Receiving from a caller', () => {
       (await post('<name>M\ufffdller</name>', { 'content-type': 'application/xml' })).body.status,
       'accepted',
     );
+    await world.ended('r', 3);
   });
 
   it('stores plain properties whole, and no live object, credential or leftover', async () => {
