@@ -58,7 +58,9 @@ export function deployRoute(
   } catch (error) {
     behaviour = misconfigured(node, reportMistake(node, error), engine.settings.maxMessageBytes);
   }
-  const remove = engine.add({ ...behaviour, id: node.id, kind, name: node.name || node.id });
+  // Each instance of a subflow has routes of its own, which a clerk must be able to tell apart.
+  const name = [...(runtime.wiring.graph.get(node.id)?.within ?? []), node.name || node.id].join(' / ');
+  const remove = engine.add({ ...behaviour, id: node.id, kind, name });
 
   let state: RouteState | undefined;
   const refresh = showStatus(node, () => {

@@ -7,6 +7,8 @@ export interface Vertex {
   saved: SavedNode;
   /** The ids in the flows file whose change restarts it: its own, its tab's, and those of the subflows around it. */
   owners: string[];
+  /** The names of the subflow instances around it, outermost first. */
+  within: string[];
   ports: string[][];
   /** Where its messages also go without a wire: into a link call's flow, or to a Complete node. */
   detours: string[];
@@ -36,7 +38,13 @@ export function buildGraph(flows: SavedNode[]): Graph {
     const exits = instance.ports;
     instance.ports = [template.in?.[0]?.wires.map(({ id }) => inside(id)) ?? []];
     instance.conduit = true;
-    add(template.id, `${instance.id}-`, [...instance.owners, template.id]);
+    const { name } = instance.saved;
+    add(
+      template.id,
+      `${instance.id}-`,
+      [...instance.owners, template.id],
+      [...instance.within, ...(name ? [name] : [])],
+    );
     for (const [exit, { wires }] of (template.out ?? []).entries()) {
       for (const { id, port = 0 } of wires) {
         // The subflow's own input, and the exit of a nested instance, are vertices with one port.
@@ -49,7 +57,7 @@ export function buildGraph(flows: SavedNode[]): Graph {
     }
   }
 
-  function add(container: string, prefix: string, around: string[]): void {
+  function add(container: string, prefix: string, around: string[], within: string[]): void {
     const local = (id: string): string => (byId.get(id)?.z === container ? prefix + id : id);
     const active = (members.get(container) ?? []).filter(({ d, z }) => !d && !(z && byId.get(z)?.disabled));
     for (const saved of active) {
@@ -59,6 +67,7 @@ export function buildGraph(flows: SavedNode[]): Graph {
         id: prefix + id,
         saved,
         owners: [...around, id, ...(z ? [z] : [])],
+        within,
         ports: type === 'link out' ? [isConduit(saved) ? linked : []] : wires.map((port) => port.map(local)),
         detours: type === 'link call' ? linked : [],
         conduit: isConduit(saved),
@@ -73,6 +82,6 @@ export function buildGraph(flows: SavedNode[]): Graph {
     }
   }
 
-  add('', '', []);
+  add('', '', [], []);
   return graph;
 }

@@ -20,6 +20,22 @@ function textOf(payload: unknown): string {
   }
 }
 
+const WORDED = /^(errors?|message|error_?(message|description)|title|detail|description|reason)$/i;
+
+/** A clerk reads what a JSON reply says, without its braces. The whole reply is kept beside it. */
+function wordsIn(reply: string): string {
+  const words: string[] = [];
+  try {
+    JSON.parse(reply, (name, value: unknown) => {
+      if (WORDED.test(name)) words.push(...[value].flat().filter((item) => typeof item === 'string'));
+      return value;
+    });
+  } catch {
+    return reply;
+  }
+  return words.filter(Boolean).join(': ') || reply;
+}
+
 export function retryAfterOf({ headers }: Message): number | undefined {
   const given = Object.entries(headers ?? {}).find(([name]) => name.toLowerCase() === 'retry-after')?.[1] as unknown;
   if (typeof given !== 'string' && typeof given !== 'number') return undefined;
@@ -42,7 +58,9 @@ export function statusFailure(msg: Message, node?: NodeName): Result | undefined
   if (Number.isNaN(status)) {
     return { outcome: 'retry', problem: problem('target', 'unreachable', { cause: excerpt(String(given)) }), ...where };
   }
-  const said = text ? [problem('target', 'target-said', { text: excerpt(text.replace(/\s+/g, ' ')) })] : undefined;
+  const said = text
+    ? [problem('target', 'target-said', { text: excerpt(wordsIn(text).replace(/\s+/g, ' ')) })]
+    : undefined;
   const reply = { status, text };
   if (status >= 500 || status === 408 || status === 425 || status === 429) {
     const cause = problem('target', 'target-failed', { status }, said);

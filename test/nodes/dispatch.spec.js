@@ -48,7 +48,7 @@ describe('The dispatch node', () => {
       node('j', 'junction', { to: ['a', 'out', 'box1'] }),
       node('out', 'link out', { links: ['in'] }),
       node('in', 'link in', { to: ['a', 'b'] }),
-      node('box1', 'subflow:box'),
+      node('box1', 'subflow:box', { name: 'North' }),
       { id: 'box', type: 'subflow', name: 'box', in: [{ wires: [{ id: 'c' }] }], out: [] },
       route('c', 'boxEnd', { z: 'box' }),
       result('boxEnd', { z: 'box' }),
@@ -62,6 +62,7 @@ describe('The dispatch node', () => {
       assert.deepEqual([parent, sentBy, status], [operation, 'orders', 'completed']);
     }
     assert.deepEqual(world.target.booked(), [{ id: 1 }]);
+    assert.equal((await world.ended('box1-c'))[0].routeName, 'North / c');
   });
 
   it('skips an unmatched message, or keeps it as a case that goes through the rules again', async () => {

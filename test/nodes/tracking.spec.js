@@ -113,6 +113,14 @@ describe('Following an attempt through a flow', () => {
     assert.deepEqual(error, { code: 'target-refused', class: 'target' });
   });
 
+  it('tells what a JSON reply says, and keeps the whole of it', async () => {
+    const body = { title: 'Invalid order', errors: [{ field: 'customer', message: 'Customer unknown' }] };
+    world.target.answer = () => ({ status: 422, body });
+    const { cause, reply } = await world.caseOf(await through([call('a', world.target.url, 'end')]));
+    assert.match(cause, /It said: Invalid order: Customer unknown$/);
+    assert.deepEqual(JSON.parse(reply.text), body);
+  });
+
   it('honours Retry-After', async () => {
     world.target.answer = () =>
       world.target.calls.length === 1 ? { status: 429, headers: { 'retry-after': '1' } } : 200;
