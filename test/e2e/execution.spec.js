@@ -135,6 +135,37 @@ describe('Execution', () => {
     }
   });
 
+  it('says that a target is down, and no more once it answers', async () => {
+    shop.refusal = () => 503;
+    for (let index = 0; index < 25; index++) await shop.order(`down-${index}`);
+    const page = await open();
+    const notice = card(page, 'Orders').getByRole('status');
+    await notice.getByText(/^The target has been down since \d/).waitFor();
+    assert.match(await notice.innerText(), /Work is held[^]*503/);
+    assert.equal(await card(page, 'Returns').getByRole('status').count(), 0);
+    shop.refusal = () => undefined;
+    await notice.waitFor({ state: 'detached' });
+    await until(async () => (await routeOf('orders')).backlog === 0);
+  });
+
+  it('closes the waiting work of a deleted route, which stays in History as Failed', async () => {
+    await shop.red.api('PUT', 'routes/returns/automation', { on: false });
+    for (const id of ['given-up-1', 'given-up-2']) await shop.order(id, { type: 'return' });
+    await shop.red.deploy(shop.flows.filter(({ id }) => id !== 'returns'));
+    const page = await open();
+    await button(card(page, 'Returns'), 'Close waiting work').click();
+    await dialog(page).getByText('2 waiting operations will not be processed').waitFor();
+    await button(dialog(page), 'Close waiting work').click();
+    await page.getByText('2 operations were closed.').waitFor();
+    await card(page, 'Returns').waitFor({ state: 'detached' });
+    const { items } = await shop.red.get('operations?route=returns');
+    assert.deepEqual(
+      items.map(({ key, status, reason, attempts }) => [key, status, reason, attempts]),
+      ['given-up-2', 'given-up-1'].map((key) => [key, 'failed', 'closed', 0]),
+    );
+    await shop.red.deploy(shop.flows);
+  });
+
   it('offers to send the work of a deleted route elsewhere', async () => {
     await shop.red.api('PUT', 'routes/returns/automation', { on: false });
     await shop.order('left-behind', { type: 'return' });
