@@ -6,6 +6,19 @@ import type { Configuration } from '../model/snapshots';
 import type { Access, Caller } from './access';
 import type { Schema } from './schema';
 
+/** A node, and where the editor has it if that may differ from where it is deployed. */
+export interface Placed {
+  node: string;
+  flow?: string;
+  group?: string;
+}
+
+export interface Resolved<Value> {
+  value: Value;
+  /** The names that the deployed environment has no value for. They stay as written, as they would at deploy. */
+  unset: string[];
+}
+
 /** The running Node-RED. `engine` and `runs` open the store on first use, and throw if the settings are wrong. */
 export interface Services {
   readonly engine: Engine;
@@ -18,7 +31,7 @@ export interface Services {
   readonly configuration: Configuration;
   configurationOf(flows: object[]): Configuration;
   /** A copy of saved properties as a node would get them at deploy, with values from its environment. */
-  withEnvironment<Value>(node: string, saved: Value): Value;
+  withEnvironment<Value>(place: Placed, saved: Value): Resolved<Value>;
 }
 
 export interface Context {

@@ -55,5 +55,5 @@ export function trialOf(services: Services, deployed: ConfiguredNode, request: P
   const active = requestFor(deployed);
   const { rules = active.rules, unwired = active.unwired ?? [] } = request;
   const settings = { ...active.settings, ...request.settings };
-  return new Trial({ id, ...services.withEnvironment(id, { rules, settings, unwired }) });
+  return new Trial({ id, ...services.withEnvironment({ node: id }, { rules, settings, unwired }).value });
 }

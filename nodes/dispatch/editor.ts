@@ -8,7 +8,7 @@ import { MATCHES, MODES, NO_MATCHES } from './editor/options';
 import { openPanel, type Panel } from './editor/panel';
 import { portLabel, portsOf, routingOf } from './editor/ports';
 import { saveEdits } from './editor/saved-draft';
-import { validateRules } from './editor/validation';
+import { validateAfterDeploys, validateRules } from './editor/validation';
 
 let panel: Panel | undefined;
 
@@ -55,5 +55,6 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
   oneditcancel: () => void (panel = undefined),
 });
 
+validateAfterDeploys();
 saveEdits();
 offerSavedDraft();

@@ -1,5 +1,6 @@
 // What all of this package's nodes share in one Node-RED, across deploys.
 import { existsSync } from 'node:fs';
+import type { Placed, Resolved } from '../../lib/api/call';
 import { Engine } from '../../lib/engine/engine';
 import { Runs } from '../../lib/engine/runs/runs';
 import { MAX_MESSAGE_BYTES, readSettings, type Settings } from '../../lib/engine/settings';
@@ -84,8 +85,8 @@ export class Runtime {
     return (this.known ??= new Wiring(this.flows, (id) => this.passingOn.has(id)));
   }
 
-  withEnvironment<Value>(node: string, saved: Value): Value {
-    return withEnvironment(this.RED, node, saved);
+  withEnvironment<Value>(place: Placed, saved: Value): Resolved<Value> {
+    return withEnvironment(this.RED, place, saved);
   }
 
   async untilRunning(): Promise<void> {

@@ -150,7 +150,7 @@ describe('the editor: the rule panel', () => {
     const editor = await openPanel(properties);
     await editor.button('Details').click();
     await editor.rule('orders').getByLabel('Name', { exact: true }).fill('renamed');
-    assert.match(await editor.page.innerText('#dispatch-wiring'), /values from the environment/);
+    await eventually(() => editor.page.innerText('#dispatch-wiring'), /no value for FIELD, PATTERN, MATCH\./);
     await editor.close();
     const saved = await editor.saved('d');
     assert.deepEqual(saved, { ...saved, ...properties, rules: [{ ...orders, name: 'renamed', when }] });

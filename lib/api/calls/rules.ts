@@ -10,13 +10,13 @@ import { lintRules } from '../../rules/lint';
 import { lookUp } from '../../rules/lookup';
 import { compileRules } from '../../rules/rule-set';
 import type { Access } from '../access';
-import { call, type Context } from '../call';
+import { call, type Context, type Placed, type Resolved, type Services } from '../call';
 import { about, ANY, listOf, OBJECT, oneOf, orNull, shape, TEXT } from '../schema';
 import { ERROR, NEAR_MISS } from '../views/schemas';
 
-interface Trial {
+interface Trial extends Partial<Placed> {
   rules: unknown;
-  match?: 'first' | 'all';
+  match?: string;
   payload?: unknown;
   headers?: Record<string, unknown> | null;
   msg?: Record<string, unknown> | null;
@@ -25,8 +25,25 @@ interface Trial {
 
 /** A path's filter is evaluated as an expression, which only those may cause who may deploy flows. */
 const DESIGNERS: Access = [['flows.write']];
-const RULES = { rules: about('A dispatch node’s rules', ANY), match: oneOf(['first', 'all']) };
+const RULES = {
+  rules: about('A dispatch node’s rules', ANY),
+  match: { anyOf: [oneOf(['first', 'all']), { type: 'string', pattern: '^\\$[{(]' }] },
+  each: about('A field that splits the payload. Its first record is looked up.', orNull(TEXT)),
+  node: about('The id of the dispatch, whose deployed environment then replaces `${NAME}`', TEXT),
+  flow: about('The id of its tab, if it is not deployed there yet', TEXT),
+  group: about('The id of its group on that tab', TEXT),
+};
 const PAYLOAD = about('An object, or text that holds JSON or XML', ANY);
+
+/** In a subflow, the first deployed instance stands for all. */
+function resolved(trial: Trial, services: Services): Resolved<Trial> {
+  const { node, flow, group, rules, match, each } = trial;
+  if (node === undefined) return { value: trial, unset: [] };
+  const instance = services.configuration.find(({ id, canvas }) => canvas.id === node && id !== node);
+  const place = instance ? { node: instance.id } : { node, flow, group };
+  const { value, unset } = services.withEnvironment(place, { rules, match, each });
+  return { value: { ...trial, ...value }, unset };
+}
 
 function subjectOf({ payload, headers: given, msg, each }: Trial): Subject {
   const headers = Object.fromEntries(Object.entries(given ?? {}).map(([name, value]) => [name.toLowerCase(), value]));
@@ -44,7 +61,8 @@ function subjectOf({ payload, headers: given, msg, each }: Trial): Subject {
   return of(first);
 }
 
-function lookup(trial: Trial, { language }: Context): LookupView {
+function lookup(given: Trial, { language, services }: Context): LookupView {
+  const trial = resolved(given, services).value;
   const found = lookUp(compileRules(trial.rules), subjectOf(trial), trial.match === 'all');
   const { rule, to, payload = null, verdicts, problem: cause, nearMiss } = found;
   const error = cause && { code: cause.code, message: describe(cause, language) };
@@ -62,7 +80,6 @@ export const ruleCalls = [
       payload: PAYLOAD,
       headers: orNull(OBJECT),
       msg: about('Other message properties', orNull(OBJECT)),
-      each: about('A field that splits the payload. Its first record is looked up.', orNull(TEXT)),
     },
     required: ['rules'],
     answer: shape(
@@ -78,13 +95,12 @@ export const ruleCalls = [
     access: DESIGNERS,
     input: RULES,
     required: ['rules'],
-    answer: shape({ findings: listOf(OBJECT) }),
-    handle: ({ rules, match }: Trial, { language }) => ({
-      findings: lintRules(rules, { all: match === 'all' }).map((finding) => ({
-        ...finding,
-        message: describe(finding.problem, language),
-      })),
-    }),
+    answer: shape({ findings: listOf(OBJECT), unset: about('Names with no value in the environment', listOf(TEXT)) }),
+    handle(given: Trial, { language, services }) {
+      const { value, unset } = resolved(given, services);
+      const findings = lintRules(value.rules, { all: value.match === 'all' });
+      return { findings: findings.map((each) => ({ ...each, message: describe(each.problem, language) })), unset };
+    },
   }),
   call({
     method: 'POST',

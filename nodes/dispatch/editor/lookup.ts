@@ -2,24 +2,20 @@
 import type { Rule } from '../../../lib/model/rules';
 import type { LookupView } from '../../../lib/model/views';
 import { ApiError, callApi } from '../../flow/editor/api';
-import { isGiven } from '../../flow/editor/validators';
-import { matchOf } from './mistakes';
-import { executes, text, type Options, type SavedTest, type TestMessage } from './node';
+import { trialOf } from './trial';
+import { text, type DispatchNode, type Options, type SavedTest, type TestMessage } from './node';
 
-/** The field that cuts a message into records. The server then tries only the first. */
-export const eachOf = (options: Options): string | undefined =>
-  executes(options) && isGiven(options.each) ? options.each : undefined;
-
-export function lookUp(rules: Rule[], options: Options, { payload, headers, msg }: TestMessage): Promise<LookupView> {
-  return callApi('lookup', { rules, payload, headers, msg, each: eachOf(options), match: matchOf(options) });
+export function lookUp(node: DispatchNode, rules: Rule[], options: Options, message: TestMessage): Promise<LookupView> {
+  const { payload, headers, msg } = message;
+  return callApi('lookup', { ...trialOf(node, rules, options), payload, headers, msg });
 }
 
 const outputInWords = (to: string | null): string =>
   to === null ? text('saved.noMatch') : text('rules.quoted', { value: to });
 
-async function failureOf(rules: Rule[], options: Options, test: SavedTest): Promise<string | null> {
+async function failureOf(node: DispatchNode, rules: Rule[], options: Options, test: SavedTest): Promise<string | null> {
   try {
-    const { to, verdicts, error } = await lookUp(rules, options, test);
+    const { to, verdicts, error } = await lookUp(node, rules, options, test);
     if (error) return error.message;
     if (to === test.to || verdicts.some((verdict) => verdict.selected && verdict.to === test.to)) return null;
     return text('saved.differs', { expected: outputInWords(test.to), actual: outputInWords(to) });
@@ -30,5 +26,9 @@ async function failureOf(rules: Rule[], options: Options, test: SavedTest): Prom
 }
 
 /** For each test why it fails, or null if it passes. It rejects if the server cannot be asked. */
-export const runTests = (rules: Rule[], options: Options, tests: SavedTest[]): Promise<(string | null)[]> =>
-  Promise.all(tests.map((test) => failureOf(rules, options, test)));
+export const runTests = (
+  node: DispatchNode,
+  rules: Rule[],
+  options: Options,
+  tests: SavedTest[],
+): Promise<(string | null)[]> => Promise.all(tests.map((test) => failureOf(node, rules, options, test)));

@@ -2,7 +2,8 @@
 import type { Finding, Rule } from '../../../lib/model/rules';
 import { callApi } from '../../flow/editor/api';
 import { fieldMistake, isBlank, isFromEnvironment } from '../../flow/editor/validators';
-import { rulesOf, text, type Options } from './node';
+import { rulesOf, text, type DispatchNode, type Options } from './node';
+import { namesIn, trialOf } from './trial';
 
 export type Mistake = Omit<Finding, 'problem'> & { message: string };
 
@@ -35,23 +36,27 @@ export function mistakesIn(rule: Rule, found: Mistake[] = []): Mistake[] {
   return [...own, ...found.filter((mistake) => !own.some((other) => placeOf(other) === placeOf(mistake)))];
 }
 
-const hasEnvironmentValue = (part: object): boolean => Object.values(part).flat().some(isFromEnvironment);
-
-export const usesEnvironment = (rules: Rule[]): boolean =>
-  rules.some(({ when, transforms = [] }) => [...when.flat(), ...transforms].some(hasEnvironmentValue));
-
-/** The server sees `${NAME}` as it is written, not the value that it will have at deploy. */
-function restsOnEnvironment(rule: Rule | undefined, { group = -1, condition = -1, transform = -1 }: Mistake): boolean {
+/** The server sees a `${NAME}` that has no value yet as it is written. The next deploy may give it one. */
+function restsOn(
+  unset: string[],
+  rule: Rule | undefined,
+  { group = -1, condition = -1, transform = -1 }: Mistake,
+): boolean {
   const part = rule?.when[group]?.[condition] ?? rule?.transforms?.[transform] ?? {};
-  return hasEnvironmentValue(part);
+  return namesIn(part).some((name) => unset.includes(name));
 }
 
-export const matchOf = ({ match }: Options): string => (match === 'all' ? 'all' : 'first');
+export interface RuleCheck {
+  findings: Mistake[];
+  /** Names that the rules use and the deployed environment has no value for. */
+  unset: string[];
+}
 
 /** Takes the rules as they are saved, since that is how Deploy will see them. */
-export async function checkRules(rules: unknown, options: Options): Promise<Mistake[]> {
-  if (!Array.isArray(rules) || !rules.length) return [];
-  const { findings } = await callApi<{ findings: Mistake[] }>('rules/check', { rules, match: matchOf(options) });
+export async function checkRules(node: DispatchNode, rules: unknown, options: Options): Promise<RuleCheck> {
+  if (!isFromEnvironment(rules) && !(Array.isArray(rules) && rules.length)) return { findings: [], unset: [] };
+  const { findings, unset } = await callApi<RuleCheck>('rules/check', trialOf(node, rules, options));
+  if (isFromEnvironment(rules) && unset.length) return { findings: [], unset };
   const byId = new Map(rulesOf({ rules }).map((rule) => [rule.id, rule]));
-  return findings.filter((finding) => !restsOnEnvironment(byId.get(finding.rule), finding));
+  return { findings: findings.filter((finding) => !restsOn(unset, byId.get(finding.rule), finding)), unset };
 }

@@ -5,7 +5,7 @@ import { notice } from '../../flow/editor/controls';
 import { RED, type HistoryEvent, type Tabs } from '../../flow/editor/red';
 import { isFromEnvironment } from '../../flow/editor/validators';
 import { latest } from './latest';
-import { checkRules, usesEnvironment } from './mistakes';
+import { checkRules } from './mistakes';
 import { testsOf, text, type DispatchNode } from './node';
 import { showOptions } from './options';
 import { routingOf } from './ports';
@@ -18,6 +18,7 @@ import { onAnyChange, PanelState, type Watched } from './state';
 import { watchTargets, type Targets } from './targets';
 import { TestMessageBox } from './test-message';
 import { showTestRun } from './test-run';
+import { rulesOrName, variesByInstance } from './trial';
 import { wireTargets } from './wire-targets';
 
 const TABS = ['rules', 'tests', 'replay', 'options'];
@@ -45,21 +46,24 @@ function showTabs(): Tabs {
 function showWarnings(state: PanelState, targets: Watched<Targets>): void {
   const banner = $('#dispatch-wiring');
   let unchecked = '';
+  let unset: string[] = [];
   const refresh = (): void => {
     const { lost } = targets.get();
     const tested = state.tests.get().length > 0 || state.verdicts.get().size > 0;
     const warnings = [
       unchecked,
-      tested && usesEnvironment(state.rules.get()) ? text('rules.environment') : '',
+      unset.length ? text('rules.unset', { names: unset.join(', ') }) : '',
+      tested && variesByInstance(state.node, state.rules.get()) ? text('rules.instances') : '',
       lost.length ? text('options.losesWires', { outputs: lost.join(', ') }) : '',
     ];
     banner.empty().append(warnings.filter(Boolean).map((warning) => notice('warning', warning)));
   };
   const check = latest(
-    () => checkRules(state.rules.get(), state.options.get()),
-    (findings) => {
+    () => checkRules(state.node, rulesOrName(state.node, state.rules.get()), state.options.get()),
+    (answer) => {
       unchecked = '';
-      state.findings.set(findings);
+      unset = answer.unset;
+      state.findings.set(answer.findings);
     },
     (cause) => {
       unchecked = text('rules.unchecked', { cause });

@@ -2,11 +2,11 @@
 import type { ReplayRequest } from '../../../lib/model/snapshot-views';
 import { element, notice } from '../../flow/editor/controls';
 import { RED } from '../../flow/editor/red';
-import { isFromEnvironment } from '../../flow/editor/validators';
 import { editorHost, loadViews } from '../../sidebar/editor/host';
 import { text } from './node';
 import type { PanelState, Watched } from './state';
 import type { Targets } from './targets';
+import { rulesOrName } from './trial';
 
 export function showReplay(state: PanelState, targets: Watched<Targets>): void {
   const tab = $('#dispatch-tab-replay');
@@ -14,8 +14,7 @@ export function showReplay(state: PanelState, targets: Watched<Targets>): void {
 
   function request(): ReplayRequest {
     const unwired = [...targets.get().byOutput].filter(([, ends]) => ends.length === 0).map(([output]) => output);
-    const listed = state.rules.get();
-    const rules = isFromEnvironment(state.node.rules) && listed.length === 0 ? state.node.rules : listed;
+    const rules = rulesOrName(state.node, state.rules.get());
     return { node: state.node.id, rules, settings: { ...state.options.get() }, unwired };
   }
 

@@ -74,7 +74,7 @@ export function showSavedTests(state: PanelState, host: SavedTestsHost): void {
     });
   };
   const run = latest(
-    () => runTests(state.rules.get(), state.options.get(), state.tests.get()),
+    () => runTests(state.node, state.rules.get(), state.options.get(), state.tests.get()),
     showOutcomes,
     (cause) => showOutcomes(state.tests.get().map(() => cause)),
   );

@@ -4,13 +4,14 @@ import type { LookupView } from '../../../lib/model/views';
 import { button, element, icon } from '../../flow/editor/controls';
 import { payloadText } from '../../flow/editor/samples';
 import { latest } from './latest';
-import { eachOf, lookUp } from './lookup';
+import { lookUp } from './lookup';
 import { ruleLabel, text, type TestMessage } from './node';
 import type { RuleList } from './rule-list';
 import { conditionInWords, foundInWords, markIcon } from './sentence';
 import { onAnyChange, type PanelState, type Watched } from './state';
 import { targetChip, type Targets } from './targets';
 import type { TestMessageBox } from './test-message';
+import { eachOf } from './trial';
 
 const LONGEST_PAYLOAD = 20_000;
 
@@ -92,7 +93,7 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
   const test = latest(
     async () => {
       const message = box.read();
-      return { message, view: await lookUp(state.rules.get(), state.options.get(), message) };
+      return { message, view: await lookUp(state.node, state.rules.get(), state.options.get(), message) };
     },
     (answer) => {
       tested = answer;

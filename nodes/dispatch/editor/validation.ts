@@ -4,8 +4,9 @@ import { refreshMarkers } from '../../flow/editor/markers';
 import { RED } from '../../flow/editor/red';
 import { isGiven } from '../../flow/editor/validators';
 import { runTests } from './lookup';
-import { checkRules, fieldMistakes, usesEnvironment, type Mistake } from './mistakes';
+import { checkRules, fieldMistakes, type Mistake } from './mistakes';
 import { ruleLabel, rulesOf, testsOf, text, type DispatchNode } from './node';
+import { namesIn, variesByInstance } from './trial';
 
 const MOST_SHOWN = 10;
 
@@ -25,10 +26,11 @@ function inWords(rules: Rule[], mistakes: Mistake[]): string[] {
 }
 
 async function askServer(node: DispatchNode, rules: Rule[]): Promise<string[]> {
-  const tests = usesEnvironment(rules) ? [] : testsOf(node);
-  const errors = (await checkRules(node.rules, node)).filter(({ level }) => level === 'error');
+  const { findings, unset } = await checkRules(node, node.rules, node);
+  const errors = findings.filter(({ level }) => level === 'error');
   if (errors.length) return inWords(rules, errors);
-  const failures = await runTests(rules, node, tests);
+  const tests = unset.length || variesByInstance(node, node.rules) ? [] : testsOf(node);
+  const failures = await runTests(node, rules, node, tests);
   return failures.flatMap((cause, index) =>
     cause ? [text('saved.failing', { name: tests[index]?.name ?? '', cause })] : [],
   );
@@ -57,9 +59,21 @@ export function validateRules(node: DispatchNode): string[] {
   if (malformed.length) return inWords(rules, malformed);
   if (!RED.user.hasPermission('flows.write')) return [];
 
-  const subject = JSON.stringify([node.rules, node.tests, node.mode, node.match, node.each]);
+  const subject = JSON.stringify([node.rules, node.tests, node.mode, node.match, node.each, node.z, node.g]);
   const known = checks.get(node.id);
   const { messages } = known?.subject === subject ? known : startCheck(node, rules, subject);
   // A quick Deploy must not overtake the tests of an edit.
   return messages?.slice(0, MOST_SHOWN) ?? (node.changed && testsOf(node).length ? [text('saved.running')] : []);
+}
+
+/** A deploy may have changed the environment, and with it the verdict on rules that use it. */
+export function validateAfterDeploys(): void {
+  RED.events.on<{ state?: string }>('runtime-state', ({ state }) => {
+    if (state !== 'start') return;
+    const nodes = RED.nodes
+      .filterNodes<DispatchNode>({ type: 'dispatch' })
+      .filter(({ rules, match, each }) => namesIn([rules, match, each]).length > 0);
+    for (const { id } of nodes) checks.delete(id);
+    refreshMarkers(nodes);
+  });
 }
