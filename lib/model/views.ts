@@ -123,6 +123,8 @@ export interface CauseGroupView {
   /** The newest case and its cause stand for the group. */
   newest: number;
   cause: string;
+  /** Of unmatched messages. Its field and what was found there tell their groups apart. */
+  nearMiss?: NearMiss;
   code: string;
   route: string;
   routeName: string;

@@ -117,6 +117,38 @@ describe('Clarification', () => {
     assert.equal(await statusOf(other), 'open');
   });
 
+  it('shows a bulk action again after a visit to another view and a reload, until its end has been seen', async () => {
+    for (const key of ['slow-1', 'slow-2']) await shop.stuckOrder(key);
+    const answer = Promise.withResolvers();
+    shop.refusal = () => answer.promise;
+    const page = await open('by=cause');
+    await button(page, 'Reprocess all').click();
+    await button(dialog(page), 'Reprocess 2 cases').click();
+    await page.getByRole('progressbar').waitFor();
+    await button(page, 'History').click();
+    await page.reload();
+    await button(page, /^Clarification/).click();
+    await page.getByRole('progressbar').waitFor();
+    answer.resolve();
+    await page.getByText('2 of 2 cases reprocessed.').waitFor();
+    await page.getByRole('progressbar').waitFor({ state: 'detached' });
+    await page.reload();
+    await page.getByText('Nothing to clarify').waitFor();
+    assert.equal(await page.getByText('cases reprocessed.').count(), 0);
+  });
+
+  it('says what tells groups of unmatched messages apart, and masks a secret there', async () => {
+    for (const type of ['refund', 'refund', 'T1', 'T2', undefined, 'hunter']) {
+      await shop.order('unmatched', { type, password: 'hunter' });
+    }
+    const page = await open('by=cause');
+    const found = page.getByRole('list', { name: 'By cause' }).locator('.found');
+    await found.nth(3).waitFor();
+    const [like, refund, masked, missing] = (await found.allInnerTexts()).map((text) => text.replace(/\s+/g, ' '));
+    assert.deepEqual([like, refund, missing], ['type is, for example, T2', 'type is refund', 'type is missing']);
+    assert.match(masked, /^type is \W+$/);
+  });
+
   it('names the closest rule of an unmatched message, which can be sent to a route', async () => {
     await shop.order('typo', { type: 'ordr' });
     const page = await open();

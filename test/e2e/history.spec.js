@@ -48,9 +48,36 @@ describe('History', () => {
     await page.getByText('No operation matches').waitFor();
   });
 
+  it('finds a whole key through its index, and looks for parts of keys once', async () => {
+    for (const key of ['A-77', 'A-778']) await shop.order(key);
+    const page = await open('route=orders');
+    let scans = 0;
+    page.on('request', (request) => (scans += Number(new URL(request.url()).searchParams.has('q'))));
+    const shows = (...keys) =>
+      until(async () => String(await page.locator('tbody .key .clipped').allInnerTexts()) === String(keys));
+
+    await page.getByRole('searchbox').fill(' A-77 ');
+    await shows('A-77');
+    await refreshed(page, 'operations');
+    assert.equal(scans, 0);
+    await button(page, 'Include partial matches').click();
+    await shows('A-778', 'A-77');
+
+    await page.getByRole('searchbox').fill('778');
+    await page.getByText('No key is exactly “778”, so partial matches are shown.').waitFor();
+    await shows('A-778');
+    await refreshed(page, 'operations');
+    assert.equal(scans, 2);
+    await shop.order('B-778');
+    await button(page, 'Search again').click();
+    await shows('B-778', 'A-778');
+    await shop.order('778');
+    await shows('778');
+  });
+
   it('holds still while text is selected, and offers what has arrived since', async () => {
     await shop.order('held-1');
-    const page = await open('route=orders&q=held-');
+    const page = await open('route=orders');
     await row(page, 'held-1').getByText('Orders', { exact: true }).selectText();
     await shop.order('held-2');
     await button(page, 'Show new').waitFor();

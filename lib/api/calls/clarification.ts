@@ -46,12 +46,13 @@ async function groups({ route }: CaseFilter, context: Context): Promise<{ items:
     context,
   );
   const items = found.map(({ newest, count, firstAt }) => {
-    const { group, cause, routeName, createdAt: lastAt } = show(newest);
+    const { group, cause, nearMiss, routeName, createdAt: lastAt } = show(newest);
     const { code } = newest;
     return {
       group,
       newest: newest.id,
       cause,
+      nearMiss,
       code,
       route: newest.route,
       routeName,

@@ -98,7 +98,10 @@ export const CASE_DETAIL = titled(
 
 export const CAUSE_GROUP = titled(
   'CauseGroup',
-  shape({ group: TEXT, newest: ID, cause: TEXT, code: TEXT, ...onRoute, count: COUNT, firstAt: TIME, lastAt: TIME }),
+  shape(
+    { group: TEXT, newest: ID, cause: TEXT, code: TEXT, ...onRoute, count: COUNT, firstAt: TIME, lastAt: TIME },
+    { nearMiss: NEAR_MISS },
+  ),
 );
 
 export const BULK = titled(

@@ -6,6 +6,7 @@ import FormDialog from '../parts/FormDialog.vue';
 import NoteField from '../parts/NoteField.vue';
 import type { BulkWish } from './bulk';
 import CaseOutlook from './CaseOutlook.vue';
+import FoundValue from './FoundValue.vue';
 
 const { wish } = defineProps<{ wish: BulkWish }>();
 const emit = defineEmits<{ started: [bulk: BulkView] }>();
@@ -25,7 +26,10 @@ async function submit(): Promise<void> {
     :danger="wish.action === 'close'"
     :submit="submit"
   >
-    <blockquote v-if="wish.cause">{{ wish.cause }}</blockquote>
+    <blockquote v-if="wish.cause">
+      {{ wish.cause }}
+      <FoundValue v-if="wish.nearMiss" :near-miss="wish.nearMiss" :count="wish.count" />
+    </blockquote>
     <CaseOutlook v-if="wish.newest && wish.action === 'reprocess'" :id="wish.newest" :known="wish.cause" of-group />
     <p class="muted">{{ t(`bulk.${wish.action}.text`, { count: wish.count }) }}</p>
     <NoteField v-model="note" />

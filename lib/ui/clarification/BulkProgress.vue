@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { computed, watchEffect } from 'vue';
 import type { BulkView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
@@ -7,12 +7,13 @@ import Icon from '../parts/Icon.vue';
 import Notice from '../parts/Notice.vue';
 
 const { started } = defineProps<{ started: BulkView }>();
-defineEmits<{ dismiss: [] }>();
+const emit = defineEmits<{ ended: []; dismiss: [] }>();
 const { api, t } = useContext();
 const { data, error } = useLive(() => api.get<BulkView>(`bulks/${started.id}`), {
   repeat: ({ status }) => status === 'running',
 });
 const bulk = computed(() => data.value ?? started);
+watchEffect(() => bulk.value.status !== 'running' && emit('ended'));
 const colours = { running: 'blue', completed: 'green', halted: 'orange' } as const;
 </script>
 

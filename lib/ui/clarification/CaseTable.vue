@@ -5,6 +5,7 @@ import { useContext } from '../app/context';
 import Moment from '../parts/Moment.vue';
 import { isSelectingText } from '../parts/reading';
 import StateBadge from '../parts/StateBadge.vue';
+import FoundValue from './FoundValue.vue';
 
 const { selectable } = defineProps<{ cases: CaseView[]; gone: Set<number>; selectable: number[] }>();
 const ticked = defineModel<number[]>({ required: true });
@@ -69,6 +70,7 @@ const all = computed({
         </td>
         <td class="cause">
           <span class="clamped">{{ each.cause }}</span>
+          <FoundValue v-if="each.nearMiss" :near-miss="each.nearMiss" />
         </td>
         <td class="route clipped">{{ each.routeName }}</td>
         <td class="time muted"><Moment :at="each.createdAt" /></td>

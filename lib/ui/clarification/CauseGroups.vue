@@ -7,6 +7,7 @@ import Icon from '../parts/Icon.vue';
 import LoadState from '../parts/LoadState.vue';
 import type { BulkWish } from './bulk';
 import CreateRule from './CreateRule.vue';
+import FoundValue from './FoundValue.vue';
 
 const emit = defineEmits<{ wish: [wish: BulkWish] }>();
 const { api, place, can, t, number, shortMoment } = useContext();
@@ -15,8 +16,8 @@ const live = useLive(() => api.get<{ items: CauseGroupView[] }>('cases/groups', 
 });
 const groups = live.data;
 
-function wish(action: BulkWish['action'], { route, group, count, cause, newest }: CauseGroupView): void {
-  emit('wish', { action, count, cause, newest, cases: { filter: { route, cause: group } } });
+function wish(action: BulkWish['action'], { route, group, count, cause, nearMiss, newest }: CauseGroupView): void {
+  emit('wish', { action, count, cause, nearMiss, newest, cases: { filter: { route, cause: group } } });
 }
 </script>
 
@@ -28,6 +29,7 @@ function wish(action: BulkWish['action'], { route, group, count, cause, newest }
       <div>
         <button class="opener" @click="place.filter({ cause: group.group, route: group.route, by: '' })">
           <span class="clamped">{{ group.cause }}</span>
+          <FoundValue v-if="group.nearMiss" :near-miss="group.nearMiss" :count="group.count" />
         </button>
         <p class="muted small">
           {{ group.routeName }} · {{ shortMoment(group.firstAt) }}

@@ -9,6 +9,7 @@ import BulkDialog from './BulkDialog.vue';
 import BulkProgress from './BulkProgress.vue';
 import CaseList from './CaseList.vue';
 import CauseGroups from './CauseGroups.vue';
+import { useFollowedBulks } from './followed-bulks';
 import GroupingSwitch from './GroupingSwitch.vue';
 
 const { place, t } = useContext();
@@ -16,11 +17,11 @@ const status = computed({ get: () => place.filters.status ?? '', set: (value) =>
 /** Groups are made of all open cases, so a search or a status shows single cases again. */
 const grouped = computed(() => place.filters.by === 'cause' && !place.filters.q && !place.filters.status);
 const wish = shallowRef<BulkWish>();
-const bulks = shallowRef<BulkView[]>([]);
+const { bulks, follow, forget, dismiss } = useFollowedBulks();
 const ticked = shallowRef<number[]>([]);
 
-function follow(bulk: BulkView): void {
-  bulks.value = [bulk, ...bulks.value.slice(0, 2)];
+function started(bulk: BulkView): void {
+  follow(bulk);
   ticked.value = [];
 }
 </script>
@@ -38,13 +39,14 @@ function follow(bulk: BulkView): void {
       v-for="bulk in bulks"
       :key="bulk.id"
       :started="bulk"
-      @dismiss="bulks = bulks.filter((other) => other !== bulk)"
+      @ended="forget(bulk.id)"
+      @dismiss="dismiss(bulk.id)"
     />
     <section v-if="grouped" class="card">
       <header><GroupingSwitch grouped /></header>
       <CauseGroups @wish="wish = $event" />
     </section>
     <CaseList v-else v-model:ticked="ticked" @wish="wish = $event"><GroupingSwitch /></CaseList>
-    <BulkDialog v-if="wish" :wish="wish" @started="follow" @close="wish = undefined" />
+    <BulkDialog v-if="wish" :wish="wish" @started="started" @close="wish = undefined" />
   </div>
 </template>

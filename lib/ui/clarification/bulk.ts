@@ -1,3 +1,4 @@
+import type { NearMiss } from '../../model/rules';
 import type { BulkView } from '../../model/views';
 
 /** A bulk action that waits for the person's confirmation. */
@@ -6,6 +7,7 @@ export interface BulkWish {
   count: number;
   cases: { ids: number[] } | { filter: { route: string; cause: string } };
   cause?: string;
+  nearMiss?: NearMiss;
   /** The case that stands for a group. */
   newest?: number;
 }

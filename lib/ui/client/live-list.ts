@@ -5,6 +5,8 @@ import type { Query } from './api';
 import { useLive, type Live } from './live';
 
 export interface Listing<Row> extends Page<Row> {
+  /** What it is the answer to. */
+  query: Query;
   /** Whether rows keep their places for now. What they say is current all the same. */
   held: boolean;
   /** Rows that no longer fit the filters, and stay only because the list is held. */
@@ -27,25 +29,28 @@ export function useLiveList<Row extends { id: number }>(
     filters,
     query,
     hold,
+    repeat,
     limit = 50,
-  }: { filters: () => unknown; query: () => Query; hold: () => boolean; limit?: number },
+  }: { filters: () => unknown; query: () => Query; hold: () => boolean; repeat?: () => boolean; limit?: number },
 ): LiveList<Row> {
   const { api } = useContext();
   const paused = ref(false);
   const pageStarts = shallowRef<number[]>([]);
-  const read = (before?: number): Promise<Page<Row>> => api.get(call, { ...query(), limit, before });
 
   async function load(shown: Listing<Row> | undefined): Promise<Listing<Row>> {
+    const asked = query();
+    const read = (before?: number): Promise<Page<Row>> => api.get(call, { ...asked, limit, before });
     const page = await read(pageStarts.value.at(-1));
     const top = shown?.items[0]?.id;
-    if (!shown || !top || !(paused.value || hold())) return { ...page, held: false, gone: new Set(), newer: false };
+    if (!shown || !top || !(paused.value || hold()))
+      return { ...page, query: asked, held: false, gone: new Set(), newer: false };
 
     const newer = (page.items[0]?.id ?? 0) > top;
     const current = newer ? await read(top + 1) : page;
     const rows = new Map(current.items.map((row) => [row.id, row]));
     const gone = shown.items.filter(({ id }) => !rows.has(id) && id >= (current.next ?? 0)).map(({ id }) => id);
     const items = shown.items.map((row) => rows.get(row.id) ?? row);
-    return { items, next: shown.next, held: true, gone: new Set(gone), newer };
+    return { items, next: shown.next, query: asked, held: true, gone: new Set(gone), newer };
   }
 
   watch(
@@ -53,7 +58,7 @@ export function useLiveList<Row extends { id: number }>(
     () => (pageStarts.value = []),
     { flush: 'sync' },
   );
-  const live = useLive(load, { question: () => [filters(), pageStarts.value] });
+  const live = useLive(load, { question: () => [filters(), pageStarts.value], repeat });
   return {
     ...live,
     paused,

@@ -14,32 +14,37 @@ import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
 import Pager from '../parts/Pager.vue';
 import { useReading } from '../parts/reading';
-import { queryOf } from './filters';
 import HistoryFilters from './HistoryFilters.vue';
 import OperationChart from './OperationChart.vue';
 import OperationTable from './OperationTable.vue';
+import { useSearch } from './search';
+import SearchNote from './SearchNote.vue';
 
 const { api, place, can, t } = useContext();
 const { isReading, pointed } = useReading(useTemplateRef('card'));
+const { mode, scans, query } = useSearch();
 const list = useLiveList<OperationView>('operations', {
-  filters: () => place.filters,
-  query: () => queryOf(place.filters),
-  hold: isReading,
+  filters: () => [place.filters, scans.value],
+  query,
+  hold: () => !scans.value && isReading(),
+  repeat: () => !scans.value,
 });
 const listing = list.data;
 const isFiltered = computed(() => Object.keys(place.filters).length > 0);
-const isEmpty = computed(() => listing.value?.items.length === 0);
+/** That no key is equal says nothing yet about parts of keys. */
+const isSearching = computed(() => mode.value === 'undecided' || (scans.value && !listing.value?.query.q));
+const isEmpty = computed(() => listing.value?.items.length === 0 && !isSearching.value);
 /** The chart cannot be narrowed to a run or a key, and would then tell of other operations than the list. */
 const hasChart = computed(() => !place.filters.run && !place.filters.key && !place.filters.q);
 
 const { run, busy, error } = useAction();
-const exportList = async (): Promise<void> =>
-  download('operations.csv', await api.file('operations.csv', queryOf(place.filters)));
+const exportList = async (): Promise<void> => download('operations.csv', await api.file('operations.csv', query()));
 </script>
 
 <template>
   <div class="stack">
     <HistoryFilters />
+    <SearchNote :mode="mode" />
     <RunCard v-if="place.filters.run && can('dispatch.execution.read')" :id="place.filters.run" />
     <OperationChart v-else-if="hasChart && !isEmpty" />
     <Notice v-if="error" colour="red">{{ error }}</Notice>
@@ -48,7 +53,10 @@ const exportList = async (): Promise<void> =>
         <h2>{{ t('history.list') }}</h2>
         <FilterChip v-if="place.filters.run" name="run" :label="t('run.name', { id: place.filters.run })" />
         <FilterChip v-if="place.filters.key" name="key" :label="place.filters.key" />
-        <LiveSwitch :list="list" />
+        <div v-if="scans" class="row live">
+          <button class="quiet" @click="list.restart"><Icon name="repeat" />{{ t('search.again') }}</button>
+        </div>
+        <LiveSwitch v-else :list="list" />
         <button
           class="quiet"
           :aria-label="t('history.export')"

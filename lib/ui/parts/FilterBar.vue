@@ -7,12 +7,13 @@ const { place, routes, t } = useContext();
 const TYPING = 250;
 const search = ref(place.filters.q ?? '');
 const unfolded = ref(false);
-const active = computed(() => Object.keys(place.filters).filter((name) => name !== 'q' && name !== 'by').length);
+const active = computed(() => Object.keys(place.filters).filter((name) => !['q', 'parts', 'by'].includes(name)).length);
 let timer: number | undefined;
 
 function applySearch(): void {
   clearTimeout(timer);
-  place.filter({ q: search.value.trim() });
+  const q = search.value.trim();
+  if (q !== (place.filters.q ?? '')) place.filter({ q, parts: '' });
 }
 
 function typed(): void {

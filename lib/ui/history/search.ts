@@ -1,0 +1,37 @@
+// What the search box means. A whole key comes from an index; a part of one is looked for in every operation.
+import { computed, type ComputedRef } from 'vue';
+import type { Page } from '../../model/views';
+import { useContext } from '../app/context';
+import type { Query } from '../client/api';
+import { useLive } from '../client/live';
+import { queryOf } from './filters';
+
+export interface Search {
+  /** `undecided` until it is known whether a key is equal to the text, `fallback` if none is, `parts` on request. */
+  mode: ComputedRef<'off' | 'undecided' | 'exact' | 'fallback' | 'parts'>;
+  /** Whether `query` reads through all operations, which is too much to do every second. */
+  scans: ComputedRef<boolean>;
+  query: () => Query;
+}
+
+export function useSearch(): Search {
+  const { api, place } = useContext();
+  // Beside a filter for one key, the text only narrows that key's operations.
+  const text = (): string | undefined => (place.filters.key ? undefined : place.filters.q);
+  const { data: probe } = useLive(
+    async () => {
+      const key = text();
+      return { key, found: !key || (await api.get<Page<object>>('operations', { key, limit: 1 })).items.length > 0 };
+    },
+    { question: text, repeat: ({ found }) => !found },
+  );
+  const mode = computed(() => {
+    if (!text()) return 'off';
+    if (place.filters.parts) return 'parts';
+    if (probe.value?.key !== text()) return 'undecided';
+    return probe.value?.found ? 'exact' : 'fallback';
+  });
+  const scans = computed(() => mode.value === 'fallback' || mode.value === 'parts');
+  const query = (): Query => ({ ...queryOf(place.filters), ...(text() && !scans.value && { key: text(), q: '' }) });
+  return { mode, scans, query };
+}
