@@ -50,7 +50,7 @@ describe('The dispatch node', () => {
       node('in', 'link in', { to: ['a', 'b'] }),
       node('box1', 'subflow:box', { name: 'North' }),
       { id: 'box', type: 'subflow', name: 'box', in: [{ wires: [{ id: 'c' }] }], out: [] },
-      route('c', 'boxEnd', { z: 'box' }),
+      route('c', 'boxEnd', { z: 'box', name: 'Orders' }),
       result('boxEnd', { z: 'box' }),
       call('copy', world.target.url),
     );
@@ -62,7 +62,7 @@ describe('The dispatch node', () => {
       assert.deepEqual([parent, sentBy, status], [operation, 'orders', 'completed']);
     }
     assert.deepEqual(world.target.booked(), [{ id: 1 }]);
-    assert.equal((await world.ended('box1-c'))[0].routeName, 'North / c');
+    assert.equal((await world.ended('box1-c'))[0].routeName, 'North / Orders');
   });
 
   it('skips an unmatched message, or keeps it as a case that goes through the rules again', async () => {
