@@ -53,7 +53,7 @@ export class Runtime {
     const { userDir = '.', lang, dispatch = {} } = RED.settings as UserSettings;
     this.language = lang?.startsWith('de') ? 'de' : 'en-US';
     this.tracker = new Tracker(RED, () => this.wiring);
-    this.deployer = new Deployer(RED.log);
+    this.deployer = new Deployer(RED.log, RED.server);
     try {
       this.settings = readSettings(dispatch, userDir, process.env);
     } catch (error) {
