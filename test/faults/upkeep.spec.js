@@ -3,7 +3,7 @@ const { execFile } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
-const { audit } = require('../support/audit');
+const { audit, inStore } = require('../support/audit');
 const { REFUSED, COMPLETED, addRoute, openEngine } = require('../support/engine');
 const { root, scratchFolder } = require('../support/node-red');
 const { ownCluster, schemaAt } = require('../support/postgres');
@@ -23,6 +23,7 @@ function runFromManual(heading, cwd, env) {
 describe('Upkeep', () => {
   const cleanUps = [];
   let folder;
+  const used = () => fs.readdirSync(folder).reduce((sum, name) => sum + fs.statSync(path.join(folder, name)).size, 0);
   beforeEach(() => (folder = scratchFolder()));
   afterEach(async () => {
     for (const cleanUp of cleanUps.splice(0)) await cleanUp();
@@ -33,7 +34,6 @@ describe('Upkeep', () => {
     const location = path.join(folder, 'dispatch.sqlite');
     const engine = openEngine({ location, cleanUps }, { retentionDays: 2 / 86_400 });
     const route = addRoute(engine, { concurrency: 100 }, ({ bad }) => (bad ? REFUSED : COMPLETED));
-    const used = () => fs.readdirSync(folder).reduce((sum, name) => sum + fs.statSync(path.join(folder, name)).size, 0);
     const cases = ['a', 'b'].map((letter) => ({ bad: true, text: letter.repeat(10_000) }));
     for (const payload of cases) await route.send(payload);
 
@@ -51,6 +51,20 @@ describe('Upkeep', () => {
       assert.deepEqual(JSON.parse((await engine.read('caseWithRecord', index + 1)).record).payload, payload);
     }
     assert.equal((await audit(location)).totals[0].ids.operations, 6002);
+  });
+
+  it('gives room back also when a backup was reading at the time', async () => {
+    const location = path.join(folder, 'dispatch.sqlite');
+    const engine = openEngine({ location, cleanUps }, { retentionDays: 0.00001 });
+    const route = addRoute(engine, {}, () => undefined);
+    await route.send('x'.repeat(2 * MB));
+    await inStore(location, async (tx) => {
+      await tx.selectFrom('bodies').select('id').execute();
+      (await until(() => route.attempts[0])).end(COMPLETED);
+      await route.reaches({ running: 0, completed: 0 });
+      await engine.flush();
+    });
+    await until(() => used() < MB, 'the files to shrink', 10_000);
   });
 
   it('prunes faster than work arrives, however large the commits are', async () => {

@@ -11,10 +11,14 @@ export function spaceOf(file: DatabaseSync): Space {
   const read = (name: string): number => Number(file.prepare(`pragma ${name}`).get()?.[name]);
   const tooMuchFree = (): boolean => read('freelist_count') > SPARE.pages + read('page_count') * SPARE.share;
 
+  /** The file has not shrunk until a checkpoint has got past all readers. */
+  let checkpointOwed = false;
+
   function checkpoint(): void {
     try {
       // A backup may be reading the log, and no commit should wait for it.
-      file.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)');
+      file.exec('pragma busy_timeout = 0');
+      checkpointOwed = file.prepare('pragma wal_checkpoint(truncate)').get()?.busy === 1;
     } catch {
       // All is still in the log. If the disk is in trouble, the next commit says so.
     } finally {
@@ -24,15 +28,17 @@ export function spaceOf(file: DatabaseSync): Space {
 
   function shrink(): boolean {
     try {
-      if (!tooMuchFree()) return false;
-      const before = read('page_count');
-      file.exec(`pragma incremental_vacuum(${PAGES_PER_STEP})`);
-      if (read('page_count') < before && tooMuchFree()) return true;
+      if (tooMuchFree()) {
+        const before = read('page_count');
+        file.exec(`pragma incremental_vacuum(${PAGES_PER_STEP})`);
+        checkpointOwed = true;
+        if (read('page_count') < before && tooMuchFree()) return true;
+      }
     } catch {
       // Moving pages takes room in the log. On a full disk, the free pages still serve new rows.
       return false;
     }
-    checkpoint();
+    if (checkpointOwed) checkpoint();
     return false;
   }
 

@@ -1,5 +1,5 @@
 // SQLite drops whatever it cannot read of a write-ahead log, and says nothing. So the log is looked at before it does.
-// The format is that of https://sqlite.org/fileformat.html#the_write_ahead_log.
+// Its layout is part of SQLite's documented file format.
 import { closeSync, copyFileSync, openSync, readSync, renameSync, statSync } from 'node:fs';
 import { problem, ProblemError, type Problem } from '../../model/problem';
 
