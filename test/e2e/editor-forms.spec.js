@@ -122,7 +122,7 @@ describe('the editor: route, result and trigger', () => {
       t: /Um 06:30, nur (jeden|am) Montag/,
       r: /Fachschlüssel/,
       end: /Liest die Nachricht/,
-      d: /Wenn type ist gleich/,
+      d: /Wenn gilt: type ist gleich/,
     };
     for (const [id, words] of Object.entries(expected)) {
       await editor.open(id);
