@@ -218,4 +218,4 @@ const onTab = (z, nodes) =>
 
 const equals = (name, field, value, to = name) => ({ id: name, name, to, when: [[{ field, op: 'eq', value }]] });
 
-module.exports = { editorSuite, equals, eventually, onTab, tab };
+module.exports = { Editor, editorSuite, equals, eventually, onTab, tab };

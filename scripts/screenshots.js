@@ -1,0 +1,64 @@
+// Remakes the pictures in docs/images from the web shop example, in a Node-RED of its own.
+const path = require('node:path');
+const { launchBrowser } = require('../test/support/browser');
+const { Editor } = require('../test/support/editor');
+const { example } = require('../test/support/examples');
+const { NodeRed, root } = require('../test/support/node-red');
+const { until } = require('../test/support/wait');
+
+const picture = (name) => ({ path: path.join(root, 'docs/images', `${name}.png`), animations: 'disabled' });
+
+async function sendOrders(red) {
+  const customers = ['C-100', 'C-214', 'nobody', 'C-100', 'C-377', 'C-052', 'guest', 'C-214', 'C-118'];
+  await red.post('/webshop', { type: 'complaint', id: '882', text: 'The parcel was open' });
+  for (const [index, customer] of customers.entries()) {
+    await red.post('/webshop', { type: 'order', id: String(4711 + index), customer, total: 49.9 + 30 * index });
+  }
+  await until(async () => (await red.get('routes')).items.every(({ backlog }) => backlog === 0), 'the orders to end');
+}
+
+async function showEditor(page, red) {
+  const editor = new Editor(page);
+  await editor.load(red.url);
+  await editor.act('toggle-palette');
+  await page.evaluate(() => RED.actions.invoke('dispatch:show-dispatch-tab'));
+  await page.click('button[data-tab-id="debug"]');
+  await page.getByRole('button', { name: /^Clarification/ }).click();
+  await page.locator('.dispatch-sidebar .cases').waitFor();
+  await page.mouse.move(0, 0);
+  await page.locator('.red-ui-popover').waitFor({ state: 'detached' });
+  await page.screenshot(picture('editor'));
+
+  await page.setViewportSize({ width: 1400, height: 860 });
+  await editor.open('shop-dispatch');
+  await editor.test('{ "type": "order", "id": "1001", "customer": "C-100" }');
+  await until(async () => (await editor.marks()).includes('Selected'), 'the test');
+  await page.locator('.red-ui-tray').screenshot(picture('rules'));
+}
+
+async function showCase(page, red) {
+  const [{ id }] = (await red.get('cases')).items;
+  await page.setViewportSize({ width: 1280, height: 680 });
+  await page.goto(`${red.url}/dispatch/?view=clarification&case=${id}`, { waitUntil: 'networkidle' });
+  await page.getByRole('list', { name: 'Trail' }).waitFor();
+  await page.screenshot(picture('case'));
+}
+
+async function main() {
+  const red = await NodeRed.start({ flows: example('Web shop') });
+  const browser = await launchBrowser();
+  try {
+    await red.admin('POST', 'settings/user', {
+      editor: { view: { 'view-show-tips': false, 'view-show-grid': false } },
+    });
+    await sendOrders(red);
+    const page = await browser.newPage({ viewport: { width: 1500, height: 500 }, locale: 'en-GB' });
+    await showEditor(page, red);
+    await showCase(await browser.newPage({ locale: 'en-GB' }), red);
+  } finally {
+    await browser.close();
+    await red.stop();
+  }
+}
+
+void main();

@@ -1,0 +1,30 @@
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const vm = require('node:vm');
+const { PASSWORD, Shop, adminAuth } = require('../e2e/views/shop');
+const { root } = require('../support/node-red');
+
+describe('docs/clerks.md', () => {
+  let shop;
+  after(() => shop?.close());
+
+  it('sets up a clerk who reads History and clears cases, and sees neither Execution nor the flows', async () => {
+    const [, block] = /```js\n([^]*?)```/.exec(fs.readFileSync(path.join(root, 'docs/clerks.md'), 'utf8'));
+    const settings = vm.runInNewContext(`({${block.replaceAll('<hash>', () => adminAuth.users[0].password)}})`);
+    shop = await Shop.open({ settings });
+    const { red } = shop;
+    const { id } = await shop.stuckOrder('4711');
+    await red.signIn('clerk', PASSWORD);
+    const answers = [
+      await red.api('GET', 'operations'),
+      await red.api('POST', `cases/${id}/close`, {}),
+      await red.api('GET', 'routes'),
+      await red.admin('GET', 'flows'),
+    ];
+    assert.deepEqual(
+      answers.map(({ status }) => status),
+      [200, 200, 401, 401],
+    );
+  });
+});

@@ -1,0 +1,126 @@
+// Follows docs/walk.md. Its bold labels, its code and its commands are taken from the page, in the page's order.
+const assert = require('node:assert/strict');
+const { exec } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { promisify } = require('node:util');
+const { editorSuite, eventually, tab } = require('../support/editor');
+const { root } = require('../support/node-red');
+const { button, dialog, row } = require('./views/visitor');
+
+const walk = fs.readFileSync(path.join(root, 'docs/walk.md'), 'utf8');
+const block = (language) => new RegExp(`\`\`\`${language}\\n([^]*?)\\s*\`\`\``).exec(walk)[1].replace(/^ {3}/gm, '');
+
+describe('docs/walk.md', () => {
+  const suite = editorSuite();
+  const labels = [...walk.matchAll(/\*\*([^*]+)\*\*/g)].map(([, label]) => label);
+  function named(label) {
+    assert.equal(labels.shift(), label);
+    return label;
+  }
+  function typed(value) {
+    assert.ok(walk.includes(`\`${value}\``), value);
+    return value;
+  }
+
+  async function buildFlow(editor) {
+    const { page } = editor;
+    const tray = page.locator('.red-ui-tray');
+    function field(label) {
+      const text = new RegExp(`^\\s*${named(label)}\\s*$`);
+      // Some of Node-RED's own labels are not tied to their inputs.
+      const beside = tray.locator('label', { hasText: text }).locator('+ input[type=text]');
+      return tray.getByLabel(text).or(beside).filter({ visible: true });
+    }
+    const press = (label) => tray.getByRole('button', { name: new RegExp(`^\\W*${named(label)}$`) }).click();
+    const body = (id) => page.locator(`[id="${id}"] .red-ui-flow-node`);
+    async function open(id) {
+      await body(id).dblclick();
+      await page.locator('#node-dialog-ok').hover();
+    }
+    async function done() {
+      assert.equal(await page.innerText('#node-dialog-ok'), named('Done'));
+      await editor.close();
+    }
+
+    await page.locator('.red-ui-tab-button.red-ui-tabs-add a').click();
+    const webhook = await editor.drop(named('http in'), 340, 200);
+    const dispatch = await editor.drop(named('dispatch'), 520, 200);
+    await editor.wire(webhook, dispatch);
+    await open(webhook);
+    await field('Method').selectOption({ label: typed('POST') });
+    await field('URL').fill(typed('/inbox'));
+    await field('Do not parse request body').check();
+    await done();
+
+    await open(dispatch);
+    await press('Add rule');
+    await page.keyboard.type(typed('My orders'));
+    await field('Field').fill(typed('type'));
+    await field('Value').fill(typed('order'));
+    await press('New target route');
+    await field('Test message').fill(block('json'));
+    await press('Test');
+    await eventually(() => editor.marks(), ['Selected']);
+    await done();
+
+    const flows = await editor.flows();
+    const route = flows.find(({ type, name }) => type === 'dispatch-route' && name === 'My orders');
+    await open(route.id);
+    await field('Business key').fill(typed('id'));
+    await done();
+    const [from, to] = await Promise.all([route.id, route.wires[0][0]].map((id) => body(id).boundingBox()));
+    const middle = { x: (from.x + from.width + to.x) / 2, y: from.y + from.height / 2 };
+    await page.locator(`.red-ui-palette-node[data-palette-type="${named('function')}"]`).hover();
+    await page.mouse.down();
+    await page.mouse.move(middle.x, middle.y, { steps: 12 });
+    await page.locator('.red-ui-flow-link-splice').waitFor({ state: 'attached' });
+    await page.mouse.up();
+    await open((await editor.saved(route.id)).wires[0][0]);
+    await page.locator('#node-input-func-editor .view-lines').click();
+    await page.keyboard.press('ControlOrMeta+A');
+    await page.evaluate((code) => navigator.clipboard.writeText(code), block('js'));
+    await page.keyboard.press('ControlOrMeta+V');
+    await page.locator('#node-input-func-editor').getByText('422').waitFor();
+    await done();
+
+    assert.equal((await page.innerText('#red-ui-header-button-deploy')).trim(), named('Deploy'));
+    await editor.deploy();
+    await eventually(async () => (await fetch(`${suite.red.url}/dispatch/api/routes`)).text(), /My orders/);
+  }
+
+  async function clearCase(page) {
+    await page.goto(`${suite.red.url}/dispatch/`);
+    await button(page, named('History')).click();
+    await page.getByLabel(named('Search by business key')).fill(typed('1001'));
+    await page.getByText('Operations with the key').waitFor();
+    await row(page, '1001').getByText(named('Completed')).first().waitFor();
+    await page.getByRole('button', { name: named('Clarification') }).click();
+    await row(page, typed('1002')).click();
+    const detail = dialog(page, /^Case/);
+    await detail.getByText(named('The customer is missing')).first().waitFor();
+    await button(page, named('Edit and reprocess')).click();
+    const record = page.getByRole('textbox', { name: 'Record' });
+    await record.fill((await record.inputValue()).replace('""', `"${typed('C-200')}"`));
+    await button(page, named('Reprocess with changes')).click();
+    await detail.locator('.badge').getByText(named('Resolved')).waitFor();
+    await detail
+      .getByRole('list', { name: named('Trail') })
+      .getByText('Edited and reprocessed')
+      .waitFor();
+  }
+
+  it('leads from an empty canvas to a cleared case', async () => {
+    const editor = await suite.show([tab('Flow 1')], { permissions: ['clipboard-read', 'clipboard-write'] });
+    await buildFlow(editor);
+    for (const command of block('sh').split('\n')) {
+      const { stdout } = await promisify(exec)(command.replace('http://127.0.0.1:1880', suite.red.url));
+      assert.ok(stdout.includes(typed('"status":"accepted"')), stdout);
+    }
+    await clearCase(editor.page);
+    assert.deepEqual(labels, []);
+    const [{ id }] = (await suite.red.get('cases')).items;
+    const { status, record, edited } = await suite.red.get(`cases/${id}`);
+    assert.deepEqual([status, record.payload.customer, edited.payload.customer], ['resolved', '', 'C-200']);
+  });
+});
