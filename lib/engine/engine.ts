@@ -75,11 +75,15 @@ export class Engine extends EventEmitter<Events> {
     this.writer = new Thread({ location: settings.database, role: 'writer' }, notify);
     this.reader = new Thread({ location: settings.database, role: 'reader' }, notify);
     this.upkeep = new Upkeep(settings.retentionDays);
-    this.commits = new GroupCommit(this.writer, {
-      compose: (calls) => this.compose(calls),
-      committed: (result) => this.committed(result),
-      failed: (error) => this.failed(error),
-    });
+    this.commits = new GroupCommit(
+      this.writer,
+      {
+        compose: (calls) => this.compose(calls),
+        committed: (result) => this.committed(result),
+        failed: (error) => this.failed(error),
+      },
+      settings.shared,
+    );
     this.poll = setInterval(() => this.visit(), settings.shared ? SHARED_POLL : PULSE).unref();
     this.visit();
   }

@@ -1,9 +1,13 @@
 // Gathers commands while a commit is on its way to the disk, and sends them together as the next one.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { problem, ProblemError } from '../model/problem';
 import type { Batch, Call, Committed } from './lifecycle/batch';
 import type { Thread } from './thread/thread';
 
 const MOST_CALLS = 1000;
+const QUIET_TURNS = 3;
+/** In milliseconds. */
+const LONGEST_GATHERING = 5;
 
 interface Waiting extends Call {
   resolve(value: unknown): void;
@@ -30,6 +34,8 @@ export class GroupCommit {
   constructor(
     private readonly thread: Thread,
     private readonly committer: Committer,
+    /** The database is a server, where even an empty commit takes many round trips. */
+    private readonly distant: boolean,
   ) {}
 
   /** Resolves once the command is on disk. */
@@ -47,7 +53,7 @@ export class GroupCommit {
     this.wanted = true;
     if (this.busy) return;
     this.busy = true;
-    setImmediate(() => void this.run());
+    void this.run();
   }
 
   close(): void {
@@ -56,11 +62,26 @@ export class GroupCommit {
   }
 
   private async run(): Promise<void> {
-    while (this.wanted || this.waiting.length > 0) {
+    for (let idle = true; this.wanted || this.waiting.length > 0; idle = false) {
+      if (this.distant) await this.gather();
+      else if (idle) await nextTurn();
       this.wanted = false;
       await this.commit(this.waiting.splice(0, this.waiting[0]?.alone ? 1 : MOST_CALLS));
     }
     this.busy = false;
+  }
+
+  /**
+   * A commit's answers bring the next arrivals, and its attempts bring results, a few turns of the event loop later.
+   * Waiting for them saves a commit. It sets no timer, so a lone command loses only microseconds.
+   */
+  private async gather(): Promise<void> {
+    const deadline = performance.now() + LONGEST_GATHERING;
+    for (let quiet = 0; quiet < QUIET_TURNS && performance.now() < deadline;) {
+      const { length } = this.waiting;
+      await nextTurn();
+      quiet = this.waiting.length > length ? 0 : quiet + 1;
+    }
   }
 
   private async commit(group: Waiting[]): Promise<void> {

@@ -5,10 +5,11 @@ import type { Sql, Tables } from './tables';
 
 export type Ticket = Tables['tickets'];
 
-/** Holds the ids of operations that wait for an attempt. Each call takes part in the caller's transaction. */
+/**
+ * Holds the ids of operations that wait for an attempt. One that can begin at once is never offered, but is held and
+ * released like any other. Each call takes part in the caller's transaction.
+ */
 export interface Queue {
-  /** It knows nothing of an operation once that is taken, so one that can begin at once need not pass through it. */
-  readonly forgetsTaken?: boolean;
   offer(tx: Sql, tickets: Ticket[]): Promise<void>;
   /** Takes up to `limit` operations that are due, longest due first. Each must be released later. */
   take(tx: Sql, route: string, lane: Lane, limit: number, now: number): Promise<number[]>;
@@ -26,6 +27,8 @@ export interface Dialect {
   clustered: string;
   /** How many rows one insert should carry. */
   rowsPerStatement: number;
+  /** Statements may be sent without waiting for the one before: if that fails, so do they. */
+  pipelined?: boolean;
 }
 
 /** For a database that does not look after its own disk space. Neither call fails, nor runs inside a transaction. */

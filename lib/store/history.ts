@@ -53,12 +53,7 @@ export async function removeRecords(tx: Sql, bodies: number[], operations: numbe
 
 export async function lowerTallies(tx: Sql, changes: Tables['tallies'][]): Promise<void> {
   if (changes.length === 0) return;
-  await putRows(
-    tx,
-    { table: 'tallies', key: ['minute', 'route', 'status'], add: 'count' },
-    changes,
-    ROWS_PER_STATEMENT,
-  );
+  await putRows(tx, mappings.tallies, changes, ROWS_PER_STATEMENT);
   const minutes = [...new Set(changes.map(({ minute }) => minute))];
   for (let start = 0; start < minutes.length; start += IDS_PER_STATEMENT) {
     const chunk = minutes.slice(start, start + IDS_PER_STATEMENT);

@@ -46,9 +46,9 @@ export class Ledger {
       const rows = new Rows(tx, mappings.totals);
       const totals = (await rows.find(1)) ?? rows.put({ id: 1, ids: {}, waiting: 0, clock: 0 });
       const ledger = new Ledger(tx, database, totals, now);
+      ledger.tables.set(mappings.totals, rows);
       const value = await work(ledger);
       await ledger.save();
-      await rows.save(1);
       return value;
     });
   }
@@ -141,7 +141,7 @@ export class Ledger {
 
   /** A route that keeps up has nothing in its lane but what this transaction has offered. */
   private takeUnsaved({ id, lanes }: RouteState, lane: Lane, limit: number): number[] | undefined {
-    if (!this.database.queue.forgetsTaken || lanes[lane] > limit) return undefined;
+    if (lanes[lane] > limit) return undefined;
     const isTaken = (ticket: Ticket): boolean =>
       ticket.route === id && ticket.lane === lane && ticket.dueAt === this.now;
     const taken = this.offered.filter(isTaken);
@@ -158,17 +158,16 @@ export class Ledger {
   }
 
   private async save(): Promise<void> {
-    const { rowsPerStatement } = this.database.dialect;
-    await this.saveQueue();
-    for (const rows of this.tables.values()) await rows.save(rowsPerStatement);
+    const { rowsPerStatement, pipelined } = this.database.dialect;
     const attempts = [...this.attempts.values()].map((attempt) => mappings.attempts.toRow(attempt));
-    await putRows(this.tx, mappings.attempts, attempts, rowsPerStatement);
     const tallies = [...this.tallies.values()].filter(({ count }) => count !== 0);
-    await putRows(
-      this.tx,
-      { table: 'tallies', key: ['minute', 'route', 'status'], add: 'count' },
-      tallies,
-      rowsPerStatement,
-    );
+    const writes = [
+      ...[...this.tables.values()].map((rows) => () => rows.save(rowsPerStatement)),
+      () => putRows(this.tx, mappings.attempts, attempts, rowsPerStatement),
+      () => putRows(this.tx, mappings.tallies, tallies, rowsPerStatement),
+      () => this.saveQueue(),
+    ];
+    if (pipelined) await Promise.all(writes.map((write) => write()));
+    else for (const write of writes) await write();
   }
 }

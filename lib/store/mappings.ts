@@ -3,6 +3,7 @@ import type { Bulk } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
 import type { Attempt, Case, Operation } from '../model/work';
+import type { Shape } from './bulk';
 import type { Mapping } from './rows';
 import type { Body, Delivery, Line, Tables, Totals } from './tables';
 
@@ -38,6 +39,8 @@ export const drafts = asJson<Draft>('drafts');
 export const bodies = plain<Body>('bodies', []);
 export const lines = plain<Line>('lines', ['head', 'tail', 'version']);
 export const deliveries = plain<Delivery>('deliveries', ['operation']);
+
+export const tallies: Shape = { table: 'tallies', key: ['minute', 'route', 'status'], add: 'count' };
 
 export const operations = plain<Operation>('operations', [
   'status',

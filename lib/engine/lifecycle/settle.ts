@@ -30,6 +30,9 @@ export function retryDelay({ retryDelay: first }: Pick<Policy, 'retryDelay'>, fa
   return Math.round(doubled * (1 + Math.random() / 4));
 }
 
+const isUnderWay = (operation: Operation | undefined, attempt: number): boolean =>
+  operation?.status === 'running' && operation.attempts === attempt;
+
 function record({ ledger }: Transaction, operation: Operation, { outcome, ...detail }: Result, output?: string): void {
   ledger.release(operation.id);
   ledger.putAttempt({
@@ -129,8 +132,7 @@ export const settle: Command<Settlement, void> = {
   async apply(transaction, settlement) {
     const operation = transaction.ledger.operations.peek(settlement.operation);
     if (!operation || (settlement.idempotencyKey ?? operation.idempotencyKey) !== operation.idempotencyKey) return;
-    const current = operation.status === 'running' && operation.attempts === settlement.attempt;
-    await (current ? end : noteLate)(transaction, operation, settlement);
+    await (isUnderWay(operation, settlement.attempt) ? end : noteLate)(transaction, operation, settlement);
   },
 };
 
@@ -139,7 +141,7 @@ export async function recoverLost(transaction: Transaction, held: Held[]): Promi
   const { ledger } = transaction;
   await ledger.loadOperations(held.map(({ operation }) => operation));
   // An instance that was frozen must not keep alive the attempt that has replaced its own.
-  const own = held.filter(({ operation, attempt }) => ledger.operations.peek(operation)?.attempts === attempt);
+  const own = held.filter(({ operation, attempt }) => isUnderWay(ledger.operations.peek(operation), attempt));
   const lost = await ledger.findLost(own.map(({ operation }) => operation));
   await ledger.loadOperations(lost);
   for (const id of lost) {

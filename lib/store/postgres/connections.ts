@@ -61,6 +61,7 @@ export class Connections {
       connectionString: address.url,
       fallback_application_name: 'node-red-contrib-dispatch',
       max: 4,
+      pipeline: true,
       types: numbers,
       connectionTimeoutMillis: CONNECT_LIMIT,
       query_timeout: patience,

@@ -43,7 +43,7 @@ export const postgres: Driver = {
     boss.on('error', () => undefined);
 
     const database: Database = {
-      dialect: { idType: 'bigint', clustered: '', rowsPerStatement: 200 },
+      dialect: { idType: 'bigint', clustered: '', rowsPerStatement: 200, pipelined: true },
       queue: new BossQueue(boss, connections, address.takeover),
       sql: connections.sql,
       write: writerOn(connections, schema, true),

@@ -8,6 +8,8 @@ import { within, type Sql } from '../tables';
 import type { Connections } from './connections';
 
 export const QUEUE = 'operations';
+/** The lanes' priorities count from 1. */
+const NO_LANE = 0;
 const JOBS_PER_STATEMENT = 5000;
 /** The last moment that has an ISO form which PostgreSQL reads. */
 const LATEST = Date.UTC(9999, 0);
@@ -82,18 +84,32 @@ export class BossQueue implements Queue {
    * write lock, take an outage of the database for the death of every worker, and drop jobs that have waited long.
    */
   async findLost(tx: Sql, held: number[]): Promise<number[]> {
-    if (held.length > 0) await this.boss.touch(QUEUE, held.map(jobId), { db: fromKysely(tx) });
+    if (held.length > 0) await this.keepAlive(tx, held.map(jobId));
     const { pulses, takeover } = this;
     const now = performance.now();
     if (now - pulses.last > LONGEST_GAP) pulses.first = now;
     pulses.last = now;
     if (now - pulses.first < takeover * GRACE) return [];
     const { rows } = await sql<{ id: number }>`select id from operations
-      where status <> 'completed' and status = 'running' and not exists (
+      where status <> 'completed' and status = 'running'
+        and "updatedAt" < extract(epoch from now()) * 1000 - ${takeover} and not exists (
         select from job where name = ${QUEUE} and job.id = lpad(to_hex(operations.id), 32, '0')::uuid
           and heartbeat_on > now() - ${takeover} * interval '1 ms')
       order by id`.execute(tx);
     return rows.map(({ id }) => id);
+  }
+
+  /** An attempt that began without waiting has no job yet. It gets one here, so only if it lasts until a pulse. */
+  private async keepAlive(tx: Sql, ids: string[]): Promise<void> {
+    const db = fromKysely(tx);
+    const touched = (await this.boss.touch(QUEUE, ids, { db })) as { affected?: number };
+    if (touched.affected === ids.length) return;
+    await this.boss.insert(
+      QUEUE,
+      ids.map((id) => ({ id, priority: NO_LANE, data: { place: 0 } })),
+      { db },
+    );
+    await this.boss.fetch(QUEUE, { db, batchSize: ids.length, minPriority: NO_LANE, maxPriority: NO_LANE });
   }
 
   /** A lane is numbered outside the caller's transaction, so that a rollback cannot take back a remembered number. */

@@ -6,8 +6,6 @@ export const ROWS_PER_STATEMENT = 32;
 
 /** The queue as a table. One process owns the file, so whatever is running and not held by it has been lost. */
 export const tableQueue: Queue = {
-  forgetsTaken: true,
-
   offer: (tx, tickets) => putRows(tx, { table: 'tickets', key: [] }, tickets, ROWS_PER_STATEMENT),
 
   async take(tx, route, lane, limit, now) {

@@ -11,6 +11,8 @@ const { embed, temporaryFolder } = require('../embedded');
 const { order, times } = require('../workload');
 
 const PRODUCERS = 64;
+/** For every contender that has such a setting, and high enough that none waits for a free slot. */
+const CONCURRENCY = 128;
 const SAMPLE = order(1);
 
 async function loopDelayDuring(work) {
@@ -48,7 +50,7 @@ const dispatch = ({ count, database }) =>
   drive(count, async (handle) => {
     const stored = route('route', [], {
       key: 'id',
-      concurrency: PRODUCERS,
+      concurrency: CONCURRENCY,
       receipt: true,
       wires: [['work'], ['receipt']],
     });
@@ -93,7 +95,7 @@ const bullmq = ({ count }) =>
     const queue = new Queue('orders', { connection });
     await new Worker('orders', async ({ data }) => void handle(data), {
       connection,
-      concurrency: PRODUCERS,
+      concurrency: CONCURRENCY,
     }).waitUntilReady();
     return { accept: (payload) => queue.add('order', payload), completed: () => queue.getCompletedCount() };
   });
@@ -125,7 +127,7 @@ const pgBoss = ({ count, database, schema }) =>
     let completed = 0;
     void (async () => {
       for (;;) {
-        const jobs = await boss.fetch('orders', { batchSize: PRODUCERS });
+        const jobs = await boss.fetch('orders', { batchSize: CONCURRENCY });
         for (const { data } of jobs) handle(data);
         await (jobs.length > 0
           ? boss.complete(
