@@ -93,8 +93,8 @@ async function* scale() {
   const calls = {
     page: 'a page',
     filtered: 'a filtered page',
-    key: 'one key',
-    search: 'search by key',
+    key: 'search by key',
+    search: 'search by part of a key',
     counts: 'counts',
   };
   for (const [call, name] of Object.entries(calls))
