@@ -46,7 +46,9 @@ export function jsonInput(input: JQuery, validate: (text: string) => boolean): v
     const value = parseJson(textOf(input));
     RED.editor.editJSON({
       value: value === undefined ? textOf(input) || '{}' : JSON.stringify(value, null, 2),
-      complete: (edited) => void input.typedInput('value', edited.replace(/\s*\n\s*/g, ' ')),
+      complete: (edited) => {
+        input.typedInput('value', edited.replace(/\s*\n\s*/g, ' '));
+      },
     });
   };
   input.typedInput({
