@@ -1,4 +1,5 @@
 // What the HTTP API answers. Times are ISO 8601 text; sentences are in the language that the request asked for.
+import type { Bulk } from './bulk';
 import type { ProblemClass } from './problem';
 import type { RunStatus, RunType } from './routes';
 import type { NearMiss, RuleVerdict } from './rules';
@@ -134,15 +135,7 @@ export interface CauseGroupView {
 }
 
 /** A bulk action on cases. A reprocess halts when the same cause returns. */
-export interface BulkView {
-  id: number;
-  action: 'reprocess' | 'close';
-  status: 'running' | 'completed' | 'halted';
-  total: number;
-  /** Cases acted on so far. */
-  done: number;
-  /** Cases that were no longer open. */
-  passed: number;
+export interface BulkView extends Pick<Bulk, 'id' | 'action' | 'status' | 'total' | 'done' | 'passed'> {
   /** Why it halted. */
   cause: string | null;
 }
