@@ -3,7 +3,7 @@ import type { Bulk } from './bulk';
 import type { ProblemClass } from './problem';
 import type { RunStatus, RunType } from './routes';
 import type { NearMiss, RuleVerdict } from './rules';
-import type { CaseStatus, Counts, NodeName, Outcome, Result, Status, TrailEntry } from './work';
+import type { CaseStatus, Counts, NodeCall, NodeName, Outcome, Result, Status, TrailEntry } from './work';
 
 export interface Page<Item> {
   items: Item[];
@@ -70,8 +70,12 @@ export interface AttemptView {
   error: (ErrorView & { class: ProblemClass }) | null;
   node: NodeName | null;
   reply: Result['reply'] | null;
+  calls: NodeCall[];
+  omittedCalls: number;
+  /** The ids of the nodes that it reached. Empty for a success that made no call. */
+  path: string[];
   snapshot: number | null;
-  late: { at: string; outcome: Outcome } | null;
+  late: { at: string; outcome: Outcome; error: ErrorView | null } | null;
 }
 
 export interface OperationDetailView extends OperationView {

@@ -95,7 +95,29 @@ export interface Operation {
 /** How an attempt ends. `unknown` is an interruption: the target may or may not have acted. */
 export type Outcome = 'completed' | 'skipped' | 'retry' | 'clarify' | 'failed' | 'unknown';
 
-export interface Result {
+/** One message's visit to a node that acts outside the flow, such as HTTP Request. */
+export interface NodeCall {
+  node: NodeName;
+  /** The HTTP status, return code or error code, where there is one. */
+  status: number | string | null;
+  /** In milliseconds. For an unfinished call, until the attempt ended. */
+  duration: number;
+  /** The start of the reply, or of the error. */
+  reply: string | null;
+  outcome: 'succeeded' | 'failed' | 'unfinished';
+}
+
+/** What an attempt did on its way through the flow. */
+export interface Activity {
+  /** In the order in which they began. */
+  calls?: NodeCall[];
+  /** How many further calls were made and not kept. */
+  omittedCalls?: number;
+  /** The ids of the nodes that its messages reached. */
+  path?: string[];
+}
+
+export interface Result extends Activity {
   outcome: Outcome;
   /** The flow's own word for `skipped` and `failed`. */
   reason?: string;

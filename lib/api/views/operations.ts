@@ -29,7 +29,7 @@ export function operationView(operation: Operation, wording: Wording, censor: Ce
 }
 
 function attemptView(attempt: Attempt, { language }: Wording, censor: Censor): AttemptView {
-  const { problem, node, reply, late } = attempt.detail ?? {};
+  const { problem, node, reply, late, calls = [], omittedCalls = 0, path = [] } = attempt.detail ?? {};
   return {
     attempt: attempt.number,
     startedAt: timeText(attempt.startedAt),
@@ -38,8 +38,17 @@ function attemptView(attempt: Attempt, { language }: Wording, censor: Censor): A
     error: problem ? { ...errorView(problem, language, censor), class: problem.class } : null,
     node: node ?? null,
     reply: censor.reply(reply),
+    calls: calls.map((call) => ({ ...call, reply: call.reply && censor.text(call.reply) })),
+    omittedCalls,
+    path,
     snapshot: attempt.snapshot,
-    late: late ? { at: timeText(late.at), outcome: late.outcome } : null,
+    late: late
+      ? {
+          at: timeText(late.at),
+          outcome: late.outcome,
+          error: late.problem ? errorView(late.problem, language, censor) : null,
+        }
+      : null,
   };
 }
 
@@ -52,6 +61,9 @@ const runningView = ({ attempts, updatedAt, snapshot }: Operation): AttemptView 
   error: null,
   node: null,
   reply: null,
+  calls: [],
+  omittedCalls: 0,
+  path: [],
   snapshot,
   late: null,
 });

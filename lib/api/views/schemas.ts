@@ -14,7 +14,8 @@ const outcomes = ['completed', 'skipped', 'retry', 'clarify', 'failed', 'unknown
 const onRoute = { route: TEXT, routeName: TEXT };
 const times = { createdAt: TIME, updatedAt: TIME };
 const counts = Object.fromEntries(STATUSES.map((status) => [status, COUNT]));
-const node = orNull(shape({ id: TEXT, type: TEXT }, { name: TEXT }));
+const nodeName = shape({ id: TEXT, type: TEXT }, { name: TEXT });
+const node = orNull(nodeName);
 const reply = orNull(shape({ status: { type: ['integer', 'string'] }, text: TEXT }));
 const found = listOf(shape({ type: TEXT, value: TEXT }));
 const routeName = { id: TEXT, name: TEXT, kind: oneOf(['dispatch', 'route']) };
@@ -47,6 +48,14 @@ const operation = {
 };
 export const OPERATION = titled('Operation', shape(operation));
 
+const call = shape({
+  node: nodeName,
+  status: { type: ['integer', 'string', 'null'] },
+  duration: COUNT,
+  reply: someText,
+  outcome: oneOf(['succeeded', 'failed', 'unfinished']),
+});
+
 const attempt = shape({
   attempt: COUNT,
   startedAt: TIME,
@@ -55,8 +64,11 @@ const attempt = shape({
   error: orNull(shape({ code: TEXT, message: TEXT, class: errorClass })),
   node,
   reply,
+  calls: listOf(call),
+  omittedCalls: COUNT,
+  path: listOf(TEXT),
   snapshot: someId,
-  late: orNull(shape({ at: TIME, outcome: oneOf(outcomes) })),
+  late: orNull(shape({ at: TIME, outcome: oneOf(outcomes), error: orNull(ERROR) })),
 });
 
 export const OPERATION_DETAIL = titled(
