@@ -3,17 +3,31 @@ import { problem, ProblemError } from '../model/problem';
 import type { Claim } from './lifecycle/claim';
 import type { Held, Settlement } from './lifecycle/settle';
 import type { LiveRoute } from './live-route';
-import { OpenAttempt } from './open-attempt';
+import { OpenAttempt, type AttemptOwner } from './open-attempt';
 
-export class Attempts {
+/** Idle attempts hold their records in memory. Past either limit, further ones keep their slots. */
+const MOST_IDLE = 5000;
+const MOST_IDLE_CHARACTERS = 32 * 1024 * 1024;
+
+const countByRoute = (attempts: Iterable<OpenAttempt>): Map<string, number> => {
+  const counts = new Map<string, number>();
+  for (const { claim } of attempts) counts.set(claim.route, (counts.get(claim.route) ?? 0) + 1);
+  return counts;
+};
+
+export class Attempts implements AttemptOwner {
   private readonly held = new Set<OpenAttempt>();
   /** Held attempts that have not been sent, because a suspect must run alone. */
   private waiting: OpenAttempt[] = [];
   private suspects = 0;
+  private readonly idle = new Set<OpenAttempt>();
+  private idleCharacters = 0;
 
   constructor(
     private readonly routes: ReadonlyMap<string, LiveRoute>,
-    private readonly settle: (settlement: Settlement, claim: Claim) => Promise<void>,
+    /** Resolves with the milliseconds for which the attempt's messages may still act. */
+    private readonly settle: (settlement: Settlement, claim: Claim) => Promise<number>,
+    private readonly slotFreed: () => void,
   ) {}
 
   /** While the process may die of one operation, no other is put at risk. */
@@ -25,10 +39,23 @@ export class Attempts {
     return [...this.held].map(({ claim: { operation, attempt } }) => ({ operation, attempt }));
   }
 
-  openByRoute(): Map<string, number> {
-    const open = new Map<string, number>();
-    for (const { ended, claim } of this.held) if (!ended) open.set(claim.route, (open.get(claim.route) ?? 0) + 1);
-    return open;
+  busyByRoute(): Map<string, number> {
+    return countByRoute([...this.held].filter((attempt) => !attempt.ended && !this.idle.has(attempt)));
+  }
+
+  idleByRoute(): Map<string, number> {
+    return countByRoute(this.idle);
+  }
+
+  setIdle(attempt: OpenAttempt, idle: boolean): void {
+    const { length } = attempt.claim.record;
+    if (!idle) {
+      if (this.idle.delete(attempt)) this.idleCharacters -= length;
+    } else if (!this.idle.has(attempt) && this.idle.size < MOST_IDLE && this.idleCharacters < MOST_IDLE_CHARACTERS) {
+      this.idle.add(attempt);
+      this.idleCharacters += length;
+      this.slotFreed();
+    }
   }
 
   of(routes: ReadonlySet<string>): OpenAttempt[] {
@@ -39,7 +66,7 @@ export class Attempts {
   hold(claims: Claim[]): void {
     if (claims.length === 0) return;
     for (const claim of claims) {
-      const attempt = new OpenAttempt(claim, this.report);
+      const attempt = new OpenAttempt(claim, this);
       this.held.add(attempt);
       this.waiting.push(attempt);
       if (claim.suspect) this.suspects += 1;
@@ -65,13 +92,16 @@ export class Attempts {
     }
   }
 
-  private readonly report = (attempt: OpenAttempt, settlement: Settlement): void => {
-    // While the store is away, a late result could overtake the first and pass for it.
-    if (attempt.stored) return void attempt.stored.then(() => this.settle(settlement, attempt.claim));
-    attempt.stored = this.settle(settlement, attempt.claim).then(() => {
+  report(attempt: OpenAttempt, settlement: Settlement): void {
+    const { stored, claim } = attempt;
+    // While the store is away, a late result could overtake an earlier one and pass for it.
+    const settled = stored ? stored.then(() => this.settle(settlement, claim)) : this.settle(settlement, claim);
+    attempt.stored = settled.then((timeLeft) => {
+      attempt.obsoleteAt = Math.min(attempt.obsoleteAt, performance.now() + timeLeft);
+      if (stored) return;
       this.held.delete(attempt);
-      if (attempt.claim.suspect) this.suspects -= 1;
+      if (claim.suspect) this.suspects -= 1;
       if (this.waiting.length > 0) this.sendWaiting();
     });
-  };
+  }
 }

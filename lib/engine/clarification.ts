@@ -46,8 +46,7 @@ export async function reprocessCase(
   }
   const plan = planAgain(liveRoute(engine, route ?? operation.route), operation, record);
   const action = edit ? 'edited' : route && route !== operation.route ? 'moved' : 'reprocessed';
-  const { item, receipts } = await engine.commit('reprocess', { id, arrivals: plan.arrivals, action, actor });
-  plan.afterCommit?.(receipts);
+  const { item } = await engine.commit('reprocess', { id, arrivals: plan.arrivals, action, actor });
   return item;
 }
 

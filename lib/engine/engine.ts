@@ -55,7 +55,11 @@ export class Engine extends EventEmitter<Events> {
   private readonly reader: Thread;
   private readonly commits: GroupCommit;
   private readonly upkeep: Upkeep;
-  private readonly attempts = new Attempts(this.routes, (settlement, claim) => this.settle(settlement, claim));
+  private readonly attempts = new Attempts(
+    this.routes,
+    (settlement, claim) => this.settle(settlement, claim),
+    () => this.visit(),
+  );
   private readonly poll: NodeJS.Timeout;
   private readonly firstTry = Promise.withResolvers<void>();
   private opened = false;
@@ -91,6 +95,23 @@ export class Engine extends EventEmitter<Events> {
   /** Resolves once the change is on disk. Rejects with a ProblemError. */
   commit<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
     return this.commits.submit({ name, input }) as Promise<OutputOf<Name>>;
+  }
+
+  /** Keeps trying while the store is away. Resolves with undefined if the command is refused, or the engine closes. */
+  async commitPatiently<Name extends CommandName>(
+    name: Name,
+    input: InputOf<Name>,
+  ): Promise<OutputOf<Name> | undefined> {
+    while (!this.closed) {
+      try {
+        return await this.commit(name, input);
+      } catch (error) {
+        const { code, problem: cause } = ProblemError.from(error);
+        if (code === 'store-fault' || cause.class !== 'system') return undefined;
+        await sleep(PULSE, undefined, { ref: false });
+      }
+    }
+    return undefined;
   }
 
   /** Reads on a thread of its own, so that no query holds up a commit. Rejects with a ProblemError. */
@@ -161,8 +182,14 @@ export class Engine extends EventEmitter<Events> {
     const { due, settings } = this;
     const now = Date.now();
     const serving = this.paused || this.attempts.isolating ? [] : this.serving;
-    const batch: Batch = { calls, serving, maxWaiting: settings.maxWaiting, snapshot: this.snapshot };
-    if (settings.shared) batch.taker = { instance: this.instance, open: this.attempts.openByRoute() };
+    const batch: Batch = {
+      calls,
+      serving,
+      idle: this.attempts.idleByRoute(),
+      maxWaiting: settings.maxWaiting,
+      snapshot: this.snapshot,
+    };
+    if (settings.shared) batch.taker = { instance: this.instance, open: this.attempts.busyByRoute() };
     if (due.registered === 0 || (settings.shared && now - due.registered >= SHARED_REGISTER)) {
       batch.register = [...this.routes.values()].map(({ id, kind, name, policy }) => ({ id, kind, name, policy }));
       due.registered = now;
@@ -221,19 +248,11 @@ export class Engine extends EventEmitter<Events> {
     this.wake = { at, timer: setTimeout(ring, Math.max(delay, 0)).unref() };
   }
 
-  /** Keeps trying while the store is away, so that its absence repeats no attempt. */
-  private async settle(settlement: Settlement, claim: Claim): Promise<void> {
-    while (!this.closed) {
-      try {
-        await this.commit('settle', { ...settlement, idempotencyKey: claim.idempotencyKey });
-        if (claim.awaited) this.emit('settled', claim.operation);
-        if (claim.suspect) setImmediate(() => this.visit());
-        return;
-      } catch (error) {
-        // No longer held, the attempt is recovered as lost.
-        if (ProblemError.from(error).code === 'store-fault') return;
-        await sleep(PULSE, undefined, { ref: false });
-      }
-    }
+  /** The store's absence must repeat no attempt. One that cannot be settled is no longer held, and is recovered as lost. */
+  private async settle(settlement: Settlement, claim: Claim): Promise<number> {
+    const timeLeft = await this.commitPatiently('settle', { ...settlement, idempotencyKey: claim.idempotencyKey });
+    if (claim.awaited) this.emit('settled', claim.operation);
+    if (claim.suspect) setImmediate(() => this.visit());
+    return timeLeft ?? 0;
   }
 }

@@ -2,14 +2,12 @@ import type { Field } from '../document/field';
 import type { Problem } from '../model/problem';
 import type { OpenAttempt } from './open-attempt';
 import type { Incoming } from './intake/intake';
-import type { Arrival, Receipt } from './lifecycle/accept';
+import type { Arrival } from './lifecycle/accept';
 import type { RouteDescription } from './lifecycle/routes';
 
 /** What a dispatch or route makes of one message. */
 export interface Plan {
   arrivals: Arrival[];
-  /** What is left to do once they are on disk. */
-  afterCommit?(receipts: Receipt[]): void;
 }
 
 /** A dispatch or route that is deployed on this instance, as the engine sees it. */

@@ -1,5 +1,5 @@
-import { problem, ProblemError, type Problem } from '../model/problem';
-import type { Result, StoredRecord } from '../model/work';
+import { problem, ProblemError } from '../model/problem';
+import type { Activity, Result, StoredRecord } from '../model/work';
 import { decode, encode } from '../store/encoding';
 import type { Claim } from './lifecycle/claim';
 import type { Settlement } from './lifecycle/settle';
@@ -7,25 +7,37 @@ import type { Settlement } from './lifecycle/settle';
 /** The longest wait that a timer can hold. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
 
-/** An attempt under way in this process. Its first result settles it, and one more is recorded as late. */
+/** Whoever follows an attempt's messages through the flow. */
+export interface AttemptObserver {
+  resultAtTimeout(seconds: number): Result;
+  activityOf(result: Result): Activity;
+  /** The attempt has its first result. */
+  ended(): void;
+}
+
+export interface AttemptOwner {
+  report(attempt: OpenAttempt, settlement: Settlement): void;
+  setIdle(attempt: OpenAttempt, idle: boolean): void;
+}
+
+/** An attempt under way in this process. Its first result settles it, and further ones are recorded as late. */
 export class OpenAttempt {
   ended = false;
-  /** What the timeout means, where it does not mean a retry. */
-  atTimeout: Result | undefined;
-  /** How far it has come, for the timeout to say. */
-  progress: Problem | undefined;
-  /** Is told the first result. */
-  onEnd: ((result: Result) => void) | undefined;
-  /** Resolves once its first result is on disk. */
+  observer: AttemptObserver | undefined;
+  /** Resolves once its latest result is on disk. */
   stored: Promise<void> | undefined;
+  /** By `performance.now()`: from when its work may be repeated, here or on another instance. */
+  obsoleteAt = Infinity;
   private timer: NodeJS.Timeout | undefined;
-  private first: Result | undefined;
-  private lateReported = false;
 
   constructor(
     readonly claim: Claim,
-    private readonly report: (attempt: OpenAttempt, settlement: Settlement) => void,
+    private readonly owner: AttemptOwner,
   ) {}
+
+  get obsolete(): boolean {
+    return this.ended && performance.now() >= this.obsoleteAt;
+  }
 
   /** A fresh copy of the stored original. */
   record(): StoredRecord {
@@ -33,29 +45,32 @@ export class OpenAttempt {
   }
 
   startClock(timeout: number): void {
-    const expire = (): void => {
-      const cause = problem('target', 'timeout', { seconds: timeout / 1000 }, this.progress && [this.progress]);
-      this.end(this.atTimeout ?? { outcome: 'retry', problem: cause });
-    };
+    const seconds = timeout / 1000;
+    const expire = (): void =>
+      this.end(
+        this.observer?.resultAtTimeout(seconds) ?? {
+          outcome: 'retry',
+          problem: problem('target', 'timeout', { seconds }),
+        },
+      );
     this.timer = setTimeout(expire, Math.min(timeout, LONGEST_TIMER)).unref();
   }
 
-  end(result: Result, payload?: unknown): void {
+  /** An idle attempt only waits for a message, and takes no slot of its route's `concurrency`. */
+  setIdle(idle: boolean): void {
+    this.owner.setIdle(this, idle && !this.ended);
+  }
+
+  end(outcome: Result, payload?: unknown): void {
     const { operation, attempt, awaited } = this.claim;
-    if (this.ended) {
-      // One failure is often reported twice: as an error, and by its message reaching the result node.
-      const echo = result.outcome === this.first?.outcome && this.first.problem?.code !== 'timeout';
-      if (echo || this.lateReported) return;
-      this.lateReported = true;
-      this.report(this, { operation, attempt, result });
-      return;
-    }
+    const result = { ...outcome, ...this.observer?.activityOf(outcome) };
+    if (this.ended) return this.owner.report(this, { operation, attempt, result });
     this.ended = true;
-    this.first = result;
     clearTimeout(this.timer);
+    this.setIdle(false);
     const output = awaited && attempt === 1 && payload !== undefined ? encodeOutput(payload) : undefined;
-    this.report(this, { operation, attempt, result, output });
-    this.onEnd?.(result);
+    this.owner.report(this, { operation, attempt, result, output });
+    this.observer?.ended();
   }
 }
 

@@ -58,6 +58,8 @@ export interface RouteState {
   rateAt: number;
   /** When each instance that shares the store last asked for its waiting work. */
   askedAt?: Record<string, number>;
+  /** How many idle attempts each instance that shares the store has, and when it last said so. */
+  idle?: Record<string, { count: number; at: number }>;
   /** Ended attempts in each of DURATION_BUCKETS and, last, above them; and their total milliseconds. */
   durations: { buckets: number[]; sum: number };
   cursor: Cursor | null;

@@ -47,6 +47,15 @@ export interface Rule {
   transforms?: Transform[];
 }
 
+export const REPLY_OUTCOMES = ['completed', 'skipped', 'retry', 'clarify', 'failed'] as const;
+
+/** A result node's rule about the target's reply. */
+export interface ReplyRule extends Pick<Rule, 'when'> {
+  outcome: (typeof REPLY_OUTCOMES)[number];
+  /** The field of the reply that says why. */
+  reason?: string;
+}
+
 export type Truth = boolean | 'unreadable';
 
 /** A hit, cut short for display. */

@@ -44,7 +44,7 @@ function deployLookup(runtime: Runtime, node: FlowNode, config: Config): void {
   }
 }
 
-function deployStoring(RED: Red, runtime: Runtime, node: FlowNode, config: Config): void {
+function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
   const forwards = config.mode === 'forward';
   let answering: Answering = { silent: forwards };
   let forwarded = 0;
@@ -64,7 +64,6 @@ function deployStoring(RED: Red, runtime: Runtime, node: FlowNode, config: Confi
         noMatch: readChoice('noMatch', config.noMatch, ['review', 'skip']),
         intake: forwards ? {} : config,
         timeout: readNumber('timeout', config.timeout, DEFAULT_POLICY.timeout / 1000, 0.001) * 1000,
-        clone: (msg: Message) => RED.util.cloneMessage(msg),
       };
       if (forwards) tryForward = (msg) => forward(node, rules, all, msg, maxMessageBytes);
       else answering = readAnswering(config, rules.outputs.length);
@@ -90,6 +89,6 @@ export = function (RED: Red): void {
       node.on('close', () => runtime.passingOn.delete(node.id));
     }
     if (config.mode === 'lookup') deployLookup(runtime, node, config);
-    else deployStoring(RED, runtime, node, config);
+    else deployStoring(runtime, node, config);
   });
 };

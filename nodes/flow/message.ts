@@ -8,7 +8,7 @@ import { isCredential } from '../../lib/model/secrets';
 import type { StoredRecord } from '../../lib/model/work';
 import { encode, isPlainObject } from '../../lib/store/encoding';
 import type { Message } from './node-red';
-import { pieceOn } from './tracking/piece';
+import { attemptsOf, stateOf } from '../runtime/tracking/message-state';
 
 type Fields = Record<string, unknown>;
 
@@ -143,15 +143,15 @@ function positionIn(parts: unknown, depth = 0): string {
 
 export function incomingOf(msg: Message, limit: number): Incoming {
   const { payload, contentType, flaw } = bodyOf(msg, limit);
-  const piece = pieceOn(msg);
-  const heritage = piece?.job.kind === 'attempt' ? piece.job.heritage : undefined;
+  const state = stateOf(msg);
+  const inherited = state && attemptsOf(state).at(-1)?.inherited;
   const headers = headersOf(msg);
   const record: StoredRecord = { payload, headers: withoutCredentials(headers, String), properties: propertiesOf(msg) };
   const req = msg.req as Request | undefined;
   const request = req
     ? { params: withoutCredentials(req.params, asIs), query: withoutCredentials(req.query, asIs) }
-    : heritage?.request;
-  const position = heritage ? (heritage.position ?? '') + piece?.position : positionIn(msg.parts);
+    : inherited?.request;
+  const position = inherited ? (inherited.position ?? '') + state.position : positionIn(msg.parts);
   if (request) record.request = request;
   if (position) record.position = position;
   if (contentType) record.contentType = contentType;

@@ -8,7 +8,8 @@ import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type 
 import { incomingOf } from './message';
 import { onPort, type Config, type FlowNode, type Message } from './node-red';
 import type { Runtime } from './runtime';
-import { arrive, pieceOn, type Piece } from './tracking/piece';
+import { stopBefore } from '../runtime/tracking/failure-handling';
+import { attemptsOf, isEndOfCsv, stateOf } from '../runtime/tracking/message-state';
 
 export interface Answering {
   /** For `reply: result`: how many milliseconds a caller waits for the first attempts. */
@@ -30,27 +31,30 @@ export function readAnswering(config: Config, ports: number): Answering {
 }
 
 /** Messages of one attempt share its request's headers, so their order of arrival keeps their delivery ids apart. */
-function placeInAttempt(incoming: Incoming, { job, position }: Piece, route: string): void {
-  if (job.kind !== 'attempt') return;
-  const earlier = job.steps.get(route + position) ?? 0;
-  job.steps.set(route + position, earlier + 1);
+function placeInAttempt(incoming: Incoming, counts: Map<string, number>, place: string): void {
+  const earlier = counts.get(place) ?? 0;
+  counts.set(place, earlier + 1);
   if (earlier > 0) incoming.record.position = `${incoming.record.position ?? ''}+${earlier}`;
 }
 
-async function store(runtime: Runtime, id: string, msg: Message, { waitFor }: Answering): Promise<Stored> {
+async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }: Answering): Promise<Stored> {
   if (!runtime.running) await runtime.untilRunning();
   const { engine } = runtime;
-  const route = engine.routes.get(id);
+  const route = engine.routes.get(node.id);
   if (!route) throw new ProblemError(problem('flow', 'route-gone'));
-  const piece = pieceOn(msg);
+  const state = stateOf(msg);
+  const traces = state ? attemptsOf(state) : [];
+  // Of a batch, the last operation is the parent.
+  const trace = traces.at(-1);
   const incoming = incomingOf(msg, engine.settings.maxMessageBytes);
-  if (piece) placeInAttempt(incoming, piece, id);
-  const plan = route.plan(incoming);
-  const { arrivals } = plan;
+  if (state && trace) placeInAttempt(incoming, trace.childCounts, node.id + state.position);
+  const { arrivals } = route.plan(incoming);
 
-  const job = piece?.job.kind === 'attempt' ? piece.job : undefined;
-  const parent = job?.work.claim;
-  if (job && parent) nameSteps(arrivals, parent.idempotencyKey + piece?.position, job.steps);
+  const parent = trace?.attempt.claim;
+  if (state && trace) {
+    const { idempotencyKey } = state.label.dispatch as { idempotencyKey: string };
+    nameSteps(arrivals, idempotencyKey + state.position, trace.childCounts);
+  }
   const awaited =
     waitFor !== undefined || (parent?.awaited === 1 && engine.routes.get(parent.route)?.kind === 'dispatch');
   const receipts = await engine.commit('accept', {
@@ -59,8 +63,8 @@ async function store(runtime: Runtime, id: string, msg: Message, { waitFor }: An
     manual: parent?.manual === 1,
     awaited,
   });
-  plan.afterCommit?.(receipts);
-  if (piece && job && !job.sideRoutes?.has(id)) arrive(piece, { outcome: 'completed' }, msg.payload);
+  for (const each of traces) each.stored(node, msg.payload, state?.position !== '');
+  state?.caller?.cancel();
 
   const [whole] = arrivals;
   const flaw = whole?.uncut ? whole.trouble?.problem : undefined;
@@ -75,11 +79,9 @@ async function store(runtime: Runtime, id: string, msg: Message, { waitFor }: An
 
 /** Rejects, for a Catch node, only where the message is refused and there is no caller to tell. */
 export async function receive(runtime: Runtime, node: FlowNode, msg: Message, answering: Answering): Promise<void> {
-  const piece = pieceOn(msg);
-  if (piece?.job.kind === 'copy' && piece.job.storedBy.includes(node.id)) return;
-  if (piece?.job.kind === 'page') return;
-  // What a failed call left in the payload is no record.
-  if (piece?.failure) return arrive(piece, piece.failure);
+  const state = stateOf(msg);
+  // A page is only for its run's route. A dispatch that forwards lets a failed message in, but must not store it.
+  if (state && (attemptsOf(state).length === 0 || isEndOfCsv(msg) || stopBefore(node, state, msg))) return;
 
   const { receiptPort, silent } = answering;
   const response = silent ? undefined : responseOf(msg);
@@ -87,7 +89,7 @@ export async function receive(runtime: Runtime, node: FlowNode, msg: Message, an
   let answer: Answer;
   try {
     const wanted = response !== undefined || receiptPort !== undefined;
-    answer = acknowledgement(await store(runtime, node.id, msg, wanted ? answering : {}));
+    answer = acknowledgement(await store(runtime, node, msg, wanted ? answering : {}));
   } catch (thrown) {
     const error = ProblemError.from(thrown);
     if (!response) throw error;

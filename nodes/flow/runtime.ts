@@ -11,7 +11,7 @@ import { Deployer } from './deployer';
 import { withEnvironment } from './environment';
 import { holdFlows } from './hold-flows';
 import type { FlowsEvent, Red } from './node-red';
-import { Tracker } from './tracking/tracker';
+import { Tracker } from '../runtime/tracking/tracker';
 import { Wiring } from './wiring';
 
 /** How long a stop or deploy waits for attempts under way. Docker allows a stop ten seconds. */
@@ -130,6 +130,7 @@ export class Runtime {
   private onStarted(): void {
     this.known = undefined;
     this.activate();
+    this.tracker.prepare();
     this.running = true;
     this.started.resolve();
     if (!this.opened) return;

@@ -15,6 +15,8 @@ export interface Reach {
   vertices: Vertex[];
 }
 
+const hasEnd = ({ result, targets, beyond }: Reach): boolean => result || targets.length + beyond.length > 0;
+
 export class Wiring {
   readonly graph: Graph;
   private readonly reaches = new Map<string, Reach>();
@@ -31,15 +33,14 @@ export class Wiring {
     return this.remember(`${id} port ${port}`, () => this.graph.get(id)?.ports[port] ?? []);
   }
 
-  /** For a message that enters the node. */
-  into(id: string): Reach {
-    return this.remember(id, () => [id]);
-  }
-
   /** Whether an attempt that leaves the route can end. A route in a packaged subflow cannot be seen, and is trusted. */
   reachesEnd(route: string): boolean {
-    const { result, targets, beyond } = this.fromPort(route, 0);
-    return result || targets.length + beyond.length > 0 || !this.graph.has(route);
+    return hasEnd(this.fromPort(route, 0)) || !this.graph.has(route);
+  }
+
+  /** Whether a message that enters the node can go on to an end. */
+  leadsToEnd(id: string): boolean {
+    return hasEnd(this.remember(id, () => [id])) || !this.graph.has(id);
   }
 
   routesFrom(id: string, port: number): string[] {

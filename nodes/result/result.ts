@@ -1,18 +1,16 @@
 import '../flow/node-version';
 import type { NodeStatus } from 'node-red';
 import { readChoice } from '../../lib/engine/settings';
-import { describe, excerpt, problem, type Problem } from '../../lib/model/problem';
-import type { Outcome, Result } from '../../lib/model/work';
-import { storable } from '../../lib/store/tables';
+import { describe, problem, type Problem } from '../../lib/model/problem';
+import { REPLY_OUTCOMES } from '../../lib/model/rules';
+import type { Outcome } from '../../lib/model/work';
 import { reportMistake } from '../flow/deploy-route';
-import { onInput, registerType, type FlowNode, type Message, type Red } from '../flow/node-red';
-import { failureIn, nameOf, retryAfterOf } from '../flow/reply';
+import { onInput, registerType, type Red } from '../flow/node-red';
 import { runtimeOf } from '../flow/runtime';
 import { faultStatus, showStatus, statusText } from '../flow/status';
-import { arrive, pieceOn, type Piece } from '../flow/tracking/piece';
-
-const OUTCOMES = ['auto', 'completed', 'skipped', 'retry', 'clarify', 'failed'] as const;
-type Choice = (typeof OUTCOMES)[number];
+import { stateOf } from '../runtime/tracking/message-state';
+import { judge, type ResultSettings } from './judge';
+import { ReplyRules } from './reply-rules';
 
 const COLOURS: Record<Outcome, NodeStatus['fill']> = {
   completed: 'green',
@@ -23,31 +21,18 @@ const COLOURS: Record<Outcome, NodeStatus['fill']> = {
   failed: 'red',
 };
 
-const textOf = (given: unknown): string | undefined =>
-  typeof given === 'string' && given.trim() ? storable(excerpt(given.trim(), 500)) : undefined;
-
-function resultOf(node: FlowNode, outcome: Choice, reason: string | undefined, piece: Piece, msg: Message): Result {
-  if (outcome === 'completed') return { outcome };
-  if (outcome === 'skipped') return { outcome, reason: reason ?? 'condition' };
-  const failure = msg.error ? failureIn(msg) : (piece.failure ?? failureIn(msg));
-  if (outcome === 'auto') return failure ?? { outcome: 'completed' };
-  const own =
-    reason === undefined ? undefined : problem('flow', 'flow-says', { reason }, failure?.problem && [failure.problem]);
-  const cause = own ?? failure?.problem ?? problem('flow', `flow-chose-${outcome}`);
-  const result: Result = { node: nameOf(node), ...failure, outcome, problem: cause };
-  if (outcome === 'retry') result.retryAfter ??= retryAfterOf(msg);
-  if (outcome === 'failed') result.reason = reason ?? cause.code;
-  return result;
-}
-
 export = function (RED: Red): void {
   const { language } = runtimeOf(RED);
 
   registerType(RED, 'dispatch-result', (node, config) => {
-    let outcome: Choice = 'clarify';
+    let settings: ResultSettings | undefined;
     let mistake: Problem | undefined;
     try {
-      outcome = readChoice('outcome', config.outcome, OUTCOMES);
+      settings = {
+        outcome: readChoice('outcome', config.outcome, ['auto', ...REPLY_OUTCOMES]),
+        reason: config.reason,
+        replyRules: new ReplyRules(config.replyRules),
+      };
     } catch (error) {
       mistake = reportMistake(node, error);
     }
@@ -61,17 +46,10 @@ export = function (RED: Red): void {
     });
 
     onInput(node, (msg) => {
-      const piece = pieceOn(msg);
-      if (piece?.job.kind === 'attempt') {
-        const reason = textOf(config.reason) ?? textOf(msg.reason);
-        const result: Result = mistake
-          ? { outcome: 'clarify', problem: mistake }
-          : resultOf(node, outcome, reason, piece, msg);
-        last = result.outcome;
-        arrive(piece, result, msg.payload);
-      } else if (piece?.job.kind === 'page') {
-        piece.job.work.end(piece.failure ?? { outcome: 'failed', problem: problem('flow', 'source-ended-at-result') });
-      } else {
+      const state = stateOf(msg);
+      if (state && settings) last = judge(node, settings, state, msg);
+      else if (state) for (const trace of state.traces) trace.reach({ outcome: 'clarify', problem: mistake });
+      else {
         if (last !== 'untracked') node.warn(describe(problem('flow', 'untracked'), language));
         last = 'untracked';
       }

@@ -5,15 +5,15 @@ import type { OpenAttempt } from '../../lib/engine/open-attempt';
 import { readChoice, readNumber } from '../../lib/engine/settings';
 import { problem } from '../../lib/model/problem';
 import type { Policy } from '../../lib/model/routes';
-import { attemptJob } from '../flow/attempt-job';
 import { DEFAULT_POLICY, deployRoute } from '../flow/deploy-route';
 import { incomingOf } from '../flow/message';
 import { onInput, registerType, type Config, type Message, type Red } from '../flow/node-red';
 import { readAnswering, receive, type Answering } from '../flow/receive';
-import { failureIn } from '../flow/reply';
 import { runtimeOf } from '../flow/runtime';
-import { arrive, pieceOn, type Piece } from '../flow/tracking/piece';
-import type { Page } from '../../lib/engine/runs/page';
+import { AttemptTrace } from '../runtime/tracking/attempt-trace';
+import { failureShownBy } from '../runtime/tracking/failures';
+import { isEndOfCsv, stateOf } from '../runtime/tracking/message-state';
+import { PageTrace } from '../runtime/tracking/page-trace';
 
 function readPolicy(config: Config): Policy {
   const seconds = (name: 'retryDelay' | 'timeout' | 'outageLimit', least: number): number =>
@@ -31,12 +31,13 @@ function readPolicy(config: Config): Policy {
   };
 }
 
-async function receivePage(piece: Piece, page: Page, msg: Message, maxMessageBytes: number): Promise<void> {
-  const failure = piece.failure ?? failureIn(msg);
-  if (failure) return page.end(failure);
+async function receivePage(trace: PageTrace, msg: Message, isPart: boolean, maxMessageBytes: number): Promise<void> {
+  const { page } = trace;
+  const failure = failureShownBy(msg);
+  if (failure) return trace.fail(failure);
   page.next ||= msg.nextPage;
-  await page.store(incomingOf(msg, maxMessageBytes), piece.part?.index !== undefined);
-  arrive(piece, { outcome: 'completed' });
+  if (!isEndOfCsv(msg)) await page.store(incomingOf(msg, maxMessageBytes), isPart);
+  trace.stored();
 }
 
 export = function (RED: Red): void {
@@ -48,9 +49,14 @@ export = function (RED: Red): void {
 
     function begin(attempt: OpenAttempt): void {
       const record = attempt.record();
-      node.send([
-        runtime.tracker.start(attemptJob(attempt, record), { ...record.properties, payload: record.payload }),
-      ]);
+      const trace = new AttemptTrace(attempt, record);
+      runtime.tracker.start(
+        node,
+        0,
+        trace,
+        { dispatch: trace.label },
+        { ...record.properties, payload: record.payload },
+      );
     }
 
     deployRoute(runtime, node, 'route', (maxMessageBytes) => {
@@ -69,10 +75,12 @@ export = function (RED: Red): void {
     });
 
     onInput(node, (msg) => {
-      const piece = pieceOn(msg);
+      const state = stateOf(msg);
       // A trigger that feeds several routes makes a run for each, and each route takes only its own pages.
-      if (piece?.job.kind === 'page' && piece.job.work.run.route === node.id) {
-        return receivePage(piece, piece.job.work, msg, runtime.maxMessageBytes);
+      const page = state?.traces.find((trace) => trace instanceof PageTrace && trace.page.run.route === node.id);
+      if (state && page instanceof PageTrace) {
+        state.caller?.cancel();
+        return receivePage(page, msg, state.position !== '', runtime.maxMessageBytes);
       }
       return receive(runtime, node, msg, answering);
     });

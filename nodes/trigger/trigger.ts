@@ -13,6 +13,7 @@ import { DEFAULT_POLICY, reportMistake } from '../flow/deploy-route';
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../flow/node-red';
 import { runtimeOf, type Runtime } from '../flow/runtime';
 import { faultStatus, showStatus, statusText } from '../flow/status';
+import { PageTrace } from '../runtime/tracking/page-trace';
 
 function readSchedule({ schedule, timezone: zone }: Config): { timezone: string; cron: Cron | undefined } {
   try {
@@ -37,10 +38,10 @@ function readTrigger(
   const changeFilter = optionalField(config.changeFilter);
   if (runType === 'incremental' && !changeFilter) throw new ProblemError(problem('flow', 'needs-change-filter'));
 
-  function ask(work: Page): void {
-    const { id, type, since, keys = null } = work.run;
-    const run = { id, type, since, keys, page: work.token };
-    node.send(runtime.tracker.start({ kind: 'page', work, label: { run }, ids: [] }, {}));
+  function ask(page: Page): void {
+    const { id, type, since, keys = null } = page.run;
+    const run = { id, type, since, keys, page: page.token };
+    runtime.tracker.start(node, 0, new PageTrace(page), { run }, {});
   }
 
   const trigger: LiveTrigger = {

@@ -14,8 +14,9 @@ describe('A late result while the store is away', () => {
     const attempts = new Attempts(new Map([['route', route]]), async ({ result }) => {
       if (result === BUSY) await back.promise;
       stored.push(result.outcome);
+      return 0;
     });
-    attempts.hold([{ route: 'route', operation: 1, attempt: 1 }]);
+    attempts.hold([{ route: 'route', operation: 1, attempt: 1, record: '{}' }]);
     await nextTurn();
     back.resolve();
     await nextTurn();

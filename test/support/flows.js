@@ -19,4 +19,42 @@ const call = (id, url, to, properties) =>
   node(id, 'http request', { name: id, method: 'POST', ret: 'txt', url, to, ...properties });
 const rule = (to, field, value) => ({ id: to, name: to, to, when: field ? [[{ field, op: 'eq', value }]] : [] });
 
-module.exports = { call, dispatch, fn, httpIn, node, rawIn, result, route, rule, tab };
+const split = (id, to) => node(id, 'split', { arraySplt: 1, arraySpltType: 'len', splt: '\\n', spltType: 'str', to });
+const join = (id, to, properties) => node(id, 'join', { name: id, mode: 'auto', to, ...properties });
+/** A Join that makes a list of `count` messages, whatever their parts. */
+const gather = (id, count, to, properties) =>
+  join(id, to, { mode: 'custom', build: 'array', count: String(count), useparts: false, ...properties });
+const fork = (id, ...to) => node(id, 'junction', { to });
+const delay = (id, milliseconds, to) =>
+  node(id, 'delay', { name: id, pauseType: 'delay', timeout: milliseconds, timeoutUnits: 'milliseconds', to });
+/** A Switch. `cases` lists `[value, to]`, where the value `else` takes the rest. */
+const branch = (id, property, cases, properties) =>
+  node(id, 'switch', {
+    name: id,
+    property,
+    checkall: 'false',
+    rules: cases.map(([v]) =>
+      v === 'else' ? { t: v } : { t: 'eq', v: String(v), vt: typeof v === 'number' ? 'num' : 'str' },
+    ),
+    wires: cases.map(([, to]) => [to].flat()),
+    ...properties,
+  });
+
+module.exports = {
+  branch,
+  call,
+  delay,
+  dispatch,
+  fn,
+  fork,
+  gather,
+  httpIn,
+  join,
+  node,
+  rawIn,
+  result,
+  route,
+  rule,
+  split,
+  tab,
+};

@@ -29,6 +29,9 @@ function link(userDir, packages) {
   fs.writeFileSync(path.join(userDir, 'package.json'), JSON.stringify({ name: 'test-user-dir', dependencies }));
 }
 
+/** The start scripts of the versions that the package supports. */
+const VERSIONS = { 5: require.resolve('node-red/red.js'), 4.1: require.resolve('node-red-4/red.js') };
+
 class NodeRed {
   log = '';
   /** Sent with every admin call once `signIn` has set it. */
@@ -67,7 +70,7 @@ class NodeRed {
 
   /** Starts the process, also again after `kill`. */
   async launch() {
-    const { node = process.execPath, redScript = require.resolve('node-red/red.js'), nodeArgs = [] } = this.options;
+    const { node = process.execPath, redScript = VERSIONS[5], nodeArgs = [] } = this.options;
     const from = this.log.length;
     this.process = spawn(node, [...nodeArgs, redScript, '--userDir', this.userDir], {
       env: { ...process.env, PORT: String(this.port), ...this.options.env },
@@ -142,4 +145,4 @@ async function request(method, url, body, headers) {
   };
 }
 
-module.exports = { NodeRed, freePort, request, root, scratchFolder };
+module.exports = { NodeRed, VERSIONS, freePort, request, root, scratchFolder };

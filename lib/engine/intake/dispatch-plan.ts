@@ -1,7 +1,6 @@
 // From a dispatch's rules and wires to the operations that one record makes.
 import { payloadOf } from '../../document/document';
 import { problem, type Problem } from '../../model/problem';
-import type { StoredRecord } from '../../model/work';
 import type { CompiledRule, RuleSet } from '../../rules/rule-set';
 import { storable } from '../../store/tables';
 import type { Arrival } from '../lifecycle/accept';
@@ -12,10 +11,8 @@ import { asCase, caseCause, subjectOf, type Item, type Judgement } from './intak
 export interface Port {
   /** Routes that are reached with no node in between. */
   targets: LiveRoute[];
-  /** Other nodes are wired to it. */
+  /** Other nodes are wired to it. The dispatch hands them the message in an attempt of its own. */
   others: boolean;
-  /** A route or dispatch lies beyond those. */
-  handsOver: boolean;
 }
 
 export interface Routing {
@@ -24,13 +21,6 @@ export interface Routing {
   all: boolean;
   noMatch: 'review' | 'skip';
   port(index: number): Port;
-}
-
-/** An ordinary message that leaves a port after the commit. */
-export interface Copy {
-  port: number;
-  record: StoredRecord;
-  rule: CompiledRule['rule'];
 }
 
 /** The record as the rule's output gets it. */
@@ -60,9 +50,9 @@ function unmatched({ rules, noMatch }: Routing, item: Item): Judgement {
   };
 }
 
-function toOutput(routing: Routing, item: Item, selected: CompiledRule, copies: Copy[]): Judgement {
+function toOutput(routing: Routing, item: Item, selected: CompiledRule): Judgement {
   const rule = nameOf(selected);
-  const { targets, others, handsOver } = routing.port(selected.port);
+  const { targets, others } = routing.port(selected.port);
   if (targets.length === 0 && !others) {
     return { rule, ...asCase(problem('routing', 'output-not-wired', { output: selected.rule.to })) };
   }
@@ -74,23 +64,20 @@ function toOutput(routing: Routing, item: Item, selected: CompiledRule, copies: 
   }
   const children = targets.flatMap((target) => target.plan(sent).arrivals);
   for (const child of children) child.rule = rule;
-  if (others && !handsOver) copies.push({ port: selected.port, record: sent.record, rule: selected.rule });
-  return { rule, status: handsOver ? 'queued' : 'completed', children };
+  return { rule, status: others ? 'queued' : 'completed', children };
 }
 
-/** Adds to `copies` what other nodes get. If any output cannot be served, none is, so that Reprocess repeats nothing. */
-export function judgeForDispatch(routing: Routing, item: Item, copies: Copy[], flaw?: Problem): Judgement {
+/** If any output cannot be served, none is, so that Reprocess repeats nothing. */
+export function judgeForDispatch(routing: Routing, item: Item, flaw?: Problem): Judgement {
   if (flaw) return asCase(flaw);
   const match = routing.rules.match(subjectOf(item), routing.all);
   if (match.problem) return asCase(match.problem);
   const pending = match.selected.filter(({ rule }) => rule.to === item.pendingOutput);
-  const planned: Copy[] = [];
-  const outputs = (pending.length > 0 ? pending : match.selected).map((rule) => toOutput(routing, item, rule, planned));
+  const outputs = (pending.length > 0 ? pending : match.selected).map((rule) => toOutput(routing, item, rule));
   const [first, ...further] = outputs;
   if (!first) return unmatched(routing, item);
   const stuck = outputs.find(({ trouble }) => trouble);
   if (stuck) return stuck;
-  copies.push(...planned);
   // An output that hands over needs an operation of its own to stay open. A route that two outputs reach gets one.
   const served = new Set(first.children?.map(({ route }) => route));
   for (const output of further) {

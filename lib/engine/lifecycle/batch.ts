@@ -26,6 +26,8 @@ export interface Batch extends Pick<Transaction, 'maxWaiting' | 'snapshot'> {
   activations?: Activation[];
   /** The routes for which this instance would begin attempts now. */
   serving: string[];
+  /** How many of its attempts are idle, by route. */
+  idle: Map<string, number>;
   /** This instance, where others may serve the same routes. */
   taker?: Taker;
   /** Routes to look at although no command concerns them. */
@@ -88,7 +90,7 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     const answers = await applyAll(transaction, batch.calls);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
     const served = batch.serving.flatMap((id) => ledger.routes.peek(id) ?? []);
-    const { claims, wakeAt } = await claim(transaction, served, batch.taker);
+    const { claims, wakeAt } = await claim(transaction, served, batch.idle, batch.taker);
     for (const run of ledger.runs.all()) updateRunStatus(ledger, run);
     await releaseLeftovers(ledger);
     const { announcements } = transaction;

@@ -3,7 +3,7 @@ import type { RouteState } from '../../model/routes';
 import type { Lane, Operation } from '../../model/work';
 import { withdraw } from './lines';
 import { expireOutage } from './outage';
-import { askForShare, type Taker } from './shares';
+import { askForShare, shareIdleCount, type Taker } from './shares';
 import { setStatus } from './status';
 import type { Transaction } from './transaction';
 
@@ -28,17 +28,17 @@ function openLanes({ automation, outage, lanes }: RouteState): Lane[] {
   return order.filter((lane) => lanes[lane] > 0 && (automation || lane === 'manual'));
 }
 
-const freeSlots = ({ outage, policy, counts }: RouteState): number =>
-  (outage ? 1 : policy.concurrency) - counts.running;
+const freeSlots = ({ outage, policy, counts }: RouteState, idle: number): number =>
+  (outage ? 1 : policy.concurrency) - Math.max(0, counts.running - idle);
 
 const notBefore = ({ outage, policy, rateAt }: RouteState): number =>
   Math.max(outage?.probeAt ?? 0, policy.rate === null ? 0 : Math.ceil(rateAt));
 
-function allowance(route: RouteState, now: number): number {
+function allowance(route: RouteState, idle: number, now: number): number {
   if (now < notBefore(route)) return 0;
   const { rate } = route.policy;
   const byRate = rate === null ? Infinity : 1 + Math.floor((Math.min(now - route.rateAt, RATE_SLACK) * rate) / 1000);
-  return Math.min(freeSlots(route), byRate, MOST_AT_ONCE);
+  return Math.min(freeSlots(route, idle), byRate, MOST_AT_ONCE);
 }
 
 async function begin(transaction: Transaction, route: RouteState, lane: Lane, limit: number): Promise<Claim[]> {
@@ -80,8 +80,8 @@ async function begin(transaction: Transaction, route: RouteState, lane: Lane, li
 }
 
 /** When the route can next begin an attempt, unless that takes the end of one that is under way. */
-async function nextChance({ ledger }: Transaction, route: RouteState): Promise<number> {
-  if (freeSlots(route) <= 0) return Infinity;
+async function nextChance({ ledger }: Transaction, route: RouteState, idle: number): Promise<number> {
+  if (freeSlots(route, idle) <= 0) return Infinity;
   let due = Infinity;
   for (const lane of openLanes(route)) due = Math.min(due, (await ledger.nextDue(route, lane)) ?? Infinity);
   return Math.max(due, notBefore(route));
@@ -90,12 +90,13 @@ async function nextChance({ ledger }: Transaction, route: RouteState): Promise<n
 export async function claim(
   transaction: Transaction,
   routes: RouteState[],
+  idleHere: Map<string, number>,
   taker: Taker | undefined,
 ): Promise<{ claims: Claim[]; wakeAt: number }> {
   const { now } = transaction.ledger;
   for (const route of routes) {
     expireOutage(transaction, route);
-    if (route.lanes.suspect === 0 || !route.automation || allowance(route, now) < 1) continue;
+    if (route.lanes.suspect === 0 || !route.automation || allowance(route, 0, now) < 1) continue;
     const claims = await begin(transaction, route, 'suspect', 1);
     if (claims.length > 0) return { claims, wakeAt: Infinity };
   }
@@ -104,12 +105,14 @@ export async function claim(
   let wakeAt = Infinity;
   for (const route of routes) {
     const lanes = openLanes(route);
+    const own = idleHere.get(route.id) ?? 0;
+    const idle = taker ? shareIdleCount(route, taker, own, now) : own;
     const most = claims.length + (taker && lanes.length > 0 ? askForShare(route, taker, now) : Infinity);
     for (const lane of lanes) {
-      const limit = Math.min(allowance(route, now), most - claims.length);
+      const limit = Math.min(allowance(route, idle, now), most - claims.length);
       if (limit > 0) claims.push(...(await begin(transaction, route, lane, limit)));
     }
-    if (claims.length < most) wakeAt = Math.min(wakeAt, await nextChance(transaction, route));
+    if (claims.length < most) wakeAt = Math.min(wakeAt, await nextChance(transaction, route, idle));
   }
   return { claims, wakeAt };
 }

@@ -7,7 +7,13 @@ import { finish, withdraw } from './lines';
 import type { Command, Transaction } from './transaction';
 
 /** Causes after which the target may have acted all the same. */
-const IN_DOUBT = new Set(['attempt-failed', 'attempts-exhausted', 'crashes-process']);
+const IN_DOUBT = new Set([
+  'attempt-failed',
+  'attempts-exhausted',
+  'crashes-process',
+  'failed-after-completion',
+  'reply-unreadable',
+]);
 
 /** Refuses unless the case is open, and says who came first. */
 export function checkOpen(item: Case | undefined, id: number): asserts item is Case {

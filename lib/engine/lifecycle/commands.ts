@@ -3,7 +3,7 @@ import { accept } from './accept';
 import { saveBulk } from './bulks';
 import { clearBacklog, close, reprocess } from './clarify';
 import { setAutomation } from './routes';
-import { cancelRun, endReading, setCursor, startRun, storeRecords } from './runs';
+import { cancelRun, endReading, failRun, setCursor, startRun, storeRecords } from './runs';
 import { settle } from './settle';
 import { changeDraft } from './snapshots';
 import type { Command } from './transaction';
@@ -23,6 +23,7 @@ export const commands = {
   startRun,
   storeRecords,
   endReading,
+  failRun,
   cancelRun,
   setCursor,
   changeDraft,

@@ -103,6 +103,24 @@ export const endReading: Command<ReadingEnd, Run> = {
   },
 };
 
+/** Fails a run, and sets the cursor back: the next run must see the records that this one has not delivered. */
+async function takeBack(ledger: Ledger, run: Run, cause: Problem): Promise<void> {
+  const route = ledger.routes.get(run.route);
+  if (run.cursorBefore !== undefined) route.cursor = earlierCursor(route.cursor, run.cursorBefore);
+  // A reading under way began beyond them too, and would move the cursor on again.
+  const later = route.reading === null || route.reading === run.id ? undefined : await findRun(ledger, route.reading);
+  if (later?.type === 'incremental') later.keepsCursor = true;
+  stopReading(ledger, run, cause);
+}
+
+/** For a failure that comes after its page was completed. What the run has stored is still processed. */
+export const failRun: Command<{ run: number; problem: Problem }, void> = {
+  async apply({ ledger }, { run: id, problem: cause }) {
+    const run = await findRun(ledger, id);
+    if (run.status !== 'failed') await takeBack(ledger, run, cause);
+  },
+};
+
 /** Stops a run and withdraws some of its waiting operations. Answers whether more of them wait. */
 export const cancelRun: Command<number, boolean> = {
   async apply(transaction, id) {
@@ -111,13 +129,7 @@ export const cancelRun: Command<number, boolean> = {
     if (run.status === 'completed') throw new ProblemError(problem('data', 'run-ended', { id }));
     if (!run.cancelled) {
       run.cancelled = true;
-      // The withdrawn records lie before the cursor now, so the next run would never see them.
-      const route = ledger.routes.get(run.route);
-      if (run.cursorBefore !== undefined) route.cursor = earlierCursor(route.cursor, run.cursorBefore);
-      // A reading under way began beyond them too, and would move the cursor on again.
-      const later = route.reading === null || route.reading === id ? undefined : await findRun(ledger, route.reading);
-      if (later?.type === 'incremental') later.keepsCursor = true;
-      stopReading(ledger, run, problem('flow', 'run-cancelled'));
+      await takeBack(ledger, run, problem('flow', 'run-cancelled'));
     }
     const ids = await waitingIds(ledger.tx, { route: run.route, run: id, limit: CANCELLED_AT_ONCE });
     await ledger.loadOperations(ids);

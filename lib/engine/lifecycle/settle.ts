@@ -1,7 +1,7 @@
 // What follows from the end of an attempt.
 import { problem } from '../../model/problem';
 import { DURATION_BUCKETS, type Policy } from '../../model/routes';
-import type { Operation, Result } from '../../model/work';
+import type { Operation, Outcome, Result } from '../../model/work';
 import { openCase, type Trouble } from './cases';
 import { finish, lineId, replaces, withdraw } from './lines';
 import { noteAnswer, noteFailure } from './outage';
@@ -97,19 +97,43 @@ async function end(transaction: Transaction, operation: Operation, { result, out
   return finish(transaction, operation, outcome, result.reason);
 }
 
-/** Records a result that came after its attempt had ended. Only where nobody knew the outcome can it change anything. */
+const isSuccess = (outcome: Outcome | undefined): boolean => outcome === 'completed' || outcome === 'skipped';
+
+/**
+ * Records a result that came after its attempt had ended. A success ends the operation where nobody knew the outcome.
+ * A failure takes back a success, since the attempt had set more going than could be seen.
+ */
 async function noteLate(
   transaction: Transaction,
   operation: Operation,
-  { attempt, result }: Settlement,
+  { attempt, result: { calls, omittedCalls, path, ...result } }: Settlement,
 ): Promise<void> {
   const { ledger } = transaction;
   const ended = await ledger.findAttempt(operation.id, attempt);
-  if (!ended || ended.detail?.late) return;
+  if (!ended) return;
   const cause = ended.detail?.problem?.code;
   const inDoubt = ended.outcome === 'unknown' || cause === 'timeout' || cause === 'hand-over-timeout';
-  if (!inDoubt && ended.outcome === result.outcome) return;
-  ledger.putAttempt({ ...ended, detail: { ...ended.detail, late: { ...result, at: ledger.now } } });
+  const earlier = ended.detail?.late;
+  const hadSucceeded = earlier ? earlier.outcome === 'completed' && inDoubt : isSuccess(ended.outcome);
+  const takesBack = hadSucceeded && !isSuccess(result.outcome);
+  const isNews =
+    takesBack || (!earlier && result.outcome !== 'unknown' && (inDoubt || ended.outcome !== result.outcome));
+  const late = isNews ? { ...result, at: ledger.now } : earlier;
+  if (isNews || calls)
+    ledger.putAttempt({ ...ended, detail: { ...ended.detail, ...(path && { calls, omittedCalls, path }), late } });
+  if (!isNews) return;
+
+  if (takesBack) {
+    const standsOnIt =
+      operation.status === 'completed' || (operation.status === 'skipped' && ended.outcome === 'skipped');
+    if (!standsOnIt || (earlier && operation.attempts !== attempt)) return;
+    const trouble = troubleOf(result);
+    const { class: kind } = trouble.problem;
+    return openCase(transaction, operation, {
+      ...trouble,
+      problem: problem(kind, 'failed-after-completion', undefined, [trouble.problem]),
+    });
+  }
   // An attempt that was taken over from a frozen instance is no longer that instance's to decide.
   const pending = operation.status === (cause === 'hand-over-timeout' ? 'clarification' : 'retrying');
   if (inDoubt && cause !== 'process-died' && result.outcome === 'completed' && pending) {
@@ -118,8 +142,18 @@ async function noteLate(
   }
 }
 
-/** Ends an attempt. Sending the same settlement again changes nothing. */
-export const settle: Command<Settlement, void> = {
+/**
+ * For how many milliseconds the messages of an ended attempt may still act: until the retry is due, and not at all once
+ * a person may repeat or close the work. A hand-over that is only late may go on, and resolves its case.
+ */
+function timeLeft({ ledger }: Transaction, operation: Operation, { attempt, result }: Settlement): number {
+  if (isSuccess(result.outcome) || operation.reason === 'hand-over-timeout') return Infinity;
+  const waitsForRetry = operation.status === 'retrying' && operation.attempts === attempt;
+  return waitsForRetry ? (operation.dueAt ?? ledger.now) - ledger.now : 0;
+}
+
+/** Ends an attempt, and returns its `timeLeft`. Sending the same settlement again changes nothing. */
+export const settle: Command<Settlement, number> = {
   async prepare({ ledger }, settlements) {
     await ledger.loadOperations(settlements.map(({ operation }) => operation));
     const inLine = settlements
@@ -131,8 +165,9 @@ export const settle: Command<Settlement, void> = {
 
   async apply(transaction, settlement) {
     const operation = transaction.ledger.operations.peek(settlement.operation);
-    if (!operation || (settlement.idempotencyKey ?? operation.idempotencyKey) !== operation.idempotencyKey) return;
+    if (!operation || (settlement.idempotencyKey ?? operation.idempotencyKey) !== operation.idempotencyKey) return 0;
     await (isUnderWay(operation, settlement.attempt) ? end : noteLate)(transaction, operation, settlement);
+    return timeLeft(transaction, operation, settlement);
   },
 };
 

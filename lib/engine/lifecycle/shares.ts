@@ -20,3 +20,15 @@ export function askForShare(route: RouteState, { instance, open }: Taker, now: n
   route.askedAt = askedAt;
   return Math.ceil(route.policy.concurrency / Object.keys(askedAt).length) - (open.get(route.id) ?? 0);
 }
+
+/** Notes how many of the instance's attempts are idle, and returns the sum over all instances. */
+export function shareIdleCount(route: RouteState, { instance }: Taker, count: number, now: number): number {
+  const recent = Object.entries(route.idle ?? {}).filter(([, { at }]) => Math.abs(now - at) < ASKING_LASTS);
+  const idle = Object.fromEntries(recent);
+  const own = idle[instance];
+  if (count === 0) delete idle[instance];
+  else if (own?.count !== count || now - own.at > ASKING_LASTS / 2) idle[instance] = { count, at: now };
+  const counts = Object.values(idle);
+  route.idle = counts.length > 0 ? idle : undefined;
+  return counts.reduce((sum, each) => sum + each.count, 0);
+}

@@ -6,15 +6,14 @@ import { LONGEST_TIMER } from '../open-attempt';
 
 /** One request to a source, from the trigger's message until the records are stored. */
 export class Page {
-  ended = false;
   /** What the source gave as `msg.nextPage`. */
   next: unknown;
-  onEnd: ((result: Result) => void) | undefined;
   private readonly outcome = Promise.withResolvers<Result>();
   private readonly timer: NodeJS.Timeout;
   /** The parts of a page are stored one after the other, so that they keep their order. */
   private storing: Promise<void> = Promise.resolve();
   private unstored = 0;
+  private last: Result | undefined;
 
   constructor(
     readonly run: Run,
@@ -22,6 +21,8 @@ export class Page {
     readonly token: unknown,
     timeout: number,
     private readonly storeRecords: (incoming: Incoming, alone: boolean) => Promise<void>,
+    /** Is told a failure that comes after the page was completed. */
+    private readonly failLate: (result: Result) => void,
   ) {
     const expire = (): void => {
       // The wait for room in the store is not the source's time.
@@ -42,11 +43,13 @@ export class Page {
   }
 
   end(result: Result): void {
-    if (this.ended) return;
-    this.ended = true;
+    if (this.last) {
+      if (this.last.outcome !== 'completed' || result.outcome === 'completed') return;
+      this.failLate(result);
+    }
+    this.last = result;
     clearTimeout(this.timer);
     this.outcome.resolve(result);
-    this.onEnd?.(result);
   }
 
   /** Resolves once the page has ended and whatever it brought is stored. */

@@ -6,6 +6,7 @@ import { hitsOf } from '../../document/field';
 import { splitRecords } from '../../document/records';
 import { problem, ProblemError, type Problem } from '../../model/problem';
 import type { Run } from '../../model/routes';
+import type { Result } from '../../model/work';
 import { encode } from '../../store/encoding';
 import type { Engine } from '../engine';
 import { caseCause, subjectOf, type Incoming } from '../intake/intake';
@@ -24,6 +25,13 @@ export const cursorRulesOf = ({ changeFilter, overlap, timezone }: LiveTrigger):
   overlap,
   timezone,
 });
+
+function pageProblem(
+  page: number,
+  { outcome, problem: cause = problem('flow', 'source-ended-at-result') }: Result,
+): Problem {
+  return outcome === 'unknown' ? cause : problem(cause.class, 'page-failed', { page }, [cause]);
+}
 
 export class Reading {
   private page: Page | undefined;
@@ -66,21 +74,30 @@ export class Reading {
     this.page?.end({ outcome: 'unknown', problem: cause });
   }
 
+  /** The run may have ended by now, and have moved the cursor past records that it never read. */
+  private failLate(cause: Problem): void {
+    this.stopped ??= cause;
+    void this.engine.commitPatiently('failRun', { run: this.run.id, problem: cause });
+  }
+
   private async readPages(): Promise<void> {
     let token: unknown = null;
     let last = '';
     do {
       if (this.stopped) throw new ProblemError(this.stopped);
       this.digest = '';
-      const page: Page = new Page(this.run, token, this.trigger.timeout, (incoming, alone) =>
-        this.store(incoming, alone),
+      const number = this.pages + 1;
+      const page: Page = new Page(
+        this.run,
+        token,
+        this.trigger.timeout,
+        (incoming, alone) => this.store(incoming, alone),
+        (result) => this.failLate(pageProblem(number, result)),
       );
       this.page = page;
       this.trigger.ask(page);
-      const { outcome, problem: cause = problem('flow', 'source-ended-at-result') } = await page.result();
-      if (outcome === 'unknown') throw new ProblemError(cause);
-      if (outcome !== 'completed')
-        throw new ProblemError(problem(cause.class, 'page-failed', { page: this.pages + 1 }, [cause]));
+      const result = await page.result();
+      if (result.outcome !== 'completed') throw new ProblemError(pageProblem(number, result));
       this.pages += 1;
       token = page.next;
       const state = this.digest + encode(token);

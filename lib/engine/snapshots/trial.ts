@@ -45,7 +45,7 @@ export class Trial {
       all: this.all,
       // To skip spares the search for a near miss.
       noMatch: 'skip',
-      port: (index) => ({ targets: [], others: wired[index] ?? false, handsOver: false }),
+      port: (index) => ({ targets: [], others: wired[index] ?? false }),
     };
   }
 
@@ -64,9 +64,9 @@ export class Trial {
       const arrivals = this.intake.arrivals({ record, storedByParent: true }, (item, flaw) => {
         // An operation names only one rule, however many outputs it has.
         if (!flaw) rules.push(...this.rules.match(subjectOf(item), this.all).selected.map(({ rule }) => rule));
-        return judgeForDispatch(this.routing, item, [], flaw);
+        return judgeForDispatch(this.routing, item, flaw);
       });
-      return { rules, passes: arrivals.every(({ status }) => status === 'completed') };
+      return { rules, passes: arrivals.every(({ status }) => status === 'queued') };
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
       return { rules: [], passes: false };

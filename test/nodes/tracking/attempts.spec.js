@@ -1,12 +1,10 @@
 const assert = require('node:assert/strict');
-const { call, fn, httpIn, node, result, route, tab } = require('../support/flows');
-const { freePort } = require('../support/node-red');
-const { shareNodeRed } = require('../support/shared-node-red');
-const { until } = require('../support/wait');
+const { call, fn, httpIn, join, node, result, route, split, tab } = require('../../support/flows');
+const { freePort } = require('../../support/node-red');
+const { shareNodeRed } = require('../../support/shared-node-red');
+const { until } = require('../../support/wait');
 
 const FRESH = 'return { payload: msg.payload };';
-const split = (id, to) => node(id, 'split', { arraySplt: 1, arraySpltType: 'len', splt: '\\n', spltType: 'str', to });
-const join = (id, to, properties) => node(id, 'join', { mode: 'auto', to, ...properties });
 const outcomes = ({ attemptLog }) => attemptLog.map(({ outcome }) => outcome);
 
 describe('Following an attempt through a flow', () => {
@@ -49,7 +47,10 @@ describe('Following an attempt through a flow', () => {
 
   it('times out where the message is dropped', async () => {
     const { attemptLog } = await through([fn('a', 'return null', 'end')], {}, { timeout: '0,05' });
-    assert.equal(attemptLog[1].error.message, 'No result came within 0.05 s.');
+    assert.equal(
+      attemptLog[1].error.message,
+      'No result came within 0.05 s. The message was last seen at “a”, and went no further.',
+    );
   });
 
   it('lets the flow decide where a Catch node leads to a result node, and only there', async () => {
@@ -180,9 +181,9 @@ describe('Following an attempt through a flow', () => {
     it('completes without a Join only when every part has arrived', async () => {
       const all = await through([split('a', 'f'), fn('f', FRESH, 'end')], [1, 2, 3]);
       assert.deepEqual(outcomes(all), ['completed']);
-      const dropping = fn('f', 'return msg.payload === 2 ? null : { payload: 0 }', 'end');
-      const some = await through([split('a', 'f'), dropping], [1, 2, 3], { timeout: 0.5, attempts: 1 });
-      assert.match(some.attemptLog[0].error.message, /Only 2 of 3 parts/);
+      const hanging = fn('f', 'if (msg.payload === 2) await new Promise(() => {}); return { payload: 0 }', 'end');
+      const some = await through([split('a', 'f'), hanging], [1, 2, 3], { timeout: 0.5, attempts: 1 });
+      assert.match(some.attemptLog[0].error.message, /“f” had not finished with the message/);
     });
 
     it('names an empty list as the cause, and does not retry it', async () => {

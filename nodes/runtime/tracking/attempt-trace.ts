@@ -1,0 +1,111 @@
+import type { OpenAttempt } from '../../../lib/engine/open-attempt';
+import { problem } from '../../../lib/model/problem';
+import type { Activity, NodeName, Outcome, Result, StoredRecord } from '../../../lib/model/work';
+import { nameOf } from './failures';
+import { isSuccess, Trace } from './trace';
+
+/** A node that is likely to send later keeps its attempt's slot for this many milliseconds, so `concurrency` holds. */
+const LIKELY_TO_SEND_WITHIN = 1000;
+
+/** What an operation's children take over from its request. */
+export type InheritedRequest = Pick<StoredRecord, 'headers' | 'request' | 'position'>;
+
+export class AttemptTrace extends Trace {
+  readonly inherited: InheritedRequest;
+  /** How many children have been stored from each place, so that a repeated attempt names them alike. */
+  readonly childCounts = new Map<string, number>();
+  private idleTimer: NodeJS.Timeout | undefined;
+  private reported: { outcome: Outcome; calls: number } | undefined;
+
+  constructor(
+    readonly attempt: OpenAttempt,
+    { headers, request, position }: StoredRecord,
+  ) {
+    super();
+    this.inherited = { headers, request, position };
+    attempt.observer = this;
+  }
+
+  get obsolete(): boolean {
+    return this.attempt.obsolete;
+  }
+
+  /** `msg.dispatch`. */
+  get label(): Record<string, unknown> {
+    const { operation, attempt, key, idempotencyKey } = this.attempt.claim;
+    const { headers, request } = this.inherited;
+    return { operation, attempt, key, idempotencyKey, headers, ...request };
+  }
+
+  resultAtTimeout(seconds: number): Result {
+    const { node, because, busy } = this.whereabouts();
+    // Only a node that is still at work can be waiting for the target.
+    const cause = problem(busy ? 'target' : 'flow', 'timeout', { seconds }, because);
+    return this.failure() ?? { outcome: 'retry', problem: cause, ...(node && { node: nameOf(node) }) };
+  }
+
+  activityOf(result: Result): Activity {
+    return this.activity.snapshot(isSuccess(result));
+  }
+
+  ended(): void {
+    this.setIdle(false);
+    this.abandonHolders();
+  }
+
+  protected conclude(result: Result, payload?: unknown): void {
+    const { attempt, reported, activity } = this;
+    if (reported?.outcome === result.outcome && reported.calls === activity.size) return;
+    this.reported = { outcome: result.outcome, calls: activity.size };
+    attempt.end(result, payload);
+  }
+
+  protected override setIdle(idle: boolean): void {
+    clearTimeout(this.idleTimer);
+    if (!idle || !this.deferredBy?.likely) return this.attempt.setIdle(idle);
+    this.idleTimer = setTimeout(() => this.attempt.setIdle(true), LIKELY_TO_SEND_WITHIN).unref();
+  }
+}
+
+export interface HandOver {
+  rule: string;
+  output: string;
+  /** The routes that are wired to the output directly, and got the message in the dispatch's own commit. */
+  served: string[];
+  /** Behind the output's other nodes lies a route or a result node, which the message must reach. */
+  expectsEnd: boolean;
+}
+
+/** A dispatch's attempt to take a message through the ordinary nodes on one of its outputs. */
+export class HandOverTrace extends AttemptTrace {
+  constructor(
+    attempt: OpenAttempt,
+    record: StoredRecord,
+    private readonly handOver: HandOver,
+  ) {
+    super(attempt, record);
+  }
+
+  override get label(): Record<string, unknown> {
+    return { ...super.label, rule: this.handOver.rule, to: this.handOver.output };
+  }
+
+  override stored(node: NodeName, payload: unknown, isPart: boolean): void {
+    if (!this.handOver.served.includes(node.id)) super.stored(node, payload, isPart);
+  }
+
+  override resultAtTimeout(seconds: number): Result {
+    const { output, served, expectsEnd } = this.handOver;
+    const { because, held, ended } = this.whereabouts();
+    if (this.failed || ended || !expectsEnd) return super.resultAtTimeout(seconds);
+    // Where a route has the message already, the nodes beside it are free to drop their copy.
+    if (served.length > 0 && !held) return { outcome: 'completed' };
+    return { outcome: 'clarify', problem: problem('flow', 'hand-over-timeout', { output, seconds }, because) };
+  }
+
+  protected override resultWithoutEnd(): Result | undefined {
+    const { served, expectsEnd } = this.handOver;
+    if (!expectsEnd || (served.length > 0 && !this.deferredBy)) return { outcome: 'completed' };
+    return super.resultWithoutEnd();
+  }
+}

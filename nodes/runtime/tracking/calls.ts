@@ -1,0 +1,106 @@
+// The calls of an attempt, as History shows them. Their number and size are bounded.
+import { MASK } from '../../../lib/api/masking/masks';
+import { replaceInText } from '../../../lib/api/masking/text';
+import { excerpt } from '../../../lib/model/problem';
+import type { Activity, NodeCall, NodeName } from '../../../lib/model/work';
+import type { Message } from '../../flow/node-red';
+import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures';
+import { replyText } from './reply';
+
+const MOST_CALLS = 50;
+/** Past MOST_CALLS, this many more are kept if they fail. */
+const MOST_FURTHER_FAILURES = 10;
+const LONGEST_REPLY = 500;
+const LONGEST_PATH = 100;
+
+/** A reply may be a fresh access token, so secrets are masked before it is stored. */
+const storedReply = (payload: unknown): string | null =>
+  excerpt(
+    replaceInText(replyText(payload), () => MASK),
+    LONGEST_REPLY,
+  ) || null;
+
+export class CallInProgress {
+  private readonly startedAt = performance.now();
+  private readonly call: NodeCall;
+  /** It is too far down its attempts' lists to be kept, unless it fails. */
+  kept = false;
+
+  constructor(
+    node: NodeName,
+    private readonly request: unknown,
+  ) {
+    this.call = { node: nameOf(node), status: null, duration: 0, reply: null, outcome: 'unfinished' };
+  }
+
+  noteOutputs(outputs: Outputs): void {
+    const { call } = this;
+    const { type } = call.node;
+    const [msg] = outputs.flat() as [Message?];
+    if (!msg || !this.kept) return;
+    const exit = type === 'exec' ? outputs[2]?.[0] : undefined;
+    const status = type === 'http request' ? msg.statusCode : returnCodeIn(exit?.payload);
+    if (Number.isInteger(status) || typeof status === 'string') call.status = status as number | string;
+    // What File In has read, and a payload that is only passed on, are no replies.
+    const isReply = msg !== exit && type !== 'file in' && (type === 'http request' || msg.payload !== this.request);
+    if (isReply && call.outcome !== 'failed') call.reply ??= storedReply(msg.payload);
+  }
+
+  fail({ result }: Failure, error?: string): void {
+    const { reply } = result;
+    this.finish();
+    this.call.outcome = 'failed';
+    this.call.status = reply?.status ?? this.call.status;
+    this.call.reply = storedReply(reply?.text ?? error);
+  }
+
+  finish(): void {
+    if (this.call.outcome !== 'unfinished') return;
+    this.call.duration = Math.round(performance.now() - this.startedAt);
+    this.call.outcome = 'succeeded';
+  }
+
+  snapshot(): NodeCall {
+    const { call } = this;
+    const duration = call.outcome === 'unfinished' ? Math.round(performance.now() - this.startedAt) : call.duration;
+    return { ...call, duration };
+  }
+}
+
+export class ActivityLog {
+  private readonly calls: CallInProgress[] = [];
+  private readonly path = new Set<string>();
+  private omitted = 0;
+
+  get size(): number {
+    return this.calls.length;
+  }
+
+  visit(node: string): void {
+    if (this.path.size < LONGEST_PATH) this.path.add(node);
+  }
+
+  begin(call: CallInProgress): void {
+    if (this.calls.length < MOST_CALLS) this.keep(call);
+    else this.omitted += 1;
+  }
+
+  keepFailed(call: CallInProgress): void {
+    if (this.omitted === 0 || this.calls.length >= MOST_CALLS + MOST_FURTHER_FAILURES || this.calls.includes(call))
+      return;
+    this.omitted -= 1;
+    this.keep(call);
+  }
+
+  /** A success without calls stores nothing. */
+  snapshot(succeeded: boolean): Activity {
+    if (this.calls.length === 0) return succeeded ? {} : { path: [...this.path] };
+    const calls = this.calls.map((call) => call.snapshot());
+    return { calls, path: [...this.path], ...(this.omitted > 0 && { omittedCalls: this.omitted }) };
+  }
+
+  private keep(call: CallInProgress): void {
+    call.kept = true;
+    this.calls.push(call);
+  }
+}

@@ -1,0 +1,78 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Message } from '../../flow/node-red';
+import { GRACE } from './foreign-watcher';
+import type { Hold } from './hold';
+import { carrierOf } from './message-state';
+import { NodeWatcher } from './node-watcher';
+
+const running = new AsyncLocalStorage<Hold | null>();
+
+interface FunctionInternals {
+  libs?: unknown[];
+  outstandingTimers?: unknown[];
+  outstandingIntervals?: unknown[];
+}
+
+/** A Function node. Its code may report an error without the message, send from a timer, and call `done` itself. */
+export class FunctionWatcher extends NodeWatcher {
+  /** Following asynchronous code costs time, so it is done only for code that can raise an error without a message. */
+  private readonly followsCode = /\bnode\.error\b|\bset(?:Timeout|Interval)\b/.test(this.traits.reads);
+  private readonly callsDone = /\bnode\.done\s*\(/.test(this.traits.reads);
+
+  private readonly callsSend = /\bnode\.send\b/.test(this.traits.reads);
+  private readonly internals = this.node as FunctionInternals;
+  private readonly usesCallbacks = /\.then\s*\(/.test(this.traits.reads) || Boolean(this.internals.libs?.length);
+  /** The newest timer that the code had set when it got each message. */
+  private readonly timerBefore = new WeakMap<Hold, unknown>();
+
+  protected override get sendsLater(): boolean {
+    return this.callsSend;
+  }
+
+  protected override run(hold: Hold | null, handle: () => void): void {
+    if (hold && this.callsSend) this.timerBefore.set(hold, this.internals.outstandingTimers?.at(-1));
+    if (this.followsCode) running.run(hold, handle);
+    else handle();
+  }
+
+  /** Code that has returned without sending, and has a timer or callback pending, still owes the way to an end a message. */
+  protected override afterDone(hold: Hold, error: Error | undefined): void {
+    const owes = !error && hold.open && !hold.sent && !hold.failure && this.willSend(hold) && this.leadsToEnd(hold);
+    if (!owes) return this.finish(hold);
+    for (const trace of hold.state.traces) trace.deferred(this.node, true);
+    hold.canGoOn = () => true;
+    hold.setWaiting(true);
+  }
+
+  protected override holdsFailedBy(msg: Message | undefined): Hold[] {
+    if (!this.followsCode || this.current !== undefined || (msg && carrierOf(msg))) return super.holdsFailedBy(msg);
+    const hold = running.getStore();
+    if (hold === null) return [];
+    return hold?.node === this.node ? [hold] : super.holdsFailedBy(msg);
+  }
+
+  protected override afterSend(holds: Set<Hold>, messages: Message[] | undefined): void {
+    for (const hold of holds) {
+      if (hold.waits) this.finish(hold);
+      // Code that calls `node.done()` on one path often has another that only returns the message.
+      else if (this.callsDone && messages?.includes(hold.msg)) this.finishSoon(hold);
+    }
+  }
+
+  /** The code runs on after `node.error`. */
+  protected override afterError(hold: Hold): void {
+    if (hold.waits) this.finish(hold);
+    else if (this.callsDone) this.finishSoon(hold);
+  }
+
+  private willSend(hold: Hold): boolean {
+    if (!this.callsSend || this.callsDone) return false;
+    const { outstandingTimers = [], outstandingIntervals = [] } = this.internals;
+    const setTimer = outstandingTimers.length > 0 && outstandingTimers.at(-1) !== this.timerBefore.get(hold);
+    return setTimer || outstandingIntervals.length > 0 || this.usesCallbacks;
+  }
+
+  private finishSoon(hold: Hold): void {
+    if (hold.open) hold.timer ??= setTimeout(() => this.finish(hold), GRACE).unref();
+  }
+}

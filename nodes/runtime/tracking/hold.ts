@@ -1,0 +1,68 @@
+import type { NodeName } from '../../../lib/model/work';
+import type { Message } from '../../flow/node-red';
+import { CallInProgress } from './calls';
+import { withFailure } from './failure-handling';
+import type { Failure } from './failures';
+import type { Carrier, MessageState } from './message-state';
+import type { Holder, Trace } from './trace';
+
+/** One message in one node, from its receipt until the node has finished with it. */
+export class Hold implements Holder, Carrier {
+  open = true;
+  /** The node has sent something for it; and has done so by a port that leads somewhere. */
+  sent = false;
+  passedOn = false;
+  /** What the node has done wrong with it. Whatever the node sends for it afterwards is a failed message. */
+  failure: Failure | undefined;
+  warning: unknown;
+  call: CallInProgress | undefined;
+  timer: NodeJS.Timeout | undefined;
+  canGoOn: ((trace: Trace) => boolean) | undefined;
+  abandon: (() => void) | undefined;
+  /** What the message came with. The node may change the message itself. */
+  readonly before: Message;
+
+  constructor(
+    readonly node: NodeName,
+    readonly msg: Message,
+    public state: MessageState,
+    public waits: boolean,
+  ) {
+    this.before = { _msgid: msg._msgid, statusCode: msg.statusCode, error: msg.error, parts: msg.parts };
+    for (const trace of state.traces) trace.hold(this);
+  }
+
+  get isPart(): boolean {
+    return this.state.position !== '' || Boolean(this.before.parts);
+  }
+
+  beginCall(): void {
+    const call = (this.call = new CallInProgress(this.node, this.msg.payload));
+    for (const { activity } of this.state.traces) activity.begin(call);
+  }
+
+  /** The node has begun to wait, or has got what it waited for. */
+  setWaiting(waits: boolean): void {
+    this.waits = waits;
+    for (const trace of this.state.traces) trace.hold(this);
+  }
+
+  /** Only the first failure counts: a node often reports one in two ways. */
+  fail(failure: Failure, error?: string): void {
+    if (this.failure) return;
+    this.failure = failure;
+    this.state = withFailure(this.state, failure, this.msg);
+    this.call?.fail(failure, error);
+    for (const trace of this.state.traces) {
+      trace.fail(failure);
+      if (this.call) trace.activity.keepFailed(this.call);
+    }
+  }
+
+  release(): void {
+    this.open = false;
+    clearTimeout(this.timer);
+    this.call?.finish();
+    for (const trace of this.state.traces) trace.release(this);
+  }
+}

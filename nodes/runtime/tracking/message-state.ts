@@ -1,0 +1,128 @@
+// What a tracked message carries from node to node. A state never changes: each step makes a new one.
+import { hash } from 'node:crypto';
+import type { Message } from '../../flow/node-red';
+import { AttemptTrace } from './attempt-trace';
+import type { Failure } from './failures';
+import type { Trace } from './trace';
+
+export interface CarriedFailure {
+  failure: Failure;
+  /** It keeps the message from nodes that act. A message that reports a failure, such as a Catch node's, may go on. */
+  blocks: boolean;
+  /** It comes from the message's last call, or after it. So the message's payload and status describe it. */
+  recent: boolean;
+  /** The flow can still deal with it on this message, by a branch or by clearing it. */
+  open: boolean;
+  /** The message is a Catch node's report of it. */
+  caught?: true;
+  /** The value of the failure's `property` when it happened, and when the message was last sent. */
+  firstValue: string | undefined;
+  value: string | undefined;
+}
+
+export interface MessageState {
+  /** More than one where a Join has gathered messages of several attempts. */
+  traces: readonly Trace[];
+  /** `msg.dispatch` or `msg.run`, which is put back on a message that a node makes afresh. */
+  label: Message;
+  failures: readonly CarriedFailure[];
+  /** Its place among the parts of Splits, such as `#2#0`, and the `msg.parts.id` that it was last seen with. */
+  position: string;
+  partsId?: unknown;
+  /** The link call that waits for it to return. */
+  caller?: LinkCall;
+}
+
+export interface LinkCall {
+  outer: LinkCall | undefined;
+  /** The message will not return, and the call's timeout is to mean nothing. */
+  cancel(): void;
+}
+
+export interface Carrier {
+  readonly state: MessageState;
+}
+
+/** For a message of other flows, in a node that must keep count of all. */
+export const UNTRACKED: MessageState = { traces: [], label: {}, failures: [], position: '' };
+
+/** Node-RED's cloning keeps symbol keys and shares functions. JSON, the Debug node and senders know neither. */
+const CARRIER = Symbol('dispatch');
+type Marked = Message & { [CARRIER]?: () => Carrier };
+
+export const carrierOf = (msg: Message): Carrier | undefined => (msg as Marked)[CARRIER]?.();
+
+export function stateOf(msg: Message): MessageState | undefined {
+  const state = carrierOf(msg)?.state;
+  return state?.traces.length ? state : undefined;
+}
+
+export function mark(msg: Message, carrier: Carrier): void {
+  (msg as Marked)[CARRIER] = () => carrier;
+}
+
+export const attemptsOf = ({ traces }: MessageState): AttemptTrace[] =>
+  traces.filter((trace) => trace instanceof AttemptTrace);
+
+interface Parts {
+  id?: unknown;
+  index?: number;
+}
+
+export const partsOf = (msg: Message): Parts | undefined => (msg.parts ?? undefined) as Parts | undefined;
+
+/** A CSV node marks the end of its rows with a message that holds no record. */
+export const isEndOfCsv = ({ payload, complete }: Message): boolean => payload === undefined && complete === true;
+
+const withoutLastPart = (position: string): string => position.replace(/#\d+$/, '');
+
+/** These nodes renumber parts, but make none. */
+const REGROUPING = new Set(['switch', 'sort', 'batch']);
+
+/** Follows `msg.parts`, which a node of this type may have changed. A position names children; it ends nothing. */
+export function withPosition(state: MessageState, type: string, msg: Message): MessageState {
+  const { id, index = 0 } = partsOf(msg) ?? {};
+  const joined = type === 'join' || (type === 'csv' && id === undefined && state.partsId !== undefined);
+  if (joined) return { ...state, position: withoutLastPart(state.position), partsId: id };
+  if (id === undefined || id === state.partsId) return state;
+  return { ...state, partsId: id, position: REGROUPING.has(type) ? state.position : `${state.position}#${index}` };
+}
+
+/** A batch has an idempotency key of its own, which is the same only for the same operations. */
+function batchLabel(attempts: AttemptTrace[]): Message {
+  const batch = attempts.map(({ attempt: { claim } }) => {
+    const { operation, attempt, key, idempotencyKey } = claim;
+    return { operation, attempt, key, idempotencyKey };
+  });
+  const digest = hash(
+    'sha256',
+    batch
+      .map(({ idempotencyKey }) => idempotencyKey)
+      .sort()
+      .join(),
+  );
+  const idempotencyKey = digest.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+  return { dispatch: { ...attempts.at(-1)?.label, idempotencyKey, batch } };
+}
+
+/** The state of a message that is made of several. It has the last one's properties, so only that shows its failure. */
+export function merged(states: MessageState[]): MessageState {
+  const tracked = states.filter(({ traces }) => traces.length > 0);
+  const last = tracked.at(-1);
+  if (!last) return UNTRACKED;
+  const failures = new Map<Failure, CarriedFailure>();
+  for (const state of tracked) {
+    for (const carried of state.failures) {
+      const hidden = state === last ? {} : { recent: false, open: false };
+      const blocks = carried.blocks || failures.get(carried.failure)?.blocks === true;
+      failures.set(carried.failure, { ...carried, ...hidden, blocks });
+    }
+  }
+  const state = {
+    ...last,
+    traces: [...new Set(tracked.flatMap(({ traces }) => traces))],
+    failures: [...failures.values()],
+  };
+  const attempts = attemptsOf(state);
+  return attempts.length > 1 ? { ...state, label: batchLabel(attempts) } : state;
+}

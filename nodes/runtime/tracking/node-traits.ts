@@ -1,0 +1,111 @@
+// What the tracker must know about a kind of node.
+import type { FlowNode, SavedNode } from '../../flow/node-red';
+
+export interface NodeTraits {
+  /** It does something outside the flow, so a failed message is stopped before it. */
+  acts: boolean;
+  /** Its visits are kept as an attempt's calls. */
+  isCall: boolean;
+  /** How it shows that it has finished with a message. `unknown` is learnt by watching it. */
+  finishesBy: 'done' | 'send' | 'return' | 'unknown';
+  /**
+   * What it means if it finishes without having sent anything. `filtered`: dropped on purpose. `lost`: dropped, though
+   * the flow expects it to go on. `deferred`: it may still be sent later.
+   */
+  silence: 'filtered' | 'lost' | 'deferred' | 'normal';
+  /** It waits for other messages, or for a reply from within the flow. */
+  waits: boolean;
+  /** The settings or code by which it looks at a message. */
+  reads: string;
+  /** It chooses between outputs. */
+  branches: boolean;
+}
+
+const CONDUITS = ['junction', 'link in', 'link out', 'link call', 'catch', 'complete', 'status', 'subflow-status'];
+const RESHAPERS = [
+  'change',
+  'template',
+  'range',
+  'json',
+  'xml',
+  'yaml',
+  'html',
+  'csv',
+  'split',
+  'join',
+  'sort',
+  'batch',
+];
+const PASSIVE = new Set([...CONDUITS, ...RESHAPERS, 'function', 'switch', 'rbe', 'delay', 'debug', 'dispatch-result']);
+const CALLS = [
+  'http request',
+  'exec',
+  'file',
+  'file in',
+  'tcp request',
+  'tcp out',
+  'udp out',
+  'websocket out',
+  'mqtt out',
+];
+const ACT_IN_FLOW = new Set(['trigger', 'dispatch', 'dispatch-route', 'dispatch-trigger']);
+const FINISH_BY_DONE = new Set([...PASSIVE, ...CALLS, ...ACT_IN_FLOW, 'http response']);
+/** These work synchronously, and some of their paths never call `done`. */
+const FINISH_BY_RETURN = new Set(['split', 'csv', 'rbe', 'subflow-status']);
+const FILTERS = new Set(['switch', 'rbe', 'range']);
+const ALWAYS_SEND = new Set([
+  'http request',
+  'file',
+  'file in',
+  'delay',
+  'join',
+  'sort',
+  'batch',
+  'split',
+  'json',
+  'xml',
+  'yaml',
+]);
+
+const withoutComments = (code: string): string => code.replace(/\/\*[^]*?\*\/|(?<=^|[\s;])\/\/.*/g, '');
+
+function readsOf(saved: SavedNode): string {
+  if (saved.type === 'function') return withoutComments(String(saved.func));
+  if (saved.type === 'dispatch') return JSON.stringify(saved.rules ?? []);
+  if (saved.type !== 'switch') return '';
+  const rules = Array.isArray(saved.rules) ? (saved.rules as { v?: unknown }[]) : [];
+  const property = saved.propertyType === 'flow' || saved.propertyType === 'global' ? '' : saved.property;
+  return [property, ...rules.map(({ v }) => v)].filter((text) => typeof text === 'string').join('\n');
+}
+
+function waitsOf({ type, mode, repair, rules }: SavedNode): boolean {
+  if (type === 'switch') return Boolean(repair) || (Array.isArray(rules) && rules.some(({ t }) => t === 'tail'));
+  return type === 'link call' || type === 'sort' || (type === 'batch' && mode !== 'interval');
+}
+
+function finishOf(node: FlowNode & { out?: string; splitc?: number }): NodeTraits['finishesBy'] {
+  const { type } = node;
+  if (FINISH_BY_RETURN.has(type) || type.startsWith('subflow:')) return 'return';
+  // TCP Request calls `done` when it has written, which is before the reply.
+  const awaitsReply = type === 'tcp request' && node.out !== 'sit' && !(Number(node.splitc) < 0);
+  if (type === 'switch' || awaitsReply) return 'send';
+  return FINISH_BY_DONE.has(type) ? 'done' : 'unknown';
+}
+
+/** `saved` is the node's entry in the flows file. A node inside a packaged subflow has none, and stands in for it. */
+export function traitsOf(node: FlowNode, saved = node as unknown as SavedNode): NodeTraits {
+  const { type } = node;
+  const passesOn = type === 'dispatch' && (saved.mode === 'forward' || saved.mode === 'lookup');
+  const acts = !PASSIVE.has(type) && !type.startsWith('subflow:') && !passesOn;
+  const finishesBy = finishOf(node);
+  const mayDefer = type === 'function' || type === 'trigger' || type === 'tcp request' || finishesBy === 'unknown';
+  return {
+    acts,
+    isCall: acts && !ACT_IN_FLOW.has(type),
+    finishesBy,
+    silence: FILTERS.has(type) ? 'filtered' : ALWAYS_SEND.has(type) ? 'lost' : mayDefer ? 'deferred' : 'normal',
+    waits: waitsOf(saved),
+    reads: readsOf(saved),
+    branches: type === 'switch' || (passesOn && saved.mode === 'forward') || node.wires.length > 1,
+  };
+}

@@ -1,0 +1,219 @@
+// Accounts for all messages of one attempt, or of one page of a run.
+//
+// A message is always held by a node, or in transit between two. When none is either, the trace is at rest, and has
+// its result: the worst failure that stands or, if there is none, the best end that a message has reached.
+import { problem, type Problem } from '../../../lib/model/problem';
+import type { NodeName, Outcome, Result } from '../../../lib/model/work';
+import type { Message } from '../../flow/node-red';
+import { ActivityLog } from './calls';
+import { flowFailure, labelOf, type Failure } from './failures';
+
+/** One message in one node, as a trace sees it. */
+export interface Holder {
+  readonly node: NodeName;
+  /** The node does no work on it that can be seen, but waits: for other messages, a link call's return, or a timer. */
+  readonly waits: boolean;
+  /** Whether a node that waits can still get what it waits for, although this trace has failed. */
+  canGoOn?(trace: Trace): boolean;
+  /** The trace has ended, so the node should not keep the message. */
+  abandon?(): void;
+}
+
+/**
+ * `handled`: a branch has dealt with it. `binding`: it has stopped a message or reached an automatic result node, and so
+ * stands whatever other branches do. `decided`: it is an error that a Catch node has taken to a result node with an
+ * outcome of its own. That overrules the message which the failed node may have sent on as well.
+ */
+type FailureStatus = 'open' | 'handled' | 'binding' | 'decided';
+
+interface End {
+  result: Result;
+  payload?: unknown;
+  rank: number;
+}
+
+/** Of several results, the highest counts. */
+const RANKS: Record<Outcome, number> = { skipped: 1, completed: 2, failed: 3, unknown: 4, retry: 5, clarify: 6 };
+/** A copy that a further route has stored does not overrule a result node that skips the record. */
+const STORED_COPY_RANK = 0;
+
+const GATHERING = new Set(['join', 'batch', 'sort']);
+
+export const isSuccess = ({ outcome }: Result): boolean => RANKS[outcome] <= RANKS.completed;
+
+export abstract class Trace {
+  readonly activity = new ActivityLog();
+  private readonly holders = new Set<Holder>();
+  /** The holders that do not wait. */
+  private readonly working = new Set<Holder>();
+  private inTransit = 0;
+  private readonly failures = new Map<Failure, { status: FailureStatus; stopped?: NodeName; payload?: unknown }>();
+  private standing = 0;
+  private end: End | undefined;
+  /** The last node that dropped a message on purpose. */
+  protected filteredBy: NodeName | undefined;
+  /** The last node that has sent nothing for a message, and still may. */
+  protected deferredBy: { node: NodeName; likely: boolean } | undefined;
+  private lastNode: NodeName | undefined;
+
+  /** Its messages must no longer act, because the work may be under way again elsewhere. */
+  abstract get obsolete(): boolean;
+
+  get failed(): boolean {
+    return this.standing > 0 || (this.end !== undefined && !isSuccess(this.end.result));
+  }
+
+  hold(holder: Holder): void {
+    this.holders.add(holder);
+    this.activity.visit(holder.node.id);
+    this.lastNode = holder.node;
+    if (holder.waits) {
+      this.working.delete(holder);
+      this.checkSoon();
+    } else {
+      this.working.add(holder);
+      this.setIdle(false);
+    }
+  }
+
+  release(holder: Holder): void {
+    this.holders.delete(holder);
+    this.working.delete(holder);
+    this.checkSoon();
+  }
+
+  /** Call it right after a send. Node-RED delivers with `setImmediate`, so this one's turn comes after the delivery. */
+  sent(): void {
+    this.inTransit += 1;
+    setImmediate(this.delivered);
+  }
+
+  fail(failure: Failure): void {
+    if (this.failures.has(failure)) return;
+    this.failures.set(failure, { status: 'open' });
+    this.standing += 1;
+    this.checkSoon();
+  }
+
+  owns(failure: Failure): boolean {
+    return this.failures.has(failure);
+  }
+
+  handle(failure: Failure): void {
+    if (this.failures.get(failure)?.status === 'open') this.setStatus(failure, 'handled');
+  }
+
+  decide(failure: Failure): void {
+    this.setStatus(failure, 'decided');
+  }
+
+  /** The failed message has come to its end: at a result node, or before the node that is `stopped`. */
+  bind(failure: Failure, payload: unknown, stopped?: NodeName): void {
+    const entry = this.failures.get(failure);
+    if (!entry || entry.status === 'decided') return;
+    entry.stopped ??= stopped;
+    entry.payload ??= payload;
+    this.setStatus(failure, 'binding');
+    this.checkSoon();
+  }
+
+  reach(result: Result, payload?: unknown, rank = RANKS[result.outcome]): void {
+    const { end } = this;
+    if (!end || rank > end.rank || (rank === end.rank && isSuccess(result))) this.end = { result, payload, rank };
+    this.checkSoon();
+  }
+
+  /** A route or dispatch has stored the message. */
+  stored(_node: NodeName, payload: unknown, isPart: boolean): void {
+    this.reach({ outcome: 'completed' }, payload, isPart ? RANKS.completed : STORED_COPY_RANK);
+  }
+
+  /** A node has dropped the message on purpose. */
+  filtered(node: NodeName, _isPart: boolean, _msg: Message): void {
+    this.filteredBy = node;
+  }
+
+  deferred(node: NodeName, likely: boolean): void {
+    this.deferredBy = { node, likely: likely || this.deferredBy?.likely === true };
+  }
+
+  /** Is told the result whenever the trace comes to rest with one, also after the work has ended. */
+  protected abstract conclude(result: Result, payload?: unknown): void;
+
+  /** Nothing is being done, and there is no result. */
+  protected setIdle(_idle: boolean): void {}
+
+  /** The result where no message is left, none has reached an end, and nothing has failed. Undefined to wait. */
+  protected resultWithoutEnd(): Result | undefined {
+    const node = this.deferredBy ? undefined : this.filteredBy;
+    return node && flowFailure(node, 'clarify', node.type === 'split' ? 'nothing-to-split' : 'dropped').result;
+  }
+
+  /** The failure that stands, if any. */
+  protected failure(): Result | undefined {
+    return this.failed ? this.outcome()?.result : undefined;
+  }
+
+  /** Where the messages are, for a timeout to say. `busy` means that a node is at work on one. */
+  protected whereabouts(): { node?: NodeName; because?: Problem[]; busy: boolean; held: boolean; ended: boolean } {
+    const [worker] = this.working;
+    const [holder = worker] = worker ? [] : this.holders;
+    const node = holder?.node ?? this.deferredBy?.node ?? this.lastNode;
+    const code = holder ? (GATHERING.has(holder.node.type) ? 'still-waiting' : 'still-held') : 'last-seen';
+    const because = node && [problem('flow', code, { node: labelOf(node) })];
+    return { node, because, busy: worker !== undefined, held: holder !== undefined, ended: this.end !== undefined };
+  }
+
+  /** Call it when the work has ended. */
+  protected abandonHolders(): void {
+    for (const holder of this.holders) holder.abandon?.();
+  }
+
+  private setStatus(failure: Failure, status: FailureStatus): void {
+    const entry = this.failures.get(failure);
+    if (!entry) return;
+    const stands = (given: FailureStatus): number => (given === 'open' || given === 'binding' ? 1 : 0);
+    this.standing += stands(status) - stands(entry.status);
+    entry.status = status;
+  }
+
+  /** A node may still send just after its `done`, so the check waits a turn like a delivery. */
+  private checkSoon(): void {
+    if (this.working.size === 0 && this.inTransit === 0) this.sent();
+  }
+
+  private readonly delivered = (): void => {
+    if (--this.inTransit > 0 || this.working.size > 0) return;
+    if (this.holders.size > 0 && !(this.failed && this.isStuck())) return this.setIdle(true);
+    const { result = this.resultWithoutEnd(), payload } = this.outcome() ?? {};
+    if (result) this.conclude(result, payload);
+    else this.setIdle(true);
+  };
+
+  private isStuck(): boolean {
+    for (const holder of this.holders) if (holder.canGoOn?.(this)) return false;
+    return true;
+  }
+
+  private outcome(): End | undefined {
+    let worst = this.end;
+    let retryAfter = worst?.result.retryAfter ?? 0;
+    for (const [{ result }, { status, stopped, payload }] of this.standing > 0 ? this.failures : []) {
+      if (status === 'handled' || status === 'decided') continue;
+      retryAfter = Math.max(retryAfter, result.retryAfter ?? 0);
+      const rank = RANKS[result.outcome];
+      if (!worst || rank > worst.rank)
+        worst = { result: stopped ? withNotRun(result, stopped) : result, payload, rank };
+    }
+    return worst?.result.outcome === 'retry' && retryAfter > 0
+      ? { ...worst, result: { ...worst.result, retryAfter } }
+      : worst;
+  }
+}
+
+function withNotRun(result: Result, stopped: NodeName): Result {
+  const { problem: cause, node } = result;
+  if (!cause || !node) return result;
+  const notRun = problem('flow', 'not-run', { failed: labelOf(node), node: labelOf(stopped) });
+  return { ...result, problem: { ...cause, because: [...(cause.because ?? []), notRun] } };
+}

@@ -1,0 +1,108 @@
+// Starts traces, and puts a watcher on each node that their messages reach.
+import { onPort, type FlowNode, type Message, type Red } from '../../flow/node-red';
+import type { Wiring } from '../../flow/wiring';
+import { noteStatus } from './connections';
+import { stopBefore } from './failure-handling';
+import { flowFailure } from './failures';
+import { ForeignWatcher } from './foreign-watcher';
+import { FunctionWatcher } from './function-watcher';
+import { JoinWatcher } from './join-watcher';
+import { LinkCallWatcher } from './link-call-watcher';
+import { mark, partsOf, stateOf } from './message-state';
+import { traitsOf } from './node-traits';
+import { NodeWatcher } from './node-watcher';
+import { observeRedirects } from './redirects';
+import { SwitchWatcher } from './switch-watcher';
+import type { Trace } from './trace';
+
+const HOOK = 'onReceive.dispatch';
+
+const WATCHERS: Record<string, typeof NodeWatcher> = {
+  function: FunctionWatcher,
+  join: JoinWatcher,
+  'link call': LinkCallWatcher,
+  switch: SwitchWatcher,
+};
+
+interface ReceiveEvent {
+  msg: Message;
+  destination: { node: FlowNode };
+}
+
+interface Hooks {
+  add(name: string, hook: (event: ReceiveEvent) => false | undefined): void;
+  remove(name: string): void;
+}
+
+export class Tracker {
+  private readonly watchers = new WeakMap<FlowNode, NodeWatcher>();
+  private readonly users = new Set<FlowNode>();
+  private stopObserving: (() => void) | undefined;
+
+  constructor(
+    private readonly RED: Red,
+    private readonly wiring: () => Wiring,
+  ) {
+    RED.events.off('node-status', noteStatus).on('node-status', noteStatus);
+  }
+
+  /** The hook slows down every flow a little, so it is set only while a node that starts traces is deployed. */
+  use(node: FlowNode): void {
+    if (this.users.has(node)) return;
+    const hooks = this.RED.hooks as unknown as Hooks | undefined;
+    if (this.users.size === 0) {
+      hooks?.remove(HOOK);
+      hooks?.add(HOOK, (event) => this.onReceive(event));
+      this.stopObserving = observeRedirects();
+    }
+    this.users.add(node);
+    node.on('close', () => {
+      if (!this.users.delete(node) || this.users.size > 0) return;
+      hooks?.remove(HOOK);
+      this.stopObserving?.();
+    });
+  }
+
+  /** Call it once the flows have started. A Switch or Join must be watched from its first message, whoever sends that. */
+  prepare(): void {
+    const wiring = this.wiring();
+    for (const { id, wires } of this.users) {
+      for (const { id: reached, saved } of wires.flatMap((_, port) => wiring.fromPort(id, port).vertices)) {
+        const node = saved.type === 'switch' || saved.type === 'join' ? this.RED.nodes.getNode(reached) : undefined;
+        if (node) this.watcherOf(node as unknown as FlowNode);
+      }
+    }
+  }
+
+  /** Sends a trace's first message. `label` is added to it, and to whatever message a node later makes afresh. */
+  start(node: FlowNode, port: number, trace: Trace, label: Message, properties: Message): void {
+    this.use(node);
+    const msg: Message = { ...properties, ...label, _msgid: this.RED.util.generateId() };
+    mark(msg, { state: { traces: [trace], label, failures: [], position: '', partsId: partsOf(msg)?.id } });
+    trace.activity.visit(node.id);
+    node.send(onPort(port, msg));
+    trace.sent();
+  }
+
+  /** Returning false keeps the message from the node. */
+  private onReceive({ msg, destination: { node } }: ReceiveEvent): false | undefined {
+    const state = stateOf(msg);
+    if (!state) return undefined;
+    const { traits, interception } = this.watcherOf(node);
+    if (traits.acts && stopBefore(node, state, msg)) return false;
+    if (!interception.hasHandler) for (const trace of state.traces) trace.fail(flowFailure(node, 'retry', 'not-ready'));
+    return undefined;
+  }
+
+  private watcherOf(node: FlowNode): NodeWatcher {
+    let watcher = this.watchers.get(node);
+    if (!watcher) {
+      const traits = traitsOf(node, this.wiring().graph.get(node.id)?.saved);
+      const Watcher = WATCHERS[node.type] ?? (traits.finishesBy === 'unknown' ? ForeignWatcher : NodeWatcher);
+      watcher = new Watcher(node, { traits, leadsToEnd: () => this.wiring().leadsToEnd(node.id) });
+      this.watchers.set(node, watcher);
+    }
+    watcher.interception.renew();
+    return watcher;
+  }
+}
