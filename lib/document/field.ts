@@ -1,7 +1,8 @@
 // A field says where a value is. Compiled once, it is read from many messages.
+import { follow, plainKeys } from './accessor';
 import type { Document } from './document';
 import { parseField, type FieldSyntax } from './field-syntax';
-import { compilePath, follow, plainKeys } from './path';
+import { compilePath } from './path';
 import { search } from './search';
 import { XmlAttribute, XmlElement } from './xml-tree';
 
