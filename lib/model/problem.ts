@@ -1,5 +1,6 @@
 // A problem is stored as a code with parameters, and put into words only when shown, in the reader's language.
 import { catalogues } from '../locales/catalogues';
+import { interpolate } from './interpolate';
 
 /** Who is likely to be able to mend it: the sender, the rules, the target system, the flow, or the installation. */
 export type ProblemClass = 'data' | 'routing' | 'target' | 'flow' | 'system';
@@ -21,7 +22,7 @@ export function problem(kind: ProblemClass, code: string, params?: Problem['para
 
 export function describe({ code, params = {}, because = [] }: Problem, language: Language = 'en-US'): string {
   const sentence = catalogues[language][code] ?? catalogues['en-US'][code] ?? code;
-  const own = sentence.replace(/__(\w+?)__/g, (_, name: string) => String(params[name] ?? ''));
+  const own = interpolate(sentence, params);
   return [own, ...because.map((cause) => describe(cause, language))].join(' ');
 }
 

@@ -1,3 +1,4 @@
+import { interpolate } from '../../model/interpolate';
 import de from './de.json';
 import english from './en-US.json';
 
@@ -33,10 +34,7 @@ export function createWords(languages: readonly string[]): Words {
     language,
     t(phrase, params = {}) {
       const [one = '', many = one] = phrases[phrase].split(' | ');
-      return (params.count === 1 ? one : many).replace(/__(\w+?)__/g, (_, name: string) => {
-        const value = params[name] ?? '';
-        return typeof value === 'number' ? numbers.format(value) : value;
-      });
+      return interpolate(params.count === 1 ? one : many, params, (value) => numbers.format(value));
     },
     number: (value) => numbers.format(value),
     moment: (time) => full.format(new Date(time)),
