@@ -15,6 +15,8 @@ const DATE = /^(\d{1,4})([-./]) ?(\d\d?)\2 ?(\d{1,4})(?!\d)/;
 const TIME_AND_ZONE =
   /^(?:(?:T|,?\s+)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?:\s?([AP])M)?)?\s?(?:(Z|UTC|GMT)|([-+])(\d\d)(?::?(\d\d))?)?$/i;
 const NAMED_DATE = /^(?:\p{L}+\.?,? )??(?:(\d\d?)\.?[ -](\p{L}{3,})\.?|(\p{L}{3,})\.? (\d\d?)),?[ -](\d{4})/u;
+const ISO_8601 =
+  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:[0-5]\d)?(?:[.,](\d{1,3})\d*)? ?(Z|UTC|[-+](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)?$/i;
 /** In English and German. The first three letters or more name a month. */
 const MONTHS = [
   'january januar jänner',
@@ -80,6 +82,18 @@ export function readDate(text: string): Moment | Problem | undefined {
   if (utc) moment.offset = 0;
   if (sign) moment.offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * MINUTE;
   return moment;
+}
+
+/** Reads only ISO 8601, also with a space for the `T` as SQL writes it. Digits beyond milliseconds are dropped. */
+export function readIsoDate(text: string): Moment | undefined {
+  const [, day, clock, seconds = ':00', fraction = '0', zone = ''] = ISO_8601.exec(text) ?? [];
+  const date = day === undefined ? undefined : readDate(clock ? `${day}T${clock}${seconds}.${fraction}${zone}` : day);
+  return date && 'kind' in date ? { ...date, text } : undefined;
+}
+
+/** Milliseconds since 1970. A date without a time counts as midnight, and a time without a zone as UTC. */
+export function timestampOf({ day, time = 0, offset = 0 }: Moment): number {
+  return day + Math.round(time) - offset;
 }
 
 /** Compares what both state: days, clock times or instants. The server's own time zone never counts. */

@@ -65,6 +65,7 @@ describe('The cursor', () => {
     assert.equal(setBack(cursor, '2026-04-01').value, '2026-04-01T00:00:00.000Z');
     assert.throws(() => setBack(cursor, '2026-05-02'), { code: 'cursor-forwards' });
     assert.throws(() => setBack(cursor, '01/04/2026'), { code: 'cursor-unreadable' });
+    assert.throws(() => setBack(cursor, '2026-02-30'), { code: 'cursor-unreadable' });
     assert.throws(() => setBack(cursor, 5), { code: 'cursor-unreadable' });
   });
 });

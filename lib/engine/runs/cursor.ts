@@ -1,5 +1,6 @@
 // Where the next incremental run begins. Every choice here errs towards reading a record again: that costs a Skipped
 // operation, while reading too little loses a change.
+import { readIsoDate, timestampOf } from '../../document/date';
 import { problem, ProblemError } from '../../model/problem';
 import type { Cursor, Marker } from '../../model/routes';
 import { comparable, parseMarker, writeMarker, type Parsed } from './marker';
@@ -22,8 +23,10 @@ export function reachBack(cursor: Cursor | null, { field, overlap }: CursorRules
   return cursor.settled ?? 0;
 }
 
+/** What a clock in the zone shows at that time, counted as if it were UTC. The Swedish format is ISO 8601. */
 function wallClock(time: number, timeZone: string): number {
-  return Date.parse(`${new Date(time).toLocaleString('sv-SE', { timeZone }).replace(' ', 'T')}Z`);
+  const shown = readIsoDate(new Date(time).toLocaleString('sv-SE', { timeZone }));
+  return shown ? timestampOf(shown) : NaN;
 }
 
 /** A marker later than the run's start belongs to a record changed during the run, or to a wrong clock. */

@@ -1,4 +1,5 @@
 // Change markers: the times or increasing numbers by which a source says when a record changed.
+import { readIsoDate, timestampOf } from '../../document/date';
 import type { Marker } from '../../model/routes';
 
 /** `local` and `date` name no zone. Their `order` is the wall clock's reading, counted as if it were UTC. */
@@ -7,19 +8,13 @@ export type Parsed =
   | { form: 'instant' | 'date'; order: number }
   | { form: 'local'; order: number; separator: string };
 
-const TIME = /^(\d{4}-\d\d-\d\d)(?:([T ])(\d\d:\d\d(?::\d\d)?)(?:[.,](\d+))? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
-
 function parseTime(text: string): Parsed | undefined {
-  const [, date, separator, time, fraction = '', zone] = TIME.exec(text) ?? [];
+  const date = readIsoDate(text);
   if (!date) return undefined;
-  const clock = `${(time ?? '00:00').padEnd(8, ':00')}.${fraction.padEnd(3, '0').slice(0, 3)}`;
-  const digits = zone?.replace(':', '').padEnd(5, '0') ?? '';
-  const order = Date.parse(
-    `${date}T${clock}${/^[+-]/.test(digits) ? `${digits.slice(0, 3)}:${digits.slice(3)}` : 'Z'}`,
-  );
-  if (Number.isNaN(order)) return undefined;
-  if (!separator) return { form: 'date', order };
-  return zone ? { form: 'instant', order } : { form: 'local', order, separator };
+  const order = timestampOf(date);
+  if (date.time === undefined) return { form: 'date', order };
+  if (date.offset !== undefined) return { form: 'instant', order };
+  return { form: 'local', order, separator: text.charAt('YYYY-MM-DD'.length) };
 }
 
 export function parseMarker(value: unknown): Parsed | undefined {
