@@ -1,6 +1,6 @@
 import { problem, type Problem } from '../model/problem';
 
-export interface Moment {
+export interface ParsedDate {
   kind: 'date';
   text: string;
   /** Milliseconds from 1970 to the day as written. */
@@ -40,7 +40,7 @@ function dayOf(year: number, month: number, day: number): number | undefined {
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : undefined;
 }
 
-/** Every day that the three numbers can mean. */
+/** Every valid day that the three numbers can stand for. */
 function daysMeant([, first = '', mark, middle, last = '']: RegExpExecArray): number[] {
   const [a, b, c] = [Number(first), Number(middle), Number(last)];
   const days = new Set<number | undefined>();
@@ -61,8 +61,8 @@ function inNumbers(text: string): string {
   return `${year}-${month}-${dayBefore ?? dayAfter}${text.slice(named.length)}`;
 }
 
-/** Undefined if the text is no date at all. */
-export function readDate(text: string): Moment | Problem | undefined {
+/** Returns undefined if the text is not a date, and a problem if day and month could be swapped. */
+export function readDate(text: string): ParsedDate | Problem | undefined {
   const numeric = inNumbers(text);
   const date = DATE.exec(numeric);
   const rest = date && TIME_AND_ZONE.exec(numeric.slice(date[0].length));
@@ -72,32 +72,32 @@ export function readDate(text: string): Moment | Problem | undefined {
   if (otherDay !== undefined) return problem('data', 'ambiguous-date', { value: text });
 
   const [, hours, minutes, seconds = '0', half, utc, sign, zoneHours, zoneMinutes = '0'] = rest;
-  const moment: Moment = { kind: 'date', text, day };
-  if (hours === undefined) return moment;
+  const parsed: ParsedDate = { kind: 'date', text, day };
+  if (hours === undefined) return parsed;
   const hour = half ? (Number(hours) % 12) + (half.toUpperCase() === 'P' ? 12 : 0) : Number(hours);
   const second = Number(seconds.replace(',', '.'));
-  moment.time = (hour * 60 + Number(minutes)) * MINUTE + second * 1000;
-  if (Number(minutes) > 59 || second >= 61 || moment.time > 24 * 60 * MINUTE) return undefined;
+  parsed.time = (hour * 60 + Number(minutes)) * MINUTE + second * 1000;
+  if (Number(minutes) > 59 || second >= 61 || parsed.time > 24 * 60 * MINUTE) return undefined;
   if (half && Number(hours) > 12) return undefined;
-  if (utc) moment.offset = 0;
-  if (sign) moment.offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * MINUTE;
-  return moment;
+  if (utc) parsed.offset = 0;
+  if (sign) parsed.offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * MINUTE;
+  return parsed;
 }
 
 /** Reads only ISO 8601, also with a space for the `T` as SQL writes it. Digits beyond milliseconds are dropped. */
-export function readIsoDate(text: string): Moment | undefined {
+export function readIsoDate(text: string): ParsedDate | undefined {
   const [, day, clock, seconds = ':00', fraction = '0', zone = ''] = ISO_8601.exec(text) ?? [];
   const date = day === undefined ? undefined : readDate(clock ? `${day}T${clock}${seconds}.${fraction}${zone}` : day);
   return date && 'kind' in date ? { ...date, text } : undefined;
 }
 
 /** Milliseconds since 1970. A date without a time counts as midnight, and a time without a zone as UTC. */
-export function timestampOf({ day, time = 0, offset = 0 }: Moment): number {
+export function timestampOf({ day, time = 0, offset = 0 }: ParsedDate): number {
   return day + Math.round(time) - offset;
 }
 
-/** Compares what both state: days, clock times or instants. The server's own time zone never counts. */
-export function compareDates(a: Moment, b: Moment): number {
+/** Compares at the precision that both have: days, local times or instants. The server's time zone never counts. */
+export function compareDates(a: ParsedDate, b: ParsedDate): number {
   const days = a.day - b.day;
   if (a.time === undefined || b.time === undefined) return days;
   const zones = a.offset === undefined || b.offset === undefined ? 0 : a.offset - b.offset;

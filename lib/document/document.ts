@@ -1,4 +1,4 @@
-// A payload, read as what it holds.
+// Detects whether a payload is JSON, XML or neither, then decodes and parses it.
 import { getEncoding } from 'encoding-sniffer/sniffer';
 import { problem, ProblemError } from '../model/problem';
 import { parseJson } from './json';
@@ -8,7 +8,7 @@ import { writeXml, type XmlElement } from './xml-tree';
 
 export type Document =
   | { kind: 'json'; value: unknown }
-  /** `text` is what was read, as long as the tree still says the same. */
+  /** `text` is the source. It is left out once a transform has changed the tree. */
   | { kind: 'xml'; root: XmlElement; text?: string }
   /** Plain text, a binary Buffer, or nothing. */
   | { kind: 'other'; value: unknown };
@@ -20,18 +20,18 @@ const HEAD = 1024;
 // More than a first bracket is asked for, so that "[INFO] started", "{name}" and "<3" remain ordinary text.
 const JSON_START =
   /^[[\s]*(?:$|\{\s*(?:["'“„}]|\/[/*]|\w+\s*:|$))|^\[[[\s]*(?:["']|\]\s*[\],]|(?:-?[\d.]+|true|false|null)\s*(?:,|$))/;
-/** JSON behind comment lines or in a Markdown fence is broken JSON. As text, it would miss every rule without a word. */
+/** JSON behind comment lines or in a Markdown fence is reported as broken. As text, it would silently match no rule. */
 const WRAPPED_JSON = /^(?:(?:\/\/|\/\*|#|```)[^\n]*\n\s*)+[[\s]*\{\s*"/;
 const XML_START = /^<(?:[?!]|[\p{L}_][\p{L}\p{N}_.:-]*(?:\s|\/?>|$))/u;
 const HTML_START = /^<(?:!doctype\s+)?html[\s>]/i;
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 const DECLARED_ENCODING = /^(<\?xml\s[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*/i;
 
-function claimedBy(contentType: string): Format | undefined {
+function declaredFormat(contentType: string): Format | undefined {
   return /^[^;]*[/+](json|xml)\s*(?:;|$)/.exec(contentType)?.[1] as Format | undefined;
 }
 
-function evidentIn(head: string, contentType: string): Format | undefined {
+function sniffedFormat(head: string, contentType: string): Format | undefined {
   if (head && JSON_START.test(head)) return 'json';
   const isHtml = contentType.startsWith('text/html') || HTML_START.test(head);
   return XML_START.test(head) && !isHtml ? 'xml' : undefined;
@@ -40,15 +40,15 @@ function evidentIn(head: string, contentType: string): Format | undefined {
 function readText(original: string, contentType: string): Document {
   const text = original.trimStart();
   const start = original.length - text.length;
-  const claimed = claimedBy(contentType);
-  const format = text[0] === '<' ? 'xml' : text[0] === '{' || text[0] === '[' ? 'json' : claimed;
+  const declared = declaredFormat(contentType);
+  const format = text[0] === '<' ? 'xml' : text[0] === '{' || text[0] === '[' ? 'json' : declared;
   if (!format && WRAPPED_JSON.test(text.slice(0, HEAD))) return { kind: 'json', value: parseJson(original, start) };
   if (!format) return { kind: 'other', value: original };
   try {
     if (format === 'json') return { kind: 'json', value: parseJson(original, start) };
     return { kind: 'xml', root: parseXml(original, start), text };
   } catch (error) {
-    if (claimed ?? evidentIn(text.slice(0, HEAD), contentType)) throw error;
+    if (declared ?? sniffedFormat(text.slice(0, HEAD), contentType)) throw error;
     return { kind: 'other', value: original };
   }
 }
@@ -81,7 +81,7 @@ function readBytes(bytes: Buffer, contentType: string): Document {
   const text = decode(bytes, encoding);
   if (text === undefined) {
     const head = new TextDecoder().decode(bytes.subarray(0, HEAD)).trimStart();
-    if (isText || claimedBy(contentType) || evidentIn(head, contentType)) throw undecodable(bytes, encoding);
+    if (isText || declaredFormat(contentType) || sniffedFormat(head, contentType)) throw undecodable(bytes, encoding);
     return { kind: 'other', value: bytes };
   }
   const document = readText(text, contentType);
@@ -98,7 +98,7 @@ export function readDocument(payload: unknown, contentType = ''): Document {
   return { kind: payload === undefined ? 'other' : 'json', value: payload };
 }
 
-/** What a route gets. XML text will be sent on as UTF-8, so its declaration must not name another encoding. */
+/** The payload that a route gets. XML is sent on as UTF-8, so its declaration must not name another encoding. */
 export function payloadOf(document: Document): unknown {
   if (document.kind !== 'xml') return document.value;
   return document.text?.replace(DECLARED_ENCODING, '$1UTF-8') ?? writeXml(document.root);

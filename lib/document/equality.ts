@@ -1,4 +1,4 @@
-// Equality is defined by keys, so that testing a condition and looking it up in an index cannot disagree.
+// Two values are equal if their keys are, so that testing a condition and looking it up in an index cannot disagree.
 import { readNumber } from './number';
 import { composed, folded, textOf } from './text';
 
@@ -15,7 +15,7 @@ export function keyOf(value: unknown, ignoreCase: boolean): EqualityKey {
   return ignoreCase ? folded(text) : composed(text);
 }
 
-/** The keys of the values that equal what a rule names: its text, and its number unless it is a padded code. */
+/** The keys that equal a rule's value: its text, and its number unless a leading zero or plus marks it as a code. */
 export function keysEqualTo(text: string, ignoreCase: boolean): EqualityKey[] {
   const number = text.length > MAX_NUMBER_LENGTH || PADDED.test(text) ? undefined : readNumber(text);
   return number && 'kind' in number ? [keyOf(text, ignoreCase), number.value] : [keyOf(text, ignoreCase)];

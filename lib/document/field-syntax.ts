@@ -1,8 +1,10 @@
-// The four forms of a field. Editor forms bundle this file, so it imports no library and nothing of Node.js.
+// Parses a field: a JSONPath, an XML search expression, `header:` or `msg:`.
+// Editor forms bundle this file, so it imports no library and nothing of Node.js.
 import { problem, ProblemError, type Problem } from '../model/problem';
-import { parsePath, type Step } from './path-syntax';
+import { parsePath, type PathStep } from './path-syntax';
 import { malformedField, Scanner } from './scanner';
 
+/** One step of an XML search expression: `/name`, or `//name` with `anyDepth`. */
 export interface Level {
   /** A local name, or `*`. */
   name: string;
@@ -10,12 +12,12 @@ export interface Level {
 }
 
 export type FieldSyntax =
-  | { form: 'path' | 'msg'; steps: Step[] }
+  | { form: 'path' | 'msg'; steps: PathStep[] }
   | { form: 'search'; levels: Level[]; attribute?: string }
   | { form: 'header'; name: string };
 
 const MAX_LENGTH = 1000;
-/** A search keeps one bit for each level. */
+/** The XML search keeps its state in one 32-bit integer, with a bit for each level. */
 const MAX_LEVELS = 30;
 const XML_NAME = /[\p{L}_][\p{L}\p{M}\p{N}_.·-]*/uy;
 
@@ -55,7 +57,7 @@ export function parseField(text: string): FieldSyntax {
   return { form: 'header', name };
 }
 
-/** What is wrong with the field, if anything. */
+/** Returns the field's syntax problem, if it has one. */
 export function checkField(text: string): Problem | undefined {
   try {
     parseField(text);

@@ -1,4 +1,4 @@
-// A field says where a value is. Compiled once, it is read from many messages.
+// A field is an expression that selects values from a message. It is compiled once and evaluated many times.
 import { follow, plainKeys } from './accessor';
 import type { Document } from './document';
 import { parseField, type FieldSyntax } from './field-syntax';
@@ -6,7 +6,7 @@ import { compilePath } from './path';
 import { search } from './search';
 import { XmlAttribute, XmlElement } from './xml-tree';
 
-/** All that a field can read. Header names are in lower case. */
+/** The message that a field is evaluated against. Header names are in lower case. */
 export interface Subject {
   document: Document;
   headers: Record<string, unknown>;
@@ -16,9 +16,9 @@ export interface Subject {
 export interface Field {
   text: string;
   syntax: FieldSyntax;
-  /** What stands at each place that the field names, with lists still whole. */
+  /** Returns the selected values. An array among them is not flattened. */
   locate: (subject: Subject) => unknown[];
-  /** For a field that names one place at most: what stands there, without building a list. */
+  /** The fast path of a field that selects one value at most: returns that value, without allocating. */
   access: ((subject: Subject) => unknown) | undefined;
 }
 
@@ -57,7 +57,7 @@ export function valueOf(located: unknown): unknown {
   return located.text || (located.hasElements ? located : '');
 }
 
-/** The values that conditions test: a list's items count one by one. */
+/** The hits, which are the values that conditions test: the items of an array count one by one. */
 export function hitsOf(located: readonly unknown[]): unknown[] {
   return located.flatMap(valueOf);
 }

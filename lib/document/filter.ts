@@ -2,7 +2,7 @@
 import type { Problem } from '../model/problem';
 import { follow } from './accessor';
 import { keyOf, keysEqualTo } from './equality';
-import { isInOrder, isMagnitude, readMagnitude, type Ordering } from './magnitude';
+import { isInOrder, isComparable, readComparable, type Ordering } from './ordering';
 import type { Filter } from './path-syntax';
 import { textOf } from './text';
 
@@ -17,12 +17,12 @@ function equalTo(other: unknown): Predicate {
 }
 
 function orderedBy(ordering: Ordering, other: unknown): Predicate {
-  const bound = readMagnitude(other);
+  const bound = readComparable(other);
   return (value) => {
-    const found = readMagnitude(value);
+    const found = readComparable(value);
     if (!found || !bound) return false;
-    if (!isMagnitude(found)) return found;
-    return isMagnitude(bound) ? isInOrder(found, ordering, bound) : bound;
+    if (!isComparable(found)) return found;
+    return isComparable(bound) ? isInOrder(found, ordering, bound) : bound;
   };
 }
 

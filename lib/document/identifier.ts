@@ -5,7 +5,7 @@ import { composed, textOf } from './text';
 
 const MAX_LENGTH = 512;
 
-/** A business key or delivery id. Two records are taken for one by it, so anything doubtful is refused. */
+/** Reads a business key or delivery id. Records that share one count as the same, so a doubtful value is refused. */
 export function readIdentifier(field: Field, subject: Subject): string | undefined {
   const refusal = (code: string, params?: Problem['params']): ProblemError =>
     new ProblemError(problem('data', code, { field: field.text, ...params }));

@@ -1,6 +1,6 @@
 // JSON.parse, with a limit on nesting and without rounding integers.
 import { excerpt, problem, ProblemError } from '../model/problem';
-import { findFault } from './json-fault';
+import { syntaxErrorOffset } from './json-syntax';
 import { MAX_DEPTH, tooDeep } from './limits';
 import { positionIn } from './text';
 
@@ -25,7 +25,7 @@ function isDigit(char: number): boolean {
 }
 
 /**
- * Looks back from where a long run of digits would end, and leaps ahead from the first other character, so most text is
+ * A quick check for a long run of digits. It samples every 16th character and scans back from there, so most text is
  * never read. A run that follows a quote or a letter is part of a string.
  */
 function mayHoldLongNumber(text: string): boolean {
@@ -93,7 +93,7 @@ export function parseJson(text: string, start = 0): unknown {
   try {
     return JSON.parse(safe);
   } catch {
-    const at = findFault(json);
+    const at = syntaxErrorOffset(json);
     const cause =
       at < json.length
         ? problem('data', 'unexpected-text', {

@@ -6,7 +6,7 @@
 import { JSONPath } from 'jsonpath-plus';
 import { member } from './accessor';
 import { MAX_DEPTH, tooDeep } from './limits';
-import type { Key } from './path-syntax';
+import type { PathKey } from './path-syntax';
 
 /** Appends what one step selects from the value. */
 export type Selector = (value: unknown, selected: unknown[]) => void;
@@ -21,7 +21,7 @@ let cachedSlices = 0;
 /** Thrown to stop a descent at a Buffer, where the library would list every byte as a property. */
 const REACHED_BUFFER = new Error('The descent reached a Buffer');
 
-// The library caches `eval` callbacks by their source text, which mixes up closures. So the predicate is in the sandbox.
+// The library caches `eval` callbacks by their source text, which mixes up closures, so the sandbox holds ours.
 const applyPredicate = (_code: string, sandbox: { passes: Predicate; _$_v: unknown }): boolean =>
   sandbox.passes(sandbox._$_v);
 
@@ -30,7 +30,12 @@ function isObject(value: unknown): value is object {
 }
 
 /** `visit` gets each selected value with its location: `$`, and then the keys that lead to it. */
-function walk(path: string, json: object, visit: (value: unknown, location: Key[]) => void, passes?: Predicate): void {
+function walk(
+  path: string,
+  json: object,
+  visit: (value: unknown, location: PathKey[]) => void,
+  passes?: Predicate,
+): void {
   JSONPath({
     path,
     json,
@@ -77,14 +82,14 @@ const selectPropertyValues = filterSelector(() => true);
 export const selectChildren: Selector = (value, selected) =>
   Array.isArray(value) ? selectItems(value, selected) : selectPropertyValues(value, selected);
 
-function childrenAfter(parent: object, key: Key): unknown[] {
+function childrenAfter(parent: object, key: PathKey): unknown[] {
   const children: unknown[] = [];
   selectChildren(parent, children);
   return children.slice((typeof key === 'number' ? key : Object.keys(parent).indexOf(key)) + 1);
 }
 
 /**
- * The objects among the values and all objects below them, in document order. A value that lies inside an earlier one is
+ * The objects among the values and all objects below them, in document order. A value inside an earlier one is
  * not walked again, which keeps `..a..b` linear. The depth limit also ends the walk through a circular object.
  */
 export function withDescendants(values: unknown[]): unknown[] {
@@ -93,7 +98,7 @@ export function withDescendants(values: unknown[]): unknown[] {
 
   const descend = (root: unknown, depth: number): void => {
     if (!isObject(root)) return;
-    let keysToBuffer: Key[] = [];
+    let keysToBuffer: PathKey[] = [];
     try {
       walk('$..@other()', root, (value, location) => {
         if (!isObject(value)) return;
@@ -111,7 +116,7 @@ export function withDescendants(values: unknown[]): unknown[] {
   };
 
   // The library cannot skip a branch, so each later sibling of the Buffer and of its ancestors gets a new walk.
-  const resumeAfter = (parent: unknown, [key, ...below]: Key[], depth: number): void => {
+  const resumeAfter = (parent: unknown, [key, ...below]: PathKey[], depth: number): void => {
     if (key === undefined || !isObject(parent)) return;
     resumeAfter(member(parent, key), below, depth + 1);
     for (const sibling of childrenAfter(parent, key)) descend(sibling, depth + 1);

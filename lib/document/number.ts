@@ -1,11 +1,11 @@
 import { problem, type Problem } from '../model/problem';
 
-export interface Amount {
+export interface ParsedNumber {
   kind: 'number';
   value: number;
   /** As it was written, if it came as text. */
   text?: string;
-  /** Sign, digits and point, which tell apart what a double cannot. */
+  /** The plain decimal digits, to compare numbers that round to the same double. */
   exact?: string;
   /** What "1.234" means if its point groups thousands. */
   ifGrouped?: number;
@@ -22,8 +22,8 @@ const NOTATIONS = [
   /^(?<whole>[1-9]\d?(?:,\d\d)+,\d{3})(?:(?<mark>\.)(?<fraction>\d+))?$/,
 ];
 
-/** Undefined if the text is no number at all. */
-export function readNumber(text: string): Amount | Problem | undefined {
+/** Returns undefined if the text is not a number, and a problem if it is ambiguous, as "1,234" is. */
+export function readNumber(text: string): ParsedNumber | Problem | undefined {
   if (SCIENTIFIC.test(text)) return { kind: 'number', value: Number(text.replace(',', '.')), text };
   const [, before, digits, after] = SIGNED.exec(text) ?? [];
   if (!digits || (before && after)) return undefined;
@@ -32,17 +32,17 @@ export function readNumber(text: string): Amount | Problem | undefined {
     const { whole, mark, fraction = '' } = notation.exec(digits)?.groups ?? {};
     if (whole === undefined) continue;
     const exact = `${sign}${whole.replace(/\D/g, '') || '0'}.${fraction}`;
-    const amount: Amount = { kind: 'number', value: Number(exact), text, exact, hasDecimalPoint: mark === '.' };
-    if (!ONE_GROUP.test(digits)) return amount;
+    const parsed: ParsedNumber = { kind: 'number', value: Number(exact), text, exact, hasDecimalPoint: mark === '.' };
+    if (!ONE_GROUP.test(digits)) return parsed;
     const ifGrouped = Number(sign + whole + fraction);
     if (mark === ',') return problem('data', 'ambiguous-number', { value: text, whole: ifGrouped });
-    return { ...amount, ifGrouped };
+    return { ...parsed, ifGrouped };
   }
   return undefined;
 }
 
 /** Negative if `a` is the smaller, zero if they are equal. */
-export function compareNumbers(a: Amount, b: Amount): number {
+export function compareNumbers(a: ParsedNumber, b: ParsedNumber): number {
   if (a.value !== b.value) return a.value - b.value;
   if (a.exact === undefined || b.exact === undefined || a.exact === b.exact) return 0;
   const places = Math.max(a.exact.length, b.exact.length);

@@ -1,4 +1,4 @@
-// The fields that a document offers, for picking from.
+// Lists the fields of a document, for the field picker and for proposing rules.
 import { excerpt } from '../model/problem';
 import type { Document } from './document';
 import { checkField } from './field-syntax';

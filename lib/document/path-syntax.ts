@@ -1,20 +1,20 @@
-// The grammar of JSONPath fields. What it does not know is refused, so a typing error cannot become a silent miss.
+// The grammar of JSONPath fields. Anything else is refused, so that a typing error cannot silently match nothing.
 import { isLargeInteger } from './json';
-import { isMagnitude, readBound, type Ordering } from './magnitude';
+import { isComparable, readBound, type Ordering } from './ordering';
 import type { Scanner } from './scanner';
 
 /** A name, or an index that counts from the end if negative. */
-export type Key = string | number;
-export type Operand = { path: Key[] } | { literal: string | number | boolean | null };
+export type PathKey = string | number;
+export type Operand = { path: PathKey[] } | { literal: string | number | boolean | null };
 
 export type Filter =
   | { kind: 'and' | 'or'; parts: Filter[] }
   | { kind: 'not'; part: Filter }
-  | { kind: 'present'; path: Key[] }
-  | { kind: 'compare'; path: Key[]; op: 'eq' | Ordering; other: Operand };
+  | { kind: 'present'; path: PathKey[] }
+  | { kind: 'compare'; path: PathKey[]; op: 'eq' | Ordering; other: Operand };
 
-export type Step =
-  | { kind: 'keys'; keys: Key[] }
+export type PathStep =
+  | { kind: 'keys'; keys: PathKey[] }
   | { kind: 'all' }
   | { kind: 'descend' }
   | { kind: 'slice'; start?: number; end?: number; stride: number }
@@ -37,7 +37,7 @@ function unquoted(quoted: string): string {
     );
 }
 
-function bracketKey(scanner: Scanner): Key {
+function bracketKey(scanner: Scanner): PathKey {
   const quoted = scanner.take(QUOTED);
   return quoted ? unquoted(quoted) : Number(scanner.expect(INDEX));
 }
@@ -49,7 +49,7 @@ function operand(scanner: Scanner): Operand {
   const word = scanner.take(/true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?/y);
   if (word) return { literal: isLargeInteger(word) ? word : (JSON.parse(word) as number | boolean | null) };
   scanner.expect(/@/y);
-  const path: Key[] = [];
+  const path: PathKey[] = [];
   for (let mark; (mark = scanner.take(/\.|\[\s*/y));) {
     path.push(mark === '.' ? scanner.expect(NAME_IN_FILTER) : bracketKey(scanner));
     if (mark !== '.') scanner.expect(/\s*\]/y);
@@ -68,7 +68,7 @@ function comparison(scanner: Scanner): Filter {
   if (!('path' in subject)) return scanner.fail();
   if (op !== 'eq' && 'literal' in other) {
     const bound = readBound(other.literal);
-    if (!isMagnitude(bound)) scanner.fail(bound);
+    if (!isComparable(bound)) scanner.fail(bound);
   }
   const part: Filter = { kind: 'compare', path: subject.path, op, other };
   return sign.startsWith('!') ? { kind: 'not', part } : part;
@@ -97,7 +97,7 @@ function alternatives(scanner: Scanner): Filter {
   return { kind: 'or', parts: separated(scanner, /\s*\|\|/y, conjunction) };
 }
 
-function selector(scanner: Scanner): Step {
+function selector(scanner: Scanner): PathStep {
   if (scanner.take(/\*/y)) return { kind: 'all' };
   if (scanner.take(/\?/y)) return { kind: 'filter', filter: alternatives(scanner) };
   const slice = scanner.take(/(?:-?\d+\s*)?:\s*(?:-?\d+\s*)?(?::\s*(?:[1-9]\d*)?)?/y);
@@ -106,7 +106,7 @@ function selector(scanner: Scanner): Step {
   return { kind: 'slice', start, end, stride };
 }
 
-function step(scanner: Scanner): Step {
+function step(scanner: Scanner): PathStep {
   if (scanner.take(/\*/y)) return { kind: 'all' };
   if (!scanner.take(/\[\s*/y)) return { kind: 'keys', keys: [scanner.expect(NAME)] };
   const selected = selector(scanner);
@@ -114,7 +114,7 @@ function step(scanner: Scanner): Step {
   return selected;
 }
 
-export function parsePath(scanner: Scanner): Step[] {
+export function parsePath(scanner: Scanner): PathStep[] {
   const steps = scanner.take(/\$(?=[.[]|$)/y) ? [] : [step(scanner)];
   while (!scanner.done) {
     if (scanner.expect(/\.\.?|(?=\[)/y) === '..') steps.push({ kind: 'descend' });
@@ -123,7 +123,7 @@ export function parsePath(scanner: Scanner): Step[] {
   return steps;
 }
 
-/** The path one key further, spelled so that `parsePath` reads the same key back. */
+/** Appends a key to a path, quoted so that `parsePath` reads the same key back. */
 export function pathTo(parent: string, key: string): string {
   if (/^[\p{L}_][\p{L}\p{N}_-]*$/u.test(key)) return parent === '$' ? key : `${parent}.${key}`;
   return `${parent}['${JSON.stringify(key).slice(1, -1).replaceAll("'", "\\'")}']`;

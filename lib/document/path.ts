@@ -3,9 +3,9 @@ import { ProblemError } from '../model/problem';
 import { member } from './accessor';
 import { compileFilter } from './filter';
 import { filterSelector, selectChildren, sliceSelector, withDescendants, type Selector } from './jsonpath';
-import type { Step } from './path-syntax';
+import type { PathStep } from './path-syntax';
 
-function selectorOf(step: Exclude<Step, { kind: 'descend' }>): Selector {
+function selectorOf(step: Exclude<PathStep, { kind: 'descend' }>): Selector {
   switch (step.kind) {
     case 'keys':
       return (value, selected) => {
@@ -26,7 +26,7 @@ function selectorOf(step: Exclude<Step, { kind: 'descend' }>): Selector {
   }
 }
 
-function compileStep(step: Step): (values: unknown[]) => unknown[] {
+function compileStep(step: PathStep): (values: unknown[]) => unknown[] {
   if (step.kind === 'descend') return withDescendants;
   const select = selectorOf(step);
   return (values) => {
@@ -37,7 +37,7 @@ function compileStep(step: Step): (values: unknown[]) => unknown[] {
 }
 
 /** The returned function throws if a filter meets a value that it cannot compare, or a descent goes too deep. */
-export function compilePath(steps: Step[]): (start: unknown) => unknown[] {
+export function compilePath(steps: PathStep[]): (start: unknown) => unknown[] {
   const compiled = steps.map(compileStep);
   return (start) => compiled.reduce((values, step) => step(values), [start]);
 }

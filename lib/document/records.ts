@@ -5,7 +5,7 @@ import { declarationsIn, detached, elementOf, type XmlElement } from './xml-tree
 
 /** Every record repeats the namespace declarations around it, which could make a small message enormous. */
 const MAX_REPEATED_TEXT = 64 * 1024 * 1024;
-/** What holding a declaration costs beside its text. */
+/** The memory that a declaration takes beside its text. */
 const DECLARATION_OVERHEAD = 64;
 
 function xmlRecords(elements: XmlElement[], field: Field): Document[] {
@@ -20,7 +20,7 @@ function xmlRecords(elements: XmlElement[], field: Field): Document[] {
   return elements.map((element) => ({ kind: 'xml', root: detached(element) }));
 }
 
-/** An item that is broken JSON or XML in a string stays text, so that it cannot take the other items down with it. */
+/** A string item that holds broken JSON or XML stays text, so that it does not fail the whole list. */
 function recordOf(item: unknown): Document {
   try {
     return readDocument(item);
@@ -38,7 +38,7 @@ export function splitRecords(field: Field, subject: Subject, checkCount?: (count
     checkCount?.(elements.length);
     return xmlRecords(elements, field);
   }
-  // `rows[*]` has picked the items already: a row that is itself a list is one record.
+  // `rows` selects an array, whose items are the records. `rows[*]` selects the items, so a nested array is one record.
   const namesLists = syntax.form === 'header' || (syntax.steps.at(-1)?.kind ?? 'keys') === 'keys';
   const items = namesLists ? located.filter((hit) => hit !== null).flat() : located;
   checkCount?.(items.length);

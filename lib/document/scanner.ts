@@ -4,7 +4,7 @@ export function malformedField(field: string, cause: Problem): ProblemError {
   return new ProblemError(problem('routing', 'malformed-field', { field: excerpt(field, 100) }, [cause]));
 }
 
-/** A cursor over a field's text, for the parsers of its forms. */
+/** A position in a field's text, shared by the field parsers. */
 export class Scanner {
   private at = 0;
 

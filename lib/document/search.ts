@@ -2,8 +2,8 @@ import type { Level } from './field-syntax';
 import { isDeclaration, localName, XmlAttribute, XmlElement } from './xml-tree';
 
 /**
- * Finds what a search expression names, in document order. The walk carries one bit for each level that the next
- * element may satisfy, so no element is visited twice however many `//` there are.
+ * Evaluates an XML search expression, in document order. The levels are the states of an NFA: `active` is the set of
+ * levels that an element may match, as bits. So no element is visited twice, however many `//` there are.
  */
 export function search(root: XmlElement, levels: Level[], attribute?: string): (XmlElement | XmlAttribute)[] {
   const found: (XmlElement | XmlAttribute)[] = [];
@@ -16,10 +16,10 @@ export function search(root: XmlElement, levels: Level[], attribute?: string): (
     }
   };
 
-  const visit = (element: XmlElement, awaited: number): void => {
+  const visit = (element: XmlElement, active: number): void => {
     let below = 0;
-    for (let at = 0; awaited >> at !== 0; at++) {
-      if (((awaited >> at) & 1) === 0) continue;
+    for (let at = 0; active >> at !== 0; at++) {
+      if (((active >> at) & 1) === 0) continue;
       const { name, anyDepth } = levels[at] as Level;
       if (anyDepth) below |= 1 << at;
       if (name !== element.local && name !== '*') continue;

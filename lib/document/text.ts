@@ -1,4 +1,4 @@
-// Values as text, in the one spelling that comparisons use.
+// Converts values to text, and normalises text for comparing.
 
 const FIRST_COMBINING_MARK = 0x300;
 /** No language piles up marks like this, and normalising them takes quadratic time. */
@@ -17,7 +17,7 @@ export function folded(text: string): string {
   return composed(text.toLowerCase().toUpperCase());
 }
 
-/** Undefined for what has no text: null, objects and lists. */
+/** Returns undefined for null, arrays and objects other than a valid Date. */
 export function textOf(value: unknown): string | undefined {
   if (typeof value === 'string') return value;
   if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint') return String(value);

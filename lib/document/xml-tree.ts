@@ -1,4 +1,4 @@
-// An XML document in memory, and its way back to text. Elements are shared between documents, so none is changed once
+// The XML tree and its serialiser. Elements are shared between documents, so none is changed once
 // its document is complete.
 
 /** A comment or processing instruction, kept as it was written. */
@@ -68,7 +68,7 @@ export function declarationsIn(element: XmlElement | undefined): XmlAttributes {
   return scope;
 }
 
-/** A copy that can stand alone, and whose attributes and list of children may be changed. */
+/** A shallow copy without a parent, with the namespace declarations that it inherited. The copy may be changed. */
 export function detached(element: XmlElement): XmlElement {
   const attributes = { ...declarationsIn(element.parent), ...element.attributes };
   return new XmlElement(element.name, attributes, element.children.slice());

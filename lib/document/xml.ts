@@ -12,7 +12,7 @@ const LITERAL_OR_BARE_AMPERSAND =
 const MAX_ENTITY_TEXT = 1_000_000;
 const NO_ATTRIBUTES: XmlAttributes = Object.freeze(Object.create(null) as XmlAttributes);
 
-/** The parser makes a table for each element, which even when empty is larger than all the rest of the element. */
+/** The parser allocates an attribute map for each element. Even an empty one is larger than the rest of the element. */
 function sharedIfEmpty(attributes: XmlAttributes): XmlAttributes {
   for (const name in attributes) if (name) return attributes;
   return NO_ATTRIBUTES;

@@ -1,19 +1,19 @@
-// Turns rules as flows save them into what can be evaluated. Deploy and the editor's checks share it, so they agree.
+// Validates and compiles rules as flows save them. Deploy and the editor's checks share this, so they agree.
 import type { EqualityKey } from '../document/equality';
 import { textOf } from '../document/text';
 import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
 import { OPERATORS, type Condition, type Finding, type Rule, type Transform } from '../model/rules';
 import { COMPARISONS, type Comparison } from './operators';
-import { Readings, type Reading } from './reading';
+import { FieldCache, type FieldValues } from './field-values';
 import { combineTransforms, compileTransform, type Transformer } from './transforms';
 
 export interface CompiledCondition {
   condition: Condition;
-  reading: Reading;
+  values: FieldValues;
   ignoreCase: boolean;
   test: Comparison['test'];
   keys: ReadonlySet<EqualityKey> | undefined;
-  misfit: Comparison['misfit'];
+  whyFalse: Comparison['whyFalse'];
 }
 
 export interface CompiledRule {
@@ -26,13 +26,13 @@ export interface CompiledRule {
 }
 
 export interface Compilation {
-  /** Those that have no errors. */
+  /** The rules that have no errors. */
   rules: CompiledRule[];
-  readings: Readings;
+  fieldCache: FieldCache;
   errors: { label: string; finding: Finding }[];
 }
 
-type Place = Pick<Finding, 'group' | 'condition' | 'transform'>;
+type FindingLocation = Pick<Finding, 'group' | 'condition' | 'transform'>;
 
 export function labelOf({ name, id }: Pick<Rule, 'id' | 'name'>): string {
   return excerpt(name || id, 80);
@@ -46,18 +46,18 @@ function refuse(code: string, params?: Problem['params']): never {
   throw new ProblemError(problem('routing', code, params));
 }
 
-function compileCondition(saved: unknown, readings: Readings): CompiledCondition {
+function compileCondition(saved: unknown, fieldCache: FieldCache): CompiledCondition {
   if (!isRecord(saved)) refuse('conditions-malformed');
   const field = textOf(saved.field)?.trim() ?? '';
-  const reading = readings.of(field);
+  const values = fieldCache.of(field);
   const op = OPERATORS.find((known) => known === saved.op);
   if (!op) refuse('unknown-operator', { op: excerpt(textOf(saved.op) ?? '', 40), known: OPERATORS.join(', ') });
   const ignoreCase = saved.ignoreCase === true || saved.ignoreCase === 'true';
   const condition: Condition = { field, op };
   if (saved.value !== undefined) condition.value = saved.value;
   if (ignoreCase) condition.ignoreCase = true;
-  const { test, keys, misfit } = COMPARISONS[op](condition);
-  return { condition, reading, ignoreCase, test, keys, misfit };
+  const { test, keys, whyFalse } = COMPARISONS[op](condition);
+  return { condition, values, ignoreCase, test, keys, whyFalse };
 }
 
 function groupsOf(when: unknown): unknown[][] {
@@ -73,35 +73,35 @@ function compileRule(saved: unknown, position: number, into: Compilation, ports:
   if (name) rule.name = name;
   const errorsBefore = into.errors.length;
 
-  /** Yields the result as a list of one, or notes the error and yields none. */
-  const attempt = <T>(place: Place, compile: () => T): T[] => {
+  /** Returns `[result]`, or records the error and returns `[]`, so that one pass finds every error. */
+  const tryCompile = <T>(location: FindingLocation, compile: () => T): T[] => {
     try {
       return [compile()];
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
-      const finding: Finding = { rule: rule.id, level: 'error', ...place, problem: error.problem };
+      const finding: Finding = { rule: rule.id, level: 'error', ...location, problem: error.problem };
       into.errors.push({ label: labelOf(rule), finding });
       return [];
     }
   };
 
-  attempt({}, () => rule.to.trim() || refuse(isRecord(saved) ? 'output-missing' : 'rules-malformed'));
-  const [savedGroups = []] = attempt({}, () => groupsOf(given.when));
+  tryCompile({}, () => rule.to.trim() || refuse(isRecord(saved) ? 'output-missing' : 'rules-malformed'));
+  const [savedGroups = []] = tryCompile({}, () => groupsOf(given.when));
   const groups = savedGroups.map((conditions, group) => {
     // Beside other groups, an empty one would quietly make the rule a catch-all.
-    if (conditions.length === 0 && savedGroups.length > 1) attempt({ group }, () => refuse('group-empty'));
+    if (conditions.length === 0 && savedGroups.length > 1) tryCompile({ group }, () => refuse('group-empty'));
     return conditions.flatMap((each, condition) =>
-      attempt({ group, condition }, () => compileCondition(each, into.readings)),
+      tryCompile({ group, condition }, () => compileCondition(each, into.fieldCache)),
     );
   });
 
   const listed = given.transforms ?? [];
-  const [transforms = []] = attempt({}, (): unknown[] =>
+  const [transforms = []] = tryCompile({}, (): unknown[] =>
     Array.isArray(listed) ? listed : refuse('transform-malformed'),
   );
   const firstRoot = transforms.findIndex((each) => isRecord(each) && each.target === 'root');
   const steps = transforms.flatMap((each, transform) =>
-    attempt({ transform }, () => {
+    tryCompile({ transform }, () => {
       if (!isRecord(each)) refuse('transform-malformed');
       return each.target === 'root' && transform > firstRoot ? refuse('two-roots') : compileTransform(each);
     }),
@@ -116,7 +116,7 @@ function compileRule(saved: unknown, position: number, into: Compilation, ports:
 }
 
 export function compileList(rules: unknown): Compilation {
-  const compilation: Compilation = { rules: [], readings: new Readings(), errors: [] };
+  const compilation: Compilation = { rules: [], fieldCache: new FieldCache(), errors: [] };
   const ports = new Map<string, number>();
   const list = rules ?? [];
   if (Array.isArray(list)) list.forEach((saved, at) => compileRule(saved, at + 1, compilation, ports));

@@ -1,16 +1,16 @@
-// Evaluates every condition of every rule, without the index, and says what it found.
+// Evaluates every condition of every rule, without the index, and reports each result with the values behind it.
 import type { Subject } from '../document/field';
 import { textOf } from '../document/text';
 import { XmlElement } from '../document/xml-tree';
 import { excerpt } from '../model/problem';
 import type { ConditionVerdict, Found, RuleVerdict, Truth } from '../model/rules';
 import type { CompiledCondition, CompiledRule } from './compile';
-import type { Reading, Readings } from './reading';
+import type { FieldValues, FieldCache } from './field-values';
 
 const MAX_FOUND = 5;
 const MAX_FOUND_LENGTH = 100;
 
-/** Shows an object by its first names only, since it may be huge or circular. */
+/** Shows only the first keys of an object, since it may be huge or circular. */
 function describeHit(hit: unknown): Found {
   if (hit === null || hit === undefined) return { type: 'null', value: 'null' };
   if (hit instanceof XmlElement) return { type: 'element', value: `<${excerpt(hit.local, MAX_FOUND_LENGTH)}>` };
@@ -24,6 +24,7 @@ function describeHit(hit: unknown): Found {
   return { type, value: excerpt(text, MAX_FOUND_LENGTH) };
 }
 
+/** Three-valued logic: OR if `decisive` is true, and AND if it is false. */
 function combine(results: Truth[], decisive: boolean): Truth {
   if (results.includes(decisive)) return decisive;
   return results.includes('unreadable') ? 'unreadable' : !decisive;
@@ -36,30 +37,35 @@ export function truthOfGroup(group: ConditionVerdict[]): Truth {
   );
 }
 
-export function explainRules(rules: CompiledRule[], readings: Readings, subject: Subject, all: boolean): RuleVerdict[] {
-  const foundIn = new Map<Reading, Found[]>();
+export function explainRules(
+  rules: CompiledRule[],
+  fieldCache: FieldCache,
+  subject: Subject,
+  all: boolean,
+): RuleVerdict[] {
+  const foundIn = new Map<FieldValues, Found[]>();
 
-  const judge = ({ condition, reading, test, misfit }: CompiledCondition): ConditionVerdict => {
-    const outcome = readings.read(reading, subject).problem ?? test(reading);
-    const shown = reading.hits.length > 0 ? reading.hits : reading.located;
-    const found = foundIn.get(reading) ?? shown.slice(0, MAX_FOUND).map(describeHit);
-    foundIn.set(reading, found);
+  const evaluate = ({ condition, values, test, whyFalse }: CompiledCondition): ConditionVerdict => {
+    const outcome = fieldCache.read(values, subject).problem ?? test(values);
+    const shown = values.hits.length > 0 ? values.hits : values.located;
+    const found = foundIn.get(values) ?? shown.slice(0, MAX_FOUND).map(describeHit);
+    foundIn.set(values, found);
     if (typeof outcome !== 'boolean') return { ...condition, result: 'unreadable', found, problem: outcome };
-    const problem = outcome ? undefined : misfit?.(reading);
+    const problem = outcome ? undefined : whyFalse?.(values);
     return { ...condition, result: outcome, found, ...(problem && { problem }) };
   };
 
   const verdicts = rules.map(({ rule: { id, name, to }, groups }): RuleVerdict => {
-    const judged = groups.map((group) => group.map(judge));
-    const result = combine(judged.map(truthOfGroup), true);
-    const when = judged.filter((group) => group.length > 0);
+    const evaluated = groups.map((group) => group.map(evaluate));
+    const result = combine(evaluated.map(truthOfGroup), true);
+    const when = evaluated.filter((group) => group.length > 0);
     return { rule: id, ...(name && { name }), to, result, selected: false, when };
   });
 
   const deciding = new Map<string, RuleVerdict>();
   for (const verdict of verdicts) {
-    const contest = all ? verdict.to : '';
-    if (verdict.result !== false && !deciding.has(contest)) deciding.set(contest, verdict);
+    const scope = all ? verdict.to : '';
+    if (verdict.result !== false && !deciding.has(scope)) deciding.set(scope, verdict);
   }
   const winners = [...deciding.values()];
   if (winners.every(({ result }) => result === true)) for (const winner of winners) winner.selected = true;

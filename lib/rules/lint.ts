@@ -1,51 +1,53 @@
-// Mistakes in a rule list that show without any message.
+// Finds the problems in a rule list that show without any message.
 import { compileField, type Field } from '../document/field';
 import { textOf } from '../document/text';
 import { isCredential } from '../model/secrets';
 import { problem, type Problem } from '../model/problem';
 import type { Condition, Finding } from '../model/rules';
 import { compileList, labelOf, type CompiledRule } from './compile';
-import { claimOf, excludes, implies, type Claim } from './implication';
-import type { Reading } from './reading';
+import { constraintOf, excludes, implies, type Constraint } from './implication';
+import type { FieldValues } from './field-values';
 
 interface Group {
   owner: CompiledRule;
-  claims: Claim[];
+  constraints: Constraint[];
 }
 
-/** The groups of the rules so far. One with an exact equality is filed under its values, to keep long lists quick. */
+/** The AND groups of the rules so far. Those with a case-sensitive equality are indexed by its values, for speed. */
 class EarlierGroups {
-  private readonly filed = new Map<Reading, Map<unknown, Group[]>>();
-  private readonly unfiled: Group[] = [];
+  private readonly indexed = new Map<FieldValues, Map<unknown, Group[]>>();
+  private readonly unindexed: Group[] = [];
 
   add(group: Group): void {
-    const load = ({ reading, keys }: Claim): number => this.under(reading, keys?.values().next().value).length;
-    const exact = group.claims.filter(({ keys, ignoreCase }) => keys && !ignoreCase);
-    const [rarest] = exact.sort((a, b) => load(a) - load(b));
-    if (!rarest?.keys) return void this.unfiled.push(group);
-    const byKey = this.filed.get(rarest.reading) ?? new Map<unknown, Group[]>();
-    this.filed.set(rarest.reading, byKey);
+    const bucketSize = ({ values, keys }: Constraint): number =>
+      this.bucket(values, keys?.values().next().value).length;
+    const exact = group.constraints.filter(({ keys, ignoreCase }) => keys && !ignoreCase);
+    const [rarest] = exact.sort((a, b) => bucketSize(a) - bucketSize(b));
+    if (!rarest?.keys) return void this.unindexed.push(group);
+    const byKey = this.indexed.get(rarest.values) ?? new Map<unknown, Group[]>();
+    this.indexed.set(rarest.values, byKey);
     for (const key of rarest.keys) if (!byKey.get(key)?.push(group)) byKey.set(key, [group]);
   }
 
-  /** A group that holds whenever the claims do. */
-  covering(claims: Claim[], counts: (owner: CompiledRule) => boolean): Group | undefined {
+  /** Returns an earlier group that holds whenever all these constraints do. */
+  covering(constraints: Constraint[], counts: (owner: CompiledRule) => boolean): Group | undefined {
     const covers = (group: Group): boolean =>
-      counts(group.owner) && group.claims.every((b) => claims.some((a) => a.reading === b.reading && implies(a, b)));
-    const likely = claims.flatMap(({ reading, keys }) => this.under(reading, keys?.values().next().value));
-    return likely.find(covers) ?? this.unfiled.find(covers);
+      counts(group.owner) &&
+      group.constraints.every((b) => constraints.some((a) => a.values === b.values && implies(a, b)));
+    const likely = constraints.flatMap(({ values, keys }) => this.bucket(values, keys?.values().next().value));
+    return likely.find(covers) ?? this.unindexed.find(covers);
   }
 
-  private under(reading: Reading, key: unknown): Group[] {
-    return this.filed.get(reading)?.get(key) ?? [];
+  private bucket(values: FieldValues, key: unknown): Group[] {
+    return this.indexed.get(values)?.get(key) ?? [];
   }
 }
 
-function contradiction(claim: Claim, before: Claim[]): Problem | undefined {
-  const { field } = claim.reading;
-  const others = before.filter(({ reading }) => reading === claim.reading);
+function contradiction(constraint: Constraint, before: Constraint[]): Problem | undefined {
+  const { field } = constraint.values;
+  const others = before.filter(({ values }) => values === constraint.values);
   const conflicts = (hasOneHit: boolean): boolean =>
-    others.some((other) => excludes(other, claim, hasOneHit) || excludes(claim, other, hasOneHit));
+    others.some((other) => excludes(other, constraint, hasOneHit) || excludes(constraint, other, hasOneHit));
   if (conflicts(false)) return problem('routing', 'contradiction', { field: field.text });
   // Only a message shows whether a plain field holds a list, or an element repeats, so this warning says "unless".
   const { syntax } = field;
@@ -56,14 +58,14 @@ function contradiction(claim: Claim, before: Claim[]): Problem | undefined {
     : undefined;
 }
 
-function fieldOddity({ syntax, text: field }: Field): Problem | undefined {
+function fieldProblem({ syntax, text: field }: Field): Problem | undefined {
   if (syntax.form === 'header' && isCredential(syntax.name)) {
     return problem('routing', 'credential-header', { name: syntax.name });
   }
   return /^msg\.\w/.test(field) ? problem('routing', 'field-starts-with-msg', { field }) : undefined;
 }
 
-function valueOddity({ op, value }: Condition): Problem | undefined {
+function valueProblem({ op, value }: Condition): Problem | undefined {
   const isPadded = (text: unknown): boolean => typeof text === 'string' && text !== text.trim();
   if (['eq', 'neq', 'in'].includes(op) && [value].flat().some(isPadded)) return problem('routing', 'value-padded');
   if (op === 'regex' && typeof value === 'string' && /^\/(?:\^.*\/[gim]*|.*\$\/[gim]*|.+\/g?i)$/.test(value)) {
@@ -72,7 +74,7 @@ function valueOddity({ op, value }: Condition): Problem | undefined {
   return undefined;
 }
 
-/** Errors first, then warnings about the rules that have no errors. With `all`, only its own output can hide a rule. */
+/** Returns errors, then warnings about the other rules. With `all`, only a rule of the same output hides another. */
 export function lintRules(rules: unknown, { all = false }: { all?: boolean } = {}): Finding[] {
   const compilation = compileList(rules);
   const findings = compilation.errors.map(({ finding }) => finding);
@@ -80,26 +82,28 @@ export function lintRules(rules: unknown, { all = false }: { all?: boolean } = {
 
   for (const owner of compilation.rules) {
     const warning = { rule: owner.rule.id, level: 'warning' } as const;
-    const groups = owner.groups.map((group) => group.map(claimOf));
-    groups.forEach((claims, group) =>
-      claims.forEach((claim, condition) => {
-        const oddities = [fieldOddity(claim.reading.field), valueOddity(claim.condition)];
-        for (const found of [...oddities, contradiction(claim, claims.slice(0, condition))]) {
+    const groups = owner.groups.map((group) => group.map(constraintOf));
+    groups.forEach((constraints, group) =>
+      constraints.forEach((constraint, condition) => {
+        const problems = [fieldProblem(constraint.values.field), valueProblem(constraint.condition)];
+        for (const found of [...problems, contradiction(constraint, constraints.slice(0, condition))]) {
           if (found) findings.push({ ...warning, group, condition, problem: found });
         }
       }),
     );
     owner.rule.transforms?.forEach(({ source }, transform) => {
       const text = textOf(source)?.trim();
-      const found = text && fieldOddity(compileField(text));
+      const found = text && fieldProblem(compileField(text));
       if (found) findings.push({ ...warning, transform, problem: found });
     });
-    const hiding = groups.map((claims) => earlier.covering(claims, ({ port }) => !all || port === owner.port));
+    const hiding = groups.map((constraints) =>
+      earlier.covering(constraints, ({ port }) => !all || port === owner.port),
+    );
     if (hiding.every((group) => group !== undefined)) {
       const rule = [...new Set(hiding.map((group) => labelOf(group.owner.rule)))].join('", "');
       findings.push({ ...warning, problem: problem('routing', 'hidden-rule', { rule }) });
     }
-    for (const claims of groups) earlier.add({ owner, claims });
+    for (const constraints of groups) earlier.add({ owner, constraints });
   }
   return findings;
 }

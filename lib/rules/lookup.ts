@@ -9,7 +9,7 @@ export interface Lookup {
   /** The id and output of the first selected rule. */
   rule: string | null;
   to: string | null;
-  /** As that rule's transforms leave it, and the message properties that they set. */
+  /** The payload after that rule's transforms, and the message properties that they set. */
   payload: unknown;
   properties: Record<string, unknown>;
   selected: Rule[];
@@ -19,7 +19,7 @@ export interface Lookup {
   nearMiss?: NearMiss;
 }
 
-/** Where a message would go, and why. Nothing is sent, and trouble with the data is reported instead of thrown. */
+/** A dry run: where a message would go, and why. A problem with the data is returned, not thrown. */
 export function lookUp(rules: RuleSet, subject: Subject, all = false): Lookup {
   const { selected, problem } = rules.match(subject, all);
   const [first] = selected;

@@ -1,26 +1,26 @@
-// The hot path. It finds the deciding rules through the index and builds nothing on the way.
+// The hot path: finds the deciding rules through the index, without allocating.
 import type { Subject } from '../document/field';
 import type { CompiledRule } from './compile';
-import type { Readings } from './reading';
+import type { FieldCache } from './field-values';
 import { buildIndex, type Branch, type Candidate, type IndexNode } from './rule-index';
 
 /**
- * A rule that matches ranks at twice its position, and one that is unreadable at one more. The lowest rank decides, so
- * a group that holds outweighs an unreadable group of the same rule.
+ * A rank is one integer for a rule and its result: twice its position if it matches, and one more if it depends on an
+ * unreadable value. The lowest rank wins, so a group that holds outweighs an unreadable group of the same rule.
  */
 export const NO_RANK = 0x3fffffff;
 
 export class Matcher {
   private readonly index: IndexNode;
   private visit = 0;
-  /** Ranks from here on cannot change the answer. */
+  /** The lowest rank so far. Rules that rank at or above it are skipped. */
   private limit = NO_RANK;
-  /** Only while every output is sought: the lowest rank of each port. */
+  /** Set only during `all`: the lowest rank of each port. */
   private byPort: Map<number, number> | undefined = undefined;
 
   constructor(
     rules: CompiledRule[],
-    private readonly readings: Readings,
+    private readonly fieldCache: FieldCache,
   ) {
     this.index = buildIndex(rules);
   }
@@ -60,12 +60,12 @@ export class Matcher {
     }
   }
 
-  private descend({ reading, ignoreCase, byKey, decided }: Branch, subject: Subject): void {
-    if (this.readings.read(reading, subject).problem) {
+  private descend({ values, ignoreCase, byKey, decided }: Branch, subject: Subject): void {
+    if (this.fieldCache.read(values, subject).problem) {
       for (const below of byKey.values()) this.search(below, subject);
       return;
     }
-    for (const key of reading.keys(ignoreCase)) {
+    for (const key of values.keys(ignoreCase)) {
       const position = this.byPort ? undefined : decided.get(key);
       if (position === undefined) this.search(byKey.get(key), subject);
       else this.limit = Math.min(this.limit, position * 2);
@@ -74,8 +74,8 @@ export class Matcher {
 
   private rank({ position, conditions }: Candidate, subject: Subject): number {
     let rank = position * 2;
-    for (const { reading, test } of conditions) {
-      const outcome = this.readings.read(reading, subject).problem ?? test(reading);
+    for (const { values, test } of conditions) {
+      const outcome = this.fieldCache.read(values, subject).problem ?? test(values);
       if (outcome === false) return NO_RANK;
       if (outcome !== true) rank |= 1;
     }

@@ -2,11 +2,11 @@ import { folded, textOf } from '../document/text';
 import type { ConditionVerdict, NearMiss, RuleVerdict } from '../model/rules';
 
 const MAX_COMPARED = 100;
-/** From this likeness on, a value passes for a misspelling of the one that was asked for. */
-const LOOKALIKE = 0.7;
+/** From this similarity on, a value counts as a misspelling of the expected one. */
+const MISSPELLING = 0.7;
 
-/** Without what the eye passes over: case, accents, spaces, punctuation and leading zeros. */
-function skeleton(text: string): string {
+/** Removes differences that are easy to overlook: case, accents, spaces, punctuation and leading zeros. */
+function simplified(text: string): string {
   return folded(text.slice(0, MAX_COMPARED))
     .normalize('NFKD')
     .replace(/[^\p{L}\p{N}]/gu, '')
@@ -14,7 +14,7 @@ function skeleton(text: string): string {
 }
 
 /** The share of two texts that is a common beginning or end, from 0 to 1. */
-function likeness(a: string, b: string): number {
+function similarity(a: string, b: string): number {
   const shorter = Math.min(a.length, b.length);
   let start = 0;
   while (start < shorter && a[start] === b[start]) start++;
@@ -23,25 +23,26 @@ function likeness(a: string, b: string): number {
   return (start + end) / Math.max(a.length, b.length, 1);
 }
 
-/** -1 if the field is not even there. */
+/** The best similarity between a found value and the condition's, from 0 to 1. It is -1 if the field is missing. */
 function closeness({ op, value, found }: ConditionVerdict): number {
   if (found.length === 0) return -1;
   if (!['eq', 'in', 'contains', 'startsWith', 'endsWith'].includes(op)) return 0;
-  const seen = found.map((hit) => skeleton(hit.value));
+  const seen = found.map((hit) => simplified(hit.value));
   let best = 0;
   for (const wanted of [value].flat()) {
-    const bare = skeleton(textOf(wanted) ?? '');
-    for (const text of seen) best = Math.max(best, likeness(bare, text));
+    const bare = simplified(textOf(wanted) ?? '');
+    for (const text of seen) best = Math.max(best, similarity(bare, text));
   }
   return best;
 }
 
+/** Compares scores lexicographically. */
 function isHigher(score: number[], than: number[]): boolean {
   const at = score.findIndex((part, index) => part !== than[index]);
   return at >= 0 && (score[at] as number) > (than[at] ?? -Infinity);
 }
 
-/** Of the groups that failed, the one that needs the least change. Undefined if a rule matched, or there is none. */
+/** Returns the failed AND group that came closest to matching. Undefined if a rule matched, or there is no group. */
 export function findNearMiss(verdicts: RuleVerdict[]): NearMiss | undefined {
   if (verdicts.some(({ result }) => result === true)) return undefined;
   let nearest: NearMiss | undefined;
@@ -60,7 +61,7 @@ export function findNearMiss(verdicts: RuleVerdict[]): NearMiss | undefined {
         -failed.length,
         Number(close === 1),
         held,
-        close >= LOOKALIKE ? close : Math.min(close, 0),
+        close >= MISSPELLING ? close : Math.min(close, 0),
       ];
       if (!isHigher(score, highest)) continue;
       const { result: _result, problem: _problem, found, ...condition } = blocking;

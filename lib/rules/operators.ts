@@ -1,24 +1,24 @@
-// What each operator means. Live traffic, Test, lookup and replay all come here.
+// What each operator means. Live traffic, the Test panel, lookup and replay all use these.
 import { keysEqualTo, type EqualityKey } from '../document/equality';
 import { isLargeInteger, isRounded } from '../document/json';
-import { isInOrder, isMagnitude, readBound, type Ordering } from '../document/magnitude';
+import { isInOrder, isComparable, readBound, type Ordering } from '../document/ordering';
 import { composed, folded, textOf } from '../document/text';
 import { XmlElement } from '../document/xml-tree';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { Condition, Operator } from '../model/rules';
 import { compilePattern } from './pattern';
-import type { Reading } from './reading';
+import type { FieldValues } from './field-values';
 import { compileSchema, describesList } from './schema';
 
-/** A problem stands for "unreadable". */
-export type Outcome = boolean | Problem;
+/** A problem means that a value is unreadable, so the condition is neither true nor false. */
+export type TestResult = boolean | Problem;
 
 export interface Comparison {
-  test: (reading: Reading) => Outcome;
+  test: (values: FieldValues) => TestResult;
   /** If given, the test is false unless a hit has one of these keys. */
   keys?: ReadonlySet<EqualityKey>;
-  /** More on why the test was false. */
-  misfit?: (reading: Reading) => Problem | undefined;
+  /** Details on why the test was false. */
+  whyFalse?: (values: FieldValues) => Problem | undefined;
 }
 
 function refuse(code: string): never {
@@ -39,9 +39,9 @@ function listedTexts(value: unknown): string[] {
 function equalTo(texts: string[], ignoreCase = false): Comparison {
   const keys = new Set(texts.flatMap((text) => keysEqualTo(text, ignoreCase)));
   const namesLargeInteger = texts.some(isLargeInteger);
-  const test = (reading: Reading): Outcome => {
-    let outcome: Outcome = false;
-    for (const key of reading.keys(ignoreCase)) {
+  const test = (values: FieldValues): TestResult => {
+    let outcome: TestResult = false;
+    for (const key of values.keys(ignoreCase)) {
       if (!keys.has(key)) continue;
       if (!namesLargeInteger || !isRounded(key)) return true;
       outcome = problem('data', 'rounded-value', { value: String(key) });
@@ -52,8 +52,8 @@ function equalTo(texts: string[], ignoreCase = false): Comparison {
 }
 
 function someText(ignoreCase: boolean, holds: (text: string) => boolean): Comparison {
-  const test = (reading: Reading): boolean => {
-    const keys = reading.keys(ignoreCase);
+  const test = (values: FieldValues): boolean => {
+    const keys = values.keys(ignoreCase);
     for (let at = 0; at < keys.length; at++) {
       const key = keys[at];
       if (typeof key === 'string' ? holds(key) : key !== undefined && holds(String(key))) return true;
@@ -63,7 +63,7 @@ function someText(ignoreCase: boolean, holds: (text: string) => boolean): Compar
   return { test };
 }
 
-function part(holds: (text: string, wanted: string) => boolean): (condition: Condition) => Comparison {
+function substring(holds: (text: string, wanted: string) => boolean): (condition: Condition) => Comparison {
   return ({ value, ignoreCase = false }) => {
     const wanted = (ignoreCase ? folded : composed)(singleText(value) || refuse('value-missing'));
     return someText(ignoreCase, (text) => holds(text, wanted));
@@ -77,17 +77,17 @@ function matching({ value, ignoreCase }: Condition): Comparison {
 
 function ordered({ op, value }: Condition): Comparison {
   const bound = readBound(value);
-  if (!isMagnitude(bound)) throw new ProblemError(problem('routing', 'bad-bound', undefined, [bound]));
+  if (!isComparable(bound)) throw new ProblemError(problem('routing', 'bad-bound', undefined, [bound]));
   const limit = bound.kind === 'number' ? bound.value : NaN;
   const wantsMore = op === 'gt' || op === 'gte';
-  const test = (reading: Reading): Outcome => {
-    // After the first rule that asks, a plain number costs two comparisons. NaN and ties take the long way.
-    if (reading.soleNumber > limit) return wantsMore;
-    if (reading.soleNumber < limit) return !wantsMore;
-    let outcome: Outcome = false;
-    for (const found of reading.magnitudes()) {
+  const test = (values: FieldValues): TestResult => {
+    // Fast path, once an earlier rule has parsed the field as a single number. NaN and ties fall through.
+    if (values.soleNumber > limit) return wantsMore;
+    if (values.soleNumber < limit) return !wantsMore;
+    let outcome: TestResult = false;
+    for (const found of values.comparables()) {
       if (found === undefined) continue;
-      const result = isMagnitude(found) ? isInOrder(found, op as Ordering, bound) : found;
+      const result = isComparable(found) ? isInOrder(found, op as Ordering, bound) : found;
       if (result === true) return true;
       outcome ||= result;
     }
@@ -96,15 +96,15 @@ function ordered({ op, value }: Condition): Comparison {
   return { test };
 }
 
-function fitting({ value }: Condition): Comparison {
+function validAgainstSchema({ value }: Condition): Comparison {
   const check = compileSchema(value);
   const wholeLists = describesList(value);
-  const tested = (reading: Reading): readonly unknown[] =>
-    wholeLists ? reading.located : reading.hits.filter((hit) => !(hit instanceof XmlElement));
+  const tested = (values: FieldValues): readonly unknown[] =>
+    wholeLists ? values.located : values.hits.filter((hit) => !(hit instanceof XmlElement));
   return {
-    test: (reading) => tested(reading).some((hit) => !(hit instanceof XmlElement) && !check(hit)),
-    misfit: (reading) => {
-      const [first] = tested(reading);
+    test: (values) => tested(values).some((hit) => !(hit instanceof XmlElement) && !check(hit)),
+    whyFalse: (values) => {
+      const [first] = tested(values);
       return first === undefined || first instanceof XmlElement ? undefined : check(first);
     },
   };
@@ -118,34 +118,34 @@ function isFilled(hit: unknown): boolean {
   return hit instanceof Date || Object.keys(hit).length > 0;
 }
 
-function opposite({ test }: Comparison): Comparison {
+function negated({ test }: Comparison): Comparison {
   return {
-    test: (reading) => {
-      const outcome = test(reading);
+    test: (values) => {
+      const outcome = test(values);
       return typeof outcome === 'boolean' ? !outcome : outcome;
     },
   };
 }
 
-const filled: Comparison = { test: (reading) => reading.hits.some(isFilled) };
-const present: Comparison = { test: (reading) => reading.located.length > 0 };
+const filled: Comparison = { test: (values) => values.hits.some(isFilled) };
+const present: Comparison = { test: (values) => values.located.length > 0 };
 
-/** Each throws if the condition's value does not suit it. */
+/** Compiles a condition, for each operator. Throws if the condition's value does not suit the operator. */
 export const COMPARISONS: Record<Operator, (condition: Condition) => Comparison> = {
   eq: ({ value, ignoreCase }) => equalTo([singleText(value)], ignoreCase),
-  neq: ({ value, ignoreCase }) => opposite(equalTo([singleText(value)], ignoreCase)),
+  neq: ({ value, ignoreCase }) => negated(equalTo([singleText(value)], ignoreCase)),
   in: ({ value, ignoreCase }) => equalTo(listedTexts(value), ignoreCase),
-  empty: () => opposite(filled),
+  empty: () => negated(filled),
   notEmpty: () => filled,
   exists: () => present,
-  notExists: () => opposite(present),
-  contains: part((text, wanted) => text.includes(wanted)),
-  startsWith: part((text, wanted) => text.startsWith(wanted)),
-  endsWith: part((text, wanted) => text.endsWith(wanted)),
+  notExists: () => negated(present),
+  contains: substring((text, wanted) => text.includes(wanted)),
+  startsWith: substring((text, wanted) => text.startsWith(wanted)),
+  endsWith: substring((text, wanted) => text.endsWith(wanted)),
   regex: matching,
   lt: ordered,
   lte: ordered,
   gt: ordered,
   gte: ordered,
-  schema: fitting,
+  schema: validAgainstSchema,
 };

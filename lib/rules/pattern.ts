@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 import { excerpt, messageOf, problem, ProblemError } from '../model/problem';
 
-/** A regular expression that takes time in step with the text, whatever it looks like. */
+/** Compiles a regular expression that matches in time linear in the text's length, whatever the pattern. */
 export function compilePattern(source: string, ignoreCase = false): { test: (text: string) => boolean } {
   try {
     return RE2JS.compile(RE2JS.translateRegExp(source), ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);

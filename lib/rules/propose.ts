@@ -1,4 +1,4 @@
-// A first draft of a rule for messages that no rule matched.
+// Proposes a rule for messages that no rule matched.
 import { compileField, hitsOf, type Field, type Subject } from '../document/field';
 import { isRounded } from '../document/json';
 import { listFields } from '../document/outline';
@@ -12,7 +12,7 @@ const MAX_VALUE_LENGTH = 100;
 const MAX_EXPLAINED = 20;
 const NAMES_A_KIND = /(?:type|kind|event|topic|action|category|status)(?:_?(?:code|name))?\W*$/i;
 
-/** Whether a value may stand in a rule. */
+/** Whether a value may be written into a rule. */
 type Usable = (value: string) => boolean;
 
 function firstText(field: Field, subject: Subject): string | undefined {
@@ -59,7 +59,7 @@ function conditionFor(rules: RuleSet, subjects: Subject[], first: Subject, usabl
   const levels = ({ field }: Condition): number => field.split(/[./[]/).length;
   const [best] = listFields(document)
     .flatMap(({ field, example }) => (example && sharedCondition(field, subjects, usable)) || [])
-    // A field that differs in every message names the record, not its kind.
+    // A field that differs in every message identifies the record, not its type.
     .filter((condition) => variety(condition) < Math.max(2, subjects.length) || !unlikeKind(condition))
     .sort((a, b) => unlikeKind(a) - unlikeKind(b) || variety(a) - variety(b) || levels(a) - levels(b));
   return best;

@@ -1,8 +1,8 @@
-// Files AND groups under the values that their equalities ask for, so that a message meets only those it can satisfy.
+// A decision tree over the equalities of AND groups, so that a message is tested only against groups it can satisfy.
 import type { EqualityKey } from '../document/equality';
 import { isRounded } from '../document/json';
 import type { CompiledCondition, CompiledRule } from './compile';
-import type { Reading } from './reading';
+import type { FieldValues } from './field-values';
 
 export interface Candidate {
   /** The rule's place in the list. */
@@ -12,12 +12,12 @@ export interface Candidate {
 }
 
 export interface Branch {
-  reading: Reading;
+  values: FieldValues;
   ignoreCase: boolean;
-  /** The earliest rule below. */
+  /** The position of the earliest rule in this branch. */
   first: number;
   byKey: Map<EqualityKey, IndexNode>;
-  /** Where the earliest rule below asks for nothing but this key: its position. That saves a walk through cold memory. */
+  /** For a key whose earliest rule has no other condition: that rule's position. It saves loading the child node. */
   decided: Map<EqualityKey, number>;
 }
 
@@ -25,60 +25,60 @@ export interface IndexNode {
   /** Both in rule order. */
   branches: Branch[];
   candidates: Candidate[];
-  /** The last search that came here. A list that repeats a value leads here more than once. */
+  /** The number of the last search that visited this node. An array that repeats a value leads here more than once. */
   visit: number;
 }
 
 interface Entry {
   candidate: Candidate;
   equalities: CompiledCondition[];
-  /** In how many places the group is filed by now. */
+  /** How many nodes hold the group so far. */
   copies: number;
 }
 
-/** So few groups are tried faster than they are looked up. */
-const FEW = 2;
+/** Up to this many groups, testing each is faster than a lookup. */
+const MAX_LEAF_SIZE = 2;
 const MAX_LEVELS = 4;
-/** Lists under lists multiply. Past this, a group is tested instead of being filed further. */
+/** Each `in` multiplies the copies of a group. Past this many, it is tested instead of being indexed further. */
 const MAX_COPIES = 64;
 
 type Keys = ReadonlySet<EqualityKey>;
 
-/** How many different values are asked of each field: the more, the better it tells rules apart. */
-function varietyIn(entries: Entry[]): Map<Reading, Set<EqualityKey>> {
-  const variety = new Map<Reading, Set<EqualityKey>>();
-  for (const { reading, keys } of entries.flatMap((entry) => entry.equalities)) {
-    const seen = variety.get(reading) ?? new Set();
+/** The distinct values that each field is compared with. The more there are, the more selective the field is. */
+function distinctValuesIn(entries: Entry[]): Map<FieldValues, Set<EqualityKey>> {
+  const distinct = new Map<FieldValues, Set<EqualityKey>>();
+  for (const { values, keys } of entries.flatMap((entry) => entry.equalities)) {
+    const seen = distinct.get(values) ?? new Set();
     // The first key stands for a whole list: a long list that every rule shares tells nothing apart.
-    variety.set(reading, seen.add(keys?.values().next().value));
+    distinct.set(values, seen.add(keys?.values().next().value));
   }
-  return variety;
+  return distinct;
 }
 
 function build(entries: Entry[], level: number): IndexNode {
   const node: IndexNode = { branches: [], candidates: [], visit: 0 };
-  if (entries.length <= FEW || level === MAX_LEVELS) {
+  if (entries.length <= MAX_LEAF_SIZE || level === MAX_LEVELS) {
     node.candidates = entries.map((entry) => entry.candidate);
     return node;
   }
-  const variety = varietyIn(entries);
-  const worth = ({ reading }: CompiledCondition): number => variety.get(reading)?.size ?? 0;
-  const filed = new Map<Reading, Map<boolean, Map<EqualityKey, Entry[]>>>();
+  const distinct = distinctValuesIn(entries);
+  const selectivity = ({ values }: CompiledCondition): number => distinct.get(values)?.size ?? 0;
+  const indexed = new Map<FieldValues, Map<boolean, Map<EqualityKey, Entry[]>>>();
   const pending: [Branch, Map<EqualityKey, Entry[]>][] = [];
 
   for (const { candidate, equalities, copies } of entries) {
     const affordable = equalities.filter(({ keys }) => level === 0 || copies * (keys as Keys).size <= MAX_COPIES);
-    const [best] = affordable.sort((a, b) => worth(b) - worth(a));
+    const [best] = affordable.sort((a, b) => selectivity(b) - selectivity(a));
     if (!best) {
       node.candidates.push(candidate);
       continue;
     }
-    const { reading, ignoreCase } = best;
-    const byCase = filed.get(reading) ?? new Map<boolean, Map<EqualityKey, Entry[]>>();
+    const { values, ignoreCase } = best;
+    const byCase = indexed.get(values) ?? new Map<boolean, Map<EqualityKey, Entry[]>>();
     let buckets = byCase.get(ignoreCase);
     if (!buckets) {
-      filed.set(reading, byCase.set(ignoreCase, (buckets = new Map())));
-      pending.push([{ reading, ignoreCase, first: candidate.position, byKey: new Map(), decided: new Map() }, buckets]);
+      indexed.set(values, byCase.set(ignoreCase, (buckets = new Map())));
+      pending.push([{ values, ignoreCase, first: candidate.position, byKey: new Map(), decided: new Map() }, buckets]);
     }
     const keys = best.keys as Keys;
     const entry = { candidate, equalities: affordable.slice(1), copies: copies * keys.size };

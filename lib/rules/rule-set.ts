@@ -1,4 +1,4 @@
-// A rule list, compiled once and asked about many messages.
+// A rule list, compiled once and matched against many messages.
 import type { Subject } from '../document/field';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { outputsOf, type NearMiss, type Rule, type RuleVerdict } from '../model/rules';
@@ -6,14 +6,14 @@ import { compileList, labelOf, type CompiledRule } from './compile';
 import { explainRules, truthOfGroup } from './explain';
 import { Matcher, NO_RANK } from './matcher';
 import { findNearMiss } from './near-miss';
-import type { Readings } from './reading';
+import type { FieldCache } from './field-values';
 
 export type { CompiledRule } from './compile';
 
 export interface Match {
   /** In rule order. Empty if no rule matches, or if there is a problem. */
   readonly selected: readonly CompiledRule[];
-  /** An unreadable value decides a rule. */
+  /** Set if the result depends on an unreadable value. */
   readonly problem?: Problem;
 }
 
@@ -23,17 +23,17 @@ export class RuleSet {
   readonly rules: Rule[];
   readonly outputs: string[];
   private readonly matcher: Matcher;
-  /** The answer for each rule that wins alone, made ahead. */
-  private readonly wins: Match[];
+  /** The result for each rule as the only match, allocated in advance. */
+  private readonly singleMatches: Match[];
 
   constructor(
     readonly compiled: CompiledRule[],
-    private readonly readings: Readings,
+    private readonly fieldCache: FieldCache,
   ) {
     this.rules = compiled.map(({ rule }) => rule);
     this.outputs = outputsOf(this.rules);
-    this.matcher = new Matcher(compiled, readings);
-    this.wins = compiled.map((rule) => ({ selected: [rule] }));
+    this.matcher = new Matcher(compiled, fieldCache);
+    this.singleMatches = compiled.map((rule) => ({ selected: [rule] }));
   }
 
   /** The first matching rule or, with `all`, the first of each output. */
@@ -42,17 +42,17 @@ export class RuleSet {
       if (all) return this.matchAll(subject);
       const rank = this.matcher.first(subject);
       if (rank === NO_RANK) return NO_MATCH;
-      return rank & 1 ? this.unreadable(rank, subject) : (this.wins[rank >> 1] as Match);
+      return rank & 1 ? this.unreadable(rank, subject) : (this.singleMatches[rank >> 1] as Match);
     } finally {
-      this.readings.release();
+      this.fieldCache.release();
     }
   }
 
   explain(subject: Subject, all = false): RuleVerdict[] {
     try {
-      return explainRules(this.compiled, this.readings, subject, all);
+      return explainRules(this.compiled, this.fieldCache, subject, all);
     } finally {
-      this.readings.release();
+      this.fieldCache.release();
     }
   }
 
@@ -69,7 +69,7 @@ export class RuleSet {
 
   private unreadable(rank: number, subject: Subject): Match {
     const compiled = this.compiled[rank >> 1] as CompiledRule;
-    const cause = explainRules([compiled], this.readings, subject, false)
+    const cause = explainRules([compiled], this.fieldCache, subject, false)
       .flatMap(({ when }) => when.filter((group) => truthOfGroup(group) === 'unreadable').flat())
       .find(({ result }) => result === 'unreadable');
     const params = { rule: labelOf(compiled.rule), field: cause?.field ?? '' };
@@ -79,9 +79,9 @@ export class RuleSet {
 
 /** Throws for the first rule that has errors, with all of that rule's errors as causes. */
 export function compileRules(rules: unknown): RuleSet {
-  const { rules: compiled, readings, errors } = compileList(rules);
+  const { rules: compiled, fieldCache, errors } = compileList(rules);
   const [first] = errors;
-  if (!first) return new RuleSet(compiled, readings);
+  if (!first) return new RuleSet(compiled, fieldCache);
   const causes = errors.filter(({ finding }) => finding.rule === first.finding.rule).slice(0, 5);
   const because = causes.map(({ finding }) => finding.problem);
   throw new ProblemError(problem('routing', 'invalid-rule', { rule: first.label || '?' }, because));

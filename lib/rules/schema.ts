@@ -6,18 +6,18 @@ import Ajv2020 from 'ajv/dist/2020';
 import { isLargeInteger, parseJson } from '../document/json';
 import { MAX_DEPTH, tooDeep } from '../document/limits';
 import { excerpt, messageOf, problem, ProblemError, type Problem } from '../model/problem';
-import { describeMisfits } from './misfits';
+import { describeSchemaErrors } from './schema-errors';
 import { compilePattern } from './pattern';
 
 type Check = (value: unknown) => Problem | undefined;
-type Draft = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
+type AjvClass = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
 
-/** Larger values are checked up to their first misfit only, since every misfit costs memory. */
+/** Larger values are validated only up to their first error, since every error costs memory. */
 const MAX_FULLY_CHECKED = 5000;
 /** The editor checks the same schemas again at every keystroke. */
-const MAX_REMEMBERED = 1000;
-const remembered = new Map<string, Check>();
-const metaCheckers = new Map<Draft, Ajv>();
+const MAX_CACHED = 1000;
+const cache = new Map<string, Check>();
+const metaCheckers = new Map<AjvClass, Ajv>();
 
 // Ajv tells patterns apart by their text, and wants a `code` that only standalone validators use.
 const regExp = Object.assign(
@@ -35,7 +35,7 @@ function sortedKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-function validatorOf(draft: Draft, schema: SchemaObject, allErrors: boolean): ValidateFunction {
+function validatorOf(draft: AjvClass, schema: SchemaObject, allErrors: boolean): ValidateFunction {
   const ajv = new draft({ ...OPTIONS, allErrors, verbose: true, meta: false, validateSchema: false, code: { regExp } });
   addFormats(ajv);
   // The stock pattern for this format backtracks, and the stock keyword compares every pair of items.
@@ -83,21 +83,21 @@ function withNumbers(value: unknown, names: Set<string>, name = '', depth = 1): 
   );
 }
 
-function checkOf(draft: Draft, schema: SchemaObject): Check {
-  const quick = validatorOf(draft, schema, false);
-  let thorough: ValidateFunction | undefined;
+function checkOf(draft: AjvClass, schema: SchemaObject): Check {
+  const firstError = validatorOf(draft, schema, false);
+  let everyError: ValidateFunction | undefined;
 
   const check = (value: unknown, numbers: Set<string>): Problem | undefined => {
-    if (quick(value)) return undefined;
-    const validate = isSmall(value) ? (thorough ??= validatorOf(draft, schema, true)) : quick;
-    if (validate !== quick) validate(value);
+    if (firstError(value)) return undefined;
+    const validate = isSmall(value) ? (everyError ??= validatorOf(draft, schema, true)) : firstError;
+    if (validate !== firstError) validate(value);
     const errors = validate.errors ?? [];
-    quick.errors = validate.errors = null;
+    firstError.errors = validate.errors = null;
     const more = new Set([...numbers, ...errors.flatMap(largeIntegerName)]);
-    // Each round costs a copy, so their number must not be the sender's choice.
-    if (more.size > numbers.size && (validate !== quick || more.size <= 16))
+    // Each round copies the value, so the sender must not control the number of rounds.
+    if (more.size > numbers.size && (validate !== firstError || more.size <= 16))
       return check(withNumbers(value, more), more);
-    return problem('data', 'schema-misfit', undefined, describeMisfits(errors));
+    return problem('data', 'schema-misfit', undefined, describeSchemaErrors(errors));
   };
 
   return (value) => {
@@ -111,7 +111,7 @@ function checkOf(draft: Draft, schema: SchemaObject): Check {
 }
 
 function parseSchema(text: string): unknown {
-  // Our parser names the place of a fault, but would turn a limit such as 9223372036854775807 into text.
+  // Our parser gives the position of a syntax error, but would turn a limit such as 9223372036854775807 into text.
   parseJson(text, text.length - text.trimStart().length);
   return JSON.parse(text.trim());
 }
@@ -124,7 +124,7 @@ function schemaObjectOf(given: unknown): SchemaObject {
 }
 
 function compile(given: unknown): Check {
-  // An asynchronous validator answers with a promise, which would pass for "fits".
+  // An asynchronous validator returns a promise, which is truthy and would count as valid.
   const { $schema = '', $async: _async, ...schema } = schemaObjectOf(given);
   const isNewest = $schema
     ? /2020-12/.test($schema)
@@ -136,13 +136,13 @@ function compile(given: unknown): Check {
   throw new Error(meta.errorsText(meta.errors?.slice(0, 1), { dataVar: '#' }));
 }
 
-/** Takes the schema as an object or as JSON text. The result says where a value misses it, if it does. */
+/** Takes the schema as an object or as JSON text. The returned function returns a problem for an invalid value. */
 export function compileSchema(schema: unknown): Check {
   try {
     const text = typeof schema === 'string' ? schema : JSON.stringify(schema);
-    const check = remembered.get(text) ?? compile(schema);
-    if (remembered.size > MAX_REMEMBERED) remembered.clear();
-    remembered.set(text, check);
+    const check = cache.get(text) ?? compile(schema);
+    if (cache.size > MAX_CACHED) cache.clear();
+    cache.set(text, check);
     return check;
   } catch (error) {
     const cause =
@@ -153,7 +153,7 @@ export function compileSchema(schema: unknown): Check {
   }
 }
 
-/** Whether the schema speaks of a list as a whole, and not of each of its items. */
+/** Whether the schema describes an array as a whole, and not each of its items. */
 export function describesList(given: unknown): boolean {
   const schema = schemaObjectOf(given);
   const keywords = ['items', 'prefixItems', 'contains', 'minItems', 'maxItems', 'uniqueItems'];

@@ -36,7 +36,7 @@ export function compileTransform(saved: Record<string, unknown>): TransformStep 
   const sourceText = textOf(saved.source)?.trim();
   const source = sourceText ? compileField(sourceText) : undefined;
   const { value } = saved;
-  // A form saves the box that was not used as empty text.
+  // The editor saves an unused input as an empty string.
   const hasValue = value !== undefined && value !== '';
 
   if (hasValue && (target === 'root' || target === 'child')) refuse('source-needed', { target });
@@ -52,7 +52,7 @@ export function compileTransform(saved: Record<string, unknown>): TransformStep 
   return { target, name: target === 'msg' ? propertyName(name) : name, source, value };
 }
 
-/** The first place that the source names. A list stays whole: keeping only its first item would lose the rest. */
+/** The first value that the source selects. An array stays whole: keeping only its first item would lose the rest. */
 function inputOf({ source, value }: TransformStep, subject: Subject): unknown {
   if (!source) return value;
   const [first] = source.locate(subject);

@@ -1,4 +1,4 @@
-// JSON.parse names a position for only some faults, and in words that change between versions of Node.js.
+// JSON.parse gives a position for only some syntax errors, and in words that change between versions of Node.js.
 
 const SPACE = /[ \t\r\n]*/y;
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null/y;
@@ -6,7 +6,7 @@ const UNESCAPED = /[ !#-[\]-\uffff]*/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 
 /** The offset at which the text stops being JSON; its length if it ends too early. */
-export function findFault(text: string): number {
+export function syntaxErrorOffset(text: string): number {
   let at = 0;
 
   const skip = (pattern: RegExp): boolean => {

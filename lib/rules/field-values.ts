@@ -1,25 +1,26 @@
-// What the fields of a rule list hold in the message at hand. Each is read and converted once, however many rules ask.
+// Caches the values of each field for the current message, so that it is read and converted once for all rules.
 import { keyOf, type EqualityKey } from '../document/equality';
 import { compileField, hitsOf, type Field, type Subject } from '../document/field';
-import { isMagnitude, readMagnitude, type Magnitude } from '../document/magnitude';
+import { isComparable, readComparable, type Comparable } from '../document/ordering';
 import { ProblemError, type Problem } from '../model/problem';
 
 const NONE: readonly never[] = [];
 
-export class Reading {
+/** What one field selects in the current message. */
+export class FieldValues {
   isLoaded = false;
   located: readonly unknown[] = NONE;
   hits: readonly unknown[] = NONE;
   /** Why the field could not be read. */
   problem: Problem | undefined = undefined;
 
-  /** Once magnitudes are read: the only hit's number, if it has just one meaning. NaN otherwise. */
+  /** Set by `comparables()`: the number, if the field has a single hit that is an unambiguous number. NaN otherwise. */
   soleNumber = NaN;
 
   private exactKeys: readonly EqualityKey[] | undefined = undefined;
   private foldedKeys: readonly EqualityKey[] | undefined = undefined;
-  private readMagnitudes: readonly (Magnitude | Problem | undefined)[] | undefined = undefined;
-  // Most fields hold one plain value. These lists are used again for it, so that such a message allocates nothing.
+  private parsed: readonly (Comparable | Problem | undefined)[] | undefined = undefined;
+  // Most fields hold one plain value. These arrays are reused for it, so that such a message allocates nothing.
   private readonly oneHit: unknown[] = [undefined];
   private readonly oneKey: EqualityKey[] = [undefined];
 
@@ -49,7 +50,7 @@ export class Reading {
     this.isLoaded = false;
     this.soleNumber = NaN;
     this.located = this.hits = NONE;
-    this.problem = this.exactKeys = this.foldedKeys = this.readMagnitudes = undefined;
+    this.problem = this.exactKeys = this.foldedKeys = this.parsed = undefined;
     this.oneHit[0] = this.oneKey[0] = undefined;
   }
 
@@ -61,44 +62,44 @@ export class Reading {
     return (this.exactKeys = this.oneKey);
   }
 
-  magnitudes(): readonly (Magnitude | Problem | undefined)[] {
-    if (this.readMagnitudes) return this.readMagnitudes;
-    const read = this.hits.map(readMagnitude);
+  comparables(): readonly (Comparable | Problem | undefined)[] {
+    if (this.parsed) return this.parsed;
+    const read = this.hits.map(readComparable);
     const sole = read.length === 1 ? read[0] : undefined;
-    if (sole && isMagnitude(sole) && sole.kind === 'number' && sole.ifGrouped === undefined)
+    if (sole && isComparable(sole) && sole.kind === 'number' && sole.ifGrouped === undefined)
       this.soleNumber = sole.value;
-    return (this.readMagnitudes = read);
+    return (this.parsed = read);
   }
 }
 
-export class Readings {
-  private readonly byText = new Map<string, Reading>();
-  private readonly bySyntax = new Map<string, Reading>();
-  private readonly loaded: Reading[] = [];
+export class FieldCache {
+  private readonly byText = new Map<string, FieldValues>();
+  private readonly bySyntax = new Map<string, FieldValues>();
+  private readonly loaded: FieldValues[] = [];
 
-  /** Spellings of one field, such as `type` and `$.type`, share a reading. */
-  of(text: string): Reading {
-    let reading = this.byText.get(text);
-    if (!reading) {
+  /** Spellings of one field, such as `type` and `$.type`, share an entry. */
+  of(text: string): FieldValues {
+    let values = this.byText.get(text);
+    if (!values) {
       const field = compileField(text);
       const syntax = JSON.stringify(field.syntax);
-      reading = this.bySyntax.get(syntax) ?? new Reading(field);
-      this.bySyntax.set(syntax, reading);
-      this.byText.set(text, reading);
+      values = this.bySyntax.get(syntax) ?? new FieldValues(field);
+      this.bySyntax.set(syntax, values);
+      this.byText.set(text, values);
     }
-    return reading;
+    return values;
   }
 
-  read(reading: Reading, subject: Subject): Reading {
-    if (!reading.isLoaded) {
-      this.loaded.push(reading);
-      reading.load(subject);
+  read(values: FieldValues, subject: Subject): FieldValues {
+    if (!values.isLoaded) {
+      this.loaded.push(values);
+      values.load(subject);
     }
-    return reading;
+    return values;
   }
 
-  /** Ends the message at hand. */
+  /** Forgets the current message. */
   release(): void {
-    for (let reading = this.loaded.pop(); reading; reading = this.loaded.pop()) reading.release();
+    for (let values = this.loaded.pop(); values; values = this.loaded.pop()) values.release();
   }
 }

@@ -1,10 +1,10 @@
-// Ajv's errors, in words for someone who has the record in front of them and has never seen a schema.
+// Turns Ajv's errors into problems, worded for someone who has the record in front of them and has never seen a schema.
 import type { ErrorObject } from 'ajv';
 import { pathTo } from '../document/path-syntax';
 import { textOf } from '../document/text';
 import { excerpt, problem, type Problem } from '../model/problem';
 
-const MAX_MISFITS = 5;
+const MAX_ERRORS = 5;
 
 const CODES: Record<string, string> = {
   required: 'misfit-missing',
@@ -30,7 +30,7 @@ const CODES: Record<string, string> = {
   oneOf: 'misfit-alternatives',
 };
 
-function placeOf({ instancePath, params }: ErrorObject): string {
+function fieldOf({ instancePath, params }: ErrorObject): string {
   const keys = instancePath.split('/').slice(1);
   const path = keys.reduce(
     (parent, key) =>
@@ -46,21 +46,21 @@ function shown(value: unknown): string {
   return textOf(value) ?? (Array.isArray(value) ? '[…]' : value ? '{…}' : 'null');
 }
 
-function describeMisfit(error: ErrorObject): Problem {
+function describeSchemaError(error: ErrorObject): Problem {
   const { keyword, schema, data } = error;
   const allowed = [schema].flat();
   const type = allowed.find((name) => name !== 'null') ?? 'null';
   const code = keyword === 'type' ? `misfit-type-${textOf(type)}` : (CODES[keyword] ?? 'misfit-other');
   const wanted = code === 'misfit-choice' ? allowed.map(shown).join(', ') : (textOf(schema) ?? '');
-  return problem('data', code, { field: placeOf(error), value: shown(data), wanted: excerpt(wanted), keyword });
+  return problem('data', code, { field: fieldOf(error), value: shown(data), wanted: excerpt(wanted), keyword });
 }
 
-export function describeMisfits(errors: ErrorObject[]): Problem[] {
+export function describeSchemaErrors(errors: ErrorObject[]): Problem[] {
   // Why each alternative failed would read as demands that contradict each other, and `if` only repeats its `then`.
   const plain = errors.filter(
     ({ keyword, schemaPath }) => keyword !== 'if' && !/\/(?:any|one)Of\/\d+\//.test(schemaPath),
   );
-  const misfits = plain.slice(0, MAX_MISFITS).map(describeMisfit);
-  const count = plain.length - misfits.length;
-  return count > 0 ? [...misfits, problem('data', 'more-misfits', { count })] : misfits;
+  const problems = plain.slice(0, MAX_ERRORS).map(describeSchemaError);
+  const count = plain.length - problems.length;
+  return count > 0 ? [...problems, problem('data', 'more-misfits', { count })] : problems;
 }
