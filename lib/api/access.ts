@@ -1,16 +1,5 @@
-// Who may make which call.
-
-export const PERMISSIONS = [
-  'dispatch.history.read',
-  'dispatch.history.write',
-  'dispatch.clarification.read',
-  'dispatch.clarification.write',
-  'dispatch.execution.read',
-  'dispatch.execution.write',
-  'flows.read',
-  'flows.write',
-] as const;
-export type Permission = (typeof PERMISSIONS)[number];
+// Who may call which endpoint.
+import type { Permission } from '../model/permissions';
 
 export interface Caller {
   user: string | null;
@@ -19,7 +8,7 @@ export interface Caller {
   permissions: readonly Permission[];
 }
 
-/** Alternatives, of which a caller needs one, with every permission in it. */
+/** Sets of permissions. A caller needs every permission of at least one set. */
 export type Access = Permission[][];
 type Area = 'history' | 'clarification' | 'execution';
 

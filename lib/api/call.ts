@@ -1,10 +1,9 @@
-// What an entry in the table of calls is.
+// What a handler is given besides its input: who calls, and the services of the running Node-RED.
 import type { Engine } from '../engine/engine';
 import type { Runs } from '../engine/runs/runs';
 import type { Language } from '../model/problem';
 import type { Configuration } from '../model/snapshots';
-import type { Access, Caller } from './access';
-import type { Schema } from './schema';
+import type { Caller } from './access';
 
 /** A node, and where the editor has it if that may differ from where it is deployed. */
 export interface Placed {
@@ -39,27 +38,3 @@ export interface Context {
   caller: Caller;
   language: Language;
 }
-
-/** An answer that is not JSON. */
-export interface Download {
-  type: string;
-  filename?: string;
-}
-
-/** `Input` has the path's `id`, and the query of a GET or the body of any other call. */
-export interface Call<Input = never> {
-  method: 'GET' | 'POST' | 'PUT';
-  /** Below `dispatch/api/`. `:id` is a number, except after `routes`. */
-  path: string;
-  summary: string;
-  access: Access;
-  input?: Record<string, Schema>;
-  required?: string[];
-  /** The schema of its JSON. For a download, `handle` gives the text, or its pieces one by one. */
-  answer: Schema | { download: Download };
-  handle(input: Input, context: Context): unknown;
-}
-
-export const call = <Input>(definition: Call<Input>): Call => definition;
-
-export const downloadOf = ({ answer }: Call): Download | undefined => answer.download as Download | undefined;

@@ -1,33 +1,40 @@
-// Finds cases. A cause is put into words only when it is shown, so words are looked for here and not in the database.
+// Finds cases. The database holds a cause as a code with parameters, so a search in its text has to happen here.
+import { Type, type Static } from '@sinclair/typebox';
 import { composed, folded } from '../document/text';
+import { about, listOf, NAME, oneOf, shape } from '../model/json-schema';
 import { describe, type Language } from '../model/problem';
-import type { Case, CaseStatus } from '../model/work';
+import { CASE_STATUSES, type Case } from '../model/work';
 import type { Context } from './call';
 import { Censor } from './masking/censor';
+import { KEY, ROUTE_ID } from './parameters';
 
 const GROUP_ID = /^[\da-f]{16}$/;
 const SEARCHED_AT_ONCE = 500;
 
-export interface CaseFilter {
-  route?: string;
-  status?: CaseStatus[];
-  /** A group's id, an error code, or words of the cause. */
-  cause?: string;
-  key?: string;
-  /** Part of a key, words of the cause, or the id of a case or its operation. */
-  q?: string;
-}
+export type CaseFilter = Static<typeof CASE_FILTER>;
+export const CASE_FILTER = Type.Partial(
+  shape({
+    route: ROUTE_ID,
+    status: listOf(oneOf(CASE_STATUSES)),
+    cause: about('A case’s `group`, an error code, or words of the cause', NAME),
+    key: KEY,
+    q: about('Part of a key, words of the cause, or the id of a case or its operation', NAME),
+  }),
+);
 
-function says({ code, detail }: Case, words: string, language: Language): boolean {
+function causeMatches({ code, detail }: Case, words: string, language: Language): boolean {
   const cause = new Censor().problem(detail.problem);
   const sentences = [...new Set([language, 'en-US'] as const)].map((spoken) => describe(cause, spoken));
   return code === words || sentences.some((sentence) => folded(sentence).includes(folded(words)));
 }
 
-function answers(item: Case, q: string, language: Language): boolean {
+function matchesSearch(item: Case, q: string, language: Language): boolean {
   const id = Number(/^#?(\d+)$/.exec(q)?.[1]);
   return (
-    item.id === id || item.operation === id || folded(item.key ?? '').includes(folded(q)) || says(item, q, language)
+    item.id === id ||
+    item.operation === id ||
+    folded(item.key ?? '').includes(folded(q)) ||
+    causeMatches(item, q, language)
   );
 }
 
@@ -44,7 +51,9 @@ export async function* matchingCases(
   for (;;) {
     const found = await services.engine.read('findCases', { ...search, limit });
     yield* found.filter(
-      (item) => (words === undefined || says(item, words, language)) && (q === undefined || answers(item, q, language)),
+      (item) =>
+        (words === undefined || causeMatches(item, words, language)) &&
+        (q === undefined || matchesSearch(item, q, language)),
     );
     if (found.length < limit) return;
     search.before = found.at(-1)?.id;

@@ -1,39 +1,32 @@
-// What calls are told about a draft, and how that becomes something to try.
+// A draft (flows that are not deployed) as requests send it, and the `Trial` that runs its rules without side effects.
+import { Type } from '@sinclair/typebox';
 import { Trial } from '../engine/snapshots/trial';
+import { about, listOf, orNull, TEXT } from '../model/json-schema';
 import { problem, ProblemError } from '../model/problem';
 import { outputsOf } from '../model/rules';
 import type { ReplayRequest } from '../model/snapshot-views';
 import type { ConfiguredNode } from '../model/snapshots';
 import type { Services } from './call';
-import { about, listOf, orNull, TEXT, type Schema } from './schema';
 
-const open = (properties: Record<string, Schema>, required: string[]): Schema => ({
-  type: 'object',
-  properties,
-  required,
-});
-const subflowPorts = listOf(
-  open({ wires: listOf(open({ id: TEXT, port: { type: 'integer', maximum: 10_000 } }, ['id'])) }, ['wires']),
-);
+const WIRE = Type.Object({ id: TEXT, port: Type.Optional(Type.Integer({ maximum: 10_000 })) });
+const SUBFLOW_PORTS = listOf(Type.Object({ wires: listOf(WIRE) }));
 
 export const FLOWS = about(
   'Flows in the form of a flows file. Of other packages’ nodes, only what decides the wiring is read.',
   listOf(
-    open(
-      {
-        id: TEXT,
-        type: TEXT,
-        z: orNull(TEXT),
-        wires: listOf(listOf(TEXT)),
-        links: listOf(TEXT),
-        in: subflowPorts,
-        out: subflowPorts,
-      },
-      ['id', 'type'],
-    ),
+    Type.Object({
+      id: TEXT,
+      type: TEXT,
+      z: Type.Optional(orNull(TEXT)),
+      wires: Type.Optional(listOf(listOf(TEXT))),
+      links: Type.Optional(listOf(TEXT)),
+      in: Type.Optional(SUBFLOW_PORTS),
+      out: Type.Optional(SUBFLOW_PORTS),
+    }),
   ),
 );
 
+/** The request that replays stored messages under this node's rules and settings. */
 export function requestFor({ id, rules, settings, ports }: ConfiguredNode): ReplayRequest {
   const { rules: asSaved, ...rest } = settings;
   const unwired = outputsOf(rules ?? []).filter((output) => !ports.some((port) => port.output === output));

@@ -1,37 +1,37 @@
-import { downloadOf, type Call } from './call';
-import { inputSchema, takesNumber } from './perform';
-import { ID, TEXT, type Schema } from './schema';
-import { ERROR } from './views/schemas';
+// Describes the endpoints as an OpenAPI document.
+import type { TSchema } from '@sinclair/typebox';
+import { ID, TEXT } from '../model/json-schema';
+import { ERROR } from '../model/views';
+import { hasNumericId, type Endpoint } from './endpoint';
 
-const json = (schema: Schema): object => ({ 'application/json': { schema } });
+const json = (schema: TSchema): object => ({ 'application/json': { schema } });
 
-function parametersOf(call: Call): object[] {
-  const inPath = { name: 'id', in: 'path', required: true, schema: takesNumber(call) ? ID : TEXT };
-  const inQuery = Object.entries(call.input ?? {}).map(([name, { description, ...schema }]) => ({
+function parametersOf(endpoint: Endpoint): object[] {
+  const { path, query } = endpoint;
+  const inPath = { name: 'id', in: 'path', required: true, schema: hasNumericId(endpoint) ? ID : TEXT };
+  const inQuery = Object.entries(query?.properties ?? {}).map(([name, { description, ...schema }]) => ({
     name,
     in: 'query',
     description,
     schema,
     ...(schema.type === 'array' && { explode: false }),
   }));
-  return [...(call.path.includes(':id') ? [inPath] : []), ...(call.method === 'GET' ? inQuery : [])];
+  return [...(path.includes(':id') ? [inPath] : []), ...inQuery];
 }
 
-function operationOf(call: Call): object {
-  const { method, path, summary, access, input, required } = call;
-  const download = downloadOf(call);
-  const takesBody = method !== 'GET' && input;
+function operationOf(endpoint: Endpoint): object {
+  const { method, path, summary, access, body, response } = endpoint;
   const words = path.replace(':id', 'by-id').replace(/(?:^|\W)(\w)/g, (_, letter: string) => letter.toUpperCase());
   return {
     operationId: method.toLowerCase() + words,
     summary,
     security: access.map((permissions) => (permissions.length > 0 ? { nodeRed: permissions } : {})),
-    parameters: parametersOf(call),
-    ...(takesBody && { requestBody: { required: required !== undefined, content: json(inputSchema(call)) } }),
+    parameters: parametersOf(endpoint),
+    ...(body && { requestBody: { required: body.required !== undefined, content: json(body) } }),
     responses: {
       200: {
         description: 'Done',
-        content: download ? { [download.type]: { schema: TEXT } } : json({ ...call.answer }),
+        content: 'json' in response ? json(response.json) : { [response.download.type]: { schema: TEXT } },
       },
       default: { description: 'Refused', content: json(ERROR) },
     },
@@ -48,10 +48,10 @@ function withReferences(value: unknown, schemas: Record<string, unknown>): unkno
   return { $ref: `#/components/schemas/${copy.title}` };
 }
 
-export function openApiOf(calls: readonly Call[]): object {
+export function openApiOf(endpoints: readonly Endpoint[]): Record<string, unknown> {
   const paths: Record<string, Record<string, object>> = {};
-  for (const call of calls) {
-    (paths[`/${call.path.replace(':id', '{id}')}`] ??= {})[call.method.toLowerCase()] = operationOf(call);
+  for (const endpoint of endpoints) {
+    (paths[`/${endpoint.path.replace(':id', '{id}')}`] ??= {})[endpoint.method.toLowerCase()] = operationOf(endpoint);
   }
   const schemas = {};
   const nodeRed = { type: 'http', scheme: 'bearer', description: 'An access token of Node-RED, if `adminAuth` is set' };

@@ -1,19 +1,14 @@
+import { Type, type Static } from '@sinclair/typebox';
+import { about, ID, shape } from '../model/json-schema';
 import type { Page } from '../model/views';
-import { about, ID, listOf, orNull, shape, type Schema } from './schema';
 
 export const LARGEST_PAGE = 500;
 
-export interface Paging {
-  limit?: number;
-  before?: number;
-}
-
-export const PAGING = {
-  limit: about(`Items on a page: 50 unless given, and never more than ${LARGEST_PAGE}`, ID),
-  before: about('The `next` of the page before', ID),
-};
-
-export const pageSchema = (item: Schema): Schema => shape({ items: listOf(item), next: orNull(ID) });
+export type Paging = Static<typeof PAGING>;
+export const PAGING = shape({
+  limit: Type.Optional(about(`Items on a page: 50 unless given, and never more than ${LARGEST_PAGE}`, ID)),
+  before: Type.Optional(about('The `next` of the page before', ID)),
+});
 
 /** Asks `find` for one item more than fits, to learn whether there is another page. */
 export async function readPage<Item extends { id: number }>(

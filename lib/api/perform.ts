@@ -1,18 +1,13 @@
-// Checks a call's input against its schema, and makes the call.
+// Validates a request against its endpoint's schema, and calls the handler.
+import type { TObject, TSchema } from '@sinclair/typebox';
 import { MAX_DEPTH, tooDeep } from '../document/limits';
+import { shape } from '../model/json-schema';
 import { problem, ProblemError } from '../model/problem';
 import { compileSchema } from '../rules/schema';
-import type { Call, Context } from './call';
-import type { Schema } from './schema';
+import type { Context } from './call';
+import { hasNumericId, type Endpoint } from './endpoint';
 
-export const inputSchema = ({ input = {}, required = [] }: Call): Schema => ({
-  type: 'object',
-  properties: input,
-  required,
-  additionalProperties: false,
-});
-
-export const takesNumber = ({ path }: Call): boolean => !path.startsWith('routes/');
+const NO_INPUT = shape({});
 
 function checkDepth(value: unknown, depth: number): void {
   if (typeof value !== 'object' || value === null) return;
@@ -20,8 +15,9 @@ function checkDepth(value: unknown, depth: number): void {
   for (const item of Object.values(value)) checkDepth(item, depth + 1);
 }
 
-/** A query has only text. What its schema wants as a number or a list is read as one, and blanks count as not given. */
-function fromQuery(given: unknown, { type }: Schema = {}): unknown {
+/** Converts a query parameter's text to the number or list that its schema asks for. A blank counts as not given. */
+function fromQuery(given: unknown, schema: TSchema | undefined): unknown {
+  const type: unknown = schema?.type;
   if (type === 'array') {
     const items = [given].flat().flatMap((item) => (typeof item === 'string' ? item.split(',') : item));
     const words = items.map((item) => (typeof item === 'string' ? item.trim().toLowerCase() : item)).filter(Boolean);
@@ -32,22 +28,33 @@ function fromQuery(given: unknown, { type }: Schema = {}): unknown {
   return type === 'integer' && /^\d+$/.test(text) ? Number(text) : text || undefined;
 }
 
-function readQuery({ input }: Call, query: object): object {
-  const entries = Object.entries(query).map(([name, given]) => [name, fromQuery(given, input?.[name])]);
+function readQuery({ properties }: TObject, query: object): object {
+  const entries = Object.entries(query).map(([name, given]) => [name, fromQuery(given, properties[name])]);
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as object;
 }
 
-function readId(call: Call, id: string): string | number {
-  if (!takesNumber(call)) return id;
+function readId(endpoint: Endpoint, id: string): string | number {
+  if (!hasNumericId(endpoint)) return id;
   if (/^\d{1,15}$/.test(id)) return Number(id);
   throw new ProblemError(problem('data', 'id-not-found', { id }));
 }
 
-/** Whether the caller may make the call has been decided before. Rejects with a ProblemError. */
-export async function perform(call: Call, id: string | undefined, given: object, context: Context): Promise<unknown> {
+/**
+ * `given` is the query of a GET, or the body of any other request. Permissions are not checked here.
+ * Rejects with a ProblemError.
+ */
+export async function perform(
+  endpoint: Endpoint,
+  id: string | undefined,
+  given: object,
+  context: Context,
+): Promise<unknown> {
   checkDepth(given, 0);
-  const input = call.method === 'GET' ? readQuery(call, given) : given;
-  const misfit = compileSchema(inputSchema(call))(input);
-  if (misfit) throw new ProblemError(problem('data', 'bad-request', {}, misfit.because ?? [misfit]));
-  return await call.handle({ ...input, ...(id !== undefined && { id: readId(call, id) }) } as never, context);
+  const isGet = endpoint.method === 'GET';
+  const schema = (isGet ? endpoint.query : endpoint.body) ?? NO_INPUT;
+  const input = isGet ? readQuery(schema, given) : given;
+  const invalid = compileSchema(schema)(input);
+  if (invalid) throw new ProblemError(problem('data', 'bad-request', {}, invalid.because ?? [invalid]));
+  const params = id === undefined ? {} : { id: readId(endpoint, id) };
+  return await endpoint.handle({ params, query: isGet ? input : {}, body: isGet ? {} : input }, context);
 }

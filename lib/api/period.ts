@@ -1,20 +1,16 @@
 // The filters `from` and `to`.
+import { Type, type Static } from '@sinclair/typebox';
+import { about, NAME, shape } from '../model/json-schema';
 import { problem, ProblemError } from '../model/problem';
-import { about, NAME } from './schema';
 
 const DAY = 86_400_000;
 // A plus that was not escaped in the query arrives as a space.
 const ISO_8601 = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[-+ ]\d\d:?\d\d)?)?$/i;
 
-export interface PeriodText {
-  from?: string;
-  to?: string;
-}
-
-export const PERIOD = {
-  from: about('Arrived at or after this ISO 8601 date or time. Without a zone it is UTC.', NAME),
-  to: about('Arrived at or before this time, or by the end of this date', NAME),
-};
+export const PERIOD = shape({
+  from: Type.Optional(about('Arrived at or after this ISO 8601 date or time. Without a zone it is UTC.', NAME)),
+  to: Type.Optional(about('Arrived at or before this time, or by the end of this date', NAME)),
+});
 
 function readTime(name: 'from' | 'to', text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
@@ -28,7 +24,7 @@ function readTime(name: 'from' | 'to', text: string | undefined): number | undef
 }
 
 /** Milliseconds since 1970, both inclusive. */
-export function readPeriod(given: PeriodText): { from: number | undefined; to: number | undefined } {
+export function readPeriod(given: Static<typeof PERIOD>): { from: number | undefined; to: number | undefined } {
   const period = { from: readTime('from', given.from), to: readTime('to', given.to) };
   if ((period.from ?? -Infinity) > (period.to ?? Infinity)) throw new ProblemError(problem('data', 'period-reversed'));
   return period;

@@ -1,106 +1,146 @@
-// What the HTTP API answers about snapshots, drafts and replays.
+// The HTTP API's bodies for snapshots, drafts and replays, each as a schema and the type that follows from it.
+// Browser code imports only the types.
+import { Type, type Static } from '@sinclair/typebox';
+import {
+  about,
+  ANY,
+  COUNT,
+  FLAG,
+  ID,
+  listOf,
+  NAME,
+  OBJECT,
+  objectOf,
+  oneOf,
+  orNull,
+  shape,
+  TEXT,
+  TIME,
+} from './json-schema';
 import type { Rule } from './rules';
-import type { ConfiguredNode, SnapshotHead } from './snapshots';
+import type { ConfiguredNode } from './snapshots';
 
-export interface ChangeView {
-  node: string;
-  nodeName: string;
-  text: string;
-}
+export const DEFAULT_REPLAY_LIMIT = 10_000;
+const MAX_REPLAY_LIMIT = 100_000;
 
-export interface SnapshotView extends Omit<SnapshotHead, 'createdAt'> {
-  createdAt: string;
+const NODES = listOf(objectOf<ConfiguredNode>());
+
+export type ChangeView = Static<typeof CHANGE>;
+const CHANGE = shape({ node: TEXT, nodeName: TEXT, text: TEXT }, { title: 'Change' });
+
+export type SnapshotView = Static<typeof SNAPSHOT>;
+export const SNAPSHOT = shape({
+  id: ID,
+  createdAt: TIME,
+  user: orNull(TEXT),
+  /** `start`: Node-RED started with these flows. */
+  by: oneOf(['deploy', 'start']),
   /** Whether the instance that answers runs it. */
-  active: boolean;
-  /** The first few changes since the snapshot before, and how many there are in all. */
-  changes: ChangeView[];
-  changeCount: number;
-}
+  active: FLAG,
+  /** The first few changes since the snapshot before. `changeCount` counts all of them. */
+  changes: listOf(CHANGE),
+  changeCount: COUNT,
+});
 
-export interface SnapshotDetailView extends SnapshotView {
-  nodes: ConfiguredNode[];
+export type SnapshotDetailView = Static<typeof SNAPSHOT_DETAIL>;
+export const SNAPSHOT_DETAIL = shape({
+  ...SNAPSHOT.properties,
+  nodes: NODES,
   /** Its rules, settings and wiring in words. */
-  contents: ChangeView[];
-}
+  contents: listOf(CHANGE),
+});
 
-export interface ComparisonView {
+export type ComparisonView = Static<typeof COMPARISON>;
+export const COMPARISON = shape({
   /** The snapshot that the changes start from. */
-  from: number | null;
-  changes: ChangeView[];
-}
+  from: orNull(ID),
+  changes: listOf(CHANGE),
+});
 
-export interface ReviewView extends ComparisonView {
+/** Settings that it leaves out stay as they are deployed. */
+export type ReplayRequest = Static<typeof REPLAY_REQUEST>;
+export const REPLAY_REQUEST = shape({
+  node: about('The id of a deployed dispatch node', NAME),
+  rules: about('The rules to try', ANY),
+  settings: Type.Optional(about('Other properties of the node to try, such as `match` or `schema`', OBJECT)),
+  unwired: Type.Optional(about('The outputs that would have no wire', listOf(TEXT))),
+  limit: Type.Optional(
+    about(
+      `How many messages: ${DEFAULT_REPLAY_LIMIT} unless given`,
+      Type.Integer({ minimum: 1, maximum: MAX_REPLAY_LIMIT }),
+    ),
+  ),
+});
+
+export type ReviewView = Static<typeof REVIEW>;
+export const REVIEW = shape({
+  ...COMPARISON.properties,
   /** One for each deployed dispatch that the draft changes. */
-  replays: { nodeName: string; request: ReplayRequest }[];
-}
+  replays: listOf(shape({ nodeName: TEXT, request: objectOf<ReplayRequest>() })),
+});
 
-export interface DraftView {
-  nodes: ConfiguredNode[];
-  savedAt: string | null;
-  changes: ChangeView[];
+export type DraftView = Static<typeof DRAFT>;
+export const DRAFT = shape({
+  nodes: NODES,
+  savedAt: orNull(TIME),
+  changes: listOf(CHANGE),
   /** The names of those nodes that a deploy has changed since they were edited. */
-  overtaken: string[];
-}
+  overtaken: listOf(TEXT),
+});
 
-export interface ReplayRequest {
-  node: string;
-  rules: unknown;
-  /** Those that are left out stay as they are deployed. */
-  settings?: Record<string, unknown>;
-  /** The outputs that have no wire. */
-  unwired?: string[];
-  limit?: number;
-}
-
-export interface Move {
-  from: string | null;
-  to: string | null;
+/** The output that a message took, and the one that it would take under the replayed rules. */
+export type Move = Static<typeof MOVE>;
+const MOVE = shape({
+  from: orNull(TEXT),
+  to: orNull(TEXT),
   /** The further outputs, where a dispatch sends to every match. */
-  alsoFrom?: string[];
-  alsoTo?: string[];
-}
+  alsoFrom: Type.Optional(listOf(TEXT)),
+  alsoTo: Type.Optional(listOf(TEXT)),
+});
 
-export interface ReplayView {
-  checked: number;
-  changed: (Move & { operation: number })[];
+export type ReplayView = Static<typeof REPLAY>;
+export const REPLAY = shape({
+  checked: COUNT,
+  changed: listOf(shape({ operation: ID, ...MOVE.properties })),
   /** The largest first. */
-  moves: (Move & { count: number })[];
-  openCases: number;
-  /** The operations of the open cases that Reprocess would then send on. */
-  cleared: number[];
-  neverHit: Pick<Rule, 'id' | 'name' | 'to'>[];
-  /** Credential headers that the rules read. They are never stored, so their conditions find nothing. */
-  unstored: string[];
-  /** The dispatch only forwards, and so has stored only what it could not forward. */
-  forwards: boolean;
-}
+  moves: listOf(shape({ ...MOVE.properties, count: COUNT })),
+  openCases: COUNT,
+  cleared: about('The operations of the open cases that Reprocess would then send on', listOf(ID)),
+  neverHit: listOf(shape({ id: TEXT, to: TEXT, name: Type.Optional(TEXT) })),
+  unstored: about('Credential headers that the rules read, and that are never stored', listOf(TEXT)),
+  forwards: about('The dispatch only forwards, and so has stored only what it could not forward', FLAG),
+});
 
-export interface ProposalView {
+export type ProposalView = Static<typeof PROPOSAL>;
+export const PROPOSAL = shape({
   /** The dispatch's id on the canvas. */
-  node: string;
-  rule: Rule;
+  node: TEXT,
+  rule: objectOf<Rule>(),
   /** The rule's condition in words. */
-  condition: string;
+  condition: TEXT,
   /** The outputs that the draft has already. */
-  outputs: string[];
-  checked: number;
+  outputs: listOf(TEXT),
+  checked: COUNT,
   /** The operations of the open cases that it would clear. */
-  cleared: number[];
-  /** The operations that it would take beside those of the cases' own cause. */
-  others: number[];
-}
+  cleared: listOf(ID),
+  /** The operations that it would also match, although they do not have the case's cause. */
+  others: listOf(ID),
+});
 
-export interface OutlookView {
-  /** The snapshot that it failed under, and the active one. */
-  snapshot: number | null;
-  active: number | null;
-  changed: boolean;
-  /** Where Reprocess would send it. */
-  outputs: string[];
-  routes: string[];
-  skipped: boolean;
-  /** Why it would become a case again at once. */
-  cause: string | null;
-  /** `fixes`: the draft would send it on, and the active rules do not. `changes`: the draft changes its node. */
-  draft: 'fixes' | 'changes' | null;
-}
+/** What reprocessing a case would do now. */
+export type OutlookView = Static<typeof OUTLOOK>;
+export const OUTLOOK = shape(
+  {
+    snapshot: about('The snapshot that it failed under', orNull(ID)),
+    active: orNull(ID),
+    changed: FLAG,
+    /** Where Reprocess would send it. */
+    outputs: listOf(TEXT),
+    routes: listOf(TEXT),
+    skipped: FLAG,
+    cause: about('Why it would become a case again at once', orNull(TEXT)),
+    /** `fixes`: the draft would send it on, and the active rules do not. `changes`: the draft changes its node. */
+    draft: orNull(oneOf(['fixes', 'changes'])),
+  },
+  { title: 'Outlook' },
+);

@@ -1,8 +1,8 @@
 import '../flow/node-version';
 import type { NodeStatus } from 'node-red';
-import { PERMISSIONS } from '../../lib/api/access';
 import type { Context } from '../../lib/api/call';
 import type { Announcement } from '../../lib/engine/lifecycle/transaction';
+import { PERMISSIONS } from '../../lib/model/permissions';
 import { ProblemError } from '../../lib/model/problem';
 import { onInput, registerType, type Config, type FlowNode, type Red } from '../flow/node-red';
 import { runtimeOf, type Runtime } from '../flow/runtime';

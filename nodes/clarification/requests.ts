@@ -2,7 +2,7 @@
 import type { Context } from '../../lib/api/call';
 import { readPage, type Paging } from '../../lib/api/paging';
 import { perform } from '../../lib/api/perform';
-import { callsAt } from '../../lib/api/table';
+import { endpointsAt } from '../../lib/api/table';
 import { problem, ProblemError } from '../../lib/model/problem';
 import type { CaseDetailView, CaseView, Page } from '../../lib/model/views';
 import type { Message } from '../flow/node-red';
@@ -11,9 +11,9 @@ import { covers, type Scope } from './scope';
 const ACTIONS = ['list', 'get', 'reprocess', 'close'];
 
 function ask<Answer>(path: (string | number)[], input: object, context: Context): Promise<Answer> {
-  const [found] = callsAt(path.map(String));
+  const [found] = endpointsAt(path.map(String));
   if (!found) throw new Error(`The API has no call ${path.join('/')}`);
-  return perform(found.call, found.id, input, context) as Promise<Answer>;
+  return perform(found.endpoint, found.id, input, context) as Promise<Answer>;
 }
 
 async function list({ filter }: Message, scope: Scope, context: Context): Promise<Message> {

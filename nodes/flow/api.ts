@@ -1,7 +1,8 @@
 // Serves the HTTP API on Node-RED's admin app, under Node-RED's own login.
 import type { ErrorRequestHandler, Express, Request, Response } from 'express';
-import { PERMISSIONS, type Caller, type Permission } from '../../lib/api/access';
-import { refuseBody, serve, type Host } from '../../lib/api/http/serve';
+import type { Caller } from '../../lib/api/access';
+import { refuseBody, serve, type ApiHost } from '../../lib/api/http/serve';
+import { PERMISSIONS, type Permission } from '../../lib/model/permissions';
 import { messageOf } from '../../lib/model/problem';
 import type { Red } from './node-red';
 import { runtimeOf } from './runtime';
@@ -15,17 +16,17 @@ interface Authenticated {
 
 const mounted = new WeakSet<object>();
 
-/** Node-RED's matching, which it does not offer to nodes without also answering the request and logging a failure. */
+/** Matches a scope as Node-RED does. Its own check would also answer the request and log a failure. */
 function grants(scope: string, permission: Permission): boolean {
   const level = permission.slice(permission.lastIndexOf('.') + 1);
   return ['*', permission, level, `*.${level}`].includes(scope);
 }
 
-/** Lets Node-RED say who is calling. Its refusal goes to a stand-in, since a stranger may still ask for the session. */
+/** Runs Node-RED's login check. Its 401 goes to a dummy response, since `GET session` needs no login. */
 function authenticate(RED: Red, request: Request): Promise<Authenticated> {
   return new Promise((resolve) => {
-    const standIn = { setHeader: () => standIn, status: () => standIn, end: () => resolve({}) };
-    RED.auth.needsPermission('')(request, standIn as unknown as Response, () => resolve(request as Authenticated));
+    const dummy = { setHeader: () => dummy, status: () => dummy, end: () => resolve({}) };
+    RED.auth.needsPermission('')(request, dummy as unknown as Response, () => resolve(request as Authenticated));
   });
 }
 
@@ -44,7 +45,7 @@ export function mountApi(RED: Red): void {
   if (mounted.has(app)) return;
   mounted.add(app);
   const log = RED.log as unknown as { audit(entry: object, request: Request): void };
-  const host: Host = {
+  const host: ApiHost = {
     services: () => runtimeOf(RED),
     identify: (request) => identify(RED, request),
     refused: (request, { access }) => log.audit({ event: 'permission.fail', permissions: access.flat() }, request),

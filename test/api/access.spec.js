@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { Ajv2020 } = require('ajv/dist/2020');
 const addFormats = require('ajv-formats');
-const { CALLS } = require('../../dist/lib/api/table');
+const { ENDPOINTS } = require('../../dist/lib/api/table');
 const { NodeRed, request } = require('../support/node-red');
 const { flows, openCase, reaches, rules, send } = require('../support/orders');
 
@@ -47,7 +47,7 @@ function groupOf({ method, path }) {
   if (/^(lookup|rules)/.test(path)) return 'rules';
   return undefined;
 }
-const calls = CALLS.filter(groupOf);
+const calls = ENDPOINTS.filter(groupOf);
 
 describe('The API with adminAuth', () => {
   let red;
@@ -167,7 +167,7 @@ describe('The API with adminAuth', () => {
 
     assert.deepEqual(tried, new Set(calls.map(({ method, path }) => `${method} ${path}`)));
     const ids = Object.values(document.paths).flatMap((item) => Object.values(item).map((one) => one.operationId));
-    assert.equal(new Set(ids).size, CALLS.length);
+    assert.equal(new Set(ids).size, ENDPOINTS.length);
     assert.deepEqual(document.paths['/cases/close'].post.security, [{ nodeRed: [C.read, C.write] }]);
   });
 });

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { CALLS } = require('../../dist/lib/api/table');
+const { ENDPOINTS } = require('../../dist/lib/api/table');
 const { NodeRed, scratchFolder } = require('../support/node-red');
 const { flows, openCase, reaches, received, rules, send } = require('../support/orders');
 
@@ -61,7 +61,7 @@ describe('The API over HTTP', () => {
       const bodies = [undefined, new URLSearchParams(), new URLSearchParams('note=x'), '{"note":"x"}', new FormData()];
       for (const headers of senders) {
         for (const body of bodies) assert.equal((await raw(`cases/${id}/close`, { headers, body })).status, 403);
-        for (const { method, path: call } of CALLS.filter((one) => one.method !== 'GET')) {
+        for (const { method, path: call } of ENDPOINTS.filter((one) => one.method !== 'GET')) {
           assert.match(await refusal(method, call.replace(':id', id), {}, headers), /^403 cross-site/);
         }
       }

@@ -1,8 +1,8 @@
 // The API's calls without HTTP, on an engine from `openEngine`.
-const { PERMISSIONS } = require('../../dist/lib/api/access');
 const { perform } = require('../../dist/lib/api/perform');
-const { callsAt } = require('../../dist/lib/api/table');
+const { endpointsAt } = require('../../dist/lib/api/table');
 const { Runs } = require('../../dist/lib/engine/runs/runs');
+const { PERMISSIONS } = require('../../dist/lib/model/permissions');
 
 /** Answers `(path, input) => answer`. */
 function callsOn(engine) {
@@ -12,8 +12,8 @@ function callsOn(engine) {
     language: 'en-US',
   };
   return (path, input = {}) => {
-    const [{ call, id }] = callsAt(path.split('/'));
-    return perform(call, id, input, context);
+    const [{ endpoint, id }] = endpointsAt(path.split('/'));
+    return perform(endpoint, id, input, context);
   };
 }
 

@@ -1,29 +1,35 @@
+import { Type, type Static } from '@sinclair/typebox';
 import { findBulk, startBulk } from '../../engine/bulk';
 import type { Bulk } from '../../model/bulk';
+import { about, ID, listOf, oneOf, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
+import type { BulkView } from '../../model/views';
 import { CASE_STATUSES, type CaseStatus } from '../../model/work';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
-import { call, type Call, type Context } from '../call';
-import { matchingCases, type CaseFilter } from '../case-search';
-import { about, ID, listOf, NOTE, oneOf, shape } from '../schema';
+import type { Context } from '../call';
+import { CASE_FILTER, matchingCases } from '../case-search';
+import { endpoint } from '../endpoint';
+import { NOTE } from '../parameters';
 import { bulkView } from '../views/cases';
-import { BULK } from '../views/schemas';
-import { CASE_FILTER } from './clarification';
-
-interface Selection {
-  ids?: (number | string)[];
-  filter?: Omit<CaseFilter, 'status'> & { status?: string | CaseStatus[] };
-  note?: string | null;
-}
 
 const STATUS = `(?:${CASE_STATUSES.join('|')})`;
-const status = { type: ['string', 'array'], pattern: `^${STATUS}(?:, ?${STATUS})*$`, items: oneOf(CASE_STATUSES) };
-const SELECTION = {
-  ids: listOf({ ...ID, type: ['integer', 'string'], pattern: '^\\d{1,15}$' }),
-  filter: about('The open cases that `GET cases` finds with it', shape({}, { ...CASE_FILTER, status })),
+/** A list, or text with commas as in a query. */
+const STATUS_FILTER = Type.Unsafe<string | CaseStatus[]>({
+  type: ['string', 'array'],
+  pattern: `^${STATUS}(?:, ?${STATUS})*$`,
+  items: oneOf(CASE_STATUSES),
+});
+const FILTER = shape({ ...CASE_FILTER.properties, status: Type.Optional(STATUS_FILTER) });
+
+type Selection = Static<typeof SELECTION>;
+const SELECTION = shape({
+  ids: Type.Optional(
+    listOf(Type.Unsafe<number | string>({ ...ID, type: ['integer', 'string'], pattern: '^\\d{1,15}$' })),
+  ),
+  filter: Type.Optional(about('The open cases that `GET cases` finds with it', FILTER)),
   note: NOTE,
-};
+});
 
 async function idsOf({ ids, filter }: Selection, context: Context): Promise<number[]> {
   if (ids && !filter) return ids.map(Number);
@@ -34,29 +40,27 @@ async function idsOf({ ids, filter }: Selection, context: Context): Promise<numb
   return found;
 }
 
-const starting = (action: Bulk['action'], summary: string): Call =>
-  call({
-    method: 'POST',
-    path: `cases/${action}`,
-    summary,
-    access: full('clarification'),
-    input: SELECTION,
-    answer: BULK,
-    async handle(selection: Selection, context) {
-      const ids = await idsOf(selection, context);
-      return bulkView(await startBulk(context.services.engine, action, ids, actorOf(context, selection.note)), context);
-    },
-  });
+async function start(action: Bulk['action'], selection: Selection, context: Context): Promise<BulkView> {
+  const ids = await idsOf(selection, context);
+  return bulkView(await startBulk(context.services.engine, action, ids, actorOf(context, selection.note)), context);
+}
 
-export const bulkCalls = [
-  starting('reprocess', 'Reprocess many cases in growing waves, and halt when the same cause returns'),
-  starting('close', 'Close many cases'),
-  call({
-    method: 'GET',
-    path: 'bulks/:id',
+export const bulkEndpoints = [
+  endpoint('POST cases/reprocess', {
+    summary: 'Reprocess many cases in growing waves, and halt when the same cause returns',
+    access: full('clarification'),
+    body: SELECTION,
+    handle: ({ body }, context) => start('reprocess', body, context),
+  }),
+  endpoint('POST cases/close', {
+    summary: 'Close many cases',
+    access: full('clarification'),
+    body: SELECTION,
+    handle: ({ body }, context) => start('close', body, context),
+  }),
+  endpoint('GET bulks/:id', {
     summary: 'Show the progress of a bulk action',
     access: read('clarification'),
-    answer: BULK,
-    handle: async ({ id }: { id: number }, context) => bulkView(await findBulk(context.services.engine, id), context),
+    handle: async ({ params: { id } }, context) => bulkView(await findBulk(context.services.engine, id), context),
   }),
 ];

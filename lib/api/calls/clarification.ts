@@ -1,32 +1,21 @@
+import { Type } from '@sinclair/typebox';
 import { closeCase, reprocessCase } from '../../engine/clarification';
 import type { Engine } from '../../engine/engine';
 import { checkOpen } from '../../engine/lifecycle/clarify';
+import { about, ANY, NAME, shape } from '../../model/json-schema';
 import type { CaseView, CauseGroupView, Page } from '../../model/views';
-import { CASE_STATUSES, type Case, type StoredRecord } from '../../model/work';
+import type { Case, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
-import { call, type Context } from '../call';
-import { matchingCases, type CaseFilter } from '../case-search';
+import type { Context } from '../call';
+import { CASE_FILTER, matchingCases, type CaseFilter } from '../case-search';
+import { endpoint } from '../endpoint';
 import { editedPayload } from '../masking/edit';
-import { pageSchema, PAGING, readPage, type Paging } from '../paging';
-import { about, ANY, KEY, listOf, NAME, NOTE, oneOf, ROUTE, shape } from '../schema';
+import { PAGING, readPage, type Paging } from '../paging';
+import { NOTE, ROUTE_ID } from '../parameters';
 import { caseDetailView, caseViewer } from '../views/cases';
-import { CASE, CASE_DETAIL, CAUSE_GROUP } from '../views/schemas';
 import { timeText } from '../views/wording';
-
-export const CASE_FILTER = {
-  route: ROUTE,
-  status: listOf(oneOf(CASE_STATUSES)),
-  cause: about('A case’s `group`, an error code, or words of the cause', NAME),
-  key: KEY,
-  q: about('Part of a key, words of the cause, or the id of a case or its operation', NAME),
-};
-
-interface Action {
-  id: number;
-  note?: string | null;
-}
 
 const viewOf = async (item: Case, context: Context): Promise<CaseView> => (await caseViewer([item], context))(item);
 
@@ -39,7 +28,7 @@ async function list(input: CaseFilter & Paging, context: Context): Promise<Page<
   return { ...page, items: page.items.map(await caseViewer(page.items, context)) };
 }
 
-async function groups({ route }: CaseFilter, context: Context): Promise<{ items: CauseGroupView[] }> {
+async function groups(route: string | undefined, context: Context): Promise<{ items: CauseGroupView[] }> {
   const found = await context.services.engine.read('openCaseGroups', route);
   const show = await caseViewer(
     found.map(({ newest }) => newest),
@@ -72,58 +61,43 @@ async function readEdit(engine: Engine, id: number, given: unknown): Promise<(()
   return edited && ((): unknown => edited.payload);
 }
 
-export const clarificationCalls = [
-  call({
-    method: 'GET',
-    path: 'cases',
+export const clarificationEndpoints = [
+  endpoint('GET cases', {
     summary: 'List cases, newest first',
     access: read('clarification'),
-    input: { ...CASE_FILTER, ...PAGING },
-    answer: pageSchema(CASE),
-    handle: list,
+    query: shape({ ...CASE_FILTER.properties, ...PAGING.properties }),
+    handle: ({ query }, context) => list(query, context),
   }),
-  call({
-    method: 'GET',
-    path: 'cases/groups',
+  endpoint('GET cases/groups', {
     summary: 'Group the open cases by cause, largest group first',
     access: read('clarification'),
-    input: { route: ROUTE },
-    answer: shape({ items: listOf(CAUSE_GROUP) }),
-    handle: groups,
+    query: shape({ route: Type.Optional(ROUTE_ID) }),
+    handle: ({ query }, context) => groups(query.route, context),
   }),
-  call({
-    method: 'GET',
-    path: 'cases/:id',
+  endpoint('GET cases/:id', {
     summary: 'Show a case with its record and trail',
     access: read('clarification'),
-    answer: CASE_DETAIL,
-    handle: ({ id }: { id: number }, context) => caseDetailView(id, context),
+    handle: ({ params: { id } }, context) => caseDetailView(id, context),
   }),
-  call({
-    method: 'POST',
-    path: 'cases/:id/reprocess',
+  endpoint('POST cases/:id/reprocess', {
     summary: 'Process an open case’s record again',
     access: full('clarification'),
-    input: {
-      payload: about('An edited payload, as an object or as text. Masks stand for their secrets.', ANY),
-      route: about('Another route to send it to', NAME),
+    body: shape({
+      payload: Type.Optional(about('An edited payload, as an object or as text. Masks stand for their secrets.', ANY)),
+      route: Type.Optional(about('Another route to send it to', NAME)),
       note: NOTE,
-    },
-    answer: CASE,
-    async handle({ id, payload, route, note }: Action & { payload?: unknown; route?: string }, context) {
+    }),
+    async handle({ params: { id }, body: { payload, route, note } }, context) {
       const { engine } = context.services;
       const edit = await readEdit(engine, id, payload);
       return viewOf(await reprocessCase(engine, id, { edit, route, ...actorOf(context, note) }), context);
     },
   }),
-  call({
-    method: 'POST',
-    path: 'cases/:id/close',
+  endpoint('POST cases/:id/close', {
     summary: 'Give an open case up',
     access: full('clarification'),
-    input: { note: NOTE },
-    answer: CASE,
-    handle: async ({ id, note }: Action, context) =>
+    body: shape({ note: NOTE }),
+    handle: async ({ params: { id }, body: { note } }, context) =>
       viewOf(await closeCase(context.services.engine, id, actorOf(context, note)), context),
   }),
 ];

@@ -1,13 +1,15 @@
 // The edits that a user has made in the editor and not deployed.
+import { Type } from '@sinclair/typebox';
 import { draftId } from '../../engine/lifecycle/snapshots';
 import { compare } from '../../engine/snapshots/compare';
+import { about, listOf, shape, TEXT } from '../../model/json-schema';
 import type { DraftView } from '../../model/snapshot-views';
 import { essenceOf, type Configuration } from '../../model/snapshots';
 import type { Access } from '../access';
-import { call, type Context } from '../call';
+import type { Context } from '../call';
 import { FLOWS } from '../draft-input';
-import { about, COUNT, listOf, OBJECT, orNull, shape, TEXT, TIME } from '../schema';
-import { CHANGES, nodesOf } from '../views/snapshots';
+import { endpoint } from '../endpoint';
+import { nodesOf } from '../views/snapshots';
 import { timeText } from '../views/wording';
 
 const DESIGNERS: Access = [['flows.read', 'flows.write']];
@@ -17,8 +19,8 @@ function essenceIn(nodes: Configuration, id: string): string | undefined {
   return node && essenceOf(node);
 }
 
-async function show(_input: unknown, { services, caller, language }: Context): Promise<DraftView> {
-  // Every editor asks this as it loads, which is no reason to create a store.
+async function show({ services, caller, language }: Context): Promise<DraftView> {
+  // Every editor requests this as it loads, which is no reason to create a store.
   const draft = services.hasStore ? await services.engine.read('draftById', draftId(caller.user)) : undefined;
   const active = services.configuration;
   const edits = (draft?.edits ?? []).filter(({ node }) => essenceOf(node) !== essenceIn(active, node.id));
@@ -38,42 +40,33 @@ async function show(_input: unknown, { services, caller, language }: Context): P
   };
 }
 
-async function save(input: { flows: object[]; nodes: string[] }, { services, caller }: Context): Promise<object> {
+/** Returns how many of the edited nodes differ from what is deployed. */
+async function save(flows: object[], edited: string[], { services, caller }: Context): Promise<number> {
   const nodes = services
-    .configurationOf(input.flows)
-    .filter((node) => input.nodes.includes(node.canvas.id))
+    .configurationOf(flows)
+    .filter((node) => edited.includes(node.canvas.id))
     .filter((node) => essenceOf(node) !== essenceIn(services.configuration, node.id));
-  await services.engine.commit('changeDraft', { user: caller.user, replaces: input.nodes, nodes });
-  return { saved: nodes.length };
+  await services.engine.commit('changeDraft', { user: caller.user, replaces: edited, nodes });
+  return nodes.length;
 }
 
-export const draftCalls = [
-  call({
-    method: 'GET',
-    path: 'draft',
+export const draftEndpoints = [
+  endpoint('GET draft', {
     summary: 'Show the caller’s saved draft',
     access: DESIGNERS,
-    answer: shape({ nodes: listOf(OBJECT), savedAt: orNull(TIME), changes: CHANGES, overtaken: listOf(TEXT) }),
-    handle: show,
+    handle: (_input, context) => show(context),
   }),
-  call({
-    method: 'POST',
-    path: 'draft',
+  endpoint('POST draft', {
     summary: 'Save edited nodes in the caller’s draft. Nothing is activated.',
     access: DESIGNERS,
-    input: { flows: FLOWS, nodes: about('The ids of the edited nodes. Others stay in the draft.', listOf(TEXT)) },
-    required: ['flows', 'nodes'],
-    answer: shape({ saved: about('How many of them differ from what is deployed', COUNT) }),
-    handle: save,
+    body: shape({ flows: FLOWS, nodes: about('The ids of the edited nodes. Others stay in the draft.', listOf(TEXT)) }),
+    handle: async ({ body }, context) => ({ saved: await save(body.flows, body.nodes, context) }),
   }),
-  call({
-    method: 'POST',
-    path: 'draft/discard',
+  endpoint('POST draft/discard', {
     summary: 'Drop the caller’s saved draft',
     access: DESIGNERS,
-    input: { nodes: about('Drop only the edits of these nodes', listOf(TEXT)) },
-    answer: shape({}),
-    async handle({ nodes: replaces }: { nodes?: string[] }, { services, caller: { user } }) {
+    body: shape({ nodes: Type.Optional(about('Drop only the edits of these nodes', listOf(TEXT))) }),
+    async handle({ body: { nodes: replaces } }, { services, caller: { user } }) {
       if (services.hasStore) await services.engine.commit('changeDraft', { user, replaces, nodes: [] });
       return {};
     },

@@ -1,28 +1,38 @@
+import { Type, type Static } from '@sinclair/typebox';
 import { stringify } from 'csv-stringify/sync';
+import { about, ID, listOf, NAME, oneOf, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import type { ChartView, OperationView, Page } from '../../model/views';
 import { isFinished, noCounts, STATUSES, type Operation } from '../../model/work';
-import type { OperationFilter } from '../../store/queries/history';
 import { read } from '../access';
-import { call, type Context } from '../call';
+import type { Context } from '../call';
+import { downloadEndpoint, endpoint } from '../endpoint';
 import { censorsFor } from '../masking/censor';
-import { LARGEST_PAGE, pageSchema, PAGING, readPage, type Paging } from '../paging';
-import { PERIOD, readPeriod, type PeriodText } from '../period';
-import { about, COUNT, ID, KEY, listOf, NAME, oneOf, ROUTE, shape, TIME } from '../schema';
+import { LARGEST_PAGE, PAGING, readPage, type Paging } from '../paging';
+import { PERIOD, readPeriod } from '../period';
+import { KEY, ROUTE_ID } from '../parameters';
 import { operationDetailView, operationView } from '../views/operations';
-import { COUNTS, OPERATION, OPERATION_DETAIL } from '../views/schemas';
 import { timeText, wordingOf } from '../views/wording';
-
-type Filter = Omit<OperationFilter, 'from' | 'to'> & PeriodText;
 
 const MINUTE = 60_000;
 const DAY = 1440;
-/** In minutes. */
+/** The widths that the chart's buckets can have, in minutes. */
 const STEPS = [1, 5, 15, 30, 60, 180, 360, 720, DAY];
 const MOST_BUCKETS = 75;
 
-const CHART_FILTER = { route: ROUTE, status: listOf(oneOf(STATUSES)), ...PERIOD };
-const FILTER = { ...CHART_FILTER, run: ID, key: KEY, q: about('Part of a key or reason, or an operation’s id', NAME) };
+const CHART_FILTER = Type.Partial(shape({ route: ROUTE_ID, status: listOf(oneOf(STATUSES)), ...PERIOD.properties }));
+
+type Filter = Static<typeof FILTER>;
+const FILTER = Type.Partial(
+  shape({
+    ...CHART_FILTER.properties,
+    run: ID,
+    key: KEY,
+    q: about('Part of a key or reason, or an operation’s id', NAME),
+  }),
+);
+
+const CSV_FILE = { type: 'text/csv; charset=utf-8', filename: 'operations.csv' };
 const COLUMNS: (keyof OperationView)[] = [
   'id',
   'createdAt',
@@ -40,7 +50,7 @@ const COLUMNS: (keyof OperationView)[] = [
   'rule',
 ];
 
-/** A flow's own reason may quote the record or a reply. */
+/** Whether the flow supplied its reason. Such a reason may quote the record or a reply, so it needs masking. */
 const hasOwnReason = ({ status, reason, attempts }: Operation): boolean =>
   isFinished(status) && attempts > 0 && reason !== null && !['closed', 'reprocessed', 'superseded'].includes(reason);
 
@@ -72,7 +82,10 @@ async function* exportCsv(filter: Filter, context: Context): AsyncGenerator<stri
   } while (before !== undefined);
 }
 
-async function chart({ route, status, ...given }: Filter, { services }: Context): Promise<ChartView> {
+async function chart(
+  { route, status, ...given }: Static<typeof CHART_FILTER>,
+  { services }: Context,
+): Promise<ChartView> {
   const period = readPeriod(given);
   const to = Math.floor((period.to ?? Math.max(Date.now(), period.from ?? 0)) / MINUTE);
   const from = period.from === undefined ? to - DAY + 1 : Math.floor(period.from / MINUTE);
@@ -90,41 +103,29 @@ async function chart({ route, status, ...given }: Filter, { services }: Context)
   return { stepSeconds: step * 60, buckets };
 }
 
-export const historyCalls = [
-  call({
-    method: 'GET',
-    path: 'operations',
+export const historyEndpoints = [
+  endpoint('GET operations', {
     summary: 'List operations, newest first',
     access: read('history'),
-    input: { ...FILTER, ...PAGING },
-    answer: pageSchema(OPERATION),
-    handle: list,
+    query: shape({ ...FILTER.properties, ...PAGING.properties }),
+    handle: ({ query }, context) => list(query, context),
   }),
-  call({
-    method: 'GET',
-    path: 'operations.csv',
+  downloadEndpoint('GET operations.csv', CSV_FILE, {
     summary: 'Export the filtered operations',
     access: read('history'),
-    input: FILTER,
-    answer: { download: { type: 'text/csv; charset=utf-8', filename: 'operations.csv' } },
-    handle: exportCsv,
+    query: FILTER,
+    handle: ({ query }, context) => exportCsv(query, context),
   }),
-  call({
-    method: 'GET',
-    path: 'operations/chart',
+  endpoint('GET operations/chart', {
     summary: 'Count operations by time of arrival and status',
     access: read('history'),
-    input: CHART_FILTER,
-    answer: shape({ stepSeconds: COUNT, buckets: listOf(shape({ at: TIME, counts: COUNTS })) }),
-    handle: chart,
+    query: CHART_FILTER,
+    handle: ({ query }, context) => chart(query, context),
   }),
-  call({
-    method: 'GET',
-    path: 'operations/:id',
+  endpoint('GET operations/:id', {
     summary: 'Show an operation with its record and attempts',
     access: read('history'),
-    answer: OPERATION_DETAIL,
-    async handle({ id }: { id: number }, context) {
+    async handle({ params: { id } }, context) {
       const story = await context.services.engine.read('operationStory', id);
       if (!story) throw new ProblemError(problem('data', 'operation-not-found', { id }));
       return operationDetailView(story, await wordingOf(context));

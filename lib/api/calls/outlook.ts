@@ -1,17 +1,18 @@
-// What Reprocess would make of a case, said before anyone presses it.
+// Predicts what reprocessing a case would do. Nothing is changed.
 import { planAgain } from '../../engine/clarification';
 import type { Arrival } from '../../engine/lifecycle/accept';
 import { clears, type StoredMessage } from '../../engine/snapshots/replay';
+import { shape } from '../../model/json-schema';
 import { problem, ProblemError, type Problem } from '../../model/problem';
 import type { OutlookView } from '../../model/snapshot-views';
 import { essenceOf, type Configuration } from '../../model/snapshots';
 import type { StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import { read } from '../access';
-import { call, type Context, type Services } from '../call';
+import type { Context, Services } from '../call';
 import { FLOWS, requestFor, trialOf } from '../draft-input';
+import { endpoint } from '../endpoint';
 import { censorsFor } from '../masking/censor';
-import { about, FLAG, ID, listOf, oneOf, orNull, shape, TEXT } from '../schema';
 import { activeSnapshot, nodesOf } from '../views/snapshots';
 import { errorView, wordingOf } from '../views/wording';
 
@@ -40,7 +41,7 @@ function inDraft(services: Services, flows: object[], message: StoredMessage, st
   }
 }
 
-async function outlook({ id, flows }: { id: number; flows?: object[] }, context: Context): Promise<OutlookView> {
+async function outlook(id: number, context: Context, flows?: object[]): Promise<OutlookView> {
   const { services, language } = context;
   const { engine } = services;
   const found = await engine.read('caseWithRecord', id);
@@ -69,37 +70,16 @@ async function outlook({ id, flows }: { id: number; flows?: object[] }, context:
   };
 }
 
-const OUTLOOK = {
-  title: 'Outlook',
-  ...shape({
-    snapshot: about('The snapshot that it failed under', orNull(ID)),
-    active: orNull(ID),
-    changed: FLAG,
-    outputs: listOf(TEXT),
-    routes: listOf(TEXT),
-    skipped: FLAG,
-    cause: about('Why it would become a case again at once', orNull(TEXT)),
-    draft: orNull(oneOf(['fixes', 'changes'])),
-  }),
-};
-
-export const outlookCalls = [
-  call({
-    method: 'GET',
-    path: 'cases/:id/outlook',
+export const outlookEndpoints = [
+  endpoint('GET cases/:id/outlook', {
     summary: 'Say whether the configuration has changed since a case failed, and where it would go now',
     access: read('clarification'),
-    answer: OUTLOOK,
-    handle: outlook,
+    handle: ({ params }, context) => outlook(params.id, context),
   }),
-  call({
-    method: 'POST',
-    path: 'cases/:id/outlook',
+  endpoint('POST cases/:id/outlook', {
     summary: 'Say also whether flows that are not deployed would fix the case',
     access: [['flows.write', 'dispatch.clarification.read']],
-    input: { flows: FLOWS },
-    required: ['flows'],
-    answer: OUTLOOK,
-    handle: outlook,
+    body: shape({ flows: FLOWS }),
+    handle: ({ params, body }, context) => outlook(params.id, context, body.flows),
   }),
 ];

@@ -1,28 +1,21 @@
-import type { SessionView, SummaryView } from '../../model/views';
 import { noCounts, STATUSES } from '../../model/work';
-import { allows, EVERYONE, PERMISSIONS, read } from '../access';
-import { call } from '../call';
+import { allows, EVERYONE, read } from '../access';
+import { downloadEndpoint, endpoint } from '../endpoint';
 import { metricsText } from '../metrics';
-import { COUNT, FLAG, listOf, oneOf, orNull, shape, TEXT } from '../schema';
 import { isWorthListing } from '../views/execution';
-import { COUNTS, ROUTE_NAME } from '../views/schemas';
 
-export const overviewCalls = [
-  call({
-    method: 'GET',
-    path: 'session',
+const PROMETHEUS_TEXT = { type: 'text/plain; version=0.0.4; charset=utf-8' };
+
+export const overviewEndpoints = [
+  endpoint('GET session', {
     summary: 'Say who is calling, and what they may do',
     access: EVERYONE,
-    answer: shape({ user: orNull(TEXT), login: FLAG, permissions: listOf(oneOf(PERMISSIONS)) }),
-    handle: (_input, { caller }): SessionView => ({ ...caller, permissions: [...caller.permissions] }),
+    handle: (_input, { caller }) => ({ ...caller, permissions: [...caller.permissions] }),
   }),
-  call({
-    method: 'GET',
-    path: 'summary',
+  endpoint('GET summary', {
     summary: 'Count operations and open cases, each for those who may read them, and name the routes',
     access: read('history', 'clarification', 'execution'),
-    answer: shape({ routes: listOf(ROUTE_NAME) }, { operations: COUNTS, openCases: COUNT }),
-    async handle(_input, { services, caller }): Promise<SummaryView> {
+    async handle(_input, { services, caller }) {
       const routes = await services.engine.read('allRoutes');
       const operations = noCounts();
       for (const { counts } of routes) for (const status of STATUSES) operations[status] += counts[status];
@@ -36,12 +29,9 @@ export const overviewCalls = [
       };
     },
   }),
-  call({
-    method: 'GET',
-    path: 'metrics',
+  downloadEndpoint('GET metrics', PROMETHEUS_TEXT, {
     summary: 'Serve metrics for Prometheus',
     access: read('history'),
-    answer: { download: { type: 'text/plain; version=0.0.4; charset=utf-8' } },
     async handle(_input, { services: { engine } }) {
       return metricsText(await engine.read('allRoutes'), await engine.read('oldestWaiting'), Date.now());
     },

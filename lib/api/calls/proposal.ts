@@ -1,27 +1,28 @@
-// Create rule: a rule for the unmatched cases of one cause, and what it would do.
+// Proposes a rule for the unmatched cases that share a cause, and reports which stored messages it would match.
 import { readDocument } from '../../document/document';
 import type { Subject } from '../../document/field';
 import type { Engine } from '../../engine/engine';
 import { subjectOf } from '../../engine/intake/intake';
-import { clears, messagesOf, REPLAYED } from '../../engine/snapshots/replay';
+import { clears, messagesOf } from '../../engine/snapshots/replay';
 import type { Trial } from '../../engine/snapshots/trial';
 import { Words } from '../../engine/snapshots/words';
+import { shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import { outputsOf, type Rule } from '../../model/rules';
-import type { ProposalView } from '../../model/snapshot-views';
+import { DEFAULT_REPLAY_LIMIT, type ProposalView } from '../../model/snapshot-views';
 import type { Case, StoredRecord } from '../../model/work';
 import { proposeRule } from '../../rules/propose';
 import { decode } from '../../store/encoding';
-import { call, type Context } from '../call';
+import type { Context } from '../call';
 import { FLOWS, requestFor, trialOf } from '../draft-input';
+import { endpoint } from '../endpoint';
 import { MASK, Masks } from '../masking/masks';
 import { recordView } from '../masking/record';
-import { COUNT, ID, listOf, OBJECT, shape, TEXT } from '../schema';
 
 const MOST_SAMPLES = 200;
 const MOST_SAMPLED_TEXT = 8 * 1024 * 1024;
 
-/** A rule is shown and goes into the flows, so it is made from what may be shown of a record. */
+/** The proposed rule is shown and saved in the flows, so it is built from masked records. */
 function masked(record: StoredRecord): { subject: Subject; size: number } {
   const masks = new Masks();
   const { payload, headers, properties } = recordView(record, masks);
@@ -29,7 +30,7 @@ function masked(record: StoredRecord): { subject: Subject; size: number } {
   return { subject: subjectOf({ record: shown, document: readDocument(payload) }), size: JSON.stringify(shown).length };
 }
 
-/** The case itself and the newest with the same cause, as far as the draft leaves them unmatched. */
+/** The records of this case and of the newest ones with the same cause, less those that the draft already matches. */
 async function samples(engine: Engine, item: Case, own: StoredRecord, draft: Trial): Promise<Subject[]> {
   const subjects: Subject[] = [];
   let total = 0;
@@ -57,7 +58,7 @@ function ruleFor(draft: Trial, subjects: Subject[]): Rule {
   return rule;
 }
 
-async function propose({ id, flows }: { id: number; flows: object[] }, context: Context): Promise<ProposalView> {
+async function propose(id: number, flows: object[], context: Context): Promise<ProposalView> {
   const { services, language } = context;
   const { engine } = services;
   const found = await engine.read('caseWithRecord', id);
@@ -85,35 +86,24 @@ async function propose({ id, flows }: { id: number; flows: object[] }, context: 
     others: [],
   };
   const ofCause = new Set<number>();
-  for await (const { operation } of messagesOf(engine, { route, causeGroup }, REPLAYED)) ofCause.add(operation.id);
-  for await (const { operation, record } of messagesOf(engine, { route, open: true }, REPLAYED)) {
+  for await (const { operation } of messagesOf(engine, { route, causeGroup }, DEFAULT_REPLAY_LIMIT))
+    ofCause.add(operation.id);
+  for await (const { operation, record } of messagesOf(engine, { route, open: true }, DEFAULT_REPLAY_LIMIT)) {
     const verdict = extended.judge(record);
     if (takes(verdict) && clears(operation, verdict)) view.cleared.push(operation.id);
   }
-  for await (const { operation, record } of messagesOf(engine, { route }, REPLAYED)) {
+  for await (const { operation, record } of messagesOf(engine, { route }, DEFAULT_REPLAY_LIMIT)) {
     view.checked += 1;
     if (!ofCause.has(operation.id) && takes(extended.judge(record))) view.others.push(operation.id);
   }
   return view;
 }
 
-export const proposalCalls = [
-  call({
-    method: 'POST',
-    path: 'cases/:id/proposal',
+export const proposalEndpoints = [
+  endpoint('POST cases/:id/proposal', {
     summary: 'Propose a last rule for an unmatched case and those with the same cause. Nothing is changed.',
     access: [['flows.write', 'dispatch.clarification.read', 'dispatch.history.read']],
-    input: { flows: FLOWS },
-    required: ['flows'],
-    answer: shape({
-      node: TEXT,
-      rule: OBJECT,
-      condition: TEXT,
-      outputs: listOf(TEXT),
-      checked: COUNT,
-      cleared: listOf(ID),
-      others: listOf(ID),
-    }),
-    handle: propose,
+    body: shape({ flows: FLOWS }),
+    handle: ({ params, body }, context) => propose(params.id, body.flows, context),
   }),
 ];

@@ -1,19 +1,14 @@
 import { clearBacklog } from '../../engine/clarification';
+import { about, FLAG, NAME, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import type { RouteState } from '../../model/routes';
-import type { RouteView } from '../../model/views';
+import { CURSOR, type RouteView } from '../../model/views';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
-import { call, type Context } from '../call';
-import { about, COUNT, FLAG, listOf, NAME, NOTE, shape } from '../schema';
-import { isWorthListing, routeViews } from '../views/execution';
-import { ROUTE_STATE } from '../views/schemas';
-
-interface Clearing {
-  id: string;
-  to?: string;
-  note?: string | null;
-}
+import type { Context } from '../call';
+import { endpoint } from '../endpoint';
+import { NOTE } from '../parameters';
+import { isWorthListing, routeViewer } from '../views/execution';
 
 async function findRoute(id: string, { services }: Context): Promise<RouteState> {
   const route = (await services.engine.read('allRoutes')).find((known) => known.id === id);
@@ -21,73 +16,62 @@ async function findRoute(id: string, { services }: Context): Promise<RouteState>
   return route;
 }
 
-const show = async (id: string, context: Context): Promise<RouteView | undefined> =>
-  (await routeViews([await findRoute(id, context)], context))[0];
+async function show(id: string, context: Context): Promise<RouteView> {
+  const route = await findRoute(id, context);
+  return (await routeViewer([route], context))(route);
+}
 
-async function clear({ id, to, note }: Clearing, context: Context): Promise<{ count: number }> {
+/** Moves the route's waiting operations to the route `to` or, without one, closes them. */
+async function clear(
+  id: string,
+  { to, note }: { to?: string; note?: string | null },
+  context: Context,
+): Promise<{ count: number }> {
   await findRoute(id, context);
   return { count: await clearBacklog(context.services.engine, id, to, actorOf(context, note)) };
 }
 
-export const routeCalls = [
-  call({
-    method: 'GET',
-    path: 'routes',
+export const routeEndpoints = [
+  endpoint('GET routes', {
     summary: 'List the dispatches and routes, by name',
     access: read('execution'),
-    answer: shape({ items: listOf(ROUTE_STATE), next: { type: 'null' } }),
     async handle(_input, context) {
       const { services } = context;
       const routes = (await services.engine.read('allRoutes')).filter((route) => isWorthListing(route, services));
       routes.sort((a, b) => a.name.localeCompare(b.name) || a.id.localeCompare(b.id));
-      return { items: await routeViews(routes, context), next: null };
+      return { items: routes.map(await routeViewer(routes, context)), next: null };
     },
   }),
-  call({
-    method: 'PUT',
-    path: 'routes/:id/automation',
+  endpoint('PUT routes/:id/automation', {
     summary: 'Switch a route’s automation on or off',
     access: full('execution'),
-    input: { on: FLAG },
-    required: ['on'],
-    answer: ROUTE_STATE,
-    async handle({ id, on }: { id: string; on: boolean }, context) {
+    body: shape({ on: FLAG }),
+    async handle({ params: { id }, body: { on } }, context) {
       await findRoute(id, context);
       await context.services.engine.commit('setAutomation', { route: id, on });
       return show(id, context);
     },
   }),
-  call({
-    method: 'PUT',
-    path: 'routes/:id/cursor',
+  endpoint('PUT routes/:id/cursor', {
     summary: 'Set a route’s cursor back',
     access: full('execution'),
-    input: { value: about('An earlier value, or null to clear it', { type: ['string', 'number', 'null'] }) },
-    required: ['value'],
-    answer: ROUTE_STATE,
-    async handle({ id, value }: { id: string; value: unknown }, context) {
+    body: shape({ value: about('An earlier value, or null to clear it', CURSOR) }),
+    async handle({ params: { id }, body: { value } }, context) {
       await findRoute(id, context);
       await context.services.runs.setCursor(id, value);
       return show(id, context);
     },
   }),
-  call({
-    method: 'POST',
-    path: 'routes/:id/backlog/move',
+  endpoint('POST routes/:id/backlog/move', {
     summary: 'Send a route’s waiting operations to another route',
     access: full('execution'),
-    input: { to: NAME, note: NOTE },
-    required: ['to'],
-    answer: shape({ count: COUNT }),
-    handle: clear,
+    body: shape({ to: NAME, note: NOTE }),
+    handle: ({ params, body }, context) => clear(params.id, body, context),
   }),
-  call({
-    method: 'POST',
-    path: 'routes/:id/backlog/close',
+  endpoint('POST routes/:id/backlog/close', {
     summary: 'Give a route’s waiting operations up',
     access: full('execution'),
-    input: { note: NOTE },
-    answer: shape({ count: COUNT }),
-    handle: clear,
+    body: shape({ note: NOTE }),
+    handle: ({ params, body }, context) => clear(params.id, body, context),
   }),
 ];

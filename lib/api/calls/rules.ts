@@ -1,51 +1,53 @@
-// What the dispatch form asks while rules are written. Nothing here touches the store.
+// The endpoints that the dispatch form uses while rules are written. Nothing here touches the store.
+import { Type, type Static } from '@sinclair/typebox';
 import { payloadOf, readDocument, type Document } from '../../document/document';
 import type { Subject } from '../../document/field';
 import { listFields } from '../../document/outline';
 import { splitRecords } from '../../document/records';
 import { optionalField } from '../../engine/intake/intake';
+import { about, ANY, OBJECT, oneOf, orNull, shape, TEXT } from '../../model/json-schema';
 import { describe, problem, ProblemError } from '../../model/problem';
 import type { LookupView } from '../../model/views';
 import { lintRules } from '../../rules/lint';
 import { lookUp } from '../../rules/lookup';
 import { compileRules } from '../../rules/rule-set';
 import type { Access } from '../access';
-import { call, type Context, type Placed, type Resolved, type Services } from '../call';
-import { about, ANY, listOf, OBJECT, oneOf, orNull, shape, TEXT } from '../schema';
-import { ERROR, NEAR_MISS } from '../views/schemas';
+import type { Context, Resolved, Services } from '../call';
+import { endpoint } from '../endpoint';
 
-interface Trial extends Partial<Placed> {
-  rules: unknown;
-  match?: string;
-  payload?: unknown;
-  headers?: Record<string, unknown> | null;
-  msg?: Record<string, unknown> | null;
-  each?: string | null;
-}
-
-/** A path's filter is evaluated as an expression, which only those may cause who may deploy flows. */
+/** A JSONPath filter is evaluated as an expression, so only those who may deploy flows may send one. */
 const DESIGNERS: Access = [['flows.write']];
-const RULES = {
-  rules: about('A dispatch node’s rules', ANY),
-  match: { anyOf: [oneOf(['first', 'all']), { type: 'string', pattern: '^\\$[{(]' }] },
-  each: about('A field that splits the payload. Its first record is looked up.', orNull(TEXT)),
-  node: about('The id of the dispatch, whose deployed environment then replaces `${NAME}`', TEXT),
-  flow: about('The id of its tab, if it is not deployed there yet', TEXT),
-  group: about('The id of its group on that tab', TEXT),
-};
 const PAYLOAD = about('An object, or text that holds JSON or XML', ANY);
 
-/** In a subflow, the first deployed instance stands for all. */
-function resolved(trial: Trial, services: Services): Resolved<Trial> {
-  const { node, flow, group, rules, match, each } = trial;
-  if (node === undefined) return { value: trial, unset: [] };
+type RulesBody = Static<typeof RULES_BODY>;
+const RULES_BODY = shape({
+  rules: about('A dispatch node’s rules', ANY),
+  match: Type.Optional(Type.Union([oneOf(['first', 'all']), Type.String({ pattern: '^\\$[{(]' })])),
+  each: Type.Optional(about('A field that splits the payload. Its first record is looked up.', orNull(TEXT))),
+  node: Type.Optional(about('The id of the dispatch, whose deployed environment then replaces `${NAME}`', TEXT)),
+  flow: Type.Optional(about('The id of its tab, if it is not deployed there yet', TEXT)),
+  group: Type.Optional(about('The id of its group on that tab', TEXT)),
+});
+
+type LookupBody = Static<typeof LOOKUP_BODY>;
+const LOOKUP_BODY = shape({
+  ...RULES_BODY.properties,
+  payload: Type.Optional(PAYLOAD),
+  headers: Type.Optional(orNull(OBJECT)),
+  msg: Type.Optional(about('Other message properties', orNull(OBJECT))),
+});
+
+/** Replaces each `${NAME}` from the node's environment. For a node in a subflow, that of the first deployed instance. */
+function resolved<Body extends RulesBody>(body: Body, services: Services): Resolved<Body> {
+  const { node, flow, group, rules, match, each } = body;
+  if (node === undefined) return { value: body, unset: [] };
   const instance = services.configuration.find(({ id, canvas }) => canvas.id === node && id !== node);
   const place = instance ? { node: instance.id } : { node, flow, group };
   const { value, unset } = services.withEnvironment(place, { rules, match, each });
-  return { value: { ...trial, ...value }, unset };
+  return { value: { ...body, ...value }, unset };
 }
 
-function subjectOf({ payload, headers: given, msg, each }: Trial): Subject {
+function subjectOf({ payload, headers: given, msg, each }: LookupBody): Subject {
   const headers = Object.fromEntries(Object.entries(given ?? {}).map(([name, value]) => [name.toLowerCase(), value]));
   const contentType = headers['content-type'];
   const of = (document: Document): Subject => ({
@@ -61,55 +63,35 @@ function subjectOf({ payload, headers: given, msg, each }: Trial): Subject {
   return of(first);
 }
 
-function lookup(given: Trial, { language, services }: Context): LookupView {
-  const trial = resolved(given, services).value;
-  const found = lookUp(compileRules(trial.rules), subjectOf(trial), trial.match === 'all');
+function lookup(given: LookupBody, { language, services }: Context): LookupView {
+  const body = resolved(given, services).value;
+  const found = lookUp(compileRules(body.rules), subjectOf(body), body.match === 'all');
   const { rule, to, payload = null, verdicts, problem: cause, nearMiss } = found;
   const error = cause && { code: cause.code, message: describe(cause, language) };
   return { rule, to, payload, verdicts, error, nearMiss };
 }
 
-export const ruleCalls = [
-  call({
-    method: 'POST',
-    path: 'lookup',
+export const ruleEndpoints = [
+  endpoint('POST lookup', {
     summary: 'Say where a message would go, and why',
     access: DESIGNERS,
-    input: {
-      ...RULES,
-      payload: PAYLOAD,
-      headers: orNull(OBJECT),
-      msg: about('Other message properties', orNull(OBJECT)),
-    },
-    required: ['rules'],
-    answer: shape(
-      { rule: orNull(TEXT), to: orNull(TEXT), payload: ANY, verdicts: listOf(OBJECT) },
-      { error: ERROR, nearMiss: NEAR_MISS },
-    ),
-    handle: lookup,
+    body: LOOKUP_BODY,
+    handle: ({ body }, context) => lookup(body, context),
   }),
-  call({
-    method: 'POST',
-    path: 'rules/check',
+  endpoint('POST rules/check', {
     summary: 'Find mistakes in rules',
     access: DESIGNERS,
-    input: RULES,
-    required: ['rules'],
-    answer: shape({ findings: listOf(OBJECT), unset: about('Names with no value in the environment', listOf(TEXT)) }),
-    handle(given: Trial, { language, services }) {
-      const { value, unset } = resolved(given, services);
+    body: RULES_BODY,
+    handle({ body }, { language, services }) {
+      const { value, unset } = resolved(body, services);
       const findings = lintRules(value.rules, { all: value.match === 'all' });
       return { findings: findings.map((each) => ({ ...each, message: describe(each.problem, language) })), unset };
     },
   }),
-  call({
-    method: 'POST',
-    path: 'rules/fields',
+  endpoint('POST rules/fields', {
     summary: 'List the fields of a payload',
     access: DESIGNERS,
-    input: { payload: PAYLOAD },
-    required: ['payload'],
-    answer: shape({ fields: listOf(shape({ field: TEXT, example: TEXT })) }),
-    handle: ({ payload }: { payload: unknown }) => ({ fields: listFields(readDocument(payload)) }),
+    body: shape({ payload: PAYLOAD }),
+    handle: ({ body: { payload } }) => ({ fields: listFields(readDocument(payload)) }),
   }),
 ];

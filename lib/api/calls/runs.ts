@@ -1,25 +1,33 @@
+import { Type, type Static } from '@sinclair/typebox';
 import { isRounded } from '../../document/json';
-import type { StartRequest } from '../../engine/runs/runs';
+import { about, either, FLAG, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
-import type { RunView } from '../../model/views';
+import { RUN_TYPE, type RunView } from '../../model/views';
 import { full, read } from '../access';
-import { call, type Context } from '../call';
-import { pageSchema, PAGING, readPage, type Paging } from '../paging';
-import { about, FLAG, ROUTE } from '../schema';
+import type { Context } from '../call';
+import { endpoint } from '../endpoint';
+import { PAGING, readPage } from '../paging';
+import { ROUTE_ID } from '../parameters';
 import { runView } from '../views/execution';
-import { RUN, RUN_TYPE } from '../views/schemas';
 import { wordingOf } from '../views/wording';
 
-async function show({ id }: { id: number }, context: Context): Promise<RunView> {
+const KEYS = Type.Unsafe<string | (string | number)[]>({
+  type: ['array', 'string'],
+  items: either('string', 'number'),
+});
+const START_BODY = shape({
+  type: Type.Optional(about('Without it, `keys` if there are any, or else the trigger’s own', RUN_TYPE)),
+  keys: Type.Optional(about('A list, or pasted text', KEYS)),
+  force: Type.Optional(about('Also send unchanged records', FLAG)),
+});
+
+async function show(id: number, context: Context): Promise<RunView> {
   const run = await context.services.engine.read('runById', id);
   if (!run) throw new ProblemError(problem('data', 'run-not-found', { id }));
   return runView(run, await wordingOf(context));
 }
 
-async function start(
-  { id: route, ...request }: { id: string } & Pick<StartRequest, 'type' | 'keys' | 'force'>,
-  context: Context,
-): Promise<RunView | null> {
+async function start(route: string, request: Static<typeof START_BODY>, context: Context): Promise<RunView> {
   const { type = 'keys', keys = [] } = request;
   const rounded = [keys].flat().find(isRounded);
   if (rounded) throw new ProblemError(problem('data', 'send-as-text', { value: String(rounded) }));
@@ -27,53 +35,38 @@ async function start(
   if (type !== 'keys' && keys.length > 0) throw new ProblemError(problem('data', 'keys-unwanted', { type }));
   const user = context.caller.user ?? undefined;
   const run = await context.services.runs.start({ ...request, route, startedBy: 'person', user });
-  return run && runView(run, await wordingOf(context));
+  if (!run) throw new Error('Only a scheduled run can be passed over');
+  return runView(run, await wordingOf(context));
 }
 
-export const runCalls = [
-  call({
-    method: 'GET',
-    path: 'runs',
+export const runEndpoints = [
+  endpoint('GET runs', {
     summary: 'List runs, newest first',
     access: read('execution'),
-    input: { route: ROUTE, ...PAGING },
-    answer: pageSchema(RUN),
-    async handle({ route, ...paging }: Paging & { route?: string }, context) {
+    query: shape({ route: Type.Optional(ROUTE_ID), ...PAGING.properties }),
+    async handle({ query: { route, ...paging } }, context) {
       const page = await readPage(paging, (range) => context.services.engine.read('findRuns', { route, ...range }));
       const wording = await wordingOf(context);
       return { ...page, items: page.items.map((run) => runView(run, wording)) };
     },
   }),
-  call({
-    method: 'GET',
-    path: 'runs/:id',
+  endpoint('GET runs/:id', {
     summary: 'Show a run',
     access: read('execution'),
-    answer: RUN,
-    handle: show,
+    handle: ({ params }, context) => show(params.id, context),
   }),
-  call({
-    method: 'POST',
-    path: 'routes/:id/runs',
+  endpoint('POST routes/:id/runs', {
     summary: 'Start a run',
     access: full('execution'),
-    input: {
-      type: about('Without it, `keys` if there are any, or else the trigger’s own', RUN_TYPE),
-      keys: about('A list, or pasted text', { type: ['array', 'string'], items: { type: ['string', 'number'] } }),
-      force: about('Also send unchanged records', FLAG),
-    },
-    answer: RUN,
-    handle: start,
+    body: START_BODY,
+    handle: ({ params, body }, context) => start(params.id, body, context),
   }),
-  call({
-    method: 'POST',
-    path: 'runs/:id/cancel',
+  endpoint('POST runs/:id/cancel', {
     summary: 'Stop a run, and withdraw its waiting operations',
     access: full('execution'),
-    answer: RUN,
-    async handle(input: { id: number }, context) {
-      await context.services.runs.cancel(input.id);
-      return show(input, context);
+    async handle({ params: { id } }, context) {
+      await context.services.runs.cancel(id);
+      return show(id, context);
     },
   }),
 ];

@@ -1,15 +1,16 @@
+import { Type } from '@sinclair/typebox';
 import { compare, contentsOf } from '../../engine/snapshots/compare';
+import { about, ID, shape } from '../../model/json-schema';
 import type { ComparisonView, ReviewView, SnapshotDetailView, SnapshotView } from '../../model/snapshot-views';
 import type { Page } from '../../model/views';
 import type { Access } from '../access';
-import { call, type Context } from '../call';
+import type { Context } from '../call';
 import { FLOWS, requestFor } from '../draft-input';
-import { pageSchema, PAGING, readPage, type Paging } from '../paging';
-import { about, ID, listOf, OBJECT, orNull, shape, TEXT } from '../schema';
-import { activeSnapshot, CHANGES, findSnapshot, nodesOf, SNAPSHOT_PARTS, snapshotView } from '../views/snapshots';
+import { endpoint } from '../endpoint';
+import { PAGING, readPage, type Paging } from '../paging';
+import { activeSnapshot, findSnapshot, nodesOf, snapshotView } from '../views/snapshots';
 
 const READERS: Access = [['flows.read']];
-const COMPARISON = { from: orNull(ID), changes: CHANGES };
 
 async function list(paging: Paging, context: Context): Promise<Page<SnapshotView>> {
   const { engine } = context.services;
@@ -20,21 +21,21 @@ async function list(paging: Paging, context: Context): Promise<Page<SnapshotView
   return { items, next };
 }
 
-async function show({ id }: { id: number }, context: Context): Promise<SnapshotDetailView> {
+async function show(id: number, context: Context): Promise<SnapshotDetailView> {
   const { engine } = context.services;
   await activeSnapshot(engine);
   const { nodes, ...head } = await findSnapshot(engine, id);
   return { ...(await snapshotView(head, context)), nodes, contents: contentsOf(nodes, context.language) };
 }
 
-async function changes({ id, from }: { id: number; from?: number }, context: Context): Promise<ComparisonView> {
+async function changes(id: number, from: number | undefined, context: Context): Promise<ComparisonView> {
   const { engine } = context.services;
   const { nodes } = await findSnapshot(engine, id);
   const before = from === undefined ? await nodesOf(engine, id - 1) : (await findSnapshot(engine, from)).nodes;
   return { from: from ?? (id - 1 || null), changes: compare(before, nodes, context.language) };
 }
 
-async function review({ flows, from }: { flows: object[]; from?: number }, context: Context): Promise<ReviewView> {
+async function review(flows: object[], from: number | undefined, context: Context): Promise<ReviewView> {
   const { services, language } = context;
   const active = await activeSnapshot(services.engine);
   const before = from === undefined ? services.configuration : (await findSnapshot(services.engine, from)).nodes;
@@ -48,41 +49,28 @@ async function review({ flows, from }: { flows: object[]; from?: number }, conte
   return { from: from ?? active, changes: found, replays };
 }
 
-export const snapshotCalls = [
-  call({
-    method: 'GET',
-    path: 'snapshots',
+export const snapshotEndpoints = [
+  endpoint('GET snapshots', {
     summary: 'List snapshots, newest first',
     access: READERS,
-    input: PAGING,
-    answer: pageSchema(shape(SNAPSHOT_PARTS)),
-    handle: list,
+    query: PAGING,
+    handle: ({ query }, context) => list(query, context),
   }),
-  call({
-    method: 'GET',
-    path: 'snapshots/:id',
+  endpoint('GET snapshots/:id', {
     summary: 'Show a snapshot’s rules, settings and wiring',
     access: READERS,
-    answer: shape({ ...SNAPSHOT_PARTS, nodes: listOf(OBJECT), contents: CHANGES }),
-    handle: show,
+    handle: ({ params }, context) => show(params.id, context),
   }),
-  call({
-    method: 'GET',
-    path: 'snapshots/:id/changes',
+  endpoint('GET snapshots/:id/changes', {
     summary: 'Say in words how a snapshot differs from another',
     access: READERS,
-    input: { from: about('The other snapshot: the one before, unless given', ID) },
-    answer: shape(COMPARISON),
-    handle: changes,
+    query: shape({ from: Type.Optional(about('The other snapshot: the one before, unless given', ID)) }),
+    handle: ({ params, query }, context) => changes(params.id, query.from, context),
   }),
-  call({
-    method: 'POST',
-    path: 'draft/review',
+  endpoint('POST draft/review', {
     summary: 'Say in words how flows differ from a snapshot',
     access: [['flows.read', 'flows.write']],
-    input: { flows: FLOWS, from: about('The snapshot: the active one, unless given', ID) },
-    required: ['flows'],
-    answer: shape({ ...COMPARISON, replays: listOf(shape({ nodeName: TEXT, request: OBJECT })) }),
-    handle: review,
+    body: shape({ flows: FLOWS, from: Type.Optional(about('The snapshot: the active one, unless given', ID)) }),
+    handle: ({ body }, context) => review(body.flows, body.from, context),
   }),
 ];

@@ -1,21 +1,22 @@
-// The table of calls over HTTP.
+// Serves the table of endpoints over HTTP.
 import type { Request, Response } from 'express';
 import { unescape } from 'node:querystring';
 import { pipeline } from 'node:stream/promises';
 import { describe, messageOf, problem, ProblemError, type Language, type Problem } from '../../model/problem';
 import { allows, type Caller } from '../access';
-import { downloadOf, type Call, type Download, type Services } from '../call';
+import type { Services } from '../call';
+import type { Download, Endpoint } from '../endpoint';
 import { perform } from '../perform';
-import { callsAt, type Found } from '../table';
+import { endpointsAt, type EndpointMatch } from '../table';
 import { isCrossSite } from './cross-site';
 import { statusOf } from './status';
 
 /** What the API needs of Node-RED. */
-export interface Host {
+export interface ApiHost {
   services(): Services;
   identify(request: Request): Promise<Caller>;
-  /** A caller lacked the permission for a call. */
-  refused(request: Request, call: Call): void;
+  /** A caller lacked the permission for an endpoint. */
+  refused(request: Request, endpoint: Endpoint): void;
   failed(error: unknown): void;
 }
 
@@ -31,23 +32,23 @@ function refuse(request: Request, response: Response, cause: Problem): void {
   response.status(status).json({ code: cause.code, message: describe(cause, languageOf(request)) });
 }
 
-function findCall({ method, path }: Request, response: Response): Found {
-  const known = callsAt(
+function findEndpoint({ method, path }: Request, response: Response): EndpointMatch {
+  const known = endpointsAt(
     path
       .split('/')
       .filter(Boolean)
       .map((part) => unescape(part)),
   );
-  const found = known.find(({ call }) => call.method === (method === 'HEAD' ? 'GET' : method));
+  const found = known.find(({ endpoint }) => endpoint.method === (method === 'HEAD' ? 'GET' : method));
   if (found) return found;
   if (known.length === 0) throw new ProblemError(problem('data', 'call-not-found', { path }));
-  const allowed = known.map(({ call }) => call.method).join(', ');
+  const allowed = known.map(({ endpoint }) => endpoint.method).join(', ');
   response.set('allow', allowed);
   throw new ProblemError(problem('data', 'wrong-method', { allowed }));
 }
 
-function inputOf(request: Request, { method }: Call): object {
-  // Node-RED reads the first, and jQuery adds the second to get past caches.
+function inputOf(request: Request, { method }: Endpoint): object {
+  // `access_token` is for Node-RED's login, and jQuery adds `_` to get past caches.
   const query = Object.entries(request.query).filter(([name]) => name !== 'access_token' && name !== '_');
   if (method === 'GET') return Object.fromEntries(query);
   if (query.length > 0) throw new ProblemError(problem('data', 'json-needed'));
@@ -60,32 +61,31 @@ function inputOf(request: Request, { method }: Call): object {
 async function send(response: Response, { type, filename }: Download, content: unknown): Promise<void> {
   const begin = (): Response => (filename ? response.attachment(filename) : response).set('content-type', type);
   if (typeof content === 'string') return void begin().send(content);
-  const pieces = content as AsyncGenerator<string>;
-  // Until the first piece is there, a failure can still be answered as one. After that it breaks the connection.
-  const first = await pieces.next();
+  const chunks = content as AsyncGenerator<string>;
+  // Until the first chunk is there, a failure can still be answered as one. After that it breaks the connection.
+  const first = await chunks.next();
   begin().write(first.value ?? '');
-  await pipeline(pieces, response);
+  await pipeline(chunks, response);
 }
 
-export async function serve(host: Host, request: Request, response: Response): Promise<void> {
+export async function serve(host: ApiHost, request: Request, response: Response): Promise<void> {
   try {
     response.set(ALWAYS);
-    const { call, id } = findCall(request, response);
+    const { endpoint, id } = findEndpoint(request, response);
     const caller = await host.identify(request);
-    if (!allows(caller, call.access)) {
-      host.refused(request, call);
-      const needed = call.access.map((permissions) => permissions.join(' + ')).join(' | ');
+    if (!allows(caller, endpoint.access)) {
+      host.refused(request, endpoint);
+      const needed = endpoint.access.map((permissions) => permissions.join(' + ')).join(' | ');
       throw new ProblemError(problem('data', 'not-allowed', { needed }));
     }
     // No browser adds a token by itself, so a page that has one was given it.
     const hasToken = caller.user !== null && /^Bearer /i.test(request.headers.authorization ?? '');
-    if (call.method !== 'GET' && !hasToken && isCrossSite(request.headers)) {
+    if (endpoint.method !== 'GET' && !hasToken && isCrossSite(request.headers)) {
       throw new ProblemError(problem('data', 'cross-site'));
     }
     const context = { services: host.services(), caller, language: languageOf(request) };
-    const answer = await perform(call, id, inputOf(request, call), context);
-    const download = downloadOf(call);
-    if (download) await send(response, download, answer);
+    const answer = await perform(endpoint, id, inputOf(request, endpoint), context);
+    if ('download' in endpoint.response) await send(response, endpoint.response.download, answer);
     else response.json(answer);
   } catch (error) {
     if (response.headersSent) return void response.destroy();
@@ -94,7 +94,7 @@ export async function serve(host: Host, request: Request, response: Response): P
   }
 }
 
-/** Answers for a body that Node-RED's own parser has refused before the API saw it. */
+/** Sends the error response for a body that Node-RED's own parser has refused before the API saw it. */
 export function refuseBody(error: unknown, request: Request, response: Response): void {
   const { limit } = error as { limit?: number };
   const cause =

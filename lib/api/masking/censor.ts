@@ -44,7 +44,7 @@ export class Censor {
     return { ...rest, params: Object.fromEntries(shown), because: because.map((cause) => this.problem(cause, secret)) };
   }
 
-  reply(reply: Result['reply']): Result['reply'] | null {
+  reply(reply: Result['reply']): NonNullable<Result['reply']> | null {
     return reply ? { ...reply, text: this.text(reply.text) } : null;
   }
 

@@ -49,15 +49,16 @@ export function isWorthListing(route: RouteState, services: Services): boolean {
   return hasWork || !(isGone(route, services) || services.passingOn.has(route.id));
 }
 
-export async function routeViews(routes: RouteState[], context: Context): Promise<RouteView[]> {
+/** Loads what the views of these routes need, and returns a function that builds the view of one. */
+export async function routeViewer(routes: RouteState[], context: Context): Promise<(route: RouteState) => RouteView> {
   const { services, language } = context;
   const { engine, runs } = services;
   const ids = routes.map(({ id }) => id);
   const [wording, lastRuns] = await Promise.all([wordingOf(context), engine.read('lastRuns', ids)]);
-  return routes.map((route) => {
+  return (route) => {
     const { id, name, kind, automation, counts, outage } = route;
     const live = engine.routes.get(id);
-    const obstacle = live?.obstacle();
+    const problem = live?.obstacle();
     const liveTriggers = runs.triggersOf(id);
     const triggers = liveTriggers.map(triggerView);
     const lastRun = lastRuns.find((run) => run.route === id);
@@ -66,8 +67,8 @@ export async function routeViews(routes: RouteState[], context: Context): Promis
       id,
       name,
       kind,
-      state: isGone(route, services) ? 'gone' : obstacle ? 'stopped' : 'active',
-      problem: obstacle ? describe(obstacle, language) : null,
+      state: isGone(route, services) ? 'gone' : problem ? 'stopped' : 'active',
+      problem: problem ? describe(problem, language) : null,
       input: live?.fedByDispatch() ? 'dispatch' : triggers.length > 0 ? 'trigger' : 'messages',
       triggers,
       runTypes: runs.typesOf(id, liveTriggers),
@@ -82,5 +83,5 @@ export async function routeViews(routes: RouteState[], context: Context): Promis
       lastRun: lastRun ? runView(lastRun, wording) : null,
       nextRunAt: automation ? (nextRunAt ?? null) : null,
     };
-  });
+  };
 }

@@ -4,22 +4,10 @@ import { problem, ProblemError } from '../../model/problem';
 import type { SnapshotView } from '../../model/snapshot-views';
 import type { Configuration, Snapshot, SnapshotHead } from '../../model/snapshots';
 import type { Context } from '../call';
-import { COUNT, FLAG, ID, listOf, oneOf, orNull, shape, TEXT, TIME } from '../schema';
 import { timeText } from './wording';
 
 const FIRST_CHANGES = 3;
 const REMEMBERED = 1000;
-
-export const CHANGES = listOf({ title: 'Change', ...shape({ node: TEXT, nodeName: TEXT, text: TEXT }) });
-export const SNAPSHOT_PARTS = {
-  id: ID,
-  createdAt: TIME,
-  user: orNull(TEXT),
-  by: oneOf(['deploy', 'start']),
-  active: FLAG,
-  changes: CHANGES,
-  changeCount: COUNT,
-};
 
 /** A deploy is answered before its snapshot is on disk, and whoever asks next expects to find it. */
 export async function activeSnapshot(engine: Engine): Promise<number | null> {

@@ -1,6 +1,6 @@
 // Runs a draft over the messages that a dispatch has stored.
 import { setImmediate as giveWay } from 'node:timers/promises';
-import type { Move, ReplayView } from '../../model/snapshot-views';
+import { DEFAULT_REPLAY_LIMIT, type Move, type ReplayView } from '../../model/snapshot-views';
 import type { Operation, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import type { MessageFilter } from '../../store/queries/snapshots';
@@ -8,7 +8,6 @@ import { storable } from '../../store/tables';
 import type { Engine } from '../engine';
 import { outputsIn, type Trial, type Verdict } from './trial';
 
-export const REPLAYED = 10_000;
 /** Milliseconds of work, after which live traffic gets its turn. */
 const SLICE = 4;
 
@@ -59,7 +58,7 @@ function moveOf({ operation: { output }, record }: StoredMessage, verdict: Verdi
 
 export type Replay = Omit<ReplayView, 'forwards'>;
 
-export async function replay(engine: Engine, dispatches: Replayed[], limit = REPLAYED): Promise<Replay> {
+export async function replay(engine: Engine, dispatches: Replayed[], limit = DEFAULT_REPLAY_LIMIT): Promise<Replay> {
   const result: Replay = { checked: 0, changed: [], moves: [], openCases: 0, cleared: [], neverHit: [], unstored: [] };
   const moves = new Map<string, Replay['moves'][number]>();
   const hit = new Set<string>();

@@ -1,4 +1,5 @@
 import { inject, ref, shallowRef, type InjectionKey, type Ref, type ShallowRef } from 'vue';
+import type { Permission } from '../../model/permissions';
 import type { RouteName, SessionView, SummaryView } from '../../model/views';
 import { createApi, type Api } from '../client/api';
 import { createWords, type Words } from '../words/words';
@@ -16,7 +17,7 @@ export interface Context extends Words {
   actions: Ref<number>;
   /** Counts the calls that were not allowed, after each of which the session is read again. */
   refusals: Ref<number>;
-  can: (permission: string) => boolean;
+  can: (permission: Permission) => boolean;
   routes: () => RouteName[];
   isShowing: () => boolean;
 }

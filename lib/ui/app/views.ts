@@ -1,5 +1,6 @@
 // Every view and every kind of detail. The menu, the address and the widget follow from these two tables.
 import type { Component } from 'vue';
+import type { Permission } from '../../model/permissions';
 import CaseDetail from '../clarification/CaseDetail.vue';
 import ClarificationView from '../clarification/ClarificationView.vue';
 import ExecutionView from '../execution/ExecutionView.vue';
@@ -16,7 +17,7 @@ export type DetailKind = 'operation' | 'case' | 'snapshot' | 'draft';
 export interface View {
   id: ViewId;
   icon: IconName;
-  permission: string;
+  permission: Permission;
   component: Component;
 }
 

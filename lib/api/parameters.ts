@@ -1,0 +1,7 @@
+// Parameters that several endpoints take.
+import { Type } from '@sinclair/typebox';
+import { about, NAME, orNull } from '../model/json-schema';
+
+export const ROUTE_ID = about('The id of a dispatch or route node', NAME);
+export const KEY = about('A whole business key', NAME);
+export const NOTE = Type.Optional(about('Kept in the trail', orNull(Type.String({ maxLength: 10_000 }))));
