@@ -303,5 +303,5 @@ export const RULE_CHECK = shape({
 });
 
 /** A field of a payload, with one of its values. */
-export type FieldView = Static<typeof FIELD>;
+export type FieldChoice = Static<typeof FIELD>;
 export const FIELD = shape({ field: TEXT, example: TEXT });

@@ -15,7 +15,7 @@ const { api, host, session, refusals, can, t } = useContext();
 
 async function readSession(): Promise<SessionView> {
   const token = host.token();
-  const answer = await api.get<SessionView>('session');
+  const answer = await api.get('session');
   if (token && answer.login && !answer.user) host.login?.forget(token);
   return answer;
 }

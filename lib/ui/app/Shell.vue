@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, watchEffect } from 'vue';
-import type { SummaryView } from '../../model/views';
 import { useLive } from '../client/live';
 import CaseCounter from '../clarification/CaseCounter.vue';
 import Icon from '../parts/Icon.vue';
@@ -13,7 +12,7 @@ import { VIEWS } from './views';
 const { api, host, place, summary, can, t, number } = useContext();
 
 const hasSummary = (): boolean => can('dispatch.history.read') || can('dispatch.clarification.read');
-const live = useLive(async () => (hasSummary() ? api.get<SummaryView>('summary') : { routes: [] }));
+const live = useLive(async () => (hasSummary() ? api.get('summary') : { routes: [] }));
 watchEffect(() => (summary.value = live.data.value));
 
 const views = computed(() => VIEWS.filter((view) => can(view.permission)));

@@ -15,7 +15,7 @@ const note = ref('');
 
 async function submit(): Promise<void> {
   const body = { ...wish.cases, note: note.value || undefined };
-  emit('started', await api.send<BulkView>('POST', `cases/${wish.action}`, body));
+  emit('started', await api.send('POST', `cases/${wish.action}`, body));
 }
 </script>
 

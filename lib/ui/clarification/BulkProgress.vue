@@ -9,7 +9,7 @@ import Notice from '../parts/Notice.vue';
 const { started } = defineProps<{ started: BulkView }>();
 const emit = defineEmits<{ ended: []; dismiss: [] }>();
 const { api, t } = useContext();
-const { data, error } = useLive(() => api.get<BulkView>(`bulks/${started.id}`), {
+const { data, error } = useLive(() => api.get(`bulks/${started.id}`), {
   repeat: ({ status }) => status === 'running',
 });
 const bulk = computed(() => data.value ?? started);

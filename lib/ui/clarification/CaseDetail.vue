@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { useTemplateRef, watch } from 'vue';
-import type { CaseDetailView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useLiveDetail } from '../client/live-detail';
 import { COLOURS } from '../parts/colours';
@@ -21,8 +20,12 @@ import Difference from './Difference.vue';
 import NearMissNote from './NearMissNote.vue';
 
 const { id } = defineProps<{ id: number }>();
-const { place, can, t } = useContext();
-const live = useLiveDetail<CaseDetailView>('cases', id);
+const { api, place, can, t } = useContext();
+const live = useLiveDetail(
+  id,
+  () => api.get(`cases/${id}`),
+  (page) => api.get('cases', page),
+);
 const detail = live.data;
 const headline = useTemplateRef('headline');
 

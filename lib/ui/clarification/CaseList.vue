@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, onUnmounted, useTemplateRef, watch } from 'vue';
-import type { CaseView } from '../../model/views';
 import { useContext } from '../app/context';
 import type { Query } from '../client/api';
 import { useLiveList } from '../client/live-list';
@@ -15,7 +14,7 @@ import type { BulkWish } from './bulk';
 import CaseTable from './CaseTable.vue';
 
 const emit = defineEmits<{ wish: [wish: BulkWish] }>();
-const { place, t } = useContext();
+const { api, place, t } = useContext();
 const { isReading, pointed } = useReading(useTemplateRef('card'));
 const ticked = defineModel<number[]>('ticked', { required: true });
 
@@ -24,7 +23,7 @@ function query(): Query {
   return { route, cause, key, q, status: status === 'all' ? undefined : status };
 }
 
-const list = useLiveList<CaseView>('cases', {
+const list = useLiveList((page) => api.get('cases', page), {
   filters: () => place.filters,
   query,
   hold: () => ticked.value.length > 0 || isReading(),

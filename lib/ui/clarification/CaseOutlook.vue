@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { OutlookView } from '../../model/snapshot-views';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import LoadState from '../parts/LoadState.vue';
@@ -11,11 +10,10 @@ import { useCanvas } from '../snapshots/review';
 const { id, known } = defineProps<{ id: number; known?: string; ofGroup?: boolean }>();
 const { api, place, t } = useContext();
 const canvas = useCanvas();
-const call = `cases/${id}/outlook`;
-const live = useLive(
-  () => (canvas?.isDirty() ? api.ask<OutlookView>(call, { flows: canvas.flows() }) : api.get<OutlookView>(call)),
-  { interval: 3000 },
-);
+const path = `cases/${id}/outlook` as const;
+const live = useLive(() => (canvas?.isDirty() ? api.ask(path, { flows: canvas.flows() }) : api.get(path)), {
+  interval: 3000,
+});
 const outlook = live.data;
 
 const destination = computed(() => {

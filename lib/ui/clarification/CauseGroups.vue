@@ -11,7 +11,7 @@ import FoundValue from './FoundValue.vue';
 
 const emit = defineEmits<{ wish: [wish: BulkWish] }>();
 const { api, place, can, t, number, shortMoment } = useContext();
-const live = useLive(() => api.get<{ items: CauseGroupView[] }>('cases/groups', { route: place.filters.route }), {
+const live = useLive(() => api.get('cases/groups', { route: place.filters.route }), {
   question: () => place.filters.route,
 });
 const groups = live.data;

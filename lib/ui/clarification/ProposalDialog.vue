@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef, watch } from 'vue';
-import type { ProposalView } from '../../model/snapshot-views';
 import { useContext } from '../app/context';
 import type { Canvas } from '../app/host';
 import FormDialog from '../parts/FormDialog.vue';
@@ -10,7 +9,7 @@ import MessageCount from '../snapshots/MessageCount.vue';
 
 const { id, canvas } = defineProps<{ id: number; canvas: Canvas }>();
 const { api, host, place, t } = useContext();
-const live = useAnswer(() => api.ask<ProposalView>(`cases/${id}/proposal`, { flows: canvas.flows() }));
+const live = useAnswer(() => api.ask(`cases/${id}/proposal`, { flows: canvas.flows() }));
 const proposal = live.data;
 const routes = computed(() => (proposal.value ? canvas.routesFor(proposal.value.node) : []));
 const name = ref('');

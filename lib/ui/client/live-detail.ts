@@ -1,23 +1,28 @@
 import { watch } from 'vue';
 import type { Page } from '../../model/views';
-import { useContext } from '../app/context';
+import type { Query } from './api';
 import { useLive, type Live } from './live';
 
-/** A detail carries a record of any size, so it is read again only when its row in the list has changed. */
-export function useLiveDetail<Detail>(
-  list: string,
+interface Row {
+  id: number;
+  status: string;
+  updatedAt: string;
+}
+
+/** A detail carries a record of any size, so it is fetched again only when its row in the list has changed. */
+export function useLiveDetail<Detail extends Row>(
   id: number,
+  fetchDetail: () => Promise<Detail>,
+  fetchPage: (query: Query) => Promise<Page<Row>>,
   repeat: (detail: Detail) => boolean = () => false,
 ): Live<Detail> {
-  const { api } = useContext();
-  const detail = useLive(() => api.get<Detail>(`${list}/${id}`), { repeat });
-  const row = useLive(() => api.get<Page<object>>(list, { before: id + 1, limit: 1 }));
+  const detail = useLive(fetchDetail, { repeat });
+  const row = useLive(() => fetchPage({ before: id + 1, limit: 1 }));
 
   watch([row.data, detail.data], ([page, shown], [earlierPage]) => {
-    const current = page?.items[0] as Record<string, unknown> | undefined;
-    const known = shown as Record<string, unknown> | undefined;
-    if (page === earlierPage || current?.id !== id || !known) return;
-    if (current.status !== known.status || current.updatedAt !== known.updatedAt) detail.refresh();
+    const current = page?.items[0];
+    if (page === earlierPage || current?.id !== id || !shown) return;
+    if (current.status !== shown.status || current.updatedAt !== shown.updatedAt) detail.refresh();
   });
   return detail;
 }

@@ -1,6 +1,5 @@
 import { computed, ref, shallowRef, watch, type ComputedRef, type Ref } from 'vue';
 import type { Page } from '../../model/views';
-import { useContext } from '../app/context';
 import type { Query } from './api';
 import { useLive, type Live } from './live';
 
@@ -24,7 +23,7 @@ export interface LiveList<Row> extends Live<Listing<Row>> {
 
 /** A page of a list that updates by itself, but neither adds nor drops a row while `hold` says so. */
 export function useLiveList<Row extends { id: number }>(
-  call: string,
+  fetchPage: (query: Query) => Promise<Page<Row>>,
   {
     filters,
     query,
@@ -33,13 +32,12 @@ export function useLiveList<Row extends { id: number }>(
     limit = 50,
   }: { filters: () => unknown; query: () => Query; hold: () => boolean; repeat?: () => boolean; limit?: number },
 ): LiveList<Row> {
-  const { api } = useContext();
   const paused = ref(false);
   const pageStarts = shallowRef<number[]>([]);
 
   async function load(shown: Listing<Row> | undefined): Promise<Listing<Row>> {
     const asked = query();
-    const read = (before?: number): Promise<Page<Row>> => api.get(call, { ...asked, limit, before });
+    const read = (before?: number): Promise<Page<Row>> => fetchPage({ ...asked, limit, before });
     const page = await read(pageStarts.value.at(-1));
     const top = shown?.items[0]?.id;
     if (!shown || !top || !(paused.value || hold()))

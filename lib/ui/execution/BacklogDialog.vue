@@ -14,8 +14,7 @@ const note = ref('');
 
 async function submit(): Promise<void> {
   const body = action === 'move' ? { to: to.value } : { note: note.value || undefined };
-  const call = `routes/${encodeURIComponent(route.id)}/backlog/${action}`;
-  const { count } = await api.send<{ count: number }>('POST', call, body);
+  const { count } = await api.send('POST', `routes/${encodeURIComponent(route.id)}/backlog/${action}`, body);
   emit('done', t(`backlog.${action}.done`, { count }));
 }
 </script>

@@ -16,7 +16,7 @@ import StartRunDialog from './StartRunDialog.vue';
 import TransferDialog from './TransferDialog.vue';
 
 const { api, t } = useContext();
-const live = useLive(() => api.get<{ items: RouteView[] }>('routes'));
+const live = useLive(() => api.get('routes'));
 
 /** A dispatch has nothing to operate, and neither has a route that is gone, unless work was left in it. */
 const routes = computed(() =>

@@ -1,12 +1,11 @@
 <script setup lang="ts">
-import type { RunView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import RunSummary from './RunSummary.vue';
 
 const { id } = defineProps<{ id: string }>();
 const { api } = useContext();
-const { data: run } = useLive(() => api.get<RunView>(`runs/${encodeURIComponent(id)}`), { question: () => id });
+const { data: run } = useLive(() => api.get(`runs/${Number(id)}`), { question: () => id });
 </script>
 
 <template>

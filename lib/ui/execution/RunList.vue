@@ -1,15 +1,14 @@
 <script setup lang="ts">
 import { useTemplateRef } from 'vue';
-import type { RunView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useLiveList } from '../client/live-list';
 import LoadState from '../parts/LoadState.vue';
 import Pager from '../parts/Pager.vue';
 import RunSummary from './RunSummary.vue';
 
-const { t } = useContext();
+const { api, t } = useContext();
 const card = useTemplateRef('card');
-const list = useLiveList<RunView>('runs', {
+const list = useLiveList((page) => api.get('runs', page), {
   filters: () => null,
   query: () => ({}),
   hold: () => Boolean(card.value?.querySelector('li :focus-visible, dialog')),

@@ -8,7 +8,7 @@ import RunSummary from './RunSummary.vue';
 const { started } = defineProps<{ started: RunView }>();
 const emit = defineEmits<{ close: [] }>();
 const { api, place, can, t } = useContext();
-const { data: run } = useLive(() => api.get<RunView>(`runs/${started.id}`));
+const { data: run } = useLive(() => api.get(`runs/${started.id}`));
 </script>
 
 <template>

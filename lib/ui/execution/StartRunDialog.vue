@@ -13,7 +13,7 @@ const force = ref(false);
 
 async function submit(): Promise<void> {
   const body = { type: type.value, force: force.value };
-  emit('started', await api.send<RunView>('POST', `routes/${encodeURIComponent(route.id)}/runs`, body));
+  emit('started', await api.send('POST', `routes/${encodeURIComponent(route.id)}/runs`, body));
 }
 </script>
 

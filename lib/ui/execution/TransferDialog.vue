@@ -14,7 +14,7 @@ const keys = computed(() => splitKeys(text.value));
 
 async function submit(): Promise<void> {
   const body = { type: 'keys', keys: text.value };
-  emit('started', await api.send<RunView>('POST', `routes/${encodeURIComponent(route.id)}/runs`, body));
+  emit('started', await api.send('POST', `routes/${encodeURIComponent(route.id)}/runs`, body));
 }
 </script>
 

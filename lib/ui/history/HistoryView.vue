@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, useTemplateRef } from 'vue';
-import type { OperationView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
 import { download } from '../client/download';
@@ -23,7 +22,7 @@ import SearchNote from './SearchNote.vue';
 const { api, place, can, t } = useContext();
 const { isReading, pointed } = useReading(useTemplateRef('card'));
 const { mode, scans, query } = useSearch();
-const list = useLiveList<OperationView>('operations', {
+const list = useLiveList((page) => api.get('operations', page), {
   filters: () => [place.filters, scans.value],
   query,
   hold: () => !scans.value && isReading(),

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import type { OperationDetailView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useLiveDetail } from '../client/live-detail';
 import { COLOURS } from '../parts/colours';
@@ -15,9 +14,12 @@ import { reasonOf } from './reason';
 import StuckNotice from './StuckNotice.vue';
 
 const { id } = defineProps<{ id: number }>();
-const { place, can, t, shortMoment } = useContext();
-const live = useLiveDetail<OperationDetailView>('operations', id, ({ children }) =>
-  children.some(({ status }) => COLOURS[status] === 'blue'),
+const { api, place, can, t, shortMoment } = useContext();
+const live = useLiveDetail(
+  id,
+  () => api.get(`operations/${id}`),
+  (page) => api.get('operations', page),
+  ({ children }) => children.some(({ status }) => COLOURS[status] === 'blue'),
 );
 const operation = live.data;
 </script>

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { CaseView, Page } from '../../model/views';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import Notice from '../parts/Notice.vue';
@@ -8,7 +7,7 @@ import Notice from '../parts/Notice.vue';
 const { caseId } = defineProps<{ caseId: number }>();
 const { api, place, t } = useContext();
 // The case's row has the cause, and spares fetching the record a second time.
-const { data } = useLive(() => api.get<Page<CaseView>>('cases', { before: caseId + 1, limit: 1 }), {
+const { data } = useLive(() => api.get('cases', { before: caseId + 1, limit: 1 }), {
   repeat: () => false,
 });
 const cause = computed(() => data.value?.items.find(({ id }) => id === caseId)?.cause);

@@ -1,6 +1,5 @@
 // What the search box means. A whole key comes from an index; a part of one is looked for in every operation.
 import { computed, type ComputedRef } from 'vue';
-import type { Page } from '../../model/views';
 import { useContext } from '../app/context';
 import type { Query } from '../client/api';
 import { useLive } from '../client/live';
@@ -21,7 +20,7 @@ export function useSearch(): Search {
   const { data: probe } = useLive(
     async () => {
       const key = text();
-      return { key, found: !key || (await api.get<Page<object>>('operations', { key, limit: 1 })).items.length > 0 };
+      return { key, found: !key || (await api.get('operations', { key, limit: 1 })).items.length > 0 };
     },
     { question: text, repeat: ({ found }) => !found },
   );

@@ -3,7 +3,11 @@ import { useContext } from '../app/context';
 
 defineProps<{ kind: 'operation' | 'case' | 'snapshot'; id: number }>();
 const { place, can, t } = useContext();
-const permissions = { operation: 'dispatch.history.read', case: 'dispatch.clarification.read', snapshot: 'flows.read' };
+const permissions = {
+  operation: 'dispatch.history.read',
+  case: 'dispatch.clarification.read',
+  snapshot: 'flows.read',
+} as const;
 </script>
 
 <template>

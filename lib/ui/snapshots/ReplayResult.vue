@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import type { Move, ReplayRequest, ReplayView } from '../../model/snapshot-views';
+import type { Move, ReplayRequest } from '../../model/snapshot-views';
 import { useContext } from '../app/context';
 import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
@@ -13,7 +13,7 @@ const LIMITS = [100, 1000, 10_000, 100_000];
 const MOST_NAMED = 30;
 const limit = ref(10_000);
 const question = (): ReplayRequest => ({ ...request, limit: limit.value });
-const live = useAnswer(() => api.ask<ReplayView>('replay', question()), question);
+const live = useAnswer(() => api.ask('replay', question()), question);
 const replay = live.data;
 
 const named = (first: string | null, further: string[] = []): string =>

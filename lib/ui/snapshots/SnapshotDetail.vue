@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue';
-import type { ChangeView, ComparisonView, SnapshotDetailView, SnapshotView } from '../../model/snapshot-views';
-import type { Page } from '../../model/views';
+import type { ChangeView } from '../../model/snapshot-views';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
 import { useLive } from '../client/live';
@@ -16,9 +15,9 @@ const { id } = defineProps<{ id: number }>();
 const { api, place, t } = useContext();
 const canvas = useCanvas();
 const once = { repeat: () => false };
-const live = useLive(() => api.get<SnapshotDetailView>(`snapshots/${id}`), once);
+const live = useLive(() => api.get(`snapshots/${id}`), once);
 const snapshot = live.data;
-const newest = useLive(() => api.get<Page<SnapshotView>>('snapshots', { limit: 1 }), once);
+const newest = useLive(() => api.get('snapshots', { limit: 1 }), once);
 /** Snapshots are numbered without gaps. */
 const others = computed(() => {
   const last = newest.data.value?.items[0]?.id ?? id;
@@ -28,13 +27,10 @@ const others = computed(() => {
 /** Changes are always told from the earlier one to the later. 0 stands for the time before the first. */
 const other = ref(id - 1);
 const pair = computed(() => ({ from: Math.min(id, other.value), to: Math.max(id, other.value) }));
-const comparison = useLive(
-  () => api.get<ComparisonView>(`snapshots/${pair.value.to}/changes`, { from: pair.value.from }),
-  {
-    ...once,
-    question: () => other.value,
-  },
-);
+const comparison = useLive(() => api.get(`snapshots/${pair.value.to}/changes`, { from: pair.value.from }), {
+  ...once,
+  question: () => other.value,
+});
 
 const { run, busy, error } = useAction();
 const restored = shallowRef<{ any: boolean; gaps: string[]; rest: ChangeView[] }>();
@@ -42,7 +38,7 @@ const restored = shallowRef<{ any: boolean; gaps: string[]; rest: ChangeView[] }
 async function restore(): Promise<void> {
   if (!canvas || !snapshot.value) return;
   const differences = async (): Promise<ChangeView[]> =>
-    (await api.ask<ComparisonView>('draft/review', { flows: canvas.flows(), from: id })).changes;
+    (await api.ask('draft/review', { flows: canvas.flows(), from: id })).changes;
   const changes = await differences();
   const differing = snapshot.value.nodes.filter((node) => changes.some((change) => change.node === node.id));
   restored.value = { any: differing.length > 0, gaps: canvas.restore(differing), rest: await differences() };

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import type { SnapshotView } from '../../model/snapshot-views';
 import { useContext } from '../app/context';
 import { useLiveList } from '../client/live-list';
 import EmptyState from '../parts/EmptyState.vue';
@@ -9,9 +8,9 @@ import DraftCard from './DraftCard.vue';
 import { useCanvas } from './review';
 import SnapshotOrigin from './SnapshotOrigin.vue';
 
-const { place, t } = useContext();
+const { api, place, t } = useContext();
 const canvas = useCanvas();
-const list = useLiveList<SnapshotView>('snapshots', {
+const list = useLiveList((page) => api.get('snapshots', page), {
   filters: () => null,
   query: () => ({}),
   hold: () => false,

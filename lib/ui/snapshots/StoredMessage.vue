@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import type { OperationDetailView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import LoadState from '../parts/LoadState.vue';
@@ -10,7 +9,7 @@ import RecordSection from '../parts/RecordSection.vue';
 
 const { id } = defineProps<{ id: number }>();
 const { api, t } = useContext();
-const live = useLive(() => api.get<OperationDetailView>(`operations/${id}`), { repeat: () => false });
+const live = useLive(() => api.get(`operations/${id}`), { repeat: () => false });
 const operation = live.data;
 const beginning = computed(() => operation.value && recordText(operation.value.record).slice(0, 300));
 const opened = ref(false);

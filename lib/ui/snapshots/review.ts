@@ -20,6 +20,6 @@ export function useReview(canvas: Canvas): Live<ReviewView & { dirty: boolean }>
     const flows = canvas.flows();
     const asked = JSON.stringify([flows, Math.floor(Date.now() / ASK_AGAIN)]);
     if (previous?.asked === asked) return previous;
-    return { ...(await api.ask<ReviewView>('draft/review', { flows })), dirty: true, asked };
+    return { ...(await api.ask('draft/review', { flows })), dirty: true, asked };
   });
 }

@@ -50,7 +50,7 @@ export function offerSavedDraft(): void {
   RED.events.on('flows:loaded', () => {
     if (!mayKeepDraft()) return;
     // Where the store is away, the nodes say so, and the draft is offered the next time.
-    callApi<DraftView>('draft').then(
+    callApi('draft').then(
       (draft) => draft.changes.length > 0 && offer(draft),
       () => undefined,
     );

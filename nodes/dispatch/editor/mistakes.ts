@@ -55,7 +55,7 @@ export interface RuleCheck {
 /** Takes the rules as they are saved, since that is how Deploy will see them. */
 export async function checkRules(node: DispatchNode, rules: unknown, options: Options): Promise<RuleCheck> {
   if (!isFromEnvironment(rules) && !(Array.isArray(rules) && rules.length)) return { findings: [], unset: [] };
-  const { findings, unset } = await callApi<RuleCheck>('rules/check', trialOf(node, rules, options));
+  const { findings, unset } = await callApi('rules/check', trialOf(node, rules, options));
   if (isFromEnvironment(rules) && unset.length) return { findings: [], unset };
   const byId = new Map(rulesOf({ rules }).map((rule) => [rule.id, rule]));
   return { findings: findings.filter((finding) => !restsOn(unset, byId.get(finding.rule), finding)), unset };

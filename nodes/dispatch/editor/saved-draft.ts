@@ -34,7 +34,7 @@ function asInPanel(entry: FlowEntry, { node, rules, options }: PanelState): Flow
 }
 
 /** One call at a time, so that an older state cannot overtake a newer one. */
-function send(call: string, body: object): void {
+function send(call: 'draft' | 'draft/discard', body: object): void {
   queue = queue
     .then(() => callApi(call, body))
     .then(

@@ -1,3 +1,4 @@
+import type { PathFor, ResponseAt } from '../../../lib/model/responses';
 import type { ErrorView } from '../../../lib/model/views';
 import { formText, language } from './texts';
 
@@ -18,14 +19,18 @@ function causeOf({ status, responseJSON }: JQuery.jqXHR): string {
 }
 
 /** A GET, or a POST if there is a body. It goes through jQuery, to which the editor adds its login. */
-export function callApi<Answer>(call: string, body?: object): Promise<Answer> {
+export function callApi<Path extends PathFor<'GET'>>(
+  path: Path | `${Path}?${string}`,
+): Promise<ResponseAt<'GET', Path>>;
+export function callApi<Path extends PathFor<'POST'>>(path: Path, body: object): Promise<ResponseAt<'POST', Path>>;
+export function callApi(path: string, body?: object): Promise<unknown> {
   return new Promise((resolve, reject) => {
     void $.ajax({
-      url: `dispatch/api/${call}`,
+      url: `dispatch/api/${path}`,
       headers: { 'Accept-Language': language() },
       dataType: 'json',
       ...(body && { method: 'POST', contentType: 'application/json', data: JSON.stringify(body) }),
-      success: (answer: Answer) => resolve(answer),
+      success: resolve,
       error: (request) => reject(new ApiError(causeOf(request), request.status)),
     });
   });

@@ -1,19 +1,16 @@
 // Sample messages, and the fields that they offer to pick from.
-import type { OperationDetailView, OperationView, Page, RecordView } from '../../../lib/model/views';
+import type { FieldChoice, RecordView } from '../../../lib/model/views';
 import { callApi } from './api';
 import { RED } from './red';
 
-export interface FieldChoice {
-  field: string;
-  example: string;
-}
+export type { FieldChoice };
 
 export const mayReadHistory = (): boolean => RED.user.hasPermission('dispatch.history.read');
 
 /** The newest message that a dispatch or route has stored, with secrets masked. */
 export async function lastRecord(node: string): Promise<RecordView | undefined> {
-  const { items } = await callApi<Page<OperationView>>(`operations?route=${encodeURIComponent(node)}&limit=1`);
-  return items[0] && (await callApi<OperationDetailView>(`operations/${items[0].id}`)).record;
+  const { items } = await callApi(`operations?route=${encodeURIComponent(node)}&limit=1`);
+  return items[0] && (await callApi(`operations/${items[0].id}`)).record;
 }
 
 export const payloadText = (payload: unknown): string =>
@@ -21,7 +18,7 @@ export const payloadText = (payload: unknown): string =>
 
 export async function payloadFields(payload: string): Promise<FieldChoice[]> {
   if (!payload.trim()) return [];
-  return (await callApi<{ fields: FieldChoice[] }>('rules/fields', { payload })).fields;
+  return (await callApi('rules/fields', { payload })).fields;
 }
 
 /** `header` and `msg` fields, from the headers or the properties of a message. */
