@@ -4,6 +4,7 @@ import type { Runs } from '../engine/runs/runs';
 import type { Language } from '../model/problem';
 import type { Configuration } from '../model/snapshots';
 import type { Caller } from './access';
+import type { ApiState } from './state';
 
 /** A node, and where the editor has it if that may differ from where it is deployed. */
 export interface Placed {
@@ -18,10 +19,11 @@ export interface Resolved<Value> {
   unset: string[];
 }
 
-/** The running Node-RED. `engine` and `runs` open the store on first use, and throw if the settings are wrong. */
+/** The running Node-RED. `engine`, `runs` and `api` open the store on first use, and throw if the settings are wrong. */
 export interface Services {
   readonly engine: Engine;
   readonly runs: Runs;
+  readonly api: ApiState;
   /** The dispatches that only forward or look up. */
   readonly passingOn: ReadonlySet<string>;
   /** Whether the store can be opened without creating it. */

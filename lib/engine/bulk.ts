@@ -16,8 +16,6 @@ const GRACE = 3000;
 /** Longer than the longest wait between two attempts. */
 const PATIENCE = 15 * 60_000;
 
-const underWay = new WeakMap<Engine, Set<number>>();
-
 /** It stands in line behind an earlier operation of its key, which may be a case that nobody clears. */
 const waitsForKey = ({ status, lane }: Operation): boolean => status === 'queued' && lane === null;
 
@@ -115,22 +113,29 @@ class BulkAction {
   }
 }
 
-/** Resolves once the action is stored, while its work goes on, oldest case first. */
-export async function startBulk(engine: Engine, action: Bulk['action'], cases: number[], actor: Actor): Promise<Bulk> {
-  const ids = [...new Set(cases)].sort((a, b) => a - b);
-  const status = ids.length > 0 ? 'running' : 'completed';
-  const bulk = await engine.commit('saveBulk', { action, status, total: ids.length, done: 0, passed: 0 });
-  const mine = underWay.get(engine) ?? new Set();
-  underWay.set(engine, mine.add(bulk.id));
-  void new BulkAction(engine, { ...bulk }, actor).run(ids).then(() => mine.delete(bulk.id));
-  return bulk;
-}
+/** Starts bulk actions, and knows which of them this process is working on. */
+export class BulkActions {
+  private readonly running = new Set<number>();
 
-export async function findBulk(engine: Engine, id: number): Promise<Bulk> {
-  const mine = underWay.get(engine)?.has(id);
-  const bulk = await engine.read('bulkById', id);
-  if (!bulk) throw new ProblemError(problem('data', 'bulk-not-found', { id }));
-  const alive = mine || (engine.settings.shared && bulk.aliveUntil > Date.now());
-  if (bulk.status !== 'running' || alive) return bulk;
-  return { ...bulk, status: 'halted', problem: problem('system', 'bulk-cut-off') };
+  constructor(private readonly engine: Engine) {}
+
+  /** Resolves once the action is stored, while its work goes on, oldest case first. */
+  async start(action: Bulk['action'], cases: number[], actor: Actor): Promise<Bulk> {
+    const ids = [...new Set(cases)].sort((a, b) => a - b);
+    const status = ids.length > 0 ? 'running' : 'completed';
+    const bulk = await this.engine.commit('saveBulk', { action, status, total: ids.length, done: 0, passed: 0 });
+    this.running.add(bulk.id);
+    void new BulkAction(this.engine, { ...bulk }, actor).run(ids).then(() => this.running.delete(bulk.id));
+    return bulk;
+  }
+
+  /** One that is stored as running, but whose process has stopped, is returned as halted. */
+  async find(id: number): Promise<Bulk> {
+    const runsHere = this.running.has(id);
+    const bulk = await this.engine.read('bulkById', id);
+    if (!bulk) throw new ProblemError(problem('data', 'bulk-not-found', { id }));
+    const alive = runsHere || (this.engine.settings.shared && bulk.aliveUntil > Date.now());
+    if (bulk.status !== 'running' || alive) return bulk;
+    return { ...bulk, status: 'halted', problem: problem('system', 'bulk-cut-off') };
+  }
 }

@@ -1,6 +1,7 @@
 // What all of this package's nodes share in one Node-RED, across deploys.
 import { existsSync } from 'node:fs';
 import type { Placed, Resolved } from '../../lib/api/call';
+import { ApiState } from '../../lib/api/state';
 import { Engine } from '../../lib/engine/engine';
 import { Runs } from '../../lib/engine/runs/runs';
 import { MAX_MESSAGE_BYTES, readSettings, type Settings } from '../../lib/engine/settings';
@@ -41,7 +42,7 @@ export class Runtime {
   private readonly settings: Settings | undefined;
   private flows: FlowsEvent['config']['flows'] = [];
   private known: Wiring | undefined;
-  private opened: { engine: Engine; runs: Runs } | undefined;
+  private opened: { engine: Engine; runs: Runs; api: ApiState } | undefined;
   private started = Promise.withResolvers<void>();
   private readonly listeners = {
     'flows:starting': (event: FlowsEvent): void => this.onStarting(event),
@@ -70,6 +71,10 @@ export class Runtime {
 
   get runs(): Runs {
     return (this.opened ??= this.open()).runs;
+  }
+
+  get api(): ApiState {
+    return (this.opened ??= this.open()).api;
   }
 
   get hasStore(): boolean {
@@ -109,7 +114,7 @@ export class Runtime {
     await this.opened?.engine.close();
   }
 
-  private open(): { engine: Engine; runs: Runs } {
+  private open(): { engine: Engine; runs: Runs; api: ApiState } {
     if (!this.settings) throw new ProblemError(this.fault ?? problem('system', 'unavailable'));
     const engine = new Engine(this.settings);
     const { log } = this.RED;
@@ -118,7 +123,7 @@ export class Runtime {
       else log.info(`[dispatch] ${describe(problem('system', 'store-back'))}`);
     });
     engine.on('notice', (notice) => log.warn(`[dispatch] ${describe(notice)}`));
-    return { engine, runs: new Runs(engine) };
+    return { engine, runs: new Runs(engine), api: new ApiState(engine) };
   }
 
   private onStarting({ config }: FlowsEvent): void {

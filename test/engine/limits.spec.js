@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { clearBacklog, reprocessCase } = require('../../dist/lib/engine/clarification');
-const { startBulk } = require('../../dist/lib/engine/bulk');
+const { BulkActions } = require('../../dist/lib/engine/bulk');
 const { audit } = require('../support/audit');
 const { openClockwork } = require('../support/clockwork');
 const { onEachDatabase } = require('../support/databases');
@@ -72,7 +72,7 @@ onEachDatabase('The limits of a route', (store) => {
     await Promise.all(upTo(25).map((id) => route.send(id)));
     await route.reaches({ clarification: 25 });
     answer = COMPLETED;
-    await startBulk(engine, 'reprocess', upTo(25), {});
+    await new BulkActions(engine).start('reprocess', upTo(25), {});
     await route.reaches({ completed: 25 });
     assert.equal(most, 4);
     const { attempts } = await audit(store.location);

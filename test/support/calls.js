@@ -1,5 +1,6 @@
 // The API's calls without HTTP, on an engine from `openEngine`.
 const { perform } = require('../../dist/lib/api/perform');
+const { ApiState } = require('../../dist/lib/api/state');
 const { endpointsAt } = require('../../dist/lib/api/table');
 const { Runs } = require('../../dist/lib/engine/runs/runs');
 const { PERMISSIONS } = require('../../dist/lib/model/permissions');
@@ -7,7 +8,7 @@ const { PERMISSIONS } = require('../../dist/lib/model/permissions');
 /** Answers `(path, input) => answer`. */
 function callsOn(engine) {
   const context = {
-    services: { engine, runs: new Runs(engine), passingOn: new Set() },
+    services: { engine, runs: new Runs(engine), api: new ApiState(engine), passingOn: new Set() },
     caller: { user: 'clerk', login: true, permissions: PERMISSIONS },
     language: 'en-US',
   };

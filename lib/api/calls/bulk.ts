@@ -1,5 +1,4 @@
 import { Type, type Static } from '@sinclair/typebox';
-import { findBulk, startBulk } from '../../engine/bulk';
 import type { Bulk } from '../../model/bulk';
 import { about, ID, listOf, oneOf, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
@@ -42,7 +41,7 @@ async function idsOf({ ids, filter }: Selection, context: Context): Promise<numb
 
 async function start(action: Bulk['action'], selection: Selection, context: Context): Promise<BulkView> {
   const ids = await idsOf(selection, context);
-  return bulkView(await startBulk(context.services.engine, action, ids, actorOf(context, selection.note)), context);
+  return bulkView(await context.services.api.bulks.start(action, ids, actorOf(context, selection.note)), context);
 }
 
 export const bulkEndpoints = [
@@ -61,6 +60,6 @@ export const bulkEndpoints = [
   endpoint('GET bulks/:id', {
     summary: 'Show the progress of a bulk action',
     access: read('clarification'),
-    handle: async ({ params: { id } }, context) => bulkView(await findBulk(context.services.engine, id), context),
+    handle: async ({ params: { id } }, context) => bulkView(await context.services.api.bulks.find(id), context),
   }),
 ];

@@ -2,6 +2,7 @@
 import { Type } from '@sinclair/typebox';
 import { draftId } from '../../engine/lifecycle/snapshots';
 import { compare } from '../../engine/snapshots/compare';
+import { nodesOf } from '../../engine/snapshots/stored';
 import { about, listOf, shape, TEXT } from '../../model/json-schema';
 import type { DraftView } from '../../model/snapshot-views';
 import { essenceOf, type Configuration } from '../../model/snapshots';
@@ -9,7 +10,6 @@ import type { Access } from '../access';
 import type { Context } from '../call';
 import { FLOWS } from '../draft-input';
 import { endpoint } from '../endpoint';
-import { nodesOf } from '../views/snapshots';
 import { timeText } from '../views/wording';
 
 const DESIGNERS: Access = [['flows.read', 'flows.write']];

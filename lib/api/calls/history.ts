@@ -7,7 +7,6 @@ import { isFinished, noCounts, STATUSES, type Operation } from '../../model/work
 import { read } from '../access';
 import type { Context } from '../call';
 import { downloadEndpoint, endpoint } from '../endpoint';
-import { censorsFor } from '../masking/censor';
 import { LARGEST_PAGE, PAGING, readPage, type Paging } from '../paging';
 import { PERIOD, readPeriod } from '../period';
 import { KEY, ROUTE_ID } from '../parameters';
@@ -60,7 +59,7 @@ async function list(input: Filter & Paging, context: Context): Promise<Page<Oper
     context.services.engine.read('findOperations', { ...filter, ...range }),
   );
   const quoting = page.items.filter(hasOwnReason).map(({ id }) => id);
-  const [wording, censorOf] = await Promise.all([wordingOf(context), censorsFor(context.services.engine, quoting)]);
+  const [wording, censorOf] = await Promise.all([wordingOf(context), context.services.api.censors.load(quoting)]);
   return { ...page, items: page.items.map((operation) => operationView(operation, wording, censorOf(operation.id))) };
 }
 

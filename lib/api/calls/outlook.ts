@@ -2,6 +2,7 @@
 import { planAgain } from '../../engine/clarification';
 import type { Arrival } from '../../engine/lifecycle/accept';
 import { clears, type StoredMessage } from '../../engine/snapshots/replay';
+import { activeSnapshot, nodesOf } from '../../engine/snapshots/stored';
 import { shape } from '../../model/json-schema';
 import { problem, ProblemError, type Problem } from '../../model/problem';
 import type { OutlookView } from '../../model/snapshot-views';
@@ -12,8 +13,6 @@ import { read } from '../access';
 import type { Context, Services } from '../call';
 import { FLOWS, requestFor, trialOf } from '../draft-input';
 import { endpoint } from '../endpoint';
-import { censorsFor } from '../masking/censor';
-import { activeSnapshot, nodesOf } from '../views/snapshots';
 import { errorView, wordingOf } from '../views/wording';
 
 const essenceOfAll = (nodes: Configuration): string => nodes.map(essenceOf).join();
@@ -52,7 +51,7 @@ async function outlook(id: number, context: Context, flows?: object[]): Promise<
     activeSnapshot(engine),
     nodesOf(engine, operation.snapshot),
     wordingOf(context),
-    censorsFor(engine, [operation.id]),
+    services.api.censors.load([operation.id]),
   ]);
   const { arrivals, cause } = planNow(services, message);
   const onRoutes = arrivals.filter(({ route }) => engine.routes.get(route)?.kind === 'route');

@@ -1,5 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { compare, contentsOf } from '../../engine/snapshots/compare';
+import { activeSnapshot, findSnapshot, nodesOf } from '../../engine/snapshots/stored';
 import { about, ID, shape } from '../../model/json-schema';
 import type { ComparisonView, ReviewView, SnapshotDetailView, SnapshotView } from '../../model/snapshot-views';
 import type { Page } from '../../model/views';
@@ -8,7 +9,7 @@ import type { Context } from '../call';
 import { FLOWS, requestFor } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { PAGING, readPage, type Paging } from '../paging';
-import { activeSnapshot, findSnapshot, nodesOf, snapshotView } from '../views/snapshots';
+import { snapshotView } from '../views/snapshots';
 
 const READERS: Access = [['flows.read']];
 

@@ -1,19 +1,14 @@
 // Masks what is said about a record: causes, replies and near misses.
-import type { Engine } from '../../engine/engine';
 import type { Problem } from '../../model/problem';
 import type { NearMiss } from '../../model/rules';
-import type { Result, StoredRecord } from '../../model/work';
-import { decode } from '../../store/encoding';
-import { MASK, Masks } from './masks';
+import type { Result } from '../../model/work';
+import { MASK } from './masks';
 import { isSecretName } from './names';
-import { recordView } from './record';
 import { replaceInText } from './text';
 
 /** Anything shorter would also be found where it is not meant. */
 const SHORTEST = 4;
 const MOST_SECRETS = 200;
-const RECORDS_AT_ONCE = 10;
-const REMEMBERED = 5000;
 /** The parameters in which a problem quotes what was found at its `field`. */
 const QUOTES = new Set(['value', 'whole', 'first', 'second']);
 
@@ -60,23 +55,4 @@ export class Censor {
   private beginsInSecret(text: string): boolean {
     return text.length >= SHORTEST && this.secrets.some((secret) => secret.includes(text.slice(0, SHORTEST)));
   }
-}
-
-/** Lists are asked for again every second, and a record never changes. */
-const remembered = new WeakMap<Engine, Map<number, Censor>>();
-
-/** Answers the function that gives the censor for each of these operations. */
-export async function censorsFor(engine: Engine, operations: number[]): Promise<(operation: number) => Censor> {
-  const known = remembered.get(engine) ?? new Map<number, Censor>();
-  const missing = operations.filter((id) => !known.has(id));
-  remembered.set(engine, known.size > REMEMBERED ? new Map() : known);
-  for (let start = 0; start < missing.length; start += RECORDS_AT_ONCE) {
-    const found = await engine.read('operationsWithRecords', missing.slice(start, start + RECORDS_AT_ONCE));
-    for (const { operation, record } of found) {
-      const masks = new Masks();
-      recordView(decode<StoredRecord>(record), masks);
-      known.set(operation.id, new Censor(masks.secrets));
-    }
-  }
-  return (operation) => known.get(operation) ?? new Censor();
 }

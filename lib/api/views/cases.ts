@@ -4,7 +4,7 @@ import type { BulkView, CaseDetailView, CaseView } from '../../model/views';
 import type { Case, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import type { Context } from '../call';
-import { Censor, censorsFor } from '../masking/censor';
+import { Censor } from '../masking/censor';
 import { Masks } from '../masking/masks';
 import { recordView } from '../masking/record';
 import { errorView, timeText, wordingOf, type Wording } from './wording';
@@ -35,7 +35,7 @@ function caseView(item: Case, wording: Wording, censor: Censor): CaseView {
 /** Answers the function that shows any of these cases. */
 export async function caseViewer(items: Case[], context: Context): Promise<(item: Case) => CaseView> {
   const operations = items.map(({ operation }) => operation);
-  const [wording, censorOf] = await Promise.all([wordingOf(context), censorsFor(context.services.engine, operations)]);
+  const [wording, censorOf] = await Promise.all([wordingOf(context), context.services.api.censors.load(operations)]);
   return (item) => caseView(item, wording, censorOf(item.operation));
 }
 
