@@ -1,7 +1,7 @@
 import type { Actor } from '../model/work';
 import type { Context } from './call';
 
-/** Who goes into the trail. */
+/** The user and note to record in a case's audit trail. */
 export function actorOf({ caller: { user } }: Context, given?: string | null): Actor {
   const note = given?.trim();
   return { ...(user !== null && { user }), ...(note && { note }) };

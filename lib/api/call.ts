@@ -6,7 +6,7 @@ import type { Configuration } from '../model/snapshots';
 import type { Caller } from './access';
 import type { ApiState } from './state';
 
-/** A node, and where the editor has it if that may differ from where it is deployed. */
+/** A node's id, with its tab and group in the editor if it may not be deployed there yet. */
 export interface Placed {
   node: string;
   flow?: string;
@@ -24,7 +24,7 @@ export interface Services {
   readonly engine: Engine;
   readonly runs: Runs;
   readonly api: ApiState;
-  /** The dispatches that only forward or look up. */
+  /** The ids of the dispatch nodes whose mode is `forward` or `lookup`. */
   readonly passingOn: ReadonlySet<string>;
   /** Whether the store can be opened without creating it. */
   readonly hasStore: boolean;

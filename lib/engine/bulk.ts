@@ -1,5 +1,5 @@
-// Reprocess and Close for many cases. A reprocess goes in growing waves, so that a cause that is not mended yet costs
-// the target one call and not thousands.
+// Reprocesses or closes many cases. A reprocess goes in growing waves of 1, 10 and then 100 cases, so that a cause that
+// is not fixed yet costs the target system one request and not thousands.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bulk } from '../model/bulk';
 import { problem, ProblemError, type Problem } from '../model/problem';
@@ -11,12 +11,12 @@ import type { Engine } from './engine';
 const LARGEST_WAVE = 100;
 const LONGEST_POLL = 500;
 const HEARTBEAT = 3000;
-/** A deploy takes routes away for a moment, and the probe of an outage may succeed. */
+/** How long a route may be unavailable before the action halts. A deploy removes routes briefly, and outages end. */
 const GRACE = 3000;
-/** Longer than the longest wait between two attempts. */
-const PATIENCE = 15 * 60_000;
+/** How long a wave may make no progress. It exceeds the longest delay between two attempts. */
+const STALL_LIMIT = 15 * 60_000;
 
-/** It stands in line behind an earlier operation of its key, which may be a case that nobody clears. */
+/** Whether it waits behind an earlier operation of its key. That may be an open case, so the wait may never end. */
 const waitsForKey = ({ status, lane }: Operation): boolean => status === 'queued' && lane === null;
 
 class BulkAction {
@@ -44,28 +44,28 @@ class BulkAction {
       bulk.status = 'halted';
       bulk.problem = ProblemError.from(error).problem;
     }
-    // If the end cannot be stored, the lease runs out, and it shows as cut off.
+    // If this last save fails, the action is no longer running anywhere, and `find` reports it as halted.
     await this.save().catch(() => undefined);
   }
 
-  /** Answers the cases that were still open. */
+  /** Acts on each case of the wave, and returns the ids of those that were still open. */
   private async act(wave: number[]): Promise<number[]> {
     const { engine, bulk, actor } = this;
     const act = bulk.action === 'close' ? closeCase : reprocessCase;
     const results = await Promise.allSettled(wave.map((id) => act(engine, id, actor)));
     const taken = results.flatMap((result) => (result.status === 'fulfilled' ? result.value.id : []));
     const errors = results.flatMap((result) => (result.status === 'rejected' ? ProblemError.from(result.reason) : []));
-    const faults = errors.filter(({ code }) => code !== 'case-not-open' && code !== 'case-not-found');
+    const problems = errors.filter(({ code }) => code !== 'case-not-open' && code !== 'case-not-found');
     bulk.done += taken.length;
-    bulk.passed += errors.length - faults.length;
-    if (faults[0]) throw faults[0];
+    bulk.passed += errors.length - problems.length;
+    if (problems[0]) throw problems[0];
     return taken;
   }
 
-  /** Waits for a wave's outcome, and answers whether it showed that a cause is mended. Throws to halt. */
+  /** Waits for a wave's outcome, and returns whether any of its cases was resolved. Throws to halt the action. */
   private async succeeds(wave: number[]): Promise<boolean> {
     let progress = { state: '', at: Date.now() };
-    let unhinderedAt = Date.now();
+    let availableAt = Date.now();
     for (let pause = 10; ; pause = Math.min(pause * 1.5, LONGEST_POLL)) {
       const cases = await this.engine.read('reprocessedCases', wave);
       this.haltOnSameCause(cases);
@@ -75,13 +75,13 @@ class BulkAction {
       if (pending.length === 0) return cases.some(({ item }) => item.status === 'resolved');
 
       const now = Date.now();
-      const hindrance = await this.hindranceOf(pending);
-      if (!hindrance) unhinderedAt = now;
-      else if (now - unhinderedAt > GRACE) throw new ProblemError(problem('flow', 'bulk-hindered', {}, [hindrance]));
+      const routeProblem = await this.routeProblemOf(pending);
+      if (!routeProblem) availableAt = now;
+      else if (now - availableAt > GRACE) throw new ProblemError(problem('flow', 'bulk-hindered', {}, [routeProblem]));
       const state = pending.map(({ id, updatedAt }) => `${id} ${updatedAt}`).join();
       if (state !== progress.state) progress = { state, at: now };
-      else if (now - progress.at > PATIENCE) {
-        throw new ProblemError(problem('flow', 'bulk-stalled', { minutes: PATIENCE / 60_000 }));
+      else if (now - progress.at > STALL_LIMIT) {
+        throw new ProblemError(problem('flow', 'bulk-stalled', { minutes: STALL_LIMIT / 60_000 }));
       }
       if (now - this.savedAt > HEARTBEAT) await this.save();
       await sleep(pause, undefined, { ref: false });
@@ -95,13 +95,14 @@ class BulkAction {
     throw new ProblemError(problem(returned.detail.problem.class, 'bulk-same-cause', { id: returned.id }));
   }
 
-  private async hindranceOf(pending: Operation[]): Promise<Problem | undefined> {
+  /** Why a route of these operations cannot work on them now, if one cannot. */
+  private async routeProblemOf(pending: Operation[]): Promise<Problem | undefined> {
     const waiting = new Set(pending.map(({ route }) => route));
     for (const { id, name, outage } of await this.engine.read('allRoutes')) {
       if (!waiting.has(id)) continue;
       const live = this.engine.routes.get(id);
-      const obstacle = live ? live.obstacle() : problem('flow', 'route-gone');
-      if (obstacle) return obstacle;
+      const routeProblem = live ? live.obstacle() : problem('flow', 'route-gone');
+      if (routeProblem) return routeProblem;
       if (outage) return problem('target', 'target-down', { name });
     }
     return undefined;

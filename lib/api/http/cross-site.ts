@@ -1,4 +1,4 @@
-// A browser lets any page post a form, text or nothing to any address. Only the browser says where that came from.
+// Detects cross-site request forgery. Any page can make a browser post to any address, but not forge these headers.
 import type { IncomingHttpHeaders } from 'node:http';
 
 export function isCrossSite(headers: IncomingHttpHeaders): boolean {

@@ -1,4 +1,4 @@
-// Masks what is said about a record: causes, replies and near misses.
+// Masks secrets in text that may quote a record: error messages, the target's replies, and the closest rule's values.
 import type { Problem } from '../../model/problem';
 import type { NearMiss } from '../../model/rules';
 import type { Result } from '../../model/work';
@@ -6,7 +6,7 @@ import { MASK } from './masks';
 import { isSecretName } from './names';
 import { replaceInText } from './text';
 
-/** Anything shorter would also be found where it is not meant. */
+/** A shorter secret would also match unrelated text. */
 const SHORTEST = 4;
 const MOST_SECRETS = 200;
 /** The parameters in which a problem quotes what was found at its `field`. */
@@ -20,8 +20,8 @@ export class Censor {
 
   /** `secrets` are those of the record. They are masked also where a target repeats them without their names. */
   constructor(secrets: string[] = []) {
-    const telling = secrets.filter(({ length }) => length >= SHORTEST).slice(0, MOST_SECRETS);
-    this.secrets = telling.sort((a, b) => b.length - a.length);
+    const searchable = secrets.filter(({ length }) => length >= SHORTEST).slice(0, MOST_SECRETS);
+    this.secrets = searchable.sort((a, b) => b.length - a.length);
   }
 
   text(text: string): string {

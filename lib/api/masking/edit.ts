@@ -1,4 +1,4 @@
-// From the payload that a person saw and edited to the payload that is processed.
+// Turns a masked payload that a person has edited into the payload to process, with its secrets restored.
 import { isDeepStrictEqual } from 'node:util';
 import { payloadOf, readDocument } from '../../document/document';
 import { isRounded } from '../../document/json';
@@ -36,7 +36,7 @@ function keepTypes(edited: unknown, stored: unknown): unknown {
   return Object.fromEntries(Object.entries(edited).map(([name, field]) => [name, keepTypes(field, before(name))]));
 }
 
-/** The message about a mistake quotes the text around it, which now holds the real secrets. */
+/** A syntax error quotes the text around it, which now holds the real secrets, so the error is masked. */
 function readRestored(text: string, contentType: string | undefined, masks: Masks): unknown {
   try {
     return payloadOf(readDocument(text, contentType));
@@ -45,7 +45,7 @@ function readRestored(text: string, contentType: string | undefined, masks: Mask
   }
 }
 
-/** Answers undefined for an edit that changes nothing. `given` is an object, or the text as it was typed. */
+/** Returns undefined for an edit that changes nothing. `given` is an object, or the text as it was typed. */
 export function editedPayload(record: StoredRecord, given: unknown): { payload: unknown } | undefined {
   const { payload: original, format } = readablePayload(record);
   const known = new Set(roundedIn(original));

@@ -7,7 +7,7 @@ export const MASK = '********';
 
 type Secret = string | number;
 
-/** `{name: 'password', value: …}` is a value under a name too. */
+/** `{name: 'password', value: …}` counts as a value under a secret name. */
 function namesSecret(fields: object): boolean {
   const { name, Name, key, Key } = fields as Record<string, unknown>;
   return [name, Name, key, Key].some((label) => typeof label === 'string' && isSecretName(label));

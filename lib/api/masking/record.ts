@@ -1,4 +1,4 @@
-// A stored record, as it may be shown.
+// Turns a stored record into plain JSON with its secrets masked.
 import { payloadOf, readDocument } from '../../document/document';
 import type { RecordView } from '../../model/views';
 import type { StoredRecord } from '../../model/work';
@@ -40,7 +40,7 @@ export function readablePayload({ payload, contentType }: StoredRecord): Pick<Re
   return { payload: maskedBytes(payload), format: 'bytes' };
 }
 
-/** `masks` learns the record's secrets. The payload comes first, so that an edit finds its masks numbered alike. */
+/** `masks` collects the record's secrets. The payload goes first, so that `editedPayload` numbers its masks alike. */
 export function recordView(record: StoredRecord, masks = new Masks()): RecordView {
   const { payload, format } = readablePayload(record);
   return {

@@ -32,7 +32,7 @@ function caseView(item: Case, wording: Wording, censor: Censor): CaseView {
   };
 }
 
-/** Answers the function that shows any of these cases. */
+/** Loads what the views of these cases need, and returns a function that builds the view of one. */
 export async function caseViewer(items: Case[], context: Context): Promise<(item: Case) => CaseView> {
   const operations = items.map(({ operation }) => operation);
   const [wording, censorOf] = await Promise.all([wordingOf(context), context.services.api.censors.load(operations)]);
@@ -51,7 +51,7 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
     engine.read('earlierCases', item.previous),
     engine.read('operationsWithRecords', edit === undefined ? [] : [edit]),
   ]);
-  // Both records share their masks, so their difference shows a changed secret and no unchanged one.
+  // Both records get the same mask for the same secret, so a diff of them shows only the secrets that were edited.
   const masks = new Masks();
   const record = recordView(decode<StoredRecord>(found.record), masks);
   return {

@@ -38,12 +38,13 @@ const triggerView = (trigger: LiveTrigger): TriggerView => ({
   nextRunAt: trigger.nextRunAt()?.toISOString() ?? null,
 });
 
+/** Whether no instance has its node deployed. */
 export function isGone({ id, seenAt }: RouteState, { engine }: Services): boolean {
   const elsewhere = engine.settings.shared && Date.now() - seenAt < 3 * SHARED_REGISTER;
   return !engine.routes.has(id) && !elsewhere;
 }
 
-/** Whether there is anything to see or do on it. */
+/** A route that is deleted, or a dispatch that only forwards or looks up, is listed only while it has unfinished work. */
 export function isWorthListing(route: RouteState, services: Services): boolean {
   const hasWork = countWaiting(route.counts) + route.counts.clarification > 0;
   return hasWork || !(isGone(route, services) || services.passingOn.has(route.id));

@@ -52,7 +52,7 @@ function attemptView(attempt: Attempt, { language }: Wording, censor: Censor): A
   };
 }
 
-/** An attempt is stored only once it has ended. */
+/** An attempt is stored only once it has ended, so a running one is derived from its operation. */
 const runningView = ({ attempts, updatedAt, snapshot }: Operation): AttemptView => ({
   attempt: attempts,
   startedAt: timeText(updatedAt),

@@ -1,4 +1,4 @@
-// What every view needs: names of routes, times, and sentences.
+// What every view needs: route names, formatted times, and error messages in the caller's language.
 import { describe, type Language, type Problem } from '../../model/problem';
 import type { ErrorView } from '../../model/views';
 import type { Context } from '../call';

@@ -1,4 +1,4 @@
-// The configuration that this instance runs, on its way to becoming a snapshot.
+// The configurations that this instance has started to run, and that are not stored as snapshots yet.
 import { createHash } from 'node:crypto';
 import { essenceOf, type Configuration } from '../../model/snapshots';
 import type { Activation } from '../lifecycle/snapshots';
@@ -6,7 +6,7 @@ import type { Activation } from '../lifecycle/snapshots';
 const digestOf = (nodes: Configuration): string =>
   createHash('sha256').update(nodes.map(essenceOf).join('\n')).digest('hex');
 
-/** Each travels with every commit until one succeeds, so nothing is ever stored under a snapshot that is out of date. */
+/** Each is sent with every commit until one succeeds, so no work is ever stored under an outdated snapshot. */
 export class Activations {
   private digest = digestOf([]);
   private readonly waiting: Activation[] = [];

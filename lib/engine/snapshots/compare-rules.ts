@@ -3,7 +3,7 @@ import type { Rule } from '../../model/rules';
 import { canonical } from '../../model/snapshots';
 import type { Words } from './words';
 
-/** The longest selection of `places` that is in rising order. Those rules stayed, so the fewest count as moved. */
+/** The longest increasing subsequence. Its rules count as unmoved, so that the fewest moves are reported. */
 function longestRise(places: number[]): Set<number> {
   const ends: number[] = [];
   const before = new Map<number, number | undefined>();
@@ -31,7 +31,7 @@ function moves(old: Rule[], rules: Rule[], words: Words): string[] {
   });
 }
 
-/** What came into and went out of lists of values, where nothing else in the conditions differs. */
+/** The values that were added to and removed from lists, if nothing else in the conditions differs. */
 function listEdits(old: Rule, now: Rule, rule: string, words: Words): string[] {
   const frameOf = ({ when }: Rule): string =>
     canonical(when.map((group) => group.map((each) => (Array.isArray(each.value) ? { ...each, value: [] } : each))));

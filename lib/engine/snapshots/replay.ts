@@ -1,4 +1,4 @@
-// Runs a draft over the messages that a dispatch has stored.
+// Runs undeployed rules over the messages that a dispatch has stored, and reports what would go elsewhere.
 import { setImmediate as giveWay } from 'node:timers/promises';
 import { DEFAULT_REPLAY_LIMIT, type Move, type ReplayView } from '../../model/snapshot-views';
 import type { Operation, StoredRecord } from '../../model/work';
@@ -8,7 +8,7 @@ import { storable } from '../../store/tables';
 import type { Engine } from '../engine';
 import { outputsIn, type Trial, type Verdict } from './trial';
 
-/** Milliseconds of work, after which live traffic gets its turn. */
+/** Milliseconds of work, after which the event loop gets a turn for live traffic. */
 const SLICE = 4;
 
 export interface StoredMessage {
@@ -34,15 +34,18 @@ export async function* messagesOf(engine: Engine, filter: MessageFilter, limit: 
   }
 }
 
-/** A case that arose during a hand-over had matched already, so only another output can help it. */
+/**
+ * Whether reprocessing under the tried rules would clear this operation's case. One with attempts had matched a rule
+ * and failed behind its output, so only another output can help it.
+ */
 export const clears = ({ attempts, output }: Operation, verdict: Verdict): boolean =>
   verdict.passes && (attempts === 0 || !outputsIn(verdict).includes(output ?? ''));
 
-/** One dispatch under its draft. There are several where it stands in a subflow. */
+/** A deployed dispatch and the rules to try on it. A dispatch in a subflow has one for each instance. */
 export interface Replayed {
   route: string;
   draft: Trial;
-  /** Its deployed rules, where it sends to every match: an operation keeps only one of its outputs. */
+  /** Its deployed rules, if it sends to every match. An operation stores only one output, so the rest are recomputed. */
   active?: Trial;
 }
 

@@ -26,7 +26,7 @@ watch(refusals, live.refresh);
 if (host.login) onUnmounted(host.login.onChange(live.refresh));
 
 const home = host.home === 'counter' ? 'clarification' : host.home;
-/** A counter has no room for a form. */
+/** The widget that shows only the number of open cases has no room for a form. */
 const signIn = host.home === 'counter' ? SignInButton : SignIn;
 // A visitor who may only look at the flows is asked to sign in.
 const isVisitor = (): boolean => Boolean(session.value?.login && !session.value.user);

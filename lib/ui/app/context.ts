@@ -6,25 +6,25 @@ import { createWords, type Words } from '../words/words';
 import type { Host } from './host';
 import type { Place } from './place';
 
-/** What the components of one mounted copy share. Two widgets on a page have two of these. */
-export interface Context extends Words {
+/** What the components of one mounted app share. Two widgets on a page have two of these. */
+export interface ViewContext extends Words {
   host: Host;
   place: Place;
   api: Api;
   session: ShallowRef<SessionView | undefined>;
   summary: ShallowRef<SummaryView | undefined>;
-  /** Counts the reader's actions, after each of which everything on screen is read again. */
+  /** Counts the user's write requests. After each, everything on screen is reloaded. */
   actions: Ref<number>;
-  /** Counts the calls that were not allowed, after each of which the session is read again. */
+  /** Counts the requests that got 401. After each, the session is reloaded. */
   refusals: Ref<number>;
   can: (permission: Permission) => boolean;
   routes: () => RouteName[];
   isShowing: () => boolean;
 }
 
-export const CONTEXT: InjectionKey<Context> = Symbol('dispatch');
+export const CONTEXT: InjectionKey<ViewContext> = Symbol('dispatch');
 
-export function createContext(host: Host, place: Place, element: HTMLElement): Context {
+export function createContext(host: Host, place: Place, element: HTMLElement): ViewContext {
   const words = createWords(host.languages);
   const session = shallowRef<SessionView>();
   const summary = shallowRef<SummaryView>();
@@ -45,7 +45,7 @@ export function createContext(host: Host, place: Place, element: HTMLElement): C
   };
 }
 
-export function useContext(): Context {
+export function useContext(): ViewContext {
   const context = inject(CONTEXT);
   if (!context) throw new Error('A view was mounted without its context');
   return context;

@@ -7,7 +7,7 @@ import type { Host } from './host';
 import { createPlace, type Place } from './place';
 import { createSurface } from './surface';
 
-/** Shows the views inside `element`, and answers a function that takes them away again. */
+/** Shows the views inside `element`, and returns a function that unmounts them. */
 export function mount(element: HTMLElement, host: Host, place: Place = createPlace()): () => void {
   const context = createContext(host, place, element);
   const surface = createSurface(element, host.kind);

@@ -8,9 +8,9 @@ export interface Detail {
   id: number;
 }
 
-/** Where the reader is. Each mounted copy of the views has its own. */
+/** The navigation state: view, filters and open detail. Each mounted app has its own. */
 export interface Place {
-  /** Null for the first view that the reader may see. */
+  /** Null for the first view that the user may see. */
   view: ViewId | null;
   filters: Filters;
   detail: Detail | null;

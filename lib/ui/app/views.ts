@@ -1,4 +1,4 @@
-// Every view and every kind of detail. The menu, the address and the widget follow from these two tables.
+// Every view and every kind of detail. The menu, the URL and the widget follow from these two tables.
 import type { Component } from 'vue';
 import type { Permission } from '../../model/permissions';
 import CaseDetail from '../clarification/CaseDetail.vue';

@@ -4,34 +4,39 @@ import type { BulkView } from '../../model/views';
 import { useContext } from '../app/context';
 import FormDialog from '../parts/FormDialog.vue';
 import NoteField from '../parts/NoteField.vue';
-import type { BulkWish } from './bulk';
+import type { BulkRequest } from './bulk';
 import CaseOutlook from './CaseOutlook.vue';
 import FoundValue from './FoundValue.vue';
 
-const { wish } = defineProps<{ wish: BulkWish }>();
+const { request } = defineProps<{ request: BulkRequest }>();
 const emit = defineEmits<{ started: [bulk: BulkView] }>();
 const { api, t } = useContext();
 const note = ref('');
 
 async function submit(): Promise<void> {
-  const body = { ...wish.cases, note: note.value || undefined };
-  emit('started', await api.send('POST', `cases/${wish.action}`, body));
+  const body = { ...request.cases, note: note.value || undefined };
+  emit('started', await api.send('POST', `cases/${request.action}`, body));
 }
 </script>
 
 <template>
   <FormDialog
-    :title="t(`bulk.${wish.action}.title`, { count: wish.count })"
-    :confirm="t(`bulk.${wish.action}.title`, { count: wish.count })"
-    :danger="wish.action === 'close'"
+    :title="t(`bulk.${request.action}.title`, { count: request.count })"
+    :confirm="t(`bulk.${request.action}.title`, { count: request.count })"
+    :danger="request.action === 'close'"
     :submit="submit"
   >
-    <blockquote v-if="wish.cause">
-      {{ wish.cause }}
-      <FoundValue v-if="wish.nearMiss" :near-miss="wish.nearMiss" :count="wish.count" />
+    <blockquote v-if="request.cause">
+      {{ request.cause }}
+      <FoundValue v-if="request.nearMiss" :near-miss="request.nearMiss" :count="request.count" />
     </blockquote>
-    <CaseOutlook v-if="wish.newest && wish.action === 'reprocess'" :id="wish.newest" :known="wish.cause" of-group />
-    <p class="muted">{{ t(`bulk.${wish.action}.text`, { count: wish.count }) }}</p>
+    <CaseOutlook
+      v-if="request.newest && request.action === 'reprocess'"
+      :id="request.newest"
+      :known="request.cause"
+      of-group
+    />
+    <p class="muted">{{ t(`bulk.${request.action}.text`, { count: request.count }) }}</p>
     <NoteField v-model="note" />
   </FormDialog>
 </template>

@@ -15,7 +15,7 @@ const { api, routes, t } = useContext();
 const { run, busy, error } = useAction();
 const note = ref('');
 const target = ref('');
-// A dialog outlives the case's being open, so that someone who comes second is told so and keeps what they typed.
+// A dialog stays open when a colleague acts on the case first, so that the user gets the error and keeps their input.
 const dialog = ref<'edit' | 'move' | 'close'>();
 const otherRoutes = computed(() => routes().filter(({ id, kind }) => kind === 'route' && id !== detail.route));
 

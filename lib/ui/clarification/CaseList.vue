@@ -9,13 +9,13 @@ import Icon from '../parts/Icon.vue';
 import LiveSwitch from '../parts/LiveSwitch.vue';
 import LoadState from '../parts/LoadState.vue';
 import Pager from '../parts/Pager.vue';
-import { useReading } from '../parts/reading';
-import type { BulkWish } from './bulk';
+import { useListInUse } from '../parts/list-in-use';
+import type { BulkRequest } from './bulk';
 import CaseTable from './CaseTable.vue';
 
-const emit = defineEmits<{ wish: [wish: BulkWish] }>();
+const emit = defineEmits<{ request: [request: BulkRequest] }>();
 const { api, place, t } = useContext();
-const { isReading, pointed } = useReading(useTemplateRef('card'));
+const { isInUse, pointed } = useListInUse(useTemplateRef('card'));
 const ticked = defineModel<number[]>('ticked', { required: true });
 
 function query(): Query {
@@ -26,7 +26,7 @@ function query(): Query {
 const list = useLiveList((page) => api.get('cases', page), {
   filters: () => place.filters,
   query,
-  hold: () => ticked.value.length > 0 || isReading(),
+  hold: () => ticked.value.length > 0 || isInUse(),
 });
 const listing = list.data;
 const selectable = computed(() =>
@@ -39,8 +39,8 @@ watch(selectable, (ids) => (ticked.value = ticked.value.filter((id) => ids.inclu
 onUnmounted(() => (ticked.value = []));
 
 const isFiltered = computed(() => Object.keys(place.filters).length > 0);
-const wish = (action: BulkWish['action']): void =>
-  emit('wish', { action, count: ticked.value.length, cases: { ids: [...ticked.value] } });
+const request = (action: BulkRequest['action']): void =>
+  emit('request', { action, count: ticked.value.length, cases: { ids: [...ticked.value] } });
 </script>
 
 <template>
@@ -73,8 +73,8 @@ const wish = (action: BulkWish['action']): void =>
     <div v-if="ticked.length" class="selection row">
       <strong class="grow" role="status">{{ t('cases.selected', { count: ticked.length }) }}</strong>
       <div class="row">
-        <button class="primary" @click="wish('reprocess')"><Icon name="repeat" />{{ t('case.reprocess') }}</button>
-        <button @click="wish('close')">{{ t('bulk.close') }}</button>
+        <button class="primary" @click="request('reprocess')"><Icon name="repeat" />{{ t('case.reprocess') }}</button>
+        <button @click="request('close')">{{ t('bulk.close') }}</button>
       </div>
     </div>
   </section>

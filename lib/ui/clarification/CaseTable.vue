@@ -3,7 +3,7 @@ import { computed } from 'vue';
 import type { CaseView } from '../../model/views';
 import { useContext } from '../app/context';
 import Moment from '../parts/Moment.vue';
-import { isSelectingText } from '../parts/reading';
+import { isSelectingText } from '../parts/list-in-use';
 import StateBadge from '../parts/StateBadge.vue';
 import FoundValue from './FoundValue.vue';
 

@@ -5,19 +5,22 @@ import { useLive } from '../client/live';
 import EmptyState from '../parts/EmptyState.vue';
 import Icon from '../parts/Icon.vue';
 import LoadState from '../parts/LoadState.vue';
-import type { BulkWish } from './bulk';
+import type { BulkRequest } from './bulk';
 import CreateRule from './CreateRule.vue';
 import FoundValue from './FoundValue.vue';
 
-const emit = defineEmits<{ wish: [wish: BulkWish] }>();
+const emit = defineEmits<{ request: [request: BulkRequest] }>();
 const { api, place, can, t, number, shortMoment } = useContext();
 const live = useLive(() => api.get('cases/groups', { route: place.filters.route }), {
-  question: () => place.filters.route,
+  dependsOn: () => place.filters.route,
 });
 const groups = live.data;
 
-function wish(action: BulkWish['action'], { route, group, count, cause, nearMiss, newest }: CauseGroupView): void {
-  emit('wish', { action, count, cause, nearMiss, newest, cases: { filter: { route, cause: group } } });
+function request(
+  action: BulkRequest['action'],
+  { route, group, count, cause, nearMiss, newest }: CauseGroupView,
+): void {
+  emit('request', { action, count, cause, nearMiss, newest, cases: { filter: { route, cause: group } } });
 }
 </script>
 
@@ -41,8 +44,8 @@ function wish(action: BulkWish['action'], { route, group, count, cause, nearMiss
       <div class="row optional">
         <CreateRule v-if="group.code === 'no-match'" :id="group.newest" />
         <template v-if="can('dispatch.clarification.write')">
-          <button @click="wish('reprocess', group)"><Icon name="repeat" />{{ t('bulk.reprocess.all') }}</button>
-          <button @click="wish('close', group)">{{ t('bulk.close.all') }}</button></template
+          <button @click="request('reprocess', group)"><Icon name="repeat" />{{ t('bulk.reprocess.all') }}</button>
+          <button @click="request('close', group)">{{ t('bulk.close.all') }}</button></template
         >
       </div>
     </li>

@@ -4,7 +4,7 @@ import type { BulkView } from '../../model/views';
 import { CASE_STATUSES } from '../../model/work';
 import { useContext } from '../app/context';
 import FilterBar from '../parts/FilterBar.vue';
-import type { BulkWish } from './bulk';
+import type { BulkRequest } from './bulk';
 import BulkDialog from './BulkDialog.vue';
 import BulkProgress from './BulkProgress.vue';
 import CaseList from './CaseList.vue';
@@ -16,7 +16,7 @@ const { place, t } = useContext();
 const status = computed({ get: () => place.filters.status ?? '', set: (value) => place.filter({ status: value }) });
 /** Groups are made of all open cases, so a search or a status shows single cases again. */
 const grouped = computed(() => place.filters.by === 'cause' && !place.filters.q && !place.filters.status);
-const wish = shallowRef<BulkWish>();
+const request = shallowRef<BulkRequest>();
 const { bulks, follow, forget, dismiss } = useFollowedBulks();
 const ticked = shallowRef<number[]>([]);
 
@@ -44,9 +44,9 @@ function started(bulk: BulkView): void {
     />
     <section v-if="grouped" class="card">
       <header><GroupingSwitch grouped /></header>
-      <CauseGroups @wish="wish = $event" />
+      <CauseGroups @request="request = $event" />
     </section>
-    <CaseList v-else v-model:ticked="ticked" @wish="wish = $event"><GroupingSwitch /></CaseList>
-    <BulkDialog v-if="wish" :wish="wish" @started="started" @close="wish = undefined" />
+    <CaseList v-else v-model:ticked="ticked" @request="request = $event"><GroupingSwitch /></CaseList>
+    <BulkDialog v-if="request" :request="request" @started="started" @close="request = undefined" />
   </div>
 </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { piecesOf } from './invisible';
+import { segmentsOf } from './invisible';
 
 defineProps<{ value: string }>();
 </script>
@@ -8,7 +8,7 @@ defineProps<{ value: string }>();
   <code>
     <component
       :is="marked ? 'mark' : 'span'"
-      v-for="({ text, marked }, index) in piecesOf(value || '&quot;&quot;')"
+      v-for="({ text, marked }, index) in segmentsOf(value || '&quot;&quot;')"
       :key="index"
       >{{ text }}</component
     >

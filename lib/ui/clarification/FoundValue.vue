@@ -1,4 +1,4 @@
-<!-- What an unmatched message holds where its closest rule looked. -->
+<!-- The value of an unmatched message at the field that its closest rule tested. -->
 <script setup lang="ts">
 import { computed } from 'vue';
 import type { NearMiss } from '../../model/rules';

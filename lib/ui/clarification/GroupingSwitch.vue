@@ -6,7 +6,7 @@ defineProps<{ grouped?: boolean }>();
 const { place, t } = useContext();
 const group = useTemplateRef('group');
 
-/** The switch is drawn anew with the list that it heads, so the focus has to follow. */
+/** Switching replaces the list and this switch with it, so the focus has to move to the new one. */
 async function choose(by: string): Promise<void> {
   const root = group.value?.getRootNode() as ShadowRoot;
   place.filter({ by, q: '', status: '', cause: '', key: '' });

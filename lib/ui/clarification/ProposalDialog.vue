@@ -4,12 +4,12 @@ import { useContext } from '../app/context';
 import type { Canvas } from '../app/host';
 import FormDialog from '../parts/FormDialog.vue';
 import LoadState from '../parts/LoadState.vue';
-import { useAnswer } from '../snapshots/answer';
+import { useFetched } from '../client/fetched';
 import MessageCount from '../snapshots/MessageCount.vue';
 
 const { id, canvas } = defineProps<{ id: number; canvas: Canvas }>();
 const { api, host, place, t } = useContext();
-const live = useAnswer(() => api.ask(`cases/${id}/proposal`, { flows: canvas.flows() }));
+const live = useFetched(() => api.ask(`cases/${id}/proposal`, { flows: canvas.flows() }));
 const proposal = live.data;
 const routes = computed(() => (proposal.value ? canvas.routesFor(proposal.value.node) : []));
 const name = ref('');
@@ -25,7 +25,7 @@ function add(): Promise<void> {
     const named = { ...rule, name: name.value.trim(), to: output ?? rule.to };
     canvas.addRule(node, named, output === undefined ? { route, name: named.name || rule.to } : undefined);
     if (isNewRoute.value) {
-      // Activated as it is, the route would complete messages without doing anything.
+      // If deployed with nothing wired to it, the new route would complete messages without doing anything.
       place.detail = null;
       host.revealNode?.(node);
     } else place.open('draft', 0);

@@ -1,5 +1,5 @@
-// The reader's bulk actions. The browser tab remembers each until its end has been on screen, since it goes on while
-// the reader looks at another view or page.
+// The bulk actions that the user has started. Each stays in session storage until its result has been shown, since it
+// keeps running while the user is on another view or page.
 import { shallowRef, type ShallowRef } from 'vue';
 import type { BulkView } from '../../model/views';
 import { useContext } from '../app/context';
@@ -7,7 +7,7 @@ import { useContext } from '../app/context';
 export interface FollowedBulks {
   bulks: ShallowRef<BulkView[]>;
   follow: (bulk: BulkView) => void;
-  /** It stays on screen, but does not come back. */
+  /** Removes it from session storage. It stays on screen until the view is left. */
   forget: (id: number) => void;
   dismiss: (id: number) => void;
 }

@@ -1,6 +1,6 @@
-// Makes visible what the eye passes over in a value.
+// Reveals white space, invisible characters and lookalike letters in a value.
 
-export interface Piece {
+export interface Segment {
   text: string;
   /** It stands for a character that cannot be seen, or told from another. */
   marked: boolean;
@@ -15,7 +15,7 @@ const SIGNS: Record<string, string> = { ' ': '␣', '\t': '⇥', '\n': '↵', '\
 const signFor = (character: string): string =>
   SIGNS[character] ?? `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
 
-export function piecesOf(value: string): Piece[] {
+export function segmentsOf(value: string): Segment[] {
   return value
     .split(HIDDEN)
     .map((text, index) =>

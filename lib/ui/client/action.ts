@@ -3,7 +3,7 @@ import { ref, type Ref } from 'vue';
 export interface Action {
   busy: Ref<boolean>;
   error: Ref<string | undefined>;
-  /** Does nothing while an earlier call is under way, so a double click acts once. Answers whether it succeeded. */
+  /** Does nothing while an earlier call is under way, so a double click acts once. Returns whether it succeeded. */
   run: (work: () => Promise<unknown>) => Promise<boolean>;
 }
 

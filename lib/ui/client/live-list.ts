@@ -4,13 +4,13 @@ import type { Query } from './api';
 import { useLive, type Live } from './live';
 
 export interface Listing<Row> extends Page<Row> {
-  /** What it is the answer to. */
+  /** The query that returned these rows. */
   query: Query;
-  /** Whether rows keep their places for now. What they say is current all the same. */
+  /** Whether rows are neither added nor removed for now. Their contents are still updated. */
   held: boolean;
   /** Rows that no longer fit the filters, and stay only because the list is held. */
   gone: Set<number>;
-  /** Whether rows wait above the first one. */
+  /** Whether there are newer rows that are not shown while the list is held. */
   newer: boolean;
 }
 
@@ -56,7 +56,7 @@ export function useLiveList<Row extends { id: number }>(
     () => (pageStarts.value = []),
     { flush: 'sync' },
   );
-  const live = useLive(load, { question: () => [filters(), pageStarts.value], repeat });
+  const live = useLive(load, { dependsOn: () => [filters(), pageStarts.value], repeat });
   return {
     ...live,
     paused,

@@ -3,29 +3,29 @@ import { useContext } from '../app/context';
 
 export interface Live<Data> {
   data: ShallowRef<Data | undefined>;
-  /** Why the last reading failed. `data` then holds the one before, if it answered the same question. */
+  /** Why the last load failed. `data` then keeps the last result. */
   error: Ref<string | undefined>;
   refresh: () => void;
-  /** Reads again as if for the first time. */
+  /** Loads again, without passing the previous result to `load`. */
   restart: () => void;
 }
 
 export interface LiveOptions<Data> {
-  /** What `load` depends on. */
-  question?: () => unknown;
-  /** Whether this answer may still change. A failed reading is always repeated. */
+  /** When this value changes, loading restarts. */
+  dependsOn?: () => unknown;
+  /** Whether to keep polling after this result. A failed load is always repeated. */
   repeat?: (data: Data) => boolean;
-  /** Milliseconds from one reading to the next. */
+  /** Milliseconds from one load to the next. */
   interval?: number;
 }
 
-/** How often a view that is out of sight looks whether it is back. */
-const GLANCE = 250;
+/** Milliseconds between a hidden view's checks of whether it is visible again. */
+const VISIBILITY_CHECK = 250;
 
-/** Keeps an answer of the API current while it is on screen. `load` gets the last answer to the same question. */
+/** Polls `load` while the view is on screen. `load` gets its previous result, unless `dependsOn` has changed since. */
 export function useLive<Data>(
   load: (previous: Data | undefined) => Promise<Data>,
-  { question, repeat = () => true, interval = 1000 }: LiveOptions<Data> = {},
+  { dependsOn, repeat = () => true, interval = 1000 }: LiveOptions<Data> = {},
 ): Live<Data> {
   const { actions, isShowing } = useContext();
   const data = shallowRef<Data>();
@@ -35,18 +35,18 @@ export function useLive<Data>(
   let timer: number | undefined;
 
   function later(delay: number): void {
-    timer = window.setTimeout(() => (isShowing() ? refresh() : later(GLANCE)), delay);
+    timer = window.setTimeout(() => (isShowing() ? refresh() : later(VISIBILITY_CHECK)), delay);
   }
 
   async function read(): Promise<void> {
     clearTimeout(timer);
-    const reading = ++latest;
+    const request = ++latest;
     const startedAt = performance.now();
     const outcome = await load(previous).then(
       (answer) => ({ answer, failure: undefined }),
       (cause: Error) => ({ answer: previous, failure: cause.message }),
     );
-    if (reading !== latest) return;
+    if (request !== latest) return;
     data.value = previous = outcome.answer;
     error.value = outcome.failure;
     // A server that answers slowly is asked less often.
@@ -63,7 +63,7 @@ export function useLive<Data>(
     refresh();
   }
 
-  watch(() => JSON.stringify(question?.()), restart, { immediate: true });
+  watch(() => JSON.stringify(dependsOn?.()), restart, { immediate: true });
   watch(actions, refresh);
   onScopeDispose(() => {
     latest++;

@@ -18,7 +18,7 @@ export interface Login {
   signOut: () => Promise<void>;
   /** Drops a token that is no longer valid. */
   forget: (token: string) => void;
-  /** Tells of a sign-in or sign-out in any widget or tab. Answers a function that stops that. */
+  /** Reports a sign-in or sign-out in any widget or tab. Returns a function that unsubscribes. */
   onChange: (listener: () => void) => () => void;
 }
 

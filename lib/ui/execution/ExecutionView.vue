@@ -9,7 +9,7 @@ import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
 import BacklogDialog from './BacklogDialog.vue';
 import CursorDialog from './CursorDialog.vue';
-import RouteCard, { type RouteWish } from './RouteCard.vue';
+import RouteCard, { type RouteAction } from './RouteCard.vue';
 import RunList from './RunList.vue';
 import RunStarted from './RunStarted.vue';
 import StartRunDialog from './StartRunDialog.vue';
@@ -23,7 +23,7 @@ const routes = computed(() =>
   live.data.value?.items.filter(({ kind, state, backlog }) => (state === 'gone' ? backlog > 0 : kind === 'route')),
 );
 const targets = computed(() => routes.value?.filter(({ state }) => state === 'active') ?? []);
-const dialog = shallowRef<{ wish: RouteWish; route: RouteView }>();
+const dialog = shallowRef<{ action: RouteAction; route: RouteView }>();
 const started = shallowRef<RunView>();
 const message = ref('');
 const close = (): void => (dialog.value = undefined);
@@ -39,7 +39,7 @@ const close = (): void => (dialog.value = undefined);
       </template>
     </Notice>
     <div v-if="routes?.length" class="route-cards">
-      <RouteCard v-for="route in routes" :key="route.id" :route="route" @wish="dialog = { wish: $event, route }" />
+      <RouteCard v-for="route in routes" :key="route.id" :route="route" @choose="dialog = { action: $event, route }" />
     </div>
     <EmptyState
       v-else-if="routes"
@@ -51,18 +51,23 @@ const close = (): void => (dialog.value = undefined);
     <RunList />
 
     <template v-if="dialog">
-      <StartRunDialog v-if="dialog.wish === 'start'" :route="dialog.route" @started="started = $event" @close="close" />
-      <TransferDialog
-        v-else-if="dialog.wish === 'transfer'"
+      <StartRunDialog
+        v-if="dialog.action === 'start'"
         :route="dialog.route"
         @started="started = $event"
         @close="close"
       />
-      <CursorDialog v-else-if="dialog.wish === 'cursor'" :route="dialog.route" @close="close" />
+      <TransferDialog
+        v-else-if="dialog.action === 'transfer'"
+        :route="dialog.route"
+        @started="started = $event"
+        @close="close"
+      />
+      <CursorDialog v-else-if="dialog.action === 'cursor'" :route="dialog.route" @close="close" />
       <BacklogDialog
         v-else
         :route="dialog.route"
-        :action="dialog.wish"
+        :action="dialog.action"
         :targets="targets"
         @done="message = $event"
         @close="close"

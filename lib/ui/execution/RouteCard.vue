@@ -10,10 +10,10 @@ import Notice from '../parts/Notice.vue';
 import StateBadge from '../parts/StateBadge.vue';
 import { scheduleInWords } from './schedule';
 
-export type RouteWish = 'start' | 'transfer' | 'cursor' | 'move' | 'close';
+export type RouteAction = 'start' | 'transfer' | 'cursor' | 'move' | 'close';
 
 const { route } = defineProps<{ route: RouteView }>();
-defineEmits<{ wish: [wish: RouteWish] }>();
+defineEmits<{ choose: [action: RouteAction] }>();
 const context = useContext();
 const { api, place, can, t, number, shortMoment } = context;
 const { run, busy, error } = useAction();
@@ -101,20 +101,20 @@ const toggle = (): Promise<unknown> =>
         <dt>{{ t('cursor') }}</dt>
         <dd v-if="route.cursor !== null" class="row">
           <code>{{ route.cursor }}</code>
-          <button v-if="mayAct" class="link" @click="$emit('wish', 'cursor')">{{ t('cursor.setBack') }}</button>
+          <button v-if="mayAct" class="link" @click="$emit('choose', 'cursor')">{{ t('cursor.setBack') }}</button>
         </dd>
         <dd v-else class="muted">{{ t('noneYet') }}</dd>
       </template>
     </dl>
 
     <div v-if="mayAct" class="row route-actions">
-      <button v-if="route.runTypes.some((type) => type !== 'keys')" class="primary" @click="$emit('wish', 'start')">
+      <button v-if="route.runTypes.some((type) => type !== 'keys')" class="primary" @click="$emit('choose', 'start')">
         <Icon name="play" />{{ t('run.start') }}
       </button>
-      <button v-if="route.runTypes.includes('keys')" @click="$emit('wish', 'transfer')">{{ t('transfer') }}</button>
+      <button v-if="route.runTypes.includes('keys')" @click="$emit('choose', 'transfer')">{{ t('transfer') }}</button>
       <template v-if="route.state !== 'active' && route.backlog">
-        <button @click="$emit('wish', 'move')">{{ t('move') }}</button>
-        <button @click="$emit('wish', 'close')">{{ t('backlog.close') }}</button>
+        <button @click="$emit('choose', 'move')">{{ t('move') }}</button>
+        <button @click="$emit('choose', 'close')">{{ t('backlog.close') }}</button>
       </template>
     </div>
   </section>

@@ -5,7 +5,7 @@ import RunSummary from './RunSummary.vue';
 
 const { id } = defineProps<{ id: string }>();
 const { api } = useContext();
-const { data: run } = useLive(() => api.get(`runs/${Number(id)}`), { question: () => id });
+const { data: run } = useLive(() => api.get(`runs/${Number(id)}`), { dependsOn: () => id });
 </script>
 
 <template>

@@ -7,7 +7,7 @@ import { useContext } from '../app/context';
 const { run } = defineProps<{ run: RunView }>();
 const { t, number } = useContext();
 
-/** Every record of the run is in exactly one part. */
+/** Every record of the run is in exactly one segment of the bar. */
 const parts = computed(() => {
   const { counts } = run;
   const all = [

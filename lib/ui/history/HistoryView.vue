@@ -12,7 +12,7 @@ import LiveSwitch from '../parts/LiveSwitch.vue';
 import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
 import Pager from '../parts/Pager.vue';
-import { useReading } from '../parts/reading';
+import { useListInUse } from '../parts/list-in-use';
 import HistoryFilters from './HistoryFilters.vue';
 import OperationChart from './OperationChart.vue';
 import OperationTable from './OperationTable.vue';
@@ -20,20 +20,20 @@ import { useSearch } from './search';
 import SearchNote from './SearchNote.vue';
 
 const { api, place, can, t } = useContext();
-const { isReading, pointed } = useReading(useTemplateRef('card'));
+const { isInUse, pointed } = useListInUse(useTemplateRef('card'));
 const { mode, scans, query } = useSearch();
 const list = useLiveList((page) => api.get('operations', page), {
   filters: () => [place.filters, scans.value],
   query,
-  hold: () => !scans.value && isReading(),
+  hold: () => !scans.value && isInUse(),
   repeat: () => !scans.value,
 });
 const listing = list.data;
 const isFiltered = computed(() => Object.keys(place.filters).length > 0);
-/** That no key is equal says nothing yet about parts of keys. */
+/** An empty result for the exact key is not final: the substring search follows. */
 const isSearching = computed(() => mode.value === 'undecided' || (scans.value && !listing.value?.query.q));
 const isEmpty = computed(() => listing.value?.items.length === 0 && !isSearching.value);
-/** The chart cannot be narrowed to a run or a key, and would then tell of other operations than the list. */
+/** The chart cannot be narrowed to a run or a key, and would then not match the list. */
 const hasChart = computed(() => !place.filters.run && !place.filters.key && !place.filters.q);
 
 const { run, busy, error } = useAction();

@@ -21,7 +21,7 @@ function load(): Promise<ChartView> {
   return api.get('operations/chart', { route, status, from, to });
 }
 
-const { data } = useLive(load, { question: () => place.filters, interval: 3000 });
+const { data } = useLive(load, { dependsOn: () => place.filters, interval: 3000 });
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const bars = computed(() =>
   (data.value?.buckets ?? []).map(({ at, counts }) => {

@@ -2,7 +2,7 @@
 import type { OperationView } from '../../model/views';
 import { useContext } from '../app/context';
 import Moment from '../parts/Moment.vue';
-import { isSelectingText } from '../parts/reading';
+import { isSelectingText } from '../parts/list-in-use';
 import StateBadge from '../parts/StateBadge.vue';
 import { reasonOf } from './reason';
 

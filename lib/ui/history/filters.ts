@@ -12,7 +12,7 @@ export function queryOf({ route, status, run, key, q, period = '', from, to }: F
   return { route, status, run, key, q, from: start, to };
 }
 
-/** The address keeps instants, so that a link means the same in every time zone. A time field shows local time. */
+/** The URL holds UTC times, so that a link means the same in every time zone. A time field shows local time. */
 export function toLocalField(instant: string | undefined): string {
   const date = new Date(instant ?? NaN);
   if (Number.isNaN(date.getTime())) return '';

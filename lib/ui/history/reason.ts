@@ -4,7 +4,7 @@ import type { Words } from '../words/words';
 
 const REASONS = ['closed', 'reprocessed', 'condition', 'unchanged', 'duplicate', 'superseded', 'cancelled'] as const;
 
-/** The product's own reasons are put into words. One that a flow gave is shown as it is. */
+/** Built-in reasons are translated. One that a flow gave is shown as it is. */
 export function reasonOf({ status, reason }: OperationView, t: Words['t']): string {
   // Until an operation has ended, its reason is an error code, which means nothing to a clerk.
   if (!isFinished(status)) return '';

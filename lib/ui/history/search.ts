@@ -6,7 +6,7 @@ import { useLive } from '../client/live';
 import { queryOf } from './filters';
 
 export interface Search {
-  /** `undecided` until it is known whether a key is equal to the text, `fallback` if none is, `parts` on request. */
+  /** `undecided` until it is known whether a key equals the text. `fallback` (none does) and `parts` match substrings. */
   mode: ComputedRef<'off' | 'undecided' | 'exact' | 'fallback' | 'parts'>;
   /** Whether `query` reads through all operations, which is too much to do every second. */
   scans: ComputedRef<boolean>;
@@ -22,7 +22,7 @@ export function useSearch(): Search {
       const key = text();
       return { key, found: !key || (await api.get('operations', { key, limit: 1 })).items.length > 0 };
     },
-    { question: text, repeat: ({ found }) => !found },
+    { dependsOn: text, repeat: ({ found }) => !found },
   );
   const mode = computed(() => {
     if (!text()) return 'off';

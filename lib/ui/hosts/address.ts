@@ -1,4 +1,4 @@
-// Keeps the console's place in the address, so that it can be bookmarked, sent to a colleague, and left with Back.
+// Keeps the console's navigation state in the URL, so that it can be bookmarked, sent to a colleague, and left with Back.
 import { watch } from 'vue';
 import type { Detail, Place } from '../app/place';
 import { DETAILS, VIEWS, type DetailKind } from '../app/views';
@@ -31,7 +31,7 @@ export function followAddress(place: Place): void {
   arrive();
   window.addEventListener('popstate', arrive);
 
-  // Typing into a filter is no step for Back to retrace.
+  // Typing into a filter adds no entry to the browser's history.
   const step = (): string => searchOf({ ...place, filters: {} });
   watch([() => searchOf(place), step], ([search, now], [, before]) => {
     if (search === location.search) return;

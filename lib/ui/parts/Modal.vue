@@ -18,7 +18,7 @@ watch(
   () => heading.value?.focus(),
 );
 
-/** A form keeps what was typed into it when a click goes astray. */
+/** A form keeps what was typed into it when the user clicks outside it. */
 function pressBackdrop(): void {
   if (drawer) emit('close');
 }

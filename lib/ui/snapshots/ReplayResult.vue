@@ -4,7 +4,7 @@ import type { Move, ReplayRequest } from '../../model/snapshot-views';
 import { useContext } from '../app/context';
 import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
-import { useAnswer } from './answer';
+import { useFetched } from '../client/fetched';
 import MessageCount from './MessageCount.vue';
 
 const { request } = defineProps<{ request: ReplayRequest }>();
@@ -12,8 +12,8 @@ const { api, t } = useContext();
 const LIMITS = [100, 1000, 10_000, 100_000];
 const MOST_NAMED = 30;
 const limit = ref(10_000);
-const question = (): ReplayRequest => ({ ...request, limit: limit.value });
-const live = useAnswer(() => api.ask('replay', question()), question);
+const body = (): ReplayRequest => ({ ...request, limit: limit.value });
+const live = useFetched(() => api.ask('replay', body()), body);
 const replay = live.data;
 
 const named = (first: string | null, further: string[] = []): string =>

@@ -24,12 +24,12 @@ const others = computed(() => {
   return Array.from({ length: last }, (_, index) => last - index).filter((other) => other !== id);
 });
 
-/** Changes are always told from the earlier one to the later. 0 stands for the time before the first. */
+/** The snapshot to compare with, or 0 for none. Changes always run from the earlier one to the later. */
 const other = ref(id - 1);
 const pair = computed(() => ({ from: Math.min(id, other.value), to: Math.max(id, other.value) }));
 const comparison = useLive(() => api.get(`snapshots/${pair.value.to}/changes`, { from: pair.value.from }), {
   ...once,
-  question: () => other.value,
+  dependsOn: () => other.value,
 });
 
 const { run, busy, error } = useAction();

@@ -3,7 +3,7 @@ import { useContext } from '../app/context';
 import type { Canvas } from '../app/host';
 import { useLive, type Live } from '../client/live';
 
-/** A colleague may deploy meanwhile. */
+/** Milliseconds after which unchanged flows are compared again, since a colleague may have deployed. */
 const ASK_AGAIN = 10_000;
 
 /** The editor's canvas, for someone who may deploy it. */

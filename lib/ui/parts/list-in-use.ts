@@ -4,17 +4,17 @@ import { useContext } from '../app/context';
 /** How long a pointer that has stopped over the list still counts as being about to click. */
 const AIMING = 2500;
 
-export interface Reading {
-  isReading: () => boolean;
+export interface ListInUse {
+  isInUse: () => boolean;
   pointed: () => void;
 }
 
-/** Tells whether someone reads, selects or aims at something in a list, so that its rows had better not move. */
-export function useReading(list: Readonly<Ref<HTMLElement | null>>): Reading {
+/** Tells whether the user is reading, selecting or about to click in a list, so that its rows should not move. */
+export function useListInUse(list: Readonly<Ref<HTMLElement | null>>): ListInUse {
   const { place } = useContext();
   let pointedAt = -Infinity;
 
-  function isReading(): boolean {
+  function isInUse(): boolean {
     const rows = list.value?.querySelector('tbody');
     if (!rows) return false;
     const root = rows.getRootNode() as ShadowRoot;
@@ -30,7 +30,7 @@ export function useReading(list: Readonly<Ref<HTMLElement | null>>): Reading {
     );
   }
 
-  return { isReading, pointed: () => (pointedAt = performance.now()) };
+  return { isInUse, pointed: () => (pointedAt = performance.now()) };
 }
 
 /** A click that ends the selection of some text is not meant to open the row. */
