@@ -1,19 +1,20 @@
 // The API's calls without HTTP, on an engine from `openEngine`.
-const { PERMISSIONS } = require('../../dist/lib/api/access');
 const { perform } = require('../../dist/lib/api/perform');
-const { callsAt } = require('../../dist/lib/api/table');
+const { ApiState } = require('../../dist/lib/api/state');
+const { endpointsAt } = require('../../dist/lib/api/table');
 const { Runs } = require('../../dist/lib/engine/runs/runs');
+const { PERMISSIONS } = require('../../dist/lib/model/permissions');
 
 /** Answers `(path, input) => answer`. */
 function callsOn(engine) {
   const context = {
-    services: { engine, runs: new Runs(engine), passingOn: new Set() },
+    services: { engine, runs: new Runs(engine), api: new ApiState(engine), passingOn: new Set() },
     caller: { user: 'clerk', login: true, permissions: PERMISSIONS },
     language: 'en-US',
   };
   return (path, input = {}) => {
-    const [{ call, id }] = callsAt(path.split('/'));
-    return perform(call, id, input, context);
+    const [{ endpoint, id }] = endpointsAt(path.split('/'));
+    return perform(endpoint, id, input, context);
   };
 }
 

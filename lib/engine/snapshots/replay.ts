@@ -1,6 +1,6 @@
-// Runs a draft over the messages that a dispatch has stored.
+// Runs undeployed rules over the messages that a dispatch has stored, and reports what would go elsewhere.
 import { setImmediate as giveWay } from 'node:timers/promises';
-import type { Move, ReplayView } from '../../model/snapshot-views';
+import { DEFAULT_REPLAY_LIMIT, type Move, type ReplayView } from '../../model/snapshot-views';
 import type { Operation, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import type { MessageFilter } from '../../store/queries/snapshots';
@@ -8,8 +8,7 @@ import { storable } from '../../store/tables';
 import type { Engine } from '../engine';
 import { outputsIn, type Trial, type Verdict } from './trial';
 
-export const REPLAYED = 10_000;
-/** Milliseconds of work, after which live traffic gets its turn. */
+/** Milliseconds of work, after which the event loop gets a turn for live traffic. */
 const SLICE = 4;
 
 export interface StoredMessage {
@@ -35,15 +34,18 @@ export async function* messagesOf(engine: Engine, filter: MessageFilter, limit: 
   }
 }
 
-/** A case that arose during a hand-over had matched already, so only another output can help it. */
+/**
+ * Whether reprocessing under the tried rules would clear this operation's case. One with attempts had matched a rule
+ * and failed behind its output, so only another output can help it.
+ */
 export const clears = ({ attempts, output }: Operation, verdict: Verdict): boolean =>
   verdict.passes && (attempts === 0 || !outputsIn(verdict).includes(output ?? ''));
 
-/** One dispatch under its draft. There are several where it stands in a subflow. */
+/** A deployed dispatch and the rules to try on it. A dispatch in a subflow has one for each instance. */
 export interface Replayed {
   route: string;
   draft: Trial;
-  /** Its deployed rules, where it sends to every match: an operation keeps only one of its outputs. */
+  /** Its deployed rules, if it sends to every match. An operation stores only one output, so the rest are recomputed. */
   active?: Trial;
 }
 
@@ -59,7 +61,7 @@ function moveOf({ operation: { output }, record }: StoredMessage, verdict: Verdi
 
 export type Replay = Omit<ReplayView, 'forwards'>;
 
-export async function replay(engine: Engine, dispatches: Replayed[], limit = REPLAYED): Promise<Replay> {
+export async function replay(engine: Engine, dispatches: Replayed[], limit = DEFAULT_REPLAY_LIMIT): Promise<Replay> {
   const result: Replay = { checked: 0, changed: [], moves: [], openCases: 0, cleared: [], neverHit: [], unstored: [] };
   const moves = new Map<string, Replay['moves'][number]>();
   const hit = new Set<string>();

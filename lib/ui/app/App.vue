@@ -15,7 +15,7 @@ const { api, host, session, refusals, can, t } = useContext();
 
 async function readSession(): Promise<SessionView> {
   const token = host.token();
-  const answer = await api.get<SessionView>('session');
+  const answer = await api.get('session');
   if (token && answer.login && !answer.user) host.login?.forget(token);
   return answer;
 }
@@ -26,7 +26,7 @@ watch(refusals, live.refresh);
 if (host.login) onUnmounted(host.login.onChange(live.refresh));
 
 const home = host.home === 'counter' ? 'clarification' : host.home;
-/** A counter has no room for a form. */
+/** The widget that shows only the number of open cases has no room for a form. */
 const signIn = host.home === 'counter' ? SignInButton : SignIn;
 // A visitor who may only look at the flows is asked to sign in.
 const isVisitor = (): boolean => Boolean(session.value?.login && !session.value.user);

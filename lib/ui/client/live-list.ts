@@ -1,17 +1,16 @@
 import { computed, ref, shallowRef, watch, type ComputedRef, type Ref } from 'vue';
 import type { Page } from '../../model/views';
-import { useContext } from '../app/context';
 import type { Query } from './api';
 import { useLive, type Live } from './live';
 
 export interface Listing<Row> extends Page<Row> {
-  /** What it is the answer to. */
+  /** The query that returned these rows. */
   query: Query;
-  /** Whether rows keep their places for now. What they say is current all the same. */
+  /** Whether rows are neither added nor removed for now. Their contents are still updated. */
   held: boolean;
   /** Rows that no longer fit the filters, and stay only because the list is held. */
   gone: Set<number>;
-  /** Whether rows wait above the first one. */
+  /** Whether there are newer rows that are not shown while the list is held. */
   newer: boolean;
 }
 
@@ -24,7 +23,7 @@ export interface LiveList<Row> extends Live<Listing<Row>> {
 
 /** A page of a list that updates by itself, but neither adds nor drops a row while `hold` says so. */
 export function useLiveList<Row extends { id: number }>(
-  call: string,
+  fetchPage: (query: Query) => Promise<Page<Row>>,
   {
     filters,
     query,
@@ -33,13 +32,12 @@ export function useLiveList<Row extends { id: number }>(
     limit = 50,
   }: { filters: () => unknown; query: () => Query; hold: () => boolean; repeat?: () => boolean; limit?: number },
 ): LiveList<Row> {
-  const { api } = useContext();
   const paused = ref(false);
   const pageStarts = shallowRef<number[]>([]);
 
   async function load(shown: Listing<Row> | undefined): Promise<Listing<Row>> {
     const asked = query();
-    const read = (before?: number): Promise<Page<Row>> => api.get(call, { ...asked, limit, before });
+    const read = (before?: number): Promise<Page<Row>> => fetchPage({ ...asked, limit, before });
     const page = await read(pageStarts.value.at(-1));
     const top = shown?.items[0]?.id;
     if (!shown || !top || !(paused.value || hold()))
@@ -58,7 +56,7 @@ export function useLiveList<Row extends { id: number }>(
     () => (pageStarts.value = []),
     { flush: 'sync' },
   );
-  const live = useLive(load, { question: () => [filters(), pageStarts.value], repeat });
+  const live = useLive(load, { dependsOn: () => [filters(), pageStarts.value], repeat });
   return {
     ...live,
     paused,

@@ -1,13 +1,12 @@
 // What the search box means. A whole key comes from an index; a part of one is looked for in every operation.
 import { computed, type ComputedRef } from 'vue';
-import type { Page } from '../../model/views';
 import { useContext } from '../app/context';
 import type { Query } from '../client/api';
 import { useLive } from '../client/live';
 import { queryOf } from './filters';
 
 export interface Search {
-  /** `undecided` until it is known whether a key is equal to the text, `fallback` if none is, `parts` on request. */
+  /** `undecided` until it is known whether a key equals the text. `fallback` (none does) and `parts` match substrings. */
   mode: ComputedRef<'off' | 'undecided' | 'exact' | 'fallback' | 'parts'>;
   /** Whether `query` reads through all operations, which is too much to do every second. */
   scans: ComputedRef<boolean>;
@@ -21,9 +20,9 @@ export function useSearch(): Search {
   const { data: probe } = useLive(
     async () => {
       const key = text();
-      return { key, found: !key || (await api.get<Page<object>>('operations', { key, limit: 1 })).items.length > 0 };
+      return { key, found: !key || (await api.get('operations', { key, limit: 1 })).items.length > 0 };
     },
-    { question: text, repeat: ({ found }) => !found },
+    { dependsOn: text, repeat: ({ found }) => !found },
   );
   const mode = computed(() => {
     if (!text()) return 'off';

@@ -3,7 +3,7 @@ import { useContext } from '../app/context';
 import type { Canvas } from '../app/host';
 import { useLive, type Live } from '../client/live';
 
-/** A colleague may deploy meanwhile. */
+/** Milliseconds after which unchanged flows are compared again, since a colleague may have deployed. */
 const ASK_AGAIN = 10_000;
 
 /** The editor's canvas, for someone who may deploy it. */
@@ -20,6 +20,6 @@ export function useReview(canvas: Canvas): Live<ReviewView & { dirty: boolean }>
     const flows = canvas.flows();
     const asked = JSON.stringify([flows, Math.floor(Date.now() / ASK_AGAIN)]);
     if (previous?.asked === asked) return previous;
-    return { ...(await api.ask<ReviewView>('draft/review', { flows })), dirty: true, asked };
+    return { ...(await api.ask('draft/review', { flows })), dirty: true, asked };
   });
 }
