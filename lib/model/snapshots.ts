@@ -17,7 +17,7 @@ export const SETTINGS = {
     outageLimit: 21_600,
     ...INTAKE,
   },
-  'dispatch-result': { outcome: 'auto', reason: '' },
+  'dispatch-result': { outcome: 'auto', reason: '', replyRules: [] },
   'dispatch-trigger': { schedule: '', timezone: '', runType: 'full', changeFilter: '', overlap: 60, timeout: 130 },
   'dispatch-clarification': { routes: [] },
 };

@@ -43,6 +43,8 @@ function configured(wiring: Wiring, types: Map<string, string>, { id, saved, por
   const settings = Object.fromEntries(
     Object.entries(SETTINGS[type]).map(([key, fallback]) => [key, settingOf(key, saved[key], fallback)]),
   );
+  // Snapshots from before there were reply rules stay equal to the same flows.
+  if (Array.isArray(settings.replyRules) && settings.replyRules.length === 0) delete settings.replyRules;
   const given = saved.rules ?? [];
   const rules = type === 'dispatch' && Array.isArray(given) && given.every(isRule) ? given.map(tidied) : undefined;
   if (type === 'dispatch' && !rules) settings.rules = given;

@@ -1,14 +1,14 @@
+import { REPLY_OUTCOMES } from '../../lib/model/rules';
 import { fillSelect, textOf } from '../flow/editor/controls';
-import { RED, type CanvasNode } from '../flow/editor/red';
-import { textsOf } from '../flow/editor/texts';
-import { validChoice } from '../flow/editor/validators';
+import { RED } from '../flow/editor/red';
+import { nodeValidator, validChoice } from '../flow/editor/validators';
+import { text, type ResultNode } from './editor/node';
+import { validateReplyRules } from './editor/validation';
+import { replyRulesEditor, type ReplyRulesEditor } from './editor/reply-rules';
 
-interface ResultNode extends CanvasNode {
-  outcome?: string;
-}
+const OUTCOMES = ['auto', ...REPLY_OUTCOMES];
 
-const OUTCOMES = ['auto', 'completed', 'skipped', 'retry', 'clarify', 'failed'];
-const text = textsOf('dispatch-result');
+let rulesEditor: ReplyRulesEditor | undefined;
 
 RED.nodes.registerType<ResultNode>('dispatch-result', {
   category: 'dispatch',
@@ -21,6 +21,7 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
     name: { value: '' },
     outcome: { value: 'auto', validate: validChoice(OUTCOMES, () => text('outcome.label')) },
     reason: { value: '' },
+    replyRules: { value: [], validate: nodeValidator(validateReplyRules) },
   },
   paletteLabel: () => text('label.palette'),
   label() {
@@ -37,5 +38,9 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
       const outcome = textOf(select);
       $('#dispatch-outcome-hint').text(OUTCOMES.includes(outcome) ? text(`hint.${outcome}`) : '');
     });
+    rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'));
+  },
+  oneditsave() {
+    if (rulesEditor?.changed) this.replyRules = rulesEditor.rules;
   },
 });

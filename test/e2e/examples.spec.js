@@ -61,6 +61,25 @@ describe('The examples', () => {
     });
   });
 
+  it('Reply rules completes one invoice, skips one and hands one to a clerk', async () => {
+    await world.red.deploy(example('Reply rules'));
+    for (const inject of ['good', 'known', 'large']) await press(`replies-${inject}`);
+    const [good, known, large] = await world.ended('replies-route', 3);
+    assert.deepEqual([good.status, known.status, known.reason], ['completed', 'skipped', 'Booked already']);
+    assert.match(good.attemptLog[0].calls[0].reply, /FI-R-1/);
+    assert.match((await world.caseOf(large)).cause, /Credit limit exceeded$/);
+  });
+
+  it('Batch delivery completes 25 operations with three calls', async () => {
+    await world.red.deploy(example('Batch delivery'));
+    await press('batches-sample');
+    const operations = await world.ended('batches-route', 25);
+    assert.deepEqual(
+      operations.map(({ status, attemptLog }) => [status, JSON.parse(attemptLog[0].calls[0].reply).received]),
+      Array.from({ length: 25 }, (_, index) => ['completed', index < 20 ? 10 : 5]),
+    );
+  });
+
   it('Lookup names the approver', async () => {
     await world.red.deploy(
       example('Lookup').map((node) => (node.type === 'debug' ? { ...node, console: true } : node)),

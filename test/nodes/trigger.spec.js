@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
 const { call, dispatch, fn, httpIn, node, result, route, rule, tab } = require('../support/flows');
 const { shareNodeRed } = require('../support/shared-node-red');
 const { until } = require('../support/wait');
@@ -67,6 +68,40 @@ describe('The trigger node', () => {
     );
     const run = await ended((await start(id)).body.id);
     assert.deepEqual([run.status, run.counts.completed, world.target.calls.length], ['completed', 2, 2]);
+  });
+
+  it('fails the run, and keeps the cursor, where the slower of two sources throws', async () => {
+    world.target.answer = () => ({ body: { records: [{ id: 1, at: 9 }] } });
+    const id = await deploy({ changeFilter: 'at', to: ['ask', 'slow'] }, (to) =>
+      fn('slow', 'await new Promise((r) => setTimeout(r, 100)); throw new Error("boom")', to),
+    );
+    const run = await ended((await start(id)).body.id);
+    assert.deepEqual(
+      [run.status, (await world.red.get('routes')).items.find((each) => each.id === id).cursor],
+      ['failed', null],
+    );
+  });
+
+  it('fails a run that had ended, and sets the cursor back, where a failure comes late', async () => {
+    const twice = 'setTimeout(() => node.error("boom", msg), 300); return { payload: [{ id: 1, at: 9 }] }';
+    const id = await deploy({ changeFilter: 'at', overlap: '0' }, (to) => fn('ask', twice, to));
+    const { id: run } = (await start(id)).body;
+    await until(async () => (await world.red.get(`runs/${run}`)).status === 'failed');
+    assert.equal((await world.red.get('routes')).items.find((each) => each.id === id).cursor, null);
+  });
+
+  it('reads a file by lines through a CSV node, with or without a last newline', async () => {
+    const filename = `${world.red.userDir}/customers.csv`;
+    for (const ending of ['', '\n']) {
+      fs.writeFileSync(filename, `id,name\n1,A\n2,B${ending}`);
+      const id = await deploy(
+        {},
+        () => node('ask', 'file in', { filename, filenameType: 'str', format: 'lines', to: 'csv' }),
+        (to) => node('csv', 'csv', { spec: 'rfc', hdrin: true, multi: 'one', sep: ',', skip: '0', to }),
+      );
+      const run = await ended((await start(id)).body.id);
+      assert.deepEqual([run.status, run.counts.total, run.counts.completed], ['completed', 2, 2]);
+    }
   });
 
   const failures = {

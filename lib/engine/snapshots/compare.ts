@@ -10,7 +10,7 @@ const TYPES = Object.keys(SETTINGS);
 function settingChanges(old: Record<string, unknown>, { settings }: ConfiguredNode, words: Words): string[] {
   return Object.keys({ ...settings, ...old }).flatMap((name) => {
     if (canonical(old[name]) === canonical(settings[name])) return [];
-    const [from, to] = [words.setting(old[name] ?? ''), words.setting(settings[name] ?? '')];
+    const [from, to] = [words.setting(old[name] ?? '', name), words.setting(settings[name] ?? '', name)];
     const setting = words.say(`setting-${name}`);
     return words.say(from === to ? 'setting-edited' : 'setting-changed', { setting, from, to });
   });
@@ -59,7 +59,7 @@ function nodeContents(node: ConfiguredNode, words: Words): string[] {
     }),
     ...Object.entries(settings)
       .filter(([name, value]) => canonical(value) !== canonical(defaults[name]))
-      .map(([name, value]) => `${words.say(`setting-${name}`)}: ${words.setting(value)}`),
+      .map(([name, value]) => `${words.say(`setting-${name}`)}: ${words.setting(value, name)}`),
     ...portChanges(node, undefined, 'port-leads', words),
   ];
 }

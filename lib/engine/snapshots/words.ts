@@ -1,10 +1,15 @@
 // The parts of a configuration, in words.
 import { describe, excerpt, problem, type Language, type Problem } from '../../model/problem';
-import { OPERATORS, type Condition, type Rule, type Transform } from '../../model/rules';
+import { OPERATORS, type Condition, type ReplyRule, type Rule, type Transform } from '../../model/rules';
 import type { Configuration, ConfiguredNode, WiredPort } from '../../model/snapshots';
 
 const MOST_VALUES = 10;
 const WITHOUT_VALUE = new Set(['empty', 'notEmpty', 'exists', 'notExists']);
+
+function isReplyRule(saved: unknown): saved is ReplyRule {
+  const { when } = (saved ?? {}) as Partial<ReplyRule>;
+  return Array.isArray(when) && when.every((group) => Array.isArray(group) && group.every(Boolean));
+}
 
 export class Words {
   private readonly nodes: Map<string, ConfiguredNode>;
@@ -51,7 +56,9 @@ export class Words {
     return excerpt(JSON.stringify(value) ?? '');
   }
 
-  setting(value: unknown): string {
+  setting(value: unknown, name?: string): string {
+    if (name === 'replyRules' && Array.isArray(value) && value.every(isReplyRule))
+      return value.map((rule) => this.replyRule(rule)).join('; ');
     if (typeof value === 'boolean') return this.say(value ? 'setting-on' : 'setting-off');
     return value === '' || (Array.isArray(value) && value.length === 0) ? this.say('setting-none') : this.value(value);
   }
@@ -62,7 +69,12 @@ export class Words {
     return parts.filter(Boolean).join(' ');
   }
 
-  when({ when }: Rule): string {
+  replyRule(rule: ReplyRule): string {
+    const effect = [rule.outcome, rule.reason && `(${rule.reason})`].filter(Boolean).join(' ');
+    return `${this.when(rule)} → ${effect}`;
+  }
+
+  when({ when }: Pick<Rule, 'when'>): string {
     if (when.length === 0) return this.say('when-always');
     const groups = when.map((group) => {
       const text = group.map((condition) => this.condition(condition)).join(` ${this.say('joined-and')} `);

@@ -38,7 +38,9 @@ export interface Host {
   home?: ViewId | 'counter';
   /** Without it, details slide in over the page. `dismissed` is for when the person closes the tray. */
   openTray?(title: string, dismissed: () => void): Promise<Tray>;
-  /** Shows a node on the canvas. Answers false if the node is not there. */
+  /** Shows a node on the canvas. Returns false if the node is not there. */
   revealNode?(id: string): boolean;
+  /** Selects these nodes on the canvas. Returns false if none of them is there. */
+  revealPath?(ids: string[]): boolean;
   canvas?: Canvas;
 }

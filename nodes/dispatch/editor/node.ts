@@ -1,5 +1,6 @@
 // A dispatch node as the editor holds it.
-import type { Condition, Rule, Transform } from '../../../lib/model/rules';
+import type { Rule, Transform } from '../../../lib/model/rules';
+import { groupsOf } from '../../flow/editor/conditions-editor';
 import type { IntakeProperties } from '../../flow/editor/intake';
 import type { CanvasNode } from '../../flow/editor/red';
 import { textsOf } from '../../flow/editor/texts';
@@ -38,16 +39,6 @@ export const text = textsOf('dispatch');
 export const executes = ({ mode }: Options): boolean => mode !== 'forward' && mode !== 'lookup';
 
 const objectsIn = <Item>(list: unknown): Item[] => (Array.isArray(list) ? (list.filter(isObject) as Item[]) : []);
-
-/** What is malformed becomes a blank condition, which the panel flags. It must never turn into a catch-all. */
-function groupsOf(when: unknown): Condition[][] {
-  const listed: unknown[] = [when ?? []].flat();
-  const groups: unknown[][] = listed.every(Array.isArray) ? listed : [listed.flat()];
-  if (groups.length === 1 && !groups[0]?.length) return [];
-  return groups.map((group) =>
-    (group.length ? group : [{}]).map((condition) => ({ field: '', op: 'eq', ...(isObject(condition) && condition) })),
-  );
-}
 
 /** The node's rules, with whatever a flow written by hand has left out filled in, so that the panel can show them. */
 export function rulesOf({ rules }: Pick<DispatchNode, 'rules'>): Rule[] {

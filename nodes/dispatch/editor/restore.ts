@@ -11,7 +11,7 @@ const tabOf = ({ canvas }: ConfiguredNode): string => RED.nodes.node(canvas.id)?
 
 function propertiesOf({ type, name, rules, settings }: ConfiguredNode): Record<string, unknown> {
   const ports = type === 'dispatch-route' && { outputs: wantsReceipt(settings) ? 2 : 1 };
-  return structuredClone({ name, ...(rules && { rules }), ...settings, ...ports });
+  return structuredClone({ name, ...(rules && { rules }), ...SETTINGS[type], ...settings, ...ports });
 }
 
 function addAgain(saved: ConfiguredNode): HistoryEvent[] {

@@ -2,7 +2,7 @@
 import { outputsOf, type Rule } from '../../../lib/model/rules';
 import { element, option, textInput, textOf } from '../../flow/editor/controls';
 import type { FieldChoice } from '../../flow/editor/samples';
-import { conditionsEditor } from './conditions-editor';
+import { conditionsEditor } from '../../flow/editor/conditions-editor';
 import type { Mistake } from './mistakes';
 import { text } from './node';
 import { freeOutput, moveRule, replaceRule } from './rule-edits';

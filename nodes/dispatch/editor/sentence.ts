@@ -1,22 +1,11 @@
 // Rules and verdicts in words.
 import { excerpt } from '../../../lib/model/problem';
-import {
-  OPERATORS,
-  type Condition,
-  type Found,
-  type Rule,
-  type RuleVerdict,
-  type Truth,
-} from '../../../lib/model/rules';
+import { type Condition, type Found, type Rule, type RuleVerdict, type Truth } from '../../../lib/model/rules';
+import { operatorInWords, takesValue } from '../../flow/editor/conditions-editor';
 import { element, icon } from '../../flow/editor/controls';
 import { isCatchAll, text } from './node';
 
 const MOST_SHOWN = 6;
-
-export const takesValue = (op: string): boolean => !['empty', 'notEmpty', 'exists', 'notExists'].includes(op);
-
-export const operatorInWords = (op: string): string =>
-  OPERATORS.some((known) => known === op) ? text(`operator.${op}`) : op;
 
 function valueInWords(value: unknown): string {
   if (!Array.isArray(value))

@@ -4,7 +4,7 @@ import { button, element, fillSelect, iconButton, textInput, textOf } from '../.
 import { withPickList } from '../../flow/editor/field-input';
 import type { FieldChoice } from '../../flow/editor/samples';
 import { parseJson } from '../../flow/editor/validators';
-import { valueText } from './conditions-editor';
+import { valueText } from '../../flow/editor/conditions-editor';
 import { text } from './node';
 
 type Target = Transform['target'];

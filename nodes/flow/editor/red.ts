@@ -158,7 +158,11 @@ export interface Editor {
     updateNodeProperties(node: CanvasNode): Wire[];
   };
   history: { push(event: HistoryEvent): void };
-  view: { redraw(updateActive?: boolean): void; reveal(id: string): void };
+  view: {
+    redraw(updateActive?: boolean): void;
+    reveal(id: string, flash?: boolean): void;
+    select(selection: { nodes: CanvasNode[] }): void;
+  };
   actions: { add(name: string, action: () => void): void; remove(name: string): void; invoke(name: string): void };
   notify(message: JQuery, options: NotificationOptions): { close(): void };
   plugins: { registerPlugin(id: string, plugin: { onadd(): void; onremove(): void }): void };

@@ -10,7 +10,7 @@ export interface Input {
   send: Send;
   done: Done;
   /** Runs the node's own input handlers. */
-  handle(send: Send, done: Done): void;
+  handle: (send: Send, done: Done) => void;
 }
 
 /** Each method is called in the place of the node's own, and gets that as `original`. */
@@ -83,7 +83,8 @@ export class Interception {
   private runHandlers(msg: Message, send: Send, done: Done): void {
     const { node, handlers } = this;
     let pending = handlers.length > 1 ? handlers.filter(({ length }) => length === 3).length : 0;
-    const doneOnce: Done = pending > 1 ? (error) => void (--pending === 0 && done(error)) : done;
+    const doneLast: Done = (error) => (--pending === 0 ? done(error) : undefined);
+    const doneOnce = pending > 1 ? doneLast : done;
     for (const handler of handlers) {
       try {
         handler.call(node, msg, send, doneOnce);

@@ -34,16 +34,30 @@ async function openTray(title: string, dismissed: () => void): Promise<Tray> {
   return { body, close };
 }
 
-function revealNode(id: string): boolean {
-  // A node that runs inside a subflow has the id `<instance>-<node>`. Failing the node, its instance is shown.
+/** A node that runs inside a subflow has the id `<instance>-<node>`. Returns the ids to try, innermost first. */
+function canvasIds(id: string): string[] {
   const parts = id.split('-');
   const inner = parts.map((_, index) => parts.slice(index).join('-'));
   const outer = parts.map((_, index) => parts.slice(0, index).join('-'));
   const isInstance = (each: string): boolean => RED.nodes.node(each)?.type.startsWith('subflow:') ?? false;
   const instance = outer.find(isInstance);
-  const found = (instance ? [...inner, instance] : [id]).find((each) => RED.nodes.node(each));
+  return instance ? [...inner, instance] : [id];
+}
+
+function revealNode(id: string): boolean {
+  const found = canvasIds(id).find((each) => RED.nodes.node(each));
   if (found) RED.view.reveal(found);
   return found !== undefined;
+}
+
+/** A selection cannot span tabs, so this is the part of the path that lies on its first tab. */
+function revealPath(ids: string[]): boolean {
+  const nodes = ids.flatMap(canvasIds).flatMap((id) => RED.nodes.node(id) ?? RED.nodes.junction(id) ?? []);
+  const first = nodes.find(({ type }) => type !== 'junction');
+  if (!first) return false;
+  RED.view.reveal(first.id, false);
+  RED.view.select({ nodes: [...new Set(nodes.filter(({ z }) => z === first.z))] });
+  return true;
 }
 
 const adminRoot = (): URL => new URL(RED.settings.apiRootUrl || '.', document.baseURI);
@@ -59,6 +73,7 @@ export function editorHost(): Host {
     token: () => RED.settings.get<{ access_token: string }>('auth-tokens')?.access_token,
     openTray,
     revealNode,
+    revealPath,
     canvas: editorCanvas(() => lastTrayGone),
   };
 }

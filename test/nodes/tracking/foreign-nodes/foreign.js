@@ -1,6 +1,6 @@
 // Nodes in the styles that other packages are written in. Each works for `msg.payload.wait` milliseconds.
 module.exports = function (RED) {
-  const later = (msg, work) => setTimeout(work, msg.payload?.wait ?? 20);
+  const later = (msg, work) => setTimeout(() => work(), msg.payload?.wait ?? 20);
   const styles = {
     'old-style': (node) => (msg) => later(msg, () => (msg.payload.fail ? node.error('boom', msg) : node.send(msg))),
     'old-style-fresh': (node) => (msg) => later(msg, () => node.send({ _msgid: msg._msgid, payload: msg.payload })),

@@ -1,13 +1,30 @@
-// The conditions in a rule's details. Those joined by AND share a box.
+// The conditions of a dispatch's rule or a reply rule. Those joined by AND share a box.
 import { OPERATORS, type Condition, type Operator, type Rule } from '../../../lib/model/rules';
-import { button, element, fillSelect, iconButton, jsonInput, textInput, textOf } from '../../flow/editor/controls';
-import { withPickList } from '../../flow/editor/field-input';
-import type { FieldChoice } from '../../flow/editor/samples';
-import { parseJson } from '../../flow/editor/validators';
-import { text } from './node';
-import { operatorInWords, takesValue } from './sentence';
+import { button, element, fillSelect, iconButton, jsonInput, textInput, textOf } from './controls';
+import { withPickList } from './field-input';
+import type { FieldChoice } from './samples';
+import { isObject, parseJson } from './validators';
+import { textsOf } from './texts';
+import './conditions.css';
+
+const text = textsOf('dispatch');
 
 const TEXT_OPERATORS: Operator[] = ['eq', 'neq', 'contains', 'startsWith', 'endsWith', 'in', 'regex'];
+
+export const takesValue = (op: string): boolean => !['empty', 'notEmpty', 'exists', 'notExists'].includes(op);
+
+export const operatorInWords = (op: string): string =>
+  OPERATORS.some((known) => known === op) ? text(`operator.${op}`) : op;
+
+/** What is malformed becomes a blank condition, which the form flags. It must never turn into a catch-all. */
+export function groupsOf(when: unknown): Condition[][] {
+  const listed: unknown[] = [when ?? []].flat();
+  const groups: unknown[][] = listed.every(Array.isArray) ? listed : [listed.flat()];
+  if (groups.length === 1 && !groups[0]?.length) return [];
+  return groups.map((group) =>
+    (group.length ? group : [{}]).map((condition) => ({ field: '', op: 'eq', ...(isObject(condition) && condition) })),
+  );
+}
 
 export const valueText = (value: unknown): string =>
   typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
@@ -65,7 +82,7 @@ function showValue(place: JQuery, condition: Condition, changed: () => void): vo
 }
 
 /** Changes `rule.when` in place, and calls `changed` after each change. */
-export function conditionsEditor(rule: Rule, fields: () => FieldChoice[], changed: () => void): JQuery {
+export function conditionsEditor(rule: Pick<Rule, 'when'>, fields: () => FieldChoice[], changed: () => void): JQuery {
   const editor = element('div', 'dispatch-conditions');
 
   const regroup = (when: Condition[][], focus: string): void => {

@@ -1,0 +1,23 @@
+// The fields that a reply rule can pick from.
+import { callApi } from '../../flow/editor/api';
+import { mayReadHistory, payloadFields, type FieldChoice } from '../../flow/editor/samples';
+
+const OPERATIONS_SEARCHED = 10;
+
+async function lastReply(node: string): Promise<string | undefined> {
+  for (const { id } of (await callApi(`operations?limit=${OPERATIONS_SEARCHED}`)).items) {
+    const { attemptLog } = await callApi(`operations/${id}`);
+    const attempt = attemptLog.findLast(({ path }) => path.some((each) => each === node || each.endsWith(`-${node}`)));
+    const reply = attempt?.calls.at(-1)?.reply;
+    if (reply) return reply;
+  }
+  return undefined;
+}
+
+/** The status and, once they have arrived, the fields of a recent reply. They are a convenience, so a failure leaves none. */
+export function replyFields(node: string): () => FieldChoice[] {
+  const fields: FieldChoice[] = [{ field: 'msg:statusCode', example: '401' }];
+  const load = async (): Promise<void> => void fields.push(...(await payloadFields((await lastReply(node)) ?? '')));
+  if (mayReadHistory()) load().catch(() => undefined);
+  return () => fields;
+}

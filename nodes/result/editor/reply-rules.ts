@@ -1,0 +1,97 @@
+// The list of reply rules in the result node's form.
+import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
+import { conditionsEditor } from '../../flow/editor/conditions-editor';
+import { button, element, fillSelect, iconButton, notice, textInput, textOf } from '../../flow/editor/controls';
+import { withPickList } from '../../flow/editor/field-input';
+import { replyRulesOf, text, type ResultNode } from './node';
+import { replyFields } from './reply-fields';
+import './reply-rules.css';
+import { findProblems } from './validation';
+
+const CHECK_DELAY = 400;
+
+export interface ReplyRulesEditor {
+  readonly rules: ReplyRule[];
+  /** Rules that nobody has touched stay as they are saved, which may be a `${NAME}`. */
+  changed: boolean;
+}
+
+export function replyRulesEditor(node: ResultNode, place: JQuery): ReplyRulesEditor {
+  const editor: ReplyRulesEditor = { rules: replyRulesOf(node), changed: false };
+  const { rules } = editor;
+  const fields = replyFields(node.id);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  async function check(): Promise<void> {
+    const checked = JSON.stringify(rules);
+    const problems = await findProblems(node, rules);
+    if (checked !== JSON.stringify(rules)) return;
+    place.find('.dispatch-reply-problems').each((index, list) => {
+      $(list)
+        .empty()
+        .append((problems[index] ?? []).map((message) => notice('error', message)));
+    });
+  }
+
+  function changed(): void {
+    editor.changed = true;
+    clearTimeout(timer);
+    timer = setTimeout(() => void check(), CHECK_DELAY);
+  }
+
+  function rearrange(change: () => unknown): void {
+    change();
+    draw();
+    changed();
+  }
+
+  function effect(rule: ReplyRule): JQuery {
+    const outcome = element('select').attr('aria-label', text('outcome.label'));
+    fillSelect(outcome, REPLY_OUTCOMES, (choice) => text(`outcome.${choice}`), rule.outcome).on('change', () => {
+      rule.outcome = textOf(outcome) as ReplyRule['outcome'];
+      changed();
+    });
+    // A rule without an outcome must not look as if it had the first.
+    if (!rule.outcome) outcome.val('');
+    const reason = textInput(text('replyRules.reason'), rule.reason).attr(
+      'placeholder',
+      text('replyRules.reasonPlaceholder'),
+    );
+    reason.on('input change', () => {
+      rule.reason = textOf(reason).trim();
+      changed();
+    });
+    return element('div', 'dispatch-reply-effect').append(
+      element('span', 'dispatch-muted', text('replyRules.then')),
+      outcome,
+      element('span', 'dispatch-muted', text('replyRules.reason')),
+      withPickList(reason, fields),
+    );
+  }
+
+  function card(rule: ReplyRule, index: number): JQuery {
+    const name = text('replyRules.name', { position: index + 1 });
+    const up = (): void => rearrange(() => rules.splice(index - 1, 0, ...rules.splice(index, 1)));
+    const head = element('div', 'dispatch-reply-head').append(
+      element('strong', '', name),
+      index > 0 ? iconButton('arrow-up', text('replyRules.up'), up) : [],
+      iconButton('trash-o', text('replyRules.remove'), () => rearrange(() => rules.splice(index, 1))),
+    );
+    return element('div', 'dispatch-reply-rule')
+      .attr({ role: 'group', 'aria-label': name })
+      .append(head, conditionsEditor(rule, fields, changed), effect(rule), element('div', 'dispatch-reply-problems'));
+  }
+
+  function add(): void {
+    rearrange(() => rules.push({ when: [[{ field: '', op: 'eq', value: '' }]], outcome: 'clarify', reason: '' }));
+    place.find('.dispatch-condition .dispatch-field input').last().trigger('focus');
+  }
+
+  function draw(): void {
+    place.empty().append(rules.map(card), button('plus', text('replyRules.add'), add));
+  }
+
+  draw();
+  void check();
+  return editor;
+}
