@@ -1,0 +1,47 @@
+// A whole store as SQL text. Loading one needs only the database's client.
+const { execFileSync } = require('node:child_process');
+const path = require('node:path');
+const { DatabaseSync } = require('node:sqlite');
+const { query } = require('../support/postgres');
+
+/** The name of the schema in a PostgreSQL dump. No other text in a dump contains it. */
+const DUMPED_SCHEMA = 'released_store';
+
+function withFile(location, work) {
+  const file = new DatabaseSync(location);
+  try {
+    return work(file);
+  } finally {
+    file.close();
+  }
+}
+
+function dumpSqlite(location) {
+  return withFile(location, (file) => {
+    const all = (text) => file.prepare(text).all();
+    const statements = [`pragma auto_vacuum = ${all('pragma auto_vacuum')[0].auto_vacuum}`, 'begin'];
+    for (const { type, name, sql } of all('select * from sqlite_schema where sql is not null')) {
+      statements.push(sql);
+      if (type !== 'table') continue;
+      const values = all(`pragma table_info("${name}")`).map((column) => `quote("${column.name}")`);
+      const rows = all(`select concat_ws(', ', ${values.join()}) as row from "${name}"`);
+      statements.push(...rows.map(({ row }) => `insert into "${name}" values (${row})`));
+    }
+    return `${[...statements, 'commit'].join(';\n')};\n`;
+  });
+}
+
+function dumpPostgres({ programs, url }) {
+  const options = ['--schema', DUMPED_SCHEMA, '--inserts', '--no-owner', '--no-privileges'];
+  const text = execFileSync(path.join(programs, 'pg_dump'), [...options, url], { encoding: 'utf8' });
+  // Leaves out comments, blank lines and the commands that only psql knows.
+  return text.replace(/^(--.*|\\(un)?restrict .*)?\n/gm, '');
+}
+
+/** Fills an empty store from `onEachDatabase`. */
+async function loadDump({ kind, location, schema }, text) {
+  if (kind === 'SQLite') withFile(location, (file) => file.exec(text));
+  else await query(location, text.replaceAll(DUMPED_SCHEMA, schema));
+}
+
+module.exports = { DUMPED_SCHEMA, dumpPostgres, dumpSqlite, loadDump };
