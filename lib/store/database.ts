@@ -10,18 +10,20 @@ export type Ticket = Tables['tickets'];
  * released like any other. Each call takes part in the caller's transaction.
  */
 export interface Queue {
-  offer(tx: Sql, tickets: Ticket[]): Promise<void>;
+  /** A ticket that is due at `now` or earlier may be placed behind all that are due already. */
+  offer(tx: Sql, tickets: Ticket[], now: number): Promise<void>;
   /** Takes up to `limit` operations that are due, longest due first. Each must be released later. */
   take(tx: Sql, route: string, lane: Lane, limit: number, now: number): Promise<number[]>;
   /** Is called before `offer` where one transaction releases an operation and offers it again. */
   release(tx: Sql, operations: number[]): Promise<void>;
-  /** When the lane's next operation is due, if the queue can tell. */
+  /** When the lane's next operation is due. After a `take` that reached its limit, this may be too early. */
   nextDue(tx: Sql, route: string, lane: Lane): Promise<number | undefined>;
   /** Notes that this process still works on `held`, and answers the operations whose worker is gone. */
-  findLost(tx: Sql, held: number[]): Promise<number[]>;
+  findLost(tx: Sql, held: number[], now: number): Promise<number[]>;
 }
 
 export interface Dialect {
+  name: 'sqlite' | 'postgres';
   idType: 'integer' | 'bigint';
   /** What follows `create table` for a table that is best stored in the order of its primary key. */
   clustered: string;

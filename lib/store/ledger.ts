@@ -136,7 +136,7 @@ export class Ledger {
   }
 
   findLost(held: number[]): Promise<number[]> {
-    return this.database.queue.findLost(this.tx, held);
+    return this.database.queue.findLost(this.tx, held, this.now);
   }
 
   /** A route that keeps up has nothing in its lane but what this transaction has offered. */
@@ -154,7 +154,7 @@ export class Ledger {
     const { offered, released } = this;
     [this.offered, this.released] = [[], []];
     if (released.length) await this.database.queue.release(this.tx, released);
-    if (offered.length) await this.database.queue.offer(this.tx, offered);
+    if (offered.length) await this.database.queue.offer(this.tx, offered, this.now);
   }
 
   private async save(): Promise<void> {

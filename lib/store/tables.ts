@@ -51,6 +51,19 @@ export interface Delivery {
   operation: number;
 }
 
+/** What pg-boss cannot tell about the queue of a lane. Only a lane that has jobs has a row. */
+export interface LaneSummary {
+  /** The name of the queue. */
+  id: string;
+  size: number;
+  /** When its first job is due, or earlier. */
+  firstDue: number;
+  /** The state of `postgres/priorities.ts`. */
+  nextRank: number;
+  origin: number;
+  lastDelayed: number;
+}
+
 export interface Tables {
   totals: { id: number; state: string };
   routes: { id: string; state: string };
@@ -70,6 +83,8 @@ export interface Tables {
   tallies: { minute: number; route: string; status: Status; count: number };
   /** The queue of the embedded database. */
   tickets: { route: string; lane: Lane; dueAt: number; operation: number };
+  /** Only PostgreSQL has this table. */
+  lanes: LaneSummary;
 }
 
 export type Sql = Kysely<Tables>;

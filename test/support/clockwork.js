@@ -4,15 +4,17 @@ const assert = require('node:assert/strict');
 const { commitBatch } = require('../../dist/lib/engine/lifecycle/batch');
 const { ProblemError } = require('../../dist/lib/model/problem');
 const { driverFor } = require('../../dist/lib/store/drivers');
+const { readAddress } = require('../../dist/lib/store/postgres/address');
 const { queries } = require('../../dist/lib/store/queries');
-const { tableQueue } = require('../../dist/lib/store/sqlite/queue');
 const { addRoute } = require('./engine');
+const { openOnTestClock } = require('./postgres');
 
-/** pg-boss keeps the server's time, so both databases use the queue that is a table. */
 async function openClockwork(store) {
-  const real = await driverFor(store.location).open(store.location, 'writer');
+  const shared = store.kind === 'PostgreSQL';
+  const open = (location) => driverFor(location).open(location, 'writer');
+  const real = await (shared ? openOnTestClock(store, open, () => works.now) : open(store.location));
   store.cleanUps.push(() => real.close());
-  const database = { ...real, queue: tableQueue, write: (work) => real.write((tx) => work(tx, works.now)) };
+  const database = { ...real, write: (work) => real.write((tx) => work(tx, works.now)) };
   const works = {
     now: Date.UTC(2030, 0),
     settings: { maxMessageBytes: 1e6 },
@@ -51,9 +53,16 @@ async function openClockwork(store) {
       return { name: 'settle', input: { operation, attempt, result } };
     },
     end: (operation, result) => works.batch({ calls: [works.ending(operation, result)] }),
-    crash() {
+    /** Loses every attempt under way. On PostgreSQL it takes the takeover time to find that out. */
+    async crash() {
+      const pulse = { held: [], readings: [], restarted: true };
+      if (shared) {
+        const held = [...works.held.values()];
+        await works.batch({ pulse: { ...pulse, held }, serving: [] });
+        works.pass(readAddress(store.location).takeover + 1);
+      }
       works.held.clear();
-      return works.batch({ pulse: { held: [], readings: [], restarted: true } });
+      return works.batch({ pulse });
     },
 
     add(route) {

@@ -19,7 +19,7 @@ function serverUser() {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-/** Runs statements on a connection of their own, and answers the rows. */
+/** Runs statements on a connection of their own, and returns the rows. */
 async function query(url, text, values) {
   const client = new Client(url).on('error', () => undefined);
   await client.connect();
@@ -64,7 +64,7 @@ class Cluster {
     if (this.user.uid !== undefined) fs.chownSync(file, this.user.uid, this.user.gid);
   }
 
-  /** Writes a file that only the server may read, and answers its path. */
+  /** Writes a file that only the server may read, and returns its path. */
   write(name, content) {
     const file = path.join(this.folder, name);
     fs.writeFileSync(file, content, { mode: 0o600 });
@@ -148,4 +148,17 @@ function schemaAt(url, parameters) {
 
 const emptySchema = async (context, parameters) => schemaAt(await serverUrl(context), parameters);
 
-module.exports = { Cluster, emptySchema, ownCluster, query, schemaAt, withParameters };
+/** Opens a schema's database with `open`, such that pg-boss takes `now()` for the time in every write transaction. */
+async function openOnTestClock(store, open, now) {
+  const { CLOCK_OVERRIDE_SETTING, TestClock, fromKysely } = require('pg-boss');
+  const database = await open(withParameters(store.location, { options: `-c ${CLOCK_OVERRIDE_SETTING}=on` }));
+  const clock = new TestClock(0);
+  await clock.attach({ db: fromKysely(database.sql), schema: store.schema });
+  async function write(work) {
+    if (clock.now() !== now()) await clock.setTime(now());
+    return database.write(work);
+  }
+  return { ...database, write };
+}
+
+module.exports = { Cluster, emptySchema, openOnTestClock, ownCluster, query, schemaAt, withParameters };

@@ -3,9 +3,10 @@ import { problem, ProblemError } from '../../model/problem';
 import type { Database, Dialect } from '../database';
 import type { Sql } from '../tables';
 import { createTables } from './001-tables';
+import { createLanes } from './002-queue-per-lane';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
-const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [createTables];
+const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [createTables, createLanes];
 
 export function refuseNewer(found: number): void {
   if (found > MIGRATIONS.length) {

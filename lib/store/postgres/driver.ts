@@ -4,6 +4,7 @@ import type { Database, Driver } from '../database';
 import { refuseNewer } from '../migrations/migrate';
 import { readAddress } from './address';
 import { Connections, Unreachable } from './connections';
+import { Heartbeats } from './heartbeats';
 import { install } from './install';
 import { BossQueue } from './queue';
 import { beginLocked } from './write-lock';
@@ -25,38 +26,44 @@ function writerOn(connections: Connections, schema: string, migrated: boolean): 
     });
 }
 
+function bossOn({ query }: Connections, schema: string, migrate: boolean): PgBoss {
+  const boss = new PgBoss({
+    db: { executeSql: query },
+    schema: `"${schema}"`,
+    migrate,
+    createSchema: false,
+    supervise: false,
+    schedule: false,
+    registerInstance: false,
+  });
+  // These come from its timers, while the database is away. The next commit reports that.
+  return boss.on('error', () => undefined);
+}
+
 export const postgres: Driver = {
   async open(location, role) {
     const address = readAddress(location);
     const { schema } = address;
     const connections = new Connections(address, PATIENCE[role]);
     const patient = new Connections(address, PATIENCE.migration);
-    const boss = new PgBoss({
-      db: { executeSql: patient.query },
-      schema: `"${schema}"`,
-      createSchema: false,
-      supervise: false,
-      schedule: false,
-      registerInstance: false,
-    });
-    // These come from its timers, while the database is away. The next commit reports that.
-    boss.on('error', () => undefined);
+    const installer = bossOn(patient, schema, true);
+    const boss = bossOn(connections, schema, false);
 
     const database: Database = {
-      dialect: { idType: 'bigint', clustered: '', rowsPerStatement: 200, pipelined: true },
-      queue: new BossQueue(boss, connections, address.takeover),
+      dialect: { name: 'postgres', idType: 'bigint', clustered: '', rowsPerStatement: 200, pipelined: true },
+      queue: new BossQueue(boss, new Heartbeats(boss, address.takeover)),
       sql: connections.sql,
       write: writerOn(connections, schema, true),
       async close() {
         await Promise.all([connections.close(), patient.close()]);
-        await boss.stop({ graceful: false });
+        await Promise.all([boss, installer].map((each) => each.stop({ graceful: false })));
       },
     };
     if (role === 'reader') return database;
     try {
       // A server that accepts connections and then hangs is found out here, before anything waits patiently.
       await connections.query('select');
-      await install({ ...database, write: writerOn(patient, schema, false) }, schema, boss);
+      await install({ ...database, write: writerOn(patient, schema, false) }, schema, installer, boss);
       return database;
     } catch (error) {
       await database.close();

@@ -4,7 +4,8 @@ import type { PgBoss } from 'pg-boss';
 import { problem, ProblemError } from '../../model/problem';
 import type { Database } from '../database';
 import { migrate } from '../migrations/migrate';
-import { QUEUE } from './queue';
+import { RUNNING_QUEUE } from './heartbeats';
+import { upgradeJobs } from './upgrade-jobs';
 
 /** Looks before it creates, since even `if not exists` needs a right that a schema's owner may lack. */
 function createSchema(database: Database, schema: string): Promise<void> {
@@ -19,29 +20,14 @@ function createSchema(database: Database, schema: string): Promise<void> {
 }
 
 /**
- * pg-boss fetches in the order of `created_on`, which a caller cannot set. The trigger makes that the due time, plus a
- * microsecond for each ticket that is due at the same time and goes first.
+ * `installer` creates or migrates pg-boss's tables, and `boss` is the one that the queue uses. Our tables come first,
+ * so that a store of a later version is refused untouched.
  */
-const LANES_AND_ORDER = `
-  create table job_lanes (id text primary key, priority integer generated always as identity);
-  create function job_in_due_order() returns trigger language plpgsql as $$ begin
-    new.created_on := new.start_after + (new.data ->> 'place')::integer * interval '1 microsecond';
-    return new;
-  end $$;
-  create trigger job_in_due_order before insert on job for each row execute function job_in_due_order()`;
-
-function addLanes(database: Database): Promise<void> {
-  return database.write(async (tx) => {
-    const { rows } = await sql`select from pg_class where oid = to_regclass('job_lanes')`.execute(tx);
-    if (rows.length === 0) await sql.raw(LANES_AND_ORDER).execute(tx);
-  });
-}
-
-/** Our tables come before pg-boss's, so that a store of a later version is refused untouched. */
-export async function install(database: Database, schema: string, boss: PgBoss): Promise<void> {
+export async function install(database: Database, schema: string, installer: PgBoss, boss: PgBoss): Promise<void> {
   await createSchema(database, schema);
   await migrate(database);
+  await installer.start();
   await boss.start();
-  await boss.createQueue(QUEUE);
-  await addLanes(database);
+  await boss.createQueue(RUNNING_QUEUE);
+  await upgradeJobs(database, boss);
 }

@@ -67,17 +67,17 @@ async function copyRows(source: Database, target: Database, tx: Sql, table: Tabl
 }
 
 /** Tickets that are due at the same time are offered together, which keeps their order. */
-async function requeue(source: Database, target: Database, tx: Sql): Promise<void> {
+async function requeue(source: Database, target: Database, tx: Sql, now: number): Promise<void> {
   let tickets: Ticket[] = [];
   const inOrder = source.sql.selectFrom('tickets').selectAll().orderBy('route').orderBy('lane').orderBy('dueAt');
   for await (const ticket of inOrder.stream()) {
     if (tickets.length >= TICKETS_PER_OFFER && ticket.dueAt !== tickets.at(-1)?.dueAt) {
-      await target.queue.offer(tx, tickets);
+      await target.queue.offer(tx, tickets, now);
       tickets = [];
     }
     tickets.push(ticket);
   }
-  await target.queue.offer(tx, tickets);
+  await target.queue.offer(tx, tickets, now);
 }
 
 /**
@@ -90,13 +90,13 @@ export async function moveStore(file: string, url: string): Promise<Record<strin
   return using(sqlite, file, 'writer', async (source) => {
     const tables = (await tablesOf(source)).filter((name) => name !== 'migrations' && name !== 'tickets') as Table[];
     return using(postgres, url, 'writer', (target) =>
-      target.write(async (tx) => {
+      target.write(async (tx, now) => {
         await refuseUsedTarget(tx, tables);
         // pg-boss checks each job at the commit, which for a large backlog would outlast the limit on a statement.
         await sql`set constraints all immediate`.execute(tx);
         const counts: Record<string, number> = {};
         for (const table of tables) counts[table] = await copyRows(source, target, tx, table);
-        await requeue(source, target, tx);
+        await requeue(source, target, tx, now);
         return counts;
       }),
     );

@@ -3,6 +3,7 @@ import { sql as raw, type SelectQueryBuilder } from 'kysely';
 import type { Attempt, Operation, Status } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
+import { notCompleted } from '../partial-index';
 import { storable, within, type Sql, type Tables } from '../tables';
 import { contains } from './search';
 import { allRoutes, operationsWithRecords, type OperationWithRecord } from './work';
@@ -48,7 +49,7 @@ function along(sql: Sql, fixed: Fixed, [low, high]: Range, direction: 'asc' | 'd
         : query.where(column, '=', value);
   }
   // A partial index is used only by a query that repeats its condition.
-  if (fixed.status) query = query.where(raw<boolean>`status <> 'completed'`);
+  if (fixed.status) query = query.where(notCompleted);
   if (fixed.run !== undefined) query = query.where('run', 'is not', null);
   if (fixed.key !== undefined) query = query.where('key', 'is not', null);
   return query.orderBy('id', direction);
@@ -168,7 +169,7 @@ export async function oldestWaiting(sql: Sql): Promise<Map<string, number>> {
       const row = await sql
         .selectFrom('operations')
         .select('createdAt')
-        .where(raw<boolean>`status <> 'completed'`)
+        .where(notCompleted)
         .where('status', '=', status)
         .where('route', '=', id)
         .orderBy('id')

@@ -3,6 +3,7 @@ import { sql as raw } from 'kysely';
 import type { Draft, Snapshot, SnapshotHead } from '../../model/snapshots';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
+import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
 import { operationsWithRecords, type OperationWithRecord } from './work';
 
@@ -57,9 +58,7 @@ export async function storedMessages(sql: Sql, filter: MessageFilter): Promise<O
       raw<boolean>`(own.origin is null or (coalesce(own.reason, '') <> 'duplicate' and not exists
         (select 1 from operations as above where above.id = own.parent and above.route = own.route)))`,
     )
-    .$if(Boolean(open ?? causeGroup), (query) =>
-      query.where(raw<boolean>`own.status <> 'completed' and own.status = 'clarification'`),
-    )
+    .$if(Boolean(open ?? causeGroup), (query) => query.where(notCompleted).where('own.status', '=', 'clarification'))
     .$if(causeGroup !== undefined, (query) =>
       query.where(raw`(select "causeGroup" from cases where cases.id = own."caseId")`, '=', causeGroup),
     )

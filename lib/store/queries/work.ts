@@ -4,6 +4,7 @@ import type { RouteState, Run } from '../../model/routes';
 import type { Attempt, Case, Operation } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
+import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
 
 export async function allRoutes(sql: Sql): Promise<RouteState[]> {
@@ -56,7 +57,7 @@ export async function waitingIds(sql: Sql, filter: { route: string; run?: number
     const rows = await sql
       .selectFrom('operations')
       .select('id')
-      .where(raw<boolean>`status <> 'completed'`)
+      .where(notCompleted)
       .where('status', '=', status)
       .where('route', '=', filter.route)
       .$if(filter.run !== undefined, (query) => query.where(raw`run + 0`, '=', filter.run))
@@ -76,7 +77,7 @@ export async function placesOfStandIns(sql: Sql, route: string): Promise<[id: nu
   const waiting = await sql
     .selectFrom('operations')
     .select(['id', 'key', 'origin'])
-    .where(raw<boolean>`status <> 'completed'`)
+    .where(notCompleted)
     .where('status', 'in', ['queued', 'retrying'])
     .where('route', '=', route)
     .where('inLine', '=', 1)

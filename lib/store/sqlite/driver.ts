@@ -14,7 +14,7 @@ function asDatabase(file: DatabaseSync): Database {
   const sql = connect(file);
   file.exec(`pragma busy_timeout = ${BUSY_TIMEOUT}`);
   return {
-    dialect: { idType: 'integer', clustered: 'without rowid', rowsPerStatement: ROWS_PER_STATEMENT },
+    dialect: { name: 'sqlite', idType: 'integer', clustered: 'without rowid', rowsPerStatement: ROWS_PER_STATEMENT },
     queue: tableQueue,
     sql,
     async write(work) {

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { putRows } from '../bulk';
 import type { Queue } from '../database';
+import { notCompleted } from '../partial-index';
 
 export const ROWS_PER_STATEMENT = 32;
 
@@ -44,7 +45,7 @@ export const tableQueue: Queue = {
     const running = await tx
       .selectFrom('operations')
       .select('id')
-      .where(sql<boolean>`status <> 'completed'`)
+      .where(notCompleted)
       .where('status', '=', 'running')
       .execute();
     const mine = new Set(held);

@@ -1,0 +1,12 @@
+// On PostgreSQL each lane gets a pg-boss queue of its own. `postgres/upgrade-jobs.ts` moves the waiting jobs there,
+// since that needs pg-boss, which starts after the migrations.
+import { sql } from 'kysely';
+import type { Dialect } from '../database';
+import type { Sql } from '../tables';
+
+export async function createLanes(tx: Sql, dialect: Dialect): Promise<void> {
+  if (dialect.name !== 'postgres') return;
+  await sql`create table lanes (
+    id text primary key, size bigint not null, "firstDue" bigint not null, "lastDelayed" bigint not null,
+    origin bigint not null, "nextRank" bigint not null)`.execute(tx);
+}

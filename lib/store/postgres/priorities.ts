@@ -1,0 +1,37 @@
+// pg-boss fetches by priority, then by the time of the inserting transaction, and leaves further ties open. A lane must
+// be served by due time, then by operation id. So each job gets a rank in its lane, and its priority counts down.
+//
+// A job that is due takes the next rank. A delayed one leaves a rank free for each millisecond of its delay, for the
+// jobs that will arrive before it is due. It goes ahead of those that do not fit.
+
+const HIGHEST_PRIORITY = 2 ** 31 - 1;
+/** Ranks start again when a lane is empty. Jobs beyond this one share a priority, and go in the order of commits. */
+const LAST_RANK = 2 ** 32 - 2;
+
+export interface Ranking {
+  /** The rank after that of the last job that was due when it was added. */
+  nextRank: number;
+  /** The time that rank 0 stands for. */
+  origin: number;
+  /** When the last of the delayed jobs is due. */
+  lastDelayed: number;
+}
+
+export const newRanking = (now: number): Ranking => ({ nextRank: 0, origin: now, lastDelayed: 0 });
+
+/** Returns the priority for each of the ascending `dueTimes`, and advances `ranking`. */
+export function assignPriorities(ranking: Ranking, dueTimes: number[], now: number): number[] {
+  let rank = ranking.nextRank - 1;
+  return dueTimes.map((dueAt) => {
+    if (dueAt > now) {
+      rank = Math.max(rank + 1, dueAt - ranking.origin);
+      ranking.lastDelayed = Math.max(ranking.lastDelayed, dueAt);
+    } else {
+      // It follows the delayed jobs that fell due before it. Time without such jobs uses up no ranks.
+      rank = Math.max(rank + 1, Math.min(dueAt, ranking.lastDelayed + 1) - ranking.origin);
+      ranking.nextRank = rank + 1;
+      ranking.origin = Math.min(ranking.origin, now - rank);
+    }
+    return HIGHEST_PRIORITY - Math.min(rank, LAST_RANK);
+  });
+}
