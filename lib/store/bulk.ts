@@ -13,9 +13,12 @@ export interface Shape {
   add?: string;
 }
 
+/** How many rows an insert carries, unless the database's dialect asks for more. */
+export const ROWS_PER_STATEMENT = 32;
+export const IDS_PER_STATEMENT = 256;
+
 /** For each connection, since the two databases mark parameters differently. */
 const built = new WeakMap<Sql, Map<string, string>>();
-const IDS_PER_STATEMENT = 256;
 
 async function run<Found>(tx: Sql, name: string, build: () => Compilable, parameters: unknown[]): Promise<Found[]> {
   let texts = built.get(tx);
@@ -38,7 +41,12 @@ function insertion(tx: Sql, { table, key, update = [], add }: Shape, columns: st
 }
 
 /** Inserts rows, or updates those that exist. All rows of a table must have the same columns. */
-export async function putRows(tx: Sql, shape: Shape, rows: readonly object[], perStatement: number): Promise<void> {
+export async function putRows(
+  tx: Sql,
+  shape: Shape,
+  rows: readonly object[],
+  perStatement = ROWS_PER_STATEMENT,
+): Promise<void> {
   if (!rows[0]) return;
   const columns = Object.keys(rows[0]).sort();
   for (let start = 0; start < rows.length; start += perStatement) {

@@ -1,14 +1,11 @@
 // What retention reads and removes, inside a write transaction. Every statement follows an index.
 import type { Run } from '../model/routes';
 import type { Operation } from '../model/work';
-import { deleteRows, putRows, selectRows } from './bulk';
+import { deleteRows, IDS_PER_STATEMENT, putRows, selectRows } from './bulk';
 import * as mappings from './mappings';
-import type { Leftover, Sql, Tables } from './tables';
+import type { Leftover, Sql, Tally } from './tables';
 
 type Passed = Pick<Operation, 'id' | 'body' | 'createdAt' | 'updatedAt'>;
-
-const ROWS_PER_STATEMENT = 32;
-const IDS_PER_STATEMENT = 1000;
 
 export function operationsAfter(tx: Sql, id: number, limit: number): Promise<Passed[]> {
   const query = tx.selectFrom('operations').select(['id', 'body', 'createdAt', 'updatedAt']);
@@ -34,7 +31,7 @@ export async function leftoversBefore(tx: Sql, time: number, limit: number): Pro
 }
 
 export const putLeftovers = (tx: Sql, leftovers: Leftover[]): Promise<void> =>
-  putRows(tx, { table: 'leftovers', key: ['id'], update: ['endedAt', 'waitsFor'] }, leftovers, ROWS_PER_STATEMENT);
+  putRows(tx, { table: 'leftovers', key: ['id'], update: ['endedAt', 'waitsFor'] }, leftovers);
 
 export async function releaseLeftovers(tx: Sql, ended: number[], now: number): Promise<void> {
   for (let start = 0; start < ended.length; start += IDS_PER_STATEMENT) {
@@ -51,9 +48,9 @@ export async function removeRecords(tx: Sql, bodies: number[], operations: numbe
   for (const table of ['bodies', 'leftovers'] as const) await deleteRows(tx, table, bodies);
 }
 
-export async function lowerTallies(tx: Sql, changes: Tables['tallies'][]): Promise<void> {
+export async function lowerTallies(tx: Sql, changes: Tally[]): Promise<void> {
   if (changes.length === 0) return;
-  await putRows(tx, mappings.tallies, changes, ROWS_PER_STATEMENT);
+  await putRows(tx, mappings.tallies, changes);
   const minutes = [...new Set(changes.map(({ minute }) => minute))];
   for (let start = 0; start < minutes.length; start += IDS_PER_STATEMENT) {
     const chunk = minutes.slice(start, start + IDS_PER_STATEMENT);

@@ -1,12 +1,11 @@
-// One write transaction, as the engine sees it. The engine changes things in memory; `save` writes each table in bulk.
+// One write transaction as a unit of work. The engine changes entities in memory, and `save` writes what has changed.
 // Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
 import type { RouteState, Run } from '../model/routes';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
-import { putRows } from './bulk';
 import type { Database, Ticket } from './database';
 import * as mappings from './mappings';
 import { Rows, type Mapping } from './rows';
-import type { Body, Delivery, Line, Sql, Tables, Totals } from './tables';
+import type { Body, Delivery, Line, Sql, Tables, Tally, Totals } from './tables';
 
 export const minuteOf = (time: number): number => Math.floor(time / 60_000);
 
@@ -14,14 +13,14 @@ export class Ledger {
   readonly routes: Rows<RouteState>;
   readonly runs: Rows<Run>;
   readonly operations: Rows<Operation>;
+  readonly attempts: Rows<Attempt>;
   readonly bodies: Rows<Body>;
   readonly cases: Rows<Case>;
   readonly lines: Rows<Line>;
   readonly deliveries: Rows<Delivery>;
 
-  private readonly tables = new Map<object, Pick<Rows<never>, 'save'>>();
-  private readonly attempts = new Map<string, Attempt>();
-  private readonly tallies = new Map<string, Tables['tallies']>();
+  private readonly tables = new Map<object, Pick<Rows<unknown>, 'save'>>();
+  private readonly tallies: Rows<Tally>;
   private offered: Ticket[] = [];
   private released: number[] = [];
 
@@ -35,10 +34,12 @@ export class Ledger {
     this.routes = this.table(mappings.routes);
     this.runs = this.table(mappings.runs);
     this.operations = this.table(mappings.operations);
+    this.attempts = this.table(mappings.attempts);
     this.bodies = this.table(mappings.bodies);
     this.cases = this.table(mappings.cases);
     this.lines = this.table(mappings.lines);
     this.deliveries = this.table(mappings.deliveries);
+    this.tallies = this.table(mappings.tallies);
   }
 
   static write<Value>(database: Database, work: (ledger: Ledger) => Promise<Value>): Promise<Value> {
@@ -54,9 +55,9 @@ export class Ledger {
   }
 
   /** This transaction's rows of any table. */
-  table<Thing extends { id: string | number }>(mapping: Mapping<Thing, object>): Rows<Thing> {
+  table<Entity>(mapping: Mapping<Entity, object>): Rows<Entity> {
     if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(this.tx, mapping));
-    return this.tables.get(mapping) as Rows<Thing>;
+    return this.tables.get(mapping) as Rows<Entity>;
   }
 
   /** The id that `nextId` will give. */
@@ -88,27 +89,21 @@ export class Ledger {
   }
 
   async findAttempt(operation: number, number: number): Promise<Attempt | undefined> {
-    const unsaved = this.attempts.get(`${operation} ${number}`);
-    if (unsaved) return unsaved;
-    const row = await this.tx
-      .selectFrom('attempts')
-      .selectAll()
-      .where('operation', '=', operation)
-      .where('number', '=', number)
-      .executeTakeFirst();
-    return row && mappings.attempts.fromRow(row);
+    const id = mappings.attemptId({ operation, number });
+    if (!this.attempts.peek(id)) await this.attempts.loadBy('operation', [operation]);
+    return this.attempts.peek(id);
   }
 
   putAttempt(attempt: Attempt): void {
-    this.attempts.set(`${attempt.operation} ${attempt.number}`, attempt);
+    this.attempts.put(attempt);
   }
 
+  /** Adds `change` to the count of the operations that arrived in this one's minute and have `status`. */
   tally({ createdAt, route }: Operation, status: Status, change: number): void {
-    const minute = minuteOf(createdAt);
-    const id = `${minute} ${status} ${route}`;
-    const tally = this.tallies.get(id);
-    if (tally) tally.count += change;
-    else this.tallies.set(id, { minute, route, status, count: change });
+    const empty = { minute: minuteOf(createdAt), route, status, count: 0 };
+    const tally = this.tallies.peek(mappings.tallyId(empty)) ?? this.tallies.put(empty);
+    tally.count += change;
+    if (tally.count === 0) this.tallies.remove(tally);
   }
 
   offer(ticket: Ticket): void {
@@ -159,14 +154,8 @@ export class Ledger {
 
   private async save(): Promise<void> {
     const { rowsPerStatement, pipelined } = this.database.dialect;
-    const attempts = [...this.attempts.values()].map((attempt) => mappings.attempts.toRow(attempt));
-    const tallies = [...this.tallies.values()].filter(({ count }) => count !== 0);
-    const writes = [
-      ...[...this.tables.values()].map((rows) => () => rows.save(rowsPerStatement)),
-      () => putRows(this.tx, mappings.attempts, attempts, rowsPerStatement),
-      () => putRows(this.tx, mappings.tallies, tallies, rowsPerStatement),
-      () => this.saveQueue(),
-    ];
+    const writes = [...this.tables.values()].map((rows) => () => rows.save(rowsPerStatement));
+    writes.push(() => this.saveQueue());
     if (pipelined) await Promise.all(writes.map((write) => write()));
     else for (const write of writes) await write();
   }

@@ -1,33 +1,37 @@
-// How the model's things become rows, and back.
+// How the model's entities become rows, and back.
 import type { Bulk } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
 import type { Attempt, Case, Operation } from '../model/work';
-import type { Shape } from './bulk';
-import type { Mapping } from './rows';
-import type { Body, Delivery, Line, Tables, Totals } from './tables';
+import type { Id, Mapping } from './rows';
+import type { Body, Delivery, Line, Tables, Tally, Totals } from './tables';
 
-/** For a table whose rows are the things themselves. */
-export function plain<Thing>(table: keyof Tables, update: (keyof Thing & string)[]): Mapping<Thing, Thing> {
-  return { table, key: ['id'], update, toRow: (thing) => thing, fromRow: (row) => row };
+const idOf = <Entity extends { id: unknown }>({ id }: Entity): Id<Entity> => id as Id<Entity>;
+
+/** For a table whose rows are the entities themselves. */
+export function plain<Entity extends { id: unknown }>(
+  table: keyof Tables,
+  update: (keyof Entity & string)[],
+): Mapping<Entity, Entity> {
+  return { table, key: ['id'], update, idOf, toRow: (entity) => entity, fromRow: (row) => ({ ...row }) };
 }
 
-/** For a table that keeps each thing as JSON, with copies of the `columns` that queries filter on. */
-export function asJson<Thing extends { id: unknown }>(
+/** For a table that keeps each entity as JSON, with copies of the `columns` that queries filter on. */
+export function asJson<Entity extends { id: unknown }>(
   table: keyof Tables,
-  columns: (keyof Thing & string)[] = [],
-): Mapping<Thing, { state: string }> {
+  columns: (keyof Entity & string)[] = [],
+): Mapping<Entity, { state: string }> {
   return {
     table,
     key: ['id'],
     update: [...columns, 'state'],
-    watched: true,
-    toRow: (thing) => ({
-      id: thing.id,
-      ...Object.fromEntries(columns.map((column) => [column, thing[column]])),
-      state: JSON.stringify(thing),
+    idOf,
+    toRow: (entity) => ({
+      id: entity.id,
+      ...Object.fromEntries(columns.map((column) => [column, entity[column]])),
+      state: JSON.stringify(entity),
     }),
-    fromRow: (row) => JSON.parse(row.state) as Thing,
+    fromRow: (row) => JSON.parse(row.state) as Entity,
   };
 }
 
@@ -40,7 +44,17 @@ export const bodies = plain<Body>('bodies', []);
 export const lines = plain<Line>('lines', ['head', 'tail', 'version']);
 export const deliveries = plain<Delivery>('deliveries', ['operation']);
 
-export const tallies: Shape = { table: 'tallies', key: ['minute', 'route', 'status'], add: 'count' };
+export const tallyId = ({ minute, status, route }: Omit<Tally, 'count'>): string => `${minute} ${status} ${route}`;
+
+/** A tally is never loaded. Its `count` is a change, which saving adds to the stored one. */
+export const tallies: Mapping<Tally, Tally> = {
+  table: 'tallies',
+  key: ['minute', 'route', 'status'],
+  add: 'count',
+  idOf: tallyId,
+  toRow: (tally) => tally,
+  fromRow: (row) => ({ ...row }),
+};
 
 export const operations = plain<Operation>('operations', [
   'status',
@@ -61,14 +75,19 @@ export const cases: Mapping<Case, Tables['cases']> = {
   table: 'cases',
   key: ['id'],
   update: ['status', 'detail', 'next', 'reprocessedAs', 'updatedAt'],
+  idOf,
   toRow: (item) => ({ ...item, detail: JSON.stringify(item.detail) }),
   fromRow: (row) => ({ ...row, detail: JSON.parse(row.detail) as Case['detail'] }),
 };
+
+export const attemptId = ({ operation, number }: Pick<Attempt, 'operation' | 'number'>): string =>
+  `${operation} ${number}`;
 
 export const attempts: Mapping<Attempt, Tables['attempts']> = {
   table: 'attempts',
   key: ['operation', 'number'],
   update: ['detail'],
+  idOf: attemptId,
   toRow: (attempt) => ({ ...attempt, detail: attempt.detail && JSON.stringify(attempt.detail) }),
   fromRow: (row) => ({ ...row, detail: row.detail ? (JSON.parse(row.detail) as Attempt['detail']) : null }),
 };

@@ -1,83 +1,99 @@
 import { deleteRows, putRows, selectRows, type Shape } from './bulk';
 import type { Sql } from './tables';
 
-/** How the things of one table map to its rows. */
-export interface Mapping<Thing, Row> extends Shape {
-  toRow(thing: Thing): Row;
-  fromRow(row: Row): Thing;
-  /** Whatever was loaded is saved if it has changed, with no call to `put`. For the few things that hold counters. */
-  watched?: boolean;
+/** An entity's `id` or, in a table whose key has several columns, their values joined. */
+export type Id<Entity> = Entity extends { id: infer Own } ? Own : string;
+type Columns = Record<string, unknown>;
+
+/** How the entities of one table map to its rows. */
+export interface Mapping<Entity, Row> extends Shape {
+  idOf(entity: Entity): Id<Entity>;
+  toRow(entity: Entity): Row;
+  /** Returns a new object, since the row is kept to find what has changed. */
+  fromRow(row: Row): Entity;
 }
 
-/** One table during one transaction: each row is read once, changed in memory, and written once, with its neighbours. */
-export class Rows<Thing extends { id: string | number }> {
+/**
+ * One table during one transaction: an identity map with dirty checking. Load an entity or `put` a new one, and change
+ * it in memory. `save` writes, in bulk, the new ones and those in which one of the mapping's `update` columns differs.
+ */
+export class Rows<Entity> {
   /** `undefined` marks an id that is known to have no row. */
-  private readonly known = new Map<Thing['id'], Thing | undefined>();
-  private readonly stored = new Map<Thing['id'], string>();
-  private readonly changed = new Set<Thing>();
-  private readonly removed = new Set<Thing['id']>();
+  private readonly known = new Map<Id<Entity>, Entity | undefined>();
+  /** The rows as they were read. */
+  private readonly stored = new Map<Id<Entity>, Columns>();
 
   constructor(
     private readonly tx: Sql,
-    private readonly mapping: Mapping<Thing, object>,
+    private readonly mapping: Mapping<Entity, object>,
   ) {}
 
-  /** Reads those that are not known yet, and answers them. */
-  async load(ids: Iterable<Thing['id'] | null | undefined>): Promise<Thing[]> {
-    const wanted: Thing['id'][] = [];
-    for (const id of ids) {
-      if (id === null || id === undefined || this.known.has(id)) continue;
-      this.known.set(id, undefined);
-      wanted.push(id);
-    }
-    if (wanted.length === 0) return [];
-    const things = (await selectRows(this.tx, this.mapping.table, wanted)).map((row) => this.mapping.fromRow(row));
-    for (const thing of things) {
-      this.known.set(thing.id, thing);
-      this.stored.set(thing.id, this.mapping.watched ? JSON.stringify(thing) : '');
-    }
-    return things;
+  /** Reads those that are not known yet, and returns them. */
+  async load(ids: Iterable<Id<Entity> | null | undefined>): Promise<Entity[]> {
+    const wanted = new Set<Id<Entity>>();
+    for (const id of ids) if (id !== null && id !== undefined && !this.known.has(id)) wanted.add(id);
+    if (wanted.size === 0) return [];
+    const loaded = await this.loadBy('id', [...wanted]);
+    for (const id of wanted) if (!this.known.has(id)) this.known.set(id, undefined);
+    return loaded;
   }
 
-  async find(id: Thing['id']): Promise<Thing | undefined> {
+  /** Reads the rows that have one of `values` in `column`, and returns those that were not known yet. */
+  async loadBy(column: string, values: readonly unknown[]): Promise<Entity[]> {
+    const loaded: Entity[] = [];
+    for (const row of await selectRows(this.tx, this.mapping.table, values, column)) {
+      const entity = this.mapping.fromRow(row);
+      const id = this.mapping.idOf(entity);
+      if (this.known.has(id)) continue;
+      this.known.set(id, entity);
+      this.stored.set(id, row as Columns);
+      loaded.push(entity);
+    }
+    return loaded;
+  }
+
+  async find(id: Id<Entity>): Promise<Entity | undefined> {
     if (!this.known.has(id)) await this.load([id]);
     return this.known.get(id);
   }
 
-  /** One that has been loaded or put, if it exists. */
-  peek(id: Thing['id'] | null): Thing | undefined {
+  /** Returns one that has been loaded or put, if it exists. */
+  peek(id: Id<Entity> | null): Entity | undefined {
     return id === null ? undefined : this.known.get(id);
   }
 
-  get(id: Thing['id']): Thing {
-    const thing = this.known.get(id);
-    if (!thing) throw new Error(`${this.mapping.table} has no row ${id} at hand`);
-    return thing;
+  get(id: Id<Entity>): Entity {
+    const entity = this.known.get(id);
+    if (!entity) throw new Error(`${this.mapping.table} has no row ${String(id)} at hand`);
+    return entity;
   }
 
-  all(): Thing[] {
-    return [...this.known.values()].filter((thing) => thing !== undefined);
+  all(): Entity[] {
+    return [...this.known.values()].filter((entity) => entity !== undefined);
   }
 
-  put(thing: Thing): Thing {
-    this.known.set(thing.id, thing);
-    this.removed.delete(thing.id);
-    this.changed.add(thing);
-    return thing;
+  /** Adds an entity, or replaces the one that has its id. */
+  put(entity: Entity): Entity {
+    this.known.set(this.mapping.idOf(entity), entity);
+    return entity;
   }
 
-  remove(thing: Thing): void {
-    this.known.set(thing.id, undefined);
-    this.changed.delete(thing);
-    if (this.stored.has(thing.id)) this.removed.add(thing.id);
+  remove(entity: Entity): void {
+    this.known.set(this.mapping.idOf(entity), undefined);
   }
 
   async save(rowsPerStatement: number): Promise<void> {
-    const things = this.mapping.watched
-      ? this.all().filter((thing) => this.stored.get(thing.id) !== JSON.stringify(thing))
-      : [...this.changed];
-    const rows = things.map((thing) => this.mapping.toRow(thing));
-    if (rows.length) await putRows(this.tx, this.mapping, rows, rowsPerStatement);
-    if (this.removed.size) await deleteRows(this.tx, this.mapping.table, [...this.removed]);
+    const { table, update = [] } = this.mapping;
+    const changed: Columns[] = [];
+    const removed: Id<Entity>[] = [];
+    for (const [id, entity] of this.known) {
+      const before = this.stored.get(id);
+      const row = entity && (this.mapping.toRow(entity) as Columns);
+      if (!row) {
+        if (before) removed.push(id);
+      } else if (!before || update.some((column) => row[column] !== before[column])) changed.push(row);
+    }
+    if (changed.length > 0) await putRows(this.tx, this.mapping, changed, rowsPerStatement);
+    if (removed.length > 0) await deleteRows(this.tx, table, removed);
   }
 }

@@ -51,6 +51,14 @@ export interface Delivery {
   operation: number;
 }
 
+/** Counts operations by the minute of their arrival and their present status. */
+export interface Tally {
+  minute: number;
+  route: string;
+  status: Status;
+  count: number;
+}
+
 /** What pg-boss cannot tell about the queue of a lane. Only a lane that has jobs has a row. */
 export interface LaneSummary {
   /** The name of the queue. */
@@ -79,8 +87,7 @@ export interface Tables {
   lines: Line;
   deliveries: Delivery;
   leftovers: Leftover;
-  /** Operations by the minute of their arrival and their present status. */
-  tallies: { minute: number; route: string; status: Status; count: number };
+  tallies: Tally;
   /** The queue of the embedded database. */
   tickets: { route: string; lane: Lane; dueAt: number; operation: number };
   /** Only PostgreSQL has this table. */

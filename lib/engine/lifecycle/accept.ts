@@ -112,7 +112,7 @@ function create({ ledger, snapshot }: Transaction, arrival: Arrival, source: Sou
   });
   count(ledger, operation, 1);
   const item = ledger.cases.peek(operation.caseId);
-  if (item) ledger.cases.put(item).reprocessedAs = id;
+  if (item) item.reprocessedAs = id;
   return operation;
 }
 

@@ -29,7 +29,6 @@ export function changeCase(
   item.status = status;
   item.updatedAt = ledger.now;
   item.detail.trail.push({ at: ledger.now, ...entry });
-  ledger.cases.put(item);
   announcements.push({ kind: 'case', item: structuredClone(item) });
 }
 
@@ -66,7 +65,7 @@ export function openCase(transaction: Transaction, operation: Operation, trouble
     createdAt: ledger.now,
     updatedAt: ledger.now,
   };
-  changeCase(transaction, item, 'open', { action: 'opened' });
+  changeCase(transaction, ledger.cases.put(item), 'open', { action: 'opened' });
 }
 
 /** Lets the case that waits on a finished operation follow it. */

@@ -15,11 +15,6 @@ export async function lineOf(ledger: Ledger, operation: Operation): Promise<Line
   return id === null ? undefined : ledger.lines.find(id);
 }
 
-function saveLine(ledger: Ledger, line: Line): void {
-  if (line.head === null && line.version === null) ledger.lines.remove(line);
-  else ledger.lines.put(line);
-}
-
 /** Whether `newer` makes `older` pointless. A record from a run is a state, so it replaces an earlier such state. */
 export function replaces(ledger: Ledger, newer: Operation, older: Operation): boolean {
   return ledger.routes.get(newer.route).policy.order === 'latest' || (newer.run !== null && older.run !== null);
@@ -34,20 +29,18 @@ export async function joinLine(
   standsInFor?: Operation,
 ): Promise<void> {
   const { ledger } = transaction;
-  const line = (await ledger.lines.find(id)) ?? { id, head: null, tail: null, version };
+  const line = (await ledger.lines.find(id)) ?? ledger.lines.put({ id, head: null, tail: null, version });
   const before = standsInFor ?? (line.tail === null ? undefined : await ledger.findOperation(line.tail));
   operation.inLine = 1;
   if (!standsInFor) line.version = version;
   if (!before || line.tail === before.id) line.tail = operation.id;
   line.head ??= operation.id;
-  ledger.lines.put(line);
   if (!before) {
     if (operation.status === 'queued') enqueue(ledger, operation);
     return;
   }
   operation.nextInLine = before.nextInLine;
   before.nextInLine = operation.id;
-  ledger.operations.put(before);
   const waiting = !isFinished(before.status) && before.status !== 'running';
   if (!standsInFor && waiting && replaces(ledger, operation, before)) {
     await finish(transaction, before, 'skipped', 'superseded');
@@ -61,13 +54,12 @@ async function advance(ledger: Ledger, line: Line, head: Operation): Promise<voi
     const next: number | null = first.nextInLine;
     first.inLine = 0;
     first.nextInLine = null;
-    ledger.operations.put(first);
     first = next === null ? undefined : await ledger.findOperation(next);
   }
   line.head = first?.id ?? null;
   if (!first) line.tail = null;
   else if (first.status === 'queued') enqueue(ledger, first);
-  saveLine(ledger, line);
+  if (line.head === null && line.version === null) ledger.lines.remove(line);
 }
 
 /** Ends an operation, with its case, and lets the next of its key go. */
@@ -94,9 +86,6 @@ export async function withdraw(
   actor?: Actor,
 ): Promise<void> {
   const line = await lineOf(transaction.ledger, operation);
-  if (line?.tail === operation.id) {
-    line.version = null;
-    transaction.ledger.lines.put(line);
-  }
+  if (line?.tail === operation.id) line.version = null;
   await finish(transaction, operation, status, reason, actor);
 }

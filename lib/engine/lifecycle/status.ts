@@ -36,7 +36,6 @@ export function setStatus(ledger: Ledger, operation: Operation, status: Status, 
   operation.lane = null;
   operation.dueAt = null;
   count(ledger, operation, 1);
-  ledger.operations.put(operation);
 }
 
 function laneOf({ crashes, manual, attempts }: Operation, { outage, lanes }: RouteState): Lane {
@@ -51,6 +50,5 @@ export function enqueue(ledger: Ledger, operation: Operation, dueAt = ledger.now
   const lane = laneOf(operation, ledger.routes.get(operation.route));
   operation.lane = lane;
   operation.dueAt = dueAt;
-  ledger.operations.put(operation);
   ledger.offer({ route: operation.route, lane, dueAt, operation: operation.id });
 }

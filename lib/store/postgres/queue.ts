@@ -26,7 +26,7 @@ const findSummary = async (tx: Sql, name: string): Promise<LaneSummary | undefin
   (await selectRows(tx, 'lanes', [name]))[0];
 
 const saveSummary = (tx: Sql, summary: LaneSummary): Promise<void> =>
-  summary.size > 0 ? putRows(tx, LANES, [summary], 1) : deleteRows(tx, 'lanes', [summary.id]);
+  summary.size > 0 ? putRows(tx, LANES, [summary]) : deleteRows(tx, 'lanes', [summary.id]);
 
 export class BossQueue implements Queue {
   private readonly created = new Set<string>();

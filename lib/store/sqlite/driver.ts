@@ -1,12 +1,13 @@
 import { DatabaseSync } from 'node:sqlite';
 import type { Problem } from '../../model/problem';
+import { ROWS_PER_STATEMENT } from '../bulk';
 import type { Database, Driver } from '../database';
 import { migrate } from '../migrations/migrate';
 import { causeOf } from './causes';
 import { connect } from './connection';
 import { checkReplacement, closeUntouched, noteDamage, refuseKnownDamage } from './damage';
 import { lockOutOthers, prepareFile, watchFiles } from './files';
-import { ROWS_PER_STATEMENT, tableQueue } from './queue';
+import { tableQueue } from './queue';
 import { BUSY_TIMEOUT, spaceOf } from './space';
 import { inspectLog, sizeOf } from './wal';
 

@@ -3,11 +3,9 @@ import { putRows } from '../bulk';
 import type { Queue } from '../database';
 import { notCompleted } from '../partial-index';
 
-export const ROWS_PER_STATEMENT = 32;
-
 /** The queue as a table. One process owns the file, so whatever is running and not held by it has been lost. */
 export const tableQueue: Queue = {
-  offer: (tx, tickets) => putRows(tx, { table: 'tickets', key: [] }, tickets, ROWS_PER_STATEMENT),
+  offer: (tx, tickets) => putRows(tx, { table: 'tickets', key: [] }, tickets),
 
   async take(tx, route, lane, limit, now) {
     const due = await tx
