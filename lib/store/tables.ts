@@ -3,16 +3,16 @@ import type { Kysely } from 'kysely';
 import type { RunStatus } from '../model/routes';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
 
-/** How far retention has come. */
+/** How far retention has scanned History. */
 export interface Sweep {
   /** The last operation and the last run that it has passed. */
   operation: number;
   run: number;
-  /** No leftover waits for an operation above this one. */
+  /** No `Leftover` waits for an operation with a higher id. */
   awaited: number;
 }
 
-/** A record that retention has passed and had to leave. */
+/** A record that retention has scanned and must keep for now. */
 export interface Leftover {
   /** The id of its body. */
   id: number;
@@ -21,6 +21,7 @@ export interface Leftover {
   endedAt: number | null;
 }
 
+/** The counters of the whole store, in one row. */
 export interface Totals {
   /** The last id given out for each table. */
   ids: Record<string, number>;
@@ -40,12 +41,14 @@ export interface Line {
   version: string | null;
 }
 
+/** A stored message. An operation may share its parent's. */
 export interface Body {
   id: number;
   /** A StoredRecord, from `encode`. */
   record: string;
 }
 
+/** The operation that a sender's delivery id, or one hand-over of an attempt, has created. It reveals repeats. */
 export interface Delivery {
   id: string;
   operation: number;
@@ -64,8 +67,8 @@ export interface LaneSummary {
   /** The name of the queue. */
   id: string;
   size: number;
-  /** When its first job is due, or earlier. */
-  firstDue: number;
+  /** When its first job is due, or earlier. Null from the taking of all due jobs until it is looked up again. */
+  firstDue: number | null;
   /** The state of `postgres/priorities.ts`. */
   nextRank: number;
   origin: number;
@@ -88,7 +91,7 @@ export interface Tables {
   deliveries: Delivery;
   leftovers: Leftover;
   tallies: Tally;
-  /** The queue of the embedded database. */
+  /** SQLite's queue. */
   tickets: { route: string; lane: Lane; dueAt: number; operation: number };
   /** Only PostgreSQL has this table. */
   lanes: LaneSummary;
@@ -96,7 +99,7 @@ export interface Tables {
 
 export type Sql = Kysely<Tables>;
 
-/** The id of a line or delivery: names are unique within their route. */
+/** The id of a `Line` or `Delivery`: names are unique within their route. */
 export const within = (route: string, name: string): string => `${route}\n${name}`;
 
 /** Text as both databases keep it unchanged: PostgreSQL refuses NUL, and neither keeps half a surrogate pair. */

@@ -2,8 +2,9 @@ const assert = require('node:assert/strict');
 const { sql } = require('kysely');
 const { readAddress } = require('../../dist/lib/store/postgres/address');
 const { postgres } = require('../../dist/lib/store/postgres/driver');
+const { openClockwork } = require('../support/clockwork');
 const { onDatabase } = require('../support/databases');
-const { addRoute, openEngine } = require('../support/engine');
+const { COMPLETED, addRoute, openEngine } = require('../support/engine');
 const { ownCluster, query, schemaAt, withParameters } = require('../support/postgres');
 
 describe('A PostgreSQL URL', () => {
@@ -77,6 +78,28 @@ onDatabase('PostgreSQL', 'The driver', (store) => {
     await Promise.all([1, 2, 3].map((number) => route.send({ number })));
     await route.reaches({ completed: 3 });
     assert.deepEqual(await store.query('select from job'), []);
+  });
+
+  it('takes over exactly the attempts whose heartbeat has lapsed, among more than a page of them', async () => {
+    const works = await openClockwork(store);
+    const route = await works.addRoute({ each: 'items[*]', concurrency: 1100 });
+    await route.send({ items: Array.from({ length: 1100 }, (_, number) => ({ number })) });
+    await works.batch();
+    const all = [...works.held.values()];
+    async function heartbeat(after, held) {
+      works.pass(after);
+      await works.batch({ serving: [], pulse: { held, readings: [], restarted: false } });
+      const { running, retrying } = (await route.state()).counts;
+      return [running, retrying];
+    }
+    assert.deepEqual(await heartbeat(0, all), [1100, 0]);
+    assert.deepEqual(await heartbeat(2000, all.slice(10)), [1100, 0]);
+    assert.deepEqual(await heartbeat(2000, []), [1090, 10]);
+    // After a gap, others first get time to report.
+    assert.deepEqual(await heartbeat(60_000, []), [1090, 10]);
+    assert.deepEqual(await heartbeat(2000, all.slice(-1)), [1, 1099]);
+    await works.batch({ serving: [], calls: [works.ending(all.at(-1).operation, COMPLETED)] });
+    assert.deepEqual(await store.query(`select from job where state = 'active'`), []);
   });
 
   it('works in a schema that was made for a role with no other right, and puts nothing outside it', async function () {

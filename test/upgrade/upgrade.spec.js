@@ -150,5 +150,10 @@ onEachDatabase('A store of release 6317295', (store) => {
     await checkRuns();
     const { routes } = await audit(store.location);
     assert.deepEqual(new Set(routes.flatMap(({ lanes }) => Object.values(lanes))), new Set([0]), 'the queue is empty');
+    if (store.kind === 'PostgreSQL') {
+      assert.deepEqual(await store.query('select from job'), []);
+      const triggers = 'select from information_schema.triggers where trigger_schema = current_schema';
+      assert.deepEqual(await store.query(triggers), []);
+    }
   });
 });

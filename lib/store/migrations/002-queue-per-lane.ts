@@ -7,6 +7,6 @@ import type { Sql } from '../tables';
 export async function createLanes(tx: Sql, dialect: Dialect): Promise<void> {
   if (dialect.name !== 'postgres') return;
   await sql`create table lanes (
-    id text primary key, size bigint not null, "firstDue" bigint not null, "lastDelayed" bigint not null,
+    id text primary key, size bigint not null, "firstDue" bigint, "lastDelayed" bigint not null,
     origin bigint not null, "nextRank" bigint not null)`.execute(tx);
 }

@@ -1,7 +1,6 @@
 // The queue in pg-boss. Each lane of each route is a pg-boss queue, and a ticket is a job in it until it is taken.
 import { createHash } from 'node:crypto';
-import { sql } from 'kysely';
-import { fromKysely, type PgBoss } from 'pg-boss';
+import { fromKysely, type Db, type PgBoss } from 'pg-boss';
 import type { Lane } from '../../model/work';
 import { deleteRows, putRows, selectRows, type Shape } from '../bulk';
 import type { Queue, Ticket } from '../database';
@@ -28,6 +27,22 @@ const findSummary = async (tx: Sql, name: string): Promise<LaneSummary | undefin
 const saveSummary = (tx: Sql, summary: LaneSummary): Promise<void> =>
   summary.size > 0 ? putRows(tx, LANES, [summary]) : deleteRows(tx, 'lanes', [summary.id]);
 
+/** A connection for pg-boss on which each statement is undone at once, in the same round trip. */
+function undoing(tx: Sql): Db {
+  const db = fromKysely(tx);
+  return {
+    async executeSql(text, values) {
+      const [, result] = await Promise.all([
+        db.executeSql('savepoint peek'),
+        db.executeSql(text, values),
+        db.executeSql('rollback to savepoint peek'),
+        db.executeSql('release savepoint peek'),
+      ]);
+      return result;
+    },
+  };
+}
+
 export class BossQueue implements Queue {
   private readonly created = new Set<string>();
 
@@ -49,9 +64,9 @@ export class BossQueue implements Queue {
       findSummary(tx, name),
       this.boss.fetch(name, { db, batchSize: limit, includeMetadata: true }),
     ]);
-    if (!summary || (jobs.length === 0 && summary.firstDue > now)) return [];
+    if (!summary || (jobs.length === 0 && (summary.firstDue ?? Infinity) > now)) return [];
     summary.size -= jobs.length;
-    if (summary.size > 0 && jobs.length < limit) summary.firstDue = await this.peekDue(tx, name);
+    if (jobs.length < limit) summary.firstDue = null;
     const ids = jobs.map(({ id }) => id);
     await Promise.all([saveSummary(tx, summary), ids.length > 0 && this.boss.deleteJob(name, ids, { db })]);
     // pg-boss picks jobs in order, but returns them in none.
@@ -64,7 +79,17 @@ export class BossQueue implements Queue {
   }
 
   async nextDue(tx: Sql, route: string, lane: Lane): Promise<number | undefined> {
-    return (await findSummary(tx, queueName(route, lane)))?.firstDue;
+    const summary = await findSummary(tx, queueName(route, lane));
+    if (summary?.firstDue !== null) return summary?.firstDue;
+    // pg-boss shows which job comes first only to a fetch.
+    const [first] = await this.boss.fetch(summary.id, {
+      db: undoing(tx),
+      ignoreStartAfter: true,
+      includeMetadata: true,
+    });
+    const firstDue = first?.startAfter.getTime() ?? LATEST;
+    await saveSummary(tx, { ...summary, firstDue });
+    return firstDue;
   }
 
   findLost(tx: Sql, held: number[], now: number): Promise<number[]> {
@@ -77,7 +102,7 @@ export class BossQueue implements Queue {
     const dueTimes = tickets.map(({ dueAt }) => Math.min(dueAt, LATEST));
     const summary = (await findSummary(tx, name)) ?? { id: name, size: 0, firstDue: LATEST, ...newRanking(now) };
     summary.size += tickets.length;
-    summary.firstDue = Math.min(summary.firstDue, tickets[0].dueAt);
+    if (summary.firstDue !== null) summary.firstDue = Math.min(summary.firstDue, tickets[0].dueAt);
     const priorities = assignPriorities(summary, dueTimes, now);
     const jobs = tickets.map(({ operation, dueAt }, index) => ({
       id: jobId(operation),
@@ -90,14 +115,6 @@ export class BossQueue implements Queue {
       }
     };
     await Promise.all([saveSummary(tx, summary), insert()]);
-  }
-
-  /** Returns when a queue's first job is due. pg-boss shows that job only to a fetch, so the fetch is undone. */
-  private async peekDue(tx: Sql, name: string): Promise<number> {
-    await sql`savepoint peek`.execute(tx);
-    const [first] = await this.boss.fetch(name, { db: fromKysely(tx), ignoreStartAfter: true, includeMetadata: true });
-    await Promise.all([sql`rollback to savepoint peek`.execute(tx), sql`release savepoint peek`.execute(tx)]);
-    return first?.startAfter.getTime() ?? LATEST;
   }
 
   /** Returns the name of a lane's queue. pg-boss creates it outside the transaction, so no rollback removes it. */

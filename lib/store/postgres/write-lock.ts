@@ -1,4 +1,4 @@
-// One advisory lock for each schema puts the write transactions of all instances in a row.
+// One advisory lock for each schema puts the write transactions of all instances in sequence.
 import { createHash } from 'node:crypto';
 import type { QueryResult } from 'pg';
 import { Unreachable, type Query } from './connections';
@@ -15,7 +15,7 @@ const keyOf = (schema: string): number => createHash('sha256').update(schema).di
 
 /**
  * Ends the session of a holder that the server is waiting for, which rolls its transaction back. The server's own
- * timeouts would miss one that froze in the middle of a long statement or answer.
+ * timeouts would miss one that froze in the middle of a long statement or result.
  */
 async function evictStalled(query: Query, key: number): Promise<void> {
   await query(`select pg_terminate_backend(pid) from pg_locks join pg_stat_activity using (pid)
@@ -35,7 +35,9 @@ export interface Beginning {
 export async function beginLocked(query: Query, schema: string, readFormat: boolean): Promise<Beginning> {
   const key = keyOf(schema);
   // Only at this level does a statement see what the lock's previous holder has committed.
+  // A backlog outgrows the planner's statistics, and a bitmap scan would read all of it to find its first jobs.
   const text = `begin isolation level read committed; set local lock_timeout = ${WAIT};
+    set local enable_bitmapscan = off;
     select pg_advisory_xact_lock(${LOCK_CLASS}, ${key});
     select floor(extract(epoch from now()) * 1000) as now,
       ${readFormat ? '(select max(number) from migrations)' : 'null'} as format`;
