@@ -3,6 +3,7 @@ import type { Problem } from '../model/problem';
 import type { Lane } from '../model/work';
 import type { Sql, Tables } from './tables';
 
+/** An entry in the queue: an operation that waits in a lane of its route until `dueAt`. */
 export type Ticket = Tables['tickets'];
 
 /**
@@ -18,7 +19,7 @@ export interface Queue {
   release(tx: Sql, operations: number[]): Promise<void>;
   /** When the lane's next operation is due. After a `take` that reached its limit, this may be too early. */
   nextDue(tx: Sql, route: string, lane: Lane): Promise<number | undefined>;
-  /** Notes that this process still works on `held`, and answers the operations whose worker is gone. */
+  /** Notes that this process still works on `held`, and returns the operations whose worker is gone. */
   findLost(tx: Sql, held: number[], now: number): Promise<number[]>;
 }
 
@@ -35,7 +36,7 @@ export interface Dialect {
 
 /** For a database that does not look after its own disk space. Neither call fails, nor runs inside a transaction. */
 export interface Space {
-  /** Gives some of the room of deleted rows back, and answers whether there is more. */
+  /** Frees some of the space of deleted rows, and returns whether there is more. */
   shrink(): boolean;
   /** Brings all commits into the main file, so that this alone is a whole store. */
   checkpoint(): void;
@@ -56,7 +57,7 @@ export interface Database {
 }
 
 export interface Driver {
-  /** A writer creates and migrates the tables. `notify` hears of damage that it has got over. */
+  /** A writer creates and migrates the tables. `notify` is told of damage that it has recovered from. */
   open(location: string, role: 'writer' | 'reader', notify?: (notice: Problem) => void): Promise<Database>;
   /** Names the cause of an error that makes the database unusable for now. Other errors are faults in a statement. */
   explain(error: unknown, location: string): Problem | undefined;

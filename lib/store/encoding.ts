@@ -16,13 +16,13 @@ export function isPlainObject(value: object): boolean {
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-/** Answers `value` itself wherever JSON holds it as it is, so that the common record is not copied. */
+/** Returns `value` itself wherever JSON holds it as it is, so that the common record is not copied. */
 function toJson(value: unknown, depth: number): unknown {
   if (typeof value === 'string') return value;
   if (typeof value === 'number') return Number.isFinite(value) ? value : tagged('number', String(value));
   if (typeof value === 'bigint') return tagged('bigint', String(value));
   if (typeof value !== 'object' || value === null) return value;
-  // A circle ends here too.
+  // A circular reference ends here too.
   if (depth >= DEEPEST) throw new ProblemError(problem('data', 'record-too-deep', { limit: MAX_DEPTH }));
   if (Array.isArray(value)) return itemsToJson(value, depth + 1);
   if (isPlainObject(value)) return fieldsToJson(value as Fields, depth + 1);

@@ -40,7 +40,7 @@ export async function releaseLeftovers(tx: Sql, ended: number[], now: number): P
   }
 }
 
-/** Removes records with all their operations, and all that hangs on those. */
+/** Removes records with all their operations, and the attempts, cases and delivery ids of those. */
 export async function removeRecords(tx: Sql, bodies: number[], operations: number[]): Promise<void> {
   for (const table of ['attempts', 'cases', 'deliveries'] as const)
     await deleteRows(tx, table, operations, 'operation');
@@ -58,7 +58,7 @@ export async function lowerTallies(tx: Sql, changes: Tally[]): Promise<void> {
   }
 }
 
-/** Removes the oldest bulk action if it ended before `time`, and answers whether it did. */
+/** Removes the oldest bulk action if it ended before `time`, and returns whether it did. */
 export async function removeOldestBulk(tx: Sql, time: number): Promise<boolean> {
   const row = await tx.selectFrom('bulks').selectAll().orderBy('id').limit(1).executeTakeFirst();
   if (!row || mappings.bulks.fromRow(row).aliveUntil >= time) return false;

@@ -1,4 +1,5 @@
-// Random histories against a model that knows nothing of lines, lanes or counters: a list of messages and their fates.
+// Random histories against a model that knows nothing of queues or counters: a list of messages and their states.
+// Each database runs on its own queue, so on PostgreSQL this goes through pg-boss.
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
 const { closeCase, reprocessCase } = require('../../dist/lib/engine/clarification');
@@ -24,8 +25,8 @@ const steps = fc.array(
   fc.oneof(
     step(6, 'arrive', { key: fc.constantFrom('A', 'B', 'C'), valid: fc.constantFrom(true, true, true, false) }),
     step(1, 'redeliver', { pick }),
-    step(8, 'answer', { pick, outcome: fc.constantFrom(...Object.keys(RESULTS)) }),
-    step(1, 'answerAgain', { pick }),
+    step(8, 'settle', { pick, outcome: fc.constantFrom(...Object.keys(RESULTS)) }),
+    step(1, 'settleAgain', { pick }),
     step(2, 'crash'),
     step(2, 'reprocess', { pick }),
     step(1, 'close', { pick }),
@@ -48,7 +49,7 @@ class Model {
   choose = (list, index) => list[index % list.length];
 
   /** What becomes of a message whose attempt has not ended it. */
-  goOn(message, state) {
+  retryOrOpenCase(message, state) {
     message.state = this.latest && message.followed ? 'superseded' : state;
   }
 
@@ -76,13 +77,13 @@ class Model {
     if (message) assert.equal((await this.route.send(message.payload)).status, 'duplicate');
   }
 
-  async answer({ pick: index, outcome }) {
+  async settle({ pick: index, outcome }) {
     const message = this.choose(this.having('running'), index);
     if (!message) return;
     message.crashes = 0;
     if (outcome === 'completed' || outcome === 'failed') message.state = outcome;
     else
-      this.goOn(
+      this.retryOrOpenCase(
         message,
         outcome === 'clarify' || (outcome === 'retry' && ++message.failures === 3) ? 'case' : 'waiting',
       );
@@ -90,13 +91,14 @@ class Model {
     await this.works.batch({ calls: this.settlements.slice(-1) });
   }
 
-  /** As when the answer to a commit is lost, and the settlement is sent once more. */
-  async answerAgain({ pick: index }) {
+  /** As when the confirmation of a commit is lost, and the settlement is sent once more. */
+  async settleAgain({ pick: index }) {
     if (this.settlements.length > 0) await this.works.batch({ calls: [this.choose(this.settlements, index)] });
   }
 
   async crash() {
-    for (const message of this.having('running')) this.goOn(message, ++message.crashes === 4 ? 'case' : 'waiting');
+    for (const message of this.having('running'))
+      this.retryOrOpenCase(message, ++message.crashes === 4 ? 'case' : 'waiting');
     await this.works.crash();
   }
 
@@ -147,7 +149,7 @@ class Model {
   async drain() {
     for (let left = 1000; this.having('waiting', 'running', 'case').length > 0; left--) {
       assert.ok(left > 0, 'some message is stuck');
-      if (this.having('running').length > 0) await this.answer({ pick: 0, outcome: 'completed' });
+      if (this.having('running').length > 0) await this.settle({ pick: 0, outcome: 'completed' });
       else if (this.having('case').length > 0) await this.close({ pick: 0 });
       else await this.wait({ time: 60_000 });
       await this.check();

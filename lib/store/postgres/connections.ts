@@ -52,10 +52,10 @@ export class Connections {
   private readonly sockets = new Set<Socket>();
   private readonly known = new WeakMap<PoolClient, Connection>();
 
-  /** A statement that has no answer after `patience` milliseconds counts as a lost connection. */
+  /** A statement that has no result after `statementTimeout` milliseconds counts as a lost connection. */
   constructor(
     private readonly address: Address,
-    private readonly patience: number,
+    private readonly statementTimeout: number,
   ) {
     this.pool = new Pool({
       connectionString: address.url,
@@ -64,7 +64,7 @@ export class Connections {
       pipeline: true,
       types: numbers,
       connectionTimeoutMillis: CONNECT_LIMIT,
-      query_timeout: patience,
+      query_timeout: statementTimeout,
       keepAlive: true,
       keepAliveInitialDelayMillis: CONNECT_LIMIT,
       stream: () => this.newSocket(),
@@ -107,8 +107,9 @@ export class Connections {
       client.query(text, values as unknown[]).catch((error: unknown) => {
         throw error instanceof DatabaseError && !UNUSABLE.test(error.code ?? '') ? error : new Unreachable(error);
       });
-    // Acknowledged means stored, also on a server that is set to answer before its disk has.
-    await query(`set search_path = "${this.address.schema}"; set jit = off; set statement_timeout = ${this.patience};
+    // Acknowledged means stored, also on a server that is set to confirm a commit before it is on disk.
+    await query(`set search_path = "${this.address.schema}"; set jit = off;
+      set statement_timeout = ${this.statementTimeout};
       set idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_LIMIT};
       select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`);
     const connection = { query, sql: sqlOver(query) };

@@ -10,7 +10,7 @@ import { BossQueue } from './queue';
 import { beginLocked } from './write-lock';
 
 /** How long one statement may take. A migration may have to index a large table. */
-const PATIENCE = { writer: 6000, reader: 10_000, migration: 3_600_000 };
+const STATEMENT_TIMEOUT = { writer: 6000, reader: 10_000, migration: 3_600_000 };
 
 function writerOn(connections: Connections, schema: string, migrated: boolean): Database['write'] {
   return (work) =>
@@ -20,7 +20,7 @@ function writerOn(connections: Connections, schema: string, migrated: boolean): 
       refuseNewer(format ?? 0);
       const value = await work(sql, now);
       const { command } = await query('commit');
-      // PostgreSQL answers so, with no error, if `work` has swallowed the failure of a statement.
+      // PostgreSQL reports this, with no error, if `work` has swallowed the failure of a statement.
       if (command === 'ROLLBACK') throw new Error('The transaction was rolled back');
       return value;
     });
@@ -44,9 +44,9 @@ export const postgres: Driver = {
   async open(location, role) {
     const address = readAddress(location);
     const { schema } = address;
-    const connections = new Connections(address, PATIENCE[role]);
-    const patient = new Connections(address, PATIENCE.migration);
-    const installer = bossOn(patient, schema, true);
+    const connections = new Connections(address, STATEMENT_TIMEOUT[role]);
+    const installation = new Connections(address, STATEMENT_TIMEOUT.migration);
+    const installer = bossOn(installation, schema, true);
     const boss = bossOn(connections, schema, false);
 
     const database: Database = {
@@ -55,15 +55,15 @@ export const postgres: Driver = {
       sql: connections.sql,
       write: writerOn(connections, schema, true),
       async close() {
-        await Promise.all([connections.close(), patient.close()]);
+        await Promise.all([connections.close(), installation.close()]);
         await Promise.all([boss, installer].map((each) => each.stop({ graceful: false })));
       },
     };
     if (role === 'reader') return database;
     try {
-      // A server that accepts connections and then hangs is found out here, before anything waits patiently.
+      // A server that accepts connections and then hangs is found out here, before any statement gets the long timeout.
       await connections.query('select');
-      await install({ ...database, write: writerOn(patient, schema, false) }, schema, installer, boss);
+      await install({ ...database, write: writerOn(installation, schema, false) }, schema, installer, boss);
       return database;
     } catch (error) {
       await database.close();

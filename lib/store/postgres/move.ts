@@ -81,7 +81,7 @@ async function requeue(source: Database, target: Database, tx: Sql, now: number)
 }
 
 /**
- * Answers the number of rows in each table. An operation that was running gets no job, so the first instance finds
+ * Returns the number of rows in each table. An operation that was running gets no job, so the first instance finds
  * it without a heartbeat and repeats it, as after any crash.
  */
 export async function moveStore(file: string, url: string): Promise<Record<string, number>> {

@@ -10,7 +10,7 @@ import { operationOf } from './jobs';
 
 const JOBS_PER_FETCH = 5000;
 
-/** Removes the next waiting jobs of one priority, those that are due first, and returns them. */
+/** Removes and returns the waiting jobs of one priority that are due first. */
 async function removeJobs(boss: PgBoss, tx: Sql, priority: number): Promise<Pick<Ticket, 'operation' | 'dueAt'>[]> {
   const db = fromKysely(tx);
   const jobs = await boss.fetch(RUNNING_QUEUE, {

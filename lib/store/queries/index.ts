@@ -1,4 +1,4 @@
-// Every reading of the store. Each is `(sql, input) => answer`, and both must survive a structured clone.
+// Every query on the store. Each is `(sql, input) => result`, and both must survive a structured clone.
 import * as cases from './cases';
 import * as execution from './execution';
 import * as history from './history';

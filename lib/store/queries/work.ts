@@ -70,8 +70,8 @@ export async function waitingIds(sql: Sql, filter: { route: string; run?: number
 }
 
 /**
- * A reprocessed operation is newer than those that wait behind it. Answers each waiting one of a route with the id of
- * the original whose place in line it has, in that order.
+ * A reprocessed operation is newer than those that wait behind it. Returns each waiting one of a route with the id of
+ * the original whose place in the key's order it has taken, in that order.
  */
 export async function placesOfStandIns(sql: Sql, route: string): Promise<[id: number, place: number][]> {
   const waiting = await sql
@@ -83,21 +83,21 @@ export async function placesOfStandIns(sql: Sql, route: string): Promise<[id: nu
     .where('inLine', '=', 1)
     .where('origin', 'is not', null)
     .execute();
-  const standIns = waiting.map((operation) => ({ ...operation, place: operation.id }));
-  for (let open = standIns; open.length > 0; open = open.filter(({ origin }) => origin !== null)) {
+  const replacements = waiting.map((operation) => ({ ...operation, place: operation.id }));
+  for (let open = replacements; open.length > 0; open = open.filter(({ origin }) => origin !== null)) {
     const rows = await selectRows(
       sql,
       'operations',
       open.map(({ origin }) => origin),
     );
     const earlier = new Map<number | null, Operation>(rows.map((row) => [row.id, row]));
-    for (const standIn of open) {
-      const before = earlier.get(standIn.origin);
-      const inSameLine = before?.route === route && before.key === standIn.key;
-      Object.assign(standIn, inSameLine ? { place: before.id, origin: before.origin } : { origin: null });
+    for (const replacement of open) {
+      const before = earlier.get(replacement.origin);
+      const sameKey = before?.route === route && before.key === replacement.key;
+      Object.assign(replacement, sameKey ? { place: before.id, origin: before.origin } : { origin: null });
     }
   }
-  return standIns.sort((a, b) => a.place - b.place).map(({ id, place }) => [id, place]);
+  return replacements.sort((a, b) => a.place - b.place).map(({ id, place }) => [id, place]);
 }
 
 export interface FirstOutcome {

@@ -19,7 +19,7 @@ function createPrivately(file: string): void {
   }
 }
 
-/** Makes sure of a file that can be written, and answers its real path, beside which SQLite keeps its side files. */
+/** Makes sure of a file that can be written, and returns its real path, beside which SQLite keeps its side files. */
 export function prepareFile(location: string): string {
   createPrivately(location);
   const real = realpathSync(location);
@@ -61,8 +61,8 @@ function copyThrough(file: DatabaseSync, copy: string): void {
 }
 
 /**
- * SQLite goes on writing to a file that has been deleted, and all is lost when it closes. The function that this
- * answers finds that out, saves the content through the open connection, and throws, so that the store is opened anew.
+ * SQLite goes on writing to a file that has been deleted, and all is lost when it closes. The returned
+ * function finds that out, saves the content through the open connection, and throws, so that the store is opened anew.
  */
 export function watchFiles(location: string, file: DatabaseSync): () => void {
   const files = filesOf(location);
