@@ -4,12 +4,13 @@ import type { Database, Driver } from '../database';
 import { refuseNewer } from '../migrations/migrate';
 import { readAddress } from './address';
 import { Connections, Unreachable } from './connections';
+import { Heartbeats } from './heartbeats';
 import { install } from './install';
 import { BossQueue } from './queue';
 import { beginLocked } from './write-lock';
 
 /** How long one statement may take. A migration may have to index a large table. */
-const PATIENCE = { writer: 6000, reader: 10_000, migration: 3_600_000 };
+const STATEMENT_TIMEOUT = { writer: 6000, reader: 10_000, migration: 3_600_000 };
 
 function writerOn(connections: Connections, schema: string, migrated: boolean): Database['write'] {
   return (work) =>
@@ -19,44 +20,50 @@ function writerOn(connections: Connections, schema: string, migrated: boolean): 
       refuseNewer(format ?? 0);
       const value = await work(sql, now);
       const { command } = await query('commit');
-      // PostgreSQL answers so, with no error, if `work` has swallowed the failure of a statement.
+      // PostgreSQL reports this, with no error, if `work` has swallowed the failure of a statement.
       if (command === 'ROLLBACK') throw new Error('The transaction was rolled back');
       return value;
     });
+}
+
+function bossOn({ query }: Connections, schema: string, migrate: boolean): PgBoss {
+  const boss = new PgBoss({
+    db: { executeSql: query },
+    schema: `"${schema}"`,
+    migrate,
+    createSchema: false,
+    supervise: false,
+    schedule: false,
+    registerInstance: false,
+  });
+  // These come from its timers, while the database is away. The next commit reports that.
+  return boss.on('error', () => undefined);
 }
 
 export const postgres: Driver = {
   async open(location, role) {
     const address = readAddress(location);
     const { schema } = address;
-    const connections = new Connections(address, PATIENCE[role]);
-    const patient = new Connections(address, PATIENCE.migration);
-    const boss = new PgBoss({
-      db: { executeSql: patient.query },
-      schema: `"${schema}"`,
-      createSchema: false,
-      supervise: false,
-      schedule: false,
-      registerInstance: false,
-    });
-    // These come from its timers, while the database is away. The next commit reports that.
-    boss.on('error', () => undefined);
+    const connections = new Connections(address, STATEMENT_TIMEOUT[role]);
+    const installation = new Connections(address, STATEMENT_TIMEOUT.migration);
+    const installer = bossOn(installation, schema, true);
+    const boss = bossOn(connections, schema, false);
 
     const database: Database = {
-      dialect: { idType: 'bigint', clustered: '', rowsPerStatement: 200, pipelined: true },
-      queue: new BossQueue(boss, connections, address.takeover),
+      dialect: { name: 'postgres', idType: 'bigint', clustered: '', rowsPerStatement: 200, pipelined: true },
+      queue: new BossQueue(boss, new Heartbeats(boss, address.takeover)),
       sql: connections.sql,
       write: writerOn(connections, schema, true),
       async close() {
-        await Promise.all([connections.close(), patient.close()]);
-        await boss.stop({ graceful: false });
+        await Promise.all([connections.close(), installation.close()]);
+        await Promise.all([boss, installer].map((each) => each.stop({ graceful: false })));
       },
     };
     if (role === 'reader') return database;
     try {
-      // A server that accepts connections and then hangs is found out here, before anything waits patiently.
+      // A server that accepts connections and then hangs is found out here, before any statement gets the long timeout.
       await connections.query('select');
-      await install({ ...database, write: writerOn(patient, schema, false) }, schema, boss);
+      await install({ ...database, write: writerOn(installation, schema, false) }, schema, installer, boss);
       return database;
     } catch (error) {
       await database.close();

@@ -1,12 +1,13 @@
 import { DatabaseSync } from 'node:sqlite';
 import type { Problem } from '../../model/problem';
+import { ROWS_PER_STATEMENT } from '../bulk';
 import type { Database, Driver } from '../database';
 import { migrate } from '../migrations/migrate';
 import { causeOf } from './causes';
 import { connect } from './connection';
 import { checkReplacement, closeUntouched, noteDamage, refuseKnownDamage } from './damage';
 import { lockOutOthers, prepareFile, watchFiles } from './files';
-import { ROWS_PER_STATEMENT, tableQueue } from './queue';
+import { tableQueue } from './queue';
 import { BUSY_TIMEOUT, spaceOf } from './space';
 import { inspectLog, sizeOf } from './wal';
 
@@ -14,7 +15,7 @@ function asDatabase(file: DatabaseSync): Database {
   const sql = connect(file);
   file.exec(`pragma busy_timeout = ${BUSY_TIMEOUT}`);
   return {
-    dialect: { idType: 'integer', clustered: 'without rowid', rowsPerStatement: ROWS_PER_STATEMENT },
+    dialect: { name: 'sqlite', idType: 'integer', clustered: 'without rowid', rowsPerStatement: ROWS_PER_STATEMENT },
     queue: tableQueue,
     sql,
     async write(work) {

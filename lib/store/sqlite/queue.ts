@@ -1,12 +1,11 @@
 import { sql } from 'kysely';
 import { putRows } from '../bulk';
 import type { Queue } from '../database';
-
-export const ROWS_PER_STATEMENT = 32;
+import { notCompleted } from '../partial-index';
 
 /** The queue as a table. One process owns the file, so whatever is running and not held by it has been lost. */
 export const tableQueue: Queue = {
-  offer: (tx, tickets) => putRows(tx, { table: 'tickets', key: [] }, tickets, ROWS_PER_STATEMENT),
+  offer: (tx, tickets) => putRows(tx, { table: 'tickets', key: [] }, tickets),
 
   async take(tx, route, lane, limit, now) {
     const due = await tx
@@ -44,7 +43,7 @@ export const tableQueue: Queue = {
     const running = await tx
       .selectFrom('operations')
       .select('id')
-      .where(sql<boolean>`status <> 'completed'`)
+      .where(notCompleted)
       .where('status', '=', 'running')
       .execute();
     const mine = new Set(held);
