@@ -1,6 +1,6 @@
 // What a handler is given besides its input: who calls, and the services of the running Node-RED.
 import type { Engine } from '../engine/engine';
-import type { Runs } from '../engine/runs/runs';
+import type { Runs } from '../runs/runs';
 import type { Language } from '../model/problem';
 import type { Configuration } from '../model/snapshots';
 import type { Caller } from './access';

@@ -1,6 +1,6 @@
 // A draft (flows that are not deployed) as requests send it, and the `Trial` that runs its rules without side effects.
 import { Type } from '@sinclair/typebox';
-import { Trial } from '../engine/snapshots/trial';
+import { Trial } from '../snapshots/trial';
 import { about, listOf, orNull, TEXT } from '../model/json-schema';
 import { problem, ProblemError } from '../model/problem';
 import { outputsOf } from '../model/rules';

@@ -1,6 +1,6 @@
-import { BulkActions } from '../engine/bulk';
+import { BulkActions } from '../cases/bulk-actions';
 import type { Engine } from '../engine/engine';
-import { SnapshotSummaries } from '../engine/snapshots/summaries';
+import { SnapshotSummaries } from '../snapshots/summaries';
 import { CensorCache } from './masking/censor-cache';
 
 /** What the API keeps in memory between requests. There is one for each engine. */

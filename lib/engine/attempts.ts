@@ -1,7 +1,7 @@
 // The attempts that this process works on: from the commit that begins each to the commit that settles it.
 import { problem, ProblemError } from '../model/problem';
-import type { Claim } from './lifecycle/claim';
-import type { Held, Settlement } from './lifecycle/settle';
+import type { Claim } from '../writer/claim';
+import type { Held, Settlement } from '../writer/settle';
 import type { LiveRoute } from './live-route';
 import { OpenAttempt, type AttemptOwner } from './open-attempt';
 

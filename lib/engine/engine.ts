@@ -7,16 +7,16 @@ import type { RouteState } from '../model/routes';
 import type { Queries } from '../store/queries';
 import { Attempts } from './attempts';
 import { GroupCommit } from './group-commit';
-import type { Batch, Call, Committed } from './lifecycle/batch';
-import type { Claim } from './lifecycle/claim';
-import type { CommandName, InputOf, OutputOf } from './lifecycle/commands';
-import type { Settlement } from './lifecycle/settle';
-import type { Announcement } from './lifecycle/transaction';
+import type { Batch, Call, Committed } from '../writer/batch';
+import type { Claim } from '../writer/claim';
+import type { CommandName, InputOf, OutputOf } from '../writer/commands';
+import type { Settlement } from '../writer/settle';
+import type { Announcement } from '../writer/transaction';
 import type { LiveRoute } from './live-route';
 import type { Settings } from './settings';
-import { Activations } from './snapshots/activations';
-import { Thread } from './thread/thread';
-import { Upkeep } from './upkeep';
+import { Activations } from './activations';
+import { Thread } from './thread';
+import { Upkeep } from './retention-pacer';
 
 const PULSE = 1000;
 /** How often an instance looks for work that others have queued. */

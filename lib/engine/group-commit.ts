@@ -1,8 +1,8 @@
 // Gathers commands while a commit is on its way to the disk, and sends them together as the next one.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { problem, ProblemError } from '../model/problem';
-import type { Batch, Call, Committed } from './lifecycle/batch';
-import type { Thread } from './thread/thread';
+import type { Batch, Call, Committed } from '../writer/batch';
+import type { Thread } from './thread';
 
 const MOST_CALLS = 1000;
 const QUIET_TURNS = 3;

@@ -1,9 +1,9 @@
 import type { Field } from '../document/field';
 import type { Problem } from '../model/problem';
 import type { OpenAttempt } from './open-attempt';
-import type { Incoming } from './intake/intake';
-import type { Arrival } from './lifecycle/accept';
-import type { RouteDescription } from './lifecycle/routes';
+import type { Incoming } from '../intake/intake';
+import type { Arrival } from '../writer/accept';
+import type { RouteDescription } from '../writer/routes';
 
 /** What a dispatch or route makes of one message. */
 export interface Plan {

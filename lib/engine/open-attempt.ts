@@ -1,8 +1,8 @@
 import { problem, ProblemError } from '../model/problem';
 import type { Activity, Result, StoredRecord } from '../model/work';
 import { decode, encode } from '../store/encoding';
-import type { Claim } from './lifecycle/claim';
-import type { Settlement } from './lifecycle/settle';
+import type { Claim } from '../writer/claim';
+import type { Settlement } from '../writer/settle';
 
 /** The longest wait that a timer can hold. */
 export const LONGEST_TIMER = 2 ** 31 - 1;

@@ -1,12 +1,12 @@
-import '../flow/node-version';
+import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import type { Context } from '../../lib/api/call';
-import type { Announcement } from '../../lib/engine/lifecycle/transaction';
+import type { Announcement } from '../../lib/writer/transaction';
 import { PERMISSIONS } from '../../lib/model/permissions';
 import { ProblemError } from '../../lib/model/problem';
-import { onInput, registerType, type Config, type FlowNode, type Red } from '../flow/node-red';
-import { runtimeOf, type Runtime } from '../flow/runtime';
-import { faultStatus, showStatus, statusText } from '../flow/status';
+import { onInput, registerType, type Config, type FlowNode, type Red } from '../runtime/node-red';
+import { runtimeOf, type Runtime } from '../runtime/runtime';
+import { faultStatus, showStatus, statusText } from '../runtime/status';
 import { eventOf } from './events';
 import { answer } from './requests';
 import { covers, type Scope } from './scope';

@@ -1,6 +1,6 @@
-import { element } from '../flow/editor/controls';
-import { RED, type CanvasNode } from '../flow/editor/red';
-import { textsOf } from '../flow/editor/texts';
+import { element } from '../editor/controls';
+import { RED, type CanvasNode } from '../editor/red';
+import { textsOf } from '../editor/texts';
 
 interface ClarificationNode extends CanvasNode {
   routes?: string[];

@@ -5,7 +5,7 @@ import { perform } from '../../lib/api/perform';
 import { endpointsAt } from '../../lib/api/table';
 import { problem, ProblemError } from '../../lib/model/problem';
 import type { CaseDetailView, CaseView, Page } from '../../lib/model/views';
-import type { Message } from '../flow/node-red';
+import type { Message } from '../runtime/node-red';
 import { covers, type Scope } from './scope';
 
 const ACTIONS = ['list', 'get', 'reprocess', 'close'];

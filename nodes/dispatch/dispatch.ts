@@ -1,14 +1,14 @@
-import '../flow/node-version';
+import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import { readChoice, readNumber } from '../../lib/engine/settings';
 import { ProblemError } from '../../lib/model/problem';
 import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
-import { mountApi } from '../flow/api';
-import { DEFAULT_POLICY, deployRoute, reportMistake } from '../flow/deploy-route';
-import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../flow/node-red';
-import { readAnswering, receive, type Answering } from '../flow/receive';
-import { runtimeOf, type Runtime } from '../flow/runtime';
-import { faultStatus, showStatus, statusText } from '../flow/status';
+import { mountApi } from '../runtime/api';
+import { DEFAULT_POLICY, deployRoute, reportMistake } from '../runtime/deploy/deploy-route';
+import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
+import { readAnswering, receive, type Answering } from '../runtime/ingress/receive';
+import { runtimeOf, type Runtime } from '../runtime/runtime';
+import { faultStatus, showStatus, statusText } from '../runtime/status';
 import { executing } from './execute';
 import { forward, withVerdict } from './forward';
 

@@ -1,7 +1,7 @@
-import { intakeDefaults } from '../flow/editor/intake';
-import { countPortsOnImport } from '../flow/editor/port-count';
-import { RED } from '../flow/editor/red';
-import { nodeValidator, validChoice, validNumber } from '../flow/editor/validators';
+import { intakeDefaults } from '../editor/intake';
+import { countPortsOnImport } from '../editor/port-count';
+import { RED } from '../editor/red';
+import { nodeValidator, validChoice, validNumber } from '../editor/validators';
 import { offerSavedDraft } from './editor/draft-offer';
 import { executes, text, type DispatchNode } from './editor/node';
 import { MATCHES, MODES, NO_MATCHES } from './editor/options';

@@ -1,14 +1,14 @@
 // The storing side of a dispatch: its plan for each message, and the hand-over to an output's other nodes.
 import { readDocument } from '../../lib/document/document';
-import { judgeForDispatch, transformed, type Port, type Routing } from '../../lib/engine/intake/dispatch-plan';
-import { Intake, type Incoming, type IntakeProperties } from '../../lib/engine/intake/intake';
-import { Budget } from '../../lib/engine/intake/limits';
+import { judgeForDispatch, transformed, type Port, type Routing } from '../../lib/intake/dispatch-planner';
+import { Intake, type Incoming, type IntakeProperties } from '../../lib/intake/intake';
+import { Budget } from '../../lib/intake/limits';
 import type { Plan } from '../../lib/engine/live-route';
 import type { OpenAttempt } from '../../lib/engine/open-attempt';
 import { problem, ProblemError } from '../../lib/model/problem';
-import { DEFAULT_POLICY, type Behaviour } from '../flow/deploy-route';
-import type { FlowNode } from '../flow/node-red';
-import type { Runtime } from '../flow/runtime';
+import { DEFAULT_POLICY, type Behaviour } from '../runtime/deploy/deploy-route';
+import type { FlowNode } from '../runtime/node-red';
+import type { Runtime } from '../runtime/runtime';
 import { HandOverTrace } from '../runtime/tracking/attempt-trace';
 
 export interface Execution extends Omit<Routing, 'id' | 'port'> {

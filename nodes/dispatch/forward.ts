@@ -4,8 +4,8 @@ import type { Subject } from '../../lib/document/field';
 import { ProblemError } from '../../lib/model/problem';
 import { lookUp } from '../../lib/rules/lookup';
 import type { CompiledRule, RuleSet } from '../../lib/rules/rule-set';
-import { bodyOf, headersOf } from '../flow/message';
-import { onPort, type FlowNode, type Message } from '../flow/node-red';
+import { bodyOf, headersOf } from '../runtime/ingress/message';
+import { onPort, type FlowNode, type Message } from '../runtime/node-red';
 
 function subjectOf(msg: Message, limit: number): Subject {
   const { payload, contentType, flaw } = bodyOf(msg, limit);

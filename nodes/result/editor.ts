@@ -1,7 +1,7 @@
 import { REPLY_OUTCOMES } from '../../lib/model/rules';
-import { fillSelect, textOf } from '../flow/editor/controls';
-import { RED } from '../flow/editor/red';
-import { nodeValidator, validChoice } from '../flow/editor/validators';
+import { fillSelect, textOf } from '../editor/controls';
+import { RED } from '../editor/red';
+import { nodeValidator, validChoice } from '../editor/validators';
 import { text, type ResultNode } from './editor/node';
 import { validateReplyRules } from './editor/validation';
 import { replyRulesEditor, type ReplyRulesEditor } from './editor/reply-rules';

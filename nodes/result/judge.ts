@@ -3,7 +3,7 @@ import { excerpt, problem, type Problem } from '../../lib/model/problem';
 import type { ReplyRule } from '../../lib/model/rules';
 import type { NodeName, Outcome, Result } from '../../lib/model/work';
 import { storable } from '../../lib/store/tables';
-import type { Message } from '../flow/node-red';
+import type { Message } from '../runtime/node-red';
 import { failureShownBy, nameOf } from '../runtime/tracking/failures';
 import type { MessageState } from '../runtime/tracking/message-state';
 import { quote, replyText, retryAfterOf } from '../runtime/tracking/reply';

@@ -2,12 +2,12 @@
 import { readDocument, type Document } from '../../lib/document/document';
 import { hitsOf, type Field, type Subject } from '../../lib/document/field';
 import { parseField } from '../../lib/document/field-syntax';
-import { isBlank, optionalField } from '../../lib/engine/intake/intake';
+import { isBlank, optionalField } from '../../lib/intake/intake';
 import { readChoice } from '../../lib/engine/settings';
 import { problem, ProblemError, type Problem } from '../../lib/model/problem';
 import { REPLY_OUTCOMES, type ReplyRule } from '../../lib/model/rules';
 import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
-import type { Message } from '../flow/node-red';
+import type { Message } from '../runtime/node-red';
 import { replyText } from '../runtime/tracking/reply';
 
 export interface ReplyMatch {

@@ -1,13 +1,13 @@
-import '../flow/node-version';
+import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import { readChoice } from '../../lib/engine/settings';
 import { describe, problem, type Problem } from '../../lib/model/problem';
 import { REPLY_OUTCOMES } from '../../lib/model/rules';
 import type { Outcome } from '../../lib/model/work';
-import { reportMistake } from '../flow/deploy-route';
-import { onInput, registerType, type Red } from '../flow/node-red';
-import { runtimeOf } from '../flow/runtime';
-import { faultStatus, showStatus, statusText } from '../flow/status';
+import { reportMistake } from '../runtime/deploy/deploy-route';
+import { onInput, registerType, type Red } from '../runtime/node-red';
+import { runtimeOf } from '../runtime/runtime';
+import { faultStatus, showStatus, statusText } from '../runtime/status';
 import { stateOf } from '../runtime/tracking/message-state';
 import { judge, type ResultSettings } from './judge';
 import { ReplyRules } from './reply-rules';

@@ -1,5 +1,5 @@
-import { element, fillSelect, notice } from '../flow/editor/controls';
-import { fieldProperty } from '../flow/editor/field-input';
+import { element, fillSelect, notice } from '../editor/controls';
+import { fieldProperty } from '../editor/field-input';
 import {
   intakeDefaults,
   showIntake,
@@ -7,14 +7,14 @@ import {
   wantsReceipt,
   type IntakeProperties,
   type IntakeSection,
-} from '../flow/editor/intake';
-import { refreshMarkersWithWiring } from '../flow/editor/markers';
-import { countPortsOnImport } from '../flow/editor/port-count';
-import { RED, type CanvasNode } from '../flow/editor/red';
-import { lastRecordFields } from '../flow/editor/samples';
-import { formText, textsOf } from '../flow/editor/texts';
-import { nodeValidator, validChoice, validField, validNumber } from '../flow/editor/validators';
-import { feedersOf, isInUnusedSubflow, labelOf, reach, stores, wiresFrom } from '../flow/editor/wiring';
+} from '../editor/intake';
+import { refreshMarkersWithWiring } from '../editor/markers';
+import { countPortsOnImport } from '../editor/port-count';
+import { RED, type CanvasNode } from '../editor/red';
+import { lastRecordFields } from '../editor/samples';
+import { formText, textsOf } from '../editor/texts';
+import { nodeValidator, validChoice, validField, validNumber } from '../editor/validators';
+import { feedersOf, isInUnusedSubflow, labelOf, reach, stores, wiresFrom } from '../editor/wiring';
 
 interface RouteNode extends CanvasNode, IntakeProperties {
   order?: string;

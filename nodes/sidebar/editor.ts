@@ -1,5 +1,5 @@
-import { RED } from '../flow/editor/red';
-import { textsOf } from '../flow/editor/texts';
+import { RED } from '../editor/red';
+import { textsOf } from '../editor/texts';
 import { editorHost, loadViews } from './editor/host';
 import './editor/sidebar.css';
 

@@ -1,12 +1,12 @@
 import { excerpt } from '../../lib/model/problem';
-import { fillSelect, notice, textOf } from '../flow/editor/controls';
-import { fieldProperty } from '../flow/editor/field-input';
-import { refreshMarkersWithWiring } from '../flow/editor/markers';
-import { RED, type CanvasNode } from '../flow/editor/red';
-import { lastRecordFields } from '../flow/editor/samples';
-import { textsOf } from '../flow/editor/texts';
-import { isBlank, nodeValidator, validChoice, validField, validNumber, validator } from '../flow/editor/validators';
-import { feedersOf, isInUnusedSubflow, isRoute, labelOf, reach, stores, wiresFrom } from '../flow/editor/wiring';
+import { fillSelect, notice, textOf } from '../editor/controls';
+import { fieldProperty } from '../editor/field-input';
+import { refreshMarkersWithWiring } from '../editor/markers';
+import { RED, type CanvasNode } from '../editor/red';
+import { lastRecordFields } from '../editor/samples';
+import { textsOf } from '../editor/texts';
+import { isBlank, nodeValidator, validChoice, validField, validNumber, validator } from '../editor/validators';
+import { feedersOf, isInUnusedSubflow, isRoute, labelOf, reach, stores, wiresFrom } from '../editor/wiring';
 import { scheduleInWords, scheduleMistake, showSchedule, timezoneMistake } from './editor/schedule';
 
 interface TriggerNode extends CanvasNode {

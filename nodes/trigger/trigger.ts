@@ -1,18 +1,18 @@
-import '../flow/node-version';
+import '../runtime/node-version';
 import { Cron } from 'croner';
 import type { NodeStatus } from 'node-red';
-import { isBlank, optionalField } from '../../lib/engine/intake/intake';
-import type { LiveTrigger } from '../../lib/engine/runs/live-trigger';
-import type { Page } from '../../lib/engine/runs/page';
-import type { StartRequest } from '../../lib/engine/runs/runs';
+import { isBlank, optionalField } from '../../lib/intake/intake';
+import type { LiveTrigger } from '../../lib/runs/live-trigger';
+import type { Page } from '../../lib/runs/page-request';
+import type { StartRequest } from '../../lib/runs/runs';
 import { readChoice, readNumber } from '../../lib/engine/settings';
 import { describe, messageOf, problem, ProblemError } from '../../lib/model/problem';
 import type { Run } from '../../lib/model/routes';
-import { promiseAnswer, refusal, responseOf } from '../flow/answer';
-import { DEFAULT_POLICY, reportMistake } from '../flow/deploy-route';
-import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../flow/node-red';
-import { runtimeOf, type Runtime } from '../flow/runtime';
-import { faultStatus, showStatus, statusText } from '../flow/status';
+import { promiseAnswer, refusal, responseOf } from '../runtime/ingress/answer';
+import { DEFAULT_POLICY, reportMistake } from '../runtime/deploy/deploy-route';
+import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
+import { runtimeOf, type Runtime } from '../runtime/runtime';
+import { faultStatus, showStatus, statusText } from '../runtime/status';
 import { PageTrace } from '../runtime/tracking/page-trace';
 
 function readSchedule({ schedule, timezone: zone }: Config): { timezone: string; cron: Cron | undefined } {

@@ -1,5 +1,5 @@
-import { RED, type CanvasNode } from '../flow/editor/red';
-import { textsOf } from '../flow/editor/texts';
+import { RED, type CanvasNode } from '../editor/red';
+import { textsOf } from '../editor/texts';
 
 interface WidgetNode extends CanvasNode {
   view?: string;

@@ -26,7 +26,7 @@ async function embed(flows, { withPackage = true, dispatch } = {}) {
     dispatch,
   });
   await Promise.all([once(RED.events, 'flows:started'), RED.start()]);
-  const runtime = () => require('../../dist/nodes/flow/runtime').runtimeOf(RED);
+  const runtime = () => require('../../dist/nodes/runtime/runtime').runtimeOf(RED);
   return { node: (id) => RED.nodes.getNode(id), runtime, userDir };
 }
 

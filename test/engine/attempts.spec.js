@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const sinon = require('sinon');
-const { reprocessCase } = require('../../dist/lib/engine/clarification');
-const { retryDelay } = require('../../dist/lib/engine/lifecycle/settle');
+const { reprocessCase } = require('../../dist/lib/cases/actions');
+const { retryDelay } = require('../../dist/lib/writer/settle');
 const { describe: inWords } = require('../../dist/lib/model/problem');
 const { onEachDatabase } = require('../support/databases');
 const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/engine');

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { closeCase, reprocessCase } = require('../../dist/lib/engine/clarification');
+const { closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
 const { onEachDatabase } = require('../support/databases');
 const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/engine');
 

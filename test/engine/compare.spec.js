@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { compare } = require('../../dist/lib/engine/snapshots/compare');
+const { compare } = require('../../dist/lib/snapshots/compare');
 const { SETTINGS } = require('../../dist/lib/model/snapshots');
 const { catalogues } = require('../../dist/lib/locales/catalogues');
-const { configurationOf } = require('../../dist/nodes/flow/configuration');
+const { configurationOf } = require('../../dist/nodes/runtime/wiring/configuration');
 const { dispatch, fn, node, result, route, rule, tab } = require('../support/flows');
 
 const [orders, complaints, refunds] = ['Orders', 'Complaints', 'Refunds'].map((name) => rule(name, 'type', name));

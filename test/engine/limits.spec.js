@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { clearBacklog, reprocessCase } = require('../../dist/lib/engine/clarification');
-const { BulkActions } = require('../../dist/lib/engine/bulk');
+const { clearBacklog, reprocessCase } = require('../../dist/lib/cases/actions');
+const { BulkActions } = require('../../dist/lib/cases/bulk-actions');
 const { audit } = require('../support/audit');
 const { openClockwork } = require('../support/clockwork');
 const { onEachDatabase } = require('../support/databases');

@@ -2,7 +2,7 @@
 // Each database runs on its own queue, so on PostgreSQL this goes through pg-boss.
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { closeCase, reprocessCase } = require('../../dist/lib/engine/clarification');
+const { closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
 const { audit } = require('../support/audit');
 const { openClockwork } = require('../support/clockwork');
 const { onEachDatabase } = require('../support/databases');

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { clearBacklog, closeCase, reprocessCase } = require('../../dist/lib/engine/clarification');
+const { clearBacklog, closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
 const { readSettings } = require('../../dist/lib/engine/settings');
 const { audit, inStore } = require('../support/audit');
 const { onEachDatabase } = require('../support/databases');

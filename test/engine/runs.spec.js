@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { compileField } = require('../../dist/lib/document/field');
-const { reprocessCase } = require('../../dist/lib/engine/clarification');
-const { Runs } = require('../../dist/lib/engine/runs/runs');
+const { reprocessCase } = require('../../dist/lib/cases/actions');
+const { Runs } = require('../../dist/lib/runs/runs');
 const { onEachDatabase } = require('../support/databases');
 const { BUSY, COMPLETED, REFUSED, addRoute, openEngine } = require('../support/engine');
 const { until } = require('../support/wait');

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
-const { configurationOf } = require('../../dist/nodes/flow/configuration');
+const { configurationOf } = require('../../dist/nodes/runtime/wiring/configuration');
 const { onDatabase, onEachDatabase } = require('../support/databases');
 const { addRoute, openEngine, operationOf } = require('../support/engine');
 const { route, tab } = require('../support/flows');

@@ -2,7 +2,7 @@
 const { perform } = require('../../dist/lib/api/perform');
 const { ApiState } = require('../../dist/lib/api/state');
 const { endpointsAt } = require('../../dist/lib/api/table');
-const { Runs } = require('../../dist/lib/engine/runs/runs');
+const { Runs } = require('../../dist/lib/runs/runs');
 const { PERMISSIONS } = require('../../dist/lib/model/permissions');
 
 /** Answers `(path, input) => answer`. */

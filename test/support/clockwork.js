@@ -1,7 +1,7 @@
 // The real transactions on a real database, one at a time and on the test's own clock, so that hours take no time.
 // It stands in for the engine wherever code asks one to commit or read.
 const assert = require('node:assert/strict');
-const { commitBatch } = require('../../dist/lib/engine/lifecycle/batch');
+const { commitBatch } = require('../../dist/lib/writer/batch');
 const { ProblemError } = require('../../dist/lib/model/problem');
 const { driverFor } = require('../../dist/lib/store/drivers');
 const { readAddress } = require('../../dist/lib/store/postgres/address');

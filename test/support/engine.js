@@ -1,9 +1,9 @@
 // The real engine on a real database, with the test in the place of the flows.
 const { Engine } = require('../../dist/lib/engine/engine');
-const { Intake, optionalField } = require('../../dist/lib/engine/intake/intake');
-const { judgeForRoute } = require('../../dist/lib/engine/intake/route-plan');
+const { Intake, optionalField } = require('../../dist/lib/intake/intake');
+const { judgeForRoute } = require('../../dist/lib/intake/route-planner');
 const { readSettings } = require('../../dist/lib/engine/settings');
-const { DEFAULT_POLICY } = require('../../dist/nodes/flow/deploy-route');
+const { DEFAULT_POLICY } = require('../../dist/nodes/runtime/deploy/deploy-route');
 const { until } = require('./wait');
 
 const COMPLETED = { outcome: 'completed' };

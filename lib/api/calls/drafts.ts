@@ -1,8 +1,8 @@
 // The edits that a user has made in the editor and not deployed.
 import { Type } from '@sinclair/typebox';
-import { draftId } from '../../engine/lifecycle/snapshots';
-import { compare } from '../../engine/snapshots/compare';
-import { nodesOf } from '../../engine/snapshots/stored';
+import { draftId } from '../../writer/snapshots';
+import { compare } from '../../snapshots/compare';
+import { nodesOf } from '../../snapshots/stored';
 import { about, listOf, shape, TEXT } from '../../model/json-schema';
 import type { DraftView } from '../../model/snapshot-views';
 import { essenceOf, type Configuration } from '../../model/snapshots';

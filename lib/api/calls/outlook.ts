@@ -1,8 +1,8 @@
 // Predicts what reprocessing a case would do. Nothing is changed.
-import { planAgain } from '../../engine/clarification';
-import type { Arrival } from '../../engine/lifecycle/accept';
-import { clears, type StoredMessage } from '../../engine/snapshots/replay';
-import { activeSnapshot, nodesOf } from '../../engine/snapshots/stored';
+import { planAgain } from '../../cases/actions';
+import type { Arrival } from '../../writer/accept';
+import { clears, type StoredMessage } from '../../snapshots/replay';
+import { activeSnapshot, nodesOf } from '../../snapshots/stored';
 import { shape } from '../../model/json-schema';
 import { problem, ProblemError, type Problem } from '../../model/problem';
 import type { OutlookView } from '../../model/snapshot-views';

@@ -2,10 +2,10 @@
 import { readDocument } from '../../document/document';
 import type { Subject } from '../../document/field';
 import type { Engine } from '../../engine/engine';
-import { subjectOf } from '../../engine/intake/intake';
-import { clears, messagesOf } from '../../engine/snapshots/replay';
-import type { Trial } from '../../engine/snapshots/trial';
-import { Words } from '../../engine/snapshots/words';
+import { subjectOf } from '../../intake/intake';
+import { clears, messagesOf } from '../../snapshots/replay';
+import type { Trial } from '../../snapshots/trial';
+import { Words } from '../../snapshots/words';
 import { shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import { outputsOf, type Rule } from '../../model/rules';

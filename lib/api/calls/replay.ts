@@ -1,5 +1,5 @@
-import { replay, type Replayed } from '../../engine/snapshots/replay';
-import type { Trial } from '../../engine/snapshots/trial';
+import { replay, type Replayed } from '../../snapshots/replay';
+import type { Trial } from '../../snapshots/trial';
 import { ProblemError } from '../../model/problem';
 import { REPLAY_REQUEST, type ReplayRequest, type ReplayView } from '../../model/snapshot-views';
 import type { ConfiguredNode } from '../../model/snapshots';

@@ -1,4 +1,4 @@
-import { clearBacklog } from '../../engine/clarification';
+import { clearBacklog } from '../../cases/actions';
 import { about, FLAG, NAME, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import type { RouteState } from '../../model/routes';

@@ -4,7 +4,7 @@ import { payloadOf, readDocument, type Document } from '../../document/document'
 import type { Subject } from '../../document/field';
 import { listFields } from '../../document/outline';
 import { splitRecords } from '../../document/records';
-import { optionalField } from '../../engine/intake/intake';
+import { optionalField } from '../../intake/intake';
 import { about, ANY, OBJECT, oneOf, orNull, shape, TEXT } from '../../model/json-schema';
 import { describe, problem, ProblemError } from '../../model/problem';
 import type { LookupView } from '../../model/views';

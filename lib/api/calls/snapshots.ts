@@ -1,6 +1,6 @@
 import { Type } from '@sinclair/typebox';
-import { compare, contentsOf } from '../../engine/snapshots/compare';
-import { activeSnapshot, findSnapshot, nodesOf } from '../../engine/snapshots/stored';
+import { compare, contentsOf } from '../../snapshots/compare';
+import { activeSnapshot, findSnapshot, nodesOf } from '../../snapshots/stored';
 import { about, ID, shape } from '../../model/json-schema';
 import type { ComparisonView, ReviewView, SnapshotDetailView, SnapshotView } from '../../model/snapshot-views';
 import type { Page } from '../../model/views';

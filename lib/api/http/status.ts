@@ -1,4 +1,4 @@
-import { isPastLimit } from '../../engine/intake/limits';
+import { isPastLimit } from '../../intake/limits';
 import type { Problem } from '../../model/problem';
 
 const STATUSES: Record<string, number> = {

@@ -1,5 +1,5 @@
 import { SHARED_REGISTER } from '../../engine/engine';
-import type { LiveTrigger } from '../../engine/runs/live-trigger';
+import type { LiveTrigger } from '../../runs/live-trigger';
 import { describe } from '../../model/problem';
 import type { RouteState, Run } from '../../model/routes';
 import type { RouteView, RunView, TriggerView } from '../../model/views';

@@ -1,10 +1,10 @@
 // Offers the draft that the user left behind, when the editor has loaded.
 import { messageOf } from '../../../lib/model/problem';
 import type { DraftView } from '../../../lib/model/snapshot-views';
-import { callApi } from '../../flow/editor/api';
-import { element, notice } from '../../flow/editor/controls';
-import { RED } from '../../flow/editor/red';
-import { language } from '../../flow/editor/texts';
+import { callApi } from '../../editor/api';
+import { element, notice } from '../../editor/controls';
+import { RED } from '../../editor/red';
+import { language } from '../../editor/texts';
 import { text } from './node';
 import { restore } from './restore';
 import { mayKeepDraft } from './saved-draft';

@@ -1,7 +1,7 @@
 // Tries rules on the server, which sends and stores nothing.
 import type { Rule } from '../../../lib/model/rules';
 import type { LookupView } from '../../../lib/model/views';
-import { ApiError, callApi } from '../../flow/editor/api';
+import { ApiError, callApi } from '../../editor/api';
 import { trialOf } from './trial';
 import { text, type DispatchNode, type Options, type SavedTest, type TestMessage } from './node';
 

@@ -1,7 +1,7 @@
 // Mistakes in a rule list: those that the browser can see at once, and those that the server finds.
 import type { Finding, Rule } from '../../../lib/model/rules';
-import { callApi } from '../../flow/editor/api';
-import { fieldMistake, isBlank, isFromEnvironment } from '../../flow/editor/validators';
+import { callApi } from '../../editor/api';
+import { fieldMistake, isBlank, isFromEnvironment } from '../../editor/validators';
 import { rulesOf, text, type DispatchNode, type Options } from './node';
 import { namesIn, trialOf } from './trial';
 

@@ -1,10 +1,10 @@
 // A dispatch node as the editor holds it.
 import type { Rule, Transform } from '../../../lib/model/rules';
-import { groupsOf } from '../../flow/editor/conditions-editor';
-import type { IntakeProperties } from '../../flow/editor/intake';
-import type { CanvasNode } from '../../flow/editor/red';
-import { textsOf } from '../../flow/editor/texts';
-import { isObject } from '../../flow/editor/validators';
+import { groupsOf } from '../../editor/conditions-editor';
+import type { IntakeProperties } from '../../editor/intake';
+import type { CanvasNode } from '../../editor/red';
+import { textsOf } from '../../editor/texts';
+import { isObject } from '../../editor/validators';
 
 export interface TestMessage {
   /** Text, so that large integers stay exact. Flows written by hand may give the value itself. */

@@ -1,6 +1,6 @@
 // The Options tab, and the choice of what happens when no rule matches.
-import { fillSelect, textOf } from '../../flow/editor/controls';
-import { showIntake, type IntakeSection } from '../../flow/editor/intake';
+import { fillSelect, textOf } from '../../editor/controls';
+import { showIntake, type IntakeSection } from '../../editor/intake';
 import { executes, isCatchAll, ruleLabel, text } from './node';
 import { onAnyChange, type PanelState } from './state';
 

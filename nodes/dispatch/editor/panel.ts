@@ -1,9 +1,9 @@
 // Puts the dispatch node's dialog together, and writes it to the node.
 import './panel.css';
 import './rules.css';
-import { notice } from '../../flow/editor/controls';
-import { RED, type HistoryEvent, type Tabs } from '../../flow/editor/red';
-import { isFromEnvironment } from '../../flow/editor/validators';
+import { notice } from '../../editor/controls';
+import { RED, type HistoryEvent, type Tabs } from '../../editor/red';
+import { isFromEnvironment } from '../../editor/validators';
 import { latest } from './latest';
 import { checkRules } from './mistakes';
 import { testsOf, text, type DispatchNode } from './node';

@@ -1,7 +1,7 @@
 // Which port stands for what, and where each goes when the rules change.
 import { outputsOf, type Rule } from '../../../lib/model/rules';
-import { wantsReceipt } from '../../flow/editor/intake';
-import { formText } from '../../flow/editor/texts';
+import { wantsReceipt } from '../../editor/intake';
+import { formText } from '../../editor/texts';
 import { executes, rulesOf, text, type DispatchNode, type Options } from './node';
 
 export interface Routing {

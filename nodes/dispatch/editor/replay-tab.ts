@@ -1,7 +1,7 @@
 // The panel's Replay tab. Each time it comes into view, it replays the rules as they stand in the panel.
 import type { ReplayRequest } from '../../../lib/model/snapshot-views';
-import { element, notice } from '../../flow/editor/controls';
-import { RED } from '../../flow/editor/red';
+import { element, notice } from '../../editor/controls';
+import { RED } from '../../editor/red';
 import { editorHost, loadViews } from '../../sidebar/editor/host';
 import { text } from './node';
 import type { PanelState, Watched } from './state';

@@ -1,8 +1,8 @@
 // Puts nodes of a snapshot or a saved draft on the canvas, as one undo step. Nothing is deployed.
 import { canonical, SETTINGS, type Configuration, type ConfiguredNode } from '../../../lib/model/snapshots';
-import { wantsReceipt } from '../../flow/editor/intake';
-import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../flow/editor/red';
-import { wiresFrom } from '../../flow/editor/wiring';
+import { wantsReceipt } from '../../editor/intake';
+import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../editor/red';
+import { wiresFrom } from '../../editor/wiring';
 import { text } from './node';
 import { asOneStep, editNode } from './rewire';
 

@@ -1,7 +1,7 @@
 // Changes to a dispatch node's wires, as events for the editor's undo history.
 import type { Rule } from '../../../lib/model/rules';
-import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../flow/editor/red';
-import { wiresFrom } from '../../flow/editor/wiring';
+import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../editor/red';
+import { wiresFrom } from '../../editor/wiring';
 import type { DispatchNode } from './node';
 import { movePorts, portsOf, routingOf, type Routing } from './ports';
 import type { WantedTarget } from './state';

@@ -1,6 +1,6 @@
 // The changes that the panel makes to its rule list.
 import { outputsOf, type Rule } from '../../../lib/model/rules';
-import { RED } from '../../flow/editor/red';
+import { RED } from '../../editor/red';
 import { isCatchAll, text } from './node';
 import type { PanelState } from './state';
 

@@ -1,6 +1,6 @@
 // The list of rules, with its filter box.
 import type { Rule } from '../../../lib/model/rules';
-import { element, textOf } from '../../flow/editor/controls';
+import { element, textOf } from '../../editor/controls';
 import { mistakesIn, type Mistake } from './mistakes';
 import { executes, isCatchAll, text } from './node';
 import { addRule } from './rule-edits';

@@ -1,6 +1,6 @@
 // One rule in the list: a sentence with its targets, its verdict and its mistakes.
 import type { Rule, RuleVerdict } from '../../../lib/model/rules';
-import { element, icon, iconButton, notice } from '../../flow/editor/controls';
+import { element, icon, iconButton, notice } from '../../editor/controls';
 import type { Mistake } from './mistakes';
 import { ruleLabel, text } from './node';
 import { RuleDetails } from './rule-details';

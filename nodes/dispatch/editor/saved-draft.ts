@@ -1,10 +1,10 @@
 // Saves this editor's edits on the server as they are made, also those in a panel that is still open.
 import { messageOf } from '../../../lib/model/problem';
 import { SETTINGS } from '../../../lib/model/snapshots';
-import { callApi } from '../../flow/editor/api';
-import { element } from '../../flow/editor/controls';
-import { draftFlows, type FlowEntry } from '../../flow/editor/flows';
-import { RED } from '../../flow/editor/red';
+import { callApi } from '../../editor/api';
+import { element } from '../../editor/controls';
+import { draftFlows, type FlowEntry } from '../../editor/flows';
+import { RED } from '../../editor/red';
 import { text } from './node';
 import { movePorts, routingOf } from './ports';
 import { onAnyChange, type PanelState } from './state';

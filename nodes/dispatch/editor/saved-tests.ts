@@ -1,8 +1,8 @@
 // The list of saved tests. They run again whenever the rules change.
 import { excerpt } from '../../../lib/model/problem';
 import { outputsOf } from '../../../lib/model/rules';
-import { element, fillSelect, icon, iconButton, notice, textInput, textOf } from '../../flow/editor/controls';
-import { payloadText } from '../../flow/editor/samples';
+import { element, fillSelect, icon, iconButton, notice, textInput, textOf } from '../../editor/controls';
+import { payloadText } from '../../editor/samples';
 import { latest } from './latest';
 import { runTests } from './lookup';
 import { text, type SavedTest } from './node';

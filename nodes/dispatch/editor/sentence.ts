@@ -1,8 +1,8 @@
 // Rules and verdicts in words.
 import { excerpt } from '../../../lib/model/problem';
 import { type Condition, type Found, type Rule, type RuleVerdict, type Truth } from '../../../lib/model/rules';
-import { operatorInWords, takesValue } from '../../flow/editor/conditions-editor';
-import { element, icon } from '../../flow/editor/controls';
+import { operatorInWords, takesValue } from '../../editor/conditions-editor';
+import { element, icon } from '../../editor/controls';
 import { isCatchAll, text } from './node';
 
 const MOST_SHOWN = 6;

@@ -1,7 +1,7 @@
 // What the open panel holds. Nothing here touches the node until Done is pressed.
 import type { Rule, RuleVerdict } from '../../../lib/model/rules';
-import type { Wire } from '../../flow/editor/red';
-import type { FieldChoice } from '../../flow/editor/samples';
+import type { Wire } from '../../editor/red';
+import type { FieldChoice } from '../../editor/samples';
 import type { Mistake } from './mistakes';
 import { rulesOf, testsOf, type DispatchNode, type Options, type SavedTest } from './node';
 

@@ -1,8 +1,8 @@
 // The "Target routes" line of a rule's details.
 import type { Rule } from '../../../lib/model/rules';
-import { button, element, iconButton, option, textInput, textOf } from '../../flow/editor/controls';
-import { RED, type CanvasNode } from '../../flow/editor/red';
-import { labelOf } from '../../flow/editor/wiring';
+import { button, element, iconButton, option, textInput, textOf } from '../../editor/controls';
+import { RED, type CanvasNode } from '../../editor/red';
+import { labelOf } from '../../editor/wiring';
 import { text } from './node';
 import type { PanelState, WantedTarget } from './state';
 import { targetChip, type Target } from './targets';

@@ -1,8 +1,8 @@
 // The test message. One that comes from real traffic stays out of the flow unless the designer asks.
 import { messageOf } from '../../../lib/model/problem';
-import { button, element, notice, textOf } from '../../flow/editor/controls';
-import { lastRecord, mayReadHistory, payloadFields, payloadText, prefixedFields } from '../../flow/editor/samples';
-import { isObject, parseJson } from '../../flow/editor/validators';
+import { button, element, notice, textOf } from '../../editor/controls';
+import { lastRecord, mayReadHistory, payloadFields, payloadText, prefixedFields } from '../../editor/samples';
+import { isObject, parseJson } from '../../editor/validators';
 import { latest } from './latest';
 import { text, type DispatchNode, type TestMessage } from './node';
 import { Watched, type PanelState } from './state';

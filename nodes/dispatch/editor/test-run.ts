@@ -1,8 +1,8 @@
 // The Test button and what it shows.
 import { excerpt } from '../../../lib/model/problem';
 import type { LookupView } from '../../../lib/model/views';
-import { button, element, icon } from '../../flow/editor/controls';
-import { payloadText } from '../../flow/editor/samples';
+import { button, element, icon } from '../../editor/controls';
+import { payloadText } from '../../editor/samples';
 import { latest } from './latest';
 import { lookUp } from './lookup';
 import { ruleLabel, text, type TestMessage } from './node';

@@ -1,6 +1,6 @@
 // What the server is told when it is to try rules. It fills in the values of the deployed environment.
-import { RED } from '../../flow/editor/red';
-import { isBlank, isFromEnvironment } from '../../flow/editor/validators';
+import { RED } from '../../editor/red';
+import { isBlank, isFromEnvironment } from '../../editor/validators';
 import { executes, type DispatchNode, type Options } from './node';
 
 /** The `NAME` of each `${NAME}` in a saved value. */

@@ -1,8 +1,8 @@
 // What marks a dispatch node invalid on the canvas. Validators must answer at once, so the server's part follows.
 import type { Rule } from '../../../lib/model/rules';
-import { refreshMarkers } from '../../flow/editor/markers';
-import { RED } from '../../flow/editor/red';
-import { isGiven } from '../../flow/editor/validators';
+import { refreshMarkers } from '../../editor/markers';
+import { RED } from '../../editor/red';
+import { isGiven } from '../../editor/validators';
 import { runTests } from './lookup';
 import { checkRules, fieldMistakes, type Mistake } from './mistakes';
 import { ruleLabel, rulesOf, testsOf, text, type DispatchNode } from './node';

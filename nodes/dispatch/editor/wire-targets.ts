@@ -1,6 +1,6 @@
 // Wires the target routes that were chosen in the panel, and creates the new ones.
-import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../flow/editor/red';
-import { wiresFrom } from '../../flow/editor/wiring';
+import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../editor/red';
+import { wiresFrom } from '../../editor/wiring';
 import type { DispatchNode } from './node';
 import { portsOf, type Routing } from './ports';
 import type { WantedTarget } from './state';

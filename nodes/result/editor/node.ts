@@ -1,9 +1,9 @@
 // A result node as the editor holds it.
 import type { ReplyRule } from '../../../lib/model/rules';
-import { groupsOf } from '../../flow/editor/conditions-editor';
-import type { CanvasNode } from '../../flow/editor/red';
-import { textsOf } from '../../flow/editor/texts';
-import { isObject } from '../../flow/editor/validators';
+import { groupsOf } from '../../editor/conditions-editor';
+import type { CanvasNode } from '../../editor/red';
+import { textsOf } from '../../editor/texts';
+import { isObject } from '../../editor/validators';
 
 export interface ResultNode extends CanvasNode {
   outcome?: string;

@@ -1,8 +1,8 @@
 // The list of reply rules in the result node's form.
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
-import { conditionsEditor } from '../../flow/editor/conditions-editor';
-import { button, element, fillSelect, iconButton, notice, textInput, textOf } from '../../flow/editor/controls';
-import { withPickList } from '../../flow/editor/field-input';
+import { conditionsEditor } from '../../editor/conditions-editor';
+import { button, element, fillSelect, iconButton, notice, textInput, textOf } from '../../editor/controls';
+import { withPickList } from '../../editor/field-input';
 import { replyRulesOf, text, type ResultNode } from './node';
 import { replyFields } from './reply-fields';
 import './reply-rules.css';

@@ -1,9 +1,9 @@
 // What is wrong with reply rules: what the browser sees at once, and what only the server can find, such as a bad pattern.
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
-import { callApi } from '../../flow/editor/api';
-import { refreshMarkers } from '../../flow/editor/markers';
-import { RED } from '../../flow/editor/red';
-import { fieldMistake, isBlank, isFromEnvironment, isGiven } from '../../flow/editor/validators';
+import { callApi } from '../../editor/api';
+import { refreshMarkers } from '../../editor/markers';
+import { RED } from '../../editor/red';
+import { fieldMistake, isBlank, isFromEnvironment, isGiven } from '../../editor/validators';
 import { replyRulesOf, text, type ResultNode } from './node';
 
 /** For each rule, its problems in words. */

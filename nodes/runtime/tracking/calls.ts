@@ -3,7 +3,7 @@ import { MASK } from '../../../lib/api/masking/masks';
 import { replaceInText } from '../../../lib/api/masking/text';
 import { excerpt } from '../../../lib/model/problem';
 import type { Activity, NodeCall, NodeName } from '../../../lib/model/work';
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures';
 import { replyText } from './reply';
 

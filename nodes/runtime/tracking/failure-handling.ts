@@ -1,7 +1,7 @@
 // What becomes of a failure as its message goes on: a flow may branch on it, clear it or report it, and otherwise it
 // keeps the message from every node that acts.
 import type { NodeName } from '../../../lib/model/work';
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import { flowFailure, returnCodeIn, type Failure } from './failures';
 import type { CarriedFailure, MessageState } from './message-state';
 import type { NodeTraits } from './node-traits';

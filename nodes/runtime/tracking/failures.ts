@@ -2,7 +2,7 @@
 import type { WriteStream } from 'node:fs';
 import { excerpt, problem, type Problem } from '../../../lib/model/problem';
 import type { NodeName, Result } from '../../../lib/model/work';
-import type { FlowNode, Message } from '../../flow/node-red';
+import type { FlowNode, Message } from '../node-red';
 import { mqttIsConnected, tcpIsConnected, websocketIsConnected } from './connections';
 import { redirectsBefore } from './redirects';
 import { errorText, quote, replyText, retryAfterOf, withoutUrlSecrets } from './reply';

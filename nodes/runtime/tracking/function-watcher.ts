@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import { GRACE } from './foreign-watcher';
 import type { Hold } from './hold';
 import { carrierOf } from './message-state';

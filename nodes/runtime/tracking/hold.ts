@@ -1,5 +1,5 @@
 import type { NodeName } from '../../../lib/model/work';
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import { CallInProgress } from './calls';
 import { withFailure } from './failure-handling';
 import type { Failure } from './failures';

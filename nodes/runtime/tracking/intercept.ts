@@ -1,6 +1,6 @@
 // Node-RED's hooks show neither errors, nor sends to an unwired port, nor which input a `send` or `done` belongs to.
 // So these calls are wrapped, on the nodes that tracked messages reach. The originals are always called.
-import type { Done, FlowNode, Message } from '../../flow/node-red';
+import type { Done, FlowNode, Message } from '../node-red';
 
 export type Send = (messages: unknown) => void;
 type InputHandler = (this: FlowNode, msg: Message, send: Send, done: Done) => void;

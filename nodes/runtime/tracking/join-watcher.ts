@@ -1,4 +1,4 @@
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import { flowFailure } from './failures';
 import type { Hold } from './hold';
 import type { Send } from './intercept';

@@ -1,4 +1,4 @@
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import type { Hold } from './hold';
 import { UNTRACKED, type LinkCall, type MessageState } from './message-state';
 import { NodeWatcher } from './node-watcher';

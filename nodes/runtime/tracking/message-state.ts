@@ -1,6 +1,6 @@
 // What a tracked message carries from node to node. A state never changes: each step makes a new one.
 import { hash } from 'node:crypto';
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import { AttemptTrace } from './attempt-trace';
 import type { Failure } from './failures';
 import type { Trace } from './trace';

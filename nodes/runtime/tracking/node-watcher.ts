@@ -1,6 +1,6 @@
 // Follows tracked messages through one node: which it holds, what it sends for each, and how each fails.
 import { problem } from '../../../lib/model/problem';
-import type { FlowNode, Message } from '../../flow/node-red';
+import type { FlowNode, Message } from '../node-red';
 import { called, caught, passed, withFailure } from './failure-handling';
 import { checksFor, errorFailure, flowFailure, type Outputs } from './failures';
 import { Hold } from './hold';

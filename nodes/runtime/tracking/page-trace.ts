@@ -1,7 +1,7 @@
-import type { Page } from '../../../lib/engine/runs/page';
+import type { Page } from '../../../lib/runs/page-request';
 import { problem } from '../../../lib/model/problem';
 import type { NodeName, Result } from '../../../lib/model/work';
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import { isSuccess, Trace } from './trace';
 
 /** A trigger's request for one page. Its only successful end is the run's own route. */

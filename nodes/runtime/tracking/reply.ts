@@ -1,7 +1,7 @@
 // Reads a target's reply, or an error, into text that can be stored and shown.
 import { excerpt, messageOf, problem, type Problem } from '../../../lib/model/problem';
 import { encode } from '../../../lib/store/encoding';
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 
 const LONGEST_REPLY = 4000;
 /** A wish to be left alone for longer than a day is more likely a fault than a plan. */

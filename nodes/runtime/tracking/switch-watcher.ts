@@ -1,4 +1,4 @@
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import { errorFailure } from './failures';
 import type { Hold } from './hold';
 import { partsOf, stateOf, UNTRACKED } from './message-state';

@@ -4,7 +4,7 @@
 // its result: the worst failure that stands or, if there is none, the best end that a message has reached.
 import { problem, type Problem } from '../../../lib/model/problem';
 import type { NodeName, Outcome, Result } from '../../../lib/model/work';
-import type { Message } from '../../flow/node-red';
+import type { Message } from '../node-red';
 import { ActivityLog } from './calls';
 import { flowFailure, labelOf, type Failure } from './failures';
 

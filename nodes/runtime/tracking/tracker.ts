@@ -1,6 +1,6 @@
 // Starts traces, and puts a watcher on each node that their messages reach.
-import { onPort, type FlowNode, type Message, type Red } from '../../flow/node-red';
-import type { Wiring } from '../../flow/wiring';
+import { onPort, type FlowNode, type Message, type Red } from '../node-red';
+import type { Wiring } from '../wiring/wiring';
 import { noteStatus } from './connections';
 import { stopBefore } from './failure-handling';
 import { flowFailure } from './failures';

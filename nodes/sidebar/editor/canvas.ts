@@ -3,9 +3,9 @@ import type { Canvas } from '../../../lib/ui/app/host';
 import { rulesOf, text, type DispatchNode } from '../../dispatch/editor/node';
 import { restore } from '../../dispatch/editor/restore';
 import { applyRules } from '../../dispatch/editor/rewire';
-import { draftFlows } from '../../flow/editor/flows';
-import { RED } from '../../flow/editor/red';
-import { labelOf } from '../../flow/editor/wiring';
+import { draftFlows } from '../../editor/flows';
+import { RED } from '../../editor/red';
+import { labelOf } from '../../editor/wiring';
 
 const routesFor: Canvas['routesFor'] = (dispatch) => {
   const z = RED.nodes.node(dispatch)?.z ?? '';

@@ -1,6 +1,6 @@
 import type { Host, Tray } from '../../../lib/ui/app/host';
 import type * as Views from '../../../lib/ui/hosts/sidebar';
-import { RED } from '../../flow/editor/red';
+import { RED } from '../../editor/red';
 import { editorCanvas } from './canvas';
 
 const TRAY_WIDTH = 680;

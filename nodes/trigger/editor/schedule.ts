@@ -1,9 +1,9 @@
 import { Cron } from 'croner';
 import cronstrue from 'cronstrue';
 import 'cronstrue/locales/de';
-import { element, fillSelect, notice, textOf } from '../../flow/editor/controls';
-import { formText, language, textsOf } from '../../flow/editor/texts';
-import { isBlank, isGiven } from '../../flow/editor/validators';
+import { element, fillSelect, notice, textOf } from '../../editor/controls';
+import { formText, language, textsOf } from '../../editor/texts';
+import { isBlank, isGiven } from '../../editor/validators';
 
 const text = textsOf('dispatch-trigger');
 

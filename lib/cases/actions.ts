@@ -1,0 +1,85 @@
+// Reprocess and Close: a stored record goes through the active configuration again, or is given up.
+import { problem, ProblemError } from '../model/problem';
+import type { Actor, Case, Operation, StoredRecord } from '../model/work';
+import { decode } from '../store/encoding';
+import type { Engine } from '../engine/engine';
+import { checkOpen } from '../writer/case-actions';
+import type { LiveRoute, Plan } from '../engine/live-route';
+
+const CLEARED_AT_ONCE = 100;
+
+export interface ReprocessRequest extends Actor {
+  /** Makes the payload that stands in for the stored one. The original stays with its own operation. */
+  edit?: (record: StoredRecord) => unknown;
+  /** Another route to send it to. */
+  route?: string;
+}
+
+function liveRoute(engine: Engine, id: string): LiveRoute {
+  const route = engine.routes.get(id);
+  if (!route) throw new ProblemError(problem('flow', 'route-gone'));
+  return route;
+}
+
+export function planAgain(route: LiveRoute, operation: Operation, record: StoredRecord): Plan {
+  const handedOver = route.kind === 'dispatch' && route.id === operation.route && operation.attempts > 0;
+  const plan = route.plan({ record, pendingOutput: handedOver ? (operation.output ?? undefined) : undefined });
+  const { rule: id, ruleName, output: to } = operation;
+  if (route.kind === 'route' && id !== null && to !== null) {
+    for (const arrival of plan.arrivals) arrival.rule = { id, name: ruleName ?? undefined, to };
+  }
+  return plan;
+}
+
+export async function reprocessCase(
+  engine: Engine,
+  id: number,
+  { edit, route, ...actor }: ReprocessRequest = {},
+): Promise<Case> {
+  const found = await engine.read('caseWithRecord', id);
+  checkOpen(found?.item, id);
+  const { operation } = found;
+  const record = decode<StoredRecord>(found.record);
+  if (edit) {
+    record.payload = edit(record);
+    delete record.contentType;
+  }
+  const plan = planAgain(liveRoute(engine, route ?? operation.route), operation, record);
+  const action = edit ? 'edited' : route && route !== operation.route ? 'moved' : 'reprocessed';
+  const { item } = await engine.commit('reprocess', { id, arrivals: plan.arrivals, action, actor });
+  return item;
+}
+
+export function closeCase(engine: Engine, id: number, actor: Actor = {}): Promise<Case> {
+  return engine.commit('close', { id, actor });
+}
+
+/** Sends a route's waiting operations to another route, oldest first, or closes them. Answers how many there were. */
+export async function clearBacklog(
+  engine: Engine,
+  route: string,
+  to: string | undefined,
+  actor: Actor = {},
+): Promise<number> {
+  if (to === route || (to !== undefined && liveRoute(engine, to).kind !== 'route')) {
+    throw new ProblemError(problem('data', 'invalid-backlog-target'));
+  }
+  let cleared = 0;
+  const places = new Map(await engine.read('placesOfStandIns', route));
+  const byPlace = (a: number, b: number): number => (places.get(a) ?? a) - (places.get(b) ?? b);
+  for (;;) {
+    const oldest = await engine.read('waitingIds', { route, limit: CLEARED_AT_ONCE });
+    if (oldest.length === 0) return cleared;
+    const candidates = new Set([...oldest, ...[...places.keys()].slice(0, CLEARED_AT_ONCE)]);
+    const ids = [...candidates].sort(byPlace).slice(0, CLEARED_AT_ONCE);
+    const work =
+      to === undefined
+        ? ids.map((id) => ({ id }))
+        : (await engine.read('operationsWithRecords', ids)).map(({ operation, record }) => ({
+            id: operation.id,
+            arrivals: planAgain(liveRoute(engine, to), operation, decode<StoredRecord>(record)).arrivals,
+          }));
+    cleared += await engine.commit('clearBacklog', { work: work.sort((a, b) => byPlace(a.id, b.id)), actor });
+    for (const id of ids) places.delete(id);
+  }
+}

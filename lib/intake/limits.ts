@@ -1,0 +1,44 @@
+// What one message may cost. Past a limit it is refused, and nothing of it is stored.
+import { problem, ProblemError, type Problem } from '../model/problem';
+import type { StoredRecord } from '../model/work';
+import { encode } from '../store/encoding';
+
+export const MAX_ITEMS = 10_000;
+/** Each record of a message repeats its headers and properties. All together may be this many times the size limit. */
+const MAX_GROWTH = 8;
+
+const PAST_LIMIT = new Set(['too-large', 'records-too-large', 'too-many-items', 'too-deep', 'record-too-deep']);
+export const isPastLimit = ({ code }: Problem): boolean => PAST_LIMIT.has(code);
+
+export const tooLarge = (limit: number): ProblemError => new ProblemError(problem('data', 'too-large', { limit }));
+
+export function checkItemCount(count: number): void {
+  if (count > MAX_ITEMS) throw new ProblemError(problem('data', 'too-many-items', { count, limit: MAX_ITEMS }));
+}
+
+/** UTF-8 takes at most three bytes for each unit of a string, so most text needs no counting. */
+const exceeds = (text: string, limit: number): boolean => text.length * 3 > limit && Buffer.byteLength(text) > limit;
+
+export class Budget {
+  private spent = 0;
+  private measured = false;
+
+  constructor(private readonly limit: number) {}
+
+  /** Text and bytes are measured before they are read. An object is measured when it is encoded. */
+  checkPayload(payload: unknown): void {
+    const isText = typeof payload === 'string';
+    this.measured = isText || Buffer.isBuffer(payload);
+    if (isText ? exceeds(payload, this.limit) : this.measured && (payload as Buffer).length > this.limit) {
+      throw tooLarge(this.limit);
+    }
+  }
+
+  encode(record: StoredRecord): string {
+    const text = encode(record);
+    this.spent += text.length;
+    if (this.spent > this.limit * MAX_GROWTH || (!this.measured && exceeds(text, this.limit)))
+      throw tooLarge(this.limit);
+    return text;
+  }
+}

@@ -1,0 +1,61 @@
+import { problem, ProblemError } from '../model/problem';
+import type { Run } from '../model/routes';
+import type { Result } from '../model/work';
+import type { Incoming } from '../intake/intake';
+import { LONGEST_TIMER } from '../engine/open-attempt';
+
+/** One request to a source, from the trigger's message until the records are stored. */
+export class Page {
+  /** What the source gave as `msg.nextPage`. */
+  next: unknown;
+  private readonly outcome = Promise.withResolvers<Result>();
+  private readonly timer: NodeJS.Timeout;
+  /** The parts of a page are stored one after the other, so that they keep their order. */
+  private storing: Promise<void> = Promise.resolve();
+  private unstored = 0;
+  private last: Result | undefined;
+
+  constructor(
+    readonly run: Run,
+    /** What the last page gave as `next`, or null for the first. */
+    readonly token: unknown,
+    timeout: number,
+    private readonly storeRecords: (incoming: Incoming, alone: boolean) => Promise<void>,
+    /** Is told a failure that comes after the page was completed. */
+    private readonly failLate: (result: Result) => void,
+  ) {
+    const expire = (): void => {
+      // The wait for room in the store is not the source's time.
+      if (this.unstored > 0) this.timer.refresh();
+      else this.end({ outcome: 'retry', problem: problem('target', 'source-timeout', { seconds: timeout / 1000 }) });
+    };
+    this.timer = setTimeout(expire, Math.min(timeout, LONGEST_TIMER)).unref();
+  }
+
+  /** Stores what the source handed over. With `alone`, a payload that is no list is one record. Never rejects. */
+  store(incoming: Incoming, alone: boolean): Promise<void> {
+    this.unstored += 1;
+    this.storing = this.storing
+      .then(() => this.storeRecords(incoming, alone))
+      .catch((error: unknown) => this.end({ outcome: 'retry', problem: ProblemError.from(error).problem }))
+      .finally(() => (this.unstored -= 1));
+    return this.storing;
+  }
+
+  end(result: Result): void {
+    if (this.last) {
+      if (this.last.outcome !== 'completed' || result.outcome === 'completed') return;
+      this.failLate(result);
+    }
+    this.last = result;
+    clearTimeout(this.timer);
+    this.outcome.resolve(result);
+  }
+
+  /** Resolves once the page has ended and whatever it brought is stored. */
+  async result(): Promise<Result> {
+    const result = await this.outcome.promise;
+    if (result.outcome === 'completed') await this.storing;
+    return result;
+  }
+}

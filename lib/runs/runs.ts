@@ -1,0 +1,121 @@
+// Starts and stops runs, for schedules, messages and people.
+import { EventEmitter } from 'node:events';
+import { splitKeys } from '../model/keys';
+import { problem, ProblemError } from '../model/problem';
+import type { Run, RunType } from '../model/routes';
+import type { Engine } from '../engine/engine';
+import { checkItemCount } from '../intake/limits';
+import { setBack } from '../writer/cursor';
+import type { LiveTrigger } from './live-trigger';
+import { cursorRulesOf, Reading } from './source-reader';
+
+export interface StartRequest extends Pick<Run, 'route' | 'startedBy' | 'user'> {
+  /** Without one, the trigger's own. */
+  type?: RunType;
+  /** A list, or text as it was pasted. */
+  keys?: string | (string | number)[];
+  force?: boolean;
+  /** Without one, whichever of the route's triggers suits the type. */
+  trigger?: LiveTrigger;
+  scheduledFor?: number;
+}
+
+function readKeys(given: StartRequest['keys'] = []): string[] {
+  const listed = Array.isArray(given) ? given.map((key) => String(key).trim().normalize()) : splitKeys(String(given));
+  const keys = [...new Set(listed.filter(Boolean))];
+  if (keys.length === 0) throw new ProblemError(problem('data', 'no-keys'));
+  checkItemCount(keys.length);
+  return keys;
+}
+
+/** Emits `reading` with a run when its reading begins and when it ends. */
+export class Runs extends EventEmitter<{ reading: [Run] }> {
+  private readonly triggers = new Set<LiveTrigger>();
+  private readonly readings = new Set<Reading>();
+
+  constructor(private readonly engine: Engine) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  /** Answers the function that takes the trigger away again. */
+  add(trigger: LiveTrigger): () => void {
+    this.triggers.add(trigger);
+    return () => {
+      this.triggers.delete(trigger);
+      this.interrupt(new Set([trigger.id]));
+    };
+  }
+
+  /** Fails the readings of these triggers, since the nodes that read for them are about to stop. */
+  interrupt(triggers: ReadonlySet<string>): void {
+    for (const reading of this.readings) {
+      if (triggers.has(reading.trigger.id)) reading.stop(problem('system', 'reading-cut-off'));
+    }
+  }
+
+  triggersOf(route: string): LiveTrigger[] {
+    return [...this.triggers].filter((trigger) => trigger.routes().includes(route));
+  }
+
+  /** The kinds of run that the route offers. */
+  typesOf(id: string, triggers = this.triggersOf(id)): RunType[] {
+    const route = this.engine.routes.get(id);
+    if (!route || route.fedByDispatch() || triggers.length === 0) return [];
+    const incremental = triggers.some(({ changeFilter }) => changeFilter);
+    return ['full', ...(incremental ? (['incremental'] as const) : []), ...(route.keyed ? (['keys'] as const) : [])];
+  }
+
+  /** Resolves once the run is stored, while its reading goes on. Null means that a scheduled start was passed over. */
+  async start({ trigger: given, keys, force = false, ...request }: StartRequest): Promise<Run | null> {
+    const { route } = request;
+    const candidates = given ? [given] : this.triggersOf(route);
+    const trigger = candidates.find(({ changeFilter }) => changeFilter) ?? candidates[0];
+    const offered = this.typesOf(route, candidates);
+    if (!trigger || offered.length === 0) {
+      const live = this.engine.routes.get(route);
+      if (!live) throw new ProblemError(problem('data', 'route-not-found', { id: route }));
+      throw new ProblemError(problem('flow', live.fedByDispatch() ? 'fed-by-dispatch' : 'no-trigger'));
+    }
+    const type = request.type ?? (keys === undefined ? trigger.runType : 'keys');
+    if (!offered.includes(type))
+      throw new ProblemError(problem('flow', type === 'keys' ? 'needs-key' : 'needs-change-filter'));
+    const run = await this.engine.commit('startRun', {
+      ...request,
+      type,
+      force,
+      keys: type === 'keys' ? readKeys(keys) : undefined,
+      trigger: trigger.id,
+      cursorRules: cursorRulesOf(trigger),
+    });
+    if (run) void this.read(new Reading(this.engine, run, trigger));
+    return run;
+  }
+
+  /** Stops the reading, and withdraws the operations that still wait. Attempts under way run to their end. */
+  async cancel(id: number): Promise<void> {
+    let more = await this.engine.commit('cancelRun', id);
+    for (const reading of this.readings) if (reading.run.id === id) reading.stop(problem('flow', 'run-cancelled'));
+    while (more) more = await this.engine.commit('cancelRun', id);
+  }
+
+  /** Sets a route's cursor back to `value`, or clears it with null. */
+  async setCursor(route: string, value: unknown): Promise<void> {
+    const expected = (await this.engine.read('allRoutes')).find(({ id }) => id === route)?.cursor ?? null;
+    await this.engine.commit('setCursor', { route, expected, cursor: setBack(expected, value) });
+  }
+
+  private async read(reading: Reading): Promise<void> {
+    const { run } = reading;
+    this.readings.add(reading);
+    this.engine.readings.add(run.id);
+    if (!this.triggers.has(reading.trigger)) reading.stop(problem('system', 'reading-cut-off'));
+    this.emit('reading', run);
+    // If the end cannot be stored, the run's lease runs out, and it is marked as cut off.
+    const failed = (error: unknown): Run => ({ ...run, status: 'failed', problem: ProblemError.from(error).problem });
+    const ended = await reading.read().catch(failed);
+    this.readings.delete(reading);
+    this.engine.readings.delete(run.id);
+    this.emit('reading', ended);
+  }
+}

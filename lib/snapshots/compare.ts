@@ -1,0 +1,87 @@
+// How one configuration differs from another, and what one holds.
+import type { Language } from '../model/problem';
+import type { ChangeView } from '../model/snapshot-views';
+import { canonical, SETTINGS, type Configuration, type ConfiguredNode, type WiredPort } from '../model/snapshots';
+import { compareRules } from './compare-rules';
+import { Words } from './words';
+
+const TYPES = Object.keys(SETTINGS);
+
+function settingChanges(old: Record<string, unknown>, { settings }: ConfiguredNode, words: Words): string[] {
+  return Object.keys({ ...settings, ...old }).flatMap((name) => {
+    if (canonical(old[name]) === canonical(settings[name])) return [];
+    const [from, to] = [words.setting(old[name] ?? '', name), words.setting(settings[name] ?? '', name)];
+    const setting = words.say(`setting-${name}`);
+    return words.say(from === to ? 'setting-edited' : 'setting-changed', { setting, from, to });
+  });
+}
+
+/** What `port` leads to and `other` does not. A wire straight to a target is not named a second time. */
+function beyond(port: WiredPort, other: WiredPort | undefined, words: Words): string[] {
+  const targets = port.targets.filter((id) => !other?.targets.includes(id));
+  const isTarget = (end: string): boolean => targets.some((id) => id === end || id.endsWith(`-${end}`));
+  const wires = port.wires.filter(({ id }) => !isTarget(id) && !other?.wires.some((wire) => wire.id === id));
+  return [...targets.map((id) => words.node(id)), ...wires.map((wire) => words.wireEnd(wire))];
+}
+
+/** Ports are told apart by their output's name, since their numbers change with the order of the rules. */
+function portChanges(node: ConfiguredNode, other: ConfiguredNode | undefined, code: string, words: Words): string[] {
+  const unnamed = (of: ConfiguredNode | undefined): WiredPort[] => of?.ports.filter(({ output }) => !output) ?? [];
+  return node.ports.flatMap((port) => {
+    const match = port.output
+      ? other?.ports.find(({ output }) => output === port.output)
+      : unnamed(other).find((each) => node.type === 'dispatch' || each.port === port.port);
+    const ends = beyond(port, match, words);
+    return ends.length > 0 ? words.say(code, { port: words.port(port), ends: ends.join(', ') }) : [];
+  });
+}
+
+function nodeChanges(old: ConfiguredNode, node: ConfiguredNode, words: Words): string[] {
+  const names = { from: words.setting(old.name), to: words.setting(node.name) };
+  return [
+    ...(old.name === node.name ? [] : [words.say('node-renamed', names)]),
+    ...compareRules(old.rules ?? [], node.rules ?? [], words),
+    ...settingChanges(old.settings, node, words),
+    ...portChanges(node, old, 'port-gained', words),
+    ...portChanges(old, node, 'port-lost', words),
+  ];
+}
+
+/** Its rules, the settings that are not the default, and its wiring. */
+function nodeContents(node: ConfiguredNode, words: Words): string[] {
+  const { rules = [], settings, type } = node;
+  const defaults: Record<string, unknown> = SETTINGS[type];
+  return [
+    ...rules.flatMap((each) => {
+      const rule = words.rule(each, rules);
+      const transforms = each.transforms && words.say('rule-transforms', { rule, to: words.transforms(each) });
+      return [words.say('rule-is', { rule, when: words.when(each), output: each.to }), transforms ?? []].flat();
+    }),
+    ...Object.entries(settings)
+      .filter(([name, value]) => canonical(value) !== canonical(defaults[name]))
+      .map(([name, value]) => `${words.say(`setting-${name}`)}: ${words.setting(value, name)}`),
+    ...portChanges(node, undefined, 'port-leads', words),
+  ];
+}
+
+function listed(nodes: Configuration, words: Words, textsOf: (node: ConfiguredNode) => string[]): ChangeView[] {
+  return nodes
+    .toSorted((a, b) => TYPES.indexOf(a.type) - TYPES.indexOf(b.type) || a.name.localeCompare(b.name))
+    .flatMap((node) => textsOf(node).map((text) => ({ node: node.id, nodeName: words.node(node.id), text })));
+}
+
+export function compare(before: Configuration, after: Configuration, language: Language): ChangeView[] {
+  const words = new Words(language, [...before, ...after]);
+  const old = new Map(before.map((node) => [node.id, node]));
+  const kept = new Set(after.map(({ id }) => id));
+  return listed([...after, ...before.filter(({ id }) => !kept.has(id))], words, (node) => {
+    const was = old.get(node.id);
+    if (!kept.has(node.id)) return [words.say('node-removed')];
+    return was ? nodeChanges(was, node, words) : [words.say('node-added'), ...nodeContents(node, words)];
+  });
+}
+
+export function contentsOf(nodes: Configuration, language: Language): ChangeView[] {
+  const words = new Words(language, nodes);
+  return listed(nodes, words, (node) => nodeContents(node, words));
+}

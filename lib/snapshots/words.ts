@@ -1,0 +1,91 @@
+// The parts of a configuration, in words.
+import { describe, excerpt, problem, type Language, type Problem } from '../model/problem';
+import { OPERATORS, type Condition, type ReplyRule, type Rule, type Transform } from '../model/rules';
+import type { Configuration, ConfiguredNode, WiredPort } from '../model/snapshots';
+
+const MOST_VALUES = 10;
+const WITHOUT_VALUE = new Set(['empty', 'notEmpty', 'exists', 'notExists']);
+
+function isReplyRule(saved: unknown): saved is ReplyRule {
+  const { when } = (saved ?? {}) as Partial<ReplyRule>;
+  return Array.isArray(when) && when.every((group) => Array.isArray(group) && group.every(Boolean));
+}
+
+export class Words {
+  private readonly nodes: Map<string, ConfiguredNode>;
+
+  /** `known` are the nodes that it can name. Of two with the same id, the later one counts. */
+  constructor(
+    private readonly language: Language,
+    known: Configuration = [],
+  ) {
+    this.nodes = new Map(known.map((node) => [node.id, node]));
+  }
+
+  say(code: string, params?: Problem['params']): string {
+    return describe(problem('routing', code, params), this.language);
+  }
+
+  node(id: string): string {
+    const node = this.nodes.get(id);
+    return node ? `${this.say(`type-${node.type}`)} ${node.name || this.say('node-unnamed')}` : id;
+  }
+
+  /** Of other nodes, a configuration knows only the type. */
+  wireEnd({ id, type }: WiredPort['wires'][number]): string {
+    return this.nodes.has(id)
+      ? this.node(id)
+      : this.say('other-node', { type: type.replace(/^subflow:.*/, 'subflow') });
+  }
+
+  port({ port, output }: WiredPort): string {
+    return output === undefined ? this.say('port-number', { number: port + 1 }) : this.say('port-name', { output });
+  }
+
+  rule({ name, id }: Pick<Rule, 'id' | 'name'>, rules: Rule[]): string {
+    return name ?? String(rules.findIndex((rule) => rule.id === id) + 1);
+  }
+
+  value(value: unknown): string {
+    if (Array.isArray(value) && value.length > 0) {
+      const shown = value.slice(0, MOST_VALUES).map((item) => this.value(item));
+      return [...shown, ...(value.length > MOST_VALUES ? ['…'] : [])].join(', ');
+    }
+    if (typeof value === 'boolean') return String(value);
+    if (typeof value === 'string') return this.say('quoted', { text: excerpt(value) });
+    return excerpt(JSON.stringify(value) ?? '');
+  }
+
+  setting(value: unknown, name?: string): string {
+    if (name === 'replyRules' && Array.isArray(value) && value.every(isReplyRule))
+      return value.map((rule) => this.replyRule(rule)).join('; ');
+    if (typeof value === 'boolean') return this.say(value ? 'setting-on' : 'setting-off');
+    return value === '' || (Array.isArray(value) && value.length === 0) ? this.say('setting-none') : this.value(value);
+  }
+
+  condition({ field, op, value, ignoreCase }: Condition): string {
+    const operator = OPERATORS.includes(op) ? this.say(`operator-${op}`) : op;
+    const parts = [field, operator, !WITHOUT_VALUE.has(op) && this.value(value), ignoreCase && this.say('any-case')];
+    return parts.filter(Boolean).join(' ');
+  }
+
+  replyRule(rule: ReplyRule): string {
+    const effect = [rule.outcome, rule.reason && `(${rule.reason})`].filter(Boolean).join(' ');
+    return `${this.when(rule)} → ${effect}`;
+  }
+
+  when({ when }: Pick<Rule, 'when'>): string {
+    if (when.length === 0) return this.say('when-always');
+    const groups = when.map((group) => {
+      const text = group.map((condition) => this.condition(condition)).join(` ${this.say('joined-and')} `);
+      return when.length > 1 && group.length > 1 ? `(${text})` : text;
+    });
+    return this.say('when-conditions', { conditions: groups.join(` ${this.say('joined-or')} `) });
+  }
+
+  transforms({ transforms = [] }: Rule): string {
+    const one = ({ target, name, source, value }: Transform): string =>
+      `${[target, name].filter(Boolean).join(' ')} ← ${source || this.setting(value ?? '')}`;
+    return transforms.map(one).join('; ') || this.say('setting-none');
+  }
+}

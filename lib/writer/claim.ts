@@ -1,0 +1,118 @@
+// Decides which attempts begin. The limits are kept in the store, so they hold across restarts and instances.
+import type { RouteState } from '../model/routes';
+import type { Lane, Operation } from '../model/work';
+import { withdraw } from './key-queues';
+import { expireOutage } from './outage';
+import { askForShare, shareIdleCount, type Taker } from './instance-shares';
+import { setStatus } from './status';
+import type { Transaction } from './transaction';
+
+/** Timers fire late, so a rate may catch up on this many milliseconds. */
+const RATE_SLACK = 20;
+/** Bounds one transaction, however high `concurrency` is and however many stale tickets wait. */
+const MOST_AT_ONCE = 1000;
+
+/** An attempt that has begun. */
+export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey' | 'rule' | 'manual' | 'awaited'> {
+  operation: number;
+  attempt: number;
+  /** Encoded. */
+  record: string;
+  /** The process has died with it more than once, so it must run alone. */
+  suspect: boolean;
+}
+
+function openLanes({ automation, outage, lanes }: RouteState): Lane[] {
+  // A probe is best made with an operation that has not failed yet, since the fault may lie with those that have.
+  const order: Lane[] = outage ? ['manual', 'probe', 'fresh', 'retry'] : ['manual', 'retry', 'probe', 'fresh'];
+  return order.filter((lane) => lanes[lane] > 0 && (automation || lane === 'manual'));
+}
+
+const freeSlots = ({ outage, policy, counts }: RouteState, idle: number): number =>
+  (outage ? 1 : policy.concurrency) - Math.max(0, counts.running - idle);
+
+const notBefore = ({ outage, policy, rateAt }: RouteState): number =>
+  Math.max(outage?.probeAt ?? 0, policy.rate === null ? 0 : Math.ceil(rateAt));
+
+function allowance(route: RouteState, idle: number, now: number): number {
+  if (now < notBefore(route)) return 0;
+  const { rate } = route.policy;
+  const byRate = rate === null ? Infinity : 1 + Math.floor((Math.min(now - route.rateAt, RATE_SLACK) * rate) / 1000);
+  return Math.min(freeSlots(route, idle), byRate, MOST_AT_ONCE);
+}
+
+async function begin(transaction: Transaction, route: RouteState, lane: Lane, limit: number): Promise<Claim[]> {
+  const { ledger } = transaction;
+  const ids = await ledger.take(route, lane, limit);
+  await ledger.loadOperations(ids);
+  const begun: Operation[] = [];
+  for (const id of ids) {
+    const operation = ledger.operations.peek(id);
+    // A ticket stays in the queue when its operation ends some other way.
+    if (!operation?.lane) ledger.release(id);
+    else if (ledger.runs.peek(operation.run)?.cancelled && operation.origin === null) {
+      ledger.release(id);
+      await withdraw(transaction, operation, 'skipped', 'cancelled');
+    } else {
+      operation.attempts += 1;
+      operation.snapshot = transaction.snapshot;
+      setStatus(ledger, operation, 'running');
+      begun.push(operation);
+    }
+  }
+  const { rate } = route.policy;
+  if (rate !== null && begun.length > 0) {
+    route.rateAt = Math.max(route.rateAt, ledger.now - RATE_SLACK) + (begun.length * 1000) / rate;
+  }
+  await ledger.bodies.load(begun.map(({ body }) => body));
+  return begun.map(({ id, attempts, key, idempotencyKey, rule, manual, awaited, body }) => ({
+    operation: id,
+    attempt: attempts,
+    route: route.id,
+    key,
+    idempotencyKey,
+    rule,
+    manual,
+    awaited,
+    record: ledger.bodies.get(body).record,
+    suspect: lane === 'suspect',
+  }));
+}
+
+/** When the route can next begin an attempt, unless that takes the end of one that is under way. */
+async function nextChance({ ledger }: Transaction, route: RouteState, idle: number): Promise<number> {
+  if (freeSlots(route, idle) <= 0) return Infinity;
+  let due = Infinity;
+  for (const lane of openLanes(route)) due = Math.min(due, (await ledger.nextDue(route, lane)) ?? Infinity);
+  return Math.max(due, notBefore(route));
+}
+
+export async function claim(
+  transaction: Transaction,
+  routes: RouteState[],
+  idleHere: Map<string, number>,
+  taker: Taker | undefined,
+): Promise<{ claims: Claim[]; wakeAt: number }> {
+  const { now } = transaction.ledger;
+  for (const route of routes) {
+    expireOutage(transaction, route);
+    if (route.lanes.suspect === 0 || !route.automation || allowance(route, 0, now) < 1) continue;
+    const claims = await begin(transaction, route, 'suspect', 1);
+    if (claims.length > 0) return { claims, wakeAt: Infinity };
+  }
+
+  const claims: Claim[] = [];
+  let wakeAt = Infinity;
+  for (const route of routes) {
+    const lanes = openLanes(route);
+    const own = idleHere.get(route.id) ?? 0;
+    const idle = taker ? shareIdleCount(route, taker, own, now) : own;
+    const most = claims.length + (taker && lanes.length > 0 ? askForShare(route, taker, now) : Infinity);
+    for (const lane of lanes) {
+      const limit = Math.min(allowance(route, idle, now), most - claims.length);
+      if (limit > 0) claims.push(...(await begin(transaction, route, lane, limit)));
+    }
+    if (claims.length < most) wakeAt = Math.min(wakeAt, await nextChance(transaction, route, idle));
+  }
+  return { claims, wakeAt };
+}

@@ -1,0 +1,40 @@
+import { problem, ProblemError } from '../model/problem';
+import { DURATION_BUCKETS, type RouteState } from '../model/routes';
+import { noCounts } from '../model/work';
+import type { Ledger } from '../store/ledger';
+import type { Command } from './transaction';
+
+export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy'>;
+
+/** Notes the dispatches and routes that an instance has. Their counts, switch and cursor stay as they were. */
+export async function register(ledger: Ledger, descriptions: RouteDescription[]): Promise<void> {
+  await ledger.routes.load(descriptions.map(({ id }) => id));
+  for (const description of descriptions) {
+    const route = ledger.routes.peek(description.id) ?? {
+      automation: true,
+      counts: noCounts(),
+      lanes: { suspect: 0, manual: 0, retry: 0, probe: 0, fresh: 0 },
+      streak: 0,
+      outage: null,
+      outageExpired: false,
+      rateAt: 0,
+      durations: { buckets: [...DURATION_BUCKETS.map(() => 0), 0], sum: 0 },
+      cursor: null,
+      fired: {},
+      reading: null,
+    };
+    // The wait that a lower rate has set must not outlast it.
+    route.rateAt = Math.min(route.rateAt, ledger.now + 1000 / (description.policy.rate ?? Infinity));
+    ledger.routes.put(Object.assign(route, description, { seenAt: ledger.now }));
+  }
+}
+
+export async function findRoute(ledger: Ledger, id: string): Promise<RouteState> {
+  const route = await ledger.routes.find(id);
+  if (!route) throw new ProblemError(problem('data', 'route-not-found', { id }));
+  return route;
+}
+
+export const setAutomation: Command<{ route: string; on: boolean }, RouteState> = {
+  apply: async ({ ledger }, { route, on }) => Object.assign(await findRoute(ledger, route), { automation: on }),
+};

@@ -1,0 +1,162 @@
+// The life of a run in the store.
+import { problem, ProblemError, type Problem } from '../model/problem';
+import type { Cursor, Run } from '../model/routes';
+import { noCounts } from '../model/work';
+import type { Ledger } from '../store/ledger';
+import { readingRunIds, waitingIds } from '../store/queries/work';
+import { advanceCursor, earlierCursor, reachBack, type CursorRules, type Span } from './cursor';
+import { loadFor, store, type Arrival } from './accept';
+import { withdraw } from './key-queues';
+import { findRoute } from './routes';
+import type { Command } from './transaction';
+
+/** A reading whose instance has been silent for this long was cut off. */
+const LEASE = 10_000;
+const CANCELLED_AT_ONCE = 1000;
+
+export interface RunRequest extends Pick<Run, 'route' | 'trigger' | 'type' | 'startedBy' | 'user' | 'force' | 'keys'> {
+  /** The time in the schedule that this start stands for. Of several instances, only the first starts it. */
+  scheduledFor?: number;
+  cursorRules: CursorRules;
+}
+
+function stopReading(ledger: Ledger, run: Run, cause?: Problem): void {
+  const route = ledger.routes.get(run.route);
+  if (route.reading === run.id) route.reading = null;
+  run.status = cause ? 'failed' : 'processing';
+  if (cause) Object.assign(run, { problem: cause, endedAt: ledger.now });
+}
+
+async function findRun(ledger: Ledger, id: number): Promise<Run> {
+  const run = await ledger.runs.find(id);
+  if (!run) throw new ProblemError(problem('data', 'run-not-found', { id }));
+  await ledger.routes.load([run.route]);
+  return run;
+}
+
+/** Answers null where a scheduled start is passed over. */
+export const startRun: Command<RunRequest, Run | null> = {
+  async apply({ ledger }, { scheduledFor, cursorRules, ...request }) {
+    const route = await findRoute(ledger, request.route);
+    const busy = request.type !== 'keys' && route.reading !== null;
+    if (scheduledFor !== undefined) {
+      const fired = route.fired[request.trigger] ?? 0;
+      const taken = fired >= scheduledFor && fired <= ledger.now + LEASE;
+      if (!taken) route.fired[request.trigger] = scheduledFor;
+      if (taken || busy || !route.automation) return null;
+    }
+    if (busy) throw new ProblemError(problem('flow', 'run-under-way', { id: route.reading ?? '' }));
+    const run = ledger.runs.put({
+      ...request,
+      id: ledger.nextId('runs'),
+      status: 'reading',
+      since: request.type === 'incremental' ? reachBack(route.cursor, cursorRules) : null,
+      pages: 0,
+      counts: noCounts(),
+      unchanged: 0,
+      aliveUntil: ledger.now + LEASE,
+      startedAt: ledger.now,
+      endedAt: null,
+    });
+    if (run.type !== 'keys') route.reading = run.id;
+    return run;
+  },
+};
+
+/** Stores records of a run. Answers false, and stores nothing, while so much waits that live traffic needs the room. */
+export const storeRecords: Command<{ run: number; arrivals: Arrival[] }, boolean> = {
+  async apply(transaction, { run: id, arrivals }) {
+    const { ledger } = transaction;
+    // Records that straggle in after the last page are still stored: the cursor has passed them.
+    const run = await findRun(ledger, id);
+    if (run.problem) throw new ProblemError(run.problem);
+    if (ledger.totals.waiting >= transaction.maxWaiting / 2 && run.type !== 'keys') return false;
+    await loadFor(transaction, arrivals);
+    const source = { run: id, manual: run.startedBy === 'person', skipUnchanged: !run.force && run.type !== 'keys' };
+    for (const arrival of arrivals) await store(transaction, arrival, source);
+    return true;
+  },
+};
+
+export interface ReadingEnd {
+  run: number;
+  pages: number;
+  problem?: Problem;
+  span?: Span;
+  missingKeys?: string[];
+  cursorRules: CursorRules;
+}
+
+/** The cursor moves here and nowhere else: in one commit with the end of a reading that stored every page. */
+export const endReading: Command<ReadingEnd, Run> = {
+  async apply({ ledger }, { run: id, pages, problem: cause, span, missingKeys, cursorRules }) {
+    const run = await findRun(ledger, id);
+    if (run.status !== 'reading') return run;
+    Object.assign(run, { pages, missingKeys });
+    const route = ledger.routes.get(run.route);
+    if (!cause && run.type !== 'keys' && !run.keepsCursor) {
+      run.cursorBefore = route.cursor;
+      route.cursor = advanceCursor(route.cursor, span, cursorRules, { from: run.startedAt, to: ledger.now });
+    }
+    stopReading(ledger, run, cause);
+    return run;
+  },
+};
+
+/** Fails a run, and sets the cursor back: the next run must see the records that this one has not delivered. */
+async function takeBack(ledger: Ledger, run: Run, cause: Problem): Promise<void> {
+  const route = ledger.routes.get(run.route);
+  if (run.cursorBefore !== undefined) route.cursor = earlierCursor(route.cursor, run.cursorBefore);
+  // A reading under way began beyond them too, and would move the cursor on again.
+  const later = route.reading === null || route.reading === run.id ? undefined : await findRun(ledger, route.reading);
+  if (later?.type === 'incremental') later.keepsCursor = true;
+  stopReading(ledger, run, cause);
+}
+
+/** For a failure that comes after its page was completed. What the run has stored is still processed. */
+export const failRun: Command<{ run: number; problem: Problem }, void> = {
+  async apply({ ledger }, { run: id, problem: cause }) {
+    const run = await findRun(ledger, id);
+    if (run.status !== 'failed') await takeBack(ledger, run, cause);
+  },
+};
+
+/** Stops a run and withdraws some of its waiting operations. Answers whether more of them wait. */
+export const cancelRun: Command<number, boolean> = {
+  async apply(transaction, id) {
+    const { ledger } = transaction;
+    const run = await findRun(ledger, id);
+    if (run.status === 'completed') throw new ProblemError(problem('data', 'run-ended', { id }));
+    if (!run.cancelled) {
+      run.cancelled = true;
+      await takeBack(ledger, run, problem('flow', 'run-cancelled'));
+    }
+    const ids = await waitingIds(ledger.tx, { route: run.route, run: id, limit: CANCELLED_AT_ONCE });
+    await ledger.loadOperations(ids);
+    for (const operation of ids.map((waiting) => ledger.operations.get(waiting))) {
+      if (operation.status === 'queued' || operation.status === 'retrying') {
+        await withdraw(transaction, operation, 'skipped', 'cancelled');
+      }
+    }
+    return ids.length === CANCELLED_AT_ONCE;
+  },
+};
+
+export const setCursor: Command<{ route: string; expected: Cursor | null; cursor: Cursor | null }, void> = {
+  async apply({ ledger }, { route: id, expected, cursor }) {
+    const route = await findRoute(ledger, id);
+    if (route.reading !== null) throw new ProblemError(problem('flow', 'run-under-way', { id: route.reading }));
+    if (route.cursor?.value !== expected?.value) throw new ProblemError(problem('data', 'cursor-moved'));
+    route.cursor = cursor;
+  },
+};
+
+/** Keeps this instance's readings alive, and fails those that were cut off. With `restarted`, all are known to be. */
+export async function watchReadings(ledger: Ledger, mine: number[], restarted: boolean): Promise<void> {
+  for (const id of await readingRunIds(ledger.tx)) {
+    const run = await findRun(ledger, id);
+    if (run.status !== 'reading') continue;
+    if (mine.includes(id)) run.aliveUntil = ledger.now + LEASE;
+    else if (restarted || run.aliveUntil < ledger.now) stopReading(ledger, run, problem('system', 'reading-cut-off'));
+  }
+}

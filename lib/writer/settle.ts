@@ -1,0 +1,190 @@
+// What follows from the end of an attempt.
+import { problem } from '../model/problem';
+import { DURATION_BUCKETS, type Policy } from '../model/routes';
+import type { Operation, Outcome, Result } from '../model/work';
+import { openCase, type Trouble } from './cases';
+import { finish, lineId, replaces, withdraw } from './key-queues';
+import { noteAnswer, noteFailure } from './outage';
+import { enqueue, GUILTY_AT, setStatus } from './status';
+import type { Command, Transaction } from './transaction';
+
+const LONGEST_DELAY = 600_000;
+
+export interface Settlement {
+  operation: number;
+  attempt: number;
+  result: Result;
+  /** The encoded payload, for a caller who waits for it. */
+  output?: string;
+  /** Tells the operation from another that has its id in a store that was restored or exchanged meanwhile. */
+  idempotencyKey?: string;
+}
+
+/** An attempt that a process works on. */
+export type Held = Pick<Settlement, 'operation' | 'attempt'>;
+
+/** Doubles with each failure. Up to a quarter is added by chance, so that operations that failed together spread out. */
+export function retryDelay({ retryDelay: first }: Pick<Policy, 'retryDelay'>, failures: number): number {
+  const longest = Math.max(LONGEST_DELAY, first) / 1.25;
+  const doubled = Math.max(first, Math.min(first * 2 ** Math.min(Math.max(failures - 1, 0), 40), longest));
+  return Math.round(doubled * (1 + Math.random() / 4));
+}
+
+const isUnderWay = (operation: Operation | undefined, attempt: number): boolean =>
+  operation?.status === 'running' && operation.attempts === attempt;
+
+function record({ ledger }: Transaction, operation: Operation, { outcome, ...detail }: Result, output?: string): void {
+  ledger.release(operation.id);
+  ledger.putAttempt({
+    operation: operation.id,
+    number: operation.attempts,
+    startedAt: operation.updatedAt,
+    endedAt: ledger.now,
+    outcome,
+    snapshot: operation.snapshot,
+    detail: Object.keys(detail).length > 0 ? detail : null,
+    output: output ?? null,
+  });
+  if (outcome === 'unknown') return;
+  const { durations } = ledger.routes.get(operation.route);
+  const took = Math.max(0, ledger.now - operation.updatedAt);
+  const within = DURATION_BUCKETS.findIndex((bound) => took <= bound * 1000);
+  const bucket = within === -1 ? DURATION_BUCKETS.length : within;
+  durations.buckets[bucket] = (durations.buckets[bucket] ?? 0) + 1;
+  durations.sum += took;
+}
+
+/** Retries at `next`, or opens a case for it, unless the operation has stopped mattering while it ran. */
+async function goOn(transaction: Transaction, operation: Operation, next: number | Trouble): Promise<void> {
+  const { ledger } = transaction;
+  const follower = operation.nextInLine === null ? undefined : await ledger.findOperation(operation.nextInLine);
+  if (follower && replaces(ledger, follower, operation)) return finish(transaction, operation, 'skipped', 'superseded');
+  if (typeof next !== 'number') return openCase(transaction, operation, next);
+  if (ledger.runs.peek(operation.run)?.cancelled && operation.origin === null) {
+    return withdraw(transaction, operation, 'skipped', 'cancelled');
+  }
+  setStatus(ledger, operation, 'retrying');
+  enqueue(ledger, operation, next);
+}
+
+function troubleOf({ problem: cause = problem('flow', 'flow-chose-clarify'), reply, node }: Result): Trouble {
+  return { problem: cause, ...(reply && { reply }), ...(node && { node }) };
+}
+
+function afterFailure(transaction: Transaction, operation: Operation, result: Result): number | Trouble {
+  const { ledger } = transaction;
+  const route = ledger.routes.get(operation.route);
+  if (!noteFailure(transaction, route, operation, result)) operation.failures += 1;
+  if (route.outage || operation.failures < route.policy.attempts) {
+    return ledger.now + Math.max(retryDelay(route.policy, operation.failures), result.retryAfter ?? 0);
+  }
+  const trouble = troubleOf(result);
+  const { attempts } = operation;
+  const code = attempts === 1 ? 'attempt-failed' : 'attempts-exhausted';
+  return { ...trouble, problem: problem(trouble.problem.class, code, { attempts }, [trouble.problem]) };
+}
+
+async function end(transaction: Transaction, operation: Operation, { result, output }: Settlement): Promise<void> {
+  const { ledger } = transaction;
+  const { outcome } = result;
+  record(transaction, operation, result, output);
+  operation.crashes = 0;
+  if (outcome === 'unknown') return goOn(transaction, operation, ledger.now);
+  if (outcome === 'retry') return goOn(transaction, operation, afterFailure(transaction, operation, result));
+  // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
+  if (outcome === 'completed' || result.reply) noteAnswer(transaction, ledger.routes.get(operation.route));
+  if (outcome === 'clarify') return goOn(transaction, operation, troubleOf(result));
+  return finish(transaction, operation, outcome, result.reason);
+}
+
+const isSuccess = (outcome: Outcome | undefined): boolean => outcome === 'completed' || outcome === 'skipped';
+
+/**
+ * Records a result that came after its attempt had ended. A success ends the operation where nobody knew the outcome.
+ * A failure takes back a success, since the attempt had set more going than could be seen.
+ */
+async function noteLate(
+  transaction: Transaction,
+  operation: Operation,
+  { attempt, result: { calls, omittedCalls, path, ...result } }: Settlement,
+): Promise<void> {
+  const { ledger } = transaction;
+  const ended = await ledger.findAttempt(operation.id, attempt);
+  if (!ended) return;
+  const cause = ended.detail?.problem?.code;
+  const inDoubt = ended.outcome === 'unknown' || cause === 'timeout' || cause === 'hand-over-timeout';
+  const earlier = ended.detail?.late;
+  const hadSucceeded = earlier ? earlier.outcome === 'completed' && inDoubt : isSuccess(ended.outcome);
+  const takesBack = hadSucceeded && !isSuccess(result.outcome);
+  const isNews =
+    takesBack || (!earlier && result.outcome !== 'unknown' && (inDoubt || ended.outcome !== result.outcome));
+  const late = isNews ? { ...result, at: ledger.now } : earlier;
+  if (isNews || calls)
+    ledger.putAttempt({ ...ended, detail: { ...ended.detail, ...(path && { calls, omittedCalls, path }), late } });
+  if (!isNews) return;
+
+  if (takesBack) {
+    const standsOnIt =
+      operation.status === 'completed' || (operation.status === 'skipped' && ended.outcome === 'skipped');
+    if (!standsOnIt || (earlier && operation.attempts !== attempt)) return;
+    const trouble = troubleOf(result);
+    const { class: kind } = trouble.problem;
+    return openCase(transaction, operation, {
+      ...trouble,
+      problem: problem(kind, 'failed-after-completion', undefined, [trouble.problem]),
+    });
+  }
+  // An attempt that was taken over from a frozen instance is no longer that instance's to decide.
+  const pending = operation.status === (cause === 'hand-over-timeout' ? 'clarification' : 'retrying');
+  if (inDoubt && cause !== 'process-died' && result.outcome === 'completed' && pending) {
+    noteAnswer(transaction, ledger.routes.get(operation.route));
+    await finish(transaction, operation, 'completed');
+  }
+}
+
+/**
+ * For how many milliseconds the messages of an ended attempt may still act: until the retry is due, and not at all once
+ * a person may repeat or close the work. A hand-over that is only late may go on, and resolves its case.
+ */
+function timeLeft({ ledger }: Transaction, operation: Operation, { attempt, result }: Settlement): number {
+  if (isSuccess(result.outcome) || operation.reason === 'hand-over-timeout') return Infinity;
+  const waitsForRetry = operation.status === 'retrying' && operation.attempts === attempt;
+  return waitsForRetry ? (operation.dueAt ?? ledger.now) - ledger.now : 0;
+}
+
+/** Ends an attempt, and returns its `timeLeft`. Sending the same settlement again changes nothing. */
+export const settle: Command<Settlement, number> = {
+  async prepare({ ledger }, settlements) {
+    await ledger.loadOperations(settlements.map(({ operation }) => operation));
+    const inLine = settlements
+      .flatMap(({ operation }) => ledger.operations.peek(operation) ?? [])
+      .filter((found) => found.inLine);
+    await ledger.lines.load(inLine.map(lineId));
+    await ledger.loadOperations(inLine.map(({ nextInLine }) => nextInLine));
+  },
+
+  async apply(transaction, settlement) {
+    const operation = transaction.ledger.operations.peek(settlement.operation);
+    if (!operation || (settlement.idempotencyKey ?? operation.idempotencyKey) !== operation.idempotencyKey) return 0;
+    await (isUnderWay(operation, settlement.attempt) ? end : noteLate)(transaction, operation, settlement);
+    return timeLeft(transaction, operation, settlement);
+  },
+};
+
+/** Repeats the attempts whose process has died. An operation that is there every time it dies becomes a case. */
+export async function recoverLost(transaction: Transaction, held: Held[]): Promise<void> {
+  const { ledger } = transaction;
+  await ledger.loadOperations(held.map(({ operation }) => operation));
+  // An instance that was frozen must not keep alive the attempt that has replaced its own.
+  const own = held.filter(({ operation, attempt }) => isUnderWay(ledger.operations.peek(operation), attempt));
+  const lost = await ledger.findLost(own.map(({ operation }) => operation));
+  await ledger.loadOperations(lost);
+  for (const id of lost) {
+    const operation = ledger.operations.peek(id);
+    if (operation?.status !== 'running') continue;
+    record(transaction, operation, { outcome: 'unknown', problem: problem('system', 'process-died') });
+    operation.crashes += 1;
+    const guilty = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
+    await goOn(transaction, operation, operation.crashes >= GUILTY_AT ? guilty : ledger.now);
+  }
+}

@@ -1,0 +1,54 @@
+// Every change of an operation's status passes through here, so that the counters always agree with the rows.
+import type { RouteState, Run } from '../model/routes';
+import { countWaiting, isFinished, type Lane, type Operation, type Status } from '../model/work';
+import type { Ledger } from '../store/ledger';
+
+/** Attempts during which the process may die before the operation is tried alone, and before it becomes a case. */
+export const SUSPECT_AT = 2;
+export const GUILTY_AT = 4;
+
+/** Adds an operation to the counters of its present status, or takes it off. */
+export function count(ledger: Ledger, operation: Operation, change: 1 | -1): void {
+  const { status, reason } = operation;
+  ledger.routes.get(operation.route).counts[status] += change;
+  ledger.tally(operation, status, change);
+  if (!isFinished(status) && status !== 'clarification') ledger.totals.waiting += change;
+
+  // A run counts records. A reprocessed record is counted as its new operation.
+  const run = ledger.runs.peek(operation.run);
+  if (!run || (status === 'failed' && reason === 'reprocessed')) return;
+  run.counts[status] += change;
+  if (status === 'skipped' && reason === 'unchanged') run.unchanged += change;
+}
+
+export function updateRunStatus(ledger: Ledger, run: Run): void {
+  if (run.status === 'reading' || run.status === 'failed') return;
+  const done = countWaiting(run.counts) === 0;
+  run.status = done ? 'completed' : 'processing';
+  run.endedAt = done ? (run.endedAt ?? ledger.now) : null;
+}
+
+export function setStatus(ledger: Ledger, operation: Operation, status: Status, reason: string | null = null): void {
+  count(ledger, operation, -1);
+  operation.status = status;
+  operation.reason = reason;
+  operation.updatedAt = ledger.now;
+  operation.lane = null;
+  operation.dueAt = null;
+  count(ledger, operation, 1);
+}
+
+function laneOf({ crashes, manual, attempts }: Operation, { outage, lanes }: RouteState): Lane {
+  if (crashes >= SUSPECT_AT) return 'suspect';
+  if (manual) return 'manual';
+  if (attempts > 0) return 'retry';
+  // A heap of bad records looks like an outage. A newcomer goes ahead of the heap, and shows whether it is one.
+  return outage && lanes.probe === 0 ? 'probe' : 'fresh';
+}
+
+export function enqueue(ledger: Ledger, operation: Operation, dueAt = ledger.now): void {
+  const lane = laneOf(operation, ledger.routes.get(operation.route));
+  operation.lane = lane;
+  operation.dueAt = dueAt;
+  ledger.offer({ route: operation.route, lane, dueAt, operation: operation.id });
+}

@@ -1,0 +1,55 @@
+// The thread in which the database lives, so that neither a disk flush nor a long query holds up Node-RED.
+import { parentPort, workerData } from 'node:worker_threads';
+import { ProblemError, type Problem } from '../model/problem';
+import type { Database } from '../store/database';
+import { driverFor } from '../store/drivers';
+import { queries, type Queries } from '../store/queries';
+import type { Sql } from '../store/tables';
+import { commitBatch, type Batch } from './batch';
+
+export interface Setup {
+  location: string;
+  role: 'writer' | 'reader';
+}
+export type Task = { batch: Batch } | { query: keyof Queries; input: unknown } | { checkpoint: true } | { close: true };
+export type Reply = { id: number; value: unknown } | { id: number; failure: Problem } | { notice: Problem };
+
+/** Nothing is wrong with the connection then. Closing it would let go of the lock, or of a deleted file's content. */
+const KEEP_OPEN = new Set(['store-disk-full', 'store-locked', 'store-only-open']);
+
+const { location, role } = workerData as Setup;
+const driver = driverFor(location);
+let opened: Promise<Database> | undefined;
+
+const notify = (notice: Problem): void => parentPort?.postMessage({ notice } satisfies Reply);
+
+async function close(): Promise<void> {
+  const closing = opened;
+  opened = undefined;
+  await closing?.then((database) => database.close()).catch(() => undefined);
+}
+
+async function perform(task: Task): Promise<unknown> {
+  if ('close' in task) return close();
+  if ('checkpoint' in task) return (await opened)?.space?.checkpoint();
+  let database: Database | undefined;
+  try {
+    database = await (opened ??= driver.open(location, role, notify));
+    if ('batch' in task) return await commitBatch(database, task.batch);
+    return await (queries[task.query] as (sql: Sql, input: unknown) => Promise<unknown>)(database.sql, task.input);
+  } catch (error) {
+    const unusable = driver.explain(error, location);
+    // The next task opens the database afresh, so work resumes by itself once the cause is gone.
+    if (!database || (unusable && !KEEP_OPEN.has(unusable.code))) await close();
+    if (unusable) throw new ProblemError(unusable);
+    throw database ? error : ProblemError.from(error, 'store-away');
+  }
+}
+
+parentPort?.on('message', ({ id, task }: { id: number; task: Task }) => {
+  perform(task)
+    .then((value) => parentPort?.postMessage({ id, value } satisfies Reply))
+    .catch((error: unknown) =>
+      parentPort?.postMessage({ id, failure: ProblemError.from(error, 'store-fault').problem } satisfies Reply),
+    );
+});

@@ -1,0 +1,67 @@
+// A missing or blank property takes its default, and one from the environment is known only at deploy. Both are valid.
+import { checkField } from '../../lib/document/field-syntax';
+import { describe } from '../../lib/model/problem';
+import type { Validator } from './red';
+import { formText, language } from './texts';
+
+export const isBlank = (value: unknown): boolean =>
+  value === undefined || value === null || (typeof value === 'string' && !value.trim());
+
+export const isFromEnvironment = (value: unknown): boolean =>
+  typeof value === 'string' && /^\$(\{\S+\}|\(\S+\))$/.test(value);
+
+export const isGiven = (value: unknown): boolean => !isBlank(value) && !isFromEnvironment(value);
+
+/** Makes a validator from a function that names what is wrong with a given value. */
+export const validator =
+  (mistakeIn: (value: unknown) => string | undefined): Validator<unknown> =>
+  (value, _options) =>
+    (isGiven(value) && mistakeIn(value)) || true;
+
+/** Makes a validator from a function that lists what is wrong with the node as a whole. */
+export function nodeValidator<Node>(mistakesIn: (node: Node) => string[]): Validator<Node> {
+  return function (_value, _options) {
+    return mistakesIn(this);
+  };
+}
+
+export function fieldMistake(field: unknown): string | undefined {
+  const problem = isGiven(field) ? checkField(String(field)) : undefined;
+  return problem && describe(problem, language());
+}
+
+export const validField = validator(fieldMistake);
+
+const RANGES = {
+  notPositive: (number: number): boolean => number > 0,
+  notCount: (number: number): boolean => Number.isInteger(number) && number >= 1,
+  notZeroOrMore: (number: number): boolean => number >= 0,
+};
+
+/** A decimal comma is fine, except before three digits, where it could also group thousands. */
+const numberIn = (value: unknown): number => Number(String(value).replace(/,(?!\d{3}\s*$)/, '.'));
+
+export const validNumber = (complaint: keyof typeof RANGES, label: () => string): Validator<unknown> =>
+  validator((value) => {
+    const number = numberIn(value);
+    return Number.isFinite(number) && RANGES[complaint](number) ? undefined : formText(complaint, { label: label() });
+  });
+
+export const validChoice = (choices: readonly string[], label: () => string): Validator<unknown> =>
+  validator((value) =>
+    choices.includes(String(value))
+      ? undefined
+      : formText('notChoice', { label: label(), choices: choices.join(', ') }),
+  );
+
+/** The value of JSON text, or undefined if it is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,0 +1,82 @@
+// What dispatch and route nodes share: their place in the engine, and their status.
+import type { NodeStatus } from 'node-red';
+import { asCase, Intake } from '../../../lib/intake/intake';
+import type { LiveRoute } from '../../../lib/engine/live-route';
+import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
+import type { Policy, RouteState } from '../../../lib/model/routes';
+import type { FlowNode } from '../node-red';
+import type { Runtime } from '../runtime';
+import { faultStatus, showStatus, workStatus } from '../status';
+
+export const DEFAULT_POLICY: Policy = {
+  order: 'key',
+  attempts: 8,
+  retryDelay: 2000,
+  timeout: 130_000,
+  concurrency: 10,
+  rate: null,
+  outageLimit: 21_600_000,
+};
+
+export type Behaviour = Omit<LiveRoute, 'id' | 'name' | 'kind'>;
+
+/** A node with a mistake in its settings still stores what it gets, as cases to reprocess once it is mended. */
+function misconfigured(node: FlowNode, cause: Problem, maxMessageBytes: number): Behaviour {
+  const intake = new Intake(node.id, {}, maxMessageBytes);
+  return {
+    policy: DEFAULT_POLICY,
+    keyed: false,
+    each: undefined,
+    obstacle: () => cause,
+    fedByDispatch: () => false,
+    plan: (incoming) => ({ arrivals: intake.arrivals(incoming, () => asCase(cause)) }),
+    begin: (attempt) => attempt.end({ outcome: 'unknown', problem: cause }),
+  };
+}
+
+/** Reports a mistake in a node's settings, as the deploy's error. */
+export function reportMistake(node: FlowNode, error: unknown): Problem {
+  const cause = problem('flow', 'misconfigured', { node: node.name || node.type }, [ProblemError.from(error).problem]);
+  node.error(describe(cause));
+  return cause;
+}
+
+/** Puts the node into the engine until it closes. Answers the function that refreshes its status. */
+export function deployRoute(
+  runtime: Runtime,
+  node: FlowNode,
+  kind: LiveRoute['kind'],
+  configure: (maxMessageBytes: number) => Behaviour,
+  idleStatus?: () => NodeStatus,
+): () => void {
+  const { language, fault } = runtime;
+  if (fault) return showStatus(node, () => faultStatus(language, fault));
+  const { engine } = runtime;
+  let behaviour: Behaviour;
+  try {
+    behaviour = configure(engine.settings.maxMessageBytes);
+  } catch (error) {
+    behaviour = misconfigured(node, reportMistake(node, error), engine.settings.maxMessageBytes);
+  }
+  // Each instance of a subflow has routes of its own, which a clerk must be able to tell apart.
+  const name = [...(runtime.wiring.graph.get(node.id)?.within ?? []), node.name || node.id].join(' / ');
+  const remove = engine.add({ ...behaviour, id: node.id, kind, name });
+
+  let state: RouteState | undefined;
+  const refresh = showStatus(node, () => {
+    const trouble = engine.health ?? (runtime.running ? behaviour.obstacle() : undefined);
+    if (trouble) return faultStatus(language, trouble);
+    const status = state ? workStatus(language, state) : {};
+    return idleStatus && status.fill === 'green' ? idleStatus() : status;
+  });
+  const onState = (changed: RouteState): void => {
+    state = changed;
+    refresh();
+  };
+  engine.on(`route:${node.id}`, onState).on('health', refresh);
+  node.on('close', () => {
+    remove();
+    engine.off(`route:${node.id}`, onState).off('health', refresh);
+  });
+  return refresh;
+}

@@ -1,0 +1,159 @@
+// From a Node-RED message to the record that is stored.
+import { types } from 'node:util';
+import { brotliDecompressSync, unzipSync } from 'node:zlib';
+import type { Incoming } from '../../../lib/intake/intake';
+import { tooLarge } from '../../../lib/intake/limits';
+import { problem, type Problem } from '../../../lib/model/problem';
+import { isCredential } from '../../../lib/model/secrets';
+import type { StoredRecord } from '../../../lib/model/work';
+import { encode, isPlainObject } from '../../../lib/store/encoding';
+import type { Message } from '../node-red';
+import { attemptsOf, stateOf } from '../tracking/message-state';
+
+type Fields = Record<string, unknown>;
+
+interface Request {
+  headers?: Fields;
+  body?: unknown;
+  params?: Fields;
+  query?: Fields;
+}
+
+const LIVE = ['req', 'res', 'cookies', '_msgid', '_event', '_linkSource', '__proto__'];
+const OURS = ['payload', 'dispatch', 'run', 'nextPage'];
+/** These would steer the next HTTP Request or result node. */
+const LEFTOVERS = [
+  'statusCode',
+  'error',
+  '_error',
+  'reason',
+  'responseUrl',
+  'responseCookies',
+  'redirectList',
+  'retry',
+];
+const NEVER_STORED = new Set([...LIVE, ...OURS, ...LEFTOVERS]);
+const NO_HEADERS: Fields = Object.freeze({});
+
+const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
+
+/** `msg.headers`, unless they are those of a reply. */
+const ownHeaders = ({ headers, statusCode }: Message): Fields | undefined =>
+  isFields(headers) && statusCode === undefined && !('x-node-red-request-node' in headers) ? headers : undefined;
+
+/** The headers that `header:` fields read: the request's, also further down the line, or else the message's own. */
+export function headersOf(msg: Message): Fields {
+  const given = (msg.req as Request | undefined)?.headers ?? (msg.dispatch as Request | undefined)?.headers;
+  if (isFields(given)) return given;
+  const own = ownHeaders(msg);
+  return own ? Object.fromEntries(Object.entries(own).map(([name, value]) => [name.toLowerCase(), value])) : NO_HEADERS;
+}
+
+/** Header names repeat, and the test for a credential is the dearest step in storing them. */
+const verdicts = new Map<string, boolean>();
+
+function withoutCredentials<Value>(
+  fields: Fields | undefined,
+  convert: (value: unknown) => Value,
+): Record<string, Value> {
+  const kept: Record<string, Value> = {};
+  for (const name in fields) {
+    let secret = verdicts.get(name);
+    if (secret === undefined) {
+      secret = name === '__proto__' || isCredential(name);
+      if (verdicts.size < 1000 && name.length < 100) verdicts.set(name, secret);
+    }
+    if (!secret) kept[name] = convert(fields[name]);
+  }
+  return kept;
+}
+
+const asIs = (value: unknown): unknown => value;
+
+/** Whether it is data, as opposed to a connection, a function or a structure that contains itself. */
+function isData(value: unknown): boolean {
+  if (!isFields(value)) return typeof value !== 'function' && typeof value !== 'symbol';
+  if (types.isUint8Array(value) || types.isDate(value)) return true;
+  if (
+    !isPlainObject(value) &&
+    !Array.isArray(value) &&
+    !types.isMap(value) &&
+    !types.isSet(value) &&
+    !('toJSON' in value)
+  ) {
+    return false;
+  }
+  try {
+    encode(value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function propertiesOf(msg: Message): Fields {
+  const properties: Fields = {};
+  for (const name of Object.keys(msg)) {
+    if (name === 'headers' && isFields(msg.headers)) {
+      const own = ownHeaders(msg);
+      if (own) properties.headers = withoutCredentials(own, asIs);
+    } else if (!NEVER_STORED.has(name) && isData(msg[name])) properties[name] = msg[name];
+  }
+  return properties;
+}
+
+export interface Body {
+  payload: unknown;
+  contentType?: string;
+  flaw?: Problem;
+}
+
+function unpack(bytes: Buffer, encoding: unknown, limit: number): Body {
+  const inflate =
+    encoding === 'br' ? brotliDecompressSync : encoding === 'gzip' || encoding === 'deflate' ? unzipSync : undefined;
+  try {
+    return { payload: inflate ? inflate(bytes, { maxOutputLength: limit }) : bytes };
+  } catch (error) {
+    if ((error as { code?: string }).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(limit);
+    return { payload: bytes, flaw: problem('data', 'broken-compression', { encoding: String(encoding) }) };
+  }
+}
+
+/** The request's word on type and compression counts only while the payload is still the request's body. */
+export function bodyOf({ payload, req }: Message, limit: number): Body {
+  const { body, headers } = (req ?? NO_HEADERS) as Request;
+  const bytes = Buffer.isBuffer(payload) && Buffer.isBuffer(body) && (payload === body || payload.equals(body));
+  if (!headers || !(bytes || (typeof payload === 'string' && payload === body))) return { payload };
+  const contentType = headers['content-type'] as string | undefined;
+  return { ...(bytes ? unpack(payload, headers['content-encoding'], limit) : { payload }), contentType };
+}
+
+/** HTTP In decodes a body as UTF-8, whatever it is. Text that is still as long as its bytes has lost nothing by that. */
+function mayBeGarbled({ body, headers }: Request): boolean {
+  if (body === undefined || Buffer.isBuffer(body)) return false;
+  return typeof body !== 'string' || Buffer.byteLength(body) !== Number(headers?.['content-length']);
+}
+
+/** The place of a part among those of its Split, and of the Splits before that. */
+function positionIn(parts: unknown, depth = 0): string {
+  return isFields(parts) && typeof parts.index === 'number' && depth < 32
+    ? `${positionIn(parts.parts, depth + 1)}#${parts.index}`
+    : '';
+}
+
+export function incomingOf(msg: Message, limit: number): Incoming {
+  const { payload, contentType, flaw } = bodyOf(msg, limit);
+  const state = stateOf(msg);
+  const inherited = state && attemptsOf(state).at(-1)?.inherited;
+  const headers = headersOf(msg);
+  const record: StoredRecord = { payload, headers: withoutCredentials(headers, String), properties: propertiesOf(msg) };
+  const req = msg.req as Request | undefined;
+  const request = req
+    ? { params: withoutCredentials(req.params, asIs), query: withoutCredentials(req.query, asIs) }
+    : inherited?.request;
+  const position = inherited ? (inherited.position ?? '') + state.position : positionIn(msg.parts);
+  if (request) record.request = request;
+  if (position) record.position = position;
+  if (contentType) record.contentType = contentType;
+  return { record, live: { headers, msg }, flaw, mayBeGarbled: req && mayBeGarbled(req) };
+}

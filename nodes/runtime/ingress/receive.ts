@@ -1,0 +1,103 @@
+// A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
+import { firstResults } from '../../../lib/engine/first-results';
+import type { Incoming } from '../../../lib/intake/intake';
+import { nameSteps } from '../../../lib/writer/accept';
+import { readChoice, readNumber } from '../../../lib/engine/settings';
+import { problem, ProblemError } from '../../../lib/model/problem';
+import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
+import { incomingOf } from './message';
+import { onPort, type Config, type FlowNode, type Message } from '../node-red';
+import type { Runtime } from '../runtime';
+import { stopBefore } from '../tracking/failure-handling';
+import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
+
+export interface Answering {
+  /** For `reply: result`: how many milliseconds a caller waits for the first attempts. */
+  waitFor?: number;
+  /** The port that carries the answer, where the flow gives it. */
+  receiptPort?: number;
+  /** The caller is someone else's business. */
+  silent?: boolean;
+}
+
+export const wantsReceipt = ({ receipt }: Config): boolean => receipt === true || receipt === 'true';
+
+export function readAnswering(config: Config, ports: number): Answering {
+  const waits = readChoice('reply', config.reply, ['stored', 'result']) === 'result';
+  return {
+    waitFor: waits ? readNumber('replyTimeout', config.replyTimeout, 20) * 1000 : undefined,
+    receiptPort: wantsReceipt(config) ? ports : undefined,
+  };
+}
+
+/** Messages of one attempt share its request's headers, so their order of arrival keeps their delivery ids apart. */
+function placeInAttempt(incoming: Incoming, counts: Map<string, number>, place: string): void {
+  const earlier = counts.get(place) ?? 0;
+  counts.set(place, earlier + 1);
+  if (earlier > 0) incoming.record.position = `${incoming.record.position ?? ''}+${earlier}`;
+}
+
+async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }: Answering): Promise<Stored> {
+  if (!runtime.running) await runtime.untilRunning();
+  const { engine } = runtime;
+  const route = engine.routes.get(node.id);
+  if (!route) throw new ProblemError(problem('flow', 'route-gone'));
+  const state = stateOf(msg);
+  const traces = state ? attemptsOf(state) : [];
+  // Of a batch, the last operation is the parent.
+  const trace = traces.at(-1);
+  const incoming = incomingOf(msg, engine.settings.maxMessageBytes);
+  if (state && trace) placeInAttempt(incoming, trace.childCounts, node.id + state.position);
+  const { arrivals } = route.plan(incoming);
+
+  const parent = trace?.attempt.claim;
+  if (state && trace) {
+    const { idempotencyKey } = state.label.dispatch as { idempotencyKey: string };
+    nameSteps(arrivals, idempotencyKey + state.position, trace.childCounts);
+  }
+  const awaited =
+    waitFor !== undefined || (parent?.awaited === 1 && engine.routes.get(parent.route)?.kind === 'dispatch');
+  const receipts = await engine.commit('accept', {
+    arrivals,
+    parent: parent?.operation,
+    manual: parent?.manual === 1,
+    awaited,
+  });
+  for (const each of traces) each.stored(node, msg.payload, state?.position !== '');
+  state?.caller?.cancel();
+
+  const [whole] = arrivals;
+  const flaw = whole?.uncut ? whole.trouble?.problem : undefined;
+  const itemised = route.each !== undefined && !flaw;
+  const listed = itemised && whole?.uncut ? [] : receipts;
+  const operations = listed.map(({ operation }) => operation);
+  // The message is stored, so a failure to read its results must not pass for a refusal.
+  const first =
+    waitFor === undefined ? undefined : await firstResults(engine, operations, waitFor).catch(() => undefined);
+  return { receipts: listed, itemised, flaw, first };
+}
+
+/** Rejects, for a Catch node, only where the message is refused and there is no caller to tell. */
+export async function receive(runtime: Runtime, node: FlowNode, msg: Message, answering: Answering): Promise<void> {
+  const state = stateOf(msg);
+  // A page is only for its run's route. A dispatch that forwards lets a failed message in, but must not store it.
+  if (state && (attemptsOf(state).length === 0 || isEndOfCsv(msg) || stopBefore(node, state, msg))) return;
+
+  const { receiptPort, silent } = answering;
+  const response = silent ? undefined : responseOf(msg);
+  const tell = response && receiptPort === undefined ? promiseAnswer(response) : undefined;
+  let answer: Answer;
+  try {
+    const wanted = response !== undefined || receiptPort !== undefined;
+    answer = acknowledgement(await store(runtime, node, msg, wanted ? answering : {}));
+  } catch (thrown) {
+    const error = ProblemError.from(thrown);
+    if (!response) throw error;
+    if (error.code === 'internal-fault') node.error(thrown);
+    answer = refusal(error.problem);
+  }
+  tell?.(answer);
+  if (receiptPort === undefined) return;
+  const { body: payload, statusCode, headers = {} } = answer;
+  node.send(onPort(receiptPort, Object.assign(msg, { payload, statusCode, headers })));
+}

@@ -1,0 +1,76 @@
+// From saved flows, deployed or still in the editor, to the configuration of this package's nodes.
+import { textOf } from '../../../lib/document/text';
+import { outputsOf, type Condition, type Rule } from '../../../lib/model/rules';
+import { isConfigured, SETTINGS, type Configuration, type ConfiguredNode } from '../../../lib/model/snapshots';
+import type { Vertex } from './graph';
+import type { SavedNode } from '../node-red';
+import { Wiring } from './wiring';
+
+const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** A form saves 8 as "8" and fills in what was left out. Neither is a change. */
+function settingOf(name: string, given: unknown, fallback: unknown): unknown {
+  if (given === undefined || given === null || (typeof given === 'string' && given.trim() === '')) return fallback;
+  if (typeof fallback === 'boolean' && (given === 'true' || given === 'false')) return given === 'true';
+  const numeric = typeof fallback === 'number' || name === 'rate';
+  return numeric && typeof given === 'string' && Number.isFinite(Number(given)) ? Number(given) : given;
+}
+
+function isRule(given: unknown): given is Partial<Rule> {
+  if (!isObject(given)) return false;
+  const { when, transforms } = given as Record<string, unknown>;
+  const isList = (list: unknown): boolean => Array.isArray(list) && list.every(isObject);
+  const groups = when ?? [];
+  return Array.isArray(groups) && groups.every(isList) && isList(transforms ?? []);
+}
+
+/** With what a flow written by hand may leave out, and without the blanks that the panel adds. */
+function tidied({ id, name, to, when, transforms }: Partial<Rule>, index: number): Rule {
+  const tidy = ({ ignoreCase, ...rest }: Condition): Condition => ({ ...rest, ...(ignoreCase && { ignoreCase }) });
+  const groups = (when ?? []).map((group) => group.map(tidy));
+  return {
+    id: textOf(id) || `rule-${index + 1}`,
+    ...(name && { name: textOf(name) }),
+    to: textOf(to) ?? '',
+    when: groups.length === 1 && groups[0]?.length === 0 ? [] : groups,
+    ...(transforms?.length && { transforms }),
+  };
+}
+
+function configured(wiring: Wiring, types: Map<string, string>, { id, saved, ports }: Vertex): ConfiguredNode[] {
+  const { type, name, z, wires = [] } = saved;
+  if (!isConfigured(type)) return [];
+  const settings = Object.fromEntries(
+    Object.entries(SETTINGS[type]).map(([key, fallback]) => [key, settingOf(key, saved[key], fallback)]),
+  );
+  // Snapshots from before there were reply rules stay equal to the same flows.
+  if (Array.isArray(settings.replyRules) && settings.replyRules.length === 0) delete settings.replyRules;
+  const given = saved.rules ?? [];
+  const rules = type === 'dispatch' && Array.isArray(given) && given.every(isRule) ? given.map(tidied) : undefined;
+  if (type === 'dispatch' && !rules) settings.rules = given;
+  const outputs = rules && settings.mode !== 'lookup' ? outputsOf(rules) : [];
+
+  const wired = ports.flatMap((ends, port) => {
+    if (ends.length === 0) return [];
+    const { targets, beyond } = wiring.fromPort(id, port);
+    return {
+      port,
+      ...(outputs[port] !== undefined && { output: outputs[port] }),
+      wires: [...new Set(wires[port])].sort().map((end) => ({ id: end, type: types.get(end) ?? '' })),
+      targets: [...new Set([...targets, ...beyond])].sort(),
+    };
+  });
+  const canvas = { id: saved.id, z: z ?? '', x: Number(saved.x) || 0, y: Number(saved.y) || 0 };
+  return [{ id, type, name: String(name ?? ''), settings, ...(rules && { rules }), ports: wired, canvas }];
+}
+
+export function configurationOf(flows: SavedNode[]): Configuration {
+  if (!flows.some(({ type }) => isConfigured(type))) return [];
+  const wiring: Wiring = new Wiring(flows, (id) =>
+    ['forward', 'lookup'].includes(wiring.graph.get(id)?.saved.mode ?? ''),
+  );
+  const types = new Map(flows.map(({ id, type }) => [id, type]));
+  return [...wiring.graph.values()]
+    .flatMap((vertex) => configured(wiring, types, vertex))
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+}

@@ -1,0 +1,101 @@
+// What reaches what, in one deployed state of the flows.
+import { buildGraph, type Graph, type Vertex } from './graph';
+import type { SavedNode } from '../node-red';
+
+/** What the messages from some place can reach, up to the first result node, route or storing dispatch on each way. */
+export interface Reach {
+  /** Routes with nothing but wires, junctions, links and subflow ports before them. */
+  targets: string[];
+  /** Other nodes get the message itself. */
+  others: boolean;
+  /** Routes and dispatches beyond those, and dispatches among them. */
+  beyond: string[];
+  result: boolean;
+  /** Everything on the way. */
+  vertices: Vertex[];
+}
+
+const hasEnd = ({ result, targets, beyond }: Reach): boolean => result || targets.length + beyond.length > 0;
+
+export class Wiring {
+  readonly graph: Graph;
+  private readonly reaches = new Map<string, Reach>();
+
+  /** `passesOn` tells the dispatches that only forward or look up, and so end nothing. */
+  constructor(
+    readonly flows: SavedNode[],
+    private readonly passesOn: (id: string) => boolean,
+  ) {
+    this.graph = buildGraph(flows);
+  }
+
+  fromPort(id: string, port: number): Reach {
+    return this.remember(`${id} port ${port}`, () => this.graph.get(id)?.ports[port] ?? []);
+  }
+
+  /** Whether an attempt that leaves the route can end. A route in a packaged subflow cannot be seen, and is trusted. */
+  reachesEnd(route: string): boolean {
+    return hasEnd(this.fromPort(route, 0)) || !this.graph.has(route);
+  }
+
+  /** Whether a message that enters the node can go on to an end. */
+  leadsToEnd(id: string): boolean {
+    return hasEnd(this.remember(id, () => [id])) || !this.graph.has(id);
+  }
+
+  routesFrom(id: string, port: number): string[] {
+    const { targets, beyond } = this.fromPort(id, port);
+    return [...new Set([...targets, ...beyond])].filter((end) => this.graph.get(end)?.saved.type === 'dispatch-route');
+  }
+
+  fedByDispatch(route: string): boolean {
+    return this.ofType('dispatch').some(
+      ({ id, ports }) => !this.passesOn(id) && ports.some((_, port) => this.routesFrom(id, port).includes(route)),
+    );
+  }
+
+  ofType(type: string): Vertex[] {
+    return [...this.graph.values()].filter(({ saved }) => saved.type === type);
+  }
+
+  /** Whether a change to any of these saved nodes restarts the node, or one on the way of its messages. */
+  touches(id: string, changed: ReadonlySet<string>): boolean {
+    const vertex = this.graph.get(id);
+    if (!vertex) return true;
+    const onTheWay = vertex.ports.flatMap((_, port) => this.fromPort(id, port).vertices);
+    return [vertex, ...onTheWay].some(({ owners }) => owners.some((owner) => changed.has(owner)));
+  }
+
+  private remember(name: string, starts: () => string[]): Reach {
+    let reach = this.reaches.get(name);
+    if (!reach) this.reaches.set(name, (reach = this.walk(starts())));
+    return reach;
+  }
+
+  private walk(starts: string[]): Reach {
+    const reach: Reach = { targets: [], others: false, beyond: [], result: false, vertices: [] };
+    const direct = new Set(starts);
+    const indirect = new Set<string>();
+    // A set's loop also visits what is added during it, and visits nothing twice.
+    for (const ids of [direct, indirect]) {
+      for (const id of ids) {
+        const vertex = this.graph.get(id);
+        if (!vertex) continue;
+        reach.vertices.push(vertex);
+        const { type } = vertex.saved;
+        if (type === 'dispatch-route' && ids === direct) {
+          reach.targets.push(id);
+          continue;
+        }
+        reach.others ||= !vertex.conduit;
+        if (type === 'dispatch-result') reach.result = true;
+        else if (type === 'dispatch-route' || (type === 'dispatch' && !this.passesOn(id))) reach.beyond.push(id);
+        else {
+          for (const next of vertex.ports.flat()) (vertex.conduit ? ids : indirect).add(next);
+          for (const next of vertex.detours) indirect.add(next);
+        }
+      }
+    }
+    return reach;
+  }
+}
