@@ -1,11 +1,11 @@
 // A draft (flows that are not deployed) as requests send it, and the `Trial` that runs its rules without side effects.
 import { Type } from '@sinclair/typebox';
-import { Trial } from '../snapshots/trial';
 import { about, listOf, orNull, TEXT } from '../model/json-schema';
 import { problem, ProblemError } from '../model/problem';
 import { outputsOf } from '../model/rules';
 import type { ReplayRequest } from '../model/snapshot-views';
 import type { ConfiguredNode } from '../model/snapshots';
+import { Trial } from '../snapshots/trial';
 import type { Services } from './call';
 
 const WIRE = Type.Object({ id: TEXT, port: Type.Optional(Type.Integer({ maximum: 10_000 })) });

@@ -1,10 +1,11 @@
 // Reprocess and Close: a stored record goes through the active configuration again, or is given up.
+import type { Engine } from '../engine/engine';
+import type { LiveRoute } from '../engine/live-route';
+import type { Arrival } from '../model/arrivals';
+import { checkOpen } from '../model/cases';
 import { problem, ProblemError } from '../model/problem';
 import type { Actor, Case, Operation, StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
-import type { Engine } from '../engine/engine';
-import { checkOpen } from '../writer/case-actions';
-import type { LiveRoute, Plan } from '../engine/live-route';
 
 const CLEARED_AT_ONCE = 100;
 
@@ -21,14 +22,17 @@ function liveRoute(engine: Engine, id: string): LiveRoute {
   return route;
 }
 
-export function planAgain(route: LiveRoute, operation: Operation, record: StoredRecord): Plan {
+export function planAgain(route: LiveRoute, operation: Operation, record: StoredRecord): Arrival[] {
   const handedOver = route.kind === 'dispatch' && route.id === operation.route && operation.attempts > 0;
-  const plan = route.plan({ record, pendingOutput: handedOver ? (operation.output ?? undefined) : undefined });
+  const arrivals = route.planner.plan({
+    record,
+    pendingOutput: handedOver ? (operation.output ?? undefined) : undefined,
+  });
   const { rule: id, ruleName, output: to } = operation;
   if (route.kind === 'route' && id !== null && to !== null) {
-    for (const arrival of plan.arrivals) arrival.rule = { id, name: ruleName ?? undefined, to };
+    for (const arrival of arrivals) arrival.rule = { id, name: ruleName ?? undefined, to };
   }
-  return plan;
+  return arrivals;
 }
 
 export async function reprocessCase(
@@ -44,9 +48,9 @@ export async function reprocessCase(
     record.payload = edit(record);
     delete record.contentType;
   }
-  const plan = planAgain(liveRoute(engine, route ?? operation.route), operation, record);
+  const arrivals = planAgain(liveRoute(engine, route ?? operation.route), operation, record);
   const action = edit ? 'edited' : route && route !== operation.route ? 'moved' : 'reprocessed';
-  const { item } = await engine.commit('reprocess', { id, arrivals: plan.arrivals, action, actor });
+  const { item } = await engine.commit('reprocess', { id, arrivals, action, actor });
   return item;
 }
 
@@ -65,7 +69,7 @@ export async function clearBacklog(
     throw new ProblemError(problem('data', 'invalid-backlog-target'));
   }
   let cleared = 0;
-  const places = new Map(await engine.read('placesOfStandIns', route));
+  const places = new Map(await engine.read('placesOfReplacements', route));
   const byPlace = (a: number, b: number): number => (places.get(a) ?? a) - (places.get(b) ?? b);
   for (;;) {
     const oldest = await engine.read('waitingIds', { route, limit: CLEARED_AT_ONCE });
@@ -77,7 +81,7 @@ export async function clearBacklog(
         ? ids.map((id) => ({ id }))
         : (await engine.read('operationsWithRecords', ids)).map(({ operation, record }) => ({
             id: operation.id,
-            arrivals: planAgain(liveRoute(engine, to), operation, decode<StoredRecord>(record)).arrivals,
+            arrivals: planAgain(liveRoute(engine, to), operation, decode<StoredRecord>(record)),
           }));
     cleared += await engine.commit('clearBacklog', { work: work.sort((a, b) => byPlace(a.id, b.id)), actor });
     for (const id of ids) places.delete(id);

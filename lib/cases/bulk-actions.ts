@@ -1,12 +1,12 @@
 // Reprocesses or closes many cases. A reprocess goes in growing waves of 1, 10 and then 100 cases, so that a cause that
 // is not fixed yet costs the target system one request and not thousands.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Engine } from '../engine/engine';
 import type { Bulk } from '../model/bulk';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { Actor, Operation } from '../model/work';
 import type { Reprocessed } from '../store/queries/cases';
 import { closeCase, reprocessCase } from './actions';
-import type { Engine } from '../engine/engine';
 
 const LARGEST_WAVE = 100;
 const LONGEST_POLL = 500;
@@ -101,7 +101,7 @@ class BulkAction {
     for (const { id, name, outage } of await this.engine.read('allRoutes')) {
       if (!waiting.has(id)) continue;
       const live = this.engine.routes.get(id);
-      const routeProblem = live ? live.obstacle() : problem('flow', 'route-gone');
+      const routeProblem = live ? live.startProblem() : problem('flow', 'route-gone');
       if (routeProblem) return routeProblem;
       if (outage) return problem('target', 'target-down', { name });
     }

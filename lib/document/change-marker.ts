@@ -1,14 +1,14 @@
 // Change markers: the times or increasing numbers by which a source says when a record changed.
-import { readIsoDate, timestampOf } from './date';
 import type { Marker } from '../model/routes';
+import { readIsoDate, timestampOf } from './date';
 
 /** `local` and `date` name no zone. Their `order` is the wall clock's reading, counted as if it were UTC. */
-export type Parsed =
+export type ParsedMarker =
   | { form: 'number'; order: number | bigint }
   | { form: 'instant' | 'date'; order: number }
   | { form: 'local'; order: number; separator: string };
 
-function parseTime(text: string): Parsed | undefined {
+function parseTime(text: string): ParsedMarker | undefined {
   const date = readIsoDate(text);
   if (!date) return undefined;
   const order = timestampOf(date);
@@ -17,7 +17,7 @@ function parseTime(text: string): Parsed | undefined {
   return { form: 'local', order, separator: text.charAt('YYYY-MM-DD'.length) };
 }
 
-export function parseMarker(value: unknown): Parsed | undefined {
+export function parseMarker(value: unknown): ParsedMarker | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? { form: 'number', order: value } : undefined;
   if (typeof value === 'bigint') return { form: 'number', order: value };
   if (value instanceof Date)
@@ -29,7 +29,7 @@ export function parseMarker(value: unknown): Parsed | undefined {
 }
 
 /** Writes a marker in the form that its source uses, so that the source can compare it with its own. */
-export function writeMarker(marker: Parsed): Marker {
+export function writeMarker(marker: ParsedMarker): Marker {
   if (marker.form === 'number') {
     const { order } = marker;
     return typeof order === 'number' || Number.isSafeInteger(Number(order)) ? Number(order) : String(order);
@@ -39,4 +39,5 @@ export function writeMarker(marker: Parsed): Marker {
   return marker.form === 'date' ? text.slice(0, 10) : text;
 }
 
-export const comparable = (a: Parsed, b: Parsed): boolean => (a.form === 'number') === (b.form === 'number');
+export const areComparable = (a: ParsedMarker, b: ParsedMarker): boolean =>
+  (a.form === 'number') === (b.form === 'number');

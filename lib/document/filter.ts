@@ -2,7 +2,7 @@
 import type { Problem } from '../model/problem';
 import { follow } from './accessor';
 import { keyOf, keysEqualTo } from './equality';
-import { isInOrder, isComparable, readComparable, type Ordering } from './ordering';
+import { isComparable, isInOrder, readComparable, type Ordering } from './ordering';
 import type { Filter } from './path-syntax';
 import { textOf } from './text';
 

@@ -1,8 +1,8 @@
 // Parses and orders numbers and dates for `lt`, `lte`, `gt` and `gte`. An ambiguous value is a problem, never a guess.
 import { excerpt, problem, type Problem } from '../model/problem';
-import { readDate, compareDates, type ParsedDate } from './date';
+import { compareDates, readDate, type ParsedDate } from './date';
 import { isRounded } from './json';
-import { readNumber, compareNumbers, type ParsedNumber } from './number';
+import { compareNumbers, readNumber, type ParsedNumber } from './number';
 import { textOf } from './text';
 
 export type Comparable = ParsedNumber | ParsedDate;

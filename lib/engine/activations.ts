@@ -1,7 +1,6 @@
 // The configurations that this instance has started to run, and that are not stored as snapshots yet.
 import { createHash } from 'node:crypto';
-import { essenceOf, type Configuration } from '../model/snapshots';
-import type { Activation } from '../writer/snapshots';
+import { essenceOf, type Activation, type Configuration } from '../model/snapshots';
 
 const digestOf = (nodes: Configuration): string =>
   createHash('sha256').update(nodes.map(essenceOf).join('\n')).digest('hex');

@@ -1,7 +1,9 @@
 // The attempts that this process works on: from the commit that begins each to the commit that settles it.
+import { EventEmitter } from 'node:events';
+import type { Claim, HeldAttempt } from '../model/batch';
+import type { Settlement } from '../model/commands';
 import { problem, ProblemError } from '../model/problem';
-import type { Claim } from '../writer/claim';
-import type { Held, Settlement } from '../writer/settle';
+import type { GroupCommit } from './group-commit';
 import type { LiveRoute } from './live-route';
 import { OpenAttempt, type AttemptOwner } from './open-attempt';
 
@@ -15,7 +17,8 @@ const countByRoute = (attempts: Iterable<OpenAttempt>): Map<string, number> => {
   return counts;
 };
 
-export class Attempts implements AttemptOwner {
+/** Emits `settled` with an operation that a caller waits for, once an attempt of it has been settled. */
+export class Attempts extends EventEmitter<{ settled: [number] }> implements AttemptOwner {
   private readonly held = new Set<OpenAttempt>();
   /** Held attempts that have not been sent, because a suspect must run alone. */
   private waiting: OpenAttempt[] = [];
@@ -25,17 +28,18 @@ export class Attempts implements AttemptOwner {
 
   constructor(
     private readonly routes: ReadonlyMap<string, LiveRoute>,
-    /** Resolves with the milliseconds for which the attempt's messages may still act. */
-    private readonly settle: (settlement: Settlement, claim: Claim) => Promise<number>,
-    private readonly slotFreed: () => void,
-  ) {}
+    private readonly commits: GroupCommit,
+  ) {
+    super();
+    this.setMaxListeners(0);
+  }
 
   /** While the process may die of one operation, no other is put at risk. */
   get isolating(): boolean {
     return this.suspects > 0;
   }
 
-  list(): Held[] {
+  list(): HeldAttempt[] {
     return [...this.held].map(({ claim: { operation, attempt } }) => ({ operation, attempt }));
   }
 
@@ -54,7 +58,7 @@ export class Attempts implements AttemptOwner {
     } else if (!this.idle.has(attempt) && this.idle.size < MOST_IDLE && this.idleCharacters < MOST_IDLE_CHARACTERS) {
       this.idle.add(attempt);
       this.idleCharacters += length;
-      this.slotFreed();
+      this.commits.poll();
     }
   }
 
@@ -92,16 +96,22 @@ export class Attempts implements AttemptOwner {
     }
   }
 
-  report(attempt: OpenAttempt, settlement: Settlement): void {
+  /**
+   * Stores a result, however long the store is away, so that its absence repeats no attempt. An attempt whose result
+   * the store refuses is no longer held, and is recovered as lost.
+   */
+  async settle(attempt: OpenAttempt, settlement: Settlement): Promise<void> {
     const { stored, claim } = attempt;
-    // While the store is away, a late result could overtake an earlier one and pass for it.
-    const settled = stored ? stored.then(() => this.settle(settlement, claim)) : this.settle(settlement, claim);
-    attempt.stored = settled.then((timeLeft) => {
-      attempt.obsoleteAt = Math.min(attempt.obsoleteAt, performance.now() + timeLeft);
-      if (stored) return;
-      this.held.delete(attempt);
-      if (claim.suspect) this.suspects -= 1;
-      if (this.waiting.length > 0) this.sendWaiting();
-    });
+    // A late result could otherwise overtake an earlier one, and pass for it.
+    if (stored) await stored;
+    const timeLeft = (await this.commits.submitPatiently('settle', settlement)) ?? 0;
+    attempt.obsoleteAt = Math.min(attempt.obsoleteAt, performance.now() + timeLeft);
+    if (claim.awaited) this.emit('settled', claim.operation);
+    if (!this.held.delete(attempt)) return;
+    if (claim.suspect) {
+      this.suspects -= 1;
+      this.commits.poll();
+    }
+    if (this.waiting.length > 0) this.sendWaiting();
   }
 }

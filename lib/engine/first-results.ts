@@ -70,7 +70,7 @@ export async function firstResults(
   }
 
   const deadline = Date.now() + limit;
-  engine.on('settled', onSettled);
+  engine.attempts.on('settled', onSettled);
   try {
     for (;;) {
       stale = false;
@@ -82,7 +82,7 @@ export async function firstResults(
       });
     }
   } finally {
-    engine.off('settled', onSettled);
+    engine.attempts.off('settled', onSettled);
   }
 
   function under(id: number): FirstResult[] {

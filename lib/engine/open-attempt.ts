@@ -1,8 +1,8 @@
+import type { Claim } from '../model/batch';
+import type { Settlement } from '../model/commands';
 import { problem, ProblemError } from '../model/problem';
 import type { Activity, Result, StoredRecord } from '../model/work';
 import { decode, encode } from '../store/encoding';
-import type { Claim } from '../writer/claim';
-import type { Settlement } from '../writer/settle';
 
 /** The longest wait that a timer can hold. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
@@ -16,7 +16,7 @@ export interface AttemptObserver {
 }
 
 export interface AttemptOwner {
-  report(attempt: OpenAttempt, settlement: Settlement): void;
+  settle(attempt: OpenAttempt, settlement: Settlement): Promise<void>;
   setIdle(attempt: OpenAttempt, idle: boolean): void;
 }
 
@@ -62,14 +62,15 @@ export class OpenAttempt {
   }
 
   end(outcome: Result, payload?: unknown): void {
-    const { operation, attempt, awaited } = this.claim;
-    const result = { ...outcome, ...this.observer?.activityOf(outcome) };
-    if (this.ended) return this.owner.report(this, { operation, attempt, result });
+    const { operation, attempt, awaited, idempotencyKey } = this.claim;
+    const isFirst = !this.ended;
     this.ended = true;
+    const result = { ...outcome, ...this.observer?.activityOf(outcome) };
+    const output = isFirst && awaited && attempt === 1 && payload !== undefined ? encodeOutput(payload) : undefined;
+    this.stored = this.owner.settle(this, { operation, attempt, idempotencyKey, result, output });
+    if (!isFirst) return;
     clearTimeout(this.timer);
     this.setIdle(false);
-    const output = awaited && attempt === 1 && payload !== undefined ? encodeOutput(payload) : undefined;
-    this.owner.report(this, { operation, attempt, result, output });
     this.observer?.ended();
   }
 }

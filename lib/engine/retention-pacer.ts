@@ -1,12 +1,11 @@
 // Paces retention: one small step a second, and one in every commit while it is behind.
-import type { Committed } from '../writer/batch';
-import type { PruneStep } from '../writer/prune';
+import type { Committed, PruneStep } from '../model/batch';
 
 const DAY = 86_400_000;
 const PAUSE = 900;
 const OPERATIONS_PER_STEP = 200;
 
-export class Upkeep {
+export class RetentionPacer {
   private dueAt = 0;
   private created = 0;
 

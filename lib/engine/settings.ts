@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { readNumber } from '../model/node-settings';
 import { problem, ProblemError } from '../model/problem';
 import { isPostgresUrl } from '../store/postgres/address';
 
@@ -14,28 +15,6 @@ export interface Settings {
   retentionDays: number;
   maxMessageBytes: number;
   maxWaiting: number;
-}
-
-/** Reads a number as the editor or a settings file gives it. A missing or blank one takes its default. */
-export function readNumber<Default>(name: string, given: unknown, fallback: Default, least = 0): number | Default {
-  if (given === undefined || given === null || (typeof given === 'string' && given.trim() === '')) return fallback;
-  // A comma before three digits could also group thousands, so it is not guessed at.
-  const value = typeof given === 'string' ? Number(given.replace(/,(?!\d{3}\s*$)/, '.')) : given;
-  if (typeof value === 'number' && Number.isFinite(value) && value >= least) return value;
-  throw new ProblemError(problem('flow', 'invalid-number', { name, least, value: JSON.stringify(given) }));
-}
-
-export function readChoice<Choice extends string>(
-  name: string,
-  given: unknown,
-  choices: readonly [Choice, ...Choice[]],
-): Choice {
-  if (given === undefined || given === null || given === '') return choices[0];
-  const choice = choices.find((known) => known === given);
-  if (choice) return choice;
-  throw new ProblemError(
-    problem('flow', 'invalid-choice', { name, choices: choices.join(', '), value: JSON.stringify(given) }),
-  );
 }
 
 /** Reads the `dispatch` section of `settings.js`. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf, problem, ProblemError, type Problem } from '../model/problem';
-import type { Reply, Setup, Task } from '../writer/worker';
+import type { Reply, Setup, Task } from '../model/tasks';
 
 interface Pending {
   resolve(value: unknown): void;
@@ -47,7 +47,7 @@ export class Thread {
   }
 
   private start(): Worker {
-    const worker = new Worker(join(__dirname, 'worker.js'), { workerData: this.setup });
+    const worker = new Worker(join(__dirname, '../writer/worker.js'), { workerData: this.setup });
     let detail = 'it ended';
     worker.on('message', (reply: Reply) => {
       if ('notice' in reply) return this.notify(reply.notice);

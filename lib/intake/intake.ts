@@ -3,11 +3,12 @@ import { payloadOf, readDocument, type Document } from '../document/document';
 import { compileField, type Field, type Subject } from '../document/field';
 import { readIdentifier } from '../document/identifier';
 import { splitRecords } from '../document/records';
+import type { Arrival } from '../model/arrivals';
+import { storable } from '../model/ids';
+import { isBlank } from '../model/node-settings';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { StoredRecord } from '../model/work';
 import { compileSchema } from '../rules/schema';
-import { storable } from '../store/tables';
-import type { Arrival } from '../writer/accept';
 import { Budget, checkItemCount, isPastLimit } from './limits';
 
 export interface Incoming {
@@ -17,7 +18,7 @@ export interface Incoming {
   /** The payload, where it has been read already. */
   document?: Document;
   /** Why its bytes cannot be read, where that is known already. */
-  flaw?: Problem;
+  readProblem?: Problem;
   /** Someone else has decoded it, so a replacement character in it stands for a letter that was lost. */
   mayBeGarbled?: boolean;
   /** The parent operation stores this very record. */
@@ -34,18 +35,36 @@ export interface Item extends Incoming {
   budget: Budget;
 }
 
+/** A record that has been read and checked. Its `problem` makes it a case. */
+export interface CheckedItem {
+  item: Item;
+  problem: Problem | undefined;
+  /** The part of its arrival that is the same for a dispatch and a route. */
+  arrival: Pick<Arrival, 'route' | 'record' | 'delivery'>;
+}
+
+/** A message's records or, if it yields none, the one arrival that stands for the whole of it. */
+export type Contents = { records: CheckedItem[]; whole?: undefined } | { whole: Arrival };
+
+/** The rest of an arrival: what a dispatch or route decides about a record. */
 export type Judgement = Omit<Arrival, 'route' | 'record' | 'delivery'>;
+
+/** Turns messages into arrivals for one dispatch or route. */
+export interface Planner {
+  readonly intake: Intake;
+  /** Whether its records have a business key. */
+  readonly keyed: boolean;
+  /** At least one arrival. Throws only for a message past a limit; whatever else is wrong with it becomes a case. */
+  plan(incoming: Incoming): Arrival[];
+}
 
 /** A node's saved properties, of which `deliveryId`, `schema` and `each` count here. */
 export type IntakeProperties = Record<string, unknown>;
 
-export const isBlank = (given: unknown): boolean =>
-  given === undefined || given === null || (typeof given === 'string' && given.trim() === '');
-
 export const optionalField = (given: unknown): Field | undefined =>
   isBlank(given) ? undefined : compileField(given as string);
 
-export const asCase = (cause: Problem): Judgement => ({ status: 'clarification', trouble: { problem: cause } });
+export const asCase = (cause: Problem): Judgement => ({ status: 'clarification', cause: { problem: cause } });
 
 export function subjectOf({ record, live, document }: Incoming & { document: Document }): Subject {
   if (live) return { document, headers: live.headers, msg: live.msg };
@@ -59,14 +78,14 @@ export function identifier(field: Field, subject: Subject): string | undefined {
 }
 
 /** The problem of an error that makes a case. Any other error is passed on, and refuses the message. */
-export function caseCause(error: unknown): Problem {
+export function problemOrThrow(error: unknown): Problem {
   if (error instanceof ProblemError && !isPastLimit(error.problem)) return error.problem;
   throw error;
 }
 
 export class Intake {
   private readonly deliveryId: Field | undefined;
-  private readonly misfit: ((value: unknown) => Problem | undefined) | undefined;
+  private readonly checkSchema: ((value: unknown) => Problem | undefined) | undefined;
   readonly each: Field | undefined;
 
   constructor(
@@ -76,31 +95,30 @@ export class Intake {
   ) {
     this.deliveryId = optionalField(properties.deliveryId);
     this.each = optionalField(properties.each);
-    this.misfit = isBlank(properties.schema) ? undefined : compileSchema(properties.schema);
+    this.checkSchema = isBlank(properties.schema) ? undefined : compileSchema(properties.schema);
   }
 
-  /** One arrival for each record of the message, and always at least one. */
-  arrivals(incoming: Incoming, judge: (item: Item, flaw?: Problem) => Judgement): Arrival[] {
+  read(incoming: Incoming): Contents {
     const budget = incoming.budget ?? new Budget(this.maxMessageBytes);
     let whole: Item;
     let items: Item[];
     try {
-      whole = this.read(incoming, budget);
+      whole = this.parse(incoming, budget);
       items = this.split(whole);
     } catch (error) {
       // It has no delivery id yet, so the sender can send it again, mended, under the same one.
-      return [{ route: this.route, record: budget.encode(incoming.record), uncut: true, ...asCase(caseCause(error)) }];
+      const record = budget.encode(incoming.record);
+      return { whole: { route: this.route, record, wholeMessage: true, ...asCase(problemOrThrow(error)) } };
     }
-    if (items.length === 0)
-      return [{ route: this.route, record: budget.encode(whole.record), uncut: true, status: 'skipped' }];
-    return items.map((item) => this.arrival(item, whole, judge));
+    if (items.length > 0) return { records: items.map((item) => this.check(item, whole)) };
+    return { whole: { route: this.route, record: budget.encode(whole.record), wholeMessage: true, status: 'skipped' } };
   }
 
-  private read(incoming: Incoming, budget: Budget): Item {
+  private parse(incoming: Incoming, budget: Budget): Item {
     if (incoming.document) return incoming as Item;
     const { contentType, ...record } = incoming.record;
     budget.checkPayload(record.payload);
-    if (incoming.flaw) throw new ProblemError(incoming.flaw);
+    if (incoming.readProblem) throw new ProblemError(incoming.readProblem);
     const document = readDocument(record.payload, contentType);
     record.payload = payloadOf(document);
     return { ...incoming, record, document, budget };
@@ -121,7 +139,7 @@ export class Intake {
     });
   }
 
-  private arrival(item: Item, whole: Item, judge: (item: Item, flaw?: Problem) => Judgement): Arrival {
+  private check(item: Item, whole: Item): CheckedItem {
     const record = item.storedByParent ? undefined : item.budget.encode(item.record);
     let delivery: string | undefined;
     const garbled = item.mayBeGarbled && record?.includes('\ufffd');
@@ -129,12 +147,11 @@ export class Intake {
     try {
       delivery = item.pendingOutput === undefined ? this.deliveryOf(item, whole) : undefined;
     } catch (error) {
-      flaw = caseCause(error);
+      flaw = problemOrThrow(error);
     }
-    flaw ??= this.misfit?.(item.record.payload);
-    const judgement = judge(item, flaw);
+    flaw ??= this.checkSchema?.(item.record.payload);
     // A garbled record does not use up its delivery id either.
-    return { route: this.route, record, delivery: garbled ? undefined : delivery, ...judgement };
+    return { item, problem: flaw, arrival: { route: this.route, record, delivery: garbled ? undefined : delivery } };
   }
 
   /** An id that belongs to the whole request is shared by its records, so their position tells them apart. */

@@ -1,16 +1,54 @@
 import type { Field } from '../document/field';
+import type { Arrival } from '../model/arrivals';
 import { problem, type Problem } from '../model/problem';
-import { asCase, caseCause, identifier, subjectOf, type Item, type Judgement } from './intake';
+import {
+  asCase,
+  identifier,
+  Intake,
+  optionalField,
+  problemOrThrow,
+  subjectOf,
+  type CheckedItem,
+  type Incoming,
+  type IntakeProperties,
+  type Judgement,
+  type Planner,
+} from './intake';
 
-/** A flawed record keeps its key, so that its case can be found by it and later records of the key wait behind it. */
-export function judgeForRoute(keyField: Field | undefined, item: Item, flaw?: Problem): Judgement {
-  if (!keyField) return flaw ? asCase(flaw) : { status: 'queued' };
-  let key: string | undefined;
-  try {
-    key = identifier(keyField, subjectOf(item));
-  } catch (error) {
-    return asCase(caseCause(error));
+export class RoutePlanner implements Planner {
+  readonly intake: Intake;
+  readonly keyed: boolean;
+  private readonly key: Field | undefined;
+
+  /** Throws for a mistake in the settings. With `refusal`, every record becomes a case for that cause. */
+  constructor(
+    route: string,
+    settings: IntakeProperties,
+    maxMessageBytes: number,
+    private readonly refusal?: Problem,
+  ) {
+    this.intake = new Intake(route, settings, maxMessageBytes);
+    this.key = optionalField(settings.key);
+    this.keyed = this.key !== undefined;
   }
-  if (key === undefined) return asCase(flaw ?? problem('data', 'missing-key', { field: keyField.text }));
-  return flaw ? { key, ...asCase(flaw) } : { key, status: 'queued' };
+
+  plan(incoming: Incoming): Arrival[] {
+    const contents = this.intake.read(incoming);
+    if (contents.whole) return [contents.whole];
+    return contents.records.map((record) => ({ ...record.arrival, ...this.judge(record) }));
+  }
+
+  /** A record with a problem keeps its key, so that its case can be found by it and later records of the key wait. */
+  private judge({ item, problem: own }: CheckedItem): Judgement {
+    const cause = this.refusal ?? own;
+    if (!this.key) return cause ? asCase(cause) : { status: 'queued' };
+    let key: string | undefined;
+    try {
+      key = identifier(this.key, subjectOf(item));
+    } catch (error) {
+      return asCase(problemOrThrow(error));
+    }
+    if (key === undefined) return asCase(cause ?? problem('data', 'missing-key', { field: this.key.text }));
+    return cause ? { key, ...asCase(cause) } : { key, status: 'queued' };
+  }
 }

@@ -69,6 +69,22 @@ export interface RouteState {
   reading: number | null;
 }
 
+export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy'>;
+
+export interface CursorRules {
+  /** The trigger's change filter, if it has one. */
+  field: string | undefined;
+  /** In milliseconds. */
+  overlap: number;
+  timezone: string;
+}
+
+/** The highest and lowest marker among a run's records. */
+export interface MarkerRange {
+  lowest: Marker;
+  highest: Marker;
+}
+
 export type RunType = 'full' | 'incremental' | 'keys';
 export type RunStatus = 'reading' | 'processing' | 'completed' | 'failed';
 

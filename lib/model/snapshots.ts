@@ -1,29 +1,6 @@
 // A configuration is what the flows say about this package's nodes. A snapshot is one that was activated.
+import type { ConfiguredType } from './node-settings';
 import type { Rule } from './rules';
-
-const INTAKE = { deliveryId: '', schema: '', each: '', reply: 'stored', replyTimeout: 20, receipt: false };
-
-/** The properties that a configuration holds of each type, with their defaults. Nothing else of a node is kept. */
-export const SETTINGS = {
-  dispatch: { noMatch: 'review', match: 'first', mode: 'execute', timeout: 130, ...INTAKE },
-  'dispatch-route': {
-    key: '',
-    order: 'key',
-    attempts: 8,
-    retryDelay: 2,
-    timeout: 130,
-    concurrency: 10,
-    rate: '',
-    outageLimit: 21_600,
-    ...INTAKE,
-  },
-  'dispatch-result': { outcome: 'auto', reason: '', replyRules: [] },
-  'dispatch-trigger': { schedule: '', timezone: '', runType: 'full', changeFilter: '', overlap: 60, timeout: 130 },
-  'dispatch-clarification': { routes: [] },
-};
-
-export type ConfiguredType = keyof typeof SETTINGS;
-export const isConfigured = (type: string): type is ConfiguredType => Object.hasOwn(SETTINGS, type);
 
 export interface WiredPort {
   port: number;
@@ -61,6 +38,13 @@ export interface SnapshotHead {
 
 export interface Snapshot extends SnapshotHead {
   nodes: Configuration;
+}
+
+/** A configuration that an instance has begun to run. */
+export interface Activation extends Omit<Snapshot, 'id'> {
+  digest: string;
+  /** Other instances may be ahead of this one, as in a rolling deploy. */
+  mayLag: boolean;
 }
 
 /** The nodes that a user has edited and not deployed. */

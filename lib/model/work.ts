@@ -164,6 +164,8 @@ export interface CaseDetail {
   trail: TrailEntry[];
 }
 
+export type CaseCause = Omit<CaseDetail, 'trail'>;
+
 export interface Case {
   id: number;
   operation: number;

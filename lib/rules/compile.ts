@@ -3,8 +3,8 @@ import type { EqualityKey } from '../document/equality';
 import { textOf } from '../document/text';
 import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
 import { OPERATORS, type Condition, type Finding, type Rule, type Transform } from '../model/rules';
-import { COMPARISONS, type Comparison } from './operators';
 import { FieldCache, type FieldValues } from './field-values';
+import { COMPARISONS, type Comparison } from './operators';
 import { combineTransforms, compileTransform, type Transformer } from './transforms';
 
 export interface CompiledCondition {

@@ -5,7 +5,7 @@ import { XmlElement } from '../document/xml-tree';
 import { excerpt } from '../model/problem';
 import type { ConditionVerdict, Found, RuleVerdict, Truth } from '../model/rules';
 import type { CompiledCondition, CompiledRule } from './compile';
-import type { FieldValues, FieldCache } from './field-values';
+import type { FieldCache, FieldValues } from './field-values';
 
 const MAX_FOUND = 5;
 const MAX_FOUND_LENGTH = 100;

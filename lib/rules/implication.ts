@@ -1,5 +1,5 @@
 // Static analysis of two conditions: implication and exclusion. Doubt yields false, so a warning is never wrong.
-import { isInOrder, isComparable, readBound, type Comparable, type Ordering } from '../document/ordering';
+import { isComparable, isInOrder, readBound, type Comparable, type Ordering } from '../document/ordering';
 import { textOf } from '../document/text';
 import type { Operator } from '../model/rules';
 import type { CompiledCondition } from './compile';

@@ -1,12 +1,12 @@
 // Finds the problems in a rule list that show without any message.
 import { compileField, type Field } from '../document/field';
 import { textOf } from '../document/text';
-import { isCredential } from '../model/secrets';
 import { problem, type Problem } from '../model/problem';
 import type { Condition, Finding } from '../model/rules';
+import { isCredential } from '../model/secrets';
 import { compileList, labelOf, type CompiledRule } from './compile';
-import { constraintOf, excludes, implies, type Constraint } from './implication';
 import type { FieldValues } from './field-values';
+import { constraintOf, excludes, implies, type Constraint } from './implication';
 
 interface Group {
   owner: CompiledRule;

@@ -1,13 +1,13 @@
 // What each operator means. Live traffic, the Test panel, lookup and replay all use these.
 import { keysEqualTo, type EqualityKey } from '../document/equality';
 import { isLargeInteger, isRounded } from '../document/json';
-import { isInOrder, isComparable, readBound, type Ordering } from '../document/ordering';
+import { isComparable, isInOrder, readBound, type Ordering } from '../document/ordering';
 import { composed, folded, textOf } from '../document/text';
 import { XmlElement } from '../document/xml-tree';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { Condition, Operator } from '../model/rules';
-import { compilePattern } from './pattern';
 import type { FieldValues } from './field-values';
+import { compilePattern } from './pattern';
 import { compileSchema, describesList } from './schema';
 
 /** A problem means that a value is unreadable, so the condition is neither true nor false. */

@@ -4,9 +4,9 @@ import { problem, ProblemError, type Problem } from '../model/problem';
 import { outputsOf, type NearMiss, type Rule, type RuleVerdict } from '../model/rules';
 import { compileList, labelOf, type CompiledRule } from './compile';
 import { explainRules, truthOfGroup } from './explain';
+import type { FieldCache } from './field-values';
 import { Matcher, NO_RANK } from './matcher';
 import { findNearMiss } from './near-miss';
-import type { FieldCache } from './field-values';
 
 export type { CompiledRule } from './compile';
 

@@ -6,8 +6,8 @@ import Ajv2020 from 'ajv/dist/2020';
 import { isLargeInteger, parseJson } from '../document/json';
 import { MAX_DEPTH, tooDeep } from '../document/limits';
 import { excerpt, messageOf, problem, ProblemError, type Problem } from '../model/problem';
-import { describeSchemaErrors } from './schema-errors';
 import { compilePattern } from './pattern';
+import { describeSchemaErrors } from './schema-errors';
 
 type Check = (value: unknown) => Problem | undefined;
 type AjvClass = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;

@@ -1,5 +1,5 @@
 import type { Field } from '../document/field';
-import type { Page } from './page-request';
+import type { PageRequest } from './page-request';
 
 /** A trigger that is deployed on this instance, as the engine sees it. */
 export interface LiveTrigger {
@@ -17,5 +17,5 @@ export interface LiveTrigger {
   routes(): string[];
   nextRunAt(): Date | null;
   /** Sends the request for a page to the nodes that read the source. */
-  ask(page: Page): void;
+  ask(page: PageRequest): void;
 }

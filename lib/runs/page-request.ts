@@ -1,11 +1,11 @@
+import { LONGEST_TIMER } from '../engine/open-attempt';
+import type { Incoming } from '../intake/intake';
 import { problem, ProblemError } from '../model/problem';
 import type { Run } from '../model/routes';
 import type { Result } from '../model/work';
-import type { Incoming } from '../intake/intake';
-import { LONGEST_TIMER } from '../engine/open-attempt';
 
 /** One request to a source, from the trigger's message until the records are stored. */
-export class Page {
+export class PageRequest {
   /** What the source gave as `msg.nextPage`. */
   next: unknown;
   private readonly outcome = Promise.withResolvers<Result>();

@@ -1,13 +1,13 @@
 // Starts and stops runs, for schedules, messages and people.
 import { EventEmitter } from 'node:events';
+import { setBack } from '../document/cursor';
+import type { Engine } from '../engine/engine';
+import { checkItemCount } from '../intake/limits';
 import { splitKeys } from '../model/keys';
 import { problem, ProblemError } from '../model/problem';
 import type { Run, RunType } from '../model/routes';
-import type { Engine } from '../engine/engine';
-import { checkItemCount } from '../intake/limits';
-import { setBack } from '../writer/cursor';
 import type { LiveTrigger } from './live-trigger';
-import { cursorRulesOf, Reading } from './source-reader';
+import { cursorRulesOf, SourceReader } from './source-reader';
 
 export interface StartRequest extends Pick<Run, 'route' | 'startedBy' | 'user'> {
   /** Without one, the trigger's own. */
@@ -31,7 +31,7 @@ function readKeys(given: StartRequest['keys'] = []): string[] {
 /** Emits `reading` with a run when its reading begins and when it ends. */
 export class Runs extends EventEmitter<{ reading: [Run] }> {
   private readonly triggers = new Set<LiveTrigger>();
-  private readonly readings = new Set<Reading>();
+  private readonly readings = new Set<SourceReader>();
 
   constructor(private readonly engine: Engine) {
     super();
@@ -63,7 +63,11 @@ export class Runs extends EventEmitter<{ reading: [Run] }> {
     const route = this.engine.routes.get(id);
     if (!route || route.fedByDispatch() || triggers.length === 0) return [];
     const incremental = triggers.some(({ changeFilter }) => changeFilter);
-    return ['full', ...(incremental ? (['incremental'] as const) : []), ...(route.keyed ? (['keys'] as const) : [])];
+    return [
+      'full',
+      ...(incremental ? (['incremental'] as const) : []),
+      ...(route.planner.keyed ? (['keys'] as const) : []),
+    ];
   }
 
   /** Resolves once the run is stored, while its reading goes on. Null means that a scheduled start was passed over. */
@@ -88,7 +92,7 @@ export class Runs extends EventEmitter<{ reading: [Run] }> {
       trigger: trigger.id,
       cursorRules: cursorRulesOf(trigger),
     });
-    if (run) void this.read(new Reading(this.engine, run, trigger));
+    if (run) void this.read(new SourceReader(this.engine, run, trigger));
     return run;
   }
 
@@ -105,7 +109,7 @@ export class Runs extends EventEmitter<{ reading: [Run] }> {
     await this.engine.commit('setCursor', { route, expected, cursor: setBack(expected, value) });
   }
 
-  private async read(reading: Reading): Promise<void> {
+  private async read(reading: SourceReader): Promise<void> {
     const { run } = reading;
     this.readings.add(reading);
     this.engine.readings.add(run.id);

@@ -1,21 +1,20 @@
 // Reads a source page by page. The next page is asked for only when the last is on disk, so memory stays level.
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { areComparable, parseMarker, writeMarker, type ParsedMarker } from '../document/change-marker';
 import { payloadOf, readDocument, type Document } from '../document/document';
 import { hitsOf } from '../document/field';
 import { splitRecords } from '../document/records';
+import type { Engine } from '../engine/engine';
+import type { LiveRoute } from '../engine/live-route';
+import { problemOrThrow, subjectOf, type Incoming } from '../intake/intake';
+import type { Arrival } from '../model/arrivals';
 import { problem, ProblemError, type Problem } from '../model/problem';
-import type { Run } from '../model/routes';
+import type { CursorRules, Run } from '../model/routes';
 import type { Result } from '../model/work';
 import { encode } from '../store/encoding';
-import type { Engine } from '../engine/engine';
-import { caseCause, subjectOf, type Incoming } from '../intake/intake';
-import type { Arrival } from '../writer/accept';
-import type { LiveRoute } from '../engine/live-route';
-import type { CursorRules } from '../writer/cursor';
 import type { LiveTrigger } from './live-trigger';
-import { comparable, parseMarker, writeMarker, type Parsed } from '../document/change-marker';
-import { Page } from './page-request';
+import { PageRequest } from './page-request';
 
 const RECORDS_AT_ONCE = 500;
 const WAIT_FOR_ROOM = 250;
@@ -33,11 +32,11 @@ function pageProblem(
   return outcome === 'unknown' ? cause : problem(cause.class, 'page-failed', { page }, [cause]);
 }
 
-export class Reading {
-  private page: Page | undefined;
+export class SourceReader {
+  private page: PageRequest | undefined;
   private pages = 0;
   private records = 0;
-  private span: { lowest: Parsed; highest: Parsed } | undefined;
+  private span: { lowest: ParsedMarker; highest: ParsedMarker } | undefined;
   /** Stands for the content of the present page. */
   private digest = '';
   private readonly wanted: Set<string> | undefined;
@@ -77,7 +76,7 @@ export class Reading {
   /** The run may have ended by now, and have moved the cursor past records that it never read. */
   private failLate(cause: Problem): void {
     this.stopped ??= cause;
-    void this.engine.commitPatiently('failRun', { run: this.run.id, problem: cause });
+    void this.engine.commits.submitPatiently('failRun', { run: this.run.id, problem: cause });
   }
 
   private async readPages(): Promise<void> {
@@ -87,7 +86,7 @@ export class Reading {
       if (this.stopped) throw new ProblemError(this.stopped);
       this.digest = '';
       const number = this.pages + 1;
-      const page: Page = new Page(
+      const page: PageRequest = new PageRequest(
         this.run,
         token,
         this.trigger.timeout,
@@ -130,7 +129,8 @@ export class Reading {
     } while (start < payloads.length);
   }
 
-  private recordsOf({ each }: LiveRoute, incoming: Incoming, alone: boolean): unknown[] {
+  private recordsOf({ planner }: LiveRoute, incoming: Incoming, alone: boolean): unknown[] {
+    const { each } = planner.intake;
     const document = readDocument(incoming.record.payload);
     const payload = payloadOf(document);
     if (Array.isArray(payload)) return payload;
@@ -142,7 +142,7 @@ export class Reading {
 
   private plan(route: LiveRoute, { record: page }: Incoming, payload: unknown): Arrival[] {
     const record = { ...page, payload, splitBy: route.id };
-    const arrivals = route.plan({ record }).arrivals.filter(({ key }) => !this.wanted || this.wanted.has(key ?? ''));
+    const arrivals = route.planner.plan({ record }).filter(({ key }) => !this.wanted || this.wanted.has(key ?? ''));
     const version = hash('sha256', encode(payload), 'base64url').slice(0, 22);
     this.digest = version;
     for (const arrival of arrivals) {
@@ -163,13 +163,13 @@ export class Reading {
       document = readDocument(record.payload);
     } catch (error) {
       // The record is a case already.
-      return void caseCause(error);
+      return void problemOrThrow(error);
     }
     for (const value of hitsOf(changeFilter.locate(subjectOf({ record, document })))) {
       const marker = parseMarker(value);
       if (!marker) continue;
       const span = (this.span ??= { lowest: marker, highest: marker });
-      if (!comparable(marker, span.highest))
+      if (!areComparable(marker, span.highest))
         throw new ProblemError(problem('data', 'mixed-change-markers', { field: changeFilter.text }));
       if (marker.order > span.highest.order) span.highest = marker;
       if (marker.order < span.lowest.order) span.lowest = marker;

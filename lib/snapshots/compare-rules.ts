@@ -1,7 +1,7 @@
 // How one list of rules differs from another.
 import type { Rule } from '../model/rules';
 import { canonical } from '../model/snapshots';
-import type { Words } from './words';
+import type { ConfigurationWords } from './words';
 
 /** The longest increasing subsequence. Its rules count as unmoved, so that the fewest moves are reported. */
 function longestRise(places: number[]): Set<number> {
@@ -17,7 +17,7 @@ function longestRise(places: number[]): Set<number> {
   return rise;
 }
 
-function moves(old: Rule[], rules: Rule[], words: Words): string[] {
+function moves(old: Rule[], rules: Rule[], words: ConfigurationWords): string[] {
   const places = new Map(old.map(({ id }, place) => [id, place]));
   const kept = rules.flatMap((rule) => (places.has(rule.id) ? { rule, place: places.get(rule.id) ?? 0 } : []));
   const stayed = longestRise(kept.map(({ place }) => place));
@@ -32,7 +32,7 @@ function moves(old: Rule[], rules: Rule[], words: Words): string[] {
 }
 
 /** The values that were added to and removed from lists, if nothing else in the conditions differs. */
-function listEdits(old: Rule, now: Rule, rule: string, words: Words): string[] {
+function listEdits(old: Rule, now: Rule, rule: string, words: ConfigurationWords): string[] {
   const frameOf = ({ when }: Rule): string =>
     canonical(when.map((group) => group.map((each) => (Array.isArray(each.value) ? { ...each, value: [] } : each))));
   if (frameOf(old) !== frameOf(now)) return [];
@@ -48,7 +48,7 @@ function listEdits(old: Rule, now: Rule, rule: string, words: Words): string[] {
   });
 }
 
-function edits(old: Rule, now: Rule, rule: string, words: Words): string[] {
+function edits(old: Rule, now: Rule, rule: string, words: ConfigurationWords): string[] {
   const differs = (part: keyof Rule): boolean => canonical(old[part]) !== canonical(now[part]);
   const say = (code: string, of: (each: Rule) => string): string => {
     const [from, to] = [of(old), of(now)];
@@ -65,7 +65,7 @@ function edits(old: Rule, now: Rule, rule: string, words: Words): string[] {
   ].filter((text) => text !== false);
 }
 
-export function compareRules(old: Rule[], rules: Rule[], words: Words): string[] {
+export function compareRules(old: Rule[], rules: Rule[], words: ConfigurationWords): string[] {
   const earlier = new Map(old.map((rule) => [rule.id, rule]));
   const ids = new Set(rules.map(({ id }) => id));
   const changed = rules.flatMap((rule, index) => {

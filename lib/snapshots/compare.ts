@@ -1,13 +1,18 @@
 // How one configuration differs from another, and what one holds.
+import { SETTINGS } from '../model/node-settings';
 import type { Language } from '../model/problem';
 import type { ChangeView } from '../model/snapshot-views';
-import { canonical, SETTINGS, type Configuration, type ConfiguredNode, type WiredPort } from '../model/snapshots';
+import { canonical, type Configuration, type ConfiguredNode, type WiredPort } from '../model/snapshots';
 import { compareRules } from './compare-rules';
-import { Words } from './words';
+import { ConfigurationWords } from './words';
 
 const TYPES = Object.keys(SETTINGS);
 
-function settingChanges(old: Record<string, unknown>, { settings }: ConfiguredNode, words: Words): string[] {
+function settingChanges(
+  old: Record<string, unknown>,
+  { settings }: ConfiguredNode,
+  words: ConfigurationWords,
+): string[] {
   return Object.keys({ ...settings, ...old }).flatMap((name) => {
     if (canonical(old[name]) === canonical(settings[name])) return [];
     const [from, to] = [words.setting(old[name] ?? '', name), words.setting(settings[name] ?? '', name)];
@@ -17,7 +22,7 @@ function settingChanges(old: Record<string, unknown>, { settings }: ConfiguredNo
 }
 
 /** What `port` leads to and `other` does not. A wire straight to a target is not named a second time. */
-function beyond(port: WiredPort, other: WiredPort | undefined, words: Words): string[] {
+function beyond(port: WiredPort, other: WiredPort | undefined, words: ConfigurationWords): string[] {
   const targets = port.targets.filter((id) => !other?.targets.includes(id));
   const isTarget = (end: string): boolean => targets.some((id) => id === end || id.endsWith(`-${end}`));
   const wires = port.wires.filter(({ id }) => !isTarget(id) && !other?.wires.some((wire) => wire.id === id));
@@ -25,7 +30,12 @@ function beyond(port: WiredPort, other: WiredPort | undefined, words: Words): st
 }
 
 /** Ports are told apart by their output's name, since their numbers change with the order of the rules. */
-function portChanges(node: ConfiguredNode, other: ConfiguredNode | undefined, code: string, words: Words): string[] {
+function portChanges(
+  node: ConfiguredNode,
+  other: ConfiguredNode | undefined,
+  code: string,
+  words: ConfigurationWords,
+): string[] {
   const unnamed = (of: ConfiguredNode | undefined): WiredPort[] => of?.ports.filter(({ output }) => !output) ?? [];
   return node.ports.flatMap((port) => {
     const match = port.output
@@ -36,7 +46,7 @@ function portChanges(node: ConfiguredNode, other: ConfiguredNode | undefined, co
   });
 }
 
-function nodeChanges(old: ConfiguredNode, node: ConfiguredNode, words: Words): string[] {
+function nodeChanges(old: ConfiguredNode, node: ConfiguredNode, words: ConfigurationWords): string[] {
   const names = { from: words.setting(old.name), to: words.setting(node.name) };
   return [
     ...(old.name === node.name ? [] : [words.say('node-renamed', names)]),
@@ -48,7 +58,7 @@ function nodeChanges(old: ConfiguredNode, node: ConfiguredNode, words: Words): s
 }
 
 /** Its rules, the settings that are not the default, and its wiring. */
-function nodeContents(node: ConfiguredNode, words: Words): string[] {
+function nodeContents(node: ConfiguredNode, words: ConfigurationWords): string[] {
   const { rules = [], settings, type } = node;
   const defaults: Record<string, unknown> = SETTINGS[type];
   return [
@@ -64,14 +74,18 @@ function nodeContents(node: ConfiguredNode, words: Words): string[] {
   ];
 }
 
-function listed(nodes: Configuration, words: Words, textsOf: (node: ConfiguredNode) => string[]): ChangeView[] {
+function listed(
+  nodes: Configuration,
+  words: ConfigurationWords,
+  textsOf: (node: ConfiguredNode) => string[],
+): ChangeView[] {
   return nodes
     .toSorted((a, b) => TYPES.indexOf(a.type) - TYPES.indexOf(b.type) || a.name.localeCompare(b.name))
     .flatMap((node) => textsOf(node).map((text) => ({ node: node.id, nodeName: words.node(node.id), text })));
 }
 
 export function compare(before: Configuration, after: Configuration, language: Language): ChangeView[] {
-  const words = new Words(language, [...before, ...after]);
+  const words = new ConfigurationWords(language, [...before, ...after]);
   const old = new Map(before.map((node) => [node.id, node]));
   const kept = new Set(after.map(({ id }) => id));
   return listed([...after, ...before.filter(({ id }) => !kept.has(id))], words, (node) => {
@@ -82,6 +96,6 @@ export function compare(before: Configuration, after: Configuration, language: L
 }
 
 export function contentsOf(nodes: Configuration, language: Language): ChangeView[] {
-  const words = new Words(language, nodes);
+  const words = new ConfigurationWords(language, nodes);
   return listed(nodes, words, (node) => nodeContents(node, words));
 }

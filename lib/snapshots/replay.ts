@@ -1,11 +1,11 @@
 // Runs undeployed rules over the messages that a dispatch has stored, and reports what would go elsewhere.
 import { setImmediate as giveWay } from 'node:timers/promises';
+import type { Engine } from '../engine/engine';
+import { storable } from '../model/ids';
 import { DEFAULT_REPLAY_LIMIT, type Move, type ReplayView } from '../model/snapshot-views';
 import type { Operation, StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 import type { MessageFilter } from '../store/queries/snapshots';
-import { storable } from '../store/tables';
-import type { Engine } from '../engine/engine';
 import { outputsIn, type Trial, type Verdict } from './trial';
 
 /** Milliseconds of work, after which the event loop gets a turn for live traffic. */

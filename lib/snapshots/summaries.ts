@@ -1,6 +1,6 @@
+import type { Engine } from '../engine/engine';
 import type { Language } from '../model/problem';
 import type { SnapshotView } from '../model/snapshot-views';
-import type { Engine } from '../engine/engine';
 import { compare } from './compare';
 import { nodesOf } from './stored';
 

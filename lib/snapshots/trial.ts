@@ -1,13 +1,12 @@
 // Judges stored messages under rules that are not deployed, with the code that judges live ones. Nothing is sent.
 import { parseField } from '../document/field-syntax';
+import { DispatchPlanner, type Ports } from '../intake/dispatch-planner';
+import { subjectOf } from '../intake/intake';
 import { ProblemError } from '../model/problem';
 import type { Rule } from '../model/rules';
 import { isCredential } from '../model/secrets';
 import type { StoredRecord } from '../model/work';
-import { compileRules, type RuleSet } from '../rules/rule-set';
-import { judgeForDispatch, type Routing } from '../intake/dispatch-planner';
-import { Intake, subjectOf } from '../intake/intake';
-import { readChoice } from '../engine/settings';
+import type { RuleSet } from '../rules/rule-set';
 
 /** A dispatch, with values from the environment in their places. */
 export interface Candidate {
@@ -29,24 +28,17 @@ export const outputsIn = ({ rules }: Verdict): string[] => [...new Set(rules.map
 export class Trial {
   readonly rules: RuleSet;
   readonly all: boolean;
-  private readonly intake: Intake;
-  private readonly routing: Routing;
+  private readonly planner: DispatchPlanner;
 
   /** Throws for a mistake in the rules or settings. */
   constructor({ id, rules, settings, unwired }: Candidate) {
-    this.rules = compileRules(rules);
-    this.all = readChoice('match', settings.match, ['first', 'all']) === 'all';
-    // A stored record has been within the size limit.
-    this.intake = new Intake(id, settings.mode === 'forward' ? {} : settings, Infinity);
-    const wired = this.rules.outputs.map((output) => !unwired.includes(output));
-    this.routing = {
-      id,
-      rules: this.rules,
-      all: this.all,
-      // To skip spares the search for a near miss.
-      noMatch: 'skip',
-      port: (index) => ({ targets: [], others: wired[index] ?? false }),
+    const ports: Ports = {
+      at: (index) => ({ targets: [], others: !unwired.includes(this.rules.outputs[index] ?? '') }),
     };
+    // A stored record has been within the size limit. To skip what matches nothing spares the search for a near miss.
+    this.planner = new DispatchPlanner(id, { ...settings, rules, noMatch: 'skip' }, Infinity, ports);
+    this.rules = this.planner.rules;
+    this.all = this.planner.all;
   }
 
   /** The fields of the rules that read a header which is never stored. */
@@ -59,14 +51,14 @@ export class Trial {
   }
 
   judge(record: StoredRecord): Verdict {
-    const rules: Rule[] = [];
     try {
-      const arrivals = this.intake.arrivals({ record, storedByParent: true }, (item, flaw) => {
-        // An operation names only one rule, however many outputs it has.
-        if (!flaw) rules.push(...this.rules.match(subjectOf(item), this.all).selected.map(({ rule }) => rule));
-        return judgeForDispatch(this.routing, item, flaw);
-      });
-      return { rules, passes: arrivals.every(({ status }) => status === 'queued') };
+      const contents = this.planner.intake.read({ record, storedByParent: true });
+      if (contents.whole) return { rules: [], passes: false };
+      // An operation names only one rule, however many outputs it has.
+      const rules = contents.records
+        .flatMap(({ item, problem }) => (problem ? [] : this.rules.match(subjectOf(item), this.all).selected))
+        .map(({ rule }) => rule);
+      return { rules, passes: contents.records.every((each) => this.planner.judge(each).status === 'queued') };
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
       return { rules: [], passes: false };

@@ -11,7 +11,7 @@ function isReplyRule(saved: unknown): saved is ReplyRule {
   return Array.isArray(when) && when.every((group) => Array.isArray(group) && group.every(Boolean));
 }
 
-export class Words {
+export class ConfigurationWords {
   private readonly nodes: Map<string, ConfiguredNode>;
 
   /** `known` are the nodes that it can name. Of two with the same id, the later one counts. */

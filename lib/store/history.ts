@@ -3,7 +3,7 @@ import type { Run } from '../model/routes';
 import type { Operation } from '../model/work';
 import { deleteRows, IDS_PER_STATEMENT, putRows, selectRows } from './bulk';
 import * as mappings from './mappings';
-import type { Leftover, Sql, Tally } from './tables';
+import type { RetentionHold, Sql, Tally } from './tables';
 
 type Passed = Pick<Operation, 'id' | 'body' | 'createdAt' | 'updatedAt'>;
 
@@ -30,7 +30,7 @@ export async function leftoversBefore(tx: Sql, time: number, limit: number): Pro
   return (await query.execute()).map(({ id }) => id);
 }
 
-export const putLeftovers = (tx: Sql, leftovers: Leftover[]): Promise<void> =>
+export const putLeftovers = (tx: Sql, leftovers: RetentionHold[]): Promise<void> =>
   putRows(tx, { table: 'leftovers', key: ['id'], update: ['endedAt', 'waitsFor'] }, leftovers);
 
 export async function releaseLeftovers(tx: Sql, ended: number[], now: number): Promise<void> {

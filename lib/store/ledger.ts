@@ -5,7 +5,7 @@ import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
 import type { Database, Ticket } from './database';
 import * as mappings from './mappings';
 import { Rows, type Mapping } from './rows';
-import type { Body, Delivery, Line, Sql, Tables, Tally, Totals } from './tables';
+import type { Body, Delivery, KeyQueue, Sql, Tables, Tally, Totals } from './tables';
 
 export const minuteOf = (time: number): number => Math.floor(time / 60_000);
 
@@ -16,7 +16,7 @@ export class Ledger {
   readonly attempts: Rows<Attempt>;
   readonly bodies: Rows<Body>;
   readonly cases: Rows<Case>;
-  readonly lines: Rows<Line>;
+  readonly keyQueues: Rows<KeyQueue>;
   readonly deliveries: Rows<Delivery>;
 
   private readonly tables = new Map<object, Pick<Rows<unknown>, 'save'>>();
@@ -37,7 +37,7 @@ export class Ledger {
     this.attempts = this.table(mappings.attempts);
     this.bodies = this.table(mappings.bodies);
     this.cases = this.table(mappings.cases);
-    this.lines = this.table(mappings.lines);
+    this.keyQueues = this.table(mappings.keyQueues);
     this.deliveries = this.table(mappings.deliveries);
     this.tallies = this.table(mappings.tallies);
   }

@@ -4,7 +4,7 @@ import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
 import type { Attempt, Case, Operation } from '../model/work';
 import type { Id, Mapping } from './rows';
-import type { Body, Delivery, Line, Tables, Tally, Totals } from './tables';
+import type { Body, Delivery, KeyQueue, Tables, Tally, Totals } from './tables';
 
 const idOf = <Entity extends { id: unknown }>({ id }: Entity): Id<Entity> => id as Id<Entity>;
 
@@ -41,7 +41,7 @@ export const runs = asJson<Run>('runs', ['route', 'status']);
 export const bulks = asJson<Bulk>('bulks');
 export const drafts = asJson<Draft>('drafts');
 export const bodies = plain<Body>('bodies', []);
-export const lines = plain<Line>('lines', ['head', 'tail', 'version']);
+export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'version']);
 export const deliveries = plain<Delivery>('deliveries', ['operation']);
 
 export const tallyId = ({ minute, status, route }: Omit<Tally, 'count'>): string => `${minute} ${status} ${route}`;

@@ -13,7 +13,7 @@ export interface Sweep {
 }
 
 /** A record that retention has scanned and must keep for now. */
-export interface Leftover {
+export interface RetentionHold {
   /** The id of its body. */
   id: number;
   /** The unfinished operation that needs it, or else when the last need ended. */
@@ -33,7 +33,7 @@ export interface Totals {
 }
 
 /** The operations of one business key on one route, as a linked list from `head` to `tail`. */
-export interface Line {
+export interface KeyQueue {
   id: string;
   head: number | null;
   tail: number | null;
@@ -87,9 +87,9 @@ export interface Tables {
   /** `nodes` is JSON text too. `usedAt` is when an instance last said that it runs the snapshot. */
   snapshots: { id: number; digest: string; usedAt: number; state: string; nodes: string };
   drafts: { id: string; state: string };
-  lines: Line;
+  lines: KeyQueue;
   deliveries: Delivery;
-  leftovers: Leftover;
+  leftovers: RetentionHold;
   tallies: Tally;
   /** SQLite's queue. */
   tickets: { route: string; lane: Lane; dueAt: number; operation: number };
@@ -98,9 +98,3 @@ export interface Tables {
 }
 
 export type Sql = Kysely<Tables>;
-
-/** The id of a `Line` or `Delivery`: names are unique within their route. */
-export const within = (route: string, name: string): string => `${route}\n${name}`;
-
-/** Text as both databases keep it unchanged: PostgreSQL refuses NUL, and neither keeps half a surrogate pair. */
-export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\u2400');

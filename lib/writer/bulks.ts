@@ -7,7 +7,7 @@ const LEASE = 15_000;
 const KEPT = 1000;
 
 /** Stores a bulk action's progress, which is also its sign of life. Without an id it is a new one. */
-export const saveBulk: Command<Omit<Bulk, 'id' | 'aliveUntil'> & { id?: number }, Bulk> = {
+export const saveBulk: Command<'saveBulk'> = {
   async apply({ ledger }, bulk) {
     const bulks = ledger.table<Bulk>(mappings.bulks);
     const id = bulk.id ?? ledger.nextId('bulks');

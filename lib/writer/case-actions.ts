@@ -1,8 +1,10 @@
 // What a person does about cases, and about work that its route will never take.
-import { problem, ProblemError } from '../model/problem';
-import type { Actor, Case, Operation } from '../model/work';
-import { loadFor, store, type Arrival, type Receipt, type Source } from './accept';
+import type { Arrival, Receipt } from '../model/arrivals';
+import { checkOpen } from '../model/cases';
+import type { Case, Operation } from '../model/work';
+import { loadFor, store } from './accept';
 import { changeCase } from './cases';
+import type { Source } from './create';
 import { finish, withdraw } from './key-queues';
 import type { Command, Transaction } from './transaction';
 
@@ -15,17 +17,6 @@ const IN_DOUBT = new Set([
   'reply-unreadable',
 ]);
 
-/** Refuses unless the case is open, and says who came first. */
-export function checkOpen(item: Case | undefined, id: number): asserts item is Case {
-  if (!item) throw new ProblemError(problem('data', 'case-not-found', { id }));
-  if (item.status === 'open') return;
-  const user = item.detail.trail.findLast((entry) => entry.user)?.user;
-  const because = user ? [problem('data', 'case-taken-by', { user })] : [];
-  throw new ProblemError(
-    problem('data', 'case-not-open', { id }, [problem('data', `case-is-${item.status}`), ...because]),
-  );
-}
-
 async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Operation]> {
   const item = await ledger.cases.find(id);
   checkOpen(item, id);
@@ -34,7 +25,7 @@ async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Ope
 }
 
 /** Stores arrivals in an operation's place. The first takes over its case and its place in line. */
-async function standIn(
+async function storeReplacements(
   transaction: Transaction,
   arrivals: Arrival[],
   reprocesses: NonNullable<Source['reprocesses']>,
@@ -51,14 +42,7 @@ async function standIn(
   return receipts;
 }
 
-export interface Reprocessing {
-  id: number;
-  arrivals: Arrival[];
-  action: 'reprocessed' | 'edited' | 'moved';
-  actor: Actor;
-}
-
-export const reprocess: Command<Reprocessing, { item: Case; receipts: Receipt[] }> = {
+export const reprocess: Command<'reprocess'> = {
   async apply(transaction, { id, arrivals, action, actor }) {
     const [item, operation] = await findOpen(transaction, id);
     item.reprocessedAs = transaction.ledger.peekId('operations');
@@ -68,11 +52,14 @@ export const reprocess: Command<Reprocessing, { item: Case; receipts: Receipt[] 
     const inDoubt = action !== 'edited' && IN_DOUBT.has(item.code);
     const handsOver = transaction.ledger.routes.get(operation.route).kind === 'dispatch';
     const idempotencyKey = inDoubt || handsOver ? operation.idempotencyKey : undefined;
-    return { item, receipts: await standIn(transaction, arrivals, { operation, caseId: id, idempotencyKey }) };
+    return {
+      item,
+      receipts: await storeReplacements(transaction, arrivals, { operation, caseId: id, idempotencyKey }),
+    };
   },
 };
 
-export const close: Command<{ id: number; actor: Actor }, Case> = {
+export const close: Command<'close'> = {
   async apply(transaction, { id, actor }) {
     const [item, operation] = await findOpen(transaction, id);
     await finish(transaction, operation, 'failed', 'closed', actor);
@@ -81,7 +68,7 @@ export const close: Command<{ id: number; actor: Actor }, Case> = {
 };
 
 /** Moves waiting operations to another route or, with no arrivals, closes them. Answers how many were still waiting. */
-export const clearBacklog: Command<{ work: { id: number; arrivals?: Arrival[] }[]; actor: Actor }, number> = {
+export const clearBacklog: Command<'clearBacklog'> = {
   async apply(transaction, { work, actor }) {
     const { ledger } = transaction;
     await ledger.loadOperations(work.map(({ id }) => id));
@@ -90,7 +77,7 @@ export const clearBacklog: Command<{ work: { id: number; arrivals?: Arrival[] }[
       const operation = ledger.operations.peek(id);
       if (operation?.status !== 'queued' && operation?.status !== 'retrying') continue;
       const { caseId, idempotencyKey } = operation;
-      if (arrivals) await standIn(transaction, arrivals, { operation, caseId, idempotencyKey });
+      if (arrivals) await storeReplacements(transaction, arrivals, { operation, caseId, idempotencyKey });
       else await withdraw(transaction, operation, 'failed', 'closed', actor);
       cleared += 1;
     }

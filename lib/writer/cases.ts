@@ -1,10 +1,8 @@
 import { createHash } from 'node:crypto';
 import { describe, type Problem } from '../model/problem';
-import type { Actor, Case, CaseDetail, CaseStatus, Operation, TrailEntry } from '../model/work';
+import type { Actor, Case, CaseCause, CaseStatus, Operation, TrailEntry } from '../model/work';
 import { setStatus } from './status';
 import type { Transaction } from './transaction';
-
-export type Trouble = Omit<CaseDetail, 'trail'>;
 
 /** The wording of a cause, less whatever varies between records: words that hold a digit or are an address, and the key. */
 function gist(cause: Problem, key: string | null): string {
@@ -13,7 +11,7 @@ function gist(cause: Problem, key: string | null): string {
   return words.filter((word) => !/[\d@]/.test(word)).join(' ');
 }
 
-function causeGroup({ route, key }: Operation, { problem, reply, nearMiss }: Trouble): string {
+function causeGroup({ route, key }: Operation, { problem, reply, nearMiss }: CaseCause): string {
   // Unmatched refunds and unmatched returns need different rules, so what the near miss found tells them apart.
   const found = nearMiss?.found.map(({ value }) => value.replace(/\S*\d\S*/g, ''));
   const traits = [route, gist(problem, key), reply?.status, nearMiss?.condition.field, found];
@@ -40,7 +38,7 @@ function pendingCase({ ledger }: Transaction, operation: Operation): Case | unde
 }
 
 /** Hands an operation to a person. If it was reprocessing a case, the new case takes that one's place. */
-export function openCase(transaction: Transaction, operation: Operation, trouble: Trouble): void {
+export function openCase(transaction: Transaction, operation: Operation, trouble: CaseCause): void {
   const { ledger } = transaction;
   const id = ledger.nextId('cases');
   const previous = pendingCase(transaction, operation);

@@ -1,9 +1,10 @@
 // Decides which attempts begin. The limits are kept in the store, so they hold across restarts and instances.
+import type { Claim, InstanceLoad } from '../model/batch';
 import type { RouteState } from '../model/routes';
 import type { Lane, Operation } from '../model/work';
+import { askForShare, shareIdleCount } from './instance-shares';
 import { withdraw } from './key-queues';
 import { expireOutage } from './outage';
-import { askForShare, shareIdleCount, type Taker } from './instance-shares';
 import { setStatus } from './status';
 import type { Transaction } from './transaction';
 
@@ -11,16 +12,6 @@ import type { Transaction } from './transaction';
 const RATE_SLACK = 20;
 /** Bounds one transaction, however high `concurrency` is and however many stale tickets wait. */
 const MOST_AT_ONCE = 1000;
-
-/** An attempt that has begun. */
-export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey' | 'rule' | 'manual' | 'awaited'> {
-  operation: number;
-  attempt: number;
-  /** Encoded. */
-  record: string;
-  /** The process has died with it more than once, so it must run alone. */
-  suspect: boolean;
-}
 
 function openLanes({ automation, outage, lanes }: RouteState): Lane[] {
   // A probe is best made with an operation that has not failed yet, since the fault may lie with those that have.
@@ -91,7 +82,7 @@ export async function claim(
   transaction: Transaction,
   routes: RouteState[],
   idleHere: Map<string, number>,
-  taker: Taker | undefined,
+  taker: InstanceLoad | undefined,
 ): Promise<{ claims: Claim[]; wakeAt: number }> {
   const { now } = transaction.ledger;
   for (const route of routes) {

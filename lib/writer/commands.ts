@@ -1,4 +1,4 @@
-// Every change that can be made to the store. Inputs and outputs must survive a structured clone.
+import type { CommandName } from '../model/commands';
 import { accept } from './accept';
 import { saveBulk } from './bulks';
 import { clearBacklog, close, reprocess } from './case-actions';
@@ -8,10 +8,9 @@ import { settle } from './settle';
 import { changeDraft } from './snapshots';
 import type { Command } from './transaction';
 
-/** Its answer says that every command before it has been committed. */
-const nothing: Command<undefined, void> = { apply: () => Promise.resolve() };
+const nothing: Command<'nothing'> = { apply: () => Promise.resolve() };
 
-export const commands = {
+export const commands: { [Name in CommandName]: Command<Name> } = {
   nothing,
   accept,
   settle,
@@ -28,7 +27,3 @@ export const commands = {
   setCursor,
   changeDraft,
 };
-
-export type CommandName = keyof typeof commands;
-export type InputOf<Name extends CommandName> = Parameters<(typeof commands)[Name]['apply']>[1];
-export type OutputOf<Name extends CommandName> = Awaited<ReturnType<(typeof commands)[Name]['apply']>>;

@@ -2,10 +2,10 @@
 import { isFinished, type Operation } from '../model/work';
 import { operationsBy } from '../store/history';
 import type { Ledger } from '../store/ledger';
-import type { Leftover } from '../store/tables';
-import { lineId } from './key-queues';
+import type { RetentionHold } from '../store/tables';
+import { keyQueueId } from './key-queues';
 
-export interface Family extends Leftover {
+export interface Family extends RetentionHold {
   members: Operation[];
 }
 
@@ -21,7 +21,7 @@ async function membersOf({ tx }: Ledger, bodies: number[]): Promise<Operation[]>
 }
 
 /** What Reprocess, or a move to another route, has made of each operation, and of that in turn. */
-async function standInsOf({ tx }: Ledger, operations: Operation[]): Promise<Map<number | null, Operation[]>> {
+async function replacementsOf({ tx }: Ledger, operations: Operation[]): Promise<Map<number | null, Operation[]>> {
   const found = new Map<number, Operation>();
   for (let generation = operations; generation.length > 0;) {
     const next = await operationsBy(tx, 'origin', idsOf(generation.filter(wasReprocessed)));
@@ -41,8 +41,8 @@ export async function judgeFamilies(ledger: Ledger, bodies: number[]): Promise<F
   const known = new Map<number | null, Operation>(members.map((operation) => [operation.id, operation]));
   const outside = new Set(members.flatMap(({ parent }) => (parent === null || known.has(parent) ? [] : parent)));
   for (const parent of await operationsBy(ledger.tx, 'id', [...outside])) known.set(parent.id, parent);
-  const standIns = await standInsOf(ledger, [...known.values()]);
-  await ledger.lines.load(members.filter(({ inLine }) => inLine).map(lineId));
+  const standIns = await replacementsOf(ledger, [...known.values()]);
+  await ledger.keyQueues.load(members.filter(({ inLine }) => inLine).map(keyQueueId));
 
   const families = Map.groupBy(members, ({ body }) => body);
   return bodies.map((id) => {
@@ -55,7 +55,7 @@ export async function judgeFamilies(ledger: Ledger, bodies: number[]): Promise<F
       for (const standIn of standIns.get(operation.id) ?? []) concerned.add(standIn);
     }
     const linked = family.find(({ inLine }) => inLine);
-    const head = linked ? (ledger.lines.peek(lineId(linked))?.head ?? null) : null;
+    const head = linked ? (ledger.keyQueues.peek(keyQueueId(linked))?.head ?? null) : null;
     return { id, members: family, endedAt: head === null ? endedAt : null, waitsFor: head };
   });
 }

@@ -1,28 +1,23 @@
 // Divides a route's concurrency among instances. The commit that ends an attempt also begins the next, so the instance
 // that first filled a route's slots would otherwise keep them all for as long as there is a backlog.
+import type { InstanceLoad } from '../model/batch';
 import type { RouteState } from '../model/routes';
 
 /** An instance that has not asked for this long is gone, paused or without the route. */
 const ASKING_LASTS = 2000;
 
-export interface Taker {
-  instance: string;
-  /** Its attempts under way, by route. */
-  open: Map<string, number>;
-}
-
 /** Notes that the instance asks for the route's waiting work, and answers how many more attempts are its to begin. */
-export function askForShare(route: RouteState, { instance, open }: Taker, now: number): number {
+export function askForShare(route: RouteState, { instance, busy }: InstanceLoad, now: number): number {
   const recent = Object.entries(route.askedAt ?? {}).filter(([, at]) => Math.abs(now - at) < ASKING_LASTS);
   const askedAt = Object.fromEntries(recent);
   // Renewed only now and then, so that most polls write nothing.
   if (now - (askedAt[instance] ?? 0) > ASKING_LASTS / 2) askedAt[instance] = now;
   route.askedAt = askedAt;
-  return Math.ceil(route.policy.concurrency / Object.keys(askedAt).length) - (open.get(route.id) ?? 0);
+  return Math.ceil(route.policy.concurrency / Object.keys(askedAt).length) - (busy.get(route.id) ?? 0);
 }
 
 /** Notes how many of the instance's attempts are idle, and returns the sum over all instances. */
-export function shareIdleCount(route: RouteState, { instance }: Taker, count: number, now: number): number {
+export function shareIdleCount(route: RouteState, { instance }: InstanceLoad, count: number, now: number): number {
   const recent = Object.entries(route.idle ?? {}).filter(([, { at }]) => Math.abs(now - at) < ASKING_LASTS);
   const idle = Object.fromEntries(recent);
   const own = idle[instance];

@@ -1,18 +1,19 @@
 // Order by key. A key's operations form a linked list, and only its head is in the queue, so the cost of a step does
 // not depend on how many wait, and a case holds up nothing but its own key.
+import { scopedId } from '../model/ids';
 import { isFinished, type Actor, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
-import { within, type Line } from '../store/tables';
+import type { KeyQueue } from '../store/tables';
 import { endCase } from './cases';
 import { enqueue, setStatus } from './status';
 import type { Transaction } from './transaction';
 
-export const lineId = ({ route, key }: { route: string; key?: string | null }): string | null =>
-  key === null || key === undefined ? null : within(route, key);
+export const keyQueueId = ({ route, key }: { route: string; key?: string | null }): string | null =>
+  key === null || key === undefined ? null : scopedId(route, key);
 
-export async function lineOf(ledger: Ledger, operation: Operation): Promise<Line | undefined> {
-  const id = lineId(operation);
-  return id === null ? undefined : ledger.lines.find(id);
+export async function keyQueueOf(ledger: Ledger, operation: Operation): Promise<KeyQueue | undefined> {
+  const id = keyQueueId(operation);
+  return id === null ? undefined : ledger.keyQueues.find(id);
 }
 
 /** Whether `newer` makes `older` pointless. A record from a run is a state, so it replaces an earlier such state. */
@@ -21,7 +22,7 @@ export function replaces(ledger: Ledger, newer: Operation, older: Operation): bo
 }
 
 /** Puts an operation last in its key's line or, where it stands in for another, right behind that one. */
-export async function joinLine(
+export async function joinKeyQueue(
   transaction: Transaction,
   operation: Operation,
   id: string,
@@ -29,7 +30,7 @@ export async function joinLine(
   standsInFor?: Operation,
 ): Promise<void> {
   const { ledger } = transaction;
-  const line = (await ledger.lines.find(id)) ?? ledger.lines.put({ id, head: null, tail: null, version });
+  const line = (await ledger.keyQueues.find(id)) ?? ledger.keyQueues.put({ id, head: null, tail: null, version });
   const before = standsInFor ?? (line.tail === null ? undefined : await ledger.findOperation(line.tail));
   operation.inLine = 1;
   if (!standsInFor) line.version = version;
@@ -48,7 +49,7 @@ export async function joinLine(
 }
 
 /** Drops finished operations from the front of the line, and queues the first one left. */
-async function advance(ledger: Ledger, line: Line, head: Operation): Promise<void> {
+async function advance(ledger: Ledger, line: KeyQueue, head: Operation): Promise<void> {
   let first: Operation | undefined = head;
   while (first && isFinished(first.status)) {
     const next: number | null = first.nextInLine;
@@ -59,7 +60,7 @@ async function advance(ledger: Ledger, line: Line, head: Operation): Promise<voi
   line.head = first?.id ?? null;
   if (!first) line.tail = null;
   else if (first.status === 'queued') enqueue(ledger, first);
-  if (line.head === null && line.version === null) ledger.lines.remove(line);
+  if (line.head === null && line.version === null) ledger.keyQueues.remove(line);
 }
 
 /** Ends an operation, with its case, and lets the next of its key go. */
@@ -73,7 +74,7 @@ export async function finish(
   const { ledger } = transaction;
   setStatus(ledger, operation, status, reason);
   if (operation.caseId !== null) endCase(transaction, operation, actor);
-  const line = operation.inLine ? await lineOf(ledger, operation) : undefined;
+  const line = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
   if (line?.head === operation.id) await advance(ledger, line, operation);
 }
 
@@ -85,7 +86,7 @@ export async function withdraw(
   reason: string,
   actor?: Actor,
 ): Promise<void> {
-  const line = await lineOf(transaction.ledger, operation);
+  const line = await keyQueueOf(transaction.ledger, operation);
   if (line?.tail === operation.id) line.version = null;
   await finish(transaction, operation, status, reason, actor);
 }

@@ -1,5 +1,6 @@
 // Retention. A sweep passes each operation once, in the order of arrival. A record that it must leave becomes a
 // leftover, and is looked at again only when what it waits for has ended and the period has passed once more.
+import type { PruneStep } from '../model/batch';
 import { countWaiting, isFinished, LANES, type Operation } from '../model/work';
 import { deleteRows } from '../store/bulk';
 import * as history from '../store/history';
@@ -8,13 +9,6 @@ import type { Sweep } from '../store/tables';
 import { judgeFamilies } from './families';
 
 const RUNS_PER_STEP = 20;
-
-export interface PruneStep {
-  /** How many milliseconds finished work is kept. */
-  retention: number;
-  /** How many operations to look at. */
-  limit: number;
-}
 
 /** A time in the future comes of a clock that was wrong, and must not stop the sweep until then. */
 const isRecent = ({ now }: Ledger, time: number, cutoff: number): boolean => time >= cutoff && time <= now;
@@ -105,7 +99,7 @@ export async function prune(ledger: Ledger, { retention, limit }: PruneStep): Pr
 }
 
 /** Must come last in every transaction: starts the period for the leftovers that waited for what has just ended. */
-export async function releaseLeftovers({ tx, totals, operations, now }: Ledger): Promise<void> {
+export async function releaseRetentionHolds({ tx, totals, operations, now }: Ledger): Promise<void> {
   const awaited = totals.sweep?.awaited ?? 0;
   if (awaited === 0) return;
   const ended = operations.all().filter(({ id, status }) => id <= awaited && isFinished(status));

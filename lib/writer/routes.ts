@@ -1,10 +1,8 @@
 import { problem, ProblemError } from '../model/problem';
-import { DURATION_BUCKETS, type RouteState } from '../model/routes';
+import { DURATION_BUCKETS, type RouteDescription, type RouteState } from '../model/routes';
 import { noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import type { Command } from './transaction';
-
-export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy'>;
 
 /** Notes the dispatches and routes that an instance has. Their counts, switch and cursor stay as they were. */
 export async function register(ledger: Ledger, descriptions: RouteDescription[]): Promise<void> {
@@ -35,6 +33,6 @@ export async function findRoute(ledger: Ledger, id: string): Promise<RouteState>
   return route;
 }
 
-export const setAutomation: Command<{ route: string; on: boolean }, RouteState> = {
+export const setAutomation: Command<'setAutomation'> = {
   apply: async ({ ledger }, { route, on }) => Object.assign(await findRoute(ledger, route), { automation: on }),
 };

@@ -1,11 +1,11 @@
 // The life of a run in the store.
+import { advanceCursor, earlierCursor, reachBack } from '../document/cursor';
 import { problem, ProblemError, type Problem } from '../model/problem';
-import type { Cursor, Run } from '../model/routes';
+import type { Run } from '../model/routes';
 import { noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { readingRunIds, waitingIds } from '../store/queries/work';
-import { advanceCursor, earlierCursor, reachBack, type CursorRules, type Span } from './cursor';
-import { loadFor, store, type Arrival } from './accept';
+import { loadFor, store } from './accept';
 import { withdraw } from './key-queues';
 import { findRoute } from './routes';
 import type { Command } from './transaction';
@@ -13,12 +13,6 @@ import type { Command } from './transaction';
 /** A reading whose instance has been silent for this long was cut off. */
 const LEASE = 10_000;
 const CANCELLED_AT_ONCE = 1000;
-
-export interface RunRequest extends Pick<Run, 'route' | 'trigger' | 'type' | 'startedBy' | 'user' | 'force' | 'keys'> {
-  /** The time in the schedule that this start stands for. Of several instances, only the first starts it. */
-  scheduledFor?: number;
-  cursorRules: CursorRules;
-}
 
 function stopReading(ledger: Ledger, run: Run, cause?: Problem): void {
   const route = ledger.routes.get(run.route);
@@ -35,7 +29,7 @@ async function findRun(ledger: Ledger, id: number): Promise<Run> {
 }
 
 /** Answers null where a scheduled start is passed over. */
-export const startRun: Command<RunRequest, Run | null> = {
+export const startRun: Command<'startRun'> = {
   async apply({ ledger }, { scheduledFor, cursorRules, ...request }) {
     const route = await findRoute(ledger, request.route);
     const busy = request.type !== 'keys' && route.reading !== null;
@@ -64,7 +58,7 @@ export const startRun: Command<RunRequest, Run | null> = {
 };
 
 /** Stores records of a run. Answers false, and stores nothing, while so much waits that live traffic needs the room. */
-export const storeRecords: Command<{ run: number; arrivals: Arrival[] }, boolean> = {
+export const storeRecords: Command<'storeRecords'> = {
   async apply(transaction, { run: id, arrivals }) {
     const { ledger } = transaction;
     // Records that straggle in after the last page are still stored: the cursor has passed them.
@@ -78,17 +72,8 @@ export const storeRecords: Command<{ run: number; arrivals: Arrival[] }, boolean
   },
 };
 
-export interface ReadingEnd {
-  run: number;
-  pages: number;
-  problem?: Problem;
-  span?: Span;
-  missingKeys?: string[];
-  cursorRules: CursorRules;
-}
-
 /** The cursor moves here and nowhere else: in one commit with the end of a reading that stored every page. */
-export const endReading: Command<ReadingEnd, Run> = {
+export const endReading: Command<'endReading'> = {
   async apply({ ledger }, { run: id, pages, problem: cause, span, missingKeys, cursorRules }) {
     const run = await findRun(ledger, id);
     if (run.status !== 'reading') return run;
@@ -114,7 +99,7 @@ async function takeBack(ledger: Ledger, run: Run, cause: Problem): Promise<void>
 }
 
 /** For a failure that comes after its page was completed. What the run has stored is still processed. */
-export const failRun: Command<{ run: number; problem: Problem }, void> = {
+export const failRun: Command<'failRun'> = {
   async apply({ ledger }, { run: id, problem: cause }) {
     const run = await findRun(ledger, id);
     if (run.status !== 'failed') await takeBack(ledger, run, cause);
@@ -122,7 +107,7 @@ export const failRun: Command<{ run: number; problem: Problem }, void> = {
 };
 
 /** Stops a run and withdraws some of its waiting operations. Answers whether more of them wait. */
-export const cancelRun: Command<number, boolean> = {
+export const cancelRun: Command<'cancelRun'> = {
   async apply(transaction, id) {
     const { ledger } = transaction;
     const run = await findRun(ledger, id);
@@ -142,7 +127,7 @@ export const cancelRun: Command<number, boolean> = {
   },
 };
 
-export const setCursor: Command<{ route: string; expected: Cursor | null; cursor: Cursor | null }, void> = {
+export const setCursor: Command<'setCursor'> = {
   async apply({ ledger }, { route: id, expected, cursor }) {
     const route = await findRoute(ledger, id);
     if (route.reading !== null) throw new ProblemError(problem('flow', 'run-under-way', { id: route.reading }));

@@ -1,27 +1,16 @@
 // What follows from the end of an attempt.
+import type { HeldAttempt } from '../model/batch';
+import type { Settlement } from '../model/commands';
 import { problem } from '../model/problem';
 import { DURATION_BUCKETS, type Policy } from '../model/routes';
-import type { Operation, Outcome, Result } from '../model/work';
-import { openCase, type Trouble } from './cases';
-import { finish, lineId, replaces, withdraw } from './key-queues';
+import type { CaseCause, Operation, Outcome, Result } from '../model/work';
+import { openCase } from './cases';
+import { finish, keyQueueId, replaces, withdraw } from './key-queues';
 import { noteAnswer, noteFailure } from './outage';
 import { enqueue, GUILTY_AT, setStatus } from './status';
 import type { Command, Transaction } from './transaction';
 
 const LONGEST_DELAY = 600_000;
-
-export interface Settlement {
-  operation: number;
-  attempt: number;
-  result: Result;
-  /** The encoded payload, for a caller who waits for it. */
-  output?: string;
-  /** Tells the operation from another that has its id in a store that was restored or exchanged meanwhile. */
-  idempotencyKey?: string;
-}
-
-/** An attempt that a process works on. */
-export type Held = Pick<Settlement, 'operation' | 'attempt'>;
 
 /** Doubles with each failure. Up to a quarter is added by chance, so that operations that failed together spread out. */
 export function retryDelay({ retryDelay: first }: Pick<Policy, 'retryDelay'>, failures: number): number {
@@ -55,7 +44,11 @@ function record({ ledger }: Transaction, operation: Operation, { outcome, ...det
 }
 
 /** Retries at `next`, or opens a case for it, unless the operation has stopped mattering while it ran. */
-async function goOn(transaction: Transaction, operation: Operation, next: number | Trouble): Promise<void> {
+async function retryOrOpenCase(
+  transaction: Transaction,
+  operation: Operation,
+  next: number | CaseCause,
+): Promise<void> {
   const { ledger } = transaction;
   const follower = operation.nextInLine === null ? undefined : await ledger.findOperation(operation.nextInLine);
   if (follower && replaces(ledger, follower, operation)) return finish(transaction, operation, 'skipped', 'superseded');
@@ -67,11 +60,11 @@ async function goOn(transaction: Transaction, operation: Operation, next: number
   enqueue(ledger, operation, next);
 }
 
-function troubleOf({ problem: cause = problem('flow', 'flow-chose-clarify'), reply, node }: Result): Trouble {
+function troubleOf({ problem: cause = problem('flow', 'flow-chose-clarify'), reply, node }: Result): CaseCause {
   return { problem: cause, ...(reply && { reply }), ...(node && { node }) };
 }
 
-function afterFailure(transaction: Transaction, operation: Operation, result: Result): number | Trouble {
+function afterFailure(transaction: Transaction, operation: Operation, result: Result): number | CaseCause {
   const { ledger } = transaction;
   const route = ledger.routes.get(operation.route);
   if (!noteFailure(transaction, route, operation, result)) operation.failures += 1;
@@ -89,11 +82,11 @@ async function end(transaction: Transaction, operation: Operation, { result, out
   const { outcome } = result;
   record(transaction, operation, result, output);
   operation.crashes = 0;
-  if (outcome === 'unknown') return goOn(transaction, operation, ledger.now);
-  if (outcome === 'retry') return goOn(transaction, operation, afterFailure(transaction, operation, result));
+  if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, ledger.now);
+  if (outcome === 'retry') return retryOrOpenCase(transaction, operation, afterFailure(transaction, operation, result));
   // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
   if (outcome === 'completed' || result.reply) noteAnswer(transaction, ledger.routes.get(operation.route));
-  if (outcome === 'clarify') return goOn(transaction, operation, troubleOf(result));
+  if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, troubleOf(result));
   return finish(transaction, operation, outcome, result.reason);
 }
 
@@ -153,13 +146,13 @@ function timeLeft({ ledger }: Transaction, operation: Operation, { attempt, resu
 }
 
 /** Ends an attempt, and returns its `timeLeft`. Sending the same settlement again changes nothing. */
-export const settle: Command<Settlement, number> = {
+export const settle: Command<'settle'> = {
   async prepare({ ledger }, settlements) {
     await ledger.loadOperations(settlements.map(({ operation }) => operation));
     const inLine = settlements
       .flatMap(({ operation }) => ledger.operations.peek(operation) ?? [])
       .filter((found) => found.inLine);
-    await ledger.lines.load(inLine.map(lineId));
+    await ledger.keyQueues.load(inLine.map(keyQueueId));
     await ledger.loadOperations(inLine.map(({ nextInLine }) => nextInLine));
   },
 
@@ -172,7 +165,7 @@ export const settle: Command<Settlement, number> = {
 };
 
 /** Repeats the attempts whose process has died. An operation that is there every time it dies becomes a case. */
-export async function recoverLost(transaction: Transaction, held: Held[]): Promise<void> {
+export async function recoverLost(transaction: Transaction, held: HeldAttempt[]): Promise<void> {
   const { ledger } = transaction;
   await ledger.loadOperations(held.map(({ operation }) => operation));
   // An instance that was frozen must not keep alive the attempt that has replaced its own.
@@ -185,6 +178,6 @@ export async function recoverLost(transaction: Transaction, held: Held[]): Promi
     record(transaction, operation, { outcome: 'unknown', problem: problem('system', 'process-died') });
     operation.crashes += 1;
     const guilty = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
-    await goOn(transaction, operation, operation.crashes >= GUILTY_AT ? guilty : ledger.now);
+    await retryOrOpenCase(transaction, operation, operation.crashes >= GUILTY_AT ? guilty : ledger.now);
   }
 }

@@ -1,20 +1,13 @@
 // Recording snapshots, and keeping each user's draft.
-import { essenceOf, type ConfiguredNode, type Draft, type Snapshot } from '../model/snapshots';
+import { draftId } from '../model/ids';
+import { essenceOf, type Activation, type ConfiguredNode, type Draft } from '../model/snapshots';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
 import { addSnapshot, loadDrafts, markInUse, newestSnapshot } from '../store/snapshots';
-import { storable } from '../store/tables';
 import type { Command } from './transaction';
 
 /** For this long after an instance last ran a snapshot, one that starts with the same configuration joins it. */
 const IN_USE = 300_000;
-
-/** A configuration that an instance has begun to run. */
-export interface Activation extends Omit<Snapshot, 'id'> {
-  digest: string;
-  /** Other instances may be ahead of this one, as in a rolling deploy. */
-  mayLag: boolean;
-}
 
 function dropEdits(ledger: Ledger, draft: Draft, isOver: (node: ConfiguredNode) => boolean): void {
   draft.edits = draft.edits.filter(({ node }) => !isOver(node));
@@ -43,17 +36,8 @@ export async function activate(
   return active;
 }
 
-export const draftId = (user: string | null): string => storable(user ?? '');
-
-interface DraftChange {
-  user: string | null;
-  /** The canvas ids of the nodes whose earlier edits go. Without it, all do. */
-  replaces?: string[];
-  nodes: ConfiguredNode[];
-}
-
 /** Edits are replaced node by node, so that a user's second editor does not undo the first one's. */
-export const changeDraft: Command<DraftChange, void> = {
+export const changeDraft: Command<'changeDraft'> = {
   async apply({ ledger, snapshot }, { user, replaces, nodes }) {
     const drafts = ledger.table(mappings.drafts);
     const draft = (await drafts.find(draftId(user))) ?? { id: draftId(user), edits: [] };

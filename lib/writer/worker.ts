@@ -1,18 +1,12 @@
 // The thread in which the database lives, so that neither a disk flush nor a long query holds up Node-RED.
 import { parentPort, workerData } from 'node:worker_threads';
 import { ProblemError, type Problem } from '../model/problem';
+import type { Reply, Setup, Task } from '../model/tasks';
 import type { Database } from '../store/database';
 import { driverFor } from '../store/drivers';
 import { queries, type Queries } from '../store/queries';
 import type { Sql } from '../store/tables';
-import { commitBatch, type Batch } from './batch';
-
-export interface Setup {
-  location: string;
-  role: 'writer' | 'reader';
-}
-export type Task = { batch: Batch } | { query: keyof Queries; input: unknown } | { checkpoint: true } | { close: true };
-export type Reply = { id: number; value: unknown } | { id: number; failure: Problem } | { notice: Problem };
+import { commitBatch } from './batch';
 
 /** Nothing is wrong with the connection then. Closing it would let go of the lock, or of a deleted file's content. */
 const KEEP_OPEN = new Set(['store-disk-full', 'store-locked', 'store-only-open']);
@@ -36,7 +30,10 @@ async function perform(task: Task): Promise<unknown> {
   try {
     database = await (opened ??= driver.open(location, role, notify));
     if ('batch' in task) return await commitBatch(database, task.batch);
-    return await (queries[task.query] as (sql: Sql, input: unknown) => Promise<unknown>)(database.sql, task.input);
+    return await (queries[task.query as keyof Queries] as (sql: Sql, input: unknown) => Promise<unknown>)(
+      database.sql,
+      task.input,
+    );
   } catch (error) {
     const unusable = driver.explain(error, location);
     // The next task opens the database afresh, so work resumes by itself once the cause is gone.

@@ -1,7 +1,7 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import type { Context } from '../../lib/api/call';
-import type { Announcement } from '../../lib/writer/transaction';
+import type { Announcement } from '../../lib/model/batch';
 import { PERMISSIONS } from '../../lib/model/permissions';
 import { ProblemError } from '../../lib/model/problem';
 import { onInput, registerType, type Config, type FlowNode, type Red } from '../runtime/node-red';

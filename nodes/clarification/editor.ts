@@ -1,3 +1,4 @@
+import { SETTINGS } from '../../lib/model/node-settings';
 import { element } from '../editor/controls';
 import { RED, type CanvasNode } from '../editor/red';
 import { textsOf } from '../editor/texts';
@@ -38,7 +39,7 @@ RED.nodes.registerType<ClarificationNode>('dispatch-clarification', {
   outputs: 2,
   defaults: {
     name: { value: '' },
-    routes: { value: [], type: '*[]' },
+    routes: { value: SETTINGS['dispatch-clarification'].routes, type: '*[]' },
   },
   paletteLabel: () => text('label.palette'),
   label() {

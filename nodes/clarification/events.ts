@@ -2,7 +2,7 @@
 import type { Context } from '../../lib/api/call';
 import { caseDetailView } from '../../lib/api/views/cases';
 import { errorView, timeText, wordingOf } from '../../lib/api/views/wording';
-import type { Announcement } from '../../lib/writer/transaction';
+import type { Announcement } from '../../lib/model/batch';
 import type { Message } from '../runtime/node-red';
 
 export async function eventOf(announcement: Announcement, context: Context): Promise<Message> {

@@ -1,25 +1,24 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
-import { readChoice, readNumber } from '../../lib/engine/settings';
+import { DispatchPlanner } from '../../lib/intake/dispatch-planner';
+import {
+  CHOICES,
+  DEFAULT_POLICY,
+  LEAST_TIMEOUT,
+  readChoice,
+  readDuration,
+  SETTINGS,
+} from '../../lib/model/node-settings';
 import { ProblemError } from '../../lib/model/problem';
-import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
+import { compileRules } from '../../lib/rules/rule-set';
 import { mountApi } from '../runtime/api';
-import { DEFAULT_POLICY, deployRoute, reportMistake } from '../runtime/deploy/deploy-route';
-import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
+import { deployRoute, reportMistake } from '../runtime/deploy/deploy-route';
 import { readAnswering, receive, type Answering } from '../runtime/ingress/receive';
+import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { faultStatus, showStatus, statusText } from '../runtime/status';
-import { executing } from './execute';
+import { handOver, WiredPorts } from './execute';
 import { forward, withVerdict } from './forward';
-
-const MODES = ['execute', 'forward', 'lookup'] as const;
-
-function readRules(config: Config): { rules: RuleSet; all: boolean } {
-  return {
-    rules: compileRules(config.rules ?? []),
-    all: readChoice('match', config.match, ['first', 'all']) === 'all',
-  };
-}
 
 const countStatus = ({ language }: Runtime, name: string, count: number): NodeStatus => ({
   fill: 'green',
@@ -30,7 +29,8 @@ const countStatus = ({ language }: Runtime, name: string, count: number): NodeSt
 function deployLookup(runtime: Runtime, node: FlowNode, config: Config): void {
   let count = 0;
   try {
-    const { rules, all } = readRules(config);
+    const rules = compileRules(config.rules ?? []);
+    const all = readChoice('match', config.match, CHOICES.match) === 'all';
     const refresh = showStatus(node, () => countStatus(runtime, 'looked-up', count));
     onInput(node, (msg) => {
       node.send(withVerdict(rules, all, msg, runtime.maxMessageBytes));
@@ -56,18 +56,19 @@ function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
     node,
     'dispatch',
     (maxMessageBytes) => {
-      readChoice('mode', config.mode, MODES);
-      const { rules, all } = readRules(config);
-      const execution = {
-        rules,
-        all,
-        noMatch: readChoice('noMatch', config.noMatch, ['review', 'skip']),
-        intake: forwards ? {} : config,
-        timeout: readNumber('timeout', config.timeout, DEFAULT_POLICY.timeout / 1000, 0.001) * 1000,
-      };
+      readChoice('mode', config.mode, CHOICES.mode);
+      const planner = new DispatchPlanner(node.id, config, maxMessageBytes, new WiredPorts(runtime, node));
+      const timeout = readDuration('timeout', config.timeout, SETTINGS.dispatch.timeout, LEAST_TIMEOUT);
+      const { rules, all } = planner;
       if (forwards) tryForward = (msg) => forward(node, rules, all, msg, maxMessageBytes);
       else answering = readAnswering(config, rules.outputs.length);
-      return executing(runtime, node, execution, maxMessageBytes);
+      return {
+        policy: { ...DEFAULT_POLICY, order: 'none', timeout, concurrency: 1000 },
+        planner,
+        startProblem: () => undefined,
+        fedByDispatch: () => false,
+        begin: (attempt) => handOver(runtime, node, planner, attempt),
+      };
     },
     forwards ? () => countStatus(runtime, 'forwarded', forwarded) : undefined,
   );

@@ -1,10 +1,11 @@
-import { intakeDefaults } from '../editor/intake';
+import { CHOICES } from '../../lib/model/node-settings';
+import { intakeValidators } from '../editor/intake';
 import { countPortsOnImport } from '../editor/port-count';
+import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED } from '../editor/red';
 import { nodeValidator, validChoice, validNumber } from '../editor/validators';
 import { offerSavedDraft } from './editor/draft-offer';
 import { executes, text, type DispatchNode } from './editor/node';
-import { MATCHES, MODES, NO_MATCHES } from './editor/options';
 import { openPanel, type Panel } from './editor/panel';
 import { portLabel, portsOf, routingOf } from './editor/ports';
 import { saveEdits } from './editor/saved-draft';
@@ -19,13 +20,14 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
   inputs: 1,
   outputs: countPortsOnImport<DispatchNode>('dispatch', (node) => portsOf(routingOf(node)).length),
   defaults: {
-    name: { value: '' },
+    ...propertiesOf<DispatchNode>('dispatch', {
+      noMatch: validChoice(CHOICES.noMatch, () => text('otherwise.label')),
+      match: validChoice(CHOICES.match, () => text('options.match')),
+      mode: validChoice(CHOICES.mode, () => text('options.mode')),
+      timeout: validNumber('notPositive', () => text('options.timeout')),
+      ...intakeValidators,
+    }),
     rules: { value: [], validate: nodeValidator(validateRules) },
-    noMatch: { value: 'review', validate: validChoice(NO_MATCHES, () => text('otherwise.label')) },
-    match: { value: 'first', validate: validChoice(MATCHES, () => text('options.match')) },
-    mode: { value: 'execute', validate: validChoice(MODES, () => text('options.mode')) },
-    timeout: { value: 130, validate: validNumber('notPositive', () => text('options.timeout')) },
-    ...intakeDefaults,
     testMessage: { value: '' },
     testHeaders: { value: '' },
     testProperties: { value: '' },
@@ -44,6 +46,7 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
     return portLabel(portsOf(routingOf(this))[port]);
   },
   oneditprepare() {
+    showDefaults('dispatch');
     panel = openPanel(this);
   },
   oneditresize: ({ height }) => panel?.resize(height),

@@ -8,8 +8,8 @@ import { bodyOf, headersOf } from '../runtime/ingress/message';
 import { onPort, type FlowNode, type Message } from '../runtime/node-red';
 
 function subjectOf(msg: Message, limit: number): Subject {
-  const { payload, contentType, flaw } = bodyOf(msg, limit);
-  if (flaw) throw new ProblemError(flaw);
+  const { payload, contentType, readProblem } = bodyOf(msg, limit);
+  if (readProblem) throw new ProblemError(readProblem);
   return { document: readDocument(payload, contentType), headers: headersOf(msg), msg };
 }
 

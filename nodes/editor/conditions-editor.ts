@@ -1,11 +1,11 @@
 // The conditions of a dispatch's rule or a reply rule. Those joined by AND share a box.
 import { OPERATORS, type Condition, type Operator, type Rule } from '../../lib/model/rules';
+import './conditions.css';
 import { button, element, fillSelect, iconButton, jsonInput, textInput, textOf } from './controls';
 import { withPickList } from './field-input';
 import type { FieldChoice } from './samples';
-import { isObject, parseJson } from './validators';
 import { textsOf } from './texts';
-import './conditions.css';
+import { isObject, parseJson } from './validators';
 
 const text = textsOf('dispatch');
 

@@ -1,7 +1,8 @@
 // Small pieces of a form. Whatever they are given is set as text, never as markup.
+import { isBlank } from '../../lib/model/node-settings';
 import './controls.css';
 import { RED } from './red';
-import { isBlank, parseJson } from './validators';
+import { parseJson } from './validators';
 
 export const element = (tag: string, classes = '', text = ''): JQuery =>
   $(document.createElement(tag)).addClass(classes).text(text);

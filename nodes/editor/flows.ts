@@ -1,5 +1,5 @@
 // The canvas as flows, with only what the server needs to tell the draft's configuration.
-import { isConfigured, SETTINGS } from '../../lib/model/snapshots';
+import { isConfigured, SETTINGS } from '../../lib/model/node-settings';
 import { RED } from './red';
 
 export interface FlowEntry {

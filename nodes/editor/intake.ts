@@ -1,7 +1,8 @@
 // The properties that a dispatch and a route share: how they take messages in and answer the caller.
+import { CHOICES, SETTINGS } from '../../lib/model/node-settings';
 import { element, explainMistakes, fillSelect, icon, jsonInput, textOf } from './controls';
 import { fieldProperty } from './field-input';
-import type { Property } from './red';
+import type { Validator } from './red';
 import { payloadText, type FieldChoice } from './samples';
 import { formText } from './texts';
 import {
@@ -9,10 +10,10 @@ import {
   isGiven,
   isObject,
   parseJson,
+  validator,
   validChoice,
   validField,
   validNumber,
-  validator,
 } from './validators';
 
 export interface IntakeProperties {
@@ -24,21 +25,18 @@ export interface IntakeProperties {
   receipt?: boolean | string;
 }
 
-const REPLIES = ['stored', 'result'];
-
 function schemaMistake(schema: unknown): string | undefined {
   if (!isGiven(schema)) return undefined;
   const value = typeof schema === 'string' ? parseJson(schema) : schema;
   return isObject(value) || typeof value === 'boolean' ? undefined : formText('notSchema');
 }
 
-export const intakeDefaults: Record<keyof IntakeProperties, Property<unknown>> = {
-  deliveryId: { value: '', validate: validField },
-  schema: { value: '', validate: validator(schemaMistake) },
-  each: { value: '', validate: validField },
-  reply: { value: 'stored', validate: validChoice(REPLIES, () => formText('reply')) },
-  replyTimeout: { value: 20, validate: validNumber('notZeroOrMore', () => formText('replyTimeout')) },
-  receipt: { value: false },
+export const intakeValidators: Record<string, Validator<unknown>> = {
+  deliveryId: validField,
+  schema: validator(schemaMistake),
+  each: validField,
+  reply: validChoice(CHOICES.reply, () => formText('reply')),
+  replyTimeout: validNumber('notZeroOrMore', () => formText('replyTimeout')),
 };
 
 /** A receipt that the environment decides on needs its port too. */
@@ -66,9 +64,17 @@ export function showIntake(place: JQuery, node: IntakeProperties, choices: () =>
   const schema = input('dispatch-schema');
   const reply = element('select').attr('id', 'node-input-reply');
   const receipt = element('input').attr({ id: 'dispatch-receipt', type: 'checkbox' });
-  fillSelect(reply, REPLIES, (choice) => formText(choice === 'stored' ? 'replyStored' : 'replyResult'), node.reply);
+  fillSelect(
+    reply,
+    CHOICES.reply,
+    (choice) => formText(choice === 'stored' ? 'replyStored' : 'replyResult'),
+    node.reply,
+  );
   receipt.prop('checked', wantsReceipt(node));
-  const wait = input('node-input-replyTimeout', String(node.replyTimeout ?? '')).attr('placeholder', 20);
+  const wait = input('node-input-replyTimeout', String(node.replyTimeout ?? '')).attr(
+    'placeholder',
+    SETTINGS.dispatch.replyTimeout,
+  );
   const waitRow = row('replyTimeout', 'hourglass-half', wait, formText('replyTimeoutHint'));
   place.append(
     row('deliveryId', 'id-badge', input('node-input-deliveryId', node.deliveryId), formText('deliveryIdHint')),

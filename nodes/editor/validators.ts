@@ -1,11 +1,9 @@
 // A missing or blank property takes its default, and one from the environment is known only at deploy. Both are valid.
 import { checkField } from '../../lib/document/field-syntax';
+import { isBlank, parseDecimal } from '../../lib/model/node-settings';
 import { describe } from '../../lib/model/problem';
 import type { Validator } from './red';
 import { formText, language } from './texts';
-
-export const isBlank = (value: unknown): boolean =>
-  value === undefined || value === null || (typeof value === 'string' && !value.trim());
 
 export const isFromEnvironment = (value: unknown): boolean =>
   typeof value === 'string' && /^\$(\{\S+\}|\(\S+\))$/.test(value);
@@ -38,12 +36,9 @@ const RANGES = {
   notZeroOrMore: (number: number): boolean => number >= 0,
 };
 
-/** A decimal comma is fine, except before three digits, where it could also group thousands. */
-const numberIn = (value: unknown): number => Number(String(value).replace(/,(?!\d{3}\s*$)/, '.'));
-
 export const validNumber = (complaint: keyof typeof RANGES, label: () => string): Validator<unknown> =>
   validator((value) => {
-    const number = numberIn(value);
+    const number = parseDecimal(String(value));
     return Number.isFinite(number) && RANGES[complaint](number) ? undefined : formText(complaint, { label: label() });
   });
 

@@ -1,12 +1,11 @@
-import { REPLY_OUTCOMES } from '../../lib/model/rules';
+import { CHOICES, isOneOf } from '../../lib/model/node-settings';
 import { fillSelect, textOf } from '../editor/controls';
+import { propertiesOf } from '../editor/properties';
 import { RED } from '../editor/red';
 import { nodeValidator, validChoice } from '../editor/validators';
 import { text, type ResultNode } from './editor/node';
-import { validateReplyRules } from './editor/validation';
 import { replyRulesEditor, type ReplyRulesEditor } from './editor/reply-rules';
-
-const OUTCOMES = ['auto', ...REPLY_OUTCOMES];
+import { validateReplyRules } from './editor/validation';
 
 let rulesEditor: ReplyRulesEditor | undefined;
 
@@ -18,25 +17,32 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
   inputs: 1,
   outputs: 0,
   defaults: {
-    name: { value: '' },
-    outcome: { value: 'auto', validate: validChoice(OUTCOMES, () => text('outcome.label')) },
-    reason: { value: '' },
-    replyRules: { value: [], validate: nodeValidator(validateReplyRules) },
+    ...propertiesOf<ResultNode>('dispatch-result', {
+      outcome: validChoice(CHOICES.outcome, () => text('outcome.label')),
+      replyRules: nodeValidator(validateReplyRules),
+    }),
   },
   paletteLabel: () => text('label.palette'),
   label() {
     const { name, outcome = 'auto' } = this;
-    return name || text(outcome !== 'auto' && OUTCOMES.includes(outcome) ? `outcome.${outcome}` : 'label.palette');
+    return (
+      name || text(outcome !== 'auto' && isOneOf(CHOICES.outcome, outcome) ? `outcome.${outcome}` : 'label.palette')
+    );
   },
   labelStyle() {
     return this.name ? 'node_label_italic' : '';
   },
   inputLabels: () => text('label.input'),
   oneditprepare() {
-    const select = fillSelect($('#node-input-outcome'), OUTCOMES, (choice) => text(`outcome.${choice}`), this.outcome);
+    const select = fillSelect(
+      $('#node-input-outcome'),
+      CHOICES.outcome,
+      (choice) => text(`outcome.${choice}`),
+      this.outcome,
+    );
     select.on('change', () => {
       const outcome = textOf(select);
-      $('#dispatch-outcome-hint').text(OUTCOMES.includes(outcome) ? text(`hint.${outcome}`) : '');
+      $('#dispatch-outcome-hint').text(isOneOf(CHOICES.outcome, outcome) ? text(`hint.${outcome}`) : '');
     });
     rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'));
   },

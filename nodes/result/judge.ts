@@ -1,8 +1,8 @@
 // What a message that reaches a result node means for its attempts.
+import { storable } from '../../lib/model/ids';
 import { excerpt, problem, type Problem } from '../../lib/model/problem';
 import type { ReplyRule } from '../../lib/model/rules';
 import type { NodeName, Outcome, Result } from '../../lib/model/work';
-import { storable } from '../../lib/store/tables';
 import type { Message } from '../runtime/node-red';
 import { failureShownBy, nameOf } from '../runtime/tracking/failures';
 import type { MessageState } from '../runtime/tracking/message-state';

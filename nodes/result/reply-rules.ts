@@ -2,8 +2,8 @@
 import { readDocument, type Document } from '../../lib/document/document';
 import { hitsOf, type Field, type Subject } from '../../lib/document/field';
 import { parseField } from '../../lib/document/field-syntax';
-import { isBlank, optionalField } from '../../lib/intake/intake';
-import { readChoice } from '../../lib/engine/settings';
+import { optionalField } from '../../lib/intake/intake';
+import { isBlank, readChoice } from '../../lib/model/node-settings';
 import { problem, ProblemError, type Problem } from '../../lib/model/problem';
 import { REPLY_OUTCOMES, type ReplyRule } from '../../lib/model/rules';
 import { compileRules, type RuleSet } from '../../lib/rules/rule-set';

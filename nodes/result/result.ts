@@ -1,8 +1,7 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
-import { readChoice } from '../../lib/engine/settings';
+import { CHOICES, readChoice } from '../../lib/model/node-settings';
 import { describe, problem, type Problem } from '../../lib/model/problem';
-import { REPLY_OUTCOMES } from '../../lib/model/rules';
 import type { Outcome } from '../../lib/model/work';
 import { reportMistake } from '../runtime/deploy/deploy-route';
 import { onInput, registerType, type Red } from '../runtime/node-red';
@@ -29,7 +28,7 @@ export = function (RED: Red): void {
     let mistake: Problem | undefined;
     try {
       settings = {
-        outcome: readChoice('outcome', config.outcome, ['auto', ...REPLY_OUTCOMES]),
+        outcome: readChoice('outcome', config.outcome, CHOICES.outcome),
         reason: config.reason,
         replyRules: new ReplyRules(config.replyRules),
       };

@@ -1,7 +1,8 @@
+import { CHOICES } from '../../lib/model/node-settings';
 import { element, fillSelect, notice } from '../editor/controls';
 import { fieldProperty } from '../editor/field-input';
 import {
-  intakeDefaults,
+  intakeValidators,
   showIntake,
   usesIntake,
   wantsReceipt,
@@ -10,6 +11,7 @@ import {
 } from '../editor/intake';
 import { refreshMarkersWithWiring } from '../editor/markers';
 import { countPortsOnImport } from '../editor/port-count';
+import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED, type CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
 import { formText, textsOf } from '../editor/texts';
@@ -20,7 +22,6 @@ interface RouteNode extends CanvasNode, IntakeProperties {
   order?: string;
 }
 
-const ORDERS = ['key', 'latest', 'none'];
 const text = textsOf('dispatch-route');
 const labelFor = (property: string) => (): string => text(`${property}.label`);
 const portCount = (route: RouteNode): number => (wantsReceipt(route) ? 2 : 1);
@@ -45,16 +46,17 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
   inputs: 1,
   outputs: countPortsOnImport('dispatch-route', portCount),
   defaults: {
-    name: { value: '' },
-    key: { value: '', validate: validField },
-    order: { value: 'key', validate: validChoice(ORDERS, labelFor('order')) },
-    attempts: { value: 8, validate: validNumber('notCount', labelFor('attempts')) },
-    retryDelay: { value: 2, validate: validNumber('notZeroOrMore', labelFor('retryDelay')) },
-    timeout: { value: 130, validate: validNumber('notPositive', labelFor('timeout')) },
-    concurrency: { value: 10, validate: validNumber('notCount', labelFor('concurrency')) },
-    rate: { value: '', validate: validNumber('notZeroOrMore', labelFor('rate')) },
-    outageLimit: { value: 21600, validate: validNumber('notZeroOrMore', labelFor('outageLimit')) },
-    ...intakeDefaults,
+    ...propertiesOf<RouteNode>('dispatch-route', {
+      key: validField,
+      order: validChoice(CHOICES.order, labelFor('order')),
+      attempts: validNumber('notCount', labelFor('attempts')),
+      retryDelay: validNumber('notZeroOrMore', labelFor('retryDelay')),
+      timeout: validNumber('notPositive', labelFor('timeout')),
+      concurrency: validNumber('notCount', labelFor('concurrency')),
+      rate: validNumber('notZeroOrMore', labelFor('rate')),
+      outageLimit: validNumber('notZeroOrMore', labelFor('outageLimit')),
+      ...intakeValidators,
+    }),
     outputs: { value: 1, validate: nodeValidator((route) => (hasEnd(route) ? [] : [text('noEnd')])) },
   },
   paletteLabel: () => text('label.palette'),
@@ -69,6 +71,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
   },
   outputLabels: (port) => (port === 0 ? text('label.attempt') : formText('receiptPort')),
   oneditprepare() {
+    showDefaults('dispatch-route');
     const { words, feeders } = triggerOf(this);
     const fields = lastRecordFields(this.id);
     if (!hasEnd(this)) $('#dispatch-wiring').append(notice('warning', text('noEnd')));
@@ -77,7 +80,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
       element('span', 'dispatch-muted', feeders.length ? ` · ${feeders.map(labelOf).join(', ')}` : ''),
     );
     fieldProperty('key', '$.orderNumber', fields);
-    fillSelect($('#node-input-order'), ORDERS, (order) => text(`order.${order}`), this.order);
+    fillSelect($('#node-input-order'), CHOICES.order, (order) => text(`order.${order}`), this.order);
     intake = showIntake($('#dispatch-intake').prop('open', usesIntake(this)), this, fields);
   },
   oneditsave() {

@@ -3,16 +3,16 @@ import { existsSync } from 'node:fs';
 import type { Placed, Resolved } from '../../lib/api/call';
 import { ApiState } from '../../lib/api/state';
 import { Engine } from '../../lib/engine/engine';
-import { Runs } from '../../lib/runs/runs';
 import { MAX_MESSAGE_BYTES, readSettings, type Settings } from '../../lib/engine/settings';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../lib/model/problem';
 import type { Configuration } from '../../lib/model/snapshots';
-import { configurationOf } from './wiring/configuration';
+import { Runs } from '../../lib/runs/runs';
 import { Deployer } from './deploy/deployer';
 import { withEnvironment } from './deploy/environment';
 import { holdFlows } from './deploy/hold-flows';
 import type { FlowsEvent, Red } from './node-red';
 import { Tracker } from './tracking/tracker';
+import { configurationOf } from './wiring/configuration';
 import { Wiring } from './wiring/wiring';
 
 /** How long a stop or deploy waits for attempts under way. Docker allows a stop ten seconds. */
@@ -141,7 +141,7 @@ export class Runtime {
     if (!this.opened) return;
     this.opened.engine.resume();
     for (const route of this.opened.engine.routes.values()) {
-      const obstacle = route.obstacle();
+      const obstacle = route.startProblem();
       if (obstacle?.code === 'no-end') this.RED.nodes.getNode(route.id)?.warn(describe(obstacle));
     }
   }

@@ -1,11 +1,13 @@
+import { CHOICES, isBlank } from '../../lib/model/node-settings';
 import { excerpt } from '../../lib/model/problem';
 import { fillSelect, notice, textOf } from '../editor/controls';
 import { fieldProperty } from '../editor/field-input';
 import { refreshMarkersWithWiring } from '../editor/markers';
+import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED, type CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
 import { textsOf } from '../editor/texts';
-import { isBlank, nodeValidator, validChoice, validField, validNumber, validator } from '../editor/validators';
+import { nodeValidator, validator, validChoice, validField, validNumber } from '../editor/validators';
 import { feedersOf, isInUnusedSubflow, isRoute, labelOf, reach, stores, wiresFrom } from '../editor/wiring';
 import { scheduleInWords, scheduleMistake, showSchedule, timezoneMistake } from './editor/schedule';
 
@@ -16,7 +18,6 @@ interface TriggerNode extends CanvasNode {
   changeFilter?: string;
 }
 
-const RUN_TYPES = ['full', 'incremental'];
 const text = textsOf('dispatch-trigger');
 const routesOf = (trigger: TriggerNode): CanvasNode[] => reach(wiresFrom(trigger), stores).filter(isRoute);
 
@@ -33,7 +34,7 @@ const runTypeMistakes = ({ runType, changeFilter }: TriggerNode): string[] =>
 
 /** Incremental runs, and their overlap, are offered only while there is a change filter. */
 function showRunType(runType: string | undefined): void {
-  const select = fillSelect($('#node-input-runType'), RUN_TYPES, (type) => text(`runType.${type}`), runType);
+  const select = fillSelect($('#node-input-runType'), CHOICES.runType, (type) => text(`runType.${type}`), runType);
   const filter = $('#node-input-changeFilter');
   let chosen = textOf(select);
   select.on('input', () => void (chosen = textOf(select)));
@@ -52,13 +53,14 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
   inputs: 1,
   outputs: 1,
   defaults: {
-    name: { value: '' },
-    schedule: { value: '', validate: validator(scheduleMistake) },
-    timezone: { value: '', validate: validator(timezoneMistake) },
-    runType: { value: 'full', validate: validChoice(RUN_TYPES, () => text('runType.label')) },
-    changeFilter: { value: '', validate: validField },
-    overlap: { value: 60, validate: validNumber('notZeroOrMore', () => text('overlap.label')) },
-    timeout: { value: 130, validate: validNumber('notPositive', () => text('timeout.label')) },
+    ...propertiesOf<TriggerNode>('dispatch-trigger', {
+      schedule: validator(scheduleMistake),
+      timezone: validator(timezoneMistake),
+      runType: validChoice(CHOICES.runType, () => text('runType.label')),
+      changeFilter: validField,
+      overlap: validNumber('notZeroOrMore', () => text('overlap.label')),
+      timeout: validNumber('notPositive', () => text('timeout.label')),
+    }),
     // Never saved. It carries the checks that belong to no single input.
     wiring: {
       value: undefined,
@@ -75,6 +77,7 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
   inputLabels: () => text('label.input'),
   outputLabels: () => text('label.output'),
   oneditprepare() {
+    showDefaults('dispatch-trigger');
     $('#dispatch-wiring').append(wiringMistakes(this).map((mistake) => notice('warning', mistake)));
     showSchedule(this.timezone);
     fieldProperty('changeFilter', '$.updatedAt', lastRecordFields(routesOf(this)[0]?.id));

@@ -1,19 +1,21 @@
 import '../runtime/node-version';
 import { Cron } from 'croner';
 import type { NodeStatus } from 'node-red';
-import { isBlank, optionalField } from '../../lib/intake/intake';
-import type { LiveTrigger } from '../../lib/runs/live-trigger';
-import type { Page } from '../../lib/runs/page-request';
-import type { StartRequest } from '../../lib/runs/runs';
-import { readChoice, readNumber } from '../../lib/engine/settings';
+import { optionalField } from '../../lib/intake/intake';
+import { CHOICES, isBlank, LEAST_TIMEOUT, readChoice, readDuration, SETTINGS } from '../../lib/model/node-settings';
 import { describe, messageOf, problem, ProblemError } from '../../lib/model/problem';
 import type { Run } from '../../lib/model/routes';
+import type { LiveTrigger } from '../../lib/runs/live-trigger';
+import type { PageRequest } from '../../lib/runs/page-request';
+import type { StartRequest } from '../../lib/runs/runs';
+import { reportMistake } from '../runtime/deploy/deploy-route';
 import { promiseAnswer, refusal, responseOf } from '../runtime/ingress/answer';
-import { DEFAULT_POLICY, reportMistake } from '../runtime/deploy/deploy-route';
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { faultStatus, showStatus, statusText } from '../runtime/status';
 import { PageTrace } from '../runtime/tracking/page-trace';
+
+const DEFAULTS = SETTINGS['dispatch-trigger'];
 
 function readSchedule({ schedule, timezone: zone }: Config): { timezone: string; cron: Cron | undefined } {
   try {
@@ -34,11 +36,11 @@ function readTrigger(
   config: Config,
 ): { trigger: LiveTrigger; cron: Cron | undefined } {
   const { timezone, cron } = readSchedule(config);
-  const runType = readChoice('runType', config.runType, ['full', 'incremental']);
+  const runType = readChoice('runType', config.runType, CHOICES.runType);
   const changeFilter = optionalField(config.changeFilter);
   if (runType === 'incremental' && !changeFilter) throw new ProblemError(problem('flow', 'needs-change-filter'));
 
-  function ask(page: Page): void {
+  function ask(page: PageRequest): void {
     const { id, type, since, keys = null } = page.run;
     const run = { id, type, since, keys, page: page.token };
     runtime.tracker.start(node, 0, new PageTrace(page), { run }, {});
@@ -51,8 +53,8 @@ function readTrigger(
     timezone,
     runType,
     changeFilter,
-    overlap: readNumber('overlap', config.overlap, 60) * 1000,
-    timeout: readNumber('timeout', config.timeout, DEFAULT_POLICY.timeout / 1000, 0.001) * 1000,
+    overlap: readDuration('overlap', config.overlap, DEFAULTS.overlap),
+    timeout: readDuration('timeout', config.timeout, DEFAULTS.timeout, LEAST_TIMEOUT),
     routes: () => runtime.wiring.routesFrom(node.id, 0),
     nextRunAt: () => cron?.nextRun() ?? null,
     ask,

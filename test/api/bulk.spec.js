@@ -102,7 +102,7 @@ onDatabase('SQLite', 'A bulk reprocess whose operations cannot start', (store) =
 
   it('halts if the route reaches no result', async () => {
     const { engine, ask, route, ended } = await withCases(store, 3);
-    route.obstacle = () => ({ code: 'no-end', class: 'flow' });
+    route.startProblem = () => ({ code: 'no-end', class: 'flow' });
     engine.resume();
     const bulk = await ended(await ask('cases/reprocess', { filter: {} }));
     assert.equal(progress(bulk), 'halted: 1 and 0 of 3');

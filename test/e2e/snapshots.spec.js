@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { SETTINGS } = require('../../dist/lib/model/snapshots');
+const { SETTINGS } = require('../../dist/lib/model/node-settings');
 const { editorSuite, equals, eventually, onTab, tab } = require('../support/editor');
 const { button, dialog, openSidebar, row } = require('./views/visitor');
 

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
 const { compare } = require('../../dist/lib/snapshots/compare');
-const { SETTINGS } = require('../../dist/lib/model/snapshots');
+const { SETTINGS } = require('../../dist/lib/model/node-settings');
 const { catalogues } = require('../../dist/lib/locales/catalogues');
 const { configurationOf } = require('../../dist/nodes/runtime/wiring/configuration');
 const { dispatch, fn, node, result, route, rule, tab } = require('../support/flows');

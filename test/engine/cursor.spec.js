@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { advanceCursor, reachBack, setBack } = require('../../dist/lib/writer/cursor');
+const { advanceCursor, reachBack, setBack } = require('../../dist/lib/document/cursor');
 
 const rules = { field: 'at', overlap: 60_000, timezone: 'UTC' };
 const NOON = Date.parse('2026-06-01T12:00:00Z');

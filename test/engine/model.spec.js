@@ -93,7 +93,7 @@ class Model {
 
   /** As when the confirmation of a commit is lost, and the settlement is sent once more. */
   async settleAgain({ pick: index }) {
-    if (this.settlements.length > 0) await this.works.batch({ calls: [this.choose(this.settlements, index)] });
+    if (this.settlements.length > 0) await this.works.batch({ commands: [this.choose(this.settlements, index)] });
   }
 
   async crash() {

@@ -90,7 +90,7 @@ onEachDatabase('Retention', (store) => {
     await works.addRoute({ id: 'second' });
     await works.addRoute({ id: 'next' });
     const handOver = async (parent) => {
-      const arrivals = [{ route: 'next', status: 'queued', record: '{"payload":1}', step: '0 key' }];
+      const arrivals = [{ route: 'next', status: 'queued', record: '{"payload":1}', placeInAttempt: '0 key' }];
       return (await works.commit('accept', { arrivals, parent }))[0].status;
     };
     await first.send(1);

@@ -11,11 +11,13 @@ describe('A late result while the store is away', () => {
       policy: { timeout: 60_000 },
       begin: (attempt) => [BUSY, COMPLETED].forEach((result) => attempt.end(result)),
     };
-    const attempts = new Attempts(new Map([['route', route]]), async ({ result }) => {
-      if (result === BUSY) await back.promise;
-      stored.push(result.outcome);
-      return 0;
-    });
+    const commits = {
+      async submitPatiently(_name, { result }) {
+        if (result.outcome === BUSY.outcome) await back.promise;
+        stored.push(result.outcome);
+      },
+    };
+    const attempts = new Attempts(new Map([['route', route]]), commits);
     attempts.hold([{ route: 'route', operation: 1, attempt: 1, record: '{}' }]);
     await nextTurn();
     back.resolve();

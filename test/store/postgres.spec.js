@@ -88,7 +88,7 @@ onDatabase('PostgreSQL', 'The driver', (store) => {
     const all = [...works.held.values()];
     async function heartbeat(after, held) {
       works.pass(after);
-      await works.batch({ serving: [], pulse: { held, readings: [], restarted: false } });
+      await works.batch({ serving: [], heartbeat: { held, readings: [], restarted: false } });
       const { running, retrying } = (await route.state()).counts;
       return [running, retrying];
     }
@@ -98,7 +98,7 @@ onDatabase('PostgreSQL', 'The driver', (store) => {
     // After a gap, others first get time to report.
     assert.deepEqual(await heartbeat(60_000, []), [1090, 10]);
     assert.deepEqual(await heartbeat(2000, all.slice(-1)), [1, 1099]);
-    await works.batch({ serving: [], calls: [works.ending(all.at(-1).operation, COMPLETED)] });
+    await works.batch({ serving: [], commands: [works.ending(all.at(-1).operation, COMPLETED)] });
     assert.deepEqual(await store.query(`select from job where state = 'active'`), []);
   });
 

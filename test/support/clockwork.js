@@ -28,7 +28,7 @@ async function openClockwork(store) {
 
     async batch(more) {
       const serving = [...works.routes.keys()];
-      const batch = { calls: [], serving, visit: serving, maxWaiting: 1e6, snapshot: null, ...more };
+      const batch = { commands: [], serving, poll: serving, idle: new Map(), maxWaiting: 1e6, snapshot: null, ...more };
       const committed = await commitBatch(database, batch);
       for (const claim of committed.claims) {
         assert.ok(!works.held.has(claim.operation), `operation ${claim.operation} runs twice at once`);
@@ -39,7 +39,7 @@ async function openClockwork(store) {
       return committed;
     },
     async commit(name, input) {
-      const [answer] = (await works.batch({ calls: [{ name, input }] })).answers;
+      const [answer] = (await works.batch({ commands: [{ name, input }] })).results;
       if (answer.refusal) throw new ProblemError(answer.refusal);
       return answer.value;
     },
@@ -52,17 +52,17 @@ async function openClockwork(store) {
       works.held.delete(operation);
       return { name: 'settle', input: { operation, attempt, result } };
     },
-    end: (operation, result) => works.batch({ calls: [works.ending(operation, result)] }),
+    end: (operation, result) => works.batch({ commands: [works.ending(operation, result)] }),
     /** Loses every attempt under way. On PostgreSQL it takes the takeover time to find that out. */
     async crash() {
-      const pulse = { held: [], readings: [], restarted: true };
+      const heartbeat = { held: [], readings: [], restarted: true };
       if (shared) {
         const held = [...works.held.values()];
-        await works.batch({ pulse: { ...pulse, held }, serving: [] });
+        await works.batch({ heartbeat: { ...heartbeat, held }, serving: [] });
         works.pass(readAddress(store.location).takeover + 1);
       }
       works.held.clear();
-      return works.batch({ pulse });
+      return works.batch({ heartbeat });
     },
 
     add(route) {

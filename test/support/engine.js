@@ -1,9 +1,8 @@
 // The real engine on a real database, with the test in the place of the flows.
 const { Engine } = require('../../dist/lib/engine/engine');
-const { Intake, optionalField } = require('../../dist/lib/intake/intake');
-const { judgeForRoute } = require('../../dist/lib/intake/route-planner');
+const { RoutePlanner } = require('../../dist/lib/intake/route-planner');
 const { readSettings } = require('../../dist/lib/engine/settings');
-const { DEFAULT_POLICY } = require('../../dist/nodes/runtime/deploy/deploy-route');
+const { DEFAULT_POLICY } = require('../../dist/lib/model/node-settings');
 const { until } = require('./wait');
 
 const COMPLETED = { outcome: 'completed' };
@@ -26,18 +25,15 @@ function openEngine(store, settings = {}) {
  * `options` has the route's `id`, `key` and intake properties, and its policy in milliseconds.
  */
 function addRoute(engine, { id = 'route', key, deliveryId, schema, each, ...policy } = {}, target = () => COMPLETED) {
-  const intake = new Intake(id, { deliveryId, schema, each }, engine.settings.maxMessageBytes);
-  const keyField = optionalField(key);
+  const planner = new RoutePlanner(id, { key, deliveryId, schema, each }, engine.settings.maxMessageBytes);
   const route = {
     id,
     kind: 'route',
     name: id,
     policy: { ...DEFAULT_POLICY, retryDelay: 5, ...policy },
-    keyed: Boolean(keyField),
-    each: intake.each,
-    obstacle: () => undefined,
+    planner,
+    startProblem: () => undefined,
     fedByDispatch: () => false,
-    plan: (incoming) => ({ arrivals: intake.arrivals(incoming, (item, flaw) => judgeForRoute(keyField, item, flaw)) }),
     begin(attempt) {
       route.attempts.push(attempt);
       const result = route.target(attempt.record().payload, attempt.claim);
@@ -45,6 +41,7 @@ function addRoute(engine, { id = 'route', key, deliveryId, schema, each, ...poli
     },
 
     target,
+    plan: (incoming) => ({ arrivals: planner.plan(incoming) }),
     /** Every attempt that has begun. */
     attempts: [],
     payloads: () => route.attempts.map((attempt) => attempt.record().payload),

@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { closeCase, reprocessCase } from '../../cases/actions';
 import type { Engine } from '../../engine/engine';
-import { checkOpen } from '../../writer/case-actions';
+import { checkOpen } from '../../model/cases';
 import { about, ANY, NAME, shape } from '../../model/json-schema';
 import type { CaseView, CauseGroupView, Page } from '../../model/views';
 import type { Case, StoredRecord } from '../../model/work';

@@ -1,11 +1,11 @@
 // The edits that a user has made in the editor and not deployed.
 import { Type } from '@sinclair/typebox';
-import { draftId } from '../../writer/snapshots';
-import { compare } from '../../snapshots/compare';
-import { nodesOf } from '../../snapshots/stored';
+import { draftId } from '../../model/ids';
 import { about, listOf, shape, TEXT } from '../../model/json-schema';
 import type { DraftView } from '../../model/snapshot-views';
 import { essenceOf, type Configuration } from '../../model/snapshots';
+import { compare } from '../../snapshots/compare';
+import { nodesOf } from '../../snapshots/stored';
 import type { Access } from '../access';
 import type { Context } from '../call';
 import { FLOWS } from '../draft-input';

@@ -8,8 +8,8 @@ import { read } from '../access';
 import type { Context } from '../call';
 import { downloadEndpoint, endpoint } from '../endpoint';
 import { LARGEST_PAGE, PAGING, readPage, type Paging } from '../paging';
-import { PERIOD, readPeriod } from '../period';
 import { KEY, ROUTE_ID } from '../parameters';
+import { PERIOD, readPeriod } from '../period';
 import { operationDetailView, operationView } from '../views/operations';
 import { timeText, wordingOf } from '../views/wording';
 

@@ -1,13 +1,13 @@
 // Predicts what reprocessing a case would do. Nothing is changed.
 import { planAgain } from '../../cases/actions';
-import type { Arrival } from '../../writer/accept';
-import { clears, type StoredMessage } from '../../snapshots/replay';
-import { activeSnapshot, nodesOf } from '../../snapshots/stored';
+import type { Arrival } from '../../model/arrivals';
 import { shape } from '../../model/json-schema';
 import { problem, ProblemError, type Problem } from '../../model/problem';
 import type { OutlookView } from '../../model/snapshot-views';
 import { essenceOf, type Configuration } from '../../model/snapshots';
 import type { StoredRecord } from '../../model/work';
+import { clears, type StoredMessage } from '../../snapshots/replay';
+import { activeSnapshot, nodesOf } from '../../snapshots/stored';
 import { decode } from '../../store/encoding';
 import { read } from '../access';
 import type { Context, Services } from '../call';
@@ -22,8 +22,8 @@ const withChildren = (arrivals: Arrival[] = []): Arrival[] =>
 function planNow({ engine }: Services, { operation, record }: StoredMessage): { arrivals: Arrival[]; cause?: Problem } {
   const route = engine.routes.get(operation.route);
   if (!route) return { arrivals: [], cause: problem('flow', 'route-gone') };
-  const arrivals = withChildren(planAgain(route, operation, record).arrivals);
-  return { arrivals, cause: arrivals.find(({ trouble }) => trouble)?.trouble?.problem ?? route.obstacle() };
+  const arrivals = withChildren(planAgain(route, operation, record));
+  return { arrivals, cause: arrivals.find(({ cause }) => cause)?.cause?.problem ?? route.startProblem() };
 }
 
 function inDraft(services: Services, flows: object[], message: StoredMessage, stuck: boolean): OutlookView['draft'] {

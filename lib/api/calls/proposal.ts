@@ -3,15 +3,15 @@ import { readDocument } from '../../document/document';
 import type { Subject } from '../../document/field';
 import type { Engine } from '../../engine/engine';
 import { subjectOf } from '../../intake/intake';
-import { clears, messagesOf } from '../../snapshots/replay';
-import type { Trial } from '../../snapshots/trial';
-import { Words } from '../../snapshots/words';
 import { shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import { outputsOf, type Rule } from '../../model/rules';
 import { DEFAULT_REPLAY_LIMIT, type ProposalView } from '../../model/snapshot-views';
 import type { Case, StoredRecord } from '../../model/work';
 import { proposeRule } from '../../rules/propose';
+import { clears, messagesOf } from '../../snapshots/replay';
+import type { Trial } from '../../snapshots/trial';
+import { ConfigurationWords } from '../../snapshots/words';
 import { decode } from '../../store/encoding';
 import type { Context } from '../call';
 import { FLOWS, requestFor, trialOf } from '../draft-input';
@@ -75,7 +75,7 @@ async function propose(id: number, flows: object[], context: Context): Promise<P
   const extended = trialOf(services, node, { ...requestFor(node), rules: [...rules, rule] });
   const takes = ({ rules: taking }: { rules: Rule[] }): boolean => taking.some((each) => each.id === rule.id);
 
-  const condition = new Words(language).when(rule);
+  const condition = new ConfigurationWords(language).when(rule);
   const view: ProposalView = {
     node: node.canvas.id,
     rule,

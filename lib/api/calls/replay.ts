@@ -1,8 +1,8 @@
-import { replay, type Replayed } from '../../snapshots/replay';
-import type { Trial } from '../../snapshots/trial';
 import { ProblemError } from '../../model/problem';
 import { REPLAY_REQUEST, type ReplayRequest, type ReplayView } from '../../model/snapshot-views';
 import type { ConfiguredNode } from '../../model/snapshots';
+import { replay, type Replayed } from '../../snapshots/replay';
+import type { Trial } from '../../snapshots/trial';
 import type { Context, Services } from '../call';
 import { deployedDispatches, trialOf } from '../draft-input';
 import { endpoint } from '../endpoint';

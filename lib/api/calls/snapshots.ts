@@ -1,9 +1,9 @@
 import { Type } from '@sinclair/typebox';
-import { compare, contentsOf } from '../../snapshots/compare';
-import { activeSnapshot, findSnapshot, nodesOf } from '../../snapshots/stored';
 import { about, ID, shape } from '../../model/json-schema';
 import type { ComparisonView, ReviewView, SnapshotDetailView, SnapshotView } from '../../model/snapshot-views';
 import type { Page } from '../../model/views';
+import { compare, contentsOf } from '../../snapshots/compare';
+import { activeSnapshot, findSnapshot, nodesOf } from '../../snapshots/stored';
 import type { Access } from '../access';
 import type { Context } from '../call';
 import { FLOWS, requestFor } from '../draft-input';

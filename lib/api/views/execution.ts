@@ -1,9 +1,9 @@
-import { SHARED_REGISTER } from '../../engine/engine';
-import type { LiveTrigger } from '../../runs/live-trigger';
+import { SHARED_REGISTER } from '../../engine/batch-composer';
 import { describe } from '../../model/problem';
 import type { RouteState, Run } from '../../model/routes';
 import type { RouteView, RunView, TriggerView } from '../../model/views';
 import { countWaiting } from '../../model/work';
+import type { LiveTrigger } from '../../runs/live-trigger';
 import type { Context, Services } from '../call';
 import { errorView, timeText, wordingOf, type Wording } from './wording';
 
@@ -59,7 +59,7 @@ export async function routeViewer(routes: RouteState[], context: Context): Promi
   return (route) => {
     const { id, name, kind, automation, counts, outage } = route;
     const live = engine.routes.get(id);
-    const problem = live?.obstacle();
+    const problem = live?.startProblem();
     const liveTriggers = runs.triggersOf(id);
     const triggers = liveTriggers.map(triggerView);
     const lastRun = lastRuns.find((run) => run.route === id);

@@ -1,7 +1,7 @@
 // Connections that never hang, and whose errors say whether the server or the statement is at fault.
+import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import { DatabaseError, Pool, TypeOverrides, types, type PoolClient, type QueryResult } from 'pg';
 import { messageOf } from '../../model/problem';
 import type { Sql, Tables } from '../tables';

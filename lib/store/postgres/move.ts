@@ -1,6 +1,6 @@
 // Copies a SQLite store into PostgreSQL in one transaction, table by table, whatever tables it has.
-import { existsSync } from 'node:fs';
 import { sql } from 'kysely';
+import { existsSync } from 'node:fs';
 import { problem, ProblemError } from '../../model/problem';
 import { putRows } from '../bulk';
 import type { Database, Driver, Ticket } from '../database';

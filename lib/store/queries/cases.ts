@@ -1,9 +1,10 @@
 // What Clarification reads.
 import type { Bulk } from '../../model/bulk';
+import { storable } from '../../model/ids';
 import type { Case, CaseStatus, Operation } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
-import { storable, type Sql } from '../tables';
+import type { Sql } from '../tables';
 import { unindexed } from './search';
 
 const MOST_GROUPS = 500;

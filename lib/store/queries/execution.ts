@@ -1,7 +1,8 @@
 // What Execution reads.
+import { storable } from '../../model/ids';
 import type { Run } from '../../model/routes';
 import * as mappings from '../mappings';
-import { storable, type Sql } from '../tables';
+import type { Sql } from '../tables';
 
 /** Newest first. */
 export async function findRuns(

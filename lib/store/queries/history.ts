@@ -1,10 +1,11 @@
 // What History reads. Each page is found through an index in the order of ids, so its cost does not grow with the table.
 import { sql as raw, type SelectQueryBuilder } from 'kysely';
+import { scopedId, storable } from '../../model/ids';
 import type { Attempt, Operation, Status } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import { notCompleted } from '../partial-index';
-import { storable, within, type Sql, type Tables } from '../tables';
+import type { Sql, Tables } from '../tables';
 import { contains } from './search';
 import { allRoutes, operationsWithRecords, type OperationWithRecord } from './work';
 
@@ -135,7 +136,7 @@ export async function operationStory(sql: Sql, id: number): Promise<OperationSto
   const attempts = await sql.selectFrom('attempts').selectAll().where('operation', '=', id).orderBy('number').execute();
   const born = sql.selectFrom('operations').selectAll().where('parent', '=', id).orderBy('id').limit(MOST_CHILDREN);
   const queuedInLine = inLine && status === 'queued' && key !== null;
-  const [line] = queuedInLine ? await selectRows(sql, 'lines', [within(route, key)]) : [];
+  const [line] = queuedInLine ? await selectRows(sql, 'lines', [scopedId(route, key)]) : [];
   return {
     ...found,
     attempts: attempts.map((row) => mappings.attempts.fromRow(row)),

@@ -1,6 +1,6 @@
 // Conditions on text that mean the same in both databases.
 import { sql as raw, type RawBuilder } from 'kysely';
-import { storable } from '../tables';
+import { storable } from '../../model/ids';
 
 /** Whether the column holds `part`, in any letter case. */
 export function contains(column: string, part: string): RawBuilder<boolean> {

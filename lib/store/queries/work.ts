@@ -73,7 +73,7 @@ export async function waitingIds(sql: Sql, filter: { route: string; run?: number
  * A reprocessed operation is newer than those that wait behind it. Returns each waiting one of a route with the id of
  * the original whose place in the key's order it has taken, in that order.
  */
-export async function placesOfStandIns(sql: Sql, route: string): Promise<[id: number, place: number][]> {
+export async function placesOfReplacements(sql: Sql, route: string): Promise<[id: number, place: number][]> {
   const waiting = await sql
     .selectFrom('operations')
     .select(['id', 'key', 'origin'])

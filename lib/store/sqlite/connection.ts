@@ -1,6 +1,6 @@
 // Gives `node:sqlite` the shape that Kysely's SQLite dialect expects.
-import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
 import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely';
+import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
 import type { Sql, Tables } from '../tables';
 
 const KEPT_STATEMENTS = 1000;

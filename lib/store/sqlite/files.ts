@@ -1,6 +1,16 @@
 // The store's files. None but the log is ever opened here: closing a descriptor would drop SQLite's locks on it.
-import { accessSync, closeSync, constants, mkdirSync, openSync, realpathSync } from 'node:fs';
-import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { problem, ProblemError } from '../../model/problem';

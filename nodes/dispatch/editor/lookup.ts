@@ -2,8 +2,8 @@
 import type { Rule } from '../../../lib/model/rules';
 import type { LookupView } from '../../../lib/model/views';
 import { ApiError, callApi } from '../../editor/api';
-import { trialOf } from './trial';
 import { text, type DispatchNode, type Options, type SavedTest, type TestMessage } from './node';
+import { trialOf } from './trial';
 
 export function lookUp(node: DispatchNode, rules: Rule[], options: Options, message: TestMessage): Promise<LookupView> {
   const { payload, headers, msg } = message;

@@ -1,7 +1,8 @@
 // Mistakes in a rule list: those that the browser can see at once, and those that the server finds.
+import { isBlank } from '../../../lib/model/node-settings';
 import type { Finding, Rule } from '../../../lib/model/rules';
 import { callApi } from '../../editor/api';
-import { fieldMistake, isBlank, isFromEnvironment } from '../../editor/validators';
+import { fieldMistake, isFromEnvironment } from '../../editor/validators';
 import { rulesOf, text, type DispatchNode, type Options } from './node';
 import { namesIn, trialOf } from './trial';
 

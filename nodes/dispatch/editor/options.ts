@@ -1,12 +1,9 @@
 // The Options tab, and the choice of what happens when no rule matches.
+import { CHOICES, isOneOf } from '../../../lib/model/node-settings';
 import { fillSelect, textOf } from '../../editor/controls';
 import { showIntake, type IntakeSection } from '../../editor/intake';
 import { executes, isCatchAll, ruleLabel, text } from './node';
 import { onAnyChange, type PanelState } from './state';
-
-export const MODES = ['execute', 'forward', 'lookup'];
-export const MATCHES = ['first', 'all'];
-export const NO_MATCHES = ['review', 'skip'];
 
 function whyUnused(state: PanelState): string {
   if (state.options.get().mode === 'lookup') return text('otherwise.lookup');
@@ -17,11 +14,11 @@ function whyUnused(state: PanelState): string {
 
 export function showOptions(state: PanelState): IntakeSection {
   const { node } = state;
-  const mode = fillSelect($('#node-input-mode'), MODES, (choice) => text(`options.${choice}`), node.mode);
-  const match = fillSelect($('#node-input-match'), MATCHES, (choice) => text(`options.${choice}`), node.match);
+  const mode = fillSelect($('#node-input-mode'), CHOICES.mode, (choice) => text(`options.${choice}`), node.mode);
+  const match = fillSelect($('#node-input-match'), CHOICES.match, (choice) => text(`options.${choice}`), node.match);
   const noMatch = fillSelect(
     $('#node-input-noMatch'),
-    NO_MATCHES,
+    CHOICES.noMatch,
     (choice) => text(`otherwise.${choice}`),
     node.noMatch,
   );
@@ -36,7 +33,7 @@ export function showOptions(state: PanelState): IntakeSection {
     const why = whyUnused(state);
     noMatch.prop('disabled', Boolean(why));
     otherwiseNote.text(why);
-    modeHint.text(MODES.includes(textOf(mode)) ? text(`options.${textOf(mode)}Hint`) : '');
+    modeHint.text(isOneOf(CHOICES.mode, textOf(mode)) ? text(`options.${textOf(mode)}Hint`) : '');
     section.prop('hidden', !executes(state.options.get()));
   };
   $('#dispatch-tab-options')

@@ -1,6 +1,4 @@
 // Puts the dispatch node's dialog together, and writes it to the node.
-import './panel.css';
-import './rules.css';
 import { notice } from '../../editor/controls';
 import { RED, type HistoryEvent, type Tabs } from '../../editor/red';
 import { isFromEnvironment } from '../../editor/validators';
@@ -8,10 +6,12 @@ import { latest } from './latest';
 import { checkRules } from './mistakes';
 import { testsOf, text, type DispatchNode } from './node';
 import { showOptions } from './options';
+import './panel.css';
 import { routingOf } from './ports';
 import { showReplay } from './replay-tab';
 import { rewire } from './rewire';
 import { showRuleList } from './rule-list';
+import './rules.css';
 import { saveEditsOf } from './saved-draft';
 import { showSavedTests } from './saved-tests';
 import { onAnyChange, PanelState, type Watched } from './state';

@@ -1,5 +1,6 @@
 // Puts nodes of a snapshot or a saved draft on the canvas, as one undo step. Nothing is deployed.
-import { canonical, SETTINGS, type Configuration, type ConfiguredNode } from '../../../lib/model/snapshots';
+import { SETTINGS } from '../../../lib/model/node-settings';
+import { canonical, type Configuration, type ConfiguredNode } from '../../../lib/model/snapshots';
 import { wantsReceipt } from '../../editor/intake';
 import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../editor/red';
 import { wiresFrom } from '../../editor/wiring';

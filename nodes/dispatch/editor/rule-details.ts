@@ -1,8 +1,8 @@
 // What the gear of a rule opens.
 import { outputsOf, type Rule } from '../../../lib/model/rules';
+import { conditionsEditor } from '../../editor/conditions-editor';
 import { element, option, textInput, textOf } from '../../editor/controls';
 import type { FieldChoice } from '../../editor/samples';
-import { conditionsEditor } from '../../editor/conditions-editor';
 import type { Mistake } from './mistakes';
 import { text } from './node';
 import { freeOutput, moveRule, replaceRule } from './rule-edits';

@@ -1,6 +1,6 @@
 // Saves this editor's edits on the server as they are made, also those in a panel that is still open.
+import { SETTINGS } from '../../../lib/model/node-settings';
 import { messageOf } from '../../../lib/model/problem';
-import { SETTINGS } from '../../../lib/model/snapshots';
 import { callApi } from '../../editor/api';
 import { element } from '../../editor/controls';
 import { draftFlows, type FlowEntry } from '../../editor/flows';

@@ -1,6 +1,6 @@
 // Rules and verdicts in words.
 import { excerpt } from '../../../lib/model/problem';
-import { type Condition, type Found, type Rule, type RuleVerdict, type Truth } from '../../../lib/model/rules';
+import type { Condition, Found, Rule, RuleVerdict, Truth } from '../../../lib/model/rules';
 import { operatorInWords, takesValue } from '../../editor/conditions-editor';
 import { element, icon } from '../../editor/controls';
 import { isCatchAll, text } from './node';

@@ -1,10 +1,10 @@
 // The transforms in a rule's details.
 import { TRANSFORM_TARGETS, type Rule, type Transform } from '../../../lib/model/rules';
+import { valueText } from '../../editor/conditions-editor';
 import { button, element, fillSelect, iconButton, textInput, textOf } from '../../editor/controls';
 import { withPickList } from '../../editor/field-input';
 import type { FieldChoice } from '../../editor/samples';
 import { parseJson } from '../../editor/validators';
-import { valueText } from '../../editor/conditions-editor';
 import { text } from './node';
 
 type Target = Transform['target'];

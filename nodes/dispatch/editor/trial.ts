@@ -1,6 +1,7 @@
 // What the server is told when it is to try rules. It fills in the values of the deployed environment.
+import { isBlank } from '../../../lib/model/node-settings';
 import { RED } from '../../editor/red';
-import { isBlank, isFromEnvironment } from '../../editor/validators';
+import { isFromEnvironment } from '../../editor/validators';
 import { executes, type DispatchNode, type Options } from './node';
 
 /** The `NAME` of each `${NAME}` in a saved value. */

@@ -1,9 +1,10 @@
 // What is wrong with reply rules: what the browser sees at once, and what only the server can find, such as a bad pattern.
+import { isBlank } from '../../../lib/model/node-settings';
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
 import { callApi } from '../../editor/api';
 import { refreshMarkers } from '../../editor/markers';
 import { RED } from '../../editor/red';
-import { fieldMistake, isBlank, isFromEnvironment, isGiven } from '../../editor/validators';
+import { fieldMistake, isFromEnvironment, isGiven } from '../../editor/validators';
 import { replyRulesOf, text, type ResultNode } from './node';
 
 /** For each rule, its problems in words. */

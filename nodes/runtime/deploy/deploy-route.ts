@@ -1,35 +1,23 @@
 // What dispatch and route nodes share: their place in the engine, and their status.
 import type { NodeStatus } from 'node-red';
-import { asCase, Intake } from '../../../lib/intake/intake';
 import type { LiveRoute } from '../../../lib/engine/live-route';
+import { RoutePlanner } from '../../../lib/intake/route-planner';
+import { DEFAULT_POLICY } from '../../../lib/model/node-settings';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
-import type { Policy, RouteState } from '../../../lib/model/routes';
+import type { RouteState } from '../../../lib/model/routes';
 import type { FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';
 import { faultStatus, showStatus, workStatus } from '../status';
-
-export const DEFAULT_POLICY: Policy = {
-  order: 'key',
-  attempts: 8,
-  retryDelay: 2000,
-  timeout: 130_000,
-  concurrency: 10,
-  rate: null,
-  outageLimit: 21_600_000,
-};
 
 export type Behaviour = Omit<LiveRoute, 'id' | 'name' | 'kind'>;
 
 /** A node with a mistake in its settings still stores what it gets, as cases to reprocess once it is mended. */
 function misconfigured(node: FlowNode, cause: Problem, maxMessageBytes: number): Behaviour {
-  const intake = new Intake(node.id, {}, maxMessageBytes);
   return {
     policy: DEFAULT_POLICY,
-    keyed: false,
-    each: undefined,
-    obstacle: () => cause,
+    planner: new RoutePlanner(node.id, {}, maxMessageBytes, cause),
+    startProblem: () => cause,
     fedByDispatch: () => false,
-    plan: (incoming) => ({ arrivals: intake.arrivals(incoming, () => asCase(cause)) }),
     begin: (attempt) => attempt.end({ outcome: 'unknown', problem: cause }),
   };
 }
@@ -64,7 +52,7 @@ export function deployRoute(
 
   let state: RouteState | undefined;
   const refresh = showStatus(node, () => {
-    const trouble = engine.health ?? (runtime.running ? behaviour.obstacle() : undefined);
+    const trouble = engine.health ?? (runtime.running ? behaviour.startProblem() : undefined);
     if (trouble) return faultStatus(language, trouble);
     const status = state ? workStatus(language, state) : {};
     return idleStatus && status.fill === 'green' ? idleStatus() : status;

@@ -2,7 +2,7 @@
 import type { ServerResponse } from 'node:http';
 import type { FirstResult } from '../../../lib/engine/first-results';
 import { isPastLimit } from '../../../lib/intake/limits';
-import type { Receipt } from '../../../lib/writer/accept';
+import type { Receipt } from '../../../lib/model/arrivals';
 import { describe, problem, type Problem } from '../../../lib/model/problem';
 import type { Message } from '../node-red';
 

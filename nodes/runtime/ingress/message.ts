@@ -105,7 +105,7 @@ function propertiesOf(msg: Message): Fields {
 export interface Body {
   payload: unknown;
   contentType?: string;
-  flaw?: Problem;
+  readProblem?: Problem;
 }
 
 function unpack(bytes: Buffer, encoding: unknown, limit: number): Body {
@@ -115,7 +115,7 @@ function unpack(bytes: Buffer, encoding: unknown, limit: number): Body {
     return { payload: inflate ? inflate(bytes, { maxOutputLength: limit }) : bytes };
   } catch (error) {
     if ((error as { code?: string }).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(limit);
-    return { payload: bytes, flaw: problem('data', 'broken-compression', { encoding: String(encoding) }) };
+    return { payload: bytes, readProblem: problem('data', 'broken-compression', { encoding: String(encoding) }) };
   }
 }
 
@@ -142,7 +142,7 @@ function positionIn(parts: unknown, depth = 0): string {
 }
 
 export function incomingOf(msg: Message, limit: number): Incoming {
-  const { payload, contentType, flaw } = bodyOf(msg, limit);
+  const { payload, contentType, readProblem } = bodyOf(msg, limit);
   const state = stateOf(msg);
   const inherited = state && attemptsOf(state).at(-1)?.inherited;
   const headers = headersOf(msg);
@@ -155,5 +155,5 @@ export function incomingOf(msg: Message, limit: number): Incoming {
   if (request) record.request = request;
   if (position) record.position = position;
   if (contentType) record.contentType = contentType;
-  return { record, live: { headers, msg }, flaw, mayBeGarbled: req && mayBeGarbled(req) };
+  return { record, live: { headers, msg }, readProblem, mayBeGarbled: req && mayBeGarbled(req) };
 }

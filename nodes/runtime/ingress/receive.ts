@@ -1,15 +1,15 @@
 // A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
 import { firstResults } from '../../../lib/engine/first-results';
 import type { Incoming } from '../../../lib/intake/intake';
-import { nameSteps } from '../../../lib/writer/accept';
-import { readChoice, readNumber } from '../../../lib/engine/settings';
+import { notePlacesInAttempt } from '../../../lib/model/arrivals';
+import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
 import { problem, ProblemError } from '../../../lib/model/problem';
-import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
-import { incomingOf } from './message';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
 import type { Runtime } from '../runtime';
 import { stopBefore } from '../tracking/failure-handling';
 import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
+import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
+import { incomingOf } from './message';
 
 export interface Answering {
   /** For `reply: result`: how many milliseconds a caller waits for the first attempts. */
@@ -23,9 +23,9 @@ export interface Answering {
 export const wantsReceipt = ({ receipt }: Config): boolean => receipt === true || receipt === 'true';
 
 export function readAnswering(config: Config, ports: number): Answering {
-  const waits = readChoice('reply', config.reply, ['stored', 'result']) === 'result';
+  const waits = readChoice('reply', config.reply, CHOICES.reply) === 'result';
   return {
-    waitFor: waits ? readNumber('replyTimeout', config.replyTimeout, 20) * 1000 : undefined,
+    waitFor: waits ? readDuration('replyTimeout', config.replyTimeout, SETTINGS.dispatch.replyTimeout) : undefined,
     receiptPort: wantsReceipt(config) ? ports : undefined,
   };
 }
@@ -48,12 +48,12 @@ async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }
   const trace = traces.at(-1);
   const incoming = incomingOf(msg, engine.settings.maxMessageBytes);
   if (state && trace) placeInAttempt(incoming, trace.childCounts, node.id + state.position);
-  const { arrivals } = route.plan(incoming);
+  const arrivals = route.planner.plan(incoming);
 
   const parent = trace?.attempt.claim;
   if (state && trace) {
     const { idempotencyKey } = state.label.dispatch as { idempotencyKey: string };
-    nameSteps(arrivals, idempotencyKey + state.position, trace.childCounts);
+    notePlacesInAttempt(arrivals, idempotencyKey + state.position, trace.childCounts);
   }
   const awaited =
     waitFor !== undefined || (parent?.awaited === 1 && engine.routes.get(parent.route)?.kind === 'dispatch');
@@ -67,9 +67,9 @@ async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }
   state?.caller?.cancel();
 
   const [whole] = arrivals;
-  const flaw = whole?.uncut ? whole.trouble?.problem : undefined;
-  const itemised = route.each !== undefined && !flaw;
-  const listed = itemised && whole?.uncut ? [] : receipts;
+  const flaw = whole?.wholeMessage ? whole.cause?.problem : undefined;
+  const itemised = route.planner.intake.each !== undefined && !flaw;
+  const listed = itemised && whole?.wholeMessage ? [] : receipts;
   const operations = listed.map(({ operation }) => operation);
   // The message is stored, so a failure to read its results must not pass for a refusal.
   const first =

@@ -1,6 +1,6 @@
-import type { Page } from '../../../lib/runs/page-request';
 import { problem } from '../../../lib/model/problem';
 import type { NodeName, Result } from '../../../lib/model/work';
+import type { PageRequest } from '../../../lib/runs/page-request';
 import type { Message } from '../node-red';
 import { isSuccess, Trace } from './trace';
 
@@ -8,7 +8,7 @@ import { isSuccess, Trace } from './trace';
 export class PageTrace extends Trace {
   private reachedResultNode = false;
 
-  constructor(readonly page: Page) {
+  constructor(readonly page: PageRequest) {
     super();
   }
 

@@ -1,16 +1,17 @@
 // From saved flows, deployed or still in the editor, to the configuration of this package's nodes.
 import { textOf } from '../../../lib/document/text';
+import { isBlank, isConfigured, SETTINGS } from '../../../lib/model/node-settings';
 import { outputsOf, type Condition, type Rule } from '../../../lib/model/rules';
-import { isConfigured, SETTINGS, type Configuration, type ConfiguredNode } from '../../../lib/model/snapshots';
-import type { Vertex } from './graph';
+import type { Configuration, ConfiguredNode } from '../../../lib/model/snapshots';
 import type { SavedNode } from '../node-red';
+import type { Vertex } from './graph';
 import { Wiring } from './wiring';
 
 const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A form saves 8 as "8" and fills in what was left out. Neither is a change. */
 function settingOf(name: string, given: unknown, fallback: unknown): unknown {
-  if (given === undefined || given === null || (typeof given === 'string' && given.trim() === '')) return fallback;
+  if (isBlank(given)) return fallback;
   if (typeof fallback === 'boolean' && (given === 'true' || given === 'false')) return given === 'true';
   const numeric = typeof fallback === 'number' || name === 'rate';
   return numeric && typeof given === 'string' && Number.isFinite(Number(given)) ? Number(given) : given;

@@ -1,6 +1,6 @@
 // What reaches what, in one deployed state of the flows.
-import { buildGraph, type Graph, type Vertex } from './graph';
 import type { SavedNode } from '../node-red';
+import { buildGraph, type Graph, type Vertex } from './graph';
 
 /** What the messages from some place can reach, up to the first result node, route or storing dispatch on each way. */
 export interface Reach {

@@ -1,9 +1,10 @@
 import { Cron } from 'croner';
 import cronstrue from 'cronstrue';
 import 'cronstrue/locales/de';
+import { isBlank } from '../../../lib/model/node-settings';
 import { element, fillSelect, notice, textOf } from '../../editor/controls';
 import { formText, language, textsOf } from '../../editor/texts';
-import { isBlank, isGiven } from '../../editor/validators';
+import { isGiven } from '../../editor/validators';
 
 const text = textsOf('dispatch-trigger');
 

@@ -1,20 +1,12 @@
 // Where the next incremental run begins. Every choice here errs towards reading a record again: that costs a Skipped
 // operation, while reading too little loses a change.
-import { readIsoDate, timestampOf } from '../document/date';
 import { problem, ProblemError } from '../model/problem';
-import type { Cursor, Marker } from '../model/routes';
-import { comparable, parseMarker, writeMarker, type Parsed } from '../document/change-marker';
+import type { Cursor, CursorRules, Marker, MarkerRange } from '../model/routes';
+import { areComparable, parseMarker, writeMarker, type ParsedMarker } from './change-marker';
+import { readIsoDate, timestampOf } from './date';
 
 const HOUR = 3_600_000;
 const YEAR_2000 = Date.UTC(2000, 0);
-
-export interface CursorRules {
-  /** The trigger's change filter, if it has one. */
-  field: string | undefined;
-  /** In milliseconds. */
-  overlap: number;
-  timezone: string;
-}
 
 export function reachBack(cursor: Cursor | null, { field, overlap }: CursorRules): Marker | null {
   const marker = cursor?.field === field ? parseMarker(cursor?.value) : undefined;
@@ -30,7 +22,7 @@ function wallClock(time: number, timeZone: string): number {
 }
 
 /** A marker later than the run's start belongs to a record changed during the run, or to a wrong clock. */
-function capped(marker: Parsed, start: number, timezone: string, previous?: Parsed): Parsed {
+function capped(marker: ParsedMarker, start: number, timezone: string, previous?: ParsedMarker): ParsedMarker {
   if (marker.form === 'instant') return { ...marker, order: Math.min(marker.order, start) };
   if (marker.form !== 'number') {
     // The source's zone is the trigger's or UTC, and its clock may be about to go back an hour.
@@ -42,12 +34,6 @@ function capped(marker: Parsed, start: number, timezone: string, previous?: Pars
   );
   const latest = unit ? Math.floor(start / unit) : Infinity;
   return marker.order > latest ? { form: 'number', order: latest } : marker;
-}
-
-/** The highest and lowest marker among a run's records. */
-export interface Span {
-  lowest: Marker;
-  highest: Marker;
 }
 
 /**
@@ -65,14 +51,14 @@ function settle(cursor: Cursor, overlap: number, reading: { from: number; to: nu
 
 export function advanceCursor(
   cursor: Cursor | null,
-  span: Span | undefined,
+  span: MarkerRange | undefined,
   { field, overlap, timezone }: CursorRules,
   reading: { from: number; to: number },
 ): Cursor | null {
   if (field === undefined) return cursor;
   const old = cursor?.field === field ? parseMarker(cursor.value) : undefined;
   const seen = parseMarker(span?.highest);
-  const kept = old && (!seen || comparable(old, seen)) ? old : undefined;
+  const kept = old && (!seen || areComparable(old, seen)) ? old : undefined;
   // Numbers that have so far looked like Unix times are capped like times.
   const reached = seen && capped(seen, reading.from, timezone, kept ?? parseMarker(span?.lowest));
   const highest = reached && (!kept || reached.order > kept.order) ? reached : kept;
@@ -84,7 +70,7 @@ export function advanceCursor(
 /** Of two cursors, the one from which a run would read more. */
 export function earlierCursor(a: Cursor | null, b: Cursor | null): Cursor | null {
   const [first, second] = [a, b].map((cursor) => parseMarker(cursor?.value));
-  if (!first || !second || a?.field !== b?.field || !comparable(first, second)) return null;
+  if (!first || !second || a?.field !== b?.field || !areComparable(first, second)) return null;
   return first.order < second.order ? a : b;
 }
 
@@ -94,9 +80,9 @@ export function setBack(cursor: Cursor | null, value: unknown): Cursor | null {
   const [present, wanted] = [parseMarker(cursor?.value), parseMarker(value)];
   if (!cursor || !present) throw new ProblemError(problem('data', 'cursor-not-set'));
   const params = { value: String(value as Marker), cursor: cursor.value };
-  if (!wanted || !comparable(present, wanted)) throw new ProblemError(problem('data', 'cursor-unreadable', params));
+  if (!wanted || !areComparable(present, wanted)) throw new ProblemError(problem('data', 'cursor-unreadable', params));
   if (wanted.order > present.order) throw new ProblemError(problem('data', 'cursor-forwards', params));
-  const marker = writeMarker({ ...present, order: wanted.order } as Parsed);
+  const marker = writeMarker({ ...present, order: wanted.order } as ParsedMarker);
   if (present.form !== 'number') return { field: cursor.field, value: marker };
   const settled = parseMarker(cursor.settled ?? 0);
   return {

@@ -1,0 +1,76 @@
+// What a commit carries besides its commands: the routes to claim for, a heartbeat, new snapshots, a retention step.
+import { randomUUID } from 'node:crypto';
+import type { Batch, CommandRequest, Committed } from '../model/batch';
+import { Activations } from './activations';
+import type { Attempts } from './attempts';
+import type { LiveRoute } from './live-route';
+import { RetentionPacer } from './retention-pacer';
+import type { Settings } from './settings';
+
+/** How often an instance says what it is working on, in milliseconds. */
+export const HEARTBEAT = 1000;
+/** How often an instance tells the others which routes it has. */
+export const SHARED_REGISTER = 5000;
+
+export class BatchComposer {
+  readonly activations: Activations;
+  /** The snapshot that this instance runs, once a commit has recorded it. */
+  snapshot: number | null = null;
+  /** The ids of the routes for which attempts may begin. */
+  serving: string[] = [];
+
+  private readonly instance = randomUUID();
+  private readonly retention: RetentionPacer;
+  private opened = false;
+  private registeredAt = 0;
+  private heartbeatAt = 0;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly routes: ReadonlyMap<string, LiveRoute>,
+    /** The runs whose source this process is reading. */
+    private readonly readings: ReadonlySet<number>,
+  ) {
+    this.activations = new Activations(settings.shared);
+    this.retention = new RetentionPacer(settings.retentionDays);
+  }
+
+  /** With `poll`, every route is looked at, and not only those that a command concerns. */
+  compose(commands: CommandRequest[], attempts: Attempts, poll: boolean): Batch {
+    const { shared, maxWaiting } = this.settings;
+    const now = Date.now();
+    const serving = attempts.isolating ? [] : this.serving;
+    const batch: Batch = { commands, serving, idle: attempts.idleByRoute(), maxWaiting, snapshot: this.snapshot };
+    if (shared) batch.load = { instance: this.instance, busy: attempts.busyByRoute() };
+    if (this.registeredAt === 0 || (shared && now - this.registeredAt >= SHARED_REGISTER)) {
+      batch.register = [...this.routes.values()].map(({ id, kind, name, policy }) => ({ id, kind, name, policy }));
+      this.registeredAt = now;
+    }
+    if (batch.register || this.activations.pending) batch.activations = this.activations.send();
+    if (poll) batch.poll = [...this.routes.keys()];
+    if (Math.abs(now - this.heartbeatAt) >= HEARTBEAT * 0.9) {
+      batch.heartbeat = { held: attempts.list(), readings: [...this.readings], restarted: !this.opened && !shared };
+      this.heartbeatAt = now;
+    }
+    batch.prune = this.retention.step();
+    return batch;
+  }
+
+  routeAdded(): void {
+    this.registeredAt = 0;
+  }
+
+  /** Returns whether retention wants another commit at once. */
+  committed(result: Committed): boolean {
+    this.opened = true;
+    this.snapshot = result.snapshot;
+    this.activations.committed();
+    return this.retention.committed(result);
+  }
+
+  /** What the failed commit carried goes with the next one. */
+  failed(): void {
+    this.registeredAt = 0;
+    this.heartbeatAt = 0;
+  }
+}

@@ -1,0 +1,13 @@
+import { problem, ProblemError } from './problem';
+import type { Case } from './work';
+
+/** Refuses unless the case is open, and says who came first. */
+export function checkOpen(item: Case | undefined, id: number): asserts item is Case {
+  if (!item) throw new ProblemError(problem('data', 'case-not-found', { id }));
+  if (item.status === 'open') return;
+  const user = item.detail.trail.findLast((entry) => entry.user)?.user;
+  const because = user ? [problem('data', 'case-taken-by', { user })] : [];
+  throw new ProblemError(
+    problem('data', 'case-not-open', { id }, [problem('data', `case-is-${item.status}`), ...because]),
+  );
+}

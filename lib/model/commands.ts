@@ -1,0 +1,84 @@
+// Every change that can be made to the store. Inputs and outputs cross between threads by structured clone.
+import type { Arrival, Receipt } from './arrivals';
+import type { Bulk } from './bulk';
+import type { Problem } from './problem';
+import type { Cursor, CursorRules, MarkerRange, RouteState, Run } from './routes';
+import type { ConfiguredNode } from './snapshots';
+import type { Actor, Case, Result } from './work';
+
+/** The arrivals of one message. */
+export interface Acceptance {
+  arrivals: Arrival[];
+  /** The operation whose attempt brought the message. */
+  parent?: number;
+  manual?: boolean;
+  awaited?: boolean;
+}
+
+export interface Settlement {
+  operation: number;
+  attempt: number;
+  result: Result;
+  /** The encoded payload, for a caller who waits for it. */
+  output?: string;
+  /** Tells the operation from another that has its id in a store that was restored or exchanged meanwhile. */
+  idempotencyKey?: string;
+}
+
+export interface Reprocessing {
+  id: number;
+  arrivals: Arrival[];
+  action: 'reprocessed' | 'edited' | 'moved';
+  actor: Actor;
+}
+
+export interface RunRequest extends Pick<Run, 'route' | 'trigger' | 'type' | 'startedBy' | 'user' | 'force' | 'keys'> {
+  /** The time in the schedule that this start stands for. Of several instances, only the first starts it. */
+  scheduledFor?: number;
+  cursorRules: CursorRules;
+}
+
+export interface ReadingEnd {
+  run: number;
+  pages: number;
+  problem?: Problem;
+  span?: MarkerRange;
+  missingKeys?: string[];
+  cursorRules: CursorRules;
+}
+
+export interface DraftChange {
+  user: string | null;
+  /** The canvas ids of the nodes whose earlier edits go. Without it, all do. */
+  replaces?: string[];
+  nodes: ConfiguredNode[];
+}
+
+/** Each command as the function that it stands for. `lib/writer/` implements them. */
+interface Commands {
+  /** Its result says that every command before it has been committed. */
+  nothing(input: undefined): void;
+  accept(input: Acceptance): Receipt[];
+  /** Returns the milliseconds for which the attempt's messages may still act. */
+  settle(input: Settlement): number;
+  reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
+  close(input: { id: number; actor: Actor }): Case;
+  /** Returns how many of the operations were still waiting. */
+  clearBacklog(input: { work: { id: number; arrivals?: Arrival[] }[]; actor: Actor }): number;
+  saveBulk(input: Omit<Bulk, 'id' | 'aliveUntil'> & { id?: number }): Bulk;
+  setAutomation(input: { route: string; on: boolean }): RouteState;
+  /** Returns null where a scheduled start is passed over. */
+  startRun(input: RunRequest): Run | null;
+  /** Returns false if there is no room for them yet. */
+  storeRecords(input: { run: number; arrivals: Arrival[] }): boolean;
+  endReading(input: ReadingEnd): Run;
+  failRun(input: { run: number; problem: Problem }): void;
+  /** Returns whether more of the run's operations wait. */
+  cancelRun(run: number): boolean;
+  setCursor(input: { route: string; expected: Cursor | null; cursor: Cursor | null }): void;
+  changeDraft(input: DraftChange): void;
+}
+
+export type CommandName = keyof Commands;
+export type InputOf<Name extends CommandName> = Parameters<Commands[Name]>[0];
+export type OutputOf<Name extends CommandName> = ReturnType<Commands[Name]>;

@@ -1,0 +1,103 @@
+// The settings of this package's nodes: their defaults and choices, and how a saved value is read. The runtime, the
+// editor's forms and the snapshots all take them from here.
+import { problem, ProblemError } from './problem';
+import type { Policy } from './routes';
+import { REPLY_OUTCOMES } from './rules';
+
+/** The first of each is the default. */
+export const CHOICES = {
+  mode: ['execute', 'forward', 'lookup'],
+  match: ['first', 'all'],
+  noMatch: ['review', 'skip'],
+  reply: ['stored', 'result'],
+  order: ['key', 'latest', 'none'],
+  outcome: ['auto', ...REPLY_OUTCOMES],
+  runType: ['full', 'incremental'],
+} as const;
+
+const INTAKE = { deliveryId: '', schema: '', each: '', reply: CHOICES.reply[0], replyTimeout: 20, receipt: false };
+
+/** Each node type's settings, with their defaults. Times are in seconds. A snapshot holds these, and nothing else of a node. */
+export const SETTINGS = {
+  dispatch: { noMatch: CHOICES.noMatch[0], match: CHOICES.match[0], mode: CHOICES.mode[0], timeout: 130, ...INTAKE },
+  'dispatch-route': {
+    key: '',
+    order: CHOICES.order[0],
+    attempts: 8,
+    retryDelay: 2,
+    timeout: 130,
+    concurrency: 10,
+    rate: '',
+    outageLimit: 21_600,
+    ...INTAKE,
+  },
+  'dispatch-result': { outcome: CHOICES.outcome[0], reason: '', replyRules: [] },
+  'dispatch-trigger': {
+    schedule: '',
+    timezone: '',
+    runType: CHOICES.runType[0],
+    changeFilter: '',
+    overlap: 60,
+    timeout: 130,
+  },
+  'dispatch-clarification': { routes: [] },
+};
+
+export type ConfiguredType = keyof typeof SETTINGS;
+
+export const isConfigured = (type: string): type is ConfiguredType => Object.hasOwn(SETTINGS, type);
+
+export const isBlank = (given: unknown): boolean =>
+  given === undefined || given === null || (typeof given === 'string' && given.trim() === '');
+
+/** A decimal comma is fine, except before three digits, where it could also group thousands. */
+export const parseDecimal = (text: string): number => Number(text.replace(/,(?!\d{3}\s*$)/, '.'));
+
+/** Reads a number as the editor or a settings file gives it. A missing or blank one takes its default. */
+export function readNumber<Default>(name: string, given: unknown, fallback: Default, least = 0): number | Default {
+  if (isBlank(given)) return fallback;
+  const value = typeof given === 'string' ? parseDecimal(given) : given;
+  if (typeof value === 'number' && Number.isFinite(value) && value >= least) return value;
+  throw new ProblemError(problem('flow', 'invalid-number', { name, least, value: JSON.stringify(given) }));
+}
+
+export const isOneOf = (choices: readonly string[], given: string): boolean => choices.includes(given);
+
+export function readChoice<Choice extends string>(
+  name: string,
+  given: unknown,
+  choices: readonly [Choice, ...Choice[]],
+): Choice {
+  if (given === undefined || given === null || given === '') return choices[0];
+  const choice = choices.find((known) => known === given);
+  if (choice) return choice;
+  throw new ProblemError(
+    problem('flow', 'invalid-choice', { name, choices: choices.join(', '), value: JSON.stringify(given) }),
+  );
+}
+
+/** A time that is saved in seconds, in milliseconds. */
+export const readDuration = (name: string, given: unknown, fallback: number, least = 0): number =>
+  Math.round(readNumber(name, given, fallback, least) * 1000);
+
+/** The shortest timeout, in seconds. */
+export const LEAST_TIMEOUT = 0.001;
+
+export function readPolicy(saved: Record<string, unknown>): Policy {
+  const defaults = SETTINGS['dispatch-route'];
+  const duration = (name: 'retryDelay' | 'timeout' | 'outageLimit', least?: number): number =>
+    readDuration(name, saved[name], defaults[name], least);
+  const count = (name: 'attempts' | 'concurrency'): number =>
+    Math.floor(readNumber(name, saved[name], defaults[name], 1));
+  return {
+    order: readChoice('order', saved.order, CHOICES.order),
+    attempts: count('attempts'),
+    retryDelay: duration('retryDelay'),
+    timeout: duration('timeout', LEAST_TIMEOUT),
+    concurrency: count('concurrency'),
+    rate: readNumber('rate', saved.rate, null) || null,
+    outageLimit: duration('outageLimit'),
+  };
+}
+
+export const DEFAULT_POLICY = readPolicy({});

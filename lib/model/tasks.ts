@@ -1,0 +1,12 @@
+// The messages between Node-RED's thread and a database thread.
+import type { Batch } from './batch';
+import type { Problem } from './problem';
+
+export interface Setup {
+  location: string;
+  role: 'writer' | 'reader';
+}
+
+export type Task = { batch: Batch } | { query: string; input: unknown } | { checkpoint: true } | { close: true };
+
+export type Reply = { id: number; value: unknown } | { id: number; failure: Problem } | { notice: Problem };

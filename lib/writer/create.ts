@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import type { Arrival } from '../model/arrivals';
+import type { Operation } from '../model/work';
+import { count } from './status';
+import type { Transaction } from './transaction';
+
+/** What the arrivals of one message or page have in common. */
+export interface Source {
+  parent?: number | null;
+  run?: number | null;
+  manual?: boolean;
+  awaited?: boolean;
+  /** Skip a record that equals its key's newest version. */
+  skipUnchanged?: boolean;
+  /** The operation that the arrival stands in for, the case that waits on it, and the key that it must go on using. */
+  reprocesses?: { operation: Operation; caseId: number | null; idempotencyKey?: string };
+}
+
+/** A new operation, queued but not yet in any queue. `origin` is the one that it replaces or duplicates. */
+export function createOperation(
+  { ledger, snapshot }: Transaction,
+  arrival: Arrival,
+  source: Source,
+  origin: number | null,
+): Operation {
+  const id = ledger.nextId('operations');
+  const parent = source.parent ?? null;
+  const { record, rule } = arrival;
+  const body = record === undefined ? ledger.operations.get(parent ?? 0).body : ledger.bodies.put({ id, record }).id;
+  const operation = ledger.operations.put({
+    id,
+    route: arrival.route,
+    status: 'queued',
+    reason: null,
+    key: arrival.key ?? null,
+    run: source.run ?? null,
+    parent,
+    origin,
+    rule: rule?.id ?? null,
+    ruleName: rule?.name ?? null,
+    output: rule?.to ?? null,
+    body,
+    caseId: source.reprocesses?.caseId ?? null,
+    idempotencyKey: source.reprocesses?.idempotencyKey ?? randomUUID(),
+    attempts: 0,
+    failures: 0,
+    crashes: 0,
+    manual: source.manual ? 1 : 0,
+    awaited: source.awaited ? 1 : 0,
+    inLine: 0,
+    nextInLine: null,
+    lane: null,
+    dueAt: null,
+    snapshot,
+    createdAt: ledger.arrivalTime(),
+    updatedAt: ledger.now,
+  });
+  count(ledger, operation, 1);
+  const item = ledger.cases.peek(operation.caseId);
+  if (item) item.reprocessedAs = id;
+  return operation;
+}

@@ -1,0 +1,75 @@
+import { defineConfig, type OxlintOverride } from 'oxlint';
+
+/** The folders of `lib/`, from the top. Each may import only those in later rows. */
+const LAYERS = [
+  ['api', 'ui'],
+  ['cases', 'runs', 'snapshots'],
+  ['engine'],
+  ['intake'],
+  ['writer'],
+  ['store', 'rules'],
+  ['document'],
+  ['model'],
+];
+const NODE_RED = ['node-red', '@node-red/*', '**/nodes/**'];
+const DATABASES = ['kysely', 'pg', 'pg-boss', 'node:sqlite'];
+
+const WRITER = {
+  group: ['**/writer/**'],
+  message: 'Only the worker loads writer/. What crosses between the threads is a type in model/.',
+};
+const SQL = { group: DATABASES, message: 'SQL belongs in store/.' };
+
+function restrict(files: string[], ...patterns: { group: string[]; message: string }[]): OxlintOverride {
+  return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+function layer(folder: string, row: number): OxlintOverride {
+  // The views have folders of their own with some of these names, and know only the HTTP API and its types.
+  const isUi = folder === 'ui';
+  const forbidden = LAYERS.slice(0, isUi ? -2 : row + 1).flat();
+  const upward = forbidden.filter((other) => other !== folder).map((other) => `${isUi ? '../..' : '**'}/${other}/**`);
+  return restrict(
+    [`lib/${folder}/**`],
+    { group: upward, message: 'Imports run down the list of layers in docs/architecture.md.' },
+    { group: NODE_RED, message: 'lib/ knows nothing of Node-RED.' },
+    ...(folder === 'writer' ? [] : [WRITER]),
+    ...(folder === 'store' ? [] : [SQL]),
+    ...(folder === 'rules' ? [{ group: ['node:*'], message: 'Rules do no I/O.' }] : []),
+  );
+}
+
+const NODES = ['clarification', 'console', 'dispatch', 'result', 'route', 'sidebar', 'trigger', 'widget'];
+
+export default defineConfig({
+  plugins: ['typescript', 'import', 'oxc', 'unicorn'],
+  categories: { correctness: 'error' },
+  ignorePatterns: ['dist', 'resources'],
+  rules: { 'import/no-cycle': 'error', eqeqeq: 'error' },
+  overrides: [
+    {
+      files: ['**/*.ts', '**/*.mts'],
+      rules: {
+        'typescript/no-explicit-any': 'error',
+        'typescript/no-misused-promises': 'error',
+        'typescript/explicit-function-return-type': ['error', { allowExpressions: true }],
+      },
+    },
+    {
+      files: ['test/**'],
+      rules: {
+        'typescript/unbound-method': 'off',
+        'typescript/restrict-template-expressions': 'off',
+        'typescript/no-base-to-string': 'off',
+        'typescript/await-thenable': 'off',
+        'typescript/require-array-sort-compare': 'off',
+      },
+    },
+    ...LAYERS.flatMap((folders, row) => folders.map((folder) => layer(folder, row))),
+    restrict(['nodes/**'], WRITER, SQL),
+    restrict(['nodes/runtime/**', 'nodes/editor/**'], WRITER, SQL, {
+      group: NODES.flatMap((node) => [`../${node}/**`, `../../${node}/**`]),
+      message: 'What the nodes share imports no single node.',
+    }),
+  ],
+});
