@@ -17,7 +17,7 @@ export interface Queue {
   take(tx: Sql, route: string, lane: Lane, limit: number, now: number): Promise<number[]>;
   /** Is called before `offer` where one transaction releases an operation and offers it again. */
   release(tx: Sql, operations: number[]): Promise<void>;
-  /** When the lane's next operation is due. After a `take` that reached its limit, this may be too early. */
+  /** When the lane's next operation is due. */
   nextDue(tx: Sql, route: string, lane: Lane): Promise<number | undefined>;
   /** Notes that this process still works on `held`, and returns the operations whose worker is gone. */
   findLost(tx: Sql, held: number[], now: number): Promise<number[]>;

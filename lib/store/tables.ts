@@ -62,12 +62,12 @@ export interface Tally {
   count: number;
 }
 
-/** What pg-boss cannot tell about the queue of a lane. Only a lane that has jobs has a row. */
+/** What pg-boss cannot tell about the queue of a lane. */
 export interface LaneSummary {
   /** The name of the queue. */
   id: string;
   size: number;
-  /** When its first job is due, or earlier. Null from the taking of all due jobs until it is looked up again. */
+  /** When its first job is due. Null once jobs have been taken, until it is looked up again. */
   firstDue: number | null;
   /** The state of `postgres/priorities.ts`. */
   nextRank: number;

@@ -8,6 +8,12 @@ const HIGHEST_PRIORITY = 2 ** 31 - 1;
 /** Ranks start again when a lane is empty. Jobs beyond this one share a priority, and go in the order of commits. */
 const LAST_RANK = 2 ** 32 - 2;
 
+/**
+ * Give this to every fetch. It excludes no job, but on a backlog that is newer than the table's statistics it makes
+ * PostgreSQL follow the index in order, where it would otherwise read and sort the whole lane.
+ */
+export const ALL_PRIORITIES = { minPriority: HIGHEST_PRIORITY - LAST_RANK, maxPriority: HIGHEST_PRIORITY };
+
 export interface Ranking {
   /** The rank after that of the last job that was due when it was added. */
   nextRank: number;

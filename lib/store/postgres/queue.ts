@@ -1,13 +1,14 @@
 // The queue in pg-boss. Each lane of each route is a pg-boss queue, and a ticket is a job in it until it is taken.
 import { createHash } from 'node:crypto';
+import { sql } from 'kysely';
 import { fromKysely, type Db, type PgBoss } from 'pg-boss';
 import type { Lane } from '../../model/work';
-import { deleteRows, putRows, selectRows, type Shape } from '../bulk';
+import { putRows, selectRows, type Shape } from '../bulk';
 import type { Queue, Ticket } from '../database';
 import type { LaneSummary, Sql } from '../tables';
 import type { Heartbeats } from './heartbeats';
 import { jobId, operationOf } from './jobs';
-import { assignPriorities, newRanking } from './priorities';
+import { ALL_PRIORITIES, assignPriorities, newRanking } from './priorities';
 
 const JOBS_PER_STATEMENT = 5000;
 /** The last moment that has an ISO form which PostgreSQL reads. */
@@ -21,11 +22,11 @@ const queueName = (route: string, lane: Lane): string =>
 const inDueOrder = (a: Omit<Ticket, 'route' | 'lane'>, b: Omit<Ticket, 'route' | 'lane'>): number =>
   a.dueAt - b.dueAt || a.operation - b.operation;
 
+/** Returns nothing for an empty lane. */
 const findSummary = async (tx: Sql, name: string): Promise<LaneSummary | undefined> =>
-  (await selectRows(tx, 'lanes', [name]))[0];
+  (await selectRows(tx, 'lanes', [name])).find(({ size }) => size > 0);
 
-const saveSummary = (tx: Sql, summary: LaneSummary): Promise<void> =>
-  summary.size > 0 ? putRows(tx, LANES, [summary]) : deleteRows(tx, 'lanes', [summary.id]);
+const saveSummary = (tx: Sql, summary: LaneSummary): Promise<void> => putRows(tx, LANES, [summary]);
 
 /** A connection for pg-boss on which each statement is undone at once, in the same round trip. */
 function undoing(tx: Sql): Db {
@@ -57,18 +58,16 @@ export class BossQueue implements Queue {
     await Promise.all([...lanes.values()].map((own) => this.append(tx, own as [Ticket, ...Ticket[]], now)));
   }
 
-  async take(tx: Sql, route: string, lane: Lane, limit: number, now: number): Promise<number[]> {
+  async take(tx: Sql, route: string, lane: Lane, limit: number): Promise<number[]> {
     const name = await this.queueFor(route, lane);
     const db = fromKysely(tx);
-    const [summary, jobs] = await Promise.all([
-      findSummary(tx, name),
-      this.boss.fetch(name, { db, batchSize: limit, includeMetadata: true }),
-    ]);
-    if (!summary || (jobs.length === 0 && (summary.firstDue ?? Infinity) > now)) return [];
-    summary.size -= jobs.length;
-    if (jobs.length < limit) summary.firstDue = null;
+    const jobs = await this.boss.fetch(name, { db, batchSize: limit, includeMetadata: true, ...ALL_PRIORITIES });
+    if (jobs.length === 0) return [];
     const ids = jobs.map(({ id }) => id);
-    await Promise.all([saveSummary(tx, summary), ids.length > 0 && this.boss.deleteJob(name, ids, { db })]);
+    await Promise.all([
+      this.boss.deleteJob(name, ids, { db }),
+      sql`update lanes set size = size - ${ids.length}, "firstDue" = null where id = ${name}`.execute(tx),
+    ]);
     // pg-boss picks jobs in order, but returns them in none.
     const taken = jobs.map((job) => ({ operation: operationOf(job), dueAt: job.startAfter.getTime() }));
     return taken.sort(inDueOrder).map(({ operation }) => operation);
@@ -85,6 +84,7 @@ export class BossQueue implements Queue {
     const [first] = await this.boss.fetch(summary.id, {
       db: undoing(tx),
       ignoreStartAfter: true,
+      ...ALL_PRIORITIES,
       includeMetadata: true,
     });
     const firstDue = first?.startAfter.getTime() ?? LATEST;

@@ -35,9 +35,7 @@ export interface Beginning {
 export async function beginLocked(query: Query, schema: string, readFormat: boolean): Promise<Beginning> {
   const key = keyOf(schema);
   // Only at this level does a statement see what the lock's previous holder has committed.
-  // A backlog outgrows the planner's statistics, and a bitmap scan would read all of it to find its first jobs.
   const text = `begin isolation level read committed; set local lock_timeout = ${WAIT};
-    set local enable_bitmapscan = off;
     select pg_advisory_xact_lock(${LOCK_CLASS}, ${key});
     select floor(extract(epoch from now()) * 1000) as now,
       ${readFormat ? '(select max(number) from migrations)' : 'null'} as format`;
