@@ -94,10 +94,6 @@ export class Ledger {
     return this.attempts.peek(id);
   }
 
-  putAttempt(attempt: Attempt): void {
-    this.attempts.put(attempt);
-  }
-
   /** Adds `change` to the count of the operations that arrived in this one's minute and have `status`. */
   tally({ createdAt, route }: Operation, status: Status, change: number): void {
     const empty = { minute: minuteOf(createdAt), route, status, count: 0 };

@@ -24,7 +24,7 @@ const isUnderWay = (operation: Operation | undefined, attempt: number): boolean 
 
 function record({ ledger }: Transaction, operation: Operation, { outcome, ...detail }: Result, output?: string): void {
   ledger.release(operation.id);
-  ledger.putAttempt({
+  ledger.attempts.put({
     operation: operation.id,
     number: operation.attempts,
     startedAt: operation.updatedAt,
@@ -113,7 +113,7 @@ async function noteLate(
     takesBack || (!earlier && result.outcome !== 'unknown' && (inDoubt || ended.outcome !== result.outcome));
   const late = isNews ? { ...result, at: ledger.now } : earlier;
   if (isNews || calls)
-    ledger.putAttempt({ ...ended, detail: { ...ended.detail, ...(path && { calls, omittedCalls, path }), late } });
+    ledger.attempts.put({ ...ended, detail: { ...ended.detail, ...(path && { calls, omittedCalls, path }), late } });
   if (!isNews) return;
 
   if (takesBack) {

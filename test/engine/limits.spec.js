@@ -27,8 +27,8 @@ onEachDatabase('The limits of a route', (store) => {
         for (let wait = 0; wait < Infinity || works.held.size > 0;) {
           assert.ok(works.held.size <= 3);
           if (wait < Infinity) works.pass(Math.max(wait, 0));
-          const calls = [...works.held.values()].map((claim) => works.ending(claim.operation, answer(claim)));
-          wait = (await works.batch({ calls })).wakeIn;
+          const commands = [...works.held.values()].map((claim) => works.ending(claim.operation, answer(claim)));
+          wait = (await works.batch({ commands })).wakeIn;
         }
       }
       for (const id of upTo(10)) await route.send(id);

@@ -27,8 +27,8 @@ onEachDatabase('The outage breaker', (store) => {
     const end = works.now + duration;
     while (works.now < end) {
       const held = [...works.held.values()];
-      const calls = held.map(({ operation, record }) => works.ending(operation, target(JSON.parse(record).payload)));
-      const { claims, wakeIn } = await works.batch({ calls });
+      const commands = held.map(({ operation, record }) => works.ending(operation, target(JSON.parse(record).payload)));
+      const { claims, wakeIn } = await works.batch({ commands });
       if (claims.length === 0) works.pass(Math.max(1, Math.min(wakeIn, end - works.now)));
     }
   }
