@@ -1,4 +1,4 @@
-import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
+import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
 import { hitsOf, type Field, type Subject } from './field';
 import { isRounded } from './json';
 import { composed, textOf } from './text';
@@ -7,7 +7,7 @@ const MAX_LENGTH = 512;
 
 /** Reads a business key or delivery id. Records that share one count as the same, so a doubtful value is refused. */
 export function readIdentifier(field: Field, subject: Subject): string | undefined {
-  const refusal = (code: string, params?: Problem['params']): ProblemError =>
+  const refusal = (code: ProblemCode, params?: Problem['params']): ProblemError =>
     new ProblemError(problem('data', code, { field: field.text, ...params }));
 
   let identifier: string | undefined;

@@ -1,9 +1,9 @@
 // Whether the store can be used, as the latest commit has shown.
 import { ProblemError, type Problem } from '../model/problem';
+import { traitsOf } from '../model/problem-traits';
 
 /** On a full disk a small commit may still succeed, which is no recovery. In milliseconds. */
 const FULL_FOR = 3000;
-const DAMAGED = new Set(['store-damaged', 'store-log-damaged']);
 
 export class StoreHealth {
   /** Why the store cannot be used at present. */
@@ -28,7 +28,7 @@ export class StoreHealth {
   /** Waits for the first commit, which creates the tables. A store that cannot be written may still be read. */
   async checkReadable(): Promise<void> {
     await this.firstCommit.promise;
-    if (this.problem && (!this.opened || DAMAGED.has(this.problem.code))) throw new ProblemError(this.problem);
+    if (this.problem && (!this.opened || traitsOf(this.problem).damagedStore)) throw new ProblemError(this.problem);
   }
 
   private set(cause: Problem | undefined): boolean {

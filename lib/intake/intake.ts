@@ -7,9 +7,10 @@ import type { Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
 import { isBlank } from '../model/node-settings';
 import { problem, ProblemError, type Problem } from '../model/problem';
+import { traitsOf } from '../model/problem-traits';
 import type { StoredRecord } from '../model/work';
 import { compileSchema } from '../rules/schema';
-import { Budget, checkItemCount, isPastLimit } from './limits';
+import { Budget, checkItemCount } from './limits';
 
 export interface Incoming {
   record: StoredRecord;
@@ -79,7 +80,7 @@ export function identifier(field: Field, subject: Subject): string | undefined {
 
 /** The problem of an error that makes a case. Any other error is passed on, and refuses the message. */
 export function problemOrThrow(error: unknown): Problem {
-  if (error instanceof ProblemError && !isPastLimit(error.problem)) return error.problem;
+  if (error instanceof ProblemError && !traitsOf(error).pastLimit) return error.problem;
   throw error;
 }
 

@@ -1,14 +1,11 @@
 // What one message may cost. Past a limit it is refused, and nothing of it is stored.
-import { problem, ProblemError, type Problem } from '../model/problem';
+import { problem, ProblemError } from '../model/problem';
 import type { StoredRecord } from '../model/work';
 import { encode } from '../store/encoding';
 
 export const MAX_ITEMS = 10_000;
 /** Each record of a message repeats its headers and properties. All together may be this many times the size limit. */
 const MAX_GROWTH = 8;
-
-const PAST_LIMIT = new Set(['too-large', 'records-too-large', 'too-many-items', 'too-deep', 'record-too-deep']);
-export const isPastLimit = ({ code }: Problem): boolean => PAST_LIMIT.has(code);
 
 export const tooLarge = (limit: number): ProblemError => new ProblemError(problem('data', 'too-large', { limit }));
 

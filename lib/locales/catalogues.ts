@@ -7,8 +7,14 @@ import enEngine from './en-US/engine.json';
 import enRules from './en-US/rules.json';
 import enSnapshots from './en-US/snapshots.json';
 
+const english = { ...enRules, ...enEngine, ...enApi, ...enSnapshots };
+const german = { ...deRules, ...deEngine, ...deApi, ...deSnapshots };
+
+export type CatalogueKey = keyof typeof english;
+
 /** The sentence for each problem code. `__name__` stands for a parameter, as in Node-RED's own locale files. */
-export const catalogues: Record<'en-US' | 'de', Record<string, string>> = {
-  'en-US': { ...enRules, ...enEngine, ...enApi, ...enSnapshots },
-  de: { ...deRules, ...deEngine, ...deApi, ...deSnapshots },
+export const catalogues: Record<'en-US' | 'de', Record<CatalogueKey, string>> = {
+  // Each is checked against the other's keys, so a sentence that only one language has does not compile.
+  'en-US': english satisfies Record<keyof typeof german, string>,
+  de: german,
 };

@@ -44,6 +44,7 @@ export const SETTINGS = {
 };
 
 export type ConfiguredType = keyof typeof SETTINGS;
+export type SettingName = { [Type in ConfiguredType]: keyof (typeof SETTINGS)[Type] }[ConfiguredType];
 
 export const isConfigured = (type: string): type is ConfiguredType => Object.hasOwn(SETTINGS, type);
 

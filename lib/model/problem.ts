@@ -1,13 +1,15 @@
 // A problem is stored as a code with parameters, and put into words only when shown, in the reader's language.
-import { catalogues } from '../locales/catalogues';
+import { catalogues, type CatalogueKey } from '../locales/catalogues';
 import { interpolate } from './interpolate';
 
 /** Who is likely to be able to mend it: the sender, the rules, the target system, the flow, or the installation. */
 export type ProblemClass = 'data' | 'routing' | 'target' | 'flow' | 'system';
 
+/** The key of a sentence in `lib/locales`. */
+export type ProblemCode = CatalogueKey;
+
 export interface Problem {
-  /** The key of its sentence in `lib/locales`. */
-  code: string;
+  code: ProblemCode;
   class: ProblemClass;
   params?: Record<string, string | number>;
   /** Further sentences that follow the first. */
@@ -16,18 +18,24 @@ export interface Problem {
 
 export type Language = keyof typeof catalogues;
 
-export function problem(kind: ProblemClass, code: string, params?: Problem['params'], because?: Problem[]): Problem {
+export function problem(
+  kind: ProblemClass,
+  code: ProblemCode,
+  params?: Problem['params'],
+  because?: Problem[],
+): Problem {
   return { code, class: kind, ...(params && { params }), ...(because && { because }) };
 }
 
 export function describe({ code, params = {}, because = [] }: Problem, language: Language = 'en-US'): string {
-  const sentence = catalogues[language][code] ?? catalogues['en-US'][code] ?? code;
+  // A problem that another version has stored may have a code that this one does not know.
+  const sentence = (catalogues[language][code] as string | undefined) ?? code;
   const own = interpolate(sentence, params);
   return [own, ...because.map((cause) => describe(cause, language))].join(' ');
 }
 
 export class ProblemError extends Error {
-  readonly code: string;
+  readonly code: ProblemCode;
 
   constructor(readonly problem: Problem) {
     super(describe(problem));
@@ -35,7 +43,7 @@ export class ProblemError extends Error {
   }
 
   /** Any other error becomes the `detail` of a problem with the given code. */
-  static from(error: unknown, code = 'internal-fault'): ProblemError {
+  static from(error: unknown, code: ProblemCode = 'internal-fault'): ProblemError {
     return error instanceof ProblemError
       ? error
       : new ProblemError(problem('system', code, { detail: messageOf(error) }));

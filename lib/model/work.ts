@@ -1,5 +1,5 @@
 // Operations, their attempts, and cases. Times are milliseconds since 1970.
-import type { Problem } from './problem';
+import type { Problem, ProblemCode } from './problem';
 import type { NearMiss } from './rules';
 
 export const STATUSES = ['queued', 'running', 'retrying', 'completed', 'clarification', 'failed', 'skipped'] as const;
@@ -172,7 +172,7 @@ export interface Case {
   route: string;
   key: string | null;
   status: CaseStatus;
-  code: string;
+  code: ProblemCode;
   /** The same for cases whose causes differ only in ids and numbers. */
   causeGroup: string;
   detail: CaseDetail;

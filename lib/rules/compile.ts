@@ -1,7 +1,7 @@
 // Validates and compiles rules as flows save them. Deploy and the editor's checks share this, so they agree.
 import type { EqualityKey } from '../document/equality';
 import { textOf } from '../document/text';
-import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
+import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
 import { OPERATORS, type Condition, type Finding, type Rule, type Transform } from '../model/rules';
 import { FieldCache, type FieldValues } from './field-values';
 import { COMPARISONS, type Comparison } from './operators';
@@ -42,7 +42,7 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function refuse(code: string, params?: Problem['params']): never {
+function refuse(code: ProblemCode, params?: Problem['params']): never {
   throw new ProblemError(problem('routing', code, params));
 }
 

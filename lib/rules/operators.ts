@@ -4,7 +4,7 @@ import { isLargeInteger, isRounded } from '../document/json';
 import { isComparable, isInOrder, readBound, type Ordering } from '../document/ordering';
 import { composed, folded, textOf } from '../document/text';
 import { XmlElement } from '../document/xml-tree';
-import { problem, ProblemError, type Problem } from '../model/problem';
+import { problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
 import type { Condition, Operator } from '../model/rules';
 import type { FieldValues } from './field-values';
 import { compilePattern } from './pattern';
@@ -21,7 +21,7 @@ export interface Comparison {
   whyFalse?: (values: FieldValues) => Problem | undefined;
 }
 
-function refuse(code: string): never {
+function refuse(code: ProblemCode): never {
   throw new ProblemError(problem('routing', code));
 }
 

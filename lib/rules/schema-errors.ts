@@ -1,12 +1,12 @@
 // Turns Ajv's errors into problems, worded for someone who has the record in front of them and has never seen a schema.
-import type { ErrorObject } from 'ajv';
+import type { ErrorObject, JSONType } from 'ajv';
 import { pathTo } from '../document/path-syntax';
 import { textOf } from '../document/text';
-import { excerpt, problem, type Problem } from '../model/problem';
+import { excerpt, problem, type Problem, type ProblemCode } from '../model/problem';
 
 const MAX_ERRORS = 5;
 
-const CODES: Record<string, string> = {
+const CODES: Record<string, ProblemCode> = {
   required: 'misfit-missing',
   dependencies: 'misfit-missing',
   dependentRequired: 'misfit-missing',
@@ -49,8 +49,8 @@ function shown(value: unknown): string {
 function describeSchemaError(error: ErrorObject): Problem {
   const { keyword, schema, data } = error;
   const allowed = [schema].flat();
-  const type = allowed.find((name) => name !== 'null') ?? 'null';
-  const code = keyword === 'type' ? `misfit-type-${textOf(type)}` : (CODES[keyword] ?? 'misfit-other');
+  const type = (allowed.find((name) => name !== 'null') ?? 'null') as JSONType;
+  const code: ProblemCode = keyword === 'type' ? `misfit-type-${type}` : (CODES[keyword] ?? 'misfit-other');
   const wanted = code === 'misfit-choice' ? allowed.map(shown).join(', ') : (textOf(schema) ?? '');
   return problem('data', code, { field: fieldOf(error), value: shown(data), wanted: excerpt(wanted), keyword });
 }

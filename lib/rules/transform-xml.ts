@@ -1,6 +1,6 @@
 import { textOf } from '../document/text';
 import { detached, elementOf, XmlAttribute, XmlElement } from '../document/xml-tree';
-import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
+import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
 import type { Transform } from '../model/rules';
 
 const NAME = /^(?:[\p{L}_][\p{L}\p{M}\p{Nd}_.-]*:)?[\p{L}_][\p{L}\p{M}\p{Nd}_.-]*$/u;
@@ -11,7 +11,7 @@ export function isXmlName(name: string): boolean {
   return NAME.test(name) && !/[ªµº]/.test(name);
 }
 
-function refuse(code: string, params?: Problem['params']): never {
+function refuse(code: ProblemCode, params?: Problem['params']): never {
   throw new ProblemError(problem('data', code, params));
 }
 

@@ -3,7 +3,7 @@ import { readDocument, type Document } from '../document/document';
 import { compileField, valueOf, type Field, type Subject } from '../document/field';
 import { textOf } from '../document/text';
 import { detached, elementOf, writeXml, XmlElement } from '../document/xml-tree';
-import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
+import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
 import { TRANSFORM_TARGETS, type Transform } from '../model/rules';
 import { changeJson, copyOf } from './transform-json';
 import { changeXml, isXmlName } from './transform-xml';
@@ -20,7 +20,7 @@ export interface TransformStep {
 /** Properties that Node-RED or these nodes rely on. */
 const RESERVED = new Set('payload req res dispatch run _msgid _linkSource __proto__ constructor prototype'.split(' '));
 
-function refuse(code: string, params?: Problem['params']): never {
+function refuse(code: ProblemCode, params?: Problem['params']): never {
   throw new ProblemError(problem('routing', code, params));
 }
 

@@ -1,4 +1,5 @@
 // How one list of rules differs from another.
+import type { ProblemCode } from '../model/problem';
 import type { Rule } from '../model/rules';
 import { canonical } from '../model/snapshots';
 import type { ConfigurationWords } from './words';
@@ -38,7 +39,7 @@ function listEdits(old: Rule, now: Rule, rule: string, words: ConfigurationWords
   if (frameOf(old) !== frameOf(now)) return [];
   const earlier = old.when.flat();
   return now.when.flat().flatMap(({ field, value }, index) => {
-    const say = (code: string, list: unknown, other: unknown): string[] => {
+    const say = (code: ProblemCode, list: unknown, other: unknown): string[] => {
       const known = new Set([other].flat().map(canonical));
       const values = [list].flat().filter((item) => !known.has(canonical(item)));
       return values.length > 0 ? [words.say(code, { rule, field, values: words.value(values) })] : [];
@@ -50,7 +51,7 @@ function listEdits(old: Rule, now: Rule, rule: string, words: ConfigurationWords
 
 function edits(old: Rule, now: Rule, rule: string, words: ConfigurationWords): string[] {
   const differs = (part: keyof Rule): boolean => canonical(old[part]) !== canonical(now[part]);
-  const say = (code: string, of: (each: Rule) => string): string => {
+  const say = (code: ProblemCode, of: (each: Rule) => string): string => {
     const [from, to] = [of(old), of(now)];
     // Long values are cut short, and may differ only beyond the cut.
     return words.say(from === to ? 'rule-changed' : code, { rule, from, to });

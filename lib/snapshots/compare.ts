@@ -1,6 +1,6 @@
 // How one configuration differs from another, and what one holds.
 import { SETTINGS } from '../model/node-settings';
-import type { Language } from '../model/problem';
+import type { Language, ProblemCode } from '../model/problem';
 import type { ChangeView } from '../model/snapshot-views';
 import { canonical, type Configuration, type ConfiguredNode, type WiredPort } from '../model/snapshots';
 import { compareRules } from './compare-rules';
@@ -16,7 +16,7 @@ function settingChanges(
   return Object.keys({ ...settings, ...old }).flatMap((name) => {
     if (canonical(old[name]) === canonical(settings[name])) return [];
     const [from, to] = [words.setting(old[name] ?? '', name), words.setting(settings[name] ?? '', name)];
-    const setting = words.say(`setting-${name}`);
+    const setting = words.settingName(name);
     return words.say(from === to ? 'setting-edited' : 'setting-changed', { setting, from, to });
   });
 }
@@ -33,7 +33,7 @@ function beyond(port: WiredPort, other: WiredPort | undefined, words: Configurat
 function portChanges(
   node: ConfiguredNode,
   other: ConfiguredNode | undefined,
-  code: string,
+  code: ProblemCode,
   words: ConfigurationWords,
 ): string[] {
   const unnamed = (of: ConfiguredNode | undefined): WiredPort[] => of?.ports.filter(({ output }) => !output) ?? [];
@@ -69,7 +69,7 @@ function nodeContents(node: ConfiguredNode, words: ConfigurationWords): string[]
     }),
     ...Object.entries(settings)
       .filter(([name, value]) => canonical(value) !== canonical(defaults[name]))
-      .map(([name, value]) => `${words.say(`setting-${name}`)}: ${words.setting(value, name)}`),
+      .map(([name, value]) => `${words.settingName(name)}: ${words.setting(value, name)}`),
     ...portChanges(node, undefined, 'port-leads', words),
   ];
 }

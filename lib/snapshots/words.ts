@@ -1,5 +1,6 @@
 // The parts of a configuration, in words.
-import { describe, excerpt, problem, type Language, type Problem } from '../model/problem';
+import type { SettingName } from '../model/node-settings';
+import { describe, excerpt, problem, type Language, type Problem, type ProblemCode } from '../model/problem';
 import { OPERATORS, type Condition, type ReplyRule, type Rule, type Transform } from '../model/rules';
 import type { Configuration, ConfiguredNode, WiredPort } from '../model/snapshots';
 
@@ -22,7 +23,7 @@ export class ConfigurationWords {
     this.nodes = new Map(known.map((node) => [node.id, node]));
   }
 
-  say(code: string, params?: Problem['params']): string {
+  say(code: ProblemCode, params?: Problem['params']): string {
     return describe(problem('routing', code, params), this.language);
   }
 
@@ -54,6 +55,11 @@ export class ConfigurationWords {
     if (typeof value === 'boolean') return String(value);
     if (typeof value === 'string') return this.say('quoted', { text: excerpt(value) });
     return excerpt(JSON.stringify(value) ?? '');
+  }
+
+  /** A setting that only another version knows has no sentence, and is shown by its key. */
+  settingName(name: string): string {
+    return this.say(`setting-${name as SettingName | 'rules'}`);
   }
 
   setting(value: unknown, name?: string): string {

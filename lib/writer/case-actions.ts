@@ -1,21 +1,13 @@
 // What a person does about cases, and about work that its route will never take.
 import type { Arrival, Receipt } from '../model/arrivals';
 import { checkOpen } from '../model/cases';
+import { traitsOf } from '../model/problem-traits';
 import type { Case, Operation } from '../model/work';
 import { loadFor, store } from './accept';
 import { changeCase } from './cases';
 import type { Source } from './create';
 import { finish, withdraw } from './key-queues';
 import type { Command, Transaction } from './transaction';
-
-/** Causes after which the target may have acted all the same. */
-const IN_DOUBT = new Set([
-  'attempt-failed',
-  'attempts-exhausted',
-  'crashes-process',
-  'failed-after-completion',
-  'reply-unreadable',
-]);
 
 async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Operation]> {
   const item = await ledger.cases.find(id);
@@ -49,9 +41,9 @@ export const reprocess: Command<'reprocess'> = {
     changeCase(transaction, item, 'reprocessing', { action, ...actor, operation: item.reprocessedAs });
     // The same key lets the target recognise what it has booked already. After a refusal or an edit it would only
     // make the target repeat its old answer.
-    const inDoubt = action !== 'edited' && IN_DOUBT.has(item.code);
+    const mayHaveActed = action !== 'edited' && traitsOf(item).mayHaveActed;
     const handsOver = transaction.ledger.routes.get(operation.route).kind === 'dispatch';
-    const idempotencyKey = inDoubt || handsOver ? operation.idempotencyKey : undefined;
+    const idempotencyKey = mayHaveActed || handsOver ? operation.idempotencyKey : undefined;
     return {
       item,
       receipts: await storeReplacements(transaction, arrivals, { operation, caseId: id, idempotencyKey }),

@@ -1,13 +1,11 @@
 // The breaker: while a target is down, its route probes with one operation at a time, and nobody's attempts run out.
+import { traitsOf } from '../model/problem-traits';
 import type { RouteState } from '../model/routes';
 import type { Operation, Result } from '../model/work';
 import type { Transaction } from './transaction';
 
 const FAILURES_IN_A_ROW = 20;
 const LONGEST_PAUSE = 30_000;
-
-/** The flow has lost or held back a message. A timeout is the flow's where no node was at work. */
-const NO_SIGN_OF_OUTAGE = new Set(['timeout', 'batch-failed', 'replaced-in-join']);
 
 function end({ announcements }: Transaction, route: RouteState, ended: 'recovered' | 'expired'): void {
   if (route.outage) announcements.push({ kind: 'outage', route: route.id, outage: route.outage, ended });
@@ -35,7 +33,7 @@ export function noteFailure(
 ): boolean {
   const { now } = transaction.ledger;
   expireOutage(transaction, route);
-  if (result.problem?.class === 'flow' && NO_SIGN_OF_OUTAGE.has(result.problem.code)) return false;
+  if (result.problem?.class === 'flow' && traitsOf(result.problem).noSignOfOutage) return false;
   // Only an operation's first failure counts, so a few messages that always fail cannot pass for an outage.
   if (!route.outage && !route.outageExpired && operation.failures === 0 && ++route.streak >= FAILURES_IN_A_ROW) {
     route.outage = { since: now, probeAt: now, problem: result.problem };

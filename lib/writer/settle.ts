@@ -2,6 +2,7 @@
 import type { HeldAttempt } from '../model/batch';
 import type { Settlement } from '../model/commands';
 import { problem } from '../model/problem';
+import { traitsOf } from '../model/problem-traits';
 import { DURATION_BUCKETS, type Policy } from '../model/routes';
 import type { CaseCause, Operation, Outcome, Result } from '../model/work';
 import { openCase } from './cases';
@@ -105,7 +106,7 @@ async function noteLate(
   const ended = await ledger.findAttempt(operation.id, attempt);
   if (!ended) return;
   const cause = ended.detail?.problem?.code;
-  const inDoubt = ended.outcome === 'unknown' || cause === 'timeout' || cause === 'hand-over-timeout';
+  const inDoubt = ended.outcome === 'unknown' || traitsOf(ended.detail?.problem).outcomeInDoubt;
   const earlier = ended.detail?.late;
   const hadSucceeded = earlier ? earlier.outcome === 'completed' && inDoubt : isSuccess(ended.outcome);
   const takesBack = hadSucceeded && !isSuccess(result.outcome);

@@ -1,15 +1,13 @@
 // The thread in which the database lives, so that neither a disk flush nor a long query holds up Node-RED.
 import { parentPort, workerData } from 'node:worker_threads';
 import { ProblemError, type Problem } from '../model/problem';
+import { traitsOf } from '../model/problem-traits';
 import type { Reply, Setup, Task } from '../model/tasks';
 import type { Database } from '../store/database';
 import { driverFor } from '../store/drivers';
 import { queries, type Queries } from '../store/queries';
 import type { Sql } from '../store/tables';
 import { commitBatch } from './batch';
-
-/** Nothing is wrong with the connection then. Closing it would let go of the lock, or of a deleted file's content. */
-const KEEP_OPEN = new Set(['store-disk-full', 'store-locked', 'store-only-open']);
 
 const { location, role } = workerData as Setup;
 const driver = driverFor(location);
@@ -37,7 +35,7 @@ async function perform(task: Task): Promise<unknown> {
   } catch (error) {
     const unusable = driver.explain(error, location);
     // The next task opens the database afresh, so work resumes by itself once the cause is gone.
-    if (!database || (unusable && !KEEP_OPEN.has(unusable.code))) await close();
+    if (!database || (unusable && !traitsOf(unusable).keepsConnection)) await close();
     if (unusable) throw new ProblemError(unusable);
     throw database ? error : ProblemError.from(error, 'store-away');
   }

@@ -10,6 +10,7 @@ import {
   SETTINGS,
 } from '../../lib/model/node-settings';
 import { ProblemError } from '../../lib/model/problem';
+import type { StatusName } from '../../lib/model/problem-traits';
 import { compileRules } from '../../lib/rules/rule-set';
 import { mountApi } from '../runtime/api';
 import { deployRoute, reportMistake } from '../runtime/deploy/deploy-route';
@@ -20,7 +21,7 @@ import { faultStatus, showStatus, statusText } from '../runtime/status';
 import { handOver, WiredPorts } from './execute';
 import { forward, withVerdict } from './forward';
 
-const countStatus = ({ language }: Runtime, name: string, count: number): NodeStatus => ({
+const countStatus = ({ language }: Runtime, name: StatusName, count: number): NodeStatus => ({
   fill: 'green',
   shape: 'dot',
   text: statusText(language, count > 0 ? name : 'ready', { count }),

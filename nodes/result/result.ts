@@ -41,7 +41,9 @@ export = function (RED: Red): void {
       if (mistake) return faultStatus(language, mistake);
       if (!last) return {};
       const fill = last === 'untracked' ? 'red' : COLOURS[last];
-      return { fill, shape: last === 'untracked' ? 'ring' : 'dot', text: statusText(language, `last-${last}`) };
+      // An interrupted attempt is retried.
+      const text = statusText(language, `last-${last === 'unknown' ? 'retry' : last}`);
+      return { fill, shape: last === 'untracked' ? 'ring' : 'dot', text };
     });
 
     onInput(node, (msg) => {

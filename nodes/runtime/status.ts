@@ -1,6 +1,7 @@
 // A node's status on the canvas.
 import type { NodeStatus } from 'node-red';
 import { describe, problem, type Language, type Problem } from '../../lib/model/problem';
+import { isStoreProblem, traitsOf, type StatusName } from '../../lib/model/problem-traits';
 import type { RouteState } from '../../lib/model/routes';
 import { countWaiting } from '../../lib/model/work';
 import type { FlowNode } from './node-red';
@@ -8,7 +9,7 @@ import type { FlowNode } from './node-red';
 const PAUSE = 250;
 
 /** A status has room for some twenty characters, so its words are short ones of their own. */
-export const statusText = (language: Language, name: string, params?: Problem['params']): string =>
+export const statusText = (language: Language, name: StatusName, params?: Problem['params']): string =>
   describe(problem('system', `status-${name}`, params), language);
 
 /** Answers a function to call whenever the status may have changed. However often that is, the editor is told seldom. */
@@ -28,29 +29,17 @@ export function showStatus(node: FlowNode, current: () => NodeStatus): () => voi
   return () => void (timer ??= setTimeout(show, PAUSE).unref());
 }
 
-const NAMED_FAULTS = new Set([
-  'store-disk-full',
-  'store-read-only',
-  'store-damaged',
-  'store-log-damaged',
-  'store-newer',
-  'store-in-use',
-  'no-end',
-]);
-
-export function faultStatus(language: Language, { code, class: kind }: Problem): NodeStatus {
-  const name = NAMED_FAULTS.has(code)
-    ? code
-    : code.startsWith('store-') || kind === 'system'
-      ? 'store-away'
-      : 'invalid';
+export function faultStatus(language: Language, cause: Problem): NodeStatus {
+  const general = isStoreProblem(cause) || cause.class === 'system' ? 'store-away' : 'invalid';
+  const name = traitsOf(cause).nodeStatus ?? general;
   return { fill: 'red', shape: 'ring', text: statusText(language, name) };
 }
 
 export function workStatus(language: Language, { counts, outage, automation }: RouteState): NodeStatus {
   const waiting = countWaiting(counts);
   const cases = counts.clarification;
-  const text = (name: string): string => statusText(language, name, { waiting, cases, completed: counts.completed });
+  const text = (name: StatusName): string =>
+    statusText(language, name, { waiting, cases, completed: counts.completed });
   if (outage) return { fill: 'red', shape: 'dot', text: text('outage') };
   if (!automation) return { fill: 'grey', shape: 'ring', text: text('paused') };
   if (cases > 0) {

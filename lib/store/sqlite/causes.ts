@@ -1,10 +1,11 @@
 // Why the file cannot be used, in the operator's terms.
 import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { messageOf, problem, ProblemError, type Problem } from '../../model/problem';
+import { messageOf, problem, ProblemError, type Problem, type ProblemCode } from '../../model/problem';
+import { isStoreProblem } from '../../model/problem-traits';
 
 /** By SQLite's primary result code, or the system's name for an error. */
-const CAUSES: Record<number | string, string> = {
+const CAUSES: Record<number | string, ProblemCode> = {
   3: 'store-read-only',
   5: 'store-locked',
   8: 'store-read-only',
@@ -34,7 +35,7 @@ function isFull(location: string): boolean {
 }
 
 export function causeOf(error: unknown, location: string): Problem | undefined {
-  if (error instanceof ProblemError) return error.code.startsWith('store-') ? error.problem : undefined;
+  if (error instanceof ProblemError) return isStoreProblem(error) ? error.problem : undefined;
   const code = CAUSES[resultCode(error) || ((error as NodeJS.ErrnoException).code ?? '')];
   if (!code) return undefined;
   // Where a side file cannot be made for want of room, SQLite reports only an I/O error.

@@ -1,14 +1,14 @@
 // Damage shows only when its page is read. Once it has, the file stays refused and untouched until it is exchanged.
 import { DatabaseSync } from 'node:sqlite';
 import { problem, ProblemError } from '../../model/problem';
+import { traitsOf } from '../../model/problem-traits';
 import { causeOf } from './causes';
 import { stateOf } from './files';
 
-const DAMAGE = new Set(['store-damaged', 'store-log-damaged']);
 const known = new Map<string, { state: string; error: unknown }>();
 
 export function noteDamage(location: string, error: unknown): void {
-  if (DAMAGE.has(causeOf(error, location)?.code ?? '')) known.set(location, { state: stateOf(location), error });
+  if (traitsOf(causeOf(error, location)).damagedStore) known.set(location, { state: stateOf(location), error });
 }
 
 export function refuseKnownDamage(location: string): void {

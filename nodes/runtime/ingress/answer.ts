@@ -1,9 +1,9 @@
 // What a caller is told, and telling it once.
 import type { ServerResponse } from 'node:http';
 import type { FirstResult } from '../../../lib/engine/first-results';
-import { isPastLimit } from '../../../lib/intake/limits';
 import type { Receipt } from '../../../lib/model/arrivals';
 import { describe, problem, type Problem } from '../../../lib/model/problem';
+import { traitsOf } from '../../../lib/model/problem-traits';
 import type { Message } from '../node-red';
 
 export interface Answer {
@@ -12,7 +12,6 @@ export interface Answer {
   body: object;
 }
 
-const UNREADABLE = new Set(['broken-json', 'broken-xml', 'undecodable', 'broken-compression']);
 const RETRY_AFTER = '5';
 
 const explained = (cause: Problem): { code: string; message: string } => ({
@@ -22,7 +21,7 @@ const explained = (cause: Problem): { code: string; message: string } => ({
 
 /** Callers are strangers, so they learn that the store is away but not where it lives or what ails it. */
 export function refusal(cause: Problem): Answer {
-  if (isPastLimit(cause)) return { statusCode: 413, body: explained(cause) };
+  if (traitsOf(cause).pastLimit) return { statusCode: 413, body: explained(cause) };
   const told = cause.code === 'store-full' ? cause : problem('system', 'unavailable');
   return { statusCode: 503, headers: { 'retry-after': RETRY_AFTER }, body: explained(told) };
 }
@@ -44,7 +43,7 @@ export function acknowledgement({ receipts, itemised, flaw, first }: Stored): An
     ...(first && { results: first.results[index] }),
   }));
   const [only = {}] = items;
-  if (flaw && UNREADABLE.has(flaw.code)) return { statusCode: 400, body: only };
+  if (traitsOf(flaw).unreadableBody) return { statusCode: 400, body: only };
   const answered = first?.complete && (itemised || first.results.some((results) => results.length > 0));
   return { statusCode: answered ? 200 : 202, body: itemised ? { items } : only };
 }

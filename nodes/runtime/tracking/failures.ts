@@ -1,6 +1,6 @@
 // What counts as a failure, and whether it is retried or needs a person. A result node's reply rules come before this.
 import type { WriteStream } from 'node:fs';
-import { excerpt, problem, type Problem } from '../../../lib/model/problem';
+import { excerpt, problem, type Problem, type ProblemCode } from '../../../lib/model/problem';
 import type { NodeName, Result } from '../../../lib/model/work';
 import type { FlowNode, Message } from '../node-red';
 import { mqttIsConnected, tcpIsConnected, websocketIsConnected } from './connections';
@@ -36,8 +36,12 @@ export function failureAt(node: NodeName | undefined, outcome: Result['outcome']
 }
 
 /** A failure of the flow itself, whose sentence names the node. */
-export const flowFailure = (node: NodeName, outcome: Result['outcome'], code: string, because?: Problem[]): Failure =>
-  failureAt(node, outcome, problem('flow', code, { node: labelOf(node) }, because));
+export const flowFailure = (
+  node: NodeName,
+  outcome: Result['outcome'],
+  code: ProblemCode,
+  because?: Problem[],
+): Failure => failureAt(node, outcome, problem('flow', code, { node: labelOf(node) }, because));
 
 function withReply({ result }: Failure, status: number, msg: Message): Failure {
   const retryAfter = result.outcome === 'retry' ? retryAfterOf(msg) : undefined;

@@ -1,0 +1,99 @@
+// How the engine, the API and the nodes treat each problem code. A code that is not listed has no special treatment.
+import type { Problem, ProblemCode } from './problem';
+
+/** A node status, as its key in the catalogue without the prefix. */
+export type StatusName = { [Code in ProblemCode]: Code extends `status-${infer Name}` ? Name : never }[ProblemCode];
+
+interface ProblemTraits {
+  /** The message exceeds a limit. It is refused, and nothing of it is stored. */
+  pastLimit?: true;
+  /** The message's body cannot be parsed. It is kept as a case, and its sender gets 400. */
+  unreadableBody?: true;
+  /** As the cause of a case: the target may have acted all the same, so Reprocess keeps the idempotency key. */
+  mayHaveActed?: true;
+  /** As the end of an attempt: its messages were still under way, so a late result may yet decide it. */
+  outcomeInDoubt?: true;
+  /** With the class `flow`: the flow lost or held back a message, which says nothing about the target. */
+  noSignOfOutage?: true;
+  /** The case is no longer there to act on. A bulk action passes over it. */
+  caseGone?: true;
+  /** The database connection is sound. Closing it would give up its lock, or the content of a deleted file. */
+  keepsConnection?: true;
+  /** The store is corrupt, and must not be read either. */
+  damagedStore?: true;
+  /** What a node shows on the canvas, in place of a general status. */
+  nodeStatus?: StatusName;
+  /** The HTTP API's status. Without one, it follows from `pastLimit` and the problem's class. */
+  httpStatus?: number;
+}
+
+/** Every `…-not-found` code must be listed, so that none is left without its 404 by oversight. */
+type TraitTable = Partial<Record<ProblemCode, ProblemTraits>> &
+  Record<Extract<ProblemCode, `${string}-not-found`>, ProblemTraits>;
+
+const TRAITS: TraitTable = {
+  // Incoming messages
+  'too-large': { pastLimit: true },
+  'records-too-large': { pastLimit: true },
+  'too-many-items': { pastLimit: true },
+  'too-deep': { pastLimit: true },
+  'record-too-deep': { pastLimit: true },
+  'broken-json': { unreadableBody: true },
+  'broken-xml': { unreadableBody: true },
+  'broken-compression': { unreadableBody: true },
+  undecodable: { unreadableBody: true },
+  'source-not-found': { httpStatus: 400 },
+
+  // Attempts
+  'attempt-failed': { mayHaveActed: true },
+  'attempts-exhausted': { mayHaveActed: true },
+  'crashes-process': { mayHaveActed: true },
+  'failed-after-completion': { mayHaveActed: true },
+  'reply-unreadable': { mayHaveActed: true },
+  'hand-over-timeout': { outcomeInDoubt: true },
+  timeout: { outcomeInDoubt: true, noSignOfOutage: true },
+  'batch-failed': { noSignOfOutage: true },
+  'replaced-in-join': { noSignOfOutage: true },
+  'no-end': { nodeStatus: 'no-end' },
+
+  // The store
+  'store-disk-full': { keepsConnection: true, nodeStatus: 'store-disk-full' },
+  'store-locked': { keepsConnection: true },
+  'store-only-open': { keepsConnection: true },
+  'store-damaged': { damagedStore: true, nodeStatus: 'store-damaged' },
+  'store-log-damaged': { damagedStore: true, nodeStatus: 'store-log-damaged' },
+  'store-read-only': { nodeStatus: 'store-read-only' },
+  'store-newer': { nodeStatus: 'store-newer' },
+  'store-in-use': { nodeStatus: 'store-in-use' },
+
+  // Requests to the HTTP API
+  'not-allowed': { httpStatus: 401 },
+  'cross-site': { httpStatus: 403 },
+  'bulk-not-found': { httpStatus: 404 },
+  'call-not-found': { httpStatus: 404 },
+  'case-not-found': { httpStatus: 404, caseGone: true },
+  'dispatch-not-found': { httpStatus: 404 },
+  'id-not-found': { httpStatus: 404 },
+  'operation-not-found': { httpStatus: 404 },
+  'route-not-found': { httpStatus: 404 },
+  'run-not-found': { httpStatus: 404 },
+  'snapshot-not-found': { httpStatus: 404 },
+  'wrong-method': { httpStatus: 405 },
+  'case-not-open': { httpStatus: 409, caseGone: true },
+  'cursor-moved': { httpStatus: 409 },
+  'cursor-not-set': { httpStatus: 409 },
+  'fed-by-dispatch': { httpStatus: 409 },
+  'route-gone': { httpStatus: 409 },
+  'run-ended': { httpStatus: 409 },
+  'run-under-way': { httpStatus: 409 },
+  'request-too-large': { httpStatus: 413 },
+  'internal-fault': { httpStatus: 500 },
+};
+
+const NO_TRAITS: ProblemTraits = {};
+
+/** Takes a problem, or an error or case that has a problem's code. */
+export const traitsOf = (cause: Pick<Problem, 'code'> | undefined): Readonly<ProblemTraits> =>
+  (cause && TRAITS[cause.code]) ?? NO_TRAITS;
+
+export const isStoreProblem = ({ code }: Pick<Problem, 'code'>): boolean => code.startsWith('store-');
