@@ -10,7 +10,7 @@ import { decode } from '../store/encoding';
 const CLEARED_AT_ONCE = 100;
 
 export interface ReprocessRequest extends Actor {
-  /** Makes the payload that stands in for the stored one. The original stays with its own operation. */
+  /** Returns the payload that replaces the stored one. The original stays with its own operation. */
   edit?: (record: StoredRecord) => unknown;
   /** Another route to send it to. */
   route?: string;
@@ -58,7 +58,7 @@ export function closeCase(engine: Engine, id: number, actor: Actor = {}): Promis
   return engine.commit('close', { id, actor });
 }
 
-/** Sends a route's waiting operations to another route, oldest first, or closes them. Answers how many there were. */
+/** Sends a route's waiting operations to another route, oldest first, or closes them. Returns how many there were. */
 export async function clearBacklog(
   engine: Engine,
   route: string,

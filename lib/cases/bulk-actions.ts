@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
 import type { Bulk } from '../model/bulk';
 import { problem, ProblemError, type Problem } from '../model/problem';
-import { traitsOf } from '../model/problem-traits';
+import { problemTraits } from '../model/problem-traits';
 import type { Actor, Operation } from '../model/work';
 import type { Reprocessed } from '../store/queries/cases';
 import { closeCase, reprocessCase } from './actions';
@@ -56,7 +56,7 @@ class BulkAction {
     const results = await Promise.allSettled(wave.map((id) => act(engine, id, actor)));
     const taken = results.flatMap((result) => (result.status === 'fulfilled' ? result.value.id : []));
     const errors = results.flatMap((result) => (result.status === 'rejected' ? ProblemError.from(result.reason) : []));
-    const problems = errors.filter((error) => !traitsOf(error).caseGone);
+    const problems = errors.filter((error) => !problemTraits(error).caseGone);
     bulk.done += taken.length;
     bulk.passed += errors.length - problems.length;
     if (problems[0]) throw problems[0];

@@ -1,9 +1,9 @@
 // The configurations that this instance has started to run, and that are not stored as snapshots yet.
 import { createHash } from 'node:crypto';
-import { essenceOf, type Activation, type Configuration } from '../model/snapshots';
+import { fingerprintOf, type Activation, type Configuration } from '../model/snapshots';
 
 const digestOf = (nodes: Configuration): string =>
-  createHash('sha256').update(nodes.map(essenceOf).join('\n')).digest('hex');
+  createHash('sha256').update(nodes.map(fingerprintOf).join('\n')).digest('hex');
 
 /** Each is sent with every commit until one succeeds, so no work is ever stored under an outdated snapshot. */
 export class Activations {

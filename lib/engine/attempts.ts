@@ -7,7 +7,10 @@ import type { GroupCommit } from './group-commit';
 import type { LiveRoute } from './live-route';
 import { OpenAttempt, type AttemptOwner } from './open-attempt';
 
-/** Idle attempts hold their records in memory. Past either limit, further ones keep their slots. */
+/**
+ * An idle attempt gives up its slot of `concurrency`, but its record stays in memory. Past either limit, further
+ * attempts keep their slots.
+ */
 const MOST_IDLE = 5000;
 const MOST_IDLE_CHARACTERS = 32 * 1024 * 1024;
 
@@ -20,7 +23,7 @@ const countByRoute = (attempts: Iterable<OpenAttempt>): Map<string, number> => {
 /** Emits `settled` with an operation that a caller waits for, once an attempt of it has been settled. */
 export class Attempts extends EventEmitter<{ settled: [number] }> implements AttemptOwner {
   private readonly held = new Set<OpenAttempt>();
-  /** Held attempts that have not been sent, because a suspect must run alone. */
+  /** Claimed attempts whose messages have not been sent, because one that is suspected of crashes must run alone. */
   private waiting: OpenAttempt[] = [];
   private suspects = 0;
   private readonly idle = new Set<OpenAttempt>();
@@ -34,7 +37,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     this.setMaxListeners(0);
   }
 
-  /** While the process may die of one operation, no other is put at risk. */
+  /** True while an operation that is suspected of crashing the process is held. No other attempt begins meanwhile. */
   get isolating(): boolean {
     return this.suspects > 0;
   }
@@ -66,7 +69,10 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     return [...this.held].filter(({ claim }) => routes.has(claim.route));
   }
 
-  /** Takes charge at once, so that the next commit knows. The messages leave after that commit has. */
+  /**
+   * Registers the claims at once, so that the next heartbeat lists them. Their messages are sent on a later turn of the
+   * event loop, so that they do not delay the next commit.
+   */
   hold(claims: Claim[]): void {
     if (claims.length === 0) return;
     for (const claim of claims) {
@@ -97,12 +103,12 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   }
 
   /**
-   * Stores a result, however long the store is away, so that its absence repeats no attempt. An attempt whose result
-   * the store refuses is no longer held, and is recovered as lost.
+   * Stores a result, and keeps trying while the store is unavailable, so that no finished attempt is repeated. If the
+   * store refuses the result, the attempt is no longer held, and is recovered like one whose process has died.
    */
   async settle(attempt: OpenAttempt, settlement: Settlement): Promise<void> {
     const { stored, claim } = attempt;
-    // A late result could otherwise overtake an earlier one, and pass for it.
+    // A late result could otherwise be stored before the first one, and be taken for it.
     if (stored) await stored;
     const timeLeft = (await this.commits.submitPatiently('settle', settlement)) ?? 0;
     attempt.obsoleteAt = Math.min(attempt.obsoleteAt, performance.now() + timeLeft);

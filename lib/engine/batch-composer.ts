@@ -1,4 +1,4 @@
-// What a commit carries besides its commands: the routes to claim for, a heartbeat, new snapshots, a retention step.
+// What a commit carries besides its commands: the routes to claim for, a heartbeat, new snapshots, a prune request.
 import { randomUUID } from 'node:crypto';
 import type { Batch, CommandRequest, Committed } from '../model/batch';
 import { Activations } from './activations';
@@ -29,13 +29,13 @@ export class BatchComposer {
     private readonly settings: Settings,
     private readonly routes: ReadonlyMap<string, LiveRoute>,
     /** The runs whose source this process is reading. */
-    private readonly readings: ReadonlySet<number>,
+    private readonly readingRuns: ReadonlySet<number>,
   ) {
     this.activations = new Activations(settings.shared);
     this.retention = new RetentionPacer(settings.retentionDays);
   }
 
-  /** With `poll`, every route is looked at, and not only those that a command concerns. */
+  /** With `poll`, every route is checked for due work, and not only those that a command concerns. */
   compose(commands: CommandRequest[], attempts: Attempts, poll: boolean): Batch {
     const { shared, maxWaiting } = this.settings;
     const now = Date.now();
@@ -49,10 +49,10 @@ export class BatchComposer {
     if (batch.register || this.activations.pending) batch.activations = this.activations.send();
     if (poll) batch.poll = [...this.routes.keys()];
     if (Math.abs(now - this.heartbeatAt) >= HEARTBEAT * 0.9) {
-      batch.heartbeat = { held: attempts.list(), readings: [...this.readings], restarted: !this.opened && !shared };
+      batch.heartbeat = { held: attempts.list(), readings: [...this.readingRuns], restarted: !this.opened && !shared };
       this.heartbeatAt = now;
     }
-    batch.prune = this.retention.step();
+    batch.prune = this.retention.nextRequest();
     return batch;
   }
 

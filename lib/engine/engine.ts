@@ -20,7 +20,7 @@ const SHARED_POLL = 200;
 
 interface Events {
   announcement: [Announcement];
-  /** The state of one route, whenever a commit has looked at it. */
+  /** The state of one route, after each commit that has loaded it. */
   [route: `route:${string}`]: [RouteState];
   /** The store has become unusable, or usable again. */
   health: [Problem | undefined];
@@ -31,7 +31,7 @@ interface Events {
 export class Engine extends EventEmitter<Events> {
   readonly routes = new Map<string, LiveRoute>();
   /** The runs whose source this process is reading. */
-  readonly readings = new Set<number>();
+  readonly readingRuns = new Set<number>();
   readonly commits: GroupCommit;
   readonly attempts: Attempts;
 
@@ -49,11 +49,11 @@ export class Engine extends EventEmitter<Events> {
     const notify = (notice: Problem): void => void this.emit('notice', notice);
     this.writer = new Thread({ location: settings.database, role: 'writer' }, notify);
     this.reader = new Thread({ location: settings.database, role: 'reader' }, notify);
-    this.composer = new BatchComposer(settings, this.routes, this.readings);
+    this.composer = new BatchComposer(settings, this.routes, this.readingRuns);
     this.commits = new GroupCommit(
       this.writer,
       {
-        compose: (calls, poll) => this.composer.compose(calls, this.attempts, poll),
+        compose: (commands, poll) => this.composer.compose(commands, this.attempts, poll),
         committed: (result) => this.committed(result),
         failed: (error) => this.failed(error),
       },
@@ -92,7 +92,7 @@ export class Engine extends EventEmitter<Events> {
     return await this.reader.perform<Awaited<ReturnType<Queries[Name]>>>({ query, input });
   }
 
-  /** Returns the function that takes the route away again. */
+  /** Returns the function that removes the route. */
   add(route: LiveRoute): () => void {
     const { composer, routes } = this;
     routes.set(route.id, route);
@@ -121,7 +121,7 @@ export class Engine extends EventEmitter<Events> {
     for (const attempt of this.attempts.of(routes)) {
       if (!attempt.ended) attempt.end({ outcome: 'unknown', problem: problem('system', 'interrupted') });
     }
-    // The process may end now, and whoever then copies or exchanges the file should not need its log.
+    // The process may end now. Whoever then copies or replaces the SQLite file should not need its write-ahead log.
     const checkpointed = this.flush().then(() => this.writer.perform({ checkpoint: true }));
     await Promise.race([checkpointed.catch(() => undefined), sleep(HEARTBEAT, undefined, { ref: false })]);
   }

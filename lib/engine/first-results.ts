@@ -39,7 +39,10 @@ function resultOf({ operation, attempt, item }: FirstOutcome): FirstResult {
   };
 }
 
-/** Answers the results under each of `operations`, in their order, and whether none was still pending at the limit. */
+/**
+ * Returns the results for each of `operations`, in their order: for a dispatch, those of its target routes. `complete`
+ * is false if one was still pending after `limit` milliseconds.
+ */
 export async function firstResults(
   engine: Engine,
   operations: number[],

@@ -5,8 +5,8 @@ import type { CommandName, InputOf, OutputOf } from '../model/commands';
 import { problem, ProblemError } from '../model/problem';
 import type { Thread } from './thread';
 
-const MOST_CALLS = 1000;
-/** How many milliseconds a patient command waits before it tries again. */
+const MOST_COMMANDS = 1000;
+/** How many milliseconds `submitPatiently` waits before it tries again. */
 const RETRY_PAUSE = 1000;
 const QUIET_TURNS = 3;
 /** In milliseconds. */
@@ -15,16 +15,16 @@ const LONGEST_GATHERING = 5;
 interface Waiting extends CommandRequest {
   resolve(value: unknown): void;
   reject(error: ProblemError): void;
-  /** It shared a commit that a faulty statement spoiled, and now gets one of its own. */
+  /** Its commit failed on an SQL error. It now gets a commit of its own, so that only the command at the root fails. */
   alone?: boolean;
 }
 
 export interface Committer {
   /** Completes a batch at the moment it leaves. */
-  compose(calls: CommandRequest[], poll: boolean): Batch;
-  /** Is told before any caller, and before the next batch is composed. */
+  compose(commands: CommandRequest[], poll: boolean): Batch;
+  /** Is called before any command is resolved, and before the next batch is composed. */
   committed(result: Committed): void;
-  /** The next batch waits for it. */
+  /** The next batch waits until the returned promise resolves. */
   failed(error: ProblemError): Promise<void>;
 }
 
@@ -51,7 +51,9 @@ export class GroupCommit {
     });
   }
 
-  /** Keeps trying while the store is away. Resolves with undefined if the command is refused, or the engine closes. */
+  /**
+   * Retries while the store is unavailable. Resolves with undefined if the command is refused, or the engine closes.
+   */
   async submitPatiently<Name extends CommandName>(
     name: Name,
     input: InputOf<Name>,
@@ -68,7 +70,7 @@ export class GroupCommit {
     return undefined;
   }
 
-  /** Asks for a commit that looks at every route for attempts to begin. */
+  /** Asks for a commit that checks every route for due work. */
   poll(): void {
     this.pollWanted = true;
     this.request();
@@ -93,14 +95,14 @@ export class GroupCommit {
       if (this.remote) await this.gather();
       else if (idle) await nextTurn();
       this.wanted = false;
-      await this.commit(this.waiting.splice(0, this.waiting[0]?.alone ? 1 : MOST_CALLS));
+      await this.commit(this.waiting.splice(0, this.waiting[0]?.alone ? 1 : MOST_COMMANDS));
     }
     this.busy = false;
   }
 
   /**
-   * A commit's answers bring the next arrivals, and its attempts bring results, a few turns of the event loop later.
-   * Waiting for them saves a commit. It sets no timer, so a lone command loses only microseconds.
+   * A few turns of the event loop after a commit, its callers send their next messages and its attempts end. Waiting
+   * for those commands saves a commit. No timer is set, so a lone command loses only microseconds.
    */
   private async gather(): Promise<void> {
     const deadline = performance.now() + LONGEST_GATHERING;
@@ -126,7 +128,7 @@ export class GroupCommit {
         this.waiting.unshift(...group.map((waiting) => ({ ...waiting, alone: true })));
         return;
       }
-      // Those that gathered meanwhile would only wait for the same failure.
+      // If the store is unavailable, the commands that were queued meanwhile would only meet the same failure.
       const refused = error.code === 'store-fault' ? group : [...group, ...this.waiting.splice(0)];
       this.pollWanted = true;
       const noted = this.committer.failed(error);
@@ -134,9 +136,9 @@ export class GroupCommit {
       return noted;
     }
     this.committer.committed(result);
-    for (const [index, answer] of result.results.entries()) {
-      if ('refusal' in answer) group[index]?.reject(new ProblemError(answer.refusal));
-      else group[index]?.resolve(answer.value);
+    for (const [index, outcome] of result.results.entries()) {
+      if ('refusal' in outcome) group[index]?.reject(new ProblemError(outcome.refusal));
+      else group[index]?.resolve(outcome.value);
     }
   }
 }

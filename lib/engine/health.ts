@@ -1,6 +1,6 @@
 // Whether the store can be used, as the latest commit has shown.
 import { ProblemError, type Problem } from '../model/problem';
-import { traitsOf } from '../model/problem-traits';
+import { problemTraits } from '../model/problem-traits';
 
 /** On a full disk a small commit may still succeed, which is no recovery. In milliseconds. */
 const FULL_FOR = 3000;
@@ -28,7 +28,8 @@ export class StoreHealth {
   /** Waits for the first commit, which creates the tables. A store that cannot be written may still be read. */
   async checkReadable(): Promise<void> {
     await this.firstCommit.promise;
-    if (this.problem && (!this.opened || traitsOf(this.problem).damagedStore)) throw new ProblemError(this.problem);
+    if (this.problem && (!this.opened || problemTraits(this.problem).damagedStore))
+      throw new ProblemError(this.problem);
   }
 
   private set(cause: Problem | undefined): boolean {

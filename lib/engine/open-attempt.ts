@@ -26,7 +26,7 @@ export class OpenAttempt {
   observer: AttemptObserver | undefined;
   /** Resolves once its latest result is on disk. */
   stored: Promise<void> | undefined;
-  /** By `performance.now()`: from when its work may be repeated, here or on another instance. */
+  /** The time, by `performance.now()`, from which its work may be repeated here or on another instance. */
   obsoleteAt = Infinity;
   private timer: NodeJS.Timeout | undefined;
 

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { readNumber } from '../model/node-settings';
+import { readNumberSetting } from '../model/node-settings';
 import { problem, ProblemError } from '../model/problem';
 import { isPostgresUrl } from '../store/postgres/address';
 
@@ -31,8 +31,8 @@ export function readSettings(
   return {
     database: shared ? database : resolve(userDir, database),
     shared,
-    retentionDays: readNumber('dispatch.retentionDays', given.retentionDays, 30, LEAST_RETENTION_DAYS),
-    maxMessageBytes: readNumber('dispatch.maxMessageBytes', given.maxMessageBytes, MAX_MESSAGE_BYTES, 1),
-    maxWaiting: readNumber('dispatch.maxWaiting', given.maxWaiting, 1_000_000, 1),
+    retentionDays: readNumberSetting('dispatch.retentionDays', given.retentionDays, 30, LEAST_RETENTION_DAYS),
+    maxMessageBytes: readNumberSetting('dispatch.maxMessageBytes', given.maxMessageBytes, MAX_MESSAGE_BYTES, 1),
+    maxWaiting: readNumberSetting('dispatch.maxWaiting', given.maxWaiting, 1_000_000, 1),
   };
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf, problem, ProblemError, type Problem } from '../model/problem';
-import type { Reply, Setup, Task } from '../model/tasks';
+import type { TaskReply, Setup, Task } from '../model/tasks';
 
 interface Pending {
   resolve(value: unknown): void;
@@ -16,7 +16,7 @@ export class Thread {
   private ended: Worker | undefined;
   private lastId = 0;
 
-  /** `notify` hears of trouble that no task has failed for. */
+  /** `notify` is called with each problem that no task has failed for. */
   constructor(
     private readonly setup: Setup,
     private readonly notify: (notice: Problem) => void,
@@ -49,7 +49,7 @@ export class Thread {
   private start(): Worker {
     const worker = new Worker(join(__dirname, '../writer/worker.js'), { workerData: this.setup });
     let detail = 'it ended';
-    worker.on('message', (reply: Reply) => {
+    worker.on('message', (reply: TaskReply) => {
       if ('notice' in reply) return this.notify(reply.notice);
       const pending = this.pending.get(reply.id);
       this.pending.delete(reply.id);

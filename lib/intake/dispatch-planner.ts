@@ -12,7 +12,7 @@ import {
   subjectOf,
   type CheckedItem,
   type Incoming,
-  type IntakeProperties,
+  type IntakeSettings,
   type Item,
   type Judgement,
   type Planner,
@@ -56,10 +56,10 @@ export class DispatchPlanner implements Planner {
   readonly all: boolean;
   private readonly skipsUnmatched: boolean;
 
-  /** Throws for a mistake in the rules or settings. */
+  /** Throws if the rules or settings are invalid. */
   constructor(
     private readonly id: string,
-    settings: IntakeProperties,
+    settings: IntakeSettings,
     maxMessageBytes: number,
     private readonly ports: Ports,
   ) {
@@ -75,7 +75,7 @@ export class DispatchPlanner implements Planner {
     return contents.records.map((record) => ({ ...record.arrival, ...this.judge(record) }));
   }
 
-  /** If any output cannot be served, none is, so that Reprocess repeats nothing. */
+  /** If one output makes the record a case, no output gets it, so that Reprocess delivers nothing twice. */
   judge({ item, problem: cause }: CheckedItem): Judgement {
     if (cause) return asCase(cause);
     const match = this.rules.match(subjectOf(item), this.all);
@@ -86,7 +86,8 @@ export class DispatchPlanner implements Planner {
     if (!first) return this.unmatched(item);
     const stuck = outputs.find(({ cause }) => cause);
     if (stuck) return stuck;
-    // An output that hands over needs an operation of its own to stay open. A route that two outputs reach gets one.
+    // A further output that leads to other nodes needs an operation of its own, which stays open for that attempt. A
+    // route that two outputs reach gets only one operation.
     const served = new Set(first.children?.map(({ route }) => route));
     for (const output of further) {
       if (output.status === 'queued') first.children?.push({ route: this.id, ...output });

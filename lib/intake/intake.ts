@@ -1,4 +1,4 @@
-// What every dispatch and route does first: read the message, cut it into records, and check each.
+// What every dispatch and route does first: parse the message, split it into records, and check each.
 import { payloadOf, readDocument, type Document } from '../document/document';
 import { compileField, type Field, type Subject } from '../document/field';
 import { readIdentifier } from '../document/identifier';
@@ -7,7 +7,7 @@ import type { Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
 import { isBlank } from '../model/node-settings';
 import { problem, ProblemError, type Problem } from '../model/problem';
-import { traitsOf } from '../model/problem-traits';
+import { problemTraits } from '../model/problem-traits';
 import type { StoredRecord } from '../model/work';
 import { compileSchema } from '../rules/schema';
 import { Budget, checkItemCount } from './limits';
@@ -20,17 +20,17 @@ export interface Incoming {
   document?: Document;
   /** Why its bytes cannot be read, where that is known already. */
   readProblem?: Problem;
-  /** Someone else has decoded it, so a replacement character in it stands for a letter that was lost. */
+  /** Another node has decoded the bytes, so a replacement character in the text means that a letter was lost. */
   mayBeGarbled?: boolean;
   /** The parent operation stores this very record. */
   storedByParent?: boolean;
-  /** Shared by all that one message makes. */
+  /** The size limit, which all records of one message share. */
   budget?: Budget;
-  /** The one output of a dispatch that still lacks the message. */
+  /** When a dispatch reprocesses a failed hand-over: the only output that is to get the message again. */
   pendingOutput?: string;
 }
 
-/** One record, read. */
+/** One record, with its payload parsed. */
 export interface Item extends Incoming {
   document: Document;
   budget: Budget;
@@ -60,7 +60,7 @@ export interface Planner {
 }
 
 /** A node's saved properties, of which `deliveryId`, `schema` and `each` count here. */
-export type IntakeProperties = Record<string, unknown>;
+export type IntakeSettings = Record<string, unknown>;
 
 export const optionalField = (given: unknown): Field | undefined =>
   isBlank(given) ? undefined : compileField(given as string);
@@ -78,9 +78,9 @@ export function identifier(field: Field, subject: Subject): string | undefined {
   return found === undefined ? undefined : storable(found);
 }
 
-/** The problem of an error that makes a case. Any other error is passed on, and refuses the message. */
+/** Returns the problem of an error that makes a case. Any other error is rethrown, so that the message is refused. */
 export function problemOrThrow(error: unknown): Problem {
-  if (error instanceof ProblemError && !traitsOf(error).pastLimit) return error.problem;
+  if (error instanceof ProblemError && !problemTraits(error).pastLimit) return error.problem;
   throw error;
 }
 
@@ -91,7 +91,7 @@ export class Intake {
 
   constructor(
     private readonly route: string,
-    properties: IntakeProperties,
+    properties: IntakeSettings,
     private readonly maxMessageBytes: number,
   ) {
     this.deliveryId = optionalField(properties.deliveryId);
@@ -107,7 +107,7 @@ export class Intake {
       whole = this.parse(incoming, budget);
       items = this.split(whole);
     } catch (error) {
-      // It has no delivery id yet, so the sender can send it again, mended, under the same one.
+      // It is stored without a delivery id, so the sender can send a corrected message under the same id.
       const record = budget.encode(incoming.record);
       return { whole: { route: this.route, record, wholeMessage: true, ...asCase(problemOrThrow(error)) } };
     }
@@ -144,15 +144,15 @@ export class Intake {
     const record = item.storedByParent ? undefined : item.budget.encode(item.record);
     let delivery: string | undefined;
     const garbled = item.mayBeGarbled && record?.includes('\ufffd');
-    let flaw = garbled ? problem('data', 'garbled-text') : undefined;
+    let cause = garbled ? problem('data', 'garbled-text') : undefined;
     try {
       delivery = item.pendingOutput === undefined ? this.deliveryOf(item, whole) : undefined;
     } catch (error) {
-      flaw = problemOrThrow(error);
+      cause = problemOrThrow(error);
     }
-    flaw ??= this.checkSchema?.(item.record.payload);
+    cause ??= this.checkSchema?.(item.record.payload);
     // A garbled record does not use up its delivery id either.
-    return { item, problem: flaw, arrival: { route: this.route, record, delivery: garbled ? undefined : delivery } };
+    return { item, problem: cause, arrival: { route: this.route, record, delivery: garbled ? undefined : delivery } };
   }
 
   /** An id that belongs to the whole request is shared by its records, so their position tells them apart. */

@@ -10,7 +10,7 @@ import {
   subjectOf,
   type CheckedItem,
   type Incoming,
-  type IntakeProperties,
+  type IntakeSettings,
   type Judgement,
   type Planner,
 } from './intake';
@@ -20,10 +20,10 @@ export class RoutePlanner implements Planner {
   readonly keyed: boolean;
   private readonly key: Field | undefined;
 
-  /** Throws for a mistake in the settings. With `refusal`, every record becomes a case for that cause. */
+  /** Throws if the settings are invalid. With `refusal`, every record becomes a case with that cause. */
   constructor(
     route: string,
-    settings: IntakeProperties,
+    settings: IntakeSettings,
     maxMessageBytes: number,
     private readonly refusal?: Problem,
   ) {

@@ -15,11 +15,11 @@ export type HeldAttempt = Pick<Settlement, 'operation' | 'attempt'>;
 
 export interface InstanceLoad {
   instance: string;
-  /** Its attempts under way, by route. */
+  /** How many attempts the instance has under way, by route. */
   busy: Map<string, number>;
 }
 
-export interface PruneStep {
+export interface PruneRequest {
   /** How many milliseconds finished work is kept. */
   retention: number;
   /** How many operations to look at. */
@@ -32,19 +32,22 @@ export interface Batch {
   /** The active snapshot of the instance that commits. */
   snapshot: number | null;
   register?: RouteDescription[];
-  /** The configurations that the instance has begun to run since `snapshot`. The last is that of this whole batch. */
+  /** The configurations that the instance has begun to run since `snapshot`. The last applies to this whole batch. */
   activations?: Activation[];
   /** The routes for which this instance would begin attempts now. */
   serving: string[];
-  /** How many of its attempts are idle, by route. */
+  /** How many of this instance's attempts are idle, by route. An idle one takes no slot of `concurrency`. */
   idle: Map<string, number>;
   /** This instance, where others may serve the same routes. */
   load?: InstanceLoad;
-  /** Routes to look at although no command concerns them. */
+  /** Routes to check for due work, although no command concerns them. */
   poll?: string[];
-  /** A sign of life: what this instance works on. Whatever nobody works on is recovered. */
+  /**
+   * What this instance works on: attempts, and the ids of runs that are reading their source. Work that no instance
+   * reports is recovered.
+   */
   heartbeat?: { held: HeldAttempt[]; readings: number[]; restarted: boolean };
-  prune?: PruneStep;
+  prune?: PruneRequest;
 }
 
 export type CommandResult = { value: unknown } | { refusal: Problem };
@@ -53,9 +56,9 @@ export type CommandResult = { value: unknown } | { refusal: Problem };
 export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey' | 'rule' | 'manual' | 'awaited'> {
   operation: number;
   attempt: number;
-  /** Encoded. */
+  /** The stored record, still encoded. */
   record: string;
-  /** The process has died with it more than once, so it must run alone. */
+  /** The process has died more than once during attempts of this operation, so it must run alone. */
   suspect: boolean;
 }
 
@@ -67,12 +70,12 @@ export interface Committed {
   results: CommandResult[];
   snapshot: number | null;
   claims: Claim[];
-  /** Milliseconds until a route that was looked at can begin another attempt. */
+  /** Milliseconds until one of the routes that this commit checked can begin another attempt. */
   wakeIn: number;
   routes: RouteState[];
   announcements: Announcement[];
-  /** How many operations it made. */
+  /** How many operations the commit created. */
   created: number;
-  /** Retention has more to do. */
+  /** Pruning reached its limit, and has more to remove. */
   behind: boolean;
 }

@@ -1,7 +1,7 @@
 import { problem, ProblemError } from './problem';
 import type { Case } from './work';
 
-/** Refuses unless the case is open, and says who came first. */
+/** Throws unless the case is open. The error names whoever acted on it last. */
 export function checkOpen(item: Case | undefined, id: number): asserts item is Case {
   if (!item) throw new ProblemError(problem('data', 'case-not-found', { id }));
   if (item.status === 'open') return;

@@ -21,7 +21,7 @@ export interface Settlement {
   result: Result;
   /** The encoded payload, for a caller who waits for it. */
   output?: string;
-  /** Tells the operation from another that has its id in a store that was restored or exchanged meanwhile. */
+  /** Guards against a store that was restored or replaced meanwhile, in which another operation has the same id. */
   idempotencyKey?: string;
 }
 
@@ -33,7 +33,7 @@ export interface Reprocessing {
 }
 
 export interface RunRequest extends Pick<Run, 'route' | 'trigger' | 'type' | 'startedBy' | 'user' | 'force' | 'keys'> {
-  /** The time in the schedule that this start stands for. Of several instances, only the first starts it. */
+  /** The scheduled time that caused this start. Of several instances, only the first starts a run for it. */
   scheduledFor?: number;
   cursorRules: CursorRules;
 }
@@ -49,12 +49,12 @@ export interface ReadingEnd {
 
 export interface DraftChange {
   user: string | null;
-  /** The canvas ids of the nodes whose earlier edits go. Without it, all do. */
+  /** The canvas ids of the nodes whose earlier edits are discarded. Without it, all are. */
   replaces?: string[];
   nodes: ConfiguredNode[];
 }
 
-/** Each command as the function that it stands for. `lib/writer/` implements them. */
+/** Each command as a function signature. `lib/writer/` implements them. */
 interface Commands {
   /** Its result says that every command before it has been committed. */
   nothing(input: undefined): void;
@@ -67,9 +67,9 @@ interface Commands {
   clearBacklog(input: { work: { id: number; arrivals?: Arrival[] }[]; actor: Actor }): number;
   saveBulk(input: Omit<Bulk, 'id' | 'aliveUntil'> & { id?: number }): Bulk;
   setAutomation(input: { route: string; on: boolean }): RouteState;
-  /** Returns null where a scheduled start is passed over. */
+  /** Returns null if a scheduled start is skipped. */
   startRun(input: RunRequest): Run | null;
-  /** Returns false if there is no room for them yet. */
+  /** Returns false, and stores nothing, while too many operations wait. */
   storeRecords(input: { run: number; arrivals: Arrival[] }): boolean;
   endReading(input: ReadingEnd): Run;
   failRun(input: { run: number; problem: Problem }): void;

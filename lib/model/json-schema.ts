@@ -31,7 +31,7 @@ export const objectOf = <Value extends object>(): TUnsafe<Value> => Type.Unsafe<
 export const OBJECT = objectOf<Record<string, unknown>>();
 
 /** Text whose values the schema leaves open. `Value` is the model's type for it. */
-export const textOf = <Value extends string>(): TUnsafe<Value> => Type.Unsafe<Value>({ type: 'string' });
+export const stringOf = <Value extends string>(): TUnsafe<Value> => Type.Unsafe<Value>({ type: 'string' });
 
 export const about = <Schema extends TSchema>(description: string, schema: Schema): Schema => ({
   ...schema,

@@ -55,7 +55,12 @@ export const isBlank = (given: unknown): boolean =>
 export const parseDecimal = (text: string): number => Number(text.replace(/,(?!\d{3}\s*$)/, '.'));
 
 /** Reads a number as the editor or a settings file gives it. A missing or blank one takes its default. */
-export function readNumber<Default>(name: string, given: unknown, fallback: Default, least = 0): number | Default {
+export function readNumberSetting<Default>(
+  name: string,
+  given: unknown,
+  fallback: Default,
+  least = 0,
+): number | Default {
   if (isBlank(given)) return fallback;
   const value = typeof given === 'string' ? parseDecimal(given) : given;
   if (typeof value === 'number' && Number.isFinite(value) && value >= least) return value;
@@ -79,7 +84,7 @@ export function readChoice<Choice extends string>(
 
 /** A time that is saved in seconds, in milliseconds. */
 export const readDuration = (name: string, given: unknown, fallback: number, least = 0): number =>
-  Math.round(readNumber(name, given, fallback, least) * 1000);
+  Math.round(readNumberSetting(name, given, fallback, least) * 1000);
 
 /** The shortest timeout, in seconds. */
 export const LEAST_TIMEOUT = 0.001;
@@ -89,14 +94,14 @@ export function readPolicy(saved: Record<string, unknown>): Policy {
   const duration = (name: 'retryDelay' | 'timeout' | 'outageLimit', least?: number): number =>
     readDuration(name, saved[name], defaults[name], least);
   const count = (name: 'attempts' | 'concurrency'): number =>
-    Math.floor(readNumber(name, saved[name], defaults[name], 1));
+    Math.floor(readNumberSetting(name, saved[name], defaults[name], 1));
   return {
     order: readChoice('order', saved.order, CHOICES.order),
     attempts: count('attempts'),
     retryDelay: duration('retryDelay'),
     timeout: duration('timeout', LEAST_TIMEOUT),
     concurrency: count('concurrency'),
-    rate: readNumber('rate', saved.rate, null) || null,
+    rate: readNumberSetting('rate', saved.rate, null) || null,
     outageLimit: duration('outageLimit'),
   };
 }

@@ -93,7 +93,7 @@ const TRAITS: TraitTable = {
 const NO_TRAITS: ProblemTraits = {};
 
 /** Takes a problem, or an error or case that has a problem's code. */
-export const traitsOf = (cause: Pick<Problem, 'code'> | undefined): Readonly<ProblemTraits> =>
+export const problemTraits = (cause: Pick<Problem, 'code'> | undefined): Readonly<ProblemTraits> =>
   (cause && TRAITS[cause.code]) ?? NO_TRAITS;
 
 export const isStoreProblem = ({ code }: Pick<Problem, 'code'>): boolean => code.startsWith('store-');

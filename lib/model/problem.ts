@@ -2,7 +2,7 @@
 import { catalogues, type CatalogueKey } from '../locales/catalogues';
 import { interpolate } from './interpolate';
 
-/** Who is likely to be able to mend it: the sender, the rules, the target system, the flow, or the installation. */
+/** Where it probably has to be fixed: at the sender, in the rules, the target system, the flow, or the installation. */
 export type ProblemClass = 'data' | 'routing' | 'target' | 'flow' | 'system';
 
 /** The key of a sentence in `lib/locales`. */

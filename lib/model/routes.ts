@@ -2,7 +2,7 @@
 import type { Problem } from './problem';
 import type { Counts, Lane } from './work';
 
-/** How a route works off its operations. Durations are in milliseconds. */
+/** How a route processes its operations. Durations are in milliseconds. */
 export interface Policy {
   order: 'key' | 'latest' | 'none';
   attempts: number;
@@ -31,9 +31,9 @@ export interface Cursor {
   field: string;
   /** The highest marker stored. */
   value: Marker;
-  /** For numbers: no late commit can appear below this one any more. */
+  /** For numbers: the source can no longer commit a record with a lower marker. */
   settled?: Marker;
-  /** For numbers: the next one to be settled, by the first run that begins `overlap` after `at`. */
+  /** For numbers: becomes `settled` with the first run that begins at least `overlap` after `at`. */
   pending?: { value: Marker; at: number };
 }
 
@@ -43,29 +43,29 @@ export interface RouteState {
   kind: 'dispatch' | 'route';
   name: string;
   policy: Policy;
-  /** When an instance that has this node last said so. */
+  /** When an instance last registered this node as deployed. */
   seenAt: number;
   automation: boolean;
   counts: Counts;
   /** Operations in each lane of the queue, due or not. */
   lanes: Record<Lane, number>;
-  /** Operations in a row whose first try failed in a retryable way. */
+  /** How many operations in a row have failed their first attempt in a retryable way. Enough of them make an outage. */
   streak: number;
   outage: Outage | null;
-  /** An outage outlasted its limit. No new one is declared until the target has answered. */
+  /** An outage lasted longer than `outageLimit`. No new one is declared until the target has replied. */
   outageExpired: boolean;
   /** The earliest time at which `rate` allows another attempt. */
   rateAt: number;
-  /** When each instance that shares the store last asked for its waiting work. */
+  /** When each instance that shares the store last tried to claim this route's work. */
   askedAt?: Record<string, number>;
-  /** How many idle attempts each instance that shares the store has, and when it last said so. */
+  /** How many idle attempts each instance that shares the store has, and when it last reported that. */
   idle?: Record<string, { count: number; at: number }>;
   /** Ended attempts in each of DURATION_BUCKETS and, last, above them; and their total milliseconds. */
   durations: { buckets: number[]; sum: number };
   cursor: Cursor | null;
   /** The last scheduled time for which each trigger started a run. */
   fired: Record<string, number>;
-  /** The run that is reading the source now, other than by keys. */
+  /** The id of the full or incremental run that is reading the source now. There is at most one. */
   reading: number | null;
 }
 
@@ -109,9 +109,9 @@ export interface Run {
   cancelled?: boolean;
   /** The route's cursor before this run moved it, which cancelling restores. */
   cursorBefore?: Cursor | null;
-  /** The cursor was set back during its reading, so it must not move it. */
+  /** The route's cursor was set back while this run was reading its source, so this run must not advance it. */
   keepsCursor?: boolean;
-  /** A reading that has shown no sign of life by then was cut off. */
+  /** When its lease expires. A run that is still `reading` then has lost its process, and is failed. */
   aliveUntil: number;
   startedAt: number;
   endedAt: number | null;

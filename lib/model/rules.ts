@@ -58,7 +58,7 @@ export interface ReplyRule extends Pick<Rule, 'when'> {
 
 export type Truth = boolean | 'unreadable';
 
-/** A hit, cut short for display. */
+/** A value that a field selected, shortened for display. */
 export interface Found {
   type: 'text' | 'number' | 'boolean' | 'null' | 'object' | 'list' | 'element';
   value: string;
@@ -67,7 +67,7 @@ export interface Found {
 export interface ConditionVerdict extends Condition {
   result: Truth;
   found: Found[];
-  /** Why the value was unreadable, or where it missed the schema. */
+  /** Why the value was unreadable, or where it violates the schema. */
   problem?: Problem;
 }
 
@@ -89,7 +89,7 @@ export interface NearMiss {
   found: Found[];
 }
 
-/** A mistake in a rule list. An error stops the rules from compiling; a warning does not. */
+/** A problem in a rule list. An error stops the rules from compiling; a warning does not. */
 export interface Finding {
   rule: string;
   level: 'error' | 'warning';

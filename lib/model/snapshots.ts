@@ -43,7 +43,7 @@ export interface Snapshot extends SnapshotHead {
 /** A configuration that an instance has begun to run. */
 export interface Activation extends Omit<Snapshot, 'id'> {
   digest: string;
-  /** Other instances may be ahead of this one, as in a rolling deploy. */
+  /** Other instances may already run a newer configuration, as in a rolling deploy. */
   mayLag: boolean;
 }
 
@@ -59,8 +59,8 @@ function sortedKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** The same text for values that differ only in the order of their keys. */
+/** JSON that is equal for two values if they differ only in the order of their keys. */
 export const canonical = (value: unknown): string => JSON.stringify(value, sortedKeys) ?? '';
 
-/** The same text for nodes that differ only in where they are on the canvas. */
-export const essenceOf = (node: ConfiguredNode): string => canonical({ ...node, canvas: undefined });
+/** Text that is equal for two nodes if they differ only in their place on the canvas. */
+export const fingerprintOf = (node: ConfiguredNode): string => canonical({ ...node, canvas: undefined });

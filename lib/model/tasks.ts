@@ -9,4 +9,4 @@ export interface Setup {
 
 export type Task = { batch: Batch } | { query: string; input: unknown } | { checkpoint: true } | { close: true };
 
-export type Reply = { id: number; value: unknown } | { id: number; failure: Problem } | { notice: Problem };
+export type TaskReply = { id: number; value: unknown } | { id: number; failure: Problem } | { notice: Problem };

@@ -16,7 +16,7 @@ import {
   orNull,
   shape,
   TEXT,
-  textOf,
+  stringOf,
   TIME,
 } from './json-schema';
 import { PERMISSIONS } from './permissions';
@@ -144,7 +144,7 @@ const NEAR_MISS = shape(
   {
     rule: TEXT,
     condition: objectOf<Condition>(),
-    found: listOf(shape({ type: textOf<Found['type']>(), value: TEXT })),
+    found: listOf(shape({ type: stringOf<Found['type']>(), value: TEXT })),
     name: Type.Optional(TEXT),
   },
   { title: 'NearMiss' },
@@ -175,7 +175,7 @@ export const CASE = shape(
 
 const TRAIL_ENTRY = shape({
   at: TIME,
-  action: textOf<TrailEntry['action']>(),
+  action: stringOf<TrailEntry['action']>(),
   case: ID,
   user: Type.Optional(TEXT),
   note: Type.Optional(TEXT),

@@ -21,7 +21,11 @@ export const isFinished = (status: Status): boolean =>
 
 export const countWaiting = (counts: Counts): number => counts.queued + counts.running + counts.retrying;
 
-/** A route's queue has lanes, so that some work can be held while other work goes on. */
+/**
+ * A route's queue has lanes, so that some work can be held while other work goes on. `suspect`: the process has died
+ * during the operation's attempts. `manual`: a person started it. `retry`: it has had an attempt. `probe`: it tests the
+ * target during an outage. `fresh`: any other.
+ */
 export const LANES = ['suspect', 'manual', 'retry', 'probe', 'fresh'] as const;
 export type Lane = (typeof LANES)[number];
 
@@ -37,9 +41,9 @@ export interface StoredRecord {
   properties: Record<string, unknown>;
   /** What the sender said the payload is. It is kept only while the payload is unread. */
   contentType?: string;
-  /** The route that cut it out of a request or a page, and so does not cut it again. */
+  /** The route that split it out of a request or a page, and so does not split it again. */
   splitBy?: string;
-  /** Its place among the records that came of one request, such as `#3#0`. They all share the request's headers. */
+  /** Its position among the records of one request, such as `#3#0`. They all share the request's headers. */
   position?: string;
 }
 
@@ -79,10 +83,10 @@ export interface Operation {
   manual: 0 | 1;
   /** 1 if a caller waits for its first attempt's payload. */
   awaited: 0 | 1;
-  /** 1 while it is linked into its key's line, where `nextInLine` follows it. */
+  /** 1 while it is in its key queue, where `nextInLine` is the operation after it. */
   inLine: 0 | 1;
   nextInLine: number | null;
-  /** Where and when it waits in the queue. Null while it runs, has ended, or waits for its key. */
+  /** Its lane in the route's queue, and when it is due. Null while it runs, has ended, or waits in its key queue. */
   lane: Lane | null;
   dueAt: number | null;
   /** The snapshot that it arrived under or, once begun, that its last attempt ran under. */
@@ -95,7 +99,7 @@ export interface Operation {
 /** How an attempt ends. `unknown` is an interruption: the target may or may not have acted. */
 export type Outcome = 'completed' | 'skipped' | 'retry' | 'clarify' | 'failed' | 'unknown';
 
-/** One message's visit to a node that acts outside the flow, such as HTTP Request. */
+/** One message's pass through a node that acts outside the flow, such as HTTP Request. */
 export interface NodeCall {
   node: NodeName;
   /** The HTTP status, return code or error code, where there is one. */
@@ -124,7 +128,7 @@ export interface Result extends Activity {
   problem?: Problem;
   /** The node that failed. */
   node?: NodeName;
-  /** The target's answer, where it refused. */
+  /** The target's reply, where it refused. */
   reply?: { status: number | string; text: string };
   /** The target asked not to be called again for this many milliseconds. */
   retryAfter?: number;

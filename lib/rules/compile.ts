@@ -34,7 +34,7 @@ export interface Compilation {
 
 type FindingLocation = Pick<Finding, 'group' | 'condition' | 'transform'>;
 
-export function labelOf({ name, id }: Pick<Rule, 'id' | 'name'>): string {
+export function ruleLabelOf({ name, id }: Pick<Rule, 'id' | 'name'>): string {
   return excerpt(name || id, 80);
 }
 
@@ -80,7 +80,7 @@ function compileRule(saved: unknown, position: number, into: Compilation, ports:
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
       const finding: Finding = { rule: rule.id, level: 'error', ...location, problem: error.problem };
-      into.errors.push({ label: labelOf(rule), finding });
+      into.errors.push({ label: ruleLabelOf(rule), finding });
       return [];
     }
   };
@@ -111,7 +111,7 @@ function compileRule(saved: unknown, position: number, into: Compilation, ports:
   rule.when = groups.filter((group) => group.length > 0).map((group) => group.map(({ condition }) => condition));
   if (steps.length > 0) rule.transforms = transforms as Transform[];
   if (!ports.has(rule.to)) ports.set(rule.to, ports.size);
-  const transform = steps.length > 0 ? combineTransforms(steps, labelOf(rule)) : undefined;
+  const transform = steps.length > 0 ? combineTransforms(steps, ruleLabelOf(rule)) : undefined;
   into.rules.push({ rule, port: ports.get(rule.to) as number, transform, groups });
 }
 

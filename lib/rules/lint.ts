@@ -4,7 +4,7 @@ import { textOf } from '../document/text';
 import { problem, type Problem } from '../model/problem';
 import type { Condition, Finding } from '../model/rules';
 import { isCredential } from '../model/secrets';
-import { compileList, labelOf, type CompiledRule } from './compile';
+import { compileList, ruleLabelOf, type CompiledRule } from './compile';
 import type { FieldValues } from './field-values';
 import { constraintOf, excludes, implies, type Constraint } from './implication';
 
@@ -100,7 +100,7 @@ export function lintRules(rules: unknown, { all = false }: { all?: boolean } = {
       earlier.covering(constraints, ({ port }) => !all || port === owner.port),
     );
     if (hiding.every((group) => group !== undefined)) {
-      const rule = [...new Set(hiding.map((group) => labelOf(group.owner.rule)))].join('", "');
+      const rule = [...new Set(hiding.map((group) => ruleLabelOf(group.owner.rule)))].join('", "');
       findings.push({ ...warning, problem: problem('routing', 'hidden-rule', { rule }) });
     }
     for (const constraints of groups) earlier.add({ owner, constraints });

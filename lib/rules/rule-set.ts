@@ -2,7 +2,7 @@
 import type { Subject } from '../document/field';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { outputsOf, type NearMiss, type Rule, type RuleVerdict } from '../model/rules';
-import { compileList, labelOf, type CompiledRule } from './compile';
+import { compileList, ruleLabelOf, type CompiledRule } from './compile';
 import { explainRules, truthOfGroup } from './explain';
 import type { FieldCache } from './field-values';
 import { Matcher, NO_RANK } from './matcher';
@@ -72,7 +72,7 @@ export class RuleSet {
     const cause = explainRules([compiled], this.fieldCache, subject, false)
       .flatMap(({ when }) => when.filter((group) => truthOfGroup(group) === 'unreadable').flat())
       .find(({ result }) => result === 'unreadable');
-    const params = { rule: labelOf(compiled.rule), field: cause?.field ?? '' };
+    const params = { rule: ruleLabelOf(compiled.rule), field: cause?.field ?? '' };
     return { selected: [], problem: problem('data', 'unreadable-value', params, cause?.problem && [cause.problem]) };
   }
 }

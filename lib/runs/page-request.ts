@@ -21,11 +21,11 @@ export class PageRequest {
     readonly token: unknown,
     timeout: number,
     private readonly storeRecords: (incoming: Incoming, alone: boolean) => Promise<void>,
-    /** Is told a failure that comes after the page was completed. */
+    /** Is called with a failure that comes after the page was completed. */
     private readonly failLate: (result: Result) => void,
   ) {
     const expire = (): void => {
-      // The wait for room in the store is not the source's time.
+      // Time spent waiting for room in the store does not count against the source's timeout.
       if (this.unstored > 0) this.timer.refresh();
       else this.end({ outcome: 'retry', problem: problem('target', 'source-timeout', { seconds: timeout / 1000 }) });
     };

@@ -28,17 +28,17 @@ function readKeys(given: StartRequest['keys'] = []): string[] {
   return keys;
 }
 
-/** Emits `reading` with a run when its reading begins and when it ends. */
-export class Runs extends EventEmitter<{ reading: [Run] }> {
+/** Emits `progress` with a run when it begins to read its source, and when it stops. */
+export class Runs extends EventEmitter<{ progress: [Run] }> {
   private readonly triggers = new Set<LiveTrigger>();
-  private readonly readings = new Set<SourceReader>();
+  private readonly readers = new Set<SourceReader>();
 
   constructor(private readonly engine: Engine) {
     super();
     this.setMaxListeners(0);
   }
 
-  /** Answers the function that takes the trigger away again. */
+  /** Returns the function that removes the trigger. */
   add(trigger: LiveTrigger): () => void {
     this.triggers.add(trigger);
     return () => {
@@ -47,10 +47,10 @@ export class Runs extends EventEmitter<{ reading: [Run] }> {
     };
   }
 
-  /** Fails the readings of these triggers, since the nodes that read for them are about to stop. */
+  /** Fails the runs that these triggers are reading for, since the nodes that read the source are about to stop. */
   interrupt(triggers: ReadonlySet<string>): void {
-    for (const reading of this.readings) {
-      if (triggers.has(reading.trigger.id)) reading.stop(problem('system', 'reading-cut-off'));
+    for (const reader of this.readers) {
+      if (triggers.has(reader.trigger.id)) reader.stop(problem('system', 'reading-cut-off'));
     }
   }
 
@@ -70,7 +70,7 @@ export class Runs extends EventEmitter<{ reading: [Run] }> {
     ];
   }
 
-  /** Resolves once the run is stored, while its reading goes on. Null means that a scheduled start was passed over. */
+  /** Resolves once the run is stored, while its source is still being read. Null if a scheduled start was skipped. */
   async start({ trigger: given, keys, force = false, ...request }: StartRequest): Promise<Run | null> {
     const { route } = request;
     const candidates = given ? [given] : this.triggersOf(route);
@@ -96,10 +96,10 @@ export class Runs extends EventEmitter<{ reading: [Run] }> {
     return run;
   }
 
-  /** Stops the reading, and withdraws the operations that still wait. Attempts under way run to their end. */
+  /** Stops reading the source, and withdraws the operations that still wait. Attempts under way run to their end. */
   async cancel(id: number): Promise<void> {
     let more = await this.engine.commit('cancelRun', id);
-    for (const reading of this.readings) if (reading.run.id === id) reading.stop(problem('flow', 'run-cancelled'));
+    for (const reader of this.readers) if (reader.run.id === id) reader.stop(problem('flow', 'run-cancelled'));
     while (more) more = await this.engine.commit('cancelRun', id);
   }
 
@@ -109,17 +109,17 @@ export class Runs extends EventEmitter<{ reading: [Run] }> {
     await this.engine.commit('setCursor', { route, expected, cursor: setBack(expected, value) });
   }
 
-  private async read(reading: SourceReader): Promise<void> {
-    const { run } = reading;
-    this.readings.add(reading);
-    this.engine.readings.add(run.id);
-    if (!this.triggers.has(reading.trigger)) reading.stop(problem('system', 'reading-cut-off'));
-    this.emit('reading', run);
+  private async read(reader: SourceReader): Promise<void> {
+    const { run } = reader;
+    this.readers.add(reader);
+    this.engine.readingRuns.add(run.id);
+    if (!this.triggers.has(reader.trigger)) reader.stop(problem('system', 'reading-cut-off'));
+    this.emit('progress', run);
     // If the end cannot be stored, the run's lease runs out, and it is marked as cut off.
     const failed = (error: unknown): Run => ({ ...run, status: 'failed', problem: ProblemError.from(error).problem });
-    const ended = await reading.read().catch(failed);
-    this.readings.delete(reading);
-    this.engine.readings.delete(run.id);
-    this.emit('reading', ended);
+    const ended = await reader.read().catch(failed);
+    this.readers.delete(reader);
+    this.engine.readingRuns.delete(run.id);
+    this.emit('progress', ended);
   }
 }

@@ -37,7 +37,7 @@ export class SourceReader {
   private pages = 0;
   private records = 0;
   private span: { lowest: ParsedMarker; highest: ParsedMarker } | undefined;
-  /** Stands for the content of the present page. */
+  /** A digest of the present page's last record, to notice a source that returns the same page again. */
   private digest = '';
   private readonly wanted: Set<string> | undefined;
   private readonly found = new Set<string>();
@@ -116,7 +116,7 @@ export class SourceReader {
     if (!route) throw new ProblemError(problem('flow', 'route-gone'));
     const payloads = this.recordsOf(route, incoming, alone);
     let start = 0;
-    // An empty page commits too, which is how a reading learns that it was cancelled elsewhere.
+    // An empty page commits too, which is how the reader learns that another instance has cancelled the run.
     do {
       const arrivals = payloads
         .slice(start, start + RECORDS_AT_ONCE)

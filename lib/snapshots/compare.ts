@@ -21,7 +21,7 @@ function settingChanges(
   });
 }
 
-/** What `port` leads to and `other` does not. A wire straight to a target is not named a second time. */
+/** What `port` leads to and `other` does not. A wire straight to a target route is not named a second time. */
 function beyond(port: WiredPort, other: WiredPort | undefined, words: ConfigurationWords): string[] {
   const targets = port.targets.filter((id) => !other?.targets.includes(id));
   const isTarget = (end: string): boolean => targets.some((id) => id === end || id.endsWith(`-${end}`));

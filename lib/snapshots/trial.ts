@@ -9,7 +9,7 @@ import type { StoredRecord } from '../model/work';
 import type { RuleSet } from '../rules/rule-set';
 
 /** A dispatch, with values from the environment in their places. */
-export interface Candidate {
+export interface TrialDispatch {
   id: string;
   rules: unknown;
   settings: Record<string, unknown>;
@@ -30,12 +30,12 @@ export class Trial {
   readonly all: boolean;
   private readonly planner: DispatchPlanner;
 
-  /** Throws for a mistake in the rules or settings. */
-  constructor({ id, rules, settings, unwired }: Candidate) {
+  /** Throws if the rules or settings are invalid. */
+  constructor({ id, rules, settings, unwired }: TrialDispatch) {
     const ports: Ports = {
       at: (index) => ({ targets: [], others: !unwired.includes(this.rules.outputs[index] ?? '') }),
     };
-    // A stored record has been within the size limit. To skip what matches nothing spares the search for a near miss.
+    // A stored record has passed the size limit already. Skipping unmatched records saves the search for a near miss.
     this.planner = new DispatchPlanner(id, { ...settings, rules, noMatch: 'skip' }, Infinity, ports);
     this.rules = this.planner.rules;
     this.all = this.planner.all;

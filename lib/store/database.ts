@@ -4,15 +4,15 @@ import type { Lane } from '../model/work';
 import type { Sql, Tables } from './tables';
 
 /** An entry in the queue: an operation that waits in a lane of its route until `dueAt`. */
-export type Ticket = Tables['tickets'];
+export type QueueEntry = Tables['tickets'];
 
 /**
  * Holds the ids of operations that wait for an attempt. One that can begin at once is never offered, but is held and
  * released like any other. Each call takes part in the caller's transaction.
  */
 export interface Queue {
-  /** A ticket that is due at `now` or earlier may be placed behind all that are due already. */
-  offer(tx: Sql, tickets: Ticket[], now: number): Promise<void>;
+  /** An entry that is due at `now` or earlier may be placed behind all that are due already. */
+  offer(tx: Sql, entries: QueueEntry[], now: number): Promise<void>;
   /** Takes up to `limit` operations that are due, longest due first. Each must be released later. */
   take(tx: Sql, route: string, lane: Lane, limit: number, now: number): Promise<number[]>;
   /** Is called before `offer` where one transaction releases an operation and offers it again. */
@@ -59,6 +59,6 @@ export interface Database {
 export interface Driver {
   /** A writer creates and migrates the tables. `notify` is told of damage that it has recovered from. */
   open(location: string, role: 'writer' | 'reader', notify?: (notice: Problem) => void): Promise<Database>;
-  /** Names the cause of an error that makes the database unusable for now. Other errors are faults in a statement. */
+  /** Names the cause of an error that makes the database unusable for now. Any other error comes from one statement. */
   explain(error: unknown, location: string): Problem | undefined;
 }

@@ -25,15 +25,15 @@ export async function hasOperations(tx: Sql, run: number): Promise<boolean> {
 export const operationsBy = (tx: Sql, column: 'id' | 'parent' | 'origin', ids: number[]): Promise<Operation[]> =>
   selectRows(tx, 'operations', ids, column);
 
-export async function leftoversBefore(tx: Sql, time: number, limit: number): Promise<number[]> {
+export async function holdsEndedBefore(tx: Sql, time: number, limit: number): Promise<number[]> {
   const query = tx.selectFrom('leftovers').select('id').where('endedAt', '<', time).orderBy('endedAt').limit(limit);
   return (await query.execute()).map(({ id }) => id);
 }
 
-export const putLeftovers = (tx: Sql, leftovers: RetentionHold[]): Promise<void> =>
-  putRows(tx, { table: 'leftovers', key: ['id'], update: ['endedAt', 'waitsFor'] }, leftovers);
+export const putHolds = (tx: Sql, holds: RetentionHold[]): Promise<void> =>
+  putRows(tx, { table: 'leftovers', key: ['id'], update: ['endedAt', 'waitsFor'] }, holds);
 
-export async function releaseLeftovers(tx: Sql, ended: number[], now: number): Promise<void> {
+export async function releaseHolds(tx: Sql, ended: number[], now: number): Promise<void> {
   for (let start = 0; start < ended.length; start += IDS_PER_STATEMENT) {
     const chunk = ended.slice(start, start + IDS_PER_STATEMENT);
     await tx.updateTable('leftovers').set({ endedAt: now, waitsFor: null }).where('waitsFor', 'in', chunk).execute();

@@ -2,7 +2,7 @@
 // Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
 import type { RouteState, Run } from '../model/routes';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
-import type { Database, Ticket } from './database';
+import type { Database, QueueEntry } from './database';
 import * as mappings from './mappings';
 import { Rows, type Mapping } from './rows';
 import type { Body, Delivery, KeyQueue, Sql, Tables, Tally, Totals } from './tables';
@@ -21,7 +21,7 @@ export class Ledger {
 
   private readonly tables = new Map<object, Pick<Rows<unknown>, 'save'>>();
   private readonly tallies: Rows<Tally>;
-  private offered: Ticket[] = [];
+  private offered: QueueEntry[] = [];
   private released: number[] = [];
 
   private constructor(
@@ -102,9 +102,9 @@ export class Ledger {
     if (tally.count === 0) this.tallies.remove(tally);
   }
 
-  offer(ticket: Ticket): void {
-    this.offered.push(ticket);
-    this.routes.get(ticket.route).lanes[ticket.lane] += 1;
+  offer(entry: QueueEntry): void {
+    this.offered.push(entry);
+    this.routes.get(entry.route).lanes[entry.lane] += 1;
   }
 
   async take(route: RouteState, lane: Lane, limit: number): Promise<number[]> {
@@ -133,11 +133,11 @@ export class Ledger {
   /** A route that keeps up has nothing in its lane but what this transaction has offered. */
   private takeUnsaved({ id, lanes }: RouteState, lane: Lane, limit: number): number[] | undefined {
     if (lanes[lane] > limit) return undefined;
-    const isTaken = (ticket: Ticket): boolean =>
-      ticket.route === id && ticket.lane === lane && ticket.dueAt === this.now;
+    const isTaken = (entry: QueueEntry): boolean =>
+      entry.route === id && entry.lane === lane && entry.dueAt === this.now;
     const taken = this.offered.filter(isTaken);
     if (taken.length < lanes[lane]) return undefined;
-    this.offered = this.offered.filter((ticket) => !isTaken(ticket));
+    this.offered = this.offered.filter((entry) => !isTaken(entry));
     return taken.map(({ operation }) => operation).sort((a, b) => a - b);
   }
 

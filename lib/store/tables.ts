@@ -4,11 +4,11 @@ import type { RunStatus } from '../model/routes';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
 
 /** How far retention has scanned History. */
-export interface Sweep {
+export interface RetentionCursor {
   /** The last operation and the last run that it has passed. */
   operation: number;
   run: number;
-  /** No `Leftover` waits for an operation with a higher id. */
+  /** No `RetentionHold` waits for an operation with a higher id. */
   awaited: number;
 }
 
@@ -29,7 +29,7 @@ export interface Totals {
   waiting: number;
   /** When the newest operation arrived. */
   clock: number;
-  sweep?: Sweep;
+  sweep?: RetentionCursor;
 }
 
 /** The operations of one business key on one route, as a linked list from `head` to `tail`. */

@@ -20,8 +20,8 @@ export async function loadFor({ ledger }: Transaction, arrivals: Arrival[]): Pro
   const all = [...withChildren(arrivals)];
   await ledger.routes.load(all.map(({ route }) => route));
   await loadDeliveries(ledger, all);
-  const lines = await ledger.keyQueues.load(all.map(keyQueueId));
-  await ledger.loadOperations(lines.map(({ tail }) => tail));
+  const keyQueues = await ledger.keyQueues.load(all.map(keyQueueId));
+  await ledger.loadOperations(keyQueues.map(({ tail }) => tail));
 }
 
 function skipReason({ ledger }: Transaction, arrival: Arrival, { skipUnchanged }: Source): string | undefined {
@@ -30,7 +30,7 @@ function skipReason({ ledger }: Transaction, arrival: Arrival, { skipUnchanged }
   return arrival.status === 'skipped' ? 'condition' : undefined;
 }
 
-/** Gives a new operation its first place: a case, its end, its key's queue or the route's. */
+/** Opens a case for a new operation, completes it, or puts it into its key queue or its route's queue. */
 async function place(
   transaction: Transaction,
   operation: Operation,
@@ -56,7 +56,7 @@ async function storeChildren(
   { children = [], status }: Arrival,
   { manual, awaited }: Source,
 ): Promise<Problem | undefined> {
-  // A dispatch that still has to hand the message over will send it to these children again.
+  // The dispatch's own attempt may send the message to these routes again, and must then find these children.
   if (status === 'queued') notePlacesInAttempt(children, parent.idempotencyKey, new Map());
   let first: Problem | undefined;
   for (const child of children) {
@@ -66,7 +66,7 @@ async function storeChildren(
   return first;
 }
 
-/** Stores one arrival with its children. `loadFor` must have seen it. */
+/** Stores one arrival with its children. Call `loadFor` with it first. */
 export async function store(transaction: Transaction, arrival: Arrival, source: Source): Promise<Receipt> {
   const { ledger } = transaction;
   const earlier = await findEarlierChild(ledger, arrival);
@@ -102,17 +102,17 @@ function checkRoom({ ledger, maxWaiting }: Transaction, arrivals: Arrival[]): vo
 
 /** Stores the arrivals of one message, all or none. */
 export const accept: Command<'accept'> = {
-  prepare: (transaction, intakes) =>
+  prepare: (transaction, acceptances) =>
     loadFor(
       transaction,
-      intakes.flatMap(({ arrivals }) => arrivals),
+      acceptances.flatMap(({ arrivals }) => arrivals),
     ),
 
-  async apply(transaction, intake) {
-    // Work that is handed on was admitted already. Refusing it would keep a full store from ever draining.
-    if (!intake.parent) checkRoom(transaction, intake.arrivals);
+  async apply(transaction, acceptance) {
+    // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
+    if (!acceptance.parent) checkRoom(transaction, acceptance.arrivals);
     const receipts: Receipt[] = [];
-    for (const arrival of intake.arrivals) receipts.push(await store(transaction, arrival, intake));
+    for (const arrival of acceptance.arrivals) receipts.push(await store(transaction, arrival, acceptance));
     return receipts;
   },
 };

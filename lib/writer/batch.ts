@@ -8,7 +8,7 @@ import { claim } from './claim';
 import { commands } from './commands';
 import { prune, releaseRetentionHolds } from './prune';
 import { register } from './routes';
-import { watchReadings } from './runs';
+import { renewRunLeases } from './runs';
 import { recoverLost } from './settle';
 import { activate } from './snapshots';
 import { updateRunStatus } from './status';
@@ -16,15 +16,15 @@ import type { Command, Transaction } from './transaction';
 
 const commandFor = (name: CommandName): Command<CommandName> => commands[name];
 
-async function applyAll(transaction: Transaction, calls: CommandRequest[]): Promise<CommandResult[]> {
-  for (const [name, alike] of Map.groupBy(calls, (call) => call.name)) {
+async function applyAll(transaction: Transaction, requests: CommandRequest[]): Promise<CommandResult[]> {
+  for (const [name, alike] of Map.groupBy(requests, (request) => request.name)) {
     await commandFor(name).prepare?.(
       transaction,
       alike.map(({ input }) => input),
     );
   }
   const results: CommandResult[] = [];
-  for (const { name, input } of calls) {
+  for (const { name, input } of requests) {
     try {
       results.push({ value: await commandFor(name).apply(transaction, input) });
     } catch (error) {
@@ -46,7 +46,7 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     if (batch.poll) await ledger.routes.load(batch.poll);
     if (heartbeat) {
       await recoverLost(transaction, heartbeat.held);
-      await watchReadings(ledger, heartbeat.readings, heartbeat.restarted);
+      await renewRunLeases(ledger, heartbeat.readings, heartbeat.restarted);
     }
     const results = await applyAll(transaction, batch.commands);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.

@@ -6,7 +6,7 @@ const LEASE = 15_000;
 /** What a bulk action did stays in the trails of its cases, so only the latest ones are kept. */
 const KEPT = 1000;
 
-/** Stores a bulk action's progress, which is also its sign of life. Without an id it is a new one. */
+/** Stores a bulk action's progress, and renews its lease. Without an id it is a new one. */
 export const saveBulk: Command<'saveBulk'> = {
   async apply({ ledger }, bulk) {
     const bulks = ledger.table<Bulk>(mappings.bulks);

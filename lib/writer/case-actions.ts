@@ -1,7 +1,7 @@
 // What a person does about cases, and about work that its route will never take.
 import type { Arrival, Receipt } from '../model/arrivals';
 import { checkOpen } from '../model/cases';
-import { traitsOf } from '../model/problem-traits';
+import { problemTraits } from '../model/problem-traits';
 import type { Case, Operation } from '../model/work';
 import { loadFor, store } from './accept';
 import { changeCase } from './cases';
@@ -16,7 +16,7 @@ async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Ope
   return [item, ledger.operations.get(item.operation)];
 }
 
-/** Stores arrivals in an operation's place. The first takes over its case and its place in line. */
+/** Stores the arrivals that replace an operation. The first takes over its case and its position in the key queue. */
 async function storeReplacements(
   transaction: Transaction,
   arrivals: Arrival[],
@@ -39,9 +39,9 @@ export const reprocess: Command<'reprocess'> = {
     const [item, operation] = await findOpen(transaction, id);
     item.reprocessedAs = transaction.ledger.peekId('operations');
     changeCase(transaction, item, 'reprocessing', { action, ...actor, operation: item.reprocessedAs });
-    // The same key lets the target recognise what it has booked already. After a refusal or an edit it would only
-    // make the target repeat its old answer.
-    const mayHaveActed = action !== 'edited' && traitsOf(item).mayHaveActed;
+    // The same idempotency key lets the target recognise what it has processed already. After a refusal or an edit it
+    // would only make the target repeat its old reply.
+    const mayHaveActed = action !== 'edited' && problemTraits(item).mayHaveActed;
     const handsOver = transaction.ledger.routes.get(operation.route).kind === 'dispatch';
     const idempotencyKey = mayHaveActed || handsOver ? operation.idempotencyKey : undefined;
     return {
@@ -59,8 +59,8 @@ export const close: Command<'close'> = {
   },
 };
 
-/** Moves waiting operations to another route or, with no arrivals, closes them. Answers how many were still waiting. */
-export const clearBacklog: Command<'clearBacklog'> = {
+/** Moves waiting operations to another route or, with no arrivals, closes them. Returns how many were still waiting. */
+export const clearBacklogChunk: Command<'clearBacklog'> = {
   async apply(transaction, { work, actor }) {
     const { ledger } = transaction;
     await ledger.loadOperations(work.map(({ id }) => id));

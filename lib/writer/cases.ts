@@ -38,7 +38,7 @@ function pendingCase({ ledger }: Transaction, operation: Operation): Case | unde
 }
 
 /** Hands an operation to a person. If it was reprocessing a case, the new case takes that one's place. */
-export function openCase(transaction: Transaction, operation: Operation, trouble: CaseCause): void {
+export function openCase(transaction: Transaction, operation: Operation, cause: CaseCause): void {
   const { ledger } = transaction;
   const id = ledger.nextId('cases');
   const previous = pendingCase(transaction, operation);
@@ -47,16 +47,16 @@ export function openCase(transaction: Transaction, operation: Operation, trouble
     changeCase(transaction, previous, 'superseded', { action: 'superseded' });
   }
   operation.caseId = id;
-  setStatus(ledger, operation, 'clarification', trouble.problem.code);
+  setStatus(ledger, operation, 'clarification', cause.problem.code);
   const item: Case = {
     id,
     operation: operation.id,
     route: operation.route,
     key: operation.key,
     status: 'open',
-    code: trouble.problem.code,
-    causeGroup: causeGroup(operation, trouble),
-    detail: { ...trouble, trail: [] },
+    code: cause.problem.code,
+    causeGroup: causeGroup(operation, cause),
+    detail: { ...cause, trail: [] },
     previous: previous?.id ?? null,
     next: null,
     reprocessedAs: null,

@@ -10,11 +10,11 @@ import type { Transaction } from './transaction';
 
 /** Timers fire late, so a rate may catch up on this many milliseconds. */
 const RATE_SLACK = 20;
-/** Bounds one transaction, however high `concurrency` is and however many stale tickets wait. */
+/** Bounds one transaction, however high `concurrency` is and however many stale queue entries wait. */
 const MOST_AT_ONCE = 1000;
 
 function openLanes({ automation, outage, lanes }: RouteState): Lane[] {
-  // A probe is best made with an operation that has not failed yet, since the fault may lie with those that have.
+  // During an outage, prefer an operation that has not failed yet: those that have may be bad records.
   const order: Lane[] = outage ? ['manual', 'probe', 'fresh', 'retry'] : ['manual', 'retry', 'probe', 'fresh'];
   return order.filter((lane) => lanes[lane] > 0 && (automation || lane === 'manual'));
 }
@@ -39,7 +39,7 @@ async function begin(transaction: Transaction, route: RouteState, lane: Lane, li
   const begun: Operation[] = [];
   for (const id of ids) {
     const operation = ledger.operations.peek(id);
-    // A ticket stays in the queue when its operation ends some other way.
+    // A queue entry stays behind when its operation ends without being claimed.
     if (!operation?.lane) ledger.release(id);
     else if (ledger.runs.peek(operation.run)?.cancelled && operation.origin === null) {
       ledger.release(id);
@@ -70,7 +70,7 @@ async function begin(transaction: Transaction, route: RouteState, lane: Lane, li
   }));
 }
 
-/** When the route can next begin an attempt, unless that takes the end of one that is under way. */
+/** When the route can next begin an attempt. Infinity if nothing waits, or if a running attempt must end first. */
 async function nextChance({ ledger }: Transaction, route: RouteState, idle: number): Promise<number> {
   if (freeSlots(route, idle) <= 0) return Infinity;
   let due = Infinity;
@@ -82,7 +82,7 @@ export async function claim(
   transaction: Transaction,
   routes: RouteState[],
   idleHere: Map<string, number>,
-  taker: InstanceLoad | undefined,
+  load: InstanceLoad | undefined,
 ): Promise<{ claims: Claim[]; wakeAt: number }> {
   const { now } = transaction.ledger;
   for (const route of routes) {
@@ -97,8 +97,8 @@ export async function claim(
   for (const route of routes) {
     const lanes = openLanes(route);
     const own = idleHere.get(route.id) ?? 0;
-    const idle = taker ? shareIdleCount(route, taker, own, now) : own;
-    const most = claims.length + (taker && lanes.length > 0 ? askForShare(route, taker, now) : Infinity);
+    const idle = load ? shareIdleCount(route, load, own, now) : own;
+    const most = claims.length + (load && lanes.length > 0 ? askForShare(route, load, now) : Infinity);
     for (const lane of lanes) {
       const limit = Math.min(allowance(route, idle, now), most - claims.length);
       if (limit > 0) claims.push(...(await begin(transaction, route, lane, limit)));

@@ -1,7 +1,7 @@
 import type { CommandName } from '../model/commands';
 import { accept } from './accept';
 import { saveBulk } from './bulks';
-import { clearBacklog, close, reprocess } from './case-actions';
+import { clearBacklogChunk, close, reprocess } from './case-actions';
 import { setAutomation } from './routes';
 import { cancelRun, endReading, failRun, setCursor, startRun, storeRecords } from './runs';
 import { settle } from './settle';
@@ -16,7 +16,7 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   settle,
   reprocess,
   close,
-  clearBacklog,
+  clearBacklog: clearBacklogChunk,
   saveBulk,
   setAutomation,
   startRun,

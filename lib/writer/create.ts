@@ -12,7 +12,7 @@ export interface Source {
   awaited?: boolean;
   /** Skip a record that equals its key's newest version. */
   skipUnchanged?: boolean;
-  /** The operation that the arrival stands in for, the case that waits on it, and the key that it must go on using. */
+  /** The operation that the arrival replaces, the case that waits on it, and the idempotency key to keep. */
   reprocesses?: { operation: Operation; caseId: number | null; idempotencyKey?: string };
 }
 

@@ -6,7 +6,7 @@ import type { RouteState } from '../model/routes';
 /** An instance that has not asked for this long is gone, paused or without the route. */
 const ASKING_LASTS = 2000;
 
-/** Notes that the instance asks for the route's waiting work, and answers how many more attempts are its to begin. */
+/** Notes that the instance wants work of this route, and returns how many more attempts its share allows. */
 export function askForShare(route: RouteState, { instance, busy }: InstanceLoad, now: number): number {
   const recent = Object.entries(route.askedAt ?? {}).filter(([, at]) => Math.abs(now - at) < ASKING_LASTS);
   const askedAt = Object.fromEntries(recent);

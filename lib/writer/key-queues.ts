@@ -1,5 +1,5 @@
-// Order by key. A key's operations form a linked list, and only its head is in the queue, so the cost of a step does
-// not depend on how many wait, and a case holds up nothing but its own key.
+// Order by key. A key queue is a linked list of one key's operations, and only its head is in the route's queue. So
+// adding or finishing one costs the same however many wait, and a case holds up nothing but its own key.
 import { scopedId } from '../model/ids';
 import { isFinished, type Actor, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
@@ -16,26 +16,26 @@ export async function keyQueueOf(ledger: Ledger, operation: Operation): Promise<
   return id === null ? undefined : ledger.keyQueues.find(id);
 }
 
-/** Whether `newer` makes `older` pointless. A record from a run is a state, so it replaces an earlier such state. */
+/** Whether `newer` makes `older` pointless. A run's record is its key's whole state, so it replaces an earlier one. */
 export function replaces(ledger: Ledger, newer: Operation, older: Operation): boolean {
   return ledger.routes.get(newer.route).policy.order === 'latest' || (newer.run !== null && older.run !== null);
 }
 
-/** Puts an operation last in its key's line or, where it stands in for another, right behind that one. */
+/** Puts an operation at the end of its key queue or, if it replaces another, right behind that one. */
 export async function joinKeyQueue(
   transaction: Transaction,
   operation: Operation,
   id: string,
   version: string | null,
-  standsInFor?: Operation,
+  replaced?: Operation,
 ): Promise<void> {
   const { ledger } = transaction;
-  const line = (await ledger.keyQueues.find(id)) ?? ledger.keyQueues.put({ id, head: null, tail: null, version });
-  const before = standsInFor ?? (line.tail === null ? undefined : await ledger.findOperation(line.tail));
+  const keyQueue = (await ledger.keyQueues.find(id)) ?? ledger.keyQueues.put({ id, head: null, tail: null, version });
+  const before = replaced ?? (keyQueue.tail === null ? undefined : await ledger.findOperation(keyQueue.tail));
   operation.inLine = 1;
-  if (!standsInFor) line.version = version;
-  if (!before || line.tail === before.id) line.tail = operation.id;
-  line.head ??= operation.id;
+  if (!replaced) keyQueue.version = version;
+  if (!before || keyQueue.tail === before.id) keyQueue.tail = operation.id;
+  keyQueue.head ??= operation.id;
   if (!before) {
     if (operation.status === 'queued') enqueue(ledger, operation);
     return;
@@ -43,13 +43,13 @@ export async function joinKeyQueue(
   operation.nextInLine = before.nextInLine;
   before.nextInLine = operation.id;
   const waiting = !isFinished(before.status) && before.status !== 'running';
-  if (!standsInFor && waiting && replaces(ledger, operation, before)) {
+  if (!replaced && waiting && replaces(ledger, operation, before)) {
     await finish(transaction, before, 'skipped', 'superseded');
   }
 }
 
-/** Drops finished operations from the front of the line, and queues the first one left. */
-async function advance(ledger: Ledger, line: KeyQueue, head: Operation): Promise<void> {
+/** Drops finished operations from the front of the key queue, and puts the new head into the route's queue. */
+async function advance(ledger: Ledger, keyQueue: KeyQueue, head: Operation): Promise<void> {
   let first: Operation | undefined = head;
   while (first && isFinished(first.status)) {
     const next: number | null = first.nextInLine;
@@ -57,13 +57,13 @@ async function advance(ledger: Ledger, line: KeyQueue, head: Operation): Promise
     first.nextInLine = null;
     first = next === null ? undefined : await ledger.findOperation(next);
   }
-  line.head = first?.id ?? null;
-  if (!first) line.tail = null;
+  keyQueue.head = first?.id ?? null;
+  if (!first) keyQueue.tail = null;
   else if (first.status === 'queued') enqueue(ledger, first);
-  if (line.head === null && line.version === null) ledger.keyQueues.remove(line);
+  if (keyQueue.head === null && keyQueue.version === null) ledger.keyQueues.remove(keyQueue);
 }
 
-/** Ends an operation, with its case, and lets the next of its key go. */
+/** Ends an operation and its case, and releases the next operation of its key. */
 export async function finish(
   transaction: Transaction,
   operation: Operation,
@@ -74,8 +74,8 @@ export async function finish(
   const { ledger } = transaction;
   setStatus(ledger, operation, status, reason);
   if (operation.caseId !== null) endCase(transaction, operation, actor);
-  const line = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
-  if (line?.head === operation.id) await advance(ledger, line, operation);
+  const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
+  if (keyQueue?.head === operation.id) await advance(ledger, keyQueue, operation);
 }
 
 /** Ends an operation that was never sent. Its key's next record must not count as unchanged. */
@@ -86,7 +86,7 @@ export async function withdraw(
   reason: string,
   actor?: Actor,
 ): Promise<void> {
-  const line = await keyQueueOf(transaction.ledger, operation);
-  if (line?.tail === operation.id) line.version = null;
+  const keyQueue = await keyQueueOf(transaction.ledger, operation);
+  if (keyQueue?.tail === operation.id) keyQueue.version = null;
   await finish(transaction, operation, status, reason, actor);
 }

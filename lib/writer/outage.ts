@@ -1,5 +1,6 @@
-// The breaker: while a target is down, its route probes with one operation at a time, and nobody's attempts run out.
-import { traitsOf } from '../model/problem-traits';
+// The circuit breaker: while a target is down, its route probes it with one operation at a time, and failures do not
+// count against any operation's attempts.
+import { problemTraits } from '../model/problem-traits';
 import type { RouteState } from '../model/routes';
 import type { Operation, Result } from '../model/work';
 import type { Transaction } from './transaction';
@@ -19,12 +20,12 @@ export function expireOutage(transaction: Transaction, route: RouteState): void 
   if (outage && transaction.ledger.now - outage.since >= policy.outageLimit) end(transaction, route, 'expired');
 }
 
-/** The target has answered, even if with a refusal. */
-export function noteAnswer(transaction: Transaction, route: RouteState): void {
+/** The target has replied, even if with a refusal, so it is not down. */
+export function noteReply(transaction: Transaction, route: RouteState): void {
   end(transaction, route, 'recovered');
 }
 
-/** Notes a retryable failure, and answers whether the target is down, so that the failure is not the operation's. */
+/** Notes a retryable failure. Returns true if the target is down, so that it does not count against the operation. */
 export function noteFailure(
   transaction: Transaction,
   route: RouteState,
@@ -33,7 +34,7 @@ export function noteFailure(
 ): boolean {
   const { now } = transaction.ledger;
   expireOutage(transaction, route);
-  if (result.problem?.class === 'flow' && traitsOf(result.problem).noSignOfOutage) return false;
+  if (result.problem?.class === 'flow' && problemTraits(result.problem).noSignOfOutage) return false;
   // Only an operation's first failure counts, so a few messages that always fail cannot pass for an outage.
   if (!route.outage && !route.outageExpired && operation.failures === 0 && ++route.streak >= FAILURES_IN_A_ROW) {
     route.outage = { since: now, probeAt: now, problem: result.problem };

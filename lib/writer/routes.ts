@@ -4,7 +4,7 @@ import { noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import type { Command } from './transaction';
 
-/** Notes the dispatches and routes that an instance has. Their counts, switch and cursor stay as they were. */
+/** Registers the dispatches and routes that an instance has. Their counts, automation and cursor stay as they were. */
 export async function register(ledger: Ledger, descriptions: RouteDescription[]): Promise<void> {
   await ledger.routes.load(descriptions.map(({ id }) => id));
   for (const description of descriptions) {
@@ -21,7 +21,7 @@ export async function register(ledger: Ledger, descriptions: RouteDescription[])
       fired: {},
       reading: null,
     };
-    // The wait that a lower rate has set must not outlast it.
+    // When `rate` is raised, the longer wait that the old rate has set must not apply any more.
     route.rateAt = Math.min(route.rateAt, ledger.now + 1000 / (description.policy.rate ?? Infinity));
     ledger.routes.put(Object.assign(route, description, { seenAt: ledger.now }));
   }

@@ -10,7 +10,7 @@ import { withdraw } from './key-queues';
 import { findRoute } from './routes';
 import type { Command } from './transaction';
 
-/** A reading whose instance has been silent for this long was cut off. */
+/** A run that is reading its source fails if its instance sends no heartbeat for this many milliseconds. */
 const LEASE = 10_000;
 const CANCELLED_AT_ONCE = 1000;
 
@@ -28,7 +28,7 @@ async function findRun(ledger: Ledger, id: number): Promise<Run> {
   return run;
 }
 
-/** Answers null where a scheduled start is passed over. */
+/** Returns null if a scheduled start is skipped. */
 export const startRun: Command<'startRun'> = {
   async apply({ ledger }, { scheduledFor, cursorRules, ...request }) {
     const route = await findRoute(ledger, request.route);
@@ -57,11 +57,11 @@ export const startRun: Command<'startRun'> = {
   },
 };
 
-/** Stores records of a run. Answers false, and stores nothing, while so much waits that live traffic needs the room. */
+/** Stores records of a run. Returns false, and stores nothing, while so much waits that live traffic needs the room. */
 export const storeRecords: Command<'storeRecords'> = {
   async apply(transaction, { run: id, arrivals }) {
     const { ledger } = transaction;
-    // Records that straggle in after the last page are still stored: the cursor has passed them.
+    // Records that arrive after the last page are still stored, because the cursor has passed them.
     const run = await findRun(ledger, id);
     if (run.problem) throw new ProblemError(run.problem);
     if (ledger.totals.waiting >= transaction.maxWaiting / 2 && run.type !== 'keys') return false;
@@ -72,7 +72,7 @@ export const storeRecords: Command<'storeRecords'> = {
   },
 };
 
-/** The cursor moves here and nowhere else: in one commit with the end of a reading that stored every page. */
+/** Only this command advances a route's cursor, and only if the run has stored every page of its source. */
 export const endReading: Command<'endReading'> = {
   async apply({ ledger }, { run: id, pages, problem: cause, span, missingKeys, cursorRules }) {
     const run = await findRun(ledger, id);
@@ -92,7 +92,7 @@ export const endReading: Command<'endReading'> = {
 async function takeBack(ledger: Ledger, run: Run, cause: Problem): Promise<void> {
   const route = ledger.routes.get(run.route);
   if (run.cursorBefore !== undefined) route.cursor = earlierCursor(route.cursor, run.cursorBefore);
-  // A reading under way began beyond them too, and would move the cursor on again.
+  // A later run that is still reading has also started past those records, and must not advance the cursor again.
   const later = route.reading === null || route.reading === run.id ? undefined : await findRun(ledger, route.reading);
   if (later?.type === 'incremental') later.keepsCursor = true;
   stopReading(ledger, run, cause);
@@ -106,7 +106,7 @@ export const failRun: Command<'failRun'> = {
   },
 };
 
-/** Stops a run and withdraws some of its waiting operations. Answers whether more of them wait. */
+/** Stops a run and withdraws some of its waiting operations. Returns whether more of them wait. */
 export const cancelRun: Command<'cancelRun'> = {
   async apply(transaction, id) {
     const { ledger } = transaction;
@@ -136,8 +136,11 @@ export const setCursor: Command<'setCursor'> = {
   },
 };
 
-/** Keeps this instance's readings alive, and fails those that were cut off. With `restarted`, all are known to be. */
-export async function watchReadings(ledger: Ledger, mine: number[], restarted: boolean): Promise<void> {
+/**
+ * Renews the leases of the runs whose source this instance reads, and fails those whose lease has expired. After a
+ * restart on a store that is not shared, all others fail at once.
+ */
+export async function renewRunLeases(ledger: Ledger, mine: number[], restarted: boolean): Promise<void> {
   for (const id of await readingRunIds(ledger.tx)) {
     const run = await findRun(ledger, id);
     if (run.status !== 'reading') continue;

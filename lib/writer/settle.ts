@@ -2,13 +2,13 @@
 import type { HeldAttempt } from '../model/batch';
 import type { Settlement } from '../model/commands';
 import { problem } from '../model/problem';
-import { traitsOf } from '../model/problem-traits';
+import { problemTraits } from '../model/problem-traits';
 import { DURATION_BUCKETS, type Policy } from '../model/routes';
 import type { CaseCause, Operation, Outcome, Result } from '../model/work';
 import { openCase } from './cases';
 import { finish, keyQueueId, replaces, withdraw } from './key-queues';
-import { noteAnswer, noteFailure } from './outage';
-import { enqueue, GUILTY_AT, setStatus } from './status';
+import { noteReply, noteFailure } from './outage';
+import { enqueue, CRASHES_UNTIL_CASE, setStatus } from './status';
 import type { Command, Transaction } from './transaction';
 
 const LONGEST_DELAY = 600_000;
@@ -44,7 +44,10 @@ function record({ ledger }: Transaction, operation: Operation, { outcome, ...det
   durations.sum += took;
 }
 
-/** Retries at `next`, or opens a case for it, unless the operation has stopped mattering while it ran. */
+/**
+ * `next` is the time of the retry, or the cause of a case. An operation that was superseded or cancelled while it ran
+ * is skipped instead.
+ */
 async function retryOrOpenCase(
   transaction: Transaction,
   operation: Operation,
@@ -61,7 +64,7 @@ async function retryOrOpenCase(
   enqueue(ledger, operation, next);
 }
 
-function troubleOf({ problem: cause = problem('flow', 'flow-chose-clarify'), reply, node }: Result): CaseCause {
+function caseCauseOf({ problem: cause = problem('flow', 'flow-chose-clarify'), reply, node }: Result): CaseCause {
   return { problem: cause, ...(reply && { reply }), ...(node && { node }) };
 }
 
@@ -72,10 +75,10 @@ function afterFailure(transaction: Transaction, operation: Operation, result: Re
   if (route.outage || operation.failures < route.policy.attempts) {
     return ledger.now + Math.max(retryDelay(route.policy, operation.failures), result.retryAfter ?? 0);
   }
-  const trouble = troubleOf(result);
+  const caseCause = caseCauseOf(result);
   const { attempts } = operation;
   const code = attempts === 1 ? 'attempt-failed' : 'attempts-exhausted';
-  return { ...trouble, problem: problem(trouble.problem.class, code, { attempts }, [trouble.problem]) };
+  return { ...caseCause, problem: problem(caseCause.problem.class, code, { attempts }, [caseCause.problem]) };
 }
 
 async function end(transaction: Transaction, operation: Operation, { result, output }: Settlement): Promise<void> {
@@ -86,16 +89,16 @@ async function end(transaction: Transaction, operation: Operation, { result, out
   if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, ledger.now);
   if (outcome === 'retry') return retryOrOpenCase(transaction, operation, afterFailure(transaction, operation, result));
   // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
-  if (outcome === 'completed' || result.reply) noteAnswer(transaction, ledger.routes.get(operation.route));
-  if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, troubleOf(result));
+  if (outcome === 'completed' || result.reply) noteReply(transaction, ledger.routes.get(operation.route));
+  if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, caseCauseOf(result));
   return finish(transaction, operation, outcome, result.reason);
 }
 
 const isSuccess = (outcome: Outcome | undefined): boolean => outcome === 'completed' || outcome === 'skipped';
 
 /**
- * Records a result that came after its attempt had ended. A success ends the operation where nobody knew the outcome.
- * A failure takes back a success, since the attempt had set more going than could be seen.
+ * Records a result that came after its attempt had ended. A late success completes the operation if the outcome was in
+ * doubt. A late failure revokes a success: the attempt had started work that tracking could not see.
  */
 async function noteLate(
   transaction: Transaction,
@@ -106,32 +109,32 @@ async function noteLate(
   const ended = await ledger.findAttempt(operation.id, attempt);
   if (!ended) return;
   const cause = ended.detail?.problem?.code;
-  const inDoubt = ended.outcome === 'unknown' || traitsOf(ended.detail?.problem).outcomeInDoubt;
+  const inDoubt = ended.outcome === 'unknown' || problemTraits(ended.detail?.problem).outcomeInDoubt;
   const earlier = ended.detail?.late;
   const hadSucceeded = earlier ? earlier.outcome === 'completed' && inDoubt : isSuccess(ended.outcome);
   const takesBack = hadSucceeded && !isSuccess(result.outcome);
-  const isNews =
+  const changesResult =
     takesBack || (!earlier && result.outcome !== 'unknown' && (inDoubt || ended.outcome !== result.outcome));
-  const late = isNews ? { ...result, at: ledger.now } : earlier;
-  if (isNews || calls)
+  const late = changesResult ? { ...result, at: ledger.now } : earlier;
+  if (changesResult || calls)
     ledger.attempts.put({ ...ended, detail: { ...ended.detail, ...(path && { calls, omittedCalls, path }), late } });
-  if (!isNews) return;
+  if (!changesResult) return;
 
   if (takesBack) {
-    const standsOnIt =
+    const restsOnThatSuccess =
       operation.status === 'completed' || (operation.status === 'skipped' && ended.outcome === 'skipped');
-    if (!standsOnIt || (earlier && operation.attempts !== attempt)) return;
-    const trouble = troubleOf(result);
-    const { class: kind } = trouble.problem;
+    if (!restsOnThatSuccess || (earlier && operation.attempts !== attempt)) return;
+    const caseCause = caseCauseOf(result);
+    const { class: kind } = caseCause.problem;
     return openCase(transaction, operation, {
-      ...trouble,
-      problem: problem(kind, 'failed-after-completion', undefined, [trouble.problem]),
+      ...caseCause,
+      problem: problem(kind, 'failed-after-completion', undefined, [caseCause.problem]),
     });
   }
   // An attempt that was taken over from a frozen instance is no longer that instance's to decide.
   const pending = operation.status === (cause === 'hand-over-timeout' ? 'clarification' : 'retrying');
   if (inDoubt && cause !== 'process-died' && result.outcome === 'completed' && pending) {
-    noteAnswer(transaction, ledger.routes.get(operation.route));
+    noteReply(transaction, ledger.routes.get(operation.route));
     await finish(transaction, operation, 'completed');
   }
 }
@@ -150,11 +153,11 @@ function timeLeft({ ledger }: Transaction, operation: Operation, { attempt, resu
 export const settle: Command<'settle'> = {
   async prepare({ ledger }, settlements) {
     await ledger.loadOperations(settlements.map(({ operation }) => operation));
-    const inLine = settlements
+    const inKeyQueue = settlements
       .flatMap(({ operation }) => ledger.operations.peek(operation) ?? [])
       .filter((found) => found.inLine);
-    await ledger.keyQueues.load(inLine.map(keyQueueId));
-    await ledger.loadOperations(inLine.map(({ nextInLine }) => nextInLine));
+    await ledger.keyQueues.load(inKeyQueue.map(keyQueueId));
+    await ledger.loadOperations(inKeyQueue.map(({ nextInLine }) => nextInLine));
   },
 
   async apply(transaction, settlement) {
@@ -165,7 +168,7 @@ export const settle: Command<'settle'> = {
   },
 };
 
-/** Repeats the attempts whose process has died. An operation that is there every time it dies becomes a case. */
+/** Repeats the attempts whose process has died. An operation whose attempts keep ending that way becomes a case. */
 export async function recoverLost(transaction: Transaction, held: HeldAttempt[]): Promise<void> {
   const { ledger } = transaction;
   await ledger.loadOperations(held.map(({ operation }) => operation));
@@ -178,7 +181,7 @@ export async function recoverLost(transaction: Transaction, held: HeldAttempt[])
     if (operation?.status !== 'running') continue;
     record(transaction, operation, { outcome: 'unknown', problem: problem('system', 'process-died') });
     operation.crashes += 1;
-    const guilty = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
-    await retryOrOpenCase(transaction, operation, operation.crashes >= GUILTY_AT ? guilty : ledger.now);
+    const crashCause = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
+    await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : ledger.now);
   }
 }

@@ -1,12 +1,15 @@
 // Recording snapshots, and keeping each user's draft.
 import { draftId } from '../model/ids';
-import { essenceOf, type Activation, type ConfiguredNode, type Draft } from '../model/snapshots';
+import { fingerprintOf, type Activation, type ConfiguredNode, type Draft } from '../model/snapshots';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
 import { addSnapshot, loadDrafts, markInUse, newestSnapshot } from '../store/snapshots';
 import type { Command } from './transaction';
 
-/** For this long after an instance last ran a snapshot, one that starts with the same configuration joins it. */
+/**
+ * For this many milliseconds after an instance last ran a snapshot, one that starts with the same configuration reuses
+ * it.
+ */
 const IN_USE = 300_000;
 
 function dropEdits(ledger: Ledger, draft: Draft, isOver: (node: ConfiguredNode) => boolean): void {
@@ -19,12 +22,12 @@ async function record(ledger: Ledger, { digest, mayLag, ...snapshot }: Activatio
   if (same && (same.id === newest?.id || (mayLag && ledger.now - same.usedAt < IN_USE))) return same.id;
   const id = ledger.nextId('snapshots');
   await addSnapshot(ledger.tx, { id, ...snapshot }, digest, ledger.now);
-  const deployed = new Set(snapshot.nodes.map(essenceOf));
-  for (const draft of await loadDrafts(ledger)) dropEdits(ledger, draft, (node) => deployed.has(essenceOf(node)));
+  const deployed = new Set(snapshot.nodes.map(fingerprintOf));
+  for (const draft of await loadDrafts(ledger)) dropEdits(ledger, draft, (node) => deployed.has(fingerprintOf(node)));
   return id;
 }
 
-/** Answers the snapshot that the instance runs after these activations, and notes that it is in use. */
+/** Returns the snapshot that the instance runs after these activations, and notes that it is in use. */
 export async function activate(
   ledger: Ledger,
   activations: Activation[],

@@ -3,9 +3,9 @@ import type { RouteState, Run } from '../model/routes';
 import { countWaiting, isFinished, type Lane, type Operation, type Status } from '../model/work';
 import type { Ledger } from '../store/ledger';
 
-/** Attempts during which the process may die before the operation is tried alone, and before it becomes a case. */
-export const SUSPECT_AT = 2;
-export const GUILTY_AT = 4;
+/** After this many crashes in a row during its attempts, an operation is tried alone, and then becomes a case. */
+export const CRASHES_UNTIL_SUSPECT = 2;
+export const CRASHES_UNTIL_CASE = 4;
 
 /** Adds an operation to the counters of its present status, or takes it off. */
 export function count(ledger: Ledger, operation: Operation, change: 1 | -1): void {
@@ -39,10 +39,10 @@ export function setStatus(ledger: Ledger, operation: Operation, status: Status, 
 }
 
 function laneOf({ crashes, manual, attempts }: Operation, { outage, lanes }: RouteState): Lane {
-  if (crashes >= SUSPECT_AT) return 'suspect';
+  if (crashes >= CRASHES_UNTIL_SUSPECT) return 'suspect';
   if (manual) return 'manual';
   if (attempts > 0) return 'retry';
-  // A heap of bad records looks like an outage. A newcomer goes ahead of the heap, and shows whether it is one.
+  // A series of bad records looks like an outage. One new operation goes ahead of them, and shows whether it is one.
   return outage && lanes.probe === 0 ? 'probe' : 'fresh';
 }
 

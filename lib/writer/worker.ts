@@ -1,8 +1,8 @@
 // The thread in which the database lives, so that neither a disk flush nor a long query holds up Node-RED.
 import { parentPort, workerData } from 'node:worker_threads';
 import { ProblemError, type Problem } from '../model/problem';
-import { traitsOf } from '../model/problem-traits';
-import type { Reply, Setup, Task } from '../model/tasks';
+import { problemTraits } from '../model/problem-traits';
+import type { TaskReply, Setup, Task } from '../model/tasks';
 import type { Database } from '../store/database';
 import { driverFor } from '../store/drivers';
 import { queries, type Queries } from '../store/queries';
@@ -13,7 +13,7 @@ const { location, role } = workerData as Setup;
 const driver = driverFor(location);
 let opened: Promise<Database> | undefined;
 
-const notify = (notice: Problem): void => parentPort?.postMessage({ notice } satisfies Reply);
+const notify = (notice: Problem): void => parentPort?.postMessage({ notice } satisfies TaskReply);
 
 async function close(): Promise<void> {
   const closing = opened;
@@ -35,7 +35,7 @@ async function perform(task: Task): Promise<unknown> {
   } catch (error) {
     const unusable = driver.explain(error, location);
     // The next task opens the database afresh, so work resumes by itself once the cause is gone.
-    if (!database || (unusable && !traitsOf(unusable).keepsConnection)) await close();
+    if (!database || (unusable && !problemTraits(unusable).keepsConnection)) await close();
     if (unusable) throw new ProblemError(unusable);
     throw database ? error : ProblemError.from(error, 'store-away');
   }
@@ -43,8 +43,8 @@ async function perform(task: Task): Promise<unknown> {
 
 parentPort?.on('message', ({ id, task }: { id: number; task: Task }) => {
   perform(task)
-    .then((value) => parentPort?.postMessage({ id, value } satisfies Reply))
+    .then((value) => parentPort?.postMessage({ id, value } satisfies TaskReply))
     .catch((error: unknown) =>
-      parentPort?.postMessage({ id, failure: ProblemError.from(error, 'store-fault').problem } satisfies Reply),
+      parentPort?.postMessage({ id, failure: ProblemError.from(error, 'store-fault').problem } satisfies TaskReply),
     );
 });

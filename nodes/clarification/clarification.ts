@@ -6,21 +6,23 @@ import { PERMISSIONS } from '../../lib/model/permissions';
 import { ProblemError } from '../../lib/model/problem';
 import { onInput, registerType, type Config, type FlowNode, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
-import { faultStatus, showStatus, statusText } from '../runtime/status';
+import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { eventOf } from './events';
-import { answer } from './requests';
+import { handleRequest } from './requests';
 import { covers, type Scope } from './scope';
 
-/** How soon the count follows a change, and how often it is read where other instances change it unannounced. */
+/**
+ * In milliseconds: how soon the count follows a change, and how often it is polled if other instances share the store.
+ */
 const RECOUNT = 200;
 const SHARED_RECOUNT = 2000;
 
-/** Shows the number of open cases. Answers the function that has them counted again. */
+/** Shows the number of open cases. Returns the function that triggers a recount. */
 function showCount({ engine, language }: Runtime, node: FlowNode, scope: Scope): () => void {
   let cases: number | undefined;
   let timer: NodeJS.Timeout | undefined;
   const refresh = showStatus(node, (): NodeStatus => {
-    if (engine.health) return faultStatus(language, engine.health);
+    if (engine.health) return problemStatus(language, engine.health);
     if (cases === undefined) return {};
     const text = statusText(language, cases > 0 ? 'open-cases' : 'no-cases', { cases });
     return { fill: cases > 0 ? 'yellow' : 'green', shape: 'dot', text };
@@ -68,7 +70,7 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
   node.on('close', () => engine.off('announcement', onAnnouncement));
 
   onInput(node, async (msg) => {
-    node.send([undefined, Object.assign(msg, await answer(msg, scope, contextFor(msg.user)))]);
+    node.send([undefined, Object.assign(msg, await handleRequest(msg, scope, contextFor(msg.user)))]);
   });
 }
 
@@ -76,9 +78,9 @@ export = function (RED: Red): void {
   const runtime = runtimeOf(RED);
 
   registerType(RED, 'dispatch-clarification', (node, config) => {
-    const { fault, language } = runtime;
-    if (!fault) return deploy(runtime, node, config);
-    showStatus(node, () => faultStatus(language, fault));
-    onInput(node, () => Promise.reject(new ProblemError(fault)));
+    const { settingsProblem, language } = runtime;
+    if (!settingsProblem) return deploy(runtime, node, config);
+    showStatus(node, () => problemStatus(language, settingsProblem));
+    onInput(node, () => Promise.reject(new ProblemError(settingsProblem)));
   });
 };

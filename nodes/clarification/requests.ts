@@ -10,10 +10,10 @@ import { covers, type Scope } from './scope';
 
 const ACTIONS = ['list', 'get', 'reprocess', 'close'];
 
-function ask<Answer>(path: (string | number)[], input: object, context: Context): Promise<Answer> {
+function ask<Body>(path: (string | number)[], input: object, context: Context): Promise<Body> {
   const [found] = endpointsAt(path.map(String));
   if (!found) throw new Error(`The API has no call ${path.join('/')}`);
-  return perform(found.endpoint, found.id, input, context) as Promise<Answer>;
+  return perform(found.endpoint, found.id, input, context) as Promise<Body>;
 }
 
 async function list({ filter }: Message, scope: Scope, context: Context): Promise<Message> {
@@ -37,7 +37,7 @@ function caseIdOf(msg: Message): string {
 }
 
 /** The properties to set on the message for the second output. */
-export async function answer(msg: Message, scope: Scope, context: Context): Promise<Message> {
+export async function handleRequest(msg: Message, scope: Scope, context: Context): Promise<Message> {
   const wanted = msg.action ?? msg.topic;
   const action = ACTIONS.find((known) => typeof wanted === 'string' && known === wanted.trim().toLowerCase());
   if (!action) {

@@ -13,11 +13,11 @@ import { ProblemError } from '../../lib/model/problem';
 import type { StatusName } from '../../lib/model/problem-traits';
 import { compileRules } from '../../lib/rules/rule-set';
 import { mountApi } from '../runtime/api';
-import { deployRoute, reportMistake } from '../runtime/deploy/deploy-route';
+import { deployRoute, reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { readAnswering, receive, type Answering } from '../runtime/ingress/receive';
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
-import { faultStatus, showStatus, statusText } from '../runtime/status';
+import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { handOver, WiredPorts } from './execute';
 import { forward, withVerdict } from './forward';
 
@@ -39,9 +39,9 @@ function deployLookup(runtime: Runtime, node: FlowNode, config: Config): void {
       refresh();
     });
   } catch (error) {
-    const mistake = reportMistake(node, error);
-    showStatus(node, () => faultStatus(runtime.language, mistake));
-    onInput(node, () => Promise.reject(new ProblemError(mistake)));
+    const misconfiguration = reportMisconfiguration(node, error);
+    showStatus(node, () => problemStatus(runtime.language, misconfiguration));
+    onInput(node, () => Promise.reject(new ProblemError(misconfiguration)));
   }
 }
 

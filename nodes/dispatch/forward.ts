@@ -19,7 +19,7 @@ function shaped(msg: Message, subject: Subject, { transform }: CompiledRule): Me
   return { ...msg, ...properties, payload: payloadOf(document) };
 }
 
-/** Sends the message to its outputs. Answers false where it has none or cannot be read, so that it must be stored. */
+/** Sends the message to its outputs. Returns false where it has none or cannot be read, so that it must be stored. */
 export function forward(node: FlowNode, rules: RuleSet, all: boolean, msg: Message, limit: number): boolean {
   let ports: (Message | undefined)[] | undefined;
   try {

@@ -1,11 +1,11 @@
 // The conditions of a dispatch's rule or a reply rule. Those joined by AND share a box.
 import { OPERATORS, type Condition, type Operator, type Rule } from '../../lib/model/rules';
 import './conditions.css';
-import { button, element, fillSelect, iconButton, jsonInput, textInput, textOf } from './controls';
+import { button, element, fillSelect, iconButton, jsonInput, textInput, inputText } from './controls';
 import { withPickList } from './field-input';
 import type { FieldChoice } from './samples';
 import { textsOf } from './texts';
-import { isObject, parseJson } from './validators';
+import { isObject, tryParseJson } from './validators';
 
 const text = textsOf('dispatch');
 
@@ -50,7 +50,7 @@ function showValue(place: JQuery, condition: Condition, changed: () => void): vo
   const { op, value } = condition;
   const follow = (input: JQuery, read: (typed: string) => unknown, event = 'input'): JQuery =>
     input.on(event, () => {
-      condition.value = read(textOf(input));
+      condition.value = read(inputText(input));
       changed();
     });
   place.empty();
@@ -60,8 +60,8 @@ function showValue(place: JQuery, condition: Condition, changed: () => void): vo
     place.append(follow(lines, linesOf));
   } else if (op === 'schema') {
     const input = textInput(text('details.value'), valueText(value)).appendTo(place);
-    jsonInput(input, (typed) => parseJson(typed) !== undefined);
-    follow(input, (typed) => parseJson(typed) ?? typed, 'change');
+    jsonInput(input, (typed) => tryParseJson(typed) !== undefined);
+    follow(input, (typed) => tryParseJson(typed) ?? typed, 'change');
   } else if (takesValue(op)) {
     const input = textInput(text('details.value'), valueText(value)).attr('placeholder', text('details.value'));
     place.append(follow(input, (typed) => typed));
@@ -97,11 +97,11 @@ export function conditionsEditor(rule: Pick<Rule, 'when'>, fields: () => FieldCh
     const operator = element('select').attr('aria-label', text('details.operator'));
     const value = element('span', 'dispatch-line');
     field.on('input change', () => {
-      condition.field = textOf(field).trim();
+      condition.field = inputText(field).trim();
       changed();
     });
     fillSelect(operator, OPERATORS, operatorInWords, condition.op).on('change', () => {
-      changeOperator(condition, textOf(operator) as Operator);
+      changeOperator(condition, inputText(operator) as Operator);
       showValue(value, condition, changed);
       changed();
     });

@@ -2,14 +2,14 @@
 import { isBlank } from '../../lib/model/node-settings';
 import './controls.css';
 import { RED } from './red';
-import { parseJson } from './validators';
+import { tryParseJson } from './validators';
 
 export const element = (tag: string, classes = '', text = ''): JQuery =>
   $(document.createElement(tag)).addClass(classes).text(text);
 
 export const icon = (name: string): JQuery => element('i', `fa fa-${name}`).attr('aria-hidden', 'true');
 
-export const textOf = (input: JQuery): string => String(input.val() ?? '');
+export const inputText = (input: JQuery): string => String(input.val() ?? '');
 
 export const textInput = (label: string, value = ''): JQuery =>
   element('input').attr({ type: 'text', 'aria-label': label, autocomplete: 'off', spellcheck: 'false' }).val(value);
@@ -44,9 +44,9 @@ export function fillSelect(
 /** Gives an input Node-RED's JSON editor. Its built-in JSON type would mark a blank value as wrong. */
 export function jsonInput(input: JQuery, validate: (text: string) => boolean): void {
   const expand = (): void => {
-    const value = parseJson(textOf(input));
+    const value = tryParseJson(inputText(input));
     RED.editor.editJSON({
-      value: value === undefined ? textOf(input) || '{}' : JSON.stringify(value, null, 2),
+      value: value === undefined ? inputText(input) || '{}' : JSON.stringify(value, null, 2),
       complete: (edited) => {
         input.typedInput('value', edited.replace(/\s*\n\s*/g, ' '));
       },
@@ -57,21 +57,21 @@ export function jsonInput(input: JQuery, validate: (text: string) => boolean): v
   });
 }
 
-export type Level = 'error' | 'warning';
+export type NoticeLevel = 'error' | 'warning';
 
-export const notice = (level: Level, text: string): JQuery =>
+export const notice = (level: NoticeLevel, text: string): JQuery =>
   element('div', `dispatch-notice dispatch-${level}`).append(
     icon(level === 'error' ? 'exclamation-circle' : 'exclamation-triangle'),
     element('span', '', text),
   );
 
 /** Says under an input's row what is wrong with it, as it is typed. */
-export function explainMistakes(input: JQuery, mistakeIn: (text: string) => string | undefined): void {
+export function explainProblems(input: JQuery, problemIn: (text: string) => string | undefined): void {
   const place = element('div', 'dispatch-hint').appendTo(input.closest('.form-row'));
   const explain = (): void => {
-    const mistake = mistakeIn(textOf(input));
+    const problem = problemIn(inputText(input));
     place.empty();
-    if (mistake) place.append(notice('error', mistake));
+    if (problem) place.append(notice('error', problem));
   };
   input.on('input change keyup', explain);
   explain();

@@ -1,9 +1,9 @@
 import { excerpt } from '../../lib/model/problem';
-import { element, explainMistakes, iconButton, textOf } from './controls';
+import { element, explainProblems, iconButton, inputText } from './controls';
 import type { Completion } from './red';
 import type { FieldChoice } from './samples';
 import { formText } from './texts';
-import { fieldMistake } from './validators';
+import { fieldProblem } from './validators';
 
 const MOST_SHOWN = 200;
 
@@ -25,17 +25,17 @@ function completions(choices: FieldChoice[], typed: string): Completion[] {
     }));
 }
 
-/** Gives a text input a pick list of fields, and answers the box that now holds both. */
+/** Gives a text input a pick list of fields, and returns the box that now holds both. */
 export function withPickList(input: JQuery, choices: () => FieldChoice[]): JQuery {
   const box = element('span', 'dispatch-field').insertBefore(input);
   let showAll = false;
   input.addClass('dispatch-code').attr('spellcheck', 'false');
   // The list sets the value without an event when Tab or Enter takes an entry.
   let before = '';
-  input.on('keydown', () => void (before = textOf(input)));
+  input.on('keydown', () => void (before = inputText(input)));
   input.autoComplete({ minLength: 0, search: (typed) => completions(choices(), showAll ? '' : typed) });
   input.on('keydown', () => {
-    if (before !== textOf(input)) input.trigger('change');
+    if (before !== inputText(input)) input.trigger('change');
   });
 
   const pick = iconButton('caret-down', formText('pick'), () => {
@@ -53,5 +53,5 @@ export function withPickList(input: JQuery, choices: () => FieldChoice[]): JQuer
 export function fieldProperty(property: string, example: string, choices: () => FieldChoice[]): void {
   const input = $(`#node-input-${property}`).attr('placeholder', formText('example', { example }));
   withPickList(input, choices);
-  explainMistakes(input, fieldMistake);
+  explainProblems(input, fieldProblem);
 }

@@ -1,6 +1,6 @@
 // The properties that a dispatch and a route share: how they take messages in and answer the caller.
 import { CHOICES, SETTINGS } from '../../lib/model/node-settings';
-import { element, explainMistakes, fillSelect, icon, jsonInput, textOf } from './controls';
+import { element, explainProblems, fillSelect, icon, jsonInput, inputText } from './controls';
 import { fieldProperty } from './field-input';
 import type { Validator } from './red';
 import { payloadText, type FieldChoice } from './samples';
@@ -9,7 +9,7 @@ import {
   isFromEnvironment,
   isGiven,
   isObject,
-  parseJson,
+  tryParseJson,
   validator,
   validChoice,
   validField,
@@ -25,26 +25,26 @@ export interface IntakeProperties {
   receipt?: boolean | string;
 }
 
-function schemaMistake(schema: unknown): string | undefined {
+function schemaProblem(schema: unknown): string | undefined {
   if (!isGiven(schema)) return undefined;
-  const value = typeof schema === 'string' ? parseJson(schema) : schema;
+  const value = typeof schema === 'string' ? tryParseJson(schema) : schema;
   return isObject(value) || typeof value === 'boolean' ? undefined : formText('notSchema');
 }
 
 export const intakeValidators: Record<string, Validator<unknown>> = {
   deliveryId: validField,
-  schema: validator(schemaMistake),
+  schema: validator(schemaProblem),
   each: validField,
   reply: validChoice(CHOICES.reply, () => formText('reply')),
   replyTimeout: validNumber('notZeroOrMore', () => formText('replyTimeout')),
 };
 
 /** A receipt that the environment decides on needs its port too. */
-export const wantsReceipt = ({ receipt }: IntakeProperties): boolean =>
+export const hasReceiptPort = ({ receipt }: IntakeProperties): boolean =>
   receipt === true || receipt === 'true' || isFromEnvironment(receipt);
 
 export const usesIntake = (node: IntakeProperties): boolean =>
-  Boolean(node.deliveryId || node.schema || node.each) || node.reply === 'result' || wantsReceipt(node);
+  Boolean(node.deliveryId || node.schema || node.each) || node.reply === 'result' || hasReceiptPort(node);
 
 function row(property: string, iconName: string, control: JQuery, hint = ''): JQuery {
   const label = element('label').attr('for', control.attr('id') ?? '');
@@ -70,7 +70,7 @@ export function showIntake(place: JQuery, node: IntakeProperties, choices: () =>
     (choice) => formText(choice === 'stored' ? 'replyStored' : 'replyResult'),
     node.reply,
   );
-  receipt.prop('checked', wantsReceipt(node));
+  receipt.prop('checked', hasReceiptPort(node));
   const wait = input('node-input-replyTimeout', String(node.replyTimeout ?? '')).attr(
     'placeholder',
     SETTINGS.dispatch.replyTimeout,
@@ -87,18 +87,18 @@ export function showIntake(place: JQuery, node: IntakeProperties, choices: () =>
       element('label', 'dispatch-check').append(receipt, formText('receipt')),
     ),
   );
-  reply.on('change', () => void waitRow.prop('hidden', textOf(reply) === 'stored'));
+  reply.on('change', () => void waitRow.prop('hidden', inputText(reply) === 'stored'));
   fieldProperty('deliveryId', 'header:x-delivery-id', choices);
   fieldProperty('each', '$.orders[*]', choices);
 
   // A text input drops line breaks, so the schema counts as touched only if it differs from what the input made of it.
-  const shown = textOf(schema.val(schemaText));
-  jsonInput(schema, (text) => !schemaMistake(text));
-  explainMistakes(schema, schemaMistake);
+  const shown = inputText(schema.val(schemaText));
+  jsonInput(schema, (text) => !schemaProblem(text));
+  explainProblems(schema, schemaProblem);
   return {
     read: () => ({
-      schema: textOf(schema) === shown ? node.schema : textOf(schema),
-      receipt: receipt.is(':checked') === wantsReceipt(node) ? node.receipt : receipt.is(':checked'),
+      schema: inputText(schema) === shown ? node.schema : inputText(schema),
+      receipt: receipt.is(':checked') === hasReceiptPort(node) ? node.receipt : receipt.is(':checked'),
     }),
   };
 }

@@ -12,23 +12,23 @@ export const isGiven = (value: unknown): boolean => !isBlank(value) && !isFromEn
 
 /** Makes a validator from a function that names what is wrong with a given value. */
 export const validator =
-  (mistakeIn: (value: unknown) => string | undefined): Validator<unknown> =>
+  (problemIn: (value: unknown) => string | undefined): Validator<unknown> =>
   (value, _options) =>
-    (isGiven(value) && mistakeIn(value)) || true;
+    (isGiven(value) && problemIn(value)) || true;
 
 /** Makes a validator from a function that lists what is wrong with the node as a whole. */
-export function nodeValidator<Node>(mistakesIn: (node: Node) => string[]): Validator<Node> {
+export function nodeValidator<Node>(problemsIn: (node: Node) => string[]): Validator<Node> {
   return function (_value, _options) {
-    return mistakesIn(this);
+    return problemsIn(this);
   };
 }
 
-export function fieldMistake(field: unknown): string | undefined {
+export function fieldProblem(field: unknown): string | undefined {
   const problem = isGiven(field) ? checkField(String(field)) : undefined;
   return problem && describe(problem, language());
 }
 
-export const validField = validator(fieldMistake);
+export const validField = validator(fieldProblem);
 
 const RANGES = {
   notPositive: (number: number): boolean => number > 0,
@@ -50,7 +50,7 @@ export const validChoice = (choices: readonly string[], label: () => string): Va
   );
 
 /** The value of JSON text, or undefined if it is not JSON. */
-export function parseJson(text: string): unknown {
+export function tryParseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -15,7 +15,7 @@ export const stores = ({ type, mode }: CanvasNode): boolean =>
 
 export const isRoute = (node: CanvasNode): boolean => node.type === 'dispatch-route';
 
-export const labelOf = (node: CanvasNode): string => node.name || RED.utils.getNodeLabel(node, node.type);
+export const canvasLabelOf = (node: CanvasNode): string => node.name || RED.utils.getNodeLabel(node, node.type);
 
 export const wiresFrom = (node: CanvasNode, port?: number): Wire[] =>
   RED.nodes.getNodeLinks(node).filter((wire) => port === undefined || Number(wire.sourcePort) === port);

@@ -1,5 +1,5 @@
 import { CHOICES, isOneOf } from '../../lib/model/node-settings';
-import { fillSelect, textOf } from '../editor/controls';
+import { fillSelect, inputText } from '../editor/controls';
 import { propertiesOf } from '../editor/properties';
 import { RED } from '../editor/red';
 import { nodeValidator, validChoice } from '../editor/validators';
@@ -41,7 +41,7 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
       this.outcome,
     );
     select.on('change', () => {
-      const outcome = textOf(select);
+      const outcome = inputText(select);
       $('#dispatch-outcome-hint').text(isOneOf(CHOICES.outcome, outcome) ? text(`hint.${outcome}`) : '');
     });
     rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'));

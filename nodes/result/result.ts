@@ -3,10 +3,10 @@ import type { NodeStatus } from 'node-red';
 import { CHOICES, readChoice } from '../../lib/model/node-settings';
 import { describe, problem, type Problem } from '../../lib/model/problem';
 import type { Outcome } from '../../lib/model/work';
-import { reportMistake } from '../runtime/deploy/deploy-route';
+import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { onInput, registerType, type Red } from '../runtime/node-red';
 import { runtimeOf } from '../runtime/runtime';
-import { faultStatus, showStatus, statusText } from '../runtime/status';
+import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { stateOf } from '../runtime/tracking/message-state';
 import { judge, type ResultSettings } from './judge';
 import { ReplyRules } from './reply-rules';
@@ -25,7 +25,7 @@ export = function (RED: Red): void {
 
   registerType(RED, 'dispatch-result', (node, config) => {
     let settings: ResultSettings | undefined;
-    let mistake: Problem | undefined;
+    let misconfiguration: Problem | undefined;
     try {
       settings = {
         outcome: readChoice('outcome', config.outcome, CHOICES.outcome),
@@ -33,12 +33,12 @@ export = function (RED: Red): void {
         replyRules: new ReplyRules(config.replyRules),
       };
     } catch (error) {
-      mistake = reportMistake(node, error);
+      misconfiguration = reportMisconfiguration(node, error);
     }
 
     let last: Outcome | 'untracked' | undefined;
     const refresh = showStatus(node, () => {
-      if (mistake) return faultStatus(language, mistake);
+      if (misconfiguration) return problemStatus(language, misconfiguration);
       if (!last) return {};
       const fill = last === 'untracked' ? 'red' : COLOURS[last];
       // An interrupted attempt is retried.
@@ -49,7 +49,7 @@ export = function (RED: Red): void {
     onInput(node, (msg) => {
       const state = stateOf(msg);
       if (state && settings) last = judge(node, settings, state, msg);
-      else if (state) for (const trace of state.traces) trace.reach({ outcome: 'clarify', problem: mistake });
+      else if (state) for (const trace of state.traces) trace.reach({ outcome: 'clarify', problem: misconfiguration });
       else {
         if (last !== 'untracked') node.warn(describe(problem('flow', 'untracked'), language));
         last = 'untracked';

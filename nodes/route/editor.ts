@@ -5,7 +5,7 @@ import {
   intakeValidators,
   showIntake,
   usesIntake,
-  wantsReceipt,
+  hasReceiptPort,
   type IntakeProperties,
   type IntakeSection,
 } from '../editor/intake';
@@ -16,7 +16,7 @@ import { RED, type CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
 import { formText, textsOf } from '../editor/texts';
 import { nodeValidator, validChoice, validField, validNumber } from '../editor/validators';
-import { feedersOf, isInUnusedSubflow, labelOf, reach, stores, wiresFrom } from '../editor/wiring';
+import { feedersOf, isInUnusedSubflow, canvasLabelOf, reach, stores, wiresFrom } from '../editor/wiring';
 
 interface RouteNode extends CanvasNode, IntakeProperties {
   order?: string;
@@ -24,7 +24,7 @@ interface RouteNode extends CanvasNode, IntakeProperties {
 
 const text = textsOf('dispatch-route');
 const labelFor = (property: string) => (): string => text(`${property}.label`);
-const portCount = (route: RouteNode): number => (wantsReceipt(route) ? 2 : 1);
+const portCount = (route: RouteNode): number => (hasReceiptPort(route) ? 2 : 1);
 const endsAttempt = (node: CanvasNode): boolean => node.type === 'dispatch-result' || stores(node);
 const hasEnd = (route: RouteNode): boolean =>
   reach(wiresFrom(route, 0), endsAttempt).length > 0 || isInUnusedSubflow(route);
@@ -77,7 +77,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     if (!hasEnd(this)) $('#dispatch-wiring').append(notice('warning', text('noEnd')));
     $('#dispatch-route-trigger').append(
       element('span', '', words),
-      element('span', 'dispatch-muted', feeders.length ? ` · ${feeders.map(labelOf).join(', ')}` : ''),
+      element('span', 'dispatch-muted', feeders.length ? ` · ${feeders.map(canvasLabelOf).join(', ')}` : ''),
     );
     fieldProperty('key', '$.orderNumber', fields);
     fillSelect($('#node-input-order'), CHOICES.order, (order) => text(`order.${order}`), this.order);

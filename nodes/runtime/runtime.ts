@@ -31,8 +31,8 @@ export class Runtime {
   readonly language: Language;
   /** The dispatches that only forward or look up. */
   readonly passingOn = new Set<string>();
-  /** What is wrong with the settings. With such a fault there is no engine. */
-  readonly fault: Problem | undefined;
+  /** What is wrong with the `dispatch` section of `settings.js`. While it is set, there is no engine. */
+  readonly settingsProblem: Problem | undefined;
   /** False while nodes are closing or starting, when the wiring and the routes do not fit together. */
   running = false;
   configuration: Configuration = [];
@@ -58,8 +58,8 @@ export class Runtime {
     try {
       this.settings = readSettings(dispatch, userDir, process.env);
     } catch (error) {
-      this.fault = ProblemError.from(error).problem;
-      RED.log.error(`[dispatch] ${describe(this.fault)}`);
+      this.settingsProblem = ProblemError.from(error).problem;
+      RED.log.error(`[dispatch] ${describe(this.settingsProblem)}`);
     }
     this.listen();
   }
@@ -115,7 +115,7 @@ export class Runtime {
   }
 
   private open(): { engine: Engine; runs: Runs; api: ApiState } {
-    if (!this.settings) throw new ProblemError(this.fault ?? problem('system', 'unavailable'));
+    if (!this.settings) throw new ProblemError(this.settingsProblem ?? problem('system', 'unavailable'));
     const engine = new Engine(this.settings);
     const { log } = this.RED;
     engine.on('health', (health) => {
@@ -141,8 +141,8 @@ export class Runtime {
     if (!this.opened) return;
     this.opened.engine.resume();
     for (const route of this.opened.engine.routes.values()) {
-      const obstacle = route.startProblem();
-      if (obstacle?.code === 'no-end') this.RED.nodes.getNode(route.id)?.warn(describe(obstacle));
+      const startProblem = route.startProblem();
+      if (startProblem?.code === 'no-end') this.RED.nodes.getNode(route.id)?.warn(describe(startProblem));
     }
   }
 

@@ -1,7 +1,7 @@
 // A node's status on the canvas.
 import type { NodeStatus } from 'node-red';
 import { describe, problem, type Language, type Problem } from '../../lib/model/problem';
-import { isStoreProblem, traitsOf, type StatusName } from '../../lib/model/problem-traits';
+import { isStoreProblem, problemTraits, type StatusName } from '../../lib/model/problem-traits';
 import type { RouteState } from '../../lib/model/routes';
 import { countWaiting } from '../../lib/model/work';
 import type { FlowNode } from './node-red';
@@ -12,7 +12,7 @@ const PAUSE = 250;
 export const statusText = (language: Language, name: StatusName, params?: Problem['params']): string =>
   describe(problem('system', `status-${name}`, params), language);
 
-/** Answers a function to call whenever the status may have changed. However often that is, the editor is told seldom. */
+/** Returns a function to call whenever the status may have changed. Updates to the editor are throttled. */
 export function showStatus(node: FlowNode, current: () => NodeStatus): () => void {
   let timer: NodeJS.Timeout | undefined;
   let shown = '';
@@ -29,9 +29,9 @@ export function showStatus(node: FlowNode, current: () => NodeStatus): () => voi
   return () => void (timer ??= setTimeout(show, PAUSE).unref());
 }
 
-export function faultStatus(language: Language, cause: Problem): NodeStatus {
+export function problemStatus(language: Language, cause: Problem): NodeStatus {
   const general = isStoreProblem(cause) || cause.class === 'system' ? 'store-away' : 'invalid';
-  const name = traitsOf(cause).nodeStatus ?? general;
+  const name = problemTraits(cause).nodeStatus ?? general;
   return { fill: 'red', shape: 'ring', text: statusText(language, name) };
 }
 

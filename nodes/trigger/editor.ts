@@ -1,6 +1,6 @@
 import { CHOICES, isBlank } from '../../lib/model/node-settings';
 import { excerpt } from '../../lib/model/problem';
-import { fillSelect, notice, textOf } from '../editor/controls';
+import { fillSelect, notice, inputText } from '../editor/controls';
 import { fieldProperty } from '../editor/field-input';
 import { refreshMarkersWithWiring } from '../editor/markers';
 import { propertiesOf, showDefaults } from '../editor/properties';
@@ -8,8 +8,8 @@ import { RED, type CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
 import { textsOf } from '../editor/texts';
 import { nodeValidator, validator, validChoice, validField, validNumber } from '../editor/validators';
-import { feedersOf, isInUnusedSubflow, isRoute, labelOf, reach, stores, wiresFrom } from '../editor/wiring';
-import { scheduleInWords, scheduleMistake, showSchedule, timezoneMistake } from './editor/schedule';
+import { feedersOf, isInUnusedSubflow, isRoute, canvasLabelOf, reach, stores, wiresFrom } from '../editor/wiring';
+import { scheduleInWords, scheduleProblem, showSchedule, timezoneProblem } from './editor/schedule';
 
 interface TriggerNode extends CanvasNode {
   schedule?: string;
@@ -21,25 +21,25 @@ interface TriggerNode extends CanvasNode {
 const text = textsOf('dispatch-trigger');
 const routesOf = (trigger: TriggerNode): CanvasNode[] => reach(wiresFrom(trigger), stores).filter(isRoute);
 
-function wiringMistakes(trigger: TriggerNode): string[] {
+function wiringProblems(trigger: TriggerNode): string[] {
   const routes = routesOf(trigger);
   if (!routes.length) return isInUnusedSubflow(trigger) ? [] : [text('noRoute')];
   return routes
     .filter((route) => feedersOf(route, 'dispatch').length)
-    .map((route) => text('fedByDispatch', { route: labelOf(route) }));
+    .map((route) => text('fedByDispatch', { route: canvasLabelOf(route) }));
 }
 
-const runTypeMistakes = ({ runType, changeFilter }: TriggerNode): string[] =>
+const runTypeProblems = ({ runType, changeFilter }: TriggerNode): string[] =>
   runType === 'incremental' && isBlank(changeFilter) ? [text('runType.needsFilter')] : [];
 
 /** Incremental runs, and their overlap, are offered only while there is a change filter. */
 function showRunType(runType: string | undefined): void {
   const select = fillSelect($('#node-input-runType'), CHOICES.runType, (type) => text(`runType.${type}`), runType);
   const filter = $('#node-input-changeFilter');
-  let chosen = textOf(select);
-  select.on('input', () => void (chosen = textOf(select)));
+  let chosen = inputText(select);
+  select.on('input', () => void (chosen = inputText(select)));
   filter.on('input change', () => {
-    const without = isBlank(textOf(filter));
+    const without = isBlank(inputText(filter));
     select.find('[value=incremental]').prop('disabled', without);
     select.val(without && chosen === 'incremental' ? 'full' : chosen);
     $('#node-input-overlap').closest('.form-row').prop('hidden', without);
@@ -54,8 +54,8 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
   outputs: 1,
   defaults: {
     ...propertiesOf<TriggerNode>('dispatch-trigger', {
-      schedule: validator(scheduleMistake),
-      timezone: validator(timezoneMistake),
+      schedule: validator(scheduleProblem),
+      timezone: validator(timezoneProblem),
       runType: validChoice(CHOICES.runType, () => text('runType.label')),
       changeFilter: validField,
       overlap: validNumber('notZeroOrMore', () => text('overlap.label')),
@@ -64,7 +64,7 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
     // Never saved. It carries the checks that belong to no single input.
     wiring: {
       value: undefined,
-      validate: nodeValidator((trigger) => [...wiringMistakes(trigger), ...runTypeMistakes(trigger)]),
+      validate: nodeValidator((trigger) => [...wiringProblems(trigger), ...runTypeProblems(trigger)]),
     },
   },
   paletteLabel: () => text('label.palette'),
@@ -78,7 +78,7 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
   outputLabels: () => text('label.output'),
   oneditprepare() {
     showDefaults('dispatch-trigger');
-    $('#dispatch-wiring').append(wiringMistakes(this).map((mistake) => notice('warning', mistake)));
+    $('#dispatch-wiring').append(wiringProblems(this).map((problem) => notice('warning', problem)));
     showSchedule(this.timezone);
     fieldProperty('changeFilter', '$.updatedAt', lastRecordFields(routesOf(this)[0]?.id));
     showRunType(this.runType);

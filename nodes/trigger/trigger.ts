@@ -8,11 +8,11 @@ import type { Run } from '../../lib/model/routes';
 import type { LiveTrigger } from '../../lib/runs/live-trigger';
 import type { PageRequest } from '../../lib/runs/page-request';
 import type { StartRequest } from '../../lib/runs/runs';
-import { reportMistake } from '../runtime/deploy/deploy-route';
+import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { promiseAnswer, refusal, responseOf } from '../runtime/ingress/answer';
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
-import { faultStatus, showStatus, statusText } from '../runtime/status';
+import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { PageTrace } from '../runtime/tracking/page-trace';
 
 const DEFAULTS = SETTINGS['dispatch-trigger'];
@@ -99,7 +99,7 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
 
   let last: Run | undefined;
   const refresh = showStatus(node, () => statusOf(runtime, last));
-  function onReading(run: Run): void {
+  function onProgress(run: Run): void {
     if (run.trigger !== node.id) return;
     last = run;
     refresh();
@@ -128,11 +128,11 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
   });
 
   runtime.tracker.use(node);
-  runs.on('reading', onReading);
+  runs.on('progress', onProgress);
   const remove = runs.add(trigger);
   node.on('close', () => {
     cron?.stop();
-    runs.off('reading', onReading);
+    runs.off('progress', onProgress);
     remove();
   });
 }
@@ -144,9 +144,9 @@ export = function (RED: Red): void {
     try {
       deploy(runtime, node, config);
     } catch (error) {
-      const mistake = reportMistake(node, error);
-      showStatus(node, () => faultStatus(runtime.language, mistake));
-      onInput(node, () => Promise.reject(new ProblemError(mistake)));
+      const misconfiguration = reportMisconfiguration(node, error);
+      showStatus(node, () => problemStatus(runtime.language, misconfiguration));
+      onInput(node, () => Promise.reject(new ProblemError(misconfiguration)));
     }
   });
 };

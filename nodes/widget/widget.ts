@@ -30,9 +30,9 @@ export default function registerWidget(RED: NodeAPI): void {
     const view = config.view || 'clarification';
     const group = RED.nodes.getNode(config.group ?? '') as DashboardGroup | null;
     if (group?.type !== 'ui-group' || !VIEWS.includes(view)) {
-      const fault = VIEWS.includes(view) ? 'noGroup' : 'unknownView';
-      this.status({ fill: 'red', shape: 'ring', text: RED._(`status.${fault}`) });
-      this.error(RED._(`error.${fault}`, { view }));
+      const problem = VIEWS.includes(view) ? 'noGroup' : 'unknownView';
+      this.status({ fill: 'red', shape: 'ring', text: RED._(`status.${problem}`) });
+      this.error(RED._(`error.${problem}`, { view }));
       return;
     }
     group.getBase().uiShared.contribs[TYPE] = SCRIPT;

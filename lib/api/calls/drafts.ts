@@ -3,7 +3,7 @@ import { Type } from '@sinclair/typebox';
 import { draftId } from '../../model/ids';
 import { about, listOf, shape, TEXT } from '../../model/json-schema';
 import type { DraftView } from '../../model/snapshot-views';
-import { essenceOf, type Configuration } from '../../model/snapshots';
+import { fingerprintOf, type Configuration } from '../../model/snapshots';
 import { compare } from '../../snapshots/compare';
 import { nodesOf } from '../../snapshots/stored';
 import type { Access } from '../access';
@@ -14,22 +14,22 @@ import { timeText } from '../views/wording';
 
 const DESIGNERS: Access = [['flows.read', 'flows.write']];
 
-function essenceIn(nodes: Configuration, id: string): string | undefined {
+function fingerprintIn(nodes: Configuration, id: string): string | undefined {
   const node = nodes.find((each) => each.id === id);
-  return node && essenceOf(node);
+  return node && fingerprintOf(node);
 }
 
 async function show({ services, caller, language }: Context): Promise<DraftView> {
   // Every editor requests this as it loads, which is no reason to create a store.
   const draft = services.hasStore ? await services.engine.read('draftById', draftId(caller.user)) : undefined;
   const active = services.configuration;
-  const edits = (draft?.edits ?? []).filter(({ node }) => essenceOf(node) !== essenceIn(active, node.id));
+  const edits = (draft?.edits ?? []).filter(({ node }) => fingerprintOf(node) !== fingerprintIn(active, node.id));
   const nodes = edits.map(({ node }) => node);
   const untouched = active.filter(({ id }) => !nodes.some((node) => node.id === id));
   const overtaken: string[] = [];
   for (const [snapshot, alike] of Map.groupBy(edits, (edit) => edit.snapshot)) {
     const then = await nodesOf(services.engine, snapshot);
-    const moved = alike.filter(({ node: { id } }) => essenceIn(then, id) !== essenceIn(active, id));
+    const moved = alike.filter(({ node: { id } }) => fingerprintIn(then, id) !== fingerprintIn(active, id));
     overtaken.push(...moved.map(({ node }) => node.name || node.canvas.id));
   }
   return {
@@ -45,7 +45,7 @@ async function save(flows: object[], edited: string[], { services, caller }: Con
   const nodes = services
     .configurationOf(flows)
     .filter((node) => edited.includes(node.canvas.id))
-    .filter((node) => essenceOf(node) !== essenceIn(services.configuration, node.id));
+    .filter((node) => fingerprintOf(node) !== fingerprintIn(services.configuration, node.id));
   await services.engine.commit('changeDraft', { user: caller.user, replaces: edited, nodes });
   return nodes.length;
 }

@@ -4,7 +4,7 @@ import type { Arrival } from '../../model/arrivals';
 import { shape } from '../../model/json-schema';
 import { problem, ProblemError, type Problem } from '../../model/problem';
 import type { OutlookView } from '../../model/snapshot-views';
-import { essenceOf, type Configuration } from '../../model/snapshots';
+import { fingerprintOf, type Configuration } from '../../model/snapshots';
 import type { StoredRecord } from '../../model/work';
 import { clears, type StoredMessage } from '../../snapshots/replay';
 import { activeSnapshot, nodesOf } from '../../snapshots/stored';
@@ -15,7 +15,7 @@ import { FLOWS, requestFor, trialOf } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { errorView, wordingOf } from '../views/wording';
 
-const essenceOfAll = (nodes: Configuration): string => nodes.map(essenceOf).join();
+const fingerprintOfAll = (nodes: Configuration): string => nodes.map(fingerprintOf).join();
 const withChildren = (arrivals: Arrival[] = []): Arrival[] =>
   arrivals.flatMap((arrival) => [arrival, ...withChildren(arrival.children)]);
 
@@ -29,7 +29,7 @@ function planNow({ engine }: Services, { operation, record }: StoredMessage): { 
 function inDraft(services: Services, flows: object[], message: StoredMessage, stuck: boolean): OutlookView['draft'] {
   const isOwn = ({ id }: { id: string }): boolean => id === message.operation.route;
   const [deployed, drafted] = [services.configuration.find(isOwn), services.configurationOf(flows).find(isOwn)];
-  if (!drafted || (deployed && essenceOf(deployed) === essenceOf(drafted))) return null;
+  if (!drafted || (deployed && fingerprintOf(deployed) === fingerprintOf(drafted))) return null;
   if (drafted.type !== 'dispatch' || !stuck) return 'changes';
   try {
     const verdict = trialOf(services, drafted, requestFor(drafted)).judge(message.record);
@@ -60,7 +60,7 @@ async function outlook(id: number, context: Context, flows?: object[]): Promise<
   return {
     snapshot: operation.snapshot,
     active,
-    changed: essenceOfAll(then) !== essenceOfAll(services.configuration),
+    changed: fingerprintOfAll(then) !== fingerprintOfAll(services.configuration),
     outputs: fromDispatch ? [...new Set(arrivals.flatMap(({ rule }) => rule?.to ?? []))] : [],
     routes: [...new Set(onRoutes.map(({ route }) => route))].map((route) => wording.nameOf(route)),
     skipped,

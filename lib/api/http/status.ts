@@ -1,7 +1,7 @@
 import type { Problem } from '../../model/problem';
-import { traitsOf } from '../../model/problem-traits';
+import { problemTraits } from '../../model/problem-traits';
 
 export function statusOf(cause: Problem): number {
-  const { httpStatus, pastLimit } = traitsOf(cause);
+  const { httpStatus, pastLimit } = problemTraits(cause);
   return httpStatus ?? (pastLimit ? 413 : cause.class === 'system' ? 503 : 400);
 }

@@ -26,10 +26,10 @@ export class Unreachable extends Error {
   }
 }
 
-export type Query = (text: string, values?: readonly unknown[]) => Promise<QueryResult>;
+export type SendQuery = (text: string, values?: readonly unknown[]) => Promise<QueryResult>;
 
 export interface Connection {
-  query: Query;
+  query: SendQuery;
   sql: Sql;
 }
 
@@ -37,7 +37,7 @@ export interface Connection {
 const numbers = new TypeOverrides();
 for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) numbers.setTypeParser(type, Number);
 
-function sqlOver(query: Query): Sql {
+function sqlOver(query: SendQuery): Sql {
   const client = { query, release: () => undefined } as unknown as PostgresPoolClient;
   const pool = { connect: () => Promise.resolve(client), end: () => Promise.resolve(), options: {} };
   return new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
@@ -45,7 +45,7 @@ function sqlOver(query: Query): Sql {
 
 export class Connections {
   /** Runs one statement on any connection. */
-  readonly query: Query = (text, values) => this.use(({ query }) => query(text, values));
+  readonly query: SendQuery = (text, values) => this.use(({ query }) => query(text, values));
   readonly sql = sqlOver(this.query);
 
   private readonly pool: Pool;
@@ -103,7 +103,7 @@ export class Connections {
   }
 
   private async prepare(client: PoolClient): Promise<Connection> {
-    const query: Query = (text, values = []) =>
+    const query: SendQuery = (text, values = []) =>
       client.query(text, values as unknown[]).catch((error: unknown) => {
         throw error instanceof DatabaseError && !UNUSABLE.test(error.code ?? '') ? error : new Unreachable(error);
       });

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { existsSync } from 'node:fs';
 import { problem, ProblemError } from '../../model/problem';
 import { putRows } from '../bulk';
-import type { Database, Driver, Ticket } from '../database';
+import type { Database, Driver, QueueEntry } from '../database';
 import { sqlite } from '../sqlite/driver';
 import type { Sql, Tables } from '../tables';
 import { postgres } from './driver';
@@ -12,7 +12,7 @@ type Table = keyof Tables;
 
 /** Bounds the memory that large records take on their way. */
 const CHARACTERS_PER_STATEMENT = 4_000_000;
-const TICKETS_PER_OFFER = 5000;
+const ENTRIES_PER_OFFER = 5000;
 
 async function using<Value>(
   driver: Driver,
@@ -66,18 +66,18 @@ async function copyRows(source: Database, target: Database, tx: Sql, table: Tabl
   return count;
 }
 
-/** Tickets that are due at the same time are offered together, which keeps their order. */
+/** Queue entries that are due at the same time are offered together, which keeps their order. */
 async function requeue(source: Database, target: Database, tx: Sql, now: number): Promise<void> {
-  let tickets: Ticket[] = [];
+  let entries: QueueEntry[] = [];
   const inOrder = source.sql.selectFrom('tickets').selectAll().orderBy('route').orderBy('lane').orderBy('dueAt');
-  for await (const ticket of inOrder.stream()) {
-    if (tickets.length >= TICKETS_PER_OFFER && ticket.dueAt !== tickets.at(-1)?.dueAt) {
-      await target.queue.offer(tx, tickets, now);
-      tickets = [];
+  for await (const entry of inOrder.stream()) {
+    if (entries.length >= ENTRIES_PER_OFFER && entry.dueAt !== entries.at(-1)?.dueAt) {
+      await target.queue.offer(tx, entries, now);
+      entries = [];
     }
-    tickets.push(ticket);
+    entries.push(entry);
   }
-  await target.queue.offer(tx, tickets, now);
+  await target.queue.offer(tx, entries, now);
 }
 
 /**

@@ -1,10 +1,10 @@
-// The queue in pg-boss. Each lane of each route is a pg-boss queue, and a ticket is a job in it until it is taken.
+// The queue in pg-boss. Each lane of each route is a pg-boss queue, and an entry is a job in it until it is taken.
 import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
 import { fromKysely, type Db, type PgBoss } from 'pg-boss';
 import type { Lane } from '../../model/work';
 import { putRows, selectRows, type Shape } from '../bulk';
-import type { Queue, Ticket } from '../database';
+import type { Queue, QueueEntry } from '../database';
 import type { LaneSummary, Sql } from '../tables';
 import type { Heartbeats } from './heartbeats';
 import { jobId, operationOf } from './jobs';
@@ -19,7 +19,7 @@ const LANES: Shape = { table: 'lanes', key: ['id'], update: ['size', 'firstDue',
 const queueName = (route: string, lane: Lane): string =>
   `${lane}/${createHash('sha256').update(route).digest('hex').slice(0, 32)}`;
 
-const inDueOrder = (a: Omit<Ticket, 'route' | 'lane'>, b: Omit<Ticket, 'route' | 'lane'>): number =>
+const inDueOrder = (a: Omit<QueueEntry, 'route' | 'lane'>, b: Omit<QueueEntry, 'route' | 'lane'>): number =>
   a.dueAt - b.dueAt || a.operation - b.operation;
 
 /** Returns nothing for an empty lane. */
@@ -52,10 +52,10 @@ export class BossQueue implements Queue {
     private readonly heartbeats: Heartbeats,
   ) {}
 
-  async offer(tx: Sql, tickets: Ticket[], now: number): Promise<void> {
-    const lanes = Map.groupBy(tickets.toSorted(inDueOrder), ({ route, lane }) => `${lane} ${route}`);
+  async offer(tx: Sql, entries: QueueEntry[], now: number): Promise<void> {
+    const lanes = Map.groupBy(entries.toSorted(inDueOrder), ({ route, lane }) => `${lane} ${route}`);
     // The connection is pipelined, so all lanes together take two round trips.
-    await Promise.all([...lanes.values()].map((own) => this.append(tx, own as [Ticket, ...Ticket[]], now)));
+    await Promise.all([...lanes.values()].map((own) => this.append(tx, own as [QueueEntry, ...QueueEntry[]], now)));
   }
 
   async take(tx: Sql, route: string, lane: Lane, limit: number): Promise<number[]> {
@@ -96,15 +96,15 @@ export class BossQueue implements Queue {
     return this.heartbeats.findLost(tx, held, now);
   }
 
-  /** Adds tickets of one lane, which are in due order. */
-  private async append(tx: Sql, tickets: [Ticket, ...Ticket[]], now: number): Promise<void> {
-    const name = await this.queueFor(tickets[0].route, tickets[0].lane);
-    const dueTimes = tickets.map(({ dueAt }) => Math.min(dueAt, LATEST));
+  /** Adds entries of one lane, which are in due order. */
+  private async append(tx: Sql, entries: [QueueEntry, ...QueueEntry[]], now: number): Promise<void> {
+    const name = await this.queueFor(entries[0].route, entries[0].lane);
+    const dueTimes = entries.map(({ dueAt }) => Math.min(dueAt, LATEST));
     const summary = (await findSummary(tx, name)) ?? { id: name, size: 0, firstDue: LATEST, ...newRanking(now) };
-    summary.size += tickets.length;
-    if (summary.firstDue !== null) summary.firstDue = Math.min(summary.firstDue, tickets[0].dueAt);
+    summary.size += entries.length;
+    if (summary.firstDue !== null) summary.firstDue = Math.min(summary.firstDue, entries[0].dueAt);
     const priorities = assignPriorities(summary, dueTimes, now);
-    const jobs = tickets.map(({ operation, dueAt }, index) => ({
+    const jobs = entries.map(({ operation, dueAt }, index) => ({
       id: jobId(operation),
       priority: priorities[index],
       startAfter: new Date(Math.min(dueAt, LATEST)),

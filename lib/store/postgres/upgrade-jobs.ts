@@ -3,7 +3,7 @@
 import { sql } from 'kysely';
 import { fromKysely, type PgBoss } from 'pg-boss';
 import type { Lane } from '../../model/work';
-import type { Database, Ticket } from '../database';
+import type { Database, QueueEntry } from '../database';
 import type { Sql } from '../tables';
 import { RUNNING_QUEUE } from './heartbeats';
 import { operationOf } from './jobs';
@@ -11,7 +11,7 @@ import { operationOf } from './jobs';
 const JOBS_PER_FETCH = 5000;
 
 /** Removes and returns the waiting jobs of one priority that are due first. */
-async function removeJobs(boss: PgBoss, tx: Sql, priority: number): Promise<Pick<Ticket, 'operation' | 'dueAt'>[]> {
+async function removeJobs(boss: PgBoss, tx: Sql, priority: number): Promise<Pick<QueueEntry, 'operation' | 'dueAt'>[]> {
   const db = fromKysely(tx);
   const jobs = await boss.fetch(RUNNING_QUEUE, {
     db,
@@ -38,8 +38,8 @@ export function upgradeJobs(database: Database, boss: PgBoss): Promise<void> {
       const cut = id.lastIndexOf('\n');
       const [route, lane] = [id.slice(0, cut), id.slice(cut + 1) as Lane];
       for (let jobs; (jobs = await removeJobs(boss, tx, priority)).length > 0;) {
-        const tickets = jobs.map((job) => ({ ...job, route, lane }));
-        await database.queue.offer(tx, tickets, now);
+        const entries = jobs.map((job) => ({ ...job, route, lane }));
+        await database.queue.offer(tx, entries, now);
       }
     }
     await tx.schema.dropTable('job_lanes').execute();

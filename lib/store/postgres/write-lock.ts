@@ -1,7 +1,7 @@
 // One advisory lock for each schema puts the write transactions of all instances in sequence.
 import { createHash } from 'node:crypto';
 import type { QueryResult } from 'pg';
-import { Unreachable, type Query } from './connections';
+import { Unreachable, type SendQuery } from './connections';
 
 const LOCK_NOT_AVAILABLE = '55P03';
 /** The first half of the lock's key, which sets it apart from other programs' locks. */
@@ -17,7 +17,7 @@ const keyOf = (schema: string): number => createHash('sha256').update(schema).di
  * Ends the session of a holder that the server is waiting for, which rolls its transaction back. The server's own
  * timeouts would miss one that froze in the middle of a long statement or result.
  */
-async function evictStalled(query: Query, key: number): Promise<void> {
+async function evictStalled(query: SendQuery, key: number): Promise<void> {
   await query(`select pg_terminate_backend(pid) from pg_locks join pg_stat_activity using (pid)
     where locktype = 'advisory' and granted and classid = ${LOCK_CLASS} and objid = ${key} and objsubid = 2
       and datname = current_database() and wait_event_type = 'Client'
@@ -32,7 +32,7 @@ export interface Beginning {
 }
 
 /** Begins a transaction that holds the lock, in one round trip. */
-export async function beginLocked(query: Query, schema: string, readFormat: boolean): Promise<Beginning> {
+export async function beginLocked(query: SendQuery, schema: string, readFormat: boolean): Promise<Beginning> {
   const key = keyOf(schema);
   // Only at this level does a statement see what the lock's previous holder has committed.
   const text = `begin isolation level read committed; set local lock_timeout = ${WAIT};

@@ -135,13 +135,13 @@ export async function operationStory(sql: Sql, id: number): Promise<OperationSto
   const { route, key, inLine, status } = found.operation;
   const attempts = await sql.selectFrom('attempts').selectAll().where('operation', '=', id).orderBy('number').execute();
   const born = sql.selectFrom('operations').selectAll().where('parent', '=', id).orderBy('id').limit(MOST_CHILDREN);
-  const queuedInLine = inLine && status === 'queued' && key !== null;
-  const [line] = queuedInLine ? await selectRows(sql, 'lines', [scopedId(route, key)]) : [];
+  const waitsInKeyQueue = inLine && status === 'queued' && key !== null;
+  const [keyQueue] = waitsInKeyQueue ? await selectRows(sql, 'lines', [scopedId(route, key)]) : [];
   return {
     ...found,
     attempts: attempts.map((row) => mappings.attempts.fromRow(row)),
     children: await born.execute(),
-    waitsFor: line && line.head !== id ? line.head : null,
+    waitsFor: keyQueue && keyQueue.head !== id ? keyQueue.head : null,
   };
 }
 

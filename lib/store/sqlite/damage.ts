@@ -1,19 +1,20 @@
 // Damage shows only when its page is read. Once it has, the file stays refused and untouched until it is exchanged.
 import { DatabaseSync } from 'node:sqlite';
 import { problem, ProblemError } from '../../model/problem';
-import { traitsOf } from '../../model/problem-traits';
+import { problemTraits } from '../../model/problem-traits';
 import { causeOf } from './causes';
-import { stateOf } from './files';
+import { fileStateOf } from './files';
 
 const known = new Map<string, { state: string; error: unknown }>();
 
 export function noteDamage(location: string, error: unknown): void {
-  if (traitsOf(causeOf(error, location)).damagedStore) known.set(location, { state: stateOf(location), error });
+  if (problemTraits(causeOf(error, location)).damagedStore)
+    known.set(location, { state: fileStateOf(location), error });
 }
 
 export function refuseKnownDamage(location: string): void {
   const damage = known.get(location);
-  if (damage?.state === stateOf(location)) throw damage.error;
+  if (damage?.state === fileStateOf(location)) throw damage.error;
 }
 
 /** Reads the whole of a file that has taken a damaged one's place. */

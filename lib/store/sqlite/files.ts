@@ -54,7 +54,7 @@ export function lockOutOthers(location: string): DatabaseSync {
 }
 
 /** Differs once the file or its log has been written or exchanged. */
-export function stateOf(location: string): string {
+export function fileStateOf(location: string): string {
   const states = [location, `${location}-wal`].map((file) => statSync(file, { throwIfNoEntry: false }));
   return states.map((found) => (found?.size ? `${found.ino} ${found.size} ${found.mtimeMs}` : '')).join();
 }

@@ -5,7 +5,7 @@ import { notCompleted } from '../partial-index';
 
 /** The queue as a table. One process owns the file, so whatever is running and not held by it has been lost. */
 export const tableQueue: Queue = {
-  offer: (tx, tickets) => putRows(tx, { table: 'tickets', key: [] }, tickets),
+  offer: (tx, entries) => putRows(tx, { table: 'tickets', key: [] }, entries),
 
   async take(tx, route, lane, limit, now) {
     const due = await tx
@@ -22,7 +22,7 @@ export const tableQueue: Queue = {
     if (!last) return [];
     await sql`delete from tickets where route = ${route} and lane = ${lane}
       and ("dueAt", operation) <= (${last.dueAt}, ${last.operation})`.execute(tx);
-    return due.map((ticket) => ticket.operation);
+    return due.map((entry) => entry.operation);
   },
 
   release: () => Promise.resolve(),

@@ -16,7 +16,7 @@ export interface Canvas {
   flows(): object[];
   /** Node-RED's own deploy. */
   activate(): Promise<void>;
-  /** Answers a sentence for whatever could not be restored. */
+  /** Returns a sentence for whatever could not be restored. */
   restore(nodes: Configuration): string[];
   /** The routes that a dispatch can be wired to. */
   routesFor(dispatch: string): { id: string; name: string }[];

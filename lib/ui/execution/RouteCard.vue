@@ -8,7 +8,7 @@ import Moment from '../parts/Moment.vue';
 import NodeLink from '../parts/NodeLink.vue';
 import Notice from '../parts/Notice.vue';
 import StateBadge from '../parts/StateBadge.vue';
-import { scheduleInWords } from './schedule';
+import { triggerInWords } from './schedule';
 
 export type RouteAction = 'start' | 'transfer' | 'cursor' | 'move' | 'close';
 
@@ -49,7 +49,7 @@ const toggle = (): Promise<unknown> =>
         </span>
       </div>
       <p v-for="trigger in route.triggers" :key="trigger.id" class="muted">
-        {{ trigger.name ? `${trigger.name} · ` : '' }}{{ scheduleInWords(trigger, context) }}
+        {{ trigger.name ? `${trigger.name} · ` : '' }}{{ triggerInWords(trigger, context) }}
       </p>
       <p v-if="!route.triggers.length && !isGone" class="muted">{{ t(`input.${route.input}`) }}</p>
     </div>

@@ -3,7 +3,7 @@ import 'cronstrue/locales/de';
 import type { TriggerView } from '../../model/views';
 import type { Words } from '../words/words';
 
-export function scheduleInWords({ schedule, timezone }: TriggerView, { language, t }: Words): string {
+export function triggerInWords({ schedule, timezone }: TriggerView, { language, t }: Words): string {
   if (!schedule) return t('trigger.manual');
   const zone = timezone ? ` (${timezone})` : '';
   try {

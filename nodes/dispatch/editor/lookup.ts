@@ -3,11 +3,16 @@ import type { Rule } from '../../../lib/model/rules';
 import type { LookupView } from '../../../lib/model/views';
 import { ApiError, callApi } from '../../editor/api';
 import { text, type DispatchNode, type Options, type SavedTest, type TestMessage } from './node';
-import { trialOf } from './trial';
+import { trialRequestOf } from './trial';
 
-export function lookUp(node: DispatchNode, rules: Rule[], options: Options, message: TestMessage): Promise<LookupView> {
+export function requestLookup(
+  node: DispatchNode,
+  rules: Rule[],
+  options: Options,
+  message: TestMessage,
+): Promise<LookupView> {
   const { payload, headers, msg } = message;
-  return callApi('lookup', { ...trialOf(node, rules, options), payload, headers, msg });
+  return callApi('lookup', { ...trialRequestOf(node, rules, options), payload, headers, msg });
 }
 
 const outputInWords = (to: string | null): string =>
@@ -15,7 +20,7 @@ const outputInWords = (to: string | null): string =>
 
 async function failureOf(node: DispatchNode, rules: Rule[], options: Options, test: SavedTest): Promise<string | null> {
   try {
-    const { to, verdicts, error } = await lookUp(node, rules, options, test);
+    const { to, verdicts, error } = await requestLookup(node, rules, options, test);
     if (error) return error.message;
     if (to === test.to || verdicts.some((verdict) => verdict.selected && verdict.to === test.to)) return null;
     return text('saved.differs', { expected: outputInWords(test.to), actual: outputInWords(to) });

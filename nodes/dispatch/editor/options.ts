@@ -1,6 +1,6 @@
 // The Options tab, and the choice of what happens when no rule matches.
 import { CHOICES, isOneOf } from '../../../lib/model/node-settings';
-import { fillSelect, textOf } from '../../editor/controls';
+import { fillSelect, inputText } from '../../editor/controls';
 import { showIntake, type IntakeSection } from '../../editor/intake';
 import { executes, isCatchAll, ruleLabel, text } from './node';
 import { onAnyChange, type PanelState } from './state';
@@ -33,17 +33,17 @@ export function showOptions(state: PanelState): IntakeSection {
     const why = whyUnused(state);
     noMatch.prop('disabled', Boolean(why));
     otherwiseNote.text(why);
-    modeHint.text(isOneOf(CHOICES.mode, textOf(mode)) ? text(`options.${textOf(mode)}Hint`) : '');
+    modeHint.text(isOneOf(CHOICES.mode, inputText(mode)) ? text(`options.${inputText(mode)}Hint`) : '');
     section.prop('hidden', !executes(state.options.get()));
   };
   $('#dispatch-tab-options')
     .add(noMatch)
     .on('change', () =>
       state.options.set({
-        mode: textOf(mode),
-        match: textOf(match),
-        noMatch: textOf(noMatch),
-        each: textOf(each).trim(),
+        mode: inputText(mode),
+        match: inputText(match),
+        noMatch: inputText(noMatch),
+        each: inputText(each).trim(),
         receipt: intake.read().receipt,
       }),
     );

@@ -3,7 +3,7 @@ import { notice } from '../../editor/controls';
 import { RED, type HistoryEvent, type Tabs } from '../../editor/red';
 import { isFromEnvironment } from '../../editor/validators';
 import { latest } from './latest';
-import { checkRules } from './mistakes';
+import { checkRules } from './rule-problems';
 import { testsOf, text, type DispatchNode } from './node';
 import { showOptions } from './options';
 import './panel.css';
@@ -26,7 +26,7 @@ const TABS = ['rules', 'tests', 'replay', 'options'];
 export interface Panel {
   state: PanelState;
   resize(height: number): void;
-  /** Writes the panel to the node. Answers what it changed on the canvas, for the same undo step. */
+  /** Writes the panel to the node. Returns what it changed on the canvas, for the same undo step. */
   save(): HistoryEvent[];
 }
 

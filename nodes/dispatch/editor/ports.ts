@@ -1,6 +1,6 @@
 // Which port stands for what, and where each goes when the rules change.
 import { outputsOf, type Rule } from '../../../lib/model/rules';
-import { wantsReceipt } from '../../editor/intake';
+import { hasReceiptPort } from '../../editor/intake';
 import { formText } from '../../editor/texts';
 import { executes, rulesOf, text, type DispatchNode, type Options } from './node';
 
@@ -24,7 +24,7 @@ type Port = string | symbol;
 
 export function portsOf({ rules, options }: Routing): Port[] {
   if (options.mode === 'lookup') return [VERDICT];
-  const ports: Port[] = [...outputsOf(rules), ...(executes(options) && wantsReceipt(options) ? [RECEIPT] : [])];
+  const ports: Port[] = [...outputsOf(rules), ...(executes(options) && hasReceiptPort(options) ? [RECEIPT] : [])];
   return ports.length ? ports : [SPARE];
 }
 

@@ -1,7 +1,7 @@
 // Puts nodes of a snapshot or a saved draft on the canvas, as one undo step. Nothing is deployed.
 import { SETTINGS } from '../../../lib/model/node-settings';
 import { canonical, type Configuration, type ConfiguredNode } from '../../../lib/model/snapshots';
-import { wantsReceipt } from '../../editor/intake';
+import { hasReceiptPort } from '../../editor/intake';
 import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../editor/red';
 import { wiresFrom } from '../../editor/wiring';
 import { text } from './node';
@@ -11,7 +11,7 @@ const nameOf = ({ name, canvas }: ConfiguredNode): string => name || canvas.id;
 const tabOf = ({ canvas }: ConfiguredNode): string => RED.nodes.node(canvas.id)?.z ?? canvas.z;
 
 function propertiesOf({ type, name, rules, settings }: ConfiguredNode): Record<string, unknown> {
-  const ports = type === 'dispatch-route' && { outputs: wantsReceipt(settings) ? 2 : 1 };
+  const ports = type === 'dispatch-route' && { outputs: hasReceiptPort(settings) ? 2 : 1 };
   return structuredClone({ name, ...(rules && { rules }), ...SETTINGS[type], ...settings, ...ports });
 }
 
@@ -57,7 +57,7 @@ function wireBack(node: CanvasNode, saved: ConfiguredNode): { events: HistoryEve
   return { events, complete: incomplete.size === 0 };
 }
 
-/** Answers a sentence for whatever could not be restored. It throws, and changes nothing, if a tab is locked. */
+/** Returns a sentence for whatever could not be restored. It throws, and changes nothing, if a tab is locked. */
 export function restore(configuration: Configuration): string[] {
   // The instances of a subflow share one node on the canvas.
   const nodes = [...new Map(configuration.map((saved) => [saved.canvas.id, saved])).values()];

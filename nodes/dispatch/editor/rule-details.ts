@@ -1,9 +1,9 @@
 // What the gear of a rule opens.
 import { outputsOf, type Rule } from '../../../lib/model/rules';
 import { conditionsEditor } from '../../editor/conditions-editor';
-import { element, option, textInput, textOf } from '../../editor/controls';
+import { element, option, textInput, inputText } from '../../editor/controls';
 import type { FieldChoice } from '../../editor/samples';
-import type { Mistake } from './mistakes';
+import type { RuleProblem } from './rule-problems';
 import { text } from './node';
 import { freeOutput, moveRule, replaceRule } from './rule-edits';
 import type { PanelState } from './state';
@@ -51,13 +51,13 @@ export class RuleDetails {
     );
   }
 
-  show(index: number, targets: Target[] | undefined, mistakes: Mistake[]): void {
+  show(index: number, targets: Target[] | undefined, problems: RuleProblem[]): void {
     if (!this.#position.is(':focus')) this.#position.val(index + 1);
     this.#targetsLine.prop('hidden', !targets);
     this.#targets.show(targets ?? []);
-    this.element.find('[data-place]').removeClass('dispatch-faulty');
-    for (const { group, condition, transform } of mistakes.filter(({ level }) => level === 'error')) {
-      this.element.find(`[data-place="${transform ?? `${group}-${condition}`}"]`).addClass('dispatch-faulty');
+    this.element.find('[data-place]').removeClass('dispatch-has-problem');
+    for (const { group, condition, transform } of problems.filter(({ level }) => level === 'error')) {
+      this.element.find(`[data-place="${transform ?? `${group}-${condition}`}"]`).addClass('dispatch-has-problem');
     }
   }
 
@@ -67,7 +67,7 @@ export class RuleDetails {
   }
 
   #move(): void {
-    const position = Number.parseInt(textOf(this.#position), 10);
+    const position = Number.parseInt(inputText(this.#position), 10);
     if (Number.isNaN(position)) return;
     moveRule(this.#state, this.rule.id, position - 1);
     this.element[0]?.parentElement?.scrollIntoView({ block: 'nearest' });
@@ -86,7 +86,7 @@ export class RuleDetails {
       edited.to === freeOutput(state, edited.name ?? '', edited.id);
 
     name.on('input', () => {
-      edited.name = textOf(name).trim();
+      edited.name = inputText(name).trim();
       if (follows && !isShared()) output.val((edited.to = freeOutput(state, edited.name, edited.id)));
       this.#commit();
     });
@@ -94,7 +94,7 @@ export class RuleDetails {
     // Not on each key: half a name may be that of another output.
     output.on('change', () => {
       follows = false;
-      output.val((edited.to = textOf(output).trim() || edited.to));
+      output.val((edited.to = inputText(output).trim() || edited.to));
       this.#commit();
     });
     return { name, output: output.addClass('dispatch-output') };

@@ -1,7 +1,7 @@
 // The list of rules, with its filter box.
 import type { Rule } from '../../../lib/model/rules';
-import { element, textOf } from '../../editor/controls';
-import { mistakesIn, type Mistake } from './mistakes';
+import { element, inputText } from '../../editor/controls';
+import { problemsIn, type RuleProblem } from './rule-problems';
 import { executes, isCatchAll, text } from './node';
 import { addRule } from './rule-edits';
 import { RuleRow, type RowView } from './rule-row';
@@ -15,9 +15,10 @@ function viewsOf(state: PanelState, { byOutput }: Targets): RowView[] {
     const targets = options.mode === 'lookup' ? undefined : (byOutput.get(rule.to) ?? []);
     const message = (): string =>
       text(executes(options) ? 'rules.unwired' : 'rules.unwiredForward', { output: rule.to });
-    const unwired: Mistake[] = targets?.length === 0 ? [{ rule: rule.id, level: 'warning', message: message() }] : [];
-    const mistakes = [...mistakesIn(rule, found.get(rule.id)), ...unwired];
-    return { rule, index, targets, mistakes, verdict: state.verdicts.get().get(rule.id) };
+    const unwired: RuleProblem[] =
+      targets?.length === 0 ? [{ rule: rule.id, level: 'warning', message: message() }] : [];
+    const problems = [...problemsIn(rule, found.get(rule.id)), ...unwired];
+    return { rule, index, targets, problems, verdict: state.verdicts.get().get(rule.id) };
   });
 }
 
@@ -37,7 +38,7 @@ export interface RuleList {
 export function showRuleList(state: PanelState, targets: Watched<Targets>): RuleList {
   const list = $('#dispatch-rules');
   const filter = $('#dispatch-filter');
-  const onlyMistakes = $('#dispatch-only-mistakes');
+  const onlyProblems = $('#dispatch-only-problems');
   const count = $('#dispatch-count');
   const emptiness = element('div', 'dispatch-empty');
   const rows = new Map<string, RuleRow>();
@@ -45,22 +46,22 @@ export function showRuleList(state: PanelState, targets: Watched<Targets>): Rule
 
   /** An edit never hides the rule that is being edited. */
   const applyFilter = (keepOpen: boolean): void => {
-    const words = textOf(filter).toLowerCase().split(/\s+/).filter(Boolean);
-    const only = onlyMistakes.is(':checked');
-    const faulty = views.filter(({ mistakes }) => mistakes.length).length;
+    const words = inputText(filter).toLowerCase().split(/\s+/).filter(Boolean);
+    const only = onlyProblems.is(':checked');
+    const withProblems = views.filter(({ problems }) => problems.length).length;
     let shown = 0;
     for (const view of views) {
       const row = rows.get(view.rule.id);
       const item = row?.content[0]?.parentElement;
       if (!item) continue;
-      const fits = (!only || view.mistakes.length > 0) && (!words.length || contains(view, words));
+      const fits = (!only || view.problems.length > 0) && (!words.length || contains(view, words));
       const hidden = !fits && !(keepOpen && row.isOpen && !item.hidden);
       if (item.hidden !== hidden) item.hidden = hidden;
       if (!hidden) shown++;
     }
     count.text(text(shown < views.length ? 'rules.shown' : 'rules.count', { shown, total: views.length }));
-    onlyMistakes.next().text(text('rules.mistakes', { total: faulty }));
-    onlyMistakes.parent().prop('hidden', !faulty && !only);
+    onlyProblems.next().text(text('rules.mistakes', { total: withProblems }));
+    onlyProblems.parent().prop('hidden', !withProblems && !only);
     emptiness.text(text(views.length ? 'rules.noneShown' : 'rules.none')).prop('hidden', shown > 0);
   };
 
@@ -92,7 +93,7 @@ export function showRuleList(state: PanelState, targets: Watched<Targets>): Rule
     const row = rows.get(id);
     if (row?.content.parent().prop('hidden')) {
       filter.val('');
-      onlyMistakes.prop('checked', false);
+      onlyProblems.prop('checked', false);
       applyFilter(false);
     }
     row?.content[0]?.scrollIntoView({ block: 'nearest' });
@@ -128,7 +129,7 @@ export function showRuleList(state: PanelState, targets: Watched<Targets>): Rule
   });
   const catchAllButton = $('#dispatch-add-catch-all');
   list.after(emptiness);
-  filter.add(onlyMistakes).on('input', () => applyFilter(false));
+  filter.add(onlyProblems).on('input', () => applyFilter(false));
   onAnyChange([targets, state.findings, state.verdicts], refresh);
   refresh();
   return { reveal };

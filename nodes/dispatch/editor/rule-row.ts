@@ -1,7 +1,7 @@
-// One rule in the list: a sentence with its targets, its verdict and its mistakes.
+// One rule in the list: a sentence with its targets, its verdict and its problems.
 import type { Rule, RuleVerdict } from '../../../lib/model/rules';
 import { element, icon, iconButton, notice } from '../../editor/controls';
-import type { Mistake } from './mistakes';
+import type { RuleProblem } from './rule-problems';
 import { ruleLabel, text } from './node';
 import { RuleDetails } from './rule-details';
 import { removeRule } from './rule-edits';
@@ -14,7 +14,7 @@ export interface RowView {
   index: number;
   /** Undefined in lookup mode, where outputs have no ports. */
   targets: Target[] | undefined;
-  mistakes: Mistake[];
+  problems: RuleProblem[];
   verdict: RuleVerdict | undefined;
 }
 
@@ -68,7 +68,7 @@ export class RuleRow {
   /** Draws only what has changed, so that a key stroke costs little among a thousand rules. */
   show(view: RowView): void {
     const before = this.#view;
-    const { rule, index, targets, mistakes, verdict } = view;
+    const { rule, index, targets, problems, verdict } = view;
     this.#view = view;
     if (index !== before?.index) this.#number.text(index + 1);
     if (!before || verdict !== before.verdict) this.#showVerdict(verdict);
@@ -76,18 +76,18 @@ export class RuleRow {
     const drawing = JSON.stringify([
       rule.name || index,
       targets?.map(({ label, kind }) => [label, kind]),
-      mistakes.map(({ message }) => message),
+      problems.map(({ message }) => message),
     ]);
     if (rule !== before?.rule || drawing !== this.#drawn) {
       this.#drawn = drawing;
       this.#summary.empty().append(
         element('div', 'dispatch-title').append(element('strong', '', ruleLabel(rule, index)), destination(view)),
         ruleInWords(rule),
-        mistakes.map(({ level, message }) => notice(level, message)),
+        problems.map(({ level, message }) => notice(level, message)),
       );
     }
     if (this.#details && this.#details.rule !== rule) this.toggleDetails();
-    this.#details?.show(index, targets, mistakes);
+    this.#details?.show(index, targets, problems);
   }
 
   toggleDetails(): void {
@@ -98,7 +98,7 @@ export class RuleRow {
     this.content.toggleClass('dispatch-open', this.isOpen);
     if (!this.#details || !view) return;
     this.content.append(this.#details.element);
-    this.#details.show(view.index, view.targets, view.mistakes);
+    this.#details.show(view.index, view.targets, view.problems);
     this.content[0]?.scrollIntoView({ block: 'nearest' });
   }
 

@@ -65,12 +65,12 @@ function saveSoon(): void {
 }
 
 export function saveEditsOf(state: PanelState): void {
-  const essence = (): string => JSON.stringify([state.rules.get(), state.options.get()]);
+  const fingerprint = (): string => JSON.stringify([state.rules.get(), state.options.get()]);
   // The form reports each of its values once as it opens.
   let opened: string | undefined;
-  window.setTimeout(() => (opened = essence()));
+  window.setTimeout(() => (opened = fingerprint()));
   onAnyChange([state.rules, state.options], () => {
-    if (opened === undefined || (panel !== state && essence() === opened)) return;
+    if (opened === undefined || (panel !== state && fingerprint() === opened)) return;
     panel = state;
     edited.add(state.node.id);
     saveSoon();

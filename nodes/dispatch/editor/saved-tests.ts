@@ -1,7 +1,7 @@
 // The list of saved tests. They run again whenever the rules change.
 import { excerpt } from '../../../lib/model/problem';
 import { outputsOf } from '../../../lib/model/rules';
-import { element, fillSelect, icon, iconButton, notice, textInput, textOf } from '../../editor/controls';
+import { element, fillSelect, icon, iconButton, notice, textInput, inputText } from '../../editor/controls';
 import { payloadText } from '../../editor/samples';
 import { latest } from './latest';
 import { runTests } from './lookup';
@@ -24,11 +24,11 @@ function showTest(row: JQuery, state: PanelState, index: number, host: SavedTest
   const expected = element('select').attr('aria-label', text('saved.expected'));
   name.on(
     'input',
-    withTest((test) => state.tests.set(tests().with(index, { ...test, name: textOf(name) }))),
+    withTest((test) => state.tests.set(tests().with(index, { ...test, name: inputText(name) }))),
   );
   expected.on(
     'change',
-    withTest((test) => state.tests.set(tests().with(index, { ...test, to: textOf(expected) || null }))),
+    withTest((test) => state.tests.set(tests().with(index, { ...test, to: inputText(expected) || null }))),
   );
   row.addClass('dispatch-saved-test').append(
     element('div', 'dispatch-line').append(

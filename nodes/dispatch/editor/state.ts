@@ -2,7 +2,7 @@
 import type { Rule, RuleVerdict } from '../../../lib/model/rules';
 import type { Wire } from '../../editor/red';
 import type { FieldChoice } from '../../editor/samples';
-import type { Mistake } from './mistakes';
+import type { RuleProblem } from './rule-problems';
 import { rulesOf, testsOf, type DispatchNode, type Options, type SavedTest } from './node';
 
 /** A value that is replaced, never changed in place. */
@@ -48,7 +48,7 @@ export class PanelState {
   readonly options: Watched<Options>;
   readonly plan = new Watched<WiringPlan>({ wanted: [], cut: [] });
   /** What the server has found in the rules. */
-  readonly findings = new Watched<Mistake[]>([]);
+  readonly findings = new Watched<RuleProblem[]>([]);
   /** The last test's verdicts, by rule id. */
   readonly verdicts = new Watched(new Map<string, RuleVerdict>());
   /** The test message's fields. */

@@ -1,8 +1,8 @@
 // The "Target routes" line of a rule's details.
 import type { Rule } from '../../../lib/model/rules';
-import { button, element, iconButton, option, textInput, textOf } from '../../editor/controls';
+import { button, element, iconButton, option, textInput, inputText } from '../../editor/controls';
 import { RED, type CanvasNode } from '../../editor/red';
-import { labelOf } from '../../editor/wiring';
+import { canvasLabelOf } from '../../editor/wiring';
 import { text } from './node';
 import type { PanelState, WantedTarget } from './state';
 import { targetChip, type Target } from './targets';
@@ -21,7 +21,7 @@ function routeGroups(dispatch: CanvasNode, targets: Target[]): JQuery[] {
     return element('optgroup')
       .attr('label', tab?.locked ? `${label} (${text('targets.locked')})` : label)
       .prop('disabled', Boolean(tab?.locked))
-      .append(onTab.map((route) => option(route.id, labelOf(route))));
+      .append(onTab.map((route) => option(route.id, canvasLabelOf(route))));
   });
 }
 
@@ -57,7 +57,7 @@ export function targetsEditor(state: PanelState, rule: Rule): TargetsEditor {
     const result = targetChip(target);
     if (isNew(target)) {
       const name = textInput(text('targets.newName'), target.label);
-      result.find('span').replaceWith(name.on('input', () => rename(shown[index]?.wanted, textOf(name).trim())));
+      result.find('span').replaceWith(name.on('input', () => rename(shown[index]?.wanted, inputText(name).trim())));
     }
     if (!target.wire && !target.wanted) return result.attr('title', text('targets.shared'));
     return result.append(
@@ -66,8 +66,8 @@ export function targetsEditor(state: PanelState, rule: Rule): TargetsEditor {
   };
 
   picker.on('change', () => {
-    const route = RED.nodes.node(textOf(picker));
-    if (route) want({ route: route.id, name: labelOf(route) });
+    const route = RED.nodes.node(inputText(picker));
+    if (route) want({ route: route.id, name: canvasLabelOf(route) });
   });
   const create = button('plus', text('targets.create'), () => {
     want({ name: rule.name || rule.to });

@@ -1,7 +1,7 @@
 // Where each output leads: by the wires on the canvas, and by what the panel is about to change.
 import { element, icon } from '../../editor/controls';
 import { RED, type CanvasNode, type Wire } from '../../editor/red';
-import { isRoute, labelOf, reach, stores, wiresFrom } from '../../editor/wiring';
+import { isRoute, canvasLabelOf, reach, stores, wiresFrom } from '../../editor/wiring';
 import { text } from './node';
 import { movePorts, portLabel, portsOf, routingOf, type Routing } from './ports';
 import { onAnyChange, Watched, type PanelState, type WantedTarget } from './state';
@@ -25,7 +25,7 @@ export interface Targets {
 
 function labelFrom(dispatch: CanvasNode, target: CanvasNode): string {
   const tab = target.z === dispatch.z ? undefined : RED.nodes.workspace(target.z);
-  return tab ? `${labelOf(target)} (${tab.label})` : labelOf(target);
+  return tab ? `${canvasLabelOf(target)} (${tab.label})` : canvasLabelOf(target);
 }
 
 function targetsAlong(wire: Wire): Target[] {

@@ -1,8 +1,8 @@
 // The test message. One that comes from real traffic stays out of the flow unless the designer asks.
 import { messageOf } from '../../../lib/model/problem';
-import { button, element, notice, textOf } from '../../editor/controls';
+import { button, element, notice, inputText } from '../../editor/controls';
 import { lastRecord, mayReadHistory, payloadFields, payloadText, prefixedFields } from '../../editor/samples';
-import { isObject, parseJson } from '../../editor/validators';
+import { isObject, tryParseJson } from '../../editor/validators';
 import { latest } from './latest';
 import { text, type DispatchNode, type TestMessage } from './node';
 import { Watched, type PanelState } from './state';
@@ -12,7 +12,7 @@ type Part = (typeof PARTS)[number];
 type Texts = Record<Part, string>;
 
 function readHeaders(lines: string): Record<string, string> {
-  const json = parseJson(lines);
+  const json = tryParseJson(lines);
   if (isObject(json))
     return Object.fromEntries(Object.entries(json).map(([name, value]) => [name, payloadText(value)]));
   const entries = lines.split('\n').filter((line) => line.trim());
@@ -26,7 +26,7 @@ function readHeaders(lines: string): Record<string, string> {
 }
 
 function readProperties(json: string): Record<string, unknown> {
-  const properties = parseJson(json.trim() || '{}');
+  const properties = tryParseJson(json.trim() || '{}');
   if (!isObject(properties)) throw new Error(text('test.badProperties'));
   return properties;
 }
@@ -112,7 +112,7 @@ export class TestMessageBox {
     this.#real = new Set(PARTS.filter((part) => real && texts[part]));
     if (real) this.#realPayload = texts.payload;
     this.#keep.prop('checked', false);
-    for (const part of PARTS) if (textOf(this.#inputs[part]) !== texts[part]) this.#inputs[part].val(texts[part]);
+    for (const part of PARTS) if (inputText(this.#inputs[part]) !== texts[part]) this.#inputs[part].val(texts[part]);
     this.#publish(texts);
   }
 
@@ -135,7 +135,7 @@ export class TestMessageBox {
       .attr({ type: 'button', 'data-part': part })
       .on('click', () => this.#showPart(part))
       .appendTo('#dispatch-message-parts');
-    input.on('input', () => this.#publish({ ...this.texts.get(), [part]: textOf(input) }));
+    input.on('input', () => this.#publish({ ...this.texts.get(), [part]: inputText(input) }));
   }
 
   /** A message typed over the real one is the designer's own, unless undo or paste brings the real one back. */
@@ -163,8 +163,8 @@ export class TestMessageBox {
     }
   }
 
-  #say(mistake: string): void {
-    this.#note.empty().append(notice('error', mistake));
+  #say(problem: string): void {
+    this.#note.empty().append(notice('error', problem));
   }
 
   #followFields(state: PanelState): void {

@@ -4,7 +4,7 @@ import type { LookupView } from '../../../lib/model/views';
 import { button, element, icon } from '../../editor/controls';
 import { payloadText } from '../../editor/samples';
 import { latest } from './latest';
-import { lookUp } from './lookup';
+import { requestLookup } from './lookup';
 import { ruleLabel, text, type TestMessage } from './node';
 import type { RuleList } from './rule-list';
 import { conditionInWords, foundInWords, markIcon } from './sentence';
@@ -18,7 +18,7 @@ const LONGEST_PAYLOAD = 20_000;
 const headline = (mark: JQuery, ...content: JQuery[]): JQuery =>
   element('div', 'dispatch-headline').append(mark, content);
 
-const trouble = (title: string, cause: string, level: string): JQuery[] => [
+const problemLines = (title: string, cause: string, level: string): JQuery[] => [
   headline(icon('exclamation-triangle').addClass(level), element('strong', '', text(title))),
   element('div', '', cause),
 ];
@@ -46,7 +46,7 @@ function noMatch(state: PanelState, { nearMiss }: LookupView): JQuery[] {
 }
 
 function outcome(state: PanelState, view: LookupView, { byOutput }: Targets, list: RuleList): JQuery[] {
-  if (view.error) return trouble('test.becomesCase', view.error.message, 'dispatch-warning');
+  if (view.error) return problemLines('test.becomesCase', view.error.message, 'dispatch-warning');
   if (view.rule === null) return noMatch(state, view);
   const winners = view.verdicts.filter(({ selected }) => selected);
   return [
@@ -93,7 +93,7 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
   const test = latest(
     async () => {
       const message = box.read();
-      return { message, view: await lookUp(state.node, state.rules.get(), state.options.get(), message) };
+      return { message, view: await requestLookup(state.node, state.rules.get(), state.options.get(), message) };
     },
     (answer) => {
       tested = answer;
@@ -103,7 +103,7 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
     },
     (cause) => {
       tested = undefined;
-      show(trouble('test.failed', cause, 'dispatch-error'));
+      show(problemLines('test.failed', cause, 'dispatch-error'));
     },
   );
 

@@ -1,10 +1,10 @@
 // The transforms in a rule's details.
 import { TRANSFORM_TARGETS, type Rule, type Transform } from '../../../lib/model/rules';
 import { valueText } from '../../editor/conditions-editor';
-import { button, element, fillSelect, iconButton, textInput, textOf } from '../../editor/controls';
+import { button, element, fillSelect, iconButton, textInput, inputText } from '../../editor/controls';
 import { withPickList } from '../../editor/field-input';
 import type { FieldChoice } from '../../editor/samples';
-import { parseJson } from '../../editor/validators';
+import { tryParseJson } from '../../editor/validators';
 import { text } from './node';
 
 type Target = Transform['target'];
@@ -34,24 +34,24 @@ function line(transform: Transform, fields: () => FieldChoice[], changed: () => 
 
   const offer = (chosen: string): void => {
     const origins = originsFor(transform.target);
-    const from = textOf(fillSelect(origin, origins, label, origins.includes(chosen) ? chosen : 'field'));
-    const notJson = from === 'json' && parseJson(textOf(value)) === undefined;
+    const from = inputText(fillSelect(origin, origins, label, origins.includes(chosen) ? chosen : 'field'));
+    const notJson = from === 'json' && tryParseJson(inputText(value)) === undefined;
     name.prop('hidden', !isNamed(transform.target));
     sourceBox.prop('hidden', from !== 'field');
     value.prop('hidden', from !== 'text' && from !== 'json');
     value.toggleClass('input-error', notJson).attr('title', notJson ? label('notJson') : null);
   };
   const read = (): void => {
-    transform.target = textOf(target) as Target;
-    offer(textOf(origin));
-    const from = textOf(origin);
-    const parsed = from === 'json' ? parseJson(textOf(value)) : undefined;
+    transform.target = inputText(target) as Target;
+    offer(inputText(origin));
+    const from = inputText(origin);
+    const parsed = from === 'json' ? tryParseJson(inputText(value)) : undefined;
     delete transform.name;
     delete transform.source;
     delete transform.value;
-    if (isNamed(transform.target) && textOf(name).trim()) transform.name = textOf(name).trim();
-    if (from === 'field') transform.source = textOf(source).trim();
-    else if (from !== 'nothing') transform.value = parsed === undefined ? textOf(value) : parsed;
+    if (isNamed(transform.target) && inputText(name).trim()) transform.name = inputText(name).trim();
+    if (from === 'field') transform.source = inputText(source).trim();
+    else if (from !== 'nothing') transform.value = parsed === undefined ? inputText(value) : parsed;
     changed();
   };
 

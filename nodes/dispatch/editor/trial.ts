@@ -23,7 +23,7 @@ export const eachOf = (options: Options): string | undefined =>
   executes(options) && !isBlank(options.each) ? options.each : undefined;
 
 /** What the server needs to read these rules as the node would. */
-export const trialOf = (node: DispatchNode, rules: unknown, options: Options): object => ({
+export const trialRequestOf = (node: DispatchNode, rules: unknown, options: Options): object => ({
   rules: rulesOrName(node, rules),
   match: options.match === 'all' || isFromEnvironment(options.match) ? options.match : 'first',
   each: eachOf(options),

@@ -1,10 +1,10 @@
-// What marks a dispatch node invalid on the canvas. Validators must answer at once, so the server's part follows.
+// What marks a dispatch node invalid on the canvas. Validators are synchronous, so the server's findings follow later.
 import type { Rule } from '../../../lib/model/rules';
 import { refreshMarkers } from '../../editor/markers';
 import { RED } from '../../editor/red';
 import { isGiven } from '../../editor/validators';
 import { runTests } from './lookup';
-import { checkRules, fieldMistakes, type Mistake } from './mistakes';
+import { checkRules, fieldProblems, type RuleProblem } from './rule-problems';
 import { ruleLabel, rulesOf, testsOf, text, type DispatchNode } from './node';
 import { namesIn, variesByInstance } from './trial';
 
@@ -18,8 +18,8 @@ interface Check {
 
 const checks = new Map<string, Check>();
 
-function inWords(rules: Rule[], mistakes: Mistake[]): string[] {
-  return mistakes.slice(0, MOST_SHOWN).map(({ rule: id, message }) => {
+function inWords(rules: Rule[], problems: RuleProblem[]): string[] {
+  return problems.slice(0, MOST_SHOWN).map(({ rule: id, message }) => {
     const index = rules.findIndex((rule) => rule.id === id);
     return rules[index] ? `${ruleLabel(rules[index], index)}: ${message}` : message;
   });
@@ -55,7 +55,7 @@ function startCheck(node: DispatchNode, rules: Rule[], subject: string): Check {
 export function validateRules(node: DispatchNode): string[] {
   if (isGiven(node.rules) && !Array.isArray(node.rules)) return [text('rules.notList')];
   const rules = rulesOf(node);
-  const malformed = rules.flatMap(fieldMistakes);
+  const malformed = rules.flatMap(fieldProblems);
   if (malformed.length) return inWords(rules, malformed);
   if (!RED.user.hasPermission('flows.write')) return [];
 

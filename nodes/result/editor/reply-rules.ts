@@ -1,7 +1,7 @@
 // The list of reply rules in the result node's form.
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
 import { conditionsEditor } from '../../editor/conditions-editor';
-import { button, element, fillSelect, iconButton, notice, textInput, textOf } from '../../editor/controls';
+import { button, element, fillSelect, iconButton, notice, textInput, inputText } from '../../editor/controls';
 import { withPickList } from '../../editor/field-input';
 import { replyRulesOf, text, type ResultNode } from './node';
 import { replyFields } from './reply-fields';
@@ -48,7 +48,7 @@ export function replyRulesEditor(node: ResultNode, place: JQuery): ReplyRulesEdi
   function effect(rule: ReplyRule): JQuery {
     const outcome = element('select').attr('aria-label', text('outcome.label'));
     fillSelect(outcome, REPLY_OUTCOMES, (choice) => text(`outcome.${choice}`), rule.outcome).on('change', () => {
-      rule.outcome = textOf(outcome) as ReplyRule['outcome'];
+      rule.outcome = inputText(outcome) as ReplyRule['outcome'];
       changed();
     });
     // A rule without an outcome must not look as if it had the first.
@@ -58,7 +58,7 @@ export function replyRulesEditor(node: ResultNode, place: JQuery): ReplyRulesEdi
       text('replyRules.reasonPlaceholder'),
     );
     reason.on('input change', () => {
-      rule.reason = textOf(reason).trim();
+      rule.reason = inputText(reason).trim();
       changed();
     });
     return element('div', 'dispatch-reply-effect').append(

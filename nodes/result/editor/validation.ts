@@ -4,7 +4,7 @@ import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
 import { callApi } from '../../editor/api';
 import { refreshMarkers } from '../../editor/markers';
 import { RED } from '../../editor/red';
-import { fieldMistake, isFromEnvironment, isGiven } from '../../editor/validators';
+import { fieldProblem, isFromEnvironment, isGiven } from '../../editor/validators';
 import { replyRulesOf, text, type ResultNode } from './node';
 
 /** For each rule, its problems in words. */
@@ -12,9 +12,9 @@ type Problems = string[][];
 
 function evidentProblems({ when, outcome, reason }: ReplyRule): string[] {
   return [
-    ...when.flat().map(({ field }) => (isBlank(field) ? text('replyRules.noField') : fieldMistake(field))),
+    ...when.flat().map(({ field }) => (isBlank(field) ? text('replyRules.noField') : fieldProblem(field))),
     REPLY_OUTCOMES.includes(outcome) || isFromEnvironment(outcome) ? undefined : text('replyRules.badOutcome'),
-    fieldMistake(reason),
+    fieldProblem(reason),
   ].filter((message) => message !== undefined);
 }
 

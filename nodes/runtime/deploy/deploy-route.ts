@@ -7,11 +7,11 @@ import { describe, problem, ProblemError, type Problem } from '../../../lib/mode
 import type { RouteState } from '../../../lib/model/routes';
 import type { FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';
-import { faultStatus, showStatus, workStatus } from '../status';
+import { problemStatus, showStatus, workStatus } from '../status';
 
 export type Behaviour = Omit<LiveRoute, 'id' | 'name' | 'kind'>;
 
-/** A node with a mistake in its settings still stores what it gets, as cases to reprocess once it is mended. */
+/** A node with invalid settings still stores what it gets, as cases to reprocess once the settings are corrected. */
 function misconfigured(node: FlowNode, cause: Problem, maxMessageBytes: number): Behaviour {
   return {
     policy: DEFAULT_POLICY,
@@ -22,14 +22,14 @@ function misconfigured(node: FlowNode, cause: Problem, maxMessageBytes: number):
   };
 }
 
-/** Reports a mistake in a node's settings, as the deploy's error. */
-export function reportMistake(node: FlowNode, error: unknown): Problem {
+/** Logs a problem in a node's settings as the node's error, and returns it. */
+export function reportMisconfiguration(node: FlowNode, error: unknown): Problem {
   const cause = problem('flow', 'misconfigured', { node: node.name || node.type }, [ProblemError.from(error).problem]);
   node.error(describe(cause));
   return cause;
 }
 
-/** Puts the node into the engine until it closes. Answers the function that refreshes its status. */
+/** Puts the node into the engine until it closes. Returns the function that refreshes its status. */
 export function deployRoute(
   runtime: Runtime,
   node: FlowNode,
@@ -37,14 +37,14 @@ export function deployRoute(
   configure: (maxMessageBytes: number) => Behaviour,
   idleStatus?: () => NodeStatus,
 ): () => void {
-  const { language, fault } = runtime;
-  if (fault) return showStatus(node, () => faultStatus(language, fault));
+  const { language, settingsProblem } = runtime;
+  if (settingsProblem) return showStatus(node, () => problemStatus(language, settingsProblem));
   const { engine } = runtime;
   let behaviour: Behaviour;
   try {
     behaviour = configure(engine.settings.maxMessageBytes);
   } catch (error) {
-    behaviour = misconfigured(node, reportMistake(node, error), engine.settings.maxMessageBytes);
+    behaviour = misconfigured(node, reportMisconfiguration(node, error), engine.settings.maxMessageBytes);
   }
   // Each instance of a subflow has routes of its own, which a clerk must be able to tell apart.
   const name = [...(runtime.wiring.graph.get(node.id)?.within ?? []), node.name || node.id].join(' / ');
@@ -52,8 +52,8 @@ export function deployRoute(
 
   let state: RouteState | undefined;
   const refresh = showStatus(node, () => {
-    const trouble = engine.health ?? (runtime.running ? behaviour.startProblem() : undefined);
-    if (trouble) return faultStatus(language, trouble);
+    const cause = engine.health ?? (runtime.running ? behaviour.startProblem() : undefined);
+    if (cause) return problemStatus(language, cause);
     const status = state ? workStatus(language, state) : {};
     return idleStatus && status.fill === 'green' ? idleStatus() : status;
   });

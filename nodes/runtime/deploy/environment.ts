@@ -4,7 +4,7 @@ import type { Red } from '../node-red';
 
 const REFERENCE = /^\$(?:\{(\S+)\}|\((\S+)\))$/;
 
-/** A running node with the environment of that place. For a node that is not deployed there, a neighbour stands in. */
+/** A running node with the environment of that place. If the node is not deployed there, another on its tab is used. */
 function nodeAt(RED: Red, { node: id, flow, group }: Placed): Node | null {
   const own = RED.nodes.getNode(id) as Node | null;
   if (flow === undefined) return own;

@@ -3,7 +3,7 @@ import type { ServerResponse } from 'node:http';
 import type { FirstResult } from '../../../lib/engine/first-results';
 import type { Receipt } from '../../../lib/model/arrivals';
 import { describe, problem, type Problem } from '../../../lib/model/problem';
-import { traitsOf } from '../../../lib/model/problem-traits';
+import { problemTraits } from '../../../lib/model/problem-traits';
 import type { Message } from '../node-red';
 
 export interface Answer {
@@ -19,23 +19,23 @@ const explained = (cause: Problem): { code: string; message: string } => ({
   message: describe(cause),
 });
 
-/** Callers are strangers, so they learn that the store is away but not where it lives or what ails it. */
+/** Callers are not trusted, so they learn that the store is unavailable, but not its location or the cause. */
 export function refusal(cause: Problem): Answer {
-  if (traitsOf(cause).pastLimit) return { statusCode: 413, body: explained(cause) };
+  if (problemTraits(cause).pastLimit) return { statusCode: 413, body: explained(cause) };
   const told = cause.code === 'store-full' ? cause : problem('system', 'unavailable');
   return { statusCode: 503, headers: { 'retry-after': RETRY_AFTER }, body: explained(told) };
 }
 
 export interface Stored {
   receipts: Receipt[];
-  /** The message was cut into records. */
+  /** The message was split into records. */
   itemised: boolean;
-  /** The first problem of the message as a whole. */
-  flaw?: Problem;
+  /** Why the message as a whole yielded no record. */
+  messageProblem?: Problem;
   first?: { results: FirstResult[][]; complete: boolean };
 }
 
-export function acknowledgement({ receipts, itemised, flaw, first }: Stored): Answer {
+export function acknowledgement({ receipts, itemised, messageProblem, first }: Stored): Answer {
   const items = receipts.map(({ operation, status, problem: cause }, index) => ({
     operation,
     status,
@@ -43,35 +43,38 @@ export function acknowledgement({ receipts, itemised, flaw, first }: Stored): An
     ...(first && { results: first.results[index] }),
   }));
   const [only = {}] = items;
-  if (traitsOf(flaw).unreadableBody) return { statusCode: 400, body: only };
+  if (problemTraits(messageProblem).unreadableBody) return { statusCode: 400, body: only };
   const answered = first?.complete && (itemised || first.results.some((results) => results.length > 0));
   return { statusCode: answered ? 200 : 202, body: itemised ? { items } : only };
 }
 
 const exactDigits = (_name: string, value: unknown): unknown => (typeof value === 'bigint' ? String(value) : value);
 
-interface Call {
+interface PendingAnswer {
   /** The nodes, or the parts of a Split, that have the request and have not yet stored it. */
   pending: number;
   worst?: Answer;
 }
 
-const calls = new WeakMap<ServerResponse, Call>();
+const pendingAnswers = new WeakMap<ServerResponse, PendingAnswer>();
 
 export function responseOf({ res }: Message): ServerResponse | undefined {
   const response = ((res as { _res?: unknown } | undefined)?._res ?? res) as ServerResponse | undefined;
   return typeof response?.setHeader === 'function' ? response : undefined;
 }
 
-/** Promises the caller an answer. Where several have promised one, it goes out when the last has, and is the worst. */
+/**
+ * Returns the function that answers the caller. If several nodes have the same request, the answer is sent once the
+ * last has given its own, and is the one with the highest status.
+ */
 export function promiseAnswer(response: ServerResponse): (answer: Answer) => void {
-  const call = calls.get(response) ?? { pending: 0 };
-  calls.set(response, call);
-  call.pending += 1;
+  const shared = pendingAnswers.get(response) ?? { pending: 0 };
+  pendingAnswers.set(response, shared);
+  shared.pending += 1;
   return (answer) => {
-    const worst = call.worst && call.worst.statusCode >= answer.statusCode ? call.worst : answer;
-    call.worst = worst;
-    if (--call.pending > 0 || response.headersSent) return;
+    const worst = shared.worst && shared.worst.statusCode >= answer.statusCode ? shared.worst : answer;
+    shared.worst = worst;
+    if (--shared.pending > 0 || response.headersSent) return;
     const text = JSON.stringify(worst.body, exactDigits);
     response.writeHead(worst.statusCode, {
       ...worst.headers,

@@ -21,8 +21,8 @@ interface Request {
 
 const LIVE = ['req', 'res', 'cookies', '_msgid', '_event', '_linkSource', '__proto__'];
 const OURS = ['payload', 'dispatch', 'run', 'nextPage'];
-/** These would steer the next HTTP Request or result node. */
-const LEFTOVERS = [
+/** Left by an earlier call. They would steer the next HTTP Request or result node. */
+const FROM_EARLIER_CALL = [
   'statusCode',
   'error',
   '_error',
@@ -32,7 +32,7 @@ const LEFTOVERS = [
   'redirectList',
   'retry',
 ];
-const NEVER_STORED = new Set([...LIVE, ...OURS, ...LEFTOVERS]);
+const NEVER_STORED = new Set([...LIVE, ...OURS, ...FROM_EARLIER_CALL]);
 const NO_HEADERS: Fields = Object.freeze({});
 
 const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
@@ -41,7 +41,7 @@ const isFields = (value: unknown): value is Fields => typeof value === 'object' 
 const ownHeaders = ({ headers, statusCode }: Message): Fields | undefined =>
   isFields(headers) && statusCode === undefined && !('x-node-red-request-node' in headers) ? headers : undefined;
 
-/** The headers that `header:` fields read: the request's, also further down the line, or else the message's own. */
+/** The headers that `header:` fields read: the request's, also behind a route, or else the message's own. */
 export function headersOf(msg: Message): Fields {
   const given = (msg.req as Request | undefined)?.headers ?? (msg.dispatch as Request | undefined)?.headers;
   if (isFields(given)) return given;
@@ -49,7 +49,7 @@ export function headersOf(msg: Message): Fields {
   return own ? Object.fromEntries(Object.entries(own).map(([name, value]) => [name.toLowerCase(), value])) : NO_HEADERS;
 }
 
-/** Header names repeat, and the test for a credential is the dearest step in storing them. */
+/** Cached, because header names repeat and the test for a credential is the slowest part of storing them. */
 const verdicts = new Map<string, boolean>();
 
 function withoutCredentials<Value>(
@@ -102,13 +102,13 @@ function propertiesOf(msg: Message): Fields {
   return properties;
 }
 
-export interface Body {
+export interface RequestBody {
   payload: unknown;
   contentType?: string;
   readProblem?: Problem;
 }
 
-function unpack(bytes: Buffer, encoding: unknown, limit: number): Body {
+function unpack(bytes: Buffer, encoding: unknown, limit: number): RequestBody {
   const inflate =
     encoding === 'br' ? brotliDecompressSync : encoding === 'gzip' || encoding === 'deflate' ? unzipSync : undefined;
   try {
@@ -119,8 +119,8 @@ function unpack(bytes: Buffer, encoding: unknown, limit: number): Body {
   }
 }
 
-/** The request's word on type and compression counts only while the payload is still the request's body. */
-export function bodyOf({ payload, req }: Message, limit: number): Body {
+/** The request's content type and encoding count only while the payload is still the request's body. */
+export function bodyOf({ payload, req }: Message, limit: number): RequestBody {
   const { body, headers } = (req ?? NO_HEADERS) as Request;
   const bytes = Buffer.isBuffer(payload) && Buffer.isBuffer(body) && (payload === body || payload.equals(body));
   if (!headers || !(bytes || (typeof payload === 'string' && payload === body))) return { payload };

@@ -67,14 +67,14 @@ async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }
   state?.caller?.cancel();
 
   const [whole] = arrivals;
-  const flaw = whole?.wholeMessage ? whole.cause?.problem : undefined;
-  const itemised = route.planner.intake.each !== undefined && !flaw;
+  const messageProblem = whole?.wholeMessage ? whole.cause?.problem : undefined;
+  const itemised = route.planner.intake.each !== undefined && !messageProblem;
   const listed = itemised && whole?.wholeMessage ? [] : receipts;
   const operations = listed.map(({ operation }) => operation);
   // The message is stored, so a failure to read its results must not pass for a refusal.
   const first =
     waitFor === undefined ? undefined : await firstResults(engine, operations, waitFor).catch(() => undefined);
-  return { receipts: listed, itemised, flaw, first };
+  return { receipts: listed, itemised, messageProblem, first };
 }
 
 /** Rejects, for a Catch node, only where the message is refused and there is no caller to tell. */

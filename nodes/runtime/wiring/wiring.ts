@@ -8,7 +8,7 @@ export interface Reach {
   targets: string[];
   /** Other nodes get the message itself. */
   others: boolean;
-  /** Routes and dispatches beyond those, and dispatches among them. */
+  /** Routes that lie behind such other nodes, and every storing dispatch that is reached. */
   beyond: string[];
   result: boolean;
   /** Everything on the way. */
@@ -21,7 +21,7 @@ export class Wiring {
   readonly graph: Graph;
   private readonly reaches = new Map<string, Reach>();
 
-  /** `passesOn` tells the dispatches that only forward or look up, and so end nothing. */
+  /** `passesOn` is true for the dispatches that only forward or look up, and so end no attempt. */
   constructor(
     readonly flows: SavedNode[],
     private readonly passesOn: (id: string) => boolean,
@@ -76,7 +76,7 @@ export class Wiring {
     const reach: Reach = { targets: [], others: false, beyond: [], result: false, vertices: [] };
     const direct = new Set(starts);
     const indirect = new Set<string>();
-    // A set's loop also visits what is added during it, and visits nothing twice.
+    // A loop over a set also yields what is added during it, and yields nothing twice.
     for (const ids of [direct, indirect]) {
       for (const id of ids) {
         const vertex = this.graph.get(id);

@@ -5,7 +5,7 @@ import { restore } from '../../dispatch/editor/restore';
 import { applyRules } from '../../dispatch/editor/rewire';
 import { draftFlows } from '../../editor/flows';
 import { RED } from '../../editor/red';
-import { labelOf } from '../../editor/wiring';
+import { canvasLabelOf } from '../../editor/wiring';
 
 const routesFor: Canvas['routesFor'] = (dispatch) => {
   const z = RED.nodes.node(dispatch)?.z ?? '';
@@ -15,7 +15,7 @@ const routesFor: Canvas['routesFor'] = (dispatch) => {
   return RED.nodes
     .filterNodes({ type: 'dispatch-route' })
     .filter((route) => !route.d && inReach(route.z))
-    .map((route) => ({ id: route.id, name: labelOf(route) }));
+    .map((route) => ({ id: route.id, name: canvasLabelOf(route) }));
 };
 
 const addRule: Canvas['addRule'] = (dispatch, proposed, target) => {

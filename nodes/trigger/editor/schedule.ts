@@ -2,13 +2,13 @@ import { Cron } from 'croner';
 import cronstrue from 'cronstrue';
 import 'cronstrue/locales/de';
 import { isBlank } from '../../../lib/model/node-settings';
-import { element, fillSelect, notice, textOf } from '../../editor/controls';
+import { element, fillSelect, notice, inputText } from '../../editor/controls';
 import { formText, language, textsOf } from '../../editor/texts';
 import { isGiven } from '../../editor/validators';
 
 const text = textsOf('dispatch-trigger');
 
-export function timezoneMistake(zone: unknown): string | undefined {
+export function timezoneProblem(zone: unknown): string | undefined {
   try {
     new Date().toLocaleString('en', { timeZone: String(zone).trim() });
     return undefined;
@@ -17,7 +17,7 @@ export function timezoneMistake(zone: unknown): string | undefined {
   }
 }
 
-export function scheduleMistake(schedule: unknown): string | undefined {
+export function scheduleProblem(schedule: unknown): string | undefined {
   try {
     return new Cron(String(schedule).trim()).nextRun() ? undefined : text('schedule.never');
   } catch {
@@ -35,7 +35,7 @@ export function scheduleInWords(schedule: string): string {
 }
 
 function nextTimes(schedule: string, zone: string): JQuery[] {
-  const known = isGiven(zone) && !timezoneMistake(zone);
+  const known = isGiven(zone) && !timezoneProblem(zone);
   const timeZone = known ? zone.trim() : Intl.DateTimeFormat().resolvedOptions().timeZone;
   const format = new Intl.DateTimeFormat(language(), {
     timeZone,
@@ -57,15 +57,15 @@ export function showSchedule(timezone: string | undefined): void {
   const select = fillSelect($('#node-input-timezone'), zones, (zone) => zone || text('timezone.server'), timezone);
 
   input.add(select).on('input change', () => {
-    const schedule = textOf(input).trim();
+    const schedule = inputText(input).trim();
     const words = $('#dispatch-schedule-words').empty();
     const times = $('#dispatch-next-times').empty();
-    const mistake = isGiven(schedule) && scheduleMistake(schedule);
-    if (mistake) words.append(notice('error', mistake));
+    const problem = isGiven(schedule) && scheduleProblem(schedule);
+    if (problem) words.append(notice('error', problem));
     else if (!isGiven(schedule)) words.text(text(isBlank(schedule) ? 'schedule.none' : 'schedule.environment'));
     else {
       words.append(element('strong', '', scheduleInWords(schedule)));
-      times.append(nextTimes(schedule, textOf(select)));
+      times.append(nextTimes(schedule, inputText(select)));
     }
   });
 }

@@ -1,11 +1,11 @@
-// A family is the operations that share one stored record. It is kept or removed as a whole.
+// A retention group is the operations that share one stored record. It is kept or removed as a whole.
 import { isFinished, type Operation } from '../model/work';
 import { operationsBy } from '../store/history';
 import type { Ledger } from '../store/ledger';
 import type { RetentionHold } from '../store/tables';
 import { keyQueueId } from './key-queues';
 
-export interface Family extends RetentionHold {
+export interface RetentionGroup extends RetentionHold {
   members: Operation[];
 }
 
@@ -20,7 +20,7 @@ async function membersOf({ tx }: Ledger, bodies: number[]): Promise<Operation[]>
   return members;
 }
 
-/** What Reprocess, or a move to another route, has made of each operation, and of that in turn. */
+/** The operations that Reprocess or a move has made of these, and of those in turn, by the id of the one replaced. */
 async function replacementsOf({ tx }: Ledger, operations: Operation[]): Promise<Map<number | null, Operation[]>> {
   const found = new Map<number, Operation>();
   for (let generation = operations; generation.length > 0;) {
@@ -32,30 +32,31 @@ async function replacementsOf({ tx }: Ledger, operations: Operation[]): Promise<
 }
 
 /**
- * Says for each record which unfinished operation still needs it or, if none does, when the last need ended. It is
- * needed by its own operations; by their stand-ins, whose cases show the earlier ones; by their parents, which may
- * repeat a hand-over that only the stored step would recognise; and by the head of a line that runs through it.
+ * Returns each record's group, with the unfinished operation that still needs the record or, if none does, the time
+ * when the last one ended. A record is needed by its own operations; by their replacements, whose cases show the
+ * earlier ones; by their parents, whose retry must find the children that it has made already; and by the head of a key
+ * queue that one of its operations is still linked into.
  */
-export async function judgeFamilies(ledger: Ledger, bodies: number[]): Promise<Family[]> {
+export async function loadRetentionGroups(ledger: Ledger, bodies: number[]): Promise<RetentionGroup[]> {
   const members = await membersOf(ledger, bodies);
   const known = new Map<number | null, Operation>(members.map((operation) => [operation.id, operation]));
   const outside = new Set(members.flatMap(({ parent }) => (parent === null || known.has(parent) ? [] : parent)));
   for (const parent of await operationsBy(ledger.tx, 'id', [...outside])) known.set(parent.id, parent);
-  const standIns = await replacementsOf(ledger, [...known.values()]);
+  const replacements = await replacementsOf(ledger, [...known.values()]);
   await ledger.keyQueues.load(members.filter(({ inLine }) => inLine).map(keyQueueId));
 
-  const families = Map.groupBy(members, ({ body }) => body);
+  const groups = Map.groupBy(members, ({ body }) => body);
   return bodies.map((id) => {
-    const family = families.get(id) ?? [];
-    const concerned = new Set(family.flatMap((member) => [member, known.get(member.parent) ?? member]));
+    const group = groups.get(id) ?? [];
+    const concerned = new Set(group.flatMap((member) => [member, known.get(member.parent) ?? member]));
     let endedAt = 0;
     for (const operation of concerned) {
-      if (!isFinished(operation.status)) return { id, members: family, endedAt: null, waitsFor: operation.id };
+      if (!isFinished(operation.status)) return { id, members: group, endedAt: null, waitsFor: operation.id };
       endedAt = Math.max(endedAt, operation.updatedAt);
-      for (const standIn of standIns.get(operation.id) ?? []) concerned.add(standIn);
+      for (const replacement of replacements.get(operation.id) ?? []) concerned.add(replacement);
     }
-    const linked = family.find(({ inLine }) => inLine);
+    const linked = group.find(({ inLine }) => inLine);
     const head = linked ? (ledger.keyQueues.peek(keyQueueId(linked))?.head ?? null) : null;
-    return { id, members: family, endedAt: head === null ? endedAt : null, waitsFor: head };
+    return { id, members: group, endedAt: head === null ? endedAt : null, waitsFor: head };
   });
 }
