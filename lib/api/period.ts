@@ -1,11 +1,12 @@
 // The filters `from` and `to`.
 import { Type, type Static } from '@sinclair/typebox';
+import { readIsoDate, timestampOf } from '../document/date';
 import { about, NAME, shape } from '../model/json-schema';
 import { problem, ProblemError } from '../model/problem';
 
 const DAY = 86_400_000;
 // A plus that was not escaped in the query arrives as a space.
-const ISO_8601 = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[-+ ]\d\d:?\d\d)?)?$/i;
+const UNESCAPED_PLUS = /(?<=:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)/;
 
 export const PERIOD = shape({
   from: Type.Optional(about('Arrived at or after this ISO 8601 date or time. Without a zone it is UTC.', NAME)),
@@ -14,13 +15,10 @@ export const PERIOD = shape({
 
 function readTime(name: 'from' | 'to', text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
-  const [, day = '', time, zone = 'Z'] = ISO_8601.exec(text) ?? [];
-  const value = Date.parse(`${day}T${time ?? '00:00'}${zone.replace(' ', '+').toUpperCase()}`);
-  // Date.parse takes 30 February for 2 March.
-  if (Number.isNaN(value) || !new Date(day).toJSON()?.startsWith(day)) {
-    throw new ProblemError(problem('data', 'bad-time', { name, value: text }));
-  }
-  return name === 'to' && time === undefined ? value + DAY - 1 : value;
+  const date = readIsoDate(text.replace(UNESCAPED_PLUS, '+'));
+  if (!date) throw new ProblemError(problem('data', 'bad-time', { name, value: text }));
+  const value = timestampOf(date);
+  return name === 'to' && date.time === undefined ? value + DAY - 1 : value;
 }
 
 /** Milliseconds since 1970, both inclusive. */

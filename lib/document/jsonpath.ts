@@ -4,6 +4,7 @@
 // Every path here ends in the type selector `@other()`, whose callback collects each value and then rejects it. The
 // library's own list of results would hold a record and a copy of the path for each, many times the document's size.
 import { JSONPath } from 'jsonpath-plus';
+import { isObject } from '../model/objects';
 import { member } from './accessor';
 import { MAX_DEPTH, tooDeep } from './limits';
 import type { PathKey } from './path-syntax';
@@ -24,10 +25,6 @@ const REACHED_BUFFER = new Error('The descent reached a Buffer');
 // The library caches `eval` callbacks by their source text, which mixes up closures, so the sandbox holds ours.
 const applyPredicate = (_code: string, sandbox: { passes: Predicate; _$_v: unknown }): boolean =>
   sandbox.passes(sandbox._$_v);
-
-function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null;
-}
 
 /** `visit` gets each selected value with its location: `$`, and then the keys that lead to it. */
 function walk(

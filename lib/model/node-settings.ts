@@ -15,6 +15,9 @@ export const CHOICES = {
   runType: ['full', 'incremental'],
 } as const;
 
+/** What the Dashboard widget can show. The first is the default. */
+export const WIDGET_VIEWS = ['clarification', 'history', 'execution', 'counter'] as const;
+
 const INTAKE = { deliveryId: '', schema: '', each: '', reply: CHOICES.reply[0], replyTimeout: 20, receipt: false };
 
 /** Each node type's settings, with their defaults. Times are in seconds. A snapshot holds these, and nothing else of a node. */

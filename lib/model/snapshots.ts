@@ -1,5 +1,6 @@
 // A configuration is what the flows say about this package's nodes. A snapshot is one that was activated.
 import type { ConfiguredType } from './node-settings';
+import { isJsonObject } from './objects';
 import type { Rule } from './rules';
 
 export interface WiredPort {
@@ -55,7 +56,7 @@ export interface Draft {
 }
 
 function sortedKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (!isJsonObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 

@@ -1,6 +1,7 @@
 // Validates and compiles rules as flows save them. Deploy and the editor's checks share this, so they agree.
 import type { EqualityKey } from '../document/equality';
 import { textOf } from '../document/text';
+import { isJsonObject } from '../model/objects';
 import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
 import { OPERATORS, type Condition, type Finding, type Rule, type Transform } from '../model/rules';
 import { FieldCache, type FieldValues } from './field-values';
@@ -38,16 +39,12 @@ export function ruleLabelOf({ name, id }: Pick<Rule, 'id' | 'name'>): string {
   return excerpt(name || id, 80);
 }
 
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function refuse(code: ProblemCode, params?: Problem['params']): never {
   throw new ProblemError(problem('routing', code, params));
 }
 
 function compileCondition(saved: unknown, fieldCache: FieldCache): CompiledCondition {
-  if (!isRecord(saved)) refuse('conditions-malformed');
+  if (!isJsonObject(saved)) refuse('conditions-malformed');
   const field = textOf(saved.field)?.trim() ?? '';
   const values = fieldCache.of(field);
   const op = OPERATORS.find((known) => known === saved.op);
@@ -67,7 +64,7 @@ function groupsOf(when: unknown): unknown[][] {
 }
 
 function compileRule(saved: unknown, position: number, into: Compilation, ports: Map<string, number>): void {
-  const given = isRecord(saved) ? saved : {};
+  const given = isJsonObject(saved) ? saved : {};
   const name = textOf(given.name);
   const rule: Rule = { id: textOf(given.id) || `rule-${position}`, to: textOf(given.to) ?? '', when: [] };
   if (name) rule.name = name;
@@ -85,7 +82,7 @@ function compileRule(saved: unknown, position: number, into: Compilation, ports:
     }
   };
 
-  tryCompile({}, () => rule.to.trim() || refuse(isRecord(saved) ? 'output-missing' : 'rules-malformed'));
+  tryCompile({}, () => rule.to.trim() || refuse(isJsonObject(saved) ? 'output-missing' : 'rules-malformed'));
   const [savedGroups = []] = tryCompile({}, () => groupsOf(given.when));
   const groups = savedGroups.map((conditions, group) => {
     // Beside other groups, an empty one would quietly make the rule a catch-all.
@@ -99,10 +96,10 @@ function compileRule(saved: unknown, position: number, into: Compilation, ports:
   const [transforms = []] = tryCompile({}, (): unknown[] =>
     Array.isArray(listed) ? listed : refuse('transform-malformed'),
   );
-  const firstRoot = transforms.findIndex((each) => isRecord(each) && each.target === 'root');
+  const firstRoot = transforms.findIndex((each) => isJsonObject(each) && each.target === 'root');
   const steps = transforms.flatMap((each, transform) =>
     tryCompile({ transform }, () => {
-      if (!isRecord(each)) refuse('transform-malformed');
+      if (!isJsonObject(each)) refuse('transform-malformed');
       return each.target === 'root' && transform > firstRoot ? refuse('two-roots') : compileTransform(each);
     }),
   );

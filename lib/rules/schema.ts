@@ -5,6 +5,7 @@ import Ajv2019 from 'ajv/dist/2019';
 import Ajv2020 from 'ajv/dist/2020';
 import { isLargeInteger, parseJson } from '../document/json';
 import { MAX_DEPTH, tooDeep } from '../document/limits';
+import { isJsonObject } from '../model/objects';
 import { excerpt, messageOf, problem, ProblemError, type Problem } from '../model/problem';
 import { compilePattern } from './pattern';
 import { describeSchemaErrors } from './schema-errors';
@@ -31,7 +32,7 @@ const OPTIONS: Options = { strict: false, logger: false, ownProperties: true, mu
 
 function sortedKeys(_key: string, value: unknown): unknown {
   if (typeof value === 'bigint') return String(value);
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (!isJsonObject(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
@@ -119,7 +120,7 @@ function parseSchema(text: string): unknown {
 function schemaObjectOf(given: unknown): SchemaObject {
   const schema = typeof given === 'string' ? parseSchema(given) : given;
   if (typeof schema === 'boolean') return schema ? {} : { not: {} };
-  if (typeof schema === 'object' && schema !== null && !Array.isArray(schema)) return schema;
+  if (isJsonObject(schema)) return schema;
   throw new ProblemError(problem('routing', 'schema-not-object'));
 }
 

@@ -1,11 +1,12 @@
 // The conditions of a dispatch's rule or a reply rule. Those joined by AND share a box.
+import { isJsonObject } from '../../lib/model/objects';
 import { OPERATORS, type Condition, type Operator, type Rule } from '../../lib/model/rules';
 import './conditions.css';
 import { button, element, fillSelect, iconButton, jsonInput, textInput, inputText } from './controls';
 import { withPickList } from './field-input';
 import type { FieldChoice } from './samples';
 import { textsOf } from './texts';
-import { isObject, tryParseJson } from './validators';
+import { tryParseJson } from './validators';
 
 const text = textsOf('dispatch');
 
@@ -22,7 +23,11 @@ export function groupsOf(when: unknown): Condition[][] {
   const groups: unknown[][] = listed.every(Array.isArray) ? listed : [listed.flat()];
   if (groups.length === 1 && !groups[0]?.length) return [];
   return groups.map((group) =>
-    (group.length ? group : [{}]).map((condition) => ({ field: '', op: 'eq', ...(isObject(condition) && condition) })),
+    (group.length ? group : [{}]).map((condition) => ({
+      field: '',
+      op: 'eq',
+      ...(isJsonObject(condition) && condition),
+    })),
   );
 }
 

@@ -1,5 +1,6 @@
 // The properties that a dispatch and a route share: how they take messages in and answer the caller.
 import { CHOICES, SETTINGS } from '../../lib/model/node-settings';
+import { isJsonObject } from '../../lib/model/objects';
 import { element, explainProblems, fillSelect, icon, jsonInput, inputText } from './controls';
 import { fieldProperty } from './field-input';
 import type { Validator } from './red';
@@ -8,7 +9,6 @@ import { formText } from './texts';
 import {
   isFromEnvironment,
   isGiven,
-  isObject,
   tryParseJson,
   validator,
   validChoice,
@@ -28,7 +28,7 @@ export interface IntakeProperties {
 function schemaProblem(schema: unknown): string | undefined {
   if (!isGiven(schema)) return undefined;
   const value = typeof schema === 'string' ? tryParseJson(schema) : schema;
-  return isObject(value) || typeof value === 'boolean' ? undefined : formText('notSchema');
+  return isJsonObject(value) || typeof value === 'boolean' ? undefined : formText('notSchema');
 }
 
 export const intakeValidators: Record<string, Validator<unknown>> = {

@@ -24,7 +24,7 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
   },
   paletteLabel: () => text('label.palette'),
   label() {
-    const { name, outcome = 'auto' } = this;
+    const { name, outcome = CHOICES.outcome[0] } = this;
     return (
       name || text(outcome !== 'auto' && isOneOf(CHOICES.outcome, outcome) ? `outcome.${outcome}` : 'label.palette')
     );

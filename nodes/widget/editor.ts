@@ -1,3 +1,4 @@
+import { WIDGET_VIEWS } from '../../lib/model/node-settings';
 import { RED, type CanvasNode } from '../editor/red';
 import { textsOf } from '../editor/texts';
 
@@ -20,7 +21,7 @@ RED.nodes.registerType<WidgetNode>('ui-dispatch', {
   outputs: 0,
   defaults: {
     name: { value: '' },
-    view: { value: 'clarification' },
+    view: { value: WIDGET_VIEWS[0] },
     group: { value: '', type: 'ui-group', required: true },
     order: { value: 0 },
     width: { value: 0 },
@@ -28,7 +29,7 @@ RED.nodes.registerType<WidgetNode>('ui-dispatch', {
   },
   paletteLabel: () => text('label.palette'),
   label() {
-    return this.name || text(`view.${this.view || 'clarification'}`);
+    return this.name || text(`view.${this.view || WIDGET_VIEWS[0]}`);
   },
   labelStyle() {
     return this.name ? 'node_label_italic' : '';
@@ -37,7 +38,7 @@ RED.nodes.registerType<WidgetNode>('ui-dispatch', {
     const size = $('#node-input-size') as Sized;
     const hasDashboard = size.elementSizer !== undefined;
     size.elementSizer?.({ width: '#node-input-width', height: '#node-input-height', group: '#node-input-group' });
-    $('#node-input-view').val(this.view || 'clarification');
+    $('#node-input-view').val(this.view || WIDGET_VIEWS[0]);
     $('#dispatch-widget-placement').toggle(hasDashboard);
     $('#dispatch-widget-tip').text(text(hasDashboard ? 'tip.signIn' : 'tip.noDashboard'));
   },

@@ -6,6 +6,7 @@ import { listFields } from '../../document/outline';
 import { splitRecords } from '../../document/records';
 import { optionalField } from '../../intake/intake';
 import { about, ANY, OBJECT, oneOf, orNull, shape, TEXT } from '../../model/json-schema';
+import { CHOICES } from '../../model/node-settings';
 import { describe, problem, ProblemError } from '../../model/problem';
 import type { LookupView } from '../../model/views';
 import { lintRules } from '../../rules/lint';
@@ -22,7 +23,7 @@ const PAYLOAD = about('An object, or text that holds JSON or XML', ANY);
 type RulesBody = Static<typeof RULES_BODY>;
 const RULES_BODY = shape({
   rules: about('A dispatch node’s rules', ANY),
-  match: Type.Optional(Type.Union([oneOf(['first', 'all']), Type.String({ pattern: '^\\$[{(]' })])),
+  match: Type.Optional(Type.Union([oneOf(CHOICES.match), Type.String({ pattern: '^\\$[{(]' })])),
   each: Type.Optional(about('A field that splits the payload. Its first record is looked up.', orNull(TEXT))),
   node: Type.Optional(about('The id of the dispatch, whose deployed environment then replaces `${NAME}`', TEXT)),
   flow: Type.Optional(about('The id of its tab, if it is not deployed there yet', TEXT)),

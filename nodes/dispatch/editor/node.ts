@@ -1,10 +1,10 @@
 // A dispatch node as the editor holds it.
+import { isJsonObject } from '../../../lib/model/objects';
 import type { Rule, Transform } from '../../../lib/model/rules';
 import { groupsOf } from '../../editor/conditions-editor';
 import type { IntakeProperties } from '../../editor/intake';
 import type { CanvasNode } from '../../editor/red';
 import { textsOf } from '../../editor/texts';
-import { isObject } from '../../editor/validators';
 
 export interface TestMessage {
   /** Text, so that large integers stay exact. Flows written by hand may give the value itself. */
@@ -38,7 +38,7 @@ export const text = textsOf('dispatch');
 
 export const executes = ({ mode }: Options): boolean => mode !== 'forward' && mode !== 'lookup';
 
-const objectsIn = <Item>(list: unknown): Item[] => (Array.isArray(list) ? (list.filter(isObject) as Item[]) : []);
+const objectsIn = <Item>(list: unknown): Item[] => (Array.isArray(list) ? (list.filter(isJsonObject) as Item[]) : []);
 
 /** The node's rules, with whatever a flow written by hand has left out filled in, so that the panel can show them. */
 export function rulesOf({ rules }: Pick<DispatchNode, 'rules'>): Rule[] {

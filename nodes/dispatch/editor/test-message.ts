@@ -1,8 +1,9 @@
 // The test message. One that comes from real traffic stays out of the flow unless the designer asks.
+import { isJsonObject } from '../../../lib/model/objects';
 import { messageOf } from '../../../lib/model/problem';
 import { button, element, notice, inputText } from '../../editor/controls';
 import { lastRecord, mayReadHistory, payloadFields, payloadText, prefixedFields } from '../../editor/samples';
-import { isObject, tryParseJson } from '../../editor/validators';
+import { tryParseJson } from '../../editor/validators';
 import { latest } from './latest';
 import { text, type DispatchNode, type TestMessage } from './node';
 import { Watched, type PanelState } from './state';
@@ -13,7 +14,7 @@ type Texts = Record<Part, string>;
 
 function readHeaders(lines: string): Record<string, string> {
   const json = tryParseJson(lines);
-  if (isObject(json))
+  if (isJsonObject(json))
     return Object.fromEntries(Object.entries(json).map(([name, value]) => [name, payloadText(value)]));
   const entries = lines.split('\n').filter((line) => line.trim());
   return Object.fromEntries(
@@ -27,7 +28,7 @@ function readHeaders(lines: string): Record<string, string> {
 
 function readProperties(json: string): Record<string, unknown> {
   const properties = tryParseJson(json.trim() || '{}');
-  if (!isObject(properties)) throw new Error(text('test.badProperties'));
+  if (!isJsonObject(properties)) throw new Error(text('test.badProperties'));
   return properties;
 }
 

@@ -1,5 +1,5 @@
 // What the server is told when it is to try rules. It fills in the values of the deployed environment.
-import { isBlank } from '../../../lib/model/node-settings';
+import { isBlank, SETTINGS } from '../../../lib/model/node-settings';
 import { RED } from '../../editor/red';
 import { isFromEnvironment } from '../../editor/validators';
 import { executes, type DispatchNode, type Options } from './node';
@@ -25,7 +25,7 @@ export const eachOf = (options: Options): string | undefined =>
 /** What the server needs to read these rules as the node would. */
 export const trialRequestOf = (node: DispatchNode, rules: unknown, options: Options): object => ({
   rules: rulesOrName(node, rules),
-  match: options.match === 'all' || isFromEnvironment(options.match) ? options.match : 'first',
+  match: options.match === 'all' || isFromEnvironment(options.match) ? options.match : SETTINGS.dispatch.match,
   each: eachOf(options),
   node: node.id,
   flow: node.z,

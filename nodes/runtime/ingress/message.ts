@@ -3,6 +3,7 @@ import { types } from 'node:util';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import type { Incoming } from '../../../lib/intake/intake';
 import { tooLarge } from '../../../lib/intake/limits';
+import { isObject } from '../../../lib/model/objects';
 import { problem, type Problem } from '../../../lib/model/problem';
 import { isCredential } from '../../../lib/model/secrets';
 import type { StoredRecord } from '../../../lib/model/work';
@@ -35,16 +36,14 @@ const FROM_EARLIER_CALL = [
 const NEVER_STORED = new Set([...LIVE, ...OURS, ...FROM_EARLIER_CALL]);
 const NO_HEADERS: Fields = Object.freeze({});
 
-const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
-
 /** `msg.headers`, unless they are those of a reply. */
 const ownHeaders = ({ headers, statusCode }: Message): Fields | undefined =>
-  isFields(headers) && statusCode === undefined && !('x-node-red-request-node' in headers) ? headers : undefined;
+  isObject(headers) && statusCode === undefined && !('x-node-red-request-node' in headers) ? headers : undefined;
 
 /** The headers that `header:` fields read: the request's, also behind a route, or else the message's own. */
 export function headersOf(msg: Message): Fields {
   const given = (msg.req as Request | undefined)?.headers ?? (msg.dispatch as Request | undefined)?.headers;
-  if (isFields(given)) return given;
+  if (isObject(given)) return given;
   const own = ownHeaders(msg);
   return own ? Object.fromEntries(Object.entries(own).map(([name, value]) => [name.toLowerCase(), value])) : NO_HEADERS;
 }
@@ -72,7 +71,7 @@ const asIs = (value: unknown): unknown => value;
 
 /** Whether it is data, as opposed to a connection, a function or a structure that contains itself. */
 function isData(value: unknown): boolean {
-  if (!isFields(value)) return typeof value !== 'function' && typeof value !== 'symbol';
+  if (!isObject(value)) return typeof value !== 'function' && typeof value !== 'symbol';
   if (types.isUint8Array(value) || types.isDate(value)) return true;
   if (
     !isPlainObject(value) &&
@@ -94,7 +93,7 @@ function isData(value: unknown): boolean {
 function propertiesOf(msg: Message): Fields {
   const properties: Fields = {};
   for (const name of Object.keys(msg)) {
-    if (name === 'headers' && isFields(msg.headers)) {
+    if (name === 'headers' && isObject(msg.headers)) {
       const own = ownHeaders(msg);
       if (own) properties.headers = withoutCredentials(own, asIs);
     } else if (!NEVER_STORED.has(name) && isData(msg[name])) properties[name] = msg[name];
@@ -136,7 +135,7 @@ function mayBeGarbled({ body, headers }: Request): boolean {
 
 /** The place of a part among those of its Split, and of the Splits before that. */
 function positionIn(parts: unknown, depth = 0): string {
-  return isFields(parts) && typeof parts.index === 'number' && depth < 32
+  return isObject(parts) && typeof parts.index === 'number' && depth < 32
     ? `${positionIn(parts.parts, depth + 1)}#${parts.index}`
     : '';
 }

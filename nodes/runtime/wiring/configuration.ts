@@ -1,13 +1,12 @@
 // From saved flows, deployed or still in the editor, to the configuration of this package's nodes.
 import { textOf } from '../../../lib/document/text';
 import { isBlank, isConfigured, SETTINGS } from '../../../lib/model/node-settings';
+import { isJsonObject } from '../../../lib/model/objects';
 import { outputsOf, type Condition, type Rule } from '../../../lib/model/rules';
 import type { Configuration, ConfiguredNode } from '../../../lib/model/snapshots';
 import type { SavedNode } from '../node-red';
 import type { Vertex } from './graph';
 import { Wiring } from './wiring';
-
-const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A form saves 8 as "8" and fills in what was left out. Neither is a change. */
 function settingOf(name: string, given: unknown, fallback: unknown): unknown {
@@ -18,9 +17,9 @@ function settingOf(name: string, given: unknown, fallback: unknown): unknown {
 }
 
 function isRule(given: unknown): given is Partial<Rule> {
-  if (!isObject(given)) return false;
-  const { when, transforms } = given as Record<string, unknown>;
-  const isList = (list: unknown): boolean => Array.isArray(list) && list.every(isObject);
+  if (!isJsonObject(given)) return false;
+  const { when, transforms } = given;
+  const isList = (list: unknown): boolean => Array.isArray(list) && list.every(isJsonObject);
   const groups = when ?? [];
   return Array.isArray(groups) && groups.every(isList) && isList(transforms ?? []);
 }
