@@ -12,7 +12,7 @@ export interface AttemptObserver {
   resultAtTimeout(seconds: number): Result;
   activityOf(result: Result): Activity;
   /** The attempt has its first result. */
-  ended(): void;
+  ended(result: Result): void;
 }
 
 export interface AttemptOwner {
@@ -71,7 +71,7 @@ export class OpenAttempt {
     if (!isFirst) return;
     clearTimeout(this.timer);
     this.setIdle(false);
-    this.observer?.ended();
+    this.observer?.ended(result);
   }
 }
 

@@ -34,7 +34,7 @@ export class ReplyRules {
   /** Throws for a mistake in the rules. */
   constructor(saved: unknown) {
     const list = isBlank(saved) ? [] : saved;
-    if (!Array.isArray(list) || list.some((rule: Partial<ReplyRule> | null) => isBlank(rule?.outcome))) {
+    if (!Array.isArray(list) || list.some((rule: Partial<ReplyRule> | null) => isBlank(rule?.outcome) || !rule?.when)) {
       throw new ProblemError(problem('flow', 'reply-rules-malformed'));
     }
     const rules = list as ReplyRule[];

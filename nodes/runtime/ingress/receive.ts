@@ -1,7 +1,6 @@
 // A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
+import { identifyChildren, originOf, positionAmongSiblings } from './children';
 import { firstResults } from '../../../lib/engine/first-results';
-import type { Incoming } from '../../../lib/intake/intake';
-import { notePlacesInAttempt } from '../../../lib/model/arrivals';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
 import { problem, ProblemError } from '../../../lib/model/problem';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
@@ -30,13 +29,6 @@ export function readAnswering(config: Config, ports: number): Answering {
   };
 }
 
-/** Messages of one attempt share its request's headers, so their order of arrival keeps their delivery ids apart. */
-function placeInAttempt(incoming: Incoming, counts: Map<string, number>, place: string): void {
-  const earlier = counts.get(place) ?? 0;
-  counts.set(place, earlier + 1);
-  if (earlier > 0) incoming.record.position = `${incoming.record.position ?? ''}+${earlier}`;
-}
-
 async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }: Answering): Promise<Stored> {
   if (!runtime.running) await runtime.untilRunning();
   const { engine } = runtime;
@@ -47,14 +39,12 @@ async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }
   // Of a batch, the last operation is the parent.
   const trace = traces.at(-1);
   const incoming = incomingOf(msg, engine.settings.maxMessageBytes);
-  if (state && trace) placeInAttempt(incoming, trace.childCounts, node.id + state.position);
+  const origin = state && trace && originOf(trace, state, node.id, runtime.wiring);
+  if (origin) positionAmongSiblings(incoming.record, origin);
   const arrivals = route.planner.plan(incoming);
+  if (origin) identifyChildren(arrivals, origin);
 
   const parent = trace?.attempt.claim;
-  if (state && trace) {
-    const { idempotencyKey } = state.label.dispatch as { idempotencyKey: string };
-    notePlacesInAttempt(arrivals, idempotencyKey + state.position, trace.childCounts);
-  }
   const awaited =
     waitFor !== undefined || (parent?.awaited === 1 && engine.routes.get(parent.route)?.kind === 'dispatch');
   const receipts = await engine.commit('accept', {
@@ -63,7 +53,7 @@ async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }
     manual: parent?.manual === 1,
     awaited,
   });
-  for (const each of traces) each.stored(node, msg.payload, state?.position !== '');
+  if (!origin?.served) for (const each of traces) each.stored(msg.payload, state?.position !== '');
   state?.caller?.cancel();
 
   const [whole] = arrivals;

@@ -1,6 +1,6 @@
 import type { OpenAttempt } from '../../../lib/engine/open-attempt';
 import { problem } from '../../../lib/model/problem';
-import type { Activity, NodeName, Outcome, Result, StoredRecord } from '../../../lib/model/work';
+import type { Activity, Outcome, Result, StoredRecord } from '../../../lib/model/work';
 import { nameOf } from './failures';
 import { isSuccess, Trace } from './trace';
 
@@ -48,15 +48,16 @@ export class AttemptTrace extends Trace {
     return this.activity.snapshot(isSuccess(result));
   }
 
-  ended(): void {
+  ended(result: Result): void {
     this.setIdle(false);
-    this.abandonHolders();
+    this.cleanUp(result);
   }
 
   protected conclude(result: Result, payload?: unknown): void {
     const { attempt, reported, activity } = this;
     if (reported?.outcome === result.outcome && reported.calls === activity.size) return;
     this.reported = { outcome: result.outcome, calls: activity.size };
+    if (attempt.ended) this.cleanUp(result);
     attempt.end(result, payload);
   }
 
@@ -81,17 +82,13 @@ export class HandOverTrace extends AttemptTrace {
   constructor(
     attempt: OpenAttempt,
     record: StoredRecord,
-    private readonly handOver: HandOver,
+    readonly handOver: HandOver,
   ) {
     super(attempt, record);
   }
 
   override get label(): Record<string, unknown> {
     return { ...super.label, rule: this.handOver.rule, to: this.handOver.output };
-  }
-
-  override stored(node: NodeName, payload: unknown, isPart: boolean): void {
-    if (!this.handOver.served.includes(node.id)) super.stored(node, payload, isPart);
   }
 
   override resultAtTimeout(seconds: number): Result {

@@ -4,7 +4,6 @@ import type { NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { flowFailure, returnCodeIn, type Failure } from './failures';
 import type { CarriedFailure, MessageState } from './message-state';
-import type { NodeTraits } from './node-traits';
 
 /** In a form that survives cloning, and a status being rewritten as text. */
 function valueShowing({ property }: Failure, msg: Message): string | undefined {
@@ -34,26 +33,26 @@ export function caught(state: MessageState): MessageState {
 export const called = (state: MessageState): MessageState => withEach(state, { recent: false, open: false });
 
 export interface Passage {
-  traits: NodeTraits;
+  /** The node's settings or code. */
+  reads: string;
   /** The node has made a new message, which lacks the old one's properties by accident. */
   fresh: boolean;
-  /** The message leaves by a port that leads somewhere. */
-  wired: boolean;
+  /** The node has picked this way for the message among others. */
+  chose: boolean;
   /** The node's own failure, which it cannot deal with itself. */
   own: Failure | undefined;
 }
 
 /** The state of a message that leaves a node which only looks or reshapes. */
-export function passed(state: MessageState, msg: Message, { traits, fresh, wired, own }: Passage): MessageState {
-  if (state.failures.length === 0) return state;
+export function passed(state: MessageState, msg: Message, { reads, chose, fresh, own }: Passage): MessageState {
   const failures = state.failures.flatMap((carried): CarriedFailure[] => {
     const { failure, open, firstValue } = carried;
     if (!open || failure === own) return [carried];
     const value = valueShowing(failure, msg);
     const changed = firstValue !== undefined && value !== firstValue && value !== carried.value;
     const cleared = changed && !(fresh && value === undefined);
-    const looked = carried.value === firstValue && failure.mention?.test(traits.reads) === true;
-    if (cleared || (looked && traits.branches && wired)) {
+    const looked = carried.value === firstValue && failure.mention?.test(reads) === true;
+    if (cleared || (looked && chose)) {
       for (const trace of state.traces) trace.handle(failure);
       return [];
     }
@@ -75,4 +74,11 @@ export function stopBefore(node: NodeName, { traces, failures }: MessageState, m
     );
   }
   return true;
+}
+
+/** Keeps a failed record out of a batch, which it would hold back. Returns whether it has. */
+export function keepOutOfBatch({ traces, failures }: MessageState, msg: Message): boolean {
+  const blocking = failures.filter(({ blocks }) => blocks);
+  for (const trace of traces) for (const { failure } of blocking) trace.bind(failure, msg.payload);
+  return blocking.length > 0;
 }

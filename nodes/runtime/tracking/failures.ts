@@ -23,13 +23,15 @@ const STATUS = /(?<!payload\??\.)\bstatusCode\b/;
 const SHOWN_BY_STATUS = { property: 'statusCode', mention: STATUS } as const;
 const SHOWN_BY_RETURN_CODE = { property: 'rc', mention: /\brc\b|\bpayload\??\.code\b/ } as const;
 const SHOWN_BY_ERROR = { property: 'error', mention: /\bmsg\.error\b|^error\b/m } as const;
+const WEB_PAGE = /^\s*<(?:!doctype\s+)?html[\s>]/i;
 const SOAP_FAULT = /Fault|\bfaultcode\b/;
 /** The request itself is wrong, so repeating it cannot help. */
 const SOAP_SENDER_CODE = /^(?:[^:]*:)?(?:Client|Sender|VersionMismatch|MustUnderstand|DataEncodingUnknown)\b/;
 const SOAP_RECEIVER_CODE = /^(?:[^:]*:)?(?:Server|Receiver)\b/;
 
 export const nameOf = ({ id, type, name }: NodeName): NodeName => ({ id, type, ...(name && { name }) });
-export const labelOf = ({ name, type }: NodeName): string => name || type;
+export const labelOf = ({ name, type }: NodeName): string =>
+  name || (type === 'rbe' ? 'filter' : type.replace(/^dispatch-/, ''));
 
 export function failureAt(node: NodeName | undefined, outcome: Result['outcome'], cause: Problem): Failure {
   return { result: { outcome, problem: cause, ...(node && { node: nameOf(node) }) } };
@@ -117,12 +119,21 @@ function redirectFailure(msg: Message, node: NodeName): Failure | undefined {
   const url = String(msg.responseUrl);
   const pathOf = (given: string): string => new URL(given, url).pathname.replace(/\/$/, '');
   const moved = pathOf(first.path) !== pathOf(url);
+  const requeried = new URL(first.path, url).search !== new URL(url).search;
   const isPage = String((msg.headers as Message)['content-type']).startsWith('text/html');
-  const lost = redirects.find(({ status }) => status === 303 || (moved && (status < 307 || isPage)));
+  const lost = redirects.find(
+    ({ status }) => status === 303 || (moved && status < 307) || ((moved || requeried) && isPage),
+  );
   if (!lost) return undefined;
   const params = { method: first.method, status: lost.status, url: excerpt(withoutUrlSecrets(url)) };
   const failure = failureAt(node, 'clarify', problem('target', 'redirected', params));
   return { ...withReply(failure, Number(msg.statusCode), msg), mention: /\b(?:redirectList|responseUrl)\b/ };
+}
+
+/** A request that expects JSON has got a web page, as from a gateway that wants a sign-in. */
+function webPageFailure(msg: Message, node: FlowNode & { ret?: string }): Failure | undefined {
+  if (node.ret !== 'obj' || typeof msg.payload !== 'string' || !WEB_PAGE.test(msg.payload)) return undefined;
+  return withReply(failureAt(node, 'clarify', problem('target', 'web-page')), Number(msg.statusCode), msg);
 }
 
 /** Exec's third output has `{code, signal}`, or in its old form the bare code. */
@@ -171,7 +182,8 @@ const inAny = (outputs: Outputs, check: (msg: Message) => Failure | undefined): 
 /** How nodes that act fail without reporting an error. */
 const SILENT_FAILURES: Record<string, Checks> = {
   'http request': {
-    onOutput: (node, outputs) => inAny(outputs, (msg) => redirectFailure(msg, node) ?? replyFailure(msg, node)),
+    onOutput: (node, outputs) =>
+      inAny(outputs, (msg) => redirectFailure(msg, node) ?? replyFailure(msg, node) ?? webPageFailure(msg, node)),
   },
   exec: { onOutput: (node, outputs) => execFailure(outputs, node) },
   file: { onOutput: fileFailure },

@@ -1,3 +1,6 @@
+import { problem } from '../../../lib/model/problem';
+import type { Message } from '../node-red';
+import { carrierOf } from './message-state';
 import type { Hold } from './hold';
 import { NodeWatcher } from './node-watcher';
 
@@ -26,7 +29,10 @@ export class ForeignWatcher extends NodeWatcher {
     this.afterGrace(hold, () => (this.sends ??= false));
   }
 
-  protected override afterSend(holds: Set<Hold>): void {
+  protected override afterSend(holds: Set<Hold>, messages: Message[] | undefined): void {
+    if (holds.size === 0 && this.current === undefined && messages?.some((msg) => !carrierOf(msg))) {
+      for (const hold of this.holds) hold.remark = problem('flow', 'sent-untracked');
+    }
     for (const hold of holds) {
       this.sends = true;
       if (!this.awaitsDone) this.finish(hold);

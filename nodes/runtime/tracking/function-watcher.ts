@@ -35,13 +35,20 @@ export class FunctionWatcher extends NodeWatcher {
     else handle();
   }
 
-  /** Code that has returned without sending, and has a timer or callback pending, still owes the way to an end a message. */
+  /** Code that has returned without sending, and has a timer or callback pending, is still to send. */
   protected override afterDone(hold: Hold, error: Error | undefined): void {
-    const owes = !error && hold.open && !hold.sent && !hold.failure && this.willSend(hold) && this.leadsToEnd(hold);
-    if (!owes) return this.finish(hold);
+    if (error || !hold.open || hold.sent || hold.failure || !this.callsSend || this.callsDone) return this.finish(hold);
+    const { outstandingTimers: all = [], outstandingIntervals = [] } = this.internals;
+    const own = all.slice(all.lastIndexOf(this.timerBefore.get(hold)) + 1);
+    const hasCallback = outstandingIntervals.length > 0 || this.usesCallbacks;
+    if (own.length === 0 && !hasCallback) return this.finish(hold);
     for (const trace of hold.state.traces) trace.deferred(this.node, true);
     hold.canGoOn = () => true;
     hold.setWaiting(true);
+    // On the way to an end the message is owed. A side branch may well never send, as a watchdog does.
+    if (this.leadsToEnd(hold)) return;
+    if (own.length === 0) this.finishSoon(hold);
+    else this.holdWhile(hold, () => own.some((timer) => all.includes(timer)));
   }
 
   protected override holdsFailedBy(msg: Message | undefined): Hold[] {
@@ -63,13 +70,6 @@ export class FunctionWatcher extends NodeWatcher {
   protected override afterError(hold: Hold): void {
     if (hold.waits) this.finish(hold);
     else if (this.callsDone) this.finishSoon(hold);
-  }
-
-  private willSend(hold: Hold): boolean {
-    if (!this.callsSend || this.callsDone) return false;
-    const { outstandingTimers = [], outstandingIntervals = [] } = this.internals;
-    const setTimer = outstandingTimers.length > 0 && outstandingTimers.at(-1) !== this.timerBefore.get(hold);
-    return setTimer || outstandingIntervals.length > 0 || this.usesCallbacks;
   }
 
   private finishSoon(hold: Hold): void {

@@ -1,3 +1,4 @@
+import type { Problem } from '../../../lib/model/problem';
 import type { NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { CallInProgress } from './calls';
@@ -9,12 +10,14 @@ import type { Holder, Trace } from './trace';
 /** One message in one node, from its receipt until the node has finished with it. */
 export class Hold implements Holder, Carrier {
   open = true;
-  /** The node has sent something for it; and has done so by a port that leads somewhere. */
-  sent = false;
+  /** The node has sent something for it by a port that leads somewhere. */
   passedOn = false;
+  /** How many messages it has sent for it, by port. */
+  readonly sentByPort: number[] = [];
   /** What the node has done wrong with it. Whatever the node sends for it afterwards is a failed message. */
   failure: Failure | undefined;
   warning: unknown;
+  remark: Problem | undefined;
   call: CallInProgress | undefined;
   timer: NodeJS.Timeout | undefined;
   canGoOn: ((trace: Trace) => boolean) | undefined;
@@ -30,6 +33,10 @@ export class Hold implements Holder, Carrier {
   ) {
     this.before = { _msgid: msg._msgid, statusCode: msg.statusCode, error: msg.error, parts: msg.parts };
     for (const trace of state.traces) trace.hold(this);
+  }
+
+  get sent(): boolean {
+    return this.sentByPort.length > 0;
   }
 
   get isPart(): boolean {

@@ -1,14 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../node-red';
 import { flowFailure } from './failures';
 import type { Hold } from './hold';
 import type { Send } from './intercept';
 import { mark, merged, partsOf, stateOf, UNTRACKED, withPosition } from './message-state';
-import { NodeWatcher } from './node-watcher';
+import { NodeWatcher, propertyAt } from './node-watcher';
 
 interface JoinSettings {
   mode: string;
   build: string;
   key: string;
+  property: string;
   count: number;
   /** In milliseconds. */
   timer: number;
@@ -22,7 +24,7 @@ interface Group {
   id: unknown;
   holds: Set<Hold>;
   /** Where it builds an object: the message that stands under each key. */
-  byKey: Map<unknown, Hold>;
+  byKey: Map<unknown, { hold: Hold; value: unknown }>;
 }
 
 /** A Join calls `done` for all messages of a group right after it has sent what it made of them. */
@@ -54,7 +56,7 @@ export class JoinWatcher extends NodeWatcher {
     this.groups.set(id, group);
     this.groupOf.set(hold, group);
     group.holds.add(hold);
-    this.noteKey(group, hold);
+    this.noteKeys(group, hold);
     return hold;
   }
 
@@ -79,24 +81,34 @@ export class JoinWatcher extends NodeWatcher {
     if (!this.pending) return;
     const { msg, holds, send } = this.pending;
     this.pending = undefined;
+    const wires = this.node.wires[0] ?? [];
     const state = withPosition(merged(holds.map((hold) => hold.state)), 'join', msg);
     if (state.traces.length > 1) Object.assign(msg, state.label);
-    mark(msg, { state });
+    mark(msg, { state: { ...state, fork: wires.length > 1 ? wires : undefined } });
     send(msg);
     for (const trace of state.traces) trace.sent();
     for (const hold of holds) this.release(hold);
   }
 
   /** Under one key of an object, a later message replaces an earlier one, which is then never delivered. */
-  private noteKey({ byKey }: Group, hold: Hold): void {
-    const { mode, build, key } = this.settings;
-    if (mode !== 'custom' || build !== 'object') return;
-    const name = key.split('.').reduce<unknown>((value, step) => (value as Message | undefined)?.[step], hold.msg);
-    const replaced = name === undefined ? undefined : byKey.get(name);
-    byKey.set(name, hold);
-    for (const trace of replaced?.open ? replaced.state.traces : []) {
-      if (!hold.state.traces.includes(trace)) trace.fail(flowFailure(this.node, 'retry', 'replaced-in-join'));
+  private noteKeys({ byKey }: Group, hold: Hold): void {
+    for (const [name, value] of this.entriesOf(hold.msg)) {
+      const replaced = byKey.get(name);
+      byKey.set(name, { hold, value });
+      if (!replaced?.hold.open || isDeepStrictEqual(replaced.value, value)) continue;
+      for (const trace of replaced.hold.state.traces) {
+        if (!hold.state.traces.includes(trace)) trace.fail(flowFailure(this.node, 'retry', 'replaced-in-join'));
+      }
     }
+  }
+
+  private entriesOf(msg: Message): [unknown, unknown][] {
+    const { mode, build, key, property } = this.settings;
+    if (mode !== 'custom') return [];
+    const value = propertyAt(msg, property);
+    if (build === 'merged') return Object.entries(value ?? {});
+    const name = build === 'object' ? propertyAt(msg, key) : undefined;
+    return name === undefined ? [] : [[name, value]];
   }
 
   /**

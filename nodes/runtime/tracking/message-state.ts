@@ -1,4 +1,5 @@
 // What a tracked message carries from node to node. A state never changes: each step makes a new one.
+import { commonLineage, extended, type Lineage } from './lineage';
 import { hash } from 'node:crypto';
 import type { Message } from '../node-red';
 import { AttemptTrace } from './attempt-trace';
@@ -29,6 +30,11 @@ export interface MessageState {
   /** Its place among the parts of Splits, such as `#2#0`, and the `msg.parts.id` that it was last seen with. */
   position: string;
   partsId?: unknown;
+  /** It has been through more than junctions, links and subflow ports. */
+  processed?: true;
+  lineage?: Lineage;
+  /** While it is in transit: the wires that it and its siblings are taking, if there are several. */
+  fork?: string[];
   /** The link call that waits for it to return. */
   caller?: LinkCall;
 }
@@ -59,6 +65,11 @@ export function stateOf(msg: Message): MessageState | undefined {
 
 export function mark(msg: Message, carrier: Carrier): void {
   (msg as Marked)[CARRIER] = () => carrier;
+}
+
+export function arrivedAt(state: MessageState, node: string): MessageState {
+  const { fork: wires, lineage } = state;
+  return wires ? { ...state, fork: undefined, lineage: extended(lineage, { fork: { wires, taken: node } }) } : state;
 }
 
 export const attemptsOf = ({ traces }: MessageState): AttemptTrace[] =>
@@ -120,6 +131,8 @@ export function merged(states: MessageState[]): MessageState {
   }
   const state = {
     ...last,
+    processed: true as const,
+    lineage: tracked.map(({ lineage }) => lineage).reduce(commonLineage),
     traces: [...new Set(tracked.flatMap(({ traces }) => traces))],
     failures: [...failures.values()],
   };

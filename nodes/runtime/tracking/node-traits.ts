@@ -4,6 +4,8 @@ import type { FlowNode, SavedNode } from '../node-red';
 export interface NodeTraits {
   /** It does something outside the flow, so a failed message is stopped before it. */
   acts: boolean;
+  /** It hands messages on untouched, like a wire. */
+  isConduit: boolean;
   /** Its visits are kept as an attempt's calls. */
   isCall: boolean;
   /** How it shows that it has finished with a message. `unknown` is learnt by watching it. */
@@ -17,11 +19,14 @@ export interface NodeTraits {
   waits: boolean;
   /** The settings or code by which it looks at a message. */
   reads: string;
+  /** It may put the messages of several operations together. */
+  batches: boolean;
   /** It chooses between outputs. */
   branches: boolean;
 }
 
-const CONDUITS = ['junction', 'link in', 'link out', 'link call', 'catch', 'complete', 'status', 'subflow-status'];
+const WIRES = ['junction', 'link in', 'link out'];
+const RELAYS = ['link call', 'catch', 'complete', 'status', 'subflow-status'];
 const RESHAPERS = [
   'change',
   'template',
@@ -36,7 +41,17 @@ const RESHAPERS = [
   'sort',
   'batch',
 ];
-const PASSIVE = new Set([...CONDUITS, ...RESHAPERS, 'function', 'switch', 'rbe', 'delay', 'debug', 'dispatch-result']);
+const PASSIVE = new Set([
+  ...WIRES,
+  ...RELAYS,
+  ...RESHAPERS,
+  'function',
+  'switch',
+  'rbe',
+  'delay',
+  'debug',
+  'dispatch-result',
+]);
 const CALLS = [
   'http request',
   'exec',
@@ -52,12 +67,13 @@ const ACT_IN_FLOW = new Set(['trigger', 'dispatch', 'dispatch-route', 'dispatch-
 const FINISH_BY_DONE = new Set([...PASSIVE, ...CALLS, ...ACT_IN_FLOW, 'http response']);
 /** These work synchronously, and some of their paths never call `done`. */
 const FINISH_BY_RETURN = new Set(['split', 'csv', 'rbe', 'subflow-status']);
-const FILTERS = new Set(['switch', 'rbe', 'range']);
+const FILTERS = new Set(['switch', 'rbe', 'range', 'csv']);
 const ALWAYS_SEND = new Set([
   'http request',
   'file',
   'file in',
   'delay',
+  'trigger',
   'join',
   'sort',
   'batch',
@@ -88,7 +104,8 @@ function finishOf(node: FlowNode & { out?: string; splitc?: number }): NodeTrait
   if (FINISH_BY_RETURN.has(type) || type.startsWith('subflow:')) return 'return';
   // TCP Request calls `done` when it has written, which is before the reply.
   const awaitsReply = type === 'tcp request' && node.out !== 'sit' && !(Number(node.splitc) < 0);
-  if (type === 'switch' || awaitsReply) return 'send';
+  // Batch keeps the messages of an overlap until the next batch, which may never come.
+  if (type === 'switch' || type === 'batch' || awaitsReply) return 'send';
   return FINISH_BY_DONE.has(type) ? 'done' : 'unknown';
 }
 
@@ -98,14 +115,16 @@ export function traitsOf(node: FlowNode, saved = node as unknown as SavedNode): 
   const passesOn = type === 'dispatch' && (saved.mode === 'forward' || saved.mode === 'lookup');
   const acts = !PASSIVE.has(type) && !type.startsWith('subflow:') && !passesOn;
   const finishesBy = finishOf(node);
-  const mayDefer = type === 'function' || type === 'trigger' || type === 'tcp request' || finishesBy === 'unknown';
+  const mayDefer = type === 'function' || type === 'tcp request' || finishesBy === 'unknown';
   return {
     acts,
+    isConduit: WIRES.includes(type) || type.startsWith('subflow:'),
     isCall: acts && !ACT_IN_FLOW.has(type),
     finishesBy,
     silence: FILTERS.has(type) ? 'filtered' : ALWAYS_SEND.has(type) ? 'lost' : mayDefer ? 'deferred' : 'normal',
     waits: waitsOf(saved),
     reads: readsOf(saved),
+    batches: type === 'batch' || (type === 'join' && saved.mode === 'custom'),
     branches: type === 'switch' || (passesOn && saved.mode === 'forward') || node.wires.length > 1,
   };
 }

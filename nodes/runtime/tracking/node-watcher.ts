@@ -1,19 +1,29 @@
 // Follows tracked messages through one node: which it holds, what it sends for each, and how each fails.
+import type { Wiring } from '../wiring/wiring';
+import { extended } from './lineage';
 import { problem } from '../../../lib/model/problem';
 import type { FlowNode, Message } from '../node-red';
 import { called, caught, passed, withFailure } from './failure-handling';
 import { checksFor, errorFailure, flowFailure, type Outputs } from './failures';
 import { Hold } from './hold';
 import { Interception, type Input, type Interceptor, type Send } from './intercept';
-import { carrierOf, mark, stateOf, withPosition, type MessageState } from './message-state';
+import { arrivedAt, carrierOf, mark, stateOf, withPosition, type MessageState } from './message-state';
 import type { NodeTraits } from './node-traits';
 import { errorText } from './reply';
 import type { Trace } from './trace';
 
-export interface Surroundings {
-  traits: NodeTraits;
-  /** Whether a result node or a route lies behind the node. */
-  leadsToEnd: () => boolean;
+/** How often a node is asked whether its timer has run out, in milliseconds. */
+const POLL = 25;
+
+/** The value at a path such as `payload.sku`, as a node's settings name it. */
+export const propertyAt = (msg: Message, path: string): unknown =>
+  path.split('.').reduce<unknown>((value, name) => (value as Message | undefined)?.[name], msg);
+
+/** One message of a `send`: whose it is, its first port, and the nodes that it goes to. */
+interface Departure {
+  hold: Hold | undefined;
+  port: number;
+  wires: string[];
 }
 
 const isMessage = (value: unknown): value is Message => typeof value === 'object' && value !== null;
@@ -27,20 +37,17 @@ const outputsIn = (messages: unknown): Outputs =>
 const isCommand = (msg: Message): boolean => 'reset' in msg || 'flush' in msg || 'complete' in msg;
 
 export class NodeWatcher implements Interceptor {
-  readonly traits: NodeTraits;
   readonly interception: Interception;
   protected readonly holds = new Set<Hold>();
   /** The hold whose handler, `send` or `done` is running. Null while that of an untracked message is. */
   protected current: Hold | null | undefined;
   private lastReleased: Hold | undefined;
-  private readonly findEnd: () => boolean;
 
   constructor(
     protected readonly node: FlowNode,
-    { traits, leadsToEnd }: Surroundings,
+    readonly traits: NodeTraits,
+    private readonly wiring: () => Wiring,
   ) {
-    this.traits = traits;
-    this.findEnd = leadsToEnd;
     this.interception = new Interception(node, this);
     node.on('close', () => {
       for (const hold of this.holds) {
@@ -64,11 +71,12 @@ export class NodeWatcher implements Interceptor {
 
   send(messages: unknown, original: Send): void {
     const outputs = outputsIn(messages);
-    const sources = new Map<Message, { hold: Hold | undefined; wired: boolean }>();
+    const sources = new Map<Message, Departure>();
     for (const [port, sent] of outputs.entries()) {
       for (const msg of sent) {
-        const { hold = this.holdFor(msg), wired = false } = sources.get(msg) ?? {};
-        sources.set(msg, { hold, wired: wired || Boolean(this.node.wires[port]?.length) });
+        const departure = sources.get(msg) ?? { hold: this.holdFor(msg), port, wires: [] };
+        departure.wires.push(...(this.node.wires[port] ?? []));
+        sources.set(msg, departure);
       }
     }
     const holds = new Set<Hold>();
@@ -76,8 +84,8 @@ export class NodeWatcher implements Interceptor {
     if (this.traits.isCall) for (const hold of holds) this.inspect(hold, outputs);
 
     const traces = new Set<Trace>();
-    for (const [msg, { hold, wired }] of sources) {
-      for (const trace of this.markOutgoing(msg, hold, wired)?.traces ?? []) traces.add(trace);
+    for (const [msg, departure] of sources) {
+      for (const trace of this.markOutgoing(msg, departure, outputs)?.traces ?? []) traces.add(trace);
     }
     original(messages);
     for (const trace of traces) trace.sent();
@@ -105,7 +113,8 @@ export class NodeWatcher implements Interceptor {
     return state && this.hold(msg, this.node.type === 'catch' ? caught(state) : state, this.traits.waits);
   }
 
-  protected hold(msg: Message, state: MessageState, waits: boolean): Hold {
+  protected hold(msg: Message, given: MessageState, waits: boolean): Hold {
+    const state = arrivedAt(given, this.node.id);
     const hold = new Hold(this.node, msg, state, waits);
     this.holds.add(hold);
     // The node may never finish with it.
@@ -134,11 +143,11 @@ export class NodeWatcher implements Interceptor {
 
   /** A Complete node's copy is made inside `done`, and must carry a failure that shows only now. */
   protected beforeDone(hold: Hold): void {
-    if (this.traits.finishesBy !== 'send') this.checkForLoss(hold);
+    if (!this.callsDoneEarly) this.checkForLoss(hold);
   }
 
   protected afterDone(hold: Hold, error: Error | undefined): void {
-    if (error || this.traits.finishesBy !== 'send') this.finish(hold);
+    if (error || !this.callsDoneEarly) this.finish(hold);
   }
 
   /** Many nodes do not call `done` after an error. */
@@ -154,6 +163,13 @@ export class NodeWatcher implements Interceptor {
     this.release(hold);
   }
 
+  /** For work that the node does from a timer, after its `done`. */
+  protected holdWhile(hold: Hold, isPending: () => boolean): void {
+    if (!hold.open) return;
+    if (!isPending()) return this.finish(hold);
+    hold.timer = setTimeout(() => this.holdWhile(hold, isPending), POLL).unref();
+  }
+
   protected release(hold: Hold): void {
     this.holds.delete(hold);
     this.lastReleased = hold;
@@ -161,7 +177,7 @@ export class NodeWatcher implements Interceptor {
   }
 
   protected leadsToEnd({ state }: Hold): boolean {
-    return state.caller !== undefined || this.findEnd();
+    return state.caller !== undefined || this.wiring().leadsToEnd(this.node.id);
   }
 
   /** Whether a message that the node has not sent is likely to be sent soon. */
@@ -202,6 +218,10 @@ export class NodeWatcher implements Interceptor {
     return state;
   }
 
+  private get callsDoneEarly(): boolean {
+    return this.node.type === 'tcp request' && this.traits.finishesBy === 'send';
+  }
+
   private during(hold: Hold | null, work: () => void): void {
     const outer = this.current;
     this.current = hold;
@@ -228,36 +248,58 @@ export class NodeWatcher implements Interceptor {
     hold.call?.noteOutputs(outputs);
   }
 
-  private markOutgoing(msg: Message, hold: Hold | undefined, wired: boolean): MessageState | undefined {
+  private markOutgoing(msg: Message, { hold, port, wires }: Departure, outputs: Outputs): MessageState | undefined {
+    const { node, traits } = this;
     const carrier = carrierOf(msg);
     let state = (carrier ?? hold)?.state;
+    const index = hold?.sentByPort[port] ?? 0;
     if (hold) {
-      hold.sent = true;
-      hold.passedOn ||= wired;
+      hold.sentByPort[port] = index + 1;
+      hold.passedOn ||= wires.length > 0;
     }
     if (!state?.traces.length) return undefined;
-    const { traits } = this;
     if (!carrier) for (const [name, value] of Object.entries(state.label)) msg[name] ??= value;
-    if (!traits.acts) state = passed(state, msg, { traits, fresh: !carrier, wired, own: hold?.failure });
+    if (!traits.acts && state.failures.length > 0) {
+      const chose = traits.branches && this.choseWay(state, wires, outputs);
+      state = passed(state, msg, { reads: traits.reads, chose, fresh: !carrier, own: hold?.failure });
+    }
     if (hold?.failure) state = withFailure(state, hold.failure, msg);
-    state = withPosition(this.outgoing(state, hold), this.node.type, msg);
+    if (!state.processed && !traits.isConduit) state = { ...state, processed: true };
+    const { position } = state;
+    state = withPosition(this.outgoing(state, hold), node.type, msg);
+    const isOneOfMany = state.position === position && (index > 0 || (outputs[port]?.length ?? 0) > 1);
+    if (isOneOfMany) state = { ...state, lineage: extended(state.lineage, { index }) };
+    const fork =
+      outputs.length > 1 ? outputs.flatMap((sent, each) => (sent.length > 0 && node.wires[each]) || []) : wires;
+    if (fork.length > 1) state = { ...state, fork };
     mark(msg, { state });
     return state;
+  }
+
+  /**
+   * Whether the node has chosen a way for a failed message. It has not if it sends by all of its outputs, or if it puts
+   * the message aside, off the way to the end that its other messages reach.
+   */
+  private choseWay({ caller }: MessageState, wires: string[], outputs: Outputs): boolean {
+    const { id, type, wires: ports } = this.node;
+    if (wires.length === 0 || (type === 'function' && ports.every((_, port) => outputs[port]?.length))) return false;
+    const wiring = this.wiring();
+    return caller !== undefined || !wiring.leadsToEnd(id) || wires.some((wire) => wiring.leadsToEnd(wire));
   }
 
   /** A node that should have sent something, or written something, has only warned or not even that. */
   private checkForLoss(hold: Hold): void {
     const { type } = this.node;
-    const { silence, acts } = this.traits;
+    const { silence, isCall } = this.traits;
     if (hold.failure || hold.state.traces.length === 0) return;
     const sent = type === 'delay' ? hold.passedOn || !this.node.wires[0]?.length : hold.sent;
     const lost = type === 'udp out' ? hold.warning !== undefined : silence === 'lost' && !sent;
-    if (!lost || (!acts && (isCommand(hold.msg) || this.isEmptySplit(hold)))) return;
+    if (!lost || (!isCall && (isCommand(hold.msg) || this.isEmptySplit(hold)))) return;
     // A side branch may thin out its messages, as an alert behind a rate limit does.
-    if (!acts && !hold.isPart && !this.leadsToEnd(hold)) return;
+    if (!isCall && !hold.isPart && !this.leadsToEnd(hold)) return;
     const warning = hold.warning === undefined ? undefined : errorText(hold.warning);
     const because = warning ? [problem('flow', 'node-warned', { message: warning })] : undefined;
-    hold.fail(flowFailure(this.node, 'clarify', acts ? 'did-nothing' : 'dropped', because), warning);
+    hold.fail(flowFailure(this.node, 'clarify', isCall ? 'did-nothing' : 'dropped', because), warning);
   }
 
   private isEmptySplit({ msg }: Hold): boolean {
@@ -269,7 +311,7 @@ export class NodeWatcher implements Interceptor {
     const { state } = hold;
     if (traits.silence === 'deferred' && node.wires.some(({ length }) => length > 0)) {
       for (const trace of state.traces) trace.deferred(node, this.sendsLater);
-    } else if (traits.silence === 'filtered' || (traits.silence === 'lost' && !traits.acts && !hold.sent)) {
+    } else if (traits.silence === 'filtered' || (traits.silence === 'lost' && !traits.isCall && !hold.sent)) {
       for (const trace of state.traces) trace.filtered(node, hold.isPart, hold.msg);
       state.caller?.cancel();
     }

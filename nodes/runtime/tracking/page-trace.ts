@@ -40,6 +40,6 @@ export class PageTrace extends Trace {
 
   protected conclude(result: Result): void {
     this.page.end(result);
-    this.abandonHolders();
+    this.cleanUp(result);
   }
 }

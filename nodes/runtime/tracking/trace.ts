@@ -13,6 +13,8 @@ export interface Holder {
   readonly node: NodeName;
   /** The node does no work on it that can be seen, but waits: for other messages, a link call's return, or a timer. */
   readonly waits: boolean;
+  /** Why the node may seem not to have finished. */
+  readonly remark?: Problem;
   /** Whether a node that waits can still get what it waits for, although this trace has failed. */
   canGoOn?(trace: Trace): boolean;
   /** The trace has ended, so the node should not keep the message. */
@@ -54,6 +56,7 @@ export abstract class Trace {
   protected filteredBy: NodeName | undefined;
   /** The last node that has sent nothing for a message, and still may. */
   protected deferredBy: { node: NodeName; likely: boolean } | undefined;
+  private readonly undoSteps: (() => void)[] = [];
   private lastNode: NodeName | undefined;
 
   /** Its messages must no longer act, because the work may be under way again elsewhere. */
@@ -124,7 +127,7 @@ export abstract class Trace {
   }
 
   /** A route or dispatch has stored the message. */
-  stored(_node: NodeName, payload: unknown, isPart: boolean): void {
+  stored(payload: unknown, isPart: boolean): void {
     this.reach({ outcome: 'completed' }, payload, isPart ? RANKS.completed : STORED_COPY_RANK);
   }
 
@@ -135,6 +138,11 @@ export abstract class Trace {
 
   deferred(node: NodeName, likely: boolean): void {
     this.deferredBy = { node, likely: likely || this.deferredBy?.likely === true };
+  }
+
+  /** For state in a node that would make a repeat of the work go differently. */
+  undoOnFailure(undo: () => void): void {
+    this.undoSteps.push(undo);
   }
 
   /** Is told the result whenever the trace comes to rest with one, also after the work has ended. */
@@ -160,13 +168,14 @@ export abstract class Trace {
     const [holder = worker] = worker ? [] : this.holders;
     const node = holder?.node ?? this.deferredBy?.node ?? this.lastNode;
     const code = holder ? (GATHERING.has(holder.node.type) ? 'still-waiting' : 'still-held') : 'last-seen';
-    const because = node && [problem('flow', code, { node: labelOf(node) })];
+    const because = node && [problem('flow', code, { node: labelOf(node) }, holder?.remark && [holder.remark])];
     return { node, because, busy: worker !== undefined, held: holder !== undefined, ended: this.end !== undefined };
   }
 
-  /** Call it when the work has ended. */
-  protected abandonHolders(): void {
+  /** Call it whenever the work gets a result. */
+  protected cleanUp(result: Result): void {
     for (const holder of this.holders) holder.abandon?.();
+    if (!isSuccess(result)) for (const undo of this.undoSteps.splice(0).reverse()) undo();
   }
 
   private setStatus(failure: Failure, status: FailureStatus): void {

@@ -1,14 +1,17 @@
 // Starts traces, and puts a watcher on each node that their messages reach.
+import { FilterWatcher } from './filter-watcher';
+import { TriggerWatcher } from './trigger-watcher';
+import { describeLineage } from './lineage';
 import { onPort, type FlowNode, type Message, type Red } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
 import { noteStatus } from './connections';
-import { stopBefore } from './failure-handling';
+import { keepOutOfBatch, stopBefore } from './failure-handling';
 import { flowFailure } from './failures';
 import { ForeignWatcher } from './foreign-watcher';
 import { FunctionWatcher } from './function-watcher';
 import { JoinWatcher } from './join-watcher';
 import { LinkCallWatcher } from './link-call-watcher';
-import { mark, partsOf, stateOf } from './message-state';
+import { arrivedAt, mark, partsOf, stateOf, type MessageState } from './message-state';
 import { traitsOf } from './node-traits';
 import { NodeWatcher } from './node-watcher';
 import { observeRedirects } from './redirects';
@@ -20,6 +23,8 @@ const HOOK = 'onReceive.dispatch';
 const WATCHERS: Record<string, typeof NodeWatcher> = {
   function: FunctionWatcher,
   join: JoinWatcher,
+  rbe: FilterWatcher,
+  trigger: TriggerWatcher,
   'link call': LinkCallWatcher,
   switch: SwitchWatcher,
 };
@@ -78,7 +83,9 @@ export class Tracker {
   start(node: FlowNode, port: number, trace: Trace, label: Message, properties: Message): void {
     this.use(node);
     const msg: Message = { ...properties, ...label, _msgid: this.RED.util.generateId() };
-    mark(msg, { state: { traces: [trace], label, failures: [], position: '', partsId: partsOf(msg)?.id } });
+    const wires = node.wires[port] ?? [];
+    const fork = wires.length > 1 ? wires : undefined;
+    mark(msg, { state: { traces: [trace], label, failures: [], position: '', partsId: partsOf(msg)?.id, fork } });
     trace.activity.visit(node.id);
     node.send(onPort(port, msg));
     trace.sent();
@@ -90,8 +97,16 @@ export class Tracker {
     if (!state) return undefined;
     const { traits, interception } = this.watcherOf(node);
     if (traits.acts && stopBefore(node, state, msg)) return false;
+    if (traits.batches && state.failures.length > 0 && this.isWholeRecord(state, node) && keepOutOfBatch(state, msg))
+      return false;
     if (!interception.hasHandler) for (const trace of state.traces) trace.fail(flowFailure(node, 'retry', 'not-ready'));
     return undefined;
+  }
+
+  /** Whether it is the only message of its attempt that can reach the node. */
+  private isWholeRecord(state: MessageState, { id }: FlowNode): boolean {
+    const { branches, places } = describeLineage(arrivedAt(state, id).lineage, id, this.wiring());
+    return state.traces.length === 1 && state.position + branches + places === '';
   }
 
   private watcherOf(node: FlowNode): NodeWatcher {
@@ -99,7 +114,7 @@ export class Tracker {
     if (!watcher) {
       const traits = traitsOf(node, this.wiring().graph.get(node.id)?.saved);
       const Watcher = WATCHERS[node.type] ?? (traits.finishesBy === 'unknown' ? ForeignWatcher : NodeWatcher);
-      watcher = new Watcher(node, { traits, leadsToEnd: () => this.wiring().leadsToEnd(node.id) });
+      watcher = new Watcher(node, traits, this.wiring);
       this.watchers.set(node, watcher);
     }
     watcher.interception.renew();

@@ -8,6 +8,8 @@ export interface XmlStatus {
   text: string;
 }
 
+const LONGEST_PART_HEAD = 2000;
+
 const fields = (...paths: string[]): Field[] => paths.map((path) => compileField(path));
 
 const PROTOCOLS = [
@@ -27,6 +29,14 @@ const PROTOCOLS = [
   },
 ] as const;
 
+/** A reply with attachments (MTOM) has its XML in the first of several MIME parts. */
+function firstPartOf(payload: string | Buffer): string | Buffer {
+  const head = /^\s*(--[^\r\n]+)\r\n[^]*?\r\n\r\n/.exec(payload.slice(0, LONGEST_PART_HEAD).toString());
+  if (!head) return payload;
+  const text = payload.toString();
+  return text.slice(head[0].length, text.indexOf(`\r\n${head[1]}`, head[0].length));
+}
+
 /** The SOAP fault or cXML status in a reply. Only a reply that may hold one is parsed. */
 export function xmlStatusIn(payload: unknown): XmlStatus | undefined {
   if (typeof payload !== 'string' && !Buffer.isBuffer(payload)) return undefined;
@@ -34,7 +44,7 @@ export function xmlStatusIn(payload: unknown): XmlStatus | undefined {
   if (candidates.length === 0) return undefined;
   let document;
   try {
-    document = readDocument(payload);
+    document = readDocument(firstPartOf(payload));
   } catch {
     return undefined;
   }

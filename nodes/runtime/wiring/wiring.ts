@@ -19,7 +19,7 @@ const hasEnd = ({ result, targets, beyond }: Reach): boolean => result || target
 
 export class Wiring {
   readonly graph: Graph;
-  private readonly reaches = new Map<string, Reach>();
+  private readonly known = new Map<string, Reach>();
 
   /** `passesOn` tells the dispatches that only forward or look up, and so end nothing. */
   constructor(
@@ -41,6 +41,10 @@ export class Wiring {
   /** Whether a message that enters the node can go on to an end. */
   leadsToEnd(id: string): boolean {
     return hasEnd(this.remember(id, () => [id])) || !this.graph.has(id);
+  }
+
+  reaches(from: string, to: string): boolean {
+    return this.remember(from, () => [from]).vertices.some(({ id }) => id === to);
   }
 
   routesFrom(id: string, port: number): string[] {
@@ -67,8 +71,8 @@ export class Wiring {
   }
 
   private remember(name: string, starts: () => string[]): Reach {
-    let reach = this.reaches.get(name);
-    if (!reach) this.reaches.set(name, (reach = this.walk(starts())));
+    let reach = this.known.get(name);
+    if (!reach) this.known.set(name, (reach = this.walk(starts())));
     return reach;
   }
 

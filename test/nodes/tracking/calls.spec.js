@@ -99,8 +99,10 @@ describe('What an attempt makes of replies', () => {
     });
 
     it('that have a mistake open a case that names it', async () => {
-      const operation = await through(ruled([{ when: when('$.a[', '1'), outcome: 'completed' }]));
-      assert.equal((await world.caseOf(operation)).error.code, 'misconfigured');
+      for (const rule of [{ when: when('$.a[', '1') }, { wen: when('a', '1') }]) {
+        const operation = await through(ruled([{ ...rule, outcome: 'completed' }]));
+        assert.equal((await world.caseOf(operation)).error.code, 'misconfigured');
+      }
     });
   });
 });

@@ -237,7 +237,7 @@ onEachNodeRed(
           ]),
           http('b', 201, 'end', { name: 'Send confirmation' }),
         ]);
-        assert.match(cause, /status 422\. “Create order” failed, so “Send confirmation” was not run\.$/);
+        assert.match(cause, /status 422\. \(“Create order” failed, so “Send confirmation” was not run\.\)$/);
         assert.deepEqual(called('b'), []);
       });
 
@@ -406,6 +406,86 @@ onEachNodeRed(
       ]) {
         await retried([split('a', 'b'), http('b', 'by-body', 's'), branch('s', 'statusCode', cases)], [200, 500]);
       }
+    });
+
+    it('stands where a Switch puts it aside, or a Function sends it by every output', async () => {
+      const debug = node('debug', 'debug', { active: false, wires: [] });
+      await retried(
+        [
+          split('a', 'b'),
+          http('b', 'by-body', 's'),
+          branch('s', 'statusCode', [
+            [200, 'end'],
+            ['else', 'debug'],
+          ]),
+          debug,
+        ],
+        [200, 500],
+      );
+      await retried([
+        http('a', 500, 'f'),
+        fn('f', 'return [{}, { payload: msg.statusCode }]', [], { outputs: 2, wires: [['end'], ['debug']] }),
+        debug,
+      ]);
+    });
+
+    it('is not hidden from the retry by a Filter', async () => {
+      world.target.answer = () => (world.target.calls.length === 1 ? 503 : 200);
+      const operation = await through([
+        fork('a', 'changed', 'end'),
+        node('changed', 'rbe', { to: 'b' }),
+        http('b', ''),
+      ]);
+      assert.deepEqual([outcomes(operation), called('b').length], [['retry', 'completed'], 2]);
+    });
+
+    it('is waited for behind the timer of a Function on a side branch, or of a Trigger', async () => {
+      await retried([fork('a', 'f', 'end'), fn('f', 'setTimeout(() => node.send(msg), 100)', 'b'), http('b', 500)]);
+      const trigger = { op1: '200', op1type: 'num', op2: '500', op2type: 'num', duration: 100, units: 'ms', to: 'b' };
+      await retried([node('a', 'trigger', trigger), http('b', 'by-body', 'end')]);
+      assert.match(
+        await becomesCase(
+          [split('a', 't'), node('t', 'trigger', { ...trigger, op2type: 'nul' }), http('b', 200, 'end')],
+          [1, 2],
+        ),
+        /“trigger” dropped/,
+      );
+    });
+
+    it('loses no child and doubles none, whichever of several messages it hits', async () => {
+      const siblings = {
+        branches: [
+          fork('a', 'x', 'y'),
+          fn('x', 'return { payload: { key: "K", n: 1 } }', 'b'),
+          fn('y', 'return { payload: { key: "K", n: 2 } }', 'b'),
+        ],
+        messages: [fn('a', 'return [[1, 2].map((n) => ({ payload: { key: "K", n } }))]', 'b')],
+      };
+      for (const [kind, nodes] of Object.entries(siblings)) {
+        world.target.calls.length = 0;
+        world.target.answer = async (body) => {
+          const isFirst = called('b').filter(({ n }) => n === 1).length === 1;
+          await new Promise((resolve) => setTimeout(resolve, body.n * 40));
+          return { status: body.n === 1 && isFirst ? 503 : 200, body };
+        };
+        const child = route(kind, 'end', { key: 'key', deliveryId: 'header:content-length' });
+        await through([...nodes, http('b', '', kind), child], { key: 'K' }, { key: 'key' });
+        assert.deepEqual(
+          (await world.ended(kind, 2)).map(({ status, record }) => [status, record.payload.n]),
+          [
+            ['completed', 2],
+            ['completed', 1],
+          ],
+        );
+      }
+    });
+
+    it('is seen in a SOAP reply with attachments, and in a web page where JSON is expected', async () => {
+      const fault = soap('<faultcode>s:Client</faultcode><faultstring>No</faultstring>');
+      world.target.answer = () => ({ body: `--part\r\nContent-Type: application/xop+xml\r\n\r\n${fault}\r\n--part--` });
+      assert.match(await becomesCase([http('a', '', 'end')]), /SOAP fault s:Client/);
+      world.target.answer = () => ({ body: '<!DOCTYPE html><title>Sign in</title>' });
+      assert.match(await becomesCase([http('a', '', 'end', { ret: 'obj' })]), /web page instead of JSON/);
     });
 
     it('stands where it stops the main branch, although a side branch is optional', async () => {

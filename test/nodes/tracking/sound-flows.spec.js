@@ -110,6 +110,42 @@ onEachNodeRed(
         assert.deepEqual(outcomes(beside), ['retry', 'retry']);
       });
 
+      it('a watchdog is called off, or a Batch keeps an overlap', async () => {
+        const watchdog = node('t', 'trigger', { op1type: 'nul', op2: 'late', duration: 60, units: 's', to: 'late' });
+        const nodes = [
+          fork('a', 't', 'b'),
+          watchdog,
+          result('late', { outcome: 'clarify' }),
+          http('b', 200, ['off', 'end']),
+          fn('off', 'return { reset: true }', 't'),
+        ];
+        await completes(nodes);
+        await completes(
+          [split('a', 'w'), node('w', 'batch', { mode: 'count', count: 2, overlap: 1, to: 'j' }), join('j', 'end')],
+          [1, 2, 3],
+        );
+      });
+
+      it('branches meet in a Join before a route, in another order on the retry', async () => {
+        const slowOnAttempt = (id, attempt) =>
+          fn(
+            id,
+            `if (msg.dispatch.attempt === ${attempt}) await new Promise((r) => setTimeout(r, 40)); return msg`,
+            'j',
+          );
+        const failsOnce = fn('f', 'if (msg.dispatch.attempt === 1) throw new Error("once")');
+        const nodes = [
+          fork('a', 'x', 'y', 'f'),
+          slowOnAttempt('x', 1),
+          slowOnAttempt('y', 2),
+          failsOnce,
+          gather('j', 2, 'joined', { timeout: 5 }),
+          route('joined', 'end'),
+        ];
+        const operation = await through(nodes);
+        assert.deepEqual([outcomes(operation), operation.children.length], [['retry', 'completed'], 1]);
+      });
+
       it('a Function calls node.done() on only one of its paths', async () => {
         const code =
           'if (!msg.payload.wait) return msg; node.send(msg); setTimeout(() => { node.send(msg); node.done(); }, 100)';
@@ -258,7 +294,7 @@ onEachNodeRed(
         assert.equal(new Set([first, other, ...operations.map(({ idempotencyKey }) => idempotencyKey)]).size, 8);
       });
 
-      it('delivers the good ones later, where one has failed before the Join', async () => {
+      it('delivers the good ones at once, where one has failed before the Join', async () => {
         const nodes = [http('a', 'by-body', 'j'), gather('j', 3, 'b', { timeout: '0.3' }), http('b', 200, 'end')];
         const id = await world.behindRoute(nodes, { each: '$[*]' });
         await world.send([200, 422, 200]);
@@ -266,7 +302,7 @@ onEachNodeRed(
           (await world.ended(id, 3)).map(({ status }) => status),
           ['completed', 'clarification', 'completed'],
         );
-        assert.equal(called('b').flat().length, 2);
+        assert.deepEqual([called('a').length, called('b').map(({ length }) => length)], [3, [2]]);
       });
 
       it('does not complete one whose place in an object another has taken', async () => {
