@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf, problem, ProblemError, type Problem } from '../model/problem';
-import type { TaskReply, Setup, Task } from '../model/tasks';
+import type { Setup, Task, TaskReply } from '../model/tasks';
 
 interface Pending {
   resolve(value: unknown): void;

@@ -13,7 +13,7 @@ export interface Arrival {
   record?: string;
   key?: string;
   delivery?: string;
-  /** Names the step of an attempt that brought it, so that a repeated attempt makes no second operation. */
+  /** Names its place in the attempt that brought it, so that a repeated attempt makes no second operation. */
   placeInAttempt?: string;
   /** A digest of the payload, for a record from a run. */
   version?: string;

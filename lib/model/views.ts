@@ -15,8 +15,8 @@ import {
   oneOf,
   orNull,
   shape,
-  TEXT,
   stringOf,
+  TEXT,
   TIME,
 } from './json-schema';
 import { PERMISSIONS } from './permissions';

@@ -7,8 +7,8 @@ import { DURATION_BUCKETS, type Policy } from '../model/routes';
 import type { CaseCause, Operation, Outcome, Result } from '../model/work';
 import { openCase } from './cases';
 import { finish, keyQueueId, replaces, withdraw } from './key-queues';
-import { noteReply, noteFailure } from './outage';
-import { enqueue, CRASHES_UNTIL_CASE, setStatus } from './status';
+import { noteFailure, noteReply } from './outage';
+import { CRASHES_UNTIL_CASE, enqueue, setStatus } from './status';
 import type { Command, Transaction } from './transaction';
 
 const LONGEST_DELAY = 600_000;

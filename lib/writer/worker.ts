@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { ProblemError, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
-import type { TaskReply, Setup, Task } from '../model/tasks';
+import type { Setup, Task, TaskReply } from '../model/tasks';
 import type { Database } from '../store/database';
 import { driverFor } from '../store/drivers';
 import { queries, type Queries } from '../store/queries';

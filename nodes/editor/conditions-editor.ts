@@ -2,7 +2,7 @@
 import { isJsonObject } from '../../lib/model/objects';
 import { OPERATORS, type Condition, type Operator, type Rule } from '../../lib/model/rules';
 import './conditions.css';
-import { button, element, fillSelect, iconButton, jsonInput, textInput, inputText } from './controls';
+import { button, element, fillSelect, iconButton, inputText, jsonInput, textInput } from './controls';
 import { withPickList } from './field-input';
 import type { FieldChoice } from './samples';
 import { textsOf } from './texts';

@@ -1,7 +1,7 @@
 // The properties that a dispatch and a route share: how they take messages in and answer the caller.
 import { CHOICES, SETTINGS } from '../../lib/model/node-settings';
 import { isJsonObject } from '../../lib/model/objects';
-import { element, explainProblems, fillSelect, icon, jsonInput, inputText } from './controls';
+import { element, explainProblems, fillSelect, icon, inputText, jsonInput } from './controls';
 import { fieldProperty } from './field-input';
 import type { Validator } from './red';
 import { payloadText, type FieldChoice } from './samples';

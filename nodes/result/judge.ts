@@ -4,9 +4,9 @@ import { excerpt, problem, type Problem } from '../../lib/model/problem';
 import type { ReplyRule } from '../../lib/model/rules';
 import type { NodeName, Outcome, Result } from '../../lib/model/work';
 import type { Message } from '../runtime/node-red';
-import { failureShownBy, nameOf } from '../runtime/tracking/failures';
+import { quote, replyText, retryAfterOf } from '../runtime/tracking/failures/reply';
+import { failureShownBy, nameOf } from '../runtime/tracking/failures/table';
 import type { MessageState } from '../runtime/tracking/message-state';
-import { quote, replyText, retryAfterOf } from '../runtime/tracking/reply';
 import type { ReplyMatch, ReplyRules } from './reply-rules';
 
 export interface ResultSettings {

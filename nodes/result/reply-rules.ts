@@ -8,7 +8,7 @@ import { problem, ProblemError, type Problem } from '../../lib/model/problem';
 import { REPLY_OUTCOMES, type ReplyRule } from '../../lib/model/rules';
 import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
 import type { Message } from '../runtime/node-red';
-import { replyText } from '../runtime/tracking/reply';
+import { replyText } from '../runtime/tracking/failures/reply';
 
 export interface ReplyMatch {
   /** The rule's place in the list, from 1. */
@@ -31,7 +31,7 @@ export class ReplyRules {
   private readonly effects: { outcome: ReplyRule['outcome']; reason: Field | undefined }[];
   private readonly readsPayload: boolean;
 
-  /** Throws for a mistake in the rules. */
+  /** Throws if the rules are invalid. */
   constructor(saved: unknown) {
     const list = isBlank(saved) ? [] : saved;
     if (!Array.isArray(list) || list.some((rule: Partial<ReplyRule> | null) => isBlank(rule?.outcome) || !rule?.when)) {

@@ -2,10 +2,10 @@ import { CHOICES } from '../../lib/model/node-settings';
 import { element, fillSelect, notice } from '../editor/controls';
 import { fieldProperty } from '../editor/field-input';
 import {
+  hasReceiptPort,
   intakeValidators,
   showIntake,
   usesIntake,
-  hasReceiptPort,
   type IntakeProperties,
   type IntakeSection,
 } from '../editor/intake';
@@ -16,7 +16,7 @@ import { RED, type CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
 import { formText, textsOf } from '../editor/texts';
 import { nodeValidator, validChoice, validField, validNumber } from '../editor/validators';
-import { feedersOf, isInUnusedSubflow, canvasLabelOf, reach, stores, wiresFrom } from '../editor/wiring';
+import { canvasLabelOf, feedersOf, isInUnusedSubflow, reach, stores, wiresFrom } from '../editor/wiring';
 
 interface RouteNode extends CanvasNode, IntakeProperties {
   order?: string;

@@ -9,7 +9,7 @@ import { readAnswering, receive, type Answering } from '../runtime/ingress/recei
 import { onInput, registerType, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf } from '../runtime/runtime';
 import { AttemptTrace } from '../runtime/tracking/attempt-trace';
-import { failureShownBy } from '../runtime/tracking/failures';
+import { failureShownBy } from '../runtime/tracking/failures/table';
 import { isEndOfCsv, stateOf } from '../runtime/tracking/message-state';
 import { PageTrace } from '../runtime/tracking/page-trace';
 

@@ -1,6 +1,6 @@
 import { CHOICES, isBlank } from '../../lib/model/node-settings';
 import { excerpt } from '../../lib/model/problem';
-import { fillSelect, notice, inputText } from '../editor/controls';
+import { fillSelect, inputText, notice } from '../editor/controls';
 import { fieldProperty } from '../editor/field-input';
 import { refreshMarkersWithWiring } from '../editor/markers';
 import { propertiesOf, showDefaults } from '../editor/properties';
@@ -8,7 +8,7 @@ import { RED, type CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
 import { textsOf } from '../editor/texts';
 import { nodeValidator, validator, validChoice, validField, validNumber } from '../editor/validators';
-import { feedersOf, isInUnusedSubflow, isRoute, canvasLabelOf, reach, stores, wiresFrom } from '../editor/wiring';
+import { canvasLabelOf, feedersOf, isInUnusedSubflow, isRoute, reach, stores, wiresFrom } from '../editor/wiring';
 import { scheduleInWords, scheduleProblem, showSchedule, timezoneProblem } from './editor/schedule';
 
 interface TriggerNode extends CanvasNode {

@@ -1,6 +1,6 @@
 // The queue in pg-boss. Each lane of each route is a pg-boss queue, and an entry is a job in it until it is taken.
-import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
+import { createHash } from 'node:crypto';
 import { fromKysely, type Db, type PgBoss } from 'pg-boss';
 import type { Lane } from '../../model/work';
 import { putRows, selectRows, type Shape } from '../bulk';

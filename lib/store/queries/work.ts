@@ -130,7 +130,8 @@ export async function firstOutcomes(sql: Sql, ids: number[]): Promise<FirstOutco
   const children = Map.groupBy(born, ({ parent }) => parent);
   return operations.map((operation) => ({
     operation,
-    attempt: attempts.get(operation.id),
+    // An attempt that has ended between the two statements counts at the next reading.
+    attempt: operation.attempts > (operation.status === 'running' ? 1 : 0) ? attempts.get(operation.id) : undefined,
     item: cases.get(operation.caseId ?? 0),
     children: children.get(operation.id)?.map(({ id }) => id) ?? [],
   }));

@@ -1,11 +1,11 @@
 // What the gear of a rule opens.
 import { outputsOf, type Rule } from '../../../lib/model/rules';
 import { conditionsEditor } from '../../editor/conditions-editor';
-import { element, option, textInput, inputText } from '../../editor/controls';
+import { element, inputText, option, textInput } from '../../editor/controls';
 import type { FieldChoice } from '../../editor/samples';
-import type { RuleProblem } from './rule-problems';
 import { text } from './node';
 import { freeOutput, moveRule, replaceRule } from './rule-edits';
+import type { RuleProblem } from './rule-problems';
 import type { PanelState } from './state';
 import type { Target } from './targets';
 import { targetsEditor, type TargetsEditor } from './targets-editor';

@@ -1,9 +1,9 @@
 // The list of rules, with its filter box.
 import type { Rule } from '../../../lib/model/rules';
 import { element, inputText } from '../../editor/controls';
-import { problemsIn, type RuleProblem } from './rule-problems';
 import { executes, isCatchAll, text } from './node';
 import { addRule } from './rule-edits';
+import { problemsIn, type RuleProblem } from './rule-problems';
 import { RuleRow, type RowView } from './rule-row';
 import { onAnyChange, type PanelState, type Watched } from './state';
 import type { Targets } from './targets';

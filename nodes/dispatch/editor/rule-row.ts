@@ -1,10 +1,10 @@
 // One rule in the list: a sentence with its targets, its verdict and its problems.
 import type { Rule, RuleVerdict } from '../../../lib/model/rules';
 import { element, icon, iconButton, notice } from '../../editor/controls';
-import type { RuleProblem } from './rule-problems';
 import { ruleLabel, text } from './node';
 import { RuleDetails } from './rule-details';
 import { removeRule } from './rule-edits';
+import type { RuleProblem } from './rule-problems';
 import { comparisons, markIcon, markOf, ruleInWords } from './sentence';
 import type { PanelState } from './state';
 import { targetChip, type Target } from './targets';

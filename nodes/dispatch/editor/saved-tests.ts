@@ -1,7 +1,7 @@
 // The list of saved tests. They run again whenever the rules change.
 import { excerpt } from '../../../lib/model/problem';
 import { outputsOf } from '../../../lib/model/rules';
-import { element, fillSelect, icon, iconButton, notice, textInput, inputText } from '../../editor/controls';
+import { element, fillSelect, icon, iconButton, inputText, notice, textInput } from '../../editor/controls';
 import { payloadText } from '../../editor/samples';
 import { latest } from './latest';
 import { runTests } from './lookup';

@@ -2,8 +2,8 @@
 import type { Rule, RuleVerdict } from '../../../lib/model/rules';
 import type { Wire } from '../../editor/red';
 import type { FieldChoice } from '../../editor/samples';
-import type { RuleProblem } from './rule-problems';
 import { rulesOf, testsOf, type DispatchNode, type Options, type SavedTest } from './node';
+import type { RuleProblem } from './rule-problems';
 
 /** A value that is replaced, never changed in place. */
 export class Watched<Value> {

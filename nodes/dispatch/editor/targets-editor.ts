@@ -1,6 +1,6 @@
 // The "Target routes" line of a rule's details.
 import type { Rule } from '../../../lib/model/rules';
-import { button, element, iconButton, option, textInput, inputText } from '../../editor/controls';
+import { button, element, iconButton, inputText, option, textInput } from '../../editor/controls';
 import { RED, type CanvasNode } from '../../editor/red';
 import { canvasLabelOf } from '../../editor/wiring';
 import { text } from './node';

@@ -1,7 +1,7 @@
 // Where each output leads: by the wires on the canvas, and by what the panel is about to change.
 import { element, icon } from '../../editor/controls';
 import { RED, type CanvasNode, type Wire } from '../../editor/red';
-import { isRoute, canvasLabelOf, reach, stores, wiresFrom } from '../../editor/wiring';
+import { canvasLabelOf, isRoute, reach, stores, wiresFrom } from '../../editor/wiring';
 import { text } from './node';
 import { movePorts, portLabel, portsOf, routingOf, type Routing } from './ports';
 import { onAnyChange, Watched, type PanelState, type WantedTarget } from './state';

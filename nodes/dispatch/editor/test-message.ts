@@ -1,7 +1,7 @@
 // The test message. One that comes from real traffic stays out of the flow unless the designer asks.
 import { isJsonObject } from '../../../lib/model/objects';
 import { messageOf } from '../../../lib/model/problem';
-import { button, element, notice, inputText } from '../../editor/controls';
+import { button, element, inputText, notice } from '../../editor/controls';
 import { lastRecord, mayReadHistory, payloadFields, payloadText, prefixedFields } from '../../editor/samples';
 import { tryParseJson } from '../../editor/validators';
 import { latest } from './latest';

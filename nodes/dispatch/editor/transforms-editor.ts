@@ -1,7 +1,7 @@
 // The transforms in a rule's details.
 import { TRANSFORM_TARGETS, type Rule, type Transform } from '../../../lib/model/rules';
 import { valueText } from '../../editor/conditions-editor';
-import { button, element, fillSelect, iconButton, textInput, inputText } from '../../editor/controls';
+import { button, element, fillSelect, iconButton, inputText, textInput } from '../../editor/controls';
 import { withPickList } from '../../editor/field-input';
 import type { FieldChoice } from '../../editor/samples';
 import { tryParseJson } from '../../editor/validators';

@@ -4,8 +4,8 @@ import { refreshMarkers } from '../../editor/markers';
 import { RED } from '../../editor/red';
 import { isGiven } from '../../editor/validators';
 import { runTests } from './lookup';
-import { checkRules, fieldProblems, type RuleProblem } from './rule-problems';
 import { ruleLabel, rulesOf, testsOf, text, type DispatchNode } from './node';
+import { checkRules, fieldProblems, type RuleProblem } from './rule-problems';
 import { namesIn, variesByInstance } from './trial';
 
 const MOST_SHOWN = 10;

@@ -1,7 +1,7 @@
 // The list of reply rules in the result node's form.
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
 import { conditionsEditor } from '../../editor/conditions-editor';
-import { button, element, fillSelect, iconButton, notice, textInput, inputText } from '../../editor/controls';
+import { button, element, fillSelect, iconButton, inputText, notice, textInput } from '../../editor/controls';
 import { withPickList } from '../../editor/field-input';
 import { replyRulesOf, text, type ResultNode } from './node';
 import { replyFields } from './reply-fields';

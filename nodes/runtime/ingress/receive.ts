@@ -1,5 +1,4 @@
 // A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
-import { identifyChildren, originOf, positionAmongSiblings } from './children';
 import { firstResults } from '../../../lib/engine/first-results';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
 import { problem, ProblemError } from '../../../lib/model/problem';
@@ -8,6 +7,7 @@ import type { Runtime } from '../runtime';
 import { stopBefore } from '../tracking/failure-handling';
 import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
 import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
+import { identifyChildren, originOf, positionAmongSiblings } from './children';
 import { incomingOf } from './message';
 
 export interface Answering {

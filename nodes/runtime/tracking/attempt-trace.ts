@@ -1,7 +1,7 @@
 import type { OpenAttempt } from '../../../lib/engine/open-attempt';
 import { problem } from '../../../lib/model/problem';
 import type { Activity, Outcome, Result, StoredRecord } from '../../../lib/model/work';
-import { nameOf } from './failures';
+import { nameOf } from './failures/table';
 import { isSuccess, Trace } from './trace';
 
 /** A node that is likely to send later keeps its attempt's slot for this many milliseconds, so `concurrency` holds. */

@@ -4,8 +4,8 @@ import { replaceInText } from '../../../lib/api/masking/text';
 import { excerpt } from '../../../lib/model/problem';
 import type { Activity, NodeCall, NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
-import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures';
-import { replyText } from './reply';
+import { replyText } from './failures/reply';
+import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures/table';
 
 const MOST_CALLS = 50;
 /** Past MOST_CALLS, this many more are kept if they fail. */

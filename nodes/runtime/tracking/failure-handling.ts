@@ -2,7 +2,7 @@
 // keeps the message from every node that acts.
 import type { NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
-import { flowFailure, returnCodeIn, type Failure } from './failures';
+import { flowFailure, returnCodeIn, type Failure } from './failures/table';
 import type { CarriedFailure, MessageState } from './message-state';
 
 /** In a form that survives cloning, and a status being rewritten as text. */

@@ -1,9 +1,9 @@
-// What a tracked message carries from node to node. A state never changes: each step makes a new one.
-import { commonLineage, extended, type Lineage } from './lineage';
+// What a tracked message carries from node to node. A state never changes: each node makes a new one.
 import { hash } from 'node:crypto';
 import type { Message } from '../node-red';
 import { AttemptTrace } from './attempt-trace';
-import type { Failure } from './failures';
+import type { Failure } from './failures/table';
+import { commonLineage, extended, type Lineage } from './lineage';
 import type { Trace } from './trace';
 
 export interface CarriedFailure {

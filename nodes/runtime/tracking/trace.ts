@@ -6,7 +6,7 @@ import { problem, type Problem } from '../../../lib/model/problem';
 import type { NodeName, Outcome, Result } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { ActivityLog } from './calls';
-import { flowFailure, labelOf, type Failure } from './failures';
+import { flowFailure, labelOf, type Failure } from './failures/table';
 
 /** One message in one node, as a trace sees it. */
 export interface Holder {

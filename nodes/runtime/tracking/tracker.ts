@@ -1,22 +1,22 @@
 // Starts traces, and puts a watcher on each node that their messages reach.
-import { FilterWatcher } from './filter-watcher';
-import { TriggerWatcher } from './trigger-watcher';
-import { describeLineage } from './lineage';
 import { onPort, type FlowNode, type Message, type Red } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
-import { noteStatus } from './connections';
 import { keepOutOfBatch, stopBefore } from './failure-handling';
-import { flowFailure } from './failures';
-import { ForeignWatcher } from './foreign-watcher';
-import { FunctionWatcher } from './function-watcher';
-import { JoinWatcher } from './join-watcher';
-import { LinkCallWatcher } from './link-call-watcher';
+import { noteStatus } from './failures/connections';
+import { observeRedirects } from './failures/redirects';
+import { flowFailure } from './failures/table';
+import { describeLineage } from './lineage';
 import { arrivedAt, mark, partsOf, stateOf, type MessageState } from './message-state';
-import { traitsOf } from './node-traits';
-import { NodeWatcher } from './node-watcher';
-import { observeRedirects } from './redirects';
-import { SwitchWatcher } from './switch-watcher';
 import type { Trace } from './trace';
+import { FilterWatcher } from './watchers/filter-watcher';
+import { ForeignWatcher } from './watchers/foreign-watcher';
+import { FunctionWatcher } from './watchers/function-watcher';
+import { JoinWatcher } from './watchers/join-watcher';
+import { LinkCallWatcher } from './watchers/link-call-watcher';
+import { traitsOf } from './watchers/node-traits';
+import { NodeWatcher } from './watchers/node-watcher';
+import { SwitchWatcher } from './watchers/switch-watcher';
+import { TriggerWatcher } from './watchers/trigger-watcher';
 
 const HOOK = 'onReceive.dispatch';
 

@@ -2,7 +2,7 @@ import { Cron } from 'croner';
 import cronstrue from 'cronstrue';
 import 'cronstrue/locales/de';
 import { isBlank } from '../../../lib/model/node-settings';
-import { element, fillSelect, notice, inputText } from '../../editor/controls';
+import { element, fillSelect, inputText, notice } from '../../editor/controls';
 import { formText, language, textsOf } from '../../editor/texts';
 import { isGiven } from '../../editor/validators';
 

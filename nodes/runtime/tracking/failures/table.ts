@@ -1,8 +1,8 @@
 // What counts as a failure, and whether it is retried or needs a person. A result node's reply rules come before this.
 import type { WriteStream } from 'node:fs';
-import { excerpt, problem, type Problem, type ProblemCode } from '../../../lib/model/problem';
-import type { NodeName, Result } from '../../../lib/model/work';
-import type { FlowNode, Message } from '../node-red';
+import { excerpt, problem, type Problem, type ProblemCode } from '../../../../lib/model/problem';
+import type { NodeName, Result } from '../../../../lib/model/work';
+import type { FlowNode, Message } from '../../node-red';
 import { mqttIsConnected, tcpIsConnected, websocketIsConnected } from './connections';
 import { redirectsBefore } from './redirects';
 import { errorText, quote, replyText, retryAfterOf, withoutUrlSecrets } from './reply';

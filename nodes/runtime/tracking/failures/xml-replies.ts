@@ -1,6 +1,6 @@
 // SOAP and cXML say in the body of a reply whether the request succeeded.
-import { readDocument } from '../../../lib/document/document';
-import { compileField, hitsOf, type Field } from '../../../lib/document/field';
+import { readDocument } from '../../../../lib/document/document';
+import { compileField, hitsOf, type Field } from '../../../../lib/document/field';
 
 export interface XmlStatus {
   protocol: 'soap' | 'cxml';

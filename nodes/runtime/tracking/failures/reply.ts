@@ -1,10 +1,10 @@
 // Reads a target's reply, or an error, into text that can be stored and shown.
-import { excerpt, messageOf, problem, type Problem } from '../../../lib/model/problem';
-import { encode } from '../../../lib/store/encoding';
-import type { Message } from '../node-red';
+import { excerpt, messageOf, problem, type Problem } from '../../../../lib/model/problem';
+import { encode } from '../../../../lib/store/encoding';
+import type { Message } from '../../node-red';
 
 const LONGEST_REPLY = 4000;
-/** A wish to be left alone for longer than a day is more likely a fault than a plan. */
+/** A `Retry-After` of more than a day is more likely wrong than meant. */
 const LONGEST_RETRY_AFTER = 86_400_000;
 const MESSAGE_FIELD = /^(errors?|message|error_?(message|description)|title|detail|description|reason)$/i;
 /** The one form of an HTTP date that names no zone: `Sun Nov  6 08:49:37 1994`. It is in GMT like the others. */

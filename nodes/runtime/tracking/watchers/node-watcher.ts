@@ -1,30 +1,21 @@
 // Follows tracked messages through one node: which it holds, what it sends for each, and how each fails.
-import type { Wiring } from '../wiring/wiring';
-import { extended } from './lineage';
-import { problem } from '../../../lib/model/problem';
-import type { FlowNode, Message } from '../node-red';
-import { called, caught, passed, withFailure } from './failure-handling';
-import { checksFor, errorFailure, flowFailure, type Outputs } from './failures';
+import { problem } from '../../../../lib/model/problem';
+import type { FlowNode, Message } from '../../node-red';
+import type { Wiring } from '../../wiring/wiring';
+import { called, caught } from '../failure-handling';
+import { errorText } from '../failures/reply';
+import { checksFor, errorFailure, type Outputs } from '../failures/table';
+import { arrivedAt, carrierOf, mark, stateOf, type MessageState } from '../message-state';
+import type { Trace } from '../trace';
+import { markOutgoing, type Departure } from './departure';
 import { Hold } from './hold';
 import { Interception, type Input, type Interceptor, type Send } from './intercept';
-import { arrivedAt, carrierOf, mark, stateOf, withPosition, type MessageState } from './message-state';
 import type { NodeTraits } from './node-traits';
-import { errorText } from './reply';
-import type { Trace } from './trace';
+import { checkForLoss, noteSilence } from './silence';
+import type { WatchedNode } from './watched-node';
 
 /** How often a node is asked whether its timer has run out, in milliseconds. */
 const POLL = 25;
-
-/** The value at a path such as `payload.sku`, as a node's settings name it. */
-export const propertyAt = (msg: Message, path: string): unknown =>
-  path.split('.').reduce<unknown>((value, name) => (value as Message | undefined)?.[name], msg);
-
-/** One message of a `send`: whose it is, its first port, and the nodes that it goes to. */
-interface Departure {
-  hold: Hold | undefined;
-  port: number;
-  wires: string[];
-}
 
 const isMessage = (value: unknown): value is Message => typeof value === 'object' && value !== null;
 
@@ -33,10 +24,7 @@ const outputsIn = (messages: unknown): Outputs =>
     Array.isArray(port) ? port.filter(isMessage) : isMessage(port) ? [port] : [],
   );
 
-/** A Delay, Join or Batch node takes these as commands, and sends nothing for them. */
-const isCommand = (msg: Message): boolean => 'reset' in msg || 'flush' in msg || 'complete' in msg;
-
-export class NodeWatcher implements Interceptor {
+export class NodeWatcher implements Interceptor, WatchedNode {
   readonly interception: Interception;
   protected readonly holds = new Set<Hold>();
   /** The hold whose handler, `send` or `done` is running. Null while that of an untracked message is. */
@@ -44,9 +32,9 @@ export class NodeWatcher implements Interceptor {
   private lastReleased: Hold | undefined;
 
   constructor(
-    protected readonly node: FlowNode,
+    readonly node: FlowNode,
     readonly traits: NodeTraits,
-    private readonly wiring: () => Wiring,
+    readonly wiring: () => Wiring,
   ) {
     this.interception = new Interception(node, this);
     node.on('close', () => {
@@ -85,7 +73,7 @@ export class NodeWatcher implements Interceptor {
 
     const traces = new Set<Trace>();
     for (const [msg, departure] of sources) {
-      for (const trace of this.markOutgoing(msg, departure, outputs)?.traces ?? []) traces.add(trace);
+      for (const trace of markOutgoing(this, msg, departure, outputs)?.traces ?? []) traces.add(trace);
     }
     original(messages);
     for (const trace of traces) trace.sent();
@@ -143,7 +131,7 @@ export class NodeWatcher implements Interceptor {
 
   /** A Complete node's copy is made inside `done`, and must carry a failure that shows only now. */
   protected beforeDone(hold: Hold): void {
-    if (!this.callsDoneEarly) this.checkForLoss(hold);
+    if (!this.callsDoneEarly) checkForLoss(this, hold);
   }
 
   protected afterDone(hold: Hold, error: Error | undefined): void {
@@ -158,8 +146,8 @@ export class NodeWatcher implements Interceptor {
   /** The node has finished with the message. */
   protected finish(hold: Hold): void {
     if (!hold.open) return;
-    this.checkForLoss(hold);
-    if (!hold.passedOn && !hold.failure) this.noteSilence(hold);
+    checkForLoss(this, hold);
+    if (!hold.passedOn && !hold.failure) noteSilence(this, hold);
     this.release(hold);
   }
 
@@ -176,12 +164,11 @@ export class NodeWatcher implements Interceptor {
     hold.release();
   }
 
-  protected leadsToEnd({ state }: Hold): boolean {
+  leadsToEnd({ state }: Hold): boolean {
     return state.caller !== undefined || this.wiring().leadsToEnd(this.node.id);
   }
 
-  /** Whether a message that the node has not sent is likely to be sent soon. */
-  protected get sendsLater(): boolean {
+  get sendsLater(): boolean {
     return true;
   }
 
@@ -213,8 +200,7 @@ export class NodeWatcher implements Interceptor {
     return msg?._msgid === undefined && this.current === undefined ? [...this.holds] : [];
   }
 
-  /** The state of a message as it leaves, from the state with which it came. */
-  protected outgoing(state: MessageState, _hold: Hold | undefined): MessageState {
+  outgoing(state: MessageState): MessageState {
     return state;
   }
 
@@ -246,74 +232,5 @@ export class NodeWatcher implements Interceptor {
     const failure = checksFor(this.node.type).onOutput?.(this.node, outputs, hold.before);
     if (failure) hold.fail(failure);
     hold.call?.noteOutputs(outputs);
-  }
-
-  private markOutgoing(msg: Message, { hold, port, wires }: Departure, outputs: Outputs): MessageState | undefined {
-    const { node, traits } = this;
-    const carrier = carrierOf(msg);
-    let state = (carrier ?? hold)?.state;
-    const index = hold?.sentByPort[port] ?? 0;
-    if (hold) {
-      hold.sentByPort[port] = index + 1;
-      hold.passedOn ||= wires.length > 0;
-    }
-    if (!state?.traces.length) return undefined;
-    if (!carrier) for (const [name, value] of Object.entries(state.label)) msg[name] ??= value;
-    if (!traits.acts && state.failures.length > 0) {
-      const chose = traits.branches && this.choseWay(state, wires, outputs);
-      state = passed(state, msg, { reads: traits.reads, chose, fresh: !carrier, own: hold?.failure });
-    }
-    if (hold?.failure) state = withFailure(state, hold.failure, msg);
-    if (!state.processed && !traits.isConduit) state = { ...state, processed: true };
-    const { position } = state;
-    state = withPosition(this.outgoing(state, hold), node.type, msg);
-    const isOneOfMany = state.position === position && (index > 0 || (outputs[port]?.length ?? 0) > 1);
-    if (isOneOfMany) state = { ...state, lineage: extended(state.lineage, { index }) };
-    const fork =
-      outputs.length > 1 ? outputs.flatMap((sent, each) => (sent.length > 0 && node.wires[each]) || []) : wires;
-    if (fork.length > 1) state = { ...state, fork };
-    mark(msg, { state });
-    return state;
-  }
-
-  /**
-   * Whether the node has chosen a way for a failed message. It has not if it sends by all of its outputs, or if it puts
-   * the message aside, off the way to the end that its other messages reach.
-   */
-  private choseWay({ caller }: MessageState, wires: string[], outputs: Outputs): boolean {
-    const { id, type, wires: ports } = this.node;
-    if (wires.length === 0 || (type === 'function' && ports.every((_, port) => outputs[port]?.length))) return false;
-    const wiring = this.wiring();
-    return caller !== undefined || !wiring.leadsToEnd(id) || wires.some((wire) => wiring.leadsToEnd(wire));
-  }
-
-  /** A node that should have sent something, or written something, has only warned or not even that. */
-  private checkForLoss(hold: Hold): void {
-    const { type } = this.node;
-    const { silence, isCall } = this.traits;
-    if (hold.failure || hold.state.traces.length === 0) return;
-    const sent = type === 'delay' ? hold.passedOn || !this.node.wires[0]?.length : hold.sent;
-    const lost = type === 'udp out' ? hold.warning !== undefined : silence === 'lost' && !sent;
-    if (!lost || (!isCall && (isCommand(hold.msg) || this.isEmptySplit(hold)))) return;
-    // A side branch may thin out its messages, as an alert behind a rate limit does.
-    if (!isCall && !hold.isPart && !this.leadsToEnd(hold)) return;
-    const warning = hold.warning === undefined ? undefined : errorText(hold.warning);
-    const because = warning ? [problem('flow', 'node-warned', { message: warning })] : undefined;
-    hold.fail(flowFailure(this.node, 'clarify', isCall ? 'did-nothing' : 'dropped', because), warning);
-  }
-
-  private isEmptySplit({ msg }: Hold): boolean {
-    return this.node.type === 'split' && (msg.parts as { type?: unknown } | undefined)?.type !== undefined;
-  }
-
-  private noteSilence(hold: Hold): void {
-    const { node, traits } = this;
-    const { state } = hold;
-    if (traits.silence === 'deferred' && node.wires.some(({ length }) => length > 0)) {
-      for (const trace of state.traces) trace.deferred(node, this.sendsLater);
-    } else if (traits.silence === 'filtered' || (traits.silence === 'lost' && !traits.isCall && !hold.sent)) {
-      for (const trace of state.traces) trace.filtered(node, hold.isPart, hold.msg);
-      state.caller?.cancel();
-    }
   }
 }

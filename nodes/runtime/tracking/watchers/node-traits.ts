@@ -1,5 +1,5 @@
 // What the tracker must know about a kind of node.
-import type { FlowNode, SavedNode } from '../node-red';
+import type { FlowNode, SavedNode } from '../../node-red';
 
 export interface NodeTraits {
   /** It does something outside the flow, so a failed message is stopped before it. */

@@ -1,6 +1,6 @@
-import type { Message } from '../node-red';
+import type { Message } from '../../node-red';
+import { UNTRACKED, type LinkCall, type MessageState } from '../message-state';
 import type { Hold } from './hold';
-import { UNTRACKED, type LinkCall, type MessageState } from './message-state';
 import { NodeWatcher } from './node-watcher';
 
 /** A Link Call waits for its message to return, unless the called flow ends it at a result node or filters it out. */
@@ -21,7 +21,7 @@ export class LinkCallWatcher extends NodeWatcher {
     return hold;
   }
 
-  protected override outgoing(state: MessageState): MessageState {
+  override outgoing(state: MessageState): MessageState {
     return { ...state, caller: state.caller?.outer };
   }
 }

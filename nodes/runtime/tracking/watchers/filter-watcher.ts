@@ -1,6 +1,7 @@
-import type { Message } from '../node-red';
+import type { Message } from '../../node-red';
 import type { Hold } from './hold';
-import { NodeWatcher, propertyAt } from './node-watcher';
+import { NodeWatcher } from './node-watcher';
+import { propertyAt } from './watched-node';
 
 interface FilterInternals {
   previous: Record<string, unknown>;

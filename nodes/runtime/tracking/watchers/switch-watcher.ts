@@ -1,7 +1,7 @@
-import type { Message } from '../node-red';
-import { errorFailure } from './failures';
+import type { Message } from '../../node-red';
+import { errorFailure } from '../failures/table';
+import { partsOf, stateOf, UNTRACKED } from '../message-state';
 import type { Hold } from './hold';
-import { partsOf, stateOf, UNTRACKED } from './message-state';
 import { NodeWatcher } from './node-watcher';
 
 /**

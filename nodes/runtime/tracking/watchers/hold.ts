@@ -1,11 +1,11 @@
-import type { Problem } from '../../../lib/model/problem';
-import type { NodeName } from '../../../lib/model/work';
-import type { Message } from '../node-red';
-import { CallInProgress } from './calls';
-import { withFailure } from './failure-handling';
-import type { Failure } from './failures';
-import type { Carrier, MessageState } from './message-state';
-import type { Holder, Trace } from './trace';
+import type { Problem } from '../../../../lib/model/problem';
+import type { NodeName } from '../../../../lib/model/work';
+import type { Message } from '../../node-red';
+import { CallInProgress } from '../calls';
+import { withFailure } from '../failure-handling';
+import type { Failure } from '../failures/table';
+import type { Carrier, MessageState } from '../message-state';
+import type { Holder, Trace } from '../trace';
 
 /** One message in one node, from its receipt until the node has finished with it. */
 export class Hold implements Holder, Carrier {

@@ -1,5 +1,5 @@
 // Whether a core node that writes to a socket has one. These nodes report success either way.
-import type { FlowNode, Message } from '../node-red';
+import type { FlowNode, Message } from '../../node-red';
 
 interface SocketNode extends FlowNode {
   beserver?: string;

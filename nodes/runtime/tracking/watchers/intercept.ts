@@ -1,6 +1,6 @@
 // Node-RED's hooks show neither errors, nor sends to an unwired port, nor which input a `send` or `done` belongs to.
 // So these calls are wrapped, on the nodes that tracked messages reach. The originals are always called.
-import type { Done, FlowNode, Message } from '../node-red';
+import type { Done, FlowNode, Message } from '../../node-red';
 
 export type Send = (messages: unknown) => void;
 type InputHandler = (this: FlowNode, msg: Message, send: Send, done: Done) => void;
@@ -62,7 +62,7 @@ export class Interception {
       interceptor.input({ msg, send, done, handle: (ownSend, ownDone) => this.runHandlers(msg, ownSend, ownDone) });
   }
 
-  /** A node with a mistake in its settings registers no handler, and loses every message. */
+  /** A node with invalid settings registers no handler, and loses every message. */
   get hasHandler(): boolean {
     return this.handlers.length > 0;
   }

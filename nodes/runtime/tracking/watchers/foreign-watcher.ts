@@ -1,6 +1,6 @@
-import { problem } from '../../../lib/model/problem';
-import type { Message } from '../node-red';
-import { carrierOf } from './message-state';
+import { problem } from '../../../../lib/model/problem';
+import type { Message } from '../../node-red';
+import { carrierOf } from '../message-state';
 import type { Hold } from './hold';
 import { NodeWatcher } from './node-watcher';
 

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Message } from '../node-red';
-import { flowFailure } from './failures';
+import type { Message } from '../../node-red';
+import { flowFailure } from '../failures/table';
+import { mark, merged, partsOf, stateOf, UNTRACKED, withPosition } from '../message-state';
 import type { Hold } from './hold';
 import type { Send } from './intercept';
-import { mark, merged, partsOf, stateOf, UNTRACKED, withPosition } from './message-state';
-import { NodeWatcher, propertyAt } from './node-watcher';
+import { NodeWatcher } from './node-watcher';
+import { propertyAt } from './watched-node';
 
 interface JoinSettings {
   mode: string;

@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { Message } from '../node-red';
+import type { Message } from '../../node-red';
+import { carrierOf } from '../message-state';
 import { GRACE } from './foreign-watcher';
 import type { Hold } from './hold';
-import { carrierOf } from './message-state';
 import { NodeWatcher } from './node-watcher';
 
 const running = new AsyncLocalStorage<Hold | null>();
@@ -25,7 +25,7 @@ export class FunctionWatcher extends NodeWatcher {
   /** The newest timer that the code had set when it got each message. */
   private readonly timerBefore = new WeakMap<Hold, unknown>();
 
-  protected override get sendsLater(): boolean {
+  override get sendsLater(): boolean {
     return this.callsSend;
   }
 
