@@ -38,7 +38,7 @@ export class Engine extends EventEmitter<Events> {
   private readonly writer: Thread;
   private readonly reader: Thread;
   private readonly composer: BatchComposer;
-  private readonly store = new StoreHealth();
+  private readonly storeHealth = new StoreHealth();
   private readonly poll: NodeJS.Timeout;
   private paused = true;
   private wake: { at: number; timer: NodeJS.Timeout } | undefined;
@@ -66,7 +66,7 @@ export class Engine extends EventEmitter<Events> {
 
   /** Why the store cannot be used at present. */
   get health(): Problem | undefined {
-    return this.store.problem;
+    return this.storeHealth.problem;
   }
 
   /** The snapshot that this instance runs, once a commit has recorded it. */
@@ -88,7 +88,7 @@ export class Engine extends EventEmitter<Events> {
     query: Name,
     ...[input]: Parameters<Queries[Name]> extends [unknown, ...infer Input] ? Input : never
   ): Promise<Awaited<ReturnType<Queries[Name]>>> {
-    await this.store.checkReadable();
+    await this.storeHealth.checkReadable();
     return await this.reader.perform<Awaited<ReturnType<Queries[Name]>>>({ query, input });
   }
 
@@ -149,7 +149,7 @@ export class Engine extends EventEmitter<Events> {
   private committed(result: Committed): void {
     const { claims, wakeIn, routes, announcements } = result;
     if (this.composer.committed(result)) this.commits.request();
-    if (this.store.noteSuccess()) this.emit('health', undefined);
+    if (this.storeHealth.noteSuccess()) this.emit('health', undefined);
     this.attempts.hold(claims);
     this.wakeIn(wakeIn);
     for (const route of routes) this.emit(`route:${route.id}`, route);
@@ -158,7 +158,7 @@ export class Engine extends EventEmitter<Events> {
 
   private async failed({ problem: cause }: ProblemError): Promise<void> {
     this.composer.failed();
-    if (!this.store.noteFailure(cause)) return;
+    if (!this.storeHealth.noteFailure(cause)) return;
     this.emit('health', cause);
     // The writer may open another file next, and the reader must not stay with the old one.
     if (!this.settings.shared) await this.reader.disconnect();

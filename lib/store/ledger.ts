@@ -1,4 +1,4 @@
-// One write transaction as a unit of work. The engine changes entities in memory, and `save` writes what has changed.
+// One write transaction as a unit of work. The writer changes entities in memory, and `save` writes what has changed.
 // Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
 import type { RouteState, Run } from '../model/routes';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';

@@ -60,14 +60,14 @@ async function storeChildren(
   if (status === 'queued') notePlacesInAttempt(children, parent.idempotencyKey, new Map());
   let first: Problem | undefined;
   for (const child of children) {
-    const receipt = await store(transaction, child, { parent: parent.id, manual, awaited });
+    const receipt = await storeArrival(transaction, child, { parent: parent.id, manual, awaited });
     first ??= receipt.problem;
   }
   return first;
 }
 
 /** Stores one arrival with its children. Call `loadFor` with it first. */
-export async function store(transaction: Transaction, arrival: Arrival, source: Source): Promise<Receipt> {
+export async function storeArrival(transaction: Transaction, arrival: Arrival, source: Source): Promise<Receipt> {
   const { ledger } = transaction;
   const earlier = await findEarlierChild(ledger, arrival);
   if (earlier !== undefined) return { operation: earlier, status: 'duplicate' };
@@ -112,7 +112,7 @@ export const accept: Command<'accept'> = {
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
     if (!acceptance.parent) checkRoom(transaction, acceptance.arrivals);
     const receipts: Receipt[] = [];
-    for (const arrival of acceptance.arrivals) receipts.push(await store(transaction, arrival, acceptance));
+    for (const arrival of acceptance.arrivals) receipts.push(await storeArrival(transaction, arrival, acceptance));
     return receipts;
   },
 };

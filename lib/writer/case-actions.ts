@@ -3,7 +3,7 @@ import type { Arrival, Receipt } from '../model/arrivals';
 import { checkOpen } from '../model/cases';
 import { problemTraits } from '../model/problem-traits';
 import type { Case, Operation } from '../model/work';
-import { loadFor, store } from './accept';
+import { loadFor, storeArrival } from './accept';
 import { changeCase } from './cases';
 import type { Source } from './create';
 import { finish, withdraw } from './key-queues';
@@ -27,7 +27,7 @@ async function storeReplacements(
   const receipts: Receipt[] = [];
   for (const [index, arrival] of arrivals.entries()) {
     receipts.push(
-      await store(transaction, arrival, { parent, run, manual: true, ...(index === 0 && { reprocesses }) }),
+      await storeArrival(transaction, arrival, { parent, run, manual: true, ...(index === 0 && { reprocesses }) }),
     );
   }
   await finish(transaction, reprocesses.operation, 'failed', 'reprocessed');

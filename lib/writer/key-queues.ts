@@ -78,7 +78,7 @@ export async function finish(
   if (keyQueue?.head === operation.id) await advance(ledger, keyQueue, operation);
 }
 
-/** Ends an operation that was never sent. Its key's next record must not count as unchanged. */
+/** Ends an operation that its target has not taken. Its key's next record must not count as unchanged. */
 export async function withdraw(
   transaction: Transaction,
   operation: Operation,

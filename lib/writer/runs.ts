@@ -5,7 +5,7 @@ import type { Run } from '../model/routes';
 import { noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { readingRunIds, waitingIds } from '../store/queries/work';
-import { loadFor, store } from './accept';
+import { loadFor, storeArrival } from './accept';
 import { withdraw } from './key-queues';
 import { findRoute } from './routes';
 import type { Command } from './transaction';
@@ -67,7 +67,7 @@ export const storeRecords: Command<'storeRecords'> = {
     if (ledger.totals.waiting >= transaction.maxWaiting / 2 && run.type !== 'keys') return false;
     await loadFor(transaction, arrivals);
     const source = { run: id, manual: run.startedBy === 'person', skipUnchanged: !run.force && run.type !== 'keys' };
-    for (const arrival of arrivals) await store(transaction, arrival, source);
+    for (const arrival of arrivals) await storeArrival(transaction, arrival, source);
     return true;
   },
 };

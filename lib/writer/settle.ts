@@ -23,7 +23,12 @@ export function retryDelay({ retryDelay: first }: Pick<Policy, 'retryDelay'>, fa
 const isUnderWay = (operation: Operation | undefined, attempt: number): boolean =>
   operation?.status === 'running' && operation.attempts === attempt;
 
-function record({ ledger }: Transaction, operation: Operation, { outcome, ...detail }: Result, output?: string): void {
+function logAttempt(
+  { ledger }: Transaction,
+  operation: Operation,
+  { outcome, ...detail }: Result,
+  output?: string,
+): void {
   ledger.release(operation.id);
   ledger.attempts.put({
     operation: operation.id,
@@ -84,7 +89,7 @@ function afterFailure(transaction: Transaction, operation: Operation, result: Re
 async function end(transaction: Transaction, operation: Operation, { result, output }: Settlement): Promise<void> {
   const { ledger } = transaction;
   const { outcome } = result;
-  record(transaction, operation, result, output);
+  logAttempt(transaction, operation, result, output);
   operation.crashes = 0;
   if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, ledger.now);
   if (outcome === 'retry') return retryOrOpenCase(transaction, operation, afterFailure(transaction, operation, result));
@@ -179,7 +184,7 @@ export async function recoverLost(transaction: Transaction, held: HeldAttempt[])
   for (const id of lost) {
     const operation = ledger.operations.peek(id);
     if (operation?.status !== 'running') continue;
-    record(transaction, operation, { outcome: 'unknown', problem: problem('system', 'process-died') });
+    logAttempt(transaction, operation, { outcome: 'unknown', problem: problem('system', 'process-died') });
     operation.crashes += 1;
     const crashCause = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
     await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : ledger.now);

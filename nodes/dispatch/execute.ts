@@ -41,6 +41,6 @@ export function handOver(runtime: Runtime, node: FlowNode, { rules }: DispatchPl
   const item = { record: stored, document: readDocument(stored.payload), budget: new Budget(maxMessageBytes) };
   const { record } = transformed(item, rule);
   const expectsEnd = result || beyond.length > 0 || !isVisible;
-  const trace = new HandOverTrace(attempt, record, { rule: id, output, served: targets, expectsEnd });
+  const trace = new HandOverTrace(attempt, record, { rule: id, output, directTargets: targets, expectsEnd });
   tracker.start(node, rule.port, trace, { dispatch: trace.label }, { ...record.properties, payload: record.payload });
 }

@@ -45,7 +45,7 @@ function ruleCause({ rule, reason }: ReplyMatch, failure: Result | undefined, ms
 /** Tells each of the message's traces of its end, and returns the outcome for the node's status. */
 export function judge(node: NodeName, settings: ResultSettings, state: MessageState, msg: Message): Outcome {
   const { traces, failures } = state;
-  const recent = failures.filter((carried) => carried.recent);
+  const recent = failures.filter((carried) => carried.fromLastCall);
   const shown = failures.length > 0 ? undefined : failureShownBy(msg);
   const failure = ((recent[0] ?? failures[0])?.failure ?? shown)?.result;
   const reason = reasonText(settings.reason) ?? reasonText(msg.reason);
@@ -77,11 +77,11 @@ export function judge(node: NodeName, settings: ResultSettings, state: MessageSt
   const standing = failures.filter((carried) => !decided.includes(carried));
   for (const trace of traces) {
     for (const carried of decided) {
-      if (carried.caught) trace.decide(carried.failure);
+      if (carried.caught) trace.overrule(carried.failure);
       else trace.handle(carried.failure);
     }
     const own = standing.filter((carried) => trace.owns(carried.failure));
-    for (const carried of own) trace.bind(carried.failure, msg.payload);
+    for (const carried of own) trace.confirm(carried.failure, msg.payload);
     if (own.length === 0 || match) trace.reach(result, msg.payload);
   }
   state.caller?.cancel();

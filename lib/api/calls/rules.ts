@@ -16,7 +16,7 @@ import type { Access } from '../access';
 import type { Context, Resolved, Services } from '../call';
 import { endpoint } from '../endpoint';
 
-/** A JSONPath filter is evaluated as an expression, so only those who may deploy flows may send one. */
+/** Paths and patterns can cost much time, so only those who may deploy flows may send rules. */
 const DESIGNERS: Access = [['flows.write']];
 const PAYLOAD = about('An object, or text that holds JSON or XML', ANY);
 

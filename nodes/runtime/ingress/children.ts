@@ -7,7 +7,7 @@ import type { MessageState } from '../tracking/message-state';
 import type { Wiring } from '../wiring/wiring';
 
 /** Where in its attempt a message comes from. */
-export interface Origin extends LineageText {
+export interface PlaceInAttempt extends LineageText {
   route: string;
   position: string;
   idempotencyKey: string;
@@ -15,26 +15,27 @@ export interface Origin extends LineageText {
   /** How many messages have come from each place before. */
   counts: Map<string, number>;
   /** It comes straight from a dispatch, which has stored it at this route in its own commit. */
-  served: boolean;
+  storedByDispatch: boolean;
 }
 
-export function originOf(trace: AttemptTrace, state: MessageState, route: string, wiring: Wiring): Origin {
-  const served = trace instanceof HandOverTrace && !state.processed && trace.handOver.served.includes(route);
+export function placeOf(trace: AttemptTrace, state: MessageState, route: string, wiring: Wiring): PlaceInAttempt {
+  const storedByDispatch =
+    trace instanceof HandOverTrace && !state.processed && trace.handOver.directTargets.includes(route);
   return {
-    ...describeLineage(served ? undefined : state.lineage, route, wiring),
+    ...describeLineage(storedByDispatch ? undefined : state.lineage, route, wiring),
     route,
     position: state.position,
     idempotencyKey: (state.label.dispatch as { idempotencyKey: string }).idempotencyKey,
     parentKey: trace.attempt.claim.key,
-    counts: served ? new Map() : trace.childCounts,
-    served,
+    counts: storedByDispatch ? new Map() : trace.childCounts,
+    storedByDispatch,
   };
 }
 
 /** Messages of one attempt share its request's headers, so their position keeps their delivery ids apart. */
 export function positionAmongSiblings(
   record: StoredRecord,
-  { route, position, branches, places, counts }: Origin,
+  { route, position, branches, places, counts }: PlaceInAttempt,
 ): void {
   const place = route + position + branches + places;
   const earlier = counts.get(place) ?? 0;
@@ -44,8 +45,8 @@ export function positionAmongSiblings(
 }
 
 /** A key of its own tells a child from a Function's other messages better than its place among them, which may change. */
-export function identifyChildren(arrivals: Arrival[], origin: Origin): void {
-  const { idempotencyKey, position, branches, places, parentKey, counts } = origin;
+export function identifyChildren(arrivals: Arrival[], place: PlaceInAttempt): void {
+  const { idempotencyKey, position, branches, places, parentKey, counts } = place;
   for (const arrival of arrivals) {
     const hasOwnKey = arrival.key !== undefined && arrival.key !== parentKey;
     notePlacesInAttempt([arrival], idempotencyKey + position + branches + (hasOwnKey ? '' : places), counts);

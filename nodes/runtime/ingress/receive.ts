@@ -7,7 +7,7 @@ import type { Runtime } from '../runtime';
 import { stopBefore } from '../tracking/failure-handling';
 import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
 import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
-import { identifyChildren, originOf, positionAmongSiblings } from './children';
+import { identifyChildren, placeOf, positionAmongSiblings } from './children';
 import { incomingOf } from './message';
 
 export interface Answering {
@@ -29,7 +29,7 @@ export function readAnswering(config: Config, ports: number): Answering {
   };
 }
 
-async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }: Answering): Promise<Stored> {
+async function commitMessage(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }: Answering): Promise<Stored> {
   if (!runtime.running) await runtime.untilRunning();
   const { engine } = runtime;
   const route = engine.routes.get(node.id);
@@ -39,10 +39,10 @@ async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }
   // Of a batch, the last operation is the parent.
   const trace = traces.at(-1);
   const incoming = incomingOf(msg, engine.settings.maxMessageBytes);
-  const origin = state && trace && originOf(trace, state, node.id, runtime.wiring);
-  if (origin) positionAmongSiblings(incoming.record, origin);
+  const place = state && trace && placeOf(trace, state, node.id, runtime.wiring);
+  if (place) positionAmongSiblings(incoming.record, place);
   const arrivals = route.planner.plan(incoming);
-  if (origin) identifyChildren(arrivals, origin);
+  if (place) identifyChildren(arrivals, place);
 
   const parent = trace?.attempt.claim;
   const awaited =
@@ -53,7 +53,7 @@ async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }
     manual: parent?.manual === 1,
     awaited,
   });
-  if (!origin?.served) for (const each of traces) each.stored(msg.payload, state?.position !== '');
+  if (!place?.storedByDispatch) for (const each of traces) each.stored(msg.payload, state?.position !== '');
   state?.caller?.cancel();
 
   const [whole] = arrivals;
@@ -79,7 +79,7 @@ export async function receive(runtime: Runtime, node: FlowNode, msg: Message, an
   let answer: Answer;
   try {
     const wanted = response !== undefined || receiptPort !== undefined;
-    answer = acknowledgement(await store(runtime, node, msg, wanted ? answering : {}));
+    answer = acknowledgement(await commitMessage(runtime, node, msg, wanted ? answering : {}));
   } catch (thrown) {
     const error = ProblemError.from(thrown);
     if (!response) throw error;

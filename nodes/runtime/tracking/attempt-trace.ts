@@ -72,7 +72,7 @@ export interface HandOver {
   rule: string;
   output: string;
   /** The routes that are wired to the output directly, and got the message in the dispatch's own commit. */
-  served: string[];
+  directTargets: string[];
   /** Behind the output's other nodes lies a route or a result node, which the message must reach. */
   expectsEnd: boolean;
 }
@@ -92,17 +92,17 @@ export class HandOverTrace extends AttemptTrace {
   }
 
   override resultAtTimeout(seconds: number): Result {
-    const { output, served, expectsEnd } = this.handOver;
+    const { output, directTargets, expectsEnd } = this.handOver;
     const { because, held, ended } = this.whereabouts();
     if (this.failed || ended || !expectsEnd) return super.resultAtTimeout(seconds);
     // Where a route has the message already, the nodes beside it are free to drop their copy.
-    if (served.length > 0 && !held) return { outcome: 'completed' };
+    if (directTargets.length > 0 && !held) return { outcome: 'completed' };
     return { outcome: 'clarify', problem: problem('flow', 'hand-over-timeout', { output, seconds }, because) };
   }
 
   protected override resultWithoutEnd(): Result | undefined {
-    const { served, expectsEnd } = this.handOver;
-    if (!expectsEnd || (served.length > 0 && !this.deferredBy)) return { outcome: 'completed' };
+    const { directTargets, expectsEnd } = this.handOver;
+    if (!expectsEnd || (directTargets.length > 0 && !this.deferredBy)) return { outcome: 'completed' };
     return super.resultWithoutEnd();
   }
 }

@@ -15,7 +15,7 @@ function valueShowing({ property }: Failure, msg: Message): string | undefined {
 /** Puts a failure on the message, or notes how the message shows it now. */
 export function withFailure(state: MessageState, failure: Failure, msg: Message): MessageState {
   const value = valueShowing(failure, msg);
-  const carried = { failure, blocks: true, recent: true, open: true, firstValue: value, value };
+  const carried = { failure, blocks: true, fromLastCall: true, canBeHandled: true, firstValue: value, value };
   return { ...state, failures: [...state.failures.filter((other) => other.failure !== failure), carried] };
 }
 
@@ -24,13 +24,14 @@ const withEach = (state: MessageState, change: Partial<CarriedFailure>): Message
 
 /** A Catch node's message may go anywhere, and only a result node can lift its failures. */
 export function caught(state: MessageState): MessageState {
-  const { failures } = withEach(state, { blocks: false, open: false });
+  const { failures } = withEach(state, { blocks: false, canBeHandled: false });
   const error = failures.at(-1);
   return error ? { ...state, failures: failures.with(-1, { ...error, caught: true }) } : state;
 }
 
 /** After a further call, the message describes that call and no earlier one. */
-export const called = (state: MessageState): MessageState => withEach(state, { recent: false, open: false });
+export const called = (state: MessageState): MessageState =>
+  withEach(state, { fromLastCall: false, canBeHandled: false });
 
 export interface Passage {
   /** The node's settings or code. */
@@ -46,17 +47,17 @@ export interface Passage {
 /** The state of a message that leaves a node which only looks or reshapes. */
 export function passed(state: MessageState, msg: Message, { reads, chose, fresh, own }: Passage): MessageState {
   const failures = state.failures.flatMap((carried): CarriedFailure[] => {
-    const { failure, open, firstValue } = carried;
-    if (!open || failure === own) return [carried];
+    const { failure, canBeHandled, firstValue } = carried;
+    if (!canBeHandled || failure === own) return [carried];
     const value = valueShowing(failure, msg);
     const changed = firstValue !== undefined && value !== firstValue && value !== carried.value;
     const cleared = changed && !(fresh && value === undefined);
-    const looked = carried.value === firstValue && failure.mention?.test(reads) === true;
-    if (cleared || (looked && chose)) {
+    const isMentioned = carried.value === firstValue && failure.mention?.test(reads) === true;
+    if (cleared || (isMentioned && chose)) {
       for (const trace of state.traces) trace.handle(failure);
       return [];
     }
-    return [{ ...carried, blocks: carried.blocks && !looked, value }];
+    return [{ ...carried, blocks: carried.blocks && !isMentioned, value }];
   });
   return { ...state, failures };
 }
@@ -67,7 +68,7 @@ export function stopBefore(node: NodeName, { traces, failures }: MessageState, m
   if (blocking.length === 0 && !traces.some(({ obsolete }) => obsolete)) return false;
   for (const trace of traces) {
     const own = blocking.filter((failure) => trace.owns(failure));
-    for (const failure of own) trace.bind(failure, msg.payload, node);
+    for (const failure of own) trace.confirm(failure, msg.payload, node);
     if (own.length > 0) continue;
     trace.fail(
       trace.obsolete ? flowFailure(node, 'unknown', 'attempt-over') : flowFailure(node, 'retry', 'batch-failed'),
@@ -79,6 +80,6 @@ export function stopBefore(node: NodeName, { traces, failures }: MessageState, m
 /** Keeps a failed record out of a batch, which it would hold back. Returns whether it has. */
 export function keepOutOfBatch({ traces, failures }: MessageState, msg: Message): boolean {
   const blocking = failures.filter(({ blocks }) => blocks);
-  for (const trace of traces) for (const { failure } of blocking) trace.bind(failure, msg.payload);
+  for (const trace of traces) for (const { failure } of blocking) trace.confirm(failure, msg.payload);
   return blocking.length > 0;
 }

@@ -11,9 +11,9 @@ export interface CarriedFailure {
   /** It keeps the message from nodes that act. A message that reports a failure, such as a Catch node's, may go on. */
   blocks: boolean;
   /** It comes from the message's last call, or after it. So the message's payload and status describe it. */
-  recent: boolean;
+  fromLastCall: boolean;
   /** The flow can still deal with it on this message, by a branch or by clearing it. */
-  open: boolean;
+  canBeHandled: boolean;
   /** The message is a Catch node's report of it. */
   caught?: true;
   /** The value of the failure's `property` when it happened, and when the message was last sent. */
@@ -64,7 +64,8 @@ export function stateOf(msg: Message): MessageState | undefined {
 }
 
 export function mark(msg: Message, carrier: Carrier): void {
-  (msg as Marked)[CARRIER] = () => carrier;
+  // Unlike an assignment, this does not throw for a frozen object.
+  Reflect.set(msg, CARRIER, () => carrier);
 }
 
 export function arrivedAt(state: MessageState, node: string): MessageState {
@@ -90,7 +91,7 @@ const withoutLastPart = (position: string): string => position.replace(/#\d+$/, 
 /** These nodes renumber parts, but make none. */
 const REGROUPING = new Set(['switch', 'sort', 'batch']);
 
-/** Follows `msg.parts`, which a node of this type may have changed. A position names children; it ends nothing. */
+/** Follows `msg.parts`, which a node of this type may have changed. The position only serves to recognise a part's child on a retry. */
 export function withPosition(state: MessageState, type: string, msg: Message): MessageState {
   const { id, index = 0 } = partsOf(msg) ?? {};
   const joined = type === 'join' || (type === 'csv' && id === undefined && state.partsId !== undefined);
@@ -124,7 +125,7 @@ export function merged(states: MessageState[]): MessageState {
   const failures = new Map<Failure, CarriedFailure>();
   for (const state of tracked) {
     for (const carried of state.failures) {
-      const hidden = state === last ? {} : { recent: false, open: false };
+      const hidden: Partial<CarriedFailure> = state === last ? {} : { fromLastCall: false, canBeHandled: false };
       const blocks = carried.blocks || failures.get(carried.failure)?.blocks === true;
       failures.set(carried.failure, { ...carried, ...hidden, blocks });
     }

@@ -16,17 +16,20 @@ export interface Holder {
   /** Why the node may seem not to have finished. */
   readonly remark?: Problem;
   /** Whether a node that waits can still get what it waits for, although this trace has failed. */
-  canGoOn?(trace: Trace): boolean;
+  readonly canGoOn?: (trace: Trace) => boolean;
   /** The trace has ended, so the node should not keep the message. */
-  abandon?(): void;
+  readonly abandon?: () => void;
 }
 
-/**
- * `handled`: a branch has dealt with it. `binding`: it has stopped a message or reached an automatic result node, and so
- * stands whatever other branches do. `decided`: it is an error that a Catch node has taken to a result node with an
- * outcome of its own. That overrules the message which the failed node may have sent on as well.
- */
-type FailureStatus = 'open' | 'handled' | 'binding' | 'decided';
+type FailureStatus =
+  /** It stands, and the flow may still deal with it. */
+  | 'open'
+  /** A branch has dealt with it. */
+  | 'handled'
+  /** It has stopped a message or reached an automatic result node, so it stands whatever other branches do. */
+  | 'confirmed'
+  /** A Catch node has taken it to a result node with an outcome of its own, so it is lifted whatever other branches do. */
+  | 'overruled';
 
 interface End {
   result: Result;
@@ -106,17 +109,17 @@ export abstract class Trace {
     if (this.failures.get(failure)?.status === 'open') this.setStatus(failure, 'handled');
   }
 
-  decide(failure: Failure): void {
-    this.setStatus(failure, 'decided');
+  overrule(failure: Failure): void {
+    this.setStatus(failure, 'overruled');
   }
 
   /** The failed message has come to its end: at a result node, or before the node that is `stopped`. */
-  bind(failure: Failure, payload: unknown, stopped?: NodeName): void {
+  confirm(failure: Failure, payload: unknown, stopped?: NodeName): void {
     const entry = this.failures.get(failure);
-    if (!entry || entry.status === 'decided') return;
+    if (!entry || entry.status === 'overruled') return;
     entry.stopped ??= stopped;
     entry.payload ??= payload;
-    this.setStatus(failure, 'binding');
+    this.setStatus(failure, 'confirmed');
     this.checkSoon();
   }
 
@@ -174,14 +177,15 @@ export abstract class Trace {
 
   /** Call it whenever the work gets a result. */
   protected cleanUp(result: Result): void {
-    for (const holder of this.holders) holder.abandon?.();
+    if (this.holders.size > 0)
+      for (const abandon of new Set([...this.holders].map((each) => each.abandon))) abandon?.();
     if (!isSuccess(result)) for (const undo of this.undoSteps.splice(0).reverse()) undo();
   }
 
   private setStatus(failure: Failure, status: FailureStatus): void {
     const entry = this.failures.get(failure);
     if (!entry) return;
-    const stands = (given: FailureStatus): number => (given === 'open' || given === 'binding' ? 1 : 0);
+    const stands = (given: FailureStatus): number => (given === 'open' || given === 'confirmed' ? 1 : 0);
     this.standing += stands(status) - stands(entry.status);
     entry.status = status;
   }
@@ -200,15 +204,14 @@ export abstract class Trace {
   };
 
   private isStuck(): boolean {
-    for (const holder of this.holders) if (holder.canGoOn?.(this)) return false;
-    return true;
+    return ![...new Set([...this.holders].map((each) => each.canGoOn))].some((canGoOn) => canGoOn?.(this));
   }
 
   private outcome(): End | undefined {
     let worst = this.end;
     let retryAfter = worst?.result.retryAfter ?? 0;
     for (const [{ result }, { status, stopped, payload }] of this.standing > 0 ? this.failures : []) {
-      if (status === 'handled' || status === 'decided') continue;
+      if (status === 'handled' || status === 'overruled') continue;
       retryAfter = Math.max(retryAfter, result.retryAfter ?? 0);
       const rank = RANKS[result.outcome];
       if (!worst || rank > worst.rank)

@@ -114,7 +114,7 @@ export class Tracker {
     if (!watcher) {
       const traits = traitsOf(node, this.wiring().graph.get(node.id)?.saved);
       const Watcher = WATCHERS[node.type] ?? (traits.finishesBy === 'unknown' ? ForeignWatcher : NodeWatcher);
-      watcher = new Watcher(node, traits, this.wiring);
+      watcher = new Watcher(node, traits, this.wiring, this.RED.util);
       this.watchers.set(node, watcher);
     }
     watcher.interception.renew();

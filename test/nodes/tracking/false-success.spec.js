@@ -429,6 +429,28 @@ onEachNodeRed(
       ]);
     });
 
+    it('is hidden by a Join from what follows, which sees only the status of the last part', async () => {
+      world.target.answer = async (status) => {
+        await new Promise((resolve) => setTimeout(resolve, status === 409 ? 40 : 0));
+        return status;
+      };
+      const joined = (to) => [split('a', 'b'), http('b', '', 'j'), join('j', to)];
+      const replyRules = [{ when: [[{ field: 'msg:statusCode', op: 'eq', value: 409 }]], outcome: 'completed' }];
+      await retried([...joined('ruled'), result('ruled', { replyRules })], [500, 409]);
+      await retried([...joined('s'), branch('s', 'statusCode', [[409, 'c']]), http('c', '', 'end')], [500, 409]);
+      assert.deepEqual(called('c'), []);
+    });
+
+    it('may be reported with a frozen object', async () => {
+      await retried([
+        fn(
+          'a',
+          'Promise.resolve().then(() => node.error("boom", Object.freeze({}))); await 0; await 0; return msg',
+          'end',
+        ),
+      ]);
+    });
+
     it('is not hidden from the retry by a Filter', async () => {
       world.target.answer = () => (world.target.calls.length === 1 ? 503 : 200);
       const operation = await through([

@@ -110,6 +110,12 @@ onEachNodeRed(
         assert.deepEqual(outcomes(beside), ['retry', 'retry']);
       });
 
+      it('a Function awaits a promise, and then sends only some parts', async () => {
+        const code =
+          'const keep = await Promise.resolve(msg.payload)\n  .then((n) => n === 1);\nif (keep) node.send(msg)';
+        await completes([split('a', 'f'), fn('f', code, 'end')], [1, 2]);
+      });
+
       it('a watchdog is called off, or a Batch keeps an overlap', async () => {
         const watchdog = node('t', 'trigger', { op1type: 'nul', op2: 'late', duration: 60, units: 's', to: 'late' });
         const nodes = [
@@ -303,6 +309,15 @@ onEachNodeRed(
           ['completed', 'clarification', 'completed'],
         );
         assert.deepEqual([called('a').length, called('b').map(({ length }) => length)], [3, [2]]);
+      });
+
+      it('does not complete one that the Join leaves out', async () => {
+        const id = await world.behindRoute(
+          [gather('a', 2, 'b', { property: 'payload.ids[0]' }), http('b', 200, 'end')],
+          { each: '$[*]' },
+        );
+        await world.send([{ ids: [7] }, {}, { ids: [8] }]);
+        assert.deepEqual((await world.ended(id, 3)).map(outcomes), [['completed'], ['clarify'], ['completed']]);
       });
 
       it('does not complete one whose place in an object another has taken', async () => {

@@ -29,7 +29,8 @@ export function markOutgoing(
     hold.passedOn ||= wires.length > 0;
   }
   if (!state?.traces.length) return undefined;
-  if (!carrier) for (const [name, value] of Object.entries(state.label)) msg[name] ??= value;
+  if (!carrier && Object.isExtensible(msg))
+    for (const [name, value] of Object.entries(state.label)) msg[name] ??= value;
   if (!traits.acts && state.failures.length > 0) {
     const chose = traits.branches && choseWay(watched, state, wires, outputs);
     state = passed(state, msg, { reads: traits.reads, chose, fresh: !carrier, own: hold?.failure });

@@ -1,9 +1,8 @@
-import type { Message } from '../../node-red';
 import type { Hold } from './hold';
 import { NodeWatcher } from './node-watcher';
-import { propertyAt } from './watched-node';
 
 interface FilterInternals {
+  func: string;
   previous: Record<string, unknown>;
   septopics: boolean;
   topi: string;
@@ -11,22 +10,15 @@ interface FilterInternals {
 
 /** A Filter remembers what it has let through. If that attempt fails, it must forget, or it would drop the retry. */
 export class FilterWatcher extends NodeWatcher {
-  protected override run(hold: Hold | null, handle: () => void): void {
-    if (!hold) return handle();
+  protected override afterReturn(hold: Hold): void {
     const filter = this.node as unknown as FilterInternals;
-    const topic = this.topicOf(hold.msg, filter);
-    const before = filter.previous[topic];
-    handle();
-    const after = filter.previous[topic];
+    const topic = ((filter.septopics && this.valueAt(hold.msg, filter.topi)) || '_no_topic') as string;
     const forget = (): void => {
-      if (filter.previous[topic] !== after) return;
-      if (before === undefined) delete filter.previous[topic];
-      else filter.previous[topic] = before;
+      // In the mode that ignores a topic's first value, it needs one that equals nothing.
+      if (filter.func === 'rbei') filter.previous[topic] = NaN;
+      else delete filter.previous[topic];
     };
     if (hold.sent) for (const trace of hold.state.traces) trace.undoOnFailure(forget);
-  }
-
-  private topicOf(msg: Message, { septopics, topi }: FilterInternals): string {
-    return ((septopics && propertyAt(msg, topi)) || '_no_topic') as string;
+    super.afterReturn(hold);
   }
 }

@@ -17,7 +17,7 @@ export class ForeignWatcher extends NodeWatcher {
   private sends: boolean | undefined;
 
   private get awaitsDone(): boolean {
-    return this.callsDone ?? this.interception.usesDone;
+    return this.callsDone ?? this.interception.doneUse !== 'ignores';
   }
 
   protected override afterReturn(hold: Hold): void {
@@ -36,7 +36,8 @@ export class ForeignWatcher extends NodeWatcher {
     for (const hold of holds) {
       this.sends = true;
       if (!this.awaitsDone) this.finish(hold);
-      else if (!this.callsDone) this.afterGrace(hold, () => (this.callsDone ??= false));
+      else if (!this.callsDone && this.interception.doneUse !== 'calls')
+        this.afterGrace(hold, () => (this.callsDone ??= false));
     }
   }
 

@@ -29,14 +29,18 @@ interface Internals {
   warn(...given: unknown[]): void;
 }
 
-/** Whether the handler takes `done` and mentions it again. One whose source cannot be read is trusted to. */
-function usesDone(handler: InputHandler): boolean {
-  if (handler.length < 3) return false;
+/** What a handler's source says about its `done`: it calls it for a success, only mentions it, or ignores it. */
+type DoneUse = 'calls' | 'mentions' | 'ignores';
+
+function doneUseOf(handler: InputHandler): DoneUse {
+  if (handler.length < 3) return 'ignores';
   const source = handler.toString();
   const name = /^[^(]*\([^,()]*,[^,()]*,\s*([\w$]+)/.exec(source)?.[1];
-  return (
-    name === undefined || source.split(/[^\w$]+/).filter((word) => word === name || word === 'arguments').length > 1
-  );
+  if (name === undefined) return 'mentions';
+  if (source.includes(`${name}()`)) return 'calls';
+  return source.split(/[^\w$]+/).filter((word) => word === name || word === 'arguments').length > 1
+    ? 'mentions'
+    : 'ignores';
 }
 
 export class Interception {
@@ -45,7 +49,7 @@ export class Interception {
   private readonly input: InputHandler;
   private readonly send: Send;
   private originalSend: Send;
-  usesDone = false;
+  doneUse: DoneUse = 'ignores';
 
   constructor(given: FlowNode, interceptor: Interceptor) {
     const node = (this.node = given as FlowNode & Internals);
@@ -74,7 +78,8 @@ export class Interception {
     if (node._inputCallback === this.input) return;
     const present = node._inputCallbacks ?? (node._inputCallback ? [node._inputCallback] : []);
     this.handlers = present.flatMap((handler) => (handler === this.input ? this.handlers : handler));
-    this.usesDone = this.handlers.some(usesDone);
+    const uses = this.handlers.map(doneUseOf);
+    this.doneUse = uses.find((use) => use === 'calls') ?? uses.find((use) => use === 'mentions') ?? 'ignores';
     node._inputCallbacks = null;
     node._inputCallback = this.hasHandler ? this.input : null;
   }

@@ -2,16 +2,18 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../../node-red';
 import { flowFailure } from '../failures/table';
 import { mark, merged, partsOf, stateOf, UNTRACKED, withPosition } from '../message-state';
+import type { Trace } from '../trace';
 import type { Hold } from './hold';
 import type { Send } from './intercept';
 import { NodeWatcher } from './node-watcher';
-import { propertyAt } from './watched-node';
+import { isCommand } from './silence';
 
 interface JoinSettings {
   mode: string;
   build: string;
   key: string;
   property: string;
+  propertyType: string;
   count: number;
   /** In milliseconds. */
   timer: number;
@@ -25,7 +27,10 @@ interface Group {
   id: unknown;
   holds: Set<Hold>;
   /** Where it builds an object: the message that stands under each key. */
-  byKey: Map<unknown, { hold: Hold; value: unknown }>;
+  byKey: Map<string, { hold: Hold; value: unknown }>;
+  /** Shared by its holds, so that a trace asks once for them all. */
+  canGoOn: (trace: Trace) => boolean;
+  abandon: () => void;
 }
 
 /** A Join calls `done` for all messages of a group right after it has sent what it made of them. */
@@ -48,16 +53,17 @@ export class JoinWatcher extends NodeWatcher {
     if (this.emptying) return undefined;
     const { mode, count, timer, useparts } = this.settings;
     const id = mode !== 'custom' || (count === 0 && useparts) ? partsOf(msg)?.id : undefined;
-    const group = this.groups.get(id) ?? { id, holds: new Set(), byKey: new Map() };
+    const group = this.groups.get(id) ?? this.newGroup(id, msg);
     // With a timeout and no count, it is a delay, and `concurrency` is all that bounds its batch.
     const hold = this.hold(msg, stateOf(msg) ?? UNTRACKED, timer === 0 || count > 0);
-    hold.canGoOn = (own) =>
-      timer > 0 || [...group.holds].some(({ state }) => state.traces.some((trace) => trace !== own && !trace.failed));
-    hold.abandon = () => this.empty(group, hold.msg);
+    hold.canGoOn = group.canGoOn;
+    hold.abandon = group.abandon;
     this.groups.set(id, group);
     this.groupOf.set(hold, group);
     group.holds.add(hold);
     this.noteKeys(group, hold);
+    if (this.leavesOut(msg))
+      for (const trace of hold.state.traces) trace.fail(flowFailure(this.node, 'clarify', 'dropped'));
     return hold;
   }
 
@@ -76,6 +82,19 @@ export class JoinWatcher extends NodeWatcher {
     this.groupOf.delete(hold);
     if (group?.holds.delete(hold) && group.holds.size === 0) this.groups.delete(group.id);
     super.release(hold);
+  }
+
+  private newGroup(id: unknown, first: Message): Group {
+    const holds = new Set<Hold>();
+    const hasOtherAttempts = (own: Trace): boolean =>
+      [...holds].some(({ state }) => state.traces.some((trace) => trace !== own && !trace.failed));
+    return {
+      id,
+      holds,
+      byKey: new Map(),
+      canGoOn: (own) => this.settings.timer > 0 || hasOtherAttempts(own),
+      abandon: () => this.empty(holds, first),
+    };
   }
 
   private flush(): void {
@@ -103,20 +122,26 @@ export class JoinWatcher extends NodeWatcher {
     }
   }
 
-  private entriesOf(msg: Message): [unknown, unknown][] {
+  /** A message that lacks the property adds nothing to what the Join makes. */
+  private leavesOut(msg: Message): boolean {
+    const { mode, property, propertyType } = this.settings;
+    return mode === 'custom' && propertyType !== 'full' && !isCommand(msg) && this.valueAt(msg, property) === undefined;
+  }
+
+  private entriesOf(msg: Message): [string, unknown][] {
     const { mode, build, key, property } = this.settings;
     if (mode !== 'custom') return [];
-    const value = propertyAt(msg, property);
+    const value = this.valueAt(msg, property);
     if (build === 'merged') return Object.entries(value ?? {});
-    const name = build === 'object' ? propertyAt(msg, key) : undefined;
-    return name === undefined ? [] : [[name, value]];
+    const name = build === 'object' ? this.valueAt(msg, key) : undefined;
+    return name === undefined ? [] : [[String(name as string | number), value]];
   }
 
   /**
    * A message that an ended attempt left behind would spoil the next group, and shift all later ones. So the group is
    * reset, and other attempts in it are repeated. Messages of other flows are not ours to throw away.
    */
-  private empty({ holds }: Group, sample: Message): void {
+  private empty(holds: Set<Hold>, sample: Message): void {
     this.flush();
     const { mode, accumulate } = this.settings;
     const shared = [...holds].some(({ state }) => state.traces.length === 0);

@@ -1,6 +1,6 @@
 // Follows tracked messages through one node: which it holds, what it sends for each, and how each fails.
 import { problem } from '../../../../lib/model/problem';
-import type { FlowNode, Message } from '../../node-red';
+import type { FlowNode, Message, Red } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
 import { called, caught } from '../failure-handling';
 import { errorText } from '../failures/reply';
@@ -35,6 +35,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     readonly node: FlowNode,
     readonly traits: NodeTraits,
     readonly wiring: () => Wiring,
+    private readonly util: Red['util'],
   ) {
     this.interception = new Interception(node, this);
     node.on('close', () => {
@@ -93,6 +94,15 @@ export class NodeWatcher implements Interceptor, WatchedNode {
 
   warn(warning: unknown): void {
     if (this.current) this.current.warning = warning;
+  }
+
+  /** The value at a path from the node's settings, read as the node reads it. */
+  protected valueAt(msg: Message, path: string): unknown {
+    try {
+      return this.util.getMessageProperty(msg, path);
+    } catch {
+      return undefined;
+    }
   }
 
   /** Takes hold of a message that enters the node, if it is tracked. */

@@ -7,7 +7,7 @@ import type { Hold } from './hold';
 import type { WatchedNode } from './watched-node';
 
 /** A Delay, Join or Batch node takes these as commands, and sends nothing for them. */
-const isCommand = (msg: Message): boolean => 'reset' in msg || 'flush' in msg || 'complete' in msg;
+export const isCommand = (msg: Message): boolean => 'reset' in msg || 'flush' in msg || 'complete' in msg;
 
 /** A node that should have sent something, or written something, has only warned or not even that. */
 export function checkForLoss(watched: WatchedNode, hold: Hold): void {

@@ -1,7 +1,6 @@
 import type { Message } from '../../node-red';
 import type { Hold } from './hold';
 import { NodeWatcher } from './node-watcher';
-import { propertyAt } from './watched-node';
 
 interface TriggerInternals {
   bytopic: string;
@@ -20,7 +19,7 @@ export class TriggerWatcher extends NodeWatcher {
 
   protected override begin(msg: Message): Hold | undefined {
     const { bytopic, topic: property, reset } = this.trigger;
-    const topic = ((bytopic !== 'all' && propertyAt(msg, property)) || '_none') as string;
+    const topic = ((bytopic !== 'all' && this.valueAt(msg, property)) || '_none') as string;
     if (!('reset' in msg) && (reset === '' || String(msg.payload) !== reset)) {
       const hold = super.begin(msg);
       if (hold) this.topicOf.set(hold, topic);

@@ -1,4 +1,4 @@
-import type { FlowNode, Message } from '../../node-red';
+import type { FlowNode } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
 import type { MessageState } from '../message-state';
 import type { Hold } from './hold';
@@ -16,7 +16,3 @@ export interface WatchedNode {
   /** What this kind of node changes in the state of a message that leaves it. */
   outgoing(state: MessageState): MessageState;
 }
-
-/** The value at a path such as `payload.sku`, as a node's settings name it. */
-export const propertyAt = (msg: Message, path: string): unknown =>
-  path.split('.').reduce<unknown>((value, name) => (value as Message | undefined)?.[name], msg);
