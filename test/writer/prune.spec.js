@@ -1,21 +1,11 @@
 const assert = require('node:assert/strict');
 const { clearBacklog, closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
-const { readSettings } = require('../../dist/lib/engine/settings');
 const { audit, inStore } = require('../support/audit');
 const { onEachDatabase } = require('../support/databases');
 const { COMPLETED, REFUSED } = require('../support/engine');
 const { openClockwork } = require('../support/clockwork');
 
 const DAY = 86_400_000;
-
-describe('The setting retentionDays', () => {
-  const read = (retentionDays) => readSettings({ retentionDays }, '.', {}).retentionDays;
-
-  it('takes fractions, and refuses 0, which may be meant as for ever', () => {
-    assert.deepEqual([undefined, 0.5, '0,25'].map(read), [30, 0.5, 0.25]);
-    assert.throws(() => read(0), /retentionDays must be a number of at least 0.00001/);
-  });
-});
 
 onEachDatabase('Retention', (store) => {
   let works;

@@ -2,8 +2,8 @@ const assert = require('node:assert/strict');
 const { payloadOf, readDocument } = require('../../dist/lib/document/document');
 const { checkField } = require('../../dist/lib/document/field-syntax');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
-const conditions = require('../cases/conditions.json');
-const searches = require('../cases/search-expressions.json');
+const conditions = require('./tables/conditions.json');
+const searches = require('./tables/search-expressions.json');
 const { refusalOf, rule, subjectOf, truthOf } = require('./subjects');
 
 function treeOf({ name, text, attributes, children }) {

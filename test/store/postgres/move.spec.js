@@ -3,12 +3,12 @@ const { execFile } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { DatabaseSync } = require('node:sqlite');
-const { postgres } = require('../../dist/lib/store/postgres/driver');
-const { bin } = require('../../package.json');
-const { onDatabase } = require('../support/databases');
-const { COMPLETED, REFUSED, addRoute, caseOf, openEngine } = require('../support/engine');
-const { root, scratchFolder } = require('../support/node-red');
-const { until } = require('../support/wait');
+const { postgres } = require('../../../dist/lib/store/postgres/driver');
+const { bin } = require('../../../package.json');
+const { onDatabase } = require('../../support/databases');
+const { COMPLETED, REFUSED, addRoute, caseOf, openEngine } = require('../../support/engine');
+const { root, scratchFolder } = require('../../support/node-red');
+const { until } = require('../../support/wait');
 
 function move(args, env) {
   const command = [path.join(root, bin['node-red-dispatch-move']), ...args];

@@ -1,11 +1,11 @@
 // Engines on a PostgreSQL whose connections break, hang or are held by a frozen process.
 const assert = require('node:assert/strict');
 const { Client } = require('pg');
-const { beginLocked } = require('../../dist/lib/store/postgres/write-lock');
-const { onDatabase } = require('../support/databases');
-const { COMPLETED, addRoute, openEngine, operationOf } = require('../support/engine');
-const { relayTo } = require('../support/relay');
-const { until } = require('../support/wait');
+const { beginLocked } = require('../../../dist/lib/store/postgres/write-lock');
+const { onDatabase } = require('../../support/databases');
+const { COMPLETED, addRoute, openEngine, operationOf } = require('../../support/engine');
+const { relayTo } = require('../../support/relay');
+const { until } = require('../../support/wait');
 
 const STAY_OPEN = () => undefined;
 
