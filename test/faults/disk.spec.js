@@ -3,13 +3,14 @@ const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { audit } = require('../support/audit');
+const { leaveOut } = require('../support/needs');
 const { NodeRed, scratchFolder } = require('../support/node-red');
 const { until } = require('../support/wait');
 const { range, useShop } = require('./support/shop');
 
-/** Starts Node-RED through a program that confines it, or leaves the test out where that cannot be done. */
+/** Starts Node-RED through a program that confines it, or leaves the test out where that cannot be done, except in CI. */
 function through(context, program, ...args) {
-  if (spawnSync(program, [...args, 'true']).status !== 0) context.skip();
+  if (spawnSync(program, [...args, 'true']).status !== 0) leaveOut(context, `this test needs a working ${program}`);
   return { node: program, nodeArgs: [...args, process.execPath] };
 }
 

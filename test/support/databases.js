@@ -1,5 +1,6 @@
 const fs = require('node:fs');
 const path = require('node:path');
+const { chosenDatabases } = require('./needs');
 const { scratchFolder } = require('./node-red');
 const { emptySchema } = require('./postgres');
 
@@ -13,8 +14,9 @@ const databases = {
   PostgreSQL: (context) => emptySchema(context, { takeover: 3 }),
 };
 
-/** Declares a suite on one kind of database. Each of its tests finds an empty one at `store.location`. */
+/** Declares a suite on one kind of database, if that is chosen. Each test finds an empty one at `store.location`. */
 function onDatabase(kind, title, declare) {
+  if (!chosenDatabases.includes(kind)) return;
   describe(`${title}, on ${kind}`, () => {
     const store = { kind, cleanUps: [] };
     beforeEach(async function () {

@@ -1,6 +1,6 @@
 // Node-RED's editor in Chromium, worked as a designer would.
 const assert = require('node:assert/strict');
-const { launchBrowser } = require('./browser');
+const { launchBrowser, openPage } = require('./browser');
 const { NodeRed } = require('./node-red');
 const { until } = require('./wait');
 
@@ -177,7 +177,7 @@ function editorSuite(options = {}) {
       // An earlier test's edits would be offered back, on top of the canvas.
       await suite.red.api('POST', 'draft/discard', {});
       editor = new Editor(
-        await browser.newPage({ viewport: { width: 1500, height: 1000 }, locale: 'en-US', ...context }),
+        await openPage(browser, { viewport: { width: 1500, height: 1000 }, locale: 'en-US', ...context }),
       );
       await editor.load(suite.red.url);
       return editor;

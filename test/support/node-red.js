@@ -2,20 +2,12 @@
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
-const net = require('node:net');
 const os = require('node:os');
 const path = require('node:path');
+const { freePort } = require('./ports');
 const { until } = require('./wait');
 
 const root = path.resolve(__dirname, '../..');
-
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 const scratchFolder = () => fs.mkdtempSync(path.join(os.tmpdir(), 'dispatch-test-'));
 
@@ -31,6 +23,8 @@ function link(userDir, packages) {
 
 /** The start scripts of the versions that the package supports. */
 const VERSIONS = { 5: require.resolve('node-red/red.js'), 4.1: require.resolve('node-red-4/red.js') };
+
+const PRELOAD = process.env.NODE_COMPILE_CACHE ? ['--require', require.resolve('./keep-compile-cache')] : [];
 
 class NodeRed {
   log = '';
@@ -72,7 +66,7 @@ class NodeRed {
   async launch() {
     const { node = process.execPath, redScript = VERSIONS[5], nodeArgs = [] } = this.options;
     const from = this.log.length;
-    this.process = spawn(node, [...nodeArgs, redScript, '--userDir', this.userDir], {
+    this.process = spawn(node, [...nodeArgs, ...PRELOAD, redScript, '--userDir', this.userDir], {
       env: { ...process.env, PORT: String(this.port), ...this.options.env },
       stdio: ['ignore', 'pipe', 'pipe'],
     });

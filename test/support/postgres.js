@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
 const { Client } = require('pg');
+const { chosenDatabases, leaveOut } = require('./needs');
 const { freePort, scratchFolder } = require('./node-red');
 
 function findPrograms() {
@@ -104,18 +105,14 @@ class Cluster {
 }
 
 let shared;
-const told = new Set();
 
-/** Leaves out the test whose hook calls this with Mocha's `this`, except in CI. */
-function leaveOut(context, reason) {
-  if (process.env.CI || !context) throw new Error(reason);
-  if (!told.has(reason)) console.log(`    Left out: ${reason}.`);
-  told.add(reason);
-  context.skip();
+function needPostgres(context) {
+  if (!chosenDatabases.includes('PostgreSQL')) leaveOut(context, 'DISPATCH_TEST_DATABASE excludes PostgreSQL');
 }
 
-/** The test run's one cluster, for a test that stops or reconfigures the server. */
+/** This process's one cluster, for a test that stops or reconfigures the server. */
 async function ownCluster(context) {
+  needPostgres(context);
   if (!findPrograms()) leaveOut(context, 'the tests that stop or set up PostgreSQL need it installed');
   const cluster = await (shared ??= Cluster.create());
   await cluster.start();
@@ -123,6 +120,7 @@ async function ownCluster(context) {
 }
 
 async function serverUrl(context) {
+  needPostgres(context);
   if (process.env.DISPATCH_TEST_POSTGRES) return process.env.DISPATCH_TEST_POSTGRES;
   if (!findPrograms())
     leaveOut(context, 'the tests on PostgreSQL need it installed, or a URL in DISPATCH_TEST_POSTGRES');

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { launchBrowser } = require('../../support/browser');
+const { launchBrowser, openPage } = require('../../support/browser');
 const { PASSWORD } = require('./shop');
 
 /** Gives a suite one browser. Each page that it opens is a new visitor, who must meet no script error. */
@@ -20,7 +20,7 @@ function useBrowser() {
 
   return async function visit(url, options) {
     const context = await browser.newContext({ locale: 'en-GB', viewport: { width: 1400, height: 900 }, ...options });
-    const page = await context.newPage();
+    const page = await openPage(context);
     page.on('pageerror', (error) => errors.push(error.stack));
     page.on('console', (line) => line.text().includes('Content Security Policy') && errors.push(line.text()));
     await page.goto(url);

@@ -1,0 +1,17 @@
+const { availableParallelism } = require('node:os');
+const path = require('node:path');
+
+// Every Node-RED and database thread that a test starts inherits this, and so compiles little.
+process.env.NODE_COMPILE_CACHE ??= path.join(__dirname, 'node_modules/.cache/node-compile');
+
+module.exports = {
+  recursive: true,
+  extension: ['spec.js'],
+  ignore: ['test/bench/**'],
+  timeout: 60_000,
+  exit: true,
+  parallel: true,
+  // One more than there are cores, since a test often waits for a timer or the disk.
+  jobs: Math.min(availableParallelism() + 1, 8),
+  'forbid-pending': Boolean(process.env.CI),
+};
