@@ -72,6 +72,7 @@ describe('Masking', () => {
     assert.equal(text, `{"error":"${M} is wrong","refresh_token":"${M}"}`);
     const condition = { field: '//SharedSecret', op: 'eq', value: 'right' };
     const nearMiss = censor.nearMiss({ rule: 'r', condition, found: [{ type: 'text', value: 'wrong' }] });
+    assert.deepEqual([nearMiss.condition.value, nearMiss.found], [M, [{ type: 'text', value: M }]]);
     assert.doesNotMatch(JSON.stringify(nearMiss), /right|wrong/);
   });
 

@@ -18,7 +18,9 @@ async function main(names) {
   const unknown = names.find((name) => !Object.hasOwn(comparisons, name));
   if (unknown)
     throw new Error(`There is no comparison ${unknown}. Choose from ${Object.keys(comparisons).join(', ')}.`);
-  if (!fs.existsSync(path.join(__dirname, 'node_modules'))) execSync('npm ci', { cwd: __dirname, stdio: 'inherit' });
+  // `npm ci` refuses the lock file, which lacks a peer's binaries for some platforms.
+  if (!fs.existsSync(path.join(__dirname, 'node_modules')))
+    execSync('npm install --no-save', { cwd: __dirname, stdio: 'inherit' });
   const versions = `Node.js ${process.versions.node}, Node-RED ${require('node-red/package.json').version}`;
   console.log(`${os.availableParallelism()} ${os.arch()} cores, ${os.type()}, ${versions}\n`);
   console.log('| Work | Ours | Other | Ratio | Goal | Met |\n|---|--:|--:|--:|--:|---|');

@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const sinon = require('sinon');
 const { callsOn } = require('../support/calls');
 const { onDatabase, onEachDatabase } = require('../support/databases');
 const { BUSY, COMPLETED, REFUSED, addRoute, openEngine } = require('../support/engine');
@@ -79,8 +80,11 @@ onEachDatabase('A bulk action', (store) => {
     await until(async () => (await ask(`bulks/${id}`)).done === 1);
     await engine.close();
     const askAgain = callsOn(openEngine(store));
-    await until(async () => (await askAgain(`bulks/${id}`)).status === 'halted');
-    assert.match((await askAgain(`bulks/${id}`)).cause, /cut it off/);
+    // On PostgreSQL another instance may be at work on it, until its lease of 15 seconds has run out.
+    const clock = sinon.useFakeTimers({ now: Date.now() + 15_001, toFake: ['Date'] });
+    const { status, cause } = await askAgain(`bulks/${id}`).finally(() => clock.restore());
+    assert.equal(status, 'halted');
+    assert.match(cause, /cut it off/);
   });
 });
 

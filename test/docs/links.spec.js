@@ -48,6 +48,7 @@ describe('The manual', () => {
     const { scripts } = require('../../package.json');
     const text = ['README.md', ...manual].map((page) => fs.readFileSync(path.join(root, page), 'utf8')).join('\n');
     const named = [...text.matchAll(/npm run ([\w:]+)/g)].map(([, name]) => name);
+    assert.ok(named.includes('test:quick'));
     assert.deepEqual(
       named.filter((name) => !scripts[name]),
       [],

@@ -96,42 +96,6 @@ describe('the editor: the rule panel', () => {
     ]);
   });
 
-  it('saves a list, a schema from the JSON editor, ignored case and a literal transform', async () => {
-    const editor = await openPanel({ rules: [orders] });
-    const { page } = editor;
-    await editor.button('Details').click();
-    await page.getByLabel('Operator').selectOption('in');
-    await page.getByLabel('One value on each line').fill('order\r\n 1,5 \n\n__value__ $t(rules.or)\n');
-    await editor.button('Ignore upper and lower case').click();
-    assert.match(
-      await editor.rule('orders').innerText(),
-      /one of “order”, “1,5”, “__value__ \$t\(rules.or\)” \(any case\)/,
-    );
-
-    await page.getByRole('button', { name: 'Add condition' }).click();
-    await page.keyboard.type('$');
-    await page.getByLabel('Operator').last().selectOption('schema');
-    await page.click('.dispatch-condition .red-ui-typedInput-option-expand');
-    await page.locator('#node-input-json').locator('.view-line, .ace_scroller').first().click();
-    await page.keyboard.press('Control+a');
-    await page.keyboard.insertText('true');
-    await page.click('#node-dialog-ok');
-    await page.locator('#node-input-json').waitFor({ state: 'detached' });
-
-    await page.getByRole('button', { name: 'Add transform' }).click();
-    await page.getByLabel('What to change').selectOption('property');
-    await page.locator('.dispatch-transform').getByLabel('Name').fill('rush');
-    await page.getByLabel('Where the value comes from').selectOption('json');
-    await page.locator('.dispatch-transform').getByLabel('Value', { exact: true }).fill('true');
-    await editor.test('{"type": "ORDER"}');
-    await eventually(() => editor.result(), /"rush": true/);
-    await editor.close();
-    const list = { field: 'type', op: 'in', value: ['order', '1,5', '__value__ $t(rules.or)'], ignoreCase: true };
-    const when = [[list, { field: '$', op: 'schema', value: true }]];
-    const transforms = [{ target: 'property', name: 'rush', value: true }];
-    assert.deepEqual((await editor.saved('d')).rules, [{ ...orders, when, transforms }]);
-  });
-
   it('leaves untouched what a flow written by hand holds', async () => {
     const when = [
       [
@@ -268,6 +232,47 @@ describe('the editor: the rule panel', () => {
       saved,
       rules.toSpliced(735, 1).toSpliced(1, 0, equals('Vendor 735', 'vendor', 'moved', 'depot 0')),
     );
+  });
+});
+
+describe('the editor: the rule panel with Monaco', () => {
+  const suite = editorSuite({ codeEditor: 'monaco' });
+
+  it('saves a list, a schema from the JSON editor, ignored case and a literal transform', async () => {
+    const editor = await suite.show(flowWith({ rules: [orders] }));
+    await editor.open('d');
+    const { page } = editor;
+    await editor.button('Details').click();
+    await page.getByLabel('Operator').selectOption('in');
+    await page.getByLabel('One value on each line').fill('order\r\n 1,5 \n\n__value__ $t(rules.or)\n');
+    await editor.button('Ignore upper and lower case').click();
+    assert.match(
+      await editor.rule('orders').innerText(),
+      /one of “order”, “1,5”, “__value__ \$t\(rules.or\)” \(any case\)/,
+    );
+
+    await page.getByRole('button', { name: 'Add condition' }).click();
+    await page.keyboard.type('$');
+    await page.getByLabel('Operator').last().selectOption('schema');
+    await page.click('.dispatch-condition .red-ui-typedInput-option-expand');
+    await page.locator('#node-input-json').locator('.view-line, .ace_scroller').first().click();
+    await page.keyboard.press('Control+a');
+    await page.keyboard.insertText('true');
+    await page.click('#node-dialog-ok');
+    await page.locator('#node-input-json').waitFor({ state: 'detached' });
+
+    await page.getByRole('button', { name: 'Add transform' }).click();
+    await page.getByLabel('What to change').selectOption('property');
+    await page.locator('.dispatch-transform').getByLabel('Name').fill('rush');
+    await page.getByLabel('Where the value comes from').selectOption('json');
+    await page.locator('.dispatch-transform').getByLabel('Value', { exact: true }).fill('true');
+    await editor.test('{"type": "ORDER"}');
+    await eventually(() => editor.result(), /"rush": true/);
+    await editor.close();
+    const list = { field: 'type', op: 'in', value: ['order', '1,5', '__value__ $t(rules.or)'], ignoreCase: true };
+    const when = [[list, { field: '$', op: 'schema', value: true }]];
+    const transforms = [{ target: 'property', name: 'rush', value: true }];
+    assert.deepEqual((await editor.saved('d')).rules, [{ ...orders, when, transforms }]);
   });
 });
 

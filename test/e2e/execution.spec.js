@@ -106,16 +106,20 @@ describe('Execution', () => {
   it('cancels a run', async () => {
     shop.customers = customers(...Array.from({ length: 40 }, (_, index) => `X${index}`));
     const answer = Promise.withResolvers();
-    shop.refusal = () => answer.promise;
+    const underWay = [];
+    shop.refusal = ({ id }) => underWay.push(id) && answer.promise;
     const page = await open();
     const started = await startRun(page);
     await started.getByText('40 waiting').waitFor();
+    await until(() => underWay.length === 10, 'as many calls as the route’s concurrency allows');
     await button(started, 'Cancel run').click();
     await button(dialog(page, /^Cancel run/), 'Cancel run').click();
     await started.getByText('Cancelled', { exact: true }).waitFor();
     answer.resolve();
     await until(async () => (await routeOf('customers')).backlog === 0);
-    assert.ok(shop.booked.filter(({ id }) => id.startsWith('X')).length <= 10);
+    const booked = shop.booked.map(({ id }) => id).filter((id) => id.startsWith('X'));
+    assert.equal(booked.length, 10);
+    assert.deepEqual(new Set(booked), new Set(underWay));
   });
 
   it('leads from a run to History in the sidebar and in the widget', async () => {

@@ -54,7 +54,7 @@ describe('Acknowledged orders', () => {
       red = await NodeRed.start({ flows: flows(STEADY) });
       const ids = Array.from({ length: 60 }, (_, index) => index + 1);
       await Promise.all(ids.map((id) => order(id)));
-      await until(() => erp.calls.length >= 55);
+      await until(() => erp.calls.length >= 55 && erp.booked().length > 0);
       assert.ok(erp.booked().length < 60);
       patience = '0';
       await interrupt();

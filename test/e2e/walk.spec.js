@@ -12,7 +12,7 @@ const walk = fs.readFileSync(path.join(root, 'docs/walk.md'), 'utf8');
 const block = (language) => new RegExp(`\`\`\`${language}\\n([^]*?)\\s*\`\`\``).exec(walk)[1].replace(/^ {3}/gm, '');
 
 describe('docs/walk.md', () => {
-  const suite = editorSuite();
+  const suite = editorSuite({ codeEditor: 'monaco' });
   const labels = [...walk.matchAll(/\*\*([^*]+)\*\*/g)].map(([, label]) => label);
   function named(label) {
     assert.equal(labels.shift(), label);

@@ -28,6 +28,7 @@ describe('Faults in and around the flows', () => {
     const [item] = (await red.get('cases')).items;
     assert.deepEqual([item.key, item.error.code], ['3', 'crashes-process']);
     const { operations } = await audit(shop.file);
+    assert.equal(operations.length, 14);
     assert.ok(operations.every(({ key, attempts }) => (key === '3' ? attempts === 4 : attempts <= 3)));
   });
 
@@ -57,7 +58,11 @@ describe('Faults in and around the flows', () => {
       await shop.reaches({ completed: round * 15 + 15 });
     }
     assert.deepEqual(shop.called(), range(1, 60));
-    assert.ok((await audit(shop.file)).attempts.every(({ outcome }) => outcome === 'completed'));
+    const { attempts } = await audit(shop.file);
+    assert.deepEqual(
+      attempts.map(({ outcome }) => outcome),
+      Array(60).fill('completed'),
+    );
   });
 
   it('the work of a deleted, disabled or rewired route stays visible, and can be moved or closed', async () => {

@@ -166,6 +166,7 @@ class Editor {
 
 /**
  * Gives a suite one Node-RED and one browser. `show` deploys flows and opens them; any error in a form fails the test.
+ * Monaco is a quarter of the work of opening the editor, so it is there only with `codeEditor: 'monaco'`.
  * NODE_RED_SCRIPT names the red.js of another Node-RED version to test against.
  */
 function editorSuite(options = {}) {
@@ -185,7 +186,7 @@ function editorSuite(options = {}) {
   };
   before(async function () {
     browser = await launchBrowser(this);
-    suite.red = await NodeRed.start({ redScript: process.env.NODE_RED_SCRIPT, ...options });
+    suite.red = await NodeRed.start({ redScript: process.env.NODE_RED_SCRIPT, codeEditor: 'basic', ...options });
     // On a busy machine the sidebar's tips start before the sidebar is built, and throw.
     await suite.red.admin('POST', 'settings/user', { editor: { view: { 'view-show-tips': false } } });
   });

@@ -33,7 +33,8 @@ class NodeRed {
 
   /**
    * Options: `flows`; `settings` (JSON, merged into settings.js); `env`; `packages` to link beside this one;
-   * `userDir` where the package is installed already; `node` and `redScript` for other versions; `nodeArgs`; `port`.
+   * `userDir` where the package is installed already; `node` and `redScript` for other versions; `nodeArgs`; `port`;
+   * `codeEditor` in place of Monaco.
    */
   static async start(options = {}) {
     const red = new NodeRed();
@@ -49,7 +50,7 @@ class NodeRed {
       flowFile: 'flows.json',
       credentialSecret: false,
       telemetry: { enabled: false, updateNotification: false },
-      editorTheme: { tours: false, palette: { catalogues: [] } },
+      editorTheme: { tours: false, palette: { catalogues: [] }, codeEditor: { lib: options.codeEditor } },
       ...options.settings,
     };
     fs.writeFileSync(path.join(red.userDir, 'settings.js'), `module.exports = ${JSON.stringify(settings)};`);

@@ -40,6 +40,7 @@ onEachDatabase('The limits of a route', (store) => {
       await workOff(() => COMPLETED);
 
       assert.equal((await route.state()).counts.completed, 10);
+      assert.ok(works.begun.length >= 40, 'each record takes three attempts, and one more when reprocessed');
       assertRate(
         works.begun.map(({ at }) => at),
         rate,
@@ -76,6 +77,7 @@ onEachDatabase('The limits of a route', (store) => {
     await route.reaches({ completed: 25 });
     assert.equal(most, 4);
     const { attempts } = await audit(store.location);
+    assert.equal(attempts.length, 50);
     assertRate(
       attempts.map(({ startedAt }) => startedAt).sort((a, b) => a - b),
       100,
