@@ -11,7 +11,7 @@ module.exports = {
   timeout: 60_000,
   exit: true,
   parallel: true,
-  // One more than there are cores, since a test often waits for a timer or the disk.
-  jobs: Math.min(availableParallelism() + 1, 8),
+  // Two for each core, since about half of a test's time is spent waiting for a timer or the disk.
+  jobs: Math.min(2 * availableParallelism(), 8),
   'forbid-pending': Boolean(process.env.CI),
 };

@@ -14,9 +14,9 @@ const databases = {
   PostgreSQL: (context) => emptySchema(context, { takeover: 3 }),
 };
 
-/** Declares a suite on one kind of database, if that is chosen. Each test finds an empty one at `store.location`. */
+/** Declares a suite on one kind of database. Each of its tests finds an empty one at `store.location`. */
 function onDatabase(kind, title, declare) {
-  if (!chosenDatabases.includes(kind)) return;
+  if (kind === 'PostgreSQL' && !chosenDatabases.includes(kind)) return;
   describe(`${title}, on ${kind}`, () => {
     const store = { kind, cleanUps: [] };
     beforeEach(async function () {
@@ -31,7 +31,7 @@ function onDatabase(kind, title, declare) {
 }
 
 function onEachDatabase(title, declare) {
-  for (const kind of Object.keys(databases)) onDatabase(kind, title, declare);
+  for (const kind of chosenDatabases) onDatabase(kind, title, declare);
 }
 
 module.exports = { onDatabase, onEachDatabase };

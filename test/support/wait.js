@@ -11,7 +11,8 @@ async function until(check, what = String(check), limit = 30_000) {
     } catch (error) {
       cause = error;
     }
-    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}`, { cause });
+    // The message repeats the cause, which Mocha drops on the way from a worker process.
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}. ${cause?.message ?? ''}`, { cause });
     await sleep(25);
   }
 }
