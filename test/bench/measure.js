@@ -4,7 +4,7 @@ const path = require('node:path');
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-/** Runs every contender once a round, and answers each one's median for every figure that it reports. */
+/** Runs every contender once a round, and returns each one's median for every figure that it reports. */
 async function interleave(contenders, rounds) {
   const found = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {

@@ -20,7 +20,7 @@ describe('A store that cannot be written', () => {
   beforeEach(() => (folder = scratchFolder()));
   afterEach(() => fs.rmSync(folder, { recursive: true }));
 
-  /** Answers the ids that were acknowledged before the first refusal. */
+  /** Returns the ids that were acknowledged before the first refusal. */
   async function orderUntilRefused() {
     for (let id = 1; id < 500; id++) {
       const { status } = await shop.post(id, { note: 'x'.repeat(50_000) });

@@ -87,7 +87,7 @@ function checkLines({ operations, lines }, byId) {
   }
 }
 
-/** Answers the tables. */
+/** Returns the tables. */
 async function audit(location) {
   const tables = await inStore(location, readTables);
   const byId = new Map(tables.operations.map((operation) => [operation.id, operation]));

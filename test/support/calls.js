@@ -5,7 +5,7 @@ const { endpointsAt } = require('../../dist/lib/api/table');
 const { Runs } = require('../../dist/lib/runs/runs');
 const { PERMISSIONS } = require('../../dist/lib/model/permissions');
 
-/** Answers `(path, input) => answer`. */
+/** Returns `(path, input) => answer`. */
 function callsOn(engine) {
   const context = {
     services: { engine, runs: new Runs(engine), api: new ApiState(engine), passingOn: new Set() },

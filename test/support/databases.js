@@ -4,7 +4,7 @@ const { chosenDatabases } = require('./needs');
 const { scratchFolder } = require('./node-red');
 const { emptySchema } = require('./postgres');
 
-/** Each makes an empty database, and answers its `location` with the function that removes it. */
+/** Each makes an empty database, and returns its `location` with the function that removes it. */
 const databases = {
   SQLite: async () => {
     const folder = scratchFolder();

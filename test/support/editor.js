@@ -40,7 +40,7 @@ class Editor {
     await this.page.locator('#red-ui-loading-progress').waitFor({ state: 'hidden' });
   }
 
-  /** Drags a node from the palette to a place on the canvas, and answers its id. */
+  /** Drags a node from the palette to a place on the canvas, and returns its id. */
   async drop(type, x, y) {
     const entry = this.page.locator(`.red-ui-palette-node[data-palette-type="${type}"]`);
     const canvas = await this.page.locator('#red-ui-workspace-chart').boundingBox();

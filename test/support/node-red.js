@@ -124,7 +124,7 @@ class NodeRed {
   }
 }
 
-/** Sends text and Buffers as they are, and anything else as JSON. Answers `{status, headers, body}`. */
+/** Sends text and Buffers as they are, and anything else as JSON. Returns `{status, headers, body}`. */
 async function request(method, url, body, headers) {
   const raw = body === undefined || typeof body === 'string' || Buffer.isBuffer(body);
   const response = await fetch(url, {

@@ -42,7 +42,7 @@ const flows = [
   node('control-out', 'http response'),
 ];
 
-/** Sends a message, and answers its operation's detail once that has the status. */
+/** Sends a message, and returns its operation's detail once that has the status. */
 async function send(red, route, body, status, headers) {
   const answer = await red.post(`/${route}`, body, headers);
   const id = answer.body.operation ?? (await red.get(`operations?route=${route}&limit=1`)).items[0].id;
@@ -55,7 +55,7 @@ const reaches = (red, call, status) =>
     return found.status === status && found;
   }, `${call} to be ${status}`);
 
-/** Answers the id of the case that the message becomes. */
+/** Returns the id of the case that the message becomes. */
 const openCase = async (red, route, body, headers) => (await send(red, route, body, 'clarification', headers)).case;
 
 /** What the target has received, unmasked. With `mended` it accepts everything from now on. */

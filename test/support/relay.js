@@ -2,7 +2,7 @@
 const events = require('node:events');
 const net = require('node:net');
 
-/** Answers a relay to the server of `url`, with the `url` that leads through it. */
+/** Returns a relay to the server of `url`, with the `url` that leads through it. */
 async function relayTo(url) {
   const { hostname, port } = new URL(url);
   const sockets = new Set();

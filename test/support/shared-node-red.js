@@ -13,7 +13,7 @@ function shareNodeRed(options) {
       const { items } = await world.red.get(`operations?limit=500&${filter}`);
       return items.filter(({ id }) => id > seen).reverse();
     },
-    /** Waits until the route has `count` operations and none waits, and answers them in detail. */
+    /** Waits until the route has `count` operations and none waits, and returns them in detail. */
     async ended(route, count = 1) {
       const found = await until(async () => {
         const operations = await world.operations(`route=${route}`);

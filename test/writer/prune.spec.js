@@ -11,7 +11,7 @@ onEachDatabase('Retention', (store) => {
   let works;
   beforeEach(async () => (works = await openClockwork(store)));
   const ids = async (table = 'operations') => (await audit(store.location))[table].map(({ id }) => id);
-  /** Lets days pass, and answers the operations that are left. */
+  /** Lets days pass, and returns the operations that are left. */
   async function after(days) {
     works.pass(days * DAY);
     while ((await works.prune(30 * DAY, 3)).behind);

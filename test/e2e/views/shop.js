@@ -145,7 +145,7 @@ class Shop {
     if (status !== 202) throw new Error(`The order was answered with ${status}: ${JSON.stringify(body)}`);
   }
 
-  /** Sends an order that the ERP refuses, and answers its case. */
+  /** Sends an order that the ERP refuses, and returns its case. */
   async stuckOrder(id, fields = {}) {
     await this.order(id, { problem: `Customer 9${id.length} is unknown`, ...fields });
     return this.caseOf(id, 'open');

@@ -38,7 +38,7 @@ async function signIn(within, username, password = PASSWORD) {
   await button(within, 'Sign in').click();
 }
 
-/** Signs in to the editor if it asks, and answers the Dispatch tab. */
+/** Signs in to the editor if it asks, and returns the Dispatch tab. */
 async function openSidebar(page, username) {
   if (username) {
     await page.locator('#node-dialog-login-username').fill(username);

@@ -109,7 +109,7 @@ function account(acknowledged, calls, { operations, attempts, cases }) {
   };
 }
 
-/** Answers the figures, or throws at the first broken promise. Without `database` it uses a new SQLite file. */
+/** Returns the figures, or throws at the first broken promise. Without `database` it uses a new SQLite file. */
 async function soak({ kills, seed, database, onKill }) {
   const erp = await startTarget(moodyTarget(seed));
   const red = await NodeRed.start({ flows: flowsFor(erp.url), env: { DISPATCH_DATABASE: database ?? '' } });
