@@ -15,8 +15,8 @@ import {
   oneOf,
   orNull,
   shape,
+  stringOf,
   TEXT,
-  textOf,
   TIME,
 } from './json-schema';
 import { PERMISSIONS } from './permissions';
@@ -144,7 +144,7 @@ const NEAR_MISS = shape(
   {
     rule: TEXT,
     condition: objectOf<Condition>(),
-    found: listOf(shape({ type: textOf<Found['type']>(), value: TEXT })),
+    found: listOf(shape({ type: stringOf<Found['type']>(), value: TEXT })),
     name: Type.Optional(TEXT),
   },
   { title: 'NearMiss' },
@@ -175,7 +175,7 @@ export const CASE = shape(
 
 const TRAIL_ENTRY = shape({
   at: TIME,
-  action: textOf<TrailEntry['action']>(),
+  action: stringOf<TrailEntry['action']>(),
   case: ID,
   user: Type.Optional(TEXT),
   note: Type.Optional(TEXT),

@@ -1,11 +1,12 @@
 // The conditions of a dispatch's rule or a reply rule. Those joined by AND share a box.
+import { isJsonObject } from '../../lib/model/objects';
 import { OPERATORS, type Condition, type Operator, type Rule } from '../../lib/model/rules';
 import './conditions.css';
-import { button, element, fillSelect, iconButton, jsonInput, textInput, textOf } from './controls';
+import { button, element, fillSelect, iconButton, inputText, jsonInput, textInput } from './controls';
 import { withPickList } from './field-input';
 import type { FieldChoice } from './samples';
 import { textsOf } from './texts';
-import { isObject, parseJson } from './validators';
+import { tryParseJson } from './validators';
 
 const text = textsOf('dispatch');
 
@@ -22,7 +23,11 @@ export function groupsOf(when: unknown): Condition[][] {
   const groups: unknown[][] = listed.every(Array.isArray) ? listed : [listed.flat()];
   if (groups.length === 1 && !groups[0]?.length) return [];
   return groups.map((group) =>
-    (group.length ? group : [{}]).map((condition) => ({ field: '', op: 'eq', ...(isObject(condition) && condition) })),
+    (group.length ? group : [{}]).map((condition) => ({
+      field: '',
+      op: 'eq',
+      ...(isJsonObject(condition) && condition),
+    })),
   );
 }
 
@@ -50,7 +55,7 @@ function showValue(place: JQuery, condition: Condition, changed: () => void): vo
   const { op, value } = condition;
   const follow = (input: JQuery, read: (typed: string) => unknown, event = 'input'): JQuery =>
     input.on(event, () => {
-      condition.value = read(textOf(input));
+      condition.value = read(inputText(input));
       changed();
     });
   place.empty();
@@ -60,8 +65,8 @@ function showValue(place: JQuery, condition: Condition, changed: () => void): vo
     place.append(follow(lines, linesOf));
   } else if (op === 'schema') {
     const input = textInput(text('details.value'), valueText(value)).appendTo(place);
-    jsonInput(input, (typed) => parseJson(typed) !== undefined);
-    follow(input, (typed) => parseJson(typed) ?? typed, 'change');
+    jsonInput(input, (typed) => tryParseJson(typed) !== undefined);
+    follow(input, (typed) => tryParseJson(typed) ?? typed, 'change');
   } else if (takesValue(op)) {
     const input = textInput(text('details.value'), valueText(value)).attr('placeholder', text('details.value'));
     place.append(follow(input, (typed) => typed));
@@ -97,11 +102,11 @@ export function conditionsEditor(rule: Pick<Rule, 'when'>, fields: () => FieldCh
     const operator = element('select').attr('aria-label', text('details.operator'));
     const value = element('span', 'dispatch-line');
     field.on('input change', () => {
-      condition.field = textOf(field).trim();
+      condition.field = inputText(field).trim();
       changed();
     });
     fillSelect(operator, OPERATORS, operatorInWords, condition.op).on('change', () => {
-      changeOperator(condition, textOf(operator) as Operator);
+      changeOperator(condition, inputText(operator) as Operator);
       showValue(value, condition, changed);
       changed();
     });

@@ -1,5 +1,5 @@
 import { CHOICES, isOneOf } from '../../lib/model/node-settings';
-import { fillSelect, textOf } from '../editor/controls';
+import { fillSelect, inputText } from '../editor/controls';
 import { propertiesOf } from '../editor/properties';
 import { RED } from '../editor/red';
 import { nodeValidator, validChoice } from '../editor/validators';
@@ -24,7 +24,7 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
   },
   paletteLabel: () => text('label.palette'),
   label() {
-    const { name, outcome = 'auto' } = this;
+    const { name, outcome = CHOICES.outcome[0] } = this;
     return (
       name || text(outcome !== 'auto' && isOneOf(CHOICES.outcome, outcome) ? `outcome.${outcome}` : 'label.palette')
     );
@@ -41,7 +41,7 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
       this.outcome,
     );
     select.on('change', () => {
-      const outcome = textOf(select);
+      const outcome = inputText(select);
       $('#dispatch-outcome-hint').text(isOneOf(CHOICES.outcome, outcome) ? text(`hint.${outcome}`) : '');
     });
     rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'));

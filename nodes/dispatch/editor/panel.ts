@@ -3,7 +3,6 @@ import { notice } from '../../editor/controls';
 import { RED, type HistoryEvent, type Tabs } from '../../editor/red';
 import { isFromEnvironment } from '../../editor/validators';
 import { latest } from './latest';
-import { checkRules } from './mistakes';
 import { testsOf, text, type DispatchNode } from './node';
 import { showOptions } from './options';
 import './panel.css';
@@ -11,6 +10,7 @@ import { routingOf } from './ports';
 import { showReplay } from './replay-tab';
 import { rewire } from './rewire';
 import { showRuleList } from './rule-list';
+import { checkRules } from './rule-problems';
 import './rules.css';
 import { saveEditsOf } from './saved-draft';
 import { showSavedTests } from './saved-tests';
@@ -26,7 +26,7 @@ const TABS = ['rules', 'tests', 'replay', 'options'];
 export interface Panel {
   state: PanelState;
   resize(height: number): void;
-  /** Writes the panel to the node. Answers what it changed on the canvas, for the same undo step. */
+  /** Writes the panel to the node. Returns what it changed on the canvas, for the same undo step. */
   save(): HistoryEvent[];
 }
 

@@ -1,5 +1,4 @@
 // A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
-import { identifyChildren, originOf, positionAmongSiblings } from './children';
 import { firstResults } from '../../../lib/engine/first-results';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
 import { problem, ProblemError } from '../../../lib/model/problem';
@@ -8,6 +7,7 @@ import type { Runtime } from '../runtime';
 import { stopBefore } from '../tracking/failure-handling';
 import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
 import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
+import { identifyChildren, originOf, positionAmongSiblings } from './children';
 import { incomingOf } from './message';
 
 export interface Answering {
@@ -57,14 +57,14 @@ async function store(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }
   state?.caller?.cancel();
 
   const [whole] = arrivals;
-  const flaw = whole?.wholeMessage ? whole.cause?.problem : undefined;
-  const itemised = route.planner.intake.each !== undefined && !flaw;
+  const messageProblem = whole?.wholeMessage ? whole.cause?.problem : undefined;
+  const itemised = route.planner.intake.each !== undefined && !messageProblem;
   const listed = itemised && whole?.wholeMessage ? [] : receipts;
   const operations = listed.map(({ operation }) => operation);
   // The message is stored, so a failure to read its results must not pass for a refusal.
   const first =
     waitFor === undefined ? undefined : await firstResults(engine, operations, waitFor).catch(() => undefined);
-  return { receipts: listed, itemised, flaw, first };
+  return { receipts: listed, itemised, messageProblem, first };
 }
 
 /** Rejects, for a Catch node, only where the message is refused and there is no caller to tell. */
