@@ -1,9 +1,10 @@
 const fs = require('node:fs');
 const path = require('node:path');
+const { chosenDatabases } = require('./needs');
 const { scratchFolder } = require('./node-red');
 const { emptySchema } = require('./postgres');
 
-/** Each makes an empty database, and answers its `location` with the function that removes it. */
+/** Each makes an empty database, and returns its `location` with the function that removes it. */
 const databases = {
   SQLite: async () => {
     const folder = scratchFolder();
@@ -15,6 +16,7 @@ const databases = {
 
 /** Declares a suite on one kind of database. Each of its tests finds an empty one at `store.location`. */
 function onDatabase(kind, title, declare) {
+  if (kind === 'PostgreSQL' && !chosenDatabases.includes(kind)) return;
   describe(`${title}, on ${kind}`, () => {
     const store = { kind, cleanUps: [] };
     beforeEach(async function () {
@@ -29,7 +31,7 @@ function onDatabase(kind, title, declare) {
 }
 
 function onEachDatabase(title, declare) {
-  for (const kind of Object.keys(databases)) onDatabase(kind, title, declare);
+  for (const kind of chosenDatabases) onDatabase(kind, title, declare);
 }
 
 module.exports = { onDatabase, onEachDatabase };

@@ -1,6 +1,6 @@
 // Node-RED's editor in Chromium, worked as a designer would.
 const assert = require('node:assert/strict');
-const { launchBrowser } = require('./browser');
+const { launchBrowser, openPage } = require('./browser');
 const { NodeRed } = require('./node-red');
 const { until } = require('./wait');
 
@@ -40,7 +40,7 @@ class Editor {
     await this.page.locator('#red-ui-loading-progress').waitFor({ state: 'hidden' });
   }
 
-  /** Drags a node from the palette to a place on the canvas, and answers its id. */
+  /** Drags a node from the palette to a place on the canvas, and returns its id. */
   async drop(type, x, y) {
     const entry = this.page.locator(`.red-ui-palette-node[data-palette-type="${type}"]`);
     const canvas = await this.page.locator('#red-ui-workspace-chart').boundingBox();
@@ -166,6 +166,7 @@ class Editor {
 
 /**
  * Gives a suite one Node-RED and one browser. `show` deploys flows and opens them; any error in a form fails the test.
+ * Monaco is a quarter of the work of opening the editor, so it is there only with `codeEditor: 'monaco'`.
  * NODE_RED_SCRIPT names the red.js of another Node-RED version to test against.
  */
 function editorSuite(options = {}) {
@@ -177,7 +178,7 @@ function editorSuite(options = {}) {
       // An earlier test's edits would be offered back, on top of the canvas.
       await suite.red.api('POST', 'draft/discard', {});
       editor = new Editor(
-        await browser.newPage({ viewport: { width: 1500, height: 1000 }, locale: 'en-US', ...context }),
+        await openPage(browser, { viewport: { width: 1500, height: 1000 }, locale: 'en-US', ...context }),
       );
       await editor.load(suite.red.url);
       return editor;
@@ -185,7 +186,7 @@ function editorSuite(options = {}) {
   };
   before(async function () {
     browser = await launchBrowser(this);
-    suite.red = await NodeRed.start({ redScript: process.env.NODE_RED_SCRIPT, ...options });
+    suite.red = await NodeRed.start({ redScript: process.env.NODE_RED_SCRIPT, codeEditor: 'basic', ...options });
     // On a busy machine the sidebar's tips start before the sidebar is built, and throw.
     await suite.red.admin('POST', 'settings/user', { editor: { view: { 'view-show-tips': false } } });
   });

@@ -2,20 +2,12 @@
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
-const net = require('node:net');
 const os = require('node:os');
 const path = require('node:path');
+const { freePort } = require('./ports');
 const { until } = require('./wait');
 
 const root = path.resolve(__dirname, '../..');
-
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 const scratchFolder = () => fs.mkdtempSync(path.join(os.tmpdir(), 'dispatch-test-'));
 
@@ -32,6 +24,8 @@ function link(userDir, packages) {
 /** The start scripts of the versions that the package supports. */
 const VERSIONS = { 5: require.resolve('node-red/red.js'), 4.1: require.resolve('node-red-4/red.js') };
 
+const PRELOAD = process.env.NODE_COMPILE_CACHE ? ['--require', require.resolve('./keep-compile-cache')] : [];
+
 class NodeRed {
   log = '';
   /** Sent with every admin call once `signIn` has set it. */
@@ -39,7 +33,8 @@ class NodeRed {
 
   /**
    * Options: `flows`; `settings` (JSON, merged into settings.js); `env`; `packages` to link beside this one;
-   * `userDir` where the package is installed already; `node` and `redScript` for other versions; `nodeArgs`; `port`.
+   * `userDir` where the package is installed already; `node` and `redScript` for other versions; `nodeArgs`; `port`;
+   * `codeEditor` in place of Monaco.
    */
   static async start(options = {}) {
     const red = new NodeRed();
@@ -55,7 +50,7 @@ class NodeRed {
       flowFile: 'flows.json',
       credentialSecret: false,
       telemetry: { enabled: false, updateNotification: false },
-      editorTheme: { tours: false, palette: { catalogues: [] } },
+      editorTheme: { tours: false, palette: { catalogues: [] }, codeEditor: { lib: options.codeEditor } },
       ...options.settings,
     };
     fs.writeFileSync(path.join(red.userDir, 'settings.js'), `module.exports = ${JSON.stringify(settings)};`);
@@ -72,7 +67,7 @@ class NodeRed {
   async launch() {
     const { node = process.execPath, redScript = VERSIONS[5], nodeArgs = [] } = this.options;
     const from = this.log.length;
-    this.process = spawn(node, [...nodeArgs, redScript, '--userDir', this.userDir], {
+    this.process = spawn(node, [...nodeArgs, ...PRELOAD, redScript, '--userDir', this.userDir], {
       env: { ...process.env, PORT: String(this.port), ...this.options.env },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
@@ -129,7 +124,7 @@ class NodeRed {
   }
 }
 
-/** Sends text and Buffers as they are, and anything else as JSON. Answers `{status, headers, body}`. */
+/** Sends text and Buffers as they are, and anything else as JSON. Returns `{status, headers, body}`. */
 async function request(method, url, body, headers) {
   const raw = body === undefined || typeof body === 'string' || Buffer.isBuffer(body);
   const response = await fetch(url, {

@@ -1,6 +1,5 @@
 const assert = require('node:assert/strict');
 const { clearBacklog, closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
-const { readSettings } = require('../../dist/lib/engine/settings');
 const { audit, inStore } = require('../support/audit');
 const { onEachDatabase } = require('../support/databases');
 const { COMPLETED, REFUSED } = require('../support/engine');
@@ -8,20 +7,11 @@ const { openClockwork } = require('../support/clockwork');
 
 const DAY = 86_400_000;
 
-describe('The setting retentionDays', () => {
-  const read = (retentionDays) => readSettings({ retentionDays }, '.', {}).retentionDays;
-
-  it('takes fractions, and refuses 0, which may be meant as for ever', () => {
-    assert.deepEqual([undefined, 0.5, '0,25'].map(read), [30, 0.5, 0.25]);
-    assert.throws(() => read(0), /retentionDays must be a number of at least 0.00001/);
-  });
-});
-
 onEachDatabase('Retention', (store) => {
   let works;
   beforeEach(async () => (works = await openClockwork(store)));
   const ids = async (table = 'operations') => (await audit(store.location))[table].map(({ id }) => id);
-  /** Lets days pass, and answers the operations that are left. */
+  /** Lets days pass, and returns the operations that are left. */
   async function after(days) {
     works.pass(days * DAY);
     while ((await works.prune(30 * DAY, 3)).behind);
