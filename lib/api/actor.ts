@@ -1,5 +1,5 @@
 import type { Actor } from '../model/work';
-import type { Context } from './call';
+import type { Context } from './context';
 
 /** The user and note to record in a case's audit trail. */
 export function actorOf({ caller: { user } }: Context, given?: string | null): Actor {

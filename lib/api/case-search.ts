@@ -4,7 +4,7 @@ import { composed, folded } from '../document/text';
 import { about, listOf, NAME, oneOf, shape } from '../model/json-schema';
 import { describe, type Language } from '../model/problem';
 import { CASE_STATUSES, type Case } from '../model/work';
-import type { Context } from './call';
+import type { Context } from './context';
 import { Censor } from './masking/censor';
 import { KEY, ROUTE_ID } from './parameters';
 

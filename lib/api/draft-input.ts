@@ -6,7 +6,7 @@ import { outputsOf } from '../model/rules';
 import type { ReplayRequest } from '../model/snapshot-views';
 import type { ConfiguredNode } from '../model/snapshots';
 import { Trial } from '../snapshots/trial';
-import type { Services } from './call';
+import type { Services } from './context';
 
 const WIRE = Type.Object({ id: TEXT, port: Type.Optional(Type.Integer({ maximum: 10_000 })) });
 const SUBFLOW_PORTS = listOf(Type.Object({ wires: listOf(WIRE) }));

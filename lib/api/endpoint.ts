@@ -2,7 +2,7 @@
 import type { Static, TObject, TSchema } from '@sinclair/typebox';
 import { RESPONSES, type EndpointName, type IdOf, type ResponseOf } from '../model/responses';
 import type { Access } from './access';
-import type { Context } from './call';
+import type { Context } from './context';
 
 /** A response that is not JSON. */
 export interface Download {

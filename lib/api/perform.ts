@@ -4,7 +4,7 @@ import { MAX_DEPTH, tooDeep } from '../document/limits';
 import { shape } from '../model/json-schema';
 import { problem, ProblemError } from '../model/problem';
 import { compileSchema } from '../rules/schema';
-import type { Context } from './call';
+import type { Context } from './context';
 import { hasNumericId, type Endpoint } from './endpoint';
 
 const NO_INPUT = shape({});

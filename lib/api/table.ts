@@ -1,18 +1,18 @@
 // Every endpoint of the API. HTTP, openapi.json and the clarification node's input all come from this table.
 import { read } from './access';
-import { bulkEndpoints } from './calls/bulk';
-import { clarificationEndpoints } from './calls/clarification';
-import { draftEndpoints } from './calls/drafts';
-import { historyEndpoints } from './calls/history';
-import { outlookEndpoints } from './calls/outlook';
-import { overviewEndpoints } from './calls/overview';
-import { proposalEndpoints } from './calls/proposal';
-import { replayEndpoints } from './calls/replay';
-import { routeEndpoints } from './calls/routes';
-import { ruleEndpoints } from './calls/rules';
-import { runEndpoints } from './calls/runs';
-import { snapshotEndpoints } from './calls/snapshots';
 import { endpoint, type Endpoint } from './endpoint';
+import { bulkEndpoints } from './endpoints/bulk';
+import { clarificationEndpoints } from './endpoints/clarification';
+import { draftEndpoints } from './endpoints/drafts';
+import { historyEndpoints } from './endpoints/history';
+import { outlookEndpoints } from './endpoints/outlook';
+import { overviewEndpoints } from './endpoints/overview';
+import { proposalEndpoints } from './endpoints/proposal';
+import { replayEndpoints } from './endpoints/replay';
+import { routeEndpoints } from './endpoints/routes';
+import { ruleEndpoints } from './endpoints/rules';
+import { runEndpoints } from './endpoints/runs';
+import { snapshotEndpoints } from './endpoints/snapshots';
 import { openApiOf } from './openapi';
 
 export const ENDPOINTS: readonly Endpoint[] = [

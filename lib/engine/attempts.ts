@@ -73,7 +73,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
    * Registers the claims at once, so that the next heartbeat lists them. Their messages are sent on a later turn of the
    * event loop, so that they do not delay the next commit.
    */
-  hold(claims: Claim[]): void {
+  adopt(claims: Claim[]): void {
     if (claims.length === 0) return;
     for (const claim of claims) {
       const attempt = new OpenAttempt(claim, this);

@@ -150,7 +150,7 @@ export class Engine extends EventEmitter<Events> {
     const { claims, wakeIn, routes, announcements } = result;
     if (this.composer.committed(result)) this.commits.request();
     if (this.storeHealth.noteSuccess()) this.emit('health', undefined);
-    this.attempts.hold(claims);
+    this.attempts.adopt(claims);
     this.wakeIn(wakeIn);
     for (const route of routes) this.emit(`route:${route.id}`, route);
     for (const announcement of announcements) this.emit('announcement', announcement);

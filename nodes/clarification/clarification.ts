@@ -1,6 +1,6 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
-import type { Context } from '../../lib/api/call';
+import type { Context } from '../../lib/api/context';
 import type { Announcement } from '../../lib/model/batch';
 import { PERMISSIONS } from '../../lib/model/permissions';
 import { ProblemError } from '../../lib/model/problem';

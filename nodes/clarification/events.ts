@@ -1,5 +1,5 @@
 // The messages of the first output.
-import type { Context } from '../../lib/api/call';
+import type { Context } from '../../lib/api/context';
 import { caseDetailView } from '../../lib/api/views/cases';
 import { errorView, timeText, wordingOf } from '../../lib/api/views/wording';
 import type { Announcement } from '../../lib/model/batch';

@@ -1,5 +1,5 @@
 // What the node's input asks for. Each request is a call of the HTTP API, with the same checks and the same masks.
-import type { Context } from '../../lib/api/call';
+import type { Context } from '../../lib/api/context';
 import { readPage, type Paging } from '../../lib/api/paging';
 import { perform } from '../../lib/api/perform';
 import { endpointsAt } from '../../lib/api/table';

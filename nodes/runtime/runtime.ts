@@ -1,6 +1,6 @@
 // What all of this package's nodes share in one Node-RED, across deploys.
 import { existsSync } from 'node:fs';
-import type { Placed, Resolved } from '../../lib/api/call';
+import type { Placed, Resolved } from '../../lib/api/context';
 import { ApiState } from '../../lib/api/state';
 import { Engine } from '../../lib/engine/engine';
 import { MAX_MESSAGE_BYTES, readSettings, type Settings } from '../../lib/engine/settings';

@@ -18,7 +18,7 @@ describe('A late result while the store is away', () => {
       },
     };
     const attempts = new Attempts(new Map([['route', route]]), commits);
-    attempts.hold([{ route: 'route', operation: 1, attempt: 1, record: '{}' }]);
+    attempts.adopt([{ route: 'route', operation: 1, attempt: 1, record: '{}' }]);
     await nextTurn();
     back.resolve();
     await nextTurn();

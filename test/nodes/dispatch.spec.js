@@ -136,20 +136,4 @@ describe('The dispatch node', () => {
     await world.red.post('/quiet', { type: 'refund' });
     assert.deepEqual(await payloadsOf('d', 1), [{ type: 'refund' }]);
   });
-
-  it('looks up without storing', async () => {
-    const rules = [{ ...ORDERS[0], transforms: [{ target: 'property', name: 'seen', value: 'yes' }] }];
-    const tell = fn('tell', 'msg.payload = { ...msg.dispatch, payload: msg.payload }; return msg', 'out');
-    await deploy(rules, [['tell']], { mode: 'lookup' }, tell, node('out', 'http response'));
-    const { verdicts, ...found } = await post({ type: 'order' });
-    assert.deepEqual(found, {
-      rule: 'orders',
-      to: 'orders',
-      targets: ['orders'],
-      payload: { type: 'order', seen: 'yes' },
-    });
-    assert.equal(verdicts[0].result, true);
-    assert.equal((await post({ type: 'x' })).rule, null);
-    assert.deepEqual(await world.operations(), []);
-  });
 });

@@ -1,10 +1,6 @@
-// These run in the test's own process, under node-red-node-test-helper, as users' tests of their flows do.
 const assert = require('node:assert/strict');
-const fs = require('node:fs');
-const path = require('node:path');
-const helper = require('node-red-node-test-helper');
 const { node, result, route, tab } = require('../support/flows');
-const { scratchFolder } = require('../support/node-red');
+const { helper, next, useTestHelper } = require('../support/test-helper');
 const { until } = require('../support/wait');
 
 const nodes = [
@@ -14,16 +10,7 @@ const nodes = [
 ];
 
 describe('A route with no caller, as behind MQTT In', () => {
-  let folder;
-  before(() => (folder = scratchFolder()));
-  beforeEach(function () {
-    helper.init(require.resolve('node-red'), {
-      dispatch: { database: path.join(folder, `${this.currentTest.title}.sqlite`), maxMessageBytes: 200 },
-    });
-  });
-  afterEach(() => helper.unload());
-  after(() => fs.rmSync(folder, { recursive: true }));
-  const next = (id) => new Promise((resolve) => helper.getNode(id).on('input', resolve));
+  useTestHelper({ maxMessageBytes: 200 });
 
   it('reads bytes as JSON, keys by a message property, and shows its count', async () => {
     await helper.load(

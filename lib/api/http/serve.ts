@@ -4,7 +4,7 @@ import { unescape } from 'node:querystring';
 import { pipeline } from 'node:stream/promises';
 import { describe, messageOf, problem, ProblemError, type Language, type Problem } from '../../model/problem';
 import { allows, type Caller } from '../access';
-import type { Services } from '../call';
+import type { Services } from '../context';
 import type { Download, Endpoint } from '../endpoint';
 import { perform } from '../perform';
 import { endpointsAt, type EndpointMatch } from '../table';

@@ -3,7 +3,7 @@ import { describe, problem, ProblemError } from '../../model/problem';
 import type { BulkView, CaseDetailView, CaseView } from '../../model/views';
 import type { Case, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
-import type { Context } from '../call';
+import type { Context } from '../context';
 import { Censor } from '../masking/censor';
 import { Masks } from '../masking/masks';
 import { recordView } from '../masking/record';

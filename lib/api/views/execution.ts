@@ -4,7 +4,7 @@ import type { RouteState, Run } from '../../model/routes';
 import type { RouteView, RunView, TriggerView } from '../../model/views';
 import { countWaiting } from '../../model/work';
 import type { LiveTrigger } from '../../runs/live-trigger';
-import type { Context, Services } from '../call';
+import type { Context, Services } from '../context';
 import { errorView, timeText, wordingOf, type Wording } from './wording';
 
 export function runView(run: Run, wording: Wording): RunView {

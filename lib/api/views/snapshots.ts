@@ -1,6 +1,6 @@
 import type { SnapshotView } from '../../model/snapshot-views';
 import type { SnapshotHead } from '../../model/snapshots';
-import type { Context } from '../call';
+import type { Context } from '../context';
 import { timeText } from './wording';
 
 export async function snapshotView({ id, createdAt, user, by }: SnapshotHead, context: Context): Promise<SnapshotView> {

@@ -1,7 +1,7 @@
 // What every view needs: route names, formatted times, and error messages in the caller's language.
 import { describe, type Language, type Problem } from '../../model/problem';
 import type { ErrorView } from '../../model/views';
-import type { Context } from '../call';
+import type { Context } from '../context';
 import { Censor } from '../masking/censor';
 
 export interface Wording {

@@ -1,5 +1,5 @@
 import type { Node } from 'node-red';
-import type { Placed, Resolved } from '../../../lib/api/call';
+import type { Placed, Resolved } from '../../../lib/api/context';
 import type { Red } from '../node-red';
 
 const REFERENCE = /^\$(?:\{(\S+)\}|\((\S+)\))$/;

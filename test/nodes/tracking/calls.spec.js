@@ -36,7 +36,7 @@ describe('What an attempt makes of replies', () => {
     });
 
     it('include one that had no reply at the timeout', async () => {
-      const [{ calls }] = (await through([http('a', '200/400', 'end')], {}, { timeout: 0.1, attempts: 1 })).attemptLog;
+      const [{ calls }] = (await through([http('a', '200/5000', 'end')], {}, { timeout: 1, attempts: 1 })).attemptLog;
       assert.deepEqual([calls[0].outcome, calls[0].status], ['unfinished', null]);
     });
 

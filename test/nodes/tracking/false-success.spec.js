@@ -523,15 +523,15 @@ onEachNodeRed(
     });
 
     it('stops the messages of an attempt whose successor has begun', async () => {
-      const slowOnce = fn(
-        'a',
-        'if (msg.dispatch.attempt === 1) await new Promise((r) => setTimeout(r, 500)); return { payload: msg.dispatch.attempt }',
-        ['b', 'seen'],
-      );
+      const untilSuccessor = `
+        if (msg.dispatch.attempt === 1) await new Promise((resolve) => context.set('wake', resolve));
+        else context.get('wake')();
+        return { payload: msg.dispatch.attempt };`;
+      const seen = fn('seen', 'node.warn(`seen ${msg._msgid} in ${msg.payload}`)');
       const operation = await through(
-        [slowOnce, http('b', 200, 'end'), fn('seen', 'node.warn(`seen ${msg._msgid} in ${msg.payload}`)')],
+        [fn('a', untilSuccessor, ['b', 'seen']), http('b', 200, 'end'), seen],
         {},
-        { timeout: 0.2 },
+        { timeout: 2 },
       );
       const from = world.red.log.lastIndexOf('Started flows');
       await until(() => /seen \w+ in 1/.test(world.red.log.slice(from)));
@@ -539,12 +539,16 @@ onEachNodeRed(
     });
 
     it('opens a case where it comes after completion', async () => {
-      const gate = Promise.withResolvers();
-      world.target.answer = (body) => (body === 'late' ? gate.promise : 200);
-      const twice = fn('a', 'setTimeout(() => node.send({ payload: "late" }), 200); return msg', 'b');
-      const { id, status } = await through([twice, http('b', '', 'end')]);
+      world.target.answer = (body) => (body === 'late' ? { status: 422, body: 'Too late' } : 200);
+      const twice = fn('a', 'flow.set("again", () => node.send({ payload: "late" })); return msg', 'b');
+      const again = [
+        httpIn('/again', 'f'),
+        fn('f', 'flow.get("again")(); return msg', 'out'),
+        node('out', 'http response'),
+      ];
+      const { id, status } = await through([twice, http('b', '', 'end'), ...again]);
       assert.equal(status, 'completed');
-      gate.resolve({ status: 422, body: 'Too late' });
+      await world.red.post('/again', {});
       const operation = await until(async () => {
         const found = await world.red.get(`operations/${id}`);
         return found.status === 'clarification' && found;

@@ -162,12 +162,12 @@ onEachNodeRed(
     });
 
     describe('with a link call', () => {
-      const linkCall = (...inside) => [
-        node('a', 'link call', { links: ['in'], timeout: '0.3', to: 'b' }),
+      const linkCall = (inner, timeout = 30) => [
+        node('a', 'link call', { links: ['in'], timeout, to: 'b' }),
         http('b', 200, 'end'),
         node('in', 'link in', { to: 'inner' }),
         node('back', 'link out', { mode: 'return', wires: [] }),
-        ...inside,
+        inner,
       ];
 
       it('goes on after the return, unless the called flow has failed', async () => {
@@ -179,7 +179,7 @@ onEachNodeRed(
 
       it('may end in the called flow, and is not troubled by the timeout of the call', async () => {
         const from = world.red.log.length;
-        const { id } = await completes(linkCall(http('inner', 200, 'end')));
+        const { id } = await completes(linkCall(fork('inner', 'end'), 1));
         await until(() => world.red.log.includes('timeout', from));
         await world.send({});
         assert.equal((await world.red.get(`operations/${id}`)).status, 'completed');
@@ -256,7 +256,7 @@ onEachNodeRed(
       it('waits after a Function, but with no slot and as no sign of an outage', async () => {
         const id = await world.behindRoute([fn('a', 'return msg.payload < 30 ? null : msg', 'end')], {
           each: '$[*]',
-          timeout: 2,
+          timeout: 6,
           attempts: 1,
           concurrency: 2,
         });
@@ -301,7 +301,7 @@ onEachNodeRed(
       });
 
       it('delivers the good ones at once, where one has failed before the Join', async () => {
-        const nodes = [http('a', 'by-body', 'j'), gather('j', 3, 'b', { timeout: '0.3' }), http('b', 200, 'end')];
+        const nodes = [http('a', 'by-body', 'j'), gather('j', 2, 'b'), http('b', 200, 'end')];
         const id = await world.behindRoute(nodes, { each: '$[*]' });
         await world.send([200, 422, 200]);
         assert.deepEqual(

@@ -5,7 +5,7 @@ import type { RouteState } from '../../model/routes';
 import { CURSOR, type RouteView } from '../../model/views';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
-import type { Context } from '../call';
+import type { Context } from '../context';
 import { endpoint } from '../endpoint';
 import { NOTE } from '../parameters';
 import { isWorthListing, routeViewer } from '../views/execution';

@@ -7,7 +7,7 @@ import { fingerprintOf, type Configuration } from '../../model/snapshots';
 import { compare } from '../../snapshots/compare';
 import { nodesOf } from '../../snapshots/stored';
 import type { Access } from '../access';
-import type { Context } from '../call';
+import type { Context } from '../context';
 import { FLOWS } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { timeText } from '../views/wording';

@@ -5,7 +5,7 @@ import type { Page } from '../../model/views';
 import { compare, contentsOf } from '../../snapshots/compare';
 import { activeSnapshot, findSnapshot, nodesOf } from '../../snapshots/stored';
 import type { Access } from '../access';
-import type { Context } from '../call';
+import type { Context } from '../context';
 import { FLOWS, requestFor } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { PAGING, readPage, type Paging } from '../paging';

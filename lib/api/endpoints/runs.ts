@@ -4,7 +4,7 @@ import { about, either, FLAG, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import { RUN_TYPE, type RunView } from '../../model/views';
 import { full, read } from '../access';
-import type { Context } from '../call';
+import type { Context } from '../context';
 import { endpoint } from '../endpoint';
 import { PAGING, readPage } from '../paging';
 import { ROUTE_ID } from '../parameters';

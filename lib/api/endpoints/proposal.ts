@@ -13,7 +13,7 @@ import { clears, messagesOf } from '../../snapshots/replay';
 import type { Trial } from '../../snapshots/trial';
 import { ConfigurationWords } from '../../snapshots/words';
 import { decode } from '../../store/encoding';
-import type { Context } from '../call';
+import type { Context } from '../context';
 import { FLOWS, requestFor, trialOf } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { MASK, Masks } from '../masking/masks';

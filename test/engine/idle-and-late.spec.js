@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
-const { audit } = require('../../support/audit');
-const { onDatabase, onEachDatabase } = require('../../support/databases');
-const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../../support/engine');
-const { until } = require('../../support/wait');
+const { audit } = require('../support/audit');
+const { onDatabase, onEachDatabase } = require('../support/databases');
+const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/engine');
+const { until } = require('../support/wait');
 
 const stayOpen = () => undefined;
 

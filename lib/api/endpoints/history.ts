@@ -5,7 +5,7 @@ import { problem, ProblemError } from '../../model/problem';
 import type { ChartView, OperationView, Page } from '../../model/views';
 import { isFinished, noCounts, STATUSES, type Operation } from '../../model/work';
 import { read } from '../access';
-import type { Context } from '../call';
+import type { Context } from '../context';
 import { downloadEndpoint, endpoint } from '../endpoint';
 import { LARGEST_PAGE, PAGING, readPage, type Paging } from '../paging';
 import { KEY, ROUTE_ID } from '../parameters';

@@ -13,7 +13,7 @@ import { lintRules } from '../../rules/lint';
 import { lookUp } from '../../rules/lookup';
 import { compileRules } from '../../rules/rule-set';
 import type { Access } from '../access';
-import type { Context, Resolved, Services } from '../call';
+import type { Context, Resolved, Services } from '../context';
 import { endpoint } from '../endpoint';
 
 /** Paths and patterns can cost much time, so only those who may deploy flows may send rules. */

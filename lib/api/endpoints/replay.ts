@@ -3,7 +3,7 @@ import { REPLAY_REQUEST, type ReplayRequest, type ReplayView } from '../../model
 import type { ConfiguredNode } from '../../model/snapshots';
 import { replay, type Replayed } from '../../snapshots/replay';
 import type { Trial } from '../../snapshots/trial';
-import type { Context, Services } from '../call';
+import type { Context, Services } from '../context';
 import { deployedDispatches, trialOf } from '../draft-input';
 import { endpoint } from '../endpoint';
 

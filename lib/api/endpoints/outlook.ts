@@ -10,7 +10,7 @@ import { clears, type StoredMessage } from '../../snapshots/replay';
 import { activeSnapshot, nodesOf } from '../../snapshots/stored';
 import { decode } from '../../store/encoding';
 import { read } from '../access';
-import type { Context, Services } from '../call';
+import type { Context, Services } from '../context';
 import { FLOWS, requestFor, trialOf } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { errorView, wordingOf } from '../views/wording';
