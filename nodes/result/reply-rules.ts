@@ -9,6 +9,7 @@ import { REPLY_OUTCOMES, type ReplyRule } from '../../lib/model/rules';
 import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
 import type { Message } from '../runtime/node-red';
 import { replyText } from '../runtime/tracking/failures/reply';
+import { checkReplyField } from './reply-field';
 
 export interface ReplyMatch {
   /** The rule's place in the list, from 1. */
@@ -39,6 +40,9 @@ export class ReplyRules {
     }
     const rules = list as ReplyRule[];
     this.conditions = compileRules(rules.map(({ when }, index) => ({ id: `${index + 1}`, to: `${index + 1}`, when })));
+    const fields = rules.flatMap(({ when, reason }) => [...when.flat().map(({ field }) => field), reason]);
+    const ambiguous = fields.map(checkReplyField).find(Boolean);
+    if (ambiguous) throw new ProblemError(ambiguous);
     this.effects = rules.map(({ outcome, reason }) => ({
       outcome: readChoice('outcome', outcome, REPLY_OUTCOMES),
       reason: optionalField(reason),

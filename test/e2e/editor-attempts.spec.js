@@ -20,7 +20,10 @@ describe('the editor: reply rules and calls', () => {
     await editor.open('end');
     await (await add(1, 'success', 'false', 'clarify')).getByLabel('Reason from').fill('error');
     await (await add(2, 'msg:statusCode', '401', 'retry')).getByLabel('Move up').click();
-    const broken = await add(3, 'code', '(', 'skipped');
+    const broken = await add(3, 'payload.code', '(', 'skipped');
+    await broken.getByText('Write code or, if the reply itself').waitFor();
+    await broken.getByLabel('Field', { exact: true }).fill('code');
+    await broken.locator('.dispatch-error').waitFor({ state: 'detached' });
     await broken.getByLabel('Operator').selectOption('regex');
     await broken.locator('.dispatch-error').waitFor();
     await editor.close();

@@ -1,3 +1,4 @@
+const assert = require('node:assert/strict');
 const { result, route, tab } = require('../support/flows');
 const { helper, useTestHelper } = require('../support/test-helper');
 const { until } = require('../support/wait');
@@ -24,5 +25,35 @@ describe("A result node's status", () => {
   it('says that its reply rules are invalid', async () => {
     await helper.load(nodes, tab(result('end', { replyRules: [{ when: [], outcome: 'done' }] })));
     await shows('red', 'invalid settings');
+  });
+});
+
+describe('A field in a reply rule', () => {
+  const { ReplyRules } = require('../../dist/nodes/result/reply-rules');
+  const rulesOn = (field, reason) =>
+    new ReplyRules([{ when: [[{ field, op: 'eq', value: 'no' }]], outcome: 'clarify', reason }]);
+
+  const payload = { success: 'no' };
+  for (const [field, meant, msg] of [
+    ['payload.success', 'success', { payload }],
+    [' msg.payload.success', 'success', { payload }],
+    ['payload[0].success', '$[0].success', { payload: [payload] }],
+    ['msg.payload', '$', { payload: 'no' }],
+    ['statusCode', 'msg:statusCode', { statusCode: 'no' }],
+    ['msg.statusCode', 'msg:statusCode', { statusCode: 'no' }],
+    ['rc.code', 'msg:rc.code', { rc: { code: 'no' } }],
+    ["msg.headers['x-booked']", 'header:x-booked', { headers: { 'x-booked': 'no' } }],
+  ]) {
+    it(`is refused as ${field.trim()}, in favour of ${meant}`, () => {
+      const offersIt = ({ problem }) => problem.code === 'reply-field-ambiguous' && problem.params.meant === meant;
+      assert.throws(() => rulesOn(field), offersIt);
+      assert.throws(() => rulesOn('success', field), offersIt);
+      assert.equal(rulesOn(meant).judge(msg).match.outcome, 'clarify');
+    });
+  }
+
+  it("reads the reply's own property of such a name", () => {
+    const reply = { payload: { payload, msg: 'Unknown customer' } };
+    assert.equal(rulesOn('$.payload.success', 'msg').judge(reply).match.reason, 'Unknown customer');
   });
 });

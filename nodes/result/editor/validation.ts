@@ -1,20 +1,28 @@
 // What is wrong with reply rules: what the browser sees at once, and what only the server can find, such as a bad pattern.
 import { isBlank } from '../../../lib/model/node-settings';
+import { describe } from '../../../lib/model/problem';
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
 import { callApi } from '../../editor/api';
 import { refreshMarkers } from '../../editor/markers';
 import { RED } from '../../editor/red';
+import { language } from '../../editor/texts';
 import { fieldProblem, isFromEnvironment, isGiven } from '../../editor/validators';
+import { checkReplyField } from '../reply-field';
 import { replyRulesOf, text, type ResultNode } from './node';
 
 /** For each rule, its problems in words. */
 type Problems = string[][];
 
+function replyFieldProblem(field: unknown): string | undefined {
+  const ambiguous = checkReplyField(field);
+  return ambiguous ? describe(ambiguous, language()) : fieldProblem(field);
+}
+
 function evidentProblems({ when, outcome, reason }: ReplyRule): string[] {
   return [
-    ...when.flat().map(({ field }) => (isBlank(field) ? text('replyRules.noField') : fieldProblem(field))),
+    ...when.flat().map(({ field }) => (isBlank(field) ? text('replyRules.noField') : replyFieldProblem(field))),
     REPLY_OUTCOMES.includes(outcome) || isFromEnvironment(outcome) ? undefined : text('replyRules.badOutcome'),
-    fieldProblem(reason),
+    replyFieldProblem(reason),
   ].filter((message) => message !== undefined);
 }
 
