@@ -7,6 +7,7 @@ import type { Message } from '../runtime/node-red';
 import { quote, replyText, retryAfterOf } from '../runtime/tracking/failures/reply';
 import { failureShownBy, nameOf } from '../runtime/tracking/failures/table';
 import type { MessageState } from '../runtime/tracking/message-state';
+import { isSuccess } from '../runtime/tracking/trace';
 import type { ReplyMatch, ReplyRules } from './reply-rules';
 
 export interface ResultSettings {
@@ -58,6 +59,7 @@ export function judge(node: NodeName, settings: ResultSettings, state: MessageSt
     decided = recent;
     const cause = ruleCause(match, (recent[0]?.failure ?? shown)?.result, msg);
     result = chosenResult(match.outcome, reasonText(match.reason) ?? reason, { node: nameOf(node), ...cause }, msg);
+    if (!isSuccess(result)) state.lastCall?.markFailed();
   } else if (unreadable && !failure) {
     const cause: Problem = problem('target', 'reply-unreadable', undefined, [unreadable]);
     result = { outcome: 'clarify', problem: cause, node: nameOf(node) };

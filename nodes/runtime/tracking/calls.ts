@@ -48,10 +48,14 @@ export class CallInProgress {
 
   fail({ result }: Failure, error?: string): void {
     const { reply } = result;
-    this.finish();
-    this.call.outcome = 'failed';
+    this.markFailed();
     this.call.status = reply?.status ?? this.call.status;
     this.call.reply = storedReply(reply?.text ?? error);
+  }
+
+  markFailed(): void {
+    this.finish();
+    this.call.outcome = 'failed';
   }
 
   finish(): void {

@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import type { Message } from '../node-red';
 import { AttemptTrace } from './attempt-trace';
+import type { CallInProgress } from './calls';
 import type { Failure } from './failures/table';
 import { commonLineage, extended, type Lineage } from './lineage';
 import type { Trace } from './trace';
@@ -27,6 +28,8 @@ export interface MessageState {
   /** `msg.dispatch` or `msg.run`, which is put back on a message that a node makes afresh. */
   label: Message;
   failures: readonly CarriedFailure[];
+  /** The call whose reply it carries. */
+  lastCall?: CallInProgress;
   /** Its place among the parts of Splits, such as `#2#0`, and the `msg.parts.id` that it was last seen with. */
   position: string;
   partsId?: unknown;

@@ -63,6 +63,16 @@ describe('What an attempt makes of replies', () => {
       assert.deepEqual(outcomes(await through(ruled(rules))), ['retry', 'completed']);
     });
 
+    it('mark the call whose reply they refuse as failed, and no other', async () => {
+      world.target.answer = () => ({ body: { success: world.target.calls.length === 1 } });
+      const replyRules = [{ when: when('success', 'false'), outcome: 'clarify' }];
+      const operation = await through([http('a', '', 'b'), http('b', '', 'ruled'), result('ruled', { replyRules })]);
+      assert.deepEqual(
+        operation.attemptLog[0].calls.map(({ status, outcome }) => `${status} ${outcome}`),
+        ['200 succeeded', '200 failed'],
+      );
+    });
+
     it('read JSON and XML, whether HTTP Request gives text, an object or bytes', async () => {
       const replies = [
         [{ errors: [{ text: 'No stock' }, { text: 'No price' }] }, 'errors[*].text'],

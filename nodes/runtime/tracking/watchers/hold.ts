@@ -2,7 +2,7 @@ import type { Problem } from '../../../../lib/model/problem';
 import type { NodeName } from '../../../../lib/model/work';
 import type { Message } from '../../node-red';
 import { CallInProgress } from '../calls';
-import { withFailure } from '../failure-handling';
+import { called, withFailure } from '../failure-handling';
 import type { Failure } from '../failures/table';
 import type { Carrier, MessageState } from '../message-state';
 import type { Holder, Trace } from '../trace';
@@ -45,6 +45,7 @@ export class Hold implements Holder, Carrier {
 
   beginCall(): void {
     const call = (this.call = new CallInProgress(this.node, this.msg.payload));
+    this.state = { ...called(this.state), lastCall: call };
     for (const { activity } of this.state.traces) activity.begin(call);
   }
 

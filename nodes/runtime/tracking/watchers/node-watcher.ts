@@ -2,7 +2,7 @@
 import { problem } from '../../../../lib/model/problem';
 import type { FlowNode, Message, Red } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
-import { called, caught } from '../failure-handling';
+import { caught } from '../failure-handling';
 import { errorText } from '../failures/reply';
 import { checksFor, errorFailure, type Outputs } from '../failures/table';
 import { arrivedAt, carrierOf, mark, stateOf, type MessageState } from '../message-state';
@@ -119,7 +119,6 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     hold.abandon = () => this.holds.delete(hold);
     if (state.traces.length > 0) mark(msg, hold);
     if (!this.traits.isCall) return hold;
-    hold.state = called(state);
     hold.beginCall();
     const failure = checksFor(this.node.type).onInput?.(this.node, msg);
     if (failure) hold.fail(failure);
