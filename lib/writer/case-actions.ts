@@ -2,7 +2,7 @@
 import type { Arrival, Receipt } from '../model/arrivals';
 import { checkOpen } from '../model/cases';
 import { problemTraits } from '../model/problem-traits';
-import type { Case, Operation } from '../model/work';
+import type { Attempt, Case, Operation } from '../model/work';
 import { loadFor, storeArrival } from './accept';
 import { changeCase } from './cases';
 import type { Source } from './create';
@@ -34,6 +34,25 @@ async function storeReplacements(
   return receipts;
 }
 
+/** Only a refusal of all that an attempt has sent shows that the target has done nothing. */
+const wasRefusedOutright = ({ outcome, detail }: Attempt): boolean =>
+  outcome === 'clarify' && !detail?.late && (detail?.calls ?? []).every((call) => call.outcome === 'failed');
+
+/** Whether a target may have acted under the operation's idempotency key, which it may have from one that it replaces. */
+async function mayHaveActedOn({ ledger }: Transaction, last: Operation): Promise<boolean> {
+  let operation: Operation | undefined = last;
+  while (operation?.idempotencyKey === last.idempotencyKey) {
+    for (let number = 1; number <= operation.attempts; number++) {
+      const attempt = await ledger.findAttempt(operation.id, number);
+      if (!attempt || !wasRefusedOutright(attempt)) return true;
+    }
+    if (operation.origin === null) return false;
+    operation = await ledger.findOperation(operation.origin);
+  }
+  // Retention has removed what would tell.
+  return operation === undefined;
+}
+
 export const reprocess: Command<'reprocess'> = {
   async apply(transaction, { id, arrivals, action, actor }) {
     const [item, operation] = await findOpen(transaction, id);
@@ -41,7 +60,8 @@ export const reprocess: Command<'reprocess'> = {
     changeCase(transaction, item, 'reprocessing', { action, ...actor, operation: item.reprocessedAs });
     // The same idempotency key lets the target recognise what it has processed already. After a refusal or an edit it
     // would only make the target repeat its old reply.
-    const mayHaveActed = action !== 'edited' && problemTraits(item).mayHaveActed;
+    const mayHaveActed =
+      action !== 'edited' && (problemTraits(item).mayHaveActed || (await mayHaveActedOn(transaction, operation)));
     const handsOver = transaction.ledger.routes.get(operation.route).kind === 'dispatch';
     const idempotencyKey = mayHaveActed || handsOver ? operation.idempotencyKey : undefined;
     return {

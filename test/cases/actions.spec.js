@@ -73,6 +73,28 @@ onEachDatabase('Cases', (store) => {
     });
   }
 
+  const call = (status, outcome) => ({ node: { id: 'a', type: 'http request' }, status, outcome, duration: 1 });
+  const refusedAfter = (...calls) => ({ ...REFUSED, calls: [...calls, call(422, 'failed')] });
+  for (const [what, first, keys] of [
+    ['an attempt that got 503', BUSY, 1],
+    ['an interrupted attempt', { outcome: 'unknown' }, 1],
+    ['a call that succeeded', refusedAfter(call(201, 'succeeded')), 1],
+    ['nothing but refusals', refusedAfter(), 3],
+  ]) {
+    it(`${keys === 1 ? 'keep' : 'change'} the idempotency key at each refusal that follows ${what}`, async () => {
+      const engine = openEngine(store);
+      const results = [first];
+      const route = addRoute(engine, { key: 'id', attempts: 2, retryDelay: 1 }, () => results.pop() ?? refusedAfter());
+      await route.send({ id: 1 });
+      await route.reaches({ clarification: 1 });
+      for (const id of [1, 2]) {
+        await reprocessCase(engine, id);
+        await route.reaches({ clarification: 1, failed: id });
+      }
+      assert.equal(new Set(route.attempts.map(({ claim }) => claim.idempotencyKey)).size, keys);
+    });
+  }
+
   it('are grouped by cause, whatever ids and numbers it names', async () => {
     const engine = openEngine(store);
     const refusal = (text) => ({ ...REFUSED, problem: { code: 'target-said', class: 'target', params: { text } } });
