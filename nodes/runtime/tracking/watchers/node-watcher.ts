@@ -1,4 +1,5 @@
 // Follows tracked messages through one node: which it holds, what it sends for each, and how each fails.
+import { isObject } from '../../../../lib/model/objects';
 import { problem } from '../../../../lib/model/problem';
 import type { FlowNode, Message, Red } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
@@ -17,11 +18,9 @@ import type { WatchedNode } from './watched-node';
 /** How often a node is asked whether its timer has run out, in milliseconds. */
 const POLL = 25;
 
-const isMessage = (value: unknown): value is Message => typeof value === 'object' && value !== null;
-
 const outputsIn = (messages: unknown): Outputs =>
   (Array.isArray(messages) ? messages : [messages]).map((port: unknown) =>
-    Array.isArray(port) ? port.filter(isMessage) : isMessage(port) ? [port] : [],
+    Array.isArray(port) ? port.filter(isObject) : isObject(port) ? [port] : [],
   );
 
 export class NodeWatcher implements Interceptor, WatchedNode {
@@ -82,7 +81,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   }
 
   error(error: unknown, given: unknown, original: () => void): void {
-    const msg = isMessage(given) ? given : undefined;
+    const msg = isObject(given) ? given : undefined;
     const holds = this.holdsFailedBy(msg);
     for (const hold of holds) hold.fail(errorFailure(error, this.node), errorText(error));
     const [first] = holds;
