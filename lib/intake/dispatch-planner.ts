@@ -70,9 +70,7 @@ export class DispatchPlanner implements Planner {
   }
 
   plan(incoming: Incoming): Arrival[] {
-    const contents = this.intake.read(incoming);
-    if (contents.whole) return [contents.whole];
-    return contents.records.map((record) => ({ ...record.arrival, ...this.judge(record) }));
+    return this.intake.plan(incoming, (record) => this.judge(record));
   }
 
   /** If one output makes the record a case, no output gets it, so that Reprocess delivers nothing twice. */

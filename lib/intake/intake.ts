@@ -11,6 +11,7 @@ import { problemTraits } from '../model/problem-traits';
 import type { StoredRecord } from '../model/work';
 import { compileSchema } from '../rules/schema';
 import { Budget, checkItemCount } from './limits';
+import { withMaskedCause } from './mask-cause';
 
 export interface Incoming {
   record: StoredRecord;
@@ -97,6 +98,12 @@ export class Intake {
     this.deliveryId = optionalField(properties.deliveryId);
     this.each = optionalField(properties.each);
     this.checkSchema = isBlank(properties.schema) ? undefined : compileSchema(properties.schema);
+  }
+
+  plan(incoming: Incoming, judge: (record: CheckedItem) => Judgement): Arrival[] {
+    const contents = this.read(incoming);
+    if (contents.whole) return [withMaskedCause(contents.whole, incoming.record)];
+    return contents.records.map((each) => withMaskedCause({ ...each.arrival, ...judge(each) }, each.item.record));
   }
 
   read(incoming: Incoming): Contents {

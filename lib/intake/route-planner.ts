@@ -33,9 +33,7 @@ export class RoutePlanner implements Planner {
   }
 
   plan(incoming: Incoming): Arrival[] {
-    const contents = this.intake.read(incoming);
-    if (contents.whole) return [contents.whole];
-    return contents.records.map((record) => ({ ...record.arrival, ...this.judge(record) }));
+    return this.intake.plan(incoming, (record) => this.judge(record));
   }
 
   /** A record with a problem keeps its key, so that its case can be found by it and later records of the key wait. */

@@ -4,9 +4,10 @@ import type { Database, Dialect } from '../database';
 import type { Sql } from '../tables';
 import { createTables } from './001-tables';
 import { createLanes } from './002-queue-per-lane';
+import { addRecordAge } from './003-record-age';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
-const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [createTables, createLanes];
+const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [createTables, createLanes, addRecordAge];
 
 export function refuseNewer(found: number): void {
   if (found > MIGRATIONS.length) {
