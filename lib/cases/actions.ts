@@ -7,8 +7,6 @@ import { problem, ProblemError } from '../model/problem';
 import type { Actor, Case, Operation, StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 
-const CLEARED_AT_ONCE = 100;
-
 export interface ReprocessRequest extends Actor {
   /** Returns the payload that replaces the stored one. The original stays with its own operation. */
   edit?: (record: StoredRecord) => unknown;
@@ -16,7 +14,7 @@ export interface ReprocessRequest extends Actor {
   route?: string;
 }
 
-function liveRoute(engine: Engine, id: string): LiveRoute {
+export function liveRoute(engine: Engine, id: string): LiveRoute {
   const route = engine.routes.get(id);
   if (!route) throw new ProblemError(problem('flow', 'route-gone'));
   return route;
@@ -56,34 +54,4 @@ export async function reprocessCase(
 
 export function closeCase(engine: Engine, id: number, actor: Actor = {}): Promise<Case> {
   return engine.commit('close', { id, actor });
-}
-
-/** Sends a route's waiting operations to another route, oldest first, or closes them. Returns how many there were. */
-export async function clearBacklog(
-  engine: Engine,
-  route: string,
-  to: string | undefined,
-  actor: Actor = {},
-): Promise<number> {
-  if (to === route || (to !== undefined && liveRoute(engine, to).kind !== 'route')) {
-    throw new ProblemError(problem('data', 'invalid-backlog-target'));
-  }
-  let cleared = 0;
-  const places = new Map(await engine.read('placesOfReplacements', route));
-  const byPlace = (a: number, b: number): number => (places.get(a) ?? a) - (places.get(b) ?? b);
-  for (;;) {
-    const oldest = await engine.read('waitingIds', { route, limit: CLEARED_AT_ONCE });
-    if (oldest.length === 0) return cleared;
-    const candidates = new Set([...oldest, ...[...places.keys()].slice(0, CLEARED_AT_ONCE)]);
-    const ids = [...candidates].sort(byPlace).slice(0, CLEARED_AT_ONCE);
-    const work =
-      to === undefined
-        ? ids.map((id) => ({ id }))
-        : (await engine.read('operationsWithRecords', ids)).map(({ operation, record }) => ({
-            id: operation.id,
-            arrivals: planAgain(liveRoute(engine, to), operation, decode<StoredRecord>(record)),
-          }));
-    cleared += await engine.commit('clearBacklog', { work: work.sort((a, b) => byPlace(a.id, b.id)), actor });
-    for (const id of ids) places.delete(id);
-  }
 }

@@ -12,6 +12,7 @@ import { BatchComposer, HEARTBEAT } from './batch-composer';
 import { GroupCommit } from './group-commit';
 import { StoreHealth } from './health';
 import type { LiveRoute } from './live-route';
+import { Reorderer } from './reordering';
 import type { Settings } from './settings';
 import { Thread } from './thread';
 
@@ -39,6 +40,7 @@ export class Engine extends EventEmitter<Events> {
   private readonly reader: Thread;
   private readonly composer: BatchComposer;
   private readonly storeHealth = new StoreHealth();
+  private readonly reorderer = new Reorderer(this);
   private readonly poll: NodeJS.Timeout;
   private paused = true;
   private wake: { at: number; timer: NodeJS.Timeout } | undefined;
@@ -152,7 +154,10 @@ export class Engine extends EventEmitter<Events> {
     if (this.storeHealth.noteSuccess()) this.emit('health', undefined);
     this.attempts.adopt(claims);
     this.wakeIn(wakeIn);
-    for (const route of routes) this.emit(`route:${route.id}`, route);
+    for (const route of routes) {
+      this.reorderer.check(route);
+      this.emit(`route:${route.id}`, route);
+    }
     for (const announcement of announcements) this.emit('announcement', announcement);
   }
 

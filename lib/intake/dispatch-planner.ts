@@ -1,6 +1,6 @@
 // From a dispatch's rules and wires to the operations that one message makes.
 import { payloadOf } from '../document/document';
-import type { Arrival } from '../model/arrivals';
+import { countOccurrence, type Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
 import { CHOICES, readChoice } from '../model/node-settings';
 import { problem } from '../model/problem';
@@ -48,6 +48,16 @@ function nameOf({ rule: { id, name, to } }: CompiledRule): Arrival['rule'] {
   return { id: storable(id), name: name && storable(name), to: storable(to) };
 }
 
+/** The dispatch's own attempt sends the message to these routes again, and must then find its children. */
+function nameChildren(children: Arrival[]): void {
+  const counts = new Map<string, number>();
+  for (const child of children) {
+    const place = ` ${child.key ?? ''}`;
+    const occurrence = countOccurrence(counts, child.route + place);
+    child.child = { name: `${occurrence} ${place}`, former: { occurrence, place } };
+  }
+}
+
 export class DispatchPlanner implements Planner {
   readonly intake: Intake;
   readonly keyed = false;
@@ -88,10 +98,13 @@ export class DispatchPlanner implements Planner {
     // route that two outputs reach gets only one operation.
     const served = new Set(first.children?.map(({ route }) => route));
     for (const output of further) {
-      if (output.status === 'queued') first.children?.push({ route: this.id, ...output });
-      else first.children?.push(...(output.children ?? []).filter(({ route }) => !served.has(route)));
+      if (output.status === 'queued') {
+        nameChildren(output.children ?? []);
+        first.children?.push({ route: this.id, ...output });
+      } else first.children?.push(...(output.children ?? []).filter(({ route }) => !served.has(route)));
       for (const { route } of output.children ?? []) served.add(route);
     }
+    if (first.status === 'queued') nameChildren(first.children ?? []);
     return first;
   }
 

@@ -42,14 +42,14 @@ export interface CheckedItem {
   item: Item;
   problem: Problem | undefined;
   /** The part of its arrival that is the same for a dispatch and a route. */
-  arrival: Pick<Arrival, 'route' | 'record' | 'delivery'>;
+  arrival: Pick<Arrival, 'route' | 'record' | 'delivery' | 'position'>;
 }
 
 /** A message's records or, if it yields none, the one arrival that stands for the whole of it. */
 export type Contents = { records: CheckedItem[]; whole?: undefined } | { whole: Arrival };
 
 /** The rest of an arrival: what a dispatch or route decides about a record. */
-export type Judgement = Omit<Arrival, 'route' | 'record' | 'delivery'>;
+export type Judgement = Omit<Arrival, keyof CheckedItem['arrival']>;
 
 /** Turns messages into arrivals for one dispatch or route. */
 export interface Planner {
@@ -74,8 +74,8 @@ export function subjectOf({ record, live, document }: Incoming & { document: Doc
   return { document, headers, msg: { ...properties, payload, req: { ...request, headers } } };
 }
 
-export function identifier(field: Field, subject: Subject): string | undefined {
-  const found = readIdentifier(field, subject);
+function identifier(field: Field, subject: Subject): string | undefined {
+  const found = readIdentifier(field, subject).value;
   return found === undefined ? undefined : storable(found);
 }
 
@@ -149,7 +149,7 @@ export class Intake {
 
   private check(item: Item, whole: Item): CheckedItem {
     const record = item.storedByParent ? undefined : item.budget.encode(item.record);
-    let delivery: string | undefined;
+    let delivery: Pick<Arrival, 'delivery' | 'position'> | undefined;
     const garbled = item.mayBeGarbled && record?.includes('\ufffd');
     let cause = garbled ? problem('data', 'garbled-text') : undefined;
     try {
@@ -159,17 +159,17 @@ export class Intake {
     }
     cause ??= this.checkSchema?.(item.record.payload);
     // A garbled record does not use up its delivery id either.
-    return { item, problem: cause, arrival: { route: this.route, record, delivery: garbled ? undefined : delivery } };
+    return { item, problem: cause, arrival: { route: this.route, record, ...(!garbled && delivery) } };
   }
 
   /** An id that belongs to the whole request is shared by its records, so their position tells them apart. */
-  private deliveryOf(item: Item, whole: Item): string | undefined {
+  private deliveryOf(item: Item, whole: Item): Pick<Arrival, 'delivery' | 'position'> | undefined {
     const field = this.deliveryId;
     if (!field) return undefined;
     const inPayload = field.syntax.form !== 'header' && field.syntax.form !== 'msg';
     const own = inPayload ? identifier(field, subjectOf(item)) : undefined;
-    if (own !== undefined || (inPayload && item === whole)) return own;
+    if (own !== undefined || (inPayload && item === whole)) return { delivery: own };
     const shared = identifier(field, subjectOf(whole));
-    return shared === undefined ? undefined : shared + (item.record.position ?? '');
+    return shared === undefined ? undefined : { delivery: shared, position: item.record.position };
   }
 }

@@ -1,11 +1,9 @@
-import type { Field } from '../document/field';
 import type { Arrival } from '../model/arrivals';
-import { problem, type Problem } from '../model/problem';
+import type { Problem } from '../model/problem';
+import { BusinessKey } from './business-key';
 import {
   asCase,
-  identifier,
   Intake,
-  optionalField,
   problemOrThrow,
   subjectOf,
   type CheckedItem,
@@ -18,7 +16,7 @@ import {
 export class RoutePlanner implements Planner {
   readonly intake: Intake;
   readonly keyed: boolean;
-  private readonly key: Field | undefined;
+  private readonly key: BusinessKey;
 
   /** Throws if the settings are invalid. With `refusal`, every record becomes a case with that cause. */
   constructor(
@@ -28,8 +26,8 @@ export class RoutePlanner implements Planner {
     private readonly refusal?: Problem,
   ) {
     this.intake = new Intake(route, settings, maxMessageBytes);
-    this.key = optionalField(settings.key);
-    this.keyed = this.key !== undefined;
+    this.key = new BusinessKey(settings);
+    this.keyed = this.key.isSet;
   }
 
   plan(incoming: Incoming): Arrival[] {
@@ -37,16 +35,18 @@ export class RoutePlanner implements Planner {
   }
 
   /** A record with a problem keeps its key, so that its case can be found by it and later records of the key wait. */
-  private judge({ item, problem: own }: CheckedItem): Judgement {
-    const cause = this.refusal ?? own;
-    if (!this.key) return cause ? asCase(cause) : { status: 'queued' };
+  private judge({ item, problem: found }: CheckedItem): Judgement {
+    const cause = this.refusal ?? found;
+    if (!this.keyed) return cause ? asCase(cause) : { status: 'queued' };
+    const subject = subjectOf(item);
     let key: string | undefined;
     try {
-      key = identifier(this.key, subjectOf(item));
+      key = this.key.read(subject);
+      const version = this.key.readVersion(subject);
+      return { key, version, ...(cause ? asCase(cause) : { status: 'queued' }) };
     } catch (error) {
-      return asCase(problemOrThrow(error));
+      const own = problemOrThrow(error);
+      return { key, ...asCase(key === undefined && own.code !== 'missing-key' ? own : (cause ?? own)) };
     }
-    if (key === undefined) return asCase(cause ?? problem('data', 'missing-key', { field: this.key.text }));
-    return cause ? { key, ...asCase(cause) } : { key, status: 'queued' };
   }
 }

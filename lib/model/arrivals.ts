@@ -1,5 +1,4 @@
 // What the intake makes of a message, and the writer turns into operations.
-import { scopedId } from './ids';
 import type { Problem } from './problem';
 import type { Rule } from './rules';
 import type { CaseCause } from './work';
@@ -12,11 +11,14 @@ export interface Arrival {
   /** The encoded record. A child that has none shares its parent's. */
   record?: string;
   key?: string;
-  delivery?: string;
-  /** Names its place in the attempt that brought it, so that a repeated attempt makes no second operation. */
-  placeInAttempt?: string;
-  /** A digest of the payload, for a record from a run. */
   version?: string;
+  delivery?: string;
+  /** Its position among the records that share that delivery id. */
+  position?: string;
+  /** Set if an attempt has brought it, or may bring it again. */
+  child?: ChildName;
+  /** A digest of the payload, for a record from a run. */
+  digest?: string;
   rule?: Pick<Rule, 'id' | 'name' | 'to'>;
   cause?: CaseCause;
   /** It stands for a message that yielded no record: an unreadable one, or an empty list. */
@@ -30,12 +32,28 @@ export interface Receipt {
   problem?: Problem;
 }
 
-/** Names arrivals by their place in an attempt. `seen` counts those of the attempt that have the same place and key. */
-export function notePlacesInAttempt(arrivals: Arrival[], place: string, seen: Map<string, number>): void {
-  for (const arrival of arrivals) {
-    const name = `${place} ${arrival.key ?? ''}`;
-    const earlier = seen.get(scopedId(arrival.route, name)) ?? 0;
-    seen.set(scopedId(arrival.route, name), earlier + 1);
-    arrival.placeInAttempt = `${earlier} ${name}`;
-  }
+/** What tells a child from the others of its parent, so that a repeated attempt makes no second operation. */
+export interface ChildName {
+  /** Unique within the attempt, and the same in a repeat. */
+  name: string;
+  /** For a part with a key of its own: how to know it again if its content has changed. */
+  byKey?: {
+    name: string;
+    /** A digest of the whole list that it is a part of. */
+    list: string;
+    position: string;
+    /** The list was made of the stored record alone, before any call and with no edit. */
+    derived: boolean;
+  };
+  /** The idempotency key of the batch that has brought it, which then stands for its parent. */
+  batch?: string;
+  /** The name that formats 1 and 2 gave it, after the parent's idempotency key. */
+  former: { occurrence: number; place: string };
+}
+
+/** Returns how often `name` was counted before. */
+export function countOccurrence(counts: Map<string, number>, name: string): number {
+  const earlier = counts.get(name) ?? 0;
+  counts.set(name, earlier + 1);
+  return earlier;
 }

@@ -32,6 +32,26 @@ export interface Reprocessing {
   actor: Actor;
 }
 
+/** Some of a route's backlog, with the arrivals that it makes on another. */
+export interface BacklogMove {
+  from: string;
+  to: string;
+  /** The route has been deleted, so the other takes its place. */
+  gone: boolean;
+  /** Without any, the move has ended. */
+  work: { id: number; arrivals: Arrival[] }[] | undefined;
+  actor: Actor;
+}
+
+/** The keys and versions of a route's unfinished operations up to the id `last`, under changed settings. */
+export interface Reordering {
+  route: string;
+  ordering: string;
+  after: number;
+  last: number;
+  work: { id: number; key: string; version?: string }[];
+}
+
 export interface RunRequest extends Pick<Run, 'route' | 'trigger' | 'type' | 'startedBy' | 'user' | 'force' | 'keys'> {
   /** The scheduled time that caused this start. Of several instances, only the first starts a run for it. */
   scheduledFor?: number;
@@ -64,7 +84,10 @@ interface Commands {
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   close(input: { id: number; actor: Actor }): Case;
   /** Returns how many of the operations were still waiting. */
-  clearBacklog(input: { work: { id: number; arrivals?: Arrival[] }[]; actor: Actor }): number;
+  closeBacklog(input: { ids: number[]; actor: Actor }): number;
+  /** `deferred` counts those that wait behind an attempt under way, and must be offered again. */
+  moveBacklog(input: BacklogMove): { moved: number; deferred: number };
+  reorder(input: Reordering): RouteState['reordering'];
   saveBulk(input: Omit<Bulk, 'id' | 'aliveUntil'> & { id?: number }): Bulk;
   setAutomation(input: { route: string; on: boolean }): RouteState;
   /** Returns null if a scheduled start is skipped. */

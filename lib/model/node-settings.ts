@@ -25,6 +25,7 @@ export const SETTINGS = {
   dispatch: { noMatch: CHOICES.noMatch[0], match: CHOICES.match[0], mode: CHOICES.mode[0], timeout: 130, ...INTAKE },
   'dispatch-route': {
     key: '',
+    version: '',
     order: CHOICES.order[0],
     attempts: 8,
     retryDelay: 2,
@@ -92,14 +93,26 @@ export const readDuration = (name: string, given: unknown, fallback: number, lea
 /** The shortest timeout, in seconds. */
 export const LEAST_TIMEOUT = 0.001;
 
+/** The fields of a route's `key`, which is one field or a list of them. */
+export const keyFields = (given: unknown): string[] =>
+  [given].flat().flatMap((field) => (isBlank(field) ? [] : [String(field).trim()]));
+
+/** Stands for all that decides which of a route's records wait for each other. Empty if none do. */
+function orderingOf({ key, version }: Record<string, unknown>, order: Policy['order']): string {
+  const isOrdered = keyFields(key).length > 0 && (order !== 'none' || !isBlank(version));
+  return isOrdered ? JSON.stringify([keyFields(key), keyFields(version)]) : '';
+}
+
 export function readPolicy(saved: Record<string, unknown>): Policy {
   const defaults = SETTINGS['dispatch-route'];
   const duration = (name: 'retryDelay' | 'timeout' | 'outageLimit', least?: number): number =>
     readDuration(name, saved[name], defaults[name], least);
   const count = (name: 'attempts' | 'concurrency'): number =>
     Math.floor(readNumberSetting(name, saved[name], defaults[name], 1));
+  const order = readChoice('order', saved.order, CHOICES.order);
   return {
-    order: readChoice('order', saved.order, CHOICES.order),
+    order,
+    ordering: orderingOf(saved, order),
     attempts: count('attempts'),
     retryDelay: duration('retryDelay'),
     timeout: duration('timeout', LEAST_TIMEOUT),
@@ -109,4 +122,4 @@ export function readPolicy(saved: Record<string, unknown>): Policy {
   };
 }
 
-export const DEFAULT_POLICY = readPolicy({});
+export const DEFAULT_POLICY: Policy = { ...readPolicy({}), ordering: undefined };

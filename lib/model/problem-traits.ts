@@ -9,7 +9,7 @@ interface ProblemTraits {
   pastLimit?: true;
   /** The message's body cannot be parsed. It is kept as a case, and its sender gets 400. */
   unreadableBody?: true;
-  /** As the cause of a case: the target may have acted all the same, so Reprocess keeps the idempotency key. */
+  /** As the end of an attempt: the reply is no clear refusal, so the target may have acted all the same. */
   mayHaveActed?: true;
   /** As the end of an attempt: its messages were still under way, so a late result may yet decide it. */
   outcomeInDoubt?: true;
@@ -45,10 +45,8 @@ const TRAITS: TraitTable = {
   'source-not-found': { httpStatus: 400 },
 
   // Attempts
-  'attempt-failed': { mayHaveActed: true },
-  'attempts-exhausted': { mayHaveActed: true },
-  'crashes-process': { mayHaveActed: true },
-  'failed-after-completion': { mayHaveActed: true },
+  redirected: { mayHaveActed: true },
+  'web-page': { mayHaveActed: true },
   'reply-unreadable': { mayHaveActed: true },
   'hand-over-timeout': { outcomeInDoubt: true },
   timeout: { outcomeInDoubt: true, noSignOfOutage: true },

@@ -12,12 +12,26 @@ export interface Policy {
   /** Attempts a second, or null for no limit. */
   rate: number | null;
   outageLimit: number;
+  /** Stands for the settings by which records are put in order, and is empty if they are not. Invalid ones have none. */
+  ordering?: string;
 }
 
 export interface Outage {
+  /** Its first failure. */
   since: number;
+  /** When it was recognised, from which `outageLimit` counts. */
+  noticedAt?: number;
   probeAt: number;
+  /** How many probes have begun. */
+  probes?: number;
   problem?: Problem;
+}
+
+/** A deleted dispatch or route whose place another has taken. */
+export interface Predecessor {
+  id: string;
+  /** The last operation that existed then. Later ones, should it come back, are its own business. */
+  upTo: number;
 }
 
 /** Upper bounds, in seconds, of the buckets in which attempt durations are counted. */
@@ -51,11 +65,28 @@ export interface RouteState {
   lanes: Record<Lane, number>;
   /** How many operations in a row have failed their first attempt in a retryable way. Enough of them make an outage. */
   streak: number;
+  /** When that streak began. */
+  streakSince?: number;
+  /** Since when the target has shown only signs of being unavailable. */
+  unavailableSince?: number;
+  /** The operation that ended the last outage, until an earlier one succeeds too. Those may be bad records. */
+  recoveredBy?: number;
+  /** Why an attempt last had to be retried. */
+  lastFailure?: Problem;
   outage: Outage | null;
   /** An outage lasted longer than `outageLimit`. No new one is declared until the target has replied. */
   outageExpired: boolean;
   /** The earliest time at which `rate` allows another attempt. */
   rateAt: number;
+  /** No attempt begins before this time, while a backlog is being moved from or to the route. */
+  heldUntil?: number;
+  /** The last valid `policy.ordering`. */
+  ordering?: string;
+  /** That has changed, and no attempt begins until the unfinished operations with ids in this range are in order. */
+  reordering?: { after: number; upTo: number };
+  predecessors?: Predecessor[];
+  /** The route that has taken its place. */
+  successor?: string;
   /** When each instance that shares the store last tried to claim this route's work. */
   askedAt?: Record<string, number>;
   /** How many idle attempts each instance that shares the store has, and when it last reported that. */

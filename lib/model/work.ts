@@ -19,6 +19,8 @@ export const noCounts = (): Counts => ({
 export const isFinished = (status: Status): boolean =>
   status === 'completed' || status === 'failed' || status === 'skipped';
 
+export const isWaiting = (status: Status): boolean => status === 'queued' || status === 'retrying';
+
 export const countWaiting = (counts: Counts): number => counts.queued + counts.running + counts.retrying;
 
 /**
@@ -60,6 +62,13 @@ export interface Operation {
   status: Status;
   reason: string | null;
   key: string | null;
+  /**
+   * The id of the operation as which its record first arrived, so a higher age is a newer record. Children and
+   * replacements inherit it. It is null for an operation that arrived before format 3, whose age is its own id.
+   */
+  age: number | null;
+  /** What the route's `version` field held, from `stampVersion`. */
+  version: string | null;
   run: number | null;
   parent: number | null;
   /** The operation that this one reprocesses or duplicates. */
@@ -95,6 +104,8 @@ export interface Operation {
   /** The last change of status. For a running operation, the start of the attempt. */
   updatedAt: number;
 }
+
+export const ageOf = ({ age, id }: Pick<Operation, 'age' | 'id'>): number => age ?? id;
 
 /** How an attempt ends. `unknown` is an interruption: the target may or may not have acted. */
 export type Outcome = 'completed' | 'skipped' | 'retry' | 'clarify' | 'failed' | 'unknown';
@@ -153,7 +164,7 @@ export type CaseStatus = (typeof CASE_STATUSES)[number];
 
 export interface TrailEntry {
   at: number;
-  action: 'opened' | 'reprocessed' | 'edited' | 'moved' | 'resolved' | 'closed' | 'superseded';
+  action: 'opened' | 'reprocessed' | 'edited' | 'moved' | 'resumed' | 'resolved' | 'closed' | 'superseded';
   user?: string;
   note?: string;
   /** The operation that the action made. */

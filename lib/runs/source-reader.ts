@@ -143,11 +143,11 @@ export class SourceReader {
   private plan(route: LiveRoute, { record: page }: Incoming, payload: unknown): Arrival[] {
     const record = { ...page, payload, splitBy: route.id };
     const arrivals = route.planner.plan({ record }).filter(({ key }) => !this.wanted || this.wanted.has(key ?? ''));
-    const version = hash('sha256', encode(payload), 'base64url').slice(0, 22);
-    this.digest = version;
+    const digest = hash('sha256', encode(payload), 'base64url').slice(0, 22);
+    this.digest = digest;
     for (const arrival of arrivals) {
       // A record from a source is known by its key and content. A delivery id would hide its later changes.
-      Object.assign(arrival, { version, delivery: undefined });
+      Object.assign(arrival, { digest, delivery: undefined });
       if (this.wanted && arrival.key !== undefined) this.found.add(arrival.key);
     }
     this.records += arrivals.length;

@@ -41,8 +41,8 @@ export const runs = asJson<Run>('runs', ['route', 'status']);
 export const bulks = asJson<Bulk>('bulks');
 export const drafts = asJson<Draft>('drafts');
 export const bodies = plain<Body>('bodies', []);
-export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'version']);
-export const deliveries = plain<Delivery>('deliveries', ['operation']);
+export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'digest', 'sentAge', 'sentVersion']);
+export const deliveries = plain<Delivery>('deliveries', ['operation', 'part']);
 
 export const tallyId = ({ minute, status, route }: Omit<Tally, 'count'>): string => `${minute} ${status} ${route}`;
 
@@ -68,6 +68,7 @@ export const operations = plain<Operation>('operations', [
   'lane',
   'dueAt',
   'snapshot',
+  'version',
   'updatedAt',
 ]);
 

@@ -21,6 +21,14 @@ export interface RetentionHold {
   endedAt: number | null;
 }
 
+/** A stretch of time that the store has not seen pass: it was stopped, or the clock has jumped ahead. */
+export interface Leap {
+  from: number;
+  to: number;
+  /** The id of the first operation that arrived after it. */
+  operation: number;
+}
+
 /** The counters of the whole store, in one row. */
 export interface Totals {
   /** The last id given out for each table. */
@@ -29,6 +37,9 @@ export interface Totals {
   waiting: number;
   /** When the newest operation arrived. */
   clock: number;
+  /** When work last changed or, in an idle store, a recent time at which it was running. */
+  seenAt?: number;
+  leap?: Leap;
   sweep?: RetentionCursor;
 }
 
@@ -37,8 +48,13 @@ export interface KeyQueue {
   id: string;
   head: number | null;
   tail: number | null;
+  /** The last operation that was put ahead of newer ones. The search for the next one's place begins there. */
+  lastInserted: number | null;
   /** A digest of the key's newest record, if a run brought it. It outlives History. */
-  version: string | null;
+  digest: string | null;
+  /** The highest age and version that may have reached the target. A null age has not been looked up in History. */
+  sentAge: number | null;
+  sentVersion: string | null;
 }
 
 /** A stored message. An operation may share its parent's. */
@@ -52,6 +68,8 @@ export interface Body {
 export interface Delivery {
   id: string;
   operation: number;
+  /** For a part that is known by its key: the list that it came in and its place there. */
+  part: string | null;
 }
 
 /** Counts operations by the minute of their arrival and their present status. */

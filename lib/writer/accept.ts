@@ -1,12 +1,16 @@
 // Turns arrivals into operations.
-import { notePlacesInAttempt, type Arrival, type Receipt } from '../model/arrivals';
+import type { Arrival, Receipt } from '../model/arrivals';
 import { problem, ProblemError, type Problem } from '../model/problem';
-import type { Operation } from '../model/work';
+import { ageOf, type Operation } from '../model/work';
 import { openCase } from './cases';
+import { childRowIds, familyOf, findEarlierChild, rememberChild, type Family } from './children';
 import { createOperation, type Source } from './create';
-import { findEarlierChild, firstDelivery, loadDeliveries, remember } from './duplicates';
-import { finish, joinKeyQueue, keyQueueId } from './key-queues';
+import { checkDelivery, deliveryRowIds, rememberDelivery } from './duplicates';
+import { finish } from './finish';
+import { keyQueueId } from './key-queues';
+import { joinKeyQueue } from './newer-wins';
 import { enqueue } from './status';
+import { loadPredecessors } from './succession';
 import type { Command, Transaction } from './transaction';
 
 function* withChildren(arrivals: Iterable<Arrival>): Generator<Arrival> {
@@ -18,75 +22,91 @@ function* withChildren(arrivals: Iterable<Arrival>): Generator<Arrival> {
 
 export async function loadFor({ ledger }: Transaction, arrivals: Arrival[]): Promise<void> {
   const all = [...withChildren(arrivals)];
-  await ledger.routes.load(all.map(({ route }) => route));
-  await loadDeliveries(ledger, all);
+  const routes = [...new Set(all.map(({ route }) => route))];
+  await ledger.routes.load(routes);
+  await loadPredecessors(ledger, routes);
+  await ledger.deliveries.load(all.flatMap((arrival) => deliveryRowIds(ledger, arrival)));
   const keyQueues = await ledger.keyQueues.load(all.map(keyQueueId));
   await ledger.loadOperations(keyQueues.map(({ tail }) => tail));
 }
 
 function skipReason({ ledger }: Transaction, arrival: Arrival, { skipUnchanged }: Source): string | undefined {
-  if (skipUnchanged && arrival.version && ledger.keyQueues.peek(keyQueueId(arrival))?.version === arrival.version)
+  if (skipUnchanged && arrival.digest && ledger.keyQueues.peek(keyQueueId(arrival))?.digest === arrival.digest)
     return 'unchanged';
   return arrival.status === 'skipped' ? 'condition' : undefined;
 }
 
-/** Opens a case for a new operation, completes it, or puts it into its key queue or its route's queue. */
+/** Completes a new operation, or puts it into its key queue or its route's queue. */
 async function place(
   transaction: Transaction,
   operation: Operation,
-  arrival: Arrival,
+  { status, digest }: Arrival,
   replaced?: Operation,
 ): Promise<void> {
   const { ledger } = transaction;
-  if (arrival.cause) openCase(transaction, operation, arrival.cause);
-  if (arrival.status === 'completed') return finish(transaction, operation, 'completed');
-  const { kind, policy } = ledger.routes.get(arrival.route);
-  const keyQueue = keyQueueId(arrival);
-  if (keyQueue !== null && kind === 'route' && (policy.order !== 'none' || operation.run !== null)) {
-    const sameKey = replaced?.inLine && keyQueueId(replaced) === keyQueue ? replaced : undefined;
-    return joinKeyQueue(transaction, operation, keyQueue, arrival.version ?? null, sameKey);
-  }
-  if (arrival.status === 'queued') enqueue(ledger, operation);
+  const { key, run, version } = operation;
+  const { kind, policy } = ledger.routes.get(operation.route);
+  if (status === 'completed') await finish(transaction, operation, 'completed');
+  else if (key !== null && kind === 'route' && (policy.order !== 'none' || run !== null || version !== null)) {
+    await joinKeyQueue(transaction, operation, key, { replaced, digest });
+  } else if (operation.status === 'queued') enqueue(ledger, operation);
 }
 
 /** Returns the problem of the first child that has become a case. */
 async function storeChildren(
   transaction: Transaction,
   parent: Operation,
-  { children = [], status }: Arrival,
+  children: Arrival[],
   { manual, awaited }: Source,
 ): Promise<Problem | undefined> {
-  // The dispatch's own attempt may send the message to these routes again, and must then find these children.
-  if (status === 'queued') notePlacesInAttempt(children, parent.idempotencyKey, new Map());
+  const source = { parent: parent.id, age: ageOf(parent), manual, awaited };
+  const family = children.some(({ child }) => child) ? await familyOf(transaction.ledger, parent) : undefined;
   let first: Problem | undefined;
   for (const child of children) {
-    const receipt = await storeArrival(transaction, child, { parent: parent.id, manual, awaited });
+    const receipt = await storeArrival(transaction, child, source, family);
     first ??= receipt.problem;
   }
   return first;
 }
 
+/** The arrival as a case. What a dispatch has planned for its targets is dropped, and planned anew at Reprocess. */
+function inDoubt(arrival: Arrival, cause: Problem): Arrival {
+  return { ...arrival, status: 'clarification', cause: { problem: cause }, children: undefined };
+}
+
 /** Stores one arrival with its children. Call `loadFor` with it first. */
-export async function storeArrival(transaction: Transaction, arrival: Arrival, source: Source): Promise<Receipt> {
+export async function storeArrival(
+  transaction: Transaction,
+  given: Arrival,
+  source: Source,
+  family?: Family,
+): Promise<Receipt> {
   const { ledger } = transaction;
-  const earlier = await findEarlierChild(ledger, arrival);
-  if (earlier !== undefined) return { operation: earlier, status: 'duplicate' };
+  const earlier = family && (await findEarlierChild(ledger, family, given));
+  if (typeof earlier === 'number') return { operation: earlier, status: 'duplicate' };
 
+  const record = given.record ?? ledger.bodies.get(ledger.operations.get(source.parent ?? 0).body).record;
+  const delivery = given.delivery === undefined ? undefined : await checkDelivery(ledger, given, record, source);
+  const doubt = earlier ?? delivery?.conflict;
+  const arrival = doubt && given.status !== 'skipped' ? inDoubt(given, doubt) : given;
   const replaced = source.reprocesses?.operation;
-  const original = firstDelivery(ledger, arrival, replaced);
+  const original = delivery?.original;
   const operation = createOperation(transaction, arrival, source, replaced?.id ?? original ?? null);
-  remember(ledger, arrival, operation, original !== undefined);
-  const skipped = original === undefined ? skipReason(transaction, arrival, source) : 'duplicate';
-  if (skipped) {
-    await finish(transaction, operation, 'skipped', skipped);
-    return original === undefined
-      ? { operation: operation.id, status: 'skipped' }
-      : { operation: original, status: 'duplicate' };
-  }
+  if (family) rememberChild(ledger, family, arrival, operation.id);
+  if (delivery) rememberDelivery(ledger, arrival.route, delivery, operation.id);
 
-  await place(transaction, operation, arrival, replaced);
-  const childProblem = arrival.children && (await storeChildren(transaction, operation, arrival, source));
-  const cause = arrival.cause?.problem ?? childProblem;
+  const skipped = original === undefined ? skipReason(transaction, arrival, source) : 'duplicate';
+  if (skipped) await finish(transaction, operation, 'skipped', skipped);
+  else {
+    if (arrival.cause) openCase(transaction, operation, arrival.cause);
+    await place(transaction, operation, arrival, replaced);
+  }
+  if (original !== undefined) return { operation: original, status: 'duplicate' };
+  if (operation.status === 'skipped') return { operation: operation.id, status: 'skipped' };
+
+  const childProblem = arrival.children && (await storeChildren(transaction, operation, arrival.children, source));
+  const own = operation.status === 'clarification' ? ledger.cases.peek(operation.caseId)?.detail.problem : undefined;
+  const cause = own ?? childProblem;
   return cause
     ? { operation: operation.id, status: 'clarification', problem: cause }
     : { operation: operation.id, status: 'accepted' };
@@ -100,19 +120,36 @@ function checkRoom({ ledger, maxWaiting }: Transaction, arrivals: Arrival[]): vo
   }
 }
 
+async function findFamily({ ledger }: Transaction, id: number | undefined): Promise<Family | undefined> {
+  const parent = id === undefined ? undefined : await ledger.findOperation(id);
+  return parent && familyOf(ledger, parent);
+}
+
 /** Stores the arrivals of one message, all or none. */
 export const accept: Command<'accept'> = {
-  prepare: (transaction, acceptances) =>
-    loadFor(
+  async prepare(transaction, acceptances) {
+    const { ledger } = transaction;
+    await loadFor(
       transaction,
       acceptances.flatMap(({ arrivals }) => arrivals),
-    ),
+    );
+    const ofAttempts = acceptances.filter(({ parent }) => parent !== undefined);
+    await ledger.loadOperations(ofAttempts.map(({ parent }) => parent ?? null));
+    const rows: (string | null)[][] = [];
+    for (const { parent, arrivals } of ofAttempts) {
+      const family = await findFamily(transaction, parent);
+      if (family) rows.push(arrivals.flatMap((arrival) => childRowIds(family, arrival)));
+    }
+    await ledger.deliveries.load(rows.flat());
+  },
 
-  async apply(transaction, acceptance) {
+  async apply(transaction, { arrivals, ...source }) {
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
-    if (!acceptance.parent) checkRoom(transaction, acceptance.arrivals);
+    if (!source.parent) checkRoom(transaction, arrivals);
+    const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);
+    const age = family && ageOf(family.parent);
     const receipts: Receipt[] = [];
-    for (const arrival of acceptance.arrivals) receipts.push(await storeArrival(transaction, arrival, acceptance));
+    for (const arrival of arrivals) receipts.push(await storeArrival(transaction, arrival, { ...source, age }, family));
     return receipts;
   },
 };

@@ -71,6 +71,7 @@ export function endCase(transaction: Transaction, operation: Operation, actor?: 
   const item = pendingCase(transaction, operation);
   if (!item) return;
   const givenUp = operation.status === 'failed' || operation.reason === 'cancelled';
-  const ending = operation.reason === 'superseded' ? 'superseded' : givenUp ? 'closed' : 'resolved';
+  const isOutdated = operation.reason === 'superseded' || operation.reason === 'stale';
+  const ending = isOutdated ? 'superseded' : givenUp ? 'closed' : 'resolved';
   changeCase(transaction, item, ending, { action: ending, ...actor });
 }

@@ -2,54 +2,25 @@
 import type { Claim, InstanceLoad } from '../model/batch';
 import type { RouteState } from '../model/routes';
 import type { Lane, Operation } from '../model/work';
+import { admit, allowance, freeSlots, notBefore, openLanes, prepareProbe, RATE_SLACK } from './admission';
 import { askForShare, shareIdleCount } from './instance-shares';
-import { withdraw } from './key-queues';
-import { expireOutage } from './outage';
+import { keyQueueId } from './key-queues';
 import { setStatus } from './status';
 import type { Transaction } from './transaction';
-
-/** Timers fire late, so a rate may catch up on this many milliseconds. */
-const RATE_SLACK = 20;
-/** Bounds one transaction, however high `concurrency` is and however many stale queue entries wait. */
-const MOST_AT_ONCE = 1000;
-
-function openLanes({ automation, outage, lanes }: RouteState): Lane[] {
-  // During an outage, prefer an operation that has not failed yet: those that have may be bad records.
-  const order: Lane[] = outage ? ['manual', 'probe', 'fresh', 'retry'] : ['manual', 'retry', 'probe', 'fresh'];
-  return order.filter((lane) => lanes[lane] > 0 && (automation || lane === 'manual'));
-}
-
-const freeSlots = ({ outage, policy, counts }: RouteState, idle: number): number =>
-  (outage ? 1 : policy.concurrency) - Math.max(0, counts.running - idle);
-
-const notBefore = ({ outage, policy, rateAt }: RouteState): number =>
-  Math.max(outage?.probeAt ?? 0, policy.rate === null ? 0 : Math.ceil(rateAt));
-
-function allowance(route: RouteState, idle: number, now: number): number {
-  if (now < notBefore(route)) return 0;
-  const { rate } = route.policy;
-  const byRate = rate === null ? Infinity : 1 + Math.floor((Math.min(now - route.rateAt, RATE_SLACK) * rate) / 1000);
-  return Math.min(freeSlots(route, idle), byRate, MOST_AT_ONCE);
-}
 
 async function begin(transaction: Transaction, route: RouteState, lane: Lane, limit: number): Promise<Claim[]> {
   const { ledger } = transaction;
   const ids = await ledger.take(route, lane, limit);
   await ledger.loadOperations(ids);
+  const taken = ids.flatMap((id) => ledger.operations.peek(id) ?? []);
+  await ledger.keyQueues.load(taken.filter(({ inLine }) => inLine).map(keyQueueId));
   const begun: Operation[] = [];
-  for (const id of ids) {
-    const operation = ledger.operations.peek(id);
-    // A queue entry stays behind when its operation ends without being claimed.
-    if (!operation?.lane) ledger.release(id);
-    else if (ledger.runs.peek(operation.run)?.cancelled && operation.origin === null) {
-      ledger.release(id);
-      await withdraw(transaction, operation, 'skipped', 'cancelled');
-    } else {
-      operation.attempts += 1;
-      operation.snapshot = transaction.snapshot;
-      setStatus(ledger, operation, 'running');
-      begun.push(operation);
-    }
+  for (const operation of taken) {
+    if (!(await admit(transaction, operation, lane))) continue;
+    operation.attempts += 1;
+    operation.snapshot = transaction.snapshot;
+    setStatus(ledger, operation, 'running');
+    begun.push(operation);
   }
   const { rate } = route.policy;
   if (rate !== null && begun.length > 0) {
@@ -86,7 +57,7 @@ export async function claim(
 ): Promise<{ claims: Claim[]; wakeAt: number }> {
   const { now } = transaction.ledger;
   for (const route of routes) {
-    expireOutage(transaction, route);
+    await prepareProbe(transaction, route);
     if (route.lanes.suspect === 0 || !route.automation || allowance(route, 0, now) < 1) continue;
     const claims = await begin(transaction, route, 'suspect', 1);
     if (claims.length > 0) return { claims, wakeAt: Infinity };

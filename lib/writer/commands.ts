@@ -1,7 +1,9 @@
 import type { CommandName } from '../model/commands';
 import { accept } from './accept';
+import { closeBacklog, moveBacklog } from './backlog';
 import { saveBulk } from './bulks';
-import { clearBacklogChunk, close, reprocess } from './case-actions';
+import { close, reprocess } from './case-actions';
+import { reorder } from './reorder';
 import { setAutomation } from './routes';
 import { cancelRun, endReading, failRun, setCursor, startRun, storeRecords } from './runs';
 import { settle } from './settle';
@@ -16,7 +18,9 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   settle,
   reprocess,
   close,
-  clearBacklog: clearBacklogChunk,
+  closeBacklog,
+  moveBacklog,
+  reorder,
   saveBulk,
   setAutomation,
   startRun,

@@ -7,10 +7,12 @@ import type { Transaction } from './transaction';
 /** What the arrivals of one message or page have in common. */
 export interface Source {
   parent?: number | null;
+  /** The age of the parent, or of the operation that they replace. */
+  age?: number;
   run?: number | null;
   manual?: boolean;
   awaited?: boolean;
-  /** Skip a record that equals its key's newest version. */
+  /** Skip a record that equals its key's newest one. */
   skipUnchanged?: boolean;
   /** The operation that the arrival replaces, the case that waits on it, and the idempotency key to keep. */
   reprocesses?: { operation: Operation; caseId: number | null; idempotencyKey?: string };
@@ -33,6 +35,8 @@ export function createOperation(
     status: 'queued',
     reason: null,
     key: arrival.key ?? null,
+    age: source.age ?? id,
+    version: arrival.version ?? null,
     run: source.run ?? null,
     parent,
     origin,

@@ -1,33 +1,70 @@
-// Recognises an arrival that has been stored before: by its place in a repeated attempt, or by its delivery id.
+// Recognises a message that its sender has delivered before. A delivery id must never hide a different record.
 import type { Arrival } from '../model/arrivals';
 import { scopedId } from '../model/ids';
-import type { Operation } from '../model/work';
+import { excerpt, problem, type Problem } from '../model/problem';
+import { ageOf, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
+import type { Source } from './create';
+import { identityOf, isSameRecord } from './same-record';
+import { predecessorsOf } from './succession';
 
-const childRowId = ({ route, placeInAttempt }: Arrival): string | null =>
-  placeInAttempt === undefined ? null : scopedId(route, `step ${placeInAttempt}`);
-const deliveryRowId = ({ route, delivery }: Arrival): string | null =>
-  delivery === undefined ? null : scopedId(route, `id ${delivery}`);
-
-export async function loadDeliveries(ledger: Ledger, arrivals: Arrival[]): Promise<void> {
-  await ledger.deliveries.load(arrivals.flatMap((arrival) => [childRowId(arrival), deliveryRowId(arrival)]));
+export interface DeliveryCheck {
+  /** The operation that it repeats. */
+  original?: number;
+  /** Another record has come under its id. */
+  conflict?: Problem;
+  /** The names under which to remember it. */
+  names: string[];
 }
 
-/** The operation that an earlier attempt of the same parent has made of this arrival. */
-export async function findEarlierChild(ledger: Ledger, arrival: Arrival): Promise<number | undefined> {
-  const id = childRowId(arrival);
-  return id === null ? undefined : (await ledger.deliveries.find(id))?.operation;
+const nameOf = ({ delivery, position = '' }: Arrival): string => `id ${delivery}${position}`;
+
+export function deliveryRowIds(ledger: Ledger, arrival: Arrival): string[] {
+  if (arrival.delivery === undefined) return [];
+  const routes = [arrival.route, ...predecessorsOf(ledger, arrival.route).map(({ id }) => id)];
+  return routes.map((route) => scopedId(route, nameOf(arrival)));
 }
 
-/** The operation that came first with this delivery id, unless it is the one that the arrival replaces. */
-export function firstDelivery(ledger: Ledger, arrival: Arrival, replaced: Operation | undefined): number | undefined {
-  const first = ledger.deliveries.peek(deliveryRowId(arrival))?.operation;
-  return first === replaced?.id ? undefined : first;
-}
-
-/** Makes the operation recognisable. The delivery id stays with the first to come with it. */
-export function remember(ledger: Ledger, arrival: Arrival, { id: operation }: Operation, isDuplicate: boolean): void {
-  for (const id of [childRowId(arrival), isDuplicate ? null : deliveryRowId(arrival)]) {
-    if (id !== null) ledger.deliveries.put({ id, operation });
+async function findDelivered(ledger: Ledger, route: string, name: string): Promise<Operation | undefined> {
+  for (const { id, upTo } of [{ id: route, upTo: Infinity }, ...predecessorsOf(ledger, route).toReversed()]) {
+    const row = await ledger.deliveries.find(scopedId(id, name));
+    const operation = row && (await ledger.findOperation(row.operation));
+    if (operation && ageOf(operation) <= upTo) return operation;
   }
+  return undefined;
+}
+
+/** `record` is the arrival's own, or the one that it shares with its parent. */
+export async function checkDelivery(
+  ledger: Ledger,
+  arrival: Arrival,
+  record: string,
+  { age, reprocesses }: Source,
+): Promise<DeliveryCheck> {
+  const { route, delivery, position, child } = arrival;
+  const name = nameOf(arrival);
+  const byIdentity = (): string => `record ${identityOf(arrival, record)} ${delivery}`;
+  const first = await findDelivered(ledger, route, name);
+  // The records of one request may come in another order next time, so each is also remembered by what it is.
+  if (!first || first === reprocesses?.operation) return { names: position ? [name, byIdentity()] : [name] };
+  // Children of one message share its delivery id. `children.ts` has found that this one is new.
+  if (child && position && ageOf(first) === age) return { names: [byIdentity()] };
+  // A predecessor's operation that has been moved here is the arrival's own earlier form.
+  const isOwn = (found: Operation): boolean =>
+    found.route !== route && ageOf(found) === age && reprocesses !== undefined;
+  if (isOwn(first)) return { names: [name] };
+  if (await isSameRecord(ledger, arrival, record, first)) return { original: first.id, names: [] };
+
+  const names = [byIdentity()];
+  const again = await findDelivered(ledger, route, byIdentity());
+  if (again && again !== reprocesses?.operation && !isOwn(again)) return { original: again.id, names: [] };
+  if (reprocesses) return { names };
+  return {
+    names,
+    conflict: problem('data', 'delivery-id-reused', { value: excerpt(delivery ?? '', 60), id: first.id }),
+  };
+}
+
+export function rememberDelivery(ledger: Ledger, route: string, { names }: DeliveryCheck, operation: number): void {
+  for (const name of names) ledger.deliveries.put({ id: scopedId(route, name), operation, part: null });
 }

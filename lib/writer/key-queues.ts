@@ -1,92 +1,96 @@
-// Order by key. A key queue is a linked list of one key's operations, and only its head is in the route's queue. So
+// Order by key. A key queue is a linked list of one key's operations, oldest first, and only its head may begin. So
 // adding or finishing one costs the same however many wait, and a case holds up nothing but its own key.
 import { scopedId } from '../model/ids';
-import { isFinished, type Actor, type Operation } from '../model/work';
+import { ageOf, isFinished, isWaiting, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import type { KeyQueue } from '../store/tables';
-import { endCase } from './cases';
-import { enqueue, setStatus } from './status';
-import type { Transaction } from './transaction';
+import { enqueue } from './status';
 
 export const keyQueueId = ({ route, key }: { route: string; key?: string | null }): string | null =>
   key === null || key === undefined ? null : scopedId(route, key);
 
+/** The key queue that the operation is in. */
 export async function keyQueueOf(ledger: Ledger, operation: Operation): Promise<KeyQueue | undefined> {
   const id = keyQueueId(operation);
-  return id === null ? undefined : ledger.keyQueues.find(id);
+  return id === null || !operation.inLine ? undefined : ledger.keyQueues.find(id);
 }
 
-/** Whether `newer` makes `older` pointless. A run's record is its key's whole state, so it replaces an earlier one. */
-export function replaces(ledger: Ledger, newer: Operation, older: Operation): boolean {
-  return ledger.routes.get(newer.route).policy.order === 'latest' || (newer.run !== null && older.run !== null);
+export const operationAt = async (ledger: Ledger, id: number | null): Promise<Operation | undefined> =>
+  id === null ? undefined : ledger.findOperation(id);
+
+/** The operation behind which one of this age belongs. Nothing goes ahead of an attempt under way. */
+export async function placeByAge(ledger: Ledger, keyQueue: KeyQueue, age: number): Promise<Operation | undefined> {
+  const tail = await operationAt(ledger, keyQueue.tail);
+  if (!tail || ageOf(tail) <= age) return tail;
+  const hint = await operationAt(ledger, keyQueue.lastInserted);
+  let before = hint && ageOf(hint) <= age ? hint : undefined;
+  for (;;) {
+    const next = await operationAt(ledger, before ? before.nextInLine : keyQueue.head);
+    if (!next || (ageOf(next) > age && next.status !== 'running')) return before;
+    before = next;
+  }
 }
 
-/** Puts an operation at the end of its key queue or, if it replaces another, right behind that one. */
-export async function joinKeyQueue(
-  transaction: Transaction,
-  operation: Operation,
-  id: string,
-  version: string | null,
-  replaced?: Operation,
-): Promise<void> {
-  const { ledger } = transaction;
-  const keyQueue = (await ledger.keyQueues.find(id)) ?? ledger.keyQueues.put({ id, head: null, tail: null, version });
-  const before = replaced ?? (keyQueue.tail === null ? undefined : await ledger.findOperation(keyQueue.tail));
+/** Links an operation in behind `before` or, without that, as the head. */
+export function link(keyQueue: KeyQueue, operation: Operation, before: Operation | undefined): void {
   operation.inLine = 1;
-  if (!replaced) keyQueue.version = version;
-  if (!before || keyQueue.tail === before.id) keyQueue.tail = operation.id;
-  keyQueue.head ??= operation.id;
-  if (!before) {
-    if (operation.status === 'queued') enqueue(ledger, operation);
-    return;
-  }
-  operation.nextInLine = before.nextInLine;
-  before.nextInLine = operation.id;
-  const waiting = !isFinished(before.status) && before.status !== 'running';
-  if (!replaced && waiting && replaces(ledger, operation, before)) {
-    await finish(transaction, before, 'skipped', 'superseded');
+  operation.nextInLine = before ? before.nextInLine : keyQueue.head;
+  if (before) before.nextInLine = operation.id;
+  else keyQueue.head = operation.id;
+  if (operation.nextInLine === null) keyQueue.tail = operation.id;
+  else keyQueue.lastInserted = operation.id;
+}
+
+function unlink(keyQueue: KeyQueue, operation: Operation, before: Operation | undefined): void {
+  if (before) before.nextInLine = operation.nextInLine;
+  else keyQueue.head = operation.nextInLine;
+  if (keyQueue.tail === operation.id) keyQueue.tail = before?.id ?? null;
+  if (keyQueue.lastInserted === operation.id) keyQueue.lastInserted = null;
+  operation.inLine = 0;
+  operation.nextInLine = null;
+}
+
+/** Returns the unfinished operations in their order, and unlinks the others. */
+export async function unfinishedIn(ledger: Ledger, keyQueue: KeyQueue): Promise<Operation[]> {
+  const unfinished: Operation[] = [];
+  for (;;) {
+    const before = unfinished.at(-1);
+    const next = await operationAt(ledger, before ? before.nextInLine : keyQueue.head);
+    if (!next) return unfinished;
+    if (isFinished(next.status)) unlink(keyQueue, next, before);
+    else unfinished.push(next);
   }
 }
 
-/** Drops finished operations from the front of the key queue, and puts the new head into the route's queue. */
-async function advance(ledger: Ledger, keyQueue: KeyQueue, head: Operation): Promise<void> {
-  let first: Operation | undefined = head;
-  while (first && isFinished(first.status)) {
-    const next: number | null = first.nextInLine;
-    first.inLine = 0;
-    first.nextInLine = null;
-    first = next === null ? undefined : await ledger.findOperation(next);
+/** Takes an unfinished operation out of its key queue. Call `advance` afterwards. */
+export async function leave(ledger: Ledger, keyQueue: KeyQueue, operation: Operation): Promise<void> {
+  let before: Operation | undefined;
+  for (let id = keyQueue.head; id !== null && id !== operation.id; id = before?.nextInLine ?? null) {
+    before = await ledger.findOperation(id);
   }
-  keyQueue.head = first?.id ?? null;
-  if (!first) keyQueue.tail = null;
-  else if (first.status === 'queued') enqueue(ledger, first);
-  if (keyQueue.head === null && keyQueue.version === null) ledger.keyQueues.remove(keyQueue);
+  unlink(keyQueue, operation, before);
 }
 
-/** Ends an operation and its case, and releases the next operation of its key. */
-export async function finish(
-  transaction: Transaction,
-  operation: Operation,
-  status: 'completed' | 'skipped' | 'failed',
-  reason?: string,
-  actor?: Actor,
-): Promise<void> {
-  const { ledger } = transaction;
-  setStatus(ledger, operation, status, reason);
-  if (operation.caseId !== null) endCase(transaction, operation, actor);
-  const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
-  if (keyQueue?.head === operation.id) await advance(ledger, keyQueue, operation);
+function releaseHead(ledger: Ledger, head: Operation | undefined): void {
+  if (head && isWaiting(head.status) && head.lane === null)
+    enqueue(ledger, head, Math.max(head.dueAt ?? 0, ledger.now));
 }
 
-/** Ends an operation that its target has not taken. Its key's next record must not count as unchanged. */
-export async function withdraw(
-  transaction: Transaction,
-  operation: Operation,
-  status: 'skipped' | 'failed',
-  reason: string,
-  actor?: Actor,
-): Promise<void> {
-  const keyQueue = await keyQueueOf(transaction.ledger, operation);
-  if (keyQueue?.tail === operation.id) keyQueue.version = null;
-  await finish(transaction, operation, status, reason, actor);
+/** Drops finished operations from the front, and puts the head into its route's queue. `last` is one of the key. */
+export async function advance(ledger: Ledger, keyQueue: KeyQueue, last: Operation): Promise<void> {
+  let head = await operationAt(ledger, keyQueue.head);
+  while (head && isFinished(head.status)) {
+    unlink(keyQueue, head, undefined);
+    head = await operationAt(ledger, keyQueue.head);
+  }
+  releaseHead(ledger, head);
+
+  const { policy, successor } = ledger.routes.get(last.route);
+  if (successor !== undefined && last.key !== null) {
+    const waiting = await ledger.keyQueues.find(scopedId(successor, last.key));
+    releaseHead(ledger, await operationAt(ledger, waiting?.head ?? null));
+  }
+  // Where a record replaces another, what is known of its key must outlive History.
+  const remembers = keyQueue.digest !== null || keyQueue.sentVersion !== null || policy.order === 'latest';
+  if (!head && !remembers) ledger.keyQueues.remove(keyQueue);
 }

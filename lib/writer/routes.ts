@@ -2,11 +2,14 @@ import { problem, ProblemError } from '../model/problem';
 import { DURATION_BUCKETS, type RouteDescription, type RouteState } from '../model/routes';
 import { noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
+import { noteOrdering } from './reorder';
+import { dropEmptyPredecessors, findPredecessors } from './succession';
 import type { Command } from './transaction';
 
 /** Registers the dispatches and routes that an instance has. Their counts, automation and cursor stay as they were. */
 export async function register(ledger: Ledger, descriptions: RouteDescription[]): Promise<void> {
   await ledger.routes.load(descriptions.map(({ id }) => id));
+  const added = descriptions.filter(({ id }) => !ledger.routes.peek(id));
   for (const description of descriptions) {
     const route = ledger.routes.peek(description.id) ?? {
       automation: true,
@@ -23,8 +26,12 @@ export async function register(ledger: Ledger, descriptions: RouteDescription[])
     };
     // When `rate` is raised, the longer wait that the old rate has set must not apply any more.
     route.rateAt = Math.min(route.rateAt, ledger.now + 1000 / (description.policy.rate ?? Infinity));
-    ledger.routes.put(Object.assign(route, description, { seenAt: ledger.now }));
+    const registered = ledger.routes.put(Object.assign(route, description, { seenAt: ledger.now }));
+    noteOrdering(ledger, registered);
+    await dropEmptyPredecessors(ledger, registered);
   }
+  const stateOf = ({ id }: RouteDescription): RouteState => ledger.routes.get(id);
+  if (added.length > 0) await findPredecessors(ledger, descriptions.map(stateOf), added.map(stateOf));
 }
 
 export async function findRoute(ledger: Ledger, id: string): Promise<RouteState> {

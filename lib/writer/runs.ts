@@ -6,7 +6,7 @@ import { noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { readingRunIds, waitingIds } from '../store/queries/work';
 import { loadFor, storeArrival } from './accept';
-import { withdraw } from './key-queues';
+import { withdraw } from './finish';
 import { findRoute } from './routes';
 import type { Command } from './transaction';
 

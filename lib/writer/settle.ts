@@ -6,8 +6,12 @@ import { problemTraits } from '../model/problem-traits';
 import { DURATION_BUCKETS, type Policy } from '../model/routes';
 import type { CaseCause, Operation, Outcome, Result } from '../model/work';
 import { openCase } from './cases';
-import { finish, keyQueueId, replaces, withdraw } from './key-queues';
+import { mayHaveReachedTarget } from './effects';
+import { finish, withdraw } from './finish';
+import { keyQueueId, keyQueueOf } from './key-queues';
+import { skipIfSuperseded, yieldToOlder } from './newer-wins';
 import { noteFailure, noteReply } from './outage';
+import { noteSent } from './sent';
 import { CRASHES_UNTIL_CASE, enqueue, setStatus } from './status';
 import type { Command, Transaction } from './transaction';
 
@@ -23,12 +27,15 @@ export function retryDelay({ retryDelay: first }: Pick<Policy, 'retryDelay'>, fa
 const isUnderWay = (operation: Operation | undefined, attempt: number): boolean =>
   operation?.status === 'running' && operation.attempts === attempt;
 
-function logAttempt(
+async function logAttempt(
   { ledger }: Transaction,
   operation: Operation,
-  { outcome, ...detail }: Result,
+  result: Result,
   output?: string,
-): void {
+): Promise<void> {
+  const { outcome, ...detail } = result;
+  const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
+  if (keyQueue && mayHaveReachedTarget(result)) noteSent(keyQueue, operation);
   ledger.release(operation.id);
   ledger.attempts.put({
     operation: operation.id,
@@ -59,26 +66,34 @@ async function retryOrOpenCase(
   next: number | CaseCause,
 ): Promise<void> {
   const { ledger } = transaction;
-  const follower = operation.nextInLine === null ? undefined : await ledger.findOperation(operation.nextInLine);
-  if (follower && replaces(ledger, follower, operation)) return finish(transaction, operation, 'skipped', 'superseded');
-  if (typeof next !== 'number') return openCase(transaction, operation, next);
-  if (ledger.runs.peek(operation.run)?.cancelled && operation.origin === null) {
+  if (await skipIfSuperseded(transaction, operation)) return;
+  if (typeof next !== 'number') openCase(transaction, operation, next);
+  else if (ledger.runs.peek(operation.run)?.cancelled && operation.origin === null) {
     return withdraw(transaction, operation, 'skipped', 'cancelled');
+  } else {
+    setStatus(ledger, operation, 'retrying');
+    enqueue(ledger, operation, next);
   }
-  setStatus(ledger, operation, 'retrying');
-  enqueue(ledger, operation, next);
+  await yieldToOlder(ledger, operation);
 }
 
 function caseCauseOf({ problem: cause = problem('flow', 'flow-chose-clarify'), reply, node }: Result): CaseCause {
   return { problem: cause, ...(reply && { reply }), ...(node && { node }) };
 }
 
-function afterFailure(transaction: Transaction, operation: Operation, result: Result): number | CaseCause {
+async function afterFailure(
+  transaction: Transaction,
+  operation: Operation,
+  result: Result,
+): Promise<number | CaseCause> {
   const { ledger } = transaction;
-  const route = ledger.routes.get(operation.route);
-  if (!noteFailure(transaction, route, operation, result)) operation.failures += 1;
-  if (route.outage || operation.failures < route.policy.attempts) {
-    return ledger.now + Math.max(retryDelay(route.policy, operation.failures), result.retryAfter ?? 0);
+  const { policy } = ledger.routes.get(operation.route);
+  const after = (delay: number): number => ledger.now + Math.max(delay, result.retryAfter ?? 0);
+  // During an outage the route paces the attempts, and at its end all of them are due.
+  if (await noteFailure(transaction, operation, result)) return after(policy.retryDelay);
+  operation.failures += 1;
+  if (operation.failures < policy.attempts || ledger.routes.get(operation.route).outage) {
+    return after(retryDelay(policy, operation.failures));
   }
   const caseCause = caseCauseOf(result);
   const { attempts } = operation;
@@ -89,12 +104,13 @@ function afterFailure(transaction: Transaction, operation: Operation, result: Re
 async function end(transaction: Transaction, operation: Operation, { result, output }: Settlement): Promise<void> {
   const { ledger } = transaction;
   const { outcome } = result;
-  logAttempt(transaction, operation, result, output);
+  await logAttempt(transaction, operation, result, output);
   operation.crashes = 0;
   if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, ledger.now);
-  if (outcome === 'retry') return retryOrOpenCase(transaction, operation, afterFailure(transaction, operation, result));
+  if (outcome === 'retry')
+    return retryOrOpenCase(transaction, operation, await afterFailure(transaction, operation, result));
   // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
-  if (outcome === 'completed' || result.reply) noteReply(transaction, ledger.routes.get(operation.route));
+  if (outcome === 'completed' || result.reply) noteReply(transaction, operation);
   if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, caseCauseOf(result));
   return finish(transaction, operation, outcome, result.reason);
 }
@@ -139,7 +155,7 @@ async function noteLate(
   // An attempt that was taken over from a frozen instance is no longer that instance's to decide.
   const pending = operation.status === (cause === 'hand-over-timeout' ? 'clarification' : 'retrying');
   if (inDoubt && cause !== 'process-died' && result.outcome === 'completed' && pending) {
-    noteReply(transaction, ledger.routes.get(operation.route));
+    noteReply(transaction, operation);
     await finish(transaction, operation, 'completed');
   }
 }
@@ -184,7 +200,7 @@ export async function recoverLost(transaction: Transaction, held: HeldAttempt[])
   for (const id of lost) {
     const operation = ledger.operations.peek(id);
     if (operation?.status !== 'running') continue;
-    logAttempt(transaction, operation, { outcome: 'unknown', problem: problem('system', 'process-died') });
+    await logAttempt(transaction, operation, { outcome: 'unknown', problem: problem('system', 'process-died') });
     operation.crashes += 1;
     const crashCause = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
     await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : ledger.now);

@@ -155,7 +155,7 @@ describe('fields', () => {
 });
 
 describe('identifiers', () => {
-  const identifier = (id) => readIdentifier(compileField('id'), subjectOf({ id }));
+  const identifier = (id) => readIdentifier(compileField('id'), subjectOf({ id })).value;
 
   it('are one text however they were written', () => {
     assert.deepEqual([42, ' 42\n', [42, '42', null]].map(identifier), ['42', '42', '42']);

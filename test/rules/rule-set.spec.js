@@ -21,7 +21,7 @@ describe('a rule set', () => {
     assert.deepEqual(matches(['id', 'eq', '9007199254740993'], bodies), [false, true]);
     const subjects = bodies.map((body) => subjectOf(body));
     assert.deepEqual(
-      subjects.map((subject) => readIdentifier(compileField('id'), subject)),
+      subjects.map((subject) => readIdentifier(compileField('id'), subject).value),
       ['9007199254740992', '9007199254740993'],
     );
     assert.deepEqual(payloadOf(subjects[1].document), { id: '9007199254740993' });

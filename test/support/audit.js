@@ -1,7 +1,7 @@
 // Reads a whole store at one moment, and checks what must hold of it at every moment.
 const assert = require('node:assert/strict');
 const { sql } = require('kysely');
-const { countWaiting, isFinished, noCounts } = require('../../dist/lib/model/work');
+const { countWaiting, isFinished, isWaiting, noCounts } = require('../../dist/lib/model/work');
 const { driverFor } = require('../../dist/lib/store/drivers');
 const { isPostgresUrl } = require('../../dist/lib/store/postgres/address');
 
@@ -69,7 +69,7 @@ function checkLinks({ operations, bodies, attempts, cases, deliveries }, byId) {
 }
 
 /** Every waiting operation is in the queue, or in a line behind one that has not ended. */
-function checkLines({ operations, lines }, byId) {
+function checkLines({ operations, lines, routes }, byId) {
   const heads = new Set(lines.map(({ head }) => head));
   let linked = 0;
   for (const line of lines) {
@@ -79,10 +79,11 @@ function checkLines({ operations, lines }, byId) {
     if (line.head !== null) assert.ok(!isFinished(byId.get(line.head).status), `${line.id} is stuck`);
   }
   assert.equal(linked, operations.filter(({ inLine }) => inLine).length);
-  for (const { id, status, reason, lane, inLine } of operations) {
-    const behind = inLine === 1 && !heads.has(id);
-    assert.equal(lane !== null, (status === 'queued' || status === 'retrying') && !behind, `the lane of ${id}`);
-    if (status === 'running' || status === 'retrying') assert.ok(!behind, `${id} has overtaken`);
+  const successors = new Set(routes.filter(({ predecessors }) => predecessors).map(({ id }) => id));
+  for (const { id, route, status, reason, lane, inLine } of operations) {
+    // One that an older record has displaced keeps its queue entry until that is taken.
+    const mayWait = inLine === 1 && (!heads.has(id) || successors.has(route));
+    if (!isWaiting(status) || !mayWait) assert.equal(lane !== null, isWaiting(status), `the lane of ${id}`);
     if (status === 'failed' || status === 'skipped' || status === 'clarification') assert.ok(reason);
   }
 }

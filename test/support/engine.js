@@ -2,7 +2,7 @@
 const { Engine } = require('../../dist/lib/engine/engine');
 const { RoutePlanner } = require('../../dist/lib/intake/route-planner');
 const { readSettings } = require('../../dist/lib/engine/settings');
-const { DEFAULT_POLICY } = require('../../dist/lib/model/node-settings');
+const { readPolicy } = require('../../dist/lib/model/node-settings');
 const { until } = require('./wait');
 
 const COMPLETED = { outcome: 'completed' };
@@ -22,15 +22,19 @@ function openEngine(store, settings = {}) {
 
 /**
  * Adds a route. `target(payload, claim)` gives each attempt's result; without a result the attempt stays open.
- * `options` has the route's `id`, `key` and intake properties, and its policy in milliseconds.
+ * `options` has the route's `id`, `name`, `key`, `version` and intake properties, and its policy in milliseconds.
  */
-function addRoute(engine, { id = 'route', key, deliveryId, schema, each, ...policy } = {}, target = () => COMPLETED) {
-  const planner = new RoutePlanner(id, { key, deliveryId, schema, each }, engine.settings.maxMessageBytes);
+function addRoute(
+  engine,
+  { id = 'route', name = id, key, version, deliveryId, schema, each, ...policy } = {},
+  target = () => COMPLETED,
+) {
+  const planner = new RoutePlanner(id, { key, version, deliveryId, schema, each }, engine.settings.maxMessageBytes);
   const route = {
     id,
     kind: 'route',
-    name: id,
-    policy: { ...DEFAULT_POLICY, retryDelay: 5, ...policy },
+    name,
+    policy: { ...readPolicy({ key, version, order: policy.order }), retryDelay: 5, ...policy },
     planner,
     startProblem: () => undefined,
     fedByDispatch: () => false,

@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
-const { clearBacklog, reprocessCase } = require('../../dist/lib/cases/actions');
+const { reprocessCase } = require('../../dist/lib/cases/actions');
+const { moveBacklog } = require('../../dist/lib/cases/backlog');
 const { BulkActions } = require('../../dist/lib/cases/bulk-actions');
 const { audit } = require('../support/audit');
 const { openClockwork } = require('../support/clockwork');
@@ -113,9 +114,14 @@ onEachDatabase('The limits of a route', (store) => {
       ...old.plan({ record: { payload: { id: 'A', event: 'created' } } }),
     });
 
-    assert.equal(await clearBacklog(works, 'old', 'new'), 152);
-    const first = works.begun.find(({ route, key }) => route === 'new' && key === 'A');
-    assert.equal(JSON.parse(first.record).payload.event, 'created');
+    assert.equal(await moveBacklog(works, 'old', 'new'), 152);
+    while (works.held.size > 0)
+      await works.batch({ commands: [...works.held.keys()].map((id) => works.ending(id, COMPLETED)) });
+    const sent = works.begun.filter(({ route, key }) => route === 'new' && key === 'A');
+    assert.deepEqual(
+      sent.map(({ record }) => JSON.parse(record).payload.event),
+      ['created', 'paid'],
+    );
     await audit(store.location);
   });
 });

@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
-const { clearBacklog, closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
+const { closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
+const { closeBacklog, moveBacklog } = require('../../dist/lib/cases/backlog');
 const { audit, inStore } = require('../support/audit');
 const { onEachDatabase } = require('../support/databases');
 const { COMPLETED, REFUSED } = require('../support/engine');
@@ -79,8 +80,9 @@ onEachDatabase('Retention', (store) => {
     const first = await works.addRoute({ id: 'first' });
     await works.addRoute({ id: 'second' });
     await works.addRoute({ id: 'next' });
+    const child = { name: '0 key', former: { occurrence: 0, place: ' key' } };
     const handOver = async (parent) => {
-      const arrivals = [{ route: 'next', status: 'queued', record: '{"payload":1}', placeInAttempt: '0 key' }];
+      const arrivals = [{ route: 'next', status: 'queued', record: '{"payload":1}', child }];
       return (await works.commit('accept', { arrivals, parent }))[0].status;
     };
     await first.send(1);
@@ -89,7 +91,7 @@ onEachDatabase('Retention', (store) => {
     first.remove();
     await works.end(1, { outcome: 'unknown' });
     await after(100);
-    await clearBacklog(works, 'first', 'second');
+    await moveBacklog(works, 'first', 'second');
     await after(100);
     assert.equal(await handOver(3), 'duplicate');
     await works.end(3, COMPLETED);
@@ -102,7 +104,7 @@ onEachDatabase('Retention', (store) => {
     async function run(...keys) {
       const request = { route: 'route', trigger: 't', type: 'full', startedBy: 'schedule', force: false, cursorRules };
       const { id } = await works.commit('startRun', request);
-      const arrivals = keys.map((key) => ({ route: 'route', status: 'queued', record: '{}', key, version: 'v1' }));
+      const arrivals = keys.map((key) => ({ route: 'route', status: 'queued', record: '{}', key, digest: 'v1' }));
       await works.commit('storeRecords', { run: id, arrivals });
       return works.commit('endReading', { run: id, pages: 1, cursorRules });
     }
@@ -149,7 +151,7 @@ onEachDatabase('Retention', (store) => {
     const route = await works.addRoute();
     route.remove();
     for (const id of [1, 2, 3, 4]) await works.commit('accept', route.plan({ record: { payload: id } }));
-    await clearBacklog(works, 'route', undefined);
+    await closeBacklog(works, 'route');
     await after(31);
     assert.equal((await works.read('allRoutes'))[0].lanes.fresh, 0);
   });

@@ -1,4 +1,4 @@
-import { clearBacklog } from '../../cases/actions';
+import { closeBacklog, moveBacklog } from '../../cases/backlog';
 import { about, FLAG, NAME, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import type { RouteState } from '../../model/routes';
@@ -28,7 +28,8 @@ async function clear(
   context: Context,
 ): Promise<{ count: number }> {
   await findRoute(id, context);
-  return { count: await clearBacklog(context.services.engine, id, to, actorOf(context, note)) };
+  const [{ engine }, actor] = [context.services, actorOf(context, note)];
+  return { count: await (to === undefined ? closeBacklog(engine, id, actor) : moveBacklog(engine, id, to, actor)) };
 }
 
 export const routeEndpoints = [

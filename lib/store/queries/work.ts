@@ -69,37 +69,6 @@ export async function waitingIds(sql: Sql, filter: { route: string; run?: number
   return ids.sort((a, b) => a - b).slice(0, filter.limit);
 }
 
-/**
- * A reprocessed operation is newer than those that wait behind it. Returns each waiting one of a route with the id of
- * the original whose place in the key's order it has taken, in that order.
- */
-export async function placesOfReplacements(sql: Sql, route: string): Promise<[id: number, place: number][]> {
-  const waiting = await sql
-    .selectFrom('operations')
-    .select(['id', 'key', 'origin'])
-    .where(notCompleted)
-    .where('status', 'in', ['queued', 'retrying'])
-    .where('route', '=', route)
-    .where('inLine', '=', 1)
-    .where('origin', 'is not', null)
-    .execute();
-  const replacements = waiting.map((operation) => ({ ...operation, place: operation.id }));
-  for (let open = replacements; open.length > 0; open = open.filter(({ origin }) => origin !== null)) {
-    const rows = await selectRows(
-      sql,
-      'operations',
-      open.map(({ origin }) => origin),
-    );
-    const earlier = new Map<number | null, Operation>(rows.map((row) => [row.id, row]));
-    for (const replacement of open) {
-      const before = earlier.get(replacement.origin);
-      const sameKey = before?.route === route && before.key === replacement.key;
-      Object.assign(replacement, sameKey ? { place: before.id, origin: before.origin } : { origin: null });
-    }
-  }
-  return replacements.sort((a, b) => a.place - b.place).map(({ id, place }) => [id, place]);
-}
-
 export interface FirstOutcome {
   operation: Operation;
   attempt?: Attempt;

@@ -1,16 +1,22 @@
 // Names what an attempt hands to a further route, so that a repeated attempt makes no second child and loses none.
-import { notePlacesInAttempt, type Arrival } from '../../../lib/model/arrivals';
+import { countOccurrence, type Arrival } from '../../../lib/model/arrivals';
 import type { StoredRecord } from '../../../lib/model/work';
+import { decode } from '../../../lib/store/encoding';
 import { HandOverTrace, type AttemptTrace } from '../tracking/attempt-trace';
 import { describeLineage, type LineageText } from '../tracking/lineage';
 import type { MessageState } from '../tracking/message-state';
+import { addPart, digestOf, newList, partsIn, type Part } from '../tracking/parts';
 import type { Wiring } from '../wiring/wiring';
 
 /** Where in its attempt a message comes from. */
 export interface PlaceInAttempt extends LineageText {
   route: string;
   position: string;
-  idempotencyKey: string;
+  part: Part | undefined;
+  /** The idempotency key of its batch, if it belongs to several operations. */
+  batch: string | undefined;
+  /** No call has been made yet, and nobody has reprocessed the record. */
+  derived: boolean;
   parentKey: string | null;
   /** How many messages have come from each place before. */
   counts: Map<string, number>;
@@ -21,11 +27,14 @@ export interface PlaceInAttempt extends LineageText {
 export function placeOf(trace: AttemptTrace, state: MessageState, route: string, wiring: Wiring): PlaceInAttempt {
   const storedByDispatch =
     trace instanceof HandOverTrace && !state.processed && trace.handOver.directTargets.includes(route);
+  const { batch, idempotencyKey } = state.label.dispatch as { batch?: object; idempotencyKey: string };
   return {
     ...describeLineage(storedByDispatch ? undefined : state.lineage, route, wiring),
     route,
     position: state.position,
-    idempotencyKey: (state.label.dispatch as { idempotencyKey: string }).idempotencyKey,
+    part: state.part,
+    batch: batch && idempotencyKey,
+    derived: trace.activity.size === 0 && !trace.attempt.claim.manual,
     parentKey: trace.attempt.claim.key,
     counts: storedByDispatch ? new Map() : trace.childCounts,
     storedByDispatch,
@@ -37,18 +46,43 @@ export function positionAmongSiblings(
   record: StoredRecord,
   { route, position, branches, places, counts }: PlaceInAttempt,
 ): void {
-  const place = route + position + branches + places;
-  const earlier = counts.get(place) ?? 0;
-  counts.set(place, earlier + 1);
+  const earlier = countOccurrence(counts, route + position + branches + places);
   const suffix = branches + places + (earlier > 0 ? `+${earlier}` : '');
   if (suffix) record.position = (record.position ?? '') + suffix;
 }
 
-/** A key of its own tells a child from a Function's other messages better than its place among them, which may change. */
-export function identifyChildren(arrivals: Arrival[], place: PlaceInAttempt): void {
-  const { idempotencyKey, position, branches, places, parentKey, counts } = place;
-  for (const arrival of arrivals) {
-    const hasOwnKey = arrival.key !== undefined && arrival.key !== parentKey;
-    notePlacesInAttempt([arrival], idempotencyKey + position + branches + (hasOwnKey ? '' : places), counts);
+/** The records that a route's `each` takes from one message are parts too. */
+function partsOfEach(arrivals: Arrival[], { route, part, derived }: PlaceInAttempt): Part[] {
+  const list = newList(true, derived);
+  return arrivals.map(({ record = '{}' }) =>
+    addPart(list, digestOf(decode<StoredRecord>(record).payload), route, part),
+  );
+}
+
+/** An attempt's only message to a route is known by its key, and one of several by its content or its own key. */
+export function nameChildren(arrivals: Arrival[], place: PlaceInAttempt, itemised: boolean): void {
+  const { route, position, branches, places, parentKey, batch, counts } = place;
+  const numbered = (name: string): string => `${countOccurrence(counts, `${route} ${name}`)} ${name}`;
+  const innermost = itemised ? partsOfEach(arrivals, place) : arrivals.map(() => place.part);
+  for (const [index, arrival] of arrivals.entries()) {
+    const { key = '' } = arrival;
+    const hasOwnKey = key !== '' && key !== parentKey;
+    const parts = partsIn(innermost[index]);
+    const former = `${position}${branches}${hasOwnKey ? '' : places} ${key}`;
+    // How often a part has been round a loop depends on its position.
+    const wires = parts.length > 0 ? [...new Set(branches.split('>'))].join('>') : branches;
+    const digests = parts.map(({ digest }) => digest).join('/');
+    arrival.child = {
+      name: numbered(parts.length > 0 ? `${wires} part ${digestOf(digests)}` : `${wires} ${key}`),
+      former: { occurrence: countOccurrence(counts, `former ${route} ${former}`), place: former },
+      batch,
+    };
+    if (parts.length === 0 || !hasOwnKey) continue;
+    arrival.child.byKey = {
+      name: numbered(`${wires} key ${key}`),
+      list: parts.map(({ list }) => list.digest).join('/'),
+      position: parts.map(({ index: at, list }) => `${at}/${list.count}`).join(),
+      derived: parts.every(({ list }) => list.derived),
+    };
   }
 }

@@ -7,7 +7,7 @@ import type { Runtime } from '../runtime';
 import { stopBefore } from '../tracking/failure-handling';
 import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
 import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
-import { identifyChildren, placeOf, positionAmongSiblings } from './children';
+import { nameChildren, placeOf, positionAmongSiblings } from './children';
 import { incomingOf } from './message';
 
 export interface Answering {
@@ -42,7 +42,7 @@ async function commitMessage(runtime: Runtime, node: FlowNode, msg: Message, { w
   const place = state && trace && placeOf(trace, state, node.id, runtime.wiring);
   if (place) positionAmongSiblings(incoming.record, place);
   const arrivals = route.planner.plan(incoming);
-  if (place) identifyChildren(arrivals, place);
+  if (place) nameChildren(arrivals, place, route.planner.intake.each !== undefined && !place.storedByDispatch);
 
   const parent = trace?.attempt.claim;
   const awaited =

@@ -5,6 +5,7 @@ import { AttemptTrace } from './attempt-trace';
 import type { CallInProgress } from './calls';
 import type { Failure } from './failures/table';
 import { commonLineage, extended, type Lineage } from './lineage';
+import { joinParts, type Part } from './parts';
 import type { Trace } from './trace';
 
 export interface CarriedFailure {
@@ -36,6 +37,8 @@ export interface MessageState {
   /** It has been through more than junctions, links and subflow ports. */
   processed?: true;
   lineage?: Lineage;
+  /** Set only on the way to a further route or dispatch, which tells its parent's children apart by it. */
+  part?: Part;
   /** While it is in transit: the wires that it and its siblings are taking, if there are several. */
   fork?: string[];
   /** The link call that waits for it to return. */
@@ -94,7 +97,7 @@ const withoutLastPart = (position: string): string => position.replace(/#\d+$/, 
 /** These nodes renumber parts, but make none. */
 const REGROUPING = new Set(['switch', 'sort', 'batch']);
 
-/** Follows `msg.parts`, which a node of this type may have changed. The position only serves to recognise a part's child on a retry. */
+/** Follows `msg.parts`, which a node of this type may have changed. The position keeps the parts' delivery ids apart. */
 export function withPosition(state: MessageState, type: string, msg: Message): MessageState {
   const { id, index = 0 } = partsOf(msg) ?? {};
   const joined = type === 'join' || (type === 'csv' && id === undefined && state.partsId !== undefined);
@@ -137,6 +140,7 @@ export function merged(states: MessageState[]): MessageState {
     ...last,
     processed: true as const,
     lineage: tracked.map(({ lineage }) => lineage).reduce(commonLineage),
+    part: joinParts(tracked.map(({ part }) => part)),
     traces: [...new Set(tracked.flatMap(({ traces }) => traces))],
     failures: [...failures.values()],
   };

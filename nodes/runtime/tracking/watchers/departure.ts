@@ -5,6 +5,7 @@ import type { Outputs } from '../failures/table';
 import { extended } from '../lineage';
 import { carrierOf, mark, withPosition, type MessageState } from '../message-state';
 import type { Hold } from './hold';
+import { withPart } from './part-of-list';
 import type { WatchedNode } from './watched-node';
 
 /** One message of a `send`: whose it is, its first port, and the nodes that it goes to. */
@@ -41,6 +42,7 @@ export function markOutgoing(
   state = withPosition(watched.outgoing(state), node.type, msg);
   const isOneOfMany = state.position === position && (index > 0 || (outputs[port]?.length ?? 0) > 1);
   if (isOneOfMany) state = { ...state, lineage: extended(state.lineage, { index }) };
+  state = withPart(watched, state, msg, { hold, port, isPart: isOneOfMany || state.position.length > position.length });
   const fork =
     outputs.length > 1 ? outputs.flatMap((sent, each) => (sent.length > 0 && node.wires[each]) || []) : wires;
   if (fork.length > 1) state = { ...state, fork };

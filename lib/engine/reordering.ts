@@ -1,0 +1,56 @@
+// Reads the keys of a route's unfinished work again after its settings have changed, a page at a time.
+import type { Reordering } from '../model/commands';
+import { ProblemError } from '../model/problem';
+import type { RouteState } from '../model/routes';
+import type { Status, StoredRecord } from '../model/work';
+import { decode } from '../store/encoding';
+import type { BacklogRange } from '../store/queries/backlog';
+import type { OperationWithRecord } from '../store/queries/work';
+import type { LiveRoute } from './live-route';
+
+const UNFINISHED: Status[] = ['running', 'retrying', 'queued', 'clarification'];
+
+interface Store {
+  readonly routes: ReadonlyMap<string, LiveRoute>;
+  read(query: 'backlogPage', range: BacklogRange): Promise<OperationWithRecord[]>;
+  commit(name: 'reorder', input: Reordering): Promise<RouteState['reordering']>;
+}
+
+/** A record in which the new settings find no key stays where it is. */
+function keyOf({ planner }: LiveRoute, { operation, record }: OperationWithRecord): Reordering['work'] {
+  try {
+    const [arrival, ...others] = planner.plan({ record: decode<StoredRecord>(record), storedByParent: true });
+    const { key, version } = arrival ?? {};
+    return key === undefined || others.length > 0 ? [] : [{ id: operation.id, key, version }];
+  } catch (error) {
+    if (error instanceof ProblemError) return [];
+    throw error;
+  }
+}
+
+export class Reorderer {
+  private readonly busy = new Set<string>();
+
+  constructor(private readonly store: Store) {}
+
+  /** Takes a route's state after a commit. If the store fails meanwhile, the next commit starts it again. */
+  check(state: RouteState): void {
+    if (!state.reordering || this.busy.has(state.id)) return;
+    this.busy.add(state.id);
+    void this.reorder(state)
+      .catch(() => undefined)
+      .finally(() => this.busy.delete(state.id));
+  }
+
+  async reorder({ id, ordering, reordering }: RouteState): Promise<void> {
+    const { store } = this;
+    for (let range = reordering; range;) {
+      const page = await store.read('backlogPage', { route: id, statuses: UNFINISHED, ...range });
+      const route = store.routes.get(id);
+      if (ordering === undefined || route?.policy.ordering !== ordering) return;
+      const work = page.flatMap((each) => keyOf(route, each));
+      const last = page.at(-1)?.operation.id ?? range.upTo;
+      range = await store.commit('reorder', { route: id, ordering, after: range.after, last, work });
+    }
+  }
+}

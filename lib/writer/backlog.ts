@@ -1,0 +1,69 @@
+// What a person does about work that its route will never take.
+import type { Arrival } from '../model/arrivals';
+import { ageOf, isWaiting, type Actor, type Operation } from '../model/work';
+import { storeReplacements } from './case-actions';
+import { changeCase } from './cases';
+import { mayHaveActedOn } from './effects';
+import { withdraw } from './finish';
+import { keyQueueId, keyQueueOf, operationAt } from './key-queues';
+import { findRoute } from './routes';
+import { succeed } from './succession';
+import type { Command, Transaction } from './transaction';
+
+/** Each step of a move holds both routes for this many milliseconds, so they go on by themselves if it is cut off. */
+const HOLD = 10_000;
+
+export const closeBacklog: Command<'closeBacklog'> = {
+  async apply(transaction, { ids, actor }) {
+    const { ledger } = transaction;
+    await ledger.loadOperations(ids);
+    const waiting = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ status }) => isWaiting(status));
+    for (const operation of waiting) await withdraw(transaction, operation, 'failed', 'closed', actor);
+    return waiting.length;
+  },
+};
+
+/** A case stays a case, with the same cause, so that it still holds up the later records of its key. */
+function moveCase(transaction: Transaction, operation: Operation, arrivals: Arrival[], actor: Actor): Arrival[] {
+  const { ledger } = transaction;
+  const item = ledger.cases.get(operation.caseId ?? 0);
+  const { trail: _trail, ...cause } = item.detail;
+  item.reprocessedAs = ledger.peekId('operations');
+  changeCase(transaction, item, 'reprocessing', { action: 'moved', ...actor, operation: item.reprocessedAs });
+  return arrivals.map((arrival) => ({ ...arrival, status: 'clarification', cause }));
+}
+
+async function move(transaction: Transaction, operation: Operation, given: Arrival[], actor: Actor): Promise<void> {
+  const isCase = operation.status === 'clarification';
+  const keepsKey = !isCase || (await mayHaveActedOn(transaction.ledger, operation));
+  const arrivals = isCase ? moveCase(transaction, operation, given, actor) : given;
+  const { caseId, idempotencyKey } = operation;
+  const reprocesses = { operation, caseId, idempotencyKey: keepsKey ? idempotencyKey : undefined };
+  await storeReplacements(transaction, arrivals, reprocesses, { age: ageOf(operation), manual: false });
+}
+
+export const moveBacklog: Command<'moveBacklog'> = {
+  async apply(transaction, { from, to, gone, work, actor }) {
+    const { ledger } = transaction;
+    const [source, target] = [await findRoute(ledger, from), await findRoute(ledger, to)];
+    // Until all of a key's records have moved, none may begin on either route.
+    source.heldUntil = target.heldUntil = work && ledger.now + HOLD;
+    if (gone) await succeed(ledger, target, source);
+
+    const count = { moved: 0, deferred: 0 };
+    await ledger.loadOperations(work?.map(({ id }) => id) ?? []);
+    await ledger.keyQueues.load(ledger.operations.all().map(keyQueueId));
+    for (const { id, arrivals } of work ?? []) {
+      const operation = ledger.operations.peek(id);
+      const holdsKey = operation?.status === 'clarification' && operation.inLine;
+      if (!operation || !(isWaiting(operation.status) || holdsKey)) continue;
+      const head = await operationAt(ledger, (await keyQueueOf(ledger, operation))?.head ?? null);
+      if (head?.status === 'running') count.deferred += 1;
+      else {
+        await move(transaction, operation, arrivals, actor);
+        if (!holdsKey) count.moved += 1;
+      }
+    }
+    return count;
+  },
+};

@@ -1,0 +1,87 @@
+// Knows each of a node's several messages by its content at the moment it was made. A retry may fetch a shorter list, or
+// one in another order, so a position says nothing; and later nodes may add a timestamp, or swap in a reply.
+import { hash } from 'node:crypto';
+import { encode } from '../../../lib/store/encoding';
+import type { Message } from '../node-red';
+
+/** The messages that a node has made of one. */
+export interface List {
+  count: number;
+  /** A digest of all of them so far. */
+  digest: string;
+  /** It is a list even if it has only one message this time. */
+  certain: boolean;
+  /** It was made of the stored record alone. */
+  derived: boolean;
+}
+
+export interface Part {
+  outer: Part | undefined;
+  node: string;
+  digest: string;
+  index: number;
+  list: List;
+}
+
+/** Code that returns a list of messages for an output, or sends from a loop. */
+const SENDS_LISTS = new RegExp(
+  [
+    /return\s*\[\s*(?:\[|[\w.?]+\.(?:map|flatMap|filter)\()/,
+    /\b(\w+)(?:\.push\(|\s*=[^;\n{]*\.(?:map|flatMap)\()[^]*return\s*\[\s*\1\s*[,\]]/,
+    /(?:\b(?:for|while)\s*\(|\.forEach\()[^}]*\bnode\.send\(/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+
+export const sendsLists = (code: string): boolean => SENDS_LISTS.test(code);
+
+const short = (data: string | Uint8Array): string => hash('sha256', data, 'base64url').slice(0, 22);
+
+export function digestOf(content: unknown): string {
+  try {
+    return short(Buffer.isBuffer(content) ? content : encode(content));
+  } catch {
+    // It contains itself, and cannot be stored as it is either.
+    return '';
+  }
+}
+
+/** The name of a property that a Split has taken from an object is in `parts.key`. */
+export function contentOf({ payload, topic, parts }: Message): unknown {
+  const key = (parts as { key?: unknown } | undefined)?.key;
+  return topic === undefined && key === undefined ? payload : [payload, topic, key];
+}
+
+export const newList = (certain: boolean, derived: boolean): List => ({ count: 0, digest: '', certain, derived });
+
+/** In a loop, a part takes the place of the one that the node made in the round before. */
+export function addPart(list: List, digest: string, node: string, within: Part | undefined): Part {
+  let outer = within;
+  for (let each = within; each; each = each.outer) if (each.node === node) outer = each.outer;
+  list.digest = short(list.digest + digest);
+  return { outer, node, digest, index: list.count++, list };
+}
+
+function chainOf(part: Part | undefined): Part[] {
+  const chain: Part[] = [];
+  for (let each = part; each; each = each.outer) chain.unshift(each);
+  return chain;
+}
+
+/** Outermost first, without those that turned out to be their node's only message. */
+export const partsIn = (part: Part | undefined): Part[] =>
+  chainOf(part).filter(({ list }) => list.certain || list.count > 1);
+
+/** A Join of a whole list undoes its Split. Any other group is a part of its own, known by its members. */
+export function joinParts(parts: (Part | undefined)[]): Part | undefined {
+  const chains = parts.map(partsIn);
+  const [first = []] = chains;
+  const differs = first.findIndex((part, depth) => chains.some((chain) => chain[depth] !== part));
+  const depth = chains.length === 1 ? first.length - 1 : differs === -1 ? first.length : differs;
+  const outer = first[depth - 1];
+  const members = [...new Set(chains.flatMap((chain) => chain[depth] ?? []))];
+  if (members.every(({ list }) => list.count <= members.length)) return outer;
+  const digest = digestOf(members.map((member) => member.digest).sort());
+  return addPart(newList(true, false), digest, '', outer);
+}
