@@ -1,6 +1,12 @@
 // Prometheus's text format.
-import { DURATION_BUCKETS, type RouteState } from '../model/routes';
+import { DURATION_BUCKETS } from '../model/routes';
+import type { RouteView } from '../model/views';
 import { STATUSES } from '../model/work';
+import type { KnownRoute } from './route-states';
+
+type Route = KnownRoute & Pick<RouteView, 'state'>;
+
+const STATES: RouteView['state'][] = ['active', 'stopped', 'gone'];
 
 interface Sample {
   value: number;
@@ -10,7 +16,7 @@ interface Sample {
 
 const escaped = (text: string): string => text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n');
 
-function histogram({ durations: { buckets, sum } }: RouteState): Sample[] {
+function histogram({ durations: { buckets, sum } }: Route): Sample[] {
   let count = 0;
   const cumulative = [...DURATION_BUCKETS, '+Inf'].map((bound, index) => {
     count += buckets[index] ?? 0;
@@ -20,8 +26,8 @@ function histogram({ durations: { buckets, sum } }: RouteState): Sample[] {
 }
 
 /** `oldest` has the time at which each route's oldest waiting operation arrived. */
-export function metricsText(routes: RouteState[], oldest: Map<string, number>, now: number): string {
-  function family(name: string, type: string, help: string, samplesOf: (route: RouteState) => Sample[]): string {
+export function metricsText(routes: Route[], oldest: Map<string, number>, now: number): string {
+  function family(name: string, type: string, help: string, samplesOf: (route: Route) => Sample[]): string {
     const lines = routes.flatMap((route) =>
       samplesOf(route).map(({ value, labels, suffix = '' }) => {
         const pairs = Object.entries({ route: route.id, name: route.name, ...labels });
@@ -44,6 +50,9 @@ export function metricsText(routes: RouteState[], oldest: Map<string, number>, n
     family('dispatch_outage', 'gauge', '1 while the target counts as down.', ({ outage }) => [
       { value: outage ? 1 : 0 },
     ]),
+    family('dispatch_route_state', 'gauge', '1 for the state that the route is in on this instance.', (route) =>
+      STATES.map((state) => ({ labels: { state }, value: state === route.state ? 1 : 0 })),
+    ),
     family('dispatch_attempt_duration_seconds', 'histogram', 'How long attempts took.', histogram),
   ].join('');
 }

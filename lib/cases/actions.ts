@@ -16,7 +16,7 @@ export interface ReprocessRequest extends Actor {
 
 export function liveRoute(engine: Engine, id: string): LiveRoute {
   const route = engine.routes.get(id);
-  if (!route) throw new ProblemError(problem('flow', 'route-gone'));
+  if (!route) throw new ProblemError(engine.whyAbsent(id));
   return route;
 }
 

@@ -102,7 +102,7 @@ class BulkAction {
     for (const { id, name, outage } of await this.engine.read('allRoutes')) {
       if (!waiting.has(id)) continue;
       const live = this.engine.routes.get(id);
-      const routeProblem = live ? live.startProblem() : problem('flow', 'route-gone');
+      const routeProblem = live ? live.startProblem() : this.engine.whyAbsent(id);
       if (routeProblem) return routeProblem;
       if (outage) return problem('target', 'target-down', { name });
     }

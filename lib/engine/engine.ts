@@ -14,6 +14,7 @@ import { StoreHealth } from './health';
 import type { LiveRoute } from './live-route';
 import { Reorderer } from './reordering';
 import type { Settings } from './settings';
+import type { StoppedFlows } from './stopped-flows';
 import { Thread } from './thread';
 
 /** How often an instance looks for work that others have queued. */
@@ -35,6 +36,8 @@ export class Engine extends EventEmitter<Events> {
   readonly readingRuns = new Set<number>();
   readonly commits: GroupCommit;
   readonly attempts: Attempts;
+  /** Gives nothing while all the saved flows run. */
+  stoppedFlows: () => StoppedFlows | undefined = () => undefined;
 
   private readonly writer: Thread;
   private readonly reader: Thread;
@@ -45,12 +48,17 @@ export class Engine extends EventEmitter<Events> {
   private paused = true;
   private wake: { at: number; timer: NodeJS.Timeout } | undefined;
 
-  constructor(readonly settings: Settings) {
+  /** The store is not touched before `after` resolves. */
+  constructor(
+    readonly settings: Settings,
+    after?: Promise<void>,
+  ) {
     super();
     this.setMaxListeners(0);
     const notify = (notice: Problem): void => void this.emit('notice', notice);
-    this.writer = new Thread({ location: settings.database, role: 'writer' }, notify);
-    this.reader = new Thread({ location: settings.database, role: 'reader' }, notify);
+    const { database: location, project } = settings;
+    this.writer = new Thread({ location, project, role: 'writer' }, notify, after);
+    this.reader = new Thread({ location, project, role: 'reader' }, notify);
     this.composer = new BatchComposer(settings, this.routes, this.readingRuns);
     this.commits = new GroupCommit(
       this.writer,
@@ -103,6 +111,18 @@ export class Engine extends EventEmitter<Events> {
       if (routes.get(route.id) === route) routes.delete(route.id);
       composer.serving = composer.serving.filter((id) => id !== route.id);
     };
+  }
+
+  /** Why a dispatch or route is not among `routes`. */
+  whyAbsent(id: string): Problem {
+    const stopped = this.stoppedFlows();
+    return stopped?.includes(id) ? stopped.problem : problem('flow', 'route-gone');
+  }
+
+  /** Why the messages of a node that runs would be dropped on their way. */
+  whyCutOff(id: string): Problem | undefined {
+    const stopped = this.stoppedFlows();
+    return stopped?.cutsOff(id) ? stopped.problem : undefined;
   }
 
   /** Begins attempts on every route that can. */

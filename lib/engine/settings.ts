@@ -12,6 +12,8 @@ export interface Settings {
   database: string;
   /** Whether other instances may use the same database. */
   shared: boolean;
+  /** The Node-RED project, if there is one. Its store is the one at `database`, or lies beside that. */
+  project?: string;
   retentionDays: number;
   maxMessageBytes: number;
   maxWaiting: number;

@@ -20,10 +20,13 @@ export class Thread {
   constructor(
     private readonly setup: Setup,
     private readonly notify: (notice: Problem) => void,
+    /** No task is sent before it resolves. */
+    private readonly after?: Promise<void>,
   ) {}
 
   /** Rejects with a ProblemError that names the cause. */
-  perform<Value>(task: Task): Promise<Value> {
+  async perform<Value>(task: Task): Promise<Value> {
+    if (this.after) await this.after;
     return new Promise((resolve, reject) => {
       const worker = (this.worker ??= this.start());
       const id = ++this.lastId;

@@ -81,6 +81,7 @@ const TRAITS: TraitTable = {
   'cursor-moved': { httpStatus: 409 },
   'cursor-not-set': { httpStatus: 409 },
   'fed-by-dispatch': { httpStatus: 409 },
+  'flows-stopped': { httpStatus: 409, nodeStatus: 'stopped' },
   'route-gone': { httpStatus: 409 },
   'run-ended': { httpStatus: 409 },
   'run-under-way': { httpStatus: 409 },

@@ -4,6 +4,8 @@ import type { Problem } from './problem';
 
 export interface Setup {
   location: string;
+  /** The Node-RED project, whose store may lie beside `location`. */
+  project?: string;
   role: 'writer' | 'reader';
 }
 

@@ -269,6 +269,8 @@ export const ROUTE = shape(
     /** `gone`: deleted or disabled. `stopped`: it can start no attempts, for the reason in `problem`. */
     state: oneOf(['active', 'stopped', 'gone']),
     problem: orNull(TEXT),
+    /** It is `stopped` because Node-RED does not run its flows, and goes on once they start. */
+    flowsStopped: FLAG,
     /** What feeds it. */
     input: oneOf(['dispatch', 'trigger', 'messages']),
     triggers: listOf(TRIGGER),

@@ -78,9 +78,14 @@ export class Runs extends EventEmitter<{ progress: [Run] }> {
     const offered = this.typesOf(route, candidates);
     if (!trigger || offered.length === 0) {
       const live = this.engine.routes.get(route);
+      const stopped = this.engine.stoppedFlows();
+      const hasTrigger = stopped?.routes.some(({ id, input }) => id === route && input === 'trigger');
+      if (stopped && (live ? hasTrigger : stopped.includes(route))) throw new ProblemError(stopped.problem);
       if (!live) throw new ProblemError(problem('data', 'route-not-found', { id: route }));
       throw new ProblemError(problem('flow', live.fedByDispatch() ? 'fed-by-dispatch' : 'no-trigger'));
     }
+    const cutOff = this.engine.whyCutOff(trigger.id);
+    if (cutOff) throw new ProblemError(cutOff);
     const type = request.type ?? (keys === undefined ? trigger.runType : 'keys');
     if (!offered.includes(type))
       throw new ProblemError(problem('flow', type === 'keys' ? 'needs-key' : 'needs-change-filter'));

@@ -113,7 +113,7 @@ export class SourceReader {
 
   private async store(incoming: Incoming, alone: boolean): Promise<void> {
     const route = this.engine.routes.get(this.run.route);
-    if (!route) throw new ProblemError(problem('flow', 'route-gone'));
+    if (!route) throw new ProblemError(this.engine.whyAbsent(this.run.route));
     const payloads = this.recordsOf(route, incoming, alone);
     let start = 0;
     // An empty page commits too, which is how the reader learns that another instance has cancelled the run.

@@ -41,6 +41,8 @@ export interface Totals {
   seenAt?: number;
   leap?: Leap;
   sweep?: RetentionCursor;
+  /** The Node-RED project that the store belongs to. */
+  project?: string;
 }
 
 /** The operations of one business key on one route, as a linked list from `head` to `tail`. */

@@ -8,9 +8,10 @@ import { driverFor } from '../store/drivers';
 import { queries, type Queries } from '../store/queries';
 import type { Sql } from '../store/tables';
 import { commitBatch } from './batch';
+import { StoreChoice } from './store-choice';
 
-const { location, role } = workerData as Setup;
-const driver = driverFor(location);
+const setup = workerData as Setup;
+const driver = driverFor(setup.location);
 let opened: Promise<Database> | undefined;
 
 const notify = (notice: Problem): void => parentPort?.postMessage({ notice } satisfies TaskReply);
@@ -21,19 +22,22 @@ async function close(): Promise<void> {
   await closing?.then((database) => database.close()).catch(() => undefined);
 }
 
+const open = (): Promise<Database> => (opened ??= driver.open(choice.location, setup.role, notify));
+const choice: StoreChoice = new StoreChoice(setup, open, close);
+
 async function perform(task: Task): Promise<unknown> {
   if ('close' in task) return close();
   if ('checkpoint' in task) return (await opened)?.space?.checkpoint();
   let database: Database | undefined;
   try {
-    database = await (opened ??= driver.open(location, role, notify));
+    database = await choice.databaseFor(task);
     if ('batch' in task) return await commitBatch(database, task.batch);
     return await (queries[task.query as keyof Queries] as (sql: Sql, input: unknown) => Promise<unknown>)(
       database.sql,
       task.input,
     );
   } catch (error) {
-    const unusable = driver.explain(error, location);
+    const unusable = driver.explain(error, choice.location);
     // The next task opens the database afresh, so work resumes by itself once the cause is gone.
     if (!database || (unusable && !problemTraits(unusable).keepsConnection)) await close();
     if (unusable) throw new ProblemError(unusable);

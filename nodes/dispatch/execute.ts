@@ -21,7 +21,8 @@ export class WiredPorts implements Ports {
     if (!wiring.graph.has(id)) return { targets: [], others: Boolean(wires[index]?.length) };
     const { targets, others } = wiring.fromPort(id, index);
     const planners = targets.flatMap((target) => engine.routes.get(target)?.planner ?? []);
-    if (planners.length < targets.length) throw new ProblemError(problem('system', 'deploying'));
+    if (planners.length < targets.length)
+      throw new ProblemError(engine.stoppedFlows()?.problem ?? problem('system', 'deploying'));
     return { targets: planners, others };
   }
 }

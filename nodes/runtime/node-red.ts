@@ -44,6 +44,21 @@ export interface FlowsEvent {
   diff?: Record<'changed' | 'removed' | 'rewired' | 'linked' | 'flowChanged', string[] | undefined>;
 }
 
+/** The payload of a `runtime-state` event. An `error` without a `state` means that the flows could not be loaded. */
+export interface RuntimeState {
+  state?: 'start' | 'stop' | 'safe';
+  error?: string;
+  /** The stop is part of a deploy. */
+  deploy?: boolean;
+  types?: string[];
+  modules?: { module: string }[];
+}
+
+export interface RuntimeEvent {
+  id: string;
+  payload?: RuntimeState;
+}
+
 export function registerType(RED: Red, type: string, construct: (node: FlowNode, config: Config) => void): void {
   RED.nodes.registerType(type, function (this: Node, config: NodeDef) {
     RED.nodes.createNode(this, config);

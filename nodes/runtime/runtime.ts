@@ -1,24 +1,26 @@
 // What all of this package's nodes share in one Node-RED, across deploys.
-import { existsSync } from 'node:fs';
 import type { Placed, Resolved } from '../../lib/api/context';
-import { ApiState } from '../../lib/api/state';
-import { Engine } from '../../lib/engine/engine';
+import type { ApiState } from '../../lib/api/state';
+import type { Engine } from '../../lib/engine/engine';
 import { MAX_MESSAGE_BYTES, readSettings, type Settings } from '../../lib/engine/settings';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../lib/model/problem';
 import type { Configuration } from '../../lib/model/snapshots';
-import { Runs } from '../../lib/runs/runs';
+import type { Runs } from '../../lib/runs/runs';
 import { Deployer } from './deploy/deployer';
 import { withEnvironment } from './deploy/environment';
-import { holdFlows } from './deploy/hold-flows';
-import type { FlowsEvent, Red } from './node-red';
+import { Gate } from './deploy/gate';
+import { flowsOf, holdFlows, isolateFlows, type Flow } from './deploy/hold-flows';
+import { activeProject, storedSetting } from './deploy/project';
+import { RunningFlows } from './deploy/running-flows';
+import { startFailed } from './deploy/stop-reason';
+import type { FlowsEvent, Red, RuntimeEvent, RuntimeState } from './node-red';
+import { ProjectStore } from './project-store';
 import { Tracker } from './tracking/tracker';
 import { configurationOf } from './wiring/configuration';
-import { Wiring } from './wiring/wiring';
+import type { Wiring } from './wiring/wiring';
 
 /** How long a stop or deploy waits for attempts under way. Docker allows a stop ten seconds. */
 const GRACE = 5000;
-/** How long a message waits for a deploy to end. */
-const DEPLOY_LIMIT = 20_000;
 
 interface UserSettings {
   userDir?: string;
@@ -29,30 +31,32 @@ interface UserSettings {
 export class Runtime {
   readonly tracker: Tracker;
   readonly language: Language;
-  /** The dispatches that only forward or look up. */
-  readonly passingOn = new Set<string>();
   /** What is wrong with the `dispatch` section of `settings.js`. While it is set, there is no engine. */
   readonly settingsProblem: Problem | undefined;
-  /** False while nodes are closing or starting, when the wiring and the routes do not fit together. */
-  running = false;
-  configuration: Configuration = [];
   readonly configurationOf = configurationOf;
 
   private readonly deployer: Deployer;
   private readonly settings: Settings | undefined;
-  private flows: FlowsEvent['config']['flows'] = [];
-  private known: Wiring | undefined;
-  private opened: { engine: Engine; runs: Runs; api: ApiState } | undefined;
-  private started = Promise.withResolvers<void>();
+  private readonly flows: RunningFlows;
+  private readonly store: ProjectStore;
+  private readonly gate = new Gate();
+  /** Node-RED's objects for the flows that ran before the latest stop. */
+  private lastFlows: Flow[] = [];
   private readonly listeners = {
     'flows:starting': (event: FlowsEvent): void => this.onStarting(event),
-    'flows:started': (): void => this.onStarted(),
+    'flows:started': (event: FlowsEvent): void => this.onStarted(event),
     'flows:stopping': (event: FlowsEvent): void => this.onStopping(event),
+    'flows:stopped': (event: FlowsEvent): void => this.flows.stopped(event),
+    'runtime-event': ({ id, payload }: RuntimeEvent): void => {
+      if (id === 'runtime-state') this.onState(payload ?? {});
+      if (id === 'runtime-deploy') this.flows.standstill?.forget();
+    },
   };
 
   constructor(private readonly RED: Red) {
     const { userDir = '.', lang, dispatch = {} } = RED.settings as UserSettings;
     this.language = lang?.startsWith('de') ? 'de' : 'en-US';
+    this.flows = new RunningFlows(RED);
     this.tracker = new Tracker(RED, () => this.wiring);
     this.deployer = new Deployer(RED.log, RED.server);
     try {
@@ -61,25 +65,26 @@ export class Runtime {
       this.settingsProblem = ProblemError.from(error).problem;
       RED.log.error(`[dispatch] ${describe(this.settingsProblem)}`);
     }
+    const settings = this.settings ?? this.settingsProblem ?? problem('system', 'unavailable');
+    this.store = new ProjectStore(RED.log, settings, activeProject(RED), () => this.flows.standstill);
     this.listen();
   }
 
   /** The store is created here, on first use. */
   get engine(): Engine {
-    return (this.opened ??= this.open()).engine;
+    return this.store.open().engine;
   }
 
   get runs(): Runs {
-    return (this.opened ??= this.open()).runs;
+    return this.store.open().runs;
   }
 
   get api(): ApiState {
-    return (this.opened ??= this.open()).api;
+    return this.store.open().api;
   }
 
   get hasStore(): boolean {
-    const { opened, settings } = this;
-    return Boolean(opened ?? (settings && (settings.shared || existsSync(settings.database))));
+    return this.store.exists;
   }
 
   get maxMessageBytes(): number {
@@ -87,20 +92,28 @@ export class Runtime {
   }
 
   get wiring(): Wiring {
-    return (this.known ??= new Wiring(this.flows, (id) => this.passingOn.has(id)));
+    return this.flows.wiring;
+  }
+
+  get configuration(): Configuration {
+    return this.flows.configuration;
+  }
+
+  get passingOn(): Set<string> {
+    return this.flows.passingOn;
+  }
+
+  /** False while nodes are closing or starting, when the wiring and the routes do not fit together. */
+  get running(): boolean {
+    return this.gate.isOpen;
   }
 
   withEnvironment<Value>(place: Placed, saved: Value): Resolved<Value> {
     return withEnvironment(this.RED, place, saved);
   }
 
-  async untilRunning(): Promise<void> {
-    const expired = Promise.withResolvers<never>();
-    const timer = setTimeout(
-      () => expired.reject(new ProblemError(problem('system', 'deploying'))),
-      DEPLOY_LIMIT,
-    ).unref();
-    await Promise.race([this.started.promise, expired.promise]).finally(() => clearTimeout(timer));
+  untilRunning(): Promise<void> {
+    return this.gate.pass();
   }
 
   listen(): void {
@@ -111,36 +124,20 @@ export class Runtime {
   async close(): Promise<void> {
     for (const [name, listener] of Object.entries(this.listeners)) this.RED.events.off(name, listener);
     this.deployer.close();
-    await this.opened?.engine.close();
+    await this.store.close();
   }
 
-  private open(): { engine: Engine; runs: Runs; api: ApiState } {
-    if (!this.settings) throw new ProblemError(this.settingsProblem ?? problem('system', 'unavailable'));
-    const engine = new Engine(this.settings);
-    const { log } = this.RED;
-    engine.on('health', (health) => {
-      if (health) log.error(`[dispatch] ${describe(health)}`);
-      else log.info(`[dispatch] ${describe(problem('system', 'store-back'))}`);
-    });
-    engine.on('notice', (notice) => log.warn(`[dispatch] ${describe(notice)}`));
-    return { engine, runs: new Runs(engine), api: new ApiState(engine) };
+  private onStarting(event: FlowsEvent): void {
+    this.gate.close();
+    this.flows.starting(event);
   }
 
-  private onStarting({ config }: FlowsEvent): void {
-    this.halt();
-    this.flows = config.flows;
-    this.known = undefined;
-  }
-
-  private onStarted(): void {
-    this.known = undefined;
+  private onStarted(event: FlowsEvent): void {
+    this.flows.started(event);
     this.activate();
     this.tracker.prepare();
-    this.running = true;
-    this.started.resolve();
-    if (!this.opened) return;
-    this.opened.engine.resume();
-    for (const route of this.opened.engine.routes.values()) {
+    this.resume();
+    for (const route of this.store.opened?.engine.routes.values() ?? []) {
       const startProblem = route.startProblem();
       if (startProblem?.code === 'no-end') this.RED.nodes.getNode(route.id)?.warn(describe(startProblem));
     }
@@ -149,16 +146,22 @@ export class Runtime {
   /** Comes before the first message under the new flows. Flows without these nodes create no store. */
   private activate(): void {
     const origin = this.deployer.take();
-    this.configuration = configurationOf(this.flows);
-    if (this.opened || (this.settings && this.configuration.length > 0)) {
+    if (this.store.opened || (this.settings && this.configuration.length > 0)) {
       this.engine.activations.add(this.configuration, origin);
     }
   }
 
+  private resume(): void {
+    this.gate.open();
+    this.store.opened?.engine.resume();
+  }
+
   private onStopping({ type, diff }: FlowsEvent): void {
-    if (!this.opened) return this.halt();
-    const { wiring } = this;
-    const { engine, runs } = this.opened;
+    const { wiring, gate } = this;
+    this.flows.stopping();
+    this.lastFlows = flowsOf(this.RED, wiring);
+    if (!this.store.opened) return gate.close();
+    const { engine, runs } = this.store.opened;
     const lists = [
       diff?.changed,
       diff?.removed,
@@ -171,14 +174,29 @@ export class Runtime {
       new Set(ids.filter((id) => type === 'full' || wiring.touches(id, changed)));
     runs.interrupt(affected(wiring.ofType('dispatch-trigger').map(({ id }) => id)));
     const paused = engine.pause(affected([...engine.routes.keys()]), GRACE);
-    // Where there was no flow to hold, the next ones may be running by the time the pause is complete.
-    const released = paused.then(() => (this.wiring === wiring ? this.halt() : undefined));
-    holdFlows(this.RED, wiring, released);
+    holdFlows(this.lastFlows, gate.closeAfter(paused));
   }
 
-  private halt(): void {
-    if (this.running) this.started = Promise.withResolvers();
-    this.running = false;
+  private onState(state: RuntimeState): void {
+    const { flows } = this;
+    if (startFailed(state)) {
+      flows.failedToStart(state);
+      this.resume();
+    } else if (state.state === 'stop') {
+      const staysStopped = storedSetting(this.RED, 'runtimeFlowState') === 'stop';
+      flows.standStill(staysStopped ? { state: 'stop' } : state);
+    } else if (state.state === undefined && !flows.anyRunning) {
+      flows.standStill(state);
+      this.enter(activeProject(this.RED));
+    }
+  }
+
+  /** Projects may share node ids, so nothing that the old one's nodes still hold may reach those of the new one. */
+  private enter(project: string | undefined): void {
+    if (project === this.store.project) return;
+    isolateFlows(this.lastFlows);
+    this.gate.refuseWaiting(problem('system', 'project-changed'));
+    this.store.switchTo(project);
   }
 }
 

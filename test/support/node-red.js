@@ -34,7 +34,7 @@ class NodeRed {
   /**
    * Options: `flows`; `settings` (JSON, merged into settings.js); `env`; `packages` to link beside this one;
    * `userDir` where the package is installed already; `node` and `redScript` for other versions; `nodeArgs`; `port`;
-   * `codeEditor` in place of Monaco.
+   * `codeEditor` in place of Monaco; `readyLine`, as for `launch`.
    */
   static async start(options = {}) {
     const red = new NodeRed();
@@ -55,7 +55,7 @@ class NodeRed {
     };
     fs.writeFileSync(path.join(red.userDir, 'settings.js'), `module.exports = ${JSON.stringify(settings)};`);
     fs.writeFileSync(path.join(red.userDir, 'flows.json'), JSON.stringify(options.flows ?? []));
-    await red.launch();
+    await red.launch(options.readyLine);
     return red;
   }
 
@@ -63,8 +63,8 @@ class NodeRed {
     return this.process.exitCode === null && this.process.signalCode === null;
   }
 
-  /** Starts the process, also again after `kill`. */
-  async launch() {
+  /** Starts the process, also again after `kill`. `readyLine` is what it logs where its flows are not to start. */
+  async launch(readyLine = 'Started flows') {
     const { node = process.execPath, redScript = VERSIONS[5], nodeArgs = [] } = this.options;
     const from = this.log.length;
     this.process = spawn(node, [...nodeArgs, ...PRELOAD, redScript, '--userDir', this.userDir], {
@@ -72,7 +72,7 @@ class NodeRed {
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     for (const stream of [this.process.stdout, this.process.stderr]) stream.on('data', (text) => (this.log += text));
-    const ready = () => ['Started flows', 'Server now running'].every((line) => this.log.includes(line, from));
+    const ready = () => [readyLine, 'Server now running'].every((line) => this.log.includes(line, from));
     await until(() => ready() || !this.running, 'Node-RED to start', 55_000).catch(() => this.kill());
     if (!ready()) throw new Error(`Node-RED did not start:\n${this.log.slice(from)}`);
   }

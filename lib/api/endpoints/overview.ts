@@ -2,7 +2,7 @@ import { noCounts, STATUSES } from '../../model/work';
 import { allows, EVERYONE, read } from '../access';
 import { downloadEndpoint, endpoint } from '../endpoint';
 import { metricsText } from '../metrics';
-import { isWorthListing } from '../views/execution';
+import { isWorthListing, knownRoutes, stateOf } from '../route-states';
 
 const PROMETHEUS_TEXT = { type: 'text/plain; version=0.0.4; charset=utf-8' };
 
@@ -16,7 +16,7 @@ export const overviewEndpoints = [
     summary: 'Count operations and open cases, each for those who may read them, and name the routes',
     access: read('history', 'clarification', 'execution'),
     async handle(_input, { services, caller }) {
-      const routes = await services.engine.read('allRoutes');
+      const routes = await knownRoutes(services);
       const operations = noCounts();
       for (const { counts } of routes) for (const status of STATUSES) operations[status] += counts[status];
       return {
@@ -32,8 +32,9 @@ export const overviewEndpoints = [
   downloadEndpoint('GET metrics', PROMETHEUS_TEXT, {
     summary: 'Serve metrics for Prometheus',
     access: read('history'),
-    async handle(_input, { services: { engine } }) {
-      return metricsText(await engine.read('allRoutes'), await engine.read('oldestWaiting'), Date.now());
+    async handle(_input, { services }) {
+      const routes = (await knownRoutes(services)).map((route) => ({ ...route, ...stateOf(route, services) }));
+      return metricsText(routes, await services.engine.read('oldestWaiting'), Date.now());
     },
   }),
 ];

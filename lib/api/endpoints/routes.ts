@@ -1,19 +1,21 @@
 import { closeBacklog, moveBacklog } from '../../cases/backlog';
 import { about, FLAG, NAME, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
-import type { RouteState } from '../../model/routes';
 import { CURSOR, type RouteView } from '../../model/views';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
 import { NOTE } from '../parameters';
-import { isWorthListing, routeViewer } from '../views/execution';
+import { isWorthListing, knownRoutes, savedRoute, type KnownRoute } from '../route-states';
+import { routeViewer } from '../views/execution';
 
-async function findRoute(id: string, { services }: Context): Promise<RouteState> {
+async function findRoute(id: string, { services }: Context): Promise<KnownRoute> {
   const route = (await services.engine.read('allRoutes')).find((known) => known.id === id);
-  if (!route) throw new ProblemError(problem('data', 'route-not-found', { id }));
-  return route;
+  if (route) return route;
+  // A route that has never run has nothing in the store to change.
+  const isSaved = savedRoute(id, services) !== undefined;
+  throw new ProblemError(isSaved ? services.engine.whyAbsent(id) : problem('data', 'route-not-found', { id }));
 }
 
 async function show(id: string, context: Context): Promise<RouteView> {
@@ -38,7 +40,7 @@ export const routeEndpoints = [
     access: read('execution'),
     async handle(_input, context) {
       const { services } = context;
-      const routes = (await services.engine.read('allRoutes')).filter((route) => isWorthListing(route, services));
+      const routes = (await knownRoutes(services)).filter((route) => isWorthListing(route, services));
       routes.sort((a, b) => a.name.localeCompare(b.name) || a.id.localeCompare(b.id));
       return { items: routes.map(await routeViewer(routes, context)), next: null };
     },

@@ -1,10 +1,10 @@
-import { SHARED_REGISTER } from '../../engine/batch-composer';
 import { describe } from '../../model/problem';
-import type { RouteState, Run } from '../../model/routes';
+import type { Run } from '../../model/routes';
 import type { RouteView, RunView, TriggerView } from '../../model/views';
 import { countWaiting } from '../../model/work';
 import type { LiveTrigger } from '../../runs/live-trigger';
-import type { Context, Services } from '../context';
+import type { Context } from '../context';
+import { savedRoute, stateOf, type KnownRoute } from '../route-states';
 import { errorView, timeText, wordingOf, type Wording } from './wording';
 
 export function runView(run: Run, wording: Wording): RunView {
@@ -38,20 +38,8 @@ const triggerView = (trigger: LiveTrigger): TriggerView => ({
   nextRunAt: trigger.nextRunAt()?.toISOString() ?? null,
 });
 
-/** Whether no instance has its node deployed. */
-export function isGone({ id, seenAt }: RouteState, { engine }: Services): boolean {
-  const elsewhere = engine.settings.shared && Date.now() - seenAt < 3 * SHARED_REGISTER;
-  return !engine.routes.has(id) && !elsewhere;
-}
-
-/** A route that is deleted, or a dispatch that only forwards or looks up, is listed only while it has unfinished work. */
-export function isWorthListing(route: RouteState, services: Services): boolean {
-  const hasWork = countWaiting(route.counts) + route.counts.clarification > 0;
-  return hasWork || !(isGone(route, services) || services.passingOn.has(route.id));
-}
-
 /** Loads what the views of these routes need, and returns a function that builds the view of one. */
-export async function routeViewer(routes: RouteState[], context: Context): Promise<(route: RouteState) => RouteView> {
+export async function routeViewer(routes: KnownRoute[], context: Context): Promise<(route: KnownRoute) => RouteView> {
   const { services, language } = context;
   const { engine, runs } = services;
   const ids = routes.map(({ id }) => id);
@@ -59,18 +47,20 @@ export async function routeViewer(routes: RouteState[], context: Context): Promi
   return (route) => {
     const { id, name, kind, automation, counts, outage } = route;
     const live = engine.routes.get(id);
-    const problem = live?.startProblem();
+    const { state, problem } = stateOf(route, services);
     const liveTriggers = runs.triggersOf(id);
     const triggers = liveTriggers.map(triggerView);
     const lastRun = lastRuns.find((run) => run.route === id);
     const [nextRunAt] = triggers.flatMap((trigger) => trigger.nextRunAt ?? []).sort();
+    const input = live?.fedByDispatch() ? 'dispatch' : triggers.length > 0 ? 'trigger' : 'messages';
     return {
       id,
       name,
       kind,
-      state: isGone(route, services) ? 'gone' : problem ? 'stopped' : 'active',
+      state,
       problem: problem ? describe(problem, language) : null,
-      input: live?.fedByDispatch() ? 'dispatch' : triggers.length > 0 ? 'trigger' : 'messages',
+      flowsStopped: problem?.code === 'flows-stopped',
+      input: savedRoute(id, services)?.input ?? input,
       triggers,
       runTypes: runs.typesOf(id, liveTriggers),
       automation,

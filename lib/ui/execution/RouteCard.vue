@@ -33,6 +33,7 @@ const toggle = (): Promise<unknown> =>
         <h2 class="grow">
           <template v-if="isGone">{{ route.name }}</template><NodeLink v-else :id="route.id" :name="route.name" />
         </h2>
+        <span v-if="route.state === 'stopped'" class="badge orange">{{ t('route.stopped') }}</span>
         <span v-if="isGone" class="badge red">{{ t('route.gone') }}</span>
         <button
           v-else-if="mayAct"
@@ -112,7 +113,7 @@ const toggle = (): Promise<unknown> =>
         <Icon name="play" />{{ t('run.start') }}
       </button>
       <button v-if="route.runTypes.includes('keys')" @click="$emit('choose', 'transfer')">{{ t('transfer') }}</button>
-      <template v-if="route.state !== 'active' && route.backlog">
+      <template v-if="route.state !== 'active' && !route.flowsStopped && route.backlog">
         <button @click="$emit('choose', 'move')">{{ t('move') }}</button>
         <button @click="$emit('choose', 'close')">{{ t('backlog.close') }}</button>
       </template>

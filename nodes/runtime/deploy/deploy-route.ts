@@ -48,11 +48,12 @@ export function deployRoute(
   }
   // Each instance of a subflow has routes of its own, which a clerk must be able to tell apart.
   const name = [...(runtime.wiring.graph.get(node.id)?.within ?? []), node.name || node.id].join(' / ');
-  const remove = engine.add({ ...behaviour, id: node.id, kind, name });
+  const startProblem = (): Problem | undefined => engine.whyCutOff(node.id) ?? behaviour.startProblem();
+  const remove = engine.add({ ...behaviour, id: node.id, kind, name, startProblem });
 
   let state: RouteState | undefined;
   const refresh = showStatus(node, () => {
-    const cause = engine.health ?? (runtime.running ? behaviour.startProblem() : undefined);
+    const cause = engine.health ?? (runtime.running ? startProblem() : undefined);
     if (cause) return problemStatus(language, cause);
     const status = state ? workStatus(language, state) : {};
     return idleStatus && status.fill === 'green' ? idleStatus() : status;

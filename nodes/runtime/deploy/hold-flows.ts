@@ -3,7 +3,7 @@
 import type { Red } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
 
-interface Flow {
+export interface Flow {
   id: string;
   parent?: Flow;
   stop?(...given: unknown[]): Promise<unknown>;
@@ -11,7 +11,7 @@ interface Flow {
 }
 
 /** The tabs and, last, the global flow that they belong to. */
-function runningFlows(RED: Red, wiring: Wiring): Flow[] {
+export function flowsOf(RED: Red, wiring: Wiring): Flow[] {
   const tabs = new Set<Flow>();
   for (const { id, saved } of wiring.graph.values()) {
     const flow = id === saved.id ? (RED.nodes.getNode(id) as { _flow?: Flow } | null)?._flow : undefined;
@@ -21,9 +21,13 @@ function runningFlows(RED: Red, wiring: Wiring): Flow[] {
   return [...all].filter((flow) => typeof flow.stop === 'function');
 }
 
+/** A closed node may still send, as when a reply comes late, and would reach whichever node has its neighbour's id by then. */
+export function isolateFlows(flows: Flow[]): void {
+  for (const flow of flows) flow.getNode = () => undefined;
+}
+
 /** Call it during `flows:stopping`. The flows keep running until `released` resolves. */
-export function holdFlows(RED: Red, wiring: Wiring, released: Promise<void>): void {
-  const flows = runningFlows(RED, wiring);
+export function holdFlows(flows: Flow[], released: Promise<void>): void {
   for (const flow of flows) {
     flow.stop = async (...given) => {
       await released;

@@ -1,7 +1,7 @@
 // A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
 import { firstResults } from '../../../lib/engine/first-results';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
-import { problem, ProblemError } from '../../../lib/model/problem';
+import { ProblemError } from '../../../lib/model/problem';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
 import type { Runtime } from '../runtime';
 import { stopBefore } from '../tracking/failure-handling';
@@ -33,7 +33,7 @@ async function commitMessage(runtime: Runtime, node: FlowNode, msg: Message, { w
   if (!runtime.running) await runtime.untilRunning();
   const { engine } = runtime;
   const route = engine.routes.get(node.id);
-  if (!route) throw new ProblemError(problem('flow', 'route-gone'));
+  if (!route) throw new ProblemError(engine.whyAbsent(node.id));
   const state = stateOf(msg);
   const traces = state ? attemptsOf(state) : [];
   // Of a batch, the last operation is the parent.

@@ -64,11 +64,18 @@ function configured(wiring: Wiring, types: Map<string, string>, { id, saved, por
   return [{ id, type, name: String(name ?? ''), settings, ...(rules && { rules }), ports: wired, canvas }];
 }
 
+export const passesOn = (dispatch: SavedNode | undefined): boolean =>
+  ['forward', 'lookup'].includes(dispatch?.mode ?? '');
+
+/** The wiring of flows that need not be running. */
+export function savedWiring(flows: SavedNode[]): Wiring {
+  const wiring: Wiring = new Wiring(flows, (id) => passesOn(wiring.graph.get(id)?.saved));
+  return wiring;
+}
+
 export function configurationOf(flows: SavedNode[]): Configuration {
   if (!flows.some(({ type }) => isConfigured(type))) return [];
-  const wiring: Wiring = new Wiring(flows, (id) =>
-    ['forward', 'lookup'].includes(wiring.graph.get(id)?.saved.mode ?? ''),
-  );
+  const wiring = savedWiring(flows);
   const types = new Map(flows.map(({ id, type }) => [id, type]));
   return [...wiring.graph.values()]
     .flatMap((vertex) => configured(wiring, types, vertex))

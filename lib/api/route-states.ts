@@ -1,0 +1,56 @@
+// The dispatches and routes that an instance knows of, and whether each is at work.
+import { SHARED_REGISTER } from '../engine/batch-composer';
+import type { SavedRoute } from '../engine/stopped-flows';
+import type { Problem } from '../model/problem';
+import type { RouteState } from '../model/routes';
+import type { RouteView } from '../model/views';
+import { countWaiting, noCounts } from '../model/work';
+import type { Services } from './context';
+
+export type KnownRoute = Pick<
+  RouteState,
+  'id' | 'kind' | 'name' | 'seenAt' | 'automation' | 'counts' | 'outage' | 'cursor' | 'durations'
+>;
+
+const neverRun = ({ id, kind, name }: SavedRoute): KnownRoute => ({
+  id,
+  kind,
+  name,
+  seenAt: 0,
+  automation: true,
+  counts: noCounts(),
+  outage: null,
+  cursor: null,
+  durations: { buckets: [], sum: 0 },
+});
+
+export const savedRoute = (id: string, { engine }: Services): SavedRoute | undefined =>
+  engine.stoppedFlows()?.routes.find((route) => route.id === id);
+
+/** Those in the store, and those of stopped flows that have never run and so are not in it yet. */
+export async function knownRoutes({ engine }: Services): Promise<KnownRoute[]> {
+  const stored = await engine.read('allRoutes');
+  const ids = new Set(stored.map(({ id }) => id));
+  const unstored = engine.stoppedFlows()?.routes.filter(({ id }) => !ids.has(id)) ?? [];
+  return [...stored, ...unstored.map(neverRun)];
+}
+
+/** Whether this instance has its node deployed, or another has. */
+function isDeployed({ id, seenAt }: KnownRoute, { engine }: Services): boolean {
+  return engine.routes.has(id) || (engine.settings.shared && Date.now() - seenAt < 3 * SHARED_REGISTER);
+}
+
+export function stateOf(route: KnownRoute, services: Services): { state: RouteView['state']; problem?: Problem } {
+  const { engine } = services;
+  const live = engine.routes.get(route.id);
+  const problem = live ? live.startProblem() : engine.whyAbsent(route.id);
+  if (problem && problem.code !== 'route-gone') return { state: 'stopped', problem };
+  return { state: isDeployed(route, services) ? 'active' : 'gone' };
+}
+
+/** A route that is deleted, or a dispatch that only forwards or looks up, is listed only while it has unfinished work. */
+export function isWorthListing(route: KnownRoute, services: Services): boolean {
+  if (countWaiting(route.counts) + route.counts.clarification > 0) return true;
+  if (services.passingOn.has(route.id)) return false;
+  return isDeployed(route, services) || savedRoute(route.id, services) !== undefined;
+}
