@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { onEachDatabase } = require('../support/databases');
-const { call, httpIn, result, route, tab } = require('../support/flows');
+const { call, httpIn, node, result, route, tab } = require('../support/flows');
 const { NodeRed, VERSIONS } = require('../support/node-red');
 const { query } = require('../support/postgres');
 const { startTarget } = require('../support/target');
@@ -138,7 +138,12 @@ for (const [version, redScript] of Object.entries(VERSIONS)) {
 
     it('keeps a message that a closed node sends late from the next project’s route', async () => {
       const red = await start();
-      const fetching = [httpIn('/fetch', 'fetch'), call('fetch', `${target.url}/source`, 'orders', { ret: 'obj' })];
+      const fetching = [
+        httpIn('/fetch', 'fetch'),
+        call('fetch', `${target.url}/source`, 'instance', { ret: 'obj' }),
+        node('instance', 'subflow:passage', { to: 'orders' }),
+        { id: 'passage', type: 'subflow', in: [{ wires: [] }], out: [{ wires: [{ id: 'passage', port: 0 }] }] },
+      ];
       await addProject(red, 'prod', fetching);
       await addProject(red, 'test', fetching);
       const reply = Promise.withResolvers();

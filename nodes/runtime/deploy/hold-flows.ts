@@ -21,7 +21,10 @@ export function flowsOf(RED: Red, wiring: Wiring): Flow[] {
   return [...all].filter((flow) => typeof flow.stop === 'function');
 }
 
-/** A closed node may still send, as when a reply comes late, and would reach whichever node has its neighbour's id by then. */
+/**
+ * A closed node may still send, as when a reply comes late. If it is wired to a subflow, Node-RED looks that up by its
+ * id in whatever flows run by then.
+ */
 export function isolateFlows(flows: Flow[]): void {
   for (const flow of flows) flow.getNode = () => undefined;
 }
