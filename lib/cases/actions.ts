@@ -3,7 +3,7 @@ import type { Engine } from '../engine/engine';
 import type { LiveRoute } from '../engine/live-route';
 import type { Arrival } from '../model/arrivals';
 import { checkOpen } from '../model/cases';
-import { problem, ProblemError } from '../model/problem';
+import { ProblemError } from '../model/problem';
 import type { Actor, Case, Operation, StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 

@@ -280,6 +280,8 @@ export const ROUTE = shape(
     counts: COUNTS,
     backlog: COUNT,
     outage: orNull(shape({ since: TIME, cause: orNull(TEXT) })),
+    /** How many operations wait for another attempt, and why the last attempt to fail did so. */
+    retrying: orNull(shape({ count: COUNT, cause: orNull(TEXT) })),
     cursor: CURSOR,
     lastRun: orNull(RUN),
     nextRunAt: orNull(TIME),

@@ -72,8 +72,8 @@ export async function leave(ledger: Ledger, keyQueue: KeyQueue, operation: Opera
 }
 
 function releaseHead(ledger: Ledger, head: Operation | undefined): void {
-  if (head && isWaiting(head.status) && head.lane === null)
-    enqueue(ledger, head, Math.max(head.dueAt ?? 0, ledger.now));
+  if (!head || !isWaiting(head.status) || head.lane !== null) return;
+  enqueue(ledger, head, Math.max((head.status === 'retrying' && head.dueAt) || 0, ledger.now));
 }
 
 /** Drops finished operations from the front, and puts the head into its route's queue. `last` is one of the key. */

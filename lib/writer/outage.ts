@@ -92,7 +92,6 @@ export async function noteFailure(transaction: Transaction, operation: Operation
   const { now } = ledger;
   const route = ledger.routes.get(operation.route);
   const cause: Problem = result.problem ?? problem('flow', 'flow-chose-retry');
-  route.lastFailure = cause;
   expireOutage(transaction, route);
   if (cause.class === 'flow' && problemTraits(cause).noSignOfOutage) return false;
   const mayBegin = !route.outage && !route.outageExpired && route.policy.outageLimit > 0;

@@ -47,8 +47,10 @@ async function logAttempt(
     detail: Object.keys(detail).length > 0 ? detail : null,
     output: output ?? null,
   });
+  const route = ledger.routes.get(operation.route);
+  if (outcome === 'retry' || outcome === 'unknown') route.lastFailure = result.problem;
   if (outcome === 'unknown') return;
-  const { durations } = ledger.routes.get(operation.route);
+  const { durations } = route;
   const took = Math.max(0, ledger.now - operation.updatedAt);
   const within = DURATION_BUCKETS.findIndex((bound) => took <= bound * 1000);
   const bucket = within === -1 ? DURATION_BUCKETS.length : within;

@@ -1,4 +1,4 @@
-import { CHOICES } from '../../lib/model/node-settings';
+import { CHOICES, isBlank, keyFields } from '../../lib/model/node-settings';
 import { element, fillSelect, notice } from '../editor/controls';
 import { fieldProperty } from '../editor/field-input';
 import {
@@ -17,8 +17,11 @@ import { lastRecordFields } from '../editor/samples';
 import { formText, textsOf } from '../editor/texts';
 import { nodeValidator, validChoice, validField, validNumber } from '../editor/validators';
 import { canvasLabelOf, feedersOf, isInUnusedSubflow, reach, stores, wiresFrom } from '../editor/wiring';
+import { showKey, takeKey, validKey } from './editor/key';
 
 interface RouteNode extends CanvasNode, IntakeProperties {
+  key?: string | string[];
+  version?: string;
   order?: string;
 }
 
@@ -28,6 +31,11 @@ const portCount = (route: RouteNode): number => (hasReceiptPort(route) ? 2 : 1);
 const endsAttempt = (node: CanvasNode): boolean => node.type === 'dispatch-result' || stores(node);
 const hasEnd = (route: RouteNode): boolean =>
   reach(wiresFrom(route, 0), endsAttempt).length > 0 || isInUnusedSubflow(route);
+
+const problemsOf = (route: RouteNode): string[] => [
+  ...(hasEnd(route) ? [] : [text('noEnd')]),
+  ...(isBlank(route.version) || keyFields(route.key).length > 0 ? [] : [text('version.needsKey')]),
+];
 
 function triggerOf(route: RouteNode): { words: string; feeders: CanvasNode[] } {
   const dispatches = feedersOf(route, 'dispatch');
@@ -47,7 +55,8 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
   outputs: countPortsOnImport('dispatch-route', portCount),
   defaults: {
     ...propertiesOf<RouteNode>('dispatch-route', {
-      key: validField,
+      key: validKey,
+      version: validField,
       order: validChoice(CHOICES.order, labelFor('order')),
       attempts: validNumber('notCount', labelFor('attempts')),
       retryDelay: validNumber('notZeroOrMore', labelFor('retryDelay')),
@@ -57,7 +66,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
       outageLimit: validNumber('notZeroOrMore', labelFor('outageLimit')),
       ...intakeValidators,
     }),
-    outputs: { value: 1, validate: nodeValidator((route) => (hasEnd(route) ? [] : [text('noEnd')])) },
+    outputs: { value: 1, validate: nodeValidator(problemsOf) },
   },
   paletteLabel: () => text('label.palette'),
   label() {
@@ -79,12 +88,13 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
       element('span', '', words),
       element('span', 'dispatch-muted', feeders.length ? ` · ${feeders.map(canvasLabelOf).join(', ')}` : ''),
     );
-    fieldProperty('key', '$.orderNumber', fields);
+    showKey(this.key, fields);
+    fieldProperty('version', '$.updatedAt', fields);
     fillSelect($('#node-input-order'), CHOICES.order, (order) => text(`order.${order}`), this.order);
     intake = showIntake($('#dispatch-intake').prop('open', usesIntake(this)), this, fields);
   },
   oneditsave() {
-    Object.assign(this, intake?.read());
+    Object.assign(this, intake?.read(), { key: takeKey() });
     this.outputs = portCount(this);
   },
 });

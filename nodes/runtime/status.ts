@@ -35,17 +35,25 @@ export function problemStatus(language: Language, cause: Problem): NodeStatus {
   return { fill: 'red', shape: 'ring', text: statusText(language, name) };
 }
 
-export function workStatus(language: Language, { counts, outage, automation }: RouteState): NodeStatus {
+/** A status code or one word. */
+function inShort(language: Language, { code, params }: Problem = problem('flow', 'flow-chose-retry')): string | number {
+  if (code === 'unreachable' || code === 'not-connected') return statusText(language, 'why-unreachable');
+  return params?.status ?? statusText(language, code === 'timeout' ? 'why-timeout' : 'why-error');
+}
+
+export function workStatus(language: Language, { counts, outage, automation, lastFailure }: RouteState): NodeStatus {
   const waiting = countWaiting(counts);
   const cases = counts.clarification;
+  const { completed, retrying } = counts;
   const text = (name: StatusName): string =>
-    statusText(language, name, { waiting, cases, completed: counts.completed });
+    statusText(language, name, { waiting, cases, completed, retrying, why: inShort(language, lastFailure) });
+  const pending = text(retrying > 0 ? 'retrying' : 'waiting');
   if (outage) return { fill: 'red', shape: 'dot', text: text('outage') };
   if (!automation) return { fill: 'grey', shape: 'ring', text: text('paused') };
   if (cases > 0) {
     const open = text(cases === 1 ? 'case' : 'cases');
-    return { fill: 'yellow', shape: 'dot', text: waiting > 0 ? `${open}, ${text('waiting')}` : open };
+    return { fill: 'yellow', shape: 'dot', text: waiting > 0 ? `${open}, ${pending}` : open };
   }
-  if (waiting > 0) return { fill: 'blue', shape: 'dot', text: text('waiting') };
+  if (waiting > 0) return { fill: 'blue', shape: retrying > 0 ? 'ring' : 'dot', text: pending };
   return { fill: 'green', shape: 'dot', text: text(counts.completed > 0 ? 'completed' : 'ready') };
 }

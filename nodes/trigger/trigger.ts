@@ -1,9 +1,9 @@
 import '../runtime/node-version';
-import { Cron } from 'croner';
+import type { Cron } from 'croner';
 import type { NodeStatus } from 'node-red';
 import { optionalField } from '../../lib/intake/intake';
-import { CHOICES, isBlank, LEAST_TIMEOUT, readChoice, readDuration, SETTINGS } from '../../lib/model/node-settings';
-import { describe, messageOf, problem, ProblemError } from '../../lib/model/problem';
+import { CHOICES, LEAST_TIMEOUT, readChoice, readDuration, SETTINGS } from '../../lib/model/node-settings';
+import { describe, problem, ProblemError } from '../../lib/model/problem';
 import type { Run } from '../../lib/model/routes';
 import type { LiveTrigger } from '../../lib/runs/live-trigger';
 import type { PageRequest } from '../../lib/runs/page-request';
@@ -14,21 +14,9 @@ import { onInput, registerType, type Config, type FlowNode, type Message, type R
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { PageTrace } from '../runtime/tracking/page-trace';
+import { followSchedule, readSchedule } from './schedule';
 
 const DEFAULTS = SETTINGS['dispatch-trigger'];
-
-function readSchedule({ schedule, timezone: zone }: Config): { timezone: string; cron: Cron | undefined } {
-  try {
-    const given = isBlank(zone) ? undefined : (zone as string).trim();
-    const timezone = new Intl.DateTimeFormat('en', { timeZone: given }).resolvedOptions().timeZone;
-    return {
-      timezone,
-      cron: isBlank(schedule) ? undefined : new Cron((schedule as string).trim(), { timezone, unref: true }),
-    };
-  } catch (error) {
-    throw new ProblemError(problem('flow', 'invalid-schedule', { detail: messageOf(error) }));
-  }
-}
 
 function readTrigger(
   runtime: Runtime,
@@ -107,12 +95,11 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
       node.error(describe(run.problem), { payload: { run: run.id, route: run.route } });
   }
 
-  let due = cron?.nextRun();
-  cron?.schedule(() => {
-    const scheduledFor = due?.getTime();
-    due = cron.nextRun();
-    start({ startedBy: 'schedule', scheduledFor }).catch((error: unknown) => node.error(error, {}));
-  });
+  const stopSchedule =
+    cron &&
+    followSchedule(cron, (scheduledFor) => {
+      start({ startedBy: 'schedule', scheduledFor }).catch((error: unknown) => node.error(error, {}));
+    });
 
   onInput(node, async (msg) => {
     const response = responseOf(msg);
@@ -131,7 +118,7 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
   runs.on('progress', onProgress);
   const remove = runs.add(trigger);
   node.on('close', () => {
-    cron?.stop();
+    stopSchedule?.();
     runs.off('progress', onProgress);
     remove();
   });

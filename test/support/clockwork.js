@@ -2,7 +2,8 @@
 // It stands in for the engine wherever code asks one to commit or read.
 const assert = require('node:assert/strict');
 const { commitBatch } = require('../../dist/lib/writer/batch');
-const { ProblemError } = require('../../dist/lib/model/problem');
+const { Reorderer } = require('../../dist/lib/engine/reordering');
+const { problem, ProblemError } = require('../../dist/lib/model/problem');
 const { driverFor } = require('../../dist/lib/store/drivers');
 const { readAddress } = require('../../dist/lib/store/postgres/address');
 const { queries } = require('../../dist/lib/store/queries');
@@ -70,12 +71,27 @@ async function openClockwork(store) {
       return () => works.routes.delete(route.id);
     },
     resume: () => undefined,
+    whyAbsent: () => problem('flow', 'route-gone'),
+    /** Deploys a route beside the others, or in the place of the one that has its id. */
     async addRoute(options) {
       const route = addRoute(works, options);
-      const { id, kind, name, policy } = route;
-      await works.batch({ register: [{ id, kind, name, policy }] });
+      works.pass(1);
+      const register = [...works.routes.values()].map(({ id, kind, name, policy }) => ({ id, kind, name, policy }));
+      for (const state of (await works.batch({ register })).routes) await new Reorderer(works).reorder(state);
       return route;
     },
+    /** Lets `target(payload, claim)` answer every attempt at once, for so many milliseconds. */
+    async during(duration, target) {
+      for (const end = works.now + duration; works.now < end;) {
+        const held = [...works.held.values()];
+        const commands = held.map((claim) =>
+          works.ending(claim.operation, target(JSON.parse(claim.record).payload, claim)),
+        );
+        const { claims, wakeIn } = await works.batch({ commands });
+        if (claims.length === 0) works.pass(Math.max(1, Math.min(wakeIn, end - works.now)));
+      }
+    },
+    openCases: async () => (await works.read('findCases', { status: ['open'], limit: 1000 })).reverse(),
   };
   return works;
 }

@@ -50,14 +50,22 @@ class Model {
 
   /** What becomes of a message whose attempt has not ended it. */
   retryOrOpenCase(message, state) {
-    message.state = this.latest && message.followed ? 'superseded' : state;
+    const isFollowed = this.having('waiting').some(
+      ({ key, payload }) => key === message.key && payload.n > message.payload.n,
+    );
+    message.state = this.latest && isFollowed ? 'superseded' : state;
+  }
+
+  /** Only a message that will run supersedes others. */
+  supersedeBefore({ key, payload }) {
+    for (const older of this.latest ? this.having('waiting', 'case') : []) {
+      if (older.key === key && older.payload.n < payload.n) older.state = 'superseded';
+    }
   }
 
   async arrive({ key, valid }) {
     const payload = { n: this.messages.length, key, ...(valid && { valid }) };
-    const before = this.unfinished(key).length > 0 && this.messages.findLast((message) => message.key === key);
-    if (before) before.followed = true;
-    if (this.latest && ['waiting', 'case'].includes(before?.state)) before.state = 'superseded';
+    if (valid) this.supersedeBefore({ key, payload });
     this.messages.push({
       payload,
       key,
@@ -114,6 +122,7 @@ class Model {
     if (!message) return;
     const id = await this.caseOf(message);
     Object.assign(message, { state: 'waiting', failures: 0, crashes: 0, idempotencyKey: undefined });
+    this.supersedeBefore(message);
     await reprocessCase(this.works, id, { edit: ({ payload }) => ({ ...payload, valid: true }) });
     await assert.rejects(closeCase(this.works, id), { code: 'case-not-open' });
   }

@@ -6,6 +6,16 @@ const { BUSY, COMPLETED, REFUSED } = require('../support/engine');
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
+const answering = (status) => ({ ...BUSY, problem: { ...BUSY.problem, params: { status } } });
+const FAULT = answering(500);
+const UNAVAILABLE = {
+  'no connection': {
+    outcome: 'retry',
+    problem: { code: 'unreachable', class: 'target', params: { cause: 'ECONNREFUSED' } },
+  },
+  timeouts: { outcome: 'retry', problem: { code: 'timeout', class: 'target' } },
+  ...Object.fromEntries([429, 502, 503, 504].map((status) => [status, answering(status)])),
+};
 
 onEachDatabase('The outage breaker', (store) => {
   let works;
@@ -22,17 +32,8 @@ onEachDatabase('The outage breaker', (store) => {
     return works.commit('accept', { arrivals: plans.flatMap(({ arrivals }) => arrivals) });
   }
 
-  /** Lets `target` answer every attempt at once, for so many milliseconds. */
-  async function during(duration, target) {
-    const end = works.now + duration;
-    while (works.now < end) {
-      const held = [...works.held.values()];
-      const commands = held.map(({ operation, record }) => works.ending(operation, target(JSON.parse(record).payload)));
-      const { claims, wakeIn } = await works.batch({ commands });
-      if (claims.length === 0) works.pass(Math.max(1, Math.min(wakeIn, end - works.now)));
-    }
-  }
-  const unlessBad = ({ bad }) => (bad ? BUSY : COMPLETED);
+  const during = (duration, target) => works.during(duration, target);
+  const unlessBad = ({ bad }) => (bad ? FAULT : COMPLETED);
 
   it('holds 10,000 orders through an hour without a case, probes sparingly, and then books them all', async () => {
     await open({ concurrency: 500 });
@@ -60,12 +61,117 @@ onEachDatabase('The outage breaker', (store) => {
     assert.deepEqual(outages(), ['began']);
   });
 
-  it('stays closed for nineteen orders, which become cases', async () => {
+  it('stays closed for nineteen orders that get 500, which become cases', async () => {
     await open();
     await send(19);
-    await during(10 * MINUTE, () => BUSY);
+    await during(10 * MINUTE, () => FAULT);
     assert.deepEqual([(await counts()).clarification, works.begun.length, outages()], [19, 19 * 8, []]);
   });
+
+  /** The outage is dated from `since`, and ends with all `total` orders delivered and no case left. */
+  async function checkOutage(since, total) {
+    assert.equal((await route.state()).outage.since, since);
+    assert.equal((await counts()).clarification, 0);
+    await during(MINUTE, () => COMPLETED);
+    assert.deepEqual([(await counts()).completed, outages()], [total, ['began', 'recovered']]);
+    await audit(store.location);
+  }
+  const everCases = () => works.announcements.some(({ kind }) => kind === 'case');
+
+  for (const [sign, result] of Object.entries(UNAVAILABLE)) {
+    it(`sees an outage in one order that meets ${sign}`, async () => {
+      await open();
+      const since = works.now;
+      await send(1);
+      await during(59_000, () => result);
+      assert.deepEqual([outages(), (await route.state()).lastFailure], [[], result.problem]);
+      await during(6 * MINUTE, () => result);
+      await checkOutage(since, 1);
+    });
+  }
+
+  it('holds three orders through two hours', async () => {
+    await open();
+    const since = works.now;
+    for (let order = 0; order < 3; order++) {
+      await send(1);
+      await during(40 * MINUTE, () => BUSY);
+    }
+    await checkOutage(since, 3);
+    assert.ok(!everCases());
+  });
+
+  it('holds 3,000 orders on 15 keys', async () => {
+    await open({ key: 'customer' });
+    const since = works.now;
+    for (let customer = 0; customer < 15; customer++) await send(200, { customer });
+    await during(20 * MINUTE, () => BUSY);
+    await checkOutage(since, 3000);
+    assert.ok(!everCases());
+  });
+
+  it('holds three orders a minute', async () => {
+    await open();
+    const since = works.now;
+    for (let order = 0; order < 45; order++) {
+      await send(1);
+      await during(20_000, () => BUSY);
+    }
+    await checkOutage(since, 45);
+    assert.ok(!everCases());
+  });
+
+  it('holds 100 orders under a rate, with four quick attempts each, through eight seconds', async () => {
+    await open({ rate: 20, attempts: 4, retryDelay: 100 });
+    const since = works.now;
+    await send(100);
+    await during(8000, () => BUSY);
+    await checkOutage(since, 100);
+    assert.ok(!everCases());
+  });
+
+  it('takes up the cases that were opened before the outage was recognised, but no refused one', async () => {
+    await open({ attempts: 3 });
+    await send(1);
+    await during(1000, () => REFUSED);
+    const since = works.now;
+    await send(1);
+    await during(20 * MINUTE, () => BUSY);
+    assert.equal((await counts()).clarification, 2);
+    await send(1);
+    await during(20 * MINUTE, () => BUSY);
+    assert.equal((await route.state()).outage.since, since);
+    await during(MINUTE, () => COMPLETED);
+    const cases = await works.read('findCases', { limit: 10 });
+    assert.deepEqual(
+      cases.map(({ detail }) => detail.trail.map(({ action }) => action).join()),
+      ['opened,resumed,resolved', 'opened'],
+    );
+    assert.equal((await counts()).completed, 2);
+    await audit(store.location);
+  });
+
+  for (const [what, result, after] of [
+    ['500', FAULT, 0],
+    ['503', BUSY, 0],
+    ['500, and with 200 more behind them', FAULT, 200],
+  ]) {
+    it(`sends 100 good orders within a minute, behind 200 that always get ${what}`, async () => {
+      await open();
+      const target = ({ bad }) => (bad ? result : COMPLETED);
+      await works.commit('setAutomation', { route: route.id, on: false });
+      await send(200, { bad: true });
+      await send(100);
+      await send(after, { bad: true });
+      await works.commit('setAutomation', { route: route.id, on: true });
+      await during(MINUTE, target);
+      assert.equal((await counts()).completed, 100);
+      if (result === BUSY || after > 0) return;
+      await during(6 * MINUTE, target);
+      assert.equal((await counts()).clarification, 200);
+      await audit(store.location);
+    });
+  }
 
   it('lets orders that always fail reach Clarification while others succeed', async () => {
     await open({ attempts: 4 });

@@ -45,7 +45,7 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
   const ids = routes.map(({ id }) => id);
   const [wording, lastRuns] = await Promise.all([wordingOf(context), engine.read('lastRuns', ids)]);
   return (route) => {
-    const { id, name, kind, automation, counts, outage } = route;
+    const { id, name, kind, automation, counts, outage, lastFailure } = route;
     const live = engine.routes.get(id);
     const { state, problem } = stateOf(route, services);
     const liveTriggers = runs.triggersOf(id);
@@ -70,6 +70,10 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
         since: timeText(outage.since),
         cause: outage.problem ? errorView(outage.problem, language).message : null,
       },
+      retrying:
+        counts.retrying > 0
+          ? { count: counts.retrying, cause: lastFailure ? errorView(lastFailure, language).message : null }
+          : null,
       cursor: route.cursor?.value ?? null,
       lastRun: lastRun ? runView(lastRun, wording) : null,
       nextRunAt: automation ? (nextRunAt ?? null) : null,

@@ -1,7 +1,7 @@
 // What History reads. Each page is found through an index in the order of ids, so its cost does not grow with the table.
 import { sql as raw, type SelectQueryBuilder } from 'kysely';
 import { scopedId, storable } from '../../model/ids';
-import type { Attempt, Operation, Status } from '../../model/work';
+import { isWaiting, type Attempt, type Operation, type Status } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import { notCompleted } from '../partial-index';
@@ -129,19 +129,27 @@ export interface OperationStory extends OperationWithRecord {
   waitsFor: number | null;
 }
 
+/** The head of the operation's key queue or, if it is that itself, of the one on a route whose place its own has taken. */
+async function waitedFor(sql: Sql, { id, route, key, inLine, status, lane }: Operation): Promise<number | null> {
+  if (!inLine || key === null || !isWaiting(status)) return null;
+  const predecessors = lane === null ? (await allRoutes(sql)).filter(({ successor }) => successor === route) : [];
+  for (const each of [route, ...predecessors.map((earlier) => earlier.id)]) {
+    const [keyQueue] = await selectRows(sql, 'lines', [scopedId(each, key)]);
+    if (keyQueue?.head && keyQueue.head !== id) return keyQueue.head;
+  }
+  return null;
+}
+
 export async function operationStory(sql: Sql, id: number): Promise<OperationStory | undefined> {
   const [found] = await operationsWithRecords(sql, [id]);
   if (!found) return undefined;
-  const { route, key, inLine, status } = found.operation;
   const attempts = await sql.selectFrom('attempts').selectAll().where('operation', '=', id).orderBy('number').execute();
   const born = sql.selectFrom('operations').selectAll().where('parent', '=', id).orderBy('id').limit(MOST_CHILDREN);
-  const waitsInKeyQueue = inLine && status === 'queued' && key !== null;
-  const [keyQueue] = waitsInKeyQueue ? await selectRows(sql, 'lines', [scopedId(route, key)]) : [];
   return {
     ...found,
     attempts: attempts.map((row) => mappings.attempts.fromRow(row)),
     children: await born.execute(),
-    waitsFor: keyQueue && keyQueue.head !== id ? keyQueue.head : null,
+    waitsFor: await waitedFor(sql, found.operation),
   };
 }
 

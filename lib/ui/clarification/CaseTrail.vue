@@ -13,6 +13,7 @@ const colours: Record<TrailEntry['action'], Colour> = {
   reprocessed: 'blue',
   edited: 'blue',
   moved: 'blue',
+  resumed: 'blue',
   resolved: 'green',
   closed: 'red',
   superseded: 'grey',

@@ -62,6 +62,10 @@ const toggle = (): Promise<unknown> =>
       {{ t('outage.text') }}
       <p v-if="route.outage.cause" class="muted">{{ route.outage.cause }}</p>
     </Notice>
+    <Notice v-else-if="route.retrying" colour="blue">
+      <strong>{{ t('route.retrying', { count: route.retrying.count }) }}</strong>
+      <p v-if="route.retrying.cause" class="muted">{{ route.retrying.cause }}</p>
+    </Notice>
     <Notice v-if="!route.automation && !isGone" colour="grey">{{ t('automation.off.text') }}</Notice>
 
     <dl class="figures">

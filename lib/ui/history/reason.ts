@@ -2,7 +2,16 @@ import type { OperationView } from '../../model/views';
 import { isFinished } from '../../model/work';
 import type { Words } from '../words/words';
 
-const REASONS = ['closed', 'reprocessed', 'condition', 'unchanged', 'duplicate', 'superseded', 'cancelled'] as const;
+const REASONS = [
+  'closed',
+  'reprocessed',
+  'condition',
+  'unchanged',
+  'duplicate',
+  'superseded',
+  'stale',
+  'cancelled',
+] as const;
 
 /** Built-in reasons are translated. One that a flow gave is shown as it is. */
 export function reasonOf({ status, reason }: OperationView, t: Words['t']): string {

@@ -8,6 +8,8 @@ import type { SavedNode } from '../node-red';
 import type { Vertex } from './graph';
 import { Wiring } from './wiring';
 
+const LATER_SETTINGS = ['replyRules', 'version'];
+
 /** A form saves 8 as "8" and fills in what was left out. Neither is a change. */
 function settingOf(name: string, given: unknown, fallback: unknown): unknown {
   if (isBlank(given)) return fallback;
@@ -43,8 +45,8 @@ function configured(wiring: Wiring, types: Map<string, string>, { id, saved, por
   const settings = Object.fromEntries(
     Object.entries(SETTINGS[type]).map(([key, fallback]) => [key, settingOf(key, saved[key], fallback)]),
   );
-  // Snapshots from before there were reply rules stay equal to the same flows.
-  if (Array.isArray(settings.replyRules) && settings.replyRules.length === 0) delete settings.replyRules;
+  // Snapshots from before a setting existed stay equal to the same flows.
+  for (const later of LATER_SETTINGS) if ([settings[later]].flat().every(isBlank)) delete settings[later];
   const given = saved.rules ?? [];
   const rules = type === 'dispatch' && Array.isArray(given) && given.every(isRule) ? given.map(tidied) : undefined;
   if (type === 'dispatch' && !rules) settings.rules = given;
