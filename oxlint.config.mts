@@ -8,6 +8,7 @@ const LAYERS = [
   ['intake'],
   ['writer'],
   ['store', 'rules'],
+  ['masking'],
   ['document'],
   ['model'],
 ];

@@ -5,7 +5,6 @@ import { about, listOf, NAME, oneOf, shape } from '../model/json-schema';
 import { describe, type Language } from '../model/problem';
 import { CASE_STATUSES, type Case } from '../model/work';
 import type { Context } from './context';
-import { Censor } from './masking/censor';
 import { KEY, ROUTE_ID } from './parameters';
 
 const GROUP_ID = /^[\da-f]{16}$/;
@@ -23,8 +22,7 @@ export const CASE_FILTER = Type.Partial(
 );
 
 function causeMatches({ code, detail }: Case, words: string, language: Language): boolean {
-  const cause = new Censor().problem(detail.problem);
-  const sentences = [...new Set([language, 'en-US'] as const)].map((spoken) => describe(cause, spoken));
+  const sentences = [...new Set([language, 'en-US'] as const)].map((spoken) => describe(detail.problem, spoken));
   return code === words || sentences.some((sentence) => folded(sentence).includes(folded(words)));
 }
 

@@ -1,17 +1,14 @@
 import { BulkActions } from '../cases/bulk-actions';
 import type { Engine } from '../engine/engine';
 import { SnapshotSummaries } from '../snapshots/summaries';
-import { CensorCache } from './masking/censor-cache';
 
 /** What the API keeps in memory between requests. There is one for each engine. */
 export class ApiState {
   readonly bulks: BulkActions;
-  readonly censors: CensorCache;
   readonly snapshotSummaries: SnapshotSummaries;
 
   constructor(engine: Engine) {
     this.bulks = new BulkActions(engine);
-    this.censors = new CensorCache(engine);
     this.snapshotSummaries = new SnapshotSummaries(engine);
   }
 }

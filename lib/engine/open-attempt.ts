@@ -1,3 +1,5 @@
+import { mayHoldSecrets, secretsOfRecord } from '../masking/collect';
+import { maskedResult } from '../masking/result';
 import type { Claim } from '../model/batch';
 import type { Settlement } from '../model/commands';
 import { problem, ProblemError } from '../model/problem';
@@ -9,6 +11,8 @@ export const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Whoever follows an attempt's messages through the flow. */
 export interface AttemptObserver {
+  /** Knows the secrets that the flow has added to those of the record, such as a target's credentials. */
+  readonly activity: { secrets(): string[] };
   resultAtTimeout(seconds: number): Result;
   activityOf(result: Result): Activity;
   /** The attempt has its first result. */
@@ -29,6 +33,7 @@ export class OpenAttempt {
   /** The time, by `performance.now()`, from which its work may be repeated here or on another instance. */
   obsoleteAt = Infinity;
   private timer: NodeJS.Timeout | undefined;
+  private recordSecrets: string[] | undefined;
 
   constructor(
     readonly claim: Claim,
@@ -42,6 +47,11 @@ export class OpenAttempt {
   /** A fresh copy of the stored original. */
   record(): StoredRecord {
     return decode<StoredRecord>(this.claim.record);
+  }
+
+  /** The secrets of its record. Finding them takes time, so ask only when there is text to mask. */
+  secrets(): string[] {
+    return (this.recordSecrets ??= mayHoldSecrets(this.claim.record) ? secretsOfRecord(this.record()) : []);
   }
 
   startClock(timeout: number): void {
@@ -65,7 +75,10 @@ export class OpenAttempt {
     const { operation, attempt, awaited, idempotencyKey } = this.claim;
     const isFirst = !this.ended;
     this.ended = true;
-    const result = { ...outcome, ...this.observer?.activityOf(outcome) };
+    const result = maskedResult({ ...outcome, ...this.observer?.activityOf(outcome) }, () => [
+      ...this.secrets(),
+      ...(this.observer?.activity.secrets() ?? []),
+    ]);
     const output = isFirst && awaited && attempt === 1 && payload !== undefined ? encodeOutput(payload) : undefined;
     this.stored = this.owner.settle(this, { operation, attempt, idempotencyKey, result, output });
     if (!isFirst) return;

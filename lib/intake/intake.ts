@@ -102,8 +102,8 @@ export class Intake {
 
   plan(incoming: Incoming, judge: (record: CheckedItem) => Judgement): Arrival[] {
     const contents = this.read(incoming);
-    if (contents.whole) return [withMaskedCause(contents.whole, incoming.record)];
-    return contents.records.map((each) => withMaskedCause({ ...each.arrival, ...judge(each) }, each.item.record));
+    if (contents.whole) return [withMaskedCause(contents.whole, incoming)];
+    return contents.records.map((each) => withMaskedCause({ ...each.arrival, ...judge(each) }, each.item));
   }
 
   read(incoming: Incoming): Contents {

@@ -2,6 +2,8 @@
 import type { Subject } from '../document/field';
 import { textOf } from '../document/text';
 import { XmlElement } from '../document/xml-tree';
+import { Censor } from '../masking/censor';
+import { isSecretField } from '../masking/fields';
 import { excerpt } from '../model/problem';
 import type { ConditionVerdict, Found, RuleVerdict, Truth } from '../model/rules';
 import type { CompiledCondition, CompiledRule } from './compile';
@@ -50,7 +52,11 @@ export function explainRules(
     const shown = values.hits.length > 0 ? values.hits : values.located;
     const found = foundIn.get(values) ?? shown.slice(0, MAX_FOUND).map(describeHit);
     foundIn.set(values, found);
-    if (typeof outcome !== 'boolean') return { ...condition, result: 'unreadable', found, problem: outcome };
+    if (typeof outcome !== 'boolean') {
+      // A dispatch that stores nothing reports this problem as an error, which Node-RED logs.
+      const cause = isSecretField(condition.field) ? new Censor().problem(outcome, true) : outcome;
+      return { ...condition, result: 'unreadable', found, problem: cause };
+    }
     const problem = outcome ? undefined : whyFalse?.(values);
     return { ...condition, result: outcome, found, ...(problem && { problem }) };
   };

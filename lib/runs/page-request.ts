@@ -1,5 +1,7 @@
 import { LONGEST_TIMER } from '../engine/open-attempt';
 import type { Incoming } from '../intake/intake';
+import { secretsOfRecord } from '../masking/collect';
+import { maskedResult } from '../masking/result';
 import { problem, ProblemError } from '../model/problem';
 import type { Run } from '../model/routes';
 import type { Result } from '../model/work';
@@ -37,12 +39,18 @@ export class PageRequest {
     this.unstored += 1;
     this.storing = this.storing
       .then(() => this.storeRecords(incoming, alone))
-      .catch((error: unknown) => this.end({ outcome: 'retry', problem: ProblemError.from(error).problem }))
+      .catch((error: unknown) =>
+        this.end({ outcome: 'retry', problem: ProblemError.from(error).problem }, () =>
+          secretsOfRecord(incoming.record),
+        ),
+      )
       .finally(() => (this.unstored -= 1));
     return this.storing;
   }
 
-  end(result: Result): void {
+  /** `secrets` are those that the result may repeat, such as the source's credentials. */
+  end(given: Result, secrets?: () => string[]): void {
+    const result = maskedResult(given, secrets);
     if (this.last) {
       if (this.last.outcome !== 'completed' || result.outcome === 'completed') return;
       this.failLate(result);

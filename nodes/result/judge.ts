@@ -6,6 +6,7 @@ import type { NodeName, Outcome, Result } from '../../lib/model/work';
 import type { Message } from '../runtime/node-red';
 import { quote, replyText, retryAfterOf } from '../runtime/tracking/failures/reply';
 import { failureShownBy, nameOf } from '../runtime/tracking/failures/table';
+import { sourceOfMessage } from '../runtime/tracking/flow-secrets';
 import type { MessageState } from '../runtime/tracking/message-state';
 import { isSuccess } from '../runtime/tracking/trace';
 import type { ReplyMatch, ReplyRules } from './reply-rules';
@@ -77,7 +78,11 @@ export function judge(node: NodeName, settings: ResultSettings, state: MessageSt
   }
 
   const standing = failures.filter((carried) => !decided.includes(carried));
+  // A reason may quote the message. After a call its payload is a reply, whose fields are no secrets of ours.
+  const quoted =
+    result.outcome === 'completed' ? undefined : sourceOfMessage(state.lastCall ? { ...msg, payload: undefined } : msg);
   for (const trace of traces) {
+    if (quoted) trace.activity.noteSecrets(quoted);
     for (const carried of decided) {
       if (carried.caught) trace.overrule(carried.failure);
       else trace.handle(carried.failure);

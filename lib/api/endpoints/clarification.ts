@@ -1,6 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { closeCase, reprocessCase } from '../../cases/actions';
 import type { Engine } from '../../engine/engine';
+import { editedPayload } from '../../masking/edit';
 import { checkOpen } from '../../model/cases';
 import { about, ANY, NAME, shape } from '../../model/json-schema';
 import type { CaseView, CauseGroupView, Page } from '../../model/views';
@@ -11,13 +12,12 @@ import { actorOf } from '../actor';
 import { CASE_FILTER, matchingCases, type CaseFilter } from '../case-search';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
-import { editedPayload } from '../masking/edit';
 import { PAGING, readPage, type Paging } from '../paging';
 import { NOTE, ROUTE_ID } from '../parameters';
-import { caseDetailView, caseViewer } from '../views/cases';
-import { timeText } from '../views/wording';
+import { caseDetailView, caseView } from '../views/cases';
+import { timeText, wordingOf } from '../views/wording';
 
-const viewOf = async (item: Case, context: Context): Promise<CaseView> => (await caseViewer([item], context))(item);
+const viewOf = async (item: Case, context: Context): Promise<CaseView> => caseView(item, await wordingOf(context));
 
 async function list(input: CaseFilter & Paging, context: Context): Promise<Page<CaseView>> {
   const page = await readPage(input, async (range) => {
@@ -25,17 +25,15 @@ async function list(input: CaseFilter & Paging, context: Context): Promise<Page<
     for await (const item of matchingCases(input, context, range)) if (found.push(item) === range.limit) break;
     return found;
   });
-  return { ...page, items: page.items.map(await caseViewer(page.items, context)) };
+  const wording = await wordingOf(context);
+  return { ...page, items: page.items.map((item) => caseView(item, wording)) };
 }
 
 async function groups(route: string | undefined, context: Context): Promise<{ items: CauseGroupView[] }> {
   const found = await context.services.engine.read('openCaseGroups', route);
-  const show = await caseViewer(
-    found.map(({ newest }) => newest),
-    context,
-  );
+  const wording = await wordingOf(context);
   const items = found.map(({ newest, count, firstAt }) => {
-    const { group, cause, nearMiss, routeName, createdAt: lastAt } = show(newest);
+    const { group, cause, nearMiss, routeName, createdAt: lastAt } = caseView(newest, wording);
     const { code } = newest;
     return {
       group,

@@ -3,7 +3,7 @@ import { stringify } from 'csv-stringify/sync';
 import { about, ID, listOf, NAME, oneOf, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import type { ChartView, OperationView, Page } from '../../model/views';
-import { isFinished, noCounts, STATUSES, type Operation } from '../../model/work';
+import { noCounts, STATUSES } from '../../model/work';
 import { read } from '../access';
 import type { Context } from '../context';
 import { downloadEndpoint, endpoint } from '../endpoint';
@@ -49,18 +49,13 @@ const COLUMNS: (keyof OperationView)[] = [
   'rule',
 ];
 
-/** Whether the flow supplied its reason. Such a reason may quote the record or a reply, so it needs masking. */
-const hasOwnReason = ({ status, reason, attempts }: Operation): boolean =>
-  isFinished(status) && attempts > 0 && reason !== null && !['closed', 'reprocessed', 'superseded'].includes(reason);
-
 async function list(input: Filter & Paging, context: Context): Promise<Page<OperationView>> {
   const filter = { ...input, ...readPeriod(input) };
   const page = await readPage(input, (range) =>
     context.services.engine.read('findOperations', { ...filter, ...range }),
   );
-  const quoting = page.items.filter(hasOwnReason).map(({ id }) => id);
-  const [wording, censorOf] = await Promise.all([wordingOf(context), context.services.api.censors.load(quoting)]);
-  return { ...page, items: page.items.map((operation) => operationView(operation, wording, censorOf(operation.id))) };
+  const wording = await wordingOf(context);
+  return { ...page, items: page.items.map((operation) => operationView(operation, wording)) };
 }
 
 async function* exportCsv(filter: Filter, context: Context): AsyncGenerator<string> {

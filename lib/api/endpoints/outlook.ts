@@ -47,11 +47,10 @@ async function outlook(id: number, context: Context, flows?: object[]): Promise<
   if (!found) throw new ProblemError(problem('data', 'case-not-found', { id }));
   const { operation } = found;
   const message = { operation, record: decode<StoredRecord>(found.record) };
-  const [active, then, wording, censorOf] = await Promise.all([
+  const [active, then, wording] = await Promise.all([
     activeSnapshot(engine),
     nodesOf(engine, operation.snapshot),
     wordingOf(context),
-    services.api.censors.load([operation.id]),
   ]);
   const { arrivals, cause } = planNow(services, message);
   const onRoutes = arrivals.filter(({ route }) => engine.routes.get(route)?.kind === 'route');
@@ -64,7 +63,7 @@ async function outlook(id: number, context: Context, flows?: object[]): Promise<
     outputs: fromDispatch ? [...new Set(arrivals.flatMap(({ rule }) => rule?.to ?? []))] : [],
     routes: [...new Set(onRoutes.map(({ route }) => route))].map((route) => wording.nameOf(route)),
     skipped,
-    cause: cause ? errorView(cause, language, censorOf(operation.id)).message : null,
+    cause: cause ? errorView(cause, language).message : null,
     draft: flows ? inDraft(services, flows, message, skipped || cause !== undefined) : null,
   };
 }

@@ -3,9 +3,12 @@ import { readDocument } from '../../document/document';
 import type { Subject } from '../../document/field';
 import type { Engine } from '../../engine/engine';
 import { subjectOf } from '../../intake/intake';
+import { MASK, Masks } from '../../masking/masks';
+import { recordView } from '../../masking/record';
 import { shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import { outputsOf, type Rule } from '../../model/rules';
+import { isSecretParameter } from '../../model/secrets';
 import { DEFAULT_REPLAY_LIMIT, type ProposalView } from '../../model/snapshot-views';
 import type { Case, StoredRecord } from '../../model/work';
 import { proposeRule } from '../../rules/propose';
@@ -16,8 +19,6 @@ import { decode } from '../../store/encoding';
 import type { Context } from '../context';
 import { FLOWS, requestFor, trialOf } from '../draft-input';
 import { endpoint } from '../endpoint';
-import { MASK, Masks } from '../masking/masks';
-import { recordView } from '../masking/record';
 
 const MOST_SAMPLES = 200;
 const MOST_SAMPLED_TEXT = 8 * 1024 * 1024;
@@ -26,7 +27,11 @@ const MOST_SAMPLED_TEXT = 8 * 1024 * 1024;
 function masked(record: StoredRecord): { subject: Subject; size: number } {
   const masks = new Masks();
   const { payload, headers, properties } = recordView(record, masks);
-  const shown = { payload, headers, properties, request: masks.hide(record.request) };
+  const request = record.request && {
+    params: masks.hide(record.request.params),
+    query: masks.hide(record.request.query, isSecretParameter),
+  };
+  const shown = { payload, headers, properties, request };
   return { subject: subjectOf({ record: shown, document: readDocument(payload) }), size: JSON.stringify(shown).length };
 }
 

@@ -1,15 +1,14 @@
+import { Masks } from '../../masking/masks';
+import { recordView } from '../../masking/record';
 import type { Bulk } from '../../model/bulk';
 import { describe, problem, ProblemError } from '../../model/problem';
 import type { BulkView, CaseDetailView, CaseView } from '../../model/views';
 import type { Case, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import type { Context } from '../context';
-import { Censor } from '../masking/censor';
-import { Masks } from '../masking/masks';
-import { recordView } from '../masking/record';
-import { errorView, timeText, wordingOf, type Wording } from './wording';
+import { timeText, wordingOf, type Wording } from './wording';
 
-function caseView(item: Case, wording: Wording, censor: Censor): CaseView {
+export function caseView(item: Case, wording: Wording): CaseView {
   const { id, operation, route, key, status, previous, next, reprocessedAs, detail } = item;
   return {
     id,
@@ -18,25 +17,18 @@ function caseView(item: Case, wording: Wording, censor: Censor): CaseView {
     routeName: wording.nameOf(route),
     key,
     status,
-    cause: errorView(detail.problem, wording.language, censor).message,
+    cause: describe(detail.problem, wording.language),
     group: item.causeGroup,
     error: { code: item.code, class: detail.problem.class },
-    reply: censor.reply(detail.reply),
+    reply: detail.reply ?? null,
     node: detail.node ?? null,
-    ...(detail.nearMiss && { nearMiss: censor.nearMiss(detail.nearMiss) }),
+    ...(detail.nearMiss && { nearMiss: detail.nearMiss }),
     previous,
     next,
     reprocessedAs,
     createdAt: timeText(item.createdAt),
     updatedAt: timeText(item.updatedAt),
   };
-}
-
-/** Loads what the views of these cases need, and returns a function that builds the view of one. */
-export async function caseViewer(items: Case[], context: Context): Promise<(item: Case) => CaseView> {
-  const operations = items.map(({ operation }) => operation);
-  const [wording, censorOf] = await Promise.all([wordingOf(context), context.services.api.censors.load(operations)]);
-  return (item) => caseView(item, wording, censorOf(item.operation));
 }
 
 /** `asOf` shows the case as it was at an earlier moment. */
@@ -55,7 +47,7 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
   const masks = new Masks();
   const record = recordView(decode<StoredRecord>(found.record), masks);
   return {
-    ...caseView(item, wording, new Censor(masks.secrets)),
+    ...caseView(item, wording),
     record,
     edited: edited ? recordView(decode<StoredRecord>(edited.record), masks) : null,
     trail: [...earlier, item].flatMap((each) =>
@@ -67,10 +59,9 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
 export async function bulkView(bulk: Bulk, context: Context): Promise<BulkView> {
   const { id, action, status, total, done, passed, returnedIn } = bulk;
   const returned = await context.services.engine.read('earlierCases', returnedIn ?? null);
-  const show = await caseViewer(returned.slice(-1), context);
   const sentences = [
     ...(bulk.problem ? [describe(bulk.problem, context.language)] : []),
-    ...returned.slice(-1).map((item) => show(item).cause),
+    ...returned.slice(-1).map(({ detail }) => describe(detail.problem, context.language)),
   ];
   return { id, action, status, total, done, passed, cause: sentences.join(' ') || null };
 }

@@ -1,20 +1,18 @@
+import { recordView } from '../../masking/record';
 import type { AttemptView, OperationDetailView, OperationView } from '../../model/views';
 import type { Attempt, Operation, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import type { OperationStory } from '../../store/queries/history';
-import { Censor } from '../masking/censor';
-import { Masks } from '../masking/masks';
-import { recordView } from '../masking/record';
 import { errorView, timeText, type Wording } from './wording';
 
-export function operationView(operation: Operation, wording: Wording, censor: Censor): OperationView {
+export function operationView(operation: Operation, wording: Wording): OperationView {
   const { id, route, status, reason, key, run, parent, rule, ruleName, attempts, dueAt } = operation;
   return {
     id,
     route,
     routeName: wording.nameOf(route),
     status,
-    reason: reason && censor.text(reason),
+    reason,
     key,
     run,
     parent,
@@ -28,17 +26,17 @@ export function operationView(operation: Operation, wording: Wording, censor: Ce
   };
 }
 
-function attemptView(attempt: Attempt, { language }: Wording, censor: Censor): AttemptView {
+function attemptView(attempt: Attempt, { language }: Wording): AttemptView {
   const { problem, node, reply, late, calls = [], omittedCalls = 0, path = [] } = attempt.detail ?? {};
   return {
     attempt: attempt.number,
     startedAt: timeText(attempt.startedAt),
     endedAt: timeText(attempt.endedAt),
     outcome: attempt.outcome,
-    error: problem ? { ...errorView(problem, language, censor), class: problem.class } : null,
+    error: problem ? { ...errorView(problem, language), class: problem.class } : null,
     node: node ?? null,
-    reply: censor.reply(reply),
-    calls: calls.map((call) => ({ ...call, reply: call.reply && censor.text(call.reply) })),
+    reply: reply ?? null,
+    calls,
     omittedCalls,
     path,
     snapshot: attempt.snapshot,
@@ -46,7 +44,7 @@ function attemptView(attempt: Attempt, { language }: Wording, censor: Censor): A
       ? {
           at: timeText(late.at),
           outcome: late.outcome,
-          error: late.problem ? errorView(late.problem, language, censor) : null,
+          error: late.problem ? errorView(late.problem, language) : null,
         }
       : null,
   };
@@ -70,16 +68,14 @@ const runningView = ({ attempts, updatedAt, snapshot }: Operation): AttemptView 
 
 export function operationDetailView(story: OperationStory, wording: Wording): OperationDetailView {
   const { operation, attempts } = story;
-  const masks = new Masks();
-  const record = recordView(decode<StoredRecord>(story.record), masks);
-  const censor = new Censor(masks.secrets);
+  const record = recordView(decode<StoredRecord>(story.record));
   const running = operation.status === 'running' && !attempts.some(({ number }) => number === operation.attempts);
-  const ended = attempts.map((attempt) => attemptView(attempt, wording, censor));
+  const ended = attempts.map((attempt) => attemptView(attempt, wording));
   return {
-    ...operationView(operation, wording, censor),
+    ...operationView(operation, wording),
     record,
     attemptLog: running ? [...ended, runningView(operation)] : ended,
-    children: story.children.map((child) => operationView(child, wording, censor)),
+    children: story.children.map((child) => operationView(child, wording)),
     origin: operation.origin,
     output: operation.output,
     idempotencyKey: operation.idempotencyKey,

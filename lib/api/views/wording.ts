@@ -2,7 +2,6 @@
 import { describe, type Language, type Problem } from '../../model/problem';
 import type { ErrorView } from '../../model/views';
 import type { Context } from '../context';
-import { Censor } from '../masking/censor';
 
 export interface Wording {
   language: Language;
@@ -16,7 +15,7 @@ export async function wordingOf({ services, language }: Context): Promise<Wordin
 
 export const timeText = (time: number): string => new Date(time).toISOString();
 
-export const errorView = (cause: Problem, language: Language, censor = new Censor()): ErrorView => ({
+export const errorView = (cause: Problem, language: Language): ErrorView => ({
   code: cause.code,
-  message: describe(censor.problem(cause), language),
+  message: describe(cause, language),
 });

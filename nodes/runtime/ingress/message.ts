@@ -48,22 +48,12 @@ export function headersOf(msg: Message): Fields {
   return own ? Object.fromEntries(Object.entries(own).map(([name, value]) => [name.toLowerCase(), value])) : NO_HEADERS;
 }
 
-/** Cached, because header names repeat and the test for a credential is the slowest part of storing them. */
-const verdicts = new Map<string, boolean>();
-
 function withoutCredentials<Value>(
   fields: Fields | undefined,
   convert: (value: unknown) => Value,
 ): Record<string, Value> {
   const kept: Record<string, Value> = {};
-  for (const name in fields) {
-    let secret = verdicts.get(name);
-    if (secret === undefined) {
-      secret = name === '__proto__' || isCredential(name);
-      if (verdicts.size < 1000 && name.length < 100) verdicts.set(name, secret);
-    }
-    if (!secret) kept[name] = convert(fields[name]);
-  }
+  for (const name in fields) if (name !== '__proto__' && !isCredential(name)) kept[name] = convert(fields[name]);
   return kept;
 }
 

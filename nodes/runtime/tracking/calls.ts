@@ -1,11 +1,10 @@
 // The calls of an attempt, as History shows them. Their number and size are bounded.
-import { MASK } from '../../../lib/api/masking/masks';
-import { replaceInText } from '../../../lib/api/masking/text';
 import { excerpt } from '../../../lib/model/problem';
 import type { Activity, NodeCall, NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { replyText } from './failures/reply';
 import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures/table';
+import { secretsOfMessage, type SecretSource } from './flow-secrets';
 
 const MOST_CALLS = 50;
 /** Past MOST_CALLS, this many more are kept if they fail. */
@@ -13,12 +12,7 @@ const MOST_FURTHER_FAILURES = 10;
 const LONGEST_REPLY = 500;
 const LONGEST_PATH = 100;
 
-/** A reply may be a fresh access token, so secrets are masked before it is stored. */
-const storedReply = (payload: unknown): string | null =>
-  excerpt(
-    replaceInText(replyText(payload), () => MASK),
-    LONGEST_REPLY,
-  ) || null;
+const storedReply = (payload: unknown): string | null => excerpt(replyText(payload), LONGEST_REPLY) || null;
 
 export class CallInProgress {
   private readonly startedAt = performance.now();
@@ -26,10 +20,14 @@ export class CallInProgress {
   /** It is too far down its attempts' lists to be kept, unless it fails. */
   kept = false;
 
-  constructor(
-    node: NodeName,
-    private readonly request: unknown,
-  ) {
+  /** The node puts its reply into the same message. */
+  private readonly request: Message;
+  /** Kept, because every attempt of a batch asks for them. */
+  private secretsSent: string[] | undefined;
+  private secretsHeld: string[] | undefined;
+
+  constructor(node: NodeName, msg: Message) {
+    this.request = { ...msg };
     this.call = { node: nameOf(node), status: null, duration: 0, reply: null, outcome: 'unfinished' };
   }
 
@@ -42,7 +40,8 @@ export class CallInProgress {
     const status = type === 'http request' ? msg.statusCode : returnCodeIn(exit?.payload);
     if (Number.isInteger(status) || typeof status === 'string') call.status = status as number | string;
     // What File In has read, and a payload that is only passed on, are no replies.
-    const isReply = msg !== exit && type !== 'file in' && (type === 'http request' || msg.payload !== this.request);
+    const isReply =
+      msg !== exit && type !== 'file in' && (type === 'http request' || msg.payload !== this.request.payload);
     if (isReply && call.outcome !== 'failed') call.reply ??= storedReply(msg.payload);
   }
 
@@ -64,6 +63,14 @@ export class CallInProgress {
     this.call.outcome = 'succeeded';
   }
 
+  /** The secrets that its reply or error may repeat. A call that has succeeded is searched only for what it has sent. */
+  secrets(): string[] {
+    const { outcome, reply } = this.call;
+    if (outcome === 'failed') return (this.secretsHeld ??= secretsOfMessage(this.request));
+    const { payload, headers, url } = this.request;
+    return reply === null ? [] : (this.secretsSent ??= secretsOfMessage({ payload, headers, url }));
+  }
+
   snapshot(): NodeCall {
     const { call } = this;
     const duration = call.outcome === 'unfinished' ? Math.round(performance.now() - this.startedAt) : call.duration;
@@ -75,6 +82,8 @@ export class ActivityLog {
   private readonly calls: CallInProgress[] = [];
   private readonly path = new Set<string>();
   private omitted = 0;
+  private readonly credentials = new Set<string>();
+  private readonly secretSources = new Set<SecretSource>();
 
   get size(): number {
     return this.calls.length;
@@ -90,10 +99,25 @@ export class ActivityLog {
   }
 
   keepFailed(call: CallInProgress): void {
-    if (this.omitted === 0 || this.calls.length >= MOST_CALLS + MOST_FURTHER_FAILURES || this.calls.includes(call))
-      return;
+    if (this.omitted === 0 || this.calls.includes(call)) return;
+    // Its failure may yet be the attempt's cause.
+    if (this.calls.length >= MOST_CALLS + MOST_FURTHER_FAILURES) return this.noteSecrets(() => call.secrets());
     this.omitted -= 1;
     this.keep(call);
+  }
+
+  noteCredentials(credentials: string[]): void {
+    for (const credential of credentials) this.credentials.add(credential);
+  }
+
+  noteSecrets(source: SecretSource): void {
+    this.secretSources.add(source);
+  }
+
+  /** The secrets that the flow has handled, which a reply, an error or a reason may repeat. */
+  secrets(): string[] {
+    const sent = this.calls.flatMap((call) => call.secrets());
+    return [...this.credentials, ...sent, ...[...this.secretSources].flatMap((source) => source())];
   }
 
   /** A success without calls stores nothing. */

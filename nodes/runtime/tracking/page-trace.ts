@@ -39,7 +39,7 @@ export class PageTrace extends Trace {
   }
 
   protected conclude(result: Result): void {
-    this.page.end(result);
+    this.page.end(result, () => this.activity.secrets());
     this.cleanUp(result);
   }
 }

@@ -6,7 +6,7 @@ import type { ClientRequest, IncomingMessage } from 'node:http';
 const CHANNEL = 'http.client.response.finish';
 
 /** HTTP Request's client library gives all replies to one request the same `redirectUrls`. */
-type Reply = IncomingMessage & { redirectUrls?: object };
+type Reply = IncomingMessage & { redirectUrls?: object; req?: ClientRequest };
 
 export interface Redirect {
   status: number;
@@ -36,6 +36,10 @@ export function observeRedirects(): () => void {
   subscribe(CHANNEL, observe);
   return () => unsubscribe(CHANNEL, observe);
 }
+
+/** The request, as it was sent, whose reply has these `msg.headers`. */
+export const requestBehind = (headers: unknown): ClientRequest | undefined =>
+  repliesByHeaders.get(headers as object)?.req;
 
 /** The redirects that led to the reply whose `msg.headers` these are. */
 export function redirectsBefore(headers: unknown): Redirect[] {

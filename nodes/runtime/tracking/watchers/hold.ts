@@ -4,8 +4,10 @@ import type { Message } from '../../node-red';
 import { CallInProgress } from '../calls';
 import { called, withFailure } from '../failure-handling';
 import type { Failure } from '../failures/table';
+import { sourceOfMessage } from '../flow-secrets';
 import type { Carrier, MessageState } from '../message-state';
 import type { Holder, Trace } from '../trace';
+import { shareSecrets } from './batch-secrets';
 
 /** One message in one node, from its receipt until the node has finished with it. */
 export class Hold implements Holder, Carrier {
@@ -33,6 +35,7 @@ export class Hold implements Holder, Carrier {
   ) {
     this.before = { _msgid: msg._msgid, statusCode: msg.statusCode, error: msg.error, parts: msg.parts };
     for (const trace of state.traces) trace.hold(this);
+    if (state.traces.length > 1) shareSecrets(state);
   }
 
   get sent(): boolean {
@@ -44,9 +47,13 @@ export class Hold implements Holder, Carrier {
   }
 
   beginCall(): void {
-    const call = (this.call = new CallInProgress(this.node, this.msg.payload));
+    const call = (this.call = new CallInProgress(this.node, this.msg));
     this.state = { ...called(this.state), lastCall: call };
     for (const { activity } of this.state.traces) activity.begin(call);
+  }
+
+  noteCredentials(credentials: string[]): void {
+    for (const { activity } of this.state.traces) activity.noteCredentials(credentials);
   }
 
   /** The node has begun to wait, or has got what it waited for. */
@@ -61,9 +68,11 @@ export class Hold implements Holder, Carrier {
     this.failure = failure;
     this.state = withFailure(this.state, failure, this.msg);
     this.call?.fail(failure, error);
+    const secrets = sourceOfMessage(this.msg);
     for (const trace of this.state.traces) {
       trace.fail(failure);
       if (this.call) trace.activity.keepFailed(this.call);
+      else trace.activity.noteSecrets(secrets);
     }
   }
 

@@ -6,6 +6,7 @@ import type { Wiring } from '../../wiring/wiring';
 import { caught } from '../failure-handling';
 import { errorText } from '../failures/reply';
 import { checksFor, errorFailure, type Outputs } from '../failures/table';
+import { credentialsOf, credentialsSentFor } from '../flow-secrets';
 import { arrivedAt, carrierOf, mark, stateOf, type MessageState } from '../message-state';
 import type { Trace } from '../trace';
 import { markOutgoing, type Departure } from './departure';
@@ -119,6 +120,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     if (state.traces.length > 0) mark(msg, hold);
     if (!this.traits.isCall) return hold;
     hold.beginCall();
+    hold.noteCredentials(credentialsOf(this.node));
     const failure = checksFor(this.node.type).onInput?.(this.node, msg);
     if (failure) hold.fail(failure);
     return hold;
@@ -240,5 +242,6 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     const failure = checksFor(this.node.type).onOutput?.(this.node, outputs, hold.before);
     if (failure) hold.fail(failure);
     hold.call?.noteOutputs(outputs);
+    for (const reply of outputs[0] ?? []) hold.noteCredentials(credentialsSentFor(reply));
   }
 }

@@ -1,7 +1,8 @@
 // Turns a stored record into plain JSON with its secrets masked.
-import { payloadOf, readDocument } from '../../document/document';
-import type { RecordView } from '../../model/views';
-import type { StoredRecord } from '../../model/work';
+import { payloadOf, readDocument } from '../document/document';
+import { isSecretHeader } from '../model/secrets';
+import type { RecordView } from '../model/views';
+import type { StoredRecord } from '../model/work';
 import { Masks } from './masks';
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
@@ -46,7 +47,7 @@ export function recordView(record: StoredRecord, masks = new Masks()): RecordVie
   return {
     payload: format === 'bytes' ? payload : masks.hide(payload),
     format,
-    headers: masks.hide(record.headers),
+    headers: masks.hide(record.headers, isSecretHeader),
     properties: masks.hide(asPlainJson(record.properties) as Record<string, unknown>),
   };
 }

@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { Censor } = require('../../dist/lib/api/masking/censor');
-const { editedPayload } = require('../../dist/lib/api/masking/edit');
-const { recordView } = require('../../dist/lib/api/masking/record');
+const { Censor } = require('../../dist/lib/masking/censor');
+const { editedPayload } = require('../../dist/lib/masking/edit');
+const { recordView } = require('../../dist/lib/masking/record');
 const { describe: say, problem } = require('../../dist/lib/model/problem');
 
 const M = '********';
@@ -37,6 +37,7 @@ describe('Masking', () => {
     '<a><Extrinsic name="Password">@</Extrinsic><add key="ApiKey" value="@"/></a>',
     '<a><Password>@</Pasword><b>1</b>',
     '<a><Password>@',
+    '<a>No token<![CDATA[<b><Password>@</Password></b>]]></a>',
     '<a>{&quot;token&quot;:&quot;@&quot;}</a>',
     '{"id": 1, "password": "@",}',
     '{"id": 1, "password": "@',
@@ -44,6 +45,10 @@ describe('Masking', () => {
     '{"credentials": {"user": "@", "list": ["@"]}, "id": "1",}',
     '{"body": "{\\"token\\":\\"@\\"}",}',
     'user=shop&password=@&id=1',
+    'See https://erp.example/in?page=2&key=@&code=@&sig=@ for more',
+    '<a href="/in?page=2&amp;key=@&amp;id=1"/>',
+    '{"url": "/in?page=2\\u0026code=@\\u0026id=1",}',
+    '{"name": "password", "value": "@",}',
     'Order 1\nPassword: @\nThanks',
     'Sent Authorization: Bearer @ to postgres://shop:@@db/x',
   ]) {
@@ -64,7 +69,7 @@ describe('Masking', () => {
   });
 
   it('hides secrets in causes, replies and near misses', () => {
-    const censor = new Censor(['hunter2']);
+    const censor = new Censor(() => ['hunter2']);
     const misfit = (field) => problem('data', 'misfit-form', { field, value: '"abc"', wanted: 'uuid' });
     const sentence = say(censor.problem(problem('data', 'schema-misfit', {}, [misfit('$.token'), misfit('$.id')])));
     assert.match(sentence, /\$\.token is \*{8}, .* \$\.id is "abc"/);
@@ -85,6 +90,12 @@ describe('Masking', () => {
       'token="\\',
       'token:{',
       '://a:',
+      '?key=',
+      'key ',
+      '<!key',
+      '<a key',
+      '?a=\\',
+      '"name":"token","value":"',
       '<![CDATA[token',
       ' ',
     ]) {

@@ -1,9 +1,9 @@
 // Turns a masked payload that a person has edited into the payload to process, with its secrets restored.
 import { isDeepStrictEqual } from 'node:util';
-import { payloadOf, readDocument } from '../../document/document';
-import { isRounded } from '../../document/json';
-import { problem, ProblemError } from '../../model/problem';
-import type { StoredRecord } from '../../model/work';
+import { payloadOf, readDocument } from '../document/document';
+import { isRounded } from '../document/json';
+import { problem, ProblemError } from '../model/problem';
+import type { StoredRecord } from '../model/work';
 import { Censor } from './censor';
 import { MASK, Masks } from './masks';
 import { asPlainJson, readablePayload } from './record';
@@ -41,7 +41,7 @@ function readRestored(text: string, contentType: string | undefined, masks: Mask
   try {
     return payloadOf(readDocument(text, contentType));
   } catch (error) {
-    throw new ProblemError(new Censor(masks.secrets).problem(ProblemError.from(error).problem));
+    throw new ProblemError(new Censor(() => masks.secrets).problem(ProblemError.from(error).problem));
   }
 }
 

@@ -1,18 +1,22 @@
 // Finds secrets in text. It does not parse, so it also works on what is broken or cut short, and leaves the rest as it is.
-import { isSecretName, mayHoldSecret } from './names';
-
-type Span = [start: number, end: number];
+import { isSecretName, isSecretParameter, mayHoldSecretName, nextSecretStem } from '../model/secrets';
+import { replaceSpans, type Span } from './spans';
 
 const MARKUP = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|<(\/?)([\p{L}_][^\s<>/]*)(?=[\s/>])([^<>]*)>|<?[^<]+|</gu;
+const NAME_CHARACTER = /[\w-]/;
 const NAMING_ATTRIBUTE = /\s(?:name|key)\s*=\s*["']([^"']*)/i;
 const VALUE_ATTRIBUTE = /\svalue\s*=\s*(?:"([^"]*)|'([^']*))/di;
-const NAME = /(?<![\w<-]|<\/|xmlns:)([\w-]+)(?:\\*["'”“]|&quot;|\])?\s{0,40}(?:=>|[:=])\s{0,40}(?:Bearer |Basic )?/g;
+const NAME = /(?<![\w<-]|<\/|xmlns:)([\w-]+)(?:\\*["'”“]|&quot;|\])?\s{0,40}(?:=>|[:=])\s{0,40}(?:Bearer |Basic )?/y;
+/** A quotation mark before a letter does not end a value: the sender has failed to escape it. */
 const QUOTED =
-  /"([^"\\\n]*(?:\\.[^"\\\n]*)*)|'([^'\n]*)|[“„]([^”“\n]*)|\\+"(.*?)(?=\\+"|$)|&quot;(.*?)(?=&quot;|<|$)/dmy;
+  /"([^"\\\n]*(?:(?:\\.|"(?=\w))[^"\\\n]*)*)|'([^'\n]*)|[“„]([^”“\n]*)|\\+"(.*?)(?=\\+"|$)|&quot;(.*?)(?=&quot;|<|$)/dmy;
 const WORD = /[^\s&,;<>"'}\]]+/y;
 const REST_OF_LINE = /[^\r\n<]*[^\s<,]/y;
 const IN_BRACKETS = /"[^"\\\n]*(?:\\.[^"\\\n]*)*("\s*:|"?)|-?\d[\d.]*|[{}[\]]/g;
 const URL_PASSWORD = /:\/\/[^\s/:@"<]*:([^\s/@"<]+)@/dg;
+const QUERY = /\?[\w%.[\]-]+=[^\s"'<>]*/g;
+const PARAMETER = /(?:\?|&(?:amp;)?|\\u0026)([\w.-]+)=(.*?)(?=[&,;}\])]|\\u0026|\\{0,8}$)/dg;
+const PAIR = /"(?:name|key)"\s*:\s*"([\w .-]*)"\s*,\s*"value"\s*:\s*"([^"\\\n]*(?:\\.[^"\\\n]*)*)/dgi;
 
 const captured = (match: RegExpExecArray | null): Span | undefined => match?.indices?.slice(1).find(Boolean);
 
@@ -21,9 +25,26 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
   return pattern.exec(text);
 }
 
+/** Skips from one tag that may name a secret to the next, since most of a large document names none. */
 function* inElements(text: string): Generator<Span> {
+  for (let at = 0, stem; (stem = nextSecretStem(text, at)) >= 0;) {
+    const tag = at + text.slice(at, stem).lastIndexOf('<');
+    if (tag >= at) at = yield* inElement(text, tag);
+    at = Math.max(at, stem + 1);
+  }
+}
+
+/** The values in the element that opens at `from`, if its name is secret. Returns where it has stopped reading. */
+function* inElement(text: string, from: number): Generator<Span, number> {
+  // CDATA may hold a document of its own.
+  if (text[from + 1] === '!') return from;
+  let at = from;
   let depth = 0;
-  for (const { 0: whole, 1: data, 2: closes, 3: name, 4: attributes = '', index } of text.matchAll(MARKUP)) {
+  do {
+    const match = matchAt(MARKUP, text, at);
+    if (!match) return text.length;
+    const { 0: whole, 1: data, 2: closes, 3: name, 4: attributes = '', index } = match;
+    at = index + whole.length;
     if (name === undefined) {
       if (depth === 0) continue;
       const content = data ?? whole;
@@ -39,7 +60,8 @@ function* inElements(text: string): Generator<Span> {
       if (value) yield value.map((offset) => index + 1 + name.length + offset) as Span;
       if (secret && !attributes.endsWith('/')) depth += 1;
     }
-  }
+  } while (depth > 0);
+  return at;
 }
 
 /** The values of the JSON object or list that opens at `start`. Returns where it ends. */
@@ -61,7 +83,15 @@ function* inBrackets(text: string, start: number): Generator<Span, number> {
 
 /** JSON fields, XML attributes, query parameters, and lines such as `Password: …`. */
 function* afterNames(text: string): Generator<Span> {
-  for (let at = 0, match; (match = matchAt(NAME, text, at));) {
+  for (let at = 0, stem; (stem = nextSecretStem(text, at)) >= 0;) {
+    let start = stem;
+    while (start > at && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+    const match = matchAt(NAME, text, start);
+    at = stem + 1;
+    if (!match) {
+      while (NAME_CHARACTER.test(text.charAt(at))) at++;
+      continue;
+    }
     const { 0: whole, 1: name = '', index } = match;
     at = index + whole.length;
     if (!isSecretName(name)) continue;
@@ -78,20 +108,32 @@ function* afterNames(text: string): Generator<Span> {
   }
 }
 
-function* inUrls(text: string): Generator<Span> {
-  for (const match of text.matchAll(URL_PASSWORD)) yield captured(match) ?? [0, 0];
+function* inPairs(text: string): Generator<Span> {
+  for (const { 1: name = '', indices } of text.matchAll(PAIR)) if (indices?.[2] && isSecretName(name)) yield indices[2];
 }
 
-/** Replaces each secret, as it is written there, with what `replace` makes of it. */
-export function replaceInText(text: string, replace: (secret: string) => string): string {
-  if (!mayHoldSecret(text)) return text;
-  const spans = [...inElements(text), ...afterNames(text), ...inUrls(text)].filter(([start, end]) => start < end);
-  let result = '';
-  let copied = 0;
-  for (const [start, end] of spans.sort((a, b) => a[0] - b[0] || b[1] - a[1])) {
-    if (end <= copied) continue;
-    result += text.slice(copied, start) + replace(text.slice(Math.max(start, copied), end));
-    copied = end;
+function* inUrls(text: string): Generator<Span> {
+  for (const match of text.matchAll(URL_PASSWORD)) yield captured(match) ?? [0, 0];
+  for (const { 0: query, index } of text.matchAll(QUERY)) {
+    for (const { 1: name = '', indices } of query.matchAll(PARAMETER)) {
+      if (indices?.[2] && isSecretParameter(name)) yield indices[2].map((offset) => index + offset) as Span;
+    }
   }
-  return result + text.slice(copied);
 }
+
+const mayHoldUrlSecret = (text: string): boolean => text.includes('?') || (text.includes('@') && text.includes('://'));
+
+export const mayHoldSecret = (text: string): boolean => mayHoldSecretName(text) || mayHoldUrlSecret(text);
+
+/** Where the text has values under secret names. */
+export function namedSpans(text: string): Span[] {
+  const named = mayHoldSecretName(text) ? [...inElements(text), ...afterNames(text), ...inPairs(text)] : [];
+  return mayHoldUrlSecret(text) ? [...named, ...inUrls(text)] : named;
+}
+
+/** The secrets, as they are written there. */
+export const secretsInText = (text: string): string[] => namedSpans(text).map((span) => text.slice(...span));
+
+/** Replaces each secret, as it is written there, with what `replace` makes of it. */
+export const replaceInText = (text: string, replace: (secret: string) => string): string =>
+  replaceSpans(text, namedSpans(text), replace);

@@ -1,28 +1,27 @@
 // Each secret of a record gets a mask of its own. So an edit may reorder or drop whatever it likes, and each mask that
 // is left still says which value it stands for.
-import { isSecretName } from './names';
+import { isSecretName } from '../model/secrets';
+import { isSecretIn, namesInside, type NameTest } from './fields';
 import { replaceInText } from './text';
 
 export const MASK = '********';
 
 type Secret = string | number;
 
-/** `{name: 'password', value: …}` counts as a value under a secret name. */
-function namesSecret(fields: object): boolean {
-  const { name, Name, key, Key } = fields as Record<string, unknown>;
-  return [name, Name, key, Key].some((label) => typeof label === 'string' && isSecretName(label));
-}
-
-function replaceIn(value: unknown, replace: (secret: Secret) => Secret, secret: boolean): unknown {
+function replaceIn(
+  value: unknown,
+  replace: (secret: Secret) => Secret,
+  secret: boolean,
+  isSecret: NameTest = isSecretName,
+): unknown {
   if (secret && value !== '' && (typeof value === 'string' || typeof value === 'number')) return replace(value);
   if (typeof value === 'string') return replaceInText(value, (found) => String(replace(found)));
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => replaceIn(item, replace, secret));
-  const isPair = namesSecret(value);
   return Object.fromEntries(
     Object.entries(value).map(([name, field]) => [
       name,
-      replaceIn(field, replace, secret || isSecretName(name) || (isPair && /^value$/i.test(name))),
+      replaceIn(field, replace, secret || isSecretIn(value, name, isSecret), namesInside(name)),
     ]),
   );
 }
@@ -36,8 +35,9 @@ export class Masks {
     return [...this.masks.keys()].map(String);
   }
 
-  hide<Value>(value: Value): Value {
-    return replaceIn(value, (secret) => this.maskOf(secret), false) as Value;
+  /** `isSecret` tests the names at the value's top level. */
+  hide<Value>(value: Value, isSecret?: NameTest): Value {
+    return replaceIn(value, (secret) => this.maskOf(secret), false, isSecret) as Value;
   }
 
   /** Puts secrets back, but only where they would be hidden again. Other masks stay as they are. */

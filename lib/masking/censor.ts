@@ -1,0 +1,83 @@
+// Masks secrets in text that may quote a record: error messages, the target's replies, and the closest rule's values.
+import type { Problem } from '../model/problem';
+import type { NearMiss } from '../model/rules';
+import type { CaseCause, Result } from '../model/work';
+import { isSecretField } from './fields';
+import { MASK } from './masks';
+import { KnownSecrets, SHORTEST } from './repeats';
+import { joined, replaceSpans, type Span } from './spans';
+import { namedSpans } from './text';
+
+type Reply = NonNullable<Result['reply']>;
+
+/** The parameters in which a problem quotes what was found at its `field`. */
+const QUOTES = new Set(['value', 'whole', 'first', 'second']);
+/** The parameters that come from the configuration. A node may be called "Token: fetch". */
+const CONFIGURED = new Set(['field', 'node', 'failed', 'rule', 'output', 'method', 'keyword']);
+/** The problems whose `text` begins wherever a parser gave up, which may be inside a secret. */
+const FRAGMENTS = new Set<Problem['code']>(['unexpected-text', 'xml-unknown-entity', 'xml-wrong-closing-tag']);
+/** A bearer token and a JSON Web Token show by their form what they are. */
+const TOKEN = /(?<=\bBearer )(?=[\w.~+/-]*\d)[\w.~+/-]{8,}=*|\beyJ[\w-]{8,}\.[\w.-]*/g;
+
+const tokensIn = (text: string): Span[] =>
+  Array.from(text.matchAll(TOKEN), ({ 0: token, index }) => [index, index + token.length]);
+
+export class Censor {
+  private found: KnownSecrets | undefined;
+
+  /** `secrets` are masked also where they stand without their names. It is called only if there is text to mask. */
+  constructor(private readonly secrets: () => string[] = () => []) {}
+
+  text(text: string): string {
+    if (text.length < SHORTEST) return text;
+    const spans = [...namedSpans(text), ...tokensIn(text), ...this.known.spansIn(text)];
+    return replaceSpans(text, joined(spans), () => MASK);
+  }
+
+  problem(problem: Problem, aboutSecret = false): Problem {
+    const { code, params, because } = problem;
+    const secret = aboutSecret || isSecretField(params?.field);
+    const shown = Object.entries(params ?? {}).map(([name, value]): [string, string | number] => {
+      if (secret && QUOTES.has(name)) return [name, MASK];
+      if (typeof value !== 'string' || CONFIGURED.has(name)) return [name, value];
+      return [name, FRAGMENTS.has(code) && this.known.surround(value) ? MASK : this.text(value)];
+    });
+    return {
+      ...problem,
+      ...(params && { params: Object.fromEntries(shown) }),
+      ...(because && { because: because.map((cause) => this.problem(cause, secret)) }),
+    };
+  }
+
+  reply(reply: Reply): Reply {
+    return { ...reply, text: this.text(reply.text) };
+  }
+
+  nearMiss({ condition, found, ...rest }: NearMiss): NearMiss {
+    const secret = isSecretField(condition.field);
+    const shown = (value: unknown): unknown =>
+      Array.isArray(value) ? value.map(shown) : typeof value === 'string' ? this.text(value) : value;
+    return {
+      ...rest,
+      condition: {
+        ...condition,
+        ...(condition.value !== undefined && { value: secret ? MASK : shown(condition.value) }),
+      },
+      found: found.map((hit) => ({ ...hit, value: secret ? MASK : this.text(hit.value) })),
+    };
+  }
+
+  cause<Cause extends CaseCause>(cause: Cause): Cause {
+    const { problem, reply, nearMiss } = cause;
+    return {
+      ...cause,
+      problem: this.problem(problem),
+      ...(reply && { reply: this.reply(reply) }),
+      ...(nearMiss && { nearMiss: this.nearMiss(nearMiss) }),
+    };
+  }
+
+  private get known(): KnownSecrets {
+    return (this.found ??= new KnownSecrets(this.secrets()));
+  }
+}
