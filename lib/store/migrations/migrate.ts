@@ -5,9 +5,15 @@ import type { Sql } from '../tables';
 import { createTables } from './001-tables';
 import { createLanes } from './002-queue-per-lane';
 import { addRecordAge } from './003-record-age';
+import { maskStoredCauses } from './004-masked-causes';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
-const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [createTables, createLanes, addRecordAge];
+const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
+  createTables,
+  createLanes,
+  addRecordAge,
+  maskStoredCauses,
+];
 
 export function refuseNewer(found: number): void {
   if (found > MIGRATIONS.length) {
