@@ -29,21 +29,19 @@ function codePoint(char: string): string {
   return `<U+${(char.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}>`;
 }
 
-/** Shows hidden characters, and spaces at either end, by their code points. */
-export const visible = (text: string): string => text.replace(HIDDEN, codePoint).replace(/^ | $/g, codePoint);
+/** Shows a field's hidden characters, and spaces at either end of a quoted name, by their code points. */
+export const visible = (text: string): string =>
+  text.replace(HIDDEN, codePoint).replace(/(?<=\[['"]) | (?=['"]\])/g, codePoint);
 
 /** The message's field whose name is the same as that of `field`, or nearly. */
-export function similarField(
-  field: Field,
-  { document, headers }: Subject,
-): { field: string; name: string } | undefined {
+export function similarField(field: Field, { document, headers }: Subject): string | undefined {
   const wanted = bare(lastName(field.syntax));
   const candidates = [
     ...listFields(document).map((found) => ({ field: found.field, name: lastName(parseField(found.field)) })),
     ...Object.keys(headers).map((name) => ({ field: `header:${name}`, name })),
   ];
-  return (
+  const similar =
     candidates.find(({ name }) => bare(name) === wanted) ??
-    candidates.find(({ name }) => isOneSlipAway(wanted, bare(name)))
-  );
+    candidates.find(({ name }) => isOneSlipAway(wanted, bare(name)));
+  return similar?.field;
 }

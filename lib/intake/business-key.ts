@@ -17,8 +17,7 @@ const MAX_BYTES = 2000;
 function hintFor(field: Field, subject: Subject): Problem[] | undefined {
   if (field.locate(subject).length > 0) return undefined;
   const similar = similarField(field, subject);
-  const params = similar && { name: excerpt(visible(similar.name)), path: excerpt(visible(similar.field)) };
-  return params && [problem('data', 'similar-field', params)];
+  return similar === undefined ? undefined : [problem('data', 'similar-field', { path: excerpt(visible(similar)) })];
 }
 
 function readPart(field: Field, subject: Subject, oneOfSeveral: boolean): string {

@@ -113,6 +113,31 @@ describe('the editor: route, result and trigger', () => {
     assert.deepEqual(await editor.ports('r'), [['attempt', 'end'], ['receipt: the answer for the caller']]);
   });
 
+  it('saves one key field as text and several as a list', async () => {
+    const editor = await suite.show(source());
+    const { page } = editor;
+    const saved = () => page.evaluate(() => RED.nodes.node('r').key);
+    await editor.open('r');
+    await page.fill('#node-input-version', 'updatedAt');
+    await editor.close();
+    assert.deepEqual(await editor.marker('r'), ['A version needs a business key.']);
+
+    await editor.open('r');
+    await page.fill('#node-input-key', 'sku');
+    await page.click('#dispatch-add-key button');
+    await page.keyboard.type('store');
+    await editor.close();
+    assert.deepEqual([await saved(), await editor.marker('r')], [['sku', 'store'], []]);
+
+    await editor.open('r');
+    await editor.close();
+    assert.deepEqual(await saved(), ['sku', 'store']);
+    await editor.open('r');
+    await page.getByRole('button', { name: 'Remove this field' }).click();
+    await editor.close();
+    assert.equal(await saved(), 'sku');
+  });
+
   it('has every form and its help in German', async () => {
     const dispatch = { id: 'd', type: 'dispatch', rules: [equals('a', 'type', 'a')], y: 200 };
     const editor = await suite.show([...source({ schedule: '30 6 * * 1' }), ...onTab('sync', [dispatch])], {

@@ -1,0 +1,220 @@
+// Nothing is booked twice, and nothing is dropped as a repeat that is none.
+const assert = require('node:assert/strict');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { dispatch, fn, fork, gather, httpIn, result, route, rule, split, tab } = require('../support/flows');
+const { onEachStore } = require('../support/on-each-store');
+
+const withKey = (to) => fn('a', 'msg.headers = { "idempotency-key": msg.dispatch.idempotencyKey }; return msg', to);
+
+onEachStore('Once', (world) => {
+  const { http, called, behindRoute, send, ended, openCase, reprocess } = world;
+  const keysSent = () => new Set(world.target.calls.map(({ headers }) => headers['idempotency-key']));
+  let children = 0;
+  const childRoute = (properties) => route(`child${++children}`, 'end', properties);
+  const payloadsOf = async (count) => (await ended(`child${children}`, count)).map(({ record }) => record.payload);
+
+  describe('Reprocess keeps the idempotency key', () => {
+    const answers = { 'a timeout': () => sleep(600, 201), 504: () => 504 };
+    for (const [first, refusal, body] of [
+      ['a timeout', 401, {}],
+      [504, 409, {}],
+      [504, 422, { payload: { n: 2 } }],
+    ]) {
+      it(`after ${first} and ${refusal}${body.payload ? ', also with an edit' : ''}`, async () => {
+        world.target.answer = () => [answers[first], () => refusal, () => 200][world.target.calls.length - 1]();
+        const id = await behindRoute([withKey('b'), http('b', '', 'end')], { timeout: 0.4 });
+        await send({ n: 1 });
+        await reprocess(await openCase(id), body);
+        assert.equal((await ended(id, 2))[1].status, 'completed');
+        assert.deepEqual([world.target.calls.length, keysSent().size], [3, 1]);
+      });
+    }
+
+    const flows = {
+      'a call that succeeded': () => [withKey('b'), http('b', 201, 'c'), http('c', 422, 'end')],
+      'a 504 in the branch beside a refusal': () => [withKey(['b', 'c']), http('b', 504, 'end'), http('c', 422, 'end')],
+    };
+    for (const [what, nodes] of Object.entries(flows)) {
+      it(`after ${what}`, async () => {
+        const id = await behindRoute(nodes());
+        await send({ n: 1 });
+        await reprocess(await openCase(id));
+        const [first, second] = await ended(id, 2);
+        assert.deepEqual([called('b').length, second.idempotencyKey], [2, first.idempotencyKey]);
+      });
+    }
+  });
+
+  describe('Reprocess stores no line again', () => {
+    const lines = [1, 2, 3].map((line) => ({ order: 7, line }));
+    for (const [what, properties] of Object.entries({
+      'without a key': {},
+      'with a key': { key: 'line' },
+      'with one key for all': { key: 'order' },
+    })) {
+      for (const edits of [false, true]) {
+        it(`${what}${edits ? ', after an edit' : ''}`, async () => {
+          world.target.answer = (body) => ({ status: body.line === 3 && !body.mended ? 422 : 200, body });
+          const child = childRoute(properties);
+          const id = await behindRoute([split('a', 'check'), http('check', '', child.id), child]);
+          await send(lines);
+          const item = await openCase(id);
+          const mended = edits ? lines.with(2, { ...lines[2], mended: true }) : lines;
+          world.target.answer = (body) => ({ body });
+          await reprocess(item, edits ? { payload: mended } : {});
+          assert.equal((await ended(id, 2))[1].status, 'completed');
+          assert.deepEqual(new Set(await payloadsOf(3)), new Set(mended));
+        });
+      }
+    }
+  });
+
+  describe('a retry that fetches a shorter list stores what is left', () => {
+    const LOOP = `msg.rest ??= msg.payload;
+      if (msg.rest.length === 0) return [null, msg];
+      msg.payload = msg.rest.shift();
+      return [msg, null]`;
+    const makers = {
+      'a Split': (to) => [split('parts', to)],
+      'a Split, and a timestamp after it': (to) => [
+        split('parts', 'stamp'),
+        fn('stamp', 'msg.payload.at = Math.random(); return msg', to),
+      ],
+      'a Function that returns a list': (to) => [
+        fn('parts', 'return [msg.payload.map((payload) => ({ payload }))]', to),
+      ],
+      'a Function that sends from a loop': (to) => [
+        fn('parts', 'for (const payload of msg.payload) node.send({ payload })', to),
+      ],
+      'a Split, and a Join into groups': (to) => [
+        split('parts', 'group'),
+        gather('group', 1, 'first'),
+        fn('first', 'return { payload: msg.payload[0] }', to),
+      ],
+    };
+
+    /** The first attempt fetches `first`, of which the last gets 503. The second fetches `second`. */
+    async function fetchTwice(nodes, first, second) {
+      world.target.answer = (body, { url }) => {
+        const isRetry = called('a').length > 1;
+        if (url.endsWith('?a')) return { body: isRetry ? second : first };
+        return { status: !isRetry && body.id === first.at(-1).id ? 503 : 200, body };
+      };
+      const id = await behindRoute([http('a', '', 'parts', { ret: 'obj' }), ...nodes]);
+      await world.red.post('/in', { n: 1 }, { 'x-id': id });
+      assert.equal((await ended(id))[0].status, 'completed');
+    }
+    const [a, b, c] = ['a', 'b', 'c'].map((id) => ({ id }));
+
+    for (const [what, make] of Object.entries(makers)) {
+      for (const second of [[c], [c, a]]) {
+        it(`of ${what}, with ${second.length} left`, async () => {
+          const child = childRoute({ deliveryId: 'header:x-id' });
+          await fetchTwice([...make('b'), http('b', '', child.id), child], [a, b, c], second);
+          assert.deepEqual((await payloadsOf(3)).map(({ id }) => id).sort(), ['a', 'b', 'c']);
+        });
+      }
+    }
+
+    it('of a loop', async () => {
+      const child = childRoute();
+      const loop = fn('parts', LOOP, [], { outputs: 2, wires: [['b'], ['end']] });
+      await fetchTwice([loop, http('b', '', [child.id, 'parts']), child], [a, b, c], [c]);
+      assert.deepEqual(await payloadsOf(3), [a, b, c]);
+    });
+
+    it('of the further route’s `each`', async () => {
+      const child = childRoute({ each: '$[*]' });
+      const failsOnce = fn('x', 'if (msg.dispatch.attempt === 1) throw new Error("once"); return msg', 'end');
+      await fetchTwice([fork('parts', child.id, 'x'), failsOnce, child], [a, b], [c, b]);
+      assert.deepEqual(await payloadsOf(3), [a, b, c]);
+    });
+
+    it('but asks about a part whose key it has stored with other content', async () => {
+      const child = childRoute({ key: 'order' });
+      const [created, paid] = ['created', 'paid'].map((id) => ({ order: 7, id }));
+      await fetchTwice([split('parts', 'b'), http('b', '', child.id), child], [created, paid], [paid]);
+      const item = await openCase(child.id);
+      assert.match(item.cause, /a record with this key and other content/);
+      await reprocess(item);
+      assert.deepEqual(await payloadsOf(3), [created, paid, paid]);
+    });
+  });
+
+  it('knows a part by its key where a Function stamps it anew in each attempt', async () => {
+    const child = childRoute({ key: 'id' });
+    const stamped = fn('a', 'return [msg.payload.map((id) => ({ payload: { id, at: Math.random() } }))]', 'b');
+    const failsOnce = fn(
+      'b',
+      'if (msg.payload.id === 2 && msg.dispatch.attempt === 1) throw new Error("once"); return msg',
+      child.id,
+    );
+    await world.through([stamped, failsOnce, child], [1, 2, 3]);
+    assert.deepEqual(
+      (await ended(child.id, 3)).map(({ key, status }) => key + status),
+      ['1completed', '3completed', '2completed'],
+    );
+  });
+
+  describe('a delivery id', () => {
+    const deliveryId = 'header:x-id';
+    const post = async (body, id = 'one') => (await world.red.post('/in', body, { 'x-id': id })).body;
+    const statusesOf = async (...bodies) => {
+      const answers = [];
+      for (const body of bodies) answers.push(await post(body));
+      return answers.map(({ status, items }) => status ?? items.map((item) => item.status).join());
+    };
+
+    for (const key of ['id', '']) {
+      it(`hides no other order, ${key ? 'with' : 'without'} a key`, async () => {
+        const id = await behindRoute([http('a', 200, 'end')], { deliveryId, key });
+        const statuses = await statusesOf({ id: 100, n: 1 }, { id: 101 }, { id: 101 }, '{"n": 1, "id": 100}');
+        assert.deepEqual(statuses, ['accepted', 'clarification', 'duplicate', 'duplicate']);
+        const item = await openCase(id);
+        assert.match(item.cause, /A different record has come under the delivery id “one” before/);
+        await reprocess(item);
+        assert.equal((await post({ id: 101 })).status, 'duplicate');
+        await ended(id, 6);
+        assert.deepEqual(
+          called('a').map((order) => order.id),
+          [100, 101],
+        );
+      });
+    }
+
+    it('goes by the keys of a dispatch’s routes, whatever else a repeat has changed', async () => {
+      const target = childRoute({ key: 'id' });
+      await world.red.deploy(
+        tab(httpIn('/in', 'd'), dispatch('d', [rule('all')], [[target.id]], { deliveryId }), target, result('end')),
+      );
+      assert.deepEqual(await statusesOf({ id: 100, sent: 1 }, { id: 100, sent: 2 }, { id: 101 }), [
+        'accepted',
+        'duplicate',
+        'clarification',
+      ]);
+      assert.equal((await payloadsOf(1)).length, 1);
+    });
+
+    it('knows the items of a request in another order', async () => {
+      await behindRoute([http('a', 200, 'end')], { deliveryId, each: 'items' });
+      assert.deepEqual(await statusesOf({ items: ['a', 'b', 'c'] }, { items: ['c', 'd', 'a'] }), [
+        'accepted,accepted,accepted',
+        'duplicate,clarification,duplicate',
+      ]);
+    });
+
+    it('still knows a record that a clerk has edited', async () => {
+      const id = await behindRoute([http('a', 'by-body', 'end')], { deliveryId });
+      await post({ status: 422 });
+      await reprocess(await openCase(id), { payload: { status: 200 } });
+      assert.equal((await post({ status: 422 })).status, 'duplicate');
+    });
+
+    it('is none if it names nothing', async () => {
+      await behindRoute([http('a', 200, 'end')], { deliveryId: 'event' });
+      for (const event of [true, 'undefined', 'null', {}, '\u200b']) {
+        assert.deepEqual(await statusesOf({ event }, { event }), ['accepted', 'accepted']);
+      }
+    });
+  });
+});
