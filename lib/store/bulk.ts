@@ -1,5 +1,6 @@
 // Statements on many rows. Building a query costs more than running it, so each shape is built once.
 import { CompiledQuery, sql, type Compilable } from 'kysely';
+import { chunksOf } from '../model/chunks';
 import type { Sql, Tables } from './tables';
 
 type Row = Record<string, unknown>;
@@ -16,6 +17,8 @@ export interface Shape {
 /** How many rows an insert carries, unless the database's dialect asks for more. */
 export const ROWS_PER_STATEMENT = 32;
 export const IDS_PER_STATEMENT = 256;
+/** How much text an insert carries, unless one row has more. */
+export const CHARACTERS_PER_STATEMENT = 512 * 1024;
 
 /** For each connection, since the two databases mark parameters differently. */
 const built = new WeakMap<Sql, Map<string, string>>();
@@ -49,8 +52,15 @@ export async function putRows(
 ): Promise<void> {
   if (!rows[0]) return;
   const columns = Object.keys(rows[0]).sort();
-  for (let start = 0; start < rows.length; start += perStatement) {
-    const chunk = rows.slice(start, start + perStatement) as Row[];
+  function lengthOf(row: Row): number {
+    let length = 0;
+    for (const column of columns) {
+      const value = row[column];
+      if (typeof value === 'string') length += value.length;
+    }
+    return length;
+  }
+  for (const chunk of chunksOf(rows as Row[], lengthOf, CHARACTERS_PER_STATEMENT, perStatement)) {
     const parameters: unknown[] = [];
     for (const row of chunk) for (const column of columns) parameters.push(row[column]);
     await run(tx, `put ${shape.table} ${chunk.length}`, () => insertion(tx, shape, columns, chunk.length), parameters);
@@ -83,6 +93,28 @@ export function selectRows<Table extends keyof Tables>(
   column = 'id',
 ): Promise<Tables[Table][]> {
   return byIds(tx, 'select *', table, ids, column);
+}
+
+export interface RecordProbe {
+  id: number;
+  /** In bytes. */
+  size: number;
+  record: string | null;
+}
+
+/** Returns the size of each body, and its record if that has at most `largest` bytes. */
+export async function probeRecords(tx: Sql, ids: readonly number[], largest: number): Promise<RecordProbe[]> {
+  const found: RecordProbe[] = [];
+  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
+    const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
+    const build = (): Compilable => ({
+      compile: () =>
+        sql`select id, octet_length(record) as size, case when octet_length(record) <= ${largest} then record end as record
+          from bodies where id in (${sql.join(chunk)})`.compile(tx),
+    });
+    found.push(...(await run<RecordProbe>(tx, `probe ${chunk.length}`, build, [largest, ...chunk])));
+  }
+  return found;
 }
 
 export async function deleteRows(tx: Sql, table: keyof Tables, ids: readonly unknown[], column = 'id'): Promise<void> {

@@ -2,10 +2,12 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DatabaseError, Pool, TypeOverrides, types, type PoolClient, type QueryResult } from 'pg';
+import { DatabaseError, Pool, TypeOverrides, types, type PoolClient } from 'pg';
 import { messageOf } from '../../model/problem';
 import type { Sql, Tables } from '../tables';
 import type { Address } from './address';
+import { inPieces, type SendQuery } from './pieces';
+import { watchSilence } from './silence';
 
 const CONNECT_LIMIT = 5000;
 const GOODBYE_LIMIT = 500;
@@ -26,7 +28,13 @@ export class Unreachable extends Error {
   }
 }
 
-export type SendQuery = (text: string, values?: readonly unknown[]) => Promise<QueryResult>;
+/** In milliseconds. */
+export interface Timeouts {
+  /** A server that owes a result and sends nothing for this long counts as lost. */
+  silence: number;
+  /** The server's own limit on a statement, which includes the time to send its result. */
+  statement: number;
+}
 
 export interface Connection {
   query: SendQuery;
@@ -52,10 +60,9 @@ export class Connections {
   private readonly sockets = new Set<Socket>();
   private readonly known = new WeakMap<PoolClient, Connection>();
 
-  /** A statement that has no result after `statementTimeout` milliseconds counts as a lost connection. */
   constructor(
     private readonly address: Address,
-    private readonly statementTimeout: number,
+    private readonly timeouts: Timeouts,
   ) {
     this.pool = new Pool({
       connectionString: address.url,
@@ -64,7 +71,6 @@ export class Connections {
       pipeline: true,
       types: numbers,
       connectionTimeoutMillis: CONNECT_LIMIT,
-      query_timeout: statementTimeout,
       keepAlive: true,
       keepAliveInitialDelayMillis: CONNECT_LIMIT,
       stream: () => this.newSocket(),
@@ -103,13 +109,15 @@ export class Connections {
   }
 
   private async prepare(client: PoolClient): Promise<Connection> {
-    const query: SendQuery = (text, values = []) =>
-      client.query(text, values as unknown[]).catch((error: unknown) => {
+    const watched = watchSilence(client, this.timeouts.silence);
+    const query = inPieces((text, values = []) =>
+      watched(client.query(text, values as unknown[])).catch((error: unknown) => {
         throw error instanceof DatabaseError && !UNUSABLE.test(error.code ?? '') ? error : new Unreachable(error);
-      });
+      }),
+    );
     // Acknowledged means stored, also on a server that is set to confirm a commit before it is on disk.
     await query(`set search_path = "${this.address.schema}"; set jit = off;
-      set statement_timeout = ${this.statementTimeout};
+      set statement_timeout = ${this.timeouts.statement};
       set idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_LIMIT};
       select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`);
     const connection = { query, sql: sqlOver(query) };

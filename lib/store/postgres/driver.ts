@@ -3,14 +3,18 @@ import { problem, ProblemError } from '../../model/problem';
 import type { Database, Driver } from '../database';
 import { refuseNewer } from '../migrations/migrate';
 import { readAddress } from './address';
-import { Connections, Unreachable } from './connections';
+import { Connections, Unreachable, type Timeouts } from './connections';
 import { Heartbeats } from './heartbeats';
 import { install } from './install';
 import { BossQueue } from './queue';
 import { beginLocked } from './write-lock';
 
-/** How long one statement may take. A migration may have to index a large table. */
-const STATEMENT_TIMEOUT = { writer: 6000, reader: 10_000, migration: 3_600_000 };
+/** The reader may fetch a large record over a slow link. A migration may have to index a large table. */
+const TIMEOUTS = {
+  writer: { silence: 6000, statement: 6000 },
+  reader: { silence: 10_000, statement: 600_000 },
+  migration: { silence: 3_600_000, statement: 3_600_000 },
+} satisfies Record<string, Timeouts>;
 
 function writerOn(connections: Connections, schema: string, migrated: boolean): Database['write'] {
   return (work) =>
@@ -44,8 +48,8 @@ export const postgres: Driver = {
   async open(location, role) {
     const address = readAddress(location);
     const { schema } = address;
-    const connections = new Connections(address, STATEMENT_TIMEOUT[role]);
-    const installation = new Connections(address, STATEMENT_TIMEOUT.migration);
+    const connections = new Connections(address, TIMEOUTS[role]);
+    const installation = new Connections(address, TIMEOUTS.migration);
     const installer = bossOn(installation, schema, true);
     const boss = bossOn(connections, schema, false);
 

@@ -1,7 +1,8 @@
 // One advisory lock for each schema puts the write transactions of all instances in sequence.
 import { createHash } from 'node:crypto';
 import type { QueryResult } from 'pg';
-import { Unreachable, type SendQuery } from './connections';
+import { Unreachable } from './connections';
+import type { SendQuery } from './pieces';
 
 const LOCK_NOT_AVAILABLE = '55P03';
 /** The first half of the lock's key, which sets it apart from other programs' locks. */
