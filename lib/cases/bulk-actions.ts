@@ -3,6 +3,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
 import type { Bulk } from '../model/bulk';
+import { chunksOf } from '../model/chunks';
+import { MIB } from '../model/memory';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import type { Actor, Operation } from '../model/work';
@@ -10,6 +12,8 @@ import type { Reprocessed } from '../store/queries/cases';
 import { closeCase, reprocessCase } from './actions';
 
 const LARGEST_WAVE = 100;
+/** How many bytes of records a reprocess reads, judges and commits at a time. */
+const BYTES_AT_ONCE = 2 * MIB;
 const LONGEST_POLL = 500;
 const HEARTBEAT = 3000;
 /** How long a route may be unavailable before the action halts. A deploy removes routes briefly, and outages end. */
@@ -51,9 +55,20 @@ class BulkAction {
 
   /** Acts on each case of the wave, and returns the ids of those that were still open. */
   private async act(wave: number[]): Promise<number[]> {
+    // Closing reads no record.
+    const sizes = this.bulk.action === 'close' ? undefined : await this.engine.read('recordBytesOfCases', wave);
+    const taken: number[] = [];
+    for (const chunk of chunksOf(wave, (id) => sizes?.get(id) ?? 0, BYTES_AT_ONCE)) {
+      taken.push(...(await this.actAtOnce(chunk)));
+      if (Date.now() - this.savedAt > HEARTBEAT) await this.save();
+    }
+    return taken;
+  }
+
+  private async actAtOnce(ids: number[]): Promise<number[]> {
     const { engine, bulk, actor } = this;
     const act = bulk.action === 'close' ? closeCase : reprocessCase;
-    const results = await Promise.allSettled(wave.map((id) => act(engine, id, actor)));
+    const results = await Promise.allSettled(ids.map((id) => act(engine, id, actor)));
     const taken = results.flatMap((result) => (result.status === 'fulfilled' ? result.value.id : []));
     const errors = results.flatMap((result) => (result.status === 'rejected' ? ProblemError.from(result.reason) : []));
     const problems = errors.filter((error) => !problemTraits(error).caseGone);

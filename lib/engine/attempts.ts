@@ -2,17 +2,24 @@
 import { EventEmitter } from 'node:events';
 import type { Claim, HeldAttempt } from '../model/batch';
 import type { Settlement } from '../model/commands';
+import { hold, MIB, type Memory } from '../model/memory';
 import { problem, ProblemError } from '../model/problem';
 import type { GroupCommit } from './group-commit';
 import type { LiveRoute } from './live-route';
+import { MEMORY_LIMIT } from './memory-limit';
 import { OpenAttempt, type AttemptOwner } from './open-attempt';
+import { omittedOutput, RESULT_LIMIT } from './outputs';
+import { RecordLoader, type ReadRecords } from './record-loader';
 
-/**
- * An idle attempt gives up its slot of `concurrency`, but its record stays in memory. Past either limit, further
- * attempts keep their slots.
- */
+/** An idle attempt gives up its slot of `concurrency`. Past this number, further attempts keep their slots. */
 const MOST_IDLE = 5000;
-const MOST_IDLE_CHARACTERS = 32 * 1024 * 1024;
+/** After decoding and sending this many bytes of records, the event loop gets a turn. */
+const BYTES_PER_TURN = MIB;
+/**
+ * A node may keep a message long after its attempt has ended, and the attempt with it. So a record above this size is
+ * released once it is decoded.
+ */
+const LARGEST_KEPT = 16 * 1024;
 
 const countByRoute = (attempts: Iterable<OpenAttempt>): Map<string, number> => {
   const counts = new Map<string, number>();
@@ -23,23 +30,42 @@ const countByRoute = (attempts: Iterable<OpenAttempt>): Map<string, number> => {
 /** Emits `settled` with an operation that a caller waits for, once an attempt of it has been settled. */
 export class Attempts extends EventEmitter<{ settled: [number] }> implements AttemptOwner {
   private readonly held = new Set<OpenAttempt>();
-  /** Claimed attempts whose messages have not been sent, because one that is suspected of crashes must run alone. */
+  /** Claimed attempts whose messages have not been sent. They wait for a turn, for a record, or to run alone. */
   private waiting: OpenAttempt[] = [];
   private suspects = 0;
   private readonly idle = new Set<OpenAttempt>();
-  private idleCharacters = 0;
+  private readonly loader: RecordLoader;
+  private sendScheduled = false;
 
   constructor(
     private readonly routes: ReadonlyMap<string, LiveRoute>,
     private readonly commits: GroupCommit,
+    read: ReadRecords,
   ) {
     super();
+    this.loader = new RecordLoader(read, () => {
+      this.sendSoon();
+      commits.poll();
+    });
     this.setMaxListeners(0);
   }
 
   /** True while an operation that is suspected of crashing the process is held. No other attempt begins meanwhile. */
-  get isolating(): boolean {
+  private get isolating(): boolean {
     return this.suspects > 0;
+  }
+
+  /** A route claims nothing while it waits for records, so that no work counts as running long before it begins. */
+  takesMore(route: string): boolean {
+    return !this.isolating && !this.loader.isLoading(route);
+  }
+
+  memory(): Memory {
+    const memory: Memory = { limit: MEMORY_LIMIT, routes: new Map() };
+    for (const attempt of this.held) {
+      if (!attempt.ended) hold(memory, attempt.claim.route, attempt.claim.size, this.idle.has(attempt));
+    }
+    return memory;
   }
 
   list(): HeldAttempt[] {
@@ -55,12 +81,9 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   }
 
   setIdle(attempt: OpenAttempt, idle: boolean): void {
-    const { length } = attempt.claim.record;
-    if (!idle) {
-      if (this.idle.delete(attempt)) this.idleCharacters -= length;
-    } else if (!this.idle.has(attempt) && this.idle.size < MOST_IDLE && this.idleCharacters < MOST_IDLE_CHARACTERS) {
+    if (!idle) this.idle.delete(attempt);
+    else if (!this.idle.has(attempt) && this.idle.size < MOST_IDLE) {
       this.idle.add(attempt);
-      this.idleCharacters += length;
       this.commits.poll();
     }
   }
@@ -75,21 +98,46 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
    */
   adopt(claims: Claim[]): void {
     if (claims.length === 0) return;
+    const unread: OpenAttempt[] = [];
     for (const claim of claims) {
       const attempt = new OpenAttempt(claim, this);
       this.held.add(attempt);
       this.waiting.push(attempt);
       if (claim.suspect) this.suspects += 1;
+      if (!claim.record) unread.push(attempt);
     }
-    setImmediate(this.sendWaiting);
+    for (const [route, attempts] of Map.groupBy(unread, ({ claim }) => claim.route)) {
+      this.loader.load(route, attempts, this.routes.get(route)?.policy.timeout ?? 0);
+    }
+    this.sendSoon();
   }
 
-  private readonly sendWaiting = (): void => {
+  private sendSoon(): void {
+    if (this.sendScheduled) return;
+    this.sendScheduled = true;
+    setImmediate(() => this.sendWaiting());
+  }
+
+  /** A route's attempts begin in the order of their claims, so all of them wait while one lacks its record. */
+  private sendWaiting(): void {
     const { waiting } = this;
     const crowded = this.isolating && this.held.size > 1;
-    this.waiting = crowded ? waiting.filter(({ claim }) => claim.suspect) : [];
-    for (const attempt of waiting) if (!attempt.ended && !(crowded && attempt.claim.suspect)) this.send(attempt);
-  };
+    this.sendScheduled = false;
+    this.waiting = [];
+    let bytes = 0;
+    for (const attempt of waiting) {
+      const { claim } = attempt;
+      if (attempt.ended) continue;
+      if (bytes >= BYTES_PER_TURN || this.loader.isLoading(claim.route) || (crowded && claim.suspect)) {
+        this.waiting.push(attempt);
+        continue;
+      }
+      bytes += claim.size;
+      this.send(attempt);
+      if (claim.size > LARGEST_KEPT) claim.record = '';
+    }
+    if (bytes >= BYTES_PER_TURN) this.sendSoon();
+  }
 
   private send(attempt: OpenAttempt): void {
     const route = this.routes.get(attempt.claim.route);
@@ -110,7 +158,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     const { stored, claim } = attempt;
     // A late result could otherwise be stored before the first one, and be taken for it.
     if (stored) await stored;
-    const timeLeft = (await this.commits.submitPatiently('settle', settlement)) ?? 0;
+    const timeLeft = (await this.store(settlement)) ?? 0;
     attempt.obsoleteAt = Math.min(attempt.obsoleteAt, performance.now() + timeLeft);
     if (claim.awaited) this.emit('settled', claim.operation);
     if (!this.held.delete(attempt)) return;
@@ -118,6 +166,15 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
       this.suspects -= 1;
       this.commits.poll();
     }
-    if (this.waiting.length > 0) this.sendWaiting();
+    if (this.waiting.length > 0) this.sendSoon();
+  }
+
+  /** A large payload for a caller is tried only once, so that it cannot keep the result itself from being stored. */
+  private store(settlement: Settlement): Promise<number | undefined> {
+    const { length = 0 } = settlement.output ?? {};
+    if (length <= MIB) return this.commits.submitPatiently('settle', settlement);
+    const withoutOutput = (): Promise<number | undefined> =>
+      this.commits.submitPatiently('settle', { ...settlement, output: omittedOutput(length) });
+    return length > RESULT_LIMIT ? withoutOutput() : this.commits.submit('settle', settlement).catch(withoutOutput);
   }
 }

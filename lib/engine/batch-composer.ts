@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Batch, CommandRequest, Committed } from '../model/batch';
 import { Activations } from './activations';
 import type { Attempts } from './attempts';
+import { ClaimPacer } from './claim-pacer';
 import type { LiveRoute } from './live-route';
 import { RetentionPacer } from './retention-pacer';
 import type { Settings } from './settings';
@@ -21,6 +22,7 @@ export class BatchComposer {
 
   private readonly instance = randomUUID();
   private readonly retention: RetentionPacer;
+  private readonly claims = new ClaimPacer();
   private opened = false;
   private registeredAt = 0;
   private heartbeatAt = 0;
@@ -39,15 +41,17 @@ export class BatchComposer {
   compose(commands: CommandRequest[], attempts: Attempts, poll: boolean): Batch {
     const { shared, maxWaiting } = this.settings;
     const now = Date.now();
-    const serving = attempts.isolating ? [] : this.serving;
+    const serving = this.claims.serve(this.serving.filter((route) => attempts.takesMore(route)));
+    const memory = attempts.memory();
     const batch: Batch = { commands, serving, idle: attempts.idleByRoute(), maxWaiting, snapshot: this.snapshot };
+    batch.limits = this.claims.limits(memory);
     if (shared) batch.load = { instance: this.instance, busy: attempts.busyByRoute() };
     if (this.registeredAt === 0 || (shared && now - this.registeredAt >= SHARED_REGISTER)) {
       batch.register = [...this.routes.values()].map(({ id, kind, name, policy }) => ({ id, kind, name, policy }));
       this.registeredAt = now;
     }
     if (batch.register || this.activations.pending) batch.activations = this.activations.send();
-    if (poll) batch.poll = [...this.routes.keys()];
+    batch.poll = poll ? [...this.routes.keys()] : this.claims.ready(memory);
     if (Math.abs(now - this.heartbeatAt) >= HEARTBEAT * 0.9) {
       batch.heartbeat = { held: attempts.list(), readings: [...this.readingRuns], restarted: !this.opened && !shared };
       this.heartbeatAt = now;
@@ -65,11 +69,13 @@ export class BatchComposer {
     this.opened = true;
     this.snapshot = result.snapshot;
     this.activations.committed();
+    this.claims.committed(result);
     return this.retention.committed(result);
   }
 
   /** What the failed commit carried goes with the next one. */
   failed(): void {
+    this.claims.failed();
     this.registeredAt = 0;
     this.heartbeatAt = 0;
   }

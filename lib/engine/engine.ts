@@ -69,7 +69,7 @@ export class Engine extends EventEmitter<Events> {
       },
       settings.shared,
     );
-    this.attempts = new Attempts(this.routes, this.commits);
+    this.attempts = new Attempts(this.routes, this.commits, (ids) => this.read('operationsWithRecords', ids));
     this.poll = setInterval(() => this.commits.poll(), settings.shared ? SHARED_POLL : HEARTBEAT).unref();
     this.commits.poll();
   }

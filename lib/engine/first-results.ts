@@ -1,12 +1,16 @@
 // For `reply: result`: waits until each target has had its first attempt. The store is asked, not this process, so it
 // does not matter on which instance an attempt runs.
+import { chunksOf } from '../model/chunks';
+import { MIB } from '../model/memory';
 import { describe } from '../model/problem';
 import type { Outcome, Status } from '../model/work';
 import { decode } from '../store/encoding';
 import type { FirstOutcome } from '../store/queries/work';
 import type { Engine } from './engine';
+import { omittedOutput, RESULT_LIMIT } from './outputs';
 
 const POLL = 100;
+const BYTES_PER_READ = 4 * MIB;
 
 export interface FirstResult {
   route: string;
@@ -39,6 +43,14 @@ function resultOf({ operation, attempt, item }: FirstOutcome): FirstResult {
   };
 }
 
+/** Reads in pages. A single operation needs no look at the sizes, which keeps the common case at one query. */
+async function* outcomesOf(engine: Engine, ids: number[]): AsyncGenerator<FirstOutcome> {
+  const sizes = ids.length > 1 ? await engine.read('firstOutputBytes', ids) : undefined;
+  for (const page of chunksOf(ids, (id) => sizes?.get(id) ?? 0, BYTES_PER_READ)) {
+    yield* await engine.read('firstOutcomes', page);
+  }
+}
+
 /**
  * Returns the results for each of `operations`, in their order: for a dispatch, those of its target routes. `complete`
  * is false if one was still pending after `limit` milliseconds.
@@ -51,6 +63,7 @@ export async function firstResults(
   const known = new Map<number, FirstOutcome>();
   const isDispatch = (found: FirstOutcome): boolean => engine.routes.get(found.operation.route)?.kind === 'dispatch';
   const pending = new Set(operations);
+  let room = RESULT_LIMIT;
   let stale = false;
   let wake = (): void => undefined;
   const onSettled = (id: number): void => {
@@ -60,7 +73,10 @@ export async function firstResults(
 
   async function refresh(ids: number[]): Promise<void> {
     const children: number[] = [];
-    for (const found of await engine.read('firstOutcomes', ids)) {
+    for await (const found of outcomesOf(engine, ids)) {
+      const size = found.attempt?.output?.length ?? 0;
+      if (found.attempt && size > room) found.attempt.output = omittedOutput(size);
+      else room -= size;
       known.set(found.operation.id, found);
       if (isDispatch(found)) children.push(...found.children.filter((id) => !known.has(id)));
     }

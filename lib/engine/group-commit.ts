@@ -3,20 +3,19 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Batch, CommandRequest, Committed } from '../model/batch';
 import type { CommandName, InputOf, OutputOf } from '../model/commands';
 import { problem, ProblemError } from '../model/problem';
+import { bytesOfCommand, CommandQueue, type QueuedCommand } from './command-queue';
+import { MEMORY_LIMIT } from './memory-limit';
 import type { Thread } from './thread';
 
-const MOST_COMMANDS = 1000;
 /** How many milliseconds `submitPatiently` waits before it tries again. */
 const RETRY_PAUSE = 1000;
 const QUIET_TURNS = 3;
 /** In milliseconds. */
 const LONGEST_GATHERING = 5;
 
-interface Waiting extends CommandRequest {
+interface Waiting extends QueuedCommand {
   resolve(value: unknown): void;
   reject(error: ProblemError): void;
-  /** Its commit failed on an SQL error. It now gets a commit of its own, so that only the command at the root fails. */
-  alone?: boolean;
 }
 
 export interface Committer {
@@ -29,7 +28,7 @@ export interface Committer {
 }
 
 export class GroupCommit {
-  private waiting: Waiting[] = [];
+  private readonly waiting = new CommandQueue<Waiting>();
   private busy = false;
   private wanted = false;
   private pollWanted = false;
@@ -46,7 +45,7 @@ export class GroupCommit {
   submit<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw new ProblemError(problem('system', 'store-away', { detail: 'it is closed' }));
-      this.waiting.push({ name, input, resolve, reject });
+      this.waiting.push({ name, input, bytes: bytesOfCommand({ name, input }), resolve, reject });
       this.request();
     });
   }
@@ -68,6 +67,12 @@ export class GroupCommit {
       }
     }
     return undefined;
+  }
+
+  /** Throws if more waits for the disk than memory allows, and a route has its part in that. For callers who can retry. */
+  checkRoom(route: string): void {
+    if (this.waiting.bytes > MEMORY_LIMIT && this.waiting.weighsOn(route))
+      throw new ProblemError(problem('system', 'unavailable'));
   }
 
   /** Asks for a commit that checks every route for due work. */
@@ -95,7 +100,7 @@ export class GroupCommit {
       if (this.remote) await this.gather();
       else if (idle) await nextTurn();
       this.wanted = false;
-      await this.commit(this.waiting.splice(0, this.waiting[0]?.alone ? 1 : MOST_COMMANDS));
+      await this.commit(this.waiting.take());
     }
     this.busy = false;
   }
@@ -125,16 +130,18 @@ export class GroupCommit {
     } catch (thrown) {
       const error = ProblemError.from(thrown, 'store-fault');
       if (error.code === 'store-fault' && group.length > 1) {
-        this.waiting.unshift(...group.map((waiting) => ({ ...waiting, alone: true })));
+        this.waiting.putBack(group.map((waiting) => ({ ...waiting, alone: true })));
         return;
       }
       // If the store is unavailable, the commands that were queued meanwhile would only meet the same failure.
-      const refused = error.code === 'store-fault' ? group : [...group, ...this.waiting.splice(0)];
+      const refused = error.code === 'store-fault' ? group : [...group, ...this.waiting.takeAll()];
+      this.waiting.failed(group);
       this.pollWanted = true;
       const noted = this.committer.failed(error);
       for (const waiting of refused) waiting.reject(error);
       return noted;
     }
+    this.waiting.committed(group);
     this.committer.committed(result);
     for (const [index, outcome] of result.results.entries()) {
       if ('refusal' in outcome) group[index]?.reject(new ProblemError(outcome.refusal));

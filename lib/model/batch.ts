@@ -1,5 +1,6 @@
 // One group commit: what the engine sends to the writer, and what comes back.
 import type { CommandName, InputOf, Settlement } from './commands';
+import type { Memory } from './memory';
 import type { Problem } from './problem';
 import type { Outage, RouteDescription, RouteState } from './routes';
 import type { Activation } from './snapshots';
@@ -17,6 +18,14 @@ export interface InstanceLoad {
   instance: string;
   /** How many attempts the instance has under way, by route. */
   busy: Map<string, number>;
+}
+
+export interface ClaimLimits {
+  memory: Memory;
+  /** As earlier commits have reported it. */
+  heldBack: Committed['heldBack'];
+  /** The share of its full size that the claim may have. It is below 1 after a commit has failed. */
+  scale: number;
 }
 
 export interface PruneRequest {
@@ -38,6 +47,8 @@ export interface Batch {
   serving: string[];
   /** How many of this instance's attempts are idle, by route. An idle one takes no slot of `concurrency`. */
   idle: Map<string, number>;
+  /** Without them, the instance's memory sets no limit. */
+  limits?: ClaimLimits;
   /** This instance, where others may serve the same routes. */
   load?: InstanceLoad;
   /** Routes to check for due work, although no command concerns them. */
@@ -56,8 +67,10 @@ export type CommandResult = { value: unknown } | { refusal: Problem };
 export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey' | 'rule' | 'manual' | 'awaited'> {
   operation: number;
   attempt: number;
-  /** The stored record, still encoded. */
+  /** The stored record, still encoded. Empty while it is not in memory: before it is read, and once it is released. */
   record: string;
+  /** The record's bytes. */
+  size: number;
   /** The process has died more than once during attempts of this operation, so it must run alone. */
   suspect: boolean;
 }
@@ -70,6 +83,8 @@ export interface Committed {
   results: CommandResult[];
   snapshot: number | null;
   claims: Claim[];
+  /** The routes whose next record did not fit, with its size. */
+  heldBack: Map<string, number>;
   /** Milliseconds until one of the routes that this commit checked can begin another attempt. */
   wakeIn: number;
   routes: RouteState[];

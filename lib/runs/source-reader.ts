@@ -5,10 +5,12 @@ import { areComparable, parseMarker, writeMarker, type ParsedMarker } from '../d
 import { payloadOf, readDocument, type Document } from '../document/document';
 import { hitsOf } from '../document/field';
 import { splitRecords } from '../document/records';
+import { bytesOf } from '../engine/command-queue';
 import type { Engine } from '../engine/engine';
 import type { LiveRoute } from '../engine/live-route';
 import { problemOrThrow, subjectOf, type Incoming } from '../intake/intake';
 import type { Arrival } from '../model/arrivals';
+import { MIB } from '../model/memory';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { CursorRules, Run } from '../model/routes';
 import type { Result } from '../model/work';
@@ -17,6 +19,7 @@ import type { LiveTrigger } from './live-trigger';
 import { PageRequest } from './page-request';
 
 const RECORDS_AT_ONCE = 500;
+const BYTES_AT_ONCE = MIB;
 const WAIT_FOR_ROOM = 250;
 
 export const cursorRulesOf = ({ changeFilter, overlap, timezone }: LiveTrigger): CursorRules => ({
@@ -118,14 +121,17 @@ export class SourceReader {
     let start = 0;
     // An empty page commits too, which is how the reader learns that another instance has cancelled the run.
     do {
-      const arrivals = payloads
-        .slice(start, start + RECORDS_AT_ONCE)
-        .flatMap((payload) => this.plan(route, incoming, payload));
+      const arrivals: Arrival[] = [];
+      const end = Math.min(start + RECORDS_AT_ONCE, payloads.length);
+      for (let bytes = 0; start < end && bytes < BYTES_AT_ONCE; start++) {
+        const planned = this.plan(route, incoming, payloads[start]);
+        arrivals.push(...planned);
+        bytes += bytesOf(planned);
+      }
       while (!(await this.engine.commit('storeRecords', { run: this.run.id, arrivals }))) {
         if (this.stopped) throw new ProblemError(this.stopped);
         await sleep(WAIT_FOR_ROOM);
       }
-      start += RECORDS_AT_ONCE;
     } while (start < payloads.length);
   }
 

@@ -6,6 +6,9 @@ import type { Sql, Tables } from './tables';
 /** An entry in the queue: an operation that waits in a lane of its route until `dueAt`. */
 export type QueueEntry = Tables['tickets'];
 
+/** Is shown the next operations of a lane, in order, and returns how many of them to take. */
+export type Admit = (operations: number[]) => Promise<number>;
+
 /**
  * Holds the ids of operations that wait for an attempt. One that can begin at once is never offered, but is held and
  * released like any other. Each call takes part in the caller's transaction.
@@ -13,8 +16,11 @@ export type QueueEntry = Tables['tickets'];
 export interface Queue {
   /** An entry that is due at `now` or earlier may be placed behind all that are due already. */
   offer(tx: Sql, entries: QueueEntry[], now: number): Promise<void>;
-  /** Takes up to `limit` operations that are due, longest due first. Each must be released later. */
-  take(tx: Sql, route: string, lane: Lane, limit: number, now: number): Promise<number[]>;
+  /**
+   * Takes up to `limit` operations that are due, longest due first. Each must be released later. Those that `admit`
+   * leaves keep their places.
+   */
+  take(tx: Sql, route: string, lane: Lane, limit: number, now: number, admit?: Admit): Promise<number[]>;
   /** Is called before `offer` where one transaction releases an operation and offers it again. */
   release(tx: Sql, operations: number[]): Promise<void>;
   /** When the lane's next operation is due. */

@@ -2,7 +2,7 @@
 // Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
 import type { RouteState, Run } from '../model/routes';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
-import type { Database, QueueEntry } from './database';
+import type { Admit, Database, QueueEntry } from './database';
 import * as mappings from './mappings';
 import { Rows, type Mapping } from './rows';
 import type { Body, Delivery, KeyQueue, Sql, Tables, Tally, Totals } from './tables';
@@ -107,11 +107,11 @@ export class Ledger {
     this.routes.get(entry.route).lanes[entry.lane] += 1;
   }
 
-  async take(route: RouteState, lane: Lane, limit: number): Promise<number[]> {
-    let ids = this.takeUnsaved(route, lane, limit);
+  async take(route: RouteState, lane: Lane, limit: number, admit?: Admit): Promise<number[]> {
+    let ids = await this.takeUnsaved(route, lane, limit, admit);
     if (!ids) {
       await this.saveQueue();
-      ids = await this.database.queue.take(this.tx, route.id, lane, limit, this.now);
+      ids = await this.database.queue.take(this.tx, route.id, lane, limit, this.now, admit);
     }
     route.lanes[lane] -= ids.length;
     return ids;
@@ -131,14 +131,21 @@ export class Ledger {
   }
 
   /** A route that keeps up has nothing in its lane but what this transaction has offered. */
-  private takeUnsaved({ id, lanes }: RouteState, lane: Lane, limit: number): number[] | undefined {
+  private async takeUnsaved(
+    { id, lanes }: RouteState,
+    lane: Lane,
+    limit: number,
+    admit?: Admit,
+  ): Promise<number[] | undefined> {
     if (lanes[lane] > limit) return undefined;
-    const isTaken = (entry: QueueEntry): boolean =>
-      entry.route === id && entry.lane === lane && entry.dueAt === this.now;
-    const taken = this.offered.filter(isTaken);
-    if (taken.length < lanes[lane]) return undefined;
-    this.offered = this.offered.filter((entry) => !isTaken(entry));
-    return taken.map(({ operation }) => operation).sort((a, b) => a - b);
+    const isDue = (entry: QueueEntry): boolean => entry.route === id && entry.lane === lane && entry.dueAt === this.now;
+    const due = this.offered.filter(isDue).map(({ operation }) => operation);
+    if (due.length < lanes[lane]) return undefined;
+    due.sort((a, b) => a - b);
+    const taken = admit ? due.slice(0, await admit(due)) : due;
+    const last = taken.at(-1) ?? 0;
+    this.offered = this.offered.filter((entry) => !isDue(entry) || entry.operation > last);
+    return taken;
   }
 
   private async saveQueue(): Promise<void> {

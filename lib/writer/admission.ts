@@ -57,7 +57,7 @@ export async function prepareProbe(transaction: Transaction, route: RouteState):
 }
 
 /** For an operation whose entry has been taken from `lane`. If it may not begin, it is dealt with here. */
-export async function admit(transaction: Transaction, operation: Operation, lane: Lane): Promise<boolean> {
+export async function mayBegin(transaction: Transaction, operation: Operation, lane: Lane): Promise<boolean> {
   const { ledger } = transaction;
   // A queue entry stays behind when its operation ends, or changes lanes, without being claimed.
   if (operation.lane !== lane) return false;

@@ -5,6 +5,7 @@ import { ProblemError } from '../model/problem';
 import type { Database } from '../store/database';
 import { Ledger } from '../store/ledger';
 import { claim } from './claim';
+import { ClaimBudget } from './claim-budget';
 import { commands } from './commands';
 import { prune, releaseRetentionHolds } from './prune';
 import { register } from './routes';
@@ -51,7 +52,8 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     const results = await applyAll(transaction, batch.commands);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
     const served = batch.serving.flatMap((id) => ledger.routes.peek(id) ?? []);
-    const { claims, wakeAt } = await claim(transaction, served, batch.idle, batch.load);
+    const budget = new ClaimBudget(ledger, batch.limits);
+    const { claims, wakeAt } = await claim(transaction, budget, served, batch.idle, batch.load);
     for (const run of ledger.runs.all()) updateRunStatus(ledger, run);
     await releaseRetentionHolds(ledger);
     const { announcements } = transaction;
@@ -60,6 +62,7 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
       results,
       snapshot,
       claims,
+      heldBack: budget.heldBack,
       wakeIn: wakeAt - ledger.now,
       routes: ledger.routes.all(),
       announcements,

@@ -2,21 +2,27 @@
 import type { Claim, InstanceLoad } from '../model/batch';
 import type { RouteState } from '../model/routes';
 import type { Lane, Operation } from '../model/work';
-import { admit, allowance, freeSlots, notBefore, openLanes, prepareProbe, RATE_SLACK } from './admission';
+import { allowance, freeSlots, mayBegin, notBefore, openLanes, prepareProbe, RATE_SLACK } from './admission';
+import type { ClaimBudget } from './claim-budget';
 import { askForShare, shareIdleCount } from './instance-shares';
 import { keyQueueId } from './key-queues';
 import { setStatus } from './status';
 import type { Transaction } from './transaction';
 
-async function begin(transaction: Transaction, route: RouteState, lane: Lane, limit: number): Promise<Claim[]> {
+async function begin(
+  transaction: Transaction,
+  budget: ClaimBudget,
+  route: RouteState,
+  lane: Lane,
+  limit: number,
+): Promise<Claim[]> {
   const { ledger } = transaction;
-  const ids = await ledger.take(route, lane, limit);
-  await ledger.loadOperations(ids);
-  const taken = ids.flatMap((id) => ledger.operations.peek(id) ?? []);
+  const ids = await budget.take(route, lane, limit);
+  const taken = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter((operation) => operation.lane === lane);
   await ledger.keyQueues.load(taken.filter(({ inLine }) => inLine).map(keyQueueId));
   const begun: Operation[] = [];
   for (const operation of taken) {
-    if (!(await admit(transaction, operation, lane))) continue;
+    if (!(await mayBegin(transaction, operation, lane))) continue;
     operation.attempts += 1;
     operation.snapshot = transaction.snapshot;
     setStatus(ledger, operation, 'running');
@@ -26,17 +32,16 @@ async function begin(transaction: Transaction, route: RouteState, lane: Lane, li
   if (rate !== null && begun.length > 0) {
     route.rateAt = Math.max(route.rateAt, ledger.now - RATE_SLACK) + (begun.length * 1000) / rate;
   }
-  await ledger.bodies.load(begun.map(({ body }) => body));
-  return begun.map(({ id, attempts, key, idempotencyKey, rule, manual, awaited, body }) => ({
-    operation: id,
-    attempt: attempts,
+  return begun.map((operation) => ({
+    operation: operation.id,
+    attempt: operation.attempts,
     route: route.id,
-    key,
-    idempotencyKey,
-    rule,
-    manual,
-    awaited,
-    record: ledger.bodies.get(body).record,
+    key: operation.key,
+    idempotencyKey: operation.idempotencyKey,
+    rule: operation.rule,
+    manual: operation.manual,
+    awaited: operation.awaited,
+    ...budget.recordOf(operation),
     suspect: lane === 'suspect',
   }));
 }
@@ -51,6 +56,7 @@ async function nextChance({ ledger }: Transaction, route: RouteState, idle: numb
 
 export async function claim(
   transaction: Transaction,
+  budget: ClaimBudget,
   routes: RouteState[],
   idleHere: Map<string, number>,
   load: InstanceLoad | undefined,
@@ -59,7 +65,7 @@ export async function claim(
   for (const route of routes) {
     await prepareProbe(transaction, route);
     if (route.lanes.suspect === 0 || !route.automation || allowance(route, 0, now) < 1) continue;
-    const claims = await begin(transaction, route, 'suspect', 1);
+    const claims = await begin(transaction, budget, route, 'suspect', 1);
     if (claims.length > 0) return { claims, wakeAt: Infinity };
   }
 
@@ -72,9 +78,11 @@ export async function claim(
     const most = claims.length + (load && lanes.length > 0 ? askForShare(route, load, now) : Infinity);
     for (const lane of lanes) {
       const limit = Math.min(allowance(route, idle, now), most - claims.length);
-      if (limit > 0) claims.push(...(await begin(transaction, route, lane, limit)));
+      if (limit > 0) claims.push(...(await begin(transaction, budget, route, lane, limit)));
     }
-    if (claims.length < most) wakeAt = Math.min(wakeAt, await nextChance(transaction, route, idle));
+    if (claims.length < most && !budget.waitsForMemory(route.id)) {
+      wakeAt = Math.min(wakeAt, await nextChance(transaction, route, idle));
+    }
   }
   return { claims, wakeAt };
 }

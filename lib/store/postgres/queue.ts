@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { fromKysely, type Db, type PgBoss } from 'pg-boss';
 import type { Lane } from '../../model/work';
 import { putRows, selectRows, type Shape } from '../bulk';
-import type { Queue, QueueEntry } from '../database';
+import type { Admit, Queue, QueueEntry } from '../database';
 import type { LaneSummary, Sql } from '../tables';
 import type { Heartbeats } from './heartbeats';
 import { jobId, operationOf } from './jobs';
@@ -58,19 +58,29 @@ export class BossQueue implements Queue {
     await Promise.all([...lanes.values()].map((own) => this.append(tx, own as [QueueEntry, ...QueueEntry[]], now)));
   }
 
-  async take(tx: Sql, route: string, lane: Lane, limit: number): Promise<number[]> {
+  async take(tx: Sql, route: string, lane: Lane, limit: number, _now: number, admit?: Admit): Promise<number[]> {
     const name = await this.queueFor(route, lane);
     const db = fromKysely(tx);
     const jobs = await this.boss.fetch(name, { db, batchSize: limit, includeMetadata: true, ...ALL_PRIORITIES });
     if (jobs.length === 0) return [];
-    const ids = jobs.map(({ id }) => id);
-    await Promise.all([
-      this.boss.deleteJob(name, ids, { db }),
-      sql`update lanes set size = size - ${ids.length}, "firstDue" = null where id = ${name}`.execute(tx),
-    ]);
     // pg-boss picks jobs in order, but returns them in none.
-    const taken = jobs.map((job) => ({ operation: operationOf(job), dueAt: job.startAfter.getTime() }));
-    return taken.sort(inDueOrder).map(({ operation }) => operation);
+    const due = jobs
+      .map((job) => ({ job, operation: operationOf(job), dueAt: job.startAfter.getTime() }))
+      .sort(inDueOrder);
+    const operations = due.map(({ operation }) => operation);
+    const count = admit ? await admit(operations) : operations.length;
+    await Promise.all([
+      this.boss.deleteJob(
+        name,
+        jobs.map(({ id }) => id),
+        { db },
+      ),
+      sql`update lanes set size = size - ${count}, "firstDue" = null where id = ${name}`.execute(tx),
+    ]);
+    // pg-boss's own ways to give a job back change its due time. A new job with the same priority takes its place.
+    const left = due.slice(count).map(({ job: { id, priority, startAfter } }) => ({ id, priority, startAfter }));
+    if (left.length > 0) await this.boss.insert(name, left, { db });
+    return operations.slice(0, count);
   }
 
   release(tx: Sql, operations: number[]): Promise<void> {

@@ -1,10 +1,11 @@
 // Every query on the store. Each is `(sql, input) => result`, and both must survive a structured clone.
 import * as backlog from './backlog';
+import * as byteCounts from './byte-counts';
 import * as cases from './cases';
 import * as execution from './execution';
 import * as history from './history';
 import * as snapshots from './snapshots';
 import * as work from './work';
 
-export const queries = { ...work, ...backlog, ...snapshots, ...history, ...cases, ...execution };
+export const queries = { ...work, ...backlog, ...snapshots, ...history, ...cases, ...execution, ...byteCounts };
 export type Queries = typeof queries;

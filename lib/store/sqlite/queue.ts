@@ -7,7 +7,7 @@ import { notCompleted } from '../partial-index';
 export const tableQueue: Queue = {
   offer: (tx, entries) => putRows(tx, { table: 'tickets', key: [] }, entries),
 
-  async take(tx, route, lane, limit, now) {
+  async take(tx, route, lane, limit, now, admit) {
     const due = await tx
       .selectFrom('tickets')
       .select(['dueAt', 'operation'])
@@ -18,6 +18,7 @@ export const tableQueue: Queue = {
       .orderBy('operation')
       .limit(limit)
       .execute();
+    if (admit && due.length > 0) due.length = await admit(due.map((entry) => entry.operation));
     const last = due.at(-1);
     if (!last) return [];
     await sql`delete from tickets where route = ${route} and lane = ${lane}

@@ -78,6 +78,8 @@ export async function receive(runtime: Runtime, node: FlowNode, msg: Message, an
   const tell = response && receiptPort === undefined ? promiseAnswer(response) : undefined;
   let answer: Answer;
   try {
+    // The parts of one request are not refused: its next try would meet the same limit.
+    if (response && !msg.parts) runtime.engine.commits.checkRoom(node.id);
     const wanted = response !== undefined || receiptPort !== undefined;
     answer = acknowledgement(await commitMessage(runtime, node, msg, wanted ? answering : {}));
   } catch (thrown) {

@@ -1,0 +1,26 @@
+// Sizes, for those who must bound what they read. Both databases know a value's size without reading it.
+import { sql as raw } from 'kysely';
+import type { Sql } from '../tables';
+
+/** The bytes of each case's record, by the id of the case. */
+export async function recordBytesOfCases(sql: Sql, ids: number[]): Promise<Map<number, number>> {
+  const rows = await sql
+    .selectFrom('cases')
+    .innerJoin('operations', 'operations.id', 'cases.operation')
+    .innerJoin('bodies', 'bodies.id', 'operations.body')
+    .select(['cases.id', raw<number>`octet_length(bodies.record)`.as('size')])
+    .where('cases.id', 'in', ids)
+    .execute();
+  return new Map(rows.map(({ id, size }) => [id, size]));
+}
+
+/** The bytes of the payload that is kept of each operation's first attempt, where there is one. */
+export async function firstOutputBytes(sql: Sql, ids: number[]): Promise<Map<number, number>> {
+  const rows = await sql
+    .selectFrom('attempts')
+    .select(['operation', raw<number | null>`octet_length(output)`.as('size')])
+    .where('operation', 'in', ids)
+    .where('number', '=', 1)
+    .execute();
+  return new Map(rows.map(({ operation, size }) => [operation, size ?? 0]));
+}
