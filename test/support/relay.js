@@ -1,6 +1,23 @@
 // A TCP relay on loopback that can fail as a network does.
 const events = require('node:events');
 const net = require('node:net');
+const { setTimeout: sleep } = require('node:timers/promises');
+
+/** Hands a socket's bytes to `forward` no faster than the relay's rate, and reads no more meanwhile. */
+function pace(relay, socket, forward) {
+  let freeAt = 0;
+  socket.on('data', async (bytes) => {
+    const now = performance.now();
+    // Timers fire late, so the link may catch up on a few milliseconds.
+    freeAt = Math.max(freeAt, now - 20) + (bytes.length * 8000) / relay.bitsPerSecond;
+    if (freeAt > now) {
+      socket.pause();
+      await sleep(freeAt - now);
+      socket.resume();
+    }
+    forward(bytes);
+  });
+}
 
 /** Returns a relay to the server of `url`, with the `url` that leads through it. */
 async function relayTo(url) {
@@ -9,6 +26,8 @@ async function relayTo(url) {
   const relay = {
     /** While set, connections stay open and carry nothing. */
     silent: false,
+    /** In each direction of each connection. */
+    bitsPerSecond: Infinity,
     /** May answer `cut` for bytes from the client: they reach the server, and the client never hears the answer. */
     onRequest: () => undefined,
     /** Breaks every connection. */
@@ -28,14 +47,17 @@ async function relayTo(url) {
       socket.on('error', () => undefined);
       socket.on('close', () => relay.silent || (socket === client ? upstream : client).destroy());
     }
-    client.on('data', (bytes) => {
+    pace(relay, client, (bytes) => {
       cut ||= relay.onRequest(bytes) === 'cut';
       if (!relay.silent) upstream.write(bytes);
     });
-    upstream.on('data', (bytes) => (cut ? client.destroy() : relay.silent || client.write(bytes)));
+    pace(relay, upstream, (bytes) => (cut ? client.destroy() : relay.silent || client.write(bytes)));
   });
   await events.once(server.listen(0, '127.0.0.1'), 'listening');
-  relay.url = Object.assign(new URL(url), { host: `127.0.0.1:${server.address().port}` }).href;
+  const through = Object.assign(new URL(url), { host: `127.0.0.1:${server.address().port}` });
+  // `onRequest` must be able to read the statements.
+  if (!through.searchParams.has('sslmode')) through.searchParams.set('sslmode', 'disable');
+  relay.url = through.href;
   return relay;
 }
 

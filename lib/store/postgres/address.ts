@@ -14,7 +14,7 @@ const SHORTEST_TAKEOVER = 3;
 
 export const isPostgresUrl = (location: string): boolean => /^postgres(ql)?:\/\//i.test(location);
 
-/** Reads the parameters that are ours. The `pg` client reads the rest of the URL, and passes over these. */
+/** Reads the parameters that are ours. `tls.ts` reads those for TLS, and the `pg` client the rest of the URL. */
 export function readAddress(url: string): Address {
   // The client also takes a user without a host, as a socket's URL has it.
   const parsed = URL.parse(url) ?? URL.parse(url.replace('@/', '@localhost/'));

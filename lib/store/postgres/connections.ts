@@ -2,12 +2,14 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DatabaseError, Pool, TypeOverrides, types, type PoolClient } from 'pg';
+import { DatabaseError, TypeOverrides, types, type PoolClient } from 'pg';
 import { messageOf } from '../../model/problem';
 import type { Sql, Tables } from '../tables';
 import type { Address } from './address';
 import { inPieces, type SendQuery } from './pieces';
+import { Pools } from './pools';
 import { watchSilence } from './silence';
+import { readTls } from './tls';
 
 const CONNECT_LIMIT = 5000;
 const GOODBYE_LIMIT = 500;
@@ -56,7 +58,7 @@ export class Connections {
   readonly query: SendQuery = (text, values) => this.use(({ query }) => query(text, values));
   readonly sql = sqlOver(this.query);
 
-  private readonly pool: Pool;
+  private readonly pools: Pools;
   private readonly sockets = new Set<Socket>();
   private readonly known = new WeakMap<PoolClient, Connection>();
 
@@ -64,8 +66,7 @@ export class Connections {
     private readonly address: Address,
     private readonly timeouts: Timeouts,
   ) {
-    this.pool = new Pool({
-      connectionString: address.url,
+    this.pools = new Pools(readTls(address.url, process.env), {
       fallback_application_name: 'node-red-contrib-dispatch',
       max: 4,
       pipeline: true,
@@ -75,15 +76,13 @@ export class Connections {
       keepAliveInitialDelayMillis: CONNECT_LIMIT,
       stream: () => this.newSocket(),
     });
-    // The next statement reports a lost connection. Without listeners, the event would end the thread.
-    this.pool.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
   }
 
   /** Lends one connection. If `work` fails, the connection is closed, which rolls back whatever it had begun. */
   async use<Value>(work: (connection: Connection) => Promise<Value>): Promise<Value> {
     let client: PoolClient;
     try {
-      client = await this.pool.connect();
+      client = await this.pools.connect();
     } catch (error) {
       throw new Unreachable(error);
     }
@@ -98,7 +97,7 @@ export class Connections {
   }
 
   async close(): Promise<void> {
-    if (!this.pool.ending) await Promise.race([this.pool.end(), sleep(GOODBYE_LIMIT, undefined, { ref: false })]);
+    await Promise.race([this.pools.end(), sleep(GOODBYE_LIMIT, undefined, { ref: false })]);
     for (const socket of this.sockets) socket.destroy();
   }
 
