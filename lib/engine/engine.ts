@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Announcement, Committed } from '../model/batch';
 import type { CommandName, InputOf, OutputOf } from '../model/commands';
+import { MIB } from '../model/memory';
 import { problem, type Problem, type ProblemError } from '../model/problem';
 import type { RouteState } from '../model/routes';
 import type { Queries } from '../store/queries';
@@ -45,6 +46,8 @@ export class Engine extends EventEmitter<Events> {
   private readonly storeHealth = new StoreHealth();
   private readonly reorderer = new Reorderer(this);
   private readonly poll: NodeJS.Timeout;
+  /** The routes of which the log has said that their batch does not fit into memory. */
+  private readonly overfull = new WeakSet<LiveRoute>();
   private paused = true;
   private wake: { at: number; timer: NodeJS.Timeout } | undefined;
 
@@ -174,11 +177,22 @@ export class Engine extends EventEmitter<Events> {
     if (this.storeHealth.noteSuccess()) this.emit('health', undefined);
     this.attempts.adopt(claims);
     this.wakeIn(wakeIn);
+    for (const id of result.heldBack.keys()) this.noteOverfull(id);
     for (const route of routes) {
       this.reorderer.check(route);
       this.emit(`route:${route.id}`, route);
     }
     for (const announcement of announcements) this.emit('announcement', announcement);
+  }
+
+  /** Such a batch ends at its attempts' timeout, whose cause does not tell why no more records came. */
+  private noteOverfull(id: string): void {
+    const route = this.routes.get(id);
+    if (!route || this.overfull.has(route)) return;
+    const { limit, routes } = this.attempts.memory();
+    if ((routes.get(id)?.idle ?? 0) < limit) return;
+    this.overfull.add(route);
+    this.emit('notice', problem('flow', 'batch-too-large', { name: route.name, limit: Math.round(limit / MIB) }));
   }
 
   private async failed({ problem: cause }: ProblemError): Promise<void> {

@@ -1,0 +1,66 @@
+const assert = require('node:assert/strict');
+const { onDatabase, onEachDatabase } = require('../support/databases');
+const { relayTo } = require('../support/relay');
+const { until } = require('../support/wait');
+const { LargeShop, backlog, scenarios } = require('./support/large-records');
+
+async function openShop(store, options) {
+  const shop = await LargeShop.open(store, options);
+  store.cleanUps.push(() => shop.red.stop());
+  return shop;
+}
+
+async function play(store, scenario, count) {
+  const shop = await openShop(store);
+  await shop.beside(await scenario(shop, count));
+}
+
+const TITLE = 'Records of 5 MB in a heap of 512 MB, beside a route that must answer';
+
+onEachDatabase(TITLE, (store) => {
+  it('140 drain at a concurrency of 140', () => play(store, scenarios.drain, 140)).timeout(180_000);
+});
+
+// What bounds these is on Node-RED's thread, and the same for both databases.
+onDatabase('SQLite', TITLE, (store) => {
+  it('120 are handed over', () => play(store, scenarios.handOver, 120)).timeout(180_000);
+  it('111 cases are reprocessed', () => play(store, scenarios.reprocess, 111)).timeout(180_000);
+  it('100 are moved to another route', () => play(store, scenarios.move, 100)).timeout(180_000);
+  it('50 cases are listed', () => play(store, scenarios.list, 50)).timeout(180_000);
+
+  it('a batch fills if it fits into memory, and otherwise ends at its timeout and is named in the log', async () => {
+    const shop = await openShop(store);
+    const [fitting] = [await backlog(shop, 'six', 6), await backlog(shop, 'twelve', 12)];
+    await shop.beside(fitting);
+    await shop.automate('twelve', true);
+    await until(async () => (await shop.red.get('summary')).operations.clarification === 12);
+    assert.match(shop.red.log, /The attempts of twelve that wait for further messages/);
+  });
+});
+
+onDatabase('PostgreSQL', TITLE, (store) => {
+  it('15 drain over a link of 50 Mbit/s', async () => {
+    const relay = await relayTo(store.location);
+    relay.bitsPerSecond = 50e6;
+    const shop = await openShop(store, { location: relay.url });
+    store.cleanUps.push(() => relay.close());
+    await shop.beside(await scenarios.drain(shop, 15));
+  });
+
+  it('a burst that outruns the database is refused in part, and all that was accepted is stored', async () => {
+    const relay = await relayTo(store.location);
+    const shop = await openShop(store, { location: relay.url });
+    store.cleanUps.push(() => relay.close());
+    await shop.automate('other', false);
+    relay.bitsPerSecond = 8e6;
+    async function post() {
+      const { status } = await shop.red.post('/other', shop.payload);
+      if (status === 503) relay.bitsPerSecond = Infinity;
+      return status;
+    }
+    const statuses = await Promise.all(Array.from({ length: 16 }, post));
+    assert.deepEqual(new Set(statuses), new Set([202, 503]));
+    const accepted = statuses.filter((status) => status === 202).length;
+    assert.equal((await shop.red.get('summary')).operations.queued, accepted);
+  });
+});
