@@ -7,7 +7,7 @@ import { chunksOf } from '../model/chunks';
 import { MIB } from '../model/memory';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
-import type { Actor, Operation } from '../model/work';
+import { isWaiting, type Actor, type Operation } from '../model/work';
 import type { Reprocessed } from '../store/queries/cases';
 import { closeCase, reprocessCase } from './actions';
 
@@ -22,10 +22,10 @@ const GRACE = 3000;
 const STALL_LIMIT = 15 * 60_000;
 
 /** Whether it waits behind an earlier operation of its key. That may be an open case, so the wait may never end. */
-const waitsForKey = ({ status, lane }: Operation): boolean => status === 'queued' && lane === null;
+const waitsForKey = ({ status, lane }: Operation): boolean => isWaiting(status) && lane === null;
 
 class BulkAction {
-  private savedAt = Date.now();
+  private savedAt = performance.now();
 
   constructor(
     private readonly engine: Engine,
@@ -60,7 +60,7 @@ class BulkAction {
     const taken: number[] = [];
     for (const chunk of chunksOf(wave, (id) => sizes?.get(id) ?? 0, BYTES_AT_ONCE)) {
       taken.push(...(await this.actAtOnce(chunk)));
-      if (Date.now() - this.savedAt > HEARTBEAT) await this.save();
+      if (performance.now() - this.savedAt > HEARTBEAT) await this.save();
     }
     return taken;
   }
@@ -80,8 +80,8 @@ class BulkAction {
 
   /** Waits for a wave's outcome, and returns whether any of its cases was resolved. Throws to halt the action. */
   private async succeeds(wave: number[]): Promise<boolean> {
-    let progress = { state: '', at: Date.now() };
-    let availableAt = Date.now();
+    let progress = { state: '', at: performance.now() };
+    let availableAt = performance.now();
     for (let pause = 10; ; pause = Math.min(pause * 1.5, LONGEST_POLL)) {
       const cases = await this.engine.read('reprocessedCases', wave);
       this.haltOnSameCause(cases);
@@ -90,7 +90,7 @@ class BulkAction {
       );
       if (pending.length === 0) return cases.some(({ item }) => item.status === 'resolved');
 
-      const now = Date.now();
+      const now = performance.now();
       const routeProblem = await this.routeProblemOf(pending);
       if (!routeProblem) availableAt = now;
       else if (now - availableAt > GRACE) throw new ProblemError(problem('flow', 'bulk-hindered', {}, [routeProblem]));
@@ -125,7 +125,7 @@ class BulkAction {
   }
 
   private async save(): Promise<void> {
-    this.savedAt = Date.now();
+    this.savedAt = performance.now();
     await this.engine.commit('saveBulk', this.bulk);
   }
 }

@@ -12,6 +12,7 @@ import type { Settings } from './settings';
 export const HEARTBEAT = 1000;
 /** How often an instance tells the others which routes it has. */
 export const SHARED_REGISTER = 5000;
+const NEVER = -Infinity;
 
 export class BatchComposer {
   readonly activations: Activations;
@@ -24,8 +25,8 @@ export class BatchComposer {
   private readonly retention: RetentionPacer;
   private readonly claims = new ClaimPacer();
   private opened = false;
-  private registeredAt = 0;
-  private heartbeatAt = 0;
+  private registeredAt = NEVER;
+  private heartbeatAt = NEVER;
 
   constructor(
     private readonly settings: Settings,
@@ -40,19 +41,19 @@ export class BatchComposer {
   /** With `poll`, every route is checked for due work, and not only those that a command concerns. */
   compose(commands: CommandRequest[], attempts: Attempts, poll: boolean): Batch {
     const { shared, maxWaiting } = this.settings;
-    const now = Date.now();
+    const now = performance.now();
     const serving = this.claims.serve(this.serving.filter((route) => attempts.takesMore(route)));
     const memory = attempts.memory();
     const batch: Batch = { commands, serving, idle: attempts.idleByRoute(), maxWaiting, snapshot: this.snapshot };
     batch.limits = this.claims.limits(memory);
     if (shared) batch.load = { instance: this.instance, busy: attempts.busyByRoute() };
-    if (this.registeredAt === 0 || (shared && now - this.registeredAt >= SHARED_REGISTER)) {
+    if (this.registeredAt === NEVER || (shared && now - this.registeredAt >= SHARED_REGISTER)) {
       batch.register = [...this.routes.values()].map(({ id, kind, name, policy }) => ({ id, kind, name, policy }));
       this.registeredAt = now;
     }
     if (batch.register || this.activations.pending) batch.activations = this.activations.send();
     batch.poll = poll ? [...this.routes.keys()] : this.claims.ready(memory);
-    if (Math.abs(now - this.heartbeatAt) >= HEARTBEAT * 0.9) {
+    if (now - this.heartbeatAt >= HEARTBEAT * 0.9) {
       batch.heartbeat = { held: attempts.list(), readings: [...this.readingRuns], restarted: !this.opened && !shared };
       this.heartbeatAt = now;
     }
@@ -61,7 +62,7 @@ export class BatchComposer {
   }
 
   routeAdded(): void {
-    this.registeredAt = 0;
+    this.registeredAt = NEVER;
   }
 
   /** Returns whether retention wants another commit at once. */
@@ -76,7 +77,7 @@ export class BatchComposer {
   /** What the failed commit carried goes with the next one. */
   failed(): void {
     this.claims.failed();
-    this.registeredAt = 0;
-    this.heartbeatAt = 0;
+    this.registeredAt = NEVER;
+    this.heartbeatAt = NEVER;
   }
 }

@@ -17,7 +17,7 @@ export function bytesOf(arrivals: Arrival[] = []): number {
 }
 
 function arrivalsOf({ name, input }: CommandRequest): Arrival[] {
-  if (name === 'clearBacklog') return (input as InputOf<'clearBacklog'>).work.flatMap(({ arrivals = [] }) => arrivals);
+  if (name === 'moveBacklog') return (input as InputOf<'moveBacklog'>).work?.flatMap(({ arrivals }) => arrivals) ?? [];
   return (input as { arrivals?: Arrival[] } | undefined)?.arrivals ?? [];
 }
 

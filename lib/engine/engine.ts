@@ -138,10 +138,10 @@ export class Engine extends EventEmitter<Events> {
   /** Begins no more attempts. Those of the given routes get `grace` milliseconds, and are then interrupted. */
   async pause(routes: ReadonlySet<string>, grace: number): Promise<void> {
     this.stopServing();
-    const deadline = Date.now() + grace;
+    const deadline = performance.now() + grace;
     // A commit that is under way may still bring attempts.
     await Promise.race([this.flush(), sleep(grace, undefined, { ref: false })]);
-    while (this.paused && this.attempts.of(routes).length > 0 && Date.now() < deadline) await sleep(10);
+    while (this.paused && this.attempts.of(routes).length > 0 && performance.now() < deadline) await sleep(10);
     if (!this.paused) return;
     for (const attempt of this.attempts.of(routes)) {
       if (!attempt.ended) attempt.end({ outcome: 'unknown', problem: problem('system', 'interrupted') });
@@ -205,7 +205,7 @@ export class Engine extends EventEmitter<Events> {
 
   /** The regular poll finds whatever is due later than its interval. */
   private wakeIn(delay: number): void {
-    const at = Date.now() + delay;
+    const at = performance.now() + delay;
     if (delay > HEARTBEAT || (this.wake && this.wake.at <= at)) return;
     clearTimeout(this.wake?.timer);
     const wake = (): void => {

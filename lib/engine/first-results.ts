@@ -88,13 +88,13 @@ export async function firstResults(
     if (children.length > 0) await refresh(children);
   }
 
-  const deadline = Date.now() + limit;
+  const deadline = performance.now() + limit;
   engine.attempts.on('settled', onSettled);
   try {
     for (;;) {
       stale = false;
       await refresh([...pending]);
-      if (pending.size === 0 || Date.now() >= deadline) break;
+      if (pending.size === 0 || performance.now() >= deadline) break;
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, stale ? 2 : POLL);
         wake = () => resolve(clearTimeout(timer));

@@ -23,6 +23,8 @@ export interface Queue {
   take(tx: Sql, route: string, lane: Lane, limit: number, now: number, admit?: Admit): Promise<number[]>;
   /** Is called before `offer` where one transaction releases an operation and offers it again. */
   release(tx: Sql, operations: number[]): Promise<void>;
+  /** Makes all of a lane's entries due so many milliseconds earlier. */
+  bringForward(tx: Sql, route: string, lane: Lane, by: number, now: number): Promise<void>;
   /** When the lane's next operation is due. */
   nextDue(tx: Sql, route: string, lane: Lane): Promise<number | undefined>;
   /** Notes that this process still works on `held`, and returns the operations whose worker is gone. */

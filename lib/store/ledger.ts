@@ -121,6 +121,10 @@ export class Ledger {
     this.released.push(operation);
   }
 
+  bringForward(route: RouteState, lane: Lane, by: number): Promise<void> {
+    return this.database.queue.bringForward(this.tx, route.id, lane, by, this.now);
+  }
+
   async nextDue(route: RouteState, lane: Lane): Promise<number | undefined> {
     await this.saveQueue();
     return this.database.queue.nextDue(this.tx, route.id, lane);

@@ -6,6 +6,7 @@ import type { Database } from '../store/database';
 import { Ledger } from '../store/ledger';
 import { claim } from './claim';
 import { ClaimBudget } from './claim-budget';
+import { followClock } from './clock';
 import { commands } from './commands';
 import { prune, releaseRetentionHolds } from './prune';
 import { register } from './routes';
@@ -38,6 +39,7 @@ async function applyAll(transaction: Transaction, requests: CommandRequest[]): P
 
 export async function commitBatch(database: Database, batch: Batch): Promise<Committed> {
   const committed = await Ledger.write(database, async (ledger) => {
+    await followClock(ledger);
     const { maxWaiting, activations, heartbeat } = batch;
     const snapshot = activations ? await activate(ledger, activations, batch.snapshot) : batch.snapshot;
     const transaction: Transaction = { ledger, announcements: [], maxWaiting, snapshot };

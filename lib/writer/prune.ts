@@ -6,6 +6,7 @@ import { deleteRows } from '../store/bulk';
 import * as history from '../store/history';
 import { minuteOf, type Ledger } from '../store/ledger';
 import type { RetentionCursor } from '../store/tables';
+import { trustedTime } from './clock';
 import { loadRetentionGroups } from './retention-groups';
 
 const RUNS_PER_PRUNE = 20;
@@ -77,10 +78,10 @@ async function pruneRuns(
   return passed === RUNS_PER_PRUNE;
 }
 
-/** Must come first in its transaction, since it works on the saved rows. Returns whether there is more to do. */
+/** Must come before all commands of its transaction, since it works on the saved rows. Returns whether there is more to do. */
 export async function prune(ledger: Ledger, { retention, limit }: PruneRequest): Promise<boolean> {
   const { tx, totals } = ledger;
-  const cutoff = Math.max(0, Math.floor(ledger.now - retention));
+  const cutoff = Math.max(0, Math.floor(trustedTime(ledger) - retention));
   const cursor = (totals.sweep ??= { operation: 0, run: 0, awaited: 0 });
   const from = cursor.operation;
   const due = await history.holdsEndedBefore(tx, cutoff, limit);

@@ -52,7 +52,7 @@ export async function loadRetentionGroups(ledger: Ledger, bodies: number[]): Pro
     let endedAt = 0;
     for (const operation of concerned) {
       if (!isFinished(operation.status)) return { id, members: group, endedAt: null, waitsFor: operation.id };
-      endedAt = Math.max(endedAt, operation.updatedAt);
+      endedAt = Math.max(endedAt, operation.createdAt, operation.updatedAt);
       for (const replacement of replacements.get(operation.id) ?? []) concerned.add(replacement);
     }
     const linked = group.find(({ inLine }) => inLine);

@@ -10,6 +10,7 @@ export const CRASHES_UNTIL_CASE = 4;
 /** Adds an operation to the counters of its present status, or takes it off. */
 export function count(ledger: Ledger, operation: Operation, change: 1 | -1): void {
   const { status, reason } = operation;
+  ledger.totals.seenAt = ledger.now;
   ledger.routes.get(operation.route).counts[status] += change;
   ledger.tally(operation, status, change);
   if (!isFinished(status) && status !== 'clarification') ledger.totals.waiting += change;

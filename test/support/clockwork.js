@@ -5,6 +5,7 @@ const { commitBatch } = require('../../dist/lib/writer/batch');
 const { Reorderer } = require('../../dist/lib/engine/reordering');
 const { problem, ProblemError } = require('../../dist/lib/model/problem');
 const { driverFor } = require('../../dist/lib/store/drivers');
+const { Ledger } = require('../../dist/lib/store/ledger');
 const { readAddress } = require('../../dist/lib/store/postgres/address');
 const { queries } = require('../../dist/lib/store/queries');
 const { addRoute } = require('./engine');
@@ -16,6 +17,7 @@ async function openClockwork(store) {
   const real = await (shared ? openOnTestClock(store, open, () => works.now) : open(store.location));
   store.cleanUps.push(() => real.close());
   const database = { ...real, write: (work) => real.write((tx) => work(tx, works.now)) };
+  let unseen = 0;
   const works = {
     now: Date.UTC(2030, 0),
     settings: { maxMessageBytes: 1e6 },
@@ -25,9 +27,18 @@ async function openClockwork(store) {
     /** Every attempt that has begun, with its time as `at`. */
     begun: [],
     announcements: [],
-    pass: (milliseconds) => void (works.now += milliseconds),
+    /** Lets time pass as for a store that runs all the while. */
+    pass(milliseconds) {
+      works.now += milliseconds;
+      unseen += milliseconds;
+    },
+    /** Sets the clock ahead or back. */
+    jump: (milliseconds) => void (works.now += milliseconds),
 
     async batch(more) {
+      // In that time, a running engine's polls would have noted the clock.
+      if (unseen > 600_000) await Ledger.write(database, async ({ totals, now }) => void (totals.seenAt = now));
+      unseen = 0;
       const serving = [...works.routes.keys()];
       const batch = { commands: [], serving, poll: serving, idle: new Map(), maxWaiting: 1e6, snapshot: null, ...more };
       const committed = await commitBatch(database, batch);

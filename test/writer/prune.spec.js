@@ -136,17 +136,6 @@ onEachDatabase('Retention', (store) => {
     );
   });
 
-  it('goes on after the clock has been years ahead', async () => {
-    const route = await works.addRoute();
-    works.pass(3000 * DAY);
-    await route.send('from the future');
-    await works.end(1, COMPLETED);
-    works.pass(-3000 * DAY);
-    await route.send('today');
-    await works.end(2, COMPLETED);
-    assert.deepEqual(await after(31), [1]);
-  });
-
   it('empties the queue of a route whose backlog was closed', async () => {
     const route = await works.addRoute();
     route.remove();

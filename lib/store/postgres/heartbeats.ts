@@ -65,7 +65,11 @@ export class Heartbeats {
     let after: string | undefined;
     while (silent.size > 0) {
       const jobs = await this.boss.findJobs(RUNNING_QUEUE, { db: fromKysely(tx), limit: JOBS_PER_PAGE, after });
-      for (const job of jobs) if (job.heartbeatOn && job.heartbeatOn.getTime() > time) silent.delete(operationOf(job));
+      for (const job of jobs) {
+        // A heartbeat in the future is from before the clock was set back, and a living instance has renewed it since.
+        const at = job.heartbeatOn?.getTime() ?? 0;
+        if (at > time && at < time + 2 * this.takeover + LONGEST_GAP) silent.delete(operationOf(job));
+      }
       if (jobs.length < JOBS_PER_PAGE) break;
       after = jobs.at(-1)?.id;
     }

@@ -87,6 +87,30 @@ export class BossQueue implements Queue {
     return this.heartbeats.release(tx, operations);
   }
 
+  async bringForward(tx: Sql, route: string, lane: Lane, by: number, now: number): Promise<void> {
+    const name = await this.queueFor(route, lane);
+    const db = fromKysely(tx);
+    const all = {
+      db,
+      batchSize: JOBS_PER_STATEMENT,
+      ignoreStartAfter: true,
+      includeMetadata: true,
+      ...ALL_PRIORITIES,
+    } as const;
+    const entries: QueueEntry[] = [];
+    for (let jobs; (jobs = await this.boss.fetch(name, all)).length > 0;) {
+      await this.boss.deleteJob(
+        name,
+        jobs.map(({ id }) => id),
+        { db },
+      );
+      for (const job of jobs)
+        entries.push({ route, lane, operation: operationOf(job), dueAt: Math.max(0, job.startAfter.getTime() - by) });
+    }
+    await sql`update lanes set size = 0 where id = ${name}`.execute(tx);
+    await this.offer(tx, entries, now);
+  }
+
   async nextDue(tx: Sql, route: string, lane: Lane): Promise<number | undefined> {
     const summary = await findSummary(tx, queueName(route, lane));
     if (summary?.firstDue !== null) return summary?.firstDue;

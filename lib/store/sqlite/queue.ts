@@ -28,6 +28,10 @@ export const tableQueue: Queue = {
 
   release: () => Promise.resolve(),
 
+  async bringForward(tx, route, lane, by) {
+    await sql`update tickets set "dueAt" = "dueAt" - ${by} where route = ${route} and lane = ${lane}`.execute(tx);
+  },
+
   async nextDue(tx, route, lane) {
     const first = await tx
       .selectFrom('tickets')
