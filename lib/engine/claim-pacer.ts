@@ -18,7 +18,9 @@ export class ClaimPacer {
 
   /** The held-back routes that can go on now. No command need concern them: another route may have freed the memory. */
   ready(memory: Memory): string[] {
-    return [...this.heldBack].flatMap(([route, size]) => (hasRoom(memory, route, size) ? route : []));
+    return [...this.heldBack].flatMap(([route, size]) =>
+      this.serving.includes(route) && hasRoom(memory, route, size) ? route : [],
+    );
   }
 
   limits(memory: Memory): ClaimLimits {

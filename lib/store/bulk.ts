@@ -1,6 +1,5 @@
 // Statements on many rows. Building a query costs more than running it, so each shape is built once.
 import { CompiledQuery, sql, type Compilable } from 'kysely';
-import { chunksOf } from '../model/chunks';
 import type { Sql, Tables } from './tables';
 
 type Row = Record<string, unknown>;
@@ -17,7 +16,7 @@ export interface Shape {
 /** How many rows an insert carries, unless the database's dialect asks for more. */
 export const ROWS_PER_STATEMENT = 32;
 export const IDS_PER_STATEMENT = 256;
-/** How much text an insert carries, unless one row has more. */
+/** An insert takes no further row once it has this much text. */
 export const CHARACTERS_PER_STATEMENT = 512 * 1024;
 
 /** For each connection, since the two databases mark parameters differently. */
@@ -52,18 +51,18 @@ export async function putRows(
 ): Promise<void> {
   if (!rows[0]) return;
   const columns = Object.keys(rows[0]).sort();
-  function lengthOf(row: Row): number {
-    let length = 0;
-    for (const column of columns) {
-      const value = row[column];
-      if (typeof value === 'string') length += value.length;
-    }
-    return length;
-  }
-  for (const chunk of chunksOf(rows as Row[], lengthOf, CHARACTERS_PER_STATEMENT, perStatement)) {
+  for (let next = 0; next < rows.length;) {
     const parameters: unknown[] = [];
-    for (const row of chunk) for (const column of columns) parameters.push(row[column]);
-    await run(tx, `put ${shape.table} ${chunk.length}`, () => insertion(tx, shape, columns, chunk.length), parameters);
+    let count = 0;
+    for (let length = 0; next < rows.length && count < perStatement && length < CHARACTERS_PER_STATEMENT; count++) {
+      const row = rows[next++] as Row;
+      for (const column of columns) {
+        const value = row[column];
+        parameters.push(value);
+        if (typeof value === 'string') length += value.length;
+      }
+    }
+    await run(tx, `put ${shape.table} ${count}`, () => insertion(tx, shape, columns, count), parameters);
   }
 }
 

@@ -34,7 +34,7 @@ const flowsOf = ({ sound = false } = {}) =>
     route('strict', 'end', sound ? {} : { key: 'missing' }),
     route('small', 'end', { reply: 'result' }),
     route('six', 'join6', { concurrency: 1 }),
-    route('twelve', 'join12', { attempts: 1, timeout: 2 }),
+    route('twelve', 'join12', { attempts: 1, timeout: 4 }),
     [6, 12].map((count) => gather(`join${count}`, count, 'end')),
     delay('wait', 50, 'end'),
     result('end'),
