@@ -69,7 +69,8 @@ class LargeShop {
     if (this.store.kind === 'PostgreSQL') {
       await this.store.query('update bodies set record = $1 where id = $2', [record, ids[0]]);
       const copy = 'update bodies set record = (select record from bodies where id = $1) where id = any($2)';
-      return void (await this.store.query(copy, [ids[0], ids]));
+      await this.store.query(copy, [ids[0], ids]);
+      return;
     }
     // It takes the write lock for longer than Node-RED waits.
     await this.red.kill('SIGTERM');
