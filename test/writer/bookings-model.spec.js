@@ -130,7 +130,7 @@ class Shop {
   /** Under its old name the new route is recognised at once. Under another, only when the backlog is moved to it. */
   async importAgain({ sameName }) {
     this.route.remove();
-    for (const claim of [...this.works.held.values()]) await this.works.end(claim.operation, { outcome: 'unknown' });
+    for (const claim of this.works.held.values()) await this.works.end(claim.operation, { outcome: 'unknown' });
     if (!sameName) this.name += ' (copy)';
     await this.deploy(`${this.routeIds[0]}-${this.routeIds.length}`);
     if (!sameName) await this.move();
