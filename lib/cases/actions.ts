@@ -1,9 +1,10 @@
-// Reprocess and Close: a stored record goes through the active configuration again, or is given up.
+// What a person does with one record: send it through the active configuration again, put it off, or give it up.
 import type { Engine } from '../engine/engine';
 import type { LiveRoute } from '../engine/live-route';
 import type { Arrival } from '../model/arrivals';
 import { checkOpen } from '../model/cases';
 import { ProblemError } from '../model/problem';
+import { checkResendable } from '../model/resend';
 import type { Actor, Case, Operation, StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 
@@ -50,6 +51,24 @@ export async function reprocessCase(
   const action = edit ? 'edited' : route && route !== operation.route ? 'moved' : 'reprocessed';
   const { item } = await engine.commit('reprocess', { id, arrivals, action, actor });
   return item;
+}
+
+export function deferCase(engine: Engine, id: number, actor: Actor = {}): Promise<Case> {
+  return engine.commit('defer', { id, actor });
+}
+
+/** Sends a finished operation's record again, under the active configuration. Returns the new operation. */
+export async function resendOperation(
+  engine: Engine,
+  id: number,
+  actor: Actor = {},
+  inBulk = false,
+): Promise<Operation> {
+  const [found] = await engine.read('operationsWithRecords', [id]);
+  checkResendable(found?.operation, id);
+  const { operation, record } = found;
+  const arrivals = planAgain(liveRoute(engine, operation.route), operation, decode<StoredRecord>(record));
+  return engine.commit('resend', { id, arrivals, actor, inBulk });
 }
 
 export function closeCase(engine: Engine, id: number, actor: Actor = {}): Promise<Case> {

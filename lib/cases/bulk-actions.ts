@@ -71,7 +71,7 @@ class BulkAction {
     const results = await Promise.allSettled(ids.map((id) => act(engine, id, actor)));
     const taken = results.flatMap((result) => (result.status === 'fulfilled' ? result.value.id : []));
     const errors = results.flatMap((result) => (result.status === 'rejected' ? ProblemError.from(result.reason) : []));
-    const problems = errors.filter((error) => !problemTraits(error).caseGone);
+    const problems = errors.filter((error) => !problemTraits(error).nothingToActOn);
     bulk.done += taken.length;
     bulk.passed += errors.length - problems.length;
     if (problems[0]) throw problems[0];

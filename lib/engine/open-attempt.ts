@@ -1,6 +1,7 @@
 import { mayHoldSecrets, secretsOfRecord } from '../masking/collect';
 import { maskedResult } from '../masking/result';
 import type { Claim } from '../model/batch';
+import { recordWordsIn } from '../model/cause-words';
 import type { Settlement } from '../model/commands';
 import { problem, ProblemError } from '../model/problem';
 import type { Activity, Result, StoredRecord } from '../model/work';
@@ -79,6 +80,7 @@ export class OpenAttempt {
       ...this.secrets(),
       ...(this.observer?.activity.secrets() ?? []),
     ]);
+    if (result.problem) result.recordWords = recordWordsIn(result.problem, this.claim.record);
     const output = isFirst && awaited && attempt === 1 && payload !== undefined ? encodeOutput(payload) : undefined;
     this.stored = this.owner.settle(this, { operation, attempt, idempotencyKey, result, output });
     if (!isFirst) return;

@@ -57,6 +57,17 @@ export class BusinessKey {
     throw new ProblemError(problem('data', 'identifier-too-long', { field, limit: MAX_BYTES / 4 }));
   }
 
+  /** Returns nothing where `read` would throw. */
+  find(subject: Subject): string | undefined {
+    if (this.fields.some((field) => field.locate(subject).length === 0)) return undefined;
+    try {
+      return this.read(subject);
+    } catch (error) {
+      if (error instanceof ProblemError) return undefined;
+      throw error;
+    }
+  }
+
   /** Throws if the route has a version field, and the record nothing there that can be compared. */
   readVersion(subject: Subject): string | undefined {
     if (!this.version) return undefined;

@@ -28,6 +28,8 @@ export interface Port {
 
 export interface Ports {
   at(index: number): Port;
+  /** The routes that lie behind one output or, without an index, behind any, whatever nodes are in between. */
+  routesBehind?(index?: number): Planner[];
 }
 
 /** The record as the rule's output gets it. */
@@ -80,7 +82,27 @@ export class DispatchPlanner implements Planner {
   }
 
   plan(incoming: Incoming): Arrival[] {
-    return this.intake.plan(incoming, (record) => this.judge(record));
+    return this.intake.plan(incoming, (record) => this.withKey(this.judge(record), record.item));
+  }
+
+  /** A further dispatch's routes may lead back here, so it is not asked in turn. */
+  keyIn(): undefined {
+    return undefined;
+  }
+
+  /** Adds the key that the record's routes have read, or would, so that a person finds it here too. */
+  private withKey(judgement: Judgement, item: Item): Judgement {
+    const keyed = judgement.children?.filter(({ key }) => key !== undefined) ?? [];
+    const [first] = keyed;
+    if (first) {
+      if (keyed.every(({ route, key }) => route !== first.route || key === first.key)) judgement.key = first.key;
+      return judgement;
+    }
+    if (judgement.status === 'completed') return judgement;
+    const port = judgement.rule && this.rules.outputs.indexOf(judgement.rule.to);
+    const subject = subjectOf(item);
+    for (const route of this.ports.routesBehind?.(port) ?? []) judgement.key ??= route.keyIn(subject);
+    return judgement;
   }
 
   /** If one output makes the record a case, no output gets it, so that Reprocess delivers nothing twice. */

@@ -56,6 +56,8 @@ export interface Planner {
   readonly intake: Intake;
   /** Whether its records have a business key. */
   readonly keyed: boolean;
+  /** The business key that it would read from this record, if any. */
+  keyIn(subject: Subject): string | undefined;
   /** At least one arrival. Throws only for a message past a limit; whatever else is wrong with it becomes a case. */
   plan(incoming: Incoming): Arrival[];
 }

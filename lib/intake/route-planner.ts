@@ -1,3 +1,4 @@
+import type { Subject } from '../document/field';
 import type { Arrival } from '../model/arrivals';
 import type { Problem } from '../model/problem';
 import { BusinessKey } from './business-key';
@@ -32,6 +33,10 @@ export class RoutePlanner implements Planner {
 
   plan(incoming: Incoming): Arrival[] {
     return this.intake.plan(incoming, (record) => this.judge(record));
+  }
+
+  keyIn(subject: Subject): string | undefined {
+    return this.keyed ? this.key.find(subject) : undefined;
   }
 
   /** A record with a problem keeps its key, so that its case can be found by it and later records of the key wait. */

@@ -11,3 +11,7 @@ export function checkOpen(item: Case | undefined, id: number): asserts item is C
     problem('data', 'case-not-open', { id }, [problem('data', `case-is-${item.status}`), ...because]),
   );
 }
+
+/** Whether a person has let the later records of its key go first. */
+export const isDeferred = (item: Case | undefined): boolean =>
+  item?.detail.trail.some(({ action }) => action === 'deferred') ?? false;

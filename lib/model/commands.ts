@@ -4,7 +4,7 @@ import type { Bulk } from './bulk';
 import type { Problem } from './problem';
 import type { Cursor, CursorRules, MarkerRange, RouteState, Run } from './routes';
 import type { ConfiguredNode } from './snapshots';
-import type { Actor, Case, Result } from './work';
+import type { Actor, Case, Operation, Result } from './work';
 
 /** The arrivals of one message. */
 export interface Acceptance {
@@ -82,6 +82,9 @@ interface Commands {
   /** Returns the milliseconds for which the attempt's messages may still act. */
   settle(input: Settlement): number;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
+  defer(input: { id: number; actor: Actor }): Case;
+  /** Returns the new operation. */
+  resend(input: { id: number; arrivals: Arrival[]; actor: Actor; inBulk: boolean }): Operation;
   close(input: { id: number; actor: Actor }): Case;
   /** Returns how many of the operations were still waiting. */
   closeBacklog(input: { ids: number[]; actor: Actor }): number;

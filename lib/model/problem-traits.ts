@@ -15,8 +15,8 @@ interface ProblemTraits {
   outcomeInDoubt?: true;
   /** With the class `flow`: the flow lost or held back a message, which says nothing about the target. */
   noSignOfOutage?: true;
-  /** The case is no longer there to act on. A bulk action passes over it. */
-  caseGone?: true;
+  /** The case or operation is no longer there to act on. A bulk action passes over it. */
+  nothingToActOn?: true;
   /** The database connection is sound. Closing it would give up its lock, or the content of a deleted file. */
   keepsConnection?: true;
   /** The store is corrupt, and must not be read either. */
@@ -69,15 +69,18 @@ const TRAITS: TraitTable = {
   'cross-site': { httpStatus: 403 },
   'bulk-not-found': { httpStatus: 404 },
   'call-not-found': { httpStatus: 404 },
-  'case-not-found': { httpStatus: 404, caseGone: true },
+  'case-not-found': { httpStatus: 404, nothingToActOn: true },
   'dispatch-not-found': { httpStatus: 404 },
   'id-not-found': { httpStatus: 404 },
-  'operation-not-found': { httpStatus: 404 },
+  'operation-not-found': { httpStatus: 404, nothingToActOn: true },
   'route-not-found': { httpStatus: 404 },
   'run-not-found': { httpStatus: 404 },
   'snapshot-not-found': { httpStatus: 404 },
   'wrong-method': { httpStatus: 405 },
-  'case-not-open': { httpStatus: 409, caseGone: true },
+  'case-not-open': { httpStatus: 409, nothingToActOn: true },
+  'case-holds-nothing': { httpStatus: 409 },
+  'operation-not-ended': { httpStatus: 409, nothingToActOn: true },
+  'operation-replaced': { httpStatus: 409, nothingToActOn: true },
   'cursor-moved': { httpStatus: 409 },
   'cursor-not-set': { httpStatus: 409 },
   'fed-by-dispatch': { httpStatus: 409 },

@@ -71,7 +71,7 @@ export interface Operation {
   version: string | null;
   run: number | null;
   parent: number | null;
-  /** The operation that this one reprocesses or duplicates. */
+  /** The operation that this one reprocesses, resends or duplicates. */
   origin: number | null;
   /** The id of the rule that sent it, with the rule's name and output at the time. */
   rule: string | null;
@@ -79,7 +79,7 @@ export interface Operation {
   output: string | null;
   /** The id of its record in `bodies`: its own id, or its parent's where they share one. */
   body: number;
-  /** Its own case or, until it ends, the case that it reprocesses. */
+  /** Its own case, or else the one that it or its parent reprocesses. */
   caseId: number | null;
   idempotencyKey: string;
   /** Attempts begun. */
@@ -98,12 +98,24 @@ export interface Operation {
   /** Its lane in the route's queue, and when it is due. Null while it runs, has ended, or waits in its key queue. */
   lane: Lane | null;
   dueAt: number | null;
+  /** 1 if it stands for its record in History. 0 if another has replaced it, or it is a dispatch that only handed over. */
+  listed: 0 | 1;
+  /** An `OperationDetail` as JSON. Most operations have none. */
+  detail: string | null;
   /** The snapshot that it arrived under or, once begun, that its last attempt ran under. */
   snapshot: number | null;
   createdAt: number;
   /** The last change of status. For a running operation, the start of the attempt. */
   updatedAt: number;
 }
+
+export interface OperationDetail {
+  /** Set on the operation that Resend has made, which is `operation`, and on its children and replacements. */
+  resend?: Actor & { operation: number };
+}
+
+export const detailOf = ({ detail }: Pick<Operation, 'detail'>): OperationDetail =>
+  detail === null ? {} : (JSON.parse(detail) as OperationDetail);
 
 export const ageOf = ({ age, id }: Pick<Operation, 'age' | 'id'>): number => age ?? id;
 
@@ -130,6 +142,8 @@ export interface Activity {
   omittedCalls?: number;
   /** The ids of the nodes that its messages reached. */
   path?: string[];
+  /** A dispatch's attempt has brought the message to a route. */
+  handedOver?: true;
 }
 
 export interface Result extends Activity {
@@ -143,6 +157,8 @@ export interface Result extends Activity {
   reply?: { status: number | string; text: string };
   /** The target asked not to be called again for this many milliseconds. */
   retryAfter?: number;
+  /** The words of the problem that stem from the record. They are not stored, and only keep its case in its group. */
+  recordWords?: string[];
 }
 
 /** An attempt that has ended. */
@@ -164,11 +180,13 @@ export type CaseStatus = (typeof CASE_STATUSES)[number];
 
 export interface TrailEntry {
   at: number;
-  action: 'opened' | 'reprocessed' | 'edited' | 'moved' | 'resumed' | 'resolved' | 'closed' | 'superseded';
+  action: 'opened' | 'reprocessed' | 'edited' | 'moved' | 'resumed' | 'deferred' | 'resolved' | 'closed' | 'superseded';
   user?: string;
   note?: string;
   /** The operation that the action made. */
   operation?: number;
+  /** Of `resolved`: the record was not sent, but skipped for this reason. */
+  skipped?: string;
 }
 
 export interface CaseDetail {
@@ -177,9 +195,18 @@ export interface CaseDetail {
   node?: NodeName;
   nearMiss?: NearMiss;
   trail: TrailEntry[];
+  /** While it is being reprocessed. A case from before format 5 has none, and waits only for `reprocessedAs`. */
+  progress?: CaseProgress;
 }
 
-export type CaseCause = Omit<CaseDetail, 'trail'>;
+export interface CaseProgress {
+  /** The unfinished operations that its record has become: replacements, and their children on further routes. */
+  pending: number[];
+  /** The ending that those which have finished call for. */
+  ending?: Pick<TrailEntry, 'skipped'> & Actor & { action: 'resolved' | 'superseded' | 'closed' };
+}
+
+export type CaseCause = Omit<CaseDetail, 'trail' | 'progress'> & Pick<Result, 'recordWords'>;
 
 export interface Case {
   id: number;

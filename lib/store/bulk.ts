@@ -9,8 +9,8 @@ export interface Shape {
   key: string[];
   /** What a row that exists already takes from the new one. */
   update?: string[];
-  /** A column that is added to, in a row that exists already. */
-  add?: string;
+  /** The columns that are added to, in a row that exists already. */
+  add?: string[];
 }
 
 /** How many rows an insert carries, unless the database's dialect asks for more. */
@@ -30,10 +30,16 @@ async function run<Found>(tx: Sql, name: string, build: () => Compilable, parame
   return (await tx.executeQuery<Found>(CompiledQuery.raw(text, parameters))).rows;
 }
 
-function insertion(tx: Sql, { table, key, update = [], add }: Shape, columns: string[], count: number): Compilable {
+function insertion(
+  tx: Sql,
+  { table, key, update = [], add = [] }: Shape,
+  columns: string[],
+  count: number,
+): Compilable {
   const tuple = sql`(${sql.join(columns.map(() => null))})`;
   const changes = update.map((column) => sql`${sql.id(column)} = excluded.${sql.id(column)}`);
-  if (add) changes.push(sql`${sql.id(add)} = ${sql.id(table)}.${sql.id(add)} + excluded.${sql.id(add)}`);
+  for (const column of add.map((name) => sql.id(name)))
+    changes.push(sql`${column} = ${sql.id(table)}.${column} + excluded.${column}`);
   const names = (list: string[]): unknown => sql.join(list.map((column) => sql.id(column)));
   const conflict = changes.length ? sql`on conflict (${names(key)}) do update set ${sql.join(changes)}` : sql``;
   const tuples = sql.join(Array.from({ length: count }, () => tuple));

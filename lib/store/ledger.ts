@@ -95,11 +95,12 @@ export class Ledger {
   }
 
   /** Adds `change` to the count of the operations that arrived in this one's minute and have `status`. */
-  tally({ createdAt, route }: Operation, status: Status, change: number): void {
-    const empty = { minute: minuteOf(createdAt), route, status, count: 0 };
+  tally({ createdAt, route, listed }: Operation, status: Status, change: number): void {
+    const empty = { minute: minuteOf(createdAt), route, status, count: 0, listed: 0 };
     const tally = this.tallies.peek(mappings.tallyId(empty)) ?? this.tallies.put(empty);
     tally.count += change;
-    if (tally.count === 0) this.tallies.remove(tally);
+    tally.listed += listed * change;
+    if (tally.count === 0 && tally.listed === 0) this.tallies.remove(tally);
   }
 
   offer(entry: QueueEntry): void {

@@ -44,13 +44,14 @@ export const bodies = plain<Body>('bodies', []);
 export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'digest', 'sentAge', 'sentVersion']);
 export const deliveries = plain<Delivery>('deliveries', ['operation', 'part']);
 
-export const tallyId = ({ minute, status, route }: Omit<Tally, 'count'>): string => `${minute} ${status} ${route}`;
+export const tallyId = ({ minute, status, route }: Omit<Tally, 'count' | 'listed'>): string =>
+  `${minute} ${status} ${route}`;
 
-/** A tally is never loaded. Its `count` is a change, which saving adds to the stored one. */
+/** A tally is never loaded. Its numbers are changes, which saving adds to the stored ones. */
 export const tallies: Mapping<Tally, Tally> = {
   table: 'tallies',
   key: ['minute', 'route', 'status'],
-  add: 'count',
+  add: ['count', 'listed'],
   idOf: tallyId,
   toRow: (tally) => tally,
   fromRow: (row) => ({ ...row }),
@@ -69,6 +70,8 @@ export const operations = plain<Operation>('operations', [
   'dueAt',
   'snapshot',
   'version',
+  'listed',
+  'detail',
   'updatedAt',
 ]);
 

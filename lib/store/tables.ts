@@ -80,6 +80,8 @@ export interface Tally {
   route: string;
   status: Status;
   count: number;
+  /** How many of them are `listed`. */
+  listed: number;
 }
 
 /** What pg-boss cannot tell about the queue of a lane. */

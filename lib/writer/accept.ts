@@ -1,12 +1,12 @@
 // Turns arrivals into operations.
 import type { Arrival, Receipt } from '../model/arrivals';
 import { problem, ProblemError, type Problem } from '../model/problem';
-import { ageOf, type Operation } from '../model/work';
+import type { Operation } from '../model/work';
 import { openCase } from './cases';
 import { childRowIds, familyOf, findEarlierChild, rememberChild, type Family } from './children';
-import { createOperation, type Source } from './create';
+import { createOperation, inheritedFrom, type Source } from './create';
 import { checkDelivery, deliveryRowIds, rememberDelivery } from './duplicates';
-import { finish } from './finish';
+import { finish, finishHandOver } from './finish';
 import { keyQueueId } from './key-queues';
 import { joinKeyQueue } from './newer-wins';
 import { enqueue } from './status';
@@ -26,7 +26,8 @@ export async function loadFor({ ledger }: Transaction, arrivals: Arrival[]): Pro
   await ledger.routes.load(routes);
   await loadPredecessors(ledger, routes);
   await ledger.deliveries.load(all.flatMap((arrival) => deliveryRowIds(ledger, arrival)));
-  const keyQueues = await ledger.keyQueues.load(all.map(keyQueueId));
+  const onRoutes = all.filter(({ route }) => ledger.routes.get(route).kind === 'route');
+  const keyQueues = await ledger.keyQueues.load(onRoutes.map(keyQueueId));
   await ledger.loadOperations(keyQueues.map(({ tail }) => tail));
 }
 
@@ -36,19 +37,18 @@ function skipReason({ ledger }: Transaction, arrival: Arrival, { skipUnchanged }
   return arrival.status === 'skipped' ? 'condition' : undefined;
 }
 
-/** Completes a new operation, or puts it into its key queue or its route's queue. */
+/** Puts a new operation into its key queue or its route's queue. */
 async function place(
   transaction: Transaction,
   operation: Operation,
-  { status, digest }: Arrival,
-  replaced?: Operation,
+  { digest }: Arrival,
+  { reprocesses, asks }: Source,
 ): Promise<void> {
   const { ledger } = transaction;
   const { key, run, version } = operation;
   const { kind, policy } = ledger.routes.get(operation.route);
-  if (status === 'completed') await finish(transaction, operation, 'completed');
-  else if (key !== null && kind === 'route' && (policy.order !== 'none' || run !== null || version !== null)) {
-    await joinKeyQueue(transaction, operation, key, { replaced, digest });
+  if (key !== null && kind === 'route' && (policy.order !== 'none' || run !== null || version !== null)) {
+    await joinKeyQueue(transaction, operation, key, { replaced: reprocesses?.operation, digest, asks });
   } else if (operation.status === 'queued') enqueue(ledger, operation);
 }
 
@@ -57,9 +57,9 @@ async function storeChildren(
   transaction: Transaction,
   parent: Operation,
   children: Arrival[],
-  { manual, awaited }: Source,
+  { manual, awaited, asks }: Source,
 ): Promise<Problem | undefined> {
-  const source = { parent: parent.id, age: ageOf(parent), manual, awaited };
+  const source = { ...inheritedFrom(transaction, parent), parent: parent.id, manual, awaited, asks };
   const family = children.some(({ child }) => child) ? await familyOf(transaction.ledger, parent) : undefined;
   let first: Problem | undefined;
   for (const child of children) {
@@ -99,12 +99,13 @@ export async function storeArrival(
   if (skipped) await finish(transaction, operation, 'skipped', skipped);
   else {
     if (arrival.cause) openCase(transaction, operation, arrival.cause);
-    await place(transaction, operation, arrival, replaced);
+    if (arrival.status !== 'completed') await place(transaction, operation, arrival, source);
   }
   if (original !== undefined) return { operation: original, status: 'duplicate' };
   if (operation.status === 'skipped') return { operation: operation.id, status: 'skipped' };
 
   const childProblem = arrival.children && (await storeChildren(transaction, operation, arrival.children, source));
+  if (arrival.status === 'completed') finishHandOver(transaction, operation);
   const own = operation.status === 'clarification' ? ledger.cases.peek(operation.caseId)?.detail.problem : undefined;
   const cause = own ?? childProblem;
   return cause
@@ -112,7 +113,22 @@ export async function storeArrival(
     : { operation: operation.id, status: 'accepted' };
 }
 
-function checkRoom({ ledger, maxWaiting }: Transaction, arrivals: Arrival[]): void {
+/** Stores the arrivals that a stored record has made once more. The first stands for the earlier operation. */
+export async function storeAgain(
+  transaction: Transaction,
+  arrivals: Arrival[],
+  reprocesses: Source['reprocesses'],
+  source: Source,
+): Promise<Receipt[]> {
+  await loadFor(transaction, arrivals);
+  const receipts: Receipt[] = [];
+  for (const [index, arrival] of arrivals.entries()) {
+    receipts.push(await storeArrival(transaction, arrival, index === 0 ? { ...source, reprocesses } : source));
+  }
+  return receipts;
+}
+
+export function checkRoom({ ledger, maxWaiting }: Transaction, arrivals: Arrival[]): void {
   let needed = 0;
   for (const { status } of withChildren(arrivals)) if (status === 'queued') needed += 1;
   if (needed > 0 && ledger.totals.waiting + needed > maxWaiting) {
@@ -147,9 +163,9 @@ export const accept: Command<'accept'> = {
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
     if (!source.parent) checkRoom(transaction, arrivals);
     const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);
-    const age = family && ageOf(family.parent);
+    const inherited = family ? { ...source, ...inheritedFrom(transaction, family.parent) } : source;
     const receipts: Receipt[] = [];
-    for (const arrival of arrivals) receipts.push(await storeArrival(transaction, arrival, { ...source, age }, family));
+    for (const arrival of arrivals) receipts.push(await storeArrival(transaction, arrival, inherited, family));
     return receipts;
   },
 };

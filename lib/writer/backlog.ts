@@ -1,8 +1,8 @@
 // What a person does about work that its route will never take.
 import type { Arrival } from '../model/arrivals';
-import { ageOf, isWaiting, type Actor, type Operation } from '../model/work';
+import { isWaiting, type Actor, type Operation } from '../model/work';
 import { storeReplacements } from './case-actions';
-import { changeCase } from './cases';
+import { beginReprocessing } from './cases';
 import { mayHaveActedOn } from './effects';
 import { withdraw } from './finish';
 import { keyQueueId, keyQueueOf, operationAt } from './key-queues';
@@ -28,8 +28,8 @@ function moveCase(transaction: Transaction, operation: Operation, arrivals: Arri
   const { ledger } = transaction;
   const item = ledger.cases.get(operation.caseId ?? 0);
   const { trail: _trail, ...cause } = item.detail;
-  item.reprocessedAs = ledger.peekId('operations');
-  changeCase(transaction, item, 'reprocessing', { action: 'moved', ...actor, operation: item.reprocessedAs });
+  const next = ledger.peekId('operations');
+  beginReprocessing(transaction, item, next, { action: 'moved', ...actor, operation: next });
   return arrivals.map((arrival) => ({ ...arrival, status: 'clarification', cause }));
 }
 
@@ -37,9 +37,8 @@ async function move(transaction: Transaction, operation: Operation, given: Arriv
   const isCase = operation.status === 'clarification';
   const keepsKey = !isCase || (await mayHaveActedOn(transaction.ledger, operation));
   const arrivals = isCase ? moveCase(transaction, operation, given, actor) : given;
-  const { caseId, idempotencyKey } = operation;
-  const reprocesses = { operation, caseId, idempotencyKey: keepsKey ? idempotencyKey : undefined };
-  await storeReplacements(transaction, arrivals, reprocesses, { age: ageOf(operation), manual: false });
+  const idempotencyKey = keepsKey ? operation.idempotencyKey : undefined;
+  await storeReplacements(transaction, arrivals, { operation, idempotencyKey }, { manual: false });
 }
 
 export const moveBacklog: Command<'moveBacklog'> = {

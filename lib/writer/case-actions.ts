@@ -1,13 +1,15 @@
 // What a person does about cases.
 import type { Arrival, Receipt } from '../model/arrivals';
-import { checkOpen } from '../model/cases';
+import { checkOpen, isDeferred } from '../model/cases';
+import { problem, ProblemError } from '../model/problem';
 import type { Case, Operation } from '../model/work';
-import { loadFor, storeArrival } from './accept';
-import { changeCase } from './cases';
-import type { Source } from './create';
+import { storeAgain } from './accept';
+import { beginReprocessing, changeCase } from './cases';
+import { inheritedFrom, type Source } from './create';
 import { mayHaveActedOn } from './effects';
 import { finish } from './finish';
-import { overrule } from './newer-wins';
+import { advance, keyQueueOf, leave } from './key-queues';
+import { keepsEveryRecord, overrule } from './newer-wins';
 import type { Command, Transaction } from './transaction';
 
 async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Operation]> {
@@ -17,21 +19,17 @@ async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Ope
   return [item, ledger.operations.get(item.operation)];
 }
 
-/** Stores the arrivals that replace an operation. The first takes over its case and its position in the key queue. */
+/** Stores the arrivals that replace an operation. The first takes over its position in the key queue. */
 export async function storeReplacements(
   transaction: Transaction,
   arrivals: Arrival[],
   reprocesses: NonNullable<Source['reprocesses']>,
-  { age, manual }: Required<Pick<Source, 'age' | 'manual'>>,
+  given: Source,
 ): Promise<Receipt[]> {
-  const { parent, run } = reprocesses.operation;
-  await loadFor(transaction, arrivals);
-  const receipts: Receipt[] = [];
-  for (const [index, arrival] of arrivals.entries()) {
-    const source = { parent, run, age, manual, ...(index === 0 && { reprocesses }) };
-    receipts.push(await storeArrival(transaction, arrival, source));
-  }
-  await finish(transaction, reprocesses.operation, 'failed', 'reprocessed');
+  const { operation } = reprocesses;
+  const source = { ...inheritedFrom(transaction, operation), parent: operation.parent, run: operation.run, ...given };
+  const receipts = await storeAgain(transaction, arrivals, reprocesses, source);
+  await finish(transaction, operation, 'failed', 'reprocessed');
   return receipts;
 }
 
@@ -39,14 +37,34 @@ export const reprocess: Command<'reprocess'> = {
   async apply(transaction, { id, arrivals, action, actor }) {
     const { ledger } = transaction;
     const [item, operation] = await findOpen(transaction, id);
-    item.reprocessedAs = ledger.peekId('operations');
-    changeCase(transaction, item, 'reprocessing', { action, ...actor, operation: item.reprocessedAs });
+    const next = ledger.peekId('operations');
+    beginReprocessing(transaction, item, next, { action, ...actor, operation: next });
     // The same idempotency key lets the target recognise what it has processed already. After nothing but refusals it
     // would only make the target repeat its old reply.
     const idempotencyKey = (await mayHaveActedOn(ledger, operation)) ? operation.idempotencyKey : undefined;
-    const source = { age: await overrule(ledger, operation), manual: true };
-    const receipts = await storeReplacements(transaction, arrivals, { operation, caseId: id, idempotencyKey }, source);
+    const age = isDeferred(item) && keepsEveryRecord(ledger, operation) ? next : await overrule(ledger, operation);
+    const receipts = await storeReplacements(
+      transaction,
+      arrivals,
+      { operation, idempotencyKey },
+      { age, manual: true },
+    );
     return { item, receipts };
+  },
+};
+
+/** Takes a case out of its key queue. When it is reprocessed, it follows the records that have gone first. */
+export const defer: Command<'defer'> = {
+  async apply(transaction, { id, actor }) {
+    const { ledger } = transaction;
+    const [item, operation] = await findOpen(transaction, id);
+    if (isDeferred(item)) return item;
+    const keyQueue = await keyQueueOf(ledger, operation);
+    if (!keyQueue) throw new ProblemError(problem('data', 'case-holds-nothing', { id }));
+    await leave(ledger, keyQueue, operation);
+    await advance(ledger, keyQueue, operation);
+    changeCase(transaction, item, 'open', { action: 'deferred', ...actor });
+    return item;
   },
 };
 

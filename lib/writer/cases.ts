@@ -1,22 +1,11 @@
-import { createHash } from 'node:crypto';
-import { describe, type Problem } from '../model/problem';
-import type { Actor, Case, CaseCause, CaseStatus, Operation, TrailEntry } from '../model/work';
+// A case follows its record: once reprocessed, it ends only with the last operation that the record has become.
+import type { Actor, Case, CaseCause, CaseProgress, CaseStatus, Operation, TrailEntry } from '../model/work';
+import type { Ledger } from '../store/ledger';
+import { causeGroup } from './cause-groups';
 import { setStatus } from './status';
 import type { Transaction } from './transaction';
 
-/** The wording of a cause, less whatever varies between records: words that hold a digit or are an address, and the key. */
-function gist(cause: Problem, key: string | null): string {
-  const sentence = describe(cause);
-  const words = (key && key.length > 2 ? sentence.replaceAll(key, '0') : sentence).split(/[\s"'“”,;:=()[\]{}]+/);
-  return words.filter((word) => !/[\d@]/.test(word)).join(' ');
-}
-
-function causeGroup({ route, key }: Operation, { problem, reply, nearMiss }: CaseCause): string {
-  // Unmatched refunds and unmatched returns need different rules, so what the near miss found tells them apart.
-  const found = nearMiss?.found.map(({ value }) => value.replace(/\S*\d\S*/g, ''));
-  const traits = [route, gist(problem, key), reply?.status, nearMiss?.condition.field, found];
-  return createHash('sha256').update(JSON.stringify(traits)).digest('hex').slice(0, 16);
-}
+type Ending = NonNullable<CaseProgress['ending']>;
 
 export function changeCase(
   { ledger, announcements }: Transaction,
@@ -27,22 +16,46 @@ export function changeCase(
   item.status = status;
   item.updatedAt = ledger.now;
   item.detail.trail.push({ at: ledger.now, ...entry });
+  if (status !== 'reprocessing') delete item.detail.progress;
   announcements.push({ kind: 'case', item: structuredClone(item) });
 }
 
-/** The case that waits on this operation: its own, or the one that it reprocesses. */
-function pendingCase({ ledger }: Transaction, operation: Operation): Case | undefined {
-  const item = ledger.cases.peek(operation.caseId);
-  const waitsOn = item?.status === 'open' ? item.operation : item?.status === 'reprocessing' && item.reprocessedAs;
-  return waitsOn === operation.id ? item : undefined;
+/** The case now waits for its own operation, and for whichever `follow` it before that ends. */
+export function beginReprocessing(
+  transaction: Transaction,
+  item: Case,
+  as: number,
+  entry: Omit<TrailEntry, 'at'>,
+): void {
+  item.reprocessedAs = as;
+  item.detail.progress = { pending: [item.operation] };
+  changeCase(transaction, item, 'reprocessing', entry);
 }
 
-/** Hands an operation to a person. If it was reprocessing a case, the new case takes that one's place. */
-export function openCase(transaction: Transaction, operation: Operation, cause: CaseCause): void {
+function progressOf(item: Case | undefined): CaseProgress | undefined {
+  if (item?.status !== 'reprocessing') return undefined;
+  return (item.detail.progress ??= { pending: item.reprocessedAs === null ? [] : [item.reprocessedAs] });
+}
+
+/** The id of the case that waits for the operation, and so for its children and replacements too. */
+export function caseToFollow(ledger: Ledger, { id, caseId }: Operation): number | null {
+  return progressOf(ledger.cases.peek(caseId))?.pending.includes(id) ? caseId : null;
+}
+
+/** For a new operation with the id of such a case. */
+export function follow(ledger: Ledger, { id, caseId, origin }: Operation): void {
+  const item = ledger.cases.peek(caseId);
+  progressOf(item)?.pending.push(id);
+  if (item && origin !== null && item.reprocessedAs === origin) item.reprocessedAs = id;
+}
+
+/** Hands an operation to a person. If it stems from an earlier case, the new one takes that one's place. */
+export function openCase(transaction: Transaction, operation: Operation, given: CaseCause): void {
   const { ledger } = transaction;
+  const { recordWords: _recordWords, ...cause } = given;
   const id = ledger.nextId('cases');
-  const previous = pendingCase(transaction, operation);
-  if (previous) {
+  const previous = ledger.cases.peek(operation.caseId);
+  if (previous && previous.status !== 'superseded' && previous.status !== 'closed') {
     previous.next = id;
     changeCase(transaction, previous, 'superseded', { action: 'superseded' });
   }
@@ -55,7 +68,7 @@ export function openCase(transaction: Transaction, operation: Operation, cause: 
     key: operation.key,
     status: 'open',
     code: cause.problem.code,
-    causeGroup: causeGroup(operation, cause),
+    causeGroup: causeGroup(operation, given),
     detail: { ...cause, trail: [] },
     previous: previous?.id ?? null,
     next: null,
@@ -66,12 +79,36 @@ export function openCase(transaction: Transaction, operation: Operation, cause: 
   changeCase(transaction, ledger.cases.put(item), 'open', { action: 'opened' });
 }
 
+function endingFor({ status, reason, listed }: Operation, actor?: Actor): Ending | undefined {
+  // Its replacements, or the routes that it has handed over to, have the last word.
+  if (!listed) return undefined;
+  if (reason === 'superseded' || reason === 'stale') return { action: 'superseded' };
+  if (status === 'failed' || reason === 'cancelled') return { action: 'closed', ...actor };
+  return { action: 'resolved', ...(status === 'skipped' && { skipped: reason ?? '' }) };
+}
+
+/** A part that was given up outweighs one that went through, and that outweighs one that was left out. */
+const weightOf = (ending: Ending | undefined): number =>
+  !ending
+    ? 0
+    : ending.action === 'closed'
+      ? 4
+      : ending.action === 'superseded'
+        ? 2
+        : ending.skipped === undefined
+          ? 3
+          : 1;
+
 /** Lets the case that waits on a finished operation follow it. */
 export function endCase(transaction: Transaction, operation: Operation, actor?: Actor): void {
-  const item = pendingCase(transaction, operation);
-  if (!item) return;
-  const givenUp = operation.status === 'failed' || operation.reason === 'cancelled';
-  const isOutdated = operation.reason === 'superseded' || operation.reason === 'stale';
-  const ending = isOutdated ? 'superseded' : givenUp ? 'closed' : 'resolved';
-  changeCase(transaction, item, ending, { action: ending, ...actor });
+  const item = transaction.ledger.cases.peek(operation.caseId);
+  const isOwn = item?.status === 'open' && item.operation === operation.id;
+  const progress: CaseProgress | undefined = isOwn ? { pending: [operation.id] } : progressOf(item);
+  const index = progress?.pending.indexOf(operation.id) ?? -1;
+  if (!item || !progress || index === -1) return;
+  progress.pending.splice(index, 1);
+  const own = endingFor(operation, actor);
+  if (weightOf(own) > weightOf(progress.ending)) progress.ending = own;
+  const { pending, ending = { action: 'resolved' } } = progress;
+  if (pending.length === 0) changeCase(transaction, item, ending.action, ending);
 }

@@ -13,9 +13,12 @@ export interface Family {
 }
 
 export async function familyOf(ledger: Ledger, parent: Operation): Promise<Family> {
-  let first = parent;
-  for (let earlier; (earlier = await operationAt(ledger, first.origin));) first = earlier;
-  return { parent, first };
+  for (let first = parent; ;) {
+    const earlier = await operationAt(ledger, first.origin);
+    // A resend begins a family of its own.
+    if (earlier?.reason !== 'reprocessed') return { parent, first };
+    first = earlier;
+  }
 }
 
 interface RowIds {

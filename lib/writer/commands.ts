@@ -2,8 +2,9 @@ import type { CommandName } from '../model/commands';
 import { accept } from './accept';
 import { closeBacklog, moveBacklog } from './backlog';
 import { saveBulk } from './bulks';
-import { close, reprocess } from './case-actions';
+import { close, defer, reprocess } from './case-actions';
 import { reorder } from './reorder';
+import { resend } from './resend';
 import { setAutomation } from './routes';
 import { cancelRun, endReading, failRun, setCursor, startRun, storeRecords } from './runs';
 import { settle } from './settle';
@@ -17,6 +18,8 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   accept,
   settle,
   reprocess,
+  defer,
+  resend,
   close,
   closeBacklog,
   moveBacklog,

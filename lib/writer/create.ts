@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Arrival } from '../model/arrivals';
-import type { Operation } from '../model/work';
+import { ageOf, type Operation } from '../model/work';
+import { caseToFollow, follow } from './cases';
 import { count } from './status';
 import type { Transaction } from './transaction';
 
@@ -14,9 +15,21 @@ export interface Source {
   awaited?: boolean;
   /** Skip a record that equals its key's newest one. */
   skipUnchanged?: boolean;
-  /** The operation that the arrival replaces, the case that waits on it, and the idempotency key to keep. */
-  reprocesses?: { operation: Operation; caseId: number | null; idempotencyKey?: string };
+  /** The case that waits for them. */
+  caseId?: number | null;
+  detail?: string | null;
+  /** The operation that the arrival replaces or resends, and the idempotency key to keep. */
+  reprocesses?: { operation: Operation; idempotencyKey?: string };
+  /** If it is outdated, open a case in place of skipping it. */
+  asks?: boolean;
 }
+
+/** What children and replacements take over from an operation. */
+export const inheritedFrom = ({ ledger }: Transaction, operation: Operation): Source => ({
+  age: ageOf(operation),
+  caseId: caseToFollow(ledger, operation),
+  detail: operation.detail,
+});
 
 /** A new operation, queued but not yet in any queue. `origin` is the one that it replaces or duplicates. */
 export function createOperation(
@@ -44,7 +57,7 @@ export function createOperation(
     ruleName: rule?.name ?? null,
     output: rule?.to ?? null,
     body,
-    caseId: source.reprocesses?.caseId ?? null,
+    caseId: source.caseId ?? null,
     idempotencyKey: source.reprocesses?.idempotencyKey ?? randomUUID(),
     attempts: 0,
     failures: 0,
@@ -55,12 +68,13 @@ export function createOperation(
     nextInLine: null,
     lane: null,
     dueAt: null,
+    listed: 1,
+    detail: source.detail ?? null,
     snapshot,
     createdAt: ledger.arrivalTime(),
     updatedAt: ledger.now,
   });
   count(ledger, operation, 1);
-  const item = ledger.cases.peek(operation.caseId);
-  if (item) item.reprocessedAs = id;
+  if (operation.caseId !== null) follow(ledger, operation);
   return operation;
 }

@@ -2,7 +2,7 @@
 import type { Arrival } from '../model/arrivals';
 import { scopedId } from '../model/ids';
 import { excerpt, problem, type Problem } from '../model/problem';
-import { ageOf, type Operation } from '../model/work';
+import { ageOf, detailOf, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import type { Source } from './create';
 import { identityOf, isSameRecord } from './same-record';
@@ -25,11 +25,17 @@ export function deliveryRowIds(ledger: Ledger, arrival: Arrival): string[] {
   return routes.map((route) => scopedId(route, nameOf(arrival)));
 }
 
-async function findDelivered(ledger: Ledger, route: string, name: string): Promise<Operation | undefined> {
+/** `since` is the id of the first operation that counts. */
+async function findDelivered(
+  ledger: Ledger,
+  route: string,
+  name: string,
+  since: number,
+): Promise<Operation | undefined> {
   for (const { id, upTo } of [{ id: route, upTo: Infinity }, ...predecessorsOf(ledger, route).toReversed()]) {
     const row = await ledger.deliveries.find(scopedId(id, name));
     const operation = row && (await ledger.findOperation(row.operation));
-    if (operation && ageOf(operation) <= upTo) return operation;
+    if (operation && ageOf(operation) <= upTo && operation.id >= since) return operation;
   }
   return undefined;
 }
@@ -39,12 +45,14 @@ export async function checkDelivery(
   ledger: Ledger,
   arrival: Arrival,
   record: string,
-  { age, reprocesses }: Source,
+  { age, reprocesses, detail = null }: Source,
 ): Promise<DeliveryCheck> {
   const { route, delivery, position, child } = arrival;
   const name = nameOf(arrival);
   const byIdentity = (): string => `record ${identityOf(arrival, record)} ${delivery}`;
-  const first = await findDelivered(ledger, route, name);
+  // What a person sends again is no repeat of its first sending.
+  const since = detailOf({ detail }).resend?.operation ?? 0;
+  const first = await findDelivered(ledger, route, name, since);
   // The records of one request may come in another order next time, so each is also remembered by what it is.
   if (!first || first === reprocesses?.operation) return { names: position ? [name, byIdentity()] : [name] };
   // Children of one message share its delivery id. `children.ts` has found that this one is new.
@@ -56,7 +64,7 @@ export async function checkDelivery(
   if (await isSameRecord(ledger, arrival, record, first)) return { original: first.id, names: [] };
 
   const names = [byIdentity()];
-  const again = await findDelivered(ledger, route, byIdentity());
+  const again = await findDelivered(ledger, route, byIdentity(), since);
   if (again && again !== reprocesses?.operation && !isOwn(again)) return { original: again.id, names: [] };
   if (reprocesses) return { names };
   return {

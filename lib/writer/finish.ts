@@ -1,7 +1,7 @@
 import type { Actor, Operation } from '../model/work';
 import { endCase } from './cases';
 import { advance, keyQueueOf } from './key-queues';
-import { setStatus } from './status';
+import { setStatus, unlist } from './status';
 import type { Transaction } from './transaction';
 
 /** Ends an operation and its case, and releases the next operation of its key. */
@@ -17,6 +17,13 @@ export async function finish(
   if (operation.caseId !== null) endCase(transaction, operation, actor);
   const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
   if (keyQueue?.head === operation.id) await advance(ledger, keyQueue, operation);
+}
+
+/** Completes a dispatch's operation whose children now stand for its record. */
+export function finishHandOver(transaction: Transaction, operation: Operation): void {
+  setStatus(transaction.ledger, operation, 'completed');
+  unlist(transaction.ledger, operation);
+  if (operation.caseId !== null) endCase(transaction, operation);
 }
 
 /** Ends an operation that its target has not taken. Its key's next record must not count as unchanged. */

@@ -17,7 +17,11 @@ const willRun = ({ status }: Operation): boolean => isWaiting(status) || status 
 const isLatestOnly = (ledger: Ledger, { route }: Operation): boolean =>
   ledger.routes.get(route).policy.order === 'latest';
 
-/** Reprocess or a move has made it, or its parent. */
+/** Whether the operation's route sends each record of a key, and not only its newest. */
+export const keepsEveryRecord = (ledger: Ledger, operation: Operation): boolean =>
+  ledger.routes.get(operation.route).kind === 'route' && !isLatestOnly(ledger, operation) && operation.run === null;
+
+/** Reprocess, Resend or a move has made it, or its parent. */
 const isBroughtBack = ({ origin, manual, run }: Operation): boolean =>
   origin !== null || (manual === 1 && run === null);
 
@@ -42,8 +46,10 @@ export async function holdBackOutdated(
   transaction: Transaction,
   keyQueue: KeyQueue,
   operation: Operation,
+  asks = false,
 ): Promise<boolean> {
-  const verdict = checkAgainstSent(transaction.ledger, keyQueue, operation);
+  const found = checkAgainstSent(transaction.ledger, keyQueue, operation);
+  const verdict = asks && typeof found === 'string' ? problem('data', 'newer-was-sent') : found;
   if (typeof verdict === 'string') await finish(transaction, operation, 'skipped', verdict);
   else if (verdict && operation.status !== 'clarification') openCase(transaction, operation, { problem: verdict });
   return verdict !== undefined;
@@ -80,6 +86,8 @@ export interface Joining {
   digest?: string;
   /** It may be older than what the route has sent, although nobody has brought it back. */
   mayBeOld?: boolean;
+  /** If a newer record was sent, open a case in place of skipping it. */
+  asks?: boolean;
 }
 
 /** Puts an operation into its key queue, in the order of age, and skips whichever records are outdated then. */
@@ -87,18 +95,20 @@ export async function joinKeyQueue(
   transaction: Transaction,
   operation: Operation,
   key: string,
-  { replaced, digest, mayBeOld }: Joining,
+  { replaced, digest, mayBeOld, asks }: Joining,
 ): Promise<void> {
   const { ledger } = transaction;
   const keyQueue = await openKeyQueue(ledger, operation.route, key);
   if (mayBeOld || isBroughtBack(operation)) await lookUpSent(ledger, keyQueue, operation.route, key);
-  const inPlace = replaced?.inLine && replaced.route === operation.route && replaced.key === key;
+  const inPlace =
+    replaced?.inLine && !isFinished(replaced.status) && replaced.route === operation.route && replaced.key === key;
   const before = inPlace ? replaced : await placeByAge(ledger, keyQueue, ageOf(operation));
 
   if (operation.status !== 'running') {
     const isStale = before && willRun(before) && hasOlderVersion(operation, before);
     if (isStale) await finish(transaction, operation, 'skipped', 'stale');
-    else if (operation.version !== null || keyQueue.sentAge) await holdBackOutdated(transaction, keyQueue, operation);
+    else if (operation.version !== null || keyQueue.sentAge)
+      await holdBackOutdated(transaction, keyQueue, operation, asks);
   }
   if (!isFinished(operation.status)) {
     link(keyQueue, operation, before);
@@ -133,8 +143,8 @@ export async function yieldToOlder(ledger: Ledger, operation: Operation): Promis
 
 /** Reprocessing a case that this file has opened means "send it all the same". Returns the age that lets it pass. */
 export async function overrule(ledger: Ledger, operation: Operation): Promise<number> {
-  const keyQueue = await keyQueueOf(ledger, operation);
-  if (keyQueue && operation.reason === 'version-incomparable') keyQueue.sentVersion = null;
-  const isOverruled = operation.reason === 'newer-was-sent';
-  return Math.max(ageOf(operation), isOverruled ? (keyQueue?.sentAge ?? 0) : 0);
+  const isOverruled = operation.reason === 'newer-was-sent' || operation.reason === 'version-incomparable';
+  const keyQueue = isOverruled ? await keyQueueOf(ledger, operation) : undefined;
+  if (keyQueue) keyQueue.sentVersion = null;
+  return Math.max(ageOf(operation), keyQueue?.sentAge ?? 0);
 }

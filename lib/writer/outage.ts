@@ -1,11 +1,12 @@
 // The circuit breaker: while a target is down, its route probes it with one operation at a time, and failures do not
 // count against any operation's attempts.
+import { isDeferred } from '../model/cases';
 import { problem, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import type { Outage, RouteState } from '../model/routes';
 import type { Operation, Result } from '../model/work';
 import { exhaustedSince } from '../store/outages';
-import { changeCase } from './cases';
+import { beginReprocessing } from './cases';
 import { enqueue, setStatus } from './status';
 import type { Transaction } from './transaction';
 
@@ -55,9 +56,8 @@ async function resumeCases(transaction: Transaction, route: RouteState, since: n
     if (item?.status !== 'open' || item.operation !== operation.id || operation.updatedAt < since) continue;
     const { problem: cause, reply } = item.detail;
     const isExhausted = cause.code === 'attempts-exhausted' || cause.code === 'attempt-failed';
-    if (!isExhausted || !showsUnavailability({ problem: cause.because?.[0], reply })) continue;
-    item.reprocessedAs = operation.id;
-    changeCase(transaction, item, 'reprocessing', { action: 'resumed' });
+    if (!isExhausted || isDeferred(item) || !showsUnavailability({ problem: cause.because?.[0], reply })) continue;
+    beginReprocessing(transaction, item, operation.id, { action: 'resumed' });
     operation.failures = 0;
     setStatus(ledger, operation, 'retrying');
     enqueue(ledger, operation);

@@ -34,11 +34,11 @@ async function uncount(ledger: Ledger, removed: Operation[], limit: number): Pro
   await ledger.routes.load(removed.map(({ route }) => route));
   for (const { route, status } of removed) ledger.routes.get(route).counts[status] -= 1;
   const alike = Map.groupBy(removed, ({ createdAt, status, route }) => `${minuteOf(createdAt)} ${status} ${route}`);
-  const changes = [...alike.values()].flatMap(([first, ...others]) =>
-    first
-      ? { minute: minuteOf(first.createdAt), route: first.route, status: first.status, count: -1 - others.length }
-      : [],
-  );
+  const changes = [...alike.values()].map((group) => {
+    const [{ createdAt, route, status }] = group as [Operation];
+    const listed = group.filter((operation) => operation.listed).length;
+    return { minute: minuteOf(createdAt), route, status, count: -group.length, listed: -listed };
+  });
   await history.lowerTallies(ledger.tx, changes);
 
   // A deleted route never claims again, so the queue entries of its closed backlog are removed here.

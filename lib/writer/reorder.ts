@@ -1,4 +1,5 @@
 // Puts waiting work in order after a route's `key`, `version` or `order` has changed.
+import { isDeferred } from '../model/cases';
 import type { RouteState } from '../model/routes';
 import { countWaiting, isFinished, type Operation } from '../model/work';
 import { saveKey } from '../store/key-history';
@@ -20,7 +21,8 @@ async function rejoin(transaction: Transaction, operation: Operation, key: strin
   const { ledger } = transaction;
   const former = await keyQueueOf(ledger, operation);
   operation.version = version ?? null;
-  if (former && operation.key === key) return;
+  const staysDeferred = operation.status === 'clarification' && isDeferred(ledger.cases.peek(operation.caseId));
+  if (staysDeferred || (former && operation.key === key)) return;
   if (former) {
     await leave(ledger, former, operation);
     await advance(ledger, former, operation);

@@ -9,7 +9,7 @@ import { operationAt } from './key-queues';
 
 const payloadIn = (record: string): unknown => decode<StoredRecord>(record).payload;
 
-/** A dispatch has no key of its own, and goes by those of its target routes. */
+/** A dispatch whose routes have made several records of it has no key of its own, and goes by theirs. */
 const keysOf = ({ key, children = [] }: Arrival): string[] => (key === undefined ? children.flatMap(keysOf) : [key]);
 
 async function storedKeysOf(ledger: Ledger, { id, key, route }: Operation): Promise<string[]> {

@@ -4,10 +4,10 @@ import type { Settlement } from '../model/commands';
 import { problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import { DURATION_BUCKETS, type Policy } from '../model/routes';
-import type { CaseCause, Operation, Outcome, Result } from '../model/work';
+import type { Activity, CaseCause, Operation, Outcome, Result } from '../model/work';
 import { openCase } from './cases';
 import { mayHaveReachedTarget } from './effects';
-import { finish, withdraw } from './finish';
+import { finish, finishHandOver, withdraw } from './finish';
 import { keyQueueId, keyQueueOf } from './key-queues';
 import { skipIfSuperseded, yieldToOlder } from './newer-wins';
 import { noteFailure, noteReply } from './outage';
@@ -33,7 +33,7 @@ async function logAttempt(
   result: Result,
   output?: string,
 ): Promise<void> {
-  const { outcome, ...detail } = result;
+  const { outcome, recordWords: _recordWords, handedOver: _handedOver, ...detail } = result;
   const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
   if (keyQueue && mayHaveReachedTarget(result)) noteSent(keyQueue, operation);
   ledger.release(operation.id);
@@ -79,8 +79,13 @@ async function retryOrOpenCase(
   await yieldToOlder(ledger, operation);
 }
 
-function caseCauseOf({ problem: cause = problem('flow', 'flow-chose-clarify'), reply, node }: Result): CaseCause {
-  return { problem: cause, ...(reply && { reply }), ...(node && { node }) };
+function caseCauseOf({
+  problem: cause = problem('flow', 'flow-chose-clarify'),
+  reply,
+  node,
+  recordWords,
+}: Result): CaseCause {
+  return { problem: cause, recordWords, ...(reply && { reply }), ...(node && { node }) };
 }
 
 async function afterFailure(
@@ -103,6 +108,8 @@ async function afterFailure(
   return { ...caseCause, problem: problem(caseCause.problem.class, code, { attempts }, [caseCause.problem]) };
 }
 
+const onlyHandedOver = ({ handedOver, calls }: Activity): boolean => handedOver === true && !calls;
+
 async function end(transaction: Transaction, operation: Operation, { result, output }: Settlement): Promise<void> {
   const { ledger } = transaction;
   const { outcome } = result;
@@ -114,6 +121,7 @@ async function end(transaction: Transaction, operation: Operation, { result, out
   // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
   if (outcome === 'completed' || result.reply) noteReply(transaction, operation);
   if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, caseCauseOf(result));
+  if (outcome === 'completed' && onlyHandedOver(result)) return finishHandOver(transaction, operation);
   return finish(transaction, operation, outcome, result.reason);
 }
 
@@ -126,7 +134,7 @@ const isSuccess = (outcome: Outcome | undefined): boolean => outcome === 'comple
 async function noteLate(
   transaction: Transaction,
   operation: Operation,
-  { attempt, result: { calls, omittedCalls, path, ...result } }: Settlement,
+  { attempt, result: { calls, omittedCalls, path, handedOver, recordWords, ...result } }: Settlement,
 ): Promise<void> {
   const { ledger } = transaction;
   const ended = await ledger.findAttempt(operation.id, attempt);
@@ -147,7 +155,7 @@ async function noteLate(
     const restsOnThatSuccess =
       operation.status === 'completed' || (operation.status === 'skipped' && ended.outcome === 'skipped');
     if (!restsOnThatSuccess || (earlier && operation.attempts !== attempt)) return;
-    const caseCause = caseCauseOf(result);
+    const caseCause = caseCauseOf({ ...result, recordWords });
     const { class: kind } = caseCause.problem;
     return openCase(transaction, operation, {
       ...caseCause,
@@ -158,7 +166,8 @@ async function noteLate(
   const pending = operation.status === (cause === 'hand-over-timeout' ? 'clarification' : 'retrying');
   if (inDoubt && cause !== 'process-died' && result.outcome === 'completed' && pending) {
     noteReply(transaction, operation);
-    await finish(transaction, operation, 'completed');
+    if (onlyHandedOver({ handedOver, calls })) finishHandOver(transaction, operation);
+    else await finish(transaction, operation, 'completed');
   }
 }
 

@@ -31,12 +31,20 @@ export function updateRunStatus(ledger: Ledger, run: Run): void {
 
 export function setStatus(ledger: Ledger, operation: Operation, status: Status, reason: string | null = null): void {
   count(ledger, operation, -1);
+  operation.listed = status === 'failed' && reason === 'reprocessed' ? 0 : 1;
   operation.status = status;
   operation.reason = reason;
   operation.updatedAt = ledger.now;
   operation.lane = null;
   operation.dueAt = null;
   count(ledger, operation, 1);
+}
+
+/** Another operation stands for its record in History from now on. */
+export function unlist(ledger: Ledger, operation: Operation): void {
+  ledger.tally(operation, operation.status, -1);
+  operation.listed = 0;
+  ledger.tally(operation, operation.status, 1);
 }
 
 function laneOf({ crashes, manual, attempts }: Operation, { outage, lanes }: RouteState): Lane {

@@ -2,6 +2,7 @@
 import { readDocument } from '../../lib/document/document';
 import type { OpenAttempt } from '../../lib/engine/open-attempt';
 import { transformed, type DispatchPlanner, type Port, type Ports } from '../../lib/intake/dispatch-planner';
+import type { Planner } from '../../lib/intake/intake';
 import { Budget } from '../../lib/intake/limits';
 import { problem, ProblemError } from '../../lib/model/problem';
 import type { FlowNode } from '../runtime/node-red';
@@ -24,6 +25,13 @@ export class WiredPorts implements Ports {
     if (planners.length < targets.length)
       throw new ProblemError(engine.stoppedFlows()?.problem ?? problem('system', 'deploying'));
     return { targets: planners, others };
+  }
+
+  routesBehind(index?: number): Planner[] {
+    const { wiring, engine } = this.runtime;
+    const { id, wires } = this.node;
+    const routes = (index === undefined ? [...wires.keys()] : [index]).flatMap((port) => wiring.routesFrom(id, port));
+    return [...new Set(routes)].flatMap((route) => engine.routes.get(route)?.planner ?? []);
   }
 }
 

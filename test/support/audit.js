@@ -42,14 +42,13 @@ function checkCounters({ totals, routes, operations, tallies }) {
   }
   const waiting = routes.reduce((sum, { counts }) => sum + countWaiting(counts), 0);
   assert.equal(totals[0]?.waiting ?? 0, waiting);
+  const tallyOf = ({ createdAt, minute = Math.floor(createdAt / 60_000), route, status }) =>
+    `${minute} ${route} ${status}`;
   assert.deepEqual(
-    counted(
-      tallies,
-      ({ minute, route, status }) => `${minute} ${route} ${status}`,
-      ({ count }) => count,
-    ),
-    counted(operations, ({ createdAt, route, status }) => `${Math.floor(createdAt / 60_000)} ${route} ${status}`),
+    counted(tallies, tallyOf, ({ count }) => count),
+    counted(operations, tallyOf),
   );
+  assert.deepEqual(...[tallies, operations].map((rows) => counted(rows, tallyOf, ({ listed }) => listed)));
 }
 
 function checkLinks({ operations, bodies, attempts, cases, deliveries }, byId) {
@@ -64,7 +63,11 @@ function checkLinks({ operations, bodies, attempts, cases, deliveries }, byId) {
     new Set(operations.filter(({ status }) => status === 'clarification').map(({ id }) => id)),
   );
   for (const item of cases.filter(({ status }) => status === 'reprocessing')) {
-    assert.ok(!isFinished(byId.get(item.reprocessedAs).status), `case ${item.id} waits for nothing`);
+    const { pending = [item.reprocessedAs] } = JSON.parse(item.detail).progress ?? {};
+    assert.ok(
+      pending.length > 0 && !pending.some((id) => isFinished(byId.get(id).status)),
+      `case ${item.id} waits in vain`,
+    );
   }
 }
 

@@ -6,6 +6,7 @@ import { createTables } from './001-tables';
 import { createLanes } from './002-queue-per-lane';
 import { addRecordAge } from './003-record-age';
 import { maskStoredCauses } from './004-masked-causes';
+import { addListed } from './005-listed-operations';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -13,6 +14,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   createLanes,
   addRecordAge,
   maskStoredCauses,
+  addListed,
 ];
 
 export function refuseNewer(found: number): void {

@@ -14,6 +14,7 @@ const colours: Record<TrailEntry['action'], Colour> = {
   edited: 'blue',
   moved: 'blue',
   resumed: 'blue',
+  deferred: 'grey',
   resolved: 'green',
   closed: 'red',
   superseded: 'grey',

@@ -1,8 +1,7 @@
 import { interpolate } from '../../model/interpolate';
-import de from './de.json';
-import english from './en-US.json';
+import { english, german, type Phrase } from './phrases';
 
-export type Phrase = keyof typeof english;
+export type { Phrase };
 
 export interface Words {
   language: 'en-US' | 'de';
@@ -15,8 +14,6 @@ export interface Words {
   shortMoment: (time: string) => string;
   duration: (milliseconds: number) => string;
 }
-
-const german: Record<Phrase, string> = de;
 
 /** Sentences follow `languages`. Dates and numbers follow the browser. */
 export function createWords(languages: readonly string[]): Words {

@@ -35,7 +35,7 @@ export function placeOf(trace: AttemptTrace, state: MessageState, route: string,
     part: state.part,
     batch: batch && idempotencyKey,
     derived: trace.activity.size === 0 && !trace.attempt.claim.manual,
-    parentKey: trace.attempt.claim.key,
+    parentKey: trace instanceof HandOverTrace ? null : trace.attempt.claim.key,
     counts: storedByDispatch ? new Map() : trace.childCounts,
     storedByDispatch,
   };

@@ -91,6 +91,11 @@ export class HandOverTrace extends AttemptTrace {
     return { ...super.label, rule: this.handOver.rule, to: this.handOver.output };
   }
 
+  override activityOf(result: Result): Activity {
+    const handedOver = this.handOver.directTargets.length > 0 || this.childCounts.size > 0;
+    return { ...super.activityOf(result), ...(handedOver && { handedOver }) };
+  }
+
   override resultAtTimeout(seconds: number): Result {
     const { output, directTargets, expectsEnd } = this.handOver;
     const { because, held, ended } = this.whereabouts();

@@ -1,0 +1,68 @@
+// Execution's responses.
+import type { Static } from '@sinclair/typebox';
+import { COUNT, either, FLAG, ID, listOf, oneOf, orNull, shape, TEXT, TIME } from '../json-schema';
+import { COUNTS, ERROR, ON_ROUTE } from './common';
+import { ROUTE_NAME } from './overview';
+
+export const CURSOR = either('string', 'number', 'null');
+export const RUN_TYPE = oneOf(['full', 'incremental', 'keys']);
+
+export type RunView = Static<typeof RUN>;
+export const RUN = shape(
+  {
+    id: ID,
+    ...ON_ROUTE,
+    type: RUN_TYPE,
+    status: oneOf(['reading', 'processing', 'completed', 'failed']),
+    counts: shape({ ...COUNTS.properties, total: COUNT, unchanged: COUNT }),
+    startedBy: oneOf(['schedule', 'message', 'person']),
+    user: orNull(TEXT),
+    force: FLAG,
+    since: CURSOR,
+    missingKeys: listOf(TEXT),
+    cancelled: FLAG,
+    error: orNull(ERROR),
+    startedAt: TIME,
+    endedAt: orNull(TIME),
+  },
+  { title: 'Run' },
+);
+
+export type TriggerView = Static<typeof TRIGGER>;
+const TRIGGER = shape({
+  id: TEXT,
+  name: TEXT,
+  schedule: orNull(TEXT),
+  timezone: TEXT,
+  runType: oneOf(['full', 'incremental']),
+  /** Whether it has a change filter, which incremental runs need. */
+  incremental: FLAG,
+  nextRunAt: orNull(TIME),
+});
+
+export type RouteView = Static<typeof ROUTE>;
+export const ROUTE = shape(
+  {
+    ...ROUTE_NAME.properties,
+    /** `gone`: deleted or disabled. `stopped`: it can start no attempts, for the reason in `problem`. */
+    state: oneOf(['active', 'stopped', 'gone']),
+    problem: orNull(TEXT),
+    /** It is `stopped` because Node-RED does not run its flows, and goes on once they start. */
+    flowsStopped: FLAG,
+    /** What feeds it. */
+    input: oneOf(['dispatch', 'trigger', 'messages']),
+    triggers: listOf(TRIGGER),
+    /** The types that `POST routes/:id/runs` accepts for it. */
+    runTypes: listOf(RUN_TYPE),
+    automation: FLAG,
+    counts: COUNTS,
+    backlog: COUNT,
+    outage: orNull(shape({ since: TIME, cause: orNull(TEXT) })),
+    /** How many operations wait for another attempt, and why the last attempt to fail did so. */
+    retrying: orNull(shape({ count: COUNT, cause: orNull(TEXT) })),
+    cursor: CURSOR,
+    lastRun: orNull(RUN),
+    nextRunAt: orNull(TIME),
+  },
+  { title: 'Route' },
+);

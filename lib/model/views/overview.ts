@@ -1,0 +1,23 @@
+// Who the caller is, and what there is.
+import { Type, type Static } from '@sinclair/typebox';
+import { COUNT, FLAG, listOf, oneOf, orNull, shape, TEXT } from '../json-schema';
+import { PERMISSIONS } from '../permissions';
+import { COUNTS } from './common';
+
+export type SessionView = Static<typeof SESSION>;
+export const SESSION = shape({
+  user: orNull(TEXT),
+  /** Whether Node-RED asks for a login at all. */
+  login: FLAG,
+  permissions: listOf(oneOf(PERMISSIONS)),
+});
+
+export type RouteName = Static<typeof ROUTE_NAME>;
+export const ROUTE_NAME = shape({ id: TEXT, name: TEXT, kind: oneOf(['dispatch', 'route']) });
+
+export type SummaryView = Static<typeof SUMMARY>;
+export const SUMMARY = shape({
+  routes: listOf(ROUTE_NAME),
+  operations: Type.Optional(COUNTS),
+  openCases: Type.Optional(COUNT),
+});

@@ -1,0 +1,24 @@
+// Sends a finished record again, as a new operation with a new idempotency key and new children.
+import { checkResendable } from '../model/resend';
+import { ageOf, type OperationDetail } from '../model/work';
+import { checkRoom, storeAgain } from './accept';
+import { keepsEveryRecord } from './newer-wins';
+import { unlist } from './status';
+import type { Command } from './transaction';
+
+export const resend: Command<'resend'> = {
+  async apply(transaction, { id, arrivals, actor, inBulk }) {
+    const { ledger } = transaction;
+    const operation = await ledger.findOperation(id);
+    checkResendable(operation, id);
+    checkRoom(transaction, arrivals);
+    const next = ledger.peekId('operations');
+    const detail: OperationDetail = { resend: { ...actor, operation: next } };
+    // A bulk resend repeats a key's records in their order. A single one must not pass for newer than it is.
+    const age = inBulk && keepsEveryRecord(ledger, operation) ? next : ageOf(operation);
+    const source = { parent: operation.parent, age, manual: true, detail: JSON.stringify(detail), asks: !inBulk };
+    await storeAgain(transaction, arrivals, { operation }, source);
+    unlist(ledger, operation);
+    return ledger.operations.get(next);
+  },
+};
