@@ -1,6 +1,6 @@
 import type { Problem } from './problem';
 
-export const BULK_ACTIONS = ['reprocess', 'close', 'resend'] as const;
+export const BULK_ACTIONS = ['reprocess', 'close'] as const;
 export const BULK_STATUSES = ['running', 'completed', 'halted'] as const;
 
 /** One action on many cases. */

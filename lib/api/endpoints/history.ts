@@ -1,15 +1,15 @@
-import { Type, type Static } from '@sinclair/typebox';
+import type { Static } from '@sinclair/typebox';
 import { stringify } from 'csv-stringify/sync';
-import { about, ID, listOf, NAME, oneOf, shape } from '../../model/json-schema';
+import { shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import type { ChartView, OperationView, Page } from '../../model/views';
-import { noCounts, STATUSES } from '../../model/work';
+import { noCounts } from '../../model/work';
 import { read } from '../access';
 import type { Context } from '../context';
 import { downloadEndpoint, endpoint } from '../endpoint';
+import { CHART_FILTER, matchingOperations, OPERATION_FILTER, type OperationFilter } from '../operation-search';
 import { LARGEST_PAGE, PAGING, readPage, type Paging } from '../paging';
-import { KEY, ROUTE_ID } from '../parameters';
-import { PERIOD, readPeriod } from '../period';
+import { readPeriod } from '../period';
 import { operationDetailView, operationView } from '../views/operations';
 import { timeText, wordingOf } from '../views/wording';
 
@@ -18,18 +18,6 @@ const DAY = 1440;
 /** The widths that the chart's buckets can have, in minutes. */
 const STEPS = [1, 5, 15, 30, 60, 180, 360, 720, DAY];
 const MOST_BUCKETS = 75;
-
-const CHART_FILTER = Type.Partial(shape({ route: ROUTE_ID, status: listOf(oneOf(STATUSES)), ...PERIOD.properties }));
-
-type Filter = Static<typeof FILTER>;
-const FILTER = Type.Partial(
-  shape({
-    ...CHART_FILTER.properties,
-    run: ID,
-    key: KEY,
-    q: about('Part of a key or reason, or an operation’s id', NAME),
-  }),
-);
 
 const CSV_FILE = { type: 'text/csv; charset=utf-8', filename: 'operations.csv' };
 const COLUMNS: (keyof OperationView)[] = [
@@ -49,16 +37,13 @@ const COLUMNS: (keyof OperationView)[] = [
   'rule',
 ];
 
-async function list(input: Filter & Paging, context: Context): Promise<Page<OperationView>> {
-  const filter = { ...input, ...readPeriod(input) };
-  const page = await readPage(input, (range) =>
-    context.services.engine.read('findOperations', { ...filter, ...range }),
-  );
+async function list(input: OperationFilter & Paging, context: Context): Promise<Page<OperationView>> {
+  const page = await readPage(input, (range) => matchingOperations(input, context, range));
   const wording = await wordingOf(context);
   return { ...page, items: page.items.map((operation) => operationView(operation, wording)) };
 }
 
-async function* exportCsv(filter: Filter, context: Context): AsyncGenerator<string> {
+async function* exportCsv(filter: OperationFilter, context: Context): AsyncGenerator<string> {
   let before: number | undefined;
   do {
     const { items, next } = await list({ ...filter, limit: LARGEST_PAGE, before }, context);
@@ -101,13 +86,13 @@ export const historyEndpoints = [
   endpoint('GET operations', {
     summary: 'List operations, newest first',
     access: read('history'),
-    query: shape({ ...FILTER.properties, ...PAGING.properties }),
+    query: shape({ ...OPERATION_FILTER.properties, ...PAGING.properties }),
     handle: ({ query }, context) => list(query, context),
   }),
   downloadEndpoint('GET operations.csv', CSV_FILE, {
     summary: 'Export the filtered operations',
     access: read('history'),
-    query: FILTER,
+    query: OPERATION_FILTER,
     handle: ({ query }, context) => exportCsv(query, context),
   }),
   endpoint('GET operations/chart', {
