@@ -7,7 +7,12 @@ import { KEY, ROUTE_ID } from './parameters';
 import { PERIOD, readPeriod } from './period';
 
 export const CHART_FILTER = Type.Partial(
-  shape({ route: ROUTE_ID, status: listOf(oneOf(STATUSES)), ...PERIOD.properties }),
+  shape({
+    view: about('`records` has one row for each record on each route', oneOf(['operations', 'records'])),
+    route: ROUTE_ID,
+    status: listOf(oneOf(STATUSES)),
+    ...PERIOD.properties,
+  }),
 );
 
 export type OperationFilter = Static<typeof OPERATION_FILTER>;

@@ -2,7 +2,7 @@ import { recordView } from '../../masking/record';
 import type { AttemptView, OperationDetailView, OperationView } from '../../model/views';
 import type { Attempt, Operation, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
-import type { OperationStory } from '../../store/queries/history';
+import type { OperationStory } from '../../store/queries/story';
 import { errorView, timeText, type Wording } from './wording';
 
 export function operationView(operation: Operation, wording: Wording): OperationView {

@@ -1,19 +1,19 @@
 // What History reads. Each page is found through an index in the order of ids, so its cost does not grow with the table.
 import { sql as raw, type SelectQueryBuilder } from 'kysely';
-import { scopedId, storable } from '../../model/ids';
-import { isWaiting, type Attempt, type Operation, type Status } from '../../model/work';
+import { storable } from '../../model/ids';
+import type { Operation, Status } from '../../model/work';
 import { selectRows } from '../bulk';
-import * as mappings from '../mappings';
 import { notCompleted } from '../partial-index';
 import type { Sql, Tables } from '../tables';
 import { contains } from './search';
-import { allRoutes, operationsWithRecords, type OperationWithRecord } from './work';
+import { allRoutes } from './work';
 
 const MINUTE = 60_000;
 const LAST_ID = Number.MAX_SAFE_INTEGER;
-const MOST_CHILDREN = 500;
 
 export interface OperationFilter {
+  /** `records` leaves out the operations that another stands for. */
+  view?: 'operations' | 'records';
   route?: string;
   status?: Status[];
   run?: number;
@@ -98,10 +98,11 @@ async function stretches(sql: Sql, { route, status, run, key }: Search, range: R
 }
 
 /** Checks the whole filter on each operation of a stretch. */
-function matching(stretch: Ids, { route, status, run, q }: Search): Ids {
+function matching(stretch: Ids, { view, route, status, run, q }: Search): Ids {
   const id = Number(/^#?(\d{1,15})$/.exec(q ?? '')?.[1] ?? 0);
   return stretch.where((where) => {
     const conditions = [
+      ...(view === 'records' ? [where('listed', '=', 1)] : []),
       ...(route === undefined ? [] : [where('route', '=', route)]),
       ...(status === undefined ? [] : [where('status', 'in', status)]),
       ...(run === undefined ? [] : [where('run', '=', run)]),
@@ -121,71 +122,4 @@ export async function findOperations(sql: Sql, given: Search): Promise<Operation
   }
   const newest = [...found].sort((a, b) => b - a).slice(0, search.limit);
   return (await selectRows(sql, 'operations', newest)).sort((a, b) => b.id - a.id);
-}
-
-export interface OperationStory extends OperationWithRecord {
-  attempts: Attempt[];
-  children: Operation[];
-  waitsFor: number | null;
-}
-
-/** The head of the operation's key queue or, if it is that itself, of the one on a route whose place its own has taken. */
-async function waitedFor(sql: Sql, { id, route, key, inLine, status, lane }: Operation): Promise<number | null> {
-  if (!inLine || key === null || !isWaiting(status)) return null;
-  const predecessors = lane === null ? (await allRoutes(sql)).filter(({ successor }) => successor === route) : [];
-  for (const each of [route, ...predecessors.map((earlier) => earlier.id)]) {
-    const [keyQueue] = await selectRows(sql, 'lines', [scopedId(each, key)]);
-    if (keyQueue?.head && keyQueue.head !== id) return keyQueue.head;
-  }
-  return null;
-}
-
-export async function operationStory(sql: Sql, id: number): Promise<OperationStory | undefined> {
-  const [found] = await operationsWithRecords(sql, [id]);
-  if (!found) return undefined;
-  const attempts = await sql.selectFrom('attempts').selectAll().where('operation', '=', id).orderBy('number').execute();
-  const born = sql.selectFrom('operations').selectAll().where('parent', '=', id).orderBy('id').limit(MOST_CHILDREN);
-  return {
-    ...found,
-    attempts: attempts.map((row) => mappings.attempts.fromRow(row)),
-    children: await born.execute(),
-    waitsFor: await waitedFor(sql, found.operation),
-  };
-}
-
-/** Operations by status in steps of `step` minutes, between two minutes since 1970. */
-export async function talliesInSteps(
-  sql: Sql,
-  { route, status, from, to, step }: Pick<OperationFilter, 'route' | 'status'> & Record<'from' | 'to' | 'step', number>,
-): Promise<{ minute: number; status: Status; count: number }[]> {
-  const start = raw<number>`minute - minute % ${raw.lit(step)}`;
-  let query = sql
-    .selectFrom('tallies')
-    .select([start.as('start'), 'status', (select) => select.fn.sum('count').as('total')])
-    .where('minute', '>=', from)
-    .where('minute', '<=', to)
-    .groupBy([start, 'status']);
-  if (route !== undefined) query = query.where('route', '=', storable(route));
-  if (status) query = query.where('status', 'in', status);
-  return (await query.execute()).map((row) => ({ minute: row.start, status: row.status, count: Number(row.total) }));
-}
-
-/** When the oldest waiting operation of each route arrived. */
-export async function oldestWaiting(sql: Sql): Promise<Map<string, number>> {
-  const oldest = new Map<string, number>();
-  for (const { id, counts } of await allRoutes(sql)) {
-    for (const status of (['queued', 'running', 'retrying'] as const).filter((waiting) => counts[waiting] > 0)) {
-      const row = await sql
-        .selectFrom('operations')
-        .select('createdAt')
-        .where(notCompleted)
-        .where('status', '=', status)
-        .where('route', '=', id)
-        .orderBy('id')
-        .limit(1)
-        .executeTakeFirst();
-      if (row) oldest.set(id, Math.min(row.createdAt, oldest.get(id) ?? Infinity));
-    }
-  }
-  return oldest;
 }

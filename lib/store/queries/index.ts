@@ -5,7 +5,19 @@ import * as cases from './cases';
 import * as execution from './execution';
 import * as history from './history';
 import * as snapshots from './snapshots';
+import * as story from './story';
+import * as totals from './totals';
 import * as work from './work';
 
-export const queries = { ...work, ...backlog, ...snapshots, ...history, ...cases, ...execution, ...byteCounts };
+export const queries = {
+  ...work,
+  ...backlog,
+  ...snapshots,
+  ...history,
+  ...story,
+  ...totals,
+  ...cases,
+  ...execution,
+  ...byteCounts,
+};
 export type Queries = typeof queries;
