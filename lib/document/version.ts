@@ -2,7 +2,7 @@
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { hitsOf, type Field, type Subject } from './field';
 import { isRounded } from './json';
-import { isComparable, isInOrder, readComparable } from './ordering';
+import { isComparable, isInOrder, readComparable, type Comparable } from './ordering';
 import { textOf } from './text';
 
 /** Returns the version as it was written. Throws if the record has none that can be compared. */
@@ -21,13 +21,34 @@ export function readVersion(field: Field, subject: Subject): string {
 /** Versions are comparable only within one `scope`, which stands for the fields of the key and the version. */
 export const stampVersion = (scope: string, version: string): string => `${scope}\n${version}`;
 
+const DAY = 86_400_000;
+const DOTTED = /^(\d{1,3})\.(\d+)$/;
+
+/** Times of different precision that lie close together, or 1.10 and 1.9, which count one way as decimals and another as releases. */
+function isAmbiguous(a: Comparable, b: Comparable): boolean {
+  if (a.kind === 'date' && b.kind === 'date') {
+    const differInForm =
+      (a.time === undefined) !== (b.time === undefined) || (a.offset === undefined) !== (b.offset === undefined);
+    return differInForm && Math.abs(a.day - b.day) <= DAY;
+  }
+  if (a.kind !== 'number' || b.kind !== 'number') return false;
+  const [[, whole, minor], [, otherWhole, otherMinor]] = [
+    DOTTED.exec(a.text ?? '') ?? [],
+    DOTTED.exec(b.text ?? '') ?? [],
+  ];
+  if (whole === undefined || whole !== otherWhole) return false;
+  return Math.sign(Number(minor) - Number(otherMinor)) !== Math.sign(a.value - b.value);
+}
+
 /** Negative if `a` is the older. Zero also if one is missing, or was read under other settings. */
 export function compareVersions(a: string | null, b: string | null): number | Problem {
   if (a === null || b === null || a === b) return 0;
   const [[scope, value], [otherScope, other]] = [a, b].map((each) => each.split(/\n([^]*)/)) as [string[], string[]];
   const [own, theirs] = [readComparable(value), readComparable(other)];
   if (scope !== otherScope || !own || !theirs || !isComparable(own) || !isComparable(theirs)) return 0;
+  const incomparable = problem('data', 'version-incomparable', { value: value ?? '', other: other ?? '' });
+  if (isAmbiguous(own, theirs)) return incomparable;
   const [older, newer] = [isInOrder(own, 'lt', theirs), isInOrder(own, 'gt', theirs)];
   if (typeof older === 'boolean' && typeof newer === 'boolean') return Number(newer) - Number(older);
-  return problem('data', 'version-incomparable', { value: value ?? '', other: other ?? '' });
+  return incomparable;
 }

@@ -87,6 +87,12 @@ export function problemOrThrow(error: unknown): Problem {
   throw error;
 }
 
+function markUniqueKeys(arrivals: Arrival[]): void {
+  for (const [only, ...others] of Map.groupBy(arrivals, ({ key }) => key).values()) {
+    if (only && others.length === 0) for (const each of [only, ...(only.children ?? [])]) each.hasUniqueKey = true;
+  }
+}
+
 export class Intake {
   private readonly deliveryId: Field | undefined;
   private readonly checkSchema: ((value: unknown) => Problem | undefined) | undefined;
@@ -105,7 +111,9 @@ export class Intake {
   plan(incoming: Incoming, judge: (record: CheckedItem) => Judgement): Arrival[] {
     const contents = this.read(incoming);
     if (contents.whole) return [withMaskedCause(contents.whole, incoming)];
-    return contents.records.map((each) => withMaskedCause({ ...each.arrival, ...judge(each) }, each.item));
+    const arrivals = contents.records.map((each) => withMaskedCause({ ...each.arrival, ...judge(each) }, each.item));
+    if (this.each && this.deliveryId) markUniqueKeys(arrivals);
+    return arrivals;
   }
 
   read(incoming: Incoming): Contents {

@@ -86,7 +86,7 @@ function contentOf(bytes: Uint8Array, contentType?: string): unknown {
   return buffer.toString(isUtf8(buffer) ? 'utf8' : 'latin1').replaceAll('\0', '');
 }
 
-/** A target may repeat a token without its scheme, the password inside a Basic one, or one cookie of several. */
+/** A target may repeat a token without its scheme, the password inside a Basic one, or one of several cookies or parameters. */
 function partsOf(secret: string): string[] {
   const [, scheme = '', token = ''] = /^(\w+) +(\S+)$/.exec(secret) ?? [];
   if (/^basic$/i.test(scheme)) {
@@ -96,7 +96,7 @@ function partsOf(secret: string): string[] {
     return [token, login.slice(colon + 1) || login.slice(0, colon)];
   }
   if (token.length >= SHORTEST_TEXT && /^(?:bearer|token|\w*key|oauth|ssws)$/i.test(scheme)) return [token];
-  if (!/^[\w.-]+=[^=]/.test(secret)) return [];
+  if (!/^(?:\w+ +)?[\w.-]+=[^=]/.test(secret)) return [];
   return Array.from(secret.matchAll(/=\s*"?([^\s;,"]{8,})/g), ([, value = '']) => value);
 }
 

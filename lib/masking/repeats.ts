@@ -31,6 +31,9 @@ function* repeatsOf(secret: string, text: string): Generator<Span> {
   }
 }
 
+/** Some systems shout. Only ASCII is lowered, which keeps every position. */
+const lowered = (text: string): string => text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+
 export class KnownSecrets {
   /** A record in XML or broken JSON yields its secrets as written, so these have their escapes undone too. */
   private readonly spellings = new Set<string>();
@@ -38,7 +41,7 @@ export class KnownSecrets {
   constructor(secrets: Iterable<string>) {
     for (const secret of new Set(secrets)) {
       for (const { text } of layersOf(secret.slice(0, LONGEST).trim())) {
-        if (text.length >= SHORTEST) this.spellings.add(text);
+        if (text.length >= SHORTEST) this.spellings.add(lowered(text));
       }
     }
   }
@@ -47,9 +50,10 @@ export class KnownSecrets {
     if (this.spellings.size === 0) return [];
     const spans: Span[] = [];
     for (const layer of layersOf(written)) {
+      const text = lowered(layer.text);
       for (const secret of this.spellings) {
-        if (layer.text.includes(secret.slice(0, SHORTEST)))
-          for (const span of repeatsOf(secret, layer.text)) spans.push(layer.written(span));
+        if (text.includes(secret.slice(0, SHORTEST)))
+          for (const span of repeatsOf(secret, text)) spans.push(layer.written(span));
       }
     }
     return spans;
@@ -57,7 +61,7 @@ export class KnownSecrets {
 
   /** Whether a text that was taken from the middle of a record begins inside a secret. */
   surround(fragment: string): boolean {
-    const head = fragment.slice(0, SHORTEST);
+    const head = lowered(fragment.slice(0, SHORTEST));
     return head.length === SHORTEST && [...this.spellings].some((secret) => secret.includes(head));
   }
 }

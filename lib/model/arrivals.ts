@@ -15,6 +15,8 @@ export interface Arrival {
   delivery?: string;
   /** Its position among the records that share that delivery id. */
   position?: string;
+  /** Of such a record: no other of its message has its key. */
+  hasUniqueKey?: true;
   /** Set if an attempt has brought it, or may bring it again. */
   child?: ChildName;
   /** A digest of the payload, for a record from a run. */
@@ -39,14 +41,14 @@ export interface ChildName {
   /** For a part with a key of its own: how to know it again if its content has changed. */
   byKey?: {
     name: string;
-    /** A digest of the whole list that it is a part of. */
-    list: string;
     position: string;
     /** The list was made of the stored record alone, before any call and with no edit. */
     derived: boolean;
   };
-  /** The idempotency key of the batch that has brought it, which then stands for its parent. */
-  batch?: string;
+  /** For a part: a digest of the list that it is in, and its place there. */
+  order?: { list: string; index: number };
+  /** The operations that a Join has put together. If they are several, their idempotency key stands for its parent. */
+  batch?: { idempotencyKey?: string; operations: number[] };
   /** The name that formats 1 and 2 gave it, after the parent's idempotency key. */
   former: { occurrence: number; place: string };
 }

@@ -11,6 +11,8 @@ export interface Acceptance {
   arrivals: Arrival[];
   /** The operation whose attempt brought the message. */
   parent?: number;
+  /** The same for all messages that a flow has made of one request. */
+  sending?: string;
   manual?: boolean;
   awaited?: boolean;
 }
@@ -96,7 +98,7 @@ interface Commands {
   /** Returns null if a scheduled start is skipped. */
   startRun(input: RunRequest): Run | null;
   /** Returns false, and stores nothing, while too many operations wait. */
-  storeRecords(input: { run: number; arrivals: Arrival[] }): boolean;
+  storeRecords(input: { run: number; page?: number; arrivals: Arrival[] }): boolean;
   endReading(input: ReadingEnd): Run;
   failRun(input: { run: number; problem: Problem }): void;
   /** Returns whether more of the run's operations wait. */

@@ -93,6 +93,8 @@ export interface RouteState {
   idle?: Record<string, { count: number; at: number }>;
   /** Ended attempts in each of DURATION_BUCKETS and, last, above them; and their total milliseconds. */
   durations: { buckets: number[]; sum: number };
+  /** A trigger has fed it. */
+  hasRuns?: true;
   cursor: Cursor | null;
   /** The last scheduled time for which each trigger started a run. */
   fired: Record<string, number>;
@@ -133,6 +135,8 @@ export interface Run {
   /** Keys that were asked for and that the source did not return. */
   missingKeys?: string[];
   pages: number;
+  /** The page being stored, with the next operation's id when it was asked for and when it was last added to. */
+  page?: { number: number; askedAt: number; storedAt: number };
   counts: Counts;
   /** The part of `counts.skipped` that had not changed. */
   unchanged: number;

@@ -112,6 +112,8 @@ export interface Operation {
 export interface OperationDetail {
   /** Set on the operation that Resend has made, which is `operation`, and on its children and replacements. */
   resend?: Actor & { operation: number };
+  /** The id of the operation that the last edit of its record has made. */
+  editedAs?: number;
 }
 
 export const detailOf = ({ detail }: Pick<Operation, 'detail'>): OperationDetail =>

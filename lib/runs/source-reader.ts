@@ -128,7 +128,7 @@ export class SourceReader {
         arrivals.push(...planned);
         bytes += bytesOf(planned);
       }
-      while (!(await this.engine.commit('storeRecords', { run: this.run.id, arrivals }))) {
+      while (!(await this.engine.commit('storeRecords', { run: this.run.id, page: this.pages, arrivals }))) {
         if (this.stopped) throw new ProblemError(this.stopped);
         await sleep(WAIT_FOR_ROOM);
       }

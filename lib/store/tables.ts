@@ -70,7 +70,7 @@ export interface Body {
 export interface Delivery {
   id: string;
   operation: number;
-  /** For a part that is known by its key: the list that it came in and its place there. */
+  /** For one of several records: what tells whether another of its name is a repeat or a sibling. */
   part: string | null;
 }
 

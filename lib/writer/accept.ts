@@ -1,14 +1,16 @@
 // Turns arrivals into operations.
+import { stampVersion } from '../document/version';
 import type { Arrival, Receipt } from '../model/arrivals';
 import { problem, ProblemError, type Problem } from '../model/problem';
-import type { Operation } from '../model/work';
+import { ageOf, type Operation } from '../model/work';
+import type { KeyQueue } from '../store/tables';
 import { openCase } from './cases';
 import { childRowIds, familyOf, findEarlierChild, rememberChild, type Family } from './children';
 import { createOperation, inheritedFrom, type Source } from './create';
 import { checkDelivery, deliveryRowIds, rememberDelivery } from './duplicates';
 import { finish, finishHandOver } from './finish';
 import { keyQueueId } from './key-queues';
-import { joinKeyQueue } from './newer-wins';
+import { joinKeyQueue, willRun } from './newer-wins';
 import { enqueue } from './status';
 import { loadPredecessors } from './succession';
 import type { Command, Transaction } from './transaction';
@@ -31,9 +33,17 @@ export async function loadFor({ ledger }: Transaction, arrivals: Arrival[]): Pro
   await ledger.loadOperations(keyQueues.map(({ tail }) => tail));
 }
 
-function skipReason({ ledger }: Transaction, arrival: Arrival, { skipUnchanged }: Source): string | undefined {
-  if (skipUnchanged && arrival.digest && ledger.keyQueues.peek(keyQueueId(arrival))?.digest === arrival.digest)
-    return 'unchanged';
+/** A run's record is its key's state when its page was asked for. A message that has come since is newer. */
+function isOvertaken({ ledger }: Transaction, keyQueue: KeyQueue, readAt: number): boolean {
+  const tail = ledger.operations.peek(keyQueue.tail);
+  const newest = Math.max(keyQueue.sentAge ?? 0, tail && willRun(tail) ? ageOf(tail) : 0);
+  return keyQueue.digest === null && newest >= readAt;
+}
+
+function skipReason(transaction: Transaction, arrival: Arrival, { skipUnchanged, readAt }: Source): string | undefined {
+  const keyQueue = readAt === undefined ? undefined : transaction.ledger.keyQueues.peek(keyQueueId(arrival));
+  if (skipUnchanged && arrival.digest && keyQueue?.digest === arrival.digest) return 'unchanged';
+  if (keyQueue && readAt && !arrival.version && isOvertaken(transaction, keyQueue, readAt)) return 'superseded';
   return arrival.status === 'skipped' ? 'condition' : undefined;
 }
 
@@ -41,12 +51,16 @@ function skipReason({ ledger }: Transaction, arrival: Arrival, { skipUnchanged }
 async function place(
   transaction: Transaction,
   operation: Operation,
-  { digest }: Arrival,
+  { digest, child }: Arrival,
   { reprocesses, asks }: Source,
 ): Promise<void> {
   const { ledger } = transaction;
   const { key, run, version } = operation;
   const { kind, policy } = ledger.routes.get(operation.route);
+  // The parts of one list have one age. Where only the latest counts, their place in the list says which that is.
+  if (policy.order === 'latest' && child?.order) {
+    operation.version ??= stampVersion(`${ageOf(operation)} ${child.order.list}`, String(child.order.index));
+  }
   if (key !== null && kind === 'route' && (policy.order !== 'none' || run !== null || version !== null)) {
     await joinKeyQueue(transaction, operation, key, { replaced: reprocesses?.operation, digest, asks });
   } else if (operation.status === 'queued') enqueue(ledger, operation);
@@ -57,9 +71,9 @@ async function storeChildren(
   transaction: Transaction,
   parent: Operation,
   children: Arrival[],
-  { manual, awaited, asks }: Source,
+  { manual, awaited, asks, sending }: Source,
 ): Promise<Problem | undefined> {
-  const source = { ...inheritedFrom(transaction, parent), parent: parent.id, manual, awaited, asks };
+  const source = { ...inheritedFrom(transaction, parent), parent: parent.id, manual, awaited, asks, sending };
   const family = children.some(({ child }) => child) ? await familyOf(transaction.ledger, parent) : undefined;
   let first: Problem | undefined;
   for (const child of children) {
@@ -82,18 +96,18 @@ export async function storeArrival(
   family?: Family,
 ): Promise<Receipt> {
   const { ledger } = transaction;
-  const earlier = family && (await findEarlierChild(ledger, family, given));
+  const record = given.record ?? ledger.bodies.get(ledger.operations.get(source.parent ?? 0).body).record;
+  const earlier = family && (await findEarlierChild(ledger, family, given, record));
   if (typeof earlier === 'number') return { operation: earlier, status: 'duplicate' };
 
-  const record = given.record ?? ledger.bodies.get(ledger.operations.get(source.parent ?? 0).body).record;
   const delivery = given.delivery === undefined ? undefined : await checkDelivery(ledger, given, record, source);
   const doubt = earlier ?? delivery?.conflict;
   const arrival = doubt && given.status !== 'skipped' ? inDoubt(given, doubt) : given;
   const replaced = source.reprocesses?.operation;
   const original = delivery?.original;
   const operation = createOperation(transaction, arrival, source, replaced?.id ?? original ?? null);
-  if (family) rememberChild(ledger, family, arrival, operation.id);
-  if (delivery) rememberDelivery(ledger, arrival.route, delivery, operation.id);
+  if (family) await rememberChild(ledger, family, arrival, operation.id);
+  if (delivery) rememberDelivery(ledger, operation, delivery, source);
 
   const skipped = original === undefined ? skipReason(transaction, arrival, source) : 'duplicate';
   if (skipped) await finish(transaction, operation, 'skipped', skipped);
@@ -154,7 +168,7 @@ export const accept: Command<'accept'> = {
     const rows: (string | null)[][] = [];
     for (const { parent, arrivals } of ofAttempts) {
       const family = await findFamily(transaction, parent);
-      if (family) rows.push(arrivals.flatMap((arrival) => childRowIds(family, arrival)));
+      if (family) rows.push(arrivals.flatMap((arrival) => childRowIds(ledger, family, arrival)));
     }
     await ledger.deliveries.load(rows.flat());
   },
@@ -163,7 +177,9 @@ export const accept: Command<'accept'> = {
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
     if (!source.parent) checkRoom(transaction, arrivals);
     const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);
-    const inherited = family ? { ...source, ...inheritedFrom(transaction, family.parent) } : source;
+    const inherited = family
+      ? { ...source, ...inheritedFrom(transaction, family.parent) }
+      : { sending: `#${transaction.ledger.peekId('operations')}`, ...source };
     const receipts: Receipt[] = [];
     for (const arrival of arrivals) receipts.push(await storeArrival(transaction, arrival, inherited, family));
     return receipts;

@@ -2,7 +2,7 @@
 import type { Arrival, Receipt } from '../model/arrivals';
 import { checkOpen, isDeferred } from '../model/cases';
 import { problem, ProblemError } from '../model/problem';
-import type { Case, Operation } from '../model/work';
+import { detailOf, type Case, type Operation } from '../model/work';
 import { storeAgain } from './accept';
 import { beginReprocessing, changeCase } from './cases';
 import { inheritedFrom, type Source } from './create';
@@ -42,12 +42,13 @@ export const reprocess: Command<'reprocess'> = {
     // The same idempotency key lets the target recognise what it has processed already. After nothing but refusals it
     // would only make the target repeat its old reply.
     const idempotencyKey = (await mayHaveActedOn(ledger, operation)) ? operation.idempotencyKey : undefined;
+    const detail = action === 'edited' ? JSON.stringify({ ...detailOf(operation), editedAs: next }) : operation.detail;
     const age = isDeferred(item) && keepsEveryRecord(ledger, operation) ? next : await overrule(ledger, operation);
     const receipts = await storeReplacements(
       transaction,
       arrivals,
       { operation, idempotencyKey },
-      { age, manual: true },
+      { age, detail, manual: true },
     );
     return { item, receipts };
   },

@@ -13,8 +13,12 @@ export interface Source {
   run?: number | null;
   manual?: boolean;
   awaited?: boolean;
+  /** For a run's records: the id that the next operation had when their page was asked for. */
+  readAt?: number;
   /** Skip a record that equals its key's newest one. */
   skipUnchanged?: boolean;
+  /** Tells one sending of a delivery id from the next. */
+  sending?: string;
   /** The case that waits for them. */
   caseId?: number | null;
   detail?: string | null;

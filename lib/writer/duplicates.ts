@@ -4,8 +4,9 @@ import { scopedId } from '../model/ids';
 import { excerpt, problem, type Problem } from '../model/problem';
 import { ageOf, detailOf, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
+import type { Delivery } from '../store/tables';
 import type { Source } from './create';
-import { identityOf, isSameRecord } from './same-record';
+import { digestOf, isSameRecord } from './same-record';
 import { predecessorsOf } from './succession';
 
 export interface DeliveryCheck {
@@ -25,19 +26,50 @@ export function deliveryRowIds(ledger: Ledger, arrival: Arrival): string[] {
   return routes.map((route) => scopedId(route, nameOf(arrival)));
 }
 
+interface Delivered {
+  row: Delivery;
+  operation: Operation;
+}
+
 /** `since` is the id of the first operation that counts. */
 async function findDelivered(
   ledger: Ledger,
   route: string,
   name: string,
   since: number,
-): Promise<Operation | undefined> {
+): Promise<Delivered | undefined> {
   for (const { id, upTo } of [{ id: route, upTo: Infinity }, ...predecessorsOf(ledger, route).toReversed()]) {
     const row = await ledger.deliveries.find(scopedId(id, name));
     const operation = row && (await ledger.findOperation(row.operation));
-    if (operation && ageOf(operation) <= upTo && operation.id >= since) return operation;
+    if (operation && ageOf(operation) <= upTo && operation.id >= since) return { row, operation };
   }
   return undefined;
+}
+
+/** Where the search for the next of several equal records begins, so that thousands of them take linear time. */
+const nextTwin = new WeakMap<Ledger, Map<string, number>>();
+
+/**
+ * The records of one request may come in another order next time, so each is also known by its content. Equal ones are
+ * numbered, and each sending uses up a number once. Returns the first that this sending has not used.
+ */
+async function findByContent(
+  ledger: Ledger,
+  { route, delivery }: Arrival,
+  record: string,
+  { sending, since }: { sending: string | undefined; since: number },
+): Promise<{ name: string; found: Delivered | undefined }> {
+  const content = `record ${digestOf(record)} ${delivery}`;
+  const hints = nextTwin.get(ledger) ?? new Map<string, number>();
+  const hint = `${route} ${sending} ${content}`;
+  nextTwin.set(ledger, hints);
+  for (let twin = hints.get(hint) ?? 0; ; twin++) {
+    const name = `${twin} ${content}`;
+    const found = await findDelivered(ledger, route, name, since);
+    if (found && found.row.part === sending) continue;
+    if (sending !== undefined) hints.set(hint, twin);
+    return { name, found };
+  }
 }
 
 /** `record` is the arrival's own, or the one that it shares with its parent. */
@@ -45,34 +77,44 @@ export async function checkDelivery(
   ledger: Ledger,
   arrival: Arrival,
   record: string,
-  { age, reprocesses, detail = null }: Source,
+  { age, sending, reprocesses, detail = null }: Source,
 ): Promise<DeliveryCheck> {
   const { route, delivery, position, child } = arrival;
   const name = nameOf(arrival);
-  const byIdentity = (): string => `record ${identityOf(arrival, record)} ${delivery}`;
   // What a person sends again is no repeat of its first sending.
   const since = detailOf({ detail }).resend?.operation ?? 0;
-  const first = await findDelivered(ledger, route, name, since);
-  // The records of one request may come in another order next time, so each is also remembered by what it is.
-  if (!first || first === reprocesses?.operation) return { names: position ? [name, byIdentity()] : [name] };
-  // Children of one message share its delivery id. `children.ts` has found that this one is new.
-  if (child && position && ageOf(first) === age) return { names: [byIdentity()] };
-  // A predecessor's operation that has been moved here is the arrival's own earlier form.
+  // The operation that the arrival replaces, or its earlier form on a predecessor.
   const isOwn = (found: Operation): boolean =>
-    found.route !== route && ageOf(found) === age && reprocesses !== undefined;
-  if (isOwn(first)) return { names: [name] };
-  if (await isSameRecord(ledger, arrival, record, first)) return { original: first.id, names: [] };
+    found === reprocesses?.operation || (reprocesses !== undefined && found.route !== route && ageOf(found) === age);
+  const first = (await findDelivered(ledger, route, name, since))?.operation;
+  const isKnown = first !== undefined && !isOwn(first);
+  if (!position && !isKnown) return { names: [name] };
+  if (!position && first && (await isSameRecord(ledger, arrival, record, first)))
+    return { original: first.id, names: [] };
 
-  const names = [byIdentity()];
-  const again = await findDelivered(ledger, route, byIdentity(), since);
-  if (again && again !== reprocesses?.operation && !isOwn(again)) return { original: again.id, names: [] };
-  if (reprocesses) return { names };
-  return {
-    names,
-    conflict: problem('data', 'delivery-id-reused', { value: excerpt(delivery ?? '', 60), id: first.id }),
-  };
+  const { name: byContent, found } = await findByContent(ledger, arrival, record, { sending, since });
+  // Children of one message share its delivery id. `children.ts` has found that this one is new.
+  if (isKnown && child && position && ageOf(first) === age) return { names: found ? [] : [byContent] };
+  // Without `sending`, equal content may be a sibling's, unless the position shows that the request has come before.
+  if (found && !isOwn(found.operation) && (sending !== undefined || isKnown)) {
+    found.row.part = sending ?? null;
+    return { original: found.operation.id, names: [] };
+  }
+  if (!isKnown) return { names: [name, byContent] };
+  if (position && (await isSameRecord(ledger, arrival, record, first))) return { original: first.id, names: [] };
+  if (reprocesses) return { names: [byContent] };
+  const conflict = problem('data', 'delivery-id-reused', { value: excerpt(delivery ?? '', 60), id: first.id });
+  return { names: [byContent], conflict };
 }
 
-export function rememberDelivery(ledger: Ledger, route: string, { names }: DeliveryCheck, operation: number): void {
-  for (const name of names) ledger.deliveries.put({ id: scopedId(route, name), operation, part: null });
+export function rememberDelivery(
+  ledger: Ledger,
+  { id, route }: Operation,
+  { names }: DeliveryCheck,
+  { sending }: Source,
+): void {
+  for (const name of names) {
+    const part = name.startsWith('id ') ? null : (sending ?? null);
+    ledger.deliveries.put({ id: scopedId(route, name), operation: id, part });
+  }
 }

@@ -85,12 +85,12 @@ export async function advance(ledger: Ledger, keyQueue: KeyQueue, last: Operatio
   }
   releaseHead(ledger, head);
 
-  const { policy, successor } = ledger.routes.get(last.route);
+  const { policy, successor, hasRuns } = ledger.routes.get(last.route);
   if (successor !== undefined && last.key !== null) {
     const waiting = await ledger.keyQueues.find(scopedId(successor, last.key));
     releaseHead(ledger, await operationAt(ledger, waiting?.head ?? null));
   }
   // Where a record replaces another, what is known of its key must outlive History.
-  const remembers = keyQueue.digest !== null || keyQueue.sentVersion !== null || policy.order === 'latest';
+  const remembers = keyQueue.digest !== null || keyQueue.sentVersion !== null || policy.order === 'latest' || hasRuns;
   if (!head && !remembers) ledger.keyQueues.remove(keyQueue);
 }

@@ -13,7 +13,7 @@ import type { Transaction } from './transaction';
 
 type Outdated = 'stale' | 'superseded';
 
-const willRun = ({ status }: Operation): boolean => isWaiting(status) || status === 'running';
+export const willRun = ({ status }: Operation): boolean => isWaiting(status) || status === 'running';
 const isLatestOnly = (ledger: Ledger, { route }: Operation): boolean =>
   ledger.routes.get(route).policy.order === 'latest';
 

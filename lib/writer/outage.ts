@@ -15,7 +15,8 @@ const FAILURES_IN_A_ROW = 20;
 const WEIGHT_OF_LIKELY_BAD_RECORD = 0.125;
 const UNAVAILABLE_FOR = 60_000;
 const LONGEST_PAUSE = 30_000;
-const UNAVAILABLE_STATUSES = new Set<unknown>([408, 429, 502, 503, 504]);
+/** Those from 520 are a proxy's words for 502 to 504. */
+const UNAVAILABLE_STATUSES = new Set<unknown>([408, 429, 502, 503, 504, 520, 521, 522, 523, 524, 529]);
 
 /** Whether a failure says that the target cannot be had at present, and nothing about the record. */
 function showsUnavailability({ problem: cause, reply }: Pick<Result, 'problem' | 'reply'>): boolean {
@@ -54,9 +55,8 @@ async function resumeCases(transaction: Transaction, route: RouteState, since: n
   for (const operation of ledger.operations.all()) {
     const item = operation.route === route.id ? ledger.cases.peek(operation.caseId) : undefined;
     if (item?.status !== 'open' || item.operation !== operation.id || operation.updatedAt < since) continue;
-    const { problem: cause, reply } = item.detail;
-    const isExhausted = cause.code === 'attempts-exhausted' || cause.code === 'attempt-failed';
-    if (!isExhausted || isDeferred(item) || !showsUnavailability({ problem: cause.because?.[0], reply })) continue;
+    const isExhausted = item.code === 'attempts-exhausted' || item.code === 'attempt-failed';
+    if (!isExhausted || isDeferred(item)) continue;
     beginReprocessing(transaction, item, operation.id, { action: 'resumed' });
     operation.failures = 0;
     setStatus(ledger, operation, 'retrying');

@@ -9,7 +9,6 @@ import type { Command } from './transaction';
 /** Registers the dispatches and routes that an instance has. Their counts, automation and cursor stay as they were. */
 export async function register(ledger: Ledger, descriptions: RouteDescription[]): Promise<void> {
   await ledger.routes.load(descriptions.map(({ id }) => id));
-  const added = descriptions.filter(({ id }) => !ledger.routes.peek(id));
   for (const description of descriptions) {
     const route = ledger.routes.peek(description.id) ?? {
       automation: true,
@@ -30,8 +29,10 @@ export async function register(ledger: Ledger, descriptions: RouteDescription[])
     noteOrdering(ledger, registered);
     await dropEmptyPredecessors(ledger, registered);
   }
-  const stateOf = ({ id }: RouteDescription): RouteState => ledger.routes.get(id);
-  if (added.length > 0) await findPredecessors(ledger, descriptions.map(stateOf), added.map(stateOf));
+  await findPredecessors(
+    ledger,
+    descriptions.map(({ id }) => ledger.routes.get(id)),
+  );
 }
 
 export async function findRoute(ledger: Ledger, id: string): Promise<RouteState> {

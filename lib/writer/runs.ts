@@ -46,12 +46,14 @@ export const startRun: Command<'startRun'> = {
       status: 'reading',
       since: request.type === 'incremental' ? reachBack(route.cursor, cursorRules) : null,
       pages: 0,
+      page: { number: 0, askedAt: ledger.peekId('operations'), storedAt: ledger.peekId('operations') },
       counts: noCounts(),
       unchanged: 0,
       aliveUntil: ledger.now + LEASE,
       startedAt: ledger.now,
       endedAt: null,
     });
+    route.hasRuns = true;
     if (run.type !== 'keys') route.reading = run.id;
     return run;
   },
@@ -59,15 +61,23 @@ export const startRun: Command<'startRun'> = {
 
 /** Stores records of a run. Returns false, and stores nothing, while so much waits that live traffic needs the room. */
 export const storeRecords: Command<'storeRecords'> = {
-  async apply(transaction, { run: id, arrivals }) {
+  async apply(transaction, { run: id, page = 0, arrivals }) {
     const { ledger } = transaction;
     // Records that arrive after the last page are still stored, because the cursor has passed them.
     const run = await findRun(ledger, id);
     if (run.problem) throw new ProblemError(run.problem);
     if (ledger.totals.waiting >= transaction.maxWaiting / 2 && run.type !== 'keys') return false;
     await loadFor(transaction, arrivals);
-    const source = { run: id, manual: run.startedBy === 'person', skipUnchanged: !run.force && run.type !== 'keys' };
+    const askedAt =
+      (page > (run.page?.number ?? 0) ? run.page?.storedAt : run.page?.askedAt) ?? ledger.peekId('operations');
+    const source = {
+      run: id,
+      readAt: askedAt,
+      manual: run.startedBy === 'person',
+      skipUnchanged: !run.force && run.type !== 'keys',
+    };
     for (const arrival of arrivals) await storeArrival(transaction, arrival, source);
+    run.page = { number: Math.max(page, run.page?.number ?? 0), askedAt, storedAt: ledger.peekId('operations') };
     return true;
   },
 };

@@ -36,8 +36,10 @@ export async function succeed(ledger: Ledger, route: RouteState, gone: RouteStat
 const nameOf = ({ id, name, kind }: RouteState): string =>
   `${kind} ${name.endsWith(id) ? name.slice(0, -id.length) : name}`;
 
-/** Lets each route that is new take the place of a deleted one of its name, unless several could. */
-export async function findPredecessors(ledger: Ledger, deployed: RouteState[], added: RouteState[]): Promise<void> {
+/** Lets each route that has had no work yet take the place of a deleted one of its name, unless several could. */
+export async function findPredecessors(ledger: Ledger, deployed: RouteState[]): Promise<void> {
+  const added = deployed.filter(({ counts, predecessors }) => !predecessors && !Object.values(counts).some(Boolean));
+  if (added.length === 0) return;
   const stored = await allRoutes(ledger.tx);
   const lastSeen = Math.max(...stored.map(({ seenAt }) => seenAt));
   const ids = new Set(deployed.map(({ id }) => id));

@@ -138,14 +138,14 @@ describe('Clarification', () => {
   });
 
   it('says what tells groups of unmatched messages apart, and masks a secret there', async () => {
-    for (const type of ['refund', 'refund', 'T1', 'T2', undefined, 'hunter']) {
+    for (const type of ['refund', 'refund', 'T10001', 'T10002', undefined, 'hunter']) {
       await shop.order('unmatched', { type, password: 'hunter' });
     }
     const page = await open('by=cause');
     const found = page.getByRole('list', { name: 'By cause' }).locator('.found');
     await found.nth(3).waitFor();
     const [like, refund, masked, missing] = (await found.allInnerTexts()).map((text) => text.replace(/\s+/g, ' '));
-    assert.deepEqual([like, refund, missing], ['type is, for example, T2', 'type is refund', 'type is missing']);
+    assert.deepEqual([like, refund, missing], ['type is, for example, T10002', 'type is refund', 'type is missing']);
     assert.match(masked, /^type is \W+$/);
   });
 

@@ -1,6 +1,6 @@
 // An older record of a key never replaces a newer one, whatever a person does with it.
 const assert = require('node:assert/strict');
-const { dispatch, fn, httpIn, result, route, rule, tab } = require('../support/flows');
+const { dispatch, fn, httpIn, node, result, route, rule, split, tab } = require('../support/flows');
 const { onEachStore } = require('../support/on-each-store');
 const { until } = require('../support/wait');
 
@@ -76,6 +76,45 @@ onEachStore('Newer wins', (world) => {
     await ended(id, 3);
     assert.deepEqual(booked(), [2, 1]);
   });
+
+  it('with latest, among the parts of one list, of which a retry brings the earlier', async () => {
+    const failsOnce = fn(
+      'f',
+      'if (msg.payload.v === 1 && msg.dispatch.attempt === 1) throw new Error("once"); return msg',
+      'parts',
+    );
+    const nodes = [
+      split('a', 'f'),
+      failsOnce,
+      route('parts', 'b', { key: 'id', order: 'latest' }),
+      http('b', 200, 'end'),
+    ];
+    await world.through(nodes, [{ id: 7, v: 1 }, SECOND]);
+    await ended('parts', 2);
+    assert.deepEqual(booked(), [2]);
+  });
+
+  for (const order of ['key', 'latest']) {
+    it(`with ${order}, when a message comes while a run’s page is on its way`, async () => {
+      const id = `fed${++count}`;
+      const page = Promise.withResolvers();
+      world.target.answer = (_body, { url }) => (url.endsWith('?source') ? page.promise : 200);
+      const source = [node('t', 'dispatch-trigger', { to: 'source' }), http('source', '', id, { ret: 'obj' })];
+      await world.red.deploy(
+        tab(httpIn('/in', id), source, route(id, 'a', { key: 'id', order }), erp(), result('end')),
+      );
+      await call('POST', `routes/${id}/runs`, { type: 'full' });
+      await send(SECOND);
+      await ended(id);
+      page.resolve({
+        body: [
+          { id: 7, v: 1 },
+          { id: 8, v: 3 },
+        ],
+      });
+      assert.deepEqual(await reasonsOf(id, 3), ['completed', 'superseded', 'completed']);
+    });
+  }
 
   it('sends version 1 if the target has refused version 2', async () => {
     const { id, bringBack } = await withUnmatched({ order: 'latest' });

@@ -3,6 +3,7 @@ const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { dispatch, fn, fork, gather, httpIn, result, route, rule, split, tab } = require('../support/flows');
 const { onEachStore } = require('../support/on-each-store');
+const { until } = require('../support/wait');
 
 const withKey = (to) => fn('a', 'msg.headers = { "idempotency-key": msg.dispatch.idempotencyKey }; return msg', to);
 
@@ -156,6 +157,55 @@ onEachStore('Once', (world) => {
     );
   });
 
+  it('tells messages apart that differ only in a property beside the payload', async () => {
+    const child = childRoute();
+    const notify = fn(
+      'a',
+      'return [(msg.dispatch.attempt === 1 ? ["X", "Y"] : ["Z", "X", "Y"]).map((to) => ({ ...msg, to }))]',
+      [child.id, 'x'],
+    );
+    await world.through([
+      notify,
+      fn('x', 'if (msg.dispatch.attempt === 1) throw new Error("once"); return msg', 'end'),
+      child,
+    ]);
+    assert.deepEqual(
+      (await ended(child.id, 3)).map(({ record }) => record.properties.to),
+      ['X', 'Y', 'Z'],
+    );
+  });
+
+  it('knows the keyed parts of a batch that a retry puts together differently', async () => {
+    const child = childRoute({ key: 'id' });
+    world.target.answer = () => (called('b').length === 1 ? 503 : 200);
+    const nodes = [
+      gather('a', 2, ['parts', 'b'], { timeout: 0.5 }),
+      split('parts', child.id),
+      http('b', '', 'end'),
+      child,
+    ];
+    const id = await behindRoute(nodes, { retryDelay: 0.3 });
+    await send({ id: 1 }, { id: 2 });
+    await until(() => called('b').length === 1);
+    await send({ id: 3 });
+    await ended(id, 3);
+    assert.ok(called('b')[1].some((each) => each.id === 3));
+    assert.deepEqual(await payloadsOf(3), [{ id: 1 }, { id: 2 }, { id: 3 }]);
+  });
+
+  for (const [what, edit, properties] of [
+    ['its content', { id: 1, status: 200 }, {}],
+    ['its key', { id: 2, status: 200 }, { key: 'id' }],
+  ]) {
+    it(`asks before it sends a child again after an edit of ${what}`, async () => {
+      const child = childRoute(properties);
+      const id = await behindRoute([fork('a', child.id, 'b'), http('b', 'by-body/50', 'end'), child]);
+      await send({ id: 1, status: 422 });
+      await reprocess(await openCase(id), { payload: edit });
+      assert.equal((await openCase(child.id)).error.code, 'sent-before-edit');
+    });
+  }
+
   describe('a delivery id', () => {
     const deliveryId = 'header:x-id';
     const post = async (body, id = 'one') => (await world.red.post('/in', body, { 'x-id': id })).body;
@@ -201,6 +251,40 @@ onEachStore('Once', (world) => {
         'accepted,accepted,accepted',
         'duplicate,clarification,duplicate',
       ]);
+    });
+
+    it('tells the events of one key apart in a request that comes again with one more', async () => {
+      await behindRoute([http('a', 200, 'end')], { deliveryId, each: 'items', key: 'id' });
+      const events = (...names) => ({ items: names.map((name) => ({ id: 7, name })) });
+      assert.deepEqual(await statusesOf(events('made', 'paid', 'paid'), events('shipped', 'made', 'paid', 'paid')), [
+        'accepted,accepted,accepted',
+        'clarification,duplicate,duplicate,duplicate',
+      ]);
+    });
+
+    it('is shared by the messages that a Function makes of a request', async () => {
+      const target = childRoute({ deliveryId, key: 'id' });
+      const each = fn('f', 'return [msg.payload.map((payload) => ({ ...msg, payload }))]', target.id);
+      await world.red.deploy(tab(httpIn('/in', 'f'), each, target, result('end')));
+      for (const _ of [1, 2]) await post([{ id: 1, n: 1 }, { id: 1, n: 2 }, { id: 2 }]);
+      assert.deepEqual(
+        (await ended(target.id, 6)).map(({ reason }) => reason),
+        [null, null, null, 'duplicate', 'duplicate', 'duplicate'],
+      );
+    });
+
+    it('hides neither an invoice behind its order, nor a correction behind an invalid record', async () => {
+      const [orders, invoices] = [childRoute({ key: 'id' }), childRoute({ key: 'id' })];
+      const rules = ['order', 'invoice'].map((type) => rule(type, 'type', type));
+      const d = dispatch('both', rules, [[orders.id], [invoices.id]], {
+        deliveryId,
+        schema: '{"required": ["total"]}',
+      });
+      await world.red.deploy(tab(httpIn('/in', 'both'), d, orders, invoices, result('end')));
+      const order = { id: 1, type: 'order', total: 5 };
+      assert.deepEqual(await statusesOf(order, { ...order, type: 'invoice' }), ['accepted', 'clarification']);
+      await post({ ...order, total: undefined }, 'two');
+      assert.equal((await post(order, 'two')).code, 'delivery-id-reused');
     });
 
     it('still knows a record that a clerk has edited', async () => {

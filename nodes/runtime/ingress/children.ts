@@ -1,5 +1,5 @@
 // Names what an attempt hands to a further route, so that a repeated attempt makes no second child and loses none.
-import { countOccurrence, type Arrival } from '../../../lib/model/arrivals';
+import { countOccurrence, type Arrival, type ChildName } from '../../../lib/model/arrivals';
 import type { StoredRecord } from '../../../lib/model/work';
 import { decode } from '../../../lib/store/encoding';
 import { HandOverTrace, type AttemptTrace } from '../tracking/attempt-trace';
@@ -13,8 +13,7 @@ export interface PlaceInAttempt extends LineageText {
   route: string;
   position: string;
   part: Part | undefined;
-  /** The idempotency key of its batch, if it belongs to several operations. */
-  batch: string | undefined;
+  batch: ChildName['batch'];
   /** No call has been made yet, and nobody has reprocessed the record. */
   derived: boolean;
   parentKey: string | null;
@@ -27,13 +26,16 @@ export interface PlaceInAttempt extends LineageText {
 export function placeOf(trace: AttemptTrace, state: MessageState, route: string, wiring: Wiring): PlaceInAttempt {
   const storedByDispatch =
     trace instanceof HandOverTrace && !state.processed && trace.handOver.directTargets.includes(route);
-  const { batch, idempotencyKey } = state.label.dispatch as { batch?: object; idempotencyKey: string };
+  const { batch, idempotencyKey } = state.label.dispatch as { batch?: { operation: number }[]; idempotencyKey: string };
   return {
     ...describeLineage(storedByDispatch ? undefined : state.lineage, route, wiring),
     route,
     position: state.position,
     part: state.part,
-    batch: batch && idempotencyKey,
+    batch: state.joined && {
+      idempotencyKey: batch && idempotencyKey,
+      operations: (batch ?? [trace.attempt.claim]).map(({ operation }) => operation),
+    },
     derived: trace.activity.size === 0 && !trace.attempt.claim.manual,
     parentKey: trace instanceof HandOverTrace ? null : trace.attempt.claim.key,
     counts: storedByDispatch ? new Map() : trace.childCounts,
@@ -77,12 +79,14 @@ export function nameChildren(arrivals: Arrival[], place: PlaceInAttempt, itemise
       former: { occurrence: countOccurrence(counts, `former ${route} ${former}`), place: former },
       batch,
     };
-    if (parts.length === 0 || !hasOwnKey) continue;
+    if (parts.length === 0) continue;
+    const list = digestOf(parts.map((part) => part.list.digest));
+    arrival.child.order = { list, index: parts.reduce((before, part) => before * part.list.count + part.index, 0) };
+    if (!hasOwnKey) continue;
     arrival.child.byKey = {
       name: numbered(`${wires} key ${key}`),
-      list: parts.map(({ list }) => list.digest).join('/'),
-      position: parts.map(({ index: at, list }) => `${at}/${list.count}`).join(),
-      derived: parts.every(({ list }) => list.derived),
+      position: parts.map((part) => `${part.index}/${part.list.count}`).join(),
+      derived: parts.every((part) => part.list.derived),
     };
   }
 }

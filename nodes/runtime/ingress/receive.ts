@@ -9,6 +9,7 @@ import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
 import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
 import { nameChildren, placeOf, positionAmongSiblings } from './children';
 import { incomingOf } from './message';
+import { placeInSending } from './sending';
 
 export interface Answering {
   /** For `reply: result`: how many milliseconds a caller waits for the first attempts. */
@@ -41,6 +42,7 @@ async function commitMessage(runtime: Runtime, node: FlowNode, msg: Message, { w
   const incoming = incomingOf(msg, engine.settings.maxMessageBytes);
   const place = state && trace && placeOf(trace, state, node.id, runtime.wiring);
   if (place) positionAmongSiblings(incoming.record, place);
+  const sending = place ? undefined : placeInSending(incoming.record, msg, node.id);
   const arrivals = route.planner.plan(incoming);
   if (place) nameChildren(arrivals, place, route.planner.intake.each !== undefined && !place.storedByDispatch);
 
@@ -50,6 +52,7 @@ async function commitMessage(runtime: Runtime, node: FlowNode, msg: Message, { w
   const receipts = await engine.commit('accept', {
     arrivals,
     parent: parent?.operation,
+    ...(sending && { sending }),
     manual: parent?.manual === 1,
     awaited,
   });

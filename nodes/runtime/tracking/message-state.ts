@@ -36,6 +36,8 @@ export interface MessageState {
   partsId?: unknown;
   /** It has been through more than junctions, links and subflow ports. */
   processed?: true;
+  /** It has been through a Join, if only on its own. */
+  joined?: true;
   lineage?: Lineage;
   /** Set only on the way to a further route or dispatch, which tells its parent's children apart by it. */
   part?: Part;
@@ -139,6 +141,7 @@ export function merged(states: MessageState[]): MessageState {
   const state = {
     ...last,
     processed: true as const,
+    joined: true as const,
     lineage: tracked.map(({ lineage }) => lineage).reduce(commonLineage),
     part: joinParts(tracked.map(({ part }) => part)),
     traces: [...new Set(tracked.flatMap(({ traces }) => traces))],

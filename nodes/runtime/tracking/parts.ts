@@ -1,6 +1,7 @@
 // Knows each of a node's several messages by its content at the moment it was made. A retry may fetch a shorter list, or
 // one in another order, so a position says nothing; and later nodes may add a timestamp, or swap in a reply.
 import { hash } from 'node:crypto';
+import { isObject } from '../../../lib/model/objects';
 import { encode } from '../../../lib/store/encoding';
 import type { Message } from '../node-red';
 
@@ -47,10 +48,21 @@ export function digestOf(content: unknown): string {
   }
 }
 
-/** The name of a property that a Split has taken from an object is in `parts.key`. */
-export function contentOf({ payload, topic, parts }: Message): unknown {
+const NO_CONTENT = new Set(['payload', 'topic', 'parts', 'headers', 'dispatch', 'req', 'res', 'complete', 'reset']);
+
+/**
+ * The payload, the topic, the name under which a Split has found it, and what a Function has set beside them, such as a
+ * recipient. `given` is the message that the Function got. Sending clones objects, so only new ones count.
+ */
+export function contentOf(msg: Message, given: Message | undefined): unknown {
+  const { payload, topic, parts } = msg;
   const key = (parts as { key?: unknown } | undefined)?.key;
-  return topic === undefined && key === undefined ? payload : [payload, topic, key];
+  const isSet = ([name, value]: [string, unknown]): boolean =>
+    !NO_CONTENT.has(name) &&
+    !name.startsWith('_') &&
+    (isObject(value) ? given?.[name] === undefined : value !== given?.[name]);
+  const others = given ? Object.entries(msg).filter(isSet) : [];
+  return topic === undefined && key === undefined && others.length === 0 ? payload : [payload, topic, key, others];
 }
 
 export const newList = (certain: boolean, derived: boolean): List => ({ count: 0, digest: '', certain, derived });

@@ -33,7 +33,8 @@ export class Hold implements Holder, Carrier {
     public state: MessageState,
     public waits: boolean,
   ) {
-    this.before = { _msgid: msg._msgid, statusCode: msg.statusCode, error: msg.error, parts: msg.parts };
+    const { _msgid, statusCode, error, parts } = msg;
+    this.before = node.type === 'function' ? { ...msg } : { _msgid, statusCode, error, parts };
     for (const trace of state.traces) trace.hold(this);
     if (state.traces.length > 1) shareSecrets(state);
   }

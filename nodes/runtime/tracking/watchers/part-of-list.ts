@@ -43,5 +43,13 @@ export function withPart(
   if (hold) lists.set(hold, known);
   const derived = attempts.every(({ activity, attempt }) => activity.size === 0 && !attempt.claim.manual);
   const list = (known[port] ??= newList(isPart || habit === 'lists', derived));
-  return { ...state, part: addPart(list, digestOf(contentOf(msg)), watched.node.id, state.part) };
+  return {
+    ...state,
+    part: addPart(
+      list,
+      digestOf(contentOf(msg, watched.node.type === 'function' ? hold?.before : undefined)),
+      watched.node.id,
+      state.part,
+    ),
+  };
 }
