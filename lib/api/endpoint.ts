@@ -10,8 +10,8 @@ export interface Download {
   filename?: string;
 }
 
-/** A download's text, whole or in chunks. */
-type Content = string | AsyncGenerator<string>;
+/** A download's content, whole or in chunks. */
+type Content = string | AsyncGenerator<string | Uint8Array>;
 type NoInput = TObject<Record<never, never>>;
 
 /** A request as its handler gets it, after validation. */

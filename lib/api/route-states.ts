@@ -9,7 +9,17 @@ import type { Services } from './context';
 
 export type KnownRoute = Pick<
   RouteState,
-  'id' | 'kind' | 'name' | 'seenAt' | 'automation' | 'counts' | 'outage' | 'lastFailure' | 'cursor' | 'durations'
+  | 'id'
+  | 'kind'
+  | 'name'
+  | 'seenAt'
+  | 'automation'
+  | 'counts'
+  | 'unlisted'
+  | 'outage'
+  | 'lastFailure'
+  | 'cursor'
+  | 'durations'
 >;
 
 const neverRun = ({ id, kind, name }: SavedRoute): KnownRoute => ({

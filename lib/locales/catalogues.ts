@@ -1,18 +1,20 @@
 import deApi from './de/api.json';
 import deEngine from './de/engine.json';
+import deHistory from './de/history.json';
 import deRules from './de/rules.json';
 import deSnapshots from './de/snapshots.json';
 import deStatus from './de/status.json';
 import deStore from './de/store.json';
 import enApi from './en-US/api.json';
 import enEngine from './en-US/engine.json';
+import enHistory from './en-US/history.json';
 import enRules from './en-US/rules.json';
 import enSnapshots from './en-US/snapshots.json';
 import enStatus from './en-US/status.json';
 import enStore from './en-US/store.json';
 
-const english = { ...enRules, ...enEngine, ...enApi, ...enSnapshots, ...enStatus, ...enStore };
-const german = { ...deRules, ...deEngine, ...deApi, ...deSnapshots, ...deStatus, ...deStore };
+const english = { ...enRules, ...enEngine, ...enApi, ...enHistory, ...enSnapshots, ...enStatus, ...enStore };
+const german = { ...deRules, ...deEngine, ...deApi, ...deHistory, ...deSnapshots, ...deStatus, ...deStore };
 
 export type CatalogueKey = keyof typeof english;
 

@@ -19,6 +19,7 @@ import {
   RUN,
   SESSION,
   SUMMARY,
+  TIMELINE,
 } from './views';
 
 export const RESPONSES = {
@@ -29,6 +30,7 @@ export const RESPONSES = {
   'GET operations': pageOf(OPERATION),
   'GET operations/chart': CHART,
   'GET operations/:id': OPERATION_DETAIL,
+  'GET operations/:id/timeline': TIMELINE,
 
   'GET cases': pageOf(CASE),
   'GET cases/groups': shape({ items: listOf(CAUSE_GROUP) }),

@@ -1,6 +1,6 @@
 // What the store knows of a dispatch or route, and of the runs that feed one.
 import type { Problem } from './problem';
-import type { Counts, Lane } from './work';
+import { STATUSES, type Counts, type Lane, type Status } from './work';
 
 /** How a route processes its operations. Durations are in milliseconds. */
 export interface Policy {
@@ -61,6 +61,8 @@ export interface RouteState {
   seenAt: number;
   automation: boolean;
   counts: Counts;
+  /** The part of `counts` that is not `listed`. */
+  unlisted?: Partial<Counts>;
   /** Operations in each lane of the queue, due or not. */
   lanes: Record<Lane, number>;
   /** How many operations in a row have failed their first attempt in a retryable way. Enough of them make an outage. */
@@ -100,6 +102,15 @@ export interface RouteState {
   fired: Record<string, number>;
   /** The id of the full or incremental run that is reading the source now. There is at most one. */
   reading: number | null;
+}
+
+/** Its operations that stand for their record. */
+export function recordCounts({ counts, unlisted = {} }: Pick<RouteState, 'counts' | 'unlisted'>): Counts {
+  return Object.fromEntries(STATUSES.map((status) => [status, counts[status] - (unlisted[status] ?? 0)])) as Counts;
+}
+
+export function countUnlisted(route: RouteState, status: Status, change: number): void {
+  route.unlisted = { ...route.unlisted, [status]: (route.unlisted?.[status] ?? 0) + change };
 }
 
 export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy'>;

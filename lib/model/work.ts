@@ -155,6 +155,8 @@ export interface Result extends Activity {
   problem?: Problem;
   /** The node that failed. */
   node?: NodeName;
+  /** The result node that skipped the record. */
+  skippedBy?: NodeName;
   /** The target's reply, where it refused. */
   reply?: { status: number | string; text: string };
   /** The target asked not to be called again for this many milliseconds. */

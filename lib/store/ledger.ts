@@ -1,6 +1,6 @@
 // One write transaction as a unit of work. The writer changes entities in memory, and `save` writes what has changed.
 // Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
-import type { RouteState, Run } from '../model/routes';
+import { countUnlisted, type RouteState, type Run } from '../model/routes';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
 import type { Admit, Database, QueueEntry } from './database';
 import * as mappings from './mappings';
@@ -100,6 +100,7 @@ export class Ledger {
     const tally = this.tallies.peek(mappings.tallyId(empty)) ?? this.tallies.put(empty);
     tally.count += change;
     tally.listed += listed * change;
+    if (!listed) countUnlisted(this.routes.get(route), status, change);
     if (tally.count === 0 && tally.listed === 0) this.tallies.remove(tally);
   }
 

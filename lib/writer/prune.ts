@@ -1,6 +1,7 @@
 // Retention. A cursor passes each operation once, in the order of arrival. A record that must be kept gets a retention
 // hold, and is looked at again only when the operation that needs it has ended and the retention period has passed.
 import type { PruneRequest } from '../model/batch';
+import { countUnlisted } from '../model/routes';
 import { countWaiting, isFinished, LANES, type Operation } from '../model/work';
 import { deleteRows } from '../store/bulk';
 import * as history from '../store/history';
@@ -32,7 +33,10 @@ async function advance(ledger: Ledger, cursor: RetentionCursor, cutoff: number, 
 /** Takes removed operations off the routes' counts and the chart. A run's counts say what it did, so they stay. */
 async function uncount(ledger: Ledger, removed: Operation[], limit: number): Promise<void> {
   await ledger.routes.load(removed.map(({ route }) => route));
-  for (const { route, status } of removed) ledger.routes.get(route).counts[status] -= 1;
+  for (const { route, status, listed } of removed) {
+    ledger.routes.get(route).counts[status] -= 1;
+    if (!listed) countUnlisted(ledger.routes.get(route), status, -1);
+  }
   const alike = Map.groupBy(removed, ({ createdAt, status, route }) => `${minuteOf(createdAt)} ${status} ${route}`);
   const changes = [...alike.values()].map((group) => {
     const [{ createdAt, route, status }] = group as [Operation];

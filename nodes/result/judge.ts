@@ -25,9 +25,10 @@ function chosenResult(
   reason: string | undefined,
   rest: Partial<Result>,
   msg: Message,
+  by: NodeName,
 ): Result {
   if (outcome === 'completed') return { outcome };
-  if (outcome === 'skipped') return { outcome, reason: reason ?? 'condition' };
+  if (outcome === 'skipped') return { outcome, reason: reason ?? 'condition', skippedBy: by };
   const cause = rest.problem ?? problem('flow', `flow-chose-${outcome}`);
   const result: Result = { ...rest, outcome, problem: cause };
   if (outcome === 'retry') result.retryAfter ??= retryAfterOf(msg);
@@ -59,7 +60,13 @@ export function judge(node: NodeName, settings: ResultSettings, state: MessageSt
     // A rule reads one reply, and so knows nothing of the calls before it.
     decided = recent;
     const cause = ruleCause(match, (recent[0]?.failure ?? shown)?.result, msg);
-    result = chosenResult(match.outcome, reasonText(match.reason) ?? reason, { node: nameOf(node), ...cause }, msg);
+    result = chosenResult(
+      match.outcome,
+      reasonText(match.reason) ?? reason,
+      { node: nameOf(node), ...cause },
+      msg,
+      nameOf(node),
+    );
     if (!isSuccess(result)) state.lastCall?.markFailed();
   } else if (unreadable && !failure) {
     const cause: Problem = problem('target', 'reply-unreadable', undefined, [unreadable]);
@@ -74,6 +81,7 @@ export function judge(node: NodeName, settings: ResultSettings, state: MessageSt
       reason,
       { node: nameOf(node), ...failure, ...(own && { problem: own }) },
       msg,
+      nameOf(node),
     );
   }
 

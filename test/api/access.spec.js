@@ -104,7 +104,7 @@ describe('The API with adminAuth', () => {
     assert.deepEqual(session, { user: 'clerkFull', login: true, permissions: [C.read, C.write] });
     const parts = async (name) => Object.keys((await as(tokens[name], 'GET', 'summary')).body);
     assert.deepEqual(await parts('clerkRead'), ['openCases', 'routes']);
-    assert.deepEqual(await parts('historyRead'), ['operations', 'routes']);
+    assert.deepEqual(await parts('historyRead'), ['operations', 'records', 'routes']);
     assert.deepEqual(await parts('operatorRead'), ['routes']);
   });
 

@@ -36,9 +36,15 @@ function counted(things, nameOf, amountOf = () => 1) {
 }
 
 function checkCounters({ totals, routes, operations, tallies }) {
-  for (const { id, counts } of routes) {
+  for (const { id, counts, unlisted } of routes) {
     const own = operations.filter(({ route }) => route === id);
     assert.deepEqual(counts, { ...noCounts(), ...Object.fromEntries(counted(own, ({ status }) => status)) });
+    const replaced = counted(
+      own,
+      ({ status }) => status,
+      ({ listed }) => 1 - listed,
+    );
+    assert.deepEqual({ ...noCounts(), ...unlisted }, { ...noCounts(), ...Object.fromEntries(replaced) });
   }
   const waiting = routes.reduce((sum, { counts }) => sum + countWaiting(counts), 0);
   assert.equal(totals[0]?.waiting ?? 0, waiting);

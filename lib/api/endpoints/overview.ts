@@ -1,10 +1,17 @@
-import { noCounts, STATUSES } from '../../model/work';
+import { recordCounts } from '../../model/routes';
+import { noCounts, STATUSES, type Counts } from '../../model/work';
 import { allows, EVERYONE, read } from '../access';
 import { downloadEndpoint, endpoint } from '../endpoint';
 import { metricsText } from '../metrics';
 import { isWorthListing, knownRoutes, stateOf } from '../route-states';
 
 const PROMETHEUS_TEXT = { type: 'text/plain; version=0.0.4; charset=utf-8' };
+
+function sumOf(all: Counts[]): Counts {
+  const sum = noCounts();
+  for (const counts of all) for (const status of STATUSES) sum[status] += counts[status];
+  return sum;
+}
 
 export const overviewEndpoints = [
   endpoint('GET session', {
@@ -13,14 +20,13 @@ export const overviewEndpoints = [
     handle: (_input, { caller }) => ({ ...caller, permissions: [...caller.permissions] }),
   }),
   endpoint('GET summary', {
-    summary: 'Count operations and open cases, each for those who may read them, and name the routes',
+    summary: 'Count operations, records and open cases, each for those who may read them, and name the routes',
     access: read('history', 'clarification', 'execution'),
     async handle(_input, { services, caller }) {
       const routes = await knownRoutes(services);
-      const operations = noCounts();
-      for (const { counts } of routes) for (const status of STATUSES) operations[status] += counts[status];
+      const operations = sumOf(routes.map(({ counts }) => counts));
       return {
-        ...(allows(caller, read('history')) && { operations }),
+        ...(allows(caller, read('history')) && { operations, records: sumOf(routes.map(recordCounts)) }),
         ...(allows(caller, read('clarification')) && { openCases: operations.clarification }),
         routes: routes
           .filter((route) => isWorthListing(route, services) || Object.values(route.counts).some(Boolean))

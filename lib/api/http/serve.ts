@@ -61,7 +61,7 @@ function inputOf(request: Request, { method }: Endpoint): object {
 async function send(response: Response, { type, filename }: Download, content: unknown): Promise<void> {
   const begin = (): Response => (filename ? response.attachment(filename) : response).set('content-type', type);
   if (typeof content === 'string') return void begin().send(content);
-  const chunks = content as AsyncGenerator<string>;
+  const chunks = content as AsyncGenerator<string | Uint8Array>;
   // Until the first chunk is there, a failure can still be answered as one. After that it breaks the connection.
   const first = await chunks.next();
   begin().write(first.value ?? '');

@@ -1,5 +1,5 @@
 import { describe } from '../../model/problem';
-import type { Run } from '../../model/routes';
+import { recordCounts, type Run } from '../../model/routes';
 import type { RouteView, RunView, TriggerView } from '../../model/views';
 import { countWaiting } from '../../model/work';
 import type { LiveTrigger } from '../../runs/live-trigger';
@@ -65,6 +65,7 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
       runTypes: runs.typesOf(id, liveTriggers),
       automation,
       counts,
+      records: recordCounts(route),
       backlog: countWaiting(counts),
       outage: outage && {
         since: timeText(outage.since),

@@ -3,16 +3,24 @@ import type { AttemptView, OperationDetailView, OperationView } from '../../mode
 import type { Attempt, Operation, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import type { OperationStory } from '../../store/queries/story';
-import { errorView, timeText, type Wording } from './wording';
+import type { Context } from '../context';
+import { explainerFor, type Explainer } from './explanation';
+import { errorView, timeText, wordingOf, type Wording } from './wording';
 
-export function operationView(operation: Operation, wording: Wording): OperationView {
-  const { id, route, status, reason, key, run, parent, rule, ruleName, attempts, dueAt } = operation;
+export const nextAttemptOf = ({ status, dueAt }: Operation): string | null =>
+  status === 'retrying' && dueAt !== null ? timeText(dueAt) : null;
+
+/** Without an `explainer` it has no explanation. */
+export function operationView(operation: Operation, wording: Wording, explainer?: Explainer): OperationView {
+  const { id, route, status, reason, key, run, parent, rule, ruleName, attempts } = operation;
   return {
     id,
     route,
     routeName: wording.nameOf(route),
     status,
     reason,
+    explanation: explainer?.row(operation) ?? null,
+    listed: operation.listed === 1,
     key,
     run,
     parent,
@@ -20,10 +28,15 @@ export function operationView(operation: Operation, wording: Wording): Operation
     ruleName,
     attempts,
     case: operation.caseId,
-    nextAttemptAt: status === 'retrying' && dueAt !== null ? timeText(dueAt) : null,
+    nextAttemptAt: nextAttemptOf(operation),
     createdAt: timeText(operation.createdAt),
     updatedAt: timeText(operation.updatedAt),
   };
+}
+
+export async function operationViews(operations: Operation[], context: Context): Promise<OperationView[]> {
+  const [wording, explainer] = await Promise.all([wordingOf(context), explainerFor(operations, context)]);
+  return operations.map((operation) => operationView(operation, wording, explainer));
 }
 
 function attemptView(attempt: Attempt, { language }: Wording): AttemptView {
@@ -66,16 +79,20 @@ const runningView = ({ attempts, updatedAt, snapshot }: Operation): AttemptView 
   late: null,
 });
 
-export function operationDetailView(story: OperationStory, wording: Wording): OperationDetailView {
-  const { operation, attempts } = story;
-  const record = recordView(decode<StoredRecord>(story.record));
+export function attemptViews(operation: Operation, attempts: Attempt[], wording: Wording): AttemptView[] {
   const running = operation.status === 'running' && !attempts.some(({ number }) => number === operation.attempts);
   const ended = attempts.map((attempt) => attemptView(attempt, wording));
+  return running ? [...ended, runningView(operation)] : ended;
+}
+
+export async function operationDetailView(story: OperationStory, context: Context): Promise<OperationDetailView> {
+  const { operation, attempts, children } = story;
+  const [wording, explainer] = await Promise.all([wordingOf(context), explainerFor([operation, ...children], context)]);
   return {
-    ...operationView(operation, wording),
-    record,
-    attemptLog: running ? [...ended, runningView(operation)] : ended,
-    children: story.children.map((child) => operationView(child, wording)),
+    ...operationView(operation, wording, explainer),
+    record: recordView(decode<StoredRecord>(story.record)),
+    attemptLog: attemptViews(operation, attempts, wording),
+    children: children.map((child) => operationView(child, wording, explainer)),
     origin: operation.origin,
     output: operation.output,
     idempotencyKey: operation.idempotencyKey,

@@ -56,6 +56,8 @@ export const ROUTE = shape(
     runTypes: listOf(RUN_TYPE),
     automation: FLAG,
     counts: COUNTS,
+    /** The operations that stand for their record, as History counts them. */
+    records: COUNTS,
     backlog: COUNT,
     outage: orNull(shape({ since: TIME, cause: orNull(TEXT) })),
     /** How many operations wait for another attempt, and why the last attempt to fail did so. */

@@ -1,10 +1,14 @@
 // History's responses.
 import type { Static } from '@sinclair/typebox';
-import { COUNT, either, ID, listOf, oneOf, orNull, shape, TEXT, TIME } from '../json-schema';
+import { COUNT, either, FLAG, ID, listOf, oneOf, orNull, shape, TEXT, TIME } from '../json-schema';
 import { STATUSES } from '../work';
 import { COUNTS, ERROR, ERROR_CLASS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
 
 const OUTCOMES = ['completed', 'skipped', 'retry', 'clarify', 'failed', 'unknown'] as const;
+
+/** Why an operation is in its state. `code` names the first sentence of `message`. */
+export type Explanation = Static<typeof EXPLANATION>;
+export const EXPLANATION = shape({ code: TEXT, message: TEXT }, { title: 'Explanation' });
 
 export type OperationView = Static<typeof OPERATION>;
 export const OPERATION = shape(
@@ -13,6 +17,9 @@ export const OPERATION = shape(
     ...ON_ROUTE,
     status: oneOf(STATUSES),
     reason: orNull(TEXT),
+    explanation: orNull(EXPLANATION),
+    /** Whether it stands for its record, and so is in `view=records`. */
+    listed: FLAG,
     key: orNull(TEXT),
     run: orNull(ID),
     parent: orNull(ID),
@@ -35,7 +42,7 @@ const NODE_CALL = shape({
 });
 
 export type AttemptView = Static<typeof ATTEMPT>;
-const ATTEMPT = shape({
+export const ATTEMPT = shape({
   attempt: COUNT,
   startedAt: TIME,
   endedAt: orNull(TIME),

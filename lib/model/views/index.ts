@@ -6,3 +6,4 @@ export * from './execution';
 export * from './history';
 export * from './overview';
 export * from './rules';
+export * from './timeline';

@@ -19,5 +19,7 @@ export type SummaryView = Static<typeof SUMMARY>;
 export const SUMMARY = shape({
   routes: listOf(ROUTE_NAME),
   operations: Type.Optional(COUNTS),
+  /** The operations that stand for their record, as History counts them. */
+  records: Type.Optional(COUNTS),
   openCases: Type.Optional(COUNT),
 });

@@ -24,4 +24,12 @@ export async function addListed(tx: Sql, { idType }: Dialect): Promise<void> {
   await sql`delete from tallies`.execute(tx);
   await sql`insert into tallies (minute, route, status, count, listed)
     select "createdAt" / 60000, route, status, count(*), sum(listed) from operations group by 1, 2, 3`.execute(tx);
+
+  for (const { id, state } of await tx.selectFrom('routes').selectAll().execute()) {
+    const { rows } = await sql<{ status: string; total: number }>`select status, sum(count - listed) as total
+      from tallies where route = ${id} group by status`.execute(tx);
+    const unlisted = Object.fromEntries(rows.map(({ status, total }) => [status, Number(total)]));
+    const counted = JSON.stringify({ ...(JSON.parse(state) as object), unlisted });
+    await tx.updateTable('routes').set({ state: counted }).where('id', '=', id).execute();
+  }
 }

@@ -2,10 +2,12 @@
 import * as backlog from './backlog';
 import * as byteCounts from './byte-counts';
 import * as cases from './cases';
+import { circumstancesOf } from './circumstances';
 import * as execution from './execution';
 import * as history from './history';
 import * as snapshots from './snapshots';
 import * as story from './story';
+import * as timeline from './timeline';
 import * as totals from './totals';
 import * as work from './work';
 
@@ -15,6 +17,8 @@ export const queries = {
   ...snapshots,
   ...history,
   ...story,
+  ...timeline,
+  circumstancesOf,
   ...totals,
   ...cases,
   ...execution,

@@ -1,10 +1,9 @@
 // All that History tells of one operation.
-import { scopedId } from '../../model/ids';
-import { isWaiting, type Attempt, type Operation } from '../../model/work';
-import { selectRows } from '../bulk';
+import type { Attempt, Operation } from '../../model/work';
 import * as mappings from '../mappings';
 import type { Sql } from '../tables';
-import { allRoutes, operationsWithRecords, type OperationWithRecord } from './work';
+import { operationsAhead } from './circumstances';
+import { operationsWithRecords, type OperationWithRecord } from './work';
 
 const MOST_CHILDREN = 500;
 
@@ -12,17 +11,6 @@ export interface OperationStory extends OperationWithRecord {
   attempts: Attempt[];
   children: Operation[];
   waitsFor: number | null;
-}
-
-/** The head of the operation's key queue or, if it is that itself, of the one on a route whose place its own has taken. */
-async function waitedFor(sql: Sql, { id, route, key, inLine, status, lane }: Operation): Promise<number | null> {
-  if (!inLine || key === null || !isWaiting(status)) return null;
-  const predecessors = lane === null ? (await allRoutes(sql)).filter(({ successor }) => successor === route) : [];
-  for (const each of [route, ...predecessors.map((earlier) => earlier.id)]) {
-    const [keyQueue] = await selectRows(sql, 'lines', [scopedId(each, key)]);
-    if (keyQueue?.head && keyQueue.head !== id) return keyQueue.head;
-  }
-  return null;
 }
 
 export async function operationStory(sql: Sql, id: number): Promise<OperationStory | undefined> {
@@ -34,6 +22,6 @@ export async function operationStory(sql: Sql, id: number): Promise<OperationSto
     ...found,
     attempts: attempts.map((row) => mappings.attempts.fromRow(row)),
     children: await born.execute(),
-    waitsFor: await waitedFor(sql, found.operation),
+    waitsFor: (await operationsAhead(sql, [found.operation])).get(id)?.operation ?? null,
   };
 }

@@ -89,7 +89,7 @@ const toggle = (): Promise<unknown> =>
       </div>
       <div>
         <dt>{{ t('state.completed') }}</dt>
-        <dd class="figure">{{ number(route.counts.completed) }}</dd>
+        <dd class="figure">{{ number(route.records.completed) }}</dd>
       </div>
     </dl>
     <dl v-if="hasRuns" class="facts">

@@ -20,7 +20,7 @@ const period = computed({
 const bound = (name: 'from' | 'to'): WritableComputedRef<string> =>
   computed({
     get: () => toLocalField(place.filters[name]),
-    set: (value) => place.filter({ period: 'custom', [name]: fromLocalField(value) }),
+    set: (value) => place.filter({ period: 'custom', [name]: fromLocalField(value, name) }),
   });
 const from = bound('from');
 const to = bound('to');

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, useTemplateRef } from 'vue';
+import { computed, ref, useTemplateRef } from 'vue';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
 import { download } from '../client/download';
@@ -13,13 +13,14 @@ import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
 import Pager from '../parts/Pager.vue';
 import { useListInUse } from '../parts/list-in-use';
+import { isCountable } from './filters';
 import HistoryFilters from './HistoryFilters.vue';
 import OperationChart from './OperationChart.vue';
 import OperationTable from './OperationTable.vue';
 import { useSearch } from './search';
 import SearchNote from './SearchNote.vue';
 
-const { api, place, can, t } = useContext();
+const { api, host, place, can, t } = useContext();
 const { isInUse, pointed } = useListInUse(useTemplateRef('card'));
 const { mode, scans, query } = useSearch();
 const list = useLiveList((page) => api.get('operations', page), {
@@ -33,23 +34,36 @@ const isFiltered = computed(() => Object.keys(place.filters).length > 0);
 /** An empty result for the exact key is not final: the substring search follows. */
 const isSearching = computed(() => mode.value === 'undecided' || (scans.value && !listing.value?.query.q));
 const isEmpty = computed(() => listing.value?.items.length === 0 && !isSearching.value);
-/** The chart cannot be narrowed to a run or a key, and would then not match the list. */
-const hasChart = computed(() => !place.filters.run && !place.filters.key && !place.filters.q);
+const hasChart = computed(() => isCountable(place.filters) && !isEmpty.value);
+/** The sidebar is short, so its rows come first and the chart waits to be asked for. */
+const foldsChart = host.kind === 'sidebar';
+const isChartOpen = ref(false);
 
 const { run, busy, error } = useAction();
-const exportList = async (): Promise<void> => download('operations.csv', await api.file('operations.csv', query()));
+async function exportList(): Promise<void> {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  download(`${t('view.history')}.xlsx`, await api.file('operations.xlsx', { ...query(), timeZone }));
+}
 </script>
 
 <template>
-  <div class="stack">
+  <div class="stack history">
     <HistoryFilters />
     <SearchNote :mode="mode" />
     <RunCard v-if="place.filters.run && can('dispatch.execution.read')" :id="place.filters.run" />
-    <OperationChart v-else-if="hasChart && !isEmpty" />
+    <OperationChart v-else-if="hasChart && (!foldsChart || isChartOpen)" />
     <Notice v-if="error" colour="red">{{ error }}</Notice>
     <section ref="card" class="card" @pointermove="pointed">
       <header>
         <h2>{{ t('history.list') }}</h2>
+        <button
+          v-if="foldsChart && hasChart"
+          class="quiet"
+          :aria-expanded="isChartOpen"
+          @click="isChartOpen = !isChartOpen"
+        >
+          {{ t('chart.toggle') }}
+        </button>
         <FilterChip v-if="place.filters.run" name="run" :label="t('run.name', { id: place.filters.run })" />
         <FilterChip v-if="place.filters.key" name="key" :label="place.filters.key" />
         <div v-if="scans" class="row live">

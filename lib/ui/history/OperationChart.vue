@@ -17,8 +17,8 @@ const SERIES = [
 ] as const;
 
 function load(): Promise<ChartView> {
-  const { route, status, from, to } = queryOf(place.filters);
-  return api.get('operations/chart', { route, status, from, to });
+  const { view, route, status, from, to } = queryOf(place.filters);
+  return api.get('operations/chart', { view, route, status, from, to });
 }
 
 const { data } = useLive(load, { dependsOn: () => place.filters, interval: 3000 });
@@ -54,7 +54,7 @@ const totals = computed(() => SERIES.map(({ of }) => sum((data.value?.buckets ??
     </div>
     <div class="row spread muted small axis">
       <template v-if="bars[0]"
-        ><Moment :at="bars[0].at" /><span>{{
+        ><Moment :at="place.filters.from ?? bars[0].at" /><span>{{
           place.filters.to ? shortMoment(place.filters.to) : t('chart.now')
         }}</span></template
       >

@@ -1,63 +1,56 @@
 <script setup lang="ts">
+import { computed } from 'vue';
 import { useContext } from '../app/context';
+import { useLive } from '../client/live';
 import { useLiveDetail } from '../client/live-detail';
-import { COLOURS } from '../parts/colours';
 import DetailLink from '../parts/DetailLink.vue';
 import LoadState from '../parts/LoadState.vue';
-import Moment from '../parts/Moment.vue';
 import NodeLink from '../parts/NodeLink.vue';
-import Notice from '../parts/Notice.vue';
 import RecordSection from '../parts/RecordSection.vue';
 import StateBadge from '../parts/StateBadge.vue';
-import AttemptList from './AttemptList.vue';
-import { reasonOf } from './reason';
-import StuckNotice from './StuckNotice.vue';
+import PresentState from './PresentState.vue';
+import Timeline from './Timeline.vue';
 
 const { id } = defineProps<{ id: number }>();
-const { api, place, can, t, shortMoment } = useContext();
-const live = useLiveDetail(
+const { api, place, t } = useContext();
+const detail = useLiveDetail(
   id,
   () => api.get(`operations/${id}`),
   (page) => api.get('operations', page),
-  ({ children }) => children.some(({ status }) => COLOURS[status] === 'blue'),
 );
-const operation = live.data;
+const story = useLive(() => api.get(`operations/${id}/timeline`));
+const operation = detail.data;
+const timeline = story.data;
+
+/** The operation that stands for the record now. There is none where the opened one has become several. */
+const present = computed(() => {
+  const current = timeline.value?.current ?? [];
+  return current.find((each) => each.id === id) ?? (current.length > 1 ? undefined : (current[0] ?? operation.value));
+});
+const others = computed(() => timeline.value?.current.filter((each) => each.id !== present.value?.id) ?? []);
+const key = computed(() => (present.value ?? operation.value)?.key);
+const isEditedSince = computed(() =>
+  timeline.value?.events.some((event) => event.type === 'case' && event.action === 'edited' && event.operation >= id),
+);
 </script>
 
 <template>
   <div class="sheet-body stack loose">
-    <LoadState :live="live" />
-    <template v-if="operation">
-      <div class="row headline">
-        <strong>{{ operation.key ?? operation.routeName }}</strong>
-        <StateBadge :state="operation.status" />
-        <span class="muted">{{ reasonOf(operation, t) }}</span>
+    <LoadState :live="operation ? story : detail" />
+    <template v-if="operation && timeline">
+      <div class="stack tight">
+        <div class="row headline">
+          <strong>{{ key ?? (present ?? operation).routeName }}</strong>
+          <StateBadge v-if="present" :state="present.status" />
+        </div>
+        <PresentState v-if="present" :operation="present">
+          <DetailLink v-if="present.id === id && operation.waitsFor" :id="operation.waitsFor" kind="operation" />
+        </PresentState>
       </div>
-      <template v-if="operation.status === 'clarification'">
-        <StuckNotice v-if="operation.case && can('dispatch.clarification.read')" :case-id="operation.case" />
-        <Notice v-else colour="orange">{{ t('operation.inClarification') }}</Notice>
-      </template>
-      <Notice v-else-if="operation.waitsFor" colour="blue">
-        {{ t('operation.waitsFor') }} <DetailLink :id="operation.waitsFor" kind="operation" />
-      </Notice>
-      <Notice v-else-if="operation.status === 'retrying' && operation.nextAttemptAt" colour="blue">
-        {{ t('operation.nextAttempt', { time: shortMoment(operation.nextAttemptAt) }) }}
-      </Notice>
 
       <dl class="facts">
         <dt>{{ t('route') }}</dt>
-        <dd><NodeLink :id="operation.route" :name="operation.routeName" /></dd>
-        <template v-if="operation.rule">
-          <dt>{{ t('operation.rule') }}</dt>
-          <dd>
-            {{ operation.ruleName || operation.rule }}
-            <span v-if="operation.output" class="muted">→ {{ operation.output }}</span>
-          </dd>
-        </template>
-        <dt>{{ t('operation.arrived') }}</dt>
-        <dd><Moment :at="operation.createdAt" full /></dd>
-        <dt>{{ t('operation.updated') }}</dt>
-        <dd><Moment :at="operation.updatedAt" full /></dd>
+        <dd><NodeLink :id="(present ?? operation).route" :name="(present ?? operation).routeName" /></dd>
         <template v-if="operation.run">
           <dt>{{ t('run') }}</dt>
           <dd>
@@ -66,52 +59,54 @@ const operation = live.data;
             </button>
           </dd>
         </template>
-        <template v-for="relation in ['parent', 'origin'] as const" :key="relation">
-          <template v-if="operation[relation]">
-            <dt>{{ t(`operation.${relation}`) }}</dt>
-            <dd><DetailLink :id="operation[relation]" kind="operation" /></dd>
-          </template>
+        <template v-if="operation.origin && operation.explanation?.code === 'skipped-duplicate'">
+          <dt>{{ t('operation.origin') }}</dt>
+          <dd><DetailLink :id="operation.origin" kind="operation" /></dd>
         </template>
-        <template v-if="operation.case">
-          <dt>{{ t('view.clarification') }}</dt>
-          <dd><DetailLink :id="operation.case" kind="case" /></dd>
-        </template>
-        <template v-if="operation.key">
+        <template v-if="key">
           <dt>{{ t('key') }}</dt>
           <dd>
-            <button class="link" @click="place.go('history', { key: operation.key })">
-              {{ t('operation.sameKey') }}
-            </button>
+            <button class="link" @click="place.go('history', { key })">{{ t('operation.sameKey') }}</button>
           </dd>
         </template>
       </dl>
 
-      <section v-if="operation.children.length" class="stack tight">
-        <h3>{{ t('operation.children') }}</h3>
+      <section v-if="others.length" class="stack tight">
+        <h3>{{ t(present ? 'operation.alsoOn' : 'operation.nowOn') }}</h3>
         <ul class="card lines">
-          <li v-for="child in operation.children" :key="child.id" class="row">
-            <DetailLink :id="child.id" kind="operation" />
-            <span class="grow"
-              >{{ child.routeName }} <span class="muted">{{ child.key }}</span></span
-            >
-            <StateBadge :state="child.status" />
+          <li v-for="other in others" :key="other.id" class="row">
+            <DetailLink :id="other.id" kind="operation" />
+            <span class="grow">
+              {{ other.routeName }} <span class="muted">{{ other.key }}</span>
+            </span>
+            <StateBadge :state="other.status" />
           </li>
         </ul>
       </section>
-      <section v-if="operation.attemptLog.length" class="stack tight">
-        <h3>{{ t('attempts') }}</h3>
-        <AttemptList :attempts="operation.attemptLog" />
+      <section class="stack tight">
+        <h3>{{ t('timeline') }}</h3>
+        <Timeline :timeline="timeline" />
       </section>
-      <RecordSection :record="operation.record" :title="t('record')" :name="`operation-${id}`" />
+      <RecordSection
+        :record="operation.record"
+        :title="t(isEditedSince ? 'record.original' : 'record')"
+        :name="`operation-${id}`"
+      />
       <details>
         <summary>{{ t('technical') }}</summary>
         <dl class="facts">
-          <template v-if="operation.reason"
-            ><dt>{{ t('technical.code') }}</dt>
+          <template v-if="operation.reason">
+            <dt>{{ t('technical.code') }}</dt>
             <dd>
               <code>{{ operation.reason }}</code>
-            </dd></template
-          >
+            </dd>
+          </template>
+          <template v-if="operation.output">
+            <dt>{{ t('operation.output') }}</dt>
+            <dd>
+              <code>{{ operation.output }}</code>
+            </dd>
+          </template>
           <dt>{{ t('operation.idempotencyKey') }}</dt>
           <dd>
             <code>{{ operation.idempotencyKey }}</code>

@@ -4,19 +4,12 @@ import { useContext } from '../app/context';
 import Moment from '../parts/Moment.vue';
 import { isSelectingText } from '../parts/list-in-use';
 import StateBadge from '../parts/StateBadge.vue';
-import { reasonOf } from './reason';
+import { explanationOf } from './explanation';
 
 defineProps<{ operations: OperationView[]; gone: Set<number> }>();
 const { place, t, shortMoment } = useContext();
 
-function remark(operation: OperationView): string {
-  const { status, nextAttemptAt, attempts, ruleName } = operation;
-  if (status === 'retrying' && nextAttemptAt) return t('operation.nextAttempt', { time: shortMoment(nextAttemptAt) });
-  const reason = reasonOf(operation, t);
-  if (reason) return reason;
-  if (attempts > 1) return t('operation.attempts', { count: attempts });
-  return ruleName ? t('operation.byRule', { rule: ruleName }) : '';
-}
+const remark = (operation: OperationView): string => explanationOf(operation, { t, shortMoment });
 </script>
 
 <template>
@@ -48,7 +41,9 @@ function remark(operation: OperationView): string {
           <StateBadge v-else :state="operation.status" />
         </td>
         <td class="route clipped">{{ operation.routeName }}</td>
-        <td class="remark clipped muted" :title="remark(operation)">{{ remark(operation) }}</td>
+        <td class="remark muted" :title="remark(operation)">
+          <span class="two-lines">{{ remark(operation) }}</span>
+        </td>
         <td class="time muted"><Moment :at="operation.createdAt" /></td>
       </tr>
     </tbody>

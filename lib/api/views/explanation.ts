@@ -1,0 +1,122 @@
+// Says in plain words why an operation is in its state.
+import { problem, type Problem, type ProblemCode } from '../../model/problem';
+import type { RouteState } from '../../model/routes';
+import type { Explanation } from '../../model/views';
+import { detailOf, type Operation } from '../../model/work';
+import type { Circumstances } from '../../store/queries/circumstances';
+import type { Context, Services } from '../context';
+import { stateOf } from '../route-states';
+import { errorView } from './wording';
+
+const ENGINE_SKIPS = new Map<string | null, ProblemCode>([
+  ['condition', 'skipped-unmatched'],
+  ['unchanged', 'skipped-unchanged'],
+  ['duplicate', 'skipped-duplicate'],
+  ['superseded', 'skipped-superseded'],
+  ['stale', 'skipped-stale'],
+  ['cancelled', 'skipped-cancelled'],
+]);
+
+/** The sentences of an explanation, the main one first. */
+type Sentences = (Problem | undefined)[];
+
+const say = (code: ProblemCode, params?: Problem['params']): Problem => problem('flow', code, params);
+const quote = (reason: string | null): Problem | undefined => (reason ? say('flow-says', { reason }) : undefined);
+
+function routeHold({ manual }: Operation, route: RouteState, services: Services): Problem | undefined {
+  const { state } = stateOf(route, services);
+  if (state !== 'active') return say(`waits-route-${state}`);
+  if (!route.automation && !manual) return say('waits-route-paused');
+  return route.outage ? say('waits-target-down') : undefined;
+}
+
+function whyWaiting({ status, attempts }: Operation, { ahead, lastAttempt }: Circumstances, hold?: Problem): Sentences {
+  const retry = lastAttempt?.outcome === 'unknown' ? say('waits-for-repeat') : say('waits-for-retry', { attempts });
+  const failure = status === 'retrying' ? [retry, lastAttempt?.problem] : [];
+  if (ahead?.caseId) return [say('waits-behind-case', { id: ahead.caseId }), hold];
+  if (ahead) return [say('waits-behind-record', { id: ahead.operation }), hold];
+  return hold || failure.length > 0 ? [hold, ...failure] : [say('waits-for-turn')];
+}
+
+function whySkipped({ reason, origin }: Operation, { lastAttempt }: Circumstances): Sentences {
+  // A flow may give any reason, also one of the engine's words, and gives `condition` where it has none.
+  if (lastAttempt?.outcome === 'skipped') {
+    const node = lastAttempt.skippedBy?.name;
+    const by = node ? say('skipped-by-node', { node }) : say('skipped-by-flow');
+    return [by, reason === 'condition' ? undefined : quote(reason)];
+  }
+  const code = ENGINE_SKIPS.get(reason);
+  return [code ? say(code, { id: origin ?? '' }) : quote(reason)];
+}
+
+function whyFailed({ reason }: Operation, { ownCase, lastAttempt }: Circumstances): Sentences {
+  if (lastAttempt?.outcome === 'failed') return [lastAttempt.problem ?? quote(reason)];
+  if (reason !== 'closed') return [quote(reason)];
+  const user = ownCase?.closedBy;
+  return [user ? say('closed-by-user', { user }) : say('closed-by-person'), ownCase?.problem];
+}
+
+function howCompleted({ caseId, attempts }: Operation): Sentences {
+  if (caseId !== null) return [say('completed-after-case', { id: caseId })];
+  return attempts > 1 ? [say('completed-after-retry', { attempts })] : [];
+}
+
+function whyInState(operation: Operation, circumstances: Circumstances, holdOf: () => Problem | undefined): Sentences {
+  const { status, attempts } = operation;
+  switch (status) {
+    case 'queued':
+    case 'retrying':
+      return whyWaiting(operation, circumstances, holdOf());
+    case 'running':
+      return attempts > 1 ? [say('running-again', { attempts })] : [];
+    case 'completed':
+      return howCompleted(operation);
+    case 'clarification':
+      return [circumstances.ownCase?.problem ?? say('waits-for-person')];
+    case 'failed':
+      return whyFailed(operation, circumstances);
+    case 'skipped':
+      return whySkipped(operation, circumstances);
+  }
+}
+
+function whoResent(operation: Operation): Problem | undefined {
+  const { resend } = detailOf(operation);
+  return resend && (resend.user ? say('resent-by-user', { user: resend.user }) : say('resent-by-person'));
+}
+
+export interface Explainer {
+  /** For its row in History. */
+  row: (operation: Operation) => Explanation | null;
+  /** Only why it waits or how it ended, also if another operation has taken its place since. */
+  state: (operation: Operation) => Explanation | null;
+}
+
+export async function explainerFor(operations: Operation[], { services, language }: Context): Promise<Explainer> {
+  const [routes, circumstances] = await Promise.all([
+    services.engine.read('allRoutes'),
+    services.engine.read('circumstancesOf', operations),
+  ]);
+  const routesById = new Map(routes.map((route) => [route.id, route]));
+
+  function stateSentences(operation: Operation): Sentences {
+    const route = routesById.get(operation.route);
+    const holdOf = (): Problem | undefined => route && routeHold(operation, route, services);
+    return whyInState(operation, circumstances.get(operation.id) ?? {}, holdOf);
+  }
+
+  function inWords(sentences: Sentences): Explanation | null {
+    const [main, ...rest] = sentences.filter((sentence) => sentence !== undefined);
+    return main ? errorView({ ...main, because: [...(main.because ?? []), ...rest] }, language) : null;
+  }
+
+  return {
+    state: (operation) => inWords(stateSentences(operation)),
+    row(operation) {
+      const { listed, ruleName } = operation;
+      if (!listed) return inWords([say('continued')]);
+      const told = inWords([...stateSentences(operation), whoResent(operation)]);
+      return told ?? inWords(ruleName ? [say('sent-by-rule', { rule: ruleName })] : []);
+    },
+  };
+}

@@ -1,0 +1,120 @@
+// Tells a record's operations, attempts and cases as one list of events.
+import { describe } from '../../model/problem';
+import type { TimelineEvent, TimelineView } from '../../model/views';
+import { detailOf, isFinished, isWaiting, type Case, type Operation } from '../../model/work';
+import type { RecordHistory } from '../../store/queries/timeline';
+import type { Context } from '../context';
+import { explainerFor, type Explainer } from './explanation';
+import { attemptViews, nextAttemptOf, operationView } from './operations';
+import { timeText, wordingOf, type Wording } from './wording';
+
+type Place = Pick<TimelineEvent, 'at' | 'operation' | 'route' | 'routeName' | 'key'>;
+
+interface Telling extends RecordHistory {
+  wording: Wording;
+  explainer: Explainer;
+}
+
+const placeOf = ({ id, route, key }: Operation, time: number, wording: Wording): Place => ({
+  at: timeText(time),
+  operation: id,
+  route,
+  routeName: wording.nameOf(route),
+  key,
+});
+
+const wasResent = (operation: Operation): boolean => detailOf(operation).resend?.operation === operation.id;
+
+function beginning(operation: Operation, { operations, cases, wording }: Telling): TimelineEvent[] {
+  const { id, parent, origin, route, rule, ruleName, run } = operation;
+  const place = placeOf(operation, operation.createdAt, wording);
+  if (wasResent(operation)) {
+    const { user, note } = detailOf(operation).resend ?? {};
+    return [{ type: 'resent', ...place, user, note }];
+  }
+  const replaced = operations.find((earlier) => earlier.id === origin && earlier.reason === 'reprocessed');
+  if (replaced) {
+    const isInTrail = cases.some(({ detail }) => detail.trail.some((entry) => entry.operation === id));
+    if (!isInTrail) return [{ type: 'moved', ...place }];
+    if (replaced.route === route) return [];
+  }
+  const isFirst = id === operations[0]?.id && parent === null;
+  return [isFirst ? { type: 'arrived', ...place, rule, ruleName, run } : { type: 'routed', ...place, rule, ruleName }];
+}
+
+function caseEvents({ id, next, detail }: Case, operation: Operation, wording: Wording): TimelineEvent[] {
+  // The opening of the next case says all that there is to say.
+  const trail = detail.trail.filter(({ action }) => action !== 'superseded' || next === null);
+  return trail.map(({ at, action, user, note, skipped, operation: replacement }) => ({
+    type: 'case',
+    ...placeOf(operation, at, wording),
+    case: id,
+    action,
+    user,
+    note,
+    skipped,
+    replacement,
+    cause: action === 'opened' ? describe(detail.problem, wording.language) : undefined,
+  }));
+}
+
+function ending(operation: Operation, { operations, cases, wording, explainer }: Telling): TimelineEvent[] {
+  const { id, status, reason, listed } = operation;
+  const state = {
+    ...placeOf(operation, operation.updatedAt, wording),
+    status,
+    explanation: explainer.state(operation),
+  };
+  if (isWaiting(status)) return [{ type: 'pending', ...state, nextAttemptAt: nextAttemptOf(operation) }];
+  // A hand-over or a reprocess is not the end of the record. An end that Resend has followed was one.
+  const isEnd = listed || operations.some((later) => later.origin === id && wasResent(later));
+  const isInTrail = reason === 'closed' && cases.some((item) => item.operation === id && item.status === 'closed');
+  return isFinished(status) && isEnd && !isInTrail ? [{ type: 'ended', ...state }] : [];
+}
+
+function eventsOf(operation: Operation, telling: Telling): TimelineEvent[] {
+  const { wording } = telling;
+  const ended = telling.attempts.filter((attempt) => attempt.operation === operation.id);
+  const cases = telling.cases.filter((item) => item.operation === operation.id);
+  return [
+    ...beginning(operation, telling),
+    ...attemptViews(operation, ended, wording).map((attempt): TimelineEvent => ({
+      type: 'attempt',
+      ...placeOf(operation, Date.parse(attempt.startedAt), wording),
+      attempt,
+    })),
+    ...cases.flatMap((item) => caseEvents(item, operation, wording)),
+    ...ending(operation, telling),
+  ];
+}
+
+const BEGINNINGS = new Set<TimelineEvent['type']>(['arrived', 'routed', 'moved', 'resent']);
+
+/** `events` are in the order of their operations, which the sort keeps for those of one commit. */
+function inOrder(events: TimelineEvent[]): TimelineEvent[] {
+  let earliest = Infinity;
+  const timed = events.toReversed().map((event) => {
+    const time = Date.parse(event.at);
+    earliest = Math.min(earliest, time);
+    // After the clock was set back, an arrival is dated later than what follows from it.
+    if (BEGINNINGS.has(event.type)) return { event, time: earliest };
+    if (event.type === 'pending') return { event, time: Number.MAX_SAFE_INTEGER };
+    // A case is resolved in the commit that ends its replacement, and because of that.
+    return { event, time: event.type === 'case' && event.action === 'resolved' ? time + 0.5 : time };
+  });
+  return timed
+    .toReversed()
+    .sort((a, b) => a.time - b.time)
+    .map(({ event }) => event);
+}
+
+export async function timelineView(history: RecordHistory, context: Context): Promise<TimelineView> {
+  const { operations, partial } = history;
+  const [wording, explainer] = await Promise.all([wordingOf(context), explainerFor(operations, context)]);
+  const telling = { ...history, wording, explainer };
+  return {
+    events: inOrder(operations.flatMap((operation) => eventsOf(operation, telling))),
+    current: operations.filter(({ listed }) => listed).map((each) => operationView(each, wording, explainer)),
+    partial,
+  };
+}

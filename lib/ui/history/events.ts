@@ -1,0 +1,46 @@
+// The colour and the heading of each kind of event in a timeline.
+import type { AttemptView, TimelineEvent } from '../../model/views';
+import type { TrailEntry } from '../../model/work';
+import { COLOURS, type Colour } from '../parts/colours';
+import type { Words } from '../words/words';
+
+const CASE_COLOURS: Partial<Record<TrailEntry['action'], Colour>> = {
+  opened: 'orange',
+  resolved: 'green',
+  closed: 'red',
+  deferred: 'grey',
+  superseded: 'grey',
+};
+
+/** A success that a later failure has taken back must not stay green. */
+const outcomeOf = ({ outcome, late }: AttemptView): AttemptView['outcome'] =>
+  late?.error && (outcome === 'completed' || outcome === 'skipped') ? 'clarify' : outcome;
+
+export function colourOf(event: TimelineEvent): Colour {
+  if (event.type === 'attempt') return COLOURS[outcomeOf(event.attempt)];
+  if (event.type === 'case') return event.skipped === undefined ? (CASE_COLOURS[event.action] ?? 'blue') : 'grey';
+  return 'status' in event ? COLOURS[event.status] : 'blue';
+}
+
+export function headingOf(event: TimelineEvent, t: Words['t']): string {
+  switch (event.type) {
+    case 'arrived':
+    case 'routed':
+    case 'moved':
+      return t(`event.${event.type}`, { route: event.routeName });
+    case 'resent':
+      return t('event.resent');
+    case 'attempt': {
+      const outcome = outcomeOf(event.attempt);
+      const word = outcome === 'completed' ? t('attempt.succeeded') : t(`state.${outcome}`);
+      return `${t('attempt.name', { number: event.attempt.attempt })} · ${word}`;
+    }
+    case 'case':
+      if (event.action === 'opened') return t('event.caseOpened');
+      if (event.action !== 'resolved') return t(`trail.${event.action}`);
+      return t(event.skipped === undefined ? 'event.caseResolved' : 'event.caseSkipped');
+    case 'ended':
+    case 'pending':
+      return t(`state.${event.status}`);
+  }
+}
