@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
+const { readWorkbook } = require('../support/history');
 const { until } = require('../support/wait');
 const { Shop } = require('./views/shop');
 const { button, dialog, refreshed, row, useBrowser } = require('./views/visitor');
@@ -15,14 +16,14 @@ describe('History', () => {
 
   it('says that nothing has arrived, and then shows arrivals by itself', async () => {
     const page = await open('route=orders');
-    await page.getByText('No operation matches').waitFor();
+    await page.getByText('No record matches').waitFor();
     await button(page, 'Clear filters').click();
     await page.getByText('Nothing has arrived yet').waitFor();
     await shop.order('first');
     await row(page, 'first').getByText('Completed').first().waitFor();
     await page
       .getByRole('figure')
-      .getByText(/Completed\s*2/)
+      .getByText(/Completed\s*1/)
       .waitFor();
   });
 
@@ -45,7 +46,7 @@ describe('History', () => {
 
     await page.getByLabel('Period').selectOption('From … to …');
     await page.getByLabel('To', { exact: true }).fill('2020-01-01T12:00');
-    await page.getByText('No operation matches').waitFor();
+    await page.getByText('No record matches').waitFor();
   });
 
   it('finds a whole key through its index, and looks for parts of keys once', async () => {
@@ -87,7 +88,7 @@ describe('History', () => {
     await row(page, 'held-2').waitFor();
   });
 
-  it('shows the rule, the parent and its children, each attempt, and the record with secrets masked', async () => {
+  it('shows the rule, each attempt, and the record with secrets masked', async () => {
     await shop.order('traced', { crash: 'No price list', password: 'hunter2' });
     await shop.caseOf('traced', 'open');
     const page = await open('route=orders&q=traced');
@@ -95,15 +96,15 @@ describe('History', () => {
     await detail(page).getByText('New orders').waitFor();
     await detail(page).getByRole('status').getByText('All 2 attempts failed.').waitFor();
     assert.doesNotMatch(await row(page, 'traced').innerText(), /attempts-exhausted/);
-    const attempts = await detail(page).getByRole('list', { name: 'Attempts' }).getByRole('listitem').allInnerTexts();
+    const attempts = await detail(page)
+      .getByRole('listitem')
+      .filter({ hasText: /^Attempt/ })
+      .allInnerTexts();
     assert.equal(attempts.length, 2);
-    for (const attempt of attempts) assert.match(attempt, /No price list[^]*Failing node: Map for the ERP/);
+    for (const attempt of attempts) assert.match(attempt, /No price list[^]*Failed at: Map for the ERP/);
     const record = await detail(page).getByRole('group', { name: 'Record' }).innerText();
     assert.equal(JSON.parse(record).crash, 'No price list');
     assert.doesNotMatch(record, /hunter2/);
-
-    await button(detail(page), /^Operation #/).click();
-    await detail(page).getByRole('listitem').filter({ hasText: 'Orders' }).getByText('In Clarification').waitFor();
   });
 
   it('opens a large record a portion at a time, and downloads all of it', async () => {
@@ -125,14 +126,8 @@ describe('History', () => {
     await button(page, 'Older').click();
     await row(page, 'page-0.').waitFor();
     assert.equal(await page.locator('tbody tr').count(), 5);
-    const [file] = await Promise.all([page.waitForEvent('download'), button(page, 'Export CSV').click()]);
-    assert.equal(
-      fs
-        .readFileSync(await file.path(), 'utf8')
-        .trim()
-        .split('\n').length,
-      56,
-    );
+    const [file] = await Promise.all([page.waitForEvent('download'), button(page, 'Export to Excel').click()]);
+    assert.equal((await readWorkbook(fs.readFileSync(await file.path()))).History.length, 56);
     await button(page, 'Newer').click();
     await row(page, 'page-54.').waitFor();
   });

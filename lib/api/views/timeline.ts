@@ -26,7 +26,10 @@ const placeOf = ({ id, route, key }: Operation, time: number, wording: Wording):
 const wasResent = (operation: Operation): boolean => detailOf(operation).resend?.operation === operation.id;
 
 function beginning(operation: Operation, { operations, cases, wording }: Telling): TimelineEvent[] {
-  const { id, parent, origin, route, rule, ruleName, run } = operation;
+  const { id, parent, origin, route, run } = operation;
+  // A dispatch shares its rule with the child that it sent, and that is where the rule is told.
+  const isTold = operations.some((child) => child.parent === id && child.rule === operation.rule);
+  const { rule, ruleName } = isTold ? { rule: null, ruleName: null } : operation;
   const place = placeOf(operation, operation.createdAt, wording);
   if (wasResent(operation)) {
     const { user, note } = detailOf(operation).resend ?? {};
@@ -36,7 +39,8 @@ function beginning(operation: Operation, { operations, cases, wording }: Telling
   if (replaced) {
     const isInTrail = cases.some(({ detail }) => detail.trail.some((entry) => entry.operation === id));
     if (!isInTrail) return [{ type: 'moved', ...place }];
-    if (replaced.route === route) return [];
+    if (replaced.route === route)
+      return rule && rule !== replaced.rule ? [{ type: 'matched', ...place, rule, ruleName }] : [];
   }
   const isFirst = id === operations[0]?.id && parent === null;
   return [isFirst ? { type: 'arrived', ...place, rule, ruleName, run } : { type: 'routed', ...place, rule, ruleName }];
@@ -88,7 +92,7 @@ function eventsOf(operation: Operation, telling: Telling): TimelineEvent[] {
   ];
 }
 
-const BEGINNINGS = new Set<TimelineEvent['type']>(['arrived', 'routed', 'moved', 'resent']);
+const BEGINNINGS = new Set<TimelineEvent['type']>(['arrived', 'routed', 'matched', 'moved', 'resent']);
 
 /** `events` are in the order of their operations, which the sort keeps for those of one commit. */
 function inOrder(events: TimelineEvent[]): TimelineEvent[] {

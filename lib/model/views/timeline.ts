@@ -17,6 +17,8 @@ const TIMELINE_EVENT = Type.Union(
     shape({ type: oneOf(['arrived']), ...PLACE, ...RULE, run: orNull(ID) }),
     /** A dispatch, an attempt or a reprocess has brought it to this route. */
     shape({ type: oneOf(['routed']), ...PLACE, ...RULE }),
+    /** Reprocessed at its dispatch, it has met another rule than before. */
+    shape({ type: oneOf(['matched']), ...PLACE, ...RULE }),
     /** It was moved here with a backlog. The move of a case is in that case's trail. */
     shape({ type: oneOf(['moved']), ...PLACE }),
     shape({ type: oneOf(['resent']), ...PLACE, ...ACTOR }),

@@ -27,6 +27,11 @@ function branchOf({ type, routeName, key }: TimelineEvent): string {
   return [!isInHeading && routeName, hasSeveralKeys.value && key].filter(Boolean).join(' · ');
 }
 
+function repeatsError(cause: string, index: number): boolean {
+  const before = timeline.events[index - 1];
+  return before?.type === 'attempt' && before.attempt.error?.message === cause;
+}
+
 const identityOf = (event: TimelineEvent): string =>
   [
     event.type,
@@ -39,7 +44,7 @@ const identityOf = (event: TimelineEvent): string =>
 
 <template>
   <ol class="timeline" :aria-label="t('timeline')">
-    <li v-for="event in timeline.events" :key="identityOf(event)" :class="colourOf(event)">
+    <li v-for="(event, index) in timeline.events" :key="identityOf(event)" :class="colourOf(event)">
       <p class="row spread">
         <span>
           <strong>{{ headingOf(event, t) }}</strong>
@@ -60,8 +65,8 @@ const identityOf = (event: TimelineEvent): string =>
         {{ t('operation.byRule', { rule: event.ruleName || event.rule }) }}
       </p>
       <AttemptFacts v-if="event.type === 'attempt'" :attempt="event.attempt" />
-      <p v-if="'cause' in event && event.cause">{{ event.cause }}</p>
-      <p v-if="'explanation' in event && event.explanation">
+      <p v-if="'cause' in event && event.cause && !repeatsError(event.cause, index)">{{ event.cause }}</p>
+      <p v-if="'explanation' in event && event.explanation && event.status !== 'completed'">
         {{ explanationOf({ nextAttemptAt: null, ...event }, { t, shortMoment }) }}
       </p>
       <blockquote v-if="'note' in event && event.note">{{ event.note }}</blockquote>

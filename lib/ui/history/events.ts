@@ -28,8 +28,9 @@ export function headingOf(event: TimelineEvent, t: Words['t']): string {
     case 'routed':
     case 'moved':
       return t(`event.${event.type}`, { route: event.routeName });
+    case 'matched':
     case 'resent':
-      return t('event.resent');
+      return t(`event.${event.type}`);
     case 'attempt': {
       const outcome = outcomeOf(event.attempt);
       const word = outcome === 'completed' ? t('attempt.succeeded') : t(`state.${outcome}`);
