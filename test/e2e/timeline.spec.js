@@ -105,6 +105,20 @@ describe('History, from the search to the timeline', () => {
     ]);
   });
 
+  it('tells a skip by a result node from a skip by the rules', async () => {
+    const changes = { end: { name: 'Test orders', outcome: 'skipped' }, inbox: { unmatched: 'skip' } };
+    await shop.red.deploy(shop.flows.map((node) => ({ ...node, ...changes[node.id] })));
+    try {
+      await shop.order('by-node');
+      await shop.order('by-rules', { type: 'ordr' });
+      const page = await open('status=skipped');
+      await row(page, 'by-node').getByText('Skipped by “Test orders”.').waitFor();
+      await page.getByText('No rule matched.').waitFor();
+    } finally {
+      await shop.red.deploy(shop.flows);
+    }
+  });
+
   it('includes the last minute of a period, in totals, list and export alike', async () => {
     await shop.order('0004711', { type: 'return' });
     const { createdAt } = (await shop.red.get('operations?route=returns')).items[0];
