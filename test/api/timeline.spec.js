@@ -34,8 +34,20 @@ onEachDatabase('A record’s timeline', (store) => {
     await works.end(4, BUSY);
 
     assert.deepEqual(await told(1), [
-      ...['arrived', 'attempt clarify', 'opened', 'edited clerk', 'attempt clarify', 'opened', 'moved', 'routed'],
-      ...['attempt completed', 'ended completed', 'resolved', 'resent admin', 'attempt retry', 'pending retrying'],
+      'arrived',
+      'attempt clarify',
+      'opened',
+      'edited clerk',
+      'attempt clarify',
+      'opened',
+      'moved',
+      'routed',
+      'attempt completed',
+      'ended completed',
+      'resolved',
+      'resent admin',
+      'attempt retry',
+      'pending retrying',
     ]);
     const first = await timeline(1);
     for (const id of [2, 3, 4]) assert.deepEqual(await timeline(id), first);

@@ -78,8 +78,14 @@ describe('History, from the search to the timeline', () => {
       await post(`cases/${item.id}/reprocess`, { payload: { type: 'order', id, customer: 91 }, note: 'Asked sales' });
       const page = await follow(id, ['Completed'], { user });
       await tells(page, [
-        ...['Arrived at Webshop', 'Passed on to Orders', 'Attempt 1 · Sent to Clarification', 'Case opened'],
-        ...['Edited and reprocessed', 'Attempt 1 · Successful', 'Completed', 'Case resolved'],
+        'Arrived at Webshop',
+        'Passed on to Orders',
+        'Attempt 1 · Sent to Clarification',
+        'Case opened',
+        'Edited and reprocessed',
+        'Attempt 1 · Successful',
+        'Completed',
+        'Case resolved',
       ]);
       const edit = events(page).nth(4);
       await edit.locator('ins').getByText('"customer": 91').waitFor();
@@ -100,13 +106,18 @@ describe('History, from the search to the timeline', () => {
     await post(`cases/${id}/reprocess`, { payload: { type: 'order', id: 'unmatched' } });
     await detail(page).locator('.headline').getByText('Completed').waitFor();
     await tells(page, [
-      ...['Arrived at Webshop', 'Case opened', 'Edited and reprocessed', 'Passed on to Orders'],
-      ...['Attempt 1 · Successful', 'Completed', 'Case resolved'],
+      'Arrived at Webshop',
+      'Case opened',
+      'Edited and reprocessed',
+      'Passed on to Orders',
+      'Attempt 1 · Successful',
+      'Completed',
+      'Case resolved',
     ]);
   });
 
   it('tells a skip by a result node from a skip by the rules', async () => {
-    const changes = { end: { name: 'Test orders', outcome: 'skipped' }, inbox: { unmatched: 'skip' } };
+    const changes = { end: { name: 'Test orders', outcome: 'skipped' }, inbox: { noMatch: 'skip' } };
     await shop.red.deploy(shop.flows.map((node) => ({ ...node, ...changes[node.id] })));
     try {
       await shop.order('by-node');
