@@ -139,6 +139,7 @@ describe('The API with adminAuth', () => {
     const unmatched = await openCase(red, 'shop', { type: 'refund' });
     await conforms('GET', 'operations/{id}', failing.id);
     await conforms('POST', 'cases/{id}/reprocess', failing.case, { payload: { id: 'failing' }, note: 'Mended' });
+    await conforms('GET', 'operations/{id}/timeline', failing.id);
     for (const id of [failing.case, unmatched]) await conforms('GET', 'cases/{id}', id);
     await conforms('GET', 'cases/{id}/outlook', unmatched);
     for (const name of ['outlook', 'proposal']) await conforms('POST', `cases/{id}/${name}`, unmatched, { flows });
