@@ -4,6 +4,7 @@ import { composed, folded } from '../document/text';
 import { about, listOf, NAME, oneOf, shape } from '../model/json-schema';
 import { describe, type Language } from '../model/problem';
 import { CASE_STATUSES, type Case } from '../model/work';
+import type { CaseSearch } from '../store/queries/case-list';
 import type { Context } from './context';
 import { KEY, ROUTE_ID } from './parameters';
 
@@ -17,6 +18,10 @@ export const CASE_FILTER = Type.Partial(
     status: listOf(oneOf(CASE_STATUSES)),
     cause: about('A case’s `group`, an error code, or words of the cause', NAME),
     key: KEY,
+    search: about(
+      'Any text in the record, key or cause, a whole search field value or delivery id, or a number as `#437`',
+      NAME,
+    ),
     q: about('Part of a key, words of the cause, or the id of a case or its operation', NAME),
   }),
 );
@@ -36,24 +41,42 @@ function matchesSearch(item: Case, q: string, language: Language): boolean {
   );
 }
 
+/** Yields the cases that the store can pick, in pages. */
+async function* pagesOf(
+  filter: CaseSearch,
+  search: string | undefined,
+  { services: { engine }, language }: Context,
+): AsyncGenerator<Case[]> {
+  let { before } = filter;
+  do {
+    if (search === undefined) {
+      const found = await engine.read('findCases', { ...filter, before });
+      yield found;
+      before = found.length < filter.limit ? undefined : found.at(-1)?.id;
+    } else {
+      const { found, next } = await engine.read('searchCases', { ...filter, before, search, language });
+      yield found;
+      before = next;
+    }
+  } while (before !== undefined);
+}
+
 /** Yields the matching cases, newest first. `expected` is how many the caller is likely to take. */
 export async function* matchingCases(
-  { route, status, cause, key, q }: CaseFilter,
-  { services, language }: Context,
+  { route, status, cause, key, search, q }: CaseFilter,
+  context: Context,
   { before, limit: expected }: { before?: number; limit: number } = { limit: SEARCHED_AT_ONCE },
 ): AsyncGenerator<Case> {
+  const { language } = context;
   const group = cause !== undefined && GROUP_ID.test(cause) ? cause : undefined;
   const words = group ? undefined : cause;
-  const search = { route, status, group, key: key && composed(key.trim()), before };
   const limit = words === undefined && q === undefined ? expected : SEARCHED_AT_ONCE;
-  for (;;) {
-    const found = await services.engine.read('findCases', { ...search, limit });
+  const filter = { route, status, group, key: key && composed(key.trim()), before, limit };
+  for await (const found of pagesOf(filter, search, context)) {
     yield* found.filter(
       (item) =>
         (words === undefined || causeMatches(item, words, language)) &&
         (q === undefined || matchesSearch(item, q, language)),
     );
-    if (found.length < limit) return;
-    search.before = found.at(-1)?.id;
   }
 }

@@ -3,7 +3,7 @@ import { Type, type Static } from '@sinclair/typebox';
 import { about, ID, listOf, NAME, oneOf, shape } from '../model/json-schema';
 import { STATUSES, type Operation } from '../model/work';
 import type { Context } from './context';
-import { KEY, ROUTE_ID } from './parameters';
+import { KEY, ROUTE_ID, SEARCH } from './parameters';
 import { PERIOD, readPeriod } from './period';
 
 export const CHART_FILTER = Type.Partial(
@@ -21,6 +21,8 @@ export const OPERATION_FILTER = Type.Partial(
     ...CHART_FILTER.properties,
     run: ID,
     key: KEY,
+    search: SEARCH,
+    part: about('Part of a key or reason', NAME),
     q: about('Part of a key or reason, or an operation’s id', NAME),
   }),
 );

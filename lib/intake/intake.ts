@@ -3,15 +3,18 @@ import { payloadOf, readDocument, type Document } from '../document/document';
 import { compileField, type Field, type Subject } from '../document/field';
 import { readIdentifier } from '../document/identifier';
 import { splitRecords } from '../document/records';
+import { isSecretField } from '../masking/fields';
 import type { Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
 import { isBlank } from '../model/node-settings';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
+import type { SearchValues } from '../model/search-values';
 import type { StoredRecord } from '../model/work';
 import { compileSchema } from '../rules/schema';
 import { Budget, checkItemCount } from './limits';
-import { withMaskedCause } from './mask-cause';
+import { secretsOf, withMaskedCause } from './mask-cause';
+import { SearchFields } from './search-fields';
 
 export interface Incoming {
   record: StoredRecord;
@@ -42,7 +45,7 @@ export interface CheckedItem {
   item: Item;
   problem: Problem | undefined;
   /** The part of its arrival that is the same for a dispatch and a route. */
-  arrival: Pick<Arrival, 'route' | 'record' | 'delivery' | 'position'>;
+  arrival: Pick<Arrival, 'route' | 'record' | 'delivery' | 'position' | 'searchValues'>;
 }
 
 /** A message's records or, if it yields none, the one arrival that stands for the whole of it. */
@@ -62,8 +65,10 @@ export interface Planner {
   plan(incoming: Incoming): Arrival[];
 }
 
-/** A node's saved properties, of which `deliveryId`, `schema` and `each` count here. */
+/** A node's saved properties, of which `deliveryId`, `schema`, `each` and `searchFields` count here. */
 export type IntakeSettings = Record<string, unknown>;
+
+const NO_PAYLOAD = readDocument(undefined);
 
 export const optionalField = (given: unknown): Field | undefined =>
   isBlank(given) ? undefined : compileField(given as string);
@@ -96,7 +101,9 @@ function markUniqueKeys(arrivals: Arrival[]): void {
 export class Intake {
   private readonly deliveryId: Field | undefined;
   private readonly checkSchema: ((value: unknown) => Problem | undefined) | undefined;
+  private readonly findsDeliveries: boolean;
   readonly each: Field | undefined;
+  readonly searchFields: SearchFields;
 
   constructor(
     private readonly route: string,
@@ -104,6 +111,8 @@ export class Intake {
     private readonly maxMessageBytes: number,
   ) {
     this.deliveryId = optionalField(properties.deliveryId);
+    this.findsDeliveries = !isSecretField(properties.deliveryId);
+    this.searchFields = new SearchFields(properties.searchFields);
     this.each = optionalField(properties.each);
     this.checkSchema = isBlank(properties.schema) ? undefined : compileSchema(properties.schema);
   }
@@ -126,10 +135,29 @@ export class Intake {
     } catch (error) {
       // It is stored without a delivery id, so the sender can send a corrected message under the same id.
       const record = budget.encode(incoming.record);
-      return { whole: { route: this.route, record, wholeMessage: true, ...asCase(problemOrThrow(error)) } };
+      const judgement = asCase(problemOrThrow(error));
+      return { whole: { ...this.wholeMessage({ document: NO_PAYLOAD, ...incoming, budget }, record), ...judgement } };
     }
     if (items.length > 0) return { records: items.map((item) => this.check(item, whole)) };
-    return { whole: { route: this.route, record: budget.encode(whole.record), wholeMessage: true, status: 'skipped' } };
+    return { whole: { ...this.wholeMessage(whole, budget.encode(whole.record)), status: 'skipped' } };
+  }
+
+  /** Even an unreadable message is found by what its headers and properties say. */
+  private wholeMessage(whole: Item, record: string): Omit<Arrival, 'status'> {
+    let delivery: string | undefined;
+    try {
+      delivery = this.deliveryOf(whole, whole)?.delivery;
+    } catch (error) {
+      if (!(error instanceof ProblemError)) throw error;
+    }
+    const searchValues = this.searchValuesOf(whole, delivery);
+    return { route: this.route, record, wholeMessage: true, ...(searchValues && { searchValues }) };
+  }
+
+  private searchValuesOf(item: Item, delivery: string | undefined): SearchValues | undefined {
+    const fields = this.searchFields.isSet ? this.searchFields.read(subjectOf(item), secretsOf(item)) : [];
+    const others = delivery !== undefined && this.findsDeliveries ? [delivery] : [];
+    return fields.length + others.length > 0 ? { fields, others } : undefined;
   }
 
   private parse(incoming: Incoming, budget: Budget): Item {
@@ -168,8 +196,13 @@ export class Intake {
       cause = problemOrThrow(error);
     }
     cause ??= this.checkSchema?.(item.record.payload);
+    const searchValues = this.searchValuesOf(item, delivery?.delivery);
     // A garbled record does not use up its delivery id either.
-    return { item, problem: cause, arrival: { route: this.route, record, ...(!garbled && delivery) } };
+    return {
+      item,
+      problem: cause,
+      arrival: { route: this.route, record, ...(!garbled && delivery), ...(searchValues && { searchValues }) },
+    };
   }
 
   /** An id that belongs to the whole request is shared by its records, so their position tells them apart. */

@@ -7,6 +7,7 @@ import { isCredential, isSecretParameter } from '../model/secrets';
 import type { StoredRecord } from '../model/work';
 
 type Live = Omit<Subject, 'document'>;
+type Message = { record: StoredRecord; live?: Live };
 
 /** Rules read the live message, which still has the credentials that its record lacks. */
 function credentialsOf({ headers, msg }: Live): string[] {
@@ -19,9 +20,14 @@ function credentialsOf({ headers, msg }: Live): string[] {
   ];
 }
 
+export const secretsOf = ({ record, live }: Message): string[] => [
+  ...secretsOfRecord(record),
+  ...(live ? credentialsOf(live) : []),
+];
+
 /** Every arrival passes here on its way to the store. */
-export function withMaskedCause(arrival: Arrival, { record, live }: { record: StoredRecord; live?: Live }): Arrival {
+export function withMaskedCause(arrival: Arrival, message: Message): Arrival {
   if (!arrival.cause) return arrival;
-  const censor = new Censor(() => [...secretsOfRecord(record), ...(live ? credentialsOf(live) : [])]);
+  const censor = new Censor(() => secretsOf(message));
   return { ...arrival, cause: censor.cause(arrival.cause) };
 }

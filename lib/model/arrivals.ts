@@ -1,6 +1,7 @@
 // What the intake makes of a message, and the writer turns into operations.
 import type { Problem } from './problem';
 import type { Rule } from './rules';
+import type { SearchValues } from './search-values';
 import type { CaseCause } from './work';
 
 /** A record that a dispatch or route has judged, ready to be stored. */
@@ -12,6 +13,7 @@ export interface Arrival {
   record?: string;
   key?: string;
   version?: string;
+  searchValues?: SearchValues;
   delivery?: string;
   /** Its position among the records that share that delivery id. */
   position?: string;

@@ -18,7 +18,15 @@ export const CHOICES = {
 /** What the Dashboard widget can show. The first is the default. */
 export const WIDGET_VIEWS = ['clarification', 'history', 'execution', 'counter'] as const;
 
-const INTAKE = { deliveryId: '', schema: '', each: '', reply: CHOICES.reply[0], replyTimeout: 20, receipt: false };
+const INTAKE = {
+  deliveryId: '',
+  schema: '',
+  each: '',
+  searchFields: [],
+  reply: CHOICES.reply[0],
+  replyTimeout: 20,
+  receipt: false,
+};
 
 /** Each node type's settings, with their defaults. Times are in seconds. A snapshot holds these, and nothing else of a node. */
 export const SETTINGS = {

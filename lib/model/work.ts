@@ -62,6 +62,8 @@ export interface Operation {
   status: Status;
   reason: string | null;
   key: string | null;
+  /** `SearchValues` as JSON, its own and those that it has inherited. */
+  searchValues: string | null;
   /**
    * The id of the operation as which its record first arrived, so a higher age is a newer record. Children and
    * replacements inherit it. It is null for an operation that arrived before format 3, whose age is its own id.
@@ -217,6 +219,8 @@ export interface Case {
   operation: number;
   route: string;
   key: string | null;
+  /** Those of its operation. */
+  searchValues: string | null;
   status: CaseStatus;
   code: ProblemCode;
   /** The same for cases whose causes differ only in ids and numbers. */

@@ -2,6 +2,7 @@
 import type { SettingName } from '../model/node-settings';
 import { describe, excerpt, problem, type Language, type Problem, type ProblemCode } from '../model/problem';
 import { OPERATORS, type Condition, type ReplyRule, type Rule, type Transform } from '../model/rules';
+import { searchFieldsOf } from '../model/search-values';
 import type { Configuration, ConfiguredNode, WiredPort } from '../model/snapshots';
 
 const MOST_VALUES = 10;
@@ -65,6 +66,9 @@ export class ConfigurationWords {
   setting(value: unknown, name?: string): string {
     if (name === 'replyRules' && Array.isArray(value) && value.every(isReplyRule))
       return value.map((rule) => this.replyRule(rule)).join('; ');
+    const searchFields = name === 'searchFields' ? searchFieldsOf(value) : [];
+    if (searchFields.length > 0)
+      return searchFields.map((entry) => `${this.value(entry.name)} ← ${entry.field}`).join('; ');
     if (typeof value === 'boolean') return this.say(value ? 'setting-on' : 'setting-off');
     return value === '' || (Array.isArray(value) && value.length === 0) ? this.say('setting-none') : this.value(value);
   }

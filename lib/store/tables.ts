@@ -74,6 +74,12 @@ export interface Delivery {
   part: string | null;
 }
 
+/** One value that finds an operation. `term` is from `storedTerm`. */
+export interface SearchTerm {
+  term: string;
+  operation: number;
+}
+
 /** Counts operations by the minute of their arrival and their present status. */
 export interface Tally {
   minute: number;
@@ -111,6 +117,7 @@ export interface Tables {
   drafts: { id: string; state: string };
   lines: KeyQueue;
   deliveries: Delivery;
+  searchTerms: SearchTerm;
   leftovers: RetentionHold;
   tallies: Tally;
   /** SQLite's queue. */

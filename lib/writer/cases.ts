@@ -68,6 +68,7 @@ export function openCase(transaction: Transaction, operation: Operation, given: 
     key: operation.key,
     status: 'open',
     code: cause.problem.code,
+    searchValues: operation.searchValues,
     causeGroup: causeGroup(operation, given),
     detail: { ...cause, trail: [] },
     previous: previous?.id ?? null,

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Arrival } from '../model/arrivals';
 import { ageOf, type Operation } from '../model/work';
 import { caseToFollow, follow } from './cases';
+import { indexSearchValues, mergeSearchValues } from './search-values';
 import { count } from './status';
 import type { Transaction } from './transaction';
 
@@ -22,6 +23,7 @@ export interface Source {
   /** The case that waits for them. */
   caseId?: number | null;
   detail?: string | null;
+  searchValues?: string | null;
   /** The operation that the arrival replaces or resends, and the idempotency key to keep. */
   reprocesses?: { operation: Operation; idempotencyKey?: string };
   /** If it is outdated, open a case in place of skipping it. */
@@ -33,6 +35,7 @@ export const inheritedFrom = ({ ledger }: Transaction, operation: Operation): So
   age: ageOf(operation),
   caseId: caseToFollow(ledger, operation),
   detail: operation.detail,
+  searchValues: operation.searchValues,
 });
 
 /** A new operation, queued but not yet in any queue. `origin` is the one that it replaces or duplicates. */
@@ -52,6 +55,7 @@ export function createOperation(
     status: 'queued',
     reason: null,
     key: arrival.key ?? null,
+    searchValues: mergeSearchValues(arrival.searchValues, source.searchValues),
     age: source.age ?? id,
     version: arrival.version ?? null,
     run: source.run ?? null,
@@ -79,6 +83,7 @@ export function createOperation(
     updatedAt: ledger.now,
   });
   count(ledger, operation, 1);
+  indexSearchValues(ledger, operation);
   if (operation.caseId !== null) follow(ledger, operation);
   return operation;
 }

@@ -6,6 +6,7 @@ import { saveKey } from '../store/key-history';
 import type { Ledger } from '../store/ledger';
 import { advance, keyQueueOf, leave } from './key-queues';
 import { joinKeyQueue } from './newer-wins';
+import { indexSearchValues } from './search-values';
 import { loadPredecessors } from './succession';
 import type { Command, Transaction } from './transaction';
 
@@ -29,6 +30,7 @@ async function rejoin(transaction: Transaction, operation: Operation, key: strin
   }
   operation.key = key;
   await saveKey(ledger.tx, operation);
+  indexSearchValues(ledger, operation);
   await joinKeyQueue(transaction, operation, key, { mayBeOld: true });
 }
 

@@ -17,7 +17,7 @@ export const resend: Command<'resend'> = {
     // A bulk resend repeats a key's records in their order. A single one must not pass for newer than it is.
     const age = inBulk && keepsEveryRecord(ledger, operation) ? next : ageOf(operation);
     const source = { parent: operation.parent, age, manual: true, detail: JSON.stringify(detail), asks: !inBulk };
-    await storeAgain(transaction, arrivals, { operation }, source);
+    await storeAgain(transaction, arrivals, { operation }, { ...source, searchValues: operation.searchValues });
     unlist(ledger, operation);
     return ledger.operations.get(next);
   },

@@ -1,10 +1,12 @@
 // The properties that a dispatch and a route share: how they take messages in and answer the caller.
 import { CHOICES, SETTINGS } from '../../lib/model/node-settings';
 import { isJsonObject } from '../../lib/model/objects';
+import { searchFieldsOf } from '../../lib/model/search-values';
 import { element, explainProblems, fillSelect, icon, inputText, jsonInput } from './controls';
 import { fieldProperty } from './field-input';
 import type { Validator } from './red';
 import { payloadText, type FieldChoice } from './samples';
+import { showSearchFields, validSearchFields } from './search-fields';
 import { formText } from './texts';
 import {
   isFromEnvironment,
@@ -20,6 +22,7 @@ export interface IntakeProperties {
   deliveryId?: string;
   schema?: unknown;
   each?: string;
+  searchFields?: unknown;
   reply?: string;
   replyTimeout?: number | string;
   receipt?: boolean | string;
@@ -35,6 +38,7 @@ export const intakeValidators: Record<string, Validator<unknown>> = {
   deliveryId: validField,
   schema: validator(schemaProblem),
   each: validField,
+  searchFields: validSearchFields,
   reply: validChoice(CHOICES.reply, () => formText('reply')),
   replyTimeout: validNumber('notZeroOrMore', () => formText('replyTimeout')),
 };
@@ -44,7 +48,10 @@ export const hasReceiptPort = ({ receipt }: IntakeProperties): boolean =>
   receipt === true || receipt === 'true' || isFromEnvironment(receipt);
 
 export const usesIntake = (node: IntakeProperties): boolean =>
-  Boolean(node.deliveryId || node.schema || node.each) || node.reply === 'result' || hasReceiptPort(node);
+  Boolean(node.deliveryId || node.schema || node.each) ||
+  searchFieldsOf(node.searchFields).length > 0 ||
+  node.reply === 'result' ||
+  hasReceiptPort(node);
 
 function row(property: string, iconName: string, control: JQuery, hint = ''): JQuery {
   const label = element('label').attr('for', control.attr('id') ?? '');
@@ -56,7 +63,7 @@ const input = (id: string, value = ''): JQuery => element('input').attr({ id, ty
 
 export interface IntakeSection {
   /** The properties that the editor cannot read from the form by itself. What was not touched keeps its form. */
-  read(): Pick<IntakeProperties, 'schema' | 'receipt'>;
+  read(): Pick<IntakeProperties, 'schema' | 'searchFields' | 'receipt'>;
 }
 
 export function showIntake(place: JQuery, node: IntakeProperties, choices: () => FieldChoice[]): IntakeSection {
@@ -76,10 +83,16 @@ export function showIntake(place: JQuery, node: IntakeProperties, choices: () =>
     SETTINGS.dispatch.replyTimeout,
   );
   const waitRow = row('replyTimeout', 'hourglass-half', wait, formText('replyTimeoutHint'));
+  const searchFields = element('div').attr({
+    id: 'dispatch-search-fields',
+    role: 'group',
+    'aria-label': formText('searchFields'),
+  });
   place.append(
     row('deliveryId', 'id-badge', input('node-input-deliveryId', node.deliveryId), formText('deliveryIdHint')),
     row('each', 'list-ul', input('node-input-each', node.each), formText('eachHint')),
     row('schema', 'check-square-o', schema, formText('schemaHint')),
+    row('searchFields', 'search', searchFields, formText('searchFieldsHint')).addClass('dispatch-list-row'),
     row('reply', 'reply', reply),
     waitRow,
     element('div', 'form-row').append(
@@ -90,6 +103,7 @@ export function showIntake(place: JQuery, node: IntakeProperties, choices: () =>
   reply.on('change', () => void waitRow.prop('hidden', inputText(reply) === 'stored'));
   fieldProperty('deliveryId', 'header:x-delivery-id', choices);
   fieldProperty('each', '$.orders[*]', choices);
+  const readSearchFields = showSearchFields(searchFields, node.searchFields, choices);
 
   // A text input drops line breaks, so the schema counts as touched only if it differs from what the input made of it.
   const shown = inputText(schema.val(schemaText));
@@ -98,6 +112,7 @@ export function showIntake(place: JQuery, node: IntakeProperties, choices: () =>
   return {
     read: () => ({
       schema: inputText(schema) === shown ? node.schema : inputText(schema),
+      searchFields: readSearchFields(),
       receipt: receipt.is(':checked') === hasReceiptPort(node) ? node.receipt : receipt.is(':checked'),
     }),
   };

@@ -53,7 +53,7 @@ describe('History', () => {
     for (const key of ['A-77', 'A-778']) await shop.order(key);
     const page = await open('route=orders');
     let scans = 0;
-    page.on('request', (request) => (scans += Number(new URL(request.url()).searchParams.has('q'))));
+    page.on('request', (request) => (scans += Number(new URL(request.url()).searchParams.has('part'))));
     const shows = (...keys) =>
       until(async () => String(await page.locator('tbody .key .clipped').allInnerTexts()) === String(keys));
 
@@ -65,7 +65,7 @@ describe('History', () => {
     await shows('A-778', 'A-77');
 
     await page.getByRole('searchbox').fill('778');
-    await page.getByText('No key is exactly “778”, so partial matches are shown.').waitFor();
+    await page.getByText('Nothing is exactly “778”, so keys and reasons that contain it are shown.').waitFor();
     await shows('A-778');
     await refreshed(page, 'operations');
     assert.equal(scans, 2);

@@ -2,6 +2,7 @@ import { Masks } from '../../masking/masks';
 import { recordView } from '../../masking/record';
 import type { Bulk } from '../../model/bulk';
 import { describe, problem, ProblemError } from '../../model/problem';
+import { shownFields } from '../../model/search-values';
 import type { BulkView, CaseDetailView, CaseView } from '../../model/views';
 import type { Case, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
@@ -16,6 +17,7 @@ export function caseView(item: Case, wording: Wording): CaseView {
     route,
     routeName: wording.nameOf(route),
     key,
+    fields: shownFields(item),
     status,
     cause: describe(detail.problem, wording.language),
     group: item.causeGroup,

@@ -1,4 +1,5 @@
 import { recordView } from '../../masking/record';
+import { shownFields } from '../../model/search-values';
 import type { AttemptView, OperationDetailView, OperationView } from '../../model/views';
 import type { Attempt, Operation, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
@@ -22,6 +23,7 @@ export function operationView(operation: Operation, wording: Wording, explainer?
     explanation: explainer?.row(operation) ?? null,
     listed: operation.listed === 1,
     key,
+    fields: shownFields(operation),
     run,
     parent,
     rule,

@@ -3,7 +3,7 @@ import { Type, type Static } from '@sinclair/typebox';
 import { BULK_ACTIONS, BULK_STATUSES } from '../bulk';
 import { COUNT, ID, listOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
 import { CASE_STATUSES, type TrailEntry } from '../work';
-import { ERROR_CLASS, NEAR_MISS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
+import { ERROR_CLASS, FIELDS, NEAR_MISS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
 
 export type CaseView = Static<typeof CASE>;
 export const CASE = shape(
@@ -12,6 +12,7 @@ export const CASE = shape(
     operation: ID,
     ...ON_ROUTE,
     key: orNull(TEXT),
+    fields: FIELDS,
     status: oneOf(CASE_STATUSES),
     cause: TEXT,
     /** Pass it as the filter `cause` to get the cases with the same cause. */

@@ -61,3 +61,6 @@ export const NEAR_MISS = shape(
   },
   { title: 'NearMiss' },
 );
+
+/** The values of the search fields, by name. Several hits of one field are joined with commas. */
+export const FIELDS = Type.Unsafe<Record<string, string>>({ type: 'object', additionalProperties: TEXT });

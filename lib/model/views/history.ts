@@ -2,7 +2,7 @@
 import type { Static } from '@sinclair/typebox';
 import { COUNT, either, FLAG, ID, listOf, oneOf, orNull, shape, TEXT, TIME } from '../json-schema';
 import { STATUSES } from '../work';
-import { COUNTS, ERROR, ERROR_CLASS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
+import { COUNTS, ERROR, ERROR_CLASS, FIELDS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
 
 const OUTCOMES = ['completed', 'skipped', 'retry', 'clarify', 'failed', 'unknown'] as const;
 
@@ -21,6 +21,7 @@ export const OPERATION = shape(
     /** Whether it stands for its record, and so is in `view=records`. */
     listed: FLAG,
     key: orNull(TEXT),
+    fields: FIELDS,
     run: orNull(ID),
     parent: orNull(ID),
     rule: orNull(TEXT),

@@ -7,6 +7,7 @@ import { createLanes } from './002-queue-per-lane';
 import { addRecordAge } from './003-record-age';
 import { maskStoredCauses } from './004-masked-causes';
 import { addListed } from './005-listed-operations';
+import { addSearchValues } from './006-search-values';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -15,6 +16,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   addRecordAge,
   maskStoredCauses,
   addListed,
+  addSearchValues,
 ];
 
 export function refuseNewer(found: number): void {

@@ -1,7 +1,7 @@
 // What Clarification reads.
 import type { Bulk } from '../../model/bulk';
 import { storable } from '../../model/ids';
-import type { Case, CaseStatus, Operation } from '../../model/work';
+import type { Case, Operation } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import type { Sql } from '../tables';
@@ -9,30 +9,6 @@ import { unindexed } from './search';
 
 const MOST_GROUPS = 500;
 const MOST_PREDECESSORS = 100;
-
-export interface CaseSearch {
-  route?: string;
-  status?: CaseStatus[];
-  group?: string;
-  key?: string;
-  before?: number;
-  limit: number;
-}
-
-/** Newest first. */
-export async function findCases(sql: Sql, { route, status, group, key, before, limit }: CaseSearch): Promise<Case[]> {
-  let query = sql.selectFrom('cases').selectAll().orderBy('id', 'desc').limit(limit);
-  if (route !== undefined) query = query.where('route', '=', storable(route));
-  if (group !== undefined) query = query.where(key === undefined ? 'causeGroup' : unindexed('causeGroup'), '=', group);
-  if (key !== undefined) query = query.where('key', '=', storable(key));
-  if (before !== undefined) query = query.where('id', '<', before);
-  const column = group === undefined && key === undefined ? 'status' : unindexed('status');
-  // Asked for one by one, each status comes from its index already in order.
-  const queries = status ? [...new Set(status)].map((wanted) => query.where(column, '=', wanted)) : [query];
-  const found = new Map<number, Case>();
-  for (const one of queries) for (const row of await one.execute()) found.set(row.id, mappings.cases.fromRow(row));
-  return [...found.values()].sort((a, b) => b.id - a.id).slice(0, limit);
-}
 
 async function casesById(sql: Sql, ids: (number | null)[]): Promise<Map<number | null, Case>> {
   const rows = await selectRows(

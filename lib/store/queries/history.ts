@@ -1,15 +1,30 @@
 // What History reads. Each page is found through an index in the order of ids, so its cost does not grow with the table.
-import { sql as raw, type SelectQueryBuilder } from 'kysely';
+import { expressionBuilder, sql as raw } from 'kysely';
+import { keySpellings, numberIn, searchTerm } from '../../document/search-term';
 import { storable } from '../../model/ids';
-import type { Operation, Status } from '../../model/work';
+import { isFinished, STATUSES, type Operation, type Status } from '../../model/work';
 import { selectRows } from '../bulk';
-import { notCompleted } from '../partial-index';
+import { storedTerm } from '../search-terms';
 import type { Sql, Tables } from '../tables';
+import { readListed } from './listed';
 import { contains } from './search';
+import {
+  along,
+  first,
+  hasTerm,
+  lastUntil,
+  operationsWith,
+  operationsWithTerm,
+  type Condition,
+  type Range,
+  type Stretch,
+} from './stretches';
 import { allRoutes } from './work';
 
 const MINUTE = 60_000;
 const LAST_ID = Number.MAX_SAFE_INTEGER;
+/** A route or status with at most so many operations may be a shorter way to a common value than the value's index. */
+const FEW_OPERATIONS = 5000;
 
 export interface OperationFilter {
   /** `records` leaves out the operations that another stands for. */
@@ -18,7 +33,11 @@ export interface OperationFilter {
   status?: Status[];
   run?: number;
   key?: string;
-  /** Part of a key or reason, or an id. No index serves it: operations are read until the page is full. */
+  /** A whole key, search field value or delivery id as a person has typed it, or `#` and an id. */
+  search?: string;
+  /** Part of a key or reason. No index serves it: operations are read until the page is full. */
+  part?: string;
+  /** The same, or an id. */
   q?: string;
   /** Times of arrival, both inclusive. */
   from?: number;
@@ -26,35 +45,6 @@ export interface OperationFilter {
 }
 
 type Search = OperationFilter & { before?: number; limit: number };
-type Range = [low: number, high: number];
-/** The leading columns of an index, in its order. */
-type Fixed = Pick<OperationFilter, 'route' | 'run' | 'key'> & { status?: Status };
-type Ids = SelectQueryBuilder<Tables, 'operations', { id: number }>;
-
-const ids = (sql: Sql): Ids => sql.selectFrom('operations').select('id');
-const first = async (query: Ids): Promise<number | undefined> => (await query.limit(1).executeTakeFirst())?.id;
-
-const lastUntil = async (sql: Sql, time: number): Promise<number> =>
-  (await first(ids(sql).where('createdAt', '<=', time).orderBy('createdAt', 'desc').orderBy('id', 'desc'))) ?? 0;
-
-/** A stretch of the index on `fixed` and the id. */
-function along(sql: Sql, fixed: Fixed, [low, high]: Range, direction: 'asc' | 'desc' = 'desc'): Ids {
-  let query = ids(sql).where('id', '>=', low).where('id', '<=', high);
-  for (const [index, [name, value]] of Object.entries(fixed).entries()) {
-    const column = raw.ref(name);
-    // Asked for one value in the order of ids, PostgreSQL may walk the whole table, expecting matches everywhere. A list
-    // of values in the order of the index leaves it no choice.
-    query =
-      index === 0
-        ? query.where(column, 'in', [value, value]).orderBy(column, direction)
-        : query.where(column, '=', value);
-  }
-  // A partial index is used only by a query that repeats its condition.
-  if (fixed.status) query = query.where(notCompleted);
-  if (fixed.run !== undefined) query = query.where('run', 'is not', null);
-  if (fixed.key !== undefined) query = query.where('key', 'is not', null);
-  return query.orderBy('id', direction);
-}
 
 /** Ids and times of arrival sort alike, so times and runs narrow the search to a range of ids. */
 async function rangeOf(sql: Sql, { from, to, run, before }: Search): Promise<Range> {
@@ -80,46 +70,95 @@ async function newestCompleted(sql: Sql, route: string | undefined): Promise<num
 }
 
 /** The stretches of indexes that can hold matches. */
-async function stretches(sql: Sql, { route, status, run, key }: Search, range: Range): Promise<Ids[]> {
-  if (key !== undefined) return [along(sql, { key }, range)];
+async function stretches(sql: Sql, { view, route, status, run, key }: Search): Promise<Stretch[]> {
+  if (key !== undefined) return [operationsWith(sql, { key })];
   const narrowest = run !== undefined ? { run } : route !== undefined ? { route } : {};
-  if (!status) return [along(sql, narrowest, range)];
+  const listsRoute = view === 'records' && route !== undefined && run === undefined;
+  if (!status && !listsRoute) return [operationsWith(sql, narrowest)];
 
   const routes = (await allRoutes(sql)).filter(({ id }) => route === undefined || id === route);
-  const found: Ids[] = [];
-  for (const wanted of new Set(status)) {
+  // A dispatch's few listed operations lie among many hidden ones, which are completed. So each status is read apart.
+  if (!status && routes[0]?.kind !== 'dispatch') return [operationsWith(sql, narrowest)];
+  const found: Stretch[] = [];
+  for (const wanted of new Set(status ?? STATUSES)) {
     const having = routes.filter(({ counts }) => counts[wanted] > 0);
-    if (wanted !== 'completed') found.push(...having.map(({ id }) => along(sql, { status: wanted, route: id }, range)));
-    else if (having.length > 0) {
-      found.push(along(sql, narrowest, [range[0], Math.min(range[1], await newestCompleted(sql, route))]));
+    if (wanted !== 'completed') {
+      const each = having.map(({ id }) => ({ status: wanted, route: id }));
+      found.push(...each.map((holds) => ({ ...operationsWith(sql, holds), holds })));
+    } else if (having.length > 0) {
+      const last = view === 'records' ? LAST_ID : await newestCompleted(sql, route);
+      found.push({ ...operationsWith(sql, narrowest, last), holds: { status: wanted, route } });
     }
   }
   return found;
 }
 
-/** Checks the whole filter on each operation of a stretch. */
-function matching(stretch: Ids, { view, route, status, run, q }: Search): Ids {
+/** The filter but for `search`, to be checked on each operation of a stretch. */
+function conditionOf({ view, route, status, run, key, part, q }: Search): Condition {
+  const where = expressionBuilder<Tables, 'operations'>();
   const id = Number(/^#?(\d{1,15})$/.exec(q ?? '')?.[1] ?? 0);
-  return stretch.where((where) => {
-    const conditions = [
-      ...(view === 'records' ? [where('listed', '=', 1)] : []),
-      ...(route === undefined ? [] : [where('route', '=', route)]),
-      ...(status === undefined ? [] : [where('status', 'in', status)]),
-      ...(run === undefined ? [] : [where('run', '=', run)]),
-      ...(q === undefined ? [] : [where.or([contains('key', q), contains('reason', q), where('id', '=', id)])]),
-    ];
-    // Planners do not look into coalesce, so these conditions cannot tempt them away from the stretch's index.
-    return raw<boolean>`coalesce(${where.and(conditions)}, false)`;
-  });
+  const hasPart = (text: string): Condition[] => [contains('key', text), contains('reason', text)];
+  return raw<boolean>`${where.and([
+    ...(view === 'records' ? [where('listed', '=', 1)] : []),
+    ...(route === undefined ? [] : [where('route', '=', route)]),
+    ...(status === undefined ? [] : [where('status', 'in', status)]),
+    ...(run === undefined ? [] : [where('run', '=', run)]),
+    ...(key === undefined ? [] : [where('key', '=', key)]),
+    ...(part === undefined ? [] : [where.or(hasPart(part))]),
+    ...(q === undefined ? [] : [where.or([...hasPart(q), where('id', '=', id)])]),
+  ])}`;
+}
+
+async function read(sql: Sql, from: Stretch[], search: Search, range: Range, also?: Condition): Promise<number[]> {
+  const condition = also ? raw<boolean>`${conditionOf(search)} and ${also}` : conditionOf(search);
+  const { view, route, status, limit } = search;
+  // Only finished operations are hidden, and over all routes and statuses each has a listed one near it.
+  const mayHide = view === 'records' && (status ? status.some(isFinished) : route !== undefined);
+  const found: number[][] = [];
+  for (const stretch of from) {
+    const skips = mayHide && (!stretch.holds || isFinished(stretch.holds.status));
+    found.push(
+      await (skips ? readListed(sql, stretch, search, range, condition) : stretch.read(range, limit, condition)),
+    );
+  }
+  return found.flat();
+}
+
+/** Whether the filter's own stretches are shorter than the term's, as for the few cases of a large customer. */
+async function isNarrower(sql: Sql, { route, status }: Search, ofTerm: Stretch, range: Range): Promise<boolean> {
+  if (route === undefined && (!status || status.includes('completed'))) return false;
+  const walked = !status || status.includes('completed') ? STATUSES : status;
+  const size = (await allRoutes(sql))
+    .filter(({ id }) => route === undefined || id === route)
+    .flatMap(({ counts }) => walked.map((each) => counts[each]))
+    .reduce((sum, count) => sum + count, 0);
+  return size <= FEW_OPERATIONS && (await ofTerm.read(range, size + 1)).length > size;
+}
+
+async function readByValue(sql: Sql, term: string, search: Search, range: Range): Promise<number[]> {
+  const stored = storedTerm(term);
+  const ofTerm = operationsWithTerm(sql, stored);
+  const ofKeys = keySpellings(term).map((key) => operationsWith(sql, { key }));
+  const id = numberIn(term) ?? 0;
+  const numbered: Range = [Math.max(id, range[0]), Math.min(id, range[1])];
+  return [
+    ...(await read(sql, ofKeys, search, range)),
+    ...((await isNarrower(sql, search, ofTerm, range))
+      ? await read(sql, await stretches(sql, search), search, range, hasTerm(stored))
+      : await read(sql, [ofTerm], search, range)),
+    // A sender quotes the number from its receipt, which may be that of a hidden operation.
+    ...(id ? await read(sql, [operationsWith(sql, {})], { ...search, view: undefined }, numbered) : []),
+  ];
 }
 
 /** Newest first. */
 export async function findOperations(sql: Sql, given: Search): Promise<Operation[]> {
   const search = { ...given, route: given.route && storable(given.route), key: given.key && storable(given.key) };
-  const found = new Set<number>();
-  for (const stretch of await stretches(sql, search, await rangeOf(sql, search))) {
-    for (const { id } of await matching(stretch, search).limit(search.limit).execute()) found.add(id);
-  }
-  const newest = [...found].sort((a, b) => b - a).slice(0, search.limit);
+  const range = await rangeOf(sql, search);
+  const found =
+    search.search === undefined
+      ? await read(sql, await stretches(sql, search), search, range)
+      : await readByValue(sql, searchTerm(search.search), search, range);
+  const newest = [...new Set(found)].sort((a, b) => b - a).slice(0, search.limit);
   return (await selectRows(sql, 'operations', newest)).sort((a, b) => b.id - a.id);
 }

@@ -1,6 +1,8 @@
 // Every query on the store. Each is `(sql, input) => result`, and both must survive a structured clone.
 import * as backlog from './backlog';
 import * as byteCounts from './byte-counts';
+import * as caseList from './case-list';
+import * as caseText from './case-text';
 import * as cases from './cases';
 import { circumstancesOf } from './circumstances';
 import * as execution from './execution';
@@ -20,6 +22,8 @@ export const queries = {
   ...timeline,
   circumstancesOf,
   ...totals,
+  ...caseList,
+  ...caseText,
   ...cases,
   ...execution,
   ...byteCounts,

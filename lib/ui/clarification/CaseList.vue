@@ -20,7 +20,7 @@ const ticked = defineModel<number[]>('ticked', { required: true });
 
 function query(): Query {
   const { route, cause, key, q, status = 'open,reprocessing' } = place.filters;
-  return { route, cause, key, q, status: status === 'all' ? undefined : status };
+  return { route, cause, key, search: q, status: status === 'all' ? undefined : status };
 }
 
 const list = useLiveList((page) => api.get('cases', page), {

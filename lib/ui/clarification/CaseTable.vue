@@ -2,14 +2,18 @@
 import { computed } from 'vue';
 import type { CaseView } from '../../model/views';
 import { useContext } from '../app/context';
+import FieldCells from '../parts/FieldCells.vue';
+import FieldHeads from '../parts/FieldHeads.vue';
 import Moment from '../parts/Moment.vue';
+import { useFieldNames } from '../parts/field-names';
 import { isSelectingText } from '../parts/list-in-use';
 import StateBadge from '../parts/StateBadge.vue';
 import FoundValue from './FoundValue.vue';
 
-const { selectable } = defineProps<{ cases: CaseView[]; gone: Set<number>; selectable: number[] }>();
+const { cases, selectable } = defineProps<{ cases: CaseView[]; gone: Set<number>; selectable: number[] }>();
 const ticked = defineModel<number[]>({ required: true });
 const { place, can, t } = useContext();
+const fieldNames = useFieldNames(() => cases);
 const mayAct = computed(() => can('dispatch.clarification.write'));
 const all = computed({
   get: () => ticked.value.length > 0 && ticked.value.length === selectable.length,
@@ -34,6 +38,7 @@ const all = computed({
           </label>
         </th>
         <th class="key">{{ t('key') }}</th>
+        <FieldHeads :names="fieldNames" />
         <th class="state">{{ t('status') }}</th>
         <th class="cause">{{ t('case.cause') }}</th>
         <th class="route">{{ t('route') }}</th>
@@ -64,6 +69,7 @@ const all = computed({
             <span class="muted small">#{{ each.id }}</span>
           </button>
         </td>
+        <FieldCells :names="fieldNames" :fields="each.fields" />
         <td class="state">
           <span v-if="gone.has(each.id)" class="badge grey">{{ t('cases.gone') }}</span>
           <StateBadge v-else :state="each.status" />

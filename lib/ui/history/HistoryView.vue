@@ -32,7 +32,7 @@ const list = useLiveList((page) => api.get('operations', page), {
 const listing = list.data;
 const isFiltered = computed(() => Object.keys(place.filters).length > 0);
 /** An empty result for the exact key is not final: the substring search follows. */
-const isSearching = computed(() => mode.value === 'undecided' || (scans.value && !listing.value?.query.q));
+const isSearching = computed(() => mode.value === 'undecided' || (scans.value && !listing.value?.query.part));
 const isEmpty = computed(() => listing.value?.items.length === 0 && !isSearching.value);
 const hasChart = computed(() => isCountable(place.filters) && !isEmpty.value);
 /** The sidebar is short, so its rows come first and the chart waits to be asked for. */

@@ -1,13 +1,17 @@
 <script setup lang="ts">
 import type { OperationView } from '../../model/views';
 import { useContext } from '../app/context';
+import FieldCells from '../parts/FieldCells.vue';
+import FieldHeads from '../parts/FieldHeads.vue';
 import Moment from '../parts/Moment.vue';
+import { useFieldNames } from '../parts/field-names';
 import { isSelectingText } from '../parts/list-in-use';
 import StateBadge from '../parts/StateBadge.vue';
 import { explanationOf } from './explanation';
 
-defineProps<{ operations: OperationView[]; gone: Set<number> }>();
+const { operations } = defineProps<{ operations: OperationView[]; gone: Set<number> }>();
 const { place, t, shortMoment } = useContext();
+const fieldNames = useFieldNames(() => operations);
 
 const remark = (operation: OperationView): string => explanationOf(operation, { t, shortMoment });
 </script>
@@ -17,6 +21,7 @@ const remark = (operation: OperationView): string => explanationOf(operation, { 
     <thead>
       <tr>
         <th class="key">{{ t('key') }}</th>
+        <FieldHeads :names="fieldNames" />
         <th class="state">{{ t('status') }}</th>
         <th class="route">{{ t('route') }}</th>
         <th class="remark">{{ t('remark') }}</th>
@@ -36,6 +41,7 @@ const remark = (operation: OperationView): string => explanationOf(operation, { 
             <span class="muted small">#{{ operation.id }}</span>
           </button>
         </td>
+        <FieldCells :names="fieldNames" :fields="operation.fields" />
         <td class="state">
           <span v-if="gone.has(operation.id)" class="badge grey">{{ t('operation.changed') }}</span>
           <StateBadge v-else :state="operation.status" />

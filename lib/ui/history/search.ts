@@ -1,4 +1,4 @@
-// What the search box means. A whole key comes from an index; a part of one is looked for in every operation.
+// What the search box means. A whole value comes from an index; a part of a key is looked for in every operation.
 import { computed, type ComputedRef } from 'vue';
 import { useContext } from '../app/context';
 import type { Query } from '../client/api';
@@ -6,7 +6,7 @@ import { useLive } from '../client/live';
 import { queryOf } from './filters';
 
 export interface Search {
-  /** `undecided` until it is known whether a key equals the text. `fallback` (none does) and `parts` match substrings. */
+  /** `undecided` until it is known whether a value equals the text. `fallback` (none does) and `parts` match substrings. */
   mode: ComputedRef<'off' | 'undecided' | 'exact' | 'fallback' | 'parts'>;
   /** Whether `query` reads through all operations, which is too much to do every second. */
   scans: ComputedRef<boolean>;
@@ -19,18 +19,22 @@ export function useSearch(): Search {
   const text = (): string | undefined => (place.filters.key ? undefined : place.filters.q);
   const { data: probe } = useLive(
     async () => {
-      const key = text();
-      return { key, found: !key || (await api.get('operations', { key, limit: 1 })).items.length > 0 };
+      const search = text();
+      return { search, found: !search || (await api.get('operations', { search, limit: 1 })).items.length > 0 };
     },
     { dependsOn: text, repeat: ({ found }) => !found },
   );
   const mode = computed(() => {
     if (!text()) return 'off';
     if (place.filters.parts) return 'parts';
-    if (probe.value?.key !== text()) return 'undecided';
+    if (probe.value?.search !== text()) return 'undecided';
     return probe.value?.found ? 'exact' : 'fallback';
   });
   const scans = computed(() => mode.value === 'fallback' || mode.value === 'parts');
-  const query = (): Query => ({ ...queryOf(place.filters), ...(text() && !scans.value && { key: text(), q: '' }) });
+  const query = (): Query => ({
+    ...queryOf(place.filters),
+    q: undefined,
+    [text() && !scans.value ? 'search' : 'part']: place.filters.q,
+  });
   return { mode, scans, query };
 }

@@ -8,7 +8,7 @@ import type { SavedNode } from '../node-red';
 import type { Vertex } from './graph';
 import { Wiring } from './wiring';
 
-const LATER_SETTINGS = ['replyRules', 'version'];
+const LATER_SETTINGS = ['replyRules', 'version', 'searchFields'];
 
 /** A form saves 8 as "8" and fills in what was left out. Neither is a change. */
 function settingOf(name: string, given: unknown, fallback: unknown): unknown {

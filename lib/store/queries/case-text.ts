@@ -1,0 +1,61 @@
+// Searches cases by their text. No index serves that, so it goes in steps, between which the reader does other work.
+import { numberIn, searchTerm } from '../../document/search-term';
+import { searchableTexts } from '../../masking/searchable';
+import { describe, type Language } from '../../model/problem';
+import { allValues, searchValuesOf } from '../../model/search-values';
+import type { Case, StoredRecord } from '../../model/work';
+import { selectRows } from '../bulk';
+import { decode } from '../encoding';
+import type { Sql } from '../tables';
+import { recordBytesOfCases } from './byte-counts';
+import { findCases, type CaseSearch } from './case-list';
+
+const CASES_PER_STEP = 200;
+const BYTES_PER_STEP = 2 * 1024 * 1024;
+
+/** The first cases whose records fit into one step, and at least one. */
+async function fitting(sql: Sql, cases: Case[]): Promise<Case[]> {
+  const ids = cases.map(({ id }) => id);
+  const sizes = await recordBytesOfCases(sql, ids);
+  let bytes = 0;
+  return cases.filter(({ id }, index) => (bytes += sizes.get(id) ?? 0) <= BYTES_PER_STEP || index === 0);
+}
+
+function isNamed(item: Case, term: string, language: Language): boolean {
+  const number = numberIn(term);
+  if (item.id === number || item.operation === number || searchTerm(item.key ?? '').includes(term)) return true;
+  if (allValues(searchValuesOf(item)).some((value) => searchTerm(value) === term)) return true;
+  // The numbers in a cause are statuses, positions and other operations, which nobody means by a bare number.
+  return /\p{L}/u.test(term) && searchTerm(describe(item.detail.problem, language)).includes(term);
+}
+
+function hasText(record: string, term: string): boolean {
+  for (const text of searchableTexts(decode<StoredRecord>(record))) if (searchTerm(text).includes(term)) return true;
+  return false;
+}
+
+/** The ids of the cases' operations whose record has the term. */
+async function operationsWithText(sql: Sql, cases: Case[], term: string): Promise<Set<number>> {
+  const ids = cases.map(({ operation }) => operation);
+  const byBody = Map.groupBy(await selectRows(sql, 'operations', ids), ({ body }) => body);
+  const bodies = (await selectRows(sql, 'bodies', [...byBody.keys()])).filter(({ record }) => hasText(record, term));
+  return new Set(bodies.flatMap(({ id }) => byBody.get(id) ?? []).map(({ id }) => id));
+}
+
+/** One step, newest first. `next` is the `before` of the following step, if there may be one. */
+export async function searchCases(
+  sql: Sql,
+  { search, language, ...filter }: Omit<CaseSearch, 'limit'> & { search: string; language: Language },
+): Promise<{ found: Case[]; next?: number }> {
+  const term = searchTerm(search);
+  const page = term ? await findCases(sql, { ...filter, limit: CASES_PER_STEP }) : [];
+  if (page.length === 0) return { found: [] };
+  const cases = await fitting(sql, page);
+  const unnamed = new Set(cases.filter((item) => !isNamed(item, term, language)));
+  const withText = await operationsWithText(sql, [...unnamed], term);
+  const isLast = page.length < CASES_PER_STEP && cases.length === page.length;
+  return {
+    found: cases.filter((item) => !unnamed.has(item) || withText.has(item.operation)),
+    next: isLast ? undefined : cases.at(-1)?.id,
+  };
+}

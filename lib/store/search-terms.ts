@@ -1,0 +1,20 @@
+// The index from what people type to the operations that it names.
+import { hash } from 'node:crypto';
+import type { Mapping } from './rows';
+import type { SearchTerm } from './tables';
+
+const LONGEST_KEPT = 100;
+
+/** An index entry has limited room, so a long term is kept as its digest. No term has a space. */
+export const storedTerm = (term: string): string =>
+  term.length <= LONGEST_KEPT ? term : ` ${hash('sha256', term, 'base64url')}`;
+
+/** Never loaded. A key that is read again may put a row that exists, which the `update` makes harmless. */
+export const searchTerms: Mapping<SearchTerm, SearchTerm> = {
+  table: 'searchTerms',
+  key: ['term', 'operation'],
+  update: ['term'],
+  idOf: ({ term, operation }) => `${operation} ${term}`,
+  toRow: (row) => row,
+  fromRow: (row) => ({ ...row }),
+};
