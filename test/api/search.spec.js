@@ -5,7 +5,7 @@ const { until } = require('../support/wait');
 
 const SEARCH_FIELDS = [
   { name: 'Customer', field: '$.customer' },
-  { name: 'Customer', field: 'Buyer/Name' },
+  { name: 'Customer', field: '//Buyer/Name' },
   { name: 'Articles', field: '$.lines[*].sku' },
   { name: 'Login', field: '$.login.*' },
   { name: 'Password', field: '$.password' },

@@ -56,6 +56,14 @@ describe('Comparing configurations', () => {
     ]);
   });
 
+  it('tells of search fields, and takes an empty list for none', () => {
+    const searchFields = [{ name: 'Customer', field: '$.customer' }];
+    assert.deepEqual(changes(shop([orders]), shop([orders], { searchFields })), [
+      'Search fields changed from none to “Customer” ← $.customer',
+    ]);
+    assert.doesNotMatch(JSON.stringify(shop([orders], { searchFields: [] })), /"settings":\{[^}]*searchFields/);
+  });
+
   it('names the values that came into a long list and left it', () => {
     const customers = Array.from({ length: 50 }, (_, index) => `C${index}`);
     const among = (value) => shop([{ ...orders, when: [[{ field: 'customer', op: 'in', value }]] }]);
