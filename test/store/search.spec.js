@@ -4,6 +4,7 @@ const { resendOperation } = require('../../dist/lib/cases/actions');
 const { RoutePlanner } = require('../../dist/lib/intake/route-planner');
 const { driverFor } = require('../../dist/lib/store/drivers');
 const { Ledger } = require('../../dist/lib/store/ledger');
+const { addSearchValues } = require('../../dist/lib/store/migrations/006-search-values');
 const { findOperations } = require('../../dist/lib/store/queries/history');
 const { prune } = require('../../dist/lib/writer/prune');
 const { indexSearchValues } = require('../../dist/lib/writer/search-values');
@@ -123,6 +124,22 @@ onEachDatabase('Searching the store', (store) => {
     const database = await open('writer');
     await Ledger.write(database, (ledger) => prune(ledger, { retention: -MINUTE, limit: 100 }));
     assert.deepEqual(await terms(database), []);
+  });
+
+  it('indexes the keys of an older store', async () => {
+    const engine = openEngine(store);
+    const route = addRoute(engine, { key: 'id' });
+    for (const id of ['Order 7', 'SO-8']) await route.send({ id });
+    await engine.close();
+    const database = await open('writer');
+    await database.write(async (tx) => {
+      await tx.schema.dropTable('searchTerms').execute();
+      await tx.schema.dropIndex('tallies_by_route').execute();
+      for (const table of ['operations', 'cases'])
+        await tx.schema.alterTable(table).dropColumn('searchValues').execute();
+      await addSearchValues(tx, database.dialect);
+    });
+    assert.deepEqual([await terms(database), (await watch(database, { search: 'order 7' })).ids], [['ORDER7'], [1]]);
   });
 
   it('searches large records in several steps, and misses none', async () => {

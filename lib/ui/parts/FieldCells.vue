@@ -7,7 +7,8 @@ const cells = computed(() => names.map((name) => ({ name, value: Object.hasOwn(f
 
 <template>
   <td
-    v-for="{ name, value } in cells"
+    v-for="({ name, value }, place) in cells"
+    :style="{ '--place': place }"
     :key="name"
     class="search-field clipped"
     :data-name="name"
