@@ -22,7 +22,7 @@ export const OPERATION_FILTER = Type.Partial(
     run: ID,
     key: KEY,
     search: SEARCH,
-    part: about('Part of a key or reason', NAME),
+    part: about('What `search` finds, or part of a key or reason', NAME),
     q: about('Part of a key or reason, or an operation’s id', NAME),
   }),
 );

@@ -50,6 +50,7 @@ onEachStore('Finding a record', (world) => {
       const lines = [{ sku: `${type}-1` }, { sku: `${type}-2` }];
       await send({ type, id: type, total: 1, customer: `Meier ${type}`, lines }, { 'x-id': `D-${type}` });
       for (const search of [type, `Meier ${type}`, `${type}-2`, `d-${type}`]) await shows(search, [`orders ${type}`]);
+      assert.equal((await find('operations', { part: `Meier ${type}`, view: 'records' })).length, 1);
       const [{ fields }] = await find('operations', { search: type, route: 'orders' });
       assert.deepEqual(fields, { Customer: `Meier ${type}`, Articles: `${type}-1, ${type}-2` });
       assert.deepEqual([await rows('Meier'), await rows(type, { status: 'failed' })], [[], []]);

@@ -35,9 +35,9 @@ export interface OperationFilter {
   key?: string;
   /** A whole key, search field value or delivery id as a person has typed it, or `#` and an id. */
   search?: string;
-  /** Part of a key or reason. No index serves it: operations are read until the page is full. */
+  /** That, or part of a key or reason. No index serves it: operations are read until the page is full. */
   part?: string;
-  /** The same, or an id. */
+  /** Part of a key or reason, or an id. */
   q?: string;
   /** Times of arrival, both inclusive. */
   from?: number;
@@ -159,6 +159,9 @@ export async function findOperations(sql: Sql, given: Search): Promise<Operation
     search.search === undefined
       ? await read(sql, await stretches(sql, search), search, range)
       : await readByValue(sql, searchTerm(search.search), search, range);
+  if (search.part !== undefined && search.search === undefined) {
+    found.push(...(await readByValue(sql, searchTerm(search.part), { ...search, part: undefined }, range)));
+  }
   const newest = [...new Set(found)].sort((a, b) => b - a).slice(0, search.limit);
   return (await selectRows(sql, 'operations', newest)).sort((a, b) => b.id - a.id);
 }
