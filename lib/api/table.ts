@@ -9,6 +9,7 @@ import { outlookEndpoints } from './endpoints/outlook';
 import { overviewEndpoints } from './endpoints/overview';
 import { proposalEndpoints } from './endpoints/proposal';
 import { replayEndpoints } from './endpoints/replay';
+import { resendEndpoints } from './endpoints/resend';
 import { routeEndpoints } from './endpoints/routes';
 import { ruleEndpoints } from './endpoints/rules';
 import { runEndpoints } from './endpoints/runs';
@@ -20,6 +21,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...historyEndpoints,
   ...clarificationEndpoints,
   ...bulkEndpoints,
+  ...resendEndpoints,
   ...routeEndpoints,
   ...runEndpoints,
   ...ruleEndpoints,

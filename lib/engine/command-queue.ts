@@ -18,6 +18,7 @@ export function bytesOf(arrivals: Arrival[] = []): number {
 
 function arrivalsOf({ name, input }: CommandRequest): Arrival[] {
   if (name === 'moveBacklog') return (input as InputOf<'moveBacklog'>).work?.flatMap(({ arrivals }) => arrivals) ?? [];
+  if (name === 'advanceBulk') return (input as InputOf<'advanceBulk'>).work.flatMap(({ arrivals = [] }) => arrivals);
   return (input as { arrivals?: Arrival[] } | undefined)?.arrivals ?? [];
 }
 

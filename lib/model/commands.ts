@@ -1,6 +1,6 @@
 // Every change that can be made to the store. Inputs and outputs cross between threads by structured clone.
 import type { Arrival, Receipt } from './arrivals';
-import type { Bulk } from './bulk';
+import type { Bulk, BulkEnding, BulkLease, BulkProgress, BulkStep } from './bulk';
 import type { Problem } from './problem';
 import type { Cursor, CursorRules, MarkerRange, RouteState, Run } from './routes';
 import type { ConfiguredNode } from './snapshots';
@@ -93,7 +93,13 @@ interface Commands {
   /** `deferred` counts those that wait behind an attempt under way, and must be offered again. */
   moveBacklog(input: BacklogMove): { moved: number; deferred: number };
   reorder(input: Reordering): RouteState['reordering'];
-  saveBulk(input: Omit<Bulk, 'id' | 'aliveUntil'> & { id?: number }): Bulk;
+  startBulk(input: { action: Bulk['action']; ids: number[]; actor: Actor; owner: string }): Bulk;
+  /** `alone`: no other process can use the store. These three return nothing to an instance without the lease. */
+  adoptBulk(input: BulkLease & { alone: boolean }): Bulk | undefined;
+  advanceBulk(input: BulkLease & { position: number; work: BulkStep[] }): Bulk | undefined;
+  saveBulk(input: BulkLease & { progress?: BulkProgress; ending?: BulkEnding }): Bulk | undefined;
+  releaseBulk(input: BulkLease): void;
+  cancelBulk(input: { id: number; user?: string }): Bulk;
   setAutomation(input: { route: string; on: boolean }): RouteState;
   /** Returns null if a scheduled start is skipped. */
   startRun(input: RunRequest): Run | null;

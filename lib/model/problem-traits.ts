@@ -77,6 +77,7 @@ const TRAITS: TraitTable = {
   'run-not-found': { httpStatus: 404 },
   'snapshot-not-found': { httpStatus: 404 },
   'wrong-method': { httpStatus: 405 },
+  'bulk-ended': { httpStatus: 409 },
   'case-not-open': { httpStatus: 409, nothingToActOn: true },
   'case-holds-nothing': { httpStatus: 409 },
   'operation-not-ended': { httpStatus: 409, nothingToActOn: true },

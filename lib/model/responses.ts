@@ -42,7 +42,13 @@ export const RESPONSES = {
   'POST cases/:id/proposal': PROPOSAL,
   'POST cases/reprocess': BULK,
   'POST cases/close': BULK,
+  'POST cases/:id/defer': CASE,
+  'POST operations/:id/resend': OPERATION,
+  'GET operations/resendable': shape({ count: COUNT, upTo: COUNT, endedBy: COUNT }),
+  'POST operations/resend': BULK,
+  'GET bulks': pageOf(BULK),
   'GET bulks/:id': BULK,
+  'POST bulks/:id/cancel': BULK,
 
   'GET routes': shape({ items: listOf(ROUTE), next: Type.Null() }),
   'PUT routes/:id/automation': ROUTE,

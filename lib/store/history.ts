@@ -61,7 +61,8 @@ export async function lowerTallies(tx: Sql, changes: Tally[]): Promise<void> {
 /** Removes the oldest bulk action if it ended before `time`, and returns whether it did. */
 export async function removeOldestBulk(tx: Sql, time: number): Promise<boolean> {
   const row = await tx.selectFrom('bulks').selectAll().orderBy('id').limit(1).executeTakeFirst();
-  if (!row || mappings.bulks.fromRow(row).aliveUntil >= time) return false;
-  await deleteRows(tx, 'bulks', [row.id]);
+  const bulk = row && mappings.bulks.fromRow(row);
+  if (!bulk || bulk.owner !== undefined || bulk.aliveUntil >= time) return false;
+  await deleteRows(tx, 'bulks', [bulk.id]);
   return true;
 }

@@ -1,5 +1,5 @@
 // How the model's entities become rows, and back.
-import type { Bulk } from '../model/bulk';
+import type { Bulk, BulkSelection } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
 import type { Attempt, Case, Operation } from '../model/work';
@@ -39,6 +39,7 @@ export const totals = asJson<Totals & { id: number }>('totals');
 export const routes = asJson<RouteState>('routes');
 export const runs = asJson<Run>('runs', ['route', 'status']);
 export const bulks = asJson<Bulk>('bulks');
+export const selections = asJson<BulkSelection>('selections');
 export const drafts = asJson<Draft>('drafts');
 export const bodies = plain<Body>('bodies', []);
 export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'digest', 'sentAge', 'sentVersion']);

@@ -112,6 +112,7 @@ export interface Tables {
   attempts: Omit<Attempt, 'detail'> & { detail: string | null };
   cases: Omit<Case, 'detail'> & { detail: string };
   bulks: { id: number; state: string };
+  selections: { id: number; state: string };
   /** `nodes` is JSON text too. `usedAt` is when an instance last said that it runs the snapshot. */
   snapshots: { id: number; digest: string; usedAt: number; state: string; nodes: string };
   drafts: { id: string; state: string };

@@ -1,7 +1,7 @@
 import type { CommandName } from '../model/commands';
 import { accept } from './accept';
 import { closeBacklog, moveBacklog } from './backlog';
-import { saveBulk } from './bulks';
+import { adoptBulk, advanceBulk, cancelBulk, releaseBulk, saveBulk, startBulk } from './bulks';
 import { close, defer, reprocess } from './case-actions';
 import { reorder } from './reorder';
 import { resend } from './resend';
@@ -24,7 +24,12 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   closeBacklog,
   moveBacklog,
   reorder,
+  startBulk,
+  adoptBulk,
+  advanceBulk,
   saveBulk,
+  releaseBulk,
+  cancelBulk,
   setAutomation,
   startRun,
   storeRecords,

@@ -8,7 +8,7 @@ import type { CaseDetailView, CaseView, Page } from '../../lib/model/views';
 import type { Message } from '../runtime/node-red';
 import { covers, type Scope } from './scope';
 
-const ACTIONS = ['list', 'get', 'reprocess', 'close'];
+const ACTIONS = ['list', 'get', 'reprocess', 'defer', 'close'];
 
 function ask<Body>(path: (string | number)[], input: object, context: Context): Promise<Body> {
   const [found] = endpointsAt(path.map(String));

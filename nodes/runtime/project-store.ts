@@ -44,7 +44,9 @@ export class ProjectStore {
       else log.info(`[dispatch] ${describe(problem('system', 'store-back'))}`);
     });
     engine.on('notice', (notice) => log.warn(`[dispatch] ${describe(notice)}`));
-    return (this.opened = { engine, runs: new Runs(engine), api: new ApiState(engine) });
+    const api = new ApiState(engine);
+    api.bulks.watch();
+    return (this.opened = { engine, runs: new Runs(engine), api });
   }
 
   /** What the old engine has been given still goes to its own store. */
@@ -55,6 +57,7 @@ export class ProjectStore {
   }
 
   async close(): Promise<void> {
+    this.opened?.api.bulks.stop();
     await Promise.all([this.closed, this.opened?.engine.close()]);
   }
 }

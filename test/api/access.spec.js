@@ -12,7 +12,10 @@ const [H, C, E] = ['history', 'clarification', 'execution'].map((area) => ({
 
 /** Each user's permissions, and the groups of calls that they open. */
 const USERS = {
-  admin: ['*', ['summary', 'history', 'cases', 'clear', 'routes', 'operate', 'rules', 'snapshots', 'draft', 'replay']],
+  admin: [
+    '*',
+    ['summary', 'history', 'resend', 'cases', 'clear', 'routes', 'operate', 'rules', 'snapshots', 'draft', 'replay'],
+  ],
   reader: ['read', ['summary', 'history', 'cases', 'routes', 'snapshots']],
   writer: ['write', ['rules']],
   designer: [
@@ -22,7 +25,7 @@ const USERS = {
   historyRead: [[H.read], ['summary', 'history']],
   historyFull: [
     [H.read, H.write],
-    ['summary', 'history'],
+    ['summary', 'history', 'resend'],
   ],
   clerkRead: [[C.read], ['summary', 'cases']],
   clerkFull: [
@@ -39,15 +42,18 @@ const USERS = {
 
 function groupOf({ method, path }) {
   if (/^(session|summary)$/.test(path)) return path;
-  if (/^(operations|metrics|openapi)/.test(path)) return 'history';
+  if (/^(operations|metrics|openapi)/.test(path)) return method === 'GET' ? 'history' : 'resend';
+  if (path.startsWith('bulks')) return method === 'GET' ? 'bulks' : 'cancel';
   if (method === 'POST' && /(replay|outlook|proposal)$/.test(path)) return 'replay';
   if (/^(snapshots|draft)/.test(path)) return path.split('/')[0];
-  if (/^(cases|bulks)/.test(path)) return method === 'GET' ? 'cases' : 'clear';
+  if (path.startsWith('cases')) return method === 'GET' ? 'cases' : 'clear';
   if (/^(routes|runs)/.test(path)) return method === 'GET' ? 'routes' : 'operate';
   if (/^(lookup|rules)/.test(path)) return 'rules';
   return undefined;
 }
 const calls = ENDPOINTS.filter(groupOf);
+/** Bulk actions are open to both areas that start them. */
+const OPENED_BY = { bulks: ['history', 'cases'], cancel: ['resend', 'clear'] };
 
 describe('The API with adminAuth', () => {
   let red;
@@ -72,7 +78,9 @@ describe('The API with adminAuth', () => {
   async function assertOpens(token, groups) {
     for (const call of calls) {
       const { status, body } = await as(token, call.method, call.path.replace(':id', '999999'));
-      const allowed = ['session', ...groups].includes(groupOf(call));
+      const allowed = (OPENED_BY[groupOf(call)] ?? [groupOf(call)]).some((group) =>
+        ['session', ...groups].includes(group),
+      );
       const expected = allowed ? [200, 400, 404] : [401];
       assert.ok(expected.includes(status), `${call.method} ${call.path} answered ${status}`);
       if (!allowed) assert.equal(body.code, 'not-allowed');
@@ -118,6 +126,23 @@ describe('The API with adminAuth', () => {
     assert.match(second.body.message, /came first.*closed.*clerkFull/);
   });
 
+  it('shows a bulk action, and lets it be cancelled, only in the area where it was started', async () => {
+    const resend = (await as(tokens.historyFull, 'POST', 'operations/resend', { ids: [] })).body;
+    const close = (await as(tokens.clerkFull, 'POST', 'cases/close', { ids: [] })).body;
+    for (const [name, own, other] of [
+      ['historyFull', resend, close],
+      ['clerkFull', close, resend],
+    ]) {
+      const statuses = [];
+      for (const { id } of [own, other]) {
+        statuses.push((await as(tokens[name], 'GET', `bulks/${id}`)).status);
+        statuses.push((await as(tokens[name], 'POST', `bulks/${id}/cancel`)).status);
+      }
+      assert.deepEqual(statuses, [200, 409, 401, 401]);
+      assert.deepEqual((await as(tokens[name], 'GET', 'bulks')).body.items, [own]);
+    }
+  });
+
   it('answers every call as openapi.json says', async () => {
     const document = await red.get('openapi.json');
     const ajv = addFormats(new Ajv2020({ strict: false }));
@@ -156,6 +181,20 @@ describe('The API with adminAuth', () => {
     await conforms('POST', 'cases/{id}/close', unmatched);
     await conforms('POST', 'cases/reprocess', null, { ids: [unmatched] });
     await conforms('GET', 'bulks/{id}', (await conforms('POST', 'cases/close', null, { filter: {} })).id);
+    const held = await send(red, 'orders', { id: 'held', status: 422 }, 'clarification');
+    await conforms('POST', 'cases/{id}/defer', held.case);
+    await conforms('POST', 'cases/{id}/close', held.case);
+    await conforms('POST', 'operations/{id}/resend', held.id);
+    await conforms('POST', 'operations/resend', null, { ids: [held.id] });
+    // A bulk action waits a while for a route that is gone, which leaves time to cancel it.
+    const orphan = await openCase(red, 'orders', { id: 'orphan', status: 422 });
+    await red.deploy(flows.map((node) => (node.id === 'orders' ? { ...node, d: true } : node)));
+    await conforms(
+      'POST',
+      'bulks/{id}/cancel',
+      (await conforms('POST', 'cases/reprocess', null, { ids: [orphan] })).id,
+    );
+    await red.deploy(flows);
     await conforms('PUT', 'routes/{id}/automation', 'customers', { on: true });
     await conforms('PUT', 'routes/{id}/cursor', 'customers', { value: null });
     await conforms('POST', 'routes/{id}/backlog/move', 'customers', { to: 'orders' });

@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
-const sinon = require('sinon');
+const { BulkActions } = require('../../dist/lib/cases/bulk-actions');
+const { audit } = require('../support/audit');
 const { callsOn } = require('../support/calls');
 const { onDatabase, onEachDatabase } = require('../support/databases');
 const { BUSY, COMPLETED, REFUSED, addRoute, openEngine } = require('../support/engine');
@@ -21,6 +22,8 @@ async function withCases(store, count, target) {
   return { engine, ask, route, ended };
 }
 
+const outcomes = ({ succeeded, failed, skipped, waiting }) => ({ succeeded, failed, skipped, waiting });
+const NONE = { succeeded: 0, failed: 0, skipped: 0, waiting: 0 };
 const progress = ({ status, total, done, passed }) => `${status}: ${done} and ${passed} of ${total}`;
 
 onEachDatabase('A bulk action', (store) => {
@@ -50,14 +53,48 @@ onEachDatabase('A bulk action', (store) => {
     assert.equal(route.attempts.length, 1);
   });
 
-  it('goes on past another cause, and halts after the wave in which the same one returns', async () => {
-    const other = { outcome: 'clarify' };
-    const { ask, route, ended } = await withCases(
-      store,
-      30,
-      () => [other, COMPLETED, REFUSED][route.attempts.length - 1] ?? COMPLETED,
+  it('halts at the first case if it fails for a new cause, or is given up', async () => {
+    const { ask, route, ended } = await withCases(store, 100, () => ({ outcome: 'clarify' }));
+    const bulk = await ended(await ask('cases/reprocess', { filter: {} }));
+    assert.deepEqual(
+      [progress(bulk), outcomes(bulk), bulk.case],
+      ['halted: 1 and 0 of 100', { ...NONE, failed: 1 }, 101],
     );
-    assert.equal(progress(await ended(await ask('cases/reprocess', { filter: {} }))), 'halted: 12 and 0 of 30');
+    route.target = () => ({ outcome: 'failed' });
+    assert.match((await ended(await ask('cases/reprocess', { filter: {} }))).cause, /ended as Failed/);
+  });
+
+  it('counts the whole wave in which one record fails, and sends no further one', async () => {
+    const odd = { 3: { outcome: 'clarify' }, 4: { outcome: 'skipped', reason: 'test order' } };
+    const { ask, ended } = await withCases(store, 30, ({ id }) => odd[id] ?? COMPLETED);
+    const bulk = await ended(await ask('cases/reprocess', { filter: {} }));
+    assert.equal(progress(bulk), 'halted: 11 and 0 of 30');
+    assert.deepEqual(outcomes(bulk), { succeeded: 9, failed: 1, skipped: 1, waiting: 0 });
+  });
+
+  it('closes the 100 cases that were confirmed, and not the 7 that came since', async () => {
+    const { ask, route, ended } = await withCases(store, 100, () => REFUSED);
+    const [{ group, newest }] = (await ask('cases/groups')).items;
+    for (let id = 100; id < 107; id++) await route.send({ id });
+    await route.reaches({ clarification: 107 });
+    const bulk = await ended(await ask('cases/close', { filter: { cause: group }, upTo: newest }));
+    assert.deepEqual([progress(bulk), bulk.succeeded], ['completed: 100 and 0 of 100', 100]);
+    await route.reaches({ clarification: 7 });
+  });
+
+  it('is listed with who started it, can be cancelled, and then still counts what was under way', async () => {
+    const { ask, route } = await withCases(store, 5, () => undefined);
+    const { id } = await ask('cases/reprocess', { filter: {}, note: 'Mended' });
+    await until(() => route.attempts.length === 1);
+    const [listed] = (await ask('bulks', { status: 'running' })).items;
+    assert.deepEqual([listed.id, listed.user, listed.note], [id, 'clerk', 'Mended']);
+    const bulk = await ask(`bulks/${id}/cancel`);
+    assert.deepEqual([progress(bulk), bulk.waiting, bulk.cancelledBy], ['cancelled: 1 and 0 of 5', 1, 'clerk']);
+    route.attempts[0].end(COMPLETED);
+    await until(async () => (await ask(`bulks/${id}`)).succeeded === 1);
+    await assert.rejects(ask(`bulks/${id}/cancel`), { code: 'bulk-ended' });
+    assert.deepEqual((await ask('bulks', { status: 'running' })).items, []);
+    await route.reaches({ completed: 1, clarification: 4 });
   });
 
   it('closes the chosen cases, and passes over those that are not open', async () => {
@@ -74,17 +111,53 @@ onEachDatabase('A bulk action', (store) => {
     await route.reaches({ failed: 3, clarification: 2 });
   });
 
-  it('shows as halted once its instance is gone', async () => {
-    const { engine, ask } = await withCases(store, 3, () => undefined);
-    const { id } = await ask('cases/reprocess', { filter: {} });
-    await until(async () => (await ask(`bulks/${id}`)).done === 1);
+  it('goes on after a restart, on one instance, and sends no record twice', async () => {
+    const { engine, route } = await withCases(store, 40, () => undefined);
+    const first = new BulkActions(engine);
+    const ids = Array.from({ length: 40 }, (_, index) => index + 1);
+    const { id } = await first.start('reprocess', ids, {});
+    await until(() => route.attempts.length === 1);
+    first.stop();
+    route.attempts[0].end(COMPLETED);
     await engine.close();
-    const askAgain = callsOn(openEngine(store));
-    // On PostgreSQL another instance may be at work on it, until its lease of 15 seconds has run out.
-    const clock = sinon.useFakeTimers({ now: Date.now() + 15_001, toFake: ['Date'] });
-    const { status, cause } = await askAgain(`bulks/${id}`).finally(() => clock.restore());
-    assert.equal(status, 'halted');
-    assert.match(cause, /cut it off/);
+
+    const engines = Array.from({ length: store.kind === 'PostgreSQL' ? 2 : 1 }, () => openEngine(store));
+    const routes = engines.map((each) => addRoute(each, { key: 'id', concurrency: 200 }));
+    for (const bulks of engines.map((each) => new BulkActions(each))) {
+      bulks.watch();
+      store.cleanUps.push(() => bulks.stop());
+    }
+    const ask = callsOn(engines[0]);
+    await until(async () => (await ask(`bulks/${id}`)).status === 'completed');
+    assert.deepEqual(outcomes(await ask(`bulks/${id}`)), { ...NONE, succeeded: 40 });
+    assert.equal(routes.flatMap((each) => each.attempts).length, 39);
+    assert.equal(await engines[0].read('selectionOf', id), undefined);
+    await audit(store.location);
+  });
+
+  it('resends what was confirmed, oldest record first, and a repeated delivery once', async () => {
+    const engine = openEngine(store);
+    const ask = callsOn(engine);
+    const route = addRoute(engine, { key: 'id', deliveryId: 'v' }, ({ v }) => (v === 1 ? REFUSED : COMPLETED));
+    await route.send({ id: 7, v: 1 });
+    for (const v of [2, 2]) await route.send({ id: 7, v });
+    await route.reaches({ clarification: 1 });
+    route.target = ({ id }) => (id === 8 ? undefined : COMPLETED);
+    await ask('cases/1/reprocess');
+    await route.send({ id: 8, v: 3 });
+    await route.send({ id: 9, v: 4 });
+    await route.reaches({ completed: 3, running: 1 });
+    const { count, ...confirmed } = await ask('operations/resendable', { route: 'route' });
+    await until(() => Date.now() > confirmed.endedBy);
+    route.attempts.find(({ ended }) => !ended).end(COMPLETED);
+    await route.send({ id: 10, v: 5 });
+    await route.reaches({ completed: 5 });
+
+    route.attempts.length = 0;
+    const { id } = await ask('operations/resend', { filter: { route: 'route' }, ...confirmed });
+    await until(async () => (await ask(`bulks/${id}`)).status === 'completed');
+    assert.deepEqual([count, route.payloads().map(({ v }) => v)], [3, [1, 2, 4]]);
+    assert.deepEqual(outcomes(await ask(`bulks/${id}`)), { ...NONE, succeeded: 3 });
   });
 });
 
@@ -102,6 +175,7 @@ onDatabase('SQLite', 'A bulk reprocess whose operations cannot start', (store) =
       (await ask('cases')).items.map(({ status }) => status),
       ['resolved', 'reprocessing', 'open'],
     );
+    assert.deepEqual(outcomes(await ask(`bulks/${id}`)), { ...NONE, succeeded: 1, waiting: 1 });
   });
 
   it('halts if the route reaches no result', async () => {

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { NodeRed } = require('../support/node-red');
-const { flows, node, openCase, reaches, received } = require('../support/orders');
+const { flows, node, openCase, reaches, received, send } = require('../support/orders');
 const { until } = require('../support/wait');
 
 const code = (id, to, func) => node(id, 'function', to, { func, outputs: 1 });
@@ -83,10 +83,20 @@ describe('The clarification node', () => {
     assert.match((await ask({ action: 'close', case: id })).error, /came first/);
   });
 
+  it('defers a case, so that the later records of its key go first', async () => {
+    const id = await openCase(red, 'orders', { id: 'E', status: 422 });
+    const later = await send(red, 'orders', { id: 'E' }, 'queued');
+    const { waitingBehind, behind } = (await ask({ action: 'get', case: id })).payload;
+    assert.deepEqual([waitingBehind, behind[0].operation], [1, later.id]);
+    const { payload } = await ask({ action: 'defer', case: id });
+    assert.deepEqual([payload.status, payload.deferred, payload.waitingBehind], ['open', true, 0]);
+    await reaches(red, `operations/${later.id}`, 'completed');
+  });
+
   it('raises an error that names what is wrong with a request', async () => {
     const elsewhere = await openCase(red, 'documents', 'refuse');
     assert.match((await ask({ action: 'close', case: elsewhere })).error, /does not cover/);
-    assert.match((await ask({ action: 'delete' })).error, /list, get, reprocess, close, not "delete"/);
+    assert.match((await ask({ action: 'delete' })).error, /list, get, reprocess, defer, close, not "delete"/);
     assert.match((await ask({ action: 'close' })).error, /msg\.case/);
     assert.match((await ask({ action: 'list', filter: { status: 'opne' } })).error, /"opne"/);
     await reaches(red, `cases/${elsewhere}`, 'open');

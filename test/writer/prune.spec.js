@@ -113,7 +113,7 @@ onEachDatabase('Retention', (store) => {
     await run();
     await works.end(1, COMPLETED);
     await works.end(2, REFUSED);
-    await works.commit('saveBulk', { action: 'close', status: 'completed', total: 0, done: 0, passed: 0 });
+    await works.commit('startBulk', { action: 'close', ids: [], actor: {}, owner: 'one' });
     assert.deepEqual([await after(31), await ids('runs')], [[2], [1]]);
     assert.equal((await works.read('runById', 1)).counts.completed, 1);
     assert.equal(await works.read('bulkById', 1), undefined);

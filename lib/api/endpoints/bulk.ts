@@ -1,65 +1,97 @@
 import { Type, type Static } from '@sinclair/typebox';
-import type { Bulk } from '../../model/bulk';
-import { about, ID, listOf, oneOf, shape } from '../../model/json-schema';
+import { BULK_ACTIONS, type Bulk } from '../../model/bulk';
+import { about, listOf, oneOf, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
-import type { BulkView } from '../../model/views';
-import { CASE_STATUSES, type CaseStatus } from '../../model/work';
-import { full, read } from '../access';
+import type { BulkView, Page } from '../../model/views';
+import { CASE_STATUSES } from '../../model/work';
+import { allows, full, read, type Access } from '../access';
 import { actorOf } from '../actor';
+import { listedIds, SELECTION, statusFilter } from '../bulk-selection';
 import { CASE_FILTER, matchingCases } from '../case-search';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
-import { NOTE } from '../parameters';
-import { bulkView } from '../views/cases';
+import { PAGING, readPage } from '../paging';
+import { bulkView } from '../views/bulks';
 
-const STATUS = `(?:${CASE_STATUSES.join('|')})`;
-/** A list, or text with commas as in a query. */
-const STATUS_FILTER = Type.Unsafe<string | CaseStatus[]>({
-  type: ['string', 'array'],
-  pattern: `^${STATUS}(?:, ?${STATUS})*$`,
-  items: oneOf(CASE_STATUSES),
-});
-const FILTER = shape({ ...CASE_FILTER.properties, status: Type.Optional(STATUS_FILTER) });
-
-type Selection = Static<typeof SELECTION>;
-const SELECTION = shape({
-  ids: Type.Optional(
-    listOf(Type.Unsafe<number | string>({ ...ID, type: ['integer', 'string'], pattern: '^\\d{1,15}$' })),
-  ),
+const FILTER = shape({ ...CASE_FILTER.properties, status: Type.Optional(statusFilter(CASE_STATUSES)) });
+const CASES = shape({
+  ...SELECTION,
   filter: Type.Optional(about('The open cases that `GET cases` finds with it', FILTER)),
-  note: NOTE,
+});
+const BULK_FILTER = shape({
+  action: Type.Optional(listOf(oneOf(BULK_ACTIONS))),
+  status: Type.Optional(oneOf(['running'])),
+  ...PAGING.properties,
 });
 
-async function idsOf({ ids, filter }: Selection, context: Context): Promise<number[]> {
-  if (ids && !filter) return ids.map(Number);
-  if (ids || !filter) throw new ProblemError(problem('data', 'ids-or-filter'));
+const areaOf = (action: Bulk['action']): 'history' | 'clarification' =>
+  action === 'resend' ? 'history' : 'clarification';
+
+/** Oldest first. */
+async function idsOf(selection: Static<typeof CASES>, context: Context): Promise<number[]> {
+  const { ids, filter, upTo = Infinity } = selection;
+  if (ids || !filter) return listedIds(selection);
   const found: number[] = [];
   if (filter.status && !filter.status.includes('open')) return found;
-  for await (const { id } of matchingCases({ ...filter, status: ['open'] }, context)) found.push(id);
-  return found;
+  for await (const { id } of matchingCases({ ...filter, status: ['open'] }, context)) if (id <= upTo) found.push(id);
+  return found.reverse();
 }
 
-async function start(action: Bulk['action'], selection: Selection, context: Context): Promise<BulkView> {
+async function start(action: Bulk['action'], selection: Static<typeof CASES>, context: Context): Promise<BulkView> {
   const ids = await idsOf(selection, context);
   return bulkView(await context.services.api.bulks.start(action, ids, actorOf(context, selection.note)), context);
 }
 
+async function list(query: Static<typeof BULK_FILTER>, context: Context): Promise<Page<BulkView>> {
+  const { engine } = context.services;
+  const actions = (query.action ?? BULK_ACTIONS).filter((action) => allows(context.caller, read(areaOf(action))));
+  const page = await readPage(query, async (range) => {
+    if (!query.status) return engine.read('findBulks', { actions, ...range });
+    const running = await engine.read('runningBulks');
+    return running.filter(({ id, action }) => actions.includes(action) && id < (range.before ?? Infinity));
+  });
+  return { ...page, items: await Promise.all(page.items.map((bulk) => bulkView(bulk, context))) };
+}
+
+/** A bulk action needs the permissions of the area in which it was started. */
+async function find(id: number, level: typeof full, { services, caller }: Context): Promise<Bulk> {
+  const bulk = await services.engine.read('bulkById', id);
+  if (!bulk) throw new ProblemError(problem('data', 'bulk-not-found', { id }));
+  const access: Access = level(areaOf(bulk.action));
+  if (allows(caller, access)) return bulk;
+  throw new ProblemError(problem('data', 'not-allowed', { needed: access.flat().join(', ') }));
+}
+
 export const bulkEndpoints = [
   endpoint('POST cases/reprocess', {
-    summary: 'Reprocess many cases in growing waves, and halt when the same cause returns',
+    summary: 'Reprocess many cases in growing waves, and halt when a record fails again',
     access: full('clarification'),
-    body: SELECTION,
+    body: CASES,
     handle: ({ body }, context) => start('reprocess', body, context),
   }),
   endpoint('POST cases/close', {
     summary: 'Close many cases',
     access: full('clarification'),
-    body: SELECTION,
+    body: CASES,
     handle: ({ body }, context) => start('close', body, context),
+  }),
+  endpoint('GET bulks', {
+    summary: 'List everyone’s bulk actions, newest first',
+    access: read('clarification', 'history'),
+    query: BULK_FILTER,
+    handle: ({ query }, context) => list(query, context),
   }),
   endpoint('GET bulks/:id', {
     summary: 'Show the progress of a bulk action',
-    access: read('clarification'),
-    handle: async ({ params: { id } }, context) => bulkView(await context.services.api.bulks.find(id), context),
+    access: read('clarification', 'history'),
+    handle: async ({ params: { id } }, context) => bulkView(await find(id, read, context), context),
+  }),
+  endpoint('POST bulks/:id/cancel', {
+    summary: 'Stop a bulk action. What it has sent goes on, and the rest stays as it is.',
+    access: [...full('clarification'), ...full('history')],
+    async handle({ params: { id } }, context) {
+      await find(id, full, context);
+      return bulkView(await context.services.engine.commit('cancelBulk', { id, ...actorOf(context) }), context);
+    },
   }),
 ];

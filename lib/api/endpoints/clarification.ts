@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { closeCase, reprocessCase } from '../../cases/actions';
+import { closeCase, deferCase, reprocessCase } from '../../cases/actions';
 import type { Engine } from '../../engine/engine';
 import { editedPayload } from '../../masking/edit';
 import { checkOpen } from '../../model/cases';
@@ -14,10 +14,10 @@ import type { Context } from '../context';
 import { endpoint } from '../endpoint';
 import { PAGING, readPage, type Paging } from '../paging';
 import { NOTE, ROUTE_ID } from '../parameters';
-import { caseDetailView, caseView } from '../views/cases';
-import { timeText, wordingOf } from '../views/wording';
+import { caseDetailView, caseViewer } from '../views/cases';
+import { timeText } from '../views/wording';
 
-const viewOf = async (item: Case, context: Context): Promise<CaseView> => caseView(item, await wordingOf(context));
+const viewOf = async (item: Case, context: Context): Promise<CaseView> => (await caseViewer([item], context))(item);
 
 async function list(input: CaseFilter & Paging, context: Context): Promise<Page<CaseView>> {
   const page = await readPage(input, async (range) => {
@@ -25,20 +25,20 @@ async function list(input: CaseFilter & Paging, context: Context): Promise<Page<
     for await (const item of matchingCases(input, context, range)) if (found.push(item) === range.limit) break;
     return found;
   });
-  const wording = await wordingOf(context);
-  return { ...page, items: page.items.map((item) => caseView(item, wording)) };
+  return { ...page, items: page.items.map(await caseViewer(page.items, context)) };
 }
 
 async function groups(route: string | undefined, context: Context): Promise<{ items: CauseGroupView[] }> {
   const found = await context.services.engine.read('openCaseGroups', route);
-  const wording = await wordingOf(context);
+  const view = await caseViewer([], context);
   const items = found.map(({ newest, count, firstAt }) => {
-    const { group, cause, nearMiss, routeName, createdAt: lastAt } = caseView(newest, wording);
+    const { group, cause, said, nearMiss, routeName, createdAt: lastAt } = view(newest);
     const { code } = newest;
     return {
       group,
       newest: newest.id,
       cause,
+      said,
       nearMiss,
       code,
       route: newest.route,
@@ -90,6 +90,13 @@ export const clarificationEndpoints = [
       const edit = await readEdit(engine, id, payload);
       return viewOf(await reprocessCase(engine, id, { edit, route, ...actorOf(context, note) }), context);
     },
+  }),
+  endpoint('POST cases/:id/defer', {
+    summary: 'Let the later records of an open case’s key go first',
+    access: full('clarification'),
+    body: shape({ note: NOTE }),
+    handle: async ({ params: { id }, body: { note } }, context) =>
+      viewOf(await deferCase(context.services.engine, id, actorOf(context, note)), context),
   }),
   endpoint('POST cases/:id/close', {
     summary: 'Give an open case up',

@@ -1,15 +1,42 @@
 import { Masks } from '../../masking/masks';
 import { recordView } from '../../masking/record';
-import type { Bulk } from '../../model/bulk';
-import { describe, problem, ProblemError } from '../../model/problem';
+import { isDeferred } from '../../model/cases';
+import { describe, problem, ProblemError, type Language, type Problem } from '../../model/problem';
 import { shownFields } from '../../model/search-values';
-import type { BulkView, CaseDetailView, CaseView } from '../../model/views';
+import type { CaseDetailView, CaseView } from '../../model/views';
 import type { Case, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import type { Context } from '../context';
 import { timeText, wordingOf, type Wording } from './wording';
 
-export function caseView(item: Case, wording: Wording): CaseView {
+const isQuote = ({ code }: Problem): boolean => code === 'target-said';
+const quoteIn = (cause: Problem): Problem | undefined =>
+  isQuote(cause) ? cause : cause.because?.map(quoteIn).find(Boolean);
+const without = (quote: Problem, cause: Problem): Problem => ({
+  ...cause,
+  because: cause.because?.filter((each) => each !== quote).map((each) => without(quote, each)),
+});
+
+function saidIn(cause: Problem, language: Language): CaseView['said'] {
+  const quote = quoteIn(cause);
+  if (!quote || quote === cause) return null;
+  return { text: String(quote.params?.text ?? ''), context: describe(without(quote, cause), language) };
+}
+
+/** Returns the function that makes the view of any of these cases. */
+export async function caseViewer(items: Case[], context: Context): Promise<(item: Case) => CaseView> {
+  const holding = items.filter(({ status, key }) => status === 'open' && key !== null);
+  const [wording, counts] = await Promise.all([
+    wordingOf(context),
+    context.services.engine.read(
+      'countsBehind',
+      holding.map(({ operation }) => operation),
+    ),
+  ]);
+  return (item) => caseView(item, wording, counts.get(item.operation) ?? 0);
+}
+
+function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView {
   const { id, operation, route, key, status, previous, next, reprocessedAs, detail } = item;
   return {
     id,
@@ -20,6 +47,7 @@ export function caseView(item: Case, wording: Wording): CaseView {
     fields: shownFields(item),
     status,
     cause: describe(detail.problem, wording.language),
+    said: saidIn(detail.problem, wording.language),
     group: item.causeGroup,
     error: { code: item.code, class: detail.problem.class },
     reply: detail.reply ?? null,
@@ -28,6 +56,9 @@ export function caseView(item: Case, wording: Wording): CaseView {
     previous,
     next,
     reprocessedAs,
+    deferred: isDeferred(item),
+    waitingBehind,
+    skipped: detail.trail.at(-1)?.skipped ?? null,
     createdAt: timeText(item.createdAt),
     updatedAt: timeText(item.updatedAt),
   };
@@ -40,30 +71,27 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
   if (!found) throw new ProblemError(problem('data', 'case-not-found', { id }));
   const item = asOf ?? found.item;
   const edit = item.detail.trail.findLast(({ action }) => action === 'edited')?.operation;
-  const [wording, earlier, [edited]] = await Promise.all([
-    wordingOf(context),
+  const [viewOf, earlier, [edited]] = await Promise.all([
+    caseViewer([item], context),
     engine.read('earlierCases', item.previous),
     engine.read('operationsWithRecords', edit === undefined ? [] : [edit]),
   ]);
+  const view = viewOf(item);
+  const behind = view.waitingBehind > 0 ? await engine.read('operationsBehind', item.operation) : [];
   // Both records get the same mask for the same secret, so a diff of them shows only the secrets that were edited.
   const masks = new Masks();
   const record = recordView(decode<StoredRecord>(found.record), masks);
   return {
-    ...caseView(item, wording),
+    ...view,
+    behind: behind.map(({ id: operation, status, createdAt }) => ({
+      operation,
+      status,
+      createdAt: timeText(createdAt),
+    })),
     record,
     edited: edited ? recordView(decode<StoredRecord>(edited.record), masks) : null,
     trail: [...earlier, item].flatMap((each) =>
       each.detail.trail.map((entry) => ({ ...entry, at: timeText(entry.at), case: each.id })),
     ),
   };
-}
-
-export async function bulkView(bulk: Bulk, context: Context): Promise<BulkView> {
-  const { id, action, status, total, done, passed, returnedIn } = bulk;
-  const returned = await context.services.engine.read('earlierCases', returnedIn ?? null);
-  const sentences = [
-    ...(bulk.problem ? [describe(bulk.problem, context.language)] : []),
-    ...returned.slice(-1).map(({ detail }) => describe(detail.problem, context.language)),
-  ];
-  return { id, action, status, total, done, passed, cause: sentences.join(' ') || null };
 }

@@ -2,8 +2,11 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { BULK_ACTIONS, BULK_STATUSES } from '../bulk';
 import { COUNT, ID, listOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
-import { CASE_STATUSES, type TrailEntry } from '../work';
+import { CASE_STATUSES, STATUSES, type TrailEntry } from '../work';
 import { ERROR_CLASS, FIELDS, NEAR_MISS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
+
+/** Where `cause` quotes the target: its words, and the cause without them. */
+const SAID = { said: orNull(shape({ text: TEXT, context: TEXT })) };
 
 export type CaseView = Static<typeof CASE>;
 export const CASE = shape(
@@ -15,6 +18,7 @@ export const CASE = shape(
     fields: FIELDS,
     status: oneOf(CASE_STATUSES),
     cause: TEXT,
+    ...SAID,
     /** Pass it as the filter `cause` to get the cases with the same cause. */
     group: TEXT,
     error: shape({ code: TEXT, class: ERROR_CLASS }),
@@ -23,6 +27,12 @@ export const CASE = shape(
     previous: orNull(ID),
     next: orNull(ID),
     reprocessedAs: orNull(ID),
+    /** A person has let the later records of its key go first. */
+    deferred: Type.Boolean(),
+    /** How many records of its key wait behind it, counted up to 500. */
+    waitingBehind: COUNT,
+    /** Of a resolved case: its record was not sent, but skipped for this reason. */
+    skipped: orNull(TEXT),
     ...TIMES,
     nearMiss: Type.Optional(NEAR_MISS),
   },
@@ -49,6 +59,8 @@ export const CASE_DETAIL = shape(
     edited: orNull(RECORD),
     /** What was done to this case and those it supersedes, oldest first. */
     trail: listOf(TRAIL_ENTRY),
+    /** The first 20 records that wait behind it, in their order. */
+    behind: listOf(shape({ operation: ID, status: oneOf(STATUSES), createdAt: TIME })),
   },
   { title: 'CaseDetail' },
 );
@@ -60,6 +72,7 @@ export const CAUSE_GROUP = shape(
     /** The newest case, from which `cause` and `nearMiss` are taken. */
     newest: ID,
     cause: TEXT,
+    ...SAID,
     code: TEXT,
     ...ON_ROUTE,
     count: COUNT,
@@ -71,7 +84,7 @@ export const CAUSE_GROUP = shape(
   { title: 'CauseGroup' },
 );
 
-/** A bulk action on cases. A reprocess halts when a case fails for the same cause again. */
+/** A bulk action on cases or operations. It halts when a record that it has sent fails. */
 export type BulkView = Static<typeof BULK>;
 export const BULK = shape(
   {
@@ -79,10 +92,21 @@ export const BULK = shape(
     action: oneOf(BULK_ACTIONS),
     status: oneOf(BULK_STATUSES),
     total: COUNT,
+    /** How many it has acted on, and how many it has passed over. */
     done: COUNT,
     passed: COUNT,
-    /** Why it halted. */
+    /** What has become of those in `done`. They are null for a reprocess of a version that did not count them. */
+    succeeded: orNull(COUNT),
+    failed: orNull(COUNT),
+    skipped: orNull(COUNT),
+    waiting: orNull(COUNT),
+    /** Why it halted, and the new case that it halted for. */
     cause: orNull(TEXT),
+    case: orNull(ID),
+    user: orNull(TEXT),
+    note: orNull(TEXT),
+    cancelledBy: orNull(TEXT),
+    startedAt: orNull(TIME),
   },
   { title: 'Bulk' },
 );

@@ -8,6 +8,7 @@ import { addRecordAge } from './003-record-age';
 import { maskStoredCauses } from './004-masked-causes';
 import { addListed } from './005-listed-operations';
 import { addSearchValues } from './006-search-values';
+import { createSelections } from './007-bulk-selections';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -17,6 +18,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   maskStoredCauses,
   addListed,
   addSearchValues,
+  createSelections,
 ];
 
 export function refuseNewer(found: number): void {

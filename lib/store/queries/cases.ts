@@ -1,5 +1,6 @@
 // What Clarification reads.
-import type { Bulk } from '../../model/bulk';
+import { sql as raw, type RawBuilder } from 'kysely';
+import { MOST_COUNTED_BEHIND } from '../../model/key-queues';
 import { storable } from '../../model/ids';
 import type { Case, Operation } from '../../model/work';
 import { selectRows } from '../bulk';
@@ -9,6 +10,7 @@ import { unindexed } from './search';
 
 const MOST_GROUPS = 500;
 const MOST_PREDECESSORS = 100;
+const MOST_LISTED_BEHIND = 20;
 
 async function casesById(sql: Sql, ids: (number | null)[]): Promise<Map<number | null, Case>> {
   const rows = await selectRows(
@@ -55,32 +57,29 @@ export async function earlierCases(sql: Sql, id: number | null): Promise<Case[]>
   return chain;
 }
 
-export interface Reprocessed {
-  item: Case;
-  /** The operation that Reprocess made, and the case that it became. */
-  operation: Operation | undefined;
-  successor: Case | undefined;
+export const caseById = async (sql: Sql, id: number): Promise<Case | undefined> => (await casesById(sql, [id])).get(id);
+
+/** Walks the key queues from the given operations, so the cost does not depend on how much History holds of a key. */
+const behind = (operations: number[], most: number): RawBuilder<unknown> => raw`
+  with recursive behind (start, id, status, following, steps) as (
+    select id, id, status, "nextInLine", 0 from operations where id in (${raw.join(operations)})
+    union all
+    select behind.start, next.id, next.status, next."nextInLine", behind.steps + 1
+    from behind join operations as next on next.id = behind.following where behind.steps < ${most})`;
+const UNFINISHED_BEHIND = raw`steps > 0 and status not in ('completed', 'failed', 'skipped')`;
+
+/** How many records wait behind each of these operations in its key queue. Those with none are left out. */
+export async function countsBehind(sql: Sql, operations: number[]): Promise<Map<number, number>> {
+  if (operations.length === 0) return new Map();
+  const { rows } = await raw<{ start: number; total: number }>`${behind(operations, MOST_COUNTED_BEHIND)}
+    select start, count(*) as total from behind where ${UNFINISHED_BEHIND} group by start`.execute(sql);
+  return new Map(rows.map(({ start, total }) => [start, Number(total)]));
 }
 
-export async function reprocessedCases(sql: Sql, ids: number[]): Promise<Reprocessed[]> {
-  const items = [...(await casesById(sql, ids)).values()];
-  const successors = await casesById(
-    sql,
-    items.map(({ next }) => next),
-  );
-  const operations = await selectRows(
-    sql,
-    'operations',
-    items.flatMap(({ reprocessedAs }) => reprocessedAs ?? []),
-  );
-  return items.map((item) => ({
-    item,
-    operation: operations.find(({ id }) => id === item.reprocessedAs),
-    successor: successors.get(item.next),
-  }));
-}
-
-export async function bulkById(sql: Sql, id: number): Promise<Bulk | undefined> {
-  const [row] = await selectRows(sql, 'bulks', [id]);
-  return row && mappings.bulks.fromRow(row);
+/** The first of them, in their order. */
+export async function operationsBehind(sql: Sql, operation: number): Promise<Operation[]> {
+  const { rows } = await raw<{ id: number }>`${behind([operation], MOST_LISTED_BEHIND)}
+    select id from behind where ${UNFINISHED_BEHIND} order by steps`.execute(sql);
+  const ids = rows.map(({ id }) => id);
+  return (await selectRows(sql, 'operations', ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }

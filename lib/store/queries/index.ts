@@ -1,5 +1,6 @@
 // Every query on the store. Each is `(sql, input) => result`, and both must survive a structured clone.
 import * as backlog from './backlog';
+import * as bulks from './bulks';
 import * as byteCounts from './byte-counts';
 import * as caseList from './case-list';
 import * as caseText from './case-text';
@@ -25,6 +26,7 @@ export const queries = {
   ...caseList,
   ...caseText,
   ...cases,
+  ...bulks,
   ...execution,
   ...byteCounts,
 };

@@ -1,0 +1,151 @@
+// Works off one bulk action. Records go in growing waves of 1, 10 and then 100, so that a cause that is not fixed yet
+// costs the target system one request and not thousands. No wave follows one in which a record has failed.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Engine } from '../engine/engine';
+import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkProgress } from '../model/bulk';
+import { problem, ProblemError, type Problem } from '../model/problem';
+import { isStoreProblem } from '../model/problem-traits';
+import { isWaiting, type Operation } from '../model/work';
+import type { Fate } from '../store/queries/bulks';
+import { planStep, recordToSend, withinBytes } from './bulk-steps';
+
+const LARGEST_WAVE = 100;
+/** How many sent records may wait behind other cases. Each is looked at in every wave. */
+const MOST_HELD_UP = 1000;
+const LONGEST_POLL = 500;
+const HEARTBEAT = 3000;
+/** How long a route may be unavailable before the action halts. A deploy removes routes briefly, and outages end. */
+const GRACE = 3000;
+/** How long a wave may make no progress. It exceeds the longest delay between two attempts. */
+const STALL_LIMIT = 15 * 60_000;
+
+/** Whether it waits behind an earlier operation of its key. That may be an open case, so the wait may never end. */
+const waitsForKey = ({ status, lane }: Operation): boolean => isWaiting(status) && lane === null;
+
+/** The action has been cancelled or has halted, or is another instance's now. */
+class LeaseLost extends Error {}
+
+function haltFor(fates: Fate[]): BulkEnding | undefined {
+  const failures = fates.filter((fate) => fate.outcome === 'failed');
+  const failure = failures.find((each) => each.case !== null) ?? failures[0];
+  if (!failure) return undefined;
+  if (failure.case === null) return { status: 'halted', problem: problem('flow', 'bulk-given-up') };
+  const code = failure.sameCause ? 'bulk-same-cause' : 'bulk-failed';
+  return { status: 'halted', problem: problem('flow', code, { id: failure.case }), returnedIn: failure.case };
+}
+
+export class BulkWorker {
+  private savedAt = performance.now();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly lease: BulkLease,
+    private bulk: Bulk,
+    private readonly stopped: AbortSignal,
+  ) {}
+
+  /** Never rejects. After a fault of the store the action stays running, and is adopted anew. */
+  async run(ids: number[]): Promise<void> {
+    try {
+      while (await this.countWave()) await this.sendWave(ids);
+    } catch (error) {
+      if (error instanceof LeaseLost || this.stopped.aborted) return;
+      const { problem: cause } = ProblemError.from(error);
+      if (isStoreProblem(cause) && cause.code !== 'store-fault') return;
+      await this.save({ ending: { status: 'halted', problem: cause } }).catch(() => undefined);
+    }
+  }
+
+  private async sendWave(ids: number[]): Promise<void> {
+    const { engine, lease } = this;
+    const { action, progress } = this.bulk;
+    const size = action === 'close' ? LARGEST_WAVE : (progress?.waveSize ?? 1);
+    const wave = ids.slice(positionOf(this.bulk), positionOf(this.bulk) + size);
+    for (const chunk of await withinBytes(engine, action, wave)) {
+      const records = await Promise.all(chunk.map((id) => recordToSend(engine, action, id)));
+      await this.awaitRoutes(records.flatMap((found) => found?.operation.route ?? []));
+      const work = chunk.map((id, index) => planStep(engine, id, records[index]));
+      await this.keep(() => engine.commit('advanceBulk', { ...lease, position: positionOf(this.bulk), work }));
+    }
+  }
+
+  /** Waits for what has been sent, and stores its outcomes. Returns whether the action goes on. */
+  private async countWave(): Promise<boolean> {
+    const { total, progress: before } = this.bulk;
+    if (!before) return false;
+    const { fates, haltedBy } = await this.awaitFates(before);
+    const pending = before.pending.filter((_, index) => fates[index]?.outcome === 'pending');
+    const progress = { ...before, pending };
+    for (const { outcome } of fates) if (outcome !== 'pending') progress[outcome] += 1;
+    if (pending.length < fates.length) progress.waveSize = Math.min(progress.waveSize * 10, LARGEST_WAVE);
+
+    let ending = haltFor(fates);
+    if (haltedBy) ending ??= { status: 'halted', problem: haltedBy };
+    if (positionOf(this.bulk) >= total) ending ??= { status: 'completed' };
+    if (pending.length >= MOST_HELD_UP) ending ??= { status: 'halted', problem: problem('data', 'bulk-held-up') };
+    if (ending ?? fates.length > 0) await this.save({ progress, ending });
+    return !ending;
+  }
+
+  /** Resolves once nothing is under way, or with the `haltedBy` that makes further waiting pointless. */
+  private async awaitFates({ pending }: BulkProgress): Promise<{ fates: Fate[]; haltedBy?: Problem }> {
+    if (pending.length === 0) return { fates: [] };
+    let seen = { state: '', at: performance.now() };
+    let availableAt = performance.now();
+    for (let pause = 10; ; pause = Math.min(pause * 1.5, LONGEST_POLL)) {
+      const fates = await this.engine.read('fatesOf', pending);
+      const operations = fates.flatMap((fate) => (fate.outcome === 'pending' ? fate.operations : []));
+      const underWay = operations.filter((operation) => !waitsForKey(operation));
+      const state = operations.map(({ id, updatedAt }) => `${id} ${updatedAt}`).join();
+      // The rows are not read at one moment, so it takes a second look to know that those behind a key stay there.
+      if (underWay.length === 0 && state === seen.state) return { fates };
+
+      const now = performance.now();
+      const routeProblem = await this.routeProblemOf(underWay);
+      if (!routeProblem) availableAt = now;
+      else if (now - availableAt > GRACE) {
+        return { fates, haltedBy: problem('flow', 'bulk-hindered', {}, [routeProblem]) };
+      }
+      if (state !== seen.state) seen = { state, at: now };
+      else if (now - seen.at > STALL_LIMIT) {
+        return { fates, haltedBy: problem('flow', 'bulk-stalled', { minutes: STALL_LIMIT / 60_000 }) };
+      }
+      if (underWay.length > 0) await this.pause(pause);
+    }
+  }
+
+  private async awaitRoutes(routes: string[]): Promise<void> {
+    const deadline = performance.now() + GRACE;
+    while (routes.some((id) => !this.engine.routes.has(id)) && performance.now() < deadline) await this.pause(50);
+  }
+
+  /** Why a route of these operations cannot work on them now, if one cannot. */
+  private async routeProblemOf(operations: Operation[]): Promise<Problem | undefined> {
+    const waiting = new Set(operations.map(({ route }) => route));
+    for (const { id, name, outage } of await this.engine.read('allRoutes')) {
+      if (!waiting.has(id)) continue;
+      const live = this.engine.routes.get(id);
+      const routeProblem = live ? live.startProblem() : this.engine.whyAbsent(id);
+      if (routeProblem) return routeProblem;
+      if (outage) return problem('target', 'target-down', { name });
+    }
+    return undefined;
+  }
+
+  private async pause(milliseconds: number): Promise<void> {
+    if (performance.now() - this.savedAt > HEARTBEAT) await this.save({});
+    await sleep(milliseconds, undefined, { ref: false, signal: this.stopped });
+  }
+
+  private save(changes: { progress?: BulkProgress; ending?: BulkEnding }): Promise<void> {
+    return this.keep(() => this.engine.commit('saveBulk', { ...this.lease, ...changes }));
+  }
+
+  private async keep(commit: () => Promise<Bulk | undefined>): Promise<void> {
+    this.stopped.throwIfAborted();
+    this.savedAt = performance.now();
+    const bulk = await commit();
+    if (!bulk) throw new LeaseLost();
+    this.bulk = bulk;
+  }
+}
