@@ -1,9 +1,13 @@
 // Reads a target's reply, or an error, into text that can be stored and shown.
+import { htmlText, isHtml } from '../../../../lib/document/html';
 import { excerpt, messageOf, problem, type Problem } from '../../../../lib/model/problem';
 import { encode } from '../../../../lib/store/encoding';
 import type { Message } from '../../node-red';
 
 const LONGEST_REPLY = 4000;
+const LONGEST_QUOTE = 600;
+/** An error page's words may follow a long style sheet. */
+const LONGEST_PAGE = 256 * 1024;
 /** A `Retry-After` of more than a day is more likely wrong than meant. */
 const LONGEST_RETRY_AFTER = 86_400_000;
 const MESSAGE_FIELD = /^(errors?|message|error_?(message|description)|title|detail|description|reason)$/i;
@@ -12,7 +16,7 @@ const ASCTIME = /:\d\d \d{4}$/;
 
 function textOf(payload: unknown): string {
   if (typeof payload === 'string') return payload;
-  if (Buffer.isBuffer(payload)) return payload.toString('utf8', 0, LONGEST_REPLY * 4);
+  if (Buffer.isBuffer(payload)) return payload.toString('utf8', 0, LONGEST_PAGE);
   try {
     return payload === undefined ? '' : encode(payload);
   } catch (error) {
@@ -20,7 +24,11 @@ function textOf(payload: unknown): string {
   }
 }
 
-export const replyText = (payload: unknown): string => excerpt(textOf(payload).trim(), LONGEST_REPLY);
+/** A web page is given as its text. */
+export function replyText(payload: unknown): string {
+  const text = textOf(payload).trim();
+  return excerpt(isHtml(text) ? htmlText(text.slice(0, LONGEST_PAGE)) : text, LONGEST_REPLY);
+}
 
 /** The messages in a JSON reply, without its braces. Any other reply is returned whole. */
 function messagesIn(reply: string): string {
@@ -38,7 +46,7 @@ function messagesIn(reply: string): string {
 
 /** The sentence "It said: …", to follow a cause. */
 export function quote(reply: string): Problem[] | undefined {
-  const text = excerpt(messagesIn(reply).replace(/\s+/g, ' '));
+  const text = excerpt(messagesIn(reply).replace(/\s+/g, ' '), LONGEST_QUOTE);
   return text ? [problem('target', 'target-said', { text })] : undefined;
 }
 
