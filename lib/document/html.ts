@@ -26,7 +26,7 @@ function character(entity: string, decimal?: string, hex?: string, name?: string
   return code > 0 && code <= 0x10ffff ? String.fromCodePoint(code).toWellFormed() : entity;
 }
 
-/** One line for each block. A heading that repeats the title is given once. */
+/** A dash sets off a block that ends without punctuation. A heading that repeats the title is given once. */
 export function htmlText(html: string): string {
   const lines = html
     .replace(UNSEEN, ' ')
@@ -35,5 +35,8 @@ export function htmlText(html: string): string {
     .split('\n')
     .map((line) => line.replace(ENTITY, character).trim())
     .filter(Boolean);
-  return lines.filter((line, index) => line !== lines[index - 1]).join('\n');
+  const blocks = lines.filter((line, index) => line !== lines[index - 1]);
+  return blocks
+    .map((line, index) => (index === blocks.length - 1 || /[.:!?,]$/.test(line) ? line : `${line} –`))
+    .join(' ');
 }

@@ -89,7 +89,7 @@ describe('Clarification', () => {
     await button(page, 'Close').click();
     const sent = page.waitForRequest(/cases\/close/);
     await button(dialog(page), 'Close 1 case').click();
-    assert.deepEqual((await sent).postDataJSON(), { ids: [second.id] });
+    assert.deepEqual((await sent).postDataJSON(), { ids: [second.id], upTo: second.id });
     await page.getByText('1 of 1 case closed.').waitFor();
     assert.deepEqual([await statusOf(first), await statusOf(second)], ['resolved', 'closed']);
   });
@@ -105,14 +105,14 @@ describe('Clarification', () => {
     await button(dialog(page), 'Reprocess 4 cases').click();
     await page
       .getByRole('status')
-      .filter({ hasText: /1 of 4 cases reprocessed.*Stopped.*is locked/ })
+      .filter({ hasText: /0 of 4 records went through. 1 failed. 3 were left.*Stopped.*is locked/ })
       .waitFor();
 
     shop.refusal = () => undefined;
     await group.getByText('4', { exact: true }).waitFor();
     await button(group, 'Reprocess all').click();
     await button(dialog(page), 'Reprocess 4 cases').click();
-    await page.getByText('4 of 4 cases reprocessed.').waitFor();
+    await page.getByText('4 of 4 records went through.').waitFor();
     await until(() => shop.booked.filter(({ id }) => id.startsWith('bulk-')).length === 4);
     assert.equal(await statusOf(other), 'open');
   });
@@ -130,11 +130,11 @@ describe('Clarification', () => {
     await button(page, /^Clarification/).click();
     await page.getByRole('progressbar').waitFor();
     answer.resolve();
-    await page.getByText('2 of 2 cases reprocessed.').waitFor();
+    await page.getByText('2 of 2 records went through.').waitFor();
     await page.getByRole('progressbar').waitFor({ state: 'detached' });
     await page.reload();
     await page.getByText('Nothing to clarify').waitFor();
-    assert.equal(await page.getByText('cases reprocessed.').count(), 0);
+    assert.equal(await page.getByText('records went through.').count(), 0);
   });
 
   it('says what tells groups of unmatched messages apart, and masks a secret there', async () => {

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, onUnmounted, watch, watchEffect } from 'vue';
+import { computed, onUnmounted, watch } from 'vue';
 import type { SessionView } from '../../model/views';
 import { useLive } from '../client/live';
 import EmptyState from '../parts/EmptyState.vue';
@@ -21,9 +21,15 @@ async function readSession(): Promise<SessionView> {
 }
 
 const live = useLive(readSession, { repeat: () => false });
-watchEffect(() => (session.value = live.data.value));
+watch(live.data, (answer) => answer && (session.value = answer));
 watch(refusals, live.refresh);
-if (host.login) onUnmounted(host.login.onChange(live.refresh));
+
+/** Without a token the records leave the screen at once, whether or not Node-RED can be reached. */
+function onLoginChange(): void {
+  if (!host.token() && session.value?.user) session.value = { user: null, login: true, permissions: [] };
+  live.restart();
+}
+if (host.login) onUnmounted(host.login.onChange(onLoginChange));
 
 const home = host.home === 'counter' ? 'clarification' : host.home;
 /** The widget that shows only the number of open cases has no room for a form. */

@@ -10,7 +10,8 @@ import { useContext } from './context';
 
 const { login } = defineProps<{ login: Login }>();
 const { t } = useContext();
-const offer = useLive(login.offer, { repeat: () => false });
+const unreachable = (cause: unknown): Promise<never> => Promise.reject(new Error(t('error.unreachable'), { cause }));
+const offer = useLive(() => login.offer().catch(unreachable), { repeat: () => false });
 const buttons = computed(() => offer.data.value?.prompts?.filter((prompt) => prompt.type === 'button') ?? []);
 const username = ref('');
 const password = ref('');

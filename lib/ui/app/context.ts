@@ -1,6 +1,6 @@
 import { inject, ref, shallowRef, type InjectionKey, type Ref, type ShallowRef } from 'vue';
 import type { Permission } from '../../model/permissions';
-import type { RouteName, SessionView, SummaryView } from '../../model/views';
+import type { BulkView, RouteName, SessionView, SummaryView } from '../../model/views';
 import { createApi, type Api } from '../client/api';
 import { createWords, type Words } from '../words/words';
 import type { Host } from './host';
@@ -17,6 +17,8 @@ export interface ViewContext extends Words {
   actions: Ref<number>;
   /** Counts the requests that got 401. After each, the session is reloaded. */
   refusals: Ref<number>;
+  /** The bulk action that the user has started last. */
+  startedBulk: ShallowRef<BulkView | undefined>;
   can: (permission: Permission) => boolean;
   routes: () => RouteName[];
   isShowing: () => boolean;
@@ -38,6 +40,7 @@ export function createContext(host: Host, place: Place, element: HTMLElement): V
     summary,
     actions,
     refusals,
+    startedBulk: shallowRef(),
     api: createApi(host, words, { acted: () => actions.value++, refused: () => refusals.value++ }),
     can: (permission) => session.value?.permissions.includes(permission) ?? false,
     routes: () => summary.value?.routes ?? [],

@@ -1,21 +1,22 @@
 <script setup lang="ts">
 import { ref } from 'vue';
-import type { BulkView } from '../../model/views';
 import { useContext } from '../app/context';
 import FormDialog from '../parts/FormDialog.vue';
 import NoteField from '../parts/NoteField.vue';
 import type { BulkRequest } from './bulk';
 import CaseOutlook from './CaseOutlook.vue';
+import CauseText from './CauseText.vue';
 import FoundValue from './FoundValue.vue';
 
 const { request } = defineProps<{ request: BulkRequest }>();
-const emit = defineEmits<{ started: [bulk: BulkView] }>();
-const { api, t } = useContext();
+const emit = defineEmits<{ started: [] }>();
+const { api, startedBulk, t } = useContext();
 const note = ref('');
 
 async function submit(): Promise<void> {
-  const body = { ...request.cases, note: note.value || undefined };
-  emit('started', await api.send('POST', `cases/${request.action}`, body));
+  const body = { ...request.cases, upTo: request.upTo, note: note.value || undefined };
+  startedBulk.value = await api.send('POST', `cases/${request.action}`, body);
+  emit('started');
 }
 </script>
 
@@ -27,7 +28,7 @@ async function submit(): Promise<void> {
     :submit="submit"
   >
     <blockquote v-if="request.cause">
-      {{ request.cause }}
+      <CauseText :of="{ cause: request.cause, said: request.said ?? null }" />
       <FoundValue v-if="request.nearMiss" :near-miss="request.nearMiss" :count="request.count" />
     </blockquote>
     <CaseOutlook

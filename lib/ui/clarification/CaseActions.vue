@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
+import { computed, ref, watch } from 'vue';
 import type { CaseDetailView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
+import { useUnsent } from '../client/unsent';
 import FormDialog from '../parts/FormDialog.vue';
 import Icon from '../parts/Icon.vue';
 import NoteField from '../parts/NoteField.vue';
@@ -13,23 +14,42 @@ import EditDialog from './EditDialog.vue';
 const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { api, routes, t } = useContext();
 const { run, busy, error } = useAction();
-const note = ref('');
+// The time tells it from a case that has the same id in another store.
+const unsent = useUnsent<{ edit: string; note: string; isOpen: boolean }>(`case ${detail.id} ${detail.createdAt}`);
+const edit = ref(unsent.value?.edit);
+const note = ref(unsent.value?.note ?? '');
 const target = ref('');
 // A dialog stays open when a colleague acts on the case first, so that the user gets the error and keeps their input.
-const dialog = ref<'edit' | 'move' | 'close'>();
+const dialog = ref<'edit' | 'move' | 'close' | undefined>(unsent.value?.isOpen ? 'edit' : undefined);
+watch(
+  [edit, note, dialog],
+  ([text]) =>
+    (unsent.value = text === undefined ? text : { edit: text, note: note.value, isOpen: dialog.value === 'edit' }),
+  { flush: 'sync' },
+);
 const otherRoutes = computed(() => routes().filter(({ id, kind }) => kind === 'route' && id !== detail.route));
 
 async function act(action: 'reprocess' | 'close', body: object = {}): Promise<void> {
   await api.send('POST', `cases/${detail.id}/${action}`, { ...body, note: note.value || undefined });
+  edit.value = undefined;
 }
 </script>
 
 <template>
   <Notice v-if="error" colour="red">{{ error }}</Notice>
   <section v-if="detail.status === 'open'" class="stack tight">
+    <Notice v-if="edit !== undefined && dialog !== 'edit'" colour="blue">
+      {{ t('edit.unsent') }}
+      <template #actions>
+        <div class="row">
+          <button @click="dialog = 'edit'">{{ t('edit.continue') }}</button>
+          <button class="quiet" @click="edit = undefined">{{ t('edit.discard') }}</button>
+        </div>
+      </template>
+    </Notice>
     <NoteField v-model="note" />
     <div class="row">
-      <button class="primary" :aria-busy="busy" @click="run(() => act('reprocess'))">
+      <button class="primary" :disabled="edit !== undefined" :aria-busy="busy" @click="run(() => act('reprocess'))">
         <Icon name="repeat" />{{ t('case.reprocess') }}
       </button>
       <button @click="dialog = 'edit'"><Icon name="pencil" />{{ t('case.edit') }}</button>
@@ -41,8 +61,9 @@ async function act(action: 'reprocess' | 'close', body: object = {}): Promise<vo
   <EditDialog
     v-if="dialog === 'edit'"
     v-model:note="note"
+    v-model:edit="edit"
     :detail="detail"
-    :reprocess="(edit) => act('reprocess', edit)"
+    :reprocess="(body) => act('reprocess', body)"
     @close="dialog = undefined"
   />
   <FormDialog

@@ -2,25 +2,25 @@
 import { useTemplateRef, watch } from 'vue';
 import { useContext } from '../app/context';
 import { useLiveDetail } from '../client/live-detail';
-import { COLOURS } from '../parts/colours';
 import DetailLink from '../parts/DetailLink.vue';
 import LoadState from '../parts/LoadState.vue';
 import Moment from '../parts/Moment.vue';
 import NodeLink from '../parts/NodeLink.vue';
-import Notice from '../parts/Notice.vue';
 import { recordText } from '../parts/record-text';
 import RecordSection from '../parts/RecordSection.vue';
 import Reply from '../parts/Reply.vue';
-import StateBadge from '../parts/StateBadge.vue';
 import CaseActions from './CaseActions.vue';
+import CaseBadge from './CaseBadge.vue';
 import CaseOutlook from './CaseOutlook.vue';
+import CaseStanding from './CaseStanding.vue';
 import CaseTrail from './CaseTrail.vue';
 import CreateRule from './CreateRule.vue';
 import Difference from './Difference.vue';
 import NearMissNote from './NearMissNote.vue';
+import WaitingBehind from './WaitingBehind.vue';
 
 const { id } = defineProps<{ id: number }>();
-const { api, place, can, t } = useContext();
+const { api, can, t } = useContext();
 const live = useLiveDetail(
   id,
   () => api.get(`cases/${id}`),
@@ -43,19 +43,18 @@ watch(
     <template v-if="detail">
       <div ref="headline" class="row headline" tabindex="-1">
         <strong>{{ detail.key ?? detail.routeName }}</strong>
-        <StateBadge :state="detail.status" />
+        <CaseBadge :item="detail" />
       </div>
-      <Notice v-if="detail.status !== 'open'" :colour="detail.status === 'closed' ? 'grey' : COLOURS[detail.status]">
-        {{ t(detail.next ? 'case.failedAgain' : `case.is.${detail.status}`) }}
-        <template v-if="detail.next" #actions>
-          <button @click="place.open('case', detail.next)">{{ t('case.openNext') }}</button>
-        </template>
-      </Notice>
+      <CaseStanding :detail="detail" />
 
       <section class="cause-box stack tight" :class="detail.status === 'open' ? 'orange' : 'grey'">
         <h3>{{ t('case.cause') }}</h3>
-        <p class="lead">{{ detail.cause }}</p>
-        <Reply v-if="detail.reply && !detail.cause.includes(detail.reply.text)" :reply="detail.reply" />
+        <p class="lead">{{ detail.said?.text ?? detail.cause }}</p>
+        <p v-if="detail.said" class="muted">{{ detail.said.context }}</p>
+        <Reply
+          v-if="detail.reply && !detail.cause.includes(detail.reply.text.replace(/\s+/g, ' '))"
+          :reply="detail.reply"
+        />
         <NearMissNote v-if="detail.nearMiss" :near-miss="detail.nearMiss" />
         <div v-if="detail.status === 'open' && detail.error.code === 'no-match'" class="row optional">
           <CreateRule :id="id" />
@@ -80,6 +79,7 @@ watch(
       </section>
       <CaseOutlook v-if="detail.status === 'open'" :id="id" :known="detail.cause" />
       <CaseActions v-if="can('dispatch.clarification.write')" :detail="detail" />
+      <WaitingBehind :detail="detail" />
 
       <dl class="facts">
         <dt>{{ t('route') }}</dt>

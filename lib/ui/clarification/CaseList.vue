@@ -40,7 +40,12 @@ onUnmounted(() => (ticked.value = []));
 
 const isFiltered = computed(() => Object.keys(place.filters).length > 0);
 const request = (action: BulkRequest['action']): void =>
-  emit('request', { action, count: ticked.value.length, cases: { ids: [...ticked.value] } });
+  emit('request', {
+    action,
+    count: ticked.value.length,
+    cases: { ids: [...ticked.value] },
+    upTo: Math.max(...ticked.value),
+  });
 </script>
 
 <template>

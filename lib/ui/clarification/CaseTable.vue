@@ -7,8 +7,10 @@ import FieldHeads from '../parts/FieldHeads.vue';
 import Moment from '../parts/Moment.vue';
 import { useFieldNames } from '../parts/field-names';
 import { isSelectingText } from '../parts/list-in-use';
-import StateBadge from '../parts/StateBadge.vue';
+import CaseBadge from './CaseBadge.vue';
+import CauseText from './CauseText.vue';
 import FoundValue from './FoundValue.vue';
+import { waitingBehindText } from './waiting-behind';
 
 const { cases, selectable } = defineProps<{ cases: CaseView[]; gone: Set<number>; selectable: number[] }>();
 const ticked = defineModel<number[]>({ required: true });
@@ -72,11 +74,12 @@ const all = computed({
         <FieldCells :names="fieldNames" :fields="each.fields" />
         <td class="state">
           <span v-if="gone.has(each.id)" class="badge grey">{{ t('cases.gone') }}</span>
-          <StateBadge v-else :state="each.status" />
+          <CaseBadge v-else :item="each" />
         </td>
         <td class="cause">
-          <span class="clamped">{{ each.cause }}</span>
+          <CauseText :of="each" />
           <FoundValue v-if="each.nearMiss" :near-miss="each.nearMiss" />
+          <span v-if="each.waitingBehind" class="behind ink blue small">{{ waitingBehindText(each, t) }}</span>
         </td>
         <td class="route clipped">{{ each.routeName }}</td>
         <td class="time muted"><Moment :at="each.createdAt" /></td>

@@ -5,10 +5,12 @@ import { useContext } from '../app/context';
 import type { Colour } from '../parts/colours';
 import DetailLink from '../parts/DetailLink.vue';
 import Moment from '../parts/Moment.vue';
+import { skipReason } from './skip-reason';
 
-defineProps<{ detail: CaseDetailView }>();
+const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { t } = useContext();
-const colours: Record<TrailEntry['action'], Colour> = {
+type Step = TrailEntry['action'] | 'skipped' | 'failedAgain';
+const colours: Record<Step, Colour> = {
   opened: 'orange',
   reprocessed: 'blue',
   edited: 'blue',
@@ -18,21 +20,29 @@ const colours: Record<TrailEntry['action'], Colour> = {
   resolved: 'green',
   closed: 'red',
   superseded: 'grey',
+  skipped: 'grey',
+  failedAgain: 'red',
 };
+
+function stepOf({ action, skipped, case: id }: CaseDetailView['trail'][number]): Step {
+  if (skipped !== undefined) return 'skipped';
+  return action === 'superseded' && (id !== detail.id || detail.next) ? 'failedAgain' : action;
+}
 </script>
 
 <template>
   <ol class="timeline" :aria-label="t('trail')">
-    <li v-for="(entry, index) in detail.trail" :key="index" :class="colours[entry.action]">
+    <li v-for="(entry, index) in detail.trail" :key="index" :class="colours[stepOf(entry)]">
       <p class="row spread">
         <span>
-          <strong>{{ t(`trail.${entry.action}`) }}</strong>
+          <strong>{{ t(`trail.${stepOf(entry)}`) }}</strong>
           {{ entry.user ? t('by', { user: entry.user }) : '' }}
           <template v-if="entry.case !== detail.id"> · <DetailLink :id="entry.case" kind="case" /></template>
           <template v-if="entry.operation"> · <DetailLink :id="entry.operation" kind="operation" /></template>
         </span>
         <Moment class="muted small" :at="entry.at" full />
       </p>
+      <p v-if="entry.skipped" class="muted">{{ skipReason(entry.skipped, t) }}</p>
       <blockquote v-if="entry.note">{{ entry.note }}</blockquote>
     </li>
   </ol>

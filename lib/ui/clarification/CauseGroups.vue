@@ -6,6 +6,7 @@ import EmptyState from '../parts/EmptyState.vue';
 import Icon from '../parts/Icon.vue';
 import LoadState from '../parts/LoadState.vue';
 import type { BulkRequest } from './bulk';
+import CauseText from './CauseText.vue';
 import CreateRule from './CreateRule.vue';
 import FoundValue from './FoundValue.vue';
 
@@ -18,9 +19,10 @@ const groups = live.data;
 
 function request(
   action: BulkRequest['action'],
-  { route, group, count, cause, nearMiss, newest }: CauseGroupView,
+  { route, group, count, cause, said, nearMiss, newest }: CauseGroupView,
 ): void {
-  emit('request', { action, count, cause, nearMiss, newest, cases: { filter: { route, cause: group } } });
+  const cases = { filter: { route, cause: group } };
+  emit('request', { action, count, cause, said, nearMiss, newest, cases, upTo: newest });
 }
 </script>
 
@@ -31,7 +33,7 @@ function request(
       <span class="count orange">{{ number(group.count) }}</span>
       <div>
         <button class="opener" @click="place.filter({ cause: group.group, route: group.route, by: '' })">
-          <span class="clamped">{{ group.cause }}</span>
+          <CauseText :of="group" />
           <FoundValue v-if="group.nearMiss" :near-miss="group.nearMiss" :count="group.count" />
         </button>
         <p class="muted small">

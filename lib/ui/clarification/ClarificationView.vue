@@ -1,15 +1,14 @@
 <script setup lang="ts">
 import { computed, shallowRef } from 'vue';
-import type { BulkView } from '../../model/views';
 import { CASE_STATUSES } from '../../model/work';
 import { useContext } from '../app/context';
+import BulkLog from '../bulk/BulkLog.vue';
+import BulkNotices from '../bulk/BulkNotices.vue';
 import FilterBar from '../parts/FilterBar.vue';
 import type { BulkRequest } from './bulk';
 import BulkDialog from './BulkDialog.vue';
-import BulkProgress from './BulkProgress.vue';
 import CaseList from './CaseList.vue';
 import CauseGroups from './CauseGroups.vue';
-import { useFollowedBulks } from './followed-bulks';
 import GroupingSwitch from './GroupingSwitch.vue';
 
 const { place, t } = useContext();
@@ -17,13 +16,7 @@ const status = computed({ get: () => place.filters.status ?? '', set: (value) =>
 /** Groups are made of all open cases, so a search or a status shows single cases again. */
 const grouped = computed(() => place.filters.by === 'cause' && !place.filters.q && !place.filters.status);
 const request = shallowRef<BulkRequest>();
-const { bulks, follow, forget, dismiss } = useFollowedBulks();
 const ticked = shallowRef<number[]>([]);
-
-function started(bulk: BulkView): void {
-  follow(bulk);
-  ticked.value = [];
-}
 </script>
 
 <template>
@@ -35,18 +28,13 @@ function started(bulk: BulkView): void {
         <option value="all">{{ t('filter.allStatuses') }}</option>
       </select>
     </FilterBar>
-    <BulkProgress
-      v-for="bulk in bulks"
-      :key="bulk.id"
-      :started="bulk"
-      @ended="forget(bulk.id)"
-      @dismiss="dismiss(bulk.id)"
-    />
+    <BulkNotices :actions="['reprocess', 'close']" />
     <section v-if="grouped" class="card">
       <header><GroupingSwitch grouped /></header>
       <CauseGroups @request="request = $event" />
     </section>
     <CaseList v-else v-model:ticked="ticked" @request="request = $event"><GroupingSwitch /></CaseList>
-    <BulkDialog v-if="request" :request="request" @started="started" @close="request = undefined" />
+    <BulkLog />
+    <BulkDialog v-if="request" :request="request" @started="ticked = []" @close="request = undefined" />
   </div>
 </template>

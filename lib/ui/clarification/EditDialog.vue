@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
+import { computed } from 'vue';
 import type { CaseDetailView } from '../../model/views';
 import { useContext } from '../app/context';
 import FormDialog from '../parts/FormDialog.vue';
 import NoteField from '../parts/NoteField.vue';
 import Notice from '../parts/Notice.vue';
 import { recordText } from '../parts/record-text';
+import CauseText from './CauseText.vue';
 import Difference from './Difference.vue';
 
 const { detail, reprocess } = defineProps<{
@@ -13,13 +14,18 @@ const { detail, reprocess } = defineProps<{
   reprocess: (edit: { payload?: string }) => Promise<void>;
 }>();
 const note = defineModel<string>('note', { required: true });
+/** Undefined while nothing is changed. */
+const edit = defineModel<string | undefined>('edit', { required: true });
 const { t } = useContext();
 
 /** A text field with more characters than this makes a browser stall at every key. */
 const MOST_CHARACTERS = 500_000;
 const original = recordText(detail.record);
 const isEditable = original.length <= MOST_CHARACTERS;
-const text = ref(original);
+const text = computed({
+  get: () => edit.value ?? original,
+  set: (typed) => (edit.value = typed === original ? undefined : typed),
+});
 const isChanged = computed(() => text.value !== original);
 </script>
 
@@ -31,7 +37,7 @@ const isChanged = computed(() => text.value !== original);
     :incomplete="!isChanged"
     :submit="() => reprocess({ payload: text })"
   >
-    <blockquote>{{ detail.cause }}</blockquote>
+    <blockquote><CauseText :of="detail" /></blockquote>
     <template v-if="isEditable">
       <label class="field">
         {{ t('record') }}

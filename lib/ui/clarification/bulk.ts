@@ -1,12 +1,15 @@
 import type { NearMiss } from '../../model/rules';
-import type { BulkView } from '../../model/views';
+import type { CaseView } from '../../model/views';
 
 /** A bulk action that waits for the person's confirmation. */
 export interface BulkRequest {
-  action: BulkView['action'];
+  action: 'reprocess' | 'close';
   count: number;
   cases: { ids: number[] } | { filter: { route: string; cause: string } };
+  /** The highest id among the cases that were counted. */
+  upTo: number;
   cause?: string;
+  said?: CaseView['said'];
   nearMiss?: NearMiss;
   /** For a group of cases: the newest, whose predicted outcome the dialog shows. */
   newest?: number;

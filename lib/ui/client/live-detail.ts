@@ -22,7 +22,9 @@ export function useLiveDetail<Detail extends Row>(
   watch([row.data, detail.data], ([page, shown], [earlierPage]) => {
     const current = page?.items[0];
     if (page === earlierPage || current?.id !== id || !shown) return;
-    if (current.status !== shown.status || current.updatedAt !== shown.updatedAt) detail.refresh();
+    // A row also tells what others do to it, such as the records that wait behind a case.
+    const rowChanged = earlierPage && JSON.stringify(earlierPage.items[0]) !== JSON.stringify(current);
+    if (rowChanged || current.status !== shown.status || current.updatedAt !== shown.updatedAt) detail.refresh();
   });
   return detail;
 }

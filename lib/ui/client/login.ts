@@ -15,12 +15,16 @@ export interface Login {
   visit: (url?: string) => void;
   /** Completes a sign-in that came back from an identity provider with these parameters. */
   arrive: (parameters: URLSearchParams) => Promise<void>;
-  signOut: () => Promise<void>;
+  /** Takes effect in this browser at once. Node-RED is told as soon as it can be reached from this page. */
+  signOut: () => void;
   /** Drops a token that is no longer valid. */
   forget: (token: string) => void;
   /** Reports a sign-in or sign-out in any widget or tab. Returns a function that unsubscribes. */
   onChange: (listener: () => void) => () => void;
 }
+
+/** Milliseconds between tries to revoke a token. */
+const REVOKE_PAUSE = 3000;
 
 const tokenIn = (stored: string | null): string | undefined =>
   (JSON.parse(stored ?? 'null') as { access_token?: string } | null)?.access_token;
@@ -46,7 +50,15 @@ export function createLogin(adminRoot: URL): Login {
       method: 'POST',
       headers: { 'content-type': 'application/json', ...headers },
       body: JSON.stringify(body),
+      keepalive: true,
     });
+
+  async function revoke(given: string): Promise<void> {
+    const response = await post('auth/revoke', { token: given }, { authorization: `Bearer ${given}` }).catch(
+      () => null,
+    );
+    if (!response || response.status >= 500) setTimeout(() => void revoke(given), REVOKE_PAUSE);
+  }
 
   return {
     token,
@@ -86,11 +98,9 @@ export function createLogin(adminRoot: URL): Login {
       if (response?.ok) keep(((await response.json()) as { accessToken: string }).accessToken);
     },
 
-    async signOut() {
+    signOut() {
       const tokens = new Set([ownKey, editorKey].map((key) => tokenIn(localStorage.getItem(key))));
-      for (const each of tokens) {
-        if (each) await post('auth/revoke', { token: each }, { authorization: `Bearer ${each}` });
-      }
+      for (const each of tokens) if (each) void revoke(each);
       localStorage.removeItem(editorKey);
       keep(undefined);
     },

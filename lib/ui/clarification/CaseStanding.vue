@@ -1,0 +1,30 @@
+<!-- What has become of the record of a case that is no longer open. -->
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { CaseDetailView } from '../../model/views';
+import { useContext } from '../app/context';
+import type { Colour } from '../parts/colours';
+import Notice from '../parts/Notice.vue';
+import { skipReason } from './skip-reason';
+
+const { detail } = defineProps<{ detail: CaseDetailView }>();
+const { place, t } = useContext();
+
+const standing = computed((): [Colour, string] | undefined => {
+  const { status, next, skipped, reprocessedAs } = detail;
+  if (status === 'open') return undefined;
+  if (next) return ['orange', t('case.failedAgain')];
+  if (skipped !== null) return ['grey', `${t('case.is.skipped')} ${skipReason(skipped, t)}`];
+  if (status === 'closed' && reprocessedAs) return ['grey', t('case.is.givenUp')];
+  return [status === 'reprocessing' ? 'blue' : status === 'resolved' ? 'green' : 'grey', t(`case.is.${status}`)];
+});
+</script>
+
+<template>
+  <Notice v-if="standing" :colour="standing[0]">
+    {{ standing[1] }}
+    <template v-if="detail.next" #actions>
+      <button @click="place.open('case', detail.next)">{{ t('case.openNext') }}</button>
+    </template>
+  </Notice>
+</template>
