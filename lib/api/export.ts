@@ -6,6 +6,7 @@ import type { Operation } from '../model/work';
 import type { Context } from './context';
 import { matchingOperations, type OperationFilter } from './operation-search';
 import { LARGEST_PAGE, readPage } from './paging';
+import { csvColumns, fieldCells, searchFieldNames } from './search-columns';
 import { operationView, operationViews } from './views/operations';
 import { wordingOf } from './views/wording';
 import type { Cell } from './workbook/cells';
@@ -46,13 +47,15 @@ async function* pagesOf(filter: OperationFilter, context: Context): AsyncGenerat
 }
 
 export async function* exportCsv(filter: OperationFilter, context: Context): AsyncGenerator<string> {
+  const names = searchFieldNames(context);
   let first = true;
   for await (const operations of pagesOf(filter, context)) {
     const wording = await wordingOf(context);
     const views = operations.map((operation) => operationView(operation, wording));
+    const rows = views.map((view) => ({ ...view, cells: fieldCells(names, view.fields) }));
     // Without the byte order mark, Excel misreads UTF-8. Some spreadsheets also split at a semicolon or tab.
-    yield stringify(views, {
-      columns: CSV_COLUMNS,
+    yield stringify(rows, {
+      columns: [...CSV_COLUMNS.map((key) => ({ key })), ...csvColumns(names)],
       header: first,
       bom: first,
       escape_formulas: true,
@@ -66,7 +69,7 @@ export async function* exportCsv(filter: OperationFilter, context: Context): Asy
 const word = (code: ProblemCode, language: Language, params?: Problem['params']): string =>
   describe(problem('data', code, params), language);
 
-function screenColumns(language: Language, timeZone: string): Column[] {
+function screenColumns(language: Language, timeZone: string, fieldNames: string[]): Column[] {
   const localTime = wallClock(timeZone);
   const moments = new Intl.DateTimeFormat(language, { timeZone, dateStyle: 'medium', timeStyle: 'medium' });
   function details({ explanation, nextAttemptAt }: OperationView): Cell {
@@ -81,6 +84,7 @@ function screenColumns(language: Language, timeZone: string): Column[] {
   });
   return [
     column('sheet-key', 24, ({ key }) => key),
+    ...fieldNames.map((title): Column => ({ title, width: 24, cell: ({ fields }) => fieldCells([title], fields)[0] ?? null })),
     column('sheet-operation', 12, ({ id }) => id),
     column('sheet-status', 18, ({ status }) => word(`sheet-${status}`, language)),
     column('sheet-route', 24, ({ routeName }) => routeName),
@@ -95,7 +99,7 @@ export function exportWorkbook(
   context: Context,
 ): AsyncGenerator<Uint8Array> {
   const { language } = context;
-  const columns = screenColumns(language, timeZone);
+  const columns = screenColumns(language, timeZone, searchFieldNames(context));
   async function* rows(): AsyncGenerator<Cell[][]> {
     for await (const operations of pagesOf({ view: 'records', ...filter }, context)) {
       yield (await operationViews(operations, context)).map((view) => columns.map(({ cell }) => cell(view)));

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, useTemplateRef } from 'vue';
 import { useContext } from '../app/context';
+import BulkNotices from '../bulk/BulkNotices.vue';
 import { useAction } from '../client/action';
 import { download } from '../client/download';
 import { useLiveList } from '../client/live-list';
@@ -13,6 +14,7 @@ import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
 import Pager from '../parts/Pager.vue';
 import { useListInUse } from '../parts/list-in-use';
+import ResendAllButton from '../resend/ResendAllButton.vue';
 import { isCountable } from './filters';
 import HistoryFilters from './HistoryFilters.vue';
 import OperationChart from './OperationChart.vue';
@@ -53,6 +55,7 @@ async function exportList(): Promise<void> {
     <RunCard v-if="place.filters.run && can('dispatch.execution.read')" :id="place.filters.run" />
     <OperationChart v-else-if="hasChart && (!foldsChart || isChartOpen)" />
     <Notice v-if="error" colour="red">{{ error }}</Notice>
+    <BulkNotices :actions="['resend']" />
     <section ref="card" class="card" @pointermove="pointed">
       <header>
         <h2>{{ t('history.list') }}</h2>
@@ -79,6 +82,7 @@ async function exportList(): Promise<void> {
         >
           <Icon name="download" /><span class="roomy">{{ t('history.export') }}</span>
         </button>
+        <ResendAllButton :query="query" :disabled="isEmpty || isSearching" />
       </header>
       <LoadState :live="list" />
       <OperationTable v-if="listing?.items.length" :operations="listing.items" :gone="listing.gone" />

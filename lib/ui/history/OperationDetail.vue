@@ -8,6 +8,7 @@ import LoadState from '../parts/LoadState.vue';
 import NodeLink from '../parts/NodeLink.vue';
 import RecordSection from '../parts/RecordSection.vue';
 import StateBadge from '../parts/StateBadge.vue';
+import ResendButton from '../resend/ResendButton.vue';
 import PresentState from './PresentState.vue';
 import Timeline from './Timeline.vue';
 
@@ -47,6 +48,7 @@ const isEditedSince = computed(() =>
           <DetailLink v-if="present.id === id && operation.waitsFor" :id="operation.waitsFor" kind="operation" />
         </PresentState>
       </div>
+      <ResendButton v-if="present" :operation="present" />
 
       <dl class="facts">
         <dt>{{ t('route') }}</dt>
