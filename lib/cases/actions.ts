@@ -5,7 +5,7 @@ import type { Arrival } from '../model/arrivals';
 import { checkOpen } from '../model/cases';
 import { ProblemError } from '../model/problem';
 import { checkResendable } from '../model/resend';
-import type { Actor, Case, Operation, StoredRecord } from '../model/work';
+import { detailOf, type Actor, type Case, type Operation, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 
 export interface ReprocessRequest extends Actor {
@@ -13,6 +13,8 @@ export interface ReprocessRequest extends Actor {
   edit?: (record: StoredRecord) => unknown;
   /** Another route to send it to. */
   route?: string;
+  /** Begin again, and not at the last step. An edit always does. */
+  fromStart?: boolean;
 }
 
 export function liveRoute(engine: Engine, id: string): LiveRoute {
@@ -37,7 +39,7 @@ export function planAgain(route: LiveRoute, operation: Operation, record: Stored
 export async function reprocessCase(
   engine: Engine,
   id: number,
-  { edit, route, ...actor }: ReprocessRequest = {},
+  { edit, route, fromStart, ...actor }: ReprocessRequest = {},
 ): Promise<Case> {
   const found = await engine.read('caseWithRecord', id);
   checkOpen(found?.item, id);
@@ -47,10 +49,23 @@ export async function reprocessCase(
     record.payload = edit(record);
     delete record.contentType;
   }
-  const arrivals = planAgain(liveRoute(engine, route ?? operation.route), operation, record);
+  const target = liveRoute(engine, route ?? operation.route);
+  const arrivals = planAgain(target, operation, record);
+  const { checkpoint } = detailOf(operation);
+  const lacksStep = checkpoint !== undefined && target.id !== operation.route && !target.leadsTo?.(checkpoint);
   const action = edit ? 'edited' : route && route !== operation.route ? 'moved' : 'reprocessed';
-  const { item } = await engine.commit('reprocess', { id, arrivals, action, actor });
+  const { item } = await engine.commit('reprocess', {
+    id,
+    arrivals,
+    action,
+    actor,
+    fromStart: Boolean(fromStart || edit || lacksStep),
+  });
   return item;
+}
+
+export function approveCase(engine: Engine, id: number, actor: Actor = {}): Promise<Case> {
+  return engine.commit('approve', { id, actor });
 }
 
 export function deferCase(engine: Engine, id: number, actor: Actor = {}): Promise<Case> {

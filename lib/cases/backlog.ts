@@ -8,7 +8,7 @@ import { decode } from '../store/encoding';
 import { liveRoute, planAgain } from './actions';
 
 const CLOSED_AT_ONCE = 500;
-const MOVED: Status[] = ['retrying', 'queued', 'clarification'];
+const MOVED: Status[] = ['retrying', 'queued', 'waiting', 'clarification'];
 /** How long to wait for an attempt under way, in milliseconds, before looking again. */
 const PAUSE = 200;
 

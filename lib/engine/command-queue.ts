@@ -25,8 +25,12 @@ function arrivalsOf({ name, input }: CommandRequest): Arrival[] {
 const routesOf = (arrivals: Arrival[] = []): string[] =>
   arrivals.flatMap(({ route, children }) => [route, ...routesOf(children)]);
 
-export const bytesOfCommand = (command: CommandRequest): number =>
-  command.name === 'settle' ? ((command.input as InputOf<'settle'>).output?.length ?? 0) : bytesOf(arrivalsOf(command));
+export function bytesOfCommand(command: CommandRequest): number {
+  if (command.name === 'signal') return (command.input as InputOf<'signal'>).payload.length;
+  if (command.name !== 'settle') return bytesOf(arrivalsOf(command));
+  const { output = '', stepRecord = '' } = command.input as InputOf<'settle'>;
+  return output.length + stepRecord.length;
+}
 
 export interface QueuedCommand extends CommandRequest {
   bytes: number;

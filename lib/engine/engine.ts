@@ -25,6 +25,8 @@ interface Events {
   announcement: [Announcement];
   /** The state of one route, after each commit that has loaded it. */
   [route: `route:${string}`]: [RouteState];
+  /** The same, for any route whose operations have waited at a step. */
+  waits: [RouteState];
   /** The store has become unusable, or usable again. */
   health: [Problem | undefined];
   /** The store has met a problem and recovered from it. */
@@ -72,7 +74,7 @@ export class Engine extends EventEmitter<Events> {
       },
       settings.shared,
     );
-    this.attempts = new Attempts(this.routes, this.commits, (ids) => this.read('operationsWithRecords', ids));
+    this.attempts = new Attempts(this.routes, this.commits, (ids) => this.read('operationsWithAttemptRecords', ids));
     this.poll = setInterval(() => this.commits.poll(), settings.shared ? SHARED_POLL : HEARTBEAT).unref();
     this.commits.poll();
   }
@@ -181,6 +183,7 @@ export class Engine extends EventEmitter<Events> {
     for (const route of routes) {
       this.reorderer.check(route);
       this.emit(`route:${route.id}`, route);
+      if (route.waitingAt) this.emit('waits', route);
     }
     for (const announcement of announcements) this.emit('announcement', announcement);
   }

@@ -37,7 +37,7 @@ function resultOf({ operation, attempt, item }: FirstOutcome): FirstResult {
   return {
     route: operation.route,
     operation: operation.id,
-    status: attempt && operation.attempts > 1 ? STATUS_AFTER[attempt.outcome] : operation.status,
+    status: attempt && operation.attempts > attempt.number ? STATUS_AFTER[attempt.outcome] : operation.status,
     payload: attempt?.output ? decode(attempt.output) : null,
     ...(cause && { error: { code: cause.code, message: describe(cause) } }),
   };

@@ -72,8 +72,9 @@ export class OpenAttempt {
     this.owner.setIdle(this, idle && !this.ended);
   }
 
+  /** With `outcome.step`, `payload` is the encoded message for the step to store. */
   end(outcome: Result, payload?: unknown): void {
-    const { operation, attempt, awaited, idempotencyKey } = this.claim;
+    const { operation, attempt, awaited, idempotencyKey, step } = this.claim;
     const isFirst = !this.ended;
     this.ended = true;
     const result = maskedResult({ ...outcome, ...this.observer?.activityOf(outcome) }, () => [
@@ -81,8 +82,10 @@ export class OpenAttempt {
       ...(this.observer?.activity.secrets() ?? []),
     ]);
     if (result.problem) result.recordWords = recordWordsIn(result.problem, this.claim.record);
-    const output = isFirst && awaited && attempt === 1 && payload !== undefined ? encodeOutput(payload) : undefined;
-    this.stored = this.owner.settle(this, { operation, attempt, idempotencyKey, result, output });
+    const stepRecord = outcome.step && (payload as string);
+    const isAwaited = isFirst && awaited && attempt === (step?.after ?? 0) + 1 && !outcome.step;
+    const output = isAwaited && payload !== undefined ? encodeOutput(payload) : undefined;
+    this.stored = this.owner.settle(this, { operation, attempt, idempotencyKey, result, output, stepRecord });
     if (!isFirst) return;
     clearTimeout(this.timer);
     this.setIdle(false);

@@ -8,7 +8,7 @@ import type { BacklogRange } from '../store/queries/backlog';
 import type { OperationWithRecord } from '../store/queries/work';
 import type { LiveRoute } from './live-route';
 
-const UNFINISHED: Status[] = ['running', 'retrying', 'queued', 'clarification'];
+const UNFINISHED: Status[] = ['running', 'retrying', 'queued', 'waiting', 'clarification'];
 
 interface Store {
   readonly routes: ReadonlyMap<string, LiveRoute>;

@@ -1,6 +1,5 @@
 // What one message may cost. Past a limit it is refused, and nothing of it is stored.
 import { problem, ProblemError } from '../model/problem';
-import type { StoredRecord } from '../model/work';
 import { encode } from '../store/encoding';
 
 export const MAX_ITEMS = 10_000;
@@ -31,7 +30,7 @@ export class Budget {
     }
   }
 
-  encode(record: StoredRecord): string {
+  encode(record: unknown): string {
     const text = encode(record);
     this.spent += text.length;
     if (this.spent > this.limit * MAX_GROWTH || (!this.measured && exceeds(text, this.limit)))

@@ -4,6 +4,7 @@ import deHistory from './de/history.json';
 import deRules from './de/rules.json';
 import deSnapshots from './de/snapshots.json';
 import deStatus from './de/status.json';
+import deSteps from './de/steps.json';
 import deStore from './de/store.json';
 import enApi from './en-US/api.json';
 import enEngine from './en-US/engine.json';
@@ -11,10 +12,11 @@ import enHistory from './en-US/history.json';
 import enRules from './en-US/rules.json';
 import enSnapshots from './en-US/snapshots.json';
 import enStatus from './en-US/status.json';
+import enSteps from './en-US/steps.json';
 import enStore from './en-US/store.json';
 
-const english = { ...enRules, ...enEngine, ...enApi, ...enHistory, ...enSnapshots, ...enStatus, ...enStore };
-const german = { ...deRules, ...deEngine, ...deApi, ...deHistory, ...deSnapshots, ...deStatus, ...deStore };
+const english = { ...enRules, ...enEngine, ...enApi, ...enHistory, ...enSnapshots, ...enStatus, ...enSteps, ...enStore };
+const german = { ...deRules, ...deEngine, ...deApi, ...deHistory, ...deSnapshots, ...deStatus, ...deSteps, ...deStore };
 
 export type CatalogueKey = keyof typeof english;
 

@@ -23,6 +23,8 @@ export interface Settlement {
   result: Result;
   /** The encoded payload, for a caller who waits for it. */
   output?: string;
+  /** The encoded message that has reached `result.step`. */
+  stepRecord?: string;
   /** Guards against a store that was restored or replaced meanwhile, in which another operation has the same id. */
   idempotencyKey?: string;
 }
@@ -31,6 +33,8 @@ export interface Reprocessing {
   id: number;
   arrivals: Arrival[];
   action: 'reprocessed' | 'edited' | 'moved';
+  /** Begin again, and not at the last step. */
+  fromStart?: boolean;
   actor: Actor;
 }
 
@@ -84,6 +88,11 @@ interface Commands {
   /** Returns the milliseconds for which the attempt's messages may still act. */
   settle(input: Settlement): number;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
+  approve(input: { id: number; actor: Actor }): Case;
+  /** Stores a signal, whose payload is encoded. Returns how many operations were waiting for it. */
+  signal(input: { signal: string; value: string; payload: string }): number;
+  /** Opens cases for some of the operations that wait at a deleted step. Returns whether more wait there. */
+  abandonStep(input: { route: string; step: string }): boolean;
   defer(input: { id: number; actor: Actor }): Case;
   /** Returns the new operation. */
   resend(input: { id: number; arrivals: Arrival[]; actor: Actor; inBulk: boolean }): Operation;

@@ -12,6 +12,7 @@ export const CHOICES = {
   reply: ['stored', 'result'],
   order: ['key', 'latest', 'none'],
   outcome: ['auto', ...REPLY_OUTCOMES],
+  wait: ['none', 'time', 'signal', 'approval'],
   runType: ['full', 'incremental'],
 } as const;
 
@@ -43,6 +44,8 @@ export const SETTINGS = {
     outageLimit: 21_600,
     ...INTAKE,
   },
+  'dispatch-step': { wait: CHOICES.wait[0], seconds: 60, signal: '', value: '', waitLimit: 604_800 },
+  'dispatch-signal': { signal: '', value: '' },
   'dispatch-result': { outcome: CHOICES.outcome[0], reason: '', replyRules: [] },
   'dispatch-trigger': {
     schedule: '',

@@ -79,6 +79,8 @@ const TRAITS: TraitTable = {
   'wrong-method': { httpStatus: 405 },
   'bulk-ended': { httpStatus: 409 },
   'case-not-open': { httpStatus: 409, nothingToActOn: true },
+  'approval-pending': { httpStatus: 409, nothingToActOn: true },
+  'no-approval': { httpStatus: 409 },
   'case-holds-nothing': { httpStatus: 409 },
   'operation-not-ended': { httpStatus: 409, nothingToActOn: true },
   'operation-replaced': { httpStatus: 409, nothingToActOn: true },

@@ -36,6 +36,7 @@ export const RESPONSES = {
   'GET cases/groups': shape({ items: listOf(CAUSE_GROUP) }),
   'GET cases/:id': CASE_DETAIL,
   'POST cases/:id/reprocess': CASE,
+  'POST cases/:id/approve': CASE,
   'POST cases/:id/close': CASE,
   'GET cases/:id/outlook': OUTLOOK,
   'POST cases/:id/outlook': OUTLOOK,

@@ -73,6 +73,10 @@ export interface RouteState {
   unavailableSince?: number;
   /** The operation that ended the last outage, until an earlier one succeeds too. Those may be bad records. */
   recoveredBy?: number;
+  /** The step after which the last failure came. A success elsewhere says nothing about that target. */
+  failingStep?: string;
+  /** The steps at which operations have the status `waiting`, by id. */
+  waitingAt?: Record<string, { name: string; count: number }>;
   /** Why an attempt last had to be retried. */
   lastFailure?: Problem;
   outage: Outage | null;

@@ -1,8 +1,18 @@
 // Operations, their attempts, and cases. Times are milliseconds since 1970.
 import type { Problem, ProblemCode } from './problem';
 import type { NearMiss } from './rules';
+import type { Checkpoint, StepHistory, StepReached } from './steps';
 
-export const STATUSES = ['queued', 'running', 'retrying', 'completed', 'clarification', 'failed', 'skipped'] as const;
+export const STATUSES = [
+  'queued',
+  'running',
+  'retrying',
+  'waiting',
+  'completed',
+  'clarification',
+  'failed',
+  'skipped',
+] as const;
 export type Status = (typeof STATUSES)[number];
 export type Counts = Record<Status, number>;
 
@@ -10,6 +20,7 @@ export const noCounts = (): Counts => ({
   queued: 0,
   running: 0,
   retrying: 0,
+  waiting: 0,
   completed: 0,
   clarification: 0,
   failed: 0,
@@ -19,9 +30,14 @@ export const noCounts = (): Counts => ({
 export const isFinished = (status: Status): boolean =>
   status === 'completed' || status === 'failed' || status === 'skipped';
 
+/** Whether it waits for an attempt, as opposed to a time, a signal or a person. */
 export const isWaiting = (status: Status): boolean => status === 'queued' || status === 'retrying';
 
-export const countWaiting = (counts: Counts): number => counts.queued + counts.running + counts.retrying;
+/** Whether it will go on by itself, and is not running. */
+export const isBacklog = (status: Status): boolean => isWaiting(status) || status === 'waiting';
+
+export const countWaiting = (counts: Counts): number =>
+  counts.queued + counts.running + counts.retrying + counts.waiting;
 
 /**
  * A route's queue has lanes, so that some work can be held while other work goes on. `suspect`: the process has died
@@ -47,6 +63,8 @@ export interface StoredRecord {
   splitBy?: string;
   /** Its position among the records of one request, such as `#3#0`. They all share the request's headers. */
   position?: string;
+  /** Of a message that has waited at a step: the payload of its signal. */
+  signal?: unknown;
 }
 
 export interface NodeName {
@@ -116,10 +134,18 @@ export interface OperationDetail {
   resend?: Actor & { operation: number };
   /** The id of the operation that the last edit of its record has made. */
   editedAs?: number;
+  checkpoint?: Checkpoint;
+  /** By the step's id, in the order in which they were first reached. */
+  steps?: Record<string, StepHistory>;
+  /** The work before a step has failed after it. That becomes a case at the next step, or at the end. */
+  lateFailure?: CaseCause;
 }
 
 export const detailOf = ({ detail }: Pick<Operation, 'detail'>): OperationDetail =>
   detail === null ? {} : (JSON.parse(detail) as OperationDetail);
+
+/** The id of the body that its next attempt begins with. */
+export const attemptBodyOf = (operation: Operation): number => detailOf(operation).checkpoint?.body ?? operation.body;
 
 export const ageOf = ({ age, id }: Pick<Operation, 'age' | 'id'>): number => age ?? id;
 
@@ -163,6 +189,8 @@ export interface Result extends Activity {
   reply?: { status: number | string; text: string };
   /** The target asked not to be called again for this many milliseconds. */
   retryAfter?: number;
+  /** With `completed`: the operation goes on from there. */
+  step?: StepReached;
   /** The words of the problem that stem from the record. They are not stored, and only keep its case in its group. */
   recordWords?: string[];
 }
@@ -186,7 +214,18 @@ export type CaseStatus = (typeof CASE_STATUSES)[number];
 
 export interface TrailEntry {
   at: number;
-  action: 'opened' | 'reprocessed' | 'edited' | 'moved' | 'resumed' | 'deferred' | 'resolved' | 'closed' | 'superseded';
+  action:
+    | 'opened'
+    | 'reprocessed'
+    | 'edited'
+    | 'moved'
+    | 'resumed'
+    | 'deferred'
+    | 'approved'
+    | 'signalled'
+    | 'resolved'
+    | 'closed'
+    | 'superseded';
   user?: string;
   note?: string;
   /** The operation that the action made. */
@@ -200,6 +239,8 @@ export interface CaseDetail {
   reply?: Result['reply'];
   node?: NodeName;
   nearMiss?: NearMiss;
+  /** The steps that its operation has reached. Reprocess goes on from the last. */
+  steps?: string[];
   trail: TrailEntry[];
   /** While it is being reprocessed. A case from before format 5 has none, and waits only for `reprocessedAs`. */
   progress?: CaseProgress;
@@ -212,7 +253,7 @@ export interface CaseProgress {
   ending?: Pick<TrailEntry, 'skipped'> & Actor & { action: 'resolved' | 'superseded' | 'closed' };
 }
 
-export type CaseCause = Omit<CaseDetail, 'trail' | 'progress'> & Pick<Result, 'recordWords'>;
+export type CaseCause = Omit<CaseDetail, 'trail' | 'progress' | 'steps'> & Pick<Result, 'recordWords'>;
 
 export interface Case {
   id: number;

@@ -1,6 +1,7 @@
 // One write transaction as a unit of work. The writer changes entities in memory, and `save` writes what has changed.
 // Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
 import { countUnlisted, type RouteState, type Run } from '../model/routes';
+import type { Signal, WaitEntry } from '../model/steps';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
 import type { Admit, Database, QueueEntry } from './database';
 import * as mappings from './mappings';
@@ -18,6 +19,8 @@ export class Ledger {
   readonly cases: Rows<Case>;
   readonly keyQueues: Rows<KeyQueue>;
   readonly deliveries: Rows<Delivery>;
+  readonly waits: Rows<WaitEntry>;
+  readonly signals: Rows<Signal>;
 
   private readonly tables = new Map<object, Pick<Rows<unknown>, 'save'>>();
   private readonly tallies: Rows<Tally>;
@@ -39,6 +42,8 @@ export class Ledger {
     this.cases = this.table(mappings.cases);
     this.keyQueues = this.table(mappings.keyQueues);
     this.deliveries = this.table(mappings.deliveries);
+    this.waits = this.table(mappings.waits);
+    this.signals = this.table(mappings.signals);
     this.tallies = this.table(mappings.tallies);
   }
 

@@ -2,6 +2,7 @@
 import type { Bulk, BulkSelection } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
+import type { Signal, WaitEntry } from '../model/steps';
 import type { Attempt, Case, Operation } from '../model/work';
 import type { Id, Mapping } from './rows';
 import type { Body, Delivery, KeyQueue, Tables, Tally, Totals } from './tables';
@@ -41,7 +42,9 @@ export const runs = asJson<Run>('runs', ['route', 'status']);
 export const bulks = asJson<Bulk>('bulks');
 export const selections = asJson<BulkSelection>('selections');
 export const drafts = asJson<Draft>('drafts');
-export const bodies = plain<Body>('bodies', []);
+export const bodies = plain<Body>('bodies', ['record']);
+export const waits = plain<WaitEntry>('waits', ['signal', 'dueAt']);
+export const signals = plain<Signal>('signals', ['payload', 'createdAt']);
 export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'digest', 'sentAge', 'sentVersion']);
 export const deliveries = plain<Delivery>('deliveries', ['operation', 'part']);
 
@@ -71,6 +74,7 @@ export const operations = plain<Operation>('operations', [
   'dueAt',
   'snapshot',
   'version',
+  'manual',
   'listed',
   'detail',
   'updatedAt',

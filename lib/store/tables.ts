@@ -1,6 +1,7 @@
 // The tables, as both databases have them. A column named `state` or `detail` holds JSON text.
 import type { Kysely } from 'kysely';
 import type { RunStatus } from '../model/routes';
+import type { Signal, WaitEntry } from '../model/steps';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
 
 /** How far retention has scanned History. */
@@ -33,13 +34,15 @@ export interface Leap {
 export interface Totals {
   /** The last id given out for each table. */
   ids: Record<string, number>;
-  /** Operations that are queued, running or retrying. */
+  /** Operations that are queued, running, retrying or waiting. */
   waiting: number;
   /** When the newest operation arrived. */
   clock: number;
   /** When work last changed or, in an idle store, a recent time at which it was running. */
   seenAt?: number;
   leap?: Leap;
+  /** No `WaitEntry` is due before this time. Without it, none is. */
+  nextWaitAt?: number;
   sweep?: RetentionCursor;
   /** The Node-RED project that the store belongs to. */
   project?: string;
@@ -59,7 +62,7 @@ export interface KeyQueue {
   sentVersion: string | null;
 }
 
-/** A stored message. An operation may share its parent's. */
+/** A stored message. An operation may share its parent's. One with a negative id is what a step has stored. */
 export interface Body {
   id: number;
   /** A StoredRecord, from `encode`. */
@@ -119,6 +122,8 @@ export interface Tables {
   lines: KeyQueue;
   deliveries: Delivery;
   searchTerms: SearchTerm;
+  waits: WaitEntry;
+  signals: Signal;
   leftovers: RetentionHold;
   tallies: Tally;
   /** SQLite's queue. */

@@ -14,6 +14,7 @@ import { joinKeyQueue, willRun } from './newer-wins';
 import { enqueue } from './status';
 import { loadPredecessors } from './succession';
 import type { Command, Transaction } from './transaction';
+import { beginWait } from './waits';
 
 function* withChildren(arrivals: Iterable<Arrival>): Generator<Arrival> {
   for (const arrival of arrivals) {
@@ -113,6 +114,7 @@ export async function storeArrival(
   if (skipped) await finish(transaction, operation, 'skipped', skipped);
   else {
     if (arrival.cause) openCase(transaction, operation, arrival.cause);
+    if (operation.detail !== null && arrival.status !== 'completed') await beginWait(transaction, operation);
     if (arrival.status !== 'completed') await place(transaction, operation, arrival, source);
   }
   if (original !== undefined) return { operation: original, status: 'duplicate' };

@@ -5,6 +5,7 @@ import { sampleUntried } from '../store/outages';
 import { withdraw } from './finish';
 import { keyQueueOf } from './key-queues';
 import { holdBackOutdated } from './newer-wins';
+import { isPastAStep } from './operation-detail';
 import { expireOutage } from './outage';
 import { waitsForPredecessor } from './succession';
 import type { Transaction } from './transaction';
@@ -73,7 +74,8 @@ export async function mayBegin(transaction: Transaction, operation: Operation, l
       (route.predecessors !== undefined && (await waitsForPredecessor(ledger, operation, operation.key)));
     // An older record has come since it was queued. That one's end queues it again.
     if (isBehind) operation.lane = null;
-    if (isBehind || (keyQueue.sentAge && (await holdBackOutdated(transaction, keyQueue, operation)))) return false;
+    const mayBeOutdated = keyQueue.sentAge && !isPastAStep(operation);
+    if (isBehind || (mayBeOutdated && (await holdBackOutdated(transaction, keyQueue, operation)))) return false;
   }
   if (route.outage) route.outage.probes = (route.outage.probes ?? 0) + 1;
   return true;

@@ -1,12 +1,13 @@
 // What a person does about work that its route will never take.
 import type { Arrival } from '../model/arrivals';
-import { isWaiting, type Actor, type Operation } from '../model/work';
+import { isBacklog, type Actor, type Operation } from '../model/work';
 import { storeReplacements } from './case-actions';
 import { beginReprocessing } from './cases';
 import { mayHaveActedOn } from './effects';
 import { withdraw } from './finish';
 import { keyQueueId, keyQueueOf, operationAt } from './key-queues';
 import { findRoute } from './routes';
+import { detailForReplacement } from './steps';
 import { succeed } from './succession';
 import type { Command, Transaction } from './transaction';
 
@@ -17,7 +18,7 @@ export const closeBacklog: Command<'closeBacklog'> = {
   async apply(transaction, { ids, actor }) {
     const { ledger } = transaction;
     await ledger.loadOperations(ids);
-    const waiting = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ status }) => isWaiting(status));
+    const waiting = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ status }) => isBacklog(status));
     for (const operation of waiting) await withdraw(transaction, operation, 'failed', 'closed', actor);
     return waiting.length;
   },
@@ -27,7 +28,7 @@ export const closeBacklog: Command<'closeBacklog'> = {
 function moveCase(transaction: Transaction, operation: Operation, arrivals: Arrival[], actor: Actor): Arrival[] {
   const { ledger } = transaction;
   const item = ledger.cases.get(operation.caseId ?? 0);
-  const { trail: _trail, ...cause } = item.detail;
+  const { trail: _trail, steps: _steps, ...cause } = item.detail;
   const next = ledger.peekId('operations');
   beginReprocessing(transaction, item, next, { action: 'moved', ...actor, operation: next });
   return arrivals.map((arrival) => ({ ...arrival, status: 'clarification', cause }));
@@ -37,8 +38,9 @@ async function move(transaction: Transaction, operation: Operation, given: Arriv
   const isCase = operation.status === 'clarification';
   const keepsKey = !isCase || (await mayHaveActedOn(transaction.ledger, operation));
   const arrivals = isCase ? moveCase(transaction, operation, given, actor) : given;
+  const detail = detailForReplacement(operation, { fromStart: arrivals.length > 1, renewsKey: isCase });
   const idempotencyKey = keepsKey ? operation.idempotencyKey : undefined;
-  await storeReplacements(transaction, arrivals, { operation, idempotencyKey }, { manual: false });
+  await storeReplacements(transaction, arrivals, { operation, idempotencyKey }, { manual: false, detail });
 }
 
 export const moveBacklog: Command<'moveBacklog'> = {
@@ -55,7 +57,7 @@ export const moveBacklog: Command<'moveBacklog'> = {
     for (const { id, arrivals } of work ?? []) {
       const operation = ledger.operations.peek(id);
       const holdsKey = operation?.status === 'clarification' && operation.inLine;
-      if (!operation || !(isWaiting(operation.status) || holdsKey)) continue;
+      if (!operation || !(isBacklog(operation.status) || holdsKey)) continue;
       const head = await operationAt(ledger, (await keyQueueOf(ledger, operation))?.head ?? null);
       if (head?.status === 'running') count.deferred += 1;
       else {

@@ -15,6 +15,7 @@ import { recoverLost } from './settle';
 import { activate } from './snapshots';
 import { updateRunStatus } from './status';
 import type { Command, Transaction } from './transaction';
+import { endDueWaits } from './waits';
 
 const commandFor = (name: CommandName): Command<CommandName> => commands[name];
 
@@ -52,6 +53,7 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
       await renewRunLeases(ledger, heartbeat.readings, heartbeat.restarted);
     }
     const results = await applyAll(transaction, batch.commands);
+    const nextWaitAt = await endDueWaits(transaction);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
     const served = batch.serving.flatMap((id) => ledger.routes.peek(id) ?? []);
     const budget = new ClaimBudget(ledger, batch.limits);
@@ -65,7 +67,7 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
       snapshot,
       claims,
       heldBack: budget.heldBack,
-      wakeIn: wakeAt - ledger.now,
+      wakeIn: Math.min(wakeAt, nextWaitAt) - ledger.now,
       routes: ledger.routes.all(),
       announcements,
       created,

@@ -10,7 +10,10 @@ import { mayHaveActedOn } from './effects';
 import { finish } from './finish';
 import { advance, keyQueueOf, leave } from './key-queues';
 import { keepsEveryRecord, overrule } from './newer-wins';
+import { changeDetail } from './operation-detail';
+import { detailForReplacement } from './steps';
 import type { Command, Transaction } from './transaction';
+import { endWait } from './waits';
 
 async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Operation]> {
   const item = await ledger.cases.find(id);
@@ -34,9 +37,12 @@ export async function storeReplacements(
 }
 
 export const reprocess: Command<'reprocess'> = {
-  async apply(transaction, { id, arrivals, action, actor }) {
+  async apply(transaction, { id, arrivals, action, actor, fromStart }) {
     const { ledger } = transaction;
     const [item, operation] = await findOpen(transaction, id);
+    if (item.code === 'approval' && action === 'reprocessed' && !fromStart) {
+      throw new ProblemError(problem('data', 'approval-pending', { id }));
+    }
     const next = ledger.peekId('operations');
     beginReprocessing(transaction, item, next, { action, ...actor, operation: next });
     // The same idempotency key lets the target recognise what it has processed already. After nothing but refusals it
@@ -44,6 +50,7 @@ export const reprocess: Command<'reprocess'> = {
     const idempotencyKey = (await mayHaveActedOn(ledger, operation)) ? operation.idempotencyKey : undefined;
     const detail = action === 'edited' ? JSON.stringify({ ...detailOf(operation), editedAs: next }) : operation.detail;
     const age = isDeferred(item) && keepsEveryRecord(ledger, operation) ? next : await overrule(ledger, operation);
+    const detail = detailForReplacement(operation, { fromStart: fromStart || arrivals.length > 1, renewsKey: true });
     const receipts = await storeReplacements(
       transaction,
       arrivals,
@@ -51,6 +58,19 @@ export const reprocess: Command<'reprocess'> = {
       { age, detail, manual: true },
     );
     return { item, receipts };
+  },
+};
+
+export const approve: Command<'approve'> = {
+  async apply(transaction, { id, actor }) {
+    const { ledger } = transaction;
+    const [item, operation] = await findOpen(transaction, id);
+    if (item.code !== 'approval') throw new ProblemError(problem('data', 'no-approval', { id }));
+    changeCase(transaction, item, 'resolved', { action: 'approved', ...actor });
+    const approval = { by: actor.user ?? null, at: new Date(ledger.now).toISOString(), note: actor.note ?? null };
+    changeDetail(operation, ({ checkpoint }) => void (checkpoint && (checkpoint.approval = approval)));
+    endWait(ledger, operation);
+    return item;
   },
 };
 

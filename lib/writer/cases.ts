@@ -1,5 +1,14 @@
 // A case follows its record: once reprocessed, it ends only with the last operation that the record has become.
-import type { Actor, Case, CaseCause, CaseProgress, CaseStatus, Operation, TrailEntry } from '../model/work';
+import {
+  detailOf,
+  type Actor,
+  type Case,
+  type CaseCause,
+  type CaseProgress,
+  type CaseStatus,
+  type Operation,
+  type TrailEntry,
+} from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { causeGroup } from './cause-groups';
 import { setStatus } from './status';
@@ -49,13 +58,26 @@ export function follow(ledger: Ledger, { id, caseId, origin }: Operation): void 
   if (item && origin !== null && item.reprocessedAs === origin) item.reprocessedAs = id;
 }
 
+/** An approval or a signal has settled what its case asked, whatever becomes of the record afterwards. */
+const hasEndedForGood = ({ status, detail }: Case): boolean =>
+  status === 'superseded' ||
+  status === 'closed' ||
+  (status === 'resolved' && detail.trail.at(-1)?.action !== 'resolved');
+
+function stepsReached(operation: Operation): { steps?: string[] } {
+  const { checkpoint, steps = {} } = detailOf(operation);
+  if (!checkpoint) return {};
+  const earlier = Object.entries(steps).filter(([id, { visits }]) => visits > 0 && id !== checkpoint.id);
+  return { steps: [...earlier.map(([, { name }]) => name), checkpoint.name] };
+}
+
 /** Hands an operation to a person. If it stems from an earlier case, the new one takes that one's place. */
 export function openCase(transaction: Transaction, operation: Operation, given: CaseCause): void {
   const { ledger } = transaction;
   const { recordWords: _recordWords, ...cause } = given;
   const id = ledger.nextId('cases');
   const previous = ledger.cases.peek(operation.caseId);
-  if (previous && previous.status !== 'superseded' && previous.status !== 'closed') {
+  if (previous && !hasEndedForGood(previous)) {
     previous.next = id;
     changeCase(transaction, previous, 'superseded', { action: 'superseded' });
   }
@@ -70,7 +92,7 @@ export function openCase(transaction: Transaction, operation: Operation, given: 
     code: cause.problem.code,
     searchValues: operation.searchValues,
     causeGroup: causeGroup(operation, given),
-    detail: { ...cause, trail: [] },
+    detail: { ...cause, ...stepsReached(operation), trail: [] },
     previous: previous?.id ?? null,
     next: null,
     reprocessedAs: null,

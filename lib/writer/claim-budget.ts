@@ -2,7 +2,7 @@
 import type { Claim, ClaimLimits } from '../model/batch';
 import { hasRoom, hold, MIB } from '../model/memory';
 import type { RouteState } from '../model/routes';
-import type { Lane, Operation } from '../model/work';
+import { attemptBodyOf, type Lane, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { probeRecords, type RecordProbe } from '../store/bulk';
 
@@ -45,8 +45,8 @@ export class ClaimBudget {
   }
 
   /** The size of a taken operation's record, and the record itself if this commit carries it. */
-  recordOf({ body }: Operation): Pick<Claim, 'record' | 'size'> {
-    const { size, record } = this.probe(body);
+  recordOf(operation: Operation): Pick<Claim, 'record' | 'size'> {
+    const { size, record } = this.probe(attemptBodyOf(operation));
     if (record === null || (size > ALWAYS_CARRIED && this.carryRoom <= 0)) return { size, record: '' };
     this.carried += size;
     return { size, record };
@@ -68,7 +68,9 @@ export class ClaimBudget {
     const { memory } = this.limits;
     await ledger.loadOperations(ids);
     // An entry whose operation has ended is stale, and is taken only to be dropped.
-    const bodies = ids.map((id) => ledger.operations.peek(id)).map((found) => (found?.lane ? found.body : undefined));
+    const bodies = ids
+      .map((id) => ledger.operations.peek(id))
+      .map((found) => (found?.lane ? attemptBodyOf(found) : undefined));
     await this.loadProbes(bodies.filter((body) => body !== undefined));
     for (const [index, body] of bodies.entries()) {
       if (body === undefined) continue;

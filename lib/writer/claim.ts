@@ -7,6 +7,7 @@ import type { ClaimBudget } from './claim-budget';
 import { askForShare, shareIdleCount } from './instance-shares';
 import { keyQueueId } from './key-queues';
 import { setStatus } from './status';
+import { stepOfClaim } from './steps';
 import type { Transaction } from './transaction';
 
 async function begin(
@@ -43,6 +44,7 @@ async function begin(
     awaited: operation.awaited,
     ...budget.recordOf(operation),
     suspect: lane === 'suspect',
+    ...(operation.detail !== null && { step: stepOfClaim(operation) }),
   }));
 }
 

@@ -5,6 +5,7 @@ import { LANES } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { allRoutes } from '../store/queries/work';
 import { dateBack, rescheduleWork } from '../store/times';
+import { bringWaitsForward } from '../store/waits';
 
 const MINUTE = 60_000;
 /** Transactions on PostgreSQL take their time before they get the lock, so it may run backwards by this much. */
@@ -42,7 +43,11 @@ async function followBack(ledger: Ledger, by: number): Promise<void> {
   }
   // Back into a recent leap, the clock shows that the leap was wrong. Any other time may be the wrong one itself.
   const { leap } = totals;
-  if (!leap || now + by > leap.to + DOUBTED_FOR || now < leap.from - NOTED_EVERY || now >= leap.to) return;
+  const undoesLeap = leap && now + by <= leap.to + DOUBTED_FOR && now >= leap.from - NOTED_EVERY && now < leap.to;
+  // A wait may be for days, so it does not follow a clock that has merely lost the date.
+  if (undoesLeap || by <= DOUBTED_FOR) await bringWaitsForward(tx, undoesLeap ? leap.to : 0, by);
+  if (totals.nextWaitAt !== undefined) totals.nextWaitAt = 0;
+  if (!undoesLeap) return;
   totals.clock = Math.min(totals.clock, Math.max(now, leap.from));
   totals.leap = undefined;
   await dateBack(tx, totals.clock, leap.operation);
@@ -69,7 +74,10 @@ export async function followClock(ledger: Ledger): Promise<void> {
   totals.seenAt = now;
 }
 
-/** The time by which retention goes. */
-export function trustedTime({ totals: { leap }, now }: Ledger): number {
-  return leap && now >= leap.to && now < leap.to + DOUBTED_FOR ? now - (leap.to - leap.from) : now;
-}
+const timeDoubting = ({ totals: { leap }, now }: Ledger, duration: number): number =>
+  leap && now >= leap.to && now < leap.to + duration ? now - (leap.to - leap.from) : now;
+
+export const timeForRetention = (ledger: Ledger): number => timeDoubting(ledger, DOUBTED_FOR);
+
+/** After a real stop, a wait that is overdue should not be put off for long. */
+export const timeForWaits = (ledger: Ledger): number => timeDoubting(ledger, MINUTE);

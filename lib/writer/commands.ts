@@ -2,7 +2,7 @@ import type { CommandName } from '../model/commands';
 import { accept } from './accept';
 import { closeBacklog, moveBacklog } from './backlog';
 import { adoptBulk, advanceBulk, cancelBulk, releaseBulk, saveBulk, startBulk } from './bulks';
-import { close, defer, reprocess } from './case-actions';
+import { approve, close, defer, reprocess } from './case-actions';
 import { reorder } from './reorder';
 import { resend } from './resend';
 import { setAutomation } from './routes';
@@ -10,6 +10,7 @@ import { cancelRun, endReading, failRun, setCursor, startRun, storeRecords } fro
 import { settle } from './settle';
 import { changeDraft } from './snapshots';
 import type { Command } from './transaction';
+import { abandonStep, signal } from './waits';
 
 const nothing: Command<'nothing'> = { apply: () => Promise.resolve() };
 
@@ -18,6 +19,9 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   accept,
   settle,
   reprocess,
+  approve,
+  signal,
+  abandonStep,
   defer,
   resend,
   close,

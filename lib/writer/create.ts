@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Arrival } from '../model/arrivals';
-import { ageOf, type Operation } from '../model/work';
+import { ageOf, detailOf, type Operation } from '../model/work';
 import { caseToFollow, follow } from './cases';
+import { encodeDetail } from './operation-detail';
 import { indexSearchValues, mergeSearchValues } from './search-values';
 import { count } from './status';
 import type { Transaction } from './transaction';
@@ -34,7 +35,7 @@ export interface Source {
 export const inheritedFrom = ({ ledger }: Transaction, operation: Operation): Source => ({
   age: ageOf(operation),
   caseId: caseToFollow(ledger, operation),
-  detail: operation.detail,
+  detail: operation.detail && encodeDetail({ resend: detailOf(operation).resend }),
   searchValues: operation.searchValues,
 });
 

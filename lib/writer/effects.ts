@@ -1,6 +1,6 @@
 // What an attempt may have done at its target.
 import { problemTraits } from '../model/problem-traits';
-import type { Attempt, NodeCall, Operation, Result } from '../model/work';
+import { detailOf, type Attempt, type NodeCall, type Operation, type Result } from '../model/work';
 import type { Ledger } from '../store/ledger';
 
 const NO_CONNECTION = /\b(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH)\b/;
@@ -17,7 +17,7 @@ function allFailed({ calls = [], omittedCalls, problem }: Result, accepts: (call
 }
 
 /** Only a refusal of all that an attempt has sent shows for certain that the target has done nothing. */
-function wasRefusedOutright(result: Result): boolean {
+export function wasRefusedOutright(result: Result): boolean {
   const { outcome, problem, node } = result;
   const isSoapFault = (call: NodeCall): boolean => problem?.code === 'soap-fault' && call.node.id === node?.id;
   const isFinal = outcome === 'clarify' || outcome === 'failed';
@@ -53,6 +53,8 @@ export async function someAttempt(
 
 /** Whether a target may have acted under the operation's idempotency key, which it may have from one that it replaces. */
 export async function mayHaveActedOn(ledger: Ledger, last: Operation): Promise<boolean> {
+  // Whatever came before a step has succeeded. Each step's own key is decided apart.
+  if (detailOf(last).steps) return true;
   let operation: Operation | undefined = last;
   while (operation?.idempotencyKey === last.idempotencyKey) {
     if (await someAttempt(ledger, operation, (result) => !wasRefusedOutright(result))) return true;

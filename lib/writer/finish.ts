@@ -3,6 +3,7 @@ import { endCase } from './cases';
 import { advance, keyQueueOf } from './key-queues';
 import { setStatus, unlist } from './status';
 import type { Transaction } from './transaction';
+import { dropWait } from './waits';
 
 /** Ends an operation and its case, and releases the next operation of its key. */
 export async function finish(
@@ -14,6 +15,7 @@ export async function finish(
 ): Promise<void> {
   const { ledger } = transaction;
   setStatus(ledger, operation, status, reason);
+  if (operation.detail !== null) await dropWait(ledger, operation);
   if (operation.caseId !== null) endCase(transaction, operation, actor);
   const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
   if (keyQueue?.head === operation.id) await advance(ledger, keyQueue, operation);

@@ -4,6 +4,7 @@ import { scopedId } from '../model/ids';
 import { ageOf, isFinished, isWaiting, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import type { KeyQueue } from '../store/tables';
+import { isPastAStep } from './operation-detail';
 import { enqueue } from './status';
 
 export const keyQueueId = ({ route, key }: { route: string; key?: string | null }): string | null =>
@@ -18,7 +19,9 @@ export async function keyQueueOf(ledger: Ledger, operation: Operation): Promise<
 export const operationAt = async (ledger: Ledger, id: number | null): Promise<Operation | undefined> =>
   id === null ? undefined : ledger.findOperation(id);
 
-/** The operation behind which one of this age belongs. Nothing goes ahead of an attempt under way. */
+export const isUnderWay = (operation: Operation): boolean => operation.status === 'running' || isPastAStep(operation);
+
+/** The operation behind which one of this age belongs. Nothing goes ahead of one that is under way. */
 export async function placeByAge(ledger: Ledger, keyQueue: KeyQueue, age: number): Promise<Operation | undefined> {
   const tail = await operationAt(ledger, keyQueue.tail);
   if (!tail || ageOf(tail) <= age) return tail;
@@ -26,7 +29,7 @@ export async function placeByAge(ledger: Ledger, keyQueue: KeyQueue, age: number
   let before = hint && ageOf(hint) <= age ? hint : undefined;
   for (;;) {
     const next = await operationAt(ledger, before ? before.nextInLine : keyQueue.head);
-    if (!next || (ageOf(next) > age && next.status !== 'running')) return before;
+    if (!next || (ageOf(next) > age && !isUnderWay(next))) return before;
     before = next;
   }
 }

@@ -2,18 +2,19 @@
 // its first arrival.
 import { compareVersions } from '../document/version';
 import { problem, type Problem } from '../model/problem';
-import { ageOf, isFinished, isWaiting, type Operation } from '../model/work';
+import { ageOf, isBacklog, isFinished, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import type { KeyQueue } from '../store/tables';
 import { openCase } from './cases';
 import { finish } from './finish';
-import { advance, keyQueueOf, leave, link, operationAt, placeByAge, unfinishedIn } from './key-queues';
+import { advance, isUnderWay, keyQueueOf, leave, link, operationAt, placeByAge, unfinishedIn } from './key-queues';
+import { isPastAStep } from './operation-detail';
 import { lookUpSent, openKeyQueue } from './sent';
 import type { Transaction } from './transaction';
 
 type Outdated = 'stale' | 'superseded';
 
-export const willRun = ({ status }: Operation): boolean => isWaiting(status) || status === 'running';
+export const willRun = ({ status }: Operation): boolean => isBacklog(status) || status === 'running';
 const isLatestOnly = (ledger: Ledger, { route }: Operation): boolean =>
   ledger.routes.get(route).policy.order === 'latest';
 
@@ -104,7 +105,7 @@ export async function joinKeyQueue(
     replaced?.inLine && !isFinished(replaced.status) && replaced.route === operation.route && replaced.key === key;
   const before = inPlace ? replaced : await placeByAge(ledger, keyQueue, ageOf(operation));
 
-  if (operation.status !== 'running') {
+  if (!isUnderWay(operation)) {
     const isStale = before && willRun(before) && hasOlderVersion(operation, before);
     if (isStale) await finish(transaction, operation, 'skipped', 'stale');
     else if (operation.version !== null || keyQueue.sentAge)
@@ -114,7 +115,7 @@ export async function joinKeyQueue(
     link(keyQueue, operation, before);
     if (!inPlace && keyQueue.tail === operation.id) keyQueue.digest = digest ?? null;
     for (const [older, reason] of willRun(operation) ? await findSuperseded(ledger, keyQueue, operation) : []) {
-      if (older.status !== 'running' && older !== replaced) await finish(transaction, older, 'skipped', reason);
+      if (!isUnderWay(older) && older !== replaced) await finish(transaction, older, 'skipped', reason);
     }
   }
   await advance(ledger, keyQueue, operation);
@@ -125,7 +126,10 @@ export async function joinKeyQueue(
  * it has.
  */
 export async function skipIfSuperseded(transaction: Transaction, operation: Operation): Promise<boolean> {
-  const keyQueue = operation.nextInLine === null ? undefined : await keyQueueOf(transaction.ledger, operation);
+  const keyQueue =
+    operation.nextInLine === null || isPastAStep(operation)
+      ? undefined
+      : await keyQueueOf(transaction.ledger, operation);
   const reason = keyQueue && (await findSuperseded(transaction.ledger, keyQueue, operation)).get(operation);
   if (reason) await finish(transaction, operation, 'skipped', reason);
   return reason !== undefined;

@@ -4,7 +4,7 @@ import { isDeferred } from '../model/cases';
 import { problem, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import type { Outage, RouteState } from '../model/routes';
-import type { Operation, Result } from '../model/work';
+import { detailOf, type Operation, type Result } from '../model/work';
 import { exhaustedSince } from '../store/outages';
 import { beginReprocessing } from './cases';
 import { enqueue, setStatus } from './status';
@@ -25,11 +25,13 @@ function showsUnavailability({ problem: cause, reply }: Pick<Result, 'problem' |
   return UNAVAILABLE_STATUSES.has(reply?.status ?? cause.params?.status);
 }
 
+const stepOf = (operation: Operation): string => detailOf(operation).checkpoint?.id ?? '';
+
 function end({ announcements }: Transaction, route: RouteState, ended: 'recovered' | 'expired'): void {
   if (route.outage) announcements.push({ kind: 'outage', route: route.id, outage: route.outage, ended });
   route.outage = null;
   route.streak = 0;
-  route.streakSince = route.unavailableSince = undefined;
+  route.streakSince = route.unavailableSince = route.failingStep = undefined;
   route.outageExpired = ended === 'expired';
 }
 
@@ -41,8 +43,10 @@ export function expireOutage(transaction: Transaction, route: RouteState): void 
 }
 
 /** The target has replied, even if with a refusal, so it is not down. */
-export function noteReply(transaction: Transaction, { id, route: routeId }: Operation): void {
-  const route = transaction.ledger.routes.get(routeId);
+export function noteReply(transaction: Transaction, operation: Operation): void {
+  const { id } = operation;
+  const route = transaction.ledger.routes.get(operation.route);
+  if (route.failingStep !== undefined && route.failingStep !== stepOf(operation)) return;
   if (route.outage) route.recoveredBy = id;
   else if (id < (route.recoveredBy ?? 0)) route.recoveredBy = undefined;
   end(transaction, route, 'recovered');
@@ -94,6 +98,7 @@ export async function noteFailure(transaction: Transaction, operation: Operation
   const cause: Problem = result.problem ?? problem('flow', 'flow-chose-retry');
   expireOutage(transaction, route);
   if (cause.class === 'flow' && problemTraits(cause).noSignOfOutage) return false;
+  route.failingStep = stepOf(operation);
   const mayBegin = !route.outage && !route.outageExpired && route.policy.outageLimit > 0;
   const since = mayBegin ? countFailure(route, operation, result, now) : undefined;
   if (since !== undefined) {

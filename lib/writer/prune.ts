@@ -2,12 +2,14 @@
 // hold, and is looked at again only when the operation that needs it has ended and the retention period has passed.
 import type { PruneRequest } from '../model/batch';
 import { countUnlisted } from '../model/routes';
+import { stepBodyId } from '../model/steps';
 import { countWaiting, isFinished, LANES, type Operation } from '../model/work';
 import { deleteRows } from '../store/bulk';
 import * as history from '../store/history';
 import { minuteOf, type Ledger } from '../store/ledger';
 import type { RetentionCursor } from '../store/tables';
-import { trustedTime } from './clock';
+import { removeSignals } from '../store/waits';
+import { timeForRetention } from './clock';
 import { loadRetentionGroups } from './retention-groups';
 
 const RUNS_PER_PRUNE = 20;
@@ -85,7 +87,7 @@ async function pruneRuns(
 /** Must come before all commands of its transaction, since it works on the saved rows. Returns whether there is more to do. */
 export async function prune(ledger: Ledger, { retention, limit }: PruneRequest): Promise<boolean> {
   const { tx, totals } = ledger;
-  const cutoff = Math.max(0, Math.floor(trustedTime(ledger) - retention));
+  const cutoff = Math.max(0, Math.floor(timeForRetention(ledger) - retention));
   const cursor = (totals.sweep ??= { operation: 0, run: 0, awaited: 0 });
   const from = cursor.operation;
   const due = await history.holdsEndedBefore(tx, cutoff, limit);
@@ -102,14 +104,15 @@ export async function prune(ledger: Ledger, { retention, limit }: PruneRequest):
   const removed = expired.flatMap(({ members }) => members);
   await history.removeRecords(
     tx,
-    expired.map(({ id }) => id),
+    [...expired.map(({ id }) => id), ...removed.filter(({ detail }) => detail !== null).map(stepBodyId)],
     removed.map(({ id }) => id),
   );
   await uncount(ledger, removed, limit);
 
   const moreRuns = await pruneRuns(ledger, cursor, cutoff, removed);
+  const moreSignals = await removeSignals(tx, cutoff, limit);
   const moreBulks = await history.removeOldestBulk(tx, cutoff);
-  return due.length === limit || cursor.operation - from >= limit || moreRuns || moreBulks;
+  return due.length === limit || cursor.operation - from >= limit || moreRuns || moreBulks || moreSignals;
 }
 
 /** Must come last in every transaction. Starts the retention period of each hold whose operation has just ended. */

@@ -2,7 +2,7 @@
 import { advanceCursor, earlierCursor, reachBack } from '../document/cursor';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { Run } from '../model/routes';
-import { noCounts } from '../model/work';
+import { isBacklog, noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { readingRunIds, waitingIds } from '../store/queries/work';
 import { loadFor, storeArrival } from './accept';
@@ -129,7 +129,7 @@ export const cancelRun: Command<'cancelRun'> = {
     const ids = await waitingIds(ledger.tx, { route: run.route, run: id, limit: CANCELLED_AT_ONCE });
     await ledger.loadOperations(ids);
     for (const operation of ids.map((waiting) => ledger.operations.get(waiting))) {
-      if (operation.status === 'queued' || operation.status === 'retrying') {
+      if (isBacklog(operation.status)) {
         await withdraw(transaction, operation, 'skipped', 'cancelled');
       }
     }

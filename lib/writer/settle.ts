@@ -4,15 +4,25 @@ import type { Settlement } from '../model/commands';
 import { problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import { DURATION_BUCKETS, type Policy } from '../model/routes';
-import type { Activity, CaseCause, Operation, Outcome, Result } from '../model/work';
+import {
+  detailOf,
+  isFinished,
+  type Activity,
+  type CaseCause,
+  type Operation,
+  type Outcome,
+  type Result,
+} from '../model/work';
 import { openCase } from './cases';
-import { mayHaveReachedTarget } from './effects';
+import { mayHaveReachedTarget, wasRefusedOutright } from './effects';
 import { finish, finishHandOver, withdraw } from './finish';
 import { keyQueueId, keyQueueOf } from './key-queues';
 import { skipIfSuperseded, yieldToOlder } from './newer-wins';
+import { changeDetail } from './operation-detail';
 import { noteFailure, noteReply } from './outage';
 import { noteSent } from './sent';
 import { CRASHES_UNTIL_CASE, enqueue, setStatus } from './status';
+import { noteActed, passStep, raiseLateFailure } from './steps';
 import type { Command, Transaction } from './transaction';
 
 const LONGEST_DELAY = 600_000;
@@ -36,6 +46,7 @@ async function logAttempt(
   const { outcome, recordWords: _recordWords, handedOver: _handedOver, ...detail } = result;
   const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
   if (keyQueue && mayHaveReachedTarget(result)) noteSent(keyQueue, operation);
+  if (operation.detail !== null && !wasRefusedOutright(result)) noteActed(operation);
   ledger.release(operation.id);
   ledger.attempts.put({
     operation: operation.id,
@@ -103,15 +114,27 @@ async function afterFailure(
     return after(retryDelay(policy, operation.failures));
   }
   const caseCause = caseCauseOf(result);
-  const { attempts } = operation;
+  const attempts = operation.attempts - (detailOf(operation).checkpoint?.after ?? 0);
   const code = attempts === 1 ? 'attempt-failed' : 'attempts-exhausted';
   return { ...caseCause, problem: problem(caseCause.problem.class, code, { attempts }, [caseCause.problem]) };
 }
 
 const onlyHandedOver = ({ handedOver, calls }: Activity): boolean => handedOver === true && !calls;
 
-async function end(transaction: Transaction, operation: Operation, { result, output }: Settlement): Promise<void> {
+async function goOnAfterSuccess(
+  transaction: Transaction,
+  operation: Operation,
+  { result, stepRecord }: Settlement,
+): Promise<void> {
+  if (result.step && stepRecord) await passStep(transaction, operation, result.step, stepRecord);
+  else if (raiseLateFailure(transaction, operation)) return;
+  else if (result.outcome === 'completed' && onlyHandedOver(result)) finishHandOver(transaction, operation);
+  else await finish(transaction, operation, result.outcome === 'skipped' ? 'skipped' : 'completed', result.reason);
+}
+
+async function end(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {
   const { ledger } = transaction;
+  const { result, output } = settlement;
   const { outcome } = result;
   await logAttempt(transaction, operation, result, output);
   operation.crashes = 0;
@@ -121,8 +144,8 @@ async function end(transaction: Transaction, operation: Operation, { result, out
   // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
   if (outcome === 'completed' || result.reply) noteReply(transaction, operation);
   if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, caseCauseOf(result));
-  if (outcome === 'completed' && onlyHandedOver(result)) return finishHandOver(transaction, operation);
-  return finish(transaction, operation, outcome, result.reason);
+  if (outcome === 'failed') return finish(transaction, operation, outcome, result.reason);
+  return goOnAfterSuccess(transaction, operation, settlement);
 }
 
 const isSuccess = (outcome: Outcome | undefined): boolean => outcome === 'completed' || outcome === 'skipped';
@@ -131,18 +154,16 @@ const isSuccess = (outcome: Outcome | undefined): boolean => outcome === 'comple
  * Records a result that came after its attempt had ended. A late success completes the operation if the outcome was in
  * doubt. A late failure revokes a success: the attempt had started work that tracking could not see.
  */
-async function noteLate(
-  transaction: Transaction,
-  operation: Operation,
-  { attempt, result: { calls, omittedCalls, path, handedOver, recordWords, ...result } }: Settlement,
-): Promise<void> {
+async function noteLate(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {
   const { ledger } = transaction;
+  const { attempt } = settlement;
+  const { calls, omittedCalls, path, handedOver: _handedOver, recordWords, ...result } = settlement.result;
   const ended = await ledger.findAttempt(operation.id, attempt);
   if (!ended) return;
   const cause = ended.detail?.problem?.code;
   const inDoubt = ended.outcome === 'unknown' || problemTraits(ended.detail?.problem).outcomeInDoubt;
   const earlier = ended.detail?.late;
-  const hadSucceeded = earlier ? earlier.outcome === 'completed' && inDoubt : isSuccess(ended.outcome);
+  const hadSucceeded = earlier ? earlier.outcome === 'completed' && inDoubt && !earlier.step : isSuccess(ended.outcome);
   const takesBack = hadSucceeded && !isSuccess(result.outcome);
   const changesResult =
     takesBack || (!earlier && result.outcome !== 'unknown' && (inDoubt || ended.outcome !== result.outcome));
@@ -152,22 +173,36 @@ async function noteLate(
   if (!changesResult) return;
 
   if (takesBack) {
+    const caseCause = caseCauseOf({ ...result, recordWords });
+    const code = ended.detail?.step ? 'failed-after-step' : 'failed-after-completion';
+    const lateFailure = {
+      ...caseCause,
+      problem: problem(caseCause.problem.class, code, undefined, [caseCause.problem]),
+    };
     const restsOnThatSuccess =
       operation.status === 'completed' || (operation.status === 'skipped' && ended.outcome === 'skipped');
-    if (!restsOnThatSuccess || (earlier && operation.attempts !== attempt)) return;
-    const caseCause = caseCauseOf({ ...result, recordWords });
-    const { class: kind } = caseCause.problem;
-    return openCase(transaction, operation, {
-      ...caseCause,
-      problem: problem(kind, 'failed-after-completion', undefined, [caseCause.problem]),
-    });
+    if (restsOnThatSuccess && !(earlier && operation.attempts !== attempt))
+      openCase(transaction, operation, lateFailure);
+    else if (operation.status === 'waiting') openCase(transaction, operation, lateFailure);
+    else if (!isFinished(operation.status) && ended.detail?.step) {
+      changeDetail(operation, (detail) => void (detail.lateFailure ??= lateFailure));
+    }
+    return;
   }
   // An attempt that was taken over from a frozen instance is no longer that instance's to decide.
   const pending = operation.status === (cause === 'hand-over-timeout' ? 'clarification' : 'retrying');
-  if (inDoubt && cause !== 'process-died' && result.outcome === 'completed' && pending) {
+  const isOfThisStep = attempt > (detailOf(operation).checkpoint?.after ?? 0);
+  // A retry's queue entry cannot be withdrawn, so a late arrival at a step leaves the operation to that retry.
+  if (
+    inDoubt &&
+    cause !== 'process-died' &&
+    result.outcome === 'completed' &&
+    !result.step &&
+    pending &&
+    isOfThisStep
+  ) {
     noteReply(transaction, operation);
-    if (onlyHandedOver({ handedOver, calls })) finishHandOver(transaction, operation);
-    else await finish(transaction, operation, 'completed');
+    await goOnAfterSuccess(transaction, operation, settlement);
   }
 }
 

@@ -1,11 +1,18 @@
 // Every change of an operation's status passes through here, so that the counters always agree with the rows.
 import type { RouteState, Run } from '../model/routes';
-import { countWaiting, isFinished, type Lane, type Operation, type Status } from '../model/work';
+import { countWaiting, detailOf, isFinished, type Lane, type Operation, type Status } from '../model/work';
 import type { Ledger } from '../store/ledger';
 
 /** After this many crashes in a row during its attempts, an operation is tried alone, and then becomes a case. */
 export const CRASHES_UNTIL_SUSPECT = 2;
 export const CRASHES_UNTIL_CASE = 4;
+
+function countAtStep(route: RouteState, operation: Operation, change: 1 | -1): void {
+  const { id = '', name = '' } = detailOf(operation).checkpoint ?? {};
+  const { [id]: before, ...others } = route.waitingAt ?? {};
+  const total = (before?.count ?? 0) + change;
+  route.waitingAt = total > 0 ? { ...others, [id]: { name, count: total } } : others;
+}
 
 /** Adds an operation to the counters of its present status, or takes it off. */
 export function count(ledger: Ledger, operation: Operation, change: 1 | -1): void {
@@ -13,6 +20,7 @@ export function count(ledger: Ledger, operation: Operation, change: 1 | -1): voi
   ledger.totals.seenAt = ledger.now;
   ledger.routes.get(operation.route).counts[status] += change;
   ledger.tally(operation, status, change);
+  if (status === 'waiting') countAtStep(ledger.routes.get(operation.route), operation, change);
   if (!isFinished(status) && status !== 'clarification') ledger.totals.waiting += change;
 
   // A run counts records. A reprocessed record is counted as its new operation.

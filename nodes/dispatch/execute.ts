@@ -51,5 +51,11 @@ export function handOver(runtime: Runtime, node: FlowNode, { rules }: DispatchPl
   const { record } = transformed(item, rule);
   const expectsEnd = result || beyond.length > 0 || !isVisible;
   const trace = new HandOverTrace(attempt, record, { rule: id, output, directTargets: targets, expectsEnd });
-  tracker.start(node, rule.port, trace, { dispatch: trace.label }, { ...record.properties, payload: record.payload });
+  tracker.start(
+    node,
+    rule.port,
+    trace,
+    { dispatch: trace.label },
+    { ...runtime.steps.withoutApproval(node.id, record.properties), payload: record.payload },
+  );
 }

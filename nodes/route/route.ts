@@ -37,7 +37,7 @@ export = function (RED: Red): void {
         0,
         trace,
         { dispatch: trace.label },
-        { ...record.properties, payload: record.payload },
+        { ...runtime.steps.withoutApproval(node.id, record.properties), payload: record.payload },
       );
     }
 

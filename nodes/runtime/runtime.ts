@@ -15,6 +15,8 @@ import { RunningFlows } from './deploy/running-flows';
 import { startFailed } from './deploy/stop-reason';
 import type { FlowsEvent, Red, RuntimeEvent, RuntimeState } from './node-red';
 import { ProjectStore } from './project-store';
+import { abandonDeletedSteps } from './steps/resume';
+import { StepFinder } from './steps/step-finder';
 import { Tracker } from './tracking/tracker';
 import { configurationOf } from './wiring/configuration';
 import type { Wiring } from './wiring/wiring';
@@ -30,6 +32,7 @@ interface UserSettings {
 
 export class Runtime {
   readonly tracker: Tracker;
+  readonly steps = new StepFinder(() => this.wiring);
   readonly language: Language;
   /** What is wrong with the `dispatch` section of `settings.js`. While it is set, there is no engine. */
   readonly settingsProblem: Problem | undefined;
@@ -134,9 +137,12 @@ export class Runtime {
 
   private onStarted(event: FlowsEvent): void {
     this.flows.started(event);
-    this.activate();
+    const origin = this.deployer.take();
+    this.activate(origin);
     this.tracker.prepare();
     this.resume();
+    // An instance that starts beside others may have older flows than they.
+    if (origin.by === 'deploy' || !this.settings?.shared) this.checkSteps();
     for (const route of this.store.opened?.engine.routes.values() ?? []) {
       const startProblem = route.startProblem();
       if (startProblem?.code === 'no-end') this.RED.nodes.getNode(route.id)?.warn(describe(startProblem));
@@ -144,11 +150,17 @@ export class Runtime {
   }
 
   /** Comes before the first message under the new flows. Flows without these nodes create no store. */
-  private activate(): void {
-    const origin = this.deployer.take();
+  private activate(origin: ReturnType<Deployer['take']>): void {
     if (this.store.opened || (this.settings && this.configuration.length > 0)) {
       this.engine.activations.add(this.configuration, origin);
     }
+  }
+
+  /** If the store is away, the work becomes a case when it is resumed. */
+  private checkSteps(): void {
+    const { wiring, store } = this;
+    const isCurrent = (): boolean => this.running && this.wiring === wiring;
+    if (store.opened) abandonDeletedSteps(store.opened.engine, this.steps, isCurrent).catch(() => undefined);
   }
 
   private resume(): void {

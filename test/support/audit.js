@@ -1,11 +1,22 @@
 // Reads a whole store at one moment, and checks what must hold of it at every moment.
 const assert = require('node:assert/strict');
 const { sql } = require('kysely');
-const { countWaiting, isFinished, isWaiting, noCounts } = require('../../dist/lib/model/work');
+const { attemptBodyOf, countWaiting, isFinished, isWaiting, noCounts } = require('../../dist/lib/model/work');
 const { driverFor } = require('../../dist/lib/store/drivers');
 const { isPostgresUrl } = require('../../dist/lib/store/postgres/address');
 
-const TABLES = ['totals', 'routes', 'runs', 'operations', 'attempts', 'cases', 'lines', 'deliveries', 'tallies'];
+const TABLES = [
+  'totals',
+  'routes',
+  'runs',
+  'operations',
+  'attempts',
+  'cases',
+  'lines',
+  'deliveries',
+  'tallies',
+  'waits',
+];
 
 async function readTables(tx) {
   const tables = { bodies: await tx.selectFrom('bodies').select('id').execute() };
@@ -58,7 +69,10 @@ function checkCounters({ totals, routes, operations, tallies }) {
 }
 
 function checkLinks({ operations, bodies, attempts, cases, deliveries }, byId) {
-  assert.deepEqual(new Set(bodies.map(({ id }) => id)), new Set(operations.map(({ body }) => body)));
+  assert.deepEqual(
+    new Set(bodies.map(({ id }) => id).filter((id) => id > 0)),
+    new Set(operations.map(({ body }) => body)),
+  );
   for (const row of [...attempts, ...cases, ...deliveries]) assert.ok(byId.has(row.operation), JSON.stringify(row));
   const logged = counted(attempts, ({ operation }) => operation);
   for (const { id, status, attempts: begun } of operations) {
@@ -97,11 +111,29 @@ function checkLines({ operations, lines, routes }, byId) {
   }
 }
 
+/** Every operation at a step has its message, and every one that waits there will be looked at again. */
+function checkSteps({ operations, bodies, waits, routes, totals }, byId) {
+  const stored = new Set(bodies.map(({ id }) => id));
+  for (const id of stored) assert.ok(id > 0 || byId.has(-id), `body ${id} is left over`);
+  for (const operation of operations.filter(({ status }) => !isFinished(status)))
+    assert.ok(stored.has(attemptBodyOf(operation)));
+  for (const { id } of waits)
+    assert.ok(['waiting', 'clarification'].includes(byId.get(id).status), `wait ${id} is left over`);
+  const dueAt = new Map(waits.map((wait) => [wait.id, wait.dueAt]));
+  const waiting = operations.filter(({ status }) => status === 'waiting');
+  for (const { id } of waiting) assert.ok((dueAt.get(id) ?? -1) >= totals[0].nextWaitAt, `${id} waits for ever`);
+  const atSteps = routes.flatMap(({ waitingAt = {} }) => Object.values(waitingAt));
+  assert.equal(
+    atSteps.reduce((sum, { count }) => sum + count, 0),
+    waiting.length,
+  );
+}
+
 /** Returns the tables. */
 async function audit(location) {
   const tables = await inStore(location, readTables);
   const byId = new Map(tables.operations.map((operation) => [operation.id, operation]));
-  for (const check of [checkCounters, checkLinks, checkLines]) check(tables, byId);
+  for (const check of [checkCounters, checkLinks, checkLines, checkSteps]) check(tables, byId);
   return tables;
 }
 

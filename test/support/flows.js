@@ -13,6 +13,8 @@ const httpIn = (url, to, properties) =>
 const rawIn = (url, to) => httpIn(url, to, { skipBodyParsing: true });
 const route = (id, to, properties) => node(id, 'dispatch-route', { name: id, retryDelay: '0.02', to, ...properties });
 const result = (id, properties) => node(id, 'dispatch-result', { wires: [], ...properties });
+const step = (id, to, properties) => node(id, 'dispatch-step', { name: id, to, ...properties });
+const signal = (id, to, properties) => node(id, 'dispatch-signal', { signal: id, to, ...properties });
 const dispatch = (id, rules, wires, properties) => node(id, 'dispatch', { name: id, rules, wires, ...properties });
 const fn = (id, func, to, properties) => node(id, 'function', { name: id, func, outputs: 1, to, ...properties });
 const call = (id, url, to, properties) =>
@@ -55,6 +57,8 @@ module.exports = {
   result,
   route,
   rule,
+  signal,
   split,
+  step,
   tab,
 };

@@ -1,9 +1,9 @@
 import { Type } from '@sinclair/typebox';
-import { closeCase, deferCase, reprocessCase } from '../../cases/actions';
+import { approveCase, closeCase, deferCase, reprocessCase } from '../../cases/actions';
 import type { Engine } from '../../engine/engine';
 import { editedPayload } from '../../masking/edit';
 import { checkOpen } from '../../model/cases';
-import { about, ANY, NAME, shape } from '../../model/json-schema';
+import { about, ANY, FLAG, NAME, shape } from '../../model/json-schema';
 import type { CaseView, CauseGroupView, Page } from '../../model/views';
 import type { Case, StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
@@ -83,12 +83,13 @@ export const clarificationEndpoints = [
     body: shape({
       payload: Type.Optional(about('An edited payload, as an object or as text. Masks stand for their secrets.', ANY)),
       route: Type.Optional(about('Another route to send it to', NAME)),
+      fromStart: Type.Optional(about('Begin again, and not at the last step. An edit always does.', FLAG)),
       note: NOTE,
     }),
-    async handle({ params: { id }, body: { payload, route, note } }, context) {
+    async handle({ params: { id }, body: { payload, route, fromStart, note } }, context) {
       const { engine } = context.services;
       const edit = await readEdit(engine, id, payload);
-      return viewOf(await reprocessCase(engine, id, { edit, route, ...actorOf(context, note) }), context);
+      return viewOf(await reprocessCase(engine, id, { edit, route, fromStart, ...actorOf(context, note) }), context);
     },
   }),
   endpoint('POST cases/:id/defer', {
@@ -97,6 +98,13 @@ export const clarificationEndpoints = [
     body: shape({ note: NOTE }),
     handle: async ({ params: { id }, body: { note } }, context) =>
       viewOf(await deferCase(context.services.engine, id, actorOf(context, note)), context),
+  }),
+  endpoint('POST cases/:id/approve', {
+    summary: 'Approve a record that waits for it at a step. Close rejects it.',
+    access: full('clarification'),
+    body: shape({ note: NOTE }),
+    handle: async ({ params: { id }, body: { note } }, context) =>
+      viewOf(await approveCase(context.services.engine, id, actorOf(context, note)), context),
   }),
   endpoint('POST cases/:id/close', {
     summary: 'Give an open case up',

@@ -53,6 +53,7 @@ function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView
     reply: detail.reply ?? null,
     node: detail.node ?? null,
     ...(detail.nearMiss && { nearMiss: detail.nearMiss }),
+    steps: detail.steps ?? [],
     previous,
     next,
     reprocessedAs,

@@ -24,6 +24,8 @@ export const CASE = shape(
     error: shape({ code: TEXT, class: ERROR_CLASS }),
     reply: orNull(REPLY),
     node: orNull(NODE_NAME),
+    /** The steps that its record has reached. Reprocess goes on from the last. */
+    steps: listOf(TEXT),
     previous: orNull(ID),
     next: orNull(ID),
     reprocessedAs: orNull(ID),

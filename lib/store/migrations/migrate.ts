@@ -9,6 +9,7 @@ import { maskStoredCauses } from './004-masked-causes';
 import { addListed } from './005-listed-operations';
 import { addSearchValues } from './006-search-values';
 import { createSelections } from './007-bulk-selections';
+import { createWaits } from './008-waits';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -19,6 +20,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   addListed,
   addSearchValues,
   createSelections,
+  createWaits,
 ];
 
 export function refuseNewer(found: number): void {

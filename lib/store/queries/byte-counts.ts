@@ -14,13 +14,13 @@ export async function recordBytesOfCases(sql: Sql, ids: number[]): Promise<Map<n
   return new Map(rows.map(({ id, size }) => [id, size]));
 }
 
-/** The bytes of the payload that is kept of each operation's first attempt, where there is one. */
+/** The bytes of the payload that is kept for each operation's caller, where there is one. */
 export async function firstOutputBytes(sql: Sql, ids: number[]): Promise<Map<number, number>> {
   const rows = await sql
     .selectFrom('attempts')
-    .select(['operation', raw<number | null>`octet_length(output)`.as('size')])
+    .select(['operation', raw<number | null>`max(octet_length(output))`.as('size')])
     .where('operation', 'in', ids)
-    .where('number', '=', 1)
+    .groupBy('operation')
     .execute();
   return new Map(rows.map(({ operation, size }) => [operation, size ?? 0]));
 }

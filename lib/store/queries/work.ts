@@ -1,7 +1,7 @@
 // What the engine itself reads.
 import { sql as raw } from 'kysely';
 import type { RouteState, Run } from '../../model/routes';
-import type { Attempt, Case, Operation } from '../../model/work';
+import { attemptBodyOf, type Attempt, type Case, type Operation } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import { notCompleted } from '../partial-index';
@@ -41,6 +41,17 @@ export async function operationsWithRecords(sql: Sql, ids: number[]): Promise<Op
   return rows.map(({ record, ...operation }) => ({ operation, record }));
 }
 
+/** Like `operationsWithRecords`, but with the message that a step has stored, where there is one. */
+export async function operationsWithAttemptRecords(sql: Sql, ids: number[]): Promise<OperationWithRecord[]> {
+  const operations = await selectRows(sql, 'operations', ids);
+  const bodies = await selectRows(sql, 'bodies', [...new Set(operations.map(attemptBodyOf))]);
+  const records = new Map(bodies.map(({ id, record }) => [id, record]));
+  return operations.flatMap((operation) => {
+    const record = records.get(attemptBodyOf(operation));
+    return record === undefined ? [] : { operation, record };
+  });
+}
+
 export async function caseWithRecord(
   sql: Sql,
   id: number,
@@ -50,10 +61,10 @@ export async function caseWithRecord(
   return row && found && { ...found, item: mappings.cases.fromRow(row) };
 }
 
-/** The oldest operations of a route, or of one of its runs, that wait for an attempt. */
+/** The oldest operations of a route, or of one of its runs, that wait for an attempt or at a step. */
 export async function waitingIds(sql: Sql, filter: { route: string; run?: number; limit: number }): Promise<number[]> {
   const ids: number[] = [];
-  for (const status of ['retrying', 'queued'] as const) {
+  for (const status of ['retrying', 'queued', 'waiting'] as const) {
     const rows = await sql
       .selectFrom('operations')
       .select('id')
@@ -77,7 +88,7 @@ export interface FirstOutcome {
   children: number[];
 }
 
-/** How operations fared at their first attempt, for callers who wait for it. */
+/** How operations fared at their first attempt that did not end at a step, for callers who wait for it. */
 export async function firstOutcomes(sql: Sql, ids: number[]): Promise<FirstOutcome[]> {
   if (ids.length === 0) return [];
   const operations = await selectRows(sql, 'operations', ids);
@@ -90,6 +101,19 @@ export async function firstOutcomes(sql: Sql, ids: number[]): Promise<FirstOutco
     .where('number', '=', 1)
     .execute();
   const attempts = new Map(first.map((row) => [row.operation, mappings.attempts.fromRow(row)]));
+  for (const [id, { detail }] of attempts) {
+    if (!detail?.step) continue;
+    const beyondSteps = await sql
+      .selectFrom('attempts')
+      .selectAll()
+      .where('operation', '=', id)
+      .where(raw<boolean>`coalesce(detail, '') not like '%"step":{%'`)
+      .orderBy('number')
+      .limit(1)
+      .executeTakeFirst();
+    if (beyondSteps) attempts.set(id, mappings.attempts.fromRow(beyondSteps));
+    else attempts.delete(id);
+  }
   const born = await sql
     .selectFrom('operations')
     .select(['id', 'parent'])
@@ -100,7 +124,9 @@ export async function firstOutcomes(sql: Sql, ids: number[]): Promise<FirstOutco
   return operations.map((operation) => ({
     operation,
     // An attempt that has ended between the two statements counts at the next reading.
-    attempt: operation.attempts > (operation.status === 'running' ? 1 : 0) ? attempts.get(operation.id) : undefined,
+    attempt: [attempts.get(operation.id)].find(
+      (each) => each && each.number <= operation.attempts - Number(operation.status === 'running'),
+    ),
     item: cases.get(operation.caseId ?? 0),
     children: children.get(operation.id)?.map(({ id }) => id) ?? [],
   }));

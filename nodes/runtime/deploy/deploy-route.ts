@@ -8,6 +8,7 @@ import type { RouteState } from '../../../lib/model/routes';
 import type { FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';
 import { problemStatus, showStatus, workStatus } from '../status';
+import { resumeAt } from '../steps/resume';
 
 export type Behaviour = Omit<LiveRoute, 'id' | 'name' | 'kind'>;
 
@@ -49,7 +50,16 @@ export function deployRoute(
   // Each instance of a subflow has routes of its own, which a clerk must be able to tell apart.
   const name = [...(runtime.wiring.graph.get(node.id)?.within ?? []), node.name || node.id].join(' / ');
   const startProblem = (): Problem | undefined => engine.whyCutOff(node.id) ?? behaviour.startProblem();
-  const remove = engine.add({ ...behaviour, id: node.id, kind, name, startProblem });
+  const remove = engine.add({
+    ...behaviour,
+    id: node.id,
+    kind,
+    name,
+    startProblem,
+    leadsTo: (step) => runtime.steps.isBehind(node.id, step),
+    begin: (attempt) =>
+      attempt.claim.step ? resumeAt(attempt.claim.step, attempt, runtime) : behaviour.begin(attempt),
+  });
 
   let state: RouteState | undefined;
   const refresh = showStatus(node, () => {

@@ -12,6 +12,8 @@ import type { Wiring } from '../wiring/wiring';
 export interface PlaceInAttempt extends LineageText {
   route: string;
   position: string;
+  /** The step at which the attempt began, and which visit of it this is. Empty for the start. */
+  step: string;
   part: Part | undefined;
   batch: ChildName['batch'];
   /** No call has been made yet, and nobody has reprocessed the record. */
@@ -26,11 +28,13 @@ export interface PlaceInAttempt extends LineageText {
 export function placeOf(trace: AttemptTrace, state: MessageState, route: string, wiring: Wiring): PlaceInAttempt {
   const storedByDispatch =
     trace instanceof HandOverTrace && !state.processed && trace.handOver.directTargets.includes(route);
+  const { step } = trace.attempt.claim;
   const { batch, idempotencyKey } = state.label.dispatch as { batch?: { operation: number }[]; idempotencyKey: string };
   return {
     ...describeLineage(storedByDispatch ? undefined : state.lineage, route, wiring),
     route,
     position: state.position,
+    step: step ? `${step.id}#${step.visit}` : '',
     part: state.part,
     batch: state.joined && {
       idempotencyKey: batch && idempotencyKey,
@@ -63,16 +67,16 @@ function partsOfEach(arrivals: Arrival[], { route, part, derived }: PlaceInAttem
 
 /** An attempt's only message to a route is known by its key, and one of several by its content or its own key. */
 export function nameChildren(arrivals: Arrival[], place: PlaceInAttempt, itemised: boolean): void {
-  const { route, position, branches, places, parentKey, batch, counts } = place;
+  const { route, position, branches, places, parentKey, batch, step, counts } = place;
   const numbered = (name: string): string => `${countOccurrence(counts, `${route} ${name}`)} ${name}`;
   const innermost = itemised ? partsOfEach(arrivals, place) : arrivals.map(() => place.part);
   for (const [index, arrival] of arrivals.entries()) {
     const { key = '' } = arrival;
     const hasOwnKey = key !== '' && key !== parentKey;
     const parts = partsIn(innermost[index]);
-    const former = `${position}${branches}${hasOwnKey ? '' : places} ${key}`;
+    const former = `${step}${position}${branches}${hasOwnKey ? '' : places} ${key}`;
     // How often a part has been round a loop depends on its position.
-    const wires = parts.length > 0 ? [...new Set(branches.split('>'))].join('>') : branches;
+    const wires = step + (parts.length > 0 ? [...new Set(branches.split('>'))].join('>') : branches);
     const digests = parts.map(({ digest }) => digest).join('/');
     arrival.child = {
       name: numbered(parts.length > 0 ? `${wires} part ${digestOf(digests)}` : `${wires} ${key}`),

@@ -80,7 +80,7 @@ function isData(value: unknown): boolean {
   }
 }
 
-function propertiesOf(msg: Message): Fields {
+export function propertiesOf(msg: Message): Fields {
   const properties: Fields = {};
   for (const name of Object.keys(msg)) {
     if (name === 'headers' && isObject(msg.headers)) {

@@ -1,4 +1,5 @@
 import type { OpenAttempt } from '../../../lib/engine/open-attempt';
+import { labelOfClaim } from '../../../lib/model/idempotency';
 import { problem } from '../../../lib/model/problem';
 import type { Activity, Outcome, Result, StoredRecord } from '../../../lib/model/work';
 import { nameOf } from './failures/table';
@@ -32,9 +33,8 @@ export class AttemptTrace extends Trace {
 
   /** `msg.dispatch`. */
   get label(): Record<string, unknown> {
-    const { operation, attempt, key, idempotencyKey } = this.attempt.claim;
     const { headers, request } = this.inherited;
-    return { operation, attempt, key, idempotencyKey, headers, ...request };
+    return { ...labelOfClaim(this.attempt.claim), headers, ...request };
   }
 
   resultAtTimeout(seconds: number): Result {
@@ -42,6 +42,11 @@ export class AttemptTrace extends Trace {
     // Only a node that is still at work can be waiting for the target.
     const cause = problem(busy ? 'target' : 'flow', 'timeout', { seconds }, because);
     return this.failure() ?? { outcome: 'retry', problem: cause, ...(node && { node: nameOf(node) }) };
+  }
+
+  /** Whether it has ended well, and would do nothing more. */
+  get hasSucceeded(): boolean {
+    return this.reported !== undefined && isSuccess(this.reported);
   }
 
   activityOf(result: Result): Activity {

@@ -1,5 +1,5 @@
 // What a tracked message carries from node to node. A state never changes: each node makes a new one.
-import { hash } from 'node:crypto';
+import { derivedKey, labelOfClaim } from '../../../lib/model/idempotency';
 import type { Message } from '../node-red';
 import { AttemptTrace } from './attempt-trace';
 import type { CallInProgress } from './calls';
@@ -110,18 +110,9 @@ export function withPosition(state: MessageState, type: string, msg: Message): M
 
 /** A batch has an idempotency key of its own, which is the same only for the same operations. */
 function batchLabel(attempts: AttemptTrace[]): Message {
-  const batch = attempts.map(({ attempt: { claim } }) => {
-    const { operation, attempt, key, idempotencyKey } = claim;
-    return { operation, attempt, key, idempotencyKey };
-  });
-  const digest = hash(
-    'sha256',
-    batch
-      .map(({ idempotencyKey }) => idempotencyKey)
-      .sort()
-      .join(),
-  );
-  const idempotencyKey = digest.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+  const batch = attempts.map(({ attempt }) => labelOfClaim(attempt.claim));
+  const keys = batch.map((each) => each.idempotencyKey);
+  const idempotencyKey = derivedKey(keys.sort().join());
   return { dispatch: { ...attempts.at(-1)?.label, idempotencyKey, batch } };
 }
 

@@ -3,10 +3,11 @@
 // A message is always held by a node, or in transit between two. When none is either, the trace is at rest, and has
 // its result: the worst failure that stands or, if there is none, the best end that a message has reached.
 import { problem, type Problem } from '../../../lib/model/problem';
+import type { StepReached } from '../../../lib/model/steps';
 import type { NodeName, Outcome, Result } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { ActivityLog } from './calls';
-import { flowFailure, labelOf, type Failure } from './failures/table';
+import { failureAt, flowFailure, labelOf, type Failure } from './failures/table';
 
 /** One message in one node, as a trace sees it. */
 export interface Holder {
@@ -41,10 +42,12 @@ interface End {
 const RANKS: Record<Outcome, number> = { skipped: 1, completed: 2, failed: 3, unknown: 4, retry: 5, clarify: 6 };
 /** A copy that a further route has stored does not overrule a result node that skips the record. */
 const STORED_COPY_RANK = 0;
+/** A branch that has reached a step goes on, although another has succeeded. */
+const STEP_RANK = RANKS.completed + 0.5;
 
 const GATHERING = new Set(['join', 'batch', 'sort']);
 
-export const isSuccess = ({ outcome }: Result): boolean => RANKS[outcome] <= RANKS.completed;
+export const isSuccess = ({ outcome }: Pick<Result, 'outcome'>): boolean => RANKS[outcome] <= RANKS.completed;
 
 export abstract class Trace {
   readonly activity = new ActivityLog();
@@ -61,6 +64,7 @@ export abstract class Trace {
   protected deferredBy: { node: NodeName; likely: boolean } | undefined;
   private readonly undoSteps: (() => void)[] = [];
   private lastNode: NodeName | undefined;
+  private firstStep: string | undefined;
 
   /** Its messages must no longer act, because the work may be under way again elsewhere. */
   abstract get obsolete(): boolean;
@@ -127,6 +131,14 @@ export abstract class Trace {
     const { end } = this;
     if (!end || rank > end.rank || (rank === end.rank && isSuccess(result))) this.end = { result, payload, rank };
     this.checkSoon();
+  }
+
+  /** `record` is the encoded message. An operation has one place to go on from, so a second message is a failure. */
+  reachStep(node: NodeName, step: StepReached, record: string): void {
+    const first = this.firstStep;
+    this.firstStep ??= step.name;
+    if (first === undefined) return this.reach({ outcome: 'completed', step }, record, STEP_RANK);
+    this.fail(failureAt(node, 'clarify', problem('flow', 'two-at-steps', { first, second: step.name })));
   }
 
   /** A route or dispatch has stored the message. */

@@ -63,7 +63,14 @@ const CALLS = [
   'websocket out',
   'mqtt out',
 ];
-const ACT_IN_FLOW = new Set(['trigger', 'dispatch', 'dispatch-route', 'dispatch-trigger']);
+const ACT_IN_FLOW = new Set([
+  'trigger',
+  'dispatch',
+  'dispatch-route',
+  'dispatch-trigger',
+  'dispatch-step',
+  'dispatch-signal',
+]);
 const FINISH_BY_DONE = new Set([...PASSIVE, ...CALLS, ...ACT_IN_FLOW, 'http response']);
 /** These work synchronously, and some of their paths never call `done`. */
 const FINISH_BY_RETURN = new Set(['split', 'csv', 'rbe', 'subflow-status']);

@@ -1,0 +1,21 @@
+import { hash } from 'node:crypto';
+import type { Claim } from './batch';
+
+/** An idempotency key that is the same for the same text. It has the form of a UUID, which some targets ask for. */
+export const derivedKey = (text: string): string =>
+  hash('sha256', text).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+
+/** What `msg.dispatch` says of an attempt. Each step counts its attempts anew, and has a key of its own. */
+export function labelOfClaim({ operation, attempt, key, idempotencyKey, step }: Claim): {
+  operation: number;
+  attempt: number;
+  key: string | null;
+  idempotencyKey: string;
+} {
+  return {
+    operation,
+    attempt: attempt - (step?.after ?? 0),
+    key,
+    idempotencyKey: step?.idempotencyKey ?? idempotencyKey,
+  };
+}

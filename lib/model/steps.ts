@@ -1,0 +1,71 @@
+// Steps: the places in a flow at which an operation's message is stored, and where it may wait.
+import type { Operation } from './work';
+
+export interface StepName {
+  id: string;
+  name: string;
+}
+
+/** What an operation waits for. Durations are in milliseconds. */
+export type Wait =
+  | { kind: 'time'; duration: number }
+  | { kind: 'signal'; signal: string; value: string; duration: number }
+  | { kind: 'approval' };
+
+/** Ends an attempt that has succeeded as far as a step. */
+export interface StepReached extends StepName {
+  wait?: Wait;
+}
+
+/** `msg.approval`. */
+export interface Approval {
+  by: string | null;
+  /** ISO 8601. */
+  at: string;
+  note: string | null;
+}
+
+/** The last step that an operation has reached, from which it goes on. */
+export interface Checkpoint extends StepReached {
+  /** The id in `bodies` of the message as it was there. It is the negative of an operation's id. */
+  body: number;
+  /** How many attempts the operation had made by then. */
+  after: number;
+  /** When `wait` ends or, for a signal, becomes a case. */
+  until?: number;
+  /** The last approval on its way. */
+  approval?: Approval;
+}
+
+/** What makes a step's idempotency key. It is kept when the operation begins again. */
+export interface StepHistory {
+  name: string;
+  /** How often the operation has reached the step since its start. A loop reaches it many times. */
+  visits: number;
+  /** How often Reprocess has given the step a new key. */
+  round: number;
+  /** A target may have acted on what followed the step. */
+  acted?: true;
+}
+
+/** A row for each operation that waits for a time or a signal. */
+export interface WaitEntry {
+  /** The operation's. */
+  id: number;
+  signal: string | null;
+  /** When to look at it again. Null once it has become a case, and 0 once its signal has come. */
+  dueAt: number | null;
+}
+
+/** A fact that another system has reported. */
+export interface Signal {
+  /** From `signalId`. */
+  id: string;
+  /** Encoded. */
+  payload: string;
+  createdAt: number;
+}
+
+export const signalId = ({ signal, value }: { signal: string; value: string }): string => `${signal}\n${value}`;
+
+export const stepBodyId = ({ id }: Pick<Operation, 'id'>): number => -id;

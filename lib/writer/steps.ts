@@ -1,0 +1,82 @@
+// An operation passes a step: its attempt is over, and the next begins there, with attempts and a key of its own.
+import type { Claim } from '../model/batch';
+import { derivedKey } from '../model/idempotency';
+import { problem } from '../model/problem';
+import { stepBodyId, type StepReached } from '../model/steps';
+import { detailOf, type Operation, type OperationDetail } from '../model/work';
+import { openCase } from './cases';
+import { changeDetail, encodeDetail } from './operation-detail';
+import { enqueue, setStatus } from './status';
+import type { Transaction } from './transaction';
+import { beginWait } from './waits';
+
+/** Each pass leaves an attempt in History, and a loop that never ends must not fill the disk. */
+const MOST_PASSES = 10_000;
+
+export function stepOfClaim(operation: Operation): Claim['step'] {
+  const { checkpoint, steps } = detailOf(operation);
+  if (!checkpoint) return undefined;
+  const { id, name, after, approval } = checkpoint;
+  const { visits: visit = 1, round = 0 } = steps?.[id] ?? {};
+  const idempotencyKey = derivedKey([operation.idempotencyKey, id, visit, round].join());
+  return { id, name, after, approval, visit, idempotencyKey };
+}
+
+/** A target may have acted under the key of the operation's present step. */
+export function noteActed(operation: Operation): void {
+  changeDetail(operation, ({ checkpoint, steps }) => {
+    const history = checkpoint && steps?.[checkpoint.id];
+    if (history) history.acted = true;
+  });
+}
+
+/** Opens the case for a failure that came after its step. Returns whether there was one. */
+export function raiseLateFailure(transaction: Transaction, operation: Operation): boolean {
+  const { lateFailure, ...rest } = detailOf(operation);
+  if (!lateFailure) return false;
+  operation.detail = encodeDetail(rest);
+  openCase(transaction, operation, lateFailure);
+  return true;
+}
+
+export async function passStep(
+  transaction: Transaction,
+  operation: Operation,
+  { id, name, wait }: StepReached,
+  record: string,
+): Promise<void> {
+  const { ledger } = transaction;
+  const { id: body } = ledger.bodies.put({ id: stepBodyId(operation), record });
+  setStatus(ledger, operation, 'queued');
+  operation.failures = 0;
+  changeDetail(operation, (detail) => {
+    const history = ((detail.steps ??= {})[id] ??= { name, visits: 0, round: 0 });
+    Object.assign(history, { name, visits: history.visits + 1 });
+    detail.checkpoint = { id, name, wait, body, after: operation.attempts, approval: detail.checkpoint?.approval };
+  });
+  // What a person has started runs on a paused route, but not days later.
+  if (wait) operation.manual = 0;
+  if (operation.attempts >= MOST_PASSES) {
+    openCase(transaction, operation, { problem: problem('flow', 'too-many-steps', { limit: MOST_PASSES }) });
+  } else raiseLateFailure(transaction, operation);
+  await beginWait(transaction, operation);
+  if (operation.status === 'queued') enqueue(ledger, operation);
+}
+
+/**
+ * The detail of an operation that replaces this one. With `renewsKey`, a step whose calls were all refused gets a new
+ * idempotency key, and a wait for a signal a new limit.
+ */
+export function detailForReplacement(
+  operation: Operation,
+  { fromStart, renewsKey }: { fromStart?: boolean; renewsKey?: boolean },
+): string | null {
+  const detail: OperationDetail = detailOf(operation);
+  const { checkpoint, steps = {} } = detail;
+  const history = checkpoint && steps[checkpoint.id];
+  if (renewsKey && history && !history.acted) history.round += 1;
+  if (renewsKey && checkpoint?.wait?.kind === 'signal') delete checkpoint.until;
+  if (checkpoint) checkpoint.after = 0;
+  if (fromStart) for (const each of Object.values(steps)) each.visits = 0;
+  return encodeDetail(fromStart ? { resend: detail.resend, steps: detail.steps } : detail);
+}

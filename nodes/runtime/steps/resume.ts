@@ -1,0 +1,46 @@
+// Begins an attempt at a step's output, and looks after work whose step has been deleted.
+import type { Engine } from '../../../lib/engine/engine';
+import type { OpenAttempt } from '../../../lib/engine/open-attempt';
+import type { Claim } from '../../../lib/model/batch';
+import { problem, ProblemError } from '../../../lib/model/problem';
+import { AttemptTrace } from '../tracking/attempt-trace';
+import type { Tracker } from '../tracking/tracker';
+import type { Wiring } from '../wiring/wiring';
+import type { StepFinder } from './step-finder';
+
+interface Flows {
+  steps: StepFinder;
+  tracker: Tracker;
+  wiring: Wiring;
+}
+
+export function resumeAt(
+  step: NonNullable<Claim['step']>,
+  attempt: OpenAttempt,
+  { steps, tracker, wiring }: Flows,
+): void {
+  const node = steps.find(attempt.claim.route, step);
+  if (!node) throw new ProblemError(problem('flow', 'step-gone', { step: step.name }));
+  if (!wiring.reachesEnd(node.id))
+    throw new ProblemError(problem('flow', 'step-leads-nowhere', { step: node.name || step.name }));
+  const record = attempt.record();
+  const trace = new AttemptTrace(attempt, record);
+  const { properties, payload, signal } = record;
+  const msg = {
+    ...properties,
+    payload,
+    ...('signal' in record && { signal }),
+    ...(step.approval && { approval: step.approval }),
+  };
+  tracker.start(node, 0, trace, { dispatch: trace.label }, msg);
+}
+
+/** Call it after a deploy. Work at a deleted step would otherwise become a case only when its wait is over. */
+export async function abandonDeletedSteps(engine: Engine, steps: StepFinder, isCurrent: () => boolean): Promise<void> {
+  for (const { id: route, waitingAt = {} } of await engine.read('allRoutes')) {
+    for (const [id, { name }] of Object.entries(waitingAt)) {
+      const isDeleted = (): boolean => isCurrent() && engine.routes.has(route) && !steps.find(route, { id, name });
+      while (isDeleted() && (await engine.commit('abandonStep', { route, step: id })));
+    }
+  }
+}

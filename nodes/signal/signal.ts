@@ -1,0 +1,97 @@
+import '../runtime/node-version';
+import type { NodeStatus } from 'node-red';
+import { payloadOf, readDocument } from '../../lib/document/document';
+import { BusinessKey } from '../../lib/intake/business-key';
+import { Budget } from '../../lib/intake/limits';
+import { Censor } from '../../lib/masking/censor';
+import { secretsOfRecord } from '../../lib/masking/collect';
+import { describe, problem, ProblemError, type Problem } from '../../lib/model/problem';
+import { problemTraits } from '../../lib/model/problem-traits';
+import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
+import { promiseAnswer, refusal, responseOf, type Answer } from '../runtime/ingress/answer';
+import { bodyOf, headersOf } from '../runtime/ingress/message';
+import { onInput, registerType, type Config, type Message, type Red } from '../runtime/node-red';
+import { runtimeOf, type Runtime } from '../runtime/runtime';
+import { problemStatus, showStatus, statusText } from '../runtime/status';
+import { readSignalName, readSignalValue } from '../runtime/steps/signal-name';
+
+interface SignalSettings {
+  signal: string;
+  field: BusinessKey;
+}
+
+function readSettings(config: Config): SignalSettings {
+  const settings = { signal: readSignalName(config), field: new BusinessKey({ key: config.value }) };
+  if (!settings.field.isSet) throw new ProblemError(problem('flow', 'signal-needs-value'));
+  return settings;
+}
+
+function readSignal(msg: Message, { field }: SignalSettings, limit: number): { value: string; payload: string } {
+  const { payload: given, contentType, readProblem } = bodyOf(msg, limit);
+  const budget = new Budget(limit);
+  try {
+    budget.checkPayload(given);
+    if (readProblem) throw new ProblemError(readProblem);
+    const document = readDocument(given, contentType);
+    const value = readSignalValue(field, { document, headers: headersOf(msg), msg });
+    return { value, payload: budget.encode(payloadOf(document)) };
+  } catch (error) {
+    const censor = new Censor(() => secretsOfRecord({ payload: given, headers: {}, properties: {} }));
+    throw error instanceof ProblemError ? new ProblemError(censor.problem(error.problem)) : error;
+  }
+}
+
+async function store(runtime: Runtime, msg: Message, settings: SignalSettings): Promise<Answer> {
+  if (!runtime.running) await runtime.untilRunning();
+  const { signal } = settings;
+  const { value, payload } = readSignal(msg, settings, runtime.maxMessageBytes);
+  const released = await runtime.engine.commit('signal', { signal, value, payload });
+  return { statusCode: 202, body: { signal, value, released } };
+}
+
+/** A sender's mistake gets 400, since sending the same again cannot help. */
+const answerTo = (cause: Problem): Answer =>
+  cause.class === 'data' && !problemTraits(cause).pastLimit
+    ? { statusCode: 400, body: { code: cause.code, message: describe(cause) } }
+    : refusal(cause);
+
+export = function (RED: Red): void {
+  const runtime = runtimeOf(RED);
+  const { language } = runtime;
+
+  registerType(RED, 'dispatch-signal', (node, config) => {
+    let settings: SignalSettings | Problem;
+    try {
+      settings = readSettings(config);
+    } catch (error) {
+      settings = reportMisconfiguration(node, error);
+    }
+    const counts = { count: 0, refused: 0 };
+    const refresh = showStatus(node, (): NodeStatus => {
+      if ('code' in settings) return problemStatus(language, settings);
+      const name = counts.refused > 0 ? 'signals-refused' : counts.count > 0 ? 'signals' : 'ready';
+      return { fill: counts.refused > 0 ? 'yellow' : 'green', shape: 'dot', text: statusText(language, name, counts) };
+    });
+
+    onInput(node, async (msg) => {
+      const response = responseOf(msg);
+      const tell = response && promiseAnswer(response);
+      try {
+        if ('code' in settings) throw new ProblemError(settings);
+        const answer = await store(runtime, msg, settings);
+        tell?.(answer);
+        counts.count += 1;
+      } catch (thrown) {
+        const error = ProblemError.from(thrown);
+        tell?.(answerTo(error.problem));
+        counts.refused += 1;
+        throw error;
+      } finally {
+        // The caller has had its answer.
+        delete msg.res;
+        refresh();
+      }
+      node.send(msg);
+    });
+  });
+};

@@ -1,0 +1,32 @@
+// What a step waits for, from its settings and the message.
+import type { Subject } from '../../lib/document/field';
+import { BusinessKey } from '../../lib/intake/business-key';
+import { CHOICES, readChoice, readDuration, SETTINGS } from '../../lib/model/node-settings';
+import { problem, ProblemError } from '../../lib/model/problem';
+import type { Wait } from '../../lib/model/steps';
+import type { Config } from '../runtime/node-red';
+import { readSignalName, readSignalValue } from '../runtime/steps/signal-name';
+
+const DEFAULTS = SETTINGS['dispatch-step'];
+
+/** `key` is the operation's business key. Throws if the message lacks the value to wait for. */
+export type WaitFor = (subject: () => Subject, key: string | null) => Wait | undefined;
+
+/** Throws if the settings are invalid. */
+export function readWait(config: Config): WaitFor {
+  const kind = readChoice('wait', config.wait, CHOICES.wait);
+  if (kind === 'none') return () => undefined;
+  if (kind === 'approval') return () => ({ kind });
+  if (kind === 'time') {
+    const duration = readDuration('seconds', config.seconds, DEFAULTS.seconds);
+    return () => ({ kind, duration });
+  }
+  const signal = readSignalName(config);
+  const duration = readDuration('waitLimit', config.waitLimit, DEFAULTS.waitLimit);
+  const field = new BusinessKey({ key: config.value });
+  return (subject, key) => {
+    const value = field.isSet ? readSignalValue(field, subject()) : key;
+    if (value === null) throw new ProblemError(problem('flow', 'signal-needs-key'));
+    return { kind, signal, value, duration };
+  };
+}
