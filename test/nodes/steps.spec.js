@@ -126,7 +126,7 @@ onEachStore('Steps', (world) => {
     let count = 0;
     const waiting = (properties, id = 'a') => [
       step(id, 'r', { name: 'ERP', wait: 'signal', signal: `booked ${count}`, value: 'id', ...properties }),
-      report('[msg.payload.id, msg.signal]'),
+      ...report('[msg.payload.id, msg.signal]'),
       httpIn('/callback', 'callback', { skipBodyParsing: true }),
       signal('callback', 'passed', { signal: ` booked ${count}`, value: 'order' }),
       http('passed', 200, []),
@@ -244,7 +244,7 @@ onEachStore('Steps', (world) => {
     const approval = () => [
       step('a', 's', { name: 'Manager', wait: 'approval' }),
       step('s', 'r'),
-      report('[msg.approval]'),
+      ...report('[msg.approval]'),
     ];
 
     it('go on only when approved, and say by whom', async () => {
@@ -267,7 +267,7 @@ onEachStore('Steps', (world) => {
         outputs: 2,
         wires: [['ok'], ['r']],
       });
-      const nodes = [route('approvals', 'a'), large, step('ok', 'r', { wait: 'approval' }), report('[msg.approval]')];
+      const nodes = [route('approvals', 'a'), large, step('ok', 'r', { wait: 'approval' }), ...report('[msg.approval]')];
       await world.red.deploy(tab(httpIn('/in', 'forge'), forge, nodes, result('end')));
       world.target.answer = ([given]) => (given ? 422 : 200);
       await send({ large: true });
