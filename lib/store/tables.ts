@@ -26,6 +26,8 @@ export interface RetentionHold {
 export interface Leap {
   from: number;
   to: number;
+  /** When the last operation before it arrived. */
+  lastArrival: number;
   /** The id of the first operation that arrived after it. */
   operation: number;
 }

@@ -2,7 +2,7 @@
 import type { Arrival, Receipt } from '../model/arrivals';
 import { checkOpen, isDeferred } from '../model/cases';
 import { problem, ProblemError } from '../model/problem';
-import { detailOf, type Case, type Operation } from '../model/work';
+import type { Case, Operation } from '../model/work';
 import { storeAgain } from './accept';
 import { beginReprocessing, changeCase } from './cases';
 import { inheritedFrom, type Source } from './create';
@@ -48,9 +48,12 @@ export const reprocess: Command<'reprocess'> = {
     // The same idempotency key lets the target recognise what it has processed already. After nothing but refusals it
     // would only make the target repeat its old reply.
     const idempotencyKey = (await mayHaveActedOn(ledger, operation)) ? operation.idempotencyKey : undefined;
-    const detail = action === 'edited' ? JSON.stringify({ ...detailOf(operation), editedAs: next }) : operation.detail;
     const age = isDeferred(item) && keepsEveryRecord(ledger, operation) ? next : await overrule(ledger, operation);
-    const detail = detailForReplacement(operation, { fromStart: fromStart || arrivals.length > 1, renewsKey: true });
+    const detail = detailForReplacement(operation, {
+      fromStart: fromStart || arrivals.length > 1,
+      renewsKey: true,
+      editedAs: action === 'edited' ? next : undefined,
+    });
     const receipts = await storeReplacements(
       transaction,
       arrivals,

@@ -48,7 +48,7 @@ async function followBack(ledger: Ledger, by: number): Promise<void> {
   if (undoesLeap || by <= DOUBTED_FOR) await bringWaitsForward(tx, undoesLeap ? leap.to : 0, by);
   if (totals.nextWaitAt !== undefined) totals.nextWaitAt = 0;
   if (!undoesLeap) return;
-  totals.clock = Math.min(totals.clock, Math.max(now, leap.from));
+  totals.clock = Math.min(totals.clock, Math.max(now, leap.lastArrival));
   totals.leap = undefined;
   await dateBack(tx, totals.clock, leap.operation);
 }
@@ -56,9 +56,9 @@ async function followBack(ledger: Ledger, by: number): Promise<void> {
 /** Time in which nothing could probe a target does not count towards `outageLimit`. */
 async function noteLeap(ledger: Ledger, seenAt: number): Promise<void> {
   const { totals, now } = ledger;
-  // A time before the newest arrival was wrong itself, as on a machine that starts without a clock.
-  const from = Math.min(Math.max(seenAt, totals.clock), now);
-  totals.leap = { from, to: now, operation: ledger.peekId('operations') };
+  // A time long before the newest arrival was wrong itself, as on a machine that starts without a clock.
+  const from = totals.clock - seenAt > DOUBTED_FOR ? Math.min(totals.clock, now) : seenAt;
+  totals.leap = { from, to: now, lastArrival: totals.clock, operation: ledger.peekId('operations') };
   for (const { outage } of await loadAllRoutes(ledger)) {
     if (outage) outage.noticedAt = (outage.noticedAt ?? outage.since) + now - seenAt;
   }

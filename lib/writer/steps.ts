@@ -69,14 +69,15 @@ export async function passStep(
  */
 export function detailForReplacement(
   operation: Operation,
-  { fromStart, renewsKey }: { fromStart?: boolean; renewsKey?: boolean },
+  { fromStart, renewsKey, editedAs }: { fromStart?: boolean; renewsKey?: boolean; editedAs?: number },
 ): string | null {
   const detail: OperationDetail = detailOf(operation);
   const { checkpoint, steps = {} } = detail;
+  if (editedAs) detail.editedAs = editedAs;
   const history = checkpoint && steps[checkpoint.id];
   if (renewsKey && history && !history.acted) history.round += 1;
   if (renewsKey && checkpoint?.wait?.kind === 'signal') delete checkpoint.until;
   if (checkpoint) checkpoint.after = 0;
   if (fromStart) for (const each of Object.values(steps)) each.visits = 0;
-  return encodeDetail(fromStart ? { resend: detail.resend, steps: detail.steps } : detail);
+  return encodeDetail(fromStart ? { ...detail, checkpoint: undefined, lateFailure: undefined } : detail);
 }

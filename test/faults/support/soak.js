@@ -9,6 +9,7 @@ const { NodeRed } = require('../../support/node-red');
 const { startTarget } = require('../../support/target');
 const { until } = require('../../support/wait');
 const { booking, range } = require('./shop');
+const { accountForSteps, startSteppedTarget, steppedRoute } = require('./soak-steps');
 
 const SENDERS = 8;
 const KEYS_PER_SENDER = 5;
@@ -17,11 +18,20 @@ const LONGEST_LIFE = 1500;
 /** A number from 0 to 1 that depends on nothing but its arguments. */
 const chance = (...names) => createHash('sha256').update(names.join()).digest().readUInt32BE() / 2 ** 32;
 
-/** Each order goes straight to one route and, through a Function node, to a second. */
-const flowsFor = (url) =>
+/** Each order goes straight to one route and, through a Function node, to a second. Some also go through steps. */
+const flowsFor = (url, steppedUrl) =>
   tab(
     rawIn('/orders', 'in'),
-    dispatch('in', [rule('all')], [['orders', 'between']], { deliveryId: 'id' }),
+    dispatch(
+      'in',
+      [rule('some', 'stepped', 'true'), rule('all')],
+      [
+        ['orders', 'between', 'stepped'],
+        ['orders', 'between'],
+      ],
+      { deliveryId: 'id' },
+    ),
+    steppedRoute(steppedUrl),
     route('orders', 'book', { key: 'key' }),
     booking(url),
     fn('between', 'return { payload: msg.payload };', 'ledger'),
@@ -43,7 +53,13 @@ function moodyTarget(seed) {
 /** Sends each order until it is acknowledged, and only then the next. */
 async function send(red, sender, load) {
   for (let n = 0; load.on; n++) {
-    const order = { id: `${sender}-${n}`, key: `${sender}/${n % KEYS_PER_SENDER}`, n, note: 'x'.repeat(1000) };
+    const order = {
+      id: `${sender}-${n}`,
+      key: `${sender}/${n % KEYS_PER_SENDER}`,
+      n,
+      stepped: n % 3 === 0,
+      note: 'x'.repeat(1000),
+    };
     let answer;
     while ((answer = await red.post('/orders', order).catch(() => undefined))?.status !== 202) {
       if (load.ended) return;
@@ -56,7 +72,11 @@ async function send(red, sender, load) {
 async function reprocessCases(red, load) {
   while (!load.ended) {
     const open = await red.get('cases?status=open').catch(() => ({ items: [] }));
-    for (const { id } of open.items) await red.api('POST', `cases/${id}/reprocess`, {}).catch(() => undefined);
+    for (const { id, error } of open.items) {
+      await red
+        .api('POST', `cases/${id}/${error.code === 'approval' ? 'approve' : 'reprocess'}`, {})
+        .catch(() => undefined);
+    }
     await sleep(100);
   }
 }
@@ -104,7 +124,7 @@ function account(acknowledged, calls, { operations, attempts, cases }) {
     operations: operations.length,
     'interrupted attempts': interrupted.length,
     'bookings repeated under the same key': repeats,
-    'cases, all resolved': cases.filter(({ status }) => status === 'resolved').length,
+    'cases, all resolved': cases.filter(({ status, code }) => status === 'resolved' && code !== 'approval').length,
     'cases for crashing the process': cases.filter(({ code }) => code === 'crashes-process').length,
   };
 }
@@ -112,9 +132,13 @@ function account(acknowledged, calls, { operations, attempts, cases }) {
 /** Returns the figures, or throws at the first broken promise. Without `database` it uses a new SQLite file. */
 async function soak({ kills, seed, database, onKill }) {
   const erp = await startTarget(moodyTarget(seed));
-  const red = await NodeRed.start({ flows: flowsFor(erp.url), env: { DISPATCH_DATABASE: database ?? '' } });
-  const location = database ?? path.join(red.userDir, 'dispatch.sqlite');
   const load = { on: true, ended: false, acknowledged: [] };
+  const stepped = await startSteppedTarget(moodyTarget(`${seed} steps`), () => red, load);
+  const red = await NodeRed.start({
+    flows: flowsFor(erp.url, stepped.url),
+    env: { DISPATCH_DATABASE: database ?? '' },
+  });
+  const location = database ?? path.join(red.userDir, 'dispatch.sqlite');
   try {
     const senders = range(1, SENDERS).map((sender) => send(red, sender, load));
     const clerk = reprocessCases(red, load);
@@ -134,8 +158,8 @@ async function soak({ kills, seed, database, onKill }) {
     await Promise.all(senders);
     await until(
       async () => {
-        const { queued, running, retrying, clarification } = (await red.get('summary')).operations;
-        return queued + running + retrying + clarification === 0;
+        const { queued, running, retrying, waiting, clarification } = (await red.get('summary')).operations;
+        return queued + running + retrying + waiting + clarification === 0;
       },
       'the backlog to drain',
       600_000,
@@ -144,11 +168,14 @@ async function soak({ kills, seed, database, onKill }) {
     await clerk;
     assert.doesNotMatch(red.log, /\[error\] \[dispatch\]/);
     const cutShort = red.log.match(/was cut short/g)?.length ?? 0;
-    return { kills, ...account(load.acknowledged, erp.calls, await audit(location)), 'writes cut short': cutShort };
+    const tables = await audit(location);
+    const ofSteps = accountForSteps(load.acknowledged, stepped.calls, tables);
+    return { kills, ...account(load.acknowledged, erp.calls, tables), ...ofSteps, 'writes cut short': cutShort };
   } finally {
     Object.assign(load, { on: false, ended: true });
     await red.stop();
     erp.close();
+    stepped.close();
   }
 }
 

@@ -1,0 +1,78 @@
+const assert = require('node:assert/strict');
+const { audit } = require('../support/audit');
+const { openClockwork } = require('../support/clockwork');
+const { onEachDatabase } = require('../support/databases');
+const { BUSY, COMPLETED } = require('../support/engine');
+
+const MINUTE = 60_000;
+const DAY = 1440 * MINUTE;
+
+onEachDatabase('Waits', (store) => {
+  let works;
+  let route;
+  beforeEach(async () => {
+    works = await openClockwork(store);
+    route = await works.addRoute({ concurrency: 1000, retryDelay: 2000 });
+  });
+  const counts = async () => (await route.state()).counts;
+
+  /** Brings all attempts under way to a step. */
+  function reachStep(wait, operations = [...works.held.keys()]) {
+    const commands = operations.map((id) =>
+      works.ending(id, { ...COMPLETED, step: { id: 'step', name: 'step', wait } }),
+    );
+    for (const { input } of commands) input.stepRecord = '{"payload":1}';
+    return works.batch({ commands });
+  }
+
+  it('for one signal all end, in commits of bounded size', async () => {
+    await works.commit('accept', { arrivals: Array(1000).fill(route.plan({ record: { payload: 1 } }).arrivals[0]) });
+    await reachStep({ kind: 'signal', signal: 'stock', value: 'A', duration: DAY });
+    assert.equal(await works.commit('signal', { signal: 'stock', value: 'A', payload: '1' }), 1000);
+    assert.equal((await counts()).waiting, 500);
+    await works.during(100, () => COMPLETED);
+    assert.equal((await counts()).completed, 1000);
+    await audit(store.location);
+  });
+
+  it('keep their length when the clock goes back an hour, or leaps ahead for three seconds', async () => {
+    await route.send(1);
+    await reachStep({ kind: 'time', duration: 10 * MINUTE });
+    for (const jump of [-60 * MINUTE, 400 * DAY, -400 * DAY]) {
+      works.jump(jump);
+      await works.during(3000, () => COMPLETED);
+    }
+    await works.during(9 * MINUTE, () => COMPLETED);
+    assert.equal((await counts()).waiting, 1);
+    await works.during(MINUTE, () => COMPLETED);
+    assert.equal((await counts()).completed, 1);
+  });
+
+  it('count the time for which Node-RED was stopped', async () => {
+    await route.send(1);
+    await reachStep({ kind: 'time', duration: DAY });
+    works.jump(2 * DAY);
+    for (const duration of [MINUTE, 1000]) await works.during(duration, () => COMPLETED);
+    assert.equal((await counts()).completed, 1);
+  });
+
+  it('see an outage after a step, although the call before it keeps succeeding', async () => {
+    for (let order = 0; order < 30; order++) {
+      await route.send(order);
+      for (let second = 0; second < 20; second++) {
+        const atStart = [...works.held.values()].filter(({ step }) => !step);
+        await reachStep(
+          undefined,
+          atStart.map(({ operation }) => operation),
+        );
+        for (const { operation, step } of works.held.values()) if (step) await works.end(operation, BUSY);
+        works.pass(1000);
+      }
+    }
+    const {
+      outage,
+      counts: { clarification },
+    } = await route.state();
+    assert.deepEqual([Boolean(outage), clarification], [true, 0]);
+  });
+});
