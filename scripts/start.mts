@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 
-const EXAMPLES = ['Web shop', 'Customer sync', 'Dashboard 2 pages'];
+const EXAMPLES = ['Web shop', 'Customer sync', 'Order with steps', 'Dashboard 2 pages'];
 
 const root = resolve(import.meta.dirname, '..');
 const userDir = join(root, '.demo');
@@ -43,6 +43,9 @@ function printWelcome(): void {
   ${order('4711', 'C-100')}
   ${order('4712', 'C-100')}
   ${order('4713', 'nobody')}
+
+  An order that goes through steps, and waits under Clarification for your approval:
+  curl -H 'content-type: application/json' -d '{"id":"5001","customer":"Example Ltd","total":2400}' ${url}/sales-orders
 `);
 }
 

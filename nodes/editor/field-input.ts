@@ -26,7 +26,11 @@ function completions(choices: FieldChoice[], typed: string): Completion[] {
 }
 
 /** Gives a text input a pick list of fields, and returns the box that now holds both. */
-export function withPickList(input: JQuery, choices: () => FieldChoice[]): JQuery {
+export function withPickList(
+  input: JQuery,
+  choices: () => FieldChoice[],
+  titles = { pick: formText('pick'), none: formText('noFields') },
+): JQuery {
   const box = element('span', 'dispatch-field').insertBefore(input);
   let showAll = false;
   input.addClass('dispatch-code').attr('spellcheck', 'false');
@@ -38,12 +42,12 @@ export function withPickList(input: JQuery, choices: () => FieldChoice[]): JQuer
     if (before !== inputText(input)) input.trigger('change');
   });
 
-  const pick = iconButton('caret-down', formText('pick'), () => {
+  const pick = iconButton('caret-down', titles.pick, () => {
     showAll = true;
     input.trigger('focus').trigger('keyup');
     showAll = false;
   });
-  const explain = (): void => void pick.attr('title', formText(choices().length ? 'pick' : 'noFields'));
+  const explain = (): void => void pick.attr('title', choices().length ? titles.pick : titles.none);
   pick.attr('tabindex', -1).on('mouseenter', explain);
 
   return box.append(input, pick);

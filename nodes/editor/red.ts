@@ -15,6 +15,7 @@ export interface CanvasNode {
   d?: boolean;
   /** The id of its group. */
   g?: string;
+  inputs?: number;
   outputs: number;
   /** Only while it is being imported. */
   wires?: string[][];

@@ -4,14 +4,21 @@ import { RED, type CanvasNode, type Wire } from './red';
 const SUBFLOW_INSTANCE = 'subflow:';
 
 /** A node, and the subflow instances through which a message has entered it, outermost first. */
-interface Place {
+export interface Place {
   node: CanvasNode;
   within: CanvasNode[];
 }
 
+/** The places that all get a copy of one message, each with the wire that leads there, if one does. */
+export type Exit = (Place & { wire?: Wire })[];
+
 /** Whether it stores what it gets: a route, or a dispatch that executes. */
 export const stores = ({ type, mode }: CanvasNode): boolean =>
   type === 'dispatch-route' || (type === 'dispatch' && mode !== 'forward' && mode !== 'lookup');
+
+export const endsAttempt = (node: CanvasNode): boolean => node.type === 'dispatch-result' || stores(node);
+
+export const isActive = ({ d, z }: CanvasNode): boolean => !d && !RED.nodes.workspace(z)?.disabled;
 
 export const isRoute = (node: CanvasNode): boolean => node.type === 'dispatch-route';
 
@@ -20,10 +27,20 @@ export const canvasLabelOf = (node: CanvasNode): string => node.name || RED.util
 export const wiresFrom = (node: CanvasNode, port?: number): Wire[] =>
   RED.nodes.getNodeLinks(node).filter((wire) => port === undefined || Number(wire.sourcePort) === port);
 
-const along = (wires: Wire[], within: CanvasNode[]): Place[] => wires.map(({ target }) => ({ node: target, within }));
+export const keyOf = ({ node, within }: Place): string => [...within, node].map(({ id }) => id).join();
+
+export const instancesOf = (subflow: string): CanvasNode[] =>
+  RED.nodes.filterNodes({ type: SUBFLOW_INSTANCE + subflow });
+
+const along = (wires: Wire[], within: CanvasNode[]): Exit => wires.map((wire) => ({ node: wire.target, within, wire }));
+
+function portsOf({ node, within }: Place): Exit[] {
+  const ports = new Set(wiresFrom(node).map(({ sourcePort }) => Number(sourcePort)));
+  return [...ports].map((port) => along(wiresFrom(node, port), within));
+}
 
 /** A link counts if either of its ends names the other. */
-function linked({ node, within }: Place): Place[] {
+export function linked({ node, within }: Place): Place[] {
   return RED.nodes
     .filterNodes({ type: 'link in' })
     .filter((target) => node.links?.includes(target.id) || target.links?.includes(node.id))
@@ -32,44 +49,48 @@ function linked({ node, within }: Place): Place[] {
 }
 
 /** Where a message goes from something that only carries it along. Undefined for any other node. */
-function carriedOn(place: Place): Place[] | undefined {
+function carriedOn(place: Place): Exit[] | undefined {
   const { node, within } = place;
-  if (node.type === 'junction' || node.type === 'link in') return along(wiresFrom(node), within);
-  if (node.type === 'link out') return node.mode === 'return' ? [] : linked(place);
+  if (node.type === 'junction' || node.type === 'link in') return portsOf(place);
+  if (node.type === 'link out') return node.mode === 'return' ? [] : [linked(place)];
   if (node.type.startsWith(SUBFLOW_INSTANCE)) {
     const inputs = RED.nodes.subflow(node.type.slice(SUBFLOW_INSTANCE.length))?.in ?? [];
-    return inputs.flatMap((input) => along(wiresFrom(input), [...within, node]));
+    return inputs.map((input) => along(wiresFrom(input), [...within, node]));
   }
   if (node.type !== 'subflow') return undefined;
   if (node.direction !== 'out') return [];
-  const instances = within.length ? within.slice(-1) : RED.nodes.filterNodes({ type: SUBFLOW_INSTANCE + node.z });
-  return instances.flatMap((instance) => along(wiresFrom(instance, node.i), within.slice(0, -1)));
+  const instances = within.length ? within.slice(-1) : instancesOf(node.z);
+  return instances.map((instance) => along(wiresFrom(instance, node.i), within.slice(0, -1)));
 }
+
+const completeNodes = (): CanvasNode[] => RED.nodes.filterNodes({ type: 'complete' });
+
+function passedOn(place: Place, completes: CanvasNode[]): Exit[] {
+  const watchers = completes.filter(({ scope }) => Array.isArray(scope) && scope.includes(place.node.id));
+  return [...portsOf(place), watchers.map((node) => ({ node, within: place.within }))];
+}
+
+/** Where a message can go next, apart from the flow that a link call calls. */
+export const exitsOf = (place: Place): Exit[] => carriedOn(place) ?? passedOn(place, completeNodes());
 
 /** The nodes at which `stopsAt` ends a message's way, if every other node passes it on. */
 export function reach(wires: Wire[], stopsAt: (node: CanvasNode) => boolean): CanvasNode[] {
   let completes: CanvasNode[] | undefined;
-  const passedOn = (place: Place): Place[] => {
-    const { node, within } = place;
-    completes ??= RED.nodes.filterNodes({ type: 'complete' });
-    const watchers = completes.filter(({ scope }) => Array.isArray(scope) && scope.includes(node.id));
-    return [
-      ...along(wiresFrom(node), within),
-      ...watchers.map((watcher) => ({ node: watcher, within })),
-      ...(node.type === 'link call' ? linked(place) : []),
-    ];
-  };
-
   const ends = new Map<string, CanvasNode>();
   const seen = new Set<string>();
-  const places = along(wires, []);
+  const places: Place[] = along(wires, []);
   for (const place of places) {
-    const key = [...place.within, place.node].map(({ id }) => id).join();
-    if (place.node.d || seen.has(key)) continue;
+    const { node } = place;
+    const key = keyOf(place);
+    if (node.d || seen.has(key)) continue;
     seen.add(key);
     const carried = carriedOn(place);
-    if (!carried && stopsAt(place.node)) ends.set(place.node.id, place.node);
-    else places.push(...(carried ?? passedOn(place)));
+    if (carried) places.push(...carried.flat());
+    else if (stopsAt(node)) ends.set(node.id, node);
+    else {
+      completes ??= completeNodes();
+      places.push(...passedOn(place, completes).flat(), ...(node.type === 'link call' ? linked(place) : []));
+    }
   }
   return [...ends.values()];
 }
@@ -85,4 +106,4 @@ export function feedersOf(route: CanvasNode, type: 'dispatch' | 'dispatch-trigge
 
 /** A node in a subflow that is used nowhere cannot be judged by its wires: they may go on outside. */
 export const isInUnusedSubflow = ({ z }: CanvasNode): boolean =>
-  Boolean(RED.nodes.subflow(z)) && !RED.nodes.filterNodes({ type: SUBFLOW_INSTANCE + z }).length;
+  Boolean(RED.nodes.subflow(z)) && instancesOf(z).length === 0;

@@ -9,6 +9,7 @@ import {
   type IntakeProperties,
   type IntakeSection,
 } from '../editor/intake';
+import { showKey, takeKey, validKey } from '../editor/key-fields';
 import { refreshMarkersWithWiring } from '../editor/markers';
 import { countPortsOnImport } from '../editor/port-count';
 import { propertiesOf, showDefaults } from '../editor/properties';
@@ -16,8 +17,8 @@ import { RED, type CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
 import { formText, textsOf } from '../editor/texts';
 import { nodeValidator, validChoice, validField, validNumber } from '../editor/validators';
-import { canvasLabelOf, feedersOf, isInUnusedSubflow, reach, stores, wiresFrom } from '../editor/wiring';
-import { showKey, takeKey, validKey } from './editor/key';
+import { canvasLabelOf, endsAttempt, feedersOf, isInUnusedSubflow, reach, wiresFrom } from '../editor/wiring';
+import { offerSteps, type StepOffer } from './editor/step-offer';
 
 interface RouteNode extends CanvasNode, IntakeProperties {
   key?: string | string[];
@@ -28,7 +29,6 @@ interface RouteNode extends CanvasNode, IntakeProperties {
 const text = textsOf('dispatch-route');
 const labelFor = (property: string) => (): string => text(`${property}.label`);
 const portCount = (route: RouteNode): number => (hasReceiptPort(route) ? 2 : 1);
-const endsAttempt = (node: CanvasNode): boolean => node.type === 'dispatch-result' || stores(node);
 const hasEnd = (route: RouteNode): boolean =>
   reach(wiresFrom(route, 0), endsAttempt).length > 0 || isInUnusedSubflow(route);
 
@@ -46,6 +46,7 @@ function triggerOf(route: RouteNode): { words: string; feeders: CanvasNode[] } {
 }
 
 let intake: IntakeSection | undefined;
+let stepOffer: StepOffer | undefined;
 
 RED.nodes.registerType<RouteNode>('dispatch-route', {
   category: 'dispatch',
@@ -84,18 +85,21 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     const { words, feeders } = triggerOf(this);
     const fields = lastRecordFields(this.id);
     if (!hasEnd(this)) $('#dispatch-wiring').append(notice('warning', text('noEnd')));
+    stepOffer = offerSteps(this, $('#dispatch-wiring'));
     $('#dispatch-route-trigger').append(
       element('span', '', words),
       element('span', 'dispatch-muted', feeders.length ? ` · ${feeders.map(canvasLabelOf).join(', ')}` : ''),
     );
-    showKey(this.key, fields);
+    showKey('key', this.key, fields);
     fieldProperty('version', '$.updatedAt', fields);
     fillSelect($('#node-input-order'), CHOICES.order, (order) => text(`order.${order}`), this.order);
     intake = showIntake($('#dispatch-intake').prop('open', usesIntake(this)), this, fields);
   },
   oneditsave() {
-    Object.assign(this, intake?.read(), { key: takeKey() });
+    Object.assign(this, intake?.read(), { key: takeKey('key') });
     this.outputs = portCount(this);
+    const history = stepOffer?.save() ?? [];
+    return { changed: history.length > 0, history };
   },
 });
 

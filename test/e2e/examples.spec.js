@@ -43,6 +43,40 @@ describe('The examples', () => {
     assert.deepEqual(await run({ type: 'keys', keys: '00007' }), [1, 0, 0]);
   });
 
+  it('Order with steps confirms a small order after the callback, and a large one once it is approved', async () => {
+    const flow = example('Order with steps');
+    assert.ok(!flow.some(({ z, type }) => z === 'steps' && type === 'function'));
+    const requests = flow.filter(({ type, url }) => type === 'http in' && url.startsWith('/sales-erp/'));
+    for (const request of requests) request.wires[0].push('spy');
+    const func = 'node.log(`${msg.req.path} key ${msg.req.headers["idempotency-key"]}`)';
+    await world.red.deploy([...flow, { id: 'spy', type: 'function', z: 'sales-erp', func, x: 0, y: 0, wires: [] }]);
+    const operationWith = (status, key) =>
+      until(async () => {
+        const found = (await world.operations('route=steps-route')).find(
+          (each) => each.status === status && key.test(each.key),
+        );
+        return found && world.red.get(`operations/${found.id}`);
+      }, `an order that is ${status}`);
+    const callsOf = ({ attemptLog }) =>
+      attemptLog.flatMap(({ calls = [] }) => calls.map(({ reply }) => JSON.parse(reply)));
+
+    await press('steps-small');
+    await world.red.post('/sales-orders', { id: '5001', customer: 'Example Ltd', total: 2400 });
+    const small = await operationWith('completed', /^S-/);
+    assert.deepEqual(callsOf(small), [
+      { customer: 'C-EXA' },
+      { id: small.key, customer: 'C-EXA', total: 120 },
+      { order: small.key, document: `SO-${small.key}` },
+    ]);
+
+    const held = await operationWith('clarification', /5001/);
+    assert.equal(callsOf(held).length, 2);
+    assert.equal((await world.red.api('POST', `cases/${held.case}/approve`, {})).status, 200);
+    const { approvedAt, ...confirmation } = callsOf(await operationWith('completed', /5001/)).at(-1);
+    assert.deepEqual([confirmation, Date.parse(approvedAt) > 0], [{ order: '5001', document: 'SO-5001' }, true]);
+    await until(() => new Set(world.red.log.match(/(?<=sales-erp\/\w+ key )\S+/g)).size === 6, 'a key for each call');
+  });
+
   it('Supplier XML takes the invoice out of its envelope', async () => {
     await world.red.deploy(example('Supplier XML'));
     await press('supplier-sample');

@@ -1,0 +1,71 @@
+import { keyFields } from '../../lib/model/node-settings';
+import { inputText } from '../editor/controls';
+import { explainFindings, finding, type Finding } from '../editor/findings';
+import { keyProblem, showKey, takeKey, typedKey } from '../editor/key-fields';
+import { propertiesOf } from '../editor/properties';
+import { RED } from '../editor/red';
+import type { FieldChoice } from '../editor/samples';
+import {
+  mayHaveName,
+  offerSignalNames,
+  signalName,
+  signalNameProblem,
+  stepsForSignals,
+  type SignalNode,
+} from '../editor/signals';
+import { textsOf } from '../editor/texts';
+
+const text = textsOf('dispatch-signal');
+const typedName = (): string => signalName(inputText($('#node-input-signal')));
+const missingValue = (value: unknown): string | undefined =>
+  keyFields(value).length === 0 ? text('value.missing') : undefined;
+
+/** There is no sample of a callback, but it often names a record as the steps that wait for it do. */
+function fieldsOfSteps(): FieldChoice[] {
+  const steps = stepsForSignals().filter(({ signal }) => signalName(signal) === typedName());
+  const users = new Map(steps.flatMap(({ value, name = '' }) => keyFields(value).map((field) => [field, name])));
+  return [...users].map(([field, example]) => ({ field, example }));
+}
+
+function findings(): Finding[] {
+  const signal = typedName();
+  const misnamed = signalNameProblem(signal);
+  const isUnheard = !misnamed && !mayHaveName(stepsForSignals(), signal);
+  return [
+    ...finding('signal', misnamed),
+    ...finding('signal', isUnheard && text('signal.unheard', { signal }), 'warning'),
+    ...finding('value', missingValue(typedKey('value'))),
+  ];
+}
+
+RED.nodes.registerType<SignalNode>('dispatch-signal', {
+  category: 'dispatch',
+  color: '#8ab8cd',
+  icon: 'dispatch-signal.svg',
+  inputs: 1,
+  outputs: 1,
+  defaults: {
+    ...propertiesOf<SignalNode>('dispatch-signal', {
+      signal: (signal, _options) => signalNameProblem(signal) ?? true,
+      value: (value, _options) => missingValue(value) ?? keyProblem(value) ?? true,
+    }),
+  },
+  paletteLabel: () => text('label.palette'),
+  label() {
+    const signal = signalName(this.signal);
+    return this.name || (signal ? text('label.named', { signal }) : text('label.palette'));
+  },
+  labelStyle() {
+    return this.name ? 'node_label_italic' : '';
+  },
+  inputLabels: () => text('label.input'),
+  outputLabels: () => text('label.output'),
+  oneditprepare() {
+    offerSignalNames(this);
+    showKey('value', this.value, fieldsOfSteps);
+    explainFindings(findings);
+  },
+  oneditsave() {
+    this.value = takeKey('value');
+  },
+});

@@ -1,0 +1,65 @@
+import { SETTINGS } from '../../lib/model/node-settings';
+import { errorsIn, finding } from '../editor/findings';
+import { keyProblem, takeKey } from '../editor/key-fields';
+import { refreshMarkersWithWiring } from '../editor/markers';
+import { propertiesOf } from '../editor/properties';
+import { RED } from '../editor/red';
+import { signalName } from '../editor/signals';
+import { nodeValidator } from '../editor/validators';
+import { durationInWords } from './editor/duration';
+import { openForm } from './editor/form';
+import { text, waitOf, type StepNode } from './editor/node';
+import { feedersOfStep, settingsFindings, wiringFindings } from './editor/validation';
+
+function problemsOf(step: StepNode): string[] {
+  const feeders = feedersOfStep(step);
+  return errorsIn([
+    ...wiringFindings(step, feeders),
+    ...settingsFindings(step, feeders),
+    ...finding('value', waitOf(step) === 'signal' && keyProblem(step.value)),
+  ]);
+}
+
+function waitInWords(step: StepNode): string {
+  const signal = signalName(step.signal);
+  switch (waitOf(step)) {
+    case 'time':
+      return text('label.time', { duration: durationInWords(step.seconds, SETTINGS['dispatch-step'].seconds) });
+    case 'signal':
+      return signal ? text('label.signal', { signal }) : text('label.anySignal');
+    case 'approval':
+      return text('label.approval');
+    default:
+      return '';
+  }
+}
+
+RED.nodes.registerType<StepNode>('dispatch-step', {
+  category: 'dispatch',
+  color: '#8ab8cd',
+  icon: 'dispatch-step.svg',
+  inputs: 1,
+  outputs: 1,
+  defaults: {
+    ...propertiesOf<StepNode>('dispatch-step', {}),
+    // It has no input, which the open form would mark by the node's saved settings instead of those being typed.
+    outputs: { value: 1, validate: nodeValidator(problemsOf) },
+  },
+  paletteLabel: () => text('label.palette'),
+  label() {
+    return [this.name, waitInWords(this)].filter(Boolean).join(' · ') || text('label.palette');
+  },
+  labelStyle() {
+    return this.name ? 'node_label_italic' : '';
+  },
+  inputLabels: () => text('label.input'),
+  outputLabels: () => text('label.output'),
+  oneditprepare() {
+    openForm(this);
+  },
+  oneditsave() {
+    this.value = takeKey('value');
+  },
+});
+
+refreshMarkersWithWiring('dispatch-step');

@@ -1,0 +1,34 @@
+import { CHOICES, isOneOf, SETTINGS } from '../../../lib/model/node-settings';
+import { fillSelect, inputText } from '../../editor/controls';
+import { explainFindings } from '../../editor/findings';
+import { showKey, typedKey } from '../../editor/key-fields';
+import { lastRecordFields } from '../../editor/samples';
+import { offerSignalNames } from '../../editor/signals';
+import { showDuration } from './duration';
+import { text, type StepNode } from './node';
+import { feedersOfStep, settingsFindings, wiringFindings } from './validation';
+
+const typed = (property: string): string => inputText($(`#node-input-${property}`));
+
+/** A wait that the environment chooses may need any of the fields. */
+function showFieldsFor(wait: string): void {
+  const isKnown = isOneOf(CHOICES.wait, wait);
+  $('#dispatch-wait-hint').text(isKnown ? text(`hint.${wait}`) : '');
+  for (const section of $('.dispatch-form [data-wait]')) section.hidden = isKnown && section.dataset.wait !== wait;
+}
+
+export function openForm(step: StepNode): void {
+  const feeders = feedersOfStep(step);
+  const wiring = wiringFindings(step, feeders);
+  const select = fillSelect($('#node-input-wait'), CHOICES.wait, (wait) => text(`wait.${wait}`), step.wait);
+  select.on('change', () => showFieldsFor(typed('wait')));
+  showFieldsFor(typed('wait'));
+  showDuration('seconds', SETTINGS['dispatch-step'].seconds);
+  showDuration('waitLimit', SETTINGS['dispatch-step'].waitLimit);
+  offerSignalNames(step);
+  showKey('value', step.value, lastRecordFields(feeders[0]?.id));
+  explainFindings(() => {
+    const settings = Object.fromEntries(['wait', 'seconds', 'signal', 'waitLimit'].map((name) => [name, typed(name)]));
+    return [...wiring, ...settingsFindings({ ...step, ...settings, value: typedKey('value') }, feeders)];
+  });
+}

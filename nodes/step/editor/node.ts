@@ -1,0 +1,14 @@
+// A step as the editor holds it.
+import { CHOICES } from '../../../lib/model/node-settings';
+import type { SignalNode } from '../../editor/signals';
+import { textsOf } from '../../editor/texts';
+
+export interface StepNode extends SignalNode {
+  wait?: string;
+  seconds?: number | string;
+  waitLimit?: number | string;
+}
+
+export const text = textsOf('dispatch-step');
+
+export const waitOf = ({ wait }: StepNode): string => wait || CHOICES.wait[0];

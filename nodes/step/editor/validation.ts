@@ -1,0 +1,70 @@
+// What is wrong with a step. Settings that its wait does not use are not judged, as at run time.
+import { CHOICES, keyFields } from '../../../lib/model/node-settings';
+import { finding, type Finding } from '../../editor/findings';
+import { hasReceiptPort, type IntakeProperties } from '../../editor/intake';
+import { RED, type CanvasNode, type Validator, type Wire } from '../../editor/red';
+import { mayHaveName, signalName, signalNameProblem, signalNodes } from '../../editor/signals';
+import { validChoice, validNumber } from '../../editor/validators';
+import { canvasLabelOf, endsAttempt, isInUnusedSubflow, isRoute, reach, stores, wiresFrom } from '../../editor/wiring';
+import { text, waitOf, type StepNode } from './node';
+
+export interface Feeder extends CanvasNode, IntakeProperties {
+  key?: string | string[];
+}
+
+/** The receipt, on the last port, belongs to no attempt. */
+const attemptWires = (feeder: Feeder): Wire[] =>
+  wiresFrom(feeder).filter(({ sourcePort }) => !hasReceiptPort(feeder) || Number(sourcePort) < feeder.outputs - 1);
+
+/** The routes and dispatches whose attempts arrive at the step. */
+export function feedersOfStep({ id }: StepNode): Feeder[] {
+  const isStep = (node: CanvasNode): boolean => node.id === id;
+  return ['dispatch-route', 'dispatch']
+    .flatMap((type) => RED.nodes.filterNodes<Feeder>({ type }))
+    .filter(stores)
+    .filter((feeder) => reach(attemptWires(feeder), (node) => isStep(node) || endsAttempt(node)).some(isStep));
+}
+
+/** `step` must be the node on the canvas, not a copy. */
+export function wiringFindings(step: StepNode, feeders: Feeder[]): Finding[] {
+  if (step.d || isInUnusedSubflow(step)) return [];
+  return [
+    ...finding('wiring', feeders.length === 0 && text('noFeeder')),
+    ...finding('wiring', reach(wiresFrom(step), endsAttempt).length === 0 && text('noEnd')),
+  ];
+}
+
+function check(step: StepNode, property: keyof StepNode, validate: Validator<unknown>): Finding[] {
+  const verdict = validate.call(step, step[property], {});
+  return finding(property, verdict !== true && String(verdict));
+}
+
+const checkDuration = (step: StepNode, property: 'seconds' | 'waitLimit'): Finding[] =>
+  check(
+    step,
+    property,
+    validNumber('notZeroOrMore', () => text(`${property}.label`)),
+  );
+
+function signalFindings({ signal, value }: StepNode, feeders: Feeder[]): Finding[] {
+  const misnamed = signalNameProblem(signal);
+  const isUnsent = !misnamed && !mayHaveName(signalNodes(), signal);
+  const keyless = feeders.find((feeder) => !isRoute(feeder) || keyFields(feeder.key).length === 0);
+  const lacksValue = keyless && keyFields(value).length === 0;
+  return [
+    ...finding('signal', misnamed),
+    ...finding('signal', isUnsent && text('signal.unsent', { signal: signalName(signal) }), 'warning'),
+    ...finding('value', lacksValue && text('value.needsKey', { route: canvasLabelOf(keyless) })),
+  ];
+}
+
+export function settingsFindings(step: StepNode, feeders: Feeder[]): Finding[] {
+  const wait = waitOf(step);
+  if (wait === 'time') return checkDuration(step, 'seconds');
+  if (wait === 'signal') return [...signalFindings(step, feeders), ...checkDuration(step, 'waitLimit')];
+  return check(
+    step,
+    'wait',
+    validChoice(CHOICES.wait, () => text('wait.label')),
+  );
+}
