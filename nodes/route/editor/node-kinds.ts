@@ -19,6 +19,7 @@ interface Configured extends CanvasNode {
 /** `dispatch.headers` are the sender's, which a step keeps. */
 const HEADERS = /(?<!dispatch\??\.)\bheaders\b/;
 const WHOLE_HEADERS = /^headers\s*(?:=(?!=)|:|;|$)/m;
+const ONE_HEADER_READ = /\bheaders\??(?:\.\w+\b|\.?\[[^\]]*\])(?!\s*(?:\?\?|\|\||\+)?=(?!=))/g;
 const OF_REPLY = /\b(?:statusCode|responseCookies|responseUrl|redirectList)\b/;
 
 export const isStep = ({ type }: CanvasNode): boolean => type === 'dispatch-step';
@@ -45,7 +46,7 @@ const changesOf = ({ type, rules }: Configured): { t?: string; p?: string; to?: 
 /** Text that names whatever the node may set. */
 function written(node: Configured): string {
   const targets = changesOf(node).map(({ t, p, to }) => (t === 'delete' ? '' : t === 'move' ? to : p));
-  return [codeOf(node), node.field, ...targets].join('\n');
+  return [codeOf(node).replace(ONE_HEADER_READ, ''), node.field, ...targets].join('\n');
 }
 
 /** Text that names whatever the node may look at, apart from its code. */
