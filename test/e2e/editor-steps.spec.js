@@ -34,11 +34,11 @@ describe('the editor: step and signal', () => {
 
   it('shows only the fields of the chosen wait, and says on the canvas what it waits for', async () => {
     const editor = await suite.show(shop({ route: { key: 'number' }, step: { signal: 'booked' } }));
-    for (const [wait, fields, label] of [
-      ['time', ['Duration'], 'wait 1 minute'],
-      ['signal', ['Signal', 'Value', 'Wait limit'], 'wait for “booked”'],
-      ['approval', [], 'wait for approval'],
-      ['none', [], 'step'],
+    for (const [wait, label, ...fields] of [
+      ['time', 'wait 1 minute', 'Duration'],
+      ['signal', 'wait for “booked”', 'Signal', 'Value', 'Wait limit'],
+      ['approval', 'wait for approval'],
+      ['none', 'step'],
     ]) {
       await editor.open('s');
       await editor.page.selectOption('#node-input-wait', wait);
