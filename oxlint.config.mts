@@ -40,7 +40,18 @@ function layer(folder: string, row: number): OxlintOverride {
   );
 }
 
-const NODES = ['clarification', 'console', 'dispatch', 'result', 'route', 'sidebar', 'signal', 'step', 'trigger', 'widget'];
+const NODES = [
+  'clarification',
+  'console',
+  'dispatch',
+  'result',
+  'route',
+  'sidebar',
+  'signal',
+  'step',
+  'trigger',
+  'widget',
+];
 
 export default defineConfig({
   plugins: ['typescript', 'import', 'oxc', 'unicorn'],

@@ -84,7 +84,11 @@ function screenColumns(language: Language, timeZone: string, fieldNames: string[
   });
   return [
     column('sheet-key', 24, ({ key }) => key),
-    ...fieldNames.map((title): Column => ({ title, width: 24, cell: ({ fields }) => fieldCells([title], fields)[0] ?? null })),
+    ...fieldNames.map((title): Column => ({
+      title,
+      width: 24,
+      cell: ({ fields }) => fieldCells([title], fields)[0] ?? null,
+    })),
     column('sheet-operation', 12, ({ id }) => id),
     column('sheet-status', 18, ({ status }) => word(`sheet-${status}`, language)),
     column('sheet-route', 24, ({ routeName }) => routeName),

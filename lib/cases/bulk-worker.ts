@@ -5,12 +5,12 @@ import type { Engine } from '../engine/engine';
 import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkProgress } from '../model/bulk';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { isStoreProblem } from '../model/problem-traits';
-import { isWaiting, type Operation } from '../model/work';
+import { isWaiting, waitsAtStep, type Operation } from '../model/work';
 import type { Fate } from '../store/queries/bulks';
 import { planStep, recordToSend, withinBytes } from './bulk-steps';
 
 const LARGEST_WAVE = 100;
-/** How many sent records may wait behind other cases. Each is looked at in every wave. */
+/** How many sent records may wait behind other cases or at steps. Each is looked at in every wave. */
 const MOST_HELD_UP = 1000;
 const LONGEST_POLL = 500;
 const HEARTBEAT = 3000;
@@ -77,7 +77,9 @@ export class BulkWorker {
     const pending = before.pending.filter((_, index) => fates[index]?.outcome === 'pending');
     const progress = { ...before, pending };
     for (const { outcome } of fates) if (outcome !== 'pending') progress[outcome] += 1;
-    if (pending.length < fates.length) progress.waveSize = Math.min(progress.waveSize * 10, LARGEST_WAVE);
+    const hasReachedWait = fates.some((fate) => fate.outcome === 'pending' && fate.operations.some(waitsAtStep));
+    if (pending.length < fates.length || hasReachedWait)
+      progress.waveSize = Math.min(progress.waveSize * 10, LARGEST_WAVE);
 
     let ending = haltFor(fates);
     if (haltedBy) ending ??= { status: 'halted', problem: haltedBy };
@@ -95,7 +97,7 @@ export class BulkWorker {
     for (let pause = 10; ; pause = Math.min(pause * 1.5, LONGEST_POLL)) {
       const fates = await this.engine.read('fatesOf', pending);
       const operations = fates.flatMap((fate) => (fate.outcome === 'pending' ? fate.operations : []));
-      const underWay = operations.filter((operation) => !waitsForKey(operation));
+      const underWay = operations.filter((operation) => !waitsForKey(operation) && !waitsAtStep(operation));
       const state = operations.map(({ id, updatedAt }) => `${id} ${updatedAt}`).join();
       // The rows are not read at one moment, so it takes a second look to know that those behind a key stay there.
       if (underWay.length === 0 && state === seen.state) return { fates };

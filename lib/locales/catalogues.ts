@@ -15,7 +15,16 @@ import enStatus from './en-US/status.json';
 import enSteps from './en-US/steps.json';
 import enStore from './en-US/store.json';
 
-const english = { ...enRules, ...enEngine, ...enApi, ...enHistory, ...enSnapshots, ...enStatus, ...enSteps, ...enStore };
+const english = {
+  ...enRules,
+  ...enEngine,
+  ...enApi,
+  ...enHistory,
+  ...enSnapshots,
+  ...enStatus,
+  ...enSteps,
+  ...enStore,
+};
 const german = { ...deRules, ...deEngine, ...deApi, ...deHistory, ...deSnapshots, ...deStatus, ...deSteps, ...deStore };
 
 export type CatalogueKey = keyof typeof english;

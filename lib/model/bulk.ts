@@ -26,7 +26,7 @@ export interface Bulk {
   total: number;
   /** How many it has acted on so far. */
   done: number;
-  /** How many it has passed over, as they were no longer open, or could no longer be resent. */
+  /** How many it has passed over, as they were no longer open or resendable, wait for approval, or are outdated. */
   passed: number;
   /** Why it halted. */
   problem?: Problem;

@@ -36,6 +36,10 @@ export const isWaiting = (status: Status): boolean => status === 'queued' || sta
 /** Whether it will go on by itself, and is not running. */
 export const isBacklog = (status: Status): boolean => isWaiting(status) || status === 'waiting';
 
+/** Whether it rests at a step, for a time, a signal or an approval. */
+export const waitsAtStep = ({ status, reason }: Pick<Operation, 'status' | 'reason'>): boolean =>
+  status === 'waiting' || (status === 'clarification' && reason === 'approval');
+
 export const countWaiting = (counts: Counts): number =>
   counts.queued + counts.running + counts.retrying + counts.waiting;
 
@@ -147,6 +151,10 @@ export const detailOf = ({ detail }: Pick<Operation, 'detail'>): OperationDetail
 /** The id of the body that its next attempt begins with. */
 export const attemptBodyOf = (operation: Operation): number => detailOf(operation).checkpoint?.body ?? operation.body;
 
+/** Its attempts since its last step. */
+export const attemptsAtStep = (operation: Operation): number =>
+  operation.attempts - (detailOf(operation).checkpoint?.after ?? 0);
+
 export const ageOf = ({ age, id }: Pick<Operation, 'age' | 'id'>): number => age ?? id;
 
 /** How an attempt ends. `unknown` is an interruption: the target may or may not have acted. */
@@ -223,6 +231,7 @@ export interface TrailEntry {
     | 'deferred'
     | 'approved'
     | 'signalled'
+    | 'advanced'
     | 'resolved'
     | 'closed'
     | 'superseded';

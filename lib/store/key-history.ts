@@ -1,5 +1,5 @@
 // What a write transaction asks and changes of operations by their business key.
-import type { Operation } from '../model/work';
+import { ageOf, type Operation } from '../model/work';
 import { unindexed } from './queries/search';
 import type { Sql } from './tables';
 
@@ -18,6 +18,27 @@ export async function lastAttempted(tx: Sql, routes: string[], key: string): Pro
     .limit(ENOUGH)
     .execute();
   return rows.map(({ id }) => id);
+}
+
+/**
+ * The id of the newest record of an operation's key and route, if that is a later one which was or will be sent. It
+ * leaves out what a person has put in again since `since`.
+ */
+export async function newerRecord(tx: Sql, operation: Operation, since: number): Promise<number | undefined> {
+  const row = await tx
+    .selectFrom('operations')
+    .select('id')
+    .where('key', '=', operation.key)
+    .where('key', 'is not', null)
+    .where(unindexed('route'), '=', operation.route)
+    .where('listed', '=', 1)
+    .where(unindexed('status'), 'not in', ['skipped', 'failed'])
+    .where((eb) => eb(eb.fn.coalesce('age', 'id'), '>', ageOf(operation)))
+    .where((eb) => eb.or([eb('manual', '=', 0), eb('createdAt', '<', since)]))
+    .orderBy('id', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  return row?.id;
 }
 
 /** The ledger does not save keys, since that would rewrite their index at every change of status. */

@@ -4,9 +4,11 @@ import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkStep }
 import { problem, ProblemError } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import { deleteRows } from '../store/bulk';
+import { newerRecord } from '../store/key-history';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
 import { close, reprocess } from './case-actions';
+import { keepsEveryRecord } from './newer-wins';
 import { resend } from './resend';
 import type { Command, Transaction } from './transaction';
 
@@ -78,6 +80,16 @@ export const releaseBulk: Command<'releaseBulk'> = {
   },
 };
 
+/** Whether resending it would leave the target with an older record than it has, or is about to get. */
+async function wouldOverwrite(ledger: Ledger, bulk: Bulk, id: number): Promise<boolean> {
+  const operation = ledger.operations.peek(id);
+  if (!operation?.key) return false;
+  if (ledger.routes.get(operation.route).policy.order === 'none' || !keepsEveryRecord(ledger, operation)) return false;
+  const newer = await newerRecord(ledger.tx, operation, bulk.startedAt ?? 0);
+  if (newer === undefined) return false;
+  return !(await ledger.table(mappings.selections).find(bulk.id))?.ids.includes(newer);
+}
+
 /** Returns whether it has acted. */
 async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: BulkStep): Promise<boolean> {
   const { ledger } = transaction;
@@ -90,7 +102,8 @@ async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: 
   else if (action === 'reprocess') {
     await reprocess.apply(transaction, { id, arrivals, action: 'reprocessed', actor });
     progress.pending.push({ case: id });
-  } else {
+  } else if (await wouldOverwrite(ledger, bulk, id)) return false;
+  else {
     const { id: first } = await resend.apply(transaction, { id, arrivals, actor, inBulk: true });
     progress.pending.push({ first, last: ledger.peekId('operations') - 1 });
   }

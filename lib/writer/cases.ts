@@ -79,7 +79,9 @@ export function openCase(transaction: Transaction, operation: Operation, given: 
   const previous = ledger.cases.peek(operation.caseId);
   if (previous && !hasEndedForGood(previous)) {
     previous.next = id;
-    changeCase(transaction, previous, 'superseded', { action: 'superseded' });
+    // To reach an approval is no new failure.
+    const action = cause.problem.code === 'approval' ? 'advanced' : 'superseded';
+    changeCase(transaction, previous, 'superseded', { action });
   }
   operation.caseId = id;
   setStatus(ledger, operation, 'clarification', cause.problem.code);

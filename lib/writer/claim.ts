@@ -2,12 +2,12 @@
 import type { Claim, InstanceLoad } from '../model/batch';
 import type { RouteState } from '../model/routes';
 import type { Lane, Operation } from '../model/work';
+import { stepOfClaim } from '../model/idempotency';
 import { allowance, freeSlots, mayBegin, notBefore, openLanes, prepareProbe, RATE_SLACK } from './admission';
 import type { ClaimBudget } from './claim-budget';
 import { askForShare, shareIdleCount } from './instance-shares';
 import { keyQueueId } from './key-queues';
 import { setStatus } from './status';
-import { stepOfClaim } from './steps';
 import type { Transaction } from './transaction';
 
 async function begin(

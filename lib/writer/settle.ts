@@ -5,6 +5,7 @@ import { problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import { DURATION_BUCKETS, type Policy } from '../model/routes';
 import {
+  attemptsAtStep,
   detailOf,
   isFinished,
   type Activity,
@@ -114,7 +115,7 @@ async function afterFailure(
     return after(retryDelay(policy, operation.failures));
   }
   const caseCause = caseCauseOf(result);
-  const attempts = operation.attempts - (detailOf(operation).checkpoint?.after ?? 0);
+  const attempts = attemptsAtStep(operation);
   const code = attempts === 1 ? 'attempt-failed' : 'attempts-exhausted';
   return { ...caseCause, problem: problem(caseCause.problem.class, code, { attempts }, [caseCause.problem]) };
 }

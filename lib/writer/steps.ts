@@ -1,6 +1,4 @@
 // An operation passes a step: its attempt is over, and the next begins there, with attempts and a key of its own.
-import type { Claim } from '../model/batch';
-import { derivedKey } from '../model/idempotency';
 import { problem } from '../model/problem';
 import { stepBodyId, type StepReached } from '../model/steps';
 import { detailOf, type Operation, type OperationDetail } from '../model/work';
@@ -12,15 +10,6 @@ import { beginWait } from './waits';
 
 /** Each pass leaves an attempt in History, and a loop that never ends must not fill the disk. */
 const MOST_PASSES = 10_000;
-
-export function stepOfClaim(operation: Operation): Claim['step'] {
-  const { checkpoint, steps } = detailOf(operation);
-  if (!checkpoint) return undefined;
-  const { id, name, after, approval } = checkpoint;
-  const { visits: visit = 1, round = 0 } = steps?.[id] ?? {};
-  const idempotencyKey = derivedKey([operation.idempotencyKey, id, visit, round].join());
-  return { id, name, after, approval, visit, idempotencyKey };
-}
 
 /** A target may have acted under the key of the operation's present step. */
 export function noteActed(operation: Operation): void {

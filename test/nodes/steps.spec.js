@@ -267,7 +267,12 @@ onEachStore('Steps', (world) => {
         outputs: 2,
         wires: [['ok'], ['r']],
       });
-      const nodes = [route('approvals', 'a'), large, step('ok', 'r', { wait: 'approval' }), ...report('[msg.approval]')];
+      const nodes = [
+        route('approvals', 'a'),
+        large,
+        step('ok', 'r', { wait: 'approval' }),
+        ...report('[msg.approval]'),
+      ];
       await world.red.deploy(tab(httpIn('/in', 'forge'), forge, nodes, result('end')));
       world.target.answer = ([given]) => (given ? 422 : 200);
       await send({ large: true });

@@ -56,6 +56,7 @@ function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView
     steps: detail.steps ?? [],
     previous,
     next,
+    advanced: detail.trail.at(-1)?.action === 'advanced',
     reprocessedAs,
     deferred: isDeferred(item),
     waitingBehind,

@@ -1,8 +1,9 @@
 // Says in plain words why an operation is in its state.
 import { problem, type Problem, type ProblemCode } from '../../model/problem';
 import type { RouteState } from '../../model/routes';
+import type { Wait } from '../../model/steps';
 import type { Explanation } from '../../model/views';
-import { detailOf, type Operation } from '../../model/work';
+import { attemptsAtStep, detailOf, type Operation } from '../../model/work';
 import type { Circumstances } from '../../store/queries/circumstances';
 import type { Context, Services } from '../context';
 import { stateOf } from '../route-states';
@@ -30,9 +31,18 @@ function routeHold({ manual }: Operation, route: RouteState, services: Services)
   return route.outage ? say('waits-target-down') : undefined;
 }
 
-function whyWaiting({ status, attempts }: Operation, { ahead, lastAttempt }: Circumstances, hold?: Problem): Sentences {
+export const sayWait = (step: string, wait: Wait): Problem =>
+  say(`waits-for-${wait.kind}`, { step, ...(wait.kind === 'signal' && { signal: wait.signal, value: wait.value }) });
+
+function whatItAwaits(operation: Operation): Sentences {
+  const { checkpoint } = detailOf(operation);
+  return [checkpoint?.wait && sayWait(checkpoint.name, checkpoint.wait)];
+}
+
+function whyWaiting(operation: Operation, { ahead, lastAttempt }: Circumstances, hold?: Problem): Sentences {
+  const attempts = attemptsAtStep(operation);
   const retry = lastAttempt?.outcome === 'unknown' ? say('waits-for-repeat') : say('waits-for-retry', { attempts });
-  const failure = status === 'retrying' ? [retry, lastAttempt?.problem] : [];
+  const failure = operation.status === 'retrying' ? [retry, lastAttempt?.problem] : [];
   if (ahead?.caseId) return [say('waits-behind-case', { id: ahead.caseId }), hold];
   if (ahead) return [say('waits-behind-record', { id: ahead.operation }), hold];
   return hold || failure.length > 0 ? [hold, ...failure] : [say('waits-for-turn')];
@@ -53,20 +63,28 @@ function whyFailed({ reason }: Operation, { ownCase, lastAttempt }: Circumstance
   if (lastAttempt?.outcome === 'failed') return [lastAttempt.problem ?? quote(reason)];
   if (reason !== 'closed') return [quote(reason)];
   const user = ownCase?.closedBy;
+  if (ownCase?.problem.code === 'approval')
+    return [user ? say('rejected-by-user', { user }) : say('rejected-by-person')];
   return [user ? say('closed-by-user', { user }) : say('closed-by-person'), ownCase?.problem];
 }
 
-function howCompleted({ caseId, attempts }: Operation): Sentences {
+function howCompleted(operation: Operation): Sentences {
+  const { caseId } = operation;
+  const attempts = attemptsAtStep(operation);
+  const approval = detailOf(operation).checkpoint?.approval;
+  if (approval) return [approval.by ? say('approved-by-user', { user: approval.by }) : say('approved-by-person')];
   if (caseId !== null) return [say('completed-after-case', { id: caseId })];
   return attempts > 1 ? [say('completed-after-retry', { attempts })] : [];
 }
 
 function whyInState(operation: Operation, circumstances: Circumstances, holdOf: () => Problem | undefined): Sentences {
-  const { status, attempts } = operation;
-  switch (status) {
+  const attempts = attemptsAtStep(operation);
+  switch (operation.status) {
     case 'queued':
     case 'retrying':
       return whyWaiting(operation, circumstances, holdOf());
+    case 'waiting':
+      return whatItAwaits(operation);
     case 'running':
       return attempts > 1 ? [say('running-again', { attempts })] : [];
     case 'completed':

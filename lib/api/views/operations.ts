@@ -1,15 +1,22 @@
 import { recordView } from '../../masking/record';
+import { stepOfClaim } from '../../model/idempotency';
 import { shownFields } from '../../model/search-values';
 import type { AttemptView, OperationDetailView, OperationView } from '../../model/views';
-import type { Attempt, Operation, StoredRecord } from '../../model/work';
+import { attemptsAtStep, detailOf, type Attempt, type Operation, type StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import type { OperationStory } from '../../store/queries/story';
 import type { Context } from '../context';
-import { explainerFor, type Explainer } from './explanation';
+import { explainerFor, sayWait, type Explainer } from './explanation';
 import { errorView, timeText, wordingOf, type Wording } from './wording';
 
-export const nextAttemptOf = ({ status, dueAt }: Operation): string | null =>
-  status === 'retrying' && dueAt !== null ? timeText(dueAt) : null;
+export function timesAhead(operation: Operation): Pick<OperationView, 'nextAttemptAt' | 'waitsUntil'> {
+  const { status, dueAt } = operation;
+  const until = status === 'waiting' ? detailOf(operation).checkpoint?.until : undefined;
+  return {
+    nextAttemptAt: status === 'retrying' && dueAt !== null ? timeText(dueAt) : null,
+    waitsUntil: until === undefined ? null : timeText(until),
+  };
+}
 
 /** Without an `explainer` it has no explanation. */
 export function operationView(operation: Operation, wording: Wording, explainer?: Explainer): OperationView {
@@ -30,7 +37,7 @@ export function operationView(operation: Operation, wording: Wording, explainer?
     ruleName,
     attempts,
     case: operation.caseId,
-    nextAttemptAt: nextAttemptOf(operation),
+    ...timesAhead(operation),
     createdAt: timeText(operation.createdAt),
     updatedAt: timeText(operation.updatedAt),
   };
@@ -41,10 +48,15 @@ export async function operationViews(operations: Operation[], context: Context):
   return operations.map((operation) => operationView(operation, wording, explainer));
 }
 
-function attemptView(attempt: Attempt, { language }: Wording): AttemptView {
-  const { problem, node, reply, late, calls = [], omittedCalls = 0, path = [] } = attempt.detail ?? {};
+/** `after` is the number of the attempt that reached the last step before it. */
+function attemptView(attempt: Attempt, after: number, { language }: Wording): AttemptView {
+  const { problem, node, reply, late, step, calls = [], omittedCalls = 0, path = [] } = attempt.detail ?? {};
   return {
     attempt: attempt.number,
+    attemptAtStep: attempt.number - after,
+    step: step
+      ? { id: step.id, name: step.name, wait: step.wait ? errorView(sayWait(step.name, step.wait), language) : null }
+      : null,
     startedAt: timeText(attempt.startedAt),
     endedAt: timeText(attempt.endedAt),
     outcome: attempt.outcome,
@@ -66,9 +78,11 @@ function attemptView(attempt: Attempt, { language }: Wording): AttemptView {
 }
 
 /** An attempt is stored only once it has ended, so a running one is derived from its operation. */
-const runningView = ({ attempts, updatedAt, snapshot }: Operation): AttemptView => ({
-  attempt: attempts,
-  startedAt: timeText(updatedAt),
+const runningView = (operation: Operation): AttemptView => ({
+  attempt: operation.attempts,
+  attemptAtStep: attemptsAtStep(operation),
+  step: null,
+  startedAt: timeText(operation.updatedAt),
   endedAt: null,
   outcome: 'running',
   error: null,
@@ -77,13 +91,18 @@ const runningView = ({ attempts, updatedAt, snapshot }: Operation): AttemptView 
   calls: [],
   omittedCalls: 0,
   path: [],
-  snapshot,
+  snapshot: operation.snapshot,
   late: null,
 });
 
 export function attemptViews(operation: Operation, attempts: Attempt[], wording: Wording): AttemptView[] {
   const running = operation.status === 'running' && !attempts.some(({ number }) => number === operation.attempts);
-  const ended = attempts.map((attempt) => attemptView(attempt, wording));
+  let after = 0;
+  const ended = attempts.map((attempt) => {
+    const view = attemptView(attempt, after, wording);
+    if (view.step) after = attempt.number;
+    return view;
+  });
   return running ? [...ended, runningView(operation)] : ended;
 }
 
@@ -97,7 +116,7 @@ export async function operationDetailView(story: OperationStory, context: Contex
     children: children.map((child) => operationView(child, wording, explainer)),
     origin: operation.origin,
     output: operation.output,
-    idempotencyKey: operation.idempotencyKey,
+    idempotencyKey: stepOfClaim(operation)?.idempotencyKey ?? operation.idempotencyKey,
     waitsFor: story.waitsFor,
   };
 }

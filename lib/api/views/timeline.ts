@@ -1,11 +1,11 @@
 // Tells a record's operations, attempts and cases as one list of events.
 import { describe } from '../../model/problem';
 import type { TimelineEvent, TimelineView } from '../../model/views';
-import { detailOf, isFinished, isWaiting, type Case, type Operation } from '../../model/work';
+import { detailOf, isBacklog, isFinished, type Case, type Operation } from '../../model/work';
 import type { RecordHistory } from '../../store/queries/timeline';
 import type { Context } from '../context';
 import { explainerFor, type Explainer } from './explanation';
-import { attemptViews, nextAttemptOf, operationView } from './operations';
+import { attemptViews, operationView, timesAhead } from './operations';
 import { timeText, wordingOf, type Wording } from './wording';
 
 type Place = Pick<TimelineEvent, 'at' | 'operation' | 'route' | 'routeName' | 'key'>;
@@ -46,13 +46,16 @@ function beginning(operation: Operation, { operations, cases, wording }: Telling
   return [isFirst ? { type: 'arrived', ...place, rule, ruleName, run } : { type: 'routed', ...place, rule, ruleName }];
 }
 
-function caseEvents({ id, next, detail }: Case, operation: Operation, wording: Wording): TimelineEvent[] {
+function caseEvents({ id, next, code, detail }: Case, operation: Operation, wording: Wording): TimelineEvent[] {
   // The opening of the next case says all that there is to say.
-  const trail = detail.trail.filter(({ action }) => action !== 'superseded' || next === null);
+  const trail = detail.trail.filter(
+    ({ action }) => (action !== 'superseded' && action !== 'advanced') || next === null,
+  );
   return trail.map(({ at, action, user, note, skipped, operation: replacement }) => ({
     type: 'case',
     ...placeOf(operation, at, wording),
     case: id,
+    code,
     action,
     user,
     note,
@@ -69,7 +72,7 @@ function ending(operation: Operation, { operations, cases, wording, explainer }:
     status,
     explanation: explainer.state(operation),
   };
-  if (isWaiting(status)) return [{ type: 'pending', ...state, nextAttemptAt: nextAttemptOf(operation) }];
+  if (isBacklog(status)) return [{ type: 'pending', ...state, ...timesAhead(operation) }];
   // A hand-over or a reprocess is not the end of the record. An end that Resend has followed was one.
   const isEnd = listed || operations.some((later) => later.origin === id && wasResent(later));
   const isInTrail = reason === 'closed' && cases.some((item) => item.operation === id && item.status === 'closed');

@@ -28,6 +28,8 @@ export const CASE = shape(
     steps: listOf(TEXT),
     previous: orNull(ID),
     next: orNull(ID),
+    /** Its record has not failed again, but reached an approval, which is `next`. */
+    advanced: Type.Boolean(),
     reprocessedAs: orNull(ID),
     /** A person has let the later records of its key go first. */
     deferred: Type.Boolean(),

@@ -29,6 +29,8 @@ export const OPERATION = shape(
     attempts: COUNT,
     case: orNull(ID),
     nextAttemptAt: orNull(TIME),
+    /** When its wait at a step ends or, for a signal, becomes a case. */
+    waitsUntil: orNull(TIME),
     ...TIMES,
   },
   { title: 'Operation' },
@@ -45,6 +47,10 @@ const NODE_CALL = shape({
 export type AttemptView = Static<typeof ATTEMPT>;
 export const ATTEMPT = shape({
   attempt: COUNT,
+  /** Its number among the attempts since the last step. */
+  attemptAtStep: COUNT,
+  /** The step that it has reached, and what was to be waited for there. */
+  step: orNull(shape({ id: TEXT, name: TEXT, wait: orNull(EXPLANATION) })),
   startedAt: TIME,
   endedAt: orNull(TIME),
   outcome: oneOf([...OUTCOMES, 'running']),

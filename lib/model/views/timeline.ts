@@ -28,6 +28,8 @@ const TIMELINE_EVENT = Type.Union(
       ...PLACE,
       ...ACTOR,
       case: ID,
+      /** Of the case's cause. */
+      code: TEXT,
       action: stringOf<TrailEntry['action']>(),
       /** Of `opened`. */
       cause: Type.Optional(TEXT),
@@ -37,8 +39,8 @@ const TIMELINE_EVENT = Type.Union(
       skipped: Type.Optional(TEXT),
     }),
     shape({ type: oneOf(['ended']), ...PLACE, ...STATE }),
-    /** It is queued or waits for a retry. These come last. */
-    shape({ type: oneOf(['pending']), ...PLACE, ...STATE, nextAttemptAt: orNull(TIME) }),
+    /** It is queued, or waits for a retry or at a step. These come last. */
+    shape({ type: oneOf(['pending']), ...PLACE, ...STATE, nextAttemptAt: orNull(TIME), waitsUntil: orNull(TIME) }),
   ],
   { title: 'TimelineEvent' },
 );

@@ -69,6 +69,7 @@ async function fatesOfCases(sql: Sql, ids: number[]): Promise<Fate[]> {
     [...cases.values()].flatMap(({ next }) => next ?? []),
   );
   const awaited = [...cases.values()].flatMap(({ detail }) => detail.progress?.pending ?? []);
+  awaited.push(...[...successors.values()].flatMap(({ code, operation }) => (code === 'approval' ? operation : [])));
   const operations = new Map((await operationsById(sql, awaited)).map((operation) => [operation.id, operation]));
   return ids.map((id): Fate => {
     const item = cases.get(id);
@@ -78,6 +79,9 @@ async function fatesOfCases(sql: Sql, ids: number[]): Promise<Fate[]> {
       const pending = detail.progress?.pending ?? [];
       return { outcome: 'pending', operations: pending.flatMap((each) => operations.get(each) ?? []) };
     }
+    const approval = successors.get(next)?.code === 'approval' ? successors.get(next) : undefined;
+    const toApprove = approval && operations.get(approval.operation);
+    if (toApprove) return fateOfFamily([toApprove]);
     if (next !== null || status === 'closed') {
       return { outcome: 'failed', case: next, sameCause: successors.get(next)?.causeGroup === causeGroup };
     }
@@ -89,7 +93,8 @@ function fateOfFamily(family: Operation[]): Fate {
   // One that has been reprocessed with no case of its own was only moved to another route.
   const failed = family.find(
     ({ status, reason, caseId }) =>
-      status === 'clarification' || (status === 'failed' && (reason !== 'reprocessed' || caseId !== null)),
+      (status === 'clarification' && reason !== 'approval') ||
+      (status === 'failed' && (reason !== 'reprocessed' || caseId !== null)),
   );
   if (failed) return { outcome: 'failed', case: failed.caseId };
   const operations = family.filter(({ status }) => !isFinished(status));

@@ -20,16 +20,19 @@ const edit = ref(unsent.value?.edit);
 const note = ref(unsent.value?.note ?? '');
 const target = ref('');
 // A dialog stays open when a colleague acts on the case first, so that the user gets the error and keeps their input.
-const dialog = ref<'edit' | 'move' | 'close' | undefined>(unsent.value?.isOpen ? 'edit' : undefined);
+const dialog = ref<'edit' | 'move' | 'close' | 'again' | undefined>(unsent.value?.isOpen ? 'edit' : undefined);
 watch(
   [edit, note, dialog],
   ([text]) =>
     (unsent.value = text === undefined ? text : { edit: text, note: note.value, isOpen: dialog.value === 'edit' }),
   { flush: 'sync' },
 );
+const isApproval = computed(() => detail.error.code === 'approval');
+const mainAction = computed(() => (isApproval.value ? 'approve' : 'reprocess'));
+const closeWord = computed(() => (isApproval.value ? 'case.reject' : 'case.close'));
 const otherRoutes = computed(() => routes().filter(({ id, kind }) => kind === 'route' && id !== detail.route));
 
-async function act(action: 'reprocess' | 'close', body: object = {}): Promise<void> {
+async function act(action: 'reprocess' | 'approve' | 'close', body: object = {}): Promise<void> {
   await api.send('POST', `cases/${detail.id}/${action}`, { ...body, note: note.value || undefined });
   edit.value = undefined;
 }
@@ -49,11 +52,13 @@ async function act(action: 'reprocess' | 'close', body: object = {}): Promise<vo
     </Notice>
     <NoteField v-model="note" />
     <div class="row">
-      <button class="primary" :disabled="edit !== undefined" :aria-busy="busy" @click="run(() => act('reprocess'))">
-        <Icon name="repeat" />{{ t('case.reprocess') }}
+      <button class="primary" :disabled="edit !== undefined" :aria-busy="busy" @click="run(() => act(mainAction))">
+        <Icon :name="isApproval ? 'check' : 'repeat'" />{{ t(`case.${mainAction}`) }}
       </button>
+      <button v-if="isApproval" @click="dialog = 'close'">{{ t('case.reject') }}</button>
       <button @click="dialog = 'edit'"><Icon name="pencil" />{{ t('case.edit') }}</button>
-      <button @click="dialog = 'close'">{{ t('case.close') }}</button>
+      <button v-if="!isApproval" @click="dialog = 'close'">{{ t('case.close') }}</button>
+      <button v-if="detail.steps.length" class="quiet" @click="dialog = 'again'">{{ t('case.again') }}</button>
       <button v-if="otherRoutes.length" class="quiet" @click="dialog = 'move'">{{ t('move') }}</button>
     </div>
   </section>
@@ -78,14 +83,24 @@ async function act(action: 'reprocess' | 'close', body: object = {}): Promise<vo
     <NoteField v-model="note" />
   </FormDialog>
   <FormDialog
+    v-else-if="dialog === 'again'"
+    :title="t('case.again.title')"
+    :confirm="t('case.again')"
+    :submit="() => act('reprocess', { fromStart: true })"
+    @close="dialog = undefined"
+  >
+    <p class="muted">{{ t('case.again.text') }}</p>
+    <NoteField v-model="note" />
+  </FormDialog>
+  <FormDialog
     v-else-if="dialog === 'close'"
     danger
-    :title="t('case.close.title')"
-    :confirm="t('case.close')"
+    :title="t(`${closeWord}.title`)"
+    :confirm="t(closeWord)"
     :submit="() => act('close')"
     @close="dialog = undefined"
   >
-    <p class="muted">{{ t('bulk.close.text', { count: 1 }) }}</p>
+    <p class="muted">{{ detail.steps.length ? t('case.close.steps') : t('bulk.close.text', { count: 1 }) }}</p>
     <NoteField v-model="note" />
   </FormDialog>
 </template>

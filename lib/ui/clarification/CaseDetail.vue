@@ -77,7 +77,11 @@ watch(
           </dl>
         </details>
       </section>
-      <CaseOutlook v-if="detail.status === 'open'" :id="id" :known="detail.cause" />
+      <p v-if="detail.status === 'open' && detail.steps.length">
+        <span class="muted">{{ t('case.steps') }}: </span>{{ detail.steps.join(' → ') }}
+        <span v-if="detail.error.code !== 'approval'" class="muted"> · {{ t('case.steps.text') }}</span>
+      </p>
+      <CaseOutlook v-else-if="detail.status === 'open'" :id="id" :known="detail.cause" />
       <CaseActions v-if="can('dispatch.clarification.write')" :detail="detail" />
       <WaitingBehind :detail="detail" />
 

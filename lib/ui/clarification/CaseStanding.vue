@@ -5,6 +5,7 @@ import type { CaseDetailView } from '../../model/views';
 import { useContext } from '../app/context';
 import type { Colour } from '../parts/colours';
 import Notice from '../parts/Notice.vue';
+import { decisionOf } from './decision';
 import { skipReason } from './skip-reason';
 
 const { detail } = defineProps<{ detail: CaseDetailView }>();
@@ -13,7 +14,9 @@ const { place, t } = useContext();
 const standing = computed((): [Colour, string] | undefined => {
   const { status, next, skipped, reprocessedAs } = detail;
   if (status === 'open') return undefined;
-  if (next) return ['orange', t('case.failedAgain')];
+  const decision = decisionOf(detail);
+  if (decision) return ['grey', t(`case.is.${decision}`)];
+  if (next) return detail.advanced ? ['grey', t('case.is.advanced')] : ['orange', t('case.failedAgain')];
   if (skipped !== null) return ['grey', `${t('case.is.skipped')} ${skipReason(skipped, t)}`];
   if (status === 'closed' && reprocessedAs) return ['grey', t('case.is.givenUp')];
   return [status === 'reprocessing' ? 'blue' : status === 'resolved' ? 'green' : 'grey', t(`case.is.${status}`)];

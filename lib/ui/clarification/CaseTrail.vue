@@ -5,11 +5,12 @@ import { useContext } from '../app/context';
 import type { Colour } from '../parts/colours';
 import DetailLink from '../parts/DetailLink.vue';
 import Moment from '../parts/Moment.vue';
+import { decisionOf } from './decision';
 import { skipReason } from './skip-reason';
 
 const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { t } = useContext();
-type Step = TrailEntry['action'] | 'skipped' | 'failedAgain';
+type Step = TrailEntry['action'] | 'skipped' | 'failedAgain' | 'rejected';
 const colours: Record<Step, Colour> = {
   opened: 'orange',
   reprocessed: 'blue',
@@ -17,6 +18,10 @@ const colours: Record<Step, Colour> = {
   moved: 'blue',
   resumed: 'blue',
   deferred: 'grey',
+  approved: 'blue',
+  signalled: 'blue',
+  advanced: 'blue',
+  rejected: 'red',
   resolved: 'green',
   closed: 'red',
   superseded: 'grey',
@@ -26,6 +31,7 @@ const colours: Record<Step, Colour> = {
 
 function stepOf({ action, skipped, case: id }: CaseDetailView['trail'][number]): Step {
   if (skipped !== undefined) return 'skipped';
+  if (action === 'closed' && id === detail.id && decisionOf(detail)) return 'rejected';
   return action === 'superseded' && (id !== detail.id || detail.next) ? 'failedAgain' : action;
 }
 </script>

@@ -46,7 +46,9 @@ function request(
       <div class="row optional">
         <CreateRule v-if="group.code === 'no-match'" :id="group.newest" />
         <template v-if="can('dispatch.clarification.write')">
-          <button @click="request('reprocess', group)"><Icon name="repeat" />{{ t('bulk.reprocess.all') }}</button>
+          <button v-if="group.code !== 'approval'" @click="request('reprocess', group)">
+            <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
+          </button>
           <button @click="request('close', group)">{{ t('bulk.close.all') }}</button></template
         >
       </div>

@@ -10,7 +10,7 @@ import { queryOf } from './filters';
 const { api, place, t, number, shortMoment } = useContext();
 const SERIES = [
   { colour: 'green', name: 'state.completed', of: (counts: Counts) => counts.completed },
-  { colour: 'blue', name: 'state.waiting', of: countWaiting },
+  { colour: 'blue', name: 'state.underWay', of: countWaiting },
   { colour: 'orange', name: 'state.clarification', of: (counts: Counts) => counts.clarification },
   { colour: 'red', name: 'state.failed', of: (counts: Counts) => counts.failed },
   { colour: 'grey', name: 'state.skipped', of: (counts: Counts) => counts.skipped },

@@ -32,6 +32,14 @@ function repeatsError(cause: string, index: number): boolean {
   return before?.type === 'attempt' && before.attempt.error?.message === cause;
 }
 
+/** What an attempt's step waited for, unless the next event says so. */
+function pastWait(index: number): string | undefined {
+  const [event, next] = timeline.events.slice(index, index + 2);
+  const wait = event?.type === 'attempt' ? event.attempt.step?.wait : undefined;
+  const isTold = wait?.code === 'waits-for-approval' || (next?.type === 'pending' && next.status === 'waiting');
+  return isTold ? undefined : wait?.message;
+}
+
 const identityOf = (event: TimelineEvent): string =>
   [
     event.type,
@@ -65,9 +73,10 @@ const identityOf = (event: TimelineEvent): string =>
         {{ t('operation.byRule', { rule: event.ruleName || event.rule }) }}
       </p>
       <AttemptFacts v-if="event.type === 'attempt'" :attempt="event.attempt" />
+      <p v-if="pastWait(index)" class="muted">{{ pastWait(index) }}</p>
       <p v-if="'cause' in event && event.cause && !repeatsError(event.cause, index)">{{ event.cause }}</p>
       <p v-if="'explanation' in event && event.explanation && event.status !== 'completed'">
-        {{ explanationOf({ nextAttemptAt: null, ...event }, { t, shortMoment }) }}
+        {{ explanationOf({ nextAttemptAt: null, waitsUntil: null, ...event }, { t, shortMoment }) }}
       </p>
       <blockquote v-if="'note' in event && event.note">{{ event.note }}</blockquote>
       <template v-if="event.type === 'case' && event.action === 'edited' && event.replacement">

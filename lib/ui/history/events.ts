@@ -33,11 +33,14 @@ export function headingOf(event: TimelineEvent, t: Words['t']): string {
       return t(`event.${event.type}`);
     case 'attempt': {
       const outcome = outcomeOf(event.attempt);
-      const word = outcome === 'completed' ? t('attempt.succeeded') : t(`state.${outcome}`);
-      return `${t('attempt.name', { number: event.attempt.attempt })} · ${word}`;
+      const { step, attemptAtStep } = event.attempt;
+      const success = step ? t('attempt.reached', { step: step.name }) : t('attempt.succeeded');
+      const word = outcome === 'completed' ? success : t(`state.${outcome}`);
+      return `${t('attempt.name', { number: attemptAtStep })} · ${word}`;
     }
     case 'case':
-      if (event.action === 'opened') return t('event.caseOpened');
+      if (event.action === 'opened') return t(event.code === 'approval' ? 'event.approvalAsked' : 'event.caseOpened');
+      if (event.action === 'closed' && event.code === 'approval') return t('trail.rejected');
       if (event.action !== 'resolved') return t(`trail.${event.action}`);
       return t(event.skipped === undefined ? 'event.caseResolved' : 'event.caseSkipped');
     case 'ended':

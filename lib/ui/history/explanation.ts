@@ -1,11 +1,15 @@
 import type { OperationView } from '../../model/views';
 import type { Words } from '../words/words';
 
-/** The API leaves out the time of a retry, which only the browser can put in the reader's zone. */
+/** The API leaves out the time of a retry or of a wait's end, which only the browser can put in the reader's zone. */
 export function explanationOf(
-  { explanation, nextAttemptAt }: Pick<OperationView, 'explanation' | 'nextAttemptAt'>,
+  { explanation, nextAttemptAt, waitsUntil }: Pick<OperationView, 'explanation' | 'nextAttemptAt' | 'waitsUntil'>,
   { t, shortMoment }: Pick<Words, 't' | 'shortMoment'>,
 ): string {
+  if (explanation && waitsUntil) {
+    const ending = explanation.code === 'waits-for-signal' ? 'operation.waitLimit' : 'operation.waitEnds';
+    return `${explanation.message} ${t(ending, { time: shortMoment(waitsUntil) })}`;
+  }
   if (explanation?.code !== 'waits-for-retry' || !nextAttemptAt) return explanation?.message ?? '';
   return `${t('operation.nextAttempt', { time: shortMoment(nextAttemptAt) })} · ${explanation.message}`;
 }

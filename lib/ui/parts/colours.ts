@@ -9,6 +9,7 @@ export const COLOURS: Record<State, Colour> = {
   queued: 'blue',
   running: 'blue',
   retrying: 'blue',
+  waiting: 'blue',
   completed: 'green',
   clarification: 'orange',
   failed: 'red',
