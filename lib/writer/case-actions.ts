@@ -71,7 +71,9 @@ export const approve: Command<'approve'> = {
     if (item.code !== 'approval') throw new ProblemError(problem('data', 'no-approval', { id }));
     changeCase(transaction, item, 'resolved', { action: 'approved', ...actor });
     const approval = { by: actor.user ?? null, at: new Date(ledger.now).toISOString(), note: actor.note ?? null };
-    changeDetail(operation, ({ checkpoint }) => void (checkpoint && (checkpoint.approval = approval)));
+    changeDetail(operation, ({ checkpoint }) => {
+      if (checkpoint) checkpoint.approval = approval;
+    });
     endWait(ledger, operation);
     return item;
   },

@@ -28,6 +28,22 @@ onEachDatabase('The export as a workbook', (store) => {
     assert.match(details, /^Das Zielsystem .*422/);
     await assert.rejects(ask('operations.xlsx', { timeZone: 'Europe/Nowhere' }), { code: 'bad-time-zone' });
   });
+
+  it('has a column for each search field, as has the CSV', async () => {
+    const works = await openClockwork(store);
+    const ask = historyOn(works);
+    const route = await works.addRoute({ key: 'id', searchFields: [{ name: 'Customer no.', field: 'customer' }] });
+    await route.send({ id: 'A', customer: '007' });
+    const { History } = await readWorkbook(await ask('operations.xlsx', { search: '007' }));
+    assert.deepEqual(
+      History.map((cells) => cells.slice(0, 2)),
+      [
+        ['Business key', 'Customer no.'],
+        ['A', '007'],
+      ],
+    );
+    assert.match((await Array.fromAsync(await ask('operations.csv'))).join(''), /,fields.Customer no.\r\n.*,007\r\n$/);
+  });
 });
 
 describe('A workbook', () => {

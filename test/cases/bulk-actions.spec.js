@@ -159,6 +159,30 @@ onEachDatabase('A bulk action', (store) => {
     assert.deepEqual([count, route.payloads().map(({ v }) => v)], [3, [1, 2, 4]]);
     assert.deepEqual(outcomes(await ask(`bulks/${id}`)), { ...NONE, succeeded: 3 });
   });
+
+  it('resends a record only if the newest of its key follows it', async () => {
+    const engine = openEngine(store);
+    const ask = callsOn(engine);
+    const route = addRoute(engine, { key: 'id' });
+    for (const record of ['a1', 'b1', 'a2', 'b2', 'b3', 'a3']) await route.send({ id: record[0], record });
+    await route.reaches({ completed: 6 });
+    route.attempts.length = 0;
+    const { id } = await ask('operations/resend', { ids: [1, 2, 3, 4, 5] });
+    await until(async () => (await ask(`bulks/${id}`)).status === 'completed');
+    assert.deepEqual(
+      [progress(await ask(`bulks/${id}`)), route.payloads().map(({ record }) => record)],
+      ['completed: 3 and 2 of 5', ['b1', 'b2', 'b3']],
+    );
+  });
+
+  for (const wait of [{ kind: 'approval' }, { kind: 'time', duration: 86_400_000 }]) {
+    it(`goes on past records that wait for ${wait.kind} at a step, and counts them as under way`, async () => {
+      const { ask, route, ended } = await withCases(store, 15, () => undefined);
+      route.begin = (attempt) => attempt.end({ ...COMPLETED, step: { id: 's', name: 's', wait } }, '{}');
+      const bulk = await ended(await ask('cases/reprocess', { filter: {} }));
+      assert.deepEqual([progress(bulk), outcomes(bulk)], ['completed: 15 and 0 of 15', { ...NONE, waiting: 15 }]);
+    });
+  }
 });
 
 onDatabase('SQLite', 'A bulk reprocess whose operations cannot start', (store) => {

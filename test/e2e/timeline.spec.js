@@ -71,6 +71,17 @@ describe('History, from the search to the timeline', () => {
     assert.match(await events(page).nth(2).innerText(), /status 503/);
   });
 
+  it('follows a resent order', async () => {
+    await shop.order('resent');
+    const first = await follow('resent', ['Completed'], { user: 'admin' });
+    await button(detail(first), 'Resend').click();
+    await button(dialog(first, 'Resend this record?'), 'Resend').click();
+    await until(() => shop.booked.filter(({ id }) => id === 'resent').length === 2);
+    const page = await follow('resent', ['Completed', 'Sent again by admin.']);
+    const booked = ['Attempt 1 · Successful', 'Completed'];
+    await tells(page, ['Arrived at Webshop', 'Passed on to Orders', ...booked, 'Sent again', ...booked]);
+  });
+
   for (const user of ['clerk', 'reader']) {
     it(`follows an edited order, and shows the ${user} who changed what`, async () => {
       const id = `edited-${user}`;

@@ -26,10 +26,14 @@ function openEngine(store, settings = {}) {
  */
 function addRoute(
   engine,
-  { id = 'route', name = id, key, version, deliveryId, schema, each, ...policy } = {},
+  { id = 'route', name = id, key, version, deliveryId, schema, each, searchFields, ...policy } = {},
   target = () => COMPLETED,
 ) {
-  const planner = new RoutePlanner(id, { key, version, deliveryId, schema, each }, engine.settings.maxMessageBytes);
+  const planner = new RoutePlanner(
+    id,
+    { key, version, deliveryId, schema, each, searchFields },
+    engine.settings.maxMessageBytes,
+  );
   const route = {
     id,
     kind: 'route',

@@ -106,6 +106,9 @@ function inOrder(events: TimelineEvent[]): TimelineEvent[] {
     // After the clock was set back, an arrival is dated later than what follows from it.
     if (BEGINNINGS.has(event.type)) return { event, time: earliest };
     if (event.type === 'pending') return { event, time: Number.MAX_SAFE_INTEGER };
+    // An attempt may begin in the commit that approves or signals its record.
+    if (event.type === 'case' && (event.action === 'approved' || event.action === 'signalled'))
+      return { event, time: time - 0.25 };
     // A case is resolved in the commit that ends its replacement, and because of that.
     return { event, time: event.type === 'case' && event.action === 'resolved' ? time + 0.5 : time };
   });

@@ -26,8 +26,8 @@ export async function createWaits(tx: Sql, { idType }: Dialect): Promise<void> {
     // Text of a user's that spells this has its quotes escaped, and so does not match.
     await tx
       .updateTable(table)
-      .set(({ fn, val }) => ({
-        state: fn<string>('replace', ['state', val('"counts":{'), val('"counts":{"waiting":0,')]),
+      .set((eb) => ({
+        state: eb.fn<string>('replace', ['state', eb.val('"counts":{'), eb.val('"counts":{"waiting":0,')]),
       }))
       .execute();
   }
