@@ -1,6 +1,6 @@
 // Which operations a bulk resend covers, and in which order.
 import type { Engine } from '../engine/engine';
-import { isResendable } from '../model/resend';
+import { isResendable, routeAndKeyOf } from '../model/resend';
 import { ageOf, type Operation } from '../model/work';
 import type { Context } from './context';
 import { matchingOperations, type OperationFilter } from './operation-search';
@@ -40,8 +40,21 @@ function* ancestorsOf(id: number, parents: Map<number, number>): Generator<numbe
   for (let next = parents.get(id); next !== undefined; next = parents.get(next)) yield next;
 }
 
-const oldestFirst = (ages: Map<number, number>): number[] =>
-  [...ages].sort(([a, ageOfA], [b, ageOfB]) => ageOfA - ageOfB || a - b).map(([id]) => id);
+interface Standing {
+  age: number;
+  routeAndKey: string | undefined;
+}
+
+const standingOf = (operation: Operation): Standing => ({
+  age: ageOf(operation),
+  routeAndKey: routeAndKeyOf(operation),
+});
+
+/** A key's later records follow its oldest at once, so that an action that halts never leaves it at an old one. */
+function oldestFirst(standings: Map<number, Standing>): number[] {
+  const sorted = [...standings].sort(([a, ofA], [b, ofB]) => ofA.age - ofB.age || a - b);
+  return [...Map.groupBy(sorted, ([id, { routeAndKey }]) => routeAndKey ?? id).values()].flat().map(([id]) => id);
+}
 
 /**
  * The matching records that can be resent, each once. So it leaves out a child whose parent will make it anew, and a
@@ -55,35 +68,36 @@ export async function resendableByFilter(
   const { engine } = context.services;
   const hasRoute = ({ route }: Operation): boolean =>
     engine.routes.has(route) || engine.whyAbsent(route).code !== 'route-gone';
-  const [ages, parents, originals] = [new Map<number, number>(), new Map<number, number>(), new Map<number, number>()];
+  const standings = new Map<number, Standing>();
+  const [parents, originals] = [new Map<number, number>(), new Map<number, number>()];
   const seen = { upTo: 0, endedBy: 0 };
   for await (const page of pagesOf(filter, context, upTo)) {
     const chosen = page.filter((each) => isResendable(each) && each.updatedAt <= endedBy && hasRoute(each));
     for (const operation of chosen) {
       const { id, reason, origin, updatedAt } = operation;
-      ages.set(id, ageOf(operation));
+      standings.set(id, standingOf(operation));
       if (reason === 'duplicate' && origin !== null) originals.set(id, origin);
       seen.upTo = Math.max(seen.upTo, id);
       seen.endedBy = Math.max(seen.endedBy, updatedAt);
     }
     await noteAncestors(engine, chosen, parents);
   }
-  const covered = new Set([...ages.keys(), ...parents.values()]);
-  const ids = oldestFirst(ages).filter((id) => {
+  const covered = new Set([...standings.keys(), ...parents.values()]);
+  const ids = oldestFirst(standings).filter((id) => {
     const original = originals.get(id);
     if (original !== undefined && covered.has(original)) return false;
     if (original !== undefined) covered.add(original);
-    return ![...ancestorsOf(id, parents)].some((ancestor) => ages.has(ancestor));
+    return ![...ancestorsOf(id, parents)].some((ancestor) => standings.has(ancestor));
   });
   return { ...seen, ids };
 }
 
 /** Oldest record first. A reprocessed record is older than its id. */
 export async function inOrderOfAge(ids: number[], engine: Engine): Promise<number[]> {
-  const ages = new Map(ids.map((id) => [id, id]));
+  const standings = new Map(ids.map((id): [number, Standing] => [id, { age: id, routeAndKey: undefined }]));
   for (let start = 0; start < ids.length; start += READ_AT_ONCE) {
     const operations = await engine.read('operationsById', ids.slice(start, start + READ_AT_ONCE));
-    for (const operation of operations) ages.set(operation.id, ageOf(operation));
+    for (const operation of operations) standings.set(operation.id, standingOf(operation));
   }
-  return oldestFirst(ages);
+  return oldestFirst(standings);
 }

@@ -5,8 +5,10 @@ import type { Arrival } from '../model/arrivals';
 import { checkOpen } from '../model/cases';
 import { ProblemError } from '../model/problem';
 import { checkResendable } from '../model/resend';
+import { kindOf } from '../model/steps';
 import { detailOf, type Actor, type Case, type Operation, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
+import { rereadInheritedFields } from './edited-search-values';
 
 export interface ReprocessRequest extends Actor {
   /** Returns the payload that replaces the stored one. The original stays with its own operation. */
@@ -51,8 +53,16 @@ export async function reprocessCase(
   }
   const target = liveRoute(engine, route ?? operation.route);
   const arrivals = planAgain(target, operation, record);
+  const reread = edit ? await rereadInheritedFields(engine, operation, decode<StoredRecord>(found.record), record) : [];
+  for (const arrival of reread.length > 0 ? arrivals : []) {
+    const { fields = [], others = [] } = arrival.searchValues ?? {};
+    arrival.searchValues = { fields: [...reread, ...fields], others };
+  }
   const { checkpoint } = detailOf(operation);
-  const lacksStep = checkpoint !== undefined && target.id !== operation.route && !target.leadsTo?.(checkpoint);
+  const lacksStep =
+    checkpoint !== undefined &&
+    target.id !== operation.route &&
+    !target.leadsTo?.({ ...checkpoint, kind: kindOf(checkpoint) });
   const action = edit ? 'edited' : route && route !== operation.route ? 'moved' : 'reprocessed';
   const { item } = await engine.commit('reprocess', {
     id,

@@ -3,7 +3,7 @@ import type { Engine } from '../engine/engine';
 import type { Bulk, BulkStep } from '../model/bulk';
 import { chunksOf } from '../model/chunks';
 import { MIB } from '../model/memory';
-import { isResendable } from '../model/resend';
+import { isResendable, routeAndKeyOf } from '../model/resend';
 import type { StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 import type { OperationWithRecord } from '../store/queries/work';
@@ -11,6 +11,20 @@ import { liveRoute, planAgain } from './actions';
 
 /** How many bytes of records are read, judged and committed at a time. */
 const BYTES_AT_ONCE = 2 * MIB;
+
+const LOOKED_AHEAD = 100;
+
+/** Where a wave of a resend ends that would end at `end`: after the last record of the key that is sent last. */
+export async function endOfKey(engine: Engine, ids: number[], end: number): Promise<number> {
+  for (let last = end - 1; last < ids.length - 1; last += LOOKED_AHEAD) {
+    const ahead = ids.slice(last, last + LOOKED_AHEAD + 1);
+    const keys = new Map((await engine.read('operationsById', ahead)).map((each) => [each.id, routeAndKeyOf(each)]));
+    const key = keys.get(ids[last] ?? 0);
+    const other = key === undefined ? 1 : ahead.findIndex((id) => keys.get(id) !== key);
+    if (other !== -1) return last + other;
+  }
+  return ids.length;
+}
 
 export async function withinBytes(engine: Engine, action: Bulk['action'], ids: number[]): Promise<number[][]> {
   // Closing reads no record.

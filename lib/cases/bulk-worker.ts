@@ -7,7 +7,7 @@ import { problem, ProblemError, type Problem } from '../model/problem';
 import { isStoreProblem } from '../model/problem-traits';
 import { isWaiting, waitsAtStep, type Operation } from '../model/work';
 import type { Fate } from '../store/queries/bulks';
-import { planStep, recordToSend, withinBytes } from './bulk-steps';
+import { endOfKey, planStep, recordToSend, withinBytes } from './bulk-steps';
 
 const LARGEST_WAVE = 100;
 /** How many sent records may wait behind other cases or at steps. Each is looked at in every wave. */
@@ -60,7 +60,8 @@ export class BulkWorker {
     const { engine, lease } = this;
     const { action, progress } = this.bulk;
     const size = action === 'close' ? LARGEST_WAVE : (progress?.waveSize ?? 1);
-    const wave = ids.slice(positionOf(this.bulk), positionOf(this.bulk) + size);
+    const start = positionOf(this.bulk);
+    const wave = ids.slice(start, action === 'resend' ? await endOfKey(engine, ids, start + size) : start + size);
     for (const chunk of await withinBytes(engine, action, wave)) {
       const records = await Promise.all(chunk.map((id) => recordToSend(engine, action, id)));
       await this.awaitRoutes(records.flatMap((found) => found?.operation.route ?? []));

@@ -1,7 +1,7 @@
 import type { Planner } from '../intake/intake';
 import type { Problem } from '../model/problem';
 import type { RouteDescription } from '../model/routes';
-import type { StepName } from '../model/steps';
+import type { SoughtStep } from '../model/steps';
 import type { OpenAttempt } from './open-attempt';
 
 /** A dispatch or route that is deployed on this instance, as the engine sees it. */
@@ -11,7 +11,7 @@ export interface LiveRoute extends RouteDescription {
   startProblem(): Problem | undefined;
   fedByDispatch(): boolean;
   /** Whether that step, or the one that has taken its place, lies behind it. */
-  leadsTo?(step: StepName): boolean;
+  leadsTo?(step: SoughtStep): boolean;
   /** Sends the attempt's message on its way. */
   begin(attempt: OpenAttempt): void;
 }

@@ -4,7 +4,7 @@ import type { Memory } from './memory';
 import type { Problem } from './problem';
 import type { Outage, RouteDescription, RouteState } from './routes';
 import type { Activation } from './snapshots';
-import type { Checkpoint } from './steps';
+import type { Checkpoint, WaitKind } from './steps';
 import type { Case, Operation } from './work';
 
 export interface CommandRequest {
@@ -75,7 +75,11 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   /** The process has died more than once during attempts of this operation, so it must run alone. */
   suspect: boolean;
   /** Set if the attempt begins at a step. `record` is then the message as it was there. */
-  step?: Pick<Checkpoint, 'id' | 'name' | 'after' | 'approval'> & { visit: number; idempotencyKey: string };
+  step?: Pick<Checkpoint, 'id' | 'name' | 'after' | 'approval'> & {
+    kind: WaitKind;
+    visit: number;
+    idempotencyKey: string;
+  };
 }
 
 /** Something that a person may want to hear of. It is announced after its commit, by the instance that made it. */

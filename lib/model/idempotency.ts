@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Claim } from './batch';
+import { kindOf } from './steps';
 import { detailOf, type Operation } from './work';
 
 /** An idempotency key that is the same for the same text. It has the form of a UUID, which some targets ask for. */
@@ -9,10 +10,12 @@ export const derivedKey = (text: string): string =>
 export function stepOfClaim(operation: Operation): Claim['step'] {
   const { checkpoint, steps } = detailOf(operation);
   if (!checkpoint) return undefined;
-  const { id, name, after, approval } = checkpoint;
-  const { visits: visit = 1, round = 0 } = steps?.[id] ?? {};
-  const idempotencyKey = derivedKey([operation.idempotencyKey, id, visit, round].join());
-  return { id, name, after, approval, visit, idempotencyKey };
+  const { id, name, after, approval, keyOf } = checkpoint;
+  const { formerId, round = 0 } = (keyOf && steps?.[keyOf.step]) ?? {};
+  const idempotencyKey = keyOf
+    ? derivedKey([operation.idempotencyKey, formerId ?? keyOf.step, keyOf.visit, round].join())
+    : operation.idempotencyKey;
+  return { id, name, kind: kindOf(checkpoint), after, approval, visit: steps?.[id]?.visits ?? 1, idempotencyKey };
 }
 
 /** What `msg.dispatch` says of an attempt. Each step counts its attempts anew, and has a key of its own. */

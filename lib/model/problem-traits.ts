@@ -83,6 +83,7 @@ const TRAITS: TraitTable = {
   'no-approval': { httpStatus: 409 },
   'case-holds-nothing': { httpStatus: 409 },
   'operation-not-ended': { httpStatus: 409, nothingToActOn: true },
+  'parts-not-ended': { httpStatus: 409, nothingToActOn: true },
   'operation-replaced': { httpStatus: 409, nothingToActOn: true },
   'cursor-moved': { httpStatus: 409 },
   'cursor-not-set': { httpStatus: 409 },

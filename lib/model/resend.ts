@@ -1,7 +1,11 @@
+import { scopedId } from './ids';
 import { problem, ProblemError } from './problem';
 import { isFinished, type Operation } from './work';
 
 export const isResendable = ({ status, listed }: Operation): boolean => isFinished(status) && listed === 1;
+
+export const routeAndKeyOf = ({ route, key }: Operation): string | undefined =>
+  key === null ? undefined : scopedId(route, key);
 
 /** Throws unless the operation has ended, and still stands for its record. */
 export function checkResendable(operation: Operation | undefined, id: number): asserts operation is Operation {

@@ -15,6 +15,8 @@ export type Wait =
 /** Ends an attempt that has succeeded as far as a step. */
 export interface StepReached extends StepName {
   wait?: Wait;
+  /** No node on the way to it reads the idempotency key. */
+  keyUnread?: true;
 }
 
 /** `msg.approval`. */
@@ -26,7 +28,12 @@ export interface Approval {
 }
 
 /** The last step that an operation has reached, from which it goes on. */
-export interface Checkpoint extends StepReached {
+export interface Checkpoint extends StepName {
+  wait?: Wait;
+  /** `wait`, once it has ended. */
+  awaited?: Wait;
+  /** Whose idempotency key the calls after it get: its own, an earlier step's or, if unset, the operation's. */
+  keyOf?: { step: string; visit: number };
   /** The id in `bodies` of the message as it was there. It is the negative of an operation's id. */
   body: number;
   /** How many attempts the operation had made by then. */
@@ -40,6 +47,10 @@ export interface Checkpoint extends StepReached {
 /** What makes a step's idempotency key. It is kept when the operation begins again. */
 export interface StepHistory {
   name: string;
+  /** The route on which it was last reached. */
+  route: string;
+  /** The id of the step whose place it has taken, and whose keys it goes on using. */
+  formerId?: string;
   /** How often the operation has reached the step since its start. A loop reaches it many times. */
   visits: number;
   /** How often Reprocess has given the step a new key. */
@@ -65,6 +76,13 @@ export interface Signal {
   payload: string;
   createdAt: number;
 }
+
+export type WaitKind = Wait['kind'] | 'none';
+
+/** What finds a step among the deployed ones. Without `kind`, a namesake may wait for anything. */
+export type SoughtStep = StepName & { kind?: WaitKind };
+
+export const kindOf = ({ wait, awaited }: Checkpoint): WaitKind => (wait ?? awaited)?.kind ?? 'none';
 
 export const signalId = ({ signal, value }: { signal: string; value: string }): string => `${signal}\n${value}`;
 

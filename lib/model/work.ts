@@ -135,7 +135,7 @@ export interface Operation {
 
 export interface OperationDetail {
   /** Set on the operation that Resend has made, which is `operation`, and on its children and replacements. */
-  resend?: Actor & { operation: number };
+  resend?: Actor & { operation: number; wasCompleted?: boolean };
   /** The id of the operation that the last edit of its record has made. */
   editedAs?: number;
   checkpoint?: Checkpoint;

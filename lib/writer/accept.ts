@@ -9,9 +9,10 @@ import { childRowIds, familyOf, findEarlierChild, rememberChild, type Family } f
 import { createOperation, inheritedFrom, type Source } from './create';
 import { checkDelivery, deliveryRowIds, rememberDelivery } from './duplicates';
 import { finish, finishHandOver } from './finish';
-import { keyQueueId } from './key-queues';
+import { keyQueueId, operationAt } from './key-queues';
 import { joinKeyQueue, willRun } from './newer-wins';
-import { enqueue } from './status';
+import { takeEarlierPart } from './resent-parts';
+import { enqueue, unlist } from './status';
 import { loadPredecessors } from './succession';
 import type { Command, Transaction } from './transaction';
 import { beginWait } from './waits';
@@ -106,7 +107,11 @@ export async function storeArrival(
   const arrival = doubt && given.status !== 'skipped' ? inDoubt(given, doubt) : given;
   const replaced = source.reprocesses?.operation;
   const original = delivery?.original;
-  const operation = createOperation(transaction, arrival, source, replaced?.id ?? original ?? null);
+  const origin = replaced?.id ?? original;
+  const parent = source.detail && origin === undefined ? await operationAt(ledger, source.parent ?? null) : undefined;
+  const repeated = parent && (await takeEarlierPart(ledger, parent, arrival));
+  if (repeated) unlist(ledger, repeated);
+  const operation = createOperation(transaction, arrival, source, origin ?? repeated?.id ?? null);
   if (family) await rememberChild(ledger, family, arrival, operation.id);
   if (delivery) rememberDelivery(ledger, operation, delivery, source);
 

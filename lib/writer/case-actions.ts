@@ -13,7 +13,7 @@ import { keepsEveryRecord, overrule } from './newer-wins';
 import { changeDetail } from './operation-detail';
 import { detailForReplacement } from './steps';
 import type { Command, Transaction } from './transaction';
-import { endWait } from './waits';
+import { endWait, hasStoredSignal } from './waits';
 
 async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Operation]> {
   const item = await ledger.cases.find(id);
@@ -52,6 +52,7 @@ export const reprocess: Command<'reprocess'> = {
     const detail = detailForReplacement(operation, {
       fromStart: fromStart || arrivals.length > 1,
       renewsKey: true,
+      rereadsSignal: await hasStoredSignal(ledger, operation),
       editedAs: action === 'edited' ? next : undefined,
     });
     const receipts = await storeReplacements(
@@ -74,6 +75,7 @@ export const approve: Command<'approve'> = {
     changeDetail(operation, ({ checkpoint }) => {
       if (checkpoint) checkpoint.approval = approval;
     });
+    operation.manual = 1;
     endWait(ledger, operation);
     return item;
   },

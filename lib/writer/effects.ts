@@ -1,6 +1,6 @@
 // What an attempt may have done at its target.
 import { problemTraits } from '../model/problem-traits';
-import { detailOf, type Attempt, type NodeCall, type Operation, type Result } from '../model/work';
+import { type Attempt, type NodeCall, type Operation, type Result } from '../model/work';
 import type { Ledger } from '../store/ledger';
 
 const NO_CONNECTION = /\b(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH)\b/;
@@ -23,6 +23,11 @@ export function wasRefusedOutright(result: Result): boolean {
   const isFinal = outcome === 'clarify' || outcome === 'failed';
   return isFinal && allFailed(result, (call) => isRefusal(call.status) || isSoapFault(call));
 }
+
+/** Whether an attempt has reached a step with its idempotency key unused, as past a Switch to an approval. */
+export const leftKeyUnused = ({ step, calls }: Result): boolean => step?.keyUnread === true && !calls;
+
+export const mayHaveUsedKey = (result: Result): boolean => !wasRefusedOutright(result) && !leftKeyUnused(result);
 
 /** False also where the target was out of reach or too busy, or the flow failed before it called. */
 export function mayHaveReachedTarget(result: Result): boolean {
@@ -53,11 +58,9 @@ export async function someAttempt(
 
 /** Whether a target may have acted under the operation's idempotency key, which it may have from one that it replaces. */
 export async function mayHaveActedOn(ledger: Ledger, last: Operation): Promise<boolean> {
-  // Whatever came before a step has succeeded. Each step's own key is decided apart.
-  if (detailOf(last).steps) return true;
   let operation: Operation | undefined = last;
   while (operation?.idempotencyKey === last.idempotencyKey) {
-    if (await someAttempt(ledger, operation, (result) => !wasRefusedOutright(result))) return true;
+    if (await someAttempt(ledger, operation, mayHaveUsedKey)) return true;
     if (operation.origin === null) return false;
     operation = await ledger.findOperation(operation.origin);
   }

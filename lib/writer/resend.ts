@@ -1,8 +1,10 @@
 // Sends a finished record again, as a new operation with a new idempotency key and new children.
+import { problem, ProblemError } from '../model/problem';
 import { checkResendable } from '../model/resend';
-import { ageOf, type OperationDetail } from '../model/work';
+import { ageOf, detailOf, type OperationDetail } from '../model/work';
 import { checkRoom, storeAgain } from './accept';
 import { keepsEveryRecord } from './newer-wins';
+import { hasUnfinishedParts } from './resent-parts';
 import { unlist } from './status';
 import type { Command } from './transaction';
 
@@ -11,9 +13,11 @@ export const resend: Command<'resend'> = {
     const { ledger } = transaction;
     const operation = await ledger.findOperation(id);
     checkResendable(operation, id);
+    if (await hasUnfinishedParts(ledger, operation)) throw new ProblemError(problem('data', 'parts-not-ended', { id }));
     checkRoom(transaction, arrivals);
     const next = ledger.peekId('operations');
-    const detail: OperationDetail = { resend: { ...actor, operation: next } };
+    const wasCompleted = operation.status === 'completed' || detailOf(operation).resend?.wasCompleted;
+    const detail: OperationDetail = { resend: { ...actor, operation: next, wasCompleted } };
     // A bulk resend repeats a key's records in their order. A single one must not pass for newer than it is.
     const age = inBulk && keepsEveryRecord(ledger, operation) ? next : ageOf(operation);
     const source = { parent: operation.parent, age, manual: true, detail: JSON.stringify(detail), asks: !inBulk };

@@ -15,7 +15,7 @@ import {
   type Result,
 } from '../model/work';
 import { openCase } from './cases';
-import { mayHaveReachedTarget, wasRefusedOutright } from './effects';
+import { leftKeyUnused, mayHaveReachedTarget, mayHaveUsedKey } from './effects';
 import { finish, finishHandOver, withdraw } from './finish';
 import { keyQueueId, keyQueueOf } from './key-queues';
 import { skipIfSuperseded, yieldToOlder } from './newer-wins';
@@ -47,7 +47,7 @@ async function logAttempt(
   const { outcome, recordWords: _recordWords, handedOver: _handedOver, ...detail } = result;
   const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
   if (keyQueue && mayHaveReachedTarget(result)) noteSent(keyQueue, operation);
-  if (operation.detail !== null && !wasRefusedOutright(result)) noteActed(operation);
+  if (operation.detail !== null && mayHaveUsedKey(result)) noteActed(operation);
   ledger.release(operation.id);
   ledger.attempts.put({
     operation: operation.id,
@@ -127,7 +127,7 @@ async function goOnAfterSuccess(
   operation: Operation,
   { result, stepRecord }: Settlement,
 ): Promise<void> {
-  if (result.step && stepRecord) await passStep(transaction, operation, result.step, stepRecord);
+  if (result.step && stepRecord) await passStep(transaction, operation, result.step, stepRecord, leftKeyUnused(result));
   else if (raiseLateFailure(transaction, operation)) return;
   else if (result.outcome === 'completed' && onlyHandedOver(result)) finishHandOver(transaction, operation);
   else await finish(transaction, operation, result.outcome === 'skipped' ? 'skipped' : 'completed', result.reason);

@@ -1,6 +1,6 @@
 // An operation passes a step: its attempt is over, and the next begins there, with attempts and a key of its own.
 import { problem } from '../model/problem';
-import { stepBodyId, type StepReached } from '../model/steps';
+import { stepBodyId, type StepHistory, type StepName, type StepReached } from '../model/steps';
 import { detailOf, type Operation, type OperationDetail } from '../model/work';
 import { openCase } from './cases';
 import { changeDetail, encodeDetail } from './operation-detail';
@@ -14,7 +14,7 @@ const MOST_PASSES = 10_000;
 /** A target may have acted under the key of the operation's present step. */
 export function noteActed(operation: Operation): void {
   changeDetail(operation, ({ checkpoint, steps }) => {
-    const history = checkpoint && steps?.[checkpoint.id];
+    const history = checkpoint?.keyOf && steps?.[checkpoint.keyOf.step];
     if (history) history.acted = true;
   });
 }
@@ -28,20 +28,37 @@ export function raiseLateFailure(transaction: Transaction, operation: Operation)
   return true;
 }
 
+/** A flow that is imported again has new ids. There, a step takes over the keys of its namesake. */
+function historyOf(steps: Record<string, StepHistory>, { id, name }: StepName, route: string): StepHistory {
+  const known = steps[id];
+  if (known) return known;
+  const [formerId, former] =
+    Object.entries(steps).find(([, each]) => each.name === name && each.route !== route && each.visits === 0) ?? [];
+  if (!former) return (steps[id] = { name, route, visits: 0, round: 0 });
+  steps[id] = { formerId, ...former };
+  former.route = route;
+  return steps[id];
+}
+
+/** An unused key goes on with the message, so that a call has one key whether or not an approval lies on its way. */
 export async function passStep(
   transaction: Transaction,
   operation: Operation,
   { id, name, wait }: StepReached,
   record: string,
+  isKeyUnused: boolean,
 ): Promise<void> {
   const { ledger } = transaction;
+  const keepsKey = isKeyUnused && operation.failures === 0;
   const { id: body } = ledger.bodies.put({ id: stepBodyId(operation), record });
   setStatus(ledger, operation, 'queued');
   operation.failures = 0;
   changeDetail(operation, (detail) => {
-    const history = ((detail.steps ??= {})[id] ??= { name, visits: 0, round: 0 });
-    Object.assign(history, { name, visits: history.visits + 1 });
-    detail.checkpoint = { id, name, wait, body, after: operation.attempts, approval: detail.checkpoint?.approval };
+    const history = historyOf((detail.steps ??= {}), { id, name }, operation.route);
+    Object.assign(history, { name, route: operation.route, visits: history.visits + 1 });
+    const { approval, keyOf: before } = detail.checkpoint ?? {};
+    const keyOf = keepsKey ? before : { step: id, visit: history.visits };
+    detail.checkpoint = { id, name, wait, body, after: operation.attempts, approval, keyOf };
   });
   // What a person has started runs on a paused route, but not days later.
   if (wait) operation.manual = 0;
@@ -54,17 +71,23 @@ export async function passStep(
 
 /**
  * The detail of an operation that replaces this one. With `renewsKey`, a step whose calls were all refused gets a new
- * idempotency key, and a wait for a signal a new limit.
+ * idempotency key, and a wait for a signal a new limit. With `rereadsSignal`, the signal that has come is read again.
  */
 export function detailForReplacement(
   operation: Operation,
-  { fromStart, renewsKey, editedAs }: { fromStart?: boolean; renewsKey?: boolean; editedAs?: number },
+  {
+    fromStart,
+    renewsKey,
+    rereadsSignal,
+    editedAs,
+  }: { fromStart?: boolean; renewsKey?: boolean; rereadsSignal?: boolean; editedAs?: number },
 ): string | null {
   const detail: OperationDetail = detailOf(operation);
   const { checkpoint, steps = {} } = detail;
   if (editedAs) detail.editedAs = editedAs;
-  const history = checkpoint && steps[checkpoint.id];
+  const history = checkpoint?.keyOf && steps[checkpoint.keyOf.step];
   if (renewsKey && history && !history.acted) history.round += 1;
+  if (rereadsSignal && checkpoint) checkpoint.wait ??= checkpoint.awaited;
   if (renewsKey && checkpoint?.wait?.kind === 'signal') delete checkpoint.until;
   if (checkpoint) checkpoint.after = 0;
   if (fromStart) for (const each of Object.values(steps)) each.visits = 0;

@@ -44,10 +44,15 @@ export async function beginWait(transaction: Transaction, operation: Operation):
 export function endWait(ledger: Ledger, operation: Operation): void {
   setStatus(ledger, operation, 'queued');
   changeDetail(operation, ({ checkpoint }) => {
-    delete checkpoint?.wait;
-    delete checkpoint?.until;
+    if (checkpoint) Object.assign(checkpoint, { awaited: checkpoint.wait, wait: undefined, until: undefined });
   });
   enqueue(ledger, operation);
+}
+
+/** Whether the operation has gone on with a signal that is still stored, and may have been corrected since. */
+export async function hasStoredSignal(ledger: Ledger, operation: Operation): Promise<boolean> {
+  const awaited = detailOf(operation).checkpoint?.awaited;
+  return awaited?.kind === 'signal' && (await ledger.signals.find(signalId(awaited))) !== undefined;
 }
 
 export async function dropWait(ledger: Ledger, operation: Operation): Promise<void> {

@@ -3,7 +3,7 @@ import type { Subject } from '../../lib/document/field';
 import { BusinessKey } from '../../lib/intake/business-key';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../lib/model/node-settings';
 import { problem, ProblemError } from '../../lib/model/problem';
-import type { Wait } from '../../lib/model/steps';
+import type { Wait, WaitKind } from '../../lib/model/steps';
 import type { Config } from '../runtime/node-red';
 import { readSignalName, readSignalValue } from '../runtime/steps/signal-name';
 
@@ -12,9 +12,11 @@ const DEFAULTS = SETTINGS['dispatch-step'];
 /** `key` is the operation's business key. Throws if the message lacks the value to wait for. */
 export type WaitFor = (subject: () => Subject, key: string | null) => Wait | undefined;
 
+export const readKind = (config: Config): WaitKind => readChoice('wait', config.wait, CHOICES.wait);
+
 /** Throws if the settings are invalid. */
 export function readWait(config: Config): WaitFor {
-  const kind = readChoice('wait', config.wait, CHOICES.wait);
+  const kind = readKind(config);
   if (kind === 'none') return () => undefined;
   if (kind === 'approval') return () => ({ kind });
   if (kind === 'time') {

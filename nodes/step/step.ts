@@ -6,7 +6,7 @@ import { Budget } from '../../lib/intake/limits';
 import { storable } from '../../lib/model/ids';
 import { problem, ProblemError, type Problem } from '../../lib/model/problem';
 import type { RouteState } from '../../lib/model/routes';
-import type { StepReached } from '../../lib/model/steps';
+import type { StepReached, WaitKind } from '../../lib/model/steps';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { headersOf, propertiesOf } from '../runtime/ingress/message';
 import { onInput, registerType, type FlowNode, type Message, type Red } from '../runtime/node-red';
@@ -15,7 +15,7 @@ import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { AttemptTrace } from '../runtime/tracking/attempt-trace';
 import { failureAt } from '../runtime/tracking/failures/table';
 import { isEndOfCsv, stateOf, type MessageState } from '../runtime/tracking/message-state';
-import { readWait, type WaitFor } from './settings';
+import { readKind, readWait, type WaitFor } from './settings';
 
 /** A step without a name is known by its place, so that a clerk can tell a route's steps apart. */
 function nameOf({ steps }: Runtime, node: FlowNode, route: string): string {
@@ -44,6 +44,14 @@ function encodeMessage(msg: Message, { inherited }: AttemptTrace, limit: number)
   return budget.encode({ ...inherited, payload: msg.payload, properties });
 }
 
+/** Finds the nodes that name the key or its holder, such as a Function that makes a call of its own. */
+const NAMES_KEY = /idempotency|\.dispatch\b|\bdispatch\s*[,.}]|\\["']dispatch|'dispatch'/i;
+
+function mayHaveReadKey({ wiring }: Runtime, { activity }: AttemptTrace): boolean {
+  if (activity.size > 0) return true;
+  return activity.wholePath()?.some((id) => NAMES_KEY.test(JSON.stringify(wiring.graph.get(id)?.saved ?? ''))) ?? true;
+}
+
 function reach(runtime: Runtime, node: FlowNode, waitFor: WaitFor, state: MessageState, msg: Message): void {
   const [first] = state.traces;
   const name = nameOf(runtime, node, first instanceof AttemptTrace ? first.attempt.claim.route : '');
@@ -51,6 +59,7 @@ function reach(runtime: Runtime, node: FlowNode, waitFor: WaitFor, state: Messag
     const trace = traceOf(state, name);
     const subject = (): Subject => ({ document: readDocument(msg.payload), headers: headersOf(msg), msg });
     const step: StepReached = { id: node.id, name, wait: waitFor(subject, trace.attempt.claim.key) };
+    if (!mayHaveReadKey(runtime, trace)) step.keyUnread = true;
     trace.reachStep(node, step, encodeMessage(msg, trace, runtime.maxMessageBytes));
   } catch (error) {
     const failure = failureAt(node, 'clarify', ProblemError.from(error).problem);
@@ -81,8 +90,10 @@ export = function (RED: Red): void {
 
   registerType(RED, 'dispatch-step', (node, config) => {
     let waitFor: WaitFor;
+    let kind: WaitKind | undefined;
     try {
       waitFor = readWait(config);
+      kind = readKind(config);
       showWaiting(runtime, node);
     } catch (error) {
       const misconfiguration = reportMisconfiguration(node, error);
@@ -91,7 +102,7 @@ export = function (RED: Red): void {
         throw new ProblemError(misconfiguration);
       };
     }
-    runtime.steps.add(node);
+    runtime.steps.add(node, kind);
 
     onInput(node, (msg) => {
       const state = stateOf(msg);

@@ -186,6 +186,12 @@ describe('The API with adminAuth', () => {
     await conforms('POST', 'cases/{id}/close', held.case);
     await conforms('POST', 'operations/{id}/resend', held.id);
     await conforms('POST', 'operations/resend', null, { ids: [held.id] });
+    const approval = { id: 'approval', z: flows.at(-1).z, type: 'dispatch-step', wait: 'approval' };
+    const { wires } = flows.find(({ id }) => id === 'orders');
+    const rewired = flows.map((node) => (node.id === 'orders' ? { ...node, wires: [['approval']] } : node));
+    await red.deploy([...rewired, { ...approval, wires }]);
+    await conforms('POST', 'cases/{id}/approve', await openCase(red, 'orders', { id: 'large' }));
+    await red.deploy(flows);
     // A bulk action waits a while for a route that is gone, which leaves time to cancel it.
     const orphan = await openCase(red, 'orders', { id: 'orphan', status: 422 });
     await red.deploy(flows.map((node) => (node.id === 'orders' ? { ...node, d: true } : node)));

@@ -100,7 +100,16 @@ onEachDatabase('What the API reads', (store) => {
   });
 
   it('counts alike in the summary, the chart and the metrics', async () => {
-    const counts = { queued: 1, running: 1, retrying: 0, completed: 2, clarification: 3, failed: 0, skipped: 1 };
+    const counts = {
+      queued: 1,
+      running: 1,
+      retrying: 0,
+      waiting: 0,
+      completed: 2,
+      clarification: 3,
+      failed: 0,
+      skipped: 1,
+    };
     const { operations, openCases } = await ask('summary');
     assert.deepEqual([operations, openCases], [counts, 3]);
     const charted = async (query, status) =>

@@ -175,6 +175,21 @@ onEachDatabase('A bulk action', (store) => {
     );
   });
 
+  it('leaves each key at its newest record when a resend halts', async () => {
+    const engine = openEngine(store);
+    const ask = callsOn(engine);
+    const route = addRoute(engine, { key: 'id' });
+    for (const record of ['a1', 'b1', ...'cdefghijklmn', 'a2']) await route.send({ id: record[0], record });
+    await route.reaches({ completed: 15 });
+    Object.assign(route, { attempts: [], target: ({ id }) => (id === 'b' ? REFUSED : COMPLETED) });
+    const { id } = await ask('operations/resend', { filter: {} });
+    await until(async () => (await ask(`bulks/${id}`)).status === 'halted');
+    assert.deepEqual(
+      route.payloads().flatMap((each) => (each.id === 'a' ? each.record : [])),
+      ['a1', 'a2'],
+    );
+  });
+
   for (const wait of [{ kind: 'approval' }, { kind: 'time', duration: 86_400_000 }]) {
     it(`goes on past records that wait for ${wait.kind} at a step, and counts them as under way`, async () => {
       const { ask, route, ended } = await withCases(store, 15, () => undefined);

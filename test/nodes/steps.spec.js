@@ -70,6 +70,26 @@ onEachStore('Steps', (world) => {
     });
   }
 
+  it('begin again under their old keys in a flow that was imported again', async () => {
+    const threeCalls = (first) => [
+      withKey('a', 'customer'),
+      http('customer', 200, first),
+      step(first, 'b', { name: 'Customer made' }),
+      withKey('b', 'stock'),
+      http('stock', 200, `${first} 2`),
+      step(`${first} 2`, 'order', { name: 'Reserved' }),
+      http('order', '', 'end'),
+    ];
+    answerOrders(422);
+    const old = await behindRoute(threeCalls('original'));
+    await send({});
+    const item = await openCase(old);
+    const id = await behindRoute(threeCalls('copy'));
+    await reprocess(item, { route: id, fromStart: true });
+    await untilStatuses(id, 'completed');
+    assert.deepEqual([called('stock').length, new Set(headersAt('stock', 'key')).size], [2, 1]);
+  });
+
   it('keep the message’s properties, and give a caller who waits the last payload', async () => {
     const set = fn('a', 'return { payload: Buffer.from("x"), at: new Date(0), statusCode: 201 }', 's');
     const read = fn('b', 'return { payload: [Buffer.isBuffer(msg.payload), msg.at.getTime(), msg.statusCode] }', 'end');
@@ -230,6 +250,28 @@ onEachStore('Steps', (world) => {
       await untilStatuses(id, 'completed');
     });
 
+    it('do not take an approval of the same name for their step', async () => {
+      const old = await oneWaiting();
+      const id = await behindRoute(waiting({ wait: 'approval' }, 'copy'), { wires: [['copy']] });
+      await call('POST', `routes/${old}/backlog/move`, { to: id });
+      await callBack({ order: 1 });
+      assert.deepEqual([(await openCase(id)).error.code, called('report')], ['step-gone', []]);
+    });
+
+    it('show the message at their step in a case, and read a corrected signal at Reprocess', async () => {
+      const id = await oneWaiting();
+      const nodes = waiting().map((each) => (each.id === 'report' ? http('report', '', 'end') : each));
+      await redeploy(id, nodes);
+      world.target.answer = (body) => (body[1]?.document === 'wrong' ? 422 : 200);
+      await callBack({ order: 1, document: 'wrong' });
+      const item = await openCase(id);
+      assert.match(JSON.stringify((await world.red.get(`cases/${item.id}`)).atStep), /"document":"wrong"/);
+      await callBack({ order: 1, document: 'right' });
+      await reprocess(item);
+      await untilStatuses(id, 'failed', 'completed');
+      assert.deepEqual(called('report').at(-1), [1, { order: 1, document: 'right' }]);
+    });
+
     it('are not superseded half way', async () => {
       const id = await behindRoute(waiting(), { key: 'id', order: 'latest' });
       await send({ id: 1 });
@@ -259,6 +301,42 @@ onEachStore('Steps', (world) => {
       await untilStatuses(id, 'completed', 'failed');
       const [[{ at, ...rest }]] = called('report');
       assert.deepEqual([rest, Date.parse(at) > 0], [{ by: null, note: 'Within budget' }, true]);
+    });
+
+    for (const large of [false, true]) {
+      it(`keep a call’s key when an edit ${large ? 'removes' : 'adds'} the approval before it`, async () => {
+        const wires = [['Manager'], ['b']];
+        const id = await behindRoute([
+          fn('a', 'return msg.payload.large ? [msg, null] : [null, msg]', [], { outputs: 2, wires }),
+          step('Manager', 'b', { wait: 'approval' }),
+          withKey('b', 'customer'),
+          http('customer', 200, 's'),
+          step('s', 'order'),
+          http('order', '', 'end'),
+        ]);
+        const approve = async () => call('POST', `cases/${(await openCase(id)).id}/approve`, {});
+        answerOrders(422);
+        await send({ large });
+        if (large) await approve();
+        await reprocess(await openCase(id), { payload: { large: !large } });
+        if (!large) await approve();
+        await untilStatuses(id, 'failed', 'completed');
+        assert.deepEqual([called('customer').length, new Set(headersAt('customer', 'key')).size], [2, 1]);
+      });
+    }
+
+    it('get a new key at Reprocess when the first call, behind the approval, was refused', async () => {
+      const id = await behindRoute([
+        step('a', 'b', { wait: 'approval' }),
+        withKey('b', 'order'),
+        http('order', '', 'end'),
+      ]);
+      answerOrders(422);
+      await send({});
+      await call('POST', `cases/${(await openCase(id)).id}/approve`, {});
+      await reprocess(await openCase(id));
+      await untilStatuses(id, 'failed', 'completed');
+      assert.equal(new Set(headersAt('order', 'key')).size, 2);
     });
 
     it('take no approval from a sender, nor one for a record that has been edited since', async () => {

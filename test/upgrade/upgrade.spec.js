@@ -66,6 +66,7 @@ onEachDatabase('A store of release 6317295', (store) => {
       queued: 5,
       running: 0,
       retrying: 0,
+      waiting: 0,
       completed: 74,
       clarification: 3,
       failed: 3,

@@ -66,6 +66,9 @@ function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView
   };
 }
 
+const withSignal = ({ signal, ...record }: StoredRecord): StoredRecord =>
+  signal === undefined ? record : { ...record, properties: { ...record.properties, signal } };
+
 /** `asOf` shows the case as it was at an earlier moment. */
 export async function caseDetailView(id: number, context: Context, asOf?: Case): Promise<CaseDetailView> {
   const { engine } = context.services;
@@ -73,10 +76,11 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
   if (!found) throw new ProblemError(problem('data', 'case-not-found', { id }));
   const item = asOf ?? found.item;
   const edit = item.detail.trail.findLast(({ action }) => action === 'edited')?.operation;
-  const [viewOf, earlier, [edited]] = await Promise.all([
+  const [viewOf, earlier, [edited], [atStep]] = await Promise.all([
     caseViewer([item], context),
     engine.read('earlierCases', item.previous),
     engine.read('operationsWithRecords', edit === undefined ? [] : [edit]),
+    engine.read('operationsWithAttemptRecords', item.status === 'open' && item.detail.steps ? [item.operation] : []),
   ]);
   const view = viewOf(item);
   const behind = view.waitingBehind > 0 ? await engine.read('operationsBehind', item.operation) : [];
@@ -92,6 +96,7 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
     })),
     record,
     edited: edited ? recordView(decode<StoredRecord>(edited.record), masks) : null,
+    atStep: atStep ? recordView(withSignal(decode<StoredRecord>(atStep.record)), masks) : null,
     trail: [...earlier, item].flatMap((each) =>
       each.detail.trail.map((entry) => ({ ...entry, at: timeText(entry.at), case: each.id })),
     ),

@@ -31,8 +31,8 @@ function routeHold({ manual }: Operation, route: RouteState, services: Services)
   return route.outage ? say('waits-target-down') : undefined;
 }
 
-export const sayWait = (step: string, wait: Wait): Problem =>
-  say(`waits-for-${wait.kind}`, { step, ...(wait.kind === 'signal' && { signal: wait.signal, value: wait.value }) });
+export const sayWait = (step: string, wait: Wait, verb: 'waits' | 'waited' = 'waits'): Problem =>
+  say(`${verb}-for-${wait.kind}`, { step, ...(wait.kind === 'signal' && { signal: wait.signal, value: wait.value }) });
 
 function whatItAwaits(operation: Operation): Sentences {
   const { checkpoint } = detailOf(operation);
@@ -59,13 +59,20 @@ function whySkipped({ reason, origin }: Operation, { lastAttempt }: Circumstance
   return [code ? say(code, { id: origin ?? '' }) : quote(reason)];
 }
 
+/** These causes say what may still happen, which is untrue once their case is closed. */
+const IN_HINDSIGHT: Partial<Record<ProblemCode, ProblemCode>> = {
+  'newer-was-sent': 'closed-as-outdated',
+  'signal-timeout': 'closed-without-signal',
+};
+const inHindsight = (cause: Problem): Problem => ({ ...cause, code: IN_HINDSIGHT[cause.code] ?? cause.code });
+
 function whyFailed({ reason }: Operation, { ownCase, lastAttempt }: Circumstances): Sentences {
   if (lastAttempt?.outcome === 'failed') return [lastAttempt.problem ?? quote(reason)];
   if (reason !== 'closed') return [quote(reason)];
   const user = ownCase?.closedBy;
   if (ownCase?.problem.code === 'approval')
     return [user ? say('rejected-by-user', { user }) : say('rejected-by-person')];
-  return [user ? say('closed-by-user', { user }) : say('closed-by-person'), ownCase?.problem];
+  return [user ? say('closed-by-user', { user }) : say('closed-by-person'), ownCase && inHindsight(ownCase.problem)];
 }
 
 function howCompleted(operation: Operation): Sentences {
@@ -97,6 +104,9 @@ function whyInState(operation: Operation, circumstances: Circumstances, holdOf: 
       return whySkipped(operation, circumstances);
   }
 }
+
+const bookedBefore = (operation: Operation): Problem | undefined =>
+  operation.status !== 'completed' && detailOf(operation).resend?.wasCompleted ? say('completed-before') : undefined;
 
 function whoResent(operation: Operation): Problem | undefined {
   const { resend } = detailOf(operation);
@@ -133,7 +143,7 @@ export async function explainerFor(operations: Operation[], { services, language
     row(operation) {
       const { listed, ruleName } = operation;
       if (!listed) return inWords([say('continued')]);
-      const told = inWords([...stateSentences(operation), whoResent(operation)]);
+      const told = inWords([...stateSentences(operation), whoResent(operation), bookedBefore(operation)]);
       return told ?? inWords(ruleName ? [say('sent-by-rule', { rule: ruleName })] : []);
     },
   };

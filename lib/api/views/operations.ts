@@ -55,7 +55,11 @@ function attemptView(attempt: Attempt, after: number, { language }: Wording): At
     attempt: attempt.number,
     attemptAtStep: attempt.number - after,
     step: step
-      ? { id: step.id, name: step.name, wait: step.wait ? errorView(sayWait(step.name, step.wait), language) : null }
+      ? {
+          id: step.id,
+          name: step.name,
+          wait: step.wait ? errorView(sayWait(step.name, step.wait, 'waited'), language) : null,
+        }
       : null,
     startedAt: timeText(attempt.startedAt),
     endedAt: timeText(attempt.endedAt),

@@ -74,7 +74,8 @@ function ending(operation: Operation, { operations, cases, wording, explainer }:
   };
   if (isBacklog(status)) return [{ type: 'pending', ...state, ...timesAhead(operation) }];
   // A hand-over or a reprocess is not the end of the record. An end that Resend has followed was one.
-  const isEnd = listed || operations.some((later) => later.origin === id && wasResent(later));
+  const isEnd =
+    listed || operations.some((later) => later.origin === id && detailOf(later).resend && reason !== 'reprocessed');
   const isInTrail = reason === 'closed' && cases.some((item) => item.operation === id && item.status === 'closed');
   return isFinished(status) && isEnd && !isInTrail ? [{ type: 'ended', ...state }] : [];
 }

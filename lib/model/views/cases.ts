@@ -61,6 +61,8 @@ export const CASE_DETAIL = shape(
     record: RECORD,
     /** The record as edited for Reprocess. */
     edited: orNull(RECORD),
+    /** Of an open case: the message from which its record goes on at the last step. A signal is among its properties. */
+    atStep: orNull(RECORD),
     /** What was done to this case and those it supersedes, oldest first. */
     trail: listOf(TRAIL_ENTRY),
     /** The first 20 records that wait behind it, in their order. */

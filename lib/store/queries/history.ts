@@ -22,6 +22,7 @@ import {
 import { allRoutes } from './work';
 
 const MINUTE = 60_000;
+const IDS_AT_ONCE = 500;
 const LAST_ID = Number.MAX_SAFE_INTEGER;
 /** A route or status with at most so many operations may be a shorter way to a common value than the value's index. */
 const FEW_OPERATIONS = 5000;
@@ -35,8 +36,10 @@ export interface OperationFilter {
   key?: string;
   /** A whole key, search field value or delivery id as a person has typed it, or `#` and an id. */
   search?: string;
-  /** That, or part of a key or reason. No index serves it: operations are read until the page is full. */
+  /** That, or part of a key, value or reason. No index serves it: operations are read until the page is full. */
   part?: string;
+  /** Operations that count as matches of `part`, highest id first. */
+  alsoMatching?: number[];
   /** Part of a key or reason, or an id. */
   q?: string;
   /** Times of arrival, both inclusive. */
@@ -93,6 +96,11 @@ async function stretches(sql: Sql, { view, route, status, run, key }: Search): P
   return found;
 }
 
+const hasPartOfTerm = (part: string): Condition =>
+  part === ''
+    ? raw<boolean>`false`
+    : raw<boolean>`id in (select operation from ${raw.table('searchTerms')} where ${contains('term', part)})`;
+
 /** The filter but for `search`, to be checked on each operation of a stretch. */
 function conditionOf({ view, route, status, run, key, part, q }: Search): Condition {
   const where = expressionBuilder<Tables, 'operations'>();
@@ -104,7 +112,7 @@ function conditionOf({ view, route, status, run, key, part, q }: Search): Condit
     ...(status === undefined ? [] : [where('status', 'in', status)]),
     ...(run === undefined ? [] : [where('run', '=', run)]),
     ...(key === undefined ? [] : [where('key', '=', key)]),
-    ...(part === undefined ? [] : [where.or(hasPart(part))]),
+    ...(part === undefined ? [] : [where.or([...hasPart(part), hasPartOfTerm(searchTerm(part))])]),
     ...(q === undefined ? [] : [where.or([...hasPart(q), where('id', '=', id)])]),
   ])}`;
 }
@@ -151,6 +159,17 @@ async function readByValue(sql: Sql, term: string, search: Search, range: Range)
   ];
 }
 
+async function readAlsoMatching(sql: Sql, search: Search, [low, high]: Range): Promise<number[]> {
+  const ids = search.alsoMatching?.filter((id) => id >= low && id <= high) ?? [];
+  const matching = sql.selectFrom('operations').select('id').where(conditionOf(search));
+  const found: number[] = [];
+  for (let start = 0; start < ids.length && found.length < search.limit; start += IDS_AT_ONCE) {
+    const rows = await matching.where('id', 'in', ids.slice(start, start + IDS_AT_ONCE)).execute();
+    found.push(...rows.map(({ id }) => id));
+  }
+  return found;
+}
+
 /** Newest first. */
 export async function findOperations(sql: Sql, given: Search): Promise<Operation[]> {
   const search = { ...given, route: given.route && storable(given.route), key: given.key && storable(given.key) };
@@ -160,7 +179,9 @@ export async function findOperations(sql: Sql, given: Search): Promise<Operation
       ? await read(sql, await stretches(sql, search), search, range)
       : await readByValue(sql, searchTerm(search.search), search, range);
   if (search.part !== undefined && search.search === undefined) {
-    found.push(...(await readByValue(sql, searchTerm(search.part), { ...search, part: undefined }, range)));
+    const others = { ...search, part: undefined };
+    found.push(...(await readByValue(sql, searchTerm(search.part), others, range)));
+    found.push(...(await readAlsoMatching(sql, others, range)));
   }
   const newest = [...new Set(found)].sort((a, b) => b - a).slice(0, search.limit);
   return (await selectRows(sql, 'operations', newest)).sort((a, b) => b.id - a.id);

@@ -30,6 +30,7 @@ async function submit(): Promise<void> {
     <blockquote v-if="request.cause">
       <CauseText :of="{ cause: request.cause, said: request.said ?? null }" />
       <FoundValue v-if="request.nearMiss" :near-miss="request.nearMiss" :count="request.count" />
+      <p v-if="request.count > 1 && !request.nearMiss" class="muted small">{{ t('group.newest') }}</p>
     </blockquote>
     <CaseOutlook
       v-if="request.newest && request.action === 'reprocess'"

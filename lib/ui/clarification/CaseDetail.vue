@@ -102,8 +102,14 @@ watch(
         <Difference :before="recordText(detail.record)" :after="recordText(detail.edited)" />
       </section>
       <RecordSection
+        v-if="detail.atStep"
+        :record="detail.atStep"
+        :title="t('record.atStep', { step: detail.steps.at(-1) ?? '' })"
+        :name="`case-${id}-step`"
+      />
+      <RecordSection
         :record="detail.record"
-        :title="t(detail.edited ? 'record.original' : 'record')"
+        :title="t(detail.edited || detail.atStep ? 'record.original' : 'record')"
         :name="`case-${id}`"
       />
       <section class="stack tight">

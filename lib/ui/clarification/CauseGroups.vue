@@ -37,6 +37,7 @@ function request(
           <FoundValue v-if="group.nearMiss" :near-miss="group.nearMiss" :count="group.count" />
         </button>
         <p class="muted small">
+          <template v-if="group.count > 1 && !group.nearMiss">{{ t('group.newest') }} ·</template>
           {{ group.routeName }} · {{ shortMoment(group.firstAt) }}
           <template v-if="shortMoment(group.lastAt) !== shortMoment(group.firstAt)"
             >– {{ shortMoment(group.lastAt) }}</template

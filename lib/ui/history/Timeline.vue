@@ -36,7 +36,7 @@ function repeatsError(cause: string, index: number): boolean {
 function pastWait(index: number): string | undefined {
   const [event, next] = timeline.events.slice(index, index + 2);
   const wait = event?.type === 'attempt' ? event.attempt.step?.wait : undefined;
-  const isTold = wait?.code === 'waits-for-approval' || (next?.type === 'pending' && next.status === 'waiting');
+  const isTold = wait?.code === 'waited-for-approval' || (next?.type === 'pending' && next.status === 'waiting');
   return isTold ? undefined : wait?.message;
 }
 

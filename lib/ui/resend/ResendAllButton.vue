@@ -13,8 +13,8 @@ const filter = shallowRef<Query>();
 
 <template>
   <template v-if="can('dispatch.history.write')">
-    <button class="quiet" :aria-label="t('resend.all')" :disabled="disabled" @click="filter = query()">
-      <Icon name="repeat" /><span class="roomy">{{ t('resend.all') }}</span>
+    <button class="quiet" :disabled="disabled" @click="filter = query()">
+      <Icon name="repeat" />{{ t('resend.all') }}
     </button>
     <ResendAllDialog v-if="filter" :query="filter" @close="filter = undefined" />
   </template>

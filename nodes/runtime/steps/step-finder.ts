@@ -1,14 +1,17 @@
 // Finds the deployed step from which an operation goes on.
-import type { StepName } from '../../../lib/model/steps';
+import type { SoughtStep, WaitKind } from '../../../lib/model/steps';
 import type { FlowNode, Message } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
 
 export class StepFinder {
   private readonly deployed = new Map<string, FlowNode>();
+  private readonly kinds = new WeakMap<FlowNode, WaitKind | undefined>();
 
   constructor(private readonly wiring: () => Wiring) {}
 
-  add(node: FlowNode): void {
+  /** A misconfigured step has no `kind`. */
+  add(node: FlowNode, kind: WaitKind | undefined): void {
+    this.kinds.set(node, kind);
     this.deployed.set(node.id, node);
     node.on('close', () => {
       if (this.deployed.get(node.id) === node) this.deployed.delete(node.id);
@@ -22,10 +25,10 @@ export class StepFinder {
     return [...new Set(vertices.flatMap(({ id }) => this.deployed.get(id) ?? []))];
   }
 
-  /** A flow that is imported again has new ids, so the route's only step of that name takes a deleted one's place. */
-  find(route: string, { id, name }: StepName): FlowNode | undefined {
-    const own = this.deployed.get(id);
-    const namesakes = own ? [] : this.behind(route).filter((node) => node.name === name);
+  /** A flow that is imported again has new ids, so the route's only step of that name and kind takes a deleted one's place. */
+  find(route: string, step: SoughtStep): FlowNode | undefined {
+    const own = this.deployed.get(step.id);
+    const namesakes = own ? [] : this.behind(route).filter((node) => this.isNamesake(node, step));
     return own ?? (namesakes.length === 1 ? namesakes[0] : undefined);
   }
 
@@ -36,7 +39,12 @@ export class StepFinder {
     return rest;
   }
 
-  isBehind(route: string, step: StepName): boolean {
-    return this.behind(route).some(({ id, name }) => id === step.id || name === step.name);
+  isBehind(route: string, step: SoughtStep): boolean {
+    return this.behind(route).some((node) => node.id === step.id || this.isNamesake(node, step));
+  }
+
+  /** To go on from an approval that has only the name of a wait would skip it. */
+  private isNamesake(node: FlowNode, { name, kind }: SoughtStep): boolean {
+    return node.name === name && (kind === undefined || kind === this.kinds.get(node));
   }
 }

@@ -93,6 +93,11 @@ export class ActivityLog {
     if (this.path.size < LONGEST_PATH) this.path.add(node);
   }
 
+  /** Returns nothing if the path was too long to keep. */
+  wholePath(): string[] | undefined {
+    return this.path.size < LONGEST_PATH ? [...this.path] : undefined;
+  }
+
   begin(call: CallInProgress): void {
     if (this.calls.length < MOST_CALLS) this.keep(call);
     else this.omitted += 1;
