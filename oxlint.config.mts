@@ -5,7 +5,7 @@ const LAYERS = [
   ['api', 'ui'],
   ['cases', 'runs', 'snapshots'],
   ['engine'],
-  ['intake'],
+  ['intake', 'senders'],
   ['writer'],
   ['store', 'rules'],
   ['masking'],

@@ -4,12 +4,20 @@ import type { RouteDescription } from '../model/routes';
 import type { SoughtStep } from '../model/steps';
 import type { OpenAttempt } from './open-attempt';
 
+/** The requests that a node's sender check has turned away since the node was deployed, and the last one's cause. */
+export interface Refusals {
+  count: number;
+  cause: Problem;
+  at: number;
+}
+
 /** A dispatch or route that is deployed on this instance, as the engine sees it. */
 export interface LiveRoute extends RouteDescription {
   planner: Planner;
   /** Why it can start no attempts. */
   startProblem(): Problem | undefined;
   fedByDispatch(): boolean;
+  refusals?(): Refusals | undefined;
   /** Whether that step, or the one that has taken its place, lies behind it. */
   leadsTo?(step: SoughtStep): boolean;
   /** Sends the attempt's message on its way. */

@@ -121,7 +121,7 @@ export class Intake {
     const contents = this.read(incoming);
     if (contents.whole) return [withMaskedCause(contents.whole, incoming)];
     const arrivals = contents.records.map((each) => withMaskedCause({ ...each.arrival, ...judge(each) }, each.item));
-    if (this.each && this.deliveryId) markUniqueKeys(arrivals);
+    if (this.each && (this.deliveryId || incoming.record.delivery)) markUniqueKeys(arrivals);
     return arrivals;
   }
 
@@ -206,8 +206,10 @@ export class Intake {
   }
 
   /** An id that belongs to the whole request is shared by its records, so their position tells them apart. */
-  private deliveryOf(item: Item, whole: Item): Pick<Arrival, 'delivery' | 'position'> | undefined {
+  private deliveryOf(item: Item, whole: Item): Pick<Arrival, 'delivery' | 'position' | 'vouched'> | undefined {
     const field = this.deliveryId;
+    const { delivery: sent, position } = item.record;
+    if (!field && sent?.route === this.route) return { delivery: storable(sent.id), position, vouched: sent.vouched };
     if (!field) return undefined;
     const inPayload = field.syntax.form !== 'header' && field.syntax.form !== 'msg';
     const own = inPayload ? identifier(field, subjectOf(item)) : undefined;

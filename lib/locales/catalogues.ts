@@ -2,6 +2,7 @@ import deApi from './de/api.json';
 import deEngine from './de/engine.json';
 import deHistory from './de/history.json';
 import deRules from './de/rules.json';
+import deSenders from './de/senders.json';
 import deSnapshots from './de/snapshots.json';
 import deStatus from './de/status.json';
 import deSteps from './de/steps.json';
@@ -10,6 +11,7 @@ import enApi from './en-US/api.json';
 import enEngine from './en-US/engine.json';
 import enHistory from './en-US/history.json';
 import enRules from './en-US/rules.json';
+import enSenders from './en-US/senders.json';
 import enSnapshots from './en-US/snapshots.json';
 import enStatus from './en-US/status.json';
 import enSteps from './en-US/steps.json';
@@ -20,12 +22,23 @@ const english = {
   ...enEngine,
   ...enApi,
   ...enHistory,
+  ...enSenders,
   ...enSnapshots,
   ...enStatus,
   ...enSteps,
   ...enStore,
 };
-const german = { ...deRules, ...deEngine, ...deApi, ...deHistory, ...deSnapshots, ...deStatus, ...deSteps, ...deStore };
+const german = {
+  ...deRules,
+  ...deEngine,
+  ...deApi,
+  ...deHistory,
+  ...deSenders,
+  ...deSnapshots,
+  ...deStatus,
+  ...deSteps,
+  ...deStore,
+};
 
 export type CatalogueKey = keyof typeof english;
 

@@ -15,6 +15,8 @@ export interface Arrival {
   version?: string;
   searchValues?: SearchValues;
   delivery?: string;
+  /** Its sender never gives two messages one delivery id. */
+  vouched?: true;
   /** Its position among the records that share that delivery id. */
   position?: string;
   /** Of such a record: no other of its message has its key. */

@@ -10,6 +10,9 @@ export const CHOICES = {
   match: ['first', 'all'],
   noMatch: ['review', 'skip'],
   reply: ['stored', 'result'],
+  sender: ['none', 'shopify', 'woocommerce', 'github', 'stripe', 'slack', 'standard-webhooks', 'hmac', 'soap', 'cxml'],
+  hmacAlgorithm: ['sha256', 'sha1', 'sha512'],
+  format: ['auto', 'json', 'xml', 'csv', 'text'],
   order: ['key', 'latest', 'none'],
   outcome: ['auto', ...REPLY_OUTCOMES],
   wait: ['none', 'time', 'signal', 'approval'],
@@ -19,7 +22,17 @@ export const CHOICES = {
 /** What the Dashboard widget can show. The first is the default. */
 export const WIDGET_VIEWS = ['clarification', 'history', 'execution', 'counter'] as const;
 
+/** Who sends to a node, and in what format. A blank `ackStatus` is 202, or what the sender needs. */
+export const SENDER_SETTINGS = {
+  sender: CHOICES.sender[0],
+  hmacHeader: 'x-signature',
+  hmacAlgorithm: CHOICES.hmacAlgorithm[0],
+  ackStatus: '',
+  format: CHOICES.format[0],
+};
+
 const INTAKE = {
+  ...SENDER_SETTINGS,
   deliveryId: '',
   schema: '',
   each: '',
@@ -45,7 +58,7 @@ export const SETTINGS = {
     ...INTAKE,
   },
   'dispatch-step': { wait: CHOICES.wait[0], seconds: 60, signal: '', value: '', waitLimit: 604_800 },
-  'dispatch-signal': { signal: '', value: '' },
+  'dispatch-signal': { signal: '', value: '', ...SENDER_SETTINGS },
   'dispatch-result': { outcome: CHOICES.outcome[0], reason: '', replyRules: [] },
   'dispatch-trigger': {
     schedule: '',
@@ -100,6 +113,17 @@ export function readChoice<Choice extends string>(
 /** A time that is saved in seconds, in milliseconds. */
 export const readDuration = (name: string, given: unknown, fallback: number, least = 0): number =>
   Math.round(readNumberSetting(name, given, fallback, least) * 1000);
+
+export const isAckStatus = (given: unknown): boolean => /^2\d\d$/.test(String(given).trim());
+
+export function readAckStatus(given: unknown): number | undefined {
+  if (isBlank(given)) return undefined;
+  if (isAckStatus(given)) return Number(given);
+  throw new ProblemError(problem('flow', 'invalid-ack-status', { value: JSON.stringify(given) }));
+}
+
+/** Whether a sender of this name proves itself with a secret. */
+export const needsSecret = (sender: unknown): boolean => !isBlank(sender) && sender !== 'none' && sender !== 'soap';
 
 /** The shortest timeout, in seconds. */
 export const LEAST_TIMEOUT = 0.001;

@@ -9,6 +9,8 @@ interface ProblemTraits {
   pastLimit?: true;
   /** The message's body cannot be parsed. It is kept as a case, and its sender gets 400. */
   unreadableBody?: true;
+  /** The request has not shown that it comes from the node's sender. It gets 401, and is not stored. */
+  unproven?: true;
   /** As the end of an attempt: the reply is no clear refusal, so the target may have acted all the same. */
   mayHaveActed?: true;
   /** As the end of an attempt: its messages were still under way, so a late result may yet decide it. */
@@ -43,6 +45,13 @@ const TRAITS: TraitTable = {
   'broken-compression': { unreadableBody: true },
   undecodable: { unreadableBody: true },
   'source-not-found': { httpStatus: 400 },
+
+  // Senders
+  'signature-missing': { unproven: true },
+  'signature-wrong': { unproven: true },
+  'signature-stale': { unproven: true },
+  'shared-secret-wrong': { unproven: true },
+  'secret-missing': { nodeStatus: 'secret-missing' },
 
   // Attempts
   redirected: { mayHaveActed: true },

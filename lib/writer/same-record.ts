@@ -56,6 +56,7 @@ export async function isSameRecord(
   record: string,
   stored: Operation,
 ): Promise<boolean> {
+  if (arrival.vouched) return true;
   for (let each: Operation | undefined = stored; each; each = await operationAt(ledger, each.origin)) {
     if ((await hasKeysOf(ledger, arrival, each)) || (await hasContentOf(ledger, record, each))) return true;
   }

@@ -5,16 +5,19 @@ import {
   CHOICES,
   DEFAULT_POLICY,
   LEAST_TIMEOUT,
+  needsSecret,
   readChoice,
   readDuration,
+  SENDER_SETTINGS,
   SETTINGS,
 } from '../../lib/model/node-settings';
-import { ProblemError } from '../../lib/model/problem';
+import { problem, ProblemError } from '../../lib/model/problem';
 import type { StatusName } from '../../lib/model/problem-traits';
 import { compileRules } from '../../lib/rules/rule-set';
 import { mountApi } from '../runtime/api';
 import { deployRoute, reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { readAnswering, receive, type Answering } from '../runtime/ingress/receive';
+import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
@@ -30,6 +33,7 @@ const countStatus = ({ language }: Runtime, name: StatusName, count: number): No
 function deployLookup(runtime: Runtime, node: FlowNode, config: Config): void {
   let count = 0;
   try {
+    if (needsSecret(config.sender)) throw new ProblemError(problem('flow', 'sender-needs-execute'));
     const rules = compileRules(config.rules ?? []);
     const all = readChoice('match', config.match, CHOICES.match) === 'all';
     const refresh = showStatus(node, () => countStatus(runtime, 'looked-up', count));
@@ -47,7 +51,13 @@ function deployLookup(runtime: Runtime, node: FlowNode, config: Config): void {
 
 function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
   const forwards = config.mode === 'forward';
-  let answering: Answering = { silent: forwards };
+  const checksSender = needsSecret(config.sender);
+  const check = new SenderCheck(
+    node,
+    forwards && !checksSender ? { ...config, ...SENDER_SETTINGS } : config,
+    runtime.maxMessageBytes,
+  );
+  let answering: Answering = { silent: forwards && !checksSender };
   let forwarded = 0;
   let tryForward: ((msg: Message) => boolean) | undefined;
   if (!forwards) runtime.tracker.use(node);
@@ -56,8 +66,10 @@ function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
     runtime,
     node,
     'dispatch',
+    check,
     (maxMessageBytes) => {
       readChoice('mode', config.mode, CHOICES.mode);
+      if (forwards && checksSender) throw new ProblemError(problem('flow', 'sender-needs-execute'));
       const planner = new DispatchPlanner(node.id, config, maxMessageBytes, new WiredPorts(runtime, node));
       const timeout = readDuration('timeout', config.timeout, SETTINGS.dispatch.timeout, LEAST_TIMEOUT);
       const { rules, all } = planner;
@@ -75,7 +87,7 @@ function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
   );
 
   onInput(node, (msg) => {
-    if (!tryForward?.(msg)) return receive(runtime, node, msg, answering);
+    if (!tryForward?.(msg)) return receive(runtime, node, msg, answering, check);
     forwarded += 1;
     return refresh();
   });
@@ -85,12 +97,17 @@ export = function (RED: Red): void {
   const runtime = runtimeOf(RED);
   mountApi(RED);
 
-  registerType(RED, 'dispatch', (node, config) => {
-    if (config.mode === 'forward' || config.mode === 'lookup') {
-      runtime.passingOn.add(node.id);
-      node.on('close', () => runtime.passingOn.delete(node.id));
-    }
-    if (config.mode === 'lookup') deployLookup(runtime, node, config);
-    else deployStoring(runtime, node, config);
-  });
+  registerType(
+    RED,
+    'dispatch',
+    (node, config) => {
+      if (config.mode === 'forward' || config.mode === 'lookup') {
+        runtime.passingOn.add(node.id);
+        node.on('close', () => runtime.passingOn.delete(node.id));
+      }
+      if (config.mode === 'lookup') deployLookup(runtime, node, config);
+      else deployStoring(runtime, node, config);
+    },
+    SENDER_CREDENTIALS,
+  );
 };

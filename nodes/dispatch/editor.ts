@@ -1,8 +1,11 @@
 import { CHOICES } from '../../lib/model/node-settings';
 import { intakeValidators } from '../editor/intake';
+import { refreshMarkersWithWiring } from '../editor/markers';
 import { countPortsOnImport } from '../editor/port-count';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED } from '../editor/red';
+import { SECRETS } from '../editor/secrets';
+import { usesSender } from '../editor/sender';
 import { nodeValidator, validChoice, validNumber } from '../editor/validators';
 import { offerSavedDraft } from './editor/draft-offer';
 import { executes, text, type DispatchNode } from './editor/node';
@@ -34,6 +37,7 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
     tests: { value: [] },
     outputs: { value: 1 },
   },
+  credentials: SECRETS,
   paletteLabel: () => text('label.palette'),
   label() {
     return this.name || text(executes(this) ? 'label.palette' : `label.${this.mode}`);
@@ -59,5 +63,6 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
 });
 
 validateAfterDeploys();
+refreshMarkersWithWiring('dispatch', usesSender);
 saveEdits();
 offerSavedDraft();

@@ -2,11 +2,13 @@
 import { CHOICES, SETTINGS } from '../../lib/model/node-settings';
 import { isJsonObject } from '../../lib/model/objects';
 import { searchFieldsOf } from '../../lib/model/search-values';
-import { element, explainProblems, fillSelect, icon, inputText, jsonInput } from './controls';
+import { element, explainProblems, fillSelect, inputText, jsonInput, notice } from './controls';
 import { fieldProperty } from './field-input';
 import type { Validator } from './red';
+import { input, row } from './rows';
 import { payloadText, type FieldChoice } from './samples';
 import { showSearchFields, validSearchFields } from './search-fields';
+import { senderValidators, showSender, usesSender, type SenderNode } from './sender';
 import { formText } from './texts';
 import {
   isFromEnvironment,
@@ -17,6 +19,7 @@ import {
   validField,
   validNumber,
 } from './validators';
+import { wiresFrom } from './wiring';
 
 export interface IntakeProperties {
   deliveryId?: string;
@@ -34,7 +37,8 @@ function schemaProblem(schema: unknown): string | undefined {
   return isJsonObject(value) || typeof value === 'boolean' ? undefined : formText('notSchema');
 }
 
-export const intakeValidators: Record<string, Validator<unknown>> = {
+export const intakeValidators: Record<string, Validator<SenderNode>> = {
+  ...senderValidators,
   deliveryId: validField,
   schema: validator(schemaProblem),
   each: validField,
@@ -47,26 +51,23 @@ export const intakeValidators: Record<string, Validator<unknown>> = {
 export const hasReceiptPort = ({ receipt }: IntakeProperties): boolean =>
   receipt === true || receipt === 'true' || isFromEnvironment(receipt);
 
-export const usesIntake = (node: IntakeProperties): boolean =>
+export const usesIntake = (node: SenderNode & IntakeProperties): boolean =>
+  usesSender(node) ||
   Boolean(node.deliveryId || node.schema || node.each) ||
   searchFieldsOf(node.searchFields).length > 0 ||
   node.reply === 'result' ||
   hasReceiptPort(node);
-
-function row(property: string, iconName: string, control: JQuery, hint = ''): JQuery {
-  const label = element('label').attr('for', control.attr('id') ?? '');
-  label.append(icon(iconName), ` `, element('span', '', formText(property)));
-  return element('div', 'form-row').append(label, control, element('div', 'dispatch-hint', hint));
-}
-
-const input = (id: string, value = ''): JQuery => element('input').attr({ id, type: 'text' }).val(value);
 
 export interface IntakeSection {
   /** The properties that the editor cannot read from the form by itself. What was not touched keeps its form. */
   read(): Pick<IntakeProperties, 'schema' | 'searchFields' | 'receipt'>;
 }
 
-export function showIntake(place: JQuery, node: IntakeProperties, choices: () => FieldChoice[]): IntakeSection {
+export function showIntake(
+  place: JQuery,
+  node: SenderNode & IntakeProperties,
+  choices: () => FieldChoice[],
+): IntakeSection {
   const schemaText = payloadText(node.schema ?? '');
   const schema = input('dispatch-schema');
   const reply = element('select').attr('id', 'node-input-reply');
@@ -88,6 +89,12 @@ export function showIntake(place: JQuery, node: IntakeProperties, choices: () =>
     role: 'group',
     'aria-label': formText('searchFields'),
   });
+  const unwired = element('div', 'dispatch-hint').append(notice('warning', formText('receiptUnwired')));
+  const isWired = hasReceiptPort(node) && wiresFrom(node, node.outputs - 1).length > 0;
+  const warn = (): void => void unwired.prop('hidden', isWired || !receipt.is(':checked'));
+  receipt.on('change', warn);
+  warn();
+  showSender(place, node);
   place.append(
     row('deliveryId', 'id-badge', input('node-input-deliveryId', node.deliveryId), formText('deliveryIdHint')),
     row('each', 'list-ul', input('node-input-each', node.each), formText('eachHint')),
@@ -98,6 +105,7 @@ export function showIntake(place: JQuery, node: IntakeProperties, choices: () =>
     element('div', 'form-row').append(
       element('span'),
       element('label', 'dispatch-check').append(receipt, formText('receipt')),
+      unwired,
     ),
   );
   reply.on('change', () => void waitRow.prop('hidden', inputText(reply) === 'stored'));

@@ -21,15 +21,15 @@ export function refreshMarkers(nodes: CanvasNode[]): void {
   if (changed.length) RED.view.redraw();
 }
 
-/** Validates all nodes of a type again after each edit that may have changed what reaches what. */
-export function refreshMarkersWithWiring(type: string): void {
+/** Validates the nodes of a type, or those `concerned`, again after each edit that may have changed what reaches what. */
+export function refreshMarkersWithWiring(type: string, concerned: (node: CanvasNode) => boolean = () => true): void {
   let due = false;
   const refreshSoon = (): void => {
     if (due) return;
     due = true;
     setTimeout(() => {
       due = false;
-      refreshMarkers(RED.nodes.filterNodes({ type }));
+      refreshMarkers(RED.nodes.filterNodes({ type }).filter(concerned));
     });
   };
   for (const event of WIRING_EVENTS) RED.events.on(event, refreshSoon);

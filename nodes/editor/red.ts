@@ -80,6 +80,7 @@ export interface NodeDefinition<Node> {
   inputs: number;
   outputs: number;
   defaults: Record<string, Property<Node>>;
+  credentials?: Record<string, { type: 'password' }>;
   paletteLabel: string | (() => string);
   label(this: Node): string;
   labelStyle?(this: Node): string;

@@ -15,6 +15,7 @@ import { countPortsOnImport } from '../editor/port-count';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED, type CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
+import { SECRETS } from '../editor/secrets';
 import { formText, textsOf } from '../editor/texts';
 import { nodeValidator, validChoice, validField, validNumber } from '../editor/validators';
 import { canvasLabelOf, endsAttempt, feedersOf, isInUnusedSubflow, reach, wiresFrom } from '../editor/wiring';
@@ -69,6 +70,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     }),
     outputs: { value: 1, validate: nodeValidator(problemsOf) },
   },
+  credentials: SECRETS,
   paletteLabel: () => text('label.palette'),
   label() {
     return this.name || text('label.palette');

@@ -59,11 +59,20 @@ export interface RuntimeEvent {
   payload?: RuntimeState;
 }
 
-export function registerType(RED: Red, type: string, construct: (node: FlowNode, config: Config) => void): void {
-  RED.nodes.registerType(type, function (this: Node, config: NodeDef) {
-    RED.nodes.createNode(this, config);
-    construct(this as unknown as FlowNode, config as Config);
-  });
+export function registerType(
+  RED: Red,
+  type: string,
+  construct: (node: FlowNode, config: Config) => void,
+  credentials?: Record<string, { type: 'password' }>,
+): void {
+  RED.nodes.registerType(
+    type,
+    function (this: Node, config: NodeDef) {
+      RED.nodes.createNode(this, config);
+      construct(this as unknown as FlowNode, config as Config);
+    },
+    { credentials },
+  );
 }
 
 /** Node-RED catches what a handler throws, but a rejected promise would end the process. */

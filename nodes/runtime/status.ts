@@ -35,6 +35,14 @@ export function problemStatus(language: Language, cause: Problem): NodeStatus {
   return { fill: 'red', shape: 'ring', text: statusText(language, name) };
 }
 
+/** Adds the count of refused requests. It takes the place of a status that only says that all is well. */
+export function withRefusals(language: Language, status: NodeStatus, count: number | undefined): NodeStatus {
+  if (!count) return status;
+  const text = statusText(language, 'refused', { count });
+  if (status.fill === undefined || status.fill === 'green') return { fill: 'yellow', shape: 'ring', text };
+  return { ...status, text: `${status.text}, ${text}` };
+}
+
 /** A status code or one word. */
 function inShort(language: Language, { code, params }: Problem = problem('flow', 'flow-chose-retry')): string | number {
   if (code === 'unreachable' || code === 'not-connected') return statusText(language, 'why-unreachable');

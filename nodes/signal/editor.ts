@@ -2,9 +2,12 @@ import { keyFields } from '../../lib/model/node-settings';
 import { inputText } from '../editor/controls';
 import { explainFindings, finding, type Finding } from '../editor/findings';
 import { keyProblem, showKey, takeKey, typedKey } from '../editor/key-fields';
+import { refreshMarkersWithWiring } from '../editor/markers';
 import { propertiesOf } from '../editor/properties';
 import { RED } from '../editor/red';
 import type { FieldChoice } from '../editor/samples';
+import { SECRETS } from '../editor/secrets';
+import { senderValidators, showSender, usesSender } from '../editor/sender';
 import {
   mayHaveName,
   offerSignalNames,
@@ -48,8 +51,10 @@ RED.nodes.registerType<SignalNode>('dispatch-signal', {
     ...propertiesOf<SignalNode>('dispatch-signal', {
       signal: (signal, _options) => signalNameProblem(signal) ?? true,
       value: (value, _options) => missingValue(value) ?? keyProblem(value) ?? true,
+      ...senderValidators,
     }),
   },
+  credentials: SECRETS,
   paletteLabel: () => text('label.palette'),
   label() {
     const signal = signalName(this.signal);
@@ -63,9 +68,12 @@ RED.nodes.registerType<SignalNode>('dispatch-signal', {
   oneditprepare() {
     offerSignalNames(this);
     showKey('value', this.value, fieldsOfSteps);
+    showSender($('#dispatch-intake').prop('open', usesSender(this)), this);
     explainFindings(findings);
   },
   oneditsave() {
     this.value = takeKey('value');
   },
 });
+
+refreshMarkersWithWiring('dispatch-signal', usesSender);

@@ -5,11 +5,13 @@ import { BusinessKey } from '../../lib/intake/business-key';
 import { Budget } from '../../lib/intake/limits';
 import { Censor } from '../../lib/masking/censor';
 import { secretsOfRecord } from '../../lib/masking/collect';
+import type { Answer } from '../../lib/model/answer';
 import { describe, problem, ProblemError, type Problem } from '../../lib/model/problem';
 import { problemTraits } from '../../lib/model/problem-traits';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
-import { promiseAnswer, refusal, responseOf, type Answer } from '../runtime/ingress/answer';
+import { promiseAnswer, refusal, rejection, responseOf } from '../runtime/ingress/answer';
 import { bodyOf, headersOf } from '../runtime/ingress/message';
+import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';
 import { onInput, registerType, type Config, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
@@ -59,39 +61,61 @@ export = function (RED: Red): void {
   const runtime = runtimeOf(RED);
   const { language } = runtime;
 
-  registerType(RED, 'dispatch-signal', (node, config) => {
-    let settings: SignalSettings | Problem;
-    try {
-      settings = readSettings(config);
-    } catch (error) {
-      settings = reportMisconfiguration(node, error);
-    }
-    const counts = { count: 0, refused: 0 };
-    const refresh = showStatus(node, (): NodeStatus => {
-      if ('code' in settings) return problemStatus(language, settings);
-      const name = counts.refused > 0 ? 'signals-refused' : counts.count > 0 ? 'signals' : 'ready';
-      return { fill: counts.refused > 0 ? 'yellow' : 'green', shape: 'dot', text: statusText(language, name, counts) };
-    });
-
-    onInput(node, async (msg) => {
-      const response = responseOf(msg);
-      const tell = response && promiseAnswer(response);
+  registerType(
+    RED,
+    'dispatch-signal',
+    (node, config) => {
+      let settings: SignalSettings | Problem;
       try {
-        if ('code' in settings) throw new ProblemError(settings);
-        const answer = await store(runtime, msg, settings);
-        tell?.(answer);
-        counts.count += 1;
-      } catch (thrown) {
-        const error = ProblemError.from(thrown);
-        tell?.(answerTo(error.problem));
-        counts.refused += 1;
-        throw error;
-      } finally {
-        // The caller has had its answer.
-        delete msg.res;
-        refresh();
+        settings = readSettings(config);
+      } catch (error) {
+        settings = reportMisconfiguration(node, error);
       }
-      node.send(msg);
-    });
-  });
+      const check = new SenderCheck(node, config, runtime.maxMessageBytes);
+      const counts = { count: 0, refused: 0 };
+      const refresh = showStatus(node, (): NodeStatus => {
+        if ('code' in settings) return problemStatus(language, settings);
+        if (check.problem) return problemStatus(language, check.problem);
+        const name = counts.refused > 0 ? 'signals-refused' : counts.count > 0 ? 'signals' : 'ready';
+        return {
+          fill: counts.refused > 0 ? 'yellow' : 'green',
+          shape: 'dot',
+          text: statusText(language, name, counts),
+        };
+      });
+
+      onInput(node, async (msg) => {
+        const response = responseOf(msg);
+        const admission = check.admit(msg);
+        const { refused, handshake } = admission;
+        const answerWith = response && promiseAnswer(response);
+        const tell = (answer: Answer): void => answerWith?.(check.phrase(answer, admission));
+        if (handshake) return answerWith?.(handshake);
+        if (refused) {
+          tell(rejection(refused));
+          counts.refused += 1;
+          refresh();
+          // Anyone can call, so a request that has had its answer does not also fill the log.
+          if (response) return;
+          throw new ProblemError(refused);
+        }
+        try {
+          if ('code' in settings) throw new ProblemError(settings);
+          tell(await store(runtime, msg, settings));
+          counts.count += 1;
+        } catch (thrown) {
+          const error = ProblemError.from(thrown);
+          tell(answerTo(error.problem));
+          counts.refused += 1;
+          throw error;
+        } finally {
+          // The caller has had its answer.
+          delete msg.res;
+          refresh();
+        }
+        node.send(msg);
+      });
+    },
+    SENDER_CREDENTIALS,
+  );
 };

@@ -52,6 +52,7 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
     const triggers = liveTriggers.map(triggerView);
     const lastRun = lastRuns.find((run) => run.route === id);
     const [nextRunAt] = triggers.flatMap((trigger) => trigger.nextRunAt ?? []).sort();
+    const refusals = live?.refusals?.();
     const input = live?.fedByDispatch() ? 'dispatch' : triggers.length > 0 ? 'trigger' : 'messages';
     return {
       id,
@@ -75,6 +76,9 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
         counts.retrying > 0
           ? { count: counts.retrying, cause: lastFailure ? errorView(lastFailure, language).message : null }
           : null,
+      refused: refusals
+        ? { count: refusals.count, cause: describe(refusals.cause, language), lastAt: timeText(refusals.at) }
+        : null,
       cursor: route.cursor?.value ?? null,
       lastRun: lastRun ? runView(lastRun, wording) : null,
       nextRunAt: automation ? (nextRunAt ?? null) : null,

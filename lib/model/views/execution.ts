@@ -62,6 +62,7 @@ export const ROUTE = shape(
     outage: orNull(shape({ since: TIME, cause: orNull(TEXT) })),
     /** How many operations wait for another attempt, and why the last attempt to fail did so. */
     retrying: orNull(shape({ count: COUNT, cause: orNull(TEXT) })),
+    refused: orNull(shape({ count: COUNT, cause: TEXT, lastAt: TIME })),
     cursor: CURSOR,
     lastRun: orNull(RUN),
     nextRunAt: orNull(TIME),

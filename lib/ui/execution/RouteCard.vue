@@ -66,6 +66,10 @@ const toggle = (): Promise<unknown> =>
       <strong>{{ t('route.retrying', { count: route.retrying.count }) }}</strong>
       <p v-if="route.retrying.cause" class="muted">{{ route.retrying.cause }}</p>
     </Notice>
+    <Notice v-if="route.refused" colour="orange">
+      <strong>{{ t('route.refused', { count: route.refused.count, time: shortMoment(route.refused.lastAt) }) }}</strong>
+      <p class="muted">{{ route.refused.cause }}</p>
+    </Notice>
     <Notice v-if="!route.automation && !isGone" colour="grey">{{ t('automation.off.text') }}</Notice>
 
     <dl class="figures">

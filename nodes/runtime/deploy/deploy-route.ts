@@ -5,9 +5,10 @@ import { RoutePlanner } from '../../../lib/intake/route-planner';
 import { DEFAULT_POLICY } from '../../../lib/model/node-settings';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
 import type { RouteState } from '../../../lib/model/routes';
+import type { SenderCheck } from '../ingress/sender-check';
 import type { FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';
-import { problemStatus, showStatus, workStatus } from '../status';
+import { problemStatus, showStatus, withRefusals, workStatus } from '../status';
 import { resumeAt } from '../steps/resume';
 
 export type Behaviour = Omit<LiveRoute, 'id' | 'name' | 'kind'>;
@@ -35,6 +36,7 @@ export function deployRoute(
   runtime: Runtime,
   node: FlowNode,
   kind: LiveRoute['kind'],
+  check: SenderCheck,
   configure: (maxMessageBytes: number) => Behaviour,
   idleStatus?: () => NodeStatus,
 ): () => void {
@@ -56,6 +58,7 @@ export function deployRoute(
     kind,
     name,
     startProblem,
+    refusals: () => check.refusals,
     leadsTo: (step) => runtime.steps.isBehind(node.id, step),
     begin: (attempt) =>
       attempt.claim.step ? resumeAt(attempt.claim.step, attempt, runtime) : behaviour.begin(attempt),
@@ -63,11 +66,12 @@ export function deployRoute(
 
   let state: RouteState | undefined;
   const refresh = showStatus(node, () => {
-    const cause = engine.health ?? (runtime.running ? startProblem() : undefined);
+    const cause = engine.health ?? (runtime.running ? startProblem() : undefined) ?? check.problem;
     if (cause) return problemStatus(language, cause);
     const status = state ? workStatus(language, state) : {};
-    return idleStatus && status.fill === 'green' ? idleStatus() : status;
+    return withRefusals(language, idleStatus && status.fill === 'green' ? idleStatus() : status, check.refusals?.count);
   });
+  check.onRefusal = refresh;
   const onState = (changed: RouteState): void => {
     state = changed;
     refresh();

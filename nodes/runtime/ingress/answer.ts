@@ -1,16 +1,11 @@
 // What a caller is told, and telling it once.
 import type { ServerResponse } from 'node:http';
 import type { FirstResult } from '../../../lib/engine/first-results';
+import type { Answer } from '../../../lib/model/answer';
 import type { Receipt } from '../../../lib/model/arrivals';
 import { describe, problem, type Problem } from '../../../lib/model/problem';
 import { problemTraits } from '../../../lib/model/problem-traits';
 import type { Message } from '../node-red';
-
-export interface Answer {
-  statusCode: number;
-  headers?: Record<string, string>;
-  body: object;
-}
 
 const RETRY_AFTER = '5';
 
@@ -24,6 +19,14 @@ export function refusal(cause: Problem): Answer {
   if (problemTraits(cause).pastLimit) return { statusCode: 413, body: explained(cause) };
   const told = cause.code === 'store-full' ? cause : problem('system', 'unavailable');
   return { statusCode: 503, headers: { 'retry-after': RETRY_AFTER }, body: explained(told) };
+}
+
+/** Why a sender check has said no. A node that is set up wrongly answers 503, so that the sender tries again later. */
+export function rejection(cause: Problem): Answer {
+  const { unproven, pastLimit } = problemTraits(cause);
+  if (pastLimit) return refusal(cause);
+  if (cause.class === 'data') return { statusCode: unproven ? 401 : 400, body: explained(cause) };
+  return { statusCode: 503, headers: { 'retry-after': RETRY_AFTER }, body: explained(cause) };
 }
 
 export interface Stored {
@@ -50,6 +53,19 @@ export function acknowledgement({ receipts, itemised, messageProblem, first }: S
 
 const exactDigits = (_name: string, value: unknown): unknown => (typeof value === 'bigint' ? String(value) : value);
 
+const WITHOUT_BODY = new Set([204, 205]);
+
+function write(response: ServerResponse, { statusCode, headers, body }: Answer): void {
+  if (WITHOUT_BODY.has(statusCode)) return void response.writeHead(statusCode).end();
+  const text = typeof body === 'string' ? body : JSON.stringify(body, exactDigits);
+  response.writeHead(statusCode, {
+    ...(text && { 'content-type': 'application/json; charset=utf-8' }),
+    ...headers,
+    'content-length': Buffer.byteLength(text),
+  });
+  response.end(text);
+}
+
 interface PendingAnswer {
   /** The nodes, or the parts of a Split, that have the request and have not yet stored it. */
   pending: number;
@@ -75,12 +91,6 @@ export function promiseAnswer(response: ServerResponse): (answer: Answer) => voi
     const worst = shared.worst && shared.worst.statusCode >= answer.statusCode ? shared.worst : answer;
     shared.worst = worst;
     if (--shared.pending > 0 || response.headersSent) return;
-    const text = JSON.stringify(worst.body, exactDigits);
-    response.writeHead(worst.statusCode, {
-      ...worst.headers,
-      'content-type': 'application/json; charset=utf-8',
-      'content-length': Buffer.byteLength(text),
-    });
-    response.end(text);
+    write(response, worst);
   };
 }

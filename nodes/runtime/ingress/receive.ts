@@ -1,14 +1,16 @@
 // A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
 import { firstResults } from '../../../lib/engine/first-results';
+import type { Answer } from '../../../lib/model/answer';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
 import { ProblemError } from '../../../lib/model/problem';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
 import type { Runtime } from '../runtime';
 import { stopBefore } from '../tracking/failure-handling';
 import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
-import { acknowledgement, promiseAnswer, refusal, responseOf, type Answer, type Stored } from './answer';
+import { acknowledgement, promiseAnswer, refusal, rejection, responseOf, type Stored } from './answer';
 import { nameChildren, placeOf, positionAmongSiblings } from './children';
 import { incomingOf } from './message';
+import type { Admission, SenderCheck } from './sender-check';
 import { placeInSending } from './sending';
 
 export interface Answering {
@@ -30,7 +32,18 @@ export function readAnswering(config: Config, ports: number): Answering {
   };
 }
 
-async function commitMessage(runtime: Runtime, node: FlowNode, msg: Message, { waitFor }: Answering): Promise<Stored> {
+interface Admitted {
+  check: SenderCheck;
+  admission: Admission;
+  waitFor: number | undefined;
+}
+
+async function commitMessage(
+  runtime: Runtime,
+  node: FlowNode,
+  msg: Message,
+  { check, admission, waitFor }: Admitted,
+): Promise<Stored> {
   if (!runtime.running) await runtime.untilRunning();
   const { engine } = runtime;
   const route = engine.routes.get(node.id);
@@ -40,6 +53,7 @@ async function commitMessage(runtime: Runtime, node: FlowNode, msg: Message, { w
   // Of a batch, the last operation is the parent.
   const trace = traces.at(-1);
   const incoming = incomingOf(msg, engine.settings.maxMessageBytes);
+  check.prepare(incoming.record, admission);
   const place = state && trace && placeOf(trace, state, node.id, runtime.wiring);
   if (place) positionAmongSiblings(incoming.record, place);
   const sending = place ? undefined : placeInSending(incoming.record, msg, node.id);
@@ -66,33 +80,52 @@ async function commitMessage(runtime: Runtime, node: FlowNode, msg: Message, { w
   const operations = listed.map(({ operation }) => operation);
   // The message is stored, so a failure to read its results must not pass for a refusal.
   const first =
-    waitFor === undefined ? undefined : await firstResults(engine, operations, waitFor).catch(() => undefined);
+    waitFor === undefined
+      ? undefined
+      : await firstResults(engine, operations, Math.min(waitFor, check.longestWait)).catch(() => undefined);
   return { receipts: listed, itemised, messageProblem, first };
 }
 
 /** Rejects, for a Catch node, only where the message is refused and there is no caller to tell. */
-export async function receive(runtime: Runtime, node: FlowNode, msg: Message, answering: Answering): Promise<void> {
+export async function receive(
+  runtime: Runtime,
+  node: FlowNode,
+  msg: Message,
+  answering: Answering,
+  check: SenderCheck,
+): Promise<void> {
   const state = stateOf(msg);
   // A page is only for its run's route. A dispatch that forwards lets a failed message in, but must not store it.
   if (state && (attemptsOf(state).length === 0 || isEndOfCsv(msg) || stopBefore(node, state, msg))) return;
 
-  const { receiptPort, silent } = answering;
+  const { silent } = answering;
+  // A receipt that leads nowhere would leave the caller waiting.
+  const receiptPort = node.wires[answering.receiptPort ?? -1]?.length ? answering.receiptPort : undefined;
   const response = silent ? undefined : responseOf(msg);
+  const admission = check.admit(msg);
+  const { refused, handshake } = admission;
+  if (refused && !response) throw new ProblemError(refused);
   const tell = response && receiptPort === undefined ? promiseAnswer(response) : undefined;
-  let answer: Answer;
+  // What is not stored never goes to the receipt output, where an HTTP Response with a fixed status would hide that.
+  const tellDirectly = (answer: Answer): void => (tell ?? (response && promiseAnswer(response)))?.(answer);
+  if (refused) return tellDirectly(check.phrase(rejection(refused), admission));
+  if (handshake) return tellDirectly(handshake);
+
+  let receipt: Answer;
   try {
     // The parts of one request are not refused: its next try would meet the same limit.
     if (response && !msg.parts) runtime.engine.commits.checkRoom(node.id);
-    const wanted = response !== undefined || receiptPort !== undefined;
-    answer = acknowledgement(await commitMessage(runtime, node, msg, wanted ? answering : {}));
+    const waitFor = response !== undefined || receiptPort !== undefined ? answering.waitFor : undefined;
+    receipt = acknowledgement(await commitMessage(runtime, node, msg, { check, admission, waitFor }));
   } catch (thrown) {
     const error = ProblemError.from(thrown);
     if (!response) throw error;
     if (error.code === 'internal-fault') node.error(thrown);
-    answer = refusal(error.problem);
+    return tellDirectly(check.phrase(refusal(error.problem), admission));
   }
-  tell?.(answer);
-  if (receiptPort === undefined) return;
+  const answer = check.phrase(receipt, admission);
+  if (receiptPort === undefined) return tell?.(answer);
   const { body: payload, statusCode, headers = {} } = answer;
+  if (payload !== receipt.body) msg.receipt = receipt.body;
   node.send(onPort(receiptPort, Object.assign(msg, { payload, statusCode, headers })));
 }

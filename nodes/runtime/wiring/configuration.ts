@@ -1,6 +1,6 @@
 // From saved flows, deployed or still in the editor, to the configuration of this package's nodes.
 import { textOf } from '../../../lib/document/text';
-import { isBlank, isConfigured, SETTINGS } from '../../../lib/model/node-settings';
+import { isBlank, isConfigured, SENDER_SETTINGS, SETTINGS } from '../../../lib/model/node-settings';
 import { isJsonObject } from '../../../lib/model/objects';
 import { outputsOf, type Condition, type Rule } from '../../../lib/model/rules';
 import type { Configuration, ConfiguredNode } from '../../../lib/model/snapshots';
@@ -14,7 +14,7 @@ const LATER_SETTINGS = ['replyRules', 'version', 'searchFields'];
 function settingOf(name: string, given: unknown, fallback: unknown): unknown {
   if (isBlank(given)) return fallback;
   if (typeof fallback === 'boolean' && (given === 'true' || given === 'false')) return given === 'true';
-  const numeric = typeof fallback === 'number' || name === 'rate';
+  const numeric = typeof fallback === 'number' || name === 'rate' || name === 'ackStatus';
   return numeric && typeof given === 'string' && Number.isFinite(Number(given)) ? Number(given) : given;
 }
 
@@ -47,6 +47,7 @@ function configured(wiring: Wiring, types: Map<string, string>, { id, saved, por
   );
   // Snapshots from before a setting existed stay equal to the same flows.
   for (const later of LATER_SETTINGS) if ([settings[later]].flat().every(isBlank)) delete settings[later];
+  for (const [key, fallback] of Object.entries(SENDER_SETTINGS)) if (settings[key] === fallback) delete settings[key];
   const given = saved.rules ?? [];
   const rules = type === 'dispatch' && Array.isArray(given) && given.every(isRule) ? given.map(tidied) : undefined;
   if (type === 'dispatch' && !rules) settings.rules = given;

@@ -1,0 +1,31 @@
+// What the senders of XML share: finding an element of a request, and writing an answer.
+import { writeXml, XmlElement, type XmlAttributes } from '../document/xml-tree';
+import type { Answer } from '../model/answer';
+import type { SenderRequest } from './sender';
+
+export function rootOf(request: SenderRequest, name: string): XmlElement | undefined {
+  const document = request.document();
+  return document?.kind === 'xml' && document.root.local === name ? document.root : undefined;
+}
+
+/** The elements at a path of names without prefixes. */
+export function elementsAt(parent: XmlElement | undefined, [name, ...rest]: string[]): XmlElement[] {
+  if (!parent) return [];
+  if (name === undefined) return [parent];
+  return parent.children.flatMap((child) =>
+    child instanceof XmlElement && child.local === name ? elementsAt(child, rest) : [],
+  );
+}
+
+export const element = (name: string, attributes: XmlAttributes, ...children: (XmlElement | string)[]): XmlElement =>
+  new XmlElement(name, attributes, children);
+
+/** A refusal's sentence. It may quote the request, so the control characters that XML forbids are left out. */
+export const sentenceIn = ({ body }: Answer): string =>
+  ((body as { message?: string }).message ?? '').replace(/\p{Cc}/gu, ' ');
+
+export const xmlAnswer = (answer: Answer, type: string, root: XmlElement, doctype = ''): Answer => ({
+  statusCode: answer.statusCode,
+  headers: { ...answer.headers, 'content-type': `${type}; charset=utf-8` },
+  body: `<?xml version="1.0" encoding="UTF-8"?>\n${doctype}${writeXml(root)}`,
+});
