@@ -1,4 +1,5 @@
 // How one configuration differs from another, and what one holds.
+import { SENDER_SETTINGS } from '../model/node-settings';
 import { SETTINGS } from '../model/node-settings';
 import type { Language, ProblemCode } from '../model/problem';
 import type { ChangeView } from '../model/snapshot-views';
@@ -15,7 +16,9 @@ function settingChanges(
 ): string[] {
   return Object.keys({ ...settings, ...old }).flatMap((name) => {
     if (canonical(old[name]) === canonical(settings[name])) return [];
-    const [from, to] = [words.setting(old[name] ?? '', name), words.setting(settings[name] ?? '', name)];
+    // A snapshot leaves these out while they have their defaults.
+    const fallback = (SENDER_SETTINGS as Record<string, string>)[name] ?? '';
+    const [from, to] = [words.setting(old[name] ?? fallback, name), words.setting(settings[name] ?? fallback, name)];
     const setting = words.settingName(name);
     return words.say(from === to ? 'setting-edited' : 'setting-changed', { setting, from, to });
   });

@@ -7,7 +7,7 @@ const { shareNodeRed } = require('../support/shared-node-red');
 const { until } = require('../support/wait');
 
 describe('The examples', () => {
-  const world = shareNodeRed();
+  const world = shareNodeRed({ env: { CXML_SECRET: 'abracadabra' } });
   const press = (inject) => world.red.admin('POST', `inject/${inject}`, {});
 
   it('cover every node, and each explains itself', () => {
@@ -83,6 +83,19 @@ describe('The examples', () => {
     const [{ key, record }] = await world.ended('supplier-invoices');
     assert.equal(key, 'R-2044');
     assert.match(record.payload, /^<s:Invoice [^>]*xmlns:s="urn:example:supplier"/);
+  });
+
+  it('Supplier XML answers SOAP with an envelope, and cXML with a response', async () => {
+    const flows = example('Supplier XML');
+    const sample = (id) => flows.find((node) => node.id === id).testMessage;
+    const post = (path, body) => world.red.post(path, body, { 'content-type': 'text/xml' });
+    await world.red.deploy(flows);
+    assert.match((await post('/supplier', sample('supplier-dispatch'))).body, /<soap:Body\/><\/soap:Envelope>$/);
+    const header =
+      '<Header><Sender><Credential><SharedSecret>abracadabra</SharedSecret></Credential></Sender></Header>';
+    const confirmation = sample('supplier-cxml').replace('<Request>', `${header}<Request>`);
+    assert.match((await post('/supplier/cxml', confirmation)).body, /<Status code="200" text="OK"\/>/);
+    assert.equal((await world.ended('supplier-confirmations'))[0].key, 'PO-7');
   });
 
   it('Transport by vendor sends each order its own way', async () => {
