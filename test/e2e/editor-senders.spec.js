@@ -57,7 +57,7 @@ describe('the editor: senders', () => {
     page.on('dialog', (dialog) => dialog.accept());
     await editor.load(suite.red.url);
     await page.locator('.red-ui-notification button.primary').click();
-    await eventually(async () => (await editor.saved('d')).ackStatus, '200');
+    await eventually(async () => (await editor.saved('d')).ackStatus, 200);
     await editor.deploy();
     await eventually(signedStatus, 200);
     assert.deepEqual(await editor.marker('d'), []);

@@ -194,7 +194,7 @@ describe('Senders', () => {
     const [, sent] = await world.ended('r', 2);
     await world.red.deploy(tab(checking(OTHER)));
     await world.red.api('POST', `cases/${failed.case}/reprocess`, {});
-    const resent = await world.red.api('POST', `operations/${sent.parent}/resend`, {});
+    const resent = await world.red.api('POST', `operations/${sent.id}/resend`, {});
     assert.ok(resent.status < 300, resent.body.message);
     const [, , ...again] = await world.ended('r', 4);
     assert.deepEqual(
@@ -202,6 +202,21 @@ describe('Senders', () => {
       ['completed', 'completed'],
     );
     assert.ok((await world.operations(`search=${id}`)).some((each) => each.id === again[0].id));
+  });
+
+  it('takes neither a reprocess nor a resend for a redelivery, and still knows one after them', async () => {
+    await deploy(from('github'));
+    const id = randomUUID();
+    world.target.answer = () => 422;
+    await send('github', event('1'), { id });
+    const [failed] = await world.ended('r');
+    world.target.answer = () => 200;
+    await world.red.api('POST', `cases/${failed.case}/reprocess`, { payload: { id: 'edited' } });
+    const [, edited] = await world.ended('r', 2);
+    await world.red.api('POST', `operations/${edited.id}/resend`, {});
+    await world.ended('r', 3);
+    assert.equal((await send('github', event('1'), { id })).body.status, 'duplicate');
+    assert.deepEqual(world.target.booked(), [{ id: 'edited' }, { id: 'edited' }]);
   });
 
   it('checks a signal’s sender, and answers with its ackStatus', async () => {
