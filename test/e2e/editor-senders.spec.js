@@ -63,6 +63,16 @@ describe('the editor: senders', () => {
     assert.deepEqual(await editor.marker('d'), []);
   });
 
+  it('shows a dispatch’s refusals on the canvas and in Execution', async () => {
+    const { page } = await suite.show(shop({ sender: 'shopify', credentials: { secret: 'another' } }));
+    assert.deepEqual([await signedStatus(), await signedStatus()], [401, 401]);
+    await eventually(() => page.evaluate(() => RED.nodes.node('d').status?.text), '2 refused');
+    await page.goto(`${suite.red.url}/dispatch/`);
+    await page.getByText('Execution').first().click();
+    const card = page.getByRole('region', { name: 'd', exact: true });
+    assert.match(await card.innerText(), /2 requests were refused[^]*signature does not fit/);
+  });
+
   it('offers a route and a signal the same rows, and warns of a receipt that leads nowhere', async () => {
     const editor = await suite.show(shop());
     const { page } = editor;

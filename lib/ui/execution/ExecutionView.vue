@@ -18,11 +18,13 @@ import TransferDialog from './TransferDialog.vue';
 const { api, t } = useContext();
 const live = useLive(() => api.get('routes'));
 
-/** A dispatch has nothing to operate, and neither has a route that is gone, unless work was left in it. */
+/** A dispatch is shown only once it has refused a request, and what is gone only while work is left in it. */
 const routes = computed(() =>
-  live.data.value?.items.filter(({ kind, state, backlog }) => (state === 'gone' ? backlog > 0 : kind === 'route')),
+  live.data.value?.items.filter(({ kind, state, backlog, refused }) =>
+    state === 'gone' ? backlog > 0 : kind === 'route' || refused !== null,
+  ),
 );
-const targets = computed(() => routes.value?.filter(({ state }) => state === 'active') ?? []);
+const targets = computed(() => routes.value?.filter(({ kind, state }) => kind === 'route' && state === 'active') ?? []);
 const dialog = shallowRef<{ action: RouteAction; route: RouteView }>();
 const started = shallowRef<RunView>();
 const message = ref('');

@@ -36,7 +36,7 @@ const toggle = (): Promise<unknown> =>
         <span v-if="route.state === 'stopped'" class="badge orange">{{ t('route.stopped') }}</span>
         <span v-if="isGone" class="badge red">{{ t('route.gone') }}</span>
         <button
-          v-else-if="mayAct"
+          v-else-if="mayAct && route.kind === 'route'"
           class="quiet"
           role="switch"
           :aria-checked="route.automation"
@@ -45,7 +45,7 @@ const toggle = (): Promise<unknown> =>
         >
           {{ t('automation') }}<span class="switch" />
         </button>
-        <span v-else class="badge" :class="route.automation ? 'green' : 'grey'">
+        <span v-else-if="route.kind === 'route'" class="badge" :class="route.automation ? 'green' : 'grey'">
           {{ t(route.automation ? 'automation.on' : 'automation.off') }}
         </span>
       </div>
