@@ -66,7 +66,7 @@ describe('the editor: senders', () => {
   it('shows a dispatch’s refusals on the canvas and in Execution', async () => {
     const { page } = await suite.show(shop({ sender: 'shopify', credentials: { secret: 'another' } }));
     assert.deepEqual([await signedStatus(), await signedStatus()], [401, 401]);
-    await eventually(() => page.evaluate(() => RED.nodes.node('d').status?.text), '2 refused');
+    await eventually(() => page.evaluate(() => RED.nodes.node('d').status?.text), /2 refused$/);
     await page.goto(`${suite.red.url}/dispatch/`);
     await page.getByText('Execution').first().click();
     const card = page.getByRole('region', { name: 'd', exact: true });

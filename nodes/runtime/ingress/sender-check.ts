@@ -26,9 +26,10 @@ export interface Admission {
 
 const UNCHECKED: Admission = {};
 
-function secretsOf({ credentials = {} }: FlowNode & { credentials?: Record<string, unknown> }): string[] {
+function secretsOf(node: FlowNode): string[] {
+  const credentials = node.credentials as Record<string, unknown> | undefined;
   return Object.keys(SENDER_CREDENTIALS)
-    .map((name) => credentials[name])
+    .map((name) => credentials?.[name])
     .map((given) => (typeof given === 'string' || typeof given === 'number' ? String(given).trim() : ''))
     .filter((secret) => secret !== '' && !UNSET_VARIABLE.test(secret));
 }
