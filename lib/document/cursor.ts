@@ -2,14 +2,14 @@
 // operation, while reading too little loses a change.
 import { problem, ProblemError } from '../model/problem';
 import type { Cursor, CursorRules, Marker, MarkerRange } from '../model/routes';
-import { areComparable, parseMarker, writeMarker, type ParsedMarker } from './change-marker';
+import { areComparable, parseCursor, parseMarker, parseRange, writeMarker, type ParsedMarker } from './change-marker';
 import { readIsoDate, timestampOf } from './date';
 
 const HOUR = 3_600_000;
 const YEAR_2000 = Date.UTC(2000, 0);
 
 export function reachBack(cursor: Cursor | null, { field, overlap }: CursorRules): Marker | null {
-  const marker = cursor?.field === field ? parseMarker(cursor?.value) : undefined;
+  const marker = cursor?.field === field ? parseCursor(cursor?.value) : undefined;
   if (!cursor || !marker) return null;
   if (marker.form !== 'number') return writeMarker({ ...marker, order: marker.order - overlap });
   return cursor.settled ?? 0;
@@ -56,11 +56,11 @@ export function advanceCursor(
   reading: { from: number; to: number },
 ): Cursor | null {
   if (field === undefined) return cursor;
-  const old = cursor?.field === field ? parseMarker(cursor.value) : undefined;
-  const seen = parseMarker(span?.highest);
+  const old = cursor?.field === field ? parseCursor(cursor.value) : undefined;
+  const [lowest, seen] = span ? parseRange(span, old) : [];
   const kept = old && (!seen || areComparable(old, seen)) ? old : undefined;
   // Numbers that have so far looked like Unix times are capped like times.
-  const reached = seen && capped(seen, reading.from, timezone, kept ?? parseMarker(span?.lowest));
+  const reached = seen && capped(seen, reading.from, timezone, kept ?? lowest);
   const highest = reached && (!kept || reached.order > kept.order) ? reached : kept;
   if (!highest) return cursor;
   const moved = { ...(kept && cursor), field, value: writeMarker(highest) };
@@ -69,7 +69,7 @@ export function advanceCursor(
 
 /** Of two cursors, the one from which a run would read more. */
 export function earlierCursor(a: Cursor | null, b: Cursor | null): Cursor | null {
-  const [first, second] = [a, b].map((cursor) => parseMarker(cursor?.value));
+  const [first, second] = [a, b].map((cursor) => parseCursor(cursor?.value));
   if (!first || !second || a?.field !== b?.field || !areComparable(first, second)) return null;
   return first.order < second.order ? a : b;
 }
@@ -77,9 +77,10 @@ export function earlierCursor(a: Cursor | null, b: Cursor | null): Cursor | null
 /** The cursor that a person asks for. Forwards it would skip records, so it only goes back. */
 export function setBack(cursor: Cursor | null, value: unknown): Cursor | null {
   if (value === null) return null;
-  const [present, wanted] = [parseMarker(cursor?.value), parseMarker(value)];
+  const present = parseCursor(cursor?.value);
   if (!cursor || !present) throw new ProblemError(problem('data', 'cursor-not-set'));
   const params = { value: String(value as Marker), cursor: cursor.value };
+  const wanted = present.form === 'number' ? parseMarker(value) : parseCursor(params.value);
   if (!wanted || !areComparable(present, wanted)) throw new ProblemError(problem('data', 'cursor-unreadable', params));
   if (wanted.order > present.order) throw new ProblemError(problem('data', 'cursor-forwards', params));
   const marker = writeMarker({ ...present, order: wanted.order } as ParsedMarker);

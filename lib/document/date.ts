@@ -9,6 +9,8 @@ export interface ParsedDate {
   time?: number;
   /** Milliseconds ahead of UTC, if a zone was written. */
   offset?: number;
+  /** What else the text can mean. */
+  otherwise?: ParsedDate;
 }
 
 const DATE = /^(\d{1,4})([-./]) ?(\d\d?)\2 ?(\d{1,4})(?!\d)/;
@@ -17,6 +19,10 @@ const TIME_AND_ZONE =
 const NAMED_DATE = /^(?:\p{L}+\.?,? )??(?:(\d\d?)\.?[ -](\p{L}{3,})\.?|(\p{L}{3,})\.? (\d\d?)),?[ -](\d{4})/u;
 const ISO_8601 =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:[0-5]\d)?(?:[.,](\d{1,3})\d*)? ?(Z|UTC|[-+](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)?$/i;
+/** UN/CEFACT's formats 102, 203, 204 and 303, and the basic format of ISO 8601. */
+const COMPACT = /^((?:19|2\d|99)\d\d)(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d(?:(?<=T\d{6})[.,]\d+)?)?(Z|[-+]\d\d(?::?\d\d)?)?)?$/;
+/** Of OData 2 and WCF. The backslashes are left where JSON was escaped twice. */
+const TICKS = /^\\?\/Date\((-?\d{1,15})(?:([-+])(\d{1,4}))?\)\\?\/$/;
 /** In English and German. The first three letters or more name a month. */
 const MONTHS = [
   'january januar jänner',
@@ -33,6 +39,7 @@ const MONTHS = [
   'december dezember',
 ].map((names) => ` ${names}`);
 const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
 
 function dayOf(year: number, month: number, day: number): number | undefined {
   const date = new Date(0);
@@ -61,12 +68,35 @@ function inNumbers(text: string): string {
   return `${year}-${month}-${dayBefore ?? dayAfter}${text.slice(named.length)}`;
 }
 
+/** Reads a date without separators, such as 20260304 or 202603041030. */
+export function readCompactDate(text: string): ParsedDate | undefined {
+  const [, year, month, day, hours, minutes, seconds = '00', zone = ''] = COMPACT.exec(text) ?? [];
+  const date = year && readDate(`${year}-${month}-${day}${hours ? `T${hours}:${minutes}:${seconds}${zone}` : ''}`);
+  return date && 'kind' in date ? { ...date, text } : undefined;
+}
+
+/**
+ * Reads `/Date(1769932800000+0100)/`. WCF counts the ticks in UTC, and writes the offset in hours and minutes.
+ * OData 2 may count them in local time, and writes it in minutes.
+ */
+export function readTicks(text: string): ParsedDate | undefined {
+  const [, ticks, sign, zone = '0'] = TICKS.exec(text) ?? [];
+  if (ticks === undefined) return undefined;
+  const at = (local: number, offset: number): ParsedDate => {
+    const day = Math.floor(local / DAY) * DAY;
+    return { kind: 'date', text, day, time: local - day, offset };
+  };
+  const [count, written, unit] = [Number(ticks), Number(zone), sign === '-' ? -MINUTE : MINUTE];
+  const offset = (Math.floor(written / 100) * 60 + (written % 100)) * unit;
+  return written === 0 ? at(count, 0) : { ...at(count + offset, offset), otherwise: at(count, written * unit) };
+}
+
 /** Returns undefined if the text is not a date, and a problem if day and month could be swapped. */
 export function readDate(text: string): ParsedDate | Problem | undefined {
   const numeric = inNumbers(text);
   const date = DATE.exec(numeric);
   const rest = date && TIME_AND_ZONE.exec(numeric.slice(date[0].length));
-  if (!rest) return undefined;
+  if (!rest) return date ? undefined : (readCompactDate(text) ?? readTicks(text));
   const [day, otherDay] = daysMeant(date);
   if (day === undefined) return undefined;
   if (otherDay !== undefined) return problem('data', 'ambiguous-date', { value: text });
@@ -77,7 +107,7 @@ export function readDate(text: string): ParsedDate | Problem | undefined {
   const hour = half ? (Number(hours) % 12) + (half.toUpperCase() === 'P' ? 12 : 0) : Number(hours);
   const second = Number(seconds.replace(',', '.'));
   parsed.time = (hour * 60 + Number(minutes)) * MINUTE + second * 1000;
-  if (Number(minutes) > 59 || second >= 61 || parsed.time > 24 * 60 * MINUTE) return undefined;
+  if (Number(minutes) > 59 || second >= 61 || parsed.time > DAY) return undefined;
   if (half && Number(hours) > 12) return undefined;
   if (utc) parsed.offset = 0;
   if (sign) parsed.offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * MINUTE;

@@ -1,4 +1,6 @@
 // Two values are equal if their keys are, so that testing a condition and looking it up in an index cannot disagree.
+import { problem, type Problem } from '../model/problem';
+import { fillsDouble, isLongNumber } from './decimal';
 import { readNumber } from './number';
 import { composed, folded, textOf } from './text';
 
@@ -18,5 +20,12 @@ export function keyOf(value: unknown, ignoreCase: boolean): EqualityKey {
 /** The keys that equal a rule's value: its text, and its number unless a leading zero or plus marks it as a code. */
 export function keysEqualTo(text: string, ignoreCase: boolean): EqualityKey[] {
   const number = text.length > MAX_NUMBER_LENGTH || PADDED.test(text) ? undefined : readNumber(text);
-  return number && 'kind' in number ? [keyOf(text, ignoreCase), number.value] : [keyOf(text, ignoreCase)];
+  const key = keyOf(text, ignoreCase);
+  if (!number || !('kind' in number)) return [key];
+  return isLongNumber(text) && !fillsDouble(number.value) ? [key] : [key, number.value];
 }
+
+/** The doubles that the long numbers among the texts round to. Nobody can tell whether such a hit had their digits. */
+export const roundedFrom = (texts: string[]): Set<EqualityKey> => new Set(texts.filter(isLongNumber).map(Number).filter(fillsDouble));
+
+export const roundedValue = (key: EqualityKey): Problem => problem('data', 'rounded-value', { value: String(key) });

@@ -1,7 +1,7 @@
 import { isJsonObject } from '../model/objects';
 import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
+import { isRounded } from './decimal';
 import { hitsOf, type Field, type Subject } from './field';
-import { isRounded } from './json';
 import { composed, textOf } from './text';
 
 const MAX_LENGTH = 512;

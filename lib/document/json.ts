@@ -1,27 +1,25 @@
-// JSON.parse, with a limit on nesting and without rounding integers.
+// JSON.parse, with a limit on nesting and without rounding: a long number becomes its digits in a string.
 import { excerpt, problem, ProblemError } from '../model/problem';
+import { isLongNumber, LONG } from './decimal';
 import { syntaxErrorOffset } from './json-syntax';
 import { MAX_DEPTH, tooDeep } from './limits';
 import { positionIn } from './text';
 
-/** The fewest digits that an integer too large for a double can have. */
-const LONG = 16;
 const NUMBER = /[-+.\deE]+/y;
-const INTEGER = /^-?[1-9]\d*$/;
 const BEFORE_COLON = /\s*:/y;
-
-/** Whether the text is an integer that a double cannot be trusted to hold. */
-export function isLargeInteger(text: string): boolean {
-  return text.length >= LONG && INTEGER.test(text) && !Number.isSafeInteger(Number(text));
-}
-
-/** Whether the value is an integer that may have lost digits before it came here. */
-export function isRounded(value: unknown): value is number {
-  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-}
 
 function isDigit(char: number): boolean {
   return char >= 0x30 && char <= 0x39;
+}
+
+function isDigitOrPoint(char: number): boolean {
+  return char <= 0x39 && char >= 0x2e && char !== 0x2f;
+}
+
+function endOfNumber(text: string, start: number): number {
+  NUMBER.lastIndex = start;
+  NUMBER.test(text);
+  return NUMBER.lastIndex;
 }
 
 /**
@@ -30,12 +28,12 @@ function isDigit(char: number): boolean {
  */
 function mayHoldLongNumber(text: string): boolean {
   for (let at = LONG - 1; at < text.length; at += LONG) {
-    const end = at;
-    while (at >= 0 && isDigit(text.charCodeAt(at))) at--;
-    if (end - at < LONG) continue;
-    if (at < 0 || ':,[- \t\r\n'.includes(text.charAt(at))) return true;
+    const sampled = at;
+    while (at >= 0 && isDigitOrPoint(text.charCodeAt(at))) at--;
+    if (sampled - at < LONG) continue;
+    const end = endOfNumber(text, sampled);
+    if ((at < 0 || ':,[- \t\r\n'.includes(text.charAt(at))) && isLongNumber(text.slice(at + 1, end))) return true;
     at = end;
-    while (isDigit(text.charCodeAt(at))) at++;
   }
   return false;
 }
@@ -59,7 +57,7 @@ function closingQuote(text: string, opening: number): number {
   return text.length;
 }
 
-/** One pass that refuses deep nesting before any of it is built, and puts large integers in quotes. */
+/** One pass that refuses deep nesting before any of it is built, and puts long numbers in quotes. */
 function guarded(text: string, hasLongNumbers: boolean): string {
   let result = '';
   let copied = 0;
@@ -71,11 +69,9 @@ function guarded(text: string, hasLongNumbers: boolean): string {
       if (++depth > MAX_DEPTH) throw tooDeep();
     } else if (char === 0x5d || char === 0x7d) depth--;
     else if (hasLongNumbers && (char === 0x2d || isDigit(char))) {
-      NUMBER.lastIndex = at;
-      NUMBER.test(text);
-      const end = (BEFORE_COLON.lastIndex = NUMBER.lastIndex);
+      const end = (BEFORE_COLON.lastIndex = endOfNumber(text, at));
       // Quotes before a colon would turn broken JSON into a valid key.
-      if (end - at >= LONG && isLargeInteger(text.slice(at, end)) && !BEFORE_COLON.test(text)) {
+      if (end - at >= LONG && isLongNumber(text.slice(at, end)) && !BEFORE_COLON.test(text)) {
         result += `${text.slice(copied, at)}"${text.slice(at, end)}"`;
         copied = end;
       }

@@ -1,11 +1,12 @@
 import { problem, type Problem } from '../model/problem';
+import { compareDecimals, isLongNumber } from './decimal';
 
 export interface ParsedNumber {
   kind: 'number';
   value: number;
   /** As it was written, if it came as text. */
   text?: string;
-  /** The plain decimal digits, to compare numbers that round to the same double. */
+  /** Its digits without grouping, to compare numbers that round to the same double. */
   exact?: string;
   /** What "1.234" means if its point groups thousands. */
   ifGrouped?: number;
@@ -24,14 +25,17 @@ const NOTATIONS = [
 
 /** Returns undefined if the text is not a number, and a problem if it is ambiguous, as "1,234" is. */
 export function readNumber(text: string): ParsedNumber | Problem | undefined {
-  if (SCIENTIFIC.test(text)) return { kind: 'number', value: Number(text.replace(',', '.')), text };
+  if (SCIENTIFIC.test(text)) {
+    const exact = text.replace(',', '.').replace(/^\+/, '');
+    return { kind: 'number', value: Number(exact), text, exact };
+  }
   const [, before, digits, after] = SIGNED.exec(text) ?? [];
   if (!digits || (before && after)) return undefined;
   const sign = after || (before && before !== '+') ? '-' : '';
   for (const notation of NOTATIONS) {
     const { whole, mark, fraction = '' } = notation.exec(digits)?.groups ?? {};
     if (whole === undefined) continue;
-    const exact = `${sign}${whole.replace(/\D/g, '') || '0'}.${fraction}`;
+    const exact = `${sign}${whole.replace(/\D/g, '') || '0'}${fraction && '.'}${fraction}`;
     const parsed: ParsedNumber = { kind: 'number', value: Number(exact), text, exact, hasDecimalPoint: mark === '.' };
     if (!ONE_GROUP.test(digits)) return parsed;
     const ifGrouped = Number(sign + whole + fraction);
@@ -44,11 +48,8 @@ export function readNumber(text: string): ParsedNumber | Problem | undefined {
 /** Negative if `a` is the smaller, zero if they are equal. */
 export function compareNumbers(a: ParsedNumber, b: ParsedNumber): number {
   if (a.value !== b.value) return a.value - b.value;
-  if (a.exact === undefined || b.exact === undefined || a.exact === b.exact) return 0;
-  const places = Math.max(a.exact.length, b.exact.length);
-  const scaled = (exact: string): bigint => {
-    const [whole = '', fraction = ''] = exact.split('.');
-    return BigInt(whole + fraction.padEnd(places, '0'));
-  };
-  return Number(scaled(a.exact) - scaled(b.exact));
+  if (a.exact !== undefined && b.exact !== undefined) return compareDecimals(a.exact, b.exact);
+  // A double equals every text that prints it.
+  if (!isLongNumber(a.exact ?? b.exact ?? '')) return 0;
+  return compareDecimals(a.exact ?? String(a.value), b.exact ?? String(b.value));
 }

@@ -1,7 +1,7 @@
 // Parses and orders numbers and dates for `lt`, `lte`, `gt` and `gte`. An ambiguous value is a problem, never a guess.
 import { excerpt, problem, type Problem } from '../model/problem';
-import { compareDates, readDate, type ParsedDate } from './date';
-import { isRounded } from './json';
+import { compareDates, readCompactDate, readDate, type ParsedDate } from './date';
+import { fillsDouble, isLongNumber, isRounded } from './decimal';
 import { compareNumbers, readNumber, type ParsedNumber } from './number';
 import { textOf } from './text';
 
@@ -38,16 +38,33 @@ function satisfies(ordering: Ordering, difference: number): boolean {
   return difference < 0 === (ordering === 'lt' || ordering === 'lte');
 }
 
+/** The value as a date. A number is one if it has a date's digits, as 20260304 does. */
+export function dateIn(read: Comparable): ParsedDate | undefined {
+  return read.kind === 'date' ? read : readCompactDate(read.text ?? String(read.value));
+}
+
+function areDatesInOrder(found: ParsedDate, ordering: Ordering, bound: ParsedDate): boolean | Problem {
+  const result = satisfies(ordering, compareDates(found, bound));
+  if (result === satisfies(ordering, compareDates(found.otherwise ?? found, bound.otherwise ?? bound))) return result;
+  return problem('data', 'ambiguous-offset', { value: (found.otherwise ? found : bound).text });
+}
+
+/** Whether a double equals the bound only as far as it has digits. */
+function mayBeRounded({ value, text }: ParsedNumber, bound: ParsedNumber): boolean {
+  if (value !== bound.value || text !== undefined) return false;
+  return isRounded(value) || (isLongNumber(bound.exact ?? '') && fillsDouble(value));
+}
+
 export function isInOrder(found: Comparable, ordering: Ordering, bound: Comparable): boolean | Problem {
-  if (found.kind === 'date') {
-    if (bound.kind === 'date') return satisfies(ordering, compareDates(found, bound));
-    return problem('data', 'not-a-number', { value: found.text });
-  }
-  if (bound.kind === 'date') return problem('data', 'not-a-date', { value: found.text ?? found.value });
-  if (found.value === bound.value && found.text === undefined && isRounded(found.value)) {
-    return problem('data', 'rounded-value', { value: String(found.value) });
-  }
+  const boundDate = dateIn(bound);
+  const foundDate = boundDate && dateIn(found);
+  const asDates = foundDate && areDatesInOrder(foundDate, ordering, boundDate);
+  if (found.kind === 'date') return asDates ?? problem('data', 'not-a-number', { value: found.text });
+  if (bound.kind === 'date') return asDates ?? problem('data', 'not-a-date', { value: found.text ?? found.value });
+  if (mayBeRounded(found, bound)) return problem('data', 'rounded-value', { value: String(found.value) });
   const result = satisfies(ordering, compareNumbers(found, bound));
+  if (foundDate && asDates !== result)
+    return problem('data', 'date-or-number', { value: foundDate.text, other: boundDate.text });
   // "1.234" can be compared if both meanings give one result, or if the bound shows that a point marks decimals.
   if (found.ifGrouped === undefined || bound.hasDecimalPoint) return result;
   if (result === satisfies(ordering, found.ifGrouped - bound.value)) return result;

@@ -1,5 +1,5 @@
 // The grammar of JSONPath fields. Anything else is refused, so that a typing error cannot silently match nothing.
-import { isLargeInteger } from './json';
+import { isLongNumber } from './decimal';
 import { isComparable, readBound, type Ordering } from './ordering';
 import type { Scanner } from './scanner';
 
@@ -47,7 +47,7 @@ function operand(scanner: Scanner): Operand {
   const quoted = scanner.take(QUOTED);
   if (quoted) return { literal: unquoted(quoted) };
   const word = scanner.take(/true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?/y);
-  if (word) return { literal: isLargeInteger(word) ? word : (JSON.parse(word) as number | boolean | null) };
+  if (word) return { literal: isLongNumber(word) ? word : (JSON.parse(word) as number | boolean | null) };
   scanner.expect(/@/y);
   const path: PathKey[] = [];
   for (let mark; (mark = scanner.take(/\.|\[\s*/y));) {

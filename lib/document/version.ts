@@ -1,8 +1,8 @@
 // A record's version: the time or number by which its sender says which of a key's records is the newer.
 import { problem, ProblemError, type Problem } from '../model/problem';
+import { isRounded } from './decimal';
 import { hitsOf, type Field, type Subject } from './field';
-import { isRounded } from './json';
-import { isComparable, isInOrder, readComparable, type Comparable } from './ordering';
+import { dateIn, isComparable, isInOrder, readComparable, type Comparable } from './ordering';
 import { textOf } from './text';
 
 /** Returns the version as it was written. Throws if the record has none that can be compared. */
@@ -26,12 +26,13 @@ const DOTTED = /^(\d{1,3})\.(\d+)$/;
 
 /** Times of different precision that lie close together, or 1.10 and 1.9, which count one way as decimals and another as releases. */
 function isAmbiguous(a: Comparable, b: Comparable): boolean {
-  if (a.kind === 'date' && b.kind === 'date') {
+  if (a.kind === 'date' || b.kind === 'date') {
+    const [x, y] = [dateIn(a), dateIn(b)];
+    if (!x || !y) return true;
     const differInForm =
-      (a.time === undefined) !== (b.time === undefined) || (a.offset === undefined) !== (b.offset === undefined);
-    return differInForm && Math.abs(a.day - b.day) <= DAY;
+      (x.time === undefined) !== (y.time === undefined) || (x.offset === undefined) !== (y.offset === undefined);
+    return differInForm && Math.abs(x.day - y.day) <= DAY;
   }
-  if (a.kind !== 'number' || b.kind !== 'number') return false;
   const [[, whole, minor], [, otherWhole, otherMinor]] = [
     DOTTED.exec(a.text ?? '') ?? [],
     DOTTED.exec(b.text ?? '') ?? [],

@@ -1,7 +1,7 @@
 // Turns a masked payload that a person has edited into the payload to process, with its secrets restored.
 import { isDeepStrictEqual } from 'node:util';
 import { payloadOf, readDocument } from '../document/document';
-import { isRounded } from '../document/json';
+import { isRounded } from '../document/decimal';
 import { problem, ProblemError } from '../model/problem';
 import type { StoredRecord } from '../model/work';
 import { Censor } from './censor';

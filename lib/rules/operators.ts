@@ -1,7 +1,7 @@
 // What each operator means. Live traffic, the Test panel, lookup and replay all use these.
-import { keysEqualTo, type EqualityKey } from '../document/equality';
-import { isLargeInteger, isRounded } from '../document/json';
-import { isComparable, isInOrder, readBound, type Ordering } from '../document/ordering';
+import { isRounded } from '../document/decimal';
+import { keysEqualTo, roundedFrom, roundedValue, type EqualityKey } from '../document/equality';
+import { dateIn, isComparable, isInOrder, readBound, type Ordering } from '../document/ordering';
 import { composed, folded, textOf } from '../document/text';
 import { XmlElement } from '../document/xml-tree';
 import { problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
@@ -38,13 +38,13 @@ function listedTexts(value: unknown): string[] {
 
 function equalTo(texts: string[], ignoreCase = false): Comparison {
   const keys = new Set(texts.flatMap((text) => keysEqualTo(text, ignoreCase)));
-  const namesLargeInteger = texts.some(isLargeInteger);
+  const rounded = roundedFrom(texts);
   const test = (values: FieldValues): TestResult => {
     let outcome: TestResult = false;
     for (const key of values.keys(ignoreCase)) {
       if (!keys.has(key)) continue;
-      if (!namesLargeInteger || !isRounded(key)) return true;
-      outcome = problem('data', 'rounded-value', { value: String(key) });
+      if (rounded.size === 0 || !rounded.has(key)) return true;
+      outcome = roundedValue(key);
     }
     return outcome;
   };
@@ -78,7 +78,7 @@ function matching({ value, ignoreCase }: Condition): Comparison {
 function ordered({ op, value }: Condition): Comparison {
   const bound = readBound(value);
   if (!isComparable(bound)) throw new ProblemError(problem('routing', 'bad-bound', undefined, [bound]));
-  const limit = bound.kind === 'number' ? bound.value : NaN;
+  const limit = bound.kind === 'number' && !dateIn(bound) ? bound.value : NaN;
   const wantsMore = op === 'gt' || op === 'gte';
   const test = (values: FieldValues): TestResult => {
     // Fast path, once an earlier rule has parsed the field as a single number. NaN and ties fall through.

@@ -1,6 +1,6 @@
 // Proposes a rule for messages that no rule matched.
 import { compileField, hitsOf, type Field, type Subject } from '../document/field';
-import { isRounded } from '../document/json';
+import { isRounded } from '../document/decimal';
 import { listFields } from '../document/outline';
 import { textOf } from '../document/text';
 import { ProblemError } from '../model/problem';

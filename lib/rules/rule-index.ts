@@ -1,6 +1,6 @@
 // A decision tree over the equalities of AND groups, so that a message is tested only against groups it can satisfy.
 import type { EqualityKey } from '../document/equality';
-import { isRounded } from '../document/json';
+import { fillsDouble } from '../document/decimal';
 import type { CompiledCondition, CompiledRule } from './compile';
 import type { FieldValues } from './field-values';
 
@@ -91,7 +91,7 @@ function build(entries: Entry[], level: number): IndexNode {
     for (const [key, bucket] of buckets) {
       branch.byKey.set(key, build(bucket, level + 1));
       const earliest = bucket[0]?.candidate;
-      if (earliest?.conditions.length === 1 && !isRounded(key)) branch.decided.set(key, earliest.position);
+      if (earliest?.conditions.length === 1 && !fillsDouble(key)) branch.decided.set(key, earliest.position);
     }
     node.branches.push(branch);
   }

@@ -1,8 +1,10 @@
 // Turns Ajv's errors into problems, worded for someone who has the record in front of them and has never seen a schema.
 import type { ErrorObject, JSONType } from 'ajv';
+import { isLongNumber } from '../document/decimal';
 import { pathTo } from '../document/path-syntax';
 import { textOf } from '../document/text';
 import { excerpt, problem, type Problem, type ProblemCode } from '../model/problem';
+import { keysInPointer } from './schema-keywords';
 
 const MAX_ERRORS = 5;
 
@@ -31,10 +33,8 @@ const CODES: Record<string, ProblemCode> = {
 };
 
 function fieldOf({ instancePath, params }: ErrorObject): string {
-  const keys = instancePath.split('/').slice(1);
-  const path = keys.reduce(
-    (parent, key) =>
-      /^\d+$/.test(key) ? `${parent}[${key}]` : pathTo(parent, key.replaceAll('~1', '/').replaceAll('~0', '~')),
+  const path = keysInPointer(instancePath).reduce(
+    (parent, key) => (/^\d+$/.test(key) ? `${parent}[${key}]` : pathTo(parent, key)),
     '$',
   );
   const named = textOf(params.missingProperty ?? params.additionalProperty ?? params.unevaluatedProperty);
@@ -42,7 +42,7 @@ function fieldOf({ instancePath, params }: ErrorObject): string {
 }
 
 function shown(value: unknown): string {
-  if (typeof value === 'string') return `"${excerpt(value, 60)}"`;
+  if (typeof value === 'string') return isLongNumber(value) ? excerpt(value, 60) : `"${excerpt(value, 60)}"`;
   return textOf(value) ?? (Array.isArray(value) ? '[…]' : value ? '{…}' : 'null');
 }
 

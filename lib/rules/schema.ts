@@ -3,12 +3,14 @@ import Ajv, { type ErrorObject, type Options, type SchemaObject, type ValidateFu
 import addFormats from 'ajv-formats';
 import Ajv2019 from 'ajv/dist/2019';
 import Ajv2020 from 'ajv/dist/2020';
-import { isLargeInteger, parseJson } from '../document/json';
+import { isLongNumber, isMultipleOf } from '../document/decimal';
+import { parseJson } from '../document/json';
 import { MAX_DEPTH, tooDeep } from '../document/limits';
 import { isJsonObject } from '../model/objects';
 import { excerpt, messageOf, problem, ProblemError, type Problem } from '../model/problem';
 import { compilePattern } from './pattern';
 import { describeSchemaErrors } from './schema-errors';
+import { EXACT_KEYWORDS, isLong, keysInPointer, originalOf, type Original } from './schema-keywords';
 
 type Check = (value: unknown) => Problem | undefined;
 type AjvClass = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
@@ -28,27 +30,17 @@ const regExp = Object.assign(
   },
   { code: '' },
 );
-const OPTIONS: Options = { strict: false, logger: false, ownProperties: true, multipleOfPrecision: 6 };
-
-function sortedKeys(_key: string, value: unknown): unknown {
-  if (typeof value === 'bigint') return String(value);
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
+const OPTIONS: Options = { strict: false, logger: false, ownProperties: true, passContext: true };
+/** Ajv's own keywords whose setting is a number. */
+const COUNTS = /^(?:min|max)(?:Length|Items|Properties|Contains)$/;
 
 function validatorOf(draft: AjvClass, schema: SchemaObject, allErrors: boolean): ValidateFunction {
   const ajv = new draft({ ...OPTIONS, allErrors, verbose: true, meta: false, validateSchema: false, code: { regExp } });
   addFormats(ajv);
-  // The stock pattern for this format backtracks, and the stock keyword compares every pair of items.
+  // The stock pattern for this format backtracks.
   ajv.addFormat('url', (text) => /^(?:https?|ftp):\/\/\S+$/i.test(text) && URL.canParse(text));
-  ajv.removeKeyword('id').removeKeyword('uniqueItems');
-  ajv.addKeyword({
-    keyword: 'uniqueItems',
-    type: 'array',
-    errors: false,
-    validate: (unique: boolean, items: unknown[]) =>
-      !unique || new Set(items.map((item) => JSON.stringify(item, sortedKeys))).size === items.length,
-  });
+  ajv.removeKeyword('id');
+  for (const definition of EXACT_KEYWORDS) ajv.removeKeyword(definition.keyword).addKeyword(definition);
   return ajv.compile(schema);
 }
 
@@ -63,16 +55,15 @@ function isSmall(value: unknown): boolean {
   return true;
 }
 
-/** The property under which a large integer, which is held as text, was refused for not being a number. */
-function largeIntegerName({ keyword, params, data, instancePath }: ErrorObject): string[] {
+/** The property under which a long number, which is held as text, was refused for not being a number. */
+function longNumberName({ keyword, params, data, instancePath }: ErrorObject): string[] {
   const wantsNumber = keyword === 'type' && /integer|number/.test(String(params.type));
-  if (!wantsNumber || typeof data !== 'string' || !isLargeInteger(data)) return [];
-  const name = instancePath.split('/').findLast((part) => !/^\d+$/.test(part)) ?? '';
-  return [name.replaceAll('~1', '/').replaceAll('~0', '~')];
+  return wantsNumber && isLong(data) ? [keysInPointer(instancePath).findLast((key) => !/^\d+$/.test(key)) ?? ''] : [];
 }
 
+/** A long number is replaced by a double that only shows its type. The keywords that compare look at the original. */
 function withNumbers(value: unknown, names: Set<string>, name = '', depth = 1): unknown {
-  if (typeof value === 'string') return names.has(name) && isLargeInteger(value) ? Number(value) : value;
+  if (names.has(name) && isLong(value)) return isMultipleOf(String(value), '1') ? 1 : 0.5;
   if (typeof value !== 'object' || value === null) return value;
   if (depth > MAX_DEPTH) throw tooDeep();
   if (Array.isArray(value)) return value.map((item) => withNumbers(item, names, name, depth + 1));
@@ -88,16 +79,19 @@ function checkOf(draft: AjvClass, schema: SchemaObject): Check {
   const firstError = validatorOf(draft, schema, false);
   let everyError: ValidateFunction | undefined;
 
-  const check = (value: unknown, numbers: Set<string>): Problem | undefined => {
-    if (firstError(value)) return undefined;
+  const check = (given: unknown, numbers: Set<string>): Problem | undefined => {
+    const original: Original = numbers.size > 0 ? { value: given } : {};
+    const value = numbers.size > 0 ? withNumbers(given, numbers) : given;
+    if (firstError.call(original, value)) return undefined;
     const validate = isSmall(value) ? (everyError ??= validatorOf(draft, schema, true)) : firstError;
-    if (validate !== firstError) validate(value);
+    if (validate !== firstError) validate.call(original, value);
     const errors = validate.errors ?? [];
     firstError.errors = validate.errors = null;
-    const more = new Set([...numbers, ...errors.flatMap(largeIntegerName)]);
+    const more = new Set([...numbers, ...errors.flatMap(longNumberName)]);
     // Each round copies the value, so the sender must not control the number of rounds.
     if (more.size > numbers.size && (validate !== firstError || more.size <= 16))
-      return check(withNumbers(value, more), more);
+      return check(given, more);
+    for (const error of errors) error.data = originalOf(error.data, error.instancePath, original);
     return problem('data', 'schema-misfit', undefined, describeSchemaErrors(errors));
   };
 
@@ -112,9 +106,16 @@ function checkOf(draft: AjvClass, schema: SchemaObject): Check {
 }
 
 function parseSchema(text: string): unknown {
-  // Our parser gives the position of a syntax error, but would turn a limit such as 9223372036854775807 into text.
+  // Our parser gives the position of a syntax error, but turns a long number into text, which is no valid limit.
   parseJson(text, text.length - text.trimStart().length);
   return JSON.parse(text.trim());
+}
+
+/** The schema again, with a limit such as 9223372036854775807 as its digits. */
+function withDigits(text: string): SchemaObject {
+  return JSON.parse(text.trim(), (key, value: unknown, { source = '' }: { source?: string } = {}) => {
+    return isLongNumber(source) && !COUNTS.test(key) ? source : value;
+  }) as SchemaObject;
 }
 
 function schemaObjectOf(given: unknown): SchemaObject {
@@ -133,8 +134,9 @@ function compile(given: unknown): Check {
   const draft = isNewest ? Ajv2020 : /2019-09/.test($schema) ? Ajv2019 : Ajv;
   const meta = metaCheckers.get(draft) ?? new draft(OPTIONS);
   metaCheckers.set(draft, meta);
-  if (meta.validateSchema(schema) === true) return checkOf(draft, schema);
-  throw new Error(meta.errorsText(meta.errors?.slice(0, 1), { dataVar: '#' }));
+  if (meta.validateSchema(schema) !== true) throw new Error(meta.errorsText(meta.errors?.slice(0, 1), { dataVar: '#' }));
+  const exact = typeof given === 'string' ? withDigits(given) : schema;
+  return checkOf(draft, Object.fromEntries(Object.keys(schema).map((key) => [key, exact[key] ?? schema[key]])));
 }
 
 /** Takes the schema as an object or as JSON text. The returned function returns a problem for an invalid value. */

@@ -1,5 +1,5 @@
 import { Type, type Static } from '@sinclair/typebox';
-import { isRounded } from '../../document/json';
+import { isRounded } from '../../document/decimal';
 import { about, either, FLAG, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import { RUN_TYPE, type RunView } from '../../model/views';
