@@ -20,7 +20,8 @@ const NAMED_DATE = /^(?:\p{L}+\.?,? )??(?:(\d\d?)\.?[ -](\p{L}{3,})\.?|(\p{L}{3,
 const ISO_8601 =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:[0-5]\d)?(?:[.,](\d{1,3})\d*)? ?(Z|UTC|[-+](?:[01]\d|2[0-3])(?::?[0-5]\d)?)?)?$/i;
 /** UN/CEFACT's formats 102, 203, 204 and 303, and the basic format of ISO 8601. */
-const COMPACT = /^((?:19|2\d|99)\d\d)(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d(?:(?<=T\d{6})[.,]\d+)?)?(Z|[-+]\d\d(?::?\d\d)?)?)?$/;
+const COMPACT =
+  /^((?:19|2\d|99)\d\d)(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d(?:(?<=T\d{6})[.,]\d+)?)?(Z|[-+]\d\d(?::?\d\d)?)?)?$/;
 /** Of OData 2 and WCF. The backslashes are left where JSON was escaped twice. */
 const TICKS = /^\\?\/Date\((-?\d{1,15})(?:([-+])(\d{1,4}))?\)\\?\/$/;
 /** In English and German. The first three letters or more name a month. */

@@ -26,6 +26,7 @@ export function keysEqualTo(text: string, ignoreCase: boolean): EqualityKey[] {
 }
 
 /** The doubles that the long numbers among the texts round to. Nobody can tell whether such a hit had their digits. */
-export const roundedFrom = (texts: string[]): Set<EqualityKey> => new Set(texts.filter(isLongNumber).map(Number).filter(fillsDouble));
+export const roundedFrom = (texts: string[]): Set<EqualityKey> =>
+  new Set(texts.filter(isLongNumber).map(Number).filter(fillsDouble));
 
 export const roundedValue = (key: EqualityKey): Problem => problem('data', 'rounded-value', { value: String(key) });

@@ -7,12 +7,19 @@ import type { ConfiguredNode } from './snapshots';
 import type { Actor, Case, Operation, Result } from './work';
 
 /** The arrivals of one message. */
+/** The messages that a node has sent since it last began to repeat refused ones. */
+export interface Sequence {
+  node: string;
+  round: string;
+}
+
 export interface Acceptance {
   arrivals: Arrival[];
   /** The operation whose attempt brought the message. */
   parent?: number;
   /** The same for all messages that a flow has made of one request. */
   sending?: string;
+  sequence?: Sequence;
   manual?: boolean;
   awaited?: boolean;
 }

@@ -89,8 +89,7 @@ function checkOf(draft: AjvClass, schema: SchemaObject): Check {
     firstError.errors = validate.errors = null;
     const more = new Set([...numbers, ...errors.flatMap(longNumberName)]);
     // Each round copies the value, so the sender must not control the number of rounds.
-    if (more.size > numbers.size && (validate !== firstError || more.size <= 16))
-      return check(given, more);
+    if (more.size > numbers.size && (validate !== firstError || more.size <= 16)) return check(given, more);
     for (const error of errors) error.data = originalOf(error.data, error.instancePath, original);
     return problem('data', 'schema-misfit', undefined, describeSchemaErrors(errors));
   };
@@ -134,7 +133,8 @@ function compile(given: unknown): Check {
   const draft = isNewest ? Ajv2020 : /2019-09/.test($schema) ? Ajv2019 : Ajv;
   const meta = metaCheckers.get(draft) ?? new draft(OPTIONS);
   metaCheckers.set(draft, meta);
-  if (meta.validateSchema(schema) !== true) throw new Error(meta.errorsText(meta.errors?.slice(0, 1), { dataVar: '#' }));
+  if (meta.validateSchema(schema) !== true)
+    throw new Error(meta.errorsText(meta.errors?.slice(0, 1), { dataVar: '#' }));
   const exact = typeof given === 'string' ? withDigits(given) : schema;
   return checkOf(draft, Object.fromEntries(Object.keys(schema).map((key) => [key, exact[key] ?? schema[key]])));
 }

@@ -12,6 +12,7 @@ import { finish, finishHandOver } from './finish';
 import { keyQueueId, operationAt } from './key-queues';
 import { joinKeyQueue, willRun } from './newer-wins';
 import { takeEarlierPart } from './resent-parts';
+import { checkInSequence } from './sequences';
 import { enqueue, unlist } from './status';
 import { loadPredecessors } from './succession';
 import type { Command, Transaction } from './transaction';
@@ -153,7 +154,7 @@ export function checkRoom({ ledger, maxWaiting }: Transaction, arrivals: Arrival
   let needed = 0;
   for (const { status } of withChildren(arrivals)) if (status === 'queued') needed += 1;
   if (needed > 0 && ledger.totals.waiting + needed > maxWaiting) {
-    throw new ProblemError(problem('system', 'store-full', { limit: maxWaiting }));
+    throw new ProblemError(problem('system', 'store-full', { limit: maxWaiting, needed }));
   }
 }
 
@@ -180,9 +181,9 @@ export const accept: Command<'accept'> = {
     await ledger.deliveries.load(rows.flat());
   },
 
-  async apply(transaction, { arrivals, ...source }) {
+  async apply(transaction, { arrivals, sequence, ...source }) {
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
-    if (!source.parent) checkRoom(transaction, arrivals);
+    if (!source.parent) checkInSequence(transaction, sequence, () => checkRoom(transaction, arrivals));
     const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);
     const inherited = family
       ? { ...source, ...inheritedFrom(transaction, family.parent) }

@@ -13,6 +13,7 @@ import { flowsOf, holdFlows, isolateFlows, type Flow } from './deploy/hold-flows
 import { activeProject, storedSetting } from './deploy/project';
 import { RunningFlows } from './deploy/running-flows';
 import { startFailed } from './deploy/stop-reason';
+import { Brokers } from './mqtt/brokers';
 import type { FlowsEvent, Red, RuntimeEvent, RuntimeState } from './node-red';
 import { ProjectStore } from './project-store';
 import { abandonDeletedSteps } from './steps/resume';
@@ -40,6 +41,7 @@ export class Runtime {
 
   private readonly deployer: Deployer;
   private readonly settings: Settings | undefined;
+  private readonly brokers: Brokers;
   private readonly flows: RunningFlows;
   private readonly store: ProjectStore;
   private readonly gate = new Gate();
@@ -50,6 +52,7 @@ export class Runtime {
     'flows:started': (event: FlowsEvent): void => this.onStarted(event),
     'flows:stopping': (event: FlowsEvent): void => this.onStopping(event),
     'flows:stopped': (event: FlowsEvent): void => this.flows.stopped(event),
+    'node-status': ({ id }: { id: string }): void => this.brokers.noteStatus(id),
     'runtime-event': ({ id, payload }: RuntimeEvent): void => {
       if (id === 'runtime-state') this.onState(payload ?? {});
       if (id === 'runtime-deploy') this.flows.standstill?.forget();
@@ -61,6 +64,7 @@ export class Runtime {
     this.language = lang?.startsWith('de') ? 'de' : 'en-US';
     this.flows = new RunningFlows(RED);
     this.tracker = new Tracker(RED, () => this.wiring);
+    this.brokers = new Brokers(RED, this.tracker, () => this.running);
     this.deployer = new Deployer(RED.log, RED.server);
     try {
       this.settings = readSettings(dispatch, userDir, process.env);
@@ -133,12 +137,14 @@ export class Runtime {
   private onStarting(event: FlowsEvent): void {
     this.gate.close();
     this.flows.starting(event);
+    this.brokers.starting(this.wiring.graph);
   }
 
   private onStarted(event: FlowsEvent): void {
     this.flows.started(event);
     const origin = this.deployer.take();
     this.activate(origin);
+    this.brokers.started();
     this.tracker.prepare();
     this.resume();
     // An instance that starts beside others may have older flows than they.
@@ -165,6 +171,7 @@ export class Runtime {
 
   private resume(): void {
     this.gate.open();
+    this.brokers.resume();
     this.store.opened?.engine.resume();
   }
 
@@ -172,7 +179,10 @@ export class Runtime {
     const { wiring, gate } = this;
     this.flows.stopping();
     this.lastFlows = flowsOf(this.RED, wiring);
-    if (!this.store.opened) return gate.close();
+    if (!this.store.opened) {
+      void this.brokers.pauseAfter(Promise.resolve());
+      return gate.close();
+    }
     const { engine, runs } = this.store.opened;
     const lists = [
       diff?.changed,
@@ -186,7 +196,7 @@ export class Runtime {
       new Set(ids.filter((id) => type === 'full' || wiring.touches(id, changed)));
     runs.interrupt(affected(wiring.ofType('dispatch-trigger').map(({ id }) => id)));
     const paused = engine.pause(affected([...engine.routes.keys()]), GRACE);
-    holdFlows(this.lastFlows, gate.closeAfter(paused));
+    holdFlows(this.lastFlows, gate.closeAfter(this.brokers.pauseAfter(paused)));
   }
 
   private onState(state: RuntimeState): void {

@@ -12,6 +12,7 @@ import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { promiseAnswer, refusal, rejection, responseOf } from '../runtime/ingress/answer';
 import { bodyOf, headersOf } from '../runtime/ingress/message';
 import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';
+import { storerFor } from '../runtime/mqtt/store-queue';
 import { onInput, registerType, type Config, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
@@ -101,7 +102,7 @@ export = function (RED: Red): void {
         }
         try {
           if ('code' in settings) throw new ProblemError(settings);
-          tell(await store(runtime, msg, settings));
+          tell(await storerFor(node, msg)(store.bind(null, runtime, msg, settings)));
           counts.count += 1;
         } catch (thrown) {
           const error = ProblemError.from(thrown);

@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { areComparable, parseMarker } = require('../../dist/lib/document/change-marker');
 const { advanceCursor, reachBack, setBack } = require('../../dist/lib/document/cursor');
 
 const rules = { field: 'at', overlap: 60_000, timezone: 'UTC' };
@@ -19,10 +20,39 @@ describe('The cursor', () => {
     '2026-06-01 09:00:00': '2026-06-01 08:59:00',
     '2026-06-01T09:00': '2026-06-01T08:59:00',
     '2026-05-30': '2026-05-29',
+    '2026-05-30+02:00': '2026-05-29',
+    20260301: '20260228',
+    202606010900: '202606010859',
+    20260601090000: '20260601085900',
+    '20260601T090000': '20260601T085900',
+    '/Date(1769932800000)/': '2026-02-01T07:59:00',
+    '/Date(1769932800000+0000)/': '2026-02-01T07:59:00.000Z',
+    '/Date(1769932800000+0060)/': '2026-02-01T06:59:00.000Z',
   };
   for (const [marker, since] of Object.entries(forms)) {
     it(`reaches back from ${marker} to ${since}`, () => assert.equal(reachBack(after(null, marker), rules), since));
   }
+
+  it('takes digits for a date only if the whole reading has dates, and it has not been counting', () => {
+    assert.equal(after(null, 20260304, NOON, rules, 20250101).value, '20260304');
+    assert.equal(after(null, 20260304, NOON, rules, 17).value, 20260304);
+    assert.equal(after(after(null, 20260299), 20260304).value, 20260304);
+    assert.equal(areComparable(parseMarker('20260305'), parseMarker('202603041030')), false);
+  });
+
+  it('is set back to a date in any of these forms, but not to a day that does not exist', () => {
+    const cursor = after(null, '2026-05-30');
+    assert.equal(setBack(cursor, 20260304).value, '2026-03-04');
+    assert.equal(setBack(cursor, '/Date(1769932800000+0000)/').value, '2026-02-01');
+    assert.equal(setBack(after(null, 20260304), '2026-01-01').value, '20260101');
+    for (const day of ['2026-02-30', '20260230'])
+      assert.throws(() => setBack(cursor, day), { code: 'cursor-unreadable' });
+    assert.equal(after(cursor, '2026-02-30').value, '2026-05-30');
+  });
+
+  it('is not rounded up past a long decimal', () => {
+    assert.ok(after(null, '99.99999999999999999999').value < 100);
+  });
 
   it('is never later than the start of its run, and never moves back by itself', () => {
     const cursor = after(null, '2099-01-01T00:00:00Z');

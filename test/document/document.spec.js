@@ -103,7 +103,7 @@ describe('reading a payload', () => {
     const expected = [
       9007199254740991,
       '-9007199254740993',
-      0.12345678901234568,
+      '0.12345678901234567890',
       'a\\',
       '12345678901234567890',
       '" 12345678901234567890',
@@ -163,7 +163,7 @@ describe('reading a payload', () => {
         return assert.equal(refusal(text, 'application/json').codes[0], 'broken-json');
       }
       const rounded = (_, value) =>
-        /^-?\d{16,}$/.test(typeof value === 'string' ? value : '') ? Number(value) : value;
+        /^-?[\d.]{16,}(?:e[-+]?\d+)?$/.test(typeof value === 'string' ? value : '') ? Number(value) : value;
       assert.equal(JSON.stringify(readDocument(text).value, rounded), JSON.stringify(expected, rounded));
     });
     return fc.assert(property, SEEDED);

@@ -1,8 +1,10 @@
 // A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
 import { firstResults } from '../../../lib/engine/first-results';
 import type { Answer } from '../../../lib/model/answer';
+import type { Sequence } from '../../../lib/model/commands';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
 import { ProblemError } from '../../../lib/model/problem';
+import { storerFor } from '../mqtt/store-queue';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
 import type { Runtime } from '../runtime';
 import { stopBefore } from '../tracking/failure-handling';
@@ -43,6 +45,7 @@ async function commitMessage(
   node: FlowNode,
   msg: Message,
   { check, admission, waitFor }: Admitted,
+  sequence?: Sequence,
 ): Promise<Stored> {
   if (!runtime.running) await runtime.untilRunning();
   const { engine } = runtime;
@@ -67,6 +70,7 @@ async function commitMessage(
     arrivals,
     parent: parent?.operation,
     ...(sending && { sending }),
+    ...(sequence && { sequence }),
     manual: parent?.manual === 1,
     awaited,
   });
@@ -94,6 +98,7 @@ export async function receive(
   answering: Answering,
   check: SenderCheck,
 ): Promise<void> {
+  const store = storerFor(node, msg);
   const state = stateOf(msg);
   // A page is only for its run's route. A dispatch that forwards lets a failed message in, but must not store it.
   if (state && (attemptsOf(state).length === 0 || isEndOfCsv(msg) || stopBefore(node, state, msg))) return;
@@ -116,7 +121,7 @@ export async function receive(
     // The parts of one request are not refused: its next try would meet the same limit.
     if (response && !msg.parts) runtime.engine.commits.checkRoom(node.id);
     const waitFor = response !== undefined || receiptPort !== undefined ? answering.waitFor : undefined;
-    receipt = acknowledgement(await commitMessage(runtime, node, msg, { check, admission, waitFor }));
+    receipt = acknowledgement(await store((sequence) => commitMessage(runtime, node, msg, { check, admission, waitFor }, sequence)));
   } catch (thrown) {
     const error = ProblemError.from(thrown);
     if (!response) throw error;

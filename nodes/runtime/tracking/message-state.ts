@@ -76,6 +76,10 @@ export function mark(msg: Message, carrier: Carrier): void {
   Reflect.set(msg, CARRIER, () => carrier);
 }
 
+export function unmark(msg: Message): void {
+  Reflect.deleteProperty(msg, CARRIER);
+}
+
 export function arrivedAt(state: MessageState, node: string): MessageState {
   const { fork: wires, lineage } = state;
   return wires ? { ...state, fork: undefined, lineage: extended(lineage, { fork: { wires, taken: node } }) } : state;
@@ -118,7 +122,8 @@ function batchLabel(attempts: AttemptTrace[]): Message {
 
 /** The state of a message that is made of several. It has the last one's properties, so only that shows its failure. */
 export function merged(states: MessageState[]): MessageState {
-  const tracked = states.filter(({ traces }) => traces.length > 0);
+  const active = states.filter(({ traces }) => traces[0]?.passive === false);
+  const tracked = active.length > 0 ? active : states.filter(({ traces }) => traces.length > 0);
   const last = tracked.at(-1);
   if (!last) return UNTRACKED;
   const failures = new Map<Failure, CarriedFailure>();

@@ -51,6 +51,8 @@ export const isSuccess = ({ outcome }: Pick<Result, 'outcome'>): boolean => RANK
 
 export abstract class Trace {
   readonly activity = new ActivityLog();
+  /** It only watches: it stops no message, and yields to any other trace in a Join. */
+  readonly passive: boolean = false;
   private readonly holders = new Set<Holder>();
   /** The holders that do not wait. */
   private readonly working = new Set<Holder>();
@@ -71,6 +73,11 @@ export abstract class Trace {
 
   get failed(): boolean {
     return this.standing > 0 || (this.end !== undefined && !isSuccess(this.end.result));
+  }
+
+  /** Whether a passive trace still wants to know what the node does with its message. */
+  follows(_node: string): boolean {
+    return true;
   }
 
   hold(holder: Holder): void {

@@ -6,7 +6,7 @@ import { noteStatus } from './failures/connections';
 import { observeRedirects } from './failures/redirects';
 import { flowFailure } from './failures/table';
 import { describeLineage } from './lineage';
-import { arrivedAt, mark, partsOf, stateOf, type MessageState } from './message-state';
+import { arrivedAt, mark, partsOf, stateOf, unmark, type MessageState } from './message-state';
 import type { Trace } from './trace';
 import { FilterWatcher } from './watchers/filter-watcher';
 import { ForeignWatcher } from './watchers/foreign-watcher';
@@ -95,6 +95,11 @@ export class Tracker {
   private onReceive({ msg, destination: { node } }: ReceiveEvent): false | undefined {
     const state = stateOf(msg);
     if (!state) return undefined;
+    if (state.traces[0]?.passive) {
+      if (state.traces.some((trace) => trace.follows(node.id))) this.watcherOf(node);
+      else unmark(msg);
+      return undefined;
+    }
     const { traits, interception } = this.watcherOf(node);
     if (traits.acts && stopBefore(node, state, msg)) return false;
     if (traits.batches && state.failures.length > 0 && this.isWholeRecord(state, node) && keepOutOfBatch(state, msg))

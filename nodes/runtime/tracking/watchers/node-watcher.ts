@@ -175,7 +175,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   }
 
   leadsToEnd({ state }: Hold): boolean {
-    return state.caller !== undefined || this.wiring().leadsToEnd(this.node.id);
+    return state.caller !== undefined || state.traces[0]?.passive === true || this.wiring().leadsToEnd(this.node.id);
   }
 
   get sendsLater(): boolean {
@@ -188,6 +188,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     if (carrier instanceof Hold && carrier.node === this.node) return carrier;
     const { current } = this;
     if (!carrier) return current === undefined ? this.holdWithId(msg._msgid) : (current ?? undefined);
+    if (current && carrier.state.traces[0]?.passive) return current;
     // The node kept this message from earlier, or sends it a second time.
     const isSame = (hold: Hold): boolean => hold.state.traces.some((trace) => carrier.state.traces.includes(trace));
     if (current === undefined) return [...this.holds].find((hold) => hold.msg === msg);

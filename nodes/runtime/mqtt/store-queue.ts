@@ -1,0 +1,118 @@
+// A broker cannot be told to send a message again later. So a node keeps what the store refuses for now, in its order.
+import { randomUUID } from 'node:crypto';
+import type { Sequence } from '../../../lib/model/commands';
+import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
+import { problemTraits } from '../../../lib/model/problem-traits';
+import type { FlowNode, Message } from '../node-red';
+import { stateOf, unmark } from '../tracking/message-state';
+import { DeliveryTrace } from './delivery-trace';
+
+/** In milliseconds. */
+const RETRY_PAUSE = 200;
+const WARNING_PAUSE = 60_000;
+
+type Store<Value> = (sequence?: Sequence) => Promise<Value>;
+
+interface Item extends PromiseWithResolvers<unknown> {
+  store: Store<unknown>;
+  traces: DeliveryTrace[];
+}
+
+/** Whether the message itself is the cause, so that waiting cannot help. */
+function isFinal(cause: Problem): boolean {
+  if (cause.code === 'store-full') return Number(cause.params?.needed) > Number(cause.params?.limit);
+  const isFault = cause.code === 'store-fault' || cause.code === 'internal-fault';
+  return isFault || cause.class === 'data' || problemTraits(cause).pastLimit === true;
+}
+
+class StoreQueue {
+  private readonly items = new Set<Item>();
+  private sequence: Sequence;
+  private holding = false;
+  private closed = false;
+  private submitted = 0;
+  private warnedAt = -Infinity;
+
+  constructor(private readonly node: FlowNode) {
+    this.sequence = { node: node.id, round: randomUUID() };
+    node.on('close', () => {
+      this.closed = true;
+      for (const item of this.items) {
+        const comesAgain = item.traces.map((trace) => trace.interrupt()).every(Boolean);
+        if (!comesAgain) item.reject(new ProblemError(problem('system', 'deploying')));
+      }
+    });
+  }
+
+  add(item: Item): void {
+    this.items.add(item);
+    if (!this.holding) void this.submit(item);
+    else for (const trace of item.traces) trace.heldBack();
+  }
+
+  /** Resolves with false if the item is still to be stored. */
+  private async submit(item: Item): Promise<boolean> {
+    this.submitted += 1;
+    try {
+      item.resolve(await item.store(this.sequence));
+      this.items.delete(item);
+    } catch (error) {
+      const cause = ProblemError.from(error).problem;
+      if (isFinal(cause)) {
+        item.reject(error);
+        this.items.delete(item);
+      } else this.holdBack(item, cause);
+    }
+    if (--this.submitted === 0 && this.holding) this.retryLater();
+    return !this.items.has(item);
+  }
+
+  private holdBack({ traces }: Item, cause: Problem): void {
+    this.holding = true;
+    for (const trace of traces) trace.heldBack();
+    if (this.closed || performance.now() - this.warnedAt < WARNING_PAUSE) return;
+    this.warnedAt = performance.now();
+    this.node.warn(describe(problem('system', 'mqtt-held-back', undefined, [cause])));
+  }
+
+  private retryLater(): void {
+    setTimeout(() => void this.retry(), RETRY_PAUSE).unref();
+  }
+
+  /** The first goes alone, so that a long wait does not plan every message again and again. */
+  private async retry(): Promise<void> {
+    const [first] = this.items;
+    if (this.closed) return;
+    this.sequence = { node: this.node.id, round: randomUUID() };
+    this.submitted += 1;
+    const hasRoom = !first || (await this.submit(first));
+    this.submitted -= 1;
+    if (!hasRoom || this.closed) return this.retryLater();
+    this.holding = false;
+    for (const item of this.items) void this.submit(item);
+  }
+}
+
+const queues = new WeakMap<FlowNode, StoreQueue>();
+
+/**
+ * Call it first for each message of a node that stores. The returned function stores once or, for a broker's message,
+ * until the store has taken it or refused it for good.
+ */
+export function storerFor(node: FlowNode, msg: Message): <Value>(store: Store<Value>) => Promise<Value> {
+  const traces = stateOf(msg)?.traces.filter((trace) => trace instanceof DeliveryTrace);
+  if (!traces?.length) return (store) => store();
+  unmark(msg);
+  const queue = queues.get(node) ?? new StoreQueue(node);
+  queues.set(node, queue);
+  return async <Value>(store: Store<Value>) => {
+    const item = { ...Promise.withResolvers<unknown>(), store, traces };
+    for (const trace of traces) trace.storing += 1;
+    queue.add(item);
+    try {
+      return (await item.promise) as Value;
+    } finally {
+      for (const trace of traces) trace.storing -= 1;
+    }
+  };
+}

@@ -1,0 +1,38 @@
+// Which nodes lie on a way to a node that stores.
+import type { SavedNode } from '../node-red';
+import type { Graph, Vertex } from '../wiring/graph';
+
+export interface WaysToStore {
+  /** The MQTT In nodes at which such a way begins. */
+  inputs: Set<string>;
+  includes(node: string): boolean;
+}
+
+const stores = ({ type, mode }: SavedNode): boolean =>
+  type === 'dispatch-route' ||
+  type === 'dispatch-signal' ||
+  (type === 'dispatch' && mode !== 'forward' && mode !== 'lookup');
+
+/** The link call to which it returns is known only at run time. */
+const returns = ({ type, mode }: SavedNode): boolean => type === 'link out' && mode === 'return';
+
+/** What these send is not the message that they got from a broker. */
+const BARRIERS = new Set(['dispatch-step', 'dispatch-result', 'dispatch-trigger', 'dispatch-clarification']);
+
+export function waysToStore(graph: Graph): WaysToStore {
+  const vertices = [...graph.values()].filter(({ saved }) => !BARRIERS.has(saved.type));
+  const wires = vertices.flatMap((from) => [...from.ports.flat(), ...from.detours].map((to) => ({ from, to })));
+  const wiresTo = Map.groupBy(wires, ({ to }) => to);
+  const before = (isEnd: (saved: SavedNode) => boolean): Vertex[] => {
+    const found = new Set(vertices.filter(({ saved }) => isEnd(saved)));
+    for (const { id } of found) for (const { from } of wiresTo.get(id) ?? []) found.add(from);
+    return [...found];
+  };
+  const ways = before(stores);
+  const followed = new Set([...ways, ...before(returns)].map(({ id }) => id));
+  return {
+    inputs: new Set(ways.filter(({ saved }) => saved.type === 'mqtt in').map(({ id }) => id)),
+    // The inside of a packaged subflow cannot be seen.
+    includes: (node) => followed.has(node) || !graph.has(node),
+  };
+}
