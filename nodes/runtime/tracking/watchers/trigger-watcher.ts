@@ -36,8 +36,10 @@ export class TriggerWatcher extends NodeWatcher {
     const { topics, loop, op2type } = this.trigger;
     const topic = this.topicOf.get(hold) ?? '';
     const entry = topics[topic];
+    // A watchdog waits for the next message, which a broker would not send while this one is held.
+    const waits = !error && !hold.state.traces[0]?.passive;
     const sendsAgain = (): boolean =>
-      !error && !loop && op2type !== 'nul' && topics[topic] === entry && Boolean(entry?.tout);
+      waits && !loop && op2type !== 'nul' && topics[topic] === entry && Boolean(entry?.tout);
     queueMicrotask(() => this.holdWhile(hold, sendsAgain));
   }
 }
