@@ -46,12 +46,13 @@ export function isMultipleOf(value: string, step: string): boolean {
  * 19.899999999999999 is how some programs write 19.9.
  */
 export function isLongNumber(text: string): boolean {
-  const parts = text.length >= LONG && JSON_NUMBER.exec(text);
-  if (!parts) return false;
+  if (text.length < LONG) return false;
   const double = Number(text);
-  if (parts[1] === undefined && parts[2] === undefined) return !Number.isSafeInteger(double);
   const shortest = String(double);
-  if (shortest === text) return false;
+  if (shortest === text && !Number.isInteger(double)) return false;
+  const parts = JSON_NUMBER.exec(text);
+  if (!parts) return false;
+  if (parts[1] === undefined && parts[2] === undefined) return !Number.isSafeInteger(double);
   const { length } = decimalOf(text).digits;
   if (length < LONG || length > PRINTED) return length > PRINTED;
   return compareDecimals(shortest, text) !== 0 && compareDecimals(double.toPrecision(length), text) !== 0;

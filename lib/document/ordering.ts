@@ -10,6 +10,7 @@ export type Ordering = 'lt' | 'lte' | 'gt' | 'gte';
 
 /** No number or date is longer, and the limit keeps exact arithmetic cheap. */
 const MAX_LENGTH = 400;
+const EARLIEST_DATE = 1900_01_01;
 
 /** Returns undefined for a missing or blank value, for which every ordering is false. */
 export function readComparable(value: unknown): Comparable | Problem | undefined {
@@ -40,7 +41,8 @@ function satisfies(ordering: Ordering, difference: number): boolean {
 
 /** The value as a date. A number is one if it has a date's digits, as 20260304 does. */
 export function dateIn(read: Comparable): ParsedDate | undefined {
-  return read.kind === 'date' ? read : readCompactDate(read.text ?? String(read.value));
+  if (read.kind === 'date') return read;
+  return read.value < EARLIEST_DATE ? undefined : readCompactDate(read.text ?? String(read.value));
 }
 
 function areDatesInOrder(found: ParsedDate, ordering: Ordering, bound: ParsedDate): boolean | Problem {

@@ -52,6 +52,18 @@ function bounded(holds: (difference: number) => boolean): (limit: Limit) => Test
   };
 }
 
+function multipleOf(step: Limit): Test {
+  const [, whole, fraction = ''] = /^(\d{1,7})(?:\.(\d{1,7}))?$/.exec(String(step)) ?? [];
+  const [scale, units] = [10 ** fraction.length, whole === undefined ? undefined : Number(whole + fraction)];
+  return (value) => {
+    if (typeof value !== 'number') return !isLong(value) || isMultipleOf(String(value), String(step));
+    // Amounts of ordinary size are whole numbers of cents or the like, with which a double calculates exactly.
+    const scaled = Math.round(value * scale);
+    if (units && Math.abs(scaled) < 1e15 && scaled / scale === value) return scaled % units === 0;
+    return Number.isFinite(value) && isMultipleOf(String(value), String(step));
+  };
+}
+
 const TESTS: Record<string, (setting: never) => Test> = {
   const: (choice: unknown) => among([choice]),
   enum: among,
@@ -59,8 +71,7 @@ const TESTS: Record<string, (setting: never) => Test> = {
   minimum: bounded((difference) => difference >= 0),
   exclusiveMaximum: bounded((difference) => difference < 0),
   exclusiveMinimum: bounded((difference) => difference > 0),
-  multipleOf: (step: Limit) => (value) =>
-    !isNumeric(value) || ((isLong(value) || Number.isFinite(value)) && isMultipleOf(String(value), String(step))),
+  multipleOf,
   uniqueItems: (unique: boolean) => (items) =>
     !unique || !Array.isArray(items) || new Set(items.map(canonical)).size === items.length,
 };

@@ -134,6 +134,15 @@ describe('Numbers in schemas', () => {
     assert.match(inWords(cause), /a is 9223372036854775808, .* 9223372036854775807\./);
   });
 
+  it('are multiples exactly where their digits are', () => {
+    const step = fc.constantFrom(0.01, 0.05, 0.125, 3, 1e-9);
+    const property = fc.property(fc.integer(), fc.nat(4), step, (digits, places, multipleOf) => {
+      const text = `${digits}e-${places}`;
+      assert.equal(!compileSchema({ multipleOf })(Number(text)), isMultipleOf(text, String(multipleOf)));
+    });
+    return fc.assert(property, SEEDED);
+  });
+
   it('may be BigInts', () => {
     const check = compileSchema({ type: 'integer', maximum: 100 });
     assert.deepEqual([check(100n), check(101n).because[0].code], [undefined, 'misfit-maximum']);
