@@ -58,6 +58,11 @@ function mayBeRounded({ value, text }: ParsedNumber, bound: ParsedNumber): boole
 }
 
 export function isInOrder(found: Comparable, ordering: Ordering, bound: Comparable): boolean | Problem {
+  // Most comparisons are of two different numbers, each with one meaning.
+  if (found.kind === 'number' && bound.kind === 'number' && found.ifGrouped === undefined) {
+    if (found.value !== bound.value && bound.value < EARLIEST_DATE)
+      return satisfies(ordering, found.value - bound.value);
+  }
   const boundDate = dateIn(bound);
   const foundDate = boundDate && dateIn(found);
   const asDates = foundDate && areDatesInOrder(foundDate, ordering, boundDate);

@@ -233,6 +233,13 @@ for (const [version, redScript] of Object.entries(VERSIONS)) {
       await until(() => acknowledged() === 10 && booked().length === 10);
     });
 
+    it('brings a long decimal to the target with its digits', async () => {
+      await start([mqttIn('orders', 'orders', { datatype: 'buffer' }), ...booking({ key: 'id' })]);
+      await broker.publish('orders', ['{"id":7712345678.1234567891,"total":19.899999999999999}']);
+      await until(() => booked().length === 1);
+      assert.deepEqual(target.booked(), [{ id: '7712345678.1234567891', total: 19.9 }]);
+    });
+
     it('stores each message once across deploys', async () => {
       const nodes = (name) => [
         mqttIn('orders', 'wait', { name }),

@@ -13,6 +13,8 @@ const program = [...process.env.PATH.split(path.delimiter), '/usr/sbin']
   .map((folder) => path.join(folder, 'mosquitto'))
   .find((file) => fs.existsSync(file));
 
+const asText = (payload) => (typeof payload === 'string' ? payload : JSON.stringify(payload));
+
 /** `context` is Mocha's `this`. `window` is how many messages may be unacknowledged, where 0 sets no limit. */
 async function startBroker(context, window = 20) {
   if (!program) leaveOut(context, 'this test needs Mosquitto');
@@ -39,7 +41,7 @@ async function startBroker(context, window = 20) {
       const size = qos === 2 ? 10 : 500;
       for (let start = 0; start < payloads.length; start += size) {
         const some = payloads.slice(start, start + size);
-        await Promise.all(some.map((payload) => client.publishAsync(topic, JSON.stringify(payload), { qos })));
+        await Promise.all(some.map((payload) => client.publishAsync(topic, asText(payload), { qos })));
       }
     },
     async stop() {
