@@ -1,102 +1,134 @@
-// Detects whether a payload is JSON, XML or neither, then decodes and parses it.
-import { getEncoding } from 'encoding-sniffer/sniffer';
+// Reads a payload in the format that a node is set to, or in the one that its content and content type show.
+import type { Format } from '../model/node-settings';
 import { problem, ProblemError } from '../model/problem';
+import type { StoredRecord } from '../model/work';
+import { readContentType, type Claim, type ContentType } from './content-type';
+import { parseCsv } from './csv';
+import { decode, encodingOf, undecodable } from './decode';
+import { looksLikeForm, parseForm } from './form';
 import { parseJson } from './json';
-import { positionIn } from './text';
+import { looksLikeJsonLines, parseJsonLines } from './json-lines';
+import { brokenUpload } from './upload';
 import { parseXml } from './xml';
 import { writeXml, type XmlElement } from './xml-tree';
 
 export type Document =
+  /** Also the fields of a form, and the list that CSV or JSON Lines make. */
   | { kind: 'json'; value: unknown }
   /** `text` is the source. It is left out once a transform has changed the tree. */
   | { kind: 'xml'; root: XmlElement; text?: string }
   /** Plain text, a binary Buffer, or nothing. */
   | { kind: 'other'; value: unknown };
 
-type Format = 'json' | 'xml';
-
 /** How much of a text's beginning is looked at to tell its format. */
 const HEAD = 1024;
 // More than a first bracket is asked for, so that "[INFO] started", "{name}" and "<3" remain ordinary text.
 const JSON_START =
   /^[[\s]*(?:$|\{\s*(?:["'“„}]|\/[/*]|\w+\s*:|$))|^\[[[\s]*(?:["']|\]\s*[\],]|(?:-?[\d.]+|true|false|null)\s*(?:,|$))/;
-/** JSON behind comment lines or in a Markdown fence is reported as broken. As text, it would silently match no rule. */
-const WRAPPED_JSON = /^(?:(?:\/\/|\/\*|#|```)[^\n]*\n\s*)+[[\s]*\{\s*"/;
 const XML_START = /^<(?:[?!]|[\p{L}_][\p{L}\p{N}_.:-]*(?:\s|\/?>|$))/u;
 const HTML_START = /^<(?:!doctype\s+)?html[\s>]/i;
-const UTF8 = new TextDecoder('utf-8', { fatal: true });
 const DECLARED_ENCODING = /^(<\?xml\s[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*/i;
+const WORKBOOK_START = /^(?:504b0304|d0cf11e0)/;
 
-function declaredFormat(contentType: string): Format | undefined {
-  return /^[^;]*[/+](json|xml)\s*(?:;|$)/.exec(contentType)?.[1] as Format | undefined;
+const json = (value: unknown): Document => ({ kind: 'json', value });
+const startOf = (text: string): number => text.length - text.trimStart().length;
+const isStructured = (claim: Claim | undefined): boolean =>
+  claim === 'json' || claim === 'xml' || claim === 'json-lines';
+
+/** Whether a text that cannot be parsed was meant as JSON or XML. */
+function looksStructured(text: string, claim: Claim | undefined): boolean {
+  const head = text.trimStart().slice(0, HEAD);
+  return head !== '' && (JSON_START.test(head) || (XML_START.test(head) && claim !== 'html' && !HTML_START.test(head)));
 }
 
-function sniffedFormat(head: string, contentType: string): Format | undefined {
-  if (head && JSON_START.test(head)) return 'json';
-  const isHtml = contentType.startsWith('text/html') || HTML_START.test(head);
-  return XML_START.test(head) && !isHtml ? 'xml' : undefined;
+function readXml(text: string): Document {
+  const start = startOf(text);
+  return { kind: 'xml', root: parseXml(text, start), text: text.slice(start) };
 }
 
-function readText(original: string, contentType: string): Document {
-  const text = original.trimStart();
-  const start = original.length - text.length;
-  const declared = declaredFormat(contentType);
-  const format = text[0] === '<' ? 'xml' : text[0] === '{' || text[0] === '[' ? 'json' : declared;
-  if (!format && WRAPPED_JSON.test(text.slice(0, HEAD))) return { kind: 'json', value: parseJson(original, start) };
-  if (!format) return { kind: 'other', value: original };
+function readJson(text: string, claim: Claim | undefined): Document {
   try {
-    if (format === 'json') return { kind: 'json', value: parseJson(original, start) };
-    return { kind: 'xml', root: parseXml(original, start), text };
+    const value = parseJson(text, startOf(text));
+    // A single line is a list of one. A value that takes several lines is not JSON Lines, whatever it is called.
+    return json(claim === 'json-lines' && !text.trim().includes('\n') ? [value] : value);
   } catch (error) {
-    if (declared ?? sniffedFormat(text.slice(0, HEAD), contentType)) throw error;
-    return { kind: 'other', value: original };
+    if (claim === 'json-lines' || (claim !== 'json' && looksLikeJsonLines(text))) return json(parseJsonLines(text));
+    throw error;
   }
 }
 
-function encodingOf(bytes: Buffer, contentType: string): string {
-  // The sniffer is shown an XML declaration or a byte order mark only: it would also believe a quoted <meta charset>.
-  const declaration = /^(\s*)<\0?\?[^>]*>/.exec(bytes.toString('latin1', 0, HEAD));
-  const shown = declaration ? bytes.subarray(declaration[1]?.length, declaration[0].length) : bytes.subarray(0, 6);
-  const transportLayerEncodingLabel = /;\s*charset\s*=\s*["']?([\w.:-]+)/.exec(contentType)?.[1];
-  return getEncoding(shown, { transportLayerEncodingLabel, defaultEncoding: 'UTF-8' });
+/** GitHub and Slack send JSON as a form's only field, `payload`. */
+function readForm(text: string, { charset }: ContentType): Document {
+  const form = parseForm(text.trim(), encodingOf(Buffer.alloc(0), charset));
+  const { payload, ...others } = form;
+  const wrapsJson = typeof payload === 'string' && /^\s*\{/.test(payload) && Object.keys(others).length === 0;
+  return wrapsJson ? readJson(payload, 'json') : json(form);
 }
 
-function decode(bytes: Buffer, encoding: string): string | undefined {
+const isForm = (text: string, { claim }: ContentType): boolean => claim === 'form' && looksLikeForm(text.trim());
+
+function detect(text: string, type: ContentType): Document {
+  if (isForm(text, type)) return readForm(text, type);
+  const { claim } = type;
+  const first = text[startOf(text)];
+  const isJson = first === '{' || first === '[';
+  if (!isJson && first !== '<' && !isStructured(claim)) return { kind: 'other', value: text };
   try {
-    return (encoding === 'UTF-8' ? UTF8 : new TextDecoder(encoding, { fatal: true })).decode(bytes);
-  } catch {
-    return undefined;
+    return first === '<' || (claim === 'xml' && !isJson) ? readXml(text) : readJson(text, claim);
+  } catch (error) {
+    if (isStructured(claim) || looksStructured(text, claim)) throw error;
+    return { kind: 'other', value: text };
   }
 }
 
-function undecodable(bytes: Buffer, encoding: string): ProblemError {
-  const text = decode(Buffer.alloc(0), encoding) === undefined ? '' : new TextDecoder(encoding).decode(bytes);
-  const position = positionIn(text, Math.max(0, text.indexOf('\ufffd')));
-  return new ProblemError(problem('data', 'undecodable', { encoding: encoding.toUpperCase(), ...position }));
-}
+const READERS: Record<Format, (text: string, type: ContentType) => Document> = {
+  auto: detect,
+  json: (text, type) =>
+    isForm(text, type) && text.startsWith('payload=') ? readForm(text, type) : readJson(text, type.claim),
+  xml: readXml,
+  csv: (text) => json(parseCsv(text)),
+  text: (text) => ({ kind: 'other', value: text }),
+};
 
-function readBytes(bytes: Buffer, contentType: string): Document {
-  const encoding = encodingOf(bytes, contentType);
-  const isText = contentType.startsWith('text/');
+function readBytes(bytes: Buffer, type: ContentType, format: Format): Document {
+  // An upload is taken apart as it arrives, so one that is still whole could not be.
+  if (type.claim === 'upload') throw brokenUpload();
+  if (format === 'csv' && WORKBOOK_START.test(bytes.toString('hex', 0, 4))) {
+    throw new ProblemError(problem('data', 'csv-is-workbook'));
+  }
+  // A form's content type is many a client's default, and so is no sign of text.
+  const isText = format !== 'auto' || (type.claim !== undefined && type.claim !== 'form');
+  const encoding = encodingOf(bytes, type.charset);
   const text = decode(bytes, encoding);
   if (text === undefined) {
-    const head = new TextDecoder().decode(bytes.subarray(0, HEAD)).trimStart();
-    if (isText || declaredFormat(contentType) || sniffedFormat(head, contentType)) throw undecodable(bytes, encoding);
+    if (isText || looksStructured(bytes.toString('utf8', 0, HEAD), type.claim)) throw undecodable(bytes, encoding);
     return { kind: 'other', value: bytes };
   }
-  const document = readText(text, contentType);
+  const document = READERS[format](text, type);
   return document.kind === 'other' && !isText ? { kind: 'other', value: bytes } : document;
 }
 
-/** Objects are taken as they are, without a copy. Text and bytes that hold JSON or XML are read as such. */
-export function readDocument(payload: unknown, contentType = ''): Document {
-  if (typeof payload === 'string') return readText(payload, contentType.trim().toLowerCase());
+/** Whether a format has anything to say about this payload. */
+export const isTextOrBytes = (payload: unknown): boolean =>
+  typeof payload === 'string' || payload instanceof Uint8Array;
+
+/** Objects are taken as they are, without a copy, whatever the format. */
+export function readDocument(payload: unknown, contentType?: string, format: Format = 'auto'): Document {
+  if (typeof payload === 'string') return READERS[format](payload, readContentType(contentType));
   if (payload instanceof Uint8Array) {
     const bytes = Buffer.isBuffer(payload) ? payload : Buffer.from(payload.buffer, payload.byteOffset, payload.length);
-    return readBytes(bytes, contentType.trim().toLowerCase());
+    return readBytes(bytes, readContentType(contentType), format);
   }
   return { kind: payload === undefined ? 'other' : 'json', value: payload };
 }
+
+/** A stored payload, as the node that stored it saw it. */
+export const documentOf = ({
+  payload,
+  contentType,
+  readAs,
+}: Pick<StoredRecord, 'payload' | 'contentType' | 'readAs'>): Document =>
+  readDocument(payload, contentType, readAs ? 'text' : 'auto');
 
 /** The payload that a route gets. XML is sent on as UTF-8, so its declaration must not name another encoding. */
 export function payloadOf(document: Document): unknown {

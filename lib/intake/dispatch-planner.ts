@@ -78,7 +78,7 @@ export class DispatchPlanner implements Planner {
     this.rules = compileRules(settings.rules ?? []);
     this.all = readChoice('match', settings.match, CHOICES.match) === 'all';
     this.skipsUnmatched = readChoice('noMatch', settings.noMatch, CHOICES.noMatch) === 'skip';
-    this.intake = new Intake(id, settings.mode === 'forward' ? {} : settings, maxMessageBytes);
+    this.intake = new Intake(id, settings.mode === 'forward' ? { format: settings.format } : settings, maxMessageBytes);
   }
 
   plan(incoming: Incoming): Arrival[] {

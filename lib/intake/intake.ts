@@ -1,12 +1,12 @@
 // What every dispatch and route does first: parse the message, split it into records, and check each.
-import { payloadOf, readDocument, type Document } from '../document/document';
+import { isTextOrBytes, payloadOf, readDocument, type Document } from '../document/document';
 import { compileField, type Field, type Subject } from '../document/field';
 import { readIdentifier } from '../document/identifier';
 import { splitRecords } from '../document/records';
 import { isSecretField } from '../masking/fields';
 import type { Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
-import { isBlank } from '../model/node-settings';
+import { isBlank, readFormat, type Format } from '../model/node-settings';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import type { SearchValues } from '../model/search-values';
@@ -26,6 +26,8 @@ export interface Incoming {
   readProblem?: Problem;
   /** Another node has decoded the bytes, so a replacement character in the text means that a letter was lost. */
   mayBeGarbled?: boolean;
+  /** It is an upload, whose files have passed the size limit already. */
+  isMeasured?: boolean;
   /** The parent operation stores this very record. */
   storedByParent?: boolean;
   /** The size limit, which all records of one message share. */
@@ -65,7 +67,7 @@ export interface Planner {
   plan(incoming: Incoming): Arrival[];
 }
 
-/** A node's saved properties, of which `deliveryId`, `schema`, `each` and `searchFields` count here. */
+/** A node's saved properties, of which `format`, `deliveryId`, `schema`, `each` and `searchFields` count here. */
 export type IntakeSettings = Record<string, unknown>;
 
 const NO_PAYLOAD = readDocument(undefined);
@@ -102,6 +104,7 @@ export class Intake {
   private readonly deliveryId: Field | undefined;
   private readonly checkSchema: ((value: unknown) => Problem | undefined) | undefined;
   private readonly findsDeliveries: boolean;
+  readonly format: Format;
   readonly each: Field | undefined;
   readonly searchFields: SearchFields;
 
@@ -110,6 +113,7 @@ export class Intake {
     properties: IntakeSettings,
     private readonly maxMessageBytes: number,
   ) {
+    this.format = readFormat(properties.format);
     this.deliveryId = optionalField(properties.deliveryId);
     this.findsDeliveries = !isSecretField(properties.deliveryId);
     this.searchFields = new SearchFields(properties.searchFields);
@@ -161,13 +165,24 @@ export class Intake {
   }
 
   private parse(incoming: Incoming, budget: Budget): Item {
-    if (incoming.document) return incoming as Item;
-    const { contentType, ...record } = incoming.record;
+    if (incoming.document && !this.readsDifferently(incoming as Item)) return incoming as Item;
+    const { contentType, readAs, ...rest } = incoming.record;
+    const record: StoredRecord = rest;
     budget.checkPayload(record.payload);
+    if (incoming.isMeasured) budget.noteMeasured();
     if (incoming.readProblem) throw new ProblemError(incoming.readProblem);
-    const document = readDocument(record.payload, contentType);
+    // A record that this node has split off is past its format, and so is a string that was read from JSON.
+    const format = record.splitBy === this.route && this.format !== 'text' ? 'auto' : this.format;
+    const document = readDocument(record.payload, contentType, readAs === format ? 'text' : format);
     record.payload = payloadOf(document);
-    return { ...incoming, record, document, budget };
+    if ((format === 'text' || format === 'json') && typeof record.payload === 'string') record.readAs = format;
+    return { ...incoming, record, document, budget, ...(incoming.document && { storedByParent: false }) };
+  }
+
+  /** A route reads text from its dispatch in its own format, just as it would with other nodes in between. */
+  private readsDifferently({ record, document }: Item): boolean {
+    if (!isTextOrBytes(record.payload)) return false;
+    return this.format === 'auto' ? record.readAs !== undefined : this.format !== document.kind;
   }
 
   private split(whole: Item): Item[] {

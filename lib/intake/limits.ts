@@ -30,6 +30,11 @@ export class Budget {
     }
   }
 
+  /** For files, which have been measured as bytes and are larger when encoded. */
+  noteMeasured(): void {
+    this.measured = true;
+  }
+
   encode(record: unknown): string {
     const text = encode(record);
     this.spent += text.length;

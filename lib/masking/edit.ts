@@ -65,7 +65,9 @@ export function editedPayload(record: StoredRecord, given: unknown): { payload: 
     // A secret is kept as it was written, and XML and JSON write some characters differently.
     const sameSyntax = isMarkup(typed) === isMarkup(asText(original));
     const text = masks.restore(typed, (secret) => sameSyntax || !/[&<>"'\\]/.test(String(secret)));
-    payload = readRestored(text, format === 'xml' ? 'application/xml' : record.contentType, masks);
+    payload = record.readAs
+      ? text
+      : readRestored(text, format === 'xml' ? 'application/xml' : record.contentType, masks);
   }
   if (hasStrayMask(payload, original)) {
     throw new ProblemError(problem('data', 'mask-misplaced', { mask: MASK }));

@@ -1,11 +1,11 @@
 // Turns a stored record into plain JSON with its secrets masked.
-import { payloadOf, readDocument } from '../document/document';
+import { readContentType } from '../document/content-type';
+import { decode, encodingOf } from '../document/decode';
+import { documentOf, payloadOf } from '../document/document';
 import { isSecretHeader } from '../model/secrets';
 import type { RecordView } from '../model/views';
 import type { StoredRecord } from '../model/work';
 import { Masks } from './masks';
-
-const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 /** What JSON cannot hold becomes text, an object or a list. */
 export function asPlainJson(value: unknown): unknown {
@@ -23,9 +23,10 @@ const maskedBytes = (bytes: Buffer): string =>
   Buffer.from(new Masks().hide(bytes.toString('latin1')), 'latin1').toString('base64');
 
 /** The payload as text or plain JSON, with its secrets still in it unless it is bytes. */
-export function readablePayload({ payload, contentType }: StoredRecord): Pick<RecordView, 'payload' | 'format'> {
+export function readablePayload(record: StoredRecord): Pick<RecordView, 'payload' | 'format'> {
+  const { payload, contentType } = record;
   try {
-    const document = readDocument(payload, contentType);
+    const document = documentOf(record);
     if (document.kind === 'xml') return { payload: payloadOf(document), format: 'xml' };
     if (document.kind === 'json' || payload === undefined)
       return { payload: asPlainJson(document.value), format: 'json' };
@@ -33,11 +34,8 @@ export function readablePayload({ payload, contentType }: StoredRecord): Pick<Re
     // A broken body is shown as it arrived.
   }
   if (!Buffer.isBuffer(payload)) return { payload, format: 'text' };
-  try {
-    if (!payload.includes(0)) return { payload: UTF8.decode(payload), format: 'text' };
-  } catch {
-    // It is not text.
-  }
+  const text = decode(payload, encodingOf(payload, readContentType(contentType).charset));
+  if (text !== undefined && !text.includes('\0')) return { payload: text, format: 'text' };
   return { payload: maskedBytes(payload), format: 'bytes' };
 }
 

@@ -1,12 +1,14 @@
 // Finds secrets in text. It does not parse, so it also works on what is broken or cut short, and leaves the rest as it is.
 import { isSecretName, isSecretParameter, mayHoldSecretName, nextSecretStem } from '../model/secrets';
+import { inColumns } from './columns';
 import { replaceSpans, type Span } from './spans';
 
 const MARKUP = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|<(\/?)([\p{L}_][^\s<>/]*)(?=[\s/>])([^<>]*)>|<?[^<]+|</gu;
 const NAME_CHARACTER = /[\w-]/;
 const NAMING_ATTRIBUTE = /\s(?:name|key)\s*=\s*["']([^"']*)/i;
 const VALUE_ATTRIBUTE = /\svalue\s*=\s*(?:"([^"]*)|'([^']*))/di;
-const NAME = /(?<![\w<-]|<\/|xmlns:)([\w-]+)(?:\\*["'”“]|&quot;|\])?\s{0,40}(?:=>|[:=])\s{0,40}(?:Bearer |Basic )?/y;
+const NAME =
+  /(?<![\w<-]|<\/|xmlns:)([\w-]+)(?:\\*["'”“]|&quot;|\]|%5[Dd])?\s{0,40}(?:=>|[:=])\s{0,40}(?:Bearer |Basic )?/y;
 /** A quotation mark before a letter does not end a value: the sender has failed to escape it. */
 const QUOTED =
   /"([^"\\\n]*(?:(?:\\.|"(?=\w))[^"\\\n]*)*)|'([^'\n]*)|[“„]([^”“\n]*)|\\+"(.*?)(?=\\+"|$)|&quot;(.*?)(?=&quot;|<|$)/dmy;
@@ -17,6 +19,8 @@ const URL_PASSWORD = /:\/\/[^\s/:@"<]*:([^\s/@"<]+)@/dg;
 const QUERY = /\?[\w%.[\]-]+=[^\s"'<>]*/g;
 const PARAMETER = /(?:\?|&(?:amp;)?|\\u0026)([\w.-]+)=(.*?)(?=[&,;}\])]|\\u0026|\\{0,8}$)/dg;
 const PAIR = /"(?:name|key)"\s*:\s*"([\w .-]*)"\s*,\s*"value"\s*:\s*"([^"\\\n]*(?:\\.[^"\\\n]*)*)/dgi;
+/** A field of an upload that could not be taken apart. */
+const PART = /; name="([^"\r\n]*)"\r?\n(?:[^\r\n]+\r?\n){0,8}\r?\n([^\r\n]*)/dg;
 
 const captured = (match: RegExpExecArray | null): Span | undefined => match?.indices?.slice(1).find(Boolean);
 
@@ -108,8 +112,8 @@ function* afterNames(text: string): Generator<Span> {
   }
 }
 
-function* inPairs(text: string): Generator<Span> {
-  for (const { 1: name = '', indices } of text.matchAll(PAIR)) if (indices?.[2] && isSecretName(name)) yield indices[2];
+function* inPairs(text: string, pair: RegExp): Generator<Span> {
+  for (const { 1: name = '', indices } of text.matchAll(pair)) if (indices?.[2] && isSecretName(name)) yield indices[2];
 }
 
 function* inUrls(text: string): Generator<Span> {
@@ -127,7 +131,9 @@ export const mayHoldSecret = (text: string): boolean => mayHoldSecretName(text) 
 
 /** Where the text has values under secret names. */
 export function namedSpans(text: string): Span[] {
-  const named = mayHoldSecretName(text) ? [...inElements(text), ...afterNames(text), ...inPairs(text)] : [];
+  const named = mayHoldSecretName(text)
+    ? [...inElements(text), ...afterNames(text), ...inPairs(text, PAIR), ...inPairs(text, PART), ...inColumns(text)]
+    : [];
   return mayHoldUrlSecret(text) ? [...named, ...inUrls(text)] : named;
 }
 

@@ -110,6 +110,10 @@ export function readChoice<Choice extends string>(
   );
 }
 
+export type Format = (typeof CHOICES.format)[number];
+
+export const readFormat = (given: unknown): Format => readChoice('format', given, CHOICES.format);
+
 /** A time that is saved in seconds, in milliseconds. */
 export const readDuration = (name: string, given: unknown, fallback: number, least = 0): number =>
   Math.round(readNumberSetting(name, given, fallback, least) * 1000);

@@ -7,6 +7,8 @@ export type StatusName = { [Code in ProblemCode]: Code extends `status-${infer N
 interface ProblemTraits {
   /** The message exceeds a limit. It is refused, and nothing of it is stored. */
   pastLimit?: true;
+  /** The body is packed in a way that is not known. It is refused with 415, and nothing of it is stored. */
+  unsupportedBody?: true;
   /** The message's body cannot be parsed. It is kept as a case, and its sender gets 400. */
   unreadableBody?: true;
   /** The request has not shown that it comes from the node's sender. It gets 401, and is not stored. */
@@ -38,11 +40,20 @@ const TRAITS: TraitTable = {
   'too-large': { pastLimit: true },
   'records-too-large': { pastLimit: true },
   'too-many-items': { pastLimit: true },
+  'too-many-fields': { pastLimit: true },
+  'csv-too-large': { pastLimit: true },
   'too-deep': { pastLimit: true },
   'record-too-deep': { pastLimit: true },
   'broken-json': { unreadableBody: true },
   'broken-xml': { unreadableBody: true },
   'broken-compression': { unreadableBody: true },
+  'broken-csv': { unreadableBody: true },
+  'broken-upload': { unreadableBody: true },
+  'csv-is-workbook': { unreadableBody: true },
+  'form-undecodable': { unreadableBody: true },
+  'not-one-file': { unreadableBody: true },
+  'parsed-as-other-format': { unreadableBody: true },
+  'unknown-compression': { unsupportedBody: true },
   undecodable: { unreadableBody: true },
   'source-not-found': { httpStatus: 400 },
 

@@ -65,6 +65,8 @@ export interface StoredRecord {
   properties: Record<string, unknown>;
   /** What the sender said the payload is. It is kept only while the payload is unread. */
   contentType?: string;
+  /** The format whose result is this payload, where that is text and must not be taken for JSON or XML. */
+  readAs?: 'json' | 'text';
   /** The route that split it out of a request or a page, and so does not split it again. */
   splitBy?: string;
   /** Its position among the records of one request, such as `#3#0`. They all share the request's headers. */

@@ -136,8 +136,8 @@ export class SourceReader {
   }
 
   private recordsOf({ planner }: LiveRoute, incoming: Incoming, alone: boolean): unknown[] {
-    const { each } = planner.intake;
-    const document = readDocument(incoming.record.payload);
+    const { each, format } = planner.intake;
+    const document = readDocument(incoming.record.payload, undefined, format);
     const payload = payloadOf(document);
     if (Array.isArray(payload)) return payload;
     const subject = subjectOf({ ...incoming, document });

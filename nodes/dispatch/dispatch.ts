@@ -8,6 +8,7 @@ import {
   needsSecret,
   readChoice,
   readDuration,
+  readFormat,
   SENDER_SETTINGS,
   SETTINGS,
 } from '../../lib/model/node-settings';
@@ -36,9 +37,10 @@ function deployLookup(runtime: Runtime, node: FlowNode, config: Config): void {
     if (needsSecret(config.sender)) throw new ProblemError(problem('flow', 'sender-needs-execute'));
     const rules = compileRules(config.rules ?? []);
     const all = readChoice('match', config.match, CHOICES.match) === 'all';
+    const format = readFormat(config.format);
     const refresh = showStatus(node, () => countStatus(runtime, 'looked-up', count));
     onInput(node, (msg) => {
-      node.send(withVerdict(rules, all, msg, runtime.maxMessageBytes));
+      node.send(withVerdict(rules, all, msg, { limit: runtime.maxMessageBytes, format }));
       count += 1;
       refresh();
     });
@@ -73,7 +75,8 @@ function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
       const planner = new DispatchPlanner(node.id, config, maxMessageBytes, new WiredPorts(runtime, node));
       const timeout = readDuration('timeout', config.timeout, SETTINGS.dispatch.timeout, LEAST_TIMEOUT);
       const { rules, all } = planner;
-      if (forwards) tryForward = (msg) => forward(node, rules, all, msg, maxMessageBytes);
+      const reading = { limit: maxMessageBytes, format: planner.intake.format };
+      if (forwards) tryForward = (msg) => forward(node, rules, all, msg, reading);
       else answering = readAnswering(config, rules.outputs.length);
       return {
         policy: { ...DEFAULT_POLICY, order: 'none', timeout, concurrency: 1000 },

@@ -1,5 +1,5 @@
 // The storing side of a dispatch: where its ports lead, and the hand-over to an output's other nodes.
-import { readDocument } from '../../lib/document/document';
+import { documentOf } from '../../lib/document/document';
 import type { OpenAttempt } from '../../lib/engine/open-attempt';
 import { transformed, type DispatchPlanner, type Port, type Ports } from '../../lib/intake/dispatch-planner';
 import type { Planner } from '../../lib/intake/intake';
@@ -47,7 +47,7 @@ export function handOver(runtime: Runtime, node: FlowNode, { rules }: DispatchPl
   if (!isWired) throw new ProblemError(problem('routing', 'output-not-wired', { output }));
 
   const stored = attempt.record();
-  const item = { record: stored, document: readDocument(stored.payload), budget: new Budget(maxMessageBytes) };
+  const item = { record: stored, document: documentOf(stored), budget: new Budget(maxMessageBytes) };
   const { record } = transformed(item, rule);
   const expectsEnd = result || beyond.length > 0 || !isVisible;
   const trace = new HandOverTrace(attempt, record, { rule: id, output, directTargets: targets, expectsEnd });

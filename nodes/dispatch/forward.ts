@@ -1,29 +1,38 @@
 // The modes that store nothing of a message that matches.
 import { payloadOf, readDocument } from '../../lib/document/document';
 import type { Subject } from '../../lib/document/field';
+import type { Format } from '../../lib/model/node-settings';
 import { ProblemError } from '../../lib/model/problem';
 import { lookUp } from '../../lib/rules/lookup';
 import type { CompiledRule, RuleSet } from '../../lib/rules/rule-set';
-import { bodyOf, headersOf } from '../runtime/ingress/message';
+import { bodyOf, withUpload } from '../runtime/ingress/body';
+import { headersOf } from '../runtime/ingress/message';
 import { onPort, type FlowNode, type Message } from '../runtime/node-red';
 
-function subjectOf(msg: Message, limit: number): Subject {
-  const { payload, contentType, readProblem } = bodyOf(msg, limit);
+/** How a node reads a message. */
+export interface ReadOptions {
+  limit: number;
+  format: Format;
+}
+
+function subjectOf(msg: Message, { limit, format }: ReadOptions): Subject {
+  const body = bodyOf(msg, limit, format);
+  const { payload, contentType, readProblem } = body;
   if (readProblem) throw new ProblemError(readProblem);
-  return { document: readDocument(payload, contentType), headers: headersOf(msg), msg };
+  return { document: readDocument(payload, contentType, format), headers: headersOf(msg), msg: withUpload(msg, body) };
 }
 
 function shaped(msg: Message, subject: Subject, { transform }: CompiledRule): Message {
   if (!transform) return msg;
   const { document, properties } = transform(subject);
-  return { ...msg, ...properties, payload: payloadOf(document) };
+  return { ...subject.msg, ...properties, payload: payloadOf(document) };
 }
 
 /** Sends the message to its outputs. Returns false where it has none or cannot be read, so that it must be stored. */
-export function forward(node: FlowNode, rules: RuleSet, all: boolean, msg: Message, limit: number): boolean {
+export function forward(node: FlowNode, rules: RuleSet, all: boolean, msg: Message, options: ReadOptions): boolean {
   let ports: (Message | undefined)[] | undefined;
   try {
-    const subject = subjectOf(msg, limit);
+    const subject = subjectOf(msg, options);
     for (const rule of rules.match(subject, all).selected) {
       const sent = shaped(msg, subject, rule);
       if (ports) ports[rule.port] = sent;
@@ -40,8 +49,9 @@ export function forward(node: FlowNode, rules: RuleSet, all: boolean, msg: Messa
 }
 
 /** Throws where `execute` would open a case, so that an unreadable value does not pass for no match. */
-export function withVerdict(rules: RuleSet, all: boolean, msg: Message, limit: number): Message {
-  const { rule, to, payload, properties, selected, verdicts, problem } = lookUp(rules, subjectOf(msg, limit), all);
+export function withVerdict(rules: RuleSet, all: boolean, msg: Message, options: ReadOptions): Message {
+  const subject = subjectOf(msg, options);
+  const { rule, to, payload, properties, selected, verdicts, problem } = lookUp(rules, subject, all);
   if (problem) throw new ProblemError(problem);
   const dispatch = {
     ...(msg.dispatch as object | undefined),
@@ -50,5 +60,5 @@ export function withVerdict(rules: RuleSet, all: boolean, msg: Message, limit: n
     targets: selected.map((each) => each.to),
     verdicts,
   };
-  return Object.assign(msg, properties, { payload, dispatch });
+  return Object.assign(msg, subject.msg, properties, { payload, dispatch });
 }

@@ -16,9 +16,9 @@ export async function lastRecord(node: string): Promise<RecordView | undefined> 
 export const payloadText = (payload: unknown): string =>
   typeof payload === 'string' ? payload : (JSON.stringify(payload, null, 2) ?? '');
 
-export async function payloadFields(payload: string): Promise<FieldChoice[]> {
+export async function payloadFields(payload: string, format?: string): Promise<FieldChoice[]> {
   if (!payload.trim()) return [];
-  return (await callApi('rules/fields', { payload })).fields;
+  return (await callApi('rules/fields', { payload, format })).fields;
 }
 
 /** `header` and `msg` fields, from the headers or the properties of a message. */

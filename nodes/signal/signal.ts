@@ -6,11 +6,13 @@ import { Budget } from '../../lib/intake/limits';
 import { Censor } from '../../lib/masking/censor';
 import { secretsOfRecord } from '../../lib/masking/collect';
 import type { Answer } from '../../lib/model/answer';
+import { readFormat, type Format } from '../../lib/model/node-settings';
 import { describe, problem, ProblemError, type Problem } from '../../lib/model/problem';
 import { problemTraits } from '../../lib/model/problem-traits';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { promiseAnswer, refusal, rejection, responseOf } from '../runtime/ingress/answer';
-import { bodyOf, headersOf } from '../runtime/ingress/message';
+import { bodyOf, withUpload } from '../runtime/ingress/body';
+import { headersOf } from '../runtime/ingress/message';
 import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';
 import { storerFor } from '../runtime/mqtt/store-queue';
 import { onInput, registerType, type Config, type Message, type Red } from '../runtime/node-red';
@@ -21,22 +23,28 @@ import { readSignalName, readSignalValue } from '../runtime/steps/signal-name';
 interface SignalSettings {
   signal: string;
   field: BusinessKey;
+  format: Format;
 }
 
 function readSettings(config: Config): SignalSettings {
   const settings = { signal: readSignalName(config), field: new BusinessKey({ key: config.value }) };
   if (!settings.field.isSet) throw new ProblemError(problem('flow', 'signal-needs-value'));
-  return settings;
+  return { ...settings, format: readFormat(config.format) };
 }
 
-function readSignal(msg: Message, { field }: SignalSettings, limit: number): { value: string; payload: string } {
-  const { payload: given, contentType, readProblem } = bodyOf(msg, limit);
+function readSignal(
+  msg: Message,
+  { field, format }: SignalSettings,
+  limit: number,
+): { value: string; payload: string } {
+  const body = bodyOf(msg, limit, format);
+  const { payload: given, contentType, readProblem } = body;
   const budget = new Budget(limit);
   try {
     budget.checkPayload(given);
     if (readProblem) throw new ProblemError(readProblem);
-    const document = readDocument(given, contentType);
-    const value = readSignalValue(field, { document, headers: headersOf(msg), msg });
+    const document = readDocument(given, contentType, format);
+    const value = readSignalValue(field, { document, headers: headersOf(msg), msg: withUpload(msg, body) });
     return { value, payload: budget.encode(payloadOf(document)) };
   } catch (error) {
     const censor = new Censor(() => secretsOfRecord({ payload: given, headers: {}, properties: {} }));
@@ -54,7 +62,7 @@ async function store(runtime: Runtime, msg: Message, settings: SignalSettings): 
 
 /** A sender's mistake gets 400, since sending the same again cannot help. */
 const answerTo = (cause: Problem): Answer =>
-  cause.class === 'data' && !problemTraits(cause).pastLimit
+  cause.class === 'data' && !problemTraits(cause).pastLimit && !problemTraits(cause).unsupportedBody
     ? { statusCode: 400, body: { code: cause.code, message: describe(cause) } }
     : refusal(cause);
 

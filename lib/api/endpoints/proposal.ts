@@ -1,5 +1,5 @@
 // Proposes a rule for the unmatched cases that share a cause, and reports which stored messages it would match.
-import { readDocument } from '../../document/document';
+import { documentOf } from '../../document/document';
 import type { Subject } from '../../document/field';
 import type { Engine } from '../../engine/engine';
 import { subjectOf } from '../../intake/intake';
@@ -31,8 +31,8 @@ function masked(record: StoredRecord): { subject: Subject; size: number } {
     params: masks.hide(record.request.params),
     query: masks.hide(record.request.query, isSecretParameter),
   };
-  const shown = { payload, headers, properties, request };
-  return { subject: subjectOf({ record: shown, document: readDocument(payload) }), size: JSON.stringify(shown).length };
+  const shown = { payload, headers, properties, request, readAs: record.readAs };
+  return { subject: subjectOf({ record: shown, document: documentOf(shown) }), size: JSON.stringify(shown).length };
 }
 
 /** The records of this case and of the newest ones with the same cause, less those that the draft already matches. */

@@ -6,7 +6,7 @@ import { listFields } from '../../document/outline';
 import { splitRecords } from '../../document/records';
 import { optionalField } from '../../intake/intake';
 import { about, ANY, OBJECT, oneOf, orNull, shape, TEXT } from '../../model/json-schema';
-import { CHOICES } from '../../model/node-settings';
+import { CHOICES, readFormat } from '../../model/node-settings';
 import { describe, problem, ProblemError } from '../../model/problem';
 import type { LookupView } from '../../model/views';
 import { lintRules } from '../../rules/lint';
@@ -18,12 +18,14 @@ import { endpoint } from '../endpoint';
 
 /** Paths and patterns can cost much time, so only those who may deploy flows may send rules. */
 const DESIGNERS: Access = [['flows.write']];
-const PAYLOAD = about('An object, or text that holds JSON or XML', ANY);
+const PAYLOAD = about('An object, or text that is read in the given format', ANY);
+const FORMAT = Type.Optional(about(`One of ${CHOICES.format.join(', ')}`, orNull(TEXT)));
 
 type RulesBody = Static<typeof RULES_BODY>;
 const RULES_BODY = shape({
   rules: about('A dispatch node’s rules', ANY),
   match: Type.Optional(Type.Union([oneOf(CHOICES.match), Type.String({ pattern: '^\\$[{(]' })])),
+  format: FORMAT,
   each: Type.Optional(about('A field that splits the payload. Its first record is looked up.', orNull(TEXT))),
   node: Type.Optional(about('The id of the dispatch, whose deployed environment then replaces `${NAME}`', TEXT)),
   flow: Type.Optional(about('The id of its tab, if it is not deployed there yet', TEXT)),
@@ -40,23 +42,29 @@ const LOOKUP_BODY = shape({
 
 /** Replaces each `${NAME}` from the node's environment. For a node in a subflow, that of the first deployed instance. */
 function resolved<Body extends RulesBody>(body: Body, services: Services): Resolved<Body> {
-  const { node, flow, group, rules, match, each } = body;
+  const { node, flow, group, rules, match, format, each } = body;
   if (node === undefined) return { value: body, unset: [] };
   const instance = services.configuration.find(({ id, canvas }) => canvas.id === node && id !== node);
   const place = instance ? { node: instance.id } : { node, flow, group };
-  const { value, unset } = services.withEnvironment(place, { rules, match, each });
+  const { value, unset } = services.withEnvironment(place, { rules, match, format, each });
   return { value: { ...body, ...value }, unset };
 }
 
-function subjectOf({ payload, headers: given, msg, each }: LookupBody): Subject {
+/** A record that was read from CSV is shown as JSON, and may come back as such to be tested. */
+function readSample(payload: unknown, contentType: unknown, given: unknown): Document {
+  const format = readFormat(given);
+  if (format === 'csv' && typeof payload === 'string' && /^[[\s]*\{/.test(payload)) return readDocument(payload);
+  return readDocument(payload, typeof contentType === 'string' ? contentType : undefined, format);
+}
+
+function subjectOf({ payload, headers: given, msg, format, each }: LookupBody): Subject {
   const headers = Object.fromEntries(Object.entries(given ?? {}).map(([name, value]) => [name.toLowerCase(), value]));
-  const contentType = headers['content-type'];
   const of = (document: Document): Subject => ({
     document,
     headers,
     msg: { req: { headers }, ...msg, payload: payloadOf(document) },
   });
-  const whole = of(readDocument(payload, typeof contentType === 'string' ? contentType : undefined));
+  const whole = of(readSample(payload, headers['content-type'], format));
   const field = optionalField(each);
   if (!field) return whole;
   const [first] = splitRecords(field, whole);
@@ -92,7 +100,7 @@ export const ruleEndpoints = [
   endpoint('POST rules/fields', {
     summary: 'List the fields of a payload',
     access: DESIGNERS,
-    body: shape({ payload: PAYLOAD }),
-    handle: ({ body: { payload } }) => ({ fields: listFields(readDocument(payload)) }),
+    body: shape({ payload: PAYLOAD, format: FORMAT }),
+    handle: ({ body: { payload, format } }) => ({ fields: listFields(readSample(payload, undefined, format)) }),
   }),
 ];

@@ -24,6 +24,7 @@ export interface Options extends Pick<IntakeProperties, 'each' | 'receipt'> {
   mode?: string;
   match?: string;
   noMatch?: string;
+  format?: string;
 }
 
 export interface DispatchNode extends CanvasNode, IntakeProperties, Options {

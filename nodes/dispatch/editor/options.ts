@@ -25,6 +25,7 @@ export function showOptions(state: PanelState): IntakeSection {
   const section = $('#dispatch-intake');
   const intake = showIntake(section, node, () => state.fields);
   // Looked up once: the form is out of the document while the JSON editor reports a change.
+  const format = $('#node-input-format');
   const each = $('#node-input-each');
   const otherwiseNote = $('#dispatch-otherwise-note');
   const modeHint = $('#dispatch-mode-hint');
@@ -43,6 +44,7 @@ export function showOptions(state: PanelState): IntakeSection {
         mode: inputText(mode),
         match: inputText(match),
         noMatch: inputText(noMatch),
+        format: inputText(format),
         each: inputText(each).trim(),
         receipt: intake.read().receipt,
       }),

@@ -55,11 +55,11 @@ export class PanelState {
   fields: FieldChoice[] = [];
 
   constructor(readonly node: DispatchNode) {
-    const { mode, match, noMatch, each, receipt } = node;
+    const { mode, match, noMatch, format, each, receipt } = node;
     this.initialRules = rulesOf(node);
     this.rules = new Watched(this.initialRules);
     this.tests = new Watched(testsOf(node));
-    this.options = new Watched<Options>({ mode, match, noMatch, each, receipt });
+    this.options = new Watched<Options>({ mode, match, noMatch, format, each, receipt });
   }
 }
 

@@ -26,6 +26,7 @@ export const eachOf = (options: Options): string | undefined =>
 export const trialRequestOf = (node: DispatchNode, rules: unknown, options: Options): object => ({
   rules: rulesOrName(node, rules),
   match: options.match === 'all' || isFromEnvironment(options.match) ? options.match : SETTINGS.dispatch.match,
+  format: options.format,
   each: eachOf(options),
   node: node.id,
   flow: node.z,

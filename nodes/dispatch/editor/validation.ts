@@ -59,7 +59,16 @@ export function validateRules(node: DispatchNode): string[] {
   if (malformed.length) return inWords(rules, malformed);
   if (!RED.user.hasPermission('flows.write')) return [];
 
-  const subject = JSON.stringify([node.rules, node.tests, node.mode, node.match, node.each, node.z, node.g]);
+  const subject = JSON.stringify([
+    node.rules,
+    node.tests,
+    node.mode,
+    node.match,
+    node.format,
+    node.each,
+    node.z,
+    node.g,
+  ]);
   const known = checks.get(node.id);
   const { messages } = known?.subject === subject ? known : startCheck(node, rules, subject);
   // A quick Deploy must not overtake the tests of an edit.

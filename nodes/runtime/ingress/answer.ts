@@ -17,6 +17,7 @@ const explained = (cause: Problem): { code: string; message: string } => ({
 /** Callers are not trusted, so they learn that the store is unavailable, but not its location or the cause. */
 export function refusal(cause: Problem): Answer {
   if (problemTraits(cause).pastLimit) return { statusCode: 413, body: explained(cause) };
+  if (problemTraits(cause).unsupportedBody) return { statusCode: 415, body: explained(cause) };
   const told = cause.code === 'store-full' ? cause : problem('system', 'unavailable');
   return { statusCode: 503, headers: { 'retry-after': RETRY_AFTER }, body: explained(told) };
 }

@@ -1,15 +1,14 @@
 // From a Node-RED message to the record that is stored.
 import { types } from 'node:util';
-import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import type { Incoming } from '../../../lib/intake/intake';
-import { tooLarge } from '../../../lib/intake/limits';
+import type { Format } from '../../../lib/model/node-settings';
 import { isObject } from '../../../lib/model/objects';
-import { problem, type Problem } from '../../../lib/model/problem';
 import { isCredential } from '../../../lib/model/secrets';
 import type { StoredRecord } from '../../../lib/model/work';
 import { encode, isPlainObject } from '../../../lib/store/encoding';
 import type { Message } from '../node-red';
 import { attemptsOf, stateOf } from '../tracking/message-state';
+import { bodyOf, withUpload } from './body';
 
 type Fields = Record<string, unknown>;
 
@@ -91,32 +90,6 @@ export function propertiesOf(msg: Message): Fields {
   return properties;
 }
 
-export interface RequestBody {
-  payload: unknown;
-  contentType?: string;
-  readProblem?: Problem;
-}
-
-function unpack(bytes: Buffer, encoding: unknown, limit: number): RequestBody {
-  const inflate =
-    encoding === 'br' ? brotliDecompressSync : encoding === 'gzip' || encoding === 'deflate' ? unzipSync : undefined;
-  try {
-    return { payload: inflate ? inflate(bytes, { maxOutputLength: limit }) : bytes };
-  } catch (error) {
-    if ((error as { code?: string }).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(limit);
-    return { payload: bytes, readProblem: problem('data', 'broken-compression', { encoding: String(encoding) }) };
-  }
-}
-
-/** The request's content type and encoding count only while the payload is still the request's body. */
-export function bodyOf({ payload, req }: Message, limit: number): RequestBody {
-  const { body, headers } = (req ?? NO_HEADERS) as Request;
-  const bytes = Buffer.isBuffer(payload) && Buffer.isBuffer(body) && (payload === body || payload.equals(body));
-  if (!headers || !(bytes || (typeof payload === 'string' && payload === body))) return { payload };
-  const contentType = headers['content-type'] as string | undefined;
-  return { ...(bytes ? unpack(payload, headers['content-encoding'], limit) : { payload }), contentType };
-}
-
 /** HTTP In decodes a body as UTF-8, whatever it is. Text that is still as long as its bytes has lost nothing by that. */
 function mayBeGarbled({ body, headers }: Request): boolean {
   if (body === undefined || Buffer.isBuffer(body)) return false;
@@ -130,9 +103,11 @@ function positionIn(parts: unknown, depth = 0): string {
     : '';
 }
 
-export function incomingOf(msg: Message, limit: number): Incoming {
-  const { payload, contentType, readProblem } = bodyOf(msg, limit);
-  const state = stateOf(msg);
+export function incomingOf(given: Message, limit: number, format?: Format): Incoming {
+  const body = bodyOf(given, limit, format);
+  const { payload, contentType, readProblem, upload } = body;
+  const msg = withUpload(given, body);
+  const state = stateOf(given);
   const inherited = state && attemptsOf(state).at(-1)?.inherited;
   const headers = headersOf(msg);
   const record: StoredRecord = { payload, headers: withoutCredentials(headers, String), properties: propertiesOf(msg) };
@@ -144,5 +119,7 @@ export function incomingOf(msg: Message, limit: number): Incoming {
   if (request) record.request = request;
   if (position) record.position = position;
   if (contentType) record.contentType = contentType;
-  return { record, live: { headers, msg }, readProblem, mayBeGarbled: req && mayBeGarbled(req) };
+  // An upload's files are bytes, but its fields have been decoded without a check.
+  const garbled = upload ? JSON.stringify(upload.form).includes('\ufffd') : req && mayBeGarbled(req);
+  return { record, live: { headers, msg }, readProblem, mayBeGarbled: garbled, isMeasured: upload !== undefined };
 }

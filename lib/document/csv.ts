@@ -1,0 +1,154 @@
+// CSV as people and spreadsheets save it. It uses nothing of Node.js, so it runs in the browser too.
+import Papa from 'papaparse';
+import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
+import { composed } from './text';
+
+export interface Row {
+  /** The line of the text on which it begins. */
+  line: number;
+  cells: string[];
+}
+
+/** Every row has one cell for each heading. Headings are not empty, but may repeat. */
+export interface Table {
+  header: Row;
+  rows: Row[];
+}
+
+interface ParsedRow extends Row {
+  hasBrokenQuotes: boolean;
+}
+
+/** The first wins a tie, since a comma is the likeliest to be part of a value. */
+const DELIMITERS = ['\t', ';', ',', '|'];
+/** Excel's way to name the delimiter. */
+const SEP_LINE = /^"?sep=([^"\n])"?[,;\t ]*(?=\n|$)/i;
+/** Ctrl+Z, with which old Windows programs end a file. */
+const END_OF_FILE = '\x1a';
+/** How many rows are looked at to find the delimiter and the header. */
+const SAMPLE = 50;
+const OTHER_FORMAT = /^\s*(?:<[?!\p{L}]|[[\s]*\{|\[\s*["[\]])|\0/u;
+const NUMBER_OR_DATE = /^[-+]?\d[\d.,:/ TZ+-]*$/;
+/** A year, a month or a size may head a column, though not the first. */
+const NUMBERED_COLUMN = /^(?:\d\d?|(?:19|20)\d\d)$/;
+/** Every record repeats the headings, which could make a small file enormous. */
+const MAX_REPEATED_TEXT = 64 * 1024 * 1024;
+/** The memory that a row and a cell take beside their text. */
+const OVERHEAD = { row: 64, cell: 8 };
+
+const broken = (line: number, code: Problem['code'], params?: Problem['params']): ProblemError =>
+  new ProblemError(problem('data', 'broken-csv', { line }, [problem('data', code, params)]));
+
+const isFilled = (cell: string): boolean => cell.trim() !== '';
+const widthOf = ({ cells }: Row): number => cells.findLastIndex(isFilled) + 1;
+const headingOf = (cell: string): string => composed(cell.trim().replace(/^"(.*)"$/, '$1'));
+
+/** Visits the rows that are not empty, until `visit` returns false. */
+function eachRow(text: string, delimiter: string, visit: (row: ParsedRow) => boolean): void {
+  let line = 1;
+  let lineEnd = text.indexOf('\n');
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: '\n',
+    fastMode: false,
+    step({ data: cells, errors, meta }, parser) {
+      if (cells.some(isFilled) && !visit({ line, cells, hasBrokenQuotes: errors.length > 0 })) parser.abort();
+      for (; lineEnd >= 0 && lineEnd < meta.cursor; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
+    },
+  });
+}
+
+/** A title has one cell. A note such as `Exported:;today` is narrower than the table, and labelled or set apart. */
+function isAboveHeader(row: Row, index: number, sample: Row[]): boolean {
+  if (row.cells.filter(isFilled).length === 1) return true;
+  const [first = '', second = ''] = row.cells.map((cell) => cell.trim());
+  const below = sample.slice(index + 1);
+  const isWider = (later: Row): boolean => widthOf(later) > widthOf(row);
+  if (first.startsWith('# ') || (first.endsWith(':') && !second.endsWith(':'))) return below.some(isWider);
+  const isSetApart = Number(below[0]?.line) > row.line + 1 && !row.cells.some((cell) => cell.includes('\n'));
+  return isSetApart && below.length > 1 && below.every(isWider);
+}
+
+interface Layout {
+  delimiter: string;
+  headerLine: number;
+  /** How many rows of the sample have as many cells as the header. */
+  fitting: number;
+}
+
+function layoutWith(text: string, delimiter: string): Layout {
+  const sample: ParsedRow[] = [];
+  eachRow(text, delimiter, (row) => sample.push(row) < SAMPLE && !row.hasBrokenQuotes);
+  const start = sample.findIndex((row, index) => !isAboveHeader(row, index, sample));
+  const header = sample[start];
+  // A last line with a delimiter, under lines without any, is a value in a single column.
+  const isLastValue = header && start === sample.length - 1 && start > 0 && sample[start - 1]?.line === header.line - 1;
+  if (!header || (isLastValue && sample[0]?.cells.length === 1)) return { delimiter, headerLine: 0, fitting: 0 };
+  const fitting = sample.filter((row, index) => index >= start && row.cells.length === header.cells.length);
+  return { delimiter, headerLine: header.line, fitting: fitting.length };
+}
+
+function layoutOf(text: string, named: string | undefined): Layout {
+  const layouts = (named ? [named] : DELIMITERS).map((delimiter) => layoutWith(text, delimiter));
+  const best = layouts.reduce((first, next) => (next.fitting > first.fitting ? next : first));
+  return best.fitting > 0 ? best : { ...best, delimiter: named ?? ',' };
+}
+
+function readHeadings(row: Row): string[] {
+  const headings = row.cells.slice(0, widthOf(row)).map(headingOf);
+  const isValue = (cell: string, index: number): boolean =>
+    NUMBER_OR_DATE.test(cell) && (index === 0 || !NUMBERED_COLUMN.test(cell));
+  const column = headings.findIndex(isValue) + 1;
+  if (column > 0) throw broken(row.line, 'csv-no-header', { column });
+  return headings;
+}
+
+function checkCells(row: Row, header: Row): void {
+  const expected = header.cells.length;
+  const count = row.cells.length < expected ? row.cells.length : Math.max(expected, widthOf(row));
+  if (count !== expected) throw broken(row.line, 'csv-cell-count', { count, expected, header: header.line });
+  const column = header.cells.findIndex((heading, index) => !heading && isFilled(row.cells[index] ?? '')) + 1;
+  if (column > 0) throw broken(row.line, 'csv-no-heading', { column, header: header.line });
+}
+
+/** Finds the delimiter and the header, and leaves out titles, empty rows and columns, and repeats of the header. */
+export function readTable(original: string): Table {
+  if (OTHER_FORMAT.test(original)) throw broken(1, 'csv-other-format');
+  const lines = original.replace(/^\ufeff+/, '').replace(/\r\n?/g, '\n');
+  const [sepLine = '', named] = SEP_LINE.exec(lines) ?? [];
+  const text = lines.slice(sepLine.length, lines.endsWith(END_OF_FILE) ? -1 : undefined);
+  const { delimiter, headerLine } = layoutOf(text, named);
+
+  let header: Row | undefined;
+  let rowSize = 0;
+  const rows: Row[] = [];
+  const underHeadings = ({ line, cells }: Row): Row => ({ line, cells: cells.filter((_, at) => header?.cells[at]) });
+  eachRow(text, delimiter, (row) => {
+    if (row.hasBrokenQuotes) throw broken(row.line, 'csv-quotes');
+    if (row.line < headerLine) return true;
+    if (!header) {
+      header = { line: row.line, cells: readHeadings(row) };
+      rowSize = header.cells.reduce((size, heading) => size + heading.length + OVERHEAD.cell, OVERHEAD.row);
+      return true;
+    }
+    checkCells(row, header);
+    const repeatsHeader = header.cells.length > 1 && header.cells.every((cell, at) => cell === row.cells[at]?.trim());
+    if (!repeatsHeader && rows.push(underHeadings(row)) * rowSize > MAX_REPEATED_TEXT) {
+      throw new ProblemError(problem('data', 'csv-too-large', { line: row.line }));
+    }
+    return true;
+  });
+  if (!header) throw broken(1, 'empty-body');
+  return { header: underHeadings(header), rows };
+}
+
+/** One record for each row, with its values as they are written. */
+export function parseCsv(text: string): Record<string, string>[] {
+  const { header, rows } = readTable(text);
+  const seen = new Set<string>();
+  for (const heading of header.cells) {
+    if (seen.has(heading)) throw broken(header.line, 'csv-heading-twice', { heading: excerpt(heading, 40) });
+    seen.add(heading);
+  }
+  return rows.map(({ cells }) => Object.fromEntries(header.cells.map((heading, at) => [heading, cells[at] ?? ''])));
+}

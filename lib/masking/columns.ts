@@ -1,0 +1,51 @@
+// Finds the values under secret headings in CSV that is still text, because it is broken or was not read as CSV.
+import { isSecretName, mayHoldSecretName } from '../model/secrets';
+import type { Span } from './spans';
+
+const DELIMITERS = ['\t', ';', ',', '|'];
+/** The header is among the first lines, below any title. */
+const HEAD = /^(?:[^\r\n]*[\r\n]*){1,50}/;
+/** A few words, unlike a sentence or a name with its value. */
+const SECRET_HEADING = /^[^\s=:<>{}"]+(?: [^\s=:<>{}"]+){0,3}$/;
+
+/** Each row's cells, without their quotation marks. A quotation mark that is never closed counts as a letter. */
+function* rowsIn(text: string, from: number, delimiter: string): Generator<Span[]> {
+  const ends = `[${delimiter}\\r\\n]`;
+  const cell = new RegExp(`(?: *"((?:[^"]|""){0,4096})" *|([^${delimiter}\\r\\n]*))(${ends}|$)`, 'dy');
+  cell.lastIndex = from;
+  let row: Span[] = [];
+  for (let match; (match = cell.exec(text));) {
+    const { 3: end, indices } = match;
+    row.push(indices?.[1] ?? indices?.[2] ?? [0, 0]);
+    if (end === delimiter) continue;
+    yield row;
+    if (!end) return;
+    row = [];
+  }
+}
+
+function* underHeader(text: string, from: number, delimiter: string): Generator<Span> {
+  const rows = rowsIn(text, from, delimiter);
+  const headings = ((rows.next().value ?? []) as Span[]).map((span) => text.slice(...span).trim());
+  const secret = headings.flatMap((name, at) => (SECRET_HEADING.test(name) && isSecretName(name) ? [at] : []));
+  if (secret.length === 0 || headings.filter(Boolean).length < 2) return;
+  for (const row of rows) {
+    if (row.length === 1) continue;
+    // In a row with too many or too few cells, the secret may have moved by as many.
+    const surplus = row.length - headings.length;
+    const mayBeSecret = (at: number): boolean =>
+      secret.some((column) => at >= column + Math.min(0, surplus) && at <= column + Math.max(0, surplus));
+    yield* row.filter((_, at) => mayBeSecret(at));
+  }
+}
+
+export function* inColumns(text: string): Generator<Span> {
+  if (!/[\r\n]/.test(text) || /^\s*(?:[{<]|\[\s*[{["])/.test(text)) return;
+  for (const { 0: line, index } of (HEAD.exec(text)?.[0] ?? '').matchAll(/[^\r\n]+/g)) {
+    if (!mayHoldSecretName(line)) continue;
+    for (const delimiter of DELIMITERS) {
+      const spans = line.includes(delimiter) ? [...underHeader(text, index, delimiter)] : [];
+      if (spans.length > 0) return yield* spans;
+    }
+  }
+}

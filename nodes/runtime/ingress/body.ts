@@ -1,0 +1,121 @@
+// A request's body: unpacked if it is compressed, and taken apart if it is an upload.
+import { isUtf8 } from 'node:buffer';
+import { brotliDecompressSync, unzipSync } from 'node:zlib';
+import { readContentType } from '../../../lib/document/content-type';
+import type { Form } from '../../../lib/document/form';
+import { parseUpload, type Upload, type UploadedFile } from '../../../lib/document/upload';
+import { problemOrThrow } from '../../../lib/intake/intake';
+import { tooLarge } from '../../../lib/intake/limits';
+import type { Format } from '../../../lib/model/node-settings';
+import { isObject } from '../../../lib/model/objects';
+import { excerpt, problem, ProblemError, type Problem } from '../../../lib/model/problem';
+import type { Message } from '../node-red';
+
+export interface RequestBody {
+  payload: unknown;
+  contentType?: string;
+  readProblem?: Problem;
+  /** The message properties that an upload of files adds. */
+  upload?: { files: Partial<UploadedFile>[]; form: Form };
+}
+
+interface Request {
+  headers?: Record<string, string | undefined>;
+  body?: unknown;
+  files?: unknown;
+}
+
+const INFLATERS = new Map([
+  ['gzip', unzipSync],
+  ['x-gzip', unzipSync],
+  ['deflate', unzipSync],
+  ['br', brotliDecompressSync],
+]);
+/** Some senders put their character set in this header. */
+const NOT_COMPRESSED = /^(?:identity|utf-?8|)$/;
+const MOST_CODINGS = 2;
+
+function unpack(bytes: Buffer, header: string, limit: number): RequestBody {
+  const codings = header.split(',').map((coding) => coding.trim().toLowerCase());
+  const applied = codings.filter((coding) => !NOT_COMPRESSED.test(coding));
+  const inflaters = applied.flatMap((coding) => INFLATERS.get(coding) ?? []);
+  const params = { encoding: excerpt(header, 40) };
+  if (inflaters.length < applied.length || applied.length > MOST_CODINGS) {
+    throw new ProblemError(problem('data', 'unknown-compression', params));
+  }
+  try {
+    return { payload: inflaters.reduceRight((packed, inflate) => inflate(packed, { maxOutputLength: limit }), bytes) };
+  } catch (error) {
+    if ((error as { code?: string }).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(limit);
+    return { payload: bytes, readProblem: problem('data', 'broken-compression', params) };
+  }
+}
+
+/** A single file is the payload. Its bytes are left out of `files`, which every record of the file repeats. */
+function fromUpload({ files, form }: Upload, format: Format): RequestBody {
+  const [only, second] = files;
+  if (only && !second) {
+    const { buffer, ...file } = only;
+    return { payload: buffer, contentType: file.mimetype, upload: { files: [file], form } };
+  }
+  const readProblem = format === 'auto' ? undefined : problem('data', 'not-one-file', { count: files.length, format });
+  return { payload: form, readProblem, upload: only && { files, form } };
+}
+
+function fromBytes(bytes: Buffer, headers: Request['headers'] & object, limit: number, format: Format): RequestBody {
+  const { 'content-type': contentType, 'content-encoding': encoding } = headers;
+  const body = encoding ? { ...unpack(bytes, encoding, limit), contentType } : { payload: bytes, contentType };
+  if (!contentType || body.readProblem || !isUpload(contentType)) return body;
+  if (bytes.length > limit) throw tooLarge(limit);
+  try {
+    return fromUpload(parseUpload(body.payload as Buffer, contentType), format);
+  } catch (error) {
+    return { ...body, readProblem: problemOrThrow(error) };
+  }
+}
+
+const isUpload = (contentType: string): boolean =>
+  /^\s*m/i.test(contentType) && readContentType(contentType).claim === 'upload';
+
+/** HTTP In reads a file's name as Latin-1, although browsers send UTF-8. */
+function fileOf({ fieldname, originalname, mimetype, size, buffer }: UploadedFile): UploadedFile {
+  const name = Buffer.from(originalname, 'latin1');
+  const isMisread = name.toString('latin1') === originalname && isUtf8(name);
+  return { fieldname, originalname: isMisread ? name.toString() : originalname, mimetype, size, buffer };
+}
+
+/** Node-RED copies the payload for a second wire, but not the request. */
+function isSame(payload: object, body: unknown): boolean {
+  try {
+    return payload === body || JSON.stringify(payload) === JSON.stringify(body);
+  } catch {
+    return false;
+  }
+}
+
+/** What HTTP In has parsed: JSON, a form, or an upload, whose files it leaves in the request. */
+function fromParsed(payload: Form, { body, files }: Request, limit: number, format: Format): RequestBody {
+  const isUploaded = Array.isArray(files) && files.every((file: UploadedFile) => Buffer.isBuffer(file?.buffer));
+  if ((!isUploaded && (format === 'auto' || format === 'json')) || !isSame(payload, body)) return { payload };
+  if (!isUploaded) return { payload, readProblem: problem('data', 'parsed-as-other-format', { format }) };
+  const uploaded = (files as UploadedFile[]).map(fileOf);
+  if (uploaded.reduce((sum, { size }) => sum + size, 0) > limit) throw tooLarge(limit);
+  return fromUpload({ files: uploaded, form: payload }, format);
+}
+
+/** The request's content type, encoding and files count only while the payload is still the request's body. */
+export function bodyOf({ payload, req }: Message, limit: number, format: Format = 'auto'): RequestBody {
+  const request = req as Request | undefined;
+  if (!request?.headers) return { payload };
+  const { body, headers } = request;
+  if (Buffer.isBuffer(payload)) {
+    const isBody = Buffer.isBuffer(body) && (payload === body || payload.equals(body));
+    return isBody ? fromBytes(payload, headers, limit, format) : { payload };
+  }
+  if (typeof payload === 'string' && payload === body) return { payload, contentType: headers['content-type'] };
+  return isObject(payload) && !Buffer.isBuffer(body) ? fromParsed(payload, request, limit, format) : { payload };
+}
+
+/** The message as rules and later nodes see it. */
+export const withUpload = (msg: Message, { payload, upload }: RequestBody): Message =>
+  upload ? { ...msg, ...upload, payload } : msg;
