@@ -1,7 +1,7 @@
 // CSV as people and spreadsheets save it. It uses nothing of Node.js, so it runs in the browser too.
 import Papa from 'papaparse';
 import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
-import { composed } from './text';
+import { composed, positionIn } from './text';
 
 export interface Row {
   /** The line of the text on which it begins. */
@@ -16,21 +16,26 @@ export interface Table {
 }
 
 interface ParsedRow extends Row {
-  hasBrokenQuotes: boolean;
+  problem: 'csv-quotes' | 'csv-row-too-long' | undefined;
 }
 
 /** The first wins a tie, since a comma is the likeliest to be part of a value. */
-const DELIMITERS = ['\t', ';', ',', '|'];
+const DELIMITERS = ['\t', '; ', ';', ', ', ',', '|'];
 /** Excel's way to name the delimiter. */
 const SEP_LINE = /^"?sep=([^"\n])"?[,;\t ]*(?=\n|$)/i;
 /** Ctrl+Z, with which old Windows programs end a file. */
 const END_OF_FILE = '\x1a';
 /** How many rows are looked at to find the delimiter and the header. */
 const SAMPLE = 50;
-const OTHER_FORMAT = /^\s*(?:<[?!\p{L}]|[[\s]*\{|\[\s*["[\]])|\0/u;
+const OTHER_FORMAT = /^\s*(?:<[?!\p{L}]|\{|\[\s*["{[\]])/u;
 const NUMBER_OR_DATE = /^[-+]?\d[\d.,:/ TZ+-]*$/;
 /** A year, a month or a size may head a column, though not the first. */
 const NUMBERED_COLUMN = /^(?:\d\d?|(?:19|20)\d\d)$/;
+const TOTAL = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt(?:summe|ergebnis)?):?$/i;
+/** In characters. It bounds the memory that the parser takes for one row. */
+const LONGEST_ROW = 1024 * 1024;
+/** A spreadsheet may save all of its 1,048,576 rows, however empty. */
+const MOST_LINES = 1_100_000;
 /** Every record repeats the headings, which could make a small file enormous. */
 const MAX_REPEATED_TEXT = 64 * 1024 * 1024;
 /** The memory that a row and a cell take beside their text. */
@@ -43,19 +48,36 @@ const isFilled = (cell: string): boolean => cell.trim() !== '';
 const widthOf = ({ cells }: Row): number => cells.findLastIndex(isFilled) + 1;
 const headingOf = (cell: string): string => composed(cell.trim().replace(/^"(.*)"$/, '$1'));
 
-/** Visits the rows that are not empty, until `visit` returns false. */
+const tooLarge = (line: number): ProblemError => new ProblemError(problem('data', 'csv-too-large', { line }));
+
+/** Visits the rows that are not empty, until `visit` returns false. The parser gets a window of the text at a time. */
 function eachRow(text: string, delimiter: string, visit: (row: ParsedRow) => boolean): void {
   let line = 1;
   let lineEnd = text.indexOf('\n');
-  Papa.parse<string[]>(text, {
-    delimiter,
-    newline: '\n',
-    fastMode: false,
-    step({ data: cells, errors, meta }, parser) {
-      if (cells.some(isFilled) && !visit({ line, cells, hasBrokenQuotes: errors.length > 0 })) parser.abort();
-      for (; lineEnd >= 0 && lineEnd < meta.cursor; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
-    },
-  });
+  let next = 0;
+  for (let goesOn = true; goesOn;) {
+    const start = next;
+    const window = text.slice(start, start + LONGEST_ROW);
+    goesOn = start + window.length < text.length;
+    const isCut = goesOn;
+    Papa.parse<string[]>(window, {
+      delimiter,
+      newline: '\n',
+      fastMode: false,
+      step({ data: cells, errors, meta }, parser) {
+        const isPartial = isCut && meta.cursor >= window.length - 1;
+        if (isPartial && next > start) return parser.abort();
+        if (line > MOST_LINES) throw tooLarge(line);
+        const code = isPartial ? 'csv-row-too-long' : errors.length > 0 ? 'csv-quotes' : undefined;
+        if ((code || cells.some(isFilled)) && !visit({ line, cells, problem: code })) {
+          goesOn = false;
+          return parser.abort();
+        }
+        next = start + meta.cursor;
+        for (; lineEnd >= 0 && lineEnd < next; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
+      },
+    });
+  }
 }
 
 /** A title has one cell. A note such as `Exported:;today` is narrower than the table, and labelled or set apart. */
@@ -78,7 +100,7 @@ interface Layout {
 
 function layoutWith(text: string, delimiter: string): Layout {
   const sample: ParsedRow[] = [];
-  eachRow(text, delimiter, (row) => sample.push(row) < SAMPLE && !row.hasBrokenQuotes);
+  eachRow(text, delimiter, (row) => sample.push(row) < SAMPLE && !row.problem);
   const start = sample.findIndex((row, index) => !isAboveHeader(row, index, sample));
   const header = sample[start];
   // A last line with a delimiter, under lines without any, is a value in a single column.
@@ -111,12 +133,19 @@ function checkCells(row: Row, header: Row): void {
   if (column > 0) throw broken(row.line, 'csv-no-heading', { column, header: header.line });
 }
 
+/** A row of totals would be processed as one more record. */
+function isTotal({ cells }: Row): boolean {
+  const [label = '', ...sums] = cells.filter(isFilled).map((cell) => cell.trim());
+  return TOTAL.test(label) && cells.length > 1 && sums.every((sum) => !/\p{L}{4}/u.test(sum));
+}
+
 /** Finds the delimiter and the header, and leaves out titles, empty rows and columns, and repeats of the header. */
 export function readTable(original: string): Table {
   if (OTHER_FORMAT.test(original)) throw broken(1, 'csv-other-format');
   const lines = original.replace(/^\ufeff+/, '').replace(/\r\n?/g, '\n');
   const [sepLine = '', named] = SEP_LINE.exec(lines) ?? [];
   const text = lines.slice(sepLine.length, lines.endsWith(END_OF_FILE) ? -1 : undefined);
+  if (text.includes('\0')) throw broken(positionIn(text, text.indexOf('\0')).line, 'csv-null-character');
   const { delimiter, headerLine } = layoutOf(text, named);
 
   let header: Row | undefined;
@@ -124,7 +153,7 @@ export function readTable(original: string): Table {
   const rows: Row[] = [];
   const underHeadings = ({ line, cells }: Row): Row => ({ line, cells: cells.filter((_, at) => header?.cells[at]) });
   eachRow(text, delimiter, (row) => {
-    if (row.hasBrokenQuotes) throw broken(row.line, 'csv-quotes');
+    if (row.problem) throw broken(row.line, row.problem);
     if (row.line < headerLine) return true;
     if (!header) {
       header = { line: row.line, cells: readHeadings(row) };
@@ -133,12 +162,12 @@ export function readTable(original: string): Table {
     }
     checkCells(row, header);
     const repeatsHeader = header.cells.length > 1 && header.cells.every((cell, at) => cell === row.cells[at]?.trim());
-    if (!repeatsHeader && rows.push(underHeadings(row)) * rowSize > MAX_REPEATED_TEXT) {
-      throw new ProblemError(problem('data', 'csv-too-large', { line: row.line }));
-    }
+    if (!repeatsHeader && rows.push(underHeadings(row)) * rowSize > MAX_REPEATED_TEXT) throw tooLarge(row.line);
     return true;
   });
   if (!header) throw broken(1, 'empty-body');
+  const last = rows.at(-1);
+  if (last && rows.length > 1 && isTotal(last)) throw broken(last.line, 'csv-total-row');
   return { header: underHeadings(header), rows };
 }
 

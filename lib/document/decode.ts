@@ -6,12 +6,15 @@ import { problem, ProblemError } from '../model/problem';
 import { positionIn } from './text';
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
+const OPENING_BRACE = 0x7b;
 const LONGEST_DECLARATION = 1024;
 /** What the Encoding Standard calls the character sets that it forbids, such as ISO-2022-KR. */
 const FORBIDDEN = 'replacement';
 
 /** By the byte order mark, the content type's `charset` or the XML declaration, in that order. */
 export function encodingOf(bytes: Buffer, charset: string | undefined): string {
+  // Most bodies are JSON, which begins with neither a mark nor a declaration.
+  if (bytes[0] === OPENING_BRACE && (charset ?? 'utf-8').toLowerCase() === 'utf-8') return 'UTF-8';
   // The library is shown no more than these, since it would also believe a quoted <meta charset>.
   const declaration = /^(\s*)<\0?\?[^>]*>/.exec(bytes.toString('latin1', 0, LONGEST_DECLARATION));
   const shown = declaration ? bytes.subarray(declaration[1]?.length, declaration[0].length) : bytes.subarray(0, 6);

@@ -9,7 +9,7 @@ export type Form = Record<string, unknown>;
 export const MAX_FIELDS = 10_000;
 /** As in HTTP In: an index beyond this, and beyond the number of fields, is a name. */
 const LEAST_LIST_LIMIT = 100;
-const ESCAPE = /%([\da-f]{2})/gi;
+const HEX_BYTE = /^[\da-f]{2}$/i;
 /** From an escape to the next character that is not ASCII, and so has been decoded with the body. */
 const ESCAPED_RUN = /%[ -~]*/g;
 
@@ -20,9 +20,16 @@ export const tooManyFields = (): ProblemError =>
 export const looksLikeForm = (text: string): boolean => /^[^\s=<{[][^\s=]*=/.test(text) && !/[\r\n]/.test(text);
 
 function unescaped(text: string, encoding: string): string {
-  // Latin-1 holds one byte in each character, so a letter is decoded whole even if only some of its bytes are escaped.
-  const bytes = text.replace(ESCAPE, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
-  const decoded = decode(Buffer.from(bytes, 'latin1'), encoding);
+  // A letter is decoded whole, even if only some of its bytes are escaped.
+  const bytes = new Uint8Array(text.length);
+  let length = 0;
+  for (let at = 0; at < text.length; at++) {
+    const hex = text[at] === '%' ? text.slice(at + 1, at + 3) : '';
+    const isEscape = HEX_BYTE.test(hex);
+    bytes[length++] = isEscape ? parseInt(hex, 16) : text.charCodeAt(at);
+    if (isEscape) at += 2;
+  }
+  const decoded = decode(bytes.subarray(0, length), encoding);
   if (decoded === undefined) throw new ProblemError(problem('data', 'form-undecodable', { encoding }));
   return decoded;
 }
@@ -47,7 +54,10 @@ export function parseForm(text: string, encoding: string): Form {
   const count = text.split('&', MAX_FIELDS + 1).length;
   if (count > MAX_FIELDS) throw tooManyFields();
   return nested(text, count, (part) =>
-    part.replaceAll('+', ' ').replace(ESCAPED_RUN, (run) => unescaped(run, encoding)),
+    part
+      .split('+')
+      .join(' ')
+      .replace(ESCAPED_RUN, (run) => unescaped(run, encoding)),
   );
 }
 

@@ -3,6 +3,8 @@ import { isSecretName, mayHoldSecretName } from '../model/secrets';
 import type { Span } from './spans';
 
 const DELIMITERS = ['\t', ';', ',', '|'];
+/** As in Excel. The rest of a longer row counts as one cell, which bounds the memory. */
+const MOST_CELLS = 16_384;
 /** The header is among the first lines, below any title. */
 const HEAD = /^(?:[^\r\n]*[\r\n]*){1,50}/;
 /** A few words, unlike a sentence or a name with its value. */
@@ -17,7 +19,12 @@ function* rowsIn(text: string, from: number, delimiter: string): Generator<Span[
   for (let match; (match = cell.exec(text));) {
     const { 3: end, indices } = match;
     row.push(indices?.[1] ?? indices?.[2] ?? [0, 0]);
-    if (end === delimiter) continue;
+    if (end === delimiter && row.length < MOST_CELLS) continue;
+    if (end === delimiter) {
+      const rest = cell.lastIndex;
+      cell.lastIndex += text.slice(rest).search(/[\r\n]|$/);
+      row.push([rest, cell.lastIndex]);
+    }
     yield row;
     if (!end) return;
     row = [];
@@ -29,13 +36,14 @@ function* underHeader(text: string, from: number, delimiter: string): Generator<
   const headings = ((rows.next().value ?? []) as Span[]).map((span) => text.slice(...span).trim());
   const secret = headings.flatMap((name, at) => (SECRET_HEADING.test(name) && isSecretName(name) ? [at] : []));
   if (secret.length === 0 || headings.filter(Boolean).length < 2) return;
+  const [columns, first, last] = [new Set(secret), secret[0] ?? 0, secret.at(-1) ?? 0];
   for (const row of rows) {
     if (row.length === 1) continue;
-    // In a row with too many or too few cells, the secret may have moved by as many.
+    // In a row with too many or too few cells, a secret may have moved by as many.
     const surplus = row.length - headings.length;
     const mayBeSecret = (at: number): boolean =>
-      secret.some((column) => at >= column + Math.min(0, surplus) && at <= column + Math.max(0, surplus));
-    yield* row.filter((_, at) => mayBeSecret(at));
+      surplus === 0 ? columns.has(at) : at >= first + Math.min(0, surplus) && at <= last + Math.max(0, surplus);
+    yield* row.filter(([start, end], at) => end > start && mayBeSecret(at));
   }
 }
 

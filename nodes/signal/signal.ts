@@ -43,6 +43,7 @@ function readSignal(
   try {
     budget.checkPayload(given);
     if (readProblem) throw new ProblemError(readProblem);
+    if (body.upload && body.upload.files.length > 1) throw new ProblemError(problem('data', 'signal-takes-one-file'));
     const document = readDocument(given, contentType, format);
     const value = readSignalValue(field, { document, headers: headersOf(msg), msg: withUpload(msg, body) });
     return { value, payload: budget.encode(payloadOf(document)) };

@@ -23,6 +23,7 @@ describe('CSV', () => {
 
   for (const [way, text] of Object.entries({
     commas: 'id,name,total\n007,"Müller, Hans",1.200\n8,Meier,"2,5"',
+    'a space after each comma': 'id, name, total\n007, "Müller, Hans", 1.200\n8, Meier, "2,5"',
     semicolons: saved,
     tabs: saved.replaceAll(';', '\t'),
     'a byte order mark and mixed line ends': `\ufeff${saved.replace('\n', '\r\n')}`,
@@ -44,6 +45,8 @@ describe('CSV', () => {
     ['id;name;total\n1;a;2\n2;b', 3, 'csv-cell-count'],
     ['id,name\n1,a,x\n2,b,y', 2, 'csv-cell-count'],
     ['id,name\nx,a\n\ny,b,c\nz,d,e', 4, 'csv-cell-count'],
+    ['id,name,sum\n1,a,2\nTotal,,2', 3, 'csv-total-row'],
+    ['id,name\n1,a\0', 2, 'csv-null-character'],
     ['name\nAnna\nMüller, Hans', 3, 'csv-cell-count'],
     ['sep=,\nid,name\n1,"open\n2,b', 3, 'csv-quotes'],
     ['1001,Anna\n1002,Ben', 1, 'csv-no-header'],
@@ -83,8 +86,17 @@ describe('CSV', () => {
   });
 
   it('refuses a workbook, and a file whose repeated headings would fill the memory', () => {
+    assert.deepEqual(refusal('\n'.repeat(1_100_001), '', 'csv').codes, ['csv-too-large']);
     assert.deepEqual(refusal(Buffer.from('PK\x03\x04'), '', 'csv').codes, ['csv-is-workbook']);
     assert.deepEqual(refusal(`${'h'.repeat(1e5)},b\n${'1,2\n'.repeat(1e3)}`, '', 'csv').codes, ['csv-too-large']);
+  });
+
+  it('reads every row of a long file, and counts its lines', () => {
+    const written = Array.from({ length: 30_000 }, (_, id) => ({ id: `${id}`, note: `"a",\n${'x'.repeat(id % 199)}` }));
+    const text = stringify(written, { header: true });
+    assert.deepEqual(parseCsv(text), written);
+    assert.deepEqual(refusal(`${text}1`, '', 'csv').params, { line: 60_002 });
+    assert.deepEqual(refusal(`id,note\n1,"${'x'.repeat(2e6)}`, '', 'csv').codes, ['broken-csv', 'csv-row-too-long']);
   });
 
   it('runs without Node.js', () => {

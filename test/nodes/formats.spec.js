@@ -200,6 +200,12 @@ describe('Formats', () => {
     assert.equal((await post('x', 'text/csv', { 'content-encoding': 'compress' })).status, 415);
   });
 
+  it('refuses a signal with several files, which it could not keep', async () => {
+    await world.red.deploy(tab(uploadsIn('/in', 'paid'), signal('paid', [], { value: 'msg:form.id' })));
+    assert.equal((await upload({ 'a.xml': XML }, { id: '1' })).body.value, '1');
+    assert.equal((await upload({ 'a.xml': XML, 'b.xml': XML }, { id: '2' })).body.code, 'signal-takes-one-file');
+  });
+
   it('tests a rule on CSV, and on a record that was read from it', async () => {
     for (const payload of ['id;name\n007;a', '{"id": "007"}']) {
       const request = { rules: [rule('hit', 'id', '007')], format: 'csv', each: '$', payload };

@@ -185,5 +185,6 @@ export class TestMessageBox {
       },
     );
     this.texts.onChange(() => fields.soon());
+    state.options.onChange(() => fields.soon());
   }
 }

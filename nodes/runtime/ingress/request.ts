@@ -3,7 +3,7 @@ import { payloadOf, readDocument, type Document } from '../../../lib/document/do
 import { ProblemError } from '../../../lib/model/problem';
 import type { SenderRequest } from '../../../lib/senders/sender';
 import type { Message } from '../node-red';
-import { bodyOf } from './message';
+import { bodyOf } from './body';
 
 export interface HttpRequest {
   headers: Record<string, unknown>;
