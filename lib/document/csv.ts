@@ -20,7 +20,7 @@ interface ParsedRow extends Row {
 }
 
 /** The first wins a tie, since a comma is the likeliest to be part of a value. */
-const DELIMITERS = ['\t', '; ', ';', ', ', ',', '|'];
+const DELIMITERS = ['\t', ';', ',', '|'];
 /** Excel's way to name the delimiter. */
 const SEP_LINE = /^"?sep=([^"\n])"?[,;\t ]*(?=\n|$)/i;
 /** Ctrl+Z, with which old Windows programs end a file. */
@@ -133,6 +133,10 @@ function checkCells(row: Row, header: Row): void {
   if (column > 0) throw broken(row.line, 'csv-no-heading', { column, header: header.line });
 }
 
+/** For a file whose header has a space after each delimiter. The parser does not see quotation marks behind one. */
+const withoutSpace = (cell: string): string =>
+  /^ ".*"$/.test(cell) ? cell.slice(2, -1).replaceAll('""', '"') : cell.replace(/^ /, '');
+
 /** A row of totals would be processed as one more record. */
 function isTotal({ cells }: Row): boolean {
   const [label = '', ...sums] = cells.filter(isFilled).map((cell) => cell.trim());
@@ -150,6 +154,7 @@ export function readTable(original: string): Table {
 
   let header: Row | undefined;
   let rowSize = 0;
+  let isSpaced = false;
   const rows: Row[] = [];
   const underHeadings = ({ line, cells }: Row): Row => ({ line, cells: cells.filter((_, at) => header?.cells[at]) });
   eachRow(text, delimiter, (row) => {
@@ -157,10 +162,12 @@ export function readTable(original: string): Table {
     if (row.line < headerLine) return true;
     if (!header) {
       header = { line: row.line, cells: readHeadings(row) };
+      isSpaced = row.cells.length > 1 && row.cells.slice(1).every((cell) => cell.startsWith(' '));
       rowSize = header.cells.reduce((size, heading) => size + heading.length + OVERHEAD.cell, OVERHEAD.row);
       return true;
     }
     checkCells(row, header);
+    if (isSpaced) row.cells = row.cells.map(withoutSpace);
     const repeatsHeader = header.cells.length > 1 && header.cells.every((cell, at) => cell === row.cells[at]?.trim());
     if (!repeatsHeader && rows.push(underHeadings(row)) * rowSize > MAX_REPEATED_TEXT) throw tooLarge(row.line);
     return true;
