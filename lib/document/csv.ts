@@ -94,7 +94,7 @@ function isAboveHeader(row: Row, index: number, sample: Row[]): boolean {
 interface Layout {
   delimiter: string;
   headerLine: number;
-  /** How many rows of the sample have as many cells as the header. */
+  /** How many rows of the sample have as many cells as the header. Infinite if all do, and there are several. */
   fitting: number;
 }
 
@@ -107,7 +107,8 @@ function layoutWith(text: string, delimiter: string): Layout {
   const isLastValue = header && start === sample.length - 1 && start > 0 && sample[start - 1]?.line === header.line - 1;
   if (!header || (isLastValue && sample[0]?.cells.length === 1)) return { delimiter, headerLine: 0, fitting: 0 };
   const fitting = sample.filter((row, index) => index >= start && row.cells.length === header.cells.length);
-  return { delimiter, headerLine: header.line, fitting: fitting.length };
+  const allFit = sample.length > 1 && fitting.length === sample.length && !sample.at(-1)?.problem;
+  return { delimiter, headerLine: header.line, fitting: allFit ? Infinity : fitting.length };
 }
 
 function layoutOf(text: string, named: string | undefined): Layout {
