@@ -121,7 +121,9 @@ export async function receive(
     // The parts of one request are not refused: its next try would meet the same limit.
     if (response && !msg.parts) runtime.engine.commits.checkRoom(node.id);
     const waitFor = response !== undefined || receiptPort !== undefined ? answering.waitFor : undefined;
-    receipt = acknowledgement(await store((sequence) => commitMessage(runtime, node, msg, { check, admission, waitFor }, sequence)));
+    receipt = acknowledgement(
+      await store((sequence) => commitMessage(runtime, node, msg, { check, admission, waitFor }, sequence)),
+    );
   } catch (thrown) {
     const error = ProblemError.from(thrown);
     if (!response) throw error;
