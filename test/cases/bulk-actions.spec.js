@@ -179,7 +179,7 @@ onEachDatabase('A bulk action', (store) => {
     const engine = openEngine(store);
     const ask = callsOn(engine);
     const route = addRoute(engine, { key: 'id' });
-    for (const record of ['a1', 'b1', ...'cdefghijklmn', 'a2']) await route.send({ id: record[0], record });
+    for (const record of ['a1', 'b1', ...'cdefghijklmn'.split(''), 'a2']) await route.send({ id: record[0], record });
     await route.reaches({ completed: 15 });
     Object.assign(route, { attempts: [], target: ({ id }) => (id === 'b' ? REFUSED : COMPLETED) });
     const { id } = await ask('operations/resend', { filter: {} });
