@@ -131,6 +131,15 @@ async function* search() {
   }
 }
 
+async function* waits() {
+  const [empty, full] = ['empty', 'full'].map((name) => path.join(temporaryFolder(), `${name}.sqlite`));
+  await trial('scale', 'fillWithWaits', { count: 100_000, location: full });
+  const beside = (location) => () => trial('scale', 'besideWaits', { location });
+  const { many, none } = await interleave({ many: beside(full), none: beside(empty) }, 3);
+  yield higher('Stored operations beside 100,000 that wait at a step, against none', many.rate, none.rate, 0.8);
+  yield within('Memory beside 100,000 that wait at a step, against none', 'MB', many.memory, none.memory, 1.2);
+}
+
 async function* longRun() {
   const { seconds, early, late } = await trial('scale', 'longRun', { count: 1_000_000 });
   yield within(
@@ -152,4 +161,4 @@ async function* bystander() {
   yield within('Other flows beside a deployed route, against without the package', 'µs', cpu.beside, cpu.without);
 }
 
-module.exports = { forward, matcher, stored, http, slowDisk, postgres, scale, search, longRun, bystander };
+module.exports = { forward, matcher, stored, http, slowDisk, postgres, scale, search, waits, longRun, bystander };

@@ -65,7 +65,7 @@ describe('History', () => {
     await shows('A-778', 'A-77');
 
     await page.getByRole('searchbox').fill('778');
-    await page.getByText('Nothing is exactly “778”, so keys and reasons that contain it are shown.').waitFor();
+    await page.getByText('Nothing is exactly “778”, so keys, fields and reasons that contain it are shown.').waitFor();
     await shows('A-778');
     await refreshed(page, 'operations');
     assert.equal(scans, 2);

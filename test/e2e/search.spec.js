@@ -53,7 +53,7 @@ describe('Search fields, from the form to the lists', () => {
     await finds('<B>MEIER', '<b>Meier');
     await page.getByRole('columnheader', { name: 'Customer' }).waitFor();
     await finds('2');
-    await page.getByText('No operation matches').waitFor();
+    await page.getByText('No record matches').waitFor();
     await finds('#2', '<b>Meier');
 
     await page.goto(`${suite.red.url}/dispatch/?view=clarification`);

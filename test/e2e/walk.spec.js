@@ -93,7 +93,7 @@ describe('docs/walk.md', () => {
     await page.goto(`${suite.red.url}/dispatch/`);
     await button(page, named('History')).click();
     await page.getByLabel(named('Search by key, value or #number')).fill(typed('1001'));
-    await page.getByText('Operations with the key').waitFor();
+    await page.getByText('Exact matches for').waitFor();
     await row(page, '1001').getByText(named('Completed')).first().waitFor();
     await page.getByRole('button', { name: named('Clarification') }).click();
     await row(page, typed('1002')).click();

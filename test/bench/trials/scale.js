@@ -64,6 +64,43 @@ async function draining({ count, location }) {
   return { rate, ...megabytes };
 }
 
+/** Leaves `count` operations in the store that wait at a step, each for a signal of its own. */
+async function fillWithWaits({ count, location }) {
+  const engine = openEngine({ location, cleanUps: [] }, { maxWaiting: 2 * count });
+  const orders = addRoute(engine, { key: 'id', concurrency: 500 });
+  orders.begin = (attempt) => {
+    const wait = { kind: 'signal', signal: 'booked', value: attempt.claim.key, duration: 86_400_000 };
+    attempt.end({ ...COMPLETED, step: { id: 'step', name: 'step', wait } }, attempt.claim.record);
+  };
+  for (let first = 0; first < count; first += 1000) {
+    const records = times(1000, (index) => ({ payload: { ...SAMPLE, id: `W-${first + index}` }, headers: {} }));
+    await engine.commit('accept', { arrivals: records.flatMap((record) => orders.plan({ record }).arrivals) });
+    await orders.reaches({ waiting: first + 1000 });
+  }
+  await engine.close();
+  return { count };
+}
+
+/** The rate of other operations on the route of `fillWithWaits`, and the process's memory then. */
+async function besideWaits({ location }) {
+  const count = 20_000;
+  const engine = openEngine({ location, cleanUps: [] }, { maxWaiting: 1_000_000 });
+  const orders = addRoute(engine, { key: 'id', concurrency: 64 });
+  orders.begin = (attempt) => attempt.end(COMPLETED);
+  await orders.send({ ...SAMPLE, id: 'first' });
+  const { completed, queued, running } = (await orders.state()).counts;
+  const began = performance.now();
+  let sent = 0;
+  const produce = async () => {
+    while (sent < count) await orders.send({ ...SAMPLE, id: `SO-${sent++}` });
+  };
+  await Promise.all(times(64, produce));
+  await orders.reaches({ completed: completed + queued + running + count });
+  const measured = { rate: (count * 1000) / (performance.now() - began), memory: process.memoryUsage.rss() / MEGABYTE };
+  await engine.close();
+  return measured;
+}
+
 /** Milliseconds for each of History's calls over HTTP, on each of two stores. */
 async function history({ stores }) {
   const calls = {
@@ -163,4 +200,4 @@ async function longRun({ count }) {
   return { seconds: (performance.now() - began) / 1000, ...megabytes };
 }
 
-module.exports = { draining, history, longRun, search };
+module.exports = { fillWithWaits, besideWaits, draining, history, longRun, search };
