@@ -1,13 +1,8 @@
 // CSV as people and spreadsheets save it. It uses nothing of Node.js, so it runs in the browser too.
 import Papa from 'papaparse';
 import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
+import { findDoubtfulRow, isFilled, NUMBER_OR_DATE, type Row } from './csv-rows';
 import { composed, positionIn } from './text';
-
-export interface Row {
-  /** The line of the text on which it begins. */
-  line: number;
-  cells: string[];
-}
 
 /** Every row has one cell for each heading. Headings are not empty, but may repeat. */
 export interface Table {
@@ -28,10 +23,8 @@ const END_OF_FILE = '\x1a';
 /** How many rows are looked at to find the delimiter and the header. */
 const SAMPLE = 50;
 const OTHER_FORMAT = /^\s*(?:<[?!\p{L}]|\{|\[\s*["{[\]])/u;
-const NUMBER_OR_DATE = /^[-+]?\d[\d.,:/ TZ+-]*$/;
 /** A year, a month or a size may head a column, though not the first. */
 const NUMBERED_COLUMN = /^(?:\d\d?|(?:19|20)\d\d)$/;
-const TOTAL = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt(?:summe|ergebnis)?):?$/i;
 /** In characters. It bounds the memory that the parser takes for one row. */
 const LONGEST_ROW = 1024 * 1024;
 /** A spreadsheet may save all of its 1,048,576 rows, however empty. */
@@ -44,7 +37,6 @@ const OVERHEAD = { row: 64, cell: 8 };
 const broken = (line: number, code: Problem['code'], params?: Problem['params']): ProblemError =>
   new ProblemError(problem('data', 'broken-csv', { line }, [problem('data', code, params)]));
 
-const isFilled = (cell: string): boolean => cell.trim() !== '';
 const widthOf = ({ cells }: Row): number => cells.findLastIndex(isFilled) + 1;
 const headingOf = (cell: string): string => composed(cell.trim().replace(/^"(.*)"$/, '$1'));
 
@@ -138,12 +130,6 @@ function checkCells(row: Row, header: Row): void {
 const withoutSpace = (cell: string): string =>
   /^ ".*"$/.test(cell) ? cell.slice(2, -1).replaceAll('""', '"') : cell.replace(/^ /, '');
 
-/** A row of totals would be processed as one more record. */
-function isTotal({ cells }: Row): boolean {
-  const [label = '', ...sums] = cells.filter(isFilled).map((cell) => cell.trim());
-  return TOTAL.test(label) && cells.length > 1 && sums.every((sum) => !/\p{L}{4}/u.test(sum));
-}
-
 /** Finds the delimiter and the header, and leaves out titles, empty rows and columns, and repeats of the header. */
 export function readTable(original: string): Table {
   if (OTHER_FORMAT.test(original)) throw broken(1, 'csv-other-format');
@@ -154,16 +140,23 @@ export function readTable(original: string): Table {
   const { delimiter, headerLine } = layoutOf(text, named);
 
   let header: Row | undefined;
+  let above: Row | undefined;
   let rowSize = 0;
   let isSpaced = false;
   const rows: Row[] = [];
   const underHeadings = ({ line, cells }: Row): Row => ({ line, cells: cells.filter((_, at) => header?.cells[at]) });
   eachRow(text, delimiter, (row) => {
     if (row.problem) throw broken(row.line, row.problem);
-    if (row.line < headerLine) return true;
+    if (row.line < headerLine) {
+      above = row;
+      return true;
+    }
     if (!header) {
       header = { line: row.line, cells: readHeadings(row) };
       isSpaced = row.cells.length > 1 && row.cells.slice(1).every((cell) => cell.startsWith(' '));
+      // "Miller, Ann" straight under lines without a comma may be one more value of a single column.
+      const followsValue = above?.line === row.line - 1 && above.line > 1 && above.cells.length === 1;
+      if (isSpaced && delimiter === ',' && !named && followsValue) throw broken(row.line, 'csv-comma-in-value');
       rowSize = header.cells.reduce((size, heading) => size + heading.length + OVERHEAD.cell, OVERHEAD.row);
       return true;
     }
@@ -174,8 +167,8 @@ export function readTable(original: string): Table {
     return true;
   });
   if (!header) throw broken(1, 'empty-body');
-  const last = rows.at(-1);
-  if (last && rows.length > 1 && isTotal(last)) throw broken(last.line, 'csv-total-row');
+  const doubt = findDoubtfulRow(header, rows);
+  if (doubt) throw broken(doubt.line, doubt.code);
   return { header: underHeadings(header), rows };
 }
 

@@ -22,7 +22,9 @@ export function keysEqualTo(text: string, ignoreCase: boolean): EqualityKey[] {
   const number = text.length > MAX_NUMBER_LENGTH || PADDED.test(text) ? undefined : readNumber(text);
   const key = keyOf(text, ignoreCase);
   if (!number || !('kind' in number)) return [key];
-  return isLongNumber(text) && !fillsDouble(number.value) ? [key] : [key, number.value];
+  if (!isLongNumber(text)) return [key, number.value];
+  const spellings = [...new Set([key, /^-?\d+\.\d+$/.test(text) ? text.replace(/\.?0+$/, '') : key])];
+  return fillsDouble(number.value) ? [...spellings, number.value] : spellings;
 }
 
 /** The doubles that the long numbers among the texts round to. Nobody can tell whether such a hit had their digits. */

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { payloadOf, readDocument } from '../document/document';
 import { isRounded } from '../document/decimal';
+import { positionIn } from '../document/text';
 import { problem, ProblemError } from '../model/problem';
 import type { StoredRecord } from '../model/work';
 import { Censor } from './censor';
@@ -45,6 +46,14 @@ function readRestored(text: string, contentType: string | undefined, masks: Mask
   }
 }
 
+const REPLACEMENT = '\ufffd';
+
+/** Bytes that are no text are shown as a replacement character, which must not be sent in their place. */
+function checkLegible(typed: string, { payload }: StoredRecord): void {
+  const at = Buffer.isBuffer(payload) && !payload.includes(REPLACEMENT) ? typed.indexOf(REPLACEMENT) : -1;
+  if (at >= 0) throw new ProblemError(problem('data', 'illegible-character', positionIn(typed, at)));
+}
+
 /** Returns undefined for an edit that changes nothing. `given` is an object, or the text as it was typed. */
 export function editedPayload(record: StoredRecord, given: unknown): { payload: unknown } | undefined {
   const { payload: original, format } = readablePayload(record);
@@ -62,6 +71,7 @@ export function editedPayload(record: StoredRecord, given: unknown): { payload: 
   } else {
     const typed = asText(given);
     if (withoutLayout(typed) === withoutLayout(asText(shown))) return undefined;
+    checkLegible(typed, record);
     // A secret is kept as it was written, and XML and JSON write some characters differently.
     const sameSyntax = isMarkup(typed) === isMarkup(asText(original));
     const text = masks.restore(typed, (secret) => sameSyntax || !/[&<>"'\\]/.test(String(secret)));

@@ -97,7 +97,7 @@ interface Commands {
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
   /** Stores a signal, whose payload is encoded. Returns how many operations were waiting for it. */
-  signal(input: { signal: string; value: string; payload: string }): number;
+  signal(input: { signal: string; value: string; payload: string; delivery?: string }): number;
   /** Opens cases for some of the operations that wait at a deleted step. Returns whether more wait there. */
   abandonStep(input: { route: string; step: string }): boolean;
   defer(input: { id: number; actor: Actor }): Case;

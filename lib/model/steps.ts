@@ -74,6 +74,8 @@ export interface Signal {
   id: string;
   /** Encoded. */
   payload: string;
+  /** The sender's ids of its latest deliveries, as a JSON list. */
+  deliveries: string;
   createdAt: number;
 }
 

@@ -18,7 +18,11 @@ function statusFor(httpStatus: number): { code: string; text: string } {
 export const cxml: Sender = {
   verify(request, secrets) {
     const root = rootOf(request, 'cXML');
-    if (!root) return problem('data', 'not-cxml');
+    if (!root) {
+      const cause = request.readProblem();
+      // Its further causes quote the document, and so perhaps the secret.
+      return problem('data', 'not-cxml', {}, cause && [{ ...cause, because: undefined }]);
+    }
     const given = elementsAt(root, ['Header', 'Sender', 'Credential', 'SharedSecret']).map(({ text }) => text);
     return anyEqual(given, secrets) ? undefined : problem('data', 'shared-secret-wrong');
   },

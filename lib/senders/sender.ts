@@ -10,6 +10,8 @@ export interface SenderRequest {
   header(name: string): string | undefined;
   /** The parsed body, unless it is broken. */
   document(): Document | undefined;
+  /** Why there is no `document`. */
+  readProblem(): Problem | undefined;
 }
 
 export interface Sender {

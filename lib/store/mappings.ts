@@ -44,7 +44,7 @@ export const selections = asJson<BulkSelection>('selections');
 export const drafts = asJson<Draft>('drafts');
 export const bodies = plain<Body>('bodies', ['record']);
 export const waits = plain<WaitEntry>('waits', ['signal', 'dueAt']);
-export const signals = plain<Signal>('signals', ['payload', 'createdAt']);
+export const signals = plain<Signal>('signals', ['payload', 'deliveries', 'createdAt']);
 export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'digest', 'sentAge', 'sentVersion']);
 export const deliveries = plain<Delivery>('deliveries', ['operation', 'part']);
 

@@ -12,6 +12,7 @@ import { enqueue, setStatus } from './status';
 import type { Command, Transaction } from './transaction';
 
 const MOST_AT_ONCE = 500;
+const DELIVERIES_KEPT = 100;
 const BYTES_AT_ONCE = 4 * MIB;
 
 function noteDue({ totals }: Ledger, dueAt: number): void {
@@ -113,9 +114,14 @@ export async function endDueWaits(transaction: Transaction): Promise<number> {
 }
 
 export const signal: Command<'signal'> = {
-  async apply({ ledger }, { payload, ...name }) {
+  async apply({ ledger }, { payload, delivery, ...name }) {
     const id = signalId(name);
-    ledger.signals.put({ id, payload, createdAt: ledger.now });
+    const earlier = delivery === undefined ? undefined : await ledger.signals.find(id);
+    const known = JSON.parse(earlier?.deliveries ?? '[]') as string[];
+    // A repeated delivery must not take the place of a later one.
+    if (delivery !== undefined && known.includes(delivery)) return 0;
+    const deliveries = JSON.stringify(delivery === undefined ? [] : [...known, delivery].slice(-DELIVERIES_KEPT));
+    ledger.signals.put({ id, payload, deliveries, createdAt: ledger.now });
     const waiting = new Set(await markSignalled(ledger.tx, id));
     for (const entry of ledger.waits.all().filter((each) => each.signal === id)) {
       entry.dueAt = 0;

@@ -53,11 +53,16 @@ function readSignal(
   }
 }
 
-async function store(runtime: Runtime, msg: Message, settings: SignalSettings): Promise<Answer> {
+async function store(
+  runtime: Runtime,
+  msg: Message,
+  settings: SignalSettings,
+  delivery: string | undefined,
+): Promise<Answer> {
   if (!runtime.running) await runtime.untilRunning();
   const { signal } = settings;
   const { value, payload } = readSignal(msg, settings, runtime.maxMessageBytes);
-  const released = await runtime.engine.commit('signal', { signal, value, payload });
+  const released = await runtime.engine.commit('signal', { signal, value, payload, delivery });
   return { statusCode: 202, body: { signal, value, released } };
 }
 
@@ -111,7 +116,7 @@ export = function (RED: Red): void {
         }
         try {
           if ('code' in settings) throw new ProblemError(settings);
-          tell(await storerFor(node, msg)(store.bind(null, runtime, msg, settings)));
+          tell(await storerFor(node, msg)(store.bind(null, runtime, msg, settings, check.deliveryIdOf(admission))));
           counts.count += 1;
         } catch (thrown) {
           const error = ProblemError.from(thrown);

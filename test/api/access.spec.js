@@ -186,7 +186,7 @@ describe('The API with adminAuth', () => {
     await conforms('POST', 'cases/{id}/close', held.case);
     await conforms('POST', 'operations/{id}/resend', held.id);
     await conforms('POST', 'operations/resend', null, { ids: [held.id] });
-    const approval = { id: 'approval', z: flows.at(-1).z, type: 'dispatch-step', wait: 'approval' };
+    const approval = { id: 'approval', z: 'tab', x: 0, y: 0, type: 'dispatch-step', wait: 'approval' };
     const { wires } = flows.find(({ id }) => id === 'orders');
     const rewired = flows.map((node) => (node.id === 'orders' ? { ...node, wires: [['approval']] } : node));
     await red.deploy([...rewired, { ...approval, wires }]);

@@ -11,6 +11,16 @@ const shown = (payload) => recordView(recordOf(payload)).payload;
 const edit = (payload, change) => editedPayload(recordOf(payload), change(shown(payload)))?.payload;
 
 describe('Masking', () => {
+  it('refuses an edit that still has a character that could not be read', () => {
+    const latin1 = Buffer.from('{"a":"Müller",\n"b":"Köln"}', 'latin1');
+    const mend = (text) => text.replace('\ufffd', 'ü');
+    assert.throws(() => edit(latin1, mend), { code: 'illegible-character', message: /^Line 2/ });
+    assert.deepEqual(
+      edit(latin1, (text) => mend(text).replace('\ufffd', 'ö')),
+      { a: 'Müller', b: 'Köln' },
+    );
+  });
+
   it('hides values under secret names at any depth, and nothing else', () => {
     const open = { author: 'A', passenger: 'B', secretary: 'C', key: 'D', authorization_code: 'E', has_password: true };
     const payload = {

@@ -44,6 +44,8 @@ describe('Long decimals', () => {
     return fc.assert(property, SEEDED);
   });
 
+  verdicts([[LONG, 'eq', `${LONG}0`, true]]);
+
   it('are different keys if their last digits differ', () => {
     const keys = [LONG, '7712345678.1234567892'];
     assert.deepEqual(

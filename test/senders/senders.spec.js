@@ -101,12 +101,14 @@ describe('Senders', () => {
     assert.deepEqual(await world.operations(), []);
   });
 
-  it('keeps two WooCommerce orders of one second apart', async () => {
+  it('keeps two WooCommerce events of one second apart', async () => {
     await deploy(from('woocommerce'));
     for (const order of ['1', '2']) await send('woocommerce', event(order), { id: 'same-second' });
+    const headers = await sign('woocommerce', event('2'), { id: 'same-second' });
+    await post(event('2'), { ...headers, 'x-wc-webhook-topic': 'order.updated' });
     assert.deepEqual(
-      (await world.ended('r', 2)).map(({ status }) => status),
-      ['completed', 'completed'],
+      (await world.ended('r', 3)).map(({ status }) => status),
+      ['completed', 'completed', 'completed'],
     );
   });
 
@@ -226,6 +228,23 @@ describe('Senders', () => {
     assert.deepEqual([status, body.value], [200, '7']);
   });
 
+  it('lets no repeated delivery replace a later signal', async () => {
+    const waiting = [
+      route('r', 'wait'),
+      flow.step('wait', 'read', { wait: 'signal', signal: 's', value: 'id' }),
+      flow.fn('read', 'return { payload: msg.signal }', 'call'),
+      call('call', world.target.url, 'end'),
+      result('end'),
+    ];
+    const callback = [rawIn('/in', 's'), signal('s', [], { value: 'id', ...from('github') })];
+    await world.red.deploy(tab(httpIn('/orders', 'r'), waiting, callback));
+    for (const state of ['pending', 'paid', 'pending'])
+      await send('github', event('8', `, "state": "${state}"`), { id: state });
+    await world.red.post('/orders', { id: 8 });
+    await world.ended('r');
+    assert.equal(world.target.booked()[0].state, 'paid');
+  });
+
   it('uses ackStatus only for a message that is accepted', async () => {
     await deploy({ ackStatus: '204' });
     const { status, body } = await post('{}');
@@ -286,6 +305,7 @@ describe('Senders', () => {
       const [first, second] = await world.ended('r', 2);
       assert.match(first.record.payload, /<Identity>Müller<\/Identity>/);
       assert.equal(second.reason, 'duplicate');
+      assert.match((await post(good.replace('Müller', 'A & B'), XML)).body, /line \d+, column \d+/);
       await deploy(from('cxml', ''));
       assert.deepEqual(await statusOf(good), [503, 500]);
     });

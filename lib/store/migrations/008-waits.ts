@@ -14,6 +14,7 @@ export async function createWaits(tx: Sql, { idType }: Dialect): Promise<void> {
     .addColumn('id', 'text', (column) => column.primaryKey())
     .addColumn('createdAt', idType, (column) => column.notNull())
     .addColumn('payload', 'text', (column) => column.notNull())
+    .addColumn('deliveries', 'text', (column) => column.notNull())
     .execute();
   for (const [table, column] of [
     ['waits', 'signal'],

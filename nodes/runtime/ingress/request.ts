@@ -1,6 +1,6 @@
 // The HTTP request behind a message, as a sender reads it.
 import { payloadOf, readDocument, type Document } from '../../../lib/document/document';
-import { ProblemError } from '../../../lib/model/problem';
+import { ProblemError, type Problem } from '../../../lib/model/problem';
 import type { SenderRequest } from '../../../lib/senders/sender';
 import type { Message } from '../node-red';
 import { bodyOf } from './body';
@@ -15,14 +15,18 @@ export function httpRequestOf({ req }: Message): HttpRequest | undefined {
   return request?.headers ? (request as HttpRequest) : undefined;
 }
 
-/** The intake names what is wrong with a broken payload, so here it only counts as unreadable. */
-function documentOf(msg: Message, limit: number): Document | undefined {
+interface Reading {
+  document?: Document;
+  problem?: Problem;
+}
+
+function read(msg: Message, limit: number): Reading {
   try {
     const { payload, contentType, readProblem } = bodyOf(msg, limit);
     const isTooLarge = (typeof payload === 'string' || Buffer.isBuffer(payload)) && payload.length > limit;
-    return readProblem || isTooLarge ? undefined : readDocument(payload, contentType);
+    return readProblem || isTooLarge ? { problem: readProblem } : { document: readDocument(payload, contentType) };
   } catch (error) {
-    if (error instanceof ProblemError) return undefined;
+    if (error instanceof ProblemError) return { problem: error.problem };
     throw error;
   }
 }
@@ -30,16 +34,18 @@ function documentOf(msg: Message, limit: number): Document | undefined {
 /** Reads the request itself, whatever the flow has made of the payload since. */
 export function senderRequestOf(req: HttpRequest, limit: number): SenderRequest {
   const { headers, body } = req;
-  let read: { document: Document | undefined } | undefined;
+  let reading: Reading | undefined;
+  const readOnce = (): Reading => (reading ??= read({ payload: body, req }, limit));
   return {
     bytes: Buffer.isBuffer(body) ? body : Buffer.alloc(0),
     header: (name) => (typeof headers[name] === 'string' ? headers[name] : undefined),
-    document: () => (read ??= { document: documentOf({ payload: body, req }, limit) }).document,
+    document: () => readOnce().document,
+    readProblem: () => readOnce().problem,
   };
 }
 
 /** The message's payload as text, if it is XML. */
 export function xmlTextOf(msg: Message, request: SenderRequest, limit: number): string | undefined {
-  const document = msg.payload === request.bytes ? request.document() : documentOf(msg, limit);
+  const document = msg.payload === request.bytes ? request.document() : read(msg, limit).document;
   return document?.kind === 'xml' ? (payloadOf(document) as string) : undefined;
 }

@@ -89,12 +89,16 @@ export class SenderCheck {
     return admission;
   }
 
+  deliveryIdOf({ request }: Admission): string | undefined {
+    return (request && this.sender?.deliveryId?.(request)) || undefined;
+  }
+
   /** Gives the record the sender's delivery id, and drops its signature. */
   prepare(record: StoredRecord, { request }: Admission): void {
     const { sender } = this;
     if (!sender || !request) return;
     for (const name of sender.signatureHeaders ?? []) delete record.headers[name];
-    const id = sender.deliveryId?.(request);
+    const id = this.deliveryIdOf({ request });
     if (id) record.delivery = { route: this.node.id, id, ...(sender.vouchesForIds && { vouched: true }) };
   }
 
