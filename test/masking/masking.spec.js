@@ -13,10 +13,10 @@ const edit = (payload, change) => editedPayload(recordOf(payload), change(shown(
 describe('Masking', () => {
   it('refuses an edit that still has a character that could not be read', () => {
     const latin1 = Buffer.from('{"a":"Müller",\n"b":"Köln"}', 'latin1');
-    const mend = (text) => text.replace('\ufffd', 'ü');
+    const mend = () => latin1.toString().replace('\ufffd', 'ü');
     assert.throws(() => edit(latin1, mend), { code: 'illegible-character', message: /^Line 2/ });
     assert.deepEqual(
-      edit(latin1, (text) => mend(text).replace('\ufffd', 'ö')),
+      edit(latin1, () => mend().replace('\ufffd', 'ö')),
       { a: 'Müller', b: 'Köln' },
     );
   });
