@@ -37,7 +37,9 @@ function request(
           <FoundValue v-if="group.nearMiss" :near-miss="group.nearMiss" :count="group.count" />
         </button>
         <p class="muted small">
-          <template v-if="group.count > 1 && !group.nearMiss">{{ t('group.newest') }} ·</template>
+          <template v-if="group.count > 1 && !group.nearMiss && group.code !== 'approval'"
+            >{{ t('group.newest') }} ·</template
+          >
           {{ group.routeName }} · {{ shortMoment(group.firstAt) }}
           <template v-if="shortMoment(group.lastAt) !== shortMoment(group.firstAt)"
             >– {{ shortMoment(group.lastAt) }}</template
@@ -50,7 +52,9 @@ function request(
           <button v-if="group.code !== 'approval'" @click="request('reprocess', group)">
             <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
           </button>
-          <button @click="request('close', group)">{{ t('bulk.close.all') }}</button></template
+          <button @click="request('close', group)">
+            {{ t(group.code === 'approval' ? 'bulk.reject.all' : 'bulk.close.all') }}
+          </button></template
         >
       </div>
     </li>
