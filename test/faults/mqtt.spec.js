@@ -255,6 +255,83 @@ for (const [version, redScript] of Object.entries(VERSIONS)) {
       assert.deepEqual(storedKeys(), range(1, 1500));
     });
 
+    for (const [protocol, protocolVersion] of Object.entries({ '3.1.1': '4', 5: '5' })) {
+      const connection = { protocolVersion, sessionExpiry: '600' };
+      const storing = (name) => [route('orders', 'done', { key: 'id', name }), result('done')];
+      const distinctKeys = () => [...new Set(storedKeys())].sort((a, b) => a - b);
+
+      it(`stays subscribed and loses nothing in any type of deploy, with MQTT ${protocol}`, async () => {
+        const nodes = (name, qos) => [
+          mqttIn('orders', 'wait', { name, qos }),
+          delay('wait', 20, 'orders'),
+          ...storing(name),
+        ];
+        await start(nodes('first', '2'), {}, connection);
+        let sent = 0;
+        for (const [type, qos] of [
+          ['nodes', '2'],
+          ['flows', '2'],
+          ['nodes', '1'],
+          ['full', '1'],
+        ]) {
+          await broker.publish('orders', orders(sent + 1, (sent += 60)));
+          await red.deploy(flowsOf(nodes(type, qos), connection), type);
+          await until(() => acknowledged() >= sent);
+        }
+        await until(() => broker.count(`Sending CONNACK to ${session}`) === 2);
+        await red.kill();
+        assert.deepEqual(distinctKeys(), range(1, sent));
+        assert.equal(broker.count(`Received UNSUBSCRIBE from ${session}`), 0);
+        // One for each connection, and one for the change of QoS.
+        assert.equal(broker.count(`Received SUBSCRIBE from ${session}`), 3);
+      });
+
+      it(`keeps what waits for room when MQTT In nodes are added and changed, with MQTT ${protocol}`, async () => {
+        target.answer = () => 503;
+        const nodes = (topic) => [mqttIn('orders', 'orders', { topic }), ...booking({ key: 'id' })];
+        const watching = [mqttIn('all', [], { topic: 'orders/#' })];
+        await start(nodes('orders/new'), { maxWaiting: 5 }, connection);
+        await broker.publish('orders/new', orders(1, 30));
+        await until(() => red.log.includes('They stay unacknowledged'));
+        await red.deploy(flowsOf([...watching, ...nodes('orders/new')], connection), 'full');
+        await until(() => broker.count(`Sending SUBACK to ${session}`) === 3);
+        await red.deploy(flowsOf(nodes('orders/+'), connection), 'nodes');
+        await until(() => broker.count(`Sending SUBACK to ${session}`) > 3);
+        target.answer = () => 200;
+        await until(() => acknowledged() >= 30);
+        await red.kill();
+        assert.deepEqual(distinctKeys(), range(1, 30));
+      });
+
+      it(`delivers again what a deploy takes from a Delay, with MQTT ${protocol}`, async () => {
+        const nodes = (time) => [
+          mqttIn('orders', ['wait', 'log']),
+          fn('log', 'node.warn(`seen ${msg.payload.id}`);'),
+          delay('wait', time, 'orders'),
+          ...storing(),
+        ];
+        await start(nodes(600_000), {}, connection);
+        await broker.publish('orders', orders(1, 5), 2);
+        await until(() => red.log.includes('seen 5'));
+        await red.deploy(flowsOf(nodes(1), connection), protocol === '5' ? 'flows' : 'nodes');
+        await until(() => acknowledged() === 5);
+        await red.kill();
+        assert.deepEqual(storedKeys(), range(1, 5));
+      });
+    }
+
+    it('gives each of two overlapping subscriptions its own copy after a deploy, with MQTT 5', async () => {
+      const connection = { protocolVersion: '5', sessionExpiry: '600' };
+      const inputs = [mqttIn('orders', 'orders'), mqttIn('all', [], { topic: 'orders/#' })];
+      const storing = [route('orders', 'done', { key: 'id' }), result('done')];
+      await start([...inputs, ...storing], {}, connection);
+      await red.deploy(flowsOf([...inputs.toReversed(), ...storing], connection), 'full');
+      await broker.publish('orders', orders(1, 10));
+      await until(() => acknowledged() === 20);
+      await red.kill();
+      assert.deepEqual(storedKeys(), range(1, 10));
+    });
+
     it('acknowledges what is dropped, fails, is too large, waits in a Join or takes a slow side branch', async () => {
       const kinds = [
         ['throw', 'throw'],

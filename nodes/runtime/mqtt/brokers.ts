@@ -8,15 +8,14 @@ import type { Graph } from '../wiring/graph';
 import type { Client } from './client';
 import { DeliveryTrace, PATIENCE } from './delivery-trace';
 import { Inbox } from './inbox';
+import { addressed, fixIdentifiers, keepSubscribed, silence, type Subscriber } from './subscriptions';
 import { waysToStore } from './ways-to-store';
 
 /** How many milliseconds a stop or deploy waits for messages on their way to the store. */
 const GRACE = 2000;
 
 /** Node-RED's `mqtt-broker` node. */
-interface Broker {
-  client?: Client;
-  connected: boolean;
+interface Broker extends Subscriber {
   autoUnsubscribe: boolean;
   options: { clean?: boolean; protocolVersion?: number; properties?: { sessionExpiryInterval?: number } };
 }
@@ -31,6 +30,7 @@ const keepsSession = ({ options, autoUnsubscribe }: Broker): boolean =>
 export class Brokers {
   private ways = waysToStore(new Map());
   private readonly inputs = new Map<MqttIn, Broker>();
+  private readonly adapted = new WeakSet<Broker>();
   private readonly inboxes = new WeakMap<Client, Inbox>();
   /** Those with a closed MQTT In node, whose messages nobody would get until the flows have started again. */
   private readonly incomplete = new Set<Broker>();
@@ -83,6 +83,7 @@ export class Brokers {
     const broker = node?.brokerConn;
     if (!node || !broker) return;
     if (!this.inputs.has(node)) this.add(node, broker);
+    if (!this.adapted.has(broker)) this.adapt(broker);
     const { client } = broker;
     if (!client || this.inboxes.has(client)) return;
     const inbox: Inbox = new Inbox(client, {
@@ -91,9 +92,15 @@ export class Brokers {
         this.paused.add(inbox);
         return false;
       },
-      deliver: (emit) => this.deliver(broker, emit),
+      deliver: (publication, emit) => this.deliver(broker, () => emit(addressed(broker, publication))),
     });
     this.inboxes.set(client, inbox);
+  }
+
+  private adapt(broker: Broker): void {
+    this.adapted.add(broker);
+    fixIdentifiers(broker);
+    keepSubscribed(broker);
   }
 
   private add(node: MqttIn, broker: Broker): void {
@@ -103,6 +110,7 @@ export class Brokers {
     node.on('close', () => {
       this.inputs.delete(node);
       this.incomplete.add(broker);
+      silence(broker, node.id);
     });
   }
 

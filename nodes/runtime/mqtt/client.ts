@@ -7,6 +7,8 @@ export interface Packet {
   messageId?: number;
   qos?: number;
   dup?: boolean;
+  /** A broker may send one copy for several subscriptions. */
+  properties?: { subscriptionIdentifier?: number | number[] };
 }
 
 /** A message with QoS 1 or 2. */
@@ -20,6 +22,7 @@ export interface Publication {
 export interface Client extends EventEmitter {
   connected: boolean;
   options: { customHandleAcks(topic: string, payload: Buffer, packet: Packet, next: (code: number) => void): void };
+  _resubscribeTopics: Record<string, unknown>;
   _sendPacket(packet: Packet, ...rest: unknown[]): void;
 }
 

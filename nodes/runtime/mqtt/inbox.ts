@@ -15,8 +15,8 @@ interface Entry {
 export interface Flows {
   /** Whether messages can be handed to the MQTT In nodes. */
   ready(): boolean;
-  /** Calls `emit`, and follows the message. Resolves with false if a deploy has interrupted it. */
-  deliver(emit: () => void): Promise<boolean>;
+  /** Passes the message to `emit`, and follows it. Resolves with false if a deploy has interrupted it. */
+  deliver(publication: Publication, emit: Controls['emit']): Promise<boolean>;
 }
 
 const bytesOf = ({ publication }: Entry): number => publication.payload.length + OVERHEAD;
@@ -71,7 +71,7 @@ export class Inbox implements Receiver {
   private deliver(entry: Entry): void {
     entry.status = 'in-flows';
     void this.flows
-      .deliver(() => this.controls.emit(entry.publication))
+      .deliver(entry.publication, (publication) => this.controls.emit(publication))
       .then((finished) => {
         entry.status = finished ? 'finished' : 'waiting';
         if (!finished) return this.deliverWaiting();
