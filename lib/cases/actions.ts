@@ -6,7 +6,7 @@ import { checkOpen } from '../model/cases';
 import { ProblemError } from '../model/problem';
 import { checkResendable } from '../model/resend';
 import { kindOf } from '../model/steps';
-import { detailOf, type Actor, type Case, type Operation, type StoredRecord } from '../model/work';
+import { detailOf, pendingOutputOf, type Actor, type Case, type Operation, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 import { rereadInheritedFields } from './edited-search-values';
 
@@ -26,11 +26,9 @@ export function liveRoute(engine: Engine, id: string): LiveRoute {
 }
 
 export function planAgain(route: LiveRoute, operation: Operation, record: StoredRecord): Arrival[] {
-  const handedOver = route.kind === 'dispatch' && route.id === operation.route && operation.attempts > 0;
-  const arrivals = route.planner.plan({
-    record,
-    pendingOutput: handedOver ? (operation.output ?? undefined) : undefined,
-  });
+  const pendingOutput =
+    route.kind === 'dispatch' && route.id === operation.route ? pendingOutputOf(operation) : undefined;
+  const arrivals = route.planner.plan({ record, pendingOutput, isPlannedAgain: true });
   const { rule: id, ruleName, output: to } = operation;
   if (route.kind === 'route' && id !== null && to !== null) {
     for (const arrival of arrivals) arrival.rule = { id, name: ruleName ?? undefined, to };

@@ -50,7 +50,7 @@ function nameOf({ rule: { id, name, to } }: CompiledRule): Arrival['rule'] {
   return { id: storable(id), name: name && storable(name), to: storable(to) };
 }
 
-/** The dispatch's own attempt sends the message to these routes again, and must then find its children. */
+/** The dispatch's own attempt, or Reprocess, brings the message to these routes again, and must then find its children. */
 function nameChildren(children: Arrival[]): void {
   const counts = new Map<string, number>();
   for (const child of children) {
@@ -126,7 +126,7 @@ export class DispatchPlanner implements Planner {
       } else first.children?.push(...(output.children ?? []).filter(({ route }) => !served.has(route)));
       for (const { route } of output.children ?? []) served.add(route);
     }
-    if (first.status === 'queued') nameChildren(first.children ?? []);
+    if (first.status === 'queued' || item.isPlannedAgain) nameChildren(first.children ?? []);
     return first;
   }
 

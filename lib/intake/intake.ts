@@ -32,6 +32,8 @@ export interface Incoming {
   storedByParent?: boolean;
   /** The size limit, which all records of one message share. */
   budget?: Budget;
+  /** It is a stored record, whose operation may have children already. */
+  isPlannedAgain?: boolean;
   /** When a dispatch reprocesses a failed hand-over: the only output that is to get the message again. */
   pendingOutput?: string;
 }

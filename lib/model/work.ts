@@ -142,6 +142,8 @@ export interface OperationDetail {
   resend?: Actor & { operation: number; wasCompleted?: boolean };
   /** The id of the operation that the last edit of its record has made. */
   editedAs?: number;
+  /** Of a dispatch: the output that an operation which this one replaces has tried to hand over to. */
+  pendingOutput?: string;
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;
@@ -151,6 +153,10 @@ export interface OperationDetail {
 
 export const detailOf = ({ detail }: Pick<Operation, 'detail'>): OperationDetail =>
   detail === null ? {} : (JSON.parse(detail) as OperationDetail);
+
+/** Of a dispatch's operation: the one output that is still to get its record, if the others have got it. */
+export const pendingOutputOf = (operation: Operation): string | undefined =>
+  operation.attempts > 0 ? (operation.output ?? undefined) : detailOf(operation).pendingOutput;
 
 /** The id of the body that its next attempt begins with. */
 export const attemptBodyOf = (operation: Operation): number => detailOf(operation).checkpoint?.body ?? operation.body;

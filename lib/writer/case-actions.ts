@@ -2,7 +2,7 @@
 import type { Arrival, Receipt } from '../model/arrivals';
 import { checkOpen, isDeferred } from '../model/cases';
 import { problem, ProblemError } from '../model/problem';
-import type { Case, Operation } from '../model/work';
+import { detailOf, pendingOutputOf, type Case, type Operation } from '../model/work';
 import { storeAgain } from './accept';
 import { beginReprocessing, changeCase } from './cases';
 import { inheritedFrom, type Source } from './create';
@@ -10,7 +10,7 @@ import { mayHaveActedOn } from './effects';
 import { finish } from './finish';
 import { advance, keyQueueOf, leave } from './key-queues';
 import { keepsEveryRecord, overrule } from './newer-wins';
-import { changeDetail } from './operation-detail';
+import { changeDetail, encodeDetail } from './operation-detail';
 import { detailForReplacement } from './steps';
 import type { Command, Transaction } from './transaction';
 import { endWait, hasStoredSignal } from './waits';
@@ -31,6 +31,10 @@ export async function storeReplacements(
 ): Promise<Receipt[]> {
   const { operation } = reprocesses;
   const source = { ...inheritedFrom(transaction, operation), parent: operation.parent, run: operation.run, ...given };
+  if (transaction.ledger.routes.get(operation.route).kind === 'dispatch') {
+    const pendingOutput = arrivals[0]?.route === operation.route ? pendingOutputOf(operation) : undefined;
+    source.detail = encodeDetail({ ...detailOf({ detail: source.detail ?? null }), pendingOutput });
+  }
   const receipts = await storeAgain(transaction, arrivals, reprocesses, source);
   await finish(transaction, operation, 'failed', 'reprocessed');
   return receipts;

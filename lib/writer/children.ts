@@ -2,7 +2,7 @@
 import type { Arrival, ChildName } from '../model/arrivals';
 import { scopedId } from '../model/ids';
 import { problem, type Problem } from '../model/problem';
-import { ageOf, detailOf, type Operation, type StoredRecord } from '../model/work';
+import { ageOf, detailOf, isFinished, type Operation, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 import type { Ledger } from '../store/ledger';
 import { operationAt } from './key-queues';
@@ -21,8 +21,8 @@ export async function familyOf(ledger: Ledger, parent: Operation): Promise<Famil
   for (let first = parent; ;) {
     ids.push(first.id);
     const earlier = await operationAt(ledger, first.origin);
-    // A resend begins a family of its own.
-    if (earlier?.reason !== 'reprocessed') return { parent, first, ids };
+    // A resend begins a family of its own. An operation that is being replaced ends only after its replacement is stored.
+    if (!earlier || (isFinished(earlier.status) && earlier.reason !== 'reprocessed')) return { parent, first, ids };
     first = earlier;
   }
 }

@@ -70,6 +70,52 @@ onEachStore('Once', (world) => {
     }
   });
 
+  describe('Reprocess of a failed hand-over gives the route beside it no second record', () => {
+    let dispatches = 0;
+    const flowsOf = (id, child, wires, status = 200) =>
+      tab(
+        httpIn('/in', id),
+        dispatch(id, [rule('first', 'n', '1'), rule('second', 'n', '1')], wires, { match: 'all' }),
+        http('a', status, 'end'),
+        result('end'),
+        child,
+        route(`${child.id} beside`, 'end'),
+      );
+
+    /** Reprocesses the dispatch's case under each of the wirings in turn. */
+    async function reprocessUnder(wirings, body) {
+      const [id, child] = [`handing${++dispatches}`, childRoute({ key: 'n' })];
+      const beside = [`${child.id} beside`];
+      await world.red.deploy(flowsOf(id, child, [[child.id, 'a'], beside], 422));
+      await send({ n: 1 });
+      await ended(child.id);
+      for (const wires of wirings(child.id)) {
+        const item = await openCase(id);
+        await world.red.deploy(flowsOf(id, child, [wires, beside]));
+        await reprocess(item, body);
+      }
+      assert.equal((await ended(id, wirings(child.id).length + 1)).at(-1).status, 'completed');
+      await ended(beside[0], 1);
+      return child.id;
+    }
+
+    for (const [what, wirings] of Object.entries({
+      'once its node is mended': (child) => [[child, 'a']],
+      'once its node is unwired': (child) => [[child]],
+      'after a case for an output without wires': (child) => [[], [child, 'a']],
+    })) {
+      it(what, async () => {
+        await reprocessUnder(wirings);
+        assert.deepEqual(await payloadsOf(1), [{ n: 1 }]);
+      });
+    }
+
+    it('and asks where the record was edited', async () => {
+      const child = await reprocessUnder((id) => [[id, 'a']], { payload: { n: 1, mended: true } });
+      assert.equal((await openCase(child)).error.code, 'sent-before-edit');
+    });
+  });
+
   describe('a retry that fetches a shorter list stores what is left', () => {
     const LOOP = `msg.rest ??= msg.payload;
       if (msg.rest.length === 0) return [null, msg];
