@@ -19,6 +19,8 @@ export type KnownRoute = Pick<
   | 'outage'
   | 'lastFailure'
   | 'cursor'
+  | 'hasRuns'
+  | 'keys'
   | 'durations'
 >;
 

@@ -3,7 +3,7 @@ import type { Engine } from '../engine/engine';
 import type { LiveRoute } from '../engine/live-route';
 import type { Arrival } from '../model/arrivals';
 import { checkOpen } from '../model/cases';
-import { ProblemError } from '../model/problem';
+import { problem, ProblemError } from '../model/problem';
 import { checkResendable } from '../model/resend';
 import { kindOf } from '../model/steps';
 import { detailOf, pendingOutputOf, type Actor, type Case, type Operation, type StoredRecord } from '../model/work';
@@ -26,6 +26,7 @@ export function liveRoute(engine: Engine, id: string): LiveRoute {
 }
 
 export function planAgain(route: LiveRoute, operation: Operation, record: StoredRecord): Arrival[] {
+  if (detailOf(operation).shrunk) throw new ProblemError(problem('data', 'case-is-no-record'));
   const pendingOutput =
     route.kind === 'dispatch' && route.id === operation.route ? pendingOutputOf(operation) : undefined;
   const arrivals = route.planner.plan({ record, pendingOutput, isPlannedAgain: true });

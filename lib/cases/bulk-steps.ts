@@ -4,7 +4,7 @@ import type { Bulk, BulkStep } from '../model/bulk';
 import { chunksOf } from '../model/chunks';
 import { MIB } from '../model/memory';
 import { isResendable, routeAndKeyOf } from '../model/resend';
-import type { StoredRecord } from '../model/work';
+import { detailOf, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 import type { OperationWithRecord } from '../store/queries/work';
 import { liveRoute, planAgain } from './actions';
@@ -45,7 +45,7 @@ export async function recordToSend(
     return found && isResendable(found.operation) ? found : undefined;
   }
   const found = await engine.read('caseWithRecord', id);
-  return found?.item.status === 'open' ? found : undefined;
+  return found?.item.status === 'open' && !detailOf(found.operation).shrunk ? found : undefined;
 }
 
 export function planStep(engine: Engine, id: number, found: OperationWithRecord | undefined): BulkStep {

@@ -26,6 +26,8 @@ export interface Incoming {
   readProblem?: Problem;
   /** Another node has decoded the bytes, so a replacement character in the text means that a letter was lost. */
   mayBeGarbled?: boolean;
+  /** What another node has lost of it. That makes it a case. */
+  damage?: Problem;
   /** It is an upload, whose files have passed the size limit already. */
   isMeasured?: boolean;
   /** The parent operation stores this very record. */
@@ -206,7 +208,7 @@ export class Intake {
     const record = item.storedByParent ? undefined : item.budget.encode(item.record);
     let delivery: Pick<Arrival, 'delivery' | 'position'> | undefined;
     const garbled = item.mayBeGarbled && record?.includes('\ufffd');
-    let cause = garbled ? problem('data', 'garbled-text') : undefined;
+    let cause = garbled ? problem('data', 'garbled-text') : item.damage;
     try {
       delivery = item.pendingOutput === undefined ? this.deliveryOf(item, whole) : undefined;
     } catch (error) {

@@ -1,6 +1,7 @@
 import type { Subject } from '../document/field';
 import type { Arrival } from '../model/arrivals';
 import type { Problem } from '../model/problem';
+import { encode } from '../store/encoding';
 import { BusinessKey } from './business-key';
 import {
   asCase,
@@ -21,7 +22,7 @@ export class RoutePlanner implements Planner {
 
   /** Throws if the settings are invalid. With `refusal`, every record becomes a case with that cause. */
   constructor(
-    route: string,
+    private readonly route: string,
     settings: IntakeSettings,
     maxMessageBytes: number,
     private readonly refusal?: Problem,
@@ -32,6 +33,10 @@ export class RoutePlanner implements Planner {
   }
 
   plan(incoming: Incoming): Arrival[] {
+    const { deleted: key } = incoming.record;
+    // A deletion has nothing but its key, which neither the schema nor the key's fields would find.
+    if (key !== undefined && !this.refusal)
+      return [{ route: this.route, status: 'queued', key, record: encode(incoming.record) }];
     return this.intake.plan(incoming, (record) => this.judge(record));
   }
 

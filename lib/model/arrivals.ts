@@ -23,8 +23,8 @@ export interface Arrival {
   hasUniqueKey?: true;
   /** Set if an attempt has brought it, or may bring it again. */
   child?: ChildName;
-  /** A digest of the payload, for a record from a run. */
-  digest?: string;
+  /** Of a run's record: its change marker lies within the run, so an earlier page may have had its former state. */
+  changedDuringRun?: true;
   rule?: Pick<Rule, 'id' | 'name' | 'to'>;
   cause?: CaseCause;
   /** It stands for a message that yielded no record: an unreadable one, or an empty list. */

@@ -2,7 +2,7 @@
 import type { CommandName, InputOf, Settlement } from './commands';
 import type { Memory } from './memory';
 import type { Problem } from './problem';
-import type { Outage, RouteDescription, RouteState } from './routes';
+import type { Outage, RouteDescription, RouteState, Run } from './routes';
 import type { Activation } from './snapshots';
 import type { Checkpoint, WaitKind } from './steps';
 import type { Case, Operation } from './work';
@@ -84,7 +84,9 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
 
 /** Something that a person may want to hear of. It is announced after its commit, by the instance that made it. */
 export type Announcement =
-  { kind: 'case'; item: Case } | { kind: 'outage'; route: string; outage: Outage; ended?: 'recovered' | 'expired' };
+  | { kind: 'case'; item: Case }
+  | { kind: 'outage'; route: string; outage: Outage; ended?: 'recovered' | 'expired' }
+  | { kind: 'run'; run: Run };
 
 export interface Committed {
   results: CommandResult[];

@@ -2,17 +2,17 @@
 import type { Arrival, Receipt } from './arrivals';
 import type { Bulk, BulkEnding, BulkLease, BulkProgress, BulkStep } from './bulk';
 import type { Problem } from './problem';
-import type { Cursor, CursorRules, MarkerRange, RouteState, Run } from './routes';
+import type { Cursor, CursorRules, MarkerRange, PageRetry, RouteState, Run } from './routes';
 import type { ConfiguredNode } from './snapshots';
 import type { Actor, Case, Operation, Result } from './work';
 
-/** The arrivals of one message. */
 /** The messages that a node has sent since it last began to repeat refused ones. */
 export interface Sequence {
   node: string;
   round: string;
 }
 
+/** The arrivals of one message. */
 export interface Acceptance {
   arrivals: Arrival[];
   /** The operation whose attempt brought the message. */
@@ -69,6 +69,32 @@ export interface RunRequest extends Pick<Run, 'route' | 'trigger' | 'type' | 'st
   /** The scheduled time that caused this start. Of several instances, only the first starts a run for it. */
   scheduledFor?: number;
   cursorRules: CursorRules;
+  ownsKeys: boolean;
+  /** The case about a shrunken source that it answers. */
+  answers?: { id: number; accepts: boolean; actor: Actor };
+}
+
+/** Some of the records of one page. */
+export interface PagePart {
+  run: number;
+  /** Counted from 0. */
+  page: number;
+  /** The run's requests are counted from 1. Those from `firstRequest` on were for this page. */
+  request: number;
+  firstRequest: number;
+  arrivals: Arrival[];
+  /** The routes behind the run's dispatch. */
+  routes: string[];
+}
+
+/** What a full run is held against. */
+export interface Comparison {
+  run: number;
+  /** The run's own route or dispatch, and the routes behind that. */
+  routes: string[];
+  /** The other triggers that feed one of them, whose keys this run need not return. */
+  otherTriggers: string[];
+  vanished: 'report' | 'send' | 'ignore';
 }
 
 export interface ReadingEnd {
@@ -119,12 +145,17 @@ interface Commands {
   setAutomation(input: { route: string; on: boolean }): RouteState;
   /** Returns null if a scheduled start is skipped. */
   startRun(input: RunRequest): Run | null;
-  /** Returns false, and stores nothing, while too many operations wait. */
-  storeRecords(input: { run: number; page?: number; arrivals: Arrival[] }): boolean;
+  /** Returns how many records had keys that the run had before. Null, with nothing stored, while too many operations wait. */
+  storeRecords(input: PagePart): number | null;
+  notePageRetry(input: { run: number; retry: PageRetry | undefined }): void;
+  /** Opens a case, and returns its cause, if the run has missed too much. */
+  checkShrinking(input: Comparison & { records: number; shrinkLimit: number }): Problem | undefined;
+  /** Deals with some of the keys that the run has missed. `wait`: too many operations wait. */
+  noteVanished(input: Comparison): 'more' | 'wait' | 'done';
   endReading(input: ReadingEnd): Run;
   failRun(input: { run: number; problem: Problem }): void;
-  /** Returns whether more of the run's operations wait. */
-  cancelRun(run: number): boolean;
+  /** Returns the `after` with which to go on, if more of the run's operations wait. */
+  cancelRun(input: { run: number; after: number }): number | undefined;
   setCursor(input: { route: string; expected: Cursor | null; cursor: Cursor | null }): void;
   changeDraft(input: DraftChange): void;
 }

@@ -17,6 +17,7 @@ export const CHOICES = {
   outcome: ['auto', ...REPLY_OUTCOMES],
   wait: ['none', 'time', 'signal', 'approval'],
   runType: ['full', 'incremental'],
+  vanished: ['report', 'send', 'ignore'],
 } as const;
 
 /** What the Dashboard widget can show. The first is the default. */
@@ -67,6 +68,8 @@ export const SETTINGS = {
     changeFilter: '',
     overlap: 60,
     timeout: 130,
+    vanished: CHOICES.vanished[0],
+    shrinkLimit: 20,
   },
   'dispatch-clarification': { routes: [] },
 };
@@ -118,6 +121,10 @@ export const readFormat = (given: unknown): Format => readChoice('format', given
 export const readDuration = (name: string, given: unknown, fallback: number, least = 0): number =>
   Math.round(readNumberSetting(name, given, fallback, least) * 1000);
 
+/** With or without its sign. */
+export const readPercentage = (name: string, given: unknown, fallback: number): number =>
+  readNumberSetting(name, typeof given === 'string' ? given.replace(/%\s*$/, '') : given, fallback);
+
 export const isAckStatus = (given: unknown): boolean => /^2\d\d$/.test(String(given).trim());
 
 export function readAckStatus(given: unknown): number | undefined {
@@ -152,6 +159,7 @@ export function readPolicy(saved: Record<string, unknown>): Policy {
   return {
     order,
     ordering: orderingOf(saved, order),
+    key: JSON.stringify(keyFields(saved.key)),
     attempts: count('attempts'),
     retryDelay: duration('retryDelay'),
     timeout: duration('timeout', LEAST_TIMEOUT),

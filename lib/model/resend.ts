@@ -1,8 +1,9 @@
 import { scopedId } from './ids';
 import { problem, ProblemError } from './problem';
-import { isFinished, type Operation } from './work';
+import { detailOf, isFinished, type Operation } from './work';
 
-export const isResendable = ({ status, listed }: Operation): boolean => isFinished(status) && listed === 1;
+export const isResendable = (operation: Operation): boolean =>
+  isFinished(operation.status) && operation.listed === 1 && !detailOf(operation).shrunk;
 
 export const routeAndKeyOf = ({ route, key }: Operation): string | undefined =>
   key === null ? undefined : scopedId(route, key);
@@ -11,5 +12,6 @@ export const routeAndKeyOf = ({ route, key }: Operation): string | undefined =>
 export function checkResendable(operation: Operation | undefined, id: number): asserts operation is Operation {
   if (!operation) throw new ProblemError(problem('data', 'operation-not-found', { id }));
   if (isResendable(operation)) return;
+  if (detailOf(operation).shrunk) throw new ProblemError(problem('data', 'case-is-no-record'));
   throw new ProblemError(problem('data', operation.listed ? 'operation-not-ended' : 'operation-replaced', { id }));
 }

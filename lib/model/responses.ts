@@ -1,7 +1,7 @@
 // The response of every endpoint that sends JSON. The handlers, the browser's clients and openapi.json all take it from
 // here. Browser code imports only the types.
 import { Type, type Static } from '@sinclair/typebox';
-import { about, COUNT, listOf, OBJECT, shape } from './json-schema';
+import { about, COUNT, listOf, OBJECT, orNull, shape, TEXT } from './json-schema';
 import { COMPARISON, DRAFT, OUTLOOK, PROPOSAL, REPLAY, REVIEW, SNAPSHOT, SNAPSHOT_DETAIL } from './snapshot-views';
 import {
   BULK,
@@ -56,6 +56,7 @@ export const RESPONSES = {
   'PUT routes/:id/cursor': ROUTE,
   'POST routes/:id/backlog/move': shape({ count: COUNT }),
   'POST routes/:id/backlog/close': shape({ count: COUNT }),
+  'GET routes/:id/vanished': shape({ items: listOf(TEXT), next: orNull(TEXT) }),
   'POST routes/:id/runs': RUN,
   'GET runs': pageOf(RUN),
   'GET runs/:id': RUN,

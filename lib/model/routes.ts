@@ -1,5 +1,6 @@
 // What the store knows of a dispatch or route, and of the runs that feed one.
 import type { Problem } from './problem';
+import type { KeySource, KeyState } from './source-keys';
 import { STATUSES, type Counts, type Lane, type Status } from './work';
 
 /** How a route processes its operations. Durations are in milliseconds. */
@@ -14,6 +15,8 @@ export interface Policy {
   outageLimit: number;
   /** Stands for the settings by which records are put in order, and is empty if they are not. Invalid ones have none. */
   ordering?: string;
+  /** Stands for the fields of its business key. */
+  key?: string;
 }
 
 export interface Outage {
@@ -101,6 +104,11 @@ export interface RouteState {
   durations: { buckets: number[]; sum: number };
   /** A trigger has fed it. */
   hasRuns?: true;
+  sources?: KeySource[];
+  /** How many of its `SourceKey` rows are in each state. */
+  keys?: Record<KeyState, number>;
+  /** By trigger: the size of its last sound full run, and the operation of the case about a smaller one since. */
+  fullRuns?: Record<string, { records: number; shrunk?: number }>;
   cursor: Cursor | null;
   /** The last scheduled time for which each trigger started a run. */
   fired: Record<string, number>;
@@ -136,6 +144,15 @@ export interface MarkerRange {
 export type RunType = 'full' | 'incremental' | 'keys';
 export type RunStatus = 'reading' | 'processing' | 'completed' | 'failed';
 
+/** Whether every record that the run has read is at its target, or was left out on purpose. */
+export const isInStep = ({ status, counts, still = {} }: Run): boolean =>
+  status === 'completed' && counts.clarification + counts.failed === 0 && !Object.values(still).some(Boolean);
+
+export interface PageRetry {
+  at: number;
+  problem: Problem;
+}
+
 export interface Run {
   id: number;
   route: string;
@@ -155,6 +172,26 @@ export interface Run {
   counts: Counts;
   /** The part of `counts.skipped` that had not changed. */
   unchanged: number;
+  /** The further part of it that had not changed, but that the target does not have. */
+  still?: Partial<Record<'waiting' | 'clarification' | 'closed', number>>;
+  /** Of a dispatch's run: the records that are on their way through other nodes, or have failed there. */
+  handOvers?: { open: number; failed: number };
+  /** The keys that it returns become its trigger's, whose full runs then miss them. */
+  ownsKeys?: boolean;
+  /** By route: how many keys it has added to its trigger's. */
+  newKeys?: Record<string, number>;
+  /** The id that the next operation had when it began. */
+  firstOperation?: number;
+  /** A person has accepted that this many records are missing. */
+  acceptsMissing?: number;
+  /** The keys that the source has stopped returning: their number, and the first of them. */
+  vanished?: { count: number; keys: string[] };
+  /** The case that says that it has read too little. */
+  caseId?: number;
+  /** The page that is to be asked for again. */
+  retry?: PageRetry;
+  /** The status in which its end was announced. */
+  announced?: RunStatus;
   problem?: Problem;
   cancelled?: boolean;
   /** The route's cursor before this run moved it, which cancelling restores. */

@@ -71,6 +71,8 @@ export interface StoredRecord {
   splitBy?: string;
   /** Its position among the records of one request, such as `#3#0`. They all share the request's headers. */
   position?: string;
+  /** It says that the source no longer has the record of this key. */
+  deleted?: string;
   /** Of a message that has waited at a step: the payload of its signal. */
   signal?: unknown;
 }
@@ -144,6 +146,13 @@ export interface OperationDetail {
   editedAs?: number;
   /** Of a dispatch: the output that an operation which this one replaces has tried to hand over to. */
   pendingOutput?: string;
+  /** Other work was dropped in its favour, so cancelling its run does not withdraw it. */
+  reliedOn?: true;
+  /** The id of the `SourceKey` that follows it, if that is not the one of its business key. */
+  sourceKey?: string;
+  deletion?: true;
+  /** It is no record, but stands for a full run of this trigger that has missed too many. */
+  shrunk?: { trigger: string; missing: number };
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;

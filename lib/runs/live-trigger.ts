@@ -1,4 +1,6 @@
 import type { Field } from '../document/field';
+import type { Comparison } from '../model/commands';
+import type { Problem } from '../model/problem';
 import type { PageRequest } from './page-request';
 
 /** A trigger that is deployed on this instance, as the engine sees it. */
@@ -13,8 +15,15 @@ export interface LiveTrigger {
   overlap: number;
   /** How many milliseconds the source may take for a page. */
   timeout: number;
-  /** The ids of the routes that its wires reach. */
+  vanished: Comparison['vanished'];
+  /** In percent. */
+  shrinkLimit: number;
+  /** What is wrong with its settings. It then starts no runs. */
+  problem?: Problem;
+  /** The ids of the routes, and of the dispatches that store, which its wires reach. */
   routes(): string[];
+  /** The ids of the routes among which one of those divides its records, if it is a dispatch. */
+  routesBehind(id: string): string[];
   nextRunAt(): Date | null;
   /** Sends the request for a page to the nodes that read the source. */
   ask(page: PageRequest): void;

@@ -10,6 +10,8 @@ import type { Result } from '../model/work';
 export class PageRequest {
   /** What the source gave as `msg.nextPage`. */
   next: unknown;
+  /** The source has answered that the page is as it was. */
+  notModified = false;
   private readonly outcome = Promise.withResolvers<Result>();
   private readonly timer: NodeJS.Timeout;
   /** The parts of a page are stored one after the other, so that they keep their order. */
@@ -34,13 +36,18 @@ export class PageRequest {
     this.timer = setTimeout(expire, Math.min(timeout, LONGEST_TIMER)).unref();
   }
 
+  /** It has failed, and may be asked for again, so what it still brings does not count. */
+  get failed(): boolean {
+    return this.last !== undefined && this.last.outcome !== 'completed';
+  }
+
   /** Stores what the source handed over. With `alone`, a payload that is no list is one record. Never rejects. */
   store(incoming: Incoming, alone: boolean): Promise<void> {
     this.unstored += 1;
     this.storing = this.storing
-      .then(() => this.storeRecords(incoming, alone))
+      .then(() => (this.failed ? undefined : this.storeRecords(incoming, alone)))
       .catch((error: unknown) =>
-        this.end({ outcome: 'retry', problem: ProblemError.from(error).problem }, () =>
+        this.end({ outcome: 'failed', problem: ProblemError.from(error).problem }, () =>
           secretsOfRecord(incoming.record),
         ),
       )
@@ -63,7 +70,7 @@ export class PageRequest {
   /** Resolves once the page has ended and whatever it brought is stored. */
   async result(): Promise<Result> {
     const result = await this.outcome.promise;
-    if (result.outcome === 'completed') await this.storing;
-    return result;
+    await this.storing;
+    return this.last ?? result;
   }
 }

@@ -3,13 +3,15 @@ import { EventEmitter } from 'node:events';
 import { setBack } from '../document/cursor';
 import type { Engine } from '../engine/engine';
 import { checkItemCount } from '../intake/limits';
+import type { RunRequest } from '../model/commands';
 import { splitKeys } from '../model/keys';
 import { problem, ProblemError } from '../model/problem';
 import type { Run, RunType } from '../model/routes';
+import { detailOf } from '../model/work';
 import type { LiveTrigger } from './live-trigger';
 import { cursorRulesOf, SourceReader } from './source-reader';
 
-export interface StartRequest extends Pick<Run, 'route' | 'startedBy' | 'user'> {
+export interface StartRequest extends Pick<RunRequest, 'route' | 'startedBy' | 'user' | 'answers'> {
   /** Without one, the trigger's own. */
   type?: RunType;
   /** A list, or text as it was pasted. */
@@ -58,23 +60,31 @@ export class Runs extends EventEmitter<{ progress: [Run] }> {
     return [...this.triggers].filter((trigger) => trigger.routes().includes(route));
   }
 
+  /** The routes among which a dispatch divides the records of its runs. */
+  routesBehind(id: string): string[] {
+    return this.triggersOf(id)[0]?.routesBehind(id) ?? [];
+  }
+
   /** The kinds of run that the route offers. */
   typesOf(id: string, triggers = this.triggersOf(id)): RunType[] {
     const route = this.engine.routes.get(id);
-    if (!route || route.fedByDispatch() || triggers.length === 0) return [];
-    const incremental = triggers.some(({ changeFilter }) => changeFilter);
-    return [
-      'full',
-      ...(incremental ? (['incremental'] as const) : []),
-      ...(route.planner.keyed ? (['keys'] as const) : []),
-    ];
+    const [trigger, ...others] = triggers.filter((each) => !each.problem);
+    if (!route || route.fedByDispatch() || !trigger) return [];
+    const incremental = [trigger, ...others].some(({ changeFilter }) => changeFilter);
+    const keyed = [id, ...trigger.routesBehind(id)].some((each) => this.engine.routes.get(each)?.planner.keyed);
+    return ['full', ...(incremental ? (['incremental'] as const) : []), ...(keyed ? (['keys'] as const) : [])];
   }
 
   /** Resolves once the run is stored, while its source is still being read. Null if a scheduled start was skipped. */
   async start({ trigger: given, keys, force = false, ...request }: StartRequest): Promise<Run | null> {
     const { route } = request;
     const candidates = given ? [given] : this.triggersOf(route);
-    const trigger = candidates.find(({ changeFilter }) => changeFilter) ?? candidates[0];
+    const sound = candidates.filter((each) => !each.problem);
+    const trigger =
+      (request.type === 'full' ? sound.find(({ runType }) => runType === 'full') : undefined) ??
+      sound.find(({ changeFilter }) => changeFilter) ??
+      sound[0];
+    if (!trigger && candidates[0]?.problem) throw new ProblemError(candidates[0].problem);
     const offered = this.typesOf(route, candidates);
     if (!trigger || offered.length === 0) {
       const live = this.engine.routes.get(route);
@@ -95,23 +105,42 @@ export class Runs extends EventEmitter<{ progress: [Run] }> {
       force,
       keys: type === 'keys' ? readKeys(keys) : undefined,
       trigger: trigger.id,
+      ownsKeys: trigger.runType === 'full',
       cursorRules: cursorRulesOf(trigger),
     });
-    if (run) void this.read(new SourceReader(this.engine, run, trigger));
+    if (run)
+      void this.read(new SourceReader(this.engine, run, trigger, (routes) => this.othersFeeding(routes, trigger)));
     return run;
   }
 
   /** Stops reading the source, and withdraws the operations that still wait. Attempts under way run to their end. */
   async cancel(id: number): Promise<void> {
-    let more = await this.engine.commit('cancelRun', id);
+    let after = await this.engine.commit('cancelRun', { run: id, after: 0 });
     for (const reader of this.readers) if (reader.run.id === id) reader.stop(problem('flow', 'run-cancelled'));
-    while (more) more = await this.engine.commit('cancelRun', id);
+    while (after !== undefined) after = await this.engine.commit('cancelRun', { run: id, after });
+  }
+
+  /** For a case about a shrunken source: starts a full run, and returns true. Any other case is left alone. */
+  async readAgain(answers: NonNullable<RunRequest['answers']>): Promise<boolean> {
+    const found = await this.engine.read('caseWithOperation', answers.id);
+    const shrunk = found && detailOf(found.operation).shrunk;
+    if (!shrunk) return false;
+    const { route } = found.operation;
+    const trigger = this.triggersOf(route).find(({ id }) => id === shrunk.trigger);
+    await this.start({ route, trigger, type: 'full', startedBy: 'person', user: answers.actor.user, answers });
+    return true;
   }
 
   /** Sets a route's cursor back to `value`, or clears it with null. */
   async setCursor(route: string, value: unknown): Promise<void> {
     const expected = (await this.engine.read('allRoutes')).find(({ id }) => id === route)?.cursor ?? null;
     await this.engine.commit('setCursor', { route, expected, cursor: setBack(expected, value) });
+  }
+
+  private othersFeeding(routes: string[], own: LiveTrigger): string[] {
+    const feeds = (trigger: LiveTrigger): boolean =>
+      trigger.routes().some((id) => [id, ...trigger.routesBehind(id)].some((each) => routes.includes(each)));
+    return [...this.triggers].filter((trigger) => trigger.id !== own.id && feeds(trigger)).map(({ id }) => id);
   }
 
   private async read(reader: SourceReader): Promise<void> {

@@ -1,6 +1,7 @@
 // One write transaction as a unit of work. The writer changes entities in memory, and `save` writes what has changed.
 // Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
 import { countUnlisted, type RouteState, type Run } from '../model/routes';
+import type { SourceKey } from '../model/source-keys';
 import type { Signal, WaitEntry } from '../model/steps';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
 import type { Admit, Database, QueueEntry } from './database';
@@ -18,6 +19,7 @@ export class Ledger {
   readonly bodies: Rows<Body>;
   readonly cases: Rows<Case>;
   readonly keyQueues: Rows<KeyQueue>;
+  readonly sourceKeys: Rows<SourceKey>;
   readonly deliveries: Rows<Delivery>;
   readonly waits: Rows<WaitEntry>;
   readonly signals: Rows<Signal>;
@@ -41,6 +43,7 @@ export class Ledger {
     this.bodies = this.table(mappings.bodies);
     this.cases = this.table(mappings.cases);
     this.keyQueues = this.table(mappings.keyQueues);
+    this.sourceKeys = this.table(mappings.sourceKeys);
     this.deliveries = this.table(mappings.deliveries);
     this.waits = this.table(mappings.waits);
     this.signals = this.table(mappings.signals);

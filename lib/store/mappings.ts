@@ -2,6 +2,7 @@
 import type { Bulk, BulkSelection } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
+import type { SourceKey } from '../model/source-keys';
 import type { Signal, WaitEntry } from '../model/steps';
 import type { Attempt, Case, Operation } from '../model/work';
 import type { Id, Mapping } from './rows';
@@ -45,7 +46,15 @@ export const drafts = asJson<Draft>('drafts');
 export const bodies = plain<Body>('bodies', ['record']);
 export const waits = plain<WaitEntry>('waits', ['signal', 'dueAt']);
 export const signals = plain<Signal>('signals', ['payload', 'deliveries', 'createdAt']);
-export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'digest', 'sentAge', 'sentVersion']);
+export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'sentAge', 'sentVersion']);
+export const sourceKeys = plain<SourceKey>('sourceKeys', [
+  'source',
+  'seenIn',
+  'request',
+  'digest',
+  'operation',
+  'state',
+]);
 export const deliveries = plain<Delivery>('deliveries', ['operation', 'part']);
 
 export const tallyId = ({ minute, status, route }: Omit<Tally, 'count' | 'listed'>): string =>

@@ -1,6 +1,7 @@
 // The tables, as both databases have them. A column named `state` or `detail` holds JSON text.
 import type { Kysely } from 'kysely';
 import type { RunStatus } from '../model/routes';
+import type { SourceKey } from '../model/source-keys';
 import type { Signal, WaitEntry } from '../model/steps';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
 
@@ -57,8 +58,6 @@ export interface KeyQueue {
   tail: number | null;
   /** The last operation that was put ahead of newer ones. The search for the next one's place begins there. */
   lastInserted: number | null;
-  /** A digest of the key's newest record, if a run brought it. It outlives History. */
-  digest: string | null;
   /** The highest age and version that may have reached the target. A null age has not been looked up in History. */
   sentAge: number | null;
   sentVersion: string | null;
@@ -122,6 +121,7 @@ export interface Tables {
   snapshots: { id: number; digest: string; usedAt: number; state: string; nodes: string };
   drafts: { id: string; state: string };
   lines: KeyQueue;
+  sourceKeys: SourceKey;
   deliveries: Delivery;
   searchTerms: SearchTerm;
   waits: WaitEntry;

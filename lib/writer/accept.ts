@@ -3,16 +3,17 @@ import { stampVersion } from '../document/version';
 import type { Arrival, Receipt } from '../model/arrivals';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { ageOf, type Operation } from '../model/work';
-import type { KeyQueue } from '../store/tables';
 import { openCase } from './cases';
 import { childRowIds, familyOf, findEarlierChild, rememberChild, type Family } from './children';
 import { createOperation, inheritedFrom, type Source } from './create';
 import { checkDelivery, deliveryRowIds, rememberDelivery } from './duplicates';
 import { finish, finishHandOver } from './finish';
 import { keyQueueId, operationAt } from './key-queues';
-import { joinKeyQueue, willRun } from './newer-wins';
+import { joinKeyQueue } from './newer-wins';
 import { takeEarlierPart } from './resent-parts';
+import { judgeRunRecord, rememberRunRecord } from './run-records';
 import { checkInSequence } from './sequences';
+import { noteOtherRecord } from './source-keys';
 import { enqueue, unlist } from './status';
 import { loadPredecessors } from './succession';
 import type { Command, Transaction } from './transaction';
@@ -34,27 +35,14 @@ export async function loadFor({ ledger }: Transaction, arrivals: Arrival[]): Pro
   const onRoutes = all.filter(({ route }) => ledger.routes.get(route).kind === 'route');
   const keyQueues = await ledger.keyQueues.load(onRoutes.map(keyQueueId));
   await ledger.loadOperations(keyQueues.map(({ tail }) => tail));
-}
-
-/** A run's record is its key's state when its page was asked for. A message that has come since is newer. */
-function isOvertaken({ ledger }: Transaction, keyQueue: KeyQueue, readAt: number): boolean {
-  const tail = ledger.operations.peek(keyQueue.tail);
-  const newest = Math.max(keyQueue.sentAge ?? 0, tail && willRun(tail) ? ageOf(tail) : 0);
-  return keyQueue.digest === null && newest >= readAt;
-}
-
-function skipReason(transaction: Transaction, arrival: Arrival, { skipUnchanged, readAt }: Source): string | undefined {
-  const keyQueue = readAt === undefined ? undefined : transaction.ledger.keyQueues.peek(keyQueueId(arrival));
-  if (skipUnchanged && arrival.digest && keyQueue?.digest === arrival.digest) return 'unchanged';
-  if (keyQueue && readAt && !arrival.version && isOvertaken(transaction, keyQueue, readAt)) return 'superseded';
-  return arrival.status === 'skipped' ? 'condition' : undefined;
+  await ledger.sourceKeys.load(onRoutes.filter(({ route }) => ledger.routes.get(route).hasRuns).map(keyQueueId));
 }
 
 /** Puts a new operation into its key queue or its route's queue. */
 async function place(
   transaction: Transaction,
   operation: Operation,
-  { digest, child }: Arrival,
+  { child }: Arrival,
   { reprocesses, asks }: Source,
 ): Promise<void> {
   const { ledger } = transaction;
@@ -65,7 +53,7 @@ async function place(
     operation.version ??= stampVersion(`${ageOf(operation)} ${child.order.list}`, String(child.order.index));
   }
   if (key !== null && kind === 'route' && (policy.order !== 'none' || run !== null || version !== null)) {
-    await joinKeyQueue(transaction, operation, key, { replaced: reprocesses?.operation, digest, asks });
+    await joinKeyQueue(transaction, operation, key, { replaced: reprocesses?.operation, asks });
   } else if (operation.status === 'queued') enqueue(ledger, operation);
 }
 
@@ -74,9 +62,18 @@ async function storeChildren(
   transaction: Transaction,
   parent: Operation,
   children: Arrival[],
-  { manual, awaited, asks, sending }: Source,
+  { manual, awaited, asks, sending, run, reading }: Source,
 ): Promise<Problem | undefined> {
-  const source = { ...inheritedFrom(transaction, parent), parent: parent.id, manual, awaited, asks, sending };
+  const source = {
+    ...inheritedFrom(transaction, parent),
+    parent: parent.id,
+    manual,
+    awaited,
+    asks,
+    sending,
+    run,
+    reading,
+  };
   const family = children.some(({ child }) => child) ? await familyOf(transaction.ledger, parent) : undefined;
   let first: Problem | undefined;
   for (const child of children) {
@@ -103,8 +100,14 @@ export async function storeArrival(
   const earlier = family && (await findEarlierChild(ledger, family, given, record));
   if (typeof earlier === 'number') return { operation: earlier, status: 'duplicate' };
 
-  const delivery = given.delivery === undefined ? undefined : await checkDelivery(ledger, given, record, source);
-  const doubt = earlier ?? delivery?.conflict;
+  const { reading } = source;
+  const verdict = reading && (await judgeRunRecord(transaction, given, record, reading));
+  if (verdict?.isRepeat) return { operation: source.parent ?? 0, status: 'duplicate' };
+
+  // A run's record is known by its key and content. A delivery id would hide its later changes.
+  const delivery =
+    given.delivery === undefined || reading ? undefined : await checkDelivery(ledger, given, record, source);
+  const doubt = earlier ?? delivery?.conflict ?? verdict?.conflict;
   const arrival = doubt && given.status !== 'skipped' ? inDoubt(given, doubt) : given;
   const replaced = source.reprocesses?.operation;
   const original = delivery?.original;
@@ -116,13 +119,17 @@ export async function storeArrival(
   if (family) await rememberChild(ledger, family, arrival, operation.id);
   if (delivery) rememberDelivery(ledger, operation, delivery, source);
 
-  const skipped = original === undefined ? skipReason(transaction, arrival, source) : 'duplicate';
+  if (reading) ledger.routes.get(operation.route).hasRuns = true;
+  const skipped = original !== undefined ? 'duplicate' : arrival.status === 'skipped' ? 'condition' : verdict?.skip;
   if (skipped) await finish(transaction, operation, 'skipped', skipped);
   else {
     if (arrival.cause) openCase(transaction, operation, arrival.cause);
     if (operation.detail !== null && arrival.status !== 'completed') await beginWait(transaction, operation);
-    if (arrival.status !== 'completed') await place(transaction, operation, arrival, source);
+    // A second record under one key must neither replace the first nor hold it up.
+    if (arrival.status !== 'completed' && !verdict?.conflict) await place(transaction, operation, arrival, source);
   }
+  if (verdict) rememberRunRecord(ledger, operation, verdict, reading);
+  else if (ledger.routes.get(operation.route).sources) await noteOtherRecord(ledger, operation);
   if (original !== undefined) return { operation: original, status: 'duplicate' };
   if (operation.status === 'skipped') return { operation: operation.id, status: 'skipped' };
 
@@ -163,6 +170,13 @@ async function findFamily({ ledger }: Transaction, id: number | undefined): Prom
   return parent && familyOf(ledger, parent);
 }
 
+/** What a dispatch hands over through other nodes belongs to the dispatch's run. */
+function runOfHandOver({ ledger }: Transaction, parent: Operation): Source {
+  const run = ledger.routes.get(parent.route).kind === 'dispatch' ? ledger.runs.peek(parent.run) : undefined;
+  if (!run || parent.origin !== null) return { run: run?.id };
+  return { run: run.id, reading: { run, request: 0, firstRequest: 0, readAt: ageOf(parent) + 1, repeats: 0 } };
+}
+
 /** Stores the arrivals of one message, all or none. */
 export const accept: Command<'accept'> = {
   async prepare(transaction, acceptances) {
@@ -186,7 +200,7 @@ export const accept: Command<'accept'> = {
     if (!source.parent) checkInSequence(transaction, sequence, () => checkRoom(transaction, arrivals));
     const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);
     const inherited = family
-      ? { ...source, ...inheritedFrom(transaction, family.parent) }
+      ? { ...source, ...inheritedFrom(transaction, family.parent), ...runOfHandOver(transaction, family.parent) }
       : { sending: `#${transaction.ledger.peekId('operations')}`, ...source };
     const receipts: Receipt[] = [];
     for (const arrival of arrivals) receipts.push(await storeArrival(transaction, arrival, inherited, family));

@@ -2,7 +2,7 @@
 import type { RouteState } from '../model/routes';
 import type { Lane, Operation } from '../model/work';
 import { sampleUntried } from '../store/outages';
-import { withdraw } from './finish';
+import { finish, isWithdrawn } from './finish';
 import { keyQueueOf } from './key-queues';
 import { holdBackOutdated } from './newer-wins';
 import { isPastAStep } from './operation-detail';
@@ -62,8 +62,8 @@ export async function mayBegin(transaction: Transaction, operation: Operation, l
   const { ledger } = transaction;
   // A queue entry stays behind when its operation ends, or changes lanes, without being claimed.
   if (operation.lane !== lane) return false;
-  if (ledger.runs.peek(operation.run)?.cancelled && operation.origin === null) {
-    await withdraw(transaction, operation, 'skipped', 'cancelled');
+  if (isWithdrawn(ledger, operation)) {
+    await finish(transaction, operation, 'skipped', 'cancelled');
     return false;
   }
   const route = ledger.routes.get(operation.route);

@@ -4,7 +4,7 @@ import { isBacklog, type Actor, type Operation } from '../model/work';
 import { storeReplacements } from './case-actions';
 import { beginReprocessing } from './cases';
 import { mayHaveActedOn } from './effects';
-import { withdraw } from './finish';
+import { finish } from './finish';
 import { keyQueueId, keyQueueOf, operationAt } from './key-queues';
 import { findRoute } from './routes';
 import { detailForReplacement } from './steps';
@@ -19,7 +19,7 @@ export const closeBacklog: Command<'closeBacklog'> = {
     const { ledger } = transaction;
     await ledger.loadOperations(ids);
     const waiting = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ status }) => isBacklog(status));
-    for (const operation of waiting) await withdraw(transaction, operation, 'failed', 'closed', actor);
+    for (const operation of waiting) await finish(transaction, operation, 'failed', 'closed', actor);
     return waiting.length;
   },
 };

@@ -10,10 +10,10 @@ import { followClock } from './clock';
 import { commands } from './commands';
 import { prune, releaseRetentionHolds } from './prune';
 import { register } from './routes';
-import { renewRunLeases } from './runs';
+import { renewRunLeases, updateRunStatus } from './runs';
 import { recoverLost } from './settle';
 import { activate } from './snapshots';
-import { updateRunStatus } from './status';
+import { followOperations } from './source-keys';
 import type { Command, Transaction } from './transaction';
 import { endDueWaits } from './waits';
 
@@ -58,7 +58,8 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     const served = batch.serving.flatMap((id) => ledger.routes.peek(id) ?? []);
     const budget = new ClaimBudget(ledger, batch.limits);
     const { claims, wakeAt } = await claim(transaction, budget, served, batch.idle, batch.load);
-    for (const run of ledger.runs.all()) updateRunStatus(ledger, run);
+    for (const run of ledger.runs.all()) updateRunStatus(transaction, run);
+    await followOperations(ledger);
     await releaseRetentionHolds(ledger);
     const { announcements } = transaction;
     const created = ledger.peekId('operations') - firstId;

@@ -108,6 +108,7 @@ function endingFor({ status, reason, listed }: Operation, actor?: Actor): Ending
   // Its replacements, or the routes that it has handed over to, have the last word.
   if (!listed) return undefined;
   if (reason === 'superseded' || reason === 'stale') return { action: 'superseded' };
+  if (reason === 'read-again') return { action: 'resolved' };
   if (status === 'failed' || reason === 'cancelled') return { action: 'closed', ...actor };
   return { action: 'resolved', ...(status === 'skipped' && { skipped: reason ?? '' }) };
 }

@@ -6,10 +6,11 @@ import { approve, close, defer, reprocess } from './case-actions';
 import { reorder } from './reorder';
 import { resend } from './resend';
 import { setAutomation } from './routes';
-import { cancelRun, endReading, failRun, setCursor, startRun, storeRecords } from './runs';
+import { cancelRun, endReading, failRun, notePageRetry, setCursor, startRun, storeRecords } from './runs';
 import { settle } from './settle';
 import { changeDraft } from './snapshots';
 import type { Command } from './transaction';
+import { checkShrinking, noteVanished } from './vanished';
 import { abandonStep, signal } from './waits';
 
 const nothing: Command<'nothing'> = { apply: () => Promise.resolve() };
@@ -37,6 +38,9 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   setAutomation,
   startRun,
   storeRecords,
+  notePageRetry,
+  checkShrinking,
+  noteVanished,
   endReading,
   failRun,
   cancelRun,

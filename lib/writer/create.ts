@@ -3,6 +3,7 @@ import type { Arrival } from '../model/arrivals';
 import { ageOf, detailOf, type Operation } from '../model/work';
 import { caseToFollow, follow } from './cases';
 import { encodeDetail } from './operation-detail';
+import type { Reading } from './run-records';
 import { indexSearchValues, mergeSearchValues } from './search-values';
 import { count } from './status';
 import type { Transaction } from './transaction';
@@ -15,10 +16,8 @@ export interface Source {
   run?: number | null;
   manual?: boolean;
   awaited?: boolean;
-  /** For a run's records: the id that the next operation had when their page was asked for. */
-  readAt?: number;
-  /** Skip a record that equals its key's newest one. */
-  skipUnchanged?: boolean;
+  /** For records that a run has just read. */
+  reading?: Reading;
   /** Tells one sending of a delivery id from the next. */
   sending?: string;
   /** The case that waits for them. */

@@ -1,7 +1,8 @@
-import type { Actor, Operation } from '../model/work';
+import { detailOf, type Actor, type Operation } from '../model/work';
+import type { Ledger } from '../store/ledger';
 import { endCase } from './cases';
 import { advance, keyQueueOf } from './key-queues';
-import { setStatus, unlist } from './status';
+import { countInRun, setStatus, unlist } from './status';
 import type { Transaction } from './transaction';
 import { dropWait } from './waits';
 
@@ -24,19 +25,11 @@ export async function finish(
 /** Completes a dispatch's operation whose children now stand for its record. */
 export function finishHandOver(transaction: Transaction, operation: Operation): void {
   setStatus(transaction.ledger, operation, 'completed');
+  countInRun(transaction.ledger, operation, -1);
   unlist(transaction.ledger, operation);
   if (operation.caseId !== null) endCase(transaction, operation);
 }
 
-/** Ends an operation that its target has not taken. Its key's next record must not count as unchanged. */
-export async function withdraw(
-  transaction: Transaction,
-  operation: Operation,
-  status: 'skipped' | 'failed',
-  reason: string,
-  actor?: Actor,
-): Promise<void> {
-  const keyQueue = await keyQueueOf(transaction.ledger, operation);
-  if (keyQueue?.tail === operation.id) keyQueue.digest = null;
-  await finish(transaction, operation, status, reason, actor);
-}
+/** Whether its run was cancelled, and nothing else counts on it. */
+export const isWithdrawn = (ledger: Ledger, operation: Operation): boolean =>
+  ledger.runs.peek(operation.run)?.cancelled === true && operation.origin === null && !detailOf(operation).reliedOn;

@@ -94,6 +94,6 @@ export async function advance(ledger: Ledger, keyQueue: KeyQueue, last: Operatio
     releaseHead(ledger, await operationAt(ledger, waiting?.head ?? null));
   }
   // Where a record replaces another, what is known of its key must outlive History.
-  const remembers = keyQueue.digest !== null || keyQueue.sentVersion !== null || policy.order === 'latest' || hasRuns;
+  const remembers = keyQueue.sentVersion !== null || policy.order === 'latest' || hasRuns;
   if (!head && !remembers) ledger.keyQueues.remove(keyQueue);
 }

@@ -2,13 +2,13 @@
 // its first arrival.
 import { compareVersions } from '../document/version';
 import { problem, type Problem } from '../model/problem';
-import { ageOf, isBacklog, isFinished, type Operation } from '../model/work';
+import { ageOf, detailOf, isBacklog, isFinished, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import type { KeyQueue } from '../store/tables';
 import { openCase } from './cases';
 import { finish } from './finish';
 import { advance, isUnderWay, keyQueueOf, leave, link, operationAt, placeByAge, unfinishedIn } from './key-queues';
-import { isPastAStep } from './operation-detail';
+import { changeDetail, isPastAStep } from './operation-detail';
 import { lookUpSent, openKeyQueue } from './sent';
 import type { Transaction } from './transaction';
 
@@ -76,7 +76,11 @@ async function findSuperseded(
   if (!first) return superseded;
   const newest = others.reduce((a, b) => (isOlder(a, b) ? b : a), first);
   for (const rival of rivals) {
-    if (isOlder(rival, newest)) superseded.set(rival, ageOf(rival) > ageOf(newest) ? 'stale' : 'superseded');
+    if (!isOlder(rival, newest)) continue;
+    superseded.set(rival, ageOf(rival) > ageOf(newest) ? 'stale' : 'superseded');
+    if (newest.run !== null && (rival.run !== newest.run || detailOf(rival).reliedOn)) {
+      changeDetail(newest, (detail) => void (detail.reliedOn = true));
+    }
   }
   return superseded;
 }
@@ -84,7 +88,6 @@ async function findSuperseded(
 export interface Joining {
   /** The operation whose place it takes, if that has the same key. */
   replaced?: Operation;
-  digest?: string;
   /** It may be older than what the route has sent, although nobody has brought it back. */
   mayBeOld?: boolean;
   /** If a newer record was sent, open a case in place of skipping it. */
@@ -96,7 +99,7 @@ export async function joinKeyQueue(
   transaction: Transaction,
   operation: Operation,
   key: string,
-  { replaced, digest, mayBeOld, asks }: Joining,
+  { replaced, mayBeOld, asks }: Joining,
 ): Promise<void> {
   const { ledger } = transaction;
   const keyQueue = await openKeyQueue(ledger, operation.route, key);
@@ -113,7 +116,6 @@ export async function joinKeyQueue(
   }
   if (!isFinished(operation.status)) {
     link(keyQueue, operation, before);
-    if (!inPlace && keyQueue.tail === operation.id) keyQueue.digest = digest ?? null;
     for (const [older, reason] of willRun(operation) ? await findSuperseded(ledger, keyQueue, operation) : []) {
       if (!isUnderWay(older) && older !== replaced) await finish(transaction, older, 'skipped', reason);
     }

@@ -1,14 +1,18 @@
 // The life of a run in the store.
 import { advanceCursor, earlierCursor, reachBack } from '../document/cursor';
+import { checkOpen } from '../model/cases';
+import type { RunRequest } from '../model/commands';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { Run } from '../model/routes';
-import { isBacklog, noCounts } from '../model/work';
+import { countWaiting, detailOf, isBacklog, noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
-import { readingRunIds, waitingIds } from '../store/queries/work';
+import { readingRunIds, waitingIdsOfRun } from '../store/queries/work';
 import { loadFor, storeArrival } from './accept';
-import { withdraw } from './finish';
+import { changeCase } from './cases';
+import { finish, isWithdrawn } from './finish';
 import { findRoute } from './routes';
-import type { Command } from './transaction';
+import { keepKeysOfCases, loadContents } from './run-records';
+import type { Command, Transaction } from './transaction';
 
 /** A run that is reading its source fails if its instance sends no heartbeat for this many milliseconds. */
 const LEASE = 10_000;
@@ -17,6 +21,7 @@ const CANCELLED_AT_ONCE = 1000;
 function stopReading(ledger: Ledger, run: Run, cause?: Problem): void {
   const route = ledger.routes.get(run.route);
   if (route.reading === run.id) route.reading = null;
+  run.retry = undefined;
   run.status = cause ? 'failed' : 'processing';
   if (cause) Object.assign(run, { problem: cause, endedAt: ledger.now });
 }
@@ -28,9 +33,47 @@ async function findRun(ledger: Ledger, id: number): Promise<Run> {
   return run;
 }
 
+/** Throws if the run has failed or was cancelled, which is how its reader learns of that from another instance. */
+export async function findSoundRun(ledger: Ledger, id: number): Promise<Run> {
+  const run = await findRun(ledger, id);
+  if (run.problem) throw new ProblemError(run.problem);
+  return run;
+}
+
+/** Whether so much waits that live traffic needs the room. */
+export const lacksRoom = ({ ledger, maxWaiting }: Transaction): boolean => ledger.totals.waiting >= maxWaiting / 2;
+
+/** Announces its end once, and again only if a late failure takes a success back. */
+export function updateRunStatus({ ledger, announcements }: Transaction, run: Run): void {
+  if (run.status === 'reading') return;
+  const hasEnded = run.endedAt !== null;
+  if (run.status !== 'failed') {
+    const done = countWaiting(run.counts) === 0;
+    run.status = done ? 'completed' : 'processing';
+    run.endedAt = done ? (run.endedAt ?? ledger.now) : null;
+  }
+  const isNews = run.status === 'failed' ? run.endedAt === ledger.now : run.status === 'completed' && !hasEnded;
+  if (!isNews || run.announced === run.status) return;
+  run.announced = run.status;
+  announcements.push({ kind: 'run', run: structuredClone(run) });
+}
+
+/** Notes a person's answer to a case about a shrunken source. Returns how many missing records it accepts. */
+async function noteAnswer(
+  transaction: Transaction,
+  { id, accepts, actor }: RunRequest['answers'] & object,
+): Promise<number> {
+  const item = await transaction.ledger.cases.find(id);
+  checkOpen(item, id);
+  const operation = await transaction.ledger.findOperation(item.operation);
+  changeCase(transaction, item, 'open', { action: accepts ? 'approved' : 'reprocessed', ...actor });
+  return accepts && operation ? (detailOf(operation).shrunk?.missing ?? 0) : 0;
+}
+
 /** Returns null if a scheduled start is skipped. */
 export const startRun: Command<'startRun'> = {
-  async apply({ ledger }, { scheduledFor, cursorRules, ...request }) {
+  async apply(transaction, { scheduledFor, cursorRules, answers, ...request }) {
+    const { ledger } = transaction;
     const route = await findRoute(ledger, request.route);
     const busy = request.type !== 'keys' && route.reading !== null;
     if (scheduledFor !== undefined) {
@@ -40,12 +83,15 @@ export const startRun: Command<'startRun'> = {
       if (taken || busy || !route.automation) return null;
     }
     if (busy) throw new ProblemError(problem('flow', 'run-under-way', { id: route.reading ?? '' }));
+    const acceptsMissing = answers && (await noteAnswer(transaction, answers));
     const run = ledger.runs.put({
       ...request,
+      acceptsMissing,
       id: ledger.nextId('runs'),
       status: 'reading',
       since: request.type === 'incremental' ? reachBack(route.cursor, cursorRules) : null,
       pages: 0,
+      firstOperation: ledger.peekId('operations'),
       page: { number: 0, askedAt: ledger.peekId('operations'), storedAt: ledger.peekId('operations') },
       counts: noCounts(),
       unchanged: 0,
@@ -59,26 +105,32 @@ export const startRun: Command<'startRun'> = {
   },
 };
 
-/** Stores records of a run. Returns false, and stores nothing, while so much waits that live traffic needs the room. */
 export const storeRecords: Command<'storeRecords'> = {
-  async apply(transaction, { run: id, page = 0, arrivals }) {
+  async apply(transaction, { run: id, page, request, firstRequest, arrivals, routes }) {
     const { ledger } = transaction;
     // Records that arrive after the last page are still stored, because the cursor has passed them.
-    const run = await findRun(ledger, id);
-    if (run.problem) throw new ProblemError(run.problem);
-    if (ledger.totals.waiting >= transaction.maxWaiting / 2 && run.type !== 'keys') return false;
+    const run = await findSoundRun(ledger, id);
+    if (lacksRoom(transaction) && run.type !== 'keys') return null;
     await loadFor(transaction, arrivals);
-    const askedAt =
+    await loadContents(ledger, arrivals);
+    await keepKeysOfCases(ledger, run, routes, arrivals);
+    const readAt =
       (page > (run.page?.number ?? 0) ? run.page?.storedAt : run.page?.askedAt) ?? ledger.peekId('operations');
-    const source = {
-      run: id,
-      readAt: askedAt,
-      manual: run.startedBy === 'person',
-      skipUnchanged: !run.force && run.type !== 'keys',
-    };
+    const reading = { run, request, firstRequest, readAt, repeats: 0 };
+    const source = { run: id, reading, manual: run.startedBy === 'person' };
     for (const arrival of arrivals) await storeArrival(transaction, arrival, source);
-    run.page = { number: Math.max(page, run.page?.number ?? 0), askedAt, storedAt: ledger.peekId('operations') };
-    return true;
+    run.page = {
+      number: Math.max(page, run.page?.number ?? 0),
+      askedAt: readAt,
+      storedAt: ledger.peekId('operations'),
+    };
+    return reading.repeats;
+  },
+};
+
+export const notePageRetry: Command<'notePageRetry'> = {
+  async apply({ ledger }, { run, retry }) {
+    (await findSoundRun(ledger, run)).retry = retry;
   },
 };
 
@@ -116,24 +168,24 @@ export const failRun: Command<'failRun'> = {
   },
 };
 
-/** Stops a run and withdraws some of its waiting operations. Returns whether more of them wait. */
+/** Stops a run and withdraws some of its waiting operations. */
 export const cancelRun: Command<'cancelRun'> = {
-  async apply(transaction, id) {
+  async apply(transaction, { run: id, after }) {
     const { ledger } = transaction;
     const run = await findRun(ledger, id);
     if (run.status === 'completed') throw new ProblemError(problem('data', 'run-ended', { id }));
     if (!run.cancelled) {
       run.cancelled = true;
-      await takeBack(ledger, run, problem('flow', 'run-cancelled'));
+      await takeBack(ledger, run, run.problem ?? problem('flow', 'run-cancelled'));
     }
-    const ids = await waitingIds(ledger.tx, { route: run.route, run: id, limit: CANCELLED_AT_ONCE });
+    const ids = await waitingIdsOfRun(ledger.tx, { run: id, after, limit: CANCELLED_AT_ONCE });
     await ledger.loadOperations(ids);
     for (const operation of ids.map((waiting) => ledger.operations.get(waiting))) {
-      if (isBacklog(operation.status)) {
-        await withdraw(transaction, operation, 'skipped', 'cancelled');
+      if (isBacklog(operation.status) && isWithdrawn(ledger, operation)) {
+        await finish(transaction, operation, 'skipped', 'cancelled');
       }
     }
-    return ids.length === CANCELLED_AT_ONCE;
+    return ids.length === CANCELLED_AT_ONCE ? ids.at(-1) : undefined;
   },
 };
 

@@ -1,6 +1,6 @@
 // Whether a message that comes under a known delivery id is the record that came first.
-import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { shortDigest } from '../document/content-digest';
 import type { Arrival } from '../model/arrivals';
 import type { Operation, StoredRecord } from '../model/work';
 import { decode, encode } from '../store/encoding';
@@ -9,8 +9,7 @@ import { operationAt } from './key-queues';
 
 const payloadIn = (record: string): unknown => decode<StoredRecord>(record).payload;
 
-export const digestOf = (record: string): string =>
-  hash('sha256', encode([payloadIn(record)]), 'base64url').slice(0, 22);
+export const digestOf = (record: string): string => shortDigest(encode([payloadIn(record)]));
 
 /** A dispatch whose routes have made several records of it has no key of its own, and goes by theirs. */
 const keysOf = ({ key, children = [] }: Arrival): string[] => (key === undefined ? children.flatMap(keysOf) : [key]);

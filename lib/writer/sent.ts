@@ -24,7 +24,7 @@ export async function openKeyQueue(ledger: Ledger, route: string, key: string): 
     former = (await ledger.keyQueues.find(scopedId(earlier.id, key))) ?? former;
   }
   const { sentAge = null, sentVersion = null } = former ?? {};
-  return ledger.keyQueues.put({ id, head: null, tail: null, lastInserted: null, digest: null, sentAge, sentVersion });
+  return ledger.keyQueues.put({ id, head: null, tail: null, lastInserted: null, sentAge, sentVersion });
 }
 
 /** Most key queues are removed when they are empty. An old record that comes back must ask History instead. */

@@ -1,9 +1,10 @@
 // What follows from the end of an attempt.
+import { retryDelay } from '../model/backoff';
 import type { HeldAttempt } from '../model/batch';
 import type { Settlement } from '../model/commands';
 import { problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
-import { DURATION_BUCKETS, type Policy } from '../model/routes';
+import { DURATION_BUCKETS } from '../model/routes';
 import {
   attemptsAtStep,
   detailOf,
@@ -16,7 +17,7 @@ import {
 } from '../model/work';
 import { openCase } from './cases';
 import { leftKeyUnused, mayHaveReachedTarget, mayHaveUsedKey } from './effects';
-import { finish, finishHandOver, withdraw } from './finish';
+import { finish, finishHandOver, isWithdrawn } from './finish';
 import { keyQueueId, keyQueueOf } from './key-queues';
 import { skipIfSuperseded, yieldToOlder } from './newer-wins';
 import { changeDetail } from './operation-detail';
@@ -25,15 +26,6 @@ import { noteSent } from './sent';
 import { CRASHES_UNTIL_CASE, enqueue, setStatus } from './status';
 import { noteActed, passStep, raiseLateFailure } from './steps';
 import type { Command, Transaction } from './transaction';
-
-const LONGEST_DELAY = 600_000;
-
-/** Doubles with each failure. Up to a quarter is added by chance, so that operations that failed together spread out. */
-export function retryDelay({ retryDelay: first }: Pick<Policy, 'retryDelay'>, failures: number): number {
-  const longest = Math.max(LONGEST_DELAY, first) / 1.25;
-  const doubled = Math.max(first, Math.min(first * 2 ** Math.min(Math.max(failures - 1, 0), 40), longest));
-  return Math.round(doubled * (1 + Math.random() / 4));
-}
 
 const isUnderWay = (operation: Operation | undefined, attempt: number): boolean =>
   operation?.status === 'running' && operation.attempts === attempt;
@@ -82,8 +74,8 @@ async function retryOrOpenCase(
   const { ledger } = transaction;
   if (await skipIfSuperseded(transaction, operation)) return;
   if (typeof next !== 'number') openCase(transaction, operation, next);
-  else if (ledger.runs.peek(operation.run)?.cancelled && operation.origin === null) {
-    return withdraw(transaction, operation, 'skipped', 'cancelled');
+  else if (isWithdrawn(ledger, operation)) {
+    return finish(transaction, operation, 'skipped', 'cancelled');
   } else {
     setStatus(ledger, operation, 'retrying');
     enqueue(ledger, operation, next);

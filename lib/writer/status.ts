@@ -1,6 +1,7 @@
 // Every change of an operation's status passes through here, so that the counters always agree with the rows.
-import type { RouteState, Run } from '../model/routes';
-import { countWaiting, detailOf, isFinished, type Lane, type Operation, type Status } from '../model/work';
+import type { RouteState } from '../model/routes';
+import { UNCHANGED_REASONS } from '../model/source-keys';
+import { detailOf, isFinished, type Lane, type Operation, type Status } from '../model/work';
 import type { Ledger } from '../store/ledger';
 
 /** After this many crashes in a row during its attempts, an operation is tried alone, and then becomes a case. */
@@ -16,25 +17,34 @@ function countAtStep(route: RouteState, operation: Operation, change: 1 | -1): v
 
 /** Adds an operation to the counters of its present status, or takes it off. */
 export function count(ledger: Ledger, operation: Operation, change: 1 | -1): void {
-  const { status, reason } = operation;
+  const { status } = operation;
   ledger.totals.seenAt = ledger.now;
   ledger.routes.get(operation.route).counts[status] += change;
   ledger.tally(operation, status, change);
   if (status === 'waiting') countAtStep(ledger.routes.get(operation.route), operation, change);
   if (!isFinished(status) && status !== 'clarification') ledger.totals.waiting += change;
-
-  // A run counts records. A reprocessed record is counted as its new operation.
-  const run = ledger.runs.peek(operation.run);
-  if (!run || (status === 'failed' && reason === 'reprocessed')) return;
-  run.counts[status] += change;
-  if (status === 'skipped' && reason === 'unchanged') run.unchanged += change;
+  countInRun(ledger, operation, change);
 }
 
-export function updateRunStatus(ledger: Ledger, run: Run): void {
-  if (run.status === 'reading' || run.status === 'failed') return;
-  const done = countWaiting(run.counts) === 0;
-  run.status = done ? 'completed' : 'processing';
-  run.endedAt = done ? (run.endedAt ?? ledger.now) : null;
+/** A run counts records. One that was reprocessed or handed over is counted as the operations that it has become. */
+export function countInRun(ledger: Ledger, operation: Operation, change: 1 | -1): void {
+  const { status, reason, listed, attempts } = operation;
+  const run = ledger.runs.peek(operation.run);
+  if (!run || (status === 'failed' && reason === 'reprocessed')) return;
+  const isOfDispatch = ledger.routes.get(operation.route).kind === 'dispatch';
+  if (isOfDispatch && status === 'completed' && !listed) return;
+  run.counts[status] += change;
+  if (isOfDispatch && status !== 'completed' && status !== 'skipped') {
+    const handOvers = (run.handOvers ??= { open: 0, failed: 0 });
+    if (status !== 'clarification' && status !== 'failed') handOvers.open += change;
+    else if (attempts > 0) handOvers.failed += change;
+  }
+  // A flow may give the same words as its reason.
+  if (status !== 'skipped' || attempts > 0) return;
+  if (reason === UNCHANGED_REASONS.delivered) run.unchanged += change;
+  for (const state of ['waiting', 'clarification', 'closed'] as const) {
+    if (reason === UNCHANGED_REASONS[state]) run.still = { ...run.still, [state]: (run.still?.[state] ?? 0) + change };
+  }
 }
 
 export function setStatus(ledger: Ledger, operation: Operation, status: Status, reason: string | null = null): void {

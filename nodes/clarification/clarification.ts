@@ -59,6 +59,7 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
   // Each event is looked up before it is sent, and waits for the one before it, so that they keep their order.
   let sent = Promise.resolve();
   function onAnnouncement(announcement: Announcement): void {
+    if (announcement.kind === 'run') return;
     if (!covers(scope, announcement.kind === 'case' ? announcement.item.route : announcement.route)) return;
     recount();
     if (!node.wires[0]?.length) return;

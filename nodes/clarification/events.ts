@@ -5,7 +5,10 @@ import { errorView, timeText, wordingOf } from '../../lib/api/views/wording';
 import type { Announcement } from '../../lib/model/batch';
 import type { Message } from '../runtime/node-red';
 
-export async function eventOf(announcement: Announcement, context: Context): Promise<Message> {
+export async function eventOf(
+  announcement: Exclude<Announcement, { kind: 'run' }>,
+  context: Context,
+): Promise<Message> {
   if (announcement.kind === 'case') {
     const { item } = announcement;
     return { topic: item.detail.trail.at(-1)?.action, payload: await caseDetailView(item.id, context, item) };

@@ -17,6 +17,7 @@ import type { StatusName } from '../../lib/model/problem-traits';
 import { compileRules } from '../../lib/rules/rule-set';
 import { mountApi } from '../runtime/api';
 import { deployRoute, reportMisconfiguration } from '../runtime/deploy/deploy-route';
+import { receivePage } from '../runtime/ingress/page';
 import { readAnswering, receive, type Answering } from '../runtime/ingress/receive';
 import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
@@ -90,7 +91,7 @@ function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
   );
 
   onInput(node, (msg) => {
-    if (!tryForward?.(msg)) return receive(runtime, node, msg, answering, check);
+    if (!tryForward?.(msg)) return receivePage(runtime, node, msg) ?? receive(runtime, node, msg, answering, check);
     forwarded += 1;
     return refresh();
   });

@@ -4,24 +4,12 @@ import { RoutePlanner } from '../../lib/intake/route-planner';
 import { readPolicy } from '../../lib/model/node-settings';
 import { problem, type Problem } from '../../lib/model/problem';
 import { deployRoute } from '../runtime/deploy/deploy-route';
-import { incomingOf } from '../runtime/ingress/message';
+import { receivePage } from '../runtime/ingress/page';
 import { readAnswering, receive, type Answering } from '../runtime/ingress/receive';
 import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';
-import { onInput, registerType, type Message, type Red } from '../runtime/node-red';
+import { onInput, registerType, type Red } from '../runtime/node-red';
 import { runtimeOf } from '../runtime/runtime';
 import { AttemptTrace } from '../runtime/tracking/attempt-trace';
-import { failureShownBy } from '../runtime/tracking/failures/table';
-import { isEndOfCsv, stateOf } from '../runtime/tracking/message-state';
-import { PageTrace } from '../runtime/tracking/page-trace';
-
-async function receivePage(trace: PageTrace, msg: Message, isPart: boolean, maxMessageBytes: number): Promise<void> {
-  const { page } = trace;
-  const failure = failureShownBy(msg);
-  if (failure) return trace.fail(failure);
-  page.next ||= msg.nextPage;
-  if (!isEndOfCsv(msg)) await page.store(incomingOf(msg, maxMessageBytes), isPart);
-  trace.stored();
-}
 
 export = function (RED: Red): void {
   const runtime = runtimeOf(RED);
@@ -63,16 +51,7 @@ export = function (RED: Red): void {
         };
       });
 
-      onInput(node, (msg) => {
-        const state = stateOf(msg);
-        // A trigger that feeds several routes makes a run for each, and each route takes only its own pages.
-        const page = state?.traces.find((trace) => trace instanceof PageTrace && trace.page.run.route === node.id);
-        if (state && page instanceof PageTrace) {
-          state.caller?.cancel();
-          return receivePage(page, msg, state.position !== '', runtime.maxMessageBytes);
-        }
-        return receive(runtime, node, msg, answering, check);
-      });
+      onInput(node, (msg) => receivePage(runtime, node, msg) ?? receive(runtime, node, msg, answering, check));
     },
     SENDER_CREDENTIALS,
   );

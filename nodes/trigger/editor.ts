@@ -1,4 +1,4 @@
-import { CHOICES, isBlank } from '../../lib/model/node-settings';
+import { CHOICES, isBlank, parseDecimal } from '../../lib/model/node-settings';
 import { excerpt } from '../../lib/model/problem';
 import { fillSelect, inputText, notice } from '../editor/controls';
 import { fieldProperty } from '../editor/field-input';
@@ -16,21 +16,34 @@ interface TriggerNode extends CanvasNode {
   timezone?: string;
   runType?: string;
   changeFilter?: string;
+  vanished?: string;
 }
 
 const text = textsOf('dispatch-trigger');
-const routesOf = (trigger: TriggerNode): CanvasNode[] => reach(wiresFrom(trigger), stores).filter(isRoute);
+const routesOf = (trigger: TriggerNode): CanvasNode[] => reach(wiresFrom(trigger, 0), stores);
 
 function wiringProblems(trigger: TriggerNode): string[] {
   const routes = routesOf(trigger);
   if (!routes.length) return isInUnusedSubflow(trigger) ? [] : [text('noRoute')];
   return routes
-    .filter((route) => feedersOf(route, 'dispatch').length)
+    .filter((route) => isRoute(route) && feedersOf(route, 'dispatch').length)
     .map((route) => text('fedByDispatch', { route: canvasLabelOf(route) }));
 }
 
 const runTypeProblems = ({ runType, changeFilter }: TriggerNode): string[] =>
   runType === 'incremental' && isBlank(changeFilter) ? [text('runType.needsFilter')] : [];
+
+const validPercentage = validator((value) =>
+  parseDecimal(String(value).replace(/%\s*$/, '')) >= 0 ? undefined : text('shrinkLimit.invalid'),
+);
+
+function showVanished(vanished: string | undefined): void {
+  const select = fillSelect($('#node-input-vanished'), CHOICES.vanished, (each) => text(`vanished.${each}`), vanished);
+  const explain = (): void =>
+    void $('#dispatch-vanished-hint').text(text(`vanished.hint.${inputText(select) || 'report'}`));
+  select.on('input change', explain);
+  explain();
+}
 
 /** Incremental runs, and their overlap, are offered only while there is a change filter. */
 function showRunType(runType: string | undefined): void {
@@ -51,7 +64,7 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
   color: '#8ab8cd',
   icon: 'dispatch-trigger.svg',
   inputs: 1,
-  outputs: 1,
+  outputs: 2,
   defaults: {
     ...propertiesOf<TriggerNode>('dispatch-trigger', {
       schedule: validator(scheduleProblem),
@@ -60,6 +73,8 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
       changeFilter: validField,
       overlap: validNumber('notZeroOrMore', () => text('overlap.label')),
       timeout: validNumber('notPositive', () => text('timeout.label')),
+      vanished: validChoice(CHOICES.vanished, () => text('vanished.label')),
+      shrinkLimit: validPercentage,
     }),
     // Never saved. It carries the checks that belong to no single input.
     wiring: {
@@ -75,13 +90,14 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
     return this.name ? 'node_label_italic' : '';
   },
   inputLabels: () => text('label.input'),
-  outputLabels: () => text('label.output'),
+  outputLabels: (port) => text(port === 0 ? 'label.output' : 'label.ended'),
   oneditprepare() {
     showDefaults('dispatch-trigger');
     $('#dispatch-wiring').append(wiringProblems(this).map((problem) => notice('warning', problem)));
     showSchedule(this.timezone);
     fieldProperty('changeFilter', '$.updatedAt', lastRecordFields(routesOf(this)[0]?.id));
     showRunType(this.runType);
+    showVanished(this.vanished);
   },
 });
 

@@ -1,54 +1,18 @@
 import '../runtime/node-version';
-import type { Cron } from 'croner';
 import type { NodeStatus } from 'node-red';
-import { optionalField } from '../../lib/intake/intake';
-import { CHOICES, LEAST_TIMEOUT, readChoice, readDuration, SETTINGS } from '../../lib/model/node-settings';
+import { runViewer } from '../../lib/api/views/runs';
+import type { Announcement } from '../../lib/model/batch';
+import { readChoice } from '../../lib/model/node-settings';
 import { describe, problem, ProblemError } from '../../lib/model/problem';
-import type { Run } from '../../lib/model/routes';
-import type { LiveTrigger } from '../../lib/runs/live-trigger';
-import type { PageRequest } from '../../lib/runs/page-request';
+import { isInStep, type Run } from '../../lib/model/routes';
 import type { StartRequest } from '../../lib/runs/runs';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { promiseAnswer, refusal, responseOf } from '../runtime/ingress/answer';
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
-import { PageTrace } from '../runtime/tracking/page-trace';
-import { followSchedule, readSchedule } from './schedule';
-
-const DEFAULTS = SETTINGS['dispatch-trigger'];
-
-function readTrigger(
-  runtime: Runtime,
-  node: FlowNode,
-  config: Config,
-): { trigger: LiveTrigger; cron: Cron | undefined } {
-  const { timezone, cron } = readSchedule(config);
-  const runType = readChoice('runType', config.runType, CHOICES.runType);
-  const changeFilter = optionalField(config.changeFilter);
-  if (runType === 'incremental' && !changeFilter) throw new ProblemError(problem('flow', 'needs-change-filter'));
-
-  function ask(page: PageRequest): void {
-    const { id, type, since, keys = null } = page.run;
-    const run = { id, type, since, keys, page: page.token };
-    runtime.tracker.start(node, 0, new PageTrace(page), { run }, {});
-  }
-
-  const trigger: LiveTrigger = {
-    id: node.id,
-    name: node.name ?? '',
-    schedule: cron?.getPattern(),
-    timezone,
-    runType,
-    changeFilter,
-    overlap: readDuration('overlap', config.overlap, DEFAULTS.overlap),
-    timeout: readDuration('timeout', config.timeout, DEFAULTS.timeout, LEAST_TIMEOUT),
-    routes: () => runtime.wiring.routesFrom(node.id, 0),
-    nextRunAt: () => cron?.nextRun() ?? null,
-    ask,
-  };
-  return { trigger, cron };
-}
+import { followSchedule } from './schedule';
+import { readTrigger } from './settings';
 
 /** What an input message asks for. A page's own `msg.run`, which has an id, asks for nothing. */
 function requestIn({ run }: Message): Pick<StartRequest, 'type' | 'keys' | 'force'> {
@@ -61,19 +25,31 @@ function requestIn({ run }: Message): Pick<StartRequest, 'type' | 'keys' | 'forc
   };
 }
 
+const RUN_STATUSES = {
+  reading: ['blue', 'reading'],
+  processing: ['blue', 'run-read'],
+  completed: ['green', 'run-completed'],
+  failed: ['red', 'run-failed'],
+} as const;
+const NOT_IN_STEP = ['yellow', 'run-incomplete'] as const;
+
 function statusOf({ language }: Runtime, run: Run | undefined): NodeStatus {
   if (!run) return { fill: 'green', shape: 'ring', text: statusText(language, 'ready') };
-  const [fill, name] =
-    run.status === 'reading'
-      ? (['blue', 'reading'] as const)
-      : run.status === 'failed'
-        ? (['red', 'run-failed'] as const)
-        : (['green', 'run-read'] as const);
+  const [fill, name] = run.status === 'completed' && !isInStep(run) ? NOT_IN_STEP : RUN_STATUSES[run.status];
   return { fill, shape: 'dot', text: statusText(language, name, { id: run.id }) };
 }
 
+const endingOf = (run: Run): string =>
+  run.cancelled
+    ? 'run-cancelled'
+    : run.status === 'failed'
+      ? 'run-failed'
+      : isInStep(run)
+        ? 'run-completed'
+        : 'run-incomplete';
+
 function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
-  const { runs } = runtime;
+  const { runs, engine } = runtime;
   const { trigger, cron } = readTrigger(runtime, node, config);
 
   /** Starts a run on each route that the trigger feeds. One that cannot start does not keep the others back. */
@@ -87,10 +63,22 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
 
   let last: Run | undefined;
   const refresh = showStatus(node, () => statusOf(runtime, last));
+  function show(run: Run): void {
+    if (run.id >= (last?.id ?? 0)) last = run;
+    refresh();
+  }
+  function onAnnouncement(announcement: Announcement): void {
+    if (announcement.kind !== 'run' || announcement.run.trigger !== node.id) return;
+    const { run } = announcement;
+    show(run);
+    if (!node.wires[1]?.length) return;
+    runViewer([run], { services: runtime, language: runtime.language })
+      .then((view) => node.send([undefined, { topic: endingOf(run), payload: view(run) }]))
+      .catch((error: unknown) => node.error(error, {}));
+  }
   function onProgress(run: Run): void {
     if (run.trigger !== node.id) return;
-    last = run;
-    refresh();
+    if (last?.id !== run.id || last.status === 'reading') show(run);
     if (run.problem && !run.cancelled)
       node.error(describe(run.problem), { payload: { run: run.id, route: run.route } });
   }
@@ -116,10 +104,12 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
 
   runtime.tracker.use(node);
   runs.on('progress', onProgress);
+  engine.on('announcement', onAnnouncement);
   const remove = runs.add(trigger);
   node.on('close', () => {
     stopSchedule?.();
     runs.off('progress', onProgress);
+    engine.off('announcement', onAnnouncement);
     remove();
   });
 }
@@ -134,6 +124,12 @@ export = function (RED: Red): void {
       const misconfiguration = reportMisconfiguration(node, error);
       showStatus(node, () => problemStatus(runtime.language, misconfiguration));
       onInput(node, () => Promise.reject(new ProblemError(misconfiguration)));
+      // Execution names the mistake on the cards of its routes.
+      const trigger = {
+        ...readTrigger(runtime, node, { id: node.id, type: node.type } as Config).trigger,
+        problem: misconfiguration,
+      };
+      if (!runtime.settingsProblem) node.on('close', runtime.runs.add(trigger));
     }
   });
 };

@@ -43,6 +43,26 @@ describe('The examples', () => {
     assert.deepEqual(await run({ type: 'keys', keys: '00007' }), [1, 0, 0]);
   });
 
+  it('Supplier catalogue reads a semicolon CSV in Windows-1252 with no code, and reports a removed article', async () => {
+    const flow = example('Supplier catalogue');
+    assert.ok(!flow.some(({ type }) => type === 'function'));
+    const file = path.join(world.red.userDir, 'supplier-inbox/articles.csv');
+    for (const node of flow)
+      Object.assign(node, node.filename && { filename: file }, node.type === 'debug' && { console: true });
+    await world.red.deploy(flow);
+    await press('catalogue-first');
+    await until(() => world.red.log.includes('run-completed: 6 sent, 0 unchanged. Removed: none'));
+    assert.ok(fs.readFileSync(file).includes(Buffer.from('3,49 \x80', 'latin1')));
+    const [first] = await world.ended('catalogue-articles', 6);
+    assert.deepEqual(first.record.payload, {
+      Artikelnummer: '00101',
+      Bezeichnung: 'Müsli Früchte 500 g',
+      Preis: '3,49 €',
+    });
+    await press('catalogue-later');
+    await until(() => world.red.log.includes('run-completed: 1 sent, 4 unchanged. Removed: 00105'));
+  });
+
   it('Order with steps confirms a small order after the callback, and a large one once it is approved', async () => {
     const flow = example('Order with steps');
     assert.ok(!flow.some(({ z, type }) => z === 'steps' && type === 'function'));

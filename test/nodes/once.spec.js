@@ -188,6 +188,11 @@ onEachStore('Once', (world) => {
     });
   });
 
+  it('follows a message that is sent in a list with holes', async () => {
+    const sparse = fn('a', 'const ports = []; ports[1] = msg; return ports', [], { outputs: 2, wires: [[], ['end']] });
+    assert.equal((await world.through([sparse])).status, 'completed');
+  });
+
   it('knows a part by its key where a Function stamps it anew in each attempt', async () => {
     const child = childRoute({ key: 'id' });
     const stamped = fn('a', 'return [msg.payload.map((id) => ({ payload: { id, at: Math.random() } }))]', 'b');

@@ -17,7 +17,7 @@ describe('The trigger node', () => {
       fn('ask', 'return { payload: msg.run }', 'read'),
       call('read', world.target.url, 'page', { ret: 'obj' }),
       fn('page', 'return { payload: msg.payload.records, nextPage: msg.payload.next }', id),
-      route(id, 'end', { key: 'id' }),
+      route(id, 'end', { key: 'id', attempts: 2 }),
       result('end'),
       more.flatMap((make) => make(id)),
     );
@@ -105,10 +105,13 @@ describe('The trigger node', () => {
   });
 
   const failures = {
-    'an error status': [() => ({ status: 500, body: { records: [] } }), /status 500/],
+    'an error status': [
+      () => ({ status: 500, body: { records: [] } }),
+      /source answered with status 500.*asked for 2 times/,
+    ],
     'an error in a node': [() => ({ body: 'null' }), /node “page” reported an error/],
     'a page that is no list': [() => ({ body: { records: { id: 1 } } }), /expected a list/],
-    'a source that ignores the page': [() => ({ body: { records: [{ id: 1 }], next: 2 } }), /same as the one before/],
+    'a source that ignores the page': [() => ({ body: { records: [{ id: 1 }], next: 2 } }), /repeats an earlier one/],
     silence: [() => new Promise(() => undefined), /within 1 s/],
   };
   for (const [kind, [answer, message]] of Object.entries(failures)) {

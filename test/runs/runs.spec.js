@@ -32,7 +32,8 @@ onEachDatabase('Runs', (store) => {
       changeFilter: compileField('at'),
       overlap,
     };
-    runs.add({ ...trigger, timeout: 30_000, routes: () => ['route'], ask: (page) => void answer(page) });
+    const rest = { timeout: 30_000, vanished: 'report', shrinkLimit: 20, routesBehind: () => [] };
+    runs.add({ ...trigger, ...rest, routes: () => ['route'], ask: (page) => void answer(page) });
     const start = (request) => runs.start({ route: 'route', startedBy: 'person', ...request });
     const ended = ({ id }) =>
       until(async () => {

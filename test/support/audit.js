@@ -13,6 +13,7 @@ const TABLES = [
   'attempts',
   'cases',
   'lines',
+  'sourceKeys',
   'deliveries',
   'tallies',
   'waits',
@@ -22,7 +23,7 @@ async function readTables(tx) {
   const tables = { bodies: await tx.selectFrom('bodies').select('id').execute() };
   for (const name of TABLES) {
     const rows = await tx.selectFrom(name).selectAll().execute();
-    tables[name] = rows.map((row) => (row.state ? JSON.parse(row.state) : { ...row }));
+    tables[name] = rows.map((row) => (row.state?.startsWith('{') ? JSON.parse(row.state) : { ...row }));
   }
   tables.operations.sort((a, b) => a.id - b.id);
   return tables;
@@ -129,11 +130,27 @@ function checkSteps({ operations, bodies, waits, routes, totals }, byId) {
   );
 }
 
+function checkSourceKeys({ routes, sourceKeys }) {
+  for (const { id, keys = {}, sources = [] } of routes) {
+    const own = sourceKeys.filter(({ route }) => route === id);
+    const nonZero = (entries) => new Map(entries.filter(([, count]) => count !== 0));
+    assert.deepEqual(
+      counted(own, ({ state }) => state),
+      nonZero(Object.entries(keys)),
+    );
+    const present = own.filter(({ source }) => source > 0);
+    assert.deepEqual(
+      counted(present, ({ source }) => source),
+      nonZero(sources.map((each) => [each.id, each.count])),
+    );
+  }
+}
+
 /** Returns the tables. */
 async function audit(location) {
   const tables = await inStore(location, readTables);
   const byId = new Map(tables.operations.map((operation) => [operation.id, operation]));
-  for (const check of [checkCounters, checkLinks, checkLines, checkSteps]) check(tables, byId);
+  for (const check of [checkCounters, checkLinks, checkLines, checkSteps, checkSourceKeys]) check(tables, byId);
   return tables;
 }
 

@@ -24,7 +24,9 @@ async function startTarget(answer = () => 200) {
       const given = await target.answer(call.body, call);
       const { status = 200, headers, body = '' } = typeof given === 'number' ? { status: given } : given;
       call.status = status;
-      response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
+      response
+        .writeHead(status, headers)
+        .end(typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body));
     })().catch(() => response.destroy());
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -104,8 +104,8 @@ onEachDatabase('Retention', (store) => {
     async function run(...keys) {
       const request = { route: 'route', trigger: 't', type: 'full', startedBy: 'schedule', force: false, cursorRules };
       const { id } = await works.commit('startRun', request);
-      const arrivals = keys.map((key) => ({ route: 'route', status: 'queued', record: '{}', key, digest: 'v1' }));
-      await works.commit('storeRecords', { run: id, arrivals });
+      const arrivals = keys.map((key) => ({ route: 'route', status: 'queued', record: '{}', key }));
+      await works.commit('storeRecords', { run: id, page: 0, request: 1, firstRequest: 1, arrivals, routes: [] });
       return works.commit('endReading', { run: id, pages: 1, cursorRules });
     }
     await works.commit('setCursor', { route: 'route', expected: null, cursor: { field: 'n', value: 7 } });

@@ -59,6 +59,19 @@ async function readEdit(engine: Engine, id: number, given: unknown): Promise<(()
   return edited && ((): unknown => edited.payload);
 }
 
+/** Returns nothing unless the case is about a shrunken source. */
+async function readAgain(
+  id: number,
+  accepts: boolean,
+  note: string | null | undefined,
+  context: Context,
+): Promise<CaseView | undefined> {
+  const { engine, runs } = context.services;
+  const hasStarted = await runs.readAgain({ id, accepts, actor: actorOf(context, note) });
+  const found = hasStarted ? await engine.read('caseWithOperation', id) : undefined;
+  return found && viewOf(found.item, context);
+}
+
 export const clarificationEndpoints = [
   endpoint('GET cases', {
     summary: 'List cases, newest first',
@@ -88,6 +101,8 @@ export const clarificationEndpoints = [
     }),
     async handle({ params: { id }, body: { payload, route, fromStart, note } }, context) {
       const { engine } = context.services;
+      const again = payload === undefined && route === undefined && (await readAgain(id, false, note, context));
+      if (again) return again;
       const edit = await readEdit(engine, id, payload);
       return viewOf(await reprocessCase(engine, id, { edit, route, fromStart, ...actorOf(context, note) }), context);
     },
@@ -100,10 +115,11 @@ export const clarificationEndpoints = [
       viewOf(await deferCase(context.services.engine, id, actorOf(context, note)), context),
   }),
   endpoint('POST cases/:id/approve', {
-    summary: 'Approve a record that waits for it at a step. Close rejects it.',
+    summary: 'Approve a record that waits for it at a step, or accept a source that has shrunk',
     access: full('clarification'),
     body: shape({ note: NOTE }),
     handle: async ({ params: { id }, body: { note } }, context) =>
+      (await readAgain(id, true, note, context)) ??
       viewOf(await approveCase(context.services.engine, id, actorOf(context, note)), context),
   }),
   endpoint('POST cases/:id/close', {

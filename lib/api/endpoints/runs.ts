@@ -1,6 +1,6 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { isRounded } from '../../document/decimal';
-import { about, either, FLAG, shape } from '../../model/json-schema';
+import { about, either, FLAG, shape, TEXT } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import { RUN_TYPE, type RunView } from '../../model/views';
 import { full, read } from '../access';
@@ -8,9 +8,9 @@ import type { Context } from '../context';
 import { endpoint } from '../endpoint';
 import { PAGING, readPage } from '../paging';
 import { ROUTE_ID } from '../parameters';
-import { runView } from '../views/execution';
-import { wordingOf } from '../views/wording';
+import { runViewer } from '../views/runs';
 
+const KEYS_ON_A_PAGE = 10_000;
 const KEYS = Type.Unsafe<string | (string | number)[]>({
   type: ['array', 'string'],
   items: either('string', 'number'),
@@ -24,7 +24,7 @@ const START_BODY = shape({
 async function show(id: number, context: Context): Promise<RunView> {
   const run = await context.services.engine.read('runById', id);
   if (!run) throw new ProblemError(problem('data', 'run-not-found', { id }));
-  return runView(run, await wordingOf(context));
+  return (await runViewer([run], context))(run);
 }
 
 async function start(route: string, request: Static<typeof START_BODY>, context: Context): Promise<RunView> {
@@ -36,7 +36,7 @@ async function start(route: string, request: Static<typeof START_BODY>, context:
   const user = context.caller.user ?? undefined;
   const run = await context.services.runs.start({ ...request, route, startedBy: 'person', user });
   if (!run) throw new Error('Only a scheduled run can be passed over');
-  return runView(run, await wordingOf(context));
+  return (await runViewer([run], context))(run);
 }
 
 export const runEndpoints = [
@@ -46,14 +46,22 @@ export const runEndpoints = [
     query: shape({ route: Type.Optional(ROUTE_ID), ...PAGING.properties }),
     async handle({ query: { route, ...paging } }, context) {
       const page = await readPage(paging, (range) => context.services.engine.read('findRuns', { route, ...range }));
-      const wording = await wordingOf(context);
-      return { ...page, items: page.items.map((run) => runView(run, wording)) };
+      return { ...page, items: page.items.map(await runViewer(page.items, context)) };
     },
   }),
   endpoint('GET runs/:id', {
     summary: 'Show a run',
     access: read('execution'),
     handle: ({ params }, context) => show(params.id, context),
+  }),
+  endpoint('GET routes/:id/vanished', {
+    summary: 'List the keys that a route’s source has stopped returning, and that have not been deleted',
+    access: read('execution'),
+    query: shape({ after: Type.Optional(about('The `next` of the page before', TEXT)) }),
+    async handle({ params: { id: route }, query: { after } }, { services }) {
+      const items = await services.engine.read('vanishedKeys', { route, after, limit: KEYS_ON_A_PAGE });
+      return { items, next: items[KEYS_ON_A_PAGE - 1] ?? null };
+    },
   }),
   endpoint('POST routes/:id/runs', {
     summary: 'Start a run',

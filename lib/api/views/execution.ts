@@ -1,40 +1,21 @@
-import { describe } from '../../model/problem';
+import { describe, type Language } from '../../model/problem';
 import { recordCounts, type Run } from '../../model/routes';
-import type { RouteView, RunView, TriggerView } from '../../model/views';
+import type { RouteView, TriggerView } from '../../model/views';
 import { countWaiting } from '../../model/work';
 import type { LiveTrigger } from '../../runs/live-trigger';
 import type { Context } from '../context';
 import { savedRoute, stateOf, type KnownRoute } from '../route-states';
-import { errorView, timeText, wordingOf, type Wording } from './wording';
+import { runViewer } from './runs';
+import { errorView, timeText } from './wording';
 
-export function runView(run: Run, wording: Wording): RunView {
-  const { id, route, type, status, counts, unchanged, startedBy, force, since, problem, endedAt } = run;
-  return {
-    id,
-    route,
-    routeName: wording.nameOf(route),
-    type,
-    status,
-    counts: { ...counts, total: Object.values(counts).reduce((sum, count) => sum + count), unchanged },
-    startedBy,
-    user: run.user ?? null,
-    force,
-    since,
-    missingKeys: run.missingKeys ?? [],
-    cancelled: run.cancelled ?? false,
-    error: problem ? errorView(problem, wording.language) : null,
-    startedAt: timeText(run.startedAt),
-    endedAt: endedAt === null ? null : timeText(endedAt),
-  };
-}
-
-const triggerView = (trigger: LiveTrigger): TriggerView => ({
+const triggerView = (trigger: LiveTrigger, language: Language): TriggerView => ({
   id: trigger.id,
   name: trigger.name,
   schedule: trigger.schedule ?? null,
   timezone: trigger.timezone,
   runType: trigger.runType,
   incremental: trigger.changeFilter !== undefined,
+  problem: trigger.problem ? describe(trigger.problem, language) : null,
   nextRunAt: trigger.nextRunAt()?.toISOString() ?? null,
 });
 
@@ -42,14 +23,19 @@ const triggerView = (trigger: LiveTrigger): TriggerView => ({
 export async function routeViewer(routes: KnownRoute[], context: Context): Promise<(route: KnownRoute) => RouteView> {
   const { services, language } = context;
   const { engine, runs } = services;
-  const ids = routes.map(({ id }) => id);
-  const [wording, lastRuns] = await Promise.all([wordingOf(context), engine.read('lastRuns', ids)]);
+  const ids = routes.filter(({ hasRuns }) => hasRuns).map(({ id }) => id);
+  const lastRuns = await engine.read('lastRuns', ids);
+  const runView = await runViewer(lastRuns, context);
+  const sourceRuns = new Map<string, Run>();
+  for (const run of lastRuns.filter(({ type }) => type !== 'keys').toSorted((a, b) => a.id - b.id)) {
+    for (const fed of [run.route, ...runs.routesBehind(run.route)]) sourceRuns.set(fed, run);
+  }
   return (route) => {
     const { id, name, kind, automation, counts, outage, lastFailure } = route;
     const live = engine.routes.get(id);
-    const { state, problem } = stateOf(route, services);
     const liveTriggers = runs.triggersOf(id);
-    const triggers = liveTriggers.map(triggerView);
+    const { state, problem = liveTriggers.find((trigger) => trigger.problem)?.problem } = stateOf(route, services);
+    const triggers = liveTriggers.map((trigger) => triggerView(trigger, language));
     const lastRun = lastRuns.find((run) => run.route === id);
     const [nextRunAt] = triggers.flatMap((trigger) => trigger.nextRunAt ?? []).sort();
     const refusals = live?.refusals?.();
@@ -67,6 +53,8 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
       automation,
       counts,
       records: recordCounts(route),
+      keys: route.keys ?? null,
+      lastSourceRun: (route.keys && sourceRuns.get(id)?.status) ?? null,
       backlog: countWaiting(counts),
       outage: outage && {
         since: timeText(outage.since),
@@ -80,7 +68,7 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
         ? { count: refusals.count, cause: describe(refusals.cause, language), lastAt: timeText(refusals.at) }
         : null,
       cursor: route.cursor?.value ?? null,
-      lastRun: lastRun ? runView(lastRun, wording) : null,
+      lastRun: lastRun ? runView(lastRun) : null,
       nextRunAt: automation ? (nextRunAt ?? null) : null,
     };
   };

@@ -12,6 +12,11 @@ import { errorView } from './wording';
 const ENGINE_SKIPS = new Map<string | null, ProblemCode>([
   ['condition', 'skipped-unmatched'],
   ['unchanged', 'skipped-unchanged'],
+  ['still-waiting', 'skipped-still-waiting'],
+  ['still-open', 'skipped-still-open'],
+  ['still-closed', 'skipped-still-closed'],
+  ['still-skipped', 'skipped-still-skipped'],
+  ['read-again', 'skipped-read-again'],
   ['duplicate', 'skipped-duplicate'],
   ['superseded', 'skipped-superseded'],
   ['stale', 'skipped-stale'],
@@ -24,10 +29,11 @@ type Sentences = (Problem | undefined)[];
 const say = (code: ProblemCode, params?: Problem['params']): Problem => problem('flow', code, params);
 const quote = (reason: string | null): Problem | undefined => (reason ? say('flow-says', { reason }) : undefined);
 
-function routeHold({ manual }: Operation, route: RouteState, services: Services): Problem | undefined {
+/** What a person has started runs on a paused route, but not past an earlier record that is held there. */
+function routeHold({ manual, lane }: Operation, route: RouteState, services: Services): Problem | undefined {
   const { state } = stateOf(route, services);
   if (state !== 'active') return say(`waits-route-${state}`);
-  if (!route.automation && !manual) return say('waits-route-paused');
+  if (!route.automation && (!manual || lane === null)) return say('waits-route-paused');
   return route.outage ? say('waits-target-down') : undefined;
 }
 
@@ -63,8 +69,13 @@ function whySkipped({ reason, origin }: Operation, { lastAttempt }: Circumstance
 const IN_HINDSIGHT: Partial<Record<ProblemCode, ProblemCode>> = {
   'newer-was-sent': 'closed-as-outdated',
   'signal-timeout': 'closed-without-signal',
+  'key-not-unique': 'closed-as-second',
 };
-const inHindsight = (cause: Problem): Problem => ({ ...cause, code: IN_HINDSIGHT[cause.code] ?? cause.code });
+const inHindsight = (cause: Problem): Problem => ({
+  ...cause,
+  code: IN_HINDSIGHT[cause.code] ?? cause.code,
+  because: cause.because?.filter(({ code }) => code !== 'source-shrunk-advice'),
+});
 
 function whyFailed({ reason }: Operation, { ownCase, lastAttempt }: Circumstances): Sentences {
   if (lastAttempt?.outcome === 'failed') return [lastAttempt.problem ?? quote(reason)];
@@ -105,6 +116,8 @@ function whyInState(operation: Operation, circumstances: Circumstances, holdOf: 
   }
 }
 
+const whyDeleting = (operation: Operation): Problem | undefined => detailOf(operation).deletion && say('is-deletion');
+
 const bookedBefore = (operation: Operation): Problem | undefined =>
   operation.status !== 'completed' && detailOf(operation).resend?.wasCompleted ? say('completed-before') : undefined;
 
@@ -120,7 +133,10 @@ export interface Explainer {
   state: (operation: Operation) => Explanation | null;
 }
 
-export async function explainerFor(operations: Operation[], { services, language }: Context): Promise<Explainer> {
+export async function explainerFor(
+  operations: Operation[],
+  { services, language }: Pick<Context, 'services' | 'language'>,
+): Promise<Explainer> {
   const [routes, circumstances] = await Promise.all([
     services.engine.read('allRoutes'),
     services.engine.read('circumstancesOf', operations),
@@ -143,7 +159,12 @@ export async function explainerFor(operations: Operation[], { services, language
     row(operation) {
       const { listed, ruleName } = operation;
       if (!listed) return inWords([say('continued')]);
-      const told = inWords([...stateSentences(operation), whoResent(operation), bookedBefore(operation)]);
+      const told = inWords([
+        ...stateSentences(operation),
+        whyDeleting(operation),
+        whoResent(operation),
+        bookedBefore(operation),
+      ]);
       return told ?? inWords(ruleName ? [say('sent-by-rule', { rule: ruleName })] : []);
     },
   };

@@ -8,7 +8,7 @@ export interface Wording {
   nameOf(route: string): string;
 }
 
-export async function wordingOf({ services, language }: Context): Promise<Wording> {
+export async function wordingOf({ services, language }: Pick<Context, 'services' | 'language'>): Promise<Wording> {
   const names = new Map((await services.engine.read('allRoutes')).map(({ id, name }) => [id, name]));
   return { language, nameOf: (route) => names.get(route) ?? route };
 }

@@ -14,14 +14,32 @@ export const RUN = shape(
     ...ON_ROUTE,
     type: RUN_TYPE,
     status: oneOf(['reading', 'processing', 'completed', 'failed']),
-    counts: shape({ ...COUNTS.properties, total: COUNT, unchanged: COUNT }),
+    /** It is completed, and every record is at its target or was left out on purpose. */
+    inStep: FLAG,
+    /** `unchanged` and the three `still…` are parts of `skipped`. `vanished` counts keys, and is no part of `total`. */
+    counts: shape({
+      ...COUNTS.properties,
+      total: COUNT,
+      unchanged: COUNT,
+      stillWaiting: COUNT,
+      stillOpen: COUNT,
+      stillClosed: COUNT,
+      vanished: COUNT,
+    }),
     startedBy: oneOf(['schedule', 'message', 'person']),
     user: orNull(TEXT),
     force: FLAG,
     since: CURSOR,
     missingKeys: listOf(TEXT),
+    vanishedKeys: listOf(TEXT),
     cancelled: FLAG,
     error: orNull(ERROR),
+    /** The case that says that the source has shrunk. */
+    case: orNull(ID),
+    /** A page has failed, and is asked for again at that time. */
+    retry: orNull(shape({ at: TIME, cause: TEXT })),
+    /** Why its oldest record waits, while none is running. */
+    waitsBecause: orNull(TEXT),
     startedAt: TIME,
     endedAt: orNull(TIME),
   },
@@ -37,6 +55,8 @@ const TRIGGER = shape({
   runType: oneOf(['full', 'incremental']),
   /** Whether it has a change filter, which incremental runs need. */
   incremental: FLAG,
+  /** What is wrong with its settings. */
+  problem: orNull(TEXT),
   nextRunAt: orNull(TIME),
 });
 
@@ -58,6 +78,12 @@ export const ROUTE = shape(
     counts: COUNTS,
     /** The operations that stand for their record, as History counts them. */
     records: COUNTS,
+    /** For a route that runs feed: what has become of the newest record of each of the source's keys. */
+    keys: orNull(
+      shape({ delivered: COUNT, waiting: COUNT, clarification: COUNT, closed: COUNT, skipped: COUNT, vanished: COUNT }),
+    ),
+    /** The status of the last full or incremental run that feeds it, also through a dispatch. */
+    lastSourceRun: orNull(RUN.properties.status),
     backlog: COUNT,
     outage: orNull(shape({ since: TIME, cause: orNull(TEXT) })),
     /** How many operations wait for another attempt, and why the last attempt to fail did so. */

@@ -10,6 +10,7 @@ import { addListed } from './005-listed-operations';
 import { addSearchValues } from './006-search-values';
 import { createSelections } from './007-bulk-selections';
 import { createWaits } from './008-waits';
+import { createSourceKeys } from './009-source-keys';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -21,6 +22,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   addSearchValues,
   createSelections,
   createWaits,
+  createSourceKeys,
 ];
 
 export function refuseNewer(found: number): void {

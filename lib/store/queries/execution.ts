@@ -1,8 +1,11 @@
 // What Execution reads.
-import { storable } from '../../model/ids';
+import { scopedId, storable } from '../../model/ids';
 import type { Run } from '../../model/routes';
+import type { Operation } from '../../model/work';
+import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import type { Sql } from '../tables';
+import { waitingIdsOfRun } from './work';
 
 /** Newest first. */
 export async function findRuns(
@@ -19,4 +22,29 @@ export async function lastRuns(sql: Sql, routes: string[]): Promise<Run[]> {
   const runs: Run[] = [];
   for (const route of routes) runs.push(...(await findRuns(sql, { route, limit: 1 })));
   return runs;
+}
+
+/** Each run's oldest operation that waits. */
+export async function firstWaitingOfRuns(sql: Sql, runs: number[]): Promise<Operation[]> {
+  const ids: number[] = [];
+  for (const run of runs) ids.push(...(await waitingIdsOfRun(sql, { run, after: 0, limit: 1 })));
+  return selectRows(sql, 'operations', ids);
+}
+
+/** In the order of their text, from the one after `after`. */
+export async function vanishedKeys(
+  sql: Sql,
+  { route, after = '', limit }: { route: string; after?: string; limit: number },
+): Promise<string[]> {
+  const rows = await sql
+    .selectFrom('sourceKeys')
+    .select('id')
+    .where('route', '=', storable(route))
+    .where('source', '<', 0)
+    .where('state', '=', 'vanished')
+    .where('id', '>', storable(scopedId(route, after)))
+    .orderBy('id')
+    .limit(limit)
+    .execute();
+  return rows.map(({ id }) => id.slice(scopedId(route, '').length));
 }

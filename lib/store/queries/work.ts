@@ -52,6 +52,15 @@ export async function operationsWithAttemptRecords(sql: Sql, ids: number[]): Pro
   });
 }
 
+export async function caseWithOperation(
+  sql: Sql,
+  id: number,
+): Promise<{ item: Case; operation: Operation } | undefined> {
+  const [row] = await selectRows(sql, 'cases', [id]);
+  const [operation] = row ? await selectRows(sql, 'operations', [row.operation]) : [];
+  return row && operation && { operation, item: mappings.cases.fromRow(row) };
+}
+
 export async function caseWithRecord(
   sql: Sql,
   id: number,
@@ -61,8 +70,25 @@ export async function caseWithRecord(
   return row && found && { ...found, item: mappings.cases.fromRow(row) };
 }
 
-/** The oldest operations of a route, or of one of its runs, that wait for an attempt or at a step. */
-export async function waitingIds(sql: Sql, filter: { route: string; run?: number; limit: number }): Promise<number[]> {
+/** The oldest operations of a run that wait for an attempt or at a step, on whichever route. */
+export async function waitingIdsOfRun(
+  sql: Sql,
+  filter: { run: number; after: number; limit: number },
+): Promise<number[]> {
+  const rows = await sql
+    .selectFrom('operations')
+    .select('id')
+    .where('run', '=', filter.run)
+    .where('id', '>', filter.after)
+    .where(raw`status || ''`, 'in', ['retrying', 'queued', 'waiting'])
+    .orderBy('id')
+    .limit(filter.limit)
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+/** The oldest operations of a route that wait for an attempt or at a step. */
+export async function waitingIds(sql: Sql, filter: { route: string; limit: number }): Promise<number[]> {
   const ids: number[] = [];
   for (const status of ['retrying', 'queued', 'waiting'] as const) {
     const rows = await sql
@@ -71,7 +97,6 @@ export async function waitingIds(sql: Sql, filter: { route: string; run?: number
       .where(notCompleted)
       .where('status', '=', status)
       .where('route', '=', filter.route)
-      .$if(filter.run !== undefined, (query) => query.where(raw`run + 0`, '=', filter.run))
       .orderBy('id')
       .limit(filter.limit)
       .execute();

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { useTemplateRef, watch } from 'vue';
+import { computed, useTemplateRef, watch } from 'vue';
 import { useContext } from '../app/context';
 import { useLiveDetail } from '../client/live-detail';
 import DetailLink from '../parts/DetailLink.vue';
@@ -17,6 +17,7 @@ import CaseTrail from './CaseTrail.vue';
 import CreateRule from './CreateRule.vue';
 import Difference from './Difference.vue';
 import NearMissNote from './NearMissNote.vue';
+import ShrunkActions from './ShrunkActions.vue';
 import WaitingBehind from './WaitingBehind.vue';
 
 const { id } = defineProps<{ id: number }>();
@@ -27,6 +28,7 @@ const live = useLiveDetail(
   (page) => api.get('cases', page),
 );
 const detail = live.data;
+const isAboutRun = computed(() => detail.value?.error.code === 'source-shrunk');
 const headline = useTemplateRef('headline');
 
 // The buttons go when the case stops being open, and would take the keyboard's focus with them.
@@ -81,8 +83,12 @@ watch(
         <span class="muted">{{ t('case.steps') }}: </span>{{ detail.steps.join(' → ') }}
         <span v-if="detail.error.code !== 'approval'" class="muted"> · {{ t('case.steps.text') }}</span>
       </p>
-      <CaseOutlook v-else-if="detail.status === 'open'" :id="id" :known="detail.cause" />
-      <CaseActions v-if="can('dispatch.clarification.write')" :detail="detail" />
+      <CaseOutlook v-else-if="detail.status === 'open' && !isAboutRun" :id="id" :known="detail.cause" />
+      <component
+        :is="isAboutRun ? ShrunkActions : CaseActions"
+        v-if="can('dispatch.clarification.write')"
+        :detail="detail"
+      />
       <WaitingBehind :detail="detail" />
 
       <dl class="facts">
@@ -108,6 +114,7 @@ watch(
         :name="`case-${id}-step`"
       />
       <RecordSection
+        v-if="!isAboutRun"
         :record="detail.record"
         :title="t(detail.edited || detail.atStep ? 'record.original' : 'record')"
         :name="`case-${id}`"

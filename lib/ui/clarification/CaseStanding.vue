@@ -14,6 +14,8 @@ const { place, t } = useContext();
 const standing = computed((): [Colour, string] | undefined => {
   const { status, next, skipped, reprocessedAs } = detail;
   if (status === 'open') return undefined;
+  if (detail.error.code === 'source-shrunk')
+    return status === 'closed' ? undefined : ['grey', t(status === 'resolved' ? 'shrunk.settled' : 'case.failedAgain')];
   const decision = decisionOf(detail);
   if (decision) return ['grey', t(`case.is.${decision}`)];
   if (next) return detail.advanced ? ['grey', t('case.is.advanced')] : ['orange', t('case.failedAgain')];

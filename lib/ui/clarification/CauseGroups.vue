@@ -49,7 +49,10 @@ function request(
       <div class="row optional">
         <CreateRule v-if="group.code === 'no-match'" :id="group.newest" />
         <template v-if="can('dispatch.clarification.write')">
-          <button v-if="group.code !== 'approval'" @click="request('reprocess', group)">
+          <button
+            v-if="group.code !== 'approval' && group.code !== 'source-shrunk'"
+            @click="request('reprocess', group)"
+          >
             <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
           </button>
           <button @click="request('close', group)">

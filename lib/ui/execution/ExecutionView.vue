@@ -18,10 +18,10 @@ import TransferDialog from './TransferDialog.vue';
 const { api, t } = useContext();
 const live = useLive(() => api.get('routes'));
 
-/** A dispatch is shown only once it has refused a request, and what is gone only while work is left in it. */
+/** A dispatch is shown only if it has runs or has refused a request, and what is gone only while work is left in it. */
 const routes = computed(() =>
-  live.data.value?.items.filter(({ kind, state, backlog, refused }) =>
-    state === 'gone' ? backlog > 0 : kind === 'route' || refused !== null,
+  live.data.value?.items.filter(({ kind, state, backlog, refused, input }) =>
+    state === 'gone' ? backlog > 0 : kind === 'route' || input === 'trigger' || refused !== null,
   ),
 );
 const targets = computed(() => routes.value?.filter(({ kind, state }) => kind === 'route' && state === 'active') ?? []);

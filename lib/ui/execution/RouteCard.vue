@@ -8,7 +8,9 @@ import Moment from '../parts/Moment.vue';
 import NodeLink from '../parts/NodeLink.vue';
 import Notice from '../parts/Notice.vue';
 import StateBadge from '../parts/StateBadge.vue';
+import { stateOfRun } from './run-state';
 import { triggerInWords } from './schedule';
+import SourceKeys from './SourceKeys.vue';
 
 export type RouteAction = 'start' | 'transfer' | 'cursor' | 'move' | 'close';
 
@@ -20,6 +22,7 @@ const { run, busy, error } = useAction();
 const mayAct = computed(() => can('dispatch.execution.write'));
 const isGone = computed(() => route.state === 'gone');
 const hasRuns = computed(() => route.input === 'trigger');
+const hasAutomation = computed(() => route.kind === 'route' || hasRuns.value);
 const hasCursor = computed(() => route.cursor !== null || route.runTypes.includes('incremental'));
 
 const toggle = (): Promise<unknown> =>
@@ -36,7 +39,7 @@ const toggle = (): Promise<unknown> =>
         <span v-if="route.state === 'stopped'" class="badge orange">{{ t('route.stopped') }}</span>
         <span v-if="isGone" class="badge red">{{ t('route.gone') }}</span>
         <button
-          v-else-if="mayAct && route.kind === 'route'"
+          v-else-if="mayAct && hasAutomation"
           class="quiet"
           role="switch"
           :aria-checked="route.automation"
@@ -45,17 +48,20 @@ const toggle = (): Promise<unknown> =>
         >
           {{ t('automation') }}<span class="switch" />
         </button>
-        <span v-else-if="route.kind === 'route'" class="badge" :class="route.automation ? 'green' : 'grey'">
+        <span v-else-if="hasAutomation" class="badge" :class="route.automation ? 'green' : 'grey'">
           {{ t(route.automation ? 'automation.on' : 'automation.off') }}
         </span>
       </div>
-      <p v-for="trigger in route.triggers" :key="trigger.id" class="muted">
+      <p v-for="trigger in route.triggers.filter(({ problem }) => !problem)" :key="trigger.id" class="muted">
         {{ trigger.name ? `${trigger.name} · ` : '' }}{{ triggerInWords(trigger, context) }}
       </p>
       <p v-if="!route.triggers.length && !isGone" class="muted">{{ t(`input.${route.input}`) }}</p>
     </div>
 
     <Notice v-if="error" colour="red">{{ error }}</Notice>
+    <Notice v-if="route.state === 'active' && route.problem" colour="red">
+      <strong>{{ t('trigger.broken') }}</strong> {{ route.problem }}
+    </Notice>
     <Notice v-if="route.state !== 'active'" colour="orange">{{ route.problem ?? t('route.gone.text') }}</Notice>
     <Notice v-else-if="route.outage" colour="orange">
       <strong>{{ t('outage', { time: shortMoment(route.outage.since) }) }}</strong>
@@ -91,16 +97,17 @@ const toggle = (): Promise<unknown> =>
           <template v-else>{{ number(route.counts.clarification) }}</template>
         </dd>
       </div>
-      <div>
+      <div v-if="route.kind === 'route'">
         <dt>{{ t('state.completed') }}</dt>
         <dd class="figure">{{ number(route.records.completed) }}</dd>
       </div>
     </dl>
+    <SourceKeys v-if="route.keys && route.kind === 'route'" :route="route" :keys="route.keys" />
     <dl v-if="hasRuns" class="facts">
       <dt>{{ t('run.last') }}</dt>
       <dd v-if="route.lastRun" class="row">
         <Moment :at="route.lastRun.startedAt" />
-        <StateBadge :state="route.lastRun.cancelled ? 'cancelled' : route.lastRun.status" />
+        <StateBadge :state="stateOfRun(route.lastRun)" />
       </dd>
       <dd v-else class="muted">{{ t('noneYet') }}</dd>
       <dt>{{ t('run.next') }}</dt>

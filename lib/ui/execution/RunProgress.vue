@@ -10,13 +10,17 @@ const { t, number } = useContext();
 /** Every record of the run is in exactly one segment of the bar. */
 const parts = computed(() => {
   const { counts } = run;
+  const { unchanged, stillWaiting, stillOpen, stillClosed } = counts;
   const all = [
     { name: 'completed', colour: 'green', count: counts.completed },
     { name: 'unchanged', colour: 'grey', count: counts.unchanged },
-    { name: 'skipped', colour: 'grey', count: counts.skipped - counts.unchanged },
+    { name: 'skipped', colour: 'grey', count: counts.skipped - unchanged - stillWaiting - stillOpen - stillClosed },
     { name: 'failed', colour: 'red', count: counts.failed },
+    { name: 'stillClosed', colour: 'red', count: stillClosed },
+    { name: 'stillOpen', colour: 'orange', count: stillOpen },
     { name: 'clarification', colour: 'orange', count: counts.clarification },
     { name: 'waiting', colour: 'blue', count: countWaiting(counts) },
+    { name: 'stillWaiting', colour: 'blue', count: stillWaiting },
   ] as const;
   return all.filter(({ count }) => count > 0);
 });

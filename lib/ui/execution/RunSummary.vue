@@ -1,17 +1,20 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
 import type { RunView } from '../../model/views';
+import { countWaiting } from '../../model/work';
 import { useContext } from '../app/context';
+import DetailLink from '../parts/DetailLink.vue';
 import FormDialog from '../parts/FormDialog.vue';
 import Moment from '../parts/Moment.vue';
 import Notice from '../parts/Notice.vue';
 import StateBadge from '../parts/StateBadge.vue';
+import { stateOfRun } from './run-state';
 import RunProgress from './RunProgress.vue';
 
 const { run } = defineProps<{ run: RunView; linked?: boolean }>();
 const { api, place, can, t } = useContext();
 const cancelling = ref(false);
-const isUnderWay = computed(() => !run.cancelled && (run.status === 'reading' || run.status === 'processing'));
+const isUnderWay = computed(() => !run.cancelled && (run.status === 'reading' || countWaiting(run.counts) > 0));
 const name = computed(() => t('run.name', { id: String(run.id) }));
 </script>
 
@@ -19,7 +22,7 @@ const name = computed(() => t('run.name', { id: String(run.id) }));
   <div class="stack tight" role="group" :aria-label="name">
     <div class="row">
       <strong>{{ name }}</strong>
-      <StateBadge :state="run.cancelled ? 'cancelled' : run.status" />
+      <StateBadge :state="stateOfRun(run)" />
       <span class="muted small run-facts">
         {{ run.routeName }} · {{ t(`run.type.${run.type}`) }} · <Moment :at="run.startedAt" /> ·
         {{ run.user ? t('by', { user: run.user }) : t(`run.by.${run.startedBy}`) }}
@@ -36,7 +39,17 @@ const name = computed(() => t('run.name', { id: String(run.id) }));
       </button>
     </div>
     <RunProgress :run="run" />
-    <p v-if="run.error && !run.cancelled" class="ink red">{{ run.error.message }}</p>
+    <p v-if="run.error && run.error.code !== 'run-cancelled'" class="ink red">
+      {{ run.error.message }} <DetailLink v-if="run.case" :id="run.case" kind="case" />
+    </p>
+    <p v-if="run.retry" class="muted">{{ run.retry.cause }} {{ t('run.retry') }} <Moment :at="run.retry.at" /></p>
+    <p v-if="run.waitsBecause" class="muted">{{ run.waitsBecause }}</p>
+    <Notice v-if="run.counts.vanished" colour="grey">
+      {{ t('run.vanished', { count: run.counts.vanished }) }}
+      <p class="key-list" tabindex="0">
+        {{ run.vanishedKeys.join(', ') }}{{ run.counts.vanished > run.vanishedKeys.length ? ', …' : '' }}
+      </p>
+    </Notice>
     <Notice v-if="run.missingKeys.length" colour="orange">
       {{ t('run.missing', { count: run.missingKeys.length }) }}
       <p class="key-list" tabindex="0">{{ run.missingKeys.join(', ') }}</p>

@@ -3,7 +3,7 @@ import type { AttemptView } from '../../model/views';
 import type { CaseStatus, Status } from '../../model/work';
 
 export type Colour = 'blue' | 'green' | 'orange' | 'red' | 'grey';
-export type State = Status | CaseStatus | RunStatus | AttemptView['outcome'] | 'cancelled';
+export type State = Status | CaseStatus | RunStatus | AttemptView['outcome'] | 'cancelled' | 'incomplete';
 
 export const COLOURS: Record<State, Colour> = {
   queued: 'blue',
@@ -22,6 +22,7 @@ export const COLOURS: Record<State, Colour> = {
   reading: 'blue',
   processing: 'blue',
   cancelled: 'grey',
+  incomplete: 'orange',
   retry: 'red',
   clarify: 'orange',
   unknown: 'grey',

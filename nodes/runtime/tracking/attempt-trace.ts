@@ -8,8 +8,8 @@ import { isSuccess, Trace } from './trace';
 /** A node that is likely to send later keeps its attempt's slot for this many milliseconds, so `concurrency` holds. */
 const LIKELY_TO_SEND_WITHIN = 1000;
 
-/** What an operation's children take over from its request. */
-export type InheritedRequest = Pick<StoredRecord, 'headers' | 'request' | 'position'>;
+/** What an operation's steps take over from its record. Its children take all but `deleted`. */
+export type InheritedRequest = Pick<StoredRecord, 'headers' | 'request' | 'position' | 'deleted'>;
 
 export class AttemptTrace extends Trace {
   readonly inherited: InheritedRequest;
@@ -20,10 +20,10 @@ export class AttemptTrace extends Trace {
 
   constructor(
     readonly attempt: OpenAttempt,
-    { headers, request, position }: StoredRecord,
+    { headers, request, position, deleted }: StoredRecord,
   ) {
     super();
-    this.inherited = { headers, request, position };
+    this.inherited = { headers, request, position, deleted };
     attempt.observer = this;
   }
 
@@ -33,8 +33,13 @@ export class AttemptTrace extends Trace {
 
   /** `msg.dispatch`. */
   get label(): Record<string, unknown> {
-    const { headers, request } = this.inherited;
-    return { ...labelOfClaim(this.attempt.claim), headers, ...request };
+    const { headers, request, deleted } = this.inherited;
+    return {
+      ...labelOfClaim(this.attempt.claim),
+      headers,
+      ...request,
+      ...(deleted !== undefined && { deleted: true }),
+    };
   }
 
   resultAtTimeout(seconds: number): Result {

@@ -2,7 +2,12 @@ import { problem } from '../../../lib/model/problem';
 import type { NodeName, Result } from '../../../lib/model/work';
 import type { PageRequest } from '../../../lib/runs/page-request';
 import type { Message } from '../node-red';
+import type { Failure } from './failures/table';
 import { isSuccess, Trace } from './trace';
+
+const NO_CONTENT = 204;
+const NOT_MODIFIED = 304;
+const PARSERS = new Set(['json', 'xml', 'yaml', 'csv']);
 
 /** A trigger's request for one page. Its only successful end is the run's own route. */
 export class PageTrace extends Trace {
@@ -12,7 +17,21 @@ export class PageTrace extends Trace {
     super();
   }
 
-  readonly obsolete = false;
+  get obsolete(): boolean {
+    return this.page.failed;
+  }
+
+  /** An answer without content is an empty page, although a parser behind it may stumble over that. */
+  override fail(failure: Failure): void {
+    const { reply, node } = failure.result;
+    const isNotModified = reply?.status === NOT_MODIFIED;
+    this.page.notModified ||= isNotModified;
+    const status = node && PARSERS.has(node.type) ? this.activity.snapshot(true).calls?.at(-1)?.status : undefined;
+    super.fail(failure);
+    if (!isNotModified && status !== NO_CONTENT && status !== NOT_MODIFIED) return;
+    this.overrule(failure);
+    this.stored();
+  }
 
   /** A result node can make a side branch optional, but it stores no records. */
   override reach(result: Result): void {
@@ -26,7 +45,7 @@ export class PageTrace extends Trace {
 
   /** An empty list, or a list whose records are all filtered out, is a page without records. */
   override filtered(node: NodeName, isPart: boolean, msg: Message): void {
-    if (!isPart && node.type !== 'split') return super.filtered(node, isPart, msg);
+    if (!isPart && node.type !== 'split' && node.type !== 'csv') return super.filtered(node, isPart, msg);
     this.page.next ||= msg.nextPage;
     this.stored();
   }

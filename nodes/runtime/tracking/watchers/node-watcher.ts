@@ -19,8 +19,9 @@ import type { WatchedNode } from './watched-node';
 /** How often a node is asked whether its timer has run out, in milliseconds. */
 const POLL = 25;
 
+/** The list of ports may have holes, as in `[, msg]`. */
 const outputsIn = (messages: unknown): Outputs =>
-  (Array.isArray(messages) ? messages : [messages]).map((port: unknown) =>
+  Array.from(Array.isArray(messages) ? messages : [messages], (port: unknown) =>
     Array.isArray(port) ? port.filter(isObject) : isObject(port) ? [port] : [],
   );
 

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const sinon = require('sinon');
-const { retryDelay } = require('../../dist/lib/writer/settle');
+const { retryDelay } = require('../../dist/lib/model/backoff');
 
 describe('The delay before a retry', () => {
   afterEach(() => sinon.restore());

@@ -1,0 +1,73 @@
+import { isInStep, type Run } from '../../model/routes';
+import type { RunView } from '../../model/views';
+import { countWaiting } from '../../model/work';
+import type { Context } from '../context';
+import { explainerFor } from './explanation';
+import { errorView, timeText, wordingOf, type Wording } from './wording';
+
+function runView(run: Run, wording: Wording, waitsBecause: string | null): RunView {
+  const {
+    id,
+    route,
+    type,
+    status,
+    counts,
+    unchanged,
+    still = {},
+    startedBy,
+    force,
+    since,
+    problem,
+    endedAt,
+    retry,
+  } = run;
+  return {
+    id,
+    route,
+    routeName: wording.nameOf(route),
+    type,
+    status,
+    inStep: isInStep(run),
+    counts: {
+      ...counts,
+      total: Object.values(counts).reduce((sum, count) => sum + count),
+      unchanged,
+      stillWaiting: still.waiting ?? 0,
+      stillOpen: still.clarification ?? 0,
+      stillClosed: still.closed ?? 0,
+      vanished: run.vanished?.count ?? 0,
+    },
+    startedBy,
+    user: run.user ?? null,
+    force,
+    since,
+    missingKeys: run.missingKeys ?? [],
+    vanishedKeys: run.vanished?.keys ?? [],
+    cancelled: run.cancelled ?? false,
+    error: problem ? errorView(problem, wording.language) : null,
+    case: run.caseId ?? null,
+    retry: retry ? { at: timeText(retry.at), cause: errorView(retry.problem, wording.language).message } : null,
+    waitsBecause,
+    startedAt: timeText(run.startedAt),
+    endedAt: endedAt === null ? null : timeText(endedAt),
+  };
+}
+
+const isHeldUp = ({ counts }: Run): boolean => counts.running === 0 && countWaiting(counts) > 0;
+
+/** Returns the function that makes the view of any of these runs. */
+export async function runViewer(
+  runs: Run[],
+  context: Pick<Context, 'services' | 'language'>,
+): Promise<(run: Run) => RunView> {
+  const held = runs.filter(isHeldUp).map(({ id }) => id);
+  const first = held.length > 0 ? await context.services.engine.read('firstWaitingOfRuns', held) : [];
+  const [wording, explainer] = await Promise.all([
+    wordingOf(context),
+    first.length > 0 ? explainerFor(first, context) : undefined,
+  ]);
+  return (run) => {
+    const waiting = first.find((operation) => operation.run === run.id);
+    return runView(run, wording, (waiting && explainer?.state(waiting)?.message) ?? null);
+  };
+}

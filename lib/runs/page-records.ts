@@ -1,0 +1,78 @@
+// From what a source hands over to the records in it.
+import { isRounded } from '../document/decimal';
+import { payloadOf, readDocument, type Document } from '../document/document';
+import { splitRecords } from '../document/records';
+import { XmlElement } from '../document/xml-tree';
+import { subjectOf, type Incoming, type Intake } from '../intake/intake';
+import { MAX_DEPTH } from '../document/limits';
+import { isObject } from '../model/objects';
+import { problem, ProblemError, type Problem } from '../model/problem';
+import { isPlainObject } from '../store/encoding';
+
+/** From here on JavaScript writes a number with an exponent, as nobody writes an id. */
+const LARGEST_ID = 1e21;
+
+function isNothing(payload: unknown): boolean {
+  const text = Buffer.isBuffer(payload) && payload.length < 16 ? payload.toString() : payload;
+  return text === undefined || text === null || (typeof text === 'string' && text.trim() === '');
+}
+
+const isRecordLike = ({ hasElements, attributes }: XmlElement): boolean =>
+  hasElements || Object.keys(attributes).length > 0;
+
+function xmlHoldsList({ children }: XmlElement): boolean {
+  const elements = children.filter((child) => child instanceof XmlElement);
+  const names = elements.filter(isRecordLike).map(({ name }) => name);
+  return new Set(names).size < names.length || elements.some(xmlHoldsList);
+}
+
+function jsonHoldsList(value: unknown, depth = 0): boolean {
+  if (!isObject(value) || depth > MAX_DEPTH) return false;
+  if (Array.isArray(value)) return value.some(isObject);
+  return Object.values(value).some((each) => jsonHoldsList(each, depth + 1));
+}
+
+const reportsError = (value: unknown): boolean =>
+  isObject(value) &&
+  Object.entries(value).some(([name, said]) => /^(?:errors?|fault)$/i.test(name) && [said].flat().some(Boolean));
+
+/** An answer that has records elsewhere, or an error, must not pass for an empty page. */
+function isEmptyAnswer(document: Document, hasEach: boolean): boolean {
+  if (document.kind === 'xml') {
+    const { root } = document;
+    if (/^(?:html|errors?|fault)$/i.test(root.local)) return false;
+    return hasEach ? !xmlHoldsList(root) : !root.hasElements && root.text === '';
+  }
+  const { value } = document;
+  if (document.kind === 'other' || !isObject(value)) return value === null;
+  return hasEach ? !jsonHoldsList(value) && !reportsError(value) : Object.keys(value).length === 0;
+}
+
+/** With `alone`, a payload that is no list is one record. */
+export function recordsOfPage({ each, format }: Intake, incoming: Incoming, alone: boolean): unknown[] {
+  const { record } = incoming;
+  if (isNothing(record.payload)) return [];
+  const document = readDocument(record.payload, record.contentType, format);
+  const payload = payloadOf(document);
+  if (Array.isArray(payload)) return payload;
+  const subject = subjectOf({ ...incoming, document });
+  if (each?.locate(subject).length) return splitRecords(each, subject).map(payloadOf);
+  if (alone && !isEmptyAnswer(document, false)) return [payload];
+  if (isEmptyAnswer(document, each !== undefined)) return [];
+  throw new ProblemError(
+    each ? problem('flow', 'no-records', { field: each.text }) : problem('flow', 'page-not-a-list'),
+  );
+}
+
+/** What another node has lost of a record before it came here. */
+export function damageIn(value: unknown, depth = 0): Problem | undefined {
+  if (typeof value === 'string') return value.includes('\ufffd') ? problem('data', 'source-garbled') : undefined;
+  if (isRounded(value) && Math.abs(value) < LARGEST_ID)
+    return problem('data', 'source-rounded', { value: String(value) });
+  if (!isObject(value) || depth > MAX_DEPTH || !(Array.isArray(value) || isPlainObject(value))) return undefined;
+  for (const name in value) {
+    const damage = damageIn(name, depth) ?? damageIn(value[name], depth + 1);
+    if (damage) return damage;
+  }
+  return undefined;
+}

@@ -1,0 +1,93 @@
+// Plans and commits the records of a run's pages.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { bytesOf } from '../engine/command-queue';
+import type { Engine } from '../engine/engine';
+import type { LiveRoute } from '../engine/live-route';
+import type { Incoming } from '../intake/intake';
+import type { Arrival } from '../model/arrivals';
+import type { PagePart } from '../model/commands';
+import { MIB } from '../model/memory';
+import { problem, ProblemError, type Problem } from '../model/problem';
+import type { Run } from '../model/routes';
+import type { LiveTrigger } from './live-trigger';
+import { MarkerSpan } from './marker-span';
+import { damageIn, recordsOfPage } from './page-records';
+import { Paging } from './paging';
+
+const RECORDS_AT_ONCE = 500;
+/** A source may give its times in whole seconds. */
+const MARKER_PRECISION = 1000;
+export const WAIT_FOR_ROOM = 250;
+
+type Request = Pick<PagePart, 'page' | 'request' | 'firstRequest'>;
+
+export class PageStorer {
+  readonly paging = new Paging();
+  readonly markers: MarkerSpan | undefined;
+  /** Of a run by keys: those that have not come yet. */
+  readonly missingKeys: Set<string> | undefined;
+  private readonly wanted: Set<string> | undefined;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly run: Run,
+    private readonly trigger: LiveTrigger,
+    private readonly stopped: AbortSignal,
+  ) {
+    this.markers = trigger.changeFilter && new MarkerSpan(trigger.changeFilter);
+    this.wanted = run.keys && new Set(run.keys);
+    this.missingKeys = run.keys && new Set(run.keys);
+  }
+
+  get markerProblem(): Problem | undefined {
+    const { markers } = this;
+    const blind = markers && this.run.type !== 'keys' && this.paging.records > 0 && !markers.range;
+    return blind ? problem('data', 'no-change-marker', { field: markers.field.text }) : undefined;
+  }
+
+  async store(incoming: Incoming, alone: boolean, request: Request): Promise<void> {
+    const route = this.engine.routes.get(this.run.route);
+    if (!route) throw new ProblemError(this.engine.whyAbsent(this.run.route));
+    const isOneByKey = this.wanted !== undefined && !route.planner.intake.each;
+    const payloads = recordsOfPage(route.planner.intake, incoming, alone || isOneByKey);
+    const hasKey = route.kind === 'route' && route.planner.keyed;
+    const unstored = payloads.filter((payload) => this.paging.note(payload, hasKey));
+    if (payloads.length > 0 && !alone && this.paging.repeatsPage) return;
+    let start = 0;
+    // An empty page commits too, which is how the reader learns that another instance has cancelled the run.
+    do {
+      const arrivals: Arrival[] = [];
+      const end = Math.min(start + RECORDS_AT_ONCE, unstored.length);
+      for (let bytes = 0; start < end && bytes < MIB; start++) {
+        const planned = this.plan(route, incoming, unstored[start]);
+        arrivals.push(...planned);
+        bytes += bytesOf(planned);
+      }
+      await this.commit({ ...request, run: this.run.id, arrivals, routes: this.trigger.routesBehind(route.id) });
+    } while (start < unstored.length);
+  }
+
+  private async commit(part: PagePart): Promise<void> {
+    for (;;) {
+      const repeats = await this.engine.commit('storeRecords', part);
+      if (repeats !== null) return this.paging.noteRepeats(repeats);
+      this.stopped.throwIfAborted();
+      await sleep(WAIT_FOR_ROOM);
+    }
+  }
+
+  private plan(route: LiveRoute, { record: { contentType: _ofPage, ...page } }: Incoming, payload: unknown): Arrival[] {
+    const record = { ...page, payload, splitBy: route.id };
+    const planned = route.planner.plan({ record, damage: damageIn(payload) });
+    const arrivals = planned.filter(({ key }) => !this.wanted || this.wanted.has(key ?? ''));
+    const [from, to] = [this.run.startedAt - MARKER_PRECISION, Date.now() + this.trigger.overlap];
+    const isRecent = this.markers
+      ?.note(record)
+      .some(({ form, order }) => form !== 'number' && order >= from && order <= to);
+    for (const arrival of arrivals) {
+      if (arrival.key !== undefined) this.missingKeys?.delete(arrival.key);
+      if (isRecent) for (const each of [arrival, ...(arrival.children ?? [])]) each.changedDuringRun = true;
+    }
+    return arrivals;
+  }
+}

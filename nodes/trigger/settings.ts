@@ -1,0 +1,72 @@
+// From a trigger's saved properties and wires to what the engine sees of it.
+import type { Cron } from 'croner';
+import { optionalField } from '../../lib/intake/intake';
+import {
+  CHOICES,
+  LEAST_TIMEOUT,
+  readChoice,
+  readDuration,
+  readPercentage,
+  SETTINGS,
+} from '../../lib/model/node-settings';
+import { problem, ProblemError } from '../../lib/model/problem';
+import type { LiveTrigger } from '../../lib/runs/live-trigger';
+import type { PageRequest } from '../../lib/runs/page-request';
+import type { Config, FlowNode } from '../runtime/node-red';
+import type { Runtime } from '../runtime/runtime';
+import { PageTrace } from '../runtime/tracking/page-trace';
+import type { Wiring } from '../runtime/wiring/wiring';
+import { readSchedule } from './schedule';
+
+const DEFAULTS = SETTINGS['dispatch-trigger'];
+
+function storesBehind(wiring: Wiring, id: string, port: number): string[] {
+  const { targets, beyond } = wiring.fromPort(id, port);
+  return [...new Set([...targets, ...beyond])];
+}
+
+function routesBehind(wiring: Wiring, start: string): string[] {
+  const isDispatch = (id: string): boolean => wiring.graph.get(id)?.saved.type === 'dispatch';
+  const reached = new Set([start]);
+  for (const id of reached) {
+    const ports = isDispatch(id) ? (wiring.graph.get(id)?.ports ?? []) : [];
+    for (const port of ports.keys()) for (const next of storesBehind(wiring, id, port)) reached.add(next);
+  }
+  return [...reached].filter((id) => id !== start && !isDispatch(id));
+}
+
+/** Throws if the settings are invalid. */
+export function readTrigger(
+  runtime: Runtime,
+  node: FlowNode,
+  config: Config,
+): { trigger: LiveTrigger; cron: Cron | undefined } {
+  const { timezone, cron } = readSchedule(config);
+  const runType = readChoice('runType', config.runType, CHOICES.runType);
+  const changeFilter = optionalField(config.changeFilter);
+  if (runType === 'incremental' && !changeFilter) throw new ProblemError(problem('flow', 'needs-change-filter'));
+
+  function ask(page: PageRequest): void {
+    const { id, type, since, keys = null } = page.run;
+    const run = { id, type, since, keys, page: page.token };
+    runtime.tracker.start(node, 0, new PageTrace(page), { run }, {});
+  }
+
+  const trigger: LiveTrigger = {
+    id: node.id,
+    name: node.name ?? '',
+    schedule: cron?.getPattern(),
+    timezone,
+    runType,
+    changeFilter,
+    overlap: readDuration('overlap', config.overlap, DEFAULTS.overlap),
+    timeout: readDuration('timeout', config.timeout, DEFAULTS.timeout, LEAST_TIMEOUT),
+    vanished: readChoice('vanished', config.vanished, CHOICES.vanished),
+    shrinkLimit: readPercentage('shrinkLimit', config.shrinkLimit, DEFAULTS.shrinkLimit),
+    routes: () => storesBehind(runtime.wiring, node.id, 0),
+    routesBehind: (id) => routesBehind(runtime.wiring, id),
+    nextRunAt: () => cron?.nextRun() ?? null,
+    ask,
+  };
+  return { trigger, cron };
+}
