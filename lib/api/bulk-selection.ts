@@ -1,8 +1,13 @@
 // How a request names what a bulk action covers.
 import { Type, type TUnsafe } from '@sinclair/typebox';
+import type { Bulk } from '../model/bulk';
 import { about, COUNT, ID, listOf, oneOf } from '../model/json-schema';
 import { problem, ProblemError } from '../model/problem';
+import type { BulkView } from '../model/views';
+import { actorOf } from './actor';
+import type { Context } from './context';
 import { NOTE } from './parameters';
+import { bulkView } from './views/bulks';
 
 export const SELECTION = {
   ids: Type.Optional(
@@ -23,4 +28,18 @@ export function listedIds(selection: { ids?: (number | string)[]; filter?: objec
   const { ids, filter, upTo = Infinity } = selection;
   if (!ids || filter) throw new ProblemError(problem('data', 'ids-or-filter'));
   return [...new Set(ids.map(Number))].filter((id) => id <= upTo).sort((a, b) => a - b);
+}
+
+/** Starts a bulk action on those of the ids that the caller may act on. */
+export async function startBulk(
+  action: Bulk['action'],
+  ids: number[],
+  note: string | null | undefined,
+  context: Context,
+): Promise<BulkView> {
+  const { engine, api } = context.services;
+  const routeOf = await engine.read('routesById', { table: action === 'resend' ? 'operations' : 'cases', ids });
+  const covered = engine.visibleRoutes ? ids.filter((id) => routeOf.has(id)) : ids;
+  const routes = routeOf.size > 0 ? new Set(routeOf.values()) : (engine.visibleRoutes ?? []);
+  return bulkView(await api.bulks.start(action, covered, actorOf(context, note), [...routes]), context);
 }

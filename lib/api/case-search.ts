@@ -1,8 +1,8 @@
 // Finds cases. The database holds a cause as a code with parameters, so a search in its text has to happen here.
 import { Type, type Static } from '@sinclair/typebox';
 import { composed, folded } from '../document/text';
-import { about, listOf, NAME, oneOf, shape } from '../model/json-schema';
-import { describe, type Language } from '../model/problem';
+import { about, FLAG, listOf, NAME, oneOf, shape } from '../model/json-schema';
+import { describe, problem, ProblemError, type Language } from '../model/problem';
 import { CASE_STATUSES, type Case } from '../model/work';
 import type { CaseSearch } from '../store/queries/case-list';
 import type { Context } from './context';
@@ -18,6 +18,8 @@ export const CASE_FILTER = Type.Partial(
     status: listOf(oneOf(CASE_STATUSES)),
     cause: about('A case’s `group`, an error code, or words of the cause', NAME),
     key: KEY,
+    owner: about('The user to whom it is assigned', NAME),
+    mine: about('Only those that are assigned to the caller', FLAG),
     search: about(
       'Any text in the record, key or cause, a whole search field value or delivery id, or a number as `#437`',
       NAME,
@@ -63,15 +65,25 @@ async function* pagesOf(
 
 /** Yields the matching cases, newest first. `expected` is how many the caller is likely to take. */
 export async function* matchingCases(
-  { route, status, cause, key, search, q }: CaseFilter,
+  { route, status, cause, key, owner, mine, search, q }: CaseFilter,
   context: Context,
   { before, limit: expected }: { before?: number; limit: number } = { limit: SEARCHED_AT_ONCE },
 ): AsyncGenerator<Case> {
   const { language } = context;
+  const { user } = context.caller;
+  if (mine && user === null) throw new ProblemError(problem('data', 'needs-login'));
   const group = cause !== undefined && GROUP_ID.test(cause) ? cause : undefined;
   const words = group ? undefined : cause;
   const limit = words === undefined && q === undefined ? expected : SEARCHED_AT_ONCE;
-  const filter = { route, status, group, key: key && composed(key.trim()), before, limit };
+  const filter = {
+    route,
+    status,
+    group,
+    key: key && composed(key.trim()),
+    owner: mine ? (user ?? '') : owner,
+    before,
+    limit,
+  };
   for await (const found of pagesOf(filter, search, context)) {
     yield* found.filter(
       (item) =>

@@ -1,5 +1,6 @@
 // What a handler is given besides its input: who calls, and the services of the running Node-RED.
 import type { Engine } from '../engine/engine';
+import type { Grants } from '../model/permissions';
 import type { Language } from '../model/problem';
 import type { Configuration } from '../model/snapshots';
 import type { Runs } from '../runs/runs';
@@ -19,11 +20,24 @@ export interface Resolved<Value> {
   unset: string[];
 }
 
+export interface Account extends Grants {
+  name: string;
+}
+
+/** The users of Node-RED's `adminAuth`. */
+export interface Accounts {
+  /** Undefined if `settings.js` does not list them. */
+  all(): Account[] | undefined;
+  /** Null if there is no such user, and undefined if that cannot be told. */
+  find(name: string): Promise<Account | null | undefined>;
+}
+
 /** The running Node-RED. `engine`, `runs` and `api` open the store on first use, and throw if the settings are wrong. */
 export interface Services {
   readonly engine: Engine;
   readonly runs: Runs;
   readonly api: ApiState;
+  readonly accounts: Accounts;
   /** The ids of the dispatch nodes whose mode is `forward` or `lookup`. */
   readonly passingOn: ReadonlySet<string>;
   /** Whether the store can be opened without creating it. */
@@ -37,6 +51,8 @@ export interface Services {
 
 export interface Context {
   services: Services;
+  /** Where `services` are confined to a team's routes: those for all. Only `teams.ts` may use them. */
+  whole?: Services;
   caller: Caller;
   language: Language;
 }

@@ -50,6 +50,12 @@ export function metricsText(routes: Route[], oldest: Map<string, number>, now: n
     family('dispatch_outage', 'gauge', '1 while the target counts as down.', ({ outage }) => [
       { value: outage ? 1 : 0 },
     ]),
+    family('dispatch_silent', 'gauge', '1 while no message has come for longer than expected.', (route) =>
+      route.expectEvery ? [{ value: route.silentSince === undefined ? 0 : 1 }] : [],
+    ),
+    family('dispatch_last_message_seconds', 'gauge', 'Time since the last message.', ({ heardAt }) =>
+      heardAt === undefined ? [] : [{ value: Math.max(0, now - heardAt) / 1000 }],
+    ),
     family('dispatch_route_state', 'gauge', '1 for the state that the route is in on this instance.', (route) =>
       STATES.map((state) => ({ labels: { state }, value: state === route.state ? 1 : 0 })),
     ),

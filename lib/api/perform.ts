@@ -6,6 +6,7 @@ import { problem, ProblemError } from '../model/problem';
 import { compileSchema } from '../rules/schema';
 import type { Context } from './context';
 import { hasNumericId, type Endpoint } from './endpoint';
+import { checkVisible, within } from './teams';
 
 const NO_INPUT = shape({});
 
@@ -15,7 +16,7 @@ function checkDepth(value: unknown, depth: number): void {
   for (const item of Object.values(value)) checkDepth(item, depth + 1);
 }
 
-/** Converts a query parameter's text to the number or list that its schema asks for. A blank counts as not given. */
+/** Converts a query parameter's text to the number, flag or list that its schema asks for. A blank counts as not given. */
 function fromQuery(given: unknown, schema: TSchema | undefined): unknown {
   const type: unknown = schema?.type;
   if (type === 'array') {
@@ -25,6 +26,7 @@ function fromQuery(given: unknown, schema: TSchema | undefined): unknown {
   }
   if (typeof given !== 'string') return given;
   const text = given.trim().normalize();
+  if (type === 'boolean' && /^(?:true|false)$/.test(text)) return text === 'true';
   return type === 'integer' && /^\d+$/.test(text) ? Number(text) : text || undefined;
 }
 
@@ -40,7 +42,8 @@ function readId(endpoint: Endpoint, id: string): string | number {
 }
 
 /**
- * `given` is the query of a GET, or the body of any other request. Permissions are not checked here.
+ * `given` is the query of a GET, or the body of any other request. That the caller has the endpoint's access
+ * somewhere is not checked here. The handler sees only the routes on which they have it.
  * Rejects with a ProblemError.
  */
 export async function perform(
@@ -56,5 +59,7 @@ export async function perform(
   const invalid = compileSchema(schema)(input);
   if (invalid) throw new ProblemError(problem('data', 'bad-request', {}, invalid.because ?? [invalid]));
   const params = id === undefined ? {} : { id: readId(endpoint, id) };
-  return await endpoint.handle({ params, query: isGet ? input : {}, body: isGet ? {} : input }, context);
+  const confined = await within(context, endpoint.access);
+  if (params.id !== undefined) await checkVisible(endpoint, params.id, confined);
+  return await endpoint.handle({ params, query: isGet ? input : {}, body: isGet ? {} : input }, confined);
 }

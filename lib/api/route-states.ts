@@ -21,6 +21,10 @@ export type KnownRoute = Pick<
   | 'cursor'
   | 'hasRuns'
   | 'keys'
+  | 'team'
+  | 'expectEvery'
+  | 'heardAt'
+  | 'silentSince'
   | 'durations'
 >;
 
@@ -60,9 +64,10 @@ export function stateOf(route: KnownRoute, services: Services): { state: RouteVi
   return { state: isDeployed(route, services) ? 'active' : 'gone' };
 }
 
-/** A route that is deleted, or a dispatch that only forwards or looks up, is listed only while it has unfinished work. */
+/** A route that is deleted, or a dispatch that only forwards or looks up, is listed only while it has unfinished work
+ * or expects messages. */
 export function isWorthListing(route: KnownRoute, services: Services): boolean {
   if (countWaiting(route.counts) + route.counts.clarification > 0) return true;
-  if (services.passingOn.has(route.id)) return false;
+  if (services.passingOn.has(route.id) && !route.expectEvery) return false;
   return isDeployed(route, services) || savedRoute(route.id, services) !== undefined;
 }

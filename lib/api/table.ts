@@ -4,9 +4,11 @@ import { endpoint, type Endpoint } from './endpoint';
 import { bulkEndpoints } from './endpoints/bulk';
 import { clarificationEndpoints } from './endpoints/clarification';
 import { draftEndpoints } from './endpoints/drafts';
+import { erasureEndpoints } from './endpoints/erasure';
 import { historyEndpoints } from './endpoints/history';
 import { outlookEndpoints } from './endpoints/outlook';
 import { overviewEndpoints } from './endpoints/overview';
+import { ownerEndpoints } from './endpoints/owners';
 import { proposalEndpoints } from './endpoints/proposal';
 import { replayEndpoints } from './endpoints/replay';
 import { resendEndpoints } from './endpoints/resend';
@@ -19,7 +21,9 @@ import { openApiOf } from './openapi';
 export const ENDPOINTS: readonly Endpoint[] = [
   ...overviewEndpoints,
   ...historyEndpoints,
+  ...erasureEndpoints,
   ...clarificationEndpoints,
+  ...ownerEndpoints,
   ...bulkEndpoints,
   ...resendEndpoints,
   ...routeEndpoints,

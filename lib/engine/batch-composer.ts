@@ -1,5 +1,6 @@
 // What a commit carries besides its commands: the routes to claim for, a heartbeat, new snapshots, a prune request.
 import { randomUUID } from 'node:crypto';
+import type { Listener } from '../model/alerts';
 import type { Batch, CommandRequest, Committed } from '../model/batch';
 import { Activations } from './activations';
 import type { Attempts } from './attempts';
@@ -20,6 +21,10 @@ export class BatchComposer {
   snapshot: number | null = null;
   /** The ids of the routes for which attempts may begin. */
   serving: string[] = [];
+  /** Each describes a node that sends announcements, as it is wired at present. */
+  readonly listeners = new Set<() => Listener | undefined>();
+  /** The dispatches that have passed on a message without storing it. */
+  readonly heard = new Set<string>();
 
   private readonly instance = randomUUID();
   private readonly retention: RetentionPacer;
@@ -48,7 +53,14 @@ export class BatchComposer {
     batch.limits = this.claims.limits(memory);
     if (shared) batch.load = { instance: this.instance, busy: attempts.busyByRoute() };
     if (this.registeredAt === NEVER || (shared && now - this.registeredAt >= SHARED_REGISTER)) {
-      batch.register = [...this.routes.values()].map(({ id, kind, name, policy }) => ({ id, kind, name, policy }));
+      batch.register = [...this.routes.values()].map(({ id, kind, name, policy, team, expectEvery }) => ({
+        id,
+        kind,
+        name,
+        policy,
+        team,
+        expectEvery,
+      }));
       this.registeredAt = now;
     }
     if (batch.register || this.activations.pending) batch.activations = this.activations.send();
@@ -57,6 +69,10 @@ export class BatchComposer {
       batch.heartbeat = { held: attempts.list(), readings: [...this.readingRuns], restarted: !this.opened && !shared };
       this.heartbeatAt = now;
     }
+    if (batch.register || batch.heartbeat)
+      batch.listeners = [...this.listeners].flatMap((describe) => describe() ?? []);
+    if (this.heard.size > 0) batch.heard = [...this.heard];
+    this.heard.clear();
     batch.prune = this.retention.nextRequest();
     return batch;
   }

@@ -1,7 +1,8 @@
 // The one engine of a Node-RED process. It outlives deploys: nodes come and go, and the store stays open.
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Announcement, Committed } from '../model/batch';
+import type { Announcement, Listener } from '../model/alerts';
+import type { Committed } from '../model/batch';
 import type { CommandName, InputOf, OutputOf } from '../model/commands';
 import { MIB } from '../model/memory';
 import { problem, type Problem, type ProblemError } from '../model/problem';
@@ -22,7 +23,10 @@ import { Thread } from './thread';
 const SHARED_POLL = 200;
 
 interface Events {
+  /** After its commit, on the instance that has made that. */
   announcement: [Announcement];
+  /** That listener has stored alerts, which this instance is to send. */
+  [listener: `alerts:${string}`]: [];
   /** The state of one route, after each commit that has loaded it. */
   [route: `route:${string}`]: [RouteState];
   /** The same, for any route whose operations have waited at a step. */
@@ -41,6 +45,11 @@ export class Engine extends EventEmitter<Events> {
   readonly attempts: Attempts;
   /** Gives nothing while all the saved flows run. */
   stoppedFlows: () => StoppedFlows | undefined = () => undefined;
+
+  /** Itself, or the engine that `confinedTo` has made it of. */
+  readonly whole: Engine = this;
+  /** Set on what `confinedTo` returns. */
+  readonly visibleRoutes: readonly string[] | undefined;
 
   private readonly writer: Thread;
   private readonly reader: Thread;
@@ -104,7 +113,42 @@ export class Engine extends EventEmitter<Events> {
     ...[input]: Parameters<Queries[Name]> extends [unknown, ...infer Input] ? Input : never
   ): Promise<Awaited<ReturnType<Queries[Name]>>> {
     await this.storeHealth.checkReadable();
-    return await this.reader.perform<Awaited<ReturnType<Queries[Name]>>>({ query, input });
+    return await this.reader.perform<Awaited<ReturnType<Queries[Name]>>>({ query, input, routes: this.visibleRoutes });
+  }
+
+  /** The engine as a team sees it: its queries, `routes` and stopped flows know nothing of any other route. */
+  confinedTo(ids: readonly string[]): Engine {
+    const isVisible = ({ id }: { id: string }): boolean => ids.includes(id);
+    const stoppedFlows = (): StoppedFlows | undefined => {
+      const all = this.stoppedFlows();
+      return (
+        all && {
+          problem: all.problem,
+          routes: all.routes.filter(isVisible),
+          includes: (id) => ids.includes(id) && all.includes(id),
+          cutsOff: (id) => all.cutsOff(id),
+        }
+      );
+    };
+    const routes = new Map([...this.routes].filter(([, route]) => isVisible(route)));
+    return Object.assign(Object.create(this) as Engine, { visibleRoutes: ids, routes, stoppedFlows });
+  }
+
+  /** Leaves nothing that was deleted readable in a SQLite store's files: now, or at the next start. */
+  async rewriteFiles(when: 'later' | 'now'): Promise<void> {
+    if (!this.settings.shared) await this.writer.perform({ rewrite: when });
+  }
+
+  /** Has the store keep alerts for a node. Returns the function that removes it. */
+  listen(describe: () => Listener | undefined): () => void {
+    this.composer.listeners.add(describe);
+    this.composer.routeAdded();
+    return () => void this.composer.listeners.delete(describe);
+  }
+
+  /** A dispatch has passed on a message without storing it. */
+  noteHeard(id: string): void {
+    this.composer.heard.add(id);
   }
 
   /** Returns the function that removes the route. */
@@ -133,6 +177,8 @@ export class Engine extends EventEmitter<Events> {
   /** Begins attempts on every route that can. */
   resume(): void {
     this.paused = false;
+    // Wires may have changed where no node has.
+    this.composer.routeAdded();
     this.composer.serving = [...this.routes.values()].filter((route) => !route.startProblem()).map(({ id }) => id);
     this.commits.poll();
   }
@@ -186,6 +232,7 @@ export class Engine extends EventEmitter<Events> {
       if (route.waitingAt) this.emit('waits', route);
     }
     for (const announcement of announcements) this.emit('announcement', announcement);
+    for (const id of result.alerting) this.emit(`alerts:${id}`);
   }
 
   /** Such a batch ends at its attempts' timeout, whose cause does not tell why no more records came. */

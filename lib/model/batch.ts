@@ -1,11 +1,12 @@
 // One group commit: what the engine sends to the writer, and what comes back.
+import type { Announcement, Listener } from './alerts';
 import type { CommandName, InputOf, Settlement } from './commands';
 import type { Memory } from './memory';
 import type { Problem } from './problem';
-import type { Outage, RouteDescription, RouteState, Run } from './routes';
+import type { RouteDescription, RouteState } from './routes';
 import type { Activation } from './snapshots';
 import type { Checkpoint, WaitKind } from './steps';
-import type { Case, Operation } from './work';
+import type { Operation } from './work';
 
 export interface CommandRequest {
   name: CommandName;
@@ -59,6 +60,10 @@ export interface Batch {
    * reports is recovered.
    */
   heartbeat?: { held: HeldAttempt[]; readings: number[]; restarted: boolean };
+  /** The nodes that send announcements here. They come with each heartbeat, and when they have changed. */
+  listeners?: Listener[];
+  /** The dispatches that have passed on a message without storing it, since the last commit. */
+  heard?: string[];
   prune?: PruneRequest;
 }
 
@@ -82,12 +87,6 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   };
 }
 
-/** Something that a person may want to hear of. It is announced after its commit, by the instance that made it. */
-export type Announcement =
-  | { kind: 'case'; item: Case }
-  | { kind: 'outage'; route: string; outage: Outage; ended?: 'recovered' | 'expired' }
-  | { kind: 'run'; run: Run };
-
 export interface Committed {
   results: CommandResult[];
   snapshot: number | null;
@@ -98,6 +97,8 @@ export interface Committed {
   wakeIn: number;
   routes: RouteState[];
   announcements: Announcement[];
+  /** The listeners with stored alerts that this instance is to send. */
+  alerting: string[];
   /** How many operations the commit created. */
   created: number;
   /** Pruning reached its limit, and has more to remove. */

@@ -41,6 +41,8 @@ export interface Bulk {
   actor?: Actor;
   startedAt?: number;
   cancelledBy?: string;
+  /** The routes that it acts on, as a JSON list. */
+  routes?: string;
 }
 
 /** The ids that a running bulk action covers, in their order. It is written once, and removed at the end. */

@@ -1,6 +1,7 @@
 // Every change that can be made to the store. Inputs and outputs cross between threads by structured clone.
 import type { Arrival, Receipt } from './arrivals';
 import type { Bulk, BulkEnding, BulkLease, BulkProgress, BulkStep } from './bulk';
+import type { ErasureOutcome, ErasureStep } from './erasure';
 import type { Problem } from './problem';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, RouteState, Run } from './routes';
 import type { ConfiguredNode } from './snapshots';
@@ -22,6 +23,8 @@ export interface Acceptance {
   sequence?: Sequence;
   manual?: boolean;
   awaited?: boolean;
+  /** For a message that stems from alerts: their listeners, and what finds the cases that they tell of. */
+  alert?: { listeners: string[]; values: string[] };
 }
 
 export interface Settlement {
@@ -127,6 +130,11 @@ interface Commands {
   /** Opens cases for some of the operations that wait at a deleted step. Returns whether more wait there. */
   abandonStep(input: { route: string; step: string }): boolean;
   defer(input: { id: number; actor: Actor }): Case;
+  assign(input: { id: number; to: string | null; actor: Actor }): Case;
+  comment(input: { id: number; actor: Actor }): Case;
+  erase(input: ErasureStep): ErasureOutcome;
+  /** For alerts that have been sent. */
+  removeAlerts(ids: number[]): void;
   /** Returns the new operation. */
   resend(input: { id: number; arrivals: Arrival[]; actor: Actor; inBulk: boolean }): Operation;
   close(input: { id: number; actor: Actor }): Case;
@@ -135,7 +143,7 @@ interface Commands {
   /** `deferred` counts those that wait behind an attempt under way, and must be offered again. */
   moveBacklog(input: BacklogMove): { moved: number; deferred: number };
   reorder(input: Reordering): RouteState['reordering'];
-  startBulk(input: { action: Bulk['action']; ids: number[]; actor: Actor; owner: string }): Bulk;
+  startBulk(input: { action: Bulk['action']; ids: number[]; routes?: string[]; actor: Actor; owner: string }): Bulk;
   /** `alone`: no other process can use the store. These three return nothing to an instance without the lease. */
   adoptBulk(input: BulkLease & { alone: boolean }): Bulk | undefined;
   advanceBulk(input: BulkLease & { position: number; work: BulkStep[] }): Bulk | undefined;

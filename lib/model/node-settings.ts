@@ -41,6 +41,8 @@ const INTAKE = {
   reply: CHOICES.reply[0],
   replyTimeout: 20,
   receipt: false,
+  team: '',
+  expectEvery: '',
 };
 
 /** Each node type's settings, with their defaults. Times are in seconds. A snapshot holds these, and nothing else of a node. */
@@ -120,6 +122,10 @@ export const readFormat = (given: unknown): Format => readChoice('format', given
 /** A time that is saved in seconds, in milliseconds. */
 export const readDuration = (name: string, given: unknown, fallback: number, least = 0): number =>
   Math.round(readNumberSetting(name, given, fallback, least) * 1000);
+
+/** In milliseconds. Blank or 0 expects nothing. */
+export const readExpectEvery = (given: unknown): number | undefined =>
+  readDuration('expectEvery', given, 0) || undefined;
 
 /** With or without its sign. */
 export const readPercentage = (name: string, given: unknown, fallback: number): number =>

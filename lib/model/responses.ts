@@ -9,6 +9,8 @@ import {
   CASE_DETAIL,
   CAUSE_GROUP,
   CHART,
+  ERASURE,
+  ERASURE_RESULT,
   FIELD,
   LOOKUP,
   OPERATION,
@@ -32,6 +34,9 @@ export const RESPONSES = {
   'GET operations/:id': OPERATION_DETAIL,
   'GET operations/:id/timeline': TIMELINE,
 
+  'POST erase': ERASURE_RESULT,
+  'GET erasures': pageOf(ERASURE),
+
   'GET cases': pageOf(CASE),
   'GET cases/groups': shape({ items: listOf(CAUSE_GROUP) }),
   'GET cases/:id': CASE_DETAIL,
@@ -44,6 +49,9 @@ export const RESPONSES = {
   'POST cases/reprocess': BULK,
   'POST cases/close': BULK,
   'POST cases/:id/defer': CASE,
+  'POST cases/:id/assign': CASE,
+  'POST cases/:id/comment': CASE,
+  'GET cases/:id/colleagues': shape({ items: listOf(TEXT) }),
   'POST operations/:id/resend': OPERATION,
   'GET operations/resendable': shape({ count: COUNT, upTo: COUNT, endedBy: COUNT }),
   'POST operations/resend': BULK,

@@ -60,6 +60,14 @@ export interface RouteState {
   kind: 'dispatch' | 'route';
   name: string;
   policy: Policy;
+  team?: string;
+  /** In milliseconds: a longer silence is announced. */
+  expectEvery?: number;
+  /** When its last message came, and when `expectEvery` was set. */
+  heardAt?: number;
+  expectedSince?: number;
+  /** The start of a silence that has been announced. */
+  silentSince?: number;
   /** When an instance last registered this node as deployed. */
   seenAt: number;
   automation: boolean;
@@ -125,7 +133,7 @@ export function countUnlisted(route: RouteState, status: Status, change: number)
   route.unlisted = { ...route.unlisted, [status]: (route.unlisted?.[status] ?? 0) + change };
 }
 
-export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy'>;
+export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy' | 'team' | 'expectEvery'>;
 
 export interface CursorRules {
   /** The trigger's change filter, if it has one. */

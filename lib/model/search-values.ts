@@ -29,6 +29,12 @@ export const allValues = ({ fields, others }: SearchValues): string[] => [
   ...others,
 ];
 
+/** The key and all search values of an operation or case. */
+export const findingValues = (item: Searchable & { key: string | null }): string[] => [
+  ...(item.key === null ? [] : [item.key]),
+  ...allValues(searchValuesOf(item)),
+];
+
 /** Each search field as one text, for a column. */
 export const shownFields = (item: Searchable): Record<string, string> =>
   Object.fromEntries(searchValuesOf(item).fields.map(([name, values]) => [name, values.join(', ')]));

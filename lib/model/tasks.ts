@@ -9,6 +9,12 @@ export interface Setup {
   role: 'writer' | 'reader';
 }
 
-export type Task = { batch: Batch } | { query: string; input: unknown } | { checkpoint: true } | { close: true };
+/** A query with `routes` sees nothing of other routes. */
+export type Task =
+  | { batch: Batch }
+  | { query: string; input: unknown; routes?: readonly string[] }
+  | { checkpoint: true }
+  | { rewrite: 'later' | 'now' }
+  | { close: true };
 
 export type TaskReply = { id: number; value: unknown } | { id: number; failure: Problem } | { notice: Problem };

@@ -151,6 +151,10 @@ export interface OperationDetail {
   /** The id of the `SourceKey` that follows it, if that is not the one of its business key. */
   sourceKey?: string;
   deletion?: true;
+  /** A Join has made its record of several operations', of which its parent is only the last. */
+  joined?: true;
+  /** Its record is an alert from these clarification nodes, which are not told of its cases. */
+  alertOf?: string[];
   /** It is no record, but stands for a full run of this trigger that has missed too many. */
   shrunk?: { trigger: string; missing: number };
   checkpoint?: Checkpoint;
@@ -248,6 +252,8 @@ export interface TrailEntry {
     | 'moved'
     | 'resumed'
     | 'deferred'
+    | 'assigned'
+    | 'commented'
     | 'approved'
     | 'signalled'
     | 'advanced'
@@ -256,6 +262,8 @@ export interface TrailEntry {
     | 'superseded';
   user?: string;
   note?: string;
+  /** Of `assigned`: the new owner, or null for none. */
+  to?: string | null;
   /** The operation that the action made. */
   operation?: number;
   /** Of `resolved`: the record was not sent, but skipped for this reason. */
@@ -270,6 +278,10 @@ export interface CaseDetail {
   /** The steps that its operation has reached. Reprocess goes on from the last. */
   steps?: string[];
   trail: TrailEntry[];
+  /** When the first of the cases that it supersedes was opened. */
+  since?: number;
+  /** As on its operation. */
+  alertOf?: string[];
   /** While it is being reprocessed. A case from before format 5 has none, and waits only for `reprocessedAs`. */
   progress?: CaseProgress;
 }
@@ -281,7 +293,8 @@ export interface CaseProgress {
   ending?: Pick<TrailEntry, 'skipped'> & Actor & { action: 'resolved' | 'superseded' | 'closed' };
 }
 
-export type CaseCause = Omit<CaseDetail, 'trail' | 'progress' | 'steps'> & Pick<Result, 'recordWords'>;
+export type CaseCause = Omit<CaseDetail, 'trail' | 'progress' | 'steps' | 'since' | 'alertOf'> &
+  Pick<Result, 'recordWords'>;
 
 export interface Case {
   id: number;
@@ -291,6 +304,8 @@ export interface Case {
   /** Those of its operation. */
   searchValues: string | null;
   status: CaseStatus;
+  /** The user who has taken it on. */
+  owner: string | null;
   code: ProblemCode;
   /** The same for cases whose causes differ only in ids and numbers. */
   causeGroup: string;

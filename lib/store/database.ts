@@ -42,10 +42,14 @@ export interface Dialect {
   pipelined?: boolean;
 }
 
-/** For a database that does not look after its own disk space. Neither call fails, nor runs inside a transaction. */
+/** For a database that does not look after its own disk space. No call runs inside a transaction. */
 export interface Space {
   /** Frees some of the space of deleted rows, and returns whether there is more. */
   shrink(): boolean;
+  /** Call it before `shrink`, with the cutoff if rows were pruned. It makes them unreadable in the files. */
+  scrub(prunedBefore?: number): void;
+  /** Rewrites the files, so that nothing deleted is left in them: now, or at the next start. Only this call may fail. */
+  rewrite(when: 'later' | 'now'): void;
   /** Brings all commits into the main file, so that this alone is a whole store. */
   checkpoint(): void;
 }

@@ -48,6 +48,21 @@ export async function removeRecords(tx: Sql, bodies: number[], operations: numbe
   for (const table of ['bodies', 'leftovers'] as const) await deleteRows(tx, table, bodies);
 }
 
+/** Returns the listener of each alert that it has removed. */
+export async function removeAlerts(
+  tx: Sql,
+  column: 'id' | 'operation' | 'listener',
+  values: (number | string)[],
+): Promise<string[]> {
+  const listeners: string[] = [];
+  for (let start = 0; start < values.length; start += IDS_PER_STATEMENT) {
+    const chunk = values.slice(start, start + IDS_PER_STATEMENT);
+    const rows = await tx.deleteFrom('alerts').where(column, 'in', chunk).returning('listener').execute();
+    for (const { listener } of rows) listeners.push(listener);
+  }
+  return listeners;
+}
+
 export async function lowerTallies(tx: Sql, changes: Tally[]): Promise<void> {
   if (changes.length === 0) return;
   await putRows(tx, mappings.tallies, changes);

@@ -88,7 +88,8 @@ export class Ledger {
     if (loaded.length === 0) return;
     await this.routes.load(loaded.map((operation) => operation.route));
     await this.runs.load(loaded.map((operation) => operation.run));
-    await this.cases.load(loaded.map((operation) => operation.caseId));
+    const cases = await this.cases.load(loaded.map((operation) => operation.caseId));
+    if (cases.length > 0) await this.routes.load(cases.map(({ route }) => route));
   }
 
   async findOperation(id: number): Promise<Operation | undefined> {

@@ -1,4 +1,6 @@
 // How the model's entities become rows, and back.
+import type { Alert } from '../model/alerts';
+import type { Erasure } from '../model/erasure';
 import type { Bulk, BulkSelection } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
@@ -30,7 +32,7 @@ export function asJson<Entity extends { id: unknown }>(
     idOf,
     toRow: (entity) => ({
       id: entity.id,
-      ...Object.fromEntries(columns.map((column) => [column, entity[column]])),
+      ...Object.fromEntries(columns.map((column) => [column, entity[column] ?? null])),
       state: JSON.stringify(entity),
     }),
     fromRow: (row) => JSON.parse(row.state) as Entity,
@@ -40,7 +42,9 @@ export function asJson<Entity extends { id: unknown }>(
 export const totals = asJson<Totals & { id: number }>('totals');
 export const routes = asJson<RouteState>('routes');
 export const runs = asJson<Run>('runs', ['route', 'status']);
-export const bulks = asJson<Bulk>('bulks');
+export const bulks = asJson<Bulk>('bulks', ['routes']);
+export const erasures = asJson<Erasure>('erasures', ['routes']);
+export const alerts = asJson<Alert>('alerts', ['listener', 'operation']);
 export const selections = asJson<BulkSelection>('selections');
 export const drafts = asJson<Draft>('drafts');
 export const bodies = plain<Body>('bodies', ['record']);
@@ -92,7 +96,7 @@ export const operations = plain<Operation>('operations', [
 export const cases: Mapping<Case, Tables['cases']> = {
   table: 'cases',
   key: ['id'],
-  update: ['status', 'detail', 'next', 'reprocessedAs', 'updatedAt'],
+  update: ['status', 'owner', 'detail', 'next', 'reprocessedAs', 'updatedAt'],
   idOf,
   toRow: (item) => ({ ...item, detail: JSON.stringify(item.detail) }),
   fromRow: (row) => ({ ...row, detail: JSON.parse(row.detail) as Case['detail'] }),

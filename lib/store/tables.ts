@@ -1,5 +1,6 @@
 // The tables, as both databases have them. A column named `state` or `detail` holds JSON text.
 import type { Kysely } from 'kysely';
+import type { ListenerState } from '../model/alerts';
 import type { RunStatus } from '../model/routes';
 import type { SourceKey } from '../model/source-keys';
 import type { Signal, WaitEntry } from '../model/steps';
@@ -47,6 +48,7 @@ export interface Totals {
   /** No `WaitEntry` is due before this time. Without it, none is. */
   nextWaitAt?: number;
   sweep?: RetentionCursor;
+  listeners?: ListenerState[];
   /** The Node-RED project that the store belongs to. */
   project?: string;
 }
@@ -115,7 +117,9 @@ export interface Tables {
   bodies: Body;
   attempts: Omit<Attempt, 'detail'> & { detail: string | null };
   cases: Omit<Case, 'detail'> & { detail: string };
-  bulks: { id: number; state: string };
+  bulks: { id: number; routes: string | null; state: string };
+  erasures: { id: number; routes: string | null; state: string };
+  alerts: { id: number; listener: string; operation: number | null; state: string };
   selections: { id: number; state: string };
   /** `nodes` is JSON text too. `usedAt` is when an instance last said that it runs the snapshot. */
   snapshots: { id: number; digest: string; usedAt: number; state: string; nodes: string };

@@ -54,8 +54,8 @@ export async function waitingAtStep(tx: Sql, route: string, step: string, limit:
   return rows.map(({ id }) => id);
 }
 
-/** Removes the oldest signals from before `time`, and returns whether more may be due. */
-export async function removeSignals(tx: Sql, time: number, limit: number): Promise<boolean> {
+/** Removes the oldest signals from before `time`, and returns how many. */
+export async function removeSignals(tx: Sql, time: number, limit: number): Promise<number> {
   const old = await tx
     .selectFrom('signals')
     .select('id')
@@ -68,5 +68,5 @@ export async function removeSignals(tx: Sql, time: number, limit: number): Promi
     'signals',
     old.map(({ id }) => id),
   );
-  return old.length === limit;
+  return old.length;
 }

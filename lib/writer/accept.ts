@@ -1,6 +1,7 @@
 // Turns arrivals into operations.
 import { stampVersion } from '../document/version';
 import type { Arrival, Receipt } from '../model/arrivals';
+import type { Acceptance } from '../model/commands';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { ageOf, type Operation } from '../model/work';
 import { openCase } from './cases';
@@ -10,9 +11,12 @@ import { checkDelivery, deliveryRowIds, rememberDelivery } from './duplicates';
 import { finish, finishHandOver } from './finish';
 import { keyQueueId, operationAt } from './key-queues';
 import { joinKeyQueue } from './newer-wins';
+import { changeDetail, encodeDetail } from './operation-detail';
 import { takeEarlierPart } from './resent-parts';
 import { judgeRunRecord, rememberRunRecord } from './run-records';
+import { mergeSearchValues, valuesOfBatch } from './search-values';
 import { checkInSequence } from './sequences';
+import { noteHeard } from './silence';
 import { noteOtherRecord } from './source-keys';
 import { enqueue, unlist } from './status';
 import { loadPredecessors } from './succession';
@@ -96,6 +100,8 @@ export async function storeArrival(
   family?: Family,
 ): Promise<Receipt> {
   const { ledger } = transaction;
+  // What a person sends again says nothing about the sender.
+  if (source.reading || !(source.manual || source.reprocesses)) noteHeard(transaction, ledger.routes.get(given.route));
   const record = given.record ?? ledger.bodies.get(ledger.operations.get(source.parent ?? 0).body).record;
   const earlier = family && (await findEarlierChild(ledger, family, given, record));
   if (typeof earlier === 'number') return { operation: earlier, status: 'duplicate' };
@@ -115,7 +121,11 @@ export async function storeArrival(
   const parent = source.detail && origin === undefined ? await operationAt(ledger, source.parent ?? null) : undefined;
   const repeated = parent && (await takeEarlierPart(ledger, parent, arrival));
   if (repeated) unlist(ledger, repeated);
-  const operation = createOperation(transaction, arrival, source, origin ?? repeated?.id ?? null);
+  const batch = arrival.child?.batch?.operations ?? [];
+  const own =
+    batch.length > 1 ? { ...source, searchValues: await valuesOfBatch(ledger, batch, source.searchValues) } : source;
+  const operation = createOperation(transaction, arrival, own, origin ?? repeated?.id ?? null);
+  if (batch.length > 1) changeDetail(operation, (detail) => void (detail.joined = true));
   if (family) await rememberChild(ledger, family, arrival, operation.id);
   if (delivery) rememberDelivery(ledger, operation, delivery, source);
 
@@ -135,8 +145,9 @@ export async function storeArrival(
 
   const childProblem = arrival.children && (await storeChildren(transaction, operation, arrival.children, source));
   if (arrival.status === 'completed') finishHandOver(transaction, operation);
-  const own = operation.status === 'clarification' ? ledger.cases.peek(operation.caseId)?.detail.problem : undefined;
-  const cause = own ?? childProblem;
+  const ownCause =
+    operation.status === 'clarification' ? ledger.cases.peek(operation.caseId)?.detail.problem : undefined;
+  const cause = ownCause ?? childProblem;
   return cause
     ? { operation: operation.id, status: 'clarification', problem: cause }
     : { operation: operation.id, status: 'accepted' };
@@ -177,6 +188,12 @@ function runOfHandOver({ ledger }: Transaction, parent: Operation): Source {
   return { run: run.id, reading: { run, request: 0, firstRequest: 0, readAt: ageOf(parent) + 1, repeats: 0 } };
 }
 
+/** An alert repeats its case's record, and so must be found, and erased, with that. */
+const ofAlert = ({ listeners, values }: NonNullable<Acceptance['alert']>): Source => ({
+  detail: encodeDetail({ alertOf: listeners }),
+  searchValues: mergeSearchValues(values.length > 0 ? { fields: [], others: values } : undefined),
+});
+
 /** Stores the arrivals of one message, all or none. */
 export const accept: Command<'accept'> = {
   async prepare(transaction, acceptances) {
@@ -195,13 +212,13 @@ export const accept: Command<'accept'> = {
     await ledger.deliveries.load(rows.flat());
   },
 
-  async apply(transaction, { arrivals, sequence, ...source }) {
+  async apply(transaction, { arrivals, sequence, alert, ...source }) {
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
     if (!source.parent) checkInSequence(transaction, sequence, () => checkRoom(transaction, arrivals));
     const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);
     const inherited = family
       ? { ...source, ...inheritedFrom(transaction, family.parent), ...runOfHandOver(transaction, family.parent) }
-      : { sending: `#${transaction.ledger.peekId('operations')}`, ...source };
+      : { sending: `#${transaction.ledger.peekId('operations')}`, ...source, ...(alert && ofAlert(alert)) };
     const receipts: Receipt[] = [];
     for (const arrival of arrivals) receipts.push(await storeArrival(transaction, arrival, inherited, family));
     return receipts;

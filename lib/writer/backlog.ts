@@ -28,7 +28,7 @@ export const closeBacklog: Command<'closeBacklog'> = {
 function moveCase(transaction: Transaction, operation: Operation, arrivals: Arrival[], actor: Actor): Arrival[] {
   const { ledger } = transaction;
   const item = ledger.cases.get(operation.caseId ?? 0);
-  const { trail: _trail, steps: _steps, ...cause } = item.detail;
+  const { trail: _trail, steps: _steps, since: _since, alertOf: _alertOf, ...cause } = item.detail;
   const next = ledger.peekId('operations');
   beginReprocessing(transaction, item, next, { action: 'moved', ...actor, operation: next });
   return arrivals.map((arrival) => ({ ...arrival, status: 'clarification', cause }));

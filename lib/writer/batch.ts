@@ -4,14 +4,16 @@ import type { CommandName } from '../model/commands';
 import { ProblemError } from '../model/problem';
 import type { Database } from '../store/database';
 import { Ledger } from '../store/ledger';
+import { noteListeners, storeAlerts } from './alerts';
 import { claim } from './claim';
 import { ClaimBudget } from './claim-budget';
 import { followClock } from './clock';
 import { commands } from './commands';
-import { prune, releaseRetentionHolds } from './prune';
+import { prune, releaseRetentionHolds, type Pruned } from './prune';
 import { register } from './routes';
 import { renewRunLeases, updateRunStatus } from './runs';
 import { recoverLost } from './settle';
+import { checkSilence, noteHeard } from './silence';
 import { activate } from './snapshots';
 import { followOperations } from './source-keys';
 import type { Command, Transaction } from './transaction';
@@ -38,21 +40,42 @@ async function applyAll(transaction: Transaction, requests: CommandRequest[]): P
   return results;
 }
 
+function inOrderOf(requests: CommandRequest[], first: CommandResult[], later: CommandResult[]): CommandResult[] {
+  if (first.length === 0) return later;
+  return requests.flatMap(({ name }) => (commandFor(name).first ? first : later).shift() ?? []);
+}
+
+async function followSenders(transaction: Transaction, { heard = [], poll = [] }: Batch): Promise<void> {
+  const { routes } = transaction.ledger;
+  if (heard.length > 0) await routes.load(heard);
+  for (const route of heard.flatMap((id) => routes.peek(id) ?? [])) noteHeard(transaction, route);
+  for (const route of poll.flatMap((id) => routes.peek(id) ?? [])) checkSilence(transaction, route);
+}
+
 export async function commitBatch(database: Database, batch: Batch): Promise<Committed> {
+  let pruned: Pruned | undefined;
   const committed = await Ledger.write(database, async (ledger) => {
     await followClock(ledger);
     const { maxWaiting, activations, heartbeat } = batch;
     const snapshot = activations ? await activate(ledger, activations, batch.snapshot) : batch.snapshot;
     const transaction: Transaction = { ledger, announcements: [], maxWaiting, snapshot };
     const firstId = ledger.peekId('operations');
-    const behind = batch.prune !== undefined && (await prune(ledger, batch.prune));
+    const instance = batch.load?.instance;
+    if (batch.listeners) noteListeners(ledger, batch.listeners, instance);
+    pruned = batch.prune && (await prune(ledger, batch.prune));
+    const { first = [], later = [] } = Object.groupBy(batch.commands, ({ name }) =>
+      commandFor(name).first ? 'first' : 'later',
+    );
+    const firstResults = await applyAll(transaction, first);
     if (batch.register) await register(ledger, batch.register);
     if (batch.poll) await ledger.routes.load(batch.poll);
     if (heartbeat) {
       await recoverLost(transaction, heartbeat.held);
       await renewRunLeases(ledger, heartbeat.readings, heartbeat.restarted);
     }
-    const results = await applyAll(transaction, batch.commands);
+    const laterResults = await applyAll(transaction, later);
+    const results = inOrderOf(batch.commands, firstResults, laterResults);
+    await followSenders(transaction, batch);
     const nextWaitAt = await endDueWaits(transaction);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
     const served = batch.serving.flatMap((id) => ledger.routes.peek(id) ?? []);
@@ -72,9 +95,13 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
       routes: ledger.routes.all(),
       announcements,
       created,
-      behind,
+      alerting: storeAlerts(transaction, instance),
+      behind: pruned?.behind ?? false,
     };
   });
-  if (batch.prune && database.space) committed.behind ||= database.space.shrink();
+  if (batch.prune && database.space) {
+    database.space.scrub(pruned?.cutoff);
+    committed.behind ||= database.space.shrink();
+  }
   return committed;
 }

@@ -39,7 +39,7 @@ async function end(ledger: Ledger, bulk: Bulk, ending: BulkEnding): Promise<void
 }
 
 export const startBulk: Command<'startBulk'> = {
-  async apply({ ledger }, { action, ids, actor, owner }) {
+  async apply({ ledger }, { action, ids, routes = [], actor, owner }) {
     const bulks = ledger.table(mappings.bulks);
     const id = ledger.nextId('bulks');
     const old = await bulks.find(id - KEPT);
@@ -55,6 +55,7 @@ export const startBulk: Command<'startBulk'> = {
       aliveUntil: ledger.now + LEASE,
       progress: { succeeded: 0, failed: 0, skipped: 0, pending: [], waveSize: 1 },
       actor,
+      routes: JSON.stringify(routes),
       startedAt: ledger.now,
     });
     ledger.table(mappings.selections).put({ id, ids });

@@ -15,6 +15,8 @@ import { detailForReplacement } from './steps';
 import type { Command, Transaction } from './transaction';
 import { endWait, hasStoredSignal } from './waits';
 
+const LONGEST_TRAIL = 500;
+
 async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Operation]> {
   const item = await ledger.cases.find(id);
   checkOpen(item, id);
@@ -104,6 +106,33 @@ export const close: Command<'close'> = {
   async apply(transaction, { id, actor }) {
     const [item, operation] = await findOpen(transaction, id);
     await finish(transaction, operation, 'failed', 'closed', actor);
+    return item;
+  },
+};
+
+async function findCase({ ledger }: Transaction, id: number): Promise<Case> {
+  const item = await ledger.cases.find(id);
+  if (!item) throw new ProblemError(problem('data', 'case-not-found', { id }));
+  return item;
+}
+
+export const assign: Command<'assign'> = {
+  async apply(transaction, { id, to, actor }) {
+    const item = await findCase(transaction, id);
+    if (item.status !== 'reprocessing') checkOpen(item, id);
+    if (item.owner === to && !actor.note) return item;
+    item.owner = to;
+    changeCase(transaction, item, item.status, { action: 'assigned', ...actor, to });
+    return item;
+  },
+};
+
+export const comment: Command<'comment'> = {
+  async apply(transaction, { id, actor }) {
+    const item = await findCase(transaction, id);
+    if (item.detail.trail.length >= LONGEST_TRAIL)
+      throw new ProblemError(problem('data', 'trail-too-long', { limit: LONGEST_TRAIL }));
+    changeCase(transaction, item, item.status, { action: 'commented', ...actor });
     return item;
   },
 };

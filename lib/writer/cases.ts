@@ -1,4 +1,5 @@
 // A case follows its record: once reprocessed, it ends only with the last operation that the record has become.
+import { lastChangeOf } from '../model/cases';
 import {
   detailOf,
   type Actor,
@@ -62,7 +63,7 @@ export function follow(ledger: Ledger, { id, caseId, origin }: Operation): void 
 const hasEndedForGood = ({ status, detail }: Case): boolean =>
   status === 'superseded' ||
   status === 'closed' ||
-  (status === 'resolved' && detail.trail.at(-1)?.action !== 'resolved');
+  (status === 'resolved' && lastChangeOf({ detail })?.action !== 'resolved');
 
 function stepsReached(operation: Operation): { steps?: string[] } {
   const { checkpoint, steps = {} } = detailOf(operation);
@@ -77,7 +78,9 @@ export function openCase(transaction: Transaction, operation: Operation, given: 
   const { recordWords: _recordWords, ...cause } = given;
   const id = ledger.nextId('cases');
   const previous = ledger.cases.peek(operation.caseId);
-  if (previous && !hasEndedForGood(previous)) {
+  const continued = previous && !hasEndedForGood(previous) ? previous : undefined;
+  const isSameTeam = continued && ledger.routes.peek(continued.route)?.team === ledger.routes.get(operation.route).team;
+  if (previous && continued) {
     previous.next = id;
     // To reach an approval is no new failure.
     const action = cause.problem.code === 'approval' ? 'advanced' : 'superseded';
@@ -91,10 +94,17 @@ export function openCase(transaction: Transaction, operation: Operation, given: 
     route: operation.route,
     key: operation.key,
     status: 'open',
+    owner: isSameTeam ? continued.owner : null,
     code: cause.problem.code,
     searchValues: operation.searchValues,
     causeGroup: causeGroup(operation, given),
-    detail: { ...cause, ...stepsReached(operation), trail: [] },
+    detail: {
+      ...cause,
+      ...stepsReached(operation),
+      trail: [],
+      since: continued && (continued.detail.since ?? continued.createdAt),
+      alertOf: detailOf(operation).alertOf,
+    },
     previous: previous?.id ?? null,
     next: null,
     reprocessedAs: null,

@@ -1,8 +1,10 @@
 import type { CommandName } from '../model/commands';
 import { accept } from './accept';
+import { removeAlerts } from './alerts';
 import { closeBacklog, moveBacklog } from './backlog';
 import { adoptBulk, advanceBulk, cancelBulk, releaseBulk, saveBulk, startBulk } from './bulks';
-import { approve, close, defer, reprocess } from './case-actions';
+import { approve, assign, close, comment, defer, reprocess } from './case-actions';
+import { erase } from './erase';
 import { reorder } from './reorder';
 import { resend } from './resend';
 import { setAutomation } from './routes';
@@ -24,6 +26,10 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   signal,
   abandonStep,
   defer,
+  assign,
+  comment,
+  erase,
+  removeAlerts,
   resend,
   close,
   closeBacklog,

@@ -34,7 +34,8 @@ export interface Source {
 export const inheritedFrom = ({ ledger }: Transaction, operation: Operation): Source => ({
   age: ageOf(operation),
   caseId: caseToFollow(ledger, operation),
-  detail: operation.detail && encodeDetail({ resend: detailOf(operation).resend }),
+  detail:
+    operation.detail && encodeDetail({ resend: detailOf(operation).resend, alertOf: detailOf(operation).alertOf }),
   searchValues: operation.searchValues,
 });
 

@@ -1,18 +1,25 @@
 // Retention. A cursor passes each operation once, in the order of arrival. A record that must be kept gets a retention
 // hold, and is looked at again only when the operation that needs it has ended and the retention period has passed.
 import type { PruneRequest } from '../model/batch';
-import { countUnlisted } from '../model/routes';
-import { stepBodyId } from '../model/steps';
-import { countWaiting, isFinished, LANES, type Operation } from '../model/work';
+import { isFinished, type Operation } from '../model/work';
 import { deleteRows } from '../store/bulk';
 import * as history from '../store/history';
-import { minuteOf, type Ledger } from '../store/ledger';
+import type { Ledger } from '../store/ledger';
 import type { RetentionCursor } from '../store/tables';
 import { removeSignals } from '../store/waits';
+import { dropAbsentListeners } from './alerts';
 import { timeForRetention } from './clock';
+import { removeOperations } from './remove';
 import { loadRetentionGroups } from './retention-groups';
 
 const RUNS_PER_PRUNE = 20;
+
+export interface Pruned {
+  /** There is more to do. */
+  behind: boolean;
+  /** If it has removed something: the time before which that had ended. */
+  cutoff?: number;
+}
 
 /** A time in the future comes from a clock that was wrong, and must not stop the cursor until then. */
 const isRecent = ({ now }: Ledger, time: number, cutoff: number): boolean => time >= cutoff && time <= now;
@@ -30,29 +37,6 @@ async function advance(ledger: Ledger, cursor: RetentionCursor, cutoff: number, 
     }
   }
   return bodies;
-}
-
-/** Takes removed operations off the routes' counts and the chart. A run's counts say what it did, so they stay. */
-async function uncount(ledger: Ledger, removed: Operation[], limit: number): Promise<void> {
-  await ledger.routes.load(removed.map(({ route }) => route));
-  for (const { route, status, listed } of removed) {
-    ledger.routes.get(route).counts[status] -= 1;
-    if (!listed) countUnlisted(ledger.routes.get(route), status, -1);
-  }
-  const alike = Map.groupBy(removed, ({ createdAt, status, route }) => `${minuteOf(createdAt)} ${status} ${route}`);
-  const changes = [...alike.values()].map((group) => {
-    const [{ createdAt, route, status }] = group as [Operation];
-    const listed = group.filter((operation) => operation.listed).length;
-    return { minute: minuteOf(createdAt), route, status, count: -group.length, listed: -listed };
-  });
-  await history.lowerTallies(ledger.tx, changes);
-
-  // A deleted route never claims again, so the queue entries of its closed backlog are removed here.
-  for (const route of new Set(removed.map(({ route: id }) => ledger.routes.get(id)))) {
-    for (const lane of countWaiting(route.counts) === 0 ? LANES : []) {
-      if (route.lanes[lane] > 0) for (const id of await ledger.take(route, lane, limit)) ledger.release(id);
-    }
-  }
 }
 
 /**
@@ -84,8 +68,8 @@ async function pruneRuns(
   return passed === RUNS_PER_PRUNE;
 }
 
-/** Must come before all commands of its transaction, since it works on the saved rows. Returns whether there is more to do. */
-export async function prune(ledger: Ledger, { retention, limit }: PruneRequest): Promise<boolean> {
+/** Must come before all commands of its transaction, since it works on the saved rows. */
+export async function prune(ledger: Ledger, { retention, limit }: PruneRequest): Promise<Pruned> {
   const { tx, totals } = ledger;
   const cutoff = Math.max(0, Math.floor(timeForRetention(ledger) - retention));
   const cursor = (totals.sweep ??= { operation: 0, run: 0, awaited: 0 });
@@ -102,17 +86,18 @@ export async function prune(ledger: Ledger, { retention, limit }: PruneRequest):
     held.map(({ id, endedAt, waitsFor }) => ({ id, endedAt, waitsFor })),
   );
   const removed = expired.flatMap(({ members }) => members);
-  await history.removeRecords(
-    tx,
-    [...expired.map(({ id }) => id), ...removed.filter(({ detail }) => detail !== null).map(stepBodyId)],
-    removed.map(({ id }) => id),
+  await removeOperations(
+    ledger,
+    removed,
+    expired.map(({ id }) => id),
   );
-  await uncount(ledger, removed, limit);
+  await dropAbsentListeners(ledger, timeForRetention(ledger));
 
   const moreRuns = await pruneRuns(ledger, cursor, cutoff, removed);
-  const moreSignals = await removeSignals(tx, cutoff, limit);
+  const signals = await removeSignals(tx, cutoff, limit);
   const moreBulks = await history.removeOldestBulk(tx, cutoff);
-  return due.length === limit || cursor.operation - from >= limit || moreRuns || moreBulks || moreSignals;
+  const behind = due.length === limit || cursor.operation - from >= limit || moreRuns || moreBulks || signals === limit;
+  return { behind, cutoff: removed.length + signals > 0 || moreBulks ? cutoff : undefined };
 }
 
 /** Must come last in every transaction. Starts the retention period of each hold whose operation has just ended. */

@@ -17,7 +17,14 @@ export const resend: Command<'resend'> = {
     checkRoom(transaction, arrivals);
     const next = ledger.peekId('operations');
     const wasCompleted = operation.status === 'completed' || detailOf(operation).resend?.wasCompleted;
-    const detail: OperationDetail = { resend: { ...actor, operation: next, wasCompleted } };
+    const { alertOf, deletion, joined, sourceKey } = detailOf(operation);
+    const detail: OperationDetail = {
+      resend: { ...actor, operation: next, wasCompleted },
+      alertOf,
+      deletion,
+      joined,
+      sourceKey,
+    };
     // A bulk resend repeats a key's records in their order. A single one must not pass for newer than it is.
     const age = inBulk && keepsEveryRecord(ledger, operation) ? next : ageOf(operation);
     const source = { parent: operation.parent, age, manual: true, detail: JSON.stringify(detail), asks: !inBulk };

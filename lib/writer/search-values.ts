@@ -1,6 +1,12 @@
 // Makes an operation findable by its own search values, and by those of the operations that it has come from.
 import { searchTerm, termOfUnusualKey } from '../document/search-term';
-import { allValues, MOST_SEARCH_FIELDS, searchValuesOf, type SearchValues } from '../model/search-values';
+import {
+  allValues,
+  findingValues,
+  MOST_SEARCH_FIELDS,
+  searchValuesOf,
+  type SearchValues,
+} from '../model/search-values';
 import type { Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { searchTerms, storedTerm } from '../store/search-terms';
@@ -18,6 +24,13 @@ export function mergeSearchValues(own: SearchValues | undefined, inherited: stri
   const shown = new Set(allValues({ fields, others: [] }));
   const others = [...new Set([...own.others, ...allValues(earlier)])].filter((value) => !shown.has(value));
   return JSON.stringify({ fields, others: others.slice(0, MOST_OTHERS) } satisfies SearchValues);
+}
+
+/** A message that a Join has made of several operations is found by what finds any of them. */
+export async function valuesOfBatch(ledger: Ledger, ids: number[], inherited?: string | null): Promise<string | null> {
+  await ledger.loadOperations(ids);
+  const others = ids.flatMap((id) => ledger.operations.peek(id) ?? []).flatMap(findingValues);
+  return mergeSearchValues(others.length > 0 ? { fields: [], others: [...new Set(others)] } : undefined, inherited);
 }
 
 /** Call it for a new operation, and when its key has changed. */

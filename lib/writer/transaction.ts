@@ -1,4 +1,5 @@
-import type { Announcement, Batch } from '../model/batch';
+import type { Announcement } from '../model/alerts';
+import type { Batch } from '../model/batch';
 import type { CommandName, InputOf, OutputOf } from '../model/commands';
 import type { Ledger } from '../store/ledger';
 
@@ -13,6 +14,8 @@ export interface Transaction extends Pick<Batch, 'maxWaiting' | 'snapshot'> {
  * the commands beside it share its transaction. `prepare` loads in bulk what they would otherwise load one by one.
  */
 export interface Command<Name extends CommandName> {
+  /** It works on the saved rows, and so comes before all other commands. */
+  first?: true;
   prepare?(transaction: Transaction, inputs: InputOf<Name>[]): Promise<void>;
   apply(transaction: Transaction, input: InputOf<Name>): Promise<OutputOf<Name>>;
 }

@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { ProblemError, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import type { Setup, Task, TaskReply } from '../model/tasks';
+import { confine } from '../store/confine';
 import type { Database } from '../store/database';
 import { driverFor } from '../store/drivers';
 import { queries, type Queries } from '../store/queries';
@@ -31,9 +32,10 @@ async function perform(task: Task): Promise<unknown> {
   let database: Database | undefined;
   try {
     database = await choice.databaseFor(task);
+    if ('rewrite' in task) return database.space?.rewrite(task.rewrite);
     if ('batch' in task) return await commitBatch(database, task.batch);
     return await (queries[task.query as keyof Queries] as (sql: Sql, input: unknown) => Promise<unknown>)(
-      database.sql,
+      task.routes ? confine(database, task.routes) : database.sql,
       task.input,
     );
   } catch (error) {

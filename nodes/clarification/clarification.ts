@@ -1,9 +1,9 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import type { Context } from '../../lib/api/context';
-import type { Announcement } from '../../lib/model/batch';
 import { PERMISSIONS } from '../../lib/model/permissions';
 import { ProblemError } from '../../lib/model/problem';
+import { sendAlerts } from '../runtime/alerts';
 import { onInput, registerType, type Config, type FlowNode, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
@@ -17,8 +17,8 @@ import { covers, type Scope } from './scope';
 const RECOUNT = 200;
 const SHARED_RECOUNT = 2000;
 
-/** Shows the number of open cases. Returns the function that triggers a recount. */
-function showCount({ engine, language }: Runtime, node: FlowNode, scope: Scope): () => void {
+/** Shows the number of open cases. */
+function showCount({ engine, language }: Runtime, node: FlowNode, scope: Scope): void {
   let cases: number | undefined;
   let timer: NodeJS.Timeout | undefined;
   const refresh = showStatus(node, (): NodeStatus => {
@@ -35,40 +35,29 @@ function showCount({ engine, language }: Runtime, node: FlowNode, scope: Scope):
   const recount = (): void => void (timer ??= setTimeout(() => void count().then(refresh, refresh), RECOUNT).unref());
 
   const poll = engine.settings.shared ? setInterval(recount, SHARED_RECOUNT).unref() : undefined;
-  engine.on('health', recount);
+  engine.on('health', recount).on('announcement', recount);
   node.on('close', () => {
-    engine.off('health', recount);
+    engine.off('health', recount).off('announcement', recount);
     clearTimeout(timer);
     clearInterval(poll);
   });
   recount();
-  return recount;
 }
 
 function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
-  const { engine, language } = runtime;
+  const { language } = runtime;
   const scope = [config.routes ?? []].flat().map(String).filter(Boolean);
-  const recount = showCount(runtime, node, scope);
+  showCount(runtime, node, scope);
   // Whoever may deploy flows can read the store anyway, so a flow needs no permissions of its own.
   const contextFor = (user: unknown): Context => ({
     services: runtime,
     language,
-    caller: { user: typeof user === 'string' && user ? user : null, login: false, permissions: PERMISSIONS },
+    caller: { user: typeof user === 'string' && user ? user : null, login: false, permissions: PERMISSIONS, teams: [] },
   });
 
-  // Each event is looked up before it is sent, and waits for the one before it, so that they keep their order.
-  let sent = Promise.resolve();
-  function onAnnouncement(announcement: Announcement): void {
-    if (announcement.kind === 'run') return;
-    if (!covers(scope, announcement.kind === 'case' ? announcement.item.route : announcement.route)) return;
-    recount();
-    if (!node.wires[0]?.length) return;
-    sent = sent
-      .then(async () => node.send([await eventOf(announcement, contextFor(null))]))
-      .catch((error: unknown) => node.error(error, {}));
-  }
-  engine.on('announcement', onAnnouncement);
-  node.on('close', () => engine.off('announcement', onAnnouncement));
+  sendAlerts(runtime, node, 0, { kind: 'clarification', routes: scope }, ({ announcement }) =>
+    eventOf(announcement, contextFor(null)),
+  );
 
   onInput(node, async (msg) => {
     node.send([undefined, Object.assign(msg, await handleRequest(msg, scope, contextFor(msg.user)))]);

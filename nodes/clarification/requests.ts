@@ -8,7 +8,7 @@ import type { CaseDetailView, CaseView, Page } from '../../lib/model/views';
 import type { Message } from '../runtime/node-red';
 import { covers, type Scope } from './scope';
 
-const ACTIONS = ['list', 'get', 'reprocess', 'approve', 'defer', 'close'];
+const ACTIONS = ['list', 'get', 'reprocess', 'approve', 'defer', 'close', 'assign', 'comment'];
 
 function ask<Body>(path: (string | number)[], input: object, context: Context): Promise<Body> {
   const [found] = endpointsAt(path.map(String));
@@ -52,5 +52,6 @@ export async function handleRequest(msg: Message, scope: Scope, context: Context
   if (action === 'get') return { payload: detail };
   // A Function node's objects have a prototype of their own, and would never equal the stored record.
   const edit = action === 'reprocess' && { payload: structuredClone(msg.edit), fromStart: msg.fromStart };
-  return { payload: await ask(['cases', id, action], { note: msg.note, ...edit }, context) };
+  const owner = action === 'assign' && { to: msg.to };
+  return { payload: await ask(['cases', id, action], { note: msg.note, ...edit, ...owner }, context) };
 }

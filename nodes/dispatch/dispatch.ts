@@ -4,6 +4,7 @@ import { DispatchPlanner } from '../../lib/intake/dispatch-planner';
 import {
   CHOICES,
   DEFAULT_POLICY,
+  isBlank,
   LEAST_TIMEOUT,
   needsSecret,
   readChoice,
@@ -62,12 +63,14 @@ function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
   );
   let answering: Answering = { silent: forwards && !checksSender };
   let forwarded = 0;
+  const isExpected = !isBlank(config.expectEvery);
   let tryForward: ((msg: Message) => boolean) | undefined;
   if (!forwards) runtime.tracker.use(node);
 
   const refresh = deployRoute(
     runtime,
     node,
+    config,
     'dispatch',
     check,
     (maxMessageBytes) => {
@@ -93,6 +96,7 @@ function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
   onInput(node, (msg) => {
     if (!tryForward?.(msg)) return receivePage(runtime, node, msg) ?? receive(runtime, node, msg, answering, check);
     forwarded += 1;
+    if (isExpected) runtime.engine.noteHeard(node.id);
     return refresh();
   });
 }

@@ -40,7 +40,7 @@ export = function (RED: Red): void {
         );
       }
 
-      deployRoute(runtime, node, 'route', check, (maxMessageBytes) => {
+      deployRoute(runtime, node, config, 'route', check, (maxMessageBytes) => {
         answering = readAnswering(config, 1);
         return {
           policy: readPolicy(config),

@@ -2,7 +2,7 @@
 import type { ErrorRequestHandler, Express, Request, Response } from 'express';
 import type { Caller } from '../../lib/api/access';
 import { refuseBody, serve, type ApiHost } from '../../lib/api/http/serve';
-import { PERMISSIONS, type Permission } from '../../lib/model/permissions';
+import { grantsOf, PERMISSIONS } from '../../lib/model/permissions';
 import { messageOf } from '../../lib/model/problem';
 import type { Red } from './node-red';
 import { runtimeOf } from './runtime';
@@ -16,12 +16,6 @@ interface Authenticated {
 
 const mounted = new WeakSet<object>();
 
-/** Matches a scope as Node-RED does. Its own check would also answer the request and log a failure. */
-function grants(scope: string, permission: Permission): boolean {
-  const level = permission.slice(permission.lastIndexOf('.') + 1);
-  return ['*', permission, level, `*.${level}`].includes(scope);
-}
-
 /** Runs Node-RED's login check. Its 401 goes to a dummy response, since `GET session` needs no login. */
 function authenticate(RED: Red, request: Request): Promise<Authenticated> {
   return new Promise((resolve) => {
@@ -31,13 +25,12 @@ function authenticate(RED: Red, request: Request): Promise<Authenticated> {
 }
 
 async function identify(RED: Red, request: Request): Promise<Caller> {
-  if (!RED.settings.adminAuth) return { user: null, login: false, permissions: PERMISSIONS };
+  if (!RED.settings.adminAuth) return { user: null, login: false, permissions: PERMISSIONS, teams: [] };
   const { user, authInfo } = await authenticate(RED, request);
-  const scopes = user ? [authInfo?.scope ?? []].flat() : [];
+  const grants = grantsOf(user ? authInfo?.scope : []);
   // A default user with `read` is meant to look at the flows, not at business records.
-  const offered = PERMISSIONS.filter((permission) => !user?.anonymous || !permission.startsWith('dispatch.'));
-  const permissions = offered.filter((permission) => scopes.some((scope) => grants(scope, permission)));
-  return { user: user?.username ?? null, login: true, permissions };
+  const ofDefaultUser = { permissions: grants.permissions.filter((each) => !each.startsWith('dispatch.')), teams: [] };
+  return { user: user?.username ?? null, login: true, ...(user?.anonymous ? ofDefaultUser : grants) };
 }
 
 export function mountApi(RED: Red): void {

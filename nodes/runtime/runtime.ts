@@ -1,11 +1,12 @@
 // What all of this package's nodes share in one Node-RED, across deploys.
-import type { Placed, Resolved } from '../../lib/api/context';
+import type { Accounts, Placed, Resolved } from '../../lib/api/context';
 import type { ApiState } from '../../lib/api/state';
 import type { Engine } from '../../lib/engine/engine';
 import { MAX_MESSAGE_BYTES, readSettings, type Settings } from '../../lib/engine/settings';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../lib/model/problem';
 import type { Configuration } from '../../lib/model/snapshots';
 import type { Runs } from '../../lib/runs/runs';
+import { accountsOf } from './accounts';
 import { Deployer } from './deploy/deployer';
 import { withEnvironment } from './deploy/environment';
 import { Gate } from './deploy/gate';
@@ -35,6 +36,7 @@ export class Runtime {
   readonly tracker: Tracker;
   readonly steps = new StepFinder(() => this.wiring);
   readonly language: Language;
+  readonly accounts: Accounts;
   /** What is wrong with the `dispatch` section of `settings.js`. While it is set, there is no engine. */
   readonly settingsProblem: Problem | undefined;
   readonly configurationOf = configurationOf;
@@ -62,6 +64,7 @@ export class Runtime {
   constructor(private readonly RED: Red) {
     const { userDir = '.', lang, dispatch = {} } = RED.settings as UserSettings;
     this.language = lang?.startsWith('de') ? 'de' : 'en-US';
+    this.accounts = accountsOf(RED);
     this.flows = new RunningFlows(RED);
     this.tracker = new Tracker(RED, () => this.wiring);
     this.brokers = new Brokers(RED, this.tracker, () => this.running);

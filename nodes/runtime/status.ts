@@ -49,7 +49,8 @@ function inShort(language: Language, { code, params }: Problem = problem('flow',
   return params?.status ?? statusText(language, code === 'timeout' ? 'why-timeout' : 'why-error');
 }
 
-export function workStatus(language: Language, { counts, outage, automation, lastFailure }: RouteState): NodeStatus {
+export function workStatus(language: Language, route: RouteState): NodeStatus {
+  const { counts, outage, automation, lastFailure } = route;
   const waiting = countWaiting(counts);
   const cases = counts.clarification;
   const { completed, retrying } = counts;
@@ -58,6 +59,7 @@ export function workStatus(language: Language, { counts, outage, automation, las
   const pending = text(retrying > 0 ? 'retrying' : 'waiting');
   if (outage) return { fill: 'red', shape: 'dot', text: text('outage') };
   if (!automation) return { fill: 'grey', shape: 'ring', text: text('paused') };
+  if (route.silentSince !== undefined) return { fill: 'yellow', shape: 'ring', text: text('silent') };
   if (cases > 0) {
     const open = text(cases === 1 ? 'case' : 'cases');
     return { fill: 'yellow', shape: 'dot', text: waiting > 0 ? `${open}, ${pending}` : open };

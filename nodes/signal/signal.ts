@@ -14,7 +14,7 @@ import { promiseAnswer, refusal, rejection, responseOf } from '../runtime/ingres
 import { bodyOf, withUpload } from '../runtime/ingress/body';
 import { headersOf } from '../runtime/ingress/message';
 import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';
-import { storerFor } from '../runtime/mqtt/store-queue';
+import { storerFor } from '../runtime/ingress/store-queue';
 import { onInput, registerType, type Config, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';

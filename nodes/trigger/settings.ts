@@ -15,25 +15,10 @@ import type { PageRequest } from '../../lib/runs/page-request';
 import type { Config, FlowNode } from '../runtime/node-red';
 import type { Runtime } from '../runtime/runtime';
 import { PageTrace } from '../runtime/tracking/page-trace';
-import type { Wiring } from '../runtime/wiring/wiring';
+import { routesBehindDispatch, storesBehind } from '../runtime/wiring/routes-behind';
 import { readSchedule } from './schedule';
 
 const DEFAULTS = SETTINGS['dispatch-trigger'];
-
-function storesBehind(wiring: Wiring, id: string, port: number): string[] {
-  const { targets, beyond } = wiring.fromPort(id, port);
-  return [...new Set([...targets, ...beyond])];
-}
-
-function routesBehind(wiring: Wiring, start: string): string[] {
-  const isDispatch = (id: string): boolean => wiring.graph.get(id)?.saved.type === 'dispatch';
-  const reached = new Set([start]);
-  for (const id of reached) {
-    const ports = isDispatch(id) ? (wiring.graph.get(id)?.ports ?? []) : [];
-    for (const port of ports.keys()) for (const next of storesBehind(wiring, id, port)) reached.add(next);
-  }
-  return [...reached].filter((id) => id !== start && !isDispatch(id));
-}
 
 /** Throws if the settings are invalid. */
 export function readTrigger(
@@ -64,7 +49,7 @@ export function readTrigger(
     vanished: readChoice('vanished', config.vanished, CHOICES.vanished),
     shrinkLimit: readPercentage('shrinkLimit', config.shrinkLimit, DEFAULTS.shrinkLimit),
     routes: () => storesBehind(runtime.wiring, node.id, 0),
-    routesBehind: (id) => routesBehind(runtime.wiring, id),
+    routesBehind: (id) => routesBehindDispatch(runtime.wiring, id),
     nextRunAt: () => cron?.nextRun() ?? null,
     ask,
   };

@@ -1,11 +1,12 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import { runViewer } from '../../lib/api/views/runs';
-import type { Announcement } from '../../lib/model/batch';
+import type { Announcement } from '../../lib/model/alerts';
 import { readChoice } from '../../lib/model/node-settings';
 import { describe, problem, ProblemError } from '../../lib/model/problem';
 import { isInStep, type Run } from '../../lib/model/routes';
 import type { StartRequest } from '../../lib/runs/runs';
+import { sendAlerts } from '../runtime/alerts';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { promiseAnswer, refusal, responseOf } from '../runtime/ingress/answer';
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
@@ -68,13 +69,7 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
     refresh();
   }
   function onAnnouncement(announcement: Announcement): void {
-    if (announcement.kind !== 'run' || announcement.run.trigger !== node.id) return;
-    const { run } = announcement;
-    show(run);
-    if (!node.wires[1]?.length) return;
-    runViewer([run], { services: runtime, language: runtime.language })
-      .then((view) => node.send([undefined, { topic: endingOf(run), payload: view(run) }]))
-      .catch((error: unknown) => node.error(error, {}));
+    if (announcement.kind === 'run' && announcement.run.trigger === node.id) show(announcement.run);
   }
   function onProgress(run: Run): void {
     if (run.trigger !== node.id) return;
@@ -100,6 +95,12 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
       if (!tell) throw thrown;
       tell(cause.class === 'system' ? refusal(cause) : { statusCode: 409, body: { code, message } });
     }
+  });
+
+  sendAlerts(runtime, node, 1, { kind: 'trigger', routes: [] }, async ({ announcement }) => {
+    const { run } = announcement as Extract<Announcement, { kind: 'run' }>;
+    const viewOf = await runViewer([run], { services: runtime, language: runtime.language });
+    return { topic: endingOf(run), payload: viewOf(run) };
   });
 
   runtime.tracker.use(node);

@@ -42,11 +42,11 @@ const USERS = {
 
 function groupOf({ method, path }) {
   if (/^(session|summary)$/.test(path)) return path;
-  if (/^(operations|metrics|openapi)/.test(path)) return method === 'GET' ? 'history' : 'resend';
+  if (/^(operations|metrics|openapi|eras)/.test(path)) return method === 'GET' ? 'history' : 'resend';
   if (path.startsWith('bulks')) return method === 'GET' ? 'bulks' : 'cancel';
   if (method === 'POST' && /(replay|outlook|proposal)$/.test(path)) return 'replay';
   if (/^(snapshots|draft)/.test(path)) return path.split('/')[0];
-  if (path.startsWith('cases')) return method === 'GET' ? 'cases' : 'clear';
+  if (path.startsWith('cases')) return method === 'GET' && !path.endsWith('colleagues') ? 'cases' : 'clear';
   if (/^(routes|runs)/.test(path)) return method === 'GET' ? 'routes' : 'operate';
   if (/^(lookup|rules)/.test(path)) return 'rules';
   return undefined;
@@ -183,6 +183,11 @@ describe('The API with adminAuth', () => {
     await conforms('GET', 'bulks/{id}', (await conforms('POST', 'cases/close', null, { filter: {} })).id);
     const held = await send(red, 'orders', { id: 'held', status: 422 }, 'clarification');
     await conforms('POST', 'cases/{id}/defer', held.case);
+    await conforms('GET', 'cases/{id}/colleagues', held.case);
+    await conforms('POST', 'cases/{id}/assign', held.case, {});
+    await conforms('POST', 'cases/{id}/comment', held.case, { note: 'Seen' });
+    await conforms('POST', 'erase', null, { search: 'held', dryRun: true });
+    await conforms('GET', 'routes/{id}/vanished', 'customers');
     await conforms('POST', 'cases/{id}/close', held.case);
     await conforms('POST', 'operations/{id}/resend', held.id);
     await conforms('POST', 'operations/resend', null, { ids: [held.id] });

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const sinon = require('sinon');
-const { DeliveryTrace, PATIENCE } = require('../../dist/nodes/runtime/mqtt/delivery-trace');
+const { DeliveryTrace, PATIENCE } = require('../../dist/nodes/runtime/tracking/delivery-trace');
 
 describe('An MQTT message that a node never finishes with', () => {
   afterEach(() => sinon.restore());

@@ -31,6 +31,7 @@ function onEachStore(title, declare) {
           automate: (route, on) => until(() => call('PUT', `routes/${route}/automation`, { on })),
           card: async (route) => (await world.red.get('routes')).items.find(({ id }) => id === route),
         }),
+        kind,
       );
     });
   }

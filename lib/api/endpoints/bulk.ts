@@ -6,11 +6,12 @@ import type { BulkView, Page } from '../../model/views';
 import { CASE_STATUSES } from '../../model/work';
 import { allows, full, read, type Access } from '../access';
 import { actorOf } from '../actor';
-import { listedIds, SELECTION, statusFilter } from '../bulk-selection';
+import { listedIds, SELECTION, startBulk, statusFilter } from '../bulk-selection';
 import { CASE_FILTER, matchingCases } from '../case-search';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
 import { PAGING, readPage } from '../paging';
+import { within } from '../teams';
 import { bulkView } from '../views/bulks';
 
 const FILTER = shape({ ...CASE_FILTER.properties, status: Type.Optional(statusFilter(CASE_STATUSES)) });
@@ -38,27 +39,37 @@ async function idsOf(selection: Static<typeof CASES>, context: Context): Promise
 }
 
 async function start(action: Bulk['action'], selection: Static<typeof CASES>, context: Context): Promise<BulkView> {
-  const ids = await idsOf(selection, context);
-  return bulkView(await context.services.api.bulks.start(action, ids, actorOf(context, selection.note)), context);
+  return startBulk(action, await idsOf(selection, context), selection.note, context);
 }
 
+/** Each area may be open to the caller for other teams. */
 async function list(query: Static<typeof BULK_FILTER>, context: Context): Promise<Page<BulkView>> {
-  const { engine } = context.services;
-  const actions = (query.action ?? BULK_ACTIONS).filter((action) => allows(context.caller, read(areaOf(action))));
+  const wanted = (query.action ?? BULK_ACTIONS).filter((action) => allows(context.caller, read(areaOf(action))));
+  const contexts = {
+    history: await within(context, read('history')),
+    clarification: await within(context, read('clarification')),
+  };
   const page = await readPage(query, async (range) => {
-    if (!query.status) return engine.read('findBulks', { actions, ...range });
-    const running = await engine.read('runningBulks');
-    return running.filter(({ id, action }) => actions.includes(action) && id < (range.before ?? Infinity));
+    const found: Bulk[] = [];
+    for (const [area, actions] of Map.groupBy(wanted, areaOf)) {
+      const { engine } = contexts[area].services;
+      const bulks = await (query.status
+        ? engine.read('runningBulks')
+        : engine.read('findBulks', { actions, ...range }));
+      found.push(...bulks.filter(({ id, action }) => actions.includes(action) && id < (range.before ?? Infinity)));
+    }
+    return found.sort((a, b) => b.id - a.id);
   });
-  return { ...page, items: await Promise.all(page.items.map((bulk) => bulkView(bulk, context))) };
+  return { ...page, items: await Promise.all(page.items.map((bulk) => bulkView(bulk, contexts[areaOf(bulk.action)]))) };
 }
 
-/** A bulk action needs the permissions of the area in which it was started. */
-async function find(id: number, level: typeof full, { services, caller }: Context): Promise<Bulk> {
-  const bulk = await services.engine.read('bulkById', id);
+/** A bulk action needs the permissions of the area in which it was started. Returns it with the context for those. */
+async function find(id: number, level: typeof full, context: Context): Promise<[Bulk, Context]> {
+  const bulk = await context.services.engine.read('bulkById', id);
   if (!bulk) throw new ProblemError(problem('data', 'bulk-not-found', { id }));
   const access: Access = level(areaOf(bulk.action));
-  if (allows(caller, access)) return bulk;
+  const own = await within(context, access);
+  if (await own.services.engine.read('bulkById', id)) return [bulk, own];
   throw new ProblemError(problem('data', 'not-allowed', { needed: access.flat().join(', ') }));
 }
 
@@ -84,14 +95,14 @@ export const bulkEndpoints = [
   endpoint('GET bulks/:id', {
     summary: 'Show the progress of a bulk action',
     access: read('clarification', 'history'),
-    handle: async ({ params: { id } }, context) => bulkView(await find(id, read, context), context),
+    handle: async ({ params: { id } }, context) => bulkView(...(await find(id, read, context))),
   }),
   endpoint('POST bulks/:id/cancel', {
     summary: 'Stop a bulk action. What it has sent goes on, and the rest stays as it is.',
     access: [...full('clarification'), ...full('history')],
     async handle({ params: { id } }, context) {
-      await find(id, full, context);
-      return bulkView(await context.services.engine.commit('cancelBulk', { id, ...actorOf(context) }), context);
+      const [, own] = await find(id, full, context);
+      return bulkView(await context.services.engine.commit('cancelBulk', { id, ...actorOf(context) }), own);
     },
   }),
 ];

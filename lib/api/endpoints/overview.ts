@@ -1,9 +1,9 @@
 import { recordCounts } from '../../model/routes';
 import { noCounts, STATUSES, type Counts } from '../../model/work';
-import { allows, EVERYONE, read } from '../access';
+import { allows, allowsFor, EVERYONE, read } from '../access';
 import { downloadEndpoint, endpoint } from '../endpoint';
 import { metricsText } from '../metrics';
-import { isWorthListing, knownRoutes, stateOf } from '../route-states';
+import { isWorthListing, knownRoutes, stateOf, type KnownRoute } from '../route-states';
 
 const PROMETHEUS_TEXT = { type: 'text/plain; version=0.0.4; charset=utf-8' };
 
@@ -17,20 +17,30 @@ export const overviewEndpoints = [
   endpoint('GET session', {
     summary: 'Say who is calling, and what they may do',
     access: EVERYONE,
-    handle: (_input, { caller }) => ({ ...caller, permissions: [...caller.permissions] }),
+    handle: (_input, { caller }) => ({
+      ...caller,
+      permissions: [...caller.permissions],
+      teams: caller.teams.map(({ name, permissions }) => ({ name, permissions: [...permissions] })),
+    }),
   }),
   endpoint('GET summary', {
     summary: 'Count operations, records and open cases, each for those who may read them, and name the routes',
     access: read('history', 'clarification', 'execution'),
-    async handle(_input, { services, caller }) {
+    async handle(_input, context) {
+      const { services, caller } = context;
       const routes = await knownRoutes(services);
-      const operations = sumOf(routes.map(({ counts }) => counts));
+      const readable = (area: 'history' | 'clarification'): KnownRoute[] =>
+        routes.filter(({ team = null }) => allowsFor(caller, read(area), team));
+      const sum = (area: 'history' | 'clarification'): Counts => sumOf(readable(area).map(({ counts }) => counts));
       return {
-        ...(allows(caller, read('history')) && { operations, records: sumOf(routes.map(recordCounts)) }),
-        ...(allows(caller, read('clarification')) && { openCases: operations.clarification }),
+        ...(allows(caller, read('history')) && {
+          operations: sum('history'),
+          records: sumOf(readable('history').map(recordCounts)),
+        }),
+        ...(allows(caller, read('clarification')) && { openCases: sum('clarification').clarification }),
         routes: routes
           .filter((route) => isWorthListing(route, services) || Object.values(route.counts).some(Boolean))
-          .map(({ id, name, kind }) => ({ id, name, kind }))
+          .map(({ id, name, kind, team = null }) => ({ id, name, kind, team }))
           .sort((a, b) => a.name.localeCompare(b.name)),
       };
     },

@@ -4,13 +4,12 @@ import { about, COUNT, shape } from '../../model/json-schema';
 import { STATUSES } from '../../model/work';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
-import { listedIds, SELECTION, statusFilter } from '../bulk-selection';
+import { listedIds, SELECTION, startBulk, statusFilter } from '../bulk-selection';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
 import { OPERATION_FILTER } from '../operation-search';
 import { NOTE } from '../parameters';
 import { inOrderOfAge, resendableByFilter } from '../resend-selection';
-import { bulkView } from '../views/bulks';
 import { operationView } from '../views/operations';
 import { wordingOf } from '../views/wording';
 
@@ -53,8 +52,7 @@ export const resendEndpoints = [
     access: full('history'),
     body: OPERATIONS,
     async handle({ body }, context) {
-      const ids = await idsOf(body, context);
-      return bulkView(await context.services.api.bulks.start('resend', ids, actorOf(context, body.note)), context);
+      return startBulk('resend', await idsOf(body, context), body.note, context);
     },
   }),
 ];

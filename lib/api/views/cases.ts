@@ -1,6 +1,6 @@
 import { Masks } from '../../masking/masks';
 import { recordView } from '../../masking/record';
-import { isDeferred } from '../../model/cases';
+import { isDeferred, lastChangeOf } from '../../model/cases';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../model/problem';
 import { shownFields } from '../../model/search-values';
 import type { CaseDetailView, CaseView } from '../../model/views';
@@ -46,6 +46,8 @@ function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView
     key,
     fields: shownFields(item),
     status,
+    owner: item.owner,
+    openSince: timeText(detail.since ?? item.createdAt),
     cause: describe(detail.problem, wording.language),
     said: saidIn(detail.problem, wording.language),
     group: item.causeGroup,
@@ -56,11 +58,11 @@ function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView
     steps: detail.steps ?? [],
     previous,
     next,
-    advanced: detail.trail.at(-1)?.action === 'advanced',
+    advanced: lastChangeOf(item)?.action === 'advanced',
     reprocessedAs,
     deferred: isDeferred(item),
     waitingBehind,
-    skipped: detail.trail.at(-1)?.skipped ?? null,
+    skipped: lastChangeOf(item)?.skipped ?? null,
     createdAt: timeText(item.createdAt),
     updatedAt: timeText(item.updatedAt),
   };

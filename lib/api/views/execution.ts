@@ -31,7 +31,7 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
     for (const fed of [run.route, ...runs.routesBehind(run.route)]) sourceRuns.set(fed, run);
   }
   return (route) => {
-    const { id, name, kind, automation, counts, outage, lastFailure } = route;
+    const { id, name, kind, automation, counts, outage, lastFailure, expectEvery, heardAt, silentSince } = route;
     const live = engine.routes.get(id);
     const liveTriggers = runs.triggersOf(id);
     const { state, problem = liveTriggers.find((trigger) => trigger.problem)?.problem } = stateOf(route, services);
@@ -44,6 +44,7 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
       id,
       name,
       kind,
+      team: route.team ?? null,
       state,
       problem: problem ? describe(problem, language) : null,
       flowsStopped: problem?.code === 'flows-stopped',
@@ -64,6 +65,13 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
         counts.retrying > 0
           ? { count: counts.retrying, cause: lastFailure ? errorView(lastFailure, language).message : null }
           : null,
+      expected: expectEvery
+        ? {
+            every: expectEvery / 1000,
+            lastAt: heardAt ? timeText(heardAt) : null,
+            silentSince: silentSince ? timeText(silentSince) : null,
+          }
+        : null,
       refused: refusals
         ? { count: refusals.count, cause: describe(refusals.cause, language), lastAt: timeText(refusals.at) }
         : null,

@@ -51,7 +51,7 @@ function caseEvents({ id, next, code, detail }: Case, operation: Operation, word
   const trail = detail.trail.filter(
     ({ action }) => (action !== 'superseded' && action !== 'advanced') || next === null,
   );
-  return trail.map(({ at, action, user, note, skipped, operation: replacement }) => ({
+  return trail.map(({ at, action, user, note, to, skipped, operation: replacement }) => ({
     type: 'case',
     ...placeOf(operation, at, wording),
     case: id,
@@ -59,6 +59,7 @@ function caseEvents({ id, next, code, detail }: Case, operation: Operation, word
     action,
     user,
     note,
+    to,
     skipped,
     replacement,
     cause: action === 'opened' ? describe(detail.problem, wording.language) : undefined,

@@ -17,6 +17,9 @@ export const CASE = shape(
     key: orNull(TEXT),
     fields: FIELDS,
     status: oneOf(CASE_STATUSES),
+    owner: orNull(TEXT),
+    /** When it was opened or, if it has taken the place of other cases, the first of those. */
+    openSince: TIME,
     cause: TEXT,
     ...SAID,
     /** Pass it as the filter `cause` to get the cases with the same cause. */
@@ -49,6 +52,8 @@ const TRAIL_ENTRY = shape({
   case: ID,
   user: Type.Optional(TEXT),
   note: Type.Optional(TEXT),
+  /** Of `assigned`: the new owner, or null for none. */
+  to: Type.Optional(orNull(TEXT)),
   operation: Type.Optional(ID),
   /** Of `resolved`: the record was not sent, but skipped for this reason. */
   skipped: Type.Optional(TEXT),

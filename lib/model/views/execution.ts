@@ -1,5 +1,5 @@
 // Execution's responses.
-import type { Static } from '@sinclair/typebox';
+import { Type, type Static } from '@sinclair/typebox';
 import { COUNT, either, FLAG, ID, listOf, oneOf, orNull, shape, TEXT, TIME } from '../json-schema';
 import { COUNTS, ERROR, ON_ROUTE } from './common';
 import { ROUTE_NAME } from './overview';
@@ -88,6 +88,8 @@ export const ROUTE = shape(
     outage: orNull(shape({ since: TIME, cause: orNull(TEXT) })),
     /** How many operations wait for another attempt, and why the last attempt to fail did so. */
     retrying: orNull(shape({ count: COUNT, cause: orNull(TEXT) })),
+    /** With `expectEvery`, in seconds: when its last message came, and since when it has been silent for longer. */
+    expected: orNull(shape({ every: Type.Number(), lastAt: orNull(TIME), silentSince: orNull(TIME) })),
     refused: orNull(shape({ count: COUNT, cause: TEXT, lastAt: TIME })),
     cursor: CURSOR,
     lastRun: orNull(RUN),

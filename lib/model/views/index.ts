@@ -7,3 +7,4 @@ export * from './history';
 export * from './overview';
 export * from './rules';
 export * from './timeline';
+export * from './erasure';

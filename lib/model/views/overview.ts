@@ -9,11 +9,13 @@ export const SESSION = shape({
   user: orNull(TEXT),
   /** Whether Node-RED asks for a login at all. */
   login: FLAG,
+  /** Those that cover all routes, and those that cover a team's. */
   permissions: listOf(oneOf(PERMISSIONS)),
+  teams: listOf(shape({ name: TEXT, permissions: listOf(oneOf(PERMISSIONS)) })),
 });
 
 export type RouteName = Static<typeof ROUTE_NAME>;
-export const ROUTE_NAME = shape({ id: TEXT, name: TEXT, kind: oneOf(['dispatch', 'route']) });
+export const ROUTE_NAME = shape({ id: TEXT, name: TEXT, kind: oneOf(['dispatch', 'route']), team: orNull(TEXT) });
 
 export type SummaryView = Static<typeof SUMMARY>;
 export const SUMMARY = shape({

@@ -31,6 +31,8 @@ const TIMELINE_EVENT = Type.Union(
       /** Of the case's cause. */
       code: TEXT,
       action: stringOf<TrailEntry['action']>(),
+      /** Of `assigned`. */
+      to: Type.Optional(orNull(TEXT)),
       /** Of `opened`. */
       cause: Type.Optional(TEXT),
       /** The operation that the action made. */

@@ -11,6 +11,7 @@ import { addSearchValues } from './006-search-values';
 import { createSelections } from './007-bulk-selections';
 import { createWaits } from './008-waits';
 import { createSourceKeys } from './009-source-keys';
+import { addOwnersAndAlerts } from './010-owners-and-alerts';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -23,6 +24,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   createSelections,
   createWaits,
   createSourceKeys,
+  addOwnersAndAlerts,
 ];
 
 export function refuseNewer(found: number): void {

@@ -1,8 +1,9 @@
 // Bulk actions, and what has become of the records that they have sent.
 import { sql as raw } from 'kysely';
 import type { Bulk, BulkOutcomes, SentRecord } from '../../model/bulk';
+import { lastChangeOf } from '../../model/cases';
 import { isFinished, type Case, type Operation } from '../../model/work';
-import { selectRows } from '../bulk';
+import { IDS_PER_STATEMENT, selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import type { Sql } from '../tables';
 
@@ -37,6 +38,20 @@ export async function findBulks(
 export async function selectionOf(sql: Sql, id: number): Promise<number[] | undefined> {
   const [row] = await selectRows(sql, 'selections', [id]);
   return row && mappings.selections.fromRow(row).ids;
+}
+
+/** The route of each of these cases or operations that exists. */
+export async function routesById(
+  sql: Sql,
+  { table, ids }: { table: 'cases' | 'operations' | 'runs'; ids: number[] },
+): Promise<Map<number, string>> {
+  const found = new Map<number, string>();
+  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
+    const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
+    const rows = await sql.selectFrom(table).select(['id', 'route']).where('id', 'in', chunk).execute();
+    for (const { id, route } of rows) found.set(id, route);
+  }
+  return found;
 }
 
 export const operationsById = (sql: Sql, ids: number[]): Promise<Operation[]> => selectRows(sql, 'operations', ids);
@@ -85,7 +100,7 @@ async function fatesOfCases(sql: Sql, ids: number[]): Promise<Fate[]> {
     if (next !== null || status === 'closed') {
       return { outcome: 'failed', case: next, sameCause: successors.get(next)?.causeGroup === causeGroup };
     }
-    return { outcome: status === 'resolved' && detail.trail.at(-1)?.skipped === undefined ? 'succeeded' : 'skipped' };
+    return { outcome: status === 'resolved' && lastChangeOf(item)?.skipped === undefined ? 'succeeded' : 'skipped' };
   });
 }
 

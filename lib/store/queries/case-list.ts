@@ -10,16 +10,21 @@ export interface CaseSearch {
   status?: CaseStatus[];
   group?: string;
   key?: string;
+  owner?: string;
   before?: number;
   limit: number;
 }
 
 /** Newest first. */
-export async function findCases(sql: Sql, { route, status, group, key, before, limit }: CaseSearch): Promise<Case[]> {
+export async function findCases(
+  sql: Sql,
+  { route, status, group, key, owner, before, limit }: CaseSearch,
+): Promise<Case[]> {
   let query = sql.selectFrom('cases').selectAll().orderBy('id', 'desc').limit(limit);
   if (route !== undefined) query = query.where('route', '=', storable(route));
   if (group !== undefined) query = query.where(key === undefined ? 'causeGroup' : unindexed('causeGroup'), '=', group);
   if (key !== undefined) query = query.where('key', '=', storable(key));
+  if (owner !== undefined) query = query.where('owner', '=', storable(owner)).where('owner', 'is not', null);
   if (before !== undefined) query = query.where('id', '<', before);
   const column = group === undefined && key === undefined ? 'status' : unindexed('status');
   // Asked for one by one, each status comes from its index already in order.

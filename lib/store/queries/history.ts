@@ -4,6 +4,7 @@ import { keySpellings, numberIn, searchTerm } from '../../document/search-term';
 import { storable } from '../../model/ids';
 import { isFinished, STATUSES, type Operation, type Status } from '../../model/work';
 import { selectRows } from '../bulk';
+import { isConfined } from '../confine';
 import { storedTerm } from '../search-terms';
 import type { Sql, Tables } from '../tables';
 import { readListed } from './listed';
@@ -73,10 +74,17 @@ async function newestCompleted(sql: Sql, route: string | undefined): Promise<num
 }
 
 /** The stretches of indexes that can hold matches. */
-async function stretches(sql: Sql, { view, route, status, run, key }: Search): Promise<Stretch[]> {
+async function stretches(sql: Sql, search: Search): Promise<Stretch[]> {
+  const { view, route, status, run, key } = search;
   if (key !== undefined) return [operationsWith(sql, { key })];
   const narrowest = run !== undefined ? { run } : route !== undefined ? { route } : {};
   const listsRoute = view === 'records' && route !== undefined && run === undefined;
+  // A team's few operations may lie among millions of others.
+  if (!status && route === undefined && run === undefined && isConfined(sql)) {
+    const found: Stretch[] = [];
+    for (const { id } of await allRoutes(sql)) found.push(...(await stretches(sql, { ...search, route: id })));
+    return found;
+  }
   if (!status && !listsRoute) return [operationsWith(sql, narrowest)];
 
   const routes = (await allRoutes(sql)).filter(({ id }) => route === undefined || id === route);
@@ -90,7 +98,13 @@ async function stretches(sql: Sql, { view, route, status, run, key }: Search): P
       found.push(...each.map((holds) => ({ ...operationsWith(sql, holds), holds })));
     } else if (having.length > 0) {
       const last = view === 'records' ? LAST_ID : await newestCompleted(sql, route);
-      found.push({ ...operationsWith(sql, narrowest, last), holds: { status: wanted, route } });
+      const isOfTeam = route === undefined && run === undefined && isConfined(sql);
+      for (const id of isOfTeam ? having.map((each) => each.id) : [route]) {
+        found.push({
+          ...operationsWith(sql, isOfTeam ? { route: id } : narrowest, last),
+          holds: { status: wanted, route: id },
+        });
+      }
     }
   }
   return found;

@@ -1,4 +1,5 @@
 // Every query on the store. Each is `(sql, input) => result`, and both must survive a structured clone.
+import * as alerts from './alerts';
 import * as backlog from './backlog';
 import * as bulks from './bulks';
 import * as byteCounts from './byte-counts';
@@ -6,6 +7,7 @@ import * as caseList from './case-list';
 import * as caseText from './case-text';
 import * as cases from './cases';
 import { circumstancesOf } from './circumstances';
+import * as erasure from './erasure';
 import * as execution from './execution';
 import * as history from './history';
 import * as snapshots from './snapshots';
@@ -29,5 +31,7 @@ export const queries = {
   ...bulks,
   ...execution,
   ...byteCounts,
+  ...alerts,
+  ...erasure,
 };
 export type Queries = typeof queries;

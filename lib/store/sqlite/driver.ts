@@ -1,14 +1,14 @@
 import { DatabaseSync } from 'node:sqlite';
 import type { Problem } from '../../model/problem';
 import { ROWS_PER_STATEMENT } from '../bulk';
-import type { Database, Driver } from '../database';
+import type { Database, Driver, Space } from '../database';
 import { migrate } from '../migrations/migrate';
 import { causeOf } from './causes';
 import { connect } from './connection';
 import { checkReplacement, closeUntouched, noteDamage, refuseKnownDamage } from './damage';
 import { lockOutOthers, prepareFile, watchFiles } from './files';
 import { tableQueue } from './queue';
-import { BUSY_TIMEOUT, spaceOf } from './space';
+import { BUSY_TIMEOUT, owesRewrite, spaceOf } from './space';
 import { inspectLog, sizeOf } from './wal';
 
 function asDatabase(file: DatabaseSync): Database {
@@ -39,6 +39,15 @@ function asDatabase(file: DatabaseSync): Database {
 /** The files that this thread has written. What its own failed commits leave in a log is no news. */
 const written = new Set<string>();
 
+/** For a file from before format 10, or whose erasure was cut off. A disk that lacks the room must not stop the store. */
+function rewriteIfPossible(space: Space): void {
+  try {
+    space.rewrite('now');
+  } catch {
+    // The next start or erasure tries again.
+  }
+}
+
 async function openWriter(location: string, notify?: (notice: Problem) => void): Promise<Database> {
   refuseKnownDamage(location);
   const lock = lockOutOthers(location);
@@ -59,10 +68,11 @@ async function openWriter(location: string, notify?: (notice: Problem) => void):
     if (isNew) file.exec('pragma auto_vacuum = incremental');
     file.exec(`pragma journal_mode = wal; pragma synchronous = full; pragma fullfsync = on;
       pragma journal_size_limit = 16777216; pragma wal_autocheckpoint = 3000; pragma cache_size = -16384;
-      pragma temp_store = memory`);
+      pragma temp_store = memory; pragma secure_delete = on`);
     await migrate(database);
     written.add(location);
-    const space = spaceOf(file);
+    const space = spaceOf(file, location);
+    if (owesRewrite(file)) rewriteIfPossible(space);
     if (notice) space.checkpoint();
     const checkFiles = watchFiles(location, file);
     const write: Database['write'] = async (work) => {

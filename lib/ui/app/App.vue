@@ -26,7 +26,7 @@ watch(refusals, live.refresh);
 
 /** Without a token the records leave the screen at once, whether or not Node-RED can be reached. */
 function onLoginChange(): void {
-  if (!host.token() && session.value?.user) session.value = { user: null, login: true, permissions: [] };
+  if (!host.token() && session.value?.user) session.value = { user: null, login: true, permissions: [], teams: [] };
   live.restart();
 }
 if (host.login) onUnmounted(host.login.onChange(onLoginChange));

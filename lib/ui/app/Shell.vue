@@ -11,7 +11,8 @@ import { VIEWS } from './views';
 
 const { api, host, place, summary, can, t, number } = useContext();
 
-const hasSummary = (): boolean => can('dispatch.history.read') || can('dispatch.clarification.read');
+const hasSummary = (): boolean =>
+  can('dispatch.history.read') || can('dispatch.clarification.read') || can('dispatch.execution.read');
 const live = useLive(async () => (hasSummary() ? api.get('summary') : { routes: [] }));
 watchEffect(() => (summary.value = live.data.value));
 

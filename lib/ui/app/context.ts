@@ -1,5 +1,5 @@
 import { inject, ref, shallowRef, type InjectionKey, type Ref, type ShallowRef } from 'vue';
-import type { Permission } from '../../model/permissions';
+import { isGranted, type Permission } from '../../model/permissions';
 import type { BulkView, RouteName, SessionView, SummaryView } from '../../model/views';
 import { createApi, type Api } from '../client/api';
 import { createWords, type Words } from '../words/words';
@@ -19,7 +19,8 @@ export interface ViewContext extends Words {
   refusals: Ref<number>;
   /** The bulk action that the user has started last. */
   startedBulk: ShallowRef<BulkView | undefined>;
-  can: (permission: Permission) => boolean;
+  /** On that route or, without one, on any. */
+  can: (permission: Permission, route?: string) => boolean;
   routes: () => RouteName[];
   isShowing: () => boolean;
 }
@@ -42,7 +43,14 @@ export function createContext(host: Host, place: Place, element: HTMLElement): V
     refusals,
     startedBulk: shallowRef(),
     api: createApi(host, words, { acted: () => actions.value++, refused: () => refusals.value++ }),
-    can: (permission) => session.value?.permissions.includes(permission) ?? false,
+    can(permission, route) {
+      const grants = session.value;
+      const teams =
+        route === undefined
+          ? grants?.teams.map(({ name }) => name)
+          : summary.value?.routes.filter(({ id }) => id === route).map(({ team }) => team);
+      return grants !== undefined && [null, ...(teams ?? [])].some((team) => isGranted(grants, permission, team));
+    },
     routes: () => summary.value?.routes ?? [],
     isShowing: () => !document.hidden && element.getClientRects().length > 0,
   };

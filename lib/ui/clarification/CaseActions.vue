@@ -12,7 +12,7 @@ import RouteField from '../parts/RouteField.vue';
 import EditDialog from './EditDialog.vue';
 
 const { detail } = defineProps<{ detail: CaseDetailView }>();
-const { api, routes, t } = useContext();
+const { api, routes, can, t } = useContext();
 const { run, busy, error } = useAction();
 // The time tells it from a case that has the same id in another store.
 const unsent = useUnsent<{ edit: string; note: string; isOpen: boolean }>(`case ${detail.id} ${detail.createdAt}`);
@@ -30,7 +30,9 @@ watch(
 const isApproval = computed(() => detail.error.code === 'approval');
 const mainAction = computed(() => (isApproval.value ? 'approve' : 'reprocess'));
 const closeWord = computed(() => (isApproval.value ? 'case.reject' : 'case.close'));
-const otherRoutes = computed(() => routes().filter(({ id, kind }) => kind === 'route' && id !== detail.route));
+const otherRoutes = computed(() =>
+  routes().filter(({ id, kind }) => kind === 'route' && id !== detail.route && can('dispatch.clarification.write', id)),
+);
 
 async function act(action: 'reprocess' | 'approve' | 'close', body: object = {}): Promise<void> {
   await api.send('POST', `cases/${detail.id}/${action}`, { ...body, note: note.value || undefined });

@@ -11,7 +11,9 @@ import RecordSection from '../parts/RecordSection.vue';
 import Reply from '../parts/Reply.vue';
 import CaseActions from './CaseActions.vue';
 import CaseBadge from './CaseBadge.vue';
+import CaseComment from './CaseComment.vue';
 import CaseOutlook from './CaseOutlook.vue';
+import CaseOwner from './CaseOwner.vue';
 import CaseStanding from './CaseStanding.vue';
 import CaseTrail from './CaseTrail.vue';
 import CreateRule from './CreateRule.vue';
@@ -86,12 +88,14 @@ watch(
       <CaseOutlook v-else-if="detail.status === 'open' && !isAboutRun" :id="id" :known="detail.cause" />
       <component
         :is="isAboutRun ? ShrunkActions : CaseActions"
-        v-if="can('dispatch.clarification.write')"
+        v-if="can('dispatch.clarification.write', detail.route)"
         :detail="detail"
       />
       <WaitingBehind :detail="detail" />
 
       <dl class="facts">
+        <dt>{{ t('owner') }}</dt>
+        <dd><CaseOwner :detail="detail" /></dd>
         <dt>{{ t('route') }}</dt>
         <dd><NodeLink :id="detail.route" :name="detail.routeName" /></dd>
         <template v-if="detail.node">
@@ -122,6 +126,7 @@ watch(
       <section class="stack tight">
         <h3>{{ t('trail') }}</h3>
         <CaseTrail :detail="detail" />
+        <CaseComment v-if="can('dispatch.clarification.write', detail.route)" :id="id" />
       </section>
     </template>
   </div>

@@ -14,13 +14,13 @@ import type { BulkRequest } from './bulk';
 import CaseTable from './CaseTable.vue';
 
 const emit = defineEmits<{ request: [request: BulkRequest] }>();
-const { api, place, t } = useContext();
+const { api, place, can, t } = useContext();
 const { isInUse, pointed } = useListInUse(useTemplateRef('card'));
 const ticked = defineModel<number[]>('ticked', { required: true });
 
 function query(): Query {
-  const { route, cause, key, q, status = 'open,reprocessing' } = place.filters;
-  return { route, cause, key, search: q, status: status === 'all' ? undefined : status };
+  const { route, cause, key, q, mine, status = 'open,reprocessing' } = place.filters;
+  return { route, cause, key, mine, search: q, status: status === 'all' ? undefined : status };
 }
 
 const list = useLiveList((page) => api.get('cases', page), {
@@ -31,7 +31,10 @@ const list = useLiveList((page) => api.get('cases', page), {
 const listing = list.data;
 const selectable = computed(() =>
   (listing.value?.items ?? [])
-    .filter(({ id, status }) => status === 'open' && !listing.value?.gone.has(id))
+    .filter(
+      ({ id, status, route }) =>
+        status === 'open' && can('dispatch.clarification.write', route) && !listing.value?.gone.has(id),
+    )
     .map(({ id }) => id),
 );
 // The selection never holds a case that is out of sight, or that someone else has dealt with.

@@ -2,6 +2,7 @@
 import { computed } from 'vue';
 import type { CaseView } from '../../model/views';
 import { useContext } from '../app/context';
+import Age from '../parts/Age.vue';
 import FieldCells from '../parts/FieldCells.vue';
 import FieldHeads from '../parts/FieldHeads.vue';
 import Moment from '../parts/Moment.vue';
@@ -44,7 +45,7 @@ const all = computed({
         <th class="state">{{ t('status') }}</th>
         <th class="cause">{{ t('case.cause') }}</th>
         <th class="route">{{ t('route') }}</th>
-        <th class="time">{{ t('case.opened') }}</th>
+        <th class="time">{{ t('case.openFor') }}</th>
       </tr>
     </thead>
     <tbody>
@@ -80,9 +81,13 @@ const all = computed({
           <CauseText :of="each" />
           <FoundValue v-if="each.nearMiss" :near-miss="each.nearMiss" />
           <span v-if="each.waitingBehind" class="behind ink blue small">{{ waitingBehindText(each, t) }}</span>
+          <span v-if="each.owner" class="behind muted small">{{ t('owner.is', { user: each.owner }) }}</span>
         </td>
         <td class="route clipped">{{ each.routeName }}</td>
-        <td class="time muted"><Moment :at="each.createdAt" /></td>
+        <td class="time muted">
+          <Age v-if="each.status === 'open' || each.status === 'reprocessing'" :since="each.openSince" />
+          <template v-else>{{ t('case.endedAt') }} <Moment :at="each.updatedAt" /></template>
+        </td>
       </tr>
     </tbody>
   </table>

@@ -18,6 +18,8 @@ const colours: Record<Step, Colour> = {
   moved: 'blue',
   resumed: 'blue',
   deferred: 'grey',
+  assigned: 'grey',
+  commented: 'grey',
   approved: 'blue',
   signalled: 'blue',
   advanced: 'blue',
@@ -41,7 +43,9 @@ function stepOf({ action, skipped, case: id }: CaseDetailView['trail'][number]):
     <li v-for="(entry, index) in detail.trail" :key="index" :class="colours[stepOf(entry)]">
       <p class="row spread">
         <span>
-          <strong>{{ t(`trail.${stepOf(entry)}`) }}</strong>
+          <strong>{{
+            entry.to === null ? t('trail.released') : t(`trail.${stepOf(entry)}`, { user: entry.to ?? '' })
+          }}</strong>
           {{ entry.user ? t('by', { user: entry.user }) : '' }}
           <template v-if="entry.case !== detail.id"> · <DetailLink :id="entry.case" kind="case" /></template>
           <template v-if="entry.operation"> · <DetailLink :id="entry.operation" kind="operation" /></template>

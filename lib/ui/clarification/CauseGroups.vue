@@ -48,7 +48,7 @@ function request(
       </div>
       <div class="row optional">
         <CreateRule v-if="group.code === 'no-match'" :id="group.newest" />
-        <template v-if="can('dispatch.clarification.write')">
+        <template v-if="can('dispatch.clarification.write', group.route)">
           <button
             v-if="group.code !== 'approval' && group.code !== 'source-shrunk'"
             @click="request('reprocess', group)"

@@ -11,10 +11,16 @@ import CaseList from './CaseList.vue';
 import CauseGroups from './CauseGroups.vue';
 import GroupingSwitch from './GroupingSwitch.vue';
 
-const { place, t } = useContext();
+const { place, session, t } = useContext();
 const status = computed({ get: () => place.filters.status ?? '', set: (value) => place.filter({ status: value }) });
+const mine = computed({
+  get: () => Boolean(place.filters.mine),
+  set: (on) => place.filter({ mine: on ? 'true' : '' }),
+});
 /** Groups are made of all open cases, so a search or a status shows single cases again. */
-const grouped = computed(() => place.filters.by === 'cause' && !place.filters.q && !place.filters.status);
+const grouped = computed(
+  () => place.filters.by === 'cause' && !place.filters.q && !place.filters.status && !mine.value,
+);
 const request = shallowRef<BulkRequest>();
 const ticked = shallowRef<number[]>([]);
 </script>
@@ -27,6 +33,7 @@ const ticked = shallowRef<number[]>([]);
         <option v-for="each in CASE_STATUSES" :key="each" :value="each">{{ t(`state.${each}`) }}</option>
         <option value="all">{{ t('filter.allStatuses') }}</option>
       </select>
+      <label v-if="session?.user" class="row"><input v-model="mine" type="checkbox" />{{ t('owner.mine') }}</label>
     </FilterBar>
     <BulkNotices :actions="['reprocess', 'close']" />
     <section v-if="grouped" class="card">

@@ -29,7 +29,7 @@ const defer = (): Promise<unknown> => api.send('POST', `cases/${detail.id}/defer
         <StateBadge :state="status" />
       </li>
     </ul>
-    <div v-if="can('dispatch.clarification.write')" class="row">
+    <div v-if="can('dispatch.clarification.write', detail.route)" class="row">
       <button @click="isAsking = true">{{ t('defer', { count: detail.waitingBehind }) }}</button>
     </div>
   </section>

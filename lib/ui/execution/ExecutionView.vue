@@ -15,16 +15,21 @@ import RunStarted from './RunStarted.vue';
 import StartRunDialog from './StartRunDialog.vue';
 import TransferDialog from './TransferDialog.vue';
 
-const { api, t } = useContext();
+const { api, can, t } = useContext();
 const live = useLive(() => api.get('routes'));
 
-/** A dispatch is shown only if it has runs or has refused a request, and what is gone only while work is left in it. */
+/** A dispatch is shown only if it has runs, expects messages or has refused a request, and what is gone only while work is left in it. */
 const routes = computed(() =>
-  live.data.value?.items.filter(({ kind, state, backlog, refused, input }) =>
-    state === 'gone' ? backlog > 0 : kind === 'route' || input === 'trigger' || refused !== null,
+  live.data.value?.items.filter(({ kind, state, backlog, refused, input, expected }) =>
+    state === 'gone' ? backlog > 0 : kind === 'route' || input === 'trigger' || refused !== null || expected !== null,
   ),
 );
-const targets = computed(() => routes.value?.filter(({ kind, state }) => kind === 'route' && state === 'active') ?? []);
+const targets = computed(
+  () =>
+    routes.value?.filter(
+      ({ id, kind, state }) => kind === 'route' && state === 'active' && can('dispatch.execution.write', id),
+    ) ?? [],
+);
 const dialog = shallowRef<{ action: RouteAction; route: RouteView }>();
 const started = shallowRef<RunView>();
 const message = ref('');

@@ -17,9 +17,9 @@ export type RouteAction = 'start' | 'transfer' | 'cursor' | 'move' | 'close';
 const { route } = defineProps<{ route: RouteView }>();
 defineEmits<{ choose: [action: RouteAction] }>();
 const context = useContext();
-const { api, place, can, t, number, shortMoment } = context;
+const { api, place, can, t, number, shortMoment, duration } = context;
 const { run, busy, error } = useAction();
-const mayAct = computed(() => can('dispatch.execution.write'));
+const mayAct = computed(() => can('dispatch.execution.write', route.id));
 const isGone = computed(() => route.state === 'gone');
 const hasRuns = computed(() => route.input === 'trigger');
 const hasAutomation = computed(() => route.kind === 'route' || hasRuns.value);
@@ -55,6 +55,7 @@ const toggle = (): Promise<unknown> =>
       <p v-for="trigger in route.triggers.filter(({ problem }) => !problem)" :key="trigger.id" class="muted">
         {{ trigger.name ? `${trigger.name} · ` : '' }}{{ triggerInWords(trigger, context) }}
       </p>
+      <p v-if="route.team" class="muted">{{ t('route.team', { team: route.team }) }}</p>
       <p v-if="!route.triggers.length && !isGone" class="muted">{{ t(`input.${route.input}`) }}</p>
     </div>
 
@@ -72,6 +73,10 @@ const toggle = (): Promise<unknown> =>
       <strong>{{ t('route.retrying', { count: route.retrying.count }) }}</strong>
       <p v-if="route.retrying.cause" class="muted">{{ route.retrying.cause }}</p>
     </Notice>
+    <Notice v-if="route.expected?.silentSince && !isGone" colour="orange">
+      <strong>{{ t('route.silent', { time: shortMoment(route.expected.silentSince) }) }}</strong>
+      {{ t('route.silent.text', { span: duration(route.expected.every * 1000) }) }}
+    </Notice>
     <Notice v-if="route.refused" colour="orange">
       <strong>{{ t('route.refused', { count: route.refused.count, time: shortMoment(route.refused.lastAt) }) }}</strong>
       <p class="muted">{{ route.refused.cause }}</p>
@@ -87,7 +92,7 @@ const toggle = (): Promise<unknown> =>
         <dt>{{ t('state.clarification') }}</dt>
         <dd class="figure">
           <button
-            v-if="route.counts.clarification && can('dispatch.clarification.read')"
+            v-if="route.counts.clarification && can('dispatch.clarification.read', route.id)"
             class="link ink orange"
             :aria-label="t('route.showCases', { count: route.counts.clarification })"
             @click="place.go('clarification', { route: route.id })"

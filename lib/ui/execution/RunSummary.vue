@@ -27,7 +27,7 @@ const name = computed(() => t('run.name', { id: String(run.id) }));
         {{ run.routeName }} · {{ t(`run.type.${run.type}`) }} · <Moment :at="run.startedAt" /> ·
         {{ run.user ? t('by', { user: run.user }) : t(`run.by.${run.startedBy}`) }}
       </span>
-      <button v-if="isUnderWay && can('dispatch.execution.write')" class="link" @click="cancelling = true">
+      <button v-if="isUnderWay && can('dispatch.execution.write', run.route)" class="link" @click="cancelling = true">
         {{ t('run.cancel') }}
       </button>
       <button

@@ -10,7 +10,7 @@ const { api, can } = useContext();
 
 /** A case shows also that a secret was edited. Who may not read it compares the two records that History has. */
 const edit = useFetched(async () => {
-  const item = can('dispatch.clarification.read') ? await api.get(`cases/${caseId}`) : undefined;
+  const item = can('dispatch.clarification.read') ? await api.get(`cases/${caseId}`).catch(() => undefined) : undefined;
   if (item?.edited) return { before: recordText(item.record), after: recordText(item.edited) };
   const [before, after] = await Promise.all([api.get(`operations/${original}`), api.get(`operations/${replacement}`)]);
   return { before: recordText(before.record), after: recordText(after.record) };

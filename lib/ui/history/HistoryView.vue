@@ -6,6 +6,7 @@ import { useAction } from '../client/action';
 import { download } from '../client/download';
 import { useLiveList } from '../client/live-list';
 import RunCard from '../execution/RunCard.vue';
+import ErasureSection from '../erasure/ErasureSection.vue';
 import EmptyState from '../parts/EmptyState.vue';
 import FilterChip from '../parts/FilterChip.vue';
 import Icon from '../parts/Icon.vue';
@@ -97,5 +98,6 @@ async function exportList(): Promise<void> {
       <EmptyState v-else-if="isEmpty" icon="clock" :title="t('history.empty')" :text="t('history.empty.text')" />
       <Pager :list="list" />
     </section>
+    <ErasureSection />
   </div>
 </template>

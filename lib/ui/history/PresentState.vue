@@ -12,7 +12,7 @@ const { place, can, t, shortMoment } = useContext();
 <template>
   <Notice v-if="operation.status === 'clarification'" colour="orange">
     {{ operation.explanation?.message }}
-    <template v-if="operation.case && can('dispatch.clarification.read')" #actions>
+    <template v-if="operation.case && can('dispatch.clarification.read', operation.route)" #actions>
       <button @click="place.open('case', operation.case)">{{ t('operation.openCase') }}</button>
     </template>
   </Notice>

@@ -9,6 +9,8 @@ const CASE_COLOURS: Partial<Record<TrailEntry['action'], Colour>> = {
   resolved: 'green',
   closed: 'red',
   deferred: 'grey',
+  assigned: 'grey',
+  commented: 'grey',
   superseded: 'grey',
 };
 
@@ -41,7 +43,8 @@ export function headingOf(event: TimelineEvent, t: Words['t']): string {
     case 'case':
       if (event.action === 'opened') return t(event.code === 'approval' ? 'event.approvalAsked' : 'event.caseOpened');
       if (event.action === 'closed' && event.code === 'approval') return t('trail.rejected');
-      if (event.action !== 'resolved') return t(`trail.${event.action}`);
+      if (event.to === null) return t('trail.released');
+      if (event.action !== 'resolved') return t(`trail.${event.action}`, { user: event.to ?? '' });
       return t(event.skipped === undefined ? 'event.caseResolved' : 'event.caseSkipped');
     case 'ended':
     case 'pending':

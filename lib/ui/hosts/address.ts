@@ -3,7 +3,7 @@ import { watch } from 'vue';
 import type { Detail, Place } from '../app/place';
 import { DETAILS, VIEWS, type DetailKind } from '../app/views';
 
-const FILTERS = ['route', 'status', 'run', 'key', 'q', 'parts', 'period', 'from', 'to', 'cause', 'by'];
+const FILTERS = ['route', 'status', 'run', 'key', 'q', 'parts', 'period', 'from', 'to', 'cause', 'by', 'mine'];
 
 function read(place: Place): void {
   const parameters = new URLSearchParams(location.search);

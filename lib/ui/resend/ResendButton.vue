@@ -8,11 +8,13 @@ import FormDialog from '../parts/FormDialog.vue';
 import Icon from '../parts/Icon.vue';
 import NoteField from '../parts/NoteField.vue';
 
-const { operation } = defineProps<{ operation: Pick<OperationView, 'id' | 'status' | 'key' | 'routeName'> }>();
+const { operation } = defineProps<{
+  operation: Pick<OperationView, 'id' | 'route' | 'status' | 'key' | 'routeName'>;
+}>();
 const { api, place, can, t } = useContext();
 const isAsking = ref(false);
 const note = ref('');
-const isCandidate = computed(() => can('dispatch.history.write') && isFinished(operation.status));
+const isCandidate = computed(() => can('dispatch.history.write', operation.route) && isFinished(operation.status));
 
 /** One that another operation has replaced is not among the records, and cannot be resent. */
 async function standsForRecord(): Promise<boolean> {

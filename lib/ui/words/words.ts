@@ -13,7 +13,18 @@ export interface Words {
   /** As short as it can be: today's date and this year are left out. */
   shortMoment: (time: string) => string;
   duration: (milliseconds: number) => string;
+  /** How long ago it was, in whole minutes, hours or days. */
+  age: (time: string) => string;
 }
+
+/** Each with its milliseconds, and the duration from which it is used. */
+const UNITS = [
+  ['millisecond', 1, 0],
+  ['second', 1000, 1000],
+  ['minute', 60_000, 120_000],
+  ['hour', 3_600_000, 7_200_000],
+  ['day', 86_400_000, 172_800_000],
+] as const;
 
 /** Sentences follow `languages`. Dates and numbers follow the browser. */
 export function createWords(languages: readonly string[]): Words {
@@ -41,9 +52,13 @@ export function createWords(languages: readonly string[]): Words {
       return (date.getFullYear() === now.getFullYear() ? thisYear : otherYear).format(date);
     },
     duration(milliseconds) {
-      const [unit, size] =
-        milliseconds < 1000 ? ['millisecond', 1] : milliseconds < 120_000 ? ['second', 1000] : ['minute', 60_000];
+      const [unit, size] = UNITS.findLast(([, , from]) => milliseconds >= from) ?? UNITS[0];
       return (milliseconds / size).toLocaleString(locales, { style: 'unit', unit, maximumFractionDigits: 1 });
+    },
+    age(time) {
+      const passed = Math.max(0, Date.now() - Date.parse(time));
+      const [unit, size] = UNITS.slice(2).findLast(([, , from]) => passed >= from) ?? UNITS[2];
+      return Math.floor(passed / size).toLocaleString(language, { style: 'unit', unit });
     },
   };
 }

@@ -2,11 +2,12 @@
 import type { NodeStatus } from 'node-red';
 import type { LiveRoute } from '../../../lib/engine/live-route';
 import { RoutePlanner } from '../../../lib/intake/route-planner';
-import { DEFAULT_POLICY } from '../../../lib/model/node-settings';
+import { DEFAULT_POLICY, readExpectEvery } from '../../../lib/model/node-settings';
+import { teamName } from '../../../lib/model/permissions';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
 import type { RouteState } from '../../../lib/model/routes';
 import type { SenderCheck } from '../ingress/sender-check';
-import type { FlowNode } from '../node-red';
+import type { Config, FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';
 import { problemStatus, showStatus, withRefusals, workStatus } from '../status';
 import { resumeAt } from '../steps/resume';
@@ -35,6 +36,7 @@ export function reportMisconfiguration(node: FlowNode, error: unknown): Problem 
 export function deployRoute(
   runtime: Runtime,
   node: FlowNode,
+  config: Config,
   kind: LiveRoute['kind'],
   check: SenderCheck,
   configure: (maxMessageBytes: number) => Behaviour,
@@ -45,7 +47,7 @@ export function deployRoute(
   const { engine } = runtime;
   let behaviour: Behaviour;
   try {
-    behaviour = configure(engine.settings.maxMessageBytes);
+    behaviour = { ...configure(engine.settings.maxMessageBytes), expectEvery: readExpectEvery(config.expectEvery) };
   } catch (error) {
     behaviour = misconfigured(node, reportMisconfiguration(node, error), engine.settings.maxMessageBytes);
   }
@@ -57,6 +59,7 @@ export function deployRoute(
     id: node.id,
     kind,
     name,
+    team: teamName(config.team),
     startProblem,
     refusals: () => check.refusals,
     leadsTo: (step) => runtime.steps.isBehind(node.id, step),

@@ -1,12 +1,12 @@
 // A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
 import { firstResults } from '../../../lib/engine/first-results';
 import type { Answer } from '../../../lib/model/answer';
-import type { Sequence } from '../../../lib/model/commands';
+import type { Acceptance, Sequence } from '../../../lib/model/commands';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
 import { ProblemError } from '../../../lib/model/problem';
-import { storerFor } from '../mqtt/store-queue';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
 import type { Runtime } from '../runtime';
+import { alertsIn } from '../tracking/alert-trace';
 import { stopBefore } from '../tracking/failure-handling';
 import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
 import { acknowledgement, promiseAnswer, refusal, rejection, responseOf, type Stored } from './answer';
@@ -14,6 +14,7 @@ import { nameChildren, placeOf, positionAmongSiblings } from './children';
 import { incomingOf } from './message';
 import type { Admission, SenderCheck } from './sender-check';
 import { placeInSending } from './sending';
+import { storerFor } from './store-queue';
 
 export interface Answering {
   /** For `reply: result`: how many milliseconds a caller waits for the first attempts. */
@@ -38,13 +39,14 @@ interface Admitted {
   check: SenderCheck;
   admission: Admission;
   waitFor: number | undefined;
+  alert: Acceptance['alert'];
 }
 
 async function commitMessage(
   runtime: Runtime,
   node: FlowNode,
   msg: Message,
-  { check, admission, waitFor }: Admitted,
+  { check, admission, waitFor, alert }: Admitted,
   sequence?: Sequence,
 ): Promise<Stored> {
   if (!runtime.running) await runtime.untilRunning();
@@ -71,6 +73,7 @@ async function commitMessage(
     parent: parent?.operation,
     ...(sending && { sending }),
     ...(sequence && { sequence }),
+    ...(alert && { alert }),
     manual: parent?.manual === 1,
     awaited,
   });
@@ -98,6 +101,7 @@ export async function receive(
   answering: Answering,
   check: SenderCheck,
 ): Promise<void> {
+  const alert = alertsIn(msg);
   const store = storerFor(node, msg);
   const state = stateOf(msg);
   // A page is only for its run's route. A dispatch that forwards lets a failed message in, but must not store it.
@@ -122,7 +126,7 @@ export async function receive(
     if (response && !msg.parts) runtime.engine.commits.checkRoom(node.id);
     const waitFor = response !== undefined || receiptPort !== undefined ? answering.waitFor : undefined;
     receipt = acknowledgement(
-      await store((sequence) => commitMessage(runtime, node, msg, { check, admission, waitFor }, sequence)),
+      await store((sequence) => commitMessage(runtime, node, msg, { check, admission, waitFor, alert }, sequence)),
     );
   } catch (thrown) {
     const error = ProblemError.from(thrown);

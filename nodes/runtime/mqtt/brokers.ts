@@ -6,7 +6,7 @@ import { labelOf } from '../tracking/failures/table';
 import type { Tracker } from '../tracking/tracker';
 import type { Graph } from '../wiring/graph';
 import type { Client } from './client';
-import { DeliveryTrace, PATIENCE } from './delivery-trace';
+import { DeliveryTrace, PATIENCE } from '../tracking/delivery-trace';
 import { Inbox } from './inbox';
 import { addressed, fixIdentifiers, keepSubscribed, silence, type Subscriber } from './subscriptions';
 import { waysToStore } from './ways-to-store';

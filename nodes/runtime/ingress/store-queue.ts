@@ -5,7 +5,8 @@ import { describe, problem, ProblemError, type Problem } from '../../../lib/mode
 import { problemTraits } from '../../../lib/model/problem-traits';
 import type { FlowNode, Message } from '../node-red';
 import { stateOf, unmark } from '../tracking/message-state';
-import { DeliveryTrace } from './delivery-trace';
+import { AlertTrace } from '../tracking/alert-trace';
+import { DeliveryTrace } from '../tracking/delivery-trace';
 
 /** In milliseconds. */
 const RETRY_PAUSE = 200;
@@ -72,7 +73,8 @@ class StoreQueue {
     for (const trace of traces) trace.heldBack();
     if (this.closed || performance.now() - this.warnedAt < WARNING_PAUSE) return;
     this.warnedAt = performance.now();
-    this.node.warn(describe(problem('system', 'mqtt-held-back', undefined, [cause])));
+    const code = traces[0] instanceof AlertTrace ? 'alerts-held-back' : 'mqtt-held-back';
+    this.node.warn(describe(problem('system', code, undefined, [cause])));
   }
 
   private retryLater(): void {

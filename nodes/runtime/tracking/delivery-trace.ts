@@ -1,5 +1,5 @@
 import type { NodeName } from '../../../lib/model/work';
-import { Trace } from '../tracking/trace';
+import { Trace } from './trace';
 
 /** How many milliseconds the nodes before the store may keep a message, and with it the broker, waiting. */
 export const PATIENCE = 60_000;
@@ -11,7 +11,7 @@ export interface Surroundings {
   overdue(node: NodeName | undefined): void;
 }
 
-/** Follows a broker's message until every copy of it is stored, or can no longer reach the store. */
+/** Follows a message that can be delivered again, such as a broker's, until every copy of it is stored, or can no longer reach the store. */
 export class DeliveryTrace extends Trace {
   readonly obsolete = false;
   override readonly passive = true;

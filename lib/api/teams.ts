@@ -1,0 +1,49 @@
+// Keeps a team's member to that team's routes. `perform` gives every handler a context from here, whose engine cannot
+// read or reach any other route.
+import { problem, ProblemError } from '../model/problem';
+import { teamsWith, type Access } from './access';
+import type { Context, Services } from './context';
+import type { Endpoint } from './endpoint';
+
+/** The context in which the caller has the access. It may be made of one for another access. */
+export async function within(context: Context, access: Access): Promise<Context> {
+  const teams = teamsWith(context.caller, access);
+  const whole = context.whole ?? context.services;
+  if (!teams) return { ...context, services: whole, whole };
+  const routes = await whole.engine.read('allRoutes');
+  // The store learns of a deploy only with the next commit.
+  const teamOf = ({ id, team }: (typeof routes)[number]): string =>
+    (whole.engine.routes.get(id) ?? { team }).team ?? '';
+  const engine = whole.engine.confinedTo(routes.filter((route) => teams.includes(teamOf(route))).map(({ id }) => id));
+  return { ...context, services: Object.create(whole, { engine: { value: engine } }) as Services, whole };
+}
+
+const NOT_FOUND = {
+  cases: 'case-not-found',
+  operations: 'operation-not-found',
+  runs: 'run-not-found',
+  routes: 'route-not-found',
+} as const;
+
+async function isVisible(
+  kind: keyof typeof NOT_FOUND,
+  id: string | number,
+  { services: { engine } }: Context,
+): Promise<boolean> {
+  if (!engine.visibleRoutes) return true;
+  if (kind === 'routes') return engine.visibleRoutes.includes(String(id));
+  return (await engine.read('routesById', { table: kind, ids: [Number(id)] })).size > 0;
+}
+
+/** Commands go to the writer, which sees everything. So what a path names must be visible first. */
+export async function checkVisible({ path, access }: Endpoint, id: string | number, context: Context): Promise<void> {
+  const kind = Object.keys(NOT_FOUND).find((name) => path.startsWith(`${name}/`)) as keyof typeof NOT_FOUND | undefined;
+  if (!kind || (await isVisible(kind, id, context))) return;
+  const reading = access.map((needed) => needed.filter((permission) => !/^dispatch\..*\.write$/.test(permission)));
+  const mayRead = await isVisible(kind, id, await within(context, reading));
+  throw new ProblemError(
+    mayRead
+      ? problem('data', 'not-allowed', { needed: access.flat().join(' + ') })
+      : problem('data', NOT_FOUND[kind], { id }),
+  );
+}

@@ -1,0 +1,96 @@
+// Confines queries to some routes. Every statement gets common table expressions that stand in for the tables of their
+// names, and lack all other routes' rows. So no query can forget the condition, however it is written.
+import {
+  CompiledQuery,
+  DummyDriver,
+  Kysely,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
+  SqliteAdapter,
+  SqliteQueryCompiler,
+  type DatabaseConnection,
+} from 'kysely';
+import type { Database } from './database';
+import type { Sql, Tables } from './tables';
+
+/**
+ * The column that names a row's route, or lists its routes. `indirect` rows are found only through the id of another
+ * row, or are no business data. `hidden` tables have nothing for a team.
+ */
+const OWNERS: Record<keyof Tables, 'id' | 'route' | 'routes' | 'indirect' | 'hidden'> = {
+  routes: 'id',
+  operations: 'route',
+  cases: 'route',
+  runs: 'route',
+  tallies: 'route',
+  sourceKeys: 'route',
+  bulks: 'routes',
+  erasures: 'routes',
+  bodies: 'indirect',
+  attempts: 'indirect',
+  searchTerms: 'indirect',
+  lines: 'indirect',
+  selections: 'indirect',
+  waits: 'indirect',
+  deliveries: 'indirect',
+  leftovers: 'indirect',
+  tickets: 'indirect',
+  lanes: 'indirect',
+  totals: 'indirect',
+  snapshots: 'indirect',
+  drafts: 'indirect',
+  alerts: 'hidden',
+  signals: 'hidden',
+};
+
+const confined = new WeakSet<Sql>();
+
+/** Whether the routes that it sees are not all. */
+export const isConfined = (sql: Sql): boolean => confined.has(sql);
+
+function standIns(isSqlite: boolean, parameter: string): string {
+  const items = (list: string): string =>
+    isSqlite ? `json_each(${list})` : `jsonb_array_elements_text(cast(${list} as jsonb)) as item (value)`;
+  const isVisible = (column: string): string => `${column} in (select value from visible)`;
+  const tables = Object.entries(OWNERS).flatMap(([table, owner]) => {
+    if (owner === 'indirect') return [];
+    const condition =
+      owner === 'hidden'
+        ? 'false'
+        : owner === 'routes'
+          ? `routes <> '[]' and not exists (select 1 from ${items('routes')} where not ${isVisible('value')})`
+          : isVisible(owner);
+    // Planners do not look into coalesce, so each query keeps the index that it was written for.
+    return `"${table}" as not materialized (select * from ${isSqlite ? 'main.' : ''}"${table}" where coalesce(${condition}, false))`;
+  });
+  return `with visible as materialized (select value from ${items(parameter)}), ${tables.join(', ')}`;
+}
+
+/** For reading only. */
+export function confine({ sql, dialect }: Database, routes: readonly string[]): Sql {
+  const isSqlite = dialect.name === 'sqlite';
+  const list = JSON.stringify(routes);
+  const connection: DatabaseConnection = {
+    executeQuery({ sql: text, parameters }) {
+      const query = /^\s*with\b/i.test(text) ? `select * from (${text}) as confined` : text;
+      const prefix = standIns(isSqlite, isSqlite ? '?' : `$${parameters.length + 1}`);
+      return sql.executeQuery(
+        CompiledQuery.raw(`${prefix} ${query}`, isSqlite ? [list, ...parameters] : [...parameters, list]),
+      );
+    },
+    streamQuery() {
+      throw new Error('A confined query cannot be streamed');
+    },
+  };
+  const limited = new Kysely<Tables>({
+    dialect: {
+      createDriver: () => Object.assign(new DummyDriver(), { acquireConnection: () => Promise.resolve(connection) }),
+      createAdapter: () => (isSqlite ? new SqliteAdapter() : new PostgresAdapter()),
+      createQueryCompiler: () => (isSqlite ? new SqliteQueryCompiler() : new PostgresQueryCompiler()),
+      createIntrospector: (database) => new PostgresIntrospector(database),
+    },
+  });
+  confined.add(limited);
+  return limited;
+}

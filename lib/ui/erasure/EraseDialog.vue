@@ -1,0 +1,83 @@
+<!-- Erases a person's records: first a preview, then the confirmation. -->
+<script setup lang="ts">
+import { computed, ref, shallowRef, watch } from 'vue';
+import type { ErasureResultView } from '../../model/views';
+import { useContext } from '../app/context';
+import { useAction } from '../client/action';
+import Modal from '../parts/Modal.vue';
+import NoteField from '../parts/NoteField.vue';
+import Notice from '../parts/Notice.vue';
+import StateBadge from '../parts/StateBadge.vue';
+
+const { initial } = defineProps<{ initial: string }>();
+const emit = defineEmits<{ close: [] }>();
+const { api, t } = useContext();
+const { run, busy, error } = useAction();
+const search = ref(initial);
+const note = ref('');
+const result = shallowRef<ErasureResultView & { search: string }>();
+const isDone = ref(false);
+watch(search, () => (result.value = undefined));
+const hasAny = computed(() => result.value !== undefined && result.value.operations + result.value.others > 0);
+
+async function preview(): Promise<void> {
+  const asked = search.value;
+  const found = await api.send('POST', 'erase', { search: asked, dryRun: true });
+  if (asked === search.value) result.value = { ...found, search: asked };
+}
+
+async function erase(): Promise<void> {
+  if (!result.value) return;
+  const { search: shown, upTo } = result.value;
+  result.value = {
+    ...(await api.send('POST', 'erase', { search: shown, upTo, note: note.value || undefined })),
+    search: shown,
+  };
+  isDone.value = true;
+}
+</script>
+
+<template>
+  <Modal :title="t('erase.title')" @close="emit('close')">
+    <form class="sheet-body stack" @submit.prevent="isDone || run(preview)">
+      <template v-if="!isDone">
+        <label class="field">
+          {{ t('erase.search') }}
+          <input v-model="search" required autofocus spellcheck="false" autocapitalize="none" />
+        </label>
+        <p class="muted small">{{ t('erase.text') }}</p>
+      </template>
+      <template v-if="result">
+        <Notice :colour="isDone ? 'green' : hasAny ? 'red' : 'grey'">
+          <template v-if="isDone || hasAny">
+            <strong>{{ t(isDone ? 'erase.done' : 'erase.preview') }}</strong>
+            {{ t('erase.operations', { count: result.operations }) }}, {{ t('erase.cases', { count: result.cases }) }}
+            <template v-if="result.others">· {{ t('erase.others', { count: result.others }) }}</template>
+          </template>
+          <template v-else>{{ t('erase.nothing') }}</template>
+        </Notice>
+        <Notice v-if="result.left" colour="orange">
+          {{ t(result.unfinished.length ? 'erase.unfinished' : 'erase.elsewhere', { count: result.left }) }}
+          <p v-for="each in result.unfinished" :key="each.operation" class="row">
+            <span>{{ each.case ? t('detail.case', { id: String(each.case) }) : `#${each.operation}` }}</span>
+            <span>{{ each.routeName }}</span>
+            <StateBadge :state="each.status" />
+          </p>
+        </Notice>
+        <NoteField v-if="hasAny && !isDone" v-model="note" />
+      </template>
+      <div class="form-foot stack tight">
+        <Notice v-if="error" colour="red">{{ error }}</Notice>
+        <div class="row end">
+          <button type="button" @click="emit('close')">{{ t(isDone ? 'done' : 'cancel') }}</button>
+          <button v-if="!isDone && !hasAny" class="primary" :disabled="!search.trim()" :aria-busy="busy">
+            {{ t('erase.show') }}
+          </button>
+          <button v-else-if="!isDone" key="erase" type="button" class="danger" :aria-busy="busy" @click="run(erase)">
+            {{ t('erase.confirm') }}
+          </button>
+        </div>
+      </div>
+    </form>
+  </Modal>
+</template>

@@ -1,0 +1,30 @@
+// Notices that a sender has stopped, and that it is back.
+import type { RouteState } from '../model/routes';
+import type { Transaction } from './transaction';
+
+function endSilence({ ledger, announcements }: Transaction, route: RouteState): void {
+  const { id, silentSince: since, expectEvery = 0 } = route;
+  if (since !== undefined) announcements.push({ kind: 'silence', route: id, since, expectEvery, endedAt: ledger.now });
+  route.silentSince = undefined;
+}
+
+export function noteHeard(transaction: Transaction, route: RouteState): void {
+  route.heardAt = transaction.ledger.now;
+  if (route.silentSince !== undefined) endSilence(transaction, route);
+}
+
+/** For a route that this instance has deployed. */
+export function checkSilence({ ledger: { now }, announcements }: Transaction, route: RouteState): void {
+  const { id, expectEvery, heardAt = 0 } = route;
+  if (expectEvery === undefined) {
+    route.expectedSince = route.silentSince = undefined;
+    return;
+  }
+  // A time in the future stems from a clock that has since been set back.
+  route.expectedSince = Math.min(route.expectedSince ?? now, now);
+  if (heardAt > now) route.heardAt = now;
+  const since = Math.max(route.heardAt ?? 0, route.expectedSince);
+  if (route.silentSince !== undefined || now - since <= expectEvery) return;
+  route.silentSince = since;
+  announcements.push({ kind: 'silence', route: id, since, expectEvery });
+}

@@ -1,0 +1,208 @@
+const assert = require('node:assert/strict');
+const { sql } = require('kysely');
+const { audit, inStore } = require('../support/audit');
+const { inEachCompany, ofTeam, openCompany } = require('../support/company');
+const {
+  call,
+  dispatch,
+  fn,
+  gather,
+  httpIn,
+  node,
+  result,
+  route,
+  rule,
+  signal,
+  split,
+  step,
+  tab,
+} = require('../support/flows');
+const { until } = require('../support/wait');
+
+const email = [{ name: 'E-mail', field: 'email' }];
+const flows = (url) =>
+  tab(
+    httpIn('/in', 'door'),
+    dispatch(
+      'door',
+      [rule('order', 'type', 'order'), rule('shared', 'type', 'shared')],
+      [
+        ['orders', 'copy'],
+        ['orders', 'ledger'],
+      ],
+      { deliveryId: 'delivery' },
+    ),
+    route('orders', 'check', { key: 'id', order: 'latest', team: 'sales', searchFields: email }),
+    call('check', url, 'wait'),
+    step('wait', 'end', { wait: 'signal', signal: 'paid' }),
+    httpIn('/paid', 'paid'),
+    signal('paid', [], { value: 'id' }),
+    fn('copy', 'return { payload: { iban: msg.payload.iban } }', 'ledger'),
+    route('ledger', 'end', { team: 'finance' }),
+    httpIn('/list', 'lists'),
+    route('lists', 'parts'),
+    split('parts', 'people'),
+    route('people', 'end', { key: 'id', searchFields: email }),
+    httpIn('/single', 'singles'),
+    route('singles', 'pair', { key: 'id' }),
+    gather('pair', 2, 'pairs'),
+    route('pairs', 'end'),
+    node('trigger', 'dispatch-trigger', { to: 'source' }),
+    fn(
+      'source',
+      'const first = !context.get("read"); context.set("read", true); return { payload: [{ id: "stays" }, ...(first ? [{ id: "Weiß-77" }] : [])] }',
+      'synced',
+    ),
+    route('synced', 'end', { key: 'id' }),
+    node('cases', 'dispatch-clarification', { wires: [['alerts'], []] }),
+    route('alerts', 'end'),
+    result('end'),
+  );
+
+inEachCompany('Erasure', { users: { sales: ofTeam('sales') }, flows }, (company) => {
+  const erase = async (search, more, user = 'admin') =>
+    (await company.as(user, 'POST', 'erase', { search, ...more })).body;
+  const caseWith = (key) => until(async () => (await company.red.get(`cases?status=open&key=${key}`)).items[0]);
+  /** Every row of every table as text or, on SQLite, the files themselves. */
+  async function stored() {
+    if (company.kind === 'SQLite') return Buffer.from(company.bytes(), 'latin1').toString();
+    return inStore(company.location, async (tx) => {
+      const { rows } = await sql`select tablename from pg_tables where schemaname = current_schema()`.execute(tx);
+      const tables = [];
+      for (const { tablename } of rows) tables.push(await tx.selectFrom(tablename).selectAll().execute());
+      return JSON.stringify(tables);
+    });
+  }
+  const idle = () =>
+    until(async () => {
+      const { totals } = await audit(company.location);
+      return totals[0].waiting === 0 && totals[0].listeners.every(({ pending }) => pending === 0);
+    });
+  const order = (id, more) => ({
+    type: 'order',
+    id,
+    delivery: `d-${id}`,
+    email: `${id}@example.org`,
+    iban: `IBAN-${id}`,
+    ...more,
+  });
+  async function complete(record) {
+    await company.red.post('/in', record);
+    await company.red.post('/paid', { id: record.id, card: `card-${record.id}` });
+  }
+
+  it('removes a record with its edit, replies, cases, steps, signal, copies, repeats and alerts', async () => {
+    await complete(order('Bystander'));
+    await complete(order('Erika', { refuse: true }));
+    const { id } = await caseWith('Erika');
+    await company.as('admin', 'POST', `cases/${id}/reprocess`, {
+      payload: order('Erika', { email: 'e.rika@example.org' }),
+      note: 'Erika called',
+    });
+    await company.red.post('/in', order('Erika', { refuse: true }));
+    await idle();
+    const [last] = (await company.red.get('operations?route=orders&view=records&key=Erika')).items;
+    await company.as('admin', 'POST', `operations/${last.id}/resend`, {});
+    await idle();
+
+    const preview = await erase(' ERIKA@example.org', { dryRun: true });
+    assert.match(await stored(), /IBAN-Erika/);
+    assert.ok(preview.operations > 6 && preview.cases === 1);
+    assert.deepEqual(await erase(' ERIKA@example.org', { upTo: preview.upTo, note: 'Request 12' }), {
+      ...preview,
+      left: 0,
+    });
+    const rest = await stored();
+    assert.doesNotMatch(rest, /rika/i);
+    assert.match(rest, /card-Bystander/);
+    const [{ user, operations, cases, note }] = (await company.red.get('erasures')).items;
+    assert.deepEqual([user, operations, cases, note], ['admin', preview.operations, 1, 'Request 12']);
+    await audit(company.location);
+  });
+
+  it('names unfinished work, and leaves it able to go on', async () => {
+    await company.red.post('/in', order('Olga', { refuse: true }));
+    const { id, operation } = await caseWith('Olga');
+    const { unfinished, left, cases } = await erase('Olga');
+    assert.deepEqual(
+      unfinished.filter(({ route: on }) => on === 'orders'),
+      [{ operation, route: 'orders', routeName: 'orders', status: 'clarification', case: id }],
+    );
+    assert.ok(left > 0 && cases === 0);
+    assert.equal((await company.red.get(`cases/${id}`)).record.payload.iban, 'IBAN-Olga');
+    await company.as('admin', 'POST', `cases/${id}/close`, {});
+    await idle();
+    assert.equal((await erase('Olga')).left, 0);
+    assert.doesNotMatch(await stored(), /olga/i);
+  });
+
+  it('takes the list that a record was split from, and the batch that it went into, but not their other records', async () => {
+    await company.red.post('/list', [order('Piet'), order('Quinn')]);
+    for (const id of ['Piet', 'Rosa']) await company.red.post('/single', { id });
+    await idle();
+    await erase('piet');
+    assert.doesNotMatch(await stored(), /piet/i);
+    for (const key of ['Quinn', 'Rosa']) assert.equal((await company.red.get(`operations?key=${key}`)).items.length, 1);
+  });
+
+  it('takes a key from what runs remember', async () => {
+    for (const body of [{ type: 'full' }, { type: 'full' }, { keys: 'Weiß-77' }]) {
+      const { body: run } = await company.as('admin', 'POST', 'routes/synced/runs', body);
+      await until(async () => (await company.red.get(`runs/${run.id}`)).status === 'completed');
+    }
+    await erase('weiß-77');
+    assert.doesNotMatch(await stored(), /wei(ß|ss)-77/i);
+    await audit(company.location);
+  });
+
+  it('by a team leaves another team’s copy, and says so', async () => {
+    await complete(order('Sven', { type: 'shared' }));
+    await idle();
+    const { operations, left, unfinished } = await erase('Sven', {}, 'sales');
+    assert.deepEqual([operations, left, unfinished], [1, 2, []]);
+    const [copy] = (await company.red.get('operations?route=ledger')).items;
+    assert.equal((await company.red.get(`operations/${copy.id}`)).record.payload.id, 'Sven');
+    await erase('Sven');
+    assert.doesNotMatch(await stored(), /sven/i);
+  });
+
+  it('refuses a search for nothing, and leaves what has come since the preview', async () => {
+    assert.equal((await erase(' \u200b')).code, 'erasure-needs-search');
+    const { upTo } = await erase('Tove', { dryRun: true });
+    await company.red.post('/list', [order('Tove')]);
+    await idle();
+    assert.equal((await erase('Tove', { upTo })).operations, 0);
+  });
+});
+
+describe('Retention on SQLite', () => {
+  it('leaves nothing of a pruned record readable in the files', async () => {
+    const company = await openCompany({
+      settings: { dispatch: { retentionDays: 0.00002 } },
+      flows: (url) =>
+        tab(
+          httpIn('/in', 'r'),
+          route('r', 'send', { key: 'id', each: '$[*]', deliveryId: 'id', searchFields: email }),
+          call('send', url, 'end'),
+          result('end'),
+        ),
+    });
+    try {
+      const people = Array.from({ length: 300 }, (_, n) => {
+        const name = `${(n * 7919) % 1000}-person`;
+        return n % 30 === 0
+          ? { id: `open-${n}`, refuse: true }
+          : { id: name, email: `${name}@example.org`, note: name.repeat(n * 3) };
+      });
+      await company.red.post('/in', people);
+      assert.match(company.bytes(), /-person/);
+      await until(
+        async () => Object.values((await company.red.get('summary')).operations).reduce((a, b) => a + b) === 10,
+      );
+      await until(() => !/-person/i.test(company.bytes()), 'the files to be clean');
+      assert.match(company.bytes(), /open-30/);
+    } finally {
+      await company.close();
+    }
+  });
+});
