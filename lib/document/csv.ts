@@ -10,7 +10,17 @@ export interface Table {
   rows: Row[];
 }
 
+/** Where a spreadsheet shows a table. It counts empty rows and columns, and a cell of several lines as one row. */
+export interface Placement {
+  /** For the line on which a row begins, that row's number. */
+  rows: Map<number, number>;
+  /** For each heading, its column, from 0. */
+  columns: number[];
+}
+
 interface ParsedRow extends Row {
+  /** From 1, counting empty rows. */
+  number: number;
   problem: 'csv-quotes' | 'csv-row-too-long' | undefined;
 }
 
@@ -45,6 +55,7 @@ const tooLarge = (line: number): ProblemError => new ProblemError(problem('data'
 /** Visits the rows that are not empty, until `visit` returns false. The parser gets a window of the text at a time. */
 function eachRow(text: string, delimiter: string, visit: (row: ParsedRow) => boolean): void {
   let line = 1;
+  let number = 1;
   let lineEnd = text.indexOf('\n');
   let next = 0;
   for (let goesOn = true; goesOn;) {
@@ -61,11 +72,12 @@ function eachRow(text: string, delimiter: string, visit: (row: ParsedRow) => boo
         if (isPartial && next > start) return parser.abort();
         if (line > MOST_LINES) throw tooLarge(line);
         const code = isPartial ? 'csv-row-too-long' : errors.length > 0 ? 'csv-quotes' : undefined;
-        if ((code || cells.some(isFilled)) && !visit({ line, cells, problem: code })) {
+        if ((code || cells.some(isFilled)) && !visit({ line, number, cells, problem: code })) {
           goesOn = false;
           return parser.abort();
         }
         next = start + meta.cursor;
+        number++;
         for (; lineEnd >= 0 && lineEnd < next; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
       },
     });
@@ -130,13 +142,19 @@ function checkCells(row: Row, header: Row): void {
 const withoutSpace = (cell: string): string =>
   /^ ".*"$/.test(cell) ? cell.slice(2, -1).replaceAll('""', '"') : cell.replace(/^ /, '');
 
-/** Finds the delimiter and the header, and leaves out titles, empty rows and columns, and repeats of the header. */
-export function readTable(original: string): Table {
+/** The text with plain line ends, and the delimiter that its first line has named, if any. That line is left empty. */
+function normalise(original: string): { text: string; named: string | undefined } {
   if (OTHER_FORMAT.test(original)) throw broken(1, 'csv-other-format');
   const lines = original.replace(/^\ufeff+/, '').replace(/\r\n?/g, '\n');
   const [sepLine = '', named] = SEP_LINE.exec(lines) ?? [];
   const text = lines.slice(sepLine.length, lines.endsWith(END_OF_FILE) ? -1 : undefined);
   if (text.includes('\0')) throw broken(positionIn(text, text.indexOf('\0')).line, 'csv-null-character');
+  return { text, named };
+}
+
+/** Finds the delimiter and the header, and leaves out titles, empty rows and columns, and repeats of the header. */
+export function readTable(original: string): Table {
+  const { text, named } = normalise(original);
   const { delimiter, headerLine } = layoutOf(text, named);
 
   let header: Row | undefined;
@@ -170,6 +188,19 @@ export function readTable(original: string): Table {
   const doubt = findDoubtfulRow(header, rows);
   if (doubt) throw broken(doubt.line, doubt.code);
   return { header: underHeadings(header), rows };
+}
+
+/** `table` is what `readTable` has made of this text. */
+export function placeTable(original: string, { header }: Table): Placement {
+  const { text, named } = normalise(original);
+  const placement: Placement = { rows: new Map(), columns: [] };
+  eachRow(text, layoutOf(text, named).delimiter, ({ line, number, cells }) => {
+    // Excel does not show the line that names the delimiter.
+    placement.rows.set(line, named ? number - 1 : number);
+    if (line === header.line) placement.columns = cells.flatMap((cell, at) => (headingOf(cell) ? at : []));
+    return true;
+  });
+  return placement;
 }
 
 /** One record for each row, with its values as they are written. */
