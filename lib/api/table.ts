@@ -13,6 +13,7 @@ import { resendEndpoints } from './endpoints/resend';
 import { routeEndpoints } from './endpoints/routes';
 import { ruleEndpoints } from './endpoints/rules';
 import { runEndpoints } from './endpoints/runs';
+import { sheetEndpoints } from './endpoints/sheets';
 import { snapshotEndpoints } from './endpoints/snapshots';
 import { openApiOf } from './openapi';
 
@@ -25,6 +26,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...routeEndpoints,
   ...runEndpoints,
   ...ruleEndpoints,
+  ...sheetEndpoints,
   ...snapshotEndpoints,
   ...draftEndpoints,
   ...replayEndpoints,

@@ -3,6 +3,7 @@ import deEngine from './de/engine.json';
 import deHistory from './de/history.json';
 import deRules from './de/rules.json';
 import deSenders from './de/senders.json';
+import deSheets from './de/sheets.json';
 import deSnapshots from './de/snapshots.json';
 import deStatus from './de/status.json';
 import deSteps from './de/steps.json';
@@ -12,6 +13,7 @@ import enEngine from './en-US/engine.json';
 import enHistory from './en-US/history.json';
 import enRules from './en-US/rules.json';
 import enSenders from './en-US/senders.json';
+import enSheets from './en-US/sheets.json';
 import enSnapshots from './en-US/snapshots.json';
 import enStatus from './en-US/status.json';
 import enSteps from './en-US/steps.json';
@@ -23,6 +25,7 @@ const english = {
   ...enApi,
   ...enHistory,
   ...enSenders,
+  ...enSheets,
   ...enSnapshots,
   ...enStatus,
   ...enSteps,
@@ -34,6 +37,7 @@ const german = {
   ...deApi,
   ...deHistory,
   ...deSenders,
+  ...deSheets,
   ...deSnapshots,
   ...deStatus,
   ...deSteps,

@@ -207,6 +207,8 @@ describe('The API with adminAuth', () => {
     await conforms('POST', 'routes/{id}/backlog/close', 'customers');
     await conforms('POST', 'lookup', null, { rules, payload: { type: 'refund' } });
     await conforms('POST', 'rules/check', null, { rules: [...rules, ...rules] });
+    await conforms('POST', 'rules/export', null, { rules });
+    await conforms('POST', 'rules/import', null, { text: 'Rule,Output,type\nOrders,orders,order', rules });
     await conforms('POST', 'rules/fields', null, { payload: { type: 'order' } });
     await red.deploy(flows.map((node) => (node.id === 'source' ? { ...node, func: 'return null' } : node)));
     await conforms('POST', 'runs/{id}/cancel', (await red.api('POST', 'routes/customers/runs')).body.id);

@@ -1,0 +1,63 @@
+// Rules to and from a spreadsheet. Nothing here touches the store.
+import { Type, type Static } from '@sinclair/typebox';
+import { decode, encodingOf } from '../../document/decode';
+import { about, listOf, OBJECT, oneOf, shape, TEXT } from '../../model/json-schema';
+import { SHEET_RESPONSES } from '../../model/views/sheets';
+import { exportSheet } from '../../sheets/export';
+import { importSheet } from '../../sheets/import';
+import { refuse } from '../../sheets/problems';
+import type { Access } from '../access';
+import type { Endpoint } from '../endpoint';
+
+/** A sheet's patterns and schemas are compiled, which can cost much time. */
+const DESIGNERS: Access = [['flows.write']];
+
+type ImportBody = Static<typeof IMPORT_BODY>;
+const IMPORT_BODY = shape({
+  text: Type.Optional(about('CSV, or cells pasted from a spreadsheet', TEXT)),
+  base64: Type.Optional(about('The bytes of a CSV file, in place of `text`', TEXT)),
+  charset: Type.Optional(about('Of the bytes, if they have no byte order mark and are not UTF-8', TEXT)),
+  rules: Type.Optional(about('The present rules, whose ids and transforms are kept', listOf(OBJECT))),
+  fields: Type.Optional(about('Fields of a message, which headings may spell in another letter case', listOf(TEXT))),
+});
+
+type ExportBody = Static<typeof EXPORT_BODY>;
+const EXPORT_BODY = shape({
+  rules: about('A dispatch node’s rules', listOf(OBJECT)),
+  delimiter: Type.Optional(about('A comma by default, and a semicolon in German', oneOf([',', ';', '\t']))),
+});
+
+function sheetOf({ text, base64, charset }: ImportBody): string {
+  if (base64 === undefined) return text ?? refuse('rule-sheet-one-source');
+  if (text !== undefined || /[^\w+/=\s-]/.test(base64)) refuse('rule-sheet-one-source');
+  const bytes = Buffer.from(base64, 'base64');
+  const encoding = encodingOf(bytes, charset);
+  return decode(bytes, encoding) ?? refuse('rule-sheet-undecodable', { encoding: encoding.toUpperCase() });
+}
+
+export const sheetEndpoints: Endpoint[] = [
+  {
+    method: 'POST',
+    path: 'rules/import',
+    summary: 'Read rules from a sheet',
+    access: DESIGNERS,
+    body: IMPORT_BODY,
+    response: { json: SHEET_RESPONSES['POST rules/import'] },
+    handle(input) {
+      const body = input.body as ImportBody;
+      return { rules: importSheet(sheetOf(body), body.rules, body.fields) };
+    },
+  },
+  {
+    method: 'POST',
+    path: 'rules/export',
+    summary: 'Write rules as a sheet',
+    access: DESIGNERS,
+    body: EXPORT_BODY,
+    response: { json: SHEET_RESPONSES['POST rules/export'] },
+    handle(input, { language }) {
+      const { rules, delimiter } = input.body as ExportBody;
+      return { text: exportSheet(rules, language, delimiter) };
+    },
+  },
+];

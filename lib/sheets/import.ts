@@ -1,0 +1,22 @@
+// Reads rules from a sheet.
+import type { Rule } from '../model/rules';
+import { readGrid } from './grid';
+import { readHeader } from './header';
+import { findEarlier, mergeRules } from './merge';
+import { orderRules } from './order';
+import { joinRows, readRow } from './rows';
+import { readSavedRules } from './saved-rules';
+import { Spellings } from './spellings';
+
+/** `present` are the rules that the sheet replaces. They and `fields` tell the letter case of its headings. */
+export function importSheet(text: string, present: Record<string, unknown>[] = [], fields: string[] = []): Rule[] {
+  const grid = readGrid(text);
+  const saved = readSavedRules(present);
+  const savedFields = saved.flatMap(({ when = [] }) => when.flat().map(({ field }) => field));
+  const header = readHeader(grid, new Spellings([...savedFields, ...fields]));
+  const outputs = new Spellings(saved.map(({ to }) => to));
+  const rows = grid.rows.map((row) => readRow(row, header, outputs));
+  const rules = joinRows(rows, header);
+  const earlier = findEarlier(rules, saved);
+  return mergeRules(orderRules(rules, header, earlier), earlier);
+}
