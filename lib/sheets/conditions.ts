@@ -6,9 +6,10 @@ import { compileList, type CompiledCondition } from '../rules/compile';
 
 const isFromEnvironment = (value: unknown): boolean => typeof value === 'string' && /^\$(?:\{.+\}|\(.+\))$/.test(value);
 
-/** Equal for all spellings of one field, such as `type` and `$.type`. Throws for a malformed field. */
-export const fieldKey = (field: string): string =>
-  isFromEnvironment(field) ? field : JSON.stringify(parseField(field));
+/** Throws for a malformed field. */
+export function checkHeading(field: string): void {
+  if (!isFromEnvironment(field)) parseField(field);
+}
 
 /** Throws the condition's problem. Returns undefined if it has a `${NAME}`, whose meaning is not known yet. */
 export function checkCondition(condition: Condition): CompiledCondition | undefined {

@@ -15,12 +15,14 @@ const LIKE_CONDITION = [
 ];
 /** As in `=> 5` and `enthält nicht`, where the operator may not have ended. */
 const LIKE_MORE_OPERATOR = /^(?:[<>=]|(?:not|nicht)(?:\s|$))/i;
+const INVISIBLE = /[\p{Cc}\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]/u;
 
 const about = (code: Problem['code'], value: string): Problem =>
   problem('routing', code, { value: excerpt(value, 60) });
 
 /** For a value behind an operator. `cell` is the whole text. */
 export function doubtAboutValue(op: Operator, text: string, cell = text): Problem | undefined {
+  if (op !== 'schema' && INVISIBLE.test(text)) return problem('routing', 'rule-sheet-invisible');
   if (LIKE_MORE_OPERATOR.test(text)) return about('rule-sheet-unclear', cell);
   const number = isOperatorOf('equality', op) && text.length < 10 ? readNumber(text) : undefined;
   const whole = number && ('kind' in number ? number.ifGrouped : number.params?.whole);

@@ -8,10 +8,8 @@ import { writeHeader } from './header';
 import { checkSize, refuse } from './problems';
 import { writeName } from './quoting';
 import { readSavedRules, type SavedRule } from './saved-rules';
+import { LONGEST_CELL } from './spreadsheet';
 import { writeCell } from './write-cell';
-
-/** Excel cuts off the rest. */
-const LONGEST_CELL = 32_767;
 
 /** A row's cells for each field, which has as many columns as one row has conditions on it. */
 type Cells = Map<string, string[]>;
@@ -22,7 +20,7 @@ function cellsOf(group: Condition[], language: Language): Cells {
     checkCondition(condition);
     const { field } = condition;
     const cell = writeCell(condition, language);
-    if (cell.length > LONGEST_CELL) refuse('rule-sheet-cell-too-long', { field, limit: LONGEST_CELL });
+    if (cell.length > LONGEST_CELL) refuse('rule-sheet-cell-too-long', { limit: LONGEST_CELL });
     if (!cells.get(field)?.push(cell)) cells.set(field, [cell]);
   }
   return cells;

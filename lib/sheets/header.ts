@@ -1,10 +1,10 @@
 // The columns of a sheet: those that name a rule, and the fields.
 import { catalogues } from '../locales/catalogues';
 import type { Language } from '../model/problem';
-import { fieldKey } from './conditions';
+import { checkHeading } from './conditions';
 import type { Grid } from './grid';
 import { inCell, refuse, refuseCell, type Column } from './problems';
-import { readName, writeName } from './quoting';
+import { quote, readName, writeName } from './quoting';
 import type { Spellings } from './spellings';
 import { isWord, wordsFor } from './words';
 
@@ -20,6 +20,8 @@ const NUMBER = /^(?:(?:rule|regel)[ _-]?(?:no|nr|number|nummer)\.?|no\.|nr\.|#)$
 const NOTES = /^(?:notes?|comments?|remarks?|notiz(?:en)?|kommentare?|(?:be|an)merkung(?:en)?)$/i;
 
 function writeHeading(field: string): string {
+  // Once a spreadsheet has saved it without quotation marks, a semicolon in the header could pass for the delimiter.
+  if (field.includes(';')) return `'${quote(field).replaceAll(';', '\\u003b')}`;
   const isTaken = NUMBER.test(field) || NOTES.test(field) || OWN_HEADINGS.some((key) => isWord(key, field));
   return writeName(isTaken ? `$.${field}` : field);
 }
@@ -29,10 +31,12 @@ export const writeHeader = (fields: string[], language: Language): string[] => [
   ...fields.map(writeHeading),
 ];
 
+/** Behind `$.`, a heading is taken as it is written. */
 function readField(heading: string, known: Spellings): string {
   const written = readName(heading);
-  const field = known.find(written) ?? (NOTES.test(written) ? refuse('rule-sheet-notes', { heading }) : written);
-  fieldKey(field);
+  const found = written.startsWith('$.') ? written : known.find(written);
+  const field = found ?? (NOTES.test(written) ? refuse('rule-sheet-notes', { heading }) : written);
+  checkHeading(field);
   return field;
 }
 

@@ -51,7 +51,7 @@ function indexBy<Item>(items: Map<Item, Traits>, likeness: (typeof LIKENESSES)[n
 export function findEarlier(rules: SheetRule[], saved: SavedRule[]): Map<SheetRule, SavedRule> {
   const open = new Map(rules.map((rule) => [rule, { ...rule, conditions: signatureOf(whenOf(rule)) }]));
   const free = new Map(saved.map((rule) => [rule, { ...rule, conditions: rule.when ? signatureOf(rule.when) : '?' }]));
-  const byName = indexBy(free, ({ name }) => (name ? [name] : undefined));
+  const byName = indexBy(free, ({ name }) => (name ? [folded(name)] : undefined));
   const earlier = new Map<SheetRule, SavedRule>();
   for (const likeness of LIKENESSES) {
     const candidates = indexBy(free, likeness);
@@ -67,7 +67,7 @@ export function findEarlier(rules: SheetRule[], saved: SavedRule[]): Map<SheetRu
     }
   }
   for (const rule of open.keys()) {
-    const [was, second] = byName.get(JSON.stringify([rule.name])) ?? [];
+    const [was, second] = byName.get(JSON.stringify([folded(rule.name)])) ?? [];
     if (was && !second) earlier.set(rule, was);
   }
   return earlier;

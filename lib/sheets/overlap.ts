@@ -71,9 +71,13 @@ class SwapSearch {
   }
 
   private inPairs(rows: Candidate[]): Swap | undefined {
-    for (const [at, a] of rows.entries()) {
-      for (const b of rows.slice(at + 1)) {
-        if (a.rank <= b.rank || a.effect === b.effect) continue;
+    let highest = -Infinity;
+    for (const [at, b] of rows.entries()) {
+      highest = Math.max(highest, b.rank);
+      if (b.rank === highest) continue;
+      this.steps -= at;
+      for (const a of rows.slice(0, at)) {
+        if (a.rank <= b.rank || (a.effect === b.effect && this.steps >= 0)) continue;
         this.steps -= weightOf(a) * weightOf(b);
         const areApart = this.steps >= 0 && a.constraints.some((x) => b.constraints.some((y) => exclude(x, y)));
         if (!areApart) return [a.row, b.row];

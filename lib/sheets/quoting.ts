@@ -4,7 +4,7 @@ import { refuse, refuseValue } from './problems';
 import { isFormulaError, staysText } from './spreadsheet';
 
 /** A straight pair, or the pair that autocorrection makes of it. */
-export const QUOTED = /"(?:[^"]|"")*"|[“„][^“”]*[“”]/;
+export const QUOTED = /"(?:[^"]|"")*"|[“„][^“”„]*[“”]/;
 const WHOLLY_QUOTED = new RegExp(`^(?:${QUOTED.source})$`);
 const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\ufffe\uffff]/u;
 const ESCAPED = new RegExp(`${UNPRINTABLE.source}|\\\\(?=u[\\da-f]{4})`, 'gu');

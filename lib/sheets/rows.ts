@@ -9,6 +9,7 @@ import { inCell, refuse, refuseCell, refuseValue, type Column } from './problems
 import { readName } from './quoting';
 import { readCell } from './read-cell';
 import type { Spellings } from './spellings';
+import { LONGEST_CELL } from './spreadsheet';
 import { isWord } from './words';
 
 export interface SheetRow {
@@ -39,7 +40,10 @@ function readRuleNumber(cell: string): number | undefined {
 
 export function readRow({ row, cells }: GridRow, header: Header, knownOutputs: Spellings): SheetRow {
   const read = <T>(column: Column, reader: (cell: string) => T): T =>
-    inCell(row, column, () => reader(cells[column.index] ?? ''));
+    inCell(row, column, () => {
+      const cell = cells[column.index] ?? '';
+      return cell.length > LONGEST_CELL ? refuse('rule-sheet-cell-too-long', { limit: LONGEST_CELL }) : reader(cell);
+    });
   const number = header.number && read(header.number, readRuleNumber);
   const name = read(header.rule, readName);
   const to = read(header.output, (cell) => {

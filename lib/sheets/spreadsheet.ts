@@ -1,5 +1,10 @@
 // What spreadsheets make of a cell's text when they open a CSV file, or when it is typed.
+import { readDate } from '../document/date';
 
+/** Excel cuts off the rest. */
+export const LONGEST_CELL = 32_767;
+
+const LONGEST_DATE = 40;
 const LANGUAGES = 'cs da de de-AT en es fi fr hu it nb nl pl pt ro ru sv tr'.split(' ');
 const TRUTH_VALUE =
   /^(?:true|false|wahr|falsch|vrai|faux|verdadero|verdadeiro|vero|falso|waar|onwaar|prawda|fałsz|pravda|nepravda|sant|falskt|sand|falsk|sann|usann|tosi|epätosi|igaz|hamis|doğru|yanlış|истина|ложь)$/i;
@@ -37,6 +42,7 @@ export function looksConverted(text: string): boolean {
   if (isTruthValue(text)) return text === text.toUpperCase();
   if (/^-?\d(?:[.,]\d+)?E[-+]\d+$|^[1-9]\d{14}0+$/.test(text)) return true;
   if (/^\d\d?([./-])\d\d?\1(?:\d\d){1,2}(?: [\d:]+(?: [AP]M)?)?$/.test(text)) return true;
+  if (text.length <= LONGEST_DATE && !/^\d{4}-\d|^\d+$/.test(text) && readDate(text)) return true;
   const [, month, monthFirst] = /^(?:\d\d?(?:-|\. )(\p{L}{3})(?:[- ]\d+)?|(\p{L}{3})-\d\d)$/u.exec(text) ?? [];
   const word = month ?? monthFirst;
   return word !== undefined && word !== word.toUpperCase() && isCalendarWord(word);

@@ -55,8 +55,12 @@ describe('A rule sheet', () => {
         ['=> 5', 'enthält nicht a', 'does not contain a', 'in a, b', 'empty', '-', 'A*', '1..5'],
         /value or a condition/,
       ],
-      [['TRUE', 'WAHR', '4,01235E+12', '12345678901234500000', '01.03.26', '02. Jan'], /spreadsheet may have made/],
+      [
+        ['TRUE', 'WAHR', '4,01235E+12', '12345678901234500000', '01.03.26', '02. Jan', '2026/03/04', '4 Mar 2026'],
+        /spreadsheet may have made/,
+      ],
       [['#NAME?', '#BEZUG!', 'Err:510'], /error of a formula/],
+      [['a\nb', 'acme\u200b'], /invisible character/],
       [['one of 1,2'], /semicolons/],
       [['"a', 'equals "a" b'], /quotation mark/],
       [['>=', 'contains', 'one of', '(any case)'], /needs a value/],

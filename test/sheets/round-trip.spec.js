@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { hash } = require('node:crypto');
 const fc = require('fast-check');
 const Papa = require('papaparse');
 const { readDocument } = require('../../dist/lib/document/document');
@@ -35,18 +36,18 @@ const withIds = (rules) =>
   rules.map((rule, at) => ({ id: `r${at}`, ...rule, transforms: [{ target: 'msg', name: 'at', value: at }] }));
 
 function shuffled(sheet, seed) {
-  const [header, ...rows] = Papa.parse(sheet, { skipEmptyLines: true }).data;
-  const [order] = fc.sample(fc.shuffledSubarray(rows, { minLength: rows.length }), { seed, numRuns: 1 });
-  return Papa.unparse([header, ...order]);
+  const [header, ...rows] = Papa.parse(sheet, { delimiter: ',', skipEmptyLines: true }).data;
+  const keyed = rows.map((cells, at) => ({ cells, key: hash('sha1', `${seed} ${at}`) }));
+  return Papa.unparse([header, ...keyed.sort((a, b) => a.key.localeCompare(b.key)).map(({ cells }) => cells)]);
 }
+
+const subjectOf = (payload) => ({ document: readDocument(payload), headers: {}, msg: {} });
 
 function verdicts(rules, messages) {
   const set = compileRules(rules);
   return messages.flatMap((payload) =>
     [false, true].map((all) =>
-      set
-        .explain({ document: readDocument(payload), headers: {}, msg: {} }, all)
-        .map(({ to, result, selected }) => [to, result, selected]),
+      set.explain(subjectOf(payload), all).map(({ to, result, selected }) => [to, result, selected]),
     ),
   );
 }
@@ -62,26 +63,26 @@ const essence = (rules) =>
   ]);
 
 describe('A rule sheet that is exported and imported', () => {
-  it('keeps every verdict, in whatever order its rows are', () => {
+  it('keeps every verdict, in whatever order its rows are', async () => {
     const property = fc.property(ruleLists, payloads, language, fc.nat(), (rules, messages, words, seed) => {
-      const imported = importSheet(shuffled(exportSheet(rules, words), seed));
+      const imported = importSheet(shuffled(exportSheet(rules, words, ','), seed));
       assert.deepEqual(verdicts(imported, messages), verdicts(rules, messages));
     });
-    fc.assert(property, { ...RUNS, numRuns: 60 });
+    await fc.assert(property, { ...RUNS, numRuns: 60 });
   });
 
-  it('keeps every name and value', () => {
+  it('keeps every name and value', async () => {
     const property = fc.property(oddRules, language, delimiter, (rules, words, between) => {
       assert.deepEqual(essence(importSheet(exportSheet(rules, words, between))), essence(rules));
     });
-    fc.assert(property, RUNS);
+    await fc.assert(property, RUNS);
   });
 
-  it('changes nothing in the present rules, in whatever order its rows are', () => {
+  it('changes nothing in the present rules, in whatever order its rows are', async () => {
     const property = fc.property(fc.oneof(oddRules, ruleLists).map(withIds), fc.nat(), (rules, seed) => {
       assert.deepEqual(importSheet(shuffled(exportSheet(rules), seed), rules), rules);
     });
-    fc.assert(property, RUNS);
+    await fc.assert(property, RUNS);
   });
 
   for (const words of ['en-US', 'de']) {
@@ -91,6 +92,51 @@ describe('A rule sheet that is exported and imported', () => {
       assert.deepEqual(importSheet(sheet, awkwardRules), awkwardRules);
     });
   }
+
+  it('keeps every result, or is refused, when it is sorted without its numbers', async () => {
+    const equality = (name) =>
+      fc.record({ field: fc.constant(name), op: fc.constant('eq'), value: fc.constantFrom('1', '1.0', '2', '3', '4') });
+    const limit = fc.record({
+      field: fc.constant('b'),
+      op: fc.constantFrom('lt', 'gte', 'neq'),
+      value: fc.constantFrom('2', '3'),
+    });
+    const group = fc.oneof(
+      fc.tuple(equality('a'), fc.oneof(equality('b'), limit)),
+      fc.tuple(equality('a')),
+      fc.tuple(limit),
+    );
+    const rule = fc.record({
+      to: fc.constantFrom('p', 'q', 'r'),
+      when: fc.array(group, { minLength: 1, maxLength: 2 }),
+    });
+    const named = fc
+      .array(rule, { minLength: 2, maxLength: 4 })
+      .map((rules) => rules.map((each, at) => ({ ...each, name: `rule ${at}` })));
+    const messages = [1, 2, 3, 4].flatMap((a) => [1, 2, 3, 4].map((b) => subjectOf({ a, b })));
+    const outputs = (rules) => {
+      const set = compileRules(rules);
+      return messages.map((message) => set.match(message).selected[0]?.rule.to);
+    };
+    let accepted = 0;
+    const property = fc.property(named, fc.nat(), (rules, seed) => {
+      let imported;
+      try {
+        imported = importSheet(shuffled(exportSheet(rules), seed).replace(/^[^,]*,/gm, ''), rules);
+      } catch (error) {
+        return assert.match(error.code, /order-changed|rows-apart/);
+      }
+      accepted++;
+      assert.deepEqual(outputs(imported), outputs(rules));
+    });
+    await fc.assert(property, RUNS);
+    assert.ok(accepted > 10, `Only ${accepted} were accepted`);
+  });
+
+  it('keeps its delimiter when it is saved again with a semicolon in every row', () => {
+    const rules = withIds([{ to: 'a;b', when: [[{ field: "$['a;b']", op: 'exists' }]] }]);
+    assert.deepEqual(importSheet(shuffled(exportSheet(rules), 0), rules), rules);
+  });
 
   it('keeps the verdicts of limits that are saved as numbers', () => {
     const limits = [1.234, 1.5, -0.125, 100, 1e21, 1.5e-7];
