@@ -21,6 +21,8 @@ export type KnownRoute = Pick<
   | 'cursor'
   | 'hasRuns'
   | 'keys'
+  | 'unread'
+  | 'reading'
   | 'team'
   | 'expectEvery'
   | 'heardAt'
@@ -37,6 +39,7 @@ const neverRun = ({ id, kind, name }: SavedRoute): KnownRoute => ({
   counts: noCounts(),
   outage: null,
   cursor: null,
+  reading: null,
   durations: { buckets: [], sum: 0 },
 });
 

@@ -112,7 +112,12 @@ function layoutWith(text: string, delimiter: string): Layout {
   if (!header || (isLastValue && sample[0]?.cells.length === 1)) return { delimiter, headerLine: 0, fitting: 0 };
   const fitting = sample.filter((row, index) => index >= start && row.cells.length === header.cells.length);
   const allFit = sample.length > 1 && fitting.length === sample.length && !sample.at(-1)?.problem;
-  return { delimiter, headerLine: header.line, fitting: allFit ? Infinity : fitting.length };
+  if (allFit) return { delimiter, headerLine: header.line, fitting: Infinity };
+  // A stray quotation mark ends the sample early, and must not let another delimiter win, such as a decimal comma.
+  const last = sample.at(-1);
+  const unquoted = last?.problem && last !== header ? text.split('\n', last.line).at(-1)?.split(delimiter) : undefined;
+  const fitsUntilBroken = unquoted?.length === header.cells.length && fitting.length >= sample.length - start - 1;
+  return { delimiter, headerLine: header.line, fitting: fitsUntilBroken ? SAMPLE : fitting.length };
 }
 
 function layoutOf(text: string, named: string | undefined): Layout {

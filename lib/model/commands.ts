@@ -104,6 +104,8 @@ export interface ReadingEnd {
   run: number;
   pages: number;
   problem?: Problem;
+  /** Why it may have missed records, although it has not failed. */
+  doubt?: Problem;
   span?: MarkerRange;
   missingKeys?: string[];
   cursorRules: CursorRules;

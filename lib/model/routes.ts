@@ -117,6 +117,8 @@ export interface RouteState {
   keys?: Record<KeyState, number>;
   /** By trigger: the size of its last sound full run, and the operation of the case about a smaller one since. */
   fullRuns?: Record<string, { records: number; shrunk?: number }>;
+  /** By trigger: the type of a run that has not read all of its source, until a later one has covered that. */
+  unread?: Record<string, RunType>;
   cursor: Cursor | null;
   /** The last scheduled time for which each trigger started a run. */
   fired: Record<string, number>;
@@ -153,8 +155,12 @@ export type RunType = 'full' | 'incremental' | 'keys';
 export type RunStatus = 'reading' | 'processing' | 'completed' | 'failed';
 
 /** Whether every record that the run has read is at its target, or was left out on purpose. */
-export const isInStep = ({ status, counts, still = {} }: Run): boolean =>
-  status === 'completed' && counts.clarification + counts.failed === 0 && !Object.values(still).some(Boolean);
+export const isInStep = ({ status, counts, still = {}, doubts, undeleted }: Run): boolean =>
+  status === 'completed' &&
+  counts.clarification + counts.failed === 0 &&
+  !Object.values(still).some(Boolean) &&
+  !doubts &&
+  !undeleted;
 
 export interface PageRetry {
   at: number;
@@ -190,8 +196,14 @@ export interface Run {
   newKeys?: Record<string, number>;
   /** The id that the next operation had when it began. */
   firstOperation?: number;
-  /** A person has accepted that this many records are missing. */
-  acceptsMissing?: number;
+  /** A person has accepted the loss that this earlier run found. */
+  accepts?: { run: number; missing: number };
+  /** How many of its records are cases without a key. Any key that it has missed may be theirs. */
+  unidentified?: number;
+  /** Why its target may not be in step, beyond what the counts say. */
+  doubts?: Problem[];
+  /** How many deletions of earlier runs have not reached the target. */
+  undeleted?: number;
   /** The keys that the source has stopped returning: their number, and the first of them. */
   vanished?: { count: number; keys: string[] };
   /** The case that says that it has read too little. */

@@ -10,6 +10,10 @@ export interface SourceKey {
   route: string;
   /** The id of its `KeySource`. Negative once it has vanished from there. */
   source: number;
+  /** Another source that has returned it too. */
+  alsoIn: number | null;
+  /** The run that first returned it. */
+  since: number;
   /** The last run that returned it, and which of that run's requests did. */
   seenIn: number;
   request: number;

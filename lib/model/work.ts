@@ -156,7 +156,7 @@ export interface OperationDetail {
   /** Its record is an alert from these clarification nodes, which are not told of its cases. */
   alertOf?: string[];
   /** It is no record, but stands for a full run of this trigger that has missed too many. */
-  shrunk?: { trigger: string; missing: number };
+  shrunk?: { trigger: string; run: number; missing: number };
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;

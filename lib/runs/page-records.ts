@@ -8,6 +8,7 @@ import { MAX_DEPTH } from '../document/limits';
 import { isObject } from '../model/objects';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { isPlainObject } from '../store/encoding';
+import { errorIn } from './source-error';
 
 /** From here on JavaScript writes a number with an exponent, as nobody writes an id. */
 const LARGEST_ID = 1e21;
@@ -32,11 +33,7 @@ function jsonHoldsList(value: unknown, depth = 0): boolean {
   return Object.values(value).some((each) => jsonHoldsList(each, depth + 1));
 }
 
-const reportsError = (value: unknown): boolean =>
-  isObject(value) &&
-  Object.entries(value).some(([name, said]) => /^(?:errors?|fault)$/i.test(name) && [said].flat().some(Boolean));
-
-/** An answer that has records elsewhere, or an error, must not pass for an empty page. */
+/** An answer that has records elsewhere must not pass for an empty page. */
 function isEmptyAnswer(document: Document, hasEach: boolean): boolean {
   if (document.kind === 'xml') {
     const { root } = document;
@@ -45,20 +42,27 @@ function isEmptyAnswer(document: Document, hasEach: boolean): boolean {
   }
   const { value } = document;
   if (document.kind === 'other' || !isObject(value)) return value === null;
-  return hasEach ? !jsonHoldsList(value) && !reportsError(value) : Object.keys(value).length === 0;
+  return hasEach ? !jsonHoldsList(value) : Object.keys(value).length === 0;
 }
 
-/** With `alone`, a payload that is no list is one record. */
-export function recordsOfPage({ each, format }: Intake, incoming: Incoming, alone: boolean): unknown[] {
+/** With `alone`, a payload that is no list is one record. `onError` is told of an error that stands beside the list. */
+export function recordsOfPage(
+  { each, format }: Intake,
+  incoming: Incoming,
+  alone: boolean,
+  onError: (error: Problem) => void,
+): unknown[] {
   const { record } = incoming;
   if (isNothing(record.payload)) return [];
   const document = readDocument(record.payload, record.contentType, format);
   const payload = payloadOf(document);
   if (Array.isArray(payload)) return payload;
+  const error = alone && !each ? undefined : errorIn(payload);
+  if (error) onError(error);
   const subject = subjectOf({ ...incoming, document });
   if (each?.locate(subject).length) return splitRecords(each, subject).map(payloadOf);
   if (alone && !isEmptyAnswer(document, false)) return [payload];
-  if (isEmptyAnswer(document, each !== undefined)) return [];
+  if (error || isEmptyAnswer(document, each !== undefined)) return [];
   throw new ProblemError(
     each ? problem('flow', 'no-records', { field: each.text }) : problem('flow', 'page-not-a-list'),
   );

@@ -2,7 +2,7 @@ import { LONGEST_TIMER } from '../engine/open-attempt';
 import type { Incoming } from '../intake/intake';
 import { secretsOfRecord } from '../masking/collect';
 import { maskedResult } from '../masking/result';
-import { problem, ProblemError } from '../model/problem';
+import { problem, ProblemError, type Problem } from '../model/problem';
 import type { Run } from '../model/routes';
 import type { Result } from '../model/work';
 
@@ -12,6 +12,8 @@ export class PageRequest {
   next: unknown;
   /** The source has answered that the page is as it was. */
   notModified = false;
+  /** What the source has said went wrong, although its status was a success. */
+  sourceError: Problem | undefined;
   private readonly outcome = Promise.withResolvers<Result>();
   private readonly timer: NodeJS.Timeout;
   /** The parts of a page are stored one after the other, so that they keep their order. */
@@ -58,6 +60,7 @@ export class PageRequest {
   /** `secrets` are those that the result may repeat, such as the source's credentials. */
   end(given: Result, secrets?: () => string[]): void {
     const result = maskedResult(given, secrets);
+    if (this.sourceError) this.sourceError = maskedResult({ problem: this.sourceError }, secrets).problem;
     if (this.last) {
       if (this.last.outcome !== 'completed' || result.outcome === 'completed') return;
       this.failLate(result);

@@ -45,11 +45,11 @@ export class PageStorer {
     return blind ? problem('data', 'no-change-marker', { field: markers.field.text }) : undefined;
   }
 
-  async store(incoming: Incoming, alone: boolean, request: Request): Promise<void> {
+  async store(incoming: Incoming, alone: boolean, request: Request, onError: (error: Problem) => void): Promise<void> {
     const route = this.engine.routes.get(this.run.route);
     if (!route) throw new ProblemError(this.engine.whyAbsent(this.run.route));
     const isOneByKey = this.wanted !== undefined && !route.planner.intake.each;
-    const payloads = recordsOfPage(route.planner.intake, incoming, alone || isOneByKey);
+    const payloads = recordsOfPage(route.planner.intake, incoming, alone || isOneByKey, onError);
     const hasKey = route.kind === 'route' && route.planner.keyed;
     const unstored = payloads.filter((payload) => this.paging.note(payload, hasKey));
     if (payloads.length > 0 && !alone && this.paging.repeatsPage) return;

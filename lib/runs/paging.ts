@@ -50,6 +50,10 @@ export class Paging {
     return isNew;
   }
 
+  get isPageEmpty(): boolean {
+    return this.page.records === 0;
+  }
+
   /** Whether what this try has brought so far is the whole of an earlier page. */
   get repeatsPage(): boolean {
     return this.contents.size > 0 && this.contents.has(this.page.hash.copy().digest('base64'));

@@ -60,6 +60,10 @@ export class Runs extends EventEmitter<{ progress: [Run] }> {
     return [...this.triggers].filter((trigger) => trigger.routes().includes(route));
   }
 
+  nameOf(id: string): string | undefined {
+    return [...this.triggers].find((trigger) => trigger.id === id)?.name;
+  }
+
   /** The routes among which a dispatch divides the records of its runs. */
   routesBehind(id: string): string[] {
     return this.triggersOf(id)[0]?.routesBehind(id) ?? [];

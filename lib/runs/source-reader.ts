@@ -3,8 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
 import { retryDelay } from '../model/backoff';
 import { DEFAULT_POLICY } from '../model/node-settings';
-import { ProblemError, type Problem } from '../model/problem';
+import { problem, ProblemError, type Problem } from '../model/problem';
 import type { CursorRules, Policy, Run } from '../model/routes';
+import type { Result } from '../model/work';
 import type { LiveTrigger } from './live-trigger';
 import { pageProblem } from './page-problem';
 import { PageRequest } from './page-request';
@@ -23,6 +24,8 @@ export class SourceReader {
   private requests = 0;
   /** The source has not sent some page, since that has not changed. */
   private isPartial = false;
+  /** The source has reported an error beside a page's records, so some may be missing. */
+  private doubt: Problem | undefined;
 
   /** `otherTriggers` gives the ids of the other triggers that feed one of some routes. */
   constructor(
@@ -43,6 +46,7 @@ export class SourceReader {
       run: run.id,
       pages: storer.paging.pages,
       problem: cause,
+      doubt: this.doubt,
       span: storer.markers?.range,
       missingKeys: cause ? undefined : storer.missingKeys && [...storer.missingKeys],
       cursorRules: cursorRulesOf(this.trigger),
@@ -56,7 +60,7 @@ export class SourceReader {
 
   private async readAll(): Promise<Problem | undefined> {
     while (this.storer.paging.endPage(await this.readPage()));
-    const shrinking = this.run.type === 'full' && !this.isPartial ? await this.compare() : undefined;
+    const shrinking = this.run.type === 'full' && !this.isPartial && !this.doubt ? await this.compare() : undefined;
     return shrinking ?? this.storer.markerProblem;
   }
 
@@ -82,17 +86,24 @@ export class SourceReader {
       signal.throwIfAborted();
       storer.paging.beginTry();
       const request = { page: pages, request: ++this.requests, firstRequest };
-      const page = (this.page = new PageRequest(
+      const page: PageRequest = (this.page = new PageRequest(
         run,
         token,
         trigger.timeout,
-        (incoming, alone) => storer.store(incoming, alone, request),
+        (incoming, alone) => storer.store(incoming, alone, request, (error) => (page.sourceError ??= error)),
         (result) => this.failLate(pageProblem(pages + 1, result)),
       ));
       trigger.ask(page);
-      const result = await page.result();
-      this.isPartial ||= page.notModified;
-      if (result.outcome === 'completed') return page.next;
+      const ended = await page.result();
+      const { sourceError } = page;
+      // An error without any record is no empty page, whatever the flow has made of it.
+      const isError = ended.outcome === 'completed' && sourceError && storer.paging.isPageEmpty;
+      const result: Result = isError ? { outcome: 'retry', problem: sourceError } : ended;
+      if (result.outcome === 'completed') {
+        this.isPartial ||= page.notModified;
+        this.doubt ??= sourceError && problem('target', 'page-has-errors', { page: pages + 1 }, [sourceError]);
+        return page.next;
+      }
       const { policy } = this;
       const cause = pageProblem(pages + 1, result, tries);
       if (result.outcome !== 'retry' || tries >= policy.attempts) throw new ProblemError(cause);

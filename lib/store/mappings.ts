@@ -53,6 +53,7 @@ export const signals = plain<Signal>('signals', ['payload', 'deliveries', 'creat
 export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'sentAge', 'sentVersion']);
 export const sourceKeys = plain<SourceKey>('sourceKeys', [
   'source',
+  'alsoIn',
   'seenIn',
   'request',
   'digest',

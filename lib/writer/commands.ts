@@ -10,9 +10,10 @@ import { resend } from './resend';
 import { setAutomation } from './routes';
 import { cancelRun, endReading, failRun, notePageRetry, setCursor, startRun, storeRecords } from './runs';
 import { settle } from './settle';
+import { checkShrinking } from './shrinking';
 import { changeDraft } from './snapshots';
 import type { Command } from './transaction';
-import { checkShrinking, noteVanished } from './vanished';
+import { noteVanished } from './vanished';
 import { abandonStep, signal } from './waits';
 
 const nothing: Command<'nothing'> = { apply: () => Promise.resolve() };

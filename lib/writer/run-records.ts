@@ -141,6 +141,8 @@ async function judgeByContent(
   const isSettled = row?.digest && !(conflict && row.state === 'delivered');
   const skip = isSettled ? await whyNotSentAgain(ledger, row, run) : undefined;
   if (row && !skip) await supersedeCase(transaction, row);
+  const isOpen = !skip || skip === UNCHANGED_REASONS.clarification;
+  if (arrival.key === undefined && isOpen) run.unidentified = (run.unidentified ?? 0) + 1;
   return { skip, conflict, row: { id, digest, isContent: true } };
 }
 
@@ -206,6 +208,8 @@ export function rememberRunRecord(
       id,
       route: route.id,
       source,
+      alsoIn: null,
+      since: run.id,
       seenIn: 0,
       request,
       digest: null,
@@ -217,6 +221,7 @@ export function rememberRunRecord(
     : skip && skip !== 'superseded'
       ? { digest }
       : { state: row.state === 'vanished' ? 'skipped' : row.state };
+  if (owner?.key === key && owner.id !== source) row.alsoIn = owner.id;
   changeKey(ledger, row, { source, ...seen, ...outcome });
   if (isContent && !skip) changeDetail(operation, (detail) => void (detail.sourceKey = id));
 }

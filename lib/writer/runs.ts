@@ -3,7 +3,7 @@ import { advanceCursor, earlierCursor, reachBack } from '../document/cursor';
 import { checkOpen } from '../model/cases';
 import type { RunRequest } from '../model/commands';
 import { problem, ProblemError, type Problem } from '../model/problem';
-import type { Run } from '../model/routes';
+import type { RouteState, Run } from '../model/routes';
 import { countWaiting, detailOf, isBacklog, noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { readingRunIds, waitingIdsOfRun } from '../store/queries/work';
@@ -18,10 +18,17 @@ import type { Command, Transaction } from './transaction';
 const LEASE = 10_000;
 const CANCELLED_AT_ONCE = 1000;
 
+function noteUnread(route: RouteState, { trigger, type }: Run, isUnread: boolean): void {
+  const { [trigger]: before, ...others } = route.unread ?? {};
+  if (type === 'keys' || (before === 'full' && type !== 'full')) return;
+  route.unread = isUnread ? { ...others, [trigger]: type } : others;
+}
+
 function stopReading(ledger: Ledger, run: Run, cause?: Problem): void {
   const route = ledger.routes.get(run.route);
   if (route.reading === run.id) route.reading = null;
   run.retry = undefined;
+  noteUnread(route, run, cause !== undefined || run.doubts !== undefined);
   run.status = cause ? 'failed' : 'processing';
   if (cause) Object.assign(run, { problem: cause, endedAt: ledger.now });
 }
@@ -58,16 +65,16 @@ export function updateRunStatus({ ledger, announcements }: Transaction, run: Run
   announcements.push({ kind: 'run', run: structuredClone(run) });
 }
 
-/** Notes a person's answer to a case about a shrunken source. Returns how many missing records it accepts. */
+/** Notes a person's answer to a case about a shrunken source. Returns the loss that it accepts. */
 async function noteAnswer(
   transaction: Transaction,
   { id, accepts, actor }: RunRequest['answers'] & object,
-): Promise<number> {
+): Promise<Run['accepts']> {
   const item = await transaction.ledger.cases.find(id);
   checkOpen(item, id);
   const operation = await transaction.ledger.findOperation(item.operation);
   changeCase(transaction, item, 'open', { action: accepts ? 'approved' : 'reprocessed', ...actor });
-  return accepts && operation ? (detailOf(operation).shrunk?.missing ?? 0) : 0;
+  return accepts && operation ? detailOf(operation).shrunk : undefined;
 }
 
 /** Returns null if a scheduled start is skipped. */
@@ -76,17 +83,19 @@ export const startRun: Command<'startRun'> = {
     const { ledger } = transaction;
     const route = await findRoute(ledger, request.route);
     const busy = request.type !== 'keys' && route.reading !== null;
-    if (scheduledFor !== undefined) {
+    // Another trigger's reading does not cover this one's source, so the time is kept for after that.
+    const isOthers = busy && (await ledger.runs.find(route.reading ?? 0))?.trigger !== request.trigger;
+    if (scheduledFor !== undefined && !(isOthers && route.automation)) {
       const fired = route.fired[request.trigger] ?? 0;
       const taken = fired >= scheduledFor && fired <= ledger.now + LEASE;
       if (!taken) route.fired[request.trigger] = scheduledFor;
       if (taken || busy || !route.automation) return null;
     }
     if (busy) throw new ProblemError(problem('flow', 'run-under-way', { id: route.reading ?? '' }));
-    const acceptsMissing = answers && (await noteAnswer(transaction, answers));
+    const accepts = answers && (await noteAnswer(transaction, answers));
     const run = ledger.runs.put({
       ...request,
-      acceptsMissing,
+      accepts,
       id: ledger.nextId('runs'),
       status: 'reading',
       since: request.type === 'incremental' ? reachBack(route.cursor, cursorRules) : null,
@@ -136,12 +145,13 @@ export const notePageRetry: Command<'notePageRetry'> = {
 
 /** Only this command advances a route's cursor, and only if the run has stored every page of its source. */
 export const endReading: Command<'endReading'> = {
-  async apply({ ledger }, { run: id, pages, problem: cause, span, missingKeys, cursorRules }) {
+  async apply({ ledger }, { run: id, pages, problem: cause, doubt, span, missingKeys, cursorRules }) {
     const run = await findRun(ledger, id);
     if (run.status !== 'reading') return run;
     Object.assign(run, { pages, missingKeys });
     const route = ledger.routes.get(run.route);
-    if (!cause && run.type !== 'keys' && !run.keepsCursor) {
+    if (doubt) run.doubts = [doubt];
+    if (!cause && !doubt && run.type !== 'keys' && !run.keepsCursor) {
       run.cursorBefore = route.cursor;
       route.cursor = advanceCursor(route.cursor, span, cursorRules, { from: run.startedAt, to: ledger.now });
     }

@@ -52,10 +52,30 @@ function rowIdOf(ledger: Ledger, operation: Operation): string | null {
   return detailOf(operation).sourceKey ?? (key === null || kind === 'dispatch' ? null : scopedId(route, key));
 }
 
+/** A run's record that is resent after its deletion is at the target again, and the next full run must miss it. */
+function keyBroughtBack(ledger: Ledger, id: string, operation: Operation): SourceKey | undefined {
+  const run = ledger.runs.peek(ledger.operations.peek(operation.origin)?.run ?? null);
+  const { resend, deletion, sourceKey } = detailOf(operation);
+  if (!run || !resend || deletion || sourceKey || isFinished(operation.status)) return undefined;
+  const route = ledger.routes.get(operation.route);
+  const source = sourceFor(route, run.trigger, route.policy.key ?? '[]').id;
+  const seen = { since: run.id, seenIn: run.id, request: 0 };
+  return addKey(ledger, {
+    id,
+    route: route.id,
+    source,
+    alsoIn: null,
+    ...seen,
+    digest: null,
+    operation: operation.origin,
+    state: 'waiting',
+  });
+}
+
 /** For a new operation that no run has just read: a replacement, or a message. */
 export async function noteOtherRecord(ledger: Ledger, operation: Operation): Promise<void> {
   const id = rowIdOf(ledger, operation);
-  const row = id === null ? undefined : await ledger.sourceKeys.find(id);
+  const row = id === null ? undefined : ((await ledger.sourceKeys.find(id)) ?? keyBroughtBack(ledger, id, operation));
   if (!row || row.route !== operation.route || isFinished(operation.status)) return;
   if (operation.origin !== null && operation.origin === row.operation) row.operation = operation.id;
   else if (ageOf(operation) > (row.operation ?? 0)) Object.assign(row, { operation: operation.id, digest: null });
@@ -68,9 +88,11 @@ function follow(ledger: Ledger, row: SourceKey, operation: Operation): void {
     Object.assign(row, { digest: null, operation: null });
   }
   if (row.source > 0) return changeKey(ledger, row, { state });
-  if (state === 'delivered' && detailOf(operation).deletion) return forgetKey(ledger, row);
-  const isDeleting = detailOf(operation).deletion && !isFinished(operation.status);
-  changeKey(ledger, row, { state: isDeleting ? state : 'vanished' });
+  if (!detailOf(operation).deletion || row.operation === null) return changeKey(ledger, row, { state: 'vanished' });
+  // To close the case about a key that has moved says that the target is to keep it.
+  const isKept = state === 'closed' && ledger.cases.peek(operation.caseId)?.code === 'key-moved';
+  if (state === 'delivered' || state === 'skipped' || isKept) forgetKey(ledger, row);
+  else changeKey(ledger, row, { state });
 }
 
 /** Must come after all changes of status in a transaction. */

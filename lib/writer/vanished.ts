@@ -1,138 +1,106 @@
-// Holds a full run against the ones before it: whether it has read far too little, and which keys have vanished.
+// Reports the keys that a full run has missed, or sends them as deletions.
 import type { Arrival } from '../model/arrivals';
 import type { Comparison } from '../model/commands';
 import { scopedId } from '../model/ids';
-import { problem, type Problem } from '../model/problem';
+import { problem } from '../model/problem';
 import type { RouteState, Run } from '../model/routes';
 import type { KeySource, SourceKey } from '../model/source-keys';
-import type { StoredRecord } from '../model/work';
-import { encode } from '../store/encoding';
 import type { Ledger } from '../store/ledger';
-import { countUnseen, unseenIds } from '../store/source-keys';
+import { unseenIds } from '../store/source-keys';
 import { loadFor, storeArrival } from './accept';
-import { finish } from './finish';
-import { operationAt } from './key-queues';
+import { isCurrent, keyIn, recordOf, routesOf, sourcesOf } from './comparison';
 import { encodeDetail } from './operation-detail';
 import { findSoundRun, lacksRoom } from './runs';
 import { changeKey, forgetKey } from './source-keys';
 import type { Command, Transaction } from './transaction';
 
-/** So few missing records are no sign of a broken source, unless they are all. */
-const FEW = 10;
 const KEYS_AT_ONCE = 500;
 /** How many vanished keys a run names. */
 const MOST_NAMED = 1000;
 
-interface Loss {
-  route: RouteState;
-  missing: number;
-  known: number;
+/** Returns some rows of a source that the run has not seen. */
+async function unseenRows(ledger: Ledger, run: Run, route: string, source: number): Promise<SourceKey[]> {
+  const ids = await unseenIds(ledger.tx, { route, source, run: run.id }, KEYS_AT_ONCE);
+  await ledger.sourceKeys.load(ids);
+  return ids.flatMap((id) => ledger.sourceKeys.peek(id) ?? []).filter(({ seenIn }) => seenIn < run.id);
 }
 
-const recordOf = (payload: object, more?: Partial<StoredRecord>): string =>
-  encode({ payload, headers: {}, properties: {}, ...more });
-
-async function routesOf(ledger: Ledger, { routes }: Comparison): Promise<RouteState[]> {
-  await ledger.routes.load(routes);
-  return routes.flatMap((id) => ledger.routes.peek(id) ?? []);
+/** So that each row is found only once. */
+function markSeen(run: Run, rows: SourceKey[]): void {
+  for (const row of rows) Object.assign(row, { seenIn: run.id, request: 0 });
 }
 
-/** A trigger that is gone leaves its keys to those that remain. */
-const sourcesOf = ({ sources = [] }: RouteState, { otherTriggers }: Comparison): KeySource[] =>
-  sources.filter(({ trigger }) => !otherTriggers.includes(trigger));
-
-const isCurrent = ({ key }: KeySource, { policy }: RouteState): boolean => key === policy.key;
-
-/** The keys in a record whose hand-over has failed are not known, and so none can be missed. */
-const comparesKeys = ({ handOvers }: Run, { vanished }: Comparison): boolean =>
-  vanished !== 'ignore' && !handOvers?.failed;
-
-async function keysLost(ledger: Ledger, run: Run, route: RouteState, comparison: Comparison): Promise<Loss> {
-  const loss = { route, missing: 0, known: 0 };
-  for (const source of sourcesOf(route, comparison).filter((each) => isCurrent(each, route))) {
-    loss.missing += await countUnseen(ledger.tx, { route: route.id, source: source.id, run: run.id });
-    loss.known += source.count;
-  }
-  loss.known -= run.newKeys?.[route.id] ?? 0;
-  return loss;
+/** The route of the same dispatch that has had the key since this one last had it. */
+function movedTo(ledger: Ledger, row: SourceKey, { routes }: Comparison): RouteState | undefined {
+  const others = routes.flatMap((route) =>
+    route === row.route ? [] : (ledger.sourceKeys.peek(scopedId(route, keyIn(row))) ?? []),
+  );
+  const taker = others.find(({ source, since }) => source > 0 && since > row.since);
+  return taker && ledger.routes.get(taker.route);
 }
 
-async function openShrinkCase(
+async function sendDeletions(
   transaction: Transaction,
   run: Run,
-  loss: Loss,
-  records: number,
-  missing: number,
-): Promise<Problem> {
-  const params = { id: run.id, missing: loss.missing, known: loss.known, route: loss.route.name };
-  const cause = problem('data', 'source-shrunk', params);
-  const arrival: Arrival = {
-    route: run.route,
-    status: 'clarification',
-    record: recordOf({ run: run.id, read: records, before: loss.known, missing: loss.missing }),
-    cause: { problem: { ...cause, because: [problem('data', 'source-shrunk-advice')] } },
-  };
-  await loadFor(transaction, [arrival]);
-  await storeArrival(transaction, arrival, { detail: encodeDetail({ shrunk: { trigger: run.trigger, missing } }) });
-  return cause;
-}
-
-export const checkShrinking: Command<'checkShrinking'> = {
-  async apply(transaction, { records, shrinkLimit, ...comparison }) {
-    const { ledger } = transaction;
-    const run = await findSoundRun(ledger, comparison.run);
-    const own = ledger.routes.get(run.route);
-    const last = own.fullRuns?.[run.trigger];
-    let losses: Loss[] = [];
-    for (const route of comparesKeys(run, comparison) ? await routesOf(ledger, comparison) : []) {
-      losses.push(await keysLost(ledger, run, route, comparison));
-    }
-    if (!losses.some(({ known }) => known > 0)) {
-      const known = last?.records ?? (records === 0 ? (own.sources?.find(({ key }) => key === '')?.count ?? 0) : 0);
-      losses = [{ route: own, known, missing: Math.max(0, known - records) }];
-    }
-    const missing = losses.reduce((sum, loss) => sum + loss.missing, 0);
-    const isTooLarge = ({ missing: lost, known }: Loss): boolean =>
-      lost * 100 > known * shrinkLimit && (lost > FEW || lost === known);
-    const loss = missing > (run.acceptsMissing ?? 0) ? losses.find(isTooLarge) : undefined;
-
-    const earlier = await operationAt(ledger, last?.shrunk ?? null);
-    if (earlier?.status === 'clarification')
-      await finish(transaction, earlier, 'skipped', loss ? 'superseded' : 'read-again');
-    const state = loss ? { records: last?.records ?? loss.known, shrunk: ledger.peekId('operations') } : { records };
-    own.fullRuns = { ...own.fullRuns, [run.trigger]: state };
-    if (!loss) return undefined;
-    run.caseId = ledger.peekId('cases');
-    return openShrinkCase(transaction, run, loss, records, missing);
-  },
-};
-
-const keyIn = ({ id, route }: SourceKey): string => id.slice(scopedId(route, '').length);
-
-async function sendDeletions(transaction: Transaction, run: Run, rows: SourceKey[]): Promise<void> {
+  rows: SourceKey[],
+  comparison: Comparison,
+): Promise<void> {
+  const { ledger } = transaction;
+  await ledger.sourceKeys.load(comparison.routes.flatMap((route) => rows.map((row) => scopedId(route, keyIn(row)))));
   const arrivals = rows.map((row): Arrival => {
     const key = keyIn(row);
-    return { route: row.route, status: 'queued', key, record: recordOf({ key, deleted: true }, { deleted: key }) };
+    const deletion = { route: row.route, key, record: recordOf({ key, deleted: true }, { deleted: key }) };
+    const taker = movedTo(ledger, row, comparison);
+    // Both routes may write to one target, where the deletion would remove what the other has just sent.
+    return taker
+      ? {
+          ...deletion,
+          status: 'clarification',
+          cause: { problem: problem('routing', 'key-moved', { route: taker.name }) },
+        }
+      : { ...deletion, status: 'queued' };
   });
   await loadFor(transaction, arrivals);
   const source = { run: run.id, manual: run.startedBy === 'person', detail: encodeDetail({ deletion: true }) };
   for (const arrival of arrivals) await storeArrival(transaction, arrival, source);
 }
 
-function markVanished(ledger: Ledger, run: Run, rows: SourceKey[]): void {
+/** Returns those that have vanished. One that another trigger has returned too becomes that trigger's. */
+function markVanished(
+  ledger: Ledger,
+  run: Run,
+  route: RouteState,
+  rows: SourceKey[],
+  { otherTriggers }: Comparison,
+): SourceKey[] {
+  const gone = rows.filter((row) => {
+    const other = route.sources?.find(({ id, trigger }) => id === row.alsoIn && otherTriggers.includes(trigger));
+    if (other) changeKey(ledger, row, { source: other.id, alsoIn: null });
+    // What has come by message since the run began is newer than anything that it has read.
+    return !other && (row.operation ?? 0) < (run.firstOperation ?? 0);
+  });
+  if (gone.length === 0) return gone;
   const { count = 0, keys = [] } = run.vanished ?? {};
-  for (const row of rows)
-    changeKey(ledger, row, { source: -row.source, digest: null, operation: null, state: 'vanished' });
-  run.vanished = { count: count + rows.length, keys: [...keys, ...rows.map(keyIn)].slice(0, MOST_NAMED) };
+  for (const row of gone)
+    changeKey(ledger, row, { source: -row.source, alsoIn: null, digest: null, operation: null, state: 'vanished' });
+  run.vanished = { count: count + gone.length, keys: [...keys, ...gone.map(keyIn)].slice(0, MOST_NAMED) };
+  return gone;
 }
 
-/** Returns the rows of a source that the run has not seen, and marks them so that they are found only once. */
-async function takeUnseen(ledger: Ledger, run: Run, route: string, source: number): Promise<SourceKey[]> {
-  const ids = await unseenIds(ledger.tx, { route, source, run: run.id }, KEYS_AT_ONCE);
-  await ledger.sourceKeys.load(ids);
-  const rows = ids.flatMap((id) => ledger.sourceKeys.peek(id) ?? []).filter(({ seenIn }) => seenIn < run.id);
-  for (const row of rows) Object.assign(row, { seenIn: run.id, request: 0 });
-  return rows;
+/** For contents, and for keys of other fields, which name nothing any more. Returns whether there were any. */
+async function forgetUnseen(ledger: Ledger, run: Run, route: RouteState, source: KeySource): Promise<boolean> {
+  // The route may only have a mistake in its settings.
+  if (source.key !== null && !route.sources?.some((each) => isCurrent(each, route))) return false;
+  const rows = [
+    ...(await unseenRows(ledger, run, route.id, source.id)),
+    ...(await unseenRows(ledger, run, route.id, -source.id)),
+  ];
+  markSeen(run, rows);
+  // A content is followed for as long as its case is open.
+  const isFollowed = ({ state }: SourceKey): boolean =>
+    source.key === null && (state === 'clarification' || state === 'waiting');
+  for (const row of rows) if (!isFollowed(row)) forgetKey(ledger, row);
+  return rows.length > 0;
 }
 
 /** Returns whether the source had rows to deal with. */
@@ -144,26 +112,24 @@ async function settleSource(
   comparison: Comparison,
 ): Promise<boolean> {
   const { ledger } = transaction;
-  const sends = comparison.vanished === 'send';
-  if (!isCurrent(source, route)) {
-    // Keys of other fields name nothing any more, unless the route only has a mistake in its settings.
-    if (source.key !== null && !route.sources?.some((each) => isCurrent(each, route))) return false;
-    const rows = [
-      ...(await takeUnseen(ledger, run, route.id, source.id)),
-      ...(await takeUnseen(ledger, run, route.id, -source.id)),
-    ];
-    for (const row of rows) forgetKey(ledger, row);
-    return rows.length > 0;
+  if (!isCurrent(source, route)) return forgetUnseen(ledger, run, route, source);
+  if (comparison.vanished === 'ignore') return false;
+  const unseen = await unseenRows(ledger, run, route.id, source.id);
+  const unidentified = (run.unidentified ?? 0) + (run.handOvers?.failed ?? 0);
+  if (unseen.length > 0 && unidentified > 0) {
+    run.doubts = [problem('data', 'keys-unknown', { count: unidentified })];
+    return false;
   }
-  if (!comparesKeys(run, comparison)) return false;
-  const unseen = await takeUnseen(ledger, run, route.id, source.id);
-  // What has come by message since the run began is newer than anything that it has read.
-  const gone = unseen.filter(({ operation }) => (operation ?? 0) < (run.firstOperation ?? 0));
-  if (gone.length > 0) markVanished(ledger, run, gone);
-  if (!sends) return unseen.length > 0;
-  const reported = unseen.length > 0 ? [] : await takeUnseen(ledger, run, route.id, -source.id);
-  await sendDeletions(transaction, run, [...gone, ...reported.filter(({ operation }) => operation === null)]);
-  return unseen.length + reported.length > 0;
+  markSeen(run, unseen);
+  const gone = markVanished(ledger, run, route, unseen, comparison);
+  if (comparison.vanished !== 'send' || unidentified > 0) return unseen.length > 0;
+
+  const earlier = unseen.length > 0 ? [] : await unseenRows(ledger, run, route.id, -source.id);
+  markSeen(run, earlier);
+  const unsent = earlier.filter(({ state }) => state === 'vanished' || (state === 'closed' && run.force));
+  if (unsent.length < earlier.length) run.undeleted = (run.undeleted ?? 0) + earlier.length - unsent.length;
+  await sendDeletions(transaction, run, [...gone, ...unsent], comparison);
+  return unseen.length + earlier.length > 0;
 }
 
 export const noteVanished: Command<'noteVanished'> = {

@@ -1,4 +1,5 @@
 import '../runtime/node-version';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { NodeStatus } from 'node-red';
 import { runViewer } from '../../lib/api/views/runs';
 import type { Announcement } from '../../lib/model/alerts';
@@ -14,6 +15,8 @@ import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { followSchedule } from './schedule';
 import { readTrigger } from './settings';
+
+const WAIT_FOR_READING = 500;
 
 /** What an input message asks for. A page's own `msg.run`, which has an id, asks for nothing. */
 function requestIn({ run }: Message): Pick<StartRequest, 'type' | 'keys' | 'force'> {
@@ -54,12 +57,37 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
   const { trigger, cron } = readTrigger(runtime, node, config);
 
   /** Starts a run on each route that the trigger feeds. One that cannot start does not keep the others back. */
-  async function start(request: Omit<StartRequest, 'route'>): Promise<number[]> {
+  async function start(request: Omit<StartRequest, 'route'>, mayWait: boolean): Promise<number[]> {
     if (!runtime.running) await runtime.untilRunning();
     const routes = trigger.routes();
     if (routes.length === 0) throw new ProblemError(problem('flow', 'trigger-reaches-no-route'));
-    const started = await Promise.all(routes.map((route) => runs.start({ ...request, route, trigger })));
+    const started = await Promise.all(
+      routes
+        .map((route) => ({ ...request, route, trigger }))
+        .map((each) => (mayWait ? startWhenFree(each) : runs.start(each))),
+    );
     return started.flatMap((run) => run?.id ?? []);
+  }
+
+  /** The starts that wait for a reading to end. Equal ones count once. */
+  const waiting = new Set<string>();
+  let closed = false;
+
+  /** For a start that nobody can be told to repeat: the change that it announces may be too late for the reading. */
+  async function startWhenFree(request: StartRequest): Promise<Run | null> {
+    const name = JSON.stringify([request.route, request.type, request.force]);
+    for (;;) {
+      try {
+        return await runs.start(request);
+      } catch (error) {
+        if (ProblemError.from(error).code !== 'run-under-way') throw error;
+        if (waiting.has(name)) return null;
+      }
+      waiting.add(name);
+      await sleep(WAIT_FOR_READING, undefined, { ref: false });
+      waiting.delete(name);
+      if (closed) return null;
+    }
   }
 
   let last: Run | undefined;
@@ -81,14 +109,14 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
   const stopSchedule =
     cron &&
     followSchedule(cron, (scheduledFor) => {
-      start({ startedBy: 'schedule', scheduledFor }).catch((error: unknown) => node.error(error, {}));
+      start({ startedBy: 'schedule', scheduledFor }, true).catch((error: unknown) => node.error(error, {}));
     });
 
   onInput(node, async (msg) => {
     const response = responseOf(msg);
     const tell = response && promiseAnswer(response);
     try {
-      const ids = await start({ startedBy: 'message', ...requestIn(msg) });
+      const ids = await start({ startedBy: 'message', ...requestIn(msg) }, !tell);
       tell?.({ statusCode: 202, body: { runs: ids } });
     } catch (thrown) {
       const { problem: cause, code, message } = ProblemError.from(thrown);
@@ -108,6 +136,7 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
   engine.on('announcement', onAnnouncement);
   const remove = runs.add(trigger);
   node.on('close', () => {
+    closed = true;
     stopSchedule?.();
     runs.off('progress', onProgress);
     engine.off('announcement', onAnnouncement);

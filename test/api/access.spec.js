@@ -98,6 +98,7 @@ describe('The API with adminAuth', () => {
       user: null,
       login: true,
       permissions: ['flows.read'],
+      teams: [],
     });
   });
 
@@ -109,7 +110,7 @@ describe('The API with adminAuth', () => {
 
   it('tells each user their permissions, and only their part of the summary', async () => {
     const session = (await as(tokens.clerkFull, 'GET', 'session')).body;
-    assert.deepEqual(session, { user: 'clerkFull', login: true, permissions: [C.read, C.write] });
+    assert.deepEqual(session, { user: 'clerkFull', login: true, permissions: [C.read, C.write], teams: [] });
     const parts = async (name) => Object.keys((await as(tokens[name], 'GET', 'summary')).body);
     assert.deepEqual(await parts('clerkRead'), ['openCases', 'routes']);
     assert.deepEqual(await parts('historyRead'), ['operations', 'records', 'routes']);

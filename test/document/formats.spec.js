@@ -55,6 +55,8 @@ describe('CSV', () => {
     ['id,name\n1,a\0', 2, 'csv-null-character'],
     ['name\nAnna\nMüller, Hans', 3, 'csv-cell-count'],
     ['sep=,\nid,name\n1,"open\n2,b', 3, 'csv-quotes'],
+    ['id;name;price\nK1;Pump;12,50\nK2;"Best" pump;3,50\nK3;Hose;1,50\nK4;Tap;2,50\nK5;Can;4,50', 3, 'csv-quotes'],
+    ['id;name;price\nK1;"Pump;12,50\nK2;Valve;3,50\nK3;Hose;1,50', 2, 'csv-quotes'],
     ['1001,Anna\n1002,Ben', 1, 'csv-no-header'],
     ['price\n1,5\n2,5', 2, 'csv-no-header'],
     ['id,,name\n1,x,a', 2, 'csv-no-heading'],

@@ -63,6 +63,18 @@ describe('The examples', () => {
     await until(() => world.red.log.includes('run-completed: 1 sent, 4 unchanged. Removed: 00105'));
   });
 
+  it('Case alerts sends its alert through a route, with a link to the case', async () => {
+    await world.red.deploy(example('Case alerts'));
+    await press('alerts-invoice');
+    const [alert] = await world.ended('alerts-send');
+    const [invoice] = await world.ended('alerts-route');
+    const link = `http://127.0.0.1:1880/dispatch/?view=clarification&case=${invoice.case}`;
+    assert.deepEqual(
+      [alert.status, alert.record.payload],
+      ['completed', `Invoices, R-1001: The invoice needs approval. ${link}`],
+    );
+  });
+
   it('Order with steps confirms a small order after the callback, and a large one once it is approved', async () => {
     const flow = example('Order with steps');
     assert.ok(!flow.some(({ z, type }) => z === 'steps' && type === 'function'));

@@ -96,7 +96,10 @@ describe('The clarification node', () => {
   it('raises an error that names what is wrong with a request', async () => {
     const elsewhere = await openCase(red, 'documents', 'refuse');
     assert.match((await ask({ action: 'close', case: elsewhere })).error, /does not cover/);
-    assert.match((await ask({ action: 'delete' })).error, /list, get, reprocess, approve, defer, close, assign, comment, not "delete"/);
+    assert.match(
+      (await ask({ action: 'delete' })).error,
+      /list, get, reprocess, approve, defer, close, assign, comment, not "delete"/,
+    );
     assert.match((await ask({ action: 'close' })).error, /msg\.case/);
     assert.match((await ask({ action: 'list', filter: { status: 'opne' } })).error, /"opne"/);
     await reaches(red, `cases/${elsewhere}`, 'open');

@@ -203,7 +203,7 @@ onEachStore('A run', (world) => {
       });
     }
 
-    for (const body of [{ row: articles(1) }, { error: 'quota' }, '<A><Kunde id="1"/><Kunde id="2"/></A>']) {
+    for (const body of [{ row: articles(1) }, '<A><Kunde id="1"/><Kunde id="2"/></A>']) {
       it(`but not ${JSON.stringify(body)}`, async () => {
         source = () => ({ body });
         await deploy({ trigger, route: { each: typeof body === 'string' ? '//Customer' : 'rows' } }, direct('txt'));
@@ -218,6 +218,45 @@ onEachStore('A run', (world) => {
       source = () => 304;
       assert.deepEqual([(await run()).inStep, await keysOf()], [true, { delivered: 3 }]);
     });
+  });
+
+  describe('is not misled by a success status', () => {
+    for (const body of [{ error: 'rate limit' }, '{"records":[{"sku":"A3"},{"sk']) {
+      it(`on a last page of ${JSON.stringify(body)}`, async () => {
+        serve(articles(3));
+        await deploy({ trigger: { vanished: 'send' } });
+        await run();
+        source = ({ page }) => ({ body: page ? body : { records: articles(2), next: 2 } });
+        assert.match((await run()).error.message, /Page 2.*(rate limit|cut off).*3 times/);
+        assert.deepEqual([sent().length, (await card(id)).source], [3, 'unread']);
+      });
+    }
+
+    it('with errors beside the records', async () => {
+      source = () => ({ body: { rows: articles(3), errors: [] } });
+      await deploy({ trigger: { vanished: 'send' }, route: { each: 'rows' } }, direct('bin'));
+      assert.equal((await run()).inStep, true);
+      source = () => ({ body: { rows: articles(2), errors: [{ message: 'shard down' }] } });
+      const { inStep, doubts } = await run();
+      assert.deepEqual([inStep, sent().length], [false, 3]);
+      assert.match(doubts[0].message, /shard down/);
+    });
+  });
+
+  it('that a message asks for during a reading follows that reading', async () => {
+    const gate = Promise.withResolvers();
+    source = () => gate.promise.then(() => ({ body: { records: articles(asked().length) } }));
+    await deploy(
+      {},
+      httpIn('/changed', ['bare', 'ok']),
+      fn('bare', 'return {}', 'trigger'),
+      node('ok', 'http response'),
+    );
+    await start();
+    for (let times = 0; times < 3; times++) await world.red.post('/changed', {});
+    gate.resolve();
+    await until(() => asked().length >= 2);
+    assert.equal((await lastRun()).startedBy, 'message');
   });
 
   describe('reads a file', () => {
@@ -270,13 +309,13 @@ onEachStore('A run', (world) => {
       assert.deepEqual([(await world.red.get(`cases/${caseId}`)).status, sent().length], ['resolved', 40]);
     });
 
-    it('deletes once a person accepts it, but no more than they have seen', async () => {
+    it('deletes once a person accepts it, but no others than they have seen', async () => {
       serve(articles(40));
       await deploy({ trigger: { vanished: 'send' } });
       await run();
       serve(articles(25));
       const { case: first } = await run();
-      serve(articles(20));
+      serve(articles(20, 21));
       await world.call('POST', `cases/${first}/approve`, {});
       const { case: second } = await lastRun();
       assert.deepEqual(deletions(), []);
@@ -337,6 +376,46 @@ onEachStore('A run', (world) => {
       await world.reprocess(await openCase(id), { fromStart: true });
       await until(async () => (await card(id)).keys.clarification + (await card(id)).keys.waiting === 0);
       assert.deepEqual([sent().slice(2), await keysOf()], [[{ delete: 'A2' }, { delete: 'A2' }], { delivered: 1 }]);
+    });
+
+    it('waits while a record without a key may be its record', async () => {
+      serve(articles(3));
+      await deploy({ trigger: { vanished: 'send' } });
+      await run();
+      serve([...articles(2), { sku: '', price: 5 }]);
+      assert.deepEqual([(await run()).doubts[0].code, sent().length], ['keys-unknown', 3]);
+      await world.call('POST', `cases/${(await openCase(id)).id}/close`, {});
+      assert.deepEqual((await run()).vanishedKeys, ['A3']);
+    });
+
+    it('is not in step until the target has taken the deletion, and again after a resend', async () => {
+      serve(articles(2));
+      await deploy({ trigger: { vanished: 'send' } });
+      await run();
+      serve(articles(1));
+      refuses = () => true;
+      await run();
+      await world.call('POST', `cases/${(await openCase(id)).id}/close`, {});
+      assert.deepEqual([(await run()).inStep, await keysOf()], [false, { delivered: 1, closed: 1 }]);
+      refuses = () => false;
+      assert.equal((await run({ type: 'full', force: true })).inStep, true);
+      const [first] = await world.operations(`route=${id}&key=A2`);
+      await world.call('POST', `operations/${first.id}/resend`, {});
+      await world.reprocess(await openCase(id));
+      await until(async () => (await keysOf()).delivered === 2);
+      assert.deepEqual([(await run()).vanishedKeys, sent().at(-1)], [['A2'], { delete: 'A2' }]);
+    });
+
+    it('keeps one that another trigger still returns', async () => {
+      const second = [
+        node('other', 'dispatch-trigger', { to: 'list' }),
+        fn('list', 'return { payload: [{ sku: "A2", price: 5 }] }', id),
+      ];
+      serve(articles(2));
+      await deploy({ trigger: { vanished: 'send' } }, ...second);
+      for (const trigger of ['other', 'trigger']) await run({ type: 'full', trigger });
+      serve(articles(1));
+      assert.deepEqual((await run({ type: 'full', trigger: 'trigger' })).vanishedKeys, []);
     });
 
     it('leaves the keys of another trigger, and those of messages, alone', async () => {
@@ -550,6 +629,18 @@ onEachStore('A run', (world) => {
         assert.deepEqual([byKey.counts.total, byKey.counts.completed], [1, 1]);
       });
     }
+
+    it('asks before it deletes a key that has moved to another route', async () => {
+      serve(master);
+      await deploy({ trigger: { vanished: 'send' } }, ...divide(''));
+      await run(undefined, `d${id}`);
+      serve(master.with(1, { type: 'service', sku: 2 }));
+      await run(undefined, `d${id}`);
+      const item = await openCase(id);
+      assert.deepEqual([item.error.code, sent().slice(4)], ['key-moved', [{ type: 'service', sku: 2 }]]);
+      await world.call('POST', `cases/${item.id}/close`, {});
+      assert.deepEqual([(await run(undefined, `d${id}`)).inStep, (await card(id)).source], [true, 'in-step']);
+    });
 
     it('deletes nothing that has only failed to reach its route', async () => {
       serve(master);

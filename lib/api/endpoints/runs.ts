@@ -18,6 +18,7 @@ const KEYS = Type.Unsafe<string | (string | number)[]>({
 const START_BODY = shape({
   type: Type.Optional(about('Without it, `keys` if there are any, or else the trigger’s own', RUN_TYPE)),
   keys: Type.Optional(about('A list, or pasted text', KEYS)),
+  trigger: Type.Optional(about('The id of the trigger, where the route has several', TEXT)),
   force: Type.Optional(about('Also send unchanged records', FLAG)),
 });
 
@@ -34,7 +35,10 @@ async function start(route: string, request: Static<typeof START_BODY>, context:
   // Whoever names a few keys does not mean the whole source.
   if (type !== 'keys' && keys.length > 0) throw new ProblemError(problem('data', 'keys-unwanted', { type }));
   const user = context.caller.user ?? undefined;
-  const run = await context.services.runs.start({ ...request, route, startedBy: 'person', user });
+  const { runs } = context.services;
+  const trigger = runs.triggersOf(route).find(({ id }) => id === request.trigger);
+  if (request.trigger !== undefined && !trigger) throw new ProblemError(problem('flow', 'no-trigger'));
+  const run = await runs.start({ ...request, trigger, route, startedBy: 'person', user });
   if (!run) throw new Error('Only a scheduled run can be passed over');
   return (await runViewer([run], context))(run);
 }

@@ -1,8 +1,9 @@
 import { describe, type Language } from '../../model/problem';
-import { recordCounts, type Run } from '../../model/routes';
+import { recordCounts } from '../../model/routes';
 import type { RouteView, TriggerView } from '../../model/views';
 import { countWaiting } from '../../model/work';
 import type { LiveTrigger } from '../../runs/live-trigger';
+import type { Runs } from '../../runs/runs';
 import type { Context } from '../context';
 import { savedRoute, stateOf, type KnownRoute } from '../route-states';
 import { runViewer } from './runs';
@@ -19,6 +20,13 @@ const triggerView = (trigger: LiveTrigger, language: Language): TriggerView => (
   nextRunAt: trigger.nextRunAt()?.toISOString() ?? null,
 });
 
+function sourceState({ keys }: KnownRoute, readers: KnownRoute[], runs: Runs): RouteView['source'] {
+  if (!keys) return null;
+  if (keys.clarification + keys.closed + keys.vanished > 0) return 'not-in-step';
+  if (readers.some(({ id, unread }) => runs.triggersOf(id).some((trigger) => unread?.[trigger.id]))) return 'unread';
+  return keys.waiting > 0 || readers.some(({ reading }) => reading) ? 'catching-up' : 'in-step';
+}
+
 /** Loads what the views of these routes need, and returns a function that builds the view of one. */
 export async function routeViewer(routes: KnownRoute[], context: Context): Promise<(route: KnownRoute) => RouteView> {
   const { services, language } = context;
@@ -26,9 +34,11 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
   const ids = routes.filter(({ hasRuns }) => hasRuns).map(({ id }) => id);
   const lastRuns = await engine.read('lastRuns', ids);
   const runView = await runViewer(lastRuns, context);
-  const sourceRuns = new Map<string, Run>();
-  for (const run of lastRuns.filter(({ type }) => type !== 'keys').toSorted((a, b) => a.id - b.id)) {
-    for (const fed of [run.route, ...runs.routesBehind(run.route)]) sourceRuns.set(fed, run);
+  /** By route: itself, and the dispatches whose runs feed it. */
+  const readers = new Map<string, KnownRoute[]>();
+  for (const reader of (await engine.read('allRoutes')).filter(({ hasRuns }) => hasRuns)) {
+    for (const fed of [reader.id, ...runs.routesBehind(reader.id)])
+      readers.set(fed, [...(readers.get(fed) ?? []), reader]);
   }
   return (route) => {
     const { id, name, kind, automation, counts, outage, lastFailure, expectEvery, heardAt, silentSince } = route;
@@ -55,7 +65,7 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
       counts,
       records: recordCounts(route),
       keys: route.keys ?? null,
-      lastSourceRun: (route.keys && sourceRuns.get(id)?.status) ?? null,
+      source: sourceState(route, readers.get(id) ?? [], runs),
       backlog: countWaiting(counts),
       outage: outage && {
         since: timeText(outage.since),

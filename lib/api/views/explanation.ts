@@ -69,12 +69,13 @@ function whySkipped({ reason, origin }: Operation, { lastAttempt }: Circumstance
 const IN_HINDSIGHT: Partial<Record<ProblemCode, ProblemCode>> = {
   'newer-was-sent': 'closed-as-outdated',
   'signal-timeout': 'closed-without-signal',
+  'key-moved': 'closed-as-moved',
   'key-not-unique': 'closed-as-second',
 };
 const inHindsight = (cause: Problem): Problem => ({
   ...cause,
   code: IN_HINDSIGHT[cause.code] ?? cause.code,
-  because: cause.because?.filter(({ code }) => code !== 'source-shrunk-advice'),
+  because: cause.because?.filter(({ code }) => !code.startsWith('source-shrunk-advice')),
 });
 
 function whyFailed({ reason }: Operation, { ownCase, lastAttempt }: Circumstances): Sentences {

@@ -1,3 +1,4 @@
+import { problem } from '../../model/problem';
 import { isInStep, type Run } from '../../model/routes';
 import type { RunView } from '../../model/views';
 import { countWaiting } from '../../model/work';
@@ -5,26 +6,14 @@ import type { Context } from '../context';
 import { explainerFor } from './explanation';
 import { errorView, timeText, wordingOf, type Wording } from './wording';
 
-function runView(run: Run, wording: Wording, waitsBecause: string | null): RunView {
-  const {
-    id,
-    route,
-    type,
-    status,
-    counts,
-    unchanged,
-    still = {},
-    startedBy,
-    force,
-    since,
-    problem,
-    endedAt,
-    retry,
-  } = run;
+function runView(run: Run, wording: Wording, waitsBecause: string | null, triggerName?: string): RunView {
+  const { id, route, type, status, counts, unchanged, still = {}, startedBy, force, since, endedAt, retry } = run;
   return {
     id,
     route,
     routeName: wording.nameOf(route),
+    trigger: run.trigger,
+    triggerName: triggerName || null,
     type,
     status,
     inStep: isInStep(run),
@@ -44,7 +33,11 @@ function runView(run: Run, wording: Wording, waitsBecause: string | null): RunVi
     missingKeys: run.missingKeys ?? [],
     vanishedKeys: run.vanished?.keys ?? [],
     cancelled: run.cancelled ?? false,
-    error: problem ? errorView(problem, wording.language) : null,
+    error: run.problem ? errorView(run.problem, wording.language) : null,
+    doubts: [
+      ...(run.doubts ?? []),
+      ...(run.undeleted ? [problem('target', 'still-undeleted', { count: run.undeleted })] : []),
+    ].map((doubt) => errorView(doubt, wording.language)),
     case: run.caseId ?? null,
     retry: retry ? { at: timeText(retry.at), cause: errorView(retry.problem, wording.language).message } : null,
     waitsBecause,
@@ -68,6 +61,11 @@ export async function runViewer(
   ]);
   return (run) => {
     const waiting = first.find((operation) => operation.run === run.id);
-    return runView(run, wording, (waiting && explainer?.state(waiting)?.message) ?? null);
+    return runView(
+      run,
+      wording,
+      (waiting && explainer?.state(waiting)?.message) ?? null,
+      context.services.runs.nameOf(run.trigger),
+    );
   };
 }

@@ -12,6 +12,8 @@ export const RUN = shape(
   {
     id: ID,
     ...ON_ROUTE,
+    trigger: TEXT,
+    triggerName: orNull(TEXT),
     type: RUN_TYPE,
     status: oneOf(['reading', 'processing', 'completed', 'failed']),
     /** It is completed, and every record is at its target or was left out on purpose. */
@@ -34,6 +36,8 @@ export const RUN = shape(
     vanishedKeys: listOf(TEXT),
     cancelled: FLAG,
     error: orNull(ERROR),
+    /** Why it is not in step, beyond what its counts say. */
+    doubts: listOf(ERROR),
     /** The case that says that the source has shrunk. */
     case: orNull(ID),
     /** A page has failed, and is asked for again at that time. */
@@ -82,8 +86,8 @@ export const ROUTE = shape(
     keys: orNull(
       shape({ delivered: COUNT, waiting: COUNT, clarification: COUNT, closed: COUNT, skipped: COUNT, vanished: COUNT }),
     ),
-    /** The status of the last full or incremental run that feeds it, also through a dispatch. */
-    lastSourceRun: orNull(RUN.properties.status),
+    /** `unread`: a run of one of its triggers, or of its dispatch's, has not read all, and no later one has covered that. */
+    source: orNull(oneOf(['in-step', 'catching-up', 'unread', 'not-in-step'])),
     backlog: COUNT,
     outage: orNull(shape({ since: TIME, cause: orNull(TEXT) })),
     /** How many operations wait for another attempt, and why the last attempt to fail did so. */

@@ -9,8 +9,8 @@ async function copyDigests(tx: Sql, route: string): Promise<void> {
   const prefix = `${route}\n`;
   const length = sql.lit(Array.from(prefix).length);
   // Where History no longer has the key's last operation, its record counts as delivered, as it did before.
-  await sql`insert into "sourceKeys" (id, route, source, "seenIn", request, digest, operation, state)
-    select known.id, cast(${route} as text), 1, 0, 0, known.digest, known.operation,
+  await sql`insert into "sourceKeys" (id, route, source, since, "seenIn", request, digest, operation, state)
+    select known.id, cast(${route} as text), 1, 0, 0, 0, known.digest, known.operation,
       case coalesce(operations.status, 'completed')
         when 'completed' then 'delivered' when 'clarification' then 'clarification' when 'failed' then 'closed'
         when 'skipped' then 'skipped' else 'waiting' end
@@ -25,9 +25,14 @@ async function copyDigests(tx: Sql, route: string): Promise<void> {
 export async function createSourceKeys(tx: Sql, { idType, clustered }: Dialect): Promise<void> {
   let table = tx.schema.createTable('sourceKeys').addColumn('id', 'text', (column) => column.primaryKey());
   for (const name of ['route', 'state']) table = table.addColumn(name, 'text', (column) => column.notNull());
-  for (const name of ['source', 'seenIn', 'request'])
+  for (const name of ['source', 'since', 'seenIn', 'request'])
     table = table.addColumn(name, idType, (column) => column.notNull());
-  await table.addColumn('digest', 'text').addColumn('operation', idType).modifyEnd(sql.raw(clustered)).execute();
+  await table
+    .addColumn('digest', 'text')
+    .addColumn('operation', idType)
+    .addColumn('alsoIn', idType)
+    .modifyEnd(sql.raw(clustered))
+    .execute();
   await tx.schema.createIndex('sourceKeys_by_route').on('sourceKeys').columns(['route', 'source', 'seenIn']).execute();
 
   for (const { id, state } of await tx.selectFrom('routes').selectAll().execute()) {

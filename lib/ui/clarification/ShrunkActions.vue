@@ -43,6 +43,7 @@ async function act(action: 'reprocess' | 'approve' | 'close'): Promise<void> {
     :submit="() => act(dialog ?? 'close')"
     @close="dialog = undefined"
   >
+    <p v-if="dialog === 'approve'">{{ detail.cause }}</p>
     <p class="muted">{{ t(dialog === 'close' ? 'shrunk.close.text' : 'shrunk.accept.text') }}</p>
   </FormDialog>
 </template>

@@ -24,7 +24,8 @@ const name = computed(() => t('run.name', { id: String(run.id) }));
       <strong>{{ name }}</strong>
       <StateBadge :state="stateOfRun(run)" />
       <span class="muted small run-facts">
-        {{ run.routeName }} · {{ t(`run.type.${run.type}`) }} · <Moment :at="run.startedAt" /> ·
+        {{ run.routeName }}{{ run.triggerName ? ` (${run.triggerName})` : '' }} · {{ t(`run.type.${run.type}`) }} ·
+        <Moment :at="run.startedAt" /> ·
         {{ run.user ? t('by', { user: run.user }) : t(`run.by.${run.startedBy}`) }}
       </span>
       <button v-if="isUnderWay && can('dispatch.execution.write', run.route)" class="link" @click="cancelling = true">
@@ -42,6 +43,7 @@ const name = computed(() => t('run.name', { id: String(run.id) }));
     <p v-if="run.error && run.error.code !== 'run-cancelled'" class="ink red">
       {{ run.error.message }} <DetailLink v-if="run.case" :id="run.case" kind="case" />
     </p>
+    <p v-for="doubt in run.doubts" :key="doubt.code" class="ink orange">{{ doubt.message }}</p>
     <p v-if="run.retry" class="muted">{{ run.retry.cause }} {{ t('run.retry') }} <Moment :at="run.retry.at" /></p>
     <p v-if="run.waitsBecause" class="muted">{{ run.waitsBecause }}</p>
     <Notice v-if="run.counts.vanished" colour="grey">

@@ -20,13 +20,7 @@ const STATES = [
   ['skipped', 'grey'],
 ] as const;
 const shown = computed(() => STATES.filter(([state]) => state !== 'skipped' || keys.skipped > 0));
-const verdict = computed(() => {
-  if (keys.clarification + keys.closed + keys.vanished > 0) return ['orange', 'keys.notInStep'] as const;
-  if (route.lastSourceRun === 'failed') return ['orange', 'keys.unknown'] as const;
-  return keys.waiting > 0 || route.lastSourceRun === 'reading'
-    ? (['blue', 'keys.catchingUp'] as const)
-    : (['green', 'keys.inStep'] as const);
-});
+const COLOURS = { 'in-step': 'green', 'catching-up': 'blue', unread: 'orange', 'not-in-step': 'orange' } as const;
 
 async function saveVanished(): Promise<void> {
   const pages: string[] = [];
@@ -45,7 +39,9 @@ async function saveVanished(): Promise<void> {
 <template>
   <div class="stack tight" role="group" :aria-label="t('keys')">
     <p class="row">
-      <strong>{{ t('keys') }}</strong><span class="badge" :class="verdict[0]">{{ t(verdict[1]) }}</span>
+      <strong>{{ t('keys') }}</strong><span v-if="route.source" class="badge" :class="COLOURS[route.source]">{{
+        t(`source.${route.source}`)
+      }}</span>
     </p>
     <p class="row small legend">
       <span v-for="[state, colour] in shown" :key="state" :class="{ muted: keys[state] === 0 }">

@@ -3,22 +3,33 @@ import { ref } from 'vue';
 import type { RouteView, RunView } from '../../model/views';
 import { useContext } from '../app/context';
 import FormDialog from '../parts/FormDialog.vue';
+import { triggerInWords } from './schedule';
 
 const { route } = defineProps<{ route: RouteView }>();
 const emit = defineEmits<{ started: [run: RunView] }>();
-const { api, t } = useContext();
+const context = useContext();
+const { api, t } = context;
 const types = (['full', 'incremental'] as const).filter((each) => route.runTypes.includes(each));
 const type = ref(types.find((each) => each === route.triggers[0]?.runType) ?? types[0]);
+const trigger = ref(route.triggers.length > 1 ? route.triggers[0]?.id : undefined);
 const force = ref(false);
 
 async function submit(): Promise<void> {
-  const body = { type: type.value, force: force.value };
+  const body = { type: type.value, force: force.value, trigger: trigger.value };
   emit('started', await api.send('POST', `routes/${encodeURIComponent(route.id)}/runs`, body));
 }
 </script>
 
 <template>
   <FormDialog :title="`${t('run.start')}: ${route.name}`" :confirm="t('run.start')" :submit="submit">
+    <label v-if="route.triggers.length > 1" class="field">
+      {{ t('run.trigger') }}
+      <select v-model="trigger">
+        <option v-for="each in route.triggers" :key="each.id" :value="each.id">
+          {{ each.name || triggerInWords(each, context) }}
+        </option>
+      </select>
+    </label>
     <div class="stack tight" role="radiogroup" :aria-label="t('run.type')">
       <label v-for="each in types" :key="each" class="choice boxed">
         <input v-model="type" type="radio" name="type" :value="each" :autofocus="each === type" />

@@ -1,6 +1,7 @@
 import { problem } from '../../../lib/model/problem';
 import type { NodeName, Result } from '../../../lib/model/work';
 import type { PageRequest } from '../../../lib/runs/page-request';
+import { errorInReply } from '../../../lib/runs/source-error';
 import type { Message } from '../node-red';
 import type { Failure } from './failures/table';
 import { isSuccess, Trace } from './trace';
@@ -31,6 +32,10 @@ export class PageTrace extends Trace {
     if (!isNotModified && status !== NO_CONTENT && status !== NOT_MODIFIED) return;
     this.overrule(failure);
     this.stored();
+  }
+
+  override replied(payload: unknown, expectsJson: boolean): void {
+    this.page.sourceError ??= errorInReply(payload, expectsJson);
   }
 
   /** A result node can make a side branch optional, but it stores no records. */

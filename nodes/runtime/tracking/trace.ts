@@ -162,6 +162,9 @@ export abstract class Trace {
     this.deferredBy = { node, likely: likely || this.deferredBy?.likely === true };
   }
 
+  /** HTTP Request has got a reply that is no failure. */
+  replied(_payload: unknown, _expectsJson: boolean): void {}
+
   /** For state in a node that would make a repeat of the work go differently. */
   undoOnFailure(undo: () => void): void {
     this.undoSteps.push(undo);

@@ -243,6 +243,10 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   private inspect(hold: Hold, outputs: Outputs): void {
     const failure = checksFor(this.node.type).onOutput?.(this.node, outputs, hold.before);
     if (failure) hold.fail(failure);
+    else if (this.node.type === 'http request') {
+      const expectsJson = (this.node as { ret?: string }).ret === 'obj';
+      for (const trace of hold.state.traces) trace.replied(outputs[0]?.[0]?.payload, expectsJson);
+    }
     hold.call?.noteOutputs(outputs);
     for (const reply of outputs[0] ?? []) hold.noteCredentials(credentialsSentFor(reply));
   }

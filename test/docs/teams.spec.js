@@ -5,12 +5,12 @@ const vm = require('node:vm');
 const { PASSWORD, Shop, adminAuth } = require('../e2e/views/shop');
 const { root } = require('../support/node-red');
 
-describe('docs/clerks.md', () => {
+describe('docs/teams.md', () => {
   let shop;
   after(() => shop?.close());
 
   it('sets up a clerk who reads History and clears cases, and sees neither Execution nor the flows', async () => {
-    const [, block] = /```js\n([^]*?)```/.exec(fs.readFileSync(path.join(root, 'docs/clerks.md'), 'utf8'));
+    const [, block] = /```js\n([^]*?)```/.exec(fs.readFileSync(path.join(root, 'docs/teams.md'), 'utf8'));
     const settings = vm.runInNewContext(`({${block.replaceAll('<hash>', () => adminAuth.users[0].password)}})`);
     shop = await Shop.open({ settings });
     const { red } = shop;

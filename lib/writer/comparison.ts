@@ -1,0 +1,25 @@
+// Which of a route's remembered keys a full run is held against.
+import type { Comparison } from '../model/commands';
+import { scopedId } from '../model/ids';
+import type { RouteState } from '../model/routes';
+import type { KeySource, SourceKey } from '../model/source-keys';
+import type { StoredRecord } from '../model/work';
+import { encode } from '../store/encoding';
+import type { Ledger } from '../store/ledger';
+
+export const recordOf = (payload: object, more?: Partial<StoredRecord>): string =>
+  encode({ payload, headers: {}, properties: {}, ...more });
+
+export const keyIn = ({ id, route }: Pick<SourceKey, 'id' | 'route'>): string => id.slice(scopedId(route, '').length);
+
+export async function routesOf(ledger: Ledger, { routes }: Comparison): Promise<RouteState[]> {
+  await ledger.routes.load(routes);
+  return routes.flatMap((id) => ledger.routes.peek(id) ?? []);
+}
+
+/** A trigger that is gone leaves its keys to those that remain. */
+export const sourcesOf = ({ sources = [] }: RouteState, { otherTriggers }: Comparison): KeySource[] =>
+  sources.filter(({ trigger }) => !otherTriggers.includes(trigger));
+
+/** Whether its keys are made of the fields that the route now reads. */
+export const isCurrent = ({ key }: KeySource, { policy }: RouteState): boolean => key === policy.key;

@@ -1,0 +1,100 @@
+// Opens a case for a full run that has read far less than the ones before it.
+import type { Arrival } from '../model/arrivals';
+import type { Comparison } from '../model/commands';
+import { excerpt, problem, type Problem } from '../model/problem';
+import type { RouteState, Run } from '../model/routes';
+import type { Ledger } from '../store/ledger';
+import { countUnseen, unseenIds } from '../store/source-keys';
+import { loadFor, storeArrival } from './accept';
+import { isCurrent, keyIn, recordOf, routesOf, sourcesOf } from './comparison';
+import { finish } from './finish';
+import { operationAt } from './key-queues';
+import { encodeDetail } from './operation-detail';
+import { findSoundRun } from './runs';
+import type { Command, Transaction } from './transaction';
+
+/** So few missing records are no sign of a broken source, unless they are all. */
+const FEW = 10;
+const KEYS_NAMED = 10;
+
+interface Loss {
+  route: RouteState;
+  known: number;
+  missing: number;
+  /** The part of `missing` that a person has accepted. */
+  accepted: number;
+  /** Some of the missing keys. */
+  keys: string[];
+}
+
+async function keysLost({ tx }: Ledger, run: Run, route: RouteState, comparison: Comparison): Promise<Loss> {
+  const loss: Loss = { route, known: -(run.newKeys?.[route.id] ?? 0), missing: 0, accepted: 0, keys: [] };
+  for (const { id: source, count } of sourcesOf(route, comparison).filter((each) => isCurrent(each, route))) {
+    const unseen = { route: route.id, source, run: run.id };
+    loss.known += count;
+    loss.missing += await countUnseen(tx, unseen);
+    if (run.accepts) loss.accepted += await countUnseen(tx, { ...unseen, run: run.accepts.run });
+    const ids = await unseenIds(tx, unseen, KEYS_NAMED - loss.keys.length);
+    loss.keys.push(...ids.map((id) => keyIn({ id, route: route.id })));
+  }
+  return loss;
+}
+
+/** Where no keys can be compared, the number of records is. */
+function recordsLost(run: Run, route: RouteState, records: number): Loss {
+  const fromBeforeFormat9 = records === 0 ? route.sources?.find(({ key }) => key === '')?.count : undefined;
+  const known = route.fullRuns?.[run.trigger]?.records ?? fromBeforeFormat9 ?? 0;
+  const missing = Math.max(0, known - records);
+  return { route, known, missing, accepted: Math.min(missing, run.accepts?.missing ?? 0), keys: [] };
+}
+
+async function openCaseFor(transaction: Transaction, run: Run, loss: Loss, deletes: boolean): Promise<Problem> {
+  const { known, missing, keys } = loss;
+  const cause = problem('data', 'source-shrunk', { id: run.id, missing, known, route: loss.route.name });
+  const because = [
+    ...(keys.length > 0
+      ? [problem('data', 'source-shrunk-keys', { value: keys.map((key) => excerpt(key, 40)).join(', ') })]
+      : []),
+    problem('data', deletes && keys.length > 0 ? 'source-shrunk-advice-deletes' : 'source-shrunk-advice'),
+  ];
+  const arrival: Arrival = {
+    route: run.route,
+    status: 'clarification',
+    record: recordOf({ run: run.id, before: known, missing }),
+    // So that an erasure finds the keys that it names.
+    searchValues: { fields: [], others: keys },
+    cause: { problem: { ...cause, because } },
+  };
+  await loadFor(transaction, [arrival]);
+  const shrunk = { trigger: run.trigger, run: run.id, missing };
+  await storeArrival(transaction, arrival, { manual: true, detail: encodeDetail({ shrunk }) });
+  return cause;
+}
+
+export const checkShrinking: Command<'checkShrinking'> = {
+  async apply(transaction, { records, shrinkLimit, ...comparison }) {
+    const { ledger } = transaction;
+    const run = await findSoundRun(ledger, comparison.run);
+    const own = ledger.routes.get(run.route);
+    const comparesKeys = comparison.vanished !== 'ignore' && !run.handOvers?.failed;
+    const ofKeys: Loss[] = [];
+    for (const route of comparesKeys ? await routesOf(ledger, comparison) : []) {
+      ofKeys.push(await keysLost(ledger, run, route, comparison));
+    }
+    const losses = ofKeys.some(({ known }) => known > 0) ? ofKeys : [recordsLost(run, own, records)];
+    const loss = losses.find(({ known, missing, accepted }) => {
+      const [lost, left] = [missing - accepted, known - accepted];
+      return lost * 100 > left * shrinkLimit && (lost > FEW || lost === left);
+    });
+
+    const last = own.fullRuns?.[run.trigger];
+    const earlier = await operationAt(ledger, last?.shrunk ?? null);
+    if (earlier?.status === 'clarification')
+      await finish(transaction, earlier, 'skipped', loss ? 'superseded' : 'read-again');
+    const state = loss ? { records: last?.records ?? loss.known, shrunk: ledger.peekId('operations') } : { records };
+    own.fullRuns = { ...own.fullRuns, [run.trigger]: state };
+    if (!loss) return undefined;
+    run.caseId = ledger.peekId('cases');
+    return openCaseFor(transaction, run, loss, comparison.vanished === 'send');
+  },
+};
