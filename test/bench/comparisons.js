@@ -2,6 +2,7 @@
 const { execFileSync } = require('node:child_process');
 const path = require('node:path');
 const { emptySchema } = require('../support/postgres');
+const { relayTo } = require('../support/relay');
 const { temporaryFolder } = require('./embedded');
 const { interleave, trial } = require('./measure');
 
@@ -72,12 +73,99 @@ async function* slowDisk() {
 }
 
 async function* postgres() {
-  const inSchema = (name, count) => async () => {
-    const { location: database, schema, remove } = await emptySchema();
-    return trial('durable', name, { count, database, schema }).finally(remove);
-  };
-  const { ours, peer } = await interleave({ ours: inSchema('dispatch', 15_000), peer: inSchema('pgBoss', 4500) }, 3);
+  const { ours, peer } = await interleave(
+    {
+      ours: onPostgres('durable', 'dispatch', { count: 15_000 }),
+      peer: onPostgres('durable', 'pgBoss', { count: 4500 }),
+    },
+    3,
+  );
   yield higher('PostgreSQL: stored operations against pg-boss', ours.rate, peer.rate, 3);
+}
+
+/** Returns a contender that runs a trial in a new schema, `delay` milliseconds away. */
+const onPostgres = (file, name, input, delay) => async () => {
+  const { location, schema, remove } = await emptySchema();
+  const relay = delay && Object.assign(await relayTo(location), { delay });
+  try {
+    return await trial(file, name, { ...input, database: relay?.url ?? location, schema });
+  } finally {
+    relay?.close();
+    await remove();
+  }
+};
+const onSqlite = (file, name, input) => () => trial(file, name, input);
+
+async function* steps() {
+  const { ours, restate, shared, dbos } = await interleave(
+    {
+      ours: onSqlite('defaults', 'steps', { count: 6000 }),
+      restate: onSqlite('engines', 'restate', { count: 3000 }),
+      shared: onPostgres('defaults', 'steps', { count: 3000 }),
+      dbos: onPostgres('engines', 'dbos', { count: 1500 }),
+    },
+    3,
+  );
+  yield higher('Three steps over HTTP on SQLite, against Restate', ours.rate, restate.rate, 3);
+  yield higher('Three steps over HTTP on PostgreSQL, against DBOS', shared.rate, dbos.rate, 4);
+}
+
+async function* concurrency() {
+  for (const [database, on, count] of [
+    ['SQLite', onSqlite, 15_000],
+    ['PostgreSQL', onPostgres, 4500],
+  ]) {
+    const { usual, wide } = await interleave(
+      {
+        usual: on('defaults', 'quickTarget', { count }),
+        wide: on('defaults', 'quickTarget', { count, concurrency: 128 }),
+      },
+      3,
+    );
+    yield higher(
+      `${database}: a quick target at the default \`concurrency\`, against 128`,
+      usual.rate,
+      wide.rate,
+      0.85,
+    );
+  }
+}
+
+async function* distance() {
+  const load = { count: 90, senders: 1 };
+  const { one, three, dbos } = await interleave(
+    {
+      one: onPostgres('defaults', 'instances', { ...load, instances: 1 }, 3),
+      three: onPostgres('defaults', 'instances', { ...load, instances: 3 }, 3),
+      dbos: onPostgres('engines', 'dbos', load, 3),
+    },
+    3,
+  );
+  yield within('PostgreSQL 3 ms away: time to acknowledge, against DBOS', 'ms', one, dbos.wait, 1);
+  yield within('The same with three instances on unrelated routes, against one', 'ms', three, one, 1.3);
+}
+
+async function* sizes() {
+  for (const [work, load, goal] of [
+    ['1 KB from one sender', { count: 3000, senders: 1 }, 0.5],
+    ['1 KB from 64 senders', { count: 15_000, senders: 64 }, 0.9],
+    ['100 KB from 16 senders', { count: 1500, senders: 16, bytes: 100_000 }, 0.7],
+    ['2 MB from 4 senders', { count: 75, senders: 4, bytes: 2_000_000 }, 0.7],
+  ]) {
+    const { ours, peer } = await interleave(
+      { ours: onSqlite('defaults', 'stored', load), peer: onSqlite('defaults', 'switched', load) },
+      3,
+    );
+    yield higher(`Raw body, all stored, against Switch: ${work}`, ours.rate, peer.rate, goal);
+  }
+}
+
+async function* routes() {
+  const [few, many] = [
+    await trial('defaults', 'routeList', { routes: 5 }),
+    await trial('defaults', 'routeList', { routes: 500 }),
+  ];
+  yield within('`GET routes` with 500 routes, against 5 (CPU time)', 'ms', many, few, 4);
 }
 
 async function* scale() {
@@ -158,7 +246,24 @@ async function* bystander() {
     7,
   );
   yield within('Other flows with the package installed, against without', 'µs', cpu.installed, cpu.without, 1.05);
-  yield within('Other flows beside a deployed route, against without the package', 'µs', cpu.beside, cpu.without);
+  yield within('Other flows beside a deployed route, against without the package', 'µs', cpu.beside, cpu.without, 1.05);
 }
 
-module.exports = { forward, matcher, stored, http, slowDisk, postgres, scale, search, waits, longRun, bystander };
+module.exports = {
+  forward,
+  matcher,
+  stored,
+  http,
+  slowDisk,
+  postgres,
+  steps,
+  concurrency,
+  distance,
+  sizes,
+  routes,
+  scale,
+  search,
+  waits,
+  longRun,
+  bystander,
+};

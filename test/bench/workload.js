@@ -18,6 +18,17 @@ function order(index, id = index) {
   };
 }
 
+/** Returns the function that gives the nth order as JSON of about so many bytes. */
+function orderText(bytes = 1000) {
+  const { lines, ...head } = order(1, '#');
+  const many = times(Math.max(lines.length, Math.floor(bytes / 96)), (line) => ({
+    ...lines[line % lines.length],
+    sku: `SKU-${line}`,
+  }));
+  const parts = JSON.stringify({ ...head, lines: many }).split('#');
+  return (number) => parts.join(number);
+}
+
 const CONDITIONS = {
   equality: (index) => [{ field: 'type', op: 'eq', value: `type-${index}` }],
   three: (index) => [
@@ -56,4 +67,4 @@ function invoice(index) {
   </Invoice>`;
 }
 
-module.exports = { OUTPUTS, invoice, order, outputOf, picks, rules, times };
+module.exports = { OUTPUTS, invoice, order, orderText, outputOf, picks, rules, times };

@@ -28,6 +28,8 @@ async function relayTo(url) {
     silent: false,
     /** In each direction of each connection. */
     bitsPerSecond: Infinity,
+    /** Milliseconds that are added to the way to the server. */
+    delay: 0,
     /** May answer `cut` for bytes from the client: they reach the server, and the client never hears the answer. */
     onRequest: () => undefined,
     /** Breaks every connection. */
@@ -49,7 +51,9 @@ async function relayTo(url) {
     }
     pace(relay, client, (bytes) => {
       cut ||= relay.onRequest(bytes) === 'cut';
-      if (!relay.silent) upstream.write(bytes);
+      if (relay.silent) return;
+      if (relay.delay > 0) setTimeout(() => upstream.write(bytes), relay.delay);
+      else upstream.write(bytes);
     });
     pace(relay, upstream, (bytes) => (cut ? client.destroy() : relay.silent || client.write(bytes)));
   });

@@ -1,34 +1,20 @@
 // Requests a second against a Node-RED process, from 64 connections, with 100 rules.
 const assert = require('node:assert/strict');
-const net = require('node:net');
 const { dispatch, httpIn, node, result, route, tab } = require('../../support/flows');
 const { NodeRed } = require('../../support/node-red');
 const { until } = require('../../support/wait');
+const { sendAll } = require('../senders');
 const { OUTPUTS, order, outputOf, picks, rules, times } = require('../workload');
 
 const CONNECTIONS = 64;
 const RULES = 100;
 const BODIES = picks(RULES, RULES).map((index) => JSON.stringify(order(index, '#')).split('#'));
 
-/** Bare sockets, so that the client leaves the cores to the server. Every answer here fits one packet. */
 async function load(port, status, state, milliseconds) {
   const [began, before] = [performance.now(), state.sent];
-  const client = () =>
-    new Promise((resolve, reject) => {
-      const socket = net.connect(port, '127.0.0.1').on('error', reject);
-      const send = () => {
-        const body = BODIES[state.sent % RULES].join(state.sent++);
-        socket.write(
-          `POST /orders HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\ncontent-length: ${body.length}\r\n\r\n${body}`,
-        );
-      };
-      socket.once('connect', send).on('data', (answer) => {
-        if (answer.toString('latin1', 0, 12) !== `HTTP/1.1 ${status}`) reject(new Error(answer.toString()));
-        else if (performance.now() - began < milliseconds) send();
-        else socket.end(resolve);
-      });
-    });
-  await Promise.all(times(CONNECTIONS, client));
+  const next = () =>
+    performance.now() - began < milliseconds && { body: BODIES[state.sent % RULES].join(state.sent++) };
+  await sendAll({ port, senders: CONNECTIONS, status, next });
   return ((state.sent - before) * 1000) / (performance.now() - began);
 }
 

@@ -1,0 +1,102 @@
+// Orders over HTTP into a Node-RED with default settings, until the last one is completed.
+const { setTimeout: sleep } = require('node:timers/promises');
+const { dispatch, node, rawIn, result, route, rule, step, tab } = require('../../support/flows');
+const { NodeRed } = require('../../support/node-red');
+const { cpuOf, interleave } = require('../measure');
+const { sendCounted } = require('../senders');
+const { orderText, times } = require('../workload');
+
+async function withNodeRed(flows, database, work) {
+  const red = await NodeRed.start({ flows, env: { DISPATCH_DATABASE: database ?? '' }, nodeArgs: process.execArgv });
+  try {
+    return await work(red);
+  } finally {
+    await red.kill('SIGTERM');
+    await red.stop();
+  }
+}
+
+const completedOn = (red, id) => async (total) => {
+  while ((await red.get('routes')).items.find((each) => each.id === id).counts.completed < total) await sleep(20);
+};
+
+function toRoute(red, id, { count, senders = 64, bytes }) {
+  const target = { port: red.port, path: `/${id}`, status: 202, senders };
+  return sendCounted({ ...target, count, bodyOf: orderText(bytes), finished: completedOn(red, id) });
+}
+
+/** Three recorded pieces of work: two end at a step, and the last at the result. */
+const steppedRoute = (id) => [
+  rawIn(`/${id}`, id),
+  route(id, `${id} first`, { key: 'id' }),
+  step(`${id} first`, `${id} second`),
+  step(`${id} second`, `${id} end`),
+  result(`${id} end`),
+];
+
+const steps = ({ database, ...load }) =>
+  withNodeRed(tab(steppedRoute('orders')), database, (red) => toRoute(red, 'orders', load));
+
+/** Each instance has a route and a sender of its own. Returns the slowest sender's wait. */
+async function instances({ database, instances: number, ...load }) {
+  const ids = times(number, (index) => `orders${index}`);
+  const starting = ids.map(() => Promise.withResolvers());
+  const waits = await Promise.all(
+    ids.map((id, index) =>
+      withNodeRed(tab(steppedRoute(id)), database, async (red) => {
+        starting[index].resolve();
+        await Promise.all(starting.map(({ promise }) => promise));
+        return (await toRoute(red, id, load)).wait;
+      }),
+    ),
+  );
+  return Math.max(...waits);
+}
+
+function quickTarget({ database, concurrency, ...load }) {
+  const flows = tab(rawIn('/orders', 'orders'), route('orders', 'end', { key: 'id', concurrency }), result('end'));
+  return withNodeRed(flows, database, (red) => toRoute(red, 'orders', load));
+}
+
+function stored(load) {
+  const choice = dispatch('choice', [rule('orders', 'type', 'type-1')], [['orders']]);
+  const flows = tab(rawIn('/orders', 'choice'), choice, route('orders', 'end', { key: 'id' }), result('end'));
+  return withNodeRed(flows, undefined, (red) => toRoute(red, 'orders', load));
+}
+
+/** Stock nodes that read the order, route it and answer briefly, and store nothing. */
+function switched({ count, senders, bytes }) {
+  const flows = tab(
+    rawIn('/orders', 'parse'),
+    node('parse', 'json', { property: 'payload', action: 'obj', to: 'switch' }),
+    node('switch', 'switch', { property: 'payload.type', rules: [{ t: 'eq', v: 'type-1', vt: 'str' }], to: 'brief' }),
+    node('brief', 'change', { rules: [{ t: 'set', p: 'payload', pt: 'msg', to: 'ok', tot: 'str' }], to: 'answer' }),
+    node('answer', 'http response', { wires: [] }),
+  );
+  return withNodeRed(flows, undefined, ({ port }) =>
+    sendCounted({ port, status: 200, senders, count, bodyOf: orderText(bytes), finished: () => undefined }),
+  );
+}
+
+/** Node-RED's CPU milliseconds for one `GET routes`, with a dispatch before every five routes. */
+function routeList({ routes }) {
+  const groups = times(routes / 5, (group) => {
+    const ids = times(5, (index) => `route ${group} ${index}`);
+    const choice = dispatch(
+      `choice ${group}`,
+      ids.map((id) => rule(id, 'type', id)),
+      ids.map((id) => [id]),
+    );
+    return [choice, ...ids.map((id) => route(id, 'end', { key: 'id' }))];
+  });
+  return withNodeRed(tab(...groups, result('end')), undefined, async (red) => {
+    const round = async () => {
+      const before = cpuOf(red.process.pid);
+      for (let call = 0; call < 200; call++) await red.get('routes');
+      return (cpuOf(red.process.pid) - before) / 200;
+    };
+    return (await interleave({ round }, 5)).round;
+  });
+}
+
+module.exports = { instances, quickTarget, routeList, steps, stored, switched };
