@@ -19,6 +19,8 @@ export interface CompiledCondition {
 
 export interface CompiledRule {
   rule: Rule;
+  /** Its place in the list, from 1. It names a rule that has no name. */
+  position: number;
   port: number;
   /** Throws where a source finds nothing. */
   transform?: Transformer;
@@ -35,8 +37,9 @@ export interface Compilation {
 
 type FindingLocation = Pick<Finding, 'group' | 'condition' | 'transform'>;
 
-export function ruleLabelOf({ name, id }: Pick<Rule, 'id' | 'name'>): string {
-  return excerpt(name || id, 80);
+/** What follows the word "rule" in a sentence. */
+export function ruleLabelOf({ rule: { name }, position }: Pick<CompiledRule, 'rule' | 'position'>): string {
+  return name ? `"${excerpt(name, 80)}"` : String(position);
 }
 
 function refuse(code: ProblemCode, params?: Problem['params']): never {
@@ -77,7 +80,7 @@ function compileRule(saved: unknown, position: number, into: Compilation, ports:
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
       const finding: Finding = { rule: rule.id, level: 'error', ...location, problem: error.problem };
-      into.errors.push({ label: ruleLabelOf(rule), finding });
+      into.errors.push({ label: ruleLabelOf({ rule, position }), finding });
       return [];
     }
   };
@@ -108,8 +111,8 @@ function compileRule(saved: unknown, position: number, into: Compilation, ports:
   rule.when = groups.filter((group) => group.length > 0).map((group) => group.map(({ condition }) => condition));
   if (steps.length > 0) rule.transforms = transforms as Transform[];
   if (!ports.has(rule.to)) ports.set(rule.to, ports.size);
-  const transform = steps.length > 0 ? combineTransforms(steps, ruleLabelOf(rule)) : undefined;
-  into.rules.push({ rule, port: ports.get(rule.to) as number, transform, groups });
+  const transform = steps.length > 0 ? combineTransforms(steps, ruleLabelOf({ rule, position })) : undefined;
+  into.rules.push({ rule, position, port: ports.get(rule.to) as number, transform, groups });
 }
 
 export function compileList(rules: unknown): Compilation {

@@ -1,8 +1,9 @@
 // Finds the problems in a rule list that show without any message.
+import { plainKeys } from '../document/accessor';
 import { compileField, type Field } from '../document/field';
 import { textOf } from '../document/text';
 import { problem, type Problem } from '../model/problem';
-import type { Condition, Finding } from '../model/rules';
+import type { Condition, Finding, Transform } from '../model/rules';
 import { isCredential } from '../model/secrets';
 import { compileList, ruleLabelOf, type CompiledRule } from './compile';
 import type { FieldValues } from './field-values';
@@ -68,10 +69,30 @@ function fieldProblem({ syntax, text: field }: Field): Problem | undefined {
 function valueProblem({ op, value }: Condition): Problem | undefined {
   const isPadded = (text: unknown): boolean => typeof text === 'string' && text !== text.trim();
   if (['eq', 'neq', 'in'].includes(op) && [value].flat().some(isPadded)) return problem('routing', 'value-padded');
+  const [only, second] = op === 'in' && Array.isArray(value) ? (value as unknown[]) : [];
+  if (typeof only === 'string' && second === undefined && /[,;]/.test(only)) return problem('routing', 'list-of-one');
   if (op === 'regex' && typeof value === 'string' && /^\/(?:\^.*\/[gim]*|.*\$\/[gim]*|.+\/g?i)$/.test(value)) {
     return problem('routing', 'pattern-in-slashes');
   }
   return undefined;
+}
+
+function sourceProblem({ source }: Transform): Problem | undefined {
+  const text = textOf(source)?.trim();
+  if (!text) return undefined;
+  const field = compileField(text);
+  // Any XML element may repeat, so only a test message can show that.
+  const selectsSeveral = 'steps' in field.syntax && !plainKeys(field.syntax.steps);
+  return (
+    fieldProblem(field) ?? (selectsSeveral ? problem('routing', 'source-takes-first', { field: text }) : undefined)
+  );
+}
+
+function transformProblem({ target, name, source }: Transform, isAlone: boolean): Problem | undefined {
+  if (target === 'root' && !source && isAlone) return problem('routing', 'payload-emptied');
+  const written = textOf(name)?.trim() ?? '';
+  const looksNested = (target === 'property' || target === 'child') && /^[^$@.].*\../.test(written);
+  return looksNested ? problem('routing', 'name-not-nested', { name: written }) : undefined;
 }
 
 /** Returns errors, then warnings about the other rules. With `all`, only a rule of the same output hides another. */
@@ -91,16 +112,16 @@ export function lintRules(rules: unknown, { all = false }: { all?: boolean } = {
         }
       }),
     );
-    owner.rule.transforms?.forEach(({ source }, transform) => {
-      const text = textOf(source)?.trim();
-      const found = text && fieldProblem(compileField(text));
-      if (found) findings.push({ ...warning, transform, problem: found });
+    owner.rule.transforms?.forEach((each, transform, list) => {
+      for (const found of [sourceProblem(each), transformProblem(each, list.length === 1)]) {
+        if (found) findings.push({ ...warning, transform, problem: found });
+      }
     });
     const hiding = groups.map((constraints) =>
       earlier.covering(constraints, ({ port }) => !all || port === owner.port),
     );
     if (hiding.every((group) => group !== undefined)) {
-      const rule = [...new Set(hiding.map((group) => ruleLabelOf(group.owner.rule)))].join('", "');
+      const rule = [...new Set(hiding.map((group) => ruleLabelOf(group.owner)))].join(', ');
       findings.push({ ...warning, problem: problem('routing', 'hidden-rule', { rule }) });
     }
     for (const constraints of groups) earlier.add({ owner, constraints });

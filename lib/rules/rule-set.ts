@@ -56,8 +56,10 @@ export class RuleSet {
     }
   }
 
+  /** A rule without a name is named by its position. */
   nearMiss(subject: Subject): NearMiss | undefined {
-    return findNearMiss(this.explain(subject));
+    const found = findNearMiss(this.explain(subject));
+    return found && { ...found, name: found.name ?? String(this.rules.findIndex(({ id }) => id === found.rule) + 1) };
   }
 
   private matchAll(subject: Subject): Match {
@@ -72,7 +74,7 @@ export class RuleSet {
     const cause = explainRules([compiled], this.fieldCache, subject, false)
       .flatMap(({ when }) => when.filter((group) => truthOfGroup(group) === 'unreadable').flat())
       .find(({ result }) => result === 'unreadable');
-    const params = { rule: ruleLabelOf(compiled.rule), field: cause?.field ?? '' };
+    const params = { rule: ruleLabelOf(compiled), field: cause?.field ?? '' };
     return { selected: [], problem: problem('data', 'unreadable-value', params, cause?.problem && [cause.problem]) };
   }
 }

@@ -15,11 +15,17 @@ export function copyOf(value: unknown, depth = 1): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item, depth + 1)]));
 }
 
-export function changeJson(root: unknown, target: Transform['target'], name: string, value: unknown): unknown {
+/** Objects that are missing on the way to the last key are made. */
+export function changeJson(root: unknown, target: Transform['target'], keys: string[], value: unknown): unknown {
   if (target === 'type' || target === 'value')
     throw new ProblemError(problem('routing', 'target-needs-xml', { target }));
+  const [name = '', ...deeper] = keys;
   if (!isPlain(root)) throw new ProblemError(problem('data', 'root-not-object', { name }));
-  const present = root[name];
+  const present = Object.hasOwn(root, name) ? root[name] : undefined;
   // A computed key makes an own property, also when it is `__proto__`.
-  return { ...root, [name]: target === 'child' && Array.isArray(present) ? present.concat(value) : value };
+  if (deeper.length === 0) {
+    return { ...root, [name]: target === 'child' && Array.isArray(present) ? present.concat(value) : value };
+  }
+  if (!isPlain(present ?? {})) throw new ProblemError(problem('data', 'parent-not-object', { name }));
+  return { ...root, [name]: changeJson(present ?? {}, target, deeper, value) };
 }

@@ -1,6 +1,8 @@
 // Transforms read the input and change a copy of it.
+import { plainKeys } from '../document/accessor';
 import { readDocument, type Document } from '../document/document';
 import { compileField, valueOf, type Field, type Subject } from '../document/field';
+import { parseField } from '../document/field-syntax';
 import { textOf } from '../document/text';
 import { detached, elementOf, writeXml, XmlElement } from '../document/xml-tree';
 import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
@@ -13,6 +15,8 @@ export type Transformer = (subject: Subject) => { document: Document; properties
 export interface TransformStep {
   target: Transform['target'];
   name: string;
+  /** Where the name leads in JSON: several keys if it is written as a path. */
+  keys: string[];
   source?: Field;
   value?: unknown;
 }
@@ -30,6 +34,14 @@ function propertyName(written: string): string {
   return /^[^.[\]]+$/.test(name) ? name : refuse('property-nested', { name: excerpt(name, 60) });
 }
 
+/** A name is one key, whatever it holds, unless it begins as a path does. */
+function keysOf(name: string): string[] {
+  if (!/^(?:\$[.[]|\/)/.test(name)) return [name];
+  const syntax = parseField(name);
+  const keys = syntax.form === 'path' ? plainKeys(syntax.steps) : undefined;
+  return keys?.every((key) => typeof key === 'string') ? keys : refuse('name-not-plain', { name: excerpt(name, 60) });
+}
+
 export function compileTransform(saved: Record<string, unknown>): TransformStep {
   const target = TRANSFORM_TARGETS.find((known) => known === saved.target) ?? refuse('transform-malformed');
   const name = textOf(saved.name)?.trim() ?? '';
@@ -41,7 +53,7 @@ export function compileTransform(saved: Record<string, unknown>): TransformStep 
 
   if (hasValue && (target === 'root' || target === 'child')) refuse('source-needed', { target });
   if (hasValue && source) refuse('source-and-value');
-  if (!source && target === 'child') refuse('source-needed', { target });
+  if (!source && (target === 'child' || (target === 'root' && sourceText === ''))) refuse('source-blank');
   if (!source && value === undefined && target !== 'root') refuse('source-or-value-needed', { target });
   const needsName =
     target === 'property' || target === 'msg' || (target === 'child' && source?.syntax.form !== 'search');
@@ -49,7 +61,8 @@ export function compileTransform(saved: Record<string, unknown>): TransformStep 
   if (target === 'type' && !source && !isXmlName(textOf(value)?.trim() ?? '')) {
     refuse('bad-xml-name', { name: excerpt(textOf(value) ?? '', 60) });
   }
-  return { target, name: target === 'msg' ? propertyName(name) : name, source, value };
+  if (target === 'msg') return { target, name: propertyName(name), keys: [], source, value };
+  return { target, name, keys: needsName ? keysOf(name) : [name], source, value };
 }
 
 /** The first value that the source selects. An array stays whole: keeping only its first item would lose the rest. */
@@ -83,14 +96,14 @@ export function combineTransforms(steps: TransformStep[], rule: string): Transfo
       let document = root ? rootOf(root, subject) : subject.document;
       const properties: Record<string, unknown> = {};
       for (const step of others) {
-        const { target, name } = step;
+        const { target, name, keys } = step;
         const input = inputOf(step, subject);
         if (target === 'msg') properties[name] = plainValue(input);
         else if (document.kind === 'xml')
           document = { kind: 'xml', root: changeXml(document.root, target, name, input) };
         else {
           const own = document === subject.document ? copyOf(document.value) : document.value;
-          document = { kind: 'json', value: changeJson(own, target, name, plainValue(input)) };
+          document = { kind: 'json', value: changeJson(own, target, keys, plainValue(input)) };
         }
       }
       return { document, properties };

@@ -70,7 +70,7 @@ describe('a rule set', () => {
       const { selected, problem } = match({ type: 'order' });
       assert.deepEqual(selected, []);
       assert.deepEqual(codesOf(problem), ['unreadable-value', 'not-number-or-date']);
-      assert.match(inWords(problem, 'de'), /„large“.*total.*„n\/a“/);
+      assert.match(inWords(problem, 'de'), /Die Regel 2 .*total.*„n\/a“/);
     });
 
     it('goes on where it does not', () => {
@@ -168,6 +168,7 @@ describe('unmatched messages', () => {
   it('name the rule that came closest', () => {
     assert.deepEqual(shop.nearMiss(subjectOf({ type: 'Return ', total: 500 })), {
       rule: 'returns',
+      name: '4',
       condition: { field: 'type', op: 'eq', value: 'return' },
       found: [{ type: 'text', value: 'Return ' }],
     });
