@@ -3,7 +3,7 @@ import { payloadOf } from '../document/document';
 import { countOccurrence, type Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
 import { CHOICES, readChoice } from '../model/node-settings';
-import { problem } from '../model/problem';
+import { problem, type Problem } from '../model/problem';
 import { compileRules, type CompiledRule, type RuleSet } from '../rules/rule-set';
 import {
   asCase,
@@ -24,6 +24,14 @@ export interface Port {
   targets: Planner[];
   /** Other nodes are wired to it. The dispatch hands them the message in an attempt of its own. */
   others: boolean;
+  /** Why a way from it is cut off. */
+  deadEnd?: Problem;
+}
+
+/** Why an output cannot take a message. One that is partly cut off takes none, so that Reprocess sends nothing twice. */
+export function outputProblem(output: string, isWired: boolean, deadEnd: Problem | undefined): Problem | undefined {
+  if (deadEnd) return problem('routing', 'target-cut-off', { output }, [deadEnd]);
+  return isWired ? undefined : problem('routing', 'output-not-wired', { output });
 }
 
 export interface Ports {
@@ -46,8 +54,8 @@ export function transformed(item: Item, { transform }: CompiledRule): Item {
   };
 }
 
-function nameOf({ rule: { id, name, to } }: CompiledRule): Arrival['rule'] {
-  return { id: storable(id), name: name && storable(name), to: storable(to) };
+function nameOf({ rule: { id, name, to }, position }: CompiledRule): Arrival['rule'] {
+  return { id: storable(id), name: name ? storable(name) : String(position), to: storable(to) };
 }
 
 /** The dispatch's own attempt, or Reprocess, brings the message to these routes again, and must then find its children. */
@@ -141,10 +149,9 @@ export class DispatchPlanner implements Planner {
 
   private toOutput(item: Item, selected: CompiledRule): Judgement {
     const rule = nameOf(selected);
-    const { targets, others } = this.ports.at(selected.port);
-    if (targets.length === 0 && !others) {
-      return { rule, ...asCase(problem('routing', 'output-not-wired', { output: selected.rule.to })) };
-    }
+    const { targets, others, deadEnd } = this.ports.at(selected.port);
+    const cause = outputProblem(selected.rule.to, targets.length > 0 || others, deadEnd);
+    if (cause) return { rule, ...asCase(cause) };
     let sent: Item;
     try {
       sent = transformed(item, selected);

@@ -1,7 +1,13 @@
 // The storing side of a dispatch: where its ports lead, and the hand-over to an output's other nodes.
 import { documentOf } from '../../lib/document/document';
 import type { OpenAttempt } from '../../lib/engine/open-attempt';
-import { transformed, type DispatchPlanner, type Port, type Ports } from '../../lib/intake/dispatch-planner';
+import {
+  outputProblem,
+  transformed,
+  type DispatchPlanner,
+  type Port,
+  type Ports,
+} from '../../lib/intake/dispatch-planner';
 import type { Planner } from '../../lib/intake/intake';
 import { Budget } from '../../lib/intake/limits';
 import { problem, ProblemError } from '../../lib/model/problem';
@@ -10,6 +16,8 @@ import type { Runtime } from '../runtime/runtime';
 import { HandOverTrace } from '../runtime/tracking/attempt-trace';
 
 export class WiredPorts implements Ports {
+  private known: { wiring: Runtime['wiring']; cutOff: boolean[] } | undefined;
+
   constructor(
     private readonly runtime: Runtime,
     private readonly node: FlowNode,
@@ -20,11 +28,18 @@ export class WiredPorts implements Ports {
     const { id, wires } = this.node;
     // Inside a packaged subflow the wires cannot be followed, so whatever they lead to is handed over.
     if (!wiring.graph.has(id)) return { targets: [], others: Boolean(wires[index]?.length) };
-    const { targets, others } = wiring.fromPort(id, index);
+    const { targets, others, deadEnd } = wiring.fromPort(id, index);
     const planners = targets.flatMap((target) => engine.routes.get(target)?.planner ?? []);
     if (planners.length < targets.length)
       throw new ProblemError(engine.stoppedFlows()?.problem ?? problem('system', 'deploying'));
-    return { targets: planners, others };
+    return { targets: planners, others, deadEnd };
+  }
+
+  /** A forwarding dispatch asks this for every message, so the answers are kept until the wiring changes. */
+  isCutOff(index: number): boolean {
+    const { wiring } = this.runtime;
+    if (this.known?.wiring !== wiring) this.known = { wiring, cutOff: [] };
+    return (this.known.cutOff[index] ??= wiring.fromPort(this.node.id, index).deadEnd !== undefined);
   }
 
   routesBehind(index?: number): Planner[] {
@@ -41,10 +56,11 @@ export function handOver(runtime: Runtime, node: FlowNode, { rules }: DispatchPl
   if (!rule) throw new ProblemError(problem('routing', 'rule-gone'));
   const { id, to: output } = rule.rule;
   const { wiring, tracker, maxMessageBytes } = runtime;
-  const { targets, others, beyond, result } = wiring.fromPort(node.id, rule.port);
+  const { targets, others, beyond, result, deadEnd } = wiring.fromPort(node.id, rule.port);
   const isVisible = wiring.graph.has(node.id);
   const isWired = isVisible ? targets.length > 0 || others : Boolean(node.wires[rule.port]?.length);
-  if (!isWired) throw new ProblemError(problem('routing', 'output-not-wired', { output }));
+  const cause = outputProblem(output, isWired, deadEnd);
+  if (cause) throw new ProblemError(cause);
 
   const stored = attempt.record();
   const item = { record: stored, document: documentOf(stored), budget: new Budget(maxMessageBytes) };

@@ -15,6 +15,10 @@ export interface ReadOptions {
   format: Format;
 }
 
+export interface ForwardOptions extends ReadOptions {
+  ports?: { isCutOff(index: number): boolean };
+}
+
 function subjectOf(msg: Message, { limit, format }: ReadOptions): Subject {
   const body = bodyOf(msg, limit, format);
   const { payload, contentType, readProblem } = body;
@@ -28,12 +32,13 @@ function shaped(msg: Message, subject: Subject, { transform }: CompiledRule): Me
   return { ...subject.msg, ...properties, payload: payloadOf(document) };
 }
 
-/** Sends the message to its outputs. Returns false where it has none or cannot be read, so that it must be stored. */
-export function forward(node: FlowNode, rules: RuleSet, all: boolean, msg: Message, options: ReadOptions): boolean {
+/** Sends the message to its outputs. Returns false if it must be stored: it is unmatched, unreadable or cut off. */
+export function forward(node: FlowNode, rules: RuleSet, all: boolean, msg: Message, options: ForwardOptions): boolean {
   let ports: (Message | undefined)[] | undefined;
   try {
     const subject = subjectOf(msg, options);
     for (const rule of rules.match(subject, all).selected) {
+      if (options.ports?.isCutOff(rule.port)) return false;
       const sent = shaped(msg, subject, rule);
       if (ports) ports[rule.port] = sent;
       else ports = onPort(rule.port, sent);

@@ -3,10 +3,11 @@ import { textOf } from '../../../lib/document/text';
 import { isBlank, isConfigured, SENDER_SETTINGS, SETTINGS } from '../../../lib/model/node-settings';
 import { isJsonObject } from '../../../lib/model/objects';
 import { outputsOf, type Condition, type Rule } from '../../../lib/model/rules';
-import type { Configuration, ConfiguredNode } from '../../../lib/model/snapshots';
+import type { Configuration, ConfiguredNode, PortReach } from '../../../lib/model/snapshots';
 import type { SavedNode } from '../node-red';
 import type { Vertex } from './graph';
-import { Wiring } from './wiring';
+import { CanvasWires } from './surroundings';
+import { Wiring, type Reach } from './wiring';
 
 const LATER_SETTINGS = ['replyRules', 'version', 'searchFields'];
 
@@ -39,8 +40,15 @@ function tidied({ id, name, to, when, transforms }: Partial<Rule>, index: number
   };
 }
 
-function configured(wiring: Wiring, types: Map<string, string>, { id, saved, ports }: Vertex): ConfiguredNode[] {
-  const { type, name, z, wires = [] } = saved;
+function portReach(wiring: Wiring, { targets, others, firstOthers, deadEnd }: Reach): PortReach {
+  const ends = firstOthers
+    .filter(({ id, saved }) => saved.type !== 'debug' && wiring.fromNode(id).beyond.length === 0)
+    .map(({ id, saved }) => ({ id, type: saved.type }));
+  return { direct: targets, others, ends, ...(deadEnd && { deadEnd }) };
+}
+
+function configured(wiring: Wiring, onCanvas: CanvasWires, { id, saved, ports, within }: Vertex): ConfiguredNode[] {
+  const { type, name, wires = [] } = saved;
   if (!isConfigured(type)) return [];
   const settings = Object.fromEntries(
     Object.entries(SETTINGS[type]).map(([key, fallback]) => [key, settingOf(key, saved[key], fallback)]),
@@ -55,16 +63,20 @@ function configured(wiring: Wiring, types: Map<string, string>, { id, saved, por
 
   const wired = ports.flatMap((ends, port) => {
     if (ends.length === 0) return [];
-    const { targets, beyond } = wiring.fromPort(id, port);
+    const reach = wiring.fromPort(id, port);
     return {
       port,
       ...(outputs[port] !== undefined && { output: outputs[port] }),
-      wires: [...new Set(wires[port])].sort().map((end) => ({ id: end, type: types.get(end) ?? '' })),
-      targets: [...new Set([...targets, ...beyond])].sort(),
+      wires: [...new Set(wires[port])].sort().map((end) => ({ id: end, type: wiring.savedNode(end)?.type ?? '' })),
+      targets: [...new Set([...reach.targets, ...reach.beyond])].sort(),
+      ...(type === 'dispatch' && { reach: portReach(wiring, reach) }),
     };
   });
-  const canvas = { id: saved.id, z: z ?? '', x: Number(saved.x) || 0, y: Number(saved.y) || 0 };
-  return [{ id, type, name: String(name ?? ''), settings, ...(rules && { rules }), ports: wired, canvas }];
+  const canvas = { ...onCanvas.placeOf(saved), within, number: wiring.numberOf(saved) };
+  const surroundings = onCanvas.around(saved.id);
+  return [
+    { id, type, name: String(name ?? ''), settings, ...(rules && { rules }), ports: wired, surroundings, canvas },
+  ];
 }
 
 export const passesOn = (dispatch: SavedNode | undefined): boolean =>
@@ -79,8 +91,8 @@ export function savedWiring(flows: SavedNode[]): Wiring {
 export function configurationOf(flows: SavedNode[]): Configuration {
   if (!flows.some(({ type }) => isConfigured(type))) return [];
   const wiring = savedWiring(flows);
-  const types = new Map(flows.map(({ id, type }) => [id, type]));
+  const onCanvas = new CanvasWires(flows);
   return [...wiring.graph.values()]
-    .flatMap((vertex) => configured(wiring, types, vertex))
+    .flatMap((vertex) => configured(wiring, onCanvas, vertex))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
 }

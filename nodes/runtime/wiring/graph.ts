@@ -1,5 +1,7 @@
 // The deployed flows as one graph, in which subflows are unfolded and links are wires.
+import { isConduit } from '../../../lib/model/snapshots';
 import type { SavedNode } from '../node-red';
+import { instanceNames } from './names';
 
 export interface Vertex {
   /** As at run time: `<instance id>-<node id>` inside a subflow. */
@@ -14,12 +16,11 @@ export interface Vertex {
   detours: string[];
   /** It hands messages on untouched. */
   conduit: boolean;
+  /** It stands for an output of a subflow instance. */
+  isExit?: true;
 }
 
 export type Graph = ReadonlyMap<string, Vertex>;
-
-const isConduit = ({ type, mode }: SavedNode): boolean =>
-  type === 'junction' || type === 'link in' || (type === 'link out' && mode !== 'return');
 
 const exitId = (instance: string, port: number): string => `${instance} exit ${port}`;
 
@@ -27,6 +28,7 @@ export function buildGraph(flows: SavedNode[]): Graph {
   const graph = new Map<string, Vertex>();
   const byId = new Map(flows.map((saved) => [saved.id, saved]));
   const members = Map.groupBy(flows, ({ z }) => (z && byId.get(z)?.type === 'subflow' ? z : ''));
+  const names = instanceNames(flows);
   // Either end of a link may name the other.
   const linksTo = Map.groupBy(
     flows.flatMap(({ id, type, links = [] }) => (type === 'link in' ? links.map((from) => ({ from, id })) : [])),
@@ -38,7 +40,7 @@ export function buildGraph(flows: SavedNode[]): Graph {
     const exits = instance.ports;
     instance.ports = [template.in?.[0]?.wires.map(({ id }) => inside(id)) ?? []];
     instance.conduit = true;
-    const { name } = instance.saved;
+    const name = names.get(instance.saved.id);
     add(
       template.id,
       `${instance.id}-`,
@@ -53,7 +55,7 @@ export function buildGraph(flows: SavedNode[]): Graph {
         if (from) (from.ports[passage ? 0 : port] ??= []).push(exitId(instance.id, exit));
       }
       const id = exitId(instance.id, exit);
-      graph.set(id, { ...instance, id, ports: [exits[exit] ?? []], detours: [] });
+      graph.set(id, { ...instance, id, ports: [exits[exit] ?? []], detours: [], isExit: true });
     }
   }
 

@@ -1,6 +1,10 @@
 // What reaches what, in one deployed state of the flows.
+import { routeName } from '../../../lib/model/destinations';
+import type { Problem } from '../../../lib/model/problem';
 import type { SavedNode } from '../node-red';
+import { findDeadEnd, type Terrain } from './dead-ends';
 import { buildGraph, type Graph, type Vertex } from './graph';
+import { numbersOfUnnamed } from './names';
 
 /** What the messages from some place can reach, up to the first result node, route or storing dispatch on each way. */
 export interface Reach {
@@ -13,13 +17,20 @@ export interface Reach {
   result: boolean;
   /** Everything on the way. */
   vertices: Vertex[];
+  /** The first nodes that get the message, other than target routes. */
+  firstOthers: Vertex[];
+  /** Why one of the ways is cut off. */
+  deadEnd?: Problem;
 }
 
 const hasEnd = ({ result, targets, beyond }: Reach): boolean => result || targets.length + beyond.length > 0;
 
-export class Wiring {
+export class Wiring implements Terrain {
   readonly graph: Graph;
   private readonly known = new Map<string, Reach>();
+  private readonly saved: Map<string, SavedNode>;
+  private numbers: Map<string, number> | undefined;
+  private enabled: Wiring | undefined;
 
   /** `passesOn` is true for the dispatches that only forward or look up, and so end no attempt. */
   constructor(
@@ -27,6 +38,45 @@ export class Wiring {
     private readonly passesOn: (id: string) => boolean,
   ) {
     this.graph = buildGraph(flows);
+    this.saved = new Map(flows.map((saved) => [saved.id, saved]));
+  }
+
+  /** The wiring as it would be if no node or tab were disabled. */
+  get allEnabled(): Wiring {
+    if (!this.enabled) {
+      const flows = this.flows.map((saved) => ({ ...saved, d: false, disabled: false }));
+      this.enabled = this.flows.some(({ d, disabled }) => d || disabled) ? new Wiring(flows, this.passesOn) : this;
+    }
+    return this.enabled;
+  }
+
+  savedNode(id: string | undefined): SavedNode | undefined {
+    return id === undefined ? undefined : this.saved.get(id);
+  }
+
+  disabledWay(id: string): Vertex | undefined {
+    const vertex = this.allEnabled.graph.get(id);
+    if (!vertex) return undefined;
+    const { targets, beyond } = this.allEnabled.fromNode(id);
+    return vertex.saved.type.startsWith('link ') || targets.length + beyond.length > 0 ? vertex : undefined;
+  }
+
+  /** Undefined for a node that has a name. */
+  numberOf({ id }: SavedNode): number | undefined {
+    return (this.numbers ??= numbersOfUnnamed(this.flows)).get(id);
+  }
+
+  /** Of a dispatch or route. Undefined inside a packaged subflow. */
+  nameOf(id: string): string | undefined {
+    const { saved, within } = this.graph.get(id) ?? {};
+    return (
+      saved && routeName(saved.type === 'dispatch' ? 'dispatch' : 'route', saved.name, this.numberOf(saved), within)
+    );
+  }
+
+  /** What a message reaches that enters the node. */
+  fromNode(id: string): Reach {
+    return this.remember(id, () => [id]);
   }
 
   fromPort(id: string, port: number): Reach {
@@ -40,11 +90,11 @@ export class Wiring {
 
   /** Whether a message that enters the node can go on to an end. */
   leadsToEnd(id: string): boolean {
-    return hasEnd(this.remember(id, () => [id])) || !this.graph.has(id);
+    return hasEnd(this.fromNode(id)) || !this.graph.has(id);
   }
 
   reaches(from: string, to: string): boolean {
-    return this.remember(from, () => [from]).vertices.some(({ id }) => id === to);
+    return this.fromNode(from).vertices.some(({ id }) => id === to);
   }
 
   routesFrom(id: string, port: number): string[] {
@@ -77,7 +127,8 @@ export class Wiring {
   }
 
   private walk(starts: string[]): Reach {
-    const reach: Reach = { targets: [], others: false, beyond: [], result: false, vertices: [] };
+    const reach: Reach = { targets: [], others: false, beyond: [], result: false, vertices: [], firstOthers: [] };
+    const passed: Parameters<typeof findDeadEnd>[1] = [];
     const direct = new Set(starts);
     const indirect = new Set<string>();
     // A loop over a set also yields what is added during it, and yields nothing twice.
@@ -92,14 +143,16 @@ export class Wiring {
           continue;
         }
         reach.others ||= !vertex.conduit;
+        if (ids === direct && !vertex.conduit) reach.firstOthers.push(vertex);
         if (type === 'dispatch-result') reach.result = true;
         else if (type === 'dispatch-route' || (type === 'dispatch' && !this.passesOn(id))) reach.beyond.push(id);
         else {
+          passed.push({ vertex, isDirect: ids === direct });
           for (const next of vertex.ports.flat()) (vertex.conduit ? ids : indirect).add(next);
           for (const next of vertex.detours) indirect.add(next);
         }
       }
     }
-    return reach;
+    return { ...reach, deadEnd: findDeadEnd(starts, passed, this) };
   }
 }
