@@ -1,6 +1,7 @@
 // The HTTP API's bodies for snapshots, drafts and replays, each as a schema and the type that follows from it.
 // Browser code imports only the types.
 import { Type, type Static } from '@sinclair/typebox';
+import { FLOWS } from './flows';
 import {
   about,
   ANY,
@@ -18,7 +19,7 @@ import {
   TIME,
 } from './json-schema';
 import type { Rule } from './rules';
-import type { ConfiguredNode } from './snapshots';
+import type { ConfiguredNode, Removal } from './snapshots';
 
 export const DEFAULT_REPLAY_LIMIT = 10_000;
 const MAX_REPLAY_LIMIT = 100_000;
@@ -57,13 +58,14 @@ export const COMPARISON = shape({
   changes: listOf(CHANGE),
 });
 
-/** Settings that it leaves out stay as they are deployed. */
+/** What it leaves out stays as it is deployed. So without `flows`, each wire stays on the port of its number. */
 export type ReplayRequest = Static<typeof REPLAY_REQUEST>;
 export const REPLAY_REQUEST = shape({
   node: about('The id of a deployed dispatch node', NAME),
-  rules: about('The rules to try', ANY),
+  flows: Type.Optional(FLOWS),
+  rules: Type.Optional(about('The rules to try', ANY)),
   settings: Type.Optional(about('Other properties of the node to try, such as `match` or `schema`', OBJECT)),
-  unwired: Type.Optional(about('The outputs that would have no wire', listOf(TEXT))),
+  unwired: Type.Optional(about('Without `flows`: the outputs that would have no wire', listOf(TEXT))),
   limit: Type.Optional(
     about(
       `How many messages: ${DEFAULT_REPLAY_LIMIT} unless given`,
@@ -82,13 +84,14 @@ export const REVIEW = shape({
 export type DraftView = Static<typeof DRAFT>;
 export const DRAFT = shape({
   nodes: NODES,
+  removals: listOf(objectOf<Removal>()),
   savedAt: orNull(TIME),
   changes: listOf(CHANGE),
   /** The names of those nodes that a deploy has changed since they were edited. */
   overtaken: listOf(TEXT),
 });
 
-/** The output that a message took, and the one that it would take under the replayed rules. */
+/** Of a message whose destinations would change: the output that it took, and the one that it would take. */
 export type Move = Static<typeof MOVE>;
 const MOVE = shape({
   from: orNull(TEXT),
@@ -103,10 +106,23 @@ export const REPLAY = shape({
   checked: COUNT,
   changed: listOf(shape({ operation: ID, ...MOVE.properties })),
   /** The largest first. */
-  moves: listOf(shape({ ...MOVE.properties, count: COUNT })),
+  moves: listOf(
+    shape({
+      ...MOVE.properties,
+      fromTargets: about('The names of the routes and other nodes that they reached', listOf(TEXT)),
+      toTargets: about('Those that they would reach', listOf(TEXT)),
+      count: COUNT,
+      operations: listOf(ID),
+    }),
+  ),
+  newCases: about(
+    'The messages that would become cases, and do not under the deployed flows. `cause` is that of the newest.',
+    listOf(shape({ cause: TEXT, operations: listOf(ID) })),
+  ),
   openCases: COUNT,
   cleared: about('The operations of the open cases that Reprocess would then send on', listOf(ID)),
-  neverHit: listOf(shape({ id: TEXT, to: TEXT, name: Type.Optional(TEXT) })),
+  neverHit: listOf(shape({ id: TEXT, to: TEXT, name: Type.Optional(TEXT), position: COUNT })),
+  unwired: about('The outputs that have no wire, or a target that is cut off', listOf(TEXT)),
   unstored: about('Credential headers that the rules read, and that are never stored', listOf(TEXT)),
   forwards: about('The dispatch only forwards, and so has stored only what it could not forward', FLAG),
 });
@@ -121,8 +137,10 @@ export const PROPOSAL = shape({
   /** The outputs that the draft has already. */
   outputs: listOf(TEXT),
   checked: COUNT,
-  /** The operations of the open cases that it would clear. */
+  /** The operations of the open cases that it would clear, with the chosen target or else with a new route. */
   cleared: listOf(ID),
+  /** The open cases that it would match, and that would be cases again. */
+  refused: listOf(shape({ cause: TEXT, operations: listOf(ID) })),
   /** The operations that it would also match, although they do not have the case's cause. */
   others: listOf(ID),
 });

@@ -1,9 +1,16 @@
 // How one configuration differs from another, and what one holds.
-import { SENDER_SETTINGS } from '../model/node-settings';
-import { SETTINGS } from '../model/node-settings';
+import { isConfigured, SENDER_SETTINGS, SETTINGS } from '../model/node-settings';
 import type { Language, ProblemCode } from '../model/problem';
 import type { ChangeView } from '../model/snapshot-views';
-import { canonical, type Configuration, type ConfiguredNode, type WiredPort } from '../model/snapshots';
+import {
+  canonical,
+  isConduit,
+  isSameNode,
+  type Configuration,
+  type ConfiguredNode,
+  type WiredPort,
+  type WireEnd,
+} from '../model/snapshots';
 import { compareRules } from './compare-rules';
 import { ConfigurationWords } from './words';
 
@@ -49,6 +56,26 @@ function portChanges(
   });
 }
 
+/** The nodes of other packages that send to it, or that get its messages through link nodes and junctions. */
+function neighbours({ surroundings }: ConfiguredNode, side: 'incoming' | 'outgoing'): Map<string, WireEnd> {
+  const ends = (surroundings?.[side] ?? []).map(({ from, port, to }): [string, WireEnd] =>
+    side === 'incoming' ? [`${from.id} ${port}`, from] : [`${to.id} ${to.exit}`, to],
+  );
+  return new Map(ends.filter(([, end]) => !isConduit(end) && !isConfigured(end.type)));
+}
+
+function neighbourChanges(old: ConfiguredNode, node: ConfiguredNode, words: ConfigurationWords): string[] {
+  if (!old.surroundings || !node.surroundings) return [];
+  return (['incoming', 'outgoing'] as const).flatMap((side) => {
+    const [before, after] = [neighbours(old, side), neighbours(node, side)];
+    const say = (code: ProblemCode, some: typeof before, others: typeof before): string[] => {
+      const ends = [...some].flatMap(([key, end]) => (others.has(key) ? [] : words.wireEnd(end)));
+      return ends.length > 0 ? [words.say(code, { ends: ends.join(', ') })] : [];
+    };
+    return [...say(`${side}-gained`, after, before), ...say(`${side}-lost`, before, after)];
+  });
+}
+
 function nodeChanges(old: ConfiguredNode, node: ConfiguredNode, words: ConfigurationWords): string[] {
   const names = { from: words.setting(old.name), to: words.setting(node.name) };
   return [
@@ -57,6 +84,7 @@ function nodeChanges(old: ConfiguredNode, node: ConfiguredNode, words: Configura
     ...settingChanges(old.settings, node, words),
     ...portChanges(node, old, 'port-gained', words),
     ...portChanges(old, node, 'port-lost', words),
+    ...neighbourChanges(old, node, words),
   ];
 }
 
@@ -91,11 +119,13 @@ export function compare(before: Configuration, after: Configuration, language: L
   const words = new ConfigurationWords(language, [...before, ...after]);
   const old = new Map(before.map((node) => [node.id, node]));
   const kept = new Set(after.map(({ id }) => id));
-  return listed([...after, ...before.filter(({ id }) => !kept.has(id))], words, (node) => {
+  const changes = listed([...after, ...before.filter(({ id }) => !kept.has(id))], words, (node) => {
     const was = old.get(node.id);
     if (!kept.has(node.id)) return [words.say('node-removed')];
     return was ? nodeChanges(was, node, words) : [words.say('node-added'), ...nodeContents(node, words)];
   });
+  if (changes.length > 0) return changes;
+  return listed(after, words, (node) => (isSameNode(node, old.get(node.id)) ? [] : [words.say('links-changed')]));
 }
 
 export function contentsOf(nodes: Configuration, language: Language): ChangeView[] {

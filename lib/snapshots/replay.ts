@@ -1,20 +1,20 @@
-// Runs undeployed rules over the messages that a dispatch has stored, and reports what would go elsewhere.
+// Runs a draft over the messages that a dispatch has stored, and reports what would reach other destinations.
 import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
+import { areSame, type Destination } from '../model/destinations';
 import { storable } from '../model/ids';
 import { DEFAULT_REPLAY_LIMIT, type Move, type ReplayView } from '../model/snapshot-views';
-import type { Operation, StoredRecord } from '../model/work';
+import { pendingOutputOf, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 import type { MessageFilter } from '../store/queries/snapshots';
-import { outputsIn, type Trial, type Verdict } from './trial';
+import { Groups } from './groups';
+import type { Past, StoredMessage, Way } from './past';
+import { outputsIn, type Cause, type Trial, type Verdict } from './trial';
 
 /** Milliseconds of work, after which the event loop gets a turn for live traffic. */
 const SLICE = 4;
 
-export interface StoredMessage {
-  operation: Operation;
-  record: StoredRecord;
-}
+const namesOf = (destinations: Destination[]): string[] => destinations.map(({ name }) => name);
 
 /** The newest `limit` messages. Only one page of them is in memory at a time. */
 export async function* messagesOf(engine: Engine, filter: MessageFilter, limit: number): AsyncGenerator<StoredMessage> {
@@ -34,59 +34,78 @@ export async function* messagesOf(engine: Engine, filter: MessageFilter, limit: 
   }
 }
 
-/**
- * Whether reprocessing under the tried rules would clear this operation's case. One with attempts had matched a rule
- * and failed behind its output, so only another output can help it.
- */
-export const clears = ({ attempts, output }: Operation, verdict: Verdict): boolean =>
-  verdict.passes && (attempts === 0 || !outputsIn(verdict).includes(output ?? ''));
-
-/** A deployed dispatch and the rules to try on it. A dispatch in a subflow has one for each instance. */
+/** A deployed dispatch and what to try on it. A dispatch in a subflow has one for each instance. */
 export interface Replayed {
   route: string;
   draft: Trial;
-  /** Its deployed rules, if it sends to every match. An operation stores only one output, so the rest are recomputed. */
+  /** What is deployed, unless that is invalid. */
   active?: Trial;
+  past: Past;
 }
 
-function moveOf({ operation: { output }, record }: StoredMessage, verdict: Verdict, active?: Trial): Move | undefined {
-  const deployed = active && output !== null ? outputsIn(active.judge(record)).map(storable) : [];
-  const before = output === null ? [] : deployed.includes(output) ? deployed : [output];
-  const after = outputsIn(verdict).map(storable);
-  if (before.length === after.length && before.every((each) => after.includes(each))) return undefined;
-  const alsoFrom = before.filter((each) => each !== output);
-  const [to = null, ...alsoTo] = after;
-  return { from: output, to, ...(alsoFrom.length > 0 && { alsoFrom }), ...(alsoTo.length > 0 && { alsoTo }) };
+/**
+ * Whether reprocessing under the draft would clear this message's case. One with attempts had matched a rule and failed
+ * behind its output, so only another destination can help it.
+ */
+export async function clears({ draft, past }: Replayed, message: StoredMessage): Promise<boolean> {
+  const { operation, record } = message;
+  const verdict = draft.judge({ record, pendingOutput: pendingOutputOf(operation) });
+  if (!verdict.passes) return false;
+  return operation.attempts === 0 || !areSame((await past.wayOf(message)).destinations, verdict.destinations);
 }
 
-export type Replay = Omit<ReplayView, 'forwards'>;
+/** Every open case of the dispatch. They may be older than its last messages, so no limit applies. */
+export const openCasesOf = (engine: Engine, route: string): AsyncGenerator<StoredMessage> =>
+  messagesOf(engine, { route, open: true }, Infinity);
+
+function moveOf(before: Way, verdict: Verdict): Move {
+  const [from = null, ...alsoFrom] = before.outputs;
+  const [to = null, ...alsoTo] = outputsIn(verdict).map(storable);
+  return { from, to, ...(alsoFrom.length > 0 && { alsoFrom }), ...(alsoTo.length > 0 && { alsoTo }) };
+}
+
+export type Replay = Omit<ReplayView, 'forwards' | 'newCases'> & { newCases: (Cause & { operations: number[] })[] };
 
 export async function replay(engine: Engine, dispatches: Replayed[], limit = DEFAULT_REPLAY_LIMIT): Promise<Replay> {
-  const result: Replay = { checked: 0, changed: [], moves: [], openCases: 0, cleared: [], neverHit: [], unstored: [] };
-  const moves = new Map<string, Replay['moves'][number]>();
+  const result: Pick<Replay, 'checked' | 'changed' | 'openCases' | 'cleared'> = {
+    checked: 0,
+    changed: [],
+    openCases: 0,
+    cleared: [],
+  };
+  const moves = new Groups<Move & { fromTargets: string[]; toTargets: string[] }>();
+  const newCases = new Groups<Cause>();
   const hit = new Set<string>();
-  for (const { route, draft, active } of dispatches) {
+  for (const dispatch of dispatches) {
+    const { route, draft, active, past } = dispatch;
     for await (const message of messagesOf(engine, { route }, limit)) {
-      const verdict = draft.judge(message.record);
-      const move = moveOf(message, verdict, active);
+      const { operation, record } = message;
+      const [before, verdict] = [await past.wayOf(message), draft.judge({ record })];
+      const { cause, destinations } = verdict;
       result.checked += 1;
       for (const { id } of verdict.rules) hit.add(id);
-      if (!move) continue;
-      result.changed.push({ operation: message.operation.id, ...move });
-      const name = JSON.stringify(move);
-      moves.set(name, { ...move, count: (moves.get(name)?.count ?? 0) + 1 });
+      if (cause && operation.status !== 'clarification' && !active?.judge({ record }).cause) {
+        newCases.add([cause.problem.code, cause.at?.id], cause, message);
+      }
+      if (areSame(before.destinations, destinations)) continue;
+      const move = moveOf(before, verdict);
+      const [fromTargets, toTargets] = [namesOf(before.destinations), namesOf(destinations)];
+      result.changed.push({ operation: operation.id, ...move });
+      moves.add([move, fromTargets, toTargets], { ...move, fromTargets, toTargets }, message);
     }
-    // A case may be older than the last messages.
-    for await (const { operation, record } of messagesOf(engine, { route, open: true }, limit)) {
+    for await (const message of openCasesOf(engine, route)) {
       result.openCases += 1;
-      if (clears(operation, draft.judge(record))) result.cleared.push(operation.id);
+      if (await clears(dispatch, message)) result.cleared.push(message.operation.id);
     }
   }
   const draft = dispatches[0]?.draft;
+  const rules = draft?.rules.compiled ?? [];
   return {
     ...result,
-    moves: [...moves.values()].sort((a, b) => b.count - a.count),
-    neverHit: (draft?.rules.rules ?? []).filter(({ id }) => !hit.has(id)).map(({ id, name, to }) => ({ id, name, to })),
+    moves: moves.largestFirst().map((move) => ({ ...move, count: move.operations.length })),
+    newCases: newCases.largestFirst(),
+    neverHit: rules.flatMap(({ rule: { id, name, to }, position }) => (hit.has(id) ? [] : { id, name, to, position })),
+    unwired: [...new Set(dispatches.flatMap((each) => each.draft.unwired))],
     unstored: draft?.unstored ?? [],
   };
 }

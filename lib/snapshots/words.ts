@@ -3,7 +3,7 @@ import type { SettingName } from '../model/node-settings';
 import { describe, excerpt, problem, type Language, type Problem, type ProblemCode } from '../model/problem';
 import { OPERATORS, type Condition, type ReplyRule, type Rule, type Transform } from '../model/rules';
 import { searchFieldsOf } from '../model/search-values';
-import type { Configuration, ConfiguredNode, WiredPort } from '../model/snapshots';
+import type { Configuration, ConfiguredNode, WiredPort, WireEnd } from '../model/snapshots';
 
 const MOST_VALUES = 10;
 const WITHOUT_VALUE = new Set(['empty', 'notEmpty', 'exists', 'notExists']);
@@ -30,11 +30,15 @@ export class ConfigurationWords {
 
   node(id: string): string {
     const node = this.nodes.get(id);
-    return node ? `${this.say(`type-${node.type}`)} ${node.name || this.say('node-unnamed')}` : id;
+    if (!node) return id;
+    const { within = [], number } = node.canvas;
+    return [...within, `${this.say(`type-${node.type}`)} ${node.name || number || this.say('node-unnamed')}`].join(
+      ' / ',
+    );
   }
 
   /** Of other nodes, a configuration knows only the type. */
-  wireEnd({ id, type }: WiredPort['wires'][number]): string {
+  wireEnd({ id, type }: WireEnd): string {
     return this.nodes.has(id)
       ? this.node(id)
       : this.say('other-node', { type: type.replace(/^subflow:.*/, 'subflow') });
@@ -45,7 +49,7 @@ export class ConfigurationWords {
   }
 
   rule({ name, id }: Pick<Rule, 'id' | 'name'>, rules: Rule[]): string {
-    return name ?? String(rules.findIndex((rule) => rule.id === id) + 1);
+    return name || String(rules.findIndex((rule) => rule.id === id) + 1);
   }
 
   value(value: unknown): string {

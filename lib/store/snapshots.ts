@@ -1,5 +1,5 @@
 // What a write transaction does with snapshots and drafts.
-import type { Draft, Snapshot } from '../model/snapshots';
+import type { Configuration, Draft, Snapshot } from '../model/snapshots';
 import type { Ledger } from './ledger';
 import * as mappings from './mappings';
 import type { Sql } from './tables';
@@ -19,6 +19,14 @@ export async function addSnapshot(tx: Sql, { nodes, ...head }: Snapshot, digest:
   await tx
     .insertInto('snapshots')
     .values({ id, digest, usedAt: now, state: JSON.stringify(head), nodes: JSON.stringify(nodes) })
+    .execute();
+}
+
+export async function completeSnapshot(tx: Sql, id: number, nodes: Configuration, digest: string): Promise<void> {
+  await tx
+    .updateTable('snapshots')
+    .set({ digest, nodes: JSON.stringify(nodes) })
+    .where('id', '=', id)
     .execute();
 }
 

@@ -49,6 +49,21 @@ onEachDatabase('Snapshots', (store) => {
     ]);
   });
 
+  it('of the first release learn the wires around their nodes at the next start, and stay active', async () => {
+    const nodes = withAttempts(1);
+    await (
+      await start(
+        store,
+        nodes.map((node) => ({ ...node, surroundings: undefined })),
+      )
+    ).close();
+    const engine = await start(store, nodes);
+    assert.deepEqual(
+      [engine.snapshot, (await engine.read('snapshotById', 1)).nodes[0].surroundings],
+      [1, nodes[0].surroundings],
+    );
+  });
+
   it('take a node out of every draft once it is deployed as edited', async () => {
     const engine = await start(store, withAttempts(1));
     await engine.commit('changeDraft', { user: 'ann', nodes: withAttempts(2) });

@@ -49,14 +49,19 @@ onEachDatabase('Replay, outlook and proposal', (store) => {
     assert.deepEqual(answer, {
       checked: 5,
       changed: [second, again].map((operation) => ({ operation, from: null, to: 'refunds' })),
-      moves: [{ from: null, to: 'refunds', count: 2 }],
+      moves: [
+        { from: null, to: 'refunds', fromTargets: [], toTargets: ['refunds'], count: 2, operations: [second, again] },
+      ],
+      newCases: [],
+      unwired: [],
       openCases: 4,
       cleared: [second, again],
-      neverHit: [returns, rest].map(({ id, name, to }) => ({ id, name, to })),
+      neverHit: [returns, rest].map(({ id, name, to }, index) => ({ id, name, to, position: index + 3 })),
       unstored: [],
       forwards: false,
     });
-    assert.deepEqual((await replay([refunds])).moves.at(-1), { from: 'orders', to: null, count: 1 });
+    const { from, to, fromTargets, count } = (await replay([refunds])).moves.at(-1);
+    assert.deepEqual([from, to, fromTargets, count], ['orders', null, ['book'], 1]);
     assert.deepEqual((await replay([orders, refunds], { unwired: ['refunds'] })).cleared, []);
     const few = await replay([orders, refunds], { limit: 3 });
     assert.deepEqual([few.checked, few.changed.length], [3, 1]);
@@ -69,16 +74,16 @@ onEachDatabase('Replay, outlook and proposal', (store) => {
 
   it('reads headers, XML, split and large records as live traffic did, with every output of each', async () => {
     const rules = [rule('xml', '/Order/@kind', 'rush'), rule('topic', 'header:x-topic', 'a'), rest];
-    await start(flows(rules, { match: 'all' }, [['book'], ['step'], ['step']]));
+    await start(flows(rules, { match: 'all' }, [['book'], ['book'], ['step']]));
     await send('<Order kind="rush"/>', { 'content-type': 'text/xml' });
     const topical = await send({}, { 'x-topic': 'a' });
     for (let count = 0; count < 3; count++) await send({ filler: 'x'.repeat(1_500_000) });
-    await red.deploy(flows(rules, { match: 'all', each: 'items' }, [['book'], ['step'], ['step']]));
+    await red.deploy(flows(rules, { match: 'all', each: 'items' }, [['book'], ['book'], ['step']]));
     await send({ items: Array.from({ length: 450 }, (_, index) => ({ index })) });
     const unsplit = { settings: { each: '' } };
     const same = await replay(rules, unsplit);
     assert.deepEqual([same.checked, same.changed], [455, []]);
-    assert.deepEqual((await replay([rules[0], rest], unsplit)).changed, [
+    assert.deepEqual((await replay([rules[0], rule('topic', 'header:x-topic', 'b'), rest], unsplit)).changed, [
       { operation: topical, from: 'topic', alsoFrom: ['rest'], to: 'rest' },
     ]);
   });

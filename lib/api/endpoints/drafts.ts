@@ -1,39 +1,53 @@
 // The edits that a user has made in the editor and not deployed.
-import { Type } from '@sinclair/typebox';
+import { Type, type Static } from '@sinclair/typebox';
+import { FLOWS } from '../../model/flows';
 import { draftId } from '../../model/ids';
-import { about, listOf, shape, TEXT } from '../../model/json-schema';
+import { about, listOf, NAME, shape, TEXT } from '../../model/json-schema';
 import type { DraftView } from '../../model/snapshot-views';
-import { fingerprintOf, type Configuration } from '../../model/snapshots';
+import { isSameNode, type Configuration, type ConfiguredNode, type Removal } from '../../model/snapshots';
 import { compare } from '../../snapshots/compare';
 import { nodesOf } from '../../snapshots/stored';
+import { ConfigurationWords } from '../../snapshots/words';
 import type { Access } from '../access';
 import type { Context } from '../context';
-import { FLOWS } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { timeText } from '../views/wording';
 
 const DESIGNERS: Access = [['flows.read', 'flows.write']];
 
-function fingerprintIn(nodes: Configuration, id: string): string | undefined {
-  const node = nodes.find((each) => each.id === id);
-  return node && fingerprintOf(node);
-}
+const SAVE_BODY = shape({
+  flows: FLOWS,
+  nodes: about('The ids of the edited nodes, also of deleted ones. Others stay in the draft.', listOf(TEXT)),
+  editor: Type.Optional(
+    about('Names the page that saves. This replaces all of its earlier edits, and no other page’s.', NAME),
+  ),
+});
+
+const nodeIn = (nodes: Configuration, id: string): ConfiguredNode | undefined => nodes.find((each) => each.id === id);
 
 async function show({ services, caller, language }: Context): Promise<DraftView> {
   // Every editor requests this as it loads, which is no reason to create a store.
   const draft = services.hasStore ? await services.engine.read('draftById', draftId(caller.user)) : undefined;
   const active = services.configuration;
-  const edits = (draft?.edits ?? []).filter(({ node }) => fingerprintOf(node) !== fingerprintIn(active, node.id));
-  const nodes = edits.map(({ node }) => node);
-  const untouched = active.filter(({ id }) => !nodes.some((node) => node.id === id));
+  const newest = new Map(draft?.edits.map((edit) => [edit.node.id, edit]));
+  const edits = [...newest.values()].filter(
+    ({ node, removed }) => !isSameNode(removed ? undefined : node, nodeIn(active, node.id)),
+  );
+  const nodes = edits.flatMap(({ node, removed }) => (removed ? [] : node));
+  const untouched = active.filter(({ id }) => !edits.some(({ node }) => node.id === id));
+  const words = new ConfigurationWords(
+    language,
+    edits.map(({ node }) => node),
+  );
   const overtaken: string[] = [];
   for (const [snapshot, alike] of Map.groupBy(edits, (edit) => edit.snapshot)) {
     const then = await nodesOf(services.engine, snapshot);
-    const moved = alike.filter(({ node: { id } }) => fingerprintIn(then, id) !== fingerprintIn(active, id));
-    overtaken.push(...moved.map(({ node }) => node.name || node.canvas.id));
+    const moved = alike.filter(({ node: { id } }) => !isSameNode(nodeIn(then, id), nodeIn(active, id)));
+    overtaken.push(...moved.map(({ node }) => node.name || words.node(node.id)));
   }
   return {
     nodes,
+    removals: edits.flatMap(({ node, removed }) => (removed ? { node, removed } : [])),
     savedAt: edits.length > 0 ? timeText(Math.max(...edits.map(({ savedAt }) => savedAt))) : null,
     changes: compare(active, [...untouched, ...nodes], language),
     overtaken,
@@ -41,13 +55,21 @@ async function show({ services, caller, language }: Context): Promise<DraftView>
 }
 
 /** Returns how many of the edited nodes differ from what is deployed. */
-async function save(flows: object[], edited: string[], { services, caller }: Context): Promise<number> {
+async function save({ flows, nodes: edited, editor }: Static<typeof SAVE_BODY>, context: Context): Promise<number> {
+  const { services, caller } = context;
+  const active = services.configuration;
+  const isEdited = ({ canvas }: ConfiguredNode): boolean => edited.includes(canvas.id);
   const nodes = services
     .configurationOf(flows)
-    .filter((node) => edited.includes(node.canvas.id))
-    .filter((node) => fingerprintOf(node) !== fingerprintIn(services.configuration, node.id));
-  await services.engine.commit('changeDraft', { user: caller.user, replaces: edited, nodes });
-  return nodes.length;
+    .filter((node) => isEdited(node) && !isSameNode(node, nodeIn(active, node.id)));
+  const removals = active.filter(isEdited).flatMap((node): Removal[] => {
+    const saved = flows.find(({ id }) => id === node.canvas.id);
+    if (!saved) return [{ node, removed: 'deleted' }];
+    return 'd' in saved && saved.d ? [{ node, removed: 'disabled' }] : [];
+  });
+  const replaces = editor === undefined ? edited : undefined;
+  await services.engine.commit('changeDraft', { user: caller.user, editor, replaces, nodes, removals });
+  return nodes.length + removals.length;
 }
 
 export const draftEndpoints = [
@@ -59,15 +81,18 @@ export const draftEndpoints = [
   endpoint('POST draft', {
     summary: 'Save edited nodes in the caller’s draft. Nothing is activated.',
     access: DESIGNERS,
-    body: shape({ flows: FLOWS, nodes: about('The ids of the edited nodes. Others stay in the draft.', listOf(TEXT)) }),
-    handle: async ({ body }, context) => ({ saved: await save(body.flows, body.nodes, context) }),
+    body: SAVE_BODY,
+    handle: async ({ body }, context) => ({ saved: await save(body, context) }),
   }),
   endpoint('POST draft/discard', {
     summary: 'Drop the caller’s saved draft',
     access: DESIGNERS,
-    body: shape({ nodes: Type.Optional(about('Drop only the edits of these nodes', listOf(TEXT))) }),
-    async handle({ body: { nodes: replaces } }, { services, caller: { user } }) {
-      if (services.hasStore) await services.engine.commit('changeDraft', { user, replaces, nodes: [] });
+    body: shape({
+      nodes: Type.Optional(about('Drop only the edits of these nodes', listOf(TEXT))),
+      editor: Type.Optional(about('Drop only the edits of this page', NAME)),
+    }),
+    async handle({ body: { nodes: replaces, editor } }, { services, caller: { user } }) {
+      if (services.hasStore) await services.engine.commit('changeDraft', { user, editor, replaces, nodes: [] });
       return {};
     },
   }),

@@ -1,21 +1,23 @@
 // Predicts what reprocessing a case would do. Nothing is changed.
 import { planAgain } from '../../cases/actions';
 import type { Arrival } from '../../model/arrivals';
+import { FLOWS } from '../../model/flows';
 import { shape } from '../../model/json-schema';
 import { problem, ProblemError, type Problem } from '../../model/problem';
 import type { OutlookView } from '../../model/snapshot-views';
-import { fingerprintOf, type Configuration } from '../../model/snapshots';
+import { isSameConfiguration, type Configuration, type ConfiguredNode } from '../../model/snapshots';
 import type { StoredRecord } from '../../model/work';
-import { clears, type StoredMessage } from '../../snapshots/replay';
+import type { StoredMessage } from '../../snapshots/past';
+import { clears } from '../../snapshots/replay';
 import { activeSnapshot, nodesOf } from '../../snapshots/stored';
+import { routePlannerOf } from '../../snapshots/trial';
 import { decode } from '../../store/encoding';
 import { read } from '../access';
 import type { Context, Services } from '../context';
-import { FLOWS, requestFor, trialOf } from '../draft-input';
+import { changesWayIn, replayedOf, resolverOf } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { errorView, wordingOf } from '../views/wording';
 
-const fingerprintOfAll = (nodes: Configuration): string => nodes.map(fingerprintOf).join();
 const withChildren = (arrivals: Arrival[] = []): Arrival[] =>
   arrivals.flatMap((arrival) => [arrival, ...withChildren(arrival.children)]);
 
@@ -26,18 +28,34 @@ function planNow({ engine }: Services, { operation, record }: StoredMessage): { 
   return { arrivals, cause: arrivals.find(({ cause }) => cause)?.cause?.problem ?? route.startProblem() };
 }
 
-function inDraft(services: Services, flows: object[], message: StoredMessage, stuck: boolean): OutlookView['draft'] {
-  const isOwn = ({ id }: { id: string }): boolean => id === message.operation.route;
-  const [deployed, drafted] = [services.configuration.find(isOwn), services.configurationOf(flows).find(isOwn)];
-  if (!drafted || (deployed && fingerprintOf(deployed) === fingerprintOf(drafted))) return null;
-  if (drafted.type !== 'dispatch' || !stuck) return 'changes';
+async function draftClears(
+  services: Services,
+  node: ConfiguredNode,
+  nodes: Configuration,
+  message: StoredMessage,
+): Promise<boolean> {
+  if (node.type !== 'dispatch') {
+    const arrivals = routePlannerOf(node, resolverOf(services)).plan({ record: message.record });
+    return arrivals.every(({ status }) => status === 'queued');
+  }
   try {
-    const verdict = trialOf(services, drafted, requestFor(drafted)).judge(message.record);
-    return clears(message.operation, verdict) ? 'fixes' : 'changes';
+    return await clears(replayedOf(services, { dispatch: node, nodes }), message);
   } catch (error) {
-    if (error instanceof ProblemError) return 'changes';
+    if (error instanceof ProblemError) return false;
     throw error;
   }
+}
+
+async function inDraft(
+  services: Services,
+  flows: object[],
+  message: StoredMessage,
+  stuck: boolean,
+): Promise<OutlookView['draft']> {
+  const nodes = services.configurationOf(flows);
+  const drafted = nodes.find(({ id }) => id === message.operation.route);
+  if (!drafted || !changesWayIn(drafted, nodes, services.configuration)) return null;
+  return stuck && (await draftClears(services, drafted, nodes, message)) ? 'fixes' : 'changes';
 }
 
 async function outlook(id: number, context: Context, flows?: object[]): Promise<OutlookView> {
@@ -59,12 +77,12 @@ async function outlook(id: number, context: Context, flows?: object[]): Promise<
   return {
     snapshot: operation.snapshot,
     active,
-    changed: fingerprintOfAll(then) !== fingerprintOfAll(services.configuration),
+    changed: !isSameConfiguration(then, services.configuration),
     outputs: fromDispatch ? [...new Set(arrivals.flatMap(({ rule }) => rule?.to ?? []))] : [],
     routes: [...new Set(onRoutes.map(({ route }) => route))].map((route) => wording.nameOf(route)),
     skipped,
     cause: cause ? errorView(cause, language).message : null,
-    draft: flows ? inDraft(services, flows, message, skipped || cause !== undefined) : null,
+    draft: flows ? await inDraft(services, flows, message, skipped || arrivals.some((each) => each.cause)) : null,
   };
 }
 

@@ -1,27 +1,39 @@
 // Proposes a rule for the unmatched cases that share a cause, and reports which stored messages it would match.
+import { Type, type Static } from '@sinclair/typebox';
 import { documentOf } from '../../document/document';
 import type { Subject } from '../../document/field';
 import type { Engine } from '../../engine/engine';
 import { subjectOf } from '../../intake/intake';
 import { MASK, Masks } from '../../masking/masks';
 import { recordView } from '../../masking/record';
-import { shape } from '../../model/json-schema';
+import { FLOWS } from '../../model/flows';
+import { about, shape, TEXT } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import { outputsOf, type Rule } from '../../model/rules';
 import { isSecretParameter } from '../../model/secrets';
 import { DEFAULT_REPLAY_LIMIT, type ProposalView } from '../../model/snapshot-views';
+import type { ConfiguredNode } from '../../model/snapshots';
 import type { Case, StoredRecord } from '../../model/work';
 import { proposeRule } from '../../rules/propose';
-import { clears, messagesOf } from '../../snapshots/replay';
-import type { Trial } from '../../snapshots/trial';
+import { Groups } from '../../snapshots/groups';
+import { clears, messagesOf, openCasesOf } from '../../snapshots/replay';
+import type { Cause, Trial, TrialSetting, Verdict } from '../../snapshots/trial';
 import { ConfigurationWords } from '../../snapshots/words';
 import { decode } from '../../store/encoding';
 import type { Context } from '../context';
-import { FLOWS, requestFor, trialOf } from '../draft-input';
+import { dispatchesIn, replayedOf } from '../draft-input';
 import { endpoint } from '../endpoint';
+import { casesView } from '../views/causes';
 
 const MOST_SAMPLES = 200;
 const MOST_SAMPLED_TEXT = 8 * 1024 * 1024;
+
+const BODY = shape({
+  flows: FLOWS,
+  output: Type.Optional(about('An output of the dispatch that the rule is to send to', TEXT)),
+  route: Type.Optional(about('Or the id of a route to wire a new output to', TEXT)),
+});
+type Choice = Omit<Static<typeof BODY>, 'flows'>;
 
 /** The proposed rule is shown and saved in the flows, so it is built from masked records. */
 function masked(record: StoredRecord): { subject: Subject; size: number } {
@@ -40,7 +52,7 @@ async function samples(engine: Engine, item: Case, own: StoredRecord, draft: Tri
   const subjects: Subject[] = [];
   let total = 0;
   const add = (record: StoredRecord): void => {
-    if (draft.judge(record).rules.length > 0) return;
+    if (draft.judge({ record }).rules.length > 0) return;
     const { subject, size } = masked(record);
     subjects.push(subject);
     total += size;
@@ -63,52 +75,78 @@ function ruleFor(draft: Trial, subjects: Subject[]): Rule {
   return rule;
 }
 
-async function propose(id: number, flows: object[], context: Context): Promise<ProposalView> {
+/** The dispatch with the rule as its last, wired as the editor would wire it. */
+function extendedBy(
+  rule: Rule,
+  dispatch: ConfiguredNode,
+  rules: Rule[],
+  { output, route }: Choice,
+): Omit<TrialSetting, 'resolve' | 'nodes'> {
+  const outputs = outputsOf(rules);
+  // A port after the last output is that of the receipt.
+  const ports = dispatch.ports.filter(({ port }) => port < outputs.length);
+  if (route !== undefined) {
+    // Inside a subflow, the route has the same instance before its id as the dispatch.
+    const direct = [dispatch.id.slice(0, -dispatch.canvas.id.length) + route];
+    ports.push({ port: outputs.length, wires: [], targets: direct, reach: { direct, others: false, ends: [] } });
+  }
+  return {
+    dispatch: { ...dispatch, ports, rules: [...rules, { ...rule, to: output ?? rule.to }] },
+    isUnknown: (port) => port === outputs.length && route === undefined,
+  };
+}
+
+async function propose(id: number, { flows, ...choice }: Static<typeof BODY>, context: Context): Promise<ProposalView> {
   const { services, language } = context;
   const { engine } = services;
   const found = await engine.read('caseWithRecord', id);
   if (!found) throw new ProblemError(problem('data', 'case-not-found', { id }));
   const { route, causeGroup, code } = found.item;
   if (code !== 'no-match') throw new ProblemError(problem('data', 'case-has-matched', { id }));
-  const node = services.configurationOf(flows).find((each) => each.id === route && each.type === 'dispatch');
-  if (!node) throw new ProblemError(problem('data', 'dispatch-not-in-draft'));
+  const nodes = services.configurationOf(flows);
+  const [dispatch] = dispatchesIn(nodes, route);
+  if (!dispatch) throw new ProblemError(problem('data', 'dispatch-not-in-draft'));
 
-  const draft = trialOf(services, node);
+  const { draft } = replayedOf(services, { dispatch, nodes });
   const rule = ruleFor(draft, await samples(engine, found.item, decode<StoredRecord>(found.record), draft));
-  const { rules } = node;
+  const { rules } = dispatch;
   if (!rules) throw new ProblemError(problem('routing', 'rules-not-editable'));
-  const extended = trialOf(services, node, { ...requestFor(node), rules: [...rules, rule] });
-  const takes = ({ rules: taking }: { rules: Rule[] }): boolean => taking.some((each) => each.id === rule.id);
+  const extended = replayedOf(services, { ...extendedBy(rule, dispatch, rules, choice), nodes });
+  const takes = (verdict: Verdict): boolean => verdict.rules.some((each) => each.id === rule.id);
 
-  const condition = new ConfigurationWords(language).when(rule);
-  const view: ProposalView = {
-    node: node.canvas.id,
-    rule,
-    condition,
-    outputs: outputsOf(rules),
-    checked: 0,
-    cleared: [],
-    others: [],
-  };
+  const cleared: number[] = [];
+  const refused = new Groups<Cause>();
   const ofCause = new Set<number>();
-  for await (const { operation } of messagesOf(engine, { route, causeGroup }, DEFAULT_REPLAY_LIMIT))
-    ofCause.add(operation.id);
-  for await (const { operation, record } of messagesOf(engine, { route, open: true }, DEFAULT_REPLAY_LIMIT)) {
-    const verdict = extended.judge(record);
-    if (takes(verdict) && clears(operation, verdict)) view.cleared.push(operation.id);
+  for await (const { operation } of messagesOf(engine, { route, causeGroup }, Infinity)) ofCause.add(operation.id);
+  for await (const message of openCasesOf(engine, route)) {
+    const verdict = extended.draft.judge({ record: message.record });
+    if (!takes(verdict)) continue;
+    if (verdict.cause) refused.add([verdict.cause.problem.code, verdict.cause.at?.id], verdict.cause, message);
+    else if (await clears(extended, message)) cleared.push(message.operation.id);
   }
+  let checked = 0;
+  const others: number[] = [];
   for await (const { operation, record } of messagesOf(engine, { route }, DEFAULT_REPLAY_LIMIT)) {
-    view.checked += 1;
-    if (!ofCause.has(operation.id) && takes(extended.judge(record))) view.others.push(operation.id);
+    checked += 1;
+    if (!ofCause.has(operation.id) && takes(extended.draft.judge({ record }))) others.push(operation.id);
   }
-  return view;
+  return {
+    node: dispatch.canvas.id,
+    rule,
+    condition: new ConfigurationWords(language).when(rule),
+    outputs: outputsOf(rules),
+    checked,
+    cleared,
+    refused: refused.largestFirst().map((group) => casesView(group, language)),
+    others,
+  };
 }
 
 export const proposalEndpoints = [
   endpoint('POST cases/:id/proposal', {
     summary: 'Propose a last rule for an unmatched case and those with the same cause. Nothing is changed.',
     access: [['flows.write', 'dispatch.clarification.read', 'dispatch.history.read']],
-    body: shape({ flows: FLOWS }),
-    handle: ({ params, body }, context) => propose(params.id, body.flows, context),
+    body: BODY,
+    handle: ({ params, body }, context) => propose(params.id, body, context),
   }),
 ];

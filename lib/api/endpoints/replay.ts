@@ -1,39 +1,45 @@
-import { ProblemError } from '../../model/problem';
+import { problem, ProblemError } from '../../model/problem';
+import { outputsOf } from '../../model/rules';
 import { REPLAY_REQUEST, type ReplayRequest, type ReplayView } from '../../model/snapshot-views';
-import type { ConfiguredNode } from '../../model/snapshots';
-import { replay, type Replayed } from '../../snapshots/replay';
-import type { Trial } from '../../snapshots/trial';
-import type { Context, Services } from '../context';
-import { deployedDispatches, trialOf } from '../draft-input';
+import type { Configuration, ConfiguredNode } from '../../model/snapshots';
+import { replay } from '../../snapshots/replay';
+import type { TrialSetting } from '../../snapshots/trial';
+import type { Context } from '../context';
+import { dispatchesIn, replayedOf } from '../draft-input';
 import { endpoint } from '../endpoint';
+import { casesView } from '../views/causes';
 
-/** The deployed rules, if the dispatch sends to every match. */
-function everyMatch(services: Services, deployed: ConfiguredNode): Trial | undefined {
-  try {
-    // A message that has an output was split and validated when it arrived, perhaps under other settings.
-    const trial = trialOf(services, deployed, { settings: { each: '', schema: '', deliveryId: '' } });
-    return trial.all ? trial : undefined;
-  } catch (error) {
-    // The deployed rules may be invalid, and the draft their fix.
-    if (error instanceof ProblemError) return undefined;
-    throw error;
-  }
+function draftOf(node: ConfiguredNode, nodes: Configuration, request: ReplayRequest): Omit<TrialSetting, 'resolve'> {
+  const { flows, rules, unwired = [] } = request;
+  const settings = { ...node.settings, ...request.settings, ...(rules !== undefined && { rules }) };
+  const dispatch = { ...node, settings };
+  if (flows) return { dispatch, nodes };
+  const known = node.rules ? outputsOf(node.rules).length : Infinity;
+  const tried = Array.isArray(rules) ? [...new Set(rules.map((rule: { to?: unknown } | null) => rule?.to))] : [];
+  const isUnwired = (output: unknown): boolean => unwired.some((each) => each === output);
+  // The port after the last output may be that of the receipt.
+  const ports = node.ports.filter(({ port, output }) => port < known && !isUnwired(tried[port] ?? output));
+  return { dispatch: { ...dispatch, ports }, nodes, isUnknown: (port, output) => port >= known && !isUnwired(output) };
 }
 
-async function run(request: ReplayRequest, { services }: Context): Promise<ReplayView> {
-  const deployed = deployedDispatches(services, request.node);
-  const dispatches = deployed.map((node): Replayed => ({
-    route: node.id,
-    draft: trialOf(services, node, request),
-    active: everyMatch(services, node),
-  }));
-  const forwards = deployed.some(({ settings }) => settings.mode === 'forward');
-  return { ...(await replay(services.engine, dispatches, request.limit)), forwards };
+async function run(request: ReplayRequest, { services, language }: Context): Promise<ReplayView> {
+  const deployed = dispatchesIn(services.configuration, request.node);
+  if (deployed.length === 0) throw new ProblemError(problem('data', 'dispatch-not-found', { id: request.node }));
+  const nodes = request.flows ? services.configurationOf(request.flows) : services.configuration;
+  const drafted = dispatchesIn(nodes, request.node).filter(({ id }) => deployed.some((node) => node.id === id));
+  if (drafted.length === 0) throw new ProblemError(problem('data', 'dispatch-not-in-draft'));
+  const dispatches = drafted.map((node) => replayedOf(services, draftOf(node, nodes, request)));
+  const { newCases, ...found } = await replay(services.engine, dispatches, request.limit);
+  return {
+    ...found,
+    newCases: newCases.map((group) => casesView(group, language)),
+    forwards: deployed.some(({ settings }) => settings.mode === 'forward'),
+  };
 }
 
 export const replayEndpoints = [
   endpoint('POST replay', {
-    summary: 'Run rules over the last messages that a dispatch stored. Nothing is sent.',
+    summary: 'Run flows or rules over the last messages that a dispatch stored. Nothing is sent.',
     access: [['flows.write', 'dispatch.history.read']],
     body: REPLAY_REQUEST,
     handle: ({ body }, context) => run(body, context),

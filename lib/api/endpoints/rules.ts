@@ -1,20 +1,21 @@
 // The endpoints that the dispatch form uses while rules are written. Nothing here touches the store.
 import { Type, type Static } from '@sinclair/typebox';
-import { payloadOf, readDocument, type Document } from '../../document/document';
-import type { Subject } from '../../document/field';
+import { readDocument } from '../../document/document';
 import { listFields } from '../../document/outline';
-import { splitRecords } from '../../document/records';
-import { optionalField } from '../../intake/intake';
+import { FLOWS } from '../../model/flows';
 import { about, ANY, OBJECT, oneOf, orNull, shape, TEXT } from '../../model/json-schema';
-import { CHOICES, readFormat } from '../../model/node-settings';
-import { describe, problem, ProblemError } from '../../model/problem';
+import { CHOICES, isBlank, readFormat } from '../../model/node-settings';
+import { describe, problem, ProblemError, type Language } from '../../model/problem';
+import type { ConfiguredNode } from '../../model/snapshots';
 import type { LookupView } from '../../model/views';
 import { lintRules } from '../../rules/lint';
-import { lookUp } from '../../rules/lookup';
-import { compileRules } from '../../rules/rule-set';
+import { compileSchema } from '../../rules/schema';
+import { Trial, type Resolve } from '../../snapshots/trial';
 import type { Access } from '../access';
 import type { Context, Resolved, Services } from '../context';
+import { dispatchesIn, resolverOf, savedProperties } from '../draft-input';
 import { endpoint } from '../endpoint';
+import { lookupView, recordOf, samplePayload } from '../test-message';
 
 /** Paths and patterns can cost much time, so only those who may deploy flows may send rules. */
 const DESIGNERS: Access = [['flows.write']];
@@ -23,10 +24,11 @@ const FORMAT = Type.Optional(about(`One of ${CHOICES.format.join(', ')}`, orNull
 
 type RulesBody = Static<typeof RULES_BODY>;
 const RULES_BODY = shape({
-  rules: about('A dispatch node’s rules', ANY),
+  rules: Type.Optional(about('A dispatch node’s rules', ANY)),
+  schema: Type.Optional(about('The JSON Schema that a record must fit', ANY)),
   match: Type.Optional(Type.Union([oneOf(CHOICES.match), Type.String({ pattern: '^\\$[{(]' })])),
   format: FORMAT,
-  each: Type.Optional(about('A field that splits the payload. Its first record is looked up.', orNull(TEXT))),
+  each: Type.Optional(about('A field that splits the payload into records', orNull(TEXT))),
   node: Type.Optional(about('The id of the dispatch, whose deployed environment then replaces `${NAME}`', TEXT)),
   flow: Type.Optional(about('The id of its tab, if it is not deployed there yet', TEXT)),
   group: Type.Optional(about('The id of its group on that tab', TEXT)),
@@ -35,49 +37,59 @@ const RULES_BODY = shape({
 type LookupBody = Static<typeof LOOKUP_BODY>;
 const LOOKUP_BODY = shape({
   ...RULES_BODY.properties,
+  flows: Type.Optional(about('Flows that hold `node`, with its wiring, and with what the request leaves out', FLOWS)),
   payload: Type.Optional(PAYLOAD),
   headers: Type.Optional(orNull(OBJECT)),
   msg: Type.Optional(about('Other message properties', orNull(OBJECT))),
 });
 
+type Settings = Record<string, unknown>;
+
+/** Stands for a dispatch of which only the rules are known. */
+const UNPLACED: ConfiguredNode = {
+  id: '',
+  type: 'dispatch',
+  name: '',
+  settings: {},
+  ports: [],
+  canvas: { id: '', z: '', x: 0, y: 0 },
+};
+
 /** Replaces each `${NAME}` from the node's environment. For a node in a subflow, that of the first deployed instance. */
-function resolved<Body extends RulesBody>(body: Body, services: Services): Resolved<Body> {
-  const { node, flow, group, rules, match, format, each } = body;
-  if (node === undefined) return { value: body, unset: [] };
+function resolved(body: RulesBody, services: Services, saved: Settings = {}): Resolved<Settings> {
+  const { node, flow, group, rules, match, format, each, schema } = body;
+  const given = Object.entries({ rules, match, format, each, schema }).filter(([, value]) => value !== undefined);
+  const settings = { ...saved, ...Object.fromEntries(given) };
+  if (node === undefined) return { value: settings, unset: [] };
   const instance = services.configuration.find(({ id, canvas }) => canvas.id === node && id !== node);
-  const place = instance ? { node: instance.id } : { node, flow, group };
-  const { value, unset } = services.withEnvironment(place, { rules, match, format, each });
-  return { value: { ...body, ...value }, unset };
+  return services.withEnvironment(instance ? { node: instance.id } : { node, flow, group }, settings);
 }
 
-/** A record that was read from CSV is shown as JSON, and may come back as such to be tested. */
-function readSample(payload: unknown, contentType: unknown, given: unknown): Document {
-  const format = readFormat(given);
-  if (format === 'csv' && typeof payload === 'string' && /^[[\s]*\{/.test(payload)) return readDocument(payload);
-  return readDocument(payload, typeof contentType === 'string' ? contentType : undefined, format);
+function lookup(body: LookupBody, { language, services }: Context): LookupView {
+  const nodes = body.flows ? services.configurationOf(body.flows) : [];
+  const [dispatch = UNPLACED] = dispatchesIn(nodes, body.node ?? '');
+  if (body.rules === undefined && dispatch === UNPLACED) {
+    throw new ProblemError(problem('data', body.flows ? 'dispatch-not-in-draft' : 'rules-malformed'));
+  }
+  const all = resolved(body, services, savedProperties(dispatch)).value;
+  const looksUp = all.mode === 'lookup';
+  const settings = looksUp ? { rules: all.rules, match: all.match, format: all.format } : all;
+  const resolveOther = resolverOf(services);
+  const resolve: Resolve = (node) => (node === dispatch ? settings : resolveOther(node));
+  const trial = new Trial({ dispatch, nodes, resolve, isUnknown: () => looksUp || dispatch === UNPLACED });
+  const verdict = trial.judge({ record: recordOf(body, settings.format) });
+  // Without flows there is no node to keep a case, so a message that cannot be read is a bad request.
+  if (!body.flows && verdict.cause && verdict.records.length === 0) throw new ProblemError(verdict.cause.problem);
+  return lookupView(trial, verdict, settings, language);
 }
 
-function subjectOf({ payload, headers: given, msg, format, each }: LookupBody): Subject {
-  const headers = Object.fromEntries(Object.entries(given ?? {}).map(([name, value]) => [name.toLowerCase(), value]));
-  const of = (document: Document): Subject => ({
-    document,
-    headers,
-    msg: { req: { headers }, ...msg, payload: payloadOf(document) },
-  });
-  const whole = of(readSample(payload, headers['content-type'], format));
-  const field = optionalField(each);
-  if (!field) return whole;
-  const [first] = splitRecords(field, whole);
-  if (!first) throw new ProblemError(problem('data', 'no-records', { field: field.text }));
-  return of(first);
-}
-
-function lookup(given: LookupBody, { language, services }: Context): LookupView {
-  const body = resolved(given, services).value;
-  const found = lookUp(compileRules(body.rules), subjectOf(body), body.match === 'all');
-  const { rule, to, payload = null, verdicts, problem: cause, nearMiss } = found;
-  const error = cause && { code: cause.code, message: describe(cause, language) };
-  return { rule, to, payload, verdicts, error, nearMiss };
+function schemaError(schema: unknown, language: Language): string | undefined {
+  try {
+    if (!isBlank(schema)) compileSchema(schema);
+    return undefined;
+  } catch (error) {
+    return describe(ProblemError.from(error).problem, language);
+  }
 }
 
 export const ruleEndpoints = [
@@ -88,19 +100,22 @@ export const ruleEndpoints = [
     handle: ({ body }, context) => lookup(body, context),
   }),
   endpoint('POST rules/check', {
-    summary: 'Find mistakes in rules',
+    summary: 'Find mistakes in rules and in a schema',
     access: DESIGNERS,
     body: RULES_BODY,
     handle({ body }, { language, services }) {
       const { value, unset } = resolved(body, services);
       const findings = lintRules(value.rules, { all: value.match === 'all' });
-      return { findings: findings.map((each) => ({ ...each, message: describe(each.problem, language) })), unset };
+      const worded = findings.map((each) => ({ ...each, message: describe(each.problem, language) }));
+      return { findings: worded, schemaError: schemaError(value.schema, language), unset };
     },
   }),
   endpoint('POST rules/fields', {
     summary: 'List the fields of a payload',
     access: DESIGNERS,
     body: shape({ payload: PAYLOAD, format: FORMAT }),
-    handle: ({ body: { payload, format } }) => ({ fields: listFields(readSample(payload, undefined, format)) }),
+    handle: ({ body: { payload, format } }) => ({
+      fields: listFields(readDocument(samplePayload(payload, format), undefined, readFormat(format))),
+    }),
   }),
 ];

@@ -1,12 +1,14 @@
-import { Type } from '@sinclair/typebox';
+import { Type, type Static } from '@sinclair/typebox';
+import { FLOWS } from '../../model/flows';
 import { about, ID, shape } from '../../model/json-schema';
 import type { ComparisonView, ReviewView, SnapshotDetailView, SnapshotView } from '../../model/snapshot-views';
 import type { Page } from '../../model/views';
 import { compare, contentsOf } from '../../snapshots/compare';
 import { activeSnapshot, findSnapshot, nodesOf } from '../../snapshots/stored';
+import { ConfigurationWords } from '../../snapshots/words';
 import type { Access } from '../access';
 import type { Context } from '../context';
-import { FLOWS, requestFor } from '../draft-input';
+import { changesWayIn } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { PAGING, readPage, type Paging } from '../paging';
 import { snapshotView } from '../views/snapshots';
@@ -36,16 +38,17 @@ async function changes(id: number, from: number | undefined, context: Context): 
   return { from: from ?? (id - 1 || null), changes: compare(before, nodes, context.language) };
 }
 
-async function review(flows: object[], from: number | undefined, context: Context): Promise<ReviewView> {
+async function review(flows: Static<typeof FLOWS>, from: number | undefined, context: Context): Promise<ReviewView> {
   const { services, language } = context;
   const active = await activeSnapshot(services.engine);
   const before = from === undefined ? services.configuration : (await findSnapshot(services.engine, from)).nodes;
   const draft = services.configurationOf(flows);
   const found = compare(before, draft, language);
+  const words = new ConfigurationWords(language, draft);
   const replays = draft.flatMap((node) => {
-    const change = found.find((each) => each.node === node.id);
     const stores = services.configuration.some(({ id, settings }) => id === node.id && settings.mode !== 'lookup');
-    return change && stores && node.type === 'dispatch' ? { nodeName: change.nodeName, request: requestFor(node) } : [];
+    const isReplayed = stores && node.type === 'dispatch' && changesWayIn(node, draft, before);
+    return isReplayed ? { nodeName: words.node(node.id), request: { node: node.id, flows } } : [];
   });
   return { from: from ?? active, changes: found, replays };
 }
