@@ -1,12 +1,11 @@
 import { CHOICES } from '../../lib/model/node-settings';
 import { intakeValidators } from '../editor/intake';
-import { refreshMarkersWithWiring } from '../editor/markers';
 import { countPortsOnImport } from '../editor/port-count';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED } from '../editor/red';
 import { SECRETS } from '../editor/secrets';
-import { usesSender } from '../editor/sender';
 import { nodeValidator, validChoice, validNumber } from '../editor/validators';
+import { watchOutputWiring } from './editor/canvas-wiring';
 import { offerSavedDraft } from './editor/draft-offer';
 import { executes, text, type DispatchNode } from './editor/node';
 import { openPanel, type Panel } from './editor/panel';
@@ -63,6 +62,6 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
 });
 
 validateAfterDeploys();
-refreshMarkersWithWiring('dispatch', usesSender);
+watchOutputWiring();
 saveEdits();
 offerSavedDraft();

@@ -7,9 +7,12 @@ import { withPickList } from './field-input';
 import type { FieldChoice } from './samples';
 import { textsOf } from './texts';
 import { tryParseJson } from './validators';
+import { readValues, writeValues } from './value-list';
 
 const text = textsOf('dispatch');
 
+/** A field of more characters gets a line of its own. */
+const LONG_FIELD = 28;
 const TEXT_OPERATORS: Operator[] = ['eq', 'neq', 'contains', 'startsWith', 'endsWith', 'in', 'regex'];
 
 export const takesValue = (op: string): boolean => !['empty', 'notEmpty', 'exists', 'notExists'].includes(op);
@@ -34,12 +37,6 @@ export function groupsOf(when: unknown): Condition[][] {
 export const valueText = (value: unknown): string =>
   typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
 
-const linesOf = (lines: string): string[] =>
-  lines
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean);
-
 /** Keeps as much of the value as the new operator can use. */
 function changeOperator(condition: Condition, op: Operator): void {
   const values: unknown[] = condition.op === 'schema' ? [] : [condition.value ?? []].flat();
@@ -60,9 +57,9 @@ function showValue(place: JQuery, condition: Condition, changed: () => void): vo
     });
   place.empty();
   if (op === 'in') {
-    const lines = element('textarea').val([value ?? []].flat().map(valueText).join('\n'));
-    lines.attr({ rows: 3, placeholder: text('details.values'), 'aria-label': text('details.values') });
-    place.append(follow(lines, linesOf));
+    const lines = element('textarea').val(writeValues([value ?? []].flat().map(valueText)));
+    lines.attr({ rows: 3, placeholder: text('details.valuesHint'), 'aria-label': text('details.values') });
+    place.append(follow(lines, readValues));
   } else if (op === 'schema') {
     const input = textInput(text('details.value'), valueText(value)).appendTo(place);
     jsonInput(input, (typed) => tryParseJson(typed) !== undefined);
@@ -117,9 +114,11 @@ export function conditionsEditor(rule: Pick<Rule, 'when'>, fields: () => FieldCh
       ),
     );
     showValue(value, condition, changed);
-    return element('div', 'dispatch-condition')
-      .attr('data-place', place)
-      .append(withPickList(field, fields), operator, value, remove);
+    const row = element('div', 'dispatch-condition');
+    const fit = (): void => void row.toggleClass('dispatch-long-field', String(condition.field).length > LONG_FIELD);
+    field.on('input change', fit);
+    fit();
+    return row.attr('data-place', place).append(withPickList(field, fields), operator, value, remove);
   };
 
   /** The button before a condition. AND splits its group there, and OR merges the group with the one before. */

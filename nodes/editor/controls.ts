@@ -14,17 +14,24 @@ export const inputText = (input: JQuery): string => String(input.val() ?? '');
 export const textInput = (label: string, value = ''): JQuery =>
   element('input').attr({ type: 'text', 'aria-label': label, autocomplete: 'off', spellcheck: 'false' }).val(value);
 
+/** The second click of a double click would act again, or on the row that has moved under the pointer. */
+const singly =
+  (click: () => void) =>
+  (event: JQuery.ClickEvent): void => {
+    if ((event.detail ?? 0) < 2) click();
+  };
+
 export const button = (iconName: string, label: string, click: () => void): JQuery =>
   element('button', 'red-ui-button red-ui-button-small')
     .attr('type', 'button')
     .append(icon(iconName), element('span', '', ` ${label}`))
-    .on('click', click);
+    .on('click', singly(click));
 
 export const iconButton = (iconName: string, label: string, click: () => void): JQuery =>
   element('button', 'red-ui-button red-ui-button-small dispatch-icon-button')
     .attr({ type: 'button', title: label, 'aria-label': label })
     .append(icon(iconName))
-    .on('click', click);
+    .on('click', singly(click));
 
 export const option = (value: string, label: string): JQuery => element('option', '', label).attr('value', value);
 
@@ -65,8 +72,8 @@ export const notice = (level: NoticeLevel, text: string): JQuery =>
     element('span', '', text),
   );
 
-/** Says under an input's row what is wrong with it, as it is typed. */
-export function explainProblems(input: JQuery, problemIn: (text: string) => string | undefined): void {
+/** Says under an input's row what is wrong with it, as it is typed. Returns the function that looks again. */
+export function explainProblems(input: JQuery, problemIn: (text: string) => string | undefined): () => void {
   const place = element('div', 'dispatch-hint').appendTo(input.closest('.form-row'));
   const explain = (): void => {
     const problem = problemIn(inputText(input));
@@ -75,4 +82,5 @@ export function explainProblems(input: JQuery, problemIn: (text: string) => stri
   };
   input.on('input change keyup', explain);
   explain();
+  return explain;
 }

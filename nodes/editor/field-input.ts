@@ -1,5 +1,5 @@
 import { excerpt } from '../../lib/model/problem';
-import { element, explainProblems, iconButton, inputText } from './controls';
+import { element, explainProblems, iconButton } from './controls';
 import type { Completion } from './red';
 import type { FieldChoice } from './samples';
 import { formText } from './texts';
@@ -11,7 +11,6 @@ function completions(choices: FieldChoice[], typed: string): Completion[] {
   const sought = typed.trim().toLowerCase();
   const bare = ({ field }: FieldChoice): string => field.toLowerCase().replace(/^\$\./, '');
   const isExact = (choice: FieldChoice): boolean => bare(choice) === sought.replace(/^\$\./, '');
-  // Tab and Enter take the first entry, which must not replace a field that is already complete.
   if (choices.some(isExact)) return [];
   return choices
     .filter(({ field }) => field.toLowerCase().includes(sought))
@@ -25,6 +24,14 @@ function completions(choices: FieldChoice[], typed: string): Completion[] {
     }));
 }
 
+/** The paths of one document begin alike, so the end of a long one says most. */
+function keepEndInView(input: JQuery): void {
+  const showEnd = (): void => void (input.is(':focus') || input.scrollLeft(input.prop('scrollWidth') as number));
+  // The browser scrolls back to the start after the input has lost the focus.
+  input.on('blur change', () => requestAnimationFrame(showEnd));
+  for (const each of input) new ResizeObserver(showEnd).observe(each);
+}
+
 /** Gives a text input a pick list of fields, and returns the box that now holds both. */
 export function withPickList(
   input: JQuery,
@@ -34,13 +41,12 @@ export function withPickList(
   const box = element('span', 'dispatch-field').insertBefore(input);
   let showAll = false;
   input.addClass('dispatch-code').attr('spellcheck', 'false');
-  // The list sets the value without an event when Tab or Enter takes an entry.
-  let before = '';
-  input.on('keydown', () => void (before = inputText(input)));
-  input.autoComplete({ minLength: 0, search: (typed) => completions(choices(), showAll ? '' : typed) });
-  input.on('keydown', () => {
-    if (before !== inputText(input)) input.trigger('change');
+  // An open list would put its first entry in place of what was typed. Entries are taken by click or arrow key.
+  input.on('keydown', ({ key }) => {
+    if (key === 'Tab' || key === 'Enter') input.autoComplete('instance').menu?.hide();
   });
+  input.autoComplete({ minLength: 0, search: (typed) => completions(choices(), showAll ? '' : typed) });
+  keepEndInView(input);
 
   const pick = iconButton('caret-down', titles.pick, () => {
     showAll = true;

@@ -1,24 +1,17 @@
 // The properties that a dispatch and a route share: how they take messages in and answer the caller.
 import { CHOICES, SETTINGS } from '../../lib/model/node-settings';
-import { isJsonObject } from '../../lib/model/objects';
 import { searchFieldsOf } from '../../lib/model/search-values';
 import { element, explainProblems, fillSelect, inputText, jsonInput, notice } from './controls';
 import { fieldProperty } from './field-input';
+import { explainSetting } from './properties';
 import type { Validator } from './red';
 import { input, row } from './rows';
 import { payloadText, type FieldChoice } from './samples';
+import { onSchemaChecked, schemaProblem } from './schema';
 import { showSearchFields, validSearchFields } from './search-fields';
 import { senderValidators, showSender, usesSender, type SenderNode } from './sender';
 import { formText } from './texts';
-import {
-  isFromEnvironment,
-  isGiven,
-  tryParseJson,
-  validator,
-  validChoice,
-  validField,
-  validNumber,
-} from './validators';
+import { isFromEnvironment, validator, validChoice, validField, validNumber } from './validators';
 import { wiresFrom } from './wiring';
 
 export interface IntakeProperties {
@@ -29,12 +22,6 @@ export interface IntakeProperties {
   reply?: string;
   replyTimeout?: number | string;
   receipt?: boolean | string;
-}
-
-function schemaProblem(schema: unknown): string | undefined {
-  if (!isGiven(schema)) return undefined;
-  const value = typeof schema === 'string' ? tryParseJson(schema) : schema;
-  return isJsonObject(value) || typeof value === 'boolean' ? undefined : formText('notSchema');
 }
 
 export const intakeValidators: Record<string, Validator<SenderNode>> = {
@@ -116,7 +103,8 @@ export function showIntake(
   // A text input drops line breaks, so the schema counts as touched only if it differs from what the input made of it.
   const shown = inputText(schema.val(schemaText));
   jsonInput(schema, (text) => !schemaProblem(text));
-  explainProblems(schema, schemaProblem);
+  onSchemaChecked(explainProblems(schema, schemaProblem));
+  for (const name of ['reply', 'replyTimeout']) explainSetting(node.type, name);
   return {
     read: () => ({
       schema: inputText(schema) === shown ? node.schema : inputText(schema),

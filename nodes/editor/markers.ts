@@ -7,7 +7,10 @@ const WIRING_EVENTS = [
   'nodes:add',
   'nodes:remove',
   'nodes:change',
+  'junctions:add',
+  'junctions:remove',
   'flows:change',
+  'flows:remove',
   'subflows:change',
 ];
 
@@ -21,16 +24,21 @@ export function refreshMarkers(nodes: CanvasNode[]): void {
   if (changed.length) RED.view.redraw();
 }
 
-/** Validates the nodes of a type, or those `concerned`, again after each edit that may have changed what reaches what. */
-export function refreshMarkersWithWiring(type: string, concerned: (node: CanvasNode) => boolean = () => true): void {
+/** Calls the listener after each edit that may have changed what reaches what, once the canvas is whole again. */
+export function onWiringChange(listener: () => void): void {
   let due = false;
   const refreshSoon = (): void => {
     if (due) return;
     due = true;
     setTimeout(() => {
       due = false;
-      refreshMarkers(RED.nodes.filterNodes({ type }).filter(concerned));
+      listener();
     });
   };
   for (const event of WIRING_EVENTS) RED.events.on(event, refreshSoon);
+}
+
+/** Validates the nodes of a type, or those `concerned`, again whenever the wiring changes. */
+export function refreshMarkersWithWiring(type: string, concerned: (node: CanvasNode) => boolean = () => true): void {
+  onWiringChange(() => refreshMarkers(RED.nodes.filterNodes({ type }).filter(concerned)));
 }

@@ -1,5 +1,6 @@
 import { SETTINGS, type ConfiguredType } from '../../lib/model/node-settings';
-import type { Property, Validator } from './red';
+import { explainProblems } from './controls';
+import { RED, type Property, type Validator } from './red';
 
 /** The `defaults` of a node type: its name, and each of its settings with the validator given for it. */
 export function propertiesOf<Node>(
@@ -12,9 +13,20 @@ export function propertiesOf<Node>(
   );
 }
 
-/** A number that is left blank takes its default, so the open form shows that in its place. */
+/** Says under a setting's input what its validator has against the typed value. */
+export function explainSetting(type: string, name: string): void {
+  const validate = RED.nodes.getType(type)?.defaults[name]?.validate;
+  explainProblems($(`#node-input-${name}`), (typed) => {
+    const verdict = validate?.call(undefined, typed, {}) ?? true;
+    return verdict === true ? undefined : String(verdict);
+  });
+}
+
+/** Explains mistakes in the open form's numbers and choices. A blank number takes its default, so that is shown. */
 export function showDefaults(type: ConfiguredType): void {
   for (const [name, value] of Object.entries(SETTINGS[type])) {
-    if (typeof value === 'number') $(`#node-input-${name}`).attr('placeholder', value);
+    const input = $(`.form-row #node-input-${name}`);
+    if (typeof value === 'number') input.attr('placeholder', value);
+    if (input.is('select, .dispatch-amount > input')) explainSetting(type, name);
   }
 }

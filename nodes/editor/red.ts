@@ -56,7 +56,7 @@ export interface Subflow {
 }
 
 export type HistoryEvent =
-  | { t: 'add'; nodes?: string[]; links?: Wire[]; dirty: boolean }
+  | { t: 'add'; nodes?: string[]; links?: Wire[]; junctions?: CanvasNode[]; workspaces?: Tab[]; dirty: boolean }
   | { t: 'delete'; nodes?: CanvasNode[]; links?: Wire[]; dirty: boolean }
   | { t: 'edit'; node: CanvasNode; changes: Record<string, unknown>; changed?: boolean; dirty: boolean }
   | { t: 'multi'; events: HistoryEvent[]; dirty: boolean };
@@ -136,7 +136,15 @@ export interface Editor {
   };
   nodes: {
     registerType<Node extends CanvasNode>(type: string, definition: NodeDefinition<Node>): void;
+    getType(type: string): NodeDefinition<unknown> | undefined;
     id(): string;
+    /** The revision of the flows that the editor has loaded or deployed. */
+    version(): string | null;
+    /** Those flows. */
+    originalFlow(): { id: string; type: string }[] | null | undefined;
+    /** In the order in which they are saved. */
+    eachNode(visit: (node: CanvasNode) => void): void;
+    group(id: string): { nodes: CanvasNode[] } | undefined;
     node(id: string): CanvasNode | undefined;
     workspace(id: string): Tab | undefined;
     junction(id: string): CanvasNode | undefined;
@@ -150,7 +158,7 @@ export interface Editor {
     import(
       nodes: object[],
       options: { markChanged?: boolean; reimport?: boolean; applyNodeDefaults?: boolean },
-    ): { nodes: CanvasNode[]; links: Wire[] };
+    ): { nodes: CanvasNode[]; links: Wire[]; junctions: CanvasNode[]; workspaces: Tab[] };
     remove(id: string): { links: Wire[] };
     dirty(dirty?: boolean): boolean;
   };
@@ -159,6 +167,7 @@ export interface Editor {
     validateNode(node: CanvasNode): boolean;
     updateNodeProperties(node: CanvasNode): Wire[];
   };
+  comms: { subscribe<Message>(topic: string, listener: (topic: string, message: Message) => void): void };
   history: { push(event: HistoryEvent): void };
   view: {
     redraw(updateActive?: boolean): void;
@@ -203,6 +212,7 @@ interface InputType {
 declare global {
   interface JQuery {
     autoComplete(options: { minLength: number; search(text: string): Completion[] }): this;
+    autoComplete(method: 'instance'): { menu?: { hide(): void } };
     editableList<Item>(options: EditableListOptions<Item>): this;
     editableList(method: 'addItem', item: unknown): this;
     editableList(method: 'empty'): this;

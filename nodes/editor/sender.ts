@@ -1,11 +1,11 @@
 // The rows that say who sends to a dispatch, route or signal node, and in what format.
 import { CHOICES, isAckStatus, isBlank, isOneOf, needsSecret, SENDER_SETTINGS } from '../../lib/model/node-settings';
-import { describe, problem, type ProblemCode } from '../../lib/model/problem';
-import { element, explainProblems, fillSelect, inputText, notice } from './controls';
+import { element, fillSelect, inputText, notice } from './controls';
+import { explainSetting } from './properties';
 import { RED, type CanvasNode, type Validator } from './red';
 import { input, row } from './rows';
 import { lacksSecret, secretInput, type NodeWithSecrets } from './secrets';
-import { formText, language } from './texts';
+import { formText, problemInWords } from './texts';
 import { isGiven, validator, validChoice } from './validators';
 import { feedersOf, isActive, isRoute, reach, stores, wiresFrom } from './wiring';
 
@@ -21,11 +21,9 @@ export const usesSender = (node: SenderNode): boolean =>
     (name) => !isBlank(node[name]) && node[name] !== SENDER_SETTINGS[name],
   );
 
-const inWords = (code: ProblemCode): string => describe(problem('flow', code), language());
-
 /** What keeps the raw request from reaching the node. */
 function wiringProblems(node: CanvasNode): string[] {
-  if (isRoute(node) && feedersOf(node, 'dispatch').length > 0) return [inWords('sender-behind-dispatch')];
+  if (isRoute(node) && feedersOf(node, 'dispatch').length > 0) return [problemInWords('sender-behind-dispatch')];
   const endsRequest = (each: CanvasNode): boolean => each.id === node.id || stores(each);
   return RED.nodes
     .filterNodes<HttpIn>({ type: 'http in' })
@@ -38,7 +36,7 @@ function wiringProblems(node: CanvasNode): string[] {
 
 function senderProblems(node: SenderNode): string[] {
   if (!needsSecret(node.sender)) return [];
-  if (node.type === 'dispatch' && !stores(node)) return [inWords('sender-needs-execute')];
+  if (node.type === 'dispatch' && !stores(node)) return [problemInWords('sender-needs-execute')];
   return [...(lacksSecret(node) ? [formText('secretMissing')] : []), ...wiringProblems(node)];
 }
 
@@ -88,7 +86,7 @@ export function showSender(place: JQuery, node: SenderNode): void {
     row('format', 'file-text-o', format),
     row('ackStatus', 'check', status),
   );
-  explainProblems(status, ackStatusProblem);
+  for (const name of ['hmacAlgorithm', 'format', 'ackStatus']) explainSetting(node.type, name);
 
   const refresh = (): void => {
     const name = inputText(sender);

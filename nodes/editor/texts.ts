@@ -1,4 +1,4 @@
-import type { Language } from '../../lib/model/problem';
+import { describe, problem, type Language, type ProblemCode } from '../../lib/model/problem';
 import { RED } from './red';
 
 export type Translate = (key: string, params?: Record<string, string | number>) => string;
@@ -14,3 +14,6 @@ export const formText: Translate = (key, params) => textsOf('dispatch')(`form.${
 
 /** The language in which the forms appear: the editor's, if this package speaks it. */
 export const language = (): Language => (RED.i18n.lang().startsWith('de') ? 'de' : 'en-US');
+
+/** A sentence that the server has too. */
+export const problemInWords = (code: ProblemCode): string => describe(problem('flow', code), language());

@@ -36,8 +36,22 @@ const RANGES = {
   notZeroOrMore: (number: number): boolean => number >= 0,
 };
 
+/** In "21.600" and "21,600", the mark groups thousands in one language and begins decimals in another. */
+export const isAmbiguousNumber = (given: unknown): boolean =>
+  typeof given === 'string' && /^[1-9]\d{0,2}[.,]\d{3}$/.test(given.trim());
+
+function askWhichNumber(typed: string, label: string): string {
+  const decimal = typed.replace(/[.,]?0+$/, '');
+  return formText('whichNumber', {
+    label,
+    whole: typed.replace(/[.,]/, ''),
+    decimal: decimal === typed ? `${typed}0` : decimal,
+  });
+}
+
 export const validNumber = (complaint: keyof typeof RANGES, label: () => string): Validator<unknown> =>
   validator((value) => {
+    if (isAmbiguousNumber(value)) return askWhichNumber(String(value).trim(), label());
     const number = parseDecimal(String(value));
     return Number.isFinite(number) && RANGES[complaint](number) ? undefined : formText(complaint, { label: label() });
   });

@@ -1,4 +1,5 @@
 // What reaches what on the canvas, as it stands before Deploy.
+import { routeName } from '../../lib/model/destinations';
 import { RED, type CanvasNode, type Wire } from './red';
 
 const SUBFLOW_INSTANCE = 'subflow:';
@@ -22,7 +23,14 @@ export const isActive = ({ d, z }: CanvasNode): boolean => !d && !RED.nodes.work
 
 export const isRoute = (node: CanvasNode): boolean => node.type === 'dispatch-route';
 
-export const canvasLabelOf = (node: CanvasNode): string => node.name || RED.utils.getNodeLabel(node, node.type);
+/** A route or dispatch without a name is numbered as in History. */
+export function canvasLabelOf(node: CanvasNode): string {
+  if (node.name || !(isRoute(node) || node.type === 'dispatch'))
+    return node.name || RED.utils.getNodeLabel(node, node.type);
+  const unnamed: string[] = [];
+  RED.nodes.eachNode(({ id, type, name }) => void (type === node.type && !name && unnamed.push(id)));
+  return routeName(isRoute(node) ? 'route' : 'dispatch', '', unnamed.indexOf(node.id) + 1);
+}
 
 export const wiresFrom = (node: CanvasNode, port?: number): Wire[] =>
   RED.nodes.getNodeLinks(node).filter((wire) => port === undefined || Number(wire.sourcePort) === port);
@@ -44,7 +52,9 @@ export function linked({ node, within }: Place): Place[] {
   return RED.nodes
     .filterNodes({ type: 'link in' })
     .filter((target) => node.links?.includes(target.id) || target.links?.includes(node.id))
-    .filter((target) => target.z === node.z || !RED.nodes.workspace(target.z)?.disabled)
+    .filter(
+      (target) => target.z === node.z || !(RED.nodes.workspace(target.z)?.disabled || RED.nodes.subflow(target.z)),
+    )
     .map((target) => ({ node: target, within: target.z === node.z ? within : [] }));
 }
 

@@ -1,6 +1,6 @@
 import { CHOICES, isOneOf } from '../../lib/model/node-settings';
 import { fillSelect, inputText } from '../editor/controls';
-import { propertiesOf } from '../editor/properties';
+import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED } from '../editor/red';
 import { nodeValidator, validChoice } from '../editor/validators';
 import { text, type ResultNode } from './editor/node';
@@ -34,6 +34,7 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
   },
   inputLabels: () => text('label.input'),
   oneditprepare() {
+    showDefaults('dispatch-result');
     const select = fillSelect(
       $('#node-input-outcome'),
       CHOICES.outcome,

@@ -1,5 +1,5 @@
 import { CHOICES, isBlank, keyFields } from '../../lib/model/node-settings';
-import { element, fillSelect, notice } from '../editor/controls';
+import { element, explainProblems, fillSelect, notice } from '../editor/controls';
 import { fieldProperty } from '../editor/field-input';
 import {
   hasReceiptPort,
@@ -9,16 +9,16 @@ import {
   type IntakeProperties,
   type IntakeSection,
 } from '../editor/intake';
-import { showKey, takeKey, validKey } from '../editor/key-fields';
+import { showKey, takeKey, typedKey, validKey } from '../editor/key-fields';
 import { refreshMarkersWithWiring } from '../editor/markers';
 import { countPortsOnImport } from '../editor/port-count';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED, type CanvasNode } from '../editor/red';
-import { lastRecordFields } from '../editor/samples';
 import { SECRETS } from '../editor/secrets';
 import { formText, textsOf } from '../editor/texts';
 import { nodeValidator, validChoice, validField, validNumber } from '../editor/validators';
 import { canvasLabelOf, endsAttempt, feedersOf, isInUnusedSubflow, reach, wiresFrom } from '../editor/wiring';
+import { sampleFields } from './editor/sample-fields';
 import { offerSteps, type StepOffer } from './editor/step-offer';
 
 interface RouteNode extends CanvasNode, IntakeProperties {
@@ -33,9 +33,12 @@ const portCount = (route: RouteNode): number => (hasReceiptPort(route) ? 2 : 1);
 const hasEnd = (route: RouteNode): boolean =>
   reach(wiresFrom(route, 0), endsAttempt).length > 0 || isInUnusedSubflow(route);
 
+const versionProblems = ({ version, key }: Pick<RouteNode, 'version' | 'key'>): string[] =>
+  isBlank(version) || keyFields(key).length > 0 ? [] : [text('version.needsKey')];
+
 const problemsOf = (route: RouteNode): string[] => [
   ...(hasEnd(route) ? [] : [text('noEnd')]),
-  ...(isBlank(route.version) || keyFields(route.key).length > 0 ? [] : [text('version.needsKey')]),
+  ...versionProblems(route),
 ];
 
 function triggerOf(route: RouteNode): { words: string; feeders: CanvasNode[] } {
@@ -85,7 +88,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
   oneditprepare() {
     showDefaults('dispatch-route');
     const { words, feeders } = triggerOf(this);
-    const fields = lastRecordFields(this.id);
+    const fields = sampleFields(this);
     if (!hasEnd(this)) $('#dispatch-wiring').append(notice('warning', text('noEnd')));
     stepOffer = offerSteps(this, $('#dispatch-wiring'));
     $('#dispatch-route-trigger').append(
@@ -94,6 +97,11 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     );
     showKey('key', this.key, fields);
     fieldProperty('version', '$.updatedAt', fields);
+    const explainVersion = explainProblems(
+      $('#node-input-version'),
+      (version) => versionProblems({ version, key: typedKey('key') })[0],
+    );
+    $('.dispatch-form').on('input change', explainVersion);
     fillSelect($('#node-input-order'), CHOICES.order, (order) => text(`order.${order}`), this.order);
     intake = showIntake($('#dispatch-intake').prop('open', usesIntake(this)), this, fields);
   },

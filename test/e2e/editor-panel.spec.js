@@ -129,16 +129,18 @@ describe('the editor: the rule panel', () => {
     await editor.button('Details').click();
     await editor.page.getByLabel('Output', { exact: true }).fill('sales');
     await editor.close();
-    assert.deepEqual((await editor.saved('d')).tests, [{ name: 'orders', payload: '{"type": "order"}', to: 'sales' }]);
+    assert.deepEqual((await editor.saved('d')).tests, [
+      { name: 'orders', payload: '{"type": "order"}', to: 'sales', targets: [{ id: 'ERP', name: 'ERP' }] },
+    ]);
     await eventually(() => editor.marker('d'), []);
 
     await editor.open('d');
     await editor.button('Details').click();
     await editor.page.getByLabel('Value', { exact: true }).fill('orders');
     await editor.tab('Tests');
-    await eventually(() => editor.page.innerText('.dispatch-failure'), 'Expected “sales”, but got no match.');
+    await eventually(() => editor.page.innerText('.dispatch-failure'), 'Expected “ERP”, but got no match.');
     await editor.close();
-    await eventually(() => editor.marker('d'), ['Saved test “orders” fails. Expected “sales”, but got no match.']);
+    await eventually(() => editor.marker('d'), ['Saved test “orders” fails. Expected “ERP”, but got no match.']);
     await editor.act('undo');
     await eventually(() => editor.marker('d'), []);
   });
@@ -244,7 +246,7 @@ describe('the editor: the rule panel with Monaco', () => {
     const { page } = editor;
     await editor.button('Details').click();
     await page.getByLabel('Operator').selectOption('in');
-    await page.getByLabel('One value on each line').fill('order\r\n 1,5 \n\n__value__ $t(rules.or)\n');
+    await page.getByLabel('Values').fill('order\r\n 1,5 \n\n__value__ $t(rules.or)\n');
     await editor.button('Ignore upper and lower case').click();
     assert.match(
       await editor.rule('orders').innerText(),

@@ -57,10 +57,11 @@ describe('Snapshots in the editor', () => {
     await button(sidebar, 'Create rule').click();
     const proposal = dialog(page, 'Create rule');
     await proposal.getByText('when type equals “refund”').waitFor();
-    await proposal.getByText('3 open cases would be cleared').waitFor();
+    await proposal.getByText('3 open cases match it').waitFor();
     await proposal.getByText('no other of the last 6 messages').waitFor();
     await proposal.getByLabel('Rule name').fill('Refunds');
     await proposal.getByLabel('Send to').selectOption('Payments');
+    await proposal.getByText('3 open cases would be cleared').waitFor();
     await button(proposal, 'Add to draft').click();
 
     await eventually(
@@ -73,9 +74,9 @@ describe('Snapshots in the editor', () => {
     await tray.getByText('3 of 6 messages would go elsewhere').waitFor();
     assert.deepEqual(
       (await tray.locator('.tally > summary').allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim()),
-      ['3 no match → refund', '3 of 3 open cases would be cleared by Reprocess'],
+      ['3 no match → Payments', '3 of 3 open cases would be cleared by Reprocess'],
     );
-    await tray.getByText('no match → refund').click();
+    await tray.getByText('no match → Payments').click();
     await eventually(() => tray.locator('.messages code').filter({ hasText: '"type": "refund"' }).count(), 3);
     await editor.button('Done').click();
 
@@ -108,7 +109,7 @@ describe('Snapshots in the editor', () => {
     ]);
     assert.equal(await active(), 2);
     await button(tray, 'Review draft').click();
-    await tray.getByText('refund → no match').waitFor();
+    await tray.getByText('Payments → no match').waitFor();
     await button(tray, 'Activate').click();
     await eventually(active, 3);
     assert.deepEqual((await suite.red.get('snapshots/3/changes?from=1')).changes, []);
@@ -155,7 +156,7 @@ describe('Snapshots in the editor', () => {
     await editor.open('Panel');
     await editor.addRule('Refunds', 'type', 'refund');
     await editor.tab('Replay');
-    await page.getByText('1 of 3 messages would go elsewhere').waitFor();
+    await page.getByText('Not wired, or cut off: Refunds.').waitFor();
     await page.getByText('Rules never hit: Complaints').waitFor();
     await page.getByText('It would not clear the 1 open case').waitFor();
     await eventually(async () => (await draftTexts())[0], /^Rule Refunds added.*“refund”$/);
@@ -184,7 +185,7 @@ describe('Snapshots in the editor', () => {
     await button(trayOf(page), 'Create rule').click();
     await page.getByLabel('Send to').selectOption('orders');
     await button(page, 'Add to draft').click();
-    await trayOf(page).getByText('no match → orders').waitFor();
+    await trayOf(page).getByText('no match → ERP').waitFor();
     assert.deepEqual(await editor.ports('Spaces'), [
       ['orders', 'ERP'],
       ['complaints', 'Helpdesk'],

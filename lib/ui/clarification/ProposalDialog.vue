@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef, watch } from 'vue';
+import type { ProposalView } from '../../model/snapshot-views';
 import { useContext } from '../app/context';
 import type { Canvas } from '../app/host';
 import FormDialog from '../parts/FormDialog.vue';
@@ -9,14 +10,22 @@ import MessageCount from '../snapshots/MessageCount.vue';
 
 const { id, canvas } = defineProps<{ id: number; canvas: Canvas }>();
 const { api, host, place, t } = useContext();
-const live = useFetched(() => api.ask(`cases/${id}/proposal`, { flows: canvas.flows() }));
-const proposal = live.data;
-const routes = computed(() => (proposal.value ? canvas.routesFor(proposal.value.node) : []));
-const name = ref('');
 /** An output that is there already, a route to wire a new output to or, with neither, a new route. */
 const choice = shallowRef<{ output?: string; route?: string }>();
+const live = useFetched(
+  () => api.ask(`cases/${id}/proposal`, { flows: canvas.flows(), ...choice.value }),
+  () => choice.value ?? {},
+);
+/** The numbers depend on the target, and are away while they are counted again. The rest stays. */
+const counted = live.data;
+const proposal = shallowRef<ProposalView>();
+const routes = computed(() => (proposal.value ? canvas.routesFor(proposal.value.node) : []));
+const name = ref('');
 const isNewRoute = computed(() => choice.value && !choice.value.output && !choice.value.route);
-watch(proposal, (found) => (name.value = found?.rule.name ?? ''));
+watch(counted, (found) => {
+  if (!proposal.value) name.value = found?.rule.name ?? '';
+  proposal.value = found ?? proposal.value;
+});
 
 function add(): Promise<void> {
   if (proposal.value && choice.value) {
@@ -39,19 +48,27 @@ function add(): Promise<void> {
     :title="t('proposal.create')"
     :confirm="t('proposal.add')"
     :submit="add"
-    :incomplete="!proposal || !choice"
+    :incomplete="!counted || !choice"
   >
     <LoadState :live="live" />
     <template v-if="proposal">
       <blockquote class="spaced">{{ t('proposal.rule', { condition: proposal.condition }) }}</blockquote>
-      <div class="stack tight">
-        <MessageCount :operations="proposal.cleared" colour="green">
-          {{ t('proposal.clears', { count: proposal.cleared.length }) }}
+      <div v-if="counted" class="stack tight">
+        <MessageCount :operations="counted.cleared" :colour="choice && counted.cleared.length ? 'green' : 'grey'">
+          {{ t(choice ? 'proposal.clears' : 'proposal.matches', { count: counted.cleared.length }) }}
         </MessageCount>
-        <MessageCount v-if="proposal.others.length" :operations="proposal.others" colour="orange">
-          {{ t('proposal.others', { count: proposal.others.length, checked: proposal.checked }) }}
+        <MessageCount
+          v-for="{ cause, operations } in counted.refused"
+          :key="operations[0]"
+          :operations="operations"
+          colour="orange"
+        >
+          {{ t('proposal.refused', { count: operations.length, cause }) }}
         </MessageCount>
-        <p v-else class="muted">{{ t('proposal.noOthers', { count: proposal.checked }) }}</p>
+        <MessageCount v-if="counted.others.length" :operations="counted.others" colour="orange">
+          {{ t('proposal.others', { count: counted.others.length, checked: counted.checked }) }}
+        </MessageCount>
+        <p v-else class="muted">{{ t('proposal.noOthers', { count: counted.checked }) }}</p>
       </div>
       <label class="field">{{ t('proposal.name') }}<input v-model="name" /></label>
       <label class="field">

@@ -4,6 +4,7 @@ import { useContext } from '../app/context';
 import EmptyState from '../parts/EmptyState.vue';
 import Icon from '../parts/Icon.vue';
 import LoadState from '../parts/LoadState.vue';
+import Notice from '../parts/Notice.vue';
 import ChangeList from './ChangeList.vue';
 import ReplayResult from './ReplayResult.vue';
 import { useCanvas, useReview } from './review';
@@ -24,6 +25,7 @@ async function activate(): Promise<void> {
 <template>
   <div class="sheet-body stack loose">
     <LoadState v-if="live" :live="live" />
+    <Notice v-if="review?.outdated" colour="orange">{{ t('draft.outdated') }}</Notice>
     <template v-if="review?.changes.length">
       <section class="stack tight">
         <h3>{{ review.from ? t('draft.against', { id: String(review.from) }) : t('snapshot.changes') }}</h3>
@@ -40,6 +42,11 @@ async function activate(): Promise<void> {
         <span class="muted small grow">{{ t('draft.activate.text') }}</span>
       </div>
     </template>
-    <EmptyState v-else-if="review || !live" icon="check" :title="t('draft.none')" :text="t('draft.none.text')" />
+    <EmptyState
+      v-else-if="review?.outdated === false || !live"
+      icon="check"
+      :title="t('draft.none')"
+      :text="t('draft.none.text')"
+    />
   </div>
 </template>

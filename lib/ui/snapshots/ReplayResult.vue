@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import type { Move, ReplayRequest } from '../../model/snapshot-views';
+import type { ReplayRequest, ReplayView } from '../../model/snapshot-views';
 import { useContext } from '../app/context';
 import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
@@ -16,18 +16,21 @@ const body = (): ReplayRequest => ({ ...request, limit: limit.value });
 const live = useFetched(() => api.ask('replay', body()), body);
 const replay = live.data;
 
-const named = (first: string | null, further: string[] = []): string =>
-  first === null ? t('replay.nowhere') : [first, ...further].join(' + ');
-const nameOf = ({ from, alsoFrom, to, alsoTo }: Move): string => `${named(from, alsoFrom)} → ${named(to, alsoTo)}`;
-const moves = computed(() => {
-  const behind = Map.groupBy(replay.value?.changed ?? [], nameOf);
-  return (replay.value?.moves ?? []).map((move) => ({
-    name: nameOf(move),
-    lost: move.to === null,
-    operations: (behind.get(nameOf(move)) ?? []).map(({ operation }) => operation),
-  }));
-});
-const neverHit = computed(() => (replay.value?.neverHit ?? []).map(({ name, to }) => name ?? `→ ${to}`));
+type Moves = ReplayView['moves'][number];
+const named = (output: string | null, targets: string[]): string =>
+  targets.join(' + ') || t(output === null ? 'replay.nowhere' : 'replay.case');
+const nameOf = ({ from, fromTargets, to, toTargets }: Moves): string =>
+  `${named(from, fromTargets)} → ${named(to, toTargets)}`;
+const moves = computed(() =>
+  [...Map.groupBy(replay.value?.moves ?? [], nameOf)].map(([name, alike]) => ({
+    name,
+    lost: alike[0]?.toTargets.length === 0,
+    operations: alike.flatMap(({ operations }) => operations),
+  })),
+);
+const neverHit = computed(() =>
+  (replay.value?.neverHit ?? []).map(({ name, position }) => name ?? t('replay.rule', { position })),
+);
 </script>
 
 <template>
@@ -36,7 +39,7 @@ const neverHit = computed(() => (replay.value?.neverHit ?? []).map(({ name, to }
       <p class="lead" role="status">
         <template v-if="replay?.checked">
           {{
-            t(replay.changed.length ? 'replay.moves' : 'replay.same', {
+            t(replay.changed.length ? 'replay.moves' : replay.newCases.length ? 'replay.sameButCases' : 'replay.same', {
               moved: replay.changed.length,
               count: replay.checked,
             })
@@ -50,8 +53,8 @@ const neverHit = computed(() => (replay.value?.neverHit ?? []).map(({ name, to }
     </div>
     <LoadState :live="live" />
     <template v-if="replay">
-      <Notice v-if="request.unwired?.length" colour="orange">{{
-        t('replay.unwired', { outputs: request.unwired.join(', ') })
+      <Notice v-if="replay.unwired.length" colour="orange">{{
+        t('replay.unwired', { outputs: replay.unwired.join(', ') })
       }}</Notice>
       <Notice v-if="replay.forwards" colour="orange">{{ t('replay.forwards') }}</Notice>
       <Notice v-if="replay.unstored.length" colour="orange">
@@ -64,6 +67,14 @@ const neverHit = computed(() => (replay.value?.neverHit ?? []).map(({ name, to }
         :colour="lost ? 'orange' : 'blue'"
       >
         {{ name }}
+      </MessageCount>
+      <MessageCount
+        v-for="{ cause, operations } in replay.newCases"
+        :key="operations[0]"
+        :operations="operations"
+        colour="orange"
+      >
+        {{ t('replay.newCases', { count: operations.length, cause }) }}
       </MessageCount>
       <MessageCount v-if="replay.cleared.length" :operations="replay.cleared" colour="green">
         {{ t('replay.clears', { count: replay.openCases }) }}

@@ -1,6 +1,5 @@
 <script setup lang="ts">
-import { computed, ref, shallowRef } from 'vue';
-import type { ChangeView } from '../../model/snapshot-views';
+import { computed, ref } from 'vue';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
 import { useLive } from '../client/live';
@@ -8,11 +7,13 @@ import Icon from '../parts/Icon.vue';
 import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
 import ChangeList from './ChangeList.vue';
+import { useRestore } from './restore';
+import RestoreOutcome from './RestoreOutcome.vue';
 import { useCanvas } from './review';
 import SnapshotOrigin from './SnapshotOrigin.vue';
 
 const { id } = defineProps<{ id: number }>();
-const { api, place, t } = useContext();
+const { api, t } = useContext();
 const canvas = useCanvas();
 const once = { repeat: () => false };
 const live = useLive(() => api.get(`snapshots/${id}`), once);
@@ -33,16 +34,8 @@ const comparison = useLive(() => api.get(`snapshots/${pair.value.to}/changes`, {
 });
 
 const { run, busy, error } = useAction();
-const restored = shallowRef<{ any: boolean; gaps: string[]; rest: ChangeView[] }>();
-
-async function restore(): Promise<void> {
-  if (!canvas || !snapshot.value) return;
-  const differences = async (): Promise<ChangeView[]> =>
-    (await api.ask('draft/review', { flows: canvas.flows(), from: id })).changes;
-  const changes = await differences();
-  const differing = snapshot.value.nodes.filter((node) => changes.some((change) => change.node === node.id));
-  restored.value = { any: differing.length > 0, gaps: canvas.restore(differing), rest: await differences() };
-}
+const { state, restore } = useRestore(canvas);
+const start = (cut?: boolean): Promise<boolean> => run(async () => snapshot.value && restore(snapshot.value, cut));
 </script>
 
 <template>
@@ -51,24 +44,12 @@ async function restore(): Promise<void> {
     <template v-if="snapshot">
       <div class="row spread">
         <div class="row"><SnapshotOrigin :snapshot="snapshot" full /></div>
-        <button v-if="canvas" :aria-busy="busy" @click="run(restore)">
+        <button v-if="canvas && state?.step !== 'asking'" :aria-busy="busy" @click="start()">
           <Icon name="repeat" />{{ t('snapshot.restore') }}
         </button>
       </div>
       <Notice v-if="error" colour="red">{{ error }}</Notice>
-      <div v-else-if="restored" class="stack tight">
-        <Notice :colour="restored.any ? 'green' : 'grey'">
-          {{ t(restored.any ? 'snapshot.restored' : 'snapshot.restored.same') }}
-          <template v-if="restored.any" #actions>
-            <button class="primary" @click="place.open('draft', 0)">{{ t('draft.review') }}</button>
-          </template>
-        </Notice>
-        <Notice v-for="gap in restored.gaps" :key="gap" colour="orange">{{ gap }}</Notice>
-        <template v-if="restored.rest.length"
-          ><h3>{{ t('snapshot.rest') }}</h3>
-          <ChangeList :changes="restored.rest" :label="t('snapshot.rest')"
-        /></template>
-      </div>
+      <RestoreOutcome v-else-if="state" :state="state" :busy="busy" @confirm="start" @cancel="state = undefined" />
 
       <section v-if="others.length" class="stack tight">
         <div class="row spread">

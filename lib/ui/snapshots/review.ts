@@ -13,13 +13,14 @@ export function useCanvas(): Canvas | undefined {
 }
 
 /** How the draft differs from the active snapshot. Unchanged flows are sent again only now and then. */
-export function useReview(canvas: Canvas): Live<ReviewView & { dirty: boolean }> {
+export function useReview(canvas: Canvas): Live<ReviewView & { outdated: boolean }> {
   const { api } = useContext();
-  return useLive<ReviewView & { dirty: boolean; asked: string }>(async (previous) => {
-    if (!canvas.isDirty()) return { from: null, changes: [], replays: [], dirty: false, asked: '' };
+  return useLive<ReviewView & { outdated: boolean; asked: string }>(async (previous) => {
+    const outdated = canvas.isOutdated();
+    if (!canvas.isDirty()) return { from: null, changes: [], replays: [], outdated, asked: '' };
     const flows = canvas.flows();
-    const asked = JSON.stringify([flows, Math.floor(Date.now() / ASK_AGAIN)]);
+    const asked = JSON.stringify([flows, outdated, Math.floor(Date.now() / ASK_AGAIN)]);
     if (previous?.asked === asked) return previous;
-    return { ...(await api.ask('draft/review', { flows })), dirty: true, asked };
+    return { ...(await api.ask('draft/review', { flows })), outdated, asked };
   });
 }

@@ -1,4 +1,5 @@
 // A dispatch node as the editor holds it.
+import type { Destination } from '../../../lib/model/destinations';
 import { isJsonObject } from '../../../lib/model/objects';
 import type { Rule, Transform } from '../../../lib/model/rules';
 import { groupsOf } from '../../editor/conditions-editor';
@@ -17,17 +18,19 @@ export interface SavedTest extends TestMessage {
   name: string;
   /** The expected output, or null if no rule should match. */
   to: string | null;
+  /** Where that output led when the test was saved. If they are known, they count and the output does not. */
+  targets?: Destination[];
 }
 
-/** The properties beside the rules that decide where a message goes. */
-export interface Options extends Pick<IntakeProperties, 'each' | 'receipt'> {
+/** The properties beside the rules. */
+export interface Options extends IntakeProperties {
   mode?: string;
   match?: string;
   noMatch?: string;
   format?: string;
 }
 
-export interface DispatchNode extends CanvasNode, IntakeProperties, Options {
+export interface DispatchNode extends CanvasNode, Options {
   rules?: unknown;
   tests?: unknown;
   testMessage?: unknown;

@@ -1,8 +1,8 @@
 // The Options tab, and the choice of what happens when no rule matches.
-import { CHOICES, isOneOf } from '../../../lib/model/node-settings';
+import { CHOICES, isOneOf, SETTINGS } from '../../../lib/model/node-settings';
 import { fillSelect, inputText } from '../../editor/controls';
 import { showIntake, type IntakeSection } from '../../editor/intake';
-import { executes, isCatchAll, ruleLabel, text } from './node';
+import { executes, isCatchAll, ruleLabel, text, type Options } from './node';
 import { onAnyChange, type PanelState } from './state';
 
 function whyUnused(state: PanelState): string {
@@ -15,7 +15,7 @@ function whyUnused(state: PanelState): string {
 export function showOptions(state: PanelState): IntakeSection {
   const { node } = state;
   const mode = fillSelect($('#node-input-mode'), CHOICES.mode, (choice) => text(`options.${choice}`), node.mode);
-  const match = fillSelect($('#node-input-match'), CHOICES.match, (choice) => text(`options.${choice}`), node.match);
+  fillSelect($('#node-input-match'), CHOICES.match, (choice) => text(`options.${choice}`), node.match);
   const noMatch = fillSelect(
     $('#node-input-noMatch'),
     CHOICES.noMatch,
@@ -25,8 +25,7 @@ export function showOptions(state: PanelState): IntakeSection {
   const section = $('#dispatch-intake');
   const intake = showIntake(section, node, () => state.fields);
   // Looked up once: the form is out of the document while the JSON editor reports a change.
-  const format = $('#node-input-format');
-  const each = $('#node-input-each');
+  const inputs = ['name', ...Object.keys(SETTINGS.dispatch)].map((name) => ({ name, input: $(`#node-input-${name}`) }));
   const otherwiseNote = $('#dispatch-otherwise-note');
   const modeHint = $('#dispatch-mode-hint');
 
@@ -39,16 +38,11 @@ export function showOptions(state: PanelState): IntakeSection {
   };
   $('#dispatch-tab-options')
     .add(noMatch)
-    .on('change', () =>
-      state.options.set({
-        mode: inputText(mode),
-        match: inputText(match),
-        noMatch: inputText(noMatch),
-        format: inputText(format),
-        each: inputText(each).trim(),
-        receipt: intake.read().receipt,
-      }),
-    );
+    .add('#node-input-name')
+    .on('change', () => {
+      const typed = inputs.filter(({ input }) => input.length > 0).map(({ name, input }) => [name, inputText(input)]);
+      state.options.set({ ...(Object.fromEntries(typed) as Options), ...intake.read() });
+    });
   onAnyChange([state.rules, state.options], refresh);
   refresh();
   return intake;

@@ -84,7 +84,7 @@ export function openPanel(node: DispatchNode): Panel {
   const message = new TestMessageBox(state);
   showTestRun(state, message, targets, showRuleList(state, targets));
   showWarnings(state, targets);
-  showReplay(state, targets);
+  showReplay(state);
   saveEditsOf(state);
   showSavedTests(state, {
     setTitle(title, failing) {
@@ -108,7 +108,7 @@ export function openPanel(node: DispatchNode): Panel {
       // Done by keyboard leaves the cursor in an input whose change has not been reported yet.
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
       const before = routingOf(node);
-      const after = { rules: state.rules.get(), options: state.options.get() };
+      const after = state.routing;
       const { wanted, cut } = state.plan.get();
 
       Object.assign(node, intake.read(), message.toSave());

@@ -7,6 +7,8 @@ import { executes, rulesOf, text, type DispatchNode, type Options } from './node
 export interface Routing {
   rules: Rule[];
   options: Options;
+  /** Outputs that a sheet has brought. They are new, and never an old output under another name. */
+  imported?: ReadonlySet<string>;
 }
 
 export const routingOf = (node: DispatchNode): Routing => ({
@@ -46,7 +48,7 @@ export function movePorts(before: Routing, after: Routing): (number | undefined)
   const outputs = new Map(after.rules.map(({ id, to }) => [id, to]));
   for (const { id, to } of before.rules) {
     const renamed = outputs.get(id);
-    if (renamed === undefined || known.has(renamed) || numbers.has(to)) continue;
+    if (renamed === undefined || known.has(renamed) || after.imported?.has(renamed) || numbers.has(to)) continue;
     const number = numbers.get(renamed);
     if (number !== undefined) numbers.set(to, number);
   }

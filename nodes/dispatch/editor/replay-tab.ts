@@ -1,29 +1,24 @@
-// The panel's Replay tab. Each time it comes into view, it replays the rules as they stand in the panel.
-import type { ReplayRequest } from '../../../lib/model/snapshot-views';
+// Replays the panel as it stands, for the Replay tab and for an imported sheet.
 import { element, notice } from '../../editor/controls';
 import { RED } from '../../editor/red';
 import { editorHost, loadViews } from '../../sidebar/editor/host';
 import { text } from './node';
-import type { PanelState, Watched } from './state';
-import type { Targets } from './targets';
-import { rulesOrName } from './trial';
+import { panelFlows } from './panel-flows';
+import type { PanelState } from './state';
 
-export function showReplay(state: PanelState, targets: Watched<Targets>): void {
-  const tab = $('#dispatch-tab-replay');
+/** Returns the function that runs a new replay in `place`. */
+export function replayIn(place: JQuery, state: PanelState): () => void {
   let unmount: (() => void) | undefined;
-
-  function request(): ReplayRequest {
-    const unwired = [...targets.get().byOutput].filter(([, ends]) => ends.length === 0).map(([output]) => output);
-    const rules = rulesOrName(state.node, state.rules.get());
-    return { node: state.node.id, rules, settings: { ...state.options.get() }, unwired };
-  }
 
   async function show(): Promise<void> {
     const views = await loadViews();
-    const place = element('div', 'dispatch-replay');
+    const surface = element('div', 'dispatch-replay');
     unmount?.();
-    tab.empty().append(place);
-    unmount = views.mountReplay(place[0] as HTMLElement, editorHost(), request());
+    place.empty().append(surface);
+    unmount = views.mountReplay(surface[0] as HTMLElement, editorHost(), {
+      node: state.node.id,
+      flows: panelFlows(state),
+    });
   }
 
   function leave(): void {
@@ -32,7 +27,10 @@ export function showReplay(state: PanelState, targets: Watched<Targets>): void {
   }
 
   RED.events.on('editor:close', leave);
-  tab.on('dispatch:shown', () => {
-    show().catch(() => tab.empty().append(notice('error', text('form.unreachable'))));
-  });
+  return () => void show().catch(() => place.empty().append(notice('error', text('form.unreachable'))));
+}
+
+export function showReplay(state: PanelState): void {
+  const tab = $('#dispatch-tab-replay');
+  tab.on('dispatch:shown', replayIn(tab, state));
 }

@@ -1,86 +1,181 @@
-// Puts nodes of a snapshot or a saved draft on the canvas, as one undo step. Nothing is deployed.
-import { SETTINGS } from '../../../lib/model/node-settings';
-import { canonical, type Configuration, type ConfiguredNode } from '../../../lib/model/snapshots';
+// Puts the nodes of a snapshot or a saved draft on the canvas, with their wires and link nodes. Nothing is deployed.
+import { needsSecret, SETTINGS } from '../../../lib/model/node-settings';
+import {
+  canonical,
+  type CanvasPlace,
+  type Configuration,
+  type ConfiguredNode,
+  type Removal,
+  type SavedWire,
+  type WireEnd,
+} from '../../../lib/model/snapshots';
+import { ConfigurationWords } from '../../../lib/snapshots/words';
+import type { RestorePlan } from '../../../lib/ui/app/host';
+import { draftFlows } from '../../editor/flows';
 import { hasReceiptPort } from '../../editor/intake';
-import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../editor/red';
-import { wiresFrom } from '../../editor/wiring';
-import { text } from './node';
+import { RED, type CanvasNode, type HistoryEvent } from '../../editor/red';
+import { language } from '../../editor/texts';
+import { canvasLabelOf } from '../../editor/wiring';
+import { configurationOf } from '../../runtime/wiring/configuration';
+import { CanvasWires } from '../../runtime/wiring/surroundings';
+import { addEntries, deleteNode, setWire, type NewEntry } from './canvas-edits';
+import { text, type DispatchNode } from './node';
+import { movePorts, routingOf } from './ports';
+import { savedWiresOf, WireRestore } from './restore-wires';
 import { asOneStep, editNode } from './rewire';
 
-const nameOf = ({ name, canvas }: ConfiguredNode): string => name || canvas.id;
-const tabOf = ({ canvas }: ConfiguredNode): string => RED.nodes.node(canvas.id)?.z ?? canvas.z;
+type Properties = Record<string, unknown>;
 
-function propertiesOf({ type, name, rules, settings }: ConfiguredNode): Record<string, unknown> {
+/** The instances of a subflow share one node on the canvas. */
+const byCanvasId = <Item extends { canvas: CanvasPlace }>(items: Item[]): Map<string, Item> =>
+  new Map(items.map((item) => [item.canvas.id, item]));
+
+function propertiesOf({ type, name, rules, settings }: ConfiguredNode): Properties {
   const ports = type === 'dispatch-route' && { outputs: hasReceiptPort(settings) ? 2 : 1 };
   return structuredClone({ name, ...(rules && { rules }), ...SETTINGS[type], ...settings, ...ports });
 }
 
-function addAgain(saved: ConfiguredNode): HistoryEvent[] {
-  const dirty = RED.nodes.dirty();
-  const entry = { ...saved.canvas, type: saved.type, ...propertiesOf(saved) };
-  RED.nodes.import([entry], { markChanged: true, reimport: true, applyNodeDefaults: true });
-  return [{ t: 'add', nodes: [entry.id], dirty }];
-}
-
-function setBack(node: CanvasNode, saved: ConfiguredNode): HistoryEvent[] {
-  const now: Record<string, unknown> = { name: '', ...SETTINGS[saved.type] };
+/** The properties in which a node on the canvas differs. `present` is its configuration, unless it is disabled. */
+function differences(node: CanvasNode, saved: ConfiguredNode, present: ConfiguredNode | undefined): Properties {
+  const now = present && propertiesOf(present);
   const differs = ([name, value]: [string, unknown]): boolean =>
-    canonical(Reflect.get(node, name) ?? now[name]) !== canonical(value);
-  const properties = Object.fromEntries(Object.entries(propertiesOf(saved)).filter(differs));
-  return editNode(node, { ...properties, ...(node.d && { d: false }) });
+    canonical(Reflect.get(now ?? node, name)) !== canonical(value);
+  return { ...Object.fromEntries(Object.entries(propertiesOf(saved)).filter(differs)), ...(node.d && { d: false }) };
 }
 
-/** A port whose former ends are all there gets exactly those. Any other also keeps the wires that it has now. */
-function wireBack(node: CanvasNode, saved: ConfiguredNode): { events: HistoryEvent[]; complete: boolean } {
-  const dirty = RED.nodes.dirty();
-  const wanted: Wire[] = [];
-  const incomplete = new Set<number>();
-  for (const { port, wires } of saved.ports) {
-    for (const { id } of wires) {
-      const target = RED.nodes.node(id) ?? RED.nodes.junction(id);
-      if (target?.z === node.z) wanted.push({ source: node, sourcePort: port, target });
-      else incomplete.add(port);
+function labelOf({ id, type }: WireEnd): string {
+  const node = RED.nodes.node(id);
+  return node ? canvasLabelOf(node) : type;
+}
+
+class Restore implements RestorePlan {
+  readonly gaps: string[] = [];
+  readonly inTheWay: string[];
+  private readonly now: CanvasWires;
+  private readonly added = new Map<string, NewEntry>();
+  private readonly edits = new Map<CanvasNode, Properties>();
+  private readonly wires: WireRestore;
+
+  constructor(
+    configuration: Configuration,
+    private readonly removals: Removal[],
+  ) {
+    const flows = draftFlows();
+    const present = byCanvasId(configurationOf(flows));
+    const words = new ConfigurationWords(language(), configuration);
+    const gap = (key: string, { id }: ConfiguredNode, params = {}): void =>
+      void this.gaps.push(text(`draft.${key}`, { node: words.node(id), ...params }));
+    this.now = new CanvasWires(flows);
+
+    const nodes = [...byCanvasId(configuration).values()].filter((saved) => {
+      const { canvas, type, settings } = saved;
+      const node = RED.nodes.node(canvas.id);
+      if (node) this.edit(node, differences(node, saved, present.get(canvas.id)));
+      else if (!this.add(canvas, { type, ...propertiesOf(saved) })) return gap('noTab', saved);
+      else if (needsSecret(settings.sender)) gap('noSecret', saved);
+      const tab = RED.nodes.workspace(node?.z ?? canvas.z);
+      if (tab?.disabled) gap('tabDisabled', saved, { tab: tab.label });
+      // A snapshot of the first release does not know what was wired to a node's input.
+      if (!node && !saved.surroundings) gap('noInputs', saved);
+      return true;
+    });
+    for (const { type, canvas } of byCanvasId(
+      nodes.flatMap(({ surroundings }) => surroundings?.conduits ?? []),
+    ).values()) {
+      const { name = '', l, d } = canvas;
+      const node = RED.nodes.node(canvas.id);
+      if (!this.now.nodes.has(canvas.id)) this.add(canvas, { type, name, links: [], ...(l && { l }), ...(d && { d }) });
+      else if (node?.d && !d) this.edit(node, { d: false });
+    }
+
+    const moved = this.wiresAfterEdits();
+    this.wires = new WireRestore(nodes, this.now, moved.kept, (wire) => this.canWire(wire));
+    this.inTheWay = [...this.wires.inTheWay.values()].map(labelOf);
+    for (const saved of nodes) {
+      const broken = savedWiresOf(saved).filter((wire) => !this.canWire(wire));
+      const ends = broken.map(({ from, to }) =>
+        this.tabOf(from) === undefined || to.id === saved.canvas.id ? from : to,
+      );
+      const lost = moved.lost
+        .filter(({ from }) => from.id === saved.canvas.id)
+        .flatMap((wire) => this.wires.othersAlong(wire, 'out'));
+      if (ends.length > 0)
+        gap('noTarget', saved, { ends: [...new Set(ends.map((end) => words.wireEnd(end)))].join(', ') });
+      if (lost.length > 0) gap('losesOutput', saved, { ends: lost.map(labelOf).join(', ') });
     }
   }
-  const isAmong = (wires: Wire[], { sourcePort, target }: Wire): boolean =>
-    wires.some((wire) => Number(wire.sourcePort) === Number(sourcePort) && wire.target.id === target.id);
-  // A wire to a subflow's own output belongs to the subflow, and is not saved with the node.
-  const present = wiresFrom(node).filter(({ target }) => target.type !== 'subflow');
-  const removed = present.filter((wire) => !isAmong(wanted, wire) && !incomplete.has(Number(wire.sourcePort)));
-  const added = wanted.filter((wire) => !isAmong(present, wire));
-  for (const wire of removed) RED.nodes.removeLink(wire);
-  for (const wire of added) RED.nodes.addLink(wire);
-  const events: HistoryEvent[] = [
-    { t: 'delete', links: removed, dirty },
-    { t: 'add', links: added, dirty },
-  ];
-  return { events, complete: incomplete.size === 0 };
-}
 
-/** Returns a sentence for whatever could not be restored. It throws, and changes nothing, if a tab is locked. */
-export function restore(configuration: Configuration): string[] {
-  // The instances of a subflow share one node on the canvas.
-  const nodes = [...new Map(configuration.map((saved) => [saved.canvas.id, saved])).values()];
-  const locked = nodes.map((saved) => RED.nodes.workspace(tabOf(saved))).find((tab) => tab?.locked);
-  if (locked) throw new Error(text('draft.locked', { tab: locked.label }));
-  const placed = nodes.filter((saved) => RED.nodes.workspace(tabOf(saved)) ?? RED.nodes.subflow(tabOf(saved)));
-  const gaps = nodes
-    .filter((saved) => !placed.includes(saved))
-    .map((saved) => text('draft.noTab', { node: nameOf(saved) }));
-  if (placed.length === 0) return gaps;
+  apply(cut: boolean): boolean {
+    const { add, remove, idle } = this.wires.changes(cut);
+    const entries = [...this.added.values()].filter(({ id }) => !idle.has(id));
+    const removals = this.removals.map(({ node, removed }) => ({ id: node.canvas.id, removed }));
+    const taken = new Map(
+      [...[...idle].map((id) => ({ id, removed: 'deleted' })), ...removals].flatMap(({ id, removed }) => {
+        const node = RED.nodes.node(id);
+        return node ? [[node, removed] as const] : [];
+      }),
+    );
+    const ends = [...add, ...remove].flatMap(({ from, to }) => [from, to]);
+    const tabs = [...entries, ...this.edits.keys(), ...taken.keys()]
+      .map(({ z }) => z)
+      .concat(ends.flatMap((end) => this.tabOf(end) ?? []));
+    const locked = tabs.map((z) => RED.nodes.workspace(z)).find((tab) => tab?.locked);
+    if (locked) throw new Error(text('draft.locked', { tab: locked.label }));
+    if (tabs.length === 0) return false;
 
-  asOneStep(() => {
-    const events = placed.flatMap((saved) => {
-      const node = RED.nodes.node(saved.canvas.id);
-      return node ? setBack(node, saved) : addAgain(saved);
-    });
-    for (const saved of placed) {
-      const node = RED.nodes.node(saved.canvas.id);
-      const wired = node && wireBack(node, saved);
-      events.push(...(wired?.events ?? []));
-      if (!wired?.complete) gaps.push(text('draft.noTarget', { node: nameOf(saved) }));
+    asOneStep((): HistoryEvent[] => [
+      ...addEntries(entries),
+      ...[...this.edits].flatMap(([node, properties]) => editNode(node, properties)),
+      ...remove.flatMap((wire) => setWire(wire, false)),
+      ...add.flatMap((wire) => setWire(wire, true)),
+      ...[...taken].flatMap(([node, removed]) =>
+        removed === 'deleted' ? deleteNode(node) : editNode(node, { d: true }),
+      ),
+    ]);
+    return true;
+  }
+
+  private edit(node: CanvasNode, properties: Properties): void {
+    if (Object.keys(properties).length > 0) this.edits.set(node, properties);
+  }
+
+  /** Returns false if it has no place. A tab can be made again, and a subflow cannot. */
+  private add({ id, z, x, y, tab }: CanvasPlace, properties: { type: string } & Properties): boolean {
+    if (!this.now.nodes.has(z) && tab === undefined) return false;
+    this.added.set(id, { id, z, x, y, tab, ...properties });
+    return true;
+  }
+
+  private tabOf({ id, type, exit }: WireEnd): string | undefined {
+    const saved = this.now.nodes.get(id);
+    if (type !== 'subflow') return (saved ?? this.added.get(id))?.z;
+    return (exit === undefined ? saved?.in?.[0] : saved?.out?.[exit]) && id;
+  }
+
+  private canWire({ from, to }: SavedWire): boolean {
+    const tabs = [this.tabOf(from), this.tabOf(to)];
+    const isOnTab = (z: string | undefined): boolean => z !== undefined && !RED.nodes.subflow(z);
+    return tabs[0] !== undefined && (tabs[0] === tabs[1] || (from.type === 'link out' && tabs.every(isOnTab)));
+  }
+
+  /** A dispatch's wires move with their outputs when it gets other rules. */
+  private wiresAfterEdits(): { kept: SavedWire[]; lost: SavedWire[] } {
+    const dispatches = [...this.edits].filter(([{ type }]) => type === 'dispatch');
+    const numbers = new Map(
+      dispatches.map(([node, properties]) => [
+        node.id,
+        movePorts(routingOf(node), routingOf({ ...(node as DispatchNode), ...properties })),
+      ]),
+    );
+    const [kept, lost]: [SavedWire[], SavedWire[]] = [[], []];
+    for (const wire of this.now.all) {
+      const port = numbers.has(wire.from.id) ? numbers.get(wire.from.id)?.[wire.port] : wire.port;
+      if (port === undefined) lost.push(wire);
+      else kept.push({ ...wire, port });
     }
-    return events;
-  });
-  return gaps;
+    return { kept, lost };
+  }
 }
+
+export const planRestore = (configuration: Configuration, removals: Removal[] = []): RestorePlan =>
+  new Restore(configuration, removals);

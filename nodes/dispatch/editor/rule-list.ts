@@ -1,6 +1,7 @@
 // The list of rules, with its filter box.
 import type { Rule } from '../../../lib/model/rules';
 import { element, inputText } from '../../editor/controls';
+import { cutOffInWords } from './canvas-wiring';
 import { executes, isCatchAll, text } from './node';
 import { addRule } from './rule-edits';
 import { problemsIn, type RuleProblem } from './rule-problems';
@@ -17,7 +18,10 @@ function viewsOf(state: PanelState, { byOutput }: Targets): RowView[] {
       text(executes(options) ? 'rules.unwired' : 'rules.unwiredForward', { output: rule.to });
     const unwired: RuleProblem[] =
       targets?.length === 0 ? [{ rule: rule.id, level: 'warning', message: message() }] : [];
-    const problems = [...problemsIn(rule, found.get(rule.id)), ...unwired];
+    const cutOff = (targets ?? []).flatMap(({ deadEnd }): RuleProblem[] =>
+      deadEnd ? [{ rule: rule.id, level: 'error', message: cutOffInWords(rule.to, deadEnd) }] : [],
+    );
+    const problems = [...problemsIn(rule, found.get(rule.id)), ...unwired, ...cutOff];
     return { rule, index, targets, problems, verdict: state.verdicts.get().get(rule.id) };
   });
 }

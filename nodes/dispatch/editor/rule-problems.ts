@@ -2,6 +2,7 @@
 import { isBlank } from '../../../lib/model/node-settings';
 import type { Finding, Rule } from '../../../lib/model/rules';
 import { callApi } from '../../editor/api';
+import { problemInWords } from '../../editor/texts';
 import { fieldProblem, isFromEnvironment } from '../../editor/validators';
 import { rulesOf, text, type DispatchNode, type Options } from './node';
 import { namesIn, trialRequestOf } from './trial';
@@ -19,7 +20,11 @@ function findFieldProblems(rule: Rule): RuleProblem[] {
         error(isBlank(field) ? text('rules.noField') : fieldProblem(field), { group, condition }),
       ),
     ),
-    ...(rule.transforms ?? []).flatMap(({ source }, transform) => error(fieldProblem(source), { transform })),
+    ...(rule.transforms ?? []).flatMap(({ source, value }, transform) =>
+      error(source === '' && value === undefined ? problemInWords('source-blank') : fieldProblem(source), {
+        transform,
+      }),
+    ),
   ];
 }
 

@@ -1,36 +1,52 @@
 // Saves this editor's edits on the server as they are made, also those in a panel that is still open.
-import { SETTINGS } from '../../../lib/model/node-settings';
 import { messageOf } from '../../../lib/model/problem';
+import { isSameNode, type Configuration } from '../../../lib/model/snapshots';
 import { callApi } from '../../editor/api';
 import { element } from '../../editor/controls';
-import { draftFlows, type FlowEntry } from '../../editor/flows';
+import { draftFlows } from '../../editor/flows';
+import { onWiringChange } from '../../editor/markers';
 import { RED } from '../../editor/red';
+import { configurationOf } from '../../runtime/wiring/configuration';
 import { text } from './node';
-import { movePorts, routingOf } from './ports';
+import { panelFlows } from './panel-flows';
 import { onAnyChange, type PanelState } from './state';
 
 const TYPING_PAUSE = 300;
-const EDITS = ['nodes:add', 'nodes:change', 'nodes:remove', 'links:add', 'links:remove'];
+/** Equals no state, so that the next one is sent. */
+const UNKNOWN = '?';
 
-/** The nodes edited here since the last deploy. What another editor saved of other nodes is left alone. */
-const edited = new Set<string>();
+/** Names this page, so that it never takes away what an earlier or another one has saved. */
+const editor = RED.nodes.id();
+/** The nodes whose earlier edits this page has restored. Those edits end with its next deploy. */
+const adopted = new Set<string>();
+const configurations = new WeakMap<object, Configuration>();
 let panel: PanelState | undefined;
 let timer: number | undefined;
+/** Empty while the server has nothing from this page. */
 let lastSent = '';
 let failing = false;
 let queue = Promise.resolve();
 
 export const mayKeepDraft = (): boolean => ['flows.read', 'flows.write'].every((each) => RED.user.hasPermission(each));
 
-function asInPanel(entry: FlowEntry, { node, rules, options }: PanelState): FlowEntry {
-  const after = { rules: rules.get(), options: options.get() };
-  const numbers = movePorts(routingOf(node), after);
-  const wires: string[][] = [];
-  entry.wires?.forEach((ends, port) => {
-    const number = numbers[port];
-    if (number !== undefined) wires[number] = [...(wires[number] ?? []), ...ends];
-  });
-  return { ...entry, ...after.options, rules: after.rules, wires: Array.from(wires, (ends?: string[]) => ends ?? []) };
+export function adoptEdits(ids: string[]): void {
+  for (const id of ids) adopted.add(id);
+}
+
+/** That of the flows which this page has loaded, or last deployed. */
+function loadedConfiguration(): Configuration {
+  const flows = RED.nodes.originalFlow() ?? [];
+  const configuration = configurations.get(flows) ?? configurationOf(flows);
+  configurations.set(flows, configuration);
+  return configuration;
+}
+
+/** Node-RED does not mark a node whose wires have changed, so the configurations are compared. */
+function editedIn(draft: Configuration): string[] {
+  const both = Map.groupBy([...loadedConfiguration(), ...draft], ({ id }) => id);
+  return [
+    ...new Set([...both.values()].flatMap(([one, other]) => (one && !isSameNode(one, other) ? one.canvas.id : []))),
+  ];
 }
 
 /** One call at a time, so that an older state cannot overtake a newer one. */
@@ -42,21 +58,20 @@ function send(call: 'draft' | 'draft/discard', body: object): void {
       (error: unknown) => {
         if (!failing)
           RED.notify(element('p', '', text('draft.notSaved', { cause: messageOf(error) })), { type: 'warning' });
-        [failing, lastSent] = [true, ''];
+        [failing, lastSent] = [true, UNKNOWN];
       },
     );
 }
 
 function save(): void {
-  for (const type of Object.keys(SETTINGS)) {
-    for (const { id, changed } of RED.nodes.filterNodes({ type })) if (changed) edited.add(id);
-  }
-  if (edited.size === 0 || !mayKeepDraft()) return;
-  const flows = draftFlows().map((entry) => (entry.id === panel?.node.id ? asInPanel(entry, panel) : entry));
-  const body = { flows, nodes: [...edited] };
-  const state = JSON.stringify(body);
-  if (state !== lastSent) send('draft', body);
+  if (!mayKeepDraft() || !(panel || RED.nodes.dirty() || lastSent)) return;
+  const flows = panel ? panelFlows(panel) : draftFlows();
+  const nodes = editedIn(configurationOf(flows));
+  const state = nodes.length > 0 ? JSON.stringify(flows) : '';
+  if (state === lastSent) return;
   lastSent = state;
+  if (state) send('draft', { flows, nodes, editor });
+  else send('draft/discard', { editor });
 }
 
 function saveSoon(): void {
@@ -65,27 +80,28 @@ function saveSoon(): void {
 }
 
 export function saveEditsOf(state: PanelState): void {
-  const fingerprint = (): string => JSON.stringify([state.rules.get(), state.options.get()]);
+  const fingerprint = (): string =>
+    JSON.stringify([state.rules.get(), state.options.get(), state.plan.get().wanted, state.plan.get().cut.length]);
   // The form reports each of its values once as it opens.
   let opened: string | undefined;
   window.setTimeout(() => (opened = fingerprint()));
-  onAnyChange([state.rules, state.options], () => {
+  onAnyChange([state.rules, state.options, state.plan], () => {
     if (opened === undefined || (panel !== state && fingerprint() === opened)) return;
     panel = state;
-    edited.add(state.node.id);
     saveSoon();
   });
 }
 
 export function saveEdits(): void {
-  for (const event of EDITS) RED.events.on(event, saveSoon);
+  onWiringChange(saveSoon);
   RED.events.on('editor:close', () => {
     panel = undefined;
     saveSoon();
   });
   RED.events.on('deploy', () => {
-    if (edited.size > 0) send('draft/discard', { nodes: [...edited] });
-    edited.clear();
+    if (lastSent) send('draft/discard', { editor });
+    if (adopted.size > 0) send('draft/discard', { nodes: [...adopted] });
+    adopted.clear();
     lastSent = '';
   });
 }

@@ -1,17 +1,29 @@
 // The list of saved tests. They run again whenever the rules change.
+import { destinationsOf } from '../../../lib/model/destinations';
 import { excerpt } from '../../../lib/model/problem';
 import { outputsOf } from '../../../lib/model/rules';
 import { element, fillSelect, icon, iconButton, inputText, notice, textInput } from '../../editor/controls';
 import { payloadText } from '../../editor/samples';
+import { flowsBehind } from '../../editor/flows';
+import { configurationOf, savedWiring } from '../../runtime/wiring/configuration';
 import { latest } from './latest';
 import { runTests } from './lookup';
 import { text, type SavedTest } from './node';
+import { panelFlows } from './panel-flows';
 import { onAnyChange, type PanelState } from './state';
 
 export interface SavedTestsHost {
   /** Makes it the test message. */
   load(test: SavedTest): void;
   setTitle(title: string, failing: boolean): void;
+}
+
+/** The test, expecting wherever that output leads in the panel. */
+function expecting(state: PanelState, { targets: _former, ...test }: SavedTest, to: string | null): SavedTest {
+  const nodes = configurationOf(flowsBehind(savedWiring(panelFlows(state)), state.node.id));
+  const port = nodes.find(({ canvas }) => canvas.id === state.node.id)?.ports.find(({ output }) => output === to);
+  const targets = destinationsOf(port, new Map(nodes.map((node) => [node.id, node])));
+  return { ...test, to, ...(targets.length > 0 && { targets }) };
 }
 
 function showTest(row: JQuery, state: PanelState, index: number, host: SavedTestsHost): void {
@@ -28,7 +40,7 @@ function showTest(row: JQuery, state: PanelState, index: number, host: SavedTest
   );
   expected.on(
     'change',
-    withTest((test) => state.tests.set(tests().with(index, { ...test, to: inputText(expected) || null }))),
+    withTest((test) => state.tests.set(tests().with(index, expecting(state, test, inputText(expected) || null)))),
   );
   row.addClass('dispatch-saved-test').append(
     element('div', 'dispatch-line').append(
@@ -40,6 +52,11 @@ function showTest(row: JQuery, state: PanelState, index: number, host: SavedTest
         'flask',
         text('saved.load'),
         withTest((test) => host.load(test)),
+      ),
+      iconButton(
+        'thumb-tack',
+        text('saved.pin'),
+        withTest((test) => state.tests.set(tests().with(index, expecting(state, test, test.to)))),
       ),
       iconButton('times', text('saved.remove'), () => state.tests.set(tests().toSpliced(index, 1))),
     ),
@@ -74,7 +91,7 @@ export function showSavedTests(state: PanelState, host: SavedTestsHost): void {
     });
   };
   const run = latest(
-    () => runTests(state.node, state.rules.get(), state.options.get(), state.tests.get()),
+    () => runTests(() => panelFlows(state), state.node, state.tests.get()),
     showOutcomes,
     (cause) => showOutcomes(state.tests.get().map(() => cause)),
   );
@@ -106,7 +123,7 @@ export function showSavedTests(state: PanelState, host: SavedTestsHost): void {
   state.tests.onChange(refresh);
   // The outputs to choose from are brought up to date when they come into view, not on each key stroke in a rule.
   $('#dispatch-tab-tests').on('dispatch:shown', refresh);
-  onAnyChange([state.rules, state.options, state.tests], () => run.soon());
+  onAnyChange([state.rules, state.options, state.plan, state.tests], () => run.soon());
   refresh();
   run.now();
 }

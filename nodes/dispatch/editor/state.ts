@@ -1,8 +1,10 @@
 // What the open panel holds. Nothing here touches the node until Done is pressed.
 import type { Rule, RuleVerdict } from '../../../lib/model/rules';
+import { draftFlows, type FlowEntry } from '../../editor/flows';
 import type { Wire } from '../../editor/red';
 import type { FieldChoice } from '../../editor/samples';
 import { rulesOf, testsOf, type DispatchNode, type Options, type SavedTest } from './node';
+import type { Routing } from './ports';
 import type { RuleProblem } from './rule-problems';
 
 /** A value that is replaced, never changed in place. */
@@ -33,11 +35,14 @@ export interface WantedTarget {
   rule: string;
   route?: string;
   name: string;
+  /** For the two nodes that it may need: a route and its result node, or a pair of link nodes. */
+  ids: [string, string];
 }
 
 export interface WiringPlan {
   wanted: WantedTarget[];
   cut: Wire[];
+  imported?: Routing['imported'];
 }
 
 export class PanelState {
@@ -53,6 +58,8 @@ export class PanelState {
   readonly verdicts = new Watched(new Map<string, RuleVerdict>());
   /** The test message's fields. */
   fields: FieldChoice[] = [];
+  /** The canvas, which stays as it is while the panel is open. */
+  readonly flows: FlowEntry[] = draftFlows();
 
   constructor(readonly node: DispatchNode) {
     const { mode, match, noMatch, format, each, receipt } = node;
@@ -60,6 +67,10 @@ export class PanelState {
     this.rules = new Watched(this.initialRules);
     this.tests = new Watched(testsOf(node));
     this.options = new Watched<Options>({ mode, match, noMatch, format, each, receipt });
+  }
+
+  get routing(): Routing {
+    return { rules: this.rules.get(), options: this.options.get(), imported: this.plan.get().imported };
   }
 }
 

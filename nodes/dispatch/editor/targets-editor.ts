@@ -2,19 +2,23 @@
 import type { Rule } from '../../../lib/model/rules';
 import { button, element, iconButton, inputText, option, textInput } from '../../editor/controls';
 import { RED, type CanvasNode } from '../../editor/red';
-import { canvasLabelOf } from '../../editor/wiring';
+import { canvasLabelOf, isActive } from '../../editor/wiring';
 import { text } from './node';
 import type { PanelState, WantedTarget } from './state';
 import { targetChip, type Target } from './targets';
+import { wantTarget } from './wire-targets';
 
 /** Link nodes cannot lead into or out of a subflow. */
-const isWithinReach = (dispatch: CanvasNode, route: CanvasNode): boolean =>
+export const isWithinReach = (dispatch: CanvasNode, route: CanvasNode): boolean =>
   route.z === dispatch.z || Boolean(RED.nodes.workspace(route.z) && RED.nodes.workspace(dispatch.z));
 
 function routeGroups(dispatch: CanvasNode, targets: Target[]): JQuery[] {
   const routes = RED.nodes
     .filterNodes({ type: 'dispatch-route' })
-    .filter((route) => isWithinReach(dispatch, route) && !targets.some((target) => target.route === route.id));
+    .filter(
+      (route) =>
+        isActive(route) && isWithinReach(dispatch, route) && !targets.some((target) => target.route === route.id),
+    );
   return [...Map.groupBy(routes, ({ z }) => z)].map(([z, onTab]) => {
     const tab = RED.nodes.workspace(z);
     const label = tab?.label ?? RED.nodes.subflow(z)?.name ?? '';
@@ -36,17 +40,18 @@ export function targetsEditor(state: PanelState, rule: Rule): TargetsEditor {
   let shown: Target[] = [];
   let drawn: string | undefined;
 
-  const want = (wish: Omit<WantedTarget, 'rule'>): void => {
+  const want = (wish: Pick<WantedTarget, 'route' | 'name'>): void => {
     const plan = state.plan.get();
-    state.plan.set({ ...plan, wanted: [...plan.wanted, { ...wish, rule: rule.id }] });
+    state.plan.set({ ...plan, wanted: [...plan.wanted, wantTarget(rule.id, wish)] });
   };
   const rename = (wish: WantedTarget | undefined, name: string): void => {
     const plan = state.plan.get();
     state.plan.set({ ...plan, wanted: plan.wanted.map((other) => (other === wish ? { ...other, name } : other)) });
   };
   const remove = (target: Target | undefined): void => {
-    const { wanted, cut } = state.plan.get();
+    const { wanted, cut, imported } = state.plan.get();
     state.plan.set({
+      imported,
       wanted: wanted.filter((wish) => wish !== target?.wanted),
       cut: target?.wire ? [...cut, target.wire] : cut,
     });

@@ -1,17 +1,21 @@
 // Where each output leads: by the wires on the canvas, and by what the panel is about to change.
+import type { Problem } from '../../../lib/model/problem';
 import { element, icon } from '../../editor/controls';
 import { RED, type CanvasNode, type Wire } from '../../editor/red';
 import { canvasLabelOf, isRoute, reach, stores, wiresFrom } from '../../editor/wiring';
+import { savedWiring } from '../../runtime/wiring/configuration';
+import { deadEndAlong } from './canvas-wiring';
 import { text } from './node';
-import { movePorts, portLabel, portsOf, routingOf, type Routing } from './ports';
+import { movePorts, portLabel, portsOf, routingOf } from './ports';
 import { onAnyChange, Watched, type PanelState, type WantedTarget } from './state';
 
 export interface Target {
   label: string;
   /** A route that exists already. */
   route?: string;
-  /** `node`: the wire reaches no route. */
-  kind: 'route' | 'node' | 'wanted';
+  /** `node`: the wire reaches no route. `dead`: a way along it is cut off, for the reason in `deadEnd`. */
+  kind: 'route' | 'node' | 'wanted' | 'dead';
+  deadEnd?: Problem;
   /** The wire that leads to this target and nowhere else. */
   wire?: Wire;
   wanted?: WantedTarget;
@@ -28,25 +32,33 @@ function labelFrom(dispatch: CanvasNode, target: CanvasNode): string {
   return tab ? `${canvasLabelOf(target)} (${tab.label})` : canvasLabelOf(target);
 }
 
-function targetsAlong(wire: Wire): Target[] {
+function targetsAlong(wire: Wire, deadEnd: Problem | undefined): Target[] {
   const next = reach([wire], () => true);
   const routes = reach([wire], stores).filter(isRoute);
   const others = next.filter((node) => !isRoute(node) && !reach(wiresFrom(node), stores).some(isRoute));
-  const shown = next.length ? [...routes, ...others] : [wire.target];
-  return shown.map((node) => ({
+  const shown = next.length || deadEnd ? [...routes, ...others] : [wire.target];
+  const dead: Target[] = deadEnd
+    ? [{ label: labelFrom(wire.source, wire.target), kind: 'dead', deadEnd, ...(shown.length === 0 && { wire }) }]
+    : [];
+  const live = shown.map((node): Target => ({
     label: labelFrom(wire.source, node),
     ...(isRoute(node) ? { kind: 'route', route: node.id } : { kind: 'node' }),
     ...(next.length <= 1 && shown.length === 1 && { wire }),
   }));
+  return [...live, ...dead];
 }
 
 export function watchTargets(state: PanelState): Watched<Targets> {
   const before = routingOf(state.node);
   const oldPorts = portsOf(before);
-  const wired = wiresFrom(state.node).map((wire) => ({ wire, targets: targetsAlong(wire) }));
+  const wiring = savedWiring(state.flows);
+  const wired = wiresFrom(state.node).map((wire) => ({
+    wire,
+    targets: targetsAlong(wire, deadEndAlong(wiring, wire)),
+  }));
 
   const current = (): Targets => {
-    const after: Routing = { rules: state.rules.get(), options: state.options.get() };
+    const after = state.routing;
     const { wanted, cut } = state.plan.get();
     const ports = portsOf(after);
     const numbers = movePorts(before, after);
@@ -69,8 +81,15 @@ export function watchTargets(state: PanelState): Watched<Targets> {
   return targets;
 }
 
+const CHIP_ICONS: Record<Target['kind'], string> = {
+  route: 'inbox',
+  wanted: 'inbox',
+  node: 'square-o',
+  dead: 'chain-broken',
+};
+
 export function targetChip({ label, kind }: Target): JQuery {
   return element('span', `dispatch-chip dispatch-chip-${kind}`)
     .attr('title', kind === 'wanted' ? `${label}: ${text('targets.pending')}` : label)
-    .append(icon(kind === 'node' ? 'square-o' : 'inbox'), element('span', '', label));
+    .append(icon(CHIP_ICONS[kind]), element('span', '', label));
 }

@@ -1,44 +1,11 @@
 // The test message. One that comes from real traffic stays out of the flow unless the designer asks.
-import { isJsonObject } from '../../../lib/model/objects';
 import { messageOf } from '../../../lib/model/problem';
 import { button, element, inputText, notice } from '../../editor/controls';
 import { lastRecord, mayReadHistory, payloadFields, payloadText, prefixedFields } from '../../editor/samples';
-import { tryParseJson } from '../../editor/validators';
 import { latest } from './latest';
+import { messageIn, PARTS, savedTextsOf, textsOf, type Part, type Texts } from './message-texts';
 import { text, type DispatchNode, type TestMessage } from './node';
 import { Watched, type PanelState } from './state';
-
-const PARTS = ['payload', 'headers', 'properties'] as const;
-type Part = (typeof PARTS)[number];
-type Texts = Record<Part, string>;
-
-function readHeaders(lines: string): Record<string, string> {
-  const json = tryParseJson(lines);
-  if (isJsonObject(json))
-    return Object.fromEntries(Object.entries(json).map(([name, value]) => [name, payloadText(value)]));
-  const entries = lines.split('\n').filter((line) => line.trim());
-  return Object.fromEntries(
-    entries.map((line) => {
-      const [, name, value = ''] = /^\s*([^\s:]+)\s*:(.*)$/.exec(line) ?? [];
-      if (!name) throw new Error(text('test.badHeader', { line }));
-      return [name.toLowerCase(), value.trim()];
-    }),
-  );
-}
-
-function readProperties(json: string): Record<string, unknown> {
-  const properties = tryParseJson(json.trim() || '{}');
-  if (!isJsonObject(properties)) throw new Error(text('test.badProperties'));
-  return properties;
-}
-
-const textsOf = ({ payload, headers = {}, msg = {} }: TestMessage): Texts => ({
-  payload: payloadText(payload),
-  headers: Object.entries(headers)
-    .map(([name, value]) => `${name}: ${value}`)
-    .join('\n'),
-  properties: Object.keys(msg).length ? payloadText(msg) : '',
-});
 
 export class TestMessageBox {
   readonly texts: Watched<Texts>;
@@ -55,12 +22,7 @@ export class TestMessageBox {
   #realPayload: string | undefined;
 
   constructor(state: PanelState) {
-    const { testMessage, testHeaders, testProperties } = (this.#node = state.node);
-    const saved = {
-      payload: payloadText(testMessage ?? ''),
-      headers: payloadText(testHeaders ?? ''),
-      properties: payloadText(testProperties ?? ''),
-    };
+    const saved = savedTextsOf((this.#node = state.node));
     this.texts = new Watched(saved);
     this.#watchForReplacement();
     for (const part of PARTS) this.#addPart(part);
@@ -80,14 +42,7 @@ export class TestMessageBox {
 
   /** It throws a sentence for the designer if the headers or properties cannot be read. */
   read(): TestMessage {
-    const texts = this.texts.get();
-    const headers = readHeaders(texts.headers);
-    const msg = readProperties(texts.properties);
-    return {
-      payload: texts.payload,
-      ...(Object.keys(headers).length > 0 && { headers }),
-      ...(Object.keys(msg).length > 0 && { msg }),
-    };
+    return messageIn(this.texts.get());
   }
 
   use(message: TestMessage): void {

@@ -1,11 +1,12 @@
 // The Test button and what it shows.
 import { excerpt } from '../../../lib/model/problem';
 import type { LookupView } from '../../../lib/model/views';
-import { button, element, icon } from '../../editor/controls';
+import { button, element, icon, notice } from '../../editor/controls';
 import { payloadText } from '../../editor/samples';
 import { latest } from './latest';
-import { requestLookup } from './lookup';
+import { lookupIn } from './lookup';
 import { ruleLabel, text, type TestMessage } from './node';
+import { panelFlows } from './panel-flows';
 import type { RuleList } from './rule-list';
 import { conditionInWords, foundInWords, markIcon } from './sentence';
 import { onAnyChange, type PanelState, type Watched } from './state';
@@ -45,24 +46,39 @@ function noMatch(state: PanelState, { nearMiss }: LookupView): JQuery[] {
   return [...lines, closest.append(conditionInWords(nearMiss.condition), ' · ', foundInWords(nearMiss.found))];
 }
 
+const code = (value: unknown): JQuery => element('pre', 'dispatch-code', excerpt(payloadText(value), LONGEST_PAYLOAD));
+
 function outcome(state: PanelState, view: LookupView, { byOutput }: Targets, list: RuleList): JQuery[] {
   if (view.error) return problemLines('test.becomesCase', view.error.message, 'dispatch-warning');
+  if (view.records === 0) return [headline(markIcon('misses'), element('strong', '', text('test.noRecords')))];
   if (view.rule === null) return noMatch(state, view);
-  const winners = view.verdicts.filter(({ selected }) => selected);
-  return [
-    ...winners.map(({ rule, to }) => {
-      const targets = byOutput.get(to) ?? [];
-      const name = element('button', 'dispatch-link', labelOfRule(state, rule)).attr('type', 'button');
-      const ends = targets.length ? targets.map(targetChip) : [element('span', 'dispatch-output-name', to)];
-      return headline(
+  return view.results.flatMap(({ rule, to, payload, msg, warnings }) => {
+    const targets = byOutput.get(to) ?? [];
+    const name = element('button', 'dispatch-link', labelOfRule(state, rule)).attr('type', 'button');
+    const ends = targets.length ? targets.map(targetChip) : [element('span', 'dispatch-output-name', to)];
+    return [
+      headline(
         markIcon('selected'),
         name.on('click', () => void list.reveal(rule)),
         icon('long-arrow-right'),
         ...ends,
-      );
-    }),
-    element('pre', 'dispatch-code', excerpt(payloadText(view.payload), LONGEST_PAYLOAD)),
-  ];
+      ),
+      ...warnings.map((warning) => notice('warning', warning)),
+      ...Object.entries(msg).map(([property, value]) => code(`msg.${property} = ${JSON.stringify(value)}`)),
+      code(payload),
+    ];
+  });
+}
+
+/** What becomes of the other records of a message that is split. */
+function otherRecords(state: PanelState, { records, caseCount, laterCases }: LookupView): JQuery[] {
+  const field = eachOf(state.options.get());
+  if (!field || records === 0) return [];
+  const scope = element('div', 'dispatch-muted', text('test.firstRecord', { field, total: records }));
+  if (laterCases.length === 0) return [scope];
+  const title = element('strong', '', text('test.casesAmong', { cases: caseCount, total: records }));
+  const causes = laterCases.map((later) => element('div', '', text('test.record', later)));
+  return [headline(icon('exclamation-triangle').addClass('dispatch-warning'), title), ...causes, scope];
 }
 
 /** Once Test has been pressed, the result follows every edit, so it never describes rules that are gone. */
@@ -77,7 +93,8 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
     const tests = state.tests.get();
     const name =
       view.rule === null ? text('saved.unnamed', { number: tests.length + 1 }) : labelOfRule(state, view.rule);
-    state.tests.set([...tests, { name, ...message, to: view.to }]);
+    const targets = view.results.flatMap(({ destinations }) => destinations);
+    state.tests.set([...tests, { name, ...message, to: view.to, ...(targets.length > 0 && { targets }) }]);
     save
       .prop('disabled', true)
       .find('span')
@@ -93,13 +110,11 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
   const test = latest(
     async () => {
       const message = box.read();
-      return { message, view: await requestLookup(state.node, state.rules.get(), state.options.get(), message) };
+      return { message, view: await lookupIn(panelFlows(state), state.node)(message) };
     },
     (answer) => {
       tested = answer;
-      const field = eachOf(state.options.get());
-      const scope = field ? [element('div', 'dispatch-muted', text('test.firstRecord', { field }))] : [];
-      show([...scope, ...outcome(state, answer.view, targets.get(), list)]);
+      show([...otherRecords(state, answer.view), ...outcome(state, answer.view, targets.get(), list)]);
     },
     (cause) => {
       tested = undefined;

@@ -18,7 +18,7 @@ export const variesByInstance = (node: DispatchNode, rules: unknown): boolean =>
 export const rulesOrName = (node: DispatchNode, listed: unknown): unknown =>
   isFromEnvironment(node.rules) && Array.isArray(listed) && listed.length === 0 ? node.rules : listed;
 
-/** The field that cuts a message into records. The server then tries only the first. */
+/** The field that cuts a message into records. */
 export const eachOf = (options: Options): string | undefined =>
   executes(options) && !isBlank(options.each) ? options.each : undefined;
 

@@ -1,8 +1,10 @@
 // What marks a dispatch node invalid on the canvas. Validators are synchronous, so the server's findings follow later.
 import type { Rule } from '../../../lib/model/rules';
+import { draftFlows } from '../../editor/flows';
 import { refreshMarkers } from '../../editor/markers';
 import { RED } from '../../editor/red';
 import { isGiven } from '../../editor/validators';
+import { outputWiringOf } from './canvas-wiring';
 import { runTests } from './lookup';
 import { ruleLabel, rulesOf, testsOf, text, type DispatchNode } from './node';
 import { checkRules, fieldProblems, type RuleProblem } from './rule-problems';
@@ -30,7 +32,7 @@ async function askServer(node: DispatchNode, rules: Rule[]): Promise<string[]> {
   const errors = findings.filter(({ level }) => level === 'error');
   if (errors.length) return inWords(rules, errors);
   const tests = unset.length || variesByInstance(node, node.rules) ? [] : testsOf(node);
-  const failures = await runTests(node, rules, node, tests);
+  const failures = await runTests(draftFlows, node, tests);
   return failures.flatMap((cause, index) =>
     cause ? [text('saved.failing', { name: tests[index]?.name ?? '', cause })] : [],
   );
@@ -57,9 +59,13 @@ export function validateRules(node: DispatchNode): string[] {
   const rules = rulesOf(node);
   const malformed = rules.flatMap(fieldProblems);
   if (malformed.length) return inWords(rules, malformed);
+  const { deadEnds, fingerprint } = outputWiringOf(node);
+  if (deadEnds.length) return deadEnds.slice(0, MOST_SHOWN);
   if (!RED.user.hasPermission('flows.write')) return [];
 
   const subject = JSON.stringify([
+    fingerprint,
+    node.schema,
     node.rules,
     node.tests,
     node.mode,

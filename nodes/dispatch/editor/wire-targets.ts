@@ -1,4 +1,5 @@
 // Wires the target routes that were chosen in the panel, and creates the new ones.
+import type { FlowEntry } from '../../editor/flows';
 import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../editor/red';
 import { wiresFrom } from '../../editor/wiring';
 import type { DispatchNode } from './node';
@@ -9,67 +10,79 @@ const ROW = 60;
 const GRID = 20;
 
 /** A node that has not been drawn yet has no width. */
-const widthOf = ({ w, name = '' }: Partial<CanvasNode>): number => w ?? Math.max(120, 60 + name.length * 8);
+const widthOf = ({ w, name = '' }: Pick<CanvasNode, 'w' | 'name'>): number => w ?? Math.max(120, 60 + name.length * 8);
 const snap = (value: number): number => Math.round(value / GRID) * GRID;
 
+export const wantTarget = (rule: string, { route, name }: Pick<WantedTarget, 'route' | 'name'>): WantedTarget => ({
+  rule,
+  route,
+  name,
+  ids: [RED.nodes.id(), RED.nodes.id()],
+});
+
+type Entry = FlowEntry & Pick<CanvasNode, 'z' | 'x' | 'y'>;
+
+/** What Done adds to the canvas. */
+export interface Additions {
+  entries: Entry[];
+  wires: { from: string; port: number; to: string }[];
+}
+
 /** The first height, from `y` down, at which nothing on the tab lies between `left` and `right`. */
-function freeRow(z: string, left: number, right: number, y: number): number {
-  const inTheWay = RED.nodes
-    .filterNodes({ z })
-    .filter((node) => node.x + widthOf(node) / 2 > left && node.x - widthOf(node) / 2 < right);
+function freeRow({ entries }: Additions, z: string, left: number, right: number, y: number): number {
+  const inTheWay = [...RED.nodes.filterNodes({ z }), ...entries.filter((entry) => entry.z === z)].filter(
+    (node) => node.x + widthOf(node) / 2 > left && node.x - widthOf(node) / 2 < right,
+  );
   let row = Math.max(snap(y), 40);
   while (inTheWay.some((node) => Math.abs(node.y - row) < ROW - 10)) row += GRID;
   return row;
 }
 
-interface Addition {
-  /** What the dispatch's port is wired to. */
-  entry: CanvasNode | undefined;
-  nodes: CanvasNode[];
-  links: Wire[];
-}
-
-function add(entry: { id: string }, ...others: object[]): Addition {
-  const added = RED.nodes.import([entry, ...others], { markChanged: true, reimport: true, applyNodeDefaults: true });
-  return { entry: RED.nodes.node(entry.id), nodes: added.nodes, links: added.links };
-}
-
 /** A route and its result node, with room between them for the nodes that will do the work. */
-function newRoute(z: string, left: number, near: number, name: string): Addition {
+function addRoute(
+  plan: Additions,
+  z: string,
+  left: number,
+  near: number,
+  { name, ids: [route, result] }: WantedTarget,
+): void {
   const width = widthOf({ name });
-  const y = freeRow(z, left, left + width + 360, near);
-  const result = { id: RED.nodes.id(), type: 'dispatch-result', z, x: snap(left + Math.max(width, 160) + 300), y };
-  const route = { id: RED.nodes.id(), type: 'dispatch-route', z, x: left + width / 2, y, name };
-  return add(Object.assign(route, { outputs: 1, wires: [[result.id]] }), result);
+  const y = freeRow(plan, z, left, left + width + 360, near);
+  plan.entries.push(
+    { id: route, type: 'dispatch-route', z, x: left + width / 2, y, name, outputs: 1 },
+    { id: result, type: 'dispatch-result', z, x: snap(left + Math.max(width, 160) + 300), y },
+  );
+  plan.wires.push({ from: route, port: 0, to: result });
 }
 
 /** A pair of link nodes that carries messages to a route on another tab. */
-function linkAcross(dispatch: DispatchNode, left: number, near: number, route: CanvasNode, name: string): Addition {
-  const [outId, inId] = [RED.nodes.id(), RED.nodes.id()];
+function addLinks(
+  plan: Additions,
+  dispatch: DispatchNode,
+  left: number,
+  near: number,
+  route: CanvasNode,
+  wish: WantedTarget,
+): void {
+  const {
+    name,
+    ids: [out, into],
+  } = wish;
   const width = widthOf({ name });
-  const inX = Math.max(snap(route.x - widthOf(route) / 2 - 60), GRID);
-  const y = freeRow(dispatch.z, left, left + width, near);
-  const out = { id: outId, type: 'link out', z: dispatch.z, name, mode: 'link', links: [inId], l: true };
-  const into = { id: inId, type: 'link in', z: route.z, name: dispatch.name ?? '', links: [outId] };
-  const addition = add(Object.assign(out, { x: left + width / 2, y }), {
-    ...into,
-    x: inX,
-    y: freeRow(route.z, inX - 15, inX + 15, route.y),
-  });
-  const source = RED.nodes.node(inId);
-  if (source) addition.links.push(connect(source, 0, route));
-  return addition;
+  const [y, inX] = [
+    freeRow(plan, dispatch.z, left, left + width, near),
+    Math.max(snap(route.x - widthOf(route) / 2 - 60), GRID),
+  ];
+  const inY = freeRow(plan, route.z, inX - 15, inX + 15, route.y);
+  plan.entries.push(
+    { id: out, type: 'link out', z: dispatch.z, x: left + width / 2, y, name, mode: 'link', links: [into], l: true },
+    { id: into, type: 'link in', z: route.z, x: inX, y: inY, name: dispatch.name ?? '', links: [out] },
+  );
+  plan.wires.push({ from: into, port: 0, to: route.id });
 }
 
-function connect(source: CanvasNode, sourcePort: number, target: CanvasNode): Wire {
-  const wire = { source, sourcePort, target };
-  RED.nodes.addLink(wire);
-  return wire;
-}
-
-/** Call it once the node has the ports of `routing`. */
-export function wireTargets(node: DispatchNode, routing: Routing, wanted: WantedTarget[]): HistoryEvent[] {
-  const dirty = RED.nodes.dirty();
+export function planTargets(node: DispatchNode, routing: Routing, wanted: WantedTarget[]): Additions {
+  const plan: Additions = { entries: [], wires: [] };
   const ports = portsOf(routing);
   const left = snap(node.x + widthOf(node) / 2 + 100);
   const wishes = wanted
@@ -77,15 +90,28 @@ export function wireTargets(node: DispatchNode, routing: Routing, wanted: Wanted
     .filter(({ port }) => port >= 0)
     .sort((one, other) => one.port - other.port);
 
-  return wishes.flatMap(({ route: id, name, port }): HistoryEvent[] => {
+  for (const { port, ...wish } of wishes) {
     const near = node.y + Math.max(-3, Math.min(3, port - (ports.length - 1) / 2)) * ROW;
-    const route = id === undefined ? undefined : RED.nodes.node(id);
-    if (id !== undefined && (!route || wiresFrom(node, port).some(({ target }) => target.id === id))) return [];
+    const route = wish.route === undefined ? undefined : RED.nodes.node(wish.route);
+    if (wish.route !== undefined && !route) continue;
+    if (!route) addRoute(plan, node.z, left, near, wish);
+    else if (route.z !== node.z) addLinks(plan, node, left, near, route, wish);
+    plan.wires.push({ from: node.id, port, to: route?.z === node.z ? route.id : wish.ids[0] });
+  }
+  return plan;
+}
 
-    let addition: Addition = { entry: route, nodes: [], links: [] };
-    if (!route) addition = newRoute(node.z, left, near, name);
-    else if (route.z !== node.z) addition = linkAcross(node, left, near, route, name);
-    const links = [...addition.links, ...(addition.entry ? [connect(node, port, addition.entry)] : [])];
-    return [{ t: 'add', nodes: addition.nodes.map((added) => added.id), links, dirty }];
+/** Call it once the node has the ports of `routing`. */
+export function wireTargets(node: DispatchNode, routing: Routing, wanted: WantedTarget[]): HistoryEvent[] {
+  const dirty = RED.nodes.dirty();
+  const { entries, wires } = planTargets(node, routing, wanted);
+  if (entries.length > 0) RED.nodes.import(entries, { markChanged: true, reimport: true, applyNodeDefaults: true });
+  const links = wires.flatMap(({ from, port, to }): Wire[] => {
+    const [source, target] = [RED.nodes.node(from), RED.nodes.node(to)];
+    if (!source || !target || wiresFrom(source, port).some((wire) => wire.target.id === to)) return [];
+    const wire = { source, sourcePort: port, target };
+    RED.nodes.addLink(wire);
+    return [wire];
   });
+  return links.length > 0 ? [{ t: 'add', nodes: entries.map(({ id }) => id), links, dirty }] : [];
 }

@@ -1,11 +1,19 @@
 // The editor's undeployed state, as the views may read and change it.
 import type { Canvas } from '../../../lib/ui/app/host';
 import { rulesOf, text, type DispatchNode } from '../../dispatch/editor/node';
-import { restore } from '../../dispatch/editor/restore';
+import { planRestore } from '../../dispatch/editor/restore';
 import { applyRules } from '../../dispatch/editor/rewire';
+import { wantTarget } from '../../dispatch/editor/wire-targets';
 import { draftFlows } from '../../editor/flows';
 import { RED } from '../../editor/red';
-import { canvasLabelOf } from '../../editor/wiring';
+import { canvasLabelOf, isActive } from '../../editor/wiring';
+
+/** The revision of the flows on the server. Node-RED repeats its last notice to a new subscriber. */
+let deployed: string | undefined;
+RED.comms.subscribe<{ revision?: string }>(
+  'notification/runtime-deploy',
+  (_topic, { revision }) => (deployed = revision),
+);
 
 const routesFor: Canvas['routesFor'] = (dispatch) => {
   const z = RED.nodes.node(dispatch)?.z ?? '';
@@ -14,7 +22,7 @@ const routesFor: Canvas['routesFor'] = (dispatch) => {
     other === z || Boolean(RED.nodes.workspace(z) && RED.nodes.workspace(other));
   return RED.nodes
     .filterNodes({ type: 'dispatch-route' })
-    .filter((route) => !route.d && inReach(route.z))
+    .filter((route) => isActive(route) && inReach(route.z))
     .map((route) => ({ id: route.id, name: canvasLabelOf(route) }));
 };
 
@@ -24,7 +32,7 @@ const addRule: Canvas['addRule'] = (dispatch, proposed, target) => {
   if (tab?.locked) throw new Error(text('draft.locked', { tab: tab.label }));
   // The proposed id could be that of a deleted rule, which stored operations still name.
   const rule = { ...proposed, id: RED.nodes.id() };
-  applyRules(node, [...rulesOf(node), rule], target ? [{ rule: rule.id, ...target }] : []);
+  applyRules(node, [...rulesOf(node), rule], target ? [wantTarget(rule.id, target)] : []);
 };
 
 export function editorCanvas(trayGone: () => Promise<void>): Canvas {
@@ -32,7 +40,8 @@ export function editorCanvas(trayGone: () => Promise<void>): Canvas {
     isDirty: () => RED.nodes.dirty(),
     flows: draftFlows,
     activate: () => trayGone().then(() => RED.actions.invoke('core:deploy-flows')),
-    restore,
+    isOutdated: () => deployed !== undefined && deployed !== RED.nodes.version(),
+    planRestore,
     routesFor,
     addRule,
   };

@@ -2,7 +2,7 @@
 import { isBlank, parseDecimal } from '../../../lib/model/node-settings';
 import { fillSelect, inputText } from '../../editor/controls';
 import { language } from '../../editor/texts';
-import { isFromEnvironment } from '../../editor/validators';
+import { isAmbiguousNumber, isFromEnvironment } from '../../editor/validators';
 import { text } from './node';
 
 const SECONDS_IN = { second: 1, minute: 60, hour: 3600, day: 86_400 };
@@ -46,7 +46,8 @@ export function showDuration(property: 'seconds' | 'waitLimit', fallback: number
   amount.add(unit).on('input change', () => {
     adapt();
     const typed = inputText(amount).trim();
-    const number = typed ? parseDecimal(typed) : NaN;
-    saved.val(Number.isFinite(number) ? rounded(number * factor()) : typed);
+    const number = typed && !isAmbiguousNumber(typed) ? parseDecimal(typed) : NaN;
+    const seconds = String(rounded(number * factor()));
+    saved.val(Number.isFinite(number) ? seconds + (isAmbiguousNumber(seconds) ? '0' : '') : typed);
   });
 }
