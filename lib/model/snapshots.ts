@@ -70,6 +70,8 @@ export interface WiredPort {
   reach?: PortReach;
 }
 
+export const SAMPLE_PROPERTIES = ['tests', 'testMessage', 'testHeaders', 'testProperties'] as const;
+
 export interface ConfiguredNode {
   /** As at run time: `<instance id>-<node id>` inside a subflow. */
   id: string;
@@ -81,6 +83,8 @@ export interface ConfiguredNode {
   ports: WiredPort[];
   /** Snapshots of the first release lack it. */
   surroundings?: Surroundings;
+  /** Only in a draft: a dispatch's test message and saved tests. They are no part of its configuration. */
+  samples?: Record<string, unknown>;
   /** `within` names the subflow instances around it, and `number` tells it from other unnamed nodes of its type. */
   canvas: CanvasPlace & { within?: string[]; number?: number };
 }
@@ -110,7 +114,8 @@ export interface Activation extends Omit<Snapshot, 'id'> {
 /** A deployed node that the editor has taken out. */
 export interface Removal {
   node: ConfiguredNode;
-  removed: 'deleted' | 'disabled';
+  /** `stopped`: its tab was disabled, or the instance of its subflow taken out. */
+  removed: 'deleted' | 'disabled' | 'stopped';
 }
 
 export interface DraftEdit {
@@ -143,6 +148,7 @@ export function fingerprintOf({ ports, surroundings, ...node }: ConfiguredNode):
   return canonical({
     ...node,
     canvas: undefined,
+    samples: undefined,
     ports: ports.map((port) => ({ ...port, reach: undefined })),
     surroundings: surroundings && [surroundings.incoming, surroundings.outgoing],
   });

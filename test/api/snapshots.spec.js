@@ -111,6 +111,19 @@ describe('Snapshots and drafts in Node-RED', () => {
     assert.deepEqual((await red.get('draft')).nodes, []);
   });
 
+  it('keeps in a draft how a node was taken out', async () => {
+    const whole = flows([orders]);
+    const removalsOf = async (draft) => {
+      await red.api('POST', 'draft', { flows: draft, nodes: ['book'], editor: 'page' });
+      return (await red.get('draft')).removals.map(({ removed }) => removed);
+    };
+    const changing = (id, change) => whole.map((node) => (node.id === id ? { ...node, ...change } : node));
+    assert.deepEqual(await removalsOf(whole.filter(({ id }) => id !== 'book')), ['deleted']);
+    assert.deepEqual(await removalsOf(changing('book', { d: true })), ['disabled']);
+    assert.deepEqual(await removalsOf(changing('tab', { disabled: true })), ['stopped']);
+    assert.deepEqual(await removalsOf(whole), []);
+  });
+
   it('refuses flows that are malformed', async () => {
     const { status, body } = await red.api('POST', 'draft/review', {
       flows: [{ id: 'a', type: 'dispatch', wires: 7 }],

@@ -3,8 +3,15 @@ import { Type, type Static } from '@sinclair/typebox';
 import { FLOWS } from '../../model/flows';
 import { draftId } from '../../model/ids';
 import { about, listOf, NAME, shape, TEXT } from '../../model/json-schema';
+import { isOneOf } from '../../model/node-settings';
 import type { DraftView } from '../../model/snapshot-views';
-import { isSameNode, type Configuration, type ConfiguredNode, type Removal } from '../../model/snapshots';
+import {
+  isSameNode,
+  SAMPLE_PROPERTIES,
+  type Configuration,
+  type ConfiguredNode,
+  type Removal,
+} from '../../model/snapshots';
 import { compare } from '../../snapshots/compare';
 import { nodesOf } from '../../snapshots/stored';
 import { ConfigurationWords } from '../../snapshots/words';
@@ -59,14 +66,21 @@ async function save({ flows, nodes: edited, editor }: Static<typeof SAVE_BODY>, 
   const { services, caller } = context;
   const active = services.configuration;
   const isEdited = ({ canvas }: ConfiguredNode): boolean => edited.includes(canvas.id);
-  const nodes = services
-    .configurationOf(flows)
-    .filter((node) => isEdited(node) && !isSameNode(node, nodeIn(active, node.id)));
-  const removals = active.filter(isEdited).flatMap((node): Removal[] => {
-    const saved = flows.find(({ id }) => id === node.canvas.id);
-    if (!saved) return [{ node, removed: 'deleted' }];
-    return 'd' in saved && saved.d ? [{ node, removed: 'disabled' }] : [];
-  });
+  const entryOf = ({ canvas }: ConfiguredNode): Record<string, unknown> | undefined =>
+    flows.find(({ id }) => id === canvas.id);
+  const drafted = services.configurationOf(flows);
+  const nodes = drafted
+    .filter((node) => isEdited(node) && !isSameNode(node, nodeIn(active, node.id)))
+    .map((node) => {
+      const samples = Object.entries(entryOf(node) ?? {}).filter(([name]) => isOneOf(SAMPLE_PROPERTIES, name));
+      return { ...node, samples: Object.fromEntries(samples) };
+    });
+  const removals = active
+    .filter((node) => isEdited(node) && !nodeIn(drafted, node.id))
+    .map((node): Removal => {
+      const entry = entryOf(node);
+      return { node, removed: entry ? (entry.d ? 'disabled' : 'stopped') : 'deleted' };
+    });
   const replaces = editor === undefined ? edited : undefined;
   await services.engine.commit('changeDraft', { user: caller.user, editor, replaces, nodes, removals });
   return nodes.length + removals.length;

@@ -30,16 +30,15 @@ type Properties = Record<string, unknown>;
 const byCanvasId = <Item extends { canvas: CanvasPlace }>(items: Item[]): Map<string, Item> =>
   new Map(items.map((item) => [item.canvas.id, item]));
 
-function propertiesOf({ type, name, rules, settings }: ConfiguredNode): Properties {
+function propertiesOf({ type, name, rules, settings, samples }: ConfiguredNode): Properties {
   const ports = type === 'dispatch-route' && { outputs: hasReceiptPort(settings) ? 2 : 1 };
-  return structuredClone({ name, ...(rules && { rules }), ...SETTINGS[type], ...settings, ...ports });
+  return structuredClone({ name, ...(rules && { rules }), ...SETTINGS[type], ...settings, ...ports, ...samples });
 }
 
 /** The properties in which a node on the canvas differs. `present` is its configuration, unless it is disabled. */
 function differences(node: CanvasNode, saved: ConfiguredNode, present: ConfiguredNode | undefined): Properties {
-  const now = present && propertiesOf(present);
-  const differs = ([name, value]: [string, unknown]): boolean =>
-    canonical(Reflect.get(now ?? node, name)) !== canonical(value);
+  const now = { ...node, ...(present && propertiesOf(present)) };
+  const differs = ([name, value]: [string, unknown]): boolean => canonical(Reflect.get(now, name)) !== canonical(value);
   return { ...Object.fromEntries(Object.entries(propertiesOf(saved)).filter(differs)), ...(node.d && { d: false }) };
 }
 
@@ -62,7 +61,7 @@ class Restore implements RestorePlan {
   ) {
     const flows = draftFlows();
     const present = byCanvasId(configurationOf(flows));
-    const words = new ConfigurationWords(language(), configuration);
+    const words = new ConfigurationWords(language(), [...configuration, ...removals.map(({ node }) => node)]);
     const gap = (key: string, { id }: ConfiguredNode, params = {}): void =>
       void this.gaps.push(text(`draft.${key}`, { node: words.node(id), ...params }));
     this.now = new CanvasWires(flows);
@@ -88,6 +87,8 @@ class Restore implements RestorePlan {
       else if (node?.d && !d) this.edit(node, { d: false });
     }
 
+    for (const { node, removed } of removals) if (removed === 'stopped') gap('stillRuns', node);
+
     const moved = this.wiresAfterEdits();
     this.wires = new WireRestore(nodes, this.now, moved.kept, (wire) => this.canWire(wire));
     this.inTheWay = [...this.wires.inTheWay.values()].map(labelOf);
@@ -108,7 +109,9 @@ class Restore implements RestorePlan {
   apply(cut: boolean): boolean {
     const { add, remove, idle } = this.wires.changes(cut);
     const entries = [...this.added.values()].filter(({ id }) => !idle.has(id));
-    const removals = this.removals.map(({ node, removed }) => ({ id: node.canvas.id, removed }));
+    const removals = this.removals.flatMap(({ node, removed }) =>
+      removed === 'stopped' ? [] : { id: node.canvas.id, removed },
+    );
     const taken = new Map(
       [...[...idle].map((id) => ({ id, removed: 'deleted' })), ...removals].flatMap(({ id, removed }) => {
         const node = RED.nodes.node(id);

@@ -1,9 +1,9 @@
 // Saves this editor's edits on the server as they are made, also those in a panel that is still open.
 import { messageOf } from '../../../lib/model/problem';
-import { isSameNode, type Configuration } from '../../../lib/model/snapshots';
+import { isSameNode, SAMPLE_PROPERTIES, type Configuration } from '../../../lib/model/snapshots';
 import { callApi } from '../../editor/api';
 import { element } from '../../editor/controls';
-import { draftFlows } from '../../editor/flows';
+import { draftFlows, type FlowEntry } from '../../editor/flows';
 import { onWiringChange } from '../../editor/markers';
 import { RED } from '../../editor/red';
 import { configurationOf } from '../../runtime/wiring/configuration';
@@ -63,9 +63,18 @@ function send(call: 'draft' | 'draft/discard', body: object): void {
     );
 }
 
+function withSamples(entry: FlowEntry): FlowEntry {
+  const node = entry.type === 'dispatch' ? RED.nodes.node(entry.id) : undefined;
+  if (!node) return entry;
+  const samples = Object.fromEntries(
+    SAMPLE_PROPERTIES.map((name): [string, unknown] => [name, Reflect.get(node, name)]),
+  );
+  return { ...entry, ...samples, ...(panel?.node.id === entry.id && { tests: panel.tests.get() }) };
+}
+
 function save(): void {
   if (!mayKeepDraft() || !(panel || RED.nodes.dirty() || lastSent)) return;
-  const flows = panel ? panelFlows(panel) : draftFlows();
+  const flows = (panel ? panelFlows(panel) : draftFlows()).map(withSamples);
   const nodes = editedIn(configurationOf(flows));
   const state = nodes.length > 0 ? JSON.stringify(flows) : '';
   if (state === lastSent) return;
@@ -85,7 +94,7 @@ export function saveEditsOf(state: PanelState): void {
   // The form reports each of its values once as it opens.
   let opened: string | undefined;
   window.setTimeout(() => (opened = fingerprint()));
-  onAnyChange([state.rules, state.options, state.plan], () => {
+  onAnyChange([state.rules, state.options, state.plan, state.tests], () => {
     if (opened === undefined || (panel !== state && fingerprint() === opened)) return;
     panel = state;
     saveSoon();

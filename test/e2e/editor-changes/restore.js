@@ -148,6 +148,12 @@ module.exports = (suite) => {
     await editor.open('d');
     await editor.button('Details', editor.rule('orders')).click();
     await page.getByLabel('Target routes').selectOption({ label: 'Legal' });
+    await editor.test('{"type": "order"}');
+    await editor.button('Save as test').click();
+    await eventually(
+      async () => (await suite.red.get('draft')).nodes.find(({ id }) => id === 'd').samples.tests.length,
+      1,
+    );
     await eventually(draftTexts, /now leads to Route Legal[^]*Route ERP: Removed/);
     const saved = await draftTexts();
 
@@ -166,6 +172,8 @@ module.exports = (suite) => {
     await editor.act('undo');
     assert.deepEqual(sorted(await editor.flows()), before);
     await editor.act('redo');
+    assert.deepEqual((await editor.saved('d')).tests[0].targets, [{ id: 'Legal', name: 'Legal' }]);
+    await eventually(() => editor.marker('d'), []);
     await editor.deploy();
     assert.deepEqual([await destinationOf('order'), await destinationOf('complaint')], [['Legal'], ['Desk']]);
     await eventually(draftTexts, '');
