@@ -26,7 +26,9 @@ function completions(choices: FieldChoice[], typed: string): Completion[] {
 
 /** The paths of one document begin alike, so the end of a long one says most. */
 function keepEndInView(input: JQuery): void {
-  const showEnd = (): void => void (input.is(':focus') || input.scrollLeft(input.prop('scrollWidth') as number));
+  const showEnd = (): void => {
+    if (!input.is(':focus')) input.scrollLeft(input.prop('scrollWidth') as number);
+  };
   // The browser scrolls back to the start after the input has lost the focus.
   input.on('blur change', () => requestAnimationFrame(showEnd));
   for (const each of input) new ResizeObserver(showEnd).observe(each);

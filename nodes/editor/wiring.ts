@@ -28,7 +28,9 @@ export function canvasLabelOf(node: CanvasNode): string {
   if (node.name || !(isRoute(node) || node.type === 'dispatch'))
     return node.name || RED.utils.getNodeLabel(node, node.type);
   const unnamed: string[] = [];
-  RED.nodes.eachNode(({ id, type, name }) => void (type === node.type && !name && unnamed.push(id)));
+  RED.nodes.eachNode(({ id, type, name }) => {
+    if (type === node.type && !name) unnamed.push(id);
+  });
   return routeName(isRoute(node) ? 'route' : 'dispatch', '', unnamed.indexOf(node.id) + 1);
 }
 

@@ -3,5 +3,6 @@ const { editorSuite } = require('../support/editor');
 
 describe('the editor: safe changes', () => {
   const suite = editorSuite();
-  for (const part of ['mistakes', 'restore']) describe(part, () => require(`./editor-changes/${part}`)(suite));
+  for (const part of ['mistakes', 'restore', 'sheets'])
+    describe(part, () => require(`./editor-changes/${part}`)(suite));
 });

@@ -46,9 +46,10 @@ describe('the editor: examples', () => {
       id: 'd',
       type: 'dispatch',
       rules: [equals('refunds', 'type', 'refund')],
+      wires: [['Bank']],
       ...JSON.parse(`{${block}}`),
     };
-    const editor = await suite.show([tab('shop'), ...onTab('shop', [node])]);
+    const editor = await suite.show([tab('shop'), ...onTab('shop', [node, { id: 'Bank', type: 'dispatch-route' }])]);
     await editor.open('d');
     await eventually(() => editor.page.innerText('#dispatch-tabs'), /1 of 1/);
   });

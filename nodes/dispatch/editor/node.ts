@@ -4,7 +4,7 @@ import { isJsonObject } from '../../../lib/model/objects';
 import type { Rule, Transform } from '../../../lib/model/rules';
 import { groupsOf } from '../../editor/conditions-editor';
 import type { IntakeProperties } from '../../editor/intake';
-import type { CanvasNode } from '../../editor/red';
+import { RED, type CanvasNode } from '../../editor/red';
 import { textsOf } from '../../editor/texts';
 
 export interface TestMessage {
@@ -41,6 +41,9 @@ export interface DispatchNode extends CanvasNode, Options {
 export const text = textsOf('dispatch');
 
 export const executes = ({ mode }: Options): boolean => mode !== 'forward' && mode !== 'lookup';
+
+export const isDeployed = ({ id }: DispatchNode): boolean =>
+  RED.nodes.originalFlow()?.some((saved) => saved.id === id) ?? false;
 
 const objectsIn = <Item>(list: unknown): Item[] => (Array.isArray(list) ? (list.filter(isJsonObject) as Item[]) : []);
 

@@ -14,6 +14,7 @@ import { checkRules } from './rule-problems';
 import './rules.css';
 import { saveEditsOf } from './saved-draft';
 import { showSavedTests } from './saved-tests';
+import { showSheet } from './sheet-tab';
 import { onAnyChange, PanelState, type Watched } from './state';
 import { watchTargets, type Targets } from './targets';
 import { TestMessageBox } from './test-message';
@@ -21,7 +22,7 @@ import { showTestRun } from './test-run';
 import { rulesOrName, variesByInstance } from './trial';
 import { wireTargets } from './wire-targets';
 
-const TABS = ['rules', 'tests', 'replay', 'options'];
+const TABS = ['rules', 'tests', 'replay', 'sheet', 'options'];
 
 export interface Panel {
   state: PanelState;
@@ -85,6 +86,7 @@ export function openPanel(node: DispatchNode): Panel {
   showTestRun(state, message, targets, showRuleList(state, targets));
   showWarnings(state, targets);
   showReplay(state);
+  showSheet(state);
   saveEditsOf(state);
   showSavedTests(state, {
     setTitle(title, failing) {

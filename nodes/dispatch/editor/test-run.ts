@@ -84,6 +84,7 @@ function otherRecords(state: PanelState, { records, caseCount, laterCases }: Loo
 /** Once Test has been pressed, the result follows every edit, so it never describes rules that are gone. */
 export function showTestRun(state: PanelState, box: TestMessageBox, targets: Watched<Targets>, list: RuleList): void {
   const result = $('#dispatch-test-result').append(element('div', 'dispatch-muted', text('test.idle')));
+  const rules = $('#dispatch-rules');
   let started = false;
   let tested: { message: TestMessage; view: LookupView } | undefined;
 
@@ -105,6 +106,7 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
     result.empty().removeClass('dispatch-stale').append(lines);
     save.prop({ hidden: !tested || Boolean(tested.view.error), disabled: false });
     save.find('span').text(` ${text(box.isReal ? 'test.saveReal' : 'test.save')}`);
+    rules.toggleClass('dispatch-becomes-case', Boolean(tested?.view.error));
     state.verdicts.set(new Map(tested?.view.verdicts.map((verdict) => [verdict.rule, verdict])));
   };
   const test = latest(

@@ -6,14 +6,16 @@ module.exports = (suite) => {
   it('panel, Test and Deploy say that a target is cut off: by Selection to Subflow, deleting it, or disabling its tab', async () => {
     const editor = await suite.show(shop({ d: { wires: [['ERP'], ['out', 'ERP']] } }));
     const cuts = [
+      [() => editor.page.evaluate(() => RED.workspaces.disable('service')), /“service” is disabled/],
+      [() => select(editor, 'service', 'Desk').then(() => editor.act('delete-selection')), /“in” leads nowhere/],
       [
         () => select(editor, 'service', 'in', 'Desk').then(() => editor.act('convert-to-subflow')),
         /“out” leads nowhere/,
       ],
-      [() => select(editor, 'service', 'Desk').then(() => editor.act('delete-selection')), /“in” leads nowhere/],
-      [() => editor.page.evaluate(() => RED.workspaces.disable('service')), /“service” is disabled/],
     ];
     for (const [cut, cause] of cuts) {
+      await editor.act('undo');
+      await eventually(() => editor.marker('d'), []);
       await cut();
       await eventually(() => editor.marker('d'), cause);
       await editor.open('d');
@@ -22,11 +24,7 @@ module.exports = (suite) => {
       await editor.test('{"type": "complaint"}');
       await eventually(() => editor.result(), new RegExp(`becomes a case[^]*${cause.source}`));
       await editor.close('cancel');
-      await editor.act('undo');
-      await eventually(() => editor.marker('d'), []);
     }
-    await cuts[2][0]();
-    await eventually(() => editor.marker('d'), /cut off/);
     await editor.page.click('#red-ui-header-button-deploy');
     await editor.page.getByText('not properly configured').waitFor();
   });
