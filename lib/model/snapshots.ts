@@ -1,5 +1,5 @@
 // A configuration is what the flows say about this package's nodes. A snapshot is one that was activated.
-import type { ConfiguredType } from './node-settings';
+import { SETTINGS, type ConfiguredType } from './node-settings';
 import { isJsonObject } from './objects';
 import type { Problem } from './problem';
 import type { Rule } from './rules';
@@ -154,11 +154,19 @@ export function fingerprintOf({ ports, surroundings, ...node }: ConfiguredNode):
   });
 }
 
+/** A setting that a snapshot lacks, perhaps because it did not exist yet, has its default. */
+export const settingsOf = ({ type, settings }: ConfiguredNode): Record<string, unknown> => ({
+  ...SETTINGS[type],
+  ...settings,
+});
+
 /** Surroundings count only if both know them. Two nodes that are missing are the same. */
 export function isSameNode(one: ConfiguredNode | undefined, other: ConfiguredNode | undefined): boolean {
   if (!one || !other) return one === other;
   const unknown = !(one.surroundings && other.surroundings) && { surroundings: undefined };
-  return fingerprintOf({ ...one, ...unknown }) === fingerprintOf({ ...other, ...unknown });
+  const comparable = (node: ConfiguredNode): string =>
+    fingerprintOf({ ...node, settings: settingsOf(node), ...unknown });
+  return comparable(one) === comparable(other);
 }
 
 export const isSameConfiguration = (one: Configuration, other: Configuration): boolean =>

@@ -1,11 +1,12 @@
 // How one configuration differs from another, and what one holds.
-import { isConfigured, SENDER_SETTINGS, SETTINGS } from '../model/node-settings';
+import { isConfigured, SETTINGS } from '../model/node-settings';
 import type { Language, ProblemCode } from '../model/problem';
 import type { ChangeView } from '../model/snapshot-views';
 import {
   canonical,
   isConduit,
   isSameNode,
+  settingsOf,
   type Configuration,
   type ConfiguredNode,
   type WiredPort,
@@ -16,16 +17,11 @@ import { ConfigurationWords } from './words';
 
 const TYPES = Object.keys(SETTINGS);
 
-function settingChanges(
-  old: Record<string, unknown>,
-  { settings }: ConfiguredNode,
-  words: ConfigurationWords,
-): string[] {
+function settingChanges(before: ConfiguredNode, after: ConfiguredNode, words: ConfigurationWords): string[] {
+  const [old, settings] = [settingsOf(before), settingsOf(after)];
   return Object.keys({ ...settings, ...old }).flatMap((name) => {
     if (canonical(old[name]) === canonical(settings[name])) return [];
-    // A snapshot leaves these out while they have their defaults.
-    const fallback = (SENDER_SETTINGS as Record<string, string>)[name] ?? '';
-    const [from, to] = [words.setting(old[name] ?? fallback, name), words.setting(settings[name] ?? fallback, name)];
+    const [from, to] = [words.setting(old[name] ?? '', name), words.setting(settings[name] ?? '', name)];
     const setting = words.settingName(name);
     return words.say(from === to ? 'setting-edited' : 'setting-changed', { setting, from, to });
   });
@@ -81,7 +77,7 @@ function nodeChanges(old: ConfiguredNode, node: ConfiguredNode, words: Configura
   return [
     ...(old.name === node.name ? [] : [words.say('node-renamed', names)]),
     ...compareRules(old.rules ?? [], node.rules ?? [], words),
-    ...settingChanges(old.settings, node, words),
+    ...settingChanges(old, node, words),
     ...portChanges(node, old, 'port-gained', words),
     ...portChanges(old, node, 'port-lost', words),
     ...neighbourChanges(old, node, words),

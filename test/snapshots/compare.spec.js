@@ -98,6 +98,18 @@ describe('Comparing configurations', () => {
     ]);
   });
 
+  it('takes a setting that an older snapshot lacks for its default', () => {
+    const now = configurationOf(tab(dispatch('Shop', [orders], [['end']]), result('end')));
+    assert.deepEqual(
+      compare(
+        now.map((each) => ({ ...each, settings: {} })),
+        now,
+        'en-US',
+      ),
+      [],
+    );
+  });
+
   it('has a name for every setting', () => {
     const names = Object.values(SETTINGS).flatMap(Object.keys);
     assert.deepEqual(
