@@ -3,7 +3,7 @@ import type { Arrival, Receipt } from './arrivals';
 import type { Bulk, BulkEnding, BulkLease, BulkProgress, BulkStep } from './bulk';
 import type { Problem } from './problem';
 import type { Cursor, CursorRules, MarkerRange, RouteState, Run } from './routes';
-import type { ConfiguredNode } from './snapshots';
+import type { ConfiguredNode, Removal } from './snapshots';
 import type { Actor, Case, Operation, Result } from './work';
 
 /** The arrivals of one message. */
@@ -84,7 +84,10 @@ export interface DraftChange {
   user: string | null;
   /** The canvas ids of the nodes whose earlier edits are discarded. Without it, all are. */
   replaces?: string[];
+  /** The page of the editor that makes the change. With it, only that page's edits are discarded. */
+  editor?: string;
   nodes: ConfiguredNode[];
+  removals?: Removal[];
 }
 
 /** Each command as a function signature. `lib/writer/` implements them. */
