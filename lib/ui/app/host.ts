@@ -10,14 +10,25 @@ export interface Tray {
   close(): void;
 }
 
+/** What restoring would do. Nothing changes until it is applied. */
+export interface RestorePlan {
+  /** A sentence for whatever cannot be restored. */
+  gaps: string[];
+  /** The names of the nodes that were wired in since, and that the saved wires would cut out. */
+  inTheWay: string[];
+  /** Without `cut`, those nodes keep their wires. Returns whether anything has changed. */
+  apply(cut: boolean): boolean;
+}
+
 /** The editor's undeployed state. Each change is one undo step, and throws where a tab is locked. */
 export interface Canvas {
   isDirty(): boolean;
   flows(): object[];
   /** Node-RED's own deploy. */
   activate(): Promise<void>;
-  /** Returns a sentence for whatever could not be restored. */
-  restore(nodes: Configuration): string[];
+  /** Someone else has deployed since the editor loaded its flows. */
+  isOutdated(): boolean;
+  planRestore(nodes: Configuration): RestorePlan;
   /** The routes that a dispatch can be wired to. */
   routesFor(dispatch: string): { id: string; name: string }[];
   /** Adds a last rule. With a `target`, its output is wired to that route or to a new one of that name. */
