@@ -72,10 +72,11 @@ function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
     (maxMessageBytes) => {
       readChoice('mode', config.mode, CHOICES.mode);
       if (forwards && checksSender) throw new ProblemError(problem('flow', 'sender-needs-execute'));
-      const planner = new DispatchPlanner(node.id, config, maxMessageBytes, new WiredPorts(runtime, node));
+      const ports = new WiredPorts(runtime, node);
+      const planner = new DispatchPlanner(node.id, config, maxMessageBytes, ports);
       const timeout = readDuration('timeout', config.timeout, SETTINGS.dispatch.timeout, LEAST_TIMEOUT);
       const { rules, all } = planner;
-      const reading = { limit: maxMessageBytes, format: planner.intake.format };
+      const reading = { limit: maxMessageBytes, format: planner.intake.format, ports };
       if (forwards) tryForward = (msg) => forward(node, rules, all, msg, reading);
       else answering = readAnswering(config, rules.outputs.length);
       return {
