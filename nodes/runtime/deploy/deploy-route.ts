@@ -50,7 +50,7 @@ export function deployRoute(
     behaviour = misconfigured(node, reportMisconfiguration(node, error), engine.settings.maxMessageBytes);
   }
   // Each instance of a subflow has routes of its own, which a clerk must be able to tell apart.
-  const name = [...(runtime.wiring.graph.get(node.id)?.within ?? []), node.name || node.id].join(' / ');
+  const name = runtime.wiring.nameOf(node.id) ?? (node.name || node.id);
   const startProblem = (): Problem | undefined => engine.whyCutOff(node.id) ?? behaviour.startProblem();
   const remove = engine.add({
     ...behaviour,
