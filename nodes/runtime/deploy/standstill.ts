@@ -22,10 +22,10 @@ function readFlows(RED: Red): SavedNode[] | undefined {
 function routesIn(wiring: Wiring): SavedRoute[] {
   const triggered = new Set(wiring.ofType('dispatch-trigger').flatMap(({ id }) => wiring.routesFrom(id, 0)));
   const dispatches = wiring.ofType('dispatch').filter(({ saved }) => !passesOn(saved));
-  return [...dispatches, ...wiring.ofType('dispatch-route')].map(({ id, saved, within }) => ({
+  return [...dispatches, ...wiring.ofType('dispatch-route')].map(({ id, saved }) => ({
     id,
     kind: saved.type === 'dispatch' ? 'dispatch' : 'route',
-    name: [...within, saved.name || id].join(' / '),
+    name: wiring.nameOf(id) ?? id,
     input: wiring.fedByDispatch(id) ? 'dispatch' : triggered.has(id) ? 'trigger' : 'messages',
   }));
 }
