@@ -4,7 +4,7 @@ import type { Bulk, BulkEnding, BulkLease, BulkProgress, BulkStep } from './bulk
 import type { ErasureOutcome, ErasureStep } from './erasure';
 import type { Problem } from './problem';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, RouteState, Run } from './routes';
-import type { ConfiguredNode } from './snapshots';
+import type { ConfiguredNode, Removal } from './snapshots';
 import type { Actor, Case, Operation, Result } from './work';
 
 /** The messages that a node has sent since it last began to repeat refused ones. */
@@ -115,7 +115,10 @@ export interface DraftChange {
   user: string | null;
   /** The canvas ids of the nodes whose earlier edits are discarded. Without it, all are. */
   replaces?: string[];
+  /** The page of the editor that makes the change. With it, only that page's edits are discarded. */
+  editor?: string;
   nodes: ConfiguredNode[];
+  removals?: Removal[];
 }
 
 /** Each command as a function signature. `lib/writer/` implements them. */

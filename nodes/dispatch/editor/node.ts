@@ -1,9 +1,10 @@
 // A dispatch node as the editor holds it.
+import type { Destination } from '../../../lib/model/destinations';
 import { isJsonObject } from '../../../lib/model/objects';
 import type { Rule, Transform } from '../../../lib/model/rules';
 import { groupsOf } from '../../editor/conditions-editor';
 import type { IntakeProperties } from '../../editor/intake';
-import type { CanvasNode } from '../../editor/red';
+import { RED, type CanvasNode } from '../../editor/red';
 import { textsOf } from '../../editor/texts';
 
 export interface TestMessage {
@@ -17,17 +18,19 @@ export interface SavedTest extends TestMessage {
   name: string;
   /** The expected output, or null if no rule should match. */
   to: string | null;
+  /** Where that output led when the test was saved. If they are known, they count and the output does not. */
+  targets?: Destination[];
 }
 
-/** The properties beside the rules that decide where a message goes. */
-export interface Options extends Pick<IntakeProperties, 'each' | 'receipt'> {
+/** The properties beside the rules. */
+export interface Options extends IntakeProperties {
   mode?: string;
   match?: string;
   noMatch?: string;
   format?: string;
 }
 
-export interface DispatchNode extends CanvasNode, IntakeProperties, Options {
+export interface DispatchNode extends CanvasNode, Options {
   rules?: unknown;
   tests?: unknown;
   testMessage?: unknown;
@@ -38,6 +41,9 @@ export interface DispatchNode extends CanvasNode, IntakeProperties, Options {
 export const text = textsOf('dispatch');
 
 export const executes = ({ mode }: Options): boolean => mode !== 'forward' && mode !== 'lookup';
+
+export const isDeployed = ({ id }: DispatchNode): boolean =>
+  RED.nodes.originalFlow()?.some((saved) => saved.id === id) ?? false;
 
 const objectsIn = <Item>(list: unknown): Item[] => (Array.isArray(list) ? (list.filter(isJsonObject) as Item[]) : []);
 

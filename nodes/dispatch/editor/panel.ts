@@ -14,6 +14,7 @@ import { checkRules } from './rule-problems';
 import './rules.css';
 import { saveEditsOf } from './saved-draft';
 import { showSavedTests } from './saved-tests';
+import { showSheet } from './sheet-tab';
 import { onAnyChange, PanelState, type Watched } from './state';
 import { watchTargets, type Targets } from './targets';
 import { TestMessageBox } from './test-message';
@@ -21,7 +22,7 @@ import { showTestRun } from './test-run';
 import { rulesOrName, variesByInstance } from './trial';
 import { wireTargets } from './wire-targets';
 
-const TABS = ['rules', 'tests', 'replay', 'options'];
+const TABS = ['rules', 'tests', 'replay', 'sheet', 'options'];
 
 export interface Panel {
   state: PanelState;
@@ -84,7 +85,8 @@ export function openPanel(node: DispatchNode): Panel {
   const message = new TestMessageBox(state);
   showTestRun(state, message, targets, showRuleList(state, targets));
   showWarnings(state, targets);
-  showReplay(state, targets);
+  showReplay(state);
+  showSheet(state);
   saveEditsOf(state);
   showSavedTests(state, {
     setTitle(title, failing) {
@@ -108,7 +110,7 @@ export function openPanel(node: DispatchNode): Panel {
       // Done by keyboard leaves the cursor in an input whose change has not been reported yet.
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
       const before = routingOf(node);
-      const after = { rules: state.rules.get(), options: state.options.get() };
+      const after = state.routing;
       const { wanted, cut } = state.plan.get();
 
       Object.assign(node, intake.read(), message.toSave());
