@@ -1,7 +1,8 @@
 // The response of every endpoint that sends JSON. The handlers, the browser's clients and openapi.json all take it from
 // here. Browser code imports only the types.
 import { Type, type Static } from '@sinclair/typebox';
-import { about, COUNT, listOf, OBJECT, orNull, shape, TEXT } from './json-schema';
+import { about, COUNT, listOf, OBJECT, objectOf, orNull, shape, TEXT } from './json-schema';
+import type { Rule } from './rules';
 import { COMPARISON, DRAFT, OUTLOOK, PROPOSAL, REPLAY, REVIEW, SNAPSHOT, SNAPSHOT_DETAIL } from './snapshot-views';
 import {
   BULK,
@@ -73,6 +74,8 @@ export const RESPONSES = {
   'POST lookup': LOOKUP,
   'POST rules/check': RULE_CHECK,
   'POST rules/fields': shape({ fields: listOf(FIELD) }),
+  'POST rules/import': shape({ rules: listOf(objectOf<Rule>()) }),
+  'POST rules/export': shape({ text: about('CSV, with the byte order mark that Excel needs', TEXT) }),
 
   'GET snapshots': pageOf(SNAPSHOT),
   'GET snapshots/:id': SNAPSHOT_DETAIL,

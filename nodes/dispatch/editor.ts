@@ -1,5 +1,6 @@
 import { CHOICES } from '../../lib/model/node-settings';
 import { intakeValidators } from '../editor/intake';
+import { oversightValidators } from '../editor/oversight';
 import { countPortsOnImport } from '../editor/port-count';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED } from '../editor/red';
@@ -28,6 +29,7 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
       mode: validChoice(CHOICES.mode, () => text('options.mode')),
       timeout: validNumber('notPositive', () => text('options.timeout')),
       ...intakeValidators,
+      ...oversightValidators,
     }),
     rules: { value: [], validate: nodeValidator(validateRules) },
     testMessage: { value: '' },

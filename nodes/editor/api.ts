@@ -1,7 +1,5 @@
-import type { Static } from '@sinclair/typebox';
 import type { PathFor, ResponseAt } from '../../lib/model/responses';
 import type { ErrorView } from '../../lib/model/views';
-import type { SHEET_RESPONSES } from '../../lib/model/views/sheets';
 import { formText, language } from './texts';
 
 /** The message is a sentence for the designer. The status is 0 if Node-RED did not answer. */
@@ -25,10 +23,6 @@ export function callApi<Path extends PathFor<'GET'>>(
   path: Path | `${Path}?${string}`,
 ): Promise<ResponseAt<'GET', Path>>;
 export function callApi<Path extends PathFor<'POST'>>(path: Path, body: object): Promise<ResponseAt<'POST', Path>>;
-export function callApi<Path extends 'rules/import' | 'rules/export'>(
-  path: Path,
-  body: object,
-): Promise<Static<(typeof SHEET_RESPONSES)[`POST ${Path}`]>>;
 export function callApi(path: string, body?: object): Promise<unknown> {
   return new Promise((resolve, reject) => {
     void $.ajax({

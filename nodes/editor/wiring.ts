@@ -113,7 +113,9 @@ export function feedersOf(route: CanvasNode, type: 'dispatch' | 'dispatch-trigge
     .filterNodes({ type })
     .filter((feeder) => !feeder.d && (feeder.z === route.z || !RED.nodes.workspace(feeder.z)?.disabled))
     .filter((feeder) => type !== 'dispatch' || stores(feeder))
-    .filter((feeder) => reach(wiresFrom(feeder), stores).some(({ id }) => id === route.id));
+    .filter((feeder) =>
+      reach(wiresFrom(feeder, type === 'dispatch' ? undefined : 0), stores).some(({ id }) => id === route.id),
+    );
 }
 
 /** A node in a subflow that is used nowhere cannot be judged by its wires: they may go on outside. */

@@ -11,6 +11,7 @@ import {
 } from '../editor/intake';
 import { showKey, takeKey, typedKey, validKey } from '../editor/key-fields';
 import { refreshMarkersWithWiring } from '../editor/markers';
+import { oversightValidators, showOversight, type OversightProperties } from '../editor/oversight';
 import { countPortsOnImport } from '../editor/port-count';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED, type CanvasNode } from '../editor/red';
@@ -21,7 +22,7 @@ import { canvasLabelOf, endsAttempt, feedersOf, isInUnusedSubflow, reach, wiresF
 import { sampleFields } from './editor/sample-fields';
 import { offerSteps, type StepOffer } from './editor/step-offer';
 
-interface RouteNode extends CanvasNode, IntakeProperties {
+interface RouteNode extends CanvasNode, IntakeProperties, OversightProperties {
   key?: string | string[];
   version?: string;
   order?: string;
@@ -70,6 +71,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
       rate: validNumber('notZeroOrMore', labelFor('rate')),
       outageLimit: validNumber('notZeroOrMore', labelFor('outageLimit')),
       ...intakeValidators,
+      ...oversightValidators,
     }),
     outputs: { value: 1, validate: nodeValidator(problemsOf) },
   },
@@ -103,6 +105,7 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     );
     $('.dispatch-form').on('input change', explainVersion);
     fillSelect($('#node-input-order'), CHOICES.order, (order) => text(`order.${order}`), this.order);
+    showOversight($('#dispatch-oversight'), this);
     intake = showIntake($('#dispatch-intake').prop('open', usesIntake(this)), this, fields);
   },
   oneditsave() {

@@ -3,14 +3,13 @@ const { globSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { ENDPOINTS } = require('../../dist/lib/api/table');
 const { RESPONSES } = require('../../dist/lib/model/responses');
-const { SHEET_RESPONSES } = require('../../dist/lib/model/views/sheets');
 
 const ROOT = join(__dirname, '..', '..');
 
 describe('The API’s schemas', () => {
   it('have exactly one endpoint for each response that the clients know', () => {
     const names = ENDPOINTS.filter(({ response }) => response.json).map(({ method, path }) => `${method} ${path}`);
-    assert.deepEqual(names.sort(), Object.keys({ ...RESPONSES, ...SHEET_RESPONSES }).sort());
+    assert.deepEqual(names.sort(), Object.keys(RESPONSES).sort());
   });
 
   it('bring no TypeBox code into the browser', () => {

@@ -2,12 +2,11 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { decode, encodingOf } from '../../document/decode';
 import { about, listOf, OBJECT, oneOf, shape, TEXT } from '../../model/json-schema';
-import { SHEET_RESPONSES } from '../../model/views/sheets';
 import { exportSheet } from '../../sheets/export';
 import { importSheet } from '../../sheets/import';
 import { refuse } from '../../sheets/problems';
 import type { Access } from '../access';
-import type { Endpoint } from '../endpoint';
+import { endpoint, type Endpoint } from '../endpoint';
 
 /** A sheet's patterns and schemas are compiled, which can cost much time. */
 const DESIGNERS: Access = [['flows.write']];
@@ -21,7 +20,6 @@ const IMPORT_BODY = shape({
   fields: Type.Optional(about('Fields of a message, which headings may spell in another letter case', listOf(TEXT))),
 });
 
-type ExportBody = Static<typeof EXPORT_BODY>;
 const EXPORT_BODY = shape({
   rules: about('A dispatch node’s rules', listOf(OBJECT)),
   delimiter: Type.Optional(about('A comma by default, and a semicolon in German', oneOf([',', ';', '\t']))),
@@ -36,28 +34,16 @@ function sheetOf({ text, base64, charset }: ImportBody): string {
 }
 
 export const sheetEndpoints: Endpoint[] = [
-  {
-    method: 'POST',
-    path: 'rules/import',
+  endpoint('POST rules/import', {
     summary: 'Read rules from a sheet',
     access: DESIGNERS,
     body: IMPORT_BODY,
-    response: { json: SHEET_RESPONSES['POST rules/import'] },
-    handle(input) {
-      const body = input.body as ImportBody;
-      return { rules: importSheet(sheetOf(body), body.rules, body.fields) };
-    },
-  },
-  {
-    method: 'POST',
-    path: 'rules/export',
+    handle: ({ body }) => ({ rules: importSheet(sheetOf(body), body.rules, body.fields) }),
+  }),
+  endpoint('POST rules/export', {
     summary: 'Write rules as a sheet',
     access: DESIGNERS,
     body: EXPORT_BODY,
-    response: { json: SHEET_RESPONSES['POST rules/export'] },
-    handle(input, { language }) {
-      const { rules, delimiter } = input.body as ExportBody;
-      return { text: exportSheet(rules, language, delimiter) };
-    },
-  },
+    handle: ({ body }, { language }) => ({ text: exportSheet(body.rules, language, body.delimiter) }),
+  }),
 ];

@@ -4,6 +4,7 @@ import { isJsonObject } from '../../../lib/model/objects';
 import type { Rule, Transform } from '../../../lib/model/rules';
 import { groupsOf } from '../../editor/conditions-editor';
 import type { IntakeProperties } from '../../editor/intake';
+import type { OversightProperties } from '../../editor/oversight';
 import { RED, type CanvasNode } from '../../editor/red';
 import { textsOf } from '../../editor/texts';
 
@@ -23,7 +24,7 @@ export interface SavedTest extends TestMessage {
 }
 
 /** The properties beside the rules. */
-export interface Options extends IntakeProperties {
+export interface Options extends IntakeProperties, OversightProperties {
   mode?: string;
   match?: string;
   noMatch?: string;

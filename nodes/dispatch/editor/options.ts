@@ -2,6 +2,7 @@
 import { CHOICES, isOneOf, SETTINGS } from '../../../lib/model/node-settings';
 import { fillSelect, inputText } from '../../editor/controls';
 import { showIntake, type IntakeSection } from '../../editor/intake';
+import { showOversight } from '../../editor/oversight';
 import { executes, isCatchAll, ruleLabel, text, type Options } from './node';
 import { onAnyChange, type PanelState } from './state';
 
@@ -24,6 +25,8 @@ export function showOptions(state: PanelState): IntakeSection {
   );
   const section = $('#dispatch-intake');
   const intake = showIntake(section, node, () => state.fields);
+  const oversight = $('#dispatch-oversight');
+  showOversight(oversight, node);
   // Looked up once: the form is out of the document while the JSON editor reports a change.
   const inputs = ['name', ...Object.keys(SETTINGS.dispatch)].map((name) => ({ name, input: $(`#node-input-${name}`) }));
   const otherwiseNote = $('#dispatch-otherwise-note');
@@ -35,6 +38,7 @@ export function showOptions(state: PanelState): IntakeSection {
     otherwiseNote.text(why);
     modeHint.text(isOneOf(CHOICES.mode, inputText(mode)) ? text(`options.${inputText(mode)}Hint`) : '');
     section.prop('hidden', !executes(state.options.get()));
+    oversight.prop('hidden', state.options.get().mode === 'lookup');
   };
   $('#dispatch-tab-options')
     .add(noMatch)

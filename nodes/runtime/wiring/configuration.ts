@@ -9,13 +9,18 @@ import type { Vertex } from './graph';
 import { CanvasWires } from './surroundings';
 import { Wiring, type Reach } from './wiring';
 
-const LATER_SETTINGS = ['replyRules', 'version', 'searchFields'];
+/** Left out while they have their defaults, so that snapshots from before they existed stay equal to the same flows. */
+const LATER_SETTINGS = [
+  ...Object.keys(SENDER_SETTINGS),
+  ...['replyRules', 'version', 'searchFields', 'team', 'expectEvery', 'vanished', 'shrinkLimit'],
+];
+const NUMBERS_WITHOUT_DEFAULT = ['rate', 'ackStatus', 'expectEvery'];
 
 /** A form saves 8 as "8" and fills in what was left out. Neither is a change. */
 function settingOf(name: string, given: unknown, fallback: unknown): unknown {
   if (isBlank(given)) return fallback;
   if (typeof fallback === 'boolean' && (given === 'true' || given === 'false')) return given === 'true';
-  const numeric = typeof fallback === 'number' || name === 'rate' || name === 'ackStatus';
+  const numeric = typeof fallback === 'number' || NUMBERS_WITHOUT_DEFAULT.includes(name);
   return numeric && typeof given === 'string' && Number.isFinite(Number(given)) ? Number(given) : given;
 }
 
@@ -51,11 +56,12 @@ function configured(wiring: Wiring, onCanvas: CanvasWires, { id, saved, ports, w
   const { type, name, wires = [] } = saved;
   if (!isConfigured(type)) return [];
   const settings = Object.fromEntries(
-    Object.entries(SETTINGS[type]).map(([key, fallback]) => [key, settingOf(key, saved[key], fallback)]),
+    Object.entries(SETTINGS[type]).flatMap(([key, fallback]) => {
+      const value = settingOf(key, saved[key], fallback);
+      const isDefault = value === fallback || [value].flat().every(isBlank);
+      return isDefault && LATER_SETTINGS.includes(key) ? [] : [[key, value]];
+    }),
   );
-  // Snapshots from before a setting existed stay equal to the same flows.
-  for (const later of LATER_SETTINGS) if ([settings[later]].flat().every(isBlank)) delete settings[later];
-  for (const [key, fallback] of Object.entries(SENDER_SETTINGS)) if (settings[key] === fallback) delete settings[key];
   const given = saved.rules ?? [];
   const rules = type === 'dispatch' && Array.isArray(given) && given.every(isRule) ? given.map(tidied) : undefined;
   if (type === 'dispatch' && !rules) settings.rules = given;

@@ -1,0 +1,30 @@
+// The properties that say who looks after a dispatch or route, and when they are told that its sender is silent.
+import { element } from './controls';
+import { explainSetting } from './properties';
+import type { CanvasNode, Validator } from './red';
+import { input, row } from './rows';
+import { formText } from './texts';
+import { validNumber } from './validators';
+
+export interface OversightProperties {
+  team?: string;
+  expectEvery?: number | string;
+}
+
+export const oversightValidators: Record<string, Validator<unknown>> = {
+  expectEvery: validNumber('notZeroOrMore', () => formText('expectEvery')),
+};
+
+export function showOversight(place: JQuery, node: CanvasNode & OversightProperties): void {
+  place.append(
+    element('div', 'dispatch-heading', formText('oversight')),
+    row('team', 'users', input('node-input-team', node.team), formText('teamHint')),
+    row(
+      'expectEvery',
+      'bell-o',
+      input('node-input-expectEvery', String(node.expectEvery ?? '')),
+      formText('expectEveryHint'),
+    ),
+  );
+  explainSetting(node.type, 'expectEvery');
+}
