@@ -138,6 +138,23 @@ describe('the editor: route, result and trigger', () => {
     assert.equal(await saved(), 'sku');
   });
 
+  it('saves a team and an expected interval, also for a dispatch that forwards', async () => {
+    const dispatch = { id: 'd', type: 'dispatch', mode: 'forward', rules: [equals('a', 'type', 'a')], y: 200 };
+    const editor = await suite.show([...source(), ...onTab('sync', [dispatch])]);
+    const { page } = editor;
+    for (const id of ['r', 'd']) {
+      await editor.open(id);
+      if (id === 'd') await editor.tab('Options');
+      await page.getByLabel('Team').fill('Sales');
+      await page.getByLabel('Expect every').fill('1 h');
+      await eventually(() => page.innerText('#dispatch-oversight .dispatch-error'), /Expect every/);
+      await page.getByLabel('Expect every').fill('3600');
+      await editor.close();
+      const { team, expectEvery } = await editor.saved(id);
+      assert.deepEqual({ team, expectEvery }, { team: 'Sales', expectEvery: '3600' });
+    }
+  });
+
   it('has every form and its help in German', async () => {
     const dispatch = { id: 'd', type: 'dispatch', rules: [equals('a', 'type', 'a')], y: 200 };
     const editor = await suite.show([...source({ schedule: '30 6 * * 1' }), ...onTab('sync', [dispatch])], {

@@ -12,7 +12,13 @@ import { Wiring, type Reach } from './wiring';
 /** Left out while they have their defaults, so that snapshots from before they existed stay equal to the same flows. */
 const LATER_SETTINGS = [
   ...Object.keys(SENDER_SETTINGS),
-  ...['replyRules', 'version', 'searchFields', 'team', 'expectEvery', 'vanished', 'shrinkLimit'],
+  'replyRules',
+  'version',
+  'searchFields',
+  'team',
+  'expectEvery',
+  'vanished',
+  'shrinkLimit',
 ];
 const NUMBERS_WITHOUT_DEFAULT = ['rate', 'ackStatus', 'expectEvery'];
 

@@ -36,7 +36,10 @@ module.exports = (suite) => {
     await editor.open('d');
     await editor.test('{"type": "order"}');
     await eventually(() => editor.result(), /becomes a case\s+At “ERP”: .*number/);
-    const setSchema = (schema) => page.evaluate((text) => void $('#dispatch-schema').typedInput('value', text), schema);
+    const setSchema = (schema) =>
+      page.evaluate((text) => {
+        $('#dispatch-schema').typedInput('value', text);
+      }, schema);
     await setSchema('{"required": ["total"]}');
     await eventually(() => editor.result(), /becomes a case[^]*total is missing/);
     await editor.tab('Options');
