@@ -30,6 +30,7 @@ export class Wiring implements Terrain {
   private readonly known = new Map<string, Reach>();
   private readonly saved: Map<string, SavedNode>;
   private numbers: Map<string, number> | undefined;
+  private dispatchFed: Set<string> | undefined;
   private enabled: Wiring | undefined;
 
   /** `passesOn` is true for the dispatches that only forward or look up, and so end no attempt. */
@@ -103,9 +104,12 @@ export class Wiring implements Terrain {
   }
 
   fedByDispatch(route: string): boolean {
-    return this.ofType('dispatch').some(
-      ({ id, ports }) => !this.passesOn(id) && ports.some((_, port) => this.routesFrom(id, port).includes(route)),
+    this.dispatchFed ??= new Set(
+      this.ofType('dispatch')
+        .filter(({ id }) => !this.passesOn(id))
+        .flatMap(({ id, ports }) => ports.flatMap((_, port) => this.routesFrom(id, port))),
     );
+    return this.dispatchFed.has(route);
   }
 
   ofType(type: string): Vertex[] {
