@@ -74,7 +74,7 @@ export class OpenAttempt {
 
   /** With `outcome.step`, `payload` is the encoded message for the step to store. */
   end(outcome: Result, payload?: unknown): void {
-    const { operation, attempt, awaited, idempotencyKey, step } = this.claim;
+    const { operation, attempt, awaited, idempotencyKey, step, route, key } = this.claim;
     const isFirst = !this.ended;
     this.ended = true;
     const result = maskedResult({ ...outcome, ...this.observer?.activityOf(outcome) }, () => [
@@ -85,7 +85,16 @@ export class OpenAttempt {
     const stepRecord = outcome.step && (payload as string);
     const isAwaited = isFirst && awaited && attempt === (step?.after ?? 0) + 1 && !outcome.step;
     const output = isAwaited && payload !== undefined ? encodeOutput(payload) : undefined;
-    this.stored = this.owner.settle(this, { operation, attempt, idempotencyKey, result, output, stepRecord });
+    this.stored = this.owner.settle(this, {
+      operation,
+      attempt,
+      idempotencyKey,
+      route,
+      key,
+      result,
+      output,
+      stepRecord,
+    });
     if (!isFirst) return;
     clearTimeout(this.timer);
     this.setIdle(false);

@@ -37,6 +37,9 @@ export interface Settlement {
   stepRecord?: string;
   /** Guards against a store that was restored or replaced meanwhile, in which another operation has the same id. */
   idempotencyKey?: string;
+  /** As in the claim. They only say which rows to read ahead. */
+  route?: string;
+  key?: string | null;
 }
 
 export interface Reprocessing {

@@ -22,12 +22,19 @@ export const CHARACTERS_PER_STATEMENT = 512 * 1024;
 /** For each connection, since the two databases mark parameters differently. */
 const built = new WeakMap<Sql, Map<string, string>>();
 
-async function run<Found>(tx: Sql, name: string, build: () => Compilable, parameters: unknown[]): Promise<Found[]> {
+function statement(tx: Sql, name: string, build: () => Compilable, parameters: unknown[]): CompiledQuery {
   let texts = built.get(tx);
   if (!texts) built.set(tx, (texts = new Map<string, string>()));
   let text = texts.get(name);
   if (text === undefined) texts.set(name, (text = build().compile().sql));
-  return (await tx.executeQuery<Found>(CompiledQuery.raw(text, parameters))).rows;
+  return CompiledQuery.raw(text, parameters);
+}
+
+/** Runs statements one after another, and returns their rows. */
+export async function runAll<Found>(tx: Sql, statements: Iterable<CompiledQuery>): Promise<Found[]> {
+  const found: Found[] = [];
+  for (const each of statements) for (const row of (await tx.executeQuery<Found>(each)).rows) found.push(row);
+  return found;
 }
 
 function insertion(
@@ -48,13 +55,13 @@ function insertion(
   };
 }
 
-/** Inserts rows, or updates those that exist. All rows of a table must have the same columns. */
-export async function putRows(
+/** The statements that insert rows, or update those that exist. All rows of a table must have the same columns. */
+export function* insertions(
   tx: Sql,
   shape: Shape,
   rows: readonly object[],
   perStatement = ROWS_PER_STATEMENT,
-): Promise<void> {
+): Generator<CompiledQuery> {
   if (!rows[0]) return;
   const columns = Object.keys(rows[0]).sort();
   for (let next = 0; next < rows.length;) {
@@ -68,27 +75,29 @@ export async function putRows(
         if (typeof value === 'string') length += value.length;
       }
     }
-    await run(tx, `put ${shape.table} ${count}`, () => insertion(tx, shape, columns, count), parameters);
+    yield statement(tx, `put ${shape.table} ${count}`, () => insertion(tx, shape, columns, count), parameters);
   }
 }
 
-async function byIds<Found>(
+export async function putRows(tx: Sql, shape: Shape, rows: readonly object[], perStatement?: number): Promise<void> {
+  await runAll(tx, insertions(tx, shape, rows, perStatement));
+}
+
+function* byIds(
   tx: Sql,
   verb: string,
   table: keyof Tables,
   ids: readonly unknown[],
   column: string,
-): Promise<Found[]> {
-  const found: Found[] = [];
+): Generator<CompiledQuery> {
   for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
     const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
     const build = (): Compilable => ({
       compile: () =>
         sql`${sql.raw(verb)} from ${sql.id(table)} where ${sql.id(column)} in (${sql.join(chunk)})`.compile(tx),
     });
-    found.push(...(await run<Found>(tx, `${verb} ${table} ${column} ${chunk.length}`, build, chunk)));
+    yield statement(tx, `${verb} ${table} ${column} ${chunk.length}`, build, chunk);
   }
-  return found;
 }
 
 export function selectRows<Table extends keyof Tables>(
@@ -97,7 +106,7 @@ export function selectRows<Table extends keyof Tables>(
   ids: readonly unknown[],
   column = 'id',
 ): Promise<Tables[Table][]> {
-  return byIds(tx, 'select *', table, ids, column);
+  return runAll(tx, byIds(tx, 'select *', table, ids, column));
 }
 
 export interface RecordProbe {
@@ -117,11 +126,24 @@ export async function probeRecords(tx: Sql, ids: readonly number[], largest: num
         sql`select id, octet_length(record) as size, case when octet_length(record) <= ${largest} then record end as record
           from bodies where id in (${sql.join(chunk)})`.compile(tx),
     });
-    found.push(...(await run<RecordProbe>(tx, `probe ${chunk.length}`, build, [largest, ...chunk])));
+    const probe = statement(tx, `probe ${chunk.length}`, build, [largest, ...chunk]);
+    found.push(...(await tx.executeQuery<RecordProbe>(probe)).rows);
   }
   return found;
 }
 
-export async function deleteRows(tx: Sql, table: keyof Tables, ids: readonly unknown[], column = 'id'): Promise<void> {
-  await byIds(tx, 'delete', table, ids, column);
+export const deletions = (
+  tx: Sql,
+  table: keyof Tables,
+  ids: readonly unknown[],
+  column = 'id',
+): Iterable<CompiledQuery> => byIds(tx, 'delete', table, ids, column);
+
+export async function deleteRows(
+  tx: Sql,
+  table: keyof Tables,
+  ids: readonly unknown[],
+  column?: string,
+): Promise<void> {
+  await runAll(tx, deletions(tx, table, ids, column));
 }

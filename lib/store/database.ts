@@ -1,4 +1,5 @@
 // The port that each database implements. Everything else in the store is written once.
+import type { CompiledQuery } from 'kysely';
 import type { Problem } from '../model/problem';
 import type { Lane } from '../model/work';
 import type { Sql, Tables } from './tables';
@@ -38,8 +39,6 @@ export interface Dialect {
   clustered: string;
   /** How many rows one insert should carry. */
   rowsPerStatement: number;
-  /** Statements may be sent without waiting for the one before: if that fails, so do they. */
-  pipelined?: boolean;
 }
 
 /** For a database that does not look after its own disk space. No call runs inside a transaction. */
@@ -54,6 +53,9 @@ export interface Space {
   checkpoint(): void;
 }
 
+/** Takes a transaction's last statements, and sends them in one round trip with the commit. */
+export type SendWithCommit = (statements: Iterable<CompiledQuery>) => void;
+
 export interface Database {
   readonly dialect: Dialect;
   readonly queue: Queue;
@@ -63,8 +65,13 @@ export interface Database {
   /**
    * Runs `work` in a transaction, and resolves once its commit is on disk. No two such transactions overlap, in any
    * process, so what `work` has read stays true until it ends.
+   *
+   * Only a database across a network offers `sendWithCommit`, and calls `readAhead` while the transaction begins.
    */
-  write<Value>(work: (tx: Sql, now: number) => Promise<Value>): Promise<Value>;
+  write<Value>(
+    work: (tx: Sql, now: number, sendWithCommit?: SendWithCommit) => Promise<Value>,
+    readAhead?: (tx: Sql) => Promise<void>,
+  ): Promise<Value>;
   close(): Promise<void>;
 }
 

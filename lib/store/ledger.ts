@@ -1,11 +1,14 @@
-// One write transaction as a unit of work. The writer changes entities in memory, and `save` writes what has changed.
+// One write transaction as a unit of work. The writer changes entities in memory, and what has changed is written.
 // Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
+import type { CompiledQuery } from 'kysely';
 import { countUnlisted, type RouteState, type Run } from '../model/routes';
 import type { SourceKey } from '../model/source-keys';
 import type { Signal, WaitEntry } from '../model/steps';
 import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
+import { runAll } from './bulk';
 import type { Admit, Database, QueueEntry } from './database';
 import * as mappings from './mappings';
+import { ReadAhead, type ExpectedRows } from './read-ahead';
 import { Rows, type Mapping } from './rows';
 import type { Body, Delivery, KeyQueue, Sql, Tables, Tally, Totals } from './tables';
 
@@ -24,14 +27,14 @@ export class Ledger {
   readonly waits: Rows<WaitEntry>;
   readonly signals: Rows<Signal>;
 
-  private readonly tables = new Map<object, Pick<Rows<unknown>, 'save'>>();
+  private readonly tables = new Map<object, Pick<Rows<unknown>, 'changes'>>();
   private readonly tallies: Rows<Tally>;
   private offered: QueueEntry[] = [];
   private released: number[] = [];
 
   private constructor(
-    /** For the store's own queries. They do not see what the ledger has not saved yet. */
-    readonly tx: Sql,
+    private readonly sql: Sql,
+    private readonly ahead: ReadAhead,
     private readonly database: Database,
     readonly totals: Totals & { id: number },
     readonly now: number,
@@ -50,21 +53,38 @@ export class Ledger {
     this.tallies = this.table(mappings.tallies);
   }
 
-  static write<Value>(database: Database, work: (ledger: Ledger) => Promise<Value>): Promise<Value> {
-    return database.write(async (tx, now) => {
-      const rows = new Rows(tx, mappings.totals);
-      const totals = (await rows.find(1)) ?? rows.put({ id: 1, ids: {}, waiting: 0, clock: 0 });
-      const ledger = new Ledger(tx, database, totals, now);
-      ledger.tables.set(mappings.totals, rows);
-      const value = await work(ledger);
-      await ledger.save();
-      return value;
-    });
+  /** `expected` names rows that the work is likely to load. */
+  static write<Value>(
+    database: Database,
+    work: (ledger: Ledger) => Promise<Value>,
+    expected?: () => ExpectedRows,
+  ): Promise<Value> {
+    const ahead = new ReadAhead();
+    return database.write(
+      async (tx, now, sendWithCommit) => {
+        const rows = new Rows(tx, mappings.totals, ahead);
+        const totals = (await rows.find(1)) ?? rows.put({ id: 1, ids: {}, waiting: 0, clock: 0 });
+        const ledger = new Ledger(tx, ahead, database, totals, now);
+        ledger.tables.set(mappings.totals, rows);
+        const value = await work(ledger);
+        await ledger.saveQueue();
+        if (sendWithCommit) sendWithCommit(ledger.changes());
+        else await runAll(tx, ledger.changes());
+        return value;
+      },
+      (tx) => ahead.read(tx, { ...expected?.(), totals: [1] }),
+    );
+  }
+
+  /** For the store's own statements. They do not see what the ledger has not saved yet. */
+  get tx(): Sql {
+    this.ahead.forget();
+    return this.sql;
   }
 
   /** This transaction's rows of any table. */
   table<Entity>(mapping: Mapping<Entity, object>): Rows<Entity> {
-    if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(this.tx, mapping));
+    if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(this.sql, mapping, this.ahead));
     return this.tables.get(mapping) as Rows<Entity>;
   }
 
@@ -122,7 +142,7 @@ export class Ledger {
     let ids = await this.takeUnsaved(route, lane, limit, admit);
     if (!ids) {
       await this.saveQueue();
-      ids = await this.database.queue.take(this.tx, route.id, lane, limit, this.now, admit);
+      ids = await this.database.queue.take(this.sql, route.id, lane, limit, this.now, admit);
     }
     route.lanes[lane] -= ids.length;
     return ids;
@@ -133,16 +153,16 @@ export class Ledger {
   }
 
   bringForward(route: RouteState, lane: Lane, by: number): Promise<void> {
-    return this.database.queue.bringForward(this.tx, route.id, lane, by, this.now);
+    return this.database.queue.bringForward(this.sql, route.id, lane, by, this.now);
   }
 
   async nextDue(route: RouteState, lane: Lane): Promise<number | undefined> {
     await this.saveQueue();
-    return this.database.queue.nextDue(this.tx, route.id, lane);
+    return this.database.queue.nextDue(this.sql, route.id, lane);
   }
 
   findLost(held: number[]): Promise<number[]> {
-    return this.database.queue.findLost(this.tx, held, this.now);
+    return this.database.queue.findLost(this.sql, held, this.now);
   }
 
   /** A route that keeps up has nothing in its lane but what this transaction has offered. */
@@ -166,15 +186,11 @@ export class Ledger {
   private async saveQueue(): Promise<void> {
     const { offered, released } = this;
     [this.offered, this.released] = [[], []];
-    if (released.length) await this.database.queue.release(this.tx, released);
-    if (offered.length) await this.database.queue.offer(this.tx, offered, this.now);
+    if (released.length) await this.database.queue.release(this.sql, released);
+    if (offered.length) await this.database.queue.offer(this.sql, offered, this.now);
   }
 
-  private async save(): Promise<void> {
-    const { rowsPerStatement, pipelined } = this.database.dialect;
-    const writes = [...this.tables.values()].map((rows) => () => rows.save(rowsPerStatement));
-    writes.push(() => this.saveQueue());
-    if (pipelined) await Promise.all(writes.map((write) => write()));
-    else for (const write of writes) await write();
+  private *changes(): Generator<CompiledQuery> {
+    for (const rows of this.tables.values()) yield* rows.changes(this.database.dialect.rowsPerStatement);
   }
 }

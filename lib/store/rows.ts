@@ -1,4 +1,6 @@
-import { deleteRows, putRows, selectRows, type Shape } from './bulk';
+import type { CompiledQuery } from 'kysely';
+import { deletions, insertions, selectRows, type Shape } from './bulk';
+import type { ReadAhead } from './read-ahead';
 import type { Sql } from './tables';
 
 /** An entity's `id` or, in a table whose key has several columns, their values joined. */
@@ -15,7 +17,7 @@ export interface Mapping<Entity, Row> extends Shape {
 
 /**
  * One table during one transaction: an identity map with dirty checking. Load an entity or `put` a new one, and change
- * it in memory. `save` writes, in bulk, the new ones and those in which one of the mapping's `update` columns differs.
+ * it in memory. Saved, in bulk, are the new ones and those in which one of the mapping's `update` columns differs.
  */
 export class Rows<Entity> {
   /** `undefined` marks an id that is known to have no row. */
@@ -26,6 +28,7 @@ export class Rows<Entity> {
   constructor(
     private readonly tx: Sql,
     private readonly mapping: Mapping<Entity, object>,
+    private readonly ahead: ReadAhead,
   ) {}
 
   /** Reads those that are not known yet, and returns them. */
@@ -33,15 +36,19 @@ export class Rows<Entity> {
     const wanted = new Set<Id<Entity>>();
     for (const id of ids) if (id !== null && id !== undefined && !this.known.has(id)) wanted.add(id);
     if (wanted.size === 0) return [];
-    const loaded = await this.loadBy('id', [...wanted]);
+    const loaded = this.adopt(await this.ahead.select(this.tx, this.mapping.table, [...wanted]));
     for (const id of wanted) if (!this.known.has(id)) this.known.set(id, undefined);
     return loaded;
   }
 
   /** Reads the rows that have one of `values` in `column`, and returns those that were not known yet. */
   async loadBy(column: string, values: readonly unknown[]): Promise<Entity[]> {
+    return this.adopt(await selectRows(this.tx, this.mapping.table, values, column));
+  }
+
+  private adopt(rows: object[]): Entity[] {
     const loaded: Entity[] = [];
-    for (const row of await selectRows(this.tx, this.mapping.table, values, column)) {
+    for (const row of rows) {
       const entity = this.mapping.fromRow(row);
       const id = this.mapping.idOf(entity);
       if (this.known.has(id)) continue;
@@ -82,7 +89,8 @@ export class Rows<Entity> {
     this.known.set(this.mapping.idOf(entity), undefined);
   }
 
-  async save(rowsPerStatement: number): Promise<void> {
+  /** The statements that save what has changed. */
+  *changes(rowsPerStatement: number): Generator<CompiledQuery> {
     const { table, update = [] } = this.mapping;
     const changed: Columns[] = [];
     const removed: Id<Entity>[] = [];
@@ -93,7 +101,7 @@ export class Rows<Entity> {
         if (before) removed.push(id);
       } else if (!before || update.some((column) => row[column] !== before[column])) changed.push(row);
     }
-    if (changed.length > 0) await putRows(this.tx, this.mapping, changed, rowsPerStatement);
-    if (removed.length > 0) await deleteRows(this.tx, table, removed);
+    yield* insertions(this.tx, this.mapping, changed, rowsPerStatement);
+    yield* deletions(this.tx, table, removed);
   }
 }

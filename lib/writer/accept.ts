@@ -23,7 +23,7 @@ import { loadPredecessors } from './succession';
 import type { Command, Transaction } from './transaction';
 import { beginWait } from './waits';
 
-function* withChildren(arrivals: Iterable<Arrival>): Generator<Arrival> {
+export function* withChildren(arrivals: Iterable<Arrival>): Generator<Arrival> {
   for (const arrival of arrivals) {
     yield arrival;
     if (arrival.children) yield* withChildren(arrival.children);

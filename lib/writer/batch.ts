@@ -9,6 +9,7 @@ import { claim } from './claim';
 import { ClaimBudget } from './claim-budget';
 import { followClock } from './clock';
 import { commands } from './commands';
+import { expectedRows } from './expected-rows';
 import { prune, releaseRetentionHolds, type Pruned } from './prune';
 import { register } from './routes';
 import { renewRunLeases, updateRunStatus } from './runs';
@@ -54,7 +55,7 @@ async function followSenders(transaction: Transaction, { heard = [], poll = [] }
 
 export async function commitBatch(database: Database, batch: Batch): Promise<Committed> {
   let pruned: Pruned | undefined;
-  const committed = await Ledger.write(database, async (ledger) => {
+  async function work(ledger: Ledger): Promise<Committed> {
     await followClock(ledger);
     const { maxWaiting, activations, heartbeat } = batch;
     const snapshot = activations ? await activate(ledger, activations, batch.snapshot) : batch.snapshot;
@@ -98,7 +99,8 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
       alerting: storeAlerts(transaction, instance),
       behind: pruned?.behind ?? false,
     };
-  });
+  }
+  const committed = await Ledger.write(database, work, () => expectedRows(batch));
   if (batch.prune && database.space) {
     database.space.scrub(pruned?.cutoff);
     committed.behind ||= database.space.shrink();

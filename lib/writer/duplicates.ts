@@ -20,10 +20,12 @@ export interface DeliveryCheck {
 
 const nameOf = ({ delivery, position = '' }: Arrival): string => `id ${delivery}${position}`;
 
+export const deliveryRowId = (route: string, arrival: Arrival): string => scopedId(route, nameOf(arrival));
+
 export function deliveryRowIds(ledger: Ledger, arrival: Arrival): string[] {
   if (arrival.delivery === undefined) return [];
   const routes = [arrival.route, ...predecessorsOf(ledger, arrival.route).map(({ id }) => id)];
-  return routes.map((route) => scopedId(route, nameOf(arrival)));
+  return routes.map((route) => deliveryRowId(route, arrival));
 }
 
 interface Delivered {

@@ -16,7 +16,10 @@ async function openClockwork(store) {
   const open = (location) => driverFor(location).open(location, 'writer');
   const real = await (shared ? openOnTestClock(store, open, () => works.now) : open(store.location));
   store.cleanUps.push(() => real.close());
-  const database = { ...real, write: (work) => real.write((tx) => work(tx, works.now)) };
+  const database = {
+    ...real,
+    write: (work, readAhead) => real.write((tx, _now, last) => work(tx, works.now, last), readAhead),
+  };
   let unseen = 0;
   const works = {
     now: Date.UTC(2030, 0),

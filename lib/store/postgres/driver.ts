@@ -1,11 +1,13 @@
+import type { CompiledQuery } from 'kysely';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { PgBoss } from 'pg-boss';
 import { problem, ProblemError } from '../../model/problem';
 import type { Database, Driver } from '../database';
-import { refuseNewer } from '../migrations/migrate';
 import { readAddress } from './address';
 import { Connections, Unreachable, type Timeouts } from './connections';
 import { Heartbeats } from './heartbeats';
 import { install } from './install';
+import type { SendQuery } from './pieces';
 import { BossQueue } from './queue';
 import { beginLocked } from './write-lock';
 
@@ -16,16 +18,23 @@ const TIMEOUTS = {
   migration: { silence: 3_600_000, statement: 3_600_000 },
 } satisfies Record<string, Timeouts>;
 
+/** If the server refuses one of the last statements, the commit behind it rolls back. */
+async function commit(query: SendQuery, last: CompiledQuery[]): Promise<void> {
+  const written = Promise.all(last.map(({ sql, parameters }) => query(sql, parameters)));
+  // The server knows nothing of a statement that the client could not encode. That failure shows within this turn.
+  await Promise.race([written, nextTurn()]);
+  const [, { command }] = await Promise.all([written, query('commit')]);
+  // PostgreSQL reports this, with no error, if the work has swallowed the failure of a statement.
+  if (command === 'ROLLBACK') throw new Error('The transaction was rolled back');
+}
+
 function writerOn(connections: Connections, schema: string, migrated: boolean): Database['write'] {
-  return (work) =>
+  return (work, readAhead) =>
     connections.use(async ({ query, sql }) => {
-      const { now, format } = await beginLocked(query, schema, migrated);
-      // Another instance may have been updated while this one ran.
-      refuseNewer(format ?? 0);
-      const value = await work(sql, now);
-      const { command } = await query('commit');
-      // PostgreSQL reports this, with no error, if `work` has swallowed the failure of a statement.
-      if (command === 'ROLLBACK') throw new Error('The transaction was rolled back');
+      const now = await beginLocked(query, schema, migrated, async () => readAhead?.(sql));
+      let last: CompiledQuery[] = [];
+      const value = await work(sql, now, (statements) => void (last = [...statements]));
+      await commit(query, last);
       return value;
     });
 }
@@ -54,7 +63,7 @@ export const postgres: Driver = {
     const boss = bossOn(connections, schema, false);
 
     const database: Database = {
-      dialect: { name: 'postgres', idType: 'bigint', clustered: '', rowsPerStatement: 200, pipelined: true },
+      dialect: { name: 'postgres', idType: 'bigint', clustered: '', rowsPerStatement: 200 },
       queue: new BossQueue(boss, new Heartbeats(boss, address.takeover)),
       sql: connections.sql,
       write: writerOn(connections, schema, true),

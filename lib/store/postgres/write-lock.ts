@@ -1,6 +1,7 @@
 // One advisory lock for each schema puts the write transactions of all instances in sequence.
 import { createHash } from 'node:crypto';
 import type { QueryResult } from 'pg';
+import { refuseNewer } from '../migrations/migrate';
 import { Unreachable } from './connections';
 import type { SendQuery } from './pieces';
 
@@ -25,15 +26,23 @@ async function evictStalled(query: SendQuery, key: number): Promise<void> {
       and state_change < now() - interval '${STALLED} ms'`);
 }
 
-export interface Beginning {
+interface Beginning {
   /** The transaction's start, which is also the clock by which pg-boss finds a job due. */
   now: number;
   /** The number of the last migration, if it was asked for. */
   format: number | null;
 }
 
-/** Begins a transaction that holds the lock, in one round trip. */
-export async function beginLocked(query: SendQuery, schema: string, readFormat: boolean): Promise<Beginning> {
+/**
+ * Begins a transaction that holds the lock, and returns its time. What `read` sends goes in the same round trip, and
+ * runs under the lock.
+ */
+export async function beginLocked(
+  query: SendQuery,
+  schema: string,
+  readFormat: boolean,
+  read: () => Promise<void>,
+): Promise<number> {
   const key = keyOf(schema);
   // Only at this level does a statement see what the lock's previous holder has committed.
   const text = `begin isolation level read committed; set local lock_timeout = ${WAIT};
@@ -42,8 +51,13 @@ export async function beginLocked(query: SendQuery, schema: string, readFormat: 
       ${readFormat ? '(select max(number) from migrations)' : 'null'} as format`;
   for (let waits = 1; ; waits++) {
     try {
-      const results = (await query(text)) as unknown as QueryResult<Beginning>[];
-      return results.at(-1)?.rows[0] as Beginning;
+      const [begun, readAhead] = await Promise.allSettled([query(text), read()]);
+      if (begun.status === 'rejected') throw begun.reason;
+      const beginning = (begun.value as unknown as QueryResult<Beginning>[]).at(-1)?.rows[0] as Beginning;
+      // Another instance may have been updated while this one ran. That explains any failure to read.
+      refuseNewer(beginning.format ?? 0);
+      if (readAhead.status === 'rejected') throw readAhead.reason;
+      return beginning.now;
     } catch (error) {
       if (!(error instanceof Unreachable) || error.code !== LOCK_NOT_AVAILABLE || waits === MOST_WAITS) throw error;
       await query('rollback');

@@ -1,0 +1,25 @@
+// Which rows a commit's arrivals, settlements and heartbeat will load. A wrong guess costs only time.
+import type { Batch } from '../model/batch';
+import type { Acceptance, Settlement } from '../model/commands';
+import type { ExpectedRows } from '../store/read-ahead';
+import { withChildren } from './accept';
+import { deliveryRowId } from './duplicates';
+import { keyQueueId } from './key-queues';
+
+export function expectedRows({ commands, poll = [], heartbeat }: Batch): ExpectedRows {
+  const inputsOf = (wanted: string): unknown[] =>
+    commands.flatMap(({ name, input }) => (name === wanted ? [input] : []));
+  const acceptances = inputsOf('accept') as Acceptance[];
+  const settlements = inputsOf('settle') as Settlement[];
+  const arrivals = [...withChildren(acceptances.flatMap((acceptance) => acceptance.arrivals))];
+  const records = [...arrivals, ...settlements.flatMap(({ route, key }) => (route ? { route, key } : []))];
+  return {
+    routes: [...poll, ...records.map(({ route }) => route)],
+    lines: records.flatMap((record) => keyQueueId(record) ?? []),
+    deliveries: arrivals.flatMap((each) => (each.delivery === undefined ? [] : deliveryRowId(each.route, each))),
+    operations: [
+      ...[...settlements, ...(heartbeat?.held ?? [])].map(({ operation }) => operation),
+      ...acceptances.flatMap(({ parent }) => parent ?? []),
+    ],
+  };
+}
