@@ -51,7 +51,7 @@ export function metricsText(routes: Route[], oldest: Map<string, number>, now: n
       { value: outage ? 1 : 0 },
     ]),
     family('dispatch_silent', 'gauge', '1 while no message has come for longer than expected.', (route) =>
-      route.expectEvery ? [{ value: route.silentSince === undefined ? 0 : 1 }] : [],
+      route.expectEvery && route.state !== 'gone' ? [{ value: route.silentSince === undefined ? 0 : 1 }] : [],
     ),
     family('dispatch_last_message_seconds', 'gauge', 'Time since the last message.', ({ heardAt }) =>
       heardAt === undefined ? [] : [{ value: Math.max(0, now - heardAt) / 1000 }],

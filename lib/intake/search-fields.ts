@@ -7,9 +7,14 @@ import { Censor } from '../masking/censor';
 import { isSecretField } from '../masking/fields';
 import { storable } from '../model/ids';
 import { ProblemError } from '../model/problem';
-import { LONGEST_FIELD_NAME, MOST_SEARCH_FIELDS, searchFieldsOf, type SearchValues } from '../model/search-values';
+import {
+  LONGEST_FIELD_NAME,
+  MOST_HITS,
+  MOST_SEARCH_FIELDS,
+  searchFieldsOf,
+  type SearchValues,
+} from '../model/search-values';
 
-const MOST_HITS = 100;
 const LONGEST_VALUE = 256;
 
 function located(field: Field, subject: Subject): unknown[] {

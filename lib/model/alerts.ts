@@ -50,3 +50,9 @@ export function concerns({ id, kind, routes, behind }: Listener, announcement: A
   if (announcement.kind === 'case') return !announcement.item.detail.alertOf?.includes(id);
   return announcement.kind === 'silence' || !behind.includes(route);
 }
+
+/** Search values of a stored alert, by which erasure finds it from the operation or the key that it tells of. */
+export const alertAbout = {
+  operation: (id: number): string => `alert about #${id}`,
+  key: (key: string): string => `alert about key ${key}`,
+};

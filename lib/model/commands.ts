@@ -23,8 +23,11 @@ export interface Acceptance {
   sequence?: Sequence;
   manual?: boolean;
   awaited?: boolean;
-  /** For a message that stems from alerts: their listeners, and what finds the cases that they tell of. */
-  alert?: { listeners: string[]; values: string[] };
+  /**
+   * For a message that stems from alerts: their listeners, what finds the records that they tell of and, if they are
+   * all about cases, those cases' operations.
+   */
+  alert?: { listeners: string[]; values: string[]; operations?: number[] };
 }
 
 export interface Settlement {

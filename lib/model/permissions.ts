@@ -22,6 +22,9 @@ export const teamName = (given: unknown): string | undefined =>
   (typeof given === 'string' || typeof given === 'number' ? String(given).trim().normalize().toLowerCase() : '') ||
   undefined;
 
+/** A list of teams, or a variable that has no value. */
+export const isDoubtfulTeam = (given: unknown): boolean => /[,;]|\$\{/.test(teamName(given) ?? '');
+
 const TEAM_SCOPE = /^dispatch\.team\.(.+)\.(history|clarification|execution)\.(read|write)$/s;
 
 /** Matches a scope as Node-RED does. */

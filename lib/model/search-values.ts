@@ -1,6 +1,8 @@
 // What a person can find an operation by, besides its business key.
 
 export const MOST_SEARCH_FIELDS = 10;
+/** How many values of one search field are kept. */
+export const MOST_HITS = 100;
 export const LONGEST_FIELD_NAME = 40;
 
 /** One entry of the setting `searchFields`. */

@@ -203,6 +203,8 @@ export interface Activity {
   omittedCalls?: number;
   /** The ids of the nodes that its messages reached. */
   path?: string[];
+  /** The lowest and highest id of the operations that it has shared a batch, and so its replies, with. */
+  batch?: [number, number];
   /** A dispatch's attempt has brought the message to a route. */
   handedOver?: true;
 }

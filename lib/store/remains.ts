@@ -1,6 +1,9 @@
-// What may hold a key's text after its operations have gone.
+// What may hold a record's text after its operations have gone.
 import { sql } from 'kysely';
 import { searchTerm } from '../document/search-term';
+import type { Attempt } from '../model/work';
+import * as mappings from './mappings';
+import { notCompleted } from './partial-index';
 import type { Sql } from './tables';
 
 /** A `like` pattern for the term's letters and digits in their order, whatever lies between them. */
@@ -24,4 +27,34 @@ export async function idsNaming(tx: Sql, table: 'lines' | 'sourceKeys' | 'signal
 export async function idsListingKeys(tx: Sql, table: 'runs' | 'alerts'): Promise<number[]> {
   const rows = await tx.selectFrom(table).select('id').where('state', 'like', '%"keys":["%').execute();
   return rows.map(({ id }) => id);
+}
+
+/** The operations in a range of ids that have had an attempt in a batch. */
+export async function idsSharingBatch(tx: Sql, [lowest, highest]: [number, number]): Promise<number[]> {
+  const rows = await tx
+    .selectFrom('attempts')
+    .select('operation')
+    .distinct()
+    .where('operation', '>=', lowest)
+    .where('operation', '<=', highest)
+    .where('detail', 'like', `%"batch":[${lowest},${highest}]%`)
+    .execute();
+  return rows.map(({ operation }) => operation);
+}
+
+export async function allBulkIds(tx: Sql): Promise<number[]> {
+  return (await tx.selectFrom('bulks').select('id').execute()).map(({ id }) => id);
+}
+
+/** The attempts of unfinished operations that have ended at a step which waits for a signal. */
+export async function attemptsAtSignals(tx: Sql): Promise<Attempt[]> {
+  const unfinished = tx
+    .selectFrom('operations')
+    .select('id')
+    .where(notCompleted)
+    .where('status', 'not in', ['skipped', 'failed']);
+  const query = tx.selectFrom('attempts').selectAll().where('operation', 'in', unfinished);
+  return (await query.where('detail', 'like', '%"kind":"signal"%').execute()).map((row) =>
+    mappings.attempts.fromRow(row),
+  );
 }

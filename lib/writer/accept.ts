@@ -14,7 +14,7 @@ import { joinKeyQueue } from './newer-wins';
 import { changeDetail, encodeDetail } from './operation-detail';
 import { takeEarlierPart } from './resent-parts';
 import { judgeRunRecord, rememberRunRecord } from './run-records';
-import { mergeSearchValues, valuesOfBatch } from './search-values';
+import { mergeSearchValues, valuesForChild, valuesOfBatch } from './search-values';
 import { checkInSequence } from './sequences';
 import { noteHeard } from './silence';
 import { noteOtherRecord } from './source-keys';
@@ -122,8 +122,10 @@ export async function storeArrival(
   const repeated = parent && (await takeEarlierPart(ledger, parent, arrival));
   if (repeated) unlist(ledger, repeated);
   const batch = arrival.child?.batch?.operations ?? [];
-  const own =
-    batch.length > 1 ? { ...source, searchValues: await valuesOfBatch(ledger, batch, source.searchValues) } : source;
+  const giver = source.searchValues && !replaced ? ledger.operations.peek(source.parent ?? null) : undefined;
+  let searchValues = giver ? valuesForChild(ledger, giver, arrival, source.searchValues ?? '') : source.searchValues;
+  if (batch.length > 1) searchValues = await valuesOfBatch(ledger, batch, searchValues);
+  const own = searchValues === source.searchValues ? source : { ...source, searchValues };
   const operation = createOperation(transaction, arrival, own, origin ?? repeated?.id ?? null);
   if (batch.length > 1) changeDetail(operation, (detail) => void (detail.joined = true));
   if (family) await rememberChild(ledger, family, arrival, operation.id);
@@ -190,9 +192,15 @@ function runOfHandOver({ ledger }: Transaction, parent: Operation): Source {
 
 /** An alert repeats its case's record, and so must be found, and erased, with that. */
 const ofAlert = ({ listeners, values }: NonNullable<Acceptance['alert']>): Source => ({
-  detail: encodeDetail({ alertOf: listeners }),
+  detail: listeners.length > 0 ? encodeDetail({ alertOf: listeners }) : null,
   searchValues: mergeSearchValues(values.length > 0 ? { fields: [], others: values } : undefined),
 });
+
+/** Whether the cases that a message tells of have been erased while it was on its way. */
+async function isErased({ ledger }: Transaction, operations: number[] = []): Promise<boolean> {
+  await ledger.loadOperations(operations);
+  return operations.length > 0 && !operations.some((id) => ledger.operations.peek(id));
+}
 
 /** Stores the arrivals of one message, all or none. */
 export const accept: Command<'accept'> = {
@@ -203,7 +211,10 @@ export const accept: Command<'accept'> = {
       acceptances.flatMap(({ arrivals }) => arrivals),
     );
     const ofAttempts = acceptances.filter(({ parent }) => parent !== undefined);
-    await ledger.loadOperations(ofAttempts.map(({ parent }) => parent ?? null));
+    await ledger.loadOperations([
+      ...ofAttempts.map(({ parent }) => parent ?? null),
+      ...acceptances.flatMap(({ alert }) => alert?.operations ?? []),
+    ]);
     const rows: (string | null)[][] = [];
     for (const { parent, arrivals } of ofAttempts) {
       const family = await findFamily(transaction, parent);
@@ -213,6 +224,8 @@ export const accept: Command<'accept'> = {
   },
 
   async apply(transaction, { arrivals, sequence, alert, ...source }) {
+    if (alert && (await isErased(transaction, alert.operations)))
+      return arrivals.map(() => ({ operation: 0, status: 'skipped' }));
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
     if (!source.parent) checkInSequence(transaction, sequence, () => checkRoom(transaction, arrivals));
     const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);

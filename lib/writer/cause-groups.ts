@@ -7,7 +7,7 @@ import type { NearMiss } from '../model/rules';
 import type { CaseCause, Operation } from '../model/work';
 
 /** The parameters in which a problem quotes the record. */
-const QUOTING = ['value', 'other', 'whole', 'first', 'second'];
+export const QUOTING = ['value', 'other', 'whole', 'first', 'second'];
 /** As E1001, ORA-00942 or ERR_42. */
 const ERROR_CODE = /^[A-Z][A-Z_]{0,11}-?\d{2,5}$/;
 const BEFORE_A_CODE = /^(?:error|code|errorcode|error_code|fehler|fehlercode|status|rc)$/i;

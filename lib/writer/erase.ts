@@ -2,14 +2,14 @@
 import { searchTerm } from '../document/search-term';
 import type { ErasureStep } from '../model/erasure';
 import { scopedId } from '../model/ids';
-import type { Problem } from '../model/problem';
 import type { Run } from '../model/routes';
 import { signalId } from '../model/steps';
-import { detailOf, type Operation } from '../model/work';
+import type { Attempt } from '../model/work';
 import { selectRows } from '../store/bulk';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
-import { idsListingKeys, idsNaming } from '../store/remains';
+import { attemptsAtSignals, idsListingKeys, idsNaming } from '../store/remains';
+import { unquoteBatches, unquoteBulks, unquoteRoutes } from './erase-quotes';
 import { removeOperations } from './remove';
 import { loadRetentionGroups } from './retention-groups';
 import { forgetKey } from './source-keys';
@@ -17,18 +17,16 @@ import type { Command } from './transaction';
 
 type Remains = NonNullable<ErasureStep['remains']>;
 
-/** The values of the signals that its steps have waited for. */
-async function awaitedSignals({ tx }: Ledger, operations: Operation[]): Promise<string[]> {
-  const stepped = operations.filter((operation) => detailOf(operation).steps).map(({ id }) => id);
-  const attempts = (await selectRows(tx, 'attempts', stepped, 'operation')).map((row) =>
-    mappings.attempts.fromRow(row),
-  );
-  return attempts.flatMap(({ detail }) => (detail?.step?.wait?.kind === 'signal' ? signalId(detail.step.wait) : []));
-}
+const signalsOf = (attempts: Attempt[]): string[] =>
+  attempts.flatMap(({ detail }) => (detail?.step?.wait?.kind === 'signal' ? signalId(detail.step.wait) : []));
 
-/** A signal that has just come for unfinished work stays. Returns how many go. */
+/** A signal stays for unfinished work that waits for it, or would again if it began anew. Returns how many go. */
 async function removeSignals(ledger: Ledger, ids: string[], dryRun: boolean): Promise<number> {
-  const awaited = new Set((await selectRows(ledger.tx, 'waits', ids, 'signal')).map(({ signal }) => signal));
+  if (ids.length === 0) return 0;
+  const awaited = new Set([
+    ...(await selectRows(ledger.tx, 'waits', ids, 'signal')).map(({ signal }) => signal),
+    ...signalsOf(await attemptsAtSignals(ledger.tx)),
+  ]);
   await ledger.signals.load(ids);
   const signals = [...new Set(ids)].flatMap((id) => (awaited.has(id) ? [] : (ledger.signals.peek(id) ?? [])));
   if (!dryRun) for (const signal of signals) ledger.signals.remove(signal);
@@ -76,18 +74,6 @@ async function cleanRuns(ledger: Ledger, { term, keys, routes }: Remains, dryRun
   return runs.length;
 }
 
-/** A route's last failure may quote the reply to any of its records. */
-function dropQuotes(ledger: Ledger, operations: Operation[]): void {
-  const bare = ({ code, class: kind, params }: Problem): Problem =>
-    params?.message === undefined && params?.reason === undefined
-      ? { code, class: kind, params }
-      : { code: 'flow-chose-retry', class: kind };
-  for (const route of new Set(operations.map((operation) => ledger.routes.get(operation.route)))) {
-    route.lastFailure &&= bare(route.lastFailure);
-    if (route.outage?.problem) route.outage.problem = bare(route.outage.problem);
-  }
-}
-
 function leaveTrace(
   ledger: Ledger,
   step: ErasureStep,
@@ -126,15 +112,14 @@ export const erase: Command<'erase'> = {
     const operations = ended.flatMap((group) =>
       group.members.filter(({ id }) => wanted.has(id) && (whole.includes(group) || id !== group.id)),
     );
-    const cases = await selectRows(
-      ledger.tx,
-      'cases',
-      operations.map(({ id }) => id),
-      'operation',
+    const ids = operations.map(({ id }) => id);
+    const cases = (await selectRows(ledger.tx, 'cases', ids, 'operation')).map((row) => mappings.cases.fromRow(row));
+    const attempts = (await selectRows(ledger.tx, 'attempts', ids, 'operation')).map((row) =>
+      mappings.attempts.fromRow(row),
     );
     const counts = { operations: operations.length, cases: cases.length };
 
-    const signals = await awaitedSignals(ledger, operations);
+    const signals = signalsOf(attempts);
     if (remains?.everywhere) signals.push(...(await idsNaming(ledger.tx, 'signals', remains.term)));
     let others = await removeSignals(ledger, signals, dryRun);
     if (remains) others += (await forgetKeys(ledger, remains, dryRun)) + (await cleanRuns(ledger, remains, dryRun));
@@ -146,7 +131,9 @@ export const erase: Command<'erase'> = {
       operations,
       whole.map(({ id }) => id),
     );
-    dropQuotes(ledger, operations);
+    unquoteRoutes(ledger, operations);
+    await unquoteBatches(ledger, attempts);
+    await unquoteBulks(ledger, cases);
     await ledger.table(mappings.erasures).load([step.erasure]);
     const listed = operations.filter((operation) => operation.listed).map(({ route }) => route);
     const routes = listed.length > 0 || step.erasure ? listed : (remains?.routes ?? []);

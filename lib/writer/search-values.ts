@@ -1,13 +1,17 @@
 // Makes an operation findable by its own search values, and by those of the operations that it has come from.
+import { valuesHeldBy } from '../document/held-values';
 import { searchTerm, termOfUnusualKey } from '../document/search-term';
 import {
   allValues,
   findingValues,
+  MOST_HITS,
   MOST_SEARCH_FIELDS,
   searchValuesOf,
   type SearchValues,
 } from '../model/search-values';
-import type { Operation } from '../model/work';
+import type { Arrival } from '../model/arrivals';
+import { detailOf, type Operation, type StoredRecord } from '../model/work';
+import { decode } from '../store/encoding';
 import type { Ledger } from '../store/ledger';
 import { searchTerms, storedTerm } from '../store/search-terms';
 
@@ -24,6 +28,34 @@ export function mergeSearchValues(own: SearchValues | undefined, inherited: stri
   const shown = new Set(allValues({ fields, others: [] }));
   const others = [...new Set([...own.others, ...allValues(earlier)])].filter((value) => !shown.has(value));
   return JSON.stringify({ fields, others: others.slice(0, MOST_OTHERS) } satisfies SearchValues);
+}
+
+/**
+ * What a child with a record of its own takes over from its parent. A part of a list takes its own values, and not its
+ * siblings'. Another team's route takes only those that it can read in the record anyway.
+ */
+export function valuesForChild(ledger: Ledger, parent: Operation, child: Arrival, inherited: string): string | null {
+  const { team } = ledger.routes.get(child.route);
+  const isOtherTeam = team !== undefined && team !== ledger.routes.get(parent.route).team;
+  const { fields, others } = searchValuesOf({ searchValues: inherited });
+  const { joined } = detailOf(parent);
+  if (!child.record || !(isOtherTeam || joined || fields.some(([, values]) => values.length > 1))) return inherited;
+
+  const held = valuesHeldBy(decode<StoredRecord>(child.record));
+  function own(values: string[], isReadAgain: boolean): string[] {
+    const found = values.filter((value) => held.has(searchTerm(value)));
+    if (found.length > 0 || isOtherTeam) return found;
+    // With none of several values, it may stand for the whole, as an order's line does for the customer's addresses.
+    return values.length >= MOST_HITS || (values.length > 1 && isReadAgain) ? [] : values;
+  }
+  const readAgain = new Set(child.searchValues?.fields.map(([name]) => name));
+  const kept: SearchValues = {
+    fields: fields
+      .map(([name, values]): [string, string[]] => [name, own(values, readAgain.has(name))])
+      .filter(([, values]) => values.length > 0),
+    others: joined || isOtherTeam ? own(others, false) : others,
+  };
+  return allValues(kept).length > 0 ? JSON.stringify(kept) : null;
 }
 
 /** A message that a Join has made of several operations is found by what finds any of them. */

@@ -14,17 +14,20 @@ export function noteHeard(transaction: Transaction, route: RouteState): void {
 }
 
 /** For a route that this instance has deployed. */
-export function checkSilence({ ledger: { now }, announcements }: Transaction, route: RouteState): void {
+export function checkSilence(transaction: Transaction, route: RouteState): void {
+  const { now } = transaction.ledger;
   const { id, expectEvery, heardAt = 0 } = route;
   if (expectEvery === undefined) {
-    route.expectedSince = route.silentSince = undefined;
-    return;
+    route.expectedSince = undefined;
+    return endSilence(transaction, route);
   }
   // A time in the future stems from a clock that has since been set back.
   route.expectedSince = Math.min(route.expectedSince ?? now, now);
   if (heardAt > now) route.heardAt = now;
   const since = Math.max(route.heardAt ?? 0, route.expectedSince);
-  if (route.silentSince !== undefined || now - since <= expectEvery) return;
+  // A silence also ends when `expectEvery` is raised beyond it.
+  if (now - since <= expectEvery) return endSilence(transaction, route);
+  if (route.silentSince !== undefined) return;
   route.silentSince = since;
-  announcements.push({ kind: 'silence', route: id, since, expectEvery });
+  transaction.announcements.push({ kind: 'silence', route: id, since, expectEvery });
 }

@@ -1,10 +1,11 @@
 // The properties that say who looks after a dispatch or route, and when they are told that its sender is silent.
+import { isDoubtfulTeam } from '../../lib/model/permissions';
 import { element } from './controls';
 import { explainSetting } from './properties';
 import type { CanvasNode, Validator } from './red';
 import { input, row } from './rows';
 import { formText } from './texts';
-import { validNumber } from './validators';
+import { validator, validNumber } from './validators';
 
 export interface OversightProperties {
   team?: string;
@@ -12,6 +13,7 @@ export interface OversightProperties {
 }
 
 export const oversightValidators: Record<string, Validator<unknown>> = {
+  team: validator((team) => (isDoubtfulTeam(team) ? formText('oneTeam') : undefined)),
   expectEvery: validNumber('notZeroOrMore', () => formText('expectEvery')),
 };
 
@@ -26,5 +28,5 @@ export function showOversight(place: JQuery, node: CanvasNode & OversightPropert
       formText('expectEveryHint'),
     ),
   );
-  explainSetting(node.type, 'expectEvery');
+  for (const name of Object.keys(oversightValidators)) explainSetting(node.type, name);
 }

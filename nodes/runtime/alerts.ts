@@ -1,5 +1,5 @@
 // Sends a node's stored alerts from one of its outputs, and follows each until it has come to rest or is stored.
-import { AlertSender } from '../../lib/engine/alert-sender';
+import { AlertSender, type SentAlert } from '../../lib/engine/alert-sender';
 import type { Alert, Listener } from '../../lib/model/alerts';
 import { describe, problem, ProblemError } from '../../lib/model/problem';
 import { AlertTrace } from './tracking/alert-trace';
@@ -19,7 +19,12 @@ export function sendAlerts(
   // A deploy of modified nodes may change a node's wires, and leave the node running.
   const isWired = (): boolean => Boolean(node.wires[port]?.length);
 
-  async function prepare(alert: Alert): Promise<() => Promise<boolean>> {
+  function leadsToStore(id: string): boolean {
+    const { targets, beyond } = runtime.wiring.fromNode(id);
+    return targets.length + beyond.length > 0;
+  }
+
+  async function prepare(alert: Alert): Promise<() => SentAlert> {
     const msg = await messageOf(alert).catch((error: unknown) => {
       const cause = ProblemError.from(error).problem;
       if (cause.class === 'system' && cause.code !== 'internal-fault') throw error;
@@ -27,10 +32,10 @@ export function sendAlerts(
       if (cause.code !== 'case-not-found') node.error(describe(problem('system', 'alert-unsent', {}, [cause])));
     });
     return () => {
-      if (!msg) return Promise.resolve(true);
-      const trace = new AlertTrace(alert, () => runtime.running);
+      if (!msg) return { ended: Promise.resolve(), arrived: Promise.resolve(true) };
+      const trace = new AlertTrace(alert, { running: () => runtime.running, leadsToStore });
       tracker.start(node, port, trace, {}, { ...msg, alert: alert.id });
-      return trace.ended;
+      return trace;
     };
   }
 

@@ -194,17 +194,11 @@ inEachCompany('Teams', { users, flows }, (company) => {
     assert.equal((await company.as('sales', 'POST', `cases/${id}/reprocess`, { route: 'returns' })).status, 200);
   });
 
-  it('assign a case to someone who can see it, who keeps it when it fails again', async () => {
+  it('assign a case to someone who can act on it, who keeps it when it fails again', async () => {
     const { id, openSince } = await caseWith('o2');
     const assign = (body) => company.as('sales', 'POST', `cases/${id}/assign`, body);
     const mine = async (user) => (await get(user, 'cases?mine=true&status=open')).items.map(({ key }) => key);
-    assert.deepEqual((await get('sales', `cases/${id}/colleagues`)).items, [
-      'admin',
-      'auditor',
-      'colleague',
-      'mixed',
-      'sales',
-    ]);
+    assert.deepEqual((await get('sales', `cases/${id}/colleagues`)).items, ['admin', 'colleague', 'mixed', 'sales']);
     for (const to of ['hr', 'colleage']) assert.equal((await assign({ to })).body.code, 'no-colleague');
     assert.equal((await assign({})).body.owner, 'sales');
     assert.equal((await assign({ to: ' Colleague ' })).body.owner, 'colleague');

@@ -1,9 +1,11 @@
 const assert = require('node:assert/strict');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { sql } = require('kysely');
 const { audit, inStore } = require('../support/audit');
 const { inEachCompany, ofTeam, openCompany } = require('../support/company');
 const {
   call,
+  delay,
   dispatch,
   fn,
   gather,
@@ -47,7 +49,33 @@ const flows = (url) =>
     route('singles', 'pair', { key: 'id' }),
     gather('pair', 2, 'pairs'),
     route('pairs', 'end'),
-    node('trigger', 'dispatch-trigger', { to: 'source' }),
+    httpIn('/named', 'named lists'),
+    route('named lists', 'named parts', { searchFields: [{ name: 'E-mail', field: '$[*].email' }] }),
+    split('named parts', 'bare'),
+    route('bare', 'end', { key: 'id' }),
+    httpIn('/fanned', 'fanned lists'),
+    route('fanned lists', 'fan'),
+    fn('fan', 'return [msg.payload.map((payload) => ({ ...msg, payload }))]', 'people'),
+    httpIn('/kept', 'kept lists'),
+    route('kept lists', 'keep'),
+    fn('keep', 'msg.all = msg.payload; return msg', 'parts'),
+    httpIn('/echoed', 'echoed'),
+    route('echoed', 'echo pair', { key: 'id' }),
+    gather('echo pair', 2, 'echo'),
+    call('echo', url, 'end'),
+    httpIn('/truck', 'loads'),
+    route('loads', 'truck', { key: 'id' }),
+    step('truck', 'approve', { wait: 'signal', signal: 'paid', value: 'truck' }),
+    step('approve', 'end', { wait: 'approval' }),
+    httpIn('/slow', 'slow'),
+    route('slow', 'check', { key: 'id' }),
+    node('slow cases', 'dispatch-clarification', { routes: ['slow'], wires: [['linger'], []] }),
+    delay('linger', 2500, 'alerts'),
+    httpIn('/payroll', 'payroll'),
+    route('payroll', 'forget', { team: 'hr', searchFields: [{ name: 'Salary', field: 'salary' }, ...email] }),
+    fn('forget', 'msg.payload = { id: "perk", email: msg.payload.email }; return msg', 'perks'),
+    route('perks', 'end', { team: 'sales' }),
+    node('trigger', 'dispatch-trigger', { wires: [['source'], ['alerts']] }),
     fn(
       'source',
       'const first = !context.get("read"); context.set("read", true); return { payload: [{ id: "stays" }, ...(first ? [{ id: "Weiß-77" }] : [])] }',
@@ -110,6 +138,7 @@ inEachCompany('Erasure', { users: { sales: ofTeam('sales') }, flows }, (company)
     assert.ok(preview.operations > 6 && preview.cases === 1);
     assert.deepEqual(await erase(' ERIKA@example.org', { upTo: preview.upTo, note: 'Request 12' }), {
       ...preview,
+      records: [],
       left: 0,
     });
     const rest = await stored();
@@ -145,11 +174,123 @@ inEachCompany('Erasure', { users: { sales: ofTeam('sales') }, flows }, (company)
     for (const key of ['Quinn', 'Rosa']) assert.equal((await company.red.get(`operations?key=${key}`)).items.length, 1);
   });
 
+  const keysOn = async (id) => (await company.red.get(`operations?route=${id}&limit=200`)).items.map(({ key }) => key);
+
+  for (const [path, on, length, how] of [
+    ['/named', 'bare', 3, 'a search field names them all'],
+    ['/named', 'bare', 130, 'they are more than a search field keeps'],
+    ['/fanned', 'people', 3, 'a Function has sent them one by one'],
+  ]) {
+    it(`leaves the other people of a list, where ${how}`, async () => {
+      const ids = Array.from({ length }, (_, n) => `${on}${length}-${n}x`);
+      await company.red.post(
+        path,
+        ids.map((id) => order(id)),
+      );
+      await idle();
+      await erase(`${ids[1]}@example.org`);
+      assert.doesNotMatch(await stored(), new RegExp(ids[1], 'i'));
+      const left = await keysOn(on);
+      assert.deepEqual(
+        ids.filter((id) => !left.includes(id)),
+        [ids[1]],
+      );
+    });
+  }
+
+  it('takes a part that carries a copy of the whole list, and names it first', async () => {
+    await company.red.post('/kept', [order('Gerda'), order('Hugo')]);
+    await idle();
+    const { records } = await erase('Gerda', { dryRun: true });
+    assert.deepEqual(records.flatMap(({ key }) => key ?? []).sort(), ['Gerda', 'Hugo']);
+    await erase('Gerda');
+    assert.doesNotMatch(await stored(), /gerda/i);
+  });
+
+  it('takes the reply to a batch from the records that shared it', async () => {
+    for (const id of ['Ulla', 'Veit']) await company.red.post('/echoed', order(id));
+    await idle();
+    await erase('Ulla');
+    assert.doesNotMatch(await stored(), /ulla/i);
+    assert.deepEqual(await keysOn('echoed'), ['Veit']);
+  });
+
+  it('takes the alerts from before an edit of the key, and a bulk action’s note', async () => {
+    await company.red.post('/in', order('Wrong', { refuse: true }));
+    const payload = order('Right', { refuse: true });
+    await company.as('admin', 'POST', `cases/${(await caseWith('Wrong')).id}/reprocess`, { payload });
+    await caseWith('Right');
+    const note = 'Mrs Wrong has called';
+    const { body: bulk } = await company.as('admin', 'POST', 'cases/close', { filter: { key: 'Right' }, note });
+    await until(async () => (await company.red.get(`bulks/${bulk.id}`)).status === 'completed');
+    await idle();
+    assert.equal((await erase('Right')).left, 0);
+    assert.doesNotMatch(await stored(), /IBAN-Wrong|IBAN-Right|Mrs Wrong/);
+  });
+
+  it('does not store an alert that was on its way', async () => {
+    await company.red.post('/slow', order('Xaver', { refuse: true }));
+    await company.as('admin', 'POST', `cases/${(await caseWith('Xaver')).id}/close`, {});
+    await until(async () => (await erase('Xaver')).left === 0);
+    await sleep(3000);
+    await idle();
+    assert.doesNotMatch(await stored(), /xaver/i);
+  });
+
+  it('leaves a signal that another’s unfinished record has had', async () => {
+    for (const id of ['Yara', 'Zeno']) await company.red.post('/truck', { id, truck: 'T1' });
+    await company.red.post('/paid', { id: 'T1' });
+    await company.as('admin', 'POST', `cases/${(await caseWith('Yara')).id}/close`, {});
+    const { id } = await caseWith('Zeno');
+    assert.ok((await erase('Yara')).operations > 0);
+    await company.as('admin', 'POST', `cases/${id}/reprocess`, { fromStart: true });
+    const again = await until(async () => ((await caseWith('Zeno')).id === id ? undefined : caseWith('Zeno')));
+    await company.as('admin', 'POST', `cases/${again.id}/close`, {});
+  });
+
+  it('names whom a value finds, and can look on one route', async () => {
+    await company.red.post('/list', [{ id: '1001', email: 'anna@example.org' }]);
+    await company.red.post('/named', [{ id: '1001', email: 'bernd@example.org' }]);
+    await idle();
+    const { records } = await erase('1001', { dryRun: true });
+    assert.deepEqual(
+      records
+        .filter(({ key }) => key)
+        .map(({ route: on, fields }) => [on, fields['E-mail']])
+        .sort(),
+      [
+        ['bare', 'bernd@example.org'],
+        ['people', 'anna@example.org'],
+      ],
+    );
+    await erase('1001', { route: 'people' });
+    assert.doesNotMatch(await stored(), /anna@/i);
+    assert.ok((await keysOn('bare')).includes('1001'));
+  });
+
+  it('reaches another team’s route, which has been told only the values that its record holds', async () => {
+    await company.red.post('/payroll', { salary: '91000', email: 'ben@example.org' });
+    await idle();
+    const seen = async (query) => (await company.as('sales', 'GET', `operations?${query}`)).body.items;
+    assert.deepEqual((await seen('route=perks'))[0].fields, { 'E-mail': 'ben@example.org' });
+    assert.deepEqual(await seen('search=91000'), []);
+    await erase('91000');
+    assert.doesNotMatch(await stored(), /ben@/i);
+  });
+
+  it('by a team counts the alerts that it may not erase', async () => {
+    await company.red.post('/in', order('Cleo', { refuse: true, type: 'shared' }));
+    await company.as('admin', 'POST', `cases/${(await caseWith('Cleo')).id}/close`, {});
+    await idle();
+    assert.equal((await erase('Cleo', { dryRun: true }, 'sales')).left, 4);
+  });
+
   it('takes a key from what runs remember', async () => {
     for (const body of [{ type: 'full' }, { type: 'full' }, { keys: 'Weiß-77' }]) {
       const { body: run } = await company.as('admin', 'POST', 'routes/synced/runs', body);
       await until(async () => (await company.red.get(`runs/${run.id}`)).status === 'completed');
     }
+    await idle();
     await erase('weiß-77');
     assert.doesNotMatch(await stored(), /wei(ß|ss)-77/i);
     await audit(company.location);

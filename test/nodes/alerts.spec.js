@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { audit } = require('../support/audit');
-const { call, dispatch, fn, httpIn, node, result, route, rule, tab } = require('../support/flows');
+const { call, dispatch, fn, gather, httpIn, node, result, route, rule, tab } = require('../support/flows');
 const { NodeRed } = require('../support/node-red');
 const { onEachStore } = require('../support/on-each-store');
 const { until } = require('../support/wait');
@@ -40,6 +40,33 @@ onEachStore('Alerts', (world, kind) => {
     await world.red.launch();
     await until(() => told() === 1500, 'all alerts', 55_000);
     assert.equal(new Set(called('tell').map(({ alert }) => alert)).size, 1500);
+    await allSent(id);
+  }).timeout(120_000);
+
+  it('that a Join holds before their route outlast kill -9, and do not hold up later ones', async () => {
+    const id = `digest${++count}`;
+    await world.red.deploy(
+      tab(
+        refusing(id),
+        listener(`of ${id}`, 'number', [id]),
+        fn('number', 'msg.payload = msg.payload.id; return msg', 'gather'),
+        gather('gather', 250, `${id} digests`),
+        route(`${id} digests`, 'end'),
+        result('end'),
+      ),
+    );
+    const refuse = (length) =>
+      world.red.post(
+        '/in',
+        Array.from({ length }, (_, n) => ({ n })),
+      );
+    await refuse(130);
+    await sleep(3000);
+    await world.red.kill();
+    await world.red.launch();
+    await refuse(120);
+    const [{ record }] = await world.ended(`${id} digests`, 1);
+    assert.equal(new Set(record.payload).size, 250);
     await allSent(id);
   }).timeout(120_000);
 
@@ -102,6 +129,29 @@ onEachStore('Alerts', (world, kind) => {
       assert.deepEqual(topics(), ['silence-started', 'silence-ended', 'silence-started']);
     });
   }
+
+  it('end a silence when a longer one is allowed, and report none of a deleted route', async () => {
+    const id = `relaxed${++count}`;
+    const flows = (expectEvery, ...more) =>
+      tab(
+        route(id, 'end', { expectEvery }),
+        result('end'),
+        listener(`of ${id}`, 'brief', [id]),
+        fn('brief', BRIEF, 'tell'),
+        http('tell', 200, []),
+        more,
+      );
+    await world.red.deploy(flows(1, route(`${id} old`, 'end', { expectEvery: 1 })));
+    await until(async () => (await card(`${id} old`)).expected.silentSince && called('tell').length === 1);
+    await world.red.deploy(flows(3600));
+    await until(() => called('tell').at(-1).topic === 'silence-ended');
+    assert.equal((await card(id)).expected.silentSince, null);
+    await until(
+      async () => !new RegExp(`dispatch_silent{route="${id}.*} 1`).test(await world.red.get('metrics')),
+      'no silence',
+      30_000,
+    );
+  });
 
   if (kind !== 'PostgreSQL') return;
 

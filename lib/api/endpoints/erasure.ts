@@ -1,6 +1,9 @@
 import { Type } from '@sinclair/typebox';
 import { erase } from '../../cases/erasure';
 import { about, COUNT, FLAG, NAME, shape } from '../../model/json-schema';
+import { shownFields } from '../../model/search-values';
+import { isFinished } from '../../model/work';
+import type { Relative } from '../../store/queries/erasure';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
 import { endpoint } from '../endpoint';
@@ -10,19 +13,28 @@ import { timeText, wordingOf } from '../views/wording';
 
 const MOST_NAMED = 100;
 
+/** One for each route, key and set of search fields. If there are many, each route gets its share. */
+function distinct(found: Relative[]): Relative[] {
+  const listed = found.filter((each) => each.listed && isFinished(each.status));
+  const byName = new Map(listed.map((each) => [JSON.stringify([each.route, each.key, shownFields(each)]), each]));
+  const routes = [...Map.groupBy(byName.values(), ({ route }) => route).values()];
+  return routes.flatMap((own) => own.slice(0, Math.ceil(MOST_NAMED / routes.length)));
+}
+
 export const erasureEndpoints = [
   endpoint('POST erase', {
     summary: 'Erase the finished records that a key or search value finds, wherever they have gone',
     access: full('history'),
     body: shape({
       search: about('A whole key, search field value or delivery id, or an operation’s number as `#437`', NAME),
-      dryRun: Type.Optional(about('Only count', FLAG)),
+      route: Type.Optional(about('Look only on this dispatch or route, if the value means others elsewhere', NAME)),
+      dryRun: Type.Optional(about('Only say what would be erased', FLAG)),
       upTo: Type.Optional(about('From the preview. Whatever came later is left alone.', COUNT)),
       note: NOTE,
     }),
-    async handle({ body: { search, dryRun = false, upTo, note } }, context) {
+    async handle({ body: { search, route: only, dryRun = false, upTo, note } }, context) {
       const { engine } = context.services;
-      const result = await erase(engine, { search, dryRun, upTo, actor: actorOf(context, note) });
+      const result = await erase(engine, { search, route: only, dryRun, upTo, actor: actorOf(context, note) });
       const [open, wording] = await Promise.all([
         engine.read('operationsById', result.unfinished.slice(0, MOST_NAMED)),
         wordingOf(context),
@@ -35,7 +47,13 @@ export const erasureEndpoints = [
         status,
         case: status === 'clarification' ? caseId : null,
       }));
-      return { operations, cases, others, unfinished, left, upTo: result.upTo };
+      const records = distinct(dryRun ? result.found : []).map((each) => ({
+        route: each.route,
+        routeName: wording.nameOf(each.route),
+        key: each.key,
+        fields: shownFields(each),
+      }));
+      return { operations, cases, others, records, unfinished, left, upTo: result.upTo };
     },
   }),
   endpoint('GET erasures', {

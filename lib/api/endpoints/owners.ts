@@ -3,22 +3,22 @@ import { Type } from '@sinclair/typebox';
 import { storable } from '../../model/ids';
 import { about, orNull, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
-import { allowsFor, full, read } from '../access';
+import { allowsFor, full } from '../access';
 import { actorOf } from '../actor';
 import type { Account, Context } from '../context';
 import { endpoint } from '../endpoint';
 import { NOTE } from '../parameters';
 import { caseViewer } from '../views/cases';
 
-/** Returns the test for an account that can see the case. */
-async function seesCase(id: number, { services: { engine } }: Context): Promise<(account: Account) => boolean> {
+/** Returns the test for an account that can act on the case. */
+async function mayClear(id: number, { services: { engine } }: Context): Promise<(account: Account) => boolean> {
   const item = await engine.read('caseById', id);
   if (!item) throw new ProblemError(problem('data', 'case-not-found', { id }));
   const team = (await engine.read('allRoutes')).find((route) => route.id === item.route)?.team ?? null;
-  return (account) => allowsFor(account, read('clarification'), team);
+  return (account) => allowsFor(account, full('clarification'), team);
 }
 
-/** A case that is assigned to a mistyped name, or to someone who cannot see it, would wait for nobody. */
+/** A case that is assigned to a mistyped name, or to someone who cannot act on it, would wait for nobody. */
 async function ownerFor(id: number, to: string | null | undefined, context: Context): Promise<string | null> {
   const { caller, services } = context;
   if (to === undefined && caller.user === null) throw new ProblemError(problem('data', 'needs-login'));
@@ -26,7 +26,7 @@ async function ownerFor(id: number, to: string | null | undefined, context: Cont
   if (!name || name === caller.user) return name || null;
   const account = await services.accounts.find(name);
   if (account === undefined) return storable(name);
-  if (account && (await seesCase(id, context))(account)) return account.name;
+  if (account && (await mayClear(id, context))(account)) return account.name;
   throw new ProblemError(problem('data', 'no-colleague', { name }));
 }
 
@@ -64,7 +64,7 @@ export const ownerEndpoints = [
       const accounts = context.services.accounts.all() ?? [];
       return {
         items: accounts
-          .filter(await seesCase(id, context))
+          .filter(await mayClear(id, context))
           .map(({ name }) => name)
           .sort(),
       };

@@ -85,12 +85,14 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
     engine.read('operationsWithAttemptRecords', item.status === 'open' && item.detail.steps ? [item.operation] : []),
   ]);
   const view = viewOf(item);
+  const nextHidden = Boolean(engine.visibleRoutes && item.next && !(await engine.read('caseById', item.next)));
   const behind = view.waitingBehind > 0 ? await engine.read('operationsBehind', item.operation) : [];
   // Both records get the same mask for the same secret, so a diff of them shows only the secrets that were edited.
   const masks = new Masks();
   const record = recordView(decode<StoredRecord>(found.record), masks);
   return {
     ...view,
+    nextHidden,
     behind: behind.map(({ id: operation, status, createdAt }) => ({
       operation,
       status,

@@ -1,7 +1,7 @@
 // Clarification's responses.
 import { Type, type Static } from '@sinclair/typebox';
 import { BULK_ACTIONS, BULK_STATUSES } from '../bulk';
-import { COUNT, ID, listOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
+import { COUNT, FLAG, ID, listOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
 import { CASE_STATUSES, STATUSES, type TrailEntry } from '../work';
 import { ERROR_CLASS, FIELDS, NEAR_MISS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
 
@@ -63,6 +63,8 @@ export type CaseDetailView = Static<typeof CASE_DETAIL>;
 export const CASE_DETAIL = shape(
   {
     ...CASE.properties,
+    /** The case that has taken its place belongs to another team. */
+    nextHidden: FLAG,
     record: RECORD,
     /** The record as edited for Reprocess. */
     edited: orNull(RECORD),

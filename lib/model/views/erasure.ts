@@ -1,7 +1,7 @@
 import type { Static } from '@sinclair/typebox';
 import { COUNT, ID, listOf, oneOf, orNull, shape, TEXT, TIME } from '../json-schema';
 import { STATUSES } from '../work';
-import { ON_ROUTE } from './common';
+import { FIELDS, ON_ROUTE } from './common';
 
 export type ErasureResultView = Static<typeof ERASURE_RESULT>;
 export const ERASURE_RESULT = shape(
@@ -10,6 +10,8 @@ export const ERASURE_RESULT = shape(
     cases: COUNT,
     /** Signals, and what routes remember of the key after its operations have gone. */
     others: COUNT,
+    /** In a preview: whose records they are. About 100 are named. */
+    records: listOf(shape({ ...ON_ROUTE, key: orNull(TEXT), fields: FIELDS })),
     /** The work that has not ended, and is left alone with the operations that it needs. At most 100 are named. */
     unfinished: listOf(shape({ operation: ID, ...ON_ROUTE, status: oneOf(STATUSES), case: orNull(ID) })),
     /** All operations that are left: those, and copies on routes that the caller may not erase from. */

@@ -2,8 +2,13 @@ import type { Alert } from '../../model/alerts';
 import * as mappings from '../mappings';
 import type { Sql } from '../tables';
 
-/** A listener's oldest alerts. */
-export async function alertsOf(sql: Sql, { listener, limit }: { listener: string; limit: number }): Promise<Alert[]> {
+/** A listener's oldest alerts with an id above `after`. */
+export async function alertsOf(
+  sql: Sql,
+  { listener, after, limit }: { listener: string; after: number; limit: number },
+): Promise<Alert[]> {
   const own = sql.selectFrom('alerts').selectAll().where('listener', '=', listener).where('listener', 'is not', null);
-  return (await own.orderBy('id').limit(limit).execute()).map((row) => mappings.alerts.fromRow(row));
+  return (await own.where('id', '>', after).orderBy('id').limit(limit).execute()).map((row) =>
+    mappings.alerts.fromRow(row),
+  );
 }

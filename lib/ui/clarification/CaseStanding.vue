@@ -18,6 +18,7 @@ const standing = computed((): [Colour, string] | undefined => {
     return status === 'closed' ? undefined : ['grey', t(status === 'resolved' ? 'shrunk.settled' : 'case.failedAgain')];
   const decision = decisionOf(detail);
   if (decision) return ['grey', t(`case.is.${decision}`)];
+  if (detail.nextHidden) return ['orange', t('case.is.withOtherTeam')];
   if (next) return detail.advanced ? ['grey', t('case.is.advanced')] : ['orange', t('case.failedAgain')];
   if (skipped !== null) return ['grey', `${t('case.is.skipped')} ${skipReason(skipped, t)}`];
   if (status === 'closed' && reprocessedAs) return ['grey', t('case.is.givenUp')];
@@ -28,7 +29,7 @@ const standing = computed((): [Colour, string] | undefined => {
 <template>
   <Notice v-if="standing" :colour="standing[0]">
     {{ standing[1] }}
-    <template v-if="detail.next" #actions>
+    <template v-if="detail.next && !detail.nextHidden" #actions>
       <button @click="place.open('case', detail.next)">{{ t('case.openNext') }}</button>
     </template>
   </Notice>

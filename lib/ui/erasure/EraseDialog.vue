@@ -15,24 +15,31 @@ const { api, t } = useContext();
 const { run, busy, error } = useAction();
 const search = ref(initial);
 const note = ref('');
-const result = shallowRef<ErasureResultView & { search: string }>();
+const route = ref('');
+/** The routes on which the value was found, by id. */
+const routes = shallowRef(new Map<string, string>());
+const result = shallowRef<ErasureResultView & { asked: { search: string; route?: string } }>();
 const isDone = ref(false);
-watch(search, () => (result.value = undefined));
+watch(search, () => {
+  result.value = undefined;
+  route.value = '';
+  routes.value = new Map();
+});
 const hasAny = computed(() => result.value !== undefined && result.value.operations + result.value.others > 0);
 
 async function preview(): Promise<void> {
-  const asked = search.value;
-  const found = await api.send('POST', 'erase', { search: asked, dryRun: true });
-  if (asked === search.value) result.value = { ...found, search: asked };
+  const asked = { search: search.value, route: route.value || undefined };
+  result.value = undefined;
+  const found = await api.send('POST', 'erase', { ...asked, dryRun: true });
+  if (asked.search !== search.value || (asked.route ?? '') !== route.value) return;
+  result.value = { ...found, asked };
+  if (!asked.route) routes.value = new Map(found.records.map((each) => [each.route, each.routeName]));
 }
 
 async function erase(): Promise<void> {
   if (!result.value) return;
-  const { search: shown, upTo } = result.value;
-  result.value = {
-    ...(await api.send('POST', 'erase', { search: shown, upTo, note: note.value || undefined })),
-    search: shown,
-  };
+  const { asked, upTo } = result.value;
+  result.value = { ...(await api.send('POST', 'erase', { ...asked, upTo, note: note.value || undefined })), asked };
   isDone.value = true;
 }
 </script>
@@ -46,6 +53,13 @@ async function erase(): Promise<void> {
           <input v-model="search" required autofocus spellcheck="false" autocapitalize="none" />
         </label>
         <p class="muted small">{{ t('erase.text') }}</p>
+        <label v-if="routes.size > 1" class="field">
+          {{ t('erase.route') }}
+          <select v-model="route" @change="run(preview)">
+            <option value="">{{ t('erase.anyRoute') }}</option>
+            <option v-for="[id, name] in routes" :key="id" :value="id">{{ name }}</option>
+          </select>
+        </label>
       </template>
       <template v-if="result">
         <Notice :colour="isDone ? 'green' : hasAny ? 'red' : 'grey'">
@@ -56,6 +70,12 @@ async function erase(): Promise<void> {
           </template>
           <template v-else>{{ t('erase.nothing') }}</template>
         </Notice>
+        <ul v-if="result.records.length" class="erased small" :aria-label="t('erase.records')">
+          <li v-for="(each, index) in result.records" :key="index">
+            <span class="muted">{{ each.routeName }}</span>
+            {{ [each.key, ...Object.values(each.fields)].filter(Boolean).join(' · ') }}
+          </li>
+        </ul>
         <Notice v-if="result.left" colour="orange">
           {{ t(result.unfinished.length ? 'erase.unfinished' : 'erase.elsewhere', { count: result.left }) }}
           <p v-for="each in result.unfinished" :key="each.operation" class="row">

@@ -3,7 +3,7 @@ import type { NodeStatus } from 'node-red';
 import type { LiveRoute } from '../../../lib/engine/live-route';
 import { RoutePlanner } from '../../../lib/intake/route-planner';
 import { DEFAULT_POLICY, readExpectEvery } from '../../../lib/model/node-settings';
-import { teamName } from '../../../lib/model/permissions';
+import { isDoubtfulTeam, teamName } from '../../../lib/model/permissions';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
 import type { RouteState } from '../../../lib/model/routes';
 import type { SenderCheck } from '../ingress/sender-check';
@@ -51,6 +51,7 @@ export function deployRoute(
   } catch (error) {
     behaviour = misconfigured(node, reportMisconfiguration(node, error), engine.settings.maxMessageBytes);
   }
+  if (isDoubtfulTeam(config.team)) node.warn(describe(problem('flow', 'doubtful-team', { team: String(config.team) })));
   // Each instance of a subflow has routes of its own, which a clerk must be able to tell apart.
   const name = runtime.wiring.nameOf(node.id) ?? (node.name || node.id);
   const startProblem = (): Problem | undefined => engine.whyCutOff(node.id) ?? behaviour.startProblem();

@@ -1,31 +1,62 @@
-import type { Alert } from '../../../lib/model/alerts';
+import { alertAbout, type Alert } from '../../../lib/model/alerts';
 import type { Acceptance } from '../../../lib/model/commands';
 import { findingValues } from '../../../lib/model/search-values';
-import { DeliveryTrace } from './delivery-trace';
+import { DeliveryTrace, type Surroundings } from './delivery-trace';
 import type { Message } from '../node-red';
 import { stateOf } from './message-state';
 
+/** A node may have dropped the message without saying so. */
+const LONGEST_HOLD = 86_400_000;
+
 /** Follows an alert through every node, and like a broker's message has it wait for room in the store. */
 export class AlertTrace extends DeliveryTrace {
+  private readonly arriving = Promise.withResolvers<boolean>();
+  /** Like `ended`, but only once no node before a route holds it any more, as a Join or a long Delay may. */
+  readonly arrived = this.arriving.promise;
+  private holdLimit: NodeJS.Timeout | undefined;
+  private readonly leadsToStore: Surroundings['leadsToStore'];
+
   constructor(
     readonly alert: Alert,
-    running: () => boolean,
+    surroundings: Omit<Surroundings, 'overdue'>,
   ) {
-    super({ running, leadsToStore: () => true, overdue: () => undefined });
+    super({ ...surroundings, overdue: () => undefined });
+    this.leadsToStore = surroundings.leadsToStore;
   }
 
   /** Even after its end: a Join may pass it on to a route much later, which must still know it for an alert. */
   override follows(): boolean {
     return true;
   }
+
+  protected override conclude(): void {
+    super.conclude();
+    if (this.storing > 0 || this.holdingNodes().some(this.leadsToStore)) {
+      this.holdLimit ??= setTimeout(() => this.arriving.resolve(true), LONGEST_HOLD).unref();
+    } else {
+      clearTimeout(this.holdLimit);
+      this.arriving.resolve(!this.interrupted);
+    }
+  }
 }
 
-/** What a message that stems from alerts about cases must be stored with. */
+/** What a message that stems from alerts must be stored with. */
 export function alertsIn(msg: Message): Acceptance['alert'] {
   const alerts = stateOf(msg)?.traces.flatMap((trace) => (trace instanceof AlertTrace ? trace.alert : [])) ?? [];
+  if (alerts.length === 0) return undefined;
   const told = alerts.filter(({ announcement }) => announcement.kind !== 'run');
-  if (told.length === 0) return undefined;
   const cases = told.flatMap(({ announcement }) => (announcement.kind === 'case' ? announcement.item : []));
+  const runs = alerts.flatMap(({ announcement }) => (announcement.kind === 'run' ? announcement.run : []));
   const listeners = [...told.map(({ listener }) => listener), ...cases.flatMap(({ detail }) => detail.alertOf ?? [])];
-  return { listeners: [...new Set(listeners)], values: [...new Set(cases.flatMap(findingValues))] };
+  const operations = cases.map(({ operation }) => operation);
+  const values = [
+    ...operations.map(alertAbout.operation),
+    ...runs.flatMap(({ keys = [], vanished }) => [...keys, ...(vanished?.keys ?? [])]).map(alertAbout.key),
+    ...cases.flatMap(findingValues),
+  ];
+  return {
+    listeners: [...new Set(listeners)],
+    values: [...new Set(values)],
+    ...(cases.length === alerts.length && { operations }),
+  };
 }

@@ -82,6 +82,7 @@ export class ActivityLog {
   private readonly calls: CallInProgress[] = [];
   private readonly path = new Set<string>();
   private omitted = 0;
+  private batch: Activity['batch'];
   private readonly credentials = new Set<string>();
   private readonly secretSources = new Set<SecretSource>();
 
@@ -111,6 +112,11 @@ export class ActivityLog {
     this.keep(call);
   }
 
+  noteBatch(lowest: number, highest: number): void {
+    const [from, to] = this.batch ?? [lowest, highest];
+    this.batch = [Math.min(from, lowest), Math.max(to, highest)];
+  }
+
   noteCredentials(credentials: string[]): void {
     for (const credential of credentials) this.credentials.add(credential);
   }
@@ -127,9 +133,11 @@ export class ActivityLog {
 
   /** A success without calls stores nothing. */
   snapshot(succeeded: boolean): Activity {
-    if (this.calls.length === 0) return succeeded ? {} : { path: [...this.path] };
+    if (this.calls.length === 0 && succeeded) return {};
+    const shared = { path: [...this.path], ...(this.batch && { batch: this.batch }) };
+    if (this.calls.length === 0) return shared;
     const calls = this.calls.map((call) => call.snapshot());
-    return { calls, path: [...this.path], ...(this.omitted > 0 && { omittedCalls: this.omitted }) };
+    return { calls, ...shared, ...(this.omitted > 0 && { omittedCalls: this.omitted }) };
   }
 
   private keep(call: CallInProgress): void {

@@ -6,8 +6,8 @@ export const PATIENCE = 60_000;
 
 export interface Surroundings {
   /** False while nodes are closing or starting, when a message that is sent may be dropped unseen. */
-  running(): boolean;
-  leadsToStore(node: string): boolean;
+  running: () => boolean;
+  leadsToStore: (node: string) => boolean;
   overdue(node: NodeName | undefined): void;
 }
 
@@ -24,7 +24,7 @@ export class DeliveryTrace extends Trace {
   /** How many of its copies are being stored. The store may take as long as it needs. */
   storing = 0;
   private over = false;
-  private interrupted = false;
+  protected interrupted = false;
   private readonly timer = setTimeout(() => this.expire(), PATIENCE).unref();
 
   constructor(private readonly surroundings: Surroundings) {

@@ -144,5 +144,8 @@ export function merged(states: MessageState[]): MessageState {
     failures: [...failures.values()],
   };
   const attempts = attemptsOf(state);
-  return attempts.length > 1 ? { ...state, label: batchLabel(attempts) } : state;
+  if (attempts.length < 2) return state;
+  const ids = attempts.map(({ attempt }) => attempt.claim.operation).sort((a, b) => a - b);
+  for (const { activity } of attempts) activity.noteBatch(ids[0] ?? 0, ids.at(-1) ?? 0);
+  return { ...state, label: batchLabel(attempts) };
 }

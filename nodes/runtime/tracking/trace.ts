@@ -187,6 +187,10 @@ export abstract class Trace {
     return this.failed ? this.outcome()?.result : undefined;
   }
 
+  protected holdingNodes(): string[] {
+    return [...this.holders].map(({ node }) => node.id);
+  }
+
   /** Where the messages are, for a timeout to say. `busy` means that a node is at work on one. */
   protected whereabouts(): { node?: NodeName; because?: Problem[]; busy: boolean; held: boolean; ended: boolean } {
     const [worker] = this.working;

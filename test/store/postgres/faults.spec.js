@@ -90,7 +90,12 @@ onDatabase('PostgreSQL', 'Faults between an engine and its database', (store) =>
       const frozen = new Client(store.location).on('error', () => undefined);
       await frozen.connect();
       store.cleanUps.push(() => frozen.connection.stream.destroy());
-      await beginLocked((text) => frozen.query(text), store.schema, false, async () => undefined);
+      await beginLocked(
+        (text) => frozen.query(text),
+        store.schema,
+        false,
+        async () => undefined,
+      );
       frozen.connection.stream.pause();
       void freeze(frozen);
       assert.equal((await route.send({})).status, 'accepted');
