@@ -64,9 +64,13 @@ export class Runs extends EventEmitter<{ progress: [Run] }> {
     return [...this.triggers].find((trigger) => trigger.id === id)?.name;
   }
 
-  /** The routes among which a dispatch divides the records of its runs. */
-  routesBehind(id: string): string[] {
-    return this.triggersOf(id)[0]?.routesBehind(id) ?? [];
+  /** `triggersOf` for all routes at once. */
+  triggersByRoute(): Map<string, LiveTrigger[]> {
+    const found = new Map<string, LiveTrigger[]>();
+    for (const trigger of this.triggers) {
+      for (const route of trigger.routes()) found.set(route, [...(found.get(route) ?? []), trigger]);
+    }
+    return found;
   }
 
   /** The kinds of run that the route offers. */

@@ -20,7 +20,7 @@ async function findRoute(id: string, { services }: Context): Promise<KnownRoute>
 
 async function show(id: string, context: Context): Promise<RouteView> {
   const route = await findRoute(id, context);
-  return (await routeViewer([route], context))(route);
+  return (await routeViewer([route], await knownRoutes(context.services), context))(route);
 }
 
 /** Moves the route's waiting operations to the route `to` or, without one, closes them. */
@@ -40,9 +40,10 @@ export const routeEndpoints = [
     access: read('execution'),
     async handle(_input, context) {
       const { services } = context;
-      const routes = (await knownRoutes(services)).filter((route) => isWorthListing(route, services));
+      const all = await knownRoutes(services);
+      const routes = all.filter((route) => isWorthListing(route, services));
       routes.sort((a, b) => a.name.localeCompare(b.name) || a.id.localeCompare(b.id));
-      return { items: routes.map(await routeViewer(routes, context)), next: null };
+      return { items: routes.map(await routeViewer(routes, all, context)), next: null };
     },
   }),
   endpoint('PUT routes/:id/automation', {

@@ -3,7 +3,6 @@ import { recordCounts } from '../../model/routes';
 import type { RouteView, TriggerView } from '../../model/views';
 import { countWaiting } from '../../model/work';
 import type { LiveTrigger } from '../../runs/live-trigger';
-import type { Runs } from '../../runs/runs';
 import type { Context } from '../context';
 import { savedRoute, stateOf, type KnownRoute } from '../route-states';
 import { runViewer } from './runs';
@@ -20,33 +19,43 @@ const triggerView = (trigger: LiveTrigger, language: Language): TriggerView => (
   nextRunAt: trigger.nextRunAt()?.toISOString() ?? null,
 });
 
-function sourceState({ keys }: KnownRoute, readers: KnownRoute[], runs: Runs): RouteView['source'] {
+function sourceState(
+  { keys }: KnownRoute,
+  readers: KnownRoute[],
+  triggersOf: (id: string) => LiveTrigger[],
+): RouteView['source'] {
   if (!keys) return null;
   if (keys.clarification + keys.closed + keys.vanished > 0) return 'not-in-step';
-  if (readers.some(({ id, unread }) => runs.triggersOf(id).some((trigger) => unread?.[trigger.id]))) return 'unread';
+  if (readers.some(({ id, unread }) => triggersOf(id).some((trigger) => unread?.[trigger.id]))) return 'unread';
   return keys.waiting > 0 || readers.some(({ reading }) => reading) ? 'catching-up' : 'in-step';
 }
 
 /** Loads what the views of these routes need, and returns a function that builds the view of one. */
-export async function routeViewer(routes: KnownRoute[], context: Context): Promise<(route: KnownRoute) => RouteView> {
+export async function routeViewer(
+  routes: KnownRoute[],
+  all: KnownRoute[],
+  context: Context,
+): Promise<(route: KnownRoute) => RouteView> {
   const { services, language } = context;
   const { engine, runs } = services;
   const ids = routes.filter(({ hasRuns }) => hasRuns).map(({ id }) => id);
-  const lastRuns = await engine.read('lastRuns', ids);
-  const runView = await runViewer(lastRuns, context);
+  const lastRuns = ids.length > 0 ? await engine.read('lastRuns', ids) : [];
+  const runView = lastRuns.length > 0 ? await runViewer(lastRuns, context) : undefined;
+  const lastRunOf = new Map(lastRuns.map((run) => [run.route, runView?.(run)]));
+  const triggersByRoute = runs.triggersByRoute();
+  const triggersOf = (id: string): LiveTrigger[] => triggersByRoute.get(id) ?? [];
   /** By route: itself, and the dispatches whose runs feed it. */
   const readers = new Map<string, KnownRoute[]>();
-  for (const reader of (await engine.read('allRoutes')).filter(({ hasRuns }) => hasRuns)) {
-    for (const fed of [reader.id, ...runs.routesBehind(reader.id)])
+  for (const reader of all.filter(({ hasRuns }) => hasRuns)) {
+    for (const fed of [reader.id, ...(triggersOf(reader.id)[0]?.routesBehind(reader.id) ?? [])])
       readers.set(fed, [...(readers.get(fed) ?? []), reader]);
   }
   return (route) => {
     const { id, name, kind, automation, counts, outage, lastFailure, expectEvery, heardAt, silentSince } = route;
     const live = engine.routes.get(id);
-    const liveTriggers = runs.triggersOf(id);
+    const liveTriggers = triggersOf(id);
     const { state, problem = liveTriggers.find((trigger) => trigger.problem)?.problem } = stateOf(route, services);
     const triggers = liveTriggers.map((trigger) => triggerView(trigger, language));
-    const lastRun = lastRuns.find((run) => run.route === id);
     const [nextRunAt] = triggers.flatMap((trigger) => trigger.nextRunAt ?? []).sort();
     const refusals = live?.refusals?.();
     const input = live?.fedByDispatch() ? 'dispatch' : triggers.length > 0 ? 'trigger' : 'messages';
@@ -65,7 +74,7 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
       counts,
       records: recordCounts(route),
       keys: route.keys ?? null,
-      source: sourceState(route, readers.get(id) ?? [], runs),
+      source: sourceState(route, readers.get(id) ?? [], triggersOf),
       backlog: countWaiting(counts),
       outage: outage && {
         since: timeText(outage.since),
@@ -86,7 +95,7 @@ export async function routeViewer(routes: KnownRoute[], context: Context): Promi
         ? { count: refusals.count, cause: describe(refusals.cause, language), lastAt: timeText(refusals.at) }
         : null,
       cursor: route.cursor?.value ?? null,
-      lastRun: lastRun ? runView(lastRun) : null,
+      lastRun: lastRunOf.get(id) ?? null,
       nextRunAt: automation ? (nextRunAt ?? null) : null,
     };
   };

@@ -9,7 +9,7 @@ export interface Wording {
 }
 
 export async function wordingOf({ services, language }: Pick<Context, 'services' | 'language'>): Promise<Wording> {
-  const names = new Map((await services.engine.read('allRoutes')).map(({ id, name }) => [id, name]));
+  const names = await services.engine.read('routeNames');
   return { language, nameOf: (route) => names.get(route) ?? route };
 }
 

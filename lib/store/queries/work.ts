@@ -12,6 +12,11 @@ export async function allRoutes(sql: Sql): Promise<RouteState[]> {
   return rows.map((row) => mappings.routes.fromRow(row));
 }
 
+/** By id. Much less has to cross between threads than with `allRoutes`. */
+export async function routeNames(sql: Sql): Promise<Map<string, string>> {
+  return new Map((await allRoutes(sql)).map(({ id, name }) => [id, name]));
+}
+
 export async function runById(sql: Sql, id: number): Promise<Run | undefined> {
   const [row] = await selectRows(sql, 'runs', [id]);
   return row && mappings.runs.fromRow(row);
