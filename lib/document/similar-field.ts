@@ -17,7 +17,7 @@ function lastName(syntax: FieldSyntax): string {
 const bare = (name: string): string => folded(name).replace(/[^\p{L}\p{N}]/gu, '');
 
 /** Whether one letter added, left out or changed, or two swapped, make the difference. */
-function isOneSlipAway(a: string, b: string): boolean {
+export function isOneSlipAway(a: string, b: string): boolean {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;
   const restMatches = (skipA: number, skipB: number): boolean => a.slice(at + skipA) === b.slice(at + skipB);

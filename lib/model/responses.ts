@@ -74,7 +74,7 @@ export const RESPONSES = {
   'POST lookup': LOOKUP,
   'POST rules/check': RULE_CHECK,
   'POST rules/fields': shape({ fields: listOf(FIELD) }),
-  'POST rules/import': shape({ rules: listOf(objectOf<Rule>()) }),
+  'POST rules/import': shape({ rules: listOf(objectOf<Rule>()), warnings: listOf(TEXT) }),
   'POST rules/export': shape({ text: about('CSV, with the byte order mark that Excel needs', TEXT) }),
 
   'GET snapshots': pageOf(SNAPSHOT),

@@ -3,7 +3,7 @@ import { catalogues } from '../locales/catalogues';
 import type { Language } from '../model/problem';
 import { checkHeading } from './conditions';
 import type { Grid } from './grid';
-import { inCell, refuse, refuseCell, type Column } from './problems';
+import { inCell, refuse, refuseCell, type CellProblems, type Column } from './problems';
 import { quote, readName, writeName } from './quoting';
 import type { Spellings } from './spellings';
 import { isWord, wordsFor } from './words';
@@ -40,7 +40,7 @@ function readField(heading: string, known: Spellings): string {
   return field;
 }
 
-export function readHeader({ headerRow, columns, rows }: Grid, knownFields: Spellings): Header {
+export function readHeader({ headerRow, columns, rows }: Grid, knownFields: Spellings, problems: CellProblems): Header {
   function only([first, second]: Column[]): Column | undefined {
     return second ? refuseCell(headerRow, second, 'rule-sheet-heading-twice', { heading: second.heading }) : first;
   }
@@ -60,9 +60,9 @@ export function readHeader({ headerRow, columns, rows }: Grid, knownFields: Spel
   const isUsed = ({ index }: Column): boolean => rows.some(({ cells }) => cells[index]?.trim());
   const fields = columns
     .filter((column) => !Object.values(own).includes(column) && isUsed(column))
-    .map((column) => ({
-      ...column,
-      field: inCell(headerRow, column, () => readField(column.heading, knownFields)),
-    }));
+    .flatMap((column) => {
+      const field = problems.attempt(() => inCell(headerRow, column, () => readField(column.heading, knownFields)));
+      return field === undefined ? [] : { ...column, field };
+    });
   return { ...own, fields };
 }

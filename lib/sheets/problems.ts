@@ -11,6 +11,7 @@ export interface Column {
 
 const MAX_ROWS = 10_000;
 const MAX_COLUMNS = 100;
+const MOST_NAMED = 20;
 
 export function refuse(code: ProblemCode, params?: Problem['params'], because?: Problem[]): never {
   throw new ProblemError(problem('routing', code, params, because));
@@ -21,14 +22,45 @@ export const refuseValue = (code: ProblemCode, value: string): never => refuse(c
 const lettersOf = (position: number): string =>
   (position < 26 ? '' : lettersOf(Math.floor(position / 26) - 1)) + String.fromCharCode(65 + (position % 26));
 
+export const aboutCell = (row: number, { position, heading }: Column, cause: Problem): Problem =>
+  problem('routing', 'rule-sheet-cell', { row, column: lettersOf(position), heading: excerpt(heading, 60) }, [cause]);
+
+/** The first few, and a sentence that counts the rest. */
+export const firstFew = (problems: Problem[]): Problem[] =>
+  problems.length > MOST_NAMED
+    ? [...problems.slice(0, MOST_NAMED), problem('routing', 'rule-sheet-more', { count: problems.length - MOST_NAMED })]
+    : problems;
+
+/** Gathers the problems of several cells, so that one import names them all. */
+export class CellProblems {
+  private readonly found: Problem[] = [];
+
+  /** Returns undefined if `read` refuses its cell. */
+  attempt<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof ProblemError)) throw error;
+      this.found.push(error.problem);
+      return undefined;
+    }
+  }
+
+  refuseIfAny(): void {
+    const [first, ...further] = firstFew(this.found);
+    if (!first) return;
+    const lines = further.map((each) => problem('routing', 'rule-sheet-next-line', undefined, [each]));
+    refuse(first.code, first.params, [...(first.because ?? []), ...lines]);
+  }
+}
+
 /** Runs `read`, and puts the cell's place before any problem that it throws. */
-export function inCell<T>(row: number, { position, heading }: Column, read: () => T): T {
+export function inCell<T>(row: number, column: Column, read: () => T): T {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof ProblemError)) throw error;
-    const place = { row, column: lettersOf(position), heading: excerpt(heading, 60) };
-    return refuse('rule-sheet-cell', place, [error.problem]);
+    throw new ProblemError(aboutCell(row, column, error.problem));
   }
 }
 

@@ -5,7 +5,7 @@ import type { CompiledCondition } from '../rules/compile';
 import { checkCondition } from './conditions';
 import type { GridRow } from './grid';
 import type { Header } from './header';
-import { inCell, refuse, refuseCell, refuseValue, type Column } from './problems';
+import { inCell, refuse, refuseCell, refuseValue, type CellProblems, type Column } from './problems';
 import { readName } from './quoting';
 import { readCell } from './read-cell';
 import type { Spellings } from './spellings';
@@ -38,24 +38,34 @@ function readRuleNumber(cell: string): number | undefined {
   return isNumber ? Number(text.replace(',', '.')) : refuseValue('rule-sheet-bad-number', text);
 }
 
-export function readRow({ row, cells }: GridRow, header: Header, knownOutputs: Spellings): SheetRow {
-  const read = <T>(column: Column, reader: (cell: string) => T): T =>
-    inCell(row, column, () => {
-      const cell = cells[column.index] ?? '';
-      return cell.length > LONGEST_CELL ? refuse('rule-sheet-cell-too-long', { limit: LONGEST_CELL }) : reader(cell);
-    });
+/** A cell that is refused goes to `problems`, and is left out of the row. */
+export function readRow(
+  { row, cells }: GridRow,
+  header: Header,
+  knownOutputs: Spellings,
+  problems: CellProblems,
+): SheetRow {
+  const read = <T>(column: Column, reader: (cell: string) => T): T | undefined =>
+    problems.attempt(() =>
+      inCell(row, column, () => {
+        const cell = cells[column.index] ?? '';
+        return cell.length > LONGEST_CELL ? refuse('rule-sheet-cell-too-long', { limit: LONGEST_CELL }) : reader(cell);
+      }),
+    );
   const number = header.number && read(header.number, readRuleNumber);
-  const name = read(header.rule, readName);
-  const to = read(header.output, (cell) => {
-    const written = readName(cell);
-    return written.trim() ? (knownOutputs.find(written) ?? written) : refuse('output-missing');
-  });
+  const name = read(header.rule, readName) ?? '';
+  const to =
+    read(header.output, (cell) => {
+      const written = readName(cell);
+      return written.trim() ? (knownOutputs.find(written) ?? written) : refuse('output-missing');
+    }) ?? '';
   const filled = header.fields.filter(({ index }) => cells[index]?.trim());
-  const checked = filled.map((column) =>
-    read(column, (cell) => {
-      const condition = readCell(column.field, cell);
-      return { condition, compiled: checkCondition(condition) };
-    }),
+  const checked = filled.flatMap(
+    (column) =>
+      read(column, (cell) => {
+        const condition = readCell(column.field, cell);
+        return { condition, compiled: checkCondition(condition) };
+      }) ?? [],
   );
   const conditions = checked.map(({ condition }) => condition);
   return { row, number, name, to, conditions, compiled: checked.flatMap(({ compiled }) => compiled ?? []) };

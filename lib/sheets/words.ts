@@ -1,4 +1,5 @@
 // The words of a sheet. It is written in one language, and read in all of them and in any letter case.
+import { isOneSlipAway } from '../document/similar-field';
 import { catalogues, type CatalogueKey } from '../locales/catalogues';
 import type { Language } from '../model/problem';
 import { OPERATORS, type Operator } from '../model/rules';
@@ -34,7 +35,11 @@ const SPELLINGS = OPERATORS.flatMap((op) =>
   .sort((a, b) => b.spelling.length - a.spelling.length)
   .map(({ op, spelling }) => {
     const end = /\p{L}$/u.test(spelling) ? '(?::(?=\\s)|(?=\\s|$))' : '';
-    return { op, pattern: new RegExp(`^${spelling.replaceAll(' ', '\\s+')}${end}`, 'i') };
+    return {
+      op,
+      spelling: spelling.toLowerCase(),
+      pattern: new RegExp(`^${spelling.replaceAll(' ', '\\s+')}${end}`, 'i'),
+    };
   });
 
 export const operatorWord = (op: Operator, language: Language): string =>
@@ -43,6 +48,16 @@ export const operatorWord = (op: Operator, language: Language): string =>
 export function splitOperator(text: string): { op: Operator; rest: string } | undefined {
   const found = SPELLINGS.find(({ pattern }) => pattern.test(text));
   return found && { op: found.op, rest: text.replace(found.pattern, '').trim() };
+}
+
+/** The operator that the text would begin with but for one slip, if a value follows or it needs none. */
+export function misspeltOperator(text: string): string | undefined {
+  const words = text.toLowerCase().split(/\s+/);
+  return SPELLINGS.find(({ op, spelling }) => {
+    const { length } = spelling.split(' ');
+    const isWhole = isOperatorOf('valueless', op) ? words.length === length : words.length > length;
+    return isWhole && isOneSlipAway(spelling, words.slice(0, length).join(' '));
+  })?.spelling;
 }
 
 /** The text before a closing "(any case)", if it has one. */

@@ -2,8 +2,9 @@ const assert = require('node:assert/strict');
 const { perform } = require('../../dist/lib/api/perform');
 const { endpointsAt } = require('../../dist/lib/api/table');
 
+const caller = { user: null, login: false, permissions: ['flows.write'], teams: [] };
 const call = (path, body, language = 'en-US') =>
-  perform(endpointsAt(path.split('/'))[0].endpoint, undefined, body, { language });
+  perform(endpointsAt(path.split('/'))[0].endpoint, undefined, body, { caller, language });
 
 describe('The endpoints for rule sheets', () => {
   const rules = [
@@ -30,7 +31,34 @@ describe('The endpoints for rule sheets', () => {
       file(`\ufeff${sheet}`, 'utf16le'),
       { ...file(sheet, 'latin1'), charset: 'windows-1252' },
     ]) {
-      assert.deepEqual(await call('rules/import', body), { rules });
+      assert.deepEqual(await call('rules/import', body), { rules, warnings: [] });
+    }
+  });
+
+  it('name every bad cell at once, each on its own line, and count those beyond twenty', async () => {
+    const text = 'Rule;Output;type;total;Notes\nA;a;ord*;> 1.000;ask\nB;;x;=> 5;';
+    await assert.rejects(call('rules/import', { text }), ({ message }) => {
+      const places = message.split('\n').map((line) =>
+        line
+          .match(/Row (\d), column (\w)/)
+          .slice(1)
+          .join(''),
+      );
+      assert.deepEqual(places, ['1E', '2C', '2D', '3B', '3D']);
+      return true;
+    });
+    await assert.rejects(
+      call('rules/import', { text: `Rule;Output;a${'\nA;a;x*'.repeat(25)}` }),
+      /Further cells: 5\.$/,
+    );
+  });
+
+  it('warn once of a strange column, a misspelt operator and a range', async () => {
+    const text = 'Rule;Output;no;Changed by\nA;a;contians ref;Ann\nB;b;1000-5000;\nC;c;equals 1-2;\nD;d;containers;';
+    for (const present of [rules, []]) {
+      const first = await call('rules/import', { text, rules: present });
+      assert.match(first.warnings.join('\n'), /^Row 1, column D.*notes.*\nRow 2.*"contains"\?\nRow 3.*range.*$/);
+      assert.deepEqual((await call('rules/import', { text, rules: first.rules })).warnings, []);
     }
   });
 

@@ -2,6 +2,7 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { decode, encodingOf } from '../../document/decode';
 import { about, listOf, OBJECT, oneOf, shape, TEXT } from '../../model/json-schema';
+import { describe } from '../../model/problem';
 import { exportSheet } from '../../sheets/export';
 import { importSheet } from '../../sheets/import';
 import { refuse } from '../../sheets/problems';
@@ -38,7 +39,13 @@ export const sheetEndpoints: Endpoint[] = [
     summary: 'Read rules from a sheet',
     access: DESIGNERS,
     body: IMPORT_BODY,
-    handle: ({ body }) => ({ rules: importSheet(sheetOf(body), body.rules, body.fields) }),
+    handle({ body }, { language }) {
+      const warnings: string[] = [];
+      const rules = importSheet(sheetOf(body), body.rules, body.fields, (each) =>
+        warnings.push(describe(each, language)),
+      );
+      return { rules, warnings };
+    },
   }),
   endpoint('POST rules/export', {
     summary: 'Write rules as a sheet',

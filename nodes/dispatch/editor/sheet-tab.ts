@@ -21,17 +21,16 @@ export function showSheet(state: PanelState): void {
     act().catch((error: unknown) => outcome.empty().append(notice('error', messageOf(error))));
   };
 
-  function report({ changes, undo }: Import, source: SheetSource): void {
+  function report({ changes, undo }: Import, source: SheetSource, warnings: string[]): void {
     const total = changes.length;
-    outcome
-      .empty()
-      .append(
-        element('div', 'dispatch-toolbar').append(
-          element('strong', '', text(total > 0 ? 'sheet.imported' : 'sheet.same', { total })),
-          total > 0 ? button('undo', text('sheet.undo'), undo) : [],
-        ),
-        'charset' in source ? notice('warning', text('sheet.notUnicode')) : [],
-      );
+    outcome.empty().append(
+      element('div', 'dispatch-toolbar').append(
+        element('strong', '', text(total > 0 ? 'sheet.imported' : 'sheet.same', { total })),
+        total > 0 ? button('undo', text('sheet.undo'), undo) : [],
+      ),
+      'charset' in source ? notice('warning', text('sheet.notUnicode')) : [],
+      warnings.map((warning) => notice('warning', warning)),
+    );
     if (total === 0) return;
     outcome.append(element('ul').append(changes.map((change) => element('li', '', change))));
     // A node that was never deployed has stored nothing.
@@ -44,8 +43,8 @@ export function showSheet(state: PanelState): void {
   async function take(source: SheetSource): Promise<void> {
     const own = ++newest;
     const fields = state.fields.map(({ field }) => field);
-    const { rules } = await callApi('rules/import', { ...source, rules: state.rules.get(), fields });
-    if (own === newest) report(importRules(state, rules), source);
+    const { rules, warnings } = await callApi('rules/import', { ...source, rules: state.rules.get(), fields });
+    if (own === newest) report(importRules(state, rules), source, warnings);
   }
 
   async function give(): Promise<void> {
