@@ -44,6 +44,8 @@ export interface Services {
   readonly hasStore: boolean;
   /** What this instance has deployed. */
   readonly configuration: Configuration;
+  /** The saved tests of the deployed dispatch that has this id on the canvas. */
+  deployedTests(id: string): unknown;
   configurationOf(flows: object[]): Configuration;
   /** A copy of saved properties as a node would get them at deploy, with values from its environment. */
   withEnvironment<Value>(place: Placed, saved: Value): Resolved<Value>;

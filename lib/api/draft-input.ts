@@ -24,9 +24,9 @@ export const resolverOf =
 export const dispatchesIn = (nodes: Configuration, id: string): ConfiguredNode[] =>
   nodes.filter((node) => node.type === 'dispatch' && [node.id, node.canvas.id].includes(id));
 
-/** Whether a node of the draft, or a route that it stores records for, differs from what was `before`. */
+/** Whether a node of the draft, or a route or dispatch straight behind it, differs from what was `before`. */
 export function changesWayIn(node: ConfiguredNode, draft: Configuration, before: Configuration): boolean {
-  const ids = [node.id, ...node.ports.flatMap(({ reach }) => reach?.direct ?? [])];
+  const ids = [node.id, ...node.ports.flatMap(({ reach }) => [...(reach?.direct ?? []), ...(reach?.dispatches ?? [])])];
   const named = (nodes: Configuration, id: string): ConfiguredNode | undefined => nodes.find((each) => each.id === id);
   return ids.some((id) => !isSameNode(named(draft, id), named(before, id)));
 }

@@ -53,7 +53,10 @@ function resultOf(trial: Trial, compiled: CompiledRule, item: Item, language: La
   try {
     const { payload, properties } = transformed(item, compiled).record;
     const set = Object.entries(properties).filter(([name, value]) => value !== item.record.properties[name]);
-    const warnings = droppedValues(rule, subjectOf(item)).map((warning) => describe(warning, language));
+    const warnings = [
+      ...trial.stallsOf(rule.to).map((cause) => causeInWords(cause, language)),
+      ...droppedValues(rule, subjectOf(item)).map((warning) => describe(warning, language)),
+    ];
     const destinations = trial.destinationsOf(rule.to).filter(({ id }) => id !== unknownDestination(rule.to).id);
     return [
       { rule: rule.id, to: rule.to, destinations, payload: payload ?? null, msg: Object.fromEntries(set), warnings },

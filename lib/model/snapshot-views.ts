@@ -123,7 +123,8 @@ export const REPLAY = shape({
   cleared: about('The operations of the open cases that Reprocess would then send on', listOf(ID)),
   neverHit: listOf(shape({ id: TEXT, to: TEXT, name: Type.Optional(TEXT), position: COUNT })),
   unwired: about('The outputs that have no wire, or a target that is cut off', listOf(TEXT)),
-  unstored: about('Credential headers that the rules read, and that are never stored', listOf(TEXT)),
+  unstored: about('Fields that the draft reads, and that are never stored', listOf(TEXT)),
+  caveats: about('Why live traffic may fare worse than these numbers say, in words', listOf(TEXT)),
   forwards: about('The dispatch only forwards, and so has stored only what it could not forward', FLAG),
 });
 

@@ -44,6 +44,8 @@ export interface Surroundings {
   incoming: SavedWire[];
   /** The wires that leave the conduits behind it, and those from the node to its subflow's outputs. */
   outgoing: SavedWire[];
+  /** How many ports each foreign node among the senders has, by its id. Older snapshots lack it. */
+  portCounts?: Record<string, number>;
 }
 
 /** What a dispatch's planner needs to know of a port. */
@@ -54,6 +56,10 @@ export interface PortReach {
   others: boolean;
   /** Those of them that lead to no route, and so are destinations themselves. */
   ends: WireEnd[];
+  /** The dispatches among them that can open a case. */
+  dispatches?: string[];
+  /** The routes behind it that reach no end, and so start no attempts. */
+  stalled?: string[];
   /** Why a way from it is cut off. */
   deadEnd?: Problem;
 }
@@ -168,6 +174,9 @@ export function isSameNode(one: ConfiguredNode | undefined, other: ConfiguredNod
     fingerprintOf({ ...node, settings: settingsOf(node), ...unknown });
   return comparable(one) === comparable(other);
 }
+
+export const areSameTests = (some: unknown, others: unknown): boolean =>
+  canonical(some || []) === canonical(others || []);
 
 export const isSameConfiguration = (one: Configuration, other: Configuration): boolean =>
   one.length === other.length && one.every((node, index) => isSameNode(node, other[index]));

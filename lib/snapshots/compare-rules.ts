@@ -81,6 +81,11 @@ export function compareRules(old: Rule[], rules: Rule[], words: ConfigurationWor
   return [
     ...changed,
     ...moves(old, rules, words),
-    ...removed.map((rule) => words.say('rule-removed', { rule: words.rule(rule, old) })),
+    ...removed.map((rule) =>
+      words.say(rule.transforms?.length ? 'rule-removed-with-transforms' : 'rule-removed', {
+        rule: words.rule(rule, old),
+        transforms: words.transforms(rule),
+      }),
+    ),
   ];
 }

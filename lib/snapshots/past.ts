@@ -20,6 +20,7 @@ export interface Way {
 
 /** The dispatch under one snapshot. */
 interface Era {
+  settings: Record<string, unknown>;
   /** By output. */
   destinations: Map<string, Destination[]>;
   /** Its rules, if it sent to every match. An operation stores only one output, so the others are worked out again. */
@@ -43,11 +44,21 @@ export class Past {
     if (attempts === 0 && status !== 'completed' && status !== 'queued' && status !== 'running') {
       return { outputs: [output], destinations: [] };
     }
-    const era = this.eras.get(snapshot) ?? this.eraOf(await nodesOf(this.engine, snapshot));
-    this.eras.set(snapshot, era);
+    const era = await this.eraAt(snapshot);
     const matched = era.everyMatch ? outputsIn(era.everyMatch.judge({ record })).map(storable) : [];
     const outputs = [output, ...(matched.includes(output) ? matched.filter((each) => each !== output) : [])];
     return { outputs, destinations: distinct(outputs.flatMap((each) => era.destinations.get(each) ?? [])) };
+  }
+
+  /** The dispatch's settings when the message arrived. */
+  async settingsFor({ operation }: StoredMessage): Promise<Record<string, unknown>> {
+    return (await this.eraAt(operation.snapshot)).settings;
+  }
+
+  private async eraAt(snapshot: number | null): Promise<Era> {
+    const era = this.eras.get(snapshot) ?? this.eraOf(await nodesOf(this.engine, snapshot));
+    this.eras.set(snapshot, era);
+    return era;
   }
 
   private eraOf(snapshot: Configuration): Era {
@@ -61,6 +72,10 @@ export class Past {
       storable(trial?.rules.outputs[port.port] ?? port.output ?? ''),
       destinationsOf(port, byId),
     ]);
-    return { destinations: new Map(destinations), everyMatch: trial?.all ? trial : undefined };
+    return {
+      settings: dispatch ? this.resolve(dispatch) : {},
+      destinations: new Map(destinations),
+      everyMatch: trial?.all ? trial : undefined,
+    };
   }
 }

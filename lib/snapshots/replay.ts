@@ -3,6 +3,8 @@ import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
 import { areSame, type Destination } from '../model/destinations';
 import { storable } from '../model/ids';
+import type { SettingName } from '../model/node-settings';
+import { problem } from '../model/problem';
 import { DEFAULT_REPLAY_LIMIT, type Move, type ReplayView } from '../model/snapshot-views';
 import { pendingOutputOf, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
@@ -10,6 +12,7 @@ import type { MessageFilter } from '../store/queries/snapshots';
 import { Groups } from './groups';
 import type { Past, StoredMessage, Way } from './past';
 import { outputsIn, type Cause, type Trial, type Verdict } from './trial';
+import { changedAdmission, isJsonForXml, unjudgedSettings } from './unstored';
 
 /** Milliseconds of work, after which the event loop gets a turn for live traffic. */
 const SLICE = 4;
@@ -64,7 +67,26 @@ function moveOf(before: Way, verdict: Verdict): Move {
   return { from, to, ...(alsoFrom.length > 0 && { alsoFrom }), ...(alsoTo.length > 0 && { alsoTo }) };
 }
 
-export type Replay = Omit<ReplayView, 'forwards' | 'newCases'> & { newCases: (Cause & { operations: number[] })[] };
+/** The draft's verdict on the message if it arrived again, and the settings that this verdict leaves out. */
+async function judgeAgain(
+  { route, draft, past }: Replayed,
+  message: StoredMessage,
+): Promise<{ verdict: Verdict; unjudged: SettingName[] }> {
+  const { record } = message;
+  const unjudged = unjudgedSettings(record, route, await past.settingsFor(message), draft.settings);
+  if (!unjudged.includes('format') || !isJsonForXml(record, draft.dispatch, draft.settings)) {
+    return { verdict: draft.judge({ record }), unjudged };
+  }
+  return { verdict: draft.judge({ record, readProblem: problem('data', 'json-is-not-xml') }), unjudged: [] };
+}
+
+export type Replay = Omit<ReplayView, 'forwards' | 'newCases' | 'caveats'> & {
+  newCases: (Cause & { operations: number[] })[];
+  /** For how many messages each changed setting could not be tried. */
+  unjudged: Map<SettingName, number>;
+  /** Routes that would get messages, and never work on them. */
+  stalls: Cause[];
+};
 
 export async function replay(engine: Engine, dispatches: Replayed[], limit = DEFAULT_REPLAY_LIMIT): Promise<Replay> {
   const result: Pick<Replay, 'checked' | 'changed' | 'openCases' | 'cleared'> = {
@@ -76,11 +98,15 @@ export async function replay(engine: Engine, dispatches: Replayed[], limit = DEF
   const moves = new Groups<Move & { fromTargets: string[]; toTargets: string[] }>();
   const newCases = new Groups<Cause>();
   const hit = new Set<string>();
+  const unjudged: Replay['unjudged'] = new Map();
   for (const dispatch of dispatches) {
     const { route, draft, active, past } = dispatch;
+    const admission = active ? changedAdmission(active.settings, draft.settings) : [];
     for await (const message of messagesOf(engine, { route }, limit)) {
       const { operation, record } = message;
-      const [before, verdict] = [await past.wayOf(message), draft.judge({ record })];
+      const before = await past.wayOf(message);
+      const { verdict, unjudged: settings } = await judgeAgain(dispatch, message);
+      for (const name of [...settings, ...admission]) unjudged.set(name, (unjudged.get(name) ?? 0) + 1);
       const { cause, destinations } = verdict;
       result.checked += 1;
       for (const { id } of verdict.rules) hit.add(id);
@@ -107,5 +133,7 @@ export async function replay(engine: Engine, dispatches: Replayed[], limit = DEF
     neverHit: rules.flatMap(({ rule: { id, name, to }, position }) => (hit.has(id) ? [] : { id, name, to, position })),
     unwired: [...new Set(dispatches.flatMap((each) => each.draft.unwired))],
     unstored: draft?.unstored ?? [],
+    unjudged,
+    stalls: dispatches.flatMap((each) => each.draft.rules.outputs.flatMap((output) => each.draft.stallsOf(output))),
   };
 }

@@ -1,17 +1,16 @@
 // Judges records under a configuration that need not be deployed, with the planners that judge live ones. Nothing is
 // sent. Test, saved tests, Replay, Create rule and a case's outlook all ask here.
-import { parseField } from '../document/field-syntax';
-import { DispatchPlanner, type Port } from '../intake/dispatch-planner';
+import { DispatchPlanner, transformed, type Port } from '../intake/dispatch-planner';
 import { subjectOf, type CheckedItem, type Incoming, type Planner } from '../intake/intake';
 import { RoutePlanner } from '../intake/route-planner';
 import type { Arrival } from '../model/arrivals';
-import { destinationsOf, distinct, type Destination } from '../model/destinations';
+import { destinationsOf, distinct, nameOfRoute, type Destination } from '../model/destinations';
 import { readPolicy } from '../model/node-settings';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { Rule } from '../model/rules';
-import { isCredential } from '../model/secrets';
 import type { Configuration, ConfiguredNode, WiredPort } from '../model/snapshots';
 import type { RuleSet } from '../rules/rule-set';
+import { isUnstored } from './unstored';
 
 /** A node's settings and rules as it would get them at deploy, with values from its environment. */
 export type Resolve = (node: ConfiguredNode) => Record<string, unknown>;
@@ -32,13 +31,13 @@ export interface RecordVerdict {
   rules: Rule[];
   /** It gets past the dispatch. */
   isSent: boolean;
-  /** Why it becomes a case, at the dispatch or at a target route. That no rule matches is not among these. */
+  /** Why it becomes a case, here, at a target route or at a further dispatch. That no rule matches here is not among these. */
   cause?: Cause;
 }
 
 export interface Cause {
   problem: Problem;
-  /** The target route that has the case. */
+  /** The target route or further dispatch that has the case. */
   at?: Destination;
 }
 
@@ -72,28 +71,52 @@ export function routePlannerOf(route: ConfiguredNode, resolve: Resolve): Planner
 export class Trial {
   readonly rules: RuleSet;
   readonly all: boolean;
+  /** The dispatch's settings, with values from its environment. */
+  readonly settings: Record<string, unknown>;
   private readonly planner: DispatchPlanner;
   private readonly nodes: Map<string, ConfiguredNode>;
   private readonly ports = new Map<number, Port>();
+  private readonly further = new Map<string, Trial | Problem>();
 
-  /** Throws if the dispatch's rules or settings are invalid. */
-  constructor(private readonly setting: TrialSetting) {
+  /** Throws if the dispatch's rules or settings are invalid. `before` are the dispatches that lead to it. */
+  constructor(
+    private readonly setting: TrialSetting,
+    private readonly before: string[] = [],
+  ) {
     const { dispatch, nodes, resolve } = setting;
     this.nodes = new Map(nodes.map((node) => [node.id, node]));
+    this.settings = resolve(dispatch);
     // A stored record has passed the size limit already. Skipping unmatched records saves the search for a near miss.
-    const settings = { ...resolve(dispatch), noMatch: 'skip' };
+    const settings = { ...this.settings, noMatch: 'skip' };
     this.planner = new DispatchPlanner(dispatch.id, settings, Infinity, { at: (index) => this.portAt(index) });
     this.rules = this.planner.rules;
     this.all = this.planner.all;
   }
 
-  /** The fields of the rules that read a header which is never stored. */
+  get dispatch(): ConfiguredNode {
+    return this.setting.dispatch;
+  }
+
+  /** The fields that the dispatch or a target route reads of a live message, and that are never stored. */
   get unstored(): string[] {
-    const fields = new Set(this.rules.rules.flatMap(({ when }) => when.flat().map(({ field }) => field)));
-    return [...fields].filter((field) => {
-      const syntax = parseField(field);
-      return syntax.form === 'header' && isCredential(syntax.name);
-    });
+    const { dispatch, resolve } = this.setting;
+    const routes = dispatch.ports.flatMap(({ reach }) => reach?.direct ?? []).flatMap((id) => this.nodes.get(id) ?? []);
+    const fields = [
+      ...this.rules.rules.flatMap(({ when, transforms = [] }) => [
+        ...when.flat().map(({ field }) => field),
+        ...transforms.map(({ source }) => source),
+      ]),
+      ...[this.settings, ...routes.map(resolve)].flatMap(({ each, key, version }) => [each, key, version].flat()),
+    ];
+    return [...new Set(fields)].filter((field) => typeof field === 'string').filter(isUnstored);
+  }
+
+  /** Why routes behind the output would store its messages and never work on them. */
+  stallsOf(output: string): Cause[] {
+    const stalled = this.wiredPort(this.rules.outputs.indexOf(output))?.reach?.stalled ?? [];
+    return this.destinationsOf(output).flatMap((at) =>
+      stalled.includes(at.id) ? { problem: problem('flow', 'no-end'), at } : [],
+    );
   }
 
   get unwired(): string[] {
@@ -126,10 +149,11 @@ export class Trial {
     const causes = arrivals.map((arrival) => this.causeIn(arrival));
     const records = judged.map((record, index) => {
       const status = arrivals[index]?.status;
-      return { ...record, isSent: status === 'queued' || status === 'completed', cause: causes[index] };
+      const isSent = status === 'queued' || status === 'completed';
+      return { ...record, isSent, cause: causes[index] ?? (isSent ? this.furtherCause(record) : undefined) };
     });
     const sent = records.flatMap(({ isSent, rules }) => (isSent ? rules : []));
-    const cause = causes.find(Boolean);
+    const cause = causes.find(Boolean) ?? records.find((record) => record.cause)?.cause;
     return {
       records,
       rules: records.flatMap(({ rules }) => rules),
@@ -143,6 +167,43 @@ export class Trial {
     if (!cause) return children.map((child) => this.causeIn(child)).find(Boolean);
     const at = rule && this.destinationsOf(rule.to).find(({ id }) => id === route && id !== this.setting.dispatch.id);
     return { problem: cause.problem, at };
+  }
+
+  /** The first case that a dispatch straight behind one of the record's outputs would open. */
+  private furtherCause({ checked, rules }: Pick<RecordVerdict, 'checked' | 'rules'>): Cause | undefined {
+    const way = [...this.before, this.setting.dispatch.id];
+    for (const { to, id } of rules) {
+      const ids = this.wiredPort(this.rules.outputs.indexOf(to))?.reach?.dispatches ?? [];
+      for (const node of ids.flatMap((each) => (way.includes(each) ? [] : (this.nodes.get(each) ?? [])))) {
+        const compiled = this.rules.compiled.find(({ rule }) => rule.id === id);
+        const trial = this.furtherTrial(node, way);
+        const { record } = compiled ? transformed(checked.item, compiled) : checked.item;
+        const cause = trial instanceof Trial ? trial.caseFor({ record }) : { problem: trial };
+        if (cause) return { problem: cause.problem, at: cause.at ?? { id: node.id, name: nameOfRoute(node) } };
+      }
+    }
+    return undefined;
+  }
+
+  private furtherTrial(dispatch: ConfiguredNode, way: string[]): Trial | Problem {
+    let trial = this.further.get(dispatch.id);
+    try {
+      trial ??= new Trial({ dispatch, nodes: this.setting.nodes, resolve: this.setting.resolve }, way);
+    } catch (error) {
+      if (!(error instanceof ProblemError)) throw error;
+      trial = problem('flow', 'misconfigured', { node: nameOfRoute(dispatch) }, [error.problem]);
+    }
+    this.further.set(dispatch.id, trial);
+    return trial;
+  }
+
+  /** Why the message becomes a case, also where that is for want of a rule. */
+  caseFor(incoming: Incoming): Cause | undefined {
+    const { cause, records } = this.judge(incoming);
+    const { mode, noMatch } = this.settings;
+    if (cause) return mode === 'forward' && cause.problem.code === 'output-not-wired' ? undefined : cause;
+    const needsReview = noMatch !== 'skip' && records.some(({ rules }) => rules.length === 0);
+    return needsReview ? { problem: problem('routing', 'no-match') } : undefined;
   }
 
   private wiredPort(index: number): WiredPort | undefined {

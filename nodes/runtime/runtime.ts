@@ -118,6 +118,10 @@ export class Runtime {
     return this.gate.isOpen;
   }
 
+  deployedTests(id: string): unknown {
+    return this.wiring.savedNode(id)?.tests;
+  }
+
   withEnvironment<Value>(place: Placed, saved: Value): Resolved<Value> {
     return withEnvironment(this.RED, place, saved);
   }

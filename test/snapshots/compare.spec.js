@@ -27,6 +27,12 @@ describe('Comparing configurations', () => {
     ]);
   });
 
+  it('names the transforms that go with a removed rule', () => {
+    const shaping = { ...orders, transforms: [{ target: 'property', name: 'prio', value: 'yes' }] };
+    const found = changes(shop([shaping]), shop([{ ...orders, id: 'new' }]));
+    assert.equal(found.at(-1), 'Rule Orders removed, and with it these transforms: property prio ← “yes”');
+  });
+
   it('finds a move in every other order of the rules, and never a rule moved past itself', () => {
     const rules = 'abcdefg'.split('').map((name) => ({ ...rule(name, 'type', name), to: 'Orders' }));
     const holds = (shuffled) => {

@@ -96,6 +96,88 @@ describe('One evaluator for the whole way in', () => {
     });
   });
 
+  describe('with a way on which no node works', () => {
+    const back = node('back', 'link out', { mode: 'return', wires: [] });
+    const through = { id: 'P', type: 'subflow', in: [{ wires: [] }], out: [{ wires: [{ id: 'P', port: 0 }] }] };
+    const calling = (links, more) => node('x', 'link call', { links, timeout: '5', to: 'ERP', ...more });
+    const loop = [node('x', 'link out', { links: ['again'], wires: [] }), node('again', 'link in', { to: 'x' })];
+    const WAYS = {
+      'an open subflow': [[node('x', 'subflow:P'), through], /“subflow” leads nowhere/],
+      'a return without a caller': [[{ ...back, id: 'x' }], /none is waiting/],
+      'such a return behind a Function': [[fn('x', 'return msg', 'back'), back], /none is waiting/],
+      'a call of a deleted link': [[calling(['gone'])], /“link call” leads nowhere/],
+      'a disabled Function': [[fn('x', 'return msg', [], { d: true })], /“x” is disabled/],
+      'a loop of links': [loop, /“link out” leads nowhere/],
+    };
+
+    for (const [name, [nodes, cause]] of Object.entries(WAYS)) {
+      it(`${name} makes a case, and Test says so`, async () => {
+        const flows = [...shop([orders], [['x']]), ...nodes];
+        await world.red.deploy(flows);
+        assert.equal((await send({ type: 'order' })).status, 'clarification');
+        const [item] = await cases();
+        assert.match(item.cause, cause);
+        assert.equal((await test(flows, { type: 'order' })).error.message, item.cause);
+      });
+    }
+
+    it('a call that returns is sound, also by name, and through a dispatch that forwards', async () => {
+      const called = (to) => [node('entry', 'link in', { to }), back];
+      for (const flows of [
+        [...shop([orders], [['x']]), calling(['entry']), ...called('back')],
+        [...shop([orders], [['x']]), calling([], { linkType: 'dynamic' }), ...called('back')],
+        [...shop([orders], [['back']], { mode: 'forward' }), ...called(id)],
+      ]) {
+        assert.equal((await test(flows, { type: 'order' })).error, undefined);
+      }
+    });
+
+    it('Test and Replay warn of a route that reaches no end', async () => {
+      const flows = shop([orders], [['ERP']]);
+      await world.red.deploy(flows);
+      assert.deepEqual((await test(flows, { type: 'order' })).results[0].warnings, []);
+      const open = changing(flows, 'end', { d: true });
+      assert.match((await test(open, { type: 'order' })).results[0].warnings[0], /^At “ERP”: .*no result node/);
+      assert.match((await replay({ flows: open })).caveats[0], /^At “ERP”: .*no result node/);
+    });
+  });
+
+  it('Test follows a message through a further dispatch', async () => {
+    const next = dispatch('Next', [rule('eu', 'region', 'eu')], [['ERP']]);
+    const flows = changing([...shop([orders], [['Next']]), next], 'ERP', { key: 'number' });
+    const causeOf = async (more) => (await test(flows, { type: 'order', ...more })).error?.message;
+    assert.match(await causeOf({}), /^At “Next”: No rule matches/);
+    assert.match(await causeOf({ region: 'eu' }), /^At “ERP”: .*number/);
+    assert.equal(await causeOf({ region: 'eu', number: 1 }), undefined);
+  });
+
+  it('Replay judges a changed setting, or says that it cannot', async () => {
+    const flows = shop([orders], [['ERP']], { each: 'lines' });
+    await world.red.deploy(flows);
+    await send({ lines: [{ type: 'order' }] });
+    const under = (settings) => replay({ flows: changing(flows, id, settings) });
+    assert.match((await under({ format: 'xml' })).newCases[0].cause, /was JSON/);
+    for (const settings of [{}, { format: 'json' }, { format: 'xml' }])
+      assert.deepEqual((await under(settings)).caveats, []);
+    for (const settings of [
+      { each: 'items' },
+      { each: '' },
+      { format: 'csv' },
+      { sender: 'github' },
+      { deliveryId: 'id' },
+    ]) {
+      assert.match((await under(settings)).caveats.join(), /cannot be tried.*concerned: 1/, JSON.stringify(settings));
+    }
+  });
+
+  it('Replay names each field that is not stored', async () => {
+    await world.red.deploy(shop([orders], [['ERP']]));
+    const lost = ['msg:req.method', 'msg:req.originalUrl', 'msg:cookies.a', 'msg:req.headers.authorization'];
+    const kept = ['msg:req.query.shop', 'msg:topic', 'msg:payload.type', 'header:x-shop'];
+    const { unstored } = await replay({ rules: [...lost, ...kept].map((field) => rule(field, field, 'x')) });
+    assert.deepEqual(unstored, lost);
+  });
+
   it('Test gives the cause that live traffic gets from the schema, each, a transform, and the target’s key and schema', async () => {
     const cutting = { ...orders, transforms: [{ target: 'root', source: 'body' }] };
     const own = shop([cutting, refunds], [['ERP'], []], { each: 'all', schema: { required: ['type'] } });

@@ -58,6 +58,7 @@ onEachDatabase('Replay, outlook and proposal', (store) => {
       cleared: [second, again],
       neverHit: [returns, rest].map(({ id, name, to }, index) => ({ id, name, to, position: index + 3 })),
       unstored: [],
+      caveats: [],
       forwards: false,
     });
     const { from, to, fromTargets, count } = (await replay([refunds])).moves.at(-1);

@@ -6,6 +6,7 @@ import { about, listOf, NAME, shape, TEXT } from '../../model/json-schema';
 import { isOneOf } from '../../model/node-settings';
 import type { DraftView } from '../../model/snapshot-views';
 import {
+  areSameTests,
   isSameNode,
   SAMPLE_PROPERTIES,
   type Configuration,
@@ -16,7 +17,7 @@ import { compare } from '../../snapshots/compare';
 import { nodesOf } from '../../snapshots/stored';
 import { ConfigurationWords } from '../../snapshots/words';
 import type { Access } from '../access';
-import type { Context } from '../context';
+import type { Context, Services } from '../context';
 import { endpoint } from '../endpoint';
 import { timeText } from '../views/wording';
 
@@ -32,13 +33,18 @@ const SAVE_BODY = shape({
 
 const nodeIn = (nodes: Configuration, id: string): ConfiguredNode | undefined => nodes.find((each) => each.id === id);
 
+/** Tests are no part of a configuration. A draft that leaves them out keeps the deployed ones. */
+const changesTests = ({ canvas, samples }: ConfiguredNode, services: Services): boolean =>
+  samples?.tests !== undefined && !areSameTests(samples.tests, services.deployedTests(canvas.id));
+
 async function show({ services, caller, language }: Context): Promise<DraftView> {
   // Every editor requests this as it loads, which is no reason to create a store.
   const draft = services.hasStore ? await services.engine.read('draftById', draftId(caller.user)) : undefined;
   const active = services.configuration;
   const newest = new Map(draft?.edits.map((edit) => [edit.node.id, edit]));
   const edits = [...newest.values()].filter(
-    ({ node, removed }) => !isSameNode(removed ? undefined : node, nodeIn(active, node.id)),
+    ({ node, removed }) =>
+      !isSameNode(removed ? undefined : node, nodeIn(active, node.id)) || changesTests(node, services),
   );
   const nodes = edits.flatMap(({ node, removed }) => (removed ? [] : node));
   const untouched = active.filter(({ id }) => !edits.some(({ node }) => node.id === id));
@@ -52,11 +58,14 @@ async function show({ services, caller, language }: Context): Promise<DraftView>
     const moved = alike.filter(({ node: { id } }) => !isSameNode(nodeIn(then, id), nodeIn(active, id)));
     overtaken.push(...moved.map(({ node }) => node.name || words.node(node.id)));
   }
+  const testChanges = nodes
+    .filter((node) => nodeIn(active, node.id) && changesTests(node, services))
+    .map(({ id }) => ({ node: id, nodeName: words.node(id), text: words.say('tests-changed') }));
   return {
     nodes,
     removals: edits.flatMap(({ node, removed }) => (removed ? { node, removed } : [])),
     savedAt: edits.length > 0 ? timeText(Math.max(...edits.map(({ savedAt }) => savedAt))) : null,
-    changes: compare(active, [...untouched, ...nodes], language),
+    changes: [...compare(active, [...untouched, ...nodes], language), ...testChanges],
     overtaken,
   };
 }
@@ -70,11 +79,12 @@ async function save({ flows, nodes: edited, editor }: Static<typeof SAVE_BODY>, 
     flows.find(({ id }) => id === canvas.id);
   const drafted = services.configurationOf(flows);
   const nodes = drafted
-    .filter((node) => isEdited(node) && !isSameNode(node, nodeIn(active, node.id)))
+    .filter(isEdited)
     .map((node) => {
       const samples = Object.entries(entryOf(node) ?? {}).filter(([name]) => isOneOf(SAMPLE_PROPERTIES, name));
       return { ...node, samples: Object.fromEntries(samples) };
-    });
+    })
+    .filter((node) => !isSameNode(node, nodeIn(active, node.id)) || changesTests(node, services));
   const removals = active
     .filter((node) => isEdited(node) && !nodeIn(drafted, node.id))
     .map((node): Removal => {

@@ -4,10 +4,11 @@ import { REPLAY_REQUEST, type ReplayRequest, type ReplayView } from '../../model
 import type { Configuration, ConfiguredNode } from '../../model/snapshots';
 import { replay } from '../../snapshots/replay';
 import type { TrialSetting } from '../../snapshots/trial';
+import { ConfigurationWords } from '../../snapshots/words';
 import type { Context } from '../context';
 import { dispatchesIn, replayedOf } from '../draft-input';
 import { endpoint } from '../endpoint';
-import { casesView } from '../views/causes';
+import { casesView, causeInWords } from '../views/causes';
 
 function draftOf(node: ConfiguredNode, nodes: Configuration, request: ReplayRequest): Omit<TrialSetting, 'resolve'> {
   const { flows, rules, unwired = [] } = request;
@@ -29,9 +30,15 @@ async function run(request: ReplayRequest, { services, language }: Context): Pro
   const drafted = dispatchesIn(nodes, request.node).filter(({ id }) => deployed.some((node) => node.id === id));
   if (drafted.length === 0) throw new ProblemError(problem('data', 'dispatch-not-in-draft'));
   const dispatches = drafted.map((node) => replayedOf(services, draftOf(node, nodes, request)));
-  const { newCases, ...found } = await replay(services.engine, dispatches, request.limit);
+  const { newCases, unjudged, stalls, ...found } = await replay(services.engine, dispatches, request.limit);
+  const words = new ConfigurationWords(language);
+  const caveats = [
+    ...[...unjudged].map(([name, count]) => words.say('setting-unjudged', { setting: words.settingName(name), count })),
+    ...new Set(stalls.map((cause) => causeInWords(cause, language))),
+  ];
   return {
     ...found,
+    caveats,
     newCases: newCases.map((group) => casesView(group, language)),
     forwards: deployed.some(({ settings }) => settings.mode === 'forward'),
   };

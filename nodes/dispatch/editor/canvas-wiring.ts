@@ -26,9 +26,9 @@ const runningAs = (wiring: Wiring, id: string): Vertex[] =>
 export const cutOffInWords = (output: string, deadEnd: Problem): string =>
   describe(problem('routing', 'target-cut-off', { output }, [deadEnd]), language());
 
-export function deadEndAlong(wiring: Wiring, { source, target }: Wire): Problem | undefined {
+export function deadEndAlong(wiring: Wiring, { source, sourcePort, target }: Wire): Problem | undefined {
   return runningAs(wiring, source.id)
-    .map(({ id }) => wiring.fromNode(id.slice(0, -source.id.length) + target.id).deadEnd)
+    .map(({ id }) => wiring.deadEndAlong(id, Number(sourcePort), id.slice(0, -source.id.length) + target.id))
     .find(Boolean);
 }
 

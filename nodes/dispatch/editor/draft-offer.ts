@@ -6,7 +6,7 @@ import { element, notice } from '../../editor/controls';
 import { RED } from '../../editor/red';
 import { language } from '../../editor/texts';
 import { text } from './node';
-import { planRestore } from './restore';
+import { planDraftRestore } from './restore';
 import { adoptEdits, mayKeepDraft } from './saved-draft';
 
 const MOST_SHOWN = 5;
@@ -22,7 +22,7 @@ function summaryOf({ nodes, removals, savedAt, changes, overtaken }: DraftView):
     element('p', '', text('draft.offer', { time })),
     element('ul').append(lines.map((line) => element('li', '', line))),
     overtaken.length > 0 ? notice('warning', text('draft.overtaken', { nodes: overtaken.join(', ') })) : [],
-    planRestore(nodes, removals)
+    planDraftRestore(nodes, removals)
       .gaps.slice(0, MOST_SHOWN)
       .map((gap) => notice('warning', gap)),
   );
@@ -33,7 +33,7 @@ const idsIn = ({ nodes, removals }: DraftView): string[] =>
 
 /** A node that the user has cut out stays out. One that a later deploy may have put in is left where it is. */
 function restore(draft: DraftView): void {
-  const plan = planRestore(draft.nodes, draft.removals);
+  const plan = planDraftRestore(draft.nodes, draft.removals);
   const cuts = draft.overtaken.length === 0;
   plan.apply(cuts);
   adoptEdits(idsIn(draft));

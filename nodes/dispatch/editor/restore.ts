@@ -17,7 +17,7 @@ import { RED, type CanvasNode, type HistoryEvent } from '../../editor/red';
 import { language } from '../../editor/texts';
 import { canvasLabelOf } from '../../editor/wiring';
 import { configurationOf } from '../../runtime/wiring/configuration';
-import { CanvasWires } from '../../runtime/wiring/surroundings';
+import { CanvasWires, hasOwnPorts, wireKey } from '../../runtime/wiring/surroundings';
 import { addEntries, deleteNode, setWire, type NewEntry } from './canvas-edits';
 import { text, type DispatchNode } from './node';
 import { movePorts, routingOf } from './ports';
@@ -58,6 +58,7 @@ class Restore implements RestorePlan {
   constructor(
     configuration: Configuration,
     private readonly removals: Removal[],
+    isWhole: boolean,
   ) {
     const flows = draftFlows();
     const present = byCanvasId(configurationOf(flows));
@@ -90,7 +91,13 @@ class Restore implements RestorePlan {
     for (const { node, removed } of removals) if (removed === 'stopped') gap('stillRuns', node);
 
     const moved = this.wiresAfterEdits();
-    this.wires = new WireRestore(nodes, this.now, moved.kept, (wire) => this.canWire(wire));
+    const shifted = this.shiftedWires(nodes);
+    this.wires = new WireRestore(nodes, this.now, moved.kept, {
+      canWire: (wire) => this.canWire(wire) && !shifted.has(wireKey(wire)),
+      isWhole,
+      removed: removals.flatMap(({ node, removed }) => (removed === 'stopped' ? [] : node.canvas.id)),
+    });
+    const doubling = new Set([...this.wires.doubling.keys()].filter((wire) => this.wires.staysOut(wire)).map(wireKey));
     this.inTheWay = [...this.wires.inTheWay.values()].map(labelOf);
     for (const saved of nodes) {
       const broken = savedWiresOf(saved).filter((wire) => !this.canWire(wire));
@@ -103,6 +110,11 @@ class Restore implements RestorePlan {
       if (ends.length > 0)
         gap('noTarget', saved, { ends: [...new Set(ends.map((end) => words.wireEnd(end)))].join(', ') });
       if (lost.length > 0) gap('losesOutput', saved, { ends: lost.map(labelOf).join(', ') });
+      for (const wire of savedWiresOf(saved)) {
+        const origin = { from: labelOf(wire.from), port: wire.port + 1 };
+        if (shifted.has(wireKey(wire))) gap('portsChanged', saved, origin);
+        if (doubling.has(wireKey(wire))) gap('secondWay', saved, origin);
+      }
     }
   }
 
@@ -161,6 +173,21 @@ class Restore implements RestorePlan {
     return tabs[0] !== undefined && (tabs[0] === tabs[1] || (from.type === 'link out' && tabs.every(isOnTab)));
   }
 
+  /** The keys of the saved wires that are gone, and whose port may stand for something else by now. */
+  private shiftedWires(nodes: Configuration): Set<string> {
+    const present = new Set(this.now.all.map(wireKey));
+    const wires = nodes.flatMap(({ surroundings }) =>
+      (surroundings?.incoming ?? []).filter((wire) => {
+        const sender = this.now.nodes.get(wire.from.id);
+        if (!sender || !hasOwnPorts(sender) || !this.canWire(wire) || present.has(wireKey(wire))) return false;
+        // Without a saved count, only a wire from a node's one port is certain.
+        const count = surroundings?.portCounts?.[sender.id] ?? (wire.port === 0 ? 1 : undefined);
+        return count !== sender.wires?.length;
+      }),
+    );
+    return new Set(wires.map(wireKey));
+  }
+
   /** A dispatch's wires move with their outputs when it gets other rules. */
   private wiresAfterEdits(): { kept: SavedWire[]; lost: SavedWire[] } {
     const dispatches = [...this.edits].filter(([{ type }]) => type === 'dispatch');
@@ -180,5 +207,7 @@ class Restore implements RestorePlan {
   }
 }
 
-export const planRestore = (configuration: Configuration, removals: Removal[] = []): RestorePlan =>
-  new Restore(configuration, removals);
+export const planRestore = (snapshot: Configuration): RestorePlan => new Restore(snapshot, [], true);
+
+export const planDraftRestore = (edited: Configuration, removals: Removal[]): RestorePlan =>
+  new Restore(edited, removals, false);

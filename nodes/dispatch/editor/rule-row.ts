@@ -1,12 +1,12 @@
 // One rule in the list: a sentence with its targets, its verdict and its problems.
-import type { Rule, RuleVerdict } from '../../../lib/model/rules';
+import type { Rule } from '../../../lib/model/rules';
 import { element, icon, iconButton, notice } from '../../editor/controls';
 import { ruleLabel, text } from './node';
 import { RuleDetails } from './rule-details';
 import { removeRule } from './rule-edits';
 import type { RuleProblem } from './rule-problems';
 import { comparisons, markIcon, markOf, ruleInWords } from './sentence';
-import type { PanelState } from './state';
+import type { PanelState, TestedRule } from './state';
 import { targetChip, type Target } from './targets';
 
 export interface RowView {
@@ -15,7 +15,7 @@ export interface RowView {
   /** Undefined in lookup mode, where outputs have no ports. */
   targets: Target[] | undefined;
   problems: RuleProblem[];
-  verdict: RuleVerdict | undefined;
+  verdict: TestedRule | undefined;
 }
 
 function destination({ rule, targets = [] }: RowView): JQuery {
@@ -102,10 +102,12 @@ export class RuleRow {
     this.content[0]?.scrollIntoView({ block: 'nearest' });
   }
 
-  #showVerdict(verdict: RuleVerdict | undefined): void {
+  #showVerdict(verdict: TestedRule | undefined): void {
     this.#mark.empty().prop('hidden', !verdict);
     if (verdict) {
-      const words = text(`test.${markOf(verdict)}`);
+      const words = text(
+        `test.${verdict.becomesCase && markOf(verdict) === 'selected' ? 'selectedForCase' : markOf(verdict)}`,
+      );
       this.#mark
         .attr({ 'aria-label': words, title: `${words}. ${text('test.compare')}` })
         .append(markIcon(markOf(verdict)));

@@ -1,6 +1,6 @@
 // Saves this editor's edits on the server as they are made, also those in a panel that is still open.
 import { messageOf } from '../../../lib/model/problem';
-import { isSameNode, SAMPLE_PROPERTIES, type Configuration } from '../../../lib/model/snapshots';
+import { areSameTests, isSameNode, SAMPLE_PROPERTIES, type Configuration } from '../../../lib/model/snapshots';
 import { callApi } from '../../editor/api';
 import { element } from '../../editor/controls';
 import { draftFlows, type FlowEntry } from '../../editor/flows';
@@ -49,6 +49,13 @@ function editedIn(draft: Configuration): string[] {
   ];
 }
 
+function withOtherTests(flows: FlowEntry[]): string[] {
+  const loaded = new Map((RED.nodes.originalFlow() ?? []).map((entry) => [entry.id, entry.tests]));
+  return flows.flatMap(({ id, type, tests }) =>
+    type === 'dispatch' && !areSameTests(tests, loaded.get(id)) ? id : [],
+  );
+}
+
 /** One call at a time, so that an older state cannot overtake a newer one. */
 function send(call: 'draft' | 'draft/discard', body: object): void {
   queue = queue
@@ -75,7 +82,7 @@ function withSamples(entry: FlowEntry): FlowEntry {
 function save(): void {
   if (!mayKeepDraft() || !(panel || RED.nodes.dirty() || lastSent)) return;
   const flows = (panel ? panelFlows(panel) : draftFlows()).map(withSamples);
-  const nodes = editedIn(configurationOf(flows));
+  const nodes = [...new Set([...editedIn(configurationOf(flows)), ...withOtherTests(flows)])];
   const state = nodes.length > 0 ? JSON.stringify(flows) : '';
   if (state === lastSent) return;
   lastSent = state;
@@ -90,7 +97,13 @@ function saveSoon(): void {
 
 export function saveEditsOf(state: PanelState): void {
   const fingerprint = (): string =>
-    JSON.stringify([state.rules.get(), state.options.get(), state.plan.get().wanted, state.plan.get().cut.length]);
+    JSON.stringify([
+      state.rules.get(),
+      state.options.get(),
+      state.tests.get(),
+      state.plan.get().wanted,
+      state.plan.get().cut.length,
+    ]);
   // The form reports each of its values once as it opens.
   let opened: string | undefined;
   window.setTimeout(() => (opened = fingerprint()));

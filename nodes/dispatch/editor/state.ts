@@ -8,6 +8,9 @@ import type { Routing } from './ports';
 import type { RuleProblem } from './rule-problems';
 
 /** A value that is replaced, never changed in place. */
+/** A rule's verdict, and whether the tested message becomes a case. */
+export type TestedRule = RuleVerdict & { becomesCase: boolean };
+
 export class Watched<Value> {
   readonly #listeners: (() => void)[] = [];
   #value: Value;
@@ -55,7 +58,7 @@ export class PanelState {
   /** What the server has found in the rules. */
   readonly findings = new Watched<RuleProblem[]>([]);
   /** The last test's verdicts, by rule id. */
-  readonly verdicts = new Watched(new Map<string, RuleVerdict>());
+  readonly verdicts = new Watched(new Map<string, TestedRule>());
   /** The test message's fields. */
   fields: FieldChoice[] = [];
   /** The canvas, which stays as it is while the panel is open. */

@@ -13,7 +13,7 @@ export interface Target {
   label: string;
   /** A route that exists already. */
   route?: string;
-  /** `node`: the wire reaches no route. `dead`: a way along it is cut off, for the reason in `deadEnd`. */
+  /** `node`: a further dispatch, or a node that leads to no route. `dead`: a way along it is cut off, for the reason in `deadEnd`. */
   kind: 'route' | 'node' | 'wanted' | 'dead';
   deadEnd?: Problem;
   /** The wire that leads to this target and nowhere else. */
@@ -34,9 +34,11 @@ function labelFrom(dispatch: CanvasNode, target: CanvasNode): string {
 
 function targetsAlong(wire: Wire, deadEnd: Problem | undefined): Target[] {
   const next = reach([wire], () => true);
-  const routes = reach([wire], stores).filter(isRoute);
-  const others = next.filter((node) => !isRoute(node) && !reach(wiresFrom(node), stores).some(isRoute));
-  const shown = next.length || deadEnd ? [...routes, ...others] : [wire.target];
+  const storing = reach([wire], stores);
+  const others = next.filter(
+    (node) => !stores(node) && (storing.length === 0 || !reach(wiresFrom(node), stores).length),
+  );
+  const shown = next.length || deadEnd ? [...storing, ...others] : [wire.target];
   const dead: Target[] = deadEnd
     ? [{ label: labelFrom(wire.source, wire.target), kind: 'dead', deadEnd, ...(shown.length === 0 && { wire }) }]
     : [];

@@ -106,8 +106,9 @@ export function showTestRun(state: PanelState, box: TestMessageBox, targets: Wat
     result.empty().removeClass('dispatch-stale').append(lines);
     save.prop({ hidden: !tested || Boolean(tested.view.error), disabled: false });
     save.find('span').text(` ${text(box.isReal ? 'test.saveReal' : 'test.save')}`);
-    rules.toggleClass('dispatch-becomes-case', Boolean(tested?.view.error));
-    state.verdicts.set(new Map(tested?.view.verdicts.map((verdict) => [verdict.rule, verdict])));
+    const becomesCase = Boolean(tested?.view.error);
+    rules.toggleClass('dispatch-becomes-case', becomesCase);
+    state.verdicts.set(new Map(tested?.view.verdicts.map((verdict) => [verdict.rule, { ...verdict, becomesCase }])));
   };
   const test = latest(
     async () => {

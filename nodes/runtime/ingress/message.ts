@@ -4,6 +4,7 @@ import type { Incoming } from '../../../lib/intake/intake';
 import type { Format } from '../../../lib/model/node-settings';
 import { isObject } from '../../../lib/model/objects';
 import { isCredential } from '../../../lib/model/secrets';
+import { NEVER_STORED } from '../../../lib/model/unstored-properties';
 import type { StoredRecord } from '../../../lib/model/work';
 import { encode, isPlainObject } from '../../../lib/store/encoding';
 import type { Message } from '../node-red';
@@ -19,20 +20,6 @@ interface Request {
   query?: Fields;
 }
 
-const LIVE = ['req', 'res', 'cookies', '_msgid', '_event', '_linkSource', '__proto__'];
-const OURS = ['payload', 'dispatch', 'run', 'nextPage'];
-/** Left by an earlier call. They would steer the next HTTP Request or result node. */
-const FROM_EARLIER_CALL = [
-  'statusCode',
-  'error',
-  '_error',
-  'reason',
-  'responseUrl',
-  'responseCookies',
-  'redirectList',
-  'retry',
-];
-const NEVER_STORED = new Set([...LIVE, ...OURS, ...FROM_EARLIER_CALL]);
 const NO_HEADERS: Fields = Object.freeze({});
 
 /** `msg.headers`, unless they are those of a reply. */

@@ -12,7 +12,13 @@ import { Wiring, type Reach } from './wiring';
 /** Left out while they have their defaults, so that snapshots from before they existed stay equal to the same flows. */
 const LATER_SETTINGS = [
   ...Object.keys(SENDER_SETTINGS),
-  ...['replyRules', 'version', 'searchFields', 'team', 'expectEvery', 'vanished', 'shrinkLimit'],
+  'replyRules',
+  'version',
+  'searchFields',
+  'team',
+  'expectEvery',
+  'vanished',
+  'shrinkLimit',
 ];
 const NUMBERS_WITHOUT_DEFAULT = ['rate', 'ackStatus', 'expectEvery'];
 
@@ -45,11 +51,24 @@ function tidied({ id, name, to, when, transforms }: Partial<Rule>, index: number
   };
 }
 
-function portReach(wiring: Wiring, { targets, others, firstOthers, deadEnd }: Reach): PortReach {
+function portReach(wiring: Wiring, { targets, beyond, others, firstOthers, deadEnd }: Reach): PortReach {
   const ends = firstOthers
     .filter(({ id, saved }) => saved.type !== 'debug' && wiring.fromNode(id).beyond.length === 0)
     .map(({ id, saved }) => ({ id, type: saved.type }));
-  return { direct: targets, others, ends, ...(deadEnd && { deadEnd }) };
+  const dispatches = firstOthers.flatMap(({ id, saved }) =>
+    saved.type === 'dispatch' && saved.mode !== 'lookup' ? id : [],
+  );
+  const stalled = [...new Set([...targets, ...beyond])].filter(
+    (id) => wiring.graph.get(id)?.saved.type === 'dispatch-route' && !wiring.reachesEnd(id),
+  );
+  return {
+    direct: targets,
+    others,
+    ends,
+    ...(dispatches.length > 0 && { dispatches }),
+    ...(stalled.length > 0 && { stalled }),
+    ...(deadEnd && { deadEnd }),
+  };
 }
 
 function configured(wiring: Wiring, onCanvas: CanvasWires, { id, saved, ports, within }: Vertex): ConfiguredNode[] {

@@ -23,6 +23,7 @@ export interface Vertex {
 export type Graph = ReadonlyMap<string, Vertex>;
 
 const exitId = (instance: string, port: number): string => `${instance} exit ${port}`;
+export const instanceOf = (exit: string): string => exit.replace(/ exit \d+$/, '');
 
 export function buildGraph(flows: SavedNode[]): Graph {
   const graph = new Map<string, Vertex>();
@@ -64,7 +65,7 @@ export function buildGraph(flows: SavedNode[]): Graph {
     const active = (members.get(container) ?? []).filter(({ d, z }) => !d && !(z && byId.get(z)?.disabled));
     for (const saved of active) {
       const { id, type, z, links = [], wires = [] } = saved;
-      const linked = [...new Set([...links, ...(linksTo.get(id) ?? []).map((link) => link.id)])].map(local);
+      const linked = [...new Set([...[links].flat(), ...(linksTo.get(id) ?? []).map((link) => link.id)])].map(local);
       const vertex: Vertex = {
         id: prefix + id,
         saved,

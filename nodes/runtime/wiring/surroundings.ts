@@ -14,6 +14,10 @@ import type { SavedNode } from '../node-red';
 
 export const wireKey = ({ from, port, to }: SavedWire): string => canonical([from.id, port, to.id, to.exit]);
 
+/** Whether it is another package's node, whose settings decide how many ports it has. */
+export const hasOwnPorts = (saved: SavedNode): boolean =>
+  !isConfigured(saved.type) && !isConduit(saved) && saved.type !== 'subflow';
+
 function wiresIn(nodes: ReadonlyMap<string, SavedNode>): SavedWire[] {
   const wires = new Map<string, SavedWire>();
   const add = (source: string, port: number, target: string, exit?: number): void => {
@@ -86,7 +90,9 @@ export class CanvasWires {
       side,
       canvas: { ...this.placeOf(saved), name: saved.name, l: saved.l === true || undefined, d: saved.d },
     });
+    const senders = before.ends.flatMap((end) => this.nodes.get(end.id) ?? []).filter(hasOwnPorts);
     return {
+      portCounts: Object.fromEntries(senders.map((sender) => [sender.id, sender.wires?.length ?? 0])),
       conduits: [
         ...before.conduits.map((each) => conduit(each, 'in')),
         ...after.conduits.map((each) => conduit(each, 'out')),

@@ -2,7 +2,7 @@
 import { routeName } from '../../../lib/model/destinations';
 import type { Problem } from '../../../lib/model/problem';
 import type { SavedNode } from '../node-red';
-import { findDeadEnd, type Terrain } from './dead-ends';
+import { findDeadEnd, type Passed, type Terrain } from './dead-ends';
 import { buildGraph, type Graph, type Vertex } from './graph';
 import { numbersOfUnnamed } from './names';
 
@@ -54,8 +54,17 @@ export class Wiring implements Terrain {
     return id === undefined ? undefined : this.saved.get(id);
   }
 
+  ifEnabled(id: string): Vertex | undefined {
+    return this.allEnabled.graph.get(id);
+  }
+
+  /** Any link node can be called by name. A stored message has lost its caller. */
+  callerOf(id: string): Vertex | undefined {
+    return this.passesOn(id) ? this.ofType('link in').find((entry) => this.reaches(entry.id, id)) : undefined;
+  }
+
   disabledWay(id: string): Vertex | undefined {
-    const vertex = this.allEnabled.graph.get(id);
+    const vertex = this.ifEnabled(id);
     if (!vertex) return undefined;
     const { targets, beyond } = this.allEnabled.fromNode(id);
     return vertex.saved.type.startsWith('link ') || targets.length + beyond.length > 0 ? vertex : undefined;
@@ -80,7 +89,12 @@ export class Wiring implements Terrain {
   }
 
   fromPort(id: string, port: number): Reach {
-    return this.remember(`${id} port ${port}`, () => this.graph.get(id)?.ports[port] ?? []);
+    return this.remember(`${id} port ${port}`, () => this.graph.get(id)?.ports[port] ?? [], id);
+  }
+
+  /** Why a port is cut off, if its wire to `target` has a part in that. */
+  deadEndAlong(id: string, port: number, target: string): Problem | undefined {
+    return this.fromPort(id, port).deadEnd && this.walk([target], id).deadEnd;
   }
 
   /** Whether an attempt that leaves the route can end. A route in a packaged subflow cannot be seen, and is trusted. */
@@ -120,15 +134,15 @@ export class Wiring implements Terrain {
     return [vertex, ...onTheWay].some(({ owners }) => owners.some((owner) => changed.has(owner)));
   }
 
-  private remember(name: string, starts: () => string[]): Reach {
+  private remember(name: string, starts: () => string[], from?: string): Reach {
     let reach = this.known.get(name);
-    if (!reach) this.known.set(name, (reach = this.walk(starts())));
+    if (!reach) this.known.set(name, (reach = this.walk(starts(), from)));
     return reach;
   }
 
-  private walk(starts: string[]): Reach {
+  private walk(starts: string[], from?: string): Reach {
     const reach: Reach = { targets: [], others: false, beyond: [], result: false, vertices: [], firstOthers: [] };
-    const passed: Parameters<typeof findDeadEnd>[1] = [];
+    const passed: Passed[] = [];
     const direct = new Set(starts);
     const indirect = new Set<string>();
     // A loop over a set also yields what is added during it, and yields nothing twice.
@@ -153,6 +167,7 @@ export class Wiring implements Terrain {
         }
       }
     }
-    return { ...reach, deadEnd: findDeadEnd(starts, passed, this) };
+    const origin = from === undefined ? undefined : { id: from, passesOn: this.passesOn(from) };
+    return { ...reach, deadEnd: findDeadEnd(starts, passed, this, origin) };
   }
 }

@@ -29,6 +29,40 @@ module.exports = (suite) => {
     await editor.page.getByText('not properly configured').waitFor();
   });
 
+  it('the panel sees through an open subflow, a further dispatch, and a route without an end', async () => {
+    const port = (wires) => [{ x: 40, y: 40, wires }];
+    const editor = await suite.show([
+      ...shop(
+        {
+          d: {
+            rules: [orders, complaints, equals('quotes', 'type', 'quote')],
+            wires: [['Next'], ['through'], ['Open']],
+          },
+        },
+        { id: 'Next', type: 'dispatch', rules: [equals('eu', 'region', 'eu')], wires: [['ERP']] },
+        { id: 'through', type: 'subflow:P', wires: [[]] },
+        { id: 'Open', type: 'dispatch-route', wires: [[]] },
+      ),
+      { id: 'P', type: 'subflow', name: 'P', in: port([]), out: port([{ id: 'P', port: 0 }]) },
+    ]);
+    await eventually(() => editor.marker('d'), /“through” leads nowhere/);
+    await editor.open('d');
+    assert.deepEqual(await editor.rule('orders').locator('.dispatch-chip').allInnerTexts(), ['Next']);
+    assert.equal(await editor.rule('orders').locator('.dispatch-notice').count(), 0);
+    assert.match(await editor.rule('complaints').locator('.dispatch-error').innerText(), /leads nowhere/);
+    for (const [message, outcome] of [
+      [{ type: 'order', region: 'eu' }, /^\s*orders\s+Next\s+\{/],
+      [{ type: 'quote' }, /At “Open”: This route reaches no result node/],
+      [{ type: 'complaint' }, /becomes a case[^]*leads nowhere/],
+      [{ type: 'order' }, /becomes a case\s+At “Next”: No rule matches/],
+    ]) {
+      await editor.test(JSON.stringify(message));
+      await eventually(() => editor.result(), outcome);
+    }
+    assert.equal((await editor.marks())[0], 'Selected, but the message becomes a case');
+    await editor.close('cancel');
+  });
+
   it('Test says "becomes a case" for the node’s schema and the target’s key, and {"type": "Object"} is no schema', async () => {
     const editor = await suite.show(shop({ ERP: { key: 'number' }, Desk: { schema: '{"type": "Object"}' } }));
     const { page } = editor;

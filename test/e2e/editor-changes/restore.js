@@ -101,6 +101,79 @@ module.exports = (suite) => {
     await eventually(async () => (await editor.saved('ERP')).wires, [['end']]);
   });
 
+  it('a sender that was wired past a deleted dispatch feeds only the dispatch again', async () => {
+    const snapshot = await snapshotOf(shop());
+    const editor = await suite.show(shop({ d: null, hook: { wires: [['ERP']] } }));
+    await (await pressRestore(editor, snapshot)).locator('.notice.green').waitFor();
+    assert.deepEqual((await editor.saved('hook')).wires, [['d']]);
+  });
+
+  const copy = { id: 'Copy', type: 'dispatch', rules: [orders], wires: [['ERP']] };
+  const shape = (to) => ({ id: 'Shape', type: 'function', func: 'return msg', outputs: 1, wires: [[to]] });
+  for (const [name, then, now, rival] of [
+    ['a copy', shop(), shop({ d: null, hook: { wires: [['Copy']] } }, copy), 'Copy'],
+    [
+      'a copy with other routes',
+      shop(),
+      shop({ d: null, hook: { wires: [['Copy']] } }, { ...copy, wires: [[]] }),
+      'Copy',
+    ],
+    [
+      'the Function that was behind it',
+      shop({ d: { wires: [['Shape'], ['out']] } }, shape('ERP')),
+      shop({ d: null, hook: { wires: [['Shape']] } }, shape('ERP')),
+      'Shape',
+    ],
+  ]) {
+    it(`a dispatch that was replaced by ${name} gets no wire beside that`, async () => {
+      const snapshot = await snapshotOf(then);
+      const editor = await suite.show(now);
+      const tray = await pressRestore(editor, snapshot);
+      await tray.getByText(`${rival} was wired in after this snapshot`).waitFor();
+      await button(tray, 'Restore the rest').click();
+      await tray.getByText('Restored only in part').waitFor();
+      assert.deepEqual((await editor.saved('hook')).wires, [[rival]]);
+      await button(tray, 'Restore as draft').click();
+      await button(tray, 'Restore and cut it out').click();
+      await eventually(async () => (await editor.saved('hook')).wires, [['d']]);
+    });
+  }
+
+  it('a wire from a Switch that has gained a port is not guessed', async () => {
+    const sorter = (...wires) => ({
+      id: 'Sort',
+      type: 'switch',
+      property: 'payload',
+      rules: wires.map(() => ({ t: 'nnull' })),
+      outputs: wires.length,
+      wires,
+    });
+    const hook = { wires: [['Sort']] };
+    const snapshot = await snapshotOf(shop({ hook }, sorter([], ['d'])));
+    const editor = await suite.show(shop({ hook, d: null }, sorter([], [], [])));
+    const tray = await pressRestore(editor, snapshot);
+    await tray.getByText('output 2 of “Sort”, whose outputs may have changed').waitFor();
+    await button(tray, 'Restore the rest').click();
+    await tray.getByText('Restored only in part').waitFor();
+    assert.deepEqual((await editor.saved('Sort')).wires, [[], [], []]);
+  });
+
+  it('a draft that only adds a saved test comes back', async () => {
+    const editor = await suite.show(shop());
+    editor.page.on('dialog', (question) => question.accept());
+    await editor.open('d');
+    await editor.test('{"type": "order"}');
+    await editor.button('Save as test').click();
+    await eventually(draftTexts, /Saved tests changed/);
+    await editor.close();
+    await editor.load(suite.red.url);
+    await button(editor.page, 'Restore draft').click();
+    await eventually(async () => (await editor.saved('d')).tests?.length, 1);
+    await eventually(() => editor.marker('d'), []);
+    await editor.deploy();
+    await eventually(draftTexts, '');
+  });
+
   it('after a colleague’s deploy, Restore says to reload', async () => {
     const snapshot = await snapshotOf(shop());
     const editor = await suite.show(shop());
