@@ -51,11 +51,24 @@ function tidied({ id, name, to, when, transforms }: Partial<Rule>, index: number
   };
 }
 
-function portReach(wiring: Wiring, { targets, others, firstOthers, deadEnd }: Reach): PortReach {
+function portReach(wiring: Wiring, { targets, beyond, others, firstOthers, deadEnd }: Reach): PortReach {
   const ends = firstOthers
     .filter(({ id, saved }) => saved.type !== 'debug' && wiring.fromNode(id).beyond.length === 0)
     .map(({ id, saved }) => ({ id, type: saved.type }));
-  return { direct: targets, others, ends, ...(deadEnd && { deadEnd }) };
+  const dispatches = firstOthers.flatMap(({ id, saved }) =>
+    saved.type === 'dispatch' && saved.mode !== 'lookup' ? id : [],
+  );
+  const stalled = [...new Set([...targets, ...beyond])].filter(
+    (id) => wiring.graph.get(id)?.saved.type === 'dispatch-route' && !wiring.reachesEnd(id),
+  );
+  return {
+    direct: targets,
+    others,
+    ends,
+    ...(dispatches.length > 0 && { dispatches }),
+    ...(stalled.length > 0 && { stalled }),
+    ...(deadEnd && { deadEnd }),
+  };
 }
 
 function configured(wiring: Wiring, onCanvas: CanvasWires, { id, saved, ports, within }: Vertex): ConfiguredNode[] {
