@@ -67,7 +67,7 @@ onEachDatabase('What the API reads', (store) => {
     const { id: run } = await engine.commit('startRun', request);
     for (const ends of ['done', 'refused']) {
       const { arrivals } = a.plan({ record: { payload: { id: ends, ends }, headers: {}, properties: {} } });
-      await engine.commit('storeRecords', { run, arrivals });
+      await engine.commit('storeRecords', { run, page: 0, request: 1, firstRequest: 1, arrivals, routes: [] });
       await a.send({ id: `live ${ends}`, ends });
     }
     await a.reaches({ completed: 3, clarification: 4 });

@@ -9,7 +9,7 @@ const { PERMISSIONS } = require('../../dist/lib/model/permissions');
 function callsOn(engine) {
   const context = {
     services: { engine, runs: new Runs(engine), api: new ApiState(engine), passingOn: new Set() },
-    caller: { user: 'clerk', login: true, permissions: PERMISSIONS },
+    caller: { user: 'clerk', login: true, permissions: PERMISSIONS, teams: [] },
     language: 'en-US',
   };
   return (path, input = {}) => {

@@ -7,7 +7,7 @@ const { endpointsAt } = require('../../dist/lib/api/table');
 /** Returns `(path, query, language) => answer`, for a caller who may read only History. */
 function historyOn(works) {
   const services = { engine: { stoppedFlows: () => undefined, ...works }, passingOn: new Set() };
-  const caller = { user: 'clerk', login: true, permissions: ['dispatch.history.read'] };
+  const caller = { user: 'clerk', login: true, permissions: ['dispatch.history.read'], teams: [] };
   return (path, query = {}, language = 'en-US') => {
     const [{ endpoint, id }] = endpointsAt(path.split('/'));
     return perform(endpoint, id, query, { services, caller, language });

@@ -11,7 +11,7 @@ import CaseList from './CaseList.vue';
 import CauseGroups from './CauseGroups.vue';
 import GroupingSwitch from './GroupingSwitch.vue';
 
-const { place, session, t } = useContext();
+const { can, place, session, t } = useContext();
 const status = computed({ get: () => place.filters.status ?? '', set: (value) => place.filter({ status: value }) });
 const mine = computed({
   get: () => Boolean(place.filters.mine),
@@ -33,7 +33,9 @@ const ticked = shallowRef<number[]>([]);
         <option v-for="each in CASE_STATUSES" :key="each" :value="each">{{ t(`state.${each}`) }}</option>
         <option value="all">{{ t('filter.allStatuses') }}</option>
       </select>
-      <label v-if="session?.user" class="row"><input v-model="mine" type="checkbox" />{{ t('owner.mine') }}</label>
+      <label v-if="session?.user && can('dispatch.clarification.write')" class="row"
+        ><input v-model="mine" type="checkbox" />{{ t('owner.mine') }}</label
+      >
     </FilterBar>
     <BulkNotices :actions="['reprocess', 'close']" />
     <section v-if="grouped" class="card">

@@ -28,6 +28,11 @@ const moves = computed(() =>
     operations: alike.flatMap(({ operations }) => operations),
   })),
 );
+function headlineOf({ changed, newCases, caveats, unstored }: ReplayView) {
+  if (changed.length > 0) return 'replay.moves';
+  if (newCases.length > 0) return 'replay.sameButCases';
+  return caveats.length + unstored.length > 0 ? 'replay.unsure' : 'replay.same';
+}
 const neverHit = computed(() =>
   (replay.value?.neverHit ?? []).map(({ name, position }) => name ?? t('replay.rule', { position })),
 );
@@ -38,12 +43,7 @@ const neverHit = computed(() =>
     <div class="row spread">
       <p class="lead" role="status">
         <template v-if="replay?.checked">
-          {{
-            t(replay.changed.length ? 'replay.moves' : replay.newCases.length ? 'replay.sameButCases' : 'replay.same', {
-              moved: replay.changed.length,
-              count: replay.checked,
-            })
-          }}
+          {{ t(headlineOf(replay), { moved: replay.changed.length, count: replay.checked }) }}
         </template>
         <template v-else-if="replay">{{ t('replay.empty') }}</template>
       </p>
@@ -56,6 +56,7 @@ const neverHit = computed(() =>
       <Notice v-if="replay.unwired.length" colour="orange">{{
         t('replay.unwired', { outputs: replay.unwired.join(', ') })
       }}</Notice>
+      <Notice v-for="caveat in replay.caveats" :key="caveat" colour="orange">{{ caveat }}</Notice>
       <Notice v-if="replay.forwards" colour="orange">{{ t('replay.forwards') }}</Notice>
       <Notice v-if="replay.unstored.length" colour="orange">
         {{ t('replay.unstored', { fields: replay.unstored.join(', ') }) }}
