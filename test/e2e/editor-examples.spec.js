@@ -13,8 +13,15 @@ describe('the editor: examples', () => {
   async function importFromMenu({ page }, name) {
     await page.evaluate(() => RED.actions.invoke('core:show-examples-import-dialog'));
     const list = page.locator('#red-ui-clipboard-dialog-import-tab-examples');
-    await list.getByText('node-red-contrib-dispatch').click();
-    await list.getByText(name, { exact: true }).click();
+    const entry = list.getByText(name, { exact: true });
+    // On a busy machine, a click that comes while the dialog opens can be lost.
+    await eventually(async () => {
+      if (!(await entry.isVisible())) await list.getByText('node-red-contrib-dispatch').click();
+      return entry.click({ timeout: 3000 }).then(
+        () => true,
+        () => false,
+      );
+    }, true);
     await page.click('#red-ui-clipboard-dialog-ok');
   }
 

@@ -47,8 +47,10 @@ async function relayTo(url) {
     for (const socket of [client, upstream]) {
       sockets.add(socket);
       socket.on('error', () => undefined);
-      socket.on('close', () => relay.silent || (socket === client ? upstream : client).destroy());
     }
+    // After a cut, the server still gets to the end of what it has been sent.
+    client.on('close', () => relay.silent || (cut ? upstream.end() : upstream.destroy()));
+    upstream.on('close', () => relay.silent || client.destroy());
     pace(relay, client, (bytes) => {
       cut ||= relay.onRequest(bytes) === 'cut';
       if (relay.silent) return;
