@@ -12,12 +12,26 @@ import type { Body, Delivery, KeyQueue, Tables, Tally, Totals } from './tables';
 
 const idOf = <Entity extends { id: unknown }>({ id }: Entity): Id<Entity> => id as Id<Entity>;
 
+/**
+ * Returns a function that copies the rows of one table. A driver's rows are hash tables to V8, and so is what a spread
+ * makes of them: slow to make and to use. Copies of a template are not.
+ */
+function rowCopier<Row extends object>(): (row: Row) => Row {
+  let template: Row | undefined;
+  return (row) => {
+    template ??= JSON.parse(JSON.stringify(Object.fromEntries(Object.keys(row).map((name) => [name, null])))) as Row;
+    const copy = { ...template };
+    for (const name in template) copy[name] = row[name];
+    return copy;
+  };
+}
+
 /** For a table whose rows are the entities themselves. */
 export function plain<Entity extends { id: unknown }>(
   table: keyof Tables,
   update: (keyof Entity & string)[],
 ): Mapping<Entity, Entity> {
-  return { table, key: ['id'], update, idOf, toRow: (entity) => entity, fromRow: (row) => ({ ...row }) };
+  return { table, key: ['id'], update, idOf, toRow: (entity) => entity, fromRow: rowCopier() };
 }
 
 /** For a table that keeps each entity as JSON, with copies of the `columns` that queries filter on. */
