@@ -9,9 +9,15 @@ import { misspeltOperator, splitOperator } from './words';
 
 const RANGE = /^(?:(?:from|von) )?\d[\d.,]* ?(?:[-–—]|to|bis) ?\d[\d.,]*$|^\d[\d.,]* ?\+$/i;
 
-function warningAboutCell(text: string): Problem | undefined {
+/** The numbers as which a spreadsheet may save the days from 2009 to 2064. */
+const DAY_NUMBER = /^[45]\d{4}(?:[.,]\d+)?$/;
+const DATE = /\b\d{4}-\d\d-\d\d/;
+const DATE_FIELD = /[Dd]ate(?![a-z])|DATE|[Dd]atum|[Dd]ay\b|[Dd]ue\b|[a-z]At\b|_at\b/;
+
+function warningAboutCell(text: string, holdsDates: boolean): Problem | undefined {
   if (opensQuote(text) || splitOperator(text)) return undefined;
   const value = excerpt(text, 60);
+  if (holdsDates && DAY_NUMBER.test(text)) return problem('routing', 'rule-sheet-like-day', { value });
   if (RANGE.test(text)) return problem('routing', 'rule-sheet-like-range', { value });
   const operator = misspeltOperator(text);
   return operator ? problem('routing', 'rule-sheet-like-operator', { value, operator }) : undefined;
@@ -24,6 +30,12 @@ export function warningsAbout(grid: Grid, header: Header, saved: SavedRule[], fi
     !known.has(field) && !/^[$/]|:/.test(field) && (known.size > 0 || field.includes(' '));
   const conditions = saved.flatMap(({ when = [] }) => when.flat());
   const values = new Set(conditions.flatMap(({ op, value }) => (op === 'eq' ? [value] : [])));
+  const ofDates = header.fields.filter(
+    ({ field, index }) =>
+      DATE_FIELD.test(field) ||
+      grid.rows.some(({ cells }) => DATE.test(cells[index] ?? '')) ||
+      conditions.some((each) => each.field === field && DATE.test(JSON.stringify(each.value ?? ''))),
+  );
   return [
     ...header.fields
       .filter(({ field }) => isStrange(field))
@@ -31,7 +43,7 @@ export function warningsAbout(grid: Grid, header: Header, saved: SavedRule[], fi
     ...grid.rows.flatMap(({ row, cells }) =>
       header.fields.flatMap((column) => {
         const text = cells[column.index]?.trim() ?? '';
-        const warning = text && !values.has(text) && warningAboutCell(text);
+        const warning = text && !values.has(text) && warningAboutCell(text, ofDates.includes(column));
         return warning ? aboutCell(row, column, warning) : [];
       }),
     ),

@@ -89,6 +89,17 @@ describe('A team’s screens', () => {
     await row(page, '4711').waitFor({ state: 'detached' });
   });
 
+  it('say that a case has gone to another team, and offer no link to it', async () => {
+    const { red, as } = company;
+    await red.post('/orders', { id: 'astray', refuse: true });
+    const { id } = await until(async () => (await red.get('cases?status=open&key=astray')).items[0]);
+    await as('admin', 'POST', `cases/${id}/reprocess`, { route: 'pay' });
+    await until(async () => (await red.get(`cases/${id}`)).next);
+    const page = await open(`clarification&case=${id}`);
+    await page.getByText('The record has become a new case with another team.').waitFor();
+    assert.equal(await button(page, /new case/i).count(), 0);
+  });
+
   it('show a silent sender, and whether a route is in step with its source', async () => {
     for (const size of [30, 29, 2]) await runWith(size);
     const page = await open('execution');

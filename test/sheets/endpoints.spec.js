@@ -59,6 +59,9 @@ describe('The endpoints for rule sheets', () => {
       const first = await call('rules/import', { text, rules: present });
       assert.match(first.warnings.join('\n'), /^Row 1, column D.*notes.*\nRow 2.*"contains"\?\nRow 3.*range.*$/);
       assert.deepEqual((await call('rules/import', { text, rules: first.rules })).warnings, []);
+      const days = 'Rule,Output,orderDate,shipped,zip\nA,a,46085,46086,46085\nB,b,,> 2026-03-01,10115';
+      const { warnings } = await call('rules/import', { text: days });
+      assert.match(warnings.join('\n'), /^Row 2, column C.*may be a date.*\nRow 2, column D.*may be a date.*$/);
     }
   });
 
