@@ -58,10 +58,11 @@ describe('the editor: the rule panel', () => {
       equals('store', 'store', '12'),
       equals('topic', 'header:X-Topic', 'paid'),
     ];
+    const unwired = 'Selected, but the message becomes a case';
     const editor = await openPanel({ rules });
     await editor.test('{"id": 9007199254740992, "store": 12}');
-    await eventually(() => editor.marks(), ['Does not match', 'Selected', 'Does not match']);
-    await editor.button('Selected').click();
+    await eventually(() => editor.marks(), ['Does not match', unwired, 'Does not match']);
+    await editor.button(unwired).click();
     assert.match(await editor.rule('store').locator('.dispatch-compared').innerText(), /found 12 \(number\)/);
 
     await editor.test('{"id": 9007199254740993, "store": "012"}');
@@ -72,7 +73,7 @@ describe('the editor: the rule panel', () => {
     await eventually(() => editor.result(), /The message is skipped/);
     await editor.button('Headers').click();
     await editor.page.fill('#dispatch-test-headers', 'X-TOPIC: paid');
-    await eventually(() => editor.marks(), ['Does not match', 'Does not match', 'Selected']);
+    await eventually(() => editor.marks(), ['Does not match', 'Does not match', unwired]);
     await editor.page.fill('#dispatch-test-headers', 'paid');
     await eventually(() => editor.result(), /Write each header as “name: value”/);
   });
