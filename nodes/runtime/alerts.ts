@@ -6,6 +6,7 @@ import { AlertTrace } from './tracking/alert-trace';
 import type { FlowNode, Message } from './node-red';
 import type { Runtime } from './runtime';
 import { routesBehindPort } from './wiring/routes-behind';
+import { reachesStore } from './wiring/wiring';
 
 /** `messageOf` puts an alert into a message. */
 export function sendAlerts(
@@ -19,10 +20,7 @@ export function sendAlerts(
   // A deploy of modified nodes may change a node's wires, and leave the node running.
   const isWired = (): boolean => Boolean(node.wires[port]?.length);
 
-  function leadsToStore(id: string): boolean {
-    const { targets, beyond } = runtime.wiring.fromNode(id);
-    return targets.length + beyond.length > 0;
-  }
+  const leadsToStore = (id: string): boolean => reachesStore(runtime.wiring.fromNode(id));
 
   async function prepare(alert: Alert): Promise<() => SentAlert> {
     const msg = await messageOf(alert).catch((error: unknown) => {

@@ -23,7 +23,10 @@ export interface Reach {
   deadEnd?: Problem;
 }
 
-const hasEnd = ({ result, targets, beyond }: Reach): boolean => result || targets.length + beyond.length > 0;
+/** Whether a route, or a dispatch that stores, lies on the way. */
+export const reachesStore = ({ targets, beyond }: Reach): boolean => targets.length + beyond.length > 0;
+
+const hasEnd = (reach: Reach): boolean => reach.result || reachesStore(reach);
 
 export class Wiring implements Terrain {
   readonly graph: Graph;
@@ -67,8 +70,7 @@ export class Wiring implements Terrain {
   disabledWay(id: string): Vertex | undefined {
     const vertex = this.ifEnabled(id);
     if (!vertex) return undefined;
-    const { targets, beyond } = this.allEnabled.fromNode(id);
-    return vertex.saved.type.startsWith('link ') || targets.length + beyond.length > 0 ? vertex : undefined;
+    return vertex.saved.type.startsWith('link ') || reachesStore(this.allEnabled.fromNode(id)) ? vertex : undefined;
   }
 
   /** Undefined for a node that has a name. */

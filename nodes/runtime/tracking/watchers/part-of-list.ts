@@ -1,4 +1,5 @@
 // Decides whether a message that leaves a node is one of several.
+import { reachesStore } from '../../wiring/wiring';
 import type { Message } from '../../node-red';
 import { attemptsOf, type MessageState } from '../message-state';
 import { addPart, contentOf, digestOf, newList, sendsLists, type List } from '../parts';
@@ -24,8 +25,8 @@ function habitOf(watched: WatchedNode): Habit {
 }
 
 function leadsToFurtherRoute({ node, wiring }: WatchedNode, { caller }: MessageState, port: number): boolean {
-  const { targets, beyond } = wiring().fromPort(node.id, port);
-  return targets.length + beyond.length > 0 || caller !== undefined || !wiring().graph.has(node.id);
+  const reach = wiring().fromPort(node.id, port);
+  return reachesStore(reach) || caller !== undefined || !wiring().graph.has(node.id);
 }
 
 /** `isPart`: the node has made it as a part of a sequence, or along with others. */
