@@ -10,9 +10,10 @@ function sendAll({ port, senders, status, next }) {
       const send = () => {
         const request = next();
         if (!request) return socket.end(resolve);
-        const { path = '/orders', body } = request;
+        const { path = '/orders', body, headers: more = {} } = request;
+        const own = Object.entries(more).map(([name, value]) => `\r\n${name}: ${value}`);
         const headers = `host: localhost\r\ncontent-type: application/json\r\ncontent-length: ${body.length}`;
-        socket.write(`POST ${path} HTTP/1.1\r\n${headers}\r\n\r\n${body}`);
+        socket.write(`POST ${path} HTTP/1.1\r\n${headers}${own.join('')}\r\n\r\n${body}`);
       };
       socket.once('connect', send).on('data', (answer) => {
         if (answer.toString('latin1', 0, 12) === `HTTP/1.1 ${status}`) send();

@@ -1,20 +1,10 @@
 // Orders over HTTP into a Node-RED with default settings, until the last one is completed.
 const { setTimeout: sleep } = require('node:timers/promises');
 const { dispatch, node, rawIn, result, route, rule, step, tab } = require('../../support/flows');
-const { NodeRed } = require('../../support/node-red');
 const { cpuOf, interleave } = require('../measure');
+const { withNodeRed } = require('../node-red');
 const { sendCounted } = require('../senders');
 const { orderText, times } = require('../workload');
-
-async function withNodeRed(flows, database, work) {
-  const red = await NodeRed.start({ flows, env: { DISPATCH_DATABASE: database ?? '' }, nodeArgs: process.execArgv });
-  try {
-    return await work(red);
-  } finally {
-    await red.kill('SIGTERM');
-    await red.stop();
-  }
-}
 
 const completedOn = (red, id) => async (total) => {
   while ((await red.get('routes')).items.find((each) => each.id === id).counts.completed < total) await sleep(20);
