@@ -4,6 +4,7 @@ import type { Claim, HeldAttempt } from '../model/batch';
 import type { Settlement } from '../model/commands';
 import { hold, MIB, type Memory } from '../model/memory';
 import { problem, ProblemError } from '../model/problem';
+import type { RouteState } from '../model/routes';
 import type { GroupCommit } from './group-commit';
 import type { LiveRoute } from './live-route';
 import { MEMORY_LIMIT } from './memory-limit';
@@ -34,6 +35,8 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   private waiting: OpenAttempt[] = [];
   private suspects = 0;
   private readonly idle = new Set<OpenAttempt>();
+  /** The routes on which operations waited for an attempt, as of the last commit that loaded each. */
+  private readonly backlogged = new Set<string>();
   private readonly loader: RecordLoader;
   private sendScheduled = false;
 
@@ -90,6 +93,11 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
 
   of(routes: ReadonlySet<string>): OpenAttempt[] {
     return [...this.held].filter(({ claim }) => routes.has(claim.route));
+  }
+
+  noteBacklog({ id, counts }: RouteState): void {
+    if (counts.queued + counts.retrying > 0) this.backlogged.add(id);
+    else this.backlogged.delete(id);
   }
 
   /**
@@ -158,7 +166,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     const { stored, claim } = attempt;
     // A late result could otherwise be stored before the first one, and be taken for it.
     if (stored) await stored;
-    const timeLeft = (await this.store(settlement)) ?? 0;
+    const timeLeft = (await this.store(settlement, !this.holdsUpOthers(claim, settlement))) ?? 0;
     attempt.obsoleteAt = Math.min(attempt.obsoleteAt, performance.now() + timeLeft);
     if (claim.awaited) this.emit('settled', claim.operation);
     if (!this.held.delete(attempt)) return;
@@ -169,10 +177,16 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     if (this.waiting.length > 0) this.sendSoon();
   }
 
+  /** Whether a caller, a further attempt or another operation may be waiting for the settlement's commit. */
+  private holdsUpOthers({ awaited, route }: Claim, { result }: Settlement): boolean {
+    const isDone = result.outcome === 'completed' && !result.step;
+    return !isDone || awaited === 1 || this.isolating || this.backlogged.has(route);
+  }
+
   /** A large payload for a caller is tried only once, so that it cannot keep the result itself from being stored. */
-  private store(settlement: Settlement): Promise<number | undefined> {
+  private store(settlement: Settlement, deferrable: boolean): Promise<number | undefined> {
     const { length = 0 } = settlement.output ?? {};
-    if (length <= MIB) return this.commits.submitPatiently('settle', settlement);
+    if (length <= MIB) return this.commits.submitPatiently('settle', settlement, deferrable);
     const withoutOutput = (): Promise<number | undefined> =>
       this.commits.submitPatiently('settle', { ...settlement, output: omittedOutput(length) });
     return length > RESULT_LIMIT ? withoutOutput() : this.commits.submit('settle', settlement).catch(withoutOutput);

@@ -227,6 +227,7 @@ export class Engine extends EventEmitter<Events> {
     this.wakeIn(wakeIn);
     for (const id of result.heldBack.keys()) this.noteOverfull(id);
     for (const route of routes) {
+      this.attempts.noteBacklog(route);
       this.reorderer.check(route);
       this.emit(`route:${route.id}`, route);
       if (route.waitingAt) this.emit('waits', route);

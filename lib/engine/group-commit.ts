@@ -12,6 +12,8 @@ const RETRY_PAUSE = 1000;
 const QUIET_TURNS = 3;
 /** In milliseconds. */
 const LONGEST_GATHERING = 5;
+/** How many milliseconds a deferrable command waits for another, whose commit it can share. */
+const LONGEST_DEFERRAL = 2;
 
 interface Waiting extends QueuedCommand {
   resolve(value: unknown): void;
@@ -33,6 +35,7 @@ export class GroupCommit {
   private wanted = false;
   private pollWanted = false;
   private closed = false;
+  private deferral: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly thread: Thread,
@@ -41,12 +44,16 @@ export class GroupCommit {
     private readonly remote: boolean,
   ) {}
 
-  /** Resolves once the command is on disk. Rejects with a ProblemError. */
-  submit<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  /**
+   * Resolves once the command is on disk. Rejects with a ProblemError. A command is `deferrable` if nobody waits for
+   * it: a commit of its own would only be in the way of a sender's next message.
+   */
+  submit<Name extends CommandName>(name: Name, input: InputOf<Name>, deferrable = false): Promise<OutputOf<Name>> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw new ProblemError(problem('system', 'store-away', { detail: 'it is closed' }));
       this.waiting.push({ name, input, bytes: bytesOfCommand({ name, input }), resolve, reject });
-      this.request();
+      if (deferrable) this.deferral ??= setTimeout(() => this.request(), LONGEST_DEFERRAL);
+      else this.request();
     });
   }
 
@@ -56,10 +63,11 @@ export class GroupCommit {
   async submitPatiently<Name extends CommandName>(
     name: Name,
     input: InputOf<Name>,
+    deferrable = false,
   ): Promise<OutputOf<Name> | undefined> {
     while (!this.closed) {
       try {
-        return await this.submit(name, input);
+        return await this.submit(name, input, deferrable);
       } catch (error) {
         const { code, problem: cause } = ProblemError.from(error);
         if (code === 'store-fault' || cause.class !== 'system') return undefined;
@@ -91,15 +99,23 @@ export class GroupCommit {
   }
 
   close(): void {
+    if (this.deferral) this.request();
     this.closed = true;
     this.wanted = false;
   }
 
+  /** Commands that a commit has left or put back are due at once, unless a deferral is about to end anyway. */
+  private get isDue(): boolean {
+    return this.wanted || (this.waiting.length > 0 && (this.closed || !this.deferral));
+  }
+
   private async run(): Promise<void> {
-    for (let idle = true; this.wanted || this.waiting.length > 0; idle = false) {
+    for (let idle = true; this.isDue; idle = false) {
       if (this.remote) await this.gather();
       else if (idle) await nextTurn();
       this.wanted = false;
+      clearTimeout(this.deferral);
+      this.deferral = undefined;
       await this.commit(this.waiting.take());
     }
     this.busy = false;
