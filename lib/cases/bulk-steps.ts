@@ -33,19 +33,20 @@ export async function withinBytes(engine: Engine, action: Bulk['action'], ids: n
   return [...chunksOf(ids, (id) => sizes.get(id) ?? 0, BYTES_AT_ONCE)];
 }
 
-/** Returns nothing for one that the action passes over. */
-export async function recordToSend(
+/** By the id of the case or operation. Those that the action passes over are left out. */
+export async function recordsToSend(
   engine: Engine,
   action: Bulk['action'],
-  id: number,
-): Promise<OperationWithRecord | undefined> {
-  if (action === 'close') return undefined;
+  ids: number[],
+): Promise<Map<number, OperationWithRecord>> {
+  if (action === 'close') return new Map();
   if (action === 'resend') {
-    const [found] = await engine.read('operationsWithRecords', [id]);
-    return found && isResendable(found.operation) ? found : undefined;
+    const found = await engine.read('operationsWithRecords', ids);
+    return new Map(found.filter(({ operation }) => isResendable(operation)).map((each) => [each.operation.id, each]));
   }
-  const found = await engine.read('caseWithRecord', id);
-  return found?.item.status === 'open' && !detailOf(found.operation).shrunk ? found : undefined;
+  const found = await engine.read('casesWithRecords', ids);
+  const open = found.filter(({ item, operation }) => item.status === 'open' && !detailOf(operation).shrunk);
+  return new Map(open.map((each) => [each.item.id, each]));
 }
 
 export function planStep(engine: Engine, id: number, found: OperationWithRecord | undefined): BulkStep {

@@ -7,7 +7,7 @@ import { problem, ProblemError, type Problem } from '../model/problem';
 import { isStoreProblem } from '../model/problem-traits';
 import { isWaiting, waitsAtStep, type Operation } from '../model/work';
 import type { Fate } from '../store/queries/bulks';
-import { endOfKey, planStep, recordToSend, withinBytes } from './bulk-steps';
+import { endOfKey, planStep, recordsToSend, withinBytes } from './bulk-steps';
 
 const LARGEST_WAVE = 100;
 /** How many sent records may wait behind other cases or at steps. Each is looked at in every wave. */
@@ -63,9 +63,9 @@ export class BulkWorker {
     const start = positionOf(this.bulk);
     const wave = ids.slice(start, action === 'resend' ? await endOfKey(engine, ids, start + size) : start + size);
     for (const chunk of await withinBytes(engine, action, wave)) {
-      const records = await Promise.all(chunk.map((id) => recordToSend(engine, action, id)));
-      await this.awaitRoutes(records.flatMap((found) => found?.operation.route ?? []));
-      const work = chunk.map((id, index) => planStep(engine, id, records[index]));
+      const records = await recordsToSend(engine, action, chunk);
+      await this.awaitRoutes([...records.values()].map(({ operation }) => operation.route));
+      const work = chunk.map((id) => planStep(engine, id, records.get(id)));
       await this.keep(() => engine.commit('advanceBulk', { ...lease, position: positionOf(this.bulk), work }));
     }
   }
@@ -95,7 +95,7 @@ export class BulkWorker {
     if (pending.length === 0) return { fates: [] };
     let seen = { state: '', at: performance.now() };
     let availableAt = performance.now();
-    for (let pause = 10; ; pause = Math.min(pause * 1.5, LONGEST_POLL)) {
+    for (let pause = 8; ; pause = Math.min(pause * 1.2, LONGEST_POLL)) {
       const fates = await this.engine.read('fatesOf', pending);
       const operations = fates.flatMap((fate) => (fate.outcome === 'pending' ? fate.operations : []));
       const underWay = operations.filter((operation) => !waitsForKey(operation) && !waitsAtStep(operation));

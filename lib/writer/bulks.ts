@@ -7,7 +7,9 @@ import { deleteRows } from '../store/bulk';
 import { newerRecord } from '../store/key-history';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
+import { loadFor } from './accept';
 import { close, reprocess } from './case-actions';
+import { keyQueueId } from './key-queues';
 import { keepsEveryRecord } from './newer-wins';
 import { resend } from './resend';
 import type { Command, Transaction } from './transaction';
@@ -111,14 +113,27 @@ async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: 
   return true;
 }
 
+/** Loads at once what the steps would load one by one, each with a round trip while the write lock is held. */
+async function loadForSteps(transaction: Transaction, { action }: Bulk, work: BulkStep[]): Promise<void> {
+  const { ledger } = transaction;
+  const ids = work.map(({ id }) => id);
+  const operations = action === 'resend' ? ids : (await ledger.cases.load(ids)).map(({ operation }) => operation);
+  await ledger.loadOperations(operations);
+  const inKeyQueue = operations.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ inLine }) => inLine);
+  await ledger.keyQueues.load(inKeyQueue.map(keyQueueId));
+  if (action === 'reprocess') await ledger.attempts.loadBy('operation', operations);
+  await loadFor(
+    transaction,
+    work.flatMap(({ arrivals = [] }) => arrivals),
+  );
+}
+
 export const advanceBulk: Command<'advanceBulk'> = {
   async apply(transaction, { position, work, ...lease }) {
     const { ledger } = transaction;
     const bulk = await renew(ledger, lease);
     if (!bulk || positionOf(bulk) !== position) return undefined;
-    const ids = work.map(({ id }) => id);
-    const cases = bulk.action === 'resend' ? undefined : await ledger.cases.load(ids);
-    await ledger.loadOperations(cases?.map(({ operation }) => operation) ?? ids);
+    await loadForSteps(transaction, bulk, work);
     for (const step of work) {
       try {
         bulk[(await takeStep(transaction, bulk, step)) ? 'done' : 'passed'] += 1;

@@ -66,14 +66,23 @@ export async function caseWithOperation(
   return row && operation && { operation, item: mappings.cases.fromRow(row) };
 }
 
-export async function caseWithRecord(
-  sql: Sql,
-  id: number,
-): Promise<(OperationWithRecord & { item: Case }) | undefined> {
-  const [row] = await selectRows(sql, 'cases', [id]);
-  const [found] = row ? await operationsWithRecords(sql, [row.operation]) : [];
-  return row && found && { ...found, item: mappings.cases.fromRow(row) };
+type CaseWithRecord = OperationWithRecord & { item: Case };
+
+export async function casesWithRecords(sql: Sql, ids: number[]): Promise<CaseWithRecord[]> {
+  const rows = await selectRows(sql, 'cases', ids);
+  const operations = await operationsWithRecords(
+    sql,
+    rows.map(({ operation }) => operation),
+  );
+  const byId = new Map(operations.map((found) => [found.operation.id, found]));
+  return rows.flatMap((row) => {
+    const found = byId.get(row.operation);
+    return found ? { ...found, item: mappings.cases.fromRow(row) } : [];
+  });
 }
+
+export const caseWithRecord = async (sql: Sql, id: number): Promise<CaseWithRecord | undefined> =>
+  (await casesWithRecords(sql, [id]))[0];
 
 /** The oldest operations of a run that wait for an attempt or at a step, on whichever route. */
 export async function waitingIdsOfRun(
