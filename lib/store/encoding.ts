@@ -86,5 +86,6 @@ export function encode(value: unknown): string {
 }
 
 export function decode<Value>(text: string): Value {
-  return JSON.parse(text, text.includes(`{"${TAG}":`) ? revive : undefined) as Value;
+  // A search that begins with a rare character is several times as fast as one that begins with a brace.
+  return JSON.parse(text, text.includes(`${TAG}":`) ? revive : undefined) as Value;
 }
