@@ -249,6 +249,18 @@ async function* bystander() {
   yield within('Other flows beside a deployed route, against without the package', 'µs', cpu.beside, cpu.without, 1.05);
 }
 
+async function* features() {
+  const [few, many] = [2000, 20_000];
+  const small = await trial('features', 'features', { size: few });
+  const large = await trial('features', 'features', { size: many });
+  for (const [work, time] of Object.entries(large.whole)) {
+    const [ours, peer] = [(many * 1000) / time, (few * 1000) / small.whole[work]];
+    yield higher(`${work}: 20,000 records against 2,000`, ours, peer, 0.5);
+  }
+  for (const [work, time] of Object.entries(large.single))
+    yield within(`${work}: among 20,000 against 2,000`, 'ms', time, small.single[work], 2);
+}
+
 module.exports = {
   forward,
   matcher,
@@ -266,4 +278,5 @@ module.exports = {
   waits,
   longRun,
   bystander,
+  features,
 };

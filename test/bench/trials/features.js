@@ -66,7 +66,12 @@ function clientOf(red) {
   }
   function send(path, count, requestOf) {
     let sent = 0;
-    return sendAll({ port: red.port, senders: 64, status: 202, next: () => sent < count && { path, ...requestOf(sent++) } });
+    return sendAll({
+      port: red.port,
+      senders: 64,
+      status: 202,
+      next: () => sent < count && { path, ...requestOf(sent++) },
+    });
   }
   async function bulk(path, filter, count) {
     let state = await call('POST', path, { filter });
@@ -104,7 +109,10 @@ function features({ size, database }) {
   const plain = (number) => ({ body: text(number) });
   const signed = (number) => {
     const signature = createHmac('sha256', SECRET).update(text(number)).digest('hex');
-    return { body: text(number), headers: { 'x-hub-signature-256': `sha256=${signature}`, 'x-github-delivery': number } };
+    return {
+      body: text(number),
+      headers: { 'x-hub-signature-256': `sha256=${signature}`, 'x-github-delivery': number },
+    };
   };
   const file = ['id;customer;total', ...times(1000, (row) => `#-${row};"Example; Trading";${row},50`)].join('\r\n');
   const rows = (number) => ({ body: file.replaceAll('#', number) });
@@ -143,7 +151,8 @@ function features({ size, database }) {
     whole['Bulk reprocess'] = await timed(() => bulk('cases/reprocess', { route: 'refused' }, size));
     await send('/refused', size, (number) => plain(size + number)).then(() => reach('refused', 'clarification', size));
     whole['Bulk close'] = await timed(() => bulk('cases/close', { route: 'refused' }, size));
-    const erase = (search) => async () => assert.ok((await call('POST', 'erase', { search, route: 'signed' })).operations);
+    const erase = (search) => async () =>
+      assert.ok((await call('POST', 'erase', { search, route: 'signed' })).operations);
     single['Erasure of one key'] = await timed(erase('SO-77'));
     whole.Erasure = await timed(erase('orders@example.org'));
     return { whole, single };
