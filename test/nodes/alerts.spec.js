@@ -70,6 +70,30 @@ onEachStore('Alerts', (world, kind) => {
     await allSent(id);
   }).timeout(120_000);
 
+  it('that a Join holds with no route behind it outlast kill -9, and are removed once it has sent them', async () => {
+    const id = `mail${++count}`;
+    await world.red.deploy(
+      tab(
+        refusing(id),
+        listener(`of ${id}`, 'number', [id]),
+        fn('number', 'msg.payload = msg.payload.id; return msg', 'gather'),
+        gather('gather', 3, 'mail'),
+        call('mail', world.target.url, []),
+      ),
+    );
+    await world.red.post('/in', [{ n: 1 }, { n: 2 }]);
+    await sleep(2000);
+    await world.red.kill();
+    await world.red.launch();
+    await world.red.post('/in', [{ n: 3 }]);
+    await until(() => world.target.calls.length > 0, 'the digest');
+    await allSent(id);
+    assert.deepEqual(
+      world.target.calls.map(({ body }) => new Set(body).size),
+      [3],
+    );
+  }).timeout(120_000);
+
   it('wait for a node that is away, and keep their order', async () => {
     const id = `away${++count}`;
     const alerting = [

@@ -7,11 +7,13 @@ import { stateOf } from './message-state';
 
 /** A node may have dropped the message without saying so. */
 const LONGEST_HOLD = 86_400_000;
+/** These say when they let a message go. Another node that seems to hold one may have acted on it long ago. */
+const KEEPING = new Set(['join', 'batch', 'sort', 'delay']);
 
 /** Follows an alert through every node, and like a broker's message has it wait for room in the store. */
 export class AlertTrace extends DeliveryTrace {
   private readonly arriving = Promise.withResolvers<boolean>();
-  /** Like `ended`, but only once no node before a route holds it any more, as a Join or a long Delay may. */
+  /** Like `ended`, but only once no Join or Delay, and no node before a route, holds it any more. */
   readonly arrived = this.arriving.promise;
   private holdLimit: NodeJS.Timeout | undefined;
   private readonly leadsToStore: Surroundings['leadsToStore'];
@@ -31,7 +33,8 @@ export class AlertTrace extends DeliveryTrace {
 
   protected override conclude(): void {
     super.conclude();
-    if (this.storing > 0 || this.holdingNodes().some(this.leadsToStore)) {
+    const isKept = this.holdingNodes().some(({ id, type }) => KEEPING.has(type) || this.leadsToStore(id));
+    if (this.storing > 0 || isKept) {
       this.holdLimit ??= setTimeout(() => this.arriving.resolve(true), LONGEST_HOLD).unref();
     } else {
       clearTimeout(this.holdLimit);

@@ -187,8 +187,8 @@ export abstract class Trace {
     return this.failed ? this.outcome()?.result : undefined;
   }
 
-  protected holdingNodes(): string[] {
-    return [...this.holders].map(({ node }) => node.id);
+  protected holdingNodes(): NodeName[] {
+    return [...this.holders].map(({ node }) => node);
   }
 
   /** Where the messages are, for a timeout to say. `busy` means that a node is at work on one. */
