@@ -1,5 +1,5 @@
 // Gives an inbox to each connection whose MQTT In nodes lead to the store, and keeps the inboxes shut during a deploy.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { describe, problem } from '../../../lib/model/problem';
 import type { FlowNode, Message, Red } from '../node-red';
 import { labelOf } from '../tracking/failures/table';
@@ -67,7 +67,7 @@ export class Brokers {
     for (const inbox of paused) inbox.deliverWaiting();
   }
 
-  /** Resolves once the messages that are in the flows by then have been stored, or the grace has passed. */
+  /** Resolves once the messages that are in the flows by then have been stored and acknowledged, or the grace has passed. */
   async pauseAfter(attemptsEnded: Promise<void>): Promise<void> {
     const { openings } = this;
     await attemptsEnded;
@@ -76,6 +76,8 @@ export class Brokers {
     if (this.underWay.size === 0) return;
     const calm = Promise.all([...this.underWay].map((trace) => trace.calm));
     await Promise.race([calm, sleep(GRACE, undefined, { ref: false })]);
+    // The last message's acknowledgement follows its end, and must leave before Node-RED closes the connection.
+    await nextTurn();
   }
 
   private attach(id: string): void {
