@@ -247,9 +247,11 @@ for (const [version, redScript] of Object.entries(VERSIONS)) {
         route('orders', 'done', { key: 'id', name }),
         result('done'),
       ];
-      await start(nodes('first'));
+      // The relay would let a connection seem closed before the broker has read its last acknowledgements.
+      const direct = { broker: broker.url };
+      await start(nodes('first'), undefined, direct);
       await broker.publish('orders', orders(1, 1500));
-      for (const type of ['nodes', 'full', 'flows']) await red.deploy(flowsOf(nodes(type)), type);
+      for (const type of ['nodes', 'full', 'flows']) await red.deploy(flowsOf(nodes(type), direct), type);
       await until(() => acknowledged() >= 1500);
       await red.kill();
       assert.deepEqual(storedKeys(), range(1, 1500));
