@@ -9,7 +9,7 @@ import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
 import { loadFor } from './accept';
 import { close, reprocess } from './case-actions';
-import { keyQueueId } from './key-queues';
+import { loadKeyQueues } from './key-queues';
 import { keepsEveryRecord } from './newer-wins';
 import { resend } from './resend';
 import type { Command, Transaction } from './transaction';
@@ -119,8 +119,7 @@ async function loadForSteps(transaction: Transaction, { action }: Bulk, work: Bu
   const ids = work.map(({ id }) => id);
   const operations = action === 'resend' ? ids : (await ledger.cases.load(ids)).map(({ operation }) => operation);
   await ledger.loadOperations(operations);
-  const inKeyQueue = operations.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ inLine }) => inLine);
-  await ledger.keyQueues.load(inKeyQueue.map(keyQueueId));
+  await loadKeyQueues(ledger, operations);
   if (action === 'reprocess') await ledger.attempts.loadBy('operation', operations);
   await loadFor(
     transaction,

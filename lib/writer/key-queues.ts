@@ -16,6 +16,13 @@ export async function keyQueueOf(ledger: Ledger, operation: Operation): Promise<
   return id === null || !operation.inLine ? undefined : ledger.keyQueues.find(id);
 }
 
+/** Loads the key queues of those loaded operations that are in one, and returns these operations. */
+export async function loadKeyQueues(ledger: Ledger, ids: number[]): Promise<Operation[]> {
+  const inKeyQueue = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ inLine }) => inLine);
+  await ledger.keyQueues.load(inKeyQueue.map(keyQueueId));
+  return inKeyQueue;
+}
+
 export const operationAt = async (ledger: Ledger, id: number | null): Promise<Operation | undefined> =>
   id === null ? undefined : ledger.findOperation(id);
 

@@ -18,7 +18,7 @@ import {
 import { openCase } from './cases';
 import { leftKeyUnused, mayHaveReachedTarget, mayHaveUsedKey } from './effects';
 import { finish, finishHandOver, isWithdrawn } from './finish';
-import { keyQueueId, keyQueueOf } from './key-queues';
+import { keyQueueOf, loadKeyQueues } from './key-queues';
 import { skipIfSuperseded, yieldToOlder } from './newer-wins';
 import { changeDetail } from './operation-detail';
 import { noteFailure, noteReply } from './outage';
@@ -212,11 +212,9 @@ function timeLeft({ ledger }: Transaction, operation: Operation, { attempt, resu
 /** Ends an attempt, and returns its `timeLeft`. Sending the same settlement again changes nothing. */
 export const settle: Command<'settle'> = {
   async prepare({ ledger }, settlements) {
-    await ledger.loadOperations(settlements.map(({ operation }) => operation));
-    const inKeyQueue = settlements
-      .flatMap(({ operation }) => ledger.operations.peek(operation) ?? [])
-      .filter((found) => found.inLine);
-    await ledger.keyQueues.load(inKeyQueue.map(keyQueueId));
+    const ids = settlements.map(({ operation }) => operation);
+    await ledger.loadOperations(ids);
+    const inKeyQueue = await loadKeyQueues(ledger, ids);
     await ledger.loadOperations(inKeyQueue.map(({ nextInLine }) => nextInLine));
   },
 
