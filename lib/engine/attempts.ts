@@ -1,16 +1,19 @@
 // The attempts that this process works on: from the commit that begins each to the commit that settles it.
 import { EventEmitter } from 'node:events';
-import type { Claim, HeldAttempt } from '../model/batch';
+import type { Claim, Committed, HeldAttempt } from '../model/batch';
+import type { AheadRequest } from '../model/claims-ahead';
 import type { Settlement } from '../model/commands';
 import { hold, MIB, type Memory } from '../model/memory';
 import { problem, ProblemError } from '../model/problem';
 import type { RouteState } from '../model/routes';
+import type { Result } from '../model/work';
 import type { GroupCommit } from './group-commit';
 import type { LiveRoute } from './live-route';
 import { MEMORY_LIMIT } from './memory-limit';
 import { OpenAttempt, type AttemptOwner } from './open-attempt';
 import { omittedOutput, RESULT_LIMIT } from './outputs';
 import { RecordLoader, type ReadRecords } from './record-loader';
+import { Slots, type SlotUser } from './slots';
 
 /** An idle attempt gives up its slot of `concurrency`. Past this number, further attempts keep their slots. */
 const MOST_IDLE = 5000;
@@ -29,9 +32,11 @@ const countByRoute = (attempts: Iterable<OpenAttempt>): Map<string, number> => {
 };
 
 /** Emits `settled` with an operation that a caller waits for, once an attempt of it has been settled. */
-export class Attempts extends EventEmitter<{ settled: [number] }> implements AttemptOwner {
+export class Attempts extends EventEmitter<{ settled: [number] }> implements AttemptOwner, SlotUser {
   private readonly held = new Set<OpenAttempt>();
-  /** Claimed attempts whose messages have not been sent. They wait for a turn, for a record, or to run alone. */
+  /** By route, while it has quick attempts or claims that wait. */
+  private readonly slots = new Map<string, Slots>();
+  /** Attempts that have a slot, and whose messages have not been sent. They wait for a turn, for a record, or to run alone. */
   private waiting: OpenAttempt[] = [];
   private suspects = 0;
   private readonly idle = new Set<OpenAttempt>();
@@ -75,8 +80,28 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     return [...this.held].map(({ claim: { operation, attempt } }) => ({ operation, attempt }));
   }
 
-  busyByRoute(): Map<string, number> {
-    return countByRoute([...this.held].filter((attempt) => !attempt.ended && !this.idle.has(attempt)));
+  /** The attempts that take a slot. */
+  busyByRoute(ahead: Map<string, AheadRequest>): Map<string, number> {
+    const busy = countByRoute([...this.held].filter((attempt) => !attempt.ended && !this.idle.has(attempt)));
+    for (const [route, { waiting }] of ahead) busy.set(route, (busy.get(route) ?? 0) - waiting);
+    return busy;
+  }
+
+  /** Call it once for each commit, as that leaves. */
+  requestsAhead(): Map<string, AheadRequest> {
+    const requests = new Map<string, AheadRequest>();
+    const now = performance.now();
+    for (const [route, slots] of this.slots) {
+      const request = slots.request(now);
+      if (request) requests.set(route, request);
+      else this.slots.delete(route);
+    }
+    return requests;
+  }
+
+  /** Gives back the claims that wait for a slot. */
+  recall(routes: Iterable<string> = this.slots.keys()): void {
+    for (const route of routes) this.slots.get(route)?.giveBack();
   }
 
   idleByRoute(): Map<string, number> {
@@ -84,11 +109,18 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   }
 
   setIdle(attempt: OpenAttempt, idle: boolean): void {
-    if (!idle) this.idle.delete(attempt);
-    else if (!this.idle.has(attempt) && this.idle.size < MOST_IDLE) {
-      this.idle.add(attempt);
-      this.commits.poll();
-    }
+    if (idle === this.idle.has(attempt) || (idle && this.idle.size >= MOST_IDLE)) return;
+    if (idle) this.idle.add(attempt);
+    else this.idle.delete(attempt);
+    this.slots.get(attempt.claim.route)?.change(idle ? 1 : -1);
+    if (idle) this.commits.poll();
+  }
+
+  /** After a failure that may be the target's, the store decides on each further attempt: an outage may follow. */
+  ended({ claim: { route }, sentAt }: OpenAttempt, { outcome }: Result): void {
+    if (sentAt === undefined || outcome === 'retry' || outcome === 'unknown') return this.recall([route]);
+    if (!this.slots.has(route)) this.slots.set(route, new Slots(this));
+    this.slots.get(route)?.ended(performance.now() - sentAt);
   }
 
   of(routes: ReadonlySet<string>): OpenAttempt[] {
@@ -104,20 +136,37 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
    * Registers the claims at once, so that the next heartbeat lists them. Their messages are sent on a later turn of the
    * event loop, so that they do not delay the next commit.
    */
-  adopt(claims: Claim[]): void {
-    if (claims.length === 0) return;
-    const unread: OpenAttempt[] = [];
-    for (const claim of claims) {
-      const attempt = new OpenAttempt(claim, this);
+  adopt({ claims, granted, recalled }: Committed): void {
+    this.recall(recalled);
+    const adopted = claims.map((claim) => new OpenAttempt(claim, this));
+    for (const attempt of adopted) {
       this.held.add(attempt);
-      this.waiting.push(attempt);
-      if (claim.suspect) this.suspects += 1;
-      if (!claim.record) unread.push(attempt);
+      if (attempt.claim.suspect) this.suspects += 1;
+      if (!attempt.claim.before) this.begin(attempt);
     }
+    const byRoute = Map.groupBy(adopted, ({ claim }) => claim.route);
+    for (const [route, count] of granted) this.slots.get(route)?.adopt(byRoute.get(route) ?? [], count);
+    const unread = adopted.filter(({ claim, ended }) => !claim.record && !ended);
     for (const [route, attempts] of Map.groupBy(unread, ({ claim }) => claim.route)) {
       this.loader.load(route, attempts, this.routes.get(route)?.policy.timeout ?? 0);
     }
+  }
+
+  begin(attempt: OpenAttempt): void {
+    this.waiting.push(attempt);
     this.sendSoon();
+  }
+
+  giveBack(attempts: OpenAttempt[]): void {
+    const unused = attempts.filter(({ ended }) => !ended);
+    for (const attempt of unused) attempt.ended = true;
+    const claims = unused.flatMap(({ claim: { operation, attempt, idempotencyKey, before } }) =>
+      before ? { operation, attempt, idempotencyKey, before } : [],
+    );
+    void this.commits.submitPatiently('giveBack', claims).then(() => {
+      for (const attempt of unused) this.held.delete(attempt);
+      if (this.waiting.length > 0) this.sendSoon();
+    });
   }
 
   private sendSoon(): void {

@@ -50,8 +50,9 @@ export class BatchComposer {
     const serving = this.claims.serve(this.serving.filter((route) => attempts.takesMore(route)));
     const memory = attempts.memory();
     const batch: Batch = { commands, serving, idle: attempts.idleByRoute(), maxWaiting, snapshot: this.snapshot };
+    batch.ahead = attempts.requestsAhead();
     batch.limits = this.claims.limits(memory);
-    if (shared) batch.load = { instance: this.instance, busy: attempts.busyByRoute() };
+    if (shared) batch.load = { instance: this.instance, busy: attempts.busyByRoute(batch.ahead) };
     if (this.registeredAt === NEVER || (shared && now - this.registeredAt >= SHARED_REGISTER)) {
       batch.register = [...this.routes.values()].map(({ id, kind, name, policy, team, expectEvery }) => ({
         id,

@@ -159,6 +159,7 @@ export class Engine extends EventEmitter<Events> {
     return () => {
       if (routes.get(route.id) === route) routes.delete(route.id);
       composer.serving = composer.serving.filter((id) => id !== route.id);
+      this.attempts.recall([route.id]);
     };
   }
 
@@ -217,13 +218,14 @@ export class Engine extends EventEmitter<Events> {
   private stopServing(): void {
     this.paused = true;
     this.composer.serving = [];
+    this.attempts.recall();
   }
 
   private committed(result: Committed): void {
-    const { claims, wakeIn, routes, announcements } = result;
+    const { wakeIn, routes, announcements } = result;
     if (this.composer.committed(result)) this.commits.request();
     if (this.storeHealth.noteSuccess()) this.emit('health', undefined);
-    this.attempts.adopt(claims);
+    this.attempts.adopt(result);
     this.wakeIn(wakeIn);
     for (const id of result.heldBack.keys()) this.noteOverfull(id);
     for (const route of routes) {

@@ -23,6 +23,8 @@ export interface AttemptObserver {
 export interface AttemptOwner {
   settle(attempt: OpenAttempt, settlement: Settlement): Promise<void>;
   setIdle(attempt: OpenAttempt, idle: boolean): void;
+  /** Is called once, with the first result. */
+  ended(attempt: OpenAttempt, result: Result): void;
 }
 
 /** An attempt under way in this process. Its first result settles it, and further ones are recorded as late. */
@@ -33,6 +35,9 @@ export class OpenAttempt {
   stored: Promise<void> | undefined;
   /** The time, by `performance.now()`, from which its work may be repeated here or on another instance. */
   obsoleteAt = Infinity;
+  /** When its commit came back and, unless it still waits, when its message was sent, by `performance.now()`. */
+  readonly adoptedAt = performance.now();
+  sentAt: number | undefined;
   private timer: NodeJS.Timeout | undefined;
   private recordSecrets: string[] | undefined;
 
@@ -56,6 +61,7 @@ export class OpenAttempt {
   }
 
   startClock(timeout: number): void {
+    this.sentAt = performance.now();
     const seconds = timeout / 1000;
     const expire = (): void =>
       this.end(
@@ -92,12 +98,14 @@ export class OpenAttempt {
       route,
       key,
       result,
+      waited: this.claim.before && Math.floor((this.sentAt ?? this.adoptedAt) - this.adoptedAt),
       output,
       stepRecord,
     });
     if (!isFirst) return;
     clearTimeout(this.timer);
     this.setIdle(false);
+    this.owner.ended(this, result);
     this.observer?.ended(result);
   }
 }

@@ -1,5 +1,6 @@
 // One group commit: what the engine sends to the writer, and what comes back.
 import type { Announcement, Listener } from './alerts';
+import type { AheadRequest, BeforeClaim } from './claims-ahead';
 import type { CommandName, InputOf, Settlement } from './commands';
 import type { Memory } from './memory';
 import type { Problem } from './problem';
@@ -49,6 +50,8 @@ export interface Batch {
   serving: string[];
   /** How many of this instance's attempts are idle, by route. An idle one takes no slot of `concurrency`. */
   idle: Map<string, number>;
+  /** The routes for which it claims ahead. */
+  ahead?: Map<string, AheadRequest>;
   /** Without them, the instance's memory sets no limit. */
   limits?: ClaimLimits;
   /** This instance, where others may serve the same routes. */
@@ -69,7 +72,7 @@ export interface Batch {
 
 export type CommandResult = { value: unknown } | { refusal: Problem };
 
-/** An attempt that has begun. */
+/** An attempt that the store has recorded as begun. */
 export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey' | 'rule' | 'manual' | 'awaited'> {
   operation: number;
   attempt: number;
@@ -79,6 +82,8 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   size: number;
   /** The process has died more than once during attempts of this operation, so it must run alone. */
   suspect: boolean;
+  /** Set if it must wait its turn for a slot, and so may be given back. */
+  before?: BeforeClaim;
   /** Set if the attempt begins at a step. `record` is then the message as it was there. */
   step?: Pick<Checkpoint, 'id' | 'name' | 'after' | 'approval'> & {
     kind: WaitKind;
@@ -91,6 +96,10 @@ export interface Committed {
   results: CommandResult[];
   snapshot: number | null;
   claims: Claim[];
+  /** For each route whose claims wait for slots: how many more the instance has. Below 0 if it must give some up. */
+  granted: Map<string, number>;
+  /** The routes that must give back the claims that wait. */
+  recalled: string[];
   /** The routes whose next record did not fit, with its size. */
   heldBack: Map<string, number>;
   /** Milliseconds until one of the routes that this commit checked can begin another attempt. */

@@ -1,6 +1,7 @@
 // Every change that can be made to the store. Inputs and outputs cross between threads by structured clone.
 import type { Arrival, Receipt } from './arrivals';
 import type { Bulk, BulkEnding, BulkLease, BulkProgress, BulkStep } from './bulk';
+import type { BeforeClaim } from './claims-ahead';
 import type { ErasureOutcome, ErasureStep } from './erasure';
 import type { Problem } from './problem';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, RouteState, Run } from './routes';
@@ -18,6 +19,8 @@ export interface Acceptance {
   arrivals: Arrival[];
   /** The operation whose attempt brought the message. */
   parent?: number;
+  /** That operation's route. It only says which routes to lock. */
+  parentRoute?: string;
   /** The same for all messages that a flow has made of one request. */
   sending?: string;
   sequence?: Sequence;
@@ -34,13 +37,15 @@ export interface Settlement {
   operation: number;
   attempt: number;
   result: Result;
+  /** For how many milliseconds its claim has waited for a slot. */
+  waited?: number;
   /** The encoded payload, for a caller who waits for it. */
   output?: string;
   /** The encoded message that has reached `result.step`. */
   stepRecord?: string;
   /** Guards against a store that was restored or replaced meanwhile, in which another operation has the same id. */
   idempotencyKey?: string;
-  /** As in the claim. They only say which rows to read ahead. */
+  /** As in the claim. They only say which rows to read ahead, and which route to lock. */
   route?: string;
   key?: string | null;
 }
@@ -134,6 +139,7 @@ interface Commands {
   accept(input: Acceptance): Receipt[];
   /** Returns the milliseconds for which the attempt's messages may still act. */
   settle(input: Settlement): number;
+  giveBack(input: { operation: number; attempt: number; idempotencyKey: string; before: BeforeClaim }[]): void;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
   /** Stores a signal, whose payload is encoded. Returns how many operations were waiting for it. */

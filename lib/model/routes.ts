@@ -54,6 +54,8 @@ export interface Cursor {
   pending?: { value: Marker; at: number };
 }
 
+export type InstanceCounts = Record<string, { count: number; at: number }>;
+
 /** A dispatch or route, as kept in the store. It outlives its node, so that work left behind stays visible. */
 export interface RouteState {
   id: string;
@@ -107,7 +109,9 @@ export interface RouteState {
   /** When each instance that shares the store last tried to claim this route's work. */
   askedAt?: Record<string, number>;
   /** How many idle attempts each instance that shares the store has, and when it last reported that. */
-  idle?: Record<string, { count: number; at: number }>;
+  idle?: InstanceCounts;
+  /** Likewise, how many of its claims wait for a slot. */
+  ahead?: InstanceCounts;
   /** Ended attempts in each of DURATION_BUCKETS and, last, above them; and their total milliseconds. */
   durations: { buckets: number[]; sum: number };
   /** A trigger has fed it. */

@@ -38,6 +38,7 @@ const OWNERS: Record<keyof Tables, 'id' | 'route' | 'routes' | 'indirect' | 'hid
   tickets: 'indirect',
   lanes: 'indirect',
   totals: 'indirect',
+  increments: 'indirect',
   snapshots: 'indirect',
   drafts: 'indirect',
   alerts: 'hidden',

@@ -2,6 +2,7 @@
 import type { CompiledQuery } from 'kysely';
 import type { Problem } from '../model/problem';
 import type { Lane } from '../model/work';
+import type { Reservation, Scope } from './scope';
 import type { Sql, Tables } from './tables';
 
 /** An entry in the queue: an operation that waits in a lane of its route until `dueAt`. */
@@ -22,7 +23,9 @@ export interface Queue {
    * leaves keep their places.
    */
   take(tx: Sql, route: string, lane: Lane, limit: number, now: number, admit?: Admit): Promise<number[]>;
-  /** Is called before `offer` where one transaction releases an operation and offers it again. */
+  /** Returns entries that were taken, and whose attempts have not begun, to the front of their lanes. */
+  putBack(tx: Sql, entries: QueueEntry[], now: number): Promise<void>;
+  /** Is called before `offer` or `putBack` where one transaction releases an operation and offers it again. */
   release(tx: Sql, operations: number[]): Promise<void>;
   /** Makes all of a lane's entries due so many milliseconds earlier. */
   bringForward(tx: Sql, route: string, lane: Lane, by: number, now: number): Promise<void>;
@@ -56,21 +59,32 @@ export interface Space {
 /** Takes a transaction's last statements, and sends them in one round trip with the commit. */
 export type SendWithCommit = (statements: Iterable<CompiledQuery>) => void;
 
+/** Where transactions with a scope reserve their ids and arrival times. */
+export interface Sequences {
+  /** The statement that makes them go on from there. Only a transaction on the whole store may send it. */
+  set(lastId: number, clock: number): CompiledQuery;
+}
+
 export interface Database {
   readonly dialect: Dialect;
   readonly queue: Queue;
   readonly space?: Space;
+  /** Only a database that has them heeds a scope. */
+  readonly sequences?: Sequences;
   /** For reading. */
   readonly sql: Sql;
   /**
    * Runs `work` in a transaction, and resolves once its commit is on disk. No two such transactions overlap, in any
-   * process, so what `work` has read stays true until it ends.
+   * process, unless their scopes are apart. So what `work` has read stays true until it ends.
+   *
+   * `work` gets a reservation if only its scope is locked. If it then throws OutOfScope, it is run again without.
    *
    * Only a database across a network offers `sendWithCommit`, and calls `readAhead` while the transaction begins.
    */
   write<Value>(
-    work: (tx: Sql, now: number, sendWithCommit?: SendWithCommit) => Promise<Value>,
+    work: (tx: Sql, now: number, sendWithCommit?: SendWithCommit, reserved?: Reservation) => Promise<Value>,
     readAhead?: (tx: Sql) => Promise<void>,
+    scope?: Scope,
   ): Promise<Value>;
   close(): Promise<void>;
 }

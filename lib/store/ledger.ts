@@ -1,5 +1,5 @@
 // One write transaction as a unit of work. The writer changes entities in memory, and what has changed is written.
-// Transactions never overlap, so a check of the state that a change expects cannot go stale before the commit.
+// No other transaction can change what it has read, so a check of the state that a change expects cannot go stale.
 import type { CompiledQuery } from 'kysely';
 import { countUnlisted, type RouteState, type Run } from '../model/routes';
 import type { SourceKey } from '../model/source-keys';
@@ -10,7 +10,9 @@ import type { Admit, Database, QueueEntry } from './database';
 import * as mappings from './mappings';
 import { ReadAhead, type ExpectedRows } from './read-ahead';
 import { Rows, type Mapping } from './rows';
+import { OutOfScope, type Scope } from './scope';
 import type { Body, Delivery, KeyQueue, Sql, Tables, Tally, Totals } from './tables';
+import { openTotals, openTotalsInScope } from './totals';
 
 export const minuteOf = (time: number): number => Math.floor(time / 60_000);
 
@@ -27,17 +29,20 @@ export class Ledger {
   readonly waits: Rows<WaitEntry>;
   readonly signals: Rows<Signal>;
 
-  private readonly tables = new Map<object, Pick<Rows<unknown>, 'changes'>>();
+  private readonly tables = new Map<object, { changes(rowsPerStatement: number): Iterable<CompiledQuery> }>();
   private readonly tallies: Rows<Tally>;
   private offered: QueueEntry[] = [];
+  private returned: QueueEntry[] = [];
   private released: number[] = [];
 
   private constructor(
     private readonly sql: Sql,
     private readonly ahead: ReadAhead,
     private readonly database: Database,
-    readonly totals: Totals & { id: number },
+    readonly totals: Totals,
     readonly now: number,
+    /** Set if only those routes are locked. */
+    readonly scope: Scope | undefined,
   ) {
     this.routes = this.table(mappings.routes);
     this.runs = this.table(mappings.runs);
@@ -53,19 +58,22 @@ export class Ledger {
     this.tallies = this.table(mappings.tallies);
   }
 
-  /** `expected` names rows that the work is likely to load. */
+  /** `expected` names rows that the work is likely to load. With `scopeOf`, the work may be run a second time. */
   static write<Value>(
     database: Database,
     work: (ledger: Ledger) => Promise<Value>,
     expected?: () => ExpectedRows,
+    scopeOf?: () => Scope | undefined,
   ): Promise<Value> {
     const ahead = new ReadAhead();
+    const scope = database.sequences && scopeOf?.();
     return database.write(
-      async (tx, now, sendWithCommit) => {
-        const rows = new Rows(tx, mappings.totals, ahead);
-        const totals = (await rows.find(1)) ?? rows.put({ id: 1, ids: {}, waiting: 0, clock: 0 });
-        const ledger = new Ledger(tx, ahead, database, totals, now);
-        ledger.tables.set(mappings.totals, rows);
+      async (tx, now, sendWithCommit, reserved) => {
+        const open = await (scope && reserved
+          ? openTotalsInScope(tx, ahead, database, scope, reserved)
+          : openTotals(tx, ahead, database));
+        const ledger = new Ledger(tx, ahead, database, open.totals, now, reserved && scope);
+        ledger.tables.set(mappings.totals, open);
         const value = await work(ledger);
         await ledger.saveQueue();
         if (sendWithCommit) sendWithCommit(ledger.changes());
@@ -73,7 +81,13 @@ export class Ledger {
         return value;
       },
       (tx) => ahead.read(tx, { ...expected?.(), totals: [1] }),
+      scope,
     );
+  }
+
+  /** Call it before a change that may concern any route. */
+  needWholeStore(): void {
+    if (this.scope) throw new OutOfScope();
   }
 
   /** For the store's own statements. They do not see what the ledger has not saved yet. */
@@ -84,7 +98,7 @@ export class Ledger {
 
   /** This transaction's rows of any table. */
   table<Entity>(mapping: Mapping<Entity, object>): Rows<Entity> {
-    if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(this.sql, mapping, this.ahead));
+    if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(this.sql, mapping, this.ahead, this.scope));
     return this.tables.get(mapping) as Rows<Entity>;
   }
 
@@ -94,6 +108,7 @@ export class Ledger {
   }
 
   nextId(table: keyof Tables): number {
+    if (table !== 'operations') this.needWholeStore();
     return (this.totals.ids[table] = this.peekId(table));
   }
 
@@ -135,6 +150,11 @@ export class Ledger {
 
   offer(entry: QueueEntry): void {
     this.offered.push(entry);
+    this.routes.get(entry.route).lanes[entry.lane] += 1;
+  }
+
+  putBack(entry: QueueEntry): void {
+    this.returned.push(entry);
     this.routes.get(entry.route).lanes[entry.lane] += 1;
   }
 
@@ -184,9 +204,10 @@ export class Ledger {
   }
 
   private async saveQueue(): Promise<void> {
-    const { offered, released } = this;
-    [this.offered, this.released] = [[], []];
+    const { offered, returned, released } = this;
+    [this.offered, this.returned, this.released] = [[], [], []];
     if (released.length) await this.database.queue.release(this.sql, released);
+    if (returned.length) await this.database.queue.putBack(this.sql, returned, this.now);
     if (offered.length) await this.database.queue.offer(this.sql, offered, this.now);
   }
 

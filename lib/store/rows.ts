@@ -1,6 +1,7 @@
 import type { CompiledQuery } from 'kysely';
 import { deletions, insertions, selectRows, type Shape } from './bulk';
 import type { ReadAhead } from './read-ahead';
+import { checkScope, type Scope } from './scope';
 import type { Sql } from './tables';
 
 /** An entity's `id` or, in a table whose key has several columns, their values joined. */
@@ -29,6 +30,7 @@ export class Rows<Entity> {
     private readonly tx: Sql,
     private readonly mapping: Mapping<Entity, object>,
     private readonly ahead: ReadAhead,
+    private readonly scope?: Scope,
   ) {}
 
   /** Reads those that are not known yet, and returns them. */
@@ -52,6 +54,7 @@ export class Rows<Entity> {
       const entity = this.mapping.fromRow(row);
       const id = this.mapping.idOf(entity);
       if (this.known.has(id)) continue;
+      if (this.scope) checkScope(this.scope, this.mapping.table, entity as object);
       this.known.set(id, entity);
       this.stored.set(id, row as Columns);
       loaded.push(entity);

@@ -53,6 +53,17 @@ export interface Totals {
   project?: string;
 }
 
+/** What transactions with a scope have changed of the totals, since the last one on the whole store. */
+export interface Increment {
+  /** A route that they have locked. */
+  id: string;
+  /** To be added. Of the other numbers, the highest counts. */
+  waiting: number;
+  lastId: number;
+  clock: number;
+  seenAt: number;
+}
+
 /** The operations of one business key on one route, as a linked list from `head` to `tail`. */
 export interface KeyQueue {
   id: string;
@@ -134,8 +145,9 @@ export interface Tables {
   tallies: Tally;
   /** SQLite's queue. */
   tickets: { route: string; lane: Lane; dueAt: number; operation: number };
-  /** Only PostgreSQL has this table. */
+  /** Only PostgreSQL has these tables. */
   lanes: LaneSummary;
+  increments: Increment;
 }
 
 export type Sql = Kysely<Tables>;

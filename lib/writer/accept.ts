@@ -223,7 +223,7 @@ export const accept: Command<'accept'> = {
     await ledger.deliveries.load(rows.flat());
   },
 
-  async apply(transaction, { arrivals, sequence, alert, ...source }) {
+  async apply(transaction, { arrivals, sequence, alert, parentRoute: _parentRoute, ...source }) {
     if (alert && (await isErased(transaction, alert.operations)))
       return arrivals.map(() => ({ operation: 0, status: 'skipped' }));
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.

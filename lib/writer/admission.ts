@@ -30,17 +30,19 @@ function laneOrder(route: RouteState): Lane[] {
 export const openLanes = (route: RouteState): Lane[] =>
   laneOrder(route).filter((lane) => route.lanes[lane] > 0 && (route.automation || lane === 'manual'));
 
-export const freeSlots = ({ outage, policy, counts, reordering }: RouteState, idle: number): number =>
-  reordering ? 0 : (outage ? 1 : policy.concurrency) - Math.max(0, counts.running - idle);
+/** `slotless` counts the running attempts that take no slot: idle ones, and those that are claimed ahead. */
+export const freeSlots = ({ outage, policy, counts, reordering }: RouteState, slotless: number): number =>
+  reordering ? 0 : (outage ? 1 : policy.concurrency) - Math.max(0, counts.running - slotless);
 
 export const notBefore = ({ outage, policy, rateAt, heldUntil = 0 }: RouteState): number =>
   Math.max(outage?.probeAt ?? 0, heldUntil, policy.rate === null ? 0 : Math.ceil(rateAt));
 
-export function allowance(route: RouteState, idle: number, now: number): number {
+/** How many attempts may begin now, if `slots` are free. */
+export function allowance(route: RouteState, now: number, slots = freeSlots(route, 0)): number {
   if (now < notBefore(route)) return 0;
   const { rate } = route.policy;
   const byRate = rate === null ? Infinity : 1 + Math.floor((Math.min(now - route.rateAt, RATE_SLACK) * rate) / 1000);
-  return Math.min(freeSlots(route, idle), byRate, MOST_AT_ONCE);
+  return Math.min(slots, byRate, MOST_AT_ONCE);
 }
 
 /** Ends an outage that has lasted too long or, if a sample is due, puts one into the lane for probes. */
@@ -49,7 +51,7 @@ export async function prepareProbe(transaction: Transaction, route: RouteState):
   expireOutage(transaction, route);
   const { outage, lanes, automation } = route;
   if (!outage || !automation || !probesBySample(route) || lanes.probe > 0 || lanes.fresh < 2) return;
-  if (allowance(route, 0, ledger.now) < 1) return;
+  if (allowance(route, ledger.now) < 1) return;
   const id = await sampleUntried(ledger.tx, route.id, 1 - ((((outage.probes ?? 0) / 2) * GOLDEN_SECTION) % 1));
   const operation = id === undefined ? undefined : await ledger.findOperation(id);
   if (operation?.lane !== 'fresh') return;

@@ -5,6 +5,7 @@ import { ProblemError } from '../model/problem';
 import type { Database } from '../store/database';
 import { Ledger } from '../store/ledger';
 import { noteListeners, storeAlerts } from './alerts';
+import { scopeOf } from './batch-scope';
 import { claim } from './claim';
 import { ClaimBudget } from './claim-budget';
 import { followClock } from './clock';
@@ -19,6 +20,9 @@ import { activate } from './snapshots';
 import { followOperations } from './source-keys';
 import type { Command, Transaction } from './transaction';
 import { endDueWaits } from './waits';
+
+/** This many instances can store messages side by side without passing `maxWaiting` together. */
+const MOST_INSTANCES = 100;
 
 const commandFor = (name: CommandName): Command<CommandName> => commands[name];
 
@@ -58,6 +62,8 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
   async function work(ledger: Ledger): Promise<Committed> {
     await followClock(ledger);
     const { maxWaiting, activations, heartbeat } = batch;
+    if (ledger.scope && ledger.totals.waiting + MOST_INSTANCES * ledger.scope.operations > maxWaiting)
+      ledger.needWholeStore();
     const snapshot = activations ? await activate(ledger, activations, batch.snapshot) : batch.snapshot;
     const transaction: Transaction = { ledger, announcements: [], maxWaiting, snapshot };
     const firstId = ledger.peekId('operations');
@@ -79,9 +85,8 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     await followSenders(transaction, batch);
     const nextWaitAt = await endDueWaits(transaction);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
-    const served = batch.serving.flatMap((id) => ledger.routes.peek(id) ?? []);
-    const budget = new ClaimBudget(ledger, batch.limits);
-    const { claims, wakeAt } = await claim(transaction, budget, served, batch.idle, batch.load);
+    const budget = new ClaimBudget(ledger, ledger.scope ? structuredClone(batch.limits) : batch.limits);
+    const { wakeAt, ...claimed } = await claim(transaction, budget, batch);
     for (const run of ledger.runs.all()) updateRunStatus(transaction, run);
     await followOperations(ledger);
     await releaseRetentionHolds(ledger);
@@ -90,7 +95,7 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     return {
       results,
       snapshot,
-      claims,
+      ...claimed,
       heldBack: budget.heldBack,
       wakeIn: Math.min(wakeAt, nextWaitAt) - ledger.now,
       routes: ledger.routes.all(),
@@ -100,7 +105,12 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
       behind: pruned?.behind ?? false,
     };
   }
-  const committed = await Ledger.write(database, work, () => expectedRows(batch));
+  const committed = await Ledger.write(
+    database,
+    work,
+    () => expectedRows(batch),
+    () => scopeOf(batch),
+  );
   if (batch.prune && database.space) {
     database.space.scrub(pruned?.cutoff);
     committed.behind ||= database.space.shrink();

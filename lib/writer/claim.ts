@@ -1,11 +1,12 @@
 // Decides which attempts begin. The limits are kept in the store, so they hold across restarts and instances.
-import type { Claim, InstanceLoad } from '../model/batch';
+import type { Batch, Claim, Committed } from '../model/batch';
+import { mayClaimAhead, type BeforeClaim } from '../model/claims-ahead';
 import type { RouteState } from '../model/routes';
 import type { Lane, Operation } from '../model/work';
 import { stepOfClaim } from '../model/idempotency';
 import { allowance, freeSlots, mayBegin, notBefore, openLanes, prepareProbe, RATE_SLACK } from './admission';
 import type { ClaimBudget } from './claim-budget';
-import { askForShare, shareIdleCount } from './instance-shares';
+import { askForShare, shareCount } from './instance-shares';
 import { keyQueueId } from './key-queues';
 import { setStatus } from './status';
 import type { Transaction } from './transaction';
@@ -21,19 +22,20 @@ async function begin(
   const ids = await budget.take(route, lane, limit);
   const taken = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter((operation) => operation.lane === lane);
   await ledger.keyQueues.load(taken.filter(({ inLine }) => inLine).map(keyQueueId));
-  const begun: Operation[] = [];
+  const begun: [Operation, BeforeClaim][] = [];
   for (const operation of taken) {
     if (!(await mayBegin(transaction, operation, lane))) continue;
+    const { status, snapshot, updatedAt, dueAt } = operation;
+    begun.push([operation, { status, snapshot, updatedAt, lane, dueAt: dueAt ?? ledger.now, claimedAt: ledger.now }]);
     operation.attempts += 1;
     operation.snapshot = transaction.snapshot;
     setStatus(ledger, operation, 'running');
-    begun.push(operation);
   }
   const { rate } = route.policy;
   if (rate !== null && begun.length > 0) {
     route.rateAt = Math.max(route.rateAt, ledger.now - RATE_SLACK) + (begun.length * 1000) / rate;
   }
-  return begun.map((operation) => ({
+  return begun.map(([operation, before]) => ({
     operation: operation.id,
     attempt: operation.attempts,
     route: route.id,
@@ -44,47 +46,77 @@ async function begin(
     awaited: operation.awaited,
     ...budget.recordOf(operation),
     suspect: lane === 'suspect',
+    before,
     ...(operation.detail !== null && { step: stepOfClaim(operation) }),
   }));
 }
 
 /** When the route can next begin an attempt. Infinity if nothing waits, or if a running attempt must end first. */
-async function nextChance({ ledger }: Transaction, route: RouteState, idle: number): Promise<number> {
-  if (freeSlots(route, idle) <= 0) return Infinity;
+async function nextChance({ ledger }: Transaction, route: RouteState, slotless: number): Promise<number> {
+  if (freeSlots(route, slotless) <= 0) return Infinity;
   let due = Infinity;
   for (const lane of openLanes(route)) due = Math.min(due, (await ledger.nextDue(route, lane)) ?? Infinity);
   return Math.max(due, notBefore(route));
 }
 
-export async function claim(
+/** Notes the instance's attempts that take no slot, and returns those of all instances. */
+function countSlotless(route: RouteState, { idle, load }: Batch, ahead: number, now: number): number {
+  const ownIdle = idle.get(route.id) ?? 0;
+  const allIdle = load ? shareCount(route, 'idle', load.instance, ownIdle, now) : ownIdle;
+  return allIdle + shareCount(route, 'ahead', load?.instance ?? '', ahead, now);
+}
+
+type Claimed = Pick<Committed, 'claims' | 'granted' | 'recalled'> & { wakeAt: number };
+
+async function claimFor(
   transaction: Transaction,
   budget: ClaimBudget,
-  routes: RouteState[],
-  idleHere: Map<string, number>,
-  load: InstanceLoad | undefined,
-): Promise<{ claims: Claim[]; wakeAt: number }> {
+  route: RouteState,
+  batch: Batch,
+  claimed: Claimed,
+): Promise<void> {
   const { now } = transaction.ledger;
-  for (const route of routes) {
-    await prepareProbe(transaction, route);
-    if (route.lanes.suspect === 0 || !route.automation || allowance(route, 0, now) < 1) continue;
-    const claims = await begin(transaction, budget, route, 'suspect', 1);
-    if (claims.length > 0) return { claims, wakeAt: Infinity };
+  const { waiting = 0, wanted = 0 } = batch.ahead?.get(route.id) ?? {};
+  const isRecalled = claimed.recalled.includes(route.id);
+  if (isRecalled && waiting > 0) return;
+  const lanes = openLanes(route);
+  const slotless = countSlotless(route, batch, waiting, now);
+  const share = batch.load && lanes.length + waiting > 0 ? askForShare(route, batch.load, now) : Infinity;
+  const free = Math.min(freeSlots(route, slotless), share);
+  const beyond = isRecalled ? 0 : wanted - waiting;
+  const claims: Claim[] = [];
+  for (const lane of lanes) {
+    const limit = allowance(route, now, free + beyond - claims.length);
+    if (limit > 0) claims.push(...(await begin(transaction, budget, route, lane, limit)));
+  }
+  const granted = Math.min(free, waiting + claims.length);
+  const ahead = waiting + claims.length - Math.max(0, granted);
+  if (waiting + ahead > 0) claimed.granted.set(route.id, granted);
+  else for (const each of claims) each.before = undefined;
+  claimed.claims.push(...claims);
+  const left = countSlotless(route, batch, ahead, now);
+  if (granted < share && !budget.waitsForMemory(route.id)) {
+    claimed.wakeAt = Math.min(claimed.wakeAt, await nextChance(transaction, route, left));
+  }
+}
+
+export async function claim(transaction: Transaction, budget: ClaimBudget, batch: Batch): Promise<Claimed> {
+  const { routes, now } = transaction.ledger;
+  const claimed: Claimed = { claims: [], granted: new Map(), recalled: [], wakeAt: Infinity };
+  // Also where this instance claims nothing: others would take attempts that have begun since to have no slot.
+  for (const route of routes.all()) {
+    const request = batch.ahead?.get(route.id);
+    countSlotless(route, batch, request?.waiting ?? 0, now);
+    if (request && !mayClaimAhead(route, now)) claimed.recalled.push(route.id);
   }
 
-  const claims: Claim[] = [];
-  let wakeAt = Infinity;
-  for (const route of routes) {
-    const lanes = openLanes(route);
-    const own = idleHere.get(route.id) ?? 0;
-    const idle = load ? shareIdleCount(route, load, own, now) : own;
-    const most = claims.length + (load && lanes.length > 0 ? askForShare(route, load, now) : Infinity);
-    for (const lane of lanes) {
-      const limit = Math.min(allowance(route, idle, now), most - claims.length);
-      if (limit > 0) claims.push(...(await begin(transaction, budget, route, lane, limit)));
-    }
-    if (claims.length < most && !budget.waitsForMemory(route.id)) {
-      wakeAt = Math.min(wakeAt, await nextChance(transaction, route, idle));
-    }
+  const served = batch.serving.flatMap((id) => routes.peek(id) ?? []);
+  for (const route of served) {
+    await prepareProbe(transaction, route);
+    if (route.lanes.suspect === 0 || !route.automation || allowance(route, now) < 1) continue;
+    const [suspect] = await begin(transaction, budget, route, 'suspect', 1);
+    if (suspect) return { ...claimed, claims: [{ ...suspect, before: undefined }] };
   }
-  return { claims, wakeAt };
+  for (const route of served) await claimFor(transaction, budget, route, batch, claimed);
+  return claimed;
 }

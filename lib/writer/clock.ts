@@ -36,6 +36,7 @@ function setBack(route: RouteState, by: number, now: number): void {
 
 async function followBack(ledger: Ledger, by: number): Promise<void> {
   const { tx, totals, now } = ledger;
+  ledger.needWholeStore();
   await rescheduleWork(tx, by, now);
   for (const route of await loadAllRoutes(ledger)) {
     setBack(route, by, now);
@@ -56,6 +57,7 @@ async function followBack(ledger: Ledger, by: number): Promise<void> {
 /** Time in which nothing could probe a target does not count towards `outageLimit`. */
 async function noteLeap(ledger: Ledger, seenAt: number): Promise<void> {
   const { totals, now } = ledger;
+  ledger.needWholeStore();
   // A time long before the newest arrival was wrong itself, as on a machine that starts without a clock.
   const from = totals.clock - seenAt > DOUBTED_FOR ? Math.min(totals.clock, now) : seenAt;
   totals.leap = { from, to: now, lastArrival: totals.clock, operation: ledger.peekId('operations') };

@@ -5,6 +5,7 @@ import { closeBacklog, moveBacklog } from './backlog';
 import { adoptBulk, advanceBulk, cancelBulk, releaseBulk, saveBulk, startBulk } from './bulks';
 import { approve, assign, close, comment, defer, reprocess } from './case-actions';
 import { erase } from './erase';
+import { giveBack } from './give-back';
 import { reorder } from './reorder';
 import { resend } from './resend';
 import { setAutomation } from './routes';
@@ -22,6 +23,7 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   nothing,
   accept,
   settle,
+  giveBack,
   reprocess,
   approve,
   signal,

@@ -16,14 +16,21 @@ export function askForShare(route: RouteState, { instance, busy }: InstanceLoad,
   return Math.ceil(route.policy.concurrency / Object.keys(askedAt).length) - (busy.get(route.id) ?? 0);
 }
 
-/** Notes how many of the instance's attempts are idle, and returns the sum over all instances. */
-export function shareIdleCount(route: RouteState, { instance }: InstanceLoad, count: number, now: number): number {
-  const recent = Object.entries(route.idle ?? {}).filter(([, { at }]) => Math.abs(now - at) < ASKING_LASTS);
-  const idle = Object.fromEntries(recent);
-  const own = idle[instance];
-  if (count === 0) delete idle[instance];
-  else if (own?.count !== count || now - own.at > ASKING_LASTS / 2) idle[instance] = { count, at: now };
-  const counts = Object.values(idle);
-  route.idle = counts.length > 0 ? idle : undefined;
+/** Notes how many of the instance's attempts take no slot for that reason, and returns the sum over all instances. */
+export function shareCount(
+  route: RouteState,
+  reason: 'idle' | 'ahead',
+  instance: string,
+  count: number,
+  now: number,
+): number {
+  if (count === 0 && !route[reason]) return 0;
+  const recent = Object.entries(route[reason] ?? {}).filter(([, { at }]) => Math.abs(now - at) < ASKING_LASTS);
+  const byInstance = Object.fromEntries(recent);
+  const own = byInstance[instance];
+  if (count === 0) delete byInstance[instance];
+  else if (own?.count !== count || now - own.at > ASKING_LASTS / 2) byInstance[instance] = { count, at: now };
+  const counts = Object.values(byInstance);
+  route[reason] = counts.length > 0 ? byInstance : undefined;
   return counts.reduce((sum, each) => sum + each.count, 0);
 }

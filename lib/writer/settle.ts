@@ -33,18 +33,18 @@ const isUnderWay = (operation: Operation | undefined, attempt: number): boolean 
 async function logAttempt(
   { ledger }: Transaction,
   operation: Operation,
-  result: Result,
-  output?: string,
+  { result, output, waited = 0 }: Pick<Settlement, 'result' | 'output' | 'waited'>,
 ): Promise<void> {
   const { outcome, recordWords: _recordWords, handedOver: _handedOver, ...detail } = result;
   const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
   if (keyQueue && mayHaveReachedTarget(result)) noteSent(keyQueue, operation);
   if (operation.detail !== null && mayHaveUsedKey(result)) noteActed(operation);
   ledger.release(operation.id);
+  const startedAt = waited > 0 ? Math.min(operation.updatedAt + waited, ledger.now) : operation.updatedAt;
   ledger.attempts.put({
     operation: operation.id,
     number: operation.attempts,
-    startedAt: operation.updatedAt,
+    startedAt,
     endedAt: ledger.now,
     outcome,
     snapshot: operation.snapshot,
@@ -55,7 +55,7 @@ async function logAttempt(
   if (outcome === 'retry' || outcome === 'unknown') route.lastFailure = result.problem;
   if (outcome === 'unknown') return;
   const { durations } = route;
-  const took = Math.max(0, ledger.now - operation.updatedAt);
+  const took = Math.max(0, ledger.now - startedAt);
   const within = DURATION_BUCKETS.findIndex((bound) => took <= bound * 1000);
   const bucket = within === -1 ? DURATION_BUCKETS.length : within;
   durations.buckets[bucket] = (durations.buckets[bucket] ?? 0) + 1;
@@ -127,9 +127,9 @@ async function goOnAfterSuccess(
 
 async function end(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {
   const { ledger } = transaction;
-  const { result, output } = settlement;
+  const { result } = settlement;
   const { outcome } = result;
-  await logAttempt(transaction, operation, result, output);
+  await logAttempt(transaction, operation, settlement);
   operation.crashes = 0;
   if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, ledger.now);
   if (outcome === 'retry')
@@ -237,7 +237,9 @@ export async function recoverLost(transaction: Transaction, held: HeldAttempt[])
   for (const id of lost) {
     const operation = ledger.operations.peek(id);
     if (operation?.status !== 'running') continue;
-    await logAttempt(transaction, operation, { outcome: 'unknown', problem: problem('system', 'process-died') });
+    await logAttempt(transaction, operation, {
+      result: { outcome: 'unknown', problem: problem('system', 'process-died') },
+    });
     operation.crashes += 1;
     const crashCause = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
     await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : ledger.now);

@@ -18,7 +18,11 @@ describe('A late result while the store is away', () => {
       },
     };
     const attempts = new Attempts(new Map([['route', route]]), commits);
-    attempts.adopt([{ route: 'route', operation: 1, attempt: 1, record: '{}' }]);
+    attempts.adopt({
+      claims: [{ route: 'route', operation: 1, attempt: 1, record: '{}' }],
+      granted: new Map(),
+      recalled: [],
+    });
     await nextTurn();
     back.resolve();
     await nextTurn();

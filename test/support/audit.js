@@ -19,11 +19,18 @@ const TABLES = [
   'waits',
 ];
 
-async function readTables(tx) {
+async function readTables(tx, location) {
   const tables = { bodies: await tx.selectFrom('bodies').select('id').execute() };
   for (const name of TABLES) {
     const rows = await tx.selectFrom(name).selectAll().execute();
     tables[name] = rows.map((row) => (row.state?.startsWith('{') ? JSON.parse(row.state) : { ...row }));
+  }
+  for (const { waiting, lastId } of isPostgresUrl(location)
+    ? await tx.selectFrom('increments').selectAll().execute()
+    : []) {
+    const [totals] = tables.totals;
+    totals.waiting += waiting;
+    totals.ids.operations = Math.max(totals.ids.operations ?? 0, lastId);
   }
   tables.operations.sort((a, b) => a.id - b.id);
   return tables;
@@ -146,11 +153,18 @@ function checkSourceKeys({ routes, sourceKeys }) {
   }
 }
 
+/** History and retention find a time by its id. */
+function checkArrivalTimes({ operations }) {
+  for (const [index, { id, createdAt }] of operations.entries())
+    assert.ok(createdAt >= (operations[index - 1]?.createdAt ?? 0), `${id} has arrived before a lower id`);
+}
+
 /** Returns the tables. */
 async function audit(location) {
-  const tables = await inStore(location, readTables);
+  const tables = await inStore(location, (tx) => readTables(tx, location));
   const byId = new Map(tables.operations.map((operation) => [operation.id, operation]));
-  for (const check of [checkCounters, checkLinks, checkLines, checkSteps, checkSourceKeys]) check(tables, byId);
+  for (const check of [checkCounters, checkLinks, checkLines, checkSteps, checkSourceKeys, checkArrivalTimes])
+    check(tables, byId);
   return tables;
 }
 

@@ -16,9 +16,18 @@ async function openClockwork(store) {
   const open = (location) => driverFor(location).open(location, 'writer');
   const real = await (shared ? openOnTestClock(store, open, () => works.now) : open(store.location));
   store.cleanUps.push(() => real.close());
+  let latest = Date.now();
   const database = {
     ...real,
-    write: (work, readAhead) => real.write((tx, _now, last) => work(tx, works.now, last), readAhead),
+    write: (work, readAhead, scope) =>
+      real
+        .write(
+          (tx, _now, last, reserved) => work(tx, works.now, last, reserved),
+          readAhead,
+          // A reservation has the server's time, which only a later one overrules.
+          works.now >= latest ? scope : undefined,
+        )
+        .finally(() => (latest = Math.max(latest, works.now))),
   };
   let unseen = 0;
   const works = {
@@ -63,9 +72,9 @@ async function openClockwork(store) {
 
     /** The call that ends an operation's attempt. */
     ending(operation, result) {
-      const { attempt } = works.held.get(operation);
+      const { attempt, route } = works.held.get(operation);
       works.held.delete(operation);
-      return { name: 'settle', input: { operation, attempt, result } };
+      return { name: 'settle', input: { operation, attempt, route, result } };
     },
     end: (operation, result) => works.batch({ commands: [works.ending(operation, result)] }),
     /** Loses every attempt under way. On PostgreSQL it takes the takeover time to find that out. */

@@ -152,9 +152,9 @@ async function openOnTestClock(store, open, now) {
   const database = await open(withParameters(store.location, { options: `-c ${CLOCK_OVERRIDE_SETTING}=on` }));
   const clock = new TestClock(0);
   await clock.attach({ db: fromKysely(database.sql), schema: store.schema });
-  async function write(work) {
+  async function write(...given) {
     if (clock.now() !== now()) await clock.setTime(now());
-    return database.write(work);
+    return database.write(...given);
   }
   return { ...database, write };
 }

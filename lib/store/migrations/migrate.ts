@@ -12,6 +12,7 @@ import { createSelections } from './007-bulk-selections';
 import { createWaits } from './008-waits';
 import { createSourceKeys } from './009-source-keys';
 import { addOwnersAndAlerts } from './010-owners-and-alerts';
+import { createIncrements } from './011-route-locks';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -25,6 +26,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   createWaits,
   createSourceKeys,
   addOwnersAndAlerts,
+  createIncrements,
 ];
 
 export function refuseNewer(found: number): void {

@@ -3,13 +3,14 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { PgBoss } from 'pg-boss';
 import { problem, ProblemError } from '../../model/problem';
 import type { Database, Driver } from '../database';
+import { OutOfScope, type Scope } from '../scope';
 import { readAddress } from './address';
 import { Connections, Unreachable, type Timeouts } from './connections';
 import { Heartbeats } from './heartbeats';
 import { install } from './install';
 import type { SendQuery } from './pieces';
 import { BossQueue } from './queue';
-import { beginLocked } from './write-lock';
+import { beginLocked, sequences } from './write-lock';
 
 /** The reader may fetch a large record over a slow link. A migration may have to index a large table. */
 const TIMEOUTS = {
@@ -17,6 +18,9 @@ const TIMEOUTS = {
   reader: { silence: 10_000, statement: 600_000 },
   migration: { silence: 3_600_000, statement: 3_600_000 },
 } satisfies Record<string, Timeouts>;
+
+/** After a transaction has left its scope, the next are likely to. They lock the whole store for this many milliseconds. */
+const WITHOUT_SCOPES = 1000;
 
 /** If the server refuses one of the last statements, the commit behind it rolls back. */
 async function commit(query: SendQuery, last: CompiledQuery[]): Promise<void> {
@@ -29,13 +33,24 @@ async function commit(query: SendQuery, last: CompiledQuery[]): Promise<void> {
 }
 
 function writerOn(connections: Connections, schema: string, migrated: boolean): Database['write'] {
-  return (work, readAhead) =>
+  let scopesFrom = 0;
+  return (work, readAhead, given) =>
     connections.use(async ({ query, sql }) => {
-      const now = await beginLocked(query, schema, migrated, async () => readAhead?.(sql));
-      let last: CompiledQuery[] = [];
-      const value = await work(sql, now, (statements) => void (last = [...statements]));
-      await commit(query, last);
-      return value;
+      for (let scope: Scope | undefined = performance.now() >= scopesFrom ? given : undefined; ; scope = undefined) {
+        const { now, ...reserved } = await beginLocked(query, { schema, migrated }, scope, async () =>
+          readAhead?.(sql),
+        );
+        try {
+          let last: CompiledQuery[] = [];
+          const value = await work(sql, now, (statements) => void (last = [...statements]), scope && reserved);
+          await commit(query, last);
+          return value;
+        } catch (error) {
+          if (!scope || !(error instanceof OutOfScope)) throw error;
+          scopesFrom = performance.now() + WITHOUT_SCOPES;
+          await query('rollback');
+        }
+      }
     });
 }
 
@@ -65,6 +80,7 @@ export const postgres: Driver = {
     const database: Database = {
       dialect: { name: 'postgres', idType: 'bigint', clustered: '', rowsPerStatement: 200 },
       queue: new BossQueue(boss, new Heartbeats(boss, address.takeover)),
+      sequences,
       sql: connections.sql,
       write: writerOn(connections, schema, true),
       async close() {

@@ -5,14 +5,16 @@
 // jobs that will arrive before it is due. It goes ahead of those that do not fit.
 
 const HIGHEST_PRIORITY = 2 ** 31 - 1;
+/** The priorities above that of rank 0 are for jobs that are put back. */
+const FRONT = 2000;
 /** Ranks start again when a lane is empty. Jobs beyond this one share a priority, and go in the order of commits. */
-const LAST_RANK = 2 ** 32 - 2;
+const LAST_RANK = 2 ** 32 - 2 - FRONT;
 
 /**
  * Give this to every fetch. It excludes no job, but on a backlog that is newer than the table's statistics it makes
  * PostgreSQL follow the index in order, where it would otherwise read and sort the whole lane.
  */
-export const ALL_PRIORITIES = { minPriority: HIGHEST_PRIORITY - LAST_RANK, maxPriority: HIGHEST_PRIORITY };
+export const ALL_PRIORITIES = { minPriority: HIGHEST_PRIORITY - FRONT - LAST_RANK, maxPriority: HIGHEST_PRIORITY };
 
 export interface Ranking {
   /** The rank after that of the last job that was due when it was added. */
@@ -25,7 +27,13 @@ export interface Ranking {
 
 export const newRanking = (now: number): Ranking => ({ nextRank: 0, origin: now, lastDelayed: 0 });
 
-/** Returns the priority for each of the ascending `dueTimes`, and advances `ranking`. */
+/** Returns the priority for each of the ascending `dueTimes`. */
+export type Prioritise = (ranking: Ranking, dueTimes: number[], now: number) => number[];
+
+export const frontPriorities: Prioritise = (_ranking, dueTimes) =>
+  dueTimes.map((_, index) => HIGHEST_PRIORITY - Math.min(index, FRONT - 1));
+
+/** Places jobs by their due times, and advances `ranking`. */
 export function assignPriorities(ranking: Ranking, dueTimes: number[], now: number): number[] {
   let rank = ranking.nextRank - 1;
   return dueTimes.map((dueAt) => {
@@ -38,6 +46,6 @@ export function assignPriorities(ranking: Ranking, dueTimes: number[], now: numb
       ranking.nextRank = rank + 1;
       ranking.origin = Math.min(ranking.origin, now - rank);
     }
-    return HIGHEST_PRIORITY - Math.min(rank, LAST_RANK);
+    return HIGHEST_PRIORITY - FRONT - Math.min(rank, LAST_RANK);
   });
 }

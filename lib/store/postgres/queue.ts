@@ -8,7 +8,7 @@ import type { Admit, Queue, QueueEntry } from '../database';
 import type { LaneSummary, Sql } from '../tables';
 import type { Heartbeats } from './heartbeats';
 import { jobId, operationOf } from './jobs';
-import { ALL_PRIORITIES, assignPriorities, newRanking } from './priorities';
+import { ALL_PRIORITIES, assignPriorities, frontPriorities, newRanking, type Prioritise } from './priorities';
 
 const JOBS_PER_STATEMENT = 5000;
 /** The last moment that has an ISO form which PostgreSQL reads. */
@@ -52,10 +52,12 @@ export class BossQueue implements Queue {
     private readonly heartbeats: Heartbeats,
   ) {}
 
-  async offer(tx: Sql, entries: QueueEntry[], now: number): Promise<void> {
-    const lanes = Map.groupBy(entries.toSorted(inDueOrder), ({ route, lane }) => `${lane} ${route}`);
-    // The connection is pipelined, so all lanes together take two round trips.
-    await Promise.all([...lanes.values()].map((own) => this.append(tx, own as [QueueEntry, ...QueueEntry[]], now)));
+  offer(tx: Sql, entries: QueueEntry[], now: number): Promise<void> {
+    return this.add(tx, entries, now, assignPriorities);
+  }
+
+  putBack(tx: Sql, entries: QueueEntry[], now: number): Promise<void> {
+    return this.add(tx, entries, now, frontPriorities);
   }
 
   async take(tx: Sql, route: string, lane: Lane, limit: number, _now: number, admit?: Admit): Promise<number[]> {
@@ -130,14 +132,27 @@ export class BossQueue implements Queue {
     return this.heartbeats.findLost(tx, held, now);
   }
 
-  /** Adds entries of one lane, which are in due order. */
-  private async append(tx: Sql, entries: [QueueEntry, ...QueueEntry[]], now: number): Promise<void> {
+  private async add(tx: Sql, entries: QueueEntry[], now: number, prioritise: Prioritise): Promise<void> {
+    const lanes = Map.groupBy(entries.toSorted(inDueOrder), ({ route, lane }) => `${lane} ${route}`);
+    // The connection is pipelined, so all lanes together take two round trips.
+    await Promise.all(
+      [...lanes.values()].map((own) => this.addToLane(tx, own as [QueueEntry, ...QueueEntry[]], now, prioritise)),
+    );
+  }
+
+  /** The entries are in due order. */
+  private async addToLane(
+    tx: Sql,
+    entries: [QueueEntry, ...QueueEntry[]],
+    now: number,
+    prioritise: Prioritise,
+  ): Promise<void> {
     const name = await this.queueFor(entries[0].route, entries[0].lane);
     const dueTimes = entries.map(({ dueAt }) => Math.min(dueAt, LATEST));
     const summary = (await findSummary(tx, name)) ?? { id: name, size: 0, firstDue: LATEST, ...newRanking(now) };
     summary.size += entries.length;
     if (summary.firstDue !== null) summary.firstDue = Math.min(summary.firstDue, entries[0].dueAt);
-    const priorities = assignPriorities(summary, dueTimes, now);
+    const priorities = prioritise(summary, dueTimes, now);
     const jobs = entries.map(({ operation, dueAt }, index) => ({
       id: jobId(operation),
       priority: priorities[index],

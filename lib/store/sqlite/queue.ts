@@ -3,9 +3,13 @@ import { putRows } from '../bulk';
 import type { Queue } from '../database';
 import { notCompleted } from '../partial-index';
 
+const offer: Queue['offer'] = (tx, entries) => putRows(tx, { table: 'tickets', key: [] }, entries);
+
 /** The queue as a table. One process owns the file, so whatever is running and not held by it has been lost. */
 export const tableQueue: Queue = {
-  offer: (tx, entries) => putRows(tx, { table: 'tickets', key: [] }, entries),
+  offer,
+  // Their due times put them first.
+  putBack: offer,
 
   async take(tx, route, lane, limit, now, admit) {
     const due = await tx

@@ -71,6 +71,7 @@ async function commitMessage(
   const receipts = await engine.commit('accept', {
     arrivals,
     parent: parent?.operation,
+    parentRoute: parent?.route,
     ...(sending && { sending }),
     ...(sequence && { sequence }),
     ...(alert && { alert }),

@@ -1,0 +1,32 @@
+// Claiming ahead: a route whose attempts are quick claims more of them than it has slots. Each then begins when
+// another ends, without waiting for a commit.
+import type { RouteState } from './routes';
+import type { Lane, Operation } from './work';
+
+/** What an instance says of a route for which it claims ahead. */
+export interface AheadRequest {
+  /** How many of its claims wait for a slot. */
+  waiting: number;
+  /** How many it would like to have waiting. */
+  wanted: number;
+}
+
+/** An operation's place in the queue, and all else that a claim has changed. Giving the claim back restores it. */
+export interface BeforeClaim extends Pick<Operation, 'status' | 'snapshot' | 'updatedAt'> {
+  lane: Lane;
+  dueAt: number;
+  /** Tells this claim from a later one with the same attempt number. */
+  claimedAt: number;
+}
+
+/** The most claims that an instance keeps waiting for one route. */
+export const MOST_AHEAD = 250;
+
+/** False wherever the store must decide on each attempt at the moment it begins. */
+export function mayClaimAhead(
+  { automation, outage, policy, lanes, reordering, heldUntil }: RouteState,
+  now: number,
+): boolean {
+  const isHeld = reordering !== undefined || (heldUntil ?? 0) > now;
+  return automation && !outage && policy.rate === null && lanes.suspect === 0 && !isHeld;
+}

@@ -1,0 +1,171 @@
+const assert = require('node:assert/strict');
+const { setImmediate: nextTurn } = require('node:timers/promises');
+const { audit } = require('../support/audit');
+const { openClockwork } = require('../support/clockwork');
+const { onDatabase, onEachDatabase } = require('../support/databases');
+const { BUSY, COMPLETED, addRoute, openEngine } = require('../support/engine');
+const { until } = require('../support/wait');
+
+const numbers = (count) => Array.from({ length: count }, (_, n) => n);
+
+/** Stores a backlog on a paused route, and then lets it go. */
+async function withBacklog(engine, route, count) {
+  await engine.flush();
+  await engine.commit('setAutomation', { route: route.id, on: false });
+  await Promise.all(numbers(count).map((n) => route.send({ n })));
+  await engine.commit('setAutomation', { route: route.id, on: true });
+}
+
+/** A quick target that counts the calls that it has at one time. */
+function countingTarget() {
+  const target = async () => {
+    target.most = Math.max(target.most, ++target.calls);
+    await nextTurn();
+    target.calls -= 1;
+    return COMPLETED;
+  };
+  return Object.assign(target, { calls: 0, most: 0 });
+}
+
+/** A quick target that does `then` from the first call at which the route has claims that wait. */
+function onceAhead(engine, concurrency, then) {
+  const target = (payload) => {
+    if (engine.attempts.list().length > 20 * concurrency) target.from ??= payload.n;
+    return target.from === undefined ? COMPLETED : then(payload, payload.n - target.from);
+  };
+  return target;
+}
+
+onEachDatabase('A route with a quick target', (store) => {
+  it('claims beyond its concurrency, and never has more calls at the target', async () => {
+    const engine = openEngine(store);
+    const target = countingTarget();
+    const route = addRoute(engine, { concurrency: 3 }, target);
+    let mostClaimed = 0;
+    engine.on('route:route', ({ counts }) => (mostClaimed = Math.max(mostClaimed, counts.running)));
+    await withBacklog(engine, route, 1500);
+    await route.reaches({ completed: 1500 });
+    assert.ok(mostClaimed > 6);
+    assert.equal(target.most, 3);
+    assert.deepEqual(
+      route.payloads().map(({ n }) => n),
+      numbers(1500),
+    );
+    assert.equal((await route.state()).ahead, undefined);
+    await audit(store.location);
+  });
+
+  it('gives its claims back when the target hangs, and later goes on in order with first attempts', async () => {
+    const engine = openEngine(store);
+    const answer = Promise.withResolvers();
+    const target = onceAhead(engine, 1, () => answer.promise);
+    const route = addRoute(engine, { concurrency: 1 }, target);
+    await withBacklog(engine, route, 1000);
+    await until(() => target.from !== undefined);
+    await route.reaches({ completed: target.from, running: 1, queued: 999 - target.from });
+    await audit(store.location);
+
+    answer.resolve(COMPLETED);
+    await route.reaches({ completed: 1000 });
+    assert.deepEqual(
+      route.payloads().map(({ n }) => n),
+      numbers(1000),
+    );
+    assert.ok((await audit(store.location)).attempts.every(({ number }) => number === 1));
+  });
+
+  it('calls a target that has gone down no more often than it takes to see that', async () => {
+    const engine = openEngine(store);
+    const target = onceAhead(engine, 2, () => BUSY);
+    const route = addRoute(engine, { concurrency: 2, retryDelay: 60_000 }, target);
+    await withBacklog(engine, route, 1000);
+    await until(async () => {
+      const { outage, counts } = await route.state();
+      return outage && counts.running === 0;
+    });
+    assert.ok(route.attempts.length - target.from <= 22, `${route.attempts.length - target.from} calls failed`);
+  });
+
+  for (const [event, stop] of [
+    ['a pause', (engine) => engine.commit('setAutomation', { route: 'route', on: false })],
+    ['a stop', (engine) => engine.pause(new Set(), 1000)],
+  ]) {
+    it(`begins none of its claims after ${event}`, async () => {
+      const engine = openEngine(store);
+      const answer = Promise.withResolvers();
+      let stopped;
+      const target = onceAhead(engine, 1, () => {
+        stopped ??= stop(engine).then(() => answer.resolve(COMPLETED));
+        return answer.promise;
+      });
+      const route = addRoute(engine, { concurrency: 1 }, target);
+      await withBacklog(engine, route, 1000);
+      await answer.promise;
+      await route.reaches({ completed: target.from + 1, running: 0, retrying: 0 });
+      assert.equal(route.attempts.length, target.from + 1);
+    });
+  }
+});
+
+onEachDatabase('A claim that is given back', (store) => {
+  const ahead = new Map([['route', { waiting: 0, wanted: 10 }]]);
+
+  /** One attempt has the route's only slot, and the claim of the order with the key B waits. */
+  async function withClaim(options) {
+    const works = await openClockwork(store);
+    const route = await works.addRoute({ key: 'id', concurrency: 1, ...options });
+    await route.send({ id: 'A' });
+    await route.send({ id: 'B' });
+    const before = (await audit(store.location)).operations[1];
+    works.pass(5);
+    const [claim] = (await works.batch({ ahead })).claims;
+    const giveBack = () => works.commit('giveBack', [claim]);
+    works.held.delete(claim.operation);
+    return { works, route, before, giveBack };
+  }
+
+  it('leaves its operation as it was', async () => {
+    const { before, giveBack } = await withClaim();
+    await giveBack();
+    assert.deepEqual((await audit(store.location)).operations[1], before);
+  });
+
+  it('does not undo the next claim, if it is sent again', async () => {
+    const { works, route, giveBack } = await withClaim();
+    await giveBack();
+    works.pass(1);
+    await works.end(1, COMPLETED);
+    await giveBack();
+    assert.equal((await route.state()).counts.running, 1);
+    await audit(store.location);
+  });
+
+  it('is superseded by a newer record that came meanwhile', async () => {
+    const { route, giveBack } = await withClaim({ order: 'latest' });
+    await route.send({ id: 'B', newer: true });
+    await giveBack();
+    const { operations } = await audit(store.location);
+    assert.deepEqual(
+      operations.map(({ status, reason }) => reason ?? status),
+      ['running', 'superseded', 'queued'],
+    );
+  });
+});
+
+onDatabase('PostgreSQL', 'Instances that claim ahead', (store) => {
+  it('have no more calls at the target together than the concurrency', async () => {
+    const target = countingTarget();
+    const engines = [1, 2, 3].map(() => openEngine(store));
+    const routes = engines.map((engine) => addRoute(engine, { concurrency: 4 }, target));
+    await Promise.all(engines.map((engine) => engine.flush()));
+    await Promise.all(
+      routes.map(async (route) => {
+        for (let round = 0; round < 10; round++) await Promise.all(numbers(100).map((n) => route.send({ n })));
+      }),
+    );
+    await routes[0].reaches({ completed: 3000 });
+    assert.ok(target.most <= 4, `${target.most} calls at a time`);
+    assert.equal(routes.flatMap(({ attempts }) => attempts).length, 3000);
+    await audit(store.location);
+  });
+});
