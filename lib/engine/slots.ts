@@ -29,9 +29,9 @@ export class Slots {
 
   /** Call it as a commit leaves, which takes over the free slots. Returns nothing if the route need not claim ahead. */
   request(now: number): AheadRequest | undefined {
-    // The claims must last for a whole commit, and their number must be able to grow.
+    // The claims must last for this commit and the next, and their number must be able to grow.
     const earlier = this.wanted * 0.5 ** ((now - this.askedAt) / HALF_LIFE);
-    this.wanted = Math.min(MOST_AHEAD, Math.max(earlier, 2 * this.quickEnds));
+    this.wanted = Math.min(MOST_AHEAD, Math.max(earlier, 4 * this.quickEnds));
     this.askedAt = now;
     this.free = this.quickEnds = 0;
     this.givingBack = false;

@@ -20,7 +20,7 @@ export interface BeforeClaim extends Pick<Operation, 'status' | 'snapshot' | 'up
 }
 
 /** The most claims that an instance keeps waiting for one route. */
-export const MOST_AHEAD = 250;
+export const MOST_AHEAD = 500;
 
 /** False wherever the store must decide on each attempt at the moment it begins. */
 export function mayClaimAhead(

@@ -13,20 +13,31 @@ export interface Shape {
   add?: string[];
 }
 
-/** How many rows an insert carries, unless the database's dialect asks for more. */
+/** How many rows an insert carries, unless its caller asks for more. */
 export const ROWS_PER_STATEMENT = 32;
 export const IDS_PER_STATEMENT = 256;
 /** An insert takes no further row once it has this much text. */
 export const CHARACTERS_PER_STATEMENT = 512 * 1024;
 
+/** A prepared statement takes the server's memory for each of them. */
+const MOST_PREPARED_PARAMETERS = 1024;
+
 /** For each connection, since the two databases mark parameters differently. */
 const built = new WeakMap<Sql, Map<string, string>>();
+
+const names = new Map<string, string>();
+
+/** A name under which a server may keep a statement prepared. Only those of this file have one, since they are few. */
+export const preparedName = (text: string): string | undefined => names.get(text);
 
 function statement(tx: Sql, name: string, build: () => Compilable, parameters: unknown[]): CompiledQuery {
   let texts = built.get(tx);
   if (!texts) built.set(tx, (texts = new Map<string, string>()));
   let text = texts.get(name);
-  if (text === undefined) texts.set(name, (text = build().compile().sql));
+  if (text === undefined) {
+    texts.set(name, (text = build().compile().sql));
+    if (parameters.length <= MOST_PREPARED_PARAMETERS && !names.has(text)) names.set(text, `dispatch ${names.size}`);
+  }
   return CompiledQuery.raw(text, parameters);
 }
 
@@ -83,6 +94,16 @@ export async function putRows(tx: Sql, shape: Shape, rows: readonly object[], pe
   await runAll(tx, insertions(tx, shape, rows, perStatement));
 }
 
+/** The last id is repeated up to a power of two, so that a few statements serve for any number. */
+function* chunksOf<Id>(ids: readonly Id[]): Generator<Id[]> {
+  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
+    const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
+    const { length } = chunk;
+    chunk.length = 2 ** Math.ceil(Math.log2(length));
+    yield chunk.fill(chunk[length - 1] as Id, length);
+  }
+}
+
 function* byIds(
   tx: Sql,
   verb: string,
@@ -90,8 +111,7 @@ function* byIds(
   ids: readonly unknown[],
   column: string,
 ): Generator<CompiledQuery> {
-  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
-    const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
+  for (const chunk of chunksOf(ids)) {
     const build = (): Compilable => ({
       compile: () =>
         sql`${sql.raw(verb)} from ${sql.id(table)} where ${sql.id(column)} in (${sql.join(chunk)})`.compile(tx),
@@ -119,8 +139,7 @@ export interface RecordProbe {
 /** Returns the size of each body, and its record if that has at most `largest` bytes. */
 export async function probeRecords(tx: Sql, ids: readonly number[], largest: number): Promise<RecordProbe[]> {
   const found: RecordProbe[] = [];
-  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
-    const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
+  for (const chunk of chunksOf(ids)) {
     const build = (): Compilable => ({
       compile: () =>
         sql`select id, octet_length(record) as size, case when octet_length(record) <= ${largest} then record end as record

@@ -40,7 +40,7 @@ export interface Dialect {
   idType: 'integer' | 'bigint';
   /** What follows `create table` for a table that is best stored in the order of its primary key. */
   clustered: string;
-  /** How many rows one insert should carry. */
+  /** How many rows one insert should carry, where each waits for the one before. */
   rowsPerStatement: number;
 }
 

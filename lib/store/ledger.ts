@@ -29,7 +29,7 @@ export class Ledger {
   readonly waits: Rows<WaitEntry>;
   readonly signals: Rows<Signal>;
 
-  private readonly tables = new Map<object, { changes(rowsPerStatement: number): Iterable<CompiledQuery> }>();
+  private readonly tables = new Map<object, { changes(): Iterable<CompiledQuery> }>();
   private readonly tallies: Rows<Tally>;
   private offered: QueueEntry[] = [];
   private returned: QueueEntry[] = [];
@@ -212,6 +212,6 @@ export class Ledger {
   }
 
   private *changes(): Generator<CompiledQuery> {
-    for (const rows of this.tables.values()) yield* rows.changes(this.database.dialect.rowsPerStatement);
+    for (const rows of this.tables.values()) yield* rows.changes();
   }
 }

@@ -93,7 +93,7 @@ export class Rows<Entity> {
   }
 
   /** The statements that save what has changed. */
-  *changes(rowsPerStatement: number): Generator<CompiledQuery> {
+  *changes(): Generator<CompiledQuery> {
     const { table, update = [] } = this.mapping;
     const changed: Columns[] = [];
     const removed: Id<Entity>[] = [];
@@ -104,7 +104,7 @@ export class Rows<Entity> {
         if (before) removed.push(id);
       } else if (!before || update.some((column) => row[column] !== before[column])) changed.push(row);
     }
-    yield* insertions(this.tx, this.mapping, changed, rowsPerStatement);
+    yield* insertions(this.tx, this.mapping, changed);
     yield* deletions(this.tx, table, removed);
   }
 }

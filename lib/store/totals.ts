@@ -44,7 +44,7 @@ export async function openTotals(tx: Sql, ahead: ReadAhead, database: Database):
   const { rows, totals, increments } = await read(tx, ahead, database);
   for (const increment of increments) add(totals, increment);
   function* changes(): Generator<CompiledQuery> {
-    const saving = [...rows.changes(1)];
+    const saving = [...rows.changes()];
     yield* saving;
     yield* deletions(
       tx,

@@ -93,10 +93,11 @@ async function onDue(transaction: Transaction, operation: Operation, entry: Wait
 /** Ends some of the waits that are due. Returns when it is next needed. */
 export async function endDueWaits(transaction: Transaction): Promise<number> {
   const { ledger } = transaction;
-  const { totals, tx } = ledger;
+  const { totals } = ledger;
   const now = timeForWaits(ledger);
   if (totals.nextWaitAt === undefined || totals.nextWaitAt > now)
     return (totals.nextWaitAt ?? Infinity) + ledger.now - now;
+  const { tx } = ledger;
   const saved = await dueWaits(tx, now, MOST_AT_ONCE);
   let bytes = 0;
   const taken = saved.filter(({ size }, index) => (bytes += size) <= BYTES_AT_ONCE || index === 0).map(({ id }) => id);

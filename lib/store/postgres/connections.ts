@@ -4,6 +4,7 @@ import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseError, TypeOverrides, types, type PoolClient } from 'pg';
 import { messageOf } from '../../model/problem';
+import { preparedName } from '../bulk';
 import type { Sql, Tables } from '../tables';
 import type { Address } from './address';
 import { inPieces, type SendQuery } from './pieces';
@@ -65,6 +66,8 @@ export class Connections {
   constructor(
     private readonly address: Address,
     private readonly timeouts: Timeouts,
+    /** Has the server keep the statements of a commit prepared. */
+    private readonly prepares = false,
   ) {
     this.pools = new Pools(readTls(address.url, process.env), {
       fallback_application_name: 'node-red-contrib-dispatch',
@@ -109,13 +112,20 @@ export class Connections {
 
   private async prepare(client: PoolClient): Promise<Connection> {
     const watched = watchSilence(client, this.timeouts.silence);
-    const query = inPieces((text, values = []) =>
-      watched(client.query(text, values as unknown[])).catch((error: unknown) => {
+    const { stream } = client.connection;
+    const query = inPieces((text, values = []) => {
+      // The statements of one turn leave together.
+      stream.cork();
+      process.nextTick(() => stream.uncork());
+      const name = this.prepares ? preparedName(text) : undefined;
+      return watched(client.query({ name, text, values: values as unknown[] })).catch((error: unknown) => {
         throw error instanceof DatabaseError && !UNUSABLE.test(error.code ?? '') ? error : new Unreachable(error);
-      }),
-    );
+      });
+    });
+    // A prepared statement keeps its plan, which must not be one that suits only the empty table.
     // Acknowledged means stored, also on a server that is set to confirm a commit before it is on disk.
     await query(`set search_path = "${this.address.schema}"; set jit = off;
+      ${this.prepares ? 'set enable_seqscan = off;' : ''}
       set statement_timeout = ${this.timeouts.statement};
       set idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_LIMIT};
       select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`);

@@ -72,7 +72,7 @@ export const postgres: Driver = {
   async open(location, role) {
     const address = readAddress(location);
     const { schema } = address;
-    const connections = new Connections(address, TIMEOUTS[role]);
+    const connections = new Connections(address, TIMEOUTS[role], role === 'writer');
     const installation = new Connections(address, TIMEOUTS.migration);
     const installer = bossOn(installation, schema, true);
     const boss = bossOn(connections, schema, false);
