@@ -28,6 +28,8 @@ interface Definition<Name extends string, Query extends TObject, Body extends TO
   query?: Query & (Name extends `GET ${string}` ? unknown : never);
   body?: Body & (Name extends `GET ${string}` ? never : unknown);
   handle(input: NoInfer<Input<Name, Query, Body>>, context: Context): Result | Promise<Result>;
+  /** A faster way to the bytes that `JSON.stringify` makes of the result. */
+  serialise?(result: Result, context: Context): Buffer;
 }
 
 /** An endpoint of any type, as the table holds it. Call it through `perform`, which validates its input. */
@@ -41,6 +43,7 @@ export interface Endpoint {
   body?: TObject;
   response: { json: TSchema } | { download: Download };
   handle(input: { params: unknown; query: unknown; body: unknown }, context: Context): unknown;
+  serialise?(result: unknown, context: Context): Buffer;
 }
 
 function methodAndPath(name: string): Pick<Endpoint, 'method' | 'path'> {

@@ -47,11 +47,12 @@ export const savedRoute = (id: string, { engine }: Services): SavedRoute | undef
   engine.stoppedFlows()?.routes.find((route) => route.id === id);
 
 /** Those in the store, and those of stopped flows that have never run and so are not in it yet. */
-export async function knownRoutes({ engine }: Services): Promise<KnownRoute[]> {
-  const stored = await engine.read('allRoutes');
+export async function knownRoutes({ engine, api }: Services): Promise<KnownRoute[]> {
+  const stored = await api.routes.read(engine);
+  const stopped = engine.stoppedFlows();
+  if (!stopped) return stored;
   const ids = new Set(stored.map(({ id }) => id));
-  const unstored = engine.stoppedFlows()?.routes.filter(({ id }) => !ids.has(id)) ?? [];
-  return [...stored, ...unstored.map(neverRun)];
+  return [...stored, ...stopped.routes.filter(({ id }) => !ids.has(id)).map(neverRun)];
 }
 
 /** Whether this instance has its node deployed, or another has. */

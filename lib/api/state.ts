@@ -1,10 +1,12 @@
 import { BulkActions } from '../cases/bulk-actions';
 import type { Engine } from '../engine/engine';
 import { SnapshotSummaries } from '../snapshots/summaries';
+import { RouteCache } from './route-cache';
 
 /** What the API keeps in memory between requests. There is one for each engine. */
 export class ApiState {
   readonly bulks: BulkActions;
+  readonly routes = new RouteCache();
   readonly snapshotSummaries: SnapshotSummaries;
 
   constructor(engine: Engine) {

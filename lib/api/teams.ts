@@ -10,7 +10,7 @@ export async function within(context: Context, access: Access): Promise<Context>
   const teams = teamsWith(context.caller, access);
   const whole = context.whole ?? context.services;
   if (!teams) return { ...context, services: whole, whole };
-  const routes = await whole.engine.read('allRoutes');
+  const routes = await whole.api.routes.read(whole.engine);
   // The store learns of a deploy only with the next commit.
   const teamOf = ({ id, team }: (typeof routes)[number]): string =>
     (whole.engine.routes.get(id) ?? { team }).team ?? '';

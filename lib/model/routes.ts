@@ -1,7 +1,7 @@
 // What the store knows of a dispatch or route, and of the runs that feed one.
 import type { Problem } from './problem';
 import type { KeySource, KeyState } from './source-keys';
-import { STATUSES, type Counts, type Lane, type Status } from './work';
+import { noCounts, STATUSES, type Counts, type Lane, type Status } from './work';
 
 /** How a route processes its operations. Durations are in milliseconds. */
 export interface Policy {
@@ -131,8 +131,10 @@ export interface RouteState {
 }
 
 /** Its operations that stand for their record. */
-export function recordCounts({ counts, unlisted = {} }: Pick<RouteState, 'counts' | 'unlisted'>): Counts {
-  return Object.fromEntries(STATUSES.map((status) => [status, counts[status] - (unlisted[status] ?? 0)])) as Counts;
+export function recordCounts({ counts, unlisted }: Pick<RouteState, 'counts' | 'unlisted'>): Counts {
+  const records = { ...noCounts(), ...counts };
+  if (unlisted) for (const status of STATUSES) records[status] -= unlisted[status] ?? 0;
+  return records;
 }
 
 export function countUnlisted(route: RouteState, status: Status, change: number): void {

@@ -2,11 +2,13 @@
 const { strFromU8, unzipSync } = require('fflate');
 const { SaxesParser } = require('saxes');
 const { perform } = require('../../dist/lib/api/perform');
+const { RouteCache } = require('../../dist/lib/api/route-cache');
 const { endpointsAt } = require('../../dist/lib/api/table');
 
 /** Returns `(path, query, language) => answer`, for a caller who may read only History. */
 function historyOn(works) {
-  const services = { engine: { stoppedFlows: () => undefined, ...works }, passingOn: new Set() };
+  const engine = { stoppedFlows: () => undefined, ...works };
+  const services = { engine, api: { routes: new RouteCache() }, passingOn: new Set() };
   const caller = { user: 'clerk', login: true, permissions: ['dispatch.history.read'], teams: [] };
   return (path, query = {}, language = 'en-US') => {
     const [{ endpoint, id }] = endpointsAt(path.split('/'));

@@ -45,6 +45,7 @@ export const routeEndpoints = [
       routes.sort((a, b) => a.name.localeCompare(b.name) || a.id.localeCompare(b.id));
       return { items: routes.map(await routeViewer(routes, all, context)), next: null };
     },
+    serialise: (list, { services }) => services.api.routes.toJson(list),
   }),
   endpoint('PUT routes/:id/automation', {
     summary: 'Switch a route’s automation on or off',

@@ -12,6 +12,12 @@ export async function allRoutes(sql: Sql): Promise<RouteState[]> {
   return rows.map((row) => mappings.routes.fromRow(row));
 }
 
+/** Each route's state as it is stored, by id. Text crosses between threads several times as fast as objects do. */
+export async function routeTexts(sql: Sql): Promise<Map<string, string>> {
+  const rows = await sql.selectFrom('routes').selectAll().execute();
+  return new Map(rows.map(({ id, state }) => [id, state]));
+}
+
 /** By id. Much less has to cross between threads than with `allRoutes`. */
 export async function routeNames(sql: Sql): Promise<Map<string, string>> {
   return new Map((await allRoutes(sql)).map(({ id, name }) => [id, name]));

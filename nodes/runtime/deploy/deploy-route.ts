@@ -47,7 +47,8 @@ export function deployRoute(
   const { engine } = runtime;
   let behaviour: Behaviour;
   try {
-    behaviour = { ...configure(engine.settings.maxMessageBytes), expectEvery: readExpectEvery(config.expectEvery) };
+    behaviour = configure(engine.settings.maxMessageBytes);
+    behaviour.expectEvery = readExpectEvery(config.expectEvery);
   } catch (error) {
     behaviour = misconfigured(node, reportMisconfiguration(node, error), engine.settings.maxMessageBytes);
   }
@@ -55,11 +56,12 @@ export function deployRoute(
   // Each instance of a subflow has routes of its own, which a clerk must be able to tell apart.
   const name = runtime.wiring.nameOf(node.id) ?? (node.name || node.id);
   const startProblem = (): Problem | undefined => engine.whyCutOff(node.id) ?? behaviour.startProblem();
+  // An object that begins with a spread gets a hidden class of its own in V8, which slows every loop over the routes.
   const remove = engine.add({
-    ...behaviour,
     id: node.id,
     kind,
     name,
+    ...behaviour,
     team: teamName(config.team),
     startProblem,
     refusals: () => check.refusals,

@@ -31,6 +31,7 @@ const hasEnd = (reach: Reach): boolean => reach.result || reachesStore(reach);
 export class Wiring implements Terrain {
   readonly graph: Graph;
   private readonly known = new Map<string, Reach>();
+  private readonly ending = new Map<string, boolean>();
   private readonly saved: Map<string, SavedNode>;
   private numbers: Map<string, number> | undefined;
   private dispatchFed: Set<string> | undefined;
@@ -102,7 +103,9 @@ export class Wiring implements Terrain {
 
   /** Whether an attempt that leaves the route can end. A route in a packaged subflow cannot be seen, and is trusted. */
   reachesEnd(route: string): boolean {
-    return hasEnd(this.fromPort(route, 0)) || !this.graph.has(route);
+    let ends = this.ending.get(route);
+    if (ends === undefined) this.ending.set(route, (ends = hasEnd(this.fromPort(route, 0)) || !this.graph.has(route)));
+    return ends;
   }
 
   /** Whether a message that enters the node can go on to an end. */
