@@ -2,7 +2,7 @@
 import { storable } from '../model/ids';
 import { composed, folded } from './text';
 
-const PLAIN = /^[!-~]*$/;
+const PLAIN = /^[ -~]*$/;
 const UNSEEN = /[\s\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]+/gu;
 /** Mail and office programs put these in the place of a hyphen and of straight quotation marks. */
 const DASH = /[\u2010-\u2015\u2212]/g;
@@ -13,7 +13,7 @@ const COMPATIBLE = /[\ufb00-\ufb06\uff01-\uff9d]+/g;
 
 /** In capitals, and without spaces or anything invisible. Stored terms depend on it, so a change needs a migration. */
 export function searchTerm(text: string): string {
-  if (PLAIN.test(text)) return text.toUpperCase();
+  if (PLAIN.test(text)) return text.replaceAll(' ', '').toUpperCase();
   const plain = storable(text)
     .replace(UNSEEN, '')
     .replace(COMPATIBLE, (part) => part.normalize('NFKC'))

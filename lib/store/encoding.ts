@@ -85,7 +85,9 @@ export function encode(value: unknown): string {
   return JSON.stringify(toJson(value, 0)) ?? 'null';
 }
 
+// A search that begins with a rare character is several times as fast as one that begins with a brace.
+export const hasTaggedValues = (text: string): boolean => text.includes(`${TAG}":`);
+
 export function decode<Value>(text: string): Value {
-  // A search that begins with a rare character is several times as fast as one that begins with a brace.
-  return JSON.parse(text, text.includes(`${TAG}":`) ? revive : undefined) as Value;
+  return JSON.parse(text, hasTaggedValues(text) ? revive : undefined) as Value;
 }

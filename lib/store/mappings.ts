@@ -108,13 +108,15 @@ export const operations = plain<Operation>('operations', [
   'updatedAt',
 ]);
 
+const copyCaseRow = rowCopier<Tables['cases']>();
+
 export const cases: Mapping<Case, Tables['cases']> = {
   table: 'cases',
   key: ['id'],
   update: ['status', 'owner', 'detail', 'next', 'reprocessedAs', 'updatedAt'],
   idOf,
   toRow: (item) => ({ ...item, detail: JSON.stringify(item.detail) }),
-  fromRow: (row) => ({ ...row, detail: JSON.parse(row.detail) as Case['detail'] }),
+  fromRow: (row) => Object.assign(copyCaseRow(row), { detail: JSON.parse(row.detail) as Case['detail'] }),
 };
 
 export const attemptId = ({ operation, number }: Pick<Attempt, 'operation' | 'number'>): string =>

@@ -89,6 +89,12 @@ onEachStore('Finding a record', (world) => {
     assert.deepEqual(await rows('D-broken'), ['inbox null']);
   });
 
+  it('finds a case by its record as it is shown, however the sender has spelled it', async () => {
+    await send('{"type": "other", "weight": 7.70055e5}');
+    await send({ type: 'other' }, { 'x-first': 'left', 'x-second': 'right' });
+    for (const search of ['"weight": 770055', '"left","right"']) assert.equal((await cases(search)).length, 1, search);
+  });
+
   it('finds a number only with #, and leaves `q` as it was', async () => {
     await send({ id: 'numberless' }, {}, '/plain');
     const [{ id, operation }] = await cases('numberless');

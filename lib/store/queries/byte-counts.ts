@@ -2,16 +2,26 @@
 import { sql as raw } from 'kysely';
 import type { Sql } from '../tables';
 
-/** The bytes of each case's record, by the id of the case. */
-export async function recordBytesOfCases(sql: Sql, ids: number[]): Promise<Map<number, number>> {
+export interface BodySize {
+  body: number;
+  size: number;
+}
+
+/** Where each case's record is, and its bytes, by the id of the case. */
+export async function bodiesOfCases(sql: Sql, ids: number[]): Promise<Map<number, BodySize>> {
   const rows = await sql
     .selectFrom('cases')
     .innerJoin('operations', 'operations.id', 'cases.operation')
     .innerJoin('bodies', 'bodies.id', 'operations.body')
-    .select(['cases.id', raw<number>`octet_length(bodies.record)`.as('size')])
+    .select(['cases.id', 'operations.body', raw<number>`octet_length(bodies.record)`.as('size')])
     .where('cases.id', 'in', ids)
     .execute();
-  return new Map(rows.map(({ id, size }) => [id, size]));
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+/** The bytes of each case's record, by the id of the case. */
+export async function recordBytesOfCases(sql: Sql, ids: number[]): Promise<Map<number, number>> {
+  return new Map([...(await bodiesOfCases(sql, ids))].map(([id, { size }]) => [id, size]));
 }
 
 /** The bytes of the payload that is kept for each operation's caller, where there is one. */

@@ -1,24 +1,22 @@
 // Searches cases by their text. No index serves that, so it goes in steps, between which the reader does other work.
 import { numberIn, searchTerm } from '../../document/search-term';
-import { searchableTexts } from '../../masking/searchable';
+import { mayHaveTerm, searchableTexts } from '../../masking/searchable';
 import { describe, type Language } from '../../model/problem';
 import { allValues, searchValuesOf } from '../../model/search-values';
 import type { Case, StoredRecord } from '../../model/work';
 import { selectRows } from '../bulk';
-import { decode } from '../encoding';
+import { decode, hasTaggedValues } from '../encoding';
 import type { Sql } from '../tables';
-import { recordBytesOfCases } from './byte-counts';
+import { bodiesOfCases, type BodySize } from './byte-counts';
 import { findCases, type CaseSearch } from './case-list';
 
 const CASES_PER_STEP = 200;
 const BYTES_PER_STEP = 2 * 1024 * 1024;
 
 /** The first cases whose records fit into one step, and at least one. */
-async function fitting(sql: Sql, cases: Case[]): Promise<Case[]> {
-  const ids = cases.map(({ id }) => id);
-  const sizes = await recordBytesOfCases(sql, ids);
+function fitting(cases: Case[], bodies: Map<number, BodySize>): Case[] {
   let bytes = 0;
-  return cases.filter(({ id }, index) => (bytes += sizes.get(id) ?? 0) <= BYTES_PER_STEP || index === 0);
+  return cases.filter(({ id }, index) => (bytes += bodies.get(id)?.size ?? 0) <= BYTES_PER_STEP || index === 0);
 }
 
 function isNamed(item: Case, term: string, language: Language): boolean {
@@ -34,12 +32,12 @@ function hasText(record: string, term: string): boolean {
   return false;
 }
 
-/** The ids of the cases' operations whose record has the term. */
-async function operationsWithText(sql: Sql, cases: Case[], term: string): Promise<Set<number>> {
-  const ids = cases.map(({ operation }) => operation);
-  const byBody = Map.groupBy(await selectRows(sql, 'operations', ids), ({ body }) => body);
-  const bodies = (await selectRows(sql, 'bodies', [...byBody.keys()])).filter(({ record }) => hasText(record, term));
-  return new Set(bodies.flatMap(({ id }) => byBody.get(id) ?? []).map(({ id }) => id));
+/** Those of the bodies whose record has the term. */
+async function bodiesWithText(sql: Sql, ids: number[], term: string): Promise<Set<number | undefined>> {
+  const mayHave = mayHaveTerm(term);
+  const bodies = await selectRows(sql, 'bodies', [...new Set(ids)]);
+  const likely = bodies.filter(({ record }) => hasTaggedValues(record) || mayHave(record));
+  return new Set(likely.filter(({ record }) => hasText(record, term)).map(({ id }) => id));
 }
 
 /** One step, newest first. `next` is the `before` of the following step, if there may be one. */
@@ -50,12 +48,20 @@ export async function searchCases(
   const term = searchTerm(search);
   const page = term ? await findCases(sql, { ...filter, limit: CASES_PER_STEP }) : [];
   if (page.length === 0) return { found: [] };
-  const cases = await fitting(sql, page);
+  const bodies = await bodiesOfCases(
+    sql,
+    page.map(({ id }) => id),
+  );
+  const cases = fitting(page, bodies);
   const unnamed = new Set(cases.filter((item) => !isNamed(item, term, language)));
-  const withText = await operationsWithText(sql, [...unnamed], term);
+  const withText = await bodiesWithText(
+    sql,
+    [...unnamed].flatMap(({ id }) => bodies.get(id)?.body ?? []),
+    term,
+  );
   const isLast = page.length < CASES_PER_STEP && cases.length === page.length;
   return {
-    found: cases.filter((item) => !unnamed.has(item) || withText.has(item.operation)),
+    found: cases.filter((item) => !unnamed.has(item) || withText.has(bodies.get(item.id)?.body)),
     next: isLast ? undefined : cases.at(-1)?.id,
   };
 }
