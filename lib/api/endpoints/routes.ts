@@ -11,7 +11,7 @@ import { isWorthListing, knownRoutes, savedRoute, type KnownRoute } from '../rou
 import { routeViewer } from '../views/execution';
 
 async function findRoute(id: string, { services }: Context): Promise<KnownRoute> {
-  const route = (await services.engine.read('allRoutes')).find((known) => known.id === id);
+  const route = (await services.api.routes.read(services.engine)).find((known) => known.id === id);
   if (route) return route;
   // A route that has never run has nothing in the store to change.
   const isSaved = savedRoute(id, services) !== undefined;
