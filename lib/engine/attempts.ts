@@ -1,5 +1,6 @@
 // The attempts that this process works on: from the commit that begins each to the commit that settles it.
 import { EventEmitter } from 'node:events';
+import type { Arrival } from '../model/arrivals';
 import type { Claim, Committed, HeldAttempt } from '../model/batch';
 import type { AheadRequest } from '../model/claims-ahead';
 import type { Settlement } from '../model/commands';
@@ -136,9 +137,9 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
    * Registers the claims at once, so that the next heartbeat lists them. Their messages are sent on a later turn of the
    * event loop, so that they do not delay the next commit.
    */
-  adopt({ claims, granted, recalled }: Committed): void {
+  adopt({ claims, granted, recalled }: Committed, accepted: Map<number, Arrival>): void {
     this.recall(recalled);
-    const adopted = claims.map((claim) => new OpenAttempt(claim, this));
+    const adopted = claims.map((claim) => new OpenAttempt(claim, this, accepted.get(claim.body)));
     for (const attempt of adopted) {
       this.held.add(attempt);
       if (attempt.claim.suspect) this.suspects += 1;

@@ -40,7 +40,7 @@ export class BatchComposer {
     private readonly readingRuns: ReadonlySet<number>,
   ) {
     this.activations = new Activations(settings.shared);
-    this.retention = new RetentionPacer(settings.retentionDays);
+    this.retention = new RetentionPacer(settings);
   }
 
   /** With `poll`, every route is checked for due work, and not only those that a command concerns. */

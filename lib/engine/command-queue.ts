@@ -5,7 +5,7 @@ import type { InputOf } from '../model/commands';
 import { MIB } from '../model/memory';
 
 const MOST_COMMANDS = 1000;
-const MOST_BYTES = 4 * MIB;
+export const MOST_BYTES = 4 * MIB;
 /** A command of up to this size goes beside a large one, and may pass those that must wait. */
 const SMALL = 64 * 1024;
 

@@ -1,8 +1,9 @@
 // The one engine of a Node-RED process. It outlives deploys: nodes come and go, and the store stays open.
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { acceptedArrivals } from '../model/accepted-arrivals';
 import type { Announcement, Listener } from '../model/alerts';
-import type { Committed } from '../model/batch';
+import type { CommandRequest, Committed } from '../model/batch';
 import type { CommandName, InputOf, OutputOf } from '../model/commands';
 import { MIB } from '../model/memory';
 import { problem, type Problem, type ProblemError } from '../model/problem';
@@ -78,7 +79,7 @@ export class Engine extends EventEmitter<Events> {
       this.writer,
       {
         compose: (commands, poll) => this.composer.compose(commands, this.attempts, poll),
-        committed: (result) => this.committed(result),
+        committed: (result, { commands }) => this.committed(result, commands),
         failed: (error) => this.failed(error),
       },
       settings.shared,
@@ -221,11 +222,11 @@ export class Engine extends EventEmitter<Events> {
     this.attempts.recall();
   }
 
-  private committed(result: Committed): void {
+  private committed(result: Committed, commands: CommandRequest[]): void {
     const { wakeIn, routes, announcements } = result;
     if (this.composer.committed(result)) this.commits.request();
     if (this.storeHealth.noteSuccess()) this.emit('health', undefined);
-    this.attempts.adopt(result);
+    this.attempts.adopt(result, acceptedArrivals(commands, result.results));
     this.wakeIn(wakeIn);
     for (const id of result.heldBack.keys()) this.noteOverfull(id);
     for (const route of routes) {

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Batch, CommandRequest, Committed } from '../model/batch';
 import type { CommandName, InputOf, OutputOf } from '../model/commands';
 import { problem, ProblemError } from '../model/problem';
-import { bytesOfCommand, CommandQueue, type QueuedCommand } from './command-queue';
+import { bytesOfCommand, CommandQueue, MOST_BYTES, type QueuedCommand } from './command-queue';
 import { MEMORY_LIMIT } from './memory-limit';
 import type { Thread } from './thread';
 
@@ -24,7 +24,7 @@ export interface Committer {
   /** Completes a batch at the moment it leaves. */
   compose(commands: CommandRequest[], poll: boolean): Batch;
   /** Is called before any command is resolved, and before the next batch is composed. */
-  committed(result: Committed): void;
+  committed(result: Committed, batch: Batch): void;
   /** The next batch waits until the returned promise resolves. */
   failed(error: ProblemError): Promise<void>;
 }
@@ -81,6 +81,11 @@ export class GroupCommit {
   checkRoom(route: string): void {
     if (this.waiting.bytes > MEMORY_LIMIT && this.waiting.weighsOn(route))
       throw new ProblemError(problem('system', 'unavailable'));
+  }
+
+  /** Whether more waits than the next two commits will take. */
+  get isBehind(): boolean {
+    return this.waiting.bytes > 2 * MOST_BYTES;
   }
 
   /** Asks for a commit that checks every route for due work. */
@@ -158,7 +163,7 @@ export class GroupCommit {
       return noted;
     }
     this.waiting.committed(group);
-    this.committer.committed(result);
+    this.committer.committed(result, batch);
     for (const [index, outcome] of result.results.entries()) {
       if ('refusal' in outcome) group[index]?.reject(new ProblemError(outcome.refusal));
       else group[index]?.resolve(outcome.value);

@@ -1,5 +1,6 @@
 import { mayHoldSecrets, secretsOfRecord } from '../masking/collect';
 import { maskedResult } from '../masking/result';
+import { PARSED, type Arrival, type ParsedRecord } from '../model/arrivals';
 import type { Claim } from '../model/batch';
 import { recordWordsIn } from '../model/cause-words';
 import type { Settlement } from '../model/commands';
@@ -39,12 +40,20 @@ export class OpenAttempt {
   readonly adoptedAt = performance.now();
   sentAt: number | undefined;
   private timer: NodeJS.Timeout | undefined;
+  private parsed: ParsedRecord | undefined;
   private recordSecrets: string[] | undefined;
 
   constructor(
     readonly claim: Claim,
     private readonly owner: AttemptOwner,
-  ) {}
+    /** What has brought its record, if that came with the same commit. */
+    arrival?: Arrival,
+  ) {
+    if (arrival?.record === undefined) return;
+    claim.record = arrival.record;
+    // Several operations may share the record, and each needs a copy of its own.
+    [this.parsed, arrival[PARSED]] = [arrival[PARSED], undefined];
+  }
 
   get obsolete(): boolean {
     return this.ended && performance.now() >= this.obsoleteAt;
@@ -52,7 +61,11 @@ export class OpenAttempt {
 
   /** A fresh copy of the stored original. */
   record(): StoredRecord {
-    return decode<StoredRecord>(this.claim.record);
+    const { parsed } = this;
+    this.parsed = undefined;
+    return parsed
+      ? { payload: parsed.payload, ...decode<Omit<StoredRecord, 'payload'>>(parsed.rest) }
+      : decode(this.claim.record);
   }
 
   /** The secrets of its record. Finding them takes time, so ask only when there is text to mask. */

@@ -4,14 +4,16 @@ import { compileField, type Field, type Subject } from '../document/field';
 import { readIdentifier } from '../document/identifier';
 import { splitRecords } from '../document/records';
 import { isSecretField } from '../masking/fields';
-import type { Arrival } from '../model/arrivals';
+import { PARSED, type Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
+import { MIB } from '../model/memory';
 import { isBlank, readFormat, type Format } from '../model/node-settings';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import type { SearchValues } from '../model/search-values';
 import type { StoredRecord } from '../model/work';
 import { compileSchema } from '../rules/schema';
+import { encode } from '../store/encoding';
 import { Budget, checkItemCount } from './limits';
 import { secretsOf, withMaskedCause } from './mask-cause';
 import { SearchFields } from './search-fields';
@@ -32,6 +34,8 @@ export interface Incoming {
   isMeasured?: boolean;
   /** The parent operation stores this very record. */
   storedByParent?: boolean;
+  /** There is room to keep its payload in memory, once that is parsed, until the commit. */
+  keepsParsed?: boolean;
   /** The size limit, which all records of one message share. */
   budget?: Budget;
   /** It is a stored record, whose operation may have children already. */
@@ -51,7 +55,7 @@ export interface CheckedItem {
   item: Item;
   problem: Problem | undefined;
   /** The part of its arrival that is the same for a dispatch and a route. */
-  arrival: Pick<Arrival, 'route' | 'record' | 'delivery' | 'position' | 'searchValues'>;
+  arrival: Pick<Arrival, 'route' | 'record' | 'delivery' | 'position' | 'searchValues' | typeof PARSED>;
 }
 
 /** A message's records or, if it yields none, the one arrival that stands for the whole of it. */
@@ -73,6 +77,9 @@ export interface Planner {
 
 /** A node's saved properties, of which `format`, `deliveryId`, `schema`, `each` and `searchFields` count here. */
 export type IntakeSettings = Record<string, unknown>;
+
+/** The length of a record, whose parsed payload may take many times as much memory. */
+const LARGEST_KEPT_PARSED = 4 * MIB;
 
 const NO_PAYLOAD = readDocument(undefined);
 
@@ -96,6 +103,15 @@ function identifier(field: Field, subject: Subject): string | undefined {
 export function problemOrThrow(error: unknown): Problem {
   if (error instanceof ProblemError && !problemTraits(error).pastLimit) return error.problem;
   throw error;
+}
+
+/** An object that has come as one still belongs to its message, and the flow may change it. */
+function keepParsed({ item, arrival }: CheckedItem, received: unknown): void {
+  const { payload, ...rest } = item.record;
+  const { length = Infinity } = arrival.record ?? {};
+  if (item.document.kind === 'json' && isTextOrBytes(received) && length <= LARGEST_KEPT_PARSED) {
+    arrival[PARSED] = { payload, rest: encode(rest) };
+  }
 }
 
 function markUniqueKeys(arrivals: Arrival[]): void {
@@ -146,7 +162,9 @@ export class Intake {
       const judgement = asCase(problemOrThrow(error));
       return { whole: { ...this.wholeMessage({ document: NO_PAYLOAD, ...incoming, budget }, record), ...judgement } };
     }
-    if (items.length > 0) return { records: items.map((item) => this.check(item, whole)) };
+    const records = items.map((item) => this.check(item, whole));
+    if (records[0] && items[0] === whole && incoming.keepsParsed) keepParsed(records[0], incoming.record.payload);
+    if (records[0]) return { records };
     return { whole: { ...this.wholeMessage(whole, budget.encode(whole.record)), status: 'skipped' } };
   }
 
@@ -180,7 +198,14 @@ export class Intake {
     const document = readDocument(record.payload, contentType, readAs === format ? 'text' : format);
     record.payload = payloadOf(document);
     if ((format === 'text' || format === 'json') && typeof record.payload === 'string') record.readAs = format;
-    return { ...incoming, record, document, budget, ...(incoming.document && { storedByParent: false }) };
+    return {
+      ...incoming,
+      keepsParsed: false,
+      record,
+      document,
+      budget,
+      ...(incoming.document && { storedByParent: false }),
+    };
   }
 
   /** A route reads text from its dispatch in its own format, just as it would with other nodes in between. */

@@ -4,6 +4,15 @@ import type { Rule } from './rules';
 import type { SearchValues } from './search-values';
 import type { CaseCause } from './work';
 
+/** A property with a symbol for its key does not cross between threads. */
+export const PARSED = Symbol('parsed');
+
+/** A payload that was parsed for its record and that nothing else refers to, with the encoded rest of that record. */
+export interface ParsedRecord {
+  payload: unknown;
+  rest: string;
+}
+
 /** A record that a dispatch or route has judged, ready to be stored. */
 export interface Arrival {
   route: string;
@@ -11,6 +20,8 @@ export interface Arrival {
   status: 'queued' | 'completed' | 'skipped' | 'clarification';
   /** The encoded record. A child that has none shares its parent's. */
   record?: string;
+  /** It spares the first attempt the decoding of `record`. */
+  [PARSED]?: ParsedRecord;
   key?: string;
   version?: string;
   searchValues?: SearchValues;

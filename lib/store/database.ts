@@ -1,12 +1,15 @@
 // The port that each database implements. Everything else in the store is written once.
 import type { CompiledQuery } from 'kysely';
 import type { Problem } from '../model/problem';
-import type { Lane } from '../model/work';
+import type { Lane, Operation } from '../model/work';
 import type { Reservation, Scope } from './scope';
 import type { Sql, Tables } from './tables';
 
 /** An entry in the queue: an operation that waits in a lane of its route until `dueAt`. */
 export type QueueEntry = Tables['tickets'];
+
+/** An operation, with the start of its attempt. */
+export type Running = Pick<Operation, 'id' | 'updatedAt'>;
 
 /** Is shown the next operations of a lane, in order, and returns how many of them to take. */
 export type Admit = (operations: number[]) => Promise<number>;
@@ -32,7 +35,7 @@ export interface Queue {
   /** When the lane's next operation is due. */
   nextDue(tx: Sql, route: string, lane: Lane): Promise<number | undefined>;
   /** Notes that this process still works on `held`, and returns the operations whose worker is gone. */
-  findLost(tx: Sql, held: number[], now: number): Promise<number[]>;
+  findLost(tx: Sql, held: Running[], now: number): Promise<number[]>;
 }
 
 export interface Dialect {

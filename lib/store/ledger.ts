@@ -181,7 +181,7 @@ export class Ledger {
     return this.database.queue.nextDue(this.sql, route.id, lane);
   }
 
-  findLost(held: number[]): Promise<number[]> {
+  findLost(held: Operation[]): Promise<number[]> {
     return this.database.queue.findLost(this.sql, held, this.now);
   }
 

@@ -1,4 +1,5 @@
 // One group commit: all the commands that gathered while the last one was on its way to the disk.
+import { acceptedArrivals } from '../model/accepted-arrivals';
 import type { Batch, CommandRequest, CommandResult, Committed } from '../model/batch';
 import type { CommandName } from '../model/commands';
 import { ProblemError } from '../model/problem';
@@ -85,7 +86,9 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     await followSenders(transaction, batch);
     const nextWaitAt = await endDueWaits(transaction);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
-    const budget = new ClaimBudget(ledger, ledger.scope ? structuredClone(batch.limits) : batch.limits);
+    // The budget changes them, and this work may have to be repeated.
+    const limits = ledger.scope ? structuredClone(batch.limits) : batch.limits;
+    const budget = new ClaimBudget(ledger, acceptedArrivals(batch.commands, results), limits);
     const { wakeAt, ...claimed } = await claim(transaction, budget, batch);
     for (const run of ledger.runs.all()) updateRunStatus(transaction, run);
     await followOperations(ledger);

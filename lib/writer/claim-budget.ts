@@ -31,6 +31,8 @@ export class ClaimBudget {
 
   constructor(
     private readonly ledger: Ledger,
+    /** The bodies that the engine has at hand. */
+    private readonly atHand: ReadonlyMap<number, unknown>,
     private readonly limits = noLimits(),
   ) {}
 
@@ -45,11 +47,12 @@ export class ClaimBudget {
   }
 
   /** The size of a taken operation's record, and the record itself if this commit carries it. */
-  recordOf(operation: Operation): Pick<Claim, 'record' | 'size'> {
-    const { size, record } = this.probe(attemptBodyOf(operation));
-    if (record === null || (size > ALWAYS_CARRIED && this.carryRoom <= 0)) return { size, record: '' };
+  recordOf(operation: Operation): Pick<Claim, 'body' | 'record' | 'size'> {
+    const { id: body, size, record } = this.probe(attemptBodyOf(operation));
+    const fits = size <= ALWAYS_CARRIED || this.carryRoom > 0;
+    if (record === null || !fits || this.atHand.has(body)) return { body, size, record: '' };
     this.carried += size;
-    return { size, record };
+    return { body, size, record };
   }
 
   /** Whether the route must wait until an attempt ends, on it or on another route. */

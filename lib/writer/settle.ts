@@ -232,7 +232,7 @@ export async function recoverLost(transaction: Transaction, held: HeldAttempt[])
   await ledger.loadOperations(held.map(({ operation }) => operation));
   // An instance that was frozen must not keep alive the attempt that has replaced its own.
   const own = held.filter(({ operation, attempt }) => isUnderWay(ledger.operations.peek(operation), attempt));
-  const lost = await ledger.findLost(own.map(({ operation }) => operation));
+  const lost = await ledger.findLost(own.map(({ operation }) => ledger.operations.get(operation)));
   await ledger.loadOperations(lost);
   for (const id of lost) {
     const operation = ledger.operations.peek(id);

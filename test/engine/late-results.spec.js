@@ -18,11 +18,14 @@ describe('A late result while the store is away', () => {
       },
     };
     const attempts = new Attempts(new Map([['route', route]]), commits);
-    attempts.adopt({
-      claims: [{ route: 'route', operation: 1, attempt: 1, record: '{}' }],
-      granted: new Map(),
-      recalled: [],
-    });
+    attempts.adopt(
+      {
+        claims: [{ route: 'route', operation: 1, attempt: 1, record: '{}' }],
+        granted: new Map(),
+        recalled: [],
+      },
+      new Map(),
+    );
     await nextTurn();
     back.resolve();
     await nextTurn();

@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict');
 const { commitBatch } = require('../../dist/lib/writer/batch');
 const { Reorderer } = require('../../dist/lib/engine/reordering');
+const { acceptedArrivals } = require('../../dist/lib/model/accepted-arrivals');
 const { problem, ProblemError } = require('../../dist/lib/model/problem');
 const { driverFor } = require('../../dist/lib/store/drivers');
 const { Ledger } = require('../../dist/lib/store/ledger');
@@ -54,7 +55,9 @@ async function openClockwork(store) {
       const serving = [...works.routes.keys()];
       const batch = { commands: [], serving, poll: serving, idle: new Map(), maxWaiting: 1e6, snapshot: null, ...more };
       const committed = await commitBatch(database, batch);
+      const accepted = acceptedArrivals(batch.commands, committed.results);
       for (const claim of committed.claims) {
+        claim.record ||= accepted.get(claim.body)?.record ?? '';
         assert.ok(!works.held.has(claim.operation), `operation ${claim.operation} runs twice at once`);
         works.held.set(claim.operation, claim);
         works.begun.push({ ...claim, at: works.now });

@@ -14,6 +14,8 @@ import { readTls } from './tls';
 
 const CONNECT_LIMIT = 5000;
 const GOODBYE_LIMIT = 500;
+/** In bytes. */
+const SENT_TOGETHER = 4096;
 /** A frozen instance keeps a transaction open for no longer than this, even if nobody may evict it. */
 const IDLE_TRANSACTION_LIMIT = 10_000;
 
@@ -114,9 +116,12 @@ export class Connections {
     const watched = watchSilence(client, this.timeouts.silence);
     const { stream } = client.connection;
     const query = inPieces((text, values = []) => {
-      // The statements of one turn leave together.
-      stream.cork();
-      process.nextTick(() => stream.uncork());
+      // Small statements of one turn leave together. On larger ones, the server can begin while the next are encoded.
+      if (stream.writableLength > SENT_TOGETHER) stream.uncork();
+      if (!stream.writableCorked) {
+        stream.cork();
+        process.nextTick(() => stream.uncork());
+      }
       const name = this.prepares ? preparedName(text) : undefined;
       return watched(client.query({ name, text, values: values as unknown[] })).catch((error: unknown) => {
         throw error instanceof DatabaseError && !UNUSABLE.test(error.code ?? '') ? error : new Unreachable(error);

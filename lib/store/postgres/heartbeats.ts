@@ -1,7 +1,8 @@
-// Finds the attempts whose instance has died. An attempt that lasts until a heartbeat gets an active job, which its
+// Finds the attempts whose instance has died. An attempt that lasts gets an active job, which its
 // instance then touches. pg-boss's own supervisor stays off: it would act outside the write lock, take an outage of
 // the database for the death of every worker, and drop jobs that have waited long.
 import { fromKysely, type PgBoss } from 'pg-boss';
+import type { Running } from '../database';
 import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
 import { jobId, operationOf } from './jobs';
@@ -11,6 +12,8 @@ export const RUNNING_QUEUE = 'operations';
 const LONGEST_GAP = 5000;
 /** The share of the takeover time that others get, after such a gap, to show that they are alive. */
 const GRACE = 0.6;
+/** In milliseconds. Until then, an attempt's start serves as its heartbeat. */
+const JOB_AFTER = 250;
 const JOBS_PER_PAGE = 1000;
 
 export class Heartbeats {
@@ -24,7 +27,8 @@ export class Heartbeats {
     private readonly takeover: number,
   ) {}
 
-  async findLost(tx: Sql, held: number[], now: number): Promise<number[]> {
+  async findLost(tx: Sql, running: Running[], now: number): Promise<number[]> {
+    const held = running.filter(({ updatedAt }) => Math.abs(now - updatedAt) >= JOB_AFTER).map(({ id }) => id);
     if (held.length > 0) await this.touch(tx, held.map(jobId));
     const { streak } = this;
     if (Math.abs(now - streak.last) > LONGEST_GAP) streak.first = now;

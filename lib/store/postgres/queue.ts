@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { fromKysely, type Db, type PgBoss } from 'pg-boss';
 import type { Lane } from '../../model/work';
 import { putRows, selectRows, type Shape } from '../bulk';
-import type { Admit, Queue, QueueEntry } from '../database';
+import type { Admit, Queue, QueueEntry, Running } from '../database';
 import type { LaneSummary, Sql } from '../tables';
 import type { Heartbeats } from './heartbeats';
 import { jobId, operationOf } from './jobs';
@@ -128,7 +128,7 @@ export class BossQueue implements Queue {
     return firstDue;
   }
 
-  findLost(tx: Sql, held: number[], now: number): Promise<number[]> {
+  findLost(tx: Sql, held: Running[], now: number): Promise<number[]> {
     return this.heartbeats.findLost(tx, held, now);
   }
 

@@ -55,7 +55,7 @@ export const tableQueue: Queue = {
       .where(notCompleted)
       .where('status', '=', 'running')
       .execute();
-    const mine = new Set(held);
+    const mine = new Set(held.map(({ id }) => id));
     return running.map(({ id }) => id).filter((id) => !mine.has(id));
   },
 };

@@ -58,6 +58,7 @@ async function commitMessage(
   // Of a batch, the last operation is the parent.
   const trace = traces.at(-1);
   const incoming = incomingOf(msg, engine.settings.maxMessageBytes, route.planner.intake.format);
+  incoming.keepsParsed = !engine.commits.isBehind;
   check.prepare(incoming.record, admission);
   const place = state && trace && placeOf(trace, state, node.id, runtime.wiring);
   if (place) positionAmongSiblings(incoming.record, place);

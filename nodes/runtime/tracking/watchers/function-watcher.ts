@@ -25,6 +25,8 @@ function hasCallbacks(code: string, usesModules: boolean): boolean {
 }
 
 /** A Function node. Its code may report an error without the message, send from a timer, and call `done` itself. */
+const always = (): boolean => true;
+
 export class FunctionWatcher extends NodeWatcher {
   /** Following asynchronous code costs time, so it is done only for code that can raise an error without a message. */
   private readonly followsCode = /\bnode\.error\b|\bset(?:Timeout|Interval)\b/.test(this.traits.reads);
@@ -57,7 +59,7 @@ export class FunctionWatcher extends NodeWatcher {
     const hasCallback = Boolean(this.internals.outstandingIntervals?.length) || this.usesCallbacks;
     if (own.length === 0 && !hasCallback) return this.finish(hold);
     for (const trace of hold.state.traces) trace.deferred(this.node, true);
-    hold.canGoOn = () => true;
+    hold.canGoOn = always;
     hold.setWaiting(true);
     // If a result node or route lies behind it, it is expected to send. A side branch, such as a watchdog, may not.
     if (this.leadsToEnd(hold)) return;

@@ -116,8 +116,9 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     const state = arrivedAt(given, this.node.id);
     const hold = new Hold(this.node, msg, state, waits);
     this.holds.add(hold);
-    // The node may never finish with it.
-    hold.abandon = () => this.holds.delete(hold);
+    // The node may never finish with it. V8 takes an arrow function that is assigned to a property for long-lived, and
+    // would keep the whole attempt until the next full garbage collection.
+    hold.abandon = this.holds.delete.bind(this.holds, hold);
     if (state.traces.length > 0) mark(msg, hold);
     if (!this.traits.isCall) return hold;
     hold.beginCall();
