@@ -1,6 +1,7 @@
 // The list of routes is polled, and few of them change between two calls. Every call reads the store and builds each
 // view anew. Only parsing and serialising are saved, where their input is the same as before, so nothing can be stale.
 import type { Engine } from '../engine/engine';
+import { withAheadAsQueued } from '../model/claims-ahead';
 import type { RouteState } from '../model/routes';
 import type { Page, RouteView } from '../model/views';
 import * as mappings from '../store/mappings';
@@ -37,7 +38,7 @@ function memoised<Input, Result>(convert: (input: Input) => Result): (id: string
 }
 
 export class RouteCache {
-  private readonly parse = memoised((state: string) => mappings.routes.fromRow({ state }));
+  private readonly parse = memoised((state: string) => withAheadAsQueued(mappings.routes.fromRow({ state })));
   private readonly serialise = memoised((view: RouteView) => Buffer.from(`,${JSON.stringify(view)}`));
 
   /** The stored routes that this engine sees. Callers share them, and must not change them. */

@@ -22,6 +22,17 @@ export interface BeforeClaim extends Pick<Operation, 'status' | 'snapshot' | 'up
 /** The most claims that an instance keeps waiting for one route. */
 export const MOST_AHEAD = 500;
 
+/** The route as people see it: a claim that waits for a slot has sent nothing, and so counts as queued. */
+export function withAheadAsQueued(route: RouteState): RouteState {
+  const { counts, ahead } = route;
+  if (!ahead) return route;
+  const waiting = Math.min(
+    counts.running,
+    Object.values(ahead).reduce((sum, { count }) => sum + count, 0),
+  );
+  return { ...route, counts: { ...counts, queued: counts.queued + waiting, running: counts.running - waiting } };
+}
+
 /** False wherever the store must decide on each attempt at the moment it begins. */
 export function mayClaimAhead(
   { automation, outage, policy, lanes, reordering, heldUntil }: RouteState,

@@ -120,6 +120,22 @@ function* byIds(
   }
 }
 
+/** The statements that give all these rows the same values. */
+export function* updates(tx: Sql, table: keyof Tables, values: Row, ids: readonly unknown[]): Generator<CompiledQuery> {
+  const columns = Object.keys(values);
+  for (const chunk of chunksOf(ids)) {
+    const build = (): Compilable => ({
+      compile: () =>
+        sql`update ${sql.id(table)} set ${sql.join(columns.map((column) => sql`${sql.id(column)} = ${null}`))}
+          where id in (${sql.join(chunk)})`.compile(tx),
+    });
+    yield statement(tx, `update ${table} ${columns.join()} ${chunk.length}`, build, [
+      ...Object.values(values),
+      ...chunk,
+    ]);
+  }
+}
+
 export function selectRows<Table extends keyof Tables>(
   tx: Sql,
   table: Table,

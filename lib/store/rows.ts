@@ -1,5 +1,5 @@
 import type { CompiledQuery } from 'kysely';
-import { deletions, insertions, selectRows, type Shape } from './bulk';
+import { deletions, insertions, selectRows, updates, type Shape } from './bulk';
 import type { ReadAhead } from './read-ahead';
 import { checkScope, type Scope } from './scope';
 import type { Sql } from './tables';
@@ -14,6 +14,29 @@ export interface Mapping<Entity, Row> extends Shape {
   toRow(entity: Entity): Row;
   /** Returns a new object, since the row is kept to find what has changed. */
   fromRow(row: Row): Entity;
+}
+
+/** Rows in which the same columns have got the same values, as in most operations that one commit completes. */
+interface SameChange {
+  columns: string[];
+  rows: [Columns, ...Columns[]];
+}
+
+/** Fewer are saved with the other rows, which spares a statement. */
+const FEWEST_ALIKE = 4;
+const MOST_SAME_CHANGES = 8;
+
+/** Returns false if there are too many different changes to look for the row's. */
+function addToAlike(alike: SameChange[], columns: string[], row: Columns): boolean {
+  const same = alike.find(
+    ({ columns: own, rows: [first] }) =>
+      own.length === columns.length &&
+      own.every((column, index) => column === columns[index] && first[column] === row[column]),
+  );
+  if (same) same.rows.push(row);
+  else if (alike.length < MOST_SAME_CHANGES) alike.push({ columns, rows: [row] });
+  else return false;
+  return true;
 }
 
 /**
@@ -95,16 +118,32 @@ export class Rows<Entity> {
   /** The statements that save what has changed. */
   *changes(): Generator<CompiledQuery> {
     const { table, update = [] } = this.mapping;
-    const changed: Columns[] = [];
+    const whole: Columns[] = [];
+    const alike: SameChange[] = [];
     const removed: Id<Entity>[] = [];
     for (const [id, entity] of this.known) {
       const before = this.stored.get(id);
       const row = entity && (this.mapping.toRow(entity) as Columns);
       if (!row) {
         if (before) removed.push(id);
-      } else if (!before || update.some((column) => row[column] !== before[column])) changed.push(row);
+        continue;
+      }
+      const columns = before && update.filter((column) => row[column] !== before[column]);
+      if (!columns || (columns.length > 0 && !('id' in row && addToAlike(alike, columns, row)))) whole.push(row);
     }
-    yield* insertions(this.tx, this.mapping, changed);
+    for (const { columns, rows } of alike) {
+      if (rows.length < FEWEST_ALIKE) whole.push(...rows);
+      else {
+        const values = Object.fromEntries(columns.map((column) => [column, rows[0][column]]));
+        yield* updates(
+          this.tx,
+          table,
+          values,
+          rows.map(({ id }) => id),
+        );
+      }
+    }
+    yield* insertions(this.tx, this.mapping, whole);
     yield* deletions(this.tx, table, removed);
   }
 }

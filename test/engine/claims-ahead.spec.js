@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const { setImmediate: nextTurn } = require('node:timers/promises');
+const { withAheadAsQueued } = require('../../dist/lib/model/claims-ahead');
 const { audit } = require('../support/audit');
 const { openClockwork } = require('../support/clockwork');
 const { onDatabase, onEachDatabase } = require('../support/databases');
@@ -41,11 +42,12 @@ onEachDatabase('A route with a quick target', (store) => {
     const engine = openEngine(store);
     const target = countingTarget();
     const route = addRoute(engine, { concurrency: 3 }, target);
-    let mostClaimed = 0;
-    engine.on('route:route', ({ counts }) => (mostClaimed = Math.max(mostClaimed, counts.running)));
+    const states = [];
+    engine.on('route:route', (state) => states.push(state));
     await withBacklog(engine, route, 1500);
     await route.reaches({ completed: 1500 });
-    assert.ok(mostClaimed > 6);
+    assert.ok(states.some(({ counts }) => counts.running > 6));
+    assert.ok(states.map(withAheadAsQueued).every(({ counts }) => counts.running <= 3));
     assert.equal(target.most, 3);
     assert.deepEqual(
       route.payloads().map(({ n }) => n),

@@ -31,6 +31,38 @@ describe('Receiving from a caller', () => {
     );
   });
 
+  for (const [type, body] of [
+    ['application/json', '{"b":{"2":1,"1":[1e999]},"__proto__":{"$dispatch":"date"},"lines":[{"n":1}]}'],
+    ['application/x-ndjson', '{"n":1}\n{"n":2}'],
+    ['application/x-www-form-urlencoded', 'lines[0][n]=1&b[c]=2'],
+  ]) {
+    it(`gives each attempt on each route an equal copy of its own, for ${type}`, async () => {
+      const spoil = `const show = (value) => typeof value === 'object'
+          ? [Object.getPrototypeOf(value) === null, Object.entries(value).map(([name, each]) => [name, show(each)])]
+          : typeof value + value;
+        const seen = show([msg.payload, msg.dispatch.headers]);
+        for (const each of Object.values(msg.payload)) each.spoilt = true;
+        msg.dispatch.headers.spoilt = true;
+        return { ...msg, payload: { seen } };`;
+      const failFirst = `if (msg.dispatch.attempt === 1) throw new Error('Again'); return msg;`;
+      await world.red.deploy(
+        tab(
+          rawIn('/in', 'd'),
+          dispatch('d', [rule('both')], [['one', 'other']]),
+          ['one', 'other'].map((id) => route(id, 'spoil')),
+          fn('spoil', spoil, 'call'),
+          call('call', world.target.url, 'fail'),
+          fn('fail', failFirst, 'end'),
+          result('end'),
+        ),
+      );
+      await post(body, { 'content-type': type });
+      await Promise.all([world.ended('one'), world.ended('other')]);
+      const [first, ...others] = world.target.booked();
+      assert.deepEqual(others, [first, first, first]);
+    });
+  }
+
   it('answers a broken body with 400 and its position, and keeps it as a case', async () => {
     await world.red.deploy(alone(rawIn));
     const { status, body } = await post('{"id": 1,\n "total": }');

@@ -86,7 +86,7 @@ export async function serve(host: ApiHost, request: Request, response: Response)
     const context = { services: host.services(), caller, language: languageOf(request) };
     const answer = await perform(endpoint, id, inputOf(request, endpoint), context);
     if ('download' in endpoint.response) await send(response, endpoint.response.download, answer);
-    else if (endpoint.serialise) response.type('json').send(endpoint.serialise(answer, context));
+    else if (endpoint.serialise) response.type('json').end(endpoint.serialise(answer, context));
     else response.json(answer);
   } catch (error) {
     if (response.headersSent) return void response.destroy();
