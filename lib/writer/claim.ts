@@ -101,13 +101,15 @@ async function claimFor(
 }
 
 export async function claim(transaction: Transaction, budget: ClaimBudget, batch: Batch): Promise<Claimed> {
-  const { routes, now } = transaction.ledger;
+  const { routes, runs, now } = transaction.ledger;
+  // Claims that wait may be of that run.
+  const seesCancelledRun = runs.all().some(({ cancelled }) => cancelled);
   const claimed: Claimed = { claims: [], granted: new Map(), recalled: [], wakeAt: Infinity };
   // Also where this instance claims nothing: others would take attempts that have begun since to have no slot.
   for (const route of routes.all()) {
     const request = batch.ahead?.get(route.id);
     countSlotless(route, batch, request?.waiting ?? 0, now);
-    if (request && !mayClaimAhead(route, now)) claimed.recalled.push(route.id);
+    if (request && (seesCancelledRun || !mayClaimAhead(route, now))) claimed.recalled.push(route.id);
   }
 
   const served = batch.serving.flatMap((id) => routes.peek(id) ?? []);

@@ -1,4 +1,5 @@
 // Undoes claims whose attempts have not begun.
+import { finish, isWithdrawn } from './finish';
 import { loadKeyQueues } from './key-queues';
 import { skipIfSuperseded, yieldToOlder } from './newer-wins';
 import { setStatus } from './status';
@@ -19,6 +20,10 @@ export const giveBack: Command<'giveBack'> = {
       ledger.release(id);
       setStatus(ledger, operation, status);
       Object.assign(operation, rest, { attempts: attempt - 1 });
+      if (isWithdrawn(ledger, operation)) {
+        await finish(transaction, operation, 'skipped', 'cancelled');
+        continue;
+      }
       // Records of its key that came meanwhile have taken it to be under way.
       if (await skipIfSuperseded(transaction, operation)) continue;
       Object.assign(operation, { lane, dueAt });

@@ -533,6 +533,21 @@ onEachStore('A run', (world) => {
       assert.match(waitsBecause, /earlier record with the same key.*route is paused/);
     });
 
+    it('sends nothing more once it is cancelled, also to a quick target', async () => {
+      serve(articles(600));
+      await deploy({ route: { concurrency: 1 } });
+      await automate(id, false);
+      const started = await runWhen(await start(), ({ status }) => status === 'processing');
+      const { answer } = world.target;
+      world.target.answer = async (...given) => {
+        if (sent().length === 200) await world.call('POST', `runs/${started.id}/cancel`, {});
+        return answer(...given);
+      };
+      await automate(id, true);
+      await runWhen(started, ({ counts }) => counts.completed + counts.skipped === 600);
+      assert.equal(sent().length, 200);
+    });
+
     it('can be cancelled after it has failed with work waiting', async () => {
       source = ({ page }) => (page ? 404 : { body: { records: articles(2), next: 2 } });
       await deploy({}, httpIn('/start', 'trigger'));

@@ -80,20 +80,22 @@ onDatabase('PostgreSQL', 'Faults between an engine and its database', (store) =>
     assert.equal((await operationOf(lost, operation)).status, 'retrying');
   });
 
-  for (const [where, freeze] of Object.entries({
-    'between two statements': () => undefined,
-    'in the middle of an answer': (client) => client.query(`select repeat('x', 50000000)`).catch(() => undefined),
-  })) {
+  for (const [where, freeze, scope] of [
+    ['between two statements', () => undefined],
+    ['with only its route locked', () => undefined, { routes: ['route'], operations: 1 }],
+    ['in the middle of an answer', (client) => client.query(`select repeat('x', 50000000)`).catch(() => undefined)],
+  ]) {
     it(`a holder of the write lock that is frozen ${where} is evicted before anyone is refused`, async () => {
       const route = addRoute(openEngine(store));
       await route.send({});
       const frozen = new Client(store.location).on('error', () => undefined);
       await frozen.connect();
       store.cleanUps.push(() => frozen.connection.stream.destroy());
+      await frozen.query(`set search_path = ${store.schema}`);
       await beginLocked(
         (text) => frozen.query(text),
-        store.schema,
-        false,
+        { schema: store.schema, migrated: true },
+        scope,
         async () => undefined,
       );
       frozen.connection.stream.pause();
