@@ -1,9 +1,9 @@
 // Finds cases. The database holds a cause as a code with parameters, so a search in its text has to happen here.
 import { Type, type Static } from '@sinclair/typebox';
 import { composed, folded } from '../document/text';
+import { CASE_STATUSES, type Case } from '../model/cases';
 import { about, FLAG, listOf, NAME, oneOf, shape } from '../model/json-schema';
 import { describe, problem, ProblemError, type Language } from '../model/problem';
-import { CASE_STATUSES, type Case } from '../model/work';
 import type { CaseSearch } from '../store/queries/case-list';
 import type { Context } from './context';
 import { KEY, ROUTE_ID } from './parameters';

@@ -2,11 +2,11 @@
 import type { Engine } from '../engine/engine';
 import type { LiveRoute } from '../engine/live-route';
 import type { Arrival } from '../model/arrivals';
-import { checkOpen } from '../model/cases';
+import { checkOpen, type Case } from '../model/cases';
 import { problem, ProblemError } from '../model/problem';
 import { checkResendable } from '../model/resend';
 import { kindOf } from '../model/steps';
-import { detailOf, pendingOutputOf, type Actor, type Case, type Operation, type StoredRecord } from '../model/work';
+import { detailOf, pendingOutputOf, type Actor, type Operation, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 import { rereadInheritedFields } from './edited-search-values';
 

@@ -1,6 +1,6 @@
 // What a person may want to hear of. It is stored in the commit that causes it, once for each node that listens.
+import type { Case } from './cases';
 import type { Outage, Run } from './routes';
-import type { Case } from './work';
 
 export type Announcement =
   | { kind: 'case'; item: Case }

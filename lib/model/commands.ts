@@ -1,12 +1,13 @@
 // Every change that can be made to the store. Inputs and outputs cross between threads by structured clone.
 import type { Arrival, Receipt } from './arrivals';
 import type { Bulk, BulkEnding, BulkLease, BulkProgress, BulkStep } from './bulk';
+import type { Case } from './cases';
 import type { BeforeClaim } from './claims-ahead';
 import type { ErasureOutcome, ErasureStep } from './erasure';
 import type { Problem } from './problem';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, RouteState, Run } from './routes';
 import type { ConfiguredNode, Removal } from './snapshots';
-import type { Actor, Case, Operation, Result } from './work';
+import type { Actor, Operation, Result } from './work';
 
 /** The messages that a node has sent since it last began to repeat refused ones. */
 export interface Sequence {

@@ -1,10 +1,11 @@
 // One write transaction as a unit of work. The writer changes entities in memory, and what has changed is written.
 // No other transaction can change what it has read, so a check of the state that a change expects cannot go stale.
 import type { CompiledQuery } from 'kysely';
+import type { Case } from '../model/cases';
 import { countUnlisted, type RouteState, type Run } from '../model/routes';
 import type { SourceKey } from '../model/source-keys';
 import type { Signal, WaitEntry } from '../model/steps';
-import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
+import type { Attempt, Lane, Operation, Status } from '../model/work';
 import { runAll } from './bulk';
 import type { Admit, Database, QueueEntry } from './database';
 import * as mappings from './mappings';

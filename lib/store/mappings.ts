@@ -1,12 +1,13 @@
 // How the model's entities become rows, and back.
 import type { Alert } from '../model/alerts';
+import type { Case } from '../model/cases';
 import type { Erasure } from '../model/erasure';
 import type { Bulk, BulkSelection } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
 import type { SourceKey } from '../model/source-keys';
 import type { Signal, WaitEntry } from '../model/steps';
-import type { Attempt, Case, Operation } from '../model/work';
+import type { Attempt, Operation } from '../model/work';
 import type { Id, Mapping } from './rows';
 import type { Body, Delivery, KeyQueue, Tables, Tally, Totals } from './tables';
 

@@ -1,10 +1,11 @@
 // The tables, as both databases have them. A column named `state` or `detail` holds JSON text.
 import type { Kysely } from 'kysely';
 import type { ListenerState } from '../model/alerts';
+import type { Case } from '../model/cases';
 import type { RunStatus } from '../model/routes';
 import type { SourceKey } from '../model/source-keys';
 import type { Signal, WaitEntry } from '../model/steps';
-import type { Attempt, Case, Lane, Operation, Status } from '../model/work';
+import type { Attempt, Lane, Operation, Status } from '../model/work';
 
 /** How far retention has scanned History. */
 export interface RetentionCursor {

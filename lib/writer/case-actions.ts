@@ -1,8 +1,8 @@
 // What a person does about cases.
 import type { Arrival, Receipt } from '../model/arrivals';
-import { checkOpen, isDeferred } from '../model/cases';
+import { checkOpen, isDeferred, type Case } from '../model/cases';
 import { problem, ProblemError } from '../model/problem';
-import { detailOf, pendingOutputOf, type Case, type Operation } from '../model/work';
+import { detailOf, pendingOutputOf, type Operation } from '../model/work';
 import { storeAgain } from './accept';
 import { beginReprocessing, changeCase } from './cases';
 import { inheritedFrom, type Source } from './create';

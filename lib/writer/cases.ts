@@ -1,15 +1,6 @@
 // A case follows its record: once reprocessed, it ends only with the last operation that the record has become.
-import { lastChangeOf } from '../model/cases';
-import {
-  detailOf,
-  type Actor,
-  type Case,
-  type CaseCause,
-  type CaseProgress,
-  type CaseStatus,
-  type Operation,
-  type TrailEntry,
-} from '../model/work';
+import { lastChangeOf, type Case, type CaseProgress, type CaseStatus, type TrailEntry } from '../model/cases';
+import { detailOf, type Actor, type CaseCause, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { causeGroup } from './cause-groups';
 import { setStatus } from './status';

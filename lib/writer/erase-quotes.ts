@@ -1,6 +1,7 @@
 // Where what stays after an erasure may quote the erased records: replies, causes and notes.
+import type { Case } from '../model/cases';
 import type { Problem } from '../model/problem';
-import type { Attempt, Case, Operation, Result } from '../model/work';
+import type { Attempt, Operation, Result } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
 import { allBulkIds, idsSharingBatch } from '../store/remains';

@@ -1,9 +1,9 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { BULK_ACTIONS, type Bulk } from '../../model/bulk';
+import { CASE_STATUSES } from '../../model/cases';
 import { about, listOf, oneOf, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
 import type { BulkView, Page } from '../../model/views';
-import { CASE_STATUSES } from '../../model/work';
 import { allows, full, read, type Access } from '../access';
 import { actorOf } from '../actor';
 import { listedIds, SELECTION, startBulk, statusFilter } from '../bulk-selection';

@@ -1,10 +1,10 @@
 import { Masks } from '../../masking/masks';
 import { recordView } from '../../masking/record';
-import { isDeferred, lastChangeOf } from '../../model/cases';
+import { isDeferred, lastChangeOf, type Case } from '../../model/cases';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../model/problem';
 import { shownFields } from '../../model/search-values';
 import type { CaseDetailView, CaseView } from '../../model/views';
-import type { Case, StoredRecord } from '../../model/work';
+import type { StoredRecord } from '../../model/work';
 import { decode } from '../../store/encoding';
 import type { Context } from '../context';
 import { timeText, wordingOf, type Wording } from './wording';

@@ -1,7 +1,8 @@
 // Tells a record's operations, attempts and cases as one list of events.
+import type { Case } from '../../model/cases';
 import { describe } from '../../model/problem';
 import type { TimelineEvent, TimelineView } from '../../model/views';
-import { detailOf, isBacklog, isFinished, type Case, type Operation } from '../../model/work';
+import { detailOf, isBacklog, isFinished, type Operation } from '../../model/work';
 import type { RecordHistory } from '../../store/queries/timeline';
 import type { Context } from '../context';
 import { explainerFor, type Explainer } from './explanation';

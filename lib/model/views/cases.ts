@@ -1,8 +1,9 @@
 // Clarification's responses.
 import { Type, type Static } from '@sinclair/typebox';
 import { BULK_ACTIONS, BULK_STATUSES } from '../bulk';
+import { CASE_STATUSES, type TrailEntry } from '../cases';
 import { COUNT, FLAG, ID, listOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
-import { CASE_STATUSES, STATUSES, type TrailEntry } from '../work';
+import { STATUSES } from '../work';
 import { ERROR_CLASS, FIELDS, NEAR_MISS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
 
 /** Where `cause` quotes the target: its words, and the cause without them. */

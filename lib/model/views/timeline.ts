@@ -1,7 +1,8 @@
 // One record's way through dispatches, routes and cases.
 import { Type, type Static } from '@sinclair/typebox';
+import type { TrailEntry } from '../cases';
 import { FLAG, ID, listOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
-import { STATUSES, type TrailEntry } from '../work';
+import { STATUSES } from '../work';
 import { ON_ROUTE } from './common';
 import { ATTEMPT, EXPLANATION, OPERATION } from './history';
 

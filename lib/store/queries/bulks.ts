@@ -1,8 +1,8 @@
 // Bulk actions, and what has become of the records that they have sent.
 import { sql as raw } from 'kysely';
 import type { Bulk, BulkOutcomes, SentRecord } from '../../model/bulk';
-import { lastChangeOf } from '../../model/cases';
-import { isFinished, type Case, type Operation } from '../../model/work';
+import { lastChangeOf, type Case } from '../../model/cases';
+import { isFinished, type Operation } from '../../model/work';
 import { IDS_PER_STATEMENT, selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import type { Sql } from '../tables';

@@ -1,6 +1,6 @@
 // A page of Clarification's list.
+import type { Case, CaseStatus } from '../../model/cases';
 import { storable } from '../../model/ids';
-import type { Case, CaseStatus } from '../../model/work';
 import * as mappings from '../mappings';
 import type { Sql } from '../tables';
 import { unindexed } from './search';

@@ -1,9 +1,10 @@
 // Searches cases by their text. No index serves that, so it goes in steps, between which the reader does other work.
 import { numberIn, searchTerm } from '../../document/search-term';
 import { mayHaveTerm, searchableTexts } from '../../masking/searchable';
+import type { Case } from '../../model/cases';
 import { describe, type Language } from '../../model/problem';
 import { allValues, searchValuesOf } from '../../model/search-values';
-import type { Case, StoredRecord } from '../../model/work';
+import type { StoredRecord } from '../../model/work';
 import { selectRows } from '../bulk';
 import { decode, hasTaggedValues } from '../encoding';
 import type { Sql } from '../tables';

@@ -1,8 +1,9 @@
 // What Clarification reads.
 import { sql as raw, type RawBuilder } from 'kysely';
+import type { Case } from '../../model/cases';
 import { MOST_COUNTED_BEHIND } from '../../model/key-queues';
 import { storable } from '../../model/ids';
-import type { Case, Operation } from '../../model/work';
+import type { Operation } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import type { Sql } from '../tables';

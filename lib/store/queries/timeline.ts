@@ -1,5 +1,6 @@
 // The operations that one record has become, with their attempts and cases. Records are not read.
-import { ageOf, detailOf, type Attempt, type Case, type Operation } from '../../model/work';
+import type { Case } from '../../model/cases';
+import { ageOf, detailOf, type Attempt, type Operation } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import type { Sql } from '../tables';

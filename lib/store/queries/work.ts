@@ -1,7 +1,8 @@
 // What the engine itself reads.
 import { sql as raw } from 'kysely';
+import type { Case } from '../../model/cases';
 import type { RouteState, Run } from '../../model/routes';
-import { attemptBodyOf, type Attempt, type Case, type Operation } from '../../model/work';
+import { attemptBodyOf, type Attempt, type Operation } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import { notCompleted } from '../partial-index';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
+import type { TrailEntry } from '../../model/cases';
 import type { CaseDetailView } from '../../model/views';
-import type { TrailEntry } from '../../model/work';
 import { useContext } from '../app/context';
 import type { Colour } from '../parts/colours';
 import DetailLink from '../parts/DetailLink.vue';

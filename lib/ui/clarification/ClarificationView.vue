@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, shallowRef } from 'vue';
-import { CASE_STATUSES } from '../../model/work';
+import { CASE_STATUSES } from '../../model/cases';
 import { useContext } from '../app/context';
 import BulkLog from '../bulk/BulkLog.vue';
 import BulkNotices from '../bulk/BulkNotices.vue';

@@ -1,6 +1,7 @@
+import type { CaseStatus } from '../../model/cases';
 import type { RunStatus } from '../../model/routes';
 import type { AttemptView } from '../../model/views';
-import type { CaseStatus, Status } from '../../model/work';
+import type { Status } from '../../model/work';
 
 export type Colour = 'blue' | 'green' | 'orange' | 'red' | 'grey';
 export type State = Status | CaseStatus | RunStatus | AttemptView['outcome'] | 'cancelled' | 'incomplete';
