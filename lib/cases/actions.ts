@@ -25,11 +25,21 @@ export function liveRoute(engine: Engine, id: string): LiveRoute {
   return route;
 }
 
-export function planAgain(route: LiveRoute, operation: Operation, record: StoredRecord): Arrival[] {
+/** Whether a record that moves has been split as its new route would split it. A deleted route is taken to be its like. */
+function isSplitFor({ routes }: Engine, to: LiveRoute, operation: Operation, { splitBy }: StoredRecord): boolean {
+  const from = routes.get(operation.route);
+  return splitBy === operation.route && (!from || from.planner.intake.each?.text === to.planner.intake.each?.text);
+}
+
+export function planAgain(engine: Engine, route: LiveRoute, operation: Operation, record: StoredRecord): Arrival[] {
   if (detailOf(operation).shrunk) throw new ProblemError(problem('data', 'case-is-no-record'));
   const pendingOutput =
     route.kind === 'dispatch' && route.id === operation.route ? pendingOutputOf(operation) : undefined;
-  const arrivals = route.planner.plan({ record, pendingOutput, isPlannedAgain: true });
+  const arrivals = route.planner.plan({
+    record: isSplitFor(engine, route, operation, record) ? { ...record, splitBy: route.id } : record,
+    pendingOutput,
+    isPlannedAgain: true,
+  });
   const { rule: id, ruleName, output: to } = operation;
   if (route.kind === 'route' && id !== null && to !== null) {
     for (const arrival of arrivals) arrival.rule = { id, name: ruleName ?? undefined, to };
@@ -51,7 +61,7 @@ export async function reprocessCase(
     delete record.contentType;
   }
   const target = liveRoute(engine, route ?? operation.route);
-  const arrivals = planAgain(target, operation, record);
+  const arrivals = planAgain(engine, target, operation, record);
   const reread = edit ? await rereadInheritedFields(engine, operation, decode<StoredRecord>(found.record), record) : [];
   for (const arrival of reread.length > 0 ? arrivals : []) {
     const { fields = [], others = [] } = arrival.searchValues ?? {};
@@ -91,7 +101,7 @@ export async function resendOperation(
   const [found] = await engine.read('operationsWithRecords', [id]);
   checkResendable(found?.operation, id);
   const { operation, record } = found;
-  const arrivals = planAgain(liveRoute(engine, operation.route), operation, decode<StoredRecord>(record));
+  const arrivals = planAgain(engine, liveRoute(engine, operation.route), operation, decode<StoredRecord>(record));
   return engine.commit('resend', { id, arrivals, actor, inBulk });
 }
 

@@ -12,10 +12,19 @@ const MOVED: Status[] = ['retrying', 'queued', 'waiting', 'clarification'];
 /** How long to wait for an attempt under way, in milliseconds, before looking again. */
 const PAUSE = 200;
 
-/** Returns how many operations were waiting. */
+/** Claims that wait for a slot belong to the backlog. Returns the id of the last operation that existed at the call. */
+async function recallClaims(engine: Engine, route: string): Promise<number> {
+  const first = await engine.commit('recallClaims', route);
+  for (let { pending } = first; pending; { pending } = await engine.commit('recallClaims', route))
+    await sleep(PAUSE / 10);
+  return first.lastId;
+}
+
+/** Returns how many operations were waiting. Those that arrive meanwhile stay. */
 export async function closeBacklog(engine: Engine, route: string, actor: Actor = {}): Promise<number> {
+  const lastId = await recallClaims(engine, route);
   for (let closed = 0; ;) {
-    const ids = await engine.read('waitingIds', { route, limit: CLOSED_AT_ONCE });
+    const ids = (await engine.read('waitingIds', { route, limit: CLOSED_AT_ONCE })).filter((id) => id <= lastId);
     if (ids.length === 0) return closed;
     closed += await engine.commit('closeBacklog', { ids, actor });
   }
@@ -30,7 +39,7 @@ async function moveAll(engine: Engine, move: Omit<BacklogMove, 'work'>): Promise
     if (!last) return total;
     const work = page.map(({ operation, record }) => ({
       id: operation.id,
-      arrivals: planAgain(liveRoute(engine, move.to), operation, decode<StoredRecord>(record)),
+      arrivals: planAgain(engine, liveRoute(engine, move.to), operation, decode<StoredRecord>(record)),
     }));
     const { moved, deferred } = await engine.commit('moveBacklog', { ...move, work });
     total.moved += moved;
@@ -47,6 +56,7 @@ export async function moveBacklog(engine: Engine, from: string, to: string, acto
   const move = { from, to, gone: !engine.routes.has(from), actor };
   await engine.commit('moveBacklog', { ...move, work: [] });
   try {
+    await recallClaims(engine, from);
     for (let count = 0; ; await sleep(PAUSE)) {
       const { moved, deferred } = await moveAll(engine, move);
       count += moved;

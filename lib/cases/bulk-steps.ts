@@ -52,5 +52,8 @@ export async function recordsToSend(
 export function planStep(engine: Engine, id: number, found: OperationWithRecord | undefined): BulkStep {
   if (!found) return { id };
   const { operation, record } = found;
-  return { id, arrivals: planAgain(liveRoute(engine, operation.route), operation, decode<StoredRecord>(record)) };
+  return {
+    id,
+    arrivals: planAgain(engine, liveRoute(engine, operation.route), operation, decode<StoredRecord>(record)),
+  };
 }

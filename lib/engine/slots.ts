@@ -16,8 +16,10 @@ export interface SlotUser {
 
 export class Slots {
   private readonly waiting: OpenAttempt[] = [];
-  /** Slots that the store counts as this instance's and that no attempt has. Below 0, it has taken some away. */
+  /** Slots that the store counts as this instance's and that no attempt has. Below 0, the store has taken some away, or idle attempts have woken. */
   private free = 0;
+  /** How far below 0 that was when the last commit left, which that commit's grant allows for. */
+  private overdrawn = 0;
   /** Claims have been given back since the last commit left. Those that it brings must not overtake them. */
   private givingBack = false;
   private quickEnds = 0;
@@ -33,7 +35,8 @@ export class Slots {
     const earlier = this.wanted * 0.5 ** ((now - this.askedAt) / HALF_LIFE);
     this.wanted = Math.min(MOST_AHEAD, Math.max(earlier, 4 * this.quickEnds));
     this.askedAt = now;
-    this.free = this.quickEnds = 0;
+    this.free = this.overdrawn = Math.min(this.free, 0);
+    this.quickEnds = 0;
     this.givingBack = false;
     const request = { waiting: this.waiting.length, wanted: Math.floor(this.wanted) };
     return request.waiting + request.wanted > 0 ? request : undefined;
@@ -43,7 +46,7 @@ export class Slots {
   adopt(attempts: OpenAttempt[], granted: number): void {
     this.waiting.push(...attempts);
     if (this.givingBack) return this.giveBack();
-    this.change(granted);
+    this.change(granted - this.overdrawn);
     // An attempt has failed since they were asked for.
     if (this.wanted === 0 && attempts.length > 0) this.giveBack();
     this.watch();

@@ -156,6 +156,8 @@ interface Commands {
   /** Returns the new operation. */
   resend(input: { id: number; arrivals: Arrival[]; actor: Actor; inBulk: boolean }): Operation;
   close(input: { id: number; actor: Actor }): Case;
+  /** Has all instances give back the route's claims. Returns whether some are still out, and the last operation's id. */
+  recallClaims(route: string): { pending: boolean; lastId: number };
   /** Returns how many of the operations were still waiting. */
   closeBacklog(input: { ids: number[]; actor: Actor }): number;
   /** `deferred` counts those that wait behind an attempt under way, and must be offered again. */

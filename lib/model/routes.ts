@@ -97,7 +97,7 @@ export interface RouteState {
   outageExpired: boolean;
   /** The earliest time at which `rate` allows another attempt. */
   rateAt: number;
-  /** No attempt begins before this time, while a backlog is being moved from or to the route. */
+  /** No attempt begins before this time, while a backlog is being closed, or moved from or to the route. */
   heldUntil?: number;
   /** The last valid `policy.ordering`. */
   ordering?: string;

@@ -1,5 +1,6 @@
 // What a person does about work that its route will never take.
 import type { Arrival } from '../model/arrivals';
+import type { RouteState } from '../model/routes';
 import { isBacklog, type Actor, type Operation } from '../model/work';
 import { storeReplacements } from './case-actions';
 import { beginReprocessing } from './cases';
@@ -14,12 +15,29 @@ import type { Command, Transaction } from './transaction';
 /** Each step of a move holds both routes for this many milliseconds, so they go on by themselves if it is cut off. */
 const HOLD = 10_000;
 
+/** Long enough to recall claims, or to close the next part of the backlog. */
+const SHORT_HOLD = 500;
+
+function holdShortly(route: RouteState, now: number): void {
+  route.heldUntil = Math.max(route.heldUntil ?? 0, now + SHORT_HOLD);
+}
+
+export const recallClaims: Command<'recallClaims'> = {
+  async apply({ ledger }, id) {
+    const route = await ledger.routes.find(id);
+    if (route?.ahead) holdShortly(route, ledger.now);
+    return { pending: route?.ahead !== undefined, lastId: ledger.peekId('operations') - 1 };
+  },
+};
+
 export const closeBacklog: Command<'closeBacklog'> = {
   async apply(transaction, { ids, actor }) {
     const { ledger } = transaction;
     await ledger.loadOperations(ids);
     const waiting = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ status }) => isBacklog(status));
     for (const operation of waiting) await finish(transaction, operation, 'failed', 'closed', actor);
+    // Otherwise it would claim ahead from what is left.
+    for (const route of ledger.routes.all()) if ((route.heldUntil ?? 0) > ledger.now) holdShortly(route, ledger.now);
     return waiting.length;
   },
 };

@@ -36,14 +36,14 @@ export class ClaimBudget {
     private readonly limits = noLimits(),
   ) {}
 
-  /** Takes up to `limit` operations from the front of a lane, as far as their records fit. */
-  take(route: RouteState, lane: Lane, limit: number): Promise<number[]> {
+  /** Takes up to `limit` operations from the front of a lane, as far as their records fit, and `stale` entries besides. */
+  take(route: RouteState, lane: Lane, limit: number, stale: number): Promise<number[]> {
     const { heldBack, scale } = this.limits;
     if (this.heldBack.has(route.id)) return Promise.resolve([]);
     // Behind one large record there are likely to be more, and looking at entries that must stay costs time.
     const likely = Math.ceil(BYTES_PER_ROUTE / (heldBack.get(route.id) ?? 1)) + 1;
     const most = Math.min(limit, likely, scale < 1 ? Math.ceil(FULL_COUNT * scale) : limit);
-    return this.ledger.take(route, lane, most, (ids) => this.admit(route.id, ids));
+    return this.ledger.take(route, lane, most + stale, (ids) => this.admit(route.id, lane, most, ids));
   }
 
   /** The size of a taken operation's record, and the record itself if this commit carries it. */
@@ -66,14 +66,16 @@ export class ClaimBudget {
   }
 
   /** Returns how many of the operations fit, counted from the first. */
-  private async admit(route: string, ids: number[]): Promise<number> {
+  private async admit(route: string, lane: Lane, most: number, given: number[]): Promise<number> {
     const { ledger } = this;
     const { memory } = this.limits;
-    await ledger.loadOperations(ids);
-    // An entry whose operation has ended is stale, and is taken only to be dropped.
-    const bodies = ids
+    await ledger.loadOperations(given);
+    // An entry whose operation has ended or changed lanes is stale, and is taken only to be dropped.
+    let live = 0;
+    const bodies = given
       .map((id) => ledger.operations.peek(id))
-      .map((found) => (found?.lane ? attemptBodyOf(found) : undefined));
+      .filter((found) => (live += Number(found?.lane === lane)) <= most)
+      .map((found) => (found?.lane === lane ? attemptBodyOf(found) : undefined));
     await this.loadProbes(bodies.filter((body) => body !== undefined));
     for (const [index, body] of bodies.entries()) {
       if (body === undefined) continue;
@@ -86,7 +88,7 @@ export class ClaimBudget {
       this.claimed.set(route, claimed + size);
       hold(memory, route, size);
     }
-    return ids.length;
+    return bodies.length;
   }
 
   private async loadProbes(bodies: number[]): Promise<void> {

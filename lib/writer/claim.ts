@@ -11,6 +11,29 @@ import { keyQueueId } from './key-queues';
 import { setStatus } from './status';
 import type { Transaction } from './transaction';
 
+/**
+ * How many stale entries to allow for, at each look into a lane. Work that is superseded, closed or moved leaves its
+ * entries behind, and they must go faster than they can come.
+ */
+const STALE_AT_ONCE = [0, 30, 300, 3000];
+
+async function take(
+  { ledger }: Transaction,
+  budget: ClaimBudget,
+  route: RouteState,
+  lane: Lane,
+  limit: number,
+): Promise<Operation[]> {
+  const taken: Operation[] = [];
+  for (const stale of STALE_AT_ONCE) {
+    const ids = await budget.take(route, lane, limit - taken.length, stale);
+    const live = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter((operation) => operation.lane === lane);
+    taken.push(...live);
+    if (live.length === ids.length || taken.length === limit || route.lanes[lane] === 0) break;
+  }
+  return taken;
+}
+
 async function begin(
   transaction: Transaction,
   budget: ClaimBudget,
@@ -19,8 +42,7 @@ async function begin(
   limit: number,
 ): Promise<Claim[]> {
   const { ledger } = transaction;
-  const ids = await budget.take(route, lane, limit);
-  const taken = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter((operation) => operation.lane === lane);
+  const taken = await take(transaction, budget, route, lane, limit);
   await ledger.keyQueues.load(taken.filter(({ inLine }) => inLine).map(keyQueueId));
   const begun: [Operation, BeforeClaim][] = [];
   for (const operation of taken) {

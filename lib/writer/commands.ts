@@ -1,7 +1,7 @@
 import type { CommandName } from '../model/commands';
 import { accept } from './accept';
 import { removeAlerts } from './alerts';
-import { closeBacklog, moveBacklog } from './backlog';
+import { closeBacklog, moveBacklog, recallClaims } from './backlog';
 import { adoptBulk, advanceBulk, cancelBulk, releaseBulk, saveBulk, startBulk } from './bulks';
 import { approve, assign, close, comment, defer, reprocess } from './case-actions';
 import { erase } from './erase';
@@ -35,6 +35,7 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   removeAlerts,
   resend,
   close,
+  recallClaims,
   closeBacklog,
   moveBacklog,
   reorder,

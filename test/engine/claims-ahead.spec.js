@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
-const { setImmediate: nextTurn } = require('node:timers/promises');
+const { setImmediate: nextTurn, setTimeout: sleep } = require('node:timers/promises');
+const { closeBacklog, moveBacklog } = require('../../dist/lib/cases/backlog');
 const { withAheadAsQueued } = require('../../dist/lib/model/claims-ahead');
 const { audit } = require('../support/audit');
 const { openClockwork } = require('../support/clockwork');
@@ -88,7 +89,27 @@ onEachDatabase('A route with a quick target', (store) => {
     assert.ok(route.attempts.length - target.from <= 22, `${route.attempts.length - target.from} calls failed`);
   });
 
+  it('begins nothing while the attempts of a batch are over its concurrency', async () => {
+    const engine = openEngine(store);
+    const [gathered, calls] = [[], { open: 0, most: 0 }];
+    const route = addRoute(engine, { concurrency: 1 });
+    route.begin = async (attempt) => {
+      if (gathered.push(attempt) < 10) return attempt.setIdle(true);
+      const batch = gathered.splice(0);
+      for (const each of batch) each.setIdle(false);
+      calls.most = Math.max(calls.most, ++calls.open);
+      await sleep(attempt.claim.operation % 70 === 0 ? 60 : 2);
+      calls.open -= 1;
+      for (const each of batch) each.end(COMPLETED);
+    };
+    await withBacklog(engine, route, 600);
+    await route.reaches({ completed: 600 });
+    assert.equal(calls.most, 1);
+  });
+
   for (const [event, stop] of [
+    ['its backlog is closed', (engine) => closeBacklog(engine, 'route')],
+    ['its backlog is moved', (engine) => moveBacklog(engine, 'route', addRoute(engine, { id: 'other' }).id)],
     ['a pause', (engine) => engine.commit('setAutomation', { route: 'route', on: false })],
     ['a stop', (engine) => engine.pause(new Set(), 1000)],
   ]) {

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { reprocessCase } = require('../../dist/lib/cases/actions');
-const { moveBacklog } = require('../../dist/lib/cases/backlog');
+const { closeBacklog, moveBacklog } = require('../../dist/lib/cases/backlog');
 const { BulkActions } = require('../../dist/lib/cases/bulk-actions');
 const { audit } = require('../support/audit');
 const { openClockwork } = require('../support/clockwork');
@@ -124,4 +124,57 @@ onEachDatabase('The limits of a route', (store) => {
     );
     await audit(store.location);
   });
+});
+
+onEachDatabase('A backlog', (store) => {
+  const sendAll = (works, route, payloads) =>
+    works.batch({
+      commands: payloads.map((payload) => ({ name: 'accept', input: route.plan({ record: { payload } }) })),
+    });
+  const switchOn = (works, on) => works.commit('setAutomation', { route: 'route', on });
+
+  for (const [fate, options, withdraw] of [
+    ['superseded', { key: 'id', order: 'latest' }, () => undefined],
+    ['closed', {}, (works) => closeBacklog(works, 'route')],
+  ]) {
+    it(`of 1,500 that is ${fate} holds up the next record for no commit`, async () => {
+      const works = await openClockwork(store);
+      const route = await works.addRoute({ concurrency: 1, ...options });
+      await switchOn(works, false);
+      await sendAll(
+        works,
+        route,
+        upTo(1500).map(() => ({ id: 'A' })),
+      );
+      await withdraw(works);
+      await sendAll(works, route, [{ id: 'A', last: true }, { id: 'B' }]);
+      await switchOn(works, true);
+      assert.deepEqual(
+        works.begun.map(({ record }) => JSON.parse(record).payload),
+        [{ id: 'A', last: true }],
+      );
+      await works.end(1501, COMPLETED);
+      assert.deepEqual([...works.held.keys()], [1502]);
+    });
+  }
+
+  for (const [source, each, isDeleted, expected] of [
+    ['with the same each', '$[*]', false, [{ lines: [1, 2] }]],
+    ['that is deleted', '$[*]', true, [{ lines: [1, 2] }]],
+    ['with another each', 'lines', false, [1, 2]],
+  ]) {
+    it(`that is moved from a route ${source} is split as far as the new route asks`, async () => {
+      const works = await openClockwork(store);
+      const route = await works.addRoute({ each: '$[*]' });
+      await works.addRoute({ id: 'new', each });
+      await switchOn(works, false);
+      await route.send([{ lines: [1, 2] }]);
+      if (isDeleted) route.remove();
+      await moveBacklog(works, 'route', 'new');
+      assert.deepEqual(
+        works.begun.map(({ record }) => JSON.parse(record).payload),
+        expected,
+      );
+    });
+  }
 });

@@ -24,7 +24,7 @@ const withChildren = (arrivals: Arrival[] = []): Arrival[] =>
 function planNow({ engine }: Services, { operation, record }: StoredMessage): { arrivals: Arrival[]; cause?: Problem } {
   const route = engine.routes.get(operation.route);
   if (!route) return { arrivals: [], cause: engine.whyAbsent(operation.route) };
-  const arrivals = withChildren(planAgain(route, operation, record));
+  const arrivals = withChildren(planAgain(engine, route, operation, record));
   return { arrivals, cause: arrivals.find(({ cause }) => cause)?.cause?.problem ?? route.startProblem() };
 }
 
