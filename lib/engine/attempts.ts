@@ -78,7 +78,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   }
 
   list(): HeldAttempt[] {
-    return [...this.held].map(({ claim: { operation, attempt } }) => ({ operation, attempt }));
+    return [...this.held].map(({ claim: { operation, attempt, route } }) => ({ operation, attempt, route }));
   }
 
   /** The attempts that take a slot. */

@@ -15,7 +15,7 @@ export interface CommandRequest {
 }
 
 /** An attempt that a process works on. */
-export type HeldAttempt = Pick<Settlement, 'operation' | 'attempt'>;
+export type HeldAttempt = Pick<Settlement, 'operation' | 'attempt' | 'route'>;
 
 export interface InstanceLoad {
   instance: string;

@@ -97,6 +97,11 @@ export class Ledger {
     return this.sql;
   }
 
+  /** The same, for statements that change nothing. They leave the rows that were read ahead in use. */
+  get reading(): Sql {
+    return this.sql;
+  }
+
   /** This transaction's rows of any table. */
   table<Entity>(mapping: Mapping<Entity, object>): Rows<Entity> {
     if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(this.sql, mapping, this.ahead, this.scope));

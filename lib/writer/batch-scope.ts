@@ -26,9 +26,10 @@ function widen(scope: { routes: Set<string>; operations: number }, { name, input
 }
 
 export function scopeOf(batch: Batch): Scope | undefined {
-  const { commands, poll = [], heard = [] } = batch;
-  if (batch.register ?? batch.activations ?? batch.heartbeat ?? batch.listeners ?? batch.prune) return undefined;
-  const scope = { routes: new Set([...poll, ...heard]), operations: 0 };
+  const { commands, poll = [], heard = [], heartbeat } = batch;
+  if (batch.register ?? batch.activations ?? batch.prune) return undefined;
+  const held = heartbeat?.held.flatMap(({ route }) => route ?? []) ?? [];
+  const scope = { routes: new Set([...poll, ...heard, ...held]), operations: 0 };
   if (!commands.every((command) => widen(scope, command))) return undefined;
   const { routes, operations } = scope;
   return routes.size > 0 && routes.size <= MOST_ROUTES ? { routes: [...routes], operations } : undefined;

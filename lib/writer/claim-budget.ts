@@ -100,7 +100,7 @@ export class ClaimBudget {
     }
     if (stored.length === 0) return;
     const largest = Math.max(ALWAYS_CARRIED, Math.floor(this.carryRoom / stored.length));
-    for (const probe of await probeRecords(this.ledger.tx, stored, largest)) this.probes.set(probe.id, probe);
+    for (const probe of await probeRecords(this.ledger.reading, stored, largest)) this.probes.set(probe.id, probe);
   }
 
   private probe(body: number): RecordProbe {

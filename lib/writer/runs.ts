@@ -213,7 +213,7 @@ export const setCursor: Command<'setCursor'> = {
  * restart on a store that is not shared, all others fail at once.
  */
 export async function renewRunLeases(ledger: Ledger, mine: number[], restarted: boolean): Promise<void> {
-  for (const id of await readingRunIds(ledger.tx)) {
+  for (const id of await readingRunIds(ledger.reading)) {
     const run = await findRun(ledger, id);
     if (run.status !== 'reading') continue;
     if (mine.includes(id)) run.aliveUntil = ledger.now + LEASE;

@@ -133,13 +133,13 @@ onEachDatabase('A backlog', (store) => {
     });
   const switchOn = (works, on) => works.commit('setAutomation', { route: 'route', on });
 
-  for (const [fate, options, withdraw] of [
-    ['superseded', { key: 'id', order: 'latest' }, () => undefined],
-    ['closed', {}, (works) => closeBacklog(works, 'route')],
+  for (const [fate, order, withdraw] of [
+    ['superseded', 'latest', () => undefined],
+    ['closed', 'none', (works) => closeBacklog(works, 'route')],
   ]) {
     it(`of 1,500 that is ${fate} holds up the next record for no commit`, async () => {
       const works = await openClockwork(store);
-      const route = await works.addRoute({ concurrency: 1, ...options });
+      const route = await works.addRoute({ concurrency: 1, key: 'id', order });
       await switchOn(works, false);
       await sendAll(
         works,

@@ -20,7 +20,7 @@ const TIMEOUTS = {
 } satisfies Record<string, Timeouts>;
 
 /** After a transaction has left its scope, the next are likely to. They lock the whole store for this many milliseconds. */
-const WITHOUT_SCOPES = 1000;
+const WITHOUT_SCOPES = 250;
 
 /** If the server refuses one of the last statements, the commit behind it rolls back. */
 async function commit(query: SendQuery, last: CompiledQuery[]): Promise<void> {
