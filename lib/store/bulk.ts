@@ -1,5 +1,6 @@
 // Statements on many rows. Building a query costs more than running it, so each shape is built once.
 import { CompiledQuery, sql, type Compilable } from 'kysely';
+import { chunksOf } from '../model/chunks';
 import type { Sql, Tables } from './tables';
 
 type Row = Record<string, unknown>;
@@ -95,9 +96,8 @@ export async function putRows(tx: Sql, shape: Shape, rows: readonly object[], pe
 }
 
 /** The last id is repeated up to a power of two, so that a few statements serve for any number. */
-function* chunksOf<Id>(ids: readonly Id[]): Generator<Id[]> {
-  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
-    const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
+function* paddedChunks<Id>(ids: readonly Id[]): Generator<Id[]> {
+  for (const chunk of chunksOf(ids, () => 1, IDS_PER_STATEMENT)) {
     const { length } = chunk;
     chunk.length = 2 ** Math.ceil(Math.log2(length));
     yield chunk.fill(chunk[length - 1] as Id, length);
@@ -111,7 +111,7 @@ function* byIds(
   ids: readonly unknown[],
   column: string,
 ): Generator<CompiledQuery> {
-  for (const chunk of chunksOf(ids)) {
+  for (const chunk of paddedChunks(ids)) {
     const build = (): Compilable => ({
       compile: () =>
         sql`${sql.raw(verb)} from ${sql.id(table)} where ${sql.id(column)} in (${sql.join(chunk)})`.compile(tx),
@@ -123,7 +123,7 @@ function* byIds(
 /** The statements that give all these rows the same values. */
 export function* updates(tx: Sql, table: keyof Tables, values: Row, ids: readonly unknown[]): Generator<CompiledQuery> {
   const columns = Object.keys(values);
-  for (const chunk of chunksOf(ids)) {
+  for (const chunk of paddedChunks(ids)) {
     const build = (): Compilable => ({
       compile: () =>
         sql`update ${sql.id(table)} set ${sql.join(columns.map((column) => sql`${sql.id(column)} = ${null}`))}
@@ -155,7 +155,7 @@ export interface RecordProbe {
 /** Returns the size of each body, and its record if that has at most `largest` bytes. */
 export async function probeRecords(tx: Sql, ids: readonly number[], largest: number): Promise<RecordProbe[]> {
   const found: RecordProbe[] = [];
-  for (const chunk of chunksOf(ids)) {
+  for (const chunk of paddedChunks(ids)) {
     const build = (): Compilable => ({
       compile: () =>
         sql`select id, octet_length(record) as size, case when octet_length(record) <= ${largest} then record end as record

@@ -24,9 +24,9 @@ function hasCallbacks(code: string, usesModules: boolean): boolean {
   );
 }
 
-/** A Function node. Its code may report an error without the message, send from a timer, and call `done` itself. */
 const always = (): boolean => true;
 
+/** A Function node. Its code may report an error without the message, send from a timer, and call `done` itself. */
 export class FunctionWatcher extends NodeWatcher {
   /** Following asynchronous code costs time, so it is done only for code that can raise an error without a message. */
   private readonly followsCode = /\bnode\.error\b|\bset(?:Timeout|Interval)\b/.test(this.traits.reads);
