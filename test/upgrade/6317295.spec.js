@@ -1,4 +1,4 @@
-// The stores of release 6317295 in the current code. `record.js` shows how they came to hold what is expected here.
+// The stores of release 6317295 in the current code. Its scenario shows how they came to hold what is expected here.
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');

@@ -1,0 +1,51 @@
+// Opens a store of release d1f684d in the current code. Its scenario shows how it came to hold what the specs expect.
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { audit } = require('../support/audit');
+const { NodeRed } = require('../support/node-red');
+const { until } = require('../support/wait');
+const { loadDump } = require('./dumps');
+const { startOutside } = require('./outside');
+const { sources } = require('./scenarios/d1f684d');
+
+const fixture = (name) => fs.readFileSync(path.join(__dirname, 'd1f684d', name), 'utf8');
+
+/** Every target accepts everything now. */
+async function openRelease(store) {
+  const dump = fixture(`${store.kind.toLowerCase()}.sql`);
+  await loadDump(store, dump);
+  const outside = Object.assign(await startOutside(), { sources: sources() });
+  store.cleanUps.push(() => outside.close());
+  const red = await NodeRed.start({
+    flows: JSON.parse(fixture('flows.json')),
+    settings: { dispatch: { retentionDays: 365_000 } },
+    env: { ...outside.env, DISPATCH_DATABASE: store.location },
+  });
+  store.cleanUps.push(() => red.stop());
+
+  /** Oldest first. */
+  const list = async (call) => (await red.get(call)).items.reverse();
+  const statuses = async (filter) => (await list(`operations?${filter}`)).map(({ status }) => status);
+  return {
+    dump,
+    outside,
+    red,
+    list,
+    statuses,
+    reach: (filter, ...expected) =>
+      until(
+        async () => assert.deepEqual(await statuses(filter), expected) ?? true,
+        `${filter} to be ${expected.join()}`,
+      ),
+    card: async (id) => (await list('routes')).find((route) => route.id === id),
+    async call(method, call, body = {}) {
+      const answer = await red.api(method, call, body);
+      assert.ok(answer.status < 300, JSON.stringify(answer.body));
+      return answer.body;
+    },
+    audit: () => audit(store.location),
+  };
+}
+
+module.exports = { openRelease };
