@@ -18,7 +18,7 @@ export type KnownRoute = Pick<
   | 'unlisted'
   | 'outage'
   | 'lastFailure'
-  | 'cursor'
+  | 'cursors'
   | 'hasRuns'
   | 'keys'
   | 'unread'
@@ -38,7 +38,6 @@ const neverRun = ({ id, kind, name }: SavedRoute): KnownRoute => ({
   automation: true,
   counts: noCounts(),
   outage: null,
-  cursor: null,
   reading: null,
   durations: { buckets: [], sum: 0 },
 });

@@ -2,6 +2,7 @@ import deApi from './de/api.json';
 import deEngine from './de/engine.json';
 import deHistory from './de/history.json';
 import deRules from './de/rules.json';
+import deRuns from './de/runs.json';
 import deSenders from './de/senders.json';
 import deSheets from './de/sheets.json';
 import deSnapshots from './de/snapshots.json';
@@ -12,6 +13,7 @@ import enApi from './en-US/api.json';
 import enEngine from './en-US/engine.json';
 import enHistory from './en-US/history.json';
 import enRules from './en-US/rules.json';
+import enRuns from './en-US/runs.json';
 import enSenders from './en-US/senders.json';
 import enSheets from './en-US/sheets.json';
 import enSnapshots from './en-US/snapshots.json';
@@ -24,6 +26,7 @@ const english = {
   ...enEngine,
   ...enApi,
   ...enHistory,
+  ...enRuns,
   ...enSenders,
   ...enSheets,
   ...enSnapshots,
@@ -36,6 +39,7 @@ const german = {
   ...deEngine,
   ...deApi,
   ...deHistory,
+  ...deRuns,
   ...deSenders,
   ...deSheets,
   ...deSnapshots,

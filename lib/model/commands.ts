@@ -184,7 +184,7 @@ interface Commands {
   failRun(input: { run: number; problem: Problem }): void;
   /** Returns the `after` with which to go on, if more of the run's operations wait. */
   cancelRun(input: { run: number; after: number }): number | undefined;
-  setCursor(input: { route: string; expected: Cursor | null; cursor: Cursor | null }): void;
+  setCursor(input: { route: string; trigger: string; expected: Cursor | null; cursor: Cursor | null }): void;
   changeDraft(input: DraftChange): void;
 }
 

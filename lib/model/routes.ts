@@ -123,7 +123,8 @@ export interface RouteState {
   fullRuns?: Record<string, { records: number; shrunk?: number }>;
   /** By trigger: the type of a run that has not read all of its source, until a later one has covered that. */
   unread?: Record<string, RunType>;
-  cursor: Cursor | null;
+  /** By trigger. */
+  cursors?: Record<string, Cursor>;
   /** The last scheduled time for which each trigger started a run. */
   fired: Record<string, number>;
   /** The id of the full or incremental run that is reading the source now. There is at most one. */
@@ -220,9 +221,9 @@ export interface Run {
   announced?: RunStatus;
   problem?: Problem;
   cancelled?: boolean;
-  /** The route's cursor before this run moved it, which cancelling restores. */
+  /** Its trigger's cursor before this run moved it, which cancelling restores. */
   cursorBefore?: Cursor | null;
-  /** The route's cursor was set back while this run was reading its source, so this run must not advance it. */
+  /** That cursor was set back while this run was reading its source, so this run must not advance it. */
   keepsCursor?: boolean;
   /** When its lease expires. A run that is still `reading` then has lost its process, and is failed. */
   aliveUntil: number;

@@ -8,6 +8,7 @@ import { splitKeys } from '../model/keys';
 import { problem, ProblemError } from '../model/problem';
 import type { Run, RunType } from '../model/routes';
 import { detailOf } from '../model/work';
+import { chooseCursor, cursorsOf } from './cursors';
 import type { LiveTrigger } from './live-trigger';
 import { cursorRulesOf, SourceReader } from './source-reader';
 
@@ -139,10 +140,14 @@ export class Runs extends EventEmitter<{ progress: [Run] }> {
     return true;
   }
 
-  /** Sets a route's cursor back to `value`, or clears it with null. */
-  async setCursor(route: string, value: unknown): Promise<void> {
-    const expected = (await this.engine.read('allRoutes')).find(({ id }) => id === route)?.cursor ?? null;
-    await this.engine.commit('setCursor', { route, expected, cursor: setBack(expected, value) });
+  /** Sets the cursor of one of a route's triggers back to `value`, or clears it with null. */
+  async setCursor(route: string, value: unknown, named?: string): Promise<void> {
+    const { cursors } = (await this.engine.read('allRoutes')).find(({ id }) => id === route) ?? {};
+    const chosen = chooseCursor(cursorsOf({ cursors }, this.triggersOf(route)), named);
+    const cursor = setBack(chosen?.cursor ?? null, value);
+    if (!chosen) return;
+    const { trigger } = chosen;
+    await this.engine.commit('setCursor', { route, trigger, expected: cursors?.[trigger] ?? null, cursor });
   }
 
   private othersFeeding(routes: string[], own: LiveTrigger): string[] {

@@ -6,7 +6,7 @@ import { noteOrdering } from './reorder';
 import { dropEmptyPredecessors, findPredecessors } from './succession';
 import type { Command } from './transaction';
 
-/** Registers the dispatches and routes that an instance has. Their counts, automation and cursor stay as they were. */
+/** Registers the dispatches and routes that an instance has. Their counts, automation and cursors stay as they were. */
 export async function register(ledger: Ledger, descriptions: RouteDescription[]): Promise<void> {
   await ledger.routes.load(descriptions.map(({ id }) => id));
   for (const description of descriptions) {
@@ -19,7 +19,6 @@ export async function register(ledger: Ledger, descriptions: RouteDescription[])
       outageExpired: false,
       rateAt: 0,
       durations: { buckets: [...DURATION_BUCKETS.map(() => 0), 0], sum: 0 },
-      cursor: null,
       fired: {},
       reading: null,
     };

@@ -3,7 +3,7 @@ import { advanceCursor, earlierCursor, reachBack } from '../document/cursor';
 import { checkOpen } from '../model/cases';
 import type { RunRequest } from '../model/commands';
 import { problem, ProblemError, type Problem } from '../model/problem';
-import type { RouteState, Run } from '../model/routes';
+import type { Cursor, RouteState, Run } from '../model/routes';
 import { countWaiting, detailOf, isBacklog, noCounts } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { readingRunIds, waitingIdsOfRun } from '../store/queries/work';
@@ -17,6 +17,19 @@ import type { Command, Transaction } from './transaction';
 /** A run that is reading its source fails if its instance sends no heartbeat for this many milliseconds. */
 const LEASE = 10_000;
 const CANCELLED_AT_ONCE = 1000;
+
+const cursorOf = ({ cursors }: RouteState, trigger: string): Cursor | null => cursors?.[trigger] ?? null;
+
+function putCursor(route: RouteState, trigger: string, cursor: Cursor | null): void {
+  const { [trigger]: _former, ...others } = route.cursors ?? {};
+  route.cursors = cursor ? { ...others, [trigger]: cursor } : others;
+}
+
+/** The full or incremental run for which the trigger is reading its source now. */
+async function readingOf(ledger: Ledger, { reading }: RouteState, trigger: string): Promise<Run | undefined> {
+  const run = reading === null ? undefined : await ledger.runs.find(reading);
+  return run?.trigger === trigger ? run : undefined;
+}
 
 function noteUnread(route: RouteState, { trigger, type }: Run, isUnread: boolean): void {
   const { [trigger]: before, ...others } = route.unread ?? {};
@@ -84,7 +97,7 @@ export const startRun: Command<'startRun'> = {
     const route = await findRoute(ledger, request.route);
     const busy = request.type !== 'keys' && route.reading !== null;
     // Another trigger's reading does not cover this one's source, so the time is kept for after that.
-    const isOthers = busy && (await ledger.runs.find(route.reading ?? 0))?.trigger !== request.trigger;
+    const isOthers = busy && !(await readingOf(ledger, route, request.trigger));
     if (scheduledFor !== undefined && !(isOthers && route.automation)) {
       const fired = route.fired[request.trigger] ?? 0;
       const taken = fired >= scheduledFor && fired <= ledger.now + LEASE;
@@ -98,7 +111,7 @@ export const startRun: Command<'startRun'> = {
       accepts,
       id: ledger.nextId('runs'),
       status: 'reading',
-      since: request.type === 'incremental' ? reachBack(route.cursor, cursorRules) : null,
+      since: request.type === 'incremental' ? reachBack(cursorOf(route, request.trigger), cursorRules) : null,
       pages: 0,
       firstOperation: ledger.peekId('operations'),
       page: { number: 0, askedAt: ledger.peekId('operations'), storedAt: ledger.peekId('operations') },
@@ -143,7 +156,7 @@ export const notePageRetry: Command<'notePageRetry'> = {
   },
 };
 
-/** Only this command advances a route's cursor, and only if the run has stored every page of its source. */
+/** Only this command advances a cursor, and only if the run has stored every page of its source. */
 export const endReading: Command<'endReading'> = {
   async apply({ ledger }, { run: id, pages, problem: cause, doubt, span, missingKeys, cursorRules }) {
     const run = await findRun(ledger, id);
@@ -152,8 +165,9 @@ export const endReading: Command<'endReading'> = {
     const route = ledger.routes.get(run.route);
     if (doubt) run.doubts = [doubt];
     if (!cause && !doubt && run.type !== 'keys' && !run.keepsCursor) {
-      run.cursorBefore = route.cursor;
-      route.cursor = advanceCursor(route.cursor, span, cursorRules, { from: run.startedAt, to: ledger.now });
+      run.cursorBefore = cursorOf(route, run.trigger);
+      const reading = { from: run.startedAt, to: ledger.now };
+      putCursor(route, run.trigger, advanceCursor(run.cursorBefore, span, cursorRules, reading));
     }
     stopReading(ledger, run, cause);
     return run;
@@ -163,10 +177,11 @@ export const endReading: Command<'endReading'> = {
 /** Fails a run, and sets the cursor back: the next run must see the records that this one has not delivered. */
 async function takeBack(ledger: Ledger, run: Run, cause: Problem): Promise<void> {
   const route = ledger.routes.get(run.route);
-  if (run.cursorBefore !== undefined) route.cursor = earlierCursor(route.cursor, run.cursorBefore);
+  const { trigger, cursorBefore } = run;
+  if (cursorBefore !== undefined) putCursor(route, trigger, earlierCursor(cursorOf(route, trigger), cursorBefore));
   // A later run that is still reading has also started past those records, and must not advance the cursor again.
-  const later = route.reading === null || route.reading === run.id ? undefined : await findRun(ledger, route.reading);
-  if (later?.type === 'incremental') later.keepsCursor = true;
+  const later = await readingOf(ledger, route, trigger);
+  if (later !== run && later?.type === 'incremental') later.keepsCursor = true;
   stopReading(ledger, run, cause);
 }
 
@@ -200,11 +215,13 @@ export const cancelRun: Command<'cancelRun'> = {
 };
 
 export const setCursor: Command<'setCursor'> = {
-  async apply({ ledger }, { route: id, expected, cursor }) {
+  async apply({ ledger }, { route: id, trigger, expected, cursor }) {
     const route = await findRoute(ledger, id);
-    if (route.reading !== null) throw new ProblemError(problem('flow', 'run-under-way', { id: route.reading }));
-    if (route.cursor?.value !== expected?.value) throw new ProblemError(problem('data', 'cursor-moved'));
-    route.cursor = cursor;
+    const run = await readingOf(ledger, route, trigger);
+    if (run) throw new ProblemError(problem('flow', 'run-under-way', { id: run.id }));
+    const stored = cursorOf(route, trigger);
+    if (stored?.value !== expected?.value) throw new ProblemError(problem('data', 'cursor-moved'));
+    putCursor(route, trigger, cursor);
   },
 };
 

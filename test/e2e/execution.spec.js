@@ -103,6 +103,37 @@ describe('Execution', () => {
     await card(page, 'Customers').getByText('2023-01-01T00:00:00.000Z').waitFor();
   });
 
+  it('shows each trigger’s cursor, and sets back or clears one alone', async () => {
+    const branch = { ...shop.flows.find(({ id }) => id === 'nightly'), id: 'branch', name: 'Branch office' };
+    await shop.red.deploy([...shop.flows, branch]);
+    try {
+      shop.customers = customers('K1');
+      for (const [index, trigger] of ['nightly', 'branch'].entries()) {
+        await until(async () => (await shop.red.api('POST', 'routes/customers/runs', { trigger })).status < 300);
+        await until(async () => (await routeOf('customers')).cursors[index].value === '2024-05-01T10:00:00.000Z');
+      }
+      const page = await open();
+      const cursor = (name) => card(page, 'Customers').getByRole('group', { name });
+      await button(cursor('Branch office'), 'Set back').click();
+      await dialog(page, /Customers · Branch office/)
+        .getByRole('textbox')
+        .fill('2022-01-01T00:00:00.000Z');
+      await button(dialog(page), 'Set back').click();
+      await cursor('Branch office').getByText('2022-01-01T00:00:00.000Z').waitFor();
+      await button(cursor('nightly'), 'Set back').click();
+      await dialog(page).getByRole('checkbox').check();
+      await button(dialog(page), 'Set back').click();
+      await cursor('nightly').getByRole('button').waitFor({ state: 'detached' });
+      const { cursors } = await routeOf('customers');
+      assert.deepEqual(
+        cursors.map(({ value }) => value),
+        [null, '2022-01-01T00:00:00.000Z'],
+      );
+    } finally {
+      await shop.red.deploy(shop.flows);
+    }
+  });
+
   it('cancels a run', async () => {
     shop.customers = customers(...Array.from({ length: 40 }, (_, index) => `X${index}`));
     const answer = Promise.withResolvers();

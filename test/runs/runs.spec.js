@@ -107,8 +107,8 @@ onEachDatabase('Runs', (store) => {
       source.beforePage = (token) => token && BUSY;
       const failed = await run();
       assert.deepEqual(
-        [failed.status, failed.problem.code, (await route.state()).cursor],
-        ['failed', 'page-failed', null],
+        [failed.status, failed.problem.code, (await route.state()).cursors],
+        ['failed', 'page-failed', undefined],
       );
       source.beforePage = () => undefined;
       await run();
@@ -144,7 +144,7 @@ onEachDatabase('Runs', (store) => {
     ]);
     for (let times = 0; times < 2; times++) assert.deepEqual((await run({ keys: '007; 0815' })).missingKeys, ['0815']);
     assert.deepEqual(sent(), ['007', '007']);
-    assert.equal((await route.state()).cursor, null);
+    assert.equal((await route.state()).cursors, undefined);
   });
 
   it('do not pile a second reading on the first, and start once for each scheduled time', async () => {

@@ -11,10 +11,11 @@ const { sources } = require('./scenarios/d1f684d');
 
 const fixture = (name) => fs.readFileSync(path.join(__dirname, 'd1f684d', name), 'utf8');
 
-/** Every target accepts everything now. */
-async function openRelease(store) {
+/** Every target accepts everything now. `change` is SQL for what the release might also have left. */
+async function openRelease(store, change) {
   const dump = fixture(`${store.kind.toLowerCase()}.sql`);
   await loadDump(store, dump);
+  if (change) await (store.kind === 'SQLite' ? loadDump(store, change) : store.query(change));
   const outside = Object.assign(await startOutside(), { sources: sources() });
   store.cleanUps.push(() => outside.close());
   const red = await NodeRed.start({
@@ -25,8 +26,13 @@ async function openRelease(store) {
   store.cleanUps.push(() => red.stop());
 
   /** Oldest first. */
-  const list = async (call) => (await red.get(call)).items.reverse();
+  const list = async (path) => (await red.get(path)).items.reverse();
   const statuses = async (filter) => (await list(`operations?${filter}`)).map(({ status }) => status);
+  async function call(method, path, body = {}) {
+    const answer = await red.api(method, path, body);
+    assert.ok(answer.status < 300, JSON.stringify(answer.body));
+    return answer.body;
+  }
   return {
     dump,
     outside,
@@ -39,10 +45,11 @@ async function openRelease(store) {
         `${filter} to be ${expected.join()}`,
       ),
     card: async (id) => (await list('routes')).find((route) => route.id === id),
-    async call(method, call, body = {}) {
-      const answer = await red.api(method, call, body);
-      assert.ok(answer.status < 300, JSON.stringify(answer.body));
-      return answer.body;
+    call,
+    /** Resolves with the run once it has ended. */
+    async run(route, request) {
+      const { id } = await until(() => call('POST', `routes/${route}/runs`, request));
+      return until(async () => [await red.get(`runs/${id}`)].find(({ endedAt }) => endedAt), `run ${id} to end`);
     },
     audit: () => audit(store.location),
   };

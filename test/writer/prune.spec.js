@@ -108,7 +108,7 @@ onEachDatabase('Retention', (store) => {
       await works.commit('storeRecords', { run: id, page: 0, request: 1, firstRequest: 1, arrivals, routes: [] });
       return works.commit('endReading', { run: id, pages: 1, cursorRules });
     }
-    await works.commit('setCursor', { route: 'route', expected: null, cursor: { field: 'n', value: 7 } });
+    await works.commit('setCursor', { route: 'route', trigger: 't', expected: null, cursor: { field: 'n', value: 7 } });
     await run('A', 'B');
     await run();
     await works.end(1, COMPLETED);
@@ -119,7 +119,7 @@ onEachDatabase('Retention', (store) => {
     assert.equal(await works.read('bulkById', 1), undefined);
     await closeCase(works, 1);
     assert.deepEqual([await after(31), await ids('runs')], [[], []]);
-    assert.equal((await works.read('allRoutes'))[0].cursor.value, 7);
+    assert.equal((await works.read('allRoutes'))[0].cursors.t.value, 7);
     assert.equal((await run('A')).unchanged, 1);
   });
 

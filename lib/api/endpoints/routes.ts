@@ -1,3 +1,4 @@
+import { Type } from '@sinclair/typebox';
 import { closeBacklog, moveBacklog } from '../../cases/backlog';
 import { about, FLAG, NAME, shape } from '../../model/json-schema';
 import { problem, ProblemError } from '../../model/problem';
@@ -58,12 +59,15 @@ export const routeEndpoints = [
     },
   }),
   endpoint('PUT routes/:id/cursor', {
-    summary: 'Set a route’s cursor back',
+    summary: 'Set the cursor of a route’s trigger back',
     access: full('execution'),
-    body: shape({ value: about('An earlier value, or null to clear it', CURSOR) }),
-    async handle({ params: { id }, body: { value } }, context) {
+    body: shape({
+      value: about('An earlier value, or null to clear it', CURSOR),
+      trigger: Type.Optional(about('The id of the trigger, where several have a cursor', NAME)),
+    }),
+    async handle({ params: { id }, body: { value, trigger } }, context) {
       await findRoute(id, context);
-      await context.services.runs.setCursor(id, value);
+      await context.services.runs.setCursor(id, value, trigger);
       return show(id, context);
     },
   }),

@@ -2,6 +2,7 @@ import { describe, type Language } from '../../model/problem';
 import { recordCounts } from '../../model/routes';
 import type { RouteView, TriggerView } from '../../model/views';
 import { countWaiting } from '../../model/work';
+import { cursorsOf } from '../../runs/cursors';
 import type { LiveTrigger } from '../../runs/live-trigger';
 import type { Context } from '../context';
 import { savedRoute, stateOf, type KnownRoute } from '../route-states';
@@ -57,6 +58,10 @@ export async function routeViewer(
     const { state, problem = liveTriggers.find((trigger) => trigger.problem)?.problem } = stateOf(route, services);
     const triggers = liveTriggers.map((trigger) => triggerView(trigger, language));
     const [nextRunAt] = triggers.flatMap((trigger) => trigger.nextRunAt ?? []).sort();
+    const cursors = cursorsOf(route, liveTriggers).map(({ trigger, cursor }) => ({
+      trigger,
+      value: cursor?.value ?? null,
+    }));
     const refusals = live?.refusals?.();
     const input = live?.fedByDispatch() ? 'dispatch' : triggers.length > 0 ? 'trigger' : 'messages';
     return {
@@ -94,7 +99,8 @@ export async function routeViewer(
       refused: refusals
         ? { count: refusals.count, cause: describe(refusals.cause, language), lastAt: timeText(refusals.at) }
         : null,
-      cursor: route.cursor?.value ?? null,
+      cursors,
+      cursor: cursors.length === 1 ? (cursors[0]?.value ?? null) : null,
       lastRun: lastRunOf.get(id) ?? null,
       nextRunAt: automation ? (nextRunAt ?? null) : null,
     };

@@ -95,6 +95,9 @@ export const ROUTE = shape(
     /** With `expectEvery`, in seconds: when its last message came, and since when it has been silent for longer. */
     expected: orNull(shape({ every: Type.Number(), lastAt: orNull(TIME), silentSince: orNull(TIME) })),
     refused: orNull(shape({ count: COUNT, cause: TEXT, lastAt: TIME })),
+    /** One for each trigger that has a change filter. */
+    cursors: listOf(shape({ trigger: TEXT, value: CURSOR })),
+    /** The value in `cursors`, if there is only one. */
     cursor: CURSOR,
     lastRun: orNull(RUN),
     nextRunAt: orNull(TIME),

@@ -13,6 +13,7 @@ import { createWaits } from './008-waits';
 import { createSourceKeys } from './009-source-keys';
 import { addOwnersAndAlerts } from './010-owners-and-alerts';
 import { createIncrements } from './011-route-locks';
+import { giveCursorsToTriggers } from './012-source-positions';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -27,6 +28,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   createSourceKeys,
   addOwnersAndAlerts,
   createIncrements,
+  giveCursorsToTriggers,
 ];
 
 export function refuseNewer(found: number): void {

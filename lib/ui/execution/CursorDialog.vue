@@ -4,20 +4,20 @@ import type { RouteView } from '../../model/views';
 import { useContext } from '../app/context';
 import FormDialog from '../parts/FormDialog.vue';
 
-const { route } = defineProps<{ route: RouteView }>();
+const { route, cursor } = defineProps<{ route: string; name: string; cursor: RouteView['cursors'][number] }>();
 const { api, t } = useContext();
-const text = ref(String(route.cursor ?? ''));
+const text = ref(String(cursor.value ?? ''));
 const clear = ref(false);
 
 function submit(): Promise<unknown> {
-  const isNumber = typeof route.cursor === 'number' && String(Number(text.value)) === text.value;
+  const isNumber = typeof cursor.value === 'number' && String(Number(text.value)) === text.value;
   const value = clear.value ? null : isNumber ? Number(text.value) : text.value;
-  return api.send('PUT', `routes/${encodeURIComponent(route.id)}/cursor`, { value });
+  return api.send('PUT', `routes/${encodeURIComponent(route)}/cursor`, { value, trigger: cursor.trigger });
 }
 </script>
 
 <template>
-  <FormDialog :title="`${t('cursor.title')}: ${route.name}`" :confirm="t('cursor.setBack')" :submit="submit">
+  <FormDialog :title="`${t('cursor.title')}: ${name}`" :confirm="t('cursor.setBack')" :submit="submit">
     <p class="muted">{{ t('cursor.text') }}</p>
     <label class="field">
       {{ t('cursor') }}

@@ -8,7 +8,6 @@ import Icon from '../parts/Icon.vue';
 import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
 import BacklogDialog from './BacklogDialog.vue';
-import CursorDialog from './CursorDialog.vue';
 import RouteCard, { type RouteAction } from './RouteCard.vue';
 import RunList from './RunList.vue';
 import RunStarted from './RunStarted.vue';
@@ -70,7 +69,6 @@ const close = (): void => (dialog.value = undefined);
         @started="started = $event"
         @close="close"
       />
-      <CursorDialog v-else-if="dialog.action === 'cursor'" :route="dialog.route" @close="close" />
       <BacklogDialog
         v-else
         :route="dialog.route"

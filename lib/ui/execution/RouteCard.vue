@@ -8,11 +8,12 @@ import Moment from '../parts/Moment.vue';
 import NodeLink from '../parts/NodeLink.vue';
 import Notice from '../parts/Notice.vue';
 import StateBadge from '../parts/StateBadge.vue';
+import RouteCursors from './RouteCursors.vue';
 import { stateOfRun } from './run-state';
 import { triggerInWords } from './schedule';
 import SourceKeys from './SourceKeys.vue';
 
-export type RouteAction = 'start' | 'transfer' | 'cursor' | 'move' | 'close';
+export type RouteAction = 'start' | 'transfer' | 'move' | 'close';
 
 const { route } = defineProps<{ route: RouteView }>();
 defineEmits<{ choose: [action: RouteAction] }>();
@@ -23,7 +24,6 @@ const mayAct = computed(() => can('dispatch.execution.write', route.id));
 const isGone = computed(() => route.state === 'gone');
 const hasRuns = computed(() => route.input === 'trigger');
 const hasAutomation = computed(() => route.kind === 'route' || hasRuns.value);
-const hasCursor = computed(() => route.cursor !== null || route.runTypes.includes('incremental'));
 
 const toggle = (): Promise<unknown> =>
   api.send('PUT', `routes/${encodeURIComponent(route.id)}/automation`, { on: !route.automation });
@@ -118,14 +118,7 @@ const toggle = (): Promise<unknown> =>
       <dt>{{ t('run.next') }}</dt>
       <dd v-if="route.nextRunAt && route.automation"><Moment :at="route.nextRunAt" /></dd>
       <dd v-else class="muted">{{ t('run.next.none') }}</dd>
-      <template v-if="hasCursor">
-        <dt>{{ t('cursor') }}</dt>
-        <dd v-if="route.cursor !== null" class="row">
-          <code>{{ route.cursor }}</code>
-          <button v-if="mayAct" class="link" @click="$emit('choose', 'cursor')">{{ t('cursor.setBack') }}</button>
-        </dd>
-        <dd v-else class="muted">{{ t('noneYet') }}</dd>
-      </template>
+      <RouteCursors :route="route" :may-act="mayAct" />
     </dl>
 
     <div v-if="mayAct" class="row route-actions">

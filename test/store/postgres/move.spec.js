@@ -52,7 +52,7 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
     const waiting = Array.from({ length: 450 }, (_, index) => ({ id: index + 4, key: `key ${index % 150}` }));
     await Promise.all(waiting.map((payload) => route.send(payload)));
     const cursor = { field: 'revision', value: 42 };
-    await engine.commit('setCursor', { route: 'route', expected: null, cursor });
+    await engine.commit('setCursor', { route: 'route', trigger: 't', expected: null, cursor });
     await engine.close();
 
     const { failed, said } = await move([file], { DISPATCH_DATABASE: store.location });
@@ -75,7 +75,7 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
       waiting.map(({ id }) => id),
     );
     assert.equal(moved.attempts.find(({ claim }) => claim.key === 'running').claim.attempt, 2);
-    assert.deepEqual((await moved.state()).cursor, cursor);
+    assert.deepEqual((await moved.state()).cursors, { t: cursor });
     assert.equal((await caseOf(shared, 1)).status, 'open');
     assert.deepEqual(await moved.send({ id: 1, key: 'done' }), { operation: 1, status: 'duplicate' });
     await until(async () => Object.values((await moved.state()).lanes).every((tickets) => tickets === 0));
