@@ -74,6 +74,9 @@ export interface Case {
   updatedAt: number;
 }
 
+/** Whether a case with this code is about a full run, and holds no record. */
+export const isAboutRun = (code: string): boolean => code === 'source-shrunk' || code === 'source-empty';
+
 const isChange = ({ action }: TrailEntry): boolean => action !== 'commented' && action !== 'assigned';
 
 /** The last entry of its trail that did something to its record. */

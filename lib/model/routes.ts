@@ -119,8 +119,11 @@ export interface RouteState {
   sources?: KeySource[];
   /** How many of its `SourceKey` rows are in each state. */
   keys?: Record<KeyState, number>;
-  /** By trigger: the size of its last sound full run, and the operation of the case about a smaller one since. */
-  fullRuns?: Record<string, { records: number; shrunk?: number }>;
+  /**
+   * By trigger: the size of its last sound full run, whether a person has accepted that this was empty, and the
+   * operation of the case about a smaller one since.
+   */
+  fullRuns?: Record<string, { records: number; mayBeEmpty?: boolean; shrunk?: number }>;
   /** By trigger: the type of a run that has not read all of its source, until a later one has covered that. */
   unread?: Record<string, RunType>;
   /** By trigger. */

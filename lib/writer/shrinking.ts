@@ -1,4 +1,4 @@
-// Opens a case for a full run that has read far less than the ones before it.
+// Opens a case for a full run that has read far less than the ones before it, or nothing at all.
 import type { Arrival } from '../model/arrivals';
 import type { Comparison } from '../model/commands';
 import { excerpt, problem, type Problem } from '../model/problem';
@@ -13,8 +13,6 @@ import { encodeDetail } from './operation-detail';
 import { findSoundRun } from './runs';
 import type { Command, Transaction } from './transaction';
 
-/** So few missing records are no sign of a broken source, unless they are all. */
-const FEW = 10;
 const KEYS_NAMED = 10;
 
 interface Loss {
@@ -48,27 +46,31 @@ function recordsLost(run: Run, route: RouteState, records: number): Loss {
   return { route, known, missing, accepted: Math.min(missing, run.accepts?.missing ?? 0), keys: [] };
 }
 
+function causeOf(run: Run, { route, known, missing, keys }: Loss, deletes: boolean): Problem {
+  const params = { id: run.id, route: route.name };
+  if (missing === 0) return problem('data', 'source-empty', params, [problem('data', 'source-shrunk-advice-empty')]);
+  const named = keys.map((key) => excerpt(key, 40)).join(', ');
+  return problem('data', 'source-shrunk', { ...params, missing, known }, [
+    ...(named ? [problem('data', 'source-shrunk-keys', { value: named })] : []),
+    problem('data', deletes && named ? 'source-shrunk-advice-deletes' : 'source-shrunk-advice'),
+  ]);
+}
+
 async function openCaseFor(transaction: Transaction, run: Run, loss: Loss, deletes: boolean): Promise<Problem> {
   const { known, missing, keys } = loss;
-  const cause = problem('data', 'source-shrunk', { id: run.id, missing, known, route: loss.route.name });
-  const because = [
-    ...(keys.length > 0
-      ? [problem('data', 'source-shrunk-keys', { value: keys.map((key) => excerpt(key, 40)).join(', ') })]
-      : []),
-    problem('data', deletes && keys.length > 0 ? 'source-shrunk-advice-deletes' : 'source-shrunk-advice'),
-  ];
+  const cause = causeOf(run, loss, deletes);
   const arrival: Arrival = {
     route: run.route,
     status: 'clarification',
     record: recordOf({ run: run.id, before: known, missing }),
     // So that an erasure finds the keys that it names.
     searchValues: { fields: [], others: keys },
-    cause: { problem: { ...cause, because } },
+    cause: { problem: cause },
   };
   await loadFor(transaction, [arrival]);
   const shrunk = { trigger: run.trigger, run: run.id, missing };
   await storeArrival(transaction, arrival, { manual: true, detail: encodeDetail({ shrunk }) });
-  return cause;
+  return { ...cause, because: undefined };
 }
 
 export const checkShrinking: Command<'checkShrinking'> = {
@@ -82,16 +84,20 @@ export const checkShrinking: Command<'checkShrinking'> = {
       ofKeys.push(await keysLost(ledger, run, route, comparison));
     }
     const losses = ofKeys.some(({ known }) => known > 0) ? ofKeys : [recordsLost(run, own, records)];
-    const loss = losses.find(({ known, missing, accepted }) => {
-      const [lost, left] = [missing - accepted, known - accepted];
-      return lost * 100 > left * shrinkLimit && (lost > FEW || lost === left);
-    });
-
     const last = own.fullRuns?.[run.trigger];
+    const mayBeEmpty = records === 0 && (run.accepts !== undefined || last?.mayBeEmpty === true);
+    // A wrong address or filter looks just like a source without records.
+    const isSuspect = records === 0 && !mayBeEmpty && shrinkLimit < 100;
+    const loss =
+      losses.find(({ known, missing, accepted }) => (missing - accepted) * 100 > (known - accepted) * shrinkLimit) ??
+      (isSuspect ? { route: own, known: 0, missing: 0, accepted: 0, keys: [] } : undefined);
+
     const earlier = await operationAt(ledger, last?.shrunk ?? null);
     if (earlier?.status === 'clarification')
       await finish(transaction, earlier, 'skipped', loss ? 'superseded' : 'read-again');
-    const state = loss ? { records: last?.records ?? loss.known, shrunk: ledger.peekId('operations') } : { records };
+    const state = loss
+      ? { records: last?.records ?? loss.known, shrunk: ledger.peekId('operations') }
+      : { records, mayBeEmpty };
     own.fullRuns = { ...own.fullRuns, [run.trigger]: state };
     if (!loss) return undefined;
     run.caseId = ledger.peekId('cases');

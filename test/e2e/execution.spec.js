@@ -109,7 +109,10 @@ describe('Execution', () => {
     try {
       shop.customers = customers('K1');
       for (const [index, trigger] of ['nightly', 'branch'].entries()) {
-        await until(async () => (await shop.red.api('POST', 'routes/customers/runs', { trigger })).status < 300);
+        await until(
+          async () =>
+            (await shop.red.api('POST', 'routes/customers/runs', { type: 'incremental', trigger })).status < 300,
+        );
         await until(async () => (await routeOf('customers')).cursors[index].value === '2024-05-01T10:00:00.000Z');
       }
       const page = await open();
@@ -129,6 +132,23 @@ describe('Execution', () => {
         cursors.map(({ value }) => value),
         [null, '2022-01-01T00:00:00.000Z'],
       );
+    } finally {
+      await shop.red.deploy(shop.flows);
+    }
+  });
+
+  it('lets a clerk accept that a new source is empty', async () => {
+    const archive = { ...shop.flows.find(({ id }) => id === 'nightly'), id: 'archive', name: 'Archive' };
+    await shop.red.deploy([...shop.flows, archive]);
+    try {
+      shop.customers = [];
+      const { body } = await shop.red.api('POST', 'routes/customers/runs', { type: 'full', trigger: 'archive' });
+      const id = await until(async () => (await shop.red.get(`runs/${body.id}`)).case);
+      const page = await visit(`${shop.red.url}/dispatch/?view=clarification&case=${id}`);
+      await button(page, 'Accept as empty').click();
+      await button(dialog(page, 'Is this source really empty?'), 'Accept as empty').click();
+      await page.getByText('A later full run has settled this.').waitFor();
+      assert.equal((await shop.red.get(`cases/${id}`)).status, 'resolved');
     } finally {
       await shop.red.deploy(shop.flows);
     }

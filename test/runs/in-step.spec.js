@@ -10,6 +10,8 @@ const { until } = require('../support/wait');
 const articles = (count, from = 1) =>
   Array.from({ length: count }, (_, index) => ({ sku: `A${from + index}`, price: 5 }));
 const PAGE = 'return { payload: msg.payload.records, nextPage: msg.payload.next }';
+/** For lists so short that one key is more than the default limit. */
+const DELETING = { vanished: 'send', shrinkLimit: 50 };
 
 onEachStore('A run', (world) => {
   const { openCase, card, automate } = world;
@@ -325,8 +327,8 @@ onEachStore('A run', (world) => {
     });
 
     for (const [what, settings, second, isCase] of [
-      ['by ten keys', {}, articles(10), false],
-      ['by eleven', {}, articles(9), true],
+      ['by a fifth', {}, articles(16), false],
+      ['by a quarter', {}, articles(15), true],
       ['by eleven, with a higher limit', { trigger: { shrinkLimit: '60 %' } }, articles(9), false],
       ['although it has as many other keys', {}, articles(20, 100), true],
       ['on a route without a key', { route: { key: '' } }, [], true],
@@ -345,7 +347,7 @@ onEachStore('A run', (world) => {
   describe('with a vanished key', () => {
     it('reports it once, keeps it in view, deletes it when told to, and sends it when it returns', async () => {
       serve(articles(3));
-      await deploy({ trigger: { changeFilter: 'price' } });
+      await deploy({ trigger: { changeFilter: 'price', shrinkLimit: 50 } });
       await run();
       serve(articles(2));
       assert.deepEqual((await run({ type: 'incremental' })).vanishedKeys, []);
@@ -354,7 +356,7 @@ onEachStore('A run', (world) => {
       assert.equal(JSON.parse((await announcement(reporting))[2]).vanished, 1);
       assert.deepEqual(await keysOf(), { delivered: 2, vanished: 1 });
       assert.deepEqual(await world.red.get(`routes/${id}/vanished`), { items: ['A3'], next: null });
-      await deploy({ trigger: { vanished: 'send' }, route: { schema: '{"required":["price"]}' } });
+      await deploy({ trigger: DELETING, route: { schema: '{"required":["price"]}' } });
       await run();
       await run();
       serve(articles(3));
@@ -364,10 +366,7 @@ onEachStore('A run', (world) => {
 
     it('keeps a deletion one through a step and Reprocess', async () => {
       serve(articles(2));
-      await deploy(
-        { trigger: { vanished: 'send' }, route: { to: 'step' } },
-        node('step', 'dispatch-step', { to: 'mark' }),
-      );
+      await deploy({ trigger: DELETING, route: { to: 'step' } }, node('step', 'dispatch-step', { to: 'mark' }));
       await run();
       serve(articles(1));
       refuses = () => true;
@@ -380,7 +379,7 @@ onEachStore('A run', (world) => {
 
     it('waits while a record without a key may be its record', async () => {
       serve(articles(3));
-      await deploy({ trigger: { vanished: 'send' } });
+      await deploy({ trigger: DELETING });
       await run();
       serve([...articles(2), { sku: '', price: 5 }]);
       assert.deepEqual([(await run()).doubts[0].code, sent().length], ['keys-unknown', 3]);
@@ -390,7 +389,7 @@ onEachStore('A run', (world) => {
 
     it('is not in step until the target has taken the deletion, and again after a resend', async () => {
       serve(articles(2));
-      await deploy({ trigger: { vanished: 'send' } });
+      await deploy({ trigger: DELETING });
       await run();
       serve(articles(1));
       refuses = () => true;
@@ -412,7 +411,7 @@ onEachStore('A run', (world) => {
         fn('list', 'return { payload: [{ sku: "A2", price: 5 }] }', id),
       ];
       serve(articles(2));
-      await deploy({ trigger: { vanished: 'send' } }, ...second);
+      await deploy({ trigger: DELETING }, ...second);
       for (const trigger of ['other', 'trigger']) await run({ type: 'full', trigger });
       serve(articles(1));
       assert.deepEqual((await run({ type: 'full', trigger: 'trigger' })).vanishedKeys, []);
@@ -425,7 +424,7 @@ onEachStore('A run', (world) => {
         node('other', 'dispatch-trigger', { to: 'list', vanished: 'send' }),
         fn('list', 'return { payload: [{ sku: "B1" }] }', id),
       ];
-      await deploy({ trigger: { vanished: 'send' } }, httpIn('/first', 'trigger'), ...second);
+      await deploy({ trigger: DELETING }, httpIn('/first', 'trigger'), ...second);
       await world.red.post('/live', { sku: 'L1' });
       for (const url of ['/first', '/second', '/first']) {
         assert.deepEqual((await ended({ id: (await world.red.post(url, {})).body.runs[0] })).vanishedKeys, []);
@@ -630,7 +629,7 @@ onEachStore('A run', (world) => {
     for (const between of ['', 'await new Promise((r) => setTimeout(r, 50)); return msg']) {
       it(`accounts for all routes${between ? ', also behind other nodes' : ''}`, async () => {
         serve([...master, { type: 'other', sku: 9 }]);
-        await deploy({ trigger: { vanished: 'send' } }, ...divide(between));
+        await deploy({ trigger: DELETING }, ...divide(between));
         const { counts } = await run(undefined, `d${id}`);
         assert.deepEqual([counts.total, counts.completed, counts.clarification], [5, 4, 1]);
         serve([...master.slice(0, 3), { type: 'other', sku: 9 }]);
@@ -647,7 +646,7 @@ onEachStore('A run', (world) => {
 
     it('asks before it deletes a key that has moved to another route', async () => {
       serve(master);
-      await deploy({ trigger: { vanished: 'send' } }, ...divide(''));
+      await deploy({ trigger: DELETING }, ...divide(''));
       await run(undefined, `d${id}`);
       serve(master.with(1, { type: 'service', sku: 2 }));
       await run(undefined, `d${id}`);
@@ -659,17 +658,13 @@ onEachStore('A run', (world) => {
 
     it('deletes nothing that has only failed to reach its route', async () => {
       serve(master);
-      await deploy({ trigger: { vanished: 'send' } }, ...divide('return msg'));
+      await deploy({ trigger: DELETING }, ...divide('return msg'));
       await run(undefined, `d${id}`);
       serve(master.with(0, { type: 'artcle', sku: 1 }));
       assert.deepEqual((await run(undefined, `d${id}`)).vanishedKeys, []);
       serve(master);
       refuses = () => true;
-      await deploy(
-        { trigger: { vanished: 'send' } },
-        ...divide('return msg'),
-        call('between', `${world.target.url}/x`, `s${id}`),
-      );
+      await deploy({ trigger: DELETING }, ...divide('return msg'), call('between', `${world.target.url}/x`, `s${id}`));
       const { counts, vanishedKeys } = await run(undefined, `d${id}`);
       assert.deepEqual([counts.clarification, vanishedKeys], [2, []]);
     });

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, useTemplateRef, watch } from 'vue';
+import { isAboutRun } from '../../model/cases';
 import { useContext } from '../app/context';
 import { useLiveDetail } from '../client/live-detail';
 import DetailLink from '../parts/DetailLink.vue';
@@ -30,7 +31,7 @@ const live = useLiveDetail(
   (page) => api.get('cases', page),
 );
 const detail = live.data;
-const isAboutRun = computed(() => detail.value?.error.code === 'source-shrunk');
+const ofRun = computed(() => isAboutRun(detail.value?.error.code ?? ''));
 const headline = useTemplateRef('headline');
 
 // The buttons go when the case stops being open, and would take the keyboard's focus with them.
@@ -85,9 +86,9 @@ watch(
         <span class="muted">{{ t('case.steps') }}: </span>{{ detail.steps.join(' → ') }}
         <span v-if="detail.error.code !== 'approval'" class="muted"> · {{ t('case.steps.text') }}</span>
       </p>
-      <CaseOutlook v-else-if="detail.status === 'open' && !isAboutRun" :id="id" :known="detail.cause" />
+      <CaseOutlook v-else-if="detail.status === 'open' && !ofRun" :id="id" :known="detail.cause" />
       <component
-        :is="isAboutRun ? ShrunkActions : CaseActions"
+        :is="ofRun ? ShrunkActions : CaseActions"
         v-if="can('dispatch.clarification.write', detail.route)"
         :detail="detail"
       />
@@ -118,7 +119,7 @@ watch(
         :name="`case-${id}-step`"
       />
       <RecordSection
-        v-if="!isAboutRun"
+        v-if="!ofRun"
         :record="detail.record"
         :title="t(detail.edited || detail.atStep ? 'record.original' : 'record')"
         :name="`case-${id}`"

@@ -1,6 +1,7 @@
 <!-- What has become of the record of a case that is no longer open. -->
 <script setup lang="ts">
 import { computed } from 'vue';
+import { isAboutRun } from '../../model/cases';
 import type { CaseDetailView } from '../../model/views';
 import { useContext } from '../app/context';
 import type { Colour } from '../parts/colours';
@@ -14,7 +15,7 @@ const { place, t } = useContext();
 const standing = computed((): [Colour, string] | undefined => {
   const { status, next, skipped, reprocessedAs } = detail;
   if (status === 'open') return undefined;
-  if (detail.error.code === 'source-shrunk')
+  if (isAboutRun(detail.error.code))
     return status === 'closed' ? undefined : ['grey', t(status === 'resolved' ? 'shrunk.settled' : 'case.failedAgain')];
   const decision = decisionOf(detail);
   if (decision) return ['grey', t(`case.is.${decision}`)];

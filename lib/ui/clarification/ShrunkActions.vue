@@ -1,4 +1,4 @@
-<!-- What a person can do about a full run that has read far less than the last. -->
+<!-- What a person can do about a full run that has read far less than the last, or nothing. -->
 <script setup lang="ts">
 import { ref } from 'vue';
 import type { CaseDetailView } from '../../model/views';
@@ -12,6 +12,7 @@ import Notice from '../parts/Notice.vue';
 const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { api, t } = useContext();
 const { run, busy, error } = useAction();
+const accept = detail.error.code === 'source-empty' ? 'shrunk.acceptEmpty' : 'shrunk.accept';
 const note = ref('');
 const started = ref(false);
 const dialog = ref<'approve' | 'close'>();
@@ -31,19 +32,19 @@ async function act(action: 'reprocess' | 'approve' | 'close'): Promise<void> {
       <button class="primary" :aria-busy="busy" @click="run(() => act('reprocess'))">
         <Icon name="repeat" />{{ t('shrunk.readAgain') }}
       </button>
-      <button @click="dialog = 'approve'">{{ t('shrunk.accept') }}</button>
+      <button @click="dialog = 'approve'">{{ t(accept) }}</button>
       <button @click="dialog = 'close'">{{ t('case.close') }}</button>
     </div>
   </section>
   <FormDialog
     v-if="dialog"
     danger
-    :title="t(dialog === 'close' ? 'case.close.title' : 'shrunk.accept.title')"
-    :confirm="t(dialog === 'close' ? 'case.close' : 'shrunk.accept')"
+    :title="t(dialog === 'close' ? 'case.close.title' : `${accept}.title`)"
+    :confirm="t(dialog === 'close' ? 'case.close' : accept)"
     :submit="() => act(dialog ?? 'close')"
     @close="dialog = undefined"
   >
     <p v-if="dialog === 'approve'">{{ detail.cause }}</p>
-    <p class="muted">{{ t(dialog === 'close' ? 'shrunk.close.text' : 'shrunk.accept.text') }}</p>
+    <p class="muted">{{ t(dialog === 'close' ? 'shrunk.close.text' : `${accept}.text`) }}</p>
   </FormDialog>
 </template>
