@@ -3,6 +3,7 @@ import { Type, type Static } from '@sinclair/typebox';
 import { composed, folded } from '../document/text';
 import { CASE_STATUSES, type Case } from '../model/cases';
 import { about, FLAG, listOf, NAME, oneOf, shape } from '../model/json-schema';
+import { foldKey } from '../model/keys';
 import { describe, problem, ProblemError, type Language } from '../model/problem';
 import type { CaseSearch } from '../store/queries/case-list';
 import type { Context } from './context';
@@ -79,7 +80,7 @@ export async function* matchingCases(
     route,
     status,
     group,
-    key: key && composed(key.trim()),
+    key: key && foldKey(composed(key.trim())),
     owner: mine ? (user ?? '') : owner,
     before,
     limit,

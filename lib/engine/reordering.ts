@@ -20,8 +20,8 @@ interface Store {
 function keyOf({ planner }: LiveRoute, { operation, record }: OperationWithRecord): Reordering['work'] {
   try {
     const [arrival, ...others] = planner.plan({ record: decode<StoredRecord>(record), storedByParent: true });
-    const { key, version } = arrival ?? {};
-    return key === undefined || others.length > 0 ? [] : [{ id: operation.id, key, version }];
+    const { key, spelling, version } = arrival ?? {};
+    return key === undefined || others.length > 0 ? [] : [{ id: operation.id, key, spelling, version }];
   } catch (error) {
     if (error instanceof ProblemError) return [];
     throw error;

@@ -5,10 +5,10 @@ import { readIdentifier } from '../document/identifier';
 import { similarField, visible } from '../document/similar-field';
 import { readVersion, stampVersion } from '../document/version';
 import { storable } from '../model/ids';
+import { foldKey, KEY_SEPARATOR } from '../model/keys';
 import { keyFields } from '../model/node-settings';
 import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
 
-const SEPARATOR = ' / ';
 /** A value that could be taken for two, or for a quoted one, is quoted. Otherwise two records might share a key. */
 const NEEDS_QUOTES = /(?:^| )\/(?: |$)|^"/;
 /** An index entry in PostgreSQL holds about 2,700 bytes. */
@@ -48,20 +48,24 @@ export class BusinessKey {
     return this.fields.length > 0;
   }
 
-  /** Throws if the record has none. */
+  /** Returns it in the form in which keys are compared. Throws if the record has none. */
   read(subject: Subject): string {
+    return foldKey(this.readAsWritten(subject));
+  }
+
+  readAsWritten(subject: Subject): string {
     const { fields } = this;
-    const key = storable(fields.map((field) => readPart(field, subject, fields.length > 1)).join(SEPARATOR));
+    const key = storable(fields.map((field) => readPart(field, subject, fields.length > 1)).join(KEY_SEPARATOR));
     if (fields.length === 1 || Buffer.byteLength(key) <= MAX_BYTES) return key;
-    const field = fields.map(({ text }) => text).join(SEPARATOR);
+    const field = fields.map(({ text }) => text).join(KEY_SEPARATOR);
     throw new ProblemError(problem('data', 'identifier-too-long', { field, limit: MAX_BYTES / 4 }));
   }
 
-  /** Returns nothing where `read` would throw. */
+  /** Returns nothing where `readAsWritten` would throw. */
   find(subject: Subject): string | undefined {
     if (this.fields.some((field) => field.locate(subject).length === 0)) return undefined;
     try {
-      return this.read(subject);
+      return this.readAsWritten(subject);
     } catch (error) {
       if (error instanceof ProblemError) return undefined;
       throw error;

@@ -2,6 +2,7 @@
 import { payloadOf } from '../document/document';
 import { countOccurrence, type Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
+import { storedKey } from '../model/keys';
 import { CHOICES, readChoice } from '../model/node-settings';
 import { problem, type Problem } from '../model/problem';
 import { compileRules, type CompiledRule, type RuleSet } from '../rules/rule-set';
@@ -103,14 +104,15 @@ export class DispatchPlanner implements Planner {
     const keyed = judgement.children?.filter(({ key }) => key !== undefined) ?? [];
     const [first] = keyed;
     if (first) {
-      if (keyed.every(({ route, key }) => route !== first.route || key === first.key)) judgement.key = first.key;
-      return judgement;
+      const isOfAll = keyed.every(({ route, key }) => route !== first.route || key === first.key);
+      return isOfAll ? Object.assign(judgement, storedKey(first.spelling ?? first.key ?? '')) : judgement;
     }
     if (judgement.status === 'completed') return judgement;
     const port = judgement.rule && this.rules.outputs.indexOf(judgement.rule.to);
     const subject = subjectOf(item);
-    for (const route of this.ports.routesBehind?.(port) ?? []) judgement.key ??= route.keyIn(subject);
-    return judgement;
+    let written: string | undefined;
+    for (const route of this.ports.routesBehind?.(port) ?? []) written ??= route.keyIn(subject);
+    return written === undefined ? judgement : Object.assign(judgement, storedKey(written));
   }
 
   /** If one output makes the record a case, no output gets it, so that Reprocess delivers nothing twice. */

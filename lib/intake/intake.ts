@@ -6,6 +6,7 @@ import { splitRecords } from '../document/records';
 import { isSecretField } from '../masking/fields';
 import { PARSED, type Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
+import { foldKey } from '../model/keys';
 import { MIB } from '../model/memory';
 import { isBlank, readFormat, type Format } from '../model/node-settings';
 import { problem, ProblemError, type Problem } from '../model/problem';
@@ -69,7 +70,7 @@ export interface Planner {
   readonly intake: Intake;
   /** Whether its records have a business key. */
   readonly keyed: boolean;
-  /** The business key that it would read from this record, if any. */
+  /** The business key that it would read from this record, if any, as it is written there. */
   keyIn(subject: Subject): string | undefined;
   /** At least one arrival. Throws only for a message past a limit; whatever else is wrong with it becomes a case. */
   plan(incoming: Incoming): Arrival[];
@@ -96,7 +97,7 @@ export function subjectOf({ record, live, document }: Incoming & { document: Doc
 
 function identifier(field: Field, subject: Subject): string | undefined {
   const found = readIdentifier(field, subject).value;
-  return found === undefined ? undefined : storable(found);
+  return found === undefined ? undefined : foldKey(storable(found));
 }
 
 /** Returns the problem of an error that makes a case. Any other error is rethrown, so that the message is refused. */
@@ -253,7 +254,8 @@ export class Intake {
   private deliveryOf(item: Item, whole: Item): Pick<Arrival, 'delivery' | 'position' | 'vouched'> | undefined {
     const field = this.deliveryId;
     const { delivery: sent, position } = item.record;
-    if (!field && sent?.route === this.route) return { delivery: storable(sent.id), position, vouched: sent.vouched };
+    if (!field && sent?.route === this.route)
+      return { delivery: foldKey(storable(sent.id)), position, vouched: sent.vouched };
     if (!field) return undefined;
     const inPayload = field.syntax.form !== 'header' && field.syntax.form !== 'msg';
     const own = inPayload ? identifier(field, subjectOf(item)) : undefined;

@@ -1,5 +1,6 @@
 import type { Subject } from '../document/field';
 import type { Arrival } from '../model/arrivals';
+import { storedKey } from '../model/keys';
 import type { Problem } from '../model/problem';
 import { encode } from '../store/encoding';
 import { BusinessKey } from './business-key';
@@ -36,7 +37,7 @@ export class RoutePlanner implements Planner {
     const { deleted: key } = incoming.record;
     // A deletion has nothing but its key, which neither the schema nor the key's fields would find.
     if (key !== undefined && !this.refusal)
-      return [{ route: this.route, status: 'queued', key, record: encode(incoming.record) }];
+      return [{ route: this.route, status: 'queued', ...storedKey(key), record: encode(incoming.record) }];
     return this.intake.plan(incoming, (record) => this.judge(record));
   }
 
@@ -49,14 +50,14 @@ export class RoutePlanner implements Planner {
     const cause = this.refusal ?? found;
     if (!this.keyed) return cause ? asCase(cause) : { status: 'queued' };
     const subject = subjectOf(item);
-    let key: string | undefined;
+    let key: Pick<Arrival, 'key' | 'spelling'> | undefined;
     try {
-      key = this.key.read(subject);
+      key = storedKey(this.key.readAsWritten(subject));
       const version = this.key.readVersion(subject);
-      return { key, version, ...(cause ? asCase(cause) : { status: 'queued' }) };
+      return { ...key, version, ...(cause ? asCase(cause) : { status: 'queued' }) };
     } catch (error) {
       const own = problemOrThrow(error);
-      return { key, ...asCase(key === undefined && own.code !== 'missing-key' ? own : (cause ?? own)) };
+      return { ...key, ...asCase(key === undefined && own.code !== 'missing-key' ? own : (cause ?? own)) };
     }
   }
 }

@@ -23,6 +23,8 @@ export interface Arrival {
   /** It spares the first attempt the decoding of `record`. */
   [PARSED]?: ParsedRecord;
   key?: string;
+  /** The key as the record writes it, if that differs. */
+  spelling?: string;
   version?: string;
   searchValues?: SearchValues;
   delivery?: string;

@@ -76,6 +76,7 @@ export type CommandResult = { value: unknown } | { refusal: Problem };
 export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey' | 'rule' | 'manual' | 'awaited'> {
   operation: number;
   attempt: number;
+  spelling?: string;
   /** The id of its record in `bodies`. */
   body: number;
   /** The stored record, still encoded. Empty while it is not in memory: before it is read, and once it is released. */

@@ -77,7 +77,7 @@ export interface Reordering {
   ordering: string;
   after: number;
   last: number;
-  work: { id: number; key: string; version?: string }[];
+  work: { id: number; key: string; spelling?: string; version?: string }[];
 }
 
 export interface RunRequest extends Pick<Run, 'route' | 'trigger' | 'type' | 'startedBy' | 'user' | 'force' | 'keys'> {
@@ -85,6 +85,8 @@ export interface RunRequest extends Pick<Run, 'route' | 'trigger' | 'type' | 'st
   scheduledFor?: number;
   cursorRules: CursorRules;
   ownsKeys: boolean;
+  /** The routes behind its dispatch. */
+  routesBehind?: string[];
   /** The case about a shrunken source that it answers. */
   answers?: { id: number; accepts: boolean; actor: Actor };
 }

@@ -8,6 +8,8 @@ export type KeyState = (typeof KEY_STATES)[number];
 export interface SourceKey {
   id: string;
   route: string;
+  /** As on the last operation that a run has made for it. */
+  spelling: string | null;
   /** The id of its `KeySource`. Negative once it has vanished from there. */
   source: number;
   /** Another source that has returned it too. */

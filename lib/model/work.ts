@@ -89,7 +89,9 @@ export interface Operation {
   route: string;
   status: Status;
   reason: string | null;
+  /** From `foldKey`. `spelling` is the key as the record writes it, if that differs. */
   key: string | null;
+  spelling: string | null;
   /** `SearchValues` as JSON, its own and those that it has inherited. */
   searchValues: string | null;
   /**

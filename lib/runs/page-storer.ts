@@ -6,6 +6,7 @@ import type { LiveRoute } from '../engine/live-route';
 import type { Incoming } from '../intake/intake';
 import type { Arrival } from '../model/arrivals';
 import type { PagePart } from '../model/commands';
+import { foldKey } from '../model/keys';
 import { MIB } from '../model/memory';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { Run } from '../model/routes';
@@ -24,8 +25,8 @@ type Request = Pick<PagePart, 'page' | 'request' | 'firstRequest'>;
 export class PageStorer {
   readonly paging = new Paging();
   readonly markers: MarkerSpan | undefined;
-  /** Of a run by keys: those that have not come yet. */
-  readonly missingKeys: Set<string> | undefined;
+  /** Of a run by keys: those that have not come yet, as they were asked for. */
+  readonly missingKeys: Map<string, string> | undefined;
   private readonly wanted: Set<string> | undefined;
 
   constructor(
@@ -35,8 +36,8 @@ export class PageStorer {
     private readonly stopped: AbortSignal,
   ) {
     this.markers = trigger.changeFilter && new MarkerSpan(trigger.changeFilter);
-    this.wanted = run.keys && new Set(run.keys);
-    this.missingKeys = run.keys && new Set(run.keys);
+    this.wanted = run.keys && new Set(run.keys.map(foldKey));
+    this.missingKeys = run.keys && new Map(run.keys.map((key) => [foldKey(key), key]));
   }
 
   get markerProblem(): Problem | undefined {

@@ -4,7 +4,7 @@ import { setBack } from '../document/cursor';
 import type { Engine } from '../engine/engine';
 import { checkItemCount } from '../intake/limits';
 import type { RunRequest } from '../model/commands';
-import { splitKeys } from '../model/keys';
+import { distinctKeys, splitKeys } from '../model/keys';
 import { problem, ProblemError } from '../model/problem';
 import type { Run, RunType } from '../model/routes';
 import { detailOf } from '../model/work';
@@ -25,7 +25,7 @@ export interface StartRequest extends Pick<RunRequest, 'route' | 'startedBy' | '
 
 function readKeys(given: StartRequest['keys'] = []): string[] {
   const listed = Array.isArray(given) ? given.map((key) => String(key).trim().normalize()) : splitKeys(String(given));
-  const keys = [...new Set(listed.filter(Boolean))];
+  const keys = distinctKeys(listed);
   if (keys.length === 0) throw new ProblemError(problem('data', 'no-keys'));
   checkItemCount(keys.length);
   return keys;
@@ -113,6 +113,7 @@ export class Runs extends EventEmitter<{ progress: [Run] }> {
       type,
       force,
       keys: type === 'keys' ? readKeys(keys) : undefined,
+      routesBehind: trigger.routesBehind(route),
       trigger: trigger.id,
       ownsKeys: trigger.runType === 'full',
       cursorRules: cursorRulesOf(trigger),

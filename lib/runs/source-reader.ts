@@ -48,7 +48,7 @@ export class SourceReader {
       problem: cause,
       doubt: this.doubt,
       span: storer.markers?.range,
-      missingKeys: cause ? undefined : storer.missingKeys && [...storer.missingKeys],
+      missingKeys: cause ? undefined : storer.missingKeys && [...storer.missingKeys.values()],
       cursorRules: cursorRulesOf(this.trigger),
     });
   }

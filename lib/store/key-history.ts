@@ -42,7 +42,7 @@ export async function newerRecord(tx: Sql, operation: Operation, since: number):
 }
 
 /** The ledger does not save keys, since that would rewrite their index at every change of status. */
-export async function saveKey(tx: Sql, { id, key, status, caseId }: Operation): Promise<void> {
-  await tx.updateTable('operations').set({ key }).where('id', '=', id).execute();
+export async function saveKey(tx: Sql, { id, key, spelling, status, caseId }: Operation): Promise<void> {
+  await tx.updateTable('operations').set({ key, spelling }).where('id', '=', id).execute();
   if (status === 'clarification') await tx.updateTable('cases').set({ key }).where('id', '=', caseId).execute();
 }

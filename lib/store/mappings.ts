@@ -67,6 +67,7 @@ export const waits = plain<WaitEntry>('waits', ['signal', 'dueAt']);
 export const signals = plain<Signal>('signals', ['payload', 'deliveries', 'createdAt']);
 export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'sentAge', 'sentVersion']);
 export const sourceKeys = plain<SourceKey>('sourceKeys', [
+  'spelling',
   'source',
   'alsoIn',
   'seenIn',

@@ -7,6 +7,7 @@ import { keyQueueOf } from './key-queues';
 import { holdBackOutdated } from './newer-wins';
 import { isPastAStep } from './operation-detail';
 import { expireOutage } from './outage';
+import { isNeedlessDeletion } from './source-keys';
 import { waitsForPredecessor } from './succession';
 import type { Transaction } from './transaction';
 
@@ -66,6 +67,10 @@ export async function mayBegin(transaction: Transaction, operation: Operation, l
   if (operation.lane !== lane) return false;
   if (isWithdrawn(ledger, operation)) {
     await finish(transaction, operation, 'skipped', 'cancelled');
+    return false;
+  }
+  if (operation.detail !== null && (await isNeedlessDeletion(ledger, operation))) {
+    await finish(transaction, operation, 'skipped', 'superseded');
     return false;
   }
   const route = ledger.routes.get(operation.route);

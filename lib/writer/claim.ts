@@ -69,6 +69,7 @@ async function begin(
     ...budget.recordOf(operation),
     suspect: lane === 'suspect',
     before,
+    ...(operation.spelling !== null && { spelling: operation.spelling }),
     ...(operation.detail !== null && { step: stepOfClaim(operation) }),
   }));
 }

@@ -12,6 +12,9 @@ export const recordOf = (payload: object, more?: Partial<StoredRecord>): string 
 
 export const keyIn = ({ id, route }: Pick<SourceKey, 'id' | 'route'>): string => id.slice(scopedId(route, '').length);
 
+/** As the source writes it, and so as the target has got it. */
+export const writtenKeyIn = (row: SourceKey): string => row.spelling ?? keyIn(row);
+
 export async function routesOf(ledger: Ledger, { routes }: Comparison): Promise<RouteState[]> {
   await ledger.routes.load(routes);
   return routes.flatMap((id) => ledger.routes.peek(id) ?? []);

@@ -56,6 +56,7 @@ export function createOperation(
     status: 'queued',
     reason: null,
     key: arrival.key ?? null,
+    spelling: arrival.spelling ?? null,
     searchValues: mergeSearchValues(arrival.searchValues, source.searchValues),
     age: source.age ?? id,
     version: arrival.version ?? null,

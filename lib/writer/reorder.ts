@@ -1,5 +1,6 @@
 // Puts waiting work in order after a route's `key`, `version` or `order` has changed.
 import { isDeferred } from '../model/cases';
+import type { Reordering } from '../model/commands';
 import type { RouteState } from '../model/routes';
 import { countWaiting, isFinished, type Operation } from '../model/work';
 import { saveKey } from '../store/key-history';
@@ -18,7 +19,11 @@ export function noteOrdering(ledger: Ledger, route: RouteState): void {
   route.ordering = ordering;
 }
 
-async function rejoin(transaction: Transaction, operation: Operation, key: string, version?: string): Promise<void> {
+async function rejoin(
+  transaction: Transaction,
+  operation: Operation,
+  { key, spelling, version }: Reordering['work'][number],
+): Promise<void> {
   const { ledger } = transaction;
   const former = await keyQueueOf(ledger, operation);
   operation.version = version ?? null;
@@ -29,6 +34,7 @@ async function rejoin(transaction: Transaction, operation: Operation, key: strin
     await advance(ledger, former, operation);
   }
   operation.key = key;
+  operation.spelling = spelling ?? null;
   await saveKey(ledger.tx, operation);
   indexSearchValues(ledger, operation);
   await joinKeyQueue(transaction, operation, key, { mayBeOld: true });
@@ -42,9 +48,9 @@ export const reorder: Command<'reorder'> = {
     if (route?.ordering !== ordering || route.reordering?.after !== after) return undefined;
     await loadPredecessors(ledger, [id]);
     await ledger.loadOperations(work.map((each) => each.id));
-    for (const { id: each, key, version } of work) {
-      const operation = ledger.operations.peek(each);
-      if (operation && !isFinished(operation.status)) await rejoin(transaction, operation, key, version);
+    for (const each of work) {
+      const operation = ledger.operations.peek(each.id);
+      if (operation && !isFinished(operation.status)) await rejoin(transaction, operation, each);
     }
     const { upTo } = route.reordering;
     return (route.reordering = last < upTo ? { after: last, upTo } : undefined);

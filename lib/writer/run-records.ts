@@ -201,12 +201,14 @@ export function rememberRunRecord(
   const owner = known && sourceOf(route, known);
   const source = owner?.key === key && !run.ownsKeys ? owner.id : sourceFor(route, run.trigger, key).id;
   if (!isContent && owner?.key !== key) (run.newKeys ??= {})[route.id] = (run.newKeys[route.id] ?? 0) + 1;
+  const spelling = isContent ? null : operation.spelling;
   const seen = run.id < (known?.seenIn ?? 0) ? {} : { seenIn: run.id, request };
   const row =
     known ??
     addKey(ledger, {
       id,
       route: route.id,
+      spelling,
       source,
       alsoIn: null,
       since: run.id,
@@ -217,7 +219,7 @@ export function rememberRunRecord(
       state: 'skipped',
     });
   const outcome: Partial<SourceKey> = !isFinished(operation.status)
-    ? { digest, operation: operation.id, state: keyStateOf(operation) }
+    ? { digest, spelling, operation: operation.id, state: keyStateOf(operation) }
     : skip && skip !== 'superseded'
       ? { digest }
       : { state: row.state === 'vanished' ? 'skipped' : row.state };

@@ -2,6 +2,8 @@
 import { advanceCursor, earlierCursor, reachBack } from '../document/cursor';
 import { checkOpen } from '../model/cases';
 import type { RunRequest } from '../model/commands';
+import { scopedId } from '../model/ids';
+import { foldKey } from '../model/keys';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import type { Cursor, RouteState, Run } from '../model/routes';
 import { countWaiting, detailOf, isBacklog, noCounts } from '../model/work';
@@ -9,6 +11,7 @@ import type { Ledger } from '../store/ledger';
 import { readingRunIds, waitingIdsOfRun } from '../store/queries/work';
 import { loadFor, storeArrival } from './accept';
 import { changeCase } from './cases';
+import { writtenKeyIn } from './comparison';
 import { finish, isWithdrawn } from './finish';
 import { findRoute } from './routes';
 import { keepKeysOfCases, loadContents } from './run-records';
@@ -90,9 +93,19 @@ async function noteAnswer(
   return accepts && operation ? detailOf(operation).shrunk : undefined;
 }
 
+/** A source may find a UUID only in its own spelling, whichever a person has typed. */
+async function asSourceWrites(ledger: Ledger, routes: string[], keys: string[]): Promise<string[]> {
+  const idsOf = (key: string): string[] => routes.map((route) => scopedId(route, foldKey(key)));
+  await ledger.sourceKeys.load(keys.flatMap(idsOf));
+  return keys.map((key) => {
+    const [known] = idsOf(key).flatMap((id) => ledger.sourceKeys.peek(id) ?? []);
+    return known ? writtenKeyIn(known) : key;
+  });
+}
+
 /** Returns null if a scheduled start is skipped. */
 export const startRun: Command<'startRun'> = {
-  async apply(transaction, { scheduledFor, cursorRules, answers, ...request }) {
+  async apply(transaction, { scheduledFor, cursorRules, answers, routesBehind = [], ...request }) {
     const { ledger } = transaction;
     const route = await findRoute(ledger, request.route);
     const busy = request.type !== 'keys' && route.reading !== null;
@@ -109,6 +122,7 @@ export const startRun: Command<'startRun'> = {
     const run = ledger.runs.put({
       ...request,
       accepts,
+      keys: request.keys && (await asSourceWrites(ledger, [route.id, ...routesBehind], request.keys)),
       id: ledger.nextId('runs'),
       status: 'reading',
       since: request.type === 'incremental' ? reachBack(cursorOf(route, request.trigger), cursorRules) : null,

@@ -63,6 +63,7 @@ function keyBroughtBack(ledger: Ledger, id: string, operation: Operation): Sourc
   return addKey(ledger, {
     id,
     route: route.id,
+    spelling: operation.spelling,
     source,
     alsoIn: null,
     ...seen,
@@ -79,6 +80,13 @@ export async function noteOtherRecord(ledger: Ledger, operation: Operation): Pro
   if (!row || row.route !== operation.route || isFinished(operation.status)) return;
   if (operation.origin !== null && operation.origin === row.operation) row.operation = operation.id;
   else if (ageOf(operation) > (row.operation ?? 0)) Object.assign(row, { operation: operation.id, digest: null });
+}
+
+/** Whether it is a run's deletion of a key that the source has, so that it would remove a record in use. */
+export async function isNeedlessDeletion(ledger: Ledger, operation: Operation): Promise<boolean> {
+  const { deletion, checkpoint } = detailOf(operation);
+  const id = deletion && !checkpoint && operation.origin === null ? rowIdOf(ledger, operation) : null;
+  return id !== null && ((await ledger.sourceKeys.find(id))?.source ?? 0) > 0;
 }
 
 function follow(ledger: Ledger, row: SourceKey, operation: Operation): void {

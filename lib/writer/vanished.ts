@@ -2,13 +2,14 @@
 import type { Arrival } from '../model/arrivals';
 import type { Comparison } from '../model/commands';
 import { scopedId } from '../model/ids';
+import { storedKey } from '../model/keys';
 import { problem } from '../model/problem';
 import type { RouteState, Run } from '../model/routes';
 import type { KeySource, SourceKey } from '../model/source-keys';
 import type { Ledger } from '../store/ledger';
 import { unseenIds } from '../store/source-keys';
 import { loadFor, storeArrival } from './accept';
-import { isCurrent, keyIn, recordOf, routesOf, sourcesOf } from './comparison';
+import { isCurrent, keyIn, recordOf, routesOf, sourcesOf, writtenKeyIn } from './comparison';
 import { encodeDetail } from './operation-detail';
 import { findSoundRun, lacksRoom } from './runs';
 import { changeKey, forgetKey } from './source-keys';
@@ -48,8 +49,12 @@ async function sendDeletions(
   const { ledger } = transaction;
   await ledger.sourceKeys.load(comparison.routes.flatMap((route) => rows.map((row) => scopedId(route, keyIn(row)))));
   const arrivals = rows.map((row): Arrival => {
-    const key = keyIn(row);
-    const deletion = { route: row.route, key, record: recordOf({ key, deleted: true }, { deleted: key }) };
+    const key = writtenKeyIn(row);
+    const deletion = {
+      route: row.route,
+      ...storedKey(key),
+      record: recordOf({ key, deleted: true }, { deleted: key }),
+    };
     const taker = movedTo(ledger, row, comparison);
     // Both routes may write to one target, where the deletion would remove what the other has just sent.
     return taker
@@ -83,7 +88,7 @@ function markVanished(
   const { count = 0, keys = [] } = run.vanished ?? {};
   for (const row of gone)
     changeKey(ledger, row, { source: -row.source, alsoIn: null, digest: null, operation: null, state: 'vanished' });
-  run.vanished = { count: count + gone.length, keys: [...keys, ...gone.map(keyIn)].slice(0, MOST_NAMED) };
+  run.vanished = { count: count + gone.length, keys: [...keys, ...gone.map(writtenKeyIn)].slice(0, MOST_NAMED) };
   return gone;
 }
 

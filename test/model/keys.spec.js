@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { splitKeys } = require('../../dist/lib/model/keys');
+const { foldKey, splitKeys } = require('../../dist/lib/model/keys');
 
 describe('Pasted business keys', () => {
   const pastes = {
@@ -18,5 +18,24 @@ describe('Pasted business keys', () => {
 
   it('keep inner spaces, and separators inside quotes', () => {
     assert.deepEqual(splitKeys('SO 12\n"Meier, Hans"\n"5"" disk"'), ['SO 12', 'Meier, Hans', '5" disk']);
+  });
+});
+
+describe('A folded key', () => {
+  const UUID = '6F9619FF-8B86-D011-B42D-00C04FC964FF';
+
+  it('has small letters in each part that is a UUID', () => {
+    for (const key of [UUID, `{${UUID}}`, `URN:UUID:${UUID}`, `uuid:${UUID}`, `${UUID} / ${UUID}`])
+      assert.equal(foldKey(key), key.toLowerCase());
+    assert.equal(foldKey(`Kiel / ${UUID} / A`), `Kiel / ${UUID.toLowerCase()} / A`);
+  });
+
+  it('is otherwise as it was', () => {
+    const nearly = [`${UUID}A`, `SO-${UUID}`, `${UUID}/A`, UUID.replace('F', 'G'), UUID.replaceAll('-', '')];
+    for (const key of ['AB-12', '001A000001aBcDe', ...nearly]) assert.equal(foldKey(key), key);
+  });
+
+  it('counts once among pasted keys', () => {
+    assert.deepEqual(splitKeys(`${UUID}\na\n${UUID.toLowerCase()}\nA`), [UUID, 'a', 'A']);
   });
 });

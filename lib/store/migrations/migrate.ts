@@ -14,6 +14,7 @@ import { createSourceKeys } from './009-source-keys';
 import { addOwnersAndAlerts } from './010-owners-and-alerts';
 import { createIncrements } from './011-route-locks';
 import { giveCursorsToTriggers } from './012-source-positions';
+import { foldUuidKeys } from './013-uuid-keys';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -29,6 +30,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   addOwnersAndAlerts,
   createIncrements,
   giveCursorsToTriggers,
+  foldUuidKeys,
 ];
 
 export function refuseNewer(found: number): void {

@@ -1,5 +1,6 @@
 // What Execution reads.
 import { scopedId, storable } from '../../model/ids';
+import { foldKey } from '../../model/keys';
 import type { Run } from '../../model/routes';
 import type { Operation } from '../../model/work';
 import { selectRows } from '../bulk';
@@ -38,13 +39,13 @@ export async function vanishedKeys(
 ): Promise<string[]> {
   const rows = await sql
     .selectFrom('sourceKeys')
-    .select('id')
+    .select(['id', 'spelling'])
     .where('route', '=', storable(route))
     .where('source', '<', 0)
     .where('state', '=', 'vanished')
-    .where('id', '>', storable(scopedId(route, after)))
+    .where('id', '>', storable(scopedId(route, foldKey(after))))
     .orderBy('id')
     .limit(limit)
     .execute();
-  return rows.map(({ id }) => id.slice(scopedId(route, '').length));
+  return rows.map(({ id, spelling }) => spelling ?? id.slice(scopedId(route, '').length));
 }

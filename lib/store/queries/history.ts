@@ -2,6 +2,7 @@
 import { expressionBuilder, sql as raw } from 'kysely';
 import { keySpellings, numberIn, searchTerm } from '../../document/search-term';
 import { storable } from '../../model/ids';
+import { foldKey } from '../../model/keys';
 import { isFinished, STATUSES, type Operation, type Status } from '../../model/work';
 import { selectRows } from '../bulk';
 import { isConfined } from '../confine';
@@ -186,7 +187,11 @@ async function readAlsoMatching(sql: Sql, search: Search, [low, high]: Range): P
 
 /** Newest first. */
 export async function findOperations(sql: Sql, given: Search): Promise<Operation[]> {
-  const search = { ...given, route: given.route && storable(given.route), key: given.key && storable(given.key) };
+  const search = {
+    ...given,
+    route: given.route && storable(given.route),
+    key: given.key && foldKey(storable(given.key)),
+  };
   const range = await rangeOf(sql, search);
   const found =
     search.search === undefined

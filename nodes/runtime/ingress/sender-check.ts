@@ -2,6 +2,7 @@
 import type { Refusals } from '../../../lib/engine/live-route';
 import { tooLarge } from '../../../lib/intake/limits';
 import type { Answer } from '../../../lib/model/answer';
+import { foldKey } from '../../../lib/model/keys';
 import { readAckStatus } from '../../../lib/model/node-settings';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
 import type { StoredRecord } from '../../../lib/model/work';
@@ -90,7 +91,8 @@ export class SenderCheck {
   }
 
   deliveryIdOf({ request }: Admission): string | undefined {
-    return (request && this.sender?.deliveryId?.(request)) || undefined;
+    const id = request && this.sender?.deliveryId?.(request);
+    return id ? foldKey(id) : undefined;
   }
 
   /** Gives the record the sender's delivery id, and drops its signature. */
