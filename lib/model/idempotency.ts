@@ -19,7 +19,7 @@ export function stepOfClaim(operation: Operation): Claim['step'] {
 }
 
 /** What `msg.dispatch` says of an attempt. Each step counts its attempts anew, and has a key of its own. */
-export function labelOfClaim({ operation, attempt, key, idempotencyKey, step }: Claim): {
+export function labelOfClaim({ operation, attempt, key, spelling, idempotencyKey, step }: Claim): {
   operation: number;
   attempt: number;
   key: string | null;
@@ -28,7 +28,7 @@ export function labelOfClaim({ operation, attempt, key, idempotencyKey, step }: 
   return {
     operation,
     attempt: attempt - (step?.after ?? 0),
-    key,
+    key: spelling ?? key,
     idempotencyKey: step?.idempotencyKey ?? idempotencyKey,
   };
 }
