@@ -26,7 +26,7 @@ const flows = (url) =>
     }),
     route('orders', 'send', { team: 'sales', key: 'id', searchFields: searchFields('Customer') }),
     route('returns', 'send', { team: 'sales', key: 'id' }),
-    node('trigger', 'dispatch-trigger', { to: 'staff' }),
+    node('trigger', 'dispatch-trigger', { shrinkLimit: 50, to: 'staff' }),
     fn(
       'staff',
       'const n = context.get("n") ?? 3; context.set("n", n - 1); return { payload: Array.from({ length: n }, (_, i) => ({ id: "confidential-" + i })) }',

@@ -75,7 +75,7 @@ const flows = (url) =>
     route('payroll', 'forget', { team: 'hr', searchFields: [{ name: 'Salary', field: 'salary' }, ...email] }),
     fn('forget', 'msg.payload = { id: "perk", email: msg.payload.email }; return msg', 'perks'),
     route('perks', 'end', { team: 'sales' }),
-    node('trigger', 'dispatch-trigger', { wires: [['source'], ['alerts']] }),
+    node('trigger', 'dispatch-trigger', { shrinkLimit: 50, wires: [['source'], ['alerts']] }),
     fn(
       'source',
       'const first = !context.get("read"); context.set("read", true); return { payload: [{ id: "stays" }, ...(first ? [{ id: "Weiß-77" }] : [])] }',

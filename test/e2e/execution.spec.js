@@ -138,11 +138,16 @@ describe('Execution', () => {
   });
 
   it('lets a clerk accept that a new source is empty', async () => {
-    const archive = { ...shop.flows.find(({ id }) => id === 'nightly'), id: 'archive', name: 'Archive' };
-    await shop.red.deploy([...shop.flows, archive]);
+    const copy = (of, id, to) => ({ ...shop.flows.find((node) => node.id === of), id, name: id, wires: [[to]] });
+    const archive = [
+      copy('nightly', 'weekly', 'read'),
+      copy('crm', 'read', 'archive'),
+      copy('customers', 'archive', 'end'),
+    ];
+    await shop.red.deploy([...shop.flows, ...archive]);
     try {
       shop.customers = [];
-      const { body } = await shop.red.api('POST', 'routes/customers/runs', { type: 'full', trigger: 'archive' });
+      const { body } = await shop.red.api('POST', 'routes/archive/runs', { type: 'full' });
       const id = await until(async () => (await shop.red.get(`runs/${body.id}`)).case);
       const page = await visit(`${shop.red.url}/dispatch/?view=clarification&case=${id}`);
       await button(page, 'Accept as empty').click();
