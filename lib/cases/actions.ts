@@ -3,8 +3,8 @@ import type { Engine } from '../engine/engine';
 import type { LiveRoute } from '../engine/live-route';
 import type { Arrival } from '../model/arrivals';
 import { checkOpen, type Case } from '../model/cases';
-import { problem, ProblemError } from '../model/problem';
-import { checkResendable } from '../model/resend';
+import { ProblemError } from '../model/problem';
+import { checkHasRecord, checkResendable } from '../model/resend';
 import { kindOf } from '../model/steps';
 import { detailOf, pendingOutputOf, type Actor, type Operation, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
@@ -32,7 +32,7 @@ function isSplitFor({ routes }: Engine, to: LiveRoute, operation: Operation, { s
 }
 
 export function planAgain(engine: Engine, route: LiveRoute, operation: Operation, record: StoredRecord): Arrival[] {
-  if (detailOf(operation).shrunk) throw new ProblemError(problem('data', 'case-is-no-record'));
+  checkHasRecord(operation);
   const pendingOutput =
     route.kind === 'dispatch' && route.id === operation.route ? pendingOutputOf(operation) : undefined;
   const arrivals = route.planner.plan({

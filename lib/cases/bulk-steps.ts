@@ -3,8 +3,8 @@ import type { Engine } from '../engine/engine';
 import type { Bulk, BulkStep } from '../model/bulk';
 import { chunksOf } from '../model/chunks';
 import { MIB } from '../model/memory';
-import { isResendable, routeAndKeyOf } from '../model/resend';
-import { detailOf, type StoredRecord } from '../model/work';
+import { isResendable, routeAndKeyOf, whyNoRecord } from '../model/resend';
+import { type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 import type { OperationWithRecord } from '../store/queries/work';
 import { liveRoute, planAgain } from './actions';
@@ -45,7 +45,7 @@ export async function recordsToSend(
     return new Map(found.filter(({ operation }) => isResendable(operation)).map((each) => [each.operation.id, each]));
   }
   const found = await engine.read('casesWithRecords', ids);
-  const open = found.filter(({ item, operation }) => item.status === 'open' && !detailOf(operation).shrunk);
+  const open = found.filter(({ item, operation }) => item.status === 'open' && !whyNoRecord(operation));
   return new Map(open.map((each) => [each.item.id, each]));
 }
 

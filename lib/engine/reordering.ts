@@ -1,6 +1,7 @@
 // Reads the keys of a route's unfinished work again after its settings have changed, a page at a time.
 import type { Reordering } from '../model/commands';
 import { ProblemError } from '../model/problem';
+import { whyNoRecord } from '../model/resend';
 import type { RouteState } from '../model/routes';
 import type { Status, StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
@@ -18,6 +19,7 @@ interface Store {
 
 /** A record in which the new settings find no key stays where it is. */
 function keyOf({ planner }: LiveRoute, { operation, record }: OperationWithRecord): Reordering['work'] {
+  if (whyNoRecord(operation)) return [];
   try {
     const [arrival, ...others] = planner.plan({ record: decode<StoredRecord>(record), storedByParent: true });
     const { key, spelling, version } = arrival ?? {};

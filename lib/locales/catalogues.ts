@@ -1,6 +1,7 @@
 import deApi from './de/api.json';
 import deEngine from './de/engine.json';
 import deHistory from './de/history.json';
+import deMqtt from './de/mqtt.json';
 import deRules from './de/rules.json';
 import deRuns from './de/runs.json';
 import deSenders from './de/senders.json';
@@ -12,6 +13,7 @@ import deStore from './de/store.json';
 import enApi from './en-US/api.json';
 import enEngine from './en-US/engine.json';
 import enHistory from './en-US/history.json';
+import enMqtt from './en-US/mqtt.json';
 import enRules from './en-US/rules.json';
 import enRuns from './en-US/runs.json';
 import enSenders from './en-US/senders.json';
@@ -26,6 +28,7 @@ const english = {
   ...enEngine,
   ...enApi,
   ...enHistory,
+  ...enMqtt,
   ...enRuns,
   ...enSenders,
   ...enSheets,
@@ -39,6 +42,7 @@ const german = {
   ...deEngine,
   ...deApi,
   ...deHistory,
+  ...deMqtt,
   ...deRuns,
   ...deSenders,
   ...deSheets,

@@ -18,6 +18,8 @@ export interface Arrival {
   route: string;
   /** `queued` is to be attempted. `completed` is a dispatch whose work ends with storing its children. */
   status: 'queued' | 'completed' | 'skipped' | 'clarification';
+  /** Why it is `skipped`, unless that is for matching no rule. */
+  reason?: string;
   /** The encoded record. A child that has none shares its parent's. */
   record?: string;
   /** It spares the first attempt the decoding of `record`. */

@@ -77,6 +77,9 @@ export interface Case {
 /** Whether a case with this code is about a full run, and holds no record. */
 export const isAboutRun = (code: string): boolean => code === 'source-shrunk' || code === 'source-empty';
 
+/** Whether a case with this code has a record that can be sent again. */
+export const hasRecord = (code: string): boolean => !isAboutRun(code) && code !== 'mqtt-not-kept';
+
 const isChange = ({ action }: TrailEntry): boolean => action !== 'commented' && action !== 'assigned';
 
 /** The last entry of its trail that did something to its record. */

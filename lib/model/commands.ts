@@ -7,6 +7,7 @@ import type { ErasureOutcome, ErasureStep } from './erasure';
 import type { Problem } from './problem';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, RouteState, Run } from './routes';
 import type { ConfiguredNode, Removal } from './snapshots';
+import type { TopicMessage } from './topics';
 import type { Actor, Operation, Result } from './work';
 
 /** The messages that a node has sent since it last began to repeat refused ones. */
@@ -25,6 +26,9 @@ export interface Acceptance {
   /** The same for all messages that a flow has made of one request. */
   sending?: string;
   sequence?: Sequence;
+  published?: TopicMessage;
+  /** An `OperationDetail` as JSON. */
+  detail?: string;
   manual?: boolean;
   awaited?: boolean;
   /**
@@ -145,8 +149,14 @@ interface Commands {
   giveBack(input: { operation: number; attempt: number; idempotencyKey: string; before: BeforeClaim }[]): void;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
-  /** Stores a signal, whose payload is encoded. Returns how many operations were waiting for it. */
-  signal(input: { signal: string; value: string; payload: string; delivery?: string }): number;
+  /** Stores a signal, whose payload is encoded. Returns how many operations were waiting for it, or null if it is no news. */
+  signal(input: {
+    signal: string;
+    value: string;
+    payload: string;
+    delivery?: string;
+    published?: TopicMessage;
+  }): number | null;
   /** Opens cases for some of the operations that wait at a deleted step. Returns whether more wait there. */
   abandonStep(input: { route: string; step: string }): boolean;
   defer(input: { id: number; actor: Actor }): Case;

@@ -101,6 +101,7 @@ const TRAITS: TraitTable = {
   'case-not-open': { httpStatus: 409, nothingToActOn: true },
   'approval-pending': { httpStatus: 409, nothingToActOn: true },
   'case-is-no-record': { httpStatus: 409, nothingToActOn: true },
+  'mqtt-is-no-record': { httpStatus: 409, nothingToActOn: true },
   'no-approval': { httpStatus: 409 },
   'case-holds-nothing': { httpStatus: 409 },
   'operation-not-ended': { httpStatus: 409, nothingToActOn: true },

@@ -1,9 +1,20 @@
 import { scopedId } from './ids';
-import { problem, ProblemError } from './problem';
+import { problem, ProblemError, type Problem } from './problem';
 import { detailOf, isFinished, type Operation } from './work';
 
+/** Why the operation has no record that could be sent, if it only stands for a finding. */
+export function whyNoRecord(operation: Operation): Problem | undefined {
+  const { shrunk, unkept } = detailOf(operation);
+  return shrunk ? problem('data', 'case-is-no-record') : unkept && problem('data', 'mqtt-is-no-record');
+}
+
+export function checkHasRecord(operation: Operation): void {
+  const cause = whyNoRecord(operation);
+  if (cause) throw new ProblemError(cause);
+}
+
 export const isResendable = (operation: Operation): boolean =>
-  isFinished(operation.status) && operation.listed === 1 && !detailOf(operation).shrunk;
+  isFinished(operation.status) && operation.listed === 1 && !whyNoRecord(operation);
 
 export const routeAndKeyOf = ({ route, key }: Operation): string | undefined =>
   key === null ? undefined : scopedId(route, key);
@@ -12,6 +23,6 @@ export const routeAndKeyOf = ({ route, key }: Operation): string | undefined =>
 export function checkResendable(operation: Operation | undefined, id: number): asserts operation is Operation {
   if (!operation) throw new ProblemError(problem('data', 'operation-not-found', { id }));
   if (isResendable(operation)) return;
-  if (detailOf(operation).shrunk) throw new ProblemError(problem('data', 'case-is-no-record'));
+  checkHasRecord(operation);
   throw new ProblemError(problem('data', operation.listed ? 'operation-not-ended' : 'operation-replaced', { id }));
 }

@@ -159,6 +159,8 @@ export interface OperationDetail {
   alertOf?: string[];
   /** It is no record, but stands for a full run of this trigger that has missed too many. */
   shrunk?: { trigger: string; run: number; missing: number };
+  /** It is no record, but shows an MQTT message that has failed on its way to the store. */
+  unkept?: true;
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;

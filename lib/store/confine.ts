@@ -31,6 +31,7 @@ const OWNERS: Record<keyof Tables, 'id' | 'route' | 'routes' | 'indirect' | 'hid
   attempts: 'indirect',
   searchTerms: 'indirect',
   lines: 'indirect',
+  topics: 'indirect',
   selections: 'indirect',
   waits: 'indirect',
   deliveries: 'indirect',

@@ -138,6 +138,7 @@ export interface Tables {
   drafts: { id: string; state: string };
   lines: KeyQueue;
   sourceKeys: SourceKey;
+  topics: { id: string; touchedAt: number | null; state: string };
   deliveries: Delivery;
   searchTerms: SearchTerm;
   waits: WaitEntry;

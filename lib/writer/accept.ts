@@ -132,7 +132,12 @@ export async function storeArrival(
   if (delivery) rememberDelivery(ledger, operation, delivery, source);
 
   if (reading) ledger.routes.get(operation.route).hasRuns = true;
-  const skipped = original !== undefined ? 'duplicate' : arrival.status === 'skipped' ? 'condition' : verdict?.skip;
+  const skipped =
+    original !== undefined
+      ? 'duplicate'
+      : arrival.status === 'skipped'
+        ? (arrival.reason ?? 'condition')
+        : verdict?.skip;
   if (skipped) await finish(transaction, operation, 'skipped', skipped);
   else {
     if (arrival.cause) openCase(transaction, operation, arrival.cause);
@@ -223,7 +228,7 @@ export const accept: Command<'accept'> = {
     await ledger.deliveries.load(rows.flat());
   },
 
-  async apply(transaction, { arrivals, sequence, alert, parentRoute: _parentRoute, ...source }) {
+  async apply(transaction, { arrivals, sequence, alert, parentRoute: _parentRoute, published: _published, ...source }) {
     if (alert && (await isErased(transaction, alert.operations)))
       return arrivals.map(() => ({ operation: 0, status: 'skipped' }));
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.

@@ -1,5 +1,4 @@
 import type { CommandName } from '../model/commands';
-import { accept } from './accept';
 import { removeAlerts } from './alerts';
 import { closeBacklog, moveBacklog, recallClaims } from './backlog';
 import { adoptBulk, advanceBulk, cancelBulk, releaseBulk, saveBulk, startBulk } from './bulks';
@@ -13,20 +12,21 @@ import { cancelRun, endReading, failRun, notePageRetry, setCursor, startRun, sto
 import { settle } from './settle';
 import { checkShrinking } from './shrinking';
 import { changeDraft } from './snapshots';
+import { acceptNews, signalNews } from './topics';
 import type { Command } from './transaction';
 import { noteVanished } from './vanished';
-import { abandonStep, signal } from './waits';
+import { abandonStep } from './waits';
 
 const nothing: Command<'nothing'> = { apply: () => Promise.resolve() };
 
 export const commands: { [Name in CommandName]: Command<Name> } = {
   nothing,
-  accept,
+  accept: acceptNews,
   settle,
   giveBack,
   reprocess,
   approve,
-  signal,
+  signal: signalNews,
   abandonStep,
   defer,
   assign,

@@ -16,6 +16,7 @@ export function expectedRows({ commands, poll = [], heartbeat }: Batch): Expecte
   return {
     routes: [...poll, ...records.map(({ route }) => route)],
     lines: records.flatMap((record) => keyQueueId(record) ?? []),
+    topics: acceptances.flatMap(({ published }) => published?.topic ?? []),
     deliveries: arrivals.flatMap((each) => (each.delivery === undefined ? [] : deliveryRowId(each.route, each))),
     operations: [
       ...[...settlements, ...(heartbeat?.held ?? [])].map(({ operation }) => operation),

@@ -6,6 +6,7 @@ import { deleteRows } from '../store/bulk';
 import * as history from '../store/history';
 import type { Ledger } from '../store/ledger';
 import type { RetentionCursor } from '../store/tables';
+import { removeTopics } from '../store/topics';
 import { removeSignals } from '../store/waits';
 import { dropAbsentListeners } from './alerts';
 import { timeForRetention } from './clock';
@@ -95,9 +96,10 @@ export async function prune(ledger: Ledger, { retention, limit }: PruneRequest):
 
   const moreRuns = await pruneRuns(ledger, cursor, cutoff, removed);
   const signals = await removeSignals(tx, cutoff, limit);
+  const moreTopics = (await removeTopics(tx, cutoff, limit)) === limit;
   const moreBulks = await history.removeOldestBulk(tx, cutoff);
   const behind = due.length === limit || cursor.operation - from >= limit || moreRuns || moreBulks || signals === limit;
-  return { behind, cutoff: removed.length + signals > 0 || moreBulks ? cutoff : undefined };
+  return { behind: behind || moreTopics, cutoff: removed.length + signals > 0 || moreBulks ? cutoff : undefined };
 }
 
 /** Must come last in every transaction. Starts the retention period of each hold whose operation has just ended. */

@@ -67,7 +67,7 @@ export class Runtime {
     this.accounts = accountsOf(RED);
     this.flows = new RunningFlows(RED);
     this.tracker = new Tracker(RED, () => this.wiring);
-    this.brokers = new Brokers(RED, this.tracker, () => this.running);
+    this.brokers = new Brokers(RED, this);
     this.deployer = new Deployer(RED.log, RED.server);
     try {
       this.settings = readSettings(dispatch, userDir, process.env);

@@ -26,7 +26,15 @@ const { until } = require('../support/wait');
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
 const orders = (first, last, more) => range(first, last).map((id) => ({ id, ...more }));
 const mqttIn = (topic, to, properties) =>
-  node(`in-${topic}`, 'mqtt in', { topic, qos: '2', datatype: 'auto-detect', broker: 'broker', to, ...properties });
+  node(`in-${topic}`, 'mqtt in', {
+    topic,
+    qos: '2',
+    datatype: 'auto-detect',
+    rap: true,
+    broker: 'broker',
+    to,
+    ...properties,
+  });
 
 for (const [version, redScript] of Object.entries(VERSIONS)) {
   describe(`MQTT on Node-RED ${version}`, () => {
@@ -69,7 +77,8 @@ for (const [version, redScript] of Object.entries(VERSIONS)) {
         env: { DISPATCH_DATABASE: storeFile() },
       });
       const inputs = nodes.filter(({ type }) => type === 'mqtt in').length;
-      await until(() => broker.count(`Sending SUBACK to ${session}`) >= inputs, 'the subscriptions');
+      const steps = connection?.protocolVersion === '5' ? 2 : 1;
+      await until(() => broker.count(`Sending SUBACK to ${session}`) >= inputs * steps, 'the subscriptions');
     }
 
     const acknowledged = () =>
@@ -183,6 +192,28 @@ for (const [version, redScript] of Object.entries(VERSIONS)) {
       assert.doesNotMatch(red.log, /The broker forgets/);
     });
 
+    it('acknowledges a message that has failed only once its case is stored, also across a deploy and a crash', async () => {
+      const nodes = (name) => [
+        mqttIn('orders', 'check', { name }),
+        fn('check', 'throw new Error("bad order");', 'orders'),
+        ...booking(),
+      ];
+      await start(nodes('first'));
+      await red.get('cases');
+      const other = new DatabaseSync(storeFile());
+      await until(() => other.exec('begin immediate') ?? true);
+      await broker.publish('orders', orders(1, 2));
+      await until(() => red.log.includes('They stay unacknowledged'));
+      await red.deploy(flowsOf(nodes('second')), 'nodes');
+      await until(() => red.log.split('bad order').length > 4);
+      await red.kill();
+      assert.equal(acknowledged(), 0);
+      other.close();
+      await red.launch();
+      await until(() => acknowledged() === 2);
+      assert.equal((await red.get('cases')).items.length, 2);
+    });
+
     it('loses nothing of a broker that sends more than memory is to hold', async function () {
       const usual = broker;
       relay.close();
@@ -259,6 +290,8 @@ for (const [version, redScript] of Object.entries(VERSIONS)) {
 
     for (const [protocol, protocolVersion] of Object.entries({ '3.1.1': '4', 5: '5' })) {
       const connection = { protocolVersion, sessionExpiry: '600' };
+      /** So many SUBSCRIBE packets make one subscription. */
+      const steps = protocol === '5' ? 2 : 1;
       const storing = (name) => [route('orders', 'done', { key: 'id', name }), result('done')];
       const distinctKeys = () => [...new Set(storedKeys())].sort((a, b) => a - b);
 
@@ -285,7 +318,7 @@ for (const [version, redScript] of Object.entries(VERSIONS)) {
         assert.deepEqual(distinctKeys(), range(1, sent));
         assert.equal(broker.count(`Received UNSUBSCRIBE from ${session}`), 0);
         // One for each connection, and one for the change of QoS.
-        assert.equal(broker.count(`Received SUBSCRIBE from ${session}`), 3);
+        assert.equal(broker.count(`Received SUBSCRIBE from ${session}`), 3 * steps);
       });
 
       it(`keeps what waits for room when MQTT In nodes are added and changed, with MQTT ${protocol}`, async () => {
@@ -296,9 +329,9 @@ for (const [version, redScript] of Object.entries(VERSIONS)) {
         await broker.publish('orders/new', orders(1, 30));
         await until(() => red.log.includes('They stay unacknowledged'));
         await red.deploy(flowsOf([...watching, ...nodes('orders/new')], connection), 'full');
-        await until(() => broker.count(`Sending SUBACK to ${session}`) === 3);
+        await until(() => broker.count(`Sending SUBACK to ${session}`) === 3 * steps);
         await red.deploy(flowsOf(nodes('orders/+'), connection), 'nodes');
-        await until(() => broker.count(`Sending SUBACK to ${session}`) > 3);
+        await until(() => broker.count(`Sending SUBACK to ${session}`) > 3 * steps);
         target.answer = () => 200;
         await until(() => acknowledged() >= 30);
         await red.kill();

@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const sinon = require('sinon');
 const { DeliveryTrace, PATIENCE } = require('../../dist/nodes/runtime/tracking/delivery-trace');
+const { PublicationTrace } = require('../../dist/nodes/runtime/mqtt/publication-trace');
 
 describe('An MQTT message that a node never finishes with', () => {
   afterEach(() => sinon.restore());
@@ -21,4 +22,26 @@ describe('An MQTT message that a node never finishes with', () => {
     clock.tick(PATIENCE);
     assert.deepEqual([await trace.ended, named], [true, ['stuck']]);
   });
+
+  for (const [type, expected] of [
+    ['function', ['mqtt-stuck', 'acknowledged']],
+    ['delay', ['acknowledged']],
+  ]) {
+    it(`in a ${type} node is acknowledged ${expected.length > 1 ? 'after its' : 'without a'} case`, async () => {
+      const clock = sinon.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+      const events = [];
+      const trace = new PublicationTrace(
+        { publication: { packet: { qos: 1 } } },
+        { running: () => true, leadsToStore: () => true, overdue: (node) => trace.noteOverdue(node) },
+        async ({ problem }) => {
+          await new Promise(setImmediate);
+          events.push(problem.code);
+        },
+      );
+      trace.hold({ node: { id: 'stuck', type }, waits: false });
+      clock.tick(PATIENCE);
+      if (await trace.ended) events.push('acknowledged');
+      assert.deepEqual(events, expected);
+    });
+  }
 });

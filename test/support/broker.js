@@ -36,12 +36,12 @@ async function startBroker(context, window = 20) {
     /** How often the broker has logged the text, such as `Received PUBACK from shop`. */
     count: (text) => log.split(text).length - 1,
     /** Resolves once the broker has them all. */
-    async publish(topic, payloads, qos = 1) {
+    async publish(topic, payloads, qos = 1, options = {}) {
       // Mosquitto takes only 20 unfinished QoS 2 messages from a client.
       const size = qos === 2 ? 10 : 500;
       for (let start = 0; start < payloads.length; start += size) {
         const some = payloads.slice(start, start + size);
-        await Promise.all(some.map((payload) => client.publishAsync(topic, asText(payload), { qos })));
+        await Promise.all(some.map((payload) => client.publishAsync(topic, asText(payload), { qos, ...options })));
       }
     },
     async stop() {

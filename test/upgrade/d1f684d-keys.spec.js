@@ -94,4 +94,19 @@ onEachDatabase('The UUIDs in capitals of release d1f684d', (store) => {
     await checkRespeltKey();
     await world.audit();
   });
+
+  it('keep their versions where there are many', async () => {
+    const copies = (from, to, of) => `
+      with recursive numbers (n) as (select 100 union all select n + 1 from numbers where n < 999)
+      insert into lines (id, "sentAge", "sentVersion")
+      select replace(id, '${from}', '${to}' || n), "sentAge", "sentVersion" from lines, numbers
+      where id = 'versioned\n${of}'`;
+    const both = [copies('ABCDEF23', 'ABCDE', uuid(23)), `${copies('abcdef23', 'abcde', small(23))} and n % 2 = 0`];
+    world = await openRelease(store, both.join(';'));
+    const { lines } = await world.audit();
+    const copied = lines.filter(({ id }) => /\nabcde\d/i.test(id));
+    assert.equal(copied.length, 900);
+    for (const { id, sentVersion } of copied)
+      assert.deepEqual([id, sentVersion.split('\n')[1]], [id.toLowerCase(), '10']);
+  });
 });

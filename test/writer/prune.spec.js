@@ -123,6 +123,23 @@ onEachDatabase('Retention', (store) => {
     assert.equal((await run('A')).unchanged, 1);
   });
 
+  it('forgets the live values of an MQTT topic, but not its retained one', async () => {
+    const route = await works.addRoute();
+    async function publish(topic, occasion) {
+      const published = { topic, occasion, digest: 'value', part: 0, hasPayload: true };
+      return (await works.commit('accept', { ...route.plan({ record: { payload: 1 } }), published }))[0].status;
+    }
+    const live = ['a', 'b', 'c', 'd'];
+    for (const topic of live) await publish(topic, 'live');
+    await publish('state', 'replay');
+    await after(29);
+    assert.equal(await publish('a', 'replay'), 'skipped');
+    await after(2);
+    const statuses = [];
+    for (const topic of [...live, 'state']) statuses.push(await publish(topic, 'replay'));
+    assert.deepEqual(statuses, ['skipped', 'accepted', 'accepted', 'accepted', 'skipped']);
+  });
+
   it('does not look again at what it has had to keep', async () => {
     const route = await works.addRoute({ key: 'missing' });
     for (let id = 0; id < 20; id++) await route.send({ id });

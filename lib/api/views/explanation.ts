@@ -19,6 +19,8 @@ const ENGINE_SKIPS = new Map<string | null, ProblemCode>([
   ['read-again', 'skipped-read-again'],
   ['duplicate', 'skipped-duplicate'],
   ['superseded', 'skipped-superseded'],
+  ['retained', 'skipped-retained'],
+  ['empty', 'skipped-empty'],
   ['stale', 'skipped-stale'],
   ['cancelled', 'skipped-cancelled'],
 ]);

@@ -1,4 +1,6 @@
-// How far each source has been read: a route's cursor becomes its trigger's.
+// How far each source has been read: a route's cursor becomes its trigger's, and MQTT topics get a table.
+import { sql } from 'kysely';
+import type { Dialect } from '../database';
 import type { Sql } from '../tables';
 
 interface Route {
@@ -54,7 +56,7 @@ async function readersOf(tx: Sql, route: string): Promise<Map<string, boolean>> 
 }
 
 /** A cursor that several triggers may have moved has passed records of some of them, so each reads everything again. */
-export async function giveCursorsToTriggers(tx: Sql): Promise<void> {
+async function giveCursorsToTriggers(tx: Sql): Promise<void> {
   const triggers = await triggersInSnapshots(tx);
   const { count, last } = await tx
     .selectFrom('runs')
@@ -82,4 +84,16 @@ export async function giveCursorsToTriggers(tx: Sql): Promise<void> {
       .where('id', '=', id)
       .execute();
   }
+}
+
+export async function addSourcePositions(tx: Sql, { idType, clustered }: Dialect): Promise<void> {
+  await giveCursorsToTriggers(tx);
+  await tx.schema
+    .createTable('topics')
+    .addColumn('id', 'text', (column) => column.primaryKey())
+    .addColumn('touchedAt', idType)
+    .addColumn('state', 'text', (column) => column.notNull())
+    .modifyEnd(sql.raw(clustered))
+    .execute();
+  await tx.schema.createIndex('topics_by_touchedAt').on('topics').column('touchedAt').execute();
 }

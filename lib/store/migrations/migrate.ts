@@ -13,7 +13,7 @@ import { createWaits } from './008-waits';
 import { createSourceKeys } from './009-source-keys';
 import { addOwnersAndAlerts } from './010-owners-and-alerts';
 import { createIncrements } from './011-route-locks';
-import { giveCursorsToTriggers } from './012-source-positions';
+import { addSourcePositions } from './012-source-positions';
 import { foldUuidKeys } from './013-uuid-keys';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
@@ -29,7 +29,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   createSourceKeys,
   addOwnersAndAlerts,
   createIncrements,
-  giveCursorsToTriggers,
+  addSourcePositions,
   foldUuidKeys,
 ];
 

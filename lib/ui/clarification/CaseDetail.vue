@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, useTemplateRef, watch } from 'vue';
-import { isAboutRun } from '../../model/cases';
+import { hasRecord, isAboutRun } from '../../model/cases';
 import { useContext } from '../app/context';
 import { useLiveDetail } from '../client/live-detail';
 import DetailLink from '../parts/DetailLink.vue';
@@ -21,6 +21,7 @@ import CreateRule from './CreateRule.vue';
 import Difference from './Difference.vue';
 import NearMissNote from './NearMissNote.vue';
 import ShrunkActions from './ShrunkActions.vue';
+import UnkeptActions from './UnkeptActions.vue';
 import WaitingBehind from './WaitingBehind.vue';
 
 const { id } = defineProps<{ id: number }>();
@@ -86,9 +87,13 @@ watch(
         <span class="muted">{{ t('case.steps') }}: </span>{{ detail.steps.join(' → ') }}
         <span v-if="detail.error.code !== 'approval'" class="muted"> · {{ t('case.steps.text') }}</span>
       </p>
-      <CaseOutlook v-else-if="detail.status === 'open' && !ofRun" :id="id" :known="detail.cause" />
+      <CaseOutlook
+        v-else-if="detail.status === 'open' && hasRecord(detail.error.code)"
+        :id="id"
+        :known="detail.cause"
+      />
       <component
-        :is="ofRun ? ShrunkActions : CaseActions"
+        :is="ofRun ? ShrunkActions : hasRecord(detail.error.code) ? CaseActions : UnkeptActions"
         v-if="can('dispatch.clarification.write', detail.route)"
         :detail="detail"
       />

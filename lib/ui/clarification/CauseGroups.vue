@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { isAboutRun } from '../../model/cases';
+import { hasRecord } from '../../model/cases';
 import type { CauseGroupView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
@@ -50,7 +50,7 @@ function request(
       <div class="row optional">
         <CreateRule v-if="group.code === 'no-match'" :id="group.newest" />
         <template v-if="can('dispatch.clarification.write', group.route)">
-          <button v-if="group.code !== 'approval' && !isAboutRun(group.code)" @click="request('reprocess', group)">
+          <button v-if="group.code !== 'approval' && hasRecord(group.code)" @click="request('reprocess', group)">
             <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
           </button>
           <button @click="request('close', group)">

@@ -4,6 +4,7 @@ import type { Answer } from '../../../lib/model/answer';
 import type { Acceptance, Sequence } from '../../../lib/model/commands';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
 import { ProblemError } from '../../../lib/model/problem';
+import type { TopicMessage } from '../../../lib/model/topics';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
 import type { Runtime } from '../runtime';
 import { alertsIn } from '../tracking/alert-trace';
@@ -48,6 +49,7 @@ async function commitMessage(
   msg: Message,
   { check, admission, waitFor, alert }: Admitted,
   sequence?: Sequence,
+  published?: TopicMessage,
 ): Promise<Stored> {
   if (!runtime.running) await runtime.untilRunning();
   const { engine } = runtime;
@@ -75,6 +77,7 @@ async function commitMessage(
     parentRoute: parent?.route,
     ...(sending && { sending }),
     ...(sequence && { sequence }),
+    ...(published && { published }),
     ...(alert && { alert }),
     manual: parent?.manual === 1,
     awaited,
@@ -128,7 +131,7 @@ export async function receive(
     if (response && !msg.parts) runtime.engine.commits.checkRoom(node.id);
     const waitFor = response !== undefined || receiptPort !== undefined ? answering.waitFor : undefined;
     receipt = acknowledgement(
-      await store((sequence) => commitMessage(runtime, node, msg, { check, admission, waitFor, alert }, sequence)),
+      await store((...turn) => commitMessage(runtime, node, msg, { check, admission, waitFor, alert }, ...turn)),
     );
   } catch (thrown) {
     const error = ProblemError.from(thrown);

@@ -3,16 +3,19 @@ import { randomUUID } from 'node:crypto';
 import type { Sequence } from '../../../lib/model/commands';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
 import { problemTraits } from '../../../lib/model/problem-traits';
+import type { TopicMessage } from '../../../lib/model/topics';
 import type { FlowNode, Message } from '../node-red';
 import { stateOf, unmark } from '../tracking/message-state';
 import { AlertTrace } from '../tracking/alert-trace';
 import { DeliveryTrace } from '../tracking/delivery-trace';
+import { failureAt } from '../tracking/failures/table';
 
 /** In milliseconds. */
 const RETRY_PAUSE = 200;
 const WARNING_PAUSE = 60_000;
 
-type Store<Value> = (sequence?: Sequence) => Promise<Value>;
+type Store<Value> = (sequence?: Sequence, published?: TopicMessage) => Promise<Value>;
+type Storer = <Value>(store: Store<Value>) => Promise<Value>;
 
 interface Item extends PromiseWithResolvers<unknown> {
   store: Store<unknown>;
@@ -38,17 +41,20 @@ class StoreQueue {
     this.sequence = { node: node.id, round: randomUUID() };
     node.on('close', () => {
       this.closed = true;
-      for (const item of this.items) {
-        const comesAgain = item.traces.map((trace) => trace.interrupt()).every(Boolean);
-        if (!comesAgain) item.reject(new ProblemError(problem('system', 'deploying')));
-      }
+      for (const item of this.items) this.giveUp(item);
     });
   }
 
   add(item: Item): void {
     this.items.add(item);
-    if (!this.holding) void this.submit(item);
+    if (this.closed) this.giveUp(item);
+    else if (!this.holding) void this.submit(item);
     else for (const trace of item.traces) trace.heldBack();
+  }
+
+  private giveUp(item: Item): void {
+    const comesAgain = item.traces.map((trace) => trace.interrupt()).every(Boolean);
+    if (!comesAgain) item.reject(new ProblemError(problem('system', 'deploying')));
   }
 
   /** Resolves with false if the item is still to be stored. */
@@ -97,14 +103,8 @@ class StoreQueue {
 
 const queues = new WeakMap<FlowNode, StoreQueue>();
 
-/**
- * Call it first for each message of a node that stores. The returned function stores once or, for a broker's message,
- * until the store has taken it or refused it for good.
- */
-export function storerFor(node: FlowNode, msg: Message): <Value>(store: Store<Value>) => Promise<Value> {
-  const traces = stateOf(msg)?.traces.filter((trace) => trace instanceof DeliveryTrace);
-  if (!traces?.length) return (store) => store();
-  unmark(msg);
+/** The returned function stores until the store has taken the message, or refused it for good. */
+export function storerOf(node: FlowNode, traces: DeliveryTrace[]): Storer {
   const queue = queues.get(node) ?? new StoreQueue(node);
   queues.set(node, queue);
   return async <Value>(store: Store<Value>) => {
@@ -115,6 +115,29 @@ export function storerFor(node: FlowNode, msg: Message): <Value>(store: Store<Va
       return (await item.promise) as Value;
     } finally {
       for (const trace of traces) trace.storing -= 1;
+    }
+  };
+}
+
+/** Call it first for each message of a node that stores. The returned function stores once, unless the message can wait. */
+export function storerFor(node: FlowNode, msg: Message): Storer {
+  const state = stateOf(msg);
+  const traces = state?.traces.filter((trace) => trace instanceof DeliveryTrace) ?? [];
+  if (!state || traces.length === 0) return (store) => store();
+  unmark(msg);
+  const published = traces.length === 1 ? traces[0]?.publishedFor(node.id, msg) : undefined;
+  const storer: Storer = traces.some(({ canWait }) => canWait) ? storerOf(node, traces) : (store) => store();
+  return async (store) => {
+    try {
+      const value = await storer((sequence) => store(sequence, published));
+      for (const trace of traces) trace.noteStored();
+      // A flow that leads its Catch node here has kept what has failed.
+      for (const { failure, caught } of state.failures) if (caught) for (const trace of traces) trace.overrule(failure);
+      return value;
+    } catch (error) {
+      // The node's own error says the same, but in one language only.
+      for (const trace of traces) trace.fail(failureAt(node, 'clarify', ProblemError.from(error).problem));
+      throw error;
     }
   };
 }

@@ -2,13 +2,16 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { describe, problem } from '../../../lib/model/problem';
 import type { FlowNode, Message, Red } from '../node-red';
-import { labelOf } from '../tracking/failures/table';
-import type { Tracker } from '../tracking/tracker';
+import type { Runtime } from '../runtime';
+import { PATIENCE } from '../tracking/delivery-trace';
+import { errorFailure, labelOf } from '../tracking/failures/table';
 import type { Graph } from '../wiring/graph';
-import type { Client } from './client';
-import { DeliveryTrace, PATIENCE } from '../tracking/delivery-trace';
+import type { Client, Controls, Publication } from './client';
 import { Inbox } from './inbox';
+import { PublicationTrace, type Origin } from './publication-trace';
+import { markReplays, occasionOf, unmarked } from './replays';
 import { addressed, fixIdentifiers, keepSubscribed, silence, type Subscriber } from './subscriptions';
+import { reportUnkept } from './unkept';
 import { waysToStore } from './ways-to-store';
 
 /** How many milliseconds a stop or deploy waits for messages on their way to the store. */
@@ -16,6 +19,7 @@ const GRACE = 2000;
 
 /** Node-RED's `mqtt-broker` node. */
 interface Broker extends Subscriber {
+  id: string;
   autoUnsubscribe: boolean;
   options: { clean?: boolean; protocolVersion?: number; properties?: { sessionExpiryInterval?: number } };
 }
@@ -27,6 +31,28 @@ const keepsSession = ({ options, autoUnsubscribe }: Broker): boolean =>
   !autoUnsubscribe &&
   (options.protocolVersion !== 5 || Boolean(options.properties?.sessionExpiryInterval));
 
+/** What an MQTT In node makes of a message: one to send or, if it cannot parse it, an error. */
+type Reading = { input: MqttIn; msg: Message } | { input: MqttIn; error: unknown };
+
+function readingsOf(inputs: MqttIn[], emit: () => void): Reading[] {
+  const readings: Reading[] = [];
+  const restorers = inputs.map((input) => {
+    const { send, error } = input as { send: FlowNode['send']; error: FlowNode['error'] };
+    input.send = (msg) => void readings.push({ input, msg: msg as Message });
+    input.error = (...given) => {
+      readings.push({ input, error: given[0] });
+      error.apply(input, given);
+    };
+    return () => Object.assign(input, { send, error });
+  });
+  try {
+    emit();
+  } finally {
+    for (const restore of restorers) restore();
+  }
+  return readings;
+}
+
 export class Brokers {
   private ways = waysToStore(new Map());
   private readonly inputs = new Map<MqttIn, Broker>();
@@ -35,14 +61,13 @@ export class Brokers {
   /** Those with a closed MQTT In node, whose messages nobody would get until the flows have started again. */
   private readonly incomplete = new Set<Broker>();
   private readonly paused = new Set<Inbox>();
-  private readonly underWay = new Set<DeliveryTrace>();
+  private readonly underWay = new Set<PublicationTrace>();
   private isOpen = false;
   private openings = 0;
 
   constructor(
     private readonly RED: Red,
-    private readonly tracker: Tracker,
-    private readonly running: () => boolean,
+    private readonly runtime: Runtime,
   ) {}
 
   starting(graph: Graph): void {
@@ -94,8 +119,9 @@ export class Brokers {
         this.paused.add(inbox);
         return false;
       },
-      deliver: (publication, emit) => this.deliver(broker, () => emit(addressed(broker, publication))),
+      deliver: (publication, emit) => this.deliver(broker, publication, emit),
     });
+    markReplays(client);
     this.inboxes.set(client, inbox);
   }
 
@@ -107,7 +133,7 @@ export class Brokers {
 
   private add(node: MqttIn, broker: Broker): void {
     this.inputs.set(node, broker);
-    this.tracker.use(node);
+    this.runtime.tracker.use(node);
     if (node.qos !== 0 && !keepsSession(broker)) node.warn(describe(problem('flow', 'mqtt-no-session')));
     node.on('close', () => {
       this.inputs.delete(node);
@@ -116,34 +142,37 @@ export class Brokers {
     });
   }
 
-  private async deliver(broker: Broker, emit: () => void): Promise<boolean> {
+  private async deliver(broker: Broker, publication: Publication, emit: Controls['emit']): Promise<boolean> {
     const inputs = [...this.inputs.keys()].filter(
       (node) => node.brokerConn === broker && this.ways.inputs.has(node.id),
     );
-    const sent: [MqttIn, Message][] = [];
-    const restorers = inputs.map((node) => {
-      const { send } = node as { send: FlowNode['send'] };
-      node.send = (msg) => void sent.push([node, msg as Message]);
-      return () => (node.send = send);
+    const replay = unmarked(broker, publication);
+    const ends = readingsOf(inputs, () => emit(addressed(broker, replay ?? publication))).map((reading) => {
+      const occasion = occasionOf(broker, reading.input.id, publication, replay !== undefined);
+      return this.follow(reading, { broker: broker.id, publication, occasion });
     });
-    try {
-      emit();
-    } finally {
-      for (const restore of restorers) restore();
-    }
-    const ends = sent.map(([node, msg]) => this.follow(node, msg));
     return (await Promise.all(ends)).every(Boolean);
   }
 
-  private follow(input: MqttIn, msg: Message): Promise<boolean> {
-    const trace = new DeliveryTrace({
-      running: this.running,
-      leadsToStore: (node) => this.ways.includes(node),
-      overdue: (node = input) =>
-        input.warn(describe(problem('flow', 'mqtt-overdue', { node: labelOf(node), seconds: PATIENCE / 1000 }))),
-    });
-    this.underWay.add(trace);
-    this.tracker.start(input, 0, trace, {}, msg);
+  private follow(reading: Reading, origin: Origin): Promise<boolean> {
+    const { runtime } = this;
+    const { input } = reading;
+    const trace: PublicationTrace = new PublicationTrace(
+      origin,
+      {
+        running: () => runtime.running,
+        leadsToStore: (node) => this.ways.includes(node),
+        overdue: (node = input) => {
+          const cause = problem('flow', 'mqtt-overdue', { node: labelOf(node), seconds: PATIENCE / 1000 });
+          if (trace.canWait) input.warn(describe(cause));
+          trace.noteOverdue(node);
+        },
+      },
+      (failure) => reportUnkept(runtime, input, trace, failure),
+    );
+    if (trace.canWait) this.underWay.add(trace);
+    if ('msg' in reading) runtime.tracker.start(input, 0, trace, {}, reading.msg);
+    else trace.fail(errorFailure(reading.error, input));
     return trace.ended.finally(() => this.underWay.delete(trace));
   }
 }

@@ -7,11 +7,11 @@ export interface Packet {
   messageId?: number;
   qos?: number;
   dup?: boolean;
+  retain?: boolean;
   /** A broker may send one copy for several subscriptions. */
   properties?: { subscriptionIdentifier?: number | number[] };
 }
 
-/** A message with QoS 1 or 2. */
 export interface Publication {
   topic: string;
   payload: Buffer;
@@ -23,11 +23,14 @@ export interface Client extends EventEmitter {
   connected: boolean;
   options: { customHandleAcks(topic: string, payload: Buffer, packet: Packet, next: (code: number) => void): void };
   _resubscribeTopics: Record<string, unknown>;
+  _nextId(): number;
   _sendPacket(packet: Packet, ...rest: unknown[]): void;
 }
 
 export interface Receiver {
-  /** The client reads no further until `readOn` is called. */
+  /** A message with QoS 0, which nothing holds back. */
+  passing(publication: Publication): void;
+  /** One with QoS 1 or 2. The client reads no further until `readOn` is called. */
   received(publication: Publication, readOn: () => void): void;
   /** The broker has finished with a QoS 2 message, and may use its id again. */
   released(messageId: number | undefined): void;
@@ -40,8 +43,8 @@ export interface Controls {
 }
 
 /**
- * From now on, the client neither emits nor acknowledges a message with QoS 1 or 2 by itself. For QoS 2 it is PUBREC
- * that waits, since the broker discards the message then.
+ * From now on, the client neither emits nor acknowledges a message by itself. For QoS 2 it is PUBREC that waits,
+ * since the broker discards the message then.
  */
 export function takeOver(client: Client, receiver: Receiver): Controls {
   const [emit, send] = [client.emit.bind(client), client._sendPacket.bind(client)];
@@ -50,8 +53,13 @@ export function takeOver(client: Client, receiver: Receiver): Controls {
     taken.add(packet);
     receiver.received({ topic, payload, packet }, () => next(0));
   };
-  client.emit = (event: string, ...rest: unknown[]) =>
-    (event === 'message' && taken.has(rest[2] as Packet)) || emit(event, ...rest);
+  client.emit = (event: string, ...rest: unknown[]) => {
+    if (event !== 'message') return emit(event, ...rest);
+    const [topic, payload, packet] = rest as [string, Buffer, Packet];
+    if (packet.qos) return taken.has(packet) || emit(event, ...rest);
+    receiver.passing({ topic, payload, packet });
+    return true;
+  };
   client._sendPacket = (packet, ...rest) => {
     if (packet.cmd === 'pubcomp') receiver.released(packet.messageId);
     if (packet.cmd === 'puback' || packet.cmd === 'pubrec') (rest[0] as (() => void) | undefined)?.();

@@ -41,6 +41,10 @@ export class Inbox implements Receiver {
     client.on('connect', () => this.deliverWaiting());
   }
 
+  passing(publication: Publication): void {
+    void this.flows.deliver(publication, (addressed) => this.controls.emit(addressed));
+  }
+
   received(publication: Publication, readOn: () => void): void {
     const entry: Entry = this.earlierCopy(publication) ?? { publication, status: 'waiting' };
     this.byId.set(publication.packet.messageId, entry);

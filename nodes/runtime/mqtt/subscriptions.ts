@@ -5,8 +5,11 @@ import type { Client, Publication } from './client';
 
 /** The highest subscription identifier of MQTT 5. */
 const MAX_IDENTIFIER = 2 ** 28 - 1;
+const MOST_REMEMBERED = 10_000;
 
 interface Options {
+  /** Retain as published. */
+  rap?: boolean;
   properties?: { subscriptionIdentifier?: number };
 }
 
@@ -26,8 +29,15 @@ export interface Subscriber {
   subscribe(filter: string | Subscription, options?: Options, callback?: unknown, node?: string): void;
 }
 
-const identifierOf = (filter: string): number =>
-  (createHash('sha256').update(filter).digest().readUInt32BE() % MAX_IDENTIFIER) + 1;
+const identifiers = new Map<string, number>();
+
+/** Every message asks for those of all filters. */
+export function identifierOf(filter: string): number {
+  const identifier =
+    identifiers.get(filter) ?? (createHash('sha256').update(filter).digest().readUInt32BE() % MAX_IDENTIFIER) + 1;
+  if (identifiers.size < MOST_REMEMBERED) identifiers.set(filter, identifier);
+  return identifier;
+}
 
 /**
  * MQTT In ignores a message whose identifier is not that of its subscription, and a queued message has the one from

@@ -36,3 +36,16 @@ export function waysToStore(graph: Graph): WaysToStore {
     includes: (node) => followed.has(node) || !graph.has(node),
   };
 }
+
+/** The nodes that store which a message in this node reaches first, nearest first. */
+export function storesAhead(graph: Graph, start: string): Vertex[] {
+  const reached = new Set([start]);
+  const found: Vertex[] = [];
+  for (const id of reached) {
+    const vertex = graph.get(id);
+    if (!vertex || BARRIERS.has(vertex.saved.type)) continue;
+    if (stores(vertex.saved)) found.push(vertex);
+    else for (const next of [...vertex.ports.flat(), ...vertex.detours]) reached.add(next);
+  }
+  return found;
+}

@@ -1,4 +1,6 @@
+import type { TopicMessage } from '../../../lib/model/topics';
 import type { NodeName } from '../../../lib/model/work';
+import type { Message } from '../node-red';
 import { Trace } from './trace';
 
 /** How many milliseconds the nodes before the store may keep a message, and with it the broker, waiting. */
@@ -15,6 +17,8 @@ export interface Surroundings {
 export class DeliveryTrace extends Trace {
   readonly obsolete = false;
   override readonly passive = true;
+  /** Whether its source keeps it while the store cannot take it. */
+  readonly canWait: boolean = true;
   private readonly ending = Promise.withResolvers<boolean>();
   private readonly calming = Promise.withResolvers<void>();
   /** Resolves with false if a deploy has interrupted it. */
@@ -45,6 +49,13 @@ export class DeliveryTrace extends Trace {
     this.interrupted = true;
     return !this.over;
   }
+
+  /** Call it once for each of its messages that a node is to store. */
+  publishedFor(_node: string, _msg: Message): TopicMessage | undefined {
+    return undefined;
+  }
+
+  noteStored(): void {}
 
   heldBack(): void {
     this.calming.resolve();
