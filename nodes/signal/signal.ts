@@ -9,6 +9,7 @@ import type { Answer } from '../../lib/model/answer';
 import { readFormat, type Format } from '../../lib/model/node-settings';
 import { describe, problem, ProblemError, type Problem } from '../../lib/model/problem';
 import { problemTraits } from '../../lib/model/problem-traits';
+import type { TopicMessage } from '../../lib/model/topics';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { promiseAnswer, refusal, rejection, responseOf } from '../runtime/ingress/answer';
 import { bodyOf, withUpload } from '../runtime/ingress/body';
@@ -58,12 +59,13 @@ async function store(
   msg: Message,
   settings: SignalSettings,
   delivery: string | undefined,
-): Promise<Answer> {
+  published: TopicMessage | undefined,
+): Promise<Answer | undefined> {
   if (!runtime.running) await runtime.untilRunning();
   const { signal } = settings;
   const { value, payload } = readSignal(msg, settings, runtime.maxMessageBytes);
-  const released = await runtime.engine.commit('signal', { signal, value, payload, delivery });
-  return { statusCode: 202, body: { signal, value, released } };
+  const released = await runtime.engine.commit('signal', { signal, value, payload, delivery, published });
+  return released === null ? undefined : { statusCode: 202, body: { signal, value, released } };
 }
 
 /** A sender's mistake gets 400, since sending the same again cannot help. */
@@ -116,7 +118,11 @@ export = function (RED: Red): void {
         }
         try {
           if ('code' in settings) throw new ProblemError(settings);
-          tell(await storerFor(node, msg)(store.bind(null, runtime, msg, settings, check.deliveryIdOf(admission))));
+          const commit = store.bind(null, runtime, msg, settings, check.deliveryIdOf(admission));
+          const answer = await storerFor(node, msg)((_, published) => commit(published));
+          // A retained value that the node has had before.
+          if (!answer) return;
+          tell(answer);
           counts.count += 1;
         } catch (thrown) {
           const error = ProblemError.from(thrown);
