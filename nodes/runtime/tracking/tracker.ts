@@ -96,8 +96,9 @@ export class Tracker {
     const state = stateOf(msg);
     if (!state) return undefined;
     if (state.traces[0]?.passive) {
-      if (state.traces.some((trace) => trace.follows(node.id))) this.watcherOf(node);
-      else unmark(msg);
+      if (!state.traces.some((trace) => trace.follows(node.id))) unmark(msg);
+      else if (!this.watcherOf(node).interception.hasHandler)
+        for (const trace of state.traces) trace.fail(flowFailure(node, 'retry', 'not-ready'));
       return undefined;
     }
     const { traits, interception } = this.watcherOf(node);
