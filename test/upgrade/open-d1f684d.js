@@ -24,6 +24,8 @@ async function openRelease(store, change) {
     env: { ...outside.env, DISPATCH_DATABASE: store.location },
   });
   store.cleanUps.push(() => red.stop());
+  // The flows start before the store is migrated.
+  await until(() => red.get('summary'));
 
   /** Oldest first. */
   const list = async (path) => (await red.get(path)).items.reverse();
