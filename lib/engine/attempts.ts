@@ -20,11 +20,6 @@ import { Slots, type SlotUser } from './slots';
 const MOST_IDLE = 5000;
 /** After decoding and sending this many bytes of records, the event loop gets a turn. */
 const BYTES_PER_TURN = MIB;
-/**
- * A node may keep a message long after its attempt has ended, and the attempt with it. So a record above this size is
- * released once it is decoded.
- */
-const LARGEST_KEPT = 16 * 1024;
 
 const countByRoute = (attempts: Iterable<OpenAttempt>): Map<string, number> => {
   const counts = new Map<string, number>();
@@ -192,7 +187,6 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
       }
       bytes += claim.size;
       this.send(attempt);
-      if (claim.size > LARGEST_KEPT) claim.record = '';
     }
     if (bytes >= BYTES_PER_TURN) this.sendSoon();
   }

@@ -11,6 +11,12 @@ import { decode, encode } from '../store/encoding';
 /** The longest wait that a timer can hold. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
 
+/**
+ * A node may keep a message long after its attempt has ended, and the attempt with it. So a record above this size is
+ * released at that end.
+ */
+const LARGEST_KEPT = 16 * 1024;
+
 /** Whoever follows an attempt's messages through the flow. */
 export interface AttemptObserver {
   /** Knows the secrets that the flow has added to those of the record, such as a target's credentials. */
@@ -39,6 +45,8 @@ export class OpenAttempt {
   /** When its commit came back and, unless it still waits, when its message was sent, by `performance.now()`. */
   readonly adoptedAt = performance.now();
   sentAt: number | undefined;
+  /** When it times out, likewise. */
+  deadline = Infinity;
   private timer: NodeJS.Timeout | undefined;
   private parsed: ParsedRecord | undefined;
   private recordSecrets: string[] | undefined;
@@ -73,8 +81,13 @@ export class OpenAttempt {
     return (this.recordSecrets ??= mayHoldSecrets(this.claim.record) ? secretsOfRecord(this.record()) : []);
   }
 
+  masked(result: Result): Result {
+    return maskedResult(result, () => [...this.secrets(), ...(this.observer?.activity.secrets() ?? [])]);
+  }
+
   startClock(timeout: number): void {
     this.sentAt = performance.now();
+    this.deadline = this.sentAt + timeout;
     const seconds = timeout / 1000;
     const expire = (): void =>
       this.end(
@@ -96,10 +109,7 @@ export class OpenAttempt {
     const { operation, attempt, awaited, idempotencyKey, step, route, key } = this.claim;
     const isFirst = !this.ended;
     this.ended = true;
-    const result = maskedResult({ ...outcome, ...this.observer?.activityOf(outcome) }, () => [
-      ...this.secrets(),
-      ...(this.observer?.activity.secrets() ?? []),
-    ]);
+    const result = this.masked({ ...outcome, ...this.observer?.activityOf(outcome) });
     if (result.problem) result.recordWords = recordWordsIn(result.problem, this.claim.record);
     const stepRecord = outcome.step && (payload as string);
     const isAwaited = isFirst && awaited && attempt === (step?.after ?? 0) + 1 && !outcome.step;
@@ -120,6 +130,7 @@ export class OpenAttempt {
     this.setIdle(false);
     this.owner.ended(this, result);
     this.observer?.ended(result);
+    if (this.claim.size > LARGEST_KEPT) this.claim.record = '';
   }
 }
 

@@ -2,6 +2,7 @@ import deApi from './de/api.json';
 import deEngine from './de/engine.json';
 import deHistory from './de/history.json';
 import deMqtt from './de/mqtt.json';
+import deReplies from './de/replies.json';
 import deRules from './de/rules.json';
 import deRuns from './de/runs.json';
 import deSenders from './de/senders.json';
@@ -14,6 +15,7 @@ import enApi from './en-US/api.json';
 import enEngine from './en-US/engine.json';
 import enHistory from './en-US/history.json';
 import enMqtt from './en-US/mqtt.json';
+import enReplies from './en-US/replies.json';
 import enRules from './en-US/rules.json';
 import enRuns from './en-US/runs.json';
 import enSenders from './en-US/senders.json';
@@ -30,6 +32,7 @@ const english = {
   ...enHistory,
   ...enMqtt,
   ...enRuns,
+  ...enReplies,
   ...enSenders,
   ...enSheets,
   ...enSnapshots,
@@ -44,6 +47,7 @@ const german = {
   ...deHistory,
   ...deMqtt,
   ...deRuns,
+  ...deReplies,
   ...deSenders,
   ...deSheets,
   ...deSnapshots,

@@ -57,6 +57,10 @@ export interface Receipt {
 export interface ChildName {
   /** Unique within the attempt, and the same in a repeat. */
   name: string;
+  /** The names that it would have if a Function, which has sent it alone, had sent others with it. A retry may. */
+  aliases?: string[];
+  /** The alias by which it is an item of a fetched list. With another content, it may be another item. */
+  fetched?: string;
   /** For a part with a key of its own: how to know it again if its content has changed. */
   byKey?: {
     name: string;

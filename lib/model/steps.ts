@@ -15,7 +15,7 @@ export type Wait =
 /** Ends an attempt that has succeeded as far as a step. */
 export interface StepReached extends StepName {
   wait?: Wait;
-  /** No node on the way to it reads the idempotency key. */
+  /** Nothing on the way to it has used the idempotency key. */
   keyUnread?: true;
 }
 

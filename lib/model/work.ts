@@ -75,6 +75,8 @@ export interface StoredRecord {
   deleted?: string;
   /** Of a message that has waited at a step: the payload of its signal. */
   signal?: unknown;
+  /** Of a message at a step: what the flow has made of its failures. */
+  tracking?: object;
 }
 
 export interface NodeName {

@@ -5,6 +5,7 @@ import { problem, type Problem } from '../model/problem';
 import { ageOf, detailOf, isFinished, type Operation, type StoredRecord } from '../model/work';
 import { decode } from '../store/encoding';
 import type { Ledger } from '../store/ledger';
+import type { Delivery } from '../store/tables';
 import { operationAt } from './key-queues';
 import { childrenOf, hasContentOf } from './same-record';
 import { predecessorsOf } from './succession';
@@ -27,8 +28,13 @@ export async function familyOf(ledger: Ledger, parent: Operation): Promise<Famil
   }
 }
 
+/** Marks a child that a Function has made, alone, of a fetched list. */
+const SENT_ALONE = 'alone';
+
 interface RowIds {
   own: string;
+  aliases: string[];
+  fetched: string | undefined;
   byKey: string | null;
   /** For a keyed part of a batch, which a retry may put together differently. */
   inAnyBatch: string | null;
@@ -37,12 +43,15 @@ interface RowIds {
 }
 
 function rowIds(ledger: Ledger, { parent, first }: Family, route: string, child: ChildName): RowIds {
-  const { name, byKey, batch, former } = child;
+  const { name, aliases = [], fetched, byKey, batch, former } = child;
   const owner = batch?.idempotencyKey ?? first.id;
   const formerOwners =
     first.age !== null ? [] : batch?.idempotencyKey ? [owner] : [parent.idempotencyKey, first.idempotencyKey];
+  const idOf = (given: string): string => scopedId(route, `child ${owner} ${given}`);
   return {
-    own: scopedId(route, `child ${owner} ${name}`),
+    own: idOf(name),
+    aliases: aliases.map(idOf),
+    fetched: fetched && idOf(fetched),
     byKey: byKey ? scopedId(route, `key ${owner} ${byKey.name}`) : null,
     inAnyBatch: batch && byKey ? scopedId(route, `batch ${parent.route} ${name} ${byKey.name}`) : null,
     former: [
@@ -54,7 +63,7 @@ function rowIds(ledger: Ledger, { parent, first }: Family, route: string, child:
 
 export function childRowIds(ledger: Ledger, family: Family, { route, child }: Arrival): (string | null)[] {
   const ids = child && rowIds(ledger, family, route, child);
-  return ids ? [ids.own, ids.byKey, ids.inAnyBatch, ...ids.former] : [];
+  return ids ? [ids.own, ...ids.aliases, ids.byKey, ids.inAnyBatch, ...ids.former] : [];
 }
 
 async function agesOfBatch(ledger: Ledger, { batch }: ChildName): Promise<string[]> {
@@ -86,6 +95,15 @@ async function childBeforeEdit(
   return places.get(placeOf(route, record));
 }
 
+/** An alias stands for what a Function has sent. A later node may have made a record of another key of that. */
+async function findByName(ledger: Ledger, ids: RowIds, { key }: Arrival): Promise<Delivery | undefined> {
+  const named = [ids.own, ...ids.former].map((id) => ledger.deliveries.peek(id)).find(Boolean);
+  for (const alias of ids.aliases.flatMap((id) => ledger.deliveries.peek(id) ?? [])) {
+    if ((await ledger.findOperation(alias.operation))?.key === (key ?? null)) return alias;
+  }
+  return named;
+}
+
 /** Returns the operation that the arrival repeats or, where that cannot be told, the cause of a case. */
 export async function findEarlierChild(
   ledger: Ledger,
@@ -98,8 +116,10 @@ export async function findEarlierChild(
   await ledger.deliveries.load(childRowIds(ledger, family, arrival));
   const ids = rowIds(ledger, family, route, child);
   const { editedAs = 0 } = detailOf(family.parent);
-  const same = [ids.own, ...ids.former].map((id) => ledger.deliveries.peek(id)).find(Boolean);
+  const same = await findByName(ledger, ids, arrival);
   if (same) {
+    if (ids.fetched && same.part === SENT_ALONE && !ledger.deliveries.peek(ids.fetched))
+      return problem('flow', 'part-changed', { id: same.operation });
     const stored = same.operation < editedAs && !child.order ? await ledger.findOperation(same.operation) : undefined;
     if (!stored || (await hasContentOf(ledger, record, stored))) return same.operation;
     return problem('flow', 'sent-before-edit', { id: stored.id });
@@ -127,8 +147,8 @@ export async function rememberChild(
   operation: number,
 ): Promise<void> {
   if (!child) return;
-  const { own, byKey, inAnyBatch } = rowIds(ledger, family, route, child);
-  ledger.deliveries.put({ id: own, operation, part: null });
+  const { own, aliases, fetched, byKey, inAnyBatch } = rowIds(ledger, family, route, child);
+  for (const id of [own, ...aliases]) ledger.deliveries.put({ id, operation, part: fetched ? SENT_ALONE : null });
   if (byKey !== null && !ledger.deliveries.peek(byKey)) {
     ledger.deliveries.put({ id: byKey, operation, part: `${child.order?.list} ${child.byKey?.position}` });
   }

@@ -24,8 +24,9 @@ import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check
 import { onInput, registerType, type Config, type FlowNode, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
+import { forwarders } from '../runtime/tracking/watchers/dispatch-watcher';
 import { handOver, WiredPorts } from './execute';
-import { forward, withVerdict } from './forward';
+import { forward, forwarderFor, withVerdict } from './forward';
 
 const countStatus = ({ language }: Runtime, name: StatusName, count: number): NodeStatus => ({
   fill: 'green',
@@ -81,8 +82,10 @@ function deployStoring(runtime: Runtime, node: FlowNode, config: Config): void {
       const timeout = readDuration('timeout', config.timeout, SETTINGS.dispatch.timeout, LEAST_TIMEOUT);
       const { rules, all } = planner;
       const reading = { limit: maxMessageBytes, format: planner.intake.format, ports };
-      if (forwards) tryForward = (msg) => forward(node, rules, all, msg, reading);
-      else answering = readAnswering(config, rules.outputs.length);
+      if (forwards) {
+        tryForward = (msg) => forward(node, rules, all, msg, reading);
+        forwarders.set(node, forwarderFor(rules, all, reading));
+      } else answering = readAnswering(config, rules.outputs.length);
       return {
         policy: { ...DEFAULT_POLICY, order: 'none', timeout, concurrency: 1000 },
         planner,

@@ -8,6 +8,7 @@ import type { CompiledRule, RuleSet } from '../../lib/rules/rule-set';
 import { bodyOf, withUpload } from '../runtime/ingress/body';
 import { headersOf } from '../runtime/ingress/message';
 import { onPort, type FlowNode, type Message } from '../runtime/node-red';
+import type { Forwarder } from '../runtime/tracking/watchers/dispatch-watcher';
 
 /** How a node reads a message. */
 export interface ReadOptions {
@@ -31,6 +32,18 @@ function shaped(msg: Message, subject: Subject, { transform }: CompiledRule): Me
   const { document, properties } = transform(subject);
   return { ...subject.msg, ...properties, payload: payloadOf(document) };
 }
+
+/** Tells where a message would go, without sending it. */
+export const forwarderFor = (rules: RuleSet, all: boolean, options: ReadOptions): Forwarder => ({
+  portsFor(msg) {
+    try {
+      return rules.match(subjectOf(msg, options), all).selected.map(({ port }) => port);
+    } catch {
+      return [];
+    }
+  },
+  isDefault: (port) => rules.compiled.some((each) => each.port === port && each.rule.when.flat().length === 0),
+});
 
 /** Sends the message to its outputs. Returns false if it must be stored: it is unmatched, unreadable or cut off. */
 export function forward(node: FlowNode, rules: RuleSet, all: boolean, msg: Message, options: ForwardOptions): boolean {

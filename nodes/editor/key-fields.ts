@@ -7,7 +7,7 @@ import type { FieldChoice } from './samples';
 import { textsOf } from './texts';
 import { fieldProblem, validator } from './validators';
 
-type KeyProperty = 'key' | 'value';
+type KeyProperty = 'key' | 'value' | 'resultKey';
 
 const text = textsOf('dispatch-route');
 

@@ -1,11 +1,19 @@
-import { CHOICES, isOneOf } from '../../lib/model/node-settings';
+import { CHOICES, isOneOf, keyFields } from '../../lib/model/node-settings';
 import { fillSelect, inputText } from '../editor/controls';
+import { fieldProperty } from '../editor/field-input';
+import { showKey, takeKey } from '../editor/key-fields';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED } from '../editor/red';
-import { nodeValidator, validChoice } from '../editor/validators';
-import { text, type ResultNode } from './editor/node';
-import { replyRulesEditor, type ReplyRulesEditor } from './editor/reply-rules';
-import { validateReplyRules } from './editor/validation';
+import { replyFields } from '../editor/reply-rules/fields';
+import { replyRulesEditor, type ReplyRulesEditor } from '../editor/reply-rules/list';
+import { text, type RuledNode } from '../editor/reply-rules/node';
+import { replyFieldProblem, validateReplyRules } from '../editor/reply-rules/validation';
+import { nodeValidator, validator, validChoice } from '../editor/validators';
+
+interface ResultNode extends RuledNode {
+  outcome?: string;
+  resultKey?: string | string[];
+}
 
 let rulesEditor: ReplyRulesEditor | undefined;
 
@@ -20,6 +28,8 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
     ...propertiesOf<ResultNode>('dispatch-result', {
       outcome: validChoice(CHOICES.outcome, () => text('outcome.label')),
       replyRules: nodeValidator(validateReplyRules),
+      eachResult: validator(replyFieldProblem),
+      resultKey: validator((key) => keyFields(key).map(replyFieldProblem).find(Boolean)),
     }),
   },
   paletteLabel: () => text('label.palette'),
@@ -45,9 +55,13 @@ RED.nodes.registerType<ResultNode>('dispatch-result', {
       const outcome = inputText(select);
       $('#dispatch-outcome-hint').text(isOneOf(CHOICES.outcome, outcome) ? text(`hint.${outcome}`) : '');
     });
-    rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'));
+    const fields = replyFields(this.id);
+    rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'), fields);
+    fieldProperty('eachResult', '$.results', fields);
+    showKey('resultKey', this.resultKey, fields);
   },
   oneditsave() {
+    this.resultKey = takeKey('resultKey');
     if (rulesEditor?.changed) this.replyRules = rulesEditor.rules;
   },
 });

@@ -1,6 +1,5 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
-import { CHOICES, readChoice } from '../../lib/model/node-settings';
 import { describe, problem, type Problem } from '../../lib/model/problem';
 import type { Outcome } from '../../lib/model/work';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
@@ -8,8 +7,7 @@ import { onInput, registerType, type Red } from '../runtime/node-red';
 import { runtimeOf } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { stateOf } from '../runtime/tracking/message-state';
-import { judge, type ResultSettings } from './judge';
-import { ReplyRules } from './reply-rules';
+import { judge, readSettings, type ResultSettings } from './judge';
 
 const COLOURS: Record<Outcome, NodeStatus['fill']> = {
   completed: 'green',
@@ -27,11 +25,7 @@ export = function (RED: Red): void {
     let settings: ResultSettings | undefined;
     let misconfiguration: Problem | undefined;
     try {
-      settings = {
-        outcome: readChoice('outcome', config.outcome, CHOICES.outcome),
-        reason: config.reason,
-        replyRules: new ReplyRules(config.replyRules),
-      };
+      settings = readSettings(config);
     } catch (error) {
       misconfiguration = reportMisconfiguration(node, error);
     }

@@ -4,12 +4,16 @@ import { keyProblem, takeKey } from '../editor/key-fields';
 import { refreshMarkersWithWiring } from '../editor/markers';
 import { propertiesOf } from '../editor/properties';
 import { RED } from '../editor/red';
+import { replyRulesEditor, type ReplyRulesEditor } from '../editor/reply-rules/list';
+import { validateReplyRules } from '../editor/reply-rules/validation';
 import { signalName } from '../editor/signals';
 import { nodeValidator } from '../editor/validators';
 import { durationInWords } from './editor/duration';
 import { openForm } from './editor/form';
 import { text, waitOf, type StepNode } from './editor/node';
 import { feedersOfStep, settingsFindings, wiringFindings } from './editor/validation';
+
+let rulesEditor: ReplyRulesEditor | undefined;
 
 function problemsOf(step: StepNode): string[] {
   const feeders = feedersOfStep(step);
@@ -41,7 +45,7 @@ RED.nodes.registerType<StepNode>('dispatch-step', {
   inputs: 1,
   outputs: 1,
   defaults: {
-    ...propertiesOf<StepNode>('dispatch-step', {}),
+    ...propertiesOf<StepNode>('dispatch-step', { replyRules: nodeValidator(validateReplyRules) }),
     // It has no input, which the open form would mark by the node's saved settings instead of those being typed.
     outputs: { value: 1, validate: nodeValidator(problemsOf) },
   },
@@ -56,9 +60,11 @@ RED.nodes.registerType<StepNode>('dispatch-step', {
   outputLabels: () => text('label.output'),
   oneditprepare() {
     openForm(this);
+    rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'));
   },
   oneditsave() {
     this.value = takeKey('value');
+    if (rulesEditor?.changed) this.replyRules = rulesEditor.rules;
   },
 });
 

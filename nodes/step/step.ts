@@ -10,10 +10,13 @@ import type { StepReached, WaitKind } from '../../lib/model/steps';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { headersOf, propertiesOf } from '../runtime/ingress/message';
 import { onInput, registerType, type FlowNode, type Message, type Red } from '../runtime/node-red';
+import { conclude, judgeByRules, lift, verdictOn } from '../runtime/replies/judge';
+import { ReplyRules } from '../runtime/replies/reply-rules';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
+import { keepAtStep } from '../runtime/steps/carried-failures';
 import { AttemptTrace } from '../runtime/tracking/attempt-trace';
-import { failureAt } from '../runtime/tracking/failures/table';
+import { failureAt } from '../runtime/tracking/failures/failure';
 import { isEndOfCsv, stateOf, type MessageState } from '../runtime/tracking/message-state';
 import { readKind, readWait, type WaitFor } from './settings';
 
@@ -34,22 +37,24 @@ function traceOf({ traces, caller }: MessageState, step: string): AttemptTrace {
 }
 
 /** A step keeps the last reply's status, which the nodes after it may branch on. */
-function encodeMessage(msg: Message, { inherited }: AttemptTrace, limit: number): string {
+function encodeMessage(msg: Message, { inherited }: AttemptTrace, tracking: object | undefined, limit: number): string {
   const { approval: _approval, ...properties } = propertiesOf(msg);
   for (const name of ['statusCode', 'reason']) {
     if (typeof msg[name] === 'string' || typeof msg[name] === 'number') properties[name] = msg[name];
   }
   const budget = new Budget(limit);
   budget.checkPayload(msg.payload);
-  return budget.encode({ ...inherited, payload: msg.payload, properties });
+  return budget.encode({ ...inherited, payload: msg.payload, properties, ...(tracking && { tracking }) });
 }
 
-/** Finds the nodes that name the key or its holder, such as a Function that makes a call of its own. */
-const NAMES_KEY = /idempotency|\.dispatch\b|\bdispatch\s*[,.}]|\\["']dispatch|'dispatch'/i;
-
-function mayHaveReadKey({ wiring }: Runtime, { activity }: AttemptTrace): boolean {
-  if (activity.size > 0) return true;
-  return activity.wholePath()?.some((id) => NAMES_KEY.test(JSON.stringify(wiring.graph.get(id)?.saved ?? ''))) ?? true;
+/** Returns the state in which the message passes the step, or nothing if a reply rule has ended its way. */
+function afterRules(node: FlowNode, rules: ReplyRules, state: MessageState, msg: Message): MessageState | undefined {
+  const judgement = judgeByRules(node, verdictOn(rules, msg), state, msg);
+  if (!judgement) return state;
+  if (judgement.result.outcome !== 'completed') return void conclude(judgement, state, msg);
+  for (const trace of state.traces) lift(trace, judgement.decided);
+  const failures = state.failures.filter((carried) => !judgement.decided.includes(carried));
+  return { ...state, failures, accepted: String(msg.statusCode) };
 }
 
 function reach(runtime: Runtime, node: FlowNode, waitFor: WaitFor, state: MessageState, msg: Message): void {
@@ -59,8 +64,12 @@ function reach(runtime: Runtime, node: FlowNode, waitFor: WaitFor, state: Messag
     const trace = traceOf(state, name);
     const subject = (): Subject => ({ document: readDocument(msg.payload), headers: headersOf(msg), msg });
     const step: StepReached = { id: node.id, name, wait: waitFor(subject, trace.attempt.claim.key) };
-    if (!mayHaveReadKey(runtime, trace)) step.keyUnread = true;
-    trace.reachStep(node, step, encodeMessage(msg, trace, runtime.maxMessageBytes));
+    const mayBeMadeUpFor = runtime.wiring.leadsToCall(node.id, true);
+    const tracking = keepAtStep(trace, mayBeMadeUpFor ? state : { ...state, failures: [] }, name);
+    const record = encodeMessage(msg, trace, tracking, runtime.maxMessageBytes);
+    const isKeyUsed = trace.activity.size > 0 || trace.keyRead || record.includes(trace.idempotencyKey);
+    if (!isKeyUsed) step.keyUnread = true;
+    trace.reachStep(node, step, record);
   } catch (error) {
     const failure = failureAt(node, 'clarify', ProblemError.from(error).problem);
     for (const trace of state.traces) trace.fail(failure);
@@ -91,7 +100,9 @@ export = function (RED: Red): void {
   registerType(RED, 'dispatch-step', (node, config) => {
     let waitFor: WaitFor;
     let kind: WaitKind | undefined;
+    let rules = new ReplyRules([]);
     try {
+      rules = new ReplyRules(config.replyRules);
       waitFor = readWait(config);
       kind = readKind(config);
       showWaiting(runtime, node);
@@ -108,7 +119,9 @@ export = function (RED: Red): void {
       const state = stateOf(msg);
       // Passing it on would skip the wait, or the approval.
       if (!state) return Promise.reject(new ProblemError(problem('flow', 'untracked')));
-      return isEndOfCsv(msg) ? undefined : reach(runtime, node, waitFor, state, msg);
+      const judged = isEndOfCsv(msg) ? undefined : afterRules(node, rules, state, msg);
+      if (judged && !runtime.tracker.stopBefore(node, judged, msg)) reach(runtime, node, waitFor, judged, msg);
+      return undefined;
     });
   });
 };

@@ -137,13 +137,7 @@ describe('the editor: the offer of a step', () => {
     const called = [node('in', 'link in', 'a'), post('a', 'back'), { id: 'back', type: 'link out', mode: 'return' }];
     for (const [flows, expected] of [
       [pair(set('head', 'headers.key', 'b')), ['a > head']],
-      [
-        pair(
-          fn('read', 'msg.url = msg.headers.location; return msg', 'head'),
-          fn('head', 'msg.headers = {}; return msg', 'b'),
-        ),
-        ['read > head'],
-      ],
+      [pair(set('read', 'url', 'head', 'headers.location'), set('head', 'headers', 'b')), ['read > head']],
       [
         shop(
           route('a'),
@@ -200,7 +194,8 @@ describe('the editor: the offer of a step', () => {
       [shop(route('call'), node('call', 'link call', 'end', { links: ['in'] }), ...called), /inside a link call/],
       [after(node('fork', 'junction', ['a', 's']), node('s', 'dispatch-step', 'end')), /only one branch/],
       [after(set('login', 'cookies', 'a')), /msg\.cookies/],
-      [pair(fn('both', 'if (msg.statusCode === 409) return; msg.headers = {}; return msg', 'b')), /Separate the two/],
+      [pair(set('both', 'headers', 'b', '{"if-match": headers.etag}')), /Separate the two/],
+      [pair(fn('any', 'return msg', 'b')), /A Function lies between them/],
       [[...pair(), ...onTab('shop', [node('try', 'inject', 'a')])], /Other messages/],
       [shop(route(['a', 'end']), post('a', 'b'), post('b', [])), /needs a result node/],
       [shop(route('a'), post('a', 'b', { method: 'GET' }), post('b', 'c'), post('c', 'end', { method: 'HEAD' })), /^$/],

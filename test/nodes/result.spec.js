@@ -29,7 +29,7 @@ describe("A result node's status", () => {
 });
 
 describe('A field in a reply rule', () => {
-  const { ReplyRules } = require('../../dist/nodes/result/reply-rules');
+  const { replyIn, ReplyRules } = require('../../dist/nodes/runtime/replies/reply-rules');
   const rulesOn = (field, reason) =>
     new ReplyRules([{ when: [[{ field, op: 'eq', value: 'no' }]], outcome: 'clarify', reason }]);
 
@@ -48,12 +48,12 @@ describe('A field in a reply rule', () => {
       const offersIt = ({ problem }) => problem.code === 'reply-field-ambiguous' && problem.params.meant === meant;
       assert.throws(() => rulesOn(field), offersIt);
       assert.throws(() => rulesOn('success', field), offersIt);
-      assert.equal(rulesOn(meant).judge(msg).match.outcome, 'clarify');
+      assert.equal(rulesOn(meant).judge(replyIn(msg)).match.outcome, 'clarify');
     });
   }
 
   it("reads the reply's own property of such a name", () => {
     const reply = { payload: { payload, msg: 'Unknown customer' } };
-    assert.equal(rulesOn('$.payload.success', 'msg').judge(reply).match.reason, 'Unknown customer');
+    assert.equal(rulesOn('$.payload.success', 'msg').judge(replyIn(reply)).match.reason, 'Unknown customer');
   });
 });

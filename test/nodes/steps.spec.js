@@ -390,9 +390,16 @@ onEachStore('Steps', (world) => {
     });
 
     it('for a failure that comes after its step was passed', async () => {
-      const failsLater = fn('a', 'setTimeout(() => node.error("too late", msg), 300); return msg', 's');
-      const id = await behindRoute([failsLater, step('s', 'end', { wait: 'time', seconds: 60 })]);
+      const failsLater = fn('a', 'flow.set("fail", () => node.error("too late", msg)); return msg', 's');
+      const later = [
+        httpIn('/fail', 'f'),
+        fn('f', 'flow.get("fail")(); return msg', 'out'),
+        node('out', 'http response'),
+      ];
+      const id = await behindRoute([failsLater, step('s', 'end', { wait: 'time', seconds: 60 }), ...later]);
       await send({ n: 1 });
+      await untilStatuses(id, 'waiting');
+      await world.red.post('/fail', {});
       assert.match((await openCase(id)).cause, /had passed a step.*too late/);
     });
   });

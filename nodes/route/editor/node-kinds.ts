@@ -1,10 +1,9 @@
-// What a node's settings tell about the things that matter to a step. Code is only searched, so these err towards yes.
+// What a node's settings tell about the things that matter to a step. These err towards yes.
 import type { CanvasNode } from '../../editor/red';
 
 interface Configured extends CanvasNode {
   method?: string;
   url?: string;
-  func?: string;
   template?: string;
   field?: string;
   property?: string;
@@ -18,8 +17,6 @@ interface Configured extends CanvasNode {
 
 /** `dispatch.headers` are the sender's, which a step keeps. */
 const HEADERS = /(?<!dispatch\??\.)\bheaders\b/;
-const WHOLE_HEADERS = /^headers\s*(?:=(?!=)|:|;|$)/m;
-const ONE_HEADER_READ = /\bheaders\??(?:\.\w+\b|\.?\[[^\]]*\])(?!\s*(?:\?\?|\|\||\+)?=(?!=))/g;
 const OF_REPLY = /\b(?:statusCode|responseCookies|responseUrl|redirectList)\b/;
 
 export const isStep = ({ type }: CanvasNode): boolean => type === 'dispatch-step';
@@ -38,7 +35,8 @@ export const splits = ({ type, multi, as, format }: Configured): boolean =>
 export const batches = ({ type, mode }: CanvasNode): boolean =>
   type === 'batch' || (type === 'join' && mode === 'custom');
 
-const codeOf = ({ func }: Configured): string => String(func ?? '').replace(/\/\*[^]*?\*\/|(?<=^|[\s;])\/\/.*/g, '');
+/** Nothing tells what its code does with a reply or with headers. */
+export const isFunction = ({ type }: CanvasNode): boolean => type === 'function';
 
 const changesOf = ({ type, rules }: Configured): { t?: string; p?: string; to?: unknown }[] =>
   type === 'change' && Array.isArray(rules) ? rules : [];
@@ -46,10 +44,10 @@ const changesOf = ({ type, rules }: Configured): { t?: string; p?: string; to?: 
 /** Text that names whatever the node may set. */
 function written(node: Configured): string {
   const targets = changesOf(node).map(({ t, p, to }) => (t === 'delete' ? '' : t === 'move' ? to : p));
-  return [codeOf(node).replace(ONE_HEADER_READ, ''), node.field, ...targets].join('\n');
+  return [node.field, ...targets].join('\n');
 }
 
-/** Text that names whatever the node may look at, apart from its code. */
+/** Text that names whatever the node may look at. */
 function read(node: Configured): string {
   if (node.type !== 'change') return JSON.stringify([node.property, node.rules, node.template, node.url]);
   // To set or delete the status is to deal with a failure.
@@ -63,11 +61,7 @@ export const setsCookies = (node: CanvasNode): boolean => /\bcookies\b/.test(wri
 /** Whether it needs a failed message, or a part of the reply that a step does not store. */
 export function needsReply(node: Configured): boolean {
   const { type, outcome, replyRules } = node;
-  if (type === 'dispatch-result') {
-    return (outcome || 'auto') !== 'auto' || (Array.isArray(replyRules) && replyRules.length > 0);
-  }
-  const code = codeOf(node);
-  const mention = code.search(HEADERS);
-  const usesHeaders = mention >= 0 && code.slice(mention).search(WHOLE_HEADERS) !== 0;
-  return usesHeaders || HEADERS.test(read(node)) || OF_REPLY.test(`${code}\n${read(node)}`);
+  const hasRules = Array.isArray(replyRules) && replyRules.length > 0;
+  if (type === 'dispatch-result') return (outcome || 'auto') !== 'auto' || hasRules;
+  return hasRules || HEADERS.test(read(node)) || OF_REPLY.test(read(node));
 }

@@ -1,11 +1,12 @@
 // Where a step can go between two requests, so that the flow does what it did before.
 import { RED, type CanvasNode, type Wire } from '../../editor/red';
 import { endsAttempt, instancesOf, isActive, reach, stores, wiresFrom } from '../../editor/wiring';
-import { isRequest, isStep, needsReply, writes } from './node-kinds';
+import { isFunction, isRequest, isStep, needsReply, writes } from './node-kinds';
 import { following, visitsOf, type Branch, type Visit } from './ways';
 
 /** Why there is no place for a step. */
-export type Obstacle = 'split' | 'batch' | 'call' | 'branches' | 'shared' | 'locked' | 'noEnd' | 'reply' | 'cookies';
+export type Obstacle =
+  'split' | 'batch' | 'call' | 'branches' | 'shared' | 'locked' | 'noEnd' | 'reply' | 'function' | 'cookies';
 
 /** For each step, the wires that will lead through it. */
 export type StepPlaces = Wire[][];
@@ -52,6 +53,7 @@ function obstacleIn({ passing }: Visit): Obstacle | undefined {
   if (passing.calls.length > 0) return 'call';
   if (passing.isBatch) return 'batch';
   if (passing.splits > 0) return 'split';
+  if (passing.afterFunction) return 'function';
   if (passing.hasCookies) return 'cookies';
   return passing.hasHeaders ? 'reply' : undefined;
 }
@@ -62,6 +64,7 @@ function obstacleAt(ways: Visit[], from: Visit, taken: Branch, wire: Wire): Obst
   if (inMessage) return inMessage;
   const beforeNextReply = following(visitsOf(taken), (node) => isRequest(node) || isStep(node));
   if (beforeNextReply.some(({ node }) => needsReply(node))) return 'reply';
+  if (beforeNextReply.some(({ node }) => isFunction(node))) return 'function';
   if (!leadsTo(taken, endsAttempt)) return 'noEnd';
   if (hasRival(ways, from, taken)) return 'branches';
   if (isShared(wire, from)) return 'shared';

@@ -1,7 +1,7 @@
 // The ways that a route's messages can take, with what a message has become at each node.
 import type { CanvasNode, Wire } from '../../editor/red';
 import { endsAttempt, exitsOf, keyOf, linked, type Exit, type Place } from '../../editor/wiring';
-import { batches, isRequest, isStep, setsCookies, setsHeaders, splits } from './node-kinds';
+import { batches, isFunction, isRequest, isStep, setsCookies, setsHeaders, splits } from './node-kinds';
 
 export interface Passing {
   /** The link calls that it must return to, outermost first. */
@@ -11,6 +11,8 @@ export interface Passing {
   isBatch: boolean;
   hasHeaders: boolean;
   hasCookies: boolean;
+  /** A Function has had it since the last request, and may have set headers. */
+  afterFunction: boolean;
 }
 
 export interface Visit extends Place {
@@ -22,7 +24,14 @@ export interface Visit extends Place {
 /** Where the copies of one message go: along the wires of one port, or through links, which have no `wire`. */
 export type Branch = { wire: Wire | undefined; visit: Visit }[];
 
-const FRESH: Passing = { calls: [], splits: 0, isBatch: false, hasHeaders: false, hasCookies: false };
+const FRESH: Passing = {
+  calls: [],
+  splits: 0,
+  isBatch: false,
+  hasHeaders: false,
+  hasCookies: false,
+  afterFunction: false,
+};
 /** A loop through a Split would count for ever. */
 const MOST_SPLITS = 4;
 
@@ -33,6 +42,7 @@ function passThrough(node: CanvasNode, before: Passing): Passing {
     splits: Math.max(0, Math.min(before.splits + change, MOST_SPLITS)),
     isBatch: before.isBatch || batches(node),
     hasHeaders: !isStep(node) && !isRequest(node) && (before.hasHeaders || setsHeaders(node)),
+    afterFunction: !isStep(node) && !isRequest(node) && (before.afterFunction || isFunction(node)),
     hasCookies: !isStep(node) && (before.hasCookies || setsCookies(node)),
   };
 }

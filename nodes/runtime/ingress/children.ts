@@ -5,7 +5,7 @@ import { decode } from '../../../lib/store/encoding';
 import { HandOverTrace, type AttemptTrace } from '../tracking/attempt-trace';
 import { describeLineage, type LineageText } from '../tracking/lineage';
 import type { MessageState } from '../tracking/message-state';
-import { addPart, digestOf, newList, partsIn, type Part } from '../tracking/parts';
+import { addPart, chainOf, digestOf, isOneOfSeveral, newList, partsIn, type Part } from '../tracking/parts';
 import type { Wiring } from '../wiring/wiring';
 
 /** Where in its attempt a message comes from. */
@@ -76,21 +76,30 @@ export function nameChildren(arrivals: Arrival[], place: PlaceInAttempt, itemise
     const parts = partsIn(innermost[index]);
     const former = `${step}${position}${branches}${hasOwnKey ? '' : places} ${key}`;
     // How often a part has been round a loop depends on its position.
-    const wires = step + (parts.length > 0 ? [...new Set(branches.split('>'))].join('>') : branches);
-    const digests = parts.map(({ digest }) => digest).join('/');
+    const partWires = step + [...new Set(branches.split('>'))].join('>');
+    const byContent = (chain: Part[]): string =>
+      numbered(`${partWires} part ${digestOf(chain.map(({ digest }) => digest).join('/'))}`);
+    const chain = chainOf(innermost[index]);
+    const alone = chain.filter((part) => !isOneOfSeveral(part));
+    const aliases = alone.map((one) => byContent(chain.filter((part) => part === one || isOneOfSeveral(part))));
+    const fetched = aliases[alone.findIndex(({ list }) => list.fetched)];
+    if (alone.length > 1) aliases.push(byContent(chain));
     arrival.child = {
-      name: numbered(parts.length > 0 ? `${wires} part ${digestOf(digests)}` : `${wires} ${key}`),
+      name: parts.length > 0 ? byContent(parts) : numbered(`${step}${branches} ${key}`),
+      ...(aliases.length > 0 && { aliases, fetched }),
       former: { occurrence: countOccurrence(counts, `former ${route} ${former}`), place: former },
       batch,
     };
-    if (parts.length === 0) continue;
-    const list = digestOf(parts.map((part) => part.list.digest));
-    arrival.child.order = { list, index: parts.reduce((before, part) => before * part.list.count + part.index, 0) };
-    if (!hasOwnKey) continue;
+    if (parts.length > 0) {
+      const list = digestOf(parts.map((part) => part.list.digest));
+      arrival.child.order = { list, index: parts.reduce((before, part) => before * part.list.count + part.index, 0) };
+    }
+    const listed = parts.length > 0 || batch ? parts : alone;
+    if (!hasOwnKey || listed.length === 0) continue;
     arrival.child.byKey = {
-      name: numbered(`${wires} key ${key}`),
-      position: parts.map((part) => `${part.index}/${part.list.count}`).join(),
-      derived: parts.every((part) => part.list.derived),
+      name: numbered(`${partWires} key ${key}`),
+      position: listed.map((part) => `${part.index}/${part.list.count}`).join(),
+      derived: listed.every((part) => part.list.derived),
     };
   }
 }

@@ -8,7 +8,7 @@ import type { TopicMessage } from '../../../lib/model/topics';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
 import type { Runtime } from '../runtime';
 import { alertsIn } from '../tracking/alert-trace';
-import { stopBefore } from '../tracking/failure-handling';
+import { stopBefore } from '../tracking/failures/carried';
 import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
 import { acknowledgement, promiseAnswer, refusal, rejection, responseOf, type Stored } from './answer';
 import { nameChildren, placeOf, positionAmongSiblings } from './children';

@@ -4,7 +4,7 @@ import { describe, problem } from '../../../lib/model/problem';
 import type { FlowNode, Message, Red } from '../node-red';
 import type { Runtime } from '../runtime';
 import { PATIENCE } from '../tracking/delivery-trace';
-import { errorFailure, labelOf } from '../tracking/failures/table';
+import { errorFailure, labelOf } from '../tracking/failures/failure';
 import type { Graph } from '../wiring/graph';
 import type { Client, Controls, Publication } from './client';
 import { Inbox } from './inbox';

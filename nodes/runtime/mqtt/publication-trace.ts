@@ -5,7 +5,7 @@ import type { Occasion, TopicMessage } from '../../../lib/model/topics';
 import type { NodeName, Result } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { DeliveryTrace, type Surroundings } from '../tracking/delivery-trace';
-import { flowFailure, type Failure } from '../tracking/failures/table';
+import { flowFailure, type Failure } from '../tracking/failures/failure';
 import type { Publication } from './client';
 
 /** These drop or keep a message because their settings say so. */

@@ -6,6 +6,7 @@ import { problem, ProblemError } from '../../../lib/model/problem';
 import { AttemptTrace } from '../tracking/attempt-trace';
 import type { Tracker } from '../tracking/tracker';
 import type { Wiring } from '../wiring/wiring';
+import { resumedState } from './carried-failures';
 import type { StepFinder } from './step-finder';
 
 interface Flows {
@@ -32,7 +33,7 @@ export function resumeAt(
     ...('signal' in record && { signal }),
     ...(step.approval && { approval: step.approval }),
   };
-  tracker.start(node, 0, trace, { dispatch: trace.label }, msg);
+  tracker.start(node, 0, trace, { dispatch: trace.label }, msg, resumedState(trace, record, msg));
 }
 
 /** Call it after a deploy. Work at a deleted step would otherwise become a case only when its wait is over. */

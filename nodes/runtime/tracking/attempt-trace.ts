@@ -2,7 +2,7 @@ import type { OpenAttempt } from '../../../lib/engine/open-attempt';
 import { labelOfClaim } from '../../../lib/model/idempotency';
 import { problem } from '../../../lib/model/problem';
 import type { Activity, Outcome, Result, StoredRecord } from '../../../lib/model/work';
-import { nameOf } from './failures/table';
+import { nameOf } from './failures/failure';
 import { isSuccess, Trace } from './trace';
 
 /** A node that is likely to send later keeps its attempt's slot for this many milliseconds, so `concurrency` holds. */
@@ -15,6 +15,10 @@ export class AttemptTrace extends Trace {
   readonly inherited: InheritedRequest;
   /** How many children have been stored from each place, so that a repeated attempt names them alike. */
   readonly childCounts = new Map<string, number>();
+  /** The idempotency keys that its messages have had. */
+  readonly keys = new Set<unknown>();
+  /** A Function has read one of them. */
+  keyRead = false;
   private idleTimer: NodeJS.Timeout | undefined;
   private reported: { outcome: Outcome; calls: number } | undefined;
 
@@ -25,10 +29,20 @@ export class AttemptTrace extends Trace {
     super();
     this.inherited = { headers, request, position, deleted };
     attempt.observer = this;
+    this.keys.add(attempt.claim.idempotencyKey).add(this.idempotencyKey);
   }
 
   get obsolete(): boolean {
     return this.attempt.obsolete;
+  }
+
+  get idempotencyKey(): string {
+    const { step, idempotencyKey } = this.attempt.claim;
+    return step?.idempotencyKey ?? idempotencyKey;
+  }
+
+  override get timeLeft(): number {
+    return this.attempt.deadline - performance.now();
   }
 
   /** `msg.dispatch`. */

@@ -3,7 +3,7 @@ import { excerpt } from '../../../lib/model/problem';
 import type { Activity, NodeCall, NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { replyText } from './failures/reply';
-import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures/table';
+import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures/failure';
 import { secretsOfMessage, type SecretSource } from './flow-secrets';
 
 const MOST_CALLS = 50;
@@ -21,7 +21,7 @@ export class CallInProgress {
   kept = false;
 
   /** The node puts its reply into the same message. */
-  private readonly request: Message;
+  readonly request: Message;
   /** Kept, because every attempt of a batch asks for them. */
   private secretsSent: string[] | undefined;
   private secretsHeld: string[] | undefined;
@@ -57,6 +57,10 @@ export class CallInProgress {
     this.call.outcome = 'failed';
   }
 
+  get hasFailed(): boolean {
+    return this.call.outcome === 'failed';
+  }
+
   finish(): void {
     if (this.call.outcome !== 'unfinished') return;
     this.call.duration = Math.round(performance.now() - this.startedAt);
@@ -81,6 +85,8 @@ export class CallInProgress {
 export class ActivityLog {
   private readonly calls: CallInProgress[] = [];
   private readonly path = new Set<string>();
+  /** What a batch's call has done with this attempt's record. */
+  private readonly ownParts = new Map<CallInProgress, Pick<NodeCall, 'outcome' | 'reply'>>();
   private omitted = 0;
   private batch: Activity['batch'];
   private readonly credentials = new Set<string>();
@@ -94,11 +100,6 @@ export class ActivityLog {
     if (this.path.size < LONGEST_PATH) this.path.add(node);
   }
 
-  /** Returns nothing if the path was too long to keep. */
-  wholePath(): string[] | undefined {
-    return this.path.size < LONGEST_PATH ? [...this.path] : undefined;
-  }
-
   begin(call: CallInProgress): void {
     if (this.calls.length < MOST_CALLS) this.keep(call);
     else this.omitted += 1;
@@ -110,6 +111,10 @@ export class ActivityLog {
     if (this.calls.length >= MOST_CALLS + MOST_FURTHER_FAILURES) return this.noteSecrets(() => call.secrets());
     this.omitted -= 1;
     this.keep(call);
+  }
+
+  noteOwnPart(call: CallInProgress, succeeded: boolean, reply: unknown): void {
+    this.ownParts.set(call, { outcome: succeeded ? 'succeeded' : 'failed', reply: storedReply(reply) });
   }
 
   noteBatch(lowest: number, highest: number): void {
@@ -136,7 +141,7 @@ export class ActivityLog {
     if (this.calls.length === 0 && succeeded) return {};
     const shared = { path: [...this.path], ...(this.batch && { batch: this.batch }) };
     if (this.calls.length === 0) return shared;
-    const calls = this.calls.map((call) => call.snapshot());
+    const calls = this.calls.map((call) => ({ ...call.snapshot(), ...this.ownParts.get(call) }));
     return { calls, ...shared, ...(this.omitted > 0 && { omittedCalls: this.omitted }) };
   }
 

@@ -1,17 +1,29 @@
 // What a tracked message carries from node to node. A state never changes: each node makes a new one.
 import { derivedKey, labelOfClaim } from '../../../lib/model/idempotency';
+import type { Problem } from '../../../lib/model/problem';
+import type { NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { AttemptTrace } from './attempt-trace';
 import type { CallInProgress } from './calls';
-import type { Failure } from './failures/table';
+import type { Failure } from './failures/failure';
+import type { Visit } from './failures/remedies';
+import { joinedKey, type KeyScope, type Sending } from './idempotency-keys';
 import { commonLineage, extended, type Lineage } from './lineage';
 import { joinParts, type Part } from './parts';
 import type { Trace } from './trace';
 
 export interface CarriedFailure {
   failure: Failure;
-  /** It keeps the message from nodes that act. A message that reports a failure, such as a Catch node's, may go on. */
+  /** It keeps the message from nodes that act. After a branch or a Catch node, the message may go on. */
   blocks: boolean;
+  /** The Switch or Function that has let it go on. */
+  branchedAt?: NodeName;
+  /** A node has picked an output for it by its status, whether or not that lets it go on. */
+  examined?: true;
+  /** As in `Trial`. */
+  successReturns?: boolean;
+  /** What to change at a node that has looked at it, and has not let it go on. */
+  advice?: Problem;
   /** It comes from the message's last call, or after it. So the message's payload and status describe it. */
   fromLastCall: boolean;
   /** The flow can still deal with it on this message, by a branch or by clearing it. */
@@ -21,16 +33,27 @@ export interface CarriedFailure {
   /** The value of the failure's `property` when it happened, and when the message was last sent. */
   firstValue: string | undefined;
   value: string | undefined;
+  /** A digest of the payload that shows it. */
+  body?: string;
 }
 
 export interface MessageState {
   /** More than one where a Join has gathered messages of several attempts. */
   traces: readonly Trace[];
+  /** Whose each of the items is that the last Join has put together, in their order. */
+  members?: readonly Trace[];
   /** `msg.dispatch` or `msg.run`, which is put back on a message that a node makes afresh. */
   label: Message;
   failures: readonly CarriedFailure[];
   /** The call whose reply it carries. */
   lastCall?: CallInProgress;
+  visits?: readonly Visit[];
+  /** A status that the flow has taken for no failure, and that may still be on the message. */
+  accepted?: string;
+  /** Its idempotency key, if it belongs to an attempt. */
+  key?: KeyScope;
+  /** While it is in transit from a node that may have made several of it. */
+  sending?: Sending;
   /** Its place among the parts of Splits, such as `#2#0`, and the `msg.parts.id` that it was last seen with. */
   position: string;
   partsId?: unknown;
@@ -49,6 +72,7 @@ export interface MessageState {
 
 export interface LinkCall {
   outer: LinkCall | undefined;
+  node: string;
   /** The message will not return, and the call's timeout is to mean nothing. */
   cancel(): void;
 }
@@ -117,6 +141,7 @@ function batchLabel(attempts: AttemptTrace[]): Message {
   const batch = attempts.map(({ attempt }) => labelOfClaim(attempt.claim));
   const keys = batch.map((each) => each.idempotencyKey);
   const idempotencyKey = derivedKey(keys.sort().join());
+  for (const attempt of attempts) attempt.keys.add(idempotencyKey);
   return { dispatch: { ...attempts.at(-1)?.label, idempotencyKey, batch } };
 }
 
@@ -140,6 +165,8 @@ export function merged(states: MessageState[]): MessageState {
     joined: true as const,
     lineage: tracked.map(({ lineage }) => lineage).reduce(commonLineage),
     part: joinParts(tracked.map(({ part }) => part)),
+    key: joinedKey(tracked.flatMap(({ key }) => key ?? [])),
+    members: tracked.flatMap(({ traces, members }) => (traces.length > 1 && members) || traces),
     traces: [...new Set(tracked.flatMap(({ traces }) => traces))],
     failures: [...failures.values()],
   };

@@ -3,7 +3,7 @@ import type { NodeName, Result } from '../../../lib/model/work';
 import type { PageRequest } from '../../../lib/runs/page-request';
 import { errorInReply } from '../../../lib/runs/source-error';
 import type { Message } from '../node-red';
-import type { Failure } from './failures/table';
+import type { Failure } from './failures/failure';
 import { isSuccess, Trace } from './trace';
 
 const NO_CONTENT = 204;

@@ -14,6 +14,8 @@ export interface List {
   certain: boolean;
   /** It was made of the stored record alone. */
   derived: boolean;
+  /** It was made of a reply with a list, so a retry that makes one message too may make it of another item. */
+  fetched?: boolean;
 }
 
 export interface Part {
@@ -23,19 +25,6 @@ export interface Part {
   index: number;
   list: List;
 }
-
-/** Code that returns a list of messages for an output, or sends from a loop. */
-const SENDS_LISTS = new RegExp(
-  [
-    /return\s*\[\s*(?:\[|[\w.?]+\.(?:map|flatMap|filter)\()/,
-    /\b(\w+)(?:\.push\(|\s*=[^;\n{]*\.(?:map|flatMap)\()[^]*return\s*\[\s*\1\s*[,\]]/,
-    /(?:\b(?:for|while)\s*\(|\.forEach\()[^}]*\bnode\.send\(/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-);
-
-export const sendsLists = (code: string): boolean => SENDS_LISTS.test(code);
 
 const short = (data: string | Uint8Array): string => hash('sha256', data, 'base64url').slice(0, 22);
 
@@ -75,15 +64,17 @@ export function addPart(list: List, digest: string, node: string, within: Part |
   return { outer, node, digest, index: list.count++, list };
 }
 
-function chainOf(part: Part | undefined): Part[] {
+/** Outermost first. */
+export function chainOf(part: Part | undefined): Part[] {
   const chain: Part[] = [];
   for (let each = part; each; each = each.outer) chain.unshift(each);
   return chain;
 }
 
+export const isOneOfSeveral = ({ list }: Part): boolean => list.certain || list.count > 1;
+
 /** Outermost first, without those that turned out to be their node's only message. */
-export const partsIn = (part: Part | undefined): Part[] =>
-  chainOf(part).filter(({ list }) => list.certain || list.count > 1);
+export const partsIn = (part: Part | undefined): Part[] => chainOf(part).filter(isOneOfSeveral);
 
 /** A Join of a whole list undoes its Split. Any other group is a part of its own, known by its members. */
 export function joinParts(parts: (Part | undefined)[]): Part | undefined {

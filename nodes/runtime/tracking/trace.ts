@@ -7,7 +7,7 @@ import type { StepReached } from '../../../lib/model/steps';
 import type { NodeName, Outcome, Result } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { ActivityLog } from './calls';
-import { failureAt, flowFailure, labelOf, type Failure } from './failures/table';
+import { explained, failureAt, flowFailure, labelOf, type Failure } from './failures/failure';
 
 /** One message in one node, as a trace sees it. */
 export interface Holder {
@@ -18,6 +18,7 @@ export interface Holder {
   readonly remark?: Problem;
   /** Whether a node that waits can still get what it waits for, although this trace has failed. */
   readonly canGoOn?: (trace: Trace) => boolean;
+  readonly state: { failures: readonly { failure: Failure }[] };
   /** The trace has ended, so the node should not keep the message. */
   readonly abandon?: () => void;
 }
@@ -25,12 +26,20 @@ export interface Holder {
 type FailureStatus =
   /** It stands, and the flow may still deal with it. */
   | 'open'
-  /** A branch has dealt with it. */
+  /** It stands, and a branch has let its message go on. It counts only if nothing else fails. */
+  | 'branched'
+  /** The flow has cleared or decided it, or a later call has made up for it. */
   | 'handled'
   /** It has stopped a message or reached an automatic result node, so it stands whatever other branches do. */
   | 'confirmed'
   /** A Catch node has taken it to a result node with an outcome of its own, so it is lifted whatever other branches do. */
   | 'overruled';
+
+/** Where a failed message has been stopped, and what the flow would have to do differently. */
+interface Halt {
+  stopped?: NodeName;
+  advice?: Problem;
+}
 
 interface End {
   result: Result;
@@ -45,6 +54,8 @@ const STORED_COPY_RANK = 0;
 /** A branch that has reached a step goes on, although another has succeeded. */
 const STEP_RANK = RANKS.completed + 0.5;
 
+const LONGEST_WAIT = 60_000;
+
 const GATHERING = new Set(['join', 'batch', 'sort']);
 
 export const isSuccess = ({ outcome }: Pick<Result, 'outcome'>): boolean => RANKS[outcome] <= RANKS.completed;
@@ -57,7 +68,8 @@ export abstract class Trace {
   /** The holders that do not wait. */
   private readonly working = new Set<Holder>();
   private inTransit = 0;
-  private readonly failures = new Map<Failure, { status: FailureStatus; stopped?: NodeName; payload?: unknown }>();
+  private readonly failures = new Map<Failure, Halt & { status: FailureStatus; payload?: unknown }>();
+  /** How many of them are open or confirmed. */
   private standing = 0;
   private end: End | undefined;
   /** The last node that dropped a message on purpose. */
@@ -67,12 +79,19 @@ export abstract class Trace {
   private readonly undoSteps: (() => void)[] = [];
   private lastNode: NodeName | undefined;
   private firstStep: string | undefined;
+  /** It has had a result. */
+  hasEnded = false;
 
   /** Its messages must no longer act, because the work may be under way again elsewhere. */
   abstract get obsolete(): boolean;
 
   get failed(): boolean {
     return this.standing > 0 || (this.end !== undefined && !isSuccess(this.end.result));
+  }
+
+  /** For how many more milliseconds the work may go on. */
+  get timeLeft(): number {
+    return LONGEST_WAIT;
   }
 
   /** Whether a passive trace still wants to know what the node does with its message. */
@@ -117,7 +136,15 @@ export abstract class Trace {
   }
 
   handle(failure: Failure): void {
-    if (this.failures.get(failure)?.status === 'open') this.setStatus(failure, 'handled');
+    const status = this.failures.get(failure)?.status;
+    if (status === 'open' || status === 'branched') this.setStatus(failure, 'handled');
+  }
+
+  branch(failure: Failure, node: NodeName): void {
+    const entry = this.failures.get(failure);
+    if (entry?.status !== 'open') return;
+    entry.advice = problem('flow', 'not-made-up-for', { node: labelOf(node) });
+    this.setStatus(failure, 'branched');
   }
 
   overrule(failure: Failure): void {
@@ -125,10 +152,10 @@ export abstract class Trace {
   }
 
   /** The failed message has come to its end: at a result node, or before the node that is `stopped`. */
-  confirm(failure: Failure, payload: unknown, stopped?: NodeName): void {
+  confirm(failure: Failure, payload: unknown, { stopped, advice }: Halt = {}): void {
     const entry = this.failures.get(failure);
     if (!entry || entry.status === 'overruled') return;
-    entry.stopped ??= stopped;
+    if (stopped && !entry.stopped) Object.assign(entry, { stopped, advice });
     entry.payload ??= payload;
     this.setStatus(failure, 'confirmed');
     this.checkSoon();
@@ -203,6 +230,7 @@ export abstract class Trace {
 
   /** Call it whenever the work gets a result. */
   protected cleanUp(result: Result): void {
+    this.hasEnded = true;
     if (this.holders.size > 0)
       for (const abandon of new Set([...this.holders].map((each) => each.abandon))) abandon?.();
     if (!isSuccess(result)) for (const undo of this.undoSteps.splice(0).reverse()) undo();
@@ -211,8 +239,7 @@ export abstract class Trace {
   private setStatus(failure: Failure, status: FailureStatus): void {
     const entry = this.failures.get(failure);
     if (!entry) return;
-    const stands = (given: FailureStatus): number => (given === 'open' || given === 'confirmed' ? 1 : 0);
-    this.standing += stands(status) - stands(entry.status);
+    this.standing += Number(stands(status)) - Number(stands(entry.status));
     entry.status = status;
   }
 
@@ -223,11 +250,19 @@ export abstract class Trace {
 
   private readonly delivered = (): void => {
     if (--this.inTransit > 0 || this.working.size > 0) return;
-    if (this.holders.size > 0 && !(this.failed && this.isStuck())) return this.setIdle(true);
+    if (this.holders.size > 0 && !((this.failed || this.hasLostBranch()) && this.isStuck())) return this.setIdle(true);
     const { result = this.resultWithoutEnd(), payload } = this.outcome() ?? {};
     if (result) this.conclude(result, payload);
     else this.setIdle(true);
   };
+
+  /** Whether a branch has let a failure go on, and no message is left that could make up for it. */
+  private hasLostBranch(): boolean {
+    const branched = [...this.failures].filter(([, { status }]) => status === 'branched');
+    if (branched.length === 0) return false;
+    const carried = new Set([...this.holders].flatMap(({ state }) => state.failures.map(({ failure }) => failure)));
+    return branched.some(([failure]) => !carried.has(failure));
+  }
 
   private isStuck(): boolean {
     return ![...new Set([...this.holders].map((each) => each.canGoOn))].some((canGoOn) => canGoOn?.(this));
@@ -236,12 +271,12 @@ export abstract class Trace {
   private outcome(): End | undefined {
     let worst = this.end;
     let retryAfter = worst?.result.retryAfter ?? 0;
-    for (const [{ result }, { status, stopped, payload }] of this.standing > 0 ? this.failures : []) {
-      if (status === 'handled' || status === 'overruled') continue;
+    const counts = (status: FailureStatus): boolean => (this.failed ? stands(status) : status === 'branched');
+    for (const [{ result }, entry] of this.failures) {
+      if (!counts(entry.status)) continue;
       retryAfter = Math.max(retryAfter, result.retryAfter ?? 0);
       const rank = RANKS[result.outcome];
-      if (!worst || rank > worst.rank)
-        worst = { result: stopped ? withNotRun(result, stopped) : result, payload, rank };
+      if (!worst || rank > worst.rank) worst = { result: withHalt(result, entry), payload: entry.payload, rank };
     }
     return worst?.result.outcome === 'retry' && retryAfter > 0
       ? { ...worst, result: { ...worst.result, retryAfter } }
@@ -249,9 +284,10 @@ export abstract class Trace {
   }
 }
 
-function withNotRun(result: Result, stopped: NodeName): Result {
-  const { problem: cause, node } = result;
-  if (!cause || !node) return result;
-  const notRun = problem('flow', 'not-run', { failed: labelOf(node), node: labelOf(stopped) });
-  return { ...result, problem: { ...cause, because: [...(cause.because ?? []), notRun] } };
+const stands = (status: FailureStatus): boolean => status === 'open' || status === 'confirmed';
+
+function withHalt(result: Result, { stopped, advice }: Halt): Result {
+  const { node } = result;
+  const notRun = node && stopped && problem('flow', 'not-run', { failed: labelOf(node), node: labelOf(stopped) });
+  return explained(result, notRun, advice);
 }

@@ -1,13 +1,17 @@
 // Starts traces, and puts a watcher on each node that their messages reach.
 import { onPort, type FlowNode, type Message, type Red } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
-import { keepOutOfBatch, stopBefore } from './failure-handling';
+import { AttemptTrace } from './attempt-trace';
+import { meetsSuccessAt } from './failures/branches';
+import { keepOutOfBatch, stopBefore } from './failures/carried';
 import { noteStatus } from './failures/connections';
 import { observeRedirects } from './failures/redirects';
-import { flowFailure } from './failures/table';
+import { flowFailure } from './failures/failure';
+import { sendingBy } from './idempotency-keys';
 import { describeLineage } from './lineage';
 import { arrivedAt, mark, partsOf, stateOf, unmark, type MessageState } from './message-state';
 import type { Trace } from './trace';
+import { DispatchWatcher } from './watchers/dispatch-watcher';
 import { FilterWatcher } from './watchers/filter-watcher';
 import { ForeignWatcher } from './watchers/foreign-watcher';
 import { FunctionWatcher } from './watchers/function-watcher';
@@ -21,6 +25,7 @@ import { TriggerWatcher } from './watchers/trigger-watcher';
 const HOOK = 'onReceive.dispatch';
 
 const WATCHERS: Record<string, typeof NodeWatcher> = {
+  dispatch: DispatchWatcher,
   function: FunctionWatcher,
   join: JoinWatcher,
   rbe: FilterWatcher,
@@ -80,15 +85,40 @@ export class Tracker {
   }
 
   /** Sends a trace's first message. `label` is added to it, and to whatever message a node later makes afresh. */
-  start(node: FlowNode, port: number, trace: Trace, label: Message, properties: Message): void {
+  start(
+    node: FlowNode,
+    port: number,
+    trace: Trace,
+    label: Message,
+    properties: Message,
+    resumed?: Partial<MessageState>,
+  ): void {
     this.use(node);
     const msg: Message = { ...properties, ...label, _msgid: this.RED.util.generateId() };
-    const wires = node.wires[port] ?? [];
-    const fork = wires.length > 1 ? wires : undefined;
-    mark(msg, { state: { traces: [trace], label, failures: [], position: '', partsId: partsOf(msg)?.id, fork } });
+    const sending = sendingBy(node.id, node.wires[port] ?? []);
+    const key = trace instanceof AttemptTrace ? { key: trace.idempotencyKey } : undefined;
+    const partsId = partsOf(msg)?.id;
+    mark(msg, {
+      state: {
+        traces: [trace],
+        label,
+        failures: [],
+        position: '',
+        partsId,
+        fork: sending?.wires,
+        sending,
+        key,
+        ...resumed,
+      },
+    });
     trace.activity.visit(node.id);
     node.send(onPort(port, msg));
     trace.sent();
+  }
+
+  /** Stops a message that must not reach a node which acts. Returns whether it has. */
+  stopBefore(node: FlowNode, state: MessageState, msg: Message): boolean {
+    return stopBefore(node, state, msg, state.failures.length > 0 ? meetsSuccessAt(node, this.wiring()) : undefined);
   }
 
   /** Returning false keeps the message from the node. */
@@ -102,7 +132,9 @@ export class Tracker {
       return undefined;
     }
     const { traits, interception } = this.watcherOf(node);
-    if (traits.acts && stopBefore(node, state, msg)) return false;
+    // A step's reply rules come first.
+    const stops = traits.acts && node.type !== 'dispatch-step';
+    if (stops && this.stopBefore(node, state, msg)) return false;
     if (traits.batches && state.failures.length > 0 && this.isWholeRecord(state, node) && keepOutOfBatch(state, msg))
       return false;
     if (!interception.hasHandler) for (const trace of state.traces) trace.fail(flowFailure(node, 'retry', 'not-ready'));

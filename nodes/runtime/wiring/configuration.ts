@@ -13,6 +13,9 @@ import { Wiring, type Reach } from './wiring';
 const LATER_SETTINGS = [
   ...Object.keys(SENDER_SETTINGS),
   'replyRules',
+  'eachResult',
+  'resultKey',
+  'reuse',
   'version',
   'searchFields',
   'team',
@@ -78,7 +81,8 @@ function configured(wiring: Wiring, onCanvas: CanvasWires, { id, saved, ports, w
     Object.entries(SETTINGS[type]).flatMap(([key, fallback]) => {
       const value = settingOf(key, saved[key], fallback);
       const isDefault = value === fallback || [value].flat().every(isBlank);
-      return isDefault && LATER_SETTINGS.includes(key) ? [] : [[key, value]];
+      const isLater = LATER_SETTINGS.includes(key) || (type === 'dispatch-signal' && key === 'each');
+      return isDefault && isLater ? [] : [[key, value]];
     }),
   );
   const given = saved.rules ?? [];

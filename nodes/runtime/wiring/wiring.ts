@@ -2,6 +2,7 @@
 import { routeName } from '../../../lib/model/destinations';
 import type { Problem } from '../../../lib/model/problem';
 import type { SavedNode } from '../node-red';
+import { isCall } from '../node-kinds';
 import { findDeadEnd, type Passed, type Terrain } from './dead-ends';
 import { buildGraph, type Graph, type Vertex } from './graph';
 import { numbersOfUnnamed } from './names';
@@ -28,10 +29,12 @@ export const reachesStore = ({ targets, beyond }: Reach): boolean => targets.len
 
 const hasEnd = (reach: Reach): boolean => reach.result || reachesStore(reach);
 
+const isStep = ({ saved }: Vertex): boolean => saved.type === 'dispatch-step';
+
 export class Wiring implements Terrain {
   readonly graph: Graph;
   private readonly known = new Map<string, Reach>();
-  private readonly ending = new Map<string, boolean>();
+  private readonly answers = new Map<string, boolean>();
   private readonly saved: Map<string, SavedNode>;
   private numbers: Map<string, number> | undefined;
   private dispatchFed: Set<string> | undefined;
@@ -103,14 +106,44 @@ export class Wiring implements Terrain {
 
   /** Whether an attempt that leaves the route can end. A route in a packaged subflow cannot be seen, and is trusted. */
   reachesEnd(route: string): boolean {
-    let ends = this.ending.get(route);
-    if (ends === undefined) this.ending.set(route, (ends = hasEnd(this.fromPort(route, 0)) || !this.graph.has(route)));
-    return ends;
+    return this.ask(route, () => hasEnd(this.fromPort(route, 0)) || !this.graph.has(route));
   }
 
   /** Whether a message that enters the node can go on to an end. */
   leadsToEnd(id: string): boolean {
     return hasEnd(this.fromNode(id)) || !this.graph.has(id);
+  }
+
+  /** Whether a message that enters the node may come to a call, with no step before that unless `pastSteps`. */
+  leadsToCall(id: string, pastSteps = false): boolean {
+    return this.ask(`call ${id} ${pastSteps}`, () =>
+      this.finds(
+        [id],
+        ({ saved }) => isCall(saved.type),
+        (vertex) => !pastSteps && isStep(vertex),
+      ),
+    );
+  }
+
+  leadsToStep(id: string): boolean {
+    return this.ask(`step ${id}`, () => this.fromNode(id).vertices.some(isStep));
+  }
+
+  /** Whether a message that leaves by the port can come to `to` within the same attempt. */
+  leadsFromPortTo(id: string, port: number, to: string): boolean {
+    const starts = this.graph.get(id)?.ports[port] ?? [];
+    return this.ask(`to ${id} ${port} ${to}`, () => this.finds(starts, (vertex) => vertex.id === to, isStep));
+  }
+
+  /** Whether a node with several wired outputs reaches an end only by way of `other`. */
+  allWaysPass(id: string, other: string): boolean {
+    return this.ask(`pass ${id} ${other}`, () => {
+      const ports = this.graph.get(id)?.ports.filter(({ length }) => length > 0) ?? [];
+      const isEnd = (vertex: Vertex): boolean => vertex.id !== other && this.isEnd(vertex);
+      return (
+        ports.length > 1 && this.leadsToEnd(id) && !this.finds(ports.flat(), isEnd, (vertex) => vertex.id === other)
+      );
+    });
   }
 
   reaches(from: string, to: string): boolean {
@@ -141,6 +174,29 @@ export class Wiring implements Terrain {
     if (!vertex) return true;
     const onTheWay = vertex.ports.flatMap((_, port) => this.fromPort(id, port).vertices);
     return [vertex, ...onTheWay].some(({ owners }) => owners.some((owner) => changed.has(owner)));
+  }
+
+  private ask(question: string, answer: () => boolean): boolean {
+    let known = this.answers.get(question);
+    if (known === undefined) this.answers.set(question, (known = answer()));
+    return known;
+  }
+
+  private isEnd({ id, saved: { type } }: Vertex): boolean {
+    return type === 'dispatch-result' || type === 'dispatch-route' || (type === 'dispatch' && !this.passesOn(id));
+  }
+
+  /** Whether the messages from `starts` come to a sought node, before an end or one at which the search `stops`. */
+  private finds(starts: string[], isSought: (vertex: Vertex) => boolean, stops: (vertex: Vertex) => boolean): boolean {
+    const ids = new Set(starts);
+    for (const id of ids) {
+      const vertex = this.graph.get(id);
+      if (!vertex) continue;
+      if (isSought(vertex)) return true;
+      if (this.isEnd(vertex) || stops(vertex)) continue;
+      for (const next of [...vertex.ports.flat(), ...vertex.detours]) ids.add(next);
+    }
+    return false;
   }
 
   private remember(name: string, starts: () => string[], from?: string): Reach {

@@ -162,7 +162,8 @@ describe('Following an attempt through a flow', () => {
     world.target.answer = (_, { url }) => (url === '/update' ? 404 : 201);
     const nodes = [
       call('a', `${world.target.url}/update`, 's'),
-      node('s', 'switch', { property: 'statusCode', rules: [{ t: 'eq', v: '404', vt: 'num' }], to: 'create' }),
+      node('s', 'switch', { property: 'statusCode', rules: [{ t: 'eq', v: '404', vt: 'num' }], to: 'clear' }),
+      node('clear', 'change', { rules: [{ t: 'delete', p: 'statusCode', pt: 'msg' }], to: 'create' }),
       route('create', 'b'),
       call('b', `${world.target.url}/create`, 'end'),
     ];

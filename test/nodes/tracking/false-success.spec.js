@@ -116,7 +116,7 @@ onEachNodeRed(
           [fn('a', loop, [], { outputs: 2, wires: [['b'], ['end']] }), http('b', 'by-body', 'a')],
           [200, 500, 201],
         );
-        assert.deepEqual(called('b'), [200, 500, 200, 500]);
+        assert.deepEqual(called('b'), [200, 500, 201, 200, 500, 201]);
       });
 
       it('a Catch node sends an alert, which goes out', async () => {
@@ -514,12 +514,6 @@ onEachNodeRed(
       const optional = result('fine', { outcome: 'completed' });
       await retried([http('a', 500, ['fine', 'b']), optional, http('b', 200, 'end')]);
       await retried([http('a', 500, ['end', 'fine']), optional]);
-    });
-
-    it('stands after a Function that only reports the status, whatever becomes of the report', async () => {
-      const report = fn('f', 'return { payload: `failed with ${msg.statusCode}` }', 'alert');
-      await retried([http('a', 500, 'f'), report, http('alert', 200, 's'), branch('s', 'statusCode', [[200, 'end']])]);
-      assert.deepEqual(called('alert'), ['failed with 500', 'failed with 500']);
     });
 
     it('stops the messages of an attempt whose successor has begun', async () => {

@@ -49,7 +49,7 @@ const flows = chain.filter((blocks) => {
 });
 
 /** What a Function that makes a new message must copy for the flow to work. */
-const KEPT = 'parts: msg.parts, _linkSource: msg._linkSource, rounds: msg.rounds';
+const KEPT = 'parts: msg.parts, _linkSource: msg._linkSource, rounds: msg.rounds, turn: msg.turn';
 const renewed = `Object.fromEntries(Object.entries({ ${KEPT}, payload: 0 }).filter(([, value]) => value !== undefined))`;
 
 /** The nodes of a flow behind the route `name`, on a tab of that name. Each call tells the target whose it is. */
@@ -70,7 +70,7 @@ function build(name, blocks, target) {
     const [own, second] = [id(), id()];
     switch (kind) {
       case 'call':
-        return add(call(own, `${target}/${name}/{{dispatch.key}}/${wait}`, to, { method: 'GET' }));
+        return add(call(own, `${target}/${name}/{{dispatch.key}}/${wait}/{{turn}}`, to, { method: 'GET' }));
       case 'fresh':
         return add(fn(own, `return ${renewed}`, to));
       case 'async':
@@ -102,7 +102,7 @@ function build(name, blocks, target) {
       case 'splitJoin':
         return listOfTwo(inside(add(join(own, to))));
       case 'loop': {
-        const code = `const n = msg.rounds?.${own} ?? 0; msg.rounds = { ...msg.rounds, ${own}: (n + 1) % 3 }; return n < 2 ? [msg] : [null, msg]`;
+        const code = `const n = msg.rounds?.${own} ?? 0; msg.turn = (msg.turn ?? 0) + 1; msg.rounds = { ...msg.rounds, ${own}: (n + 1) % 3 }; return n < 2 ? [msg] : [null, msg]`;
         return add(fn(own, code, [], { outputs: 2, wires: [[inside(own)], [to]] }));
       }
       case 'linkCall':

@@ -7,6 +7,7 @@ const { onEachNodeRed, outcomes } = require('../../support/traced-flows');
 const { until } = require('../../support/wait');
 
 const numbers = (length) => Array.from({ length }, (_, n) => n);
+const exec = (id, command, wires) => node(id, 'exec', { command, addpay: '', wires });
 const sink = (id, type) => node(id, type, { wires: [] });
 
 onEachNodeRed(
@@ -47,16 +48,24 @@ onEachNodeRed(
         ]);
       });
 
-      it('a Switch branches on a network error, or on a return code', async () => {
+      it('a Switch branches on a network error, or on a return code, and the branch clears it', async () => {
         const nobody = { url: `http://127.0.0.1:${await freePort()}` };
+        const fallback = (p) => [
+          node('c', 'change', { rules: [{ t: 'delete', p, pt: 'msg' }], to: 'b' }),
+          http('b', 200, 'end'),
+        ];
         await completes([
           http('a', '', 's', nobody),
-          branch('s', 'statusCode', [['ECONNREFUSED', 'b']]),
-          http('b', 200, 'end'),
+          branch('s', 'statusCode', [['ECONNREFUSED', 'c']]),
+          ...fallback('statusCode'),
         ]);
-        const exec = (wires) => node('a', 'exec', { command: 'exit 1', addpay: '', wires });
-        await completes([exec([['s'], [], []]), branch('s', 'rc.code', [[1, 'b']]), http('b', 200, 'end')]);
-        await completes([exec([[], [], ['s']]), branch('s', 'payload.code', [[1, 'b']]), http('b', 200, 'end')]);
+        await completes([exec('a', 'exit 1', [['s'], [], []]), branch('s', 'rc.code', [[1, 'c']]), ...fallback('rc')]);
+      });
+
+      it('a Switch branches on a return code, and the same program then succeeds', async () => {
+        const again = exec('b', 'test 1 = 1', [['end'], [], []]);
+        await completes([exec('a', 'test 1 = 2', [['s'], [], []]), branch('s', 'rc.code', [[1, 'b']]), again]);
+        await completes([exec('a', 'test 1 = 2', [[], [], ['s']]), branch('s', 'payload.code', [[1, 'b']]), again]);
       });
 
       it('a node clears the status', async () => {
@@ -187,7 +196,7 @@ onEachNodeRed(
     });
 
     describe('with the nodes of other packages', () => {
-      for (const type of ['old-style', 'old-style-fresh', 'ignores-done', 'done-on-error']) {
+      for (const type of ['old-style', 'old-style-fresh', 'ignores-done', 'done-on-error', 'mentions-done']) {
         it(`waits for ${type}, also beside a quicker branch`, async () => {
           const operation = await completes(
             [fork('a', 'x', 'end'), node('x', type, { to: 'b' }), http('b', 200, 'end')],
@@ -201,12 +210,36 @@ onEachNodeRed(
       }
 
       it('does not wait for one that never gives a sign', async () => {
-        await completes([
-          fork('a', 'x', 'y', 'z', 'end'),
-          sink('x', 'old-style-sink'),
-          sink('y', 'ignores-done-sink'),
-          node('z', 'old-style-sink'),
-        ]);
+        await completes(
+          [
+            fork('a', 'x', 'y', 'z', 'end'),
+            sink('x', 'old-style-sink'),
+            sink('y', 'ignores-done-sink'),
+            node('z', 'old-style-sink'),
+          ],
+          {},
+          { timeout: 6 },
+        );
+      });
+
+      it('waits for one that is slow to call done', async () => {
+        const operation = await through(
+          [fork('a', 'x', 'end'), sink('x', 'calls-done-sink')],
+          { fail: true, wait: 2500 },
+          { attempts: 1 },
+        );
+        assert.deepEqual(outcomes(operation), ['retry']);
+      });
+
+      it('opens a case when one without an output or done later reports an error without the message', async () => {
+        const casesOf = async (type, count) => {
+          const id = await world.behindRoute([fork('a', 'x', 'end'), sink('x', type)], { each: '$[*]' });
+          await world.send([false, true, false].map((fail) => ({ fail, wait: 200 })));
+          await until(async () => (await world.operations(`route=${id}&status=clarification`)).length === count);
+          return (await world.ended(id, 3)).map((operation) => operation.case !== null);
+        };
+        assert.deepEqual(await casesOf('fails-later-sink', 1), [false, true, false]);
+        assert.deepEqual(await casesOf('fails-later-pooled', 3), [true, true, true]);
       });
 
       it('sees their failures on a side branch', async () => {

@@ -13,6 +13,7 @@ const LONGEST_RETRY_AFTER = 86_400_000;
 const MESSAGE_FIELD = /^(errors?|message|error_?(message|description)|title|detail|description|reason)$/i;
 /** The one form of an HTTP date that names no zone: `Sun Nov  6 08:49:37 1994`. It is in GMT like the others. */
 const ASCTIME = /:\d\d \d{4}$/;
+const RATE_LIMITS = ['x-ratelimit', 'x-rate-limit', 'ratelimit'];
 
 function textOf(payload: unknown): string {
   if (typeof payload === 'string') return payload;
@@ -50,15 +51,31 @@ export function quote(reply: string): Problem[] | undefined {
   return text ? [problem('target', 'target-said', { text })] : undefined;
 }
 
-/** The milliseconds that the `Retry-After` header asks for, if there is one. */
-export function retryAfterOf({ headers }: Message): number | undefined {
-  const header = Object.entries(headers ?? {}).find(([name]) => name.toLowerCase() === 'retry-after')?.[1] as unknown;
-  if (typeof header !== 'string' && typeof header !== 'number') return undefined;
-  const text = String(header).trim();
-  const seconds = Number(text);
-  const wait = Number.isNaN(seconds)
-    ? Date.parse(ASCTIME.test(text) ? `${text} GMT` : text) - Date.now()
-    : seconds * 1000;
+/** `name` is in lower case. */
+export function headerOf({ headers }: Message, name: string): string | undefined {
+  const value = Object.entries(headers ?? {}).find(([each]) => each.toLowerCase() === name)?.[1] as unknown;
+  return typeof value === 'string' || typeof value === 'number' ? String(value).trim() : undefined;
+}
+
+/** A wait in seconds, a Unix time in seconds or milliseconds, or a date. */
+function millisecondsUntil(text: string): number {
+  const number = Number(text);
+  if (Number.isNaN(number)) return Date.parse(ASCTIME.test(text) ? `${text} GMT` : text) - Date.now();
+  return number < 1e9 ? number * 1000 : (number < 1e12 ? number * 1000 : number) - Date.now();
+}
+
+/** When a used-up quota is renewed. A refusal of the record may happen to use up the last of it, and says nothing so. */
+function quotaResetOf(msg: Message): string | undefined {
+  if (![403, 429].includes(Number(msg.statusCode))) return undefined;
+  const prefix = RATE_LIMITS.find((each) => headerOf(msg, `${each}-remaining`) === '0');
+  return prefix && (headerOf(msg, `${prefix}-reset`) ?? '0');
+}
+
+/** The milliseconds for which the target asks not to be called, if it asks for a later try at all. */
+export function retryAfterOf(msg: Message): number | undefined {
+  const text = headerOf(msg, 'retry-after') ?? quotaResetOf(msg);
+  if (text === undefined) return undefined;
+  const wait = millisecondsUntil(text);
   return wait > 0 ? Math.min(Math.ceil(wait), LONGEST_RETRY_AFTER) : 0;
 }
 

@@ -1,62 +1,90 @@
 // The state with which a message leaves a node.
 import type { Message } from '../../node-red';
-import { passed, withFailure } from '../failure-handling';
-import type { Outputs } from '../failures/table';
+import type { Way } from '../failures/branches';
+import { passed, withFailure } from '../failures/carried';
+import type { Outputs } from '../failures/failure';
+import { showKey, type Sending } from '../idempotency-keys';
 import { extended } from '../lineage';
-import { carrierOf, mark, withPosition, type MessageState } from '../message-state';
+import { attemptsOf, carrierOf, mark, withPosition, type MessageState } from '../message-state';
+import { digestOf } from '../parts';
 import type { Hold } from './hold';
-import { withPart } from './part-of-list';
-import type { WatchedNode } from './watched-node';
+import { loopsFrom, withPart } from './part-of-list';
+import type { Departure, WatchedNode } from './watched-node';
 
-/** One message of a `send`: whose it is, its first port, and the nodes that it goes to. */
-export interface Departure {
-  hold: Hold | undefined;
-  port: number;
-  wires: string[];
-}
+const PARSERS = new Set(['json', 'xml']);
 
 export function markOutgoing(
   watched: WatchedNode,
   msg: Message,
-  { hold, port, wires }: Departure,
+  departure: Departure,
   outputs: Outputs,
 ): MessageState | undefined {
   const { node, traits } = watched;
+  const { hold, port, wires } = departure;
   const carrier = carrierOf(msg);
   let state = (carrier ?? hold)?.state;
-  const index = hold?.sentByPort[port] ?? 0;
-  if (hold) {
-    hold.sentByPort[port] = index + 1;
-    hold.passedOn ||= wires.length > 0;
-  }
+  const index = hold ? (hold.sentByPort[port] ??= { count: 0 }).count++ : 0;
+  if (hold) hold.passedOn ||= wires.length > 0;
   if (!state?.traces.length) return undefined;
-  if (!carrier && Object.isExtensible(msg))
+  if (!carrier && Object.isExtensible(msg)) {
     for (const [name, value] of Object.entries(state.label)) msg[name] ??= value;
-  if (!traits.acts && state.failures.length > 0) {
-    const chose = traits.branches && choseWay(watched, state, wires, outputs);
-    state = passed(state, msg, { reads: traits.reads, chose, fresh: !carrier, own: hold?.failure });
+    if (state.key) showKey(msg, state.key, attemptsOf(state));
   }
+  if (!traits.acts && state.failures.length > 0)
+    state = passed(state, msg, { fresh: !carrier, parsed: PARSERS.has(node.type), own: hold?.failure });
   if (hold?.failure) state = withFailure(state, hold.failure, msg);
   if (!state.processed && !traits.isConduit) state = { ...state, processed: true };
   const { position } = state;
   state = withPosition(watched.outgoing(state), node.type, msg);
   const isOneOfMany = state.position === position && (index > 0 || (outputs[port]?.length ?? 0) > 1);
   if (isOneOfMany) state = { ...state, lineage: extended(state.lineage, { index }) };
-  state = withPart(watched, state, msg, { hold, port, isPart: isOneOfMany || state.position.length > position.length });
+  const isSplit = state.position.length > position.length;
+  state = withPart(watched, state, msg, { hold, port, isPart: isOneOfMany || isSplit });
   const fork =
     outputs.length > 1 ? outputs.flatMap((sent, each) => (sent.length > 0 && node.wires[each]) || []) : wires;
   if (fork.length > 1) state = { ...state, fork };
-  mark(msg, { state });
+  if (state.key && hold && (isSplit || isOneOfMany || fork.length > 1 || node.type === 'function'))
+    state = {
+      ...state,
+      sending: { ...sendingOf(watched, hold, port, fork, isSplit), isFirstOfMore: firstOfMore(watched, hold, state) },
+    };
+  const sent = { state };
+  mark(msg, sent);
+  if (state.failures.length > 0) watched.sentFailed(sent, departure);
   return state;
 }
 
-/**
- * Whether the node has chosen a way for a failed message. It has not if it sends by all of its outputs, or if it puts
- * the message aside, off the way to the end that its other messages reach.
- */
-function choseWay(watched: WatchedNode, { caller }: MessageState, wires: string[], outputs: Outputs): boolean {
-  const { id, type, wires: ports } = watched.node;
-  if (wires.length === 0 || (type === 'function' && ports.every((_, port) => outputs[port]?.length))) return false;
+/** Timers and callbacks may come in another order on a retry, so even the first of their messages is known by its content. */
+function firstOfMore(watched: WatchedNode, hold: Hold, { part }: MessageState): Sending['isFirstOfMore'] {
+  const willSendMore = watched.willSendMore?.(hold);
+  if (!willSendMore) return undefined;
+  return ({ payload }) => {
+    if (!willSendMore() || digestOf(payload) === digestOf(hold.before.payload)) return false;
+    if (part?.node === watched.node.id) part.list.certain = true;
+    return true;
+  };
+}
+
+function sendingOf(watched: WatchedNode, hold: Hold, port: number, fork: string[], isSplit: boolean): Sending {
+  const { id, type, wires } = watched.node;
+  const { sentByPort, branches } = hold;
+  const isFunction = type === 'function';
+  const loops = loopsFrom(watched);
+  return {
+    node: id,
+    siblings: sentByPort[port] ?? { count: 1 },
+    branches,
+    place: isSplit ? 'part' : loops[port] ? 'round' : loops.includes(true) ? 'exit' : undefined,
+    wires: wires.flat(),
+    wiresUsed: () => (isFunction ? wires.flatMap((to, each) => (sentByPort[each] ? to : [])) : fork),
+    given: isFunction ? hold.before : undefined,
+  };
+}
+
+/** A node that puts the message aside, off the way to the end that its other messages reach, does not let it go on. */
+export function wayOf(watched: WatchedNode, { caller }: MessageState, wires: string[]): Way {
+  const { node } = watched;
   const wiring = watched.wiring();
-  return caller !== undefined || !wiring.leadsToEnd(id) || wires.some((wire) => wiring.leadsToEnd(wire));
+  const goesOn = caller !== undefined || !wiring.leadsToEnd(node.id) || wires.some((wire) => wiring.leadsToEnd(wire));
+  return { node, goesOn: goesOn && wires.length > 0 };
 }

@@ -1,11 +1,14 @@
 import type { Problem } from '../../../../lib/model/problem';
 import type { NodeName } from '../../../../lib/model/work';
-import type { Message } from '../../node-red';
+import type { Message, SavedNode } from '../../node-red';
 import { CallInProgress } from '../calls';
-import { called, withFailure } from '../failure-handling';
-import type { Failure } from '../failures/table';
+import { siteOf, factsOf } from '../failures/call-facts';
+import { called, withFailure } from '../failures/carried';
+import type { CallFacts, Failure } from '../failures/failure';
+import { afterCall, beforeCall, needsNewKey } from '../failures/remedies';
 import { sourceOfMessage } from '../flow-secrets';
-import type { Carrier, MessageState } from '../message-state';
+import { withKeyOfRound, type Siblings } from '../idempotency-keys';
+import { attemptsOf, type Carrier, type MessageState } from '../message-state';
 import type { Holder, Trace } from '../trace';
 import { shareSecrets } from './batch-secrets';
 
@@ -14,13 +17,16 @@ export class Hold implements Holder, Carrier {
   open = true;
   /** The node has sent something for it by a port that leads somewhere. */
   passedOn = false;
-  /** How many messages it has sent for it, by port. */
-  readonly sentByPort: number[] = [];
+  /** The messages that it has sent for it, by port. */
+  readonly sentByPort: Siblings[] = [];
+  readonly branches: Siblings = { count: 0 };
   /** What the node has done wrong with it. Whatever the node sends for it afterwards is a failed message. */
   failure: Failure | undefined;
   warning: unknown;
   remark: Problem | undefined;
   call: CallInProgress | undefined;
+  /** Set until the call's effect on earlier failures has been noted. */
+  private site: string | undefined;
   timer: NodeJS.Timeout | undefined;
   canGoOn: ((trace: Trace) => boolean) | undefined;
   abandon: (() => void) | undefined;
@@ -33,8 +39,7 @@ export class Hold implements Holder, Carrier {
     public state: MessageState,
     public waits: boolean,
   ) {
-    const { _msgid, statusCode, error, parts } = msg;
-    this.before = node.type === 'function' ? { ...msg } : { _msgid, statusCode, error, parts };
+    this.before = node.type === 'function' ? { ...msg } : { _msgid: msg._msgid, parts: msg.parts };
     for (const trace of state.traces) trace.hold(this);
     if (state.traces.length > 1) shareSecrets(state);
   }
@@ -48,9 +53,31 @@ export class Hold implements Holder, Carrier {
   }
 
   beginCall(): void {
+    const site = (this.site = siteOf(this.node, this.state));
+    let state = called(this.state);
+    if (needsNewKey(state, site, this.msg)) state = withKeyOfRound(state, this.msg, site, attemptsOf(state));
     const call = (this.call = new CallInProgress(this.node, this.msg));
-    this.state = { ...called(this.state), lastCall: call };
+    this.state = { ...beforeCall(state, site), lastCall: call, accepted: undefined };
     for (const { activity } of this.state.traces) activity.begin(call);
+  }
+
+  /** The node has the outcome of its call. `reply` is the message that it sends. */
+  endCall(saved: SavedNode | undefined, reply?: Message): void {
+    const { site, call, failure, state } = this;
+    if (site === undefined || !call) return;
+    this.site = undefined;
+    const facts: CallFacts = state.failures.length > 0 ? factsOf(site, saved, call.request, reply) : { site };
+    if (failure) failure.call = facts;
+    this.state = afterCall(state, facts, failure);
+    // The flow has caught the error and made the call again, so it is no longer this message's.
+    if (!failure && state.failures.some(({ caught }) => caught) && this.state.failures.length === 0)
+      delete reply?.error;
+  }
+
+  /** Takes hold again, for work that the node begins after it has seemed to have finished. */
+  reopen(): void {
+    this.open = true;
+    this.setWaiting(true);
   }
 
   noteCredentials(credentials: string[]): void {
@@ -67,6 +94,8 @@ export class Hold implements Holder, Carrier {
   fail(failure: Failure, error?: string): void {
     if (this.failure) return;
     this.failure = failure;
+    // A Catch node's copy may come back before the node has sent anything that tells more.
+    if (this.call) failure.call = factsOf(siteOf(this.node, this.state), undefined, this.call.request);
     this.state = withFailure(this.state, failure, this.msg);
     this.call?.fail(failure, error);
     const secrets = sourceOfMessage(this.msg);

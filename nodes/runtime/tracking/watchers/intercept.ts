@@ -1,5 +1,5 @@
 // Node-RED's hooks show neither errors, nor sends to an unwired port, nor which input a `send` or `done` belongs to.
-// So these calls are wrapped, on the nodes that tracked messages reach. The originals are always called.
+// So these calls are wrapped, on the nodes that tracked messages reach. The originals are called for every message of the flow.
 import type { Done, FlowNode, Message } from '../../node-red';
 
 export type Send = (messages: unknown) => void;
@@ -18,7 +18,7 @@ export interface Interceptor {
   input(input: Input): void;
   send(messages: unknown, original: Send): void;
   error(error: unknown, msg: unknown, original: () => void): void;
-  warn(warning: unknown): void;
+  warn(warning: unknown, original: () => void): void;
 }
 
 interface Internals {
@@ -29,36 +29,18 @@ interface Internals {
   warn(...given: unknown[]): void;
 }
 
-/** What a handler's source says about its `done`: it calls it for a success, only mentions it, or ignores it. */
-type DoneUse = 'calls' | 'mentions' | 'ignores';
-
-function doneUseOf(handler: InputHandler): DoneUse {
-  if (handler.length < 3) return 'ignores';
-  const source = handler.toString();
-  const name = /^[^(]*\([^,()]*,[^,()]*,\s*([\w$]+)/.exec(source)?.[1];
-  if (name === undefined) return 'mentions';
-  if (source.includes(`${name}()`)) return 'calls';
-  return source.split(/[^\w$]+/).filter((word) => word === name || word === 'arguments').length > 1
-    ? 'mentions'
-    : 'ignores';
-}
-
 export class Interception {
   private readonly node: FlowNode & Internals;
   private handlers: InputHandler[] = [];
   private readonly input: InputHandler;
   private readonly send: Send;
   private originalSend: Send;
-  doneUse: DoneUse = 'ignores';
 
   constructor(given: FlowNode, interceptor: Interceptor) {
     const node = (this.node = given as FlowNode & Internals);
     const [error, warn] = [node.error.bind(node), node.warn.bind(node)];
     node.error = (...args: unknown[]) => interceptor.error(args[0], args[1], () => error(...args));
-    node.warn = (...args: unknown[]) => {
-      warn(...args);
-      interceptor.warn(args[0]);
-    };
+    node.warn = (...args: unknown[]) => interceptor.warn(args[0], () => warn(...args));
     this.originalSend = node.send;
     const original: Send = (messages) => this.originalSend.call(node, messages);
     this.send = (messages) => interceptor.send(messages, original);
@@ -71,6 +53,10 @@ export class Interception {
     return this.handlers.length > 0;
   }
 
+  get takesDone(): boolean {
+    return this.handlers.some(({ length }) => length >= 3);
+  }
+
   /** Call it before each input: rewiring replaces `send`, and a node may add a handler at any time. */
   renew(): void {
     const { node } = this;
@@ -78,10 +64,13 @@ export class Interception {
     if (node._inputCallback === this.input) return;
     const present = node._inputCallbacks ?? (node._inputCallback ? [node._inputCallback] : []);
     this.handlers = present.flatMap((handler) => (handler === this.input ? this.handlers : handler));
-    const uses = this.handlers.map(doneUseOf);
-    this.doneUse = uses.find((use) => use === 'calls') ?? uses.find((use) => use === 'mentions') ?? 'ignores';
     node._inputCallbacks = null;
     node._inputCallback = this.hasHandler ? this.input : null;
+  }
+
+  /** Hands the node a message of which Node-RED knows nothing. */
+  feed(msg: Message): void {
+    this.runHandlers(msg, this.send, () => undefined);
   }
 
   /** As in Node-RED, a node with several handlers is done when all that take `done` have called it. */

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../../node-red';
-import { flowFailure } from '../failures/table';
-import { mark, merged, partsOf, stateOf, UNTRACKED, withPosition } from '../message-state';
+import { flowFailure } from '../failures/failure';
+import { sendingBy, showKey } from '../idempotency-keys';
+import { attemptsOf, mark, merged, partsOf, stateOf, UNTRACKED, withPosition } from '../message-state';
 import type { Trace } from '../trace';
 import type { Hold } from './hold';
 import type { Send } from './intercept';
@@ -104,7 +105,9 @@ export class JoinWatcher extends NodeWatcher {
     const wires = this.node.wires[0] ?? [];
     const state = withPosition(merged(holds.map((hold) => hold.state)), 'join', msg);
     if (state.traces.length > 1) Object.assign(msg, state.label);
-    mark(msg, { state: { ...state, fork: wires.length > 1 ? wires : undefined } });
+    if (state.key) showKey(msg, state.key, attemptsOf(state));
+    const sending = sendingBy(this.node.id, wires);
+    mark(msg, { state: { ...state, fork: sending?.wires, sending } });
     send(msg);
     for (const trace of state.traces) trace.sent();
     for (const hold of holds) this.release(hold);

@@ -10,6 +10,7 @@ export class LinkCallWatcher extends NodeWatcher {
     if (!hold) return undefined;
     const caller: LinkCall = {
       outer: hold.state.caller,
+      node: this.node.id,
       cancel: () => {
         caller.outer?.cancel();
         if (!hold.open) return;

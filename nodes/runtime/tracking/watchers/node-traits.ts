@@ -1,4 +1,5 @@
 // What the tracker must know about a kind of node.
+import { ACT_IN_FLOW, acts, isCall, PASSIVE, WIRES } from '../../node-kinds';
 import type { FlowNode, SavedNode } from '../../node-red';
 
 export interface NodeTraits {
@@ -17,41 +18,10 @@ export interface NodeTraits {
   silence: 'filtered' | 'lost' | 'deferred' | 'normal';
   /** It waits for other messages, or for a reply from within the flow. */
   waits: boolean;
-  /** The settings or code by which it looks at a message. */
-  reads: string;
   /** It may put the messages of several operations together. */
   batches: boolean;
-  /** It chooses between outputs. */
-  branches: boolean;
 }
 
-const WIRES = ['junction', 'link in', 'link out'];
-const RELAYS = ['link call', 'catch', 'complete', 'status', 'subflow-status'];
-const RESHAPERS = [
-  'change',
-  'template',
-  'range',
-  'json',
-  'xml',
-  'yaml',
-  'html',
-  'csv',
-  'split',
-  'join',
-  'sort',
-  'batch',
-];
-const PASSIVE = new Set([
-  ...WIRES,
-  ...RELAYS,
-  ...RESHAPERS,
-  'function',
-  'switch',
-  'rbe',
-  'delay',
-  'debug',
-  'dispatch-result',
-]);
 const CALLS = [
   'http request',
   'exec',
@@ -63,14 +33,6 @@ const CALLS = [
   'websocket out',
   'mqtt out',
 ];
-const ACT_IN_FLOW = new Set([
-  'trigger',
-  'dispatch',
-  'dispatch-route',
-  'dispatch-trigger',
-  'dispatch-step',
-  'dispatch-signal',
-]);
 const FINISH_BY_DONE = new Set([...PASSIVE, ...CALLS, ...ACT_IN_FLOW, 'http response']);
 /** These work synchronously, and some of their paths never call `done`. */
 const FINISH_BY_RETURN = new Set(['split', 'csv', 'rbe', 'subflow-status']);
@@ -89,17 +51,6 @@ const ALWAYS_SEND = new Set([
   'xml',
   'yaml',
 ]);
-
-const withoutComments = (code: string): string => code.replace(/\/\*[^]*?\*\/|(?<=^|[\s;])\/\/.*/g, '');
-
-function readsOf(saved: SavedNode): string {
-  if (saved.type === 'function') return withoutComments(String(saved.func));
-  if (saved.type === 'dispatch') return JSON.stringify(saved.rules ?? []);
-  if (saved.type !== 'switch') return '';
-  const rules = Array.isArray(saved.rules) ? (saved.rules as { v?: unknown }[]) : [];
-  const property = saved.propertyType === 'flow' || saved.propertyType === 'global' ? '' : saved.property;
-  return [property, ...rules.map(({ v }) => v)].filter((text) => typeof text === 'string').join('\n');
-}
 
 function waitsOf({ type, mode, repair, rules }: SavedNode): boolean {
   if (type === 'switch') return Boolean(repair) || (Array.isArray(rules) && rules.some(({ t }) => t === 'tail'));
@@ -120,18 +71,15 @@ function finishOf(node: FlowNode & { out?: string; splitc?: number }): NodeTrait
 export function traitsOf(node: FlowNode, saved = node as unknown as SavedNode): NodeTraits {
   const { type } = node;
   const passesOn = type === 'dispatch' && (saved.mode === 'forward' || saved.mode === 'lookup');
-  const acts = !PASSIVE.has(type) && !type.startsWith('subflow:') && !passesOn;
   const finishesBy = finishOf(node);
   const mayDefer = type === 'function' || type === 'tcp request' || finishesBy === 'unknown';
   return {
-    acts,
+    acts: acts(type) && !passesOn,
     isConduit: WIRES.includes(type) || type.startsWith('subflow:'),
-    isCall: acts && !ACT_IN_FLOW.has(type),
+    isCall: isCall(type),
     finishesBy,
     silence: FILTERS.has(type) ? 'filtered' : ALWAYS_SEND.has(type) ? 'lost' : mayDefer ? 'deferred' : 'normal',
     waits: waitsOf(saved),
-    reads: readsOf(saved),
     batches: type === 'batch' || (type === 'join' && saved.mode === 'custom'),
-    branches: type === 'switch' || (passesOn && saved.mode === 'forward') || node.wires.length > 1,
   };
 }

@@ -1,20 +1,24 @@
 // Follows tracked messages through one node: which it holds, what it sends for each, and how each fails.
 import { isObject } from '../../../../lib/model/objects';
 import { problem } from '../../../../lib/model/problem';
-import type { FlowNode, Message, Red } from '../../node-red';
+import type { FlowNode, Message, Red, SavedNode } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
-import { caught } from '../failure-handling';
+import { caught } from '../failures/carried';
+import { errorFailure, type Outputs } from '../failures/failure';
 import { errorText } from '../failures/reply';
-import { checksFor, errorFailure, type Outputs } from '../failures/table';
+import { checksFor } from '../failures/table';
 import { credentialsOf, credentialsSentFor } from '../flow-secrets';
-import { arrivedAt, carrierOf, mark, stateOf, type MessageState } from '../message-state';
+import { withOwnKey } from '../idempotency-keys';
+import { arrivedAt, attemptsOf, carrierOf, mark, stateOf, type MessageState } from '../message-state';
+import { PageTrace } from '../page-trace';
 import type { Trace } from '../trace';
-import { markOutgoing, type Departure } from './departure';
+import { markOutgoing } from './departure';
 import { Hold } from './hold';
 import { Interception, type Input, type Interceptor, type Send } from './intercept';
 import type { NodeTraits } from './node-traits';
+import { detached } from './running';
 import { checkForLoss, noteSilence } from './silence';
-import type { WatchedNode } from './watched-node';
+import type { Departure, WatchedNode } from './watched-node';
 
 /** How often a node is asked whether its timer has run out, in milliseconds. */
 const POLL = 25;
@@ -31,6 +35,8 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   /** The hold whose handler, `send` or `done` is running. Null while that of an untracked message is. */
   protected current: Hold | null | undefined;
   private lastReleased: Hold | undefined;
+  /** It has warned since it last sent. */
+  private hasWarned = false;
 
   constructor(
     readonly node: FlowNode,
@@ -52,6 +58,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     const ownSend: Send = (messages) => this.during(hold, () => send(messages));
     const ownDone = (error?: Error): void => {
       if (hold?.open && !error) this.beforeDone(hold);
+      if (hold && !error && !this.callsDoneEarly) hold.endCall(this.saved);
       this.during(hold, () => done(error));
       if (hold) this.afterDone(hold, error);
     };
@@ -59,7 +66,8 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     if (hold?.open) this.afterReturn(hold);
   }
 
-  send(messages: unknown, original: Send): void {
+  send(given: unknown, original: Send): void {
+    const messages = this.separated(given);
     const outputs = outputsIn(messages);
     const sources = new Map<Message, Departure>();
     for (const [port, sent] of outputs.entries()) {
@@ -72,13 +80,16 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     const holds = new Set<Hold>();
     for (const { hold } of sources.values()) if (hold) holds.add(hold);
     if (this.traits.isCall) for (const hold of holds) this.inspect(hold, outputs);
+    this.hasWarned = false;
 
     const traces = new Set<Trace>();
     for (const [msg, departure] of sources) {
       for (const trace of markOutgoing(this, msg, departure, outputs)?.traces ?? []) traces.add(trace);
     }
-    original(messages);
-    for (const trace of traces) trace.sent();
+    detached(() => {
+      original(messages);
+      for (const trace of traces) trace.sent();
+    });
     this.afterSend(holds, sources.size === 0 ? undefined : [...sources.keys()]);
   }
 
@@ -93,8 +104,10 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     for (const hold of holds) this.afterError(hold);
   }
 
-  warn(warning: unknown): void {
+  warn(warning: unknown, original: () => void): void {
+    original();
     if (this.current) this.current.warning = warning;
+    else this.hasWarned = true;
   }
 
   /** The value at a path from the node's settings, read as the node reads it. */
@@ -113,7 +126,9 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   }
 
   protected hold(msg: Message, given: MessageState, waits: boolean): Hold {
-    const state = arrivedAt(given, this.node.id);
+    const { id } = this.node;
+    const arrived = arrivedAt(given, id);
+    const state = arrived.sending ? withOwnKey(arrived, msg, id, attemptsOf(arrived), this.wiring()) : arrived;
     const hold = new Hold(this.node, msg, state, waits);
     this.holds.add(hold);
     // The node may never finish with it. V8 takes an arrow function that is assigned to a property for long-lived, and
@@ -133,7 +148,9 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   }
 
   protected afterReturn(hold: Hold): void {
-    if (this.traits.finishesBy === 'return' || (hold.failure && this.traits.isCall)) this.finish(hold);
+    // MQTT Out only warns of a topic that it cannot use, and calls no `done`.
+    const hasGivenUp = hold.failure ?? (this.node.type === 'mqtt out' && hold.warning);
+    if (this.traits.finishesBy === 'return' || (hasGivenUp && this.traits.isCall)) this.finish(hold);
   }
 
   /** `messages` is undefined for a send without any. */
@@ -159,15 +176,16 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   protected finish(hold: Hold): void {
     if (!hold.open) return;
     checkForLoss(this, hold);
+    hold.endCall(this.saved);
     if (!hold.passedOn && !hold.failure) noteSilence(this, hold);
     this.release(hold);
   }
 
   /** For work that the node does from a timer, after its `done`. */
-  protected holdWhile(hold: Hold, isPending: () => boolean): void {
+  protected poll(hold: Hold, isPending: () => boolean, then: () => void): void {
     if (!hold.open) return;
-    if (!isPending()) return this.finish(hold);
-    hold.timer = setTimeout(() => this.holdWhile(hold, isPending), POLL).unref();
+    if (!isPending()) return then();
+    hold.timer = setTimeout(() => this.poll(hold, isPending, then), POLL).unref();
   }
 
   protected release(hold: Hold): void {
@@ -217,6 +235,22 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     return state;
   }
 
+  sentFailed(_carrier: { state: MessageState }, _departure: Departure): void {}
+
+  /** A Switch or dispatch may let a failed message go on by one port and not by another, so each gets its own copy. */
+  private separated(messages: unknown): unknown {
+    if (!Array.isArray(messages) || this.node.type === 'function') return messages;
+    const isRepeat = (msg: unknown, port: number): msg is Message =>
+      isObject(msg) && Boolean(stateOf(msg)?.failures.length) && messages.indexOf(msg) < port;
+    return messages.some(isRepeat)
+      ? messages.map((msg: unknown, port) => (isRepeat(msg, port) ? this.util.cloneMessage(msg) : msg))
+      : messages;
+  }
+
+  private get saved(): SavedNode | undefined {
+    return this.wiring().graph.get(this.node.id)?.saved;
+  }
+
   private get callsDoneEarly(): boolean {
     return this.node.type === 'tcp request' && this.traits.finishesBy === 'send';
   }
@@ -242,13 +276,18 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   }
 
   private inspect(hold: Hold, outputs: Outputs): void {
-    const failure = checksFor(this.node.type).onOutput?.(this.node, outputs, hold.before);
+    const failure = checksFor(this.node.type).onOutput?.(this.node, outputs, {
+      request: hold.call?.request ?? {},
+      hasWarned: this.hasWarned,
+      readsSource: hold.state.traces[0] instanceof PageTrace,
+    });
     if (failure) hold.fail(failure);
     else if (this.node.type === 'http request') {
       const expectsJson = (this.node as { ret?: string }).ret === 'obj';
       for (const trace of hold.state.traces) trace.replied(outputs[0]?.[0]?.payload, expectsJson);
     }
     hold.call?.noteOutputs(outputs);
+    hold.endCall(this.saved, outputs.flat()[0]);
     for (const reply of outputs[0] ?? []) hold.noteCredentials(credentialsSentFor(reply));
   }
 }

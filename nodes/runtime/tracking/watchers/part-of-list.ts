@@ -1,27 +1,18 @@
-// Decides whether a message that leaves a node is one of several.
-import { reachesStore } from '../../wiring/wiring';
+// Notes the content of a message that may be one of several, by which a further route knows it again.
+import { isObject } from '../../../../lib/model/objects';
 import type { Message } from '../../node-red';
+import { reachesStore } from '../../wiring/wiring';
 import { attemptsOf, type MessageState } from '../message-state';
-import { addPart, contentOf, digestOf, newList, sendsLists, type List } from '../parts';
+import { addPart, contentOf, digestOf, newList, partsIn, type List } from '../parts';
 import type { Hold } from './hold';
 import type { WatchedNode } from './watched-node';
 
-type Habit = 'lists' | 'may-send-several' | 'sends-one';
-
 /** By port. */
 const lists = new WeakMap<Hold, List[]>();
-const habits = new WeakMap<WatchedNode, Habit>();
 
-/** Whether a Function's message is one of a list, even where no other has been sent yet. */
-function habitOf(watched: WatchedNode): Habit {
-  let habit = habits.get(watched);
-  if (habit) return habit;
-  const { node, traits } = watched;
-  const code = node.type === 'function' ? traits.reads : '';
-  const loops = code && node.wires.length > 1 && node.wires.flat().some((to) => watched.wiring().reaches(to, node.id));
-  habit = loops || sendsLists(code) ? 'lists' : code.includes('node.send') ? 'may-send-several' : 'sends-one';
-  habits.set(watched, habit);
-  return habit;
+/** For each port of a Function with several: whether it leads back to the Function. */
+export function loopsFrom({ node: { id, type, wires }, wiring }: WatchedNode): boolean[] {
+  return type === 'function' && wires.length > 1 ? wires.map((_, port) => wiring().leadsFromPortTo(id, port, id)) : [];
 }
 
 function leadsToFurtherRoute({ node, wiring }: WatchedNode, { caller }: MessageState, port: number): boolean {
@@ -29,28 +20,31 @@ function leadsToFurtherRoute({ node, wiring }: WatchedNode, { caller }: MessageS
   return reachesStore(reach) || caller !== undefined || !wiring().graph.has(node.id);
 }
 
-/** `isPart`: the node has made it as a part of a sequence, or along with others. */
+function hasList(payload: unknown, depth = 3): boolean {
+  if (typeof payload === 'string' || Buffer.isBuffer(payload)) return depth === 3 && payload.includes('[');
+  if (Array.isArray(payload)) return true;
+  return depth > 0 && isObject(payload) && Object.values(payload).some((value) => hasList(value, depth - 1));
+}
+
+/** `isPart`: the node has made it as a part of a sequence, or along with others. A Function may yet send others. */
 export function withPart(
   watched: WatchedNode,
   state: MessageState,
   msg: Message,
   { hold, port, isPart }: { hold: Hold | undefined; port: number; isPart: boolean },
 ): MessageState {
-  const habit = habitOf(watched);
-  if ((!isPart && habit === 'sends-one') || !leadsToFurtherRoute(watched, state, port)) return state;
+  const { id, type } = watched.node;
+  const given = type === 'function' ? hold?.before : undefined;
+  if ((!isPart && !given) || !leadsToFurtherRoute(watched, state, port)) return state;
   const attempts = attemptsOf(state);
   if (attempts.length === 0) return state;
   const known = (hold && lists.get(hold)) ?? [];
   if (hold) lists.set(hold, known);
   const derived = attempts.every(({ activity, attempt }) => activity.size === 0 && !attempt.claim.manual);
-  const list = (known[port] ??= newList(isPart || habit === 'lists', derived));
-  return {
-    ...state,
-    part: addPart(
-      list,
-      digestOf(contentOf(msg, watched.node.type === 'function' ? hold?.before : undefined)),
-      watched.node.id,
-      state.part,
-    ),
-  };
+  const list = (known[port] ??= {
+    ...newList(isPart || loopsFrom(watched).includes(true), derived),
+    fetched:
+      state.lastCall && partsIn(state.part).length === 0 && msg.payload !== given?.payload && hasList(given?.payload),
+  });
+  return { ...state, part: addPart(list, digestOf(contentOf(msg, given)), id, state.part) };
 }

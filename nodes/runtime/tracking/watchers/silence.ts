@@ -2,7 +2,7 @@
 import { problem } from '../../../../lib/model/problem';
 import type { Message } from '../../node-red';
 import { errorText } from '../failures/reply';
-import { flowFailure } from '../failures/table';
+import { flowFailure } from '../failures/failure';
 import type { Hold } from './hold';
 import type { WatchedNode } from './watched-node';
 
@@ -15,7 +15,7 @@ export function checkForLoss(watched: WatchedNode, hold: Hold): void {
   const { silence, isCall } = watched.traits;
   if (hold.failure || hold.state.traces.length === 0) return;
   const sent = type === 'delay' ? hold.passedOn || !watched.node.wires[0]?.length : hold.sent;
-  const lost = type === 'udp out' ? hold.warning !== undefined : silence === 'lost' && !sent;
+  const lost = type === 'udp out' || type === 'mqtt out' ? hold.warning !== undefined : silence === 'lost' && !sent;
   if (!lost || (!isCall && (isCommand(hold.msg) || isEmptySplit(hold)))) return;
   // A side branch may thin out its messages, as an alert behind a rate limit does.
   if (!isCall && !hold.isPart && !watched.leadsToEnd(hold)) return;

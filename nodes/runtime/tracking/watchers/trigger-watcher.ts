@@ -40,6 +40,6 @@ export class TriggerWatcher extends NodeWatcher {
     const waits = !error && !hold.state.traces[0]?.passive;
     const sendsAgain = (): boolean =>
       waits && !loop && op2type !== 'nul' && topics[topic] === entry && Boolean(entry?.tout);
-    queueMicrotask(() => this.holdWhile(hold, sendsAgain));
+    queueMicrotask(() => this.poll(hold, sendsAgain, () => this.finish(hold)));
   }
 }

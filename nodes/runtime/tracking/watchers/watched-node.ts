@@ -4,6 +4,13 @@ import type { MessageState } from '../message-state';
 import type { Hold } from './hold';
 import type { NodeTraits } from './node-traits';
 
+/** One message of a `send`: whose it is, its first port, and the nodes that it goes to. */
+export interface Departure {
+  hold: Hold | undefined;
+  port: number;
+  wires: string[];
+}
+
 /** What a watcher knows of its node. */
 export interface WatchedNode {
   readonly node: FlowNode;
@@ -15,4 +22,8 @@ export interface WatchedNode {
   leadsToEnd(hold: Hold): boolean;
   /** What this kind of node changes in the state of a message that leaves it. */
   outgoing(state: MessageState): MessageState;
+  /** Call it at a send. The function that it returns tells, at the delivery, whether the node may send more for the hold. */
+  willSendMore?(hold: Hold): () => boolean;
+  /** Is told of each message that leaves with a failure, for a node that may have branched on it. */
+  sentFailed(carrier: { state: MessageState }, departure: Departure): void;
 }

@@ -5,11 +5,19 @@ module.exports = function (RED) {
     'old-style': (node) => (msg) => later(msg, () => (msg.payload.fail ? node.error('boom', msg) : node.send(msg))),
     'old-style-fresh': (node) => (msg) => later(msg, () => node.send({ _msgid: msg._msgid, payload: msg.payload })),
     'old-style-sink': () => (_msg) => {},
+    'fails-later-sink': (node) => (msg) => later(msg, () => msg.payload.fail && node.error('Connection lost')),
     'ignores-done': () => (msg, send, _done) => later(msg, () => send({ payload: msg.payload })),
     'ignores-done-sink': () => (_msg, _send, _done) => {},
     'done-on-error': () => (msg, send, done) =>
       later(msg, () => (msg.payload.fail ? done(new Error('boom')) : send(msg))),
     'calls-done-sink': () => (msg, _send, done) => later(msg, () => done(msg.payload.fail && new Error('boom'))),
+    'fails-later-pooled': (node) => {
+      const queue = [];
+      const timer = setInterval(() => queue.splice(0).some(({ fail }) => fail) && node.error('Connection lost'), 50);
+      node.on('close', () => clearInterval(timer));
+      return (msg) => queue.push(msg.payload);
+    },
+    'mentions-done': () => (msg, send, done) => later(msg, () => (msg.payload.never ? done() : send(msg))),
     'sets-error': () => (msg, send, done) => {
       send({ ...msg, error: 'boom' });
       done();

@@ -1,19 +1,18 @@
-// A result node as the editor holds it.
+// A result node or step, as far as its reply rules go.
 import { isJsonObject } from '../../../lib/model/objects';
 import type { ReplyRule } from '../../../lib/model/rules';
-import { groupsOf } from '../../editor/conditions-editor';
-import type { CanvasNode } from '../../editor/red';
-import { textsOf } from '../../editor/texts';
+import { groupsOf } from '../conditions-editor';
+import type { CanvasNode } from '../red';
+import { textsOf } from '../texts';
 
-export interface ResultNode extends CanvasNode {
-  outcome?: string;
+export interface RuledNode extends CanvasNode {
   replyRules?: unknown;
 }
 
 export const text = textsOf('dispatch-result');
 
 /** A copy of the node's reply rules, with whatever a flow written by hand has left out filled in. */
-export function replyRulesOf({ replyRules }: ResultNode): ReplyRule[] {
+export function replyRulesOf({ replyRules }: RuledNode): ReplyRule[] {
   const saved = Array.isArray(replyRules)
     ? (structuredClone(replyRules).filter(isJsonObject) as unknown as ReplyRule[])
     : [];

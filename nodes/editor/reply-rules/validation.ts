@@ -2,18 +2,18 @@
 import { isBlank } from '../../../lib/model/node-settings';
 import { describe } from '../../../lib/model/problem';
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
-import { callApi } from '../../editor/api';
-import { refreshMarkers } from '../../editor/markers';
-import { RED } from '../../editor/red';
-import { language } from '../../editor/texts';
-import { fieldProblem, isFromEnvironment, isGiven } from '../../editor/validators';
-import { checkReplyField } from '../reply-field';
-import { replyRulesOf, text, type ResultNode } from './node';
+import { callApi } from '../api';
+import { refreshMarkers } from '../markers';
+import { RED } from '../red';
+import { language } from '../texts';
+import { fieldProblem, isFromEnvironment, isGiven } from '../validators';
+import { checkReplyField } from '../../runtime/replies/reply-field';
+import { replyRulesOf, text, type RuledNode } from './node';
 
 /** For each rule, its problems in words. */
 type Problems = string[][];
 
-function replyFieldProblem(field: unknown): string | undefined {
+export function replyFieldProblem(field: unknown): string | undefined {
   const ambiguous = checkReplyField(field);
   return ambiguous ? describe(ambiguous, language()) : fieldProblem(field);
 }
@@ -27,7 +27,7 @@ function evidentProblems({ when, outcome, reason }: ReplyRule): string[] {
 }
 
 /** Never rejects: the rules are not to blame for a server that is away. */
-export async function findProblems({ id, z, g }: ResultNode, rules: ReplyRule[]): Promise<Problems> {
+export async function findProblems({ id, z, g }: RuledNode, rules: ReplyRule[]): Promise<Problems> {
   const evident = rules.map(evidentProblems);
   if (rules.length === 0 || evident.flat().length > 0 || !RED.user.hasPermission('flows.write')) return evident;
   const asRules = rules.map(({ when }, index) => ({ id: String(index), to: String(index), when }));
@@ -38,7 +38,7 @@ export async function findProblems({ id, z, g }: ResultNode, rules: ReplyRule[])
 
 const checks = new Map<string, { subject: string; problems: Problems }>();
 
-export function validateReplyRules(node: ResultNode): string[] {
+export function validateReplyRules(node: RuledNode): string[] {
   if (isGiven(node.replyRules) && !Array.isArray(node.replyRules)) return [text('replyRules.notList')];
   const rules = replyRulesOf(node);
   if (rules.length === 0) return [];

@@ -1,11 +1,11 @@
-// The list of reply rules in the result node's form.
+// The list of reply rules in the form of a result node or step.
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
-import { conditionsEditor } from '../../editor/conditions-editor';
-import { button, element, fillSelect, iconButton, inputText, notice, textInput } from '../../editor/controls';
-import { withPickList } from '../../editor/field-input';
-import { replyRulesOf, text, type ResultNode } from './node';
-import { replyFields } from './reply-fields';
-import './reply-rules.css';
+import { conditionsEditor } from '../conditions-editor';
+import { button, element, fillSelect, iconButton, inputText, notice, textInput } from '../controls';
+import { withPickList } from '../field-input';
+import { replyRulesOf, text, type RuledNode } from './node';
+import { replyFields } from './fields';
+import './list.css';
 import { findProblems } from './validation';
 
 const CHECK_DELAY = 400;
@@ -16,10 +16,9 @@ export interface ReplyRulesEditor {
   changed: boolean;
 }
 
-export function replyRulesEditor(node: ResultNode, place: JQuery): ReplyRulesEditor {
+export function replyRulesEditor(node: RuledNode, place: JQuery, fields = replyFields(node.id)): ReplyRulesEditor {
   const editor: ReplyRulesEditor = { rules: replyRulesOf(node), changed: false };
   const { rules } = editor;
-  const fields = replyFields(node.id);
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   async function check(): Promise<void> {

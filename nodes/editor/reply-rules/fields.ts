@@ -1,6 +1,6 @@
 // The fields that a reply rule can pick from.
-import { callApi } from '../../editor/api';
-import { mayReadHistory, payloadFields, type FieldChoice } from '../../editor/samples';
+import { callApi } from '../api';
+import { mayReadHistory, payloadFields, type FieldChoice } from '../samples';
 
 const OPERATIONS_SEARCHED = 10;
 

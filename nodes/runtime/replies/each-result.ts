@@ -1,0 +1,131 @@
+// Judges each record of a batch by its own item in the reply.
+import { payloadOf, type Document } from '../../../lib/document/document';
+import type { Field } from '../../../lib/document/field';
+import { splitRecords } from '../../../lib/document/records';
+import { BusinessKey } from '../../../lib/intake/business-key';
+import { optionalField } from '../../../lib/intake/intake';
+import { isJsonObject } from '../../../lib/model/objects';
+import { problem, ProblemError, type Problem } from '../../../lib/model/problem';
+import type { NodeName, Outcome, Result } from '../../../lib/model/work';
+import type { Config, Message } from '../node-red';
+import { AttemptTrace } from '../tracking/attempt-trace';
+import { failureAt, nameOf, withReply } from '../tracking/failures/failure';
+import { isSuccessStatus, statusFailure } from '../tracking/failures/http-replies';
+import { refusalIn } from '../tracking/failures/json-replies';
+import { quote, replyText } from '../tracking/failures/reply';
+import type { CarriedFailure, MessageState } from '../tracking/message-state';
+import { isSuccess, type Trace } from '../tracking/trace';
+import { conclude, resultOfRule, unreadableResult } from './judge';
+import { checkReplyField } from './reply-field';
+import { replyIn, type Reply, type ReplyRules } from './reply-rules';
+
+/** The failures of a whole reply that only say that some of its items have failed. */
+const SUMMARIES = new Set<unknown>(['multi-status', 'reply-has-errors', 'reply-refuses']);
+
+const isSummary = ({ failure, fromLastCall }: CarriedFailure): boolean =>
+  fromLastCall && SUMMARIES.has(failure.result.problem?.code);
+
+/** The HTTP status that an item has of its own. */
+function statusIn(item: unknown): number | undefined {
+  const status = isJsonObject(item) ? Number(item.statusCode ?? item.status) : NaN;
+  return status >= 400 && status < 600 ? status : undefined;
+}
+
+export class EachResult {
+  private readonly key: BusinessKey;
+
+  /** Returns nothing for a node without `eachResult`. Throws if the settings are invalid. */
+  static read({ eachResult, resultKey }: Config, rules: ReplyRules): EachResult | undefined {
+    const ambiguous = [eachResult, resultKey].flat().map(checkReplyField).find(Boolean);
+    if (ambiguous) throw new ProblemError(ambiguous);
+    const field = optionalField(eachResult);
+    return field && new EachResult(field, resultKey, rules);
+  }
+
+  private constructor(
+    private readonly field: Field,
+    resultKey: unknown,
+    private readonly rules: ReplyRules,
+  ) {
+    this.key = new BusinessKey({ key: resultKey });
+  }
+
+  /** Whether the message has a reply with results, as opposed to one by which the whole call has failed. */
+  appliesTo({ failures }: MessageState, { statusCode = 200, error }: Message): boolean {
+    const recent = failures.filter(({ fromLastCall }) => fromLastCall);
+    return !error && isSuccessStatus(Number(statusCode)) && recent.every(isSummary);
+  }
+
+  /** `accepted` is the result of an item in which neither a rule nor anything else shows a failure. */
+  judge(node: NodeName, state: MessageState, msg: Message, accepted: Result): Outcome {
+    const reply = replyIn(msg);
+    const items = splitRecords(this.field, reply);
+    const summaries = state.failures.filter(isSummary);
+    const assigned = this.assign(state, reply, items);
+    const judged = new Map(items.map((item) => [item, this.judgeItem(node, { ...reply, document: item }) ?? accepted]));
+    // The reply says that something has failed. If no item shows what, any may be it.
+    const isUnexplained =
+      summaries.some(({ failure }) => failure.inBody) && this.rules.isEmpty && [...judged.values()].every(isSuccess);
+    if (summaries.length > 0 && (items.length === 0 || isUnexplained))
+      return conclude({ result: { outcome: 'completed' }, decided: [] }, state, msg);
+
+    let worst: Outcome = accepted.outcome;
+    for (const trace of state.traces) {
+      const own = assigned(trace);
+      const results: [Result, unknown][] = Array.isArray(own)
+        ? own.map((item) => [judged.get(item) ?? accepted, payloadOf(item)])
+        : [[{ outcome: 'clarify', problem: own, node: nameOf(node) }, msg.payload]];
+      for (const [result, payload] of results) {
+        const outcome = conclude({ result, decided: summaries }, state, { ...msg, payload }, [trace]);
+        if (!isSuccess({ outcome })) worst = outcome;
+      }
+      const failed = results.filter(([result]) => !isSuccess(result));
+      const [, shown] = failed[0] ?? results[0] ?? [];
+      // The target may have taken a record that has no result, or some of its items.
+      const wasRefused = Array.isArray(own) && failed.length === results.length;
+      if (state.lastCall) trace.activity.noteOwnPart(state.lastCall, !wasRefused, shown);
+    }
+    return worst;
+  }
+
+  private judgeItem(node: NodeName, item: Reply): Result | undefined {
+    const msg = { ...item.msg, payload: payloadOf(item.document) };
+    const { match, unreadable } = this.rules.judge({ ...item, msg });
+    if (match) return resultOfRule(node, match, undefined, msg);
+    if (unreadable) return unreadableResult(node, unreadable);
+    const status = statusIn(msg.payload);
+    if (status) return statusFailure(status, msg, node).result;
+    if (!refusalIn(msg.payload)) return undefined;
+    const cause = problem('target', 'item-refused', undefined, quote(replyText(msg.payload)));
+    return withReply(failureAt(node, 'clarify', cause), Number(item.msg.statusCode ?? 200), msg).result;
+  }
+
+  /** Gives a record's items, or why it has none. */
+  private assign(
+    { traces, members = traces }: MessageState,
+    reply: Reply,
+    items: Document[],
+  ): (trace: Trace) => Document[] | Problem {
+    const field = this.field.text;
+    const said = reply.broken ? [reply.broken] : quote(replyText(reply.msg.payload));
+    if (items.length === 0) return () => problem('target', 'no-results', { field }, said);
+    if (!this.key.isSet) {
+      if (traces.length === 1 && (members.length === 1 || members.length === items.length)) return () => items;
+      // With one missing, no place says whose a result is.
+      if (items.length !== members.length)
+        return () => problem('target', 'results-miscounted', { count: items.length, records: members.length });
+      const byTrace = Map.groupBy(items, (_, index) => members[index]);
+      return (trace) => byTrace.get(trace) ?? [];
+    }
+    const byKey = Map.groupBy(items, (document) => this.key.find({ ...reply, document }));
+    const keyOf = (trace: Trace): string | null => (trace instanceof AttemptTrace ? trace.attempt.claim.key : null);
+    const membersByKey = Map.groupBy(members, keyOf);
+    return (trace) => {
+      const value = keyOf(trace);
+      if (value === null) return problem('flow', 'result-key-needs-key');
+      const [own = [], sharing = []] = [byKey.get(value), membersByKey.get(value)];
+      if (own.length < Math.max(1, sharing.length)) return problem('target', 'no-own-result', { field, value });
+      return own.length === sharing.length ? own.filter((_, index) => sharing[index] === trace) : own;
+    };
+  }
+}

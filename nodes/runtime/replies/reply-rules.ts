@@ -1,0 +1,116 @@
+// Reply rules: conditions on the target's reply that choose the outcome.
+import { readDocument, type Document } from '../../../lib/document/document';
+import { hitsOf, type Field, type Subject } from '../../../lib/document/field';
+import { parseField } from '../../../lib/document/field-syntax';
+import { optionalField } from '../../../lib/intake/intake';
+import { isBlank, readChoice } from '../../../lib/model/node-settings';
+import { isObject } from '../../../lib/model/objects';
+import { problem, ProblemError, type Problem } from '../../../lib/model/problem';
+import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
+import { compileRules, type RuleSet } from '../../../lib/rules/rule-set';
+import type { Message } from '../node-red';
+import { isSuccessStatus } from '../tracking/failures/http-replies';
+import { saysNothing } from '../tracking/failures/json-replies';
+import { headerOf, quote, replyText } from '../tracking/failures/reply';
+import { checkReplyField } from './reply-field';
+
+export interface ReplyMatch {
+  /** The rule's place in the list, from 1. */
+  rule: number;
+  outcome: ReplyRule['outcome'];
+  /** What the reply has at the rule's `reason` field. */
+  reason: string | undefined;
+}
+
+/** `unreadable` means that the rules cannot tell whether the reply is a success. */
+export type ReplyVerdict = { match?: ReplyMatch; unreadable?: Problem };
+
+/** The format in which the field finds anything, if it reads into the payload. */
+function formatOf(field: string): 'json' | 'xml' | undefined {
+  const syntax = parseField(field);
+  return syntax.form === 'search' ? 'xml' : syntax.form === 'path' && syntax.steps.length > 0 ? 'json' : undefined;
+}
+
+export interface Reply extends Subject {
+  broken?: Problem;
+}
+
+export function replyIn(msg: Message): Reply {
+  const headers = Object.entries(msg.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+  const rest = { headers: Object.fromEntries(headers) as Subject['headers'], msg };
+  const charset = /;\s*charset=.*/i.exec(headerOf(msg, 'content-type') ?? '')?.[0];
+  try {
+    return { ...rest, document: readDocument(msg.payload, charset) };
+  } catch (error) {
+    return { ...rest, document: { kind: 'other', value: msg.payload }, broken: ProblemError.from(error).problem };
+  }
+}
+
+const isPage = (document: Document): boolean => document.kind === 'xml' && /^html$/i.test(document.root.name);
+
+export class ReplyRules {
+  private readonly conditions: RuleSet;
+  private readonly effects: { outcome: ReplyRule['outcome']; reason: Field | undefined }[];
+  /** For each rule, the formats that it reads. */
+  private readonly formats: ('json' | 'xml')[][];
+
+  /** Throws if the rules are invalid. */
+  constructor(saved: unknown) {
+    const list = isBlank(saved) ? [] : saved;
+    if (!Array.isArray(list) || list.some((rule: Partial<ReplyRule> | null) => isBlank(rule?.outcome) || !rule?.when)) {
+      throw new ProblemError(problem('flow', 'reply-rules-malformed'));
+    }
+    const rules = list as ReplyRule[];
+    this.conditions = compileRules(rules.map(({ when }, index) => ({ id: `${index + 1}`, to: `${index + 1}`, when })));
+    const fields = rules.flatMap(({ when, reason }) => [...when.flat().map(({ field }) => field), reason]);
+    const ambiguous = fields.map(checkReplyField).find(Boolean);
+    if (ambiguous) throw new ProblemError(ambiguous);
+    this.effects = rules.map(({ outcome, reason }) => ({
+      outcome: readChoice('outcome', outcome, REPLY_OUTCOMES),
+      reason: optionalField(reason),
+    }));
+    this.formats = this.conditions.rules.map(({ when }) => when.flat().flatMap(({ field }) => formatOf(field) ?? []));
+  }
+
+  get isEmpty(): boolean {
+    return this.effects.length === 0;
+  }
+
+  /** Whether the rule of this number reads into the payload. */
+  readsPayload(rule: number): boolean {
+    return Boolean(this.formats[rule - 1]?.length);
+  }
+
+  judge(reply: Reply): ReplyVerdict {
+    const { selected, problem: unreadableValue } = this.conditions.match(reply);
+    const index = selected[0]?.port ?? -1;
+    const effect = this.effects[index];
+    if (!effect) return { unreadable: unreadableValue ?? this.whyUnreadable(reply, this.formats.flat()) };
+    // A rule on a failure's status alone still applies. A success rests on every rule before it too.
+    const restsOn = isSuccessStatus(Number(reply.msg.statusCode ?? 200))
+      ? this.formats.slice(0, index + 1)
+      : [this.formats[index] ?? []];
+    const readsText = this.conditions.rules[index]?.when.flat().some(({ field }) => field.trim() === '$');
+    const isSuccess = effect.outcome === 'completed' || effect.outcome === 'skipped';
+    const unreadable = isSuccess && !readsText ? this.whyUnreadable(reply, restsOn.flat()) : undefined;
+    if (unreadable) return { unreadable };
+    const texts = effect.reason ? hitsOf(effect.reason.locate(reply)).filter((hit) => hit !== null) : [];
+    return {
+      match: { rule: index + 1, outcome: effect.outcome, reason: texts.map(replyText).join('; ') || undefined },
+    };
+  }
+
+  /** A field finds nothing in a reply of another format, which says nothing about the record. */
+  private whyUnreadable({ document, broken, msg }: Reply, formats: ('json' | 'xml')[]): Problem | undefined {
+    if (formats.length === 0) return undefined;
+    if (broken) return broken;
+    const text = replyText(msg.payload);
+    const hasFields =
+      document.kind === 'xml' ? !isPage(document) : document.kind === 'json' && isObject(document.value);
+    const isReadable = hasFields ? formats.some((format) => format === document.kind) : document.kind === 'json';
+    const isEmpty =
+      document.kind === 'other' && saysNothing(String((document.value as string) ?? '').trim(), msg.statusCode);
+    if (isReadable || isEmpty) return undefined;
+    return problem('target', 'reply-other-format', { format: formats[0]?.toUpperCase() ?? '' }, quote(text));
+  }
+}

@@ -1,0 +1,53 @@
+// A failure that a branch has let go on passes a step with its message, since the call that makes up for it may follow.
+import { problem } from '../../../lib/model/problem';
+import type { StoredRecord } from '../../../lib/model/work';
+import type { Message } from '../node-red';
+import type { AttemptTrace } from '../tracking/attempt-trace';
+import { carry } from '../tracking/failures/carried';
+import { explained, type Failure } from '../tracking/failures/failure';
+import type { CarriedFailure, MessageState } from '../tracking/message-state';
+
+/** What a step keeps of a message's state. */
+interface AtStep {
+  failures: (Pick<CarriedFailure, 'branchedAt' | 'successReturns' | 'fromLastCall'> & { failure: Failure })[];
+  accepted?: string;
+}
+
+/** Takes the failures over from the attempt that ends here. */
+export function keepAtStep(
+  trace: AttemptTrace,
+  { failures, accepted }: MessageState,
+  step: string,
+): StoredRecord['tracking'] {
+  const kept = failures.flatMap(({ failure, branchedAt, successReturns, fromLastCall }) => {
+    if (!branchedAt) return [];
+    trace.handle(failure);
+    const { id, type, name } = branchedAt;
+    // No retry from the step would make the failed call again.
+    const isNew = !failure.result.problem?.because?.some(({ code }) => code === 'failed-before-step');
+    const result = explained(
+      { ...failure.result, outcome: 'clarify' },
+      isNew ? problem('flow', 'failed-before-step', { step }) : undefined,
+    );
+    return {
+      failure: { ...failure, result: trace.attempt.masked(result) },
+      branchedAt: { id, type, name },
+      successReturns,
+      fromLastCall,
+    };
+  });
+  return kept.length > 0 || accepted ? ({ failures: kept, accepted } satisfies AtStep) : undefined;
+}
+
+export function resumedState(trace: AttemptTrace, { tracking }: StoredRecord, msg: Message): Partial<MessageState> {
+  const { failures = [], accepted } = (tracking ?? {}) as Partial<AtStep>;
+  return {
+    accepted,
+    visits: failures.flatMap(({ failure: { call } }) => (call ? { site: call.site, successes: 0 } : [])),
+    failures: failures.map((kept) => {
+      trace.fail(kept.failure);
+      if (kept.branchedAt) trace.branch(kept.failure, kept.branchedAt);
+      return { ...carry(kept.failure, msg), ...kept, canBeHandled: kept.fromLastCall, blocks: false, examined: true };
+    }),
+  };
+}

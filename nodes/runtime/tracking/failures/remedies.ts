@@ -1,0 +1,104 @@
+// A failure is lifted when a later call of its message makes up for it: the same request once more, or after a branch
+// any call to the same system.
+import type { Message } from '../../node-red';
+import type { CarriedFailure, MessageState } from '../message-state';
+import { digestOf } from '../parts';
+import { isNotFound, type CallFacts, type Failure } from './failure';
+
+/** A call that a message has made, once or more. A message lists them in the order of their first time. */
+export interface Visit {
+  site: string;
+  successes: number;
+  /** The idempotency key of the last time, and its facts if it has failed. */
+  key?: string;
+  failed?: CallFacts;
+  /** The failures that its one success has lifted on trust. If it is called again, that was the next item and no second try. */
+  replaced?: readonly Failure[];
+}
+
+const visitAt = ({ visits }: MessageState, site: string): Visit | undefined =>
+  visits?.find((each) => each.site === site);
+
+function withVisit(state: MessageState, visit: Visit): MessageState {
+  const { visits = [] } = state;
+  const index = visits.findIndex(({ site }) => site === visit.site);
+  return { ...state, visits: index === -1 ? [...visits, visit] : visits.with(index, visit) };
+}
+
+export function beforeCall(state: MessageState, site: string): MessageState {
+  const visit = visitAt(state, site);
+  const replaced = visit?.successes ? visit.replaced : undefined;
+  for (const failure of replaced ?? []) for (const trace of state.traces) trace.confirm(failure, undefined);
+  return visit ? state : withVisit(state, { site, successes: 0 });
+}
+
+/** A loop that does not put the payload back sends the reply, and has no other item in mind either. */
+function isSameRequest(failed: CallFacts, call: CallFacts): boolean {
+  if (failed.url !== undefined && call.url !== undefined && failed.url !== call.url) return false;
+  return call.isRead === true || call.request === failed.request || call.request === failed.reply;
+}
+
+const hasLookedAt = ({ blocks, advice }: CarriedFailure): boolean => !blocks || advice !== undefined;
+
+/** Whether a message goes on through its items without a look at the failure of the last. */
+export const ignoresFailure = (state: MessageState): boolean =>
+  state.failures.some(
+    (carried) =>
+      carried.fromLastCall && !hasLookedAt(carried) && visitAt(state, carried.failure.call?.site ?? '')?.successes,
+  );
+
+/** Whether a message comes back to a call under the same idempotency key, and not for another try of the same item. */
+export function needsNewKey(state: MessageState, site: string, { payload }: Message): boolean {
+  const { key, failed, successes = 0 } = visitAt(state, site) ?? {};
+  if (key === undefined || key !== state.key?.key) return false;
+  if (!failed) return true;
+  const carried = state.failures.findLast(({ failure }) => failure.call === failed);
+  const hasLooked = !carried || hasLookedAt(carried);
+  const isLoopOverItems = successes > 0 || carried?.successReturns === true;
+  const isSame = isSameRequest(failed, { site, request: digestOf(payload) });
+  return isSame ? !hasLooked && isLoopOverItems : !hasLooked || isLoopOverItems;
+}
+
+function remedy(state: MessageState, carried: CarriedFailure, call: CallFacts): 'lifts' | 'replaces' | undefined {
+  const { call: failed } = carried.failure;
+  if (!failed) return undefined;
+  const isSameSystem = failed.system === undefined || failed.system === call.system;
+  if (failed.site === call.site) {
+    const isSame = isSameRequest(failed, call);
+    if (isSame && hasLookedAt(carried)) return 'lifts';
+    const isLoopOverItems = carried.successReturns || visitAt(state, call.site)?.successes;
+    return (isSame || (carried.examined && isSameSystem)) && !isLoopOverItems ? 'replaces' : undefined;
+  }
+  // A call that came before the failed one is being made for the next item, or to prepare another try.
+  const rank = (site: string): number => state.visits?.findIndex((each) => each.site === site) ?? -1;
+  const isLater = rank(call.site) > rank(failed.site);
+  return carried.branchedAt && failed.system !== undefined && isSameSystem && isLater ? 'lifts' : undefined;
+}
+
+/** If the call has failed too, its failure `own` takes the place of those that it would have lifted. */
+export function afterCall(state: MessageState, call: CallFacts, own: Failure | undefined): MessageState {
+  const replaced: Failure[] = [];
+  const failures = state.failures.filter((carried) => {
+    const { failure } = carried;
+    const how =
+      failure === own || (own && isNotFound(own) && !failure.call?.isRead) ? undefined : remedy(state, carried, call);
+    if (!how) return true;
+    for (const trace of state.traces) {
+      if (carried.caught) trace.overrule(failure);
+      else trace.handle(failure);
+    }
+    if (how === 'replaces') replaced.push(failure);
+    return false;
+  });
+  const visit = visitAt(state, call.site) ?? { site: call.site, successes: 0 };
+  return withVisit(
+    { ...state, failures },
+    {
+      site: call.site,
+      successes: visit.successes + (own ? 0 : 1),
+      key: state.key?.key,
+      failed: own && call,
+      replaced: [...(visit.replaced ?? []), ...replaced],
+    },
+  );
+}
