@@ -26,7 +26,8 @@ const routesOf = (arrivals: Arrival[] = []): string[] =>
   arrivals.flatMap(({ route, children }) => [route, ...routesOf(children)]);
 
 export function bytesOfCommand(command: CommandRequest): number {
-  if (command.name === 'signal') return (command.input as InputOf<'signal'>).payload.length;
+  if (command.name === 'signal')
+    return (command.input as InputOf<'signal'>).items.reduce((sum, { payload }) => sum + payload.length, 0);
   if (command.name !== 'settle') return bytesOf(arrivalsOf(command));
   const { output = '', stepRecord = '' } = command.input as InputOf<'settle'>;
   return output.length + stepRecord.length;

@@ -6,6 +6,7 @@ import type { BeforeClaim } from './claims-ahead';
 import type { ErasureOutcome, ErasureStep } from './erasure';
 import type { Problem } from './problem';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, RouteState, Run } from './routes';
+import type { SignalReport } from './signals';
 import type { ConfiguredNode, Removal } from './snapshots';
 import type { TopicMessage } from './topics';
 import type { Actor, Operation, Result } from './work';
@@ -149,14 +150,8 @@ interface Commands {
   giveBack(input: { operation: number; attempt: number; idempotencyKey: string; before: BeforeClaim }[]): void;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
-  /** Stores a signal, whose payload is encoded. Returns how many operations were waiting for it, or null if it is no news. */
-  signal(input: {
-    signal: string;
-    value: string;
-    payload: string;
-    delivery?: string;
-    published?: TopicMessage;
-  }): number | null;
+  /** Stores signals, whose payloads are encoded. Returns how many operations each has released, or null if it is no news. */
+  signal(input: SignalReport & { published?: TopicMessage }): number[] | null;
   /** Opens cases for some of the operations that wait at a deleted step. Returns whether more wait there. */
   abandonStep(input: { route: string; step: string }): boolean;
   defer(input: { id: number; actor: Actor }): Case;

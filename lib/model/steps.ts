@@ -1,5 +1,4 @@
 // Steps: the places in a flow at which an operation's message is stored, and where it may wait.
-import type { Operation } from './work';
 
 export interface StepName {
   id: string;
@@ -9,7 +8,16 @@ export interface StepName {
 /** What an operation waits for. Durations are in milliseconds. */
 export type Wait =
   | { kind: 'time'; duration: number }
-  | { kind: 'signal'; signal: string; value: string; duration: number }
+  | {
+      kind: 'signal';
+      signal: string;
+      value: string;
+      duration: number;
+      /** It takes the signals that were meant for earlier records of its key too. */
+      reuse?: true;
+      /** The signal nodes of that name that its step does not hear. */
+      unheard?: string[];
+    }
   | { kind: 'approval' };
 
 /** Ends an attempt that has succeeded as far as a step. */
@@ -40,6 +48,10 @@ export interface Checkpoint extends StepName {
   after: number;
   /** When `wait` ends or, for a signal, becomes a case. */
   until?: number;
+  /** When the attempt that has led here began. */
+  since?: number;
+  /** The signal that has ended its wait, with the bytes of its payload. */
+  signal?: { id: number; size: number; team?: string };
   /** The last approval on its way. */
   approval?: Approval;
 }
@@ -64,19 +76,8 @@ export interface WaitEntry {
   /** The operation's. */
   id: number;
   signal: string | null;
-  /** When to look at it again. Null once it has become a case, and 0 once its signal has come. */
+  /** When to look at it again. Null once it has become a case, and 0 once a signal has come that may be its own. */
   dueAt: number | null;
-}
-
-/** A fact that another system has reported. */
-export interface Signal {
-  /** From `signalId`. */
-  id: string;
-  /** Encoded. */
-  payload: string;
-  /** The sender's ids of its latest deliveries, as a JSON list. */
-  deliveries: string;
-  createdAt: number;
 }
 
 export type WaitKind = Wait['kind'] | 'none';
@@ -86,6 +87,4 @@ export type SoughtStep = StepName & { kind?: WaitKind };
 
 export const kindOf = ({ wait, awaited }: Checkpoint): WaitKind => (wait ?? awaited)?.kind ?? 'none';
 
-export const signalId = ({ signal, value }: { signal: string; value: string }): string => `${signal}\n${value}`;
-
-export const stepBodyId = ({ id }: Pick<Operation, 'id'>): number => -id;
+export const stepBodyId = ({ id }: { id: number }): number => -id;

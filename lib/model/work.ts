@@ -1,6 +1,7 @@
 // Operations and their attempts. Times are milliseconds since 1970.
 import type { Problem } from './problem';
 import type { NearMiss } from './rules';
+import type { UsedSignals } from './signals';
 import type { Checkpoint, StepHistory, StepReached } from './steps';
 
 export const STATUSES = [
@@ -166,6 +167,8 @@ export interface OperationDetail {
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;
+  /** By their name and value. */
+  signals?: Record<string, UsedSignals>;
   /** The work before a step has failed after it. That becomes a case at the next step, or at the end. */
   lateFailure?: CaseCause;
 }
@@ -179,6 +182,9 @@ export const pendingOutputOf = (operation: Operation): string | undefined =>
 
 /** The id of the body that its next attempt begins with. */
 export const attemptBodyOf = (operation: Operation): number => detailOf(operation).checkpoint?.body ?? operation.body;
+
+/** The signal that its next attempt begins with. */
+export const signalOf = (operation: Operation): Checkpoint['signal'] => detailOf(operation).checkpoint?.signal;
 
 /** Its attempts since its last step. */
 export const attemptsAtStep = (operation: Operation): number =>

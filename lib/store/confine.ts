@@ -43,7 +43,8 @@ const OWNERS: Record<keyof Tables, 'id' | 'route' | 'routes' | 'indirect' | 'hid
   snapshots: 'indirect',
   drafts: 'indirect',
   alerts: 'hidden',
-  signals: 'hidden',
+  signals: 'indirect',
+  signalUses: 'hidden',
 };
 
 const confined = new WeakSet<Sql>();

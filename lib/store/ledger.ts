@@ -4,7 +4,8 @@ import type { CompiledQuery } from 'kysely';
 import type { Case } from '../model/cases';
 import { countUnlisted, type RouteState, type Run } from '../model/routes';
 import type { SourceKey } from '../model/source-keys';
-import type { Signal, WaitEntry } from '../model/steps';
+import type { SignalUse } from '../model/signals';
+import type { WaitEntry } from '../model/steps';
 import type { Attempt, Lane, Operation, Status } from '../model/work';
 import { runAll } from './bulk';
 import type { Admit, Database, QueueEntry } from './database';
@@ -28,7 +29,7 @@ export class Ledger {
   readonly sourceKeys: Rows<SourceKey>;
   readonly deliveries: Rows<Delivery>;
   readonly waits: Rows<WaitEntry>;
-  readonly signals: Rows<Signal>;
+  readonly signalUses: Rows<SignalUse>;
 
   private readonly tables = new Map<object, { changes(): Iterable<CompiledQuery> }>();
   private readonly tallies: Rows<Tally>;
@@ -55,7 +56,7 @@ export class Ledger {
     this.sourceKeys = this.table(mappings.sourceKeys);
     this.deliveries = this.table(mappings.deliveries);
     this.waits = this.table(mappings.waits);
-    this.signals = this.table(mappings.signals);
+    this.signalUses = this.table(mappings.signalUses);
     this.tallies = this.table(mappings.tallies);
   }
 

@@ -6,7 +6,8 @@ import type { Bulk, BulkSelection } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
 import type { SourceKey } from '../model/source-keys';
-import type { Signal, WaitEntry } from '../model/steps';
+import type { SignalUse } from '../model/signals';
+import type { WaitEntry } from '../model/steps';
 import type { Topic } from '../model/topics';
 import type { Attempt, Operation } from '../model/work';
 import type { Id, Mapping } from './rows';
@@ -66,7 +67,7 @@ export const drafts = asJson<Draft>('drafts');
 export const topics = asJson<Topic>('topics', ['touchedAt']);
 export const bodies = plain<Body>('bodies', ['record']);
 export const waits = plain<WaitEntry>('waits', ['signal', 'dueAt']);
-export const signals = plain<Signal>('signals', ['payload', 'deliveries', 'createdAt']);
+export const signalUses = plain<SignalUse>('signalUses', ['owner', 'upTo', 'last']);
 export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'sentAge', 'sentVersion']);
 export const sourceKeys = plain<SourceKey>('sourceKeys', [
   'spelling',

@@ -1,9 +1,6 @@
 // What may hold a record's text after its operations have gone.
 import { sql } from 'kysely';
 import { searchTerm } from '../document/search-term';
-import type { Attempt } from '../model/work';
-import * as mappings from './mappings';
-import { notCompleted } from './partial-index';
 import type { Sql } from './tables';
 
 /** A `like` pattern for the term's letters and digits in their order, whatever lies between them. */
@@ -15,11 +12,9 @@ function patternOf(term: string): string {
 
 /** The ids of the form `scope\nname` whose name is spelt like the term. It reads the table's whole index. */
 export async function idsNaming(tx: Sql, table: 'lines' | 'sourceKeys' | 'signals', term: string): Promise<string[]> {
-  const rows = await tx
-    .selectFrom(table)
-    .select('id')
-    .where(sql<boolean>`upper(id) like ${patternOf(term)}`)
-    .execute();
+  const id = sql.id(table === 'signals' ? 'subject' : 'id');
+  const { rows } = await sql<{ id: string }>`
+    select ${id} as id from ${sql.id(table)} where upper(${id}) like ${patternOf(term)}`.execute(tx);
   return rows.map(({ id }) => id).filter((id) => searchTerm(id.slice(id.indexOf('\n') + 1)) === term);
 }
 
@@ -44,17 +39,4 @@ export async function idsSharingBatch(tx: Sql, [lowest, highest]: [number, numbe
 
 export async function allBulkIds(tx: Sql): Promise<number[]> {
   return (await tx.selectFrom('bulks').select('id').execute()).map(({ id }) => id);
-}
-
-/** The attempts of unfinished operations that have ended at a step which waits for a signal. */
-export async function attemptsAtSignals(tx: Sql): Promise<Attempt[]> {
-  const unfinished = tx
-    .selectFrom('operations')
-    .select('id')
-    .where(notCompleted)
-    .where('status', 'not in', ['skipped', 'failed']);
-  const query = tx.selectFrom('attempts').selectAll().where('operation', 'in', unfinished);
-  return (await query.where('detail', 'like', '%"kind":"signal"%').execute()).map((row) =>
-    mappings.attempts.fromRow(row),
-  );
 }

@@ -4,7 +4,8 @@ import type { ListenerState } from '../model/alerts';
 import type { Case } from '../model/cases';
 import type { RunStatus } from '../model/routes';
 import type { SourceKey } from '../model/source-keys';
-import type { Signal, WaitEntry } from '../model/steps';
+import type { Signal, SignalUse } from '../model/signals';
+import type { WaitEntry } from '../model/steps';
 import type { Attempt, Lane, Operation, Status } from '../model/work';
 
 /** How far retention has scanned History. */
@@ -143,6 +144,7 @@ export interface Tables {
   searchTerms: SearchTerm;
   waits: WaitEntry;
   signals: Signal;
+  signalUses: SignalUse;
   leftovers: RetentionHold;
   tallies: Tally;
   /** SQLite's queue. */

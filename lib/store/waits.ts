@@ -1,23 +1,12 @@
 // What a write transaction asks and changes of many waits. It sees only those that the ledger has saved.
 import { sql } from 'kysely';
-import { deleteRows } from './bulk';
+import type { WaitEntry } from '../model/steps';
 import { notCompleted } from './partial-index';
 import type { Sql } from './tables';
 
-export interface DueWait {
-  id: number;
-  /** The bytes that handing it its signal would move. */
-  size: number;
-}
-
-export async function dueWaits(tx: Sql, time: number, limit: number): Promise<DueWait[]> {
-  const size = sql<number>`coalesce((select octet_length(payload) from signals where signals.id = waits.signal)
-    + coalesce((select octet_length(record) from bodies where bodies.id = -waits.id), 0), 0)`;
-  const due = tx
-    .selectFrom('waits')
-    .select(['id', size.as('size')])
-    .where('dueAt', '<=', time);
-  return due.orderBy('dueAt').limit(limit).execute();
+export async function dueWaits(tx: Sql, time: number, limit: number): Promise<number[]> {
+  const due = tx.selectFrom('waits').select('id').where('dueAt', '<=', time);
+  return (await due.orderBy('dueAt').orderBy('id').limit(limit).execute()).map(({ id }) => id);
 }
 
 export async function firstDueAfter(tx: Sql, time: number): Promise<number | undefined> {
@@ -25,10 +14,14 @@ export async function firstDueAfter(tx: Sql, time: number): Promise<number | und
   return (await query.executeTakeFirst())?.dueAt ?? undefined;
 }
 
-/** Makes the waits for a signal due, and returns their ids. */
-export async function markSignalled(tx: Sql, signal: string): Promise<number[]> {
-  const rows = await tx.updateTable('waits').set({ dueAt: 0 }).where('signal', '=', signal).returning('id').execute();
-  return rows.map(({ id }) => id);
+/** Makes the waits for these signals due, and returns them. */
+export function markSignalled(tx: Sql, subjects: string[]): Promise<Pick<WaitEntry, 'id' | 'signal'>[]> {
+  return tx
+    .updateTable('waits')
+    .set({ dueAt: 0 })
+    .where('signal', 'in', subjects)
+    .returning(['id', 'signal'])
+    .execute();
 }
 
 /** Makes the waits that are due at `from` or later end so many milliseconds earlier. */
@@ -52,21 +45,4 @@ export async function waitingAtStep(tx: Sql, route: string, step: string, limit:
     .limit(limit)
     .execute();
   return rows.map(({ id }) => id);
-}
-
-/** Removes the oldest signals from before `time`, and returns how many. */
-export async function removeSignals(tx: Sql, time: number, limit: number): Promise<number> {
-  const old = await tx
-    .selectFrom('signals')
-    .select('id')
-    .where('createdAt', '<', time)
-    .orderBy('createdAt')
-    .limit(limit)
-    .execute();
-  await deleteRows(
-    tx,
-    'signals',
-    old.map(({ id }) => id),
-  );
-  return old.length;
 }

@@ -11,9 +11,10 @@ import { finish } from './finish';
 import { advance, keyQueueOf, leave } from './key-queues';
 import { keepsEveryRecord, overrule } from './newer-wins';
 import { changeDetail, encodeDetail } from './operation-detail';
+import { hasLostSignal } from './signal-uses';
 import { detailForReplacement } from './steps';
 import type { Command, Transaction } from './transaction';
-import { endWait, hasStoredSignal } from './waits';
+import { endWait } from './waits';
 
 const LONGEST_TRAIL = 500;
 
@@ -58,7 +59,7 @@ export const reprocess: Command<'reprocess'> = {
     const detail = detailForReplacement(operation, {
       fromStart: fromStart || arrivals.length > 1,
       renewsKey: true,
-      rereadsSignal: await hasStoredSignal(ledger, operation),
+      waitsAgain: await hasLostSignal(ledger, operation),
       editedAs: action === 'edited' ? next : undefined,
     });
     const receipts = await storeReplacements(

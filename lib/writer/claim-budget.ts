@@ -2,7 +2,7 @@
 import type { Claim, ClaimLimits } from '../model/batch';
 import { hasRoom, hold, MIB } from '../model/memory';
 import type { RouteState } from '../model/routes';
-import { attemptBodyOf, type Lane, type Operation } from '../model/work';
+import { attemptBodyOf, signalOf, type Lane, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { probeRecords, type RecordProbe } from '../store/bulk';
 
@@ -49,6 +49,9 @@ export class ClaimBudget {
   /** The size of a taken operation's record, and the record itself if this commit carries it. */
   recordOf(operation: Operation): Pick<Claim, 'body' | 'record' | 'size'> {
     const { id: body, size, record } = this.probe(attemptBodyOf(operation));
+    const signal = signalOf(operation);
+    // A signal is stored once for all that it releases, and the engine reads it with the record.
+    if (signal) return { body, size: size + signal.size, record: '' };
     const fits = size <= ALWAYS_CARRIED || this.carryRoom > 0;
     if (record === null || !fits || this.atHand.has(body)) return { body, size, record: '' };
     this.carried += size;
@@ -79,7 +82,8 @@ export class ClaimBudget {
     await this.loadProbes(bodies.filter((body) => body !== undefined));
     for (const [index, body] of bodies.entries()) {
       if (body === undefined) continue;
-      const { size } = this.probe(body);
+      const operation = ledger.operations.get(given[index] ?? 0);
+      const size = this.probe(body).size + (signalOf(operation)?.size ?? 0);
       const claimed = this.claimed.get(route) ?? 0;
       if (claimed >= BYTES_PER_ROUTE || !hasRoom(memory, route, size)) {
         this.heldBack.set(route, size);

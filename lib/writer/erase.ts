@@ -3,12 +3,13 @@ import { searchTerm } from '../document/search-term';
 import type { ErasureStep } from '../model/erasure';
 import { scopedId } from '../model/ids';
 import type { Run } from '../model/routes';
-import { signalId } from '../model/steps';
-import type { Attempt } from '../model/work';
+import { subjectOf } from '../model/signals';
+import { detailOf, type Operation } from '../model/work';
 import { selectRows } from '../store/bulk';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
-import { attemptsAtSignals, idsListingKeys, idsNaming } from '../store/remains';
+import { idsListingKeys, idsNaming } from '../store/remains';
+import { removeSignalsOf } from '../store/signals';
 import { unquoteBatches, unquoteBulks, unquoteRoutes } from './erase-quotes';
 import { removeOperations } from './remove';
 import { loadRetentionGroups } from './retention-groups';
@@ -17,20 +18,10 @@ import type { Command } from './transaction';
 
 type Remains = NonNullable<ErasureStep['remains']>;
 
-const signalsOf = (attempts: Attempt[]): string[] =>
-  attempts.flatMap(({ detail }) => (detail?.step?.wait?.kind === 'signal' ? signalId(detail.step.wait) : []));
-
-/** A signal stays for unfinished work that waits for it, or would again if it began anew. Returns how many go. */
-async function removeSignals(ledger: Ledger, ids: string[], dryRun: boolean): Promise<number> {
-  if (ids.length === 0) return 0;
-  const awaited = new Set([
-    ...(await selectRows(ledger.tx, 'waits', ids, 'signal')).map(({ signal }) => signal),
-    ...signalsOf(await attemptsAtSignals(ledger.tx)),
-  ]);
-  await ledger.signals.load(ids);
-  const signals = [...new Set(ids)].flatMap((id) => (awaited.has(id) ? [] : (ledger.signals.peek(id) ?? [])));
-  if (!dryRun) for (const signal of signals) ledger.signals.remove(signal);
-  return signals.length;
+/** Those that it has used, and the one that it was waiting for when it was given up. */
+function signalsOf(operation: Operation): string[] {
+  const { signals = {}, checkpoint: { wait } = {} } = detailOf(operation);
+  return [...Object.keys(signals), ...(wait?.kind === 'signal' ? [subjectOf(wait)] : [])];
 }
 
 /** Returns how many keys the routes forget. One with unfinished work stays. */
@@ -119,9 +110,9 @@ export const erase: Command<'erase'> = {
     );
     const counts = { operations: operations.length, cases: cases.length };
 
-    const signals = signalsOf(attempts);
+    const signals = operations.flatMap(signalsOf);
     if (remains?.everywhere) signals.push(...(await idsNaming(ledger.tx, 'signals', remains.term)));
-    let others = await removeSignals(ledger, signals, dryRun);
+    let others = await removeSignalsOf(ledger.tx, signals, dryRun);
     if (remains) others += (await forgetKeys(ledger, remains, dryRun)) + (await cleanRuns(ledger, remains, dryRun));
     const outcome = { ...counts, others, unfinished: found.flatMap(({ waitsFor }) => waitsFor ?? []) };
     if (dryRun || operations.length + others === 0) return { ...outcome, erasure: step.erasure };

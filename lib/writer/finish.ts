@@ -2,6 +2,7 @@ import { detailOf, type Actor, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import { endCase } from './cases';
 import { advance, keyQueueOf } from './key-queues';
+import { endSignalUses } from './signal-uses';
 import { countInRun, setStatus, unlist } from './status';
 import type { Transaction } from './transaction';
 import { dropWait } from './waits';
@@ -17,6 +18,7 @@ export async function finish(
   const { ledger } = transaction;
   setStatus(ledger, operation, status, reason);
   if (operation.detail !== null) await dropWait(ledger, operation);
+  if (operation.detail !== null && reason !== 'reprocessed') await endSignalUses(ledger, operation);
   if (operation.caseId !== null) endCase(transaction, operation, actor);
   const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
   if (keyQueue?.head === operation.id) await advance(ledger, keyQueue, operation);

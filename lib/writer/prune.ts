@@ -7,7 +7,7 @@ import * as history from '../store/history';
 import type { Ledger } from '../store/ledger';
 import type { RetentionCursor } from '../store/tables';
 import { removeTopics } from '../store/topics';
-import { removeSignals } from '../store/waits';
+import { removeOldSignals } from '../store/signals';
 import { dropAbsentListeners } from './alerts';
 import { timeForRetention } from './clock';
 import { removeOperations } from './remove';
@@ -95,7 +95,7 @@ export async function prune(ledger: Ledger, { retention, limit }: PruneRequest):
   await dropAbsentListeners(ledger, timeForRetention(ledger));
 
   const moreRuns = await pruneRuns(ledger, cursor, cutoff, removed);
-  const signals = await removeSignals(tx, cutoff, limit);
+  const signals = await removeOldSignals(tx, cutoff, limit);
   const moreTopics = (await removeTopics(tx, cutoff, limit)) === limit;
   const moreBulks = await history.removeOldestBulk(tx, cutoff);
   const behind = due.length === limit || cursor.operation - from >= limit || moreRuns || moreBulks || signals === limit;

@@ -23,6 +23,7 @@ import { skipIfSuperseded, yieldToOlder } from './newer-wins';
 import { changeDetail } from './operation-detail';
 import { noteFailure, noteReply } from './outage';
 import { noteSent } from './sent';
+import { endSignalUses } from './signal-uses';
 import { CRASHES_UNTIL_CASE, enqueue, setStatus } from './status';
 import { noteActed, passStep, raiseLateFailure } from './steps';
 import type { Command, Transaction } from './transaction';
@@ -121,8 +122,10 @@ async function goOnAfterSuccess(
 ): Promise<void> {
   if (result.step && stepRecord) await passStep(transaction, operation, result.step, stepRecord, leftKeyUnused(result));
   else if (raiseLateFailure(transaction, operation)) return;
-  else if (result.outcome === 'completed' && onlyHandedOver(result)) finishHandOver(transaction, operation);
-  else await finish(transaction, operation, result.outcome === 'skipped' ? 'skipped' : 'completed', result.reason);
+  else if (result.outcome === 'completed' && onlyHandedOver(result)) {
+    finishHandOver(transaction, operation);
+    await endSignalUses(transaction.ledger, operation);
+  } else await finish(transaction, operation, result.outcome === 'skipped' ? 'skipped' : 'completed', result.reason);
 }
 
 async function end(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {

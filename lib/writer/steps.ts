@@ -50,6 +50,7 @@ export async function passStep(
 ): Promise<void> {
   const { ledger } = transaction;
   const keepsKey = isKeyUnused && operation.failures === 0;
+  const since = operation.updatedAt;
   const { id: body } = ledger.bodies.put({ id: stepBodyId(operation), record });
   setStatus(ledger, operation, 'queued');
   operation.failures = 0;
@@ -58,7 +59,16 @@ export async function passStep(
     Object.assign(history, { name, route: operation.route, visits: history.visits + 1 });
     const { approval, keyOf: before } = detail.checkpoint ?? {};
     const keyOf = keepsKey ? before : { step: id, visit: history.visits };
-    detail.checkpoint = { id, name, wait, body, after: operation.attempts, approval, keyOf };
+    detail.checkpoint = {
+      id,
+      name,
+      wait,
+      body,
+      after: operation.attempts,
+      approval,
+      keyOf,
+      ...(wait?.kind === 'signal' && { since }),
+    };
   });
   // What a person has started runs on a paused route, but not days later.
   if (wait) operation.manual = 0;
@@ -71,25 +81,26 @@ export async function passStep(
 
 /**
  * The detail of an operation that replaces this one. With `renewsKey`, a step whose calls were all refused gets a new
- * idempotency key, and a wait for a signal a new limit. With `rereadsSignal`, the signal that has come is read again.
+ * idempotency key, and a wait for a signal a new limit. With `waitsAgain`, the signal that had come is no longer stored.
  */
 export function detailForReplacement(
   operation: Operation,
   {
     fromStart,
     renewsKey,
-    rereadsSignal,
+    waitsAgain,
     editedAs,
-  }: { fromStart?: boolean; renewsKey?: boolean; rereadsSignal?: boolean; editedAs?: number },
+  }: { fromStart?: boolean; renewsKey?: boolean; waitsAgain?: boolean; editedAs?: number },
 ): string | null {
   const detail: OperationDetail = detailOf(operation);
   const { checkpoint, steps = {} } = detail;
   if (editedAs) detail.editedAs = editedAs;
   const history = checkpoint?.keyOf && steps[checkpoint.keyOf.step];
   if (renewsKey && history && !history.acted) history.round += 1;
-  if (rereadsSignal && checkpoint) checkpoint.wait ??= checkpoint.awaited;
+  if (waitsAgain && checkpoint) Object.assign(checkpoint, { wait: checkpoint.awaited, signal: undefined });
   if (renewsKey && checkpoint?.wait?.kind === 'signal') delete checkpoint.until;
   if (checkpoint) checkpoint.after = 0;
   if (fromStart) for (const each of Object.values(steps)) each.visits = 0;
+  if (fromStart) for (const used of Object.values(detail.signals ?? {})) used.taken = 0;
   return encodeDetail(fromStart ? { ...detail, checkpoint: undefined, lateFailure: undefined } : detail);
 }

@@ -4,8 +4,8 @@ import type { StoredValue, Topic, TopicMessage } from '../model/topics';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
 import { accept, withChildren } from './accept';
+import { signal } from './signals';
 import type { Command } from './transaction';
-import { signal } from './waits';
 
 /** Of the live values, so many of the first and of the latest are kept. A retained one is often a topic's first. */
 const FIRST_KEPT = 8;

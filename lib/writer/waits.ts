@@ -1,21 +1,21 @@
 // An operation that waits at a step has no queue entry and takes no slot. It keeps its place in its key queue.
-import { MIB } from '../model/memory';
 import { problem } from '../model/problem';
-import { signalId, stepBodyId, type Signal, type WaitEntry } from '../model/steps';
+import { subjectOf } from '../model/signals';
+import type { WaitEntry } from '../model/steps';
 import { detailOf, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
-import { dueWaits, firstDueAfter, markSignalled, waitingAtStep } from '../store/waits';
+import { signalsAfter } from '../store/signals';
+import { dueWaits, firstDueAfter, waitingAtStep } from '../store/waits';
 import { changeCase, openCase } from './cases';
 import { timeForWaits } from './clock';
 import { changeDetail } from './operation-detail';
+import { SignalFinder } from './signal-uses';
 import { enqueue, setStatus } from './status';
 import type { Command, Transaction } from './transaction';
 
-const MOST_AT_ONCE = 500;
-const DELIVERIES_KEPT = 100;
-const BYTES_AT_ONCE = 4 * MIB;
+export const MOST_AT_ONCE = 500;
 
-function noteDue({ totals }: Ledger, dueAt: number): void {
+export function noteDue({ totals }: Ledger, dueAt: number): void {
   totals.nextWaitAt = Math.min(totals.nextWaitAt ?? Infinity, dueAt);
 }
 
@@ -30,9 +30,10 @@ export async function beginWait(transaction: Transaction, operation: Operation):
     if (!isCase) openCase(transaction, operation, { problem: problem('flow', 'approval', { step: checkpoint.name }) });
     return;
   }
-  const signal = wait.kind === 'signal' ? signalId(wait) : null;
+  const signal = wait.kind === 'signal' ? subjectOf(wait) : null;
   const until = checkpoint.until ?? ledger.now + wait.duration;
-  const dueAt = signal !== null && (await ledger.signals.find(signal)) ? 0 : isCase ? null : until;
+  const mayHaveCome = signal !== null && (await signalsAfter(ledger.reading, signal, 0, 1)).length > 0;
+  const dueAt = mayHaveCome ? 0 : isCase ? null : until;
   changeDetail(operation, (detail) => void (detail.checkpoint = { ...checkpoint, until }));
   if (!isCase) setStatus(ledger, operation, 'waiting');
   // It may replace the entry of a wait that has ended in this very commit.
@@ -50,44 +51,51 @@ export function endWait(ledger: Ledger, operation: Operation): void {
   enqueue(ledger, operation);
 }
 
-/** Whether the operation has gone on with a signal that is still stored, and may have been corrected since. */
-export async function hasStoredSignal(ledger: Ledger, operation: Operation): Promise<boolean> {
-  const awaited = detailOf(operation).checkpoint?.awaited;
-  return awaited?.kind === 'signal' && (await ledger.signals.find(signalId(awaited))) !== undefined;
-}
-
 export async function dropWait(ledger: Ledger, operation: Operation): Promise<void> {
   const entry = detailOf(operation).checkpoint?.wait && (await ledger.waits.find(operation.id));
   if (entry) ledger.waits.remove(entry);
 }
 
-/** Adds `signal` to the stored message, without decoding either. */
-async function handSignal(ledger: Ledger, operation: Operation, { payload }: Signal): Promise<void> {
-  const { checkpoint } = detailOf(operation);
-  const body = await ledger.bodies.find(checkpoint?.body ?? 0);
-  if (!checkpoint || !body) return;
-  const id = stepBodyId(operation);
-  ledger.bodies.put({ id, record: `${body.record.slice(0, -1)},"signal":${payload}}` });
-  operation.detail = JSON.stringify({ ...detailOf(operation), checkpoint: { ...checkpoint, body: id } });
-}
-
-async function onDue(transaction: Transaction, operation: Operation, entry: WaitEntry): Promise<void> {
+/** Returns whether the wait has ended. */
+async function onDue(
+  transaction: Transaction,
+  operation: Operation,
+  entry: WaitEntry,
+  finder: SignalFinder,
+): Promise<boolean> {
   const { ledger } = transaction;
   const { checkpoint } = detailOf(operation);
-  const signal = entry.signal === null ? undefined : ledger.signals.peek(entry.signal);
   const item = operation.reason === 'signal-timeout' ? ledger.cases.peek(operation.caseId) : undefined;
   const isHeldUp = operation.status !== 'waiting' && !item;
-  if (isHeldUp || (checkpoint?.wait?.kind === 'signal' && !signal)) {
+  if (isHeldUp || (checkpoint?.wait?.kind === 'signal' && !(await finder.take(operation)))) {
+    const isAtLimit = entry.dueAt !== 0;
     entry.dueAt = null;
-    if (operation.status !== 'waiting' || checkpoint?.wait?.kind !== 'signal') return;
-    const { signal: name, value } = checkpoint.wait;
-    const cause = problem('target', 'signal-timeout', { step: checkpoint.name, signal: name, value });
-    return openCase(transaction, operation, { problem: cause });
+    if (operation.status !== 'waiting' || checkpoint?.wait?.kind !== 'signal') return false;
+    const { signal, value } = checkpoint.wait;
+    if (isAtLimit)
+      openCase(transaction, operation, {
+        problem: problem('target', 'signal-timeout', { step: checkpoint.name, signal, value }),
+      });
+    else noteDue(ledger, (entry.dueAt = checkpoint.until ?? ledger.now));
+    return false;
   }
-  if (signal) await handSignal(ledger, operation, signal);
   if (item) changeCase(transaction, item, 'resolved', { action: 'signalled' });
   ledger.waits.remove(entry);
   endWait(ledger, operation);
+  return true;
+}
+
+/** Looks at these waits, which are due, oldest first. Returns those that have ended. */
+export async function endWaits(transaction: Transaction, due: WaitEntry[]): Promise<WaitEntry[]> {
+  const { ledger } = transaction;
+  await ledger.loadOperations(due.map(({ id }) => id));
+  const finder = new SignalFinder(ledger);
+  await finder.prepare(due.filter(({ signal }) => signal !== null).map(({ id }) => ledger.operations.get(id)));
+  const ended: WaitEntry[] = [];
+  for (const entry of due.toSorted((a, b) => a.id - b.id)) {
+    if (await onDue(transaction, ledger.operations.get(entry.id), entry, finder)) ended.push(entry);
+  }
+  return ended;
 }
 
 /** Ends some of the waits that are due. Returns when it is next needed. */
@@ -99,39 +107,15 @@ export async function endDueWaits(transaction: Transaction): Promise<number> {
     return (totals.nextWaitAt ?? Infinity) + ledger.now - now;
   const { tx } = ledger;
   const saved = await dueWaits(tx, now, MOST_AT_ONCE);
-  let bytes = 0;
-  const taken = saved.filter(({ size }, index) => (bytes += size) <= BYTES_AT_ONCE || index === 0).map(({ id }) => id);
-  await ledger.waits.load(taken);
-  const due = ledger.waits.all().filter(({ dueAt }) => dueAt !== null && dueAt <= now);
-  await ledger.loadOperations(due.map(({ id }) => id));
-  await ledger.signals.load(due.map(({ signal }) => signal));
-  const signalled = due.filter(({ signal }) => ledger.signals.peek(signal)).map(({ id }) => ledger.operations.get(id));
-  await ledger.bodies.load(signalled.map((operation) => detailOf(operation).checkpoint?.body));
-  for (const entry of due.sort((a, b) => a.id - b.id)) await onDue(transaction, ledger.operations.get(entry.id), entry);
-
-  totals.nextWaitAt = taken.length < saved.length || saved.length === MOST_AT_ONCE ? 0 : await firstDueAfter(tx, now);
+  await ledger.waits.load(saved);
+  await endWaits(
+    transaction,
+    ledger.waits.all().filter(({ dueAt }) => dueAt !== null && dueAt <= now),
+  );
+  totals.nextWaitAt = saved.length === MOST_AT_ONCE ? 0 : await firstDueAfter(tx, now);
   for (const { dueAt } of ledger.waits.all()) if (dueAt !== null) noteDue(ledger, dueAt);
   return (totals.nextWaitAt ?? Infinity) + ledger.now - now;
 }
-
-export const signal: Command<'signal'> = {
-  async apply({ ledger }, { payload, delivery, ...name }) {
-    const id = signalId(name);
-    const earlier = delivery === undefined ? undefined : await ledger.signals.find(id);
-    const known = JSON.parse(earlier?.deliveries ?? '[]') as string[];
-    // A repeated delivery must not take the place of a later one.
-    if (delivery !== undefined && known.includes(delivery)) return 0;
-    const deliveries = JSON.stringify(delivery === undefined ? [] : [...known, delivery].slice(-DELIVERIES_KEPT));
-    ledger.signals.put({ id, payload, deliveries, createdAt: ledger.now });
-    const waiting = new Set(await markSignalled(ledger.tx, id));
-    for (const entry of ledger.waits.all().filter((each) => each.signal === id)) {
-      entry.dueAt = 0;
-      waiting.add(entry.id);
-    }
-    if (waiting.size > 0) noteDue(ledger, 0);
-    return waiting.size;
-  },
-};
 
 export const abandonStep: Command<'abandonStep'> = {
   async apply(transaction, { route, step }) {

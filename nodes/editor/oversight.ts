@@ -12,8 +12,12 @@ export interface OversightProperties {
   expectEvery?: number | string;
 }
 
+export const validTeam: Validator<unknown> = validator((team) =>
+  isDoubtfulTeam(team) ? formText('oneTeam') : undefined,
+);
+
 export const oversightValidators: Record<string, Validator<unknown>> = {
-  team: validator((team) => (isDoubtfulTeam(team) ? formText('oneTeam') : undefined)),
+  team: validTeam,
   expectEvery: validNumber('notZeroOrMore', () => formText('expectEvery')),
 };
 

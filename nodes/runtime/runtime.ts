@@ -18,6 +18,7 @@ import { Brokers } from './mqtt/brokers';
 import type { FlowsEvent, Red, RuntimeEvent, RuntimeState } from './node-red';
 import { ProjectStore } from './project-store';
 import { abandonDeletedSteps } from './steps/resume';
+import { SignalScopes } from './steps/signal-scopes';
 import { StepFinder } from './steps/step-finder';
 import { Tracker } from './tracking/tracker';
 import { configurationOf } from './wiring/configuration';
@@ -35,6 +36,7 @@ interface UserSettings {
 export class Runtime {
   readonly tracker: Tracker;
   readonly steps = new StepFinder(() => this.wiring);
+  readonly signals = new SignalScopes();
   readonly language: Language;
   readonly accounts: Accounts;
   /** What is wrong with the `dispatch` section of `settings.js`. While it is set, there is no engine. */

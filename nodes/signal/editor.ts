@@ -1,9 +1,11 @@
 import { keyFields } from '../../lib/model/node-settings';
 import { inputText } from '../editor/controls';
+import { fieldProperty } from '../editor/field-input';
 import { explainFindings, finding, type Finding } from '../editor/findings';
 import { keyProblem, showKey, takeKey, typedKey } from '../editor/key-fields';
 import { refreshMarkersWithWiring } from '../editor/markers';
-import { propertiesOf } from '../editor/properties';
+import { validTeam } from '../editor/oversight';
+import { explainSetting, propertiesOf } from '../editor/properties';
 import { RED } from '../editor/red';
 import type { FieldChoice } from '../editor/samples';
 import { SECRETS } from '../editor/secrets';
@@ -17,6 +19,7 @@ import {
   type SignalNode,
 } from '../editor/signals';
 import { textsOf } from '../editor/texts';
+import { fieldProblem, validator } from '../editor/validators';
 
 const text = textsOf('dispatch-signal');
 const typedName = (): string => signalName(inputText($('#node-input-signal')));
@@ -51,6 +54,8 @@ RED.nodes.registerType<SignalNode>('dispatch-signal', {
     ...propertiesOf<SignalNode>('dispatch-signal', {
       signal: (signal, _options) => signalNameProblem(signal) ?? true,
       value: (value, _options) => missingValue(value) ?? keyProblem(value) ?? true,
+      each: validator(fieldProblem),
+      team: validTeam,
       ...senderValidators,
     }),
   },
@@ -68,6 +73,8 @@ RED.nodes.registerType<SignalNode>('dispatch-signal', {
   oneditprepare() {
     offerSignalNames(this);
     showKey('value', this.value, fieldsOfSteps);
+    fieldProperty('each', '$.orders[*]', () => []);
+    explainSetting('dispatch-signal', 'team');
     showSender($('#dispatch-intake').prop('open', usesSender(this)), this);
     explainFindings(findings);
   },

@@ -1,77 +1,64 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
-import { payloadOf, readDocument } from '../../lib/document/document';
-import { BusinessKey } from '../../lib/intake/business-key';
-import { Budget } from '../../lib/intake/limits';
-import { Censor } from '../../lib/masking/censor';
-import { secretsOfRecord } from '../../lib/masking/collect';
+import { shortDigest } from '../../lib/document/content-digest';
 import type { Answer } from '../../lib/model/answer';
-import { readFormat, type Format } from '../../lib/model/node-settings';
-import { describe, problem, ProblemError, type Problem } from '../../lib/model/problem';
+import { ProblemError, type Problem } from '../../lib/model/problem';
 import { problemTraits } from '../../lib/model/problem-traits';
 import type { TopicMessage } from '../../lib/model/topics';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
-import { promiseAnswer, refusal, rejection, responseOf } from '../runtime/ingress/answer';
-import { bodyOf, withUpload } from '../runtime/ingress/body';
-import { headersOf } from '../runtime/ingress/message';
+import { explained, promiseAnswer, refusal, rejection, responseOf } from '../runtime/ingress/answer';
 import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';
 import { storerFor } from '../runtime/ingress/store-queue';
-import { onInput, registerType, type Config, type Message, type Red } from '../runtime/node-red';
+import { onInput, registerType, type FlowNode, type Message, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
-import { readSignalName, readSignalValue } from '../runtime/steps/signal-name';
+import { stateOf } from '../runtime/tracking/message-state';
+import { readSettings, readSignals, type Item, type SignalSettings } from './read';
 
-interface SignalSettings {
-  signal: string;
-  field: BusinessKey;
-  format: Format;
-}
-
-function readSettings(config: Config): SignalSettings {
-  const settings = { signal: readSignalName(config), field: new BusinessKey({ key: config.value }) };
-  if (!settings.field.isSet) throw new ProblemError(problem('flow', 'signal-needs-value'));
-  return { ...settings, format: readFormat(config.format) };
-}
-
-function readSignal(
-  msg: Message,
-  { field, format }: SignalSettings,
-  limit: number,
-): { value: string; payload: string } {
-  const body = bodyOf(msg, limit, format);
-  const { payload: given, contentType, readProblem } = body;
-  const budget = new Budget(limit);
-  try {
-    budget.checkPayload(given);
-    if (readProblem) throw new ProblemError(readProblem);
-    if (body.upload && body.upload.files.length > 1) throw new ProblemError(problem('data', 'signal-takes-one-file'));
-    const document = readDocument(given, contentType, format);
-    const value = readSignalValue(field, { document, headers: headersOf(msg), msg: withUpload(msg, body) });
-    return { value, payload: budget.encode(payloadOf(document)) };
-  } catch (error) {
-    const censor = new Censor(() => secretsOfRecord({ payload: given, headers: {}, properties: {} }));
-    throw error instanceof ProblemError ? new ProblemError(censor.problem(error.problem)) : error;
-  }
+/** What an attempt reports, its retry reports again. */
+function deliveryInAttempt(msg: Message, items: Item[]): string | undefined {
+  const key = stateOf(msg)?.key?.key;
+  return key && `${key} ${shortDigest(items.map(({ payload }) => payload).join())}`;
 }
 
 async function store(
   runtime: Runtime,
+  node: FlowNode,
   msg: Message,
   settings: SignalSettings,
-  delivery: string | undefined,
+  deliveryId: string | undefined,
   published: TopicMessage | undefined,
-): Promise<Answer | undefined> {
+): Promise<{ answer: Answer; refused: Problem[] } | undefined> {
   if (!runtime.running) await runtime.untilRunning();
-  const { signal } = settings;
-  const { value, payload } = readSignal(msg, settings, runtime.maxMessageBytes);
-  const released = await runtime.engine.commit('signal', { signal, value, payload, delivery, published });
-  return released === null ? undefined : { statusCode: 202, body: { signal, value, released } };
+  const { signal, team, each } = settings;
+  const read = readSignals(msg, settings, runtime.maxMessageBytes);
+  const items = read.filter((item) => 'value' in item);
+  const delivery = deliveryId ?? deliveryInAttempt(msg, items);
+  const unheardBy = runtime.signals.deafTo(node);
+  const released = await runtime.engine.commit('signal', {
+    signal,
+    node: node.id,
+    team,
+    unheardBy,
+    delivery,
+    items,
+    published,
+  });
+  if (released === null) return undefined;
+  let stored = 0;
+  const answers = read.map((item) =>
+    'code' in item ? explained(item) : { signal, value: item.value, released: released[stored++] },
+  );
+  return {
+    answer: { statusCode: 202, body: each ? { items: answers } : (answers[0] ?? {}) },
+    refused: read.filter((item) => 'code' in item),
+  };
 }
 
 /** A sender's mistake gets 400, since sending the same again cannot help. */
 const answerTo = (cause: Problem): Answer =>
   cause.class === 'data' && !problemTraits(cause).pastLimit && !problemTraits(cause).unsupportedBody
-    ? { statusCode: 400, body: { code: cause.code, message: describe(cause) } }
+    ? { statusCode: 400, body: explained(cause) }
     : refusal(cause);
 
 export = function (RED: Red): void {
@@ -85,6 +72,7 @@ export = function (RED: Red): void {
       let settings: SignalSettings | Problem;
       try {
         settings = readSettings(config);
+        runtime.signals.add('signal', node, settings.signal);
       } catch (error) {
         settings = reportMisconfiguration(node, error);
       }
@@ -118,12 +106,14 @@ export = function (RED: Red): void {
         }
         try {
           if ('code' in settings) throw new ProblemError(settings);
-          const commit = store.bind(null, runtime, msg, settings, check.deliveryIdOf(admission));
-          const answer = await storerFor(node, msg)((_, published) => commit(published));
+          const commit = store.bind(null, runtime, node, msg, settings, check.deliveryIdOf(admission));
+          const stored = await storerFor(node, msg)((_, published) => commit(published));
           // A retained value that the node has had before.
-          if (!answer) return;
-          tell(answer);
+          if (!stored) return;
+          tell(stored.answer);
           counts.count += 1;
+          counts.refused += stored.refused.length;
+          if (stored.refused[0]) node.error(new ProblemError(stored.refused[0]), { ...msg, res: undefined });
         } catch (thrown) {
           const error = ProblemError.from(thrown);
           tell(answerTo(error.problem));

@@ -4,8 +4,9 @@ import { BusinessKey } from '../../lib/intake/business-key';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../lib/model/node-settings';
 import { problem, ProblemError } from '../../lib/model/problem';
 import type { Wait, WaitKind } from '../../lib/model/steps';
-import type { Config } from '../runtime/node-red';
+import type { Config, FlowNode } from '../runtime/node-red';
 import { readSignalName, readSignalValue } from '../runtime/steps/signal-name';
+import type { SignalScopes } from '../runtime/steps/signal-scopes';
 
 const DEFAULTS = SETTINGS['dispatch-step'];
 
@@ -15,7 +16,7 @@ export type WaitFor = (subject: () => Subject, key: string | null) => Wait | und
 export const readKind = (config: Config): WaitKind => readChoice('wait', config.wait, CHOICES.wait);
 
 /** Throws if the settings are invalid. */
-export function readWait(config: Config): WaitFor {
+export function readWait(node: FlowNode, config: Config, scopes: SignalScopes): WaitFor {
   const kind = readKind(config);
   if (kind === 'none') return () => undefined;
   if (kind === 'approval') return () => ({ kind });
@@ -26,9 +27,12 @@ export function readWait(config: Config): WaitFor {
   const signal = readSignalName(config);
   const duration = readDuration('waitLimit', config.waitLimit, DEFAULTS.waitLimit);
   const field = new BusinessKey({ key: config.value });
+  const reuse = config.reuse === true || config.reuse === 'true';
+  scopes.add('step', node, signal);
   return (subject, key) => {
+    const unheard = scopes.unheardAt(node);
     const value = field.isSet ? readSignalValue(field, subject()) : key;
     if (value === null) throw new ProblemError(problem('flow', 'signal-needs-key'));
-    return { kind, signal, value, duration };
+    return { kind, signal, value, duration, ...(reuse && { reuse }), ...(unheard.length > 0 && { unheard }) };
   };
 }

@@ -103,7 +103,7 @@ export = function (RED: Red): void {
     let rules = new ReplyRules([]);
     try {
       rules = new ReplyRules(config.replyRules);
-      waitFor = readWait(config);
+      waitFor = readWait(node, config, runtime.signals);
       kind = readKind(config);
       showWaiting(runtime, node);
     } catch (error) {

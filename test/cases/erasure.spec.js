@@ -131,6 +131,7 @@ inEachCompany('Erasure', { users: { sales: ofTeam('sales') }, flows }, (company)
     await idle();
     const [last] = (await company.red.get('operations?route=orders&view=records&key=Erika')).items;
     await company.as('admin', 'POST', `operations/${last.id}/resend`, {});
+    await company.red.post('/paid', { id: 'Erika', card: 'card-Erika' });
     await idle();
 
     const preview = await erase(' ERIKA@example.org', { dryRun: true });

@@ -149,13 +149,13 @@ describe('The examples', () => {
     assert.match((await world.caseOf(large)).cause, /Credit limit exceeded$/);
   });
 
-  it('Batch delivery completes 25 operations with three calls', async () => {
+  it('Batch delivery delivers 25 records, and makes a case of the refused one', async () => {
     await world.red.deploy(example('Batch delivery'));
     await press('batches-sample');
     const operations = await world.ended('batches-route', 25);
     assert.deepEqual(
-      operations.map(({ status, attemptLog }) => [status, JSON.parse(attemptLog[0].calls[0].reply).received]),
-      Array.from({ length: 25 }, (_, index) => ['completed', index < 20 ? 10 : 5]),
+      operations.map(({ status, attemptLog }) => [status, JSON.parse(attemptLog[0].calls[0].reply).sku]),
+      Array.from({ length: 25 }, (_, index) => [index === 12 ? 'clarification' : 'completed', `K-${index + 1}`]),
     );
   });
 

@@ -26,6 +26,19 @@ onEachDatabase('A store of release d1f684d', (store) => {
     }
     assert.deepEqual([await world.statuses('key=K'), confirmed('K')], [['completed'], []]);
     assert.deepEqual(world.outside.bodiesOf('signalled-order'), [{ id: 'S-early' }]);
+
+    assert.equal((await red.post('/shipped', { id: uuid(30).toLowerCase() })).body.released, 1);
+    for (const [id, ...before] of [
+      ['K', 'completed'],
+      ['S-retry', 'completed'],
+      ['S-case', 'failed', 'completed'],
+    ]) {
+      await red.post('/signalled', { id, version: 2 });
+      await reach(`key=${id}`, ...before, 'waiting');
+      assert.equal((await red.post('/shipped', { id, parcel: 'second' })).body.released, 1);
+      await reach(`key=${id}`, ...before, 'completed');
+      assert.equal(confirmed(id).at(-1).signal.parcel, 'second');
+    }
   }
 
   async function checkOtherWaits() {
@@ -51,8 +64,7 @@ onEachDatabase('A store of release d1f684d', (store) => {
     await world.reach('route=parts', 'completed');
     const calls = world.outside.callsOf('parts-call');
     assert.deepEqual(calls.map(({ body }) => body.sku).sort(), ['A', 'B', 'C']);
-    for (const { headers } of calls)
-      assert.ok(world.dump.includes(`'${headers['idempotency-key']}'`), 'an idempotency key has changed');
+    assert.equal(new Set(calls.map(({ headers }) => headers['idempotency-key'])).size, 3);
   }
 
   async function checkCasesWithPasswords() {

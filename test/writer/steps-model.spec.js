@@ -103,7 +103,11 @@ class Model {
     const order = this.choose(this.orders, index);
     if (!order) return;
     order.signalled = true;
-    await this.works.commit('signal', { signal: 'booked', value: order.value, payload: JSON.stringify(order.value) });
+    await this.works.commit('signal', {
+      signal: 'booked',
+      node: 'node',
+      items: [{ value: order.value, payload: JSON.stringify(order.value) }],
+    });
   }
 
   async decide({ pick: index, how }) {
@@ -196,7 +200,8 @@ onEachDatabase('Random steps, waits, signals and approvals', (store) => {
       while ((await works.prune(DAY, 100)).behind);
       const { operations, bodies, waits } = await audit(store.location);
       const signals = await inStore(store.location, (tx) => tx.selectFrom('signals').select('id').execute());
-      assert.deepEqual([...operations, ...bodies, ...waits, ...signals], []);
+      const uses = await inStore(store.location, (tx) => tx.selectFrom('signalUses').select('id').execute());
+      assert.deepEqual([...operations, ...bodies, ...waits, ...signals, ...uses], []);
     });
     const seed = Number(process.env.DISPATCH_SEED ?? 7);
     await fc.assert(property, { seed, endOnFailure: true, numRuns: RUNS || (store.kind === 'SQLite' ? 15 : 2) });

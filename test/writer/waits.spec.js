@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { audit } = require('../support/audit');
+const { audit, inStore } = require('../support/audit');
 const { openClockwork } = require('../support/clockwork');
 const { onEachDatabase } = require('../support/databases');
 const { BUSY, COMPLETED } = require('../support/engine');
@@ -12,7 +12,7 @@ onEachDatabase('Waits', (store) => {
   let route;
   beforeEach(async () => {
     works = await openClockwork(store);
-    route = await works.addRoute({ concurrency: 1000, retryDelay: 2000 });
+    route = await works.addRoute({ concurrency: 1500, retryDelay: 2000 });
   });
   const counts = async () => (await route.state()).counts;
 
@@ -25,13 +25,21 @@ onEachDatabase('Waits', (store) => {
     return works.batch({ commands });
   }
 
-  it('for one signal all end, in commits of bounded size', async () => {
-    await works.commit('accept', { arrivals: Array(1000).fill(route.plan({ record: { payload: 1 } }).arrivals[0]) });
-    await reachStep({ kind: 'signal', signal: 'stock', value: 'A', duration: DAY });
-    assert.equal(await works.commit('signal', { signal: 'stock', value: 'A', payload: '1' }), 1000);
-    assert.equal((await counts()).waiting, 500);
-    await works.during(100, () => COMPLETED);
-    assert.equal((await counts()).completed, 1000);
+  it('for one signal all end, in commits of bounded size, and it is stored once', async () => {
+    await works.commit('accept', { arrivals: Array(1500).fill(route.plan({ record: { payload: 1 } }).arrivals[0]) });
+    for (; works.held.size > 0; await works.batch())
+      await reachStep({ kind: 'signal', signal: 'stock', value: 'A', duration: DAY });
+    const report = {
+      signal: 'stock',
+      node: 'node',
+      items: [{ value: 'A', payload: JSON.stringify('x'.repeat(100_000)) }],
+    };
+    assert.deepEqual(await works.commit('signal', report), [1500]);
+    assert.equal((await counts()).waiting, 1000);
+    const bodies = await inStore(store.location, (tx) => tx.selectFrom('bodies').select('record').execute());
+    assert.ok(bodies.every(({ record }) => record.length < 100));
+    for (let round = 0; round < 50; round++) await works.during(100, () => COMPLETED);
+    assert.equal((await counts()).completed, 1500);
     await audit(store.location);
   });
 

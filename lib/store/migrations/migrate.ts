@@ -15,6 +15,7 @@ import { addOwnersAndAlerts } from './010-owners-and-alerts';
 import { createIncrements } from './011-route-locks';
 import { addSourcePositions } from './012-source-positions';
 import { foldUuidKeys } from './013-uuid-keys';
+import { createSignalUses } from './014-signal-uses';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -31,6 +32,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   createIncrements,
   addSourcePositions,
   foldUuidKeys,
+  createSignalUses,
 ];
 
 export function refuseNewer(found: number): void {

@@ -2,10 +2,11 @@
 import { sql as raw } from 'kysely';
 import type { Case } from '../../model/cases';
 import type { RouteState, Run } from '../../model/routes';
-import { attemptBodyOf, type Attempt, type Operation } from '../../model/work';
+import { attemptBodyOf, signalOf, type Attempt, type Operation } from '../../model/work';
 import { selectRows } from '../bulk';
 import * as mappings from '../mappings';
 import { notCompleted } from '../partial-index';
+import { payloadsOf } from '../signals';
 import type { Sql } from '../tables';
 
 export async function allRoutes(sql: Sql): Promise<RouteState[]> {
@@ -58,9 +59,15 @@ export async function operationsWithAttemptRecords(sql: Sql, ids: number[]): Pro
   const operations = await selectRows(sql, 'operations', ids);
   const bodies = await selectRows(sql, 'bodies', [...new Set(operations.map(attemptBodyOf))]);
   const records = new Map(bodies.map(({ id, record }) => [id, record]));
+  const signals = await payloadsOf(
+    sql,
+    operations.flatMap((operation) => signalOf(operation)?.id ?? []),
+  );
   return operations.flatMap((operation) => {
     const record = records.get(attemptBodyOf(operation));
-    return record === undefined ? [] : { operation, record };
+    const signal = signals.get(signalOf(operation)?.id ?? 0);
+    if (record === undefined) return [];
+    return { operation, record: signal === undefined ? record : `${record.slice(0, -1)},"signal":${signal}}` };
   });
 }
 

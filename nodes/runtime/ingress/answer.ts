@@ -9,7 +9,7 @@ import type { Message } from '../node-red';
 
 const RETRY_AFTER = '5';
 
-const explained = (cause: Problem): { code: string; message: string } => ({
+export const explained = (cause: Problem): { code: string; message: string } => ({
   code: cause.code,
   message: describe(cause),
 });

@@ -8,7 +8,7 @@ import type { FlowNode, Message } from '../node-red';
 import { stateOf, unmark } from '../tracking/message-state';
 import { AlertTrace } from '../tracking/alert-trace';
 import { DeliveryTrace } from '../tracking/delivery-trace';
-import { failureAt } from '../tracking/failures/table';
+import { failureAt } from '../tracking/failures/failure';
 
 /** In milliseconds. */
 const RETRY_PAUSE = 200;
