@@ -9,6 +9,6 @@ module.exports = {
     ...whole.ignore,
     'test/{e2e,faults}/**',
     'test/store/postgres/**',
-    'test/nodes/tracking/{false-success,random-flows,sound-flows}.spec.js',
+    'test/nodes/tracking/{booking-flows,false-success,random-flows,sound-flows}.spec.js',
   ],
 };

@@ -31,7 +31,9 @@ export function describe({ code, params = {}, because = [] }: Problem, language:
   // A problem that another version has stored may have a code that this one does not know.
   const sentence = (catalogues[language][code] as string | undefined) ?? code;
   const own = interpolate(sentence, params);
-  return [own, ...because.map((cause) => describe(cause, language))].join(' ');
+  // A quotation from a reply may lack its full stop.
+  const join = (text: string, next: string): string => `${text}${/[\p{L}\p{N}]$/u.test(text) ? '.' : ''} ${next}`;
+  return because.map((cause) => describe(cause, language)).reduce(join, own);
 }
 
 export class ProblemError extends Error {

@@ -7,11 +7,13 @@ const LONGEST_PARSED = 64 * 1024;
 
 const saysSomething = (said: unknown): boolean => (isObject(said) ? Object.keys(said).length > 0 : Boolean(said));
 
-/** What a JSON answer has under `error`, `errors` or `fault`. */
+/** What a JSON answer has under `error`, `errors` or `fault`; or all of it, if its `ok` or `success` is false. */
 export function errorIn(answer: unknown): Problem | undefined {
   if (!isJsonObject(answer)) return undefined;
-  const [, said] =
-    Object.entries(answer).find(([name, value]) => /^(?:errors?|fault)$/i.test(name) && saysSomething(value)) ?? [];
+  const fields = Object.entries(answer);
+  const saysNo = fields.some(([name, value]) => /^(?:ok|success)$/i.test(name) && /^false$/i.test(String(value)));
+  const [, said = saysNo ? answer : undefined] =
+    fields.find(([name, value]) => /^(?:errors?|fault)$/i.test(name) && saysSomething(value)) ?? [];
   return said === undefined ? undefined : problem('target', 'source-error', { text: excerpt(JSON.stringify(said)) });
 }
 

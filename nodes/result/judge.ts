@@ -3,7 +3,14 @@ import { CHOICES, readChoice } from '../../lib/model/node-settings';
 import type { NodeName, Outcome } from '../../lib/model/work';
 import type { Config, Message } from '../runtime/node-red';
 import { EachResult } from '../runtime/replies/each-result';
-import { conclude, judgeByOutcome, judgeByRules, reasonText, verdictOn } from '../runtime/replies/judge';
+import {
+  conclude,
+  judgeByOutcome,
+  judgeByRules,
+  judgeEarlierReplies,
+  reasonText,
+  verdictOn,
+} from '../runtime/replies/judge';
 import { ReplyRules } from '../runtime/replies/reply-rules';
 import type { MessageState } from '../runtime/tracking/message-state';
 
@@ -32,6 +39,7 @@ export function judge(node: NodeName, settings: ResultSettings, state: MessageSt
     const { result } = judgeByOutcome(node, outcome, { ...state, failures: [] }, {}, reason);
     return eachResult.judge(node, state, msg, result);
   }
+  if (!eachResult) judgeEarlierReplies(node, rules, state, msg);
   const verdict = verdictOn(rules, msg);
   // Such a rule is about an item, and the whole call has failed.
   const isMisplaced = eachResult && verdict.match && rules.readsPayload(verdict.match.rule);

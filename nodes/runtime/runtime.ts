@@ -36,7 +36,7 @@ interface UserSettings {
 export class Runtime {
   readonly tracker: Tracker;
   readonly steps = new StepFinder(() => this.wiring);
-  readonly signals = new SignalScopes();
+  readonly signals = new SignalScopes(() => this.wiring);
   readonly language: Language;
   readonly accounts: Accounts;
   /** What is wrong with the `dispatch` section of `settings.js`. While it is set, there is no engine. */

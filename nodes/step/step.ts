@@ -10,7 +10,7 @@ import type { StepReached, WaitKind } from '../../lib/model/steps';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { headersOf, propertiesOf } from '../runtime/ingress/message';
 import { onInput, registerType, type FlowNode, type Message, type Red } from '../runtime/node-red';
-import { conclude, judgeByRules, lift, verdictOn } from '../runtime/replies/judge';
+import { conclude, judgeByRules, judgeEarlierReplies, lift, verdictOn } from '../runtime/replies/judge';
 import { ReplyRules } from '../runtime/replies/reply-rules';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
@@ -49,6 +49,7 @@ function encodeMessage(msg: Message, { inherited }: AttemptTrace, tracking: obje
 
 /** Returns the state in which the message passes the step, or nothing if a reply rule has ended its way. */
 function afterRules(node: FlowNode, rules: ReplyRules, state: MessageState, msg: Message): MessageState | undefined {
+  judgeEarlierReplies(node, rules, state, msg);
   const judgement = judgeByRules(node, verdictOn(rules, msg), state, msg);
   if (!judgement) return state;
   if (judgement.result.outcome !== 'completed') return void conclude(judgement, state, msg);

@@ -36,7 +36,7 @@ describe('the editor: step and signal', () => {
     const editor = await suite.show(shop({ route: { key: 'number' }, step: { signal: 'booked' } }));
     for (const [wait, label, ...fields] of [
       ['time', 'wait 1 minute', 'Duration'],
-      ['signal', 'wait for “booked”', 'Signal', 'Value', 'Wait limit'],
+      ['signal', 'wait for “booked”', 'Signal', 'Value', 'Wait limit', 'Reuse signals'],
       ['approval', 'wait for approval'],
       ['none', 'step'],
     ]) {

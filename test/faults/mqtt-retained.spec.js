@@ -115,7 +115,7 @@ onEachStore('A retained MQTT message', (world) => {
   });
 
   for (const protocolVersion of ['4', '5']) {
-    it(`does not take the place of a later signal, with protocol version ${protocolVersion}`, async () => {
+    it(`is one signal, however often it comes, with protocol version ${protocolVersion}`, async () => {
       const name = `${mqtt.id}-paid`;
       await mqtt.retain(value(1));
       await mqtt.deploy(
@@ -136,7 +136,7 @@ onEachStore('A retained MQTT message', (world) => {
       await mqtt.redeploy();
       await mqtt.retain('');
       await world.send({ id: 'meter' });
-      await expectBooked(5);
+      await expectBooked(1);
       assert.equal(world.red.log.split(`${name} passed on`).length - 1, 2);
     });
 

@@ -147,6 +147,14 @@ onEachStore('Signals', (world) => {
         ...['one', 'two'].flatMap((z) => [...copy(z), ...callback(`${z}-back`, { z })]),
       ]));
 
+    it('their tab, also while its signal node is disabled', async () => {
+      const back = (z) => callback(`${z}-back`, { z }).map((each) => ({ ...each, d: z === 'two' }));
+      await world.red.deploy([...tabs('one', 'two'), ...['one', 'two'].flatMap((z) => [...copy(z), ...back(z)])]);
+      for (const to of ['one', 'two']) await world.red.post(`/${to}`, { id: 'Y1' });
+      for (const to of ['one', 'two']) await untilStatuses(`${to}${count}`, 'waiting');
+      assert.equal(await ship('Y1', 'P', 'one-back'), 1);
+    });
+
     it('their instance of a subflow', () => {
       const inside = [
         node('which', 'switch', {

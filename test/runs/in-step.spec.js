@@ -234,6 +234,19 @@ onEachStore('A run', (world) => {
       });
     }
 
+    it('that says that it has failed', async () => {
+      source = () => ({ body: { rows: articles(3) } });
+      await deploy(
+        { trigger: { vanished: 'send', shrinkLimit: 100 }, route: { each: 'rows', attempts: 1 } },
+        direct('bin'),
+      );
+      await run();
+      source = () => ({ body: { success: false, message: 'session expired', rows: [] } });
+      const failed = await run();
+      assert.deepEqual([failed.status, sent().length], ['failed', 3]);
+      assert.match(JSON.stringify(failed), /session expired/);
+    });
+
     it('with errors beside the records', async () => {
       source = () => ({ body: { rows: articles(3), errors: [] } });
       await deploy({ trigger: { vanished: 'send' }, route: { each: 'rows' } }, direct('bin'));

@@ -228,21 +228,29 @@ describe('Senders', () => {
     assert.deepEqual([status, body.value], [200, '7']);
   });
 
-  it('lets no repeated delivery replace a later signal', async () => {
+  it('stores a signal’s repeated delivery once', async () => {
     const waiting = [
       route('r', 'wait'),
       flow.step('wait', 'read', { wait: 'signal', signal: 's', value: 'id' }),
       flow.fn('read', 'return { payload: msg.signal }', 'call'),
-      call('call', world.target.url, 'end'),
+      call('call', world.target.url, 'again'),
+      flow.fn('again', 'return { payload: { id: 8 } }', ['wait', 'end']),
       result('end'),
     ];
     const callback = [rawIn('/in', 's'), signal('s', [], { value: 'id', ...from('github') })];
     await world.red.deploy(tab(httpIn('/orders', 'r'), waiting, callback));
-    for (const state of ['pending', 'paid', 'pending'])
-      await send('github', event('8', `, "state": "${state}"`), { id: state });
+    for (const [state, id] of [
+      ['pending', 'first'],
+      ['repeated', 'first'],
+      ['paid', 'second'],
+    ])
+      await send('github', event('8', `, "state": "${state}"`), { id });
     await world.red.post('/orders', { id: 8 });
-    await world.ended('r');
-    assert.equal(world.target.booked()[0].state, 'paid');
+    await until(() => world.target.booked().length >= 2);
+    assert.deepEqual(
+      world.target.booked().map(({ state }) => state),
+      ['pending', 'paid'],
+    );
   });
 
   it('uses ackStatus only for a message that is accepted', async () => {

@@ -58,7 +58,8 @@ async function openClockwork(store) {
       const accepted = acceptedArrivals(batch.commands, committed.results);
       for (const claim of committed.claims) {
         claim.record ||= accepted.get(claim.body)?.record ?? '';
-        claim.record ||= (await works.read('operationsWithAttemptRecords', [claim.operation]))[0].record;
+        if (claim.step)
+          claim.record ||= (await works.read('operationsWithAttemptRecords', [claim.operation]))[0].record;
         assert.ok(!works.held.has(claim.operation), `operation ${claim.operation} runs twice at once`);
         works.held.set(claim.operation, claim);
         works.begun.push({ ...claim, at: works.now });

@@ -8,13 +8,13 @@ import { isJsonObject } from '../../../lib/model/objects';
 import { problem, ProblemError, type Problem } from '../../../lib/model/problem';
 import type { NodeName, Outcome, Result } from '../../../lib/model/work';
 import type { Config, Message } from '../node-red';
-import { AttemptTrace } from '../tracking/attempt-trace';
 import { failureAt, nameOf, withReply } from '../tracking/failures/failure';
 import { isSuccessStatus, statusFailure } from '../tracking/failures/http-replies';
 import { refusalIn } from '../tracking/failures/json-replies';
 import { quote, replyText } from '../tracking/failures/reply';
 import type { CarriedFailure, MessageState } from '../tracking/message-state';
 import { isSuccess, type Trace } from '../tracking/trace';
+import { inOrderSent, keyOf } from './batch-order';
 import { conclude, resultOfRule, unreadableResult } from './judge';
 import { checkReplyField } from './reply-field';
 import { replyIn, type Reply, type ReplyRules } from './reply-rules';
@@ -29,6 +29,12 @@ const isSummary = ({ failure, fromLastCall }: CarriedFailure): boolean =>
 function statusIn(item: unknown): number | undefined {
   const status = isJsonObject(item) ? Number(item.statusCode ?? item.status) : NaN;
   return status >= 400 && status < 600 ? status : undefined;
+}
+
+/** Bulk APIs wrap each result in the name of its action, as `{index: {status: 400}}`. */
+function unwrapped(item: unknown): unknown {
+  const [inner, other] = isJsonObject(item) ? Object.values(item) : [];
+  return isJsonObject(inner) && other === undefined ? inner : item;
 }
 
 export class EachResult {
@@ -93,16 +99,17 @@ export class EachResult {
     const { match, unreadable } = this.rules.judge({ ...item, msg });
     if (match) return resultOfRule(node, match, undefined, msg);
     if (unreadable) return unreadableResult(node, unreadable);
-    const status = statusIn(msg.payload);
+    const inner = unwrapped(msg.payload);
+    const status = statusIn(inner);
     if (status) return statusFailure(status, msg, node).result;
-    if (!refusalIn(msg.payload)) return undefined;
+    if (inner !== false && inner !== null && !refusalIn(msg.payload) && !refusalIn(inner)) return undefined;
     const cause = problem('target', 'item-refused', undefined, quote(replyText(msg.payload)));
     return withReply(failureAt(node, 'clarify', cause), Number(item.msg.statusCode ?? 200), msg).result;
   }
 
   /** Gives a record's items, or why it has none. */
   private assign(
-    { traces, members = traces }: MessageState,
+    { traces, members = traces, lastCall }: MessageState,
     reply: Reply,
     items: Document[],
   ): (trace: Trace) => Document[] | Problem {
@@ -114,11 +121,14 @@ export class EachResult {
       // With one missing, no place says whose a result is.
       if (items.length !== members.length)
         return () => problem('target', 'results-miscounted', { count: items.length, records: members.length });
-      const byTrace = Map.groupBy(items, (_, index) => members[index]);
+      const sent = inOrderSent(members, lastCall?.request.payload);
+      const byTrace = Map.groupBy(items, (_, index) => sent[index]);
       return (trace) => byTrace.get(trace) ?? [];
     }
     const byKey = Map.groupBy(items, (document) => this.key.find({ ...reply, document }));
-    const keyOf = (trace: Trace): string | null => (trace instanceof AttemptTrace ? trace.attempt.claim.key : null);
+    if ([...byKey.keys()].every((key) => typeof key !== 'string'))
+      return () =>
+        problem('flow', 'result-key-finds-nothing', { field }, quote(replyText(items[0] && payloadOf(items[0]))));
     const membersByKey = Map.groupBy(members, keyOf);
     return (trace) => {
       const value = keyOf(trace);

@@ -4,6 +4,7 @@ import { excerpt, problem } from '../../../lib/model/problem';
 import type { ReplyRule } from '../../../lib/model/rules';
 import type { NodeName, Outcome, Result } from '../../../lib/model/work';
 import type { Message } from '../node-red';
+import { repliesOfLastCall } from '../tracking/earlier-replies';
 import { nameOf, type Failure } from '../tracking/failures/failure';
 import { hiddenFailure } from '../tracking/failures/http-replies';
 import { quote, replyText, retryAfterOf } from '../tracking/failures/reply';
@@ -11,7 +12,7 @@ import { failureShownBy } from '../tracking/failures/table';
 import { sourceOfMessage } from '../tracking/flow-secrets';
 import { attemptsOf, type CarriedFailure, type MessageState } from '../tracking/message-state';
 import { isSuccess, type Trace } from '../tracking/trace';
-import { replyIn, type ReplyMatch, type ReplyRules, type ReplyVerdict } from './reply-rules';
+import { replyIn, type Reply, type ReplyMatch, type ReplyRules, type ReplyVerdict } from './reply-rules';
 
 export interface Judgement {
   result: Result;
@@ -85,6 +86,23 @@ export function judgeByRules(
   const result = resultOfRule(node, match, (decided[0]?.failure ?? shownFailure(state, msg))?.result, msg, reason);
   if (!isSuccess(result)) state.lastCall?.markFailed();
   return { result, decided, isRuled: true };
+}
+
+/** Fails the attempts whose reply a rule refuses, although the message shows another by now, or none. */
+export function judgeEarlierReplies(node: NodeName, rules: ReplyRules, state: MessageState, msg: Message): void {
+  if (rules.isEmpty || !state.replies) return;
+  let shown: Reply | undefined;
+  for (const { msg: kept, call, traces } of repliesOfLastCall(state.replies)) {
+    if (kept.payload === undefined || kept.payload === msg.payload) continue;
+    const reply = replyIn(kept);
+    const { match } = rules.judge(reply);
+    if (!match || isSuccess(match) || !rules.findsIn(reply, match.rule)) continue;
+    // The flow has put the reply into another form, in which the rule still finds its field.
+    if (call === state.lastCall && rules.findsIn((shown ??= replyIn(msg)), match.rule)) continue;
+    call.markFailed();
+    const result = resultOfRule(node, match, undefined, kept);
+    for (const trace of traces) trace.reach(result, kept.payload);
+  }
 }
 
 export const verdictOn = (rules: ReplyRules, msg: Message): ReplyVerdict =>

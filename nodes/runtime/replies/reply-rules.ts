@@ -81,6 +81,12 @@ export class ReplyRules {
     return Boolean(this.formats[rule - 1]?.length);
   }
 
+  /** Whether the reply has a value at a field that the rule of this number reads in the payload. */
+  findsIn(reply: Reply, rule: number): boolean {
+    const fields = this.conditions.rules[rule - 1]?.when.flat().filter(({ field }) => formatOf(field)) ?? [];
+    return fields.some(({ field }) => hitsOf(optionalField(field)?.locate(reply) ?? []).length > 0);
+  }
+
   judge(reply: Reply): ReplyVerdict {
     const { selected, problem: unreadableValue } = this.conditions.match(reply);
     const index = selected[0]?.port ?? -1;

@@ -9,7 +9,9 @@ import type { CarriedFailure, MessageState } from '../tracking/message-state';
 
 /** What a step keeps of a message's state. */
 interface AtStep {
-  failures: (Pick<CarriedFailure, 'branchedAt' | 'successReturns' | 'fromLastCall'> & { failure: Failure })[];
+  failures: (Pick<CarriedFailure, 'branchedAt' | 'successReturns' | 'successCalls' | 'fromLastCall'> & {
+    failure: Failure;
+  })[];
   accepted?: string;
 }
 
@@ -19,7 +21,7 @@ export function keepAtStep(
   { failures, accepted }: MessageState,
   step: string,
 ): StoredRecord['tracking'] {
-  const kept = failures.flatMap(({ failure, branchedAt, successReturns, fromLastCall }) => {
+  const kept = failures.flatMap(({ failure, branchedAt, successReturns, successCalls, fromLastCall }) => {
     if (!branchedAt) return [];
     trace.handle(failure);
     const { id, type, name } = branchedAt;
@@ -33,6 +35,7 @@ export function keepAtStep(
       failure: { ...failure, result: trace.attempt.masked(result) },
       branchedAt: { id, type, name },
       successReturns,
+      successCalls,
       fromLastCall,
     };
   });

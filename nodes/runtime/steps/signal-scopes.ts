@@ -1,5 +1,6 @@
 // A step hears the nearest signal nodes of its name: those in its subflow instance, or else on its tab, or else all.
 import type { FlowNode } from '../node-red';
+import type { Wiring } from '../wiring/wiring';
 
 /** The node's tab, and the subflow instances around it, outermost first. */
 const placeOf = (node: FlowNode): string[] => ((node as { _path?: string })._path ?? '').split('/').slice(0, -1);
@@ -14,6 +15,8 @@ function nearness(step: string[], signal: string[]): number {
 export class SignalScopes {
   private readonly nodes = { step: new Map<FlowNode, string>(), signal: new Map<FlowNode, string>() };
   private readonly known = new Map<FlowNode, string[]>();
+
+  constructor(private readonly wiring: () => Wiring) {}
 
   add(kind: 'step' | 'signal', node: FlowNode, name: string): void {
     this.nodes[kind].set(node, name);
@@ -33,7 +36,7 @@ export class SignalScopes {
       const place = placeOf(step);
       const signals = this.named('signal', this.nodes.step.get(step));
       const ranks = signals.map((signal) => nearness(place, placeOf(signal)));
-      const nearest = Math.max(...ranks);
+      const nearest = this.hasDisabledBeside(step) ? nearness(place, place) : Math.max(...ranks);
       return signals.filter((_, index) => ranks[index] !== nearest).map(({ id }) => id);
     });
   }
@@ -44,6 +47,15 @@ export class SignalScopes {
       this.named('step', this.nodes.signal.get(signal))
         .filter((step) => this.unheardAt(step).includes(signal.id))
         .map(({ id }) => id),
+    );
+  }
+
+  /** To switch off a copy's signal node must not make its step hear another copy's. */
+  private hasDisabledBeside({ id }: FlowNode): boolean {
+    const { graph, flows } = this.wiring();
+    const step = graph.get(id)?.saved;
+    return flows.some(
+      ({ type, d, z, signal }) => type === 'dispatch-signal' && d && z === step?.z && signal === step?.signal,
     );
   }
 

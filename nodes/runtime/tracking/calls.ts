@@ -19,6 +19,7 @@ export class CallInProgress {
   private readonly call: NodeCall;
   /** It is too far down its attempts' lists to be kept, unless it fails. */
   kept = false;
+  repliedAt: number | undefined;
 
   /** The node puts its reply into the same message. */
   readonly request: Message;
@@ -35,6 +36,7 @@ export class CallInProgress {
     const { call } = this;
     const { type } = call.node;
     const [msg] = outputs.flat() as [Message?];
+    this.repliedAt = Date.now();
     if (!msg || !this.kept) return;
     const exit = type === 'exec' ? outputs[2]?.[0] : undefined;
     const status = type === 'http request' ? msg.statusCode : returnCodeIn(exit?.payload);

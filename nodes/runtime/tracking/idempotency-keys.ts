@@ -1,13 +1,14 @@
 // Gives each of an attempt's several messages an idempotency key of its own, which is the same on every retry.
 import { countOccurrence } from '../../../lib/model/arrivals';
 import { derivedKey } from '../../../lib/model/idempotency';
-import { isObject } from '../../../lib/model/objects';
+import { isJsonObject } from '../../../lib/model/objects';
 import type { Message } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
 import type { AttemptTrace } from './attempt-trace';
 import { ignoresFailure } from './failures/remedies';
+import { identify } from './item-names';
 import type { MessageState } from './message-state';
-import { contentOf, digestOf } from './parts';
+import { contentOf } from './parts';
 
 /** A key, and the one that the message had before it became one of several. */
 export interface KeyScope {
@@ -41,7 +42,7 @@ export interface Sending {
   siblings: Siblings;
   /** Counts the branches that the node has sent the message to. */
   branches: Siblings;
-  /** It is a `part` of a Split, however short its list; or it begins a `round` of a loop, or takes its `exit`. */
+  /** It is a `part` of a Split or of a Function's list, however short its list; or it begins a `round` of a loop, or takes its `exit`. */
   place?: 'part' | 'round' | 'exit';
   /** The wires by which the node has sent anything for the same message, and all that it has. */
   wiresUsed: () => string[];
@@ -52,34 +53,6 @@ export interface Sending {
   isFirstOfMore?: (msg: Message) => boolean;
   /** All wires of a port get the one item. */
   scope?: KeyScope;
-}
-
-/** A time or a decimal is one word, so that a piece of it is not found by chance. */
-const WORD = /[\p{L}\p{N}]+(?:[.-][\p{L}\p{N}]+|(?<=\d):\d+)*/gu;
-const DEEPEST = 64;
-
-const wordsIn = (text: string): string[] => text.match(WORD) ?? [];
-
-const wordsOfRecords = new WeakMap<AttemptTrace, Set<string>>();
-
-function valuesIn(content: unknown, depth = 0): string[] {
-  if (!isObject(content)) return content === undefined ? [] : [String(content as string)];
-  if (Buffer.isBuffer(content) || depth === DEEPEST) return [];
-  return Object.values(content).flatMap((value) => valuesIn(value, depth + 1));
-}
-
-/**
- * An item is known by its content, since a retry may fetch a shorter list and an edit may remove a line. Before any call,
- * the values that it has from the record are enough, so that a timestamp or a random id changes nothing.
- */
-function identify(content: unknown, derived: boolean, attempts: AttemptTrace[]): string {
-  const [trace, other] = attempts;
-  if (!trace || other || !derived) return digestOf(content);
-  let words = wordsOfRecords.get(trace);
-  if (!words) wordsOfRecords.set(trace, (words = new Set(wordsIn(trace.attempt.claim.record))));
-  const isKnown = (value: string): boolean => wordsIn(value).every((word) => words.has(word));
-  const known = valuesIn(content).filter((value) => wordsIn(value).length > 0 && isKnown(value));
-  return digestOf(known.length > 0 ? known : content);
 }
 
 /** In a loop, an item takes the place of the one that the node has made in the round before. */
@@ -93,18 +66,19 @@ interface Item {
   siblings: Siblings;
   content: unknown;
   isDerived: boolean;
+  repliedAt: number | undefined;
   /** If it has the content of the round before, it is another try of that. */
   mayBeRetry?: boolean;
 }
 
 function asItem(
   scope: KeyScope,
-  { node, siblings, content, isDerived, mayBeRetry }: Item,
+  { node, siblings, content, isDerived, repliedAt = Infinity, mayBeRetry }: Item,
   attempts: AttemptTrace[],
 ): KeyScope {
   const before = roundBefore(scope, node);
   const { outer = scope, derived = isDerived } = before ?? {};
-  const name = identify(content, derived, attempts);
+  const name = identify(content, derived, repliedAt, attempts);
   if (mayBeRetry && name === before?.name) return scope;
   const earlier = countOccurrence((siblings.seen ??= before?.siblings?.seen ?? new Map()), name);
   return { key: derivedKey(`${outer.key} item ${name} ${earlier}`), outer, node, siblings, name, derived };
@@ -118,19 +92,15 @@ function itemScope(
   attempts: AttemptTrace[],
 ): KeyScope {
   const { node, siblings, place, given } = sending;
-  const isDerived = !state.lastCall;
+  const item = { node, siblings, isDerived: !state.lastCall, repliedAt: state.lastCall?.repliedAt };
   if (place === 'part' || siblings.count > 1 || sending.isFirstOfMore?.(msg))
-    return asItem(scope, { node, siblings, content: [contentOf(msg, given), msg.url], isDerived }, attempts);
+    return asItem(scope, { ...item, content: [contentOf(msg, given), msg.url] }, attempts);
   const before = place && roundBefore(scope, node);
   const hasFailed = state.lastCall?.hasFailed === true;
   // A loop that only failures take has no items.
   if (place !== 'round' || (hasFailed && !before)) return before?.outer ?? scope;
   const content = [msg.payload, msg.topic, msg.url];
-  return asItem(
-    scope,
-    { node, siblings, content, isDerived, mayBeRetry: hasFailed && !ignoresFailure(state) },
-    attempts,
-  );
+  return asItem(scope, { ...item, content, mayBeRetry: hasFailed && !ignoresFailure(state) }, attempts);
 }
 
 /** Only branches that make calls count, and the first keeps the key. So a Debug node that is added changes none. */
@@ -148,16 +118,28 @@ function branchScope(
   return { key, outer: scope, siblings: branches };
 }
 
-/** Puts the key into `msg.dispatch`, and into each header that the flow has set to an earlier key of the attempt. */
+const UUIDS = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
+/** In a payload, a field of another name may refer to the whole, as an order's lines do to their order. */
+const KEY_FIELD = /idempoten|request[-_]?id/i;
+
+/** Puts the key into `msg.dispatch`, and wherever the flow has put an earlier key of the attempt for the target. */
 export function showKey(msg: Message, { key }: KeyScope, attempts: AttemptTrace[]): void {
-  const isOurs = (value: unknown): boolean => value !== key && attempts.some(({ keys }) => keys.has(value));
-  const { dispatch, headers } = msg;
+  const isOurs = (value: unknown): boolean => attempts.some(({ keys }) => keys.has(value));
+  function renew(property: string, isForKey: (name: string) => boolean): void {
+    const fields = msg[property];
+    if (!isJsonObject(fields)) return;
+    const changes = Object.keys(fields).flatMap((name) => {
+      const value = isForKey(name) && fields[name];
+      const renewed =
+        typeof value === 'string' ? value.replace(UUIDS, (found) => (isOurs(found) ? key : found)) : value;
+      return renewed === value ? [] : [[name, renewed]];
+    });
+    if (changes.length > 0) Reflect.set(msg, property, { ...fields, ...Object.fromEntries(changes) });
+  }
   for (const { keys } of attempts) keys.add(key);
-  if (isObject(dispatch) && isOurs(dispatch.idempotencyKey))
-    Reflect.set(msg, 'dispatch', { ...dispatch, idempotencyKey: key });
-  if (!isObject(headers) || !Object.values(headers).some(isOurs)) return;
-  const renewed = Object.entries(headers).map(([name, value]) => [name, isOurs(value) ? key : value]);
-  Reflect.set(msg, 'headers', Object.fromEntries(renewed));
+  renew('dispatch', (name) => name === 'idempotencyKey');
+  renew('headers', () => true);
+  if (!Buffer.isBuffer(msg.payload)) renew('payload', (name) => KEY_FIELD.test(name));
 }
 
 /** The state of a message that arrives at `node`. */
@@ -185,7 +167,13 @@ export function withKeyOfRound(
 ): MessageState {
   if (!state.key) return state;
   const isDerived = state.visits?.[0]?.site === site;
-  const item = { node: site, siblings: { count: Infinity }, content: [msg.payload, msg.url], isDerived };
+  const item = {
+    node: site,
+    siblings: { count: Infinity },
+    content: [msg.payload, msg.url],
+    isDerived,
+    repliedAt: state.lastCall?.repliedAt,
+  };
   const key = asItem(state.key, item, attempts);
   showKey(msg, key, attempts);
   return { ...state, key };

@@ -5,6 +5,7 @@ import type { NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { AttemptTrace } from './attempt-trace';
 import type { CallInProgress } from './calls';
+import { joinedReplies, type Replies } from './earlier-replies';
 import type { Failure } from './failures/failure';
 import type { Visit } from './failures/remedies';
 import { joinedKey, type KeyScope, type Sending } from './idempotency-keys';
@@ -22,8 +23,11 @@ export interface CarriedFailure {
   examined?: true;
   /** As in `Trial`. */
   successReturns?: boolean;
+  successCalls?: string[];
   /** What to change at a node that has looked at it, and has not let it go on. */
   advice?: Problem;
+  /** The same for a Switch that has picked its way by the reply's payload, and not by its status. */
+  hint?: Problem;
   /** It comes from the message's last call, or after it. So the message's payload and status describe it. */
   fromLastCall: boolean;
   /** The flow can still deal with it on this message, by a branch or by clearing it. */
@@ -48,6 +52,8 @@ export interface MessageState {
   /** The call whose reply it carries. */
   lastCall?: CallInProgress;
   visits?: readonly Visit[];
+  /** Kept only on the way to reply rules. */
+  replies?: Replies;
   /** A status that the flow has taken for no failure, and that may still be on the message. */
   accepted?: string;
   /** Its idempotency key, if it belongs to an attempt. */
@@ -166,6 +172,7 @@ export function merged(states: MessageState[]): MessageState {
     lineage: tracked.map(({ lineage }) => lineage).reduce(commonLineage),
     part: joinParts(tracked.map(({ part }) => part)),
     key: joinedKey(tracked.flatMap(({ key }) => key ?? [])),
+    replies: joinedReplies(tracked.map(({ replies }) => replies)),
     members: tracked.flatMap(({ traces, members }) => (traces.length > 1 && members) || traces),
     traces: [...new Set(tracked.flatMap(({ traces }) => traces))],
     failures: [...failures.values()],

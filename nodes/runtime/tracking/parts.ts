@@ -2,6 +2,7 @@
 // one in another order, so a position says nothing; and later nodes may add a timestamp, or swap in a reply.
 import { hash } from 'node:crypto';
 import { isObject } from '../../../lib/model/objects';
+import { isCredential } from '../../../lib/model/secrets';
 import { encode } from '../../../lib/store/encoding';
 import type { Message } from '../node-red';
 
@@ -37,7 +38,18 @@ export function digestOf(content: unknown): string {
   }
 }
 
-const NO_CONTENT = new Set(['payload', 'topic', 'parts', 'headers', 'dispatch', 'req', 'res', 'complete', 'reset']);
+const NO_CONTENT = new Set([
+  'payload',
+  'topic',
+  'parts',
+  'headers',
+  'cookies',
+  'dispatch',
+  'req',
+  'res',
+  'complete',
+  'reset',
+]);
 
 /**
  * The payload, the topic, the name under which a Split has found it, and what a Function has set beside them, such as a
@@ -49,6 +61,7 @@ export function contentOf(msg: Message, given: Message | undefined): unknown {
   const isSet = ([name, value]: [string, unknown]): boolean =>
     !NO_CONTENT.has(name) &&
     !name.startsWith('_') &&
+    !isCredential(name) &&
     (isObject(value) ? given?.[name] === undefined : value !== given?.[name]);
   const others = given ? Object.entries(msg).filter(isSet) : [];
   return topic === undefined && key === undefined && others.length === 0 ? payload : [payload, topic, key, others];

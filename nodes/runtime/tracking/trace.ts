@@ -143,7 +143,9 @@ export abstract class Trace {
   branch(failure: Failure, node: NodeName): void {
     const entry = this.failures.get(failure);
     if (entry?.status !== 'open') return;
-    entry.advice = problem('flow', 'not-made-up-for', { node: labelOf(node) });
+    entry.advice = problem('flow', failure.property ? 'not-made-up-for' : 'reply-not-made-up-for', {
+      node: labelOf(node),
+    });
     this.setStatus(failure, 'branched');
   }
 

@@ -146,6 +146,28 @@ export class Wiring implements Terrain {
     });
   }
 
+  /** The calls and link calls that a message from the port cannot pass by, unless it comes back to the node. */
+  callsOnAllWays(id: string, port: number): string[] {
+    const starts = this.graph.get(id)?.ports[port] ?? [];
+    const isUnavoidable = (call: string): boolean => {
+      const stops = (vertex: Vertex): boolean => vertex.id === id || vertex.id === call;
+      return (
+        this.finds(starts, (vertex) => vertex.id === call, stops) &&
+        !this.finds(starts, (vertex) => this.isEnd(vertex), stops)
+      );
+    };
+    return this.fromPort(id, port)
+      .vertices.filter(({ saved }) => isCall(saved.type) || saved.type === 'link call')
+      .map((vertex) => vertex.id)
+      .filter((call) => this.ask(`always ${id} ${port} ${call}`, () => isUnavoidable(call)));
+  }
+
+  /** Whether a result node or step with reply rules lies behind the node. */
+  leadsToReplyRules(id: string): boolean {
+    const hasRules = ({ saved: { replyRules } }: Vertex): boolean => Array.isArray(replyRules) && replyRules.length > 0;
+    return this.ask(`rules ${id}`, () => this.fromNode(id).vertices.some(hasRules));
+  }
+
   reaches(from: string, to: string): boolean {
     return this.fromNode(from).vertices.some(({ id }) => id === to);
   }

@@ -1,6 +1,19 @@
 // What a Switch or a Function does with a failed message, and what lifts the failure.
 const assert = require('node:assert/strict');
-const { branch, call, dispatch, fn, fork, gather, node, result, route, split, step } = require('../../support/flows');
+const {
+  branch,
+  call,
+  dispatch,
+  fn,
+  fork,
+  gather,
+  join,
+  node,
+  result,
+  route,
+  split,
+  step,
+} = require('../../support/flows');
 const { freePort } = require('../../support/node-red');
 const { startTarget } = require('../../support/target');
 const { onEachNodeRed, outcomes } = require('../../support/traced-flows');
@@ -209,6 +222,49 @@ onEachNodeRed('A failed message', (world) => {
     await ends(['clarify'], told([]));
     await ends(['skipped'], [...told('skip'), result('skip', { outcome: 'skipped' })]);
     assert.equal(chat.calls.length, 3);
+  });
+
+  it('is not lifted by a call that a success leads to as well, unless the target has it already', async () => {
+    const noted = (to) => [
+      choose('s', [
+        [{ t: 'gte', v: 400 }, 'note'],
+        [ELSE, to],
+      ]),
+      fork('note', to),
+      http('confirm', 200, 'end'),
+    ];
+    await ends(['clarify'], [http('a', 422, 's'), ...noted('confirm')]);
+    await ends(['completed'], [http('a', 409, 's'), ...noted('confirm')]);
+    await ends(['completed'], [http('a', 403, 's', { method: 'GET' }), ...noted('confirm')]);
+    const lines = [split('a', 'b'), http('b', 'by-body', 's'), ...noted('j'), join('j', 'confirm')];
+    await ends(['clarify'], lines, [200, 422, 200]);
+    await ends(RETRIED, lines, [200, 503, 200]);
+  });
+
+  it('is not lifted by a sign-in, a deletion, or a look-up that shows nothing', async () => {
+    const then = (status, method) => [
+      http('a', status, 's'),
+      branch('s', 'statusCode', [[status, 'b']]),
+      http('b', '', 'end', { method }),
+    ];
+    world.target.answer = (_, { url }) => (url.endsWith('?b') ? { body: found } : parseInt(url.slice(1)));
+    let found = { access_token: 'fresh' };
+    await ends(['clarify'], then(401, 'POST'));
+    found = { items: [{ id: 1 }] };
+    await ends(['clarify'], then(422, 'DELETE'));
+    await ends(['clarify'], then(422, 'GET'));
+    await ends(['completed'], then(409, 'GET'));
+    await ends(['completed'], then(504, 'GET'));
+    found = { count: 0, items: [] };
+    await ends(['clarify'], then(409, 'GET'));
+    await ends(RETRIED, then(504, 'GET'));
+  });
+
+  it('that its reply shows goes on through a Function as through a Switch', async () => {
+    world.target.answer = (_, { url }) => (url.endsWith('?a') ? { body: { ok: false, error: 'unknown' } } : 200);
+    const upsert = (node) => [http('a', '', 's', { ret: 'obj' }), node, http('create', 201, 'end')];
+    await ends(['completed'], upsert(twoWays('s', 'return msg.payload.error ? [msg] : [null, msg]', 'create', 'end')));
+    await ends(['clarify'], upsert(twoWays('s', 'return [msg]', 'create', 'end')));
   });
 
   it('is lifted by the branch alone after 404 to a GET, and after no other', async () => {

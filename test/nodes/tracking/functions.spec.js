@@ -232,6 +232,19 @@ onEachNodeRed('A Function', (world) => {
     );
   });
 
+  it('has not succeeded late where a deploy cuts its timers off after the attempt has ended', async () => {
+    const code = 'for (const delay of [10, 60000]) setTimeout(() => node.send({ payload: delay }), delay)';
+    const nodes = [fn('a', code, 'b'), http('b', 200, 'end')];
+    const settings = { timeout: 1, retryDelay: 600 };
+    const id = await world.behindRoute(nodes, settings);
+    await world.send({});
+    const status = async () => (await world.operations(`route=${id}`))[0].status;
+    await until(async () => (await status()) === 'retrying');
+    await world.red.deploy(tab(route(id, 'a', settings), result('end'), nodes));
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    assert.equal(await status(), 'retrying');
+  });
+
   it('holds up no attempt with a timer that has other business', async () => {
     for (const timer of [
       'setTimeout(() => flow.set("token"), 3600e3)',

@@ -64,6 +64,29 @@ describe('The idempotency key of a part', () => {
       ),
       post('b', 'end', { headers: [] }),
     ],
+    'a Function that puts the key into a longer header': () => [
+      fn('a', 'msg.headers = { key: `"shop-${msg.dispatch.idempotencyKey}"` }; return msg', 's'),
+      split('s', 'b'),
+      post('b', 'end', { headers: [] }),
+    ],
+    'a Function that puts the key into each body': () => [
+      fn(
+        'a',
+        'return [msg.payload.map((line) => ({ payload: { ...line, requestId: msg.dispatch.idempotencyKey } }))]',
+        'b',
+      ),
+      post('b', 'end', { headers: [{ ...headers[0], valueValue: 'payload.requestId' }] }),
+    ],
+    'a Function that adds a time and a session after a call': () => [
+      fn('a', 'msg.lines = msg.payload; msg.payload = []; return msg', 'login'),
+      post('login', 'f'),
+      fn(
+        'f',
+        'return [msg.lines.map((line) => ({ payload: { ...line, at: new Date() }, cookies: { id: `${Math.random()}` } }))]',
+        'b',
+      ),
+      post('b', 'end'),
+    ],
     'a Function that stamps each': () => [
       fn(
         'a',
@@ -126,6 +149,15 @@ describe('The idempotency key of a part', () => {
     await world.red.api('POST', `cases/${operation.case}/reprocess`, { payload: lines.toSpliced(1, 1) });
     await until(async () => (await world.caseOf(operation)).status === 'resolved');
     assert.deepEqual(skus(), ['a', 'c', 'c', 'e']);
+  });
+
+  it('stays with the only line that is left of a Function’s list', async () => {
+    honourKeys(({ sku }) => sku === 'b');
+    const nodes = [fn('a', 'return [msg.payload.map((payload) => ({ payload }))]', 'b'), post('b', 'end')];
+    const operation = await world.through(nodes, lines.slice(0, 2));
+    await world.red.api('POST', `cases/${operation.case}/reprocess`, { payload: lines.slice(0, 1) });
+    await until(async () => (await world.caseOf(operation)).status === 'resolved');
+    assert.deepEqual(skus(), ['a']);
   });
 
   it('differs between branches that call, and a Debug node or a Join leaves it as it is', async () => {

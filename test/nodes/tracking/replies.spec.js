@@ -1,6 +1,6 @@
 // Replies that say 200 and mean no, that cannot be read, or that have a result for each record.
 const assert = require('node:assert/strict');
-const { branch, fn, gather, node, result, split, step } = require('../../support/flows');
+const { branch, fn, gather, join, node, result, split, step } = require('../../support/flows');
 const { freePort } = require('../../support/node-red');
 const { outcomes, tracedWorld } = require('../../support/traced-flows');
 const { until } = require('../../support/wait');
@@ -201,6 +201,40 @@ describe('A reply', () => {
     }
   });
 
+  describe('that the message no longer shows', () => {
+    const replyRules = [{ when: when('state', 'eq', 'rejected'), outcome: 'clarify' }];
+    const ruled = result('ruled', { replyRules });
+    const LOOP = 'msg.rest ??= msg.payload; msg.payload = msg.rest.shift(); return msg.payload ? [msg] : [null, msg]';
+    const flows = {
+      'a Function': () => [http('a', '', 'f'), fn('f', 'msg.payload = { id: 1 }; return msg', 'ruled'), ruled],
+      'a Function before a step': () => [
+        http('a', '', 'f'),
+        fn('f', 'return { payload: 1 }', 's'),
+        step('s', 'end', { replyRules }),
+      ],
+      'a Join': () => [split('a', 'b'), http('b', '', 'j'), join('j', 'ruled'), ruled],
+      'a loop': () => [fn('a', LOOP, [], { outputs: 2, wires: [['b'], ['ruled']] }), http('b', '', 'a'), ruled],
+    };
+    for (const [kind, nodes] of Object.entries(flows)) {
+      it(`is judged by the rules, behind ${kind}`, async () => {
+        world.target.answer = (body) => ({ body: { state: JSON.stringify(body).includes('bad') ? 'rejected' : 'ok' } });
+        assert.equal((await world.through(nodes(), [{ n: 1 }, { n: 2 }])).status, 'completed');
+        assert.match(await causeOf(await world.through(nodes(), [{ n: 'bad' }, { n: 2 }])), /rejected/);
+      });
+    }
+
+    it('does not count once the same request has got another', async () => {
+      const states = ['rejected', 'ok'];
+      world.target.answer = () => ({ body: { state: states.shift() } });
+      const again = branch('s', 'payload.state', [
+        ['rejected', 'a'],
+        ['else', 'ruled'],
+      ]);
+      const nodes = [fn('a', 'msg.payload = 7; return msg', 'b'), http('b', '', 's', { ret: 'obj' }), again, ruled];
+      assert.deepEqual([(await world.through(nodes)).status, states], ['completed', []]);
+    });
+  });
+
   describe('before a step with reply rules', () => {
     const replyRules = [
       { when: when('msg:statusCode', 'eq', '409'), outcome: 'completed' },
@@ -273,12 +307,37 @@ describe('A reply', () => {
     }
 
     it('needs no rule for a result with an error or a status', async () => {
-      for (const failed of [{ error: 'No' }, { success: false }, { status: 422 }]) {
+      for (const failed of [
+        { error: 'No' },
+        { success: false },
+        { status: 422 },
+        { index: { status: 400 } },
+        false,
+        null,
+      ]) {
         const reply = (ids) => ({
           body: { errors: true, items: ids.map((id) => (id === 'B' ? failed : { status: 201 })) },
         });
         assert.deepEqual(statuses(await batch(reply, { eachResult: 'items' })), ONLY_B);
       }
+    });
+
+    it('follows the request’s order, where the flow has sorted the batch', async () => {
+      world.target.answer = (records) => ({ body: records.map(({ id }) => ({ ok: id !== 'B' })) });
+      const nodes = [
+        gather('a', 3, 'sort', { timeout: 0.3 }),
+        fn('sort', 'msg.payload.sort((a, b) => a.id.localeCompare(b.id)); return msg', 'b'),
+        http('b', '', 'each'),
+        result('each', { eachResult: '$[*]' }),
+      ];
+      const id = await world.behindRoute(nodes, { each: '$[*]', key: 'id' });
+      await world.send(['C', 'B', 'D'].map((id) => ({ id })));
+      assert.deepEqual(statuses(await world.ended(id, 3)), ONLY_B);
+    });
+
+    it('names a result key that finds nothing', async () => {
+      const [first] = await batch((ids) => ({ body: ids.map(item) }), { eachResult: '$[*]', resultKey: 'number' });
+      assert.match(await causeOf(first), /“Result key”.*"id":"A"/);
     });
 
     it('in XML is read alike', async () => {

@@ -22,8 +22,11 @@ export interface Trial {
   /** The ports that take any status for which they have no use, as `otherwise` and `!=` do. */
   unspecific: number[];
   readsStatus: boolean;
+  readsPayload?: boolean;
   /** A success would come to the failed call again, as in a loop over an order's lines. */
   successReturns?: boolean;
+  /** The calls that a success would come to as well. They do something else than the failed one. */
+  successCalls?: string[];
 }
 
 /** Below every status that a target sends, so that no rule which names failures takes it. */
@@ -72,21 +75,26 @@ const adviceAt = (node: NodeName, code: Problem['code']): Problem => problem('fl
 export function afterSwitch(state: MessageState, way: Way, port: number, trial: Trial): MessageState {
   const carried = shownBy(state);
   if (!carried) return state;
-  const { success, unspecific, readsStatus, successReturns } = trial;
+  const { success, unspecific, readsStatus, successReturns, successCalls } = trial;
   const asSuccess = success.includes(port);
   if (!asSuccess && !(isTemporary(carried.failure) && unspecific.includes(port)))
-    return letGoOn(state, carried, way, { successReturns });
-  if (!carried.blocks || (asSuccess && !readsStatus)) return state;
+    return letGoOn(state, carried, way, { successReturns, successCalls: carried.successCalls ?? successCalls });
+  if (!carried.blocks) return state;
+  if (asSuccess && !readsStatus)
+    return trial.readsPayload && carried.failure.property === 'statusCode'
+      ? changed(state, carried, { hint: adviceAt(way.node, 'switch-ignores-status') })
+      : state;
   const advice = adviceAt(way.node, asSuccess ? 'same-way-as-success' : 'temporary-by-otherwise');
   return changed(state, carried, { advice, ...(!asSuccess && { examined: true, successReturns }) });
 }
 
-/** For a Function that has read the status. `chose`: it has several outputs, and has left out some. */
+/** For a Function that has read what shows the failure. `chose`: it has several outputs, and has left out some. */
 export function afterFunction(state: MessageState, read: Failure, way: Way, chose: boolean): MessageState {
   const carried = state.failures.find(({ failure }) => failure === read);
   if (!carried) return state;
   const isRefusal = !isTemporary(carried.failure);
   if (chose && isRefusal) return letGoOn(state, carried, way, {});
+  if (!carried.failure.property) return state;
   const advice = adviceAt(way.node, isRefusal ? 'function-does-not-branch' : 'temporary-in-function');
   return changed(state, carried, { examined: carried.examined ?? (chose || undefined), advice });
 }

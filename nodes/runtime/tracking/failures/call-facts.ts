@@ -1,9 +1,12 @@
 // What a call was, as far as it decides whether one makes up for another.
+import { isJsonObject } from '../../../../lib/model/objects';
+import { isCredential } from '../../../../lib/model/secrets';
 import type { NodeName } from '../../../../lib/model/work';
 import type { Message, SavedNode } from '../../node-red';
 import type { MessageState } from '../message-state';
 import { digestOf } from '../parts';
 import type { CallFacts } from './failure';
+import { valueIn } from './json-replies';
 import { redirectsBefore, requestBehind } from './redirects';
 
 /** The properties in which nodes name the configuration node of the system that they talk to. */
@@ -15,13 +18,29 @@ export function siteOf({ id }: NodeName, { caller }: MessageState): string {
   return site;
 }
 
+/** Also one in an envelope, such as `{count: 0, items: []}`. */
+function isEmptyList(value: unknown): boolean {
+  if (!isJsonObject(value)) return Array.isArray(value) && value.length === 0;
+  const filled = Object.values(value).filter((field) => field && field !== true);
+  return filled.length > 0 && filled.every(isEmptyList);
+}
+
 /** Without a reply, HTTP Request sends the error's text, and the URL after it. */
 function httpFacts({ responseUrl, headers, payload, statusCode }: Message): Partial<CallFacts> {
   const hasReply = typeof statusCode === 'number';
   const url = hasReply ? String(responseUrl) : / : (https?:\/\/.*)$/s.exec(String(payload))?.[1];
   const { origin, href } = URL.parse(url ?? '') ?? {};
   const method = hasReply ? (redirectsBefore(headers)[0] ?? requestBehind(headers))?.method : undefined;
-  return { system: origin, url: href && digestOf(href), isRead: method === 'GET' || method === 'HEAD' };
+  const value = valueIn(payload);
+  const isRead = method === 'GET' || method === 'HEAD';
+  return {
+    system: origin,
+    url: href && digestOf(href),
+    isRead,
+    isDeletion: method === 'DELETE',
+    foundNothing: isRead && isEmptyList(value),
+    givesCredential: isJsonObject(value) && Object.keys(value).some(isCredential),
+  };
 }
 
 function systemOf(saved: SavedNode): string {

@@ -69,7 +69,7 @@ function stop(node: NodeName, { traces }: MessageState, msg: Message, blocking: 
   if (blocking.length === 0 && !traces.some(({ obsolete }) => obsolete)) return false;
   for (const trace of traces) {
     const own = blocking.filter(({ failure }) => trace.owns(failure));
-    for (const { failure, advice } of own) trace.confirm(failure, msg.payload, { stopped: node, advice });
+    for (const { failure, hint, advice = hint } of own) trace.confirm(failure, msg.payload, { stopped: node, advice });
     if (own.length > 0) continue;
     trace.fail(
       trace.obsolete ? flowFailure(node, 'unknown', 'attempt-over') : flowFailure(node, 'retry', 'batch-failed'),

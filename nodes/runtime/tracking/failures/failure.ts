@@ -11,6 +11,11 @@ export interface CallFacts {
   /** For HTTP, the origin. */
   system?: string;
   isRead?: boolean;
+  isDeletion?: boolean;
+  /** A read has been answered with an empty list. */
+  foundNothing?: boolean;
+  /** Its reply has a token or a session, as that of a sign-in does. */
+  givesCredential?: boolean;
   /** Digests of the URL, of what was sent, and of the reply. */
   url?: string;
   request?: string;

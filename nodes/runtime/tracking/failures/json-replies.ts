@@ -22,6 +22,12 @@ function parsed(text: string): unknown {
 const textOf = (payload: unknown): string | undefined =>
   typeof payload === 'string' || Buffer.isBuffer(payload) ? payload.toString().trim() : undefined;
 
+/** A payload as JSON, whether or not its node has parsed it. */
+export function valueIn(payload: unknown): unknown {
+  const text = textOf(payload);
+  return text === undefined ? payload : parsed(text);
+}
+
 /** Only an object can say at its top that it has failed, so no other text is parsed. */
 function objectIn(payload: unknown): unknown {
   const text = textOf(payload);
@@ -47,8 +53,10 @@ export function readJsonReply(msg: Message, unparsed: boolean): { value?: unknow
 const isFalse = (value: unknown): boolean => value === false || (typeof value === 'string' && /^false$/i.test(value));
 
 function isError(value: unknown): boolean {
-  if (typeof value === 'string') return value.trim() !== '' && !isFalse(value);
-  return isObject(value) ? Object.keys(value).length > 0 : value === true;
+  if (typeof value === 'string') return !/^\s*0?\s*$/.test(value) && !isFalse(value);
+  if (Array.isArray(value)) return value.length > 0;
+  // Some targets always send the object, as `{code: 0, message: ""}`.
+  return isObject(value) ? Object.values(value).some(Boolean) : value === true;
 }
 
 export interface Refusal {

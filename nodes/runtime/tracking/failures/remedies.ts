@@ -1,9 +1,9 @@
 // A failure is lifted when a later call of its message makes up for it: the same request once more, or after a branch
-// any call to the same system.
+// a call to the same system in its place.
 import type { Message } from '../../node-red';
 import type { CarriedFailure, MessageState } from '../message-state';
 import { digestOf } from '../parts';
-import { isNotFound, type CallFacts, type Failure } from './failure';
+import { isNotFound, isTemporary, type CallFacts, type Failure } from './failure';
 
 /** A call that a message has made, once or more. A message lists them in the order of their first time. */
 export interface Visit {
@@ -59,6 +59,20 @@ export function needsNewKey(state: MessageState, site: string, { payload }: Mess
   return isSame ? !hasLooked && isLoopOverItems : !hasLooked || isLoopOverItems;
 }
 
+const UNAUTHORIZED = 401;
+const CONFLICT = 409;
+
+/** Whether another call can have done what a failed write was to do, or shows that the target has it already. */
+function standsIn({ failure, successCalls }: CarriedFailure, failed: CallFacts, call: CallFacts): boolean {
+  if (failed.isRead) return true;
+  if (call.foundNothing) return false;
+  const status = failure.result.reply?.status;
+  if (status === CONFLICT || (status === 404 && failed.isDeletion)) return true;
+  if (status === UNAUTHORIZED && call.givesCredential && call.url !== failed.url) return false;
+  if (successCalls?.includes(call.site.split(' ')[0] ?? '')) return false;
+  return call.isRead ? isTemporary(failure) : !call.isDeletion || failed.isDeletion === true;
+}
+
 function remedy(state: MessageState, carried: CarriedFailure, call: CallFacts): 'lifts' | 'replaces' | undefined {
   const { call: failed } = carried.failure;
   if (!failed) return undefined;
@@ -72,7 +86,8 @@ function remedy(state: MessageState, carried: CarriedFailure, call: CallFacts): 
   // A call that came before the failed one is being made for the next item, or to prepare another try.
   const rank = (site: string): number => state.visits?.findIndex((each) => each.site === site) ?? -1;
   const isLater = rank(call.site) > rank(failed.site);
-  return carried.branchedAt && failed.system !== undefined && isSameSystem && isLater ? 'lifts' : undefined;
+  const mayLift = carried.branchedAt && failed.system !== undefined && isSameSystem && isLater;
+  return mayLift && standsIn(carried, failed, call) ? 'lifts' : undefined;
 }
 
 /** If the call has failed too, its failure `own` takes the place of those that it would have lifted. */

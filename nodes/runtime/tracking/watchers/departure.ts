@@ -46,7 +46,10 @@ export function markOutgoing(
   if (state.key && hold && (isSplit || isOneOfMany || fork.length > 1 || node.type === 'function'))
     state = {
       ...state,
-      sending: { ...sendingOf(watched, hold, port, fork, isSplit), isFirstOfMore: firstOfMore(watched, hold, state) },
+      sending: {
+        ...sendingOf(watched, hold, port, fork, isSplit),
+        isFirstOfMore: firstOfMore(watched, hold, state),
+      },
     };
   const sent = { state };
   mark(msg, sent);
@@ -70,11 +73,12 @@ function sendingOf(watched: WatchedNode, hold: Hold, port: number, fork: string[
   const { sentByPort, branches } = hold;
   const isFunction = type === 'function';
   const loops = loopsFrom(watched);
+  const isPart = isSplit || (hold.listedPorts?.[port] === true && !loops[port]);
   return {
     node: id,
     siblings: sentByPort[port] ?? { count: 1 },
     branches,
-    place: isSplit ? 'part' : loops[port] ? 'round' : loops.includes(true) ? 'exit' : undefined,
+    place: isPart ? 'part' : loops[port] ? 'round' : loops.includes(true) ? 'exit' : undefined,
     wires: wires.flat(),
     wiresUsed: () => (isFunction ? wires.flatMap((to, each) => (sentByPort[each] ? to : [])) : fork),
     given: isFunction ? hold.before : undefined,

@@ -1,8 +1,10 @@
+import type { Script } from 'node:vm';
 import { isObject } from '../../../../lib/model/objects';
 import type { Message } from '../../node-red';
 import { afterFunction, shownBy } from '../failures/branches';
 import { attemptsOf, carrierOf, type MessageState } from '../message-state';
 import { wayOf } from './departure';
+import { watchReturns } from './function-returns';
 import { OwnTimers, type Timer } from './function-timers';
 import type { Hold } from './hold';
 import type { Send } from './intercept';
@@ -13,6 +15,8 @@ import type { Departure } from './watched-node';
 
 interface FunctionInternals {
   libs?: unknown[];
+  /** Compiled once the node's modules have loaded. */
+  script?: Script;
   /** Made when the code first uses any context. */
   _context?: unknown;
   outstandingTimers?: Timer[];
@@ -88,6 +92,7 @@ export class FunctionWatcher extends NodeWatcher {
 
   protected override run(hold: Hold | null, handle: () => void): void {
     if (hold) this.runs.set(hold, { returned: false, done: false, mayBeOver: false, ...this.readsIn(hold) });
+    if (this.internals.script) watchReturns(this.internals.script);
     running.run(hold, handle);
   }
 
@@ -136,9 +141,11 @@ export class FunctionWatcher extends NodeWatcher {
 
   /** A step that follows needs to know whether the idempotency key is still unused. */
   private readsIn({ state, msg }: Hold): Pick<Run, 'status' | 'key'> {
+    const { property, inBody } = shownBy(state)?.failure ?? {};
+    const shownIn = property ?? (inBody && 'payload');
     const status =
-      shownBy(state)?.failure.property === 'statusCode'
-        ? new Reads(msg, 'statusCode', WITNESS_OF_COPIES_AND_JSON)
+      shownIn === 'statusCode' || shownIn === 'payload'
+        ? new Reads(msg, shownIn, WITNESS_OF_COPIES_AND_JSON)
         : undefined;
     const needsKey = !state.lastCall && isObject(msg.dispatch) && this.wiring().leadsToStep(this.node.id);
     return {

@@ -1,7 +1,9 @@
 import type { Problem } from '../../../../lib/model/problem';
 import type { NodeName } from '../../../../lib/model/work';
-import type { Message, SavedNode } from '../../node-red';
+import type { Message } from '../../node-red';
+import type { Wiring } from '../../wiring/wiring';
 import { CallInProgress } from '../calls';
+import { withKeptReply } from '../earlier-replies';
 import { siteOf, factsOf } from '../failures/call-facts';
 import { called, withFailure } from '../failures/carried';
 import type { CallFacts, Failure } from '../failures/failure';
@@ -19,6 +21,8 @@ export class Hold implements Holder, Carrier {
   passedOn = false;
   /** The messages that it has sent for it, by port. */
   readonly sentByPort: Siblings[] = [];
+  /** By port: a Function has returned a list of messages for it, if only of one. */
+  listedPorts: boolean[] | undefined;
   readonly branches: Siblings = { count: 0 };
   /** What the node has done wrong with it. Whatever the node sends for it afterwards is a failed message. */
   failure: Failure | undefined;
@@ -62,13 +66,19 @@ export class Hold implements Holder, Carrier {
   }
 
   /** The node has the outcome of its call. `reply` is the message that it sends. */
-  endCall(saved: SavedNode | undefined, reply?: Message): void {
+  endCall(wiring: Wiring, reply?: Message): void {
     const { site, call, failure, state } = this;
     if (site === undefined || !call) return;
     this.site = undefined;
+    const saved = wiring.graph.get(this.node.id)?.saved;
     const facts: CallFacts = state.failures.length > 0 ? factsOf(site, saved, call.request, reply) : { site };
     if (failure) failure.call = facts;
     this.state = afterCall(state, facts, failure);
+    if (wiring.leadsToReplyRules(site.split(' ')[0] ?? '')) {
+      const { payload, headers, statusCode, responseUrl } = reply ?? {};
+      const kept = { msg: failure ? {} : { payload, headers, statusCode, responseUrl }, call, traces: state.traces };
+      this.state = { ...this.state, replies: withKeptReply(state.replies, site, kept) };
+    }
     // The flow has caught the error and made the call again, so it is no longer this message's.
     if (!failure && state.failures.some(({ caught }) => caught) && this.state.failures.length === 0)
       delete reply?.error;

@@ -1,7 +1,7 @@
 // Follows tracked messages through one node: which it holds, what it sends for each, and how each fails.
 import { isObject } from '../../../../lib/model/objects';
 import { problem } from '../../../../lib/model/problem';
-import type { FlowNode, Message, Red, SavedNode } from '../../node-red';
+import type { FlowNode, Message, Red } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
 import { caught } from '../failures/carried';
 import { errorFailure, type Outputs } from '../failures/failure';
@@ -37,6 +37,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   private lastReleased: Hold | undefined;
   /** It has warned since it last sent. */
   private hasWarned = false;
+  private isClosed = false;
 
   constructor(
     readonly node: FlowNode,
@@ -46,10 +47,8 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   ) {
     this.interception = new Interception(node, this);
     node.on('close', () => {
-      for (const hold of this.holds) {
-        hold.fail({ result: { outcome: 'unknown', problem: problem('system', 'interrupted') } });
-        this.release(hold);
-      }
+      this.isClosed = true;
+      for (const hold of this.holds) this.interrupt(hold);
     });
   }
 
@@ -58,7 +57,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     const ownSend: Send = (messages) => this.during(hold, () => send(messages));
     const ownDone = (error?: Error): void => {
       if (hold?.open && !error) this.beforeDone(hold);
-      if (hold && !error && !this.callsDoneEarly) hold.endCall(this.saved);
+      if (hold && !error && !this.callsDoneEarly) hold.endCall(this.wiring());
       this.during(hold, () => done(error));
       if (hold) this.afterDone(hold, error);
     };
@@ -176,7 +175,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   protected finish(hold: Hold): void {
     if (!hold.open) return;
     checkForLoss(this, hold);
-    hold.endCall(this.saved);
+    hold.endCall(this.wiring());
     if (!hold.passedOn && !hold.failure) noteSilence(this, hold);
     this.release(hold);
   }
@@ -184,6 +183,8 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   /** For work that the node does from a timer, after its `done`. */
   protected poll(hold: Hold, isPending: () => boolean, then: () => void): void {
     if (!hold.open) return;
+    // Closing has cleared the node's timers, also those for attempts that had ended by then.
+    if (this.isClosed) return this.interrupt(hold);
     if (!isPending()) return then();
     hold.timer = setTimeout(() => this.poll(hold, isPending, then), POLL).unref();
   }
@@ -247,8 +248,9 @@ export class NodeWatcher implements Interceptor, WatchedNode {
       : messages;
   }
 
-  private get saved(): SavedNode | undefined {
-    return this.wiring().graph.get(this.node.id)?.saved;
+  private interrupt(hold: Hold): void {
+    hold.fail({ result: { outcome: 'unknown', problem: problem('system', 'interrupted') } });
+    this.release(hold);
   }
 
   private get callsDoneEarly(): boolean {
@@ -287,7 +289,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
       for (const trace of hold.state.traces) trace.replied(outputs[0]?.[0]?.payload, expectsJson);
     }
     hold.call?.noteOutputs(outputs);
-    hold.endCall(this.saved, outputs.flat()[0]);
+    hold.endCall(this.wiring(), outputs.flat()[0]);
     for (const reply of outputs[0] ?? []) hold.noteCredentials(credentialsSentFor(reply));
   }
 }

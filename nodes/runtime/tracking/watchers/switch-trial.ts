@@ -33,7 +33,8 @@ export function beginTrial(
     unmark(made);
     // Without an id it belongs to no sequence, and the node does not put it aside.
     if (made.parts) made.parts = Object.fromEntries(Object.entries(made.parts).filter(([name]) => name !== 'id'));
-    const { statusCode } = made;
+    const { statusCode, payload } = made;
+    Object.defineProperty(made, 'payload', { get: () => ((trial.readsPayload = true), payload) });
     Object.defineProperty(made, 'statusCode', { get: () => ((trial.readsStatus = true), statusCode) });
     return { msg: made, answer };
   }
@@ -42,6 +43,7 @@ export function beginTrial(
   const success = probe(200, (taken) => {
     trial.success = taken;
     trial.successReturns = taken.some((port) => watched.wiring().leadsFromPortTo(id, port, failedAt));
+    trial.successCalls = taken.flatMap((port) => watched.wiring().callsOnAllWays(id, port));
   });
   if (!isTemporary(carried.failure)) return { trial, probes: [success] };
   const other = probe(NO_FAILURE_STATUS, (taken) =>
