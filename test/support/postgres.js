@@ -4,6 +4,7 @@ const { randomBytes } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
+const { CompiledQuery } = require('kysely');
 const { Client } = require('pg');
 const { chosenDatabases, leaveOut } = require('./needs');
 const { freePort, scratchFolder } = require('./node-red');
@@ -20,16 +21,27 @@ function serverUser() {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-/** Runs statements on a connection of their own, and returns the rows. */
-async function query(url, text, values) {
+async function connected(url, work) {
   const client = new Client(url).on('error', () => undefined);
   await client.connect();
   try {
-    return (await client.query(text, values)).rows;
+    return await work(client);
   } finally {
     await client.end();
   }
 }
+
+/** Runs statements on a connection of their own, and returns the rows. */
+const query = (url, text, values) => connected(url, async (client) => (await client.query(text, values)).rows);
+
+/** The server may be behind a pooler, so the schema is set only for one transaction. */
+const queryIn = (url, schema, text, values) =>
+  connected(url, async (client) => {
+    await client.query(`begin; set local search_path = ${schema}`);
+    const { rows } = await client.query(text, values);
+    await client.query('commit');
+    return rows;
+  });
 
 class Cluster {
   password = `secret-${randomBytes(8).toString('hex')}`;
@@ -41,7 +53,7 @@ class Cluster {
     return cluster;
   }
 
-  async initialise() {
+  async prepare() {
     this.programs = findPrograms();
     if (!this.programs) throw new Error('PostgreSQL is not installed');
     this.folder = scratchFolder();
@@ -50,15 +62,37 @@ class Cluster {
     this.port = await freePort();
     this.own(this.folder);
     process.once('exit', () => this.remove());
-    const passwordFile = this.write('password', this.password);
-    const options = ['--no-sync', '--no-locale', '-E', 'UTF8', '-A', 'scram-sha-256', '-U', 'postgres'];
-    await this.run('initdb', '-D', this.data, '--pwfile', passwordFile, ...options);
+  }
+
+  async listen() {
     this.configure(`port = ${this.port}`, `listen_addresses = '127.0.0.1'`, `unix_socket_directories = ''`);
     await this.start();
     this.url = `postgres://shop:${this.password}@127.0.0.1:${this.port}/shop`;
     this.adminUrl = `postgres://postgres:${this.password}@127.0.0.1:${this.port}/postgres`;
+  }
+
+  async initialise() {
+    await this.prepare();
+    const passwordFile = this.write('password', this.password);
+    const options = ['--no-sync', '--no-locale', '-E', 'UTF8', '-A', 'scram-sha-256', '-U', 'postgres'];
+    await this.run('initdb', '-D', this.data, '--pwfile', passwordFile, ...options);
+    await this.listen();
     await query(this.adminUrl, `create role shop login password '${this.password}'`);
     await query(this.adminUrl, 'create database shop owner shop');
+  }
+
+  /** A server that streams from this one, and can be promoted. */
+  async standby() {
+    const standby = Object.assign(new Cluster(), { password: this.password });
+    await standby.prepare();
+    await standby.run('pg_basebackup', '-d', this.adminUrl, '-D', standby.data, '-R', '--no-sync', '-c', 'fast');
+    await standby.listen();
+    return standby;
+  }
+
+  /** All that the server has logged. */
+  get log() {
+    return fs.readFileSync(path.join(this.folder, 'log'), 'utf8');
   }
 
   own(file) {
@@ -139,7 +173,7 @@ function schemaAt(url, parameters) {
   return {
     schema,
     location: withParameters(url, { schema, ...parameters }),
-    query: (text, values) => query(withParameters(url, { options: `-c search_path=${schema}` }), text, values),
+    query: (text, values) => queryIn(url, schema, text, values),
     remove: () => query(url, `drop schema if exists ${schema} cascade`),
   };
 }
@@ -149,12 +183,13 @@ const emptySchema = async (context, parameters) => schemaAt(await serverUrl(cont
 /** Opens a schema's database with `open`, such that pg-boss takes `now()` for the time in every write transaction. */
 async function openOnTestClock(store, open, now) {
   const { CLOCK_OVERRIDE_SETTING, TestClock, fromKysely } = require('pg-boss');
-  const database = await open(withParameters(store.location, { options: `-c ${CLOCK_OVERRIDE_SETTING}=on` }));
+  const database = await open(store.location);
+  const onTestClock = CompiledQuery.raw(`set local ${CLOCK_OVERRIDE_SETTING} = on`);
   const clock = new TestClock(0);
   await clock.attach({ db: fromKysely(database.sql), schema: store.schema });
-  async function write(...given) {
+  async function write(work, ...given) {
     if (clock.now() !== now()) await clock.setTime(now());
-    return database.write(...given);
+    return database.write((tx, ...rest) => tx.executeQuery(onTestClock).then(() => work(tx, ...rest)), ...given);
   }
   return { ...database, write };
 }

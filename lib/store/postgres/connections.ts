@@ -1,37 +1,18 @@
-// Connections that never hang, and whose errors say whether the server or the statement is at fault.
-import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
+// Connections that never hang, to the first of the URL's hosts that can hold the store.
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DatabaseError, TypeOverrides, types, type PoolClient } from 'pg';
-import { messageOf } from '../../model/problem';
-import { preparedName } from '../bulk';
-import type { Sql, Tables } from '../tables';
+import { TypeOverrides, types, type PoolClient, type PoolConfig } from 'pg';
+import { problem, ProblemError } from '../../model/problem';
 import type { Address } from './address';
-import { inPieces, type SendQuery } from './pieces';
+import type { SendQuery } from './pieces';
 import { Pools } from './pools';
-import { watchSilence } from './silence';
+import { Session, sqlOver, type SessionOptions } from './session';
+import { settingsFor } from './settings';
 import { readTls } from './tls';
+import { Unreachable } from './unreachable';
 
 const CONNECT_LIMIT = 5000;
 const GOODBYE_LIMIT = 500;
-/** In bytes. */
-const SENT_TOGETHER = 4096;
-/** A frozen instance keeps a transaction open for no longer than this, even if nobody may evict it. */
-const IDLE_TRANSACTION_LIMIT = 10_000;
-
-/** SQLSTATEs of a server that is gone, read-only, out of room or busy, or that denies this role. */
-const UNUSABLE = /^(08|25006|25P03|28|3[DF]|40|42501|5[3578]|XX)/;
-
-/** PostgreSQL cannot be used for now, whatever the statement. */
-export class Unreachable extends Error {
-  readonly code: string | undefined;
-
-  constructor(cause: unknown) {
-    // A host with several addresses fails with one error for each, and no message of its own.
-    super(messageOf(cause instanceof AggregateError ? cause.errors[0] : cause));
-    this.code = cause instanceof DatabaseError ? cause.code : undefined;
-  }
-}
 
 /** In milliseconds. */
 export interface Timeouts {
@@ -41,37 +22,39 @@ export interface Timeouts {
   statement: number;
 }
 
-export interface Connection {
-  query: SendQuery;
-  sql: Sql;
-}
-
 /** Ids, times and counts all fit a double. */
 const numbers = new TypeOverrides();
 for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) numbers.setTypeParser(type, Number);
 
-function sqlOver(query: SendQuery): Sql {
-  const client = { query, release: () => undefined } as unknown as PostgresPoolClient;
-  const pool = { connect: () => Promise.resolve(client), end: () => Promise.resolve(), options: {} };
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+/** For each URL, the host that served last. It outlives a reopening, so a silent host is not waited for each time. */
+const lastServed = new Map<string, string>();
+
+function noHost(readOnly: string[], failures: Map<string, Unreachable>): Unreachable {
+  const [first] = failures.values();
+  if (first && failures.size + readOnly.length === 1) return first;
+  const detail = [...failures].map(([name, { message }]) => `${name}: ${message}`).join('; ');
+  if (readOnly.length === 0) return new Unreachable(new Error(detail));
+  const code = first ? 'store-primary-away' : 'store-only-standbys';
+  return new Unreachable(new ProblemError(problem('system', code, { hosts: readOnly.join(', '), detail })));
 }
 
 export class Connections {
   /** Runs one statement on any connection. */
-  readonly query: SendQuery = (text, values) => this.use(({ query }) => query(text, values));
+  readonly query: SendQuery = (text, values) => this.use((session) => session.alone(text, values));
   readonly sql = sqlOver(this.query);
 
-  private readonly pools: Pools;
+  private readonly hosts: { name: string; pools: Pools }[];
+  private readonly options: SessionOptions;
   private readonly sockets = new Set<Socket>();
-  private readonly known = new WeakMap<PoolClient, Connection>();
+  private readonly sessions = new WeakMap<PoolClient, Session>();
 
   constructor(
     private readonly address: Address,
-    private readonly timeouts: Timeouts,
+    { silence, statement }: Timeouts,
     /** Has the server keep the statements of a commit prepared. */
-    private readonly prepares = false,
+    prepares = false,
   ) {
-    this.pools = new Pools(readTls(address.url, process.env), {
+    const config: PoolConfig = {
       fallback_application_name: 'node-red-contrib-dispatch',
       max: 4,
       pipeline: true,
@@ -80,20 +63,17 @@ export class Connections {
       keepAlive: true,
       keepAliveInitialDelayMillis: CONNECT_LIMIT,
       stream: () => this.newSocket(),
-    });
+    };
+    this.hosts = address.hosts.map(({ name, url }) => ({ name, pools: new Pools(readTls(url, process.env), config) }));
+    this.options = { settings: settingsFor(address.schema, statement, prepares), silence, prepares };
   }
 
   /** Lends one connection. If `work` fails, the connection is closed, which rolls back whatever it had begun. */
-  async use<Value>(work: (connection: Connection) => Promise<Value>): Promise<Value> {
-    let client: PoolClient;
-    try {
-      client = await this.pools.connect();
-    } catch (error) {
-      throw new Unreachable(error);
-    }
+  async use<Value>(work: (session: Session) => Promise<Value>): Promise<Value> {
+    const { client, session } = await this.connect();
     let failed = true;
     try {
-      const value = await work(this.known.get(client) ?? (await this.prepare(client)));
+      const value = await work(session);
       failed = false;
       return value;
     } finally {
@@ -102,7 +82,8 @@ export class Connections {
   }
 
   async close(): Promise<void> {
-    await Promise.race([this.pools.end(), sleep(GOODBYE_LIMIT, undefined, { ref: false })]);
+    const ended = Promise.all(this.hosts.map(({ pools }) => pools.end()));
+    await Promise.race([ended, sleep(GOODBYE_LIMIT, undefined, { ref: false })]);
     for (const socket of this.sockets) socket.destroy();
   }
 
@@ -112,30 +93,27 @@ export class Connections {
     return socket.once('close', () => this.sockets.delete(socket));
   }
 
-  private async prepare(client: PoolClient): Promise<Connection> {
-    const watched = watchSilence(client, this.timeouts.silence);
-    const { stream } = client.connection;
-    const query = inPieces((text, values = []) => {
-      // Small statements of one turn leave together. On larger ones, the server can begin while the next are encoded.
-      if (stream.writableLength > SENT_TOGETHER) stream.uncork();
-      if (!stream.writableCorked) {
-        stream.cork();
-        process.nextTick(() => stream.uncork());
+  private async connect(): Promise<{ client: PoolClient; session: Session }> {
+    const { url, onlyWritable } = this.address;
+    const last = lastServed.get(url);
+    const readOnly: string[] = [];
+    const failures = new Map<string, Unreachable>();
+    for (const { name, pools } of this.hosts.toSorted((a, b) => Number(b.name === last) - Number(a.name === last))) {
+      let client: PoolClient | undefined;
+      try {
+        client = await pools.connect();
+        const session = this.sessions.get(client) ?? (await Session.on(client, this.options));
+        if (session.writable || !onlyWritable) {
+          this.sessions.set(client, session);
+          lastServed.set(url, name);
+          return { client, session };
+        }
+        readOnly.push(name);
+      } catch (error) {
+        failures.set(name, new Unreachable(error));
       }
-      const name = this.prepares ? preparedName(text) : undefined;
-      return watched(client.query({ name, text, values: values as unknown[] })).catch((error: unknown) => {
-        throw error instanceof DatabaseError && !UNUSABLE.test(error.code ?? '') ? error : new Unreachable(error);
-      });
-    });
-    // A prepared statement keeps its plan, which must not be one that suits only the empty table.
-    // Acknowledged means stored, also on a server that is set to confirm a commit before it is on disk.
-    await query(`set search_path = "${this.address.schema}"; set jit = off;
-      ${this.prepares ? 'set enable_seqscan = off;' : ''}
-      set statement_timeout = ${this.timeouts.statement};
-      set idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_LIMIT};
-      select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`);
-    const connection = { query, sql: sqlOver(query) };
-    this.known.set(client, connection);
-    return connection;
+      client?.release(true);
+    }
+    throw noHost(readOnly, failures);
   }
 }

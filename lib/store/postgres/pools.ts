@@ -4,10 +4,12 @@ import { messageOf } from '../../model/problem';
 import type { Tls } from './tls';
 
 const NO_TLS = 'The server does not support SSL connections';
+/** The SQLSTATEs of PostgreSQL, and that of PgBouncer. */
+const LOGIN_REFUSED = /^(28|08P01)/;
 
 /** Whether the server was reached, and has refused the handshake or the login. Only then can another transport help. */
 function isRefusal(error: unknown): boolean {
-  if (error instanceof DatabaseError) return error.code?.startsWith('28') === true;
+  if (error instanceof DatabaseError) return LOGIN_REFUSED.test(error.code ?? '');
   const { syscall } = error as NodeJS.ErrnoException;
   const unreached = error instanceof AggregateError || syscall === 'connect' || syscall === 'getaddrinfo';
   return !unreached && !/timeout/i.test(messageOf(error));

@@ -45,11 +45,10 @@ function undoing(tx: Sql): Db {
 }
 
 export class BossQueue implements Queue {
-  private readonly created = new Set<string>();
-
   constructor(
     private readonly boss: PgBoss,
     private readonly heartbeats: Heartbeats,
+    private readonly needQueue: (name: string) => Promise<void>,
   ) {}
 
   offer(tx: Sql, entries: QueueEntry[], now: number): Promise<void> {
@@ -166,11 +165,10 @@ export class BossQueue implements Queue {
     await Promise.all([saveSummary(tx, summary), insert()]);
   }
 
-  /** Returns the name of a lane's queue. pg-boss creates it outside the transaction, so no rollback removes it. */
+  /** Returns the name of a lane's queue. It is created if need be. */
   private async queueFor(route: string, lane: Lane): Promise<string> {
     const name = queueName(route, lane);
-    if (!this.created.has(name)) await this.boss.createQueue(name);
-    this.created.add(name);
+    await this.needQueue(name);
     return name;
   }
 }

@@ -2,18 +2,21 @@
 // alone. Those with a scope share it, and hold one lock for each of their routes.
 import { CompiledQuery } from 'kysely';
 import { hash } from 'node:crypto';
-import type { QueryResult } from 'pg';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { problem, ProblemError } from '../../model/problem';
 import type { Sequences } from '../database';
 import { refuseNewer } from '../migrations/migrate';
 import type { Reservation, Scope } from '../scope';
-import { Unreachable } from './connections';
-import type { SendQuery } from './pieces';
+import { columnsOf, type Session } from './session';
+import { Unreachable } from './unreachable';
 
 const LOCK_NOT_AVAILABLE = '55P03';
 /** The first halves of the locks' keys, which set them apart from each other and from other programs' locks. */
 const STORE_LOCK = 0x64697370;
 const ROUTE_LOCK = STORE_LOCK + 1;
 const SEQUENCE_LOCK = STORE_LOCK + 2;
+const INSTALL_LOCK = STORE_LOCK + 3;
+const TURN_INTERVAL = 50;
 const WAIT = 1000;
 const MOST_WAITS = 6;
 /** A holder that has sent the server nothing for this long is taken to be frozen. */
@@ -26,9 +29,10 @@ const keyOf = (name: string): number => hash('sha256', name, 'buffer').readUInt3
  * Ends the session of a holder that the server is waiting for, which rolls its transaction back. The server's own
  * timeouts would miss one that froze in the middle of a long statement or result.
  */
-async function evictStalled(query: SendQuery, key: number): Promise<void> {
-  await query(`select pg_terminate_backend(pid) from pg_locks join pg_stat_activity using (pid)
-    where locktype = 'advisory' and granted and classid = ${STORE_LOCK} and objid = ${key} and objsubid = 2
+async function evictStalled(session: Session, key: number): Promise<void> {
+  await session.alone(`select pg_terminate_backend(pid) from pg_stat_activity
+    where pid in (select pid from pg_locks where locktype = 'advisory' and granted
+      and classid in (${STORE_LOCK}, ${INSTALL_LOCK}) and objid = ${key} and objsubid = 2)
       and datname = current_database() and wait_event_type = 'Client'
       and state_change < now() - interval '${STALLED} ms'`);
 }
@@ -61,34 +65,52 @@ function locking(schema: string, scope: Scope | undefined): string {
 interface Beginning extends Reservation {
   /** The transaction's start, which is also the clock by which pg-boss finds a job due. */
   now: number;
-  /** The number of the last migration, if it was asked for. */
-  format: number | null;
+}
+
+/** `format` is the number of the last migration, if it was asked for. */
+type Begun = Partial<Reservation> & { now: number; format: number | null };
+
+/**
+ * Begins the transaction of an instance that is starting, once no other is installing. That can take long, and the
+ * server would log an error for each wait that timed out, so this asks without waiting.
+ */
+async function beginInTurn(session: Session, key: number): Promise<void> {
+  const deadline = performance.now() + MOST_WAITS * WAIT;
+  const asking = `select pg_try_advisory_xact_lock(${INSTALL_LOCK}, ${key}) as granted`;
+  while (!columnsOf<{ granted: boolean }>(await session.begin(asking)).granted) {
+    await session.end('rollback');
+    if (performance.now() > deadline) throw new ProblemError(problem('system', 'store-being-installed'));
+    await evictStalled(session, key);
+    await sleep(TURN_INTERVAL);
+  }
 }
 
 /** Begins a transaction that holds its locks. What `read` sends goes in the same round trip, and runs under them. */
 export async function beginLocked(
-  query: SendQuery,
+  session: Session,
   { schema, migrated }: { schema: string; migrated: boolean },
   scope: Scope | undefined,
   read: () => Promise<void>,
 ): Promise<Beginning> {
-  // Only at this level does a statement see what a lock's previous holder has committed.
-  const text = `begin isolation level read committed; set local lock_timeout = ${WAIT}; ${locking(schema, scope)}
+  const text = `set local lock_timeout = ${WAIT}; ${locking(schema, scope)}
     select ${NOW} as now, ${migrated ? '(select max(number) from migrations)' : 'null'} as format`;
   for (let waits = 1; ; waits++) {
+    if (!migrated) await beginInTurn(session, keyOf(schema));
     try {
-      const [begun, readAhead] = await Promise.allSettled([query(text), read()]);
+      const [begun, readAhead] = await Promise.allSettled([
+        migrated ? session.begin(text) : session.query(text),
+        read(),
+      ]);
       if (begun.status === 'rejected') throw begun.reason;
-      const rows = (begun.value as unknown as QueryResult<object>[]).flatMap((result) => result.rows);
-      const beginning = Object.assign({ lastId: 0, clock: 0 }, ...rows) as Beginning;
+      const { now, format, lastId = 0, clock = 0 } = columnsOf<Begun>(begun.value);
       // Another instance may have been updated while this one ran. That explains any failure to read.
-      refuseNewer(beginning.format ?? 0);
+      refuseNewer(format ?? 0);
       if (readAhead.status === 'rejected') throw readAhead.reason;
-      return beginning;
+      return { now, lastId, clock };
     } catch (error) {
       if (!(error instanceof Unreachable) || error.code !== LOCK_NOT_AVAILABLE || waits === MOST_WAITS) throw error;
-      await query('rollback');
-      await evictStalled(query, keyOf(schema));
+      await session.end('rollback');
+      await evictStalled(session, keyOf(schema));
     }
   }
 }

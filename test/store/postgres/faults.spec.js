@@ -91,9 +91,8 @@ onDatabase('PostgreSQL', 'Faults between an engine and its database', (store) =>
       const frozen = new Client(store.location).on('error', () => undefined);
       await frozen.connect();
       store.cleanUps.push(() => frozen.connection.stream.destroy());
-      await frozen.query(`set search_path = ${store.schema}`);
       await beginLocked(
-        (text) => frozen.query(text),
+        { begin: (text) => frozen.query(`begin; set local search_path = ${store.schema}; ${text}`) },
         { schema: store.schema, migrated: true },
         scope,
         async () => undefined,
