@@ -5,7 +5,7 @@ const { postgres } = require('../../../dist/lib/store/postgres/driver');
 const { openClockwork } = require('../../support/clockwork');
 const { onDatabase } = require('../../support/databases');
 const { COMPLETED, addRoute, openEngine } = require('../../support/engine');
-const { ownCluster, query, schemaAt, withParameters } = require('../../support/postgres');
+const { ownCluster, query, schemaAt } = require('../../support/postgres');
 
 describe('A PostgreSQL URL', () => {
   it('names the schema dispatch and a takeover of ten seconds, unless it says otherwise', () => {
@@ -116,9 +116,9 @@ onDatabase('PostgreSQL', 'The driver', (store) => {
     await assert.rejects(open(schemaAt(asTenant).location), /permission denied for database shop/);
   });
 
-  it('waits for the disk, and sees the last commit, whatever the server defaults to', async () => {
+  it('waits for the disk, and sees the last commit, whatever the server defaults to', async function () {
     const options = '-c synchronous_commit=off -c default_transaction_isolation=serializable';
-    const database = await open(withParameters(store.location, { options }));
+    const database = await open(schemaAt((await ownCluster(this)).url, { options }).location);
     const settings = sql`select current_setting('synchronous_commit') as disk,
       current_setting('transaction_isolation') as isolation`;
     const { rows } = await database.write((tx) => settings.execute(tx));

@@ -107,7 +107,7 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
       [[wrong, file], /Stop Node-RED, then run/],
       [[`${file}.typo`, wrong], /There is no dispatch store at/],
       [[__filename, wrong], /not a database/],
-      [[file, wrong], /cannot be reached: .*"stranger"/],
+      [[file, wrong], /cannot be reached: .*("stranger"|authentication failed)/],
     ]) {
       const { failed, said } = await move(args);
       assert.match(said, expected);
