@@ -1,5 +1,6 @@
 // What a person does with one record: send it through the active configuration again, put it off, or give it up.
 import type { Engine } from '../engine/engine';
+import { Inheritance, secretsToHide } from '../masking/inheritance';
 import type { LiveRoute } from '../engine/live-route';
 import type { Arrival } from '../model/arrivals';
 import { checkOpen, type Case } from '../model/cases';
@@ -47,6 +48,13 @@ export function planAgain(engine: Engine, route: LiveRoute, operation: Operation
   return arrivals;
 }
 
+/** An edit may remove the name by which a secret was known, and leave a repeat of it. */
+function editedRecord(record: StoredRecord, edit: (record: StoredRecord) => unknown): StoredRecord {
+  const inheritance = new Inheritance(record.secrets ?? [], secretsToHide(record));
+  const { contentType: _readAnew, ...rest } = record;
+  return inheritance.passTo({ ...rest, payload: edit(record) });
+}
+
 export async function reprocessCase(
   engine: Engine,
   id: number,
@@ -55,11 +63,8 @@ export async function reprocessCase(
   const found = await engine.read('caseWithRecord', id);
   checkOpen(found?.item, id);
   const { operation } = found;
-  const record = decode<StoredRecord>(found.record);
-  if (edit) {
-    record.payload = edit(record);
-    delete record.contentType;
-  }
+  const stored = decode<StoredRecord>(found.record);
+  const record = edit ? editedRecord(stored, edit) : stored;
   const target = liveRoute(engine, route ?? operation.route);
   const arrivals = planAgain(engine, target, operation, record);
   const reread = edit ? await rereadInheritedFields(engine, operation, decode<StoredRecord>(found.record), record) : [];

@@ -71,9 +71,12 @@ export class OpenAttempt {
   record(): StoredRecord {
     const { parsed } = this;
     this.parsed = undefined;
-    return parsed
+    const record: StoredRecord = parsed
       ? { payload: parsed.payload, ...decode<Omit<StoredRecord, 'payload'>>(parsed.rest) }
       : decode(this.claim.record);
+    // A late result may repeat them, when the record has been released.
+    if (this.claim.size > LARGEST_KEPT) this.recordSecrets ??= secretsOfRecord(record);
+    return record;
   }
 
   /** The secrets of its record. Finding them takes time, so ask only when there is text to mask. */

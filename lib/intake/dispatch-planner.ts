@@ -1,5 +1,7 @@
 // From a dispatch's rules and wires to the operations that one message makes.
 import { payloadOf } from '../document/document';
+import { secretsOfRecord } from '../masking/collect';
+import { Inheritance } from '../masking/inheritance';
 import { countOccurrence, type Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
 import { storedKey } from '../model/keys';
@@ -18,6 +20,7 @@ import {
   type Judgement,
   type Planner,
 } from './intake';
+import { credentialsOf } from './mask-cause';
 
 /** What an output's wires lead to. */
 export interface Port {
@@ -44,12 +47,17 @@ export interface Ports {
 /** The record as the rule's output gets it. */
 export function transformed(item: Item, { transform }: CompiledRule): Item {
   if (!transform) return { ...item, storedByParent: true };
-  const { document, properties } = transform(subjectOf(item));
   const { record, live } = item;
+  const inheritance = new Inheritance(secretsOfRecord(record), live && credentialsOf(live));
+  const { document, properties } = transform(subjectOf(item));
   return {
     ...item,
     document,
-    record: { ...record, payload: payloadOf(document), properties: { ...record.properties, ...properties } },
+    record: inheritance.passTo({
+      ...record,
+      payload: payloadOf(document),
+      properties: { ...record.properties, ...properties },
+    }),
     live: live && { headers: live.headers, msg: { ...live.msg, ...properties } },
     storedByParent: false,
   };

@@ -3,7 +3,9 @@ import { isTextOrBytes, payloadOf, readDocument, type Document } from '../docume
 import { compileField, type Field, type Subject } from '../document/field';
 import { readIdentifier } from '../document/identifier';
 import { splitRecords } from '../document/records';
+import { secretsOfRecord } from '../masking/collect';
 import { isSecretField } from '../masking/fields';
+import { Inheritance } from '../masking/inheritance';
 import { PARSED, type Arrival } from '../model/arrivals';
 import { storable } from '../model/ids';
 import { foldKey } from '../model/keys';
@@ -223,9 +225,10 @@ export class Intake {
     if (documents.length === 0 && each.locate(subject).length === 0) {
       throw new ProblemError(problem('data', 'no-records', { field: each.text }));
     }
+    const inheritance = new Inheritance(whole.record.secrets ?? [], secretsOfRecord(whole.record));
     return documents.map((document, index) => {
       const position = `${whole.record.position ?? ''}#${index}`;
-      const record = { ...whole.record, payload: payloadOf(document), splitBy: route, position };
+      const record = inheritance.passTo({ ...whole.record, payload: payloadOf(document), splitBy: route, position });
       return { ...whole, record, document, storedByParent: false };
     });
   }

@@ -10,7 +10,7 @@ type Live = Omit<Subject, 'document'>;
 type Message = { record: StoredRecord; live?: Live };
 
 /** Rules read the live message, which still has the credentials that its record lacks. */
-function credentialsOf({ headers, msg }: Live): string[] {
+export function credentialsOf({ headers, msg }: Live): string[] {
   const { query, params } = isObject(msg.req) ? msg.req : {};
   return [
     ...secretsIn({ headers }),

@@ -111,8 +111,11 @@ export function secretsIn(value: unknown, isSecret: NameTest = isSecretName): st
   return [...collector.secrets];
 }
 
-export function secretsOfRecord({ payload, contentType, headers, properties, request }: StoredRecord): string[] {
+export function secretsOfRecord(record: StoredRecord): string[] {
+  const { payload, contentType, headers, properties, request, signal, secrets = [] } = record;
   return [
+    ...secrets,
+    ...secretsIn(signal),
     ...secretsIn(types.isUint8Array(payload) ? contentOf(payload, contentType) : payload),
     ...secretsIn({ headers }),
     ...secretsIn(properties),

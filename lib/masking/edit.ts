@@ -6,6 +6,7 @@ import { positionIn } from '../document/text';
 import { problem, ProblemError } from '../model/problem';
 import type { StoredRecord } from '../model/work';
 import { Censor } from './censor';
+import { secretsToHide } from './inheritance';
 import { MASK, Masks } from './masks';
 import { asPlainJson, readablePayload } from './record';
 
@@ -28,13 +29,15 @@ function roundedIn(value: unknown): number[] {
 }
 
 /** Dates, Buffers and Maps were shown as plain JSON. Where the edit has left that alone, they stay what they were. */
-function keepTypes(edited: unknown, stored: unknown): unknown {
+function keepTypes(edited: unknown, stored: unknown, secrets: string[] | undefined): unknown {
   const isPlain = Array.isArray(stored) || (typeof stored === 'object' && stored?.constructor === Object);
-  if (!isPlain) return isDeepStrictEqual(edited, asPlainJson(stored)) ? (stored ?? null) : edited;
+  if (!isPlain) return isDeepStrictEqual(edited, asPlainJson(stored, secrets)) ? (stored ?? null) : edited;
   if (typeof edited !== 'object' || edited === null) return edited;
   const before = (name: string | number): unknown => Object.getOwnPropertyDescriptor(stored, name)?.value;
-  if (Array.isArray(edited)) return edited.map((item, index) => keepTypes(item, before(index)));
-  return Object.fromEntries(Object.entries(edited).map(([name, field]) => [name, keepTypes(field, before(name))]));
+  if (Array.isArray(edited)) return edited.map((item, index) => keepTypes(item, before(index), secrets));
+  return Object.fromEntries(
+    Object.entries(edited).map(([name, field]) => [name, keepTypes(field, before(name), secrets)]),
+  );
 }
 
 /** A syntax error quotes the text around it, which now holds the real secrets, so the error is masked. */
@@ -61,7 +64,7 @@ export function editedPayload(record: StoredRecord, given: unknown): { payload: 
   const rounded = typeof given === 'string' ? undefined : roundedIn(given).find((value) => !known.has(value));
   if (rounded !== undefined) throw new ProblemError(problem('data', 'send-as-text', { value: String(rounded) }));
 
-  const masks = new Masks();
+  const masks = new Masks().seek(secretsToHide(record));
   const shown = format === 'bytes' ? original : masks.hide(original);
   let payload: unknown;
   if (format === 'json') {
@@ -82,5 +85,5 @@ export function editedPayload(record: StoredRecord, given: unknown): { payload: 
   if (hasStrayMask(payload, original)) {
     throw new ProblemError(problem('data', 'mask-misplaced', { mask: MASK }));
   }
-  return { payload: format === 'json' ? keepTypes(payload, record.payload) : payload };
+  return { payload: format === 'json' ? keepTypes(payload, record.payload, record.secrets) : payload };
 }

@@ -45,7 +45,15 @@ function beneath(outer: Layer): Layer | undefined {
     return meaning;
   });
   if (text === outer.text) return undefined;
-  const inOuter = (offset: number): number => offset + (shifts.findLast(({ from }) => from <= offset)?.by ?? 0);
+  function inOuter(offset: number): number {
+    let low = 0;
+    for (let high = shifts.length; low < high;) {
+      const middle = (low + high) >>> 1;
+      if ((shifts[middle]?.from ?? 0) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return offset + (shifts[low - 1]?.by ?? 0);
+  }
   return { text, written: ([start, end]) => outer.written([inOuter(start), inOuter(end)]) };
 }
 

@@ -4,6 +4,8 @@ import { inColumns } from './columns';
 import { replaceSpans, type Span } from './spans';
 
 const MARKUP = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|<(\/?)([\p{L}_][^\s<>/]*)(?=[\s/>])([^<>]*)>|<?[^<]+|</gu;
+/** SOAP services hand their session on in such an element. In JSON the name is often a business id, as a checkout's. */
+const SESSION = /^(?:\w*_)?sessionid$/i;
 const NAME_CHARACTER = /[\w-]/;
 const NAMING_ATTRIBUTE = /\s(?:name|key)\s*=\s*["']([^"']*)/i;
 const VALUE_ATTRIBUTE = /\svalue\s*=\s*(?:"([^"]*)|'([^']*))/di;
@@ -58,7 +60,8 @@ function* inElement(text: string, from: number): Generator<Span, number> {
     else {
       const local = name.slice(name.indexOf(':') + 1);
       // cXML's Credential names a party, and keeps its secret in an element of its own.
-      const named = isSecretName(local) && !(local === 'Credential' && attributes.includes('domain'));
+      const named =
+        (isSecretName(local) || SESSION.test(local)) && !(local === 'Credential' && attributes.includes('domain'));
       const secret = depth > 0 || named || isSecretName(NAMING_ATTRIBUTE.exec(attributes)?.[1] ?? '');
       const value = secret && captured(VALUE_ATTRIBUTE.exec(attributes));
       if (value) yield value.map((offset) => index + 1 + name.length + offset) as Span;

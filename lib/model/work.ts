@@ -78,6 +78,8 @@ export interface StoredRecord {
   signal?: unknown;
   /** Of a message at a step: what the flow has made of its failures. */
   tracking?: object;
+  /** The secrets of the records that it has come from, which stay masked under any name. No flow or view gets the list. */
+  secrets?: string[];
 }
 
 export interface NodeName {

@@ -40,7 +40,19 @@ const contentOf = (answer: Answer, version: Version): XmlElement[] =>
     ? []
     : [element('soap:Fault', {}, ...version.fault(answer.statusCode < 500, sentenceIn(answer)))];
 
+const BODY = /<(?:[\w.-]+:)?Body[\s/>]/;
+/** WS-Security's and those that services have of their own. */
+const CREDENTIAL =
+  /(<((?:[\w.-]+:)?(?:Password|SessionId))(?:\s[^<>]*)?(?<!\/)>)[^<]*(?:<!\[CDATA\[[^]{0,4096}?\]\]>[^<]*)?(<\/\2\s*>)/gi;
+
+/** In the body, a password or a session may be what the message is about. */
+function withoutSecret(text: string): string {
+  const body = BODY.exec(text)?.index ?? text.length;
+  return text.slice(0, body).replace(CREDENTIAL, '$1$3') + text.slice(body);
+}
+
 export const soap: Sender = {
+  withoutSecret,
   // WS-Addressing
   deliveryId: (request) => elementsAt(rootOf(request, 'Envelope'), ['Header', 'MessageID'])[0]?.text,
   ackStatus: 200,

@@ -7,6 +7,7 @@ import { storable } from '../../lib/model/ids';
 import { problem, ProblemError, type Problem } from '../../lib/model/problem';
 import type { RouteState } from '../../lib/model/routes';
 import type { StepReached, WaitKind } from '../../lib/model/steps';
+import type { StoredRecord } from '../../lib/model/work';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { headersOf, propertiesOf } from '../runtime/ingress/message';
 import { onInput, registerType, type FlowNode, type Message, type Red } from '../runtime/node-red';
@@ -17,6 +18,7 @@ import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { keepAtStep } from '../runtime/steps/carried-failures';
 import { AttemptTrace } from '../runtime/tracking/attempt-trace';
 import { failureAt } from '../runtime/tracking/failures/failure';
+import { inheritanceOf } from '../runtime/tracking/inherited-secrets';
 import { isEndOfCsv, stateOf, type MessageState } from '../runtime/tracking/message-state';
 import { readKind, readWait, type WaitFor } from './settings';
 
@@ -37,14 +39,19 @@ function traceOf({ traces, caller }: MessageState, step: string): AttemptTrace {
 }
 
 /** A step keeps the last reply's status, which the nodes after it may branch on. */
-function encodeMessage(msg: Message, { inherited }: AttemptTrace, tracking: object | undefined, limit: number): string {
+function encodeMessage(
+  msg: Message,
+  state: MessageState,
+  rest: Omit<StoredRecord, 'payload' | 'properties'>,
+  limit: number,
+): string {
   const { approval: _approval, ...properties } = propertiesOf(msg);
   for (const name of ['statusCode', 'reason']) {
     if (typeof msg[name] === 'string' || typeof msg[name] === 'number') properties[name] = msg[name];
   }
   const budget = new Budget(limit);
   budget.checkPayload(msg.payload);
-  return budget.encode({ ...inherited, payload: msg.payload, properties, ...(tracking && { tracking }) });
+  return budget.encode(inheritanceOf(state).passTo({ ...rest, payload: msg.payload, properties }));
 }
 
 /** Returns the state in which the message passes the step, or nothing if a reply rule has ended its way. */
@@ -67,7 +74,7 @@ function reach(runtime: Runtime, node: FlowNode, waitFor: WaitFor, state: Messag
     const step: StepReached = { id: node.id, name, wait: waitFor(subject, trace.attempt.claim.key) };
     const mayBeMadeUpFor = runtime.wiring.leadsToCall(node.id, true);
     const tracking = keepAtStep(trace, mayBeMadeUpFor ? state : { ...state, failures: [] }, name);
-    const record = encodeMessage(msg, trace, tracking, runtime.maxMessageBytes);
+    const record = encodeMessage(msg, state, { ...trace.inherited, tracking }, runtime.maxMessageBytes);
     const isKeyUsed = trace.activity.size > 0 || trace.keyRead || record.includes(trace.idempotencyKey);
     if (!isKeyUsed) step.keyUnread = true;
     trace.reachStep(node, step, record);

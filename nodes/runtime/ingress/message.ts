@@ -1,6 +1,9 @@
 // From a Node-RED message to the record that is stored.
 import { types } from 'node:util';
 import type { Incoming } from '../../../lib/intake/intake';
+import { credentialsOf } from '../../../lib/intake/mask-cause';
+import { secretsIn } from '../../../lib/masking/collect';
+import { Inheritance } from '../../../lib/masking/inheritance';
 import type { Format } from '../../../lib/model/node-settings';
 import { isObject } from '../../../lib/model/objects';
 import { isCredential } from '../../../lib/model/secrets';
@@ -8,6 +11,7 @@ import { NEVER_STORED } from '../../../lib/model/unstored-properties';
 import type { StoredRecord } from '../../../lib/model/work';
 import { encode, isPlainObject } from '../../../lib/store/encoding';
 import type { Message } from '../node-red';
+import { inheritanceOf } from '../tracking/inherited-secrets';
 import { attemptsOf, stateOf } from '../tracking/message-state';
 import { bodyOf, withUpload } from './body';
 
@@ -90,6 +94,10 @@ function positionIn(parts: unknown, depth = 0): string {
     : '';
 }
 
+/** For a payload that nodes have made of a request. */
+const inheritanceOfRequest = ({ body }: Request, live: NonNullable<Incoming['live']>): Inheritance =>
+  new Inheritance([], [...secretsIn(body), ...credentialsOf(live)]);
+
 export function incomingOf(given: Message, limit: number, format?: Format): Incoming {
   const body = bodyOf(given, limit, format);
   const { payload, contentType, readProblem, upload } = body;
@@ -108,5 +116,15 @@ export function incomingOf(given: Message, limit: number, format?: Format): Inco
   if (contentType) record.contentType = contentType;
   // An upload's files are bytes, but its fields have been decoded without a check.
   const garbled = upload ? JSON.stringify(upload.form).includes('\ufffd') : req && mayBeGarbled(req);
-  return { record, live: { headers, msg }, readProblem, mayBeGarbled: garbled, isMeasured: upload !== undefined };
+  const live = { headers, msg };
+  const inheritance = state
+    ? inheritanceOf(state)
+    : req && given.payload !== req.body && inheritanceOfRequest(req, live);
+  return {
+    record: inheritance ? inheritance.passTo(record) : record,
+    live,
+    readProblem,
+    mayBeGarbled: garbled,
+    isMeasured: upload !== undefined,
+  };
 }

@@ -84,8 +84,11 @@ export class SenderCheck {
     const admission = this.admissions.get(req) ?? this.counted(this.check(req));
     this.admissions.set(req, admission);
     if (sender?.withoutSecret && admission.request && !admission.refused) {
-      const text = xmlTextOf(msg, admission.request, limit);
-      if (text !== undefined) msg.payload = sender.withoutSecret(text);
+      const payload = xmlTextOf(msg, admission.request, limit) ?? msg.payload;
+      // A broken document is kept as it came. Latin-1 gives every other byte of it back unchanged.
+      if (typeof payload === 'string') msg.payload = sender.withoutSecret(payload);
+      else if (Buffer.isBuffer(payload))
+        msg.payload = Buffer.from(sender.withoutSecret(payload.toString('latin1')), 'latin1');
     }
     return admission;
   }
