@@ -34,6 +34,8 @@ interface Events {
   waits: [RouteState];
   /** The store has become unusable, or usable again. */
   health: [Problem | undefined];
+  /** After each commit, while some erased key's deletion has yet to be erased itself. */
+  erasedKeys: [];
   /** The store has met a problem and recovered from it. */
   notice: [Problem];
 }
@@ -46,6 +48,7 @@ export class Engine extends EventEmitter<Events> {
   readonly attempts: Attempts;
   /** Gives nothing while all the saved flows run. */
   stoppedFlows: () => StoppedFlows | undefined = () => undefined;
+  isClosed = false;
 
   /** Itself, or the engine that `confinedTo` has made it of. */
   readonly whole: Engine = this;
@@ -74,6 +77,8 @@ export class Engine extends EventEmitter<Events> {
     const { database: location, project } = settings;
     this.writer = new Thread({ location, project, role: 'writer' }, notify, after);
     this.reader = new Thread({ location, project, role: 'reader' }, notify);
+    // A thread that ends closes its descriptor of a SQLite file, which takes the locks of every connection with it.
+    if (!settings.shared) this.writer.afterDeath = () => this.reader.disconnect();
     this.composer = new BatchComposer(settings, this.routes, this.readingRuns);
     this.commits = new GroupCommit(
       this.writer,
@@ -135,9 +140,9 @@ export class Engine extends EventEmitter<Events> {
     return Object.assign(Object.create(this) as Engine, { visibleRoutes: ids, routes, stoppedFlows });
   }
 
-  /** Leaves nothing that was deleted readable in a SQLite store's files: now, or at the next start. */
-  async rewriteFiles(when: 'later' | 'now'): Promise<void> {
-    if (!this.settings.shared) await this.writer.perform({ rewrite: when });
+  /** The names of the files beside the store that were kept after a fault, and hold records. */
+  keptCopies(): Promise<string[]> {
+    return this.reader.perform({ copies: true });
   }
 
   /** Has the store keep alerts for a node. Returns the function that removes it. */
@@ -207,6 +212,7 @@ export class Engine extends EventEmitter<Events> {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     this.stopServing();
     clearInterval(this.poll);
     clearTimeout(this.wake?.timer);
@@ -237,6 +243,7 @@ export class Engine extends EventEmitter<Events> {
     }
     for (const announcement of announcements) this.emit('announcement', announcement);
     for (const id of result.alerting) this.emit(`alerts:${id}`);
+    if (result.hasErasedKeys) this.emit('erasedKeys');
   }
 
   /** Such a batch ends at its attempts' timeout, whose cause does not tell why no more records came. */

@@ -10,6 +10,9 @@ interface Pending {
 
 /** The main thread's end of a database thread. It starts on first use, and again after it has died. */
 export class Thread {
+  /** Is called when it has died. It is not started again before the returned promise resolves. */
+  afterDeath: (() => Promise<void>) | undefined;
+
   private worker: Worker | undefined;
   private readonly pending = new Map<number, Pending>();
   /** The worker that was ended on purpose. */
@@ -21,7 +24,7 @@ export class Thread {
     private readonly setup: Setup,
     private readonly notify: (notice: Problem) => void,
     /** No task is sent before it resolves. */
-    private readonly after?: Promise<void>,
+    private after?: Promise<void>,
   ) {}
 
   /** Rejects with a ProblemError that names the cause. */
@@ -63,6 +66,7 @@ export class Thread {
     worker.on('error', (error) => (detail = messageOf(error)));
     worker.on('exit', () => {
       this.worker = undefined;
+      if (worker !== this.ended) this.after = this.afterDeath?.();
       const error = new ProblemError(problem('system', 'store-thread-died', { detail }));
       if (this.pending.size === 0 && worker !== this.ended) this.notify(error.problem);
       for (const pending of this.pending.values()) pending.reject(error);

@@ -1,5 +1,6 @@
 import deApi from './de/api.json';
 import deEngine from './de/engine.json';
+import deErasure from './de/erasure.json';
 import deHistory from './de/history.json';
 import deMqtt from './de/mqtt.json';
 import deReplies from './de/replies.json';
@@ -13,6 +14,7 @@ import deSteps from './de/steps.json';
 import deStore from './de/store.json';
 import enApi from './en-US/api.json';
 import enEngine from './en-US/engine.json';
+import enErasure from './en-US/erasure.json';
 import enHistory from './en-US/history.json';
 import enMqtt from './en-US/mqtt.json';
 import enReplies from './en-US/replies.json';
@@ -29,6 +31,7 @@ const english = {
   ...enRules,
   ...enEngine,
   ...enApi,
+  ...enErasure,
   ...enHistory,
   ...enMqtt,
   ...enRuns,
@@ -44,6 +47,7 @@ const german = {
   ...deRules,
   ...deEngine,
   ...deApi,
+  ...deErasure,
   ...deHistory,
   ...deMqtt,
   ...deRuns,

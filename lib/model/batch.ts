@@ -113,6 +113,8 @@ export interface Committed {
   alerting: string[];
   /** How many operations the commit created. */
   created: number;
+  /** Some erased key's deletion has been sent, and has yet to be erased itself. */
+  hasErasedKeys: boolean;
   /** Pruning reached its limit, and has more to remove. */
   behind: boolean;
 }

@@ -10,8 +10,8 @@ import {
   CASE_DETAIL,
   CAUSE_GROUP,
   CHART,
-  ERASURE,
   ERASURE_RESULT,
+  ERASURES,
   FIELD,
   LOOKUP,
   OPERATION,
@@ -36,7 +36,7 @@ export const RESPONSES = {
   'GET operations/:id/timeline': TIMELINE,
 
   'POST erase': ERASURE_RESULT,
-  'GET erasures': pageOf(ERASURE),
+  'GET erasures': ERASURES,
 
   'GET cases': pageOf(CASE),
   'GET cases/groups': shape({ items: listOf(CAUSE_GROUP) }),

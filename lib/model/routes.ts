@@ -172,6 +172,9 @@ export const isInStep = ({ status, counts, still = {}, doubts, undeleted }: Run)
   !doubts &&
   !undeleted;
 
+/** `missingKeys` are among `keys`. */
+export const keysListedBy = ({ keys = [], vanished }: Run): string[] => [...keys, ...(vanished?.keys ?? [])];
+
 export interface PageRetry {
   at: number;
   problem: Problem;
@@ -216,6 +219,8 @@ export interface Run {
   undeleted?: number;
   /** The keys that the source has stopped returning: their number, and the first of them. */
   vanished?: { count: number; keys: string[] };
+  /** How many of the keys that it lists are in the table `runKeys`. */
+  indexedKeys?: number;
   /** The case that says that it has read too little. */
   caseId?: number;
   /** The page that is to be asked for again. */

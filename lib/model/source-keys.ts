@@ -24,6 +24,10 @@ export interface SourceKey {
   /** The operation that `state` follows. */
   operation: number | null;
   state: KeyState;
+  /** From `termOfKey`. */
+  term: string | null;
+  /** 1 if its records were erased, and it is kept only so that its deletion can be sent. No run or case lists it. */
+  erased: 1 | null;
 }
 
 /** The keys that one trigger has brought under one setting of `key`. */

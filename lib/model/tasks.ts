@@ -14,7 +14,7 @@ export type Task =
   | { batch: Batch }
   | { query: string; input: unknown; routes?: readonly string[] }
   | { checkpoint: true }
-  | { rewrite: 'later' | 'now' }
+  | { copies: true }
   | { close: true };
 
 export type TaskReply = { id: number; value: unknown } | { id: number; failure: Problem } | { notice: Problem };

@@ -4,6 +4,7 @@ import { setBack } from '../document/cursor';
 import type { Engine } from '../engine/engine';
 import { checkItemCount } from '../intake/limits';
 import type { RunRequest } from '../model/commands';
+import type { Deleters } from '../model/erasure';
 import { distinctKeys, splitKeys } from '../model/keys';
 import { problem, ProblemError } from '../model/problem';
 import type { Run, RunType } from '../model/routes';
@@ -63,6 +64,18 @@ export class Runs extends EventEmitter<{ progress: [Run] }> {
 
   nameOf(id: string): string | undefined {
     return [...this.triggers].find((trigger) => trigger.id === id)?.name;
+  }
+
+  deleters(): Deleters {
+    const found: Deleters = new Map();
+    for (const trigger of this.triggers) {
+      // Its settings are not what the user meant, so nothing can be said of it.
+      if (trigger.problem) continue;
+      for (const route of trigger.routes().flatMap((id) => [id, ...trigger.routesBehind(id)])) {
+        found.set(route, (found.get(route) ?? new Map<string, boolean>()).set(trigger.id, trigger.vanished === 'send'));
+      }
+    }
+    return found;
   }
 
   /** `triggersOf` for all routes at once. */

@@ -1,5 +1,6 @@
 // The port that each database implements. Everything else in the store is written once.
 import type { CompiledQuery } from 'kysely';
+import type { ScrubState } from '../model/erasure';
 import type { Problem } from '../model/problem';
 import type { Lane, Operation } from '../model/work';
 import type { Reservation, Scope } from './scope';
@@ -51,10 +52,13 @@ export interface Dialect {
 export interface Space {
   /** Frees some of the space of deleted rows, and returns whether there is more. */
   shrink(): boolean;
-  /** Call it before `shrink`, with the cutoff if rows were pruned. It makes them unreadable in the files. */
-  scrub(prunedBefore?: number): void;
-  /** Rewrites the files, so that nothing deleted is left in them: now, or at the next start. Only this call may fail. */
-  rewrite(when: 'later' | 'now'): void;
+  /**
+   * Call it after each commit. In the background, it makes the removed rows unreadable in the files. With `atOnce`, a
+   * short scrub has ended when it returns.
+   */
+  scrub(state: ScrubState, commit: { prunedBefore?: number; atOnce: boolean }): void;
+  /** The last `due` for which that is done. */
+  scrubbed(): number;
   /** Brings all commits into the main file, so that this alone is a whole store. */
   checkpoint(): void;
 }
@@ -76,6 +80,8 @@ export interface Database {
   readonly sequences?: Sequences;
   /** For reading. */
   readonly sql: Sql;
+  /** The names of the files beside the store that were kept after a fault, and hold records. */
+  copies?(): string[];
   /**
    * Runs `work` in a transaction, and resolves once its commit is on disk. No two such transactions overlap, in any
    * process, unless their scopes are apart. So what `work` has read stays true until it ends.

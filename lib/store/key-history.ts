@@ -1,5 +1,7 @@
 // What a write transaction asks and changes of operations by their business key.
+import { chunksOf } from '../model/chunks';
 import { ageOf, type Operation } from '../model/work';
+import { IDS_PER_STATEMENT } from './bulk';
 import { unindexed } from './queries/search';
 import type { Sql } from './tables';
 
@@ -45,4 +47,18 @@ export async function newerRecord(tx: Sql, operation: Operation, since: number):
 export async function saveKey(tx: Sql, { id, key, spelling, status, caseId }: Operation): Promise<void> {
   await tx.updateTable('operations').set({ key, spelling }).where('id', '=', id).execute();
   if (status === 'clarification') await tx.updateTable('cases').set({ key }).where('id', '=', caseId).execute();
+}
+
+/** Nor does it save search values. `gone` are the stored terms that no longer find the operation. */
+export async function saveSearchValues(tx: Sql, { id, searchValues }: Operation, gone: string[]): Promise<void> {
+  await tx.updateTable('operations').set({ searchValues }).where('id', '=', id).execute();
+  await tx.updateTable('cases').set({ searchValues }).where('operation', '=', id).execute();
+  await tx.deleteFrom('searchTerms').where('operation', '=', id).where('term', 'in', gone).execute();
+}
+
+/** `gone` are the stored terms of the keys that the run no longer lists. */
+export async function unindexRunKeys(tx: Sql, run: number, gone: string[]): Promise<void> {
+  for (const terms of chunksOf(gone, () => 1, IDS_PER_STATEMENT)) {
+    await tx.deleteFrom('runKeys').where('run', '=', run).where('term', 'in', terms).execute();
+  }
 }

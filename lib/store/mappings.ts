@@ -1,7 +1,7 @@
 // How the model's entities become rows, and back.
 import type { Alert } from '../model/alerts';
 import type { Case } from '../model/cases';
-import type { Erasure } from '../model/erasure';
+import type { ErasedKey, Erasure } from '../model/erasure';
 import type { Bulk, BulkSelection } from '../model/bulk';
 import type { RouteState, Run } from '../model/routes';
 import type { Draft } from '../model/snapshots';
@@ -78,7 +78,9 @@ export const sourceKeys = plain<SourceKey>('sourceKeys', [
   'digest',
   'operation',
   'state',
+  'erased',
 ]);
+export const erasedKeys = plain<ErasedKey>('erasedKeys', ['route']);
 export const deliveries = plain<Delivery>('deliveries', ['operation', 'part']);
 
 export const tallyId = ({ minute, status, route }: Omit<Tally, 'count' | 'listed'>): string =>

@@ -1,8 +1,11 @@
 // Signals are written at once, and not through the ledger, so that these queries see them.
 import { sql } from 'kysely';
+import { searchTerm } from '../document/search-term';
 import { chunksOf } from '../model/chunks';
+import { nameIn } from '../model/ids';
 import type { Signal } from '../model/signals';
 import { deleteRows, selectRows } from './bulk';
+import { storedTerm } from './search-terms';
 import type { Sql } from './tables';
 
 export type SignalHead = Omit<Signal, 'payload' | 'delivery'> & { size: number };
@@ -11,7 +14,8 @@ const HEAD = ['id', 'subject', 'node', 'team', 'unheardBy', 'digest', 'createdAt
 const size = sql<number>`octet_length(payload)`.as('size');
 
 export async function insertSignals(tx: Sql, signals: Signal[]): Promise<void> {
-  for (const some of chunksOf(signals, () => 1, 500)) await tx.insertInto('signals').values(some).execute();
+  const rows = signals.map((signal) => ({ ...signal, term: storedTerm(searchTerm(nameIn(signal.subject))) }));
+  for (const some of chunksOf(rows, () => 1, 500)) await tx.insertInto('signals').values(some).execute();
 }
 
 /** Oldest first, without their payloads. */
@@ -72,18 +76,27 @@ export async function removeOldSignals(tx: Sql, time: number, limit: number): Pr
   return old.length;
 }
 
-/** Those stay that unfinished work has used or waits for. Returns how many go. */
-export async function removeSignalsOf(tx: Sql, subjects: string[], dryRun: boolean): Promise<number> {
-  let count = 0;
-  for (const some of chunksOf([...new Set(subjects)], () => 1, 500)) {
-    const signals = await tx
+/** Those with one of the values in a column, less those that unfinished work has used or waits for. */
+export async function erasableSignals(
+  tx: Sql,
+  column: 'id' | 'subject' | 'term',
+  values: (number | string)[],
+): Promise<SignalHead[]> {
+  const found: SignalHead[][] = [];
+  for (const some of chunksOf(new Set(values), () => 1, 500)) {
+    const query = tx
       .selectFrom('signals')
-      .select(['id', 'subject'])
-      .where('subject', 'in', some)
-      .where(sql<boolean>`not ${isNeeded} and not exists (select 1 from waits where waits.signal = signals.subject)`)
-      .execute();
-    if (!dryRun) await remove(tx, signals);
-    count += signals.length;
+      .select([...HEAD, size])
+      .where(column, 'in', some);
+    const isAwaited = sql`exists (select 1 from waits where waits.signal = signals.subject)`;
+    found.push(await query.where(sql<boolean>`not ${isNeeded} and not ${isAwaited}`).execute());
   }
-  return count;
+  return found.flat();
+}
+
+/** Returns how many of them could go. */
+export async function eraseSignals(tx: Sql, ids: number[]): Promise<number> {
+  const signals = await erasableSignals(tx, 'id', ids);
+  await remove(tx, signals);
+  return signals.length;
 }

@@ -21,3 +21,12 @@ export async function countUnseen(tx: Sql, which: Unseen): Promise<number> {
 export async function unseenIds(tx: Sql, which: Unseen, limit: number): Promise<string[]> {
   return (await unseen(tx, which).select('id').limit(limit).execute()).map(({ id }) => id);
 }
+
+/** The same, without the keys that were erased. */
+export async function nameableIds(tx: Sql, which: Unseen, limit: number): Promise<string[]> {
+  return (await unseen(tx, which).where('erased', 'is', null).select('id').limit(limit).execute()).map(({ id }) => id);
+}
+
+export async function hasErasedKeys(tx: Sql): Promise<boolean> {
+  return (await tx.selectFrom('erasedKeys').select('id').limit(1).execute()).length > 0;
+}

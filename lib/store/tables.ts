@@ -2,6 +2,7 @@
 import type { Kysely } from 'kysely';
 import type { ListenerState } from '../model/alerts';
 import type { Case } from '../model/cases';
+import type { ErasedKey, ScrubState } from '../model/erasure';
 import type { RunStatus } from '../model/routes';
 import type { SourceKey } from '../model/source-keys';
 import type { Signal, SignalUse } from '../model/signals';
@@ -50,6 +51,9 @@ export interface Totals {
   /** No `WaitEntry` is due before this time. Without it, none is. */
   nextWaitAt?: number;
   sweep?: RetentionCursor;
+  scrub?: ScrubState;
+  /** The table `erasedKeys` has rows. */
+  hasErasedKeys?: true;
   listeners?: ListenerState[];
   /** The Node-RED project that the store belongs to. */
   project?: string;
@@ -76,6 +80,8 @@ export interface KeyQueue {
   /** The highest age and version that may have reached the target. A null age has not been looked up in History. */
   sentAge: number | null;
   sentVersion: string | null;
+  /** From `termOfKey`. */
+  term: string | null;
 }
 
 /** A stored message. An operation may share its parent's. One with a negative id is what a step has stored. */
@@ -97,6 +103,12 @@ export interface Delivery {
 export interface SearchTerm {
   term: string;
   operation: number;
+}
+
+/** A key that a run lists. `term` is from `storedTerm`. */
+export interface RunKey {
+  term: string;
+  run: number;
 }
 
 /** Counts operations by the minute of their arrival and their present status. */
@@ -142,8 +154,11 @@ export interface Tables {
   topics: { id: string; touchedAt: number | null; state: string };
   deliveries: Delivery;
   searchTerms: SearchTerm;
+  runKeys: RunKey;
+  erasedKeys: ErasedKey;
   waits: WaitEntry;
-  signals: Signal;
+  /** `term` is the `storedTerm` of its value. */
+  signals: Signal & { term: string };
   signalUses: SignalUse;
   leftovers: RetentionHold;
   tallies: Tally;

@@ -2,6 +2,7 @@
 import { acceptedArrivals } from '../model/accepted-arrivals';
 import type { Batch, CommandRequest, CommandResult, Committed } from '../model/batch';
 import type { CommandName } from '../model/commands';
+import type { ScrubState } from '../model/erasure';
 import { ProblemError } from '../model/problem';
 import type { Database } from '../store/database';
 import { Ledger } from '../store/ledger';
@@ -11,10 +12,13 @@ import { claim } from './claim';
 import { ClaimBudget } from './claim-budget';
 import { followClock } from './clock';
 import { commands } from './commands';
+import { endsErasure } from './erase';
 import { expectedRows } from './expected-rows';
 import { prune, releaseRetentionHolds, type Pruned } from './prune';
 import { register } from './routes';
+import { indexRunKeys } from './run-keys';
 import { renewRunLeases, updateRunStatus } from './runs';
+import { noteRemoval, noteScrubbed } from './scrub';
 import { recoverLost } from './settle';
 import { checkSilence, noteHeard } from './silence';
 import { activate } from './snapshots';
@@ -59,7 +63,9 @@ async function followSenders(transaction: Transaction, { heard = [], poll = [] }
 }
 
 export async function commitBatch(database: Database, batch: Batch): Promise<Committed> {
+  const { space } = database;
   let pruned: Pruned | undefined;
+  let scrub: ScrubState | undefined;
   async function work(ledger: Ledger): Promise<Committed> {
     await followClock(ledger);
     const { maxWaiting, activations, heartbeat } = batch;
@@ -70,7 +76,9 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     const firstId = ledger.peekId('operations');
     const instance = batch.load?.instance;
     if (batch.listeners) noteListeners(ledger, batch.listeners, instance);
+    scrub = space && noteScrubbed(ledger, space.scrubbed());
     pruned = batch.prune && (await prune(ledger, batch.prune));
+    if (pruned?.cutoff !== undefined) noteRemoval(ledger, 'retention');
     const { first = [], later = [] } = Object.groupBy(batch.commands, ({ name }) =>
       commandFor(name).first ? 'first' : 'later',
     );
@@ -91,6 +99,7 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     const budget = new ClaimBudget(ledger, acceptedArrivals(batch.commands, results), limits);
     const { wakeAt, ...claimed } = await claim(transaction, budget, batch);
     for (const run of ledger.runs.all()) updateRunStatus(transaction, run);
+    indexRunKeys(ledger);
     await followOperations(ledger);
     await releaseRetentionHolds(ledger);
     const { announcements } = transaction;
@@ -105,6 +114,7 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
       announcements,
       created,
       alerting: storeAlerts(transaction, instance),
+      hasErasedKeys: ledger.totals.hasErasedKeys ?? false,
       behind: pruned?.behind ?? false,
     };
   }
@@ -114,9 +124,9 @@ export async function commitBatch(database: Database, batch: Batch): Promise<Com
     () => expectedRows(batch),
     () => scopeOf(batch),
   );
-  if (batch.prune && database.space) {
-    database.space.scrub(pruned?.cutoff);
-    committed.behind ||= database.space.shrink();
+  if (space && scrub) {
+    if (batch.prune) committed.behind ||= space.shrink();
+    space.scrub(scrub, { prunedBefore: pruned?.cutoff, atOnce: batch.commands.some(endsErasure) });
   }
   return committed;
 }

@@ -5,13 +5,13 @@ import { isFinished, type Operation } from '../model/work';
 import { deleteRows } from '../store/bulk';
 import * as history from '../store/history';
 import type { Ledger } from '../store/ledger';
+import { loadRetentionGroups } from '../store/retention-groups';
 import type { RetentionCursor } from '../store/tables';
 import { removeTopics } from '../store/topics';
 import { removeOldSignals } from '../store/signals';
 import { dropAbsentListeners } from './alerts';
 import { timeForRetention } from './clock';
 import { removeOperations } from './remove';
-import { loadRetentionGroups } from './retention-groups';
 
 const RUNS_PER_PRUNE = 20;
 
@@ -40,16 +40,13 @@ async function advance(ledger: Ledger, cursor: RetentionCursor, cutoff: number, 
   return bodies;
 }
 
-/**
- * Removes a run with its last operation or, if it has none, when the cursor reaches it. Returns whether more runs may
- * be due.
- */
+/** Removes a run with its last operation or, if it has none, when the cursor reaches it. */
 async function pruneRuns(
   ledger: Ledger,
   cursor: RetentionCursor,
   cutoff: number,
   removed: Operation[],
-): Promise<boolean> {
+): Promise<{ gone: number; more: boolean }> {
   const { tx } = ledger;
   const gone: number[] = [];
   for (const run of new Set(removed.flatMap(({ run: id }) => id ?? []))) {
@@ -66,7 +63,8 @@ async function pruneRuns(
     passed += 1;
   }
   await deleteRows(tx, 'runs', gone);
-  return passed === RUNS_PER_PRUNE;
+  await deleteRows(tx, 'runKeys', gone, 'run');
+  return { gone: gone.length, more: passed === RUNS_PER_PRUNE };
 }
 
 /** Must come before all commands of its transaction, since it works on the saved rows. */
@@ -76,7 +74,7 @@ export async function prune(ledger: Ledger, { retention, limit }: PruneRequest):
   const cursor = (totals.sweep ??= { operation: 0, run: 0, awaited: 0 });
   const from = cursor.operation;
   const due = await history.holdsEndedBefore(tx, cutoff, limit);
-  const groups = await loadRetentionGroups(ledger, [...due, ...(await advance(ledger, cursor, cutoff, limit))]);
+  const groups = await loadRetentionGroups(tx, [...due, ...(await advance(ledger, cursor, cutoff, limit))]);
 
   const { expired = [], held = [] } = Object.groupBy(groups, ({ endedAt }) =>
     (endedAt ?? cutoff) < cutoff ? 'expired' : 'held',
@@ -94,12 +92,16 @@ export async function prune(ledger: Ledger, { retention, limit }: PruneRequest):
   );
   await dropAbsentListeners(ledger, timeForRetention(ledger));
 
-  const moreRuns = await pruneRuns(ledger, cursor, cutoff, removed);
+  const runs = await pruneRuns(ledger, cursor, cutoff, removed);
   const signals = await removeOldSignals(tx, cutoff, limit);
   const moreTopics = (await removeTopics(tx, cutoff, limit)) === limit;
   const moreBulks = await history.removeOldestBulk(tx, cutoff);
-  const behind = due.length === limit || cursor.operation - from >= limit || moreRuns || moreBulks || signals === limit;
-  return { behind: behind || moreTopics, cutoff: removed.length + signals > 0 || moreBulks ? cutoff : undefined };
+  const behind =
+    due.length === limit || cursor.operation - from >= limit || runs.more || moreBulks || signals === limit;
+  return {
+    behind: behind || moreTopics,
+    cutoff: removed.length + runs.gone + signals > 0 || moreBulks ? cutoff : undefined,
+  };
 }
 
 /** Must come last in every transaction. Starts the retention period of each hold whose operation has just ended. */

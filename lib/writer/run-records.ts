@@ -224,6 +224,6 @@ export function rememberRunRecord(
       ? { digest }
       : { state: row.state === 'vanished' ? 'skipped' : row.state };
   if (owner?.key === key && owner.id !== source) row.alsoIn = owner.id;
-  changeKey(ledger, row, { source, ...seen, ...outcome });
+  changeKey(ledger, row, { source, ...seen, ...outcome, erased: null });
   if (isContent && !skip) changeDetail(operation, (detail) => void (detail.sourceKey = id));
 }

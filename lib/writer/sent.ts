@@ -4,6 +4,7 @@ import { scopedId } from '../model/ids';
 import { ageOf, type Operation } from '../model/work';
 import { lastAttempted } from '../store/key-history';
 import type { Ledger } from '../store/ledger';
+import { termOfKey } from '../store/search-terms';
 import type { KeyQueue } from '../store/tables';
 import { mayHaveReachedTarget, someAttempt } from './effects';
 import { predecessorsOf } from './succession';
@@ -24,7 +25,15 @@ export async function openKeyQueue(ledger: Ledger, route: string, key: string): 
     former = (await ledger.keyQueues.find(scopedId(earlier.id, key))) ?? former;
   }
   const { sentAge = null, sentVersion = null } = former ?? {};
-  return ledger.keyQueues.put({ id, head: null, tail: null, lastInserted: null, sentAge, sentVersion });
+  return ledger.keyQueues.put({
+    id,
+    head: null,
+    tail: null,
+    lastInserted: null,
+    sentAge,
+    sentVersion,
+    term: termOfKey(key),
+  });
 }
 
 /** Most key queues are removed when they are empty. An old record that comes back must ask History instead. */

@@ -4,6 +4,9 @@ import type { RouteState } from '../model/routes';
 import { noKeys, type KeySource, type KeyState, type SourceKey } from '../model/source-keys';
 import { ageOf, detailOf, isFinished, type Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
+import * as mappings from '../store/mappings';
+import { termOfKey } from '../store/search-terms';
+import { keyIn } from './comparison';
 
 export function sourceFor(route: RouteState, trigger: string, key: string | null): KeySource {
   const sources = (route.sources ??= []);
@@ -24,7 +27,10 @@ function count(ledger: Ledger, row: SourceKey, change: 1 | -1): void {
   if (source) source.count += change;
 }
 
-export function addKey(ledger: Ledger, row: SourceKey): SourceKey {
+export function addKey(ledger: Ledger, given: Omit<SourceKey, 'term' | 'erased'>): SourceKey {
+  const key = keyIn(given);
+  // No key begins with a line break, as the id of a content does.
+  const row = { ...given, term: key.startsWith('\n') ? null : termOfKey(key), erased: null };
   count(ledger, row, 1);
   return ledger.sourceKeys.put(row);
 }
@@ -37,6 +43,9 @@ export function changeKey(ledger: Ledger, row: SourceKey, changes: Partial<Sourc
 export function forgetKey(ledger: Ledger, row: SourceKey): void {
   count(ledger, row, -1);
   ledger.sourceKeys.remove(row);
+  if (!row.erased) return;
+  ledger.table(mappings.erasedKeys).put({ id: row.id, route: row.route });
+  ledger.totals.hasErasedKeys = true;
 }
 
 export function keyStateOf({ status, reason }: Operation): Exclude<KeyState, 'vanished'> {

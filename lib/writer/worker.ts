@@ -32,7 +32,7 @@ async function perform(task: Task): Promise<unknown> {
   let database: Database | undefined;
   try {
     database = await choice.databaseFor(task);
-    if ('rewrite' in task) return database.space?.rewrite(task.rewrite);
+    if ('copies' in task) return database.copies?.() ?? [];
     if ('batch' in task) return await commitBatch(database, task.batch);
     return await (queries[task.query as keyof Queries] as (sql: Sql, input: unknown) => Promise<unknown>)(
       task.routes ? confine(database, task.routes) : database.sql,

@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { sql } = require('kysely');
-const { audit, inStore } = require('../support/audit');
+const { audit } = require('../support/audit');
 const { inEachCompany, ofTeam, openCompany } = require('../support/company');
+const { erasing } = require('../support/erasing');
 const {
   call,
   delay,
@@ -88,24 +88,7 @@ const flows = (url) =>
   );
 
 inEachCompany('Erasure', { users: { sales: ofTeam('sales') }, flows }, (company) => {
-  const erase = async (search, more, user = 'admin') =>
-    (await company.as(user, 'POST', 'erase', { search, ...more })).body;
-  const caseWith = (key) => until(async () => (await company.red.get(`cases?status=open&key=${key}`)).items[0]);
-  /** Every row of every table as text or, on SQLite, the files themselves. */
-  async function stored() {
-    if (company.kind === 'SQLite') return Buffer.from(company.bytes(), 'latin1').toString();
-    return inStore(company.location, async (tx) => {
-      const { rows } = await sql`select tablename from pg_tables where schemaname = current_schema()`.execute(tx);
-      const tables = [];
-      for (const { tablename } of rows) tables.push(await tx.selectFrom(tablename).selectAll().execute());
-      return JSON.stringify(tables);
-    });
-  }
-  const idle = () =>
-    until(async () => {
-      const { totals } = await audit(company.location);
-      return totals[0].waiting === 0 && totals[0].listeners.every(({ pending }) => pending === 0);
-    });
+  const { erase, caseWith, stored, idle } = erasing(company);
   const order = (id, more) => ({
     type: 'order',
     id,
@@ -137,8 +120,10 @@ inEachCompany('Erasure', { users: { sales: ofTeam('sales') }, flows }, (company)
     const preview = await erase(' ERIKA@example.org', { dryRun: true });
     assert.match(await stored(), /IBAN-Erika/);
     assert.ok(preview.operations > 6 && preview.cases === 1);
-    assert.deepEqual(await erase(' ERIKA@example.org', { upTo: preview.upTo, note: 'Request 12' }), {
+    const done = await erase(' ERIKA@example.org', { upTo: preview.upTo, note: 'Request 12' });
+    assert.deepEqual(done, {
       ...preview,
+      files: done.files,
       records: [],
       left: 0,
     });

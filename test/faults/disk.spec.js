@@ -1,18 +1,12 @@
 const assert = require('node:assert/strict');
-const { execFileSync, spawnSync } = require('node:child_process');
+const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { audit } = require('../support/audit');
-const { leaveOut } = require('../support/needs');
 const { NodeRed, scratchFolder } = require('../support/node-red');
 const { until } = require('../support/wait');
+const { onSmallDisk, through } = require('./support/confined');
 const { range, useShop } = require('./support/shop');
-
-/** Starts Node-RED through a program that confines it, or leaves the test out where that cannot be done, except in CI. */
-function through(context, program, ...args) {
-  if (spawnSync(program, [...args, 'true']).status !== 0) leaveOut(context, `this test needs a working ${program}`);
-  return { node: program, nodeArgs: [...args, process.execPath] };
-}
 
 describe('A store that cannot be written', () => {
   const shop = useShop();
@@ -31,12 +25,7 @@ describe('A store that cannot be written', () => {
   }
 
   it('a full disk: refuses, says so once, and goes on without a repeat when there is room', async function () {
-    // The mount exists for this one process, and ends with it.
-    const mount = `mount -t tmpfs -o size=12m tmpfs ${folder} && exec "$@"`;
-    const red = await shop.open({
-      ...through(this, 'unshare', '--map-root-user', '--mount', 'sh', '-c', mount, 'sh'),
-      env: { DISPATCH_DATABASE: path.join(folder, 'dispatch.sqlite') },
-    });
+    const red = await shop.open(onSmallDisk(this, folder, 12));
     const ballast = `/proc/${red.process.pid}/root${folder}/ballast`;
     fs.writeFileSync(ballast, Buffer.alloc(10 << 20));
     const released = Promise.withResolvers();

@@ -1,9 +1,8 @@
 import { Type } from '@sinclair/typebox';
-import { erase } from '../../cases/erasure';
+import type { Engine } from '../../engine/engine';
 import { about, COUNT, FLAG, NAME, shape } from '../../model/json-schema';
 import { shownFields } from '../../model/search-values';
-import { isFinished } from '../../model/work';
-import type { Relative } from '../../store/queries/erasure';
+import type { ErasedFilesView } from '../../model/views';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
 import { endpoint } from '../endpoint';
@@ -13,12 +12,9 @@ import { timeText, wordingOf } from '../views/wording';
 
 const MOST_NAMED = 100;
 
-/** One for each route, key and set of search fields. If there are many, each route gets its share. */
-function distinct(found: Relative[]): Relative[] {
-  const listed = found.filter((each) => each.listed && isFinished(each.status));
-  const byName = new Map(listed.map((each) => [JSON.stringify([each.route, each.key, shownFields(each)]), each]));
-  const routes = [...Map.groupBy(byName.values(), ({ route }) => route).values()];
-  return routes.flatMap((own) => own.slice(0, Math.ceil(MOST_NAMED / routes.length)));
+async function filesOf(engine: Engine): Promise<ErasedFilesView> {
+  if (engine.settings.shared) return { scrubbing: null, copies: [] };
+  return { scrubbing: await engine.read('isScrubbing'), copies: await engine.keptCopies() };
 }
 
 export const erasureEndpoints = [
@@ -30,34 +26,52 @@ export const erasureEndpoints = [
       route: Type.Optional(about('Look only on this dispatch or route, if the value means others elsewhere', NAME)),
       dryRun: Type.Optional(about('Only say what would be erased', FLAG)),
       upTo: Type.Optional(about('From the preview. Whatever came later is left alone.', COUNT)),
+      keepKeys: Type.Optional(about('With false, no key is kept, and so the target gets no deletion for it', FLAG)),
       note: NOTE,
     }),
-    async handle({ body: { search, route: only, dryRun = false, upTo, note } }, context) {
-      const { engine } = context.services;
-      const result = await erase(engine, { search, route: only, dryRun, upTo, actor: actorOf(context, note) });
-      const [open, wording] = await Promise.all([
+    async handle({ body: { search, route, dryRun = false, upTo, keepKeys = true, note } }, context) {
+      const { engine, runs, api } = context.services;
+      const { visibleRoutes } = engine;
+      const asked = { search, route, upTo, visibleRoutes, deleters: keepKeys ? runs.deleters() : undefined };
+      const result = await (dryRun ? api.eraser.preview(asked) : api.eraser.erase(asked, actorOf(context, note)));
+      const [open, wording, files] = await Promise.all([
         engine.read('operationsById', result.unfinished.slice(0, MOST_NAMED)),
         wordingOf(context),
+        filesOf(engine),
       ]);
-      const { operations, cases, others, left } = result;
-      const unfinished = open.map(({ id, route, status, caseId }) => ({
-        operation: id,
-        route,
-        routeName: wording.nameOf(route),
-        status,
-        case: status === 'clarification' ? caseId : null,
-      }));
-      const records = distinct(dryRun ? result.found : []).map((each) => ({
+      const on = (each: { route: string }): { route: string; routeName: string } => ({
         route: each.route,
         routeName: wording.nameOf(each.route),
-        key: each.key,
-        fields: shownFields(each),
-      }));
-      return { operations, cases, others, records, unfinished, left, upTo: result.upTo };
+      });
+      const { operations, cases, others, left, unsure } = result;
+      return {
+        operations,
+        cases,
+        others,
+        records: result.records.map((each) => ({
+          ...on(each),
+          key: each.key,
+          fields: shownFields(each),
+          unread: each.unread ? each.id : null,
+        })),
+        unfinished: open.map((each) => ({
+          operation: each.id,
+          ...on(each),
+          status: each.status,
+          case: each.status === 'clarification' ? each.caseId : null,
+        })),
+        sharedKeys: result.sharedKeys.map((each) => ({ ...each, ...on(each) })),
+        doubtful: result.doubtful.map((each) => ({ operation: each.id, ...on(each) })),
+        left,
+        unsure,
+        keptKeys: result.keptKeys.map((each) => ({ ...each, ...on(each) })),
+        upTo: result.upTo,
+        files,
+      };
     },
   }),
   endpoint('GET erasures', {
-    summary: 'List who has erased how much, newest first',
+    summary: 'List who has erased how much, newest first, and say whether the store’s files are clean of it',
     access: read('history'),
     query: PAGING,
     async handle({ query }, { services }) {
@@ -70,7 +84,7 @@ export const erasureEndpoints = [
         operations,
         cases,
       }));
-      return { ...page, items };
+      return { ...page, items, files: await filesOf(services.engine) };
     },
   }),
 ];

@@ -16,6 +16,7 @@ import { createIncrements } from './011-route-locks';
 import { addSourcePositions } from './012-source-positions';
 import { foldUuidKeys } from './013-uuid-keys';
 import { createSignalUses } from './014-signal-uses';
+import { addErasureIndexes } from './015-erasure-indexes';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -33,6 +34,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   addSourcePositions,
   foldUuidKeys,
   createSignalUses,
+  addErasureIndexes,
 ];
 
 export function refuseNewer(found: number): void {

@@ -1,23 +1,27 @@
+import { realpathSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import type { Problem } from '../../model/problem';
 import { ROWS_PER_STATEMENT } from '../bulk';
-import type { Database, Driver, Space } from '../database';
+import type { Database, Driver } from '../database';
 import { migrate } from '../migrations/migrate';
 import { causeOf } from './causes';
 import { connect } from './connection';
+import { copiesOf } from './copies';
 import { checkReplacement, closeUntouched, noteDamage, refuseKnownDamage } from './damage';
 import { lockOutOthers, prepareFile, watchFiles } from './files';
 import { tableQueue } from './queue';
-import { BUSY_TIMEOUT, owesRewrite, spaceOf } from './space';
+import { BUSY_TIMEOUT, spaceOf } from './space';
 import { inspectLog, sizeOf } from './wal';
+import { FRAMES_PER_CHECKPOINT, WrittenPages } from './written-pages';
 
-function asDatabase(file: DatabaseSync): Database {
+function asDatabase(file: DatabaseSync, location: string): Database {
   const sql = connect(file);
   file.exec(`pragma busy_timeout = ${BUSY_TIMEOUT}`);
   return {
     dialect: { name: 'sqlite', idType: 'integer', clustered: 'without rowid', rowsPerStatement: ROWS_PER_STATEMENT },
     queue: tableQueue,
     sql,
+    copies: () => copiesOf(realpathSync(location)),
     async write(work) {
       file.exec('begin immediate');
       try {
@@ -39,20 +43,13 @@ function asDatabase(file: DatabaseSync): Database {
 /** The files that this thread has written. What its own failed commits leave in a log is no news. */
 const written = new Set<string>();
 
-/** For a file from before format 10, or whose erasure was cut off. A disk that lacks the room must not stop the store. */
-function rewriteIfPossible(space: Space): void {
-  try {
-    space.rewrite('now');
-  } catch {
-    // The next start or erasure tries again.
-  }
-}
-
 async function openWriter(location: string, notify?: (notice: Problem) => void): Promise<Database> {
   refuseKnownDamage(location);
   const lock = lockOutOthers(location);
   let file: DatabaseSync | undefined;
+  let space: ReturnType<typeof spaceOf> | undefined;
   function close(): Promise<void> {
+    space?.close();
     if (file) closeUntouched(location, file);
     lock.close();
     return Promise.resolve();
@@ -63,23 +60,26 @@ async function openWriter(location: string, notify?: (notice: Problem) => void):
     const notice = written.has(location) && !isNew ? undefined : inspectLog(location);
     if (notice) notify?.(notice);
     file = new DatabaseSync(location);
-    const database = asDatabase(file);
+    const database = asDatabase(file, location);
     checkReplacement(location, file);
     if (isNew) file.exec('pragma auto_vacuum = incremental');
     file.exec(`pragma journal_mode = wal; pragma synchronous = full; pragma fullfsync = on;
-      pragma journal_size_limit = 16777216; pragma wal_autocheckpoint = 3000; pragma cache_size = -16384;
-      pragma temp_store = memory; pragma secure_delete = on`);
+      pragma journal_size_limit = 16777216; pragma wal_autocheckpoint = ${FRAMES_PER_CHECKPOINT};
+      pragma cache_size = -16384; pragma temp_store = memory; pragma secure_delete = on`);
     await migrate(database);
     written.add(location);
-    const space = spaceOf(file, location);
-    if (owesRewrite(file)) rewriteIfPossible(space);
+    const pages = new WrittenPages(location);
+    space = spaceOf(file, location, pages, notify);
     if (notice) space.checkpoint();
     const checkFiles = watchFiles(location, file);
     const write: Database['write'] = async (work) => {
       checkFiles();
       try {
-        return await database.write(work);
+        const value = await database.write(work);
+        pages.afterWrite();
+        return value;
       } catch (error) {
+        pages.afterWrite(true);
         noteDamage(location, error);
         throw error;
       }
@@ -96,6 +96,6 @@ export const sqlite: Driver = {
   open: async (location, role, notify) =>
     role === 'writer'
       ? await openWriter(prepareFile(location), notify)
-      : asDatabase(new DatabaseSync(location, { readOnly: true })),
+      : asDatabase(new DatabaseSync(location, { readOnly: true }), location),
   explain: causeOf,
 };

@@ -1,9 +1,10 @@
-// The store's files. None but the log is ever opened here: closing a descriptor would drop SQLite's locks on it.
+// The store's files. To close a descriptor of one that SQLite has open would drop its locks. Only the log has none.
 import {
   accessSync,
   closeSync,
   constants,
   existsSync,
+  fstatSync,
   mkdirSync,
   openSync,
   realpathSync,
@@ -17,7 +18,8 @@ import { problem, ProblemError } from '../../model/problem';
 import { resultCode } from './causes';
 
 const filesOf = (location: string): string[] => [location, `${location}-wal`, `${location}-shm`];
-const inodeOf = (file: string): bigint | undefined => statSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
+export const inodeOf = (file: string): bigint | undefined =>
+  statSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
 
 /** Records are business data, so a new file is for its owner alone. SQLite gives its side files the same mode. */
 function createPrivately(file: string): void {
@@ -51,6 +53,22 @@ export function lockOutOthers(location: string): DatabaseSync {
     lock.close();
     throw resultCode(error) === 5 ? new ProblemError(problem('system', 'store-in-use', { location })) : error;
   }
+}
+
+/** By device and inode. A thread's descriptors are closed when it ends. */
+const descriptors = new Map<string, number>();
+
+/** A descriptor of the file that SQLite has opened at `location`. It stays open until that file is deleted. */
+export function descriptorOf(location: string, inode: bigint | undefined): number {
+  for (const [file, descriptor] of descriptors) {
+    if (fstatSync(descriptor).nlink === 0 && descriptors.delete(file)) closeSync(descriptor);
+  }
+  const { dev, ino } = statSync(location, { bigint: true });
+  const descriptor = descriptors.get(`${dev} ${ino}`) ?? openSync(location, 'r+');
+  const opened = fstatSync(descriptor, { bigint: true });
+  descriptors.set(`${opened.dev} ${opened.ino}`, descriptor);
+  if (opened.ino !== inode) throw new Error('Another file has taken its place');
+  return descriptor;
 }
 
 /** Differs once the file or its log has been written or exchanged. */

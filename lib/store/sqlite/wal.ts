@@ -1,10 +1,11 @@
 // SQLite drops whatever it cannot read of a write-ahead log, and says nothing. So the log is looked at before it does.
 // Its layout is part of SQLite's documented file format.
-import { closeSync, copyFileSync, openSync, readSync, renameSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync, renameSync, statSync } from 'node:fs';
 import { problem, ProblemError, type Problem } from '../../model/problem';
+import { keepCutLog } from './copies';
 
-const HEADER = 32;
-const FRAME_HEADER = 24;
+export const HEADER = 32;
+export const FRAME_HEADER = 24;
 /** Its last bit says whether checksums read words as big-endian. */
 const MAGIC = 0x377f0682;
 
@@ -71,7 +72,8 @@ export function inspectLog(location: string): Problem | undefined {
   }
   if (verdict === 'whole') return undefined;
   if (verdict === 'damaged') throw new ProblemError(problem('system', 'store-log-damaged', { location: log }));
-  const kept = `${log}.cut-short`;
-  copyFileSync(log, kept);
-  return problem('system', 'store-log-cut-short', { location: log, kept });
+  const kept = keepCutLog(location);
+  return kept === undefined
+    ? problem('system', 'store-log-cut-short-unkept', { location: log })
+    : problem('system', 'store-log-cut-short', { location: log, kept });
 }

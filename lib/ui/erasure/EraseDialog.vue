@@ -4,10 +4,12 @@ import { computed, ref, shallowRef, watch } from 'vue';
 import type { ErasureResultView } from '../../model/views';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
+import { useLive } from '../client/live';
 import Modal from '../parts/Modal.vue';
 import NoteField from '../parts/NoteField.vue';
 import Notice from '../parts/Notice.vue';
-import StateBadge from '../parts/StateBadge.vue';
+import ErasedFiles from './ErasedFiles.vue';
+import ErasureLeft from './ErasureLeft.vue';
 
 const { initial } = defineProps<{ initial: string }>();
 const emit = defineEmits<{ close: [] }>();
@@ -16,22 +18,30 @@ const { run, busy, error } = useAction();
 const search = ref(initial);
 const note = ref('');
 const route = ref('');
+const dropsKeys = ref(false);
 /** The routes on which the value was found, by id. */
 const routes = shallowRef(new Map<string, string>());
-const result = shallowRef<ErasureResultView & { asked: { search: string; route?: string } }>();
+const result = shallowRef<ErasureResultView & { asked: { search: string; route?: string; keepKeys: boolean } }>();
 const isDone = ref(false);
 watch(search, () => {
   result.value = undefined;
   route.value = '';
+  dropsKeys.value = false;
   routes.value = new Map();
 });
 const hasAny = computed(() => result.value !== undefined && result.value.operations + result.value.others > 0);
+const isScrubbing = (): boolean => isDone.value && result.value?.files.scrubbing === true;
+const latest = useLive(async () => (isScrubbing() ? (await api.get('erasures', { limit: 1 })).files : undefined), {
+  dependsOn: isScrubbing,
+  repeat: (files) => files?.scrubbing === true,
+}).data;
 
 async function preview(): Promise<void> {
-  const asked = { search: search.value, route: route.value || undefined };
+  const asked = { search: search.value, route: route.value || undefined, keepKeys: !dropsKeys.value };
   result.value = undefined;
   const found = await api.send('POST', 'erase', { ...asked, dryRun: true });
-  if (asked.search !== search.value || (asked.route ?? '') !== route.value) return;
+  if (asked.search !== search.value || (asked.route ?? '') !== route.value || asked.keepKeys === dropsKeys.value)
+    return;
   result.value = { ...found, asked };
   if (!asked.route) routes.value = new Map(found.records.map((each) => [each.route, each.routeName]));
 }
@@ -73,17 +83,19 @@ async function erase(): Promise<void> {
         <ul v-if="result.records.length" class="erased small" :aria-label="t('erase.records')">
           <li v-for="(each, index) in result.records" :key="index">
             <span class="muted">{{ each.routeName }}</span>
-            {{ [each.key, ...Object.values(each.fields)].filter(Boolean).join(' · ') }}
+            {{
+              [each.key, ...Object.values(each.fields), each.unread && t('erase.unread', { id: String(each.unread) })]
+                .filter(Boolean)
+                .join(' · ')
+            }}
           </li>
         </ul>
-        <Notice v-if="result.left" colour="orange">
-          {{ t(result.unfinished.length ? 'erase.unfinished' : 'erase.elsewhere', { count: result.left }) }}
-          <p v-for="each in result.unfinished" :key="each.operation" class="row">
-            <span>{{ each.case ? t('detail.case', { id: String(each.case) }) : `#${each.operation}` }}</span>
-            <span>{{ each.routeName }}</span>
-            <StateBadge :state="each.status" />
-          </p>
-        </Notice>
+        <ErasureLeft :result="result" />
+        <label v-if="!isDone && (dropsKeys || result.keptKeys.length)" class="choice">
+          <input v-model="dropsKeys" type="checkbox" @change="run(preview)" />
+          <span>{{ t('erase.dropKeys') }}</span>
+        </label>
+        <ErasedFiles v-if="isDone" :files="latest ?? result.files" />
         <NoteField v-if="hasAny && !isDone" v-model="note" />
       </template>
       <div class="form-foot stack tight">

@@ -5,6 +5,7 @@ import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import LoadState from '../parts/LoadState.vue';
 import Moment from '../parts/Moment.vue';
+import ErasedFiles from './ErasedFiles.vue';
 import EraseDialog from './EraseDialog.vue';
 
 const { api, place, can, t } = useContext();
@@ -12,7 +13,7 @@ const isOpen = ref(false);
 const isErasing = ref(false);
 const live = useLive(async () => (isOpen.value ? api.get('erasures', { limit: 20 }) : undefined), {
   dependsOn: () => isOpen.value,
-  interval: 10_000,
+  interval: 2000,
 });
 const page = live.data;
 </script>
@@ -25,6 +26,7 @@ const page = live.data;
         <button @click="isErasing = true">{{ t('erase.title') }}…</button>
       </p>
       <LoadState :live="live" />
+      <ErasedFiles v-if="page && (page.items.length || page.files.scrubbing)" :files="page.files" />
       <ul v-if="page?.items.length" class="card lines" :aria-label="t('erase.log')">
         <li v-for="each in page.items" :key="each.id">
           <p>

@@ -1,21 +1,24 @@
 import deClarification from './de/clarification.json';
 import deCommon from './de/common.json';
+import deErasure from './de/erasure.json';
 import deExecution from './de/execution.json';
 import deHistory from './de/history.json';
 import deSnapshots from './de/snapshots.json';
 import enClarification from './en-US/clarification.json';
 import enCommon from './en-US/common.json';
+import enErasure from './en-US/erasure.json';
 import enExecution from './en-US/execution.json';
 import enHistory from './en-US/history.json';
 import enSnapshots from './en-US/snapshots.json';
 
-export const english = { ...enClarification, ...enCommon, ...enExecution, ...enHistory, ...enSnapshots };
+export const english = { ...enClarification, ...enCommon, ...enErasure, ...enExecution, ...enHistory, ...enSnapshots };
 
 export type Phrase = keyof typeof english;
 
 export const german: Record<Phrase, string> = {
   ...deClarification,
   ...deCommon,
+  ...deErasure,
   ...deExecution,
   ...deHistory,
   ...deSnapshots,

@@ -1,18 +1,19 @@
 // A retention group is the operations that share one stored record. It is kept or removed as a whole.
+import { scopedId } from '../model/ids';
 import { isFinished, type Operation } from '../model/work';
-import { operationsBy } from '../store/history';
-import type { Ledger } from '../store/ledger';
-import type { RetentionHold } from '../store/tables';
-import { keyQueueId } from './key-queues';
+import { selectRows } from './bulk';
+import { operationsBy } from './history';
+import type { RetentionHold, Sql } from './tables';
 
 export interface RetentionGroup extends RetentionHold {
   members: Operation[];
 }
 
 const idsOf = (operations: Operation[]): number[] => operations.map(({ id }) => id);
+const keyQueueId = ({ route, key }: Operation): string => scopedId(route, key ?? '');
 const wasReprocessed = ({ status, reason }: Operation): boolean => status === 'failed' && reason === 'reprocessed';
 
-async function membersOf({ tx }: Ledger, bodies: number[]): Promise<Operation[]> {
+async function membersOf(tx: Sql, bodies: number[]): Promise<Operation[]> {
   let members = await operationsBy(tx, 'id', bodies);
   for (let generation = members; generation.length > 0; members = members.concat(generation)) {
     generation = (await operationsBy(tx, 'parent', idsOf(generation))).filter(({ id, body }) => body !== id);
@@ -21,7 +22,7 @@ async function membersOf({ tx }: Ledger, bodies: number[]): Promise<Operation[]>
 }
 
 /** The operations that Reprocess or a move has made of these, and of those in turn, by the id of the one replaced. */
-async function replacementsOf({ tx }: Ledger, operations: Operation[]): Promise<Map<number | null, Operation[]>> {
+async function replacementsOf(tx: Sql, operations: Operation[]): Promise<Map<number | null, Operation[]>> {
   const found = new Map<number, Operation>();
   for (let generation = operations; generation.length > 0;) {
     const next = await operationsBy(tx, 'origin', idsOf(generation.filter(wasReprocessed)));
@@ -37,13 +38,14 @@ async function replacementsOf({ tx }: Ledger, operations: Operation[]): Promise<
  * earlier ones; by their parents, whose retry must find the children that it has made already; and by the head of a key
  * queue that one of its operations is still linked into.
  */
-export async function loadRetentionGroups(ledger: Ledger, bodies: number[]): Promise<RetentionGroup[]> {
-  const members = await membersOf(ledger, bodies);
+export async function loadRetentionGroups(tx: Sql, bodies: number[]): Promise<RetentionGroup[]> {
+  const members = await membersOf(tx, bodies);
   const known = new Map<number | null, Operation>(members.map((operation) => [operation.id, operation]));
   const outside = new Set(members.flatMap(({ parent }) => (parent === null || known.has(parent) ? [] : parent)));
-  for (const parent of await operationsBy(ledger.tx, 'id', [...outside])) known.set(parent.id, parent);
-  const replacements = await replacementsOf(ledger, [...known.values()]);
-  await ledger.keyQueues.load(members.filter(({ inLine }) => inLine).map(keyQueueId));
+  for (const parent of await operationsBy(tx, 'id', [...outside])) known.set(parent.id, parent);
+  const replacements = await replacementsOf(tx, [...known.values()]);
+  const keyQueues = await selectRows(tx, 'lines', members.filter(({ inLine }) => inLine).map(keyQueueId));
+  const heads = new Map(keyQueues.map(({ id, head }) => [id, head]));
 
   const groups = Map.groupBy(members, ({ body }) => body);
   return bodies.map((id) => {
@@ -56,7 +58,7 @@ export async function loadRetentionGroups(ledger: Ledger, bodies: number[]): Pro
       for (const replacement of replacements.get(operation.id) ?? []) concerned.add(replacement);
     }
     const linked = group.find(({ inLine }) => inLine);
-    const head = linked ? (ledger.keyQueues.peek(keyQueueId(linked))?.head ?? null) : null;
+    const head = linked ? (heads.get(keyQueueId(linked)) ?? null) : null;
     return { id, members: group, endedAt: head === null ? endedAt : null, waitsFor: head };
   });
 }
