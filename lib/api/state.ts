@@ -1,4 +1,5 @@
 import { BulkActions } from '../cases/bulk-actions';
+import { Eraser } from '../cases/erasure';
 import type { Engine } from '../engine/engine';
 import { SnapshotSummaries } from '../snapshots/summaries';
 import { RouteCache } from './route-cache';
@@ -6,11 +7,13 @@ import { RouteCache } from './route-cache';
 /** What the API keeps in memory between requests. There is one for each engine. */
 export class ApiState {
   readonly bulks: BulkActions;
+  readonly eraser: Eraser;
   readonly routes = new RouteCache();
   readonly snapshotSummaries: SnapshotSummaries;
 
   constructor(engine: Engine) {
     this.bulks = new BulkActions(engine);
+    this.eraser = new Eraser(engine);
     this.snapshotSummaries = new SnapshotSummaries(engine);
   }
 }

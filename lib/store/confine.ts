@@ -45,6 +45,8 @@ const OWNERS: Record<keyof Tables, 'id' | 'route' | 'routes' | 'indirect' | 'hid
   alerts: 'hidden',
   signals: 'indirect',
   signalUses: 'hidden',
+  runKeys: 'indirect',
+  erasedKeys: 'indirect',
 };
 
 const confined = new WeakSet<Sql>();
