@@ -4,7 +4,7 @@ import type { Comparison } from '../model/commands';
 import { excerpt, problem, type Problem } from '../model/problem';
 import type { RouteState, Run } from '../model/routes';
 import type { Ledger } from '../store/ledger';
-import { countUnseen, unseenIds } from '../store/source-keys';
+import { countUnseen, nameableIds } from '../store/source-keys';
 import { loadFor, storeArrival } from './accept';
 import { isCurrent, keyIn, recordOf, routesOf, sourcesOf } from './comparison';
 import { finish } from './finish';
@@ -32,7 +32,7 @@ async function keysLost({ tx }: Ledger, run: Run, route: RouteState, comparison:
     loss.known += count;
     loss.missing += await countUnseen(tx, unseen);
     if (run.accepts) loss.accepted += await countUnseen(tx, { ...unseen, run: run.accepts.run });
-    const ids = await unseenIds(tx, unseen, KEYS_NAMED - loss.keys.length);
+    const ids = await nameableIds(tx, unseen, KEYS_NAMED - loss.keys.length);
     loss.keys.push(...ids.map((id) => keyIn({ id, route: route.id })));
   }
   return loss;
@@ -52,7 +52,7 @@ function causeOf(run: Run, { route, known, missing, keys }: Loss, deletes: boole
   const named = keys.map((key) => excerpt(key, 40)).join(', ');
   return problem('data', 'source-shrunk', { ...params, missing, known }, [
     ...(named ? [problem('data', 'source-shrunk-keys', { value: named })] : []),
-    problem('data', deletes && named ? 'source-shrunk-advice-deletes' : 'source-shrunk-advice'),
+    problem('data', deletes ? 'source-shrunk-advice-deletes' : 'source-shrunk-advice'),
   ]);
 }
 
@@ -101,6 +101,6 @@ export const checkShrinking: Command<'checkShrinking'> = {
     own.fullRuns = { ...own.fullRuns, [run.trigger]: state };
     if (!loss) return undefined;
     run.caseId = ledger.peekId('cases');
-    return openCaseFor(transaction, run, loss, comparison.vanished === 'send');
+    return openCaseFor(transaction, run, loss, comparison.vanished === 'send' && losses === ofKeys);
   },
 };

@@ -88,7 +88,8 @@ function markVanished(
   const { count = 0, keys = [] } = run.vanished ?? {};
   for (const row of gone)
     changeKey(ledger, row, { source: -row.source, alsoIn: null, digest: null, operation: null, state: 'vanished' });
-  run.vanished = { count: count + gone.length, keys: [...keys, ...gone.map(writtenKeyIn)].slice(0, MOST_NAMED) };
+  const named = gone.filter(({ erased }) => !erased).map(writtenKeyIn);
+  run.vanished = { count: count + gone.length, keys: [...keys, ...named].slice(0, MOST_NAMED) };
   return gone;
 }
 
