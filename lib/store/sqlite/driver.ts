@@ -67,6 +67,8 @@ async function openWriter(location: string, notify?: (notice: Problem) => void):
       pragma journal_size_limit = 16777216; pragma wal_autocheckpoint = ${FRAMES_PER_CHECKPOINT};
       pragma cache_size = -16384; pragma temp_store = memory; pragma secure_delete = on`);
     await migrate(database);
+    // Migration 4 turns it off.
+    file.exec('pragma secure_delete = on');
     written.add(location);
     const pages = new WrittenPages(location);
     space = spaceOf(file, location, pages, notify);
