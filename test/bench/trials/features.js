@@ -151,10 +151,8 @@ function features({ size, database }) {
     whole['Bulk reprocess'] = await timed(() => bulk('cases/reprocess', { route: 'refused' }, size));
     await send('/refused', size, (number) => plain(size + number)).then(() => reach('refused', 'clarification', size));
     whole['Bulk close'] = await timed(() => bulk('cases/close', { route: 'refused' }, size));
-    const erase = (search) => async () =>
-      assert.ok((await call('POST', 'erase', { search, route: 'signed' })).operations);
-    single['Erasure of one key'] = await timed(erase('SO-77'));
-    whole.Erasure = await timed(erase('orders@example.org'));
+    const everyone = { search: 'orders@example.org', route: 'signed' };
+    whole.Erasure = await timed(async () => assert.equal((await call('POST', 'erase', everyone)).operations, size));
     return { whole, single };
   });
 }
