@@ -15,7 +15,7 @@ import { isDistinctive } from './unread';
 /** `ids` are the person's keys, and `inUse` those of them that an operation which stays still needs. */
 export async function keyItems(
   sql: Sql,
-  { search, deleters }: ErasureSearch,
+  { search, deleters, onlyDeletions }: ErasureSearch,
   routes: RouteState[],
   ids: string[],
   inUse: Set<string>,
@@ -23,6 +23,8 @@ export async function keyItems(
   const where = [ids, searchTerm(search), routes.map(({ id }) => id)] as const;
   const keyQueues = await rememberedKeys(sql, 'lines', ...where);
   const sourceKeys = await rememberedKeys(sql, 'sourceKeys', ...where);
+  // The source has the key again.
+  if (onlyDeletions && sourceKeys.length > 0) return { items: [], kept: [] };
   const isFree = (id: string): boolean => !inUse.has(id);
   // A deletion that is on its way is erased once it has arrived.
   const kept = sourceKeys

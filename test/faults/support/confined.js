@@ -10,8 +10,9 @@ function through(context, program, ...args) {
 }
 
 /** The store is in `folder`, on a disk of so many MiB. That exists for this one process, and ends with it. */
-function onSmallDisk(context, folder, size) {
-  const mount = `mount -t tmpfs -o size=${size}m tmpfs ${folder} && exec "$@"`;
+function onSmallDisk(context, folder, size, filledFrom) {
+  const fill = filledFrom ? `cp -r ${filledFrom}/. ${folder}` : 'true';
+  const mount = `mount -t tmpfs -o size=${size}m tmpfs ${folder} && ${fill} && exec "$@"`;
   return {
     ...through(context, 'unshare', '--map-root-user', '--mount', 'sh', '-c', mount, 'sh'),
     env: { DISPATCH_DATABASE: path.join(folder, 'dispatch.sqlite') },
