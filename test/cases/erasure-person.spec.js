@@ -141,6 +141,8 @@ inEachCompany('Erasure finds the person', { users: { sales: ofTeam('sales') }, f
   const unreadable = {
     'JSON that is cut off': (name) => [`{"id":"x","email":"${name}@example.org","street":"Am Ha`],
     'JSON that is cut off behind the address': (name) => [`{"email":"${name.toUpperCase()}@example.org`],
+    'lines of text': (name) => [`Dear shop,\nplease write to\n${name}@example.org\n`],
+    'UTF-16': (name) => [Buffer.from(`{"email":"${name}@example.org"`, 'utf16le')],
     'JSON with escapes': (name) => [`{"email":"${name}\\u0040example.org",}`],
     'XML that is not closed': (name) => [`<Customer><Mail>${name}&#64;example.org</Mail>`, { type: 'application/xml' }],
     'bytes that are no UTF-8': (name) => [Buffer.from(`{"name":"Müller","email":"${name}@example.org"}`, 'latin1')],

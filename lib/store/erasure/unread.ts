@@ -1,6 +1,7 @@
 // Finds a person in the records that have become cases before their key and search fields could be read. No index has
 // their values, so their text is searched.
 import { sql as raw } from 'kysely';
+import { isUtf8 } from 'node:buffer';
 import { searchTerm } from '../../document/search-term';
 import { searchableTexts } from '../../masking/searchable';
 import { chunksOf } from '../../model/chunks';
@@ -8,7 +9,7 @@ import { MIB } from '../../model/memory';
 import { searchValuesOf } from '../../model/search-values';
 import { detailOf, type Operation, type StoredRecord } from '../../model/work';
 import { probeRecords, selectRows } from '../bulk';
-import { decode, hasTaggedValues } from '../encoding';
+import { decode, encode, hasTaggedValues } from '../encoding';
 import type { Sql } from '../tables';
 import { idsOf, recordOf, type Family } from './family';
 
@@ -18,6 +19,8 @@ const MOST_TERMS = 200;
 const WORD = String.raw`[\p{L}\p{N}]`;
 /** What joins the parts of an address or a number. */
 const JOINT = '[._@-]';
+/** How a record begins whose payload is the bytes that were sent, up to their Base64. */
+const RAW_BODY = encode({ payload: Buffer.alloc(0) }).slice(0, -'"}}'.length);
 const HAS_ESCAPES = /\\u|[%&]/;
 
 /** A short or numeric value may be anyone's quantity or postcode. */
@@ -41,9 +44,18 @@ function termsIn(record: StoredRecord, terms: string[]): string[] {
 
 /** Spares decoding and masking most records. It sees secrets, so its passing decides nothing. */
 function mayHold(json: string, terms: string[]): boolean {
-  if (hasTaggedValues(json) || HAS_ESCAPES.test(json)) return true;
-  const text = searchTerm(json.replace(/\\[nrt]|\\/g, ''));
-  return terms.some((term) => term.includes('\\') || text.includes(term));
+  let parts = [json];
+  if (json.startsWith(RAW_BODY)) {
+    const end = json.indexOf('"', RAW_BODY.length);
+    const bytes = Buffer.from(json.slice(RAW_BODY.length, end), 'base64');
+    if (!isUtf8(bytes) || bytes.includes(0)) return true;
+    parts = [bytes.toString(), json.slice(end)];
+  }
+  return parts.some((part) => {
+    if (hasTaggedValues(part) || HAS_ESCAPES.test(part)) return true;
+    const text = searchTerm(part.replace(/\\[nrt]|\\/g, ''));
+    return terms.some((term) => term.includes('\\') || text.includes(term));
+  });
 }
 
 async function* unsentCases(sql: Sql, upTo = Number.MAX_SAFE_INTEGER): AsyncGenerator<Operation[]> {
