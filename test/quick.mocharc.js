@@ -9,6 +9,7 @@ module.exports = {
     ...whole.ignore,
     'test/{e2e,faults}/**',
     'test/store/postgres/**',
+    'test/api/leaks.spec.js',
     'test/nodes/tracking/{booking-flows,false-success,random-flows,sound-flows}.spec.js',
   ],
 };

@@ -57,7 +57,13 @@ async function* pagesOf(
       yield found;
       before = found.length < filter.limit ? undefined : found.at(-1)?.id;
     } else {
-      const { found, next } = await engine.read('searchCases', { ...filter, before, search, language });
+      const { found, next } = await engine.read('searchCases', {
+        ...filter,
+        before,
+        search,
+        language,
+        teams: engine.visibleTeams,
+      });
       yield found;
       before = next;
     }

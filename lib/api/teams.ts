@@ -1,6 +1,7 @@
 // Keeps a team's member to that team's routes. `perform` gives every handler a context from here, whose engine cannot
 // read or reach any other route.
 import { problem, ProblemError } from '../model/problem';
+import type { RouteState } from '../model/routes';
 import { teamsWith, type Access } from './access';
 import type { Context, Services } from './context';
 import type { Endpoint } from './endpoint';
@@ -14,8 +15,28 @@ export async function within(context: Context, access: Access): Promise<Context>
   // The store learns of a deploy only with the next commit.
   const teamOf = ({ id, team }: (typeof routes)[number]): string =>
     (whole.engine.routes.get(id) ?? { team }).team ?? '';
-  const engine = whole.engine.confinedTo(routes.filter((route) => teams.includes(teamOf(route))).map(({ id }) => id));
+  const engine = whole.engine.confinedTo(
+    routes.filter((route) => teams.includes(teamOf(route))).map(({ id }) => id),
+    teams,
+  );
   return { ...context, services: Object.create(whole, { engine: { value: engine } }) as Services, whole };
+}
+
+/** Whether the operation exists on a route that the caller does not see. */
+export async function isHiddenOperation(id: number, { services, whole }: Context): Promise<boolean> {
+  if (!whole || !services.engine.visibleRoutes) return false;
+  return (await whole.engine.read('routesById', { table: 'operations', ids: [id] })).size > 0;
+}
+
+export type Reader = Pick<RouteState, 'id' | 'hasRuns' | 'unread' | 'reading'>;
+
+/** How the sources stand that are read for routes which the caller does not see. They may feed one that they do. */
+export async function hiddenReaders({ services, whole }: Context): Promise<Reader[]> {
+  const { visibleRoutes } = services.engine;
+  if (!whole || !visibleRoutes) return [];
+  return (await whole.api.routes.read(whole.engine))
+    .filter(({ id }) => !visibleRoutes.includes(id))
+    .map(({ id, hasRuns, unread, reading }) => ({ id, hasRuns, unread, reading }));
 }
 
 const NOT_FOUND = {

@@ -119,6 +119,10 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     this.slots.get(route)?.ended(performance.now() - sentAt);
   }
 
+  teamOf(route: string): string | undefined {
+    return this.routes.get(route)?.team;
+  }
+
   of(routes: ReadonlySet<string>): OpenAttempt[] {
     return [...this.held].filter(({ claim }) => routes.has(claim.route));
   }

@@ -54,6 +54,7 @@ export class Engine extends EventEmitter<Events> {
   readonly whole: Engine = this;
   /** Set on what `confinedTo` returns. */
   readonly visibleRoutes: readonly string[] | undefined;
+  readonly visibleTeams: readonly string[] | undefined;
 
   private readonly writer: Thread;
   private readonly reader: Thread;
@@ -123,7 +124,7 @@ export class Engine extends EventEmitter<Events> {
   }
 
   /** The engine as a team sees it: its queries, `routes` and stopped flows know nothing of any other route. */
-  confinedTo(ids: readonly string[]): Engine {
+  confinedTo(ids: readonly string[], visibleTeams: readonly string[]): Engine {
     const isVisible = ({ id }: { id: string }): boolean => ids.includes(id);
     const stoppedFlows = (): StoppedFlows | undefined => {
       const all = this.stoppedFlows();
@@ -137,7 +138,7 @@ export class Engine extends EventEmitter<Events> {
       );
     };
     const routes = new Map([...this.routes].filter(([, route]) => isVisible(route)));
-    return Object.assign(Object.create(this) as Engine, { visibleRoutes: ids, routes, stoppedFlows });
+    return Object.assign(Object.create(this) as Engine, { visibleRoutes: ids, visibleTeams, routes, stoppedFlows });
   }
 
   /** The names of the files beside the store that were kept after a fault, and hold records. */

@@ -1,10 +1,12 @@
 import { mayHoldSecrets, secretsOfRecord } from '../masking/collect';
+import { GONE, withoutQuotes } from '../masking/quotes';
 import { maskedResult } from '../masking/result';
 import { PARSED, type Arrival, type ParsedRecord } from '../model/arrivals';
 import type { Claim } from '../model/batch';
 import { recordWordsIn } from '../model/cause-words';
 import type { Settlement } from '../model/commands';
 import { problem, ProblemError } from '../model/problem';
+import { isForeignTo } from '../model/teams';
 import type { Activity, Result, StoredRecord } from '../model/work';
 import { decode, encode } from '../store/encoding';
 
@@ -20,7 +22,7 @@ const LARGEST_KEPT = 16 * 1024;
 /** Whoever follows an attempt's messages through the flow. */
 export interface AttemptObserver {
   /** Knows the secrets that the flow has added to those of the record, such as a target's credentials. */
-  readonly activity: { secrets(): string[] };
+  readonly activity: { secrets(): string[]; readonly teams: string[] | undefined };
   resultAtTimeout(seconds: number): Result;
   activityOf(result: Result): Activity;
   /** The attempt has its first result. */
@@ -29,6 +31,7 @@ export interface AttemptObserver {
 
 export interface AttemptOwner {
   settle(attempt: OpenAttempt, settlement: Settlement): Promise<void>;
+  teamOf(route: string): string | undefined;
   setIdle(attempt: OpenAttempt, idle: boolean): void;
   /** Is called once, with the first result. */
   ended(attempt: OpenAttempt, result: Result): void;
@@ -84,8 +87,18 @@ export class OpenAttempt {
     return (this.recordSecrets ??= mayHoldSecrets(this.claim.record) ? secretsOfRecord(this.record()) : []);
   }
 
-  masked(result: Result): Result {
-    return maskedResult(result, () => [...this.secrets(), ...(this.observer?.activity.secrets() ?? [])]);
+  get team(): string | undefined {
+    return this.owner.teamOf(this.claim.route);
+  }
+
+  masked({ isOwnResult, ...given }: Result): Result {
+    const { activity } = this.observer ?? {};
+    const result = maskedResult(given, () => [...this.secrets(), ...(activity?.secrets() ?? [])]);
+    if (!activity?.teams || !isForeignTo(activity.teams, this.team)) return result;
+    const { reason, problem: cause } = result;
+    const hasOwnReason = reason !== undefined && reason !== 'condition' && reason !== cause?.code;
+    const shown = isOwnResult ? result : { ...withoutQuotes(result), ...(hasOwnReason && { reason: GONE }) };
+    return { ...shown, teams: activity.teams };
   }
 
   startClock(timeout: number): void {

@@ -11,9 +11,11 @@ import { storable } from '../model/ids';
 import { foldKey } from '../model/keys';
 import { MIB } from '../model/memory';
 import { isBlank, readFormat, type Format } from '../model/node-settings';
+import { teamName } from '../model/permissions';
 import { problem, ProblemError, type Problem } from '../model/problem';
 import { problemTraits } from '../model/problem-traits';
 import type { SearchValues } from '../model/search-values';
+import { isForeignTo } from '../model/teams';
 import type { StoredRecord } from '../model/work';
 import { compileSchema } from '../rules/schema';
 import { encode } from '../store/encoding';
@@ -78,7 +80,7 @@ export interface Planner {
   plan(incoming: Incoming): Arrival[];
 }
 
-/** A node's saved properties, of which `format`, `deliveryId`, `schema`, `each` and `searchFields` count here. */
+/** A node's saved properties, of which `team`, `format`, `deliveryId`, `schema`, `each` and `searchFields` count here. */
 export type IntakeSettings = Record<string, unknown>;
 
 /** The length of a record, whose parsed payload may take many times as much memory. */
@@ -127,6 +129,7 @@ export class Intake {
   private readonly deliveryId: Field | undefined;
   private readonly checkSchema: ((value: unknown) => Problem | undefined) | undefined;
   private readonly findsDeliveries: boolean;
+  private readonly team: string | undefined;
   readonly format: Format;
   readonly each: Field | undefined;
   readonly searchFields: SearchFields;
@@ -136,6 +139,7 @@ export class Intake {
     properties: IntakeSettings,
     private readonly maxMessageBytes: number,
   ) {
+    this.team = teamName(properties.team);
     this.format = readFormat(properties.format);
     this.deliveryId = optionalField(properties.deliveryId);
     this.findsDeliveries = !isSecretField(properties.deliveryId);
@@ -146,8 +150,10 @@ export class Intake {
 
   plan(incoming: Incoming, judge: (record: CheckedItem) => Judgement): Arrival[] {
     const contents = this.read(incoming);
-    if (contents.whole) return [withMaskedCause(contents.whole, incoming)];
-    const arrivals = contents.records.map((each) => withMaskedCause({ ...each.arrival, ...judge(each) }, each.item));
+    if (contents.whole) return [withMaskedCause(contents.whole, incoming, this.team)];
+    const arrivals = contents.records.map((each) =>
+      withMaskedCause({ ...each.arrival, ...judge(each) }, each.item, this.team),
+    );
     if (this.each && (this.deliveryId || incoming.record.delivery)) markUniqueKeys(arrivals);
     return arrivals;
   }
@@ -184,7 +190,8 @@ export class Intake {
   }
 
   private searchValuesOf(item: Item, delivery: string | undefined): SearchValues | undefined {
-    const fields = this.searchFields.isSet ? this.searchFields.read(subjectOf(item), secretsOf(item)) : [];
+    const isRead = this.searchFields.isSet && !isForeignTo(item.record.teams, this.team);
+    const fields = isRead ? this.searchFields.read(subjectOf(item), secretsOf(item)) : [];
     const others = delivery !== undefined && this.findsDeliveries ? [delivery] : [];
     return fields.length + others.length > 0 ? { fields, others } : undefined;
   }

@@ -1,9 +1,11 @@
 import type { Subject } from '../document/field';
 import { Censor } from '../masking/censor';
 import { secretsIn, secretsOfRecord } from '../masking/collect';
+import { withoutQuotes } from '../masking/quotes';
 import type { Arrival } from '../model/arrivals';
 import { isObject } from '../model/objects';
 import { isCredential, isSecretParameter } from '../model/secrets';
+import { isForeignTo } from '../model/teams';
 import type { StoredRecord } from '../model/work';
 
 type Live = Omit<Subject, 'document'>;
@@ -26,8 +28,9 @@ export const secretsOf = ({ record, live }: Message): string[] => [
 ];
 
 /** Every arrival passes here on its way to the store. */
-export function withMaskedCause(arrival: Arrival, message: Message): Arrival {
+export function withMaskedCause(arrival: Arrival, message: Message, team: string | undefined): Arrival {
   if (!arrival.cause) return arrival;
   const censor = new Censor(() => secretsOf(message));
-  return { ...arrival, cause: censor.cause(arrival.cause) };
+  const cause = censor.cause(arrival.cause);
+  return { ...arrival, cause: isForeignTo(message.record.teams, team) ? withoutQuotes(cause) : cause };
 }

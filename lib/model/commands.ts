@@ -34,9 +34,9 @@ export interface Acceptance {
   awaited?: boolean;
   /**
    * For a message that stems from alerts: their listeners, what finds the records that they tell of and, if they are
-   * all about cases, those cases' operations.
+   * all about cases, those cases' operations. `quoted` are the values that find those, and `teams` says whose they are.
    */
-  alert?: { listeners: string[]; values: string[]; operations?: number[] };
+  alert?: { listeners: string[]; values: string[]; quoted: string[]; teams: string[]; operations?: number[] };
 }
 
 export interface Settlement {
@@ -85,7 +85,10 @@ export interface Reordering {
   work: { id: number; key: string; spelling?: string; version?: string }[];
 }
 
-export interface RunRequest extends Pick<Run, 'route' | 'trigger' | 'type' | 'startedBy' | 'user' | 'force' | 'keys'> {
+export interface RunRequest extends Pick<
+  Run,
+  'route' | 'trigger' | 'type' | 'startedBy' | 'user' | 'force' | 'keys' | 'decidesFor'
+> {
   /** The scheduled time that caused this start. Of several instances, only the first starts a run for it. */
   scheduledFor?: number;
   cursorRules: CursorRules;
@@ -184,13 +187,13 @@ interface Commands {
   storeRecords(input: PagePart): number | null;
   notePageRetry(input: { run: number; retry: PageRetry | undefined }): void;
   /** Opens a case, and returns its cause, if the run has missed too much. */
-  checkShrinking(input: Comparison & { records: number; shrinkLimit: number }): Problem | undefined;
+  checkShrinking(input: Comparison & { records: number; shrinkLimit: number }): { problem?: Problem; sound: string[] };
   /** Deals with some of the keys that the run has missed. `wait`: too many operations wait. */
-  noteVanished(input: Comparison): 'more' | 'wait' | 'done';
+  noteVanished(input: Comparison & { sound: string[] }): 'more' | 'wait' | 'done';
   endReading(input: ReadingEnd): Run;
   failRun(input: { run: number; problem: Problem }): void;
   /** Returns the `after` with which to go on, if more of the run's operations wait. */
-  cancelRun(input: { run: number; after: number }): number | undefined;
+  cancelRun(input: { run: number; after: number; routes?: readonly string[] }): number | undefined;
   setCursor(input: { route: string; trigger: string; expected: Cursor | null; cursor: Cursor | null }): void;
   changeDraft(input: DraftChange): void;
 }

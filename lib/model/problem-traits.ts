@@ -90,6 +90,7 @@ const TRAITS: TraitTable = {
 
   // Requests to the HTTP API
   'not-allowed': { httpStatus: 401 },
+  'record-withheld': { httpStatus: 409 },
   'cross-site': { httpStatus: 403 },
   'bulk-not-found': { httpStatus: 404 },
   'call-not-found': { httpStatus: 404 },

@@ -175,6 +175,15 @@ export const isInStep = ({ status, counts, still = {}, doubts, undeleted }: Run)
 /** `missingKeys` are among `keys`. */
 export const keysListedBy = ({ keys = [], vanished }: Run): string[] => [...keys, ...(vanished?.keys ?? [])];
 
+/** The routes whose keys or losses it tells of. */
+export const routesNamedBy = ({ vanished, losses = [] }: Run): string[] => [
+  ...Object.keys(vanished?.byRoute ?? {}),
+  ...losses.map(({ route }) => route),
+];
+
+/** Whether whoever has started the run may also override this route's pause, or send its unchanged records. */
+export const decidesFor = (run: Run, route: string): boolean => run.decidesFor?.includes(route) ?? true;
+
 export interface PageRetry {
   at: number;
   problem: Problem;
@@ -209,20 +218,24 @@ export interface Run {
   newKeys?: Record<string, number>;
   /** The id that the next operation had when it began. */
   firstOperation?: number;
-  /** A person has accepted the loss that this earlier run found. */
-  accepts?: { run: number; missing: number };
+  /** A person has accepted the loss that this earlier run found. `route` has had the case about it. */
+  accepts?: { run: number; missing: number; route?: string };
+  /** A member of a team has started it. On other routes than these, it is like a scheduled run. */
+  decidesFor?: readonly string[];
   /** How many of its records are cases without a key. Any key that it has missed may be theirs. */
   unidentified?: number;
   /** Why its target may not be in step, beyond what the counts say. */
   doubts?: Problem[];
   /** How many deletions of earlier runs have not reached the target. */
   undeleted?: number;
-  /** The keys that the source has stopped returning: their number, and the first of them. */
-  vanished?: { count: number; keys: string[] };
+  /** The keys that the source has stopped returning: their number, and the first of them with the route of each. */
+  vanished?: { count: number; keys: string[]; routes?: string[]; byRoute?: Record<string, number> };
   /** How many of the keys that it lists are in the table `runKeys`. */
   indexedKeys?: number;
   /** The case that says that it has read too little. */
   caseId?: number;
+  /** All such cases: each team whose routes have lost too much has its own. */
+  losses?: { route: string; caseId: number; problem: Problem }[];
   /** The page that is to be asked for again. */
   retry?: PageRetry;
   /** The status in which its end was announced. */

@@ -80,6 +80,10 @@ export interface StoredRecord {
   tracking?: object;
   /** The secrets of the records that it has come from, which stay masked under any name. No flow or view gets the list. */
   secrets?: string[];
+  /** Of a batch of several teams, or an alert: whose data it holds. Only those who see all of them see it. */
+  teams?: string[];
+  /** What belongs to no team: a signal from a node without one, or all but the payload in a part of such a batch. */
+  shared?: 'signal' | 'context';
 }
 
 export interface NodeName {
@@ -163,7 +167,7 @@ export interface OperationDetail {
   /** Its record is an alert from these clarification nodes, which are not told of its cases. */
   alertOf?: string[];
   /** It is no record, but stands for a full run of this trigger that has missed too many. */
-  shrunk?: { trigger: string; run: number; missing: number };
+  shrunk?: { trigger: string; run: number; missing: number; reader?: string };
   /** It is no record, but shows an MQTT message that has failed on its way to the store. */
   unkept?: true;
   checkpoint?: Checkpoint;
@@ -207,6 +211,8 @@ export interface NodeCall {
   /** The start of the reply, or of the error. */
   reply: string | null;
   outcome: 'succeeded' | 'failed' | 'unfinished';
+  /** `reply` is this record's own result in a batch. */
+  isOwnResult?: true;
 }
 
 /** What an attempt did on its way through the flow. */
@@ -221,9 +227,13 @@ export interface Activity {
   batch?: [number, number];
   /** A dispatch's attempt has brought the message to a route. */
   handedOver?: true;
+  /** The teams whose data its replies may quote, if that is not only its route's. */
+  teams?: string[];
 }
 
 export interface Result extends Activity {
+  /** It quotes nothing but this record's own result in a batch. */
+  isOwnResult?: true;
   outcome: Outcome;
   /** The flow's own word for `skipped` and `failed`. */
   reason?: string;

@@ -13,7 +13,7 @@ import { chooseCursor, cursorsOf } from './cursors';
 import type { LiveTrigger } from './live-trigger';
 import { cursorRulesOf, SourceReader } from './source-reader';
 
-export interface StartRequest extends Pick<RunRequest, 'route' | 'startedBy' | 'user' | 'answers'> {
+export interface StartRequest extends Pick<RunRequest, 'route' | 'startedBy' | 'user' | 'answers' | 'decidesFor'> {
   /** Without one, the trigger's own. */
   type?: RunType;
   /** A list, or text as it was pasted. */
@@ -137,20 +137,28 @@ export class Runs extends EventEmitter<{ progress: [Run] }> {
   }
 
   /** Stops reading the source, and withdraws the operations that still wait. Attempts under way run to their end. */
-  async cancel(id: number): Promise<void> {
-    let after = await this.engine.commit('cancelRun', { run: id, after: 0 });
+  async cancel(id: number, routes?: readonly string[]): Promise<void> {
+    let after = await this.engine.commit('cancelRun', { run: id, after: 0, routes });
     for (const reader of this.readers) if (reader.run.id === id) reader.stop(problem('flow', 'run-cancelled'));
-    while (after !== undefined) after = await this.engine.commit('cancelRun', { run: id, after });
+    while (after !== undefined) after = await this.engine.commit('cancelRun', { run: id, after, routes });
   }
 
   /** For a case about a shrunken source: starts a full run, and returns true. Any other case is left alone. */
-  async readAgain(answers: NonNullable<RunRequest['answers']>): Promise<boolean> {
+  async readAgain(answers: NonNullable<RunRequest['answers']>, decidesFor?: readonly string[]): Promise<boolean> {
     const found = await this.engine.read('caseWithOperation', answers.id);
     const shrunk = found && detailOf(found.operation).shrunk;
     if (!shrunk) return false;
-    const { route } = found.operation;
+    const route = shrunk.reader ?? found.operation.route;
     const trigger = this.triggersOf(route).find(({ id }) => id === shrunk.trigger);
-    await this.start({ route, trigger, type: 'full', startedBy: 'person', user: answers.actor.user, answers });
+    await this.start({
+      route,
+      trigger,
+      type: 'full',
+      startedBy: 'person',
+      user: answers.actor.user,
+      answers,
+      decidesFor,
+    });
     return true;
   }
 

@@ -124,14 +124,14 @@ export class SourceReader {
     const routes = [run.route, ...trigger.routesBehind(run.route)];
     const comparison = { run: run.id, routes, otherTriggers: this.otherTriggers(routes), vanished: trigger.vanished };
     const { records } = this.storer.paging;
-    const shrinking = await engine.commit('checkShrinking', {
+    const { problem: shrinking, sound } = await engine.commit('checkShrinking', {
       ...comparison,
       records,
       shrinkLimit: trigger.shrinkLimit,
     });
-    for (let left = shrinking ? 'done' : 'more'; left !== 'done';) {
+    for (let left = sound.length > 0 ? 'more' : 'done'; left !== 'done';) {
       signal.throwIfAborted();
-      left = await engine.commit('noteVanished', comparison);
+      left = await engine.commit('noteVanished', { ...comparison, sound });
       if (left === 'wait') await pause();
     }
     return shrinking;

@@ -1,6 +1,7 @@
 // Runs a draft over the messages that a dispatch has stored, and reports what would reach other destinations.
 import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
+import { ownPartOf } from '../masking/own-part';
 import { areSame, type Destination } from '../model/destinations';
 import { storable } from '../model/ids';
 import type { SettingName } from '../model/node-settings';
@@ -27,7 +28,8 @@ export async function* messagesOf(engine: Engine, filter: MessageFilter, limit: 
     if (page.length === 0) return;
     let since = performance.now();
     for (const { operation, record } of page.slice(0, left)) {
-      yield { operation, record: decode<StoredRecord>(record) };
+      const { withheld, ...own } = ownPartOf(decode<StoredRecord>(record), engine.visibleTeams);
+      if (!withheld) yield { operation, record: own };
       if (performance.now() - since < SLICE) continue;
       await giveWay();
       since = performance.now();

@@ -58,6 +58,11 @@ function standIns(isSqlite: boolean, parameter: string): string {
   const items = (list: string): string =>
     isSqlite ? `json_each(${list})` : `jsonb_array_elements_text(cast(${list} as jsonb)) as item (value)`;
   const isVisible = (column: string): string => `${column} in (select value from visible)`;
+  const real = (table: string): string => `${isSqlite ? 'main.' : ''}"${table}"`;
+  const hasChild = (visibility: string): string =>
+    `exists (select 1 from ${real('operations')} as child where child.parent = own.id and ${visibility} ${isVisible('child.route')})`;
+  // What a dispatch has handed to other teams alone is theirs.
+  const isKept = `(listed = 1 or route not in (select id from dispatches) or ${hasChild('')} or not ${hasChild('not')})`;
   const tables = Object.entries(OWNERS).flatMap(([table, owner]) => {
     if (owner === 'indirect') return [];
     const condition =
@@ -65,11 +70,12 @@ function standIns(isSqlite: boolean, parameter: string): string {
         ? 'false'
         : owner === 'routes'
           ? `routes <> '[]' and not exists (select 1 from ${items('routes')} where not ${isVisible('value')})`
-          : isVisible(owner);
+          : `${isVisible(owner)}${table === 'operations' ? ` and ${isKept}` : ''}`;
     // Planners do not look into coalesce, so each query keeps the index that it was written for.
-    return `"${table}" as not materialized (select * from ${isSqlite ? 'main.' : ''}"${table}" where coalesce(${condition}, false))`;
+    return `"${table}" as not materialized (select * from ${real(table)} as own where coalesce(${condition}, false))`;
   });
-  return `with visible as materialized (select value from ${items(parameter)}), ${tables.join(', ')}`;
+  const dispatches = `select id from ${real('routes')} where ${isVisible('id')} and state like '%"kind":"dispatch"%'`;
+  return `with visible as materialized (select value from ${items(parameter)}), dispatches as materialized (${dispatches}), ${tables.join(', ')}`;
 }
 
 /** For reading only. */

@@ -3,6 +3,7 @@ import { stampVersion } from '../document/version';
 import type { Arrival, Receipt } from '../model/arrivals';
 import type { Acceptance } from '../model/commands';
 import { problem, ProblemError, type Problem } from '../model/problem';
+import { isForeignTo } from '../model/teams';
 import { ageOf, type Operation } from '../model/work';
 import { openCase } from './cases';
 import { childRowIds, familyOf, findEarlierChild, rememberChild, type Family } from './children';
@@ -123,8 +124,10 @@ export async function storeArrival(
   if (repeated) unlist(ledger, repeated);
   const batch = arrival.child?.batch?.operations ?? [];
   const giver = source.searchValues && !replaced ? ledger.operations.peek(source.parent ?? null) : undefined;
-  let searchValues = giver ? valuesForChild(ledger, giver, arrival, source.searchValues ?? '') : source.searchValues;
-  if (batch.length > 1) searchValues = await valuesOfBatch(ledger, batch, searchValues);
+  let searchValues = giver
+    ? valuesForChild(ledger, giver, arrival, record, source.searchValues ?? '')
+    : source.searchValues;
+  if (batch.length > 1) searchValues = await valuesOfBatch(ledger, arrival.route, batch, searchValues);
   const own = searchValues === source.searchValues ? source : { ...source, searchValues };
   const operation = createOperation(transaction, arrival, own, origin ?? repeated?.id ?? null);
   if (batch.length > 1) changeDetail(operation, (detail) => void (detail.joined = true));
@@ -196,10 +199,15 @@ function runOfHandOver({ ledger }: Transaction, parent: Operation): Source {
 }
 
 /** An alert repeats its case's record, and so must be found, and erased, with that. */
-const ofAlert = ({ listeners, values }: NonNullable<Acceptance['alert']>): Source => ({
-  detail: listeners.length > 0 ? encodeDetail({ alertOf: listeners }) : null,
-  searchValues: mergeSearchValues(values.length > 0 ? { fields: [], others: values } : undefined),
-});
+function ofAlert({ ledger }: Transaction, alert: NonNullable<Acceptance['alert']>, arrivals: Arrival[]): Source {
+  const { listeners, values, quoted, teams } = alert;
+  const isForeign = arrivals.some(({ route }) => isForeignTo(teams, ledger.routes.get(route).team));
+  const others = isForeign ? values : [...values, ...quoted];
+  return {
+    detail: listeners.length > 0 ? encodeDetail({ alertOf: listeners }) : null,
+    searchValues: mergeSearchValues(others.length > 0 ? { fields: [], others } : undefined),
+  };
+}
 
 /** Whether the cases that a message tells of have been erased while it was on its way. */
 async function isErased({ ledger }: Transaction, operations: number[] = []): Promise<boolean> {
@@ -236,7 +244,11 @@ export const accept: Command<'accept'> = {
     const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);
     const inherited = family
       ? { ...source, ...inheritedFrom(transaction, family.parent), ...runOfHandOver(transaction, family.parent) }
-      : { sending: `#${transaction.ledger.peekId('operations')}`, ...source, ...(alert && ofAlert(alert)) };
+      : {
+          sending: `#${transaction.ledger.peekId('operations')}`,
+          ...source,
+          ...(alert && ofAlert(transaction, alert, arrivals)),
+        };
     const receipts: Receipt[] = [];
     for (const arrival of arrivals) receipts.push(await storeArrival(transaction, arrival, inherited, family));
     return receipts;

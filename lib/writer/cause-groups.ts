@@ -1,13 +1,12 @@
 // Cases are grouped by what a person would have to do about them. So document types and error codes keep cases apart,
 // and names, ids and amounts do not.
 import { createHash } from 'node:crypto';
+import { QUOTING } from '../masking/quotes';
 import { wordsOf } from '../model/cause-words';
 import { describe, type Problem } from '../model/problem';
 import type { NearMiss } from '../model/rules';
 import type { CaseCause, Operation } from '../model/work';
 
-/** The parameters in which a problem quotes the record. */
-export const QUOTING = ['value', 'other', 'whole', 'first', 'second'];
 /** As E1001, ORA-00942 or ERR_42. */
 const ERROR_CODE = /^[A-Z][A-Z_]{0,11}-?\d{2,5}$/;
 const BEFORE_A_CODE = /^(?:error|code|errorcode|error_code|fehler|fehlercode|status|rc)$/i;
@@ -18,16 +17,16 @@ const BEFORE_A_NAME =
 const IN_A_NAME = /^(?:\p{Lu}|(?:&|von|van|de|der)$)/u;
 const COMPARES_SIZE = new Set(['lt', 'lte', 'gt', 'gte']);
 
-function withoutQuotes({ params, because, ...rest }: Problem): Problem {
+function withBlanks({ params, because, ...rest }: Problem): Problem {
   const blanks = Object.fromEntries(QUOTING.map((name) => [name, '']));
-  return { ...rest, params: { ...params, ...blanks }, because: because?.map(withoutQuotes) };
+  return { ...rest, params: { ...params, ...blanks }, because: because?.map(withBlanks) };
 }
 
 /** The words of a cause, less those that vary between records. */
 function gist(cause: Problem, key: string | null, recordWords: string[] = []): string[] {
   const varying = new Set([...recordWords, ...(key && key.length > 2 ? wordsOf(key) : [])]);
   let inName = false;
-  return wordsOf(describe(withoutQuotes(cause))).filter((word, index, words) => {
+  return wordsOf(describe(withBlanks(cause))).filter((word, index, words) => {
     const before = words[index - 1] ?? '';
     inName = (inName || BEFORE_A_NAME.test(before)) && IN_A_NAME.test(word);
     if (inName || varying.has(word) || word.includes('@') || word === '&') return false;

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Arrival } from '../model/arrivals';
+import { decidesFor } from '../model/routes';
 import { ageOf, detailOf, type Operation } from '../model/work';
 import { caseToFollow, follow } from './cases';
 import { encodeDetail } from './operation-detail';
@@ -72,7 +73,7 @@ export function createOperation(
     attempts: 0,
     failures: 0,
     crashes: 0,
-    manual: source.manual ? 1 : 0,
+    manual: source.manual && (!source.reading || decidesFor(source.reading.run, arrival.route)) ? 1 : 0,
     awaited: source.awaited ? 1 : 0,
     inLine: 0,
     nextInLine: null,

@@ -1,5 +1,6 @@
 // Takes a person's business keys out of what routes remember, and out of the runs and shrink cases that list them.
 import { searchTerm } from '../document/search-term';
+import { GONE } from '../masking/quotes';
 import type { Case } from '../model/cases';
 import type { ItemOf } from '../model/erasure';
 import { excerpt } from '../model/problem';
@@ -10,7 +11,6 @@ import { saveSearchValues, unindexRunKeys } from '../store/key-history';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
 import { storedTerm } from '../store/search-terms';
-import { GONE } from './erase-quotes';
 import { forgetKey } from './source-keys';
 
 /** Returns how many it has forgotten or kept. One that work has come to need since the plan was made stays as it is. */
@@ -42,7 +42,12 @@ function without(keys: string[], terms: string[]): string[] {
 function unlist(run: Run, terms: string[]): void {
   run.keys &&= without(run.keys, terms);
   run.missingKeys &&= without(run.missingKeys, terms);
-  if (run.vanished) run.vanished.keys = without(run.vanished.keys, terms);
+  const { vanished } = run;
+  if (vanished) {
+    const kept = new Set(without(vanished.keys, terms));
+    vanished.routes &&= vanished.routes.filter((_, index) => kept.has(vanished.keys[index] ?? ''));
+    vanished.keys = vanished.keys.filter((key) => kept.has(key));
+  }
   run.indexedKeys = keysListedBy(run).length;
 }
 

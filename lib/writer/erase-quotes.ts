@@ -1,24 +1,9 @@
 // Where what stays after an erasure may quote the erased records: replies, causes and notes.
+import { unquote, unquoted } from '../masking/quotes';
 import type { ItemOf } from '../model/erasure';
-import type { Problem } from '../model/problem';
-import type { Operation, Result } from '../model/work';
+import type { Operation } from '../model/work';
 import type { Ledger } from '../store/ledger';
 import * as mappings from '../store/mappings';
-import { QUOTING } from './cause-groups';
-
-export const GONE = '…';
-const QUOTES = new Set([...QUOTING, 'message', 'reason', 'text']);
-
-function unquoted({ params, because, ...rest }: Problem): Problem {
-  const entries = Object.entries(params ?? {}).map(([name, value]) => [name, QUOTES.has(name) ? GONE : value]);
-  return { ...rest, params: Object.fromEntries(entries) as Problem['params'], because: because?.map(unquoted) };
-}
-
-function unquote(result: Partial<Pick<Result, 'problem' | 'reply' | 'calls'>>): void {
-  result.problem &&= unquoted(result.problem);
-  if (result.reply) result.reply.text = GONE;
-  for (const call of result.calls ?? []) call.reply &&= GONE;
-}
 
 /** A route's last failure may quote the reply to any of its records. */
 export function unquoteRoutes(ledger: Ledger, operations: Operation[]): void {

@@ -5,7 +5,7 @@ import { documentOf, type Document } from '../document/document';
 import type { Arrival } from '../model/arrivals';
 import { scopedId } from '../model/ids';
 import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
-import type { RouteState, Run } from '../model/routes';
+import { decidesFor, type RouteState, type Run } from '../model/routes';
 import { UNCHANGED_REASONS, type SourceKey } from '../model/source-keys';
 import { ageOf, isFinished, type Operation, type StoredRecord } from '../model/work';
 import type { Ledger } from '../store/ledger';
@@ -107,8 +107,8 @@ function hasContent(route: RouteState, row: SourceKey, digest: string, record: s
   return row.digest === shortDigest(JSON.stringify((JSON.parse(record) as StoredRecord).payload) ?? 'null');
 }
 
-async function whyNotSentAgain(ledger: Ledger, row: SourceKey, { type, force }: Run): Promise<string | undefined> {
-  if (force || type === 'keys' || row.state === 'vanished') return undefined;
+async function whyNotSentAgain(ledger: Ledger, row: SourceKey, run: Run): Promise<string | undefined> {
+  if (((run.force || run.type === 'keys') && decidesFor(run, row.route)) || row.state === 'vanished') return undefined;
   const operation =
     row.state === 'waiting' ? await operationAt(ledger, row.operation) : ledger.operations.peek(row.operation);
   // It may have been withdrawn in this very transaction.

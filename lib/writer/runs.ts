@@ -90,7 +90,8 @@ async function noteAnswer(
   checkOpen(item, id);
   const operation = await transaction.ledger.findOperation(item.operation);
   changeCase(transaction, item, 'open', { action: accepts ? 'approved' : 'reprocessed', ...actor });
-  return accepts && operation ? detailOf(operation).shrunk : undefined;
+  const shrunk = accepts && operation ? detailOf(operation).shrunk : undefined;
+  return shrunk && { run: shrunk.run, missing: shrunk.missing, route: item.route };
 }
 
 /** A source may find a UUID only in its own spelling, whichever a person has typed. */
@@ -207,9 +208,9 @@ export const failRun: Command<'failRun'> = {
   },
 };
 
-/** Stops a run and withdraws some of its waiting operations. */
+/** Stops a run and withdraws some of its waiting operations: for a member of a team, only those on its `routes`. */
 export const cancelRun: Command<'cancelRun'> = {
-  async apply(transaction, { run: id, after }) {
+  async apply(transaction, { run: id, after, routes }) {
     const { ledger } = transaction;
     const run = await findRun(ledger, id);
     if (run.status === 'completed') throw new ProblemError(problem('data', 'run-ended', { id }));
@@ -220,6 +221,7 @@ export const cancelRun: Command<'cancelRun'> = {
     const ids = await waitingIdsOfRun(ledger.tx, { run: id, after, limit: CANCELLED_AT_ONCE });
     await ledger.loadOperations(ids);
     for (const operation of ids.map((waiting) => ledger.operations.get(waiting))) {
+      if (routes?.includes(operation.route) === false) continue;
       if (isBacklog(operation.status) && isWithdrawn(ledger, operation)) {
         await finish(transaction, operation, 'skipped', 'cancelled');
       }

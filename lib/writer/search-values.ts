@@ -1,6 +1,8 @@
 // Makes an operation findable by its own search values, and by those of the operations that it has come from.
 import { valuesHeldBy } from '../document/held-values';
 import { searchTerm, termOfUnusualKey } from '../document/search-term';
+import { ownPartOf } from '../masking/own-part';
+import { alertAbout } from '../model/alerts';
 import {
   allValues,
   findingValues,
@@ -31,17 +33,27 @@ export function mergeSearchValues(own: SearchValues | undefined, inherited: stri
 }
 
 /**
- * What a child with a record of its own takes over from its parent. A part of a list takes its own values, and not its
+ * What a child takes over from its parent. A part of a list takes its own values, and not its
  * siblings'. Another team's route takes only those that it can read in the record anyway.
  */
-export function valuesForChild(ledger: Ledger, parent: Operation, child: Arrival, inherited: string): string | null {
+export function valuesForChild(
+  ledger: Ledger,
+  parent: Operation,
+  child: Arrival,
+  record: string,
+  inherited: string,
+): string | null {
   const { team } = ledger.routes.get(child.route);
   const isOtherTeam = team !== undefined && team !== ledger.routes.get(parent.route).team;
   const { fields, others } = searchValuesOf({ searchValues: inherited });
-  const { joined } = detailOf(parent);
-  if (!child.record || !(isOtherTeam || joined || fields.some(([, values]) => values.length > 1))) return inherited;
+  const { joined, alertOf } = detailOf(parent);
+  // One that shares its parent's record has all of its values, unless those are a batch's or an alert's.
+  const mayDiffer = child.record
+    ? isOtherTeam || joined || fields.some(([, values]) => values.length > 1)
+    : isOtherTeam && (joined ?? alertOf);
+  if (!mayDiffer) return inherited;
 
-  const held = valuesHeldBy(decode<StoredRecord>(child.record));
+  const held = valuesHeldBy(ownPartOf(decode<StoredRecord>(record), team === undefined ? team : [team]));
   function own(values: string[], isReadAgain: boolean): string[] {
     const found = values.filter((value) => held.has(searchTerm(value)));
     if (found.length > 0 || isOtherTeam) return found;
@@ -59,10 +71,24 @@ export function valuesForChild(ledger: Ledger, parent: Operation, child: Arrival
 }
 
 /** A message that a Join has made of several operations is found by what finds any of them. */
-export async function valuesOfBatch(ledger: Ledger, ids: number[], inherited?: string | null): Promise<string | null> {
+export async function valuesOfBatch(
+  ledger: Ledger,
+  route: string,
+  ids: number[],
+  inherited?: string | null,
+): Promise<string | null> {
   await ledger.loadOperations(ids);
-  const others = ids.flatMap((id) => ledger.operations.peek(id) ?? []).flatMap(findingValues);
-  return mergeSearchValues(others.length > 0 ? { fields: [], others: [...new Set(others)] } : undefined, inherited);
+  const { team } = ledger.routes.get(route);
+  const members = ids.flatMap((id) => ledger.operations.peek(id) ?? []);
+  const teams = new Set(members.map((member) => ledger.routes.get(member.route).team));
+  // Erasure must find it from another team's member too, but no search may tell of that.
+  const isForeign = (member: Operation): boolean =>
+    teams.size > 1 && team !== undefined && ledger.routes.get(member.route).team !== team;
+  const others = members.flatMap((member) =>
+    isForeign(member) ? alertAbout.operation(member.id) : findingValues(member),
+  );
+  const own = others.length > 0 ? { fields: [], others: [...new Set(others)] } : undefined;
+  return mergeSearchValues(own, members.some(isForeign) ? null : inherited);
 }
 
 /** Call it for a new operation, and when its key has changed. */

@@ -25,13 +25,23 @@ interface Loss {
   keys: string[];
 }
 
-async function keysLost({ tx }: Ledger, run: Run, route: RouteState, comparison: Comparison): Promise<Loss> {
+/** Where the case about a route's loss is: with the run, unless another team is to decide about it. */
+const deciderFor = ({ routes }: Ledger, run: Run, route: RouteState): RouteState =>
+  routes.get(run.route).team === route.team ? routes.get(run.route) : route;
+
+function acceptedFor(ledger: Ledger, run: Run, route: RouteState): Run['accepts'] {
+  return (run.accepts?.route ?? run.route) === deciderFor(ledger, run, route).id ? run.accepts : undefined;
+}
+
+async function keysLost(ledger: Ledger, run: Run, route: RouteState, comparison: Comparison): Promise<Loss> {
+  const { tx } = ledger;
+  const accepts = acceptedFor(ledger, run, route);
   const loss: Loss = { route, known: -(run.newKeys?.[route.id] ?? 0), missing: 0, accepted: 0, keys: [] };
   for (const { id: source, count } of sourcesOf(route, comparison).filter((each) => isCurrent(each, route))) {
     const unseen = { route: route.id, source, run: run.id };
     loss.known += count;
     loss.missing += await countUnseen(tx, unseen);
-    if (run.accepts) loss.accepted += await countUnseen(tx, { ...unseen, run: run.accepts.run });
+    if (accepts) loss.accepted += await countUnseen(tx, { ...unseen, run: accepts.run });
     const ids = await nameableIds(tx, unseen, KEYS_NAMED - loss.keys.length);
     loss.keys.push(...ids.map((id) => keyIn({ id, route: route.id })));
   }
@@ -56,11 +66,13 @@ function causeOf(run: Run, { route, known, missing, keys }: Loss, deletes: boole
   ]);
 }
 
-async function openCaseFor(transaction: Transaction, run: Run, loss: Loss, deletes: boolean): Promise<Problem> {
+async function openCaseFor(transaction: Transaction, run: Run, loss: Loss, deletes: boolean): Promise<void> {
+  const { ledger } = transaction;
   const { known, missing, keys } = loss;
+  const route = deciderFor(ledger, run, loss.route).id;
   const cause = causeOf(run, loss, deletes);
   const arrival: Arrival = {
-    route: run.route,
+    route,
     status: 'clarification',
     record: recordOf({ run: run.id, before: known, missing }),
     // So that an erasure finds the keys that it names.
@@ -68,9 +80,9 @@ async function openCaseFor(transaction: Transaction, run: Run, loss: Loss, delet
     cause: { problem: cause },
   };
   await loadFor(transaction, [arrival]);
-  const shrunk = { trigger: run.trigger, run: run.id, missing };
+  const shrunk = { trigger: run.trigger, run: run.id, missing, reader: run.route };
+  (run.losses ??= []).push({ route, caseId: ledger.peekId('cases'), problem: { ...cause, because: undefined } });
   await storeArrival(transaction, arrival, { manual: true, detail: encodeDetail({ shrunk }) });
-  return { ...cause, because: undefined };
 }
 
 export const checkShrinking: Command<'checkShrinking'> = {
@@ -88,19 +100,31 @@ export const checkShrinking: Command<'checkShrinking'> = {
     const mayBeEmpty = records === 0 && (run.accepts !== undefined || last?.mayBeEmpty === true);
     // A wrong address or filter looks just like a source without records.
     const isSuspect = records === 0 && !mayBeEmpty && shrinkLimit < 100;
-    const loss =
-      losses.find(({ known, missing, accepted }) => (missing - accepted) * 100 > (known - accepted) * shrinkLimit) ??
-      (isSuspect ? { route: own, known: 0, missing: 0, accepted: 0, keys: [] } : undefined);
+    const lost = losses.filter(
+      ({ known, missing, accepted }) => (missing - accepted) * 100 > (known - accepted) * shrinkLimit,
+    );
+    if (lost.length === 0 && isSuspect) lost.push({ route: own, known: 0, missing: 0, accepted: 0, keys: [] });
 
-    const earlier = await operationAt(ledger, last?.shrunk ?? null);
-    if (earlier?.status === 'clarification')
-      await finish(transaction, earlier, 'skipped', loss ? 'superseded' : 'read-again');
-    const state = loss
-      ? { records: last?.records ?? loss.known, shrunk: ledger.peekId('operations') }
-      : { records, mayBeEmpty };
-    own.fullRuns = { ...own.fullRuns, [run.trigger]: state };
-    if (!loss) return undefined;
-    run.caseId = ledger.peekId('cases');
-    return openCaseFor(transaction, run, loss, comparison.vanished === 'send' && losses === ofKeys);
+    const routes = await routesOf(ledger, comparison);
+    for (const route of routes.filter((each) => deciderFor(ledger, run, each) === each)) {
+      const loss = lost.find((each) => deciderFor(ledger, run, each.route) === route);
+      const before = route.fullRuns?.[run.trigger];
+      const earlier = await operationAt(ledger, before?.shrunk ?? null);
+      if (earlier?.status === 'clarification')
+        await finish(transaction, earlier, 'skipped', loss ? 'superseded' : 'read-again');
+      const shrunk = loss && ledger.peekId('operations');
+      const isSound = route === own && lost.length === 0;
+      const state = isSound ? { records, mayBeEmpty } : { records: before?.records ?? loss?.known ?? 0, shrunk };
+      if (route === own || before || loss) route.fullRuns = { ...route.fullRuns, [run.trigger]: state };
+      if (loss) await openCaseFor(transaction, run, loss, comparison.vanished === 'send' && losses === ofKeys);
+    }
+    const [first] = run.losses ?? [];
+    if (!first) return { sound: comparison.routes };
+    run.caseId = first.caseId;
+    // A loss that its team has accepted does not wait for the other teams.
+    const isSettled = (route: RouteState): boolean =>
+      acceptedFor(ledger, run, route) !== undefined &&
+      !run.losses?.some((each) => each.route === deciderFor(ledger, run, route).id);
+    return { problem: first.problem, sound: routes.filter(isSettled).map(({ id }) => id) };
   },
 };

@@ -1,10 +1,11 @@
 // Reports the keys that a full run has missed, or sends them as deletions.
+import { GONE } from '../masking/quotes';
 import type { Arrival } from '../model/arrivals';
 import type { Comparison } from '../model/commands';
 import { scopedId } from '../model/ids';
 import { storedKey } from '../model/keys';
 import { problem } from '../model/problem';
-import type { RouteState, Run } from '../model/routes';
+import { decidesFor, type RouteState, type Run } from '../model/routes';
 import type { KeySource, SourceKey } from '../model/source-keys';
 import type { Ledger } from '../store/ledger';
 import { unseenIds } from '../store/source-keys';
@@ -57,17 +58,21 @@ async function sendDeletions(
     };
     const taker = movedTo(ledger, row, comparison);
     // Both routes may write to one target, where the deletion would remove what the other has just sent.
+    const isOwn = taker?.team === ledger.routes.get(row.route).team;
     return taker
       ? {
           ...deletion,
           status: 'clarification',
-          cause: { problem: problem('routing', 'key-moved', { route: taker.name }) },
+          cause: { problem: problem('routing', 'key-moved', { route: isOwn ? taker.name : GONE }) },
         }
       : { ...deletion, status: 'queued' };
   });
   await loadFor(transaction, arrivals);
-  const source = { run: run.id, manual: run.startedBy === 'person', detail: encodeDetail({ deletion: true }) };
-  for (const arrival of arrivals) await storeArrival(transaction, arrival, source);
+  const source = { run: run.id, detail: encodeDetail({ deletion: true }) };
+  for (const arrival of arrivals) {
+    const manual = run.startedBy === 'person' && decidesFor(run, arrival.route);
+    await storeArrival(transaction, arrival, { ...source, manual });
+  }
 }
 
 /** Returns those that have vanished. One that another trigger has returned too becomes that trigger's. */
@@ -85,11 +90,16 @@ function markVanished(
     return !other && (row.operation ?? 0) < (run.firstOperation ?? 0);
   });
   if (gone.length === 0) return gone;
-  const { count = 0, keys = [] } = run.vanished ?? {};
+  const { count = 0, keys = [], routes = [], byRoute = {} } = run.vanished ?? {};
   for (const row of gone)
     changeKey(ledger, row, { source: -row.source, alsoIn: null, digest: null, operation: null, state: 'vanished' });
   const named = gone.filter(({ erased }) => !erased).map(writtenKeyIn);
-  run.vanished = { count: count + gone.length, keys: [...keys, ...named].slice(0, MOST_NAMED) };
+  run.vanished = {
+    count: count + gone.length,
+    keys: [...keys, ...named].slice(0, MOST_NAMED),
+    routes: [...routes, ...named.map(() => route.id)].slice(0, MOST_NAMED),
+    byRoute: { ...byRoute, [route.id]: (byRoute[route.id] ?? 0) + gone.length },
+  };
   return gone;
 }
 
@@ -132,18 +142,20 @@ async function settleSource(
 
   const earlier = unseen.length > 0 ? [] : await unseenRows(ledger, run, route.id, -source.id);
   markSeen(run, earlier);
-  const unsent = earlier.filter(({ state }) => state === 'vanished' || (state === 'closed' && run.force));
+  const unsent = earlier.filter(
+    ({ state }) => state === 'vanished' || (state === 'closed' && run.force && decidesFor(run, route.id)),
+  );
   if (unsent.length < earlier.length) run.undeleted = (run.undeleted ?? 0) + earlier.length - unsent.length;
   await sendDeletions(transaction, run, [...gone, ...unsent], comparison);
   return unseen.length + earlier.length > 0;
 }
 
 export const noteVanished: Command<'noteVanished'> = {
-  async apply(transaction, comparison) {
+  async apply(transaction, { sound, ...comparison }) {
     const run = await findSoundRun(transaction.ledger, comparison.run);
     if (comparison.vanished === 'send' && lacksRoom(transaction)) return 'wait';
     for (const route of await routesOf(transaction.ledger, comparison)) {
-      for (const source of sourcesOf(route, comparison)) {
+      for (const source of sound.includes(route.id) ? sourcesOf(route, comparison) : []) {
         if (await settleSource(transaction, run, route, source, comparison)) return 'more';
       }
     }

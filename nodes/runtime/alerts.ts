@@ -1,12 +1,28 @@
 // Sends a node's stored alerts from one of its outputs, and follows each until it has come to rest or is stored.
 import { AlertSender, type SentAlert } from '../../lib/engine/alert-sender';
-import type { Alert, Listener } from '../../lib/model/alerts';
+import type { Engine } from '../../lib/engine/engine';
+import { routeOf, type Alert, type Announcement, type Listener } from '../../lib/model/alerts';
 import { describe, problem, ProblemError } from '../../lib/model/problem';
+import { routesNamedBy } from '../../lib/model/routes';
+import { NO_TEAM } from '../../lib/model/teams';
+import type { StoredRecord } from '../../lib/model/work';
+import { decode } from '../../lib/store/encoding';
 import { AlertTrace } from './tracking/alert-trace';
 import type { FlowNode, Message } from './node-red';
 import type { Runtime } from './runtime';
 import { routesBehindPort } from './wiring/routes-behind';
 import { reachesStore } from './wiring/wiring';
+
+/** Whose data an alert holds. */
+async function teamsOf(engine: Engine, announcement: Announcement): Promise<string[]> {
+  const routes = [routeOf(announcement), ...(announcement.kind === 'run' ? routesNamedBy(announcement.run) : [])];
+  const stored = routes.every((id) => engine.routes.has(id)) ? [] : await engine.read('allRoutes');
+  const teams = routes.map((id) => (engine.routes.get(id) ?? stored.find((route) => route.id === id))?.team ?? NO_TEAM);
+  if (announcement.kind !== 'case') return teams;
+  const [found] = await engine.read('operationsWithAttemptRecords', [announcement.item.operation]);
+  const { teams: quoted = [], shared } = decode<Partial<StoredRecord>>(found?.record ?? '{}');
+  return [...teams, ...quoted, ...(shared ? [NO_TEAM] : [])];
+}
 
 /** `messageOf` puts an alert into a message. */
 export function sendAlerts(
@@ -29,9 +45,10 @@ export function sendAlerts(
       // Its case has been erased meanwhile, or it would hold up the others for ever.
       if (cause.code !== 'case-not-found') node.error(describe(problem('system', 'alert-unsent', {}, [cause])));
     });
+    const teams = leadsToStore(node.id) ? await teamsOf(engine, alert.announcement) : [];
     return () => {
       if (!msg) return { ended: Promise.resolve(), arrived: Promise.resolve(true) };
-      const trace = new AlertTrace(alert, { running: () => runtime.running, leadsToStore });
+      const trace = new AlertTrace(alert, teams, { running: () => runtime.running, leadsToStore });
       tracker.start(node, port, trace, {}, { ...msg, alert: alert.id });
       return trace;
     };

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { unzipSync } = require('fflate');
 const { ENDPOINTS } = require('../../dist/lib/api/table');
 const { inEachCompany, ofTeam } = require('../support/company');
+const { answerTo, callsWith } = require('../support/every-call');
 const { call, dispatch, fn, httpIn, node, result, route, rule, tab } = require('../support/flows');
 const { until } = require('../support/wait');
 
@@ -110,27 +110,9 @@ inEachCompany('Teams', { users, flows }, (company) => {
       value: [null],
       note: ['mine'],
     };
-    return ENDPOINTS.flatMap(({ method, path, query, body }) => {
-      const { properties = {}, required = [] } = query ?? body ?? {};
-      const needed = Object.fromEntries(required.map((name) => [name, values[name]?.[0]]));
-      const names = Object.keys(properties).filter((name) => !(method === 'GET' && name === 'to'));
-      const inputs = [
-        needed,
-        ...names.flatMap((name) => (values[name] ?? []).map((value) => ({ ...needed, [name]: value }))),
-      ];
-      const paths = path.includes(':id') ? ids[path.split('/')[0]].map((id) => path.replace(':id', id)) : [path];
-      return paths.flatMap((each) => inputs.map((input) => ({ method, path: each, input, hasId: each !== path })));
-    });
+    return callsWith(ids, values);
   }
-
-  async function textOf(user, { method, path, input }) {
-    const url = `${company.red.adminUrl}/dispatch/api/${path}${method === 'GET' ? `?${new URLSearchParams(input)}` : ''}`;
-    const headers = { authorization: `Bearer ${company.tokens[user]}`, 'content-type': 'application/json' };
-    const answer = await fetch(url, { method, headers, ...(method !== 'GET' && { body: JSON.stringify(input) }) });
-    const bytes = Buffer.from(await answer.arrayBuffer());
-    const parts = answer.ok && path.endsWith('xlsx') ? Object.values(unzipSync(bytes)) : [bytes];
-    return { status: answer.status, text: parts.map((part) => Buffer.from(part).toString()).join() };
-  }
+  const textOf = (user, call) => answerTo(company, user, call);
 
   it('give a member of another team nothing in any call, and let them change nothing', async () => {
     const state = async () =>

@@ -69,8 +69,10 @@ onEachDatabase('A store of release d1f684d', (store) => {
 
   async function checkCasesWithPasswords() {
     for (const route of ['leak-large', 'leak-step']) {
-      const { id, cause } = await caseOn(route);
-      assert.match(cause, /Nobody signs in with/);
+      const { id, cause, operation } = await caseOn(route);
+      assert.match(cause, /Nobody signs in with \*{8}/);
+      for (const path of [`cases/${id}`, `operations/${operation}`, `cases?search=opensesame`, 'routes'])
+        assert.doesNotMatch(JSON.stringify(await world.red.get(path)), /opensesame/, path);
       await world.call('POST', `cases/${id}/reprocess`);
       await world.reach(`route=${route}`, 'failed', 'completed');
       assert.deepEqual(world.outside.bodiesOf(`${route}-call`), [{ id: route, word: `opensesame-${route}` }]);

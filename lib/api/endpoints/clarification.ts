@@ -1,12 +1,9 @@
 import { Type } from '@sinclair/typebox';
 import { approveCase, closeCase, deferCase, reprocessCase } from '../../cases/actions';
-import type { Engine } from '../../engine/engine';
 import { editedPayload } from '../../masking/edit';
 import { checkOpen, type Case } from '../../model/cases';
 import { about, ANY, FLAG, NAME, shape } from '../../model/json-schema';
 import type { CaseView, CauseGroupView, Page } from '../../model/views';
-import type { StoredRecord } from '../../model/work';
-import { decode } from '../../store/encoding';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
 import { CASE_FILTER, matchingCases, type CaseFilter } from '../case-search';
@@ -15,6 +12,7 @@ import { endpoint } from '../endpoint';
 import { PAGING, readPage, type Paging } from '../paging';
 import { NOTE, ROUTE_ID } from '../parameters';
 import { caseDetailView, caseViewer } from '../views/cases';
+import { readableRecord } from '../views/records';
 import { timeText } from '../views/wording';
 
 const viewOf = async (item: Case, context: Context): Promise<CaseView> => (await caseViewer([item], context))(item);
@@ -51,11 +49,11 @@ async function groups(route: string | undefined, context: Context): Promise<{ it
   return { items };
 }
 
-async function readEdit(engine: Engine, id: number, given: unknown): Promise<(() => unknown) | undefined> {
+async function readEdit(id: number, given: unknown, context: Context): Promise<(() => unknown) | undefined> {
   if (given === undefined || given === null) return undefined;
-  const found = await engine.read('caseWithRecord', id);
+  const found = await context.services.engine.read('caseWithRecord', id);
   checkOpen(found?.item, id);
-  const edited = editedPayload(decode<StoredRecord>(found.record), given);
+  const edited = editedPayload(readableRecord(found.record, context), given);
   return edited && ((): unknown => edited.payload);
 }
 
@@ -67,7 +65,7 @@ async function readAgain(
   context: Context,
 ): Promise<CaseView | undefined> {
   const { engine, runs } = context.services;
-  const hasStarted = await runs.readAgain({ id, accepts, actor: actorOf(context, note) });
+  const hasStarted = await runs.readAgain({ id, accepts, actor: actorOf(context, note) }, engine.visibleRoutes);
   const found = hasStarted ? await engine.read('caseWithOperation', id) : undefined;
   return found && viewOf(found.item, context);
 }
@@ -103,7 +101,7 @@ export const clarificationEndpoints = [
       const { engine } = context.services;
       const again = payload === undefined && route === undefined && (await readAgain(id, false, note, context));
       if (again) return again;
-      const edit = await readEdit(engine, id, payload);
+      const edit = await readEdit(id, payload, context);
       return viewOf(await reprocessCase(engine, id, { edit, route, fromStart, ...actorOf(context, note) }), context);
     },
   }),

@@ -20,11 +20,11 @@ import { Groups } from '../../snapshots/groups';
 import { clears, messagesOf, openCasesOf } from '../../snapshots/replay';
 import type { Cause, Trial, TrialSetting, Verdict } from '../../snapshots/trial';
 import { ConfigurationWords } from '../../snapshots/words';
-import { decode } from '../../store/encoding';
 import type { Context } from '../context';
 import { dispatchesIn, replayedOf } from '../draft-input';
 import { endpoint } from '../endpoint';
 import { casesView } from '../views/causes';
+import { readableRecord } from '../views/records';
 
 const MOST_SAMPLES = 200;
 const MOST_SAMPLED_TEXT = 8 * 1024 * 1024;
@@ -109,7 +109,7 @@ async function propose(id: number, { flows, ...choice }: Static<typeof BODY>, co
   if (!dispatch) throw new ProblemError(problem('data', 'dispatch-not-in-draft'));
 
   const { draft } = replayedOf(services, { dispatch, nodes });
-  const rule = ruleFor(draft, await samples(engine, found.item, decode<StoredRecord>(found.record), draft));
+  const rule = ruleFor(draft, await samples(engine, found.item, readableRecord(found.record, context), draft));
   const { rules } = dispatch;
   if (!rules) throw new ProblemError(problem('routing', 'rules-not-editable'));
   const extended = replayedOf(services, { ...extendedBy(rule, dispatch, rules, choice), nodes });

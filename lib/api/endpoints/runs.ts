@@ -35,10 +35,17 @@ async function start(route: string, request: Static<typeof START_BODY>, context:
   // Whoever names a few keys does not mean the whole source.
   if (type !== 'keys' && keys.length > 0) throw new ProblemError(problem('data', 'keys-unwanted', { type }));
   const user = context.caller.user ?? undefined;
-  const { runs } = context.services;
+  const { runs, engine } = context.services;
   const trigger = runs.triggersOf(route).find(({ id }) => id === request.trigger);
   if (request.trigger !== undefined && !trigger) throw new ProblemError(problem('flow', 'no-trigger'));
-  const run = await runs.start({ ...request, trigger, route, startedBy: 'person', user });
+  const run = await runs.start({
+    ...request,
+    trigger,
+    route,
+    startedBy: 'person',
+    user,
+    decidesFor: engine.visibleRoutes,
+  });
   if (!run) throw new Error('Only a scheduled run can be passed over');
   return (await runViewer([run], context))(run);
 }
@@ -77,7 +84,7 @@ export const runEndpoints = [
     summary: 'Stop a run, and withdraw its waiting operations',
     access: full('execution'),
     async handle({ params: { id } }, context) {
-      await context.services.runs.cancel(id);
+      await context.services.runs.cancel(id, context.services.engine.visibleRoutes);
       return show(id, context);
     },
   }),

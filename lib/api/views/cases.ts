@@ -1,12 +1,10 @@
 import { Masks } from '../../masking/masks';
-import { recordView } from '../../masking/record';
 import { isDeferred, lastChangeOf, type Case } from '../../model/cases';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../model/problem';
 import { shownFields } from '../../model/search-values';
 import type { CaseDetailView, CaseView } from '../../model/views';
-import type { StoredRecord } from '../../model/work';
-import { decode } from '../../store/encoding';
 import type { Context } from '../context';
+import { shownRecord } from './records';
 import { timeText, wordingOf, type Wording } from './wording';
 
 const isQuote = ({ code }: Problem): boolean => code === 'target-said';
@@ -68,9 +66,6 @@ function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView
   };
 }
 
-const withSignal = ({ signal, ...record }: StoredRecord): StoredRecord =>
-  signal === undefined ? record : { ...record, properties: { ...record.properties, signal } };
-
 /** `asOf` shows the case as it was at an earlier moment. */
 export async function caseDetailView(id: number, context: Context, asOf?: Case): Promise<CaseDetailView> {
   const { engine } = context.services;
@@ -89,7 +84,7 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
   const behind = view.waitingBehind > 0 ? await engine.read('operationsBehind', item.operation) : [];
   // Both records get the same mask for the same secret, so a diff of them shows only the secrets that were edited.
   const masks = new Masks();
-  const record = recordView(decode<StoredRecord>(found.record), masks);
+  const record = shownRecord(found.record, context, masks);
   return {
     ...view,
     nextHidden,
@@ -99,8 +94,8 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
       createdAt: timeText(createdAt),
     })),
     record,
-    edited: edited ? recordView(decode<StoredRecord>(edited.record), masks) : null,
-    atStep: atStep ? recordView(withSignal(decode<StoredRecord>(atStep.record)), masks) : null,
+    edited: edited ? shownRecord(edited.record, context, masks) : null,
+    atStep: atStep ? shownRecord(atStep.record, context, masks) : null,
     trail: [...earlier, item].flatMap((each) =>
       each.detail.trail.map((entry) => ({ ...entry, at: timeText(entry.at), case: each.id })),
     ),

@@ -6,6 +6,7 @@ import { cursorsOf } from '../../runs/cursors';
 import type { LiveTrigger } from '../../runs/live-trigger';
 import type { Context } from '../context';
 import { savedRoute, stateOf, type KnownRoute } from '../route-states';
+import { hiddenReaders, type Reader } from '../teams';
 import { runViewer } from './runs';
 import { errorView, timeText } from './wording';
 
@@ -22,7 +23,7 @@ const triggerView = (trigger: LiveTrigger, language: Language): TriggerView => (
 
 function sourceState(
   { keys }: KnownRoute,
-  readers: KnownRoute[],
+  readers: Reader[],
   triggersOf: (id: string) => LiveTrigger[],
 ): RouteView['source'] {
   if (!keys) return null;
@@ -46,8 +47,8 @@ export async function routeViewer(
   const triggersByRoute = runs.triggersByRoute();
   const triggersOf = (id: string): LiveTrigger[] => triggersByRoute.get(id) ?? [];
   /** By route: itself, and the dispatches whose runs feed it. */
-  const readers = new Map<string, KnownRoute[]>();
-  for (const reader of all.filter(({ hasRuns }) => hasRuns)) {
+  const readers = new Map<string, Reader[]>();
+  for (const reader of [...all, ...(await hiddenReaders(context))].filter(({ hasRuns }) => hasRuns)) {
     for (const fed of [reader.id, ...(triggersOf(reader.id)[0]?.routesBehind(reader.id) ?? [])])
       readers.set(fed, [...(readers.get(fed) ?? []), reader]);
   }

@@ -1,12 +1,13 @@
-import { recordView } from '../../masking/record';
+import { GONE } from '../../masking/quotes';
 import { stepOfClaim } from '../../model/idempotency';
 import { shownFields } from '../../model/search-values';
+import { isForeign } from '../../model/teams';
 import type { AttemptView, OperationDetailView, OperationView } from '../../model/views';
-import { attemptsAtStep, detailOf, type Attempt, type Operation, type StoredRecord } from '../../model/work';
-import { decode } from '../../store/encoding';
+import { attemptsAtStep, detailOf, type Attempt, type Operation } from '../../model/work';
 import type { OperationStory } from '../../store/queries/story';
 import type { Context } from '../context';
 import { explainerFor, sayWait, type Explainer } from './explanation';
+import { shownRecord } from './records';
 import { errorView, timeText, wordingOf, type Wording } from './wording';
 
 export function timesAhead(operation: Operation): Pick<OperationView, 'nextAttemptAt' | 'waitsUntil'> {
@@ -49,8 +50,8 @@ export async function operationViews(operations: Operation[], context: Context):
 }
 
 /** `after` is the number of the attempt that reached the last step before it. */
-function attemptView(attempt: Attempt, after: number, { language }: Wording): AttemptView {
-  const { problem, node, reply, late, step, calls = [], omittedCalls = 0, path = [] } = attempt.detail ?? {};
+function attemptView(attempt: Attempt, after: number, { language, teams: own }: Wording): AttemptView {
+  const { problem, node, reply, late, step, calls = [], omittedCalls = 0, path = [], teams } = attempt.detail ?? {};
   return {
     attempt: attempt.number,
     attemptAtStep: attempt.number - after,
@@ -67,7 +68,9 @@ function attemptView(attempt: Attempt, after: number, { language }: Wording): At
     error: problem ? { ...errorView(problem, language), class: problem.class } : null,
     node: node ?? null,
     reply: reply ?? null,
-    calls,
+    calls: calls.map(({ isOwnResult, ...call }) =>
+      isForeign(teams, own) && !isOwnResult ? { ...call, reply: call.reply && GONE } : call,
+    ),
     omittedCalls,
     path,
     snapshot: attempt.snapshot,
@@ -115,7 +118,7 @@ export async function operationDetailView(story: OperationStory, context: Contex
   const [wording, explainer] = await Promise.all([wordingOf(context), explainerFor([operation, ...children], context)]);
   return {
     ...operationView(operation, wording, explainer),
-    record: recordView(decode<StoredRecord>(story.record)),
+    record: shownRecord(story.record, context),
     attemptLog: attemptViews(operation, attempts, wording),
     children: children.map((child) => operationView(child, wording, explainer)),
     origin: operation.origin,

@@ -1,5 +1,6 @@
+import { isAboutRun } from '../../model/cases';
 import { problem } from '../../model/problem';
-import { isInStep, type Run } from '../../model/routes';
+import { decidesFor, isInStep, type Run } from '../../model/routes';
 import type { RunView } from '../../model/views';
 import { countWaiting } from '../../model/work';
 import type { Context } from '../context';
@@ -46,6 +47,27 @@ function runView(run: Run, wording: Wording, waitsBecause: string | null, trigge
   };
 }
 
+/** A dispatch's run, less what it says of the routes behind it that are not `visible`. */
+function ownPartOf(run: Run, visible: readonly string[], behind: string[]): Run {
+  const { vanished, losses, problem: cause } = run;
+  const isOwn = (route = ''): boolean => visible.includes(route);
+  // A run from before format 12 does not say which route a key or a loss is of.
+  if (!vanished?.byRoute && !losses && behind.every(isOwn)) return run;
+  const loss = losses?.find(({ route }) => isOwn(route));
+  const counts = Object.entries(vanished?.byRoute ?? {}).flatMap(([route, count]) => (isOwn(route) ? count : []));
+  return {
+    ...run,
+    vanished: {
+      count: counts.reduce((sum, count) => sum + count, 0),
+      keys: vanished?.keys.filter((_, index) => isOwn(vanished.routes?.[index])) ?? [],
+    },
+    caseId: loss?.caseId,
+    // Another team's clerk has started it from a case.
+    user: decidesFor(run, run.route) ? run.user : undefined,
+    problem: cause && isAboutRun(cause.code) ? (loss?.problem ?? problem('data', 'source-shrunk-elsewhere')) : cause,
+  };
+}
+
 const isHeldUp = ({ counts }: Run): boolean => counts.running === 0 && countWaiting(counts) > 0;
 
 /** Returns the function that makes the view of any of these runs. */
@@ -59,13 +81,18 @@ export async function runViewer(
     wordingOf(context),
     first.length > 0 ? explainerFor(first, context) : undefined,
   ]);
+  const {
+    runs: live,
+    engine: { visibleRoutes },
+  } = context.services;
+  const behind = ({ route }: Run): string[] => live.triggersOf(route)[0]?.routesBehind(route) ?? [];
   return (run) => {
     const waiting = first.find((operation) => operation.run === run.id);
     return runView(
-      run,
+      visibleRoutes ? ownPartOf(run, visibleRoutes, behind(run)) : run,
       wording,
       (waiting && explainer?.state(waiting)?.message) ?? null,
-      context.services.runs.nameOf(run.trigger),
+      live.nameOf(run.trigger),
     );
   };
 }

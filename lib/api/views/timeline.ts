@@ -5,6 +5,7 @@ import type { TimelineEvent, TimelineView } from '../../model/views';
 import { detailOf, isBacklog, isFinished, type Operation } from '../../model/work';
 import type { RecordHistory } from '../../store/queries/timeline';
 import type { Context } from '../context';
+import { isHiddenOperation } from '../teams';
 import { explainerFor, type Explainer } from './explanation';
 import { attemptViews, operationView, timesAhead } from './operations';
 import { timeText, wordingOf, type Wording } from './wording';
@@ -122,12 +123,14 @@ function inOrder(events: TimelineEvent[]): TimelineEvent[] {
 }
 
 export async function timelineView(history: RecordHistory, context: Context): Promise<TimelineView> {
-  const { operations, partial } = history;
+  const { operations, partial, missing } = history;
+  const beginsElsewhere = missing !== undefined && (await isHiddenOperation(missing, context));
   const [wording, explainer] = await Promise.all([wordingOf(context), explainerFor(operations, context)]);
   const telling = { ...history, wording, explainer };
   return {
     events: inOrder(operations.flatMap((operation) => eventsOf(operation, telling))),
     current: operations.filter(({ listed }) => listed).map((each) => operationView(each, wording, explainer)),
-    partial,
+    partial: partial || (missing !== undefined && !beginsElsewhere),
+    beginsElsewhere,
   };
 }

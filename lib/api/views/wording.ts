@@ -5,12 +5,14 @@ import type { Context } from '../context';
 
 export interface Wording {
   language: Language;
+  /** The caller's, unless they see all routes. */
+  teams: readonly string[] | undefined;
   nameOf(route: string): string;
 }
 
 export async function wordingOf({ services, language }: Pick<Context, 'services' | 'language'>): Promise<Wording> {
   const names = await services.engine.read('routeNames');
-  return { language, nameOf: (route) => names.get(route) ?? route };
+  return { language, teams: services.engine.visibleTeams, nameOf: (route) => names.get(route) ?? route };
 }
 
 export const timeText = (time: number): string => new Date(time).toISOString();

@@ -4,6 +4,7 @@ import {
   ANY,
   COUNT,
   either,
+  FLAG,
   ID,
   listOf,
   OBJECT,
@@ -48,6 +49,8 @@ export const RECORD = shape(
     format: oneOf(['json', 'xml', 'text', 'bytes']),
     headers: objectOf<Record<string, string>>(),
     properties: OBJECT,
+    /** It holds data of a team that the caller is not in, so the rest is empty. */
+    withheld: Type.Optional(FLAG),
   },
   { title: 'Record' },
 );

@@ -56,4 +56,6 @@ export const TIMELINE = shape({
   current: listOf(OPERATION),
   /** Whether some operations or attempts were left out, or are no longer kept. */
   partial: FLAG,
+  /** It has come through a dispatch or route that the caller does not see. */
+  beginsElsewhere: FLAG,
 });

@@ -17,6 +17,7 @@ import { addSourcePositions } from './012-source-positions';
 import { foldUuidKeys } from './013-uuid-keys';
 import { createSignalUses } from './014-signal-uses';
 import { addErasureIndexes } from './015-erasure-indexes';
+import { inheritSecrets } from './016-inherited-secrets';
 
 /** A migration's number is its place here, from 1. A released one never changes. */
 const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
@@ -35,6 +36,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   foldUuidKeys,
   createSignalUses,
   addErasureIndexes,
+  inheritSecrets,
 ];
 
 export function refuseNewer(found: number): void {

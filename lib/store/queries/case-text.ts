@@ -1,5 +1,6 @@
 // Searches cases by their text. No index serves that, so it goes in steps, between which the reader does other work.
 import { numberIn, searchTerm } from '../../document/search-term';
+import { ownPartOf } from '../../masking/own-part';
 import { mayHaveTerm, searchableTexts } from '../../masking/searchable';
 import type { Case } from '../../model/cases';
 import { describe, type Language } from '../../model/problem';
@@ -13,6 +14,9 @@ import { findCases, type CaseSearch } from './case-list';
 
 const CASES_PER_STEP = 200;
 const BYTES_PER_STEP = 2 * 1024 * 1024;
+
+/** Those of whoever searches, unless they see all routes. */
+type Teams = readonly string[] | undefined;
 
 /** The first cases whose records fit into one step, and at least one. */
 function fitting(cases: Case[], bodies: Map<number, BodySize>): Case[] {
@@ -28,23 +32,29 @@ function isNamed(item: Case, term: string, language: Language): boolean {
   return /\p{L}/u.test(term) && searchTerm(describe(item.detail.problem, language)).includes(term);
 }
 
-function hasText(record: string, term: string): boolean {
-  for (const text of searchableTexts(decode<StoredRecord>(record))) if (searchTerm(text).includes(term)) return true;
+function hasText(record: string, term: string, teams: Teams): boolean {
+  for (const text of searchableTexts(ownPartOf(decode<StoredRecord>(record), teams)))
+    if (searchTerm(text).includes(term)) return true;
   return false;
 }
 
 /** Those of the bodies whose record has the term. */
-async function bodiesWithText(sql: Sql, ids: number[], term: string): Promise<Set<number | undefined>> {
+async function bodiesWithText(sql: Sql, ids: number[], term: string, teams: Teams): Promise<Set<number | undefined>> {
   const mayHave = mayHaveTerm(term);
   const bodies = await selectRows(sql, 'bodies', [...new Set(ids)]);
   const likely = bodies.filter(({ record }) => hasTaggedValues(record) || mayHave(record));
-  return new Set(likely.filter(({ record }) => hasText(record, term)).map(({ id }) => id));
+  return new Set(likely.filter(({ record }) => hasText(record, term, teams)).map(({ id }) => id));
 }
 
 /** One step, newest first. `next` is the `before` of the following step, if there may be one. */
 export async function searchCases(
   sql: Sql,
-  { search, language, ...filter }: Omit<CaseSearch, 'limit'> & { search: string; language: Language },
+  {
+    search,
+    language,
+    teams,
+    ...filter
+  }: Omit<CaseSearch, 'limit'> & { search: string; language: Language; teams?: Teams },
 ): Promise<{ found: Case[]; next?: number }> {
   const term = searchTerm(search);
   const page = term ? await findCases(sql, { ...filter, limit: CASES_PER_STEP }) : [];
@@ -59,6 +69,7 @@ export async function searchCases(
     sql,
     [...unnamed].flatMap(({ id }) => bodies.get(id)?.body ?? []),
     term,
+    teams,
   );
   const isLast = page.length < CASES_PER_STEP && cases.length === page.length;
   return {

@@ -16,6 +16,8 @@ export interface RecordHistory {
   cases: Case[];
   /** Whether some operations or attempts were left out, or are no longer kept. */
   partial: boolean;
+  /** The operation before the first, if it cannot be found. */
+  missing?: number;
 }
 
 const operationAt = async (sql: Sql, id: number): Promise<Operation | undefined> =>
@@ -64,7 +66,10 @@ async function laterOperations(sql: Sql, operation: Operation): Promise<Operatio
 }
 
 /** Those that led to `opened` come first, then what it became, then what went other ways. */
-async function relatives(sql: Sql, opened: Operation): Promise<Pick<RecordHistory, 'operations' | 'partial'>> {
+async function relatives(
+  sql: Sql,
+  opened: Operation,
+): Promise<Pick<RecordHistory, 'operations' | 'partial' | 'missing'>> {
   const line = [opened];
   let earlier = await earlierId(sql, opened);
   while (earlier !== null && line.length < MOST_OPERATIONS / 2) {
@@ -80,7 +85,8 @@ async function relatives(sql: Sql, opened: Operation): Promise<Pick<RecordHistor
     const alongside = line.filter((own) => own.parent === parent && own.route === route);
     return alongside.length > 0 && alongside.every((own) => own.key !== key);
   };
-  let partial = earlier !== null;
+  const missing = earlier !== null && line.length < MOST_OPERATIONS / 2 ? earlier : undefined;
+  let partial = earlier !== null && missing === undefined;
   for (const start of line) {
     const pending = [start];
     for (const operation of pending) {
@@ -88,13 +94,13 @@ async function relatives(sql: Sql, opened: Operation): Promise<Pick<RecordHistor
       partial ||= later.length >= MOST_OPERATIONS;
       for (const next of later) {
         if (found.has(next.id) || (start !== opened && isOtherPart(next))) continue;
-        if (found.size === MOST_OPERATIONS) return { operations: [...found.values()], partial: true };
+        if (found.size === MOST_OPERATIONS) return { operations: [...found.values()], partial: true, missing };
         found.set(next.id, next);
         pending.push(next);
       }
     }
   }
-  return { operations: [...found.values()], partial };
+  return { operations: [...found.values()], partial, missing };
 }
 
 async function attemptsOf(sql: Sql, { id, attempts }: Operation, most: number): Promise<Attempt[]> {
@@ -112,7 +118,7 @@ async function attemptsOf(sql: Sql, { id, attempts }: Operation, most: number): 
 export async function recordHistory(sql: Sql, id: number): Promise<RecordHistory | undefined> {
   const opened = await operationAt(sql, id);
   if (!opened) return undefined;
-  const { operations, partial } = await relatives(sql, opened);
+  const { operations, partial, missing } = await relatives(sql, opened);
   operations.sort((a, b) => a.id - b.id);
   const share = Math.floor(MOST_ATTEMPTS / operations.length);
   const attempts: Attempt[] = [];
@@ -121,6 +127,7 @@ export async function recordHistory(sql: Sql, id: number): Promise<RecordHistory
   const cases = await selectRows(sql, 'cases', withCases, 'operation');
   return {
     operations,
+    missing,
     attempts,
     cases: cases.map((row) => mappings.cases.fromRow(row)).sort((a, b) => a.id - b.id),
     partial: partial || operations.some((operation) => operation.attempts > share),

@@ -67,7 +67,10 @@ export async function operationsWithAttemptRecords(sql: Sql, ids: number[]): Pro
     const record = records.get(attemptBodyOf(operation));
     const signal = signals.get(signalOf(operation)?.id ?? 0);
     if (record === undefined) return [];
-    return { operation, record: signal === undefined ? record : `${record.slice(0, -1)},"signal":${signal}}` };
+    if (signal === undefined) return { operation, record };
+    const shared = signalOf(operation)?.team === undefined ? '"shared":"signal",' : '';
+    // What the record itself says of that comes later, and so counts.
+    return { operation, record: `{${shared}${record.slice(1, -1)},"signal":${signal}}` };
   });
 }
 

@@ -58,7 +58,9 @@ async function act(action: 'reprocess' | 'approve' | 'close', body: object = {})
         <Icon :name="isApproval ? 'check' : 'repeat'" />{{ t(`case.${mainAction}`) }}
       </button>
       <button v-if="isApproval" @click="dialog = 'close'">{{ t('case.reject') }}</button>
-      <button @click="dialog = 'edit'"><Icon name="pencil" />{{ t('case.edit') }}</button>
+      <button v-if="!detail.record.withheld" @click="dialog = 'edit'">
+        <Icon name="pencil" />{{ t('case.edit') }}
+      </button>
       <button v-if="!isApproval" @click="dialog = 'close'">{{ t('case.close') }}</button>
       <button v-if="detail.steps.length" class="quiet" @click="dialog = 'again'">{{ t('case.again') }}</button>
       <button v-if="otherRoutes.length" class="quiet" @click="dialog = 'move'">{{ t('move') }}</button>

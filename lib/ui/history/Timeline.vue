@@ -92,5 +92,6 @@ const identityOf = (event: TimelineEvent): string =>
       </template>
     </li>
   </ol>
+  <p v-if="timeline.beginsElsewhere" class="muted small">{{ t('timeline.beginsElsewhere') }}</p>
   <p v-if="timeline.partial" class="muted small">{{ t('timeline.partial') }}</p>
 </template>

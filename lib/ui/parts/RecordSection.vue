@@ -23,10 +23,13 @@ function save(): void {
   <section class="stack tight">
     <div class="row spread">
       <h3>{{ title }}</h3>
-      <button type="button" class="link small" @click="save"><Icon name="download" />{{ t('record.download') }}</button>
+      <button v-if="!record.withheld" type="button" class="link small" @click="save">
+        <Icon name="download" />{{ t('record.download') }}
+      </button>
     </div>
     <p v-if="record.format === 'bytes'" class="muted">{{ t('record.bytes') }}</p>
-    <CodeBlock v-if="text" :text="text" :format="record.format" :label="title" />
+    <p v-if="record.withheld" class="muted">{{ t('record.withheld') }}</p>
+    <CodeBlock v-else-if="text" :text="text" :format="record.format" :label="title" />
     <p v-else class="muted">{{ t('record.empty') }}</p>
     <details v-for="part in extras" :key="part">
       <summary>{{ t(`record.${part}`) }}</summary>

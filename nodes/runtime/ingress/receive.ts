@@ -16,6 +16,7 @@ import { incomingOf } from './message';
 import type { Admission, SenderCheck } from './sender-check';
 import { placeInSending } from './sending';
 import { storerFor } from './store-queue';
+import { noteTeams } from './teams';
 
 export interface Answering {
   /** For `reply: result`: how many milliseconds a caller waits for the first attempts. */
@@ -62,6 +63,7 @@ async function commitMessage(
   const incoming = incomingOf(msg, engine.settings.maxMessageBytes, route.planner.intake.format);
   incoming.keepsParsed = !engine.commits.isBehind;
   check.prepare(incoming.record, admission);
+  noteTeams(incoming.record, state, alert?.teams);
   const place = state && trace && placeOf(trace, state, node.id, runtime.wiring);
   if (place) positionAmongSiblings(incoming.record, place);
   const sending = place ? undefined : placeInSending(incoming.record, msg, node.id);

@@ -8,6 +8,7 @@ import { isJsonObject } from '../../../lib/model/objects';
 import { problem, ProblemError, type Problem } from '../../../lib/model/problem';
 import type { NodeName, Outcome, Result } from '../../../lib/model/work';
 import type { Config, Message } from '../node-red';
+import { AttemptTrace } from '../tracking/attempt-trace';
 import { failureAt, nameOf, withReply } from '../tracking/failures/failure';
 import { isSuccessStatus, statusFailure } from '../tracking/failures/http-replies';
 import { refusalIn } from '../tracking/failures/json-replies';
@@ -78,8 +79,13 @@ export class EachResult {
     let worst: Outcome = accepted.outcome;
     for (const trace of state.traces) {
       const own = assigned(trace);
+      // The results for a record that is itself another team's are that team's too.
+      const isOwn = Array.isArray(own) && !(trace instanceof AttemptTrace && trace.inherited.teams);
       const results: [Result, unknown][] = Array.isArray(own)
-        ? own.map((item) => [judged.get(item) ?? accepted, payloadOf(item)])
+        ? own.map((item) => [
+            { ...(judged.get(item) ?? accepted), ...(isOwn && { isOwnResult: true }) },
+            payloadOf(item),
+          ])
         : [[{ outcome: 'clarify', problem: own, node: nameOf(node) }, msg.payload]];
       for (const [result, payload] of results) {
         const outcome = conclude({ result, decided: summaries }, state, { ...msg, payload }, [trace]);
@@ -89,7 +95,7 @@ export class EachResult {
       const [, shown] = failed[0] ?? results[0] ?? [];
       // The target may have taken a record that has no result, or some of its items.
       const wasRefused = Array.isArray(own) && failed.length === results.length;
-      if (state.lastCall) trace.activity.noteOwnPart(state.lastCall, !wasRefused, shown);
+      if (state.lastCall) trace.activity.noteOwnPart(state.lastCall, !wasRefused, shown, isOwn);
     }
     return worst;
   }

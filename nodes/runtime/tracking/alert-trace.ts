@@ -20,6 +20,8 @@ export class AlertTrace extends DeliveryTrace {
 
   constructor(
     readonly alert: Alert,
+    /** Whose data it tells of. */
+    readonly teams: string[],
     surroundings: Omit<Surroundings, 'overdue'>,
   ) {
     super({ ...surroundings, overdue: () => undefined });
@@ -45,7 +47,8 @@ export class AlertTrace extends DeliveryTrace {
 
 /** What a message that stems from alerts must be stored with. */
 export function alertsIn(msg: Message): Acceptance['alert'] {
-  const alerts = stateOf(msg)?.traces.flatMap((trace) => (trace instanceof AlertTrace ? trace.alert : [])) ?? [];
+  const traces = stateOf(msg)?.traces.filter((trace) => trace instanceof AlertTrace) ?? [];
+  const alerts = traces.map(({ alert }) => alert);
   if (alerts.length === 0) return undefined;
   const told = alerts.filter(({ announcement }) => announcement.kind !== 'run');
   const cases = told.flatMap(({ announcement }) => (announcement.kind === 'case' ? announcement.item : []));
@@ -55,11 +58,12 @@ export function alertsIn(msg: Message): Acceptance['alert'] {
   const values = [
     ...operations.map(alertAbout.operation),
     ...runs.flatMap(({ keys = [], vanished }) => [...keys, ...(vanished?.keys ?? [])]).map(alertAbout.key),
-    ...cases.flatMap(findingValues),
   ];
   return {
     listeners: [...new Set(listeners)],
     values: [...new Set(values)],
+    quoted: [...new Set(cases.flatMap(findingValues))],
+    teams: [...new Set(traces.flatMap(({ teams }) => teams))],
     ...(cases.length === alerts.length && { operations }),
   };
 }

@@ -1,6 +1,7 @@
 import type { OpenAttempt } from '../../../lib/engine/open-attempt';
 import { labelOfClaim } from '../../../lib/model/idempotency';
 import { problem } from '../../../lib/model/problem';
+import { NO_TEAM } from '../../../lib/model/teams';
 import type { Activity, Outcome, Result, StoredRecord } from '../../../lib/model/work';
 import { nameOf } from './failures/failure';
 import { isSuccess, Trace } from './trace';
@@ -9,7 +10,7 @@ import { isSuccess, Trace } from './trace';
 const LIKELY_TO_SEND_WITHIN = 1000;
 
 /** What an operation's steps take over from its record. Its children take all but `deleted`. */
-export type InheritedRequest = Pick<StoredRecord, 'headers' | 'request' | 'position' | 'deleted'>;
+export type InheritedRequest = Pick<StoredRecord, 'headers' | 'request' | 'position' | 'deleted' | 'teams' | 'shared'>;
 
 export class AttemptTrace extends Trace {
   readonly inherited: InheritedRequest;
@@ -24,10 +25,14 @@ export class AttemptTrace extends Trace {
 
   constructor(
     readonly attempt: OpenAttempt,
-    { headers, request, position, deleted }: StoredRecord,
+    { headers, request, position, deleted, teams, shared, properties }: StoredRecord,
   ) {
     super();
-    this.inherited = { headers, request, position, deleted };
+    this.inherited = { headers, request, position, deleted, teams, shared };
+    this.activity.noteTeams(teams);
+    // A Join has merged the properties of all of its batch.
+    if (shared === 'context' && Object.keys(properties).some((name) => name !== 'parts'))
+      this.activity.noteTeams([NO_TEAM]);
     attempt.observer = this;
     this.keys.add(attempt.claim.idempotencyKey).add(this.idempotencyKey);
   }

@@ -85,10 +85,12 @@ export class CallInProgress {
 }
 
 export class ActivityLog {
+  /** Whose data its messages have held, if that is known to be more than its route's. */
+  teams: string[] | undefined;
   private readonly calls: CallInProgress[] = [];
   private readonly path = new Set<string>();
   /** What a batch's call has done with this attempt's record. */
-  private readonly ownParts = new Map<CallInProgress, Pick<NodeCall, 'outcome' | 'reply'>>();
+  private readonly ownParts = new Map<CallInProgress, Pick<NodeCall, 'outcome' | 'reply' | 'isOwnResult'>>();
   private omitted = 0;
   private batch: Activity['batch'];
   private readonly credentials = new Set<string>();
@@ -115,8 +117,13 @@ export class ActivityLog {
     this.keep(call);
   }
 
-  noteOwnPart(call: CallInProgress, succeeded: boolean, reply: unknown): void {
-    this.ownParts.set(call, { outcome: succeeded ? 'succeeded' : 'failed', reply: storedReply(reply) });
+  noteOwnPart(call: CallInProgress, succeeded: boolean, reply: unknown, isOwnResult: boolean): void {
+    const outcome = succeeded ? 'succeeded' : 'failed';
+    this.ownParts.set(call, { outcome, reply: storedReply(reply), ...(isOwnResult && this.teams && { isOwnResult }) });
+  }
+
+  noteTeams(teams: readonly string[] | undefined): void {
+    if (teams) this.teams = [...new Set([...(this.teams ?? []), ...teams])];
   }
 
   noteBatch(lowest: number, highest: number): void {

@@ -1,6 +1,7 @@
 // What a tracked message carries from node to node. A state never changes: each node makes a new one.
 import { derivedKey, labelOfClaim } from '../../../lib/model/idempotency';
 import type { Problem } from '../../../lib/model/problem';
+import { NO_TEAM } from '../../../lib/model/teams';
 import type { NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { AttemptTrace } from './attempt-trace';
@@ -67,6 +68,8 @@ export interface MessageState {
   processed?: true;
   /** It has been through a Join, if only on its own. */
   joined?: true;
+  /** The teams whose records that Join has put together, if they are several, and the position of what it has made. */
+  shared?: { teams: string[]; position: string };
   lineage?: Lineage;
   /** Set only on the way to a further route or dispatch, which tells its parent's children apart by it. */
   part?: Part;
@@ -180,6 +183,13 @@ export function merged(states: MessageState[]): MessageState {
   const attempts = attemptsOf(state);
   if (attempts.length < 2) return state;
   const ids = attempts.map(({ attempt }) => attempt.claim.operation).sort((a, b) => a - b);
-  for (const { activity } of attempts) activity.noteBatch(ids[0] ?? 0, ids.at(-1) ?? 0);
-  return { ...state, label: batchLabel(attempts) };
+  const teams = new Set(
+    attempts.flatMap(({ attempt, inherited }) => [attempt.team ?? NO_TEAM, ...(inherited.teams ?? [])]),
+  );
+  const shared = teams.size > 1 ? { teams: [...teams], position: withoutLastPart(last.position) } : undefined;
+  for (const { activity } of attempts) {
+    activity.noteBatch(ids[0] ?? 0, ids.at(-1) ?? 0);
+    activity.noteTeams(shared?.teams);
+  }
+  return { ...state, shared, label: batchLabel(attempts) };
 }

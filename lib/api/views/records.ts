@@ -1,0 +1,23 @@
+import type { Masks } from '../../masking/masks';
+import { ownPartOf } from '../../masking/own-part';
+import { recordView } from '../../masking/record';
+import { problem, ProblemError } from '../../model/problem';
+import { isForeign } from '../../model/teams';
+import type { RecordView } from '../../model/views';
+import type { StoredRecord } from '../../model/work';
+import { decode } from '../../store/encoding';
+import type { Context } from '../context';
+
+/** A stored record as the caller may see it. A signal is among its properties. */
+export function shownRecord(stored: string, { services }: Context, masks?: Masks): RecordView {
+  const { signal, withheld, ...record } = ownPartOf(decode<StoredRecord>(stored), services.engine.visibleTeams);
+  if (signal !== undefined) record.properties = { ...record.properties, signal };
+  return { ...recordView(record, masks), ...(withheld && { withheld }) };
+}
+
+/** For calls that work with a record's content. */
+export function readableRecord(stored: string, { services }: Context): StoredRecord {
+  const record = decode<StoredRecord>(stored);
+  if (isForeign(record.teams, services.engine.visibleTeams)) throw new ProblemError(problem('data', 'record-withheld'));
+  return ownPartOf(record, services.engine.visibleTeams);
+}
