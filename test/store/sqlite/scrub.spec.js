@@ -78,12 +78,14 @@ describe('The scrub of a SQLite store', () => {
   const ask = (atOnce = false) => database.space.scrub({ due: ++due, urgent: due, done: 0 }, { atOnce });
   const isDone = () => database.space.scrubbed() === due;
   const scrub = () => ask() ?? until(isDone);
-  function idsInFiles() {
-    const script = `JSON.stringify([...new Set(['', '-wal'].flatMap((end) =>
-      fs.readFileSync(process.argv[1] + end, 'latin1').match(/<\\d+>/g) ?? []))].map((id) => Number(id.slice(1, -1))))`;
+  /** The first few of the removed rows of which the files hold something. */
+  function readable() {
+    fs.writeFileSync(`${location}.removed`, [...removed].map((id) => `<${id}>`).join());
+    const script = `const read = (end) => fs.readFileSync(process.argv[1] + end, 'latin1').match(/<\\d+>/g) ?? [];
+      const removed = new Set(read('.removed'));
+      JSON.stringify(['', '-wal'].flatMap(read).filter((id) => removed.has(id)).slice(0, 10))`;
     return JSON.parse(inOtherProcess(script, location));
   }
-  const readable = () => idsInFiles().filter((id) => removed.has(id));
   function checkWhole() {
     const file = new DatabaseSync(location, { readOnly: true });
     try {
