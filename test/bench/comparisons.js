@@ -1,14 +1,13 @@
-// Each comparison yields rows: what was measured, the product's figure, the peer's, their ratio, and the goal for it.
+// Each comparison yields rows of the table.
 const { execFileSync } = require('node:child_process');
 const path = require('node:path');
 const { emptySchema } = require('../support/postgres');
 const { relayTo } = require('../support/relay');
 const { temporaryFolder } = require('./embedded');
+const { erasure } = require('./erasure');
 const { interleave, trial } = require('./measure');
+const { faster, higher, within } = require('./rows');
 
-const faster = (work, ours, peer, least) => ({ work, unit: 'µs', ours, peer, ratio: peer / ours, least });
-const higher = (work, ours, peer, least) => ({ work, unit: '/s', ours, peer, ratio: ours / peer, least });
-const within = (work, unit, ours, peer, most) => ({ work, unit, ours, peer, ratio: ours / peer, most });
 const durable = (name, input, env) => () => trial('durable', name, input, env);
 
 async function* forward() {
@@ -259,39 +258,6 @@ async function* features() {
   }
   for (const [work, time] of Object.entries(large.single))
     yield within(`${work}: among 20,000 against 2,000`, 'ms', time, small.single[work], 2);
-}
-
-async function* erasure() {
-  for (const database of ['SQLite', 'PostgreSQL']) {
-    const schemas = database === 'SQLite' ? [] : [await emptySchema(), await emptySchema()];
-    const [small, large] = [50, 500].map((megabytes, index) => ({
-      megabytes,
-      location: schemas[index]?.location ?? path.join(temporaryFolder(), 'dispatch.sqlite'),
-    }));
-    try {
-      const found = await trial('erasure', 'erasure', { stores: { small, large } });
-      const work = `${database}, erasure at 500 MB`;
-      yield within(`${work}: slowest acknowledgement, against the 200 ms allowed`, 'ms', found.slowest, 200, 1);
-      for (const [kind, name] of Object.entries({ key: 'one key', nothing: 'no match', preview: 'the preview' }))
-        yield within(`${work} against 50 MB: ${name}`, 'ms', found.large[kind], found.small[kind], 2);
-      if (schemas.length === 0) {
-        yield within(
-          `${work} against 50 MB: until the files are clean, first after a start`,
-          'ms',
-          found.large.firstClean,
-          found.small.firstClean,
-        );
-        yield within(
-          `${work} against 50 MB: until the files are clean, later`,
-          'ms',
-          found.large.clean,
-          found.small.clean,
-        );
-      }
-    } finally {
-      for (const { remove } of schemas) await remove();
-    }
-  }
 }
 
 module.exports = {

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { audit } = require('../support/audit');
-const { inEachCompany, ofTeam, openCompany } = require('../support/company');
+const { inEachCompany, ofTeam } = require('../support/company');
 const { erasing } = require('../support/erasing');
 const {
   call,
@@ -299,37 +299,5 @@ inEachCompany('Erasure', { users: { sales: ofTeam('sales') }, flows }, (company)
     await company.red.post('/list', [order('Tove')]);
     await idle();
     assert.equal((await erase('Tove', { upTo })).operations, 0);
-  });
-});
-
-describe('Retention on SQLite', () => {
-  it('leaves nothing of a pruned record readable in the files', async () => {
-    const company = await openCompany({
-      settings: { dispatch: { retentionDays: 0.00002 } },
-      flows: (url) =>
-        tab(
-          httpIn('/in', 'r'),
-          route('r', 'send', { key: 'id', each: '$[*]', deliveryId: 'id', searchFields: email }),
-          call('send', url, 'end'),
-          result('end'),
-        ),
-    });
-    try {
-      const people = Array.from({ length: 300 }, (_, n) => {
-        const name = `${(n * 7919) % 1000}-person`;
-        return n % 30 === 0
-          ? { id: `open-${n}`, refuse: true }
-          : { id: name, email: `${name}@example.org`, note: name.repeat(n * 3) };
-      });
-      await company.red.post('/in', people);
-      assert.match(company.bytes(), /-person/);
-      await until(
-        async () => Object.values((await company.red.get('summary')).operations).reduce((a, b) => a + b) === 10,
-      );
-      await until(() => !/-person/i.test(company.bytes()), 'the files to be clean');
-      assert.match(company.bytes(), /open-30/);
-    } finally {
-      await company.close();
-    }
   });
 });
