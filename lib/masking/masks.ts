@@ -9,6 +9,8 @@ import { namedSpans, replaceInText } from './text';
 export const MASK = '********';
 const MASKS = /\*{8}(?:#\d+)?/g;
 
+const MOST_REMEMBERED = 1000;
+
 type Secret = string | number;
 /** `isNamed`: it stands under a secret name. */
 type Replace = (value: Secret, isNamed: boolean) => Secret;
@@ -47,7 +49,14 @@ export class Masks {
 
   /** `isSecret` tests the names at the value's top level. */
   hide<Value>(value: Value, isSecret?: NameTest): Value {
-    const replace: Replace = (found, isNamed) => (isNamed ? this.maskOf(found) : this.hideWithin(found));
+    // Names and many values come again in each item of a list.
+    const shown = new Map<Secret, Secret>();
+    const replace: Replace = (found, isNamed) => {
+      if (isNamed) return this.maskOf(found);
+      const hidden = shown.get(found) ?? this.hideWithin(found);
+      if (shown.size < MOST_REMEMBERED) shown.set(found, hidden);
+      return hidden;
+    };
     return replaceIn(value, replace, false, isSecret) as Value;
   }
 
@@ -75,6 +84,7 @@ export class Masks {
       return repeats.length > 0 ? this.maskOf(value) : value;
     }
     const named = namedSpans(text);
+    if (repeats.length === 0) return replaceSpans(text, named, (secret) => this.maskOf(secret));
     const namedAt = new Set(named.map(String));
     for (const span of repeats) if (!namedAt.has(String(span))) this.repeats.add(text.slice(...span));
     return replaceSpans(text, [...named, ...repeats], (secret) => this.maskOf(secret));

@@ -34,7 +34,8 @@ const isWord = (text: string, start: number, end: number): boolean =>
   !LETTER.test(text.charAt(start - 1) + text.charAt(end));
 
 /** Some systems shout. Only ASCII is lowered, which keeps every position. */
-const lowered = (text: string): string => text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+const lowered = (text: string): string =>
+  /\P{ASCII}/u.test(text) ? text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : text.toLowerCase();
 
 /** The characters at which a secret may begin, as a small number. */
 const headAt = (text: string, at: number): number =>
@@ -46,6 +47,7 @@ export class KnownSecrets {
   private readonly secrets = new Map<string, string>();
   private readonly sorted: string[];
   private readonly heads: Set<number>;
+  private readonly lengths: Set<number>;
 
   constructor(secrets: Iterable<string>) {
     for (const secret of new Set(secrets)) {
@@ -54,6 +56,7 @@ export class KnownSecrets {
       }
     }
     this.sorted = [...this.secrets.keys()].sort();
+    this.lengths = new Set(this.sorted.map(({ length }) => length));
     this.heads = new Set(this.sorted.map((spelling) => headAt(spelling, 0)));
   }
 
@@ -103,7 +106,7 @@ export class KnownSecrets {
     const end = (isCut ? endOfCut(text, start + common) : undefined) ?? (common >= UNMISTAKABLE && start + common);
     if (end) return { span: [start, end], secret: this.secrets.get(nearest) ?? nearest };
     for (let length = common; length >= SHORTEST; length--) {
-      const secret = this.secrets.get(text.slice(start, start + length));
+      const secret = this.lengths.has(length) && this.secrets.get(text.slice(start, start + length));
       if (secret && (length > SHORTEST || isWord(text, start, start + length)))
         return { span: [start, start + length], secret };
     }

@@ -165,6 +165,12 @@ describe('Known secrets', () => {
     assert.deepEqual(found(secrets, 'word-4999x, word-x and WORD-50001'), ['word-4999', 'WORD-500']);
   });
 
+  it('are found in Base64 behind a path, across lines, and beside megabytes of it', () => {
+    const lines = base64(`${'x'.repeat(50)} opensesame ${'y'.repeat(50)}`).replace(/.{76}/g, '$&\r\n');
+    const text = `${Buffer.alloc(9e6, 200).toString('base64')} /api/v1/${base64('ü:opensesame')} ${lines}`;
+    assert.deepEqual(found(['opensesame'], text).slice(0, 2), [base64('ü:opensesame'), lines.trim()]);
+  });
+
   it('of three characters are found as words alone', () => {
     assert.deepEqual(found(['ate'], 'late, "ate" and rated'), ['ate']);
   });
