@@ -21,6 +21,7 @@ export type KnownRoute = Pick<
   | 'cursors'
   | 'hasRuns'
   | 'keys'
+  | 'keysHeld'
   | 'unread'
   | 'reading'
   | 'team'

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { types } from 'node:util';
 import { readDocument } from '../document/document';
 import { MAX_DEPTH } from '../document/limits';
-import { isSecretName, isSecretParameter, mayHoldSecretName } from '../model/secrets';
+import { isAboutSecret, isSecretName, isSecretParameter, mayHoldSecretName } from '../model/secrets';
 import type { StoredRecord } from '../model/work';
 import { isSecretIn, namesInside, type NameTest } from './fields';
 import { mayHoldSecret, secretsInText } from './text';
@@ -42,7 +42,13 @@ class Collector {
     } else if (isPlain(value) || !this.addSpecial(value, secret, depth)) {
       for (const name of Object.keys(value)) {
         const field = (value as Record<string, unknown>)[name];
-        this.add(field, namesInside(name), secret || isSecretIn(value, name, isSecret), depth);
+        const isOwn = isSecretIn(value, name, isSecret);
+        // A language model's reply counts its `tokens`.
+        const isHarmless =
+          (secret || isOwn) &&
+          typeof field !== 'object' &&
+          (isAboutSecret(name) || (typeof field === 'number' && /tokens$/i.test(name)));
+        this.add(field, namesInside(name), (secret || isOwn) && !isHarmless, depth);
       }
     }
   }

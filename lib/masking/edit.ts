@@ -82,7 +82,7 @@ export function editedPayload(record: StoredRecord, given: unknown): { payload: 
       ? text
       : readRestored(text, format === 'xml' ? 'application/xml' : record.contentType, masks);
   }
-  if (hasStrayMask(payload, original)) {
+  if (masks.secrets.length > 0 && hasStrayMask(payload, original)) {
     throw new ProblemError(problem('data', 'mask-misplaced', { mask: MASK }));
   }
   return { payload: format === 'json' ? keepTypes(payload, record.payload, record.secrets) : payload };

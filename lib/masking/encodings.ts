@@ -33,7 +33,7 @@ function* runsIn(text: string): Generator<Span> {
 }
 
 const DIGITS = new Map(
-  [...'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/'].map((digit, n) => [digit, n]),
+  Array.from('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/', (digit, n) => [digit, n]),
 )
   .set('-', 62)
   .set('_', 63);

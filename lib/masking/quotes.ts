@@ -18,10 +18,15 @@ export function unquote(result: Partial<Pick<Result, 'problem' | 'reply' | 'call
   for (const call of result.calls ?? []) call.reply &&= GONE;
 }
 
+const withoutReplies = (cause: Problem): Problem => ({
+  ...cause,
+  because: cause.because?.filter(({ code }) => code !== 'target-said').map(withoutReplies),
+});
+
 /** For work that involves other teams' data. A cause is shown in too many places to be hidden from some who see them. */
 export function withoutQuotes<Cause extends Partial<CaseCause>>(cause: Cause): Cause {
   const { problem: given, reply } = cause;
-  const blanked = given && unquoted(given);
+  const blanked = given && withoutReplies(unquoted(given));
   const because = [...(blanked?.because ?? []), problem('flow', 'quotes-withheld')];
   return {
     ...cause,

@@ -6,7 +6,7 @@ import { secretsInText } from './text';
 type Texts = Omit<Result, 'outcome'>;
 
 /** Looks like a token, unlike the "expired" in "Token: expired". */
-const isTokenLike = (text: string): boolean => text.length >= 8 && /\d/.test(text) && !/\s/.test(text);
+export const isTokenLike = (text: string): boolean => text.length >= 8 && /\d/.test(text) && !/\s/.test(text);
 
 /** A reply may name a secret that nobody has sent, such as a fresh access token, and repeat it in its message. */
 function secretsInReplies({ reply, calls = [] }: Texts): string[] {

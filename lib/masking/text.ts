@@ -1,6 +1,7 @@
 // Finds secrets in text. It does not parse, so it also works on what is broken or cut short, and leaves the rest as it is.
-import { isSecretName, isSecretParameter, mayHoldSecretName, nextSecretStem } from '../model/secrets';
+import { isAboutSecret, isSecretName, isSecretParameter, mayHoldSecretName, nextSecretStem } from '../model/secrets';
 import { inColumns } from './columns';
+import { layersOf } from './escapes';
 import { replaceSpans, type Span } from './spans';
 
 const MARKUP = /<!\[CDATA\[([^]*?)(?:\]\]>|$)|<(\/?)([\p{L}_][^\s<>/]*)(?=[\s/>])([^<>]*)>|<?[^<]+|</gu;
@@ -21,6 +22,11 @@ const URL_PASSWORD = /:\/\/[^\s/:@"<]*:([^\s/@"<]+)@/dg;
 const QUERY = /\?[\w%.[\]-]+=[^\s"'<>]*/g;
 const PARAMETER = /(?:\?|&(?:amp;)?|\\u0026)([\w.-]+)=(.*?)(?=[&,;}\])]|\\u0026|\\{0,8}$)/dg;
 const PAIR = /"(?:name|key)"\s*:\s*"([\w .-]*)"\s*,\s*"value"\s*:\s*"([^"\\\n]*(?:\\.[^"\\\n]*)*)/dgi;
+const XML_PAIR =
+  /<(?:[\w.-]+:)?(?:name|key)>([\w\s.-]{0,200})<\/[\w.:-]+>\s*<(?:[\w.-]+:)?value(?:\s[^<>]{0,200})?>(?:<!\[CDATA\[)?(.{0,4096}?)(?=\]\]>|<|$)/dgis;
+/** The element or JSON field whose value begins where the text ends. */
+const NAME_BEFORE = /[<:"]([\w-]+)(?:>|"\s*:\s*"?)$/;
+const ESCAPED_TAG = /&lt;|\\u003c/i;
 /** A field of an upload that could not be taken apart. */
 const PART = /; name="([^"\r\n]*)"\r?\n(?:[^\r\n]+\r?\n){0,8}\r?\n([^\r\n]*)/dg;
 
@@ -116,7 +122,8 @@ function* afterNames(text: string): Generator<Span> {
 }
 
 function* inPairs(text: string, pair: RegExp): Generator<Span> {
-  for (const { 1: name = '', indices } of text.matchAll(pair)) if (indices?.[2] && isSecretName(name)) yield indices[2];
+  for (const { 1: name = '', indices } of text.matchAll(pair))
+    if (indices?.[2] && isSecretName(name.trim())) yield indices[2];
 }
 
 function* inUrls(text: string): Generator<Span> {
@@ -128,6 +135,17 @@ function* inUrls(text: string): Generator<Span> {
   }
 }
 
+function* inXml(text: string): Generator<Span> {
+  yield* inElements(text);
+  yield* inPairs(text, XML_PAIR);
+}
+
+/** Services often wrap a whole document in one element, or in a JSON string. */
+function* inEscapedXml(text: string): Generator<Span> {
+  if (!ESCAPED_TAG.test(text)) return;
+  for (const layer of layersOf(text).slice(1)) for (const span of inXml(layer.text)) yield layer.written(span);
+}
+
 const mayHoldUrlSecret = (text: string): boolean => text.includes('?') || (text.includes('@') && text.includes('://'));
 
 export const mayHoldSecret = (text: string): boolean => mayHoldSecretName(text) || mayHoldUrlSecret(text);
@@ -135,13 +153,23 @@ export const mayHoldSecret = (text: string): boolean => mayHoldSecretName(text) 
 /** Where the text has values under secret names. */
 export function namedSpans(text: string): Span[] {
   const named = mayHoldSecretName(text)
-    ? [...inElements(text), ...afterNames(text), ...inPairs(text, PAIR), ...inPairs(text, PART), ...inColumns(text)]
+    ? [
+        ...inXml(text),
+        ...inEscapedXml(text),
+        ...afterNames(text),
+        ...inPairs(text, PAIR),
+        ...inPairs(text, PART),
+        ...inColumns(text),
+      ]
     : [];
   return mayHoldUrlSecret(text) ? [...named, ...inUrls(text)] : named;
 }
 
 /** The secrets, as they are written there. */
-export const secretsInText = (text: string): string[] => namedSpans(text).map((span) => text.slice(...span));
+export const secretsInText = (text: string): string[] =>
+  namedSpans(text)
+    .filter(([start]) => !isAboutSecret(NAME_BEFORE.exec(text.slice(Math.max(0, start - 60), start))?.[1] ?? ''))
+    .map((span) => text.slice(...span));
 
 /** Replaces each secret, as it is written there, with what `replace` makes of it. */
 export const replaceInText = (text: string, replace: (secret: string) => string): string =>

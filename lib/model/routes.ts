@@ -119,6 +119,8 @@ export interface RouteState {
   sources?: KeySource[];
   /** How many of its `SourceKey` rows are in each state. */
   keys?: Record<KeyState, number>;
+  /** How many of the delivered ones have a newer record that has become a case at its dispatch. */
+  keysHeld?: number;
   /**
    * By trigger: the size of its last sound full run, whether a person has accepted that this was empty, and the
    * operation of the case about a smaller one since.
@@ -242,6 +244,8 @@ export interface Run {
   announced?: RunStatus;
   problem?: Problem;
   cancelled?: boolean;
+  /** Only members of teams have cancelled it, and these are their routes. */
+  cancelledOn?: string[];
   /** Its trigger's cursor before this run moved it, which cancelling restores. */
   cursorBefore?: Cursor | null;
   /** That cursor was set back while this run was reading its source, so this run must not advance it. */

@@ -32,6 +32,14 @@ function cached(test: (name: string) => boolean): (name: string) => boolean {
 /** Whether values under this name are masked, wherever it stands. It leaves alone `author` and `passenger`. */
 export const isSecretName = cached((name) => ANYWHERE.test(name) || KIND_OF_KEY.test(name) || AT_THE_END.test(name));
 
+/** Such a value is masked where it stands beside or under a secret name. The same text elsewhere gives no secret away. */
+export const isAboutSecret = cached(
+  (name) =>
+    /^(?:user(?:[-_]?(?:name|id))?|login|e?-?mail|created)$|(?:count|type|length|policy|date|expir\w*|_at)$/i.test(
+      name,
+    ) || /[a-z]At$/.test(name),
+);
+
 /** Whether a request's header or parameter of this name lets its holder act as the sender. It is never stored. */
 export const isCredential = cached((name) => isSecretName(name) || IN_REQUESTS.test(name));
 

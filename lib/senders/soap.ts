@@ -1,6 +1,7 @@
 // SOAP 1.1 and 1.2. A request is answered in its own version. SOAP itself has no signature, so none is checked.
 import type { XmlElement } from '../document/xml-tree';
 import type { Answer } from '../model/answer';
+import { isAboutSecret, isSecretName } from '../model/secrets';
 import type { Sender, SenderRequest } from './sender';
 import { element, elementsAt, rootOf, sentenceIn, xmlAnswer } from './xml';
 
@@ -41,14 +42,22 @@ const contentOf = (answer: Answer, version: Version): XmlElement[] =>
     : [element('soap:Fault', {}, ...version.fault(answer.statusCode < 500, sentenceIn(answer)))];
 
 const BODY = /<(?:[\w.-]+:)?Body[\s/>]/;
-/** WS-Security's and those that services have of their own. */
-const CREDENTIAL =
-  /(<((?:[\w.-]+:)?(?:Password|SessionId))(?:\s[^<>]*)?(?<!\/)>)[^<]*(?:<!\[CDATA\[[^]{0,4096}?\]\]>[^<]*)?(<\/\2\s*>)/gi;
+const VALUE = /(<((?:[\w.-]+:)?([\w.-]+))(?:\s[^<>]*)?(?<!\/)>)[^<]*(?:<!\[CDATA\[[^]{0,4096}?\]\]>[^<]*)?(<\/\2\s*>)/g;
+const ATTRIBUTE = /(?<=\s)((?!xmlns)(?:[\w.-]+:)?([\w.-]+)\s*=\s*)(?:"[^"<]*"|'[^'<]*')/g;
+
+const isCredential = (name: string): boolean =>
+  (isSecretName(name) || /sessionid$/i.test(name)) && !isAboutSecret(name);
 
 /** In the body, a password or a session may be what the message is about. */
 function withoutSecret(text: string): string {
   const body = BODY.exec(text)?.index ?? text.length;
-  return text.slice(0, body).replace(CREDENTIAL, '$1$3') + text.slice(body);
+  const header = text
+    .slice(0, body)
+    .replace(VALUE, (whole, start: string, _tag, name: string, end: string) =>
+      isCredential(name) ? start + end : whole,
+    )
+    .replace(ATTRIBUTE, (whole, start: string, name: string) => (isCredential(name) ? `${start}""` : whole));
+  return header + text.slice(body);
 }
 
 export const soap: Sender = {

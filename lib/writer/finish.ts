@@ -33,5 +33,8 @@ export function finishHandOver(transaction: Transaction, operation: Operation): 
 }
 
 /** Whether its run was cancelled, and nothing else counts on it. */
-export const isWithdrawn = (ledger: Ledger, operation: Operation): boolean =>
-  ledger.runs.peek(operation.run)?.cancelled === true && operation.origin === null && !detailOf(operation).reliedOn;
+export function isWithdrawn(ledger: Ledger, operation: Operation): boolean {
+  const { cancelled, cancelledOn } = ledger.runs.peek(operation.run) ?? {};
+  if (!cancelled || cancelledOn?.includes(operation.route) === false) return false;
+  return operation.origin === null && !detailOf(operation).reliedOn;
+}

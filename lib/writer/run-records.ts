@@ -13,7 +13,7 @@ import { finish } from './finish';
 import { keyQueueId, operationAt } from './key-queues';
 import { willRun } from './newer-wins';
 import { changeDetail } from './operation-detail';
-import { addKey, changeKey, forgetKey, keyStateOf, sourceFor, sourceOf } from './source-keys';
+import { addKey, changeKey, HELD_AT_DISPATCH, forgetKey, keyStateOf, sourceFor, sourceOf } from './source-keys';
 import type { Transaction } from './transaction';
 
 /** How a run has come by a record. */
@@ -39,8 +39,6 @@ export interface Verdict {
   row?: { id: string; digest: string; isContent: boolean };
 }
 
-/** In place of a request: the key is in the source, but its record has not got past the dispatch. */
-const HELD_AT_DISPATCH = -1;
 const digests = new WeakMap<Arrival, string>();
 
 function digestOf(arrival: Arrival, record: string): string {
@@ -79,9 +77,10 @@ export async function loadContents(ledger: Ledger, arrivals: Arrival[]): Promise
 export async function keepKeysOfCases(ledger: Ledger, run: Run, routes: string[], arrivals: Arrival[]): Promise<void> {
   const keys = arrivals.flatMap(({ status, key }) => (status === 'clarification' && key !== undefined ? [key] : []));
   const ids = routes.flatMap((route) => keys.map((key) => scopedId(route, key)));
+  await ledger.routes.load(ids.length > 0 ? routes : []);
   await ledger.sourceKeys.load(ids);
   for (const row of ids.flatMap((id) => ledger.sourceKeys.peek(id) ?? [])) {
-    if (row.seenIn < run.id) Object.assign(row, { seenIn: run.id, request: HELD_AT_DISPATCH });
+    if (row.seenIn < run.id) changeKey(ledger, row, { seenIn: run.id, request: HELD_AT_DISPATCH });
   }
 }
 

@@ -214,6 +214,8 @@ export const cancelRun: Command<'cancelRun'> = {
     const { ledger } = transaction;
     const run = await findRun(ledger, id);
     if (run.status === 'completed') throw new ProblemError(problem('data', 'run-ended', { id }));
+    const before = run.cancelled ? run.cancelledOn : [];
+    run.cancelledOn = routes && before && [...new Set([...before, ...routes])];
     if (!run.cancelled) {
       run.cancelled = true;
       await takeBack(ledger, run, run.problem ?? problem('flow', 'run-cancelled'));
@@ -221,7 +223,6 @@ export const cancelRun: Command<'cancelRun'> = {
     const ids = await waitingIdsOfRun(ledger.tx, { run: id, after, limit: CANCELLED_AT_ONCE });
     await ledger.loadOperations(ids);
     for (const operation of ids.map((waiting) => ledger.operations.get(waiting))) {
-      if (routes?.includes(operation.route) === false) continue;
       if (isBacklog(operation.status) && isWithdrawn(ledger, operation)) {
         await finish(transaction, operation, 'skipped', 'cancelled');
       }

@@ -8,6 +8,9 @@ import * as mappings from '../store/mappings';
 import { termOfKey } from '../store/search-terms';
 import { keyIn } from './comparison';
 
+/** In place of a request: the key is in the source, but its record has not got past the dispatch. */
+export const HELD_AT_DISPATCH = -1;
+
 export function sourceFor(route: RouteState, trigger: string, key: string | null): KeySource {
   const sources = (route.sources ??= []);
   const known = sources.find((each) => each.trigger === trigger && each.key === key);
@@ -23,6 +26,9 @@ export const sourceOf = ({ sources }: RouteState, row: SourceKey): KeySource | u
 function count(ledger: Ledger, row: SourceKey, change: 1 | -1): void {
   const route = ledger.routes.get(row.route);
   (route.keys ??= noKeys())[row.state] += change;
+  // Rows from before format 12 were not counted.
+  if (row.request === HELD_AT_DISPATCH && row.state === 'delivered')
+    route.keysHeld = Math.max(0, (route.keysHeld ?? 0) + change);
   const source = sourceOf(route, row);
   if (source) source.count += change;
 }
@@ -87,6 +93,7 @@ export async function noteOtherRecord(ledger: Ledger, operation: Operation): Pro
   const id = rowIdOf(ledger, operation);
   const row = id === null ? undefined : ((await ledger.sourceKeys.find(id)) ?? keyBroughtBack(ledger, id, operation));
   if (!row || row.route !== operation.route || isFinished(operation.status)) return;
+  if (row.request === HELD_AT_DISPATCH) changeKey(ledger, row, { request: 0 });
   if (operation.origin !== null && operation.origin === row.operation) row.operation = operation.id;
   else if (ageOf(operation) > (row.operation ?? 0)) Object.assign(row, { operation: operation.id, digest: null });
 }

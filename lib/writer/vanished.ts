@@ -28,8 +28,8 @@ async function unseenRows(ledger: Ledger, run: Run, route: string, source: numbe
 }
 
 /** So that each row is found only once. */
-function markSeen(run: Run, rows: SourceKey[]): void {
-  for (const row of rows) Object.assign(row, { seenIn: run.id, request: 0 });
+function markSeen(ledger: Ledger, run: Run, rows: SourceKey[]): void {
+  for (const row of rows) changeKey(ledger, row, { seenIn: run.id, request: 0 });
 }
 
 /** The route of the same dispatch that has had the key since this one last had it. */
@@ -111,7 +111,7 @@ async function forgetUnseen(ledger: Ledger, run: Run, route: RouteState, source:
     ...(await unseenRows(ledger, run, route.id, source.id)),
     ...(await unseenRows(ledger, run, route.id, -source.id)),
   ];
-  markSeen(run, rows);
+  markSeen(ledger, run, rows);
   // A content is followed for as long as its case is open.
   const isFollowed = ({ state }: SourceKey): boolean =>
     source.key === null && (state === 'clarification' || state === 'waiting');
@@ -136,12 +136,12 @@ async function settleSource(
     run.doubts = [problem('data', 'keys-unknown', { count: unidentified })];
     return false;
   }
-  markSeen(run, unseen);
+  markSeen(ledger, run, unseen);
   const gone = markVanished(ledger, run, route, unseen, comparison);
   if (comparison.vanished !== 'send' || unidentified > 0) return unseen.length > 0;
 
   const earlier = unseen.length > 0 ? [] : await unseenRows(ledger, run, route.id, -source.id);
-  markSeen(run, earlier);
+  markSeen(ledger, run, earlier);
   const unsent = earlier.filter(
     ({ state }) => state === 'vanished' || (state === 'closed' && run.force && decidesFor(run, route.id)),
   );

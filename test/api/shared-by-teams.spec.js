@@ -107,10 +107,21 @@ inEachCompany('Teams that share', { users, flows: () => tab() }, (company) => {
       const { body } = await company.as('sales', 'POST', `routes/${named('door')}/runs`, { type: 'full' });
       await until(() => sent('put sales') === 5);
       await company.as('sales', 'POST', `runs/${body.id}/cancel`, {});
-      assert.equal(
-        (await get('finance', `operations?route=${named('finance')}&key=finance-key-2`)).items[0].status,
-        'queued',
-      );
+      assert.equal(sent('put finance'), 2);
+      await company.as('finance', 'PUT', `routes/${named('finance')}/automation`, { on: true });
+      await until(() => sent('put finance-key-2') === 1);
+    });
+
+    it('see that a record of theirs is held up at its dispatch', async () => {
+      await deploy('sales');
+      const state = async () => (await get('finance', 'routes')).items.find(({ id }) => id === named('finance')).source;
+      const states = [];
+      for (const type of ['finance', 'unknown', 'unknown', 'finance']) {
+        source = () => ({ body: [{ type, id: 'F' }, ...rows('sales', 1)] });
+        await run();
+        states.push(await state());
+      }
+      assert.deepEqual(states, ['in-step', 'not-in-step', 'not-in-step', 'in-step']);
     });
 
     it('both see that it was not fully read, and that their records have come through its dispatch', async () => {
@@ -178,6 +189,14 @@ inEachCompany('Teams that share', { users, flows: () => tab() }, (company) => {
     await postToBoth(joined('parts'), split('parts', 'sort'), sort, back);
     const { record } = await get('sales', `operations/${(await newest('sales', 'back-sales')).id}`);
     assert.deepEqual([record.payload.id, record.headers], ['sales-key-0', {}]);
+  });
+
+  it('a Join do not read another team’s part on their own route', async () => {
+    await postToBoth(joined('parts'), split('parts', named('all')), route(named('all'), 'end', { team: 'sales' }));
+    const parts = async () => (await get('sales', `operations?route=${named('all')}`)).items;
+    await until(async () => (await parts()).length === 2);
+    const shown = await Promise.all((await parts()).map(({ id }) => get('sales', `operations/${id}`)));
+    assert.deepEqual(shown.map(({ record }) => record.withheld ?? record.payload.id).sort(), ['sales-key-0', true]);
   });
 
   it('a signal’s name see only a signal of their own team', async () => {

@@ -165,14 +165,18 @@ inEachCompany('Erasure finds the person', { users: { sales: ofTeam('sales') }, f
     });
   }
 
-  it('in an unreadable body that has only her former address, and names one whose case is open', async () => {
-    await send('/customers', ...['gesa.old', 'gesa'].map((name) => ({ id: 'K-8', email: `${name}@example.org` })));
-    await sendUnreadable('/customers', '{"email":"gesa.old@example.org"');
+  it('and names an unreadable body that has only her former address or her key, or whose case is open', async () => {
+    await send('/customers', ...['gesa.old', 'gesa'].map((name) => ({ id: 'K-88888', email: `${name}@example.org` })));
+    const doubtful = [
+      await sendUnreadable('/customers', '{"email":"gesa.old@example.org"'),
+      await sendUnreadable('/customers', '{"id":"Other","replaces":"K-88888"'),
+    ];
     const open = await sendUnreadable('/door', '{"email":"gesa@example.org"', { open: true });
     const { operations, left, unfinished } = await erase('gesa@example.org');
-    assert.deepEqual([operations, left, unfinished.map((each) => each.case)], [3, 1, [open.id]]);
+    assert.deepEqual([operations, left, unfinished.map((each) => each.case)], [2, 3, [open.id]]);
     await api('POST', `cases/${open.id}/close`);
     assert.equal((await erase('gesa@example.org')).left, 0);
+    for (const { operation } of doubtful) assert.equal((await erase(`#${operation}`)).operations, 1);
     assert.doesNotMatch(await stored(), /gesa/i);
   });
 

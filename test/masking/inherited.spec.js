@@ -2,6 +2,8 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
+const { editedPayload } = require('../../dist/lib/masking/edit');
+const { recordView } = require('../../dist/lib/masking/record');
 const { KnownSecrets } = require('../../dist/lib/masking/repeats');
 const { dispatch, fn, gather, httpIn, node, result, route, split, step, tab } = require('../support/flows');
 const { tracedWorld } = require('../support/traced-flows');
@@ -84,6 +86,15 @@ describe('A secret that a flow renames', () => {
     }
   });
 
+  it('stays masked behind a step where a sign-in has given it', async () => {
+    world.target.answer = (_, { url }) => (url.endsWith('?a') ? { body: { access_token: 'fresh-t0ken' } } : 422);
+    const keep = fn('f', 'msg.bearer = JSON.parse(msg.payload).access_token; msg.payload = 1; return msg', 's');
+    const { first } = await shown([http('a', '', 'f', { ret: 'txt' }), keep, step('s', 'b'), http('b', '', 'end')], {
+      n: 1,
+    });
+    assert.equal(first.atStep.properties.bearer, '********');
+  });
+
   it('stays masked in a failure that comes after its large record has completed', async () => {
     const late = 'const { word } = msg.payload; setTimeout(() => node.error(`Not ${word}`, msg), 2000); return msg';
     await world.behindRoute([fn('a', RENAME, 'b'), fn('b', late, 'end')], { timeout: 1 });
@@ -139,7 +150,7 @@ describe('A secret that a flow renames', () => {
 
   it('is not stored from a SOAP header, and a SessionId in the body is masked', async () => {
     const envelope = (end) =>
-      `<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Header><w:Security xmlns:w="urn:w"><w:Password Type="text">wss-geheim</w:Password></w:Security><SessionHeader><sessionId><![CDATA[header-geheim]]></sessionId></SessionHeader></s:Header><s:Body><SessionId>body-session</SessionId></s:Body>${end}`;
+      `<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Header><w:Security xmlns:w="urn:w"><w:Password Type="text">wss-geheim</w:Password></w:Security><Login apiKey="attribute-geheim"><AuthToken>token-geheim</AuthToken></Login><SessionHeader><sessionId><![CDATA[header-geheim]]></sessionId></SessionHeader></s:Header><s:Body><SessionId>body-session</SessionId></s:Body>${end}`;
     const input = node('in', 'http in', { url: '/soap', method: 'post', skipBodyParsing: true, to: 'soap' });
     await world.red.deploy(tab(input, route('soap', 'b', { sender: 'soap' }), http('b', 200, 'end'), result('end')));
     for (const end of ['</s:Envelope>', ''])
@@ -154,6 +165,43 @@ describe('A secret that a flow renames', () => {
     const files = fs.readdirSync(world.red.userDir, { recursive: true }).filter((name) => /\.(?:db|sqlite)/.test(name));
     const stored = files.map((name) => fs.readFileSync(path.join(world.red.userDir, name), 'latin1')).join();
     assert.deepEqual([stored.includes('body-session'), stored.includes('geheim')], [true, false]);
+  });
+});
+
+describe('A record’s view', () => {
+  const stored = (payload) => ({ payload, headers: {}, properties: {} });
+  const shown = (payload) => recordView(stored(payload)).payload;
+
+  it('masks a pair of elements, and an escaped document', () => {
+    for (const form of [
+      '<p><Name>Password</Name>\n<Value>X</Value></p>',
+      '<d>&lt;Password&gt;X&lt;/Password&gt;</d>',
+    ]) {
+      const text = form.replace('X', 'opensesame');
+      assert.equal(shown(text), form.replace('X', '********'));
+      const edited = editedPayload(stored(text), `<r>${shown(text)}</r>`);
+      assert.equal(edited.payload, `<r>${text}</r>`);
+    }
+  });
+
+  it('leaves alone what only repeats a user’s name, or a fact about a secret', () => {
+    const [mail, day] = ['anna@example.org', '2026-03-01'];
+    const view = shown({
+      mail,
+      day,
+      credentials: { username: mail },
+      passwordChangedAt: day,
+      tokens: 123456,
+      n: 123456,
+    });
+    assert.deepEqual([view.mail, view.day, view.n], [mail, day, 123456]);
+    assert.match(shown(`<r><UsernameToken><Username>${mail}</Username></UsernameToken><b>${mail}</b></r>`), /<b>anna/);
+  });
+
+  it('can be edited where its asterisks are its own', () => {
+    assert.deepEqual(editedPayload(stored({ card: '********1234' }), { card: '********4321' }).payload, {
+      card: '********4321',
+    });
   });
 });
 

@@ -22,12 +22,12 @@ const triggerView = (trigger: LiveTrigger, language: Language): TriggerView => (
 });
 
 function sourceState(
-  { keys }: KnownRoute,
+  { keys, keysHeld = 0 }: KnownRoute,
   readers: Reader[],
   triggersOf: (id: string) => LiveTrigger[],
 ): RouteView['source'] {
   if (!keys) return null;
-  if (keys.clarification + keys.closed + keys.vanished > 0) return 'not-in-step';
+  if (keys.clarification + keys.closed + keys.vanished + keysHeld > 0) return 'not-in-step';
   if (readers.some(({ id, unread }) => triggersOf(id).some((trigger) => unread?.[trigger.id]))) return 'unread';
   return keys.waiting > 0 || readers.some(({ reading }) => reading) ? 'catching-up' : 'in-step';
 }

@@ -93,6 +93,8 @@ export async function addUnread(
 ): Promise<{ unread: Operation[]; doubtful: Operation[] }> {
   const { person } = family;
   const terms = [...new Set([...person.terms, ...[...person.keys].map(searchTerm)])].slice(0, MOST_TERMS);
+  // Another person's order may refer to the key, and a colleague may have had the field's other value.
+  const [sought = ''] = person.terms;
   // A dispatch finds a key for what it cannot route, but not the search fields of its routes.
   const isUnread = (each: Operation): boolean =>
     (each.key === null || dispatches.has(each.route)) && !detailOf(each).shrunk;
@@ -105,7 +107,8 @@ export async function addUnread(
       const found = held.get(operation.body) ?? [];
       const isNameless =
         operation.key === null && !searchValuesOf(operation).fields.some(([name]) => person.fields.has(name));
-      if (found.length > 0) (isNameless && found.some(isDistinctive) ? unread : doubtful).push(operation);
+      if (found.length > 0)
+        (isNameless && found.includes(sought) && isDistinctive(sought) ? unread : doubtful).push(operation);
     }
   }
   await family.addAlone(unread);

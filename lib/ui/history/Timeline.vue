@@ -51,6 +51,7 @@ const identityOf = (event: TimelineEvent): string =>
 </script>
 
 <template>
+  <p v-if="timeline.beginsElsewhere" class="muted small">{{ t('timeline.beginsElsewhere') }}</p>
   <ol class="timeline" :aria-label="t('timeline')">
     <li v-for="(event, index) in timeline.events" :key="identityOf(event)" :class="colourOf(event)">
       <p class="row spread">
@@ -58,7 +59,7 @@ const identityOf = (event: TimelineEvent): string =>
           <strong>{{ headingOf(event, t) }}</strong>
           {{ 'user' in event && event.user ? t('by', { user: event.user }) : '' }}
           <template v-if="event.type === 'case' && event.action === 'opened'">
-            · <DetailLink :id="event.case" kind="case" />
+            · <DetailLink :id="event.case" kind="case" />{{ ' ' }}
           </template>
           <span v-if="isBranched" class="muted">{{ branchOf(event) }}</span>
         </span>
@@ -92,6 +93,5 @@ const identityOf = (event: TimelineEvent): string =>
       </template>
     </li>
   </ol>
-  <p v-if="timeline.beginsElsewhere" class="muted small">{{ t('timeline.beginsElsewhere') }}</p>
   <p v-if="timeline.partial" class="muted small">{{ t('timeline.partial') }}</p>
 </template>

@@ -41,6 +41,11 @@ export class AttemptTrace extends Trace {
     return this.attempt.obsolete;
   }
 
+  /** Whose data its record is. */
+  get teams(): string[] {
+    return [this.attempt.team ?? NO_TEAM, ...(this.inherited.teams ?? [])];
+  }
+
   get idempotencyKey(): string {
     const { step, idempotencyKey } = this.attempt.claim;
     return step?.idempotencyKey ?? idempotencyKey;

@@ -1,5 +1,8 @@
 // The calls of an attempt, as History shows them. Their number and size are bounded.
+import { secretsIn } from '../../../lib/masking/collect';
+import { isTokenLike } from '../../../lib/masking/result';
 import { excerpt } from '../../../lib/model/problem';
+import { mayHoldSecretName } from '../../../lib/model/secrets';
 import type { Activity, NodeCall, NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { replyText } from './failures/reply';
@@ -26,6 +29,7 @@ export class CallInProgress {
   /** Kept, because every attempt of a batch asks for them. */
   private secretsSent: string[] | undefined;
   private secretsHeld: string[] | undefined;
+  private secretsGot: string[] = [];
 
   constructor(node: NodeName, msg: Message) {
     this.request = { ...msg };
@@ -44,7 +48,10 @@ export class CallInProgress {
     // What File In has read, and a payload that is only passed on, are no replies.
     const isReply =
       msg !== exit && type !== 'file in' && (type === 'http request' || msg.payload !== this.request.payload);
-    if (isReply && call.outcome !== 'failed') call.reply ??= storedReply(msg.payload);
+    if (!isReply || call.outcome === 'failed') return;
+    call.reply ??= storedReply(msg.payload);
+    // A sign-in's reply is short, and later nodes may change it.
+    if (call.reply && mayHoldSecretName(call.reply)) this.secretsGot = secretsIn(msg.payload).filter(isTokenLike);
   }
 
   fail({ result }: Failure, error?: string): void {
@@ -74,7 +81,9 @@ export class CallInProgress {
     const { outcome, reply } = this.call;
     if (outcome === 'failed') return (this.secretsHeld ??= secretsOfMessage(this.request));
     const { payload, headers, url } = this.request;
-    return reply === null ? [] : (this.secretsSent ??= secretsOfMessage({ payload, headers, url }));
+    return reply === null
+      ? []
+      : (this.secretsSent ??= [...secretsOfMessage({ payload, headers, url }), ...this.secretsGot]);
   }
 
   snapshot(): NodeCall {

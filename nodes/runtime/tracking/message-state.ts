@@ -1,7 +1,7 @@
 // What a tracked message carries from node to node. A state never changes: each node makes a new one.
+import { searchTerm } from '../../../lib/document/search-term';
 import { derivedKey, labelOfClaim } from '../../../lib/model/idempotency';
 import type { Problem } from '../../../lib/model/problem';
-import { NO_TEAM } from '../../../lib/model/teams';
 import type { NodeName } from '../../../lib/model/work';
 import type { Message } from '../node-red';
 import { AttemptTrace } from './attempt-trace';
@@ -68,8 +68,8 @@ export interface MessageState {
   processed?: true;
   /** It has been through a Join, if only on its own. */
   joined?: true;
-  /** The teams whose records that Join has put together, if they are several, and the position of what it has made. */
-  shared?: { teams: string[]; position: string };
+  /** The teams whose records that Join has put together, if they are several; the position of what it has made; and its members. */
+  shared?: { teams: string[]; position: string; byKey: Map<string, AttemptTrace[]> };
   lineage?: Lineage;
   /** Set only on the way to a further route or dispatch, which tells its parent's children apart by it. */
   part?: Part;
@@ -183,10 +183,10 @@ export function merged(states: MessageState[]): MessageState {
   const attempts = attemptsOf(state);
   if (attempts.length < 2) return state;
   const ids = attempts.map(({ attempt }) => attempt.claim.operation).sort((a, b) => a - b);
-  const teams = new Set(
-    attempts.flatMap(({ attempt, inherited }) => [attempt.team ?? NO_TEAM, ...(inherited.teams ?? [])]),
-  );
-  const shared = teams.size > 1 ? { teams: [...teams], position: withoutLastPart(last.position) } : undefined;
+  const teams = [...new Set(attempts.flatMap((trace) => trace.teams))];
+  const byKey = (): Map<string, AttemptTrace[]> =>
+    Map.groupBy(attempts, ({ attempt }) => searchTerm(attempt.claim.key ?? ''));
+  const shared = teams.length > 1 ? { teams, position: withoutLastPart(last.position), byKey: byKey() } : undefined;
   for (const { activity } of attempts) {
     activity.noteBatch(ids[0] ?? 0, ids.at(-1) ?? 0);
     activity.noteTeams(shared?.teams);
