@@ -10,6 +10,8 @@ const ANY_KEY = /key$/i;
 const BUSINESS_KEY =
   /(?:idempoten[ct][ey]?|business|partition|routing|event|message|correlation|dedup\w*|cache|sort|primary)[-_]?key$/i;
 const IN_QUERIES = /^(?:code|sig|hmac)$|signature$/i;
+const USER = /^(?:user(?:[-_]?(?:name|id))?|login|e?[-_]?mail|created)$/i;
+const FACT = /(?:^|[-_])(?:count|type|length|policy|date|at|expiry|expiration|expires(?:[-_]in)?)$/i;
 /** Every name that is secret in a record or a header has one of these. */
 const STEM = /pass|pwd|kennwort|secret|token|key|credential|jwt|auth|cookie|session/i;
 const STEMS = new RegExp(STEM, 'gi');
@@ -33,12 +35,10 @@ function cached(test: (name: string) => boolean): (name: string) => boolean {
 export const isSecretName = cached((name) => ANYWHERE.test(name) || KIND_OF_KEY.test(name) || AT_THE_END.test(name));
 
 /** Such a value is masked where it stands beside or under a secret name. The same text elsewhere gives no secret away. */
-export const isAboutSecret = cached(
-  (name) =>
-    /^(?:user(?:[-_]?(?:name|id))?|login|e?-?mail|created)$|(?:count|type|length|policy|date|expir\w*|_at)$/i.test(
-      name,
-    ) || /[a-z]At$/.test(name),
-);
+export const isAboutSecret = cached((name) => {
+  const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, '_');
+  return USER.test(words) || FACT.test(words);
+});
 
 /** Whether a request's header or parameter of this name lets its holder act as the sender. It is never stored. */
 export const isCredential = cached((name) => isSecretName(name) || IN_REQUESTS.test(name));

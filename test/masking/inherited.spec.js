@@ -198,6 +198,11 @@ describe('A record’s view', () => {
     assert.match(shown(`<r><UsernameToken><Username>${mail}</Username></UsernameToken><b>${mail}</b></r>`), /<b>anna/);
   });
 
+  it('takes no name for such a fact that only ends in its letters', () => {
+    const view = shown({ passwordUpdate: 'opensesame', secretAccount: 'hush-hush', note: 'opensesame or hush-hush' });
+    assert.equal(view.note, '******** or ********#2');
+  });
+
   it('can be edited where its asterisks are its own', () => {
     assert.deepEqual(editedPayload(stored({ card: '********1234' }), { card: '********4321' }).payload, {
       card: '********4321',
