@@ -9,7 +9,7 @@ import type { Alert } from '../../model/alerts';
 import type { CaseDetail } from '../../model/cases';
 import type { RouteState } from '../../model/routes';
 import type { SearchValues } from '../../model/search-values';
-import type { StoredRecord } from '../../model/work';
+import type { Result, StoredRecord } from '../../model/work';
 import type { Dialect } from '../database';
 import { decode, encode } from '../encoding';
 import { storedTerm } from '../search-terms';
@@ -108,6 +108,29 @@ async function joinGroups(tx: Sql): Promise<void> {
   }
 }
 
+/** A route's last failure is a copy from an attempt. That of any operation which is being retried serves as well. */
+async function maskLastFailures(tx: Sql): Promise<void> {
+  for (const { id, state } of await tx.selectFrom('routes').selectAll().execute()) {
+    const route = JSON.parse(state) as RouteState;
+    if (!route.lastFailure) continue;
+    const attempt = await tx
+      .selectFrom('operations')
+      .innerJoin('attempts', (join) => join.onRef('operation', '=', 'id').onRef('number', '=', 'operations.attempts'))
+      .select('attempts.detail')
+      .where('route', '=', id)
+      .where('status', '=', 'retrying')
+      .orderBy('id', 'desc')
+      .limit(1)
+      .executeTakeFirst();
+    route.lastFailure = (JSON.parse(attempt?.detail ?? '{}') as Partial<Result>).problem;
+    await tx
+      .updateTable('routes')
+      .set({ state: JSON.stringify(route) })
+      .where('id', '=', id)
+      .execute();
+  }
+}
+
 /** An alert that has yet to be sent has a copy of its case's or outage's cause. */
 async function maskAlerts(tx: Sql): Promise<void> {
   for (const { id, state } of await tx.selectFrom('alerts').select(['id', 'state']).execute()) {
@@ -139,5 +162,6 @@ export async function inheritSecrets(tx: Sql, dialect: Dialect): Promise<void> {
   await passSecrets(tx);
   await maskStoredCauses(tx, dialect);
   await joinGroups(tx);
+  await maskLastFailures(tx);
   await maskAlerts(tx);
 }
