@@ -13,12 +13,9 @@ export async function within(context: Context, access: Access): Promise<Context>
   if (!teams) return { ...context, services: whole, whole };
   const routes = await whole.api.routes.read(whole.engine);
   // The store learns of a deploy only with the next commit.
-  const teamOf = ({ id, team }: (typeof routes)[number]): string =>
-    (whole.engine.routes.get(id) ?? { team }).team ?? '';
-  const engine = whole.engine.confinedTo(
-    routes.filter((route) => teams.includes(teamOf(route))).map(({ id }) => id),
-    teams,
-  );
+  const teamOf = new Map([...routes, ...whole.engine.routes.values()].map(({ id, team = '' }) => [id, team]));
+  const visible = [...teamOf].flatMap(([id, team]) => (teams.includes(team) ? id : []));
+  const engine = whole.engine.confinedTo(visible, teams);
   return { ...context, services: Object.create(whole, { engine: { value: engine } }) as Services, whole };
 }
 
