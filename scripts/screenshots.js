@@ -1,9 +1,9 @@
 // Remakes the pictures in docs/images from the web shop example, in a Node-RED of its own.
 const path = require('node:path');
-const { launchBrowser } = require('../test/support/browser');
-const { Editor } = require('../test/support/editor');
-const { example } = require('../test/support/examples');
-const { NodeRed, root } = require('../test/support/node-red');
+const { launchBrowser } = require('../test/support/browser/browser');
+const { Editor } = require('../test/support/browser/editor');
+const { example } = require('../test/support/flows/examples');
+const { NodeRed, root } = require('../test/support/node-red/node-red');
 const { until } = require('../test/support/wait');
 
 const picture = (name) => ({ path: path.join(root, 'docs/images', `${name}.png`), animations: 'disabled' });

@@ -1,5 +1,5 @@
 // Who may call which endpoint.
-import { isGranted, type Grants, type Permission } from '../model/permissions';
+import { isGranted, type Grants, type Permission } from '../model/api/permissions';
 
 export interface Caller extends Grants {
   user: string | null;

@@ -1,8 +1,8 @@
 // What a handler is given besides its input: who calls, and the services of the running Node-RED.
 import type { Engine } from '../engine/engine';
-import type { Grants } from '../model/permissions';
-import type { Language } from '../model/problem';
-import type { Configuration } from '../model/snapshots';
+import type { Grants } from '../model/api/permissions';
+import type { Configuration } from '../model/config/snapshots';
+import type { Language } from '../model/problems/problem';
 import type { Runs } from '../runs/runs';
 import type { Caller } from './access';
 import type { ApiState } from './state';

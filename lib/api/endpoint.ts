@@ -1,6 +1,6 @@
 // How an endpoint of the HTTP API is defined.
 import type { Static, TObject, TSchema } from '@sinclair/typebox';
-import { RESPONSES, type EndpointName, type IdOf, type ResponseOf } from '../model/responses';
+import { RESPONSES, type EndpointName, type IdOf, type ResponseOf } from '../model/api/responses';
 import type { Access } from './access';
 import type { Context } from './context';
 

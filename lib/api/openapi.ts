@@ -1,7 +1,7 @@
 // Describes the endpoints as an OpenAPI document.
 import type { TSchema } from '@sinclair/typebox';
-import { ID, TEXT } from '../model/json-schema';
-import { ERROR } from '../model/views';
+import { ID, TEXT } from '../model/api/json-schema';
+import { ERROR } from '../model/api/views';
 import { hasNumericId, type Endpoint } from './endpoint';
 
 const json = (schema: TSchema): object => ({ 'application/json': { schema } });

@@ -1,9 +1,9 @@
 // Validates a request against its endpoint's schema, and calls the handler.
 import type { TObject, TSchema } from '@sinclair/typebox';
 import { MAX_DEPTH, tooDeep } from '../document/limits';
-import { shape } from '../model/json-schema';
-import { problem, ProblemError } from '../model/problem';
-import { compileSchema } from '../rules/schema';
+import { shape } from '../model/api/json-schema';
+import { problem, ProblemError } from '../model/problems/problem';
+import { compileSchema } from '../rules/schema/schema';
 import type { Context } from './context';
 import { hasNumericId, type Endpoint } from './endpoint';
 import { checkVisible, within } from './teams';

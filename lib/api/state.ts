@@ -2,7 +2,7 @@ import { BulkActions } from '../cases/bulk-actions';
 import { Eraser } from '../cases/erasure';
 import type { Engine } from '../engine/engine';
 import { SnapshotSummaries } from '../snapshots/summaries';
-import { RouteCache } from './route-cache';
+import { RouteCache } from './views/route-cache';
 
 /** What the API keeps in memory between requests. There is one for each engine. */
 export class ApiState {

@@ -1,7 +1,7 @@
 // Keeps a team's member to that team's routes. `perform` gives every handler a context from here, whose engine cannot
 // read or reach any other route.
-import { problem, ProblemError } from '../model/problem';
-import type { RouteState } from '../model/routes';
+import { problem, ProblemError } from '../model/problems/problem';
+import type { RouteState } from '../model/work/routes';
 import { teamsWith, type Access } from './access';
 import type { Context, Services } from './context';
 import type { Endpoint } from './endpoint';

@@ -1,13 +1,13 @@
 // What a person does with one record: send it through the active configuration again, put it off, or give it up.
 import type { Engine } from '../engine/engine';
-import { Inheritance, secretsToHide } from '../masking/inheritance';
 import type { LiveRoute } from '../engine/live-route';
-import type { Arrival } from '../model/arrivals';
-import { checkOpen, type Case } from '../model/cases';
-import { ProblemError } from '../model/problem';
-import { checkHasRecord, checkResendable } from '../model/resend';
-import { kindOf } from '../model/steps';
-import { detailOf, pendingOutputOf, type Actor, type Operation, type StoredRecord } from '../model/work';
+import { Inheritance, secretsToHide } from '../masking/inheritance';
+import { checkOpen, type Case } from '../model/cases/cases';
+import { checkHasRecord, checkResendable } from '../model/cases/resend';
+import { ProblemError } from '../model/problems/problem';
+import type { Arrival } from '../model/protocol/arrivals';
+import { detailOf, pendingOutputOf, type Actor, type Operation, type StoredRecord } from '../model/work/operations';
+import { kindOf } from '../model/work/steps';
 import { decode } from '../store/encoding';
 import { rereadInheritedFields } from './edited-search-values';
 

@@ -1,9 +1,9 @@
 // Clears the backlog of a route: sends it to another route, or closes it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
-import type { BacklogMove } from '../model/commands';
-import { problem, ProblemError } from '../model/problem';
-import type { Actor, Status, StoredRecord } from '../model/work';
+import { problem, ProblemError } from '../model/problems/problem';
+import type { BacklogMove } from '../model/protocol/commands';
+import type { Actor, Status, StoredRecord } from '../model/work/operations';
 import { decode } from '../store/encoding';
 import { liveRoute, planAgain } from './actions';
 

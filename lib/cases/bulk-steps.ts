@@ -1,10 +1,10 @@
 // Reads and judges the records of a bulk action's next cases or operations.
 import type { Engine } from '../engine/engine';
-import type { Bulk, BulkStep } from '../model/bulk';
-import { chunksOf } from '../model/chunks';
-import { MIB } from '../model/memory';
-import { isResendable, routeAndKeyOf, whyNoRecord } from '../model/resend';
-import { type StoredRecord } from '../model/work';
+import type { Bulk, BulkStep } from '../model/cases/bulk';
+import { isResendable, routeAndKeyOf, whyNoRecord } from '../model/cases/resend';
+import { chunksOf } from '../model/protocol/chunks';
+import { MIB } from '../model/protocol/memory';
+import { type StoredRecord } from '../model/work/operations';
 import { decode } from '../store/encoding';
 import type { OperationWithRecord } from '../store/queries/work';
 import { liveRoute, planAgain } from './actions';

@@ -2,11 +2,11 @@
 // costs the target system one request and not thousands. No wave follows one in which a record has failed.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
-import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkProgress } from '../model/bulk';
-import { problem, ProblemError, type Problem } from '../model/problem';
-import { isStoreProblem } from '../model/problem-traits';
-import { isWaiting, waitsAtStep, type Operation } from '../model/work';
-import type { Fate } from '../store/queries/bulks';
+import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkProgress } from '../model/cases/bulk';
+import { problem, ProblemError, type Problem } from '../model/problems/problem';
+import { isStoreProblem } from '../model/problems/traits';
+import { isWaiting, waitsAtStep, type Operation } from '../model/work/operations';
+import type { Fate } from '../store/queries/cases/bulks';
 import { endOfKey, planStep, recordsToSend, withinBytes } from './bulk-steps';
 
 const LARGEST_WAVE = 100;

@@ -4,9 +4,9 @@ import type { Engine } from '../engine/engine';
 import { subjectOf } from '../intake/intake';
 import type { SearchFields } from '../intake/search-fields';
 import { secretsOfRecord } from '../masking/collect';
-import { ProblemError } from '../model/problem';
-import { searchValuesOf, type SearchValues } from '../model/search-values';
-import type { Operation, StoredRecord } from '../model/work';
+import { ProblemError } from '../model/problems/problem';
+import { searchValuesOf, type SearchValues } from '../model/records/search-values';
+import type { Operation, StoredRecord } from '../model/work/operations';
 
 type Fields = SearchValues['fields'];
 

@@ -1,13 +1,13 @@
 // Erases a person: the reader makes a plan, and the writer carries it out in steps that are short enough to share a
 // commit with arriving messages.
-import { searchTerm } from '../document/search-term';
+import { searchTerm } from '../document/values/search-term';
 import type { Engine } from '../engine/engine';
-import { chunksOf } from '../model/chunks';
-import type { ErasureOutcome, ErasurePlan, ErasureSearch, ErasureStep, SizedItem } from '../model/erasure';
-import { nameIn } from '../model/ids';
-import { MIB } from '../model/memory';
-import { problem, ProblemError } from '../model/problem';
-import type { Actor } from '../model/work';
+import type { ErasureOutcome, ErasurePlan, ErasureSearch, ErasureStep, SizedItem } from '../model/cases/erasure';
+import { problem, ProblemError } from '../model/problems/problem';
+import { chunksOf } from '../model/protocol/chunks';
+import { MIB } from '../model/protocol/memory';
+import { nameIn } from '../model/work/ids';
+import type { Actor } from '../model/work/operations';
 
 const STEP = { items: 200, bytes: MIB };
 /** In milliseconds: how often the deletions of erased keys are looked at while some are not erased themselves. */

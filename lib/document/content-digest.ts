@@ -3,7 +3,7 @@
 import { hash } from 'node:crypto';
 import { isObject } from '../model/objects';
 import type { Document } from './document';
-import { declarationsIn, isDeclaration, localName, XmlElement } from './xml-tree';
+import { declarationsIn, isDeclaration, localName, XmlElement } from './formats/xml-tree';
 
 const byName = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : 1);
 

@@ -1,16 +1,16 @@
 // Reads a payload in the format that a node is set to, or in the one that its content and content type show.
-import type { Format } from '../model/node-settings';
-import { problem, ProblemError } from '../model/problem';
-import type { StoredRecord } from '../model/work';
-import { readContentType, type Claim, type ContentType } from './content-type';
-import { parseCsv } from './csv';
-import { decode, encodingOf, undecodable } from './decode';
-import { looksLikeForm, parseForm } from './form';
-import { parseJson } from './json';
-import { looksLikeJsonLines, parseJsonLines } from './json-lines';
-import { brokenUpload } from './upload';
-import { parseXml } from './xml';
-import { writeXml, type XmlElement } from './xml-tree';
+import type { Format } from '../model/config/node-settings';
+import { problem, ProblemError } from '../model/problems/problem';
+import type { StoredRecord } from '../model/work/operations';
+import { readContentType, type Claim, type ContentType } from './formats/content-type';
+import { parseCsv } from './formats/csv';
+import { decode, encodingOf, undecodable } from './formats/decode';
+import { looksLikeForm, parseForm } from './formats/form';
+import { parseJson } from './formats/json';
+import { looksLikeJsonLines, parseJsonLines } from './formats/json-lines';
+import { brokenUpload } from './formats/upload';
+import { parseXml } from './formats/xml';
+import { writeXml, type XmlElement } from './formats/xml-tree';
 
 export type Document =
   /** Also the fields of a form, and the list that CSV or JSON Lines make. */

@@ -1,4 +1,4 @@
-import { problem, ProblemError } from '../model/problem';
+import { problem, ProblemError } from '../model/problems/problem';
 
 /** How deep JSON values and XML elements may nest. It keeps every recursion over a document within the stack. */
 export const MAX_DEPTH = 256;

@@ -1,7 +1,7 @@
-import { problem, ProblemError } from '../model/problem';
+import { problem, ProblemError } from '../model/problems/problem';
 import { readDocument, type Document } from './document';
-import type { Field, Subject } from './field';
-import { declarationsIn, detached, elementOf, type XmlElement } from './xml-tree';
+import type { Field, Subject } from './fields/field';
+import { declarationsIn, detached, elementOf, type XmlElement } from './formats/xml-tree';
 
 /** Every record repeats the namespace declarations around it, which could make a small message enormous. */
 const MAX_REPEATED_TEXT = 64 * 1024 * 1024;

@@ -1,5 +1,5 @@
 // Sends one listener's stored alerts in their order, and removes each only once it has arrived.
-import type { Alert } from '../model/alerts';
+import type { Alert } from '../model/cases/alerts';
 import type { Engine } from './engine';
 
 /** How many may be on their way at once. */

@@ -1,24 +1,24 @@
 // The one engine of a Node-RED process. It outlives deploys: nodes come and go, and the store stays open.
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { acceptedArrivals } from '../model/accepted-arrivals';
-import type { Announcement, Listener } from '../model/alerts';
-import type { CommandRequest, Committed } from '../model/batch';
-import type { CommandName, InputOf, OutputOf } from '../model/commands';
-import { MIB } from '../model/memory';
-import { problem, type Problem, type ProblemError } from '../model/problem';
-import type { RouteState } from '../model/routes';
+import type { Announcement, Listener } from '../model/cases/alerts';
+import { problem, type Problem, type ProblemError } from '../model/problems/problem';
+import { acceptedArrivals } from '../model/protocol/accepted-arrivals';
+import type { CommandRequest, Committed } from '../model/protocol/batch';
+import type { CommandName, InputOf, OutputOf } from '../model/protocol/commands';
+import { MIB } from '../model/protocol/memory';
+import type { RouteState } from '../model/work/routes';
 import type { Queries } from '../store/queries';
-import type { Activations } from './activations';
-import { Attempts } from './attempts';
-import { BatchComposer, HEARTBEAT } from './batch-composer';
-import { GroupCommit } from './group-commit';
-import { StoreHealth } from './health';
+import { Attempts } from './attempts/attempts';
+import type { Activations } from './commit/activations';
+import { BatchComposer, HEARTBEAT } from './commit/batch-composer';
+import { GroupCommit } from './commit/group-commit';
+import { StoreHealth } from './commit/health';
+import { Thread } from './commit/thread';
 import type { LiveRoute } from './live-route';
 import { Reorderer } from './reordering';
 import type { Settings } from './settings';
 import type { StoppedFlows } from './stopped-flows';
-import { Thread } from './thread';
 
 /** How often an instance looks for work that others have queued. */
 const SHARED_POLL = 200;

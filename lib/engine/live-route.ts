@@ -1,8 +1,8 @@
 import type { Planner } from '../intake/intake';
-import type { Problem } from '../model/problem';
-import type { RouteDescription } from '../model/routes';
-import type { SoughtStep } from '../model/steps';
-import type { OpenAttempt } from './open-attempt';
+import type { Problem } from '../model/problems/problem';
+import type { RouteDescription } from '../model/work/routes';
+import type { SoughtStep } from '../model/work/steps';
+import type { OpenAttempt } from './attempts/open-attempt';
 
 /** The requests that a node's sender check has turned away since the node was deployed, and the last one's cause. */
 export interface Refusals {

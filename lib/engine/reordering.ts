@@ -1,11 +1,11 @@
 // Reads the keys of a route's unfinished work again after its settings have changed, a page at a time.
-import type { Reordering } from '../model/commands';
-import { ProblemError } from '../model/problem';
-import { whyNoRecord } from '../model/resend';
-import type { RouteState } from '../model/routes';
-import type { Status, StoredRecord } from '../model/work';
+import { whyNoRecord } from '../model/cases/resend';
+import { ProblemError } from '../model/problems/problem';
+import type { Reordering } from '../model/protocol/commands';
+import type { Status, StoredRecord } from '../model/work/operations';
+import type { RouteState } from '../model/work/routes';
 import { decode } from '../store/encoding';
-import type { BacklogRange } from '../store/queries/backlog';
+import type { BacklogRange } from '../store/queries/cases/backlog';
 import type { OperationWithRecord } from '../store/queries/work';
 import type { LiveRoute } from './live-route';
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { readNumberSetting } from '../model/node-settings';
-import { problem, ProblemError } from '../model/problem';
-import { isPostgresUrl } from '../store/postgres/address';
+import { readNumberSetting } from '../model/config/node-settings';
+import { problem, ProblemError } from '../model/problems/problem';
+import { isPostgresUrl } from '../store/postgres/connection/address';
 
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 /** About a second. Some write 0 for “for ever”, and must not lose their History by it. */

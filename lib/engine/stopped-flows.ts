@@ -1,5 +1,5 @@
-import type { Problem } from '../model/problem';
-import type { RouteDescription } from '../model/routes';
+import type { Problem } from '../model/problems/problem';
+import type { RouteDescription } from '../model/work/routes';
 
 /** A dispatch or route as the saved flows describe it. */
 export interface SavedRoute extends Pick<RouteDescription, 'id' | 'kind' | 'name'> {

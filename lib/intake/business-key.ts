@@ -1,13 +1,13 @@
 // Reads a record's business key, which may be made of several fields, and its version.
 import { hash } from 'node:crypto';
-import { compileField, type Field, type Subject } from '../document/field';
-import { readIdentifier } from '../document/identifier';
-import { similarField, visible } from '../document/similar-field';
-import { readVersion, stampVersion } from '../document/version';
-import { storable } from '../model/ids';
-import { foldKey, KEY_SEPARATOR } from '../model/keys';
-import { keyFields } from '../model/node-settings';
-import { excerpt, problem, ProblemError, type Problem } from '../model/problem';
+import { compileField, type Field, type Subject } from '../document/fields/field';
+import { similarField, visible } from '../document/fields/similar-field';
+import { readIdentifier } from '../document/values/identifier';
+import { readVersion, stampVersion } from '../document/values/version';
+import { keyFields } from '../model/config/node-settings';
+import { excerpt, problem, ProblemError, type Problem } from '../model/problems/problem';
+import { foldKey, KEY_SEPARATOR } from '../model/records/keys';
+import { storable } from '../model/work/ids';
 
 /** A value that could be taken for two, or for a quoted one, is quoted. Otherwise two records might share a key. */
 const NEEDS_QUOTES = /(?:^| )\/(?: |$)|^"/;

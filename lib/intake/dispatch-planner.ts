@@ -2,11 +2,11 @@
 import { payloadOf } from '../document/document';
 import { secretsOfRecord } from '../masking/collect';
 import { Inheritance } from '../masking/inheritance';
-import { countOccurrence, type Arrival } from '../model/arrivals';
-import { storable } from '../model/ids';
-import { storedKey } from '../model/keys';
-import { CHOICES, readChoice } from '../model/node-settings';
-import { problem, type Problem } from '../model/problem';
+import { CHOICES, readChoice } from '../model/config/node-settings';
+import { problem, type Problem } from '../model/problems/problem';
+import { countOccurrence, type Arrival } from '../model/protocol/arrivals';
+import { storedKey } from '../model/records/keys';
+import { storable } from '../model/work/ids';
 import { compileRules, type CompiledRule, type RuleSet } from '../rules/rule-set';
 import {
   asCase,

@@ -1,5 +1,5 @@
 // What one message may cost. Past a limit it is refused, and nothing of it is stored.
-import { problem, ProblemError } from '../model/problem';
+import { problem, ProblemError } from '../model/problems/problem';
 import { encode } from '../store/encoding';
 
 export const MAX_ITEMS = 10_000;

@@ -1,12 +1,12 @@
-import type { Subject } from '../document/field';
+import type { Subject } from '../document/fields/field';
 import { Censor } from '../masking/censor';
 import { secretsIn, secretsOfRecord } from '../masking/collect';
 import { withoutQuotes } from '../masking/quotes';
-import type { Arrival } from '../model/arrivals';
 import { isObject } from '../model/objects';
-import { isCredential, isSecretParameter } from '../model/secrets';
-import { isForeignTo } from '../model/teams';
-import type { StoredRecord } from '../model/work';
+import type { Arrival } from '../model/protocol/arrivals';
+import { isCredential, isSecretParameter } from '../model/records/secrets';
+import { isForeignTo } from '../model/records/teams';
+import type { StoredRecord } from '../model/work/operations';
 
 type Live = Omit<Subject, 'document'>;
 type Message = { record: StoredRecord; live?: Live };

@@ -1,7 +1,7 @@
-import type { Subject } from '../document/field';
-import type { Arrival } from '../model/arrivals';
-import { storedKey } from '../model/keys';
-import type { Problem } from '../model/problem';
+import type { Subject } from '../document/fields/field';
+import type { Problem } from '../model/problems/problem';
+import type { Arrival } from '../model/protocol/arrivals';
+import { storedKey } from '../model/records/keys';
 import { encode } from '../store/encoding';
 import { BusinessKey } from './business-key';
 import {

@@ -1,19 +1,19 @@
 // Reads the values by which people look for a record. Whatever is wrong with a field or a value, the record goes on.
-import { compileField, hitsOf, type Field, type Subject } from '../document/field';
-import { checkField } from '../document/field-syntax';
-import { searchTerm } from '../document/search-term';
-import { textOf } from '../document/text';
+import { compileField, hitsOf, type Field, type Subject } from '../document/fields/field';
+import { checkField } from '../document/fields/field-syntax';
+import { searchTerm } from '../document/values/search-term';
+import { textOf } from '../document/values/text';
 import { Censor } from '../masking/censor';
 import { isSecretField } from '../masking/fields';
-import { storable } from '../model/ids';
-import { ProblemError } from '../model/problem';
+import { ProblemError } from '../model/problems/problem';
 import {
   LONGEST_FIELD_NAME,
   MOST_HITS,
   MOST_SEARCH_FIELDS,
   searchFieldsOf,
   type SearchValues,
-} from '../model/search-values';
+} from '../model/records/search-values';
+import { storable } from '../model/work/ids';
 
 const LONGEST_VALUE = 256;
 

@@ -4,12 +4,12 @@ import { readDocument } from '../document/document';
 import { Censor } from '../masking/censor';
 import { secretsOfRecord } from '../masking/collect';
 import { maskedResult } from '../masking/result';
-import type { Arrival } from '../model/arrivals';
-import { recordWordsIn } from '../model/cause-words';
-import { storable } from '../model/ids';
-import { MIB } from '../model/memory';
-import { excerpt, problem, ProblemError } from '../model/problem';
-import type { Result, StoredRecord } from '../model/work';
+import { recordWordsIn } from '../model/cases/cause-words';
+import { excerpt, problem, ProblemError } from '../model/problems/problem';
+import type { Arrival } from '../model/protocol/arrivals';
+import { MIB } from '../model/protocol/memory';
+import { storable } from '../model/work/ids';
+import type { Result, StoredRecord } from '../model/work/operations';
 import { encode } from '../store/encoding';
 import { subjectOf, type Planner } from './intake';
 

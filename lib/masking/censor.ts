@@ -1,12 +1,12 @@
 // Masks secrets in text that may quote a record: error messages, the target's replies, and the closest rule's values.
-import type { Problem } from '../model/problem';
-import type { NearMiss } from '../model/rules';
-import type { CaseCause, Result } from '../model/work';
+import type { NearMiss } from '../model/config/rules';
+import type { Problem } from '../model/problems/problem';
+import type { CaseCause, Result } from '../model/work/operations';
 import { isSecretField } from './fields';
 import { MASK } from './masks';
-import { KnownSecrets, SHORTEST } from './repeats';
-import { joined, replaceSpans, type Span } from './spans';
-import { namedSpans } from './text';
+import { KnownSecrets, SHORTEST } from './text/repeats';
+import { joined, replaceSpans, type Span } from './text/spans';
+import { namedSpans } from './text/text';
 
 type Reply = NonNullable<Result['reply']>;
 

@@ -3,10 +3,10 @@ import { isUtf8 } from 'node:buffer';
 import { types } from 'node:util';
 import { readDocument } from '../document/document';
 import { MAX_DEPTH } from '../document/limits';
-import { isAboutSecret, isSecretName, isSecretParameter, mayHoldSecretName } from '../model/secrets';
-import type { StoredRecord } from '../model/work';
+import { isAboutSecret, isSecretName, isSecretParameter, mayHoldSecretName } from '../model/records/secrets';
+import type { StoredRecord } from '../model/work/operations';
 import { isSecretIn, namesInside, type NameTest } from './fields';
-import { mayHoldSecret, secretsInText } from './text';
+import { mayHoldSecret, secretsInText } from './text/text';
 
 /** A message may contain itself. Noting every object would be slow, and a cycle goes deeper than this. */
 const NOTED_FROM_DEPTH = 4;

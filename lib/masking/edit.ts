@@ -1,10 +1,10 @@
 // Turns a masked payload that a person has edited into the payload to process, with its secrets restored.
 import { isDeepStrictEqual } from 'node:util';
 import { payloadOf, readDocument } from '../document/document';
-import { isRounded } from '../document/decimal';
-import { positionIn } from '../document/text';
-import { problem, ProblemError } from '../model/problem';
-import type { StoredRecord } from '../model/work';
+import { isRounded } from '../document/values/decimal';
+import { positionIn } from '../document/values/text';
+import { problem, ProblemError } from '../model/problems/problem';
+import type { StoredRecord } from '../model/work/operations';
 import { Censor } from './censor';
 import { secretsToHide } from './inheritance';
 import { MASK, Masks } from './masks';

@@ -1,5 +1,5 @@
 // Which fields of an object are secret, and whether a rule's field reads a secret.
-import { isSecretHeader, isSecretName, isSecretParameter } from '../model/secrets';
+import { isSecretHeader, isSecretName, isSecretParameter } from '../model/records/secrets';
 
 export type NameTest = (name: string) => boolean;
 

@@ -2,9 +2,9 @@
 import { types } from 'node:util';
 import { MAX_DEPTH } from '../document/limits';
 import { isObject } from '../model/objects';
-import type { StoredRecord } from '../model/work';
+import type { StoredRecord } from '../model/work/operations';
 import { secretsOfRecord } from './collect';
-import { KnownSecrets, SHORTEST } from './repeats';
+import { KnownSecrets, SHORTEST } from './text/repeats';
 
 /** A shorter secret may equal another value by chance, so a record's views mask its repeats only where it is inherited. */
 const DISTINCTIVE = 6;

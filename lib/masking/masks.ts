@@ -1,10 +1,10 @@
 // Each secret of a record gets a mask of its own. So an edit may reorder or drop whatever it likes, and each mask that
 // is left still says which value it stands for.
-import { isSecretName } from '../model/secrets';
+import { isSecretName } from '../model/records/secrets';
 import { isSecretIn, namesInside, type NameTest } from './fields';
-import { KnownSecrets } from './repeats';
-import { joined, replaceSpans } from './spans';
-import { namedSpans, replaceInText } from './text';
+import { KnownSecrets } from './text/repeats';
+import { joined, replaceSpans } from './text/spans';
+import { namedSpans, replaceInText } from './text/text';
 
 export const MASK = '********';
 const MASKS = /\*{8}(?:#\d+)?/g;

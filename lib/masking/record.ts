@@ -1,10 +1,10 @@
 // Turns a stored record into plain JSON with its secrets masked.
-import { readContentType } from '../document/content-type';
-import { decode, encodingOf } from '../document/decode';
 import { documentOf, payloadOf } from '../document/document';
-import { isSecretHeader } from '../model/secrets';
-import type { RecordView } from '../model/views';
-import type { StoredRecord } from '../model/work';
+import { readContentType } from '../document/formats/content-type';
+import { decode, encodingOf } from '../document/formats/decode';
+import type { RecordView } from '../model/api/views';
+import { isSecretHeader } from '../model/records/secrets';
+import type { StoredRecord } from '../model/work/operations';
 import { secretsToHide } from './inheritance';
 import { Masks } from './masks';
 

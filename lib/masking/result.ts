@@ -1,7 +1,7 @@
 // Masks every text in the result of an attempt or a page.
-import type { Result } from '../model/work';
+import type { Result } from '../model/work/operations';
 import { Censor } from './censor';
-import { secretsInText } from './text';
+import { secretsInText } from './text/text';
 
 type Texts = Omit<Result, 'outcome'>;
 

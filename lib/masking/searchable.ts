@@ -1,10 +1,10 @@
 // The text in which a record is searched. It is made of the masked record, so a hit tells nothing about a secret.
-import { searchTerm } from '../document/search-term';
-import type { StoredRecord } from '../model/work';
-import { layersOf } from './escapes';
+import { searchTerm } from '../document/values/search-term';
+import type { StoredRecord } from '../model/work/operations';
 import { Masks } from './masks';
 import { recordView } from './record';
-import { mayHoldSecret } from './text';
+import { layersOf } from './text/escapes';
+import { mayHoldSecret } from './text/text';
 
 /** Numbers that every request has, and nobody looks for. */
 const TRANSPORT_HEADERS = new Set(['content-length', 'host']);

@@ -1,12 +1,12 @@
 // Validates and compiles rules as flows save them. Deploy and the editor's checks share this, so they agree.
-import type { EqualityKey } from '../document/equality';
-import { textOf } from '../document/text';
+import type { EqualityKey } from '../document/values/equality';
+import { textOf } from '../document/values/text';
+import { OPERATORS, type Condition, type Finding, type Rule, type Transform } from '../model/config/rules';
 import { isJsonObject } from '../model/objects';
-import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
-import { OPERATORS, type Condition, type Finding, type Rule, type Transform } from '../model/rules';
+import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problems/problem';
 import { FieldCache, type FieldValues } from './field-values';
 import { COMPARISONS, type Comparison } from './operators';
-import { combineTransforms, compileTransform, type Transformer } from './transforms';
+import { combineTransforms, compileTransform, type Transformer } from './transforms/transforms';
 
 export interface CompiledCondition {
   condition: Condition;

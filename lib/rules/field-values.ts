@@ -1,8 +1,8 @@
 // Caches the values of each field for the current message, so that it is read and converted once for all rules.
-import { keyOf, type EqualityKey } from '../document/equality';
-import { compileField, hitsOf, type Field, type Subject } from '../document/field';
-import { isComparable, readComparable, type Comparable } from '../document/ordering';
-import { ProblemError, type Problem } from '../model/problem';
+import { compileField, hitsOf, type Field, type Subject } from '../document/fields/field';
+import { isComparable, readComparable, type Comparable } from '../document/values/comparison';
+import { keyOf, type EqualityKey } from '../document/values/equality';
+import { ProblemError, type Problem } from '../model/problems/problem';
 
 const NONE: readonly never[] = [];
 

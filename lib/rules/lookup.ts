@@ -1,8 +1,8 @@
 import { payloadOf } from '../document/document';
-import type { Subject } from '../document/field';
-import { ProblemError, type Problem } from '../model/problem';
-import type { NearMiss, Rule, RuleVerdict } from '../model/rules';
-import { findNearMiss } from './near-miss';
+import type { Subject } from '../document/fields/field';
+import type { NearMiss, Rule, RuleVerdict } from '../model/config/rules';
+import { ProblemError, type Problem } from '../model/problems/problem';
+import { findNearMiss } from './advice/near-miss';
 import type { RuleSet } from './rule-set';
 
 export interface Lookup {

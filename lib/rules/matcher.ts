@@ -1,5 +1,5 @@
 // The hot path: finds the deciding rules through the index, without allocating.
-import type { Subject } from '../document/field';
+import type { Subject } from '../document/fields/field';
 import type { CompiledRule } from './compile';
 import type { FieldCache } from './field-values';
 import { buildIndex, type Branch, type Candidate, type IndexNode } from './rule-index';

@@ -1,14 +1,14 @@
 // What each operator means. Live traffic, the Test panel, lookup and replay all use these.
-import { isRounded } from '../document/decimal';
-import { keysEqualTo, roundedFrom, roundedValue, type EqualityKey } from '../document/equality';
-import { dateIn, isComparable, isInOrder, readBound, type Ordering } from '../document/ordering';
-import { composed, folded, textOf } from '../document/text';
-import { XmlElement } from '../document/xml-tree';
-import { problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
-import type { Condition, Operator } from '../model/rules';
+import { XmlElement } from '../document/formats/xml-tree';
+import { dateIn, isComparable, isInOrder, readBound, type Ordering } from '../document/values/comparison';
+import { isRounded } from '../document/values/decimal';
+import { keysEqualTo, roundedFrom, roundedValue, type EqualityKey } from '../document/values/equality';
+import { composed, folded, textOf } from '../document/values/text';
+import type { Condition, Operator } from '../model/config/rules';
+import { problem, ProblemError, type Problem, type ProblemCode } from '../model/problems/problem';
 import type { FieldValues } from './field-values';
 import { compilePattern } from './pattern';
-import { compileSchema, describesList } from './schema';
+import { compileSchema, describesList } from './schema/schema';
 
 /** A problem means that a value is unreadable, so the condition is neither true nor false. */
 export type TestResult = boolean | Problem;

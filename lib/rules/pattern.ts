@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { excerpt, messageOf, problem, ProblemError } from '../model/problem';
+import { excerpt, messageOf, problem, ProblemError } from '../model/problems/problem';
 
 /** Compiles a regular expression that matches in time linear in the text's length, whatever the pattern. */
 export function compilePattern(source: string, ignoreCase = false): { test: (text: string) => boolean } {

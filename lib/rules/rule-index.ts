@@ -1,6 +1,6 @@
 // A decision tree over the equalities of AND groups, so that a message is tested only against groups it can satisfy.
-import type { EqualityKey } from '../document/equality';
-import { fillsDouble } from '../document/decimal';
+import { fillsDouble } from '../document/values/decimal';
+import type { EqualityKey } from '../document/values/equality';
 import type { CompiledCondition, CompiledRule } from './compile';
 import type { FieldValues } from './field-values';
 

@@ -1,12 +1,12 @@
 // A rule list, compiled once and matched against many messages.
-import type { Subject } from '../document/field';
-import { problem, ProblemError, type Problem } from '../model/problem';
-import { outputsOf, type NearMiss, type Rule, type RuleVerdict } from '../model/rules';
+import type { Subject } from '../document/fields/field';
+import { outputsOf, type NearMiss, type Rule, type RuleVerdict } from '../model/config/rules';
+import { problem, ProblemError, type Problem } from '../model/problems/problem';
+import { explainRules, truthOfGroup } from './advice/explain';
+import { findNearMiss } from './advice/near-miss';
 import { compileList, ruleLabelOf, type CompiledRule } from './compile';
-import { explainRules, truthOfGroup } from './explain';
 import type { FieldCache } from './field-values';
 import { Matcher, NO_RANK } from './matcher';
-import { findNearMiss } from './near-miss';
 
 export type { CompiledRule } from './compile';
 

@@ -1,6 +1,6 @@
 // The cursors of a route that people see, and can set back.
-import { problem, ProblemError } from '../model/problem';
-import type { Cursor, RouteState } from '../model/routes';
+import { problem, ProblemError } from '../model/problems/problem';
+import type { Cursor, RouteState } from '../model/work/routes';
 import type { LiveTrigger } from './live-trigger';
 
 export interface TriggerCursor {

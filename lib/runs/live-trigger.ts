@@ -1,6 +1,6 @@
-import type { Field } from '../document/field';
-import type { Comparison } from '../model/commands';
-import type { Problem } from '../model/problem';
+import type { Field } from '../document/fields/field';
+import type { Problem } from '../model/problems/problem';
+import type { Comparison } from '../model/protocol/commands';
 import type { PageRequest } from './page-request';
 
 /** A trigger that is deployed on this instance, as the engine sees it. */

@@ -1,11 +1,11 @@
 // The lowest and highest change marker that a run has read.
-import { areComparable, parseMarker, writeMarker, type ParsedMarker } from '../document/change-marker';
 import { documentOf, type Document } from '../document/document';
-import { hitsOf, type Field } from '../document/field';
+import { hitsOf, type Field } from '../document/fields/field';
+import { areComparable, parseMarker, writeMarker, type ParsedMarker } from '../document/values/change-marker';
 import { problemOrThrow, subjectOf } from '../intake/intake';
-import { problem, ProblemError } from '../model/problem';
-import type { MarkerRange } from '../model/routes';
-import type { StoredRecord } from '../model/work';
+import { problem, ProblemError } from '../model/problems/problem';
+import type { StoredRecord } from '../model/work/operations';
+import type { MarkerRange } from '../model/work/routes';
 
 export class MarkerSpan {
   private span: { lowest: ParsedMarker; highest: ParsedMarker } | undefined;

@@ -1,12 +1,12 @@
 // From what a source hands over to the records in it.
-import { isRounded } from '../document/decimal';
 import { payloadOf, readDocument, type Document } from '../document/document';
-import { splitRecords } from '../document/records';
-import { XmlElement } from '../document/xml-tree';
-import { subjectOf, type Incoming, type Intake } from '../intake/intake';
+import { XmlElement } from '../document/formats/xml-tree';
 import { MAX_DEPTH } from '../document/limits';
+import { splitRecords } from '../document/records';
+import { isRounded } from '../document/values/decimal';
+import { subjectOf, type Incoming, type Intake } from '../intake/intake';
 import { isObject } from '../model/objects';
-import { problem, ProblemError, type Problem } from '../model/problem';
+import { problem, ProblemError, type Problem } from '../model/problems/problem';
 import { isPlainObject } from '../store/encoding';
 import { errorIn } from './source-error';
 

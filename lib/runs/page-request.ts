@@ -1,10 +1,10 @@
-import { LONGEST_TIMER } from '../engine/open-attempt';
+import { LONGEST_TIMER } from '../engine/attempts/open-attempt';
 import type { Incoming } from '../intake/intake';
 import { secretsOfRecord } from '../masking/collect';
 import { maskedResult } from '../masking/result';
-import { problem, ProblemError, type Problem } from '../model/problem';
-import type { Run } from '../model/routes';
-import type { Result } from '../model/work';
+import { problem, ProblemError, type Problem } from '../model/problems/problem';
+import type { Result } from '../model/work/operations';
+import type { Run } from '../model/work/routes';
 
 /** One request to a source, from the trigger's message until the records are stored. */
 export class PageRequest {

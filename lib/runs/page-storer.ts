@@ -1,15 +1,15 @@
 // Plans and commits the records of a run's pages.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bytesOf } from '../engine/command-queue';
+import { bytesOf } from '../engine/commit/command-queue';
 import type { Engine } from '../engine/engine';
 import type { LiveRoute } from '../engine/live-route';
 import type { Incoming } from '../intake/intake';
-import type { Arrival } from '../model/arrivals';
-import type { PagePart } from '../model/commands';
-import { foldKey } from '../model/keys';
-import { MIB } from '../model/memory';
-import { problem, ProblemError, type Problem } from '../model/problem';
-import type { Run } from '../model/routes';
+import { problem, ProblemError, type Problem } from '../model/problems/problem';
+import type { Arrival } from '../model/protocol/arrivals';
+import type { PagePart } from '../model/protocol/commands';
+import { MIB } from '../model/protocol/memory';
+import { foldKey } from '../model/records/keys';
+import type { Run } from '../model/work/routes';
 import type { LiveTrigger } from './live-trigger';
 import { MarkerSpan } from './marker-span';
 import { damageIn, recordsOfPage } from './page-records';

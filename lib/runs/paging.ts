@@ -1,8 +1,8 @@
 // Makes sure that a reading ends, however its source pages, and that a page which is asked for again doubles nothing.
 import { createHash } from 'node:crypto';
 import { shortDigest } from '../document/content-digest';
-import { countOccurrence } from '../model/arrivals';
-import { problem, ProblemError } from '../model/problem';
+import { problem, ProblemError } from '../model/problems/problem';
+import { countOccurrence } from '../model/protocol/arrivals';
 import { encode } from '../store/encoding';
 
 const MOST_PAGES = 100_000;

@@ -1,14 +1,14 @@
 // Starts and stops runs, for schedules, messages and people.
 import { EventEmitter } from 'node:events';
-import { setBack } from '../document/cursor';
+import { setBack } from '../document/values/cursor';
 import type { Engine } from '../engine/engine';
 import { checkItemCount } from '../intake/limits';
-import type { RunRequest } from '../model/commands';
-import type { Deleters } from '../model/erasure';
-import { distinctKeys, splitKeys } from '../model/keys';
-import { problem, ProblemError } from '../model/problem';
-import type { Run, RunType } from '../model/routes';
-import { detailOf } from '../model/work';
+import type { Deleters } from '../model/cases/erasure';
+import { problem, ProblemError } from '../model/problems/problem';
+import type { RunRequest } from '../model/protocol/commands';
+import { distinctKeys, splitKeys } from '../model/records/keys';
+import { detailOf } from '../model/work/operations';
+import type { Run, RunType } from '../model/work/routes';
 import { chooseCursor, cursorsOf } from './cursors';
 import type { LiveTrigger } from './live-trigger';
 import { cursorRulesOf, SourceReader } from './source-reader';

@@ -1,6 +1,6 @@
 // Answers that have a success status, and yet say that something went wrong.
 import { isJsonObject, isObject } from '../model/objects';
-import { excerpt, problem, type Problem } from '../model/problem';
+import { excerpt, problem, type Problem } from '../model/problems/problem';
 
 /** An error comes in a short answer, so a long text is not parsed a second time. */
 const LONGEST_PARSED = 64 * 1024;

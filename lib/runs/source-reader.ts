@@ -1,11 +1,11 @@
 // Reads a source page by page. The next page is asked for only when the last is on disk, so memory stays level.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
-import { retryDelay } from '../model/backoff';
-import { DEFAULT_POLICY } from '../model/node-settings';
-import { problem, ProblemError, type Problem } from '../model/problem';
-import type { CursorRules, Policy, Run } from '../model/routes';
-import type { Result } from '../model/work';
+import { DEFAULT_POLICY } from '../model/config/node-settings';
+import { problem, ProblemError, type Problem } from '../model/problems/problem';
+import { retryDelay } from '../model/work/backoff';
+import type { Result } from '../model/work/operations';
+import type { CursorRules, Policy, Run } from '../model/work/routes';
 import type { LiveTrigger } from './live-trigger';
 import { pageProblem } from './page-problem';
 import { PageRequest } from './page-request';

@@ -1,6 +1,6 @@
 // cXML, as procurement networks send it. Its secret travels in the document, and its answer is a document too.
 import { randomUUID } from 'node:crypto';
-import { problem } from '../model/problem';
+import { problem } from '../model/problems/problem';
 import type { Sender } from './sender';
 import { anyEqual } from './signature';
 import { element, elementsAt, rootOf, sentenceIn, xmlAnswer } from './xml';

@@ -1,5 +1,5 @@
 // Any sender that puts an HMAC of the body into a header.
-import { CHOICES, isBlank, readChoice, SETTINGS } from '../model/node-settings';
+import { CHOICES, isBlank, readChoice, SETTINGS } from '../model/config/node-settings';
 import type { Sender } from './sender';
 import { hmacOf, signatureProblem, unsigned } from './signature';
 

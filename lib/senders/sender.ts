@@ -1,8 +1,8 @@
 // What tells one kind of sender from another.
 import type { Document } from '../document/document';
-import type { Answer } from '../model/answer';
+import type { Answer } from '../model/api/answer';
 import { isJsonObject } from '../model/objects';
-import type { Problem } from '../model/problem';
+import type { Problem } from '../model/problems/problem';
 
 export interface SenderRequest {
   /** The body as it came over the wire. */

@@ -1,4 +1,4 @@
-import { CHOICES, readChoice } from '../model/node-settings';
+import { CHOICES, readChoice } from '../model/config/node-settings';
 import { cxml } from './cxml';
 import { github } from './github';
 import { hmac } from './hmac';

@@ -1,6 +1,6 @@
 // The checks that signing senders share.
 import { createHmac, hash, timingSafeEqual, type BinaryLike } from 'node:crypto';
-import { problem, type Problem } from '../model/problem';
+import { problem, type Problem } from '../model/problems/problem';
 import type { Sender } from './sender';
 
 /** How many seconds a signed time may differ from ours. Stripe, Slack and Standard Webhooks all allow this. */

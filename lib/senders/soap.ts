@@ -1,7 +1,7 @@
 // SOAP 1.1 and 1.2. A request is answered in its own version. SOAP itself has no signature, so none is checked.
-import type { XmlElement } from '../document/xml-tree';
-import type { Answer } from '../model/answer';
-import { isAboutSecret, isSecretName } from '../model/secrets';
+import type { XmlElement } from '../document/formats/xml-tree';
+import type { Answer } from '../model/api/answer';
+import { isAboutSecret, isSecretName } from '../model/records/secrets';
 import type { Sender, SenderRequest } from './sender';
 import { element, elementsAt, rootOf, sentenceIn, xmlAnswer } from './xml';
 

@@ -1,4 +1,4 @@
-import { problem } from '../model/problem';
+import { problem } from '../model/problems/problem';
 import type { Sender, SenderRequest } from './sender';
 import { hmacOf, signatureProblem, timeProblem, unsigned } from './signature';
 

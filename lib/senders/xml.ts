@@ -1,6 +1,6 @@
 // What the senders of XML share: finding an element of a request, and writing an answer.
-import { writeXml, XmlElement, type XmlAttributes } from '../document/xml-tree';
-import type { Answer } from '../model/answer';
+import { writeXml, XmlElement, type XmlAttributes } from '../document/formats/xml-tree';
+import type { Answer } from '../model/api/answer';
 import type { SenderRequest } from './sender';
 
 export function rootOf(request: SenderRequest, name: string): XmlElement | undefined {

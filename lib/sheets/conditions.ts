@@ -1,7 +1,7 @@
 // Checks fields and conditions as a deploy does, except for what only the environment can tell.
-import { parseField } from '../document/field-syntax';
-import { ProblemError } from '../model/problem';
-import type { Condition } from '../model/rules';
+import { parseField } from '../document/fields/field-syntax';
+import type { Condition } from '../model/config/rules';
+import { ProblemError } from '../model/problems/problem';
 import { compileList, type CompiledCondition } from '../rules/compile';
 
 const isFromEnvironment = (value: unknown): boolean => typeof value === 'string' && /^\$(?:\{.+\}|\(.+\))$/.test(value);

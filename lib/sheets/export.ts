@@ -1,15 +1,15 @@
 // Writes rules as a sheet, with one row for each AND group.
 import { stringify } from 'csv-stringify/sync';
 import { catalogues } from '../locales/catalogues';
-import { excerpt, ProblemError, type Language } from '../model/problem';
-import type { Condition } from '../model/rules';
+import type { Condition } from '../model/config/rules';
+import { excerpt, ProblemError, type Language } from '../model/problems/problem';
+import { writeName } from './cells/quoting';
+import { LONGEST_CELL } from './cells/spreadsheet';
+import { writeCell } from './cells/write';
 import { checkCondition } from './conditions';
-import { writeHeader } from './header';
+import { writeHeader } from './import/header';
 import { checkSize, refuse } from './problems';
-import { writeName } from './quoting';
 import { readSavedRules, type SavedRule } from './saved-rules';
-import { LONGEST_CELL } from './spreadsheet';
-import { writeCell } from './write-cell';
 
 /** A row's cells for each field, which has as many columns as one row has conditions on it. */
 type Cells = Map<string, string[]>;

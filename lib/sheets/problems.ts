@@ -1,5 +1,5 @@
 // Refuses a sheet, and names the place as a spreadsheet shows it.
-import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problem';
+import { excerpt, problem, ProblemError, type Problem, type ProblemCode } from '../model/problems/problem';
 
 export interface Column {
   /** Among the cells of a row that the CSV reader returns. */

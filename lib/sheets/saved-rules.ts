@@ -1,7 +1,7 @@
 // Rules as the panel holds them, which may be unfinished, in the terms of a sheet.
-import { textOf } from '../document/text';
+import { textOf } from '../document/values/text';
+import { OPERATORS, type Condition } from '../model/config/rules';
 import { isJsonObject } from '../model/objects';
-import { OPERATORS, type Condition } from '../model/rules';
 
 export interface SavedRule {
   /** As it was given. */

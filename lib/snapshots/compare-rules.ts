@@ -1,7 +1,7 @@
 // How one list of rules differs from another.
-import type { ProblemCode } from '../model/problem';
-import type { Rule } from '../model/rules';
-import { canonical } from '../model/snapshots';
+import type { Rule } from '../model/config/rules';
+import { canonical } from '../model/config/snapshots';
+import type { ProblemCode } from '../model/problems/problem';
 import type { ConfigurationWords } from './words';
 
 /** The longest increasing subsequence. Its rules count as unmoved, so that the fewest moves are reported. */

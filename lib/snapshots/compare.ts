@@ -1,7 +1,6 @@
 // How one configuration differs from another, and what one holds.
-import { isConfigured, SETTINGS } from '../model/node-settings';
-import type { Language, ProblemCode } from '../model/problem';
-import type { ChangeView } from '../model/snapshot-views';
+import type { ChangeView } from '../model/api/views/snapshots';
+import { isConfigured, SETTINGS } from '../model/config/node-settings';
 import {
   canonical,
   isConduit,
@@ -11,7 +10,8 @@ import {
   type ConfiguredNode,
   type WiredPort,
   type WireEnd,
-} from '../model/snapshots';
+} from '../model/config/snapshots';
+import type { Language, ProblemCode } from '../model/problems/problem';
 import { compareRules } from './compare-rules';
 import { ConfigurationWords } from './words';
 

@@ -1,9 +1,9 @@
 // Where a dispatch's stored messages really went, by the snapshots under which they arrived.
 import type { Engine } from '../engine/engine';
-import { destinationsOf, distinct, type Destination } from '../model/destinations';
-import { storable } from '../model/ids';
-import type { Configuration } from '../model/snapshots';
-import type { Operation, StoredRecord } from '../model/work';
+import { destinationsOf, distinct, type Destination } from '../model/config/destinations';
+import type { Configuration } from '../model/config/snapshots';
+import { storable } from '../model/work/ids';
+import type { Operation, StoredRecord } from '../model/work/operations';
 import { nodesOf } from './stored';
 import { outputsIn, validTrial, type Resolve, type Trial } from './trial';
 

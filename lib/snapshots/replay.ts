@@ -2,12 +2,12 @@
 import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
 import { ownPartOf } from '../masking/own-part';
-import { areSame, type Destination } from '../model/destinations';
-import { storable } from '../model/ids';
-import type { SettingName } from '../model/node-settings';
-import { problem } from '../model/problem';
-import { DEFAULT_REPLAY_LIMIT, type Move, type ReplayView } from '../model/snapshot-views';
-import { pendingOutputOf, type StoredRecord } from '../model/work';
+import { DEFAULT_REPLAY_LIMIT, type Move, type ReplayView } from '../model/api/views/snapshots';
+import { areSame, type Destination } from '../model/config/destinations';
+import type { SettingName } from '../model/config/node-settings';
+import { problem } from '../model/problems/problem';
+import { storable } from '../model/work/ids';
+import { pendingOutputOf, type StoredRecord } from '../model/work/operations';
 import { decode } from '../store/encoding';
 import type { MessageFilter } from '../store/queries/snapshots';
 import { Groups } from './groups';

@@ -1,7 +1,7 @@
 // Reads snapshots from the store.
 import type { Engine } from '../engine/engine';
-import { problem, ProblemError } from '../model/problem';
-import type { Configuration, Snapshot } from '../model/snapshots';
+import type { Configuration, Snapshot } from '../model/config/snapshots';
+import { problem, ProblemError } from '../model/problems/problem';
 
 /** Waits for a pending snapshot first: Node-RED confirms a deploy before its snapshot is stored. */
 export async function activeSnapshot(engine: Engine): Promise<number | null> {

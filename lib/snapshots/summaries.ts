@@ -1,6 +1,6 @@
 import type { Engine } from '../engine/engine';
-import type { Language } from '../model/problem';
-import type { SnapshotView } from '../model/snapshot-views';
+import type { SnapshotView } from '../model/api/views/snapshots';
+import type { Language } from '../model/problems/problem';
 import { compare } from './compare';
 import { nodesOf } from './stored';
 

@@ -3,12 +3,12 @@
 import { DispatchPlanner, transformed, type Port } from '../intake/dispatch-planner';
 import { subjectOf, type CheckedItem, type Incoming, type Planner } from '../intake/intake';
 import { RoutePlanner } from '../intake/route-planner';
-import type { Arrival } from '../model/arrivals';
-import { destinationsOf, distinct, nameOfRoute, type Destination } from '../model/destinations';
-import { readPolicy } from '../model/node-settings';
-import { problem, ProblemError, type Problem } from '../model/problem';
-import type { Rule } from '../model/rules';
-import type { Configuration, ConfiguredNode, WiredPort } from '../model/snapshots';
+import { destinationsOf, distinct, nameOfRoute, type Destination } from '../model/config/destinations';
+import { readPolicy } from '../model/config/node-settings';
+import type { Rule } from '../model/config/rules';
+import type { Configuration, ConfiguredNode, WiredPort } from '../model/config/snapshots';
+import { problem, ProblemError, type Problem } from '../model/problems/problem';
+import type { Arrival } from '../model/protocol/arrivals';
 import type { RuleSet } from '../rules/rule-set';
 import { isUnstored } from './unstored';
 

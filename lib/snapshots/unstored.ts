@@ -1,13 +1,13 @@
 // What a stored record no longer says of its message, so that a replay cannot judge it.
-import { plainKeys } from '../document/accessor';
-import { readContentType } from '../document/content-type';
 import { isTextOrBytes } from '../document/document';
-import { checkField, parseField } from '../document/field-syntax';
-import { SETTINGS, type SettingName } from '../model/node-settings';
-import { isCredential } from '../model/secrets';
-import { canonical, isConduit, type ConfiguredNode } from '../model/snapshots';
-import { NEVER_STORED } from '../model/unstored-properties';
-import type { StoredRecord } from '../model/work';
+import { plainKeys } from '../document/fields/accessor';
+import { checkField, parseField } from '../document/fields/field-syntax';
+import { readContentType } from '../document/formats/content-type';
+import { SETTINGS, type SettingName } from '../model/config/node-settings';
+import { canonical, isConduit, type ConfiguredNode } from '../model/config/snapshots';
+import { isCredential } from '../model/records/secrets';
+import { NEVER_STORED } from '../model/records/unstored-properties';
+import type { StoredRecord } from '../model/work/operations';
 
 type Settings = Record<string, unknown>;
 

@@ -1,9 +1,9 @@
 // The parts of a configuration, in words.
-import type { SettingName } from '../model/node-settings';
-import { describe, excerpt, problem, type Language, type Problem, type ProblemCode } from '../model/problem';
-import { OPERATORS, type Condition, type ReplyRule, type Rule, type Transform } from '../model/rules';
-import { searchFieldsOf } from '../model/search-values';
-import type { Configuration, ConfiguredNode, WiredPort, WireEnd } from '../model/snapshots';
+import type { SettingName } from '../model/config/node-settings';
+import { OPERATORS, type Condition, type ReplyRule, type Rule, type Transform } from '../model/config/rules';
+import type { Configuration, ConfiguredNode, WiredPort, WireEnd } from '../model/config/snapshots';
+import { describe, excerpt, problem, type Language, type Problem, type ProblemCode } from '../model/problems/problem';
+import { searchFieldsOf } from '../model/records/search-values';
 
 const MOST_VALUES = 10;
 const WITHOUT_VALUE = new Set(['empty', 'notEmpty', 'exists', 'notExists']);

@@ -1,6 +1,6 @@
 // Statements on many rows. Building a query costs more than running it, so each shape is built once.
 import { CompiledQuery, sql, type Compilable } from 'kysely';
-import { chunksOf } from '../model/chunks';
+import { chunksOf } from '../model/protocol/chunks';
 import type { Sql, Tables } from './tables';
 
 type Row = Record<string, unknown>;

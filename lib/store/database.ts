@@ -1,9 +1,9 @@
 // The port that each database implements. Everything else in the store is written once.
 import type { CompiledQuery } from 'kysely';
-import type { ScrubState } from '../model/erasure';
-import type { Problem } from '../model/problem';
-import type { Lane, Operation } from '../model/work';
-import type { Reservation, Scope } from './scope';
+import type { ScrubState } from '../model/cases/erasure';
+import type { Problem } from '../model/problems/problem';
+import type { Lane, Operation } from '../model/work/operations';
+import type { Reservation, Scope } from './ledger/scope';
 import type { Sql, Tables } from './tables';
 
 /** An entry in the queue: an operation that waits in a lane of its route until `dueAt`. */

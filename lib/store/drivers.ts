@@ -1,5 +1,5 @@
 import type { Driver } from './database';
-import { isPostgresUrl } from './postgres/address';
+import { isPostgresUrl } from './postgres/connection/address';
 
 /** Drivers load on demand, so that nobody pays for a database that they do not use. */
 export function driverFor(location: string): Driver {

@@ -1,7 +1,7 @@
 // Records are stored as JSON. A value that JSON cannot hold becomes `{"$dispatch": <kind>, "value": …}`.
 import { types } from 'node:util';
 import { MAX_DEPTH } from '../document/limits';
-import { problem, ProblemError } from '../model/problem';
+import { problem, ProblemError } from '../model/problems/problem';
 
 const TAG = '$dispatch';
 /** A payload sits up to two levels down in its record. */

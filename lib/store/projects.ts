@@ -4,9 +4,9 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { format, parse } from 'node:path';
 import type { Database } from './database';
-import { Ledger } from './ledger';
-import * as mappings from './mappings';
-import { isPostgresUrl, readAddress } from './postgres/address';
+import { Ledger } from './ledger/ledger';
+import * as mappings from './ledger/mappings';
+import { isPostgresUrl, readAddress } from './postgres/connection/address';
 
 /** The longest schema name that pg-boss takes. */
 const LONGEST_SCHEMA = 50;

@@ -1,13 +1,13 @@
 // The tables, as both databases have them. A column named `state` or `detail` holds JSON text.
 import type { Kysely } from 'kysely';
-import type { ListenerState } from '../model/alerts';
-import type { Case } from '../model/cases';
-import type { ErasedKey, ScrubState } from '../model/erasure';
-import type { RunStatus } from '../model/routes';
-import type { SourceKey } from '../model/source-keys';
-import type { Signal, SignalUse } from '../model/signals';
-import type { WaitEntry } from '../model/steps';
-import type { Attempt, Lane, Operation, Status } from '../model/work';
+import type { ListenerState } from '../model/cases/alerts';
+import type { Case } from '../model/cases/cases';
+import type { ErasedKey, ScrubState } from '../model/cases/erasure';
+import type { Attempt, Lane, Operation, Status } from '../model/work/operations';
+import type { RunStatus } from '../model/work/routes';
+import type { Signal, SignalUse } from '../model/work/signals';
+import type { SourceKey } from '../model/work/source-keys';
+import type { WaitEntry } from '../model/work/steps';
 
 /** How far retention has scanned History. */
 export interface RetentionCursor {

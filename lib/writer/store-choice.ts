@@ -1,5 +1,5 @@
 // Which store a thread works on. The choice is recorded in the database, so that all instances agree on it.
-import type { Setup, Task } from '../model/tasks';
+import type { Setup, Task } from '../model/protocol/tasks';
 import type { Database } from '../store/database';
 import { claimStore, hasStoreBeside, locationBeside, ownerOf } from '../store/projects';
 

@@ -1,7 +1,7 @@
-import type { Announcement } from '../model/alerts';
-import type { Batch } from '../model/batch';
-import type { CommandName, InputOf, OutputOf } from '../model/commands';
-import type { Ledger } from '../store/ledger';
+import type { Announcement } from '../model/cases/alerts';
+import type { Batch } from '../model/protocol/batch';
+import type { CommandName, InputOf, OutputOf } from '../model/protocol/commands';
+import type { Ledger } from '../store/ledger/ledger';
 
 /** What a command works with. */
 export interface Transaction extends Pick<Batch, 'maxWaiting' | 'snapshot'> {

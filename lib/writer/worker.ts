@@ -1,14 +1,14 @@
 // The thread in which the database lives, so that neither a disk flush nor a long query holds up Node-RED.
 import { parentPort, workerData } from 'node:worker_threads';
-import { ProblemError, type Problem } from '../model/problem';
-import { problemTraits } from '../model/problem-traits';
-import type { Setup, Task, TaskReply } from '../model/tasks';
+import { ProblemError, type Problem } from '../model/problems/problem';
+import { problemTraits } from '../model/problems/traits';
+import type { Setup, Task, TaskReply } from '../model/protocol/tasks';
 import { confine } from '../store/confine';
 import type { Database } from '../store/database';
 import { driverFor } from '../store/drivers';
 import { queries, type Queries } from '../store/queries';
 import type { Sql } from '../store/tables';
-import { commitBatch } from './batch';
+import { commitBatch } from './commit/batch';
 import { StoreChoice } from './store-choice';
 
 const setup = workerData as Setup;

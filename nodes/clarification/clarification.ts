@@ -1,8 +1,8 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import type { Context } from '../../lib/api/context';
-import { PERMISSIONS } from '../../lib/model/permissions';
-import { ProblemError } from '../../lib/model/problem';
+import { PERMISSIONS } from '../../lib/model/api/permissions';
+import { ProblemError } from '../../lib/model/problems/problem';
 import { sendAlerts } from '../runtime/alerts';
 import { onInput, registerType, type Config, type FlowNode, type Red } from '../runtime/node-red';
 import { runtimeOf, type Runtime } from '../runtime/runtime';

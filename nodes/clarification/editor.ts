@@ -1,5 +1,5 @@
-import { SETTINGS } from '../../lib/model/node-settings';
-import { element } from '../editor/controls';
+import { SETTINGS } from '../../lib/model/config/node-settings';
+import { element } from '../editor/controls/controls';
 import { RED, type CanvasNode } from '../editor/red';
 import { textsOf } from '../editor/texts';
 

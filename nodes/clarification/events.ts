@@ -2,7 +2,7 @@
 import type { Context } from '../../lib/api/context';
 import { caseDetailView } from '../../lib/api/views/cases';
 import { errorView, timeText, wordingOf } from '../../lib/api/views/wording';
-import { routeOf, type Announcement } from '../../lib/model/alerts';
+import { routeOf, type Announcement } from '../../lib/model/cases/alerts';
 import type { Message } from '../runtime/node-red';
 
 export async function eventOf(announcement: Announcement, context: Context): Promise<Message> {

@@ -1,10 +1,10 @@
 // What the node's input asks for. Each request is a call of the HTTP API, with the same checks and the same masks.
 import type { Context } from '../../lib/api/context';
-import { readPage, type Paging } from '../../lib/api/paging';
+import { readPage, type Paging } from '../../lib/api/filters/paging';
 import { perform } from '../../lib/api/perform';
 import { endpointsAt } from '../../lib/api/table';
-import { problem, ProblemError } from '../../lib/model/problem';
-import type { CaseDetailView, CaseView, Page } from '../../lib/model/views';
+import type { CaseDetailView, CaseView, Page } from '../../lib/model/api/views';
+import { problem, ProblemError } from '../../lib/model/problems/problem';
 import type { Message } from '../runtime/node-red';
 import { covers, type Scope } from './scope';
 

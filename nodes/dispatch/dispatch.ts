@@ -12,9 +12,9 @@ import {
   readFormat,
   SENDER_SETTINGS,
   SETTINGS,
-} from '../../lib/model/node-settings';
-import { problem, ProblemError } from '../../lib/model/problem';
-import type { StatusName } from '../../lib/model/problem-traits';
+} from '../../lib/model/config/node-settings';
+import { problem, ProblemError } from '../../lib/model/problems/problem';
+import type { StatusName } from '../../lib/model/problems/traits';
 import { compileRules } from '../../lib/rules/rule-set';
 import { mountApi } from '../runtime/api';
 import { deployRoute, reportMisconfiguration } from '../runtime/deploy/deploy-route';

@@ -1,18 +1,18 @@
-import { CHOICES } from '../../lib/model/node-settings';
-import { intakeValidators } from '../editor/intake';
-import { oversightValidators } from '../editor/oversight';
-import { countPortsOnImport } from '../editor/port-count';
+import { CHOICES } from '../../lib/model/config/node-settings';
+import { countPortsOnImport } from '../editor/canvas/port-count';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED } from '../editor/red';
-import { SECRETS } from '../editor/secrets';
-import { nodeValidator, validChoice, validNumber } from '../editor/validators';
-import { watchOutputWiring } from './editor/canvas-wiring';
-import { offerSavedDraft } from './editor/draft-offer';
+import { intakeValidators } from '../editor/sections/intake';
+import { oversightValidators } from '../editor/sections/oversight';
+import { SECRETS } from '../editor/sections/secrets';
+import { nodeValidator, validChoice, validNumber } from '../editor/validation/validators';
+import { offerSavedDraft } from './editor/drafts/draft-offer';
+import { saveEdits } from './editor/drafts/saved-draft';
 import { executes, text, type DispatchNode } from './editor/node';
 import { openPanel, type Panel } from './editor/panel';
 import { portLabel, portsOf, routingOf } from './editor/ports';
-import { saveEdits } from './editor/saved-draft';
 import { validateAfterDeploys, validateRules } from './editor/validation';
+import { watchOutputWiring } from './editor/wiring/canvas-wiring';
 
 let panel: Panel | undefined;
 

@@ -1,6 +1,6 @@
 // The storing side of a dispatch: where its ports lead, and the hand-over to an output's other nodes.
 import { documentOf } from '../../lib/document/document';
-import type { OpenAttempt } from '../../lib/engine/open-attempt';
+import type { OpenAttempt } from '../../lib/engine/attempts/open-attempt';
 import {
   outputProblem,
   transformed,
@@ -10,10 +10,10 @@ import {
 } from '../../lib/intake/dispatch-planner';
 import type { Planner } from '../../lib/intake/intake';
 import { Budget } from '../../lib/intake/limits';
-import { problem, ProblemError } from '../../lib/model/problem';
+import { problem, ProblemError } from '../../lib/model/problems/problem';
 import type { FlowNode } from '../runtime/node-red';
 import type { Runtime } from '../runtime/runtime';
-import { HandOverTrace } from '../runtime/tracking/attempt-trace';
+import { HandOverTrace } from '../runtime/tracking/traces/attempt-trace';
 
 export class WiredPorts implements Ports {
   private known: { wiring: Runtime['wiring']; cutOff: boolean[] } | undefined;

@@ -1,8 +1,8 @@
 // The modes that store nothing of a message that matches.
 import { payloadOf, readDocument } from '../../lib/document/document';
-import type { Subject } from '../../lib/document/field';
-import type { Format } from '../../lib/model/node-settings';
-import { ProblemError } from '../../lib/model/problem';
+import type { Subject } from '../../lib/document/fields/field';
+import type { Format } from '../../lib/model/config/node-settings';
+import { ProblemError } from '../../lib/model/problems/problem';
 import { lookUp } from '../../lib/rules/lookup';
 import type { CompiledRule, RuleSet } from '../../lib/rules/rule-set';
 import { bodyOf, withUpload } from '../runtime/ingress/body';

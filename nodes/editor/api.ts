@@ -1,5 +1,5 @@
-import type { PathFor, ResponseAt } from '../../lib/model/responses';
-import type { ErrorView } from '../../lib/model/views';
+import type { PathFor, ResponseAt } from '../../lib/model/api/responses';
+import type { ErrorView } from '../../lib/model/api/views';
 import { formText, language } from './texts';
 
 /** The message is a sentence for the designer. The status is 0 if Node-RED did not answer. */

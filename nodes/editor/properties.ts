@@ -1,5 +1,5 @@
-import { SETTINGS, type ConfiguredType } from '../../lib/model/node-settings';
-import { explainProblems } from './controls';
+import { SETTINGS, type ConfiguredType } from '../../lib/model/config/node-settings';
+import { explainProblems } from './controls/controls';
 import { RED, type Property, type Validator } from './red';
 
 /** The `defaults` of a node type: its name, and each of its settings with the validator given for it. */

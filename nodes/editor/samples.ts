@@ -1,5 +1,5 @@
 // Sample messages, and the fields that they offer to pick from.
-import type { FieldChoice, RecordView } from '../../lib/model/views';
+import type { FieldChoice, RecordView } from '../../lib/model/api/views';
 import { callApi } from './api';
 import { RED } from './red';
 

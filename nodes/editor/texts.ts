@@ -1,4 +1,4 @@
-import { describe, problem, type Language, type ProblemCode } from '../../lib/model/problem';
+import { describe, problem, type Language, type ProblemCode } from '../../lib/model/problems/problem';
 import { RED } from './red';
 
 export type Translate = (key: string, params?: Record<string, string | number>) => string;

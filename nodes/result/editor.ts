@@ -1,14 +1,14 @@
-import { CHOICES, isOneOf, keyFields } from '../../lib/model/node-settings';
-import { fillSelect, inputText } from '../editor/controls';
-import { fieldProperty } from '../editor/field-input';
-import { showKey, takeKey } from '../editor/key-fields';
+import { CHOICES, isOneOf, keyFields } from '../../lib/model/config/node-settings';
+import { fillSelect, inputText } from '../editor/controls/controls';
+import { fieldProperty } from '../editor/controls/field-input';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED } from '../editor/red';
 import { replyFields } from '../editor/reply-rules/fields';
 import { replyRulesEditor, type ReplyRulesEditor } from '../editor/reply-rules/list';
 import { text, type RuledNode } from '../editor/reply-rules/node';
 import { replyFieldProblem, validateReplyRules } from '../editor/reply-rules/validation';
-import { nodeValidator, validator, validChoice } from '../editor/validators';
+import { showKey, takeKey } from '../editor/sections/key-fields';
+import { nodeValidator, validator, validChoice } from '../editor/validation/validators';
 
 interface ResultNode extends RuledNode {
   outcome?: string;

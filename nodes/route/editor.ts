@@ -1,6 +1,10 @@
-import { CHOICES, isBlank, keyFields } from '../../lib/model/node-settings';
-import { element, explainProblems, fillSelect, notice } from '../editor/controls';
-import { fieldProperty } from '../editor/field-input';
+import { CHOICES, isBlank, keyFields } from '../../lib/model/config/node-settings';
+import { countPortsOnImport } from '../editor/canvas/port-count';
+import { canvasLabelOf, endsAttempt, feedersOf, isInUnusedSubflow, reach, wiresFrom } from '../editor/canvas/wiring';
+import { element, explainProblems, fillSelect, notice } from '../editor/controls/controls';
+import { fieldProperty } from '../editor/controls/field-input';
+import { propertiesOf, showDefaults } from '../editor/properties';
+import { RED, type CanvasNode } from '../editor/red';
 import {
   hasReceiptPort,
   intakeValidators,
@@ -8,17 +12,13 @@ import {
   usesIntake,
   type IntakeProperties,
   type IntakeSection,
-} from '../editor/intake';
-import { showKey, takeKey, typedKey, validKey } from '../editor/key-fields';
-import { refreshMarkersWithWiring } from '../editor/markers';
-import { oversightValidators, showOversight, type OversightProperties } from '../editor/oversight';
-import { countPortsOnImport } from '../editor/port-count';
-import { propertiesOf, showDefaults } from '../editor/properties';
-import { RED, type CanvasNode } from '../editor/red';
-import { SECRETS } from '../editor/secrets';
+} from '../editor/sections/intake';
+import { showKey, takeKey, typedKey, validKey } from '../editor/sections/key-fields';
+import { oversightValidators, showOversight, type OversightProperties } from '../editor/sections/oversight';
+import { SECRETS } from '../editor/sections/secrets';
 import { formText, textsOf } from '../editor/texts';
-import { nodeValidator, validChoice, validField, validNumber } from '../editor/validators';
-import { canvasLabelOf, endsAttempt, feedersOf, isInUnusedSubflow, reach, wiresFrom } from '../editor/wiring';
+import { refreshMarkersWithWiring } from '../editor/validation/markers';
+import { nodeValidator, validChoice, validField, validNumber } from '../editor/validation/validators';
 import { sampleFields } from './editor/sample-fields';
 import { offerSteps, type StepOffer } from './editor/step-offer';
 

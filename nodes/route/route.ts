@@ -1,15 +1,15 @@
 import '../runtime/node-version';
-import type { OpenAttempt } from '../../lib/engine/open-attempt';
+import type { OpenAttempt } from '../../lib/engine/attempts/open-attempt';
 import { RoutePlanner } from '../../lib/intake/route-planner';
-import { readPolicy } from '../../lib/model/node-settings';
-import { problem, type Problem } from '../../lib/model/problem';
+import { readPolicy } from '../../lib/model/config/node-settings';
+import { problem, type Problem } from '../../lib/model/problems/problem';
 import { deployRoute } from '../runtime/deploy/deploy-route';
 import { receivePage } from '../runtime/ingress/page';
 import { readAnswering, receive, type Answering } from '../runtime/ingress/receive';
 import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';
 import { onInput, registerType, type Red } from '../runtime/node-red';
 import { runtimeOf } from '../runtime/runtime';
-import { AttemptTrace } from '../runtime/tracking/attempt-trace';
+import { AttemptTrace } from '../runtime/tracking/traces/attempt-trace';
 
 export = function (RED: Red): void {
   const runtime = runtimeOf(RED);

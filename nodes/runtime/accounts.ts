@@ -1,6 +1,6 @@
 // The users of `adminAuth`, which `settings.js` gives as a list, as one user, or as a function.
 import type { Account, Accounts } from '../../lib/api/context';
-import { grantsOf } from '../../lib/model/permissions';
+import { grantsOf } from '../../lib/model/api/permissions';
 import type { Red } from './node-red';
 
 interface User {

@@ -1,15 +1,15 @@
 // Sends a node's stored alerts from one of its outputs, and follows each until it has come to rest or is stored.
 import { AlertSender, type SentAlert } from '../../lib/engine/alert-sender';
 import type { Engine } from '../../lib/engine/engine';
-import { routeOf, type Alert, type Announcement, type Listener } from '../../lib/model/alerts';
-import { describe, problem, ProblemError } from '../../lib/model/problem';
-import { routesNamedBy } from '../../lib/model/routes';
-import { NO_TEAM } from '../../lib/model/teams';
-import type { StoredRecord } from '../../lib/model/work';
+import { routeOf, type Alert, type Announcement, type Listener } from '../../lib/model/cases/alerts';
+import { describe, problem, ProblemError } from '../../lib/model/problems/problem';
+import { NO_TEAM } from '../../lib/model/records/teams';
+import type { StoredRecord } from '../../lib/model/work/operations';
+import { routesNamedBy } from '../../lib/model/work/routes';
 import { decode } from '../../lib/store/encoding';
-import { AlertTrace } from './tracking/alert-trace';
 import type { FlowNode, Message } from './node-red';
 import type { Runtime } from './runtime';
+import { AlertTrace } from './tracking/traces/alert-trace';
 import { routesBehindPort } from './wiring/routes-behind';
 import { reachesStore } from './wiring/wiring';
 

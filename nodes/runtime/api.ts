@@ -2,8 +2,8 @@
 import type { ErrorRequestHandler, Express, Request, Response } from 'express';
 import type { Caller } from '../../lib/api/access';
 import { refuseBody, serve, type ApiHost } from '../../lib/api/http/serve';
-import { grantsOf, PERMISSIONS } from '../../lib/model/permissions';
-import { messageOf } from '../../lib/model/problem';
+import { grantsOf, PERMISSIONS } from '../../lib/model/api/permissions';
+import { messageOf } from '../../lib/model/problems/problem';
 import type { Red } from './node-red';
 import { runtimeOf } from './runtime';
 

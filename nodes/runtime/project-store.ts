@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { ApiState } from '../../lib/api/state';
 import { Engine } from '../../lib/engine/engine';
 import type { Settings } from '../../lib/engine/settings';
-import { describe, problem, ProblemError, type Problem } from '../../lib/model/problem';
+import { describe, problem, ProblemError, type Problem } from '../../lib/model/problems/problem';
 import { Runs } from '../../lib/runs/runs';
 import type { Red } from './node-red';
 

@@ -1,9 +1,9 @@
 // A node's status on the canvas.
 import type { NodeStatus } from 'node-red';
-import { describe, problem, type Language, type Problem } from '../../lib/model/problem';
-import { isStoreProblem, problemTraits, type StatusName } from '../../lib/model/problem-traits';
-import type { RouteState } from '../../lib/model/routes';
-import { countWaiting } from '../../lib/model/work';
+import { describe, problem, type Language, type Problem } from '../../lib/model/problems/problem';
+import { isStoreProblem, problemTraits, type StatusName } from '../../lib/model/problems/traits';
+import { countWaiting } from '../../lib/model/work/operations';
+import type { RouteState } from '../../lib/model/work/routes';
 import type { FlowNode } from './node-red';
 
 const PAUSE = 250;

@@ -1,15 +1,4 @@
-import { keyFields } from '../../lib/model/node-settings';
-import { inputText } from '../editor/controls';
-import { fieldProperty } from '../editor/field-input';
-import { explainFindings, finding, type Finding } from '../editor/findings';
-import { keyProblem, showKey, takeKey, typedKey } from '../editor/key-fields';
-import { refreshMarkersWithWiring } from '../editor/markers';
-import { validTeam } from '../editor/oversight';
-import { explainSetting, propertiesOf } from '../editor/properties';
-import { RED } from '../editor/red';
-import type { FieldChoice } from '../editor/samples';
-import { SECRETS } from '../editor/secrets';
-import { senderValidators, showSender, usesSender } from '../editor/sender';
+import { keyFields } from '../../lib/model/config/node-settings';
 import {
   mayHaveName,
   offerSignalNames,
@@ -17,9 +6,20 @@ import {
   signalNameProblem,
   stepsForSignals,
   type SignalNode,
-} from '../editor/signals';
+} from '../editor/canvas/signals';
+import { inputText } from '../editor/controls/controls';
+import { fieldProperty } from '../editor/controls/field-input';
+import { explainSetting, propertiesOf } from '../editor/properties';
+import { RED } from '../editor/red';
+import type { FieldChoice } from '../editor/samples';
+import { keyProblem, showKey, takeKey, typedKey } from '../editor/sections/key-fields';
+import { validTeam } from '../editor/sections/oversight';
+import { SECRETS } from '../editor/sections/secrets';
+import { senderValidators, showSender, usesSender } from '../editor/sections/sender';
 import { textsOf } from '../editor/texts';
-import { fieldProblem, validator } from '../editor/validators';
+import { explainFindings, finding, type Finding } from '../editor/validation/findings';
+import { refreshMarkersWithWiring } from '../editor/validation/markers';
+import { fieldProblem, validator } from '../editor/validation/validators';
 
 const text = textsOf('dispatch-signal');
 const typedName = (): string => signalName(inputText($('#node-input-signal')));

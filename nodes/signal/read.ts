@@ -1,16 +1,16 @@
 // Reads the signals in a message.
 import { payloadOf, readDocument, type Document } from '../../lib/document/document';
-import type { Field } from '../../lib/document/field';
+import type { Field } from '../../lib/document/fields/field';
 import { splitRecords } from '../../lib/document/records';
 import { BusinessKey } from '../../lib/intake/business-key';
 import { optionalField, problemOrThrow } from '../../lib/intake/intake';
 import { Budget, checkItemCount } from '../../lib/intake/limits';
 import { Censor } from '../../lib/masking/censor';
 import { secretsOfRecord } from '../../lib/masking/collect';
-import { readFormat, type Format } from '../../lib/model/node-settings';
-import { teamName } from '../../lib/model/permissions';
-import { problem, ProblemError, type Problem } from '../../lib/model/problem';
-import type { SignalReport } from '../../lib/model/signals';
+import { teamName } from '../../lib/model/api/permissions';
+import { readFormat, type Format } from '../../lib/model/config/node-settings';
+import { problem, ProblemError, type Problem } from '../../lib/model/problems/problem';
+import type { SignalReport } from '../../lib/model/work/signals';
 import { bodyOf, withUpload } from '../runtime/ingress/body';
 import { headersOf } from '../runtime/ingress/message';
 import type { Config, Message } from '../runtime/node-red';

@@ -1,10 +1,10 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import { shortDigest } from '../../lib/document/content-digest';
-import type { Answer } from '../../lib/model/answer';
-import { ProblemError, type Problem } from '../../lib/model/problem';
-import { problemTraits } from '../../lib/model/problem-traits';
-import type { TopicMessage } from '../../lib/model/topics';
+import type { Answer } from '../../lib/model/api/answer';
+import { ProblemError, type Problem } from '../../lib/model/problems/problem';
+import { problemTraits } from '../../lib/model/problems/traits';
+import type { TopicMessage } from '../../lib/model/protocol/mqtt-topics';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { explained, promiseAnswer, refusal, rejection, responseOf } from '../runtime/ingress/answer';
 import { SENDER_CREDENTIALS, SenderCheck } from '../runtime/ingress/sender-check';

@@ -1,9 +1,9 @@
 // What a step waits for, from its settings and the message.
-import type { Subject } from '../../lib/document/field';
+import type { Subject } from '../../lib/document/fields/field';
 import { BusinessKey } from '../../lib/intake/business-key';
-import { CHOICES, readChoice, readDuration, SETTINGS } from '../../lib/model/node-settings';
-import { problem, ProblemError } from '../../lib/model/problem';
-import type { Wait, WaitKind } from '../../lib/model/steps';
+import { CHOICES, readChoice, readDuration, SETTINGS } from '../../lib/model/config/node-settings';
+import { problem, ProblemError } from '../../lib/model/problems/problem';
+import type { Wait, WaitKind } from '../../lib/model/work/steps';
 import type { Config, FlowNode } from '../runtime/node-red';
 import { readSignalName, readSignalValue } from '../runtime/steps/signal-name';
 import type { SignalScopes } from '../runtime/steps/signal-scopes';

@@ -1,13 +1,13 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import { readDocument } from '../../lib/document/document';
-import type { Subject } from '../../lib/document/field';
+import type { Subject } from '../../lib/document/fields/field';
 import { Budget } from '../../lib/intake/limits';
-import { storable } from '../../lib/model/ids';
-import { problem, ProblemError, type Problem } from '../../lib/model/problem';
-import type { RouteState } from '../../lib/model/routes';
-import type { StepReached, WaitKind } from '../../lib/model/steps';
-import type { StoredRecord } from '../../lib/model/work';
+import { problem, ProblemError, type Problem } from '../../lib/model/problems/problem';
+import { storable } from '../../lib/model/work/ids';
+import type { StoredRecord } from '../../lib/model/work/operations';
+import type { RouteState } from '../../lib/model/work/routes';
+import type { StepReached, WaitKind } from '../../lib/model/work/steps';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { headersOf, propertiesOf } from '../runtime/ingress/message';
 import { onInput, registerType, type FlowNode, type Message, type Red } from '../runtime/node-red';
@@ -16,10 +16,10 @@ import { ReplyRules } from '../runtime/replies/reply-rules';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { keepAtStep } from '../runtime/steps/carried-failures';
-import { AttemptTrace } from '../runtime/tracking/attempt-trace';
 import { failureAt } from '../runtime/tracking/failures/failure';
-import { inheritanceOf } from '../runtime/tracking/inherited-secrets';
 import { isEndOfCsv, stateOf, type MessageState } from '../runtime/tracking/message-state';
+import { inheritanceOf } from '../runtime/tracking/secrets/inherited-secrets';
+import { AttemptTrace } from '../runtime/tracking/traces/attempt-trace';
 import { readKind, readWait, type WaitFor } from './settings';
 
 /** A step without a name is known by its place, so that a clerk can tell a route's steps apart. */

@@ -1,14 +1,22 @@
-import { CHOICES, isBlank, parseDecimal } from '../../lib/model/node-settings';
-import { excerpt } from '../../lib/model/problem';
-import { fillSelect, inputText, notice } from '../editor/controls';
-import { fieldProperty } from '../editor/field-input';
-import { refreshMarkersWithWiring } from '../editor/markers';
+import { CHOICES, isBlank, parseDecimal } from '../../lib/model/config/node-settings';
+import { excerpt } from '../../lib/model/problems/problem';
+import {
+  canvasLabelOf,
+  feedersOf,
+  isInUnusedSubflow,
+  isRoute,
+  reach,
+  stores,
+  wiresFrom,
+} from '../editor/canvas/wiring';
+import { fillSelect, inputText, notice } from '../editor/controls/controls';
+import { fieldProperty } from '../editor/controls/field-input';
 import { propertiesOf, showDefaults } from '../editor/properties';
 import { RED, type CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
 import { textsOf } from '../editor/texts';
-import { nodeValidator, validator, validChoice, validField, validNumber } from '../editor/validators';
-import { canvasLabelOf, feedersOf, isInUnusedSubflow, isRoute, reach, stores, wiresFrom } from '../editor/wiring';
+import { refreshMarkersWithWiring } from '../editor/validation/markers';
+import { nodeValidator, validator, validChoice, validField, validNumber } from '../editor/validation/validators';
 import { scheduleInWords, scheduleProblem, showSchedule, timezoneProblem } from './editor/schedule';
 
 interface TriggerNode extends CanvasNode {

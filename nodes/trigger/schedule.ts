@@ -1,7 +1,7 @@
 // A trigger's cron schedule.
 import { Cron } from 'croner';
-import { isBlank } from '../../lib/model/node-settings';
-import { messageOf, problem, ProblemError } from '../../lib/model/problem';
+import { isBlank } from '../../lib/model/config/node-settings';
+import { messageOf, problem, ProblemError } from '../../lib/model/problems/problem';
 import type { Config } from '../runtime/node-red';
 
 /** How often to look whether the clock has been set back, in milliseconds. */

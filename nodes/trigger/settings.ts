@@ -8,13 +8,13 @@ import {
   readDuration,
   readPercentage,
   SETTINGS,
-} from '../../lib/model/node-settings';
-import { problem, ProblemError } from '../../lib/model/problem';
+} from '../../lib/model/config/node-settings';
+import { problem, ProblemError } from '../../lib/model/problems/problem';
 import type { LiveTrigger } from '../../lib/runs/live-trigger';
 import type { PageRequest } from '../../lib/runs/page-request';
 import type { Config, FlowNode } from '../runtime/node-red';
 import type { Runtime } from '../runtime/runtime';
-import { PageTrace } from '../runtime/tracking/page-trace';
+import { PageTrace } from '../runtime/tracking/traces/page-trace';
 import { routesBehindDispatch, storesBehind } from '../runtime/wiring/routes-behind';
 import { readSchedule } from './schedule';
 

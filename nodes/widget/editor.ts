@@ -1,4 +1,4 @@
-import { WIDGET_VIEWS } from '../../lib/model/node-settings';
+import { WIDGET_VIEWS } from '../../lib/model/config/node-settings';
 import { RED, type CanvasNode } from '../editor/red';
 import { textsOf } from '../editor/texts';
 

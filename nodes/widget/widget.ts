@@ -1,7 +1,7 @@
 // The Dashboard 2 widget. It only takes a place on a page: the browser then calls the guarded HTTP API, because
 // Dashboard's socket tells every browser everything.
 import type { Node, NodeAPI, NodeDef } from 'node-red';
-import { isOneOf, WIDGET_VIEWS } from '../../lib/model/node-settings';
+import { isOneOf, WIDGET_VIEWS } from '../../lib/model/config/node-settings';
 
 interface WidgetConfig extends NodeDef {
   group?: string;

@@ -2,8 +2,8 @@ const assert = require('node:assert/strict');
 const { Ajv2020 } = require('ajv/dist/2020');
 const addFormats = require('ajv-formats');
 const { ENDPOINTS } = require('../../dist/lib/api/table');
-const { NodeRed, request } = require('../support/node-red');
-const { flows, openCase, reaches, rules, send } = require('../support/orders');
+const { flows, openCase, reaches, rules, send } = require('../support/flows/orders');
+const { NodeRed, request } = require('../support/node-red/node-red');
 
 const [H, C, E] = ['history', 'clarification', 'execution'].map((area) => ({
   read: `dispatch.${area}.read`,

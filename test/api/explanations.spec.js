@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
 const { closeCase, reprocessCase, resendOperation } = require('../../dist/lib/cases/actions');
-const { openClockwork } = require('../support/clockwork');
-const { onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, REFUSED } = require('../support/engine');
-const { historyOn } = require('../support/history');
+const { openClockwork } = require('../support/store/clockwork');
+const { onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, REFUSED } = require('../support/store/engine');
+const { historyOn } = require('../support/store/history');
 
 onEachDatabase('The reason in a row of History', (store) => {
   let works, ask;

@@ -2,8 +2,8 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { ENDPOINTS } = require('../../dist/lib/api/table');
-const { NodeRed, scratchFolder } = require('../support/node-red');
-const { flows, openCase, reaches, received, rules, send } = require('../support/orders');
+const { flows, openCase, reaches, received, rules, send } = require('../support/flows/orders');
+const { NodeRed, scratchFolder } = require('../support/node-red/node-red');
 
 describe('The API over HTTP', () => {
   let red;

@@ -2,8 +2,8 @@
 // DISPATCH_RANDOM_FLOWS sets the number of flows, and DISPATCH_SEED picks other ones.
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { inEachCompany, ofTeam } = require('../support/company');
 const { answerTo, callsWith } = require('../support/every-call');
+const { inEachCompany, ofTeam } = require('../support/flows/company');
 const {
   call,
   dispatch,
@@ -18,7 +18,7 @@ const {
   split,
   step,
   tab,
-} = require('../support/flows');
+} = require('../support/flows/flows');
 const { until } = require('../support/wait');
 
 const COUNT = Number(process.env.DISPATCH_RANDOM_FLOWS ?? 14);

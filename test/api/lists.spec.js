@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { clarificationEndpoints } = require('../../dist/lib/api/endpoints/clarification');
 const { historyEndpoints } = require('../../dist/lib/api/endpoints/history');
-const { onEachDatabase } = require('../support/databases');
-const { REFUSED, addRoute, openEngine } = require('../support/engine');
+const { onEachDatabase } = require('../support/store/databases');
+const { REFUSED, addRoute, openEngine } = require('../support/store/engine');
 
 onEachDatabase('The lists of cases and operations', (store) => {
   it('load no record', async () => {

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { callsOn } = require('../support/calls');
-const { onEachDatabase } = require('../support/databases');
-const { COMPLETED, REFUSED, addRoute, openEngine } = require('../support/engine');
+const { onEachDatabase } = require('../support/store/databases');
+const { COMPLETED, REFUSED, addRoute, openEngine } = require('../support/store/engine');
 const { until } = require('../support/wait');
 
 const says = (reason) => ({ outcome: 'clarify', problem: { code: 'flow-says', class: 'flow', params: { reason } } });

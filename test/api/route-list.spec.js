@@ -1,13 +1,13 @@
 const assert = require('node:assert/strict');
 const { perform } = require('../../dist/lib/api/perform');
-const { MOST_CACHED_ROUTES, RouteCache } = require('../../dist/lib/api/route-cache');
 const { ApiState } = require('../../dist/lib/api/state');
 const { endpointsAt } = require('../../dist/lib/api/table');
-const { SHARED_REGISTER } = require('../../dist/lib/engine/batch-composer');
-const { PERMISSIONS } = require('../../dist/lib/model/permissions');
+const { MOST_CACHED_ROUTES, RouteCache } = require('../../dist/lib/api/views/route-cache');
+const { SHARED_REGISTER } = require('../../dist/lib/engine/commit/batch-composer');
+const { PERMISSIONS } = require('../../dist/lib/model/api/permissions');
 const { Runs } = require('../../dist/lib/runs/runs');
-const { onDatabase, onEachDatabase } = require('../support/databases');
-const { REFUSED, addRoute, openEngine } = require('../support/engine');
+const { onDatabase, onEachDatabase } = require('../support/store/databases');
+const { REFUSED, addRoute, openEngine } = require('../support/store/engine');
 
 const [{ endpoint }] = endpointsAt(['routes']);
 const ADMIN = { user: 'admin', login: true, permissions: PERMISSIONS, teams: [] };

@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const { globSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { ENDPOINTS } = require('../../dist/lib/api/table');
-const { RESPONSES } = require('../../dist/lib/model/responses');
+const { RESPONSES } = require('../../dist/lib/model/api/responses');
 
 const ROOT = join(__dirname, '..', '..');
 

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { dispatch, fn, rawIn, result, route, rule, tab } = require('../support/flows');
-const { onEachStore } = require('../support/on-each-store');
+const { dispatch, fn, rawIn, result, route, rule, tab } = require('../support/flows/flows');
+const { onEachStore } = require('../support/node-red/on-each-store');
 const { until } = require('../support/wait');
 
 const SEARCH_FIELDS = [

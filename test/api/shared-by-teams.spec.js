@@ -1,7 +1,7 @@
 // What several teams share shows each its own part, and its real state.
 const assert = require('node:assert/strict');
-const { inEachCompany, ofTeam } = require('../support/company');
-const flow = require('../support/flows');
+const { inEachCompany, ofTeam } = require('../support/flows/company');
+const flow = require('../support/flows/flows');
 const { until } = require('../support/wait');
 
 const { call, dispatch, fn, gather, httpIn, node, result, route, rule, signal, split, step, tab } = flow;

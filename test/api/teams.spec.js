@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { ENDPOINTS } = require('../../dist/lib/api/table');
-const { inEachCompany, ofTeam } = require('../support/company');
 const { answerTo, callsWith } = require('../support/every-call');
-const { call, dispatch, fn, httpIn, node, result, route, rule, tab } = require('../support/flows');
+const { inEachCompany, ofTeam } = require('../support/flows/company');
+const { call, dispatch, fn, httpIn, node, result, route, rule, tab } = require('../support/flows/flows');
 const { until } = require('../support/wait');
 
 /** Everything that is payroll's alone has this in it. */

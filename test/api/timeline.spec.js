@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const { closeCase, reprocessCase, resendOperation } = require('../../dist/lib/cases/actions');
 const { moveBacklog } = require('../../dist/lib/cases/backlog');
-const { openClockwork } = require('../support/clockwork');
-const { onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, REFUSED } = require('../support/engine');
-const { historyOn } = require('../support/history');
+const { openClockwork } = require('../support/store/clockwork');
+const { onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, REFUSED } = require('../support/store/engine');
+const { historyOn } = require('../support/store/history');
 
 onEachDatabase('A record’s timeline', (store) => {
   let works, ask;

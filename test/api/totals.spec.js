@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const { reprocessCase } = require('../../dist/lib/cases/actions');
-const { noCounts } = require('../../dist/lib/model/work');
-const { openClockwork } = require('../support/clockwork');
-const { onEachDatabase } = require('../support/databases');
-const { COMPLETED, REFUSED } = require('../support/engine');
-const { historyOn, readWorkbook } = require('../support/history');
+const { noCounts } = require('../../dist/lib/model/work/operations');
+const { openClockwork } = require('../support/store/clockwork');
+const { onEachDatabase } = require('../support/store/databases');
+const { COMPLETED, REFUSED } = require('../support/store/engine');
+const { historyOn, readWorkbook } = require('../support/store/history');
 
 const DAY = 86_400_000;
 

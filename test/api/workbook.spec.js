@@ -2,11 +2,11 @@ const assert = require('node:assert/strict');
 const { streamWorkbook } = require('../../dist/lib/api/workbook/stream');
 const { wallClock } = require('../../dist/lib/api/workbook/wall-clock');
 const { catalogues } = require('../../dist/lib/locales/catalogues');
-const { STATUSES } = require('../../dist/lib/model/work');
-const { openClockwork } = require('../support/clockwork');
-const { onEachDatabase } = require('../support/databases');
-const { REFUSED } = require('../support/engine');
-const { historyOn, readWorkbook, shownTime } = require('../support/history');
+const { STATUSES } = require('../../dist/lib/model/work/operations');
+const { openClockwork } = require('../support/store/clockwork');
+const { onEachDatabase } = require('../support/store/databases');
+const { REFUSED } = require('../support/store/engine');
+const { historyOn, readWorkbook, shownTime } = require('../support/store/history');
 
 onEachDatabase('The export as a workbook', (store) => {
   it('has the screen’s words, local times as dates, and keys as text', async () => {

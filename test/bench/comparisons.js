@@ -1,8 +1,8 @@
 // Each comparison yields rows of the table.
 const { execFileSync } = require('node:child_process');
 const path = require('node:path');
-const { emptySchema } = require('../support/postgres');
-const { relayTo } = require('../support/relay');
+const { relayTo } = require('../support/servers/relay');
+const { emptySchema } = require('../support/store/postgres');
 const { temporaryFolder } = require('./embedded');
 const { erasure } = require('./erasure');
 const { interleave, trial } = require('./measure');

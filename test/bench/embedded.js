@@ -2,7 +2,7 @@
 const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
-const { root, scratchFolder } = require('../support/node-red');
+const { root, scratchFolder } = require('../support/node-red/node-red');
 
 function temporaryFolder() {
   const folder = scratchFolder();

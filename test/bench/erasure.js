@@ -1,6 +1,6 @@
 // The comparison of erasure in a large and a small store, on each database.
 const path = require('node:path');
-const { emptySchema } = require('../support/postgres');
+const { emptySchema } = require('../support/store/postgres');
 const { temporaryFolder } = require('./embedded');
 const { trial } = require('./measure');
 const { within } = require('./rows');

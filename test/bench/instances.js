@@ -2,10 +2,10 @@
 const assert = require('node:assert/strict');
 const os = require('node:os');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { tab } = require('../support/flows');
-const { routeAt, signedRoute, startInstances, stopInstances } = require('../support/instances');
-const { emptySchema } = require('../support/postgres');
-const { startTarget } = require('../support/target');
+const { tab } = require('../support/flows/flows');
+const { routeAt, signedRoute, startInstances, stopInstances } = require('../support/node-red/instances');
+const { startTarget } = require('../support/servers/target');
+const { emptySchema } = require('../support/store/postgres');
 const { until } = require('../support/wait');
 
 const ROUNDS = 3;

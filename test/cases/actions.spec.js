@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
-const { onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/engine');
+const { onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/store/engine');
 
 onEachDatabase('Cases', (store) => {
   async function withCase(result = REFUSED) {

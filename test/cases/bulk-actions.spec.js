@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
 const { BulkActions } = require('../../dist/lib/cases/bulk-actions');
-const { audit } = require('../support/audit');
 const { callsOn } = require('../support/calls');
-const { onDatabase, onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, REFUSED, addRoute, openEngine } = require('../support/engine');
+const { audit } = require('../support/store/audit');
+const { onDatabase, onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, REFUSED, addRoute, openEngine } = require('../support/store/engine');
 const { until } = require('../support/wait');
 
 /** A route with `count` open cases, whose target then answers as `target` does. */

@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { bulkView } = require('../../dist/lib/api/views/bulks');
-const { openClockwork } = require('../support/clockwork');
-const { onEachDatabase } = require('../support/databases');
-const { REFUSED } = require('../support/engine');
+const { openClockwork } = require('../support/store/clockwork');
+const { onEachDatabase } = require('../support/store/databases');
+const { REFUSED } = require('../support/store/engine');
 
 onEachDatabase('The lease of a bulk action', (store) => {
   let works;

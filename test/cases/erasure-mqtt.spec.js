@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const path = require('node:path');
 const fs = require('node:fs');
-const { rowsOf, scrubbed } = require('../support/erasing');
-const { fn } = require('../support/flows');
-const { SESSION, mqttFlows } = require('../support/mqtt-flows');
-const { onEachStore } = require('../support/on-each-store');
+const { fn } = require('../support/flows/flows');
+const { SESSION, mqttFlows } = require('../support/flows/mqtt-flows');
+const { onEachStore } = require('../support/node-red/on-each-store');
+const { rowsOf, scrubbed } = require('../support/store/erasing');
 
 onEachStore('Erasure of MQTT messages', (world, kind) => {
   const mqtt = mqttFlows(world);

@@ -1,7 +1,5 @@
 const assert = require('node:assert/strict');
-const { audit } = require('../support/audit');
-const { inEachCompany, ofTeam } = require('../support/company');
-const { erasing } = require('../support/erasing');
+const { inEachCompany, ofTeam } = require('../support/flows/company');
 const {
   branch,
   call,
@@ -15,7 +13,9 @@ const {
   signal,
   step,
   tab,
-} = require('../support/flows');
+} = require('../support/flows/flows');
+const { audit } = require('../support/store/audit');
+const { erasing } = require('../support/store/erasing');
 const { until } = require('../support/wait');
 
 const email = [{ name: 'E-mail', field: 'email' }];

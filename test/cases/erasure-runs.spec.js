@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
-const { audit } = require('../support/audit');
-const { inEachCompany } = require('../support/company');
-const { erasing } = require('../support/erasing');
-const { call, dispatch, fn, node, result, route, rule, tab } = require('../support/flows');
+const { inEachCompany } = require('../support/flows/company');
+const { call, dispatch, fn, node, result, route, rule, tab } = require('../support/flows/flows');
+const { audit } = require('../support/store/audit');
+const { erasing } = require('../support/store/erasing');
 const { until } = require('../support/wait');
 
 const keyed = { key: 'id', searchFields: [{ name: 'E-mail', field: 'email' }] };

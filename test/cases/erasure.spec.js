@@ -1,8 +1,6 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { audit } = require('../support/audit');
-const { inEachCompany, ofTeam } = require('../support/company');
-const { erasing } = require('../support/erasing');
+const { inEachCompany, ofTeam } = require('../support/flows/company');
 const {
   call,
   delay,
@@ -18,7 +16,9 @@ const {
   split,
   step,
   tab,
-} = require('../support/flows');
+} = require('../support/flows/flows');
+const { audit } = require('../support/store/audit');
+const { erasing } = require('../support/store/erasing');
 const { until } = require('../support/wait');
 
 const email = [{ name: 'E-mail', field: 'email' }];

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { DispatchPlanner } = require('../../dist/lib/intake/dispatch-planner');
-const { recordWordsIn } = require('../../dist/lib/model/cause-words');
-const { causeGroup } = require('../../dist/lib/writer/cause-groups');
+const { recordWordsIn } = require('../../dist/lib/model/cases/cause-words');
+const { causeGroup } = require('../../dist/lib/writer/cases/cause-groups');
 
 const OPERATION = { route: 'route', key: null };
 

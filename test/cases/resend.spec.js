@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
 const { closeCase, deferCase, reprocessCase, resendOperation } = require('../../dist/lib/cases/actions');
-const { audit } = require('../support/audit');
-const { openClockwork } = require('../support/clockwork');
-const { onEachDatabase } = require('../support/databases');
-const { COMPLETED, REFUSED } = require('../support/engine');
+const { audit } = require('../support/store/audit');
+const { openClockwork } = require('../support/store/clockwork');
+const { onEachDatabase } = require('../support/store/databases');
+const { COMPLETED, REFUSED } = require('../support/store/engine');
 
 onEachDatabase('Resend and Defer', (store) => {
   let works;

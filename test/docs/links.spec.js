@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { root } = require('../support/node-red');
+const { root } = require('../support/node-red/node-red');
 
 const manual = fs.globSync('docs/*.md', { cwd: root });
 const prose = (file) => fs.readFileSync(path.resolve(root, file), 'utf8').replace(/```[^]*?```/g, '');

@@ -3,7 +3,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const vm = require('node:vm');
 const { PASSWORD, Shop, adminAuth } = require('../e2e/views/shop');
-const { root } = require('../support/node-red');
+const { root } = require('../support/node-red/node-red');
 
 describe('docs/teams.md', () => {
   let shop;

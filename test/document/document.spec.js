@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
 const { payloadOf, readDocument } = require('../../dist/lib/document/document');
+const { writeXml } = require('../../dist/lib/document/formats/xml-tree');
 const { MAX_DEPTH } = require('../../dist/lib/document/limits');
-const { writeXml } = require('../../dist/lib/document/xml-tree');
 const { refusalOf } = require('../rules/subjects');
 
 const SEEDED = { seed: 3, numRuns: 1000 };

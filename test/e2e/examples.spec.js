@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { checkWebShop, example } = require('../support/examples');
-const { root } = require('../support/node-red');
-const { shareNodeRed } = require('../support/shared-node-red');
+const { checkWebShop, example } = require('../support/flows/examples');
+const { root } = require('../support/node-red/node-red');
+const { shareNodeRed } = require('../support/node-red/shared-node-red');
 const { until } = require('../support/wait');
 
 describe('The examples', () => {

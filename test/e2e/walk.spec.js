@@ -4,8 +4,8 @@ const { exec } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
-const { editorSuite, eventually, tab } = require('../support/editor');
-const { root } = require('../support/node-red');
+const { editorSuite, eventually, tab } = require('../support/browser/editor');
+const { root } = require('../support/node-red/node-red');
 const { button, dialog, row } = require('./views/visitor');
 
 const walk = fs.readFileSync(path.join(root, 'docs/walk.md'), 'utf8');

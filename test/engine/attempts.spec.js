@@ -1,8 +1,8 @@
 const assert = require('node:assert/strict');
 const { reprocessCase } = require('../../dist/lib/cases/actions');
-const { describe: inWords } = require('../../dist/lib/model/problem');
-const { onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/engine');
+const { describe: inWords } = require('../../dist/lib/model/problems/problem');
+const { onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/store/engine');
 const { until } = require('../support/wait');
 
 onEachDatabase('Attempts', (store) => {

@@ -1,12 +1,12 @@
 const assert = require('node:assert/strict');
-const { CommandQueue, bytesOfCommand } = require('../../dist/lib/engine/command-queue');
-const { firstResults } = require('../../dist/lib/engine/first-results');
-const { RecordLoader } = require('../../dist/lib/engine/record-loader');
-const { MIB } = require('../../dist/lib/model/memory');
-const { ProblemError, problem } = require('../../dist/lib/model/problem');
-const { openClockwork } = require('../support/clockwork');
-const { onDatabase, onEachDatabase } = require('../support/databases');
-const { COMPLETED, addRoute, openEngine } = require('../support/engine');
+const { firstResults } = require('../../dist/lib/engine/attempts/first-results');
+const { RecordLoader } = require('../../dist/lib/engine/attempts/record-loader');
+const { CommandQueue, bytesOfCommand } = require('../../dist/lib/engine/commit/command-queue');
+const { ProblemError, problem } = require('../../dist/lib/model/problems/problem');
+const { MIB } = require('../../dist/lib/model/protocol/memory');
+const { openClockwork } = require('../support/store/clockwork');
+const { onDatabase, onEachDatabase } = require('../support/store/databases');
+const { COMPLETED, addRoute, openEngine } = require('../support/store/engine');
 const { until } = require('../support/wait');
 
 const text = (mebibytes) => 'x'.repeat(mebibytes * MIB);

@@ -1,11 +1,11 @@
 const assert = require('node:assert/strict');
 const { setImmediate: nextTurn, setTimeout: sleep } = require('node:timers/promises');
 const { closeBacklog, moveBacklog } = require('../../dist/lib/cases/backlog');
-const { withAheadAsQueued } = require('../../dist/lib/model/claims-ahead');
-const { audit } = require('../support/audit');
-const { openClockwork } = require('../support/clockwork');
-const { onDatabase, onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, addRoute, openEngine } = require('../support/engine');
+const { withAheadAsQueued } = require('../../dist/lib/model/protocol/claims-ahead');
+const { audit } = require('../support/store/audit');
+const { openClockwork } = require('../support/store/clockwork');
+const { onDatabase, onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, addRoute, openEngine } = require('../support/store/engine');
 const { until } = require('../support/wait');
 
 const numbers = (count) => Array.from({ length: count }, (_, n) => n);

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const sinon = require('sinon');
-const { GroupCommit } = require('../../dist/lib/engine/group-commit');
+const { GroupCommit } = require('../../dist/lib/engine/commit/group-commit');
 
 describe('A deferrable command', () => {
   let clock, commits, sent;

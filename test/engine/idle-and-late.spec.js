@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { audit } = require('../support/audit');
-const { onDatabase, onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/engine');
+const { audit } = require('../support/store/audit');
+const { onDatabase, onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, REFUSED, addRoute, caseOf, openEngine, operationOf } = require('../support/store/engine');
 const { until } = require('../support/wait');
 
 const stayOpen = () => undefined;

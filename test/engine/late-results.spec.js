@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { setImmediate: nextTurn } = require('node:timers/promises');
-const { Attempts } = require('../../dist/lib/engine/attempts');
-const { BUSY, COMPLETED } = require('../support/engine');
+const { Attempts } = require('../../dist/lib/engine/attempts/attempts');
+const { BUSY, COMPLETED } = require('../support/store/engine');
 
 describe('A late result while the store is away', () => {
   it('is not stored before the result that ended the attempt', async () => {

@@ -2,8 +2,8 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { chosenDatabases } = require('../support/needs');
-const { scratchFolder } = require('../support/node-red');
-const { emptySchema } = require('../support/postgres');
+const { scratchFolder } = require('../support/node-red/node-red');
+const { emptySchema } = require('../support/store/postgres');
 const { until } = require('../support/wait');
 const { LargeShop, scenarios } = require('./support/large-records');
 

@@ -1,8 +1,8 @@
 // All against one Node-RED with a small heap. A request that takes longer than PATIENCE fails its test.
 const assert = require('node:assert/strict');
 const { gzipSync } = require('node:zlib');
-const { dispatch, fn, rawIn, result, route, rule, tab } = require('../support/flows');
-const { NodeRed } = require('../support/node-red');
+const { dispatch, fn, rawIn, result, route, rule, tab } = require('../support/flows/flows');
+const { NodeRed } = require('../support/node-red/node-red');
 const { until } = require('../support/wait');
 
 const MIB = 1024 * 1024;

@@ -2,9 +2,9 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { DatabaseSync } = require('node:sqlite');
-const { audit } = require('../support/audit');
-const { COMPLETED, addRoute, openEngine, operationOf } = require('../support/engine');
-const { scratchFolder } = require('../support/node-red');
+const { scratchFolder } = require('../support/node-red/node-red');
+const { audit } = require('../support/store/audit');
+const { COMPLETED, addRoute, openEngine, operationOf } = require('../support/store/engine');
 const { until } = require('../support/wait');
 const { range } = require('./support/shop');
 

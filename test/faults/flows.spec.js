@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { audit } = require('../support/audit');
-const { call, fn, node, rawIn, result, route, tab } = require('../support/flows');
+const { call, fn, node, rawIn, result, route, tab } = require('../support/flows/flows');
+const { audit } = require('../support/store/audit');
 const { until } = require('../support/wait');
 const { booking, range, useShop } = require('./support/shop');
 

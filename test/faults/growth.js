@@ -1,7 +1,7 @@
 // Prints what one order costs at growing sizes: node test/faults/growth.js. It reads the peak from Linux's /proc.
 const fs = require('node:fs');
-const { dispatch, rawIn, result, route, rule, tab } = require('../support/flows');
-const { NodeRed } = require('../support/node-red');
+const { dispatch, rawIn, result, route, rule, tab } = require('../support/flows/flows');
+const { NodeRed } = require('../support/node-red/node-red');
 const { until } = require('../support/wait');
 
 const LINES = {

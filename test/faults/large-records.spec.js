@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { onDatabase, onEachDatabase } = require('../support/databases');
-const { relayTo } = require('../support/relay');
+const { relayTo } = require('../support/servers/relay');
+const { onDatabase, onEachDatabase } = require('../support/store/databases');
 const { until } = require('../support/wait');
 const { LargeShop, backlog, scenarios } = require('./support/large-records');
 

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { DatabaseSync } = require('node:sqlite');
-const { audit } = require('../support/audit');
+const { audit } = require('../support/store/audit');
 const { range, useShop } = require('./support/shop');
 
 describe('Node-RED with a file that it cannot trust', () => {

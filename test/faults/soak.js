@@ -1,6 +1,6 @@
 // npm run soak -- [--kills 100] [--seed 1] [--postgres]
 const { parseArgs } = require('node:util');
-const { emptySchema } = require('../support/postgres');
+const { emptySchema } = require('../support/store/postgres');
 const { soak } = require('./support/soak');
 
 async function main() {

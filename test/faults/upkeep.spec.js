@@ -3,10 +3,10 @@ const { execFile } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
-const { audit, inStore } = require('../support/audit');
-const { REFUSED, COMPLETED, addRoute, openEngine } = require('../support/engine');
-const { root, scratchFolder } = require('../support/node-red');
-const { ownCluster, schemaAt } = require('../support/postgres');
+const { root, scratchFolder } = require('../support/node-red/node-red');
+const { audit, inStore } = require('../support/store/audit');
+const { REFUSED, COMPLETED, addRoute, openEngine } = require('../support/store/engine');
+const { ownCluster, schemaAt } = require('../support/store/postgres');
 const { until } = require('../support/wait');
 const { range, useShop } = require('./support/shop');
 

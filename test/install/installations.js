@@ -5,8 +5,8 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
-const { checkWebShop, example } = require('../support/examples');
-const { NodeRed, freePort, root, scratchFolder } = require('../support/node-red');
+const { checkWebShop, example } = require('../support/flows/examples');
+const { NodeRed, freePort, root, scratchFolder } = require('../support/node-red/node-red');
 const { until } = require('../support/wait');
 
 const NAME = 'node-red-contrib-dispatch';

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { RoutePlanner } = require('../../dist/lib/intake/route-planner');
-const { describe: inWords } = require('../../dist/lib/model/problem');
+const { describe: inWords } = require('../../dist/lib/model/problems/problem');
 
 /** The record's key, or the cause of its case. */
 function keyOf(key, payload, headers = {}) {

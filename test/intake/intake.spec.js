@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { onEachDatabase } = require('../support/databases');
-const { addRoute, caseOf, openEngine, operationOf } = require('../support/engine');
+const { onEachDatabase } = require('../support/store/databases');
+const { addRoute, caseOf, openEngine, operationOf } = require('../support/store/engine');
 
 onEachDatabase('Intake', (store) => {
   it('processes a repeated delivery id once, also within one commit and after a restart', async () => {

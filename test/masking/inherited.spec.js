@@ -4,9 +4,9 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { editedPayload } = require('../../dist/lib/masking/edit');
 const { recordView } = require('../../dist/lib/masking/record');
-const { KnownSecrets } = require('../../dist/lib/masking/repeats');
-const { dispatch, fn, gather, httpIn, node, result, route, split, step, tab } = require('../support/flows');
-const { tracedWorld } = require('../support/traced-flows');
+const { KnownSecrets } = require('../../dist/lib/masking/text/repeats');
+const { dispatch, fn, gather, httpIn, node, result, route, split, step, tab } = require('../support/flows/flows');
+const { tracedWorld } = require('../support/flows/traced-flows');
 const { until } = require('../support/wait');
 
 const RENAME = 'const { password, ...rest } = msg.payload; msg.payload = { ...rest, word: password }; return msg';

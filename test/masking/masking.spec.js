@@ -3,7 +3,7 @@ const fc = require('fast-check');
 const { Censor } = require('../../dist/lib/masking/censor');
 const { editedPayload } = require('../../dist/lib/masking/edit');
 const { recordView } = require('../../dist/lib/masking/record');
-const { describe: say, problem } = require('../../dist/lib/model/problem');
+const { describe: say, problem } = require('../../dist/lib/model/problems/problem');
 
 const M = '********';
 const recordOf = (payload, contentType) => ({ payload, headers: {}, properties: {}, contentType });

@@ -5,9 +5,9 @@ const path = require('node:path');
 const { DatabaseSync } = require('node:sqlite');
 const { driverFor } = require('../../dist/lib/store/drivers');
 const { maskStoredCauses } = require('../../dist/lib/store/migrations/004-masked-causes');
-const { onEachDatabase } = require('../support/databases');
-const { NodeRed } = require('../support/node-red');
-const { query } = require('../support/postgres');
+const { NodeRed } = require('../support/node-red/node-red');
+const { onEachDatabase } = require('../support/store/databases');
+const { query } = require('../support/store/postgres');
 const { loadDump } = require('../upgrade/dumps');
 const { storedText } = require('./secrets');
 

@@ -1,11 +1,11 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { OpenAttempt } = require('../../dist/lib/engine/open-attempt');
+const { OpenAttempt } = require('../../dist/lib/engine/attempts/open-attempt');
 const { RoutePlanner } = require('../../dist/lib/intake/route-planner');
 const { Censor } = require('../../dist/lib/masking/censor');
 const { mayHoldSecrets, secretsIn, secretsOfRecord } = require('../../dist/lib/masking/collect');
 const { maskedResult } = require('../../dist/lib/masking/result');
-const { describe: say, excerpt, problem } = require('../../dist/lib/model/problem');
+const { describe: say, excerpt, problem } = require('../../dist/lib/model/problems/problem');
 const { encode } = require('../../dist/lib/store/encoding');
 const { ESCAPES } = require('./secrets');
 

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { searchTerm } = require('../../dist/lib/document/search-term');
+const { searchTerm } = require('../../dist/lib/document/values/search-term');
 const { mayHaveTerm, searchableTexts } = require('../../dist/lib/masking/searchable');
 
 const PLAIN = ['a', 'B', '4', '2', ' ', ',', '[', ']', '#', '*', '=', ';', 'ä', 'ß', 'ﬁ', '–', '\u200b'];

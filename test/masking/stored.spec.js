@@ -1,10 +1,10 @@
 // Secrets in a real Node-RED. Each begins with `Zq7x`, so that no escape or cut hides a leak from the test.
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
-const { onEachDatabase } = require('../support/databases');
-const { call, dispatch, fn, gather, httpIn, node, rawIn, result, route, rule, tab } = require('../support/flows');
-const { NodeRed, VERSIONS } = require('../support/node-red');
-const { startTarget } = require('../support/target');
+const { call, dispatch, fn, gather, httpIn, node, rawIn, result, route, rule, tab } = require('../support/flows/flows');
+const { NodeRed, VERSIONS } = require('../support/node-red/node-red');
+const { startTarget } = require('../support/servers/target');
+const { onEachDatabase } = require('../support/store/databases');
 const { until } = require('../support/wait');
 const { ESCAPES, storedText } = require('./secrets');
 

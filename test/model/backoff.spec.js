@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const sinon = require('sinon');
-const { retryDelay } = require('../../dist/lib/model/backoff');
+const { retryDelay } = require('../../dist/lib/model/work/backoff');
 
 describe('The delay before a retry', () => {
   afterEach(() => sinon.restore());

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { foldKey, splitKeys } = require('../../dist/lib/model/keys');
+const { foldKey, splitKeys } = require('../../dist/lib/model/records/keys');
 
 describe('Pasted business keys', () => {
   const pastes = {

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { catalogues } = require('../../dist/lib/locales/catalogues');
-const { describe: inWords, problem } = require('../../dist/lib/model/problem');
+const { describe: inWords, problem } = require('../../dist/lib/model/problems/problem');
 
 describe('Problems', () => {
   it('have a German sentence with the same parameters for every English one', () => {

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const names = require('../../dist/lib/model/secrets');
+const names = require('../../dist/lib/model/records/secrets');
 
 const { isCredential, isSecretHeader, isSecretName, isSecretParameter, mayHoldSecretName } = names;
 const TESTS = [isSecretName, isCredential, isSecretHeader, isSecretParameter];

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { result, route, tab } = require('../support/flows');
-const { helper, useTestHelper } = require('../support/test-helper');
+const { result, route, tab } = require('../support/flows/flows');
+const { helper, useTestHelper } = require('../support/node-red/test-helper');
 const { until } = require('../support/wait');
 
 const nodes = [require('../../dist/nodes/route/route'), require('../../dist/nodes/result/result')];

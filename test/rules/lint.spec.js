@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { lintRules } = require('../../dist/lib/rules/lint');
+const { lintRules } = require('../../dist/lib/rules/advice/lint');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
 const { payloads, ruleLists } = require('./arbitraries');
 const { codesOf, rule, subjectOf } = require('./subjects');

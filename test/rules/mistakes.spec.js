@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { readDocument } = require('../../dist/lib/document/document');
-const { lintRules } = require('../../dist/lib/rules/lint');
+const { lintRules } = require('../../dist/lib/rules/advice/lint');
 const { lookUp } = require('../../dist/lib/rules/lookup');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
 

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { lintRules } = require('../../dist/lib/rules/lint');
+const { lintRules } = require('../../dist/lib/rules/advice/lint');
 const { lookUp } = require('../../dist/lib/rules/lookup');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
 const { subjectOf, truthOf } = require('./subjects');

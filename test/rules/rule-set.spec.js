@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
 const { payloadOf } = require('../../dist/lib/document/document');
-const { compileField } = require('../../dist/lib/document/field');
-const { readIdentifier } = require('../../dist/lib/document/identifier');
-const { describe: inWords } = require('../../dist/lib/model/problem');
-const { proposeRule } = require('../../dist/lib/rules/propose');
+const { compileField } = require('../../dist/lib/document/fields/field');
+const { readIdentifier } = require('../../dist/lib/document/values/identifier');
+const { describe: inWords } = require('../../dist/lib/model/problems/problem');
+const { proposeRule } = require('../../dist/lib/rules/advice/propose');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
 const { payloads, ruleLists } = require('./arbitraries');
 const { codesOf, refusalOf, rule, subjectOf } = require('./subjects');

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { readDocument } = require('../../dist/lib/document/document');
-const { describe: inWords } = require('../../dist/lib/model/problem');
-const { compileSchema } = require('../../dist/lib/rules/schema');
+const { describe: inWords } = require('../../dist/lib/model/problems/problem');
+const { compileSchema } = require('../../dist/lib/rules/schema/schema');
 const { codesOf, refusalOf } = require('./subjects');
 
 const misfits = (schema, value) => compileSchema(schema)(value)?.because.map((cause) => inWords(cause)) ?? [];

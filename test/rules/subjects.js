@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { readDocument } = require('../../dist/lib/document/document');
 const { catalogues } = require('../../dist/lib/locales/catalogues');
-const { ProblemError } = require('../../dist/lib/model/problem');
+const { ProblemError } = require('../../dist/lib/model/problems/problem');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
 
 function subjectOf(payload, { headers = {}, msg = {} } = {}) {

@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const { payloadOf, readDocument } = require('../../dist/lib/document/document');
-const { checkField } = require('../../dist/lib/document/field-syntax');
+const { checkField } = require('../../dist/lib/document/fields/field-syntax');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
+const { refusalOf, rule, subjectOf, truthOf } = require('./subjects');
 const conditions = require('./tables/conditions.json');
 const searches = require('./tables/search-expressions.json');
-const { refusalOf, rule, subjectOf, truthOf } = require('./subjects');
 
 function treeOf({ name, text, attributes, children }) {
   const elements = children.filter((child) => child.name);

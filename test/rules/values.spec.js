@@ -1,12 +1,12 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { compareDecimals, isMultipleOf } = require('../../dist/lib/document/decimal');
 const { readDocument } = require('../../dist/lib/document/document');
-const { compileField } = require('../../dist/lib/document/field');
-const { readIdentifier } = require('../../dist/lib/document/identifier');
-const { describe: inWords } = require('../../dist/lib/model/problem');
+const { compileField } = require('../../dist/lib/document/fields/field');
+const { compareDecimals, isMultipleOf } = require('../../dist/lib/document/values/decimal');
+const { readIdentifier } = require('../../dist/lib/document/values/identifier');
+const { describe: inWords } = require('../../dist/lib/model/problems/problem');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
-const { compileSchema } = require('../../dist/lib/rules/schema');
+const { compileSchema } = require('../../dist/lib/rules/schema/schema');
 const { codesOf, rule, subjectOf, truthOf } = require('./subjects');
 
 const SEEDED = { seed: 7, numRuns: 2000 };

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { dispatch, rule } = require('../support/flows');
-const { onEachStore } = require('../support/on-each-store');
-const { syncedFlows } = require('../support/synced-flows');
+const { dispatch, rule } = require('../support/flows/flows');
+const { syncedFlows } = require('../support/flows/synced-flows');
+const { onEachStore } = require('../support/node-red/on-each-store');
 const { until } = require('../support/wait');
 
 const day = (number) => `2026-03-${String(number).padStart(2, '0')}T00:00:00.000Z`;

@@ -2,9 +2,9 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { audit } = require('../support/audit');
-const { call, dispatch, fn, httpIn, node, result, route, rule, tab } = require('../support/flows');
-const { onEachStore } = require('../support/on-each-store');
+const { call, dispatch, fn, httpIn, node, result, route, rule, tab } = require('../support/flows/flows');
+const { onEachStore } = require('../support/node-red/on-each-store');
+const { audit } = require('../support/store/audit');
 const { until } = require('../support/wait');
 
 const articles = (count, from = 1) =>

@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
-const { compileField } = require('../../dist/lib/document/field');
 const { reprocessCase } = require('../../dist/lib/cases/actions');
+const { compileField } = require('../../dist/lib/document/fields/field');
 const { Runs } = require('../../dist/lib/runs/runs');
-const { onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, REFUSED, addRoute, openEngine } = require('../support/engine');
+const { onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, REFUSED, addRoute, openEngine } = require('../support/store/engine');
 const { until } = require('../support/wait');
 
 const ago = (seconds) => new Date(Date.now() - seconds * 1000).toISOString();

@@ -1,8 +1,8 @@
 // The guard against deletions holds for lists of any length, and for a source that is empty from the start.
 const assert = require('node:assert/strict');
-const { dispatch, rule } = require('../support/flows');
-const { onEachStore } = require('../support/on-each-store');
-const { syncedFlows } = require('../support/synced-flows');
+const { dispatch, rule } = require('../support/flows/flows');
+const { syncedFlows } = require('../support/flows/synced-flows');
+const { onEachStore } = require('../support/node-red/on-each-store');
 
 const rows = (count) => Array.from({ length: count }, (_, index) => ({ id: `R${index + 1}` }));
 

@@ -2,9 +2,9 @@ const assert = require('node:assert/strict');
 const { createHmac, randomUUID } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
-const flow = require('../support/flows');
-const { NodeRed } = require('../support/node-red');
-const { shareNodeRed } = require('../support/shared-node-red');
+const flow = require('../support/flows/flows');
+const { NodeRed } = require('../support/node-red/node-red');
+const { shareNodeRed } = require('../support/node-red/shared-node-red');
 const { until } = require('../support/wait');
 const { SLACK_EXAMPLE, VENDORS } = require('./vendors');
 

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { describe: inWords } = require('../../dist/lib/model/problem');
+const { describe: inWords } = require('../../dist/lib/model/problems/problem');
 const { exportSheet } = require('../../dist/lib/sheets/export');
-const { importSheet } = require('../../dist/lib/sheets/import');
+const { importSheet } = require('../../dist/lib/sheets/import/import');
 
 const lines = (...rows) => rows.join('\n');
 const names = (rules) => rules.map(({ name }) => name);

@@ -5,7 +5,7 @@ const Papa = require('papaparse');
 const { readDocument } = require('../../dist/lib/document/document');
 const { compileRules } = require('../../dist/lib/rules/rule-set');
 const { exportSheet } = require('../../dist/lib/sheets/export');
-const { importSheet } = require('../../dist/lib/sheets/import');
+const { importSheet } = require('../../dist/lib/sheets/import/import');
 const { payloads, ruleLists } = require('../rules/arbitraries');
 const { AWKWARD, awkwardRules } = require('./awkward');
 

@@ -1,10 +1,10 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { compare } = require('../../dist/lib/snapshots/compare');
-const { SETTINGS } = require('../../dist/lib/model/node-settings');
 const { catalogues } = require('../../dist/lib/locales/catalogues');
+const { SETTINGS } = require('../../dist/lib/model/config/node-settings');
+const { compare } = require('../../dist/lib/snapshots/compare');
 const { configurationOf } = require('../../dist/nodes/runtime/wiring/configuration');
-const { dispatch, fn, node, result, route, rule, tab } = require('../support/flows');
+const { dispatch, fn, node, result, route, rule, tab } = require('../support/flows/flows');
 
 const [orders, complaints, refunds] = ['Orders', 'Complaints', 'Refunds'].map((name) => rule(name, 'type', name));
 const shop = (rules, properties, wires = rules.map(({ to }) => [to]), ...more) =>

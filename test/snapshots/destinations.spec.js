@@ -1,7 +1,7 @@
 // Test, Replay, Create rule and the outlook, held against what live traffic does.
 const assert = require('node:assert/strict');
-const { dispatch, fn, httpIn, node, result, route, rule, tab } = require('../support/flows');
-const { shareNodeRed } = require('../support/shared-node-red');
+const { dispatch, fn, httpIn, node, result, route, rule, tab } = require('../support/flows/flows');
+const { shareNodeRed } = require('../support/node-red/shared-node-red');
 
 const [orders, refunds] = [rule('orders', 'type', 'order'), rule('refunds', 'type', 'refund')];
 const changing = (flows, id, properties) => flows.map((each) => (each.id === id ? { ...each, ...properties } : each));

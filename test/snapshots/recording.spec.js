@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { configurationOf } = require('../../dist/nodes/runtime/wiring/configuration');
-const { onDatabase, onEachDatabase } = require('../support/databases');
-const { addRoute, openEngine, operationOf } = require('../support/engine');
-const { route, tab } = require('../support/flows');
+const { route, tab } = require('../support/flows/flows');
+const { onDatabase, onEachDatabase } = require('../support/store/databases');
+const { addRoute, openEngine, operationOf } = require('../support/store/engine');
 
 const withAttempts = (attempts, more) => configurationOf(tab(route('route', [], { attempts, ...more })));
 const deploy = (engine, nodes, user = null) => engine.activations.add(nodes, { user, by: 'deploy' });

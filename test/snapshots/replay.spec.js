@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { onEachDatabase } = require('../support/databases');
-const { dispatch, fn, httpIn, node, rawIn, result, route, rule, tab } = require('../support/flows');
-const { NodeRed } = require('../support/node-red');
+const { dispatch, fn, httpIn, node, rawIn, result, route, rule, tab } = require('../support/flows/flows');
+const { NodeRed } = require('../support/node-red/node-red');
+const { onEachDatabase } = require('../support/store/databases');
 const { until } = require('../support/wait');
 
 const orders = rule('orders', 'type', '${ORDER_TYPE}');

@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
 const { DatabaseSync } = require('node:sqlite');
-const { findOperations } = require('../../dist/lib/store/queries/history');
+const { findOperations } = require('../../dist/lib/store/queries/history/history');
 const { connect } = require('../../dist/lib/store/sqlite/connection');
-const { onDatabase } = require('../support/databases');
-const { REFUSED, addRoute, openEngine } = require('../support/engine');
+const { onDatabase } = require('../support/store/databases');
+const { REFUSED, addRoute, openEngine } = require('../support/store/engine');
 
 onDatabase('SQLite', 'A page of History', (store) => {
   it('is read from the narrowest index, in its order, from the first id on', async () => {

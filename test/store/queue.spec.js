@@ -1,7 +1,7 @@
 // The queue in pg-boss, held to the same expectations as the table that SQLite uses.
 const assert = require('node:assert/strict');
 const { driverFor } = require('../../dist/lib/store/drivers');
-const { onEachDatabase } = require('../support/databases');
+const { onEachDatabase } = require('../support/store/databases');
 
 const ticket = (operation, dueAt, more) => ({ route: 'orders', lane: 'fresh', dueAt, operation, ...more });
 

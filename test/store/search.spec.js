@@ -3,14 +3,14 @@ const { CompiledQuery } = require('kysely');
 const { resendOperation } = require('../../dist/lib/cases/actions');
 const { RoutePlanner } = require('../../dist/lib/intake/route-planner');
 const { driverFor } = require('../../dist/lib/store/drivers');
-const { Ledger } = require('../../dist/lib/store/ledger');
+const { Ledger } = require('../../dist/lib/store/ledger/ledger');
 const { addSearchValues } = require('../../dist/lib/store/migrations/006-search-values');
-const { findOperations } = require('../../dist/lib/store/queries/history');
-const { prune } = require('../../dist/lib/writer/prune');
-const { indexSearchValues } = require('../../dist/lib/writer/search-values');
-const { count } = require('../../dist/lib/writer/status');
-const { onEachDatabase } = require('../support/databases');
-const { REFUSED, addRoute, openEngine } = require('../support/engine');
+const { findOperations } = require('../../dist/lib/store/queries/history/history');
+const { indexSearchValues } = require('../../dist/lib/writer/operations/search-values');
+const { count } = require('../../dist/lib/writer/operations/status');
+const { prune } = require('../../dist/lib/writer/retention/prune');
+const { onEachDatabase } = require('../support/store/databases');
+const { REFUSED, addRoute, openEngine } = require('../support/store/engine');
 
 const MINUTE = 60_000;
 

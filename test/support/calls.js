@@ -2,8 +2,8 @@
 const { perform } = require('../../dist/lib/api/perform');
 const { ApiState } = require('../../dist/lib/api/state');
 const { endpointsAt } = require('../../dist/lib/api/table');
+const { PERMISSIONS } = require('../../dist/lib/model/api/permissions');
 const { Runs } = require('../../dist/lib/runs/runs');
-const { PERMISSIONS } = require('../../dist/lib/model/permissions');
 
 /** Returns `(path, input) => answer`. */
 function callsOn(engine) {

@@ -2,9 +2,9 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { audit } = require('../support/audit');
-const { onEachDatabase } = require('../support/databases');
-const { NodeRed, freePort } = require('../support/node-red');
+const { NodeRed, freePort } = require('../support/node-red/node-red');
+const { audit } = require('../support/store/audit');
+const { onEachDatabase } = require('../support/store/databases');
 const { until } = require('../support/wait');
 const { loadDump } = require('./dumps');
 const { startProxy } = require('./proxy');

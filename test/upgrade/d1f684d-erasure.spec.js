@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
-const { onEachDatabase } = require('../support/databases');
-const { rowsOf, scrubbed } = require('../support/erasing');
+const { onEachDatabase } = require('../support/store/databases');
+const { rowsOf, scrubbed } = require('../support/store/erasing');
 const { openRelease } = require('./open-d1f684d');
 
 onEachDatabase('Erasure in a store of release d1f684d', (store) => {

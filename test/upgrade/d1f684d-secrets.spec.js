@@ -1,6 +1,6 @@
 // Release d1f684d showed a secret in clear once a flow had renamed it and handed it to a further route.
 const assert = require('node:assert/strict');
-const { onEachDatabase } = require('../support/databases');
+const { onEachDatabase } = require('../support/store/databases');
 const { openRelease } = require('./open-d1f684d');
 
 const record = (payload) => `'${JSON.stringify({ payload, headers: {}, properties: {} })}'`;

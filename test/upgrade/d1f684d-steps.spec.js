@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { onEachDatabase } = require('../support/databases');
+const { onEachDatabase } = require('../support/store/databases');
 const { openRelease } = require('./open-d1f684d');
 const { uuid } = require('./outside');
 

@@ -2,7 +2,7 @@
 const { execFileSync } = require('node:child_process');
 const path = require('node:path');
 const { DatabaseSync } = require('node:sqlite');
-const { query } = require('../support/postgres');
+const { query } = require('../support/store/postgres');
 
 /** The name of the schema in a PostgreSQL dump. No other text in a dump contains it. */
 const DUMPED_SCHEMA = 'released_store';

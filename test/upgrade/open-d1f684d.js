@@ -2,8 +2,8 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { audit } = require('../support/audit');
-const { NodeRed } = require('../support/node-red');
+const { NodeRed } = require('../support/node-red/node-red');
+const { audit } = require('../support/store/audit');
 const { until } = require('../support/wait');
 const { loadDump } = require('./dumps');
 const { startOutside } = require('./outside');

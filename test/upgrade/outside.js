@@ -1,4 +1,4 @@
-const { startTarget } = require('../support/target');
+const { startTarget } = require('../support/servers/target');
 
 /** A UUID in capitals, told from others by a number. */
 const uuid = (number) => `ABCDEF${String(number).padStart(2, '0')}-12AB-4CDE-8FAB-0123456789AB`;

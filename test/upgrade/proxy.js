@@ -1,5 +1,5 @@
-const { request } = require('../support/node-red');
-const { startTarget } = require('../support/target');
+const { request } = require('../support/node-red/node-red');
+const { startTarget } = require('../support/servers/target');
 
 /**
  * Starts a server between the example flows and their stand-in targets, which are flows of the same Node-RED. The

@@ -1,8 +1,8 @@
 // Makes the fixture of a release: node test/upgrade/record.js <its built checkout> <its commit>
 const fs = require('node:fs');
 const path = require('node:path');
-const { freePort } = require('../support/node-red');
-const { Cluster, withParameters } = require('../support/postgres');
+const { freePort } = require('../support/node-red/node-red');
+const { Cluster, withParameters } = require('../support/store/postgres');
 const { DUMPED_SCHEMA, dumpPostgres, dumpSqlite } = require('./dumps');
 
 const checkout = path.resolve(process.argv[2]);

@@ -4,11 +4,11 @@ const assert = require('node:assert/strict');
 const fc = require('fast-check');
 const { closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
 const { moveBacklog } = require('../../dist/lib/cases/backlog');
-const { countWaiting } = require('../../dist/lib/model/work');
-const { audit } = require('../support/audit');
-const { openClockwork } = require('../support/clockwork');
-const { onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, REFUSED } = require('../support/engine');
+const { countWaiting } = require('../../dist/lib/model/work/operations');
+const { audit } = require('../support/store/audit');
+const { openClockwork } = require('../support/store/clockwork');
+const { onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, REFUSED } = require('../support/store/engine');
 
 const RUNS = Number(process.env.DISPATCH_MODEL_RUNS ?? 0);
 const SEED = Number(process.env.DISPATCH_SEED ?? 7);

@@ -3,10 +3,10 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
 const { closeCase, reprocessCase } = require('../../dist/lib/cases/actions');
-const { audit } = require('../support/audit');
-const { openClockwork } = require('../support/clockwork');
-const { onEachDatabase } = require('../support/databases');
-const { BUSY, COMPLETED, REFUSED } = require('../support/engine');
+const { audit } = require('../support/store/audit');
+const { openClockwork } = require('../support/store/clockwork');
+const { onEachDatabase } = require('../support/store/databases');
+const { BUSY, COMPLETED, REFUSED } = require('../support/store/engine');
 
 const RUNS = Number(process.env.DISPATCH_MODEL_RUNS ?? 0);
 const POLICY = { key: 'key', deliveryId: 'n', schema: { required: ['valid'] }, attempts: 3, concurrency: 2 };

@@ -1,16 +1,16 @@
 import { Type, type Static } from '@sinclair/typebox';
-import { BULK_ACTIONS, type Bulk } from '../../model/bulk';
-import { CASE_STATUSES } from '../../model/cases';
-import { about, listOf, oneOf, shape } from '../../model/json-schema';
-import { problem, ProblemError } from '../../model/problem';
-import type { BulkView, Page } from '../../model/views';
+import { about, listOf, oneOf, shape } from '../../model/api/json-schema';
+import type { BulkView, Page } from '../../model/api/views';
+import { BULK_ACTIONS, type Bulk } from '../../model/cases/bulk';
+import { CASE_STATUSES } from '../../model/cases/cases';
+import { problem, ProblemError } from '../../model/problems/problem';
 import { allows, full, read, type Access } from '../access';
 import { actorOf } from '../actor';
-import { listedIds, SELECTION, startBulk, statusFilter } from '../bulk-selection';
-import { CASE_FILTER, matchingCases } from '../case-search';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
-import { PAGING, readPage } from '../paging';
+import { listedIds, SELECTION, startBulk, statusFilter } from '../filters/bulk-selection';
+import { CASE_FILTER, matchingCases } from '../filters/case-search';
+import { PAGING, readPage } from '../filters/paging';
 import { within } from '../teams';
 import { bulkView } from '../views/bulks';
 

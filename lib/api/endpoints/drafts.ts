@@ -1,10 +1,9 @@
 // The edits that a user has made in the editor and not deployed.
 import { Type, type Static } from '@sinclair/typebox';
-import { FLOWS } from '../../model/flows';
-import { draftId } from '../../model/ids';
-import { about, listOf, NAME, shape, TEXT } from '../../model/json-schema';
-import { isOneOf } from '../../model/node-settings';
-import type { DraftView } from '../../model/snapshot-views';
+import { about, listOf, NAME, shape, TEXT } from '../../model/api/json-schema';
+import type { DraftView } from '../../model/api/views/snapshots';
+import { FLOWS } from '../../model/config/flows';
+import { isOneOf } from '../../model/config/node-settings';
 import {
   areSameTests,
   isSameNode,
@@ -12,7 +11,8 @@ import {
   type Configuration,
   type ConfiguredNode,
   type Removal,
-} from '../../model/snapshots';
+} from '../../model/config/snapshots';
+import { draftId } from '../../model/work/ids';
 import { compare } from '../../snapshots/compare';
 import { nodesOf } from '../../snapshots/stored';
 import { ConfigurationWords } from '../../snapshots/words';

@@ -1,13 +1,13 @@
 import { Type } from '@sinclair/typebox';
 import type { Engine } from '../../engine/engine';
-import { about, COUNT, FLAG, NAME, shape } from '../../model/json-schema';
-import { shownFields } from '../../model/search-values';
-import type { ErasedFilesView } from '../../model/views';
+import { about, COUNT, FLAG, NAME, shape } from '../../model/api/json-schema';
+import type { ErasedFilesView } from '../../model/api/views';
+import { shownFields } from '../../model/records/search-values';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
 import { endpoint } from '../endpoint';
-import { PAGING, readPage } from '../paging';
-import { NOTE } from '../parameters';
+import { PAGING, readPage } from '../filters/paging';
+import { NOTE } from '../filters/parameters';
 import { timeText, wordingOf } from '../views/wording';
 
 const MOST_NAMED = 100;

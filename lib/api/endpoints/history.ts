@@ -1,14 +1,14 @@
 import { Type } from '@sinclair/typebox';
-import { about, NAME, shape } from '../../model/json-schema';
-import { problem, ProblemError } from '../../model/problem';
+import { about, NAME, shape } from '../../model/api/json-schema';
+import { problem, ProblemError } from '../../model/problems/problem';
 import { read } from '../access';
-import { chartOf } from '../chart';
 import { downloadEndpoint, endpoint } from '../endpoint';
-import { exportCsv, exportWorkbook } from '../export';
-import { CHART_FILTER, matchingOperations, OPERATION_FILTER } from '../operation-search';
-import { PAGING, readPage } from '../paging';
+import { CHART_FILTER, matchingOperations, OPERATION_FILTER } from '../filters/operation-search';
+import { PAGING, readPage } from '../filters/paging';
+import { chartOf } from '../views/chart';
 import { operationDetailView, operationViews } from '../views/operations';
 import { timelineView } from '../views/timeline';
+import { exportCsv, exportWorkbook } from '../workbook/export';
 import { MEDIA_TYPE } from '../workbook/parts';
 
 const CSV_FILE = { type: 'text/csv; charset=utf-8', filename: 'operations.csv' };

@@ -1,12 +1,12 @@
 // Predicts what reprocessing a case would do. Nothing is changed.
 import { planAgain } from '../../cases/actions';
-import type { Arrival } from '../../model/arrivals';
-import { FLOWS } from '../../model/flows';
-import { shape } from '../../model/json-schema';
-import { problem, ProblemError, type Problem } from '../../model/problem';
-import type { OutlookView } from '../../model/snapshot-views';
-import { isSameConfiguration, type Configuration, type ConfiguredNode } from '../../model/snapshots';
-import type { StoredRecord } from '../../model/work';
+import { shape } from '../../model/api/json-schema';
+import type { OutlookView } from '../../model/api/views/snapshots';
+import { FLOWS } from '../../model/config/flows';
+import { isSameConfiguration, type Configuration, type ConfiguredNode } from '../../model/config/snapshots';
+import { problem, ProblemError, type Problem } from '../../model/problems/problem';
+import type { Arrival } from '../../model/protocol/arrivals';
+import type { StoredRecord } from '../../model/work/operations';
 import type { StoredMessage } from '../../snapshots/past';
 import { clears } from '../../snapshots/replay';
 import { activeSnapshot, nodesOf } from '../../snapshots/stored';
@@ -14,8 +14,8 @@ import { routePlannerOf } from '../../snapshots/trial';
 import { decode } from '../../store/encoding';
 import { read } from '../access';
 import type { Context, Services } from '../context';
-import { changesWayIn, replayedOf, resolverOf } from '../draft-input';
 import { endpoint } from '../endpoint';
+import { changesWayIn, replayedOf, resolverOf } from '../trials/draft-input';
 import { errorView, wordingOf } from '../views/wording';
 
 const withChildren = (arrivals: Arrival[] = []): Arrival[] =>

@@ -1,9 +1,9 @@
-import { recordCounts } from '../../model/routes';
-import { noCounts, STATUSES, type Counts } from '../../model/work';
+import { noCounts, STATUSES, type Counts } from '../../model/work/operations';
+import { recordCounts } from '../../model/work/routes';
 import { allows, allowsFor, EVERYONE, read } from '../access';
 import { downloadEndpoint, endpoint } from '../endpoint';
-import { metricsText } from '../metrics';
-import { isWorthListing, knownRoutes, stateOf, type KnownRoute } from '../route-states';
+import { metricsText } from '../views/metrics';
+import { isWorthListing, knownRoutes, stateOf, type KnownRoute } from '../views/route-states';
 
 const PROMETHEUS_TEXT = { type: 'text/plain; version=0.0.4; charset=utf-8' };
 

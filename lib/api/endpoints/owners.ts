@@ -1,13 +1,13 @@
 // Who looks after a case, and what people say about it.
 import { Type } from '@sinclair/typebox';
-import { storable } from '../../model/ids';
-import { about, orNull, shape } from '../../model/json-schema';
-import { problem, ProblemError } from '../../model/problem';
+import { about, orNull, shape } from '../../model/api/json-schema';
+import { problem, ProblemError } from '../../model/problems/problem';
+import { storable } from '../../model/work/ids';
 import { allowsFor, full } from '../access';
 import { actorOf } from '../actor';
 import type { Account, Context } from '../context';
 import { endpoint } from '../endpoint';
-import { NOTE } from '../parameters';
+import { NOTE } from '../filters/parameters';
 import { caseViewer } from '../views/cases';
 
 /** Returns the test for an account that can act on the case. */

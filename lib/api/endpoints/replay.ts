@@ -1,13 +1,13 @@
-import { problem, ProblemError } from '../../model/problem';
-import { outputsOf } from '../../model/rules';
-import { REPLAY_REQUEST, type ReplayRequest, type ReplayView } from '../../model/snapshot-views';
-import type { Configuration, ConfiguredNode } from '../../model/snapshots';
+import { REPLAY_REQUEST, type ReplayRequest, type ReplayView } from '../../model/api/views/snapshots';
+import { outputsOf } from '../../model/config/rules';
+import type { Configuration, ConfiguredNode } from '../../model/config/snapshots';
+import { problem, ProblemError } from '../../model/problems/problem';
 import { replay } from '../../snapshots/replay';
 import type { TrialSetting } from '../../snapshots/trial';
 import { ConfigurationWords } from '../../snapshots/words';
 import type { Context } from '../context';
-import { dispatchesIn, replayedOf } from '../draft-input';
 import { endpoint } from '../endpoint';
+import { dispatchesIn, replayedOf } from '../trials/draft-input';
 import { casesView, causeInWords } from '../views/causes';
 
 function draftOf(node: ConfiguredNode, nodes: Configuration, request: ReplayRequest): Omit<TrialSetting, 'resolve'> {

@@ -1,15 +1,15 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { resendOperation } from '../../cases/actions';
-import { about, COUNT, shape } from '../../model/json-schema';
-import { STATUSES } from '../../model/work';
+import { about, COUNT, shape } from '../../model/api/json-schema';
+import { STATUSES } from '../../model/work/operations';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
-import { listedIds, SELECTION, startBulk, statusFilter } from '../bulk-selection';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
-import { OPERATION_FILTER } from '../operation-search';
-import { NOTE } from '../parameters';
-import { inOrderOfAge, resendableByFilter } from '../resend-selection';
+import { listedIds, SELECTION, startBulk, statusFilter } from '../filters/bulk-selection';
+import { OPERATION_FILTER } from '../filters/operation-search';
+import { NOTE } from '../filters/parameters';
+import { inOrderOfAge, resendableByFilter } from '../filters/resend-selection';
 import { operationView } from '../views/operations';
 import { wordingOf } from '../views/wording';
 

@@ -1,15 +1,15 @@
 import { Type } from '@sinclair/typebox';
 import { closeBacklog, moveBacklog } from '../../cases/backlog';
-import { about, FLAG, NAME, shape } from '../../model/json-schema';
-import { problem, ProblemError } from '../../model/problem';
-import { CURSOR, type RouteView } from '../../model/views';
+import { about, FLAG, NAME, shape } from '../../model/api/json-schema';
+import { CURSOR, type RouteView } from '../../model/api/views';
+import { problem, ProblemError } from '../../model/problems/problem';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
-import { NOTE } from '../parameters';
-import { isWorthListing, knownRoutes, savedRoute, type KnownRoute } from '../route-states';
+import { NOTE } from '../filters/parameters';
 import { routeViewer } from '../views/execution';
+import { isWorthListing, knownRoutes, savedRoute, type KnownRoute } from '../views/route-states';
 
 async function findRoute(id: string, { services }: Context): Promise<KnownRoute> {
   const route = (await services.api.routes.read(services.engine)).find((known) => known.id === id);

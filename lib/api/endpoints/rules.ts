@@ -1,21 +1,21 @@
 // The endpoints that the dispatch form uses while rules are written. Nothing here touches the store.
 import { Type, type Static } from '@sinclair/typebox';
 import { readDocument } from '../../document/document';
-import { listFields } from '../../document/outline';
-import { FLOWS } from '../../model/flows';
-import { about, ANY, OBJECT, oneOf, orNull, shape, TEXT } from '../../model/json-schema';
-import { CHOICES, isBlank, readFormat } from '../../model/node-settings';
-import { describe, problem, ProblemError, type Language } from '../../model/problem';
-import type { ConfiguredNode } from '../../model/snapshots';
-import type { LookupView } from '../../model/views';
-import { lintRules } from '../../rules/lint';
-import { compileSchema } from '../../rules/schema';
+import { listFields } from '../../document/fields/outline';
+import { about, ANY, OBJECT, oneOf, orNull, shape, TEXT } from '../../model/api/json-schema';
+import type { LookupView } from '../../model/api/views';
+import { FLOWS } from '../../model/config/flows';
+import { CHOICES, isBlank, readFormat } from '../../model/config/node-settings';
+import type { ConfiguredNode } from '../../model/config/snapshots';
+import { describe, problem, ProblemError, type Language } from '../../model/problems/problem';
+import { lintRules } from '../../rules/advice/lint';
+import { compileSchema } from '../../rules/schema/schema';
 import { Trial, type Resolve } from '../../snapshots/trial';
 import type { Access } from '../access';
 import type { Context, Resolved, Services } from '../context';
-import { dispatchesIn, resolverOf, savedProperties } from '../draft-input';
 import { endpoint } from '../endpoint';
-import { lookupView, recordOf, samplePayload } from '../test-message';
+import { dispatchesIn, resolverOf, savedProperties } from '../trials/draft-input';
+import { lookupView, recordOf, samplePayload } from '../trials/test-message';
 
 /** Paths and patterns can cost much time, so only those who may deploy flows may send rules. */
 const DESIGNERS: Access = [['flows.write']];

@@ -1,13 +1,13 @@
 import { Type, type Static } from '@sinclair/typebox';
-import { isRounded } from '../../document/decimal';
-import { about, either, FLAG, shape, TEXT } from '../../model/json-schema';
-import { problem, ProblemError } from '../../model/problem';
-import { RUN_TYPE, type RunView } from '../../model/views';
+import { isRounded } from '../../document/values/decimal';
+import { about, either, FLAG, shape, TEXT } from '../../model/api/json-schema';
+import { RUN_TYPE, type RunView } from '../../model/api/views';
+import { problem, ProblemError } from '../../model/problems/problem';
 import { full, read } from '../access';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
-import { PAGING, readPage } from '../paging';
-import { ROUTE_ID } from '../parameters';
+import { PAGING, readPage } from '../filters/paging';
+import { ROUTE_ID } from '../filters/parameters';
 import { runViewer } from '../views/runs';
 
 const KEYS_ON_A_PAGE = 10_000;

@@ -1,10 +1,10 @@
 // Rules to and from a spreadsheet. Nothing here touches the store.
 import { Type, type Static } from '@sinclair/typebox';
-import { decode, encodingOf } from '../../document/decode';
-import { about, listOf, OBJECT, oneOf, shape, TEXT } from '../../model/json-schema';
-import { describe } from '../../model/problem';
+import { decode, encodingOf } from '../../document/formats/decode';
+import { about, listOf, OBJECT, oneOf, shape, TEXT } from '../../model/api/json-schema';
+import { describe } from '../../model/problems/problem';
 import { exportSheet } from '../../sheets/export';
-import { importSheet } from '../../sheets/import';
+import { importSheet } from '../../sheets/import/import';
 import { refuse } from '../../sheets/problems';
 import type { Access } from '../access';
 import { endpoint, type Endpoint } from '../endpoint';

@@ -1,16 +1,16 @@
 import { Type, type Static } from '@sinclair/typebox';
-import { FLOWS } from '../../model/flows';
-import { about, ID, shape } from '../../model/json-schema';
-import type { ComparisonView, ReviewView, SnapshotDetailView, SnapshotView } from '../../model/snapshot-views';
-import type { Page } from '../../model/views';
+import { about, ID, shape } from '../../model/api/json-schema';
+import type { Page } from '../../model/api/views';
+import type { ComparisonView, ReviewView, SnapshotDetailView, SnapshotView } from '../../model/api/views/snapshots';
+import { FLOWS } from '../../model/config/flows';
 import { compare, contentsOf } from '../../snapshots/compare';
 import { activeSnapshot, findSnapshot, nodesOf } from '../../snapshots/stored';
 import { ConfigurationWords } from '../../snapshots/words';
 import type { Access } from '../access';
 import type { Context } from '../context';
-import { changesWayIn } from '../draft-input';
 import { endpoint } from '../endpoint';
-import { PAGING, readPage, type Paging } from '../paging';
+import { PAGING, readPage, type Paging } from '../filters/paging';
+import { changesWayIn } from '../trials/draft-input';
 import { snapshotView } from '../views/snapshots';
 
 const READERS: Access = [['flows.read']];

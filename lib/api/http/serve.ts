@@ -2,7 +2,7 @@
 import type { Request, Response } from 'express';
 import { unescape } from 'node:querystring';
 import { pipeline } from 'node:stream/promises';
-import { describe, messageOf, problem, ProblemError, type Language, type Problem } from '../../model/problem';
+import { describe, messageOf, problem, ProblemError, type Language, type Problem } from '../../model/problems/problem';
 import { allows, type Caller } from '../access';
 import type { Services } from '../context';
 import type { Download, Endpoint } from '../endpoint';

@@ -1,5 +1,5 @@
-import type { Problem } from '../../model/problem';
-import { problemTraits } from '../../model/problem-traits';
+import type { Problem } from '../../model/problems/problem';
+import { problemTraits } from '../../model/problems/traits';
 
 export function statusOf(cause: Problem): number {
   const { httpStatus, pastLimit } = problemTraits(cause);

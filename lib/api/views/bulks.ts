@@ -1,6 +1,6 @@
-import type { Bulk } from '../../model/bulk';
-import { describe, problem } from '../../model/problem';
-import type { BulkView } from '../../model/views';
+import type { BulkView } from '../../model/api/views';
+import type { Bulk } from '../../model/cases/bulk';
+import { describe, problem } from '../../model/problems/problem';
 import type { Context } from '../context';
 import { timeText } from './wording';
 

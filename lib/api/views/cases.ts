@@ -1,8 +1,8 @@
 import { Masks } from '../../masking/masks';
-import { isDeferred, lastChangeOf, type Case } from '../../model/cases';
-import { describe, problem, ProblemError, type Language, type Problem } from '../../model/problem';
-import { shownFields } from '../../model/search-values';
-import type { CaseDetailView, CaseView } from '../../model/views';
+import type { CaseDetailView, CaseView } from '../../model/api/views';
+import { isDeferred, lastChangeOf, type Case } from '../../model/cases/cases';
+import { describe, problem, ProblemError, type Language, type Problem } from '../../model/problems/problem';
+import { shownFields } from '../../model/records/search-values';
 import type { Context } from '../context';
 import { shownRecord } from './records';
 import { timeText, wordingOf, type Wording } from './wording';

@@ -1,4 +1,4 @@
-import { describe, problem, type Language } from '../../model/problem';
+import { describe, problem, type Language } from '../../model/problems/problem';
 import type { Cause } from '../../snapshots/trial';
 
 /** Why a tried record would become a case, with the target route if that is where. */

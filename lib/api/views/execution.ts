@@ -1,12 +1,12 @@
-import { describe, type Language } from '../../model/problem';
-import { recordCounts } from '../../model/routes';
-import type { RouteView, TriggerView } from '../../model/views';
-import { countWaiting } from '../../model/work';
+import type { RouteView, TriggerView } from '../../model/api/views';
+import { describe, type Language } from '../../model/problems/problem';
+import { countWaiting } from '../../model/work/operations';
+import { recordCounts } from '../../model/work/routes';
 import { cursorsOf } from '../../runs/cursors';
 import type { LiveTrigger } from '../../runs/live-trigger';
 import type { Context } from '../context';
-import { savedRoute, stateOf, type KnownRoute } from '../route-states';
 import { hiddenReaders, type Reader } from '../teams';
+import { savedRoute, stateOf, type KnownRoute } from './route-states';
 import { runViewer } from './runs';
 import { errorView, timeText } from './wording';
 

@@ -1,12 +1,12 @@
 // Says in plain words why an operation is in its state.
-import { problem, type Problem, type ProblemCode } from '../../model/problem';
-import type { RouteState } from '../../model/routes';
-import type { Wait } from '../../model/steps';
-import type { Explanation } from '../../model/views';
-import { attemptsAtStep, detailOf, type Operation } from '../../model/work';
-import type { Circumstances } from '../../store/queries/circumstances';
+import type { Explanation } from '../../model/api/views';
+import { problem, type Problem, type ProblemCode } from '../../model/problems/problem';
+import { attemptsAtStep, detailOf, type Operation } from '../../model/work/operations';
+import type { RouteState } from '../../model/work/routes';
+import type { Wait } from '../../model/work/steps';
+import type { Circumstances } from '../../store/queries/cases/circumstances';
 import type { Context, Services } from '../context';
-import { stateOf } from '../route-states';
+import { stateOf } from './route-states';
 import { errorView } from './wording';
 
 const ENGINE_SKIPS = new Map<string | null, ProblemCode>([

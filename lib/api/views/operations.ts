@@ -1,10 +1,10 @@
 import { GONE } from '../../masking/quotes';
-import { stepOfClaim } from '../../model/idempotency';
-import { shownFields } from '../../model/search-values';
-import { isForeign } from '../../model/teams';
-import type { AttemptView, OperationDetailView, OperationView } from '../../model/views';
-import { attemptsAtStep, detailOf, type Attempt, type Operation } from '../../model/work';
-import type { OperationStory } from '../../store/queries/story';
+import type { AttemptView, OperationDetailView, OperationView } from '../../model/api/views';
+import { shownFields } from '../../model/records/search-values';
+import { isForeign } from '../../model/records/teams';
+import { stepOfClaim } from '../../model/work/idempotency';
+import { attemptsAtStep, detailOf, type Attempt, type Operation } from '../../model/work/operations';
+import type { OperationStory } from '../../store/queries/history/story';
 import type { Context } from '../context';
 import { explainerFor, sayWait, type Explainer } from './explanation';
 import { shownRecord } from './records';

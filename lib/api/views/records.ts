@@ -1,10 +1,10 @@
 import type { Masks } from '../../masking/masks';
 import { ownPartOf } from '../../masking/own-part';
 import { recordView } from '../../masking/record';
-import { problem, ProblemError } from '../../model/problem';
-import { isForeign } from '../../model/teams';
-import type { RecordView } from '../../model/views';
-import type { StoredRecord } from '../../model/work';
+import type { RecordView } from '../../model/api/views';
+import { problem, ProblemError } from '../../model/problems/problem';
+import { isForeign } from '../../model/records/teams';
+import type { StoredRecord } from '../../model/work/operations';
 import { decode } from '../../store/encoding';
 import type { Context } from '../context';
 

@@ -1,8 +1,8 @@
-import { isAboutRun } from '../../model/cases';
-import { problem } from '../../model/problem';
-import { decidesFor, isInStep, type Run } from '../../model/routes';
-import type { RunView } from '../../model/views';
-import { countWaiting } from '../../model/work';
+import type { RunView } from '../../model/api/views';
+import { isAboutRun } from '../../model/cases/cases';
+import { problem } from '../../model/problems/problem';
+import { countWaiting } from '../../model/work/operations';
+import { decidesFor, isInStep, type Run } from '../../model/work/routes';
 import type { Context } from '../context';
 import { explainerFor } from './explanation';
 import { errorView, timeText, wordingOf, type Wording } from './wording';

@@ -1,5 +1,5 @@
-import type { SnapshotView } from '../../model/snapshot-views';
-import type { SnapshotHead } from '../../model/snapshots';
+import type { SnapshotView } from '../../model/api/views/snapshots';
+import type { SnapshotHead } from '../../model/config/snapshots';
 import type { Context } from '../context';
 import { timeText } from './wording';
 

@@ -1,9 +1,9 @@
 // Tells a record's operations, attempts and cases as one list of events.
-import type { Case } from '../../model/cases';
-import { describe } from '../../model/problem';
-import type { TimelineEvent, TimelineView } from '../../model/views';
-import { detailOf, isBacklog, isFinished, type Operation } from '../../model/work';
-import type { RecordHistory } from '../../store/queries/timeline';
+import type { TimelineEvent, TimelineView } from '../../model/api/views';
+import type { Case } from '../../model/cases/cases';
+import { describe } from '../../model/problems/problem';
+import { detailOf, isBacklog, isFinished, type Operation } from '../../model/work/operations';
+import type { RecordHistory } from '../../store/queries/history/timeline';
 import type { Context } from '../context';
 import { isHiddenOperation } from '../teams';
 import { explainerFor, type Explainer } from './explanation';

@@ -1,6 +1,6 @@
 // What every view needs: route names, formatted times, and error messages in the caller's language.
-import { describe, type Language, type Problem } from '../../model/problem';
-import type { ErrorView } from '../../model/views';
+import type { ErrorView } from '../../model/api/views';
+import { describe, type Language, type Problem } from '../../model/problems/problem';
 import type { Context } from '../context';
 
 export interface Wording {

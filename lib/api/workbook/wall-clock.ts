@@ -1,4 +1,4 @@
-import { problem, ProblemError } from '../../model/problem';
+import { problem, ProblemError } from '../../model/problems/problem';
 
 const MINUTE = 60_000;
 

@@ -1,12 +1,12 @@
 // All that a person's records have come from or become.
-import { valuesHeldBy } from '../../document/held-values';
-import { searchTerm } from '../../document/search-term';
-import { alertAbout } from '../../model/alerts';
-import { searchValuesOf } from '../../model/search-values';
-import { detailOf, type Operation, type StoredRecord } from '../../model/work';
+import { valuesHeldBy } from '../../document/values/held-values';
+import { searchTerm } from '../../document/values/search-term';
+import { alertAbout } from '../../model/cases/alerts';
+import { searchValuesOf } from '../../model/records/search-values';
+import { detailOf, type Operation, type StoredRecord } from '../../model/work/operations';
 import { selectRows } from '../bulk';
 import { decode } from '../encoding';
-import { storedTerm } from '../search-terms';
+import { storedTerm } from '../statements/search-terms';
 import type { Sql } from '../tables';
 
 /** What is known to name the person. */

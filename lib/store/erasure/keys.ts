@@ -1,14 +1,14 @@
 // What else there is under a person's business keys: other records, and what routes remember.
 import { sql as raw } from 'kysely';
-import { keySpellings } from '../../document/search-term';
-import { chunksOf } from '../../model/chunks';
-import type { Deleters, RouteKey } from '../../model/erasure';
-import { scopedId } from '../../model/ids';
-import type { RouteState } from '../../model/routes';
-import type { SourceKey } from '../../model/source-keys';
-import type { Operation } from '../../model/work';
+import { keySpellings } from '../../document/values/search-term';
+import type { Deleters, RouteKey } from '../../model/cases/erasure';
+import { chunksOf } from '../../model/protocol/chunks';
+import { scopedId } from '../../model/work/ids';
+import type { Operation } from '../../model/work/operations';
+import type { RouteState } from '../../model/work/routes';
+import type { SourceKey } from '../../model/work/source-keys';
 import { IDS_PER_STATEMENT, selectRows } from '../bulk';
-import { storedTerm } from '../search-terms';
+import { storedTerm } from '../statements/search-terms';
 import type { Sql, Tables } from '../tables';
 
 export const keyIdsOf = (operations: Operation[]): string[] =>

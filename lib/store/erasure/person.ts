@@ -1,11 +1,11 @@
 // From what was typed to the person's records: those that it finds, and the other versions and deletions of those.
-import { searchTerm } from '../../document/search-term';
-import type { ErasureSearch, RouteKey } from '../../model/erasure';
-import { scopedId } from '../../model/ids';
-import { problem, ProblemError } from '../../model/problem';
-import { searchValuesOf } from '../../model/search-values';
-import { detailOf, type Operation } from '../../model/work';
-import { findOperations, type OperationFilter } from '../queries/history';
+import { searchTerm } from '../../document/values/search-term';
+import type { ErasureSearch, RouteKey } from '../../model/cases/erasure';
+import { problem, ProblemError } from '../../model/problems/problem';
+import { searchValuesOf } from '../../model/records/search-values';
+import { scopedId } from '../../model/work/ids';
+import { detailOf, type Operation } from '../../model/work/operations';
+import { findOperations, type OperationFilter } from '../queries/history/history';
 import type { Sql } from '../tables';
 import { alertsAbout, Family, type Person } from './family';
 import { othersUnderKeys } from './keys';

@@ -1,11 +1,11 @@
 // Works out all that an erasure removes and leaves. It only reads, so no commit waits for it.
-import { numberIn, searchTerm } from '../../document/search-term';
-import type { ErasurePlan, ErasureSearch, Relative, SizedItem } from '../../model/erasure';
-import { nameIn, scopedId } from '../../model/ids';
-import { shownFields } from '../../model/search-values';
-import { isFinished, type Operation } from '../../model/work';
+import { numberIn, searchTerm } from '../../document/values/search-term';
+import type { ErasurePlan, ErasureSearch, Relative, SizedItem } from '../../model/cases/erasure';
+import { shownFields } from '../../model/records/search-values';
+import { nameIn, scopedId } from '../../model/work/ids';
+import { isFinished, type Operation } from '../../model/work/operations';
 import { selectRows } from '../bulk';
-import * as mappings from '../mappings';
+import * as mappings from '../ledger/mappings';
 import { allRoutes } from '../queries/work';
 import type { Sql } from '../tables';
 import { alertsAbout, Family, idsOf } from './family';

@@ -1,13 +1,13 @@
 // What stays after an erasure, and may list the person's keys or quote their records.
-import { searchTerm } from '../../document/search-term';
-import type { Case } from '../../model/cases';
-import type { SizedItem } from '../../model/erasure';
-import { keysListedBy, type Run } from '../../model/routes';
-import { searchValuesOf } from '../../model/search-values';
-import { detailOf, type Operation } from '../../model/work';
+import { searchTerm } from '../../document/values/search-term';
+import type { Case } from '../../model/cases/cases';
+import type { SizedItem } from '../../model/cases/erasure';
+import { searchValuesOf } from '../../model/records/search-values';
+import { detailOf, type Operation } from '../../model/work/operations';
+import { keysListedBy, type Run } from '../../model/work/routes';
 import { selectRows } from '../bulk';
-import * as mappings from '../mappings';
-import { storedTerm } from '../search-terms';
+import * as mappings from '../ledger/mappings';
+import { storedTerm } from '../statements/search-terms';
 import type { Sql } from '../tables';
 import { operationsFoundBy } from './family';
 

@@ -1,9 +1,9 @@
 // Which of a person's operations can go, with the stored records that they share.
-import type { ItemOf, SizedItem } from '../../model/erasure';
-import { stepBodyId } from '../../model/steps';
-import type { Operation } from '../../model/work';
+import type { ItemOf, SizedItem } from '../../model/cases/erasure';
+import type { Operation } from '../../model/work/operations';
+import { stepBodyId } from '../../model/work/steps';
 import { probeRecords } from '../bulk';
-import { loadRetentionGroups } from '../retention-groups';
+import { loadRetentionGroups } from '../statements/retention-groups';
 import type { Sql } from '../tables';
 
 export interface Erasable {

@@ -1,12 +1,12 @@
 // What outlives a person's operations: remembered keys, lists of keys, and signals.
-import { searchTerm } from '../../document/search-term';
-import type { ErasureSearch, RouteKey, SizedItem } from '../../model/erasure';
-import { nameIn } from '../../model/ids';
-import type { RouteState } from '../../model/routes';
-import { subjectOf } from '../../model/signals';
-import { detailOf, type Operation } from '../../model/work';
-import { storedTerm } from '../search-terms';
-import { erasableSignals } from '../signals';
+import { searchTerm } from '../../document/values/search-term';
+import type { ErasureSearch, RouteKey, SizedItem } from '../../model/cases/erasure';
+import { nameIn } from '../../model/work/ids';
+import { detailOf, type Operation } from '../../model/work/operations';
+import type { RouteState } from '../../model/work/routes';
+import { subjectOf } from '../../model/work/signals';
+import { storedTerm } from '../statements/search-terms';
+import { erasableSignals } from '../statements/signals';
 import type { Sql } from '../tables';
 import type { Person } from './family';
 import { needsDeletion, rememberedKeys } from './keys';

@@ -2,12 +2,12 @@
 // their values, so their text is searched.
 import { sql as raw } from 'kysely';
 import { isUtf8 } from 'node:buffer';
-import { searchTerm } from '../../document/search-term';
+import { searchTerm } from '../../document/values/search-term';
 import { searchableTexts } from '../../masking/searchable';
-import { chunksOf } from '../../model/chunks';
-import { MIB } from '../../model/memory';
-import { searchValuesOf } from '../../model/search-values';
-import { detailOf, type Operation, type StoredRecord } from '../../model/work';
+import { chunksOf } from '../../model/protocol/chunks';
+import { MIB } from '../../model/protocol/memory';
+import { searchValuesOf } from '../../model/records/search-values';
+import { detailOf, type Operation, type StoredRecord } from '../../model/work/operations';
 import { probeRecords, selectRows } from '../bulk';
 import { decode, encode, hasTaggedValues } from '../encoding';
 import type { Sql } from '../tables';

@@ -1,9 +1,9 @@
 // Search fields and delivery ids, with the index that finds operations by them and by keys in any letter case.
 import { sql } from 'kysely';
-import { termOfUnusualKey } from '../../document/search-term';
+import { termOfUnusualKey } from '../../document/values/search-term';
 import { putRows } from '../bulk';
 import type { Dialect } from '../database';
-import { storedTerm } from '../search-terms';
+import { storedTerm } from '../statements/search-terms';
 import type { Sql } from '../tables';
 
 const ROWS_AT_ONCE = 5000;

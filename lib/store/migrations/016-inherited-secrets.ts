@@ -1,18 +1,18 @@
 // Children and the messages at steps get the secrets of the records that they have come from. What was said about them
 // is then masked again, and cases that differed only by a secret share a group.
 import { sql } from 'kysely';
-import { searchTerm } from '../../document/search-term';
+import { searchTerm } from '../../document/values/search-term';
 import { Censor } from '../../masking/censor';
 import { mayHoldSecrets, secretsOfRecord } from '../../masking/collect';
 import { Inheritance } from '../../masking/inheritance';
-import type { Alert } from '../../model/alerts';
-import type { CaseDetail } from '../../model/cases';
-import type { RouteState } from '../../model/routes';
-import type { SearchValues } from '../../model/search-values';
-import type { Result, StoredRecord } from '../../model/work';
+import type { Alert } from '../../model/cases/alerts';
+import type { CaseDetail } from '../../model/cases/cases';
+import type { SearchValues } from '../../model/records/search-values';
+import type { Result, StoredRecord } from '../../model/work/operations';
+import type { RouteState } from '../../model/work/routes';
 import type { Dialect } from '../database';
 import { decode, encode } from '../encoding';
-import { storedTerm } from '../search-terms';
+import { storedTerm } from '../statements/search-terms';
 import type { Sql } from '../tables';
 import { maskStoredCauses } from './004-masked-causes';
 

@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely';
-import { problem, ProblemError } from '../../model/problem';
+import { problem, ProblemError } from '../../model/problems/problem';
 import type { Database, Dialect } from '../database';
 import type { Sql } from '../tables';
 import { createTables } from './001-tables';

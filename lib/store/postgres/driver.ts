@@ -1,13 +1,13 @@
-import { ProblemError } from '../../model/problem';
+import { ProblemError } from '../../model/problems/problem';
 import type { Database, Driver } from '../database';
-import { readAddress } from './address';
-import { Boss } from './boss';
-import { Connections, type Timeouts } from './connections';
-import { Heartbeats } from './heartbeats';
+import { readAddress } from './connection/address';
+import { Connections, type Timeouts } from './connection/connections';
+import { Unreachable } from './connection/unreachable';
 import { Installer } from './install';
-import { BossQueue } from './queue';
+import { Boss } from './queue/boss';
+import { Heartbeats } from './queue/heartbeats';
+import { BossQueue } from './queue/queue';
 import { writerOn } from './transactions';
-import { Unreachable } from './unreachable';
 import { sequences } from './write-lock';
 
 /** The reader may fetch a large record over a slow link. A migration may have to index a large table. */

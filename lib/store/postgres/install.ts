@@ -1,14 +1,14 @@
 // What a schema needs besides the tables that both databases have. Instances may run all of it at the same time.
 import { sql } from 'kysely';
 import { fromKysely, type Db, type PgBoss } from 'pg-boss';
-import { problem, ProblemError } from '../../model/problem';
+import { problem, ProblemError } from '../../model/problems/problem';
 import type { Database } from '../database';
 import { migrate } from '../migrations/migrate';
 import type { Sql } from '../tables';
-import { bossOn, withoutTransaction } from './boss';
-import type { Connections } from './connections';
-import { RUNNING_QUEUE } from './heartbeats';
-import { upgradeJobs } from './upgrade-jobs';
+import type { Connections } from './connection/connections';
+import { bossOn, withoutTransaction } from './queue/boss';
+import { RUNNING_QUEUE } from './queue/heartbeats';
+import { upgradeJobs } from './queue/upgrade-jobs';
 
 /** Looks before it creates, since even `if not exists` needs a right that a schema's owner may lack. */
 async function createSchema(tx: Sql, schema: string): Promise<void> {

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // node-red-dispatch-move <file> [url]
 import { resolve } from 'node:path';
-import { describe, problem, ProblemError } from '../../model/problem';
-import { isPostgresUrl } from './address';
+import { describe, problem, ProblemError } from '../../model/problems/problem';
+import { isPostgresUrl } from './connection/address';
 import { moveStore } from './move';
 
 const language = Intl.DateTimeFormat().resolvedOptions().locale.startsWith('de') ? 'de' : 'en-US';

@@ -1,7 +1,7 @@
 // Copies a SQLite store into PostgreSQL in one transaction, table by table, whatever tables it has.
 import { sql } from 'kysely';
 import { existsSync } from 'node:fs';
-import { problem, ProblemError } from '../../model/problem';
+import { problem, ProblemError } from '../../model/problems/problem';
 import { putRows } from '../bulk';
 import type { Database, Driver, QueueEntry } from '../database';
 import { sqlite } from '../sqlite/driver';

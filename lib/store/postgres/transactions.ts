@@ -2,9 +2,9 @@
 import type { CompiledQuery } from 'kysely';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database } from '../database';
-import { OutOfScope, type Scope } from '../scope';
-import type { Connections } from './connections';
-import type { Session } from './session';
+import { OutOfScope, type Scope } from '../ledger/scope';
+import type { Connections } from './connection/connections';
+import type { Session } from './connection/session';
 import { beginLocked } from './write-lock';
 
 /** After a transaction has left its scope, the next are likely to. They lock the whole store for this many milliseconds. */

@@ -3,12 +3,12 @@
 import { CompiledQuery } from 'kysely';
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { problem, ProblemError } from '../../model/problem';
+import { problem, ProblemError } from '../../model/problems/problem';
 import type { Sequences } from '../database';
+import type { Reservation, Scope } from '../ledger/scope';
 import { refuseNewer } from '../migrations/migrate';
-import type { Reservation, Scope } from '../scope';
-import { columnsOf, type Session } from './session';
-import { Unreachable } from './unreachable';
+import { columnsOf, type Session } from './connection/session';
+import { Unreachable } from './connection/unreachable';
 
 const LOCK_NOT_AVAILABLE = '55P03';
 /** The first halves of the locks' keys, which set them apart from each other and from other programs' locks. */

@@ -1,5 +1,5 @@
-import type { Alert } from '../../model/alerts';
-import * as mappings from '../mappings';
+import type { Alert } from '../../model/cases/alerts';
+import * as mappings from '../ledger/mappings';
 import type { Sql } from '../tables';
 
 /** A listener's oldest alerts with an id above `after`. */

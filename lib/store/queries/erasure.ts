@@ -1,7 +1,7 @@
 // What erasures would do, have done, and have yet to do.
-import type { ErasedKey, Erasure } from '../../model/erasure';
+import type { ErasedKey, Erasure } from '../../model/cases/erasure';
 import { selectRows } from '../bulk';
-import * as mappings from '../mappings';
+import * as mappings from '../ledger/mappings';
 import type { Sql } from '../tables';
 
 export { planErasure, planLateAlerts } from '../erasure/plan';

@@ -1,10 +1,10 @@
 // What Execution reads.
-import { scopedId, storable } from '../../model/ids';
-import { foldKey } from '../../model/keys';
-import type { Run } from '../../model/routes';
-import type { Operation } from '../../model/work';
+import { foldKey } from '../../model/records/keys';
+import { scopedId, storable } from '../../model/work/ids';
+import type { Operation } from '../../model/work/operations';
+import type { Run } from '../../model/work/routes';
 import { selectRows } from '../bulk';
-import * as mappings from '../mappings';
+import * as mappings from '../ledger/mappings';
 import type { Sql } from '../tables';
 import { waitingIdsOfRun } from './work';
 

@@ -1,18 +1,18 @@
 // Every query on the store. Each is `(sql, input) => result`, and both must survive a structured clone.
 import * as alerts from './alerts';
-import * as backlog from './backlog';
-import * as bulks from './bulks';
 import * as byteCounts from './byte-counts';
-import * as caseList from './case-list';
-import * as caseText from './case-text';
-import * as cases from './cases';
-import { circumstancesOf } from './circumstances';
+import * as backlog from './cases/backlog';
+import * as bulks from './cases/bulks';
+import * as cases from './cases/cases';
+import { circumstancesOf } from './cases/circumstances';
+import * as caseList from './cases/list';
+import * as caseText from './cases/text';
 import * as erasure from './erasure';
 import * as execution from './execution';
-import * as history from './history';
+import * as history from './history/history';
+import * as story from './history/story';
+import * as timeline from './history/timeline';
 import * as snapshots from './snapshots';
-import * as story from './story';
-import * as timeline from './timeline';
 import * as totals from './totals';
 import * as work from './work';
 

@@ -1,8 +1,8 @@
 // Snapshots, drafts, and the stored messages that a replay reads.
 import { sql as raw } from 'kysely';
-import type { Draft, Snapshot, SnapshotHead } from '../../model/snapshots';
+import type { Draft, Snapshot, SnapshotHead } from '../../model/config/snapshots';
 import { selectRows } from '../bulk';
-import * as mappings from '../mappings';
+import * as mappings from '../ledger/mappings';
 import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
 import { operationsWithRecords, type OperationWithRecord } from './work';

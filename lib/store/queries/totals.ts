@@ -1,10 +1,10 @@
 // Figures about many operations.
 import { sql as raw } from 'kysely';
-import { storable } from '../../model/ids';
-import type { Status } from '../../model/work';
+import { storable } from '../../model/work/ids';
+import type { Status } from '../../model/work/operations';
 import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
-import type { OperationFilter } from './history';
+import type { OperationFilter } from './history/history';
 import { allRoutes } from './work';
 
 const MINUTE = 60_000;

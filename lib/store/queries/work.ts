@@ -1,12 +1,12 @@
 // What the engine itself reads.
 import { sql as raw } from 'kysely';
-import type { Case } from '../../model/cases';
-import type { RouteState, Run } from '../../model/routes';
-import { attemptBodyOf, signalOf, type Attempt, type Operation } from '../../model/work';
+import type { Case } from '../../model/cases/cases';
+import { attemptBodyOf, signalOf, type Attempt, type Operation } from '../../model/work/operations';
+import type { RouteState, Run } from '../../model/work/routes';
 import { selectRows } from '../bulk';
-import * as mappings from '../mappings';
+import * as mappings from '../ledger/mappings';
 import { notCompleted } from '../partial-index';
-import { payloadsOf } from '../signals';
+import { payloadsOf } from '../statements/signals';
 import type { Sql } from '../tables';
 
 export async function allRoutes(sql: Sql): Promise<RouteState[]> {

@@ -1,8 +1,8 @@
 // Why the file cannot be used, in the operator's terms.
 import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { messageOf, problem, ProblemError, type Problem, type ProblemCode } from '../../model/problem';
-import { isStoreProblem } from '../../model/problem-traits';
+import { messageOf, problem, ProblemError, type Problem, type ProblemCode } from '../../model/problems/problem';
+import { isStoreProblem } from '../../model/problems/traits';
 
 /** By SQLite's primary result code, or the system's name for an error. */
 const CAUSES: Record<number | string, ProblemCode> = {

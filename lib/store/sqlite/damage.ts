@@ -1,7 +1,7 @@
 // Damage shows only when its page is read. Once it has, the file stays refused and untouched until it is exchanged.
 import { DatabaseSync } from 'node:sqlite';
-import { problem, ProblemError } from '../../model/problem';
-import { problemTraits } from '../../model/problem-traits';
+import { problem, ProblemError } from '../../model/problems/problem';
+import { problemTraits } from '../../model/problems/traits';
 import { causeOf } from './causes';
 import { fileStateOf } from './files';
 

@@ -1,18 +1,18 @@
 import { realpathSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
-import type { Problem } from '../../model/problem';
+import type { Problem } from '../../model/problems/problem';
 import { ROWS_PER_STATEMENT } from '../bulk';
 import type { Database, Driver } from '../database';
 import { migrate } from '../migrations/migrate';
 import { causeOf } from './causes';
 import { connect } from './connection';
-import { copiesOf } from './copies';
 import { checkReplacement, closeUntouched, noteDamage, refuseKnownDamage } from './damage';
 import { lockOutOthers, prepareFile, watchFiles } from './files';
 import { tableQueue } from './queue';
+import { copiesOf } from './scrub/copies';
+import { inspectLog, sizeOf } from './scrub/wal';
+import { FRAMES_PER_CHECKPOINT, WrittenPages } from './scrub/written-pages';
 import { BUSY_TIMEOUT, spaceOf } from './space';
-import { inspectLog, sizeOf } from './wal';
-import { FRAMES_PER_CHECKPOINT, WrittenPages } from './written-pages';
 
 function asDatabase(file: DatabaseSync, location: string): Database {
   const sql = connect(file);

@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { problem, ProblemError } from '../../model/problem';
+import { problem, ProblemError } from '../../model/problems/problem';
 import { resultCode } from './causes';
 
 const filesOf = (location: string): string[] => [location, `${location}-wal`, `${location}-shm`];

@@ -1,10 +1,10 @@
 // Gives the room of deleted rows back to the file system, and has them scrubbed.
 import type { DatabaseSync } from 'node:sqlite';
-import type { Problem } from '../../model/problem';
+import type { Problem } from '../../model/problems/problem';
 import type { Space } from '../database';
-import { dropCutLog } from './copies';
-import { Scrubber, type Checkpoint } from './scrubber';
-import type { WrittenPages } from './written-pages';
+import { dropCutLog } from './scrub/copies';
+import { Scrubber, type Checkpoint } from './scrub/scrubber';
+import type { WrittenPages } from './scrub/written-pages';
 
 export const BUSY_TIMEOUT = 2000;
 const PAGES_PER_STEP = 1000;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, onUnmounted, watch } from 'vue';
-import type { SessionView } from '../../model/views';
+import type { SessionView } from '../../model/api/views';
 import { useLive } from '../client/live';
 import EmptyState from '../parts/EmptyState.vue';
 import LoadState from '../parts/LoadState.vue';

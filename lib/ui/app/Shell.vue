@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, watchEffect } from 'vue';
+import CaseCounter from '../clarification/list/CaseCounter.vue';
 import { useLive } from '../client/live';
-import CaseCounter from '../clarification/CaseCounter.vue';
 import Icon from '../parts/Icon.vue';
 import { useContext } from './context';
 import DetailDrawer from './DetailDrawer.vue';

@@ -1,6 +1,6 @@
 import { inject, ref, shallowRef, type InjectionKey, type Ref, type ShallowRef } from 'vue';
-import { isGranted, type Permission } from '../../model/permissions';
-import type { BulkView, RouteName, SessionView, SummaryView } from '../../model/views';
+import { isGranted, type Permission } from '../../model/api/permissions';
+import type { BulkView, RouteName, SessionView, SummaryView } from '../../model/api/views';
 import { createApi, type Api } from '../client/api';
 import { createWords, type Words } from '../words/words';
 import type { Host } from './host';

@@ -1,5 +1,5 @@
-import type { Rule } from '../../model/rules';
-import type { Configuration } from '../../model/snapshots';
+import type { Rule } from '../../model/config/rules';
+import type { Configuration } from '../../model/config/snapshots';
 import type { Login } from '../client/login';
 import type { ViewId } from './views';
 

@@ -1,5 +1,5 @@
 import { createApp } from 'vue';
-import type { ReplayRequest } from '../../model/snapshot-views';
+import type { ReplayRequest } from '../../model/api/views/snapshots';
 import ReplayResult from '../snapshots/ReplayResult.vue';
 import App from './App.vue';
 import { CONTEXT, createContext } from './context';

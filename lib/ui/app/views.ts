@@ -1,8 +1,8 @@
 // Every view and every kind of detail. The menu, the URL and the widget follow from these two tables.
 import type { Component } from 'vue';
-import type { Permission } from '../../model/permissions';
-import CaseDetail from '../clarification/CaseDetail.vue';
+import type { Permission } from '../../model/api/permissions';
 import ClarificationView from '../clarification/ClarificationView.vue';
+import CaseDetail from '../clarification/detail/CaseDetail.vue';
 import ExecutionView from '../execution/ExecutionView.vue';
 import HistoryView from '../history/HistoryView.vue';
 import OperationDetail from '../history/OperationDetail.vue';

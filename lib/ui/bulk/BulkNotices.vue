@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { BulkView } from '../../model/views';
+import type { BulkView } from '../../model/api/views';
 import BulkProgress from './BulkProgress.vue';
 import { useFollowedBulks } from './followed-bulks';
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, watchEffect } from 'vue';
-import type { BulkView } from '../../model/views';
+import type { BulkView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
 import { useLive } from '../client/live';

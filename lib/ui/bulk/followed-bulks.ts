@@ -1,7 +1,7 @@
 // The bulk actions on screen: everyone's that are running, and those that the user has started or seen running. Each
 // stays in session storage until its result has been shown, since it goes on while the user is on another view or page.
 import { shallowRef, watch, type ShallowRef } from 'vue';
-import type { BulkView } from '../../model/views';
+import type { BulkView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { CaseView } from '../../model/views';
+import type { CaseView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import StateBadge from '../parts/StateBadge.vue';
-import { decisionOf } from './decision';
+import { decisionOf } from './actions/decision';
 
 const { item } = defineProps<{ item: CaseView }>();
 const { t } = useContext();

@@ -1,15 +1,15 @@
 <script setup lang="ts">
 import { computed, shallowRef } from 'vue';
-import { CASE_STATUSES } from '../../model/cases';
+import { CASE_STATUSES } from '../../model/cases/cases';
 import { useContext } from '../app/context';
 import BulkLog from '../bulk/BulkLog.vue';
 import BulkNotices from '../bulk/BulkNotices.vue';
 import FilterBar from '../parts/FilterBar.vue';
-import type { BulkRequest } from './bulk';
-import BulkDialog from './BulkDialog.vue';
-import CaseList from './CaseList.vue';
-import CauseGroups from './CauseGroups.vue';
-import GroupingSwitch from './GroupingSwitch.vue';
+import type { BulkRequest } from './list/bulk';
+import BulkDialog from './list/BulkDialog.vue';
+import CaseList from './list/CaseList.vue';
+import CauseGroups from './list/CauseGroups.vue';
+import GroupingSwitch from './list/GroupingSwitch.vue';
 
 const { can, place, session, t } = useContext();
 const status = computed({ get: () => place.filters.status ?? '', set: (value) => place.filter({ status: value }) });

@@ -1,5 +1,5 @@
-import type { PathFor, ResponseAt } from '../../model/responses';
-import type { ErrorView } from '../../model/views';
+import type { PathFor, ResponseAt } from '../../model/api/responses';
+import type { ErrorView } from '../../model/api/views';
 import type { Host } from '../app/host';
 import type { Words } from '../words/words';
 

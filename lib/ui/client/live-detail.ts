@@ -1,5 +1,5 @@
 import { watch } from 'vue';
-import type { Page } from '../../model/views';
+import type { Page } from '../../model/api/views';
 import type { Query } from './api';
 import { useLive, type Live } from './live';
 

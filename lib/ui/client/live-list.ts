@@ -1,5 +1,5 @@
 import { computed, ref, shallowRef, watch, type ComputedRef, type Ref } from 'vue';
-import type { Page } from '../../model/views';
+import type { Page } from '../../model/api/views';
 import type { Query } from './api';
 import { useLive, type Live } from './live';
 

@@ -1,7 +1,7 @@
 <!-- Erases a person's records: first a preview, then the confirmation. -->
 <script setup lang="ts">
 import { computed, ref, shallowRef, watch } from 'vue';
-import type { ErasureResultView } from '../../model/views';
+import type { ErasureResultView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
 import { useLive } from '../client/live';

@@ -1,6 +1,6 @@
 <!-- Whether what was erased can still be read in the store's files. -->
 <script setup lang="ts">
-import type { ErasedFilesView } from '../../model/views';
+import type { ErasedFilesView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import Notice from '../parts/Notice.vue';
 

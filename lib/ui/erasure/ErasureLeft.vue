@@ -1,6 +1,6 @@
 <!-- What an erasure leaves, and why. -->
 <script setup lang="ts">
-import type { ErasureResultView } from '../../model/views';
+import type { ErasureResultView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import Notice from '../parts/Notice.vue';
 import StateBadge from '../parts/StateBadge.vue';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue';
-import type { RouteView } from '../../model/views';
+import type { RouteView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import FormDialog from '../parts/FormDialog.vue';
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue';
-import type { RouteView, RunView } from '../../model/views';
+import type { RouteView, RunView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import EmptyState from '../parts/EmptyState.vue';

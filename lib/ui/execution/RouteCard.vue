@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { RouteView } from '../../model/views';
+import type { RouteView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
 import Icon from '../parts/Icon.vue';

@@ -1,7 +1,7 @@
 <!-- The rows for a route's cursors in its card's list of facts. -->
 <script setup lang="ts">
 import { computed, shallowRef } from 'vue';
-import type { RouteView } from '../../model/views';
+import type { RouteView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import CursorDialog from './CursorDialog.vue';
 

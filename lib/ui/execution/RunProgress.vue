@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { RunView } from '../../model/views';
-import { countWaiting } from '../../model/work';
+import type { RunView } from '../../model/api/views';
+import { countWaiting } from '../../model/work/operations';
 import { useContext } from '../app/context';
 
 const { run } = defineProps<{ run: RunView }>();

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { RunView } from '../../model/views';
+import type { RunView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import Modal from '../parts/Modal.vue';

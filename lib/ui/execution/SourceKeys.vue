@@ -1,7 +1,7 @@
 <!-- Whether a route's target is in step with its source. -->
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { RouteView } from '../../model/views';
+import type { RouteView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import { useAction } from '../client/action';
 import { download } from '../client/download';

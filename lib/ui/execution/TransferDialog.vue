@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import { splitKeys } from '../../model/keys';
-import type { RouteView, RunView } from '../../model/views';
+import type { RouteView, RunView } from '../../model/api/views';
+import { splitKeys } from '../../model/records/keys';
 import { useContext } from '../app/context';
 import FormDialog from '../parts/FormDialog.vue';
 

@@ -1,4 +1,4 @@
-import type { RunView } from '../../model/views';
+import type { RunView } from '../../model/api/views';
 import type { State } from '../parts/colours';
 
 /** A run is green only if its target has every record. */

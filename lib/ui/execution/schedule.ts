@@ -1,6 +1,6 @@
 import cronstrue from 'cronstrue';
 import 'cronstrue/locales/de';
-import type { TriggerView } from '../../model/views';
+import type { TriggerView } from '../../model/api/views';
 import type { Words } from '../words/words';
 
 export function triggerInWords({ schedule, timezone }: TriggerView, { language, t }: Words): string {

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { AttemptView } from '../../model/views';
+import type { AttemptView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import DetailLink from '../parts/DetailLink.vue';
 import NodeLink from '../parts/NodeLink.vue';

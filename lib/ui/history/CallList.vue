@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import type { NodeCall } from '../../model/work';
+import type { NodeCall } from '../../model/work/operations';
 import { useContext } from '../app/context';
-import type { Colour } from '../parts/colours';
 import NodeLink from '../parts/NodeLink.vue';
+import type { Colour } from '../parts/colours';
 
 defineProps<{ calls: NodeCall[]; omitted: number }>();
 const { t, duration } = useContext();

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useContext } from '../app/context';
-import Difference from '../clarification/Difference.vue';
+import Difference from '../clarification/cause/Difference.vue';
 import { useFetched } from '../client/fetched';
 import LoadState from '../parts/LoadState.vue';
 import { recordText } from '../parts/record-text';

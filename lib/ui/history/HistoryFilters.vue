@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, type WritableComputedRef } from 'vue';
-import { STATUSES } from '../../model/work';
+import { STATUSES } from '../../model/work/operations';
 import { useContext } from '../app/context';
 import FilterBar from '../parts/FilterBar.vue';
 import { fromLocalField, PERIODS, toLocalField, type Period } from './filters';

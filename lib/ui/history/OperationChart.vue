@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { ChartView } from '../../model/views';
-import { countWaiting, type Counts } from '../../model/work';
+import type { ChartView } from '../../model/api/views';
+import { countWaiting, type Counts } from '../../model/work/operations';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import Moment from '../parts/Moment.vue';

@@ -1,12 +1,12 @@
 <script setup lang="ts">
-import type { OperationView } from '../../model/views';
+import type { OperationView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import FieldCells from '../parts/FieldCells.vue';
 import FieldHeads from '../parts/FieldHeads.vue';
 import Moment from '../parts/Moment.vue';
+import StateBadge from '../parts/StateBadge.vue';
 import { useFieldNames } from '../parts/field-names';
 import { isSelectingText } from '../parts/list-in-use';
-import StateBadge from '../parts/StateBadge.vue';
 import { explanationOf } from './explanation';
 
 const { operations } = defineProps<{ operations: OperationView[]; gone: Set<number> }>();

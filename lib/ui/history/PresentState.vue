@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import type { OperationView } from '../../model/views';
+import type { OperationView } from '../../model/api/views';
 import { useContext } from '../app/context';
-import { COLOURS } from '../parts/colours';
 import Notice from '../parts/Notice.vue';
+import { COLOURS } from '../parts/colours';
 import { explanationOf } from './explanation';
 
 defineProps<{ operation: OperationView }>();

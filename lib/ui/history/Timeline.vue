@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, reactive } from 'vue';
-import type { TimelineEvent, TimelineView } from '../../model/views';
+import type { TimelineEvent, TimelineView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import DetailLink from '../parts/DetailLink.vue';
 import Moment from '../parts/Moment.vue';

@@ -1,6 +1,6 @@
 // The colour and the heading of each kind of event in a timeline.
-import type { TrailEntry } from '../../model/cases';
-import type { AttemptView, TimelineEvent } from '../../model/views';
+import type { AttemptView, TimelineEvent } from '../../model/api/views';
+import type { TrailEntry } from '../../model/cases/cases';
 import { COLOURS, type Colour } from '../parts/colours';
 import type { Words } from '../words/words';
 

@@ -1,4 +1,4 @@
-import type { OperationView } from '../../model/views';
+import type { OperationView } from '../../model/api/views';
 import type { Words } from '../words/words';
 
 /** The API leaves out the time of a retry or of a wait's end, which only the browser can put in the reader's zone. */

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { RecordView } from '../../model/views';
+import type { RecordView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import { download } from '../client/download';
 import CodeBlock from './CodeBlock.vue';

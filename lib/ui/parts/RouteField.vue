@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { RouteName } from '../../model/views';
+import type { RouteName } from '../../model/api/views';
 import { useContext } from '../app/context';
 
 defineProps<{ routes: RouteName[] }>();

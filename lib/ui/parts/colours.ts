@@ -1,7 +1,7 @@
-import type { CaseStatus } from '../../model/cases';
-import type { RunStatus } from '../../model/routes';
-import type { AttemptView } from '../../model/views';
-import type { Status } from '../../model/work';
+import type { AttemptView } from '../../model/api/views';
+import type { CaseStatus } from '../../model/cases/cases';
+import type { Status } from '../../model/work/operations';
+import type { RunStatus } from '../../model/work/routes';
 
 export type Colour = 'blue' | 'green' | 'orange' | 'red' | 'grey';
 export type State = Status | CaseStatus | RunStatus | AttemptView['outcome'] | 'cancelled' | 'incomplete';

@@ -1,4 +1,4 @@
-import type { RecordView } from '../../model/views';
+import type { RecordView } from '../../model/api/views';
 
 export function recordBytes({ payload }: RecordView): Uint8Array<ArrayBuffer> {
   return Uint8Array.from(atob(String(payload)), (character) => character.charCodeAt(0));

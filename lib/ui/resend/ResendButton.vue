@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import type { OperationView } from '../../model/views';
-import { isFinished } from '../../model/work';
+import type { OperationView } from '../../model/api/views';
+import { isFinished } from '../../model/work/operations';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import FormDialog from '../parts/FormDialog.vue';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { ChangeView } from '../../model/snapshot-views';
+import type { ChangeView } from '../../model/api/views/snapshots';
 
 const { changes } = defineProps<{ changes: ChangeView[]; label: string }>();
 const byNode = computed(() => [...Map.groupBy(changes, ({ node }) => node)]);

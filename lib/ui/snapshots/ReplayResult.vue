@@ -1,10 +1,10 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import type { ReplayRequest, ReplayView } from '../../model/snapshot-views';
+import type { ReplayRequest, ReplayView } from '../../model/api/views/snapshots';
 import { useContext } from '../app/context';
+import { useFetched } from '../client/fetched';
 import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
-import { useFetched } from '../client/fetched';
 import MessageCount from './MessageCount.vue';
 
 const { request } = defineProps<{ request: ReplayRequest }>();

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { SnapshotView } from '../../model/snapshot-views';
+import type { SnapshotView } from '../../model/api/views/snapshots';
 import { useContext } from '../app/context';
 import Moment from '../parts/Moment.vue';
 

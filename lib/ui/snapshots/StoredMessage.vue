@@ -4,8 +4,8 @@ import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import LoadState from '../parts/LoadState.vue';
 import Moment from '../parts/Moment.vue';
-import { recordText } from '../parts/record-text';
 import RecordSection from '../parts/RecordSection.vue';
+import { recordText } from '../parts/record-text';
 
 const { id } = defineProps<{ id: number }>();
 const { api, t } = useContext();

@@ -1,6 +1,6 @@
 // Restoring a snapshot. Whatever cannot be restored, or is in the way, is said before anything changes.
 import { shallowRef, type ShallowRef } from 'vue';
-import type { ChangeView, SnapshotDetailView } from '../../model/snapshot-views';
+import type { ChangeView, SnapshotDetailView } from '../../model/api/views/snapshots';
 import { useContext } from '../app/context';
 import type { Canvas, RestorePlan } from '../app/host';
 

@@ -1,4 +1,4 @@
-import type { ReviewView } from '../../model/snapshot-views';
+import type { ReviewView } from '../../model/api/views/snapshots';
 import { useContext } from '../app/context';
 import type { Canvas } from '../app/host';
 import { useLive, type Live } from '../client/live';

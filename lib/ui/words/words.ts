@@ -1,4 +1,4 @@
-import { interpolate } from '../../model/interpolate';
+import { interpolate } from '../../model/problems/interpolate';
 import { english, german, type Phrase } from './phrases';
 
 export type { Phrase };

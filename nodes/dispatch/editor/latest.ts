@@ -1,4 +1,4 @@
-import { messageOf } from '../../../lib/model/problem';
+import { messageOf } from '../../../lib/model/problems/problem';
 
 const TYPING_PAUSE = 250;
 

@@ -1,11 +1,11 @@
 // A dispatch node as the editor holds it.
-import type { Destination } from '../../../lib/model/destinations';
+import type { Destination } from '../../../lib/model/config/destinations';
+import type { Rule, Transform } from '../../../lib/model/config/rules';
 import { isJsonObject } from '../../../lib/model/objects';
-import type { Rule, Transform } from '../../../lib/model/rules';
-import { groupsOf } from '../../editor/conditions-editor';
-import type { IntakeProperties } from '../../editor/intake';
-import type { OversightProperties } from '../../editor/oversight';
+import { groupsOf } from '../../editor/controls/conditions-editor';
 import { RED, type CanvasNode } from '../../editor/red';
+import type { IntakeProperties } from '../../editor/sections/intake';
+import type { OversightProperties } from '../../editor/sections/oversight';
 import { textsOf } from '../../editor/texts';
 
 export interface TestMessage {

@@ -1,8 +1,8 @@
 // The Options tab, and the choice of what happens when no rule matches.
-import { CHOICES, isOneOf, SETTINGS } from '../../../lib/model/node-settings';
-import { fillSelect, inputText } from '../../editor/controls';
-import { showIntake, type IntakeSection } from '../../editor/intake';
-import { showOversight } from '../../editor/oversight';
+import { CHOICES, isOneOf, SETTINGS } from '../../../lib/model/config/node-settings';
+import { fillSelect, inputText } from '../../editor/controls/controls';
+import { showIntake, type IntakeSection } from '../../editor/sections/intake';
+import { showOversight } from '../../editor/sections/oversight';
 import { executes, isCatchAll, ruleLabel, text, type Options } from './node';
 import { onAnyChange, type PanelState } from './state';
 

@@ -1,9 +1,9 @@
 // The flows as they would be after Done. Test, Replay and the saved draft all work on these.
-import type { FlowEntry } from '../../editor/flows';
+import type { FlowEntry } from '../../editor/canvas/flows';
 import { movePorts, portsOf, routingOf } from './ports';
 import type { PanelState } from './state';
-import { rulesOrName } from './trial';
-import { planTargets } from './wire-targets';
+import { rulesOrName } from './testing/trial';
+import { planTargets } from './wiring/wire-targets';
 
 function editedEntry(entry: FlowEntry, state: PanelState): FlowEntry {
   const { node, routing } = state;

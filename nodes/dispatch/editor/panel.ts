@@ -1,26 +1,26 @@
 // Puts the dispatch node's dialog together, and writes it to the node.
-import { notice } from '../../editor/controls';
+import { notice } from '../../editor/controls/controls';
 import { RED, type HistoryEvent, type Tabs } from '../../editor/red';
-import { isFromEnvironment } from '../../editor/validators';
+import { isFromEnvironment } from '../../editor/validation/validators';
 import { latest } from './latest';
 import { testsOf, text, type DispatchNode } from './node';
 import { showOptions } from './options';
 import './panel.css';
 import { routingOf } from './ports';
-import { showReplay } from './replay-tab';
-import { rewire } from './rewire';
-import { showRuleList } from './rule-list';
-import { checkRules } from './rule-problems';
-import './rules.css';
-import { saveEditsOf } from './saved-draft';
-import { showSavedTests } from './saved-tests';
-import { showSheet } from './sheet-tab';
+import { showRuleList } from './rules/list';
+import { checkRules } from './rules/problems';
+import { showReplay } from './testing/replay-tab';
+import { rewire } from './wiring/rewire';
+import './rules/rules.css';
+import { saveEditsOf } from './drafts/saved-draft';
+import { showSheet } from './sheets/tab';
 import { onAnyChange, PanelState, type Watched } from './state';
-import { watchTargets, type Targets } from './targets';
-import { TestMessageBox } from './test-message';
-import { showTestRun } from './test-run';
-import { rulesOrName, variesByInstance } from './trial';
-import { wireTargets } from './wire-targets';
+import { showSavedTests } from './testing/saved-tests';
+import { TestMessageBox } from './testing/test-message';
+import { showTestRun } from './testing/test-run';
+import { rulesOrName, variesByInstance } from './testing/trial';
+import { watchTargets, type Targets } from './wiring/targets';
+import { wireTargets } from './wiring/wire-targets';
 
 const TABS = ['rules', 'tests', 'replay', 'sheet', 'options'];
 

@@ -1,6 +1,6 @@
 // Which port stands for what, and where each goes when the rules change.
-import { outputsOf, type Rule } from '../../../lib/model/rules';
-import { hasReceiptPort } from '../../editor/intake';
+import { outputsOf, type Rule } from '../../../lib/model/config/rules';
+import { hasReceiptPort } from '../../editor/sections/intake';
 import { formText } from '../../editor/texts';
 import { executes, rulesOf, text, type DispatchNode, type Options } from './node';
 

@@ -1,11 +1,11 @@
 // What the open panel holds. Nothing here touches the node until Done is pressed.
-import type { Rule, RuleVerdict } from '../../../lib/model/rules';
-import { draftFlows, type FlowEntry } from '../../editor/flows';
+import type { Rule, RuleVerdict } from '../../../lib/model/config/rules';
+import { draftFlows, type FlowEntry } from '../../editor/canvas/flows';
 import type { Wire } from '../../editor/red';
 import type { FieldChoice } from '../../editor/samples';
 import { rulesOf, testsOf, type DispatchNode, type Options, type SavedTest } from './node';
 import type { Routing } from './ports';
-import type { RuleProblem } from './rule-problems';
+import type { RuleProblem } from './rules/problems';
 
 /** A value that is replaced, never changed in place. */
 /** A rule's verdict, and whether the tested message becomes a case. */

@@ -1,14 +1,14 @@
 // What marks a dispatch node invalid on the canvas. Validators are synchronous, so the server's findings follow later.
-import type { Rule } from '../../../lib/model/rules';
-import { draftFlows } from '../../editor/flows';
-import { refreshMarkers } from '../../editor/markers';
+import type { Rule } from '../../../lib/model/config/rules';
+import { draftFlows } from '../../editor/canvas/flows';
 import { RED } from '../../editor/red';
-import { isGiven } from '../../editor/validators';
-import { outputWiringOf } from './canvas-wiring';
-import { runTests } from './lookup';
+import { refreshMarkers } from '../../editor/validation/markers';
+import { isGiven } from '../../editor/validation/validators';
 import { ruleLabel, rulesOf, testsOf, text, type DispatchNode } from './node';
-import { checkRules, fieldProblems, type RuleProblem } from './rule-problems';
-import { namesIn, variesByInstance } from './trial';
+import { checkRules, fieldProblems, type RuleProblem } from './rules/problems';
+import { runTests } from './testing/lookup';
+import { namesIn, variesByInstance } from './testing/trial';
+import { outputWiringOf } from './wiring/canvas-wiring';
 
 const MOST_SHOWN = 10;
 

@@ -1,10 +1,10 @@
 // The list of reply rules in the form of a result node or step.
-import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
-import { conditionsEditor } from '../conditions-editor';
-import { button, element, fillSelect, iconButton, inputText, notice, textInput } from '../controls';
-import { withPickList } from '../field-input';
-import { replyRulesOf, text, type RuledNode } from './node';
+import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/config/rules';
+import { conditionsEditor } from '../controls/conditions-editor';
+import { button, element, fillSelect, iconButton, inputText, notice, textInput } from '../controls/controls';
+import { withPickList } from '../controls/field-input';
 import { replyFields } from './fields';
+import { replyRulesOf, text, type RuledNode } from './node';
 import './list.css';
 import { findProblems } from './validation';
 

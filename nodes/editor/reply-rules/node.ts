@@ -1,7 +1,7 @@
 // A result node or step, as far as its reply rules go.
+import type { ReplyRule } from '../../../lib/model/config/rules';
 import { isJsonObject } from '../../../lib/model/objects';
-import type { ReplyRule } from '../../../lib/model/rules';
-import { groupsOf } from '../conditions-editor';
+import { groupsOf } from '../controls/conditions-editor';
 import type { CanvasNode } from '../red';
 import { textsOf } from '../texts';
 

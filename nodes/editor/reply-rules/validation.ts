@@ -1,13 +1,13 @@
 // What is wrong with reply rules: what the browser sees at once, and what only the server can find, such as a bad pattern.
-import { isBlank } from '../../../lib/model/node-settings';
-import { describe } from '../../../lib/model/problem';
-import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
+import { isBlank } from '../../../lib/model/config/node-settings';
+import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/config/rules';
+import { describe } from '../../../lib/model/problems/problem';
+import { checkReplyField } from '../../runtime/replies/reply-field';
 import { callApi } from '../api';
-import { refreshMarkers } from '../markers';
 import { RED } from '../red';
 import { language } from '../texts';
-import { fieldProblem, isFromEnvironment, isGiven } from '../validators';
-import { checkReplyField } from '../../runtime/replies/reply-field';
+import { refreshMarkers } from '../validation/markers';
+import { fieldProblem, isFromEnvironment, isGiven } from '../validation/validators';
 import { replyRulesOf, text, type RuledNode } from './node';
 
 /** For each rule, its problems in words. */

@@ -1,6 +1,6 @@
 // Two writing requests with no step between them: a retry of the second repeats the first.
+import { canvasLabelOf, keyOf } from '../../editor/canvas/wiring';
 import type { CanvasNode } from '../../editor/red';
-import { canvasLabelOf, keyOf } from '../../editor/wiring';
 import { writes } from './node-kinds';
 import { endsStretch, placesBetween, type Obstacle, type StepPlaces } from './step-places';
 import { following, visitsOf, waysFrom, type Visit } from './ways';

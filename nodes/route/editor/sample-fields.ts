@@ -1,11 +1,11 @@
 // The fields that a route's pick lists offer before any real message has come.
-import { lookupIn } from '../../dispatch/editor/lookup';
 import { testsOf, type DispatchNode } from '../../dispatch/editor/node';
-import { messageIn, savedTextsOf } from '../../dispatch/editor/message-texts';
-import { draftFlows } from '../../editor/flows';
+import { lookupIn } from '../../dispatch/editor/testing/lookup';
+import { messageIn, savedTextsOf } from '../../dispatch/editor/testing/message-texts';
+import { draftFlows } from '../../editor/canvas/flows';
+import { feedersOf } from '../../editor/canvas/wiring';
 import type { CanvasNode } from '../../editor/red';
 import { lastRecordFields, payloadFields, payloadText, prefixedFields, type FieldChoice } from '../../editor/samples';
-import { feedersOf } from '../../editor/wiring';
 
 const MOST_TRIED = 10;
 

@@ -1,5 +1,5 @@
 // Offers a step between two writing requests. The button only notes the wish, so Cancel has nothing to clean up.
-import { button, element, notice } from '../../editor/controls';
+import { button, element, notice } from '../../editor/controls/controls';
 import { RED, type CanvasNode, type HistoryEvent } from '../../editor/red';
 import { textsOf } from '../../editor/texts';
 import { insertStep } from './insert-step';

@@ -1,6 +1,6 @@
 // Where a step can go between two requests, so that the flow does what it did before.
+import { endsAttempt, instancesOf, isActive, reach, stores, wiresFrom } from '../../editor/canvas/wiring';
 import { RED, type CanvasNode, type Wire } from '../../editor/red';
-import { endsAttempt, instancesOf, isActive, reach, stores, wiresFrom } from '../../editor/wiring';
 import { isFunction, isRequest, isStep, needsReply, writes } from './node-kinds';
 import { following, visitsOf, type Branch, type Visit } from './ways';
 

@@ -1,6 +1,6 @@
 // The ways that a route's messages can take, with what a message has become at each node.
+import { endsAttempt, exitsOf, keyOf, linked, type Exit, type Place } from '../../editor/canvas/wiring';
 import type { CanvasNode, Wire } from '../../editor/red';
-import { endsAttempt, exitsOf, keyOf, linked, type Exit, type Place } from '../../editor/wiring';
 import { batches, isFunction, isRequest, isStep, setsCookies, setsHeaders, splits } from './node-kinds';
 
 export interface Passing {

@@ -2,10 +2,10 @@
 import type { NodeStatus } from 'node-red';
 import type { LiveRoute } from '../../../lib/engine/live-route';
 import { RoutePlanner } from '../../../lib/intake/route-planner';
-import { DEFAULT_POLICY, readExpectEvery } from '../../../lib/model/node-settings';
-import { isDoubtfulTeam, teamName } from '../../../lib/model/permissions';
-import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
-import type { RouteState } from '../../../lib/model/routes';
+import { isDoubtfulTeam, teamName } from '../../../lib/model/api/permissions';
+import { DEFAULT_POLICY, readExpectEvery } from '../../../lib/model/config/node-settings';
+import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
+import type { RouteState } from '../../../lib/model/work/routes';
 import type { SenderCheck } from '../ingress/sender-check';
 import type { Config, FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';

@@ -1,7 +1,7 @@
 // Who deploys. Node-RED's events do not say, but its audit entries do, even with audit logging off.
 import { EventEmitter } from 'node:events';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
-import type { SnapshotHead } from '../../../lib/model/snapshots';
+import type { SnapshotHead } from '../../../lib/model/config/snapshots';
 import type { Red } from '../node-red';
 
 const DEPLOYS = new Set(['flows.set', 'flow.add', 'flow.update', 'flow.remove']);

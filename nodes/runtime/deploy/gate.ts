@@ -1,5 +1,5 @@
 // Where messages wait while nodes are closing or starting.
-import { problem, ProblemError, type Problem } from '../../../lib/model/problem';
+import { problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
 
 /** How long a message waits for a deploy to end. */
 const DEPLOY_LIMIT = 20_000;

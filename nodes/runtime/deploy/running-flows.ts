@@ -1,6 +1,6 @@
 // What Node-RED runs, which after a stop or a failed start is not what it has saved.
-import { problem } from '../../../lib/model/problem';
-import type { Configuration } from '../../../lib/model/snapshots';
+import type { Configuration } from '../../../lib/model/config/snapshots';
+import { problem } from '../../../lib/model/problems/problem';
 import type { FlowsEvent, Red, RuntimeState, SavedNode } from '../node-red';
 import { configurationOf } from '../wiring/configuration';
 import { Wiring } from '../wiring/wiring';

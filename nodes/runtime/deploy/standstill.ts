@@ -1,8 +1,8 @@
 // The saved flows, for as long as Node-RED runs none of them, or only some.
 import type { SavedRoute, StoppedFlows } from '../../../lib/engine/stopped-flows';
-import { isConfigured } from '../../../lib/model/node-settings';
-import { problem, type Problem } from '../../../lib/model/problem';
-import type { Configuration } from '../../../lib/model/snapshots';
+import { isConfigured } from '../../../lib/model/config/node-settings';
+import type { Configuration } from '../../../lib/model/config/snapshots';
+import { problem, type Problem } from '../../../lib/model/problems/problem';
 import type { Red, RuntimeState, SavedNode } from '../node-red';
 import { configurationOf, passesOn, savedWiring } from '../wiring/configuration';
 import type { Wiring } from '../wiring/wiring';

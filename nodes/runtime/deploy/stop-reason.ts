@@ -1,5 +1,5 @@
 // Why flows do not run. Node-RED says so only in the `runtime-state` events that it has for the editor.
-import { problem, type Problem } from '../../../lib/model/problem';
+import { problem, type Problem } from '../../../lib/model/problems/problem';
 import type { RuntimeState } from '../node-red';
 
 /** Whether Node-RED has tried to start the flows, and has given up. */

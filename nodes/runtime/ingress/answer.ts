@@ -1,10 +1,10 @@
 // What a caller is told, and telling it once.
 import type { ServerResponse } from 'node:http';
-import type { FirstResult } from '../../../lib/engine/first-results';
-import type { Answer } from '../../../lib/model/answer';
-import type { Receipt } from '../../../lib/model/arrivals';
-import { describe, problem, type Problem } from '../../../lib/model/problem';
-import { problemTraits } from '../../../lib/model/problem-traits';
+import type { FirstResult } from '../../../lib/engine/attempts/first-results';
+import type { Answer } from '../../../lib/model/api/answer';
+import { describe, problem, type Problem } from '../../../lib/model/problems/problem';
+import { problemTraits } from '../../../lib/model/problems/traits';
+import type { Receipt } from '../../../lib/model/protocol/arrivals';
 import type { Message } from '../node-red';
 
 const RETRY_AFTER = '5';

@@ -1,14 +1,14 @@
 // A request's body: unpacked if it is compressed, and taken apart if it is an upload.
 import { isUtf8 } from 'node:buffer';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
-import { readContentType } from '../../../lib/document/content-type';
-import type { Form } from '../../../lib/document/form';
-import { parseUpload, type Upload, type UploadedFile } from '../../../lib/document/upload';
+import { readContentType } from '../../../lib/document/formats/content-type';
+import type { Form } from '../../../lib/document/formats/form';
+import { parseUpload, type Upload, type UploadedFile } from '../../../lib/document/formats/upload';
 import { problemOrThrow } from '../../../lib/intake/intake';
 import { tooLarge } from '../../../lib/intake/limits';
-import type { Format } from '../../../lib/model/node-settings';
+import type { Format } from '../../../lib/model/config/node-settings';
 import { isObject } from '../../../lib/model/objects';
-import { excerpt, problem, ProblemError, type Problem } from '../../../lib/model/problem';
+import { excerpt, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
 import type { Message } from '../node-red';
 
 export interface RequestBody {

@@ -1,11 +1,11 @@
 // Names what an attempt hands to a further route, so that a repeated attempt makes no second child and loses none.
-import { countOccurrence, type Arrival, type ChildName } from '../../../lib/model/arrivals';
-import type { StoredRecord } from '../../../lib/model/work';
+import { countOccurrence, type Arrival, type ChildName } from '../../../lib/model/protocol/arrivals';
+import type { StoredRecord } from '../../../lib/model/work/operations';
 import { decode } from '../../../lib/store/encoding';
-import { HandOverTrace, type AttemptTrace } from '../tracking/attempt-trace';
-import { describeLineage, type LineageText } from '../tracking/lineage';
+import { describeLineage, type LineageText } from '../tracking/identity/lineage';
+import { addPart, chainOf, digestOf, isOneOfSeveral, newList, partsIn, type Part } from '../tracking/identity/parts';
 import type { MessageState } from '../tracking/message-state';
-import { addPart, chainOf, digestOf, isOneOfSeveral, newList, partsIn, type Part } from '../tracking/parts';
+import { HandOverTrace, type AttemptTrace } from '../tracking/traces/attempt-trace';
 import type { Wiring } from '../wiring/wiring';
 
 /** Where in its attempt a message comes from. */

@@ -1,13 +1,13 @@
 // A run's page arrives at a dispatch or route.
-import { readContentType } from '../../../lib/document/content-type';
+import { readContentType } from '../../../lib/document/formats/content-type';
 import { isObject } from '../../../lib/model/objects';
-import { problem } from '../../../lib/model/problem';
+import { problem } from '../../../lib/model/problems/problem';
 import type { FlowNode, Message } from '../node-red';
 import type { Runtime } from '../runtime';
 import { failureAt } from '../tracking/failures/failure';
 import { failureShownBy } from '../tracking/failures/table';
 import { isEndOfCsv, stateOf } from '../tracking/message-state';
-import { PageTrace } from '../tracking/page-trace';
+import { PageTrace } from '../tracking/traces/page-trace';
 import { incomingOf } from './message';
 
 /** The content type of the reply whose bytes the payload is, if that names their character set. */

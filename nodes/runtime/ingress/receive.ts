@@ -1,15 +1,15 @@
 // A message arrives at a dispatch or route: it is planned, committed, and only then answered for.
-import { firstResults } from '../../../lib/engine/first-results';
-import type { Answer } from '../../../lib/model/answer';
-import type { Acceptance, Sequence } from '../../../lib/model/commands';
-import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/node-settings';
-import { ProblemError } from '../../../lib/model/problem';
-import type { TopicMessage } from '../../../lib/model/topics';
+import { firstResults } from '../../../lib/engine/attempts/first-results';
+import type { Answer } from '../../../lib/model/api/answer';
+import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/config/node-settings';
+import { ProblemError } from '../../../lib/model/problems/problem';
+import type { Acceptance, Sequence } from '../../../lib/model/protocol/commands';
+import type { TopicMessage } from '../../../lib/model/protocol/mqtt-topics';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
 import type { Runtime } from '../runtime';
-import { alertsIn } from '../tracking/alert-trace';
 import { stopBefore } from '../tracking/failures/carried';
 import { attemptsOf, isEndOfCsv, stateOf } from '../tracking/message-state';
+import { alertsIn } from '../tracking/traces/alert-trace';
 import { acknowledgement, promiseAnswer, refusal, rejection, responseOf, type Stored } from './answer';
 import { nameChildren, placeOf, positionAmongSiblings } from './children';
 import { incomingOf } from './message';

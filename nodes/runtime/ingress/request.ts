@@ -1,6 +1,6 @@
 // The HTTP request behind a message, as a sender reads it.
 import { payloadOf, readDocument, type Document } from '../../../lib/document/document';
-import { ProblemError, type Problem } from '../../../lib/model/problem';
+import { ProblemError, type Problem } from '../../../lib/model/problems/problem';
 import type { SenderRequest } from '../../../lib/senders/sender';
 import type { Message } from '../node-red';
 import { bodyOf } from './body';

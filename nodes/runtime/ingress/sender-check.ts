@@ -1,11 +1,11 @@
 // Decides whether a request comes from a node's sender, before anything of it is stored.
 import type { Refusals } from '../../../lib/engine/live-route';
 import { tooLarge } from '../../../lib/intake/limits';
-import type { Answer } from '../../../lib/model/answer';
-import { foldKey } from '../../../lib/model/keys';
-import { readAckStatus } from '../../../lib/model/node-settings';
-import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
-import type { StoredRecord } from '../../../lib/model/work';
+import type { Answer } from '../../../lib/model/api/answer';
+import { readAckStatus } from '../../../lib/model/config/node-settings';
+import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
+import { foldKey } from '../../../lib/model/records/keys';
+import type { StoredRecord } from '../../../lib/model/work/operations';
 import type { Sender, SenderRequest } from '../../../lib/senders/sender';
 import { senderOf } from '../../../lib/senders/senders';
 import type { Config, FlowNode, Message } from '../node-red';

@@ -1,8 +1,8 @@
 // A flow may make several messages of one request before a dispatch or route gets them. They share its delivery id.
 import { randomUUID } from 'node:crypto';
-import { countOccurrence } from '../../../lib/model/arrivals';
 import { isObject } from '../../../lib/model/objects';
-import type { StoredRecord } from '../../../lib/model/work';
+import { countOccurrence } from '../../../lib/model/protocol/arrivals';
+import type { StoredRecord } from '../../../lib/model/work/operations';
 import type { Message } from '../node-red';
 import { partsOf } from '../tracking/message-state';
 

@@ -1,14 +1,14 @@
 // A broker cannot be told to send a message again later. So a node keeps what the store refuses for now, in its order.
 import { randomUUID } from 'node:crypto';
-import type { Sequence } from '../../../lib/model/commands';
-import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problem';
-import { problemTraits } from '../../../lib/model/problem-traits';
-import type { TopicMessage } from '../../../lib/model/topics';
+import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
+import { problemTraits } from '../../../lib/model/problems/traits';
+import type { Sequence } from '../../../lib/model/protocol/commands';
+import type { TopicMessage } from '../../../lib/model/protocol/mqtt-topics';
 import type { FlowNode, Message } from '../node-red';
-import { stateOf, unmark } from '../tracking/message-state';
-import { AlertTrace } from '../tracking/alert-trace';
-import { DeliveryTrace } from '../tracking/delivery-trace';
 import { failureAt } from '../tracking/failures/failure';
+import { stateOf, unmark } from '../tracking/message-state';
+import { AlertTrace } from '../tracking/traces/alert-trace';
+import { DeliveryTrace } from '../tracking/traces/delivery-trace';
 
 /** In milliseconds. */
 const RETRY_PAUSE = 200;

@@ -1,10 +1,10 @@
 // Gives an inbox to each connection whose MQTT In nodes lead to the store, and keeps the inboxes shut during a deploy.
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { describe, problem } from '../../../lib/model/problem';
+import { describe, problem } from '../../../lib/model/problems/problem';
 import type { FlowNode, Message, Red } from '../node-red';
 import type { Runtime } from '../runtime';
-import { PATIENCE } from '../tracking/delivery-trace';
 import { errorFailure, labelOf } from '../tracking/failures/failure';
+import { PATIENCE } from '../tracking/traces/delivery-trace';
 import type { Graph } from '../wiring/graph';
 import type { Client, Controls, Publication } from './client';
 import { Inbox } from './inbox';

@@ -1,5 +1,5 @@
 // One client's messages from their arrival to their acknowledgement. Both happen in the broker's order.
-import { MIB } from '../../../lib/model/memory';
+import { MIB } from '../../../lib/model/protocol/memory';
 import { takeOver, type Client, type Controls, type Publication, type Receiver } from './client';
 
 /** For a broker that sends without waiting for acknowledgements. Beyond it, the socket is not read. */

@@ -1,11 +1,11 @@
 import { shortDigest } from '../../../lib/document/content-digest';
-import { countOccurrence } from '../../../lib/model/arrivals';
-import { scopedId } from '../../../lib/model/ids';
-import type { Occasion, TopicMessage } from '../../../lib/model/topics';
-import type { NodeName, Result } from '../../../lib/model/work';
+import { countOccurrence } from '../../../lib/model/protocol/arrivals';
+import type { Occasion, TopicMessage } from '../../../lib/model/protocol/mqtt-topics';
+import { scopedId } from '../../../lib/model/work/ids';
+import type { NodeName, Result } from '../../../lib/model/work/operations';
 import type { Message } from '../node-red';
-import { DeliveryTrace, type Surroundings } from '../tracking/delivery-trace';
 import { flowFailure, type Failure } from '../tracking/failures/failure';
+import { DeliveryTrace, type Surroundings } from '../tracking/traces/delivery-trace';
 import type { Publication } from './client';
 
 /** These drop or keep a message because their settings say so. */

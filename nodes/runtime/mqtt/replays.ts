@@ -1,6 +1,6 @@
 // Tells a retained value that the broker sends because of a subscription from a message that has just been published.
 // The retain flag shows that, unless a subscription of MQTT 5 keeps the publisher's flag, as Node-RED's do by default.
-import type { Occasion } from '../../../lib/model/topics';
+import type { Occasion } from '../../../lib/model/protocol/mqtt-topics';
 import type { Client, Packet, Publication } from './client';
 import { identifierOf, type Subscriber } from './subscriptions';
 

@@ -1,8 +1,8 @@
 // Opens the case for an MQTT message that has failed on its way to the store.
 import type { LiveRoute } from '../../../lib/engine/live-route';
 import { unkeptArrival } from '../../../lib/intake/unkept';
-import { ProblemError } from '../../../lib/model/problem';
-import type { OperationDetail, Result } from '../../../lib/model/work';
+import { ProblemError } from '../../../lib/model/problems/problem';
+import type { OperationDetail, Result } from '../../../lib/model/work/operations';
 import { storerOf } from '../ingress/store-queue';
 import type { FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';

@@ -1,9 +1,9 @@
 // A flow may sort a batch between its Join and its call. The target's results then follow the request.
-import { foldKey } from '../../../lib/model/keys';
 import { isJsonObject, isObject } from '../../../lib/model/objects';
-import { AttemptTrace } from '../tracking/attempt-trace';
+import { foldKey } from '../../../lib/model/records/keys';
 import { valueIn } from '../tracking/failures/json-replies';
-import type { Trace } from '../tracking/trace';
+import { AttemptTrace } from '../tracking/traces/attempt-trace';
+import type { Trace } from '../tracking/traces/trace';
 
 const DEEPEST = 3;
 

@@ -1,20 +1,20 @@
 // Judges each record of a batch by its own item in the reply.
 import { payloadOf, type Document } from '../../../lib/document/document';
-import type { Field } from '../../../lib/document/field';
+import type { Field } from '../../../lib/document/fields/field';
 import { splitRecords } from '../../../lib/document/records';
 import { BusinessKey } from '../../../lib/intake/business-key';
 import { optionalField } from '../../../lib/intake/intake';
 import { isJsonObject } from '../../../lib/model/objects';
-import { problem, ProblemError, type Problem } from '../../../lib/model/problem';
-import type { NodeName, Outcome, Result } from '../../../lib/model/work';
+import { problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
+import type { NodeName, Outcome, Result } from '../../../lib/model/work/operations';
 import type { Config, Message } from '../node-red';
-import { AttemptTrace } from '../tracking/attempt-trace';
 import { failureAt, nameOf, withReply } from '../tracking/failures/failure';
 import { isSuccessStatus, statusFailure } from '../tracking/failures/http-replies';
 import { refusalIn } from '../tracking/failures/json-replies';
 import { quote, replyText } from '../tracking/failures/reply';
 import type { CarriedFailure, MessageState } from '../tracking/message-state';
-import { isSuccess, type Trace } from '../tracking/trace';
+import { AttemptTrace } from '../tracking/traces/attempt-trace';
+import { isSuccess, type Trace } from '../tracking/traces/trace';
 import { inOrderSent, keyOf } from './batch-order';
 import { conclude, resultOfRule, unreadableResult } from './judge';
 import { checkReplyField } from './reply-field';

@@ -1,17 +1,17 @@
 // What a message that reaches a result node, or a step with reply rules, means for its attempts.
-import { storable } from '../../../lib/model/ids';
-import { excerpt, problem } from '../../../lib/model/problem';
-import type { ReplyRule } from '../../../lib/model/rules';
-import type { NodeName, Outcome, Result } from '../../../lib/model/work';
+import type { ReplyRule } from '../../../lib/model/config/rules';
+import { excerpt, problem } from '../../../lib/model/problems/problem';
+import { storable } from '../../../lib/model/work/ids';
+import type { NodeName, Outcome, Result } from '../../../lib/model/work/operations';
 import type { Message } from '../node-red';
 import { repliesOfLastCall } from '../tracking/earlier-replies';
 import { nameOf, type Failure } from '../tracking/failures/failure';
 import { hiddenFailure } from '../tracking/failures/http-replies';
 import { quote, replyText, retryAfterOf } from '../tracking/failures/reply';
 import { failureShownBy } from '../tracking/failures/table';
-import { sourceOfMessage } from '../tracking/flow-secrets';
 import { attemptsOf, type CarriedFailure, type MessageState } from '../tracking/message-state';
-import { isSuccess, type Trace } from '../tracking/trace';
+import { sourceOfMessage } from '../tracking/secrets/flow-secrets';
+import { isSuccess, type Trace } from '../tracking/traces/trace';
 import { replyIn, type Reply, type ReplyMatch, type ReplyRules, type ReplyVerdict } from './reply-rules';
 
 export interface Judgement {

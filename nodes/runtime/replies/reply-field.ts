@@ -1,6 +1,6 @@
 // A field is read inside the reply. One written as a message property, as in a Switch, would silently never match.
 // The editor form bundles this file.
-import { problem, type Problem } from '../../../lib/model/problem';
+import { problem, type Problem } from '../../../lib/model/problems/problem';
 
 /** The field that reads what Node-RED calls `property`. */
 function fieldFor(property: string): string {

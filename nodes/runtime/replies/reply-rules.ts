@@ -1,12 +1,12 @@
 // Reply rules: conditions on the target's reply that choose the outcome.
 import { readDocument, type Document } from '../../../lib/document/document';
-import { hitsOf, type Field, type Subject } from '../../../lib/document/field';
-import { parseField } from '../../../lib/document/field-syntax';
+import { hitsOf, type Field, type Subject } from '../../../lib/document/fields/field';
+import { parseField } from '../../../lib/document/fields/field-syntax';
 import { optionalField } from '../../../lib/intake/intake';
-import { isBlank, readChoice } from '../../../lib/model/node-settings';
+import { isBlank, readChoice } from '../../../lib/model/config/node-settings';
+import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/config/rules';
 import { isObject } from '../../../lib/model/objects';
-import { problem, ProblemError, type Problem } from '../../../lib/model/problem';
-import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/rules';
+import { problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
 import { compileRules, type RuleSet } from '../../../lib/rules/rule-set';
 import type { Message } from '../node-red';
 import { isSuccessStatus } from '../tracking/failures/http-replies';

@@ -1,11 +1,11 @@
 // A failure that a branch has let go on passes a step with its message, since the call that makes up for it may follow.
-import { problem } from '../../../lib/model/problem';
-import type { StoredRecord } from '../../../lib/model/work';
+import { problem } from '../../../lib/model/problems/problem';
+import type { StoredRecord } from '../../../lib/model/work/operations';
 import type { Message } from '../node-red';
-import type { AttemptTrace } from '../tracking/attempt-trace';
 import { carry } from '../tracking/failures/carried';
 import { explained, type Failure } from '../tracking/failures/failure';
 import type { CarriedFailure, MessageState } from '../tracking/message-state';
+import type { AttemptTrace } from '../tracking/traces/attempt-trace';
 
 /** What a step keeps of a message's state. */
 interface AtStep {

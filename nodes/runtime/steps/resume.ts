@@ -1,9 +1,9 @@
 // Begins an attempt at a step's output, and looks after work whose step has been deleted.
+import type { OpenAttempt } from '../../../lib/engine/attempts/open-attempt';
 import type { Engine } from '../../../lib/engine/engine';
-import type { OpenAttempt } from '../../../lib/engine/open-attempt';
-import type { Claim } from '../../../lib/model/batch';
-import { problem, ProblemError } from '../../../lib/model/problem';
-import { AttemptTrace } from '../tracking/attempt-trace';
+import { problem, ProblemError } from '../../../lib/model/problems/problem';
+import type { Claim } from '../../../lib/model/protocol/batch';
+import { AttemptTrace } from '../tracking/traces/attempt-trace';
 import type { Tracker } from '../tracking/tracker';
 import type { Wiring } from '../wiring/wiring';
 import { resumedState } from './carried-failures';

@@ -1,10 +1,10 @@
 // A step and a signal node must read a signal's name and value alike.
-import type { Subject } from '../../../lib/document/field';
-import { composed } from '../../../lib/document/text';
+import type { Subject } from '../../../lib/document/fields/field';
+import { composed } from '../../../lib/document/values/text';
 import type { BusinessKey } from '../../../lib/intake/business-key';
-import { storable } from '../../../lib/model/ids';
-import { isBlank } from '../../../lib/model/node-settings';
-import { problem, ProblemError } from '../../../lib/model/problem';
+import { isBlank } from '../../../lib/model/config/node-settings';
+import { problem, ProblemError } from '../../../lib/model/problems/problem';
+import { storable } from '../../../lib/model/work/ids';
 import type { Config } from '../node-red';
 
 const LONGEST_NAME = 100;

@@ -1,5 +1,5 @@
 // Finds the deployed step from which an operation goes on.
-import type { SoughtStep, WaitKind } from '../../../lib/model/steps';
+import type { SoughtStep, WaitKind } from '../../../lib/model/work/steps';
 import type { FlowNode, Message } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
 

@@ -1,13 +1,13 @@
 // The calls of an attempt, as History shows them. Their number and size are bounded.
 import { secretsIn } from '../../../lib/masking/collect';
 import { isTokenLike } from '../../../lib/masking/result';
-import { excerpt } from '../../../lib/model/problem';
-import { mayHoldSecretName } from '../../../lib/model/secrets';
-import type { Activity, NodeCall, NodeName } from '../../../lib/model/work';
+import { excerpt } from '../../../lib/model/problems/problem';
+import { mayHoldSecretName } from '../../../lib/model/records/secrets';
+import type { Activity, NodeCall, NodeName } from '../../../lib/model/work/operations';
 import type { Message } from '../node-red';
-import { replyText } from './failures/reply';
 import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures/failure';
-import { secretsOfMessage, type SecretSource } from './flow-secrets';
+import { replyText } from './failures/reply';
+import { secretsOfMessage, type SecretSource } from './secrets/flow-secrets';
 
 const MOST_CALLS = 50;
 /** Past MOST_CALLS, this many more are kept if they fail. */

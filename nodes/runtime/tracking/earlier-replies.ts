@@ -1,8 +1,8 @@
 // The replies that a message has got, for reply rules to judge after a Join, a loop or a node has put others in their place.
 import type { Message } from '../node-red';
 import type { CallInProgress } from './calls';
-import { digestOf } from './parts';
-import type { Trace } from './trace';
+import { digestOf } from './identity/parts';
+import type { Trace } from './traces/trace';
 
 export interface KeptReply {
   msg: Message;

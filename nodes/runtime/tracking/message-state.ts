@@ -1,18 +1,18 @@
 // What a tracked message carries from node to node. A state never changes: each node makes a new one.
-import { searchTerm } from '../../../lib/document/search-term';
-import { derivedKey, labelOfClaim } from '../../../lib/model/idempotency';
-import type { Problem } from '../../../lib/model/problem';
-import type { NodeName } from '../../../lib/model/work';
+import { searchTerm } from '../../../lib/document/values/search-term';
+import type { Problem } from '../../../lib/model/problems/problem';
+import { derivedKey, labelOfClaim } from '../../../lib/model/work/idempotency';
+import type { NodeName } from '../../../lib/model/work/operations';
 import type { Message } from '../node-red';
-import { AttemptTrace } from './attempt-trace';
 import type { CallInProgress } from './calls';
 import { joinedReplies, type Replies } from './earlier-replies';
 import type { Failure } from './failures/failure';
 import type { Visit } from './failures/remedies';
-import { joinedKey, type KeyScope, type Sending } from './idempotency-keys';
-import { commonLineage, extended, type Lineage } from './lineage';
-import { joinParts, type Part } from './parts';
-import type { Trace } from './trace';
+import { joinedKey, type KeyScope, type Sending } from './identity/idempotency-keys';
+import { commonLineage, extended, type Lineage } from './identity/lineage';
+import { joinParts, type Part } from './identity/parts';
+import { AttemptTrace } from './traces/attempt-trace';
+import type { Trace } from './traces/trace';
 
 export interface CarriedFailure {
   failure: Failure;

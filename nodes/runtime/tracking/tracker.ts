@@ -1,25 +1,25 @@
 // Starts traces, and puts a watcher on each node that their messages reach.
 import { onPort, type FlowNode, type Message, type Red } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
-import { AttemptTrace } from './attempt-trace';
 import { meetsSuccessAt } from './failures/branches';
 import { keepOutOfBatch, stopBefore } from './failures/carried';
 import { noteStatus } from './failures/connections';
-import { observeRedirects } from './failures/redirects';
 import { flowFailure } from './failures/failure';
-import { sendingBy } from './idempotency-keys';
-import { describeLineage } from './lineage';
+import { observeRedirects } from './failures/redirects';
+import { sendingBy } from './identity/idempotency-keys';
+import { describeLineage } from './identity/lineage';
 import { arrivedAt, mark, partsOf, stateOf, unmark, type MessageState } from './message-state';
-import type { Trace } from './trace';
+import { AttemptTrace } from './traces/attempt-trace';
+import type { Trace } from './traces/trace';
 import { DispatchWatcher } from './watchers/dispatch-watcher';
 import { FilterWatcher } from './watchers/filter-watcher';
 import { ForeignWatcher } from './watchers/foreign-watcher';
-import { FunctionWatcher } from './watchers/function-watcher';
+import { FunctionWatcher } from './watchers/function/function-watcher';
 import { JoinWatcher } from './watchers/join-watcher';
 import { LinkCallWatcher } from './watchers/link-call-watcher';
 import { traitsOf } from './watchers/node-traits';
 import { NodeWatcher } from './watchers/node-watcher';
-import { SwitchWatcher } from './watchers/switch-watcher';
+import { SwitchWatcher } from './watchers/switch/switch-watcher';
 import { TriggerWatcher } from './watchers/trigger-watcher';
 
 const HOOK = 'onReceive.dispatch';

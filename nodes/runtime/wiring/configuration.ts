@@ -1,9 +1,9 @@
 // From saved flows, deployed or still in the editor, to the configuration of this package's nodes.
-import { textOf } from '../../../lib/document/text';
-import { isBlank, isConfigured, SENDER_SETTINGS, SETTINGS } from '../../../lib/model/node-settings';
+import { textOf } from '../../../lib/document/values/text';
+import { isBlank, isConfigured, SENDER_SETTINGS, SETTINGS } from '../../../lib/model/config/node-settings';
+import { outputsOf, type Condition, type Rule } from '../../../lib/model/config/rules';
+import type { Configuration, ConfiguredNode, PortReach } from '../../../lib/model/config/snapshots';
 import { isJsonObject } from '../../../lib/model/objects';
-import { outputsOf, type Condition, type Rule } from '../../../lib/model/rules';
-import type { Configuration, ConfiguredNode, PortReach } from '../../../lib/model/snapshots';
 import type { SavedNode } from '../node-red';
 import type { Vertex } from './graph';
 import { CanvasWires } from './surroundings';

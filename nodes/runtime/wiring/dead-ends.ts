@@ -1,5 +1,5 @@
 // Finds the ways that are cut off: Node-RED would drop a message there without a word.
-import { problem, type Problem } from '../../../lib/model/problem';
+import { problem, type Problem } from '../../../lib/model/problems/problem';
 import type { SavedNode } from '../node-red';
 import { instanceOf, type Graph, type Vertex } from './graph';
 

@@ -1,5 +1,5 @@
 // The deployed flows as one graph, in which subflows are unfolded and links are wires.
-import { isConduit } from '../../../lib/model/snapshots';
+import { isConduit } from '../../../lib/model/config/snapshots';
 import type { SavedNode } from '../node-red';
 import { instanceNames } from './names';
 

@@ -1,6 +1,6 @@
 // The wires and link nodes around a node, as they lie on the canvas. Subflows are not unfolded here.
-import { textOf } from '../../../lib/document/text';
-import { isConfigured } from '../../../lib/model/node-settings';
+import { textOf } from '../../../lib/document/values/text';
+import { isConfigured } from '../../../lib/model/config/node-settings';
 import {
   canonical,
   isConduit,
@@ -9,7 +9,7 @@ import {
   type SavedWire,
   type Surroundings,
   type WireEnd,
-} from '../../../lib/model/snapshots';
+} from '../../../lib/model/config/snapshots';
 import type { SavedNode } from '../node-red';
 
 export const wireKey = ({ from, port, to }: SavedWire): string => canonical([from.id, port, to.id, to.exit]);

@@ -1,8 +1,8 @@
 // What reaches what, in one deployed state of the flows.
-import { routeName } from '../../../lib/model/destinations';
-import type { Problem } from '../../../lib/model/problem';
-import type { SavedNode } from '../node-red';
+import { routeName } from '../../../lib/model/config/destinations';
+import type { Problem } from '../../../lib/model/problems/problem';
 import { isCall } from '../node-kinds';
+import type { SavedNode } from '../node-red';
 import { findDeadEnd, type Passed, type Terrain } from './dead-ends';
 import { buildGraph, type Graph, type Vertex } from './graph';
 import { numbersOfUnnamed } from './names';

@@ -1,12 +1,12 @@
 // The editor's undeployed state, as the views may read and change it.
 import type { Canvas } from '../../../lib/ui/app/host';
+import { planRestore } from '../../dispatch/editor/drafts/restore';
 import { rulesOf, text, type DispatchNode } from '../../dispatch/editor/node';
-import { planRestore } from '../../dispatch/editor/restore';
-import { applyRules } from '../../dispatch/editor/rewire';
-import { wantTarget } from '../../dispatch/editor/wire-targets';
-import { draftFlows } from '../../editor/flows';
+import { applyRules } from '../../dispatch/editor/wiring/rewire';
+import { wantTarget } from '../../dispatch/editor/wiring/wire-targets';
+import { draftFlows } from '../../editor/canvas/flows';
+import { canvasLabelOf, isActive } from '../../editor/canvas/wiring';
 import { RED } from '../../editor/red';
-import { canvasLabelOf, isActive } from '../../editor/wiring';
 
 /** The revision of the flows on the server. Node-RED repeats its last notice to a new subscriber. */
 let deployed: string | undefined;

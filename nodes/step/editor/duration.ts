@@ -1,8 +1,8 @@
 // A duration is saved in seconds, and shown in the largest unit that gives a whole number.
-import { isBlank, parseDecimal } from '../../../lib/model/node-settings';
-import { fillSelect, inputText } from '../../editor/controls';
+import { isBlank, parseDecimal } from '../../../lib/model/config/node-settings';
+import { fillSelect, inputText } from '../../editor/controls/controls';
 import { language } from '../../editor/texts';
-import { isAmbiguousNumber, isFromEnvironment } from '../../editor/validators';
+import { isAmbiguousNumber, isFromEnvironment } from '../../editor/validation/validators';
 import { text } from './node';
 
 const SECONDS_IN = { second: 1, minute: 60, hour: 3600, day: 86_400 };

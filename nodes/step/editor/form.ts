@@ -1,9 +1,9 @@
-import { CHOICES, isOneOf, SETTINGS } from '../../../lib/model/node-settings';
-import { fillSelect, inputText } from '../../editor/controls';
-import { explainFindings } from '../../editor/findings';
-import { showKey, typedKey } from '../../editor/key-fields';
+import { CHOICES, isOneOf, SETTINGS } from '../../../lib/model/config/node-settings';
+import { offerSignalNames } from '../../editor/canvas/signals';
+import { fillSelect, inputText } from '../../editor/controls/controls';
 import { lastRecordFields } from '../../editor/samples';
-import { offerSignalNames } from '../../editor/signals';
+import { showKey, typedKey } from '../../editor/sections/key-fields';
+import { explainFindings } from '../../editor/validation/findings';
 import { showDuration } from './duration';
 import { text, type StepNode } from './node';
 import { feedersOfStep, settingsFindings, wiringFindings } from './validation';

@@ -1,6 +1,6 @@
 // A step as the editor holds it.
-import { CHOICES } from '../../../lib/model/node-settings';
-import type { SignalNode } from '../../editor/signals';
+import { CHOICES } from '../../../lib/model/config/node-settings';
+import type { SignalNode } from '../../editor/canvas/signals';
 import { textsOf } from '../../editor/texts';
 
 export interface StepNode extends SignalNode {

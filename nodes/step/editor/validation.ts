@@ -1,11 +1,19 @@
 // What is wrong with a step. Settings that its wait does not use are not judged, as at run time.
-import { CHOICES, keyFields } from '../../../lib/model/node-settings';
-import { finding, type Finding } from '../../editor/findings';
-import { hasReceiptPort, type IntakeProperties } from '../../editor/intake';
+import { CHOICES, keyFields } from '../../../lib/model/config/node-settings';
+import { mayHaveName, signalName, signalNameProblem, signalNodes } from '../../editor/canvas/signals';
+import {
+  canvasLabelOf,
+  endsAttempt,
+  isInUnusedSubflow,
+  isRoute,
+  reach,
+  stores,
+  wiresFrom,
+} from '../../editor/canvas/wiring';
 import { RED, type CanvasNode, type Validator, type Wire } from '../../editor/red';
-import { mayHaveName, signalName, signalNameProblem, signalNodes } from '../../editor/signals';
-import { validChoice, validNumber } from '../../editor/validators';
-import { canvasLabelOf, endsAttempt, isInUnusedSubflow, isRoute, reach, stores, wiresFrom } from '../../editor/wiring';
+import { hasReceiptPort, type IntakeProperties } from '../../editor/sections/intake';
+import { finding, type Finding } from '../../editor/validation/findings';
+import { validChoice, validNumber } from '../../editor/validation/validators';
 import { text, waitOf, type StepNode } from './node';
 
 export interface Feeder extends CanvasNode, IntakeProperties {

@@ -1,10 +1,10 @@
 import { Cron } from 'croner';
 import cronstrue from 'cronstrue';
 import 'cronstrue/locales/de';
-import { isBlank } from '../../../lib/model/node-settings';
-import { element, fillSelect, inputText, notice } from '../../editor/controls';
+import { isBlank } from '../../../lib/model/config/node-settings';
+import { element, fillSelect, inputText, notice } from '../../editor/controls/controls';
 import { formText, language, textsOf } from '../../editor/texts';
-import { isGiven } from '../../editor/validators';
+import { isGiven } from '../../editor/validation/validators';
 
 const text = textsOf('dispatch-trigger');
 

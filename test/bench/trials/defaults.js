@@ -1,6 +1,6 @@
 // Orders over HTTP into a Node-RED with default settings, until the last one is completed.
 const { setTimeout: sleep } = require('node:timers/promises');
-const { dispatch, node, rawIn, result, route, rule, step, tab } = require('../../support/flows');
+const { dispatch, node, rawIn, result, route, rule, step, tab } = require('../../support/flows/flows');
 const { cpuOf, interleave } = require('../measure');
 const { withNodeRed } = require('../node-red');
 const { sendCounted } = require('../senders');

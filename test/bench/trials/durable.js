@@ -5,8 +5,8 @@ const path = require('node:path');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 const { DatabaseSync } = require('node:sqlite');
 const { setImmediate: nextTurn, setTimeout: sleep } = require('node:timers/promises');
-const { node, result, route, tab } = require('../../support/flows');
-const { freePort } = require('../../support/node-red');
+const { node, result, route, tab } = require('../../support/flows/flows');
+const { freePort } = require('../../support/node-red/node-red');
 const { embed, temporaryFolder } = require('../embedded');
 const { order, times } = require('../workload');
 

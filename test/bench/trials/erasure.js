@@ -2,8 +2,8 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { fn, node, rawIn, result, route, signal, tab } = require('../../support/flows');
-const { query } = require('../../support/postgres');
+const { fn, node, rawIn, result, route, signal, tab } = require('../../support/flows/flows');
+const { query } = require('../../support/store/postgres');
 const { interleave } = require('../measure');
 const { withNodeRed } = require('../node-red');
 const { sendAll } = require('../senders');

@@ -2,9 +2,9 @@
 const assert = require('node:assert/strict');
 const { createHmac } = require('node:crypto');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { launchBrowser } = require('../../support/browser');
-const { Editor } = require('../../support/editor');
-const { dispatch, fn, node, rawIn, result, route, rule, signal, step, tab } = require('../../support/flows');
+const { launchBrowser } = require('../../support/browser/browser');
+const { Editor } = require('../../support/browser/editor');
+const { dispatch, fn, node, rawIn, result, route, rule, signal, step, tab } = require('../../support/flows/flows');
 const { interleave } = require('../measure');
 const { withNodeRed } = require('../node-red');
 const { sendAll } = require('../senders');

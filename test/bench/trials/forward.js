@@ -1,6 +1,6 @@
 // CPU microseconds a message in a real Node-RED, from the routing node's input to the node behind it.
 const assert = require('node:assert/strict');
-const { dispatch, node, result, route, tab } = require('../../support/flows');
+const { dispatch, node, result, route, tab } = require('../../support/flows/flows');
 const { embed } = require('../embedded');
 const { cpuEach, interleave } = require('../measure');
 const { OUTPUTS, invoice, order, outputOf, picks, rules, times } = require('../workload');

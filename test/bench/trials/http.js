@@ -1,7 +1,7 @@
 // Requests a second against a Node-RED process, from 64 connections, with 100 rules.
 const assert = require('node:assert/strict');
-const { dispatch, httpIn, node, result, route, tab } = require('../../support/flows');
-const { NodeRed } = require('../../support/node-red');
+const { dispatch, httpIn, node, result, route, tab } = require('../../support/flows/flows');
+const { NodeRed } = require('../../support/node-red/node-red');
 const { until } = require('../../support/wait');
 const { sendAll } = require('../senders');
 const { OUTPUTS, order, outputOf, picks, rules, times } = require('../workload');

@@ -2,7 +2,7 @@
 const { once } = require('node:events');
 const http = require('node:http');
 const { json } = require('node:stream/consumers');
-const { NodeRed } = require('../../support/node-red');
+const { NodeRed } = require('../../support/node-red/node-red');
 const { until } = require('../../support/wait');
 
 const PASSWORD = 'correct horse';

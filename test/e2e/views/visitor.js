@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { launchBrowser, openPage } = require('../../support/browser');
+const { launchBrowser, openPage } = require('../../support/browser/browser');
 const { PASSWORD } = require('./shop');
 
 /** Gives a suite one browser. Each page that it opens is a new visitor, who must meet no script error. */

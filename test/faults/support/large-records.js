@@ -2,8 +2,8 @@
 const assert = require('node:assert/strict');
 const { DatabaseSync } = require('node:sqlite');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { delay, dispatch, gather, httpIn, result, route, rule, tab } = require('../../support/flows');
-const { NodeRed } = require('../../support/node-red');
+const { delay, dispatch, gather, httpIn, result, route, rule, tab } = require('../../support/flows/flows');
+const { NodeRed } = require('../../support/node-red/node-red');
 const { until } = require('../../support/wait');
 
 const SIZE = 5e6;

@@ -1,9 +1,9 @@
 // A Node-RED that takes orders at /orders and books them with a target, for tests that then do it harm.
 const assert = require('node:assert/strict');
 const path = require('node:path');
-const { call, node, rawIn, result, route, tab } = require('../../support/flows');
-const { NodeRed } = require('../../support/node-red');
-const { startTarget } = require('../../support/target');
+const { call, node, rawIn, result, route, tab } = require('../../support/flows/flows');
+const { NodeRed } = require('../../support/node-red/node-red');
+const { startTarget } = require('../../support/servers/target');
 const { until } = require('../../support/wait');
 
 const KEY = { t: 'set', p: 'headers', pt: 'msg', to: '{"idempotency-key": dispatch.idempotencyKey}', tot: 'jsonata' };

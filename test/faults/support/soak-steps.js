@@ -1,8 +1,8 @@
 // The soak's route with steps: customer, order, the target's callback, an approval, and a confirmation.
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { call, fn, rawIn, result, route, signal, step } = require('../../support/flows');
-const { startTarget } = require('../../support/target');
+const { call, fn, rawIn, result, route, signal, step } = require('../../support/flows/flows');
+const { startTarget } = require('../../support/servers/target');
 
 const CALLS = ['customer', 'order', 'confirm'];
 const PREPARE = `const { key: id, idempotencyKey } = msg.dispatch;

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
-const { call, fn, httpIn, join, node, result, route, split, tab } = require('../../support/flows');
-const { freePort } = require('../../support/node-red');
-const { shareNodeRed } = require('../../support/shared-node-red');
+const { call, fn, httpIn, join, node, result, route, split, tab } = require('../../support/flows/flows');
+const { freePort } = require('../../support/node-red/node-red');
+const { shareNodeRed } = require('../../support/node-red/shared-node-red');
 const { until } = require('../../support/wait');
 
 const FRESH = 'return { payload: msg.payload };';

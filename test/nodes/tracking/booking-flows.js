@@ -1,6 +1,18 @@
 // Random flows that book an order in stages, and a model of the target that they book at.
 const fc = require('fast-check');
-const { call, delay, fn, gather, httpIn, join, node, result, route, split, step } = require('../../support/flows');
+const {
+  call,
+  delay,
+  fn,
+  gather,
+  httpIn,
+  join,
+  node,
+  result,
+  route,
+  split,
+  step,
+} = require('../../support/flows/flows');
 
 const LINES = [1, 2, 3];
 const headers = [{ keyType: 'other', keyValue: 'key', valueType: 'msg', valueValue: 'dispatch.idempotencyKey' }];

@@ -1,8 +1,8 @@
 // DISPATCH_RANDOM_FLOWS sets the number of flows, and DISPATCH_SEED picks other ones.
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { startTarget } = require('../../support/target');
-const { tracedWorld } = require('../../support/traced-flows');
+const { tracedWorld } = require('../../support/flows/traced-flows');
+const { startTarget } = require('../../support/servers/target');
 const { build, Erp, flows, itemsOf, script } = require('./booking-flows');
 
 const COUNT = Number(process.env.DISPATCH_RANDOM_FLOWS ?? 80);

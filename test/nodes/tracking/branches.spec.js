@@ -13,10 +13,10 @@ const {
   route,
   split,
   step,
-} = require('../../support/flows');
-const { freePort } = require('../../support/node-red');
-const { startTarget } = require('../../support/target');
-const { onEachNodeRed, outcomes } = require('../../support/traced-flows');
+} = require('../../support/flows/flows');
+const { onEachNodeRed, outcomes } = require('../../support/flows/traced-flows');
+const { freePort } = require('../../support/node-red/node-red');
+const { startTarget } = require('../../support/servers/target');
 const { until } = require('../../support/wait');
 
 const RETRIED = ['retry', 'retry'];

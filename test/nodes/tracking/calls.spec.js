@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
-const { fn, node, result, split } = require('../../support/flows');
-const { outcomes, tracedWorld } = require('../../support/traced-flows');
+const { fn, node, result, split } = require('../../support/flows/flows');
+const { outcomes, tracedWorld } = require('../../support/flows/traced-flows');
 
 describe('What an attempt makes of replies', () => {
   const world = tracedWorld();

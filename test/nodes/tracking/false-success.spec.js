@@ -19,9 +19,9 @@ const {
   rule,
   split,
   tab,
-} = require('../../support/flows');
-const { freePort } = require('../../support/node-red');
-const { onEachNodeRed, outcomes } = require('../../support/traced-flows');
+} = require('../../support/flows/flows');
+const { onEachNodeRed, outcomes } = require('../../support/flows/traced-flows');
+const { freePort } = require('../../support/node-red/node-red');
 const { until } = require('../../support/wait');
 
 const RETRIED = ['retry', 'retry'];

@@ -1,8 +1,8 @@
 // A Function is judged by what it does, however its code is written. DISPATCH_SEED picks other spellings.
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
-const { fn, fork, httpIn, node, result, route, split, step, tab } = require('../../support/flows');
-const { onEachNodeRed, outcomes } = require('../../support/traced-flows');
+const { fn, fork, httpIn, node, result, route, split, step, tab } = require('../../support/flows/flows');
+const { onEachNodeRed, outcomes } = require('../../support/flows/traced-flows');
 const { until } = require('../../support/wait');
 
 const SEED = Number(process.env.DISPATCH_SEED ?? 1);

@@ -1,7 +1,7 @@
 // Each of an attempt's several messages has an idempotency key of its own, which is the same on every retry.
 const assert = require('node:assert/strict');
-const { fn, fork, gather, join, node, split, step } = require('../../support/flows');
-const { outcomes, tracedWorld } = require('../../support/traced-flows');
+const { fn, fork, gather, join, node, split, step } = require('../../support/flows/flows');
+const { outcomes, tracedWorld } = require('../../support/flows/traced-flows');
 const { until } = require('../../support/wait');
 
 const headers = [{ keyType: 'other', keyValue: 'key', valueType: 'msg', valueValue: 'dispatch.idempotencyKey' }];

@@ -1,6 +1,18 @@
 // Random flows of core nodes. A flow is a tree of blocks; each block is built between an entry and the next node.
 const fc = require('fast-check');
-const { branch, call, delay, fn, fork, httpIn, join, node, result, route, split } = require('../../support/flows');
+const {
+  branch,
+  call,
+  delay,
+  fn,
+  fork,
+  httpIn,
+  join,
+  node,
+  result,
+  route,
+  split,
+} = require('../../support/flows/flows');
 
 const LEAVES = ['call', 'call', 'call', 'fresh', 'async', 'later', 'delay', 'switch', 'link'];
 const WRAPPERS = ['deadEnd', 'fanOut', 'split', 'splitJoin', 'loop', 'linkCall', 'subflow', 'caught'];

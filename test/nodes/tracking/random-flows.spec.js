@@ -2,7 +2,7 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const fc = require('fast-check');
-const { onEachNodeRed, outcomes } = require('../../support/traced-flows');
+const { onEachNodeRed, outcomes } = require('../../support/flows/traced-flows');
 const { build, callsOf, flows } = require('./random-flows');
 
 const COUNT = Number(process.env.DISPATCH_RANDOM_FLOWS ?? 100);

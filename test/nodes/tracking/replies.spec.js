@@ -1,8 +1,8 @@
 // Replies that say 200 and mean no, that cannot be read, or that have a result for each record.
 const assert = require('node:assert/strict');
-const { branch, fn, gather, join, node, result, split, step } = require('../../support/flows');
-const { freePort } = require('../../support/node-red');
-const { outcomes, tracedWorld } = require('../../support/traced-flows');
+const { branch, fn, gather, join, node, result, split, step } = require('../../support/flows/flows');
+const { outcomes, tracedWorld } = require('../../support/flows/traced-flows');
+const { freePort } = require('../../support/node-red/node-red');
 const { until } = require('../../support/wait');
 
 const JSON_TYPE = { 'content-type': 'application/json' };

@@ -1,9 +1,9 @@
 // Flows that deal with their failures, or only look odd, and must end as their designer means them to.
 const assert = require('node:assert/strict');
 const path = require('node:path');
-const { branch, delay, fn, fork, gather, join, node, result, route, split } = require('../../support/flows');
-const { freePort } = require('../../support/node-red');
-const { onEachNodeRed, outcomes } = require('../../support/traced-flows');
+const { branch, delay, fn, fork, gather, join, node, result, route, split } = require('../../support/flows/flows');
+const { onEachNodeRed, outcomes } = require('../../support/flows/traced-flows');
+const { freePort } = require('../../support/node-red/node-red');
 const { until } = require('../../support/wait');
 
 const numbers = (length) => Array.from({ length }, (_, n) => n);

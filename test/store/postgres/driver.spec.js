@@ -1,11 +1,11 @@
 const assert = require('node:assert/strict');
 const { sql } = require('kysely');
-const { readAddress } = require('../../../dist/lib/store/postgres/address');
+const { readAddress } = require('../../../dist/lib/store/postgres/connection/address');
 const { postgres } = require('../../../dist/lib/store/postgres/driver');
-const { openClockwork } = require('../../support/clockwork');
-const { onDatabase } = require('../../support/databases');
-const { COMPLETED, addRoute, openEngine } = require('../../support/engine');
-const { ownCluster, query, schemaAt } = require('../../support/postgres');
+const { openClockwork } = require('../../support/store/clockwork');
+const { onDatabase } = require('../../support/store/databases');
+const { COMPLETED, addRoute, openEngine } = require('../../support/store/engine');
+const { ownCluster, query, schemaAt } = require('../../support/store/postgres');
 
 describe('A PostgreSQL URL', () => {
   it('names the schema dispatch and a takeover of ten seconds, unless it says otherwise', () => {

@@ -2,9 +2,9 @@
 const assert = require('node:assert/strict');
 const { Client } = require('pg');
 const { beginLocked } = require('../../../dist/lib/store/postgres/write-lock');
-const { onDatabase } = require('../../support/databases');
-const { COMPLETED, addRoute, openEngine, operationOf } = require('../../support/engine');
-const { relayTo } = require('../../support/relay');
+const { relayTo } = require('../../support/servers/relay');
+const { onDatabase } = require('../../support/store/databases');
+const { COMPLETED, addRoute, openEngine, operationOf } = require('../../support/store/engine');
 const { until } = require('../../support/wait');
 
 const STAY_OPEN = () => undefined;

@@ -1,13 +1,13 @@
 const assert = require('node:assert/strict');
-const { readAddress } = require('../../../dist/lib/store/postgres/address');
+const { readAddress } = require('../../../dist/lib/store/postgres/connection/address');
 const { postgres } = require('../../../dist/lib/store/postgres/driver');
 const { locationBeside } = require('../../../dist/lib/store/projects');
-const { COMPLETED, addRoute, openEngine } = require('../../support/engine');
-const { needPgBouncer, startPgBouncer } = require('../../support/pgbouncer');
-const { freePort } = require('../../support/ports');
-const { Cluster, ownCluster, query, schemaAt } = require('../../support/postgres');
-const { complaintsIn, deliverWithRetries } = require('../../support/postgres-work');
-const { relayTo } = require('../../support/relay');
+const { freePort } = require('../../support/servers/ports');
+const { relayTo } = require('../../support/servers/relay');
+const { COMPLETED, addRoute, openEngine } = require('../../support/store/engine');
+const { needPgBouncer, startPgBouncer } = require('../../support/store/pgbouncer');
+const { Cluster, ownCluster, query, schemaAt } = require('../../support/store/postgres');
+const { complaintsIn, deliverWithRetries } = require('../../support/store/postgres-work');
 const { until } = require('../../support/wait');
 
 describe('A PostgreSQL URL with several hosts', () => {

@@ -5,9 +5,9 @@ const path = require('node:path');
 const { DatabaseSync } = require('node:sqlite');
 const { postgres } = require('../../../dist/lib/store/postgres/driver');
 const { bin } = require('../../../package.json');
-const { onDatabase } = require('../../support/databases');
-const { COMPLETED, REFUSED, addRoute, caseOf, openEngine } = require('../../support/engine');
-const { root, scratchFolder } = require('../../support/node-red');
+const { root, scratchFolder } = require('../../support/node-red/node-red');
+const { onDatabase } = require('../../support/store/databases');
+const { COMPLETED, REFUSED, addRoute, caseOf, openEngine } = require('../../support/store/engine');
 const { until } = require('../../support/wait');
 
 function move(args, env) {

@@ -3,8 +3,8 @@ const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { CompiledQuery } = require('kysely');
 const { driverFor } = require('../../../dist/lib/store/drivers');
-const { Ledger } = require('../../../dist/lib/store/ledger');
-const { onDatabase } = require('../../support/databases');
+const { Ledger } = require('../../../dist/lib/store/ledger/ledger');
+const { onDatabase } = require('../../support/store/databases');
 
 onDatabase('PostgreSQL', 'A commit in two round trips', (store) => {
   async function open() {

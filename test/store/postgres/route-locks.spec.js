@@ -2,11 +2,11 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { driverFor } = require('../../../dist/lib/store/drivers');
-const { Ledger } = require('../../../dist/lib/store/ledger');
-const { commitBatch } = require('../../../dist/lib/writer/batch');
-const { audit } = require('../../support/audit');
-const { onDatabase } = require('../../support/databases');
-const { COMPLETED, REFUSED, addRoute, openEngine } = require('../../support/engine');
+const { Ledger } = require('../../../dist/lib/store/ledger/ledger');
+const { commitBatch } = require('../../../dist/lib/writer/commit/batch');
+const { audit } = require('../../support/store/audit');
+const { onDatabase } = require('../../support/store/databases');
+const { COMPLETED, REFUSED, addRoute, openEngine } = require('../../support/store/engine');
 
 const numbers = (count) => Array.from({ length: count }, (_, n) => n);
 

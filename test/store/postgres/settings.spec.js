@@ -2,8 +2,8 @@
 const assert = require('node:assert/strict');
 const { sql } = require('kysely');
 const { postgres } = require('../../../dist/lib/store/postgres/driver');
-const { ownCluster, query, schemaAt, withParameters } = require('../../support/postgres');
-const { complaintsIn, deliverWithRetries } = require('../../support/postgres-work');
+const { ownCluster, query, schemaAt, withParameters } = require('../../support/store/postgres');
+const { complaintsIn, deliverWithRetries } = require('../../support/store/postgres-work');
 
 describe('PostgreSQL’s own settings', () => {
   let cluster;

@@ -1,7 +1,7 @@
-// Several engines on one schema. test/e2e/instances.spec.js has them in Node-RED processes.
+// Several engines on one schema. test/e2e/instances/instances.spec.js has them in Node-RED processes.
 const assert = require('node:assert/strict');
-const { onDatabase } = require('../../support/databases');
-const { COMPLETED, addRoute, openEngine } = require('../../support/engine');
+const { onDatabase } = require('../../support/store/databases');
+const { COMPLETED, addRoute, openEngine } = require('../../support/store/engine');
 const { until } = require('../../support/wait');
 
 const STAY_OPEN = () => undefined;

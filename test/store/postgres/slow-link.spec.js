@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
-const { readAddress } = require('../../../dist/lib/store/postgres/address');
-const { Connections } = require('../../../dist/lib/store/postgres/connections');
-const { onDatabase } = require('../../support/databases');
-const { addRoute, openEngine } = require('../../support/engine');
-const { relayTo } = require('../../support/relay');
+const { readAddress } = require('../../../dist/lib/store/postgres/connection/address');
+const { Connections } = require('../../../dist/lib/store/postgres/connection/connections');
+const { relayTo } = require('../../support/servers/relay');
+const { onDatabase } = require('../../support/store/databases');
+const { addRoute, openEngine } = require('../../support/store/engine');
 const { until } = require('../../support/wait');
 
 onDatabase('PostgreSQL', 'A slow link', (store) => {

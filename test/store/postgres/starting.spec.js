@@ -1,12 +1,12 @@
 // Instances that start together on an empty schema.
 const assert = require('node:assert/strict');
 const { postgres } = require('../../../dist/lib/store/postgres/driver');
-const { openEngine } = require('../../support/engine');
-const { httpIn, result, route, tab } = require('../../support/flows');
-const { routeAt, startInstances, stopInstances } = require('../../support/instances');
-const { needPgBouncer, startPgBouncer } = require('../../support/pgbouncer');
-const { ownCluster, query, schemaAt } = require('../../support/postgres');
-const { complaintsIn } = require('../../support/postgres-work');
+const { httpIn, result, route, tab } = require('../../support/flows/flows');
+const { routeAt, startInstances, stopInstances } = require('../../support/node-red/instances');
+const { openEngine } = require('../../support/store/engine');
+const { needPgBouncer, startPgBouncer } = require('../../support/store/pgbouncer');
+const { ownCluster, query, schemaAt } = require('../../support/store/postgres');
+const { complaintsIn } = require('../../support/store/postgres-work');
 const { until } = require('../../support/wait');
 
 describe('Starting together on PostgreSQL', () => {

@@ -3,10 +3,10 @@ const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const tls = require('node:tls');
-const { readAddress } = require('../../../dist/lib/store/postgres/address');
-const { Connections } = require('../../../dist/lib/store/postgres/connections');
-const { readTls } = require('../../../dist/lib/store/postgres/tls');
-const { Cluster, ownCluster, query, withParameters } = require('../../support/postgres');
+const { readAddress } = require('../../../dist/lib/store/postgres/connection/address');
+const { Connections } = require('../../../dist/lib/store/postgres/connection/connections');
+const { readTls } = require('../../../dist/lib/store/postgres/connection/tls');
+const { Cluster, ownCluster, query, withParameters } = require('../../support/store/postgres');
 
 const [TLS, PLAIN] = [true, false];
 const UNTRUSTED = /self-signed/;

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
-const { openCompany } = require('../../support/company');
-const { call, httpIn, result, route, tab } = require('../../support/flows');
+const { openCompany } = require('../../support/flows/company');
+const { call, httpIn, result, route, tab } = require('../../support/flows/flows');
 const { until } = require('../../support/wait');
 
 const email = [{ name: 'E-mail', field: 'email' }];

@@ -6,9 +6,9 @@ const path = require('node:path');
 const { DatabaseSync } = require('node:sqlite');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { sql } = require('kysely');
-const { readBtreePage } = require('../../../dist/lib/store/sqlite/btree');
 const { sqlite } = require('../../../dist/lib/store/sqlite/driver');
-const { scratchFolder } = require('../../support/node-red');
+const { readBtreePage } = require('../../../dist/lib/store/sqlite/scrub/btree');
+const { scratchFolder } = require('../../support/node-red/node-red');
 const { until } = require('../../support/wait');
 
 const TABLES = `create table plain (id integer primary key, name text, note text); create index by_name on plain (name);

@@ -1,7 +1,7 @@
 // That release's examples Web shop and Customer sync, behind a proxy that delays or refuses some of their calls.
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { example } = require('../../support/examples');
+const { example } = require('../../support/flows/examples');
 const { until } = require('../../support/wait');
 const { startProxy } = require('../proxy');
 

@@ -1,7 +1,7 @@
 // Work at steps, children of retrying operations, leaked passwords, cursors, and keys that are UUIDs in capitals.
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { call, fn, httpIn, node, result, route, signal, split, step, tab } = require('../../support/flows');
+const { call, fn, httpIn, node, result, route, signal, split, step, tab } = require('../../support/flows/flows');
 const { until } = require('../../support/wait');
 const { startOutside, uuid } = require('../outside');
 

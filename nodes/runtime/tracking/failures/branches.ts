@@ -1,10 +1,10 @@
 // When a Switch or a Function lets a failed message go on. The failure itself stands until a later call lifts it.
-import { problem, type Problem } from '../../../../lib/model/problem';
-import type { NodeName } from '../../../../lib/model/work';
+import { problem, type Problem } from '../../../../lib/model/problems/problem';
+import type { NodeName } from '../../../../lib/model/work/operations';
 import type { Message } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
+import { digestOf } from '../identity/parts';
 import type { CarriedFailure, MessageState } from '../message-state';
-import { digestOf } from '../parts';
 import type { Obstacle } from './carried';
 import { isNotFound, isTemporary, labelOf, type Failure } from './failure';
 

@@ -1,10 +1,10 @@
 // What a call was, as far as it decides whether one makes up for another.
 import { isJsonObject } from '../../../../lib/model/objects';
-import { isCredential } from '../../../../lib/model/secrets';
-import type { NodeName } from '../../../../lib/model/work';
+import { isCredential } from '../../../../lib/model/records/secrets';
+import type { NodeName } from '../../../../lib/model/work/operations';
 import type { Message, SavedNode } from '../../node-red';
+import { digestOf } from '../identity/parts';
 import type { MessageState } from '../message-state';
-import { digestOf } from '../parts';
 import type { CallFacts } from './failure';
 import { valueIn } from './json-replies';
 import { redirectsBefore, requestBehind } from './redirects';

@@ -1,10 +1,10 @@
 // A failure goes along with its message, and keeps it from every node that acts until the flow has branched on it or
 // cleared it.
-import type { Problem } from '../../../../lib/model/problem';
-import type { NodeName } from '../../../../lib/model/work';
+import type { Problem } from '../../../../lib/model/problems/problem';
+import type { NodeName } from '../../../../lib/model/work/operations';
 import type { Message } from '../../node-red';
+import { digestOf } from '../identity/parts';
 import type { CarriedFailure, MessageState } from '../message-state';
-import { digestOf } from '../parts';
 import { flowFailure, returnCodeIn, type Failure } from './failure';
 
 /** In a form that survives cloning, and a status being rewritten as text. */

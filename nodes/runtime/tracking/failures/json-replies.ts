@@ -1,6 +1,6 @@
 // Many targets answer 200, and say in the JSON that they have failed.
 import { STATUS_CODES } from 'node:http';
-import { readContentType } from '../../../../lib/document/content-type';
+import { readContentType } from '../../../../lib/document/formats/content-type';
 import { isJsonObject, isObject } from '../../../../lib/model/objects';
 import { encode } from '../../../../lib/store/encoding';
 import type { Message } from '../../node-red';

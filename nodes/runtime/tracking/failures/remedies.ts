@@ -1,8 +1,8 @@
 // A failure is lifted when a later call of its message makes up for it: the same request once more, or after a branch
 // a call to the same system in its place.
 import type { Message } from '../../node-red';
+import { digestOf } from '../identity/parts';
 import type { CarriedFailure, MessageState } from '../message-state';
-import { digestOf } from '../parts';
 import { isNotFound, isTemporary, type CallFacts, type Failure } from './failure';
 
 /** A call that a message has made, once or more. A message lists them in the order of their first time. */

@@ -1,6 +1,6 @@
 // Reads a target's reply, or an error, into text that can be stored and shown.
-import { htmlText, isHtml } from '../../../../lib/document/html';
-import { excerpt, messageOf, problem, type Problem } from '../../../../lib/model/problem';
+import { htmlText, isHtml } from '../../../../lib/document/formats/html';
+import { excerpt, messageOf, problem, type Problem } from '../../../../lib/model/problems/problem';
 import { encode } from '../../../../lib/store/encoding';
 import type { Message } from '../../node-red';
 

@@ -1,6 +1,6 @@
 // SOAP and cXML say in the body of a reply whether the request succeeded.
 import { readDocument, type Document } from '../../../../lib/document/document';
-import { compileField, hitsOf, type Field } from '../../../../lib/document/field';
+import { compileField, hitsOf, type Field } from '../../../../lib/document/fields/field';
 
 export interface XmlStatus {
   protocol: 'soap' | 'cxml';

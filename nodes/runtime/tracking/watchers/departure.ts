@@ -3,12 +3,12 @@ import type { Message } from '../../node-red';
 import type { Way } from '../failures/branches';
 import { passed, withFailure } from '../failures/carried';
 import type { Outputs } from '../failures/failure';
-import { showKey, type Sending } from '../idempotency-keys';
-import { extended } from '../lineage';
+import { showKey, type Sending } from '../identity/idempotency-keys';
+import { extended } from '../identity/lineage';
+import { digestOf } from '../identity/parts';
 import { attemptsOf, carrierOf, mark, withPosition, type MessageState } from '../message-state';
-import { digestOf } from '../parts';
+import { loopsFrom, withPart } from './function/part-of-list';
 import type { Hold } from './hold';
-import { loopsFrom, withPart } from './part-of-list';
 import type { Departure, WatchedNode } from './watched-node';
 
 const PARSERS = new Set(['json', 'xml']);

@@ -4,7 +4,7 @@ import type { MessageState } from '../message-state';
 import { wayOf } from './departure';
 import type { Hold } from './hold';
 import { NodeWatcher } from './node-watcher';
-import { beginTrial } from './switch-trial';
+import { beginTrial } from './switch/trial';
 import type { Departure } from './watched-node';
 
 export interface Forwarder {

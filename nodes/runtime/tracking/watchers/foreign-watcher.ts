@@ -1,4 +1,4 @@
-import { problem } from '../../../../lib/model/problem';
+import { problem } from '../../../../lib/model/problems/problem';
 import type { Message } from '../../node-red';
 import { carrierOf } from '../message-state';
 import type { Hold } from './hold';

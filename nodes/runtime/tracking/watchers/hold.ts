@@ -1,5 +1,5 @@
-import type { Problem } from '../../../../lib/model/problem';
-import type { NodeName } from '../../../../lib/model/work';
+import type { Problem } from '../../../../lib/model/problems/problem';
+import type { NodeName } from '../../../../lib/model/work/operations';
 import type { Message } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
 import { CallInProgress } from '../calls';
@@ -8,11 +8,11 @@ import { siteOf, factsOf } from '../failures/call-facts';
 import { called, withFailure } from '../failures/carried';
 import type { CallFacts, Failure } from '../failures/failure';
 import { afterCall, beforeCall, needsNewKey } from '../failures/remedies';
-import { sourceOfMessage } from '../flow-secrets';
-import { withKeyOfRound, type Siblings } from '../idempotency-keys';
+import { withKeyOfRound, type Siblings } from '../identity/idempotency-keys';
 import { attemptsOf, type Carrier, type MessageState } from '../message-state';
-import type { Holder, Trace } from '../trace';
-import { shareSecrets } from './batch-secrets';
+import { shareSecrets } from '../secrets/batch-secrets';
+import { sourceOfMessage } from '../secrets/flow-secrets';
+import type { Holder, Trace } from '../traces/trace';
 
 /** One message in one node, from its receipt until the node has finished with it. */
 export class Hold implements Holder, Carrier {

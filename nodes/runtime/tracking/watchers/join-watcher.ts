@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../../node-red';
 import { flowFailure } from '../failures/failure';
-import { sendingBy, showKey } from '../idempotency-keys';
+import { sendingBy, showKey } from '../identity/idempotency-keys';
 import { attemptsOf, mark, merged, partsOf, stateOf, UNTRACKED, withPosition } from '../message-state';
-import type { Trace } from '../trace';
+import type { Trace } from '../traces/trace';
 import type { Hold } from './hold';
 import type { Send } from './intercept';
+import { isCommand } from './lost-messages';
 import { NodeWatcher } from './node-watcher';
-import { isCommand } from './silence';
 
 interface JoinSettings {
   mode: string;

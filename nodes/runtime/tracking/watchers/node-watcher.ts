@@ -1,23 +1,23 @@
 // Follows tracked messages through one node: which it holds, what it sends for each, and how each fails.
 import { isObject } from '../../../../lib/model/objects';
-import { problem } from '../../../../lib/model/problem';
+import { problem } from '../../../../lib/model/problems/problem';
 import type { FlowNode, Message, Red } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
 import { caught } from '../failures/carried';
 import { errorFailure, type Outputs } from '../failures/failure';
 import { errorText } from '../failures/reply';
 import { checksFor } from '../failures/table';
-import { credentialsOf, credentialsSentFor } from '../flow-secrets';
-import { withOwnKey } from '../idempotency-keys';
+import { withOwnKey } from '../identity/idempotency-keys';
 import { arrivedAt, attemptsOf, carrierOf, mark, stateOf, type MessageState } from '../message-state';
-import { PageTrace } from '../page-trace';
-import type { Trace } from '../trace';
+import { credentialsOf, credentialsSentFor } from '../secrets/flow-secrets';
+import { PageTrace } from '../traces/page-trace';
+import type { Trace } from '../traces/trace';
 import { markOutgoing } from './departure';
 import { Hold } from './hold';
 import { Interception, type Input, type Interceptor, type Send } from './intercept';
+import { checkForLoss, noteSilence } from './lost-messages';
 import type { NodeTraits } from './node-traits';
 import { detached } from './running';
-import { checkForLoss, noteSilence } from './silence';
 import type { Departure, WatchedNode } from './watched-node';
 
 /** How often a node is asked whether its timer has run out, in milliseconds. */

@@ -1,0 +1,69 @@
+// Parses a field: a JSONPath, an XML search expression, `header:` or `msg:`.
+// Editor forms bundle this file, so it imports no library and nothing of Node.js.
+import { problem, ProblemError, type Problem } from '../../model/problems/problem';
+import { parsePath, type PathStep } from './path-syntax';
+import { malformedField, Scanner } from './scanner';
+
+/** One step of an XML search expression: `/name`, or `//name` with `anyDepth`. */
+export interface Level {
+  /** A local name, or `*`. */
+  name: string;
+  anyDepth: boolean;
+}
+
+export type FieldSyntax =
+  | { form: 'path' | 'msg'; steps: PathStep[] }
+  | { form: 'search'; levels: Level[]; attribute?: string }
+  | { form: 'header'; name: string };
+
+const MAX_LENGTH = 1000;
+/** The XML search keeps its state in one 32-bit integer, with a bit for each level. */
+const MAX_LEVELS = 30;
+const XML_NAME = /[\p{L}_][\p{L}\p{M}\p{N}_.·-]*/uy;
+
+function localPart(scanner: Scanner): string {
+  const first = scanner.expect(XML_NAME);
+  return scanner.take(/:/y) ? scanner.expect(XML_NAME) : first;
+}
+
+function parseSearch(scanner: Scanner): FieldSyntax {
+  const levels: Level[] = [];
+  let attribute: string | undefined;
+  while (!scanner.done) {
+    if (levels.length > 0 && scanner.take(/\/?@/y)) {
+      attribute = localPart(scanner);
+      scanner.expect(/$/y);
+    } else {
+      const anyDepth = scanner.expect(/\/\/?/y) === '//';
+      const isAny = scanner.take(anyDepth ? /\*|(?=@)/y : /\*/y) !== undefined;
+      levels.push({ name: isAny ? '*' : localPart(scanner), anyDepth });
+    }
+  }
+  if (levels.length > MAX_LEVELS) scanner.fail(problem('routing', 'too-many-levels', { limit: MAX_LEVELS }));
+  return { form: 'search', levels, attribute };
+}
+
+export function parseField(text: string): FieldSyntax {
+  const field = text.trim();
+  if (!field) throw new ProblemError(problem('routing', 'field-missing'));
+  if (field.length > MAX_LENGTH)
+    throw malformedField(field, problem('routing', 'field-too-long', { limit: MAX_LENGTH }));
+  const scanner = new Scanner(field);
+  if (field.startsWith('/')) return parseSearch(scanner);
+  if (scanner.take(/msg\s*:\s*/iy)) return { form: 'msg', steps: parsePath(scanner) };
+  if (!scanner.take(/headers?\s*:\s*/iy)) return { form: 'path', steps: parsePath(scanner) };
+  const name = scanner.expect(/[\w!#$%&'*+.^`|~-]+/y).toLowerCase();
+  scanner.expect(/$/y);
+  return { form: 'header', name };
+}
+
+/** Returns the field's syntax problem, if it has one. */
+export function checkField(text: string): Problem | undefined {
+  try {
+    parseField(text);
+    return undefined;
+  } catch (error) {
+    if (error instanceof ProblemError) return error.problem;
+    throw error;
+  }
+}

@@ -1,0 +1,39 @@
+// Bytes to text, in the character set that the sender has named, or else UTF-8.
+// The decoder of Node.js 22.13 takes Windows-1252 for Latin-1, which turns € into a control character.
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { getEncoding } from 'encoding-sniffer/sniffer';
+import { problem, ProblemError } from '../../model/problems/problem';
+import { positionIn } from '../values/text';
+
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
+const OPENING_BRACE = 0x7b;
+const LONGEST_DECLARATION = 1024;
+/** What the Encoding Standard calls the character sets that it forbids, such as ISO-2022-KR. */
+const FORBIDDEN = 'replacement';
+
+/** By the byte order mark, the content type's `charset` or the XML declaration, in that order. */
+export function encodingOf(bytes: Buffer, charset: string | undefined): string {
+  // Most bodies are JSON, which begins with neither a mark nor a declaration.
+  if (bytes[0] === OPENING_BRACE && (charset ?? 'utf-8').toLowerCase() === 'utf-8') return 'UTF-8';
+  // The library is shown no more than these, since it would also believe a quoted <meta charset>.
+  const declaration = /^(\s*)<\0?\?[^>]*>/.exec(bytes.toString('latin1', 0, LONGEST_DECLARATION));
+  const shown = declaration ? bytes.subarray(declaration[1]?.length, declaration[0].length) : bytes.subarray(0, 6);
+  const encoding = getEncoding(shown, { transportLayerEncodingLabel: charset, defaultEncoding: 'UTF-8' });
+  return encoding === FORBIDDEN ? 'UTF-8' : encoding;
+}
+
+/** Returns undefined for bytes that are not text in this encoding. */
+export function decode(bytes: Uint8Array, encoding: string): string | undefined {
+  try {
+    return (encoding === 'UTF-8' ? UTF8 : new TextDecoder(encoding, { fatal: true })).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Names the first place at which `decode` has failed. */
+export function undecodable(bytes: Uint8Array, encoding: string): ProblemError {
+  const text = new TextDecoder(encoding).decode(bytes);
+  const position = positionIn(text, Math.max(0, text.indexOf('\ufffd')));
+  return new ProblemError(problem('data', 'undecodable', { encoding: encoding.toUpperCase(), ...position }));
+}

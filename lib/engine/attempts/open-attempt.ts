@@ -1,0 +1,160 @@
+import { mayHoldSecrets, secretsOfRecord } from '../../masking/collect';
+import { GONE, withoutQuotes } from '../../masking/quotes';
+import { maskedResult } from '../../masking/result';
+import { recordWordsIn } from '../../model/cases/cause-words';
+import { problem, ProblemError } from '../../model/problems/problem';
+import { PARSED, type Arrival, type ParsedRecord } from '../../model/protocol/arrivals';
+import type { Claim } from '../../model/protocol/batch';
+import type { Settlement } from '../../model/protocol/commands';
+import { isForeignTo } from '../../model/records/teams';
+import type { Activity, Result, StoredRecord } from '../../model/work/operations';
+import { decode, encode } from '../../store/encoding';
+
+/** The longest wait that a timer can hold. */
+export const LONGEST_TIMER = 2 ** 31 - 1;
+
+/**
+ * A node may keep a message long after its attempt has ended, and the attempt with it. So a record above this size is
+ * released at that end.
+ */
+const LARGEST_KEPT = 16 * 1024;
+
+/** Whoever follows an attempt's messages through the flow. */
+export interface AttemptObserver {
+  /** Knows the secrets that the flow has added to those of the record, such as a target's credentials. */
+  readonly activity: { secrets(): string[]; readonly teams: string[] | undefined };
+  resultAtTimeout(seconds: number): Result;
+  activityOf(result: Result): Activity;
+  /** The attempt has its first result. */
+  ended(result: Result): void;
+}
+
+export interface AttemptOwner {
+  settle(attempt: OpenAttempt, settlement: Settlement): Promise<void>;
+  teamOf(route: string): string | undefined;
+  setIdle(attempt: OpenAttempt, idle: boolean): void;
+  /** Is called once, with the first result. */
+  ended(attempt: OpenAttempt, result: Result): void;
+}
+
+/** An attempt under way in this process. Its first result settles it, and further ones are recorded as late. */
+export class OpenAttempt {
+  ended = false;
+  observer: AttemptObserver | undefined;
+  /** Resolves once its latest result is on disk. */
+  stored: Promise<void> | undefined;
+  /** The time, by `performance.now()`, from which its work may be repeated here or on another instance. */
+  obsoleteAt = Infinity;
+  /** When its commit came back and, unless it still waits, when its message was sent, by `performance.now()`. */
+  readonly adoptedAt = performance.now();
+  sentAt: number | undefined;
+  /** When it times out, likewise. */
+  deadline = Infinity;
+  private timer: NodeJS.Timeout | undefined;
+  private parsed: ParsedRecord | undefined;
+  private recordSecrets: string[] | undefined;
+
+  constructor(
+    readonly claim: Claim,
+    private readonly owner: AttemptOwner,
+    /** What has brought its record, if that came with the same commit. */
+    arrival?: Arrival,
+  ) {
+    if (arrival?.record === undefined) return;
+    claim.record = arrival.record;
+    // Several operations may share the record, and each needs a copy of its own.
+    [this.parsed, arrival[PARSED]] = [arrival[PARSED], undefined];
+  }
+
+  get obsolete(): boolean {
+    return this.ended && performance.now() >= this.obsoleteAt;
+  }
+
+  /** A fresh copy of the stored original. */
+  record(): StoredRecord {
+    const { parsed } = this;
+    this.parsed = undefined;
+    const record: StoredRecord = parsed
+      ? { payload: parsed.payload, ...decode<Omit<StoredRecord, 'payload'>>(parsed.rest) }
+      : decode(this.claim.record);
+    // A late result may repeat them, when the record has been released.
+    if (this.claim.size > LARGEST_KEPT) this.recordSecrets ??= secretsOfRecord(record);
+    return record;
+  }
+
+  /** The secrets of its record. Finding them takes time, so ask only when there is text to mask. */
+  secrets(): string[] {
+    return (this.recordSecrets ??= mayHoldSecrets(this.claim.record) ? secretsOfRecord(this.record()) : []);
+  }
+
+  get team(): string | undefined {
+    return this.owner.teamOf(this.claim.route);
+  }
+
+  masked({ isOwnResult, ...given }: Result): Result {
+    const { activity } = this.observer ?? {};
+    const result = maskedResult(given, () => [...this.secrets(), ...(activity?.secrets() ?? [])]);
+    if (!activity?.teams || !isForeignTo(activity.teams, this.team)) return result;
+    const { reason, problem: cause } = result;
+    const hasOwnReason = reason !== undefined && reason !== 'condition' && reason !== cause?.code;
+    const shown = isOwnResult ? result : { ...withoutQuotes(result), ...(hasOwnReason && { reason: GONE }) };
+    return { ...shown, teams: activity.teams };
+  }
+
+  startClock(timeout: number): void {
+    this.sentAt = performance.now();
+    this.deadline = this.sentAt + timeout;
+    const seconds = timeout / 1000;
+    const expire = (): void =>
+      this.end(
+        this.observer?.resultAtTimeout(seconds) ?? {
+          outcome: 'retry',
+          problem: problem('target', 'timeout', { seconds }),
+        },
+      );
+    this.timer = setTimeout(expire, Math.min(timeout, LONGEST_TIMER)).unref();
+  }
+
+  /** An idle attempt only waits for a message, and takes no slot of its route's `concurrency`. */
+  setIdle(idle: boolean): void {
+    this.owner.setIdle(this, idle && !this.ended);
+  }
+
+  /** With `outcome.step`, `payload` is the encoded message for the step to store. */
+  end(outcome: Result, payload?: unknown): void {
+    const { operation, attempt, awaited, idempotencyKey, step, route, key } = this.claim;
+    const isFirst = !this.ended;
+    this.ended = true;
+    const result = this.masked({ ...outcome, ...this.observer?.activityOf(outcome) });
+    if (result.problem) result.recordWords = recordWordsIn(result.problem, this.claim.record);
+    const stepRecord = outcome.step && (payload as string);
+    const isAwaited = isFirst && awaited && attempt === (step?.after ?? 0) + 1 && !outcome.step;
+    const output = isAwaited && payload !== undefined ? encodeOutput(payload) : undefined;
+    this.stored = this.owner.settle(this, {
+      operation,
+      attempt,
+      idempotencyKey,
+      route,
+      key,
+      result,
+      waited: this.claim.before && Math.floor((this.sentAt ?? this.adoptedAt) - this.adoptedAt),
+      output,
+      stepRecord,
+    });
+    if (!isFirst) return;
+    clearTimeout(this.timer);
+    this.setIdle(false);
+    this.owner.ended(this, result);
+    this.observer?.ended(result);
+    if (this.claim.size > LARGEST_KEPT) this.claim.record = '';
+  }
+}
+
+/** A payload that cannot be kept must not undo the attempt that made it. */
+function encodeOutput(payload: unknown): string {
+  try {
+    return encode(payload);
+  } catch (error) {
+    return encode({ error: ProblemError.from(error).message });
+  }
+}

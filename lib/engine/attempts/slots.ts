@@ -1,0 +1,93 @@
+// One route's claims that wait for a slot, and how many of them the next commit should bring.
+import { MOST_AHEAD, type AheadRequest } from '../../model/protocol/claims-ahead';
+import type { OpenAttempt } from './open-attempt';
+
+/** In milliseconds. Beside a longer attempt, the wait for a commit hardly counts. */
+const QUICK = 20;
+/** Without further quick attempts, the number that is wanted halves in this many milliseconds. */
+const HALF_LIFE = 50;
+/** A claim that has waited this many milliseconds is given back, so that no work counts as running for long before it is. */
+const LONGEST_WAIT = 250;
+
+export interface SlotUser {
+  begin(attempt: OpenAttempt): void;
+  giveBack(attempts: OpenAttempt[]): void;
+}
+
+export class Slots {
+  private readonly waiting: OpenAttempt[] = [];
+  /** Slots that the store counts as this instance's and that no attempt has. Below 0, the store has taken some away, or idle attempts have woken. */
+  private free = 0;
+  /** How far below 0 that was when the last commit left, which that commit's grant allows for. */
+  private overdrawn = 0;
+  /** Claims have been given back since the last commit left. Those that it brings must not overtake them. */
+  private givingBack = false;
+  private quickEnds = 0;
+  private wanted = 0;
+  private askedAt = 0;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly user: SlotUser) {}
+
+  /** Call it as a commit leaves, which takes over the free slots. Returns nothing if the route need not claim ahead. */
+  request(now: number): AheadRequest | undefined {
+    // The claims must last for this commit and the next, and their number must be able to grow.
+    const earlier = this.wanted * 0.5 ** ((now - this.askedAt) / HALF_LIFE);
+    this.wanted = Math.min(MOST_AHEAD, Math.max(earlier, 4 * this.quickEnds));
+    this.askedAt = now;
+    this.free = this.overdrawn = Math.min(this.free, 0);
+    this.quickEnds = 0;
+    this.givingBack = false;
+    const request = { waiting: this.waiting.length, wanted: Math.floor(this.wanted) };
+    return request.waiting + request.wanted > 0 ? request : undefined;
+  }
+
+  /** A commit has brought these claims, and this many further slots. */
+  adopt(attempts: OpenAttempt[], granted: number): void {
+    this.waiting.push(...attempts);
+    if (this.givingBack) return this.giveBack();
+    this.change(granted - this.overdrawn);
+    // An attempt has failed since they were asked for.
+    if (this.wanted === 0 && attempts.length > 0) this.giveBack();
+    this.watch();
+  }
+
+  /** An attempt that had a slot has ended after so many milliseconds. */
+  ended(duration: number): void {
+    if (duration <= QUICK) this.quickEnds += 1;
+    this.change(1);
+  }
+
+  /** Adds free slots, or takes some, and begins the claims that then have one. */
+  change(by: number): void {
+    this.free += by;
+    if (this.free > 0) this.giveBackIfLate();
+    for (; this.free > 0 && this.waiting[0]; this.free--) this.user.begin(this.waiting.shift() as OpenAttempt);
+  }
+
+  /** Gives back all claims that wait. Only further quick attempts make the route claim ahead again. */
+  giveBack(): void {
+    this.wanted = this.quickEnds = 0;
+    if (this.waiting.length === 0) return;
+    this.givingBack = true;
+    this.user.giveBack(this.waiting.splice(0));
+  }
+
+  /** Returns how long the oldest claim may still wait. A process that was frozen must not rely on its timer. */
+  private giveBackIfLate(): number {
+    const [oldest] = this.waiting;
+    const left = oldest ? oldest.adoptedAt + LONGEST_WAIT - performance.now() : Infinity;
+    if (left <= 0) this.giveBack();
+    return left;
+  }
+
+  private watch(): void {
+    if (this.timer) return;
+    const left = this.giveBackIfLate();
+    if (this.waiting.length === 0) return;
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      this.watch();
+    }, left).unref();
+  }
+}

@@ -1,0 +1,100 @@
+// What a commit carries besides its commands: the routes to claim for, a heartbeat, new snapshots, a prune request.
+import { randomUUID } from 'node:crypto';
+import type { Listener } from '../../model/cases/alerts';
+import type { Batch, CommandRequest, Committed } from '../../model/protocol/batch';
+import type { Attempts } from '../attempts/attempts';
+import type { LiveRoute } from '../live-route';
+import type { Settings } from '../settings';
+import { Activations } from './activations';
+import { ClaimPacer } from './claim-pacer';
+import { RetentionPacer } from './retention-pacer';
+
+/** How often an instance says what it is working on, in milliseconds. */
+export const HEARTBEAT = 1000;
+/** How often an instance tells the others which routes it has. */
+export const SHARED_REGISTER = 5000;
+const NEVER = -Infinity;
+
+export class BatchComposer {
+  readonly activations: Activations;
+  /** The snapshot that this instance runs, once a commit has recorded it. */
+  snapshot: number | null = null;
+  /** The ids of the routes for which attempts may begin. */
+  serving: string[] = [];
+  /** Each describes a node that sends announcements, as it is wired at present. */
+  readonly listeners = new Set<() => Listener | undefined>();
+  /** The dispatches that have passed on a message without storing it. */
+  readonly heard = new Set<string>();
+
+  private readonly instance = randomUUID();
+  private readonly retention: RetentionPacer;
+  private readonly claims = new ClaimPacer();
+  private opened = false;
+  private registeredAt = NEVER;
+  private heartbeatAt = NEVER;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly routes: ReadonlyMap<string, LiveRoute>,
+    /** The runs whose source this process is reading. */
+    private readonly readingRuns: ReadonlySet<number>,
+  ) {
+    this.activations = new Activations(settings.shared);
+    this.retention = new RetentionPacer(settings);
+  }
+
+  /** With `poll`, every route is checked for due work, and not only those that a command concerns. */
+  compose(commands: CommandRequest[], attempts: Attempts, poll: boolean): Batch {
+    const { shared, maxWaiting } = this.settings;
+    const now = performance.now();
+    const serving = this.claims.serve(this.serving.filter((route) => attempts.takesMore(route)));
+    const memory = attempts.memory();
+    const batch: Batch = { commands, serving, idle: attempts.idleByRoute(), maxWaiting, snapshot: this.snapshot };
+    batch.ahead = attempts.requestsAhead();
+    batch.limits = this.claims.limits(memory);
+    if (shared) batch.load = { instance: this.instance, busy: attempts.busyByRoute(batch.ahead) };
+    if (this.registeredAt === NEVER || (shared && now - this.registeredAt >= SHARED_REGISTER)) {
+      batch.register = [...this.routes.values()].map(({ id, kind, name, policy, team, expectEvery }) => ({
+        id,
+        kind,
+        name,
+        policy,
+        team,
+        expectEvery,
+      }));
+      this.registeredAt = now;
+    }
+    if (batch.register || this.activations.pending) batch.activations = this.activations.send();
+    batch.poll = poll ? [...this.routes.keys()] : this.claims.ready(memory);
+    if (now - this.heartbeatAt >= HEARTBEAT * 0.9) {
+      batch.heartbeat = { held: attempts.list(), readings: [...this.readingRuns], restarted: !this.opened && !shared };
+      this.heartbeatAt = now;
+    }
+    if (batch.register || batch.heartbeat)
+      batch.listeners = [...this.listeners].flatMap((describe) => describe() ?? []);
+    if (this.heard.size > 0) batch.heard = [...this.heard];
+    this.heard.clear();
+    batch.prune = this.retention.nextRequest();
+    return batch;
+  }
+
+  routeAdded(): void {
+    this.registeredAt = NEVER;
+  }
+
+  /** Returns whether retention wants another commit at once. */
+  committed(result: Committed): boolean {
+    this.opened = true;
+    this.snapshot = result.snapshot;
+    this.activations.committed();
+    this.claims.committed(result);
+    return this.retention.committed(result);
+  }
+
+  /** What the failed commit carried goes with the next one. */
+  failed(): void {
+    this.claims.failed();
+    this.registeredAt = NEVER;
+    this.heartbeatAt = NEVER;
+  }
+}

@@ -1,0 +1,124 @@
+// The commands that wait for a commit, and which of them go into the next one.
+import type { Arrival } from '../../model/protocol/arrivals';
+import type { CommandRequest } from '../../model/protocol/batch';
+import type { InputOf } from '../../model/protocol/commands';
+import { MIB } from '../../model/protocol/memory';
+
+const MOST_COMMANDS = 1000;
+export const MOST_BYTES = 4 * MIB;
+/** A command of up to this size goes beside a large one, and may pass those that must wait. */
+const SMALL = 64 * 1024;
+
+/** The length of the text stands for its bytes, since counting them would take a pass over it. */
+export function bytesOf(arrivals: Arrival[] = []): number {
+  let bytes = 0;
+  for (const { record, children } of arrivals) bytes += (record?.length ?? 0) + (children ? bytesOf(children) : 0);
+  return bytes;
+}
+
+function arrivalsOf({ name, input }: CommandRequest): Arrival[] {
+  if (name === 'moveBacklog') return (input as InputOf<'moveBacklog'>).work?.flatMap(({ arrivals }) => arrivals) ?? [];
+  if (name === 'advanceBulk') return (input as InputOf<'advanceBulk'>).work.flatMap(({ arrivals = [] }) => arrivals);
+  return (input as { arrivals?: Arrival[] } | undefined)?.arrivals ?? [];
+}
+
+const routesOf = (arrivals: Arrival[] = []): string[] =>
+  arrivals.flatMap(({ route, children }) => [route, ...routesOf(children)]);
+
+export function bytesOfCommand(command: CommandRequest): number {
+  if (command.name === 'signal')
+    return (command.input as InputOf<'signal'>).items.reduce((sum, { payload }) => sum + payload.length, 0);
+  if (command.name !== 'settle') return bytesOf(arrivalsOf(command));
+  const { output = '', stepRecord = '' } = command.input as InputOf<'settle'>;
+  return output.length + stepRecord.length;
+}
+
+export interface QueuedCommand extends CommandRequest {
+  bytes: number;
+  /** Its commit failed on an SQL error. It now gets a commit of its own, so that only the command at the root fails. */
+  alone?: boolean;
+}
+
+export class CommandQueue<Command extends QueuedCommand> {
+  /** Of all that wait. */
+  bytes = 0;
+  private commands: Command[] = [];
+  /** Less than the full size after a commit has failed, since its size may have been the cause. */
+  private limit = { commands: MOST_COMMANDS, bytes: MOST_BYTES };
+
+  get length(): number {
+    return this.commands.length;
+  }
+
+  push(command: Command): void {
+    this.commands.push(command);
+    this.bytes += command.bytes;
+  }
+
+  /** Puts commands back at the front. */
+  putBack(commands: Command[]): void {
+    this.commands.unshift(...commands);
+    for (const { bytes } of commands) this.bytes += bytes;
+  }
+
+  takeAll(): Command[] {
+    this.bytes = 0;
+    return this.commands.splice(0);
+  }
+
+  /** Takes the commands of the next commit: at least one, if any waits. */
+  take(): Command[] {
+    const { commands, limit } = this;
+    let group: Command[];
+    if (commands[0]?.alone) group = commands.splice(0, 1);
+    else if (this.bytes <= limit.bytes) group = commands.splice(0, limit.commands);
+    else group = this.takeWithinBytes();
+    for (const { bytes } of group) this.bytes -= bytes;
+    return group;
+  }
+
+  /** Whether a route's own commands are a large part of what waits. */
+  weighsOn(route: string): boolean {
+    const own = this.commands.filter((command) => arrivalsOf(command)[0]?.route === route);
+    return own.reduce((sum, { bytes }) => sum + bytes, 0) > MIB;
+  }
+
+  /** The next commits carry at most half of what this one did. */
+  failed(group: Command[]): void {
+    if (group.length < 2) return;
+    const bytes = group.reduce((sum, command) => sum + command.bytes, 0);
+    this.limit = { commands: Math.ceil(group.length / 2), bytes: Math.max(SMALL, Math.min(bytes, MOST_BYTES) / 2) };
+  }
+
+  committed(group: Command[]): void {
+    if (group.length === 0) return;
+    const { commands, bytes } = this.limit;
+    this.limit = { commands: Math.min(2 * commands, MOST_COMMANDS), bytes: Math.min(2 * bytes, MOST_BYTES) };
+  }
+
+  /**
+   * Small arrivals and settlements pass the large commands that must wait, so that a burst on one route does not hold
+   * up the others. No arrival passes another of its own route.
+   */
+  private takeWithinBytes(): Command[] {
+    const { commands, limit } = this;
+    const [group, left]: [Command[], Command[]] = [[], []];
+    const blocked = new Set<string>();
+    const taken = { small: 0, large: 0 };
+    for (const command of commands) {
+      const kind = command.bytes <= SMALL ? 'small' : 'large';
+      const routes = routesOf(arrivalsOf(command));
+      const fits = group.length < limit.commands && (taken[kind] === 0 || taken[kind] + command.bytes <= limit.bytes);
+      const mayPass = kind === 'small' && (command.name === 'accept' || command.name === 'settle');
+      if (fits && (left.length === 0 || (mayPass && !routes.some((route) => blocked.has(route))))) {
+        group.push(command);
+        taken[kind] += command.bytes;
+      } else {
+        left.push(command);
+        for (const route of routes) blocked.add(route);
+      }
+    }
+    this.commands = left;
+    return group;
+  }
+}

@@ -1,0 +1,172 @@
+// Gathers commands while a commit is on its way to the disk, and sends them together as the next one.
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { problem, ProblemError } from '../../model/problems/problem';
+import type { Batch, CommandRequest, Committed } from '../../model/protocol/batch';
+import type { CommandName, InputOf, OutputOf } from '../../model/protocol/commands';
+import { MEMORY_LIMIT } from '../memory-limit';
+import { bytesOfCommand, CommandQueue, MOST_BYTES, type QueuedCommand } from './command-queue';
+import type { Thread } from './thread';
+
+/** How many milliseconds `submitPatiently` waits before it tries again. */
+const RETRY_PAUSE = 1000;
+const QUIET_TURNS = 3;
+/** In milliseconds. */
+const LONGEST_GATHERING = 5;
+/** How many milliseconds a deferrable command waits for another, whose commit it can share. */
+const LONGEST_DEFERRAL = 2;
+
+interface Waiting extends QueuedCommand {
+  resolve(value: unknown): void;
+  reject(error: ProblemError): void;
+}
+
+export interface Committer {
+  /** Completes a batch at the moment it leaves. */
+  compose(commands: CommandRequest[], poll: boolean): Batch;
+  /** Is called before any command is resolved, and before the next batch is composed. */
+  committed(result: Committed, batch: Batch): void;
+  /** The next batch waits until the returned promise resolves. */
+  failed(error: ProblemError): Promise<void>;
+}
+
+export class GroupCommit {
+  private readonly waiting = new CommandQueue<Waiting>();
+  private busy = false;
+  private wanted = false;
+  private pollWanted = false;
+  private closed = false;
+  private deferral: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly thread: Thread,
+    private readonly committer: Committer,
+    /** The database is a server, where even an empty commit takes many round trips. */
+    private readonly remote: boolean,
+  ) {}
+
+  /**
+   * Resolves once the command is on disk. Rejects with a ProblemError. A command is `deferrable` if nobody waits for
+   * it: a commit of its own would only be in the way of a sender's next message.
+   */
+  submit<Name extends CommandName>(name: Name, input: InputOf<Name>, deferrable = false): Promise<OutputOf<Name>> {
+    return new Promise((resolve, reject) => {
+      if (this.closed) throw new ProblemError(problem('system', 'store-away', { detail: 'it is closed' }));
+      this.waiting.push({ name, input, bytes: bytesOfCommand({ name, input }), resolve, reject });
+      if (deferrable) this.deferral ??= setTimeout(() => this.request(), LONGEST_DEFERRAL);
+      else this.request();
+    });
+  }
+
+  /**
+   * Retries while the store is unavailable. Resolves with undefined if the command is refused, or the engine closes.
+   */
+  async submitPatiently<Name extends CommandName>(
+    name: Name,
+    input: InputOf<Name>,
+    deferrable = false,
+  ): Promise<OutputOf<Name> | undefined> {
+    while (!this.closed) {
+      try {
+        return await this.submit(name, input, deferrable);
+      } catch (error) {
+        const { code, problem: cause } = ProblemError.from(error);
+        if (code === 'store-fault' || cause.class !== 'system') return undefined;
+        await sleep(RETRY_PAUSE, undefined, { ref: false });
+      }
+    }
+    return undefined;
+  }
+
+  /** Throws if more waits for the disk than memory allows, and a route has its part in that. For callers who can retry. */
+  checkRoom(route: string): void {
+    if (this.waiting.bytes > MEMORY_LIMIT && this.waiting.weighsOn(route))
+      throw new ProblemError(problem('system', 'unavailable'));
+  }
+
+  /** Whether more waits than the next two commits will take. */
+  get isBehind(): boolean {
+    return this.waiting.bytes > 2 * MOST_BYTES;
+  }
+
+  /** Asks for a commit that checks every route for due work. */
+  poll(): void {
+    this.pollWanted = true;
+    this.request();
+  }
+
+  /** Asks for a commit, even if no command waits. */
+  request(): void {
+    if (this.closed) return;
+    this.wanted = true;
+    if (this.busy) return;
+    this.busy = true;
+    void this.run();
+  }
+
+  close(): void {
+    if (this.deferral) this.request();
+    this.closed = true;
+    this.wanted = false;
+  }
+
+  /** Commands that a commit has left or put back are due at once, unless a deferral is about to end anyway. */
+  private get isDue(): boolean {
+    return this.wanted || (this.waiting.length > 0 && (this.closed || !this.deferral));
+  }
+
+  private async run(): Promise<void> {
+    for (let idle = true; this.isDue; idle = false) {
+      if (this.remote) await this.gather();
+      else if (idle) await nextTurn();
+      this.wanted = false;
+      clearTimeout(this.deferral);
+      this.deferral = undefined;
+      await this.commit(this.waiting.take());
+    }
+    this.busy = false;
+  }
+
+  /**
+   * A few turns of the event loop after a commit, its callers send their next messages and its attempts end. Waiting
+   * for those commands saves a commit. No timer is set, so a lone command loses only microseconds.
+   */
+  private async gather(): Promise<void> {
+    const deadline = performance.now() + LONGEST_GATHERING;
+    for (let quiet = 0; quiet < QUIET_TURNS && performance.now() < deadline;) {
+      const { length } = this.waiting;
+      await nextTurn();
+      quiet = this.waiting.length > length ? 0 : quiet + 1;
+    }
+  }
+
+  private async commit(group: Waiting[]): Promise<void> {
+    const batch = this.committer.compose(
+      group.map(({ name, input }) => ({ name, input })),
+      this.pollWanted,
+    );
+    this.pollWanted = false;
+    let result: Committed;
+    try {
+      result = await this.thread.perform<Committed>({ batch });
+    } catch (thrown) {
+      const error = ProblemError.from(thrown, 'store-fault');
+      if (error.code === 'store-fault' && group.length > 1) {
+        this.waiting.putBack(group.map((waiting) => ({ ...waiting, alone: true })));
+        return;
+      }
+      // If the store is unavailable, the commands that were queued meanwhile would only meet the same failure.
+      const refused = error.code === 'store-fault' ? group : [...group, ...this.waiting.takeAll()];
+      this.waiting.failed(group);
+      this.pollWanted = true;
+      const noted = this.committer.failed(error);
+      for (const waiting of refused) waiting.reject(error);
+      return noted;
+    }
+    this.waiting.committed(group);
+    this.committer.committed(result, batch);
+    for (const [index, outcome] of result.results.entries()) {
+      if ('refusal' in outcome) group[index]?.reject(new ProblemError(outcome.refusal));
+      else group[index]?.resolve(outcome.value);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+// Clarification's responses.
+import { Type, type Static } from '@sinclair/typebox';
+import { BULK_ACTIONS, BULK_STATUSES } from '../../cases/bulk';
+import { CASE_STATUSES, type TrailEntry } from '../../cases/cases';
+import { STATUSES } from '../../work/operations';
+import { COUNT, FLAG, ID, listOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
+import { ERROR_CLASS, FIELDS, NEAR_MISS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
+
+/** Where `cause` quotes the target: its words, and the cause without them. */
+const SAID = { said: orNull(shape({ text: TEXT, context: TEXT })) };
+
+export type CaseView = Static<typeof CASE>;
+export const CASE = shape(
+  {
+    id: ID,
+    operation: ID,
+    ...ON_ROUTE,
+    key: orNull(TEXT),
+    fields: FIELDS,
+    status: oneOf(CASE_STATUSES),
+    owner: orNull(TEXT),
+    /** When it was opened or, if it has taken the place of other cases, the first of those. */
+    openSince: TIME,
+    cause: TEXT,
+    ...SAID,
+    /** Pass it as the filter `cause` to get the cases with the same cause. */
+    group: TEXT,
+    error: shape({ code: TEXT, class: ERROR_CLASS }),
+    reply: orNull(REPLY),
+    node: orNull(NODE_NAME),
+    /** The steps that its record has reached. Reprocess goes on from the last. */
+    steps: listOf(TEXT),
+    previous: orNull(ID),
+    next: orNull(ID),
+    /** Its record has not failed again, but reached an approval, which is `next`. */
+    advanced: Type.Boolean(),
+    reprocessedAs: orNull(ID),
+    /** A person has let the later records of its key go first. */
+    deferred: Type.Boolean(),
+    /** How many records of its key wait behind it, counted up to 500. */
+    waitingBehind: COUNT,
+    /** Of a resolved case: its record was not sent, but skipped for this reason. */
+    skipped: orNull(TEXT),
+    ...TIMES,
+    nearMiss: Type.Optional(NEAR_MISS),
+  },
+  { title: 'Case' },
+);
+
+const TRAIL_ENTRY = shape({
+  at: TIME,
+  action: stringOf<TrailEntry['action']>(),
+  case: ID,
+  user: Type.Optional(TEXT),
+  note: Type.Optional(TEXT),
+  /** Of `assigned`: the new owner, or null for none. */
+  to: Type.Optional(orNull(TEXT)),
+  operation: Type.Optional(ID),
+  /** Of `resolved`: the record was not sent, but skipped for this reason. */
+  skipped: Type.Optional(TEXT),
+});
+
+export type CaseDetailView = Static<typeof CASE_DETAIL>;
+export const CASE_DETAIL = shape(
+  {
+    ...CASE.properties,
+    /** The case that has taken its place belongs to another team. */
+    nextHidden: FLAG,
+    record: RECORD,
+    /** The record as edited for Reprocess. */
+    edited: orNull(RECORD),
+    /** Of an open case: the message from which its record goes on at the last step. A signal is among its properties. */
+    atStep: orNull(RECORD),
+    /** What was done to this case and those it supersedes, oldest first. */
+    trail: listOf(TRAIL_ENTRY),
+    /** The first 20 records that wait behind it, in their order. */
+    behind: listOf(shape({ operation: ID, status: oneOf(STATUSES), createdAt: TIME })),
+  },
+  { title: 'CaseDetail' },
+);
+
+export type CauseGroupView = Static<typeof CAUSE_GROUP>;
+export const CAUSE_GROUP = shape(
+  {
+    group: TEXT,
+    /** The newest case, from which `cause` and `nearMiss` are taken. */
+    newest: ID,
+    cause: TEXT,
+    ...SAID,
+    code: TEXT,
+    ...ON_ROUTE,
+    count: COUNT,
+    firstAt: TIME,
+    lastAt: TIME,
+    /** Of unmatched messages. Its field and what was found there tell their groups apart. */
+    nearMiss: Type.Optional(NEAR_MISS),
+  },
+  { title: 'CauseGroup' },
+);
+
+/** A bulk action on cases or operations. It halts when a record that it has sent fails. */
+export type BulkView = Static<typeof BULK>;
+export const BULK = shape(
+  {
+    id: ID,
+    action: oneOf(BULK_ACTIONS),
+    status: oneOf(BULK_STATUSES),
+    total: COUNT,
+    /** How many it has acted on, and how many it has passed over. */
+    done: COUNT,
+    passed: COUNT,
+    /** What has become of those in `done`. They are null for a reprocess of a version that did not count them. */
+    succeeded: orNull(COUNT),
+    failed: orNull(COUNT),
+    skipped: orNull(COUNT),
+    waiting: orNull(COUNT),
+    /** Why it halted, and the new case that it halted for. */
+    cause: orNull(TEXT),
+    case: orNull(ID),
+    user: orNull(TEXT),
+    note: orNull(TEXT),
+    cancelledBy: orNull(TEXT),
+    startedAt: orNull(TIME),
+  },
+  { title: 'Bulk' },
+);

@@ -1,0 +1,102 @@
+// Cases: the operations that wait for a person, and what was done about them.
+import { problem, ProblemError, type ProblemCode } from '../problems/problem';
+import type { Actor, CaseCause } from '../work/operations';
+
+export const CASE_STATUSES = ['open', 'reprocessing', 'resolved', 'closed', 'superseded'] as const;
+export type CaseStatus = (typeof CASE_STATUSES)[number];
+
+export interface TrailEntry {
+  at: number;
+  action:
+    | 'opened'
+    | 'reprocessed'
+    | 'edited'
+    | 'moved'
+    | 'resumed'
+    | 'deferred'
+    | 'assigned'
+    | 'commented'
+    | 'approved'
+    | 'signalled'
+    | 'advanced'
+    | 'resolved'
+    | 'closed'
+    | 'superseded';
+  user?: string;
+  note?: string;
+  /** Of `assigned`: the new owner, or null for none. */
+  to?: string | null;
+  /** The operation that the action made. */
+  operation?: number;
+  /** Of `resolved`: the record was not sent, but skipped for this reason. */
+  skipped?: string;
+}
+
+export interface CaseDetail extends Omit<CaseCause, 'recordWords'> {
+  /** The steps that its operation has reached. Reprocess goes on from the last. */
+  steps?: string[];
+  trail: TrailEntry[];
+  /** When the first of the cases that it supersedes was opened. */
+  since?: number;
+  /** As on its operation. */
+  alertOf?: string[];
+  /** While it is being reprocessed. A case from before format 5 has none, and waits only for `reprocessedAs`. */
+  progress?: CaseProgress;
+}
+
+export interface CaseProgress {
+  /** The unfinished operations that its record has become: replacements, and their children on further routes. */
+  pending: number[];
+  /** The ending that those which have finished call for. */
+  ending?: Pick<TrailEntry, 'skipped'> & Actor & { action: 'resolved' | 'superseded' | 'closed' };
+}
+
+export interface Case {
+  id: number;
+  operation: number;
+  route: string;
+  key: string | null;
+  /** Those of its operation. */
+  searchValues: string | null;
+  status: CaseStatus;
+  /** The user who has taken it on. */
+  owner: string | null;
+  code: ProblemCode;
+  /** The same for cases whose causes differ only in ids and numbers. */
+  causeGroup: string;
+  detail: CaseDetail;
+  /** The case that this one supersedes, and the one that supersedes it. */
+  previous: number | null;
+  next: number | null;
+  /** The operation that Reprocess made. */
+  reprocessedAs: number | null;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** Whether a case with this code is about a full run, and holds no record. */
+export const isAboutRun = (code: string): boolean => code === 'source-shrunk' || code === 'source-empty';
+
+/** Whether a case with this code has a record that can be sent again. */
+export const hasRecord = (code: string): boolean => !isAboutRun(code) && code !== 'mqtt-not-kept';
+
+const isChange = ({ action }: TrailEntry): boolean => action !== 'commented' && action !== 'assigned';
+
+/** The last entry of its trail that did something to its record. */
+export const lastChangeOf = ({ detail }: Pick<Case, 'detail'>): TrailEntry | undefined =>
+  detail.trail.findLast(isChange);
+
+/** Throws unless the case is open. The error names whoever acted on it last. */
+export function checkOpen(item: Case | undefined, id: number): asserts item is Case {
+  if (!item) throw new ProblemError(problem('data', 'case-not-found', { id }));
+  if (item.status === 'open') return;
+  const user = item.detail.trail.findLast((entry) => entry.user && isChange(entry))?.user;
+  const because = user ? [problem('data', 'case-taken-by', { user })] : [];
+  throw new ProblemError(
+    problem('data', 'case-not-open', { id }, [problem('data', `case-is-${item.status}`), ...because]),
+  );
+}
+
+/** Whether a person has let the later records of its key go first. */
+export const isDeferred = (item: Case | undefined): boolean =>
+  item?.detail.trail.some(({ action }) => action === 'deferred') ?? false;

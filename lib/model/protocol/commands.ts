@@ -1,0 +1,203 @@
+// Every change that can be made to the store. Inputs and outputs cross between threads by structured clone.
+import type { Bulk, BulkEnding, BulkLease, BulkProgress, BulkStep } from '../cases/bulk';
+import type { Case } from '../cases/cases';
+import type { ErasureOutcome, ErasureStep } from '../cases/erasure';
+import type { ConfiguredNode, Removal } from '../config/snapshots';
+import type { Problem } from '../problems/problem';
+import type { Actor, Operation, Result } from '../work/operations';
+import type { Cursor, CursorRules, MarkerRange, PageRetry, RouteState, Run } from '../work/routes';
+import type { SignalReport } from '../work/signals';
+import type { Arrival, Receipt } from './arrivals';
+import type { BeforeClaim } from './claims-ahead';
+import type { TopicMessage } from './mqtt-topics';
+
+/** The messages that a node has sent since it last began to repeat refused ones. */
+export interface Sequence {
+  node: string;
+  round: string;
+}
+
+/** The arrivals of one message. */
+export interface Acceptance {
+  arrivals: Arrival[];
+  /** The operation whose attempt brought the message. */
+  parent?: number;
+  /** That operation's route. It only says which routes to lock. */
+  parentRoute?: string;
+  /** The same for all messages that a flow has made of one request. */
+  sending?: string;
+  sequence?: Sequence;
+  published?: TopicMessage;
+  /** An `OperationDetail` as JSON. */
+  detail?: string;
+  manual?: boolean;
+  awaited?: boolean;
+  /**
+   * For a message that stems from alerts: their listeners, what finds the records that they tell of and, if they are
+   * all about cases, those cases' operations. `quoted` are the values that find those, and `teams` says whose they are.
+   */
+  alert?: { listeners: string[]; values: string[]; quoted: string[]; teams: string[]; operations?: number[] };
+}
+
+export interface Settlement {
+  operation: number;
+  attempt: number;
+  result: Result;
+  /** For how many milliseconds its claim has waited for a slot. */
+  waited?: number;
+  /** The encoded payload, for a caller who waits for it. */
+  output?: string;
+  /** The encoded message that has reached `result.step`. */
+  stepRecord?: string;
+  /** Guards against a store that was restored or replaced meanwhile, in which another operation has the same id. */
+  idempotencyKey?: string;
+  /** As in the claim. They only say which rows to read ahead, and which route to lock. */
+  route?: string;
+  key?: string | null;
+}
+
+export interface Reprocessing {
+  id: number;
+  arrivals: Arrival[];
+  action: 'reprocessed' | 'edited' | 'moved';
+  /** Begin again, and not at the last step. */
+  fromStart?: boolean;
+  actor: Actor;
+}
+
+/** Some of a route's backlog, with the arrivals that it makes on another. */
+export interface BacklogMove {
+  from: string;
+  to: string;
+  /** The route has been deleted, so the other takes its place. */
+  gone: boolean;
+  /** Without any, the move has ended. */
+  work: { id: number; arrivals: Arrival[] }[] | undefined;
+  actor: Actor;
+}
+
+/** The keys and versions of a route's unfinished operations up to the id `last`, under changed settings. */
+export interface Reordering {
+  route: string;
+  ordering: string;
+  after: number;
+  last: number;
+  work: { id: number; key: string; spelling?: string; version?: string }[];
+}
+
+export interface RunRequest extends Pick<
+  Run,
+  'route' | 'trigger' | 'type' | 'startedBy' | 'user' | 'force' | 'keys' | 'decidesFor'
+> {
+  /** The scheduled time that caused this start. Of several instances, only the first starts a run for it. */
+  scheduledFor?: number;
+  cursorRules: CursorRules;
+  ownsKeys: boolean;
+  /** The routes behind its dispatch. */
+  routesBehind?: string[];
+  /** The case about a shrunken source that it answers. */
+  answers?: { id: number; accepts: boolean; actor: Actor };
+}
+
+/** Some of the records of one page. */
+export interface PagePart {
+  run: number;
+  /** Counted from 0. */
+  page: number;
+  /** The run's requests are counted from 1. Those from `firstRequest` on were for this page. */
+  request: number;
+  firstRequest: number;
+  arrivals: Arrival[];
+  /** The routes behind the run's dispatch. */
+  routes: string[];
+}
+
+/** What a full run is held against. */
+export interface Comparison {
+  run: number;
+  /** The run's own route or dispatch, and the routes behind that. */
+  routes: string[];
+  /** The other triggers that feed one of them, whose keys this run need not return. */
+  otherTriggers: string[];
+  vanished: 'report' | 'send' | 'ignore';
+}
+
+export interface ReadingEnd {
+  run: number;
+  pages: number;
+  problem?: Problem;
+  /** Why it may have missed records, although it has not failed. */
+  doubt?: Problem;
+  span?: MarkerRange;
+  missingKeys?: string[];
+  cursorRules: CursorRules;
+}
+
+export interface DraftChange {
+  user: string | null;
+  /** The canvas ids of the nodes whose earlier edits are discarded. Without it, all are. */
+  replaces?: string[];
+  /** The page of the editor that makes the change. With it, only that page's edits are discarded. */
+  editor?: string;
+  nodes: ConfiguredNode[];
+  removals?: Removal[];
+}
+
+/** Each command as a function signature. `lib/writer/` implements them. */
+interface Commands {
+  /** Its result says that every command before it has been committed. */
+  nothing(input: undefined): void;
+  accept(input: Acceptance): Receipt[];
+  /** Returns the milliseconds for which the attempt's messages may still act. */
+  settle(input: Settlement): number;
+  giveBack(input: { operation: number; attempt: number; idempotencyKey: string; before: BeforeClaim }[]): void;
+  reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
+  approve(input: { id: number; actor: Actor }): Case;
+  /** Stores signals, whose payloads are encoded. Returns how many operations each has released, or null if it is no news. */
+  signal(input: SignalReport & { published?: TopicMessage }): number[] | null;
+  /** Opens cases for some of the operations that wait at a deleted step. Returns whether more wait there. */
+  abandonStep(input: { route: string; step: string }): boolean;
+  defer(input: { id: number; actor: Actor }): Case;
+  assign(input: { id: number; to: string | null; actor: Actor }): Case;
+  comment(input: { id: number; actor: Actor }): Case;
+  erase(input: ErasureStep): ErasureOutcome;
+  /** For alerts that have been sent. */
+  removeAlerts(ids: number[]): void;
+  /** Returns the new operation. */
+  resend(input: { id: number; arrivals: Arrival[]; actor: Actor; inBulk: boolean }): Operation;
+  close(input: { id: number; actor: Actor }): Case;
+  /** Has all instances give back the route's claims. Returns whether some are still out, and the last operation's id. */
+  recallClaims(route: string): { pending: boolean; lastId: number };
+  /** Returns how many of the operations were still waiting. */
+  closeBacklog(input: { ids: number[]; actor: Actor }): number;
+  /** `deferred` counts those that wait behind an attempt under way, and must be offered again. */
+  moveBacklog(input: BacklogMove): { moved: number; deferred: number };
+  reorder(input: Reordering): RouteState['reordering'];
+  startBulk(input: { action: Bulk['action']; ids: number[]; routes?: string[]; actor: Actor; owner: string }): Bulk;
+  /** `alone`: no other process can use the store. These three return nothing to an instance without the lease. */
+  adoptBulk(input: BulkLease & { alone: boolean }): Bulk | undefined;
+  advanceBulk(input: BulkLease & { position: number; work: BulkStep[] }): Bulk | undefined;
+  saveBulk(input: BulkLease & { progress?: BulkProgress; ending?: BulkEnding }): Bulk | undefined;
+  releaseBulk(input: BulkLease): void;
+  cancelBulk(input: { id: number; user?: string }): Bulk;
+  setAutomation(input: { route: string; on: boolean }): RouteState;
+  /** Returns null if a scheduled start is skipped. */
+  startRun(input: RunRequest): Run | null;
+  /** Returns how many records had keys that the run had before. Null, with nothing stored, while too many operations wait. */
+  storeRecords(input: PagePart): number | null;
+  notePageRetry(input: { run: number; retry: PageRetry | undefined }): void;
+  /** Opens a case, and returns its cause, if the run has missed too much. */
+  checkShrinking(input: Comparison & { records: number; shrinkLimit: number }): { problem?: Problem; sound: string[] };
+  /** Deals with some of the keys that the run has missed. `wait`: too many operations wait. */
+  noteVanished(input: Comparison & { sound: string[] }): 'more' | 'wait' | 'done';
+  endReading(input: ReadingEnd): Run;
+  failRun(input: { run: number; problem: Problem }): void;
+  /** Returns the `after` with which to go on, if more of the run's operations wait. */
+  cancelRun(input: { run: number; after: number; routes?: readonly string[] }): number | undefined;
+  setCursor(input: { route: string; trigger: string; expected: Cursor | null; cursor: Cursor | null }): void;
+  changeDraft(input: DraftChange): void;
+}
+
+export type CommandName = keyof Commands;
+export type InputOf<Name extends CommandName> = Parameters<Commands[Name]>[0];
+export type OutputOf<Name extends CommandName> = ReturnType<Commands[Name]>;

@@ -1,0 +1,130 @@
+// Finds the problems in a rule list that show without any message.
+import { plainKeys } from '../../document/fields/accessor';
+import { compileField, type Field } from '../../document/fields/field';
+import { textOf } from '../../document/values/text';
+import type { Condition, Finding, Transform } from '../../model/config/rules';
+import { problem, type Problem } from '../../model/problems/problem';
+import { isCredential } from '../../model/records/secrets';
+import { compileList, ruleLabelOf, type CompiledRule } from '../compile';
+import type { FieldValues } from '../field-values';
+import { constraintOf, excludes, implies, type Constraint } from './implication';
+
+interface Group {
+  owner: CompiledRule;
+  constraints: Constraint[];
+}
+
+/** The AND groups of the rules so far. Those with a case-sensitive equality are indexed by its values, for speed. */
+class EarlierGroups {
+  private readonly indexed = new Map<FieldValues, Map<unknown, Group[]>>();
+  private readonly unindexed: Group[] = [];
+
+  add(group: Group): void {
+    const bucketSize = ({ values, keys }: Constraint): number =>
+      this.bucket(values, keys?.values().next().value).length;
+    const exact = group.constraints.filter(({ keys, ignoreCase }) => keys && !ignoreCase);
+    const [rarest] = exact.sort((a, b) => bucketSize(a) - bucketSize(b));
+    if (!rarest?.keys) return void this.unindexed.push(group);
+    const byKey = this.indexed.get(rarest.values) ?? new Map<unknown, Group[]>();
+    this.indexed.set(rarest.values, byKey);
+    for (const key of rarest.keys) if (!byKey.get(key)?.push(group)) byKey.set(key, [group]);
+  }
+
+  /** Returns an earlier group that holds whenever all these constraints do. */
+  covering(constraints: Constraint[], counts: (owner: CompiledRule) => boolean): Group | undefined {
+    const covers = (group: Group): boolean =>
+      counts(group.owner) &&
+      group.constraints.every((b) => constraints.some((a) => a.values === b.values && implies(a, b)));
+    const likely = constraints.flatMap(({ values, keys }) => this.bucket(values, keys?.values().next().value));
+    return likely.find(covers) ?? this.unindexed.find(covers);
+  }
+
+  private bucket(values: FieldValues, key: unknown): Group[] {
+    return this.indexed.get(values)?.get(key) ?? [];
+  }
+}
+
+function contradiction(constraint: Constraint, before: Constraint[]): Problem | undefined {
+  const { field } = constraint.values;
+  const others = before.filter(({ values }) => values === constraint.values);
+  const conflicts = (hasOneHit: boolean): boolean =>
+    others.some((other) => excludes(other, constraint, hasOneHit) || excludes(constraint, other, hasOneHit));
+  if (conflicts(false)) return problem('routing', 'contradiction', { field: field.text });
+  // Only a message shows whether a plain field holds a list, or an element repeats, so this warning says "unless".
+  const { syntax } = field;
+  const looksSingle =
+    syntax.form === 'search' ? syntax.levels.every((l) => !l.anyDepth && l.name !== '*') : field.access;
+  return looksSingle && conflicts(true)
+    ? problem('routing', 'contradiction-unless-list', { field: field.text })
+    : undefined;
+}
+
+function fieldProblem({ syntax, text: field }: Field): Problem | undefined {
+  if (syntax.form === 'header' && isCredential(syntax.name)) {
+    return problem('routing', 'credential-header', { name: syntax.name });
+  }
+  return /^msg\.\w/.test(field) ? problem('routing', 'field-starts-with-msg', { field }) : undefined;
+}
+
+function valueProblem({ op, value }: Condition): Problem | undefined {
+  const isPadded = (text: unknown): boolean => typeof text === 'string' && text !== text.trim();
+  if (['eq', 'neq', 'in'].includes(op) && [value].flat().some(isPadded)) return problem('routing', 'value-padded');
+  const [only, second] = op === 'in' && Array.isArray(value) ? (value as unknown[]) : [];
+  if (typeof only === 'string' && second === undefined && /[,;]/.test(only)) return problem('routing', 'list-of-one');
+  if (op === 'regex' && typeof value === 'string' && /^\/(?:\^.*\/[gim]*|.*\$\/[gim]*|.+\/g?i)$/.test(value)) {
+    return problem('routing', 'pattern-in-slashes');
+  }
+  return undefined;
+}
+
+function sourceProblem({ source }: Transform): Problem | undefined {
+  const text = textOf(source)?.trim();
+  if (!text) return undefined;
+  const field = compileField(text);
+  // Any XML element may repeat, so only a test message can show that.
+  const selectsSeveral = 'steps' in field.syntax && !plainKeys(field.syntax.steps);
+  return (
+    fieldProblem(field) ?? (selectsSeveral ? problem('routing', 'source-takes-first', { field: text }) : undefined)
+  );
+}
+
+function transformProblem({ target, name, source }: Transform, isAlone: boolean): Problem | undefined {
+  if (target === 'root' && !source && isAlone) return problem('routing', 'payload-emptied');
+  const written = textOf(name)?.trim() ?? '';
+  const looksNested = (target === 'property' || target === 'child') && /^[^$@.].*\../.test(written);
+  return looksNested ? problem('routing', 'name-not-nested', { name: written }) : undefined;
+}
+
+/** Returns errors, then warnings about the other rules. With `all`, only a rule of the same output hides another. */
+export function lintRules(rules: unknown, { all = false }: { all?: boolean } = {}): Finding[] {
+  const compilation = compileList(rules);
+  const findings = compilation.errors.map(({ finding }) => finding);
+  const earlier = new EarlierGroups();
+
+  for (const owner of compilation.rules) {
+    const warning = { rule: owner.rule.id, level: 'warning' } as const;
+    const groups = owner.groups.map((group) => group.map(constraintOf));
+    groups.forEach((constraints, group) =>
+      constraints.forEach((constraint, condition) => {
+        const problems = [fieldProblem(constraint.values.field), valueProblem(constraint.condition)];
+        for (const found of [...problems, contradiction(constraint, constraints.slice(0, condition))]) {
+          if (found) findings.push({ ...warning, group, condition, problem: found });
+        }
+      }),
+    );
+    owner.rule.transforms?.forEach((each, transform, list) => {
+      for (const found of [sourceProblem(each), transformProblem(each, list.length === 1)]) {
+        if (found) findings.push({ ...warning, transform, problem: found });
+      }
+    });
+    const hiding = groups.map((constraints) =>
+      earlier.covering(constraints, ({ port }) => !all || port === owner.port),
+    );
+    if (hiding.every((group) => group !== undefined)) {
+      const rule = [...new Set(hiding.map((group) => ruleLabelOf(group.owner)))].join(', ');
+      findings.push({ ...warning, problem: problem('routing', 'hidden-rule', { rule }) });
+    }
+    for (const constraints of groups) earlier.add({ owner, constraints });
+  }
+  return findings;
+}

@@ -1,0 +1,34 @@
+// Reads rules from a sheet.
+import type { Rule } from '../../model/config/rules';
+import type { Problem } from '../../model/problems/problem';
+import { CellProblems, firstFew } from '../problems';
+import { readSavedRules } from '../saved-rules';
+import { readGrid } from './grid';
+import { readHeader } from './header';
+import { findEarlier, mergeRules } from './merge';
+import { orderRules } from './order';
+import { joinRows, readRow } from './rows';
+import { Spellings } from './spellings';
+import { warningsAbout } from './warnings';
+
+/** `present` are the rules that the sheet replaces. They and `fields` tell the letter case of its headings. */
+export function importSheet(
+  text: string,
+  present: Record<string, unknown>[] = [],
+  fields: string[] = [],
+  warn?: (warning: Problem) => void,
+): Rule[] {
+  const grid = readGrid(text);
+  const saved = readSavedRules(present);
+  const savedFields = saved.flatMap(({ when = [] }) => when.flat().map(({ field }) => field));
+  const known = [...savedFields, ...fields];
+  const problems = new CellProblems();
+  const header = readHeader(grid, new Spellings(known), problems);
+  const outputs = new Spellings(saved.map(({ to }) => to));
+  const rows = grid.rows.map((row) => readRow(row, header, outputs, problems));
+  problems.refuseIfAny();
+  if (warn) for (const warning of firstFew(warningsAbout(grid, header, saved, known))) warn(warning);
+  const rules = joinRows(rows, header);
+  const earlier = findEarlier(rules, saved);
+  return mergeRules(orderRules(rules, header, earlier), earlier);
+}

@@ -1,0 +1,224 @@
+// One write transaction as a unit of work. The writer changes entities in memory, and what has changed is written.
+// No other transaction can change what it has read, so a check of the state that a change expects cannot go stale.
+import type { CompiledQuery } from 'kysely';
+import type { Case } from '../../model/cases/cases';
+import type { Attempt, Lane, Operation, Status } from '../../model/work/operations';
+import { countUnlisted, type RouteState, type Run } from '../../model/work/routes';
+import type { SignalUse } from '../../model/work/signals';
+import type { SourceKey } from '../../model/work/source-keys';
+import type { WaitEntry } from '../../model/work/steps';
+import { runAll } from '../bulk';
+import type { Admit, Database, QueueEntry } from '../database';
+import type { Body, Delivery, KeyQueue, Sql, Tables, Tally, Totals } from '../tables';
+import * as mappings from './mappings';
+import { ReadAhead, type ExpectedRows } from './read-ahead';
+import { Rows, type Mapping } from './rows';
+import { OutOfScope, type Scope } from './scope';
+import { openTotals, openTotalsInScope } from './totals';
+
+export const minuteOf = (time: number): number => Math.floor(time / 60_000);
+
+export class Ledger {
+  readonly routes: Rows<RouteState>;
+  readonly runs: Rows<Run>;
+  readonly operations: Rows<Operation>;
+  readonly attempts: Rows<Attempt>;
+  readonly bodies: Rows<Body>;
+  readonly cases: Rows<Case>;
+  readonly keyQueues: Rows<KeyQueue>;
+  readonly sourceKeys: Rows<SourceKey>;
+  readonly deliveries: Rows<Delivery>;
+  readonly waits: Rows<WaitEntry>;
+  readonly signalUses: Rows<SignalUse>;
+
+  private readonly tables = new Map<object, { changes(): Iterable<CompiledQuery> }>();
+  private readonly tallies: Rows<Tally>;
+  private offered: QueueEntry[] = [];
+  private returned: QueueEntry[] = [];
+  private released: number[] = [];
+
+  private constructor(
+    private readonly sql: Sql,
+    private readonly ahead: ReadAhead,
+    private readonly database: Database,
+    readonly totals: Totals,
+    readonly now: number,
+    /** Set if only those routes are locked. */
+    readonly scope: Scope | undefined,
+  ) {
+    this.routes = this.table(mappings.routes);
+    this.runs = this.table(mappings.runs);
+    this.operations = this.table(mappings.operations);
+    this.attempts = this.table(mappings.attempts);
+    this.bodies = this.table(mappings.bodies);
+    this.cases = this.table(mappings.cases);
+    this.keyQueues = this.table(mappings.keyQueues);
+    this.sourceKeys = this.table(mappings.sourceKeys);
+    this.deliveries = this.table(mappings.deliveries);
+    this.waits = this.table(mappings.waits);
+    this.signalUses = this.table(mappings.signalUses);
+    this.tallies = this.table(mappings.tallies);
+  }
+
+  /** `expected` names rows that the work is likely to load. With `scopeOf`, the work may be run a second time. */
+  static write<Value>(
+    database: Database,
+    work: (ledger: Ledger) => Promise<Value>,
+    expected?: () => ExpectedRows,
+    scopeOf?: () => Scope | undefined,
+  ): Promise<Value> {
+    const ahead = new ReadAhead();
+    const scope = database.sequences && scopeOf?.();
+    return database.write(
+      async (tx, now, sendWithCommit, reserved) => {
+        const open = await (scope && reserved
+          ? openTotalsInScope(tx, ahead, database, scope, reserved)
+          : openTotals(tx, ahead, database));
+        const ledger = new Ledger(tx, ahead, database, open.totals, now, reserved && scope);
+        ledger.tables.set(mappings.totals, open);
+        const value = await work(ledger);
+        await ledger.saveQueue();
+        if (sendWithCommit) sendWithCommit(ledger.changes());
+        else await runAll(tx, ledger.changes());
+        return value;
+      },
+      (tx) => ahead.read(tx, { ...expected?.(), totals: [1] }),
+      scope,
+    );
+  }
+
+  /** Call it before a change that may concern any route. */
+  needWholeStore(): void {
+    if (this.scope) throw new OutOfScope();
+  }
+
+  /** For the store's own statements. They do not see what the ledger has not saved yet. */
+  get tx(): Sql {
+    this.ahead.forget();
+    return this.sql;
+  }
+
+  /** The same, for statements that change nothing. They leave the rows that were read ahead in use. */
+  get reading(): Sql {
+    return this.sql;
+  }
+
+  /** This transaction's rows of any table. */
+  table<Entity>(mapping: Mapping<Entity, object>): Rows<Entity> {
+    if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(this.sql, mapping, this.ahead, this.scope));
+    return this.tables.get(mapping) as Rows<Entity>;
+  }
+
+  /** The id that `nextId` will give. */
+  peekId(table: keyof Tables): number {
+    return (this.totals.ids[table] ?? 0) + 1;
+  }
+
+  nextId(table: keyof Tables): number {
+    if (table !== 'operations') this.needWholeStore();
+    return (this.totals.ids[table] = this.peekId(table));
+  }
+
+  /** The time of arrival for a new operation. It never runs backwards, even if the machine's clock does. */
+  arrivalTime(): number {
+    return (this.totals.clock = Math.max(this.totals.clock, this.now));
+  }
+
+  /** Loads operations with all that a change of their status touches. */
+  async loadOperations(ids: Iterable<number | null>): Promise<void> {
+    const loaded = await this.operations.load(ids);
+    if (loaded.length === 0) return;
+    await this.routes.load(loaded.map((operation) => operation.route));
+    await this.runs.load(loaded.map((operation) => operation.run));
+    const cases = await this.cases.load(loaded.map((operation) => operation.caseId));
+    if (cases.length > 0) await this.routes.load(cases.map(({ route }) => route));
+  }
+
+  async findOperation(id: number): Promise<Operation | undefined> {
+    if (!this.operations.peek(id)) await this.loadOperations([id]);
+    return this.operations.peek(id);
+  }
+
+  async findAttempt(operation: number, number: number): Promise<Attempt | undefined> {
+    const id = mappings.attemptId({ operation, number });
+    if (!this.attempts.peek(id)) await this.attempts.loadBy('operation', [operation]);
+    return this.attempts.peek(id);
+  }
+
+  /** Adds `change` to the count of the operations that arrived in this one's minute and have `status`. */
+  tally({ createdAt, route, listed }: Operation, status: Status, change: number): void {
+    const empty = { minute: minuteOf(createdAt), route, status, count: 0, listed: 0 };
+    const tally = this.tallies.peek(mappings.tallyId(empty)) ?? this.tallies.put(empty);
+    tally.count += change;
+    tally.listed += listed * change;
+    if (!listed) countUnlisted(this.routes.get(route), status, change);
+    if (tally.count === 0 && tally.listed === 0) this.tallies.remove(tally);
+  }
+
+  offer(entry: QueueEntry): void {
+    this.offered.push(entry);
+    this.routes.get(entry.route).lanes[entry.lane] += 1;
+  }
+
+  putBack(entry: QueueEntry): void {
+    this.returned.push(entry);
+    this.routes.get(entry.route).lanes[entry.lane] += 1;
+  }
+
+  async take(route: RouteState, lane: Lane, limit: number, admit?: Admit): Promise<number[]> {
+    let ids = await this.takeUnsaved(route, lane, limit, admit);
+    if (!ids) {
+      await this.saveQueue();
+      ids = await this.database.queue.take(this.sql, route.id, lane, limit, this.now, admit);
+    }
+    route.lanes[lane] -= ids.length;
+    return ids;
+  }
+
+  release(operation: number): void {
+    this.released.push(operation);
+  }
+
+  bringForward(route: RouteState, lane: Lane, by: number): Promise<void> {
+    return this.database.queue.bringForward(this.sql, route.id, lane, by, this.now);
+  }
+
+  async nextDue(route: RouteState, lane: Lane): Promise<number | undefined> {
+    await this.saveQueue();
+    return this.database.queue.nextDue(this.sql, route.id, lane);
+  }
+
+  findLost(held: Operation[]): Promise<number[]> {
+    return this.database.queue.findLost(this.sql, held, this.now);
+  }
+
+  /** A route that keeps up has nothing in its lane but what this transaction has offered. */
+  private async takeUnsaved(
+    { id, lanes }: RouteState,
+    lane: Lane,
+    limit: number,
+    admit?: Admit,
+  ): Promise<number[] | undefined> {
+    if (lanes[lane] > limit) return undefined;
+    const isDue = (entry: QueueEntry): boolean => entry.route === id && entry.lane === lane && entry.dueAt === this.now;
+    const due = this.offered.filter(isDue).map(({ operation }) => operation);
+    if (due.length < lanes[lane]) return undefined;
+    due.sort((a, b) => a - b);
+    const taken = admit ? due.slice(0, await admit(due)) : due;
+    const last = taken.at(-1) ?? 0;
+    this.offered = this.offered.filter((entry) => !isDue(entry) || entry.operation > last);
+    return taken;
+  }
+
+  private async saveQueue(): Promise<void> {
+    const { offered, returned, released } = this;
+    [this.offered, this.returned, this.released] = [[], [], []];
+    if (released.length) await this.database.queue.release(this.sql, released);
+    if (returned.length) await this.database.queue.putBack(this.sql, returned, this.now);
+    if (offered.length) await this.database.queue.offer(this.sql, offered, this.now);
+  }
+
+  private *changes(): Generator<CompiledQuery> {
+    for (const rows of this.tables.values()) yield* rows.changes();
+  }
+}

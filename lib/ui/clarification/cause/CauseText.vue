@@ -1,0 +1,13 @@
+<!-- A cause, with the target's own words first. -->
+<script setup lang="ts">
+import type { CaseView } from '../../../model/api/views';
+
+defineProps<{ of: Pick<CaseView, 'cause' | 'said'> }>();
+</script>
+
+<template>
+  <span class="cause-text">
+    <span class="clamped">{{ of.said?.text ?? of.cause }}</span>
+    <span v-if="of.said" class="muted small">{{ ' ' }}{{ of.said.context }}</span>
+  </span>
+</template>

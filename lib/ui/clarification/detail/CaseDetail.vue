@@ -1,0 +1,139 @@
+<script setup lang="ts">
+import { computed, useTemplateRef, watch } from 'vue';
+import { hasRecord, isAboutRun } from '../../../model/cases/cases';
+import { useContext } from '../../app/context';
+import { useLiveDetail } from '../../client/live-detail';
+import DetailLink from '../../parts/DetailLink.vue';
+import LoadState from '../../parts/LoadState.vue';
+import Moment from '../../parts/Moment.vue';
+import NodeLink from '../../parts/NodeLink.vue';
+import RecordSection from '../../parts/RecordSection.vue';
+import Reply from '../../parts/Reply.vue';
+import { recordText } from '../../parts/record-text';
+import CaseBadge from '../CaseBadge.vue';
+import CaseActions from '../actions/CaseActions.vue';
+import CreateRule from '../actions/CreateRule.vue';
+import ShrunkActions from '../actions/ShrunkActions.vue';
+import UnkeptActions from '../actions/UnkeptActions.vue';
+import Difference from '../cause/Difference.vue';
+import NearMissNote from '../cause/NearMissNote.vue';
+import CaseComment from './CaseComment.vue';
+import CaseOutlook from './CaseOutlook.vue';
+import CaseOwner from './CaseOwner.vue';
+import CaseStanding from './CaseStanding.vue';
+import CaseTrail from './CaseTrail.vue';
+import WaitingBehind from './WaitingBehind.vue';
+
+const { id } = defineProps<{ id: number }>();
+const { api, can, t } = useContext();
+const live = useLiveDetail(
+  id,
+  () => api.get(`cases/${id}`),
+  (page) => api.get('cases', page),
+);
+const detail = live.data;
+const ofRun = computed(() => isAboutRun(detail.value?.error.code ?? ''));
+const headline = useTemplateRef('headline');
+
+// The buttons go when the case stops being open, and would take the keyboard's focus with them.
+watch(
+  () => detail.value?.status,
+  (_, before) => before === 'open' && headline.value?.focus(),
+  { flush: 'post' },
+);
+</script>
+
+<template>
+  <div class="sheet-body stack loose">
+    <LoadState :live="live" />
+    <template v-if="detail">
+      <div ref="headline" class="row headline" tabindex="-1">
+        <strong>{{ detail.key ?? detail.routeName }}</strong>
+        <CaseBadge :item="detail" />
+      </div>
+      <CaseStanding :detail="detail" />
+
+      <section class="cause-box stack tight" :class="detail.status === 'open' ? 'orange' : 'grey'">
+        <h3>{{ t('case.cause') }}</h3>
+        <p class="lead">{{ detail.said?.text ?? detail.cause }}</p>
+        <p v-if="detail.said" class="muted">{{ detail.said.context }}</p>
+        <Reply
+          v-if="detail.reply && !detail.cause.includes(detail.reply.text.replace(/\s+/g, ' '))"
+          :reply="detail.reply"
+        />
+        <NearMissNote v-if="detail.nearMiss" :near-miss="detail.nearMiss" />
+        <div v-if="detail.status === 'open' && detail.error.code === 'no-match'" class="row optional">
+          <CreateRule :id="id" />
+        </div>
+        <details>
+          <summary>{{ t('technical') }}</summary>
+          <dl class="facts">
+            <dt>{{ t('technical.code') }}</dt>
+            <dd>
+              <code>{{ detail.error.code }}</code>
+            </dd>
+            <dt>{{ t('technical.class') }}</dt>
+            <dd>
+              <code>{{ detail.error.class }}</code> {{ t(`class.${detail.error.class}`) }}
+            </dd>
+            <dt>{{ t('technical.routeId') }}</dt>
+            <dd>
+              <code>{{ detail.route }}</code>
+            </dd>
+          </dl>
+        </details>
+      </section>
+      <p v-if="detail.status === 'open' && detail.steps.length">
+        <span class="muted">{{ t('case.steps') }}: </span>{{ detail.steps.join(' → ') }}
+        <span v-if="detail.error.code !== 'approval'" class="muted"> · {{ t('case.steps.text') }}</span>
+      </p>
+      <CaseOutlook
+        v-else-if="detail.status === 'open' && hasRecord(detail.error.code)"
+        :id="id"
+        :known="detail.cause"
+      />
+      <component
+        :is="ofRun ? ShrunkActions : hasRecord(detail.error.code) ? CaseActions : UnkeptActions"
+        v-if="can('dispatch.clarification.write', detail.route)"
+        :detail="detail"
+      />
+      <WaitingBehind :detail="detail" />
+
+      <dl class="facts">
+        <dt>{{ t('owner') }}</dt>
+        <dd><CaseOwner :detail="detail" /></dd>
+        <dt>{{ t('route') }}</dt>
+        <dd><NodeLink :id="detail.route" :name="detail.routeName" /></dd>
+        <template v-if="detail.node">
+          <dt>{{ t('node.failing') }}</dt>
+          <dd><NodeLink :id="detail.node.id" :name="detail.node.name || detail.node.type" /></dd>
+        </template>
+        <dt>{{ t('case.opened') }}</dt>
+        <dd><Moment :at="detail.createdAt" full /></dd>
+        <dt>{{ t('view.history') }}</dt>
+        <dd><DetailLink :id="detail.operation" kind="operation" /></dd>
+      </dl>
+      <section v-if="detail.edited" class="stack tight">
+        <h3>{{ t('edit.difference') }}</h3>
+        <Difference :before="recordText(detail.record)" :after="recordText(detail.edited)" />
+      </section>
+      <RecordSection
+        v-if="detail.atStep"
+        :record="detail.atStep"
+        :title="t('record.atStep', { step: detail.steps.at(-1) ?? '' })"
+        :name="`case-${id}-step`"
+      />
+      <RecordSection
+        v-if="!ofRun"
+        :record="detail.record"
+        :title="t(detail.edited || detail.atStep ? 'record.original' : 'record')"
+        :name="`case-${id}`"
+      />
+      <section class="stack tight">
+        <h3>{{ t('trail') }}</h3>
+        <CaseTrail :detail="detail" />
+        <CaseComment v-if="can('dispatch.clarification.write', detail.route)" :id="id" />
+      </section>
+    </template>
+  </div>
+</template>

@@ -1,0 +1,64 @@
+<script setup lang="ts">
+import type { CauseGroupView } from '../../../model/api/views';
+import { hasRecord } from '../../../model/cases/cases';
+import { useContext } from '../../app/context';
+import { useLive } from '../../client/live';
+import EmptyState from '../../parts/EmptyState.vue';
+import Icon from '../../parts/Icon.vue';
+import LoadState from '../../parts/LoadState.vue';
+import CreateRule from '../actions/CreateRule.vue';
+import CauseText from '../cause/CauseText.vue';
+import FoundValue from '../cause/FoundValue.vue';
+import type { BulkRequest } from './bulk';
+
+const emit = defineEmits<{ request: [request: BulkRequest] }>();
+const { api, place, can, t, number, shortMoment } = useContext();
+const live = useLive(() => api.get('cases/groups', { route: place.filters.route }), {
+  dependsOn: () => place.filters.route,
+});
+const groups = live.data;
+
+function request(
+  action: BulkRequest['action'],
+  { route, group, count, cause, said, nearMiss, newest }: CauseGroupView,
+): void {
+  const cases = { filter: { route, cause: group } };
+  emit('request', { action, count, cause, said, nearMiss, newest, cases, upTo: newest });
+}
+</script>
+
+<template>
+  <LoadState :live="live" />
+  <ul v-if="groups?.items.length" class="lines groups" :aria-label="t('cases.byCause')">
+    <li v-for="group in groups.items" :key="`${group.route} ${group.group}`">
+      <span class="count orange">{{ number(group.count) }}</span>
+      <div>
+        <button class="opener" @click="place.filter({ cause: group.group, route: group.route, by: '' })">
+          <CauseText :of="group" />
+          <FoundValue v-if="group.nearMiss" :near-miss="group.nearMiss" :count="group.count" />
+        </button>
+        <p class="muted small">
+          <template v-if="group.count > 1 && !group.nearMiss && group.code !== 'approval'"
+            >{{ t('group.newest') }} ·</template
+          >
+          {{ group.routeName }} · {{ shortMoment(group.firstAt) }}
+          <template v-if="shortMoment(group.lastAt) !== shortMoment(group.firstAt)"
+            >– {{ shortMoment(group.lastAt) }}</template
+          >
+        </p>
+      </div>
+      <div class="row optional">
+        <CreateRule v-if="group.code === 'no-match'" :id="group.newest" />
+        <template v-if="can('dispatch.clarification.write', group.route)">
+          <button v-if="group.code !== 'approval' && hasRecord(group.code)" @click="request('reprocess', group)">
+            <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
+          </button>
+          <button @click="request('close', group)">
+            {{ t(group.code === 'approval' ? 'bulk.reject.all' : 'bulk.close.all') }}
+          </button></template
+        >
+      </div>
+    </li>
+  </ul>
+  <EmptyState v-else-if="groups" icon="check" colour="green" :title="t('cases.empty')" :text="t('cases.empty.text')" />
+</template>

@@ -1,0 +1,256 @@
+// Turns arrivals into operations.
+import { stampVersion } from '../../document/values/version';
+import { problem, ProblemError, type Problem } from '../../model/problems/problem';
+import type { Arrival, Receipt } from '../../model/protocol/arrivals';
+import type { Acceptance } from '../../model/protocol/commands';
+import { isForeignTo } from '../../model/records/teams';
+import { ageOf, type Operation } from '../../model/work/operations';
+import { noteHeard } from '../alerts/silent-senders';
+import { openCase } from '../cases/cases';
+import { takeEarlierPart } from '../cases/resent-parts';
+import { loadPredecessors } from '../deploy/succession';
+import { createOperation, inheritedFrom, type Source } from '../operations/create';
+import { changeDetail, encodeDetail } from '../operations/detail';
+import { finish, finishHandOver } from '../operations/finish';
+import { mergeSearchValues, valuesForChild, valuesOfBatch } from '../operations/search-values';
+import { enqueue, unlist } from '../operations/status';
+import { keyQueueId, operationAt } from '../ordering/key-queues';
+import { joinKeyQueue } from '../ordering/newer-wins';
+import { judgeRunRecord, rememberRunRecord } from '../runs/run-records';
+import { noteOtherRecord } from '../runs/source-keys';
+import { beginWait } from '../steps/waits';
+import type { Command, Transaction } from '../transaction';
+import { childRowIds, familyOf, findEarlierChild, rememberChild, type Family } from './children';
+import { checkDelivery, deliveryRowIds, rememberDelivery } from './duplicates';
+import { checkInSequence } from './sequences';
+
+export function* withChildren(arrivals: Iterable<Arrival>): Generator<Arrival> {
+  for (const arrival of arrivals) {
+    yield arrival;
+    if (arrival.children) yield* withChildren(arrival.children);
+  }
+}
+
+export async function loadFor({ ledger }: Transaction, arrivals: Arrival[]): Promise<void> {
+  const all = [...withChildren(arrivals)];
+  const routes = [...new Set(all.map(({ route }) => route))];
+  await ledger.routes.load(routes);
+  await loadPredecessors(ledger, routes);
+  await ledger.deliveries.load(all.flatMap((arrival) => deliveryRowIds(ledger, arrival)));
+  const onRoutes = all.filter(({ route }) => ledger.routes.get(route).kind === 'route');
+  const keyQueues = await ledger.keyQueues.load(onRoutes.map(keyQueueId));
+  await ledger.loadOperations(keyQueues.map(({ tail }) => tail));
+  await ledger.sourceKeys.load(onRoutes.filter(({ route }) => ledger.routes.get(route).hasRuns).map(keyQueueId));
+}
+
+/** Puts a new operation into its key queue or its route's queue. */
+async function place(
+  transaction: Transaction,
+  operation: Operation,
+  { child }: Arrival,
+  { reprocesses, asks }: Source,
+): Promise<void> {
+  const { ledger } = transaction;
+  const { key, run, version } = operation;
+  const { kind, policy } = ledger.routes.get(operation.route);
+  // The parts of one list have one age. Where only the latest counts, their place in the list says which that is.
+  if (policy.order === 'latest' && child?.order) {
+    operation.version ??= stampVersion(`${ageOf(operation)} ${child.order.list}`, String(child.order.index));
+  }
+  if (key !== null && kind === 'route' && (policy.order !== 'none' || run !== null || version !== null)) {
+    await joinKeyQueue(transaction, operation, key, { replaced: reprocesses?.operation, asks });
+  } else if (operation.status === 'queued') enqueue(ledger, operation);
+}
+
+/** Returns the problem of the first child that has become a case. */
+async function storeChildren(
+  transaction: Transaction,
+  parent: Operation,
+  children: Arrival[],
+  { manual, awaited, asks, sending, run, reading }: Source,
+): Promise<Problem | undefined> {
+  const source = {
+    ...inheritedFrom(transaction, parent),
+    parent: parent.id,
+    manual,
+    awaited,
+    asks,
+    sending,
+    run,
+    reading,
+  };
+  const family = children.some(({ child }) => child) ? await familyOf(transaction.ledger, parent) : undefined;
+  let first: Problem | undefined;
+  for (const child of children) {
+    const receipt = await storeArrival(transaction, child, source, family);
+    first ??= receipt.problem;
+  }
+  return first;
+}
+
+/** The arrival as a case. What a dispatch has planned for its targets is dropped, and planned anew at Reprocess. */
+function inDoubt(arrival: Arrival, cause: Problem): Arrival {
+  return { ...arrival, status: 'clarification', cause: { problem: cause }, children: undefined };
+}
+
+/** Stores one arrival with its children. Call `loadFor` with it first. */
+export async function storeArrival(
+  transaction: Transaction,
+  given: Arrival,
+  source: Source,
+  family?: Family,
+): Promise<Receipt> {
+  const { ledger } = transaction;
+  // What a person sends again says nothing about the sender.
+  if (source.reading || !(source.manual || source.reprocesses)) noteHeard(transaction, ledger.routes.get(given.route));
+  const record = given.record ?? ledger.bodies.get(ledger.operations.get(source.parent ?? 0).body).record;
+  const earlier = family && (await findEarlierChild(ledger, family, given, record));
+  if (typeof earlier === 'number') return { operation: earlier, status: 'duplicate' };
+
+  const { reading } = source;
+  const verdict = reading && (await judgeRunRecord(transaction, given, record, reading));
+  if (verdict?.isRepeat) return { operation: source.parent ?? 0, status: 'duplicate' };
+
+  // A run's record is known by its key and content. A delivery id would hide its later changes.
+  const delivery =
+    given.delivery === undefined || reading ? undefined : await checkDelivery(ledger, given, record, source);
+  const doubt = earlier ?? delivery?.conflict ?? verdict?.conflict;
+  const arrival = doubt && given.status !== 'skipped' ? inDoubt(given, doubt) : given;
+  const replaced = source.reprocesses?.operation;
+  const original = delivery?.original;
+  const origin = replaced?.id ?? original;
+  const parent = source.detail && origin === undefined ? await operationAt(ledger, source.parent ?? null) : undefined;
+  const repeated = parent && (await takeEarlierPart(ledger, parent, arrival));
+  if (repeated) unlist(ledger, repeated);
+  const batch = arrival.child?.batch?.operations ?? [];
+  const giver = source.searchValues && !replaced ? ledger.operations.peek(source.parent ?? null) : undefined;
+  let searchValues = giver
+    ? valuesForChild(ledger, giver, arrival, record, source.searchValues ?? '')
+    : source.searchValues;
+  if (batch.length > 1) searchValues = await valuesOfBatch(ledger, arrival.route, batch, searchValues);
+  const own = searchValues === source.searchValues ? source : { ...source, searchValues };
+  const operation = createOperation(transaction, arrival, own, origin ?? repeated?.id ?? null);
+  if (batch.length > 1) changeDetail(operation, (detail) => void (detail.joined = true));
+  if (family) await rememberChild(ledger, family, arrival, operation.id);
+  if (delivery) rememberDelivery(ledger, operation, delivery, source);
+
+  if (reading) ledger.routes.get(operation.route).hasRuns = true;
+  const skipped =
+    original !== undefined
+      ? 'duplicate'
+      : arrival.status === 'skipped'
+        ? (arrival.reason ?? 'condition')
+        : verdict?.skip;
+  if (skipped) await finish(transaction, operation, 'skipped', skipped);
+  else {
+    if (arrival.cause) openCase(transaction, operation, arrival.cause);
+    if (operation.detail !== null && arrival.status !== 'completed') await beginWait(transaction, operation);
+    // A second record under one key must neither replace the first nor hold it up.
+    if (arrival.status !== 'completed' && !verdict?.conflict) await place(transaction, operation, arrival, source);
+  }
+  if (verdict) rememberRunRecord(ledger, operation, verdict, reading);
+  else if (ledger.routes.get(operation.route).sources) await noteOtherRecord(ledger, operation);
+  if (original !== undefined) return { operation: original, status: 'duplicate' };
+  if (operation.status === 'skipped') return { operation: operation.id, status: 'skipped' };
+
+  const childProblem = arrival.children && (await storeChildren(transaction, operation, arrival.children, source));
+  if (arrival.status === 'completed') finishHandOver(transaction, operation);
+  const ownCause =
+    operation.status === 'clarification' ? ledger.cases.peek(operation.caseId)?.detail.problem : undefined;
+  const cause = ownCause ?? childProblem;
+  return cause
+    ? { operation: operation.id, status: 'clarification', problem: cause }
+    : { operation: operation.id, status: 'accepted' };
+}
+
+/** Stores the arrivals that a stored record has made once more. The first stands for the earlier operation. */
+export async function storeAgain(
+  transaction: Transaction,
+  arrivals: Arrival[],
+  reprocesses: Source['reprocesses'],
+  source: Source,
+): Promise<Receipt[]> {
+  await loadFor(transaction, arrivals);
+  const receipts: Receipt[] = [];
+  for (const [index, arrival] of arrivals.entries()) {
+    receipts.push(await storeArrival(transaction, arrival, index === 0 ? { ...source, reprocesses } : source));
+  }
+  return receipts;
+}
+
+export function checkRoom({ ledger, maxWaiting }: Transaction, arrivals: Arrival[]): void {
+  let needed = 0;
+  for (const { status } of withChildren(arrivals)) if (status === 'queued') needed += 1;
+  if (needed > 0 && ledger.totals.waiting + needed > maxWaiting) {
+    throw new ProblemError(problem('system', 'store-full', { limit: maxWaiting, needed }));
+  }
+}
+
+async function findFamily({ ledger }: Transaction, id: number | undefined): Promise<Family | undefined> {
+  const parent = id === undefined ? undefined : await ledger.findOperation(id);
+  return parent && familyOf(ledger, parent);
+}
+
+/** What a dispatch hands over through other nodes belongs to the dispatch's run. */
+function runOfHandOver({ ledger }: Transaction, parent: Operation): Source {
+  const run = ledger.routes.get(parent.route).kind === 'dispatch' ? ledger.runs.peek(parent.run) : undefined;
+  if (!run || parent.origin !== null) return { run: run?.id };
+  return { run: run.id, reading: { run, request: 0, firstRequest: 0, readAt: ageOf(parent) + 1, repeats: 0 } };
+}
+
+/** An alert repeats its case's record, and so must be found, and erased, with that. */
+function ofAlert({ ledger }: Transaction, alert: NonNullable<Acceptance['alert']>, arrivals: Arrival[]): Source {
+  const { listeners, values, quoted, teams } = alert;
+  const isForeign = arrivals.some(({ route }) => isForeignTo(teams, ledger.routes.get(route).team));
+  const others = isForeign ? values : [...values, ...quoted];
+  return {
+    detail: listeners.length > 0 ? encodeDetail({ alertOf: listeners }) : null,
+    searchValues: mergeSearchValues(others.length > 0 ? { fields: [], others } : undefined),
+  };
+}
+
+/** Whether the cases that a message tells of have been erased while it was on its way. */
+async function isErased({ ledger }: Transaction, operations: number[] = []): Promise<boolean> {
+  await ledger.loadOperations(operations);
+  return operations.length > 0 && !operations.some((id) => ledger.operations.peek(id));
+}
+
+/** Stores the arrivals of one message, all or none. */
+export const accept: Command<'accept'> = {
+  async prepare(transaction, acceptances) {
+    const { ledger } = transaction;
+    await loadFor(
+      transaction,
+      acceptances.flatMap(({ arrivals }) => arrivals),
+    );
+    const ofAttempts = acceptances.filter(({ parent }) => parent !== undefined);
+    await ledger.loadOperations([
+      ...ofAttempts.map(({ parent }) => parent ?? null),
+      ...acceptances.flatMap(({ alert }) => alert?.operations ?? []),
+    ]);
+    const rows: (string | null)[][] = [];
+    for (const { parent, arrivals } of ofAttempts) {
+      const family = await findFamily(transaction, parent);
+      if (family) rows.push(arrivals.flatMap((arrival) => childRowIds(ledger, family, arrival)));
+    }
+    await ledger.deliveries.load(rows.flat());
+  },
+
+  async apply(transaction, { arrivals, sequence, alert, parentRoute: _parentRoute, published: _published, ...source }) {
+    if (alert && (await isErased(transaction, alert.operations)))
+      return arrivals.map(() => ({ operation: 0, status: 'skipped' }));
+    // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
+    if (!source.parent) checkInSequence(transaction, sequence, () => checkRoom(transaction, arrivals));
+    const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);
+    const inherited = family
+      ? { ...source, ...inheritedFrom(transaction, family.parent), ...runOfHandOver(transaction, family.parent) }
+      : {
+          sending: `#${transaction.ledger.peekId('operations')}`,
+          ...source,
+          ...(alert && ofAlert(transaction, alert, arrivals)),
+        };
+    const receipts: Receipt[] = [];
+    for (const arrival of arrivals) receipts.push(await storeArrival(transaction, arrival, inherited, family));
+    return receipts;
+  },
+};

@@ -1,0 +1,122 @@
+// Recognises a message that its sender has delivered before. A delivery id must never hide a different record.
+import { excerpt, problem, type Problem } from '../../model/problems/problem';
+import type { Arrival } from '../../model/protocol/arrivals';
+import { scopedId } from '../../model/work/ids';
+import { ageOf, detailOf, type Operation } from '../../model/work/operations';
+import type { Ledger } from '../../store/ledger/ledger';
+import type { Delivery } from '../../store/tables';
+import { predecessorsOf } from '../deploy/succession';
+import type { Source } from '../operations/create';
+import { digestOf, isSameRecord } from './same-record';
+
+export interface DeliveryCheck {
+  /** The operation that it repeats. */
+  original?: number;
+  /** Another record has come under its id. */
+  conflict?: Problem;
+  /** The names under which to remember it. */
+  names: string[];
+}
+
+const nameOf = ({ delivery, position = '' }: Arrival): string => `id ${delivery}${position}`;
+
+export const deliveryRowId = (route: string, arrival: Arrival): string => scopedId(route, nameOf(arrival));
+
+export function deliveryRowIds(ledger: Ledger, arrival: Arrival): string[] {
+  if (arrival.delivery === undefined) return [];
+  const routes = [arrival.route, ...predecessorsOf(ledger, arrival.route).map(({ id }) => id)];
+  return routes.map((route) => deliveryRowId(route, arrival));
+}
+
+interface Delivered {
+  row: Delivery;
+  operation: Operation;
+}
+
+/** `since` is the id of the first operation that counts. */
+async function findDelivered(
+  ledger: Ledger,
+  route: string,
+  name: string,
+  since: number,
+): Promise<Delivered | undefined> {
+  for (const { id, upTo } of [{ id: route, upTo: Infinity }, ...predecessorsOf(ledger, route).toReversed()]) {
+    const row = await ledger.deliveries.find(scopedId(id, name));
+    const operation = row && (await ledger.findOperation(row.operation));
+    if (operation && ageOf(operation) <= upTo && operation.id >= since) return { row, operation };
+  }
+  return undefined;
+}
+
+/** Where the search for the next of several equal records begins, so that thousands of them take linear time. */
+const nextTwin = new WeakMap<Ledger, Map<string, number>>();
+
+/**
+ * The records of one request may come in another order next time, so each is also known by its content. Equal ones are
+ * numbered, and each sending uses up a number once. Returns the first that this sending has not used.
+ */
+async function findByContent(
+  ledger: Ledger,
+  { route, delivery }: Arrival,
+  record: string,
+  { sending, since }: { sending: string | undefined; since: number },
+): Promise<{ name: string; found: Delivered | undefined }> {
+  const content = `record ${digestOf(record)} ${delivery}`;
+  const hints = nextTwin.get(ledger) ?? new Map<string, number>();
+  const hint = `${route} ${sending} ${content}`;
+  nextTwin.set(ledger, hints);
+  for (let twin = hints.get(hint) ?? 0; ; twin++) {
+    const name = `${twin} ${content}`;
+    const found = await findDelivered(ledger, route, name, since);
+    if (found && found.row.part === sending) continue;
+    if (sending !== undefined) hints.set(hint, twin);
+    return { name, found };
+  }
+}
+
+/** `record` is the arrival's own, or the one that it shares with its parent. */
+export async function checkDelivery(
+  ledger: Ledger,
+  arrival: Arrival,
+  record: string,
+  { age, sending, reprocesses, detail = null }: Source,
+): Promise<DeliveryCheck> {
+  const { route, delivery, position, child } = arrival;
+  const name = nameOf(arrival);
+  // What a person sends again is no repeat of its first sending.
+  const since = detailOf({ detail }).resend?.operation ?? 0;
+  // The operation that the arrival replaces, or its earlier form on a predecessor.
+  const isOwn = (found: Operation): boolean =>
+    found === reprocesses?.operation || (reprocesses !== undefined && found.route !== route && ageOf(found) === age);
+  const first = (await findDelivered(ledger, route, name, since))?.operation;
+  const isKnown = first !== undefined && !isOwn(first);
+  if (!position && !isKnown) return { names: [name] };
+  if (!position && first && (await isSameRecord(ledger, arrival, record, first)))
+    return { original: first.id, names: [] };
+
+  const { name: byContent, found } = await findByContent(ledger, arrival, record, { sending, since });
+  // Children of one message share its delivery id. `children.ts` has found that this one is new.
+  if (isKnown && child && position && ageOf(first) === age) return { names: found ? [] : [byContent] };
+  // Without `sending`, equal content may be a sibling's, unless the position shows that the request has come before.
+  if (found && !isOwn(found.operation) && (sending !== undefined || isKnown)) {
+    found.row.part = sending ?? null;
+    return { original: found.operation.id, names: [] };
+  }
+  if (!isKnown) return { names: [name, byContent] };
+  if (position && (await isSameRecord(ledger, arrival, record, first))) return { original: first.id, names: [] };
+  if (reprocesses) return { names: [byContent] };
+  const conflict = problem('data', 'delivery-id-reused', { value: excerpt(delivery ?? '', 60), id: first.id });
+  return { names: [byContent], conflict };
+}
+
+export function rememberDelivery(
+  ledger: Ledger,
+  { id, route }: Operation,
+  { names }: DeliveryCheck,
+  { sending }: Source,
+): void {
+  for (const name of names) {
+    const part = name.startsWith('id ') ? null : (sending ?? null);
+    ledger.deliveries.put({ id: scopedId(route, name), operation: id, part });
+  }
+}

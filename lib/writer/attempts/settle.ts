@@ -1,0 +1,250 @@
+// What follows from the end of an attempt.
+import { problem } from '../../model/problems/problem';
+import { problemTraits } from '../../model/problems/traits';
+import type { HeldAttempt } from '../../model/protocol/batch';
+import type { Settlement } from '../../model/protocol/commands';
+import { retryDelay } from '../../model/work/backoff';
+import {
+  attemptsAtStep,
+  detailOf,
+  isFinished,
+  type Activity,
+  type CaseCause,
+  type Operation,
+  type Outcome,
+  type Result,
+} from '../../model/work/operations';
+import { DURATION_BUCKETS } from '../../model/work/routes';
+import { openCase } from '../cases/cases';
+import { changeDetail } from '../operations/detail';
+import { finish, finishHandOver, isWithdrawn } from '../operations/finish';
+import { CRASHES_UNTIL_CASE, enqueue, setStatus } from '../operations/status';
+import { keyQueueOf, loadKeyQueues } from '../ordering/key-queues';
+import { skipIfSuperseded, yieldToOlder } from '../ordering/newer-wins';
+import { noteSent } from '../ordering/sent';
+import { endSignalUses } from '../steps/signal-uses';
+import { noteActed, passStep, raiseLateFailure } from '../steps/steps';
+import { noteFailure, noteReply } from '../targets/outage';
+import type { Command, Transaction } from '../transaction';
+import { leftKeyUnused, mayHaveReachedTarget, mayHaveUsedKey } from './effects';
+
+const isUnderWay = (operation: Operation | undefined, attempt: number): boolean =>
+  operation?.status === 'running' && operation.attempts === attempt;
+
+async function logAttempt(
+  { ledger }: Transaction,
+  operation: Operation,
+  { result, output, waited = 0 }: Pick<Settlement, 'result' | 'output' | 'waited'>,
+): Promise<void> {
+  const { outcome, recordWords: _recordWords, handedOver: _handedOver, ...detail } = result;
+  const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
+  if (keyQueue && mayHaveReachedTarget(result)) noteSent(keyQueue, operation);
+  if (operation.detail !== null && mayHaveUsedKey(result)) noteActed(operation);
+  ledger.release(operation.id);
+  const startedAt = waited > 0 ? Math.min(operation.updatedAt + waited, ledger.now) : operation.updatedAt;
+  ledger.attempts.put({
+    operation: operation.id,
+    number: operation.attempts,
+    startedAt,
+    endedAt: ledger.now,
+    outcome,
+    snapshot: operation.snapshot,
+    detail: Object.keys(detail).length > 0 ? detail : null,
+    output: output ?? null,
+  });
+  const route = ledger.routes.get(operation.route);
+  if (outcome === 'retry' || outcome === 'unknown') route.lastFailure = result.problem;
+  if (outcome === 'unknown') return;
+  const { durations } = route;
+  const took = Math.max(0, ledger.now - startedAt);
+  const within = DURATION_BUCKETS.findIndex((bound) => took <= bound * 1000);
+  const bucket = within === -1 ? DURATION_BUCKETS.length : within;
+  durations.buckets[bucket] = (durations.buckets[bucket] ?? 0) + 1;
+  durations.sum += took;
+}
+
+/**
+ * `next` is the time of the retry, or the cause of a case. An operation that was superseded or cancelled while it ran
+ * is skipped instead.
+ */
+async function retryOrOpenCase(
+  transaction: Transaction,
+  operation: Operation,
+  next: number | CaseCause,
+): Promise<void> {
+  const { ledger } = transaction;
+  if (await skipIfSuperseded(transaction, operation)) return;
+  if (typeof next !== 'number') openCase(transaction, operation, next);
+  else if (isWithdrawn(ledger, operation)) {
+    return finish(transaction, operation, 'skipped', 'cancelled');
+  } else {
+    setStatus(ledger, operation, 'retrying');
+    enqueue(ledger, operation, next);
+  }
+  await yieldToOlder(ledger, operation);
+}
+
+function caseCauseOf({
+  problem: cause = problem('flow', 'flow-chose-clarify'),
+  reply,
+  node,
+  recordWords,
+}: Result): CaseCause {
+  return { problem: cause, recordWords, ...(reply && { reply }), ...(node && { node }) };
+}
+
+async function afterFailure(
+  transaction: Transaction,
+  operation: Operation,
+  result: Result,
+): Promise<number | CaseCause> {
+  const { ledger } = transaction;
+  const { policy } = ledger.routes.get(operation.route);
+  const after = (delay: number): number => ledger.now + Math.max(delay, result.retryAfter ?? 0);
+  // During an outage the route paces the attempts, and at its end all of them are due.
+  if (await noteFailure(transaction, operation, result)) return after(policy.retryDelay);
+  operation.failures += 1;
+  if (operation.failures < policy.attempts || ledger.routes.get(operation.route).outage) {
+    return after(retryDelay(policy, operation.failures));
+  }
+  const caseCause = caseCauseOf(result);
+  const attempts = attemptsAtStep(operation);
+  const code = attempts === 1 ? 'attempt-failed' : 'attempts-exhausted';
+  return { ...caseCause, problem: problem(caseCause.problem.class, code, { attempts }, [caseCause.problem]) };
+}
+
+const onlyHandedOver = ({ handedOver, calls }: Activity): boolean => handedOver === true && !calls;
+
+async function goOnAfterSuccess(
+  transaction: Transaction,
+  operation: Operation,
+  { result, stepRecord }: Settlement,
+): Promise<void> {
+  if (result.step && stepRecord) await passStep(transaction, operation, result.step, stepRecord, leftKeyUnused(result));
+  else if (raiseLateFailure(transaction, operation)) return;
+  else if (result.outcome === 'completed' && onlyHandedOver(result)) {
+    finishHandOver(transaction, operation);
+    await endSignalUses(transaction.ledger, operation);
+  } else await finish(transaction, operation, result.outcome === 'skipped' ? 'skipped' : 'completed', result.reason);
+}
+
+async function end(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {
+  const { ledger } = transaction;
+  const { result } = settlement;
+  const { outcome } = result;
+  await logAttempt(transaction, operation, settlement);
+  operation.crashes = 0;
+  if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, ledger.now);
+  if (outcome === 'retry')
+    return retryOrOpenCase(transaction, operation, await afterFailure(transaction, operation, result));
+  // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
+  if (outcome === 'completed' || result.reply) noteReply(transaction, operation);
+  if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, caseCauseOf(result));
+  if (outcome === 'failed') return finish(transaction, operation, outcome, result.reason);
+  return goOnAfterSuccess(transaction, operation, settlement);
+}
+
+const isSuccess = (outcome: Outcome | undefined): boolean => outcome === 'completed' || outcome === 'skipped';
+
+/**
+ * Records a result that came after its attempt had ended. A late success completes the operation if the outcome was in
+ * doubt. A late failure revokes a success: the attempt had started work that tracking could not see.
+ */
+async function noteLate(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {
+  const { ledger } = transaction;
+  const { attempt } = settlement;
+  const { calls, omittedCalls, path, handedOver: _handedOver, recordWords, ...result } = settlement.result;
+  const ended = await ledger.findAttempt(operation.id, attempt);
+  if (!ended) return;
+  const cause = ended.detail?.problem?.code;
+  const inDoubt = ended.outcome === 'unknown' || problemTraits(ended.detail?.problem).outcomeInDoubt;
+  const earlier = ended.detail?.late;
+  const hadSucceeded = earlier ? earlier.outcome === 'completed' && inDoubt && !earlier.step : isSuccess(ended.outcome);
+  const takesBack = hadSucceeded && !isSuccess(result.outcome);
+  const changesResult =
+    takesBack || (!earlier && result.outcome !== 'unknown' && (inDoubt || ended.outcome !== result.outcome));
+  const late = changesResult ? { ...result, at: ledger.now } : earlier;
+  if (changesResult || calls)
+    ledger.attempts.put({ ...ended, detail: { ...ended.detail, ...(path && { calls, omittedCalls, path }), late } });
+  if (!changesResult) return;
+
+  if (takesBack) {
+    const caseCause = caseCauseOf({ ...result, recordWords });
+    const code = ended.detail?.step ? 'failed-after-step' : 'failed-after-completion';
+    const lateFailure = {
+      ...caseCause,
+      problem: problem(caseCause.problem.class, code, undefined, [caseCause.problem]),
+    };
+    const restsOnThatSuccess =
+      operation.status === 'completed' || (operation.status === 'skipped' && ended.outcome === 'skipped');
+    if (restsOnThatSuccess && !(earlier && operation.attempts !== attempt))
+      openCase(transaction, operation, lateFailure);
+    else if (operation.status === 'waiting') openCase(transaction, operation, lateFailure);
+    else if (!isFinished(operation.status) && ended.detail?.step) {
+      changeDetail(operation, (detail) => void (detail.lateFailure ??= lateFailure));
+    }
+    return;
+  }
+  // An attempt that was taken over from a frozen instance is no longer that instance's to decide.
+  const pending = operation.status === (cause === 'hand-over-timeout' ? 'clarification' : 'retrying');
+  const isOfThisStep = attempt > (detailOf(operation).checkpoint?.after ?? 0);
+  // A retry's queue entry cannot be withdrawn, so a late arrival at a step leaves the operation to that retry.
+  if (
+    inDoubt &&
+    cause !== 'process-died' &&
+    result.outcome === 'completed' &&
+    !result.step &&
+    pending &&
+    isOfThisStep
+  ) {
+    noteReply(transaction, operation);
+    await goOnAfterSuccess(transaction, operation, settlement);
+  }
+}
+
+/**
+ * For how many milliseconds the messages of an ended attempt may still act: until the retry is due, and not at all once
+ * a person may repeat or close the work. A hand-over that is only late may go on, and resolves its case.
+ */
+function timeLeft({ ledger }: Transaction, operation: Operation, { attempt, result }: Settlement): number {
+  if (isSuccess(result.outcome) || operation.reason === 'hand-over-timeout') return Infinity;
+  const waitsForRetry = operation.status === 'retrying' && operation.attempts === attempt;
+  return waitsForRetry ? (operation.dueAt ?? ledger.now) - ledger.now : 0;
+}
+
+/** Ends an attempt, and returns its `timeLeft`. Sending the same settlement again changes nothing. */
+export const settle: Command<'settle'> = {
+  async prepare({ ledger }, settlements) {
+    const ids = settlements.map(({ operation }) => operation);
+    await ledger.loadOperations(ids);
+    const inKeyQueue = await loadKeyQueues(ledger, ids);
+    await ledger.loadOperations(inKeyQueue.map(({ nextInLine }) => nextInLine));
+  },
+
+  async apply(transaction, settlement) {
+    const operation = transaction.ledger.operations.peek(settlement.operation);
+    if (!operation || (settlement.idempotencyKey ?? operation.idempotencyKey) !== operation.idempotencyKey) return 0;
+    await (isUnderWay(operation, settlement.attempt) ? end : noteLate)(transaction, operation, settlement);
+    return timeLeft(transaction, operation, settlement);
+  },
+};
+
+/** Repeats the attempts whose process has died. An operation whose attempts keep ending that way becomes a case. */
+export async function recoverLost(transaction: Transaction, held: HeldAttempt[]): Promise<void> {
+  const { ledger } = transaction;
+  await ledger.loadOperations(held.map(({ operation }) => operation));
+  // An instance that was frozen must not keep alive the attempt that has replaced its own.
+  const own = held.filter(({ operation, attempt }) => isUnderWay(ledger.operations.peek(operation), attempt));
+  const lost = await ledger.findLost(own.map(({ operation }) => ledger.operations.get(operation)));
+  await ledger.loadOperations(lost);
+  for (const id of lost) {
+    const operation = ledger.operations.peek(id);
+    if (operation?.status !== 'running') continue;
+    await logAttempt(transaction, operation, {
+      result: { outcome: 'unknown', problem: problem('system', 'process-died') },
+    });
+    operation.crashes += 1;
+    const crashCause = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
+    await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : ledger.now);
+  }
+}

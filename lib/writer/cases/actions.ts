@@ -1,0 +1,139 @@
+// What a person does about cases.
+import { checkOpen, isDeferred, type Case } from '../../model/cases/cases';
+import { problem, ProblemError } from '../../model/problems/problem';
+import type { Arrival, Receipt } from '../../model/protocol/arrivals';
+import { detailOf, pendingOutputOf, type Operation } from '../../model/work/operations';
+import { storeAgain } from '../accept/accept';
+import { mayHaveActedOn } from '../attempts/effects';
+import { inheritedFrom, type Source } from '../operations/create';
+import { changeDetail, encodeDetail } from '../operations/detail';
+import { finish } from '../operations/finish';
+import { advance, keyQueueOf, leave } from '../ordering/key-queues';
+import { keepsEveryRecord, overrule } from '../ordering/newer-wins';
+import { hasLostSignal } from '../steps/signal-uses';
+import { detailForReplacement } from '../steps/steps';
+import { endWait } from '../steps/waits';
+import type { Command, Transaction } from '../transaction';
+import { beginReprocessing, changeCase } from './cases';
+
+const LONGEST_TRAIL = 500;
+
+async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Operation]> {
+  const item = await ledger.cases.find(id);
+  checkOpen(item, id);
+  await ledger.loadOperations([item.operation]);
+  return [item, ledger.operations.get(item.operation)];
+}
+
+/** Stores the arrivals that replace an operation. The first takes over its position in the key queue. */
+export async function storeReplacements(
+  transaction: Transaction,
+  arrivals: Arrival[],
+  reprocesses: NonNullable<Source['reprocesses']>,
+  given: Source,
+): Promise<Receipt[]> {
+  const { operation } = reprocesses;
+  const source = { ...inheritedFrom(transaction, operation), parent: operation.parent, run: operation.run, ...given };
+  if (transaction.ledger.routes.get(operation.route).kind === 'dispatch') {
+    const pendingOutput = arrivals[0]?.route === operation.route ? pendingOutputOf(operation) : undefined;
+    source.detail = encodeDetail({ ...detailOf({ detail: source.detail ?? null }), pendingOutput });
+  }
+  const receipts = await storeAgain(transaction, arrivals, reprocesses, source);
+  await finish(transaction, operation, 'failed', 'reprocessed');
+  return receipts;
+}
+
+export const reprocess: Command<'reprocess'> = {
+  async apply(transaction, { id, arrivals, action, actor, fromStart }) {
+    const { ledger } = transaction;
+    const [item, operation] = await findOpen(transaction, id);
+    if (item.code === 'approval' && action === 'reprocessed' && !fromStart) {
+      throw new ProblemError(problem('data', 'approval-pending', { id }));
+    }
+    const next = ledger.peekId('operations');
+    beginReprocessing(transaction, item, next, { action, ...actor, operation: next });
+    // The same idempotency key lets the target recognise what it has processed already. After nothing but refusals it
+    // would only make the target repeat its old reply.
+    const idempotencyKey = (await mayHaveActedOn(ledger, operation)) ? operation.idempotencyKey : undefined;
+    const age = isDeferred(item) && keepsEveryRecord(ledger, operation) ? next : await overrule(ledger, operation);
+    const detail = detailForReplacement(operation, {
+      fromStart: fromStart || arrivals.length > 1,
+      renewsKey: true,
+      waitsAgain: await hasLostSignal(ledger, operation),
+      editedAs: action === 'edited' ? next : undefined,
+    });
+    const receipts = await storeReplacements(
+      transaction,
+      arrivals,
+      { operation, idempotencyKey },
+      { age, detail, manual: true },
+    );
+    return { item, receipts };
+  },
+};
+
+export const approve: Command<'approve'> = {
+  async apply(transaction, { id, actor }) {
+    const { ledger } = transaction;
+    const [item, operation] = await findOpen(transaction, id);
+    if (item.code !== 'approval') throw new ProblemError(problem('data', 'no-approval', { id }));
+    changeCase(transaction, item, 'resolved', { action: 'approved', ...actor });
+    const approval = { by: actor.user ?? null, at: new Date(ledger.now).toISOString(), note: actor.note ?? null };
+    changeDetail(operation, ({ checkpoint }) => {
+      if (checkpoint) checkpoint.approval = approval;
+    });
+    operation.manual = 1;
+    endWait(ledger, operation);
+    return item;
+  },
+};
+
+/** Takes a case out of its key queue. When it is reprocessed, it follows the records that have gone first. */
+export const defer: Command<'defer'> = {
+  async apply(transaction, { id, actor }) {
+    const { ledger } = transaction;
+    const [item, operation] = await findOpen(transaction, id);
+    if (isDeferred(item)) return item;
+    const keyQueue = await keyQueueOf(ledger, operation);
+    if (!keyQueue) throw new ProblemError(problem('data', 'case-holds-nothing', { id }));
+    await leave(ledger, keyQueue, operation);
+    await advance(ledger, keyQueue, operation);
+    changeCase(transaction, item, 'open', { action: 'deferred', ...actor });
+    return item;
+  },
+};
+
+export const close: Command<'close'> = {
+  async apply(transaction, { id, actor }) {
+    const [item, operation] = await findOpen(transaction, id);
+    await finish(transaction, operation, 'failed', 'closed', actor);
+    return item;
+  },
+};
+
+async function findCase({ ledger }: Transaction, id: number): Promise<Case> {
+  const item = await ledger.cases.find(id);
+  if (!item) throw new ProblemError(problem('data', 'case-not-found', { id }));
+  return item;
+}
+
+export const assign: Command<'assign'> = {
+  async apply(transaction, { id, to, actor }) {
+    const item = await findCase(transaction, id);
+    if (item.status !== 'reprocessing') checkOpen(item, id);
+    if (item.owner === to && !actor.note) return item;
+    item.owner = to;
+    changeCase(transaction, item, item.status, { action: 'assigned', ...actor, to });
+    return item;
+  },
+};
+
+export const comment: Command<'comment'> = {
+  async apply(transaction, { id, actor }) {
+    const item = await findCase(transaction, id);
+    if (item.detail.trail.length >= LONGEST_TRAIL)
+      throw new ProblemError(problem('data', 'trail-too-long', { limit: LONGEST_TRAIL }));
+    changeCase(transaction, item, item.status, { action: 'commented', ...actor });
+    return item;
+  },
+};

@@ -1,0 +1,88 @@
+// What a person does about work that its route will never take.
+import type { Arrival } from '../../model/protocol/arrivals';
+import { isBacklog, type Actor, type Operation } from '../../model/work/operations';
+import type { RouteState } from '../../model/work/routes';
+import { mayHaveActedOn } from '../attempts/effects';
+import { findRoute } from '../deploy/register';
+import { succeed } from '../deploy/succession';
+import { finish } from '../operations/finish';
+import { keyQueueId, keyQueueOf, operationAt } from '../ordering/key-queues';
+import { detailForReplacement } from '../steps/steps';
+import type { Command, Transaction } from '../transaction';
+import { storeReplacements } from './actions';
+import { beginReprocessing } from './cases';
+
+/** Each step of a move holds both routes for this many milliseconds, so they go on by themselves if it is cut off. */
+const HOLD = 10_000;
+
+/** Long enough to recall claims, or to close the next part of the backlog. */
+const SHORT_HOLD = 500;
+
+function holdShortly(route: RouteState, now: number): void {
+  route.heldUntil = Math.max(route.heldUntil ?? 0, now + SHORT_HOLD);
+}
+
+export const recallClaims: Command<'recallClaims'> = {
+  async apply({ ledger }, id) {
+    const route = await ledger.routes.find(id);
+    if (route?.ahead) holdShortly(route, ledger.now);
+    return { pending: route?.ahead !== undefined, lastId: ledger.peekId('operations') - 1 };
+  },
+};
+
+export const closeBacklog: Command<'closeBacklog'> = {
+  async apply(transaction, { ids, actor }) {
+    const { ledger } = transaction;
+    await ledger.loadOperations(ids);
+    const waiting = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ status }) => isBacklog(status));
+    for (const operation of waiting) await finish(transaction, operation, 'failed', 'closed', actor);
+    // Otherwise it would claim ahead from what is left.
+    for (const route of ledger.routes.all()) if ((route.heldUntil ?? 0) > ledger.now) holdShortly(route, ledger.now);
+    return waiting.length;
+  },
+};
+
+/** A case stays a case, with the same cause, so that it still holds up the later records of its key. */
+function moveCase(transaction: Transaction, operation: Operation, arrivals: Arrival[], actor: Actor): Arrival[] {
+  const { ledger } = transaction;
+  const item = ledger.cases.get(operation.caseId ?? 0);
+  const { trail: _trail, steps: _steps, since: _since, alertOf: _alertOf, ...cause } = item.detail;
+  const next = ledger.peekId('operations');
+  beginReprocessing(transaction, item, next, { action: 'moved', ...actor, operation: next });
+  return arrivals.map((arrival) => ({ ...arrival, status: 'clarification', cause }));
+}
+
+async function move(transaction: Transaction, operation: Operation, given: Arrival[], actor: Actor): Promise<void> {
+  const isCase = operation.status === 'clarification';
+  const keepsKey = !isCase || (await mayHaveActedOn(transaction.ledger, operation));
+  const arrivals = isCase ? moveCase(transaction, operation, given, actor) : given;
+  const detail = detailForReplacement(operation, { fromStart: arrivals.length > 1, renewsKey: isCase });
+  const idempotencyKey = keepsKey ? operation.idempotencyKey : undefined;
+  await storeReplacements(transaction, arrivals, { operation, idempotencyKey }, { manual: false, detail });
+}
+
+export const moveBacklog: Command<'moveBacklog'> = {
+  async apply(transaction, { from, to, gone, work, actor }) {
+    const { ledger } = transaction;
+    const [source, target] = [await findRoute(ledger, from), await findRoute(ledger, to)];
+    // Until all of a key's records have moved, none may begin on either route.
+    source.heldUntil = target.heldUntil = work && ledger.now + HOLD;
+    if (gone) await succeed(ledger, target, source);
+
+    const count = { moved: 0, deferred: 0 };
+    await ledger.loadOperations(work?.map(({ id }) => id) ?? []);
+    await ledger.keyQueues.load(ledger.operations.all().map(keyQueueId));
+    for (const { id, arrivals } of work ?? []) {
+      const operation = ledger.operations.peek(id);
+      const holdsKey = operation?.status === 'clarification' && operation.inLine;
+      if (!operation || !(isBacklog(operation.status) || holdsKey)) continue;
+      const head = await operationAt(ledger, (await keyQueueOf(ledger, operation))?.head ?? null);
+      if (head?.status === 'running') count.deferred += 1;
+      else {
+        await move(transaction, operation, arrivals, actor);
+        if (!holdsKey) count.moved += 1;
+      }
+    }
+    return count;
+  },
+};

@@ -1,0 +1,141 @@
+// A case follows its record: once reprocessed, it ends only with the last operation that the record has become.
+import { lastChangeOf, type Case, type CaseProgress, type CaseStatus, type TrailEntry } from '../../model/cases/cases';
+import { detailOf, type Actor, type CaseCause, type Operation } from '../../model/work/operations';
+import type { Ledger } from '../../store/ledger/ledger';
+import { setStatus } from '../operations/status';
+import type { Transaction } from '../transaction';
+import { causeGroup } from './cause-groups';
+
+type Ending = NonNullable<CaseProgress['ending']>;
+
+export function changeCase(
+  { ledger, announcements }: Transaction,
+  item: Case,
+  status: CaseStatus,
+  entry: Omit<TrailEntry, 'at'>,
+): void {
+  item.status = status;
+  item.updatedAt = ledger.now;
+  item.detail.trail.push({ at: ledger.now, ...entry });
+  if (status !== 'reprocessing') delete item.detail.progress;
+  announcements.push({ kind: 'case', item: structuredClone(item) });
+}
+
+/** The case now waits for its own operation, and for whichever `follow` it before that ends. */
+export function beginReprocessing(
+  transaction: Transaction,
+  item: Case,
+  as: number,
+  entry: Omit<TrailEntry, 'at'>,
+): void {
+  item.reprocessedAs = as;
+  item.detail.progress = { pending: [item.operation] };
+  changeCase(transaction, item, 'reprocessing', entry);
+}
+
+function progressOf(item: Case | undefined): CaseProgress | undefined {
+  if (item?.status !== 'reprocessing') return undefined;
+  return (item.detail.progress ??= { pending: item.reprocessedAs === null ? [] : [item.reprocessedAs] });
+}
+
+/** The id of the case that waits for the operation, and so for its children and replacements too. */
+export function caseToFollow(ledger: Ledger, { id, caseId }: Operation): number | null {
+  return progressOf(ledger.cases.peek(caseId))?.pending.includes(id) ? caseId : null;
+}
+
+/** For a new operation with the id of such a case. */
+export function follow(ledger: Ledger, { id, caseId, origin }: Operation): void {
+  const item = ledger.cases.peek(caseId);
+  progressOf(item)?.pending.push(id);
+  if (item && origin !== null && item.reprocessedAs === origin) item.reprocessedAs = id;
+}
+
+/** An approval or a signal has settled what its case asked, whatever becomes of the record afterwards. */
+const hasEndedForGood = ({ status, detail }: Case): boolean =>
+  status === 'superseded' ||
+  status === 'closed' ||
+  (status === 'resolved' && lastChangeOf({ detail })?.action !== 'resolved');
+
+function stepsReached(operation: Operation): { steps?: string[] } {
+  const { checkpoint, steps = {} } = detailOf(operation);
+  if (!checkpoint) return {};
+  const earlier = Object.entries(steps).filter(([id, { visits }]) => visits > 0 && id !== checkpoint.id);
+  return { steps: [...earlier.map(([, { name }]) => name), checkpoint.name] };
+}
+
+/** Hands an operation to a person. If it stems from an earlier case, the new one takes that one's place. */
+export function openCase(transaction: Transaction, operation: Operation, given: CaseCause): void {
+  const { ledger } = transaction;
+  const { recordWords: _recordWords, ...cause } = given;
+  const id = ledger.nextId('cases');
+  const previous = ledger.cases.peek(operation.caseId);
+  const continued = previous && !hasEndedForGood(previous) ? previous : undefined;
+  const isSameTeam = continued && ledger.routes.peek(continued.route)?.team === ledger.routes.get(operation.route).team;
+  if (previous && continued) {
+    previous.next = id;
+    // To reach an approval is no new failure.
+    const action = cause.problem.code === 'approval' ? 'advanced' : 'superseded';
+    changeCase(transaction, previous, 'superseded', { action });
+  }
+  operation.caseId = id;
+  setStatus(ledger, operation, 'clarification', cause.problem.code);
+  const item: Case = {
+    id,
+    operation: operation.id,
+    route: operation.route,
+    key: operation.key,
+    status: 'open',
+    owner: isSameTeam ? continued.owner : null,
+    code: cause.problem.code,
+    searchValues: operation.searchValues,
+    causeGroup: causeGroup(operation, given),
+    detail: {
+      ...cause,
+      ...stepsReached(operation),
+      trail: [],
+      since: continued && (continued.detail.since ?? continued.createdAt),
+      alertOf: detailOf(operation).alertOf,
+    },
+    previous: previous?.id ?? null,
+    next: null,
+    reprocessedAs: null,
+    createdAt: ledger.now,
+    updatedAt: ledger.now,
+  };
+  changeCase(transaction, ledger.cases.put(item), 'open', { action: 'opened' });
+}
+
+function endingFor({ status, reason, listed }: Operation, actor?: Actor): Ending | undefined {
+  // Its replacements, or the routes that it has handed over to, have the last word.
+  if (!listed) return undefined;
+  if (reason === 'superseded' || reason === 'stale') return { action: 'superseded' };
+  if (reason === 'read-again') return { action: 'resolved' };
+  if (status === 'failed' || reason === 'cancelled') return { action: 'closed', ...actor };
+  return { action: 'resolved', ...(status === 'skipped' && { skipped: reason ?? '' }) };
+}
+
+/** A part that was given up outweighs one that went through, and that outweighs one that was left out. */
+const weightOf = (ending: Ending | undefined): number =>
+  !ending
+    ? 0
+    : ending.action === 'closed'
+      ? 4
+      : ending.action === 'superseded'
+        ? 2
+        : ending.skipped === undefined
+          ? 3
+          : 1;
+
+/** Lets the case that waits on a finished operation follow it. */
+export function endCase(transaction: Transaction, operation: Operation, actor?: Actor): void {
+  const item = transaction.ledger.cases.peek(operation.caseId);
+  const isOwn = item?.status === 'open' && item.operation === operation.id;
+  const progress: CaseProgress | undefined = isOwn ? { pending: [operation.id] } : progressOf(item);
+  const index = progress?.pending.indexOf(operation.id) ?? -1;
+  if (!item || !progress || index === -1) return;
+  progress.pending.splice(index, 1);
+  const own = endingFor(operation, actor);
+  if (weightOf(own) > weightOf(progress.ending)) progress.ending = own;
+  const { pending, ending = { action: 'resolved' } } = progress;
+  if (pending.length === 0) changeCase(transaction, item, ending.action, ending);
+}

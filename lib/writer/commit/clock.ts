@@ -1,0 +1,85 @@
+// Keeps work going, and History whole, when the clock jumps. The store notes when it last saw the time, and so notices
+// a jump also across a restart, and only once where instances share it.
+import { LANES } from '../../model/work/operations';
+import type { RouteState } from '../../model/work/routes';
+import type { Ledger } from '../../store/ledger/ledger';
+import { allRoutes } from '../../store/queries/work';
+import { dateBack, rescheduleWork } from '../../store/statements/times';
+import { bringWaitsForward } from '../../store/statements/waits';
+
+const MINUTE = 60_000;
+/** Transactions on PostgreSQL take their time before they get the lock, so it may run backwards by this much. */
+const JITTER = 5000;
+/** An idle store notes the time this often. */
+const NOTED_EVERY = 10 * MINUTE;
+const SHORTEST_LEAP = 30 * MINUTE;
+/** For this long, retention does not believe that the time of a leap has passed. */
+const DOUBTED_FOR = 24 * 60 * MINUTE;
+
+async function loadAllRoutes(ledger: Ledger): Promise<RouteState[]> {
+  await ledger.routes.load((await allRoutes(ledger.tx)).map(({ id }) => id));
+  return ledger.routes.all();
+}
+
+function setBack(route: RouteState, by: number, now: number): void {
+  const { outage } = route;
+  route.seenAt -= by;
+  route.rateAt -= by;
+  route.heldUntil &&= route.heldUntil - by;
+  route.streakSince &&= Math.min(route.streakSince, now);
+  route.unavailableSince &&= Math.min(route.unavailableSince, now);
+  if (!outage) return;
+  outage.probeAt -= by;
+  outage.noticedAt = (outage.noticedAt ?? outage.since) - by;
+  outage.since = Math.min(outage.since, now);
+}
+
+async function followBack(ledger: Ledger, by: number): Promise<void> {
+  const { tx, totals, now } = ledger;
+  ledger.needWholeStore();
+  await rescheduleWork(tx, by, now);
+  for (const route of await loadAllRoutes(ledger)) {
+    setBack(route, by, now);
+    for (const lane of LANES) if (route.lanes[lane] > 0) await ledger.bringForward(route, lane, by);
+  }
+  // Back into a recent leap, the clock shows that the leap was wrong. Any other time may be the wrong one itself.
+  const { leap } = totals;
+  const undoesLeap = leap && now + by <= leap.to + DOUBTED_FOR && now >= leap.from - NOTED_EVERY && now < leap.to;
+  // A wait may be for days, so it does not follow a clock that has merely lost the date.
+  if (undoesLeap || by <= DOUBTED_FOR) await bringWaitsForward(tx, undoesLeap ? leap.to : 0, by);
+  if (totals.nextWaitAt !== undefined) totals.nextWaitAt = 0;
+  if (!undoesLeap) return;
+  totals.clock = Math.min(totals.clock, Math.max(now, leap.lastArrival));
+  totals.leap = undefined;
+  await dateBack(tx, totals.clock, leap.operation);
+}
+
+/** Time in which nothing could probe a target does not count towards `outageLimit`. */
+async function noteLeap(ledger: Ledger, seenAt: number): Promise<void> {
+  const { totals, now } = ledger;
+  ledger.needWholeStore();
+  // A time long before the newest arrival was wrong itself, as on a machine that starts without a clock.
+  const from = totals.clock - seenAt > DOUBTED_FOR ? Math.min(totals.clock, now) : seenAt;
+  totals.leap = { from, to: now, lastArrival: totals.clock, operation: ledger.peekId('operations') };
+  for (const { outage } of await loadAllRoutes(ledger)) {
+    if (outage) outage.noticedAt = (outage.noticedAt ?? outage.since) + now - seenAt;
+  }
+}
+
+/** Must come first in its transaction. */
+export async function followClock(ledger: Ledger): Promise<void> {
+  const { totals, now } = ledger;
+  const seenAt = totals.seenAt ?? now;
+  if (now < seenAt - JITTER) await followBack(ledger, seenAt - now);
+  else if (now > seenAt + SHORTEST_LEAP) await noteLeap(ledger, seenAt);
+  else if (now < seenAt + NOTED_EVERY && totals.seenAt !== undefined) return;
+  totals.seenAt = now;
+}
+
+const timeDoubting = ({ totals: { leap }, now }: Ledger, duration: number): number =>
+  leap && now >= leap.to && now < leap.to + duration ? now - (leap.to - leap.from) : now;
+
+export const timeForRetention = (ledger: Ledger): number => timeDoubting(ledger, DOUBTED_FOR);
+
+/** After a real stop, a wait that is overdue should not be put off for long. */
+export const timeForWaits = (ledger: Ledger): number => timeDoubting(ledger, MINUTE);

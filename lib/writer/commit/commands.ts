@@ -1,0 +1,59 @@
+import type { CommandName } from '../../model/protocol/commands';
+import { acceptNews, signalNews } from '../accept/mqtt-topics';
+import { removeAlerts } from '../alerts/alerts';
+import { giveBack } from '../attempts/give-back';
+import { settle } from '../attempts/settle';
+import { approve, assign, close, comment, defer, reprocess } from '../cases/actions';
+import { closeBacklog, moveBacklog, recallClaims } from '../cases/backlog';
+import { adoptBulk, advanceBulk, cancelBulk, releaseBulk, saveBulk, startBulk } from '../cases/bulks';
+import { resend } from '../cases/resend';
+import { setAutomation } from '../deploy/register';
+import { changeDraft } from '../deploy/snapshots';
+import { erase } from '../erasure/erase';
+import { reorder } from '../ordering/reorder';
+import { cancelRun, endReading, failRun, notePageRetry, setCursor, startRun, storeRecords } from '../runs/runs';
+import { checkShrinking } from '../runs/shrinking';
+import { noteVanished } from '../runs/vanished';
+import { abandonStep } from '../steps/waits';
+import type { Command } from '../transaction';
+
+const nothing: Command<'nothing'> = { apply: () => Promise.resolve() };
+
+export const commands: { [Name in CommandName]: Command<Name> } = {
+  nothing,
+  accept: acceptNews,
+  settle,
+  giveBack,
+  reprocess,
+  approve,
+  signal: signalNews,
+  abandonStep,
+  defer,
+  assign,
+  comment,
+  erase,
+  removeAlerts,
+  resend,
+  close,
+  recallClaims,
+  closeBacklog,
+  moveBacklog,
+  reorder,
+  startBulk,
+  adoptBulk,
+  advanceBulk,
+  saveBulk,
+  releaseBulk,
+  cancelBulk,
+  setAutomation,
+  startRun,
+  storeRecords,
+  notePageRetry,
+  checkShrinking,
+  noteVanished,
+  endReading,
+  failRun,
+  cancelRun,
+  setCursor,
+  changeDraft,
+};

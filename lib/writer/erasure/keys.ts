@@ -1,0 +1,105 @@
+// Takes a person's business keys out of what routes remember, and out of the runs and shrink cases that list them.
+import { searchTerm } from '../../document/values/search-term';
+import { GONE } from '../../masking/quotes';
+import type { Case } from '../../model/cases/cases';
+import type { ItemOf } from '../../model/cases/erasure';
+import { excerpt } from '../../model/problems/problem';
+import { searchValuesOf } from '../../model/records/search-values';
+import { keysListedBy, type Run } from '../../model/work/routes';
+import { patternOf } from '../../store/erasure/unread';
+import type { Ledger } from '../../store/ledger/ledger';
+import * as mappings from '../../store/ledger/mappings';
+import { saveSearchValues, unindexRunKeys } from '../../store/statements/key-history';
+import { storedTerm } from '../../store/statements/search-terms';
+import { forgetKey } from '../runs/source-keys';
+
+/** Returns how many it has forgotten or kept. One that work has come to need since the plan was made stays as it is. */
+export async function eraseKeys(ledger: Ledger, items: ItemOf<'key'>[]): Promise<number> {
+  const ids = items.map(({ id }) => id);
+  await ledger.keyQueues.load(ids);
+  await ledger.routes.load((await ledger.sourceKeys.load(ids)).map(({ route }) => route));
+  let count = 0;
+  for (const { id, isKept } of items) {
+    const [keyQueue, sourceKey] = [ledger.keyQueues.peek(id), ledger.sourceKeys.peek(id)];
+    const isBusy = (keyQueue?.head ?? null) !== null;
+    const hasVanished = sourceKey !== undefined && sourceKey.source < 0;
+    if (!(keyQueue ?? sourceKey) || (isBusy && !(isKept && hasVanished))) continue;
+    count += 1;
+    if (keyQueue && !isBusy) ledger.keyQueues.remove(keyQueue);
+    if (!sourceKey) continue;
+    sourceKey.erased = isKept ? 1 : null;
+    if (!isKept) forgetKey(ledger, sourceKey);
+    else if (!hasVanished) Object.assign(sourceKey, { digest: null, operation: null });
+  }
+  return count;
+}
+
+function without(keys: string[], terms: string[]): string[] {
+  const gone = new Set(terms);
+  return keys.filter((key) => !gone.has(searchTerm(key)));
+}
+
+function unlist(run: Run, terms: string[]): void {
+  run.keys &&= without(run.keys, terms);
+  run.missingKeys &&= without(run.missingKeys, terms);
+  const { vanished } = run;
+  if (vanished) {
+    const kept = new Set(without(vanished.keys, terms));
+    vanished.routes &&= vanished.routes.filter((_, index) => kept.has(vanished.keys[index] ?? ''));
+    vanished.keys = vanished.keys.filter((key) => kept.has(key));
+  }
+  run.indexedKeys = keysListedBy(run).length;
+}
+
+/** Returns how many of the runs are still there. */
+export async function cleanRuns(ledger: Ledger, items: ItemOf<'run'>[]): Promise<number> {
+  let count = 0;
+  for (const { id, terms } of items) {
+    const run = await ledger.runs.find(id);
+    if (!run) continue;
+    count += 1;
+    unlist(run, terms);
+    await unindexRunKeys(ledger.tx, id, terms.map(storedTerm));
+  }
+  return count;
+}
+
+export async function cleanRunAlerts(ledger: Ledger, items: ItemOf<'alert'>[]): Promise<void> {
+  for (const { id, terms } of items) {
+    const announcement = (await ledger.table(mappings.alerts).find(id))?.announcement;
+    if (announcement?.kind === 'run') unlist(announcement.run, terms);
+  }
+}
+
+function unname(item: Case, keys: string[], searchValues: string, terms: string[]): void {
+  const { problem, trail } = item.detail;
+  const value = keys.map((key) => excerpt(key, 40)).join(', ');
+  item.searchValues = searchValues;
+  problem.because = problem.because?.flatMap((cause) =>
+    cause.code !== 'source-shrunk-keys' ? cause : value ? { ...cause, params: { value } } : [],
+  );
+  for (const entry of trail) for (const term of terms) entry.note &&= entry.note.replace(patternOf(term), GONE);
+}
+
+/** Such a case is about a whole run, and says who accepted its loss. Returns how many are still there. */
+export async function cleanShrinkCases(ledger: Ledger, items: ItemOf<'shrinkCase'>[]): Promise<number> {
+  const alerts = ledger.table(mappings.alerts);
+  let count = 0;
+  for (const { id, terms } of items) {
+    const operation = await ledger.findOperation(id);
+    if (!operation) continue;
+    count += 1;
+    const keys = without(searchValuesOf(operation).others, terms);
+    const searchValues = (operation.searchValues = JSON.stringify({ fields: [], others: keys }));
+    await saveSearchValues(ledger.tx, operation, terms.map(storedTerm));
+    await ledger.cases.loadBy('operation', [id]);
+    await alerts.loadBy('operation', [id]);
+    const announced = alerts
+      .all()
+      .flatMap(({ announcement }) => (announcement.kind === 'case' ? announcement.item : []));
+    for (const item of [...ledger.cases.all(), ...announced]) {
+      if (item.operation === id) unname(item, keys, searchValues, terms);
+    }
+  }
+  return count;
+}

@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import type { Arrival } from '../../model/protocol/arrivals';
+import { ageOf, detailOf, type Operation } from '../../model/work/operations';
+import { decidesFor } from '../../model/work/routes';
+import { caseToFollow, follow } from '../cases/cases';
+import type { Reading } from '../runs/run-records';
+import type { Transaction } from '../transaction';
+import { encodeDetail } from './detail';
+import { indexSearchValues, mergeSearchValues } from './search-values';
+import { count } from './status';
+
+/** What the arrivals of one message or page have in common. */
+export interface Source {
+  parent?: number | null;
+  /** The age of the parent, or of the operation that they replace. */
+  age?: number;
+  run?: number | null;
+  manual?: boolean;
+  awaited?: boolean;
+  /** For records that a run has just read. */
+  reading?: Reading;
+  /** Tells one sending of a delivery id from the next. */
+  sending?: string;
+  /** The case that waits for them. */
+  caseId?: number | null;
+  detail?: string | null;
+  searchValues?: string | null;
+  /** The operation that the arrival replaces or resends, and the idempotency key to keep. */
+  reprocesses?: { operation: Operation; idempotencyKey?: string };
+  /** If it is outdated, open a case in place of skipping it. */
+  asks?: boolean;
+}
+
+/** What children and replacements take over from an operation. */
+export const inheritedFrom = ({ ledger }: Transaction, operation: Operation): Source => ({
+  age: ageOf(operation),
+  caseId: caseToFollow(ledger, operation),
+  detail:
+    operation.detail && encodeDetail({ resend: detailOf(operation).resend, alertOf: detailOf(operation).alertOf }),
+  searchValues: operation.searchValues,
+});
+
+/** A new operation, queued but not yet in any queue. `origin` is the one that it replaces or duplicates. */
+export function createOperation(
+  { ledger, snapshot }: Transaction,
+  arrival: Arrival,
+  source: Source,
+  origin: number | null,
+): Operation {
+  const id = ledger.nextId('operations');
+  const parent = source.parent ?? null;
+  const { record, rule } = arrival;
+  const body = record === undefined ? ledger.operations.get(parent ?? 0).body : ledger.bodies.put({ id, record }).id;
+  const operation = ledger.operations.put({
+    id,
+    route: arrival.route,
+    status: 'queued',
+    reason: null,
+    key: arrival.key ?? null,
+    spelling: arrival.spelling ?? null,
+    searchValues: mergeSearchValues(arrival.searchValues, source.searchValues),
+    age: source.age ?? id,
+    version: arrival.version ?? null,
+    run: source.run ?? null,
+    parent,
+    origin,
+    rule: rule?.id ?? null,
+    ruleName: rule?.name ?? null,
+    output: rule?.to ?? null,
+    body,
+    caseId: source.caseId ?? null,
+    idempotencyKey: source.reprocesses?.idempotencyKey ?? randomUUID(),
+    attempts: 0,
+    failures: 0,
+    crashes: 0,
+    manual: source.manual && (!source.reading || decidesFor(source.reading.run, arrival.route)) ? 1 : 0,
+    awaited: source.awaited ? 1 : 0,
+    inLine: 0,
+    nextInLine: null,
+    lane: null,
+    dueAt: null,
+    listed: 1,
+    detail: source.detail ?? null,
+    snapshot,
+    createdAt: ledger.arrivalTime(),
+    updatedAt: ledger.now,
+  });
+  count(ledger, operation, 1);
+  indexSearchValues(ledger, operation);
+  if (operation.caseId !== null) follow(ledger, operation);
+  return operation;
+}

@@ -1,0 +1,41 @@
+// Takes finished operations out of the store, for retention and for erasure.
+import { countWaiting, LANES, type Operation } from '../../model/work/operations';
+import { countUnlisted } from '../../model/work/routes';
+import { stepBodyId } from '../../model/work/steps';
+import { minuteOf, type Ledger } from '../../store/ledger/ledger';
+import * as history from '../../store/statements/history';
+import { dropAlerts } from '../alerts/alerts';
+
+/** Takes them off the routes' counts and the chart. A run's counts say what it did, so they stay. */
+async function uncount(ledger: Ledger, removed: Operation[]): Promise<void> {
+  for (const { route, status, listed } of removed) {
+    ledger.routes.get(route).counts[status] -= 1;
+    if (!listed) countUnlisted(ledger.routes.get(route), status, -1);
+  }
+  const alike = Map.groupBy(removed, ({ createdAt, status, route }) => `${minuteOf(createdAt)} ${status} ${route}`);
+  const changes = [...alike.values()].map((group) => {
+    const [{ createdAt, route, status }] = group as [Operation];
+    const listed = group.filter((operation) => operation.listed).length;
+    return { minute: minuteOf(createdAt), route, status, count: -group.length, listed: -listed };
+  });
+  await history.lowerTallies(ledger.tx, changes);
+}
+
+/** It works on the saved rows, so none of the operations may be in the ledger. `bodies` are those that go with them. */
+export async function removeOperations(ledger: Ledger, removed: Operation[], bodies: number[]): Promise<void> {
+  const ids = removed.map(({ id }) => id);
+  const ofSteps = removed.filter(({ detail }) => detail !== null).map(stepBodyId);
+  await history.removeRecords(ledger.tx, [...bodies, ...ofSteps], ids);
+  await dropAlerts(ledger, 'operation', ids);
+  await ledger.routes.load(removed.map(({ route }) => route));
+  await uncount(ledger, removed);
+
+  for (const route of new Set(removed.map(({ route: id }) => ledger.routes.get(id)))) {
+    // It may quote the reply to one of them.
+    if (route.counts.retrying === 0) route.lastFailure = undefined;
+    // A deleted route never claims again, so the queue entries of its closed backlog are removed here.
+    for (const lane of countWaiting(route.counts) === 0 ? LANES : []) {
+      if (route.lanes[lane] > 0) for (const id of await ledger.take(route, lane, removed.length)) ledger.release(id);
+    }
+  }
+}

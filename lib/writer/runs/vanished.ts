@@ -1,0 +1,164 @@
+// Reports the keys that a full run has missed, or sends them as deletions.
+import { GONE } from '../../masking/quotes';
+import { problem } from '../../model/problems/problem';
+import type { Arrival } from '../../model/protocol/arrivals';
+import type { Comparison } from '../../model/protocol/commands';
+import { storedKey } from '../../model/records/keys';
+import { scopedId } from '../../model/work/ids';
+import { decidesFor, type RouteState, type Run } from '../../model/work/routes';
+import type { KeySource, SourceKey } from '../../model/work/source-keys';
+import type { Ledger } from '../../store/ledger/ledger';
+import { unseenIds } from '../../store/statements/source-keys';
+import { loadFor, storeArrival } from '../accept/accept';
+import { encodeDetail } from '../operations/detail';
+import type { Command, Transaction } from '../transaction';
+import { isCurrent, keyIn, recordOf, routesOf, sourcesOf, writtenKeyIn } from './comparison';
+import { findSoundRun, lacksRoom } from './runs';
+import { changeKey, forgetKey } from './source-keys';
+
+const KEYS_AT_ONCE = 500;
+/** How many vanished keys a run names. */
+const MOST_NAMED = 1000;
+
+/** Returns some rows of a source that the run has not seen. */
+async function unseenRows(ledger: Ledger, run: Run, route: string, source: number): Promise<SourceKey[]> {
+  const ids = await unseenIds(ledger.tx, { route, source, run: run.id }, KEYS_AT_ONCE);
+  await ledger.sourceKeys.load(ids);
+  return ids.flatMap((id) => ledger.sourceKeys.peek(id) ?? []).filter(({ seenIn }) => seenIn < run.id);
+}
+
+/** So that each row is found only once. */
+function markSeen(ledger: Ledger, run: Run, rows: SourceKey[]): void {
+  for (const row of rows) changeKey(ledger, row, { seenIn: run.id, request: 0 });
+}
+
+/** The route of the same dispatch that has had the key since this one last had it. */
+function movedTo(ledger: Ledger, row: SourceKey, { routes }: Comparison): RouteState | undefined {
+  const others = routes.flatMap((route) =>
+    route === row.route ? [] : (ledger.sourceKeys.peek(scopedId(route, keyIn(row))) ?? []),
+  );
+  const taker = others.find(({ source, since }) => source > 0 && since > row.since);
+  return taker && ledger.routes.get(taker.route);
+}
+
+async function sendDeletions(
+  transaction: Transaction,
+  run: Run,
+  rows: SourceKey[],
+  comparison: Comparison,
+): Promise<void> {
+  const { ledger } = transaction;
+  await ledger.sourceKeys.load(comparison.routes.flatMap((route) => rows.map((row) => scopedId(route, keyIn(row)))));
+  const arrivals = rows.map((row): Arrival => {
+    const key = writtenKeyIn(row);
+    const deletion = {
+      route: row.route,
+      ...storedKey(key),
+      record: recordOf({ key, deleted: true }, { deleted: key }),
+    };
+    const taker = movedTo(ledger, row, comparison);
+    // Both routes may write to one target, where the deletion would remove what the other has just sent.
+    const isOwn = taker?.team === ledger.routes.get(row.route).team;
+    return taker
+      ? {
+          ...deletion,
+          status: 'clarification',
+          cause: { problem: problem('routing', 'key-moved', { route: isOwn ? taker.name : GONE }) },
+        }
+      : { ...deletion, status: 'queued' };
+  });
+  await loadFor(transaction, arrivals);
+  const source = { run: run.id, detail: encodeDetail({ deletion: true }) };
+  for (const arrival of arrivals) {
+    const manual = run.startedBy === 'person' && decidesFor(run, arrival.route);
+    await storeArrival(transaction, arrival, { ...source, manual });
+  }
+}
+
+/** Returns those that have vanished. One that another trigger has returned too becomes that trigger's. */
+function markVanished(
+  ledger: Ledger,
+  run: Run,
+  route: RouteState,
+  rows: SourceKey[],
+  { otherTriggers }: Comparison,
+): SourceKey[] {
+  const gone = rows.filter((row) => {
+    const other = route.sources?.find(({ id, trigger }) => id === row.alsoIn && otherTriggers.includes(trigger));
+    if (other) changeKey(ledger, row, { source: other.id, alsoIn: null });
+    // What has come by message since the run began is newer than anything that it has read.
+    return !other && (row.operation ?? 0) < (run.firstOperation ?? 0);
+  });
+  if (gone.length === 0) return gone;
+  const { count = 0, keys = [], routes = [], byRoute = {} } = run.vanished ?? {};
+  for (const row of gone)
+    changeKey(ledger, row, { source: -row.source, alsoIn: null, digest: null, operation: null, state: 'vanished' });
+  const named = gone.filter(({ erased }) => !erased).map(writtenKeyIn);
+  run.vanished = {
+    count: count + gone.length,
+    keys: [...keys, ...named].slice(0, MOST_NAMED),
+    routes: [...routes, ...named.map(() => route.id)].slice(0, MOST_NAMED),
+    byRoute: { ...byRoute, [route.id]: (byRoute[route.id] ?? 0) + gone.length },
+  };
+  return gone;
+}
+
+/** For contents, and for keys of other fields, which name nothing any more. Returns whether there were any. */
+async function forgetUnseen(ledger: Ledger, run: Run, route: RouteState, source: KeySource): Promise<boolean> {
+  // The route may only have a mistake in its settings.
+  if (source.key !== null && !route.sources?.some((each) => isCurrent(each, route))) return false;
+  const rows = [
+    ...(await unseenRows(ledger, run, route.id, source.id)),
+    ...(await unseenRows(ledger, run, route.id, -source.id)),
+  ];
+  markSeen(ledger, run, rows);
+  // A content is followed for as long as its case is open.
+  const isFollowed = ({ state }: SourceKey): boolean =>
+    source.key === null && (state === 'clarification' || state === 'waiting');
+  for (const row of rows) if (!isFollowed(row)) forgetKey(ledger, row);
+  return rows.length > 0;
+}
+
+/** Returns whether the source had rows to deal with. */
+async function settleSource(
+  transaction: Transaction,
+  run: Run,
+  route: RouteState,
+  source: KeySource,
+  comparison: Comparison,
+): Promise<boolean> {
+  const { ledger } = transaction;
+  if (!isCurrent(source, route)) return forgetUnseen(ledger, run, route, source);
+  if (comparison.vanished === 'ignore') return false;
+  const unseen = await unseenRows(ledger, run, route.id, source.id);
+  const unidentified = (run.unidentified ?? 0) + (run.handOvers?.failed ?? 0);
+  if (unseen.length > 0 && unidentified > 0) {
+    run.doubts = [problem('data', 'keys-unknown', { count: unidentified })];
+    return false;
+  }
+  markSeen(ledger, run, unseen);
+  const gone = markVanished(ledger, run, route, unseen, comparison);
+  if (comparison.vanished !== 'send' || unidentified > 0) return unseen.length > 0;
+
+  const earlier = unseen.length > 0 ? [] : await unseenRows(ledger, run, route.id, -source.id);
+  markSeen(ledger, run, earlier);
+  const unsent = earlier.filter(
+    ({ state }) => state === 'vanished' || (state === 'closed' && run.force && decidesFor(run, route.id)),
+  );
+  if (unsent.length < earlier.length) run.undeleted = (run.undeleted ?? 0) + earlier.length - unsent.length;
+  await sendDeletions(transaction, run, [...gone, ...unsent], comparison);
+  return unseen.length + earlier.length > 0;
+}
+
+export const noteVanished: Command<'noteVanished'> = {
+  async apply(transaction, { sound, ...comparison }) {
+    const run = await findSoundRun(transaction.ledger, comparison.run);
+    if (comparison.vanished === 'send' && lacksRoom(transaction)) return 'wait';
+    for (const route of await routesOf(transaction.ledger, comparison)) {
+      for (const source of sound.includes(route.id) ? sourcesOf(route, comparison) : []) {
+        if (await settleSource(transaction, run, route, source, comparison)) return 'more';
+      }
+    }
+    return 'done';
+  },
+};

@@ -1,0 +1,135 @@
+// Which signal ends a wait. A record uses each once, oldest first, and leaves none of them to its key's later records.
+import { hash } from 'node:crypto';
+import { detailOf, type Operation } from '../../model/work/operations';
+import { subjectOf, type UsedSignals } from '../../model/work/signals';
+import type { Checkpoint, Wait } from '../../model/work/steps';
+import type { Ledger } from '../../store/ledger/ledger';
+import { signalHead, signalsAfter, type SignalHead } from '../../store/statements/signals';
+import { loadPredecessors, predecessorsOf } from '../deploy/succession';
+import { changeDetail } from '../operations/detail';
+
+const READ_AT_ONCE = 100;
+
+type SignalWait = Extract<Wait, { kind: 'signal' }>;
+
+const ownerOf = (subject: string, route: string, key: string | null): string =>
+  key === null ? '' : hash('sha256', JSON.stringify([subject, route, key]), 'base64url').slice(0, 22);
+
+/** Finds signals for the waits of one commit. It keeps what it has read, so make a new one after storing a signal. */
+export class SignalFinder {
+  private readonly pages = new Map<string, SignalHead[]>();
+  private readonly loaded = new Set<string>(['']);
+
+  constructor(private readonly ledger: Ledger) {}
+
+  async prepare(operations: Operation[]): Promise<void> {
+    const { ledger, loaded } = this;
+    await loadPredecessors(ledger, [...new Set(operations.map(({ route }) => route))]);
+    const owners = operations.flatMap((operation) => {
+      const wait = detailOf(operation).checkpoint?.wait;
+      return wait?.kind === 'signal' ? this.ownersOf(operation, wait).filter((owner) => !loaded.has(owner)) : [];
+    });
+    for (const owner of owners) loaded.add(owner);
+    if (owners.length > 0) await ledger.signalUses.loadBy('owner', owners);
+  }
+
+  /** Notes in its checkpoint the signal with which the operation goes on. Returns false if none counts. */
+  async take(operation: Operation): Promise<boolean> {
+    const { ledger } = this;
+    const { checkpoint, signals = {} } = detailOf(operation);
+    const wait = checkpoint?.wait;
+    if (!checkpoint || wait?.kind !== 'signal') return false;
+    const subject = subjectOf(wait);
+    const used: UsedSignals = signals[subject] ?? {
+      use: `${operation.id} ${Object.keys(signals).length}`,
+      signals: [],
+      taken: 0,
+    };
+    const earlier = used.signals[used.taken];
+    const again = earlier && (await signalHead(ledger.reading, earlier.id));
+    const signal = again ?? (await this.next(operation, checkpoint, wait, used));
+    if (!signal) return false;
+    const { id, digest, size, team } = signal;
+    used.signals[used.taken++] = { id, digest };
+    await ledger.signalUses.load(signals[subject] ? [used.use] : []);
+    ledger.signalUses.put({
+      id: used.use,
+      subject,
+      owner: ownerOf(subject, operation.route, operation.key),
+      upTo: null,
+      last: id,
+    });
+    changeDetail(operation, (detail) => {
+      detail.signals = { ...signals, [subject]: used };
+      detail.checkpoint = { ...checkpoint, signal: { id, size, ...(team !== null && { team }) } };
+    });
+    return true;
+  }
+
+  /** A flow that is imported again has a new route, and the same keys. */
+  private ownersOf({ route, key }: Operation, wait: SignalWait): string[] {
+    const routes = [route, ...predecessorsOf(this.ledger, route).map(({ id }) => id)];
+    return key === null ? [] : routes.map((id) => ownerOf(subjectOf(wait), id, key));
+  }
+
+  private async next(
+    operation: Operation,
+    { id: step, since = 0 }: Checkpoint,
+    wait: SignalWait,
+    used: UsedSignals,
+  ): Promise<SignalHead | undefined> {
+    const owners = wait.reuse ? [] : this.ownersOf(operation, wait);
+    const others =
+      owners.length > 0
+        ? this.ledger.signalUses.all().filter(({ id, owner }) => id !== used.use && owners.includes(owner))
+        : [];
+    const { team } = this.ledger.routes.get(operation.route);
+    const counts = (signal: SignalHead): boolean => {
+      const isNew = signal.createdAt > since;
+      if (
+        !isNew &&
+        (used.signals.some(({ digest }) => digest === signal.digest) || others.some(({ upTo }) => upTo === null))
+      )
+        return false;
+      if (team !== undefined && signal.team !== null && signal.team !== team) return false;
+      return !wait.unheard?.includes(signal.node ?? '') && !(JSON.parse(signal.unheardBy) as string[]).includes(step);
+    };
+    let after = Math.max(
+      0,
+      ...used.signals.slice(0, used.taken).map(({ id }) => id),
+      ...others.map(({ upTo, last }) => upTo ?? last),
+    );
+    for (;;) {
+      const page = await this.page(subjectOf(wait), after);
+      const found = page.find(counts);
+      if (found || page.length < READ_AT_ONCE) return found;
+      after = page.at(-1)?.id ?? after;
+    }
+  }
+
+  private async page(subject: string, after: number): Promise<SignalHead[]> {
+    const name = `${after} ${subject}`;
+    const page = this.pages.get(name) ?? (await signalsAfter(this.ledger.reading, subject, after, READ_AT_ONCE));
+    this.pages.set(name, page);
+    return page;
+  }
+}
+
+/** Call it when a record has ended for good. The signals that have come so far were meant for it. */
+export async function endSignalUses(ledger: Ledger, operation: Operation): Promise<void> {
+  const { signalUses, totals } = ledger;
+  for (const [subject, { use }] of Object.entries(detailOf(operation).signals ?? {})) {
+    const owner = ownerOf(subject, operation.route, operation.key);
+    const own = await signalUses.find(use);
+    if (owner !== '') await signalUses.loadBy('owner', [owner]);
+    const ended = owner === '' ? [] : signalUses.all().filter((each) => each.owner === owner && each.upTo !== null);
+    for (const each of [...ended, ...(own ? [own] : [])]) signalUses.remove(each);
+    if (own && owner !== '') signalUses.put({ id: use, subject, owner, upTo: totals.ids.signals ?? 0, last: own.last });
+  }
+}
+
+/** Retention may have removed the signal of a record that had ended, and that a late failure has made a case. */
+export async function hasLostSignal({ reading }: Ledger, operation: Operation): Promise<boolean> {
+  const signal = detailOf(operation).checkpoint?.signal;
+  return signal !== undefined && !(await signalHead(reading, signal.id));
+}

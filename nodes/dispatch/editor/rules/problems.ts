@@ -1,0 +1,68 @@
+// Problems in a rule list: those that the browser can see at once, and those that the server finds.
+import { isBlank } from '../../../../lib/model/config/node-settings';
+import type { Finding, Rule } from '../../../../lib/model/config/rules';
+import { callApi } from '../../../editor/api';
+import { problemInWords } from '../../../editor/texts';
+import { fieldProblem, isFromEnvironment } from '../../../editor/validation/validators';
+import { rulesOf, text, type DispatchNode, type Options } from '../node';
+import { namesIn, trialRequestOf } from '../testing/trial';
+
+export type RuleProblem = Omit<Finding, 'problem'> & { message: string };
+
+const known = new WeakMap<Rule, RuleProblem[]>();
+
+function findFieldProblems(rule: Rule): RuleProblem[] {
+  const error = (message: string | undefined, place: Partial<RuleProblem>): RuleProblem[] =>
+    message ? [{ rule: rule.id, level: 'error', message, ...place }] : [];
+  return [
+    ...rule.when.flatMap((conditions, group) =>
+      conditions.flatMap(({ field }, condition) =>
+        error(isBlank(field) ? text('rules.noField') : fieldProblem(field), { group, condition }),
+      ),
+    ),
+    ...(rule.transforms ?? []).flatMap(({ source, value }, transform) =>
+      error(source === '' && value === undefined ? problemInWords('source-blank') : fieldProblem(source), {
+        transform,
+      }),
+    ),
+  ];
+}
+
+export function fieldProblems(rule: Rule): RuleProblem[] {
+  const problems = known.get(rule) ?? findFieldProblems(rule);
+  known.set(rule, problems);
+  return problems;
+}
+
+const placeOf = ({ group, condition, transform }: RuleProblem): string => [group, condition, transform].join();
+
+/** A rule's field problems, and those of `found` that do not say the same again. */
+export function problemsIn(rule: Rule, found: RuleProblem[] = []): RuleProblem[] {
+  const own = fieldProblems(rule);
+  return [...own, ...found.filter((problem) => !own.some((other) => placeOf(other) === placeOf(problem)))];
+}
+
+/** The server sees a `${NAME}` that has no value yet as it is written. The next deploy may give it one. */
+function restsOn(
+  unset: string[],
+  rule: Rule | undefined,
+  { group = -1, condition = -1, transform = -1 }: RuleProblem,
+): boolean {
+  const part = rule?.when[group]?.[condition] ?? rule?.transforms?.[transform] ?? {};
+  return namesIn(part).some((name) => unset.includes(name));
+}
+
+export interface RuleCheck {
+  findings: RuleProblem[];
+  /** Names that the rules use and the deployed environment has no value for. */
+  unset: string[];
+}
+
+/** Takes the rules as they are saved, since that is how Deploy will see them. */
+export async function checkRules(node: DispatchNode, rules: unknown, options: Options): Promise<RuleCheck> {
+  if (!isFromEnvironment(rules) && !(Array.isArray(rules) && rules.length)) return { findings: [], unset: [] };
+  const { findings, unset } = await callApi('rules/check', trialRequestOf(node, rules, options));
+  if (isFromEnvironment(rules) && unset.length) return { findings: [], unset };
+  const byId = new Map(rulesOf({ rules }).map((rule) => [rule.id, rule]));
+  return { findings: findings.filter((finding) => !restsOn(unset, byId.get(finding.rule), finding)), unset };
+}

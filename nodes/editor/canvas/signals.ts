@@ -1,0 +1,51 @@
+// A signal's name, by which steps and signal nodes find each other.
+import { isBlank } from '../../../lib/model/config/node-settings';
+import { withPickList } from '../controls/field-input';
+import { RED, type CanvasNode } from '../red';
+import type { FieldChoice } from '../samples';
+import { textsOf } from '../texts';
+import { isFromEnvironment } from '../validation/validators';
+import { isActive } from './wiring';
+
+export interface SignalNode extends CanvasNode {
+  signal?: string;
+  value?: string | string[];
+}
+
+const LONGEST_NAME = 100;
+
+const text = textsOf('dispatch-signal');
+
+/** As the runtime reads it. */
+export const signalName = (given: unknown): string =>
+  isBlank(given) ? '' : String(given).replace(/\s+/g, ' ').trim().normalize();
+
+export function signalNameProblem(given: unknown): string | undefined {
+  const name = signalName(given);
+  if (!name) return text('signal.missing');
+  return name.length > LONGEST_NAME ? text('signal.tooLong', { limit: LONGEST_NAME }) : undefined;
+}
+
+export const signalNodes = (): SignalNode[] => RED.nodes.filterNodes({ type: 'dispatch-signal' });
+
+export const stepsForSignals = (): SignalNode[] =>
+  RED.nodes
+    .filterNodes<SignalNode & { wait?: string }>({ type: 'dispatch-step' })
+    .filter(({ wait }) => wait === 'signal');
+
+/** A name from the environment may turn out to be any. */
+export const mayHaveName = (nodes: SignalNode[], name: unknown): boolean =>
+  isFromEnvironment(name) ||
+  nodes.filter(isActive).some(({ signal }) => isFromEnvironment(signal) || signalName(signal) === signalName(name));
+
+/** Offers the names that the other nodes on the canvas use. */
+export function offerSignalNames(node: SignalNode): void {
+  const others = [...stepsForSignals(), ...signalNodes()].filter(
+    ({ id, signal }) => id !== node.id && !isBlank(signal),
+  );
+  const users = new Map(others.map(({ signal, name }) => [signalName(signal), name ?? '']));
+  const choices = [...users.keys()].sort().map((field): FieldChoice => ({ field, example: users.get(field) ?? '' }));
+  const input = $('#node-input-signal').attr('placeholder', text('signal.placeholder'));
+  withPickList(input, () => choices, { pick: text('signal.pick'), none: text('signal.none') });
+  input.removeClass('dispatch-code');
+}

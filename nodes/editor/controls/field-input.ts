@@ -1,0 +1,69 @@
+import { excerpt } from '../../../lib/model/problems/problem';
+import type { Completion } from '../red';
+import type { FieldChoice } from '../samples';
+import { formText } from '../texts';
+import { fieldProblem } from '../validation/validators';
+import { element, explainProblems, iconButton } from './controls';
+
+const MOST_SHOWN = 200;
+
+function completions(choices: FieldChoice[], typed: string): Completion[] {
+  const sought = typed.trim().toLowerCase();
+  const bare = ({ field }: FieldChoice): string => field.toLowerCase().replace(/^\$\./, '');
+  const isExact = (choice: FieldChoice): boolean => bare(choice) === sought.replace(/^\$\./, '');
+  if (choices.some(isExact)) return [];
+  return choices
+    .filter(({ field }) => field.toLowerCase().includes(sought))
+    .slice(0, MOST_SHOWN)
+    .map(({ field, example }) => ({
+      value: field,
+      label: element('div', 'dispatch-choice').append(
+        element('span', 'dispatch-code', field),
+        element('span', 'dispatch-muted', excerpt(example, 40)),
+      ),
+    }));
+}
+
+/** The paths of one document begin alike, so the end of a long one says most. */
+function keepEndInView(input: JQuery): void {
+  const showEnd = (): void => {
+    if (!input.is(':focus')) input.scrollLeft(input.prop('scrollWidth') as number);
+  };
+  // The browser scrolls back to the start after the input has lost the focus.
+  input.on('blur change', () => requestAnimationFrame(showEnd));
+  for (const each of input) new ResizeObserver(showEnd).observe(each);
+}
+
+/** Gives a text input a pick list of fields, and returns the box that now holds both. */
+export function withPickList(
+  input: JQuery,
+  choices: () => FieldChoice[],
+  titles = { pick: formText('pick'), none: formText('noFields') },
+): JQuery {
+  const box = element('span', 'dispatch-field').insertBefore(input);
+  let showAll = false;
+  input.addClass('dispatch-code').attr('spellcheck', 'false');
+  // An open list would put its first entry in place of what was typed. Entries are taken by click or arrow key.
+  input.on('keydown', ({ key }) => {
+    if (key === 'Tab' || key === 'Enter') input.autoComplete('instance').menu?.hide();
+  });
+  input.autoComplete({ minLength: 0, search: (typed) => completions(choices(), showAll ? '' : typed) });
+  keepEndInView(input);
+
+  const pick = iconButton('caret-down', titles.pick, () => {
+    showAll = true;
+    input.trigger('focus').trigger('keyup');
+    showAll = false;
+  });
+  const explain = (): void => void pick.attr('title', choices().length ? titles.pick : titles.none);
+  pick.attr('tabindex', -1).on('mouseenter', explain);
+
+  return box.append(input, pick);
+}
+
+/** Turns the input of a node property into a field input. */
+export function fieldProperty(property: string, example: string, choices: () => FieldChoice[]): void {
+  const input = $(`#node-input-${property}`).attr('placeholder', formText('example', { example }));
+  withPickList(input, choices);
+  explainProblems(input, fieldProblem);
+}

@@ -1,0 +1,112 @@
+// The rows that say who sends to a dispatch, route or signal node, and in what format.
+import {
+  CHOICES,
+  isAckStatus,
+  isBlank,
+  isOneOf,
+  needsSecret,
+  SENDER_SETTINGS,
+} from '../../../lib/model/config/node-settings';
+import { feedersOf, isActive, isRoute, reach, stores, wiresFrom } from '../canvas/wiring';
+import { element, fillSelect, inputText, notice } from '../controls/controls';
+import { input, row } from '../controls/rows';
+import { explainSetting } from '../properties';
+import { RED, type CanvasNode, type Validator } from '../red';
+import { formText, problemInWords } from '../texts';
+import { isGiven, validator, validChoice } from '../validation/validators';
+import { lacksSecret, secretInput, type NodeWithSecrets } from './secrets';
+
+export type SenderNode = NodeWithSecrets & Partial<Record<keyof typeof SENDER_SETTINGS, string>>;
+
+interface HttpIn extends CanvasNode {
+  url?: string;
+  skipBodyParsing?: boolean;
+}
+
+export const usesSender = (node: SenderNode): boolean =>
+  (['sender', 'ackStatus', 'format'] as const).some(
+    (name) => !isBlank(node[name]) && node[name] !== SENDER_SETTINGS[name],
+  );
+
+/** What keeps the raw request from reaching the node. */
+function wiringProblems(node: CanvasNode): string[] {
+  if (isRoute(node) && feedersOf(node, 'dispatch').length > 0) return [problemInWords('sender-behind-dispatch')];
+  const endsRequest = (each: CanvasNode): boolean => each.id === node.id || stores(each);
+  return RED.nodes
+    .filterNodes<HttpIn>({ type: 'http in' })
+    .filter((entry) => isActive(entry) && reach(wiresFrom(entry), endsRequest).some(({ id }) => id === node.id))
+    .flatMap(({ url = '', skipBodyParsing }) => {
+      if (/[:*]/.test(url)) return formText('pathParameter', { url });
+      return skipBodyParsing ? [] : formText('bodyParsed', { url });
+    });
+}
+
+function senderProblems(node: SenderNode): string[] {
+  if (!needsSecret(node.sender)) return [];
+  if (node.type === 'dispatch' && !stores(node)) return [problemInWords('sender-needs-execute')];
+  return [...(lacksSecret(node) ? [formText('secretMissing')] : []), ...wiringProblems(node)];
+}
+
+const ackStatusProblem = (given: unknown): string | undefined =>
+  isGiven(given) && !isAckStatus(given) ? formText('notAckStatus') : undefined;
+
+const validName = validChoice(CHOICES.sender, () => formText('sender'));
+
+export const senderValidators: Record<string, Validator<SenderNode>> = {
+  sender(value, options) {
+    const named = validName.call(this, value, options);
+    if (named !== true) return named;
+    const problems = senderProblems(this);
+    return problems.length === 0 || problems;
+  },
+  hmacAlgorithm: validChoice(CHOICES.hmacAlgorithm, () => formText('hmacAlgorithm')),
+  ackStatus: validator(ackStatusProblem),
+  format: validChoice(CHOICES.format, () => formText('format')),
+};
+
+export function showSender(place: JQuery, node: SenderNode): void {
+  const select = (name: 'sender' | 'hmacAlgorithm' | 'format', label: (choice: string) => string): JQuery =>
+    fillSelect(element('select').attr('id', `node-input-${name}`), CHOICES[name], label, node[name]);
+  const sender = select('sender', (choice) => formText(`senders.${choice}`));
+  const secret = secretInput(node, 'secret');
+  const previous = secretInput(node, 'previousSecret');
+  const header = input('node-input-hmacHeader', node.hmacHeader).attr('placeholder', SENDER_SETTINGS.hmacHeader);
+  const algorithm = select('hmacAlgorithm', (choice) => choice.replace('sha', 'SHA-'));
+  const status = input('node-input-ackStatus', node.ackStatus).attr('placeholder', formText('ackStatusDefault'));
+  const format = select('format', (choice) => formText(`formats.${choice}`));
+
+  const senderRow = row('sender', 'paper-plane-o', sender);
+  const hint = senderRow.find('.dispatch-hint');
+  const findings = element('div', 'dispatch-hint').attr('id', 'dispatch-sender-findings').appendTo(senderRow);
+  const hmacRows = element('div').append(
+    row('hmacHeader', 'header', header),
+    row('hmacAlgorithm', 'hashtag', algorithm),
+  );
+  const secretRows = element('div').append(
+    row('secret', 'lock', secret, formText('secretHint')),
+    row('previousSecret', 'unlock-alt', previous, formText('previousSecretHint')),
+  );
+  place.append(
+    senderRow,
+    hmacRows,
+    secretRows,
+    row('format', 'file-text-o', format),
+    row('ackStatus', 'check', status),
+  );
+  for (const name of ['hmacAlgorithm', 'format', 'ackStatus']) explainSetting(node.type, name);
+
+  const refresh = (): void => {
+    const name = inputText(sender);
+    const isKnown = isOneOf(CHOICES.sender, name);
+    const hasSecret = (inputText(secret) + inputText(previous)).trim() !== '';
+    const problems = needsSecret(name)
+      ? [...(hasSecret ? [] : [formText('secretMissing')]), ...wiringProblems(node)]
+      : [];
+    hint.text(isKnown && name !== 'none' ? formText(`senderHints.${name}`) : '');
+    findings.empty().append(problems.map((text) => notice('error', text)));
+    hmacRows.prop('hidden', isKnown && name !== 'hmac');
+    secretRows.prop('hidden', !needsSecret(name));
+  };
+  sender.add(secret).add(previous).on('input change', refresh);
+  refresh();
+}

@@ -1,8 +1,0 @@
-// What makes a change safe. The parts share one Node-RED and one browser.
-const { editorSuite } = require('../support/editor');
-
-describe('the editor: safe changes', () => {
-  const suite = editorSuite();
-  for (const part of ['mistakes', 'restore', 'sheets'])
-    describe(part, () => require(`./editor-changes/${part}`)(suite));
-});
