@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { defineConfig, type OxlintOverride } from 'oxlint';
 
 /** The folders of `lib/`, from the top. Each may import only those in later rows. */
@@ -25,13 +26,15 @@ function restrict(files: string[], ...patterns: { group: string[]; message: stri
   return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
 
-function layer(folder: string, row: number): OxlintOverride {
-  // The views have folders of their own with some of these names, and know only the HTTP API and its types.
-  const isUi = folder === 'ui';
-  const forbidden = LAYERS.slice(0, isUi ? -2 : row + 1).flat();
-  const upward = forbidden.filter((other) => other !== folder).map((other) => `${isUi ? '../..' : '**'}/${other}/**`);
+/** A layer's own folders may have the name of another layer, so the path that leaves it differs with the depth. */
+const DEPTHS = [1, 2, 3, 4];
+
+function layer(folder: string, row: number, depth: number): OxlintOverride {
+  // The views know only the HTTP API and its types.
+  const forbidden = LAYERS.slice(0, folder === 'ui' ? -2 : row + 1).flat();
+  const upward = forbidden.filter((other) => other !== folder).map((other) => `${'../'.repeat(depth)}${other}/**`);
   return restrict(
-    [`lib/${folder}/**`],
+    [`lib/${folder}${'/*'.repeat(depth)}`],
     { group: upward, message: 'Imports run down the list of layers in docs/architecture.md.' },
     { group: NODE_RED, message: 'lib/ knows nothing of Node-RED.' },
     ...(folder === 'writer' ? [] : [WRITER]),
@@ -40,24 +43,14 @@ function layer(folder: string, row: number): OxlintOverride {
   );
 }
 
-const NODES = [
-  'clarification',
-  'console',
-  'dispatch',
-  'result',
-  'route',
-  'sidebar',
-  'signal',
-  'step',
-  'trigger',
-  'widget',
-];
+const SHARED = ['runtime', 'editor'];
+const NODES = readdirSync(new URL('nodes', import.meta.url)).filter((folder) => !SHARED.includes(folder));
 
 export default defineConfig({
   plugins: ['typescript', 'import', 'oxc', 'unicorn'],
   categories: { correctness: 'error' },
   ignorePatterns: ['dist', 'resources'],
-  rules: { 'import/no-cycle': 'error', eqeqeq: 'error' },
+  rules: { 'import/no-cycle': ['error', { ignoreTypes: false }], eqeqeq: 'error' },
   overrides: [
     {
       files: ['**/*.ts', '**/*.mts'],
@@ -77,11 +70,18 @@ export default defineConfig({
         'typescript/require-array-sort-compare': 'off',
       },
     },
-    ...LAYERS.flatMap((folders, row) => folders.map((folder) => layer(folder, row))),
+    ...LAYERS.flatMap((folders, row) => folders.flatMap((folder) => DEPTHS.map((depth) => layer(folder, row, depth)))),
     restrict(['nodes/**'], WRITER, SQL),
-    restrict(['nodes/runtime/**', 'nodes/editor/**'], WRITER, SQL, {
-      group: NODES.flatMap((node) => [`../${node}/**`, `../../${node}/**`]),
-      message: 'What the nodes share imports no single node.',
-    }),
+    ...DEPTHS.map((depth) =>
+      restrict(
+        SHARED.map((folder) => `nodes/${folder}${'/*'.repeat(depth)}`),
+        WRITER,
+        SQL,
+        {
+          group: NODES.map((node) => `${'../'.repeat(depth)}${node}/**`),
+          message: 'What the nodes share imports no single node.',
+        },
+      ),
+    ),
   ],
 });

@@ -1,4 +1,4 @@
-import type { Actor } from '../model/work/operations';
+import type { Actor } from '../model/cases/actor';
 import type { Context } from './context';
 
 /** The user and note to record in a case's audit trail. */

@@ -2,11 +2,13 @@
 import type { Engine } from '../engine/engine';
 import type { LiveRoute } from '../engine/live-route';
 import { Inheritance, secretsToHide } from '../masking/inheritance';
+import type { Actor } from '../model/cases/actor';
 import { checkOpen, type Case } from '../model/cases/cases';
 import { checkHasRecord, checkResendable } from '../model/cases/resend';
 import { ProblemError } from '../model/problems/problem';
 import type { Arrival } from '../model/protocol/arrivals';
-import { detailOf, pendingOutputOf, type Actor, type Operation, type StoredRecord } from '../model/work/operations';
+import type { StoredRecord } from '../model/records/record';
+import { detailOf, pendingOutputOf, type Operation } from '../model/work/operations';
 import { kindOf } from '../model/work/steps';
 import { decode } from '../store/encoding';
 import { rereadInheritedFields } from './edited-search-values';

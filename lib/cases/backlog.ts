@@ -1,9 +1,11 @@
 // Clears the backlog of a route: sends it to another route, or closes it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
+import type { Actor } from '../model/cases/actor';
 import { problem, ProblemError } from '../model/problems/problem';
 import type { BacklogMove } from '../model/protocol/commands';
-import type { Actor, Status, StoredRecord } from '../model/work/operations';
+import type { StoredRecord } from '../model/records/record';
+import type { Status } from '../model/work/operations';
 import { decode } from '../store/encoding';
 import { liveRoute, planAgain } from './actions';
 

@@ -1,8 +1,8 @@
 // Starts bulk actions, and goes on with those that a stopped process has left.
 import { randomUUID } from 'node:crypto';
 import type { Engine } from '../engine/engine';
+import type { Actor } from '../model/cases/actor';
 import type { Bulk } from '../model/cases/bulk';
-import type { Actor } from '../model/work/operations';
 import { BulkWorker } from './bulk-worker';
 
 /** How often an instance looks for bulk actions that nobody works on, in milliseconds. */

@@ -4,7 +4,7 @@ import type { Bulk, BulkStep } from '../model/cases/bulk';
 import { isResendable, routeAndKeyOf, whyNoRecord } from '../model/cases/resend';
 import { chunksOf } from '../model/protocol/chunks';
 import { MIB } from '../model/protocol/memory';
-import { type StoredRecord } from '../model/work/operations';
+import type { StoredRecord } from '../model/records/record';
 import { decode } from '../store/encoding';
 import type { OperationWithRecord } from '../store/queries/work';
 import { liveRoute, planAgain } from './actions';

@@ -5,7 +5,7 @@ import type { Engine } from '../engine/engine';
 import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkProgress } from '../model/cases/bulk';
 import { problem, ProblemError, type Problem } from '../model/problems/problem';
 import { isStoreProblem } from '../model/problems/traits';
-import { isWaiting, waitsAtStep, type Operation } from '../model/work/operations';
+import { awaitsAttempt, waitsAtStep, type Operation } from '../model/work/operations';
 import type { Fate } from '../store/queries/cases/bulks';
 import { endOfKey, planStep, recordsToSend, withinBytes } from './bulk-steps';
 
@@ -20,7 +20,7 @@ const GRACE = 3000;
 const STALL_LIMIT = 15 * 60_000;
 
 /** Whether it waits behind an earlier operation of its key. That may be an open case, so the wait may never end. */
-const waitsForKey = ({ status, lane }: Operation): boolean => isWaiting(status) && lane === null;
+const waitsForKey = ({ status, lane }: Operation): boolean => awaitsAttempt(status) && lane === null;
 
 /** The action has been cancelled or has halted, or is another instance's now. */
 class LeaseLost extends Error {}

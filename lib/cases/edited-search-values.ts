@@ -5,8 +5,9 @@ import { subjectOf } from '../intake/intake';
 import type { SearchFields } from '../intake/search-fields';
 import { secretsOfRecord } from '../masking/collect';
 import { ProblemError } from '../model/problems/problem';
+import type { StoredRecord } from '../model/records/record';
 import { searchValuesOf, type SearchValues } from '../model/records/search-values';
-import type { Operation, StoredRecord } from '../model/work/operations';
+import type { Operation } from '../model/work/operations';
 
 type Fields = SearchValues['fields'];
 

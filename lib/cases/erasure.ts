@@ -2,12 +2,12 @@
 // commit with arriving messages.
 import { searchTerm } from '../document/values/search-term';
 import type { Engine } from '../engine/engine';
+import type { Actor } from '../model/cases/actor';
 import type { ErasureOutcome, ErasurePlan, ErasureSearch, ErasureStep, SizedItem } from '../model/cases/erasure';
 import { problem, ProblemError } from '../model/problems/problem';
 import { chunksOf } from '../model/protocol/chunks';
 import { MIB } from '../model/protocol/memory';
 import { nameIn } from '../model/work/ids';
-import type { Actor } from '../model/work/operations';
 
 const STEP = { items: 200, bytes: MIB };
 /** In milliseconds: how often the deletions of erased keys are looked at while some are not erased themselves. */

@@ -1,7 +1,7 @@
 // Reads a payload in the format that a node is set to, or in the one that its content and content type show.
 import type { Format } from '../model/config/node-settings';
 import { problem, ProblemError } from '../model/problems/problem';
-import type { StoredRecord } from '../model/work/operations';
+import type { StoredRecord } from '../model/records/record';
 import { readContentType, type Claim, type ContentType } from './formats/content-type';
 import { parseCsv } from './formats/csv';
 import { decode, encodingOf, undecodable } from './formats/decode';

@@ -2,7 +2,8 @@
 import { whyNoRecord } from '../model/cases/resend';
 import { ProblemError } from '../model/problems/problem';
 import type { Reordering } from '../model/protocol/commands';
-import type { Status, StoredRecord } from '../model/work/operations';
+import type { StoredRecord } from '../model/records/record';
+import type { Status } from '../model/work/operations';
 import type { RouteState } from '../model/work/routes';
 import { decode } from '../store/encoding';
 import type { BacklogRange } from '../store/queries/cases/backlog';

@@ -4,9 +4,9 @@ import { secretsIn, secretsOfRecord } from '../masking/collect';
 import { withoutQuotes } from '../masking/quotes';
 import { isObject } from '../model/objects';
 import type { Arrival } from '../model/protocol/arrivals';
+import type { StoredRecord } from '../model/records/record';
 import { isCredential, isSecretParameter } from '../model/records/secrets';
 import { isForeignTo } from '../model/records/teams';
-import type { StoredRecord } from '../model/work/operations';
 
 type Live = Omit<Subject, 'document'>;
 type Message = { record: StoredRecord; live?: Live };

@@ -8,8 +8,9 @@ import { recordWordsIn } from '../model/cases/cause-words';
 import { excerpt, problem, ProblemError } from '../model/problems/problem';
 import type { Arrival } from '../model/protocol/arrivals';
 import { MIB } from '../model/protocol/memory';
+import type { StoredRecord } from '../model/records/record';
+import type { Result } from '../model/work/attempts';
 import { storable } from '../model/work/ids';
-import type { Result, StoredRecord } from '../model/work/operations';
 import { encode } from '../store/encoding';
 import { subjectOf, type Planner } from './intake';
 

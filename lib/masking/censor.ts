@@ -1,7 +1,7 @@
 // Masks secrets in text that may quote a record: error messages, the target's replies, and the closest rule's values.
 import type { NearMiss } from '../model/config/rules';
 import type { Problem } from '../model/problems/problem';
-import type { CaseCause, Result } from '../model/work/operations';
+import type { CaseCause, Result } from '../model/work/attempts';
 import { isSecretField } from './fields';
 import { MASK } from './masks';
 import { KnownSecrets, SHORTEST } from './text/repeats';

@@ -3,8 +3,8 @@ import { isUtf8 } from 'node:buffer';
 import { types } from 'node:util';
 import { readDocument } from '../document/document';
 import { MAX_DEPTH } from '../document/limits';
+import type { StoredRecord } from '../model/records/record';
 import { isAboutSecret, isSecretName, isSecretParameter, mayHoldSecretName } from '../model/records/secrets';
-import type { StoredRecord } from '../model/work/operations';
 import { isSecretIn, namesInside, type NameTest } from './fields';
 import { mayHoldSecret, secretsInText } from './text/text';
 

@@ -4,7 +4,7 @@ import { payloadOf, readDocument } from '../document/document';
 import { isRounded } from '../document/values/decimal';
 import { positionIn } from '../document/values/text';
 import { problem, ProblemError } from '../model/problems/problem';
-import type { StoredRecord } from '../model/work/operations';
+import type { StoredRecord } from '../model/records/record';
 import { Censor } from './censor';
 import { secretsToHide } from './inheritance';
 import { MASK, Masks } from './masks';

@@ -2,7 +2,7 @@
 import { types } from 'node:util';
 import { MAX_DEPTH } from '../document/limits';
 import { isObject } from '../model/objects';
-import type { StoredRecord } from '../model/work/operations';
+import type { StoredRecord } from '../model/records/record';
 import { secretsOfRecord } from './collect';
 import { KnownSecrets, SHORTEST } from './text/repeats';
 

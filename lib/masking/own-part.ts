@@ -1,5 +1,5 @@
+import type { StoredRecord } from '../model/records/record';
 import { isForeign } from '../model/records/teams';
-import type { StoredRecord } from '../model/work/operations';
 import { secretsToHide } from './inheritance';
 
 /** What those in the `own` teams may see of a record. Without `own`, they see all routes. */

@@ -1,6 +1,6 @@
 // Takes out of a cause or a result all that may quote a record, where nobody can tell which of it is whose.
 import { problem, type Problem } from '../model/problems/problem';
-import type { CaseCause, Result } from '../model/work/operations';
+import type { CaseCause, Result } from '../model/work/attempts';
 
 export const GONE = '…';
 /** The parameters in which a problem quotes the record. */

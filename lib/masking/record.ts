@@ -3,8 +3,8 @@ import { documentOf, payloadOf } from '../document/document';
 import { readContentType } from '../document/formats/content-type';
 import { decode, encodingOf } from '../document/formats/decode';
 import type { RecordView } from '../model/api/views';
+import type { StoredRecord } from '../model/records/record';
 import { isSecretHeader } from '../model/records/secrets';
-import type { StoredRecord } from '../model/work/operations';
 import { secretsToHide } from './inheritance';
 import { Masks } from './masks';
 

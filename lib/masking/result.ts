@@ -1,5 +1,5 @@
 // Masks every text in the result of an attempt or a page.
-import type { Result } from '../model/work/operations';
+import type { Result } from '../model/work/attempts';
 import { Censor } from './censor';
 import { secretsInText } from './text/text';
 

@@ -1,6 +1,6 @@
 // The text in which a record is searched. It is made of the masked record, so a hit tells nothing about a secret.
 import { searchTerm } from '../document/values/search-term';
-import type { StoredRecord } from '../model/work/operations';
+import type { StoredRecord } from '../model/records/record';
 import { Masks } from './masks';
 import { recordView } from './record';
 import { layersOf } from './text/escapes';

@@ -1,6 +1,7 @@
 // The cursors of a route that people see, and can set back.
 import { problem, ProblemError } from '../model/problems/problem';
-import type { Cursor, RouteState } from '../model/work/routes';
+import type { RouteState } from '../model/work/routes';
+import type { Cursor } from '../model/work/runs';
 import type { LiveTrigger } from './live-trigger';
 
 export interface TriggerCursor {

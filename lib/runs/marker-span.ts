@@ -4,8 +4,8 @@ import { hitsOf, type Field } from '../document/fields/field';
 import { areComparable, parseMarker, writeMarker, type ParsedMarker } from '../document/values/change-marker';
 import { problemOrThrow, subjectOf } from '../intake/intake';
 import { problem, ProblemError } from '../model/problems/problem';
-import type { StoredRecord } from '../model/work/operations';
-import type { MarkerRange } from '../model/work/routes';
+import type { StoredRecord } from '../model/records/record';
+import type { MarkerRange } from '../model/work/runs';
 
 export class MarkerSpan {
   private span: { lowest: ParsedMarker; highest: ParsedMarker } | undefined;

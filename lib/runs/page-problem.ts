@@ -1,5 +1,5 @@
 import { problem, type Problem, type ProblemCode } from '../model/problems/problem';
-import type { Result } from '../model/work/operations';
+import type { Result } from '../model/work/attempts';
 
 /** The tracker words every failed call as the target's. */
 const OF_SOURCE: Partial<Record<ProblemCode, ProblemCode>> = {

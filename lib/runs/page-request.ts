@@ -3,8 +3,8 @@ import type { Incoming } from '../intake/intake';
 import { secretsOfRecord } from '../masking/collect';
 import { maskedResult } from '../masking/result';
 import { problem, ProblemError, type Problem } from '../model/problems/problem';
-import type { Result } from '../model/work/operations';
-import type { Run } from '../model/work/routes';
+import type { Result } from '../model/work/attempts';
+import type { Run } from '../model/work/runs';
 
 /** One request to a source, from the trigger's message until the records are stored. */
 export class PageRequest {

@@ -9,7 +9,7 @@ import type { Arrival } from '../model/protocol/arrivals';
 import type { PagePart } from '../model/protocol/commands';
 import { MIB } from '../model/protocol/memory';
 import { foldKey } from '../model/records/keys';
-import type { Run } from '../model/work/routes';
+import type { Run } from '../model/work/runs';
 import type { LiveTrigger } from './live-trigger';
 import { MarkerSpan } from './marker-span';
 import { damageIn, recordsOfPage } from './page-records';

@@ -8,7 +8,7 @@ import { problem, ProblemError } from '../model/problems/problem';
 import type { RunRequest } from '../model/protocol/commands';
 import { distinctKeys, splitKeys } from '../model/records/keys';
 import { detailOf } from '../model/work/operations';
-import type { Run, RunType } from '../model/work/routes';
+import type { Run, RunType } from '../model/work/runs';
 import { chooseCursor, cursorsOf } from './cursors';
 import type { LiveTrigger } from './live-trigger';
 import { cursorRulesOf, SourceReader } from './source-reader';

@@ -2,8 +2,9 @@
 import type { Engine } from '../engine/engine';
 import { destinationsOf, distinct, type Destination } from '../model/config/destinations';
 import type { Configuration } from '../model/config/snapshots';
+import type { StoredRecord } from '../model/records/record';
 import { storable } from '../model/work/ids';
-import type { Operation, StoredRecord } from '../model/work/operations';
+import type { Operation } from '../model/work/operations';
 import { nodesOf } from './stored';
 import { outputsIn, validTrial, type Resolve, type Trial } from './trial';
 

@@ -6,8 +6,9 @@ import { DEFAULT_REPLAY_LIMIT, type Move, type ReplayView } from '../model/api/v
 import { areSame, type Destination } from '../model/config/destinations';
 import type { SettingName } from '../model/config/node-settings';
 import { problem } from '../model/problems/problem';
+import type { StoredRecord } from '../model/records/record';
 import { storable } from '../model/work/ids';
-import { pendingOutputOf, type StoredRecord } from '../model/work/operations';
+import { pendingOutputOf } from '../model/work/operations';
 import { decode } from '../store/encoding';
 import type { MessageFilter } from '../store/queries/snapshots';
 import { Groups } from './groups';

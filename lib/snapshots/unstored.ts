@@ -5,9 +5,9 @@ import { checkField, parseField } from '../document/fields/field-syntax';
 import { readContentType } from '../document/formats/content-type';
 import { SETTINGS, type SettingName } from '../model/config/node-settings';
 import { canonical, isConduit, type ConfiguredNode } from '../model/config/snapshots';
+import type { StoredRecord } from '../model/records/record';
 import { isCredential } from '../model/records/secrets';
 import { NEVER_STORED } from '../model/records/unstored-properties';
-import type { StoredRecord } from '../model/work/operations';
 
 type Settings = Record<string, unknown>;
 

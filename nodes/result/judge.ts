@@ -1,6 +1,6 @@
 // How a result node decides: by each record's own result, by its reply rules, or else by its outcome.
 import { CHOICES, readChoice } from '../../lib/model/config/node-settings';
-import type { NodeName, Outcome } from '../../lib/model/work/operations';
+import type { NodeName, Outcome } from '../../lib/model/work/attempts';
 import type { Config, Message } from '../runtime/node-red';
 import { EachResult } from '../runtime/replies/each-result';
 import {

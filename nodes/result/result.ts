@@ -1,7 +1,7 @@
 import '../runtime/node-version';
 import type { NodeStatus } from 'node-red';
 import { describe, problem, type Problem } from '../../lib/model/problems/problem';
-import type { Outcome } from '../../lib/model/work/operations';
+import type { Outcome } from '../../lib/model/work/attempts';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { onInput, registerType, type Red } from '../runtime/node-red';
 import { runtimeOf } from '../runtime/runtime';

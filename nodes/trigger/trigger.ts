@@ -5,7 +5,7 @@ import { runViewer } from '../../lib/api/views/runs';
 import type { Announcement } from '../../lib/model/cases/alerts';
 import { readChoice } from '../../lib/model/config/node-settings';
 import { describe, problem, ProblemError } from '../../lib/model/problems/problem';
-import { isInStep, type Run } from '../../lib/model/work/routes';
+import { isInStep, type Run } from '../../lib/model/work/runs';
 import type { StartRequest } from '../../lib/runs/runs';
 import { sendAlerts } from '../runtime/alerts';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';

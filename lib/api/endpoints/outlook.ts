@@ -6,7 +6,7 @@ import { FLOWS } from '../../model/config/flows';
 import { isSameConfiguration, type Configuration, type ConfiguredNode } from '../../model/config/snapshots';
 import { problem, ProblemError, type Problem } from '../../model/problems/problem';
 import type { Arrival } from '../../model/protocol/arrivals';
-import type { StoredRecord } from '../../model/work/operations';
+import type { StoredRecord } from '../../model/records/record';
 import type { StoredMessage } from '../../snapshots/past';
 import { clears } from '../../snapshots/replay';
 import { activeSnapshot, nodesOf } from '../../snapshots/stored';

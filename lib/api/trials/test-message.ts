@@ -7,7 +7,7 @@ import type { LookupView } from '../../model/api/views';
 import type { Rule } from '../../model/config/rules';
 import { isJsonObject } from '../../model/objects';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../model/problems/problem';
-import type { StoredRecord } from '../../model/work/operations';
+import type { StoredRecord } from '../../model/records/record';
 import type { CompiledRule } from '../../rules/rule-set';
 import { unknownDestination, type Cause, type RecordVerdict, type Trial, type Verdict } from '../../snapshots/trial';
 import { causeInWords } from '../views/causes';

@@ -3,8 +3,8 @@ import { ownPartOf } from '../../masking/own-part';
 import { recordView } from '../../masking/record';
 import type { RecordView } from '../../model/api/views';
 import { problem, ProblemError } from '../../model/problems/problem';
+import type { StoredRecord } from '../../model/records/record';
 import { isForeign } from '../../model/records/teams';
-import type { StoredRecord } from '../../model/work/operations';
 import { decode } from '../../store/encoding';
 import type { Context } from '../context';
 

@@ -2,7 +2,7 @@ import type { RunView } from '../../model/api/views';
 import { isAboutRun } from '../../model/cases/cases';
 import { problem } from '../../model/problems/problem';
 import { countWaiting } from '../../model/work/operations';
-import { decidesFor, isInStep, type Run } from '../../model/work/routes';
+import { decidesFor, isInStep, type Run } from '../../model/work/runs';
 import type { Context } from '../context';
 import { explainerFor } from './explanation';
 import { errorView, timeText, wordingOf, type Wording } from './wording';

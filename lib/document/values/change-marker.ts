@@ -1,5 +1,5 @@
 // Change markers: the times or increasing numbers by which a source says when a record changed.
-import type { Marker, MarkerRange } from '../../model/work/routes';
+import type { Marker, MarkerRange } from '../../model/work/runs';
 import { readCompactDate, readIsoDate, readTicks, timestampOf } from './date';
 import { compareDecimals, isLongNumber } from './decimal';
 

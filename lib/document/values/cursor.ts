@@ -1,7 +1,7 @@
 // Where the next incremental run begins. Every choice here errs towards reading a record again: that costs a Skipped
 // operation, while reading too little loses a change.
 import { problem, ProblemError } from '../../model/problems/problem';
-import type { Cursor, CursorRules, Marker, MarkerRange } from '../../model/work/routes';
+import type { Cursor, CursorRules, Marker, MarkerRange } from '../../model/work/runs';
 import { areComparable, parseCursor, parseMarker, parseRange, writeMarker, type ParsedMarker } from './change-marker';
 import { readIsoDate, timestampOf } from './date';
 

@@ -1,5 +1,5 @@
 // Which whole values a record holds, whatever its format.
-import type { StoredRecord } from '../../model/work/operations';
+import type { StoredRecord } from '../../model/records/record';
 import { searchTerm } from './search-term';
 
 /** What ends a value in XML, and in the other kinds of text. */

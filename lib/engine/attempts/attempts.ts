@@ -6,7 +6,7 @@ import type { Claim, Committed, HeldAttempt } from '../../model/protocol/batch';
 import type { AheadRequest } from '../../model/protocol/claims-ahead';
 import type { Settlement } from '../../model/protocol/commands';
 import { hold, MIB, type Memory } from '../../model/protocol/memory';
-import type { Result } from '../../model/work/operations';
+import type { Result } from '../../model/work/attempts';
 import type { RouteState } from '../../model/work/routes';
 import type { GroupCommit } from '../commit/group-commit';
 import type { LiveRoute } from '../live-route';

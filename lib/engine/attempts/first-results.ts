@@ -3,7 +3,8 @@
 import { describe } from '../../model/problems/problem';
 import { chunksOf } from '../../model/protocol/chunks';
 import { MIB } from '../../model/protocol/memory';
-import type { Outcome, Status } from '../../model/work/operations';
+import type { Outcome } from '../../model/work/attempts';
+import type { Status } from '../../model/work/operations';
 import { decode } from '../../store/encoding';
 import type { FirstOutcome } from '../../store/queries/work';
 import type { Engine } from '../engine';

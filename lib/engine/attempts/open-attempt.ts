@@ -6,8 +6,9 @@ import { problem, ProblemError } from '../../model/problems/problem';
 import { PARSED, type Arrival, type ParsedRecord } from '../../model/protocol/arrivals';
 import type { Claim } from '../../model/protocol/batch';
 import type { Settlement } from '../../model/protocol/commands';
+import type { StoredRecord } from '../../model/records/record';
 import { isForeignTo } from '../../model/records/teams';
-import type { Activity, Result, StoredRecord } from '../../model/work/operations';
+import type { Activity, Result } from '../../model/work/attempts';
 import { decode, encode } from '../../store/encoding';
 
 /** The longest wait that a timer can hold. */

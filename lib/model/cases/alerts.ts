@@ -1,5 +1,6 @@
 // What a person may want to hear of. It is stored in the commit that causes it, once for each node that listens.
-import type { Outage, Run } from '../work/routes';
+import type { Outage } from '../work/routes';
+import type { Run } from '../work/runs';
 import type { Case } from './cases';
 
 export type Announcement =

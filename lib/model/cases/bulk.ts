@@ -1,6 +1,6 @@
 import type { Problem } from '../problems/problem';
 import type { Arrival } from '../protocol/arrivals';
-import type { Actor } from '../work/operations';
+import type { Actor } from './actor';
 
 export const BULK_ACTIONS = ['reprocess', 'close', 'resend'] as const;
 export const BULK_STATUSES = ['running', 'completed', 'halted', 'cancelled'] as const;

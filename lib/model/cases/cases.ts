@@ -1,6 +1,7 @@
 // Cases: the operations that wait for a person, and what was done about them.
 import { problem, ProblemError, type ProblemCode } from '../problems/problem';
-import type { Actor, CaseCause } from '../work/operations';
+import type { CaseCause } from '../work/attempts';
+import type { Actor } from './actor';
 
 export const CASE_STATUSES = ['open', 'reprocessing', 'resolved', 'closed', 'superseded'] as const;
 export type CaseStatus = (typeof CASE_STATUSES)[number];

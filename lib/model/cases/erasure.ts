@@ -1,4 +1,5 @@
-import type { Actor, Operation } from '../work/operations';
+import type { Operation } from '../work/operations';
+import type { Actor } from './actor';
 
 /** The trace that an erasure leaves. It does not say what was searched for. */
 export interface Erasure extends Actor {

@@ -2,7 +2,7 @@
 import type { Rule } from '../config/rules';
 import type { Problem } from '../problems/problem';
 import type { SearchValues } from '../records/search-values';
-import type { CaseCause } from '../work/operations';
+import type { CaseCause } from '../work/attempts';
 
 /** A property with a symbol for its key does not cross between threads. */
 export const PARSED = Symbol('parsed');

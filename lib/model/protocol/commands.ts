@@ -1,11 +1,14 @@
 // Every change that can be made to the store. Inputs and outputs cross between threads by structured clone.
+import type { Actor } from '../cases/actor';
 import type { Bulk, BulkEnding, BulkLease, BulkProgress, BulkStep } from '../cases/bulk';
 import type { Case } from '../cases/cases';
 import type { ErasureOutcome, ErasureStep } from '../cases/erasure';
 import type { ConfiguredNode, Removal } from '../config/snapshots';
 import type { Problem } from '../problems/problem';
-import type { Actor, Operation, Result } from '../work/operations';
-import type { Cursor, CursorRules, MarkerRange, PageRetry, RouteState, Run } from '../work/routes';
+import type { Result } from '../work/attempts';
+import type { Operation } from '../work/operations';
+import type { RouteState } from '../work/routes';
+import type { Cursor, CursorRules, MarkerRange, PageRetry, Run } from '../work/runs';
 import type { SignalReport } from '../work/signals';
 import type { Arrival, Receipt } from './arrivals';
 import type { BeforeClaim } from './claims-ahead';

@@ -1,8 +1,8 @@
-// Operations and their attempts. Times are milliseconds since 1970.
-import type { NearMiss } from '../config/rules';
-import type { Problem } from '../problems/problem';
+// Operations: one record on one dispatch or route. Times are milliseconds since 1970.
+import type { Actor } from '../cases/actor';
+import type { CaseCause } from './attempts';
 import type { UsedSignals } from './signals';
-import type { Checkpoint, StepHistory, StepReached } from './steps';
+import type { Checkpoint, StepHistory } from './steps';
 
 export const STATUSES = [
   'queued',
@@ -32,10 +32,10 @@ export const isFinished = (status: Status): boolean =>
   status === 'completed' || status === 'failed' || status === 'skipped';
 
 /** Whether it waits for an attempt, as opposed to a time, a signal or a person. */
-export const isWaiting = (status: Status): boolean => status === 'queued' || status === 'retrying';
+export const awaitsAttempt = (status: Status): boolean => status === 'queued' || status === 'retrying';
 
 /** Whether it will go on by itself, and is not running. */
-export const isBacklog = (status: Status): boolean => isWaiting(status) || status === 'waiting';
+export const isBacklog = (status: Status): boolean => awaitsAttempt(status) || status === 'waiting';
 
 /** Whether it rests at a step, for a time, a signal or an approval. */
 export const waitsAtStep = ({ status, reason }: Pick<Operation, 'status' | 'reason'>): boolean =>
@@ -51,46 +51,6 @@ export const countWaiting = (counts: Counts): number =>
  */
 export const LANES = ['suspect', 'manual', 'retry', 'probe', 'fresh'] as const;
 export type Lane = (typeof LANES)[number];
-
-/** What is kept of a message. */
-export interface StoredRecord {
-  /** The id that the sender of that dispatch or route has given the request. */
-  delivery?: { route: string; id: string; vouched?: true };
-  /** JSON as an object, XML as text. A body that could not be read stays as it arrived. */
-  payload: unknown;
-  /** The request's headers, less credentials, with names in lower case. */
-  headers: Record<string, string>;
-  /** The request's path parameters and query, less credentials. */
-  request?: { params: Record<string, unknown>; query: Record<string, unknown> };
-  /** The message's other properties. */
-  properties: Record<string, unknown>;
-  /** What the sender said the payload is. It is kept only while the payload is unread. */
-  contentType?: string;
-  /** The format whose result is this payload, where that is text and must not be taken for JSON or XML. */
-  readAs?: 'json' | 'text';
-  /** The route that split it out of a request or a page, and so does not split it again. */
-  splitBy?: string;
-  /** Its position among the records of one request, such as `#3#0`. They all share the request's headers. */
-  position?: string;
-  /** It says that the source no longer has the record of this key. */
-  deleted?: string;
-  /** Of a message that has waited at a step: the payload of its signal. */
-  signal?: unknown;
-  /** Of a message at a step: what the flow has made of its failures. */
-  tracking?: object;
-  /** The secrets of the records that it has come from, which stay masked under any name. No flow or view gets the list. */
-  secrets?: string[];
-  /** Of a batch of several teams, or an alert: whose data it holds. Only those who see all of them see it. */
-  teams?: string[];
-  /** What belongs to no team: a signal from a node without one, or all but the payload in a part of such a batch. */
-  shared?: 'signal' | 'context';
-}
-
-export interface NodeName {
-  id: string;
-  type: string;
-  name?: string;
-}
 
 export interface Operation {
   id: number;
@@ -197,83 +157,3 @@ export const attemptsAtStep = (operation: Operation): number =>
   operation.attempts - (detailOf(operation).checkpoint?.after ?? 0);
 
 export const ageOf = ({ age, id }: Pick<Operation, 'age' | 'id'>): number => age ?? id;
-
-/** How an attempt ends. `unknown` is an interruption: the target may or may not have acted. */
-export type Outcome = 'completed' | 'skipped' | 'retry' | 'clarify' | 'failed' | 'unknown';
-
-/** One message's pass through a node that acts outside the flow, such as HTTP Request. */
-export interface NodeCall {
-  node: NodeName;
-  /** The HTTP status, return code or error code, where there is one. */
-  status: number | string | null;
-  /** In milliseconds. For an unfinished call, until the attempt ended. */
-  duration: number;
-  /** The start of the reply, or of the error. */
-  reply: string | null;
-  outcome: 'succeeded' | 'failed' | 'unfinished';
-  /** `reply` is this record's own result in a batch. */
-  isOwnResult?: true;
-}
-
-/** What an attempt did on its way through the flow. */
-export interface Activity {
-  /** In the order in which they began. */
-  calls?: NodeCall[];
-  /** How many further calls were made and not kept. */
-  omittedCalls?: number;
-  /** The ids of the nodes that its messages reached. */
-  path?: string[];
-  /** The lowest and highest id of the operations that it has shared a batch, and so its replies, with. */
-  batch?: [number, number];
-  /** A dispatch's attempt has brought the message to a route. */
-  handedOver?: true;
-  /** The teams whose data its replies may quote, if that is not only its route's. */
-  teams?: string[];
-}
-
-export interface Result extends Activity {
-  /** It quotes nothing but this record's own result in a batch. */
-  isOwnResult?: true;
-  outcome: Outcome;
-  /** The flow's own word for `skipped` and `failed`. */
-  reason?: string;
-  problem?: Problem;
-  /** The node that failed. */
-  node?: NodeName;
-  /** The result node that skipped the record. */
-  skippedBy?: NodeName;
-  /** The target's reply, where it refused. */
-  reply?: { status: number | string; text: string };
-  /** The target asked not to be called again for this many milliseconds. */
-  retryAfter?: number;
-  /** With `completed`: the operation goes on from there. */
-  step?: StepReached;
-  /** The words of the problem that stem from the record. They are not stored, and only keep its case in its group. */
-  recordWords?: string[];
-}
-
-/** An attempt that has ended. */
-export interface Attempt {
-  operation: number;
-  number: number;
-  startedAt: number;
-  endedAt: number;
-  outcome: Outcome;
-  snapshot: number | null;
-  /** The rest of its result, and a result that came too late to count. */
-  detail: (Omit<Result, 'outcome'> & { late?: Result & { at: number } }) | null;
-  /** The encoded payload that reached the result node, kept only for a caller who waits for it. */
-  output: string | null;
-}
-
-/** Why an operation needs a person. */
-export interface CaseCause extends Pick<Result, 'reply' | 'node' | 'recordWords'> {
-  problem: Problem;
-  nearMiss?: NearMiss;
-}
-
-/** Who acts on a case, and why. */
-export interface Actor {
-  user?: string;
-  note?: string;
-}

@@ -2,8 +2,9 @@
 import { valuesHeldBy } from '../../document/values/held-values';
 import { searchTerm } from '../../document/values/search-term';
 import { alertAbout } from '../../model/cases/alerts';
+import type { StoredRecord } from '../../model/records/record';
 import { searchValuesOf } from '../../model/records/search-values';
-import { detailOf, type Operation, type StoredRecord } from '../../model/work/operations';
+import { detailOf, type Operation } from '../../model/work/operations';
 import { selectRows } from '../bulk';
 import { decode } from '../encoding';
 import { storedTerm } from '../statements/search-terms';

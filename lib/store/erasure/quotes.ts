@@ -4,7 +4,7 @@ import type { Case } from '../../model/cases/cases';
 import type { SizedItem } from '../../model/cases/erasure';
 import { searchValuesOf } from '../../model/records/search-values';
 import { detailOf, type Operation } from '../../model/work/operations';
-import { keysListedBy, type Run } from '../../model/work/routes';
+import { keysListedBy, type Run } from '../../model/work/runs';
 import { selectRows } from '../bulk';
 import * as mappings from '../ledger/mappings';
 import { storedTerm } from '../statements/search-terms';

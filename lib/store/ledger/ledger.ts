@@ -2,8 +2,10 @@
 // No other transaction can change what it has read, so a check of the state that a change expects cannot go stale.
 import type { CompiledQuery } from 'kysely';
 import type { Case } from '../../model/cases/cases';
-import type { Attempt, Lane, Operation, Status } from '../../model/work/operations';
-import { countUnlisted, type RouteState, type Run } from '../../model/work/routes';
+import type { Attempt } from '../../model/work/attempts';
+import type { Lane, Operation, Status } from '../../model/work/operations';
+import { countUnlisted, type RouteState } from '../../model/work/routes';
+import type { Run } from '../../model/work/runs';
 import type { SignalUse } from '../../model/work/signals';
 import type { SourceKey } from '../../model/work/source-keys';
 import type { WaitEntry } from '../../model/work/steps';

@@ -2,7 +2,7 @@
 import { foldKey } from '../../model/records/keys';
 import { scopedId, storable } from '../../model/work/ids';
 import type { Operation } from '../../model/work/operations';
-import type { Run } from '../../model/work/routes';
+import type { Run } from '../../model/work/runs';
 import { selectRows } from '../bulk';
 import * as mappings from '../ledger/mappings';
 import type { Sql } from '../tables';

@@ -1,8 +1,10 @@
 // What the engine itself reads.
 import { sql as raw } from 'kysely';
 import type { Case } from '../../model/cases/cases';
-import { attemptBodyOf, signalOf, type Attempt, type Operation } from '../../model/work/operations';
-import type { RouteState, Run } from '../../model/work/routes';
+import type { Attempt } from '../../model/work/attempts';
+import { attemptBodyOf, signalOf, type Operation } from '../../model/work/operations';
+import type { RouteState } from '../../model/work/routes';
+import type { Run } from '../../model/work/runs';
 import { selectRows } from '../bulk';
 import * as mappings from '../ledger/mappings';
 import { notCompleted } from '../partial-index';

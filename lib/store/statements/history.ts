@@ -1,6 +1,6 @@
 // What retention reads and removes, inside a write transaction. Every statement follows an index.
 import type { Operation } from '../../model/work/operations';
-import type { Run } from '../../model/work/routes';
+import type { Run } from '../../model/work/runs';
 import { deleteRows, IDS_PER_STATEMENT, putRows, selectRows } from '../bulk';
 import * as mappings from '../ledger/mappings';
 import type { RetentionHold, Sql, Tally } from '../tables';

@@ -1,7 +1,7 @@
 import type { Rule } from '../../model/config/rules';
 import type { Configuration } from '../../model/config/snapshots';
 import type { Login } from '../client/login';
-import type { ViewId } from './views';
+import type { ViewId } from './place';
 
 /** A pane that the host has opened for details. */
 export interface Tray {

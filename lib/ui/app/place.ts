@@ -1,5 +1,7 @@
 import { shallowReactive } from 'vue';
-import type { DetailKind, ViewId } from './views';
+
+export type ViewId = 'history' | 'clarification' | 'execution' | 'snapshots';
+export type DetailKind = 'operation' | 'case' | 'snapshot' | 'draft';
 
 export type Filters = Record<string, string | undefined>;
 

@@ -10,9 +10,7 @@ import type { IconName } from '../parts/icons';
 import DraftReview from '../snapshots/DraftReview.vue';
 import SnapshotDetail from '../snapshots/SnapshotDetail.vue';
 import SnapshotsView from '../snapshots/SnapshotsView.vue';
-
-export type ViewId = 'history' | 'clarification' | 'execution' | 'snapshots';
-export type DetailKind = 'operation' | 'case' | 'snapshot' | 'draft';
+import type { DetailKind, ViewId } from './place';
 
 export interface View {
   id: ViewId;

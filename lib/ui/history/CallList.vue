@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { NodeCall } from '../../model/work/operations';
+import type { NodeCall } from '../../model/work/attempts';
 import { useContext } from '../app/context';
 import NodeLink from '../parts/NodeLink.vue';
 import type { Colour } from '../parts/colours';

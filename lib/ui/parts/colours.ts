@@ -1,7 +1,7 @@
 import type { AttemptView } from '../../model/api/views';
 import type { CaseStatus } from '../../model/cases/cases';
 import type { Status } from '../../model/work/operations';
-import type { RunStatus } from '../../model/work/routes';
+import type { RunStatus } from '../../model/work/runs';
 
 export type Colour = 'blue' | 'green' | 'orange' | 'red' | 'grey';
 export type State = Status | CaseStatus | RunStatus | AttemptView['outcome'] | 'cancelled' | 'incomplete';

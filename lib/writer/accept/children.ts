@@ -1,8 +1,9 @@
 // Recognises a child that an earlier attempt has stored, also one of an operation that Reprocess has since replaced.
 import { problem, type Problem } from '../../model/problems/problem';
 import type { Arrival, ChildName } from '../../model/protocol/arrivals';
+import type { StoredRecord } from '../../model/records/record';
 import { scopedId } from '../../model/work/ids';
-import { ageOf, detailOf, isFinished, type Operation, type StoredRecord } from '../../model/work/operations';
+import { ageOf, detailOf, isFinished, type Operation } from '../../model/work/operations';
 import { decode } from '../../store/encoding';
 import type { Ledger } from '../../store/ledger/ledger';
 import type { Delivery } from '../../store/tables';

@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { shortDigest } from '../../document/content-digest';
 import type { Arrival } from '../../model/protocol/arrivals';
-import type { Operation, StoredRecord } from '../../model/work/operations';
+import type { StoredRecord } from '../../model/records/record';
+import type { Operation } from '../../model/work/operations';
 import { decode, encode } from '../../store/encoding';
 import type { Ledger } from '../../store/ledger/ledger';
 import { operationAt } from '../ordering/key-queues';

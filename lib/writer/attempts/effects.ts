@@ -1,6 +1,7 @@
 // What an attempt may have done at its target.
 import { problemTraits } from '../../model/problems/traits';
-import { type Attempt, type NodeCall, type Operation, type Result } from '../../model/work/operations';
+import type { Attempt, NodeCall, Result } from '../../model/work/attempts';
+import type { Operation } from '../../model/work/operations';
 import type { Ledger } from '../../store/ledger/ledger';
 
 const NO_CONNECTION = /\b(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH)\b/;

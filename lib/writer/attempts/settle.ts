@@ -3,17 +3,9 @@ import { problem } from '../../model/problems/problem';
 import { problemTraits } from '../../model/problems/traits';
 import type { HeldAttempt } from '../../model/protocol/batch';
 import type { Settlement } from '../../model/protocol/commands';
+import type { Activity, CaseCause, Outcome, Result } from '../../model/work/attempts';
 import { retryDelay } from '../../model/work/backoff';
-import {
-  attemptsAtStep,
-  detailOf,
-  isFinished,
-  type Activity,
-  type CaseCause,
-  type Operation,
-  type Outcome,
-  type Result,
-} from '../../model/work/operations';
+import { attemptsAtStep, detailOf, isFinished, type Operation } from '../../model/work/operations';
 import { DURATION_BUCKETS } from '../../model/work/routes';
 import { openCase } from '../cases/cases';
 import { changeDetail } from '../operations/detail';

@@ -1,6 +1,7 @@
 // What a person does about work that its route will never take.
+import type { Actor } from '../../model/cases/actor';
 import type { Arrival } from '../../model/protocol/arrivals';
-import { isBacklog, type Actor, type Operation } from '../../model/work/operations';
+import { isBacklog, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { mayHaveActedOn } from '../attempts/effects';
 import { findRoute } from '../deploy/register';

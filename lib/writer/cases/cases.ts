@@ -1,6 +1,8 @@
 // A case follows its record: once reprocessed, it ends only with the last operation that the record has become.
+import type { Actor } from '../../model/cases/actor';
 import { lastChangeOf, type Case, type CaseProgress, type CaseStatus, type TrailEntry } from '../../model/cases/cases';
-import { detailOf, type Actor, type CaseCause, type Operation } from '../../model/work/operations';
+import type { CaseCause } from '../../model/work/attempts';
+import { detailOf, type Operation } from '../../model/work/operations';
 import type { Ledger } from '../../store/ledger/ledger';
 import { setStatus } from '../operations/status';
 import type { Transaction } from '../transaction';

@@ -5,7 +5,8 @@ import { QUOTING } from '../../masking/quotes';
 import { wordsOf } from '../../model/cases/cause-words';
 import type { NearMiss } from '../../model/config/rules';
 import { describe, type Problem } from '../../model/problems/problem';
-import type { CaseCause, Operation } from '../../model/work/operations';
+import type { CaseCause } from '../../model/work/attempts';
+import type { Operation } from '../../model/work/operations';
 
 /** As E1001, ORA-00942 or ERR_42. */
 const ERROR_CODE = /^[A-Z][A-Z_]{0,11}-?\d{2,5}$/;

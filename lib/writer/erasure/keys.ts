@@ -5,7 +5,7 @@ import type { Case } from '../../model/cases/cases';
 import type { ItemOf } from '../../model/cases/erasure';
 import { excerpt } from '../../model/problems/problem';
 import { searchValuesOf } from '../../model/records/search-values';
-import { keysListedBy, type Run } from '../../model/work/routes';
+import { keysListedBy, type Run } from '../../model/work/runs';
 import { patternOf } from '../../store/erasure/unread';
 import type { Ledger } from '../../store/ledger/ledger';
 import * as mappings from '../../store/ledger/mappings';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Arrival } from '../../model/protocol/arrivals';
 import { ageOf, detailOf, type Operation } from '../../model/work/operations';
-import { decidesFor } from '../../model/work/routes';
+import { decidesFor } from '../../model/work/runs';
 import { caseToFollow, follow } from '../cases/cases';
 import type { Reading } from '../runs/run-records';
 import type { Transaction } from '../transaction';

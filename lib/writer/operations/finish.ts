@@ -1,4 +1,5 @@
-import { detailOf, type Actor, type Operation } from '../../model/work/operations';
+import type { Actor } from '../../model/cases/actor';
+import { detailOf, type Operation } from '../../model/work/operations';
 import type { Ledger } from '../../store/ledger/ledger';
 import { endCase } from '../cases/cases';
 import { advance, keyQueueOf } from '../ordering/key-queues';

@@ -4,6 +4,7 @@ import { searchTerm, termOfUnusualKey } from '../../document/values/search-term'
 import { ownPartOf } from '../../masking/own-part';
 import { alertAbout } from '../../model/cases/alerts';
 import type { Arrival } from '../../model/protocol/arrivals';
+import type { StoredRecord } from '../../model/records/record';
 import {
   allValues,
   findingValues,
@@ -12,7 +13,7 @@ import {
   searchValuesOf,
   type SearchValues,
 } from '../../model/records/search-values';
-import { detailOf, type Operation, type StoredRecord } from '../../model/work/operations';
+import { detailOf, type Operation } from '../../model/work/operations';
 import { decode } from '../../store/encoding';
 import type { Ledger } from '../../store/ledger/ledger';
 import { searchTerms, storedTerm } from '../../store/statements/search-terms';

@@ -1,7 +1,7 @@
 // Order by key. A key queue is a linked list of one key's operations, oldest first, and only its head may begin. So
 // adding or finishing one costs the same however many wait, and a case holds up nothing but its own key.
 import { scopedId } from '../../model/work/ids';
-import { ageOf, isFinished, isWaiting, type Operation } from '../../model/work/operations';
+import { ageOf, isFinished, awaitsAttempt, type Operation } from '../../model/work/operations';
 import type { Ledger } from '../../store/ledger/ledger';
 import type { KeyQueue } from '../../store/tables';
 import { isPastAStep } from '../operations/detail';
@@ -82,7 +82,7 @@ export async function leave(ledger: Ledger, keyQueue: KeyQueue, operation: Opera
 }
 
 function releaseHead(ledger: Ledger, head: Operation | undefined): void {
-  if (!head || !isWaiting(head.status) || head.lane !== null) return;
+  if (!head || !awaitsAttempt(head.status) || head.lane !== null) return;
   enqueue(ledger, head, Math.max((head.status === 'retrying' && head.dueAt) || 0, ledger.now));
 }
 

@@ -1,7 +1,7 @@
 // Which of a route's remembered keys a full run is held against.
 import type { Comparison } from '../../model/protocol/commands';
+import type { StoredRecord } from '../../model/records/record';
 import { scopedId } from '../../model/work/ids';
-import type { StoredRecord } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import type { KeySource, SourceKey } from '../../model/work/source-keys';
 import { encode } from '../../store/encoding';

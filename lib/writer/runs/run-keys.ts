@@ -1,6 +1,6 @@
 // Indexes the keys that runs list, so that an erasure need not read every run.
 import { searchTerm } from '../../document/values/search-term';
-import { keysListedBy } from '../../model/work/routes';
+import { keysListedBy } from '../../model/work/runs';
 import type { Ledger } from '../../store/ledger/ledger';
 import { runKeys, storedTerm } from '../../store/statements/search-terms';
 

@@ -2,7 +2,8 @@
 import { excerpt, problem, type Problem } from '../../model/problems/problem';
 import type { Arrival } from '../../model/protocol/arrivals';
 import type { Comparison } from '../../model/protocol/commands';
-import type { RouteState, Run } from '../../model/work/routes';
+import type { RouteState } from '../../model/work/routes';
+import type { Run } from '../../model/work/runs';
 import type { Ledger } from '../../store/ledger/ledger';
 import { countUnseen, nameableIds } from '../../store/statements/source-keys';
 import { loadFor, storeArrival } from '../accept/accept';

@@ -3,7 +3,8 @@
 import { isDeferred } from '../../model/cases/cases';
 import { problem, type Problem } from '../../model/problems/problem';
 import { problemTraits } from '../../model/problems/traits';
-import { detailOf, type Operation, type Result } from '../../model/work/operations';
+import type { Result } from '../../model/work/attempts';
+import { detailOf, type Operation } from '../../model/work/operations';
 import type { Outage, RouteState } from '../../model/work/routes';
 import { exhaustedSince } from '../../store/statements/outages';
 import { beginReprocessing } from '../cases/cases';

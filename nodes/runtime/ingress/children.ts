@@ -1,6 +1,6 @@
 // Names what an attempt hands to a further route, so that a repeated attempt makes no second child and loses none.
 import { countOccurrence, type Arrival, type ChildName } from '../../../lib/model/protocol/arrivals';
-import type { StoredRecord } from '../../../lib/model/work/operations';
+import type { StoredRecord } from '../../../lib/model/records/record';
 import { decode } from '../../../lib/store/encoding';
 import { describeLineage, type LineageText } from '../tracking/identity/lineage';
 import { addPart, chainOf, digestOf, isOneOfSeveral, newList, partsIn, type Part } from '../tracking/identity/parts';

@@ -5,7 +5,7 @@ import type { Answer } from '../../../lib/model/api/answer';
 import { readAckStatus } from '../../../lib/model/config/node-settings';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
 import { foldKey } from '../../../lib/model/records/keys';
-import type { StoredRecord } from '../../../lib/model/work/operations';
+import type { StoredRecord } from '../../../lib/model/records/record';
 import type { Sender, SenderRequest } from '../../../lib/senders/sender';
 import { senderOf } from '../../../lib/senders/senders';
 import type { Config, FlowNode, Message } from '../node-red';

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { isObject } from '../../../lib/model/objects';
 import { countOccurrence } from '../../../lib/model/protocol/arrivals';
-import type { StoredRecord } from '../../../lib/model/work/operations';
+import type { StoredRecord } from '../../../lib/model/records/record';
 import type { Message } from '../node-red';
 import { partsOf } from '../tracking/message-state';
 

@@ -1,6 +1,6 @@
 // Whose data a message holds, where that is not decided by the route that stores it.
 import { valuesHeldBy } from '../../../lib/document/values/held-values';
-import type { StoredRecord } from '../../../lib/model/work/operations';
+import type { StoredRecord } from '../../../lib/model/records/record';
 import { attemptsOf, type MessageState } from '../tracking/message-state';
 
 /** A part of a batch belongs to the members whose business keys it holds. Without one, it may be anyone's. */

@@ -1,8 +1,8 @@
 import { shortDigest } from '../../../lib/document/content-digest';
 import { countOccurrence } from '../../../lib/model/protocol/arrivals';
 import type { Occasion, TopicMessage } from '../../../lib/model/protocol/mqtt-topics';
+import type { NodeName, Result } from '../../../lib/model/work/attempts';
 import { scopedId } from '../../../lib/model/work/ids';
-import type { NodeName, Result } from '../../../lib/model/work/operations';
 import type { Message } from '../node-red';
 import { flowFailure, type Failure } from '../tracking/failures/failure';
 import { DeliveryTrace, type Surroundings } from '../tracking/traces/delivery-trace';

@@ -2,7 +2,8 @@
 import type { LiveRoute } from '../../../lib/engine/live-route';
 import { unkeptArrival } from '../../../lib/intake/unkept';
 import { ProblemError } from '../../../lib/model/problems/problem';
-import type { OperationDetail, Result } from '../../../lib/model/work/operations';
+import type { Result } from '../../../lib/model/work/attempts';
+import type { OperationDetail } from '../../../lib/model/work/operations';
 import { storerOf } from '../ingress/store-queue';
 import type { FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';

@@ -6,7 +6,7 @@ import { BusinessKey } from '../../../lib/intake/business-key';
 import { optionalField } from '../../../lib/intake/intake';
 import { isJsonObject } from '../../../lib/model/objects';
 import { problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
-import type { NodeName, Outcome, Result } from '../../../lib/model/work/operations';
+import type { NodeName, Outcome, Result } from '../../../lib/model/work/attempts';
 import type { Config, Message } from '../node-red';
 import { failureAt, nameOf, withReply } from '../tracking/failures/failure';
 import { isSuccessStatus, statusFailure } from '../tracking/failures/http-replies';

@@ -1,8 +1,8 @@
 // What a message that reaches a result node, or a step with reply rules, means for its attempts.
 import type { ReplyRule } from '../../../lib/model/config/rules';
 import { excerpt, problem } from '../../../lib/model/problems/problem';
+import type { NodeName, Outcome, Result } from '../../../lib/model/work/attempts';
 import { storable } from '../../../lib/model/work/ids';
-import type { NodeName, Outcome, Result } from '../../../lib/model/work/operations';
 import type { Message } from '../node-red';
 import { repliesOfLastCall } from '../tracking/earlier-replies';
 import { nameOf, type Failure } from '../tracking/failures/failure';

@@ -1,6 +1,6 @@
 // A failure that a branch has let go on passes a step with its message, since the call that makes up for it may follow.
 import { problem } from '../../../lib/model/problems/problem';
-import type { StoredRecord } from '../../../lib/model/work/operations';
+import type { StoredRecord } from '../../../lib/model/records/record';
 import type { Message } from '../node-red';
 import { carry } from '../tracking/failures/carried';
 import { explained, type Failure } from '../tracking/failures/failure';

@@ -3,7 +3,7 @@ import { secretsIn } from '../../../lib/masking/collect';
 import { isTokenLike } from '../../../lib/masking/result';
 import { excerpt } from '../../../lib/model/problems/problem';
 import { mayHoldSecretName } from '../../../lib/model/records/secrets';
-import type { Activity, NodeCall, NodeName } from '../../../lib/model/work/operations';
+import type { Activity, NodeCall, NodeName } from '../../../lib/model/work/attempts';
 import type { Message } from '../node-red';
 import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures/failure';
 import { replyText } from './failures/reply';

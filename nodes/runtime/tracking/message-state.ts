@@ -1,8 +1,8 @@
 // What a tracked message carries from node to node. A state never changes: each node makes a new one.
 import { searchTerm } from '../../../lib/document/values/search-term';
 import type { Problem } from '../../../lib/model/problems/problem';
+import type { NodeName } from '../../../lib/model/work/attempts';
 import { derivedKey, labelOfClaim } from '../../../lib/model/work/idempotency';
-import type { NodeName } from '../../../lib/model/work/operations';
 import type { Message } from '../node-red';
 import type { CallInProgress } from './calls';
 import { joinedReplies, type Replies } from './earlier-replies';

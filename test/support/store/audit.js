@@ -5,7 +5,7 @@ const {
   attemptBodyOf,
   countWaiting,
   isFinished,
-  isWaiting,
+  awaitsAttempt,
   noCounts,
 } = require('../../../dist/lib/model/work/operations');
 const { driverFor } = require('../../../dist/lib/store/drivers');
@@ -120,7 +120,7 @@ function checkLines({ operations, lines, routes }, byId) {
   for (const { id, route, status, reason, lane, inLine } of operations) {
     // One that an older record has displaced keeps its queue entry until that is taken.
     const mayWait = inLine === 1 && (!heads.has(id) || successors.has(route));
-    if (!isWaiting(status) || !mayWait) assert.equal(lane !== null, isWaiting(status), `the lane of ${id}`);
+    if (!awaitsAttempt(status) || !mayWait) assert.equal(lane !== null, awaitsAttempt(status), `the lane of ${id}`);
     if (status === 'failed' || status === 'skipped' || status === 'clarification') assert.ok(reason);
   }
 }

@@ -1,7 +1,8 @@
 // What explains the state of operations. It is read for a whole page at once, and without their records.
 import type { Problem } from '../../../model/problems/problem';
+import type { NodeName, Outcome } from '../../../model/work/attempts';
 import { scopedId } from '../../../model/work/ids';
-import { isWaiting, type NodeName, type Operation, type Outcome } from '../../../model/work/operations';
+import { awaitsAttempt, type Operation } from '../../../model/work/operations';
 import { selectRows } from '../../bulk';
 import * as mappings from '../../ledger/mappings';
 import type { Sql } from '../../tables';
@@ -49,7 +50,7 @@ async function lastAttempts(sql: Sql, operations: Operation[]): Promise<ByOperat
 
 /** The head of each one's key queue or, if it is that itself, of the one on a route whose place its own has taken. */
 export async function operationsAhead(sql: Sql, operations: Operation[]): Promise<ByOperation<'ahead'>> {
-  const waiting = operations.filter(({ inLine, key, status }) => inLine && key !== null && isWaiting(status));
+  const waiting = operations.filter(({ inLine, key, status }) => inLine && key !== null && awaitsAttempt(status));
   if (waiting.length === 0) return new Map();
   const routes = await allRoutes(sql);
   function keyQueuesOf({ route, key, lane }: Operation): string[] {

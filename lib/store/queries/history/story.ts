@@ -1,5 +1,6 @@
 // All that History tells of one operation.
-import type { Attempt, Operation } from '../../../model/work/operations';
+import type { Attempt } from '../../../model/work/attempts';
+import type { Operation } from '../../../model/work/operations';
 import * as mappings from '../../ledger/mappings';
 import type { Sql } from '../../tables';
 import { operationsAhead } from '../cases/circumstances';

@@ -1,6 +1,7 @@
 // The operations that one record has become, with their attempts and cases. Records are not read.
 import type { Case } from '../../../model/cases/cases';
-import { ageOf, detailOf, type Attempt, type Operation } from '../../../model/work/operations';
+import type { Attempt } from '../../../model/work/attempts';
+import { ageOf, detailOf, type Operation } from '../../../model/work/operations';
 import { selectRows } from '../../bulk';
 import * as mappings from '../../ledger/mappings';
 import type { Sql } from '../../tables';

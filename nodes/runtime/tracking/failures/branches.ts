@@ -1,6 +1,6 @@
 // When a Switch or a Function lets a failed message go on. The failure itself stands until a later call lifts it.
 import { problem, type Problem } from '../../../../lib/model/problems/problem';
-import type { NodeName } from '../../../../lib/model/work/operations';
+import type { NodeName } from '../../../../lib/model/work/attempts';
 import type { Message } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
 import { digestOf } from '../identity/parts';

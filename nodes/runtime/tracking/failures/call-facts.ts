@@ -1,7 +1,7 @@
 // What a call was, as far as it decides whether one makes up for another.
 import { isJsonObject } from '../../../../lib/model/objects';
 import { isCredential } from '../../../../lib/model/records/secrets';
-import type { NodeName } from '../../../../lib/model/work/operations';
+import type { NodeName } from '../../../../lib/model/work/attempts';
 import type { Message, SavedNode } from '../../node-red';
 import { digestOf } from '../identity/parts';
 import type { MessageState } from '../message-state';

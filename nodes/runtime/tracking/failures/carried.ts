@@ -1,7 +1,7 @@
 // A failure goes along with its message, and keeps it from every node that acts until the flow has branched on it or
 // cleared it.
 import type { Problem } from '../../../../lib/model/problems/problem';
-import type { NodeName } from '../../../../lib/model/work/operations';
+import type { NodeName } from '../../../../lib/model/work/attempts';
 import type { Message } from '../../node-red';
 import { digestOf } from '../identity/parts';
 import type { CarriedFailure, MessageState } from '../message-state';

@@ -1,6 +1,6 @@
 // A failure in a flow, and the ones that any node can have.
 import { problem, type Problem, type ProblemCode } from '../../../../lib/model/problems/problem';
-import type { NodeName, Result } from '../../../../lib/model/work/operations';
+import type { NodeName, Result } from '../../../../lib/model/work/attempts';
 import type { Message } from '../../node-red';
 import { errorText, replyText, retryAfterOf } from './reply';
 

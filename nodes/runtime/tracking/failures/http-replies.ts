@@ -1,6 +1,6 @@
 // Which replies to an HTTP request are failures, and whether each is retried or needs a person.
 import { excerpt, problem } from '../../../../lib/model/problems/problem';
-import type { NodeName } from '../../../../lib/model/work/operations';
+import type { NodeName } from '../../../../lib/model/work/attempts';
 import type { Message } from '../../node-red';
 import { failureAt, withReply, type Failure } from './failure';
 import { readJsonReply, refusalIn } from './json-replies';

@@ -1,7 +1,7 @@
 // How each kind of node fails without reporting an error. Reply rules come before this.
 import type { WriteStream } from 'node:fs';
 import { excerpt, problem } from '../../../../lib/model/problems/problem';
-import type { NodeName } from '../../../../lib/model/work/operations';
+import type { NodeName } from '../../../../lib/model/work/attempts';
 import type { FlowNode, Message } from '../../node-red';
 import { mqttIsConnected, tcpIsConnected, websocketIsConnected } from './connections';
 import { errorFailure, failureAt, flowFailure, labelOf, returnCodeIn, type Failure, type Outputs } from './failure';

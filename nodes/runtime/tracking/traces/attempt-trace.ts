@@ -1,8 +1,9 @@
 import type { OpenAttempt } from '../../../../lib/engine/attempts/open-attempt';
 import { problem } from '../../../../lib/model/problems/problem';
+import type { StoredRecord } from '../../../../lib/model/records/record';
 import { NO_TEAM } from '../../../../lib/model/records/teams';
+import type { Activity, Outcome, Result } from '../../../../lib/model/work/attempts';
 import { labelOfClaim } from '../../../../lib/model/work/idempotency';
-import type { Activity, Outcome, Result, StoredRecord } from '../../../../lib/model/work/operations';
 import { nameOf } from '../failures/failure';
 import { isSuccess, Trace } from './trace';
 

@@ -1,5 +1,5 @@
 import type { TopicMessage } from '../../../../lib/model/protocol/mqtt-topics';
-import type { NodeName } from '../../../../lib/model/work/operations';
+import type { NodeName } from '../../../../lib/model/work/attempts';
 import type { Message } from '../../node-red';
 import { Trace } from './trace';
 

@@ -1,5 +1,5 @@
 import { problem } from '../../../../lib/model/problems/problem';
-import type { NodeName, Result } from '../../../../lib/model/work/operations';
+import type { NodeName, Result } from '../../../../lib/model/work/attempts';
 import type { PageRequest } from '../../../../lib/runs/page-request';
 import { errorInReply } from '../../../../lib/runs/source-error';
 import type { Message } from '../../node-red';

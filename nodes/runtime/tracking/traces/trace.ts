@@ -3,7 +3,7 @@
 // A message is always held by a node, or in transit between two. When none is either, the trace is at rest, and has
 // its result: the worst failure that stands or, if there is none, the best end that a message has reached.
 import { problem, type Problem } from '../../../../lib/model/problems/problem';
-import type { NodeName, Outcome, Result } from '../../../../lib/model/work/operations';
+import type { NodeName, Outcome, Result } from '../../../../lib/model/work/attempts';
 import type { StepReached } from '../../../../lib/model/work/steps';
 import type { Message } from '../../node-red';
 import { ActivityLog } from '../calls';

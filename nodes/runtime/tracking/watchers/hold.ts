@@ -1,5 +1,5 @@
 import type { Problem } from '../../../../lib/model/problems/problem';
-import type { NodeName } from '../../../../lib/model/work/operations';
+import type { NodeName } from '../../../../lib/model/work/attempts';
 import type { Message } from '../../node-red';
 import type { Wiring } from '../../wiring/wiring';
 import { CallInProgress } from '../calls';

@@ -1,0 +1,84 @@
+// Attempts, and how they end.
+import type { NearMiss } from '../config/rules';
+import type { Problem } from '../problems/problem';
+import type { StepReached } from './steps';
+
+export interface NodeName {
+  id: string;
+  type: string;
+  name?: string;
+}
+
+/** How an attempt ends. `unknown` is an interruption: the target may or may not have acted. */
+export type Outcome = 'completed' | 'skipped' | 'retry' | 'clarify' | 'failed' | 'unknown';
+
+/** One message's pass through a node that acts outside the flow, such as HTTP Request. */
+export interface NodeCall {
+  node: NodeName;
+  /** The HTTP status, return code or error code, where there is one. */
+  status: number | string | null;
+  /** In milliseconds. For an unfinished call, until the attempt ended. */
+  duration: number;
+  /** The start of the reply, or of the error. */
+  reply: string | null;
+  outcome: 'succeeded' | 'failed' | 'unfinished';
+  /** `reply` is this record's own result in a batch. */
+  isOwnResult?: true;
+}
+
+/** What an attempt did on its way through the flow. */
+export interface Activity {
+  /** In the order in which they began. */
+  calls?: NodeCall[];
+  /** How many further calls were made and not kept. */
+  omittedCalls?: number;
+  /** The ids of the nodes that its messages reached. */
+  path?: string[];
+  /** The lowest and highest id of the operations that it has shared a batch, and so its replies, with. */
+  batch?: [number, number];
+  /** A dispatch's attempt has brought the message to a route. */
+  handedOver?: true;
+  /** The teams whose data its replies may quote, if that is not only its route's. */
+  teams?: string[];
+}
+
+export interface Result extends Activity {
+  /** It quotes nothing but this record's own result in a batch. */
+  isOwnResult?: true;
+  outcome: Outcome;
+  /** The flow's own word for `skipped` and `failed`. */
+  reason?: string;
+  problem?: Problem;
+  /** The node that failed. */
+  node?: NodeName;
+  /** The result node that skipped the record. */
+  skippedBy?: NodeName;
+  /** The target's reply, where it refused. */
+  reply?: { status: number | string; text: string };
+  /** The target asked not to be called again for this many milliseconds. */
+  retryAfter?: number;
+  /** With `completed`: the operation goes on from there. */
+  step?: StepReached;
+  /** The words of the problem that stem from the record. They are not stored, and only keep its case in its group. */
+  recordWords?: string[];
+}
+
+/** An attempt that has ended. */
+export interface Attempt {
+  operation: number;
+  number: number;
+  startedAt: number;
+  endedAt: number;
+  outcome: Outcome;
+  snapshot: number | null;
+  /** The rest of its result, and a result that came too late to count. */
+  detail: (Omit<Result, 'outcome'> & { late?: Result & { at: number } }) | null;
+  /** The encoded payload that reached the result node, kept only for a caller who waits for it. */
+  output: string | null;
+}
+
+/** Why an operation needs a person. */
+export interface CaseCause extends Pick<Result, 'reply' | 'node' | 'recordWords'> {
+  problem: Problem;
+  nearMiss?: NearMiss;
+}
