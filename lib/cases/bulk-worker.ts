@@ -125,12 +125,12 @@ export class BulkWorker {
   /** Why a route of these operations cannot work on them now, if one cannot. */
   private async routeProblemOf(operations: Operation[]): Promise<Problem | undefined> {
     const waiting = new Set(operations.map(({ route }) => route));
-    for (const { id, name, outage } of await this.engine.read('allRoutes')) {
+    for (const { id, name, target } of await this.engine.read('allRoutes')) {
       if (!waiting.has(id)) continue;
       const live = this.engine.routes.get(id);
       const routeProblem = live ? live.startProblem() : this.engine.whyAbsent(id);
       if (routeProblem) return routeProblem;
-      if (outage) return problem('target', 'target-down', { name });
+      if (target.outage) return problem('target', 'target-down', { name });
     }
     return undefined;
   }

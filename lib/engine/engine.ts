@@ -1,17 +1,17 @@
 // The one engine of a Node-RED process. It outlives deploys: nodes come and go, and the store stays open.
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Announcement, Listener } from '../model/cases/alerts';
+import type { StoreEvent, Listener } from '../model/cases/alerts';
 import { problem, type Problem, type ProblemError } from '../model/problems/problem';
 import { acceptedArrivals } from '../model/protocol/accepted-arrivals';
-import type { CommandRequest, Committed } from '../model/protocol/batch';
 import type { CommandName, InputOf, OutputOf } from '../model/protocol/commands';
+import type { CommandRequest, CommitResult } from '../model/protocol/commit';
 import { MIB } from '../model/protocol/memory';
 import type { RouteState } from '../model/work/routes';
 import type { Queries } from '../store/queries';
 import { Attempts } from './attempts/attempts';
 import type { Activations } from './commit/activations';
-import { BatchComposer, HEARTBEAT } from './commit/batch-composer';
+import { CommitComposer, HEARTBEAT } from './commit/composer';
 import { GroupCommit } from './commit/group-commit';
 import { StoreHealth } from './commit/health';
 import { Thread } from './commit/thread';
@@ -25,7 +25,7 @@ const SHARED_POLL = 200;
 
 interface Events {
   /** After its commit, on the instance that has made that. */
-  announcement: [Announcement];
+  event: [StoreEvent];
   /** That listener has stored alerts, which this instance is to send. */
   [listener: `alerts:${string}`]: [];
   /** The state of one route, after each commit that has loaded it. */
@@ -58,7 +58,7 @@ export class Engine extends EventEmitter<Events> {
 
   private readonly writer: Thread;
   private readonly reader: Thread;
-  private readonly composer: BatchComposer;
+  private readonly composer: CommitComposer;
   private readonly storeHealth = new StoreHealth();
   private readonly reorderer = new Reorderer(this);
   private readonly poll: NodeJS.Timeout;
@@ -80,7 +80,7 @@ export class Engine extends EventEmitter<Events> {
     this.reader = new Thread({ location, project, role: 'reader' }, notify);
     // A thread that ends closes its descriptor of a SQLite file, which takes the locks of every connection with it.
     if (!settings.shared) this.writer.afterDeath = () => this.reader.disconnect();
-    this.composer = new BatchComposer(settings, this.routes, this.readingRuns);
+    this.composer = new CommitComposer(settings, this.routes, this.readingRuns);
     this.commits = new GroupCommit(
       this.writer,
       {
@@ -229,8 +229,8 @@ export class Engine extends EventEmitter<Events> {
     this.attempts.recall();
   }
 
-  private committed(result: Committed, commands: CommandRequest[]): void {
-    const { wakeIn, routes, announcements } = result;
+  private committed(result: CommitResult, commands: CommandRequest[]): void {
+    const { wakeIn, routes, events } = result;
     if (this.composer.committed(result)) this.commits.request();
     if (this.storeHealth.noteSuccess()) this.emit('health', undefined);
     this.attempts.adopt(result, acceptedArrivals(commands, result.results));
@@ -242,7 +242,7 @@ export class Engine extends EventEmitter<Events> {
       this.emit(`route:${route.id}`, route);
       if (route.waitingAt) this.emit('waits', route);
     }
-    for (const announcement of announcements) this.emit('announcement', announcement);
+    for (const event of events) this.emit('event', event);
     for (const id of result.alerting) this.emit(`alerts:${id}`);
     if (result.hasErasedKeys) this.emit('erasedKeys');
   }

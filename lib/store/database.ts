@@ -3,8 +3,8 @@ import type { CompiledQuery } from 'kysely';
 import type { ScrubState } from '../model/cases/erasure';
 import type { Problem } from '../model/problems/problem';
 import type { Lane, Operation } from '../model/work/operations';
-import type { Reservation, Scope } from './ledger/scope';
 import type { Sql, Tables } from './tables';
+import type { Reservation, Scope } from './unit-of-work/scope';
 
 /** An entry in the queue: an operation that waits in a lane of its route until `dueAt`. */
 export type QueueEntry = Tables['tickets'];

@@ -4,9 +4,9 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { format, parse } from 'node:path';
 import type { Database } from './database';
-import { Ledger } from './ledger/ledger';
-import * as mappings from './ledger/mappings';
 import { isPostgresUrl, readAddress } from './postgres/connection/address';
+import * as mappings from './unit-of-work/mappings';
+import { UnitOfWork } from './unit-of-work/unit-of-work';
 
 /** The longest schema name that pg-boss takes. */
 const LONGEST_SCHEMA = 50;
@@ -58,5 +58,5 @@ export async function ownerOf(database: Database): Promise<string | undefined> {
 
 /** Gives the store to the project unless another has it. Returns the owner. */
 export function claimStore(database: Database, project: string): Promise<string> {
-  return Ledger.write(database, ({ totals }) => Promise.resolve((totals.project ??= project)));
+  return UnitOfWork.write(database, ({ totals }) => Promise.resolve((totals.project ??= project)));
 }

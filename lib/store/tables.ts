@@ -62,7 +62,7 @@ export interface Totals {
 
 /** What transactions with a scope have changed of the totals, since the last one on the whole store. */
 export interface Increment {
-  /** A route that they have locked. */
+  /** One of their locks. */
   id: string;
   /** To be added. Of the other numbers, the highest counts. */
   waiting: number;
@@ -78,8 +78,8 @@ export interface KeyQueue {
   tail: number | null;
   /** The last operation that was put ahead of newer ones. The search for the next one's place begins there. */
   lastInserted: number | null;
-  /** The highest age and version that may have reached the target. A null age has not been looked up in History. */
-  sentAge: number | null;
+  /** The highest sequence number and version that may have reached the target. A null number has not been looked up in History. */
+  sentSequence: number | null;
   sentVersion: string | null;
   /** From `termOfKey`. */
   term: string | null;
@@ -150,7 +150,7 @@ export interface Tables {
   /** `nodes` is JSON text too. `usedAt` is when an instance last said that it runs the snapshot. */
   snapshots: { id: number; digest: string; usedAt: number; state: string; nodes: string };
   drafts: { id: string; state: string };
-  lines: KeyQueue;
+  keyQueues: KeyQueue;
   sourceKeys: SourceKey;
   topics: { id: string; touchedAt: number | null; state: string };
   deliveries: Delivery;
@@ -161,7 +161,7 @@ export interface Tables {
   /** `term` is the `storedTerm` of its value. */
   signals: Signal & { term: string };
   signalUses: SignalUse;
-  leftovers: RetentionHold;
+  retentionHolds: RetentionHold;
   tallies: Tally;
   /** SQLite's queue. */
   tickets: { route: string; lane: Lane; dueAt: number; operation: number };

@@ -5,7 +5,7 @@ import { claimStore, hasStoreBeside, locationBeside, ownerOf } from '../store/pr
 
 /** A project that is only looked at, or has none of these nodes, must not take the store from the one whose work is in it. */
 const deploys = (task: Task): boolean =>
-  'batch' in task && Boolean(task.batch.register?.length || task.batch.activations?.length);
+  'commit' in task && Boolean(task.commit.register?.length || task.commit.activations?.length);
 
 export class StoreChoice {
   location: string;

@@ -8,7 +8,7 @@ import type { Database } from '../store/database';
 import { driverFor } from '../store/drivers';
 import { queries, type Queries } from '../store/queries';
 import type { Sql } from '../store/tables';
-import { commitBatch } from './commit/batch';
+import { applyCommit } from './commit/apply';
 import { StoreChoice } from './store-choice';
 
 const setup = workerData as Setup;
@@ -33,7 +33,7 @@ async function perform(task: Task): Promise<unknown> {
   try {
     database = await choice.databaseFor(task);
     if ('copies' in task) return database.copies?.() ?? [];
-    if ('batch' in task) return await commitBatch(database, task.batch);
+    if ('commit' in task) return await applyCommit(database, task.commit);
     return await (queries[task.query as keyof Queries] as (sql: Sql, input: unknown) => Promise<unknown>)(
       task.routes ? confine(database, task.routes) : database.sql,
       task.input,

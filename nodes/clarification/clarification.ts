@@ -35,9 +35,9 @@ function showCount({ engine, language }: Runtime, node: FlowNode, scope: Scope):
   const recount = (): void => void (timer ??= setTimeout(() => void count().then(refresh, refresh), RECOUNT).unref());
 
   const poll = engine.settings.shared ? setInterval(recount, SHARED_RECOUNT).unref() : undefined;
-  engine.on('health', recount).on('announcement', recount);
+  engine.on('health', recount).on('event', recount);
   node.on('close', () => {
-    engine.off('health', recount).off('announcement', recount);
+    engine.off('health', recount).off('event', recount);
     clearTimeout(timer);
     clearInterval(poll);
   });
@@ -55,8 +55,8 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
     caller: { user: typeof user === 'string' && user ? user : null, login: false, permissions: PERMISSIONS, teams: [] },
   });
 
-  sendAlerts(runtime, node, 0, { kind: 'clarification', routes: scope }, ({ announcement }) =>
-    eventOf(announcement, contextFor(null)),
+  sendAlerts(runtime, node, 0, { kind: 'clarification', routes: scope }, ({ event }) =>
+    eventOf(event, contextFor(null)),
   );
 
   onInput(node, async (msg) => {

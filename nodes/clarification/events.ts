@@ -2,18 +2,18 @@
 import type { Context } from '../../lib/api/context';
 import { caseDetailView } from '../../lib/api/views/cases';
 import { errorView, timeText, wordingOf } from '../../lib/api/views/wording';
-import { routeOf, type Announcement } from '../../lib/model/cases/alerts';
+import { routeOf, type StoreEvent } from '../../lib/model/cases/alerts';
 import type { Message } from '../runtime/node-red';
 
-export async function eventOf(announcement: Announcement, context: Context): Promise<Message> {
-  if (announcement.kind === 'case') {
-    const { item } = announcement;
+export async function eventOf(event: StoreEvent, context: Context): Promise<Message> {
+  if (event.kind === 'case') {
+    const { item } = event;
     return { topic: item.detail.trail.at(-1)?.action, payload: await caseDetailView(item.id, context, item) };
   }
-  const route = routeOf(announcement);
+  const route = routeOf(event);
   const place = { route, routeName: (await wordingOf(context)).nameOf(route) };
-  if (announcement.kind === 'silence') {
-    const { since, expectEvery, endedAt } = announcement;
+  if (event.kind === 'silence') {
+    const { since, expectEvery, endedAt } = event;
     const payload = {
       ...place,
       since: timeText(since),
@@ -22,7 +22,7 @@ export async function eventOf(announcement: Announcement, context: Context): Pro
     };
     return { topic: endedAt ? 'silence-ended' : 'silence-started', payload };
   }
-  const { outage, ended } = announcement as Extract<Announcement, { kind: 'outage' }>;
+  const { outage, ended } = event as Extract<StoreEvent, { kind: 'outage' }>;
   const payload = {
     ...place,
     since: timeText(outage.since),

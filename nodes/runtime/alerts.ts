@@ -1,7 +1,7 @@
 // Sends a node's stored alerts from one of its outputs, and follows each until it has come to rest or is stored.
 import { AlertSender, type SentAlert } from '../../lib/engine/alert-sender';
 import type { Engine } from '../../lib/engine/engine';
-import { routeOf, type Alert, type Announcement, type Listener } from '../../lib/model/cases/alerts';
+import { routeOf, type Alert, type StoreEvent, type Listener } from '../../lib/model/cases/alerts';
 import { describe, problem, ProblemError } from '../../lib/model/problems/problem';
 import type { StoredRecord } from '../../lib/model/records/record';
 import { NO_TEAM } from '../../lib/model/records/teams';
@@ -14,12 +14,12 @@ import { routesBehindPort } from './wiring/routes-behind';
 import { reachesStore } from './wiring/wiring';
 
 /** Whose data an alert holds. */
-async function teamsOf(engine: Engine, announcement: Announcement): Promise<string[]> {
-  const routes = [routeOf(announcement), ...(announcement.kind === 'run' ? routesNamedBy(announcement.run) : [])];
+async function teamsOf(engine: Engine, event: StoreEvent): Promise<string[]> {
+  const routes = [routeOf(event), ...(event.kind === 'run' ? routesNamedBy(event.run) : [])];
   const stored = routes.every((id) => engine.routes.has(id)) ? [] : await engine.read('allRoutes');
   const teams = routes.map((id) => (engine.routes.get(id) ?? stored.find((route) => route.id === id))?.team ?? NO_TEAM);
-  if (announcement.kind !== 'case') return teams;
-  const [found] = await engine.read('operationsWithAttemptRecords', [announcement.item.operation]);
+  if (event.kind !== 'case') return teams;
+  const [found] = await engine.read('operationsWithAttemptRecords', [event.item.operation]);
   const { teams: quoted = [], shared } = decode<Partial<StoredRecord>>(found?.record ?? '{}');
   return [...teams, ...quoted, ...(shared ? [NO_TEAM] : [])];
 }
@@ -45,7 +45,7 @@ export function sendAlerts(
       // Its case has been erased meanwhile, or it would hold up the others for ever.
       if (cause.code !== 'case-not-found') node.error(describe(problem('system', 'alert-unsent', {}, [cause])));
     });
-    const teams = leadsToStore(node.id) ? await teamsOf(engine, alert.announcement) : [];
+    const teams = leadsToStore(node.id) ? await teamsOf(engine, alert.event) : [];
     return () => {
       if (!msg) return { ended: Promise.resolve(), arrived: Promise.resolve(true) };
       const trace = new AlertTrace(alert, teams, { running: () => runtime.running, leadsToStore });

@@ -50,7 +50,8 @@ function inShort(language: Language, { code, params }: Problem = problem('flow',
 }
 
 export function workStatus(language: Language, route: RouteState): NodeStatus {
-  const { counts, outage, automation, lastFailure } = route;
+  const { counts } = route;
+  const { outage, automation, lastFailure } = route.target;
   const waiting = countWaiting(counts);
   const cases = counts.clarification;
   const { completed, retrying } = counts;

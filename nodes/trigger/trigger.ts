@@ -2,7 +2,7 @@ import '../runtime/node-version';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { NodeStatus } from 'node-red';
 import { runViewer } from '../../lib/api/views/runs';
-import type { Announcement } from '../../lib/model/cases/alerts';
+import type { StoreEvent } from '../../lib/model/cases/alerts';
 import { readChoice } from '../../lib/model/config/node-settings';
 import { describe, problem, ProblemError } from '../../lib/model/problems/problem';
 import { isInStep, type Run } from '../../lib/model/work/runs';
@@ -96,8 +96,8 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
     if (run.id >= (last?.id ?? 0)) last = run;
     refresh();
   }
-  function onAnnouncement(announcement: Announcement): void {
-    if (announcement.kind === 'run' && announcement.run.trigger === node.id) show(announcement.run);
+  function onEvent(event: StoreEvent): void {
+    if (event.kind === 'run' && event.run.trigger === node.id) show(event.run);
   }
   function onProgress(run: Run): void {
     if (run.trigger !== node.id) return;
@@ -125,21 +125,21 @@ function deploy(runtime: Runtime, node: FlowNode, config: Config): void {
     }
   });
 
-  sendAlerts(runtime, node, 1, { kind: 'trigger', routes: [] }, async ({ announcement }) => {
-    const { run } = announcement as Extract<Announcement, { kind: 'run' }>;
+  sendAlerts(runtime, node, 1, { kind: 'trigger', routes: [] }, async ({ event }) => {
+    const { run } = event as Extract<StoreEvent, { kind: 'run' }>;
     const viewOf = await runViewer([run], { services: runtime, language: runtime.language });
     return { topic: endingOf(run), payload: viewOf(run) };
   });
 
   runtime.tracker.use(node);
   runs.on('progress', onProgress);
-  engine.on('announcement', onAnnouncement);
+  engine.on('event', onEvent);
   const remove = runs.add(trigger);
   node.on('close', () => {
     closed = true;
     stopSchedule?.();
     runs.off('progress', onProgress);
-    engine.off('announcement', onAnnouncement);
+    engine.off('event', onEvent);
     remove();
   });
 }

@@ -237,7 +237,7 @@ onDatabase('SQLite', 'A bulk reprocess whose operations cannot start', (store) =
   it('halts if the target is down', async () => {
     const { ask, route, ended } = await withCases(store, 3, () => BUSY);
     await Promise.all(Array.from({ length: 25 }, (_, id) => route.send({ id: `new ${id}` })));
-    await until(async () => (await route.state()).outage);
+    await until(async () => (await route.state()).target.outage);
     assert.match((await ended(await ask('cases/reprocess', { filter: {} }))).cause, /is down/);
   });
 });

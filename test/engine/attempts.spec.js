@@ -21,6 +21,25 @@ onEachDatabase('Attempts', (store) => {
     assert.equal(inWords(detail.problem), 'All 3 attempts failed. The target answered with the error status 503.');
   });
 
+  it('commit while they are under way, and carry further changes in that commit or their last', async () => {
+    const engine = openEngine(store);
+    const [route, ...others] = ['route', 'a', 'b', 'c'].map((id) => addRoute(engine, { id }, () => undefined));
+    const pause = (id) => ({ name: 'setAutomation', input: { route: id, on: false } });
+    const running = () => Promise.all(others.map(async (other) => (await other.state()).target.automation));
+    await route.send({});
+    const attempt = await until(() => route.attempts[0]);
+    attempt.carry(pause('a'));
+    await engine.flush();
+    assert.deepEqual(await running(), [true, true, true]);
+    await attempt.commit('setAutomation', pause('b').input);
+    assert.deepEqual(await running(), [false, false, true]);
+    await route.reaches({ running: 1 });
+    attempt.carry(pause('c'));
+    attempt.end(COMPLETED);
+    await route.reaches({ completed: 1 });
+    assert.deepEqual(await running(), [false, false, false]);
+  });
+
   it('wait as long as the target asks', async () => {
     const engine = openEngine(store);
     const route = addRoute(engine, {}, () => ({ ...BUSY, retryAfter: 3_600_000 }));

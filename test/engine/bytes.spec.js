@@ -20,7 +20,7 @@ onEachDatabase('Claims within a limit on memory', (store) => {
     for (const [id, own] of Object.entries(sizes)) {
       const route = works.routes.get(id);
       const plan = (size) => route.plan({ record: { payload: { text: text(size) }, headers: {}, properties: {} } });
-      await works.batch({ serving: [], commands: own.map((size) => ({ name: 'accept', input: plan(size) })) });
+      await works.apply({ serving: [], commands: own.map((size) => ({ name: 'accept', input: plan(size) })) });
     }
     return works;
   }
@@ -31,26 +31,26 @@ onEachDatabase('Claims within a limit on memory', (store) => {
 
   it('stop at the first record that does not fit, and leave the rest in order', async () => {
     const works = await backlogs({ mixed: [0, 2, 2, 0, 2, 0, 0] });
-    const first = await works.batch(limits(2));
+    const first = await works.apply(limits(2));
     assert.deepEqual([operationsOf(first), [...first.heldBack.keys()], first.wakeIn], [[1, 2], ['mixed'], Infinity]);
     assert.deepEqual(
       first.claims.map(({ record }) => record !== ''),
       [true, false],
     );
-    assert.deepEqual(operationsOf(await works.batch(limits(2))), [3]);
-    assert.deepEqual(operationsOf(await works.batch(limits(100))), [4, 5, 6, 7]);
+    assert.deepEqual(operationsOf(await works.apply(limits(2))), [3]);
+    assert.deepEqual(operationsOf(await works.apply(limits(100))), [4, 5, 6, 7]);
   });
 
   it('take a record that is larger than the limit, and small ones beside it', async () => {
     const works = await backlogs({ large: [3, 3], next: [2], small: [0, 0] });
-    assert.deepEqual(operationsOf(await works.batch(limits(1))), [1, 4, 5]);
+    assert.deepEqual(operationsOf(await works.apply(limits(1))), [1, 4, 5]);
   });
 
   it('leave room for a second route, unless the first one only waits for its batch to fill', async () => {
     const works = await backlogs({ first: [1, 1], second: [2] });
-    assert.deepEqual(operationsOf(await works.batch(limits(20, { first: { held: 12 * MIB, idle: 0 } }))), [3]);
+    assert.deepEqual(operationsOf(await works.apply(limits(20, { first: { held: 12 * MIB, idle: 0 } }))), [3]);
     assert.deepEqual(
-      operationsOf(await works.batch(limits(20, { first: { held: 12 * MIB, idle: 12 * MIB } }))),
+      operationsOf(await works.apply(limits(20, { first: { held: 12 * MIB, idle: 12 * MIB } }))),
       [1, 2],
     );
   });
@@ -58,8 +58,8 @@ onEachDatabase('Claims within a limit on memory', (store) => {
   it('queue what arrives in the same commit and does not fit', async () => {
     const works = await backlogs({ route: [] });
     const accept = { name: 'accept', input: { arrivals: [{ route: 'route', status: 'queued', record: text(2) }] } };
-    assert.deepEqual(operationsOf(await works.batch({ ...limits(1), commands: [accept, accept, accept] })), [1]);
-    assert.deepEqual(operationsOf(await works.batch()), [2, 3]);
+    assert.deepEqual(operationsOf(await works.apply({ ...limits(1), commands: [accept, accept, accept] })), [1]);
+    assert.deepEqual(operationsOf(await works.apply()), [2, 3]);
   });
 });
 
@@ -103,7 +103,7 @@ onDatabase('SQLite', 'A writer that dies of the size of a commit', (store) => {
     const { writer } = engine;
     const perform = writer.perform.bind(writer);
     writer.perform = async (task) => {
-      if ((task.batch?.commands.length ?? 0) <= 4) return perform(task);
+      if ((task.commit?.commands.length ?? 0) <= 4) return perform(task);
       await writer.worker?.terminate();
       throw new ProblemError(problem('system', 'store-thread-died', { detail: 'out of memory' }));
     };

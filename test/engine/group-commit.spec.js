@@ -11,10 +11,10 @@ describe('A deferrable command', () => {
     clock = sinon.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
     sent = [];
     const thread = {
-      async perform({ batch }) {
-        sent.push(batch.map(({ input }) => input.id));
+      async perform({ commit }) {
+        sent.push(commit.map(({ input }) => input.id));
         await new Promise(setImmediate);
-        return { results: batch.map(({ input }) => ({ value: input.id })) };
+        return { results: commit.map(({ input }) => ({ value: input.id })) };
       },
     };
     commits = new GroupCommit(thread, { compose: (commands) => commands, committed() {} }, false);
@@ -24,7 +24,7 @@ describe('A deferrable command', () => {
   it('shares the next commit, also if it comes during another', async () => {
     const first = commits.submit('settle', { id: 1 });
     await new Promise(setImmediate);
-    const deferred = commits.submit('settle', { id: 2 }, true);
+    const deferred = commits.submit('settle', { id: 2 }, { deferrable: true });
     await first;
     await turns();
     assert.deepEqual(await Promise.all([deferred, commits.submit('accept', { id: 3 })]), [2, 3]);
@@ -38,7 +38,7 @@ describe('A deferrable command', () => {
     ['the engine closes', () => commits.close()],
   ]) {
     it(`gets a commit of its own when ${when}`, async () => {
-      const deferred = commits.submit('settle', { id: 1 }, true);
+      const deferred = commits.submit('settle', { id: 1 }, { deferrable: true });
       await turns();
       assert.deepEqual(sent, []);
       happen();

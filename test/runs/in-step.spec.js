@@ -56,7 +56,7 @@ onEachStore('A run', (world) => {
   const lastRun = async () => ended((await world.red.get(`runs?route=${id}`)).items[0]);
   const openCases = async (on = id) => (await world.red.get(`cases?route=${on}&status=open`)).items;
   const keysOf = async (on = id) => Object.fromEntries(Object.entries((await card(on)).keys).filter(([, n]) => n > 0));
-  const announcement = ({ id: runId }) => until(() => new RegExp(`(run-\\w+) ${runId} (.*)`).exec(world.red.log));
+  const event = ({ id: runId }) => until(() => new RegExp(`(run-\\w+) ${runId} (.*)`).exec(world.red.log));
 
   describe('with one key for several records', () => {
     const stock = ['Kiel', 'Ulm', 'Jena'].map((store) => ({ sku: 'A1', store }));
@@ -131,7 +131,7 @@ onEachStore('A run', (world) => {
         [failed.error.message, asked().length],
         ['Page 1 could not be read. The source answered with status 401.', 1],
       );
-      assert.equal((await announcement(failed))[1], 'run-failed');
+      assert.equal((await event(failed))[1], 'run-failed');
     });
 
     it('until it is cancelled', async () => {
@@ -139,7 +139,7 @@ onEachStore('A run', (world) => {
       await deploy();
       const waiting = await runWhen(await start(), ({ retry }) => retry);
       await world.call('POST', `runs/${waiting.id}/cancel`, {});
-      assert.equal((await announcement(waiting))[1], 'run-cancelled');
+      assert.equal((await event(waiting))[1], 'run-cancelled');
       serve(articles(1));
       assert.equal((await run()).inStep, true);
     });
@@ -366,7 +366,7 @@ onEachStore('A run', (world) => {
       assert.deepEqual((await run({ type: 'incremental' })).vanishedKeys, []);
       const reporting = await run();
       assert.deepEqual([reporting.vanishedKeys, (await run()).vanishedKeys], [['A3'], []]);
-      assert.equal(JSON.parse((await announcement(reporting))[2]).vanished, 1);
+      assert.equal(JSON.parse((await event(reporting))[2]).vanished, 1);
       assert.deepEqual(await keysOf(), { delivered: 2, vanished: 1 });
       assert.deepEqual(await world.red.get(`routes/${id}/vanished`), { items: ['A3'], next: null });
       await deploy({ trigger: DELETING, route: { schema: '{"required":["price"]}' } });
@@ -383,7 +383,7 @@ onEachStore('A run', (world) => {
       await run();
       serve(articles(1));
       refuses = () => true;
-      assert.equal((await announcement(await run()))[1], 'run-incomplete');
+      assert.equal((await event(await run()))[1], 'run-incomplete');
       refuses = () => false;
       await world.reprocess(await openCase(id), { fromStart: true });
       await until(async () => (await card(id)).keys.clarification + (await card(id)).keys.waiting === 0);

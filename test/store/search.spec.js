@@ -3,9 +3,9 @@ const { CompiledQuery } = require('kysely');
 const { resendOperation } = require('../../dist/lib/cases/actions');
 const { RoutePlanner } = require('../../dist/lib/intake/route-planner');
 const { driverFor } = require('../../dist/lib/store/drivers');
-const { Ledger } = require('../../dist/lib/store/ledger/ledger');
 const { addSearchValues } = require('../../dist/lib/store/migrations/006-search-values');
 const { findOperations } = require('../../dist/lib/store/queries/history/history');
+const { UnitOfWork } = require('../../dist/lib/store/unit-of-work/unit-of-work');
 const { indexSearchValues } = require('../../dist/lib/writer/operations/search-values');
 const { count } = require('../../dist/lib/writer/operations/status');
 const { prune } = require('../../dist/lib/writer/retention/prune');
@@ -32,15 +32,15 @@ onEachDatabase('Searching the store', (store) => {
     const state = await route.state();
     await engine.close();
     const database = await open('writer');
-    await Ledger.write(database, async (ledger) => {
-      const sample = await ledger.findOperation(1);
+    await UnitOfWork.write(database, async (db) => {
+      const sample = await db.findOperation(1);
       const counts = { ...state.counts, completed: 0 };
       for (const id of ['dispatch', 'orders']) {
-        ledger.routes.put({ ...state, id, kind: id === 'orders' ? 'route' : id, counts: { ...counts } });
+        db.routes.put({ ...state, id, kind: id === 'orders' ? 'route' : id, counts: { ...counts } });
       }
-      await ledger.tx.updateTable('operations').set({ createdAt: 0 }).execute();
+      await db.tx.updateTable('operations').set({ createdAt: 0 }).execute();
       for (let id = 2; id <= 24_000; id++) {
-        const operation = ledger.operations.put({
+        const operation = db.operations.put({
           ...sample,
           id,
           route: id % 2 ? 'orders' : 'dispatch',
@@ -50,8 +50,8 @@ onEachDatabase('Searching the store', (store) => {
           searchValues: JSON.stringify({ fields: [], others: ['Big'] }),
           createdAt: Math.floor(id / 1000) * MINUTE,
         });
-        count(ledger, operation, 1);
-        indexSearchValues(ledger, operation);
+        count(db, operation, 1);
+        indexSearchValues(db, operation);
       }
     });
     return database;
@@ -122,7 +122,7 @@ onEachDatabase('Searching the store', (store) => {
 
     await engine.close();
     const database = await open('writer');
-    await Ledger.write(database, (ledger) => prune(ledger, { retention: -MINUTE, limit: 100 }));
+    await UnitOfWork.write(database, (db) => prune(db, { retention: -MINUTE, limit: 100 }));
     assert.deepEqual(await terms(database), []);
   });
 

@@ -103,8 +103,8 @@ onEachDatabase('The UUIDs in capitals of release d1f684d', (store) => {
       where id = 'versioned\n${of}'`;
     const both = [copies('ABCDEF23', 'ABCDE', uuid(23)), `${copies('abcdef23', 'abcde', small(23))} and n % 2 = 0`];
     world = await openRelease(store, both.join(';'));
-    const { lines } = await world.audit();
-    const copied = lines.filter(({ id }) => /\nabcde\d/i.test(id));
+    const { keyQueues } = await world.audit();
+    const copied = keyQueues.filter(({ id }) => /\nabcde\d/i.test(id));
     assert.equal(copied.length, 900);
     for (const { id, sentVersion } of copied)
       assert.deepEqual([id, sentVersion.split('\n')[1]], [id.toLowerCase(), '10']);

@@ -119,7 +119,10 @@ class Shop {
   }
 
   async togglePause() {
-    await this.works.commit('setAutomation', { route: this.route.id, on: !(await this.route.state()).automation });
+    await this.works.commit('setAutomation', {
+      route: this.route.id,
+      on: !(await this.route.state()).target.automation,
+    });
   }
 
   async changeSettings({ pick: index }) {
@@ -142,7 +145,7 @@ class Shop {
 
   async wait({ time }) {
     this.works.pass(time);
-    await this.works.batch();
+    await this.works.apply();
   }
 
   /** With a willing target and a clerk who mends every case, all work comes to an end. */

@@ -96,12 +96,12 @@ class Model {
         outcome === 'clarify' || (outcome === 'retry' && ++message.failures === 3) ? 'case' : 'waiting',
       );
     this.settlements.push(this.works.ending(message.operation, RESULTS[outcome]));
-    await this.works.batch({ commands: this.settlements.slice(-1) });
+    await this.works.apply({ commands: this.settlements.slice(-1) });
   }
 
   /** As when the confirmation of a commit is lost, and the settlement is sent once more. */
   async settleAgain({ pick: index }) {
-    if (this.settlements.length > 0) await this.works.batch({ commands: [this.choose(this.settlements, index)] });
+    if (this.settlements.length > 0) await this.works.apply({ commands: [this.choose(this.settlements, index)] });
   }
 
   async crash() {

@@ -9,7 +9,7 @@ import { endpoint } from '../endpoint';
 import { listedIds, SELECTION, startBulk, statusFilter } from '../filters/bulk-selection';
 import { OPERATION_FILTER } from '../filters/operation-search';
 import { NOTE } from '../filters/parameters';
-import { inOrderOfAge, resendableByFilter } from '../filters/resend-selection';
+import { inSequence, resendableByFilter } from '../filters/resend-selection';
 import { operationView } from '../views/operations';
 import { wordingOf } from '../views/wording';
 
@@ -22,7 +22,7 @@ const OPERATIONS = shape({
 
 async function idsOf(selection: Static<typeof OPERATIONS>, context: Context): Promise<number[]> {
   const { ids, filter } = selection;
-  if (ids || !filter) return inOrderOfAge(listedIds(selection), context.services.engine);
+  if (ids || !filter) return inSequence(listedIds(selection), context.services.engine);
   const wanted = typeof filter.status === 'string' ? filter.status.split(/, ?/) : filter.status;
   const status = wanted && STATUSES.filter((each) => wanted.includes(each));
   return (await resendableByFilter({ ...filter, status }, selection, context)).ids;

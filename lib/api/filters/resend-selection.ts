@@ -1,7 +1,7 @@
 // Which operations a bulk resend covers, and in which order.
 import type { Engine } from '../../engine/engine';
 import { isResendable, routeAndKeyOf } from '../../model/cases/resend';
-import { ageOf, type Operation } from '../../model/work/operations';
+import { sequenceOf, type Operation } from '../../model/work/operations';
 import type { Context } from '../context';
 import { matchingOperations, type OperationFilter } from './operation-search';
 
@@ -41,18 +41,18 @@ function* ancestorsOf(id: number, parents: Map<number, number>): Generator<numbe
 }
 
 interface Standing {
-  age: number;
+  sequence: number;
   routeAndKey: string | undefined;
 }
 
 const standingOf = (operation: Operation): Standing => ({
-  age: ageOf(operation),
+  sequence: sequenceOf(operation),
   routeAndKey: routeAndKeyOf(operation),
 });
 
 /** A key's later records follow its oldest at once, so that an action that halts never leaves it at an old one. */
 function oldestFirst(standings: Map<number, Standing>): number[] {
-  const sorted = [...standings].sort(([a, ofA], [b, ofB]) => ofA.age - ofB.age || a - b);
+  const sorted = [...standings].sort(([a, ofA], [b, ofB]) => ofA.sequence - ofB.sequence || a - b);
   return [...Map.groupBy(sorted, ([id, { routeAndKey }]) => routeAndKey ?? id).values()].flat().map(([id]) => id);
 }
 
@@ -93,8 +93,8 @@ export async function resendableByFilter(
 }
 
 /** Oldest record first. A reprocessed record is older than its id. */
-export async function inOrderOfAge(ids: number[], engine: Engine): Promise<number[]> {
-  const standings = new Map(ids.map((id): [number, Standing] => [id, { age: id, routeAndKey: undefined }]));
+export async function inSequence(ids: number[], engine: Engine): Promise<number[]> {
+  const standings = new Map(ids.map((id): [number, Standing] => [id, { sequence: id, routeAndKey: undefined }]));
   for (let start = 0; start < ids.length; start += READ_AT_ONCE) {
     const operations = await engine.read('operationsById', ids.slice(start, start + READ_AT_ONCE));
     for (const operation of operations) standings.set(operation.id, standingOf(operation));

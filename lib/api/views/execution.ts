@@ -53,7 +53,8 @@ export async function routeViewer(
       readers.set(fed, [...(readers.get(fed) ?? []), reader]);
   }
   return (route) => {
-    const { id, name, kind, automation, counts, outage, lastFailure, expectEvery, heardAt, silentSince } = route;
+    const { id, name, kind, counts, expectEvery, heardAt, silentSince } = route;
+    const { automation, outage, lastFailure } = route.target;
     const live = engine.routes.get(id);
     const liveTriggers = triggersOf(id);
     const { state, problem = liveTriggers.find((trigger) => trigger.problem)?.problem } = stateOf(route, services);

@@ -35,8 +35,8 @@ const quote = (reason: string | null): Problem | undefined => (reason ? say('flo
 function routeHold({ manual, lane }: Operation, route: RouteState, services: Services): Problem | undefined {
   const { state } = stateOf(route, services);
   if (state !== 'active') return say(`waits-route-${state}`);
-  if (!route.automation && (!manual || lane === null)) return say('waits-route-paused');
-  return route.outage ? say('waits-target-down') : undefined;
+  if (!route.target.automation && (!manual || lane === null)) return say('waits-route-paused');
+  return route.target.outage ? say('waits-target-down') : undefined;
 }
 
 export const sayWait = (step: string, wait: Wait, verb: 'waits' | 'waited' = 'waits'): Problem =>

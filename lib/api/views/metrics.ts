@@ -47,8 +47,8 @@ export function metricsText(routes: Route[], oldest: Map<string, number>, now: n
     family('dispatch_oldest_waiting_seconds', 'gauge', 'Age of the oldest waiting operation.', ({ id }) => [
       { value: Math.max(0, now - (oldest.get(id) ?? now)) / 1000 },
     ]),
-    family('dispatch_outage', 'gauge', '1 while the target counts as down.', ({ outage }) => [
-      { value: outage ? 1 : 0 },
+    family('dispatch_outage', 'gauge', '1 while the target counts as down.', ({ target }) => [
+      { value: target.outage ? 1 : 0 },
     ]),
     family('dispatch_silent', 'gauge', '1 while no message has come for longer than expected.', (route) =>
       route.expectEvery && route.state !== 'gone' ? [{ value: route.silentSince === undefined ? 0 : 1 }] : [],

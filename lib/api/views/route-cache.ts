@@ -2,9 +2,9 @@
 // view anew. Only parsing and serialising are saved, where their input is the same as before, so nothing can be stale.
 import type { Engine } from '../../engine/engine';
 import type { Page, RouteView } from '../../model/api/views';
-import { withAheadAsQueued } from '../../model/protocol/claims-ahead';
+import { withPrefetchedAsQueued } from '../../model/protocol/prefetch';
 import type { RouteState } from '../../model/work/routes';
-import * as mappings from '../../store/ledger/mappings';
+import * as mappings from '../../store/unit-of-work/mappings';
 
 export const MOST_CACHED_ROUTES = 5000;
 
@@ -38,7 +38,7 @@ function memoised<Input, Result>(convert: (input: Input) => Result): (id: string
 }
 
 export class RouteCache {
-  private readonly parse = memoised((state: string) => withAheadAsQueued(mappings.routes.fromRow({ state })));
+  private readonly parse = memoised((state: string) => withPrefetchedAsQueued(mappings.routes.fromRow({ state })));
   private readonly serialise = memoised((view: RouteView) => Buffer.from(`,${JSON.stringify(view)}`));
 
   /** The stored routes that this engine sees. Callers share them, and must not change them. */

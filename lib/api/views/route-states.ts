@@ -1,10 +1,11 @@
 // The dispatches and routes that an instance knows of, and whether each is at work.
-import { SHARED_REGISTER } from '../../engine/commit/batch-composer';
+import { SHARED_REGISTER } from '../../engine/commit/composer';
 import type { SavedRoute } from '../../engine/stopped-flows';
 import type { RouteView } from '../../model/api/views';
 import type { Problem } from '../../model/problems/problem';
 import { countWaiting, noCounts } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
+import { newTargetState } from '../../model/work/targets';
 import type { Services } from '../context';
 
 export type KnownRoute = Pick<
@@ -13,11 +14,9 @@ export type KnownRoute = Pick<
   | 'kind'
   | 'name'
   | 'seenAt'
-  | 'automation'
+  | 'target'
   | 'counts'
   | 'unlisted'
-  | 'outage'
-  | 'lastFailure'
   | 'cursors'
   | 'hasRuns'
   | 'keys'
@@ -36,9 +35,8 @@ const neverRun = ({ id, kind, name }: SavedRoute): KnownRoute => ({
   kind,
   name,
   seenAt: 0,
-  automation: true,
+  target: newTargetState(),
   counts: noCounts(),
-  outage: null,
   reading: null,
   durations: { buckets: [], sum: 0 },
 });

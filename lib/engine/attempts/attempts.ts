@@ -2,13 +2,13 @@
 import { EventEmitter } from 'node:events';
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { Arrival } from '../../model/protocol/arrivals';
-import type { Claim, Committed, HeldAttempt } from '../../model/protocol/batch';
-import type { AheadRequest } from '../../model/protocol/claims-ahead';
 import type { Settlement } from '../../model/protocol/commands';
+import type { Claim, CommandRequest, CommitResult, HeldAttempt } from '../../model/protocol/commit';
 import { hold, MIB, type Memory } from '../../model/protocol/memory';
+import type { PrefetchRequest } from '../../model/protocol/prefetch';
 import type { Result } from '../../model/work/attempts';
 import type { RouteState } from '../../model/work/routes';
-import type { GroupCommit } from '../commit/group-commit';
+import type { GroupCommit, Submission } from '../commit/group-commit';
 import type { LiveRoute } from '../live-route';
 import { MEMORY_LIMIT } from '../memory-limit';
 import { OpenAttempt, type AttemptOwner } from './open-attempt';
@@ -43,7 +43,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
 
   constructor(
     private readonly routes: ReadonlyMap<string, LiveRoute>,
-    private readonly commits: GroupCommit,
+    readonly commits: GroupCommit,
     read: ReadRecords,
   ) {
     super();
@@ -77,15 +77,15 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   }
 
   /** The attempts that take a slot. */
-  busyByRoute(ahead: Map<string, AheadRequest>): Map<string, number> {
+  busyByRoute(prefetched: Map<string, PrefetchRequest>): Map<string, number> {
     const busy = countByRoute([...this.held].filter((attempt) => !attempt.ended && !this.idle.has(attempt)));
-    for (const [route, { waiting }] of ahead) busy.set(route, (busy.get(route) ?? 0) - waiting);
+    for (const [route, { waiting }] of prefetched) busy.set(route, (busy.get(route) ?? 0) - waiting);
     return busy;
   }
 
   /** Call it once for each commit, as that leaves. */
-  requestsAhead(): Map<string, AheadRequest> {
-    const requests = new Map<string, AheadRequest>();
+  prefetchRequests(): Map<string, PrefetchRequest> {
+    const requests = new Map<string, PrefetchRequest>();
     const now = performance.now();
     for (const [route, slots] of this.slots) {
       const request = slots.request(now);
@@ -95,9 +95,9 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     return requests;
   }
 
-  /** Gives back the claims that wait for a slot. */
+  /** Requeues the claims that wait for a slot. */
   recall(routes: Iterable<string> = this.slots.keys()): void {
-    for (const route of routes) this.slots.get(route)?.giveBack();
+    for (const route of routes) this.slots.get(route)?.requeue();
   }
 
   idleByRoute(): Map<string, number> {
@@ -136,7 +136,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
    * Registers the claims at once, so that the next heartbeat lists them. Their messages are sent on a later turn of the
    * event loop, so that they do not delay the next commit.
    */
-  adopt({ claims, granted, recalled }: Committed, accepted: Map<number, Arrival>): void {
+  adopt({ claims, granted, recalled }: CommitResult, accepted: Map<number, Arrival>): void {
     this.recall(recalled);
     const adopted = claims.map((claim) => new OpenAttempt(claim, this, accepted.get(claim.body)));
     for (const attempt of adopted) {
@@ -157,13 +157,13 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     this.sendSoon();
   }
 
-  giveBack(attempts: OpenAttempt[]): void {
+  requeue(attempts: OpenAttempt[]): void {
     const unused = attempts.filter(({ ended }) => !ended);
     for (const attempt of unused) attempt.ended = true;
     const claims = unused.flatMap(({ claim: { operation, attempt, idempotencyKey, before } }) =>
       before ? { operation, attempt, idempotencyKey, before } : [],
     );
-    void this.commits.submitPatiently('giveBack', claims).then(() => {
+    void this.commits.submitPatiently('requeue', claims).then(() => {
       for (const attempt of unused) this.held.delete(attempt);
       if (this.waiting.length > 0) this.sendSoon();
     });
@@ -210,11 +210,12 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
    * Stores a result, and keeps trying while the store is unavailable, so that no finished attempt is repeated. If the
    * store refuses the result, the attempt is no longer held, and is recovered like one whose process has died.
    */
-  async settle(attempt: OpenAttempt, settlement: Settlement): Promise<void> {
+  async settle(attempt: OpenAttempt, settlement: Settlement, carried?: CommandRequest[]): Promise<void> {
     const { stored, claim } = attempt;
     // A late result could otherwise be stored before the first one, and be taken for it.
     if (stored) await stored;
-    const timeLeft = (await this.store(settlement, !this.holdsUpOthers(claim, settlement))) ?? 0;
+    const timeLeft =
+      (await this.store(settlement, { carried, deferrable: !this.holdsUpOthers(claim, settlement) })) ?? 0;
     attempt.obsoleteAt = Math.min(attempt.obsoleteAt, performance.now() + timeLeft);
     if (claim.awaited) this.emit('settled', claim.operation);
     if (!this.held.delete(attempt)) return;
@@ -232,11 +233,13 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   }
 
   /** A large payload for a caller is tried only once, so that it cannot keep the result itself from being stored. */
-  private store(settlement: Settlement, deferrable: boolean): Promise<number | undefined> {
+  private store(settlement: Settlement, submission: Submission): Promise<number | undefined> {
     const { length = 0 } = settlement.output ?? {};
-    if (length <= MIB) return this.commits.submitPatiently('settle', settlement, deferrable);
+    if (length <= MIB) return this.commits.submitPatiently('settle', settlement, submission);
     const withoutOutput = (): Promise<number | undefined> =>
-      this.commits.submitPatiently('settle', { ...settlement, output: omittedOutput(length) });
-    return length > RESULT_LIMIT ? withoutOutput() : this.commits.submit('settle', settlement).catch(withoutOutput);
+      this.commits.submitPatiently('settle', { ...settlement, output: omittedOutput(length) }, submission);
+    return length > RESULT_LIMIT
+      ? withoutOutput()
+      : this.commits.submit('settle', settlement, submission).catch(withoutOutput);
   }
 }

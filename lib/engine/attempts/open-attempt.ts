@@ -4,12 +4,13 @@ import { maskedResult } from '../../masking/result';
 import { recordWordsIn } from '../../model/cases/cause-words';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { PARSED, type Arrival, type ParsedRecord } from '../../model/protocol/arrivals';
-import type { Claim } from '../../model/protocol/batch';
-import type { Settlement } from '../../model/protocol/commands';
+import type { CommandName, InputOf, OutputOf, Settlement } from '../../model/protocol/commands';
+import type { Claim, CommandRequest } from '../../model/protocol/commit';
 import type { StoredRecord } from '../../model/records/record';
 import { isForeignTo } from '../../model/records/teams';
 import type { Activity, Result } from '../../model/work/attempts';
 import { decode, encode } from '../../store/encoding';
+import { GroupCommit } from '../commit/group-commit';
 
 /** The longest wait that a timer can hold. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
@@ -31,7 +32,8 @@ export interface AttemptObserver {
 }
 
 export interface AttemptOwner {
-  settle(attempt: OpenAttempt, settlement: Settlement): Promise<void>;
+  readonly commits: GroupCommit;
+  settle(attempt: OpenAttempt, settlement: Settlement, carried?: CommandRequest[]): Promise<void>;
   teamOf(route: string): string | undefined;
   setIdle(attempt: OpenAttempt, idle: boolean): void;
   /** Is called once, with the first result. */
@@ -54,6 +56,7 @@ export class OpenAttempt {
   private timer: NodeJS.Timeout | undefined;
   private parsed: ParsedRecord | undefined;
   private recordSecrets: string[] | undefined;
+  private carried: CommandRequest[] | undefined;
 
   constructor(
     readonly claim: Claim,
@@ -121,6 +124,22 @@ export class OpenAttempt {
     this.owner.setIdle(this, idle && !this.ended);
   }
 
+  /** Has the attempt's next commit, or else its next result, store this too. */
+  carry(command: CommandRequest): void {
+    (this.carried ??= []).push(command);
+  }
+
+  /** Commits while the attempt is under way. It waits for a store that is away, and gives nothing if it is refused. */
+  commit<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name> | undefined> {
+    return this.owner.commits.submitPatiently(name, input, { carried: this.takeCarried() });
+  }
+
+  private takeCarried(): CommandRequest[] | undefined {
+    const { carried } = this;
+    this.carried = undefined;
+    return carried;
+  }
+
   /** With `outcome.step`, `payload` is the encoded message for the step to store. */
   end(outcome: Result, payload?: unknown): void {
     const { operation, attempt, awaited, idempotencyKey, step, route, key } = this.claim;
@@ -131,7 +150,7 @@ export class OpenAttempt {
     const stepRecord = outcome.step && (payload as string);
     const isAwaited = isFirst && awaited && attempt === (step?.after ?? 0) + 1 && !outcome.step;
     const output = isAwaited && payload !== undefined ? encodeOutput(payload) : undefined;
-    this.stored = this.owner.settle(this, {
+    const settlement = {
       operation,
       attempt,
       idempotencyKey,
@@ -141,7 +160,8 @@ export class OpenAttempt {
       waited: this.claim.before && Math.floor((this.sentAt ?? this.adoptedAt) - this.adoptedAt),
       output,
       stepRecord,
-    });
+    };
+    this.stored = this.owner.settle(this, settlement, this.takeCarried());
     if (!isFirst) return;
     clearTimeout(this.timer);
     this.setIdle(false);

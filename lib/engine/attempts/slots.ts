@@ -1,17 +1,17 @@
 // One route's claims that wait for a slot, and how many of them the next commit should bring.
-import { MOST_AHEAD, type AheadRequest } from '../../model/protocol/claims-ahead';
+import { MOST_PREFETCHED, type PrefetchRequest } from '../../model/protocol/prefetch';
 import type { OpenAttempt } from './open-attempt';
 
 /** In milliseconds. Beside a longer attempt, the wait for a commit hardly counts. */
 const QUICK = 20;
 /** Without further quick attempts, the number that is wanted halves in this many milliseconds. */
 const HALF_LIFE = 50;
-/** A claim that has waited this many milliseconds is given back, so that no work counts as running for long before it is. */
+/** A claim that has waited this many milliseconds is requeued, so that no work counts as running for long before it is. */
 const LONGEST_WAIT = 250;
 
 export interface SlotUser {
   begin(attempt: OpenAttempt): void;
-  giveBack(attempts: OpenAttempt[]): void;
+  requeue(attempts: OpenAttempt[]): void;
 }
 
 export class Slots {
@@ -20,8 +20,8 @@ export class Slots {
   private free = 0;
   /** How far below 0 that was when the last commit left, which that commit's grant allows for. */
   private overdrawn = 0;
-  /** Claims have been given back since the last commit left. Those that it brings must not overtake them. */
-  private givingBack = false;
+  /** Claims have been requeued since the last commit left. Those that it brings must not overtake them. */
+  private requeuing = false;
   private quickEnds = 0;
   private wanted = 0;
   private askedAt = 0;
@@ -29,15 +29,15 @@ export class Slots {
 
   constructor(private readonly user: SlotUser) {}
 
-  /** Call it as a commit leaves, which takes over the free slots. Returns nothing if the route need not claim ahead. */
-  request(now: number): AheadRequest | undefined {
+  /** Call it as a commit leaves, which takes over the free slots. Returns nothing if the route need not prefetch. */
+  request(now: number): PrefetchRequest | undefined {
     // The claims must last for this commit and the next, and their number must be able to grow.
     const earlier = this.wanted * 0.5 ** ((now - this.askedAt) / HALF_LIFE);
-    this.wanted = Math.min(MOST_AHEAD, Math.max(earlier, 4 * this.quickEnds));
+    this.wanted = Math.min(MOST_PREFETCHED, Math.max(earlier, 4 * this.quickEnds));
     this.askedAt = now;
     this.free = this.overdrawn = Math.min(this.free, 0);
     this.quickEnds = 0;
-    this.givingBack = false;
+    this.requeuing = false;
     const request = { waiting: this.waiting.length, wanted: Math.floor(this.wanted) };
     return request.waiting + request.wanted > 0 ? request : undefined;
   }
@@ -45,10 +45,10 @@ export class Slots {
   /** A commit has brought these claims, and this many further slots. */
   adopt(attempts: OpenAttempt[], granted: number): void {
     this.waiting.push(...attempts);
-    if (this.givingBack) return this.giveBack();
+    if (this.requeuing) return this.requeue();
     this.change(granted - this.overdrawn);
     // An attempt has failed since they were asked for.
-    if (this.wanted === 0 && attempts.length > 0) this.giveBack();
+    if (this.wanted === 0 && attempts.length > 0) this.requeue();
     this.watch();
   }
 
@@ -61,29 +61,29 @@ export class Slots {
   /** Adds free slots, or takes some, and begins the claims that then have one. */
   change(by: number): void {
     this.free += by;
-    if (this.free > 0) this.giveBackIfLate();
+    if (this.free > 0) this.requeueIfLate();
     for (; this.free > 0 && this.waiting[0]; this.free--) this.user.begin(this.waiting.shift() as OpenAttempt);
   }
 
-  /** Gives back all claims that wait. Only further quick attempts make the route claim ahead again. */
-  giveBack(): void {
+  /** Requeues all claims that wait. Only further quick attempts make the route prefetch again. */
+  requeue(): void {
     this.wanted = this.quickEnds = 0;
     if (this.waiting.length === 0) return;
-    this.givingBack = true;
-    this.user.giveBack(this.waiting.splice(0));
+    this.requeuing = true;
+    this.user.requeue(this.waiting.splice(0));
   }
 
   /** Returns how long the oldest claim may still wait. A process that was frozen must not rely on its timer. */
-  private giveBackIfLate(): number {
+  private requeueIfLate(): number {
     const [oldest] = this.waiting;
     const left = oldest ? oldest.adoptedAt + LONGEST_WAIT - performance.now() : Infinity;
-    if (left <= 0) this.giveBack();
+    if (left <= 0) this.requeue();
     return left;
   }
 
   private watch(): void {
     if (this.timer) return;
-    const left = this.giveBackIfLate();
+    const left = this.requeueIfLate();
     if (this.waiting.length === 0) return;
     this.timer = setTimeout(() => {
       this.timer = undefined;

@@ -1,5 +1,5 @@
 // Remembers from commit to commit which routes wait for memory, and how much the next commit may claim.
-import type { ClaimLimits, Committed } from '../../model/protocol/batch';
+import type { ClaimLimits, CommitResult } from '../../model/protocol/commit';
 import { hasRoom, type Memory } from '../../model/protocol/memory';
 
 const SMALLEST_SCALE = 1 / 1024;
@@ -27,7 +27,7 @@ export class ClaimPacer {
     return { memory, heldBack: this.heldBack, scale: this.scale };
   }
 
-  committed({ routes, claims, heldBack }: Committed): void {
+  committed({ routes, claims, heldBack }: CommitResult): void {
     this.scale = Math.min(1, this.scale * 2);
     for (const id of this.heldBack.keys()) {
       const checked = this.serving.includes(id) && routes.some((route) => route.id === id);

@@ -1,7 +1,7 @@
 // The commands that wait for a commit, and which of them go into the next one.
 import type { Arrival } from '../../model/protocol/arrivals';
-import type { CommandRequest } from '../../model/protocol/batch';
 import type { InputOf } from '../../model/protocol/commands';
+import type { CommandRequest } from '../../model/protocol/commit';
 import { MIB } from '../../model/protocol/memory';
 
 const MOST_COMMANDS = 1000;
@@ -25,13 +25,16 @@ function arrivalsOf({ name, input }: CommandRequest): Arrival[] {
 const routesOf = (arrivals: Arrival[] = []): string[] =>
   arrivals.flatMap(({ route, children }) => [route, ...routesOf(children)]);
 
-export function bytesOfCommand(command: CommandRequest): number {
+function ownBytes(command: CommandRequest): number {
   if (command.name === 'signal')
     return (command.input as InputOf<'signal'>).items.reduce((sum, { payload }) => sum + payload.length, 0);
   if (command.name !== 'settle') return bytesOf(arrivalsOf(command));
   const { output = '', stepRecord = '' } = command.input as InputOf<'settle'>;
   return output.length + stepRecord.length;
 }
+
+export const bytesOfCommand = (command: CommandRequest): number =>
+  (command.carried ?? []).reduce((sum, each) => sum + ownBytes(each), ownBytes(command));
 
 export interface QueuedCommand extends CommandRequest {
   bytes: number;

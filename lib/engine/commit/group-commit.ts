@@ -1,8 +1,8 @@
 // Gathers commands while a commit is on its way to the disk, and sends them together as the next one.
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { problem, ProblemError } from '../../model/problems/problem';
-import type { Batch, CommandRequest, Committed } from '../../model/protocol/batch';
 import type { CommandName, InputOf, OutputOf } from '../../model/protocol/commands';
+import type { Commit, CommandRequest, CommitResult } from '../../model/protocol/commit';
 import { MEMORY_LIMIT } from '../memory-limit';
 import { bytesOfCommand, CommandQueue, MOST_BYTES, type QueuedCommand } from './command-queue';
 import type { Thread } from './thread';
@@ -21,12 +21,17 @@ interface Waiting extends QueuedCommand {
 }
 
 export interface Committer {
-  /** Completes a batch at the moment it leaves. */
-  compose(commands: CommandRequest[], poll: boolean): Batch;
-  /** Is called before any command is resolved, and before the next batch is composed. */
-  committed(result: Committed, batch: Batch): void;
-  /** The next batch waits until the returned promise resolves. */
+  /** Completes a commit at the moment it leaves. */
+  compose(commands: CommandRequest[], poll: boolean): Commit;
+  /** Is called before any command is resolved, and before the next commit is composed. */
+  committed(result: CommitResult, commit: Commit): void;
+  /** The next commit waits until the returned promise resolves. */
   failed(error: ProblemError): Promise<void>;
+}
+
+export interface Submission extends Pick<CommandRequest, 'carried'> {
+  /** Nobody waits for it, so a commit of its own would only be in the way of a sender's next message. */
+  deferrable?: boolean;
 }
 
 export class GroupCommit {
@@ -44,14 +49,15 @@ export class GroupCommit {
     private readonly remote: boolean,
   ) {}
 
-  /**
-   * Resolves once the command is on disk. Rejects with a ProblemError. A command is `deferrable` if nobody waits for
-   * it: a commit of its own would only be in the way of a sender's next message.
-   */
-  submit<Name extends CommandName>(name: Name, input: InputOf<Name>, deferrable = false): Promise<OutputOf<Name>> {
+  /** Resolves once the command is on disk. Rejects with a ProblemError. */
+  submit<Name extends CommandName>(
+    name: Name,
+    input: InputOf<Name>,
+    { deferrable, carried }: Submission = {},
+  ): Promise<OutputOf<Name>> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw new ProblemError(problem('system', 'store-away', { detail: 'it is closed' }));
-      this.waiting.push({ name, input, bytes: bytesOfCommand({ name, input }), resolve, reject });
+      this.waiting.push({ name, input, carried, bytes: bytesOfCommand({ name, input, carried }), resolve, reject });
       if (deferrable) this.deferral ??= setTimeout(() => this.request(), LONGEST_DEFERRAL);
       else this.request();
     });
@@ -63,11 +69,11 @@ export class GroupCommit {
   async submitPatiently<Name extends CommandName>(
     name: Name,
     input: InputOf<Name>,
-    deferrable = false,
+    submission?: Submission,
   ): Promise<OutputOf<Name> | undefined> {
     while (!this.closed) {
       try {
-        return await this.submit(name, input, deferrable);
+        return await this.submit(name, input, submission);
       } catch (error) {
         const { code, problem: cause } = ProblemError.from(error);
         if (code === 'store-fault' || cause.class !== 'system') return undefined;
@@ -121,7 +127,7 @@ export class GroupCommit {
       this.wanted = false;
       clearTimeout(this.deferral);
       this.deferral = undefined;
-      await this.commit(this.waiting.take());
+      await this.send(this.waiting.take());
     }
     this.busy = false;
   }
@@ -139,15 +145,15 @@ export class GroupCommit {
     }
   }
 
-  private async commit(group: Waiting[]): Promise<void> {
-    const batch = this.committer.compose(
-      group.map(({ name, input }) => ({ name, input })),
+  private async send(group: Waiting[]): Promise<void> {
+    const commit = this.committer.compose(
+      group.map(({ name, input, carried }) => (carried ? { name, input, carried } : { name, input })),
       this.pollWanted,
     );
     this.pollWanted = false;
-    let result: Committed;
+    let result: CommitResult;
     try {
-      result = await this.thread.perform<Committed>({ batch });
+      result = await this.thread.perform<CommitResult>({ commit });
     } catch (thrown) {
       const error = ProblemError.from(thrown, 'store-fault');
       if (error.code === 'store-fault' && group.length > 1) {
@@ -163,7 +169,7 @@ export class GroupCommit {
       return noted;
     }
     this.waiting.committed(group);
-    this.committer.committed(result, batch);
+    this.committer.committed(result, commit);
     for (const [index, outcome] of result.results.entries()) {
       if ('refusal' in outcome) group[index]?.reject(new ProblemError(outcome.refusal));
       else group[index]?.resolve(outcome.value);

@@ -1,5 +1,5 @@
 // Paces retention: one small prune now and then, and one in every commit while it is behind.
-import type { Committed, PruneRequest } from '../../model/protocol/batch';
+import type { CommitResult, PruneRequest } from '../../model/protocol/commit';
 import type { Settings } from '../settings';
 
 const DAY = 86_400_000;
@@ -33,7 +33,7 @@ export class RetentionPacer {
   }
 
   /** Returns whether another prune should follow at once. */
-  committed({ created, behind }: Committed): boolean {
+  committed({ created, behind }: CommitResult): boolean {
     this.created = behind ? created : 0;
     if (behind) this.dueAt = 0;
     return behind;

@@ -1,21 +1,21 @@
 // What a person may want to hear of. It is stored in the commit that causes it, once for each node that listens.
-import type { Outage } from '../work/routes';
 import type { Run } from '../work/runs';
+import type { Outage } from '../work/targets';
 import type { Case } from './cases';
 
-export type Announcement =
+export type StoreEvent =
   | { kind: 'case'; item: Case }
   | { kind: 'outage'; route: string; outage: Outage; ended?: 'recovered' | 'expired' }
   | { kind: 'silence'; route: string; since: number; expectEvery: number; endedAt?: number }
   | { kind: 'run'; run: Run };
 
-/** A node with a wired output for announcements. */
+/** A node with a wired output for events. */
 export interface Listener {
   id: string;
   /** A trigger hears of its own runs. A clarification node hears of all else on its `routes`, or on all if that is empty. */
   kind: 'trigger' | 'clarification';
   routes: string[];
-  /** The routes that its announcements go through. Of their outages it is not told. */
+  /** The routes that its events go through. Of their outages it is not told. */
   behind: string[];
 }
 
@@ -28,28 +28,24 @@ export interface ListenerState extends Listener {
   lease?: { instance: string; until: number };
 }
 
-/** An announcement that a listener has yet to send. */
+/** An event that a listener has yet to send. */
 export interface Alert {
   id: number;
   listener: string;
   /** The operation of its case. The alert is erased with that. */
   operation: number | null;
-  announcement: Announcement;
+  event: StoreEvent;
 }
 
-export const routeOf = (announcement: Announcement): string =>
-  announcement.kind === 'case'
-    ? announcement.item.route
-    : announcement.kind === 'run'
-      ? announcement.run.route
-      : announcement.route;
+export const routeOf = (event: StoreEvent): string =>
+  event.kind === 'case' ? event.item.route : event.kind === 'run' ? event.run.route : event.route;
 
-export function concerns({ id, kind, routes, behind }: Listener, announcement: Announcement): boolean {
-  if (announcement.kind === 'run') return announcement.run.trigger === id;
-  const route = routeOf(announcement);
+export function concerns({ id, kind, routes, behind }: Listener, event: StoreEvent): boolean {
+  if (event.kind === 'run') return event.run.trigger === id;
+  const route = routeOf(event);
   if (kind === 'trigger' || (routes.length > 0 && !routes.includes(route))) return false;
-  if (announcement.kind === 'case') return !announcement.item.detail.alertOf?.includes(id);
-  return announcement.kind === 'silence' || !behind.includes(route);
+  if (event.kind === 'case') return !event.item.detail.alertOf?.includes(id);
+  return event.kind === 'silence' || !behind.includes(route);
 }
 
 /** Search values of a stored alert, by which erasure finds it from the operation or the key that it tells of. */

@@ -1,7 +1,7 @@
 // Most attempts begin in the commit that stores their record. The engine still has that, so it need not come back.
 import type { Arrival, Receipt } from './arrivals';
-import type { CommandRequest, CommandResult } from './batch';
 import type { Acceptance } from './commands';
+import type { CommandRequest, CommandResult } from './commit';
 
 /** The arrivals whose records a commit has stored, by the id of their body. */
 export function acceptedArrivals(commands: CommandRequest[], results: CommandResult[]): Map<number, Arrival> {

@@ -11,11 +11,11 @@ import type { RouteState } from '../work/routes';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, Run } from '../work/runs';
 import type { SignalReport } from '../work/signals';
 import type { Arrival, Receipt } from './arrivals';
-import type { BeforeClaim } from './claims-ahead';
 import type { TopicMessage } from './mqtt-topics';
+import type { BeforeClaim } from './prefetch';
 
 /** The messages that a node has sent since it last began to repeat refused ones. */
-export interface Sequence {
+export interface RepeatRound {
   node: string;
   round: string;
 }
@@ -29,7 +29,7 @@ export interface Acceptance {
   parentRoute?: string;
   /** The same for all messages that a flow has made of one request. */
   sending?: string;
-  sequence?: Sequence;
+  repeatRound?: RepeatRound;
   published?: TopicMessage;
   /** An `OperationDetail` as JSON. */
   detail?: string;
@@ -153,7 +153,7 @@ interface Commands {
   accept(input: Acceptance): Receipt[];
   /** Returns the milliseconds for which the attempt's messages may still act. */
   settle(input: Settlement): number;
-  giveBack(input: { operation: number; attempt: number; idempotencyKey: string; before: BeforeClaim }[]): void;
+  requeue(input: { operation: number; attempt: number; idempotencyKey: string; before: BeforeClaim }[]): void;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
   /** Stores signals, whose payloads are encoded. Returns how many operations each has released, or null if it is no news. */
@@ -169,7 +169,7 @@ interface Commands {
   /** Returns the new operation. */
   resend(input: { id: number; arrivals: Arrival[]; actor: Actor; inBulk: boolean }): Operation;
   close(input: { id: number; actor: Actor }): Case;
-  /** Has all instances give back the route's claims. Returns whether some are still out, and the last operation's id. */
+  /** Has all instances requeue the route's claims. Returns whether some are still out, and the last operation's id. */
   recallClaims(route: string): { pending: boolean; lastId: number };
   /** Returns how many of the operations were still waiting. */
   closeBacklog(input: { ids: number[]; actor: Actor }): number;

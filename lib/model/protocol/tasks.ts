@@ -1,6 +1,6 @@
 // The messages between Node-RED's thread and a database thread.
 import type { Problem } from '../problems/problem';
-import type { Batch } from './batch';
+import type { Commit } from './commit';
 
 export interface Setup {
   location: string;
@@ -11,7 +11,7 @@ export interface Setup {
 
 /** A query with `routes` sees nothing of other routes. */
 export type Task =
-  | { batch: Batch }
+  | { commit: Commit }
   | { query: string; input: unknown; routes?: readonly string[] }
   | { checkpoint: true }
   | { copies: true }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Claim } from '../protocol/batch';
+import type { Claim } from '../protocol/commit';
 import { detailOf, type Operation } from './operations';
 import { kindOf } from './steps';
 

@@ -64,10 +64,10 @@ export interface Operation {
   /** `SearchValues` as JSON, its own and those that it has inherited. */
   searchValues: string | null;
   /**
-   * The id of the operation as which its record first arrived, so a higher age is a newer record. Children and
-   * replacements inherit it. It is null for an operation that arrived before format 3, whose age is its own id.
+   * The id of the operation as which its record first arrived, so a higher number is a newer record. Children and
+   * replacements inherit it. It is null for an operation that arrived before format 3, whose number is its own id.
    */
-  age: number | null;
+  sequence: number | null;
   /** What the route's `version` field held, from `stampVersion`. */
   version: string | null;
   run: number | null;
@@ -93,9 +93,9 @@ export interface Operation {
   manual: 0 | 1;
   /** 1 if a caller waits for its first attempt's payload. */
   awaited: 0 | 1;
-  /** 1 while it is in its key queue, where `nextInLine` is the operation after it. */
-  inLine: 0 | 1;
-  nextInLine: number | null;
+  /** 1 while it is in its key queue, where `nextOfKey` is the operation after it. */
+  inKeyQueue: 0 | 1;
+  nextOfKey: number | null;
   /** Its lane in the route's queue, and when it is due. Null while it runs, has ended, or waits in its key queue. */
   lane: Lane | null;
   dueAt: number | null;
@@ -156,4 +156,4 @@ export const signalOf = (operation: Operation): Checkpoint['signal'] => detailOf
 export const attemptsAtStep = (operation: Operation): number =>
   operation.attempts - (detailOf(operation).checkpoint?.after ?? 0);
 
-export const ageOf = ({ age, id }: Pick<Operation, 'age' | 'id'>): number => age ?? id;
+export const sequenceOf = ({ sequence, id }: Pick<Operation, 'sequence' | 'id'>): number => sequence ?? id;

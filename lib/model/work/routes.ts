@@ -1,34 +1,18 @@
 // What the store knows of a dispatch or route.
-import type { Problem } from '../problems/problem';
 import { noCounts, STATUSES, type Counts, type Lane, type Status } from './operations';
 import type { Cursor, RunType } from './runs';
 import type { KeySource, KeyState } from './source-keys';
+import type { TargetLimits, TargetState } from './targets';
 
 /** How a route processes its operations. Durations are in milliseconds. */
-export interface Policy {
+export interface Policy extends TargetLimits {
   order: 'key' | 'latest' | 'none';
   attempts: number;
-  retryDelay: number;
   timeout: number;
-  concurrency: number;
-  /** Attempts a second, or null for no limit. */
-  rate: number | null;
-  outageLimit: number;
   /** Stands for the settings by which records are put in order, and is empty if they are not. Invalid ones have none. */
   ordering?: string;
   /** Stands for the fields of its business key. */
   key?: string;
-}
-
-export interface Outage {
-  /** Its first failure. */
-  since: number;
-  /** When it was recognised, from which `outageLimit` counts. */
-  noticedAt?: number;
-  probeAt: number;
-  /** How many probes have begun. */
-  probes?: number;
-  problem?: Problem;
 }
 
 /** A deleted dispatch or route whose place another has taken. */
@@ -59,31 +43,16 @@ export interface RouteState {
   silentSince?: number;
   /** When an instance last registered this node as deployed. */
   seenAt: number;
-  automation: boolean;
+  target: TargetState;
   counts: Counts;
   /** The part of `counts` that is not `listed`. */
   unlisted?: Partial<Counts>;
   /** Operations in each lane of the queue, due or not. */
   lanes: Record<Lane, number>;
-  /** How many operations in a row have failed their first attempt in a retryable way. Enough of them make an outage. */
-  streak: number;
-  /** When that streak began. */
-  streakSince?: number;
-  /** Since when the target has shown only signs of being unavailable. */
-  unavailableSince?: number;
-  /** The operation that ended the last outage, until an earlier one succeeds too. Those may be bad records. */
-  recoveredBy?: number;
   /** The step after which the last failure came. A success elsewhere says nothing about that target. */
   failingStep?: string;
   /** The steps at which operations have the status `waiting`, by id. */
   waitingAt?: Record<string, { name: string; count: number }>;
-  /** Why an attempt last had to be retried. */
-  lastFailure?: Problem;
-  outage: Outage | null;
-  /** An outage lasted longer than `outageLimit`. No new one is declared until the target has replied. */
-  outageExpired: boolean;
-  /** The earliest time at which `rate` allows another attempt. */
-  rateAt: number;
   /** No attempt begins before this time, while a backlog is being closed, or moved from or to the route. */
   heldUntil?: number;
   /** The last valid `policy.ordering`. */
@@ -98,7 +67,7 @@ export interface RouteState {
   /** How many idle attempts each instance that shares the store has, and when it last reported that. */
   idle?: InstanceCounts;
   /** Likewise, how many of its claims wait for a slot. */
-  ahead?: InstanceCounts;
+  prefetched?: InstanceCounts;
   /** Ended attempts in each of DURATION_BUCKETS and, last, above them; and their total milliseconds. */
   durations: { buckets: number[]; sum: number };
   /** A trigger has fed it. */

@@ -30,7 +30,7 @@ export async function othersUnderKeys(sql: Sql, own: Operation[]): Promise<(Rout
 }
 
 /** The rows with these ids, and those of the key that is spelt like the term on one of the routes. */
-export async function rememberedKeys<Table extends 'lines' | 'sourceKeys'>(
+export async function rememberedKeys<Table extends 'keyQueues' | 'sourceKeys'>(
   sql: Sql,
   table: Table,
   ids: string[],

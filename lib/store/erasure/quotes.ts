@@ -6,9 +6,9 @@ import { searchValuesOf } from '../../model/records/search-values';
 import { detailOf, type Operation } from '../../model/work/operations';
 import { keysListedBy, type Run } from '../../model/work/runs';
 import { selectRows } from '../bulk';
-import * as mappings from '../ledger/mappings';
 import { storedTerm } from '../statements/search-terms';
 import type { Sql } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
 import { operationsFoundBy } from './family';
 
 /** The runs, the alerts about runs that wait to be sent, and the shrink cases on these routes that list such a key. */
@@ -27,8 +27,8 @@ export async function listsOf(sql: Sql, terms: Set<string>, routes: string[]): P
   return [
     ...runs.flatMap((row) => ofRun('run', row.id, mappings.runs.fromRow(row))),
     ...alerts.flatMap((row) => {
-      const { announcement } = mappings.alerts.fromRow(row);
-      return announcement.kind === 'run' ? ofRun('alert', row.id, announcement.run) : [];
+      const { event } = mappings.alerts.fromRow(row);
+      return event.kind === 'run' ? ofRun('alert', row.id, event.run) : [];
     }),
     ...shrinkCases.flatMap((each) => item('shrinkCase', each.id, each.route, searchValuesOf(each).others)),
   ];

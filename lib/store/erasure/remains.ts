@@ -21,7 +21,7 @@ export async function keyItems(
   inUse: Set<string>,
 ): Promise<{ items: SizedItem[]; kept: RouteKey[] }> {
   const where = [ids, searchTerm(search), routes.map(({ id }) => id)] as const;
-  const keyQueues = await rememberedKeys(sql, 'lines', ...where);
+  const keyQueues = await rememberedKeys(sql, 'keyQueues', ...where);
   const sourceKeys = await rememberedKeys(sql, 'sourceKeys', ...where);
   // The source has the key again.
   if (onlyDeletions && sourceKeys.length > 0) return { items: [], kept: [] };

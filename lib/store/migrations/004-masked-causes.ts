@@ -6,8 +6,8 @@ import { maskedResult } from '../../masking/result';
 import type { CaseDetail } from '../../model/cases/cases';
 import type { StoredRecord } from '../../model/records/record';
 import type { Attempt } from '../../model/work/attempts';
-import type { Outage, RouteState } from '../../model/work/routes';
 import type { Run } from '../../model/work/runs';
+import type { Outage } from '../../model/work/targets';
 import type { Dialect } from '../database';
 import { decode } from '../encoding';
 import type { Sql } from '../tables';
@@ -123,7 +123,9 @@ async function maskAttempts(tx: Sql, outages: Outage[]): Promise<void> {
 
 async function maskAttemptsAndOutages(tx: Sql): Promise<void> {
   const rows = await tx.selectFrom('routes').select('state').execute();
-  const down = rows.map(({ state }) => JSON.parse(state) as RouteState).filter(({ outage }) => outage?.problem);
+  const down = rows
+    .map(({ state }) => JSON.parse(state) as { id: string; outage: Outage | null })
+    .filter(({ outage }) => outage?.problem);
   await maskAttempts(
     tx,
     down.flatMap(({ outage }) => outage ?? []),

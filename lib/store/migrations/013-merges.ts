@@ -1,5 +1,14 @@
 // For migration 13: makes one of what a route has stored under two spellings of a key.
-import type { Sql, Tables } from '../tables';
+import type { Kysely } from 'kysely';
+import type { Tables } from '../tables';
+
+/** The tables that it changes, as they were then. */
+export type Sql = Kysely<
+  Omit<Tables, 'operations'> & {
+    operations: Tables['operations'] & { age: number | null; nextInLine: number | null };
+    lines: Omit<Tables['keyQueues'], 'sentSequence'> & { sentAge: number | null };
+  }
+>;
 
 /** Merges the row `from` into the row `to`, and removes it. */
 export type Merge = (tx: Sql, from: string, to: string) => Promise<void>;

@@ -1,8 +1,7 @@
 // A UUID is one key in any letter case. Stored keys get small letters, and keep their former spelling beside them.
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
-import type { Sql } from '../tables';
-import { mergeKeyQueues, mergeSourceKeys, type Merge } from './013-merges';
+import { mergeKeyQueues, mergeSourceKeys, type Merge, type Sql } from './013-merges';
 
 const ROWS_AT_ONCE = 200;
 const UUID = /^(?:\{|(?:urn:)?uuid:)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\}?$/i;

@@ -10,7 +10,7 @@ import type { CaseDetail } from '../../model/cases/cases';
 import type { StoredRecord } from '../../model/records/record';
 import type { SearchValues } from '../../model/records/search-values';
 import type { Result } from '../../model/work/attempts';
-import type { RouteState } from '../../model/work/routes';
+import type { TargetState } from '../../model/work/targets';
 import type { Dialect } from '../database';
 import { decode, encode } from '../encoding';
 import { storedTerm } from '../statements/search-terms';
@@ -112,7 +112,7 @@ async function joinGroups(tx: Sql): Promise<void> {
 /** A route's last failure is a copy from an attempt. That of any operation which is being retried serves as well. */
 async function maskLastFailures(tx: Sql): Promise<void> {
   for (const { id, state } of await tx.selectFrom('routes').selectAll().execute()) {
-    const route = JSON.parse(state) as RouteState;
+    const route = JSON.parse(state) as TargetState;
     if (!route.lastFailure) continue;
     const attempt = await tx
       .selectFrom('operations')
@@ -135,7 +135,7 @@ async function maskLastFailures(tx: Sql): Promise<void> {
 /** An alert that has yet to be sent has a copy of its case's or outage's cause. */
 async function maskAlerts(tx: Sql): Promise<void> {
   for (const { id, state } of await tx.selectFrom('alerts').select(['id', 'state']).execute()) {
-    const alert = JSON.parse(state) as Alert;
+    const alert = JSON.parse(state) as { announcement: Alert['event'] };
     const { announcement } = alert;
     if (announcement.kind === 'case') {
       const { item } = announcement;
@@ -149,7 +149,7 @@ async function maskAlerts(tx: Sql): Promise<void> {
         .select('state')
         .where('id', '=', announcement.route)
         .executeTakeFirst();
-      announcement.outage.problem = (JSON.parse(route?.state ?? '{}') as Partial<RouteState>).outage?.problem;
+      announcement.outage.problem = (JSON.parse(route?.state ?? '{}') as Partial<TargetState>).outage?.problem;
     }
     await tx
       .updateTable('alerts')

@@ -1,7 +1,6 @@
 import type { Kysely } from 'kysely';
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { Database, Dialect } from '../database';
-import type { Sql } from '../tables';
 import { createTables } from './001-tables';
 import { createLanes } from './002-queue-per-lane';
 import { addRecordAge } from './003-record-age';
@@ -18,9 +17,10 @@ import { foldUuidKeys } from './013-uuid-keys';
 import { createSignalUses } from './014-signal-uses';
 import { addErasureIndexes } from './015-erasure-indexes';
 import { inheritSecrets } from './016-inherited-secrets';
+import { renameAndSeparateTargets } from './017-names-and-targets';
 
-/** A migration's number is its place here, from 1. A released one never changes. */
-const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
+/** A migration's number is its place here, from 1. A released one never changes, and knows the tables as they were. */
+const MIGRATIONS: ((tx: never, dialect: Dialect) => Promise<void>)[] = [
   createTables,
   createLanes,
   addRecordAge,
@@ -37,6 +37,7 @@ const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   createSignalUses,
   addErasureIndexes,
   inheritSecrets,
+  renameAndSeparateTargets,
 ];
 
 export function refuseNewer(found: number): void {
@@ -60,7 +61,7 @@ export function migrate(database: Database): Promise<void> {
     refuseNewer(found);
     for (const [index, migration] of MIGRATIONS.entries()) {
       if (index < found) continue;
-      await migration(tx, database.dialect);
+      await migration(tx as never, database.dialect);
       await log
         .insertInto('migrations')
         .values({ number: index + 1, appliedAt: now })

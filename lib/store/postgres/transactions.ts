@@ -2,7 +2,7 @@
 import type { CompiledQuery } from 'kysely';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database } from '../database';
-import { OutOfScope, type Scope } from '../ledger/scope';
+import { OutOfScope, type Scope } from '../unit-of-work/scope';
 import type { Connections } from './connection/connections';
 import type { Session } from './connection/session';
 import { beginLocked } from './write-lock';

@@ -5,8 +5,8 @@ import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { Sequences } from '../database';
-import type { Reservation, Scope } from '../ledger/scope';
 import { refuseNewer } from '../migrations/migrate';
+import type { Reservation, Scope } from '../unit-of-work/scope';
 import { columnsOf, type Session } from './connection/session';
 import { Unreachable } from './connection/unreachable';
 
@@ -56,7 +56,7 @@ function locking(schema: string, scope: Scope | undefined): string {
   const key = keyOf(schema);
   if (!scope) return `select pg_advisory_xact_lock(${STORE_LOCK}, ${key});`;
   // All transactions take them in one order, so none can wait for another that waits for it.
-  const keys = scope.routes.map((route) => keyOf(`${schema}\n${route}`)).sort((a, b) => a - b);
+  const keys = scope.locks.map((lock) => keyOf(`${schema}\n${lock}`)).sort((a, b) => a - b);
   return `select pg_advisory_xact_lock_shared(${STORE_LOCK}, ${key});
     select pg_advisory_xact_lock(${ROUTE_LOCK}, key) from unnest(array[${keys.join()}]) key;
     ${scope.operations > 0 ? reserving(key, scope.operations) : ''}`;

@@ -1,6 +1,6 @@
 import type { Alert } from '../../model/cases/alerts';
-import * as mappings from '../ledger/mappings';
 import type { Sql } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
 
 /** A listener's oldest alerts with an id above `after`. */
 export async function alertsOf(

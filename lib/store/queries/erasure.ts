@@ -1,8 +1,8 @@
 // What erasures would do, have done, and have yet to do.
 import type { ErasedKey, Erasure } from '../../model/cases/erasure';
 import { selectRows } from '../bulk';
-import * as mappings from '../ledger/mappings';
 import type { Sql } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
 
 export { planErasure, planLateAlerts } from '../erasure/plan';
 

@@ -4,8 +4,8 @@ import { scopedId, storable } from '../../model/work/ids';
 import type { Operation } from '../../model/work/operations';
 import type { Run } from '../../model/work/runs';
 import { selectRows } from '../bulk';
-import * as mappings from '../ledger/mappings';
 import type { Sql } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
 import { waitingIdsOfRun } from './work';
 
 /** Newest first. */

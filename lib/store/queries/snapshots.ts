@@ -2,9 +2,9 @@
 import { sql as raw } from 'kysely';
 import type { Draft, Snapshot, SnapshotHead } from '../../model/config/snapshots';
 import { selectRows } from '../bulk';
-import * as mappings from '../ledger/mappings';
 import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
 import { operationsWithRecords, type OperationWithRecord } from './work';
 
 const PAGE_MESSAGES = 200;

@@ -6,10 +6,10 @@ import { attemptBodyOf, signalOf, type Operation } from '../../model/work/operat
 import type { RouteState } from '../../model/work/routes';
 import type { Run } from '../../model/work/runs';
 import { selectRows } from '../bulk';
-import * as mappings from '../ledger/mappings';
 import { notCompleted } from '../partial-index';
 import { payloadsOf } from '../statements/signals';
 import type { Sql } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
 
 export async function allRoutes(sql: Sql): Promise<RouteState[]> {
   const rows = await sql.selectFrom('routes').selectAll().execute();

@@ -2,8 +2,8 @@
 import type { Operation } from '../../model/work/operations';
 import type { Run } from '../../model/work/runs';
 import { deleteRows, IDS_PER_STATEMENT, putRows, selectRows } from '../bulk';
-import * as mappings from '../ledger/mappings';
 import type { RetentionHold, Sql, Tally } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
 
 type Passed = Pick<Operation, 'id' | 'body' | 'createdAt' | 'updatedAt'>;
 
@@ -26,17 +26,26 @@ export const operationsBy = (tx: Sql, column: 'id' | 'parent' | 'origin', ids: n
   selectRows(tx, 'operations', ids, column);
 
 export async function holdsEndedBefore(tx: Sql, time: number, limit: number): Promise<number[]> {
-  const query = tx.selectFrom('leftovers').select('id').where('endedAt', '<', time).orderBy('endedAt').limit(limit);
+  const query = tx
+    .selectFrom('retentionHolds')
+    .select('id')
+    .where('endedAt', '<', time)
+    .orderBy('endedAt')
+    .limit(limit);
   return (await query.execute()).map(({ id }) => id);
 }
 
 export const putHolds = (tx: Sql, holds: RetentionHold[]): Promise<void> =>
-  putRows(tx, { table: 'leftovers', key: ['id'], update: ['endedAt', 'waitsFor'] }, holds);
+  putRows(tx, { table: 'retentionHolds', key: ['id'], update: ['endedAt', 'waitsFor'] }, holds);
 
 export async function releaseHolds(tx: Sql, ended: number[], now: number): Promise<void> {
   for (let start = 0; start < ended.length; start += IDS_PER_STATEMENT) {
     const chunk = ended.slice(start, start + IDS_PER_STATEMENT);
-    await tx.updateTable('leftovers').set({ endedAt: now, waitsFor: null }).where('waitsFor', 'in', chunk).execute();
+    await tx
+      .updateTable('retentionHolds')
+      .set({ endedAt: now, waitsFor: null })
+      .where('waitsFor', 'in', chunk)
+      .execute();
   }
 }
 
@@ -45,7 +54,7 @@ export async function removeRecords(tx: Sql, bodies: number[], operations: numbe
   for (const table of ['attempts', 'cases', 'deliveries', 'searchTerms'] as const)
     await deleteRows(tx, table, operations, 'operation');
   await deleteRows(tx, 'operations', operations);
-  for (const table of ['bodies', 'leftovers'] as const) await deleteRows(tx, table, bodies);
+  for (const table of ['bodies', 'retentionHolds'] as const) await deleteRows(tx, table, bodies);
 }
 
 /** Returns the listener of each alert that it has removed. */

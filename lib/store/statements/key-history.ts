@@ -1,6 +1,6 @@
 // What a write transaction asks and changes of operations by their business key.
 import { chunksOf } from '../../model/protocol/chunks';
-import { ageOf, type Operation } from '../../model/work/operations';
+import { sequenceOf, type Operation } from '../../model/work/operations';
 import { IDS_PER_STATEMENT } from '../bulk';
 import { unindexed } from '../queries/history/search';
 import type { Sql } from '../tables';
@@ -35,7 +35,7 @@ export async function newerRecord(tx: Sql, operation: Operation, since: number):
     .where(unindexed('route'), '=', operation.route)
     .where('listed', '=', 1)
     .where(unindexed('status'), 'not in', ['skipped', 'failed'])
-    .where((eb) => eb(eb.fn.coalesce('age', 'id'), '>', ageOf(operation)))
+    .where((eb) => eb(eb.fn.coalesce('sequence', 'id'), '>', sequenceOf(operation)))
     .where((eb) => eb.or([eb('manual', '=', 0), eb('createdAt', '<', since)]))
     .orderBy('id', 'desc')
     .limit(1)
@@ -43,7 +43,7 @@ export async function newerRecord(tx: Sql, operation: Operation, since: number):
   return row?.id;
 }
 
-/** The ledger does not save keys, since that would rewrite their index at every change of status. */
+/** the unit of work does not save keys, since that would rewrite their index at every change of status. */
 export async function saveKey(tx: Sql, { id, key, spelling, status, caseId }: Operation): Promise<void> {
   await tx.updateTable('operations').set({ key, spelling }).where('id', '=', id).execute();
   if (status === 'clarification') await tx.updateTable('cases').set({ key }).where('id', '=', caseId).execute();

@@ -44,7 +44,7 @@ export async function loadRetentionGroups(tx: Sql, bodies: number[]): Promise<Re
   const outside = new Set(members.flatMap(({ parent }) => (parent === null || known.has(parent) ? [] : parent)));
   for (const parent of await operationsBy(tx, 'id', [...outside])) known.set(parent.id, parent);
   const replacements = await replacementsOf(tx, [...known.values()]);
-  const keyQueues = await selectRows(tx, 'lines', members.filter(({ inLine }) => inLine).map(keyQueueId));
+  const keyQueues = await selectRows(tx, 'keyQueues', members.filter(({ inKeyQueue }) => inKeyQueue).map(keyQueueId));
   const heads = new Map(keyQueues.map(({ id, head }) => [id, head]));
 
   const groups = Map.groupBy(members, ({ body }) => body);
@@ -57,7 +57,7 @@ export async function loadRetentionGroups(tx: Sql, bodies: number[]): Promise<Re
       endedAt = Math.max(endedAt, operation.createdAt, operation.updatedAt);
       for (const replacement of replacements.get(operation.id) ?? []) concerned.add(replacement);
     }
-    const linked = group.find(({ inLine }) => inLine);
+    const linked = group.find(({ inKeyQueue }) => inKeyQueue);
     const head = linked ? (heads.get(keyQueueId(linked)) ?? null) : null;
     return { id, members: group, endedAt: head === null ? endedAt : null, waitsFor: head };
   });

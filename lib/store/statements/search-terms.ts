@@ -1,8 +1,9 @@
 // The index from what people type to the operations that it names.
 import { hash } from 'node:crypto';
 import { termOfUnusualKey } from '../../document/values/search-term';
-import type { Mapping } from '../ledger/rows';
 import type { RunKey, SearchTerm } from '../tables';
+import { throughOwner } from '../unit-of-work/mappings';
+import type { Mapping } from '../unit-of-work/rows';
 
 const LONGEST_KEPT = 100;
 
@@ -22,6 +23,7 @@ export const searchTerms: Mapping<SearchTerm, SearchTerm> = {
   key: ['term', 'operation'],
   update: ['term'],
   idOf: ({ term, operation }) => `${operation} ${term}`,
+  lockOf: throughOwner,
   toRow: (row) => row,
   fromRow: (row) => ({ ...row }),
 };
@@ -32,6 +34,7 @@ export const runKeys: Mapping<RunKey, RunKey> = {
   key: ['term', 'run'],
   update: ['term'],
   idOf: ({ term, run }) => `${run} ${term}`,
+  lockOf: throughOwner,
   toRow: (row) => row,
   fromRow: (row) => ({ ...row }),
 };

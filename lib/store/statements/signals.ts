@@ -1,4 +1,4 @@
-// Signals are written at once, and not through the ledger, so that these queries see them.
+// Signals are written at once, and not through the unit of work, so that these queries see them.
 import { sql } from 'kysely';
 import { searchTerm } from '../../document/values/search-term';
 import { chunksOf } from '../../model/protocol/chunks';

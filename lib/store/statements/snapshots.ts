@@ -1,8 +1,8 @@
 // What a write transaction does with snapshots and drafts.
 import type { Configuration, Draft, Snapshot } from '../../model/config/snapshots';
-import type { Ledger } from '../ledger/ledger';
-import * as mappings from '../ledger/mappings';
 import type { Sql } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
+import type { UnitOfWork } from '../unit-of-work/unit-of-work';
 
 export function newestSnapshot(tx: Sql, digest?: string): Promise<{ id: number; usedAt: number } | undefined> {
   return tx
@@ -34,8 +34,8 @@ export async function markInUse(tx: Sql, id: number, now: number): Promise<void>
   await tx.updateTable('snapshots').set({ usedAt: now }).where('id', '=', id).execute();
 }
 
-export async function loadDrafts(ledger: Ledger): Promise<Draft[]> {
-  const drafts = ledger.table(mappings.drafts);
-  await drafts.load((await ledger.tx.selectFrom('drafts').select('id').execute()).map(({ id }) => id));
+export async function loadDrafts(db: UnitOfWork): Promise<Draft[]> {
+  const drafts = db.table(mappings.drafts);
+  await drafts.load((await db.tx.selectFrom('drafts').select('id').execute()).map(({ id }) => id));
   return drafts.all();
 }

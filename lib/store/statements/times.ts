@@ -1,10 +1,10 @@
-// Corrects stored times after the clock has been set back. These statements come before the ledger loads such rows.
+// Corrects stored times after the clock has been set back. These statements come before the unit of work loads such rows.
 import { sql } from 'kysely';
 import { putRows } from '../bulk';
-import { minuteOf } from '../ledger/ledger';
-import * as mappings from '../ledger/mappings';
 import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
+import { minuteOf } from '../unit-of-work/unit-of-work';
 
 const ROWS_AT_ONCE = 5000;
 
@@ -25,7 +25,7 @@ export async function dateBack(tx: Sql, time: number, first: number): Promise<vo
   const update = tx.updateTable('operations').set(times).where('id', 'in', later).returning('id');
   while ((await update.execute()).length > 0);
   await tx.updateTable('cases').set(times).where('operation', '>=', first).where('createdAt', '>', time).execute();
-  await tx.updateTable('leftovers').set({ endedAt: time }).where('endedAt', '>', time).execute();
+  await tx.updateTable('retentionHolds').set({ endedAt: time }).where('endedAt', '>', time).execute();
 
   const minute = minuteOf(time);
   const moved = await tx.deleteFrom('tallies').where('minute', '>', minute).returningAll().execute();

@@ -1,4 +1,4 @@
-// What a write transaction asks and changes of many waits. It sees only those that the ledger has saved.
+// What a write transaction asks and changes of many waits. It sees only those that the unit of work has saved.
 import { sql } from 'kysely';
 import type { WaitEntry } from '../../model/work/steps';
 import { notCompleted } from '../partial-index';

@@ -1,7 +1,7 @@
 // Keeps the console's navigation state in the URL, so that it can be bookmarked, sent to a colleague, and left with Back.
 import { watch } from 'vue';
-import { DETAILS, VIEWS } from '../app/views';
 import type { DetailKind, Detail, Place } from '../app/place';
+import { DETAILS, VIEWS } from '../app/views';
 
 const FILTERS = ['route', 'status', 'run', 'key', 'q', 'parts', 'period', 'from', 'to', 'cause', 'by', 'mine'];
 

@@ -4,7 +4,7 @@ import { problem, ProblemError, type Problem } from '../../model/problems/proble
 import type { Arrival, Receipt } from '../../model/protocol/arrivals';
 import type { Acceptance } from '../../model/protocol/commands';
 import { isForeignTo } from '../../model/records/teams';
-import { ageOf, type Operation } from '../../model/work/operations';
+import { sequenceOf, type Operation } from '../../model/work/operations';
 import { noteHeard } from '../alerts/silent-senders';
 import { openCase } from '../cases/cases';
 import { takeEarlierPart } from '../cases/resent-parts';
@@ -21,8 +21,8 @@ import { noteOtherRecord } from '../runs/source-keys';
 import { beginWait } from '../steps/waits';
 import type { Command, Transaction } from '../transaction';
 import { childRowIds, familyOf, findEarlierChild, rememberChild, type Family } from './children';
-import { checkDelivery, deliveryRowIds, rememberDelivery } from './duplicates';
-import { checkInSequence } from './sequences';
+import { checkDelivery, deliveryRowId, deliveryRowIds, rememberDelivery } from './duplicates';
+import { checkRound } from './repeat-rounds';
 
 export function* withChildren(arrivals: Iterable<Arrival>): Generator<Arrival> {
   for (const arrival of arrivals) {
@@ -31,16 +31,16 @@ export function* withChildren(arrivals: Iterable<Arrival>): Generator<Arrival> {
   }
 }
 
-export async function loadFor({ ledger }: Transaction, arrivals: Arrival[]): Promise<void> {
+export async function loadFor({ db }: Transaction, arrivals: Arrival[]): Promise<void> {
   const all = [...withChildren(arrivals)];
   const routes = [...new Set(all.map(({ route }) => route))];
-  await ledger.routes.load(routes);
-  await loadPredecessors(ledger, routes);
-  await ledger.deliveries.load(all.flatMap((arrival) => deliveryRowIds(ledger, arrival)));
-  const onRoutes = all.filter(({ route }) => ledger.routes.get(route).kind === 'route');
-  const keyQueues = await ledger.keyQueues.load(onRoutes.map(keyQueueId));
-  await ledger.loadOperations(keyQueues.map(({ tail }) => tail));
-  await ledger.sourceKeys.load(onRoutes.filter(({ route }) => ledger.routes.get(route).hasRuns).map(keyQueueId));
+  await db.routes.load(routes);
+  await loadPredecessors(db, routes);
+  await db.deliveries.load(all.flatMap((arrival) => deliveryRowIds(db, arrival)));
+  const onRoutes = all.filter(({ route }) => db.routes.get(route).kind === 'route');
+  const keyQueues = await db.keyQueues.load(onRoutes.map(keyQueueId));
+  await db.loadOperations(keyQueues.map(({ tail }) => tail));
+  await db.sourceKeys.load(onRoutes.filter(({ route }) => db.routes.get(route).hasRuns).map(keyQueueId));
 }
 
 /** Puts a new operation into its key queue or its route's queue. */
@@ -50,16 +50,16 @@ async function place(
   { child }: Arrival,
   { reprocesses, asks }: Source,
 ): Promise<void> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const { key, run, version } = operation;
-  const { kind, policy } = ledger.routes.get(operation.route);
-  // The parts of one list have one age. Where only the latest counts, their place in the list says which that is.
+  const { kind, policy } = db.routes.get(operation.route);
+  // The parts of one list have one sequence number. Where only the latest counts, their place in the list says which that is.
   if (policy.order === 'latest' && child?.order) {
-    operation.version ??= stampVersion(`${ageOf(operation)} ${child.order.list}`, String(child.order.index));
+    operation.version ??= stampVersion(`${sequenceOf(operation)} ${child.order.list}`, String(child.order.index));
   }
   if (key !== null && kind === 'route' && (policy.order !== 'none' || run !== null || version !== null)) {
     await joinKeyQueue(transaction, operation, key, { replaced: reprocesses?.operation, asks });
-  } else if (operation.status === 'queued') enqueue(ledger, operation);
+  } else if (operation.status === 'queued') enqueue(db, operation);
 }
 
 /** Returns the problem of the first child that has become a case. */
@@ -79,7 +79,7 @@ async function storeChildren(
     run,
     reading,
   };
-  const family = children.some(({ child }) => child) ? await familyOf(transaction.ledger, parent) : undefined;
+  const family = children.some(({ child }) => child) ? await familyOf(transaction.db, parent) : undefined;
   let first: Problem | undefined;
   for (const child of children) {
     const receipt = await storeArrival(transaction, child, source, family);
@@ -100,11 +100,11 @@ export async function storeArrival(
   source: Source,
   family?: Family,
 ): Promise<Receipt> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   // What a person sends again says nothing about the sender.
-  if (source.reading || !(source.manual || source.reprocesses)) noteHeard(transaction, ledger.routes.get(given.route));
-  const record = given.record ?? ledger.bodies.get(ledger.operations.get(source.parent ?? 0).body).record;
-  const earlier = family && (await findEarlierChild(ledger, family, given, record));
+  if (source.reading || !(source.manual || source.reprocesses)) noteHeard(transaction, db.routes.get(given.route));
+  const record = given.record ?? db.bodies.get(db.operations.get(source.parent ?? 0).body).record;
+  const earlier = family && (await findEarlierChild(db, family, given, record));
   if (typeof earlier === 'number') return { operation: earlier, status: 'duplicate' };
 
   const { reading } = source;
@@ -112,29 +112,28 @@ export async function storeArrival(
   if (verdict?.isRepeat) return { operation: source.parent ?? 0, status: 'duplicate' };
 
   // A run's record is known by its key and content. A delivery id would hide its later changes.
-  const delivery =
-    given.delivery === undefined || reading ? undefined : await checkDelivery(ledger, given, record, source);
+  const delivery = given.delivery === undefined || reading ? undefined : await checkDelivery(db, given, record, source);
   const doubt = earlier ?? delivery?.conflict ?? verdict?.conflict;
   const arrival = doubt && given.status !== 'skipped' ? inDoubt(given, doubt) : given;
   const replaced = source.reprocesses?.operation;
   const original = delivery?.original;
   const origin = replaced?.id ?? original;
-  const parent = source.detail && origin === undefined ? await operationAt(ledger, source.parent ?? null) : undefined;
-  const repeated = parent && (await takeEarlierPart(ledger, parent, arrival));
-  if (repeated) unlist(ledger, repeated);
+  const parent = source.detail && origin === undefined ? await operationAt(db, source.parent ?? null) : undefined;
+  const repeated = parent && (await takeEarlierPart(db, parent, arrival));
+  if (repeated) unlist(db, repeated);
   const batch = arrival.child?.batch?.operations ?? [];
-  const giver = source.searchValues && !replaced ? ledger.operations.peek(source.parent ?? null) : undefined;
+  const giver = source.searchValues && !replaced ? db.operations.peek(source.parent ?? null) : undefined;
   let searchValues = giver
-    ? valuesForChild(ledger, giver, arrival, record, source.searchValues ?? '')
+    ? valuesForChild(db, giver, arrival, record, source.searchValues ?? '')
     : source.searchValues;
-  if (batch.length > 1) searchValues = await valuesOfBatch(ledger, arrival.route, batch, searchValues);
+  if (batch.length > 1) searchValues = await valuesOfBatch(db, arrival.route, batch, searchValues);
   const own = searchValues === source.searchValues ? source : { ...source, searchValues };
   const operation = createOperation(transaction, arrival, own, origin ?? repeated?.id ?? null);
   if (batch.length > 1) changeDetail(operation, (detail) => void (detail.joined = true));
-  if (family) await rememberChild(ledger, family, arrival, operation.id);
-  if (delivery) rememberDelivery(ledger, operation, delivery, source);
+  if (family) await rememberChild(db, family, arrival, operation.id);
+  if (delivery) rememberDelivery(db, operation, delivery, source);
 
-  if (reading) ledger.routes.get(operation.route).hasRuns = true;
+  if (reading) db.routes.get(operation.route).hasRuns = true;
   const skipped =
     original !== undefined
       ? 'duplicate'
@@ -148,15 +147,14 @@ export async function storeArrival(
     // A second record under one key must neither replace the first nor hold it up.
     if (arrival.status !== 'completed' && !verdict?.conflict) await place(transaction, operation, arrival, source);
   }
-  if (verdict) rememberRunRecord(ledger, operation, verdict, reading);
-  else if (ledger.routes.get(operation.route).sources) await noteOtherRecord(ledger, operation);
+  if (verdict) rememberRunRecord(db, operation, verdict, reading);
+  else if (db.routes.get(operation.route).sources) await noteOtherRecord(db, operation);
   if (original !== undefined) return { operation: original, status: 'duplicate' };
   if (operation.status === 'skipped') return { operation: operation.id, status: 'skipped' };
 
   const childProblem = arrival.children && (await storeChildren(transaction, operation, arrival.children, source));
   if (arrival.status === 'completed') finishHandOver(transaction, operation);
-  const ownCause =
-    operation.status === 'clarification' ? ledger.cases.peek(operation.caseId)?.detail.problem : undefined;
+  const ownCause = operation.status === 'clarification' ? db.cases.peek(operation.caseId)?.detail.problem : undefined;
   const cause = ownCause ?? childProblem;
   return cause
     ? { operation: operation.id, status: 'clarification', problem: cause }
@@ -178,30 +176,30 @@ export async function storeAgain(
   return receipts;
 }
 
-export function checkRoom({ ledger, maxWaiting }: Transaction, arrivals: Arrival[]): void {
+export function checkRoom({ db, maxWaiting }: Transaction, arrivals: Arrival[]): void {
   let needed = 0;
   for (const { status } of withChildren(arrivals)) if (status === 'queued') needed += 1;
-  if (needed > 0 && ledger.totals.waiting + needed > maxWaiting) {
+  if (needed > 0 && db.totals.waiting + needed > maxWaiting) {
     throw new ProblemError(problem('system', 'store-full', { limit: maxWaiting, needed }));
   }
 }
 
-async function findFamily({ ledger }: Transaction, id: number | undefined): Promise<Family | undefined> {
-  const parent = id === undefined ? undefined : await ledger.findOperation(id);
-  return parent && familyOf(ledger, parent);
+async function findFamily({ db }: Transaction, id: number | undefined): Promise<Family | undefined> {
+  const parent = id === undefined ? undefined : await db.findOperation(id);
+  return parent && familyOf(db, parent);
 }
 
 /** What a dispatch hands over through other nodes belongs to the dispatch's run. */
-function runOfHandOver({ ledger }: Transaction, parent: Operation): Source {
-  const run = ledger.routes.get(parent.route).kind === 'dispatch' ? ledger.runs.peek(parent.run) : undefined;
+function runOfHandOver({ db }: Transaction, parent: Operation): Source {
+  const run = db.routes.get(parent.route).kind === 'dispatch' ? db.runs.peek(parent.run) : undefined;
   if (!run || parent.origin !== null) return { run: run?.id };
-  return { run: run.id, reading: { run, request: 0, firstRequest: 0, readAt: ageOf(parent) + 1, repeats: 0 } };
+  return { run: run.id, reading: { run, request: 0, firstRequest: 0, readAt: sequenceOf(parent) + 1, repeats: 0 } };
 }
 
 /** An alert repeats its case's record, and so must be found, and erased, with that. */
-function ofAlert({ ledger }: Transaction, alert: NonNullable<Acceptance['alert']>, arrivals: Arrival[]): Source {
+function ofAlert({ db }: Transaction, alert: NonNullable<Acceptance['alert']>, arrivals: Arrival[]): Source {
   const { listeners, values, quoted, teams } = alert;
-  const isForeign = arrivals.some(({ route }) => isForeignTo(teams, ledger.routes.get(route).team));
+  const isForeign = arrivals.some(({ route }) => isForeignTo(teams, db.routes.get(route).team));
   const others = isForeign ? values : [...values, ...quoted];
   return {
     detail: listeners.length > 0 ? encodeDetail({ alertOf: listeners }) : null,
@@ -210,42 +208,57 @@ function ofAlert({ ledger }: Transaction, alert: NonNullable<Acceptance['alert']
 }
 
 /** Whether the cases that a message tells of have been erased while it was on its way. */
-async function isErased({ ledger }: Transaction, operations: number[] = []): Promise<boolean> {
-  await ledger.loadOperations(operations);
-  return operations.length > 0 && !operations.some((id) => ledger.operations.peek(id));
+async function isErased({ db }: Transaction, operations: number[] = []): Promise<boolean> {
+  await db.loadOperations(operations);
+  return operations.length > 0 && !operations.some((id) => db.operations.peek(id));
 }
 
 /** Stores the arrivals of one message, all or none. */
 export const accept: Command<'accept'> = {
+  touches({ arrivals, parent, parentRoute, published }) {
+    const all = [...withChildren(arrivals)];
+    const rows = {
+      routes: [...all.map(({ route }) => route), ...(parentRoute === undefined ? [] : [parentRoute])],
+      keyQueues: all.flatMap((arrival) => keyQueueId(arrival) ?? []),
+      deliveries: all.flatMap((each) => (each.delivery === undefined ? [] : deliveryRowId(each.route, each))),
+      topics: published ? [published.topic] : [],
+      operations: parent === undefined ? [] : [parent],
+    };
+    return { rows, creates: all.length, needsWholeStore: all.some(({ cause }) => cause) };
+  },
+
   async prepare(transaction, acceptances) {
-    const { ledger } = transaction;
+    const { db } = transaction;
     await loadFor(
       transaction,
       acceptances.flatMap(({ arrivals }) => arrivals),
     );
     const ofAttempts = acceptances.filter(({ parent }) => parent !== undefined);
-    await ledger.loadOperations([
+    await db.loadOperations([
       ...ofAttempts.map(({ parent }) => parent ?? null),
       ...acceptances.flatMap(({ alert }) => alert?.operations ?? []),
     ]);
     const rows: (string | null)[][] = [];
     for (const { parent, arrivals } of ofAttempts) {
       const family = await findFamily(transaction, parent);
-      if (family) rows.push(arrivals.flatMap((arrival) => childRowIds(ledger, family, arrival)));
+      if (family) rows.push(arrivals.flatMap((arrival) => childRowIds(db, family, arrival)));
     }
-    await ledger.deliveries.load(rows.flat());
+    await db.deliveries.load(rows.flat());
   },
 
-  async apply(transaction, { arrivals, sequence, alert, parentRoute: _parentRoute, published: _published, ...source }) {
+  async apply(
+    transaction,
+    { arrivals, repeatRound, alert, parentRoute: _parentRoute, published: _published, ...source },
+  ) {
     if (alert && (await isErased(transaction, alert.operations)))
       return arrivals.map(() => ({ operation: 0, status: 'skipped' }));
     // An attempt's children are exempt from the limit. Refusing them would keep a full store from ever draining.
-    if (!source.parent) checkInSequence(transaction, sequence, () => checkRoom(transaction, arrivals));
+    if (!source.parent) checkRound(transaction, repeatRound, () => checkRoom(transaction, arrivals));
     const family = source.parent === undefined ? undefined : await findFamily(transaction, source.parent);
     const inherited = family
       ? { ...source, ...inheritedFrom(transaction, family.parent), ...runOfHandOver(transaction, family.parent) }
       : {
-          sending: `#${transaction.ledger.peekId('operations')}`,
+          sending: `#${transaction.db.peekId('operations')}`,
           ...source,
           ...(alert && ofAlert(transaction, alert, arrivals)),
         };

@@ -2,9 +2,9 @@
 import { excerpt, problem, type Problem } from '../../model/problems/problem';
 import type { Arrival } from '../../model/protocol/arrivals';
 import { scopedId } from '../../model/work/ids';
-import { ageOf, detailOf, type Operation } from '../../model/work/operations';
-import type { Ledger } from '../../store/ledger/ledger';
+import { sequenceOf, detailOf, type Operation } from '../../model/work/operations';
 import type { Delivery } from '../../store/tables';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { predecessorsOf } from '../deploy/succession';
 import type { Source } from '../operations/create';
 import { digestOf, isSameRecord } from './same-record';
@@ -22,9 +22,9 @@ const nameOf = ({ delivery, position = '' }: Arrival): string => `id ${delivery}
 
 export const deliveryRowId = (route: string, arrival: Arrival): string => scopedId(route, nameOf(arrival));
 
-export function deliveryRowIds(ledger: Ledger, arrival: Arrival): string[] {
+export function deliveryRowIds(db: UnitOfWork, arrival: Arrival): string[] {
   if (arrival.delivery === undefined) return [];
-  const routes = [arrival.route, ...predecessorsOf(ledger, arrival.route).map(({ id }) => id)];
+  const routes = [arrival.route, ...predecessorsOf(db, arrival.route).map(({ id }) => id)];
   return routes.map((route) => deliveryRowId(route, arrival));
 }
 
@@ -35,39 +35,39 @@ interface Delivered {
 
 /** `since` is the id of the first operation that counts. */
 async function findDelivered(
-  ledger: Ledger,
+  db: UnitOfWork,
   route: string,
   name: string,
   since: number,
 ): Promise<Delivered | undefined> {
-  for (const { id, upTo } of [{ id: route, upTo: Infinity }, ...predecessorsOf(ledger, route).toReversed()]) {
-    const row = await ledger.deliveries.find(scopedId(id, name));
-    const operation = row && (await ledger.findOperation(row.operation));
-    if (operation && ageOf(operation) <= upTo && operation.id >= since) return { row, operation };
+  for (const { id, upTo } of [{ id: route, upTo: Infinity }, ...predecessorsOf(db, route).toReversed()]) {
+    const row = await db.deliveries.find(scopedId(id, name));
+    const operation = row && (await db.findOperation(row.operation));
+    if (operation && sequenceOf(operation) <= upTo && operation.id >= since) return { row, operation };
   }
   return undefined;
 }
 
 /** Where the search for the next of several equal records begins, so that thousands of them take linear time. */
-const nextTwin = new WeakMap<Ledger, Map<string, number>>();
+const nextTwin = new WeakMap<UnitOfWork, Map<string, number>>();
 
 /**
  * The records of one request may come in another order next time, so each is also known by its content. Equal ones are
  * numbered, and each sending uses up a number once. Returns the first that this sending has not used.
  */
 async function findByContent(
-  ledger: Ledger,
+  db: UnitOfWork,
   { route, delivery }: Arrival,
   record: string,
   { sending, since }: { sending: string | undefined; since: number },
 ): Promise<{ name: string; found: Delivered | undefined }> {
   const content = `record ${digestOf(record)} ${delivery}`;
-  const hints = nextTwin.get(ledger) ?? new Map<string, number>();
+  const hints = nextTwin.get(db) ?? new Map<string, number>();
   const hint = `${route} ${sending} ${content}`;
-  nextTwin.set(ledger, hints);
+  nextTwin.set(db, hints);
   for (let twin = hints.get(hint) ?? 0; ; twin++) {
     const name = `${twin} ${content}`;
-    const found = await findDelivered(ledger, route, name, since);
+    const found = await findDelivered(db, route, name, since);
     if (found && found.row.part === sending) continue;
     if (sending !== undefined) hints.set(hint, twin);
     return { name, found };
@@ -76,10 +76,10 @@ async function findByContent(
 
 /** `record` is the arrival's own, or the one that it shares with its parent. */
 export async function checkDelivery(
-  ledger: Ledger,
+  db: UnitOfWork,
   arrival: Arrival,
   record: string,
-  { age, sending, reprocesses, detail = null }: Source,
+  { sequence, sending, reprocesses, detail = null }: Source,
 ): Promise<DeliveryCheck> {
   const { route, delivery, position, child } = arrival;
   const name = nameOf(arrival);
@@ -87,36 +87,36 @@ export async function checkDelivery(
   const since = detailOf({ detail }).resend?.operation ?? 0;
   // The operation that the arrival replaces, or its earlier form on a predecessor.
   const isOwn = (found: Operation): boolean =>
-    found === reprocesses?.operation || (reprocesses !== undefined && found.route !== route && ageOf(found) === age);
-  const first = (await findDelivered(ledger, route, name, since))?.operation;
+    found === reprocesses?.operation ||
+    (reprocesses !== undefined && found.route !== route && sequenceOf(found) === sequence);
+  const first = (await findDelivered(db, route, name, since))?.operation;
   const isKnown = first !== undefined && !isOwn(first);
   if (!position && !isKnown) return { names: [name] };
-  if (!position && first && (await isSameRecord(ledger, arrival, record, first)))
-    return { original: first.id, names: [] };
+  if (!position && first && (await isSameRecord(db, arrival, record, first))) return { original: first.id, names: [] };
 
-  const { name: byContent, found } = await findByContent(ledger, arrival, record, { sending, since });
+  const { name: byContent, found } = await findByContent(db, arrival, record, { sending, since });
   // Children of one message share its delivery id. `children.ts` has found that this one is new.
-  if (isKnown && child && position && ageOf(first) === age) return { names: found ? [] : [byContent] };
+  if (isKnown && child && position && sequenceOf(first) === sequence) return { names: found ? [] : [byContent] };
   // Without `sending`, equal content may be a sibling's, unless the position shows that the request has come before.
   if (found && !isOwn(found.operation) && (sending !== undefined || isKnown)) {
     found.row.part = sending ?? null;
     return { original: found.operation.id, names: [] };
   }
   if (!isKnown) return { names: [name, byContent] };
-  if (position && (await isSameRecord(ledger, arrival, record, first))) return { original: first.id, names: [] };
+  if (position && (await isSameRecord(db, arrival, record, first))) return { original: first.id, names: [] };
   if (reprocesses) return { names: [byContent] };
   const conflict = problem('data', 'delivery-id-reused', { value: excerpt(delivery ?? '', 60), id: first.id });
   return { names: [byContent], conflict };
 }
 
 export function rememberDelivery(
-  ledger: Ledger,
+  db: UnitOfWork,
   { id, route }: Operation,
   { names }: DeliveryCheck,
   { sending }: Source,
 ): void {
   for (const name of names) {
     const part = name.startsWith('id ') ? null : (sending ?? null);
-    ledger.deliveries.put({ id: scopedId(route, name), operation: id, part });
+    db.deliveries.put({ id: scopedId(route, name), operation: id, part });
   }
 }

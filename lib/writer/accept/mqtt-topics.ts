@@ -1,8 +1,8 @@
 // A broker sends a topic's retained value after every start and deploy. One that a node has stored is not stored again.
 import type { Arrival } from '../../model/protocol/arrivals';
 import type { StoredValue, Topic, TopicMessage } from '../../model/protocol/mqtt-topics';
-import type { Ledger } from '../../store/ledger/ledger';
-import * as mappings from '../../store/ledger/mappings';
+import * as mappings from '../../store/unit-of-work/mappings';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { signal } from '../steps/signals';
 import type { Command } from '../transaction';
 import { accept, withChildren } from './accept';
@@ -17,8 +17,8 @@ const LATEST_KEPT = 24;
  */
 type NoNews = 'known' | 'retained' | 'empty';
 
-const find = (ledger: Ledger, { topic }: TopicMessage): Promise<Topic | undefined> =>
-  ledger.table(mappings.topics).find(topic);
+const find = (db: UnitOfWork, { topic }: TopicMessage): Promise<Topic | undefined> =>
+  db.table(mappings.topics).find(topic);
 
 const valuesOf = ({ retained, live }: Topic): StoredValue[] => (retained ? [retained, ...live] : live);
 
@@ -38,20 +38,19 @@ function judge(topic: Topic | undefined, message: TopicMessage, isCase: boolean)
   return isOvertaken(topic, message) ? 'retained' : 'known';
 }
 
-function remember(ledger: Ledger, topic: Topic | undefined, message: TopicMessage): void {
-  const topics = ledger.table(mappings.topics);
+function remember(db: UnitOfWork, topic: Topic | undefined, message: TopicMessage): void {
+  const topics = db.table(mappings.topics);
   const { topic: id, digest, occasion, part } = message;
   if (digest === null) {
-    if (topic && occasion === 'retained')
-      Object.assign(topic, { retained: undefined, live: [], touchedAt: ledger.now });
+    if (topic && occasion === 'retained') Object.assign(topic, { retained: undefined, live: [], touchedAt: db.now });
     return;
   }
-  const row = topic ?? topics.put({ id, live: [], touchedAt: ledger.now });
+  const row = topic ?? topics.put({ id, live: [], touchedAt: db.now });
   const value: StoredValue = [digest, Math.max(part + 1, partsStored(valuesOf(row), digest))];
   if (occasion === 'live') {
     row.live = [...row.live.filter(([each]) => each !== digest), value];
     if (row.live.length > FIRST_KEPT + LATEST_KEPT) row.live.splice(FIRST_KEPT, 1);
-    if (!row.retained) row.touchedAt = ledger.now;
+    if (!row.retained) row.touchedAt = db.now;
   } else Object.assign(row, { wasOvertaken: isOvertaken(row, message), retained: value, live: [], touchedAt: null });
 }
 
@@ -66,15 +65,16 @@ const skipped = ({ route, record, key, spelling, searchValues }: Arrival, reason
 });
 
 export const acceptNews: Command<'accept'> = {
+  ...accept,
   async prepare(transaction, acceptances) {
-    await transaction.ledger.table(mappings.topics).load(acceptances.map(({ published }) => published?.topic));
+    await transaction.db.table(mappings.topics).load(acceptances.map(({ published }) => published?.topic));
     await accept.prepare?.(transaction, acceptances);
   },
 
   async apply(transaction, acceptance) {
     const { published, arrivals, detail } = acceptance;
     if (!published) return accept.apply(transaction, acceptance);
-    const topic = await find(transaction.ledger, published);
+    const topic = await find(transaction.db, published);
     const isCase = [...withChildren(arrivals)].some(({ cause }) => cause);
     const verdict = judge(topic, published, isCase);
     // A message with a detail has not been kept, and has no record to show as skipped.
@@ -85,7 +85,7 @@ export const acceptNews: Command<'accept'> = {
             ...acceptance,
             arrivals: verdict ? arrivals.map((arrival) => skipped(arrival, verdict)) : arrivals,
           });
-    remember(transaction.ledger, topic, published);
+    remember(transaction.db, topic, published);
     return receipts;
   },
 };
@@ -94,9 +94,9 @@ export const signalNews: Command<'signal'> = {
   ...signal,
   async apply(transaction, { published, ...input }) {
     if (!published) return signal.apply(transaction, input);
-    const topic = await find(transaction.ledger, published);
+    const topic = await find(transaction.db, published);
     const released = judge(topic, published, false) ? null : await signal.apply(transaction, input);
-    remember(transaction.ledger, topic, published);
+    remember(transaction.db, topic, published);
     return released;
   },
 };

@@ -1,8 +1,8 @@
-// Stores a commit's announcements for the nodes that listen, and decides which instance sends them.
+// Stores a commit's events for the nodes that listen, and decides which instance sends them.
 import { concerns, type Listener, type ListenerState } from '../../model/cases/alerts';
-import type { Ledger } from '../../store/ledger/ledger';
-import * as mappings from '../../store/ledger/mappings';
 import { removeAlerts as deleteAlerts } from '../../store/statements/history';
+import * as mappings from '../../store/unit-of-work/mappings';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import type { Command, Transaction } from '../transaction';
 
 const LEASE = 10_000;
@@ -11,7 +11,7 @@ const SEEN_EVERY = 600_000;
 const KEPT_WITHOUT_NODE = 86_400_000;
 
 /** `instance` is given where others share the store. */
-export function noteListeners({ totals, now }: Ledger, listeners: Listener[], instance: string | undefined): void {
+export function noteListeners({ totals, now }: UnitOfWork, listeners: Listener[], instance: string | undefined): void {
   for (const listener of listeners) {
     let state = totals.listeners?.find(({ id }) => id === listener.id);
     if (!state) (totals.listeners ??= []).push((state = { ...listener, seenAt: now, pending: 0 }));
@@ -27,14 +27,12 @@ export function noteListeners({ totals, now }: Ledger, listeners: Listener[], in
 }
 
 /** Must come last in its transaction. Returns the listeners whose alerts the instance is to send. */
-export function storeAlerts({ ledger, announcements }: Transaction, instance: string | undefined): string[] {
-  const { listeners = [] } = ledger.totals;
+export function storeAlerts({ db, events }: Transaction, instance: string | undefined): string[] {
+  const { listeners = [] } = db.totals;
   for (const listener of listeners) {
-    for (const announcement of announcements.filter((each) => concerns(listener, each))) {
-      const operation = announcement.kind === 'case' ? announcement.item.operation : null;
-      ledger
-        .table(mappings.alerts)
-        .put({ id: ledger.nextId('alerts'), listener: listener.id, operation, announcement });
+    for (const event of events.filter((each) => concerns(listener, each))) {
+      const operation = event.kind === 'case' ? event.item.operation : null;
+      db.table(mappings.alerts).put({ id: db.nextId('alerts'), listener: listener.id, operation, event });
       listener.pending += 1;
     }
   }
@@ -42,7 +40,7 @@ export function storeAlerts({ ledger, announcements }: Transaction, instance: st
   return listeners.filter((listener) => listener.pending > 0 && isOwn(listener)).map(({ id }) => id);
 }
 
-export async function dropAlerts({ tx, totals }: Ledger, column: 'id' | 'operation', ids: number[]): Promise<void> {
+export async function dropAlerts({ tx, totals }: UnitOfWork, column: 'id' | 'operation', ids: number[]): Promise<void> {
   if (!totals.listeners?.some(({ pending }) => pending > 0)) return;
   for (const id of await deleteAlerts(tx, column, ids)) {
     const listener = totals.listeners.find((each) => each.id === id);
@@ -50,9 +48,9 @@ export async function dropAlerts({ tx, totals }: Ledger, column: 'id' | 'operati
   }
 }
 
-export const removeAlerts: Command<'removeAlerts'> = { apply: ({ ledger }, ids) => dropAlerts(ledger, 'id', ids) };
+export const removeAlerts: Command<'removeAlerts'> = { apply: ({ db }, ids) => dropAlerts(db, 'id', ids) };
 
-export async function dropAbsentListeners({ tx, totals }: Ledger, now: number): Promise<void> {
+export async function dropAbsentListeners({ tx, totals }: UnitOfWork, now: number): Promise<void> {
   const absent = totals.listeners?.filter(({ seenAt }) => seenAt < now - KEPT_WITHOUT_NODE) ?? [];
   if (absent.length === 0) return;
   await deleteAlerts(

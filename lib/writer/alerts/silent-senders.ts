@@ -2,20 +2,20 @@
 import type { RouteState } from '../../model/work/routes';
 import type { Transaction } from '../transaction';
 
-function endSilence({ ledger, announcements }: Transaction, route: RouteState): void {
+function endSilence({ db, events }: Transaction, route: RouteState): void {
   const { id, silentSince: since, expectEvery = 0 } = route;
-  if (since !== undefined) announcements.push({ kind: 'silence', route: id, since, expectEvery, endedAt: ledger.now });
+  if (since !== undefined) events.push({ kind: 'silence', route: id, since, expectEvery, endedAt: db.now });
   route.silentSince = undefined;
 }
 
 export function noteHeard(transaction: Transaction, route: RouteState): void {
-  route.heardAt = transaction.ledger.now;
+  route.heardAt = transaction.db.now;
   if (route.silentSince !== undefined) endSilence(transaction, route);
 }
 
 /** For a route that this instance has deployed. */
 export function checkSilence(transaction: Transaction, route: RouteState): void {
-  const { now } = transaction.ledger;
+  const { now } = transaction.db;
   const { id, expectEvery, heardAt = 0 } = route;
   if (expectEvery === undefined) {
     route.expectedSince = undefined;
@@ -29,5 +29,5 @@ export function checkSilence(transaction: Transaction, route: RouteState): void 
   if (now - since <= expectEvery) return endSilence(transaction, route);
   if (route.silentSince !== undefined) return;
   route.silentSince = since;
-  transaction.announcements.push({ kind: 'silence', route: id, since, expectEvery });
+  transaction.events.push({ kind: 'silence', route: id, since, expectEvery });
 }

@@ -1,10 +1,10 @@
 // Bounds the attempts that one commit begins by the bytes of their records.
-import type { Claim, ClaimLimits } from '../../model/protocol/batch';
+import type { Claim, ClaimLimits } from '../../model/protocol/commit';
 import { hasRoom, hold, MIB } from '../../model/protocol/memory';
 import { attemptBodyOf, signalOf, type Lane, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { probeRecords, type RecordProbe } from '../../store/bulk';
-import type { Ledger } from '../../store/ledger/ledger';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
 /** A route stops claiming at this many bytes in one commit. It claims again once the engine has read those records. */
 const BYTES_PER_ROUTE = 4 * MIB;
@@ -30,7 +30,7 @@ export class ClaimBudget {
   private carried = 0;
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly db: UnitOfWork,
     /** The bodies that the engine has at hand. */
     private readonly atHand: ReadonlyMap<number, unknown>,
     private readonly limits = noLimits(),
@@ -43,7 +43,7 @@ export class ClaimBudget {
     // Behind one large record there are likely to be more, and looking at entries that must stay costs time.
     const likely = Math.ceil(BYTES_PER_ROUTE / (heldBack.get(route.id) ?? 1)) + 1;
     const most = Math.min(limit, likely, scale < 1 ? Math.ceil(FULL_COUNT * scale) : limit);
-    return this.ledger.take(route, lane, most + stale, (ids) => this.admit(route.id, lane, most, ids));
+    return this.db.take(route, lane, most + stale, (ids) => this.admit(route.id, lane, most, ids));
   }
 
   /** The size of a taken operation's record, and the record itself if this commit carries it. */
@@ -70,19 +70,19 @@ export class ClaimBudget {
 
   /** Returns how many of the operations fit, counted from the first. */
   private async admit(route: string, lane: Lane, most: number, given: number[]): Promise<number> {
-    const { ledger } = this;
+    const { db } = this;
     const { memory } = this.limits;
-    await ledger.loadOperations(given);
+    await db.loadOperations(given);
     // An entry whose operation has ended or changed lanes is stale, and is taken only to be dropped.
     let live = 0;
     const bodies = given
-      .map((id) => ledger.operations.peek(id))
+      .map((id) => db.operations.peek(id))
       .filter((found) => (live += Number(found?.lane === lane)) <= most)
       .map((found) => (found?.lane === lane ? attemptBodyOf(found) : undefined));
     await this.loadProbes(bodies.filter((body) => body !== undefined));
     for (const [index, body] of bodies.entries()) {
       if (body === undefined) continue;
-      const operation = ledger.operations.get(given[index] ?? 0);
+      const operation = db.operations.get(given[index] ?? 0);
       const size = this.probe(body).size + (signalOf(operation)?.size ?? 0);
       const claimed = this.claimed.get(route) ?? 0;
       if (claimed >= BYTES_PER_ROUTE || !hasRoom(memory, route, size)) {
@@ -98,13 +98,13 @@ export class ClaimBudget {
   private async loadProbes(bodies: number[]): Promise<void> {
     const stored: number[] = [];
     for (const id of bodies) {
-      const record = this.ledger.bodies.peek(id)?.record;
+      const record = this.db.bodies.peek(id)?.record;
       if (record === undefined) stored.push(id);
       else this.probes.set(id, { id, size: Buffer.byteLength(record), record });
     }
     if (stored.length === 0) return;
     const largest = Math.max(ALWAYS_CARRIED, Math.floor(this.carryRoom / stored.length));
-    for (const probe of await probeRecords(this.ledger.reading, stored, largest)) this.probes.set(probe.id, probe);
+    for (const probe of await probeRecords(this.db.reading, stored, largest)) this.probes.set(probe.id, probe);
   }
 
   private probe(body: number): RecordProbe {

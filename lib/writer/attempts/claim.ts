@@ -1,13 +1,14 @@
 // Decides which attempts begin. The limits are kept in the store, so they hold across restarts and instances.
-import type { Batch, Claim, Committed } from '../../model/protocol/batch';
-import { mayClaimAhead, type BeforeClaim } from '../../model/protocol/claims-ahead';
+import type { Claim, Commit, CommitResult } from '../../model/protocol/commit';
+import { mayPrefetch, type BeforeClaim } from '../../model/protocol/prefetch';
 import { stepOfClaim } from '../../model/work/idempotency';
 import type { Lane, Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { setStatus } from '../operations/status';
 import { keyQueueId } from '../ordering/key-queues';
+import { useRate } from '../targets/rate';
 import type { Transaction } from '../transaction';
-import { allowance, freeSlots, mayBegin, notBefore, openLanes, prepareProbe, RATE_SLACK } from './admission';
+import { allowance, freeSlots, mayBegin, notBefore, openLanes, prepareProbe } from './admission';
 import type { ClaimBudget } from './claim-budget';
 import { askForShare, shareCount } from './instance-shares';
 
@@ -18,7 +19,7 @@ import { askForShare, shareCount } from './instance-shares';
 const STALE_AT_ONCE = [0, 30, 300, 3000];
 
 async function take(
-  { ledger }: Transaction,
+  { db }: Transaction,
   budget: ClaimBudget,
   route: RouteState,
   lane: Lane,
@@ -27,7 +28,7 @@ async function take(
   const taken: Operation[] = [];
   for (const stale of STALE_AT_ONCE) {
     const ids = await budget.take(route, lane, limit - taken.length, stale);
-    const live = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter((operation) => operation.lane === lane);
+    const live = ids.flatMap((id) => db.operations.peek(id) ?? []).filter((operation) => operation.lane === lane);
     taken.push(...live);
     if (live.length === ids.length || taken.length === limit || route.lanes[lane] === 0) break;
   }
@@ -41,22 +42,19 @@ async function begin(
   lane: Lane,
   limit: number,
 ): Promise<Claim[]> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const taken = await take(transaction, budget, route, lane, limit);
-  await ledger.keyQueues.load(taken.filter(({ inLine }) => inLine).map(keyQueueId));
+  await db.keyQueues.load(taken.filter(({ inKeyQueue }) => inKeyQueue).map(keyQueueId));
   const begun: [Operation, BeforeClaim][] = [];
   for (const operation of taken) {
     if (!(await mayBegin(transaction, operation, lane))) continue;
     const { status, snapshot, updatedAt, dueAt } = operation;
-    begun.push([operation, { status, snapshot, updatedAt, lane, dueAt: dueAt ?? ledger.now, claimedAt: ledger.now }]);
+    begun.push([operation, { status, snapshot, updatedAt, lane, dueAt: dueAt ?? db.now, claimedAt: db.now }]);
     operation.attempts += 1;
     operation.snapshot = transaction.snapshot;
-    setStatus(ledger, operation, 'running');
+    setStatus(db, operation, 'running');
   }
-  const { rate } = route.policy;
-  if (rate !== null && begun.length > 0) {
-    route.rateAt = Math.max(route.rateAt, ledger.now - RATE_SLACK) + (begun.length * 1000) / rate;
-  }
+  useRate(route, begun.length, db.now);
   return begun.map(([operation, before]) => ({
     operation: operation.id,
     attempt: operation.attempts,
@@ -75,36 +73,36 @@ async function begin(
 }
 
 /** When the route can next begin an attempt. Infinity if nothing waits, or if a running attempt must end first. */
-async function nextChance({ ledger }: Transaction, route: RouteState, slotless: number): Promise<number> {
+async function nextChance({ db }: Transaction, route: RouteState, slotless: number): Promise<number> {
   if (freeSlots(route, slotless) <= 0) return Infinity;
   let due = Infinity;
-  for (const lane of openLanes(route)) due = Math.min(due, (await ledger.nextDue(route, lane)) ?? Infinity);
+  for (const lane of openLanes(route)) due = Math.min(due, (await db.nextDue(route, lane)) ?? Infinity);
   return Math.max(due, notBefore(route));
 }
 
 /** Notes the instance's attempts that take no slot, and returns those of all instances. */
-function countSlotless(route: RouteState, { idle, load }: Batch, ahead: number, now: number): number {
+function countSlotless(route: RouteState, { idle, load }: Commit, prefetched: number, now: number): number {
   const ownIdle = idle.get(route.id) ?? 0;
   const allIdle = load ? shareCount(route, 'idle', load.instance, ownIdle, now) : ownIdle;
-  return allIdle + shareCount(route, 'ahead', load?.instance ?? '', ahead, now);
+  return allIdle + shareCount(route, 'prefetched', load?.instance ?? '', prefetched, now);
 }
 
-type Claimed = Pick<Committed, 'claims' | 'granted' | 'recalled'> & { wakeAt: number };
+type Claimed = Pick<CommitResult, 'claims' | 'granted' | 'recalled'> & { wakeAt: number };
 
 async function claimFor(
   transaction: Transaction,
   budget: ClaimBudget,
   route: RouteState,
-  batch: Batch,
+  commit: Commit,
   claimed: Claimed,
 ): Promise<void> {
-  const { now } = transaction.ledger;
-  const { waiting = 0, wanted = 0 } = batch.ahead?.get(route.id) ?? {};
+  const { now } = transaction.db;
+  const { waiting = 0, wanted = 0 } = commit.prefetched?.get(route.id) ?? {};
   const isRecalled = claimed.recalled.includes(route.id);
   if (isRecalled && waiting > 0) return;
   const lanes = openLanes(route);
-  const slotless = countSlotless(route, batch, waiting, now);
-  const share = batch.load && lanes.length + waiting > 0 ? askForShare(route, batch.load, now) : Infinity;
+  const slotless = countSlotless(route, commit, waiting, now);
+  const share = commit.load && lanes.length + waiting > 0 ? askForShare(route, commit.load, now) : Infinity;
   const free = Math.min(freeSlots(route, slotless), share);
   const beyond = isRecalled ? 0 : wanted - waiting;
   const claims: Claim[] = [];
@@ -113,35 +111,35 @@ async function claimFor(
     if (limit > 0) claims.push(...(await begin(transaction, budget, route, lane, limit)));
   }
   const granted = Math.min(free, waiting + claims.length);
-  const ahead = waiting + claims.length - Math.max(0, granted);
-  if (waiting + ahead > 0) claimed.granted.set(route.id, granted);
+  const prefetched = waiting + claims.length - Math.max(0, granted);
+  if (waiting + prefetched > 0) claimed.granted.set(route.id, granted);
   else for (const each of claims) each.before = undefined;
   claimed.claims.push(...claims);
-  const left = countSlotless(route, batch, ahead, now);
+  const left = countSlotless(route, commit, prefetched, now);
   if (granted < share && !budget.waitsForMemory(route.id)) {
     claimed.wakeAt = Math.min(claimed.wakeAt, await nextChance(transaction, route, left));
   }
 }
 
-export async function claim(transaction: Transaction, budget: ClaimBudget, batch: Batch): Promise<Claimed> {
-  const { routes, runs, now } = transaction.ledger;
+export async function claim(transaction: Transaction, budget: ClaimBudget, commit: Commit): Promise<Claimed> {
+  const { routes, runs, now } = transaction.db;
   // Claims that wait may be of that run.
   const seesCancelledRun = runs.all().some(({ cancelled }) => cancelled);
   const claimed: Claimed = { claims: [], granted: new Map(), recalled: [], wakeAt: Infinity };
   // Also where this instance claims nothing: others would take attempts that have begun since to have no slot.
   for (const route of routes.all()) {
-    const request = batch.ahead?.get(route.id);
-    countSlotless(route, batch, request?.waiting ?? 0, now);
-    if (request && (seesCancelledRun || !mayClaimAhead(route, now))) claimed.recalled.push(route.id);
+    const request = commit.prefetched?.get(route.id);
+    countSlotless(route, commit, request?.waiting ?? 0, now);
+    if (request && (seesCancelledRun || !mayPrefetch(route, now))) claimed.recalled.push(route.id);
   }
 
-  const served = batch.serving.flatMap((id) => routes.peek(id) ?? []);
+  const served = commit.serving.flatMap((id) => routes.peek(id) ?? []);
   for (const route of served) {
     await prepareProbe(transaction, route);
-    if (route.lanes.suspect === 0 || !route.automation || allowance(route, now) < 1) continue;
+    if (route.lanes.suspect === 0 || !route.target.automation || allowance(route, now) < 1) continue;
     const [suspect] = await begin(transaction, budget, route, 'suspect', 1);
     if (suspect) return { ...claimed, claims: [{ ...suspect, before: undefined }] };
   }
-  for (const route of served) await claimFor(transaction, budget, route, batch, claimed);
+  for (const route of served) await claimFor(transaction, budget, route, commit, claimed);
   return claimed;
 }

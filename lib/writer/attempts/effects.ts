@@ -2,7 +2,7 @@
 import { problemTraits } from '../../model/problems/traits';
 import type { Attempt, NodeCall, Result } from '../../model/work/attempts';
 import type { Operation } from '../../model/work/operations';
-import type { Ledger } from '../../store/ledger/ledger';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
 const NO_CONNECTION = /\b(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH)\b/;
 
@@ -46,24 +46,24 @@ export function mayHaveReachedTarget(result: Result): boolean {
 
 /** Whether one of the operation's attempts passes the test. One that has not ended does. */
 export async function someAttempt(
-  ledger: Ledger,
+  db: UnitOfWork,
   operation: Operation,
   test: (result: Result) => boolean,
 ): Promise<boolean> {
   for (let number = 1; number <= operation.attempts; number++) {
-    const attempt = await ledger.findAttempt(operation.id, number);
+    const attempt = await db.findAttempt(operation.id, number);
     if (!attempt || test(resultOf(attempt))) return true;
   }
   return false;
 }
 
 /** Whether a target may have acted under the operation's idempotency key, which it may have from one that it replaces. */
-export async function mayHaveActedOn(ledger: Ledger, last: Operation): Promise<boolean> {
+export async function mayHaveActedOn(db: UnitOfWork, last: Operation): Promise<boolean> {
   let operation: Operation | undefined = last;
   while (operation?.idempotencyKey === last.idempotencyKey) {
-    if (await someAttempt(ledger, operation, mayHaveUsedKey)) return true;
+    if (await someAttempt(db, operation, mayHaveUsedKey)) return true;
     if (operation.origin === null) return false;
-    operation = await ledger.findOperation(operation.origin);
+    operation = await db.findOperation(operation.origin);
   }
   // Retention has removed what would tell.
   return operation === undefined;

@@ -1,6 +1,6 @@
 // Divides a route's concurrency among instances. The commit that ends an attempt also begins the next, so the instance
 // that first filled a route's slots would otherwise keep them all for as long as there is a backlog.
-import type { InstanceLoad } from '../../model/protocol/batch';
+import type { InstanceLoad } from '../../model/protocol/commit';
 import type { RouteState } from '../../model/work/routes';
 
 /** An instance that has not asked for this long is gone, paused or without the route. */
@@ -19,7 +19,7 @@ export function askForShare(route: RouteState, { instance, busy }: InstanceLoad,
 /** Notes how many of the instance's attempts take no slot for that reason, and returns the sum over all instances. */
 export function shareCount(
   route: RouteState,
-  reason: 'idle' | 'ahead',
+  reason: 'idle' | 'prefetched',
   instance: string,
   count: number,
   now: number,

@@ -1,8 +1,8 @@
 // What follows from the end of an attempt.
 import { problem } from '../../model/problems/problem';
 import { problemTraits } from '../../model/problems/traits';
-import type { HeldAttempt } from '../../model/protocol/batch';
 import type { Settlement } from '../../model/protocol/commands';
+import type { HeldAttempt } from '../../model/protocol/commit';
 import type { Activity, CaseCause, Outcome, Result } from '../../model/work/attempts';
 import { retryDelay } from '../../model/work/backoff';
 import { attemptsAtStep, detailOf, isFinished, type Operation } from '../../model/work/operations';
@@ -11,44 +11,44 @@ import { openCase } from '../cases/cases';
 import { changeDetail } from '../operations/detail';
 import { finish, finishHandOver, isWithdrawn } from '../operations/finish';
 import { CRASHES_UNTIL_CASE, enqueue, setStatus } from '../operations/status';
-import { keyQueueOf, loadKeyQueues } from '../ordering/key-queues';
+import { keyQueueId, keyQueueOf, loadKeyQueues } from '../ordering/key-queues';
 import { skipIfSuperseded, yieldToOlder } from '../ordering/newer-wins';
 import { noteSent } from '../ordering/sent';
 import { endSignalUses } from '../steps/signal-uses';
 import { noteActed, passStep, raiseLateFailure } from '../steps/steps';
-import { noteFailure, noteReply } from '../targets/outage';
+import { noteFailure, noteReply } from '../targets/route-outage';
 import type { Command, Transaction } from '../transaction';
 import { leftKeyUnused, mayHaveReachedTarget, mayHaveUsedKey } from './effects';
 
-const isUnderWay = (operation: Operation | undefined, attempt: number): boolean =>
+export const isUnderWay = (operation: Operation | undefined, attempt: number): boolean =>
   operation?.status === 'running' && operation.attempts === attempt;
 
 async function logAttempt(
-  { ledger }: Transaction,
+  { db }: Transaction,
   operation: Operation,
   { result, output, waited = 0 }: Pick<Settlement, 'result' | 'output' | 'waited'>,
 ): Promise<void> {
   const { outcome, recordWords: _recordWords, handedOver: _handedOver, ...detail } = result;
-  const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
+  const keyQueue = operation.inKeyQueue ? await keyQueueOf(db, operation) : undefined;
   if (keyQueue && mayHaveReachedTarget(result)) noteSent(keyQueue, operation);
   if (operation.detail !== null && mayHaveUsedKey(result)) noteActed(operation);
-  ledger.release(operation.id);
-  const startedAt = waited > 0 ? Math.min(operation.updatedAt + waited, ledger.now) : operation.updatedAt;
-  ledger.attempts.put({
+  db.release(operation.id);
+  const startedAt = waited > 0 ? Math.min(operation.updatedAt + waited, db.now) : operation.updatedAt;
+  db.attempts.put({
     operation: operation.id,
     number: operation.attempts,
     startedAt,
-    endedAt: ledger.now,
+    endedAt: db.now,
     outcome,
     snapshot: operation.snapshot,
     detail: Object.keys(detail).length > 0 ? detail : null,
     output: output ?? null,
   });
-  const route = ledger.routes.get(operation.route);
-  if (outcome === 'retry' || outcome === 'unknown') route.lastFailure = result.problem;
+  const route = db.routes.get(operation.route);
+  if (outcome === 'retry' || outcome === 'unknown') route.target.lastFailure = result.problem;
   if (outcome === 'unknown') return;
   const { durations } = route;
-  const took = Math.max(0, ledger.now - startedAt);
+  const took = Math.max(0, db.now - startedAt);
   const within = DURATION_BUCKETS.findIndex((bound) => took <= bound * 1000);
   const bucket = within === -1 ? DURATION_BUCKETS.length : within;
   durations.buckets[bucket] = (durations.buckets[bucket] ?? 0) + 1;
@@ -64,16 +64,16 @@ async function retryOrOpenCase(
   operation: Operation,
   next: number | CaseCause,
 ): Promise<void> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   if (await skipIfSuperseded(transaction, operation)) return;
   if (typeof next !== 'number') openCase(transaction, operation, next);
-  else if (isWithdrawn(ledger, operation)) {
+  else if (isWithdrawn(db, operation)) {
     return finish(transaction, operation, 'skipped', 'cancelled');
   } else {
-    setStatus(ledger, operation, 'retrying');
-    enqueue(ledger, operation, next);
+    setStatus(db, operation, 'retrying');
+    enqueue(db, operation, next);
   }
-  await yieldToOlder(ledger, operation);
+  await yieldToOlder(db, operation);
 }
 
 function caseCauseOf({
@@ -90,13 +90,13 @@ async function afterFailure(
   operation: Operation,
   result: Result,
 ): Promise<number | CaseCause> {
-  const { ledger } = transaction;
-  const { policy } = ledger.routes.get(operation.route);
-  const after = (delay: number): number => ledger.now + Math.max(delay, result.retryAfter ?? 0);
+  const { db } = transaction;
+  const { policy } = db.routes.get(operation.route);
+  const after = (delay: number): number => db.now + Math.max(delay, result.retryAfter ?? 0);
   // During an outage the route paces the attempts, and at its end all of them are due.
   if (await noteFailure(transaction, operation, result)) return after(policy.retryDelay);
   operation.failures += 1;
-  if (operation.failures < policy.attempts || ledger.routes.get(operation.route).outage) {
+  if (operation.failures < policy.attempts || db.routes.get(operation.route).target.outage) {
     return after(retryDelay(policy, operation.failures));
   }
   const caseCause = caseCauseOf(result);
@@ -116,17 +116,17 @@ async function goOnAfterSuccess(
   else if (raiseLateFailure(transaction, operation)) return;
   else if (result.outcome === 'completed' && onlyHandedOver(result)) {
     finishHandOver(transaction, operation);
-    await endSignalUses(transaction.ledger, operation);
+    await endSignalUses(transaction.db, operation);
   } else await finish(transaction, operation, result.outcome === 'skipped' ? 'skipped' : 'completed', result.reason);
 }
 
 async function end(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const { result } = settlement;
   const { outcome } = result;
   await logAttempt(transaction, operation, settlement);
   operation.crashes = 0;
-  if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, ledger.now);
+  if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, db.now);
   if (outcome === 'retry')
     return retryOrOpenCase(transaction, operation, await afterFailure(transaction, operation, result));
   // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
@@ -143,10 +143,10 @@ const isSuccess = (outcome: Outcome | undefined): boolean => outcome === 'comple
  * doubt. A late failure revokes a success: the attempt had started work that tracking could not see.
  */
 async function noteLate(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const { attempt } = settlement;
   const { calls, omittedCalls, path, handedOver: _handedOver, recordWords, ...result } = settlement.result;
-  const ended = await ledger.findAttempt(operation.id, attempt);
+  const ended = await db.findAttempt(operation.id, attempt);
   if (!ended) return;
   const cause = ended.detail?.problem?.code;
   const inDoubt = ended.outcome === 'unknown' || problemTraits(ended.detail?.problem).outcomeInDoubt;
@@ -155,9 +155,9 @@ async function noteLate(transaction: Transaction, operation: Operation, settleme
   const takesBack = hadSucceeded && !isSuccess(result.outcome);
   const changesResult =
     takesBack || (!earlier && result.outcome !== 'unknown' && (inDoubt || ended.outcome !== result.outcome));
-  const late = changesResult ? { ...result, at: ledger.now } : earlier;
+  const late = changesResult ? { ...result, at: db.now } : earlier;
   if (changesResult || calls)
-    ledger.attempts.put({ ...ended, detail: { ...ended.detail, ...(path && { calls, omittedCalls, path }), late } });
+    db.attempts.put({ ...ended, detail: { ...ended.detail, ...(path && { calls, omittedCalls, path }), late } });
   if (!changesResult) return;
 
   if (takesBack) {
@@ -198,23 +198,31 @@ async function noteLate(transaction: Transaction, operation: Operation, settleme
  * For how many milliseconds the messages of an ended attempt may still act: until the retry is due, and not at all once
  * a person may repeat or close the work. A hand-over that is only late may go on, and resolves its case.
  */
-function timeLeft({ ledger }: Transaction, operation: Operation, { attempt, result }: Settlement): number {
+function timeLeft({ db }: Transaction, operation: Operation, { attempt, result }: Settlement): number {
   if (isSuccess(result.outcome) || operation.reason === 'hand-over-timeout') return Infinity;
   const waitsForRetry = operation.status === 'retrying' && operation.attempts === attempt;
-  return waitsForRetry ? (operation.dueAt ?? ledger.now) - ledger.now : 0;
+  return waitsForRetry ? (operation.dueAt ?? db.now) - db.now : 0;
 }
 
 /** Ends an attempt, and returns its `timeLeft`. Sending the same settlement again changes nothing. */
 export const settle: Command<'settle'> = {
-  async prepare({ ledger }, settlements) {
+  touches: ({ operation, route, key, result }) => ({
+    rows: {
+      operations: [operation],
+      ...(route && { routes: [route], keyQueues: [keyQueueId({ route, key }) ?? []].flat() }),
+    },
+    needsWholeStore: result.outcome === 'clarify',
+  }),
+
+  async prepare({ db }, settlements) {
     const ids = settlements.map(({ operation }) => operation);
-    await ledger.loadOperations(ids);
-    const inKeyQueue = await loadKeyQueues(ledger, ids);
-    await ledger.loadOperations(inKeyQueue.map(({ nextInLine }) => nextInLine));
+    await db.loadOperations(ids);
+    const inKeyQueue = await loadKeyQueues(db, ids);
+    await db.loadOperations(inKeyQueue.map(({ nextOfKey }) => nextOfKey));
   },
 
   async apply(transaction, settlement) {
-    const operation = transaction.ledger.operations.peek(settlement.operation);
+    const operation = transaction.db.operations.peek(settlement.operation);
     if (!operation || (settlement.idempotencyKey ?? operation.idempotencyKey) !== operation.idempotencyKey) return 0;
     await (isUnderWay(operation, settlement.attempt) ? end : noteLate)(transaction, operation, settlement);
     return timeLeft(transaction, operation, settlement);
@@ -223,20 +231,20 @@ export const settle: Command<'settle'> = {
 
 /** Repeats the attempts whose process has died. An operation whose attempts keep ending that way becomes a case. */
 export async function recoverLost(transaction: Transaction, held: HeldAttempt[]): Promise<void> {
-  const { ledger } = transaction;
-  await ledger.loadOperations(held.map(({ operation }) => operation));
+  const { db } = transaction;
+  await db.loadOperations(held.map(({ operation }) => operation));
   // An instance that was frozen must not keep alive the attempt that has replaced its own.
-  const own = held.filter(({ operation, attempt }) => isUnderWay(ledger.operations.peek(operation), attempt));
-  const lost = await ledger.findLost(own.map(({ operation }) => ledger.operations.get(operation)));
-  await ledger.loadOperations(lost);
+  const own = held.filter(({ operation, attempt }) => isUnderWay(db.operations.peek(operation), attempt));
+  const lost = await db.findLost(own.map(({ operation }) => db.operations.get(operation)));
+  await db.loadOperations(lost);
   for (const id of lost) {
-    const operation = ledger.operations.peek(id);
+    const operation = db.operations.peek(id);
     if (operation?.status !== 'running') continue;
     await logAttempt(transaction, operation, {
       result: { outcome: 'unknown', problem: problem('system', 'process-died') },
     });
     operation.crashes += 1;
     const crashCause = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
-    await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : ledger.now);
+    await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : db.now);
   }
 }

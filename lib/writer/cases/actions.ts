@@ -18,11 +18,11 @@ import { beginReprocessing, changeCase } from './cases';
 
 const LONGEST_TRAIL = 500;
 
-async function findOpen({ ledger }: Transaction, id: number): Promise<[Case, Operation]> {
-  const item = await ledger.cases.find(id);
+async function findOpen({ db }: Transaction, id: number): Promise<[Case, Operation]> {
+  const item = await db.cases.find(id);
   checkOpen(item, id);
-  await ledger.loadOperations([item.operation]);
-  return [item, ledger.operations.get(item.operation)];
+  await db.loadOperations([item.operation]);
+  return [item, db.operations.get(item.operation)];
 }
 
 /** Stores the arrivals that replace an operation. The first takes over its position in the key queue. */
@@ -34,7 +34,7 @@ export async function storeReplacements(
 ): Promise<Receipt[]> {
   const { operation } = reprocesses;
   const source = { ...inheritedFrom(transaction, operation), parent: operation.parent, run: operation.run, ...given };
-  if (transaction.ledger.routes.get(operation.route).kind === 'dispatch') {
+  if (transaction.db.routes.get(operation.route).kind === 'dispatch') {
     const pendingOutput = arrivals[0]?.route === operation.route ? pendingOutputOf(operation) : undefined;
     source.detail = encodeDetail({ ...detailOf({ detail: source.detail ?? null }), pendingOutput });
   }
@@ -45,28 +45,28 @@ export async function storeReplacements(
 
 export const reprocess: Command<'reprocess'> = {
   async apply(transaction, { id, arrivals, action, actor, fromStart }) {
-    const { ledger } = transaction;
+    const { db } = transaction;
     const [item, operation] = await findOpen(transaction, id);
     if (item.code === 'approval' && action === 'reprocessed' && !fromStart) {
       throw new ProblemError(problem('data', 'approval-pending', { id }));
     }
-    const next = ledger.peekId('operations');
+    const next = db.peekId('operations');
     beginReprocessing(transaction, item, next, { action, ...actor, operation: next });
     // The same idempotency key lets the target recognise what it has processed already. After nothing but refusals it
     // would only make the target repeat its old reply.
-    const idempotencyKey = (await mayHaveActedOn(ledger, operation)) ? operation.idempotencyKey : undefined;
-    const age = isDeferred(item) && keepsEveryRecord(ledger, operation) ? next : await overrule(ledger, operation);
+    const idempotencyKey = (await mayHaveActedOn(db, operation)) ? operation.idempotencyKey : undefined;
+    const sequence = isDeferred(item) && keepsEveryRecord(db, operation) ? next : await overrule(db, operation);
     const detail = detailForReplacement(operation, {
       fromStart: fromStart || arrivals.length > 1,
       renewsKey: true,
-      waitsAgain: await hasLostSignal(ledger, operation),
+      waitsAgain: await hasLostSignal(db, operation),
       editedAs: action === 'edited' ? next : undefined,
     });
     const receipts = await storeReplacements(
       transaction,
       arrivals,
       { operation, idempotencyKey },
-      { age, detail, manual: true },
+      { sequence, detail, manual: true },
     );
     return { item, receipts };
   },
@@ -74,16 +74,16 @@ export const reprocess: Command<'reprocess'> = {
 
 export const approve: Command<'approve'> = {
   async apply(transaction, { id, actor }) {
-    const { ledger } = transaction;
+    const { db } = transaction;
     const [item, operation] = await findOpen(transaction, id);
     if (item.code !== 'approval') throw new ProblemError(problem('data', 'no-approval', { id }));
     changeCase(transaction, item, 'resolved', { action: 'approved', ...actor });
-    const approval = { by: actor.user ?? null, at: new Date(ledger.now).toISOString(), note: actor.note ?? null };
+    const approval = { by: actor.user ?? null, at: new Date(db.now).toISOString(), note: actor.note ?? null };
     changeDetail(operation, ({ checkpoint }) => {
       if (checkpoint) checkpoint.approval = approval;
     });
     operation.manual = 1;
-    endWait(ledger, operation);
+    endWait(db, operation);
     return item;
   },
 };
@@ -91,13 +91,13 @@ export const approve: Command<'approve'> = {
 /** Takes a case out of its key queue. When it is reprocessed, it follows the records that have gone first. */
 export const defer: Command<'defer'> = {
   async apply(transaction, { id, actor }) {
-    const { ledger } = transaction;
+    const { db } = transaction;
     const [item, operation] = await findOpen(transaction, id);
     if (isDeferred(item)) return item;
-    const keyQueue = await keyQueueOf(ledger, operation);
+    const keyQueue = await keyQueueOf(db, operation);
     if (!keyQueue) throw new ProblemError(problem('data', 'case-holds-nothing', { id }));
-    await leave(ledger, keyQueue, operation);
-    await advance(ledger, keyQueue, operation);
+    await leave(db, keyQueue, operation);
+    await advance(db, keyQueue, operation);
     changeCase(transaction, item, 'open', { action: 'deferred', ...actor });
     return item;
   },
@@ -111,8 +111,8 @@ export const close: Command<'close'> = {
   },
 };
 
-async function findCase({ ledger }: Transaction, id: number): Promise<Case> {
-  const item = await ledger.cases.find(id);
+async function findCase({ db }: Transaction, id: number): Promise<Case> {
+  const item = await db.cases.find(id);
   if (!item) throw new ProblemError(problem('data', 'case-not-found', { id }));
   return item;
 }

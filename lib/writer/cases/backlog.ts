@@ -24,38 +24,38 @@ function holdShortly(route: RouteState, now: number): void {
 }
 
 export const recallClaims: Command<'recallClaims'> = {
-  async apply({ ledger }, id) {
-    const route = await ledger.routes.find(id);
-    if (route?.ahead) holdShortly(route, ledger.now);
-    return { pending: route?.ahead !== undefined, lastId: ledger.peekId('operations') - 1 };
+  async apply({ db }, id) {
+    const route = await db.routes.find(id);
+    if (route?.prefetched) holdShortly(route, db.now);
+    return { pending: route?.prefetched !== undefined, lastId: db.peekId('operations') - 1 };
   },
 };
 
 export const closeBacklog: Command<'closeBacklog'> = {
   async apply(transaction, { ids, actor }) {
-    const { ledger } = transaction;
-    await ledger.loadOperations(ids);
-    const waiting = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ status }) => isBacklog(status));
+    const { db } = transaction;
+    await db.loadOperations(ids);
+    const waiting = ids.flatMap((id) => db.operations.peek(id) ?? []).filter(({ status }) => isBacklog(status));
     for (const operation of waiting) await finish(transaction, operation, 'failed', 'closed', actor);
-    // Otherwise it would claim ahead from what is left.
-    for (const route of ledger.routes.all()) if ((route.heldUntil ?? 0) > ledger.now) holdShortly(route, ledger.now);
+    // Otherwise it would prefetch from what is left.
+    for (const route of db.routes.all()) if ((route.heldUntil ?? 0) > db.now) holdShortly(route, db.now);
     return waiting.length;
   },
 };
 
 /** A case stays a case, with the same cause, so that it still holds up the later records of its key. */
 function moveCase(transaction: Transaction, operation: Operation, arrivals: Arrival[], actor: Actor): Arrival[] {
-  const { ledger } = transaction;
-  const item = ledger.cases.get(operation.caseId ?? 0);
+  const { db } = transaction;
+  const item = db.cases.get(operation.caseId ?? 0);
   const { trail: _trail, steps: _steps, since: _since, alertOf: _alertOf, ...cause } = item.detail;
-  const next = ledger.peekId('operations');
+  const next = db.peekId('operations');
   beginReprocessing(transaction, item, next, { action: 'moved', ...actor, operation: next });
   return arrivals.map((arrival) => ({ ...arrival, status: 'clarification', cause }));
 }
 
 async function move(transaction: Transaction, operation: Operation, given: Arrival[], actor: Actor): Promise<void> {
   const isCase = operation.status === 'clarification';
-  const keepsKey = !isCase || (await mayHaveActedOn(transaction.ledger, operation));
+  const keepsKey = !isCase || (await mayHaveActedOn(transaction.db, operation));
   const arrivals = isCase ? moveCase(transaction, operation, given, actor) : given;
   const detail = detailForReplacement(operation, { fromStart: arrivals.length > 1, renewsKey: isCase });
   const idempotencyKey = keepsKey ? operation.idempotencyKey : undefined;
@@ -64,20 +64,20 @@ async function move(transaction: Transaction, operation: Operation, given: Arriv
 
 export const moveBacklog: Command<'moveBacklog'> = {
   async apply(transaction, { from, to, gone, work, actor }) {
-    const { ledger } = transaction;
-    const [source, target] = [await findRoute(ledger, from), await findRoute(ledger, to)];
+    const { db } = transaction;
+    const [source, target] = [await findRoute(db, from), await findRoute(db, to)];
     // Until all of a key's records have moved, none may begin on either route.
-    source.heldUntil = target.heldUntil = work && ledger.now + HOLD;
-    if (gone) await succeed(ledger, target, source);
+    source.heldUntil = target.heldUntil = work && db.now + HOLD;
+    if (gone) await succeed(db, target, source);
 
     const count = { moved: 0, deferred: 0 };
-    await ledger.loadOperations(work?.map(({ id }) => id) ?? []);
-    await ledger.keyQueues.load(ledger.operations.all().map(keyQueueId));
+    await db.loadOperations(work?.map(({ id }) => id) ?? []);
+    await db.keyQueues.load(db.operations.all().map(keyQueueId));
     for (const { id, arrivals } of work ?? []) {
-      const operation = ledger.operations.peek(id);
-      const holdsKey = operation?.status === 'clarification' && operation.inLine;
+      const operation = db.operations.peek(id);
+      const holdsKey = operation?.status === 'clarification' && operation.inKeyQueue;
       if (!operation || !(isBacklog(operation.status) || holdsKey)) continue;
-      const head = await operationAt(ledger, (await keyQueueOf(ledger, operation))?.head ?? null);
+      const head = await operationAt(db, (await keyQueueOf(db, operation))?.head ?? null);
       if (head?.status === 'running') count.deferred += 1;
       else {
         await move(transaction, operation, arrivals, actor);

@@ -4,9 +4,9 @@ import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkStep }
 import { problem, ProblemError } from '../../model/problems/problem';
 import { problemTraits } from '../../model/problems/traits';
 import { deleteRows } from '../../store/bulk';
-import type { Ledger } from '../../store/ledger/ledger';
-import * as mappings from '../../store/ledger/mappings';
 import { newerRecord } from '../../store/statements/key-history';
+import * as mappings from '../../store/unit-of-work/mappings';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { loadFor } from '../accept/accept';
 import { loadKeyQueues } from '../ordering/key-queues';
 import { keepsEveryRecord } from '../ordering/newer-wins';
@@ -18,32 +18,32 @@ const LEASE = 15_000;
 /** What a bulk action did stays in the trails of its cases, so only the latest ones are kept. */
 const KEPT = 1000;
 
-async function findBulk(ledger: Ledger, id: number): Promise<Bulk> {
-  const bulk = await ledger.table(mappings.bulks).find(id);
+async function findBulk(db: UnitOfWork, id: number): Promise<Bulk> {
+  const bulk = await db.table(mappings.bulks).find(id);
   if (!bulk) throw new ProblemError(problem('data', 'bulk-not-found', { id }));
   return bulk;
 }
 
 /** Returns the bulk action if it still runs, and is this instance's. */
-async function renew(ledger: Ledger, { id, owner }: BulkLease): Promise<Bulk | undefined> {
-  const bulk = await ledger.table(mappings.bulks).find(id);
+async function renew(db: UnitOfWork, { id, owner }: BulkLease): Promise<Bulk | undefined> {
+  const bulk = await db.table(mappings.bulks).find(id);
   if (bulk?.status !== 'running' || bulk.owner !== owner) return undefined;
-  bulk.aliveUntil = ledger.now + LEASE;
+  bulk.aliveUntil = db.now + LEASE;
   return bulk;
 }
 
-async function end(ledger: Ledger, bulk: Bulk, ending: BulkEnding): Promise<void> {
-  Object.assign(bulk, ending, { owner: undefined, aliveUntil: ledger.now });
-  const selections = ledger.table(mappings.selections);
+async function end(db: UnitOfWork, bulk: Bulk, ending: BulkEnding): Promise<void> {
+  Object.assign(bulk, ending, { owner: undefined, aliveUntil: db.now });
+  const selections = db.table(mappings.selections);
   const unsaved = selections.peek(bulk.id);
   if (unsaved) selections.remove(unsaved);
-  else await deleteRows(ledger.tx, 'selections', [bulk.id]);
+  else await deleteRows(db.tx, 'selections', [bulk.id]);
 }
 
 export const startBulk: Command<'startBulk'> = {
-  async apply({ ledger }, { action, ids, routes = [], actor, owner }) {
-    const bulks = ledger.table(mappings.bulks);
-    const id = ledger.nextId('bulks');
+  async apply({ db }, { action, ids, routes = [], actor, owner }) {
+    const bulks = db.table(mappings.bulks);
+    const id = db.nextId('bulks');
     const old = await bulks.find(id - KEPT);
     if (old && old.owner === undefined) bulks.remove(old);
     const bulk = bulks.put({
@@ -54,48 +54,48 @@ export const startBulk: Command<'startBulk'> = {
       done: 0,
       passed: 0,
       owner,
-      aliveUntil: ledger.now + LEASE,
+      aliveUntil: db.now + LEASE,
       progress: { succeeded: 0, failed: 0, skipped: 0, pending: [], waveSize: 1 },
       actor,
       routes: JSON.stringify(routes),
-      startedAt: ledger.now,
+      startedAt: db.now,
     });
-    ledger.table(mappings.selections).put({ id, ids });
-    if (ids.length === 0) await end(ledger, bulk, { status: 'completed' });
+    db.table(mappings.selections).put({ id, ids });
+    if (ids.length === 0) await end(db, bulk, { status: 'completed' });
     return bulk;
   },
 };
 
 export const adoptBulk: Command<'adoptBulk'> = {
-  async apply({ ledger }, { id, owner, alone }) {
-    const bulk = await findBulk(ledger, id);
+  async apply({ db }, { id, owner, alone }) {
+    const bulk = await findBulk(db, id);
     // A lease that reaches too far stems from a clock that has since been set back.
-    const isHeld = bulk.aliveUntil > ledger.now && bulk.aliveUntil <= ledger.now + 2 * LEASE;
+    const isHeld = bulk.aliveUntil > db.now && bulk.aliveUntil <= db.now + 2 * LEASE;
     if (bulk.status === 'running' && (alone || !isHeld)) bulk.owner = owner;
-    return renew(ledger, { id, owner });
+    return renew(db, { id, owner });
   },
 };
 
 export const releaseBulk: Command<'releaseBulk'> = {
-  async apply({ ledger }, lease) {
-    const bulk = await renew(ledger, lease);
-    if (bulk) bulk.aliveUntil = ledger.now;
+  async apply({ db }, lease) {
+    const bulk = await renew(db, lease);
+    if (bulk) bulk.aliveUntil = db.now;
   },
 };
 
 /** Whether resending it would leave the target with an older record than it has, or is about to get. */
-async function wouldOverwrite(ledger: Ledger, bulk: Bulk, id: number): Promise<boolean> {
-  const operation = ledger.operations.peek(id);
+async function wouldOverwrite(db: UnitOfWork, bulk: Bulk, id: number): Promise<boolean> {
+  const operation = db.operations.peek(id);
   if (!operation?.key) return false;
-  if (ledger.routes.get(operation.route).policy.order === 'none' || !keepsEveryRecord(ledger, operation)) return false;
-  const newer = await newerRecord(ledger.tx, operation, bulk.startedAt ?? 0);
+  if (db.routes.get(operation.route).policy.order === 'none' || !keepsEveryRecord(db, operation)) return false;
+  const newer = await newerRecord(db.tx, operation, bulk.startedAt ?? 0);
   if (newer === undefined) return false;
-  return !(await ledger.table(mappings.selections).find(bulk.id))?.ids.includes(newer);
+  return !(await db.table(mappings.selections).find(bulk.id))?.ids.includes(newer);
 }
 
 /** Returns whether it has acted. */
 async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: BulkStep): Promise<boolean> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const { action, progress, actor = {} } = bulk;
   if (!progress) return false;
   if (action === 'close') {
@@ -105,22 +105,22 @@ async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: 
   else if (action === 'reprocess') {
     await reprocess.apply(transaction, { id, arrivals, action: 'reprocessed', actor });
     progress.pending.push({ case: id });
-  } else if (await wouldOverwrite(ledger, bulk, id)) return false;
+  } else if (await wouldOverwrite(db, bulk, id)) return false;
   else {
     const { id: first } = await resend.apply(transaction, { id, arrivals, actor, inBulk: true });
-    progress.pending.push({ first, last: ledger.peekId('operations') - 1 });
+    progress.pending.push({ first, last: db.peekId('operations') - 1 });
   }
   return true;
 }
 
 /** Loads at once what the steps would load one by one, each with a round trip while the write lock is held. */
 async function loadForSteps(transaction: Transaction, { action }: Bulk, work: BulkStep[]): Promise<void> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const ids = work.map(({ id }) => id);
-  const operations = action === 'resend' ? ids : (await ledger.cases.load(ids)).map(({ operation }) => operation);
-  await ledger.loadOperations(operations);
-  await loadKeyQueues(ledger, operations);
-  if (action === 'reprocess') await ledger.attempts.loadBy('operation', operations);
+  const operations = action === 'resend' ? ids : (await db.cases.load(ids)).map(({ operation }) => operation);
+  await db.loadOperations(operations);
+  await loadKeyQueues(db, operations);
+  if (action === 'reprocess') await db.attempts.loadBy('operation', operations);
   await loadFor(
     transaction,
     work.flatMap(({ arrivals = [] }) => arrivals),
@@ -129,8 +129,8 @@ async function loadForSteps(transaction: Transaction, { action }: Bulk, work: Bu
 
 export const advanceBulk: Command<'advanceBulk'> = {
   async apply(transaction, { position, work, ...lease }) {
-    const { ledger } = transaction;
-    const bulk = await renew(ledger, lease);
+    const { db } = transaction;
+    const bulk = await renew(db, lease);
     if (!bulk || positionOf(bulk) !== position) return undefined;
     await loadForSteps(transaction, bulk, work);
     for (const step of work) {
@@ -139,7 +139,7 @@ export const advanceBulk: Command<'advanceBulk'> = {
       } catch (error) {
         if (!(error instanceof ProblemError)) throw error;
         if (!problemTraits(error).nothingToActOn) {
-          await end(ledger, bulk, { status: 'halted', problem: error.problem });
+          await end(db, bulk, { status: 'halted', problem: error.problem });
           return undefined;
         }
         bulk.passed += 1;
@@ -150,20 +150,20 @@ export const advanceBulk: Command<'advanceBulk'> = {
 };
 
 export const saveBulk: Command<'saveBulk'> = {
-  async apply({ ledger }, { progress, ending, ...lease }) {
-    const bulk = await renew(ledger, lease);
+  async apply({ db }, { progress, ending, ...lease }) {
+    const bulk = await renew(db, lease);
     if (bulk && progress) bulk.progress = progress;
-    if (bulk && ending) await end(ledger, bulk, ending);
+    if (bulk && ending) await end(db, bulk, ending);
     return bulk;
   },
 };
 
 export const cancelBulk: Command<'cancelBulk'> = {
-  async apply({ ledger }, { id, user }) {
-    const bulk = await findBulk(ledger, id);
+  async apply({ db }, { id, user }) {
+    const bulk = await findBulk(db, id);
     if (bulk.status !== 'running' || !bulk.progress) throw new ProblemError(problem('data', 'bulk-ended', { id }));
     bulk.cancelledBy = user;
-    await end(ledger, bulk, { status: 'cancelled' });
+    await end(db, bulk, { status: 'cancelled' });
     return bulk;
   },
 };

@@ -3,7 +3,7 @@ import type { Actor } from '../../model/cases/actor';
 import { lastChangeOf, type Case, type CaseProgress, type CaseStatus, type TrailEntry } from '../../model/cases/cases';
 import type { CaseCause } from '../../model/work/attempts';
 import { detailOf, type Operation } from '../../model/work/operations';
-import type { Ledger } from '../../store/ledger/ledger';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { setStatus } from '../operations/status';
 import type { Transaction } from '../transaction';
 import { causeGroup } from './cause-groups';
@@ -11,16 +11,16 @@ import { causeGroup } from './cause-groups';
 type Ending = NonNullable<CaseProgress['ending']>;
 
 export function changeCase(
-  { ledger, announcements }: Transaction,
+  { db, events }: Transaction,
   item: Case,
   status: CaseStatus,
   entry: Omit<TrailEntry, 'at'>,
 ): void {
   item.status = status;
-  item.updatedAt = ledger.now;
-  item.detail.trail.push({ at: ledger.now, ...entry });
+  item.updatedAt = db.now;
+  item.detail.trail.push({ at: db.now, ...entry });
   if (status !== 'reprocessing') delete item.detail.progress;
-  announcements.push({ kind: 'case', item: structuredClone(item) });
+  events.push({ kind: 'case', item: structuredClone(item) });
 }
 
 /** The case now waits for its own operation, and for whichever `follow` it before that ends. */
@@ -41,13 +41,13 @@ function progressOf(item: Case | undefined): CaseProgress | undefined {
 }
 
 /** The id of the case that waits for the operation, and so for its children and replacements too. */
-export function caseToFollow(ledger: Ledger, { id, caseId }: Operation): number | null {
-  return progressOf(ledger.cases.peek(caseId))?.pending.includes(id) ? caseId : null;
+export function caseToFollow(db: UnitOfWork, { id, caseId }: Operation): number | null {
+  return progressOf(db.cases.peek(caseId))?.pending.includes(id) ? caseId : null;
 }
 
 /** For a new operation with the id of such a case. */
-export function follow(ledger: Ledger, { id, caseId, origin }: Operation): void {
-  const item = ledger.cases.peek(caseId);
+export function follow(db: UnitOfWork, { id, caseId, origin }: Operation): void {
+  const item = db.cases.peek(caseId);
   progressOf(item)?.pending.push(id);
   if (item && origin !== null && item.reprocessedAs === origin) item.reprocessedAs = id;
 }
@@ -67,12 +67,12 @@ function stepsReached(operation: Operation): { steps?: string[] } {
 
 /** Hands an operation to a person. If it stems from an earlier case, the new one takes that one's place. */
 export function openCase(transaction: Transaction, operation: Operation, given: CaseCause): void {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const { recordWords: _recordWords, ...cause } = given;
-  const id = ledger.nextId('cases');
-  const previous = ledger.cases.peek(operation.caseId);
+  const id = db.nextId('cases');
+  const previous = db.cases.peek(operation.caseId);
   const continued = previous && !hasEndedForGood(previous) ? previous : undefined;
-  const isSameTeam = continued && ledger.routes.peek(continued.route)?.team === ledger.routes.get(operation.route).team;
+  const isSameTeam = continued && db.routes.peek(continued.route)?.team === db.routes.get(operation.route).team;
   if (previous && continued) {
     previous.next = id;
     // To reach an approval is no new failure.
@@ -80,7 +80,7 @@ export function openCase(transaction: Transaction, operation: Operation, given: 
     changeCase(transaction, previous, 'superseded', { action });
   }
   operation.caseId = id;
-  setStatus(ledger, operation, 'clarification', cause.problem.code);
+  setStatus(db, operation, 'clarification', cause.problem.code);
   const item: Case = {
     id,
     operation: operation.id,
@@ -101,10 +101,10 @@ export function openCase(transaction: Transaction, operation: Operation, given: 
     previous: previous?.id ?? null,
     next: null,
     reprocessedAs: null,
-    createdAt: ledger.now,
-    updatedAt: ledger.now,
+    createdAt: db.now,
+    updatedAt: db.now,
   };
-  changeCase(transaction, ledger.cases.put(item), 'open', { action: 'opened' });
+  changeCase(transaction, db.cases.put(item), 'open', { action: 'opened' });
 }
 
 function endingFor({ status, reason, listed }: Operation, actor?: Actor): Ending | undefined {
@@ -130,7 +130,7 @@ const weightOf = (ending: Ending | undefined): number =>
 
 /** Lets the case that waits on a finished operation follow it. */
 export function endCase(transaction: Transaction, operation: Operation, actor?: Actor): void {
-  const item = transaction.ledger.cases.peek(operation.caseId);
+  const item = transaction.db.cases.peek(operation.caseId);
   const isOwn = item?.status === 'open' && item.operation === operation.id;
   const progress: CaseProgress | undefined = isOwn ? { pending: [operation.id] } : progressOf(item);
   const index = progress?.pending.indexOf(operation.id) ?? -1;

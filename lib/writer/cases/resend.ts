@@ -1,7 +1,7 @@
 // Sends a finished record again, as a new operation with a new idempotency key and new children.
 import { checkResendable } from '../../model/cases/resend';
 import { problem, ProblemError } from '../../model/problems/problem';
-import { ageOf, detailOf, type OperationDetail } from '../../model/work/operations';
+import { sequenceOf, detailOf, type OperationDetail } from '../../model/work/operations';
 import { checkRoom, storeAgain } from '../accept/accept';
 import { unlist } from '../operations/status';
 import { keepsEveryRecord } from '../ordering/newer-wins';
@@ -10,12 +10,12 @@ import { hasUnfinishedParts } from './resent-parts';
 
 export const resend: Command<'resend'> = {
   async apply(transaction, { id, arrivals, actor, inBulk }) {
-    const { ledger } = transaction;
-    const operation = await ledger.findOperation(id);
+    const { db } = transaction;
+    const operation = await db.findOperation(id);
     checkResendable(operation, id);
-    if (await hasUnfinishedParts(ledger, operation)) throw new ProblemError(problem('data', 'parts-not-ended', { id }));
+    if (await hasUnfinishedParts(db, operation)) throw new ProblemError(problem('data', 'parts-not-ended', { id }));
     checkRoom(transaction, arrivals);
-    const next = ledger.peekId('operations');
+    const next = db.peekId('operations');
     const wasCompleted = operation.status === 'completed' || detailOf(operation).resend?.wasCompleted;
     const { alertOf, deletion, joined, sourceKey } = detailOf(operation);
     const detail: OperationDetail = {
@@ -26,10 +26,10 @@ export const resend: Command<'resend'> = {
       sourceKey,
     };
     // A bulk resend repeats a key's records in their order. A single one must not pass for newer than it is.
-    const age = inBulk && keepsEveryRecord(ledger, operation) ? next : ageOf(operation);
-    const source = { parent: operation.parent, age, manual: true, detail: JSON.stringify(detail), asks: !inBulk };
+    const sequence = inBulk && keepsEveryRecord(db, operation) ? next : sequenceOf(operation);
+    const source = { parent: operation.parent, sequence, manual: true, detail: JSON.stringify(detail), asks: !inBulk };
     await storeAgain(transaction, arrivals, { operation }, { ...source, searchValues: operation.searchValues });
-    unlist(ledger, operation);
-    return ledger.operations.get(next);
+    unlist(db, operation);
+    return db.operations.get(next);
   },
 };

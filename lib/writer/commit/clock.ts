@@ -2,10 +2,10 @@
 // a jump also across a restart, and only once where instances share it.
 import { LANES } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
-import type { Ledger } from '../../store/ledger/ledger';
 import { allRoutes } from '../../store/queries/work';
 import { dateBack, rescheduleWork } from '../../store/statements/times';
 import { bringWaitsForward } from '../../store/statements/waits';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
 const MINUTE = 60_000;
 /** Transactions on PostgreSQL take their time before they get the lock, so it may run backwards by this much. */
@@ -16,31 +16,31 @@ const SHORTEST_LEAP = 30 * MINUTE;
 /** For this long, retention does not believe that the time of a leap has passed. */
 const DOUBTED_FOR = 24 * 60 * MINUTE;
 
-async function loadAllRoutes(ledger: Ledger): Promise<RouteState[]> {
-  await ledger.routes.load((await allRoutes(ledger.tx)).map(({ id }) => id));
-  return ledger.routes.all();
+async function loadAllRoutes(db: UnitOfWork): Promise<RouteState[]> {
+  await db.routes.load((await allRoutes(db.tx)).map(({ id }) => id));
+  return db.routes.all();
 }
 
 function setBack(route: RouteState, by: number, now: number): void {
-  const { outage } = route;
+  const { outage } = route.target;
   route.seenAt -= by;
-  route.rateAt -= by;
+  route.target.rateAt -= by;
   route.heldUntil &&= route.heldUntil - by;
-  route.streakSince &&= Math.min(route.streakSince, now);
-  route.unavailableSince &&= Math.min(route.unavailableSince, now);
+  route.target.streakSince &&= Math.min(route.target.streakSince, now);
+  route.target.unavailableSince &&= Math.min(route.target.unavailableSince, now);
   if (!outage) return;
   outage.probeAt -= by;
   outage.noticedAt = (outage.noticedAt ?? outage.since) - by;
   outage.since = Math.min(outage.since, now);
 }
 
-async function followBack(ledger: Ledger, by: number): Promise<void> {
-  const { tx, totals, now } = ledger;
-  ledger.needWholeStore();
+async function followBack(db: UnitOfWork, by: number): Promise<void> {
+  const { tx, totals, now } = db;
+  db.needWholeStore();
   await rescheduleWork(tx, by, now);
-  for (const route of await loadAllRoutes(ledger)) {
+  for (const route of await loadAllRoutes(db)) {
     setBack(route, by, now);
-    for (const lane of LANES) if (route.lanes[lane] > 0) await ledger.bringForward(route, lane, by);
+    for (const lane of LANES) if (route.lanes[lane] > 0) await db.bringForward(route, lane, by);
   }
   // Back into a recent leap, the clock shows that the leap was wrong. Any other time may be the wrong one itself.
   const { leap } = totals;
@@ -55,31 +55,33 @@ async function followBack(ledger: Ledger, by: number): Promise<void> {
 }
 
 /** Time in which nothing could probe a target does not count towards `outageLimit`. */
-async function noteLeap(ledger: Ledger, seenAt: number): Promise<void> {
-  const { totals, now } = ledger;
-  ledger.needWholeStore();
+async function noteLeap(db: UnitOfWork, seenAt: number): Promise<void> {
+  const { totals, now } = db;
+  db.needWholeStore();
   // A time long before the newest arrival was wrong itself, as on a machine that starts without a clock.
   const from = totals.clock - seenAt > DOUBTED_FOR ? Math.min(totals.clock, now) : seenAt;
-  totals.leap = { from, to: now, lastArrival: totals.clock, operation: ledger.peekId('operations') };
-  for (const { outage } of await loadAllRoutes(ledger)) {
+  totals.leap = { from, to: now, lastArrival: totals.clock, operation: db.peekId('operations') };
+  for (const {
+    target: { outage },
+  } of await loadAllRoutes(db)) {
     if (outage) outage.noticedAt = (outage.noticedAt ?? outage.since) + now - seenAt;
   }
 }
 
 /** Must come first in its transaction. */
-export async function followClock(ledger: Ledger): Promise<void> {
-  const { totals, now } = ledger;
+export async function followClock(db: UnitOfWork): Promise<void> {
+  const { totals, now } = db;
   const seenAt = totals.seenAt ?? now;
-  if (now < seenAt - JITTER) await followBack(ledger, seenAt - now);
-  else if (now > seenAt + SHORTEST_LEAP) await noteLeap(ledger, seenAt);
+  if (now < seenAt - JITTER) await followBack(db, seenAt - now);
+  else if (now > seenAt + SHORTEST_LEAP) await noteLeap(db, seenAt);
   else if (now < seenAt + NOTED_EVERY && totals.seenAt !== undefined) return;
   totals.seenAt = now;
 }
 
-const timeDoubting = ({ totals: { leap }, now }: Ledger, duration: number): number =>
+const timeDoubting = ({ totals: { leap }, now }: UnitOfWork, duration: number): number =>
   leap && now >= leap.to && now < leap.to + duration ? now - (leap.to - leap.from) : now;
 
-export const timeForRetention = (ledger: Ledger): number => timeDoubting(ledger, DOUBTED_FOR);
+export const timeForRetention = (db: UnitOfWork): number => timeDoubting(db, DOUBTED_FOR);
 
 /** After a real stop, a wait that is overdue should not be put off for long. */
-export const timeForWaits = (ledger: Ledger): number => timeDoubting(ledger, MINUTE);
+export const timeForWaits = (db: UnitOfWork): number => timeDoubting(db, MINUTE);

@@ -1,7 +1,7 @@
 import type { CommandName } from '../../model/protocol/commands';
 import { acceptNews, signalNews } from '../accept/mqtt-topics';
 import { removeAlerts } from '../alerts/alerts';
-import { giveBack } from '../attempts/give-back';
+import { requeue } from '../attempts/requeue';
 import { settle } from '../attempts/settle';
 import { approve, assign, close, comment, defer, reprocess } from '../cases/actions';
 import { closeBacklog, moveBacklog, recallClaims } from '../cases/backlog';
@@ -19,11 +19,11 @@ import type { Command } from '../transaction';
 
 const nothing: Command<'nothing'> = { apply: () => Promise.resolve() };
 
-export const commands: { [Name in CommandName]: Command<Name> } = {
+const commands: { [Name in CommandName]: Command<Name> } = {
   nothing,
   accept: acceptNews,
   settle,
-  giveBack,
+  requeue,
   reprocess,
   approve,
   signal: signalNews,
@@ -57,3 +57,5 @@ export const commands: { [Name in CommandName]: Command<Name> } = {
   setCursor,
   changeDraft,
 };
+
+export const commandFor = (name: CommandName): Command<CommandName> => commands[name];

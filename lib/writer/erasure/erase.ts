@@ -1,13 +1,13 @@
 // Carries out a part of an erasure's plan. It looks nothing up but by id, so its work is bounded by that part.
 import type { ErasureCounts, ErasureItem, ErasureStep, ItemOf } from '../../model/cases/erasure';
-import type { CommandRequest } from '../../model/protocol/batch';
+import type { CommandRequest } from '../../model/protocol/commit';
 import type { Operation } from '../../model/work/operations';
 import { deleteRows, selectRows } from '../../store/bulk';
 import { erasableOf } from '../../store/erasure/records';
-import type { Ledger } from '../../store/ledger/ledger';
-import * as mappings from '../../store/ledger/mappings';
 import { eraseSignals } from '../../store/statements/signals';
 import { hasErasedKeys } from '../../store/statements/source-keys';
+import * as mappings from '../../store/unit-of-work/mappings';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { removeOperations } from '../retention/remove';
 import { noteRemoval } from '../retention/scrub';
 import type { Command } from '../transaction';
@@ -18,15 +18,15 @@ export const endsErasure = ({ name, input }: CommandRequest): boolean =>
   name === 'erase' && (input as ErasureStep).isLast;
 
 async function leaveTrace(
-  ledger: Ledger,
+  db: UnitOfWork,
   { id, actor, routes: searched }: NonNullable<ErasureStep['trace']>,
   erased: Operation[],
   { operations, cases }: ErasureCounts,
 ): Promise<number> {
-  const erasures = ledger.table(mappings.erasures);
+  const erasures = db.table(mappings.erasures);
   const trace =
     (id === undefined ? undefined : await erasures.find(id)) ??
-    erasures.put({ id: ledger.nextId('erasures'), at: ledger.now, ...actor, operations: 0, cases: 0, routes: '[]' });
+    erasures.put({ id: db.nextId('erasures'), at: db.now, ...actor, operations: 0, cases: 0, routes: '[]' });
   // Until it has erased a record, it concerns all the routes on which it has looked.
   const known = trace.operations > 0 ? (JSON.parse(trace.routes) as string[]) : [];
   const routes = new Set([...known, ...erased.filter(({ listed }) => listed).map(({ route }) => route)]);
@@ -36,7 +36,7 @@ async function leaveTrace(
   return trace.id;
 }
 
-async function endErasedKeys({ tx, totals }: Ledger, ids: string[]): Promise<void> {
+async function endErasedKeys({ tx, totals }: UnitOfWork, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
   await deleteRows(tx, 'erasedKeys', ids);
   if (!(await hasErasedKeys(tx))) delete totals.hasErasedKeys;
@@ -44,33 +44,33 @@ async function endErasedKeys({ tx, totals }: Ledger, ids: string[]): Promise<voi
 
 export const erase: Command<'erase'> = {
   first: true,
-  async apply({ ledger }, { items, trace }) {
+  async apply({ db }, { items, trace }) {
     const all = <Kind extends ErasureItem['kind']>(kind: Kind): ItemOf<Kind>[] =>
       items.filter((item): item is ItemOf<Kind> => item.kind === kind);
     const idsOf = <Item extends { id: unknown }>(some: Item[]): Item['id'][] => some.map(({ id }) => id);
 
-    const { operations, bodies, unfinished } = await erasableOf(ledger.tx, all('record'));
-    const cases = await selectRows(ledger.tx, 'cases', idsOf(operations), 'operation');
-    await removeOperations(ledger, operations, bodies);
-    unquoteRoutes(ledger, operations);
-    await unquoteBatchMembers(ledger, idsOf(all('batchMember')));
-    await unquoteBulks(ledger, all('bulk'));
-    await cleanRunAlerts(ledger, all('alert'));
+    const { operations, bodies, unfinished } = await erasableOf(db.tx, all('record'));
+    const cases = await selectRows(db.tx, 'cases', idsOf(operations), 'operation');
+    await removeOperations(db, operations, bodies);
+    unquoteRoutes(db, operations);
+    await unquoteBatchMembers(db, idsOf(all('batchMember')));
+    await unquoteBulks(db, all('bulk'));
+    await cleanRunAlerts(db, all('alert'));
     const others =
-      (await eraseSignals(ledger.tx, idsOf(all('signal')))) +
-      (await eraseKeys(ledger, all('key'))) +
-      (await cleanRuns(ledger, all('run'))) +
-      (await cleanShrinkCases(ledger, all('shrinkCase')));
-    await endErasedKeys(ledger, idsOf(all('erasedKey')));
+      (await eraseSignals(db.tx, idsOf(all('signal')))) +
+      (await eraseKeys(db, all('key'))) +
+      (await cleanRuns(db, all('run'))) +
+      (await cleanShrinkCases(db, all('shrinkCase')));
+    await endErasedKeys(db, idsOf(all('erasedKey')));
     // Even if it has found nothing, since retention may have removed the person a moment ago.
-    noteRemoval(ledger, 'erasure');
+    noteRemoval(db, 'erasure');
 
     const counts = { operations: operations.length, cases: cases.length, others };
     const hasErased = operations.length + others > 0;
     return {
       ...counts,
       unfinished,
-      trace: trace && hasErased ? await leaveTrace(ledger, trace, operations, counts) : trace?.id,
+      trace: trace && hasErased ? await leaveTrace(db, trace, operations, counts) : trace?.id,
     };
   },
 };

@@ -7,28 +7,28 @@ import { excerpt } from '../../model/problems/problem';
 import { searchValuesOf } from '../../model/records/search-values';
 import { keysListedBy, type Run } from '../../model/work/runs';
 import { patternOf } from '../../store/erasure/unread';
-import type { Ledger } from '../../store/ledger/ledger';
-import * as mappings from '../../store/ledger/mappings';
 import { saveSearchValues, unindexRunKeys } from '../../store/statements/key-history';
 import { storedTerm } from '../../store/statements/search-terms';
+import * as mappings from '../../store/unit-of-work/mappings';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { forgetKey } from '../runs/source-keys';
 
 /** Returns how many it has forgotten or kept. One that work has come to need since the plan was made stays as it is. */
-export async function eraseKeys(ledger: Ledger, items: ItemOf<'key'>[]): Promise<number> {
+export async function eraseKeys(db: UnitOfWork, items: ItemOf<'key'>[]): Promise<number> {
   const ids = items.map(({ id }) => id);
-  await ledger.keyQueues.load(ids);
-  await ledger.routes.load((await ledger.sourceKeys.load(ids)).map(({ route }) => route));
+  await db.keyQueues.load(ids);
+  await db.routes.load((await db.sourceKeys.load(ids)).map(({ route }) => route));
   let count = 0;
   for (const { id, isKept } of items) {
-    const [keyQueue, sourceKey] = [ledger.keyQueues.peek(id), ledger.sourceKeys.peek(id)];
+    const [keyQueue, sourceKey] = [db.keyQueues.peek(id), db.sourceKeys.peek(id)];
     const isBusy = (keyQueue?.head ?? null) !== null;
     const hasVanished = sourceKey !== undefined && sourceKey.source < 0;
     if (!(keyQueue ?? sourceKey) || (isBusy && !(isKept && hasVanished))) continue;
     count += 1;
-    if (keyQueue && !isBusy) ledger.keyQueues.remove(keyQueue);
+    if (keyQueue && !isBusy) db.keyQueues.remove(keyQueue);
     if (!sourceKey) continue;
     sourceKey.erased = isKept ? 1 : null;
-    if (!isKept) forgetKey(ledger, sourceKey);
+    if (!isKept) forgetKey(db, sourceKey);
     else if (!hasVanished) Object.assign(sourceKey, { digest: null, operation: null });
   }
   return count;
@@ -52,22 +52,22 @@ function unlist(run: Run, terms: string[]): void {
 }
 
 /** Returns how many of the runs are still there. */
-export async function cleanRuns(ledger: Ledger, items: ItemOf<'run'>[]): Promise<number> {
+export async function cleanRuns(db: UnitOfWork, items: ItemOf<'run'>[]): Promise<number> {
   let count = 0;
   for (const { id, terms } of items) {
-    const run = await ledger.runs.find(id);
+    const run = await db.runs.find(id);
     if (!run) continue;
     count += 1;
     unlist(run, terms);
-    await unindexRunKeys(ledger.tx, id, terms.map(storedTerm));
+    await unindexRunKeys(db.tx, id, terms.map(storedTerm));
   }
   return count;
 }
 
-export async function cleanRunAlerts(ledger: Ledger, items: ItemOf<'alert'>[]): Promise<void> {
+export async function cleanRunAlerts(db: UnitOfWork, items: ItemOf<'alert'>[]): Promise<void> {
   for (const { id, terms } of items) {
-    const announcement = (await ledger.table(mappings.alerts).find(id))?.announcement;
-    if (announcement?.kind === 'run') unlist(announcement.run, terms);
+    const event = (await db.table(mappings.alerts).find(id))?.event;
+    if (event?.kind === 'run') unlist(event.run, terms);
   }
 }
 
@@ -82,22 +82,20 @@ function unname(item: Case, keys: string[], searchValues: string, terms: string[
 }
 
 /** Such a case is about a whole run, and says who accepted its loss. Returns how many are still there. */
-export async function cleanShrinkCases(ledger: Ledger, items: ItemOf<'shrinkCase'>[]): Promise<number> {
-  const alerts = ledger.table(mappings.alerts);
+export async function cleanShrinkCases(db: UnitOfWork, items: ItemOf<'shrinkCase'>[]): Promise<number> {
+  const alerts = db.table(mappings.alerts);
   let count = 0;
   for (const { id, terms } of items) {
-    const operation = await ledger.findOperation(id);
+    const operation = await db.findOperation(id);
     if (!operation) continue;
     count += 1;
     const keys = without(searchValuesOf(operation).others, terms);
     const searchValues = (operation.searchValues = JSON.stringify({ fields: [], others: keys }));
-    await saveSearchValues(ledger.tx, operation, terms.map(storedTerm));
-    await ledger.cases.loadBy('operation', [id]);
+    await saveSearchValues(db.tx, operation, terms.map(storedTerm));
+    await db.cases.loadBy('operation', [id]);
     await alerts.loadBy('operation', [id]);
-    const announced = alerts
-      .all()
-      .flatMap(({ announcement }) => (announcement.kind === 'case' ? announcement.item : []));
-    for (const item of [...ledger.cases.all(), ...announced]) {
+    const announced = alerts.all().flatMap(({ event }) => (event.kind === 'case' ? event.item : []));
+    for (const item of [...db.cases.all(), ...announced]) {
       if (item.operation === id) unname(item, keys, searchValues, terms);
     }
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Arrival } from '../../model/protocol/arrivals';
-import { ageOf, detailOf, type Operation } from '../../model/work/operations';
+import { sequenceOf, detailOf, type Operation } from '../../model/work/operations';
 import { decidesFor } from '../../model/work/runs';
 import { caseToFollow, follow } from '../cases/cases';
 import type { Reading } from '../runs/run-records';
@@ -12,8 +12,8 @@ import { count } from './status';
 /** What the arrivals of one message or page have in common. */
 export interface Source {
   parent?: number | null;
-  /** The age of the parent, or of the operation that they replace. */
-  age?: number;
+  /** The sequence number of the parent, or of the operation that they replace. */
+  sequence?: number;
   run?: number | null;
   manual?: boolean;
   awaited?: boolean;
@@ -32,9 +32,9 @@ export interface Source {
 }
 
 /** What children and replacements take over from an operation. */
-export const inheritedFrom = ({ ledger }: Transaction, operation: Operation): Source => ({
-  age: ageOf(operation),
-  caseId: caseToFollow(ledger, operation),
+export const inheritedFrom = ({ db }: Transaction, operation: Operation): Source => ({
+  sequence: sequenceOf(operation),
+  caseId: caseToFollow(db, operation),
   detail:
     operation.detail && encodeDetail({ resend: detailOf(operation).resend, alertOf: detailOf(operation).alertOf }),
   searchValues: operation.searchValues,
@@ -42,16 +42,16 @@ export const inheritedFrom = ({ ledger }: Transaction, operation: Operation): So
 
 /** A new operation, queued but not yet in any queue. `origin` is the one that it replaces or duplicates. */
 export function createOperation(
-  { ledger, snapshot }: Transaction,
+  { db, snapshot }: Transaction,
   arrival: Arrival,
   source: Source,
   origin: number | null,
 ): Operation {
-  const id = ledger.nextId('operations');
+  const id = db.nextId('operations');
   const parent = source.parent ?? null;
   const { record, rule } = arrival;
-  const body = record === undefined ? ledger.operations.get(parent ?? 0).body : ledger.bodies.put({ id, record }).id;
-  const operation = ledger.operations.put({
+  const body = record === undefined ? db.operations.get(parent ?? 0).body : db.bodies.put({ id, record }).id;
+  const operation = db.operations.put({
     id,
     route: arrival.route,
     status: 'queued',
@@ -59,7 +59,7 @@ export function createOperation(
     key: arrival.key ?? null,
     spelling: arrival.spelling ?? null,
     searchValues: mergeSearchValues(arrival.searchValues, source.searchValues),
-    age: source.age ?? id,
+    sequence: source.sequence ?? id,
     version: arrival.version ?? null,
     run: source.run ?? null,
     parent,
@@ -75,18 +75,18 @@ export function createOperation(
     crashes: 0,
     manual: source.manual && (!source.reading || decidesFor(source.reading.run, arrival.route)) ? 1 : 0,
     awaited: source.awaited ? 1 : 0,
-    inLine: 0,
-    nextInLine: null,
+    inKeyQueue: 0,
+    nextOfKey: null,
     lane: null,
     dueAt: null,
     listed: 1,
     detail: source.detail ?? null,
     snapshot,
-    createdAt: ledger.arrivalTime(),
-    updatedAt: ledger.now,
+    createdAt: db.arrivalTime(),
+    updatedAt: db.now,
   });
-  count(ledger, operation, 1);
-  indexSearchValues(ledger, operation);
-  if (operation.caseId !== null) follow(ledger, operation);
+  count(db, operation, 1);
+  indexSearchValues(db, operation);
+  if (operation.caseId !== null) follow(db, operation);
   return operation;
 }

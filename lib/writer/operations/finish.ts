@@ -1,6 +1,6 @@
 import type { Actor } from '../../model/cases/actor';
 import { detailOf, type Operation } from '../../model/work/operations';
-import type { Ledger } from '../../store/ledger/ledger';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { endCase } from '../cases/cases';
 import { advance, keyQueueOf } from '../ordering/key-queues';
 import { endSignalUses } from '../steps/signal-uses';
@@ -16,26 +16,26 @@ export async function finish(
   reason?: string,
   actor?: Actor,
 ): Promise<void> {
-  const { ledger } = transaction;
-  setStatus(ledger, operation, status, reason);
-  if (operation.detail !== null) await dropWait(ledger, operation);
-  if (operation.detail !== null && reason !== 'reprocessed') await endSignalUses(ledger, operation);
+  const { db } = transaction;
+  setStatus(db, operation, status, reason);
+  if (operation.detail !== null) await dropWait(db, operation);
+  if (operation.detail !== null && reason !== 'reprocessed') await endSignalUses(db, operation);
   if (operation.caseId !== null) endCase(transaction, operation, actor);
-  const keyQueue = operation.inLine ? await keyQueueOf(ledger, operation) : undefined;
-  if (keyQueue?.head === operation.id) await advance(ledger, keyQueue, operation);
+  const keyQueue = operation.inKeyQueue ? await keyQueueOf(db, operation) : undefined;
+  if (keyQueue?.head === operation.id) await advance(db, keyQueue, operation);
 }
 
 /** Completes a dispatch's operation whose children now stand for its record. */
 export function finishHandOver(transaction: Transaction, operation: Operation): void {
-  setStatus(transaction.ledger, operation, 'completed');
-  countInRun(transaction.ledger, operation, -1);
-  unlist(transaction.ledger, operation);
+  setStatus(transaction.db, operation, 'completed');
+  countInRun(transaction.db, operation, -1);
+  unlist(transaction.db, operation);
   if (operation.caseId !== null) endCase(transaction, operation);
 }
 
 /** Whether its run was cancelled, and nothing else counts on it. */
-export function isWithdrawn(ledger: Ledger, operation: Operation): boolean {
-  const { cancelled, cancelledOn } = ledger.runs.peek(operation.run) ?? {};
+export function isWithdrawn(db: UnitOfWork, operation: Operation): boolean {
+  const { cancelled, cancelledOn } = db.runs.peek(operation.run) ?? {};
   if (!cancelled || cancelledOn?.includes(operation.route) === false) return false;
   return operation.origin === null && !detailOf(operation).reliedOn;
 }

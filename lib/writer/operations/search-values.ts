@@ -15,8 +15,8 @@ import {
 } from '../../model/records/search-values';
 import { detailOf, type Operation } from '../../model/work/operations';
 import { decode } from '../../store/encoding';
-import type { Ledger } from '../../store/ledger/ledger';
 import { searchTerms, storedTerm } from '../../store/statements/search-terms';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
 /** A long chain of routes or edits must not pile up values. The nearest are kept. */
 const MOST_FIELDS = 3 * MOST_SEARCH_FIELDS;
@@ -38,14 +38,14 @@ export function mergeSearchValues(own: SearchValues | undefined, inherited: stri
  * siblings'. Another team's route takes only those that it can read in the record anyway.
  */
 export function valuesForChild(
-  ledger: Ledger,
+  db: UnitOfWork,
   parent: Operation,
   child: Arrival,
   record: string,
   inherited: string,
 ): string | null {
-  const { team } = ledger.routes.get(child.route);
-  const isOtherTeam = team !== undefined && team !== ledger.routes.get(parent.route).team;
+  const { team } = db.routes.get(child.route);
+  const isOtherTeam = team !== undefined && team !== db.routes.get(parent.route).team;
   const { fields, others } = searchValuesOf({ searchValues: inherited });
   const { joined, alertOf } = detailOf(parent);
   // One that shares its parent's record has all of its values, unless those are a batch's or an alert's.
@@ -73,18 +73,18 @@ export function valuesForChild(
 
 /** A message that a Join has made of several operations is found by what finds any of them. */
 export async function valuesOfBatch(
-  ledger: Ledger,
+  db: UnitOfWork,
   route: string,
   ids: number[],
   inherited?: string | null,
 ): Promise<string | null> {
-  await ledger.loadOperations(ids);
-  const { team } = ledger.routes.get(route);
-  const members = ids.flatMap((id) => ledger.operations.peek(id) ?? []);
-  const teams = new Set(members.map((member) => ledger.routes.get(member.route).team));
+  await db.loadOperations(ids);
+  const { team } = db.routes.get(route);
+  const members = ids.flatMap((id) => db.operations.peek(id) ?? []);
+  const teams = new Set(members.map((member) => db.routes.get(member.route).team));
   // Erasure must find it from another team's member too, but no search may tell of that.
   const isForeign = (member: Operation): boolean =>
-    teams.size > 1 && team !== undefined && ledger.routes.get(member.route).team !== team;
+    teams.size > 1 && team !== undefined && db.routes.get(member.route).team !== team;
   const others = members.flatMap((member) =>
     isForeign(member) ? alertAbout.operation(member.id) : findingValues(member),
   );
@@ -93,10 +93,10 @@ export async function valuesOfBatch(
 }
 
 /** Call it for a new operation, and when its key has changed. */
-export function indexSearchValues(ledger: Ledger, operation: Operation): void {
+export function indexSearchValues(db: UnitOfWork, operation: Operation): void {
   const { id, key, searchValues } = operation;
   const terms = searchValues ? allValues(searchValuesOf(operation)).map(searchTerm) : [];
   for (const term of [...terms, key && termOfUnusualKey(key)]) {
-    if (term) ledger.table(searchTerms).put({ term: storedTerm(term), operation: id });
+    if (term) db.table(searchTerms).put({ term: storedTerm(term), operation: id });
   }
 }

@@ -2,7 +2,7 @@
 import { detailOf, isFinished, type Lane, type Operation, type Status } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { UNCHANGED_REASONS } from '../../model/work/source-keys';
-import type { Ledger } from '../../store/ledger/ledger';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
 /** After this many crashes in a row during its attempts, an operation is tried alone, and then becomes a case. */
 export const CRASHES_UNTIL_SUSPECT = 2;
@@ -16,22 +16,22 @@ function countAtStep(route: RouteState, operation: Operation, change: 1 | -1): v
 }
 
 /** Adds an operation to the counters of its present status, or takes it off. */
-export function count(ledger: Ledger, operation: Operation, change: 1 | -1): void {
+export function count(db: UnitOfWork, operation: Operation, change: 1 | -1): void {
   const { status } = operation;
-  ledger.totals.seenAt = ledger.now;
-  ledger.routes.get(operation.route).counts[status] += change;
-  ledger.tally(operation, status, change);
-  if (status === 'waiting') countAtStep(ledger.routes.get(operation.route), operation, change);
-  if (!isFinished(status) && status !== 'clarification') ledger.totals.waiting += change;
-  countInRun(ledger, operation, change);
+  db.totals.seenAt = db.now;
+  db.routes.get(operation.route).counts[status] += change;
+  db.tally(operation, status, change);
+  if (status === 'waiting') countAtStep(db.routes.get(operation.route), operation, change);
+  if (!isFinished(status) && status !== 'clarification') db.totals.waiting += change;
+  countInRun(db, operation, change);
 }
 
 /** A run counts records. One that was reprocessed or handed over is counted as the operations that it has become. */
-export function countInRun(ledger: Ledger, operation: Operation, change: 1 | -1): void {
+export function countInRun(db: UnitOfWork, operation: Operation, change: 1 | -1): void {
   const { status, reason, listed, attempts } = operation;
-  const run = ledger.runs.peek(operation.run);
+  const run = db.runs.peek(operation.run);
   if (!run || (status === 'failed' && reason === 'reprocessed')) return;
-  const isOfDispatch = ledger.routes.get(operation.route).kind === 'dispatch';
+  const isOfDispatch = db.routes.get(operation.route).kind === 'dispatch';
   if (isOfDispatch && status === 'completed' && !listed) return;
   run.counts[status] += change;
   if (isOfDispatch && status !== 'completed' && status !== 'skipped') {
@@ -47,35 +47,35 @@ export function countInRun(ledger: Ledger, operation: Operation, change: 1 | -1)
   }
 }
 
-export function setStatus(ledger: Ledger, operation: Operation, status: Status, reason: string | null = null): void {
-  count(ledger, operation, -1);
+export function setStatus(db: UnitOfWork, operation: Operation, status: Status, reason: string | null = null): void {
+  count(db, operation, -1);
   operation.listed = status === 'failed' && reason === 'reprocessed' ? 0 : 1;
   operation.status = status;
   operation.reason = reason;
-  operation.updatedAt = ledger.now;
+  operation.updatedAt = db.now;
   operation.lane = null;
   operation.dueAt = null;
-  count(ledger, operation, 1);
+  count(db, operation, 1);
 }
 
 /** Another operation stands for its record in History from now on. */
-export function unlist(ledger: Ledger, operation: Operation): void {
-  ledger.tally(operation, operation.status, -1);
+export function unlist(db: UnitOfWork, operation: Operation): void {
+  db.tally(operation, operation.status, -1);
   operation.listed = 0;
-  ledger.tally(operation, operation.status, 1);
+  db.tally(operation, operation.status, 1);
 }
 
-function laneOf({ crashes, manual, attempts }: Operation, { outage, lanes }: RouteState): Lane {
+function laneOf({ crashes, manual, attempts }: Operation, { target, lanes }: RouteState): Lane {
   if (crashes >= CRASHES_UNTIL_SUSPECT) return 'suspect';
   if (manual) return 'manual';
   if (attempts > 0) return 'retry';
   // A series of bad records looks like an outage. One new operation goes ahead of them, and shows whether it is one.
-  return outage && lanes.probe === 0 ? 'probe' : 'fresh';
+  return target.outage && lanes.probe === 0 ? 'probe' : 'fresh';
 }
 
-export function enqueue(ledger: Ledger, operation: Operation, dueAt = ledger.now): void {
-  const lane = laneOf(operation, ledger.routes.get(operation.route));
+export function enqueue(db: UnitOfWork, operation: Operation, dueAt = db.now): void {
+  const lane = laneOf(operation, db.routes.get(operation.route));
   operation.lane = lane;
   operation.dueAt = dueAt;
-  ledger.offer({ route: operation.route, lane, dueAt, operation: operation.id });
+  db.offer({ route: operation.route, lane, dueAt, operation: operation.id });
 }

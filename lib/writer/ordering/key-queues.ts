@@ -1,9 +1,9 @@
 // Order by key. A key queue is a linked list of one key's operations, oldest first, and only its head may begin. So
 // adding or finishing one costs the same however many wait, and a case holds up nothing but its own key.
 import { scopedId } from '../../model/work/ids';
-import { ageOf, isFinished, awaitsAttempt, type Operation } from '../../model/work/operations';
-import type { Ledger } from '../../store/ledger/ledger';
+import { sequenceOf, isFinished, awaitsAttempt, type Operation } from '../../model/work/operations';
 import type { KeyQueue } from '../../store/tables';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { isPastAStep } from '../operations/detail';
 import { enqueue } from '../operations/status';
 
@@ -11,61 +11,65 @@ export const keyQueueId = ({ route, key }: { route: string; key?: string | null 
   key === null || key === undefined ? null : scopedId(route, key);
 
 /** The key queue that the operation is in. */
-export async function keyQueueOf(ledger: Ledger, operation: Operation): Promise<KeyQueue | undefined> {
+export async function keyQueueOf(db: UnitOfWork, operation: Operation): Promise<KeyQueue | undefined> {
   const id = keyQueueId(operation);
-  return id === null || !operation.inLine ? undefined : ledger.keyQueues.find(id);
+  return id === null || !operation.inKeyQueue ? undefined : db.keyQueues.find(id);
 }
 
 /** Loads the key queues of those loaded operations that are in one, and returns these operations. */
-export async function loadKeyQueues(ledger: Ledger, ids: number[]): Promise<Operation[]> {
-  const inKeyQueue = ids.flatMap((id) => ledger.operations.peek(id) ?? []).filter(({ inLine }) => inLine);
-  await ledger.keyQueues.load(inKeyQueue.map(keyQueueId));
+export async function loadKeyQueues(db: UnitOfWork, ids: number[]): Promise<Operation[]> {
+  const inKeyQueue = ids.flatMap((id) => db.operations.peek(id) ?? []).filter(({ inKeyQueue }) => inKeyQueue);
+  await db.keyQueues.load(inKeyQueue.map(keyQueueId));
   return inKeyQueue;
 }
 
-export const operationAt = async (ledger: Ledger, id: number | null): Promise<Operation | undefined> =>
-  id === null ? undefined : ledger.findOperation(id);
+export const operationAt = async (db: UnitOfWork, id: number | null): Promise<Operation | undefined> =>
+  id === null ? undefined : db.findOperation(id);
 
 export const isUnderWay = (operation: Operation): boolean => operation.status === 'running' || isPastAStep(operation);
 
-/** The operation behind which one of this age belongs. Nothing goes ahead of one that is under way. */
-export async function placeByAge(ledger: Ledger, keyQueue: KeyQueue, age: number): Promise<Operation | undefined> {
-  const tail = await operationAt(ledger, keyQueue.tail);
-  if (!tail || ageOf(tail) <= age) return tail;
-  const hint = await operationAt(ledger, keyQueue.lastInserted);
-  let before = hint && ageOf(hint) <= age ? hint : undefined;
+/** The operation behind which one with this sequence number belongs. Nothing goes ahead of one that is under way. */
+export async function placeInSequence(
+  db: UnitOfWork,
+  keyQueue: KeyQueue,
+  sequence: number,
+): Promise<Operation | undefined> {
+  const tail = await operationAt(db, keyQueue.tail);
+  if (!tail || sequenceOf(tail) <= sequence) return tail;
+  const hint = await operationAt(db, keyQueue.lastInserted);
+  let before = hint && sequenceOf(hint) <= sequence ? hint : undefined;
   for (;;) {
-    const next = await operationAt(ledger, before ? before.nextInLine : keyQueue.head);
-    if (!next || (ageOf(next) > age && !isUnderWay(next))) return before;
+    const next = await operationAt(db, before ? before.nextOfKey : keyQueue.head);
+    if (!next || (sequenceOf(next) > sequence && !isUnderWay(next))) return before;
     before = next;
   }
 }
 
 /** Links an operation in behind `before` or, without that, as the head. */
 export function link(keyQueue: KeyQueue, operation: Operation, before: Operation | undefined): void {
-  operation.inLine = 1;
-  operation.nextInLine = before ? before.nextInLine : keyQueue.head;
-  if (before) before.nextInLine = operation.id;
+  operation.inKeyQueue = 1;
+  operation.nextOfKey = before ? before.nextOfKey : keyQueue.head;
+  if (before) before.nextOfKey = operation.id;
   else keyQueue.head = operation.id;
-  if (operation.nextInLine === null) keyQueue.tail = operation.id;
+  if (operation.nextOfKey === null) keyQueue.tail = operation.id;
   else keyQueue.lastInserted = operation.id;
 }
 
 function unlink(keyQueue: KeyQueue, operation: Operation, before: Operation | undefined): void {
-  if (before) before.nextInLine = operation.nextInLine;
-  else keyQueue.head = operation.nextInLine;
+  if (before) before.nextOfKey = operation.nextOfKey;
+  else keyQueue.head = operation.nextOfKey;
   if (keyQueue.tail === operation.id) keyQueue.tail = before?.id ?? null;
   if (keyQueue.lastInserted === operation.id) keyQueue.lastInserted = null;
-  operation.inLine = 0;
-  operation.nextInLine = null;
+  operation.inKeyQueue = 0;
+  operation.nextOfKey = null;
 }
 
 /** Returns the unfinished operations in their order, and unlinks the others. */
-export async function unfinishedIn(ledger: Ledger, keyQueue: KeyQueue): Promise<Operation[]> {
+export async function unfinishedIn(db: UnitOfWork, keyQueue: KeyQueue): Promise<Operation[]> {
   const unfinished: Operation[] = [];
   for (;;) {
     const before = unfinished.at(-1);
-    const next = await operationAt(ledger, before ? before.nextInLine : keyQueue.head);
+    const next = await operationAt(db, before ? before.nextOfKey : keyQueue.head);
     if (!next) return unfinished;
     if (isFinished(next.status)) unlink(keyQueue, next, before);
     else unfinished.push(next);
@@ -73,34 +77,34 @@ export async function unfinishedIn(ledger: Ledger, keyQueue: KeyQueue): Promise<
 }
 
 /** Takes an unfinished operation out of its key queue. Call `advance` afterwards. */
-export async function leave(ledger: Ledger, keyQueue: KeyQueue, operation: Operation): Promise<void> {
+export async function leave(db: UnitOfWork, keyQueue: KeyQueue, operation: Operation): Promise<void> {
   let before: Operation | undefined;
-  for (let id = keyQueue.head; id !== null && id !== operation.id; id = before?.nextInLine ?? null) {
-    before = await ledger.findOperation(id);
+  for (let id = keyQueue.head; id !== null && id !== operation.id; id = before?.nextOfKey ?? null) {
+    before = await db.findOperation(id);
   }
   unlink(keyQueue, operation, before);
 }
 
-function releaseHead(ledger: Ledger, head: Operation | undefined): void {
+function releaseHead(db: UnitOfWork, head: Operation | undefined): void {
   if (!head || !awaitsAttempt(head.status) || head.lane !== null) return;
-  enqueue(ledger, head, Math.max((head.status === 'retrying' && head.dueAt) || 0, ledger.now));
+  enqueue(db, head, Math.max((head.status === 'retrying' && head.dueAt) || 0, db.now));
 }
 
 /** Drops finished operations from the front, and puts the head into its route's queue. `last` is one of the key. */
-export async function advance(ledger: Ledger, keyQueue: KeyQueue, last: Operation): Promise<void> {
-  let head = await operationAt(ledger, keyQueue.head);
+export async function advance(db: UnitOfWork, keyQueue: KeyQueue, last: Operation): Promise<void> {
+  let head = await operationAt(db, keyQueue.head);
   while (head && isFinished(head.status)) {
     unlink(keyQueue, head, undefined);
-    head = await operationAt(ledger, keyQueue.head);
+    head = await operationAt(db, keyQueue.head);
   }
-  releaseHead(ledger, head);
+  releaseHead(db, head);
 
-  const { policy, successor, hasRuns } = ledger.routes.get(last.route);
+  const { policy, successor, hasRuns } = db.routes.get(last.route);
   if (successor !== undefined && last.key !== null) {
-    const waiting = await ledger.keyQueues.find(scopedId(successor, last.key));
-    releaseHead(ledger, await operationAt(ledger, waiting?.head ?? null));
+    const waiting = await db.keyQueues.find(scopedId(successor, last.key));
+    releaseHead(db, await operationAt(db, waiting?.head ?? null));
   }
   // Where a record replaces another, what is known of its key must outlive History.
   const remembers = keyQueue.sentVersion !== null || policy.order === 'latest' || hasRuns;
-  if (!head && !remembers) ledger.keyQueues.remove(keyQueue);
+  if (!head && !remembers) db.keyQueues.remove(keyQueue);
 }

@@ -2,25 +2,24 @@
 // its first arrival.
 import { compareVersions } from '../../document/values/version';
 import { problem, type Problem } from '../../model/problems/problem';
-import { ageOf, detailOf, isBacklog, isFinished, type Operation } from '../../model/work/operations';
-import type { Ledger } from '../../store/ledger/ledger';
+import { sequenceOf, detailOf, isBacklog, isFinished, type Operation } from '../../model/work/operations';
 import type { KeyQueue } from '../../store/tables';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { openCase } from '../cases/cases';
 import { changeDetail, isPastAStep } from '../operations/detail';
 import { finish } from '../operations/finish';
 import type { Transaction } from '../transaction';
-import { advance, isUnderWay, keyQueueOf, leave, link, operationAt, placeByAge, unfinishedIn } from './key-queues';
+import { advance, isUnderWay, keyQueueOf, leave, link, operationAt, placeInSequence, unfinishedIn } from './key-queues';
 import { lookUpSent, openKeyQueue } from './sent';
 
 type Outdated = 'stale' | 'superseded';
 
 export const willRun = ({ status }: Operation): boolean => isBacklog(status) || status === 'running';
-const isLatestOnly = (ledger: Ledger, { route }: Operation): boolean =>
-  ledger.routes.get(route).policy.order === 'latest';
+const isLatestOnly = (db: UnitOfWork, { route }: Operation): boolean => db.routes.get(route).policy.order === 'latest';
 
 /** Whether the operation's route sends each record of a key, and not only its newest. */
-export const keepsEveryRecord = (ledger: Ledger, operation: Operation): boolean =>
-  ledger.routes.get(operation.route).kind === 'route' && !isLatestOnly(ledger, operation) && operation.run === null;
+export const keepsEveryRecord = (db: UnitOfWork, operation: Operation): boolean =>
+  db.routes.get(operation.route).kind === 'route' && !isLatestOnly(db, operation) && operation.run === null;
 
 /** Reprocess, Resend or a move has made it, or its parent. */
 const isBroughtBack = ({ origin, manual, run }: Operation): boolean =>
@@ -32,12 +31,12 @@ function hasOlderVersion(operation: Operation, other: Operation): boolean {
 }
 
 /** Why a record must not follow what its target has had: the reason to skip it, or the cause of a case. */
-function checkAgainstSent(ledger: Ledger, keyQueue: KeyQueue, operation: Operation): Outdated | Problem | undefined {
+function checkAgainstSent(db: UnitOfWork, keyQueue: KeyQueue, operation: Operation): Outdated | Problem | undefined {
   const order = compareVersions(operation.version, keyQueue.sentVersion);
   if (typeof order !== 'number') return order;
   if (order < 0) return 'stale';
-  if (order > 0 || ageOf(operation) >= (keyQueue.sentAge ?? 0)) return undefined;
-  if (isLatestOnly(ledger, operation)) return 'superseded';
+  if (order > 0 || sequenceOf(operation) >= (keyQueue.sentSequence ?? 0)) return undefined;
+  if (isLatestOnly(db, operation)) return 'superseded';
   // Where every record counts, only a person can tell whether this one may still be sent.
   return isBroughtBack(operation) ? problem('data', 'newer-was-sent') : undefined;
 }
@@ -49,7 +48,7 @@ export async function holdBackOutdated(
   operation: Operation,
   asks = false,
 ): Promise<boolean> {
-  const found = checkAgainstSent(transaction.ledger, keyQueue, operation);
+  const found = checkAgainstSent(transaction.db, keyQueue, operation);
   const verdict = asks && typeof found === 'string' ? problem('data', 'newer-was-sent') : found;
   if (typeof verdict === 'string') await finish(transaction, operation, 'skipped', verdict);
   else if (verdict && operation.status !== 'clarification') openCase(transaction, operation, { problem: verdict });
@@ -61,23 +60,23 @@ export async function holdBackOutdated(
  * `latest`, or records from runs, each of which is its key's whole state.
  */
 async function findSuperseded(
-  ledger: Ledger,
+  db: UnitOfWork,
   keyQueue: KeyQueue,
   operation: Operation,
 ): Promise<Map<Operation, Outdated>> {
   const superseded = new Map<Operation, Outdated>();
-  const latestOnly = isLatestOnly(ledger, operation);
+  const latestOnly = isLatestOnly(db, operation);
   if (!latestOnly && operation.run === null) return superseded;
-  const rivals = (await unfinishedIn(ledger, keyQueue)).filter(({ run }) => latestOnly || run !== null);
+  const rivals = (await unfinishedIn(db, keyQueue)).filter(({ run }) => latestOnly || run !== null);
   const isOlder = (a: Operation, b: Operation): boolean =>
     hasOlderVersion(a, b) ||
-    (!hasOlderVersion(b, a) && (ageOf(a) - ageOf(b) || rivals.indexOf(a) - rivals.indexOf(b)) < 0);
+    (!hasOlderVersion(b, a) && (sequenceOf(a) - sequenceOf(b) || rivals.indexOf(a) - rivals.indexOf(b)) < 0);
   const [first, ...others] = rivals.filter(willRun);
   if (!first) return superseded;
   const newest = others.reduce((a, b) => (isOlder(a, b) ? b : a), first);
   for (const rival of rivals) {
     if (!isOlder(rival, newest)) continue;
-    superseded.set(rival, ageOf(rival) > ageOf(newest) ? 'stale' : 'superseded');
+    superseded.set(rival, sequenceOf(rival) > sequenceOf(newest) ? 'stale' : 'superseded');
     if (newest.run !== null && (rival.run !== newest.run || detailOf(rival).reliedOn)) {
       changeDetail(newest, (detail) => void (detail.reliedOn = true));
     }
@@ -94,33 +93,33 @@ export interface Joining {
   asks?: boolean;
 }
 
-/** Puts an operation into its key queue, in the order of age, and skips whichever records are outdated then. */
+/** Puts an operation into its key queue, oldest first, and skips whichever records are outdated then. */
 export async function joinKeyQueue(
   transaction: Transaction,
   operation: Operation,
   key: string,
   { replaced, mayBeOld, asks }: Joining,
 ): Promise<void> {
-  const { ledger } = transaction;
-  const keyQueue = await openKeyQueue(ledger, operation.route, key);
-  if (mayBeOld || isBroughtBack(operation)) await lookUpSent(ledger, keyQueue, operation.route, key);
+  const { db } = transaction;
+  const keyQueue = await openKeyQueue(db, operation.route, key);
+  if (mayBeOld || isBroughtBack(operation)) await lookUpSent(db, keyQueue, operation.route, key);
   const inPlace =
-    replaced?.inLine && !isFinished(replaced.status) && replaced.route === operation.route && replaced.key === key;
-  const before = inPlace ? replaced : await placeByAge(ledger, keyQueue, ageOf(operation));
+    replaced?.inKeyQueue && !isFinished(replaced.status) && replaced.route === operation.route && replaced.key === key;
+  const before = inPlace ? replaced : await placeInSequence(db, keyQueue, sequenceOf(operation));
 
   if (!isUnderWay(operation)) {
     const isStale = before && willRun(before) && hasOlderVersion(operation, before);
     if (isStale) await finish(transaction, operation, 'skipped', 'stale');
-    else if (operation.version !== null || keyQueue.sentAge)
+    else if (operation.version !== null || keyQueue.sentSequence)
       await holdBackOutdated(transaction, keyQueue, operation, asks);
   }
   if (!isFinished(operation.status)) {
     link(keyQueue, operation, before);
-    for (const [older, reason] of willRun(operation) ? await findSuperseded(ledger, keyQueue, operation) : []) {
+    for (const [older, reason] of willRun(operation) ? await findSuperseded(db, keyQueue, operation) : []) {
       if (!isUnderWay(older) && older !== replaced) await finish(transaction, older, 'skipped', reason);
     }
   }
-  await advance(ledger, keyQueue, operation);
+  await advance(db, keyQueue, operation);
 }
 
 /**
@@ -129,28 +128,26 @@ export async function joinKeyQueue(
  */
 export async function skipIfSuperseded(transaction: Transaction, operation: Operation): Promise<boolean> {
   const keyQueue =
-    operation.nextInLine === null || isPastAStep(operation)
-      ? undefined
-      : await keyQueueOf(transaction.ledger, operation);
-  const reason = keyQueue && (await findSuperseded(transaction.ledger, keyQueue, operation)).get(operation);
+    operation.nextOfKey === null || isPastAStep(operation) ? undefined : await keyQueueOf(transaction.db, operation);
+  const reason = keyQueue && (await findSuperseded(transaction.db, keyQueue, operation)).get(operation);
   if (reason) await finish(transaction, operation, 'skipped', reason);
   return reason !== undefined;
 }
 
 /** Older records that came during an operation's attempt have had to wait behind it. Once it has failed, they go first. */
-export async function yieldToOlder(ledger: Ledger, operation: Operation): Promise<void> {
-  const next = await operationAt(ledger, operation.nextInLine);
-  const keyQueue = next && ageOf(next) < ageOf(operation) && (await keyQueueOf(ledger, operation));
-  if (!keyQueue || (keyQueue.sentAge ?? 0) >= ageOf(operation)) return;
-  await leave(ledger, keyQueue, operation);
-  link(keyQueue, operation, await placeByAge(ledger, keyQueue, ageOf(operation)));
-  await advance(ledger, keyQueue, operation);
+export async function yieldToOlder(db: UnitOfWork, operation: Operation): Promise<void> {
+  const next = await operationAt(db, operation.nextOfKey);
+  const keyQueue = next && sequenceOf(next) < sequenceOf(operation) && (await keyQueueOf(db, operation));
+  if (!keyQueue || (keyQueue.sentSequence ?? 0) >= sequenceOf(operation)) return;
+  await leave(db, keyQueue, operation);
+  link(keyQueue, operation, await placeInSequence(db, keyQueue, sequenceOf(operation)));
+  await advance(db, keyQueue, operation);
 }
 
-/** Reprocessing a case that this file has opened means "send it all the same". Returns the age that lets it pass. */
-export async function overrule(ledger: Ledger, operation: Operation): Promise<number> {
+/** Reprocessing a case that this file has opened means "send it all the same". Returns the sequence number that lets it pass. */
+export async function overrule(db: UnitOfWork, operation: Operation): Promise<number> {
   const isOverruled = operation.reason === 'newer-was-sent' || operation.reason === 'version-incomparable';
-  const keyQueue = isOverruled ? await keyQueueOf(ledger, operation) : undefined;
+  const keyQueue = isOverruled ? await keyQueueOf(db, operation) : undefined;
   if (keyQueue) keyQueue.sentVersion = null;
-  return Math.max(ageOf(operation), keyQueue?.sentAge ?? 0);
+  return Math.max(sequenceOf(operation), keyQueue?.sentSequence ?? 0);
 }

@@ -1,8 +1,8 @@
 // Notes, in the commit that removes rows, that a SQLite store's files must be scrubbed. So no crash can lose that.
 import type { ScrubState } from '../../model/cases/erasure';
-import type { Ledger } from '../../store/ledger/ledger';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
-export function noteScrubbed({ totals }: Ledger, done: number): ScrubState {
+export function noteScrubbed({ totals }: UnitOfWork, done: number): ScrubState {
   // Nothing is known of what an earlier release has left in the file, or of whether its last erasure was cut off.
   const { operations, signals, erasures } = totals.ids;
   totals.scrub ??= { due: operations || signals ? 1 : 0, urgent: erasures ? 1 : 0, done: 0 };
@@ -10,7 +10,7 @@ export function noteScrubbed({ totals }: Ledger, done: number): ScrubState {
   return totals.scrub;
 }
 
-export function noteRemoval({ totals: { scrub } }: Ledger, by: 'retention' | 'erasure'): void {
+export function noteRemoval({ totals: { scrub } }: UnitOfWork, by: 'retention' | 'erasure'): void {
   if (!scrub) return;
   scrub.due += 1;
   if (by === 'erasure') scrub.urgent = scrub.due;

@@ -5,7 +5,7 @@ import { scopedId } from '../../model/work/ids';
 import type { RouteState } from '../../model/work/routes';
 import type { KeySource, SourceKey } from '../../model/work/source-keys';
 import { encode } from '../../store/encoding';
-import type { Ledger } from '../../store/ledger/ledger';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
 export const recordOf = (payload: object, more?: Partial<StoredRecord>): string =>
   encode({ payload, headers: {}, properties: {}, ...more });
@@ -15,9 +15,9 @@ export const keyIn = ({ id, route }: Pick<SourceKey, 'id' | 'route'>): string =>
 /** As the source writes it, and so as the target has got it. */
 export const writtenKeyIn = (row: SourceKey): string => row.spelling ?? keyIn(row);
 
-export async function routesOf(ledger: Ledger, { routes }: Comparison): Promise<RouteState[]> {
-  await ledger.routes.load(routes);
-  return routes.flatMap((id) => ledger.routes.peek(id) ?? []);
+export async function routesOf(db: UnitOfWork, { routes }: Comparison): Promise<RouteState[]> {
+  await db.routes.load(routes);
+  return routes.flatMap((id) => db.routes.peek(id) ?? []);
 }
 
 /** A trigger that is gone leaves its keys to those that remain. */

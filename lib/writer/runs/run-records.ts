@@ -6,11 +6,11 @@ import { excerpt, problem, ProblemError, type Problem } from '../../model/proble
 import type { Arrival } from '../../model/protocol/arrivals';
 import type { StoredRecord } from '../../model/records/record';
 import { scopedId } from '../../model/work/ids';
-import { ageOf, isFinished, type Operation } from '../../model/work/operations';
+import { sequenceOf, isFinished, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { decidesFor, type Run } from '../../model/work/runs';
 import { UNCHANGED_REASONS, type SourceKey } from '../../model/work/source-keys';
-import type { Ledger } from '../../store/ledger/ledger';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { changeDetail } from '../operations/detail';
 import { finish } from '../operations/finish';
 import { keyQueueId, operationAt } from '../ordering/key-queues';
@@ -65,24 +65,24 @@ const hasContents = ({ sources }: RouteState): boolean =>
 const keyOn = ({ kind }: RouteState, { key }: Arrival): string | undefined => (kind === 'route' ? key : undefined);
 
 /** Loads in bulk the rows of contents that `judgeRunRecord` will ask for. */
-export async function loadContents(ledger: Ledger, arrivals: Arrival[]): Promise<void> {
+export async function loadContents(db: UnitOfWork, arrivals: Arrival[]): Promise<void> {
   const idsOf = (arrival: Arrival, inherited = ''): string[] => {
     const { record = inherited, children = [], route, status } = arrival;
-    const isAskedFor = status === 'clarification' || hasContents(ledger.routes.get(route));
+    const isAskedFor = status === 'clarification' || hasContents(db.routes.get(route));
     const own = isAskedFor ? [contentId(arrival, digestOf(arrival, record))] : [];
     return [...own, ...children.flatMap((child) => idsOf(child, record))];
   };
-  await ledger.sourceKeys.load(arrivals.flatMap((arrival) => idsOf(arrival)));
+  await db.sourceKeys.load(arrivals.flatMap((arrival) => idsOf(arrival)));
 }
 
 /** A record that a dispatch has made a case of has not vanished from the routes behind it. */
-export async function keepKeysOfCases(ledger: Ledger, run: Run, routes: string[], arrivals: Arrival[]): Promise<void> {
+export async function keepKeysOfCases(db: UnitOfWork, run: Run, routes: string[], arrivals: Arrival[]): Promise<void> {
   const keys = arrivals.flatMap(({ status, key }) => (status === 'clarification' && key !== undefined ? [key] : []));
   const ids = routes.flatMap((route) => keys.map((key) => scopedId(route, key)));
-  await ledger.routes.load(ids.length > 0 ? routes : []);
-  await ledger.sourceKeys.load(ids);
-  for (const row of ids.flatMap((id) => ledger.sourceKeys.peek(id) ?? [])) {
-    if (row.seenIn < run.id) changeKey(ledger, row, { seenIn: run.id, request: HELD_AT_DISPATCH });
+  await db.routes.load(ids.length > 0 ? routes : []);
+  await db.sourceKeys.load(ids);
+  for (const row of ids.flatMap((id) => db.sourceKeys.peek(id) ?? [])) {
+    if (row.seenIn < run.id) changeKey(db, row, { seenIn: run.id, request: HELD_AT_DISPATCH });
   }
 }
 
@@ -94,12 +94,12 @@ const mayHaveChanged = ({ request: earlier }: SourceKey, { changedDuringRun }: A
   earlier > 0 && earlier < reading.request && (earlier >= reading.firstRequest || changedDuringRun === true);
 
 /** A run's record is its key's state when its page was asked for. What has come since is newer. */
-function isOvertaken(ledger: Ledger, arrival: Arrival, row: SourceKey | undefined, reading: Reading): boolean {
+function isOvertaken(db: UnitOfWork, arrival: Arrival, row: SourceKey | undefined, reading: Reading): boolean {
   if (arrival.version) return false;
   if (row?.digest) return reading.request === 0 && row.seenIn > reading.run.id;
-  const keyQueue = ledger.keyQueues.peek(keyQueueId(arrival));
-  const tail = ledger.operations.peek(keyQueue?.tail ?? null);
-  return Math.max(keyQueue?.sentAge ?? 0, tail && willRun(tail) ? ageOf(tail) : 0) >= reading.readAt;
+  const keyQueue = db.keyQueues.peek(keyQueueId(arrival));
+  const tail = db.operations.peek(keyQueue?.tail ?? null);
+  return Math.max(keyQueue?.sentSequence ?? 0, tail && willRun(tail) ? sequenceOf(tail) : 0) >= reading.readAt;
 }
 
 /** Keys from before format 9 have the digest of their payload as it was spelt. */
@@ -108,10 +108,9 @@ function hasContent(route: RouteState, row: SourceKey, digest: string, record: s
   return row.digest === shortDigest(JSON.stringify((JSON.parse(record) as StoredRecord).payload) ?? 'null');
 }
 
-async function whyNotSentAgain(ledger: Ledger, row: SourceKey, run: Run): Promise<string | undefined> {
+async function whyNotSentAgain(db: UnitOfWork, row: SourceKey, run: Run): Promise<string | undefined> {
   if (((run.force || run.type === 'keys') && decidesFor(run, row.route)) || row.state === 'vanished') return undefined;
-  const operation =
-    row.state === 'waiting' ? await operationAt(ledger, row.operation) : ledger.operations.peek(row.operation);
+  const operation = row.state === 'waiting' ? await operationAt(db, row.operation) : db.operations.peek(row.operation);
   // It may have been withdrawn in this very transaction.
   if (operation?.reason === 'cancelled' || (row.state === 'waiting' && !operation)) return undefined;
   const state = operation ? keyStateOf(operation) : row.state;
@@ -121,9 +120,9 @@ async function whyNotSentAgain(ledger: Ledger, row: SourceKey, run: Run): Promis
 
 /** The same content goes on in a new operation, so its old case is over. */
 async function supersedeCase(transaction: Transaction, row: SourceKey): Promise<void> {
-  const operation = await operationAt(transaction.ledger, row.operation);
+  const operation = await operationAt(transaction.db, row.operation);
   if (operation?.status === 'clarification') await finish(transaction, operation, 'skipped', 'superseded');
-  forgetKey(transaction.ledger, row);
+  forgetKey(transaction.db, row);
 }
 
 /** For a case that has no key to itself. Without this, each run would open it once more. */
@@ -134,13 +133,13 @@ async function judgeByContent(
   { run }: Reading,
   conflict?: Problem,
 ): Promise<Verdict> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const id = contentId(arrival, digest);
-  const row = await ledger.sourceKeys.find(id);
+  const row = await db.sourceKeys.find(id);
   if (row && isReturnedBy(row, run)) return { isRepeat: true };
   // Of two records under one key, the target can have only one.
   const isSettled = row?.digest && !(conflict && row.state === 'delivered');
-  const skip = isSettled ? await whyNotSentAgain(ledger, row, run) : undefined;
+  const skip = isSettled ? await whyNotSentAgain(db, row, run) : undefined;
   if (row && !skip) await supersedeCase(transaction, row);
   const isOpen = !skip || skip === UNCHANGED_REASONS.clarification;
   if (arrival.key === undefined && isOpen) run.unidentified = (run.unidentified ?? 0) + 1;
@@ -153,13 +152,13 @@ export async function judgeRunRecord(
   record: string,
   reading: Reading,
 ): Promise<Verdict> {
-  const { ledger } = transaction;
-  const route = ledger.routes.get(arrival.route);
+  const { db } = transaction;
+  const route = db.routes.get(arrival.route);
   const key = keyOn(route, arrival);
   const isCase = arrival.status === 'clarification';
   if (key === undefined && isCase) return judgeByContent(transaction, arrival, digestOf(arrival, record), reading);
 
-  const row = key === undefined ? undefined : await ledger.sourceKeys.find(scopedId(route.id, key));
+  const row = key === undefined ? undefined : await db.sourceKeys.find(scopedId(route.id, key));
   // Once a change of settings lets a record in, it is no longer the same as its case.
   const digest = (): string => digestOf(arrival, record) + (isCase ? '!' : '');
   if (key !== undefined && row && isReturnedBy(row, reading.run)) {
@@ -174,21 +173,20 @@ export async function judgeRunRecord(
       return judgeByContent(transaction, arrival, digestOf(arrival, record), reading, conflict);
     }
   }
-  const formerCase =
-    hasContents(route) && (await ledger.sourceKeys.find(contentId(arrival, digestOf(arrival, record))));
+  const formerCase = hasContents(route) && (await db.sourceKeys.find(contentId(arrival, digestOf(arrival, record))));
   if (formerCase) await supersedeCase(transaction, formerCase);
   if (key === undefined) return {};
 
   const isUnchanged = row !== undefined && hasContent(route, row, digest(), record);
   const skip =
-    (isUnchanged ? await whyNotSentAgain(ledger, row, reading.run) : undefined) ??
-    (isOvertaken(ledger, arrival, row, reading) ? 'superseded' : undefined);
+    (isUnchanged ? await whyNotSentAgain(db, row, reading.run) : undefined) ??
+    (isOvertaken(db, arrival, row, reading) ? 'superseded' : undefined);
   return { skip, row: { id: scopedId(route.id, key), digest: digest(), isContent: false } };
 }
 
 /** Call it once the operation has its place. */
 export function rememberRunRecord(
-  ledger: Ledger,
+  db: UnitOfWork,
   operation: Operation,
   { row: found, skip }: Verdict,
   reading: Reading,
@@ -196,9 +194,9 @@ export function rememberRunRecord(
   if (!found) return;
   const { id, digest, isContent } = found;
   const { run, request } = reading;
-  const route = ledger.routes.get(operation.route);
+  const route = db.routes.get(operation.route);
   const key = isContent ? null : (route.policy.key ?? '[]');
-  const known = ledger.sourceKeys.peek(id);
+  const known = db.sourceKeys.peek(id);
   const owner = known && sourceOf(route, known);
   const source = owner?.key === key && !run.ownsKeys ? owner.id : sourceFor(route, run.trigger, key).id;
   if (!isContent && owner?.key !== key) (run.newKeys ??= {})[route.id] = (run.newKeys[route.id] ?? 0) + 1;
@@ -206,7 +204,7 @@ export function rememberRunRecord(
   const seen = run.id < (known?.seenIn ?? 0) ? {} : { seenIn: run.id, request };
   const row =
     known ??
-    addKey(ledger, {
+    addKey(db, {
       id,
       route: route.id,
       spelling,
@@ -225,6 +223,6 @@ export function rememberRunRecord(
       ? { digest }
       : { state: row.state === 'vanished' ? 'skipped' : row.state };
   if (owner?.key === key && owner.id !== source) row.alsoIn = owner.id;
-  changeKey(ledger, row, { source, ...seen, ...outcome, erased: null });
+  changeKey(db, row, { source, ...seen, ...outcome, erased: null });
   if (isContent && !skip) changeDetail(operation, (detail) => void (detail.sourceKey = id));
 }

@@ -4,8 +4,8 @@ import type { Arrival } from '../../model/protocol/arrivals';
 import type { Comparison } from '../../model/protocol/commands';
 import type { RouteState } from '../../model/work/routes';
 import type { Run } from '../../model/work/runs';
-import type { Ledger } from '../../store/ledger/ledger';
 import { countUnseen, nameableIds } from '../../store/statements/source-keys';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { loadFor, storeArrival } from '../accept/accept';
 import { encodeDetail } from '../operations/detail';
 import { finish } from '../operations/finish';
@@ -27,16 +27,16 @@ interface Loss {
 }
 
 /** Where the case about a route's loss is: with the run, unless another team is to decide about it. */
-const deciderFor = ({ routes }: Ledger, run: Run, route: RouteState): RouteState =>
+const deciderFor = ({ routes }: UnitOfWork, run: Run, route: RouteState): RouteState =>
   routes.get(run.route).team === route.team ? routes.get(run.route) : route;
 
-function acceptedFor(ledger: Ledger, run: Run, route: RouteState): Run['accepts'] {
-  return (run.accepts?.route ?? run.route) === deciderFor(ledger, run, route).id ? run.accepts : undefined;
+function acceptedFor(db: UnitOfWork, run: Run, route: RouteState): Run['accepts'] {
+  return (run.accepts?.route ?? run.route) === deciderFor(db, run, route).id ? run.accepts : undefined;
 }
 
-async function keysLost(ledger: Ledger, run: Run, route: RouteState, comparison: Comparison): Promise<Loss> {
-  const { tx } = ledger;
-  const accepts = acceptedFor(ledger, run, route);
+async function keysLost(db: UnitOfWork, run: Run, route: RouteState, comparison: Comparison): Promise<Loss> {
+  const { tx } = db;
+  const accepts = acceptedFor(db, run, route);
   const loss: Loss = { route, known: -(run.newKeys?.[route.id] ?? 0), missing: 0, accepted: 0, keys: [] };
   for (const { id: source, count } of sourcesOf(route, comparison).filter((each) => isCurrent(each, route))) {
     const unseen = { route: route.id, source, run: run.id };
@@ -68,9 +68,9 @@ function causeOf(run: Run, { route, known, missing, keys }: Loss, deletes: boole
 }
 
 async function openCaseFor(transaction: Transaction, run: Run, loss: Loss, deletes: boolean): Promise<void> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const { known, missing, keys } = loss;
-  const route = deciderFor(ledger, run, loss.route).id;
+  const route = deciderFor(db, run, loss.route).id;
   const cause = causeOf(run, loss, deletes);
   const arrival: Arrival = {
     route,
@@ -82,19 +82,19 @@ async function openCaseFor(transaction: Transaction, run: Run, loss: Loss, delet
   };
   await loadFor(transaction, [arrival]);
   const shrunk = { trigger: run.trigger, run: run.id, missing, reader: run.route };
-  (run.losses ??= []).push({ route, caseId: ledger.peekId('cases'), problem: { ...cause, because: undefined } });
+  (run.losses ??= []).push({ route, caseId: db.peekId('cases'), problem: { ...cause, because: undefined } });
   await storeArrival(transaction, arrival, { manual: true, detail: encodeDetail({ shrunk }) });
 }
 
 export const checkShrinking: Command<'checkShrinking'> = {
   async apply(transaction, { records, shrinkLimit, ...comparison }) {
-    const { ledger } = transaction;
-    const run = await findSoundRun(ledger, comparison.run);
-    const own = ledger.routes.get(run.route);
+    const { db } = transaction;
+    const run = await findSoundRun(db, comparison.run);
+    const own = db.routes.get(run.route);
     const comparesKeys = comparison.vanished !== 'ignore' && !run.handOvers?.failed;
     const ofKeys: Loss[] = [];
-    for (const route of comparesKeys ? await routesOf(ledger, comparison) : []) {
-      ofKeys.push(await keysLost(ledger, run, route, comparison));
+    for (const route of comparesKeys ? await routesOf(db, comparison) : []) {
+      ofKeys.push(await keysLost(db, run, route, comparison));
     }
     const losses = ofKeys.some(({ known }) => known > 0) ? ofKeys : [recordsLost(run, own, records)];
     const last = own.fullRuns?.[run.trigger];
@@ -106,14 +106,14 @@ export const checkShrinking: Command<'checkShrinking'> = {
     );
     if (lost.length === 0 && isSuspect) lost.push({ route: own, known: 0, missing: 0, accepted: 0, keys: [] });
 
-    const routes = await routesOf(ledger, comparison);
-    for (const route of routes.filter((each) => deciderFor(ledger, run, each) === each)) {
-      const loss = lost.find((each) => deciderFor(ledger, run, each.route) === route);
+    const routes = await routesOf(db, comparison);
+    for (const route of routes.filter((each) => deciderFor(db, run, each) === each)) {
+      const loss = lost.find((each) => deciderFor(db, run, each.route) === route);
       const before = route.fullRuns?.[run.trigger];
-      const earlier = await operationAt(ledger, before?.shrunk ?? null);
+      const earlier = await operationAt(db, before?.shrunk ?? null);
       if (earlier?.status === 'clarification')
         await finish(transaction, earlier, 'skipped', loss ? 'superseded' : 'read-again');
-      const shrunk = loss && ledger.peekId('operations');
+      const shrunk = loss && db.peekId('operations');
       const isSound = route === own && lost.length === 0;
       const state = isSound ? { records, mayBeEmpty } : { records: before?.records ?? loss?.known ?? 0, shrunk };
       if (route === own || before || loss) route.fullRuns = { ...route.fullRuns, [run.trigger]: state };
@@ -124,8 +124,8 @@ export const checkShrinking: Command<'checkShrinking'> = {
     run.caseId = first.caseId;
     // A loss that its team has accepted does not wait for the other teams.
     const isSettled = (route: RouteState): boolean =>
-      acceptedFor(ledger, run, route) !== undefined &&
-      !run.losses?.some((each) => each.route === deciderFor(ledger, run, route).id);
+      acceptedFor(db, run, route) !== undefined &&
+      !run.losses?.some((each) => each.route === deciderFor(db, run, route).id);
     return { problem: first.problem, sound: routes.filter(isSettled).map(({ id }) => id) };
   },
 };

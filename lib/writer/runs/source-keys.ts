@@ -1,11 +1,11 @@
 // Keeps a route's source keys, and their counts, in line with the operations that they follow.
 import { scopedId } from '../../model/work/ids';
-import { ageOf, detailOf, isFinished, type Operation } from '../../model/work/operations';
+import { sequenceOf, detailOf, isFinished, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { noKeys, type KeySource, type KeyState, type SourceKey } from '../../model/work/source-keys';
-import type { Ledger } from '../../store/ledger/ledger';
-import * as mappings from '../../store/ledger/mappings';
 import { termOfKey } from '../../store/statements/search-terms';
+import * as mappings from '../../store/unit-of-work/mappings';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { keyIn } from './comparison';
 
 /** In place of a request: the key is in the source, but its record has not got past the dispatch. */
@@ -23,8 +23,8 @@ export function sourceFor(route: RouteState, trigger: string, key: string | null
 export const sourceOf = ({ sources }: RouteState, row: SourceKey): KeySource | undefined =>
   sources?.find(({ id }) => id === row.source);
 
-function count(ledger: Ledger, row: SourceKey, change: 1 | -1): void {
-  const route = ledger.routes.get(row.route);
+function count(db: UnitOfWork, row: SourceKey, change: 1 | -1): void {
+  const route = db.routes.get(row.route);
   (route.keys ??= noKeys())[row.state] += change;
   // Rows from before format 12 were not counted.
   if (row.request === HELD_AT_DISPATCH && row.state === 'delivered')
@@ -33,25 +33,25 @@ function count(ledger: Ledger, row: SourceKey, change: 1 | -1): void {
   if (source) source.count += change;
 }
 
-export function addKey(ledger: Ledger, given: Omit<SourceKey, 'term' | 'erased'>): SourceKey {
+export function addKey(db: UnitOfWork, given: Omit<SourceKey, 'term' | 'erased'>): SourceKey {
   const key = keyIn(given);
   // No key begins with a line break, as the id of a content does.
   const row = { ...given, term: key.startsWith('\n') ? null : termOfKey(key), erased: null };
-  count(ledger, row, 1);
-  return ledger.sourceKeys.put(row);
+  count(db, row, 1);
+  return db.sourceKeys.put(row);
 }
 
-export function changeKey(ledger: Ledger, row: SourceKey, changes: Partial<SourceKey>): void {
-  count(ledger, row, -1);
-  count(ledger, Object.assign(row, changes), 1);
+export function changeKey(db: UnitOfWork, row: SourceKey, changes: Partial<SourceKey>): void {
+  count(db, row, -1);
+  count(db, Object.assign(row, changes), 1);
 }
 
-export function forgetKey(ledger: Ledger, row: SourceKey): void {
-  count(ledger, row, -1);
-  ledger.sourceKeys.remove(row);
+export function forgetKey(db: UnitOfWork, row: SourceKey): void {
+  count(db, row, -1);
+  db.sourceKeys.remove(row);
   if (!row.erased) return;
-  ledger.table(mappings.erasedKeys).put({ id: row.id, route: row.route });
-  ledger.totals.hasErasedKeys = true;
+  db.table(mappings.erasedKeys).put({ id: row.id, route: row.route });
+  db.totals.hasErasedKeys = true;
 }
 
 export function keyStateOf({ status, reason }: Operation): Exclude<KeyState, 'vanished'> {
@@ -60,22 +60,22 @@ export function keyStateOf({ status, reason }: Operation): Exclude<KeyState, 'va
   return status === 'clarification' || status === 'skipped' ? status : 'waiting';
 }
 
-function rowIdOf(ledger: Ledger, operation: Operation): string | null {
+function rowIdOf(db: UnitOfWork, operation: Operation): string | null {
   const { route, key } = operation;
-  const { sources, kind } = ledger.routes.get(route);
+  const { sources, kind } = db.routes.get(route);
   if (!sources) return null;
   return detailOf(operation).sourceKey ?? (key === null || kind === 'dispatch' ? null : scopedId(route, key));
 }
 
 /** A run's record that is resent after its deletion is at the target again, and the next full run must miss it. */
-function keyBroughtBack(ledger: Ledger, id: string, operation: Operation): SourceKey | undefined {
-  const run = ledger.runs.peek(ledger.operations.peek(operation.origin)?.run ?? null);
+function keyBroughtBack(db: UnitOfWork, id: string, operation: Operation): SourceKey | undefined {
+  const run = db.runs.peek(db.operations.peek(operation.origin)?.run ?? null);
   const { resend, deletion, sourceKey } = detailOf(operation);
   if (!run || !resend || deletion || sourceKey || isFinished(operation.status)) return undefined;
-  const route = ledger.routes.get(operation.route);
+  const route = db.routes.get(operation.route);
   const source = sourceFor(route, run.trigger, route.policy.key ?? '[]').id;
   const seen = { since: run.id, seenIn: run.id, request: 0 };
-  return addKey(ledger, {
+  return addKey(db, {
     id,
     route: route.id,
     spelling: operation.spelling,
@@ -89,51 +89,51 @@ function keyBroughtBack(ledger: Ledger, id: string, operation: Operation): Sourc
 }
 
 /** For a new operation that no run has just read: a replacement, or a message. */
-export async function noteOtherRecord(ledger: Ledger, operation: Operation): Promise<void> {
-  const id = rowIdOf(ledger, operation);
-  const row = id === null ? undefined : ((await ledger.sourceKeys.find(id)) ?? keyBroughtBack(ledger, id, operation));
+export async function noteOtherRecord(db: UnitOfWork, operation: Operation): Promise<void> {
+  const id = rowIdOf(db, operation);
+  const row = id === null ? undefined : ((await db.sourceKeys.find(id)) ?? keyBroughtBack(db, id, operation));
   if (!row || row.route !== operation.route || isFinished(operation.status)) return;
-  if (row.request === HELD_AT_DISPATCH) changeKey(ledger, row, { request: 0 });
+  if (row.request === HELD_AT_DISPATCH) changeKey(db, row, { request: 0 });
   if (operation.origin !== null && operation.origin === row.operation) row.operation = operation.id;
-  else if (ageOf(operation) > (row.operation ?? 0)) Object.assign(row, { operation: operation.id, digest: null });
+  else if (sequenceOf(operation) > (row.operation ?? 0)) Object.assign(row, { operation: operation.id, digest: null });
 }
 
 /** Whether it is a run's deletion of a key that the source has, so that it would remove a record in use. */
-export async function isNeedlessDeletion(ledger: Ledger, operation: Operation): Promise<boolean> {
+export async function isNeedlessDeletion(db: UnitOfWork, operation: Operation): Promise<boolean> {
   const { deletion, checkpoint } = detailOf(operation);
-  const id = deletion && !checkpoint && operation.origin === null ? rowIdOf(ledger, operation) : null;
-  return id !== null && ((await ledger.sourceKeys.find(id))?.source ?? 0) > 0;
+  const id = deletion && !checkpoint && operation.origin === null ? rowIdOf(db, operation) : null;
+  return id !== null && ((await db.sourceKeys.find(id))?.source ?? 0) > 0;
 }
 
-function follow(ledger: Ledger, row: SourceKey, operation: Operation): void {
+function follow(db: UnitOfWork, row: SourceKey, operation: Operation): void {
   const state = keyStateOf(operation);
   // Nobody has judged its record, so the next run sends it.
   if (operation.reason === 'cancelled' || (operation.reason === 'closed' && operation.caseId === null)) {
     Object.assign(row, { digest: null, operation: null });
   }
-  if (row.source > 0) return changeKey(ledger, row, { state });
-  if (!detailOf(operation).deletion || row.operation === null) return changeKey(ledger, row, { state: 'vanished' });
+  if (row.source > 0) return changeKey(db, row, { state });
+  if (!detailOf(operation).deletion || row.operation === null) return changeKey(db, row, { state: 'vanished' });
   // To close the case about a key that has moved says that the target is to keep it.
-  const isKept = state === 'closed' && ledger.cases.peek(operation.caseId)?.code === 'key-moved';
-  if (state === 'delivered' || state === 'skipped' || isKept) forgetKey(ledger, row);
-  else changeKey(ledger, row, { state });
+  const isKept = state === 'closed' && db.cases.peek(operation.caseId)?.code === 'key-moved';
+  if (state === 'delivered' || state === 'skipped' || isKept) forgetKey(db, row);
+  else changeKey(db, row, { state });
 }
 
 /** Must come after all changes of status in a transaction. */
-export async function followOperations(ledger: Ledger): Promise<void> {
-  if (!ledger.routes.all().some(({ sources }) => sources)) return;
-  const changed = ledger.operations
+export async function followOperations(db: UnitOfWork): Promise<void> {
+  if (!db.routes.all().some(({ sources }) => sources)) return;
+  const changed = db.operations
     .all()
-    .filter(({ updatedAt, status, caseId }) => updatedAt === ledger.now && (status !== 'running' || caseId !== null))
-    .filter(({ route }) => ledger.routes.peek(route));
-  const ids = changed.map((operation) => rowIdOf(ledger, operation));
-  await ledger.sourceKeys.load(ids);
+    .filter(({ updatedAt, status, caseId }) => updatedAt === db.now && (status !== 'running' || caseId !== null))
+    .filter(({ route }) => db.routes.peek(route));
+  const ids = changed.map((operation) => rowIdOf(db, operation));
+  await db.sourceKeys.load(ids);
   for (const [index, operation] of changed.entries()) {
-    const row = ledger.sourceKeys.peek(ids[index] ?? null);
-    if (row?.operation === operation.id) follow(ledger, row, operation);
+    const row = db.sourceKeys.peek(ids[index] ?? null);
+    if (row?.operation === operation.id) follow(db, row, operation);
     if (operation.status !== 'completed' || operation.key === null || !ids[index]) continue;
     // The target has got another record of the key after the source's.
-    const own = await ledger.sourceKeys.find(scopedId(operation.route, operation.key));
+    const own = await db.sourceKeys.find(scopedId(operation.route, operation.key));
     if (own?.state === 'delivered' && own.operation !== operation.id) own.digest = null;
   }
 }

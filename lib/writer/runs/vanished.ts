@@ -8,8 +8,8 @@ import { scopedId } from '../../model/work/ids';
 import type { RouteState } from '../../model/work/routes';
 import { decidesFor, type Run } from '../../model/work/runs';
 import type { KeySource, SourceKey } from '../../model/work/source-keys';
-import type { Ledger } from '../../store/ledger/ledger';
 import { unseenIds } from '../../store/statements/source-keys';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { loadFor, storeArrival } from '../accept/accept';
 import { encodeDetail } from '../operations/detail';
 import type { Command, Transaction } from '../transaction';
@@ -22,24 +22,24 @@ const KEYS_AT_ONCE = 500;
 const MOST_NAMED = 1000;
 
 /** Returns some rows of a source that the run has not seen. */
-async function unseenRows(ledger: Ledger, run: Run, route: string, source: number): Promise<SourceKey[]> {
-  const ids = await unseenIds(ledger.tx, { route, source, run: run.id }, KEYS_AT_ONCE);
-  await ledger.sourceKeys.load(ids);
-  return ids.flatMap((id) => ledger.sourceKeys.peek(id) ?? []).filter(({ seenIn }) => seenIn < run.id);
+async function unseenRows(db: UnitOfWork, run: Run, route: string, source: number): Promise<SourceKey[]> {
+  const ids = await unseenIds(db.tx, { route, source, run: run.id }, KEYS_AT_ONCE);
+  await db.sourceKeys.load(ids);
+  return ids.flatMap((id) => db.sourceKeys.peek(id) ?? []).filter(({ seenIn }) => seenIn < run.id);
 }
 
 /** So that each row is found only once. */
-function markSeen(ledger: Ledger, run: Run, rows: SourceKey[]): void {
-  for (const row of rows) changeKey(ledger, row, { seenIn: run.id, request: 0 });
+function markSeen(db: UnitOfWork, run: Run, rows: SourceKey[]): void {
+  for (const row of rows) changeKey(db, row, { seenIn: run.id, request: 0 });
 }
 
 /** The route of the same dispatch that has had the key since this one last had it. */
-function movedTo(ledger: Ledger, row: SourceKey, { routes }: Comparison): RouteState | undefined {
+function movedTo(db: UnitOfWork, row: SourceKey, { routes }: Comparison): RouteState | undefined {
   const others = routes.flatMap((route) =>
-    route === row.route ? [] : (ledger.sourceKeys.peek(scopedId(route, keyIn(row))) ?? []),
+    route === row.route ? [] : (db.sourceKeys.peek(scopedId(route, keyIn(row))) ?? []),
   );
   const taker = others.find(({ source, since }) => source > 0 && since > row.since);
-  return taker && ledger.routes.get(taker.route);
+  return taker && db.routes.get(taker.route);
 }
 
 async function sendDeletions(
@@ -48,8 +48,8 @@ async function sendDeletions(
   rows: SourceKey[],
   comparison: Comparison,
 ): Promise<void> {
-  const { ledger } = transaction;
-  await ledger.sourceKeys.load(comparison.routes.flatMap((route) => rows.map((row) => scopedId(route, keyIn(row)))));
+  const { db } = transaction;
+  await db.sourceKeys.load(comparison.routes.flatMap((route) => rows.map((row) => scopedId(route, keyIn(row)))));
   const arrivals = rows.map((row): Arrival => {
     const key = writtenKeyIn(row);
     const deletion = {
@@ -57,9 +57,9 @@ async function sendDeletions(
       ...storedKey(key),
       record: recordOf({ key, deleted: true }, { deleted: key }),
     };
-    const taker = movedTo(ledger, row, comparison);
+    const taker = movedTo(db, row, comparison);
     // Both routes may write to one target, where the deletion would remove what the other has just sent.
-    const isOwn = taker?.team === ledger.routes.get(row.route).team;
+    const isOwn = taker?.team === db.routes.get(row.route).team;
     return taker
       ? {
           ...deletion,
@@ -78,7 +78,7 @@ async function sendDeletions(
 
 /** Returns those that have vanished. One that another trigger has returned too becomes that trigger's. */
 function markVanished(
-  ledger: Ledger,
+  db: UnitOfWork,
   run: Run,
   route: RouteState,
   rows: SourceKey[],
@@ -86,14 +86,14 @@ function markVanished(
 ): SourceKey[] {
   const gone = rows.filter((row) => {
     const other = route.sources?.find(({ id, trigger }) => id === row.alsoIn && otherTriggers.includes(trigger));
-    if (other) changeKey(ledger, row, { source: other.id, alsoIn: null });
+    if (other) changeKey(db, row, { source: other.id, alsoIn: null });
     // What has come by message since the run began is newer than anything that it has read.
     return !other && (row.operation ?? 0) < (run.firstOperation ?? 0);
   });
   if (gone.length === 0) return gone;
   const { count = 0, keys = [], routes = [], byRoute = {} } = run.vanished ?? {};
   for (const row of gone)
-    changeKey(ledger, row, { source: -row.source, alsoIn: null, digest: null, operation: null, state: 'vanished' });
+    changeKey(db, row, { source: -row.source, alsoIn: null, digest: null, operation: null, state: 'vanished' });
   const named = gone.filter(({ erased }) => !erased).map(writtenKeyIn);
   run.vanished = {
     count: count + gone.length,
@@ -105,18 +105,18 @@ function markVanished(
 }
 
 /** For contents, and for keys of other fields, which name nothing any more. Returns whether there were any. */
-async function forgetUnseen(ledger: Ledger, run: Run, route: RouteState, source: KeySource): Promise<boolean> {
+async function forgetUnseen(db: UnitOfWork, run: Run, route: RouteState, source: KeySource): Promise<boolean> {
   // The route may only have a mistake in its settings.
   if (source.key !== null && !route.sources?.some((each) => isCurrent(each, route))) return false;
   const rows = [
-    ...(await unseenRows(ledger, run, route.id, source.id)),
-    ...(await unseenRows(ledger, run, route.id, -source.id)),
+    ...(await unseenRows(db, run, route.id, source.id)),
+    ...(await unseenRows(db, run, route.id, -source.id)),
   ];
-  markSeen(ledger, run, rows);
+  markSeen(db, run, rows);
   // A content is followed for as long as its case is open.
   const isFollowed = ({ state }: SourceKey): boolean =>
     source.key === null && (state === 'clarification' || state === 'waiting');
-  for (const row of rows) if (!isFollowed(row)) forgetKey(ledger, row);
+  for (const row of rows) if (!isFollowed(row)) forgetKey(db, row);
   return rows.length > 0;
 }
 
@@ -128,21 +128,21 @@ async function settleSource(
   source: KeySource,
   comparison: Comparison,
 ): Promise<boolean> {
-  const { ledger } = transaction;
-  if (!isCurrent(source, route)) return forgetUnseen(ledger, run, route, source);
+  const { db } = transaction;
+  if (!isCurrent(source, route)) return forgetUnseen(db, run, route, source);
   if (comparison.vanished === 'ignore') return false;
-  const unseen = await unseenRows(ledger, run, route.id, source.id);
+  const unseen = await unseenRows(db, run, route.id, source.id);
   const unidentified = (run.unidentified ?? 0) + (run.handOvers?.failed ?? 0);
   if (unseen.length > 0 && unidentified > 0) {
     run.doubts = [problem('data', 'keys-unknown', { count: unidentified })];
     return false;
   }
-  markSeen(ledger, run, unseen);
-  const gone = markVanished(ledger, run, route, unseen, comparison);
+  markSeen(db, run, unseen);
+  const gone = markVanished(db, run, route, unseen, comparison);
   if (comparison.vanished !== 'send' || unidentified > 0) return unseen.length > 0;
 
-  const earlier = unseen.length > 0 ? [] : await unseenRows(ledger, run, route.id, -source.id);
-  markSeen(ledger, run, earlier);
+  const earlier = unseen.length > 0 ? [] : await unseenRows(db, run, route.id, -source.id);
+  markSeen(db, run, earlier);
   const unsent = earlier.filter(
     ({ state }) => state === 'vanished' || (state === 'closed' && run.force && decidesFor(run, route.id)),
   );
@@ -153,9 +153,9 @@ async function settleSource(
 
 export const noteVanished: Command<'noteVanished'> = {
   async apply(transaction, { sound, ...comparison }) {
-    const run = await findSoundRun(transaction.ledger, comparison.run);
+    const run = await findSoundRun(transaction.db, comparison.run);
     if (comparison.vanished === 'send' && lacksRoom(transaction)) return 'wait';
-    for (const route of await routesOf(transaction.ledger, comparison)) {
+    for (const route of await routesOf(transaction.db, comparison)) {
       for (const source of sound.includes(route.id) ? sourcesOf(route, comparison) : []) {
         if (await settleSource(transaction, run, route, source, comparison)) return 'more';
       }

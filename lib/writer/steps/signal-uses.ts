@@ -3,8 +3,8 @@ import { hash } from 'node:crypto';
 import { detailOf, type Operation } from '../../model/work/operations';
 import { subjectOf, type UsedSignals } from '../../model/work/signals';
 import type { Checkpoint, Wait } from '../../model/work/steps';
-import type { Ledger } from '../../store/ledger/ledger';
 import { signalHead, signalsAfter, type SignalHead } from '../../store/statements/signals';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { loadPredecessors, predecessorsOf } from '../deploy/succession';
 import { changeDetail } from '../operations/detail';
 
@@ -20,22 +20,22 @@ export class SignalFinder {
   private readonly pages = new Map<string, SignalHead[]>();
   private readonly loaded = new Set<string>(['']);
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly db: UnitOfWork) {}
 
   async prepare(operations: Operation[]): Promise<void> {
-    const { ledger, loaded } = this;
-    await loadPredecessors(ledger, [...new Set(operations.map(({ route }) => route))]);
+    const { db, loaded } = this;
+    await loadPredecessors(db, [...new Set(operations.map(({ route }) => route))]);
     const owners = operations.flatMap((operation) => {
       const wait = detailOf(operation).checkpoint?.wait;
       return wait?.kind === 'signal' ? this.ownersOf(operation, wait).filter((owner) => !loaded.has(owner)) : [];
     });
     for (const owner of owners) loaded.add(owner);
-    if (owners.length > 0) await ledger.signalUses.loadBy('owner', owners);
+    if (owners.length > 0) await db.signalUses.loadBy('owner', owners);
   }
 
   /** Notes in its checkpoint the signal with which the operation goes on. Returns false if none counts. */
   async take(operation: Operation): Promise<boolean> {
-    const { ledger } = this;
+    const { db } = this;
     const { checkpoint, signals = {} } = detailOf(operation);
     const wait = checkpoint?.wait;
     if (!checkpoint || wait?.kind !== 'signal') return false;
@@ -46,13 +46,13 @@ export class SignalFinder {
       taken: 0,
     };
     const earlier = used.signals[used.taken];
-    const again = earlier && (await signalHead(ledger.reading, earlier.id));
+    const again = earlier && (await signalHead(db.reading, earlier.id));
     const signal = again ?? (await this.next(operation, checkpoint, wait, used));
     if (!signal) return false;
     const { id, digest, size, team } = signal;
     used.signals[used.taken++] = { id, digest };
-    await ledger.signalUses.load(signals[subject] ? [used.use] : []);
-    ledger.signalUses.put({
+    await db.signalUses.load(signals[subject] ? [used.use] : []);
+    db.signalUses.put({
       id: used.use,
       subject,
       owner: ownerOf(subject, operation.route, operation.key),
@@ -68,7 +68,7 @@ export class SignalFinder {
 
   /** A flow that is imported again has a new route, and the same keys. */
   private ownersOf({ route, key }: Operation, wait: SignalWait): string[] {
-    const routes = [route, ...predecessorsOf(this.ledger, route).map(({ id }) => id)];
+    const routes = [route, ...predecessorsOf(this.db, route).map(({ id }) => id)];
     return key === null ? [] : routes.map((id) => ownerOf(subjectOf(wait), id, key));
   }
 
@@ -81,9 +81,9 @@ export class SignalFinder {
     const owners = wait.reuse ? [] : this.ownersOf(operation, wait);
     const others =
       owners.length > 0
-        ? this.ledger.signalUses.all().filter(({ id, owner }) => id !== used.use && owners.includes(owner))
+        ? this.db.signalUses.all().filter(({ id, owner }) => id !== used.use && owners.includes(owner))
         : [];
-    const { team } = this.ledger.routes.get(operation.route);
+    const { team } = this.db.routes.get(operation.route);
     const counts = (signal: SignalHead): boolean => {
       const isNew = signal.createdAt > since;
       if (
@@ -109,15 +109,15 @@ export class SignalFinder {
 
   private async page(subject: string, after: number): Promise<SignalHead[]> {
     const name = `${after} ${subject}`;
-    const page = this.pages.get(name) ?? (await signalsAfter(this.ledger.reading, subject, after, READ_AT_ONCE));
+    const page = this.pages.get(name) ?? (await signalsAfter(this.db.reading, subject, after, READ_AT_ONCE));
     this.pages.set(name, page);
     return page;
   }
 }
 
 /** Call it when a record has ended for good. The signals that have come so far were meant for it. */
-export async function endSignalUses(ledger: Ledger, operation: Operation): Promise<void> {
-  const { signalUses, totals } = ledger;
+export async function endSignalUses(db: UnitOfWork, operation: Operation): Promise<void> {
+  const { signalUses, totals } = db;
   for (const [subject, { use }] of Object.entries(detailOf(operation).signals ?? {})) {
     const owner = ownerOf(subject, operation.route, operation.key);
     const own = await signalUses.find(use);
@@ -129,7 +129,7 @@ export async function endSignalUses(ledger: Ledger, operation: Operation): Promi
 }
 
 /** Retention may have removed the signal of a record that had ended, and that a late failure has made a case. */
-export async function hasLostSignal({ reading }: Ledger, operation: Operation): Promise<boolean> {
+export async function hasLostSignal({ reading }: UnitOfWork, operation: Operation): Promise<boolean> {
   const signal = detailOf(operation).checkpoint?.signal;
   return signal !== undefined && !(await signalHead(reading, signal.id));
 }

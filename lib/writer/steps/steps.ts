@@ -48,11 +48,11 @@ export async function passStep(
   record: string,
   isKeyUnused: boolean,
 ): Promise<void> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const keepsKey = isKeyUnused && operation.failures === 0;
   const since = operation.updatedAt;
-  const { id: body } = ledger.bodies.put({ id: stepBodyId(operation), record });
-  setStatus(ledger, operation, 'queued');
+  const { id: body } = db.bodies.put({ id: stepBodyId(operation), record });
+  setStatus(db, operation, 'queued');
   operation.failures = 0;
   changeDetail(operation, (detail) => {
     const history = historyOf((detail.steps ??= {}), { id, name }, operation.route);
@@ -76,7 +76,7 @@ export async function passStep(
     openCase(transaction, operation, { problem: problem('flow', 'too-many-steps', { limit: MOST_PASSES }) });
   } else raiseLateFailure(transaction, operation);
   await beginWait(transaction, operation);
-  if (operation.status === 'queued') enqueue(ledger, operation);
+  if (operation.status === 'queued') enqueue(db, operation);
 }
 
 /**

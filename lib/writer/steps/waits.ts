@@ -3,9 +3,9 @@ import { problem } from '../../model/problems/problem';
 import { detailOf, type Operation } from '../../model/work/operations';
 import { subjectOf } from '../../model/work/signals';
 import type { WaitEntry } from '../../model/work/steps';
-import type { Ledger } from '../../store/ledger/ledger';
 import { signalsAfter } from '../../store/statements/signals';
 import { dueWaits, firstDueAfter, waitingAtStep } from '../../store/statements/waits';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { changeCase, openCase } from '../cases/cases';
 import { timeForWaits } from '../commit/clock';
 import { changeDetail } from '../operations/detail';
@@ -15,13 +15,13 @@ import { SignalFinder } from './signal-uses';
 
 export const MOST_AT_ONCE = 500;
 
-export function noteDue({ totals }: Ledger, dueAt: number): void {
+export function noteDue({ totals }: UnitOfWork, dueAt: number): void {
   totals.nextWaitAt = Math.min(totals.nextWaitAt ?? Infinity, dueAt);
 }
 
 /** For an operation that has just reached its checkpoint, or replaces one that waited there. */
 export async function beginWait(transaction: Transaction, operation: Operation): Promise<void> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const { checkpoint } = detailOf(operation);
   const wait = checkpoint?.wait;
   if (!wait) return;
@@ -31,29 +31,29 @@ export async function beginWait(transaction: Transaction, operation: Operation):
     return;
   }
   const signal = wait.kind === 'signal' ? subjectOf(wait) : null;
-  const until = checkpoint.until ?? ledger.now + wait.duration;
-  const mayHaveCome = signal !== null && (await signalsAfter(ledger.reading, signal, 0, 1)).length > 0;
+  const until = checkpoint.until ?? db.now + wait.duration;
+  const mayHaveCome = signal !== null && (await signalsAfter(db.reading, signal, 0, 1)).length > 0;
   const dueAt = mayHaveCome ? 0 : isCase ? null : until;
   changeDetail(operation, (detail) => void (detail.checkpoint = { ...checkpoint, until }));
-  if (!isCase) setStatus(ledger, operation, 'waiting');
+  if (!isCase) setStatus(db, operation, 'waiting');
   // It may replace the entry of a wait that has ended in this very commit.
-  await ledger.waits.load([operation.id]);
-  ledger.waits.put({ id: operation.id, signal, dueAt });
-  if (dueAt !== null) noteDue(ledger, dueAt);
+  await db.waits.load([operation.id]);
+  db.waits.put({ id: operation.id, signal, dueAt });
+  if (dueAt !== null) noteDue(db, dueAt);
 }
 
 /** The operation no longer waits, and is queued to go on from its checkpoint. */
-export function endWait(ledger: Ledger, operation: Operation): void {
-  setStatus(ledger, operation, 'queued');
+export function endWait(db: UnitOfWork, operation: Operation): void {
+  setStatus(db, operation, 'queued');
   changeDetail(operation, ({ checkpoint }) => {
     if (checkpoint) Object.assign(checkpoint, { awaited: checkpoint.wait, wait: undefined, until: undefined });
   });
-  enqueue(ledger, operation);
+  enqueue(db, operation);
 }
 
-export async function dropWait(ledger: Ledger, operation: Operation): Promise<void> {
-  const entry = detailOf(operation).checkpoint?.wait && (await ledger.waits.find(operation.id));
-  if (entry) ledger.waits.remove(entry);
+export async function dropWait(db: UnitOfWork, operation: Operation): Promise<void> {
+  const entry = detailOf(operation).checkpoint?.wait && (await db.waits.find(operation.id));
+  if (entry) db.waits.remove(entry);
 }
 
 /** Returns whether the wait has ended. */
@@ -63,9 +63,9 @@ async function onDue(
   entry: WaitEntry,
   finder: SignalFinder,
 ): Promise<boolean> {
-  const { ledger } = transaction;
+  const { db } = transaction;
   const { checkpoint } = detailOf(operation);
-  const item = operation.reason === 'signal-timeout' ? ledger.cases.peek(operation.caseId) : undefined;
+  const item = operation.reason === 'signal-timeout' ? db.cases.peek(operation.caseId) : undefined;
   const isHeldUp = operation.status !== 'waiting' && !item;
   if (isHeldUp || (checkpoint?.wait?.kind === 'signal' && !(await finder.take(operation)))) {
     const isAtLimit = entry.dueAt !== 0;
@@ -76,53 +76,52 @@ async function onDue(
       openCase(transaction, operation, {
         problem: problem('target', 'signal-timeout', { step: checkpoint.name, signal, value }),
       });
-    else noteDue(ledger, (entry.dueAt = checkpoint.until ?? ledger.now));
+    else noteDue(db, (entry.dueAt = checkpoint.until ?? db.now));
     return false;
   }
   if (item) changeCase(transaction, item, 'resolved', { action: 'signalled' });
-  ledger.waits.remove(entry);
-  endWait(ledger, operation);
+  db.waits.remove(entry);
+  endWait(db, operation);
   return true;
 }
 
 /** Looks at these waits, which are due, oldest first. Returns those that have ended. */
 export async function endWaits(transaction: Transaction, due: WaitEntry[]): Promise<WaitEntry[]> {
-  const { ledger } = transaction;
-  await ledger.loadOperations(due.map(({ id }) => id));
-  const finder = new SignalFinder(ledger);
-  await finder.prepare(due.filter(({ signal }) => signal !== null).map(({ id }) => ledger.operations.get(id)));
+  const { db } = transaction;
+  await db.loadOperations(due.map(({ id }) => id));
+  const finder = new SignalFinder(db);
+  await finder.prepare(due.filter(({ signal }) => signal !== null).map(({ id }) => db.operations.get(id)));
   const ended: WaitEntry[] = [];
   for (const entry of due.toSorted((a, b) => a.id - b.id)) {
-    if (await onDue(transaction, ledger.operations.get(entry.id), entry, finder)) ended.push(entry);
+    if (await onDue(transaction, db.operations.get(entry.id), entry, finder)) ended.push(entry);
   }
   return ended;
 }
 
 /** Ends some of the waits that are due. Returns when it is next needed. */
 export async function endDueWaits(transaction: Transaction): Promise<number> {
-  const { ledger } = transaction;
-  const { totals } = ledger;
-  const now = timeForWaits(ledger);
-  if (totals.nextWaitAt === undefined || totals.nextWaitAt > now)
-    return (totals.nextWaitAt ?? Infinity) + ledger.now - now;
-  const { tx } = ledger;
+  const { db } = transaction;
+  const { totals } = db;
+  const now = timeForWaits(db);
+  if (totals.nextWaitAt === undefined || totals.nextWaitAt > now) return (totals.nextWaitAt ?? Infinity) + db.now - now;
+  const { tx } = db;
   const saved = await dueWaits(tx, now, MOST_AT_ONCE);
-  await ledger.waits.load(saved);
+  await db.waits.load(saved);
   await endWaits(
     transaction,
-    ledger.waits.all().filter(({ dueAt }) => dueAt !== null && dueAt <= now),
+    db.waits.all().filter(({ dueAt }) => dueAt !== null && dueAt <= now),
   );
   totals.nextWaitAt = saved.length === MOST_AT_ONCE ? 0 : await firstDueAfter(tx, now);
-  for (const { dueAt } of ledger.waits.all()) if (dueAt !== null) noteDue(ledger, dueAt);
-  return (totals.nextWaitAt ?? Infinity) + ledger.now - now;
+  for (const { dueAt } of db.waits.all()) if (dueAt !== null) noteDue(db, dueAt);
+  return (totals.nextWaitAt ?? Infinity) + db.now - now;
 }
 
 export const abandonStep: Command<'abandonStep'> = {
   async apply(transaction, { route, step }) {
-    const { ledger } = transaction;
-    const ids = await waitingAtStep(ledger.tx, route, step, MOST_AT_ONCE);
-    await ledger.loadOperations(ids);
-    for (const operation of ids.map((id) => ledger.operations.get(id))) {
+    const { db } = transaction;
+    const ids = await waitingAtStep(db.tx, route, step, MOST_AT_ONCE);
+    await db.loadOperations(ids);
+    for (const operation of ids.map((id) => db.operations.get(id))) {
       const { checkpoint } = detailOf(operation);
       if (operation.status !== 'waiting' || checkpoint?.id !== step) continue;
       openCase(transaction, operation, { problem: problem('flow', 'step-gone', { step: checkpoint.name }) });

@@ -3,7 +3,7 @@ import { firstResults } from '../../../lib/engine/attempts/first-results';
 import type { Answer } from '../../../lib/model/api/answer';
 import { CHOICES, readChoice, readDuration, SETTINGS } from '../../../lib/model/config/node-settings';
 import { ProblemError } from '../../../lib/model/problems/problem';
-import type { Acceptance, Sequence } from '../../../lib/model/protocol/commands';
+import type { Acceptance, RepeatRound } from '../../../lib/model/protocol/commands';
 import type { TopicMessage } from '../../../lib/model/protocol/mqtt-topics';
 import { onPort, type Config, type FlowNode, type Message } from '../node-red';
 import type { Runtime } from '../runtime';
@@ -49,7 +49,7 @@ async function commitMessage(
   node: FlowNode,
   msg: Message,
   { check, admission, waitFor, alert }: Admitted,
-  sequence?: Sequence,
+  repeatRound?: RepeatRound,
   published?: TopicMessage,
 ): Promise<Stored> {
   if (!runtime.running) await runtime.untilRunning();
@@ -78,7 +78,7 @@ async function commitMessage(
     parent: parent?.operation,
     parentRoute: parent?.route,
     ...(sending && { sending }),
-    ...(sequence && { sequence }),
+    ...(repeatRound && { repeatRound }),
     ...(published && { published }),
     ...(alert && { alert }),
     manual: parent?.manual === 1,

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
 import { problemTraits } from '../../../lib/model/problems/traits';
-import type { Sequence } from '../../../lib/model/protocol/commands';
+import type { RepeatRound } from '../../../lib/model/protocol/commands';
 import type { TopicMessage } from '../../../lib/model/protocol/mqtt-topics';
 import type { FlowNode, Message } from '../node-red';
 import { failureAt } from '../tracking/failures/failure';
@@ -14,7 +14,7 @@ import { DeliveryTrace } from '../tracking/traces/delivery-trace';
 const RETRY_PAUSE = 200;
 const WARNING_PAUSE = 60_000;
 
-type Store<Value> = (sequence?: Sequence, published?: TopicMessage) => Promise<Value>;
+type Store<Value> = (repeatRound?: RepeatRound, published?: TopicMessage) => Promise<Value>;
 type Storer = <Value>(store: Store<Value>) => Promise<Value>;
 
 interface Item extends PromiseWithResolvers<unknown> {
@@ -31,14 +31,14 @@ function isFinal(cause: Problem): boolean {
 
 class StoreQueue {
   private readonly items = new Set<Item>();
-  private sequence: Sequence;
+  private repeatRound: RepeatRound;
   private holding = false;
   private closed = false;
   private submitted = 0;
   private warnedAt = -Infinity;
 
   constructor(private readonly node: FlowNode) {
-    this.sequence = { node: node.id, round: randomUUID() };
+    this.repeatRound = { node: node.id, round: randomUUID() };
     node.on('close', () => {
       this.closed = true;
       for (const item of this.items) this.giveUp(item);
@@ -61,7 +61,7 @@ class StoreQueue {
   private async submit(item: Item): Promise<boolean> {
     this.submitted += 1;
     try {
-      item.resolve(await item.store(this.sequence));
+      item.resolve(await item.store(this.repeatRound));
       this.items.delete(item);
     } catch (error) {
       const cause = ProblemError.from(error).problem;
@@ -91,7 +91,7 @@ class StoreQueue {
   private async retry(): Promise<void> {
     const [first] = this.items;
     if (this.closed) return;
-    this.sequence = { node: this.node.id, round: randomUUID() };
+    this.repeatRound = { node: this.node.id, round: randomUUID() };
     this.submitted += 1;
     const hasRoom = !first || (await this.submit(first));
     this.submitted -= 1;
@@ -129,7 +129,7 @@ export function storerFor(node: FlowNode, msg: Message): Storer {
   const storer: Storer = traces.some(({ canWait }) => canWait) ? storerOf(node, traces) : (store) => store();
   return async (store) => {
     try {
-      const value = await storer((sequence) => store(sequence, published));
+      const value = await storer((repeatRound) => store(repeatRound, published));
       for (const trace of traces) trace.noteStored();
       // A flow that leads its Catch node here has kept what has failed.
       for (const { failure, caught } of state.failures) if (caught) for (const trace of traces) trace.overrule(failure);

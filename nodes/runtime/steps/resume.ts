@@ -2,7 +2,7 @@
 import type { OpenAttempt } from '../../../lib/engine/attempts/open-attempt';
 import type { Engine } from '../../../lib/engine/engine';
 import { problem, ProblemError } from '../../../lib/model/problems/problem';
-import type { Claim } from '../../../lib/model/protocol/batch';
+import type { Claim } from '../../../lib/model/protocol/commit';
 import { AttemptTrace } from '../tracking/traces/attempt-trace';
 import type { Tracker } from '../tracking/tracker';
 import type { Wiring } from '../wiring/wiring';

@@ -84,11 +84,11 @@ onDatabase('PostgreSQL', 'The driver', (store) => {
     const works = await openClockwork(store);
     const route = await works.addRoute({ each: 'items[*]', concurrency: 1100 });
     await route.send({ items: Array.from({ length: 1100 }, (_, number) => ({ number })) });
-    await works.batch();
+    await works.apply();
     const all = [...works.held.values()];
     async function heartbeat(after, held) {
       works.pass(after);
-      await works.batch({ serving: [], heartbeat: { held, readings: [], restarted: false } });
+      await works.apply({ serving: [], heartbeat: { held, readings: [], restarted: false } });
       const { running, retrying } = (await route.state()).counts;
       return [running, retrying];
     }
@@ -98,7 +98,7 @@ onDatabase('PostgreSQL', 'The driver', (store) => {
     // After a gap, others first get time to report.
     assert.deepEqual(await heartbeat(60_000, []), [1090, 10]);
     assert.deepEqual(await heartbeat(2000, all.slice(-1)), [1, 1099]);
-    await works.batch({ serving: [], commands: [works.ending(all.at(-1).operation, COMPLETED)] });
+    await works.apply({ serving: [], commands: [works.ending(all.at(-1).operation, COMPLETED)] });
     assert.deepEqual(await store.query(`select from job where state = 'active'`), []);
   });
 

@@ -82,7 +82,7 @@ onDatabase('PostgreSQL', 'Faults between an engine and its database', (store) =>
 
   for (const [where, freeze, scope] of [
     ['between two statements', () => undefined],
-    ['with only its route locked', () => undefined, { routes: ['route'], operations: 1 }],
+    ['with only its route locked', () => undefined, { locks: ['route'], operations: 1 }],
     ['in the middle of an answer', (client) => client.query(`select repeat('x', 50000000)`).catch(() => undefined)],
   ]) {
     it(`a holder of the write lock that is frozen ${where} is evicted before anyone is refused`, async () => {

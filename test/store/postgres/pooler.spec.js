@@ -3,12 +3,12 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { sql } = require('kysely');
 const { Client } = require('pg');
-const { Ledger } = require('../../../dist/lib/store/ledger/ledger');
-const { OutOfScope } = require('../../../dist/lib/store/ledger/scope');
 const { readAddress } = require('../../../dist/lib/store/postgres/connection/address');
 const { Connections } = require('../../../dist/lib/store/postgres/connection/connections');
 const { postgres } = require('../../../dist/lib/store/postgres/driver');
 const { moveStore } = require('../../../dist/lib/store/postgres/move');
+const { OutOfScope } = require('../../../dist/lib/store/unit-of-work/scope');
+const { UnitOfWork } = require('../../../dist/lib/store/unit-of-work/unit-of-work');
 const { scratchFolder } = require('../../support/node-red/node-red');
 const { relayTo } = require('../../support/servers/relay');
 const { COMPLETED, addRoute, openEngine } = require('../../support/store/engine');
@@ -152,7 +152,7 @@ describe('Behind a pooler', () => {
       await offer(tx, now, 'new');
       if (reserved) throw new OutOfScope();
     }
-    await database.write(leavingScope, undefined, { routes: ['a'], operations: 0 });
+    await database.write(leavingScope, undefined, { locks: ['a'], operations: 0 });
     assert.deepEqual(await database.write((tx, now) => database.queue.take(tx, 'a', 'new', 5, now)), [7]);
   });
 
@@ -234,10 +234,10 @@ describe('Behind a pooler', () => {
       cleanUps.push(() => relay.close());
       const database = await open(storeAt(relay.url));
       const put = (id) =>
-        Ledger.write(
+        UnitOfWork.write(
           database,
           async ({ bodies }) => bodies.put({ id, record: '' }),
-          () => ({}),
+          () => ({ rows: {} }),
         );
       await put(1);
       relay.delay = 700;

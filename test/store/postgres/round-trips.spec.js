@@ -3,7 +3,7 @@ const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { CompiledQuery } = require('kysely');
 const { driverFor } = require('../../../dist/lib/store/drivers');
-const { Ledger } = require('../../../dist/lib/store/ledger/ledger');
+const { UnitOfWork } = require('../../../dist/lib/store/unit-of-work/unit-of-work');
 const { onDatabase } = require('../../support/store/databases');
 
 onDatabase('PostgreSQL', 'A commit in two round trips', (store) => {
@@ -15,7 +15,7 @@ onDatabase('PostgreSQL', 'A commit in two round trips', (store) => {
   const insert = (id, record) => CompiledQuery.raw('insert into bodies (id, record) values ($1, $2)', [id, record]);
   const records = async ({ sql }) =>
     (await sql.selectFrom('bodies').select('record').execute()).map(({ record }) => record);
-  const expected = () => ({ bodies: [1] });
+  const expected = () => ({ rows: { bodies: [1] } });
 
   const unencodable = {
     toPostgres() {
@@ -43,9 +43,9 @@ onDatabase('PostgreSQL', 'A commit in two round trips', (store) => {
     it(`reads ahead what the lock’s previous holder has written${when}`, async () => {
       const [one, other] = [await open(), await open()];
       let reading;
-      await Ledger.write(one, async ({ bodies }) => {
+      await UnitOfWork.write(one, async ({ bodies }) => {
         bodies.put({ id: 1, record: 'new' });
-        reading = Ledger.write(other, ({ bodies: seen }) => seen.find(1), expected);
+        reading = UnitOfWork.write(other, ({ bodies: seen }) => seen.find(1), expected);
         await sleep(held);
       });
       assert.equal((await reading).record, 'new');
@@ -55,10 +55,10 @@ onDatabase('PostgreSQL', 'A commit in two round trips', (store) => {
   it('does not use a row that it has read ahead after a statement of its own', async () => {
     const database = await open();
     await database.write((tx) => tx.executeQuery(insert(1, 'old')));
-    const work = async (ledger) => {
-      await ledger.tx.updateTable('bodies').set({ record: 'changed' }).execute();
-      return ledger.bodies.find(1);
+    const work = async (db) => {
+      await db.tx.updateTable('bodies').set({ record: 'changed' }).execute();
+      return db.bodies.find(1);
     };
-    assert.equal((await Ledger.write(database, work, expected)).record, 'changed');
+    assert.equal((await UnitOfWork.write(database, work, expected)).record, 'changed');
   });
 });

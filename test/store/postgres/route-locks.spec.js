@@ -2,8 +2,9 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { driverFor } = require('../../../dist/lib/store/drivers');
-const { Ledger } = require('../../../dist/lib/store/ledger/ledger');
-const { commitBatch } = require('../../../dist/lib/writer/commit/batch');
+const mappings = require('../../../dist/lib/store/unit-of-work/mappings');
+const { UnitOfWork } = require('../../../dist/lib/store/unit-of-work/unit-of-work');
+const { applyCommit } = require('../../../dist/lib/writer/commit/apply');
 const { audit } = require('../../support/store/audit');
 const { onDatabase } = require('../../support/store/databases');
 const { COMPLETED, REFUSED, addRoute, openEngine } = require('../../support/store/engine');
@@ -27,12 +28,12 @@ onDatabase('PostgreSQL', 'Locks by route', (store) => {
       const { arrivals } = routes[id].plan({ record: { payload: {}, headers: {}, properties: {} } });
       const commands = [{ name: 'accept', input: { arrivals } }];
       const batch = { commands, serving: [], idle: new Map(), maxWaiting: 1e6, snapshot: null, ...more };
-      return (await commitBatch(database, batch)).results[0];
+      return (await applyCommit(database, batch)).results[0];
     };
   }
 
   const inScope = async (routes, work, operations = 0) =>
-    Ledger.write(await open(), work, undefined, () => ({ routes, operations }));
+    UnitOfWork.write(await open(), work, () => ({ rows: {}, scope: { locks: routes, operations } }));
 
   it('let a commit pass one on another route, and hold up one on the same', async () => {
     const send = await withRoutes();
@@ -52,17 +53,19 @@ onDatabase('PostgreSQL', 'Locks by route', (store) => {
   });
 
   for (const [what, work] of [
-    ['reads another route', (ledger) => ledger.routes.find('b')],
-    ['reads an operation of another route', (ledger) => ledger.operations.find(1)],
+    ['reads another route', (db) => db.routes.find('b')],
+    ['reads an operation of another route', (db) => db.operations.find(1)],
+    ['adds a row for another route', async (db) => db.deliveries.put({ id: 'b\nid 1', operation: 1, part: null })],
+    ['adds a row that belongs to no route', async (db) => db.table(mappings.selections).put({ id: 1, ids: [] })],
     ['changes the totals', async ({ totals }) => void (totals.nextWaitAt = 1)],
-    ['takes an id that it has not reserved', async (ledger) => ledger.nextId('operations')],
-    ['opens a case', async (ledger) => ledger.nextId('cases')],
+    ['takes an id that it has not reserved', async (db) => db.nextId('operations')],
+    ['opens a case', async (db) => db.nextId('cases')],
   ]) {
     it(`repeat a commit with the whole store locked if it ${what}`, async () => {
       const send = await withRoutes();
       await send('b');
       const scopes = [];
-      await inScope(['a'], (ledger) => (scopes.push(ledger.scope?.routes), work(ledger)));
+      await inScope(['a'], (db) => (scopes.push(db.scope?.locks), work(db)));
       assert.deepEqual(scopes, [['a'], undefined]);
     });
   }
@@ -70,7 +73,7 @@ onDatabase('PostgreSQL', 'Locks by route', (store) => {
   it('give no id twice in a store whose sequences are behind, as after a move', async () => {
     const send = await withRoutes();
     await send('a');
-    await Ledger.write(await open(), async () => undefined);
+    await UnitOfWork.write(await open(), async () => undefined);
     await store.query(`select setval('operation_ids', 0)`);
     const ids = [await send('b'), await send('a')].map(({ value }) => value[0].operation);
     assert.deepEqual(ids, [2, 3]);

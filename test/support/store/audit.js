@@ -18,7 +18,7 @@ const TABLES = [
   'operations',
   'attempts',
   'cases',
-  'lines',
+  'keyQueues',
   'sourceKeys',
   'deliveries',
   'tallies',
@@ -106,20 +106,20 @@ function checkLinks({ operations, bodies, attempts, cases, deliveries }, byId) {
 }
 
 /** Every waiting operation is in the queue, or in a line behind one that has not ended. */
-function checkLines({ operations, lines, routes }, byId) {
-  const heads = new Set(lines.map(({ head }) => head));
+function checkKeyQueues({ operations, keyQueues, routes }, byId) {
+  const heads = new Set(keyQueues.map(({ head }) => head));
   let linked = 0;
-  for (const line of lines) {
+  for (const line of keyQueues) {
     let last = null;
-    for (let id = line.head; id !== null; id = byId.get(id).nextInLine, linked++) last = id;
+    for (let id = line.head; id !== null; id = byId.get(id).nextOfKey, linked++) last = id;
     assert.equal(last, line.tail);
     if (line.head !== null) assert.ok(!isFinished(byId.get(line.head).status), `${line.id} is stuck`);
   }
-  assert.equal(linked, operations.filter(({ inLine }) => inLine).length);
+  assert.equal(linked, operations.filter(({ inKeyQueue }) => inKeyQueue).length);
   const successors = new Set(routes.filter(({ predecessors }) => predecessors).map(({ id }) => id));
-  for (const { id, route, status, reason, lane, inLine } of operations) {
+  for (const { id, route, status, reason, lane, inKeyQueue } of operations) {
     // One that an older record has displaced keeps its queue entry until that is taken.
-    const mayWait = inLine === 1 && (!heads.has(id) || successors.has(route));
+    const mayWait = inKeyQueue === 1 && (!heads.has(id) || successors.has(route));
     if (!awaitsAttempt(status) || !mayWait) assert.equal(lane !== null, awaitsAttempt(status), `the lane of ${id}`);
     if (status === 'failed' || status === 'skipped' || status === 'clarification') assert.ok(reason);
   }
@@ -169,7 +169,7 @@ function checkArrivalTimes({ operations }) {
 async function audit(location) {
   const tables = await inStore(location, (tx) => readTables(tx, location));
   const byId = new Map(tables.operations.map((operation) => [operation.id, operation]));
-  for (const check of [checkCounters, checkLinks, checkLines, checkSteps, checkSourceKeys, checkArrivalTimes])
+  for (const check of [checkCounters, checkLinks, checkKeyQueues, checkSteps, checkSourceKeys, checkArrivalTimes])
     check(tables, byId);
   return tables;
 }

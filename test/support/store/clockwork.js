@@ -5,10 +5,10 @@ const { Reorderer } = require('../../../dist/lib/engine/reordering');
 const { problem, ProblemError } = require('../../../dist/lib/model/problems/problem');
 const { acceptedArrivals } = require('../../../dist/lib/model/protocol/accepted-arrivals');
 const { driverFor } = require('../../../dist/lib/store/drivers');
-const { Ledger } = require('../../../dist/lib/store/ledger/ledger');
 const { readAddress } = require('../../../dist/lib/store/postgres/connection/address');
 const { queries } = require('../../../dist/lib/store/queries');
-const { commitBatch } = require('../../../dist/lib/writer/commit/batch');
+const { UnitOfWork } = require('../../../dist/lib/store/unit-of-work/unit-of-work');
+const { applyCommit } = require('../../../dist/lib/writer/commit/apply');
 const { addRoute } = require('./engine');
 const { openOnTestClock } = require('./postgres');
 
@@ -39,7 +39,7 @@ async function openClockwork(store) {
     held: new Map(),
     /** Every attempt that has begun, with its time as `at`. */
     begun: [],
-    announcements: [],
+    events: [],
     /** Lets time pass as for a store that runs all the while. */
     pass(milliseconds) {
       works.now += milliseconds;
@@ -48,13 +48,13 @@ async function openClockwork(store) {
     /** Sets the clock ahead or back. */
     jump: (milliseconds) => void (works.now += milliseconds),
 
-    async batch(more) {
+    async apply(more) {
       // In that time, a running engine's polls would have noted the clock.
-      if (unseen > 600_000) await Ledger.write(database, async ({ totals, now }) => void (totals.seenAt = now));
+      if (unseen > 600_000) await UnitOfWork.write(database, async ({ totals, now }) => void (totals.seenAt = now));
       unseen = 0;
       const serving = [...works.routes.keys()];
       const batch = { commands: [], serving, poll: serving, idle: new Map(), maxWaiting: 1e6, snapshot: null, ...more };
-      const committed = await commitBatch(database, batch);
+      const committed = await applyCommit(database, batch);
       const accepted = acceptedArrivals(batch.commands, committed.results);
       for (const claim of committed.claims) {
         claim.record ||= accepted.get(claim.body)?.record ?? '';
@@ -64,16 +64,16 @@ async function openClockwork(store) {
         works.held.set(claim.operation, claim);
         works.begun.push({ ...claim, at: works.now });
       }
-      works.announcements.push(...committed.announcements);
+      works.events.push(...committed.events);
       return committed;
     },
     async commit(name, input) {
-      const [answer] = (await works.batch({ commands: [{ name, input }] })).results;
+      const [answer] = (await works.apply({ commands: [{ name, input }] })).results;
       if (answer.refusal) throw new ProblemError(answer.refusal);
       return answer.value;
     },
     read: (query, input) => queries[query](real.sql, input),
-    prune: (retention, limit) => works.batch({ prune: { retention, limit } }),
+    prune: (retention, limit) => works.apply({ prune: { retention, limit } }),
 
     /** The call that ends an operation's attempt. */
     ending(operation, result) {
@@ -81,17 +81,17 @@ async function openClockwork(store) {
       works.held.delete(operation);
       return { name: 'settle', input: { operation, attempt, route, result } };
     },
-    end: (operation, result) => works.batch({ commands: [works.ending(operation, result)] }),
+    end: (operation, result) => works.apply({ commands: [works.ending(operation, result)] }),
     /** Loses every attempt under way. On PostgreSQL it takes the takeover time to find that out. */
     async crash() {
       const heartbeat = { held: [], readings: [], restarted: true };
       if (shared) {
         const held = [...works.held.values()];
-        await works.batch({ heartbeat: { ...heartbeat, held }, serving: [] });
+        await works.apply({ heartbeat: { ...heartbeat, held }, serving: [] });
         works.pass(readAddress(store.location).takeover + 1);
       }
       works.held.clear();
-      return works.batch({ heartbeat });
+      return works.apply({ heartbeat });
     },
 
     add(route) {
@@ -105,7 +105,7 @@ async function openClockwork(store) {
       const route = addRoute(works, options);
       works.pass(1);
       const register = [...works.routes.values()].map(({ id, kind, name, policy }) => ({ id, kind, name, policy }));
-      for (const state of (await works.batch({ register })).routes) await new Reorderer(works).reorder(state);
+      for (const state of (await works.apply({ register })).routes) await new Reorderer(works).reorder(state);
       return route;
     },
     /** Lets `target(payload, claim)` answer every attempt at once, for so many milliseconds. */
@@ -115,7 +115,7 @@ async function openClockwork(store) {
         const commands = held.map((claim) =>
           works.ending(claim.operation, target(JSON.parse(claim.record).payload, claim)),
         );
-        const { claims, wakeIn } = await works.batch({ commands });
+        const { claims, wakeIn } = await works.apply({ commands });
         if (claims.length === 0) works.pass(Math.max(1, Math.min(wakeIn, end - works.now)));
       }
     },

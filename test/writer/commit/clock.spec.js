@@ -49,7 +49,7 @@ onEachDatabase('A clock that jumps', (store) => {
         works.jump(jump);
         await works.during(3000, () => BUSY);
       }
-      assert.ok((await route.state()).outage);
+      assert.ok((await route.state()).target.outage);
       await works.during(31_000, () => COMPLETED);
       assert.equal((await route.state()).counts.completed, 1);
     });

@@ -146,9 +146,9 @@ onEachDatabase('Retention', (store) => {
     await after(31);
     works.pass(100 * DAY);
     assert.equal((await works.prune(30 * DAY, 1)).behind, false);
-    const leftovers = await inStore(store.location, (tx) => tx.selectFrom('leftovers').selectAll().execute());
+    const retentionHolds = await inStore(store.location, (tx) => tx.selectFrom('retentionHolds').selectAll().execute());
     assert.deepEqual(
-      leftovers.map(({ endedAt }) => endedAt),
+      retentionHolds.map(({ endedAt }) => endedAt),
       Array(20).fill(null),
     );
   });

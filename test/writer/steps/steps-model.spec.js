@@ -90,11 +90,11 @@ class Model {
       Object.assign(command.input, { result: { ...COMPLETED, step }, stepRecord });
     }
     this.settlements.push(command);
-    await this.works.batch({ commands: [command] });
+    await this.works.apply({ commands: [command] });
   }
 
   async settleAgain({ pick: index }) {
-    if (this.settlements.length > 0) await this.works.batch({ commands: [this.choose(this.settlements, index)] });
+    if (this.settlements.length > 0) await this.works.apply({ commands: [this.choose(this.settlements, index)] });
   }
 
   crash = () => this.works.crash();
@@ -128,7 +128,10 @@ class Model {
   }
 
   async togglePause() {
-    await this.works.commit('setAutomation', { route: this.route.id, on: !(await this.route.state()).automation });
+    await this.works.commit('setAutomation', {
+      route: this.route.id,
+      on: !(await this.route.state()).target.automation,
+    });
   }
 
   async moveToNewRoute() {
@@ -141,7 +144,7 @@ class Model {
 
   async wait({ time }) {
     this.works.pass(time);
-    await this.works.batch();
+    await this.works.apply();
   }
 
   /** Each attempt begins at the last step with that step's message, only when the wait is over, and in its key's order. */

@@ -22,12 +22,12 @@ onEachDatabase('Waits', (store) => {
       works.ending(id, { ...COMPLETED, step: { id: 'step', name: 'step', wait } }),
     );
     for (const { input } of commands) input.stepRecord = '{"payload":1}';
-    return works.batch({ commands });
+    return works.apply({ commands });
   }
 
   it('for one signal all end, in commits of bounded size, and it is stored once', async () => {
     await works.commit('accept', { arrivals: Array(1500).fill(route.plan({ record: { payload: 1 } }).arrivals[0]) });
-    for (; works.held.size > 0; await works.batch())
+    for (; works.held.size > 0; await works.apply())
       await reachStep({ kind: 'signal', signal: 'stock', value: 'A', duration: DAY });
     const report = {
       signal: 'stock',
@@ -78,7 +78,7 @@ onEachDatabase('Waits', (store) => {
       }
     }
     const {
-      outage,
+      target: { outage },
       counts: { clarification },
     } = await route.state();
     assert.deepEqual([Boolean(outage), clarification], [true, 0]);

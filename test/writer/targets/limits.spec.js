@@ -29,7 +29,7 @@ onEachDatabase('The limits of a route', (store) => {
           assert.ok(works.held.size <= 3);
           if (wait < Infinity) works.pass(Math.max(wait, 0));
           const commands = [...works.held.values()].map((claim) => works.ending(claim.operation, answer(claim)));
-          wait = (await works.batch({ commands })).wakeIn;
+          wait = (await works.apply({ commands })).wakeIn;
         }
       }
       for (const id of upTo(10)) await route.send(id);
@@ -56,7 +56,7 @@ onEachDatabase('The limits of a route', (store) => {
     for (const id of upTo(2)) await route.send(id);
     await works.addRoute({ rate: 10 });
     works.pass(100);
-    await works.batch();
+    await works.apply();
     assert.equal(works.begun.length, 2);
   });
 
@@ -116,7 +116,7 @@ onEachDatabase('The limits of a route', (store) => {
 
     assert.equal(await moveBacklog(works, 'old', 'new'), 152);
     while (works.held.size > 0)
-      await works.batch({ commands: [...works.held.keys()].map((id) => works.ending(id, COMPLETED)) });
+      await works.apply({ commands: [...works.held.keys()].map((id) => works.ending(id, COMPLETED)) });
     const sent = works.begun.filter(({ route, key }) => route === 'new' && key === 'A');
     assert.deepEqual(
       sent.map(({ record }) => JSON.parse(record).payload.event),
@@ -128,7 +128,7 @@ onEachDatabase('The limits of a route', (store) => {
 
 onEachDatabase('A backlog', (store) => {
   const sendAll = (works, route, payloads) =>
-    works.batch({
+    works.apply({
       commands: payloads.map((payload) => ({ name: 'accept', input: route.plan({ record: { payload } }) })),
     });
   const switchOn = (works, on) => works.commit('setAutomation', { route: 'route', on });

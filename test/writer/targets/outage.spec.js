@@ -22,8 +22,7 @@ onEachDatabase('The outage breaker', (store) => {
   let route;
   beforeEach(async () => (works = await openClockwork(store)));
   const open = async (policy) => (route = await works.addRoute({ key: 'id', retryDelay: 2000, ...policy }));
-  const outages = () =>
-    works.announcements.filter(({ kind }) => kind === 'outage').map(({ ended }) => ended ?? 'began');
+  const outages = () => works.events.filter(({ kind }) => kind === 'outage').map(({ ended }) => ended ?? 'began');
   const counts = async () => (await route.state()).counts;
 
   let sent = 0;
@@ -70,13 +69,13 @@ onEachDatabase('The outage breaker', (store) => {
 
   /** The outage is dated from `since`, and ends with all `total` orders delivered and no case left. */
   async function checkOutage(since, total) {
-    assert.equal((await route.state()).outage.since, since);
+    assert.equal((await route.state()).target.outage.since, since);
     assert.equal((await counts()).clarification, 0);
     await during(MINUTE, () => COMPLETED);
     assert.deepEqual([(await counts()).completed, outages()], [total, ['began', 'recovered']]);
     await audit(store.location);
   }
-  const everCases = () => works.announcements.some(({ kind }) => kind === 'case');
+  const everCases = () => works.events.some(({ kind }) => kind === 'case');
 
   for (const [sign, result] of Object.entries(UNAVAILABLE)) {
     it(`sees an outage in one order that meets ${sign}`, async () => {
@@ -84,7 +83,7 @@ onEachDatabase('The outage breaker', (store) => {
       const since = works.now;
       await send(1);
       await during(59_000, () => result);
-      assert.deepEqual([outages(), (await route.state()).lastFailure], [[], result.problem]);
+      assert.deepEqual([outages(), (await route.state()).target.lastFailure], [[], result.problem]);
       await during(6 * MINUTE, () => result);
       await checkOutage(since, 1);
     });
@@ -140,7 +139,7 @@ onEachDatabase('The outage breaker', (store) => {
     assert.equal((await counts()).clarification, 2);
     await send(1);
     await during(20 * MINUTE, () => BUSY);
-    assert.equal((await route.state()).outage.since, since);
+    assert.equal((await route.state()).target.outage.since, since);
     await during(MINUTE, () => COMPLETED);
     const cases = await works.read('findCases', { limit: 10 });
     assert.deepEqual(

@@ -32,7 +32,7 @@ export async function backlogPage(sql: Sql, range: BacklogRange): Promise<Operat
       .where('route', '=', route)
       .where('id', '>', after)
       .where('id', '<=', upTo)
-      .$if(status === 'clarification' && keyedCases === true, (query) => query.where('inLine', '=', 1))
+      .$if(status === 'clarification' && keyedCases === true, (query) => query.where('inKeyQueue', '=', 1))
       .orderBy('id')
       .limit(PAGE_OPERATIONS)
       .execute();

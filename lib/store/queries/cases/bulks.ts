@@ -4,8 +4,8 @@ import type { Bulk, BulkOutcomes, SentRecord } from '../../../model/cases/bulk';
 import { lastChangeOf, type Case } from '../../../model/cases/cases';
 import { isFinished, type Operation } from '../../../model/work/operations';
 import { IDS_PER_STATEMENT, selectRows } from '../../bulk';
-import * as mappings from '../../ledger/mappings';
 import type { Sql } from '../../tables';
+import * as mappings from '../../unit-of-work/mappings';
 
 const SCANNED_AT_ONCE = 100;
 

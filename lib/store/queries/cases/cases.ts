@@ -5,8 +5,8 @@ import { MOST_COUNTED_BEHIND } from '../../../model/cases/key-queues';
 import { storable } from '../../../model/work/ids';
 import type { Operation } from '../../../model/work/operations';
 import { selectRows } from '../../bulk';
-import * as mappings from '../../ledger/mappings';
 import type { Sql } from '../../tables';
+import * as mappings from '../../unit-of-work/mappings';
 import { unindexed } from '../history/search';
 
 const MOST_GROUPS = 500;
@@ -63,9 +63,9 @@ export const caseById = async (sql: Sql, id: number): Promise<Case | undefined> 
 /** Walks the key queues from the given operations, so the cost does not depend on how much History holds of a key. */
 const behind = (operations: number[], most: number): RawBuilder<unknown> => raw`
   with recursive behind (start, id, status, following, steps) as (
-    select id, id, status, "nextInLine", 0 from operations where id in (${raw.join(operations)})
+    select id, id, status, "nextOfKey", 0 from operations where id in (${raw.join(operations)})
     union all
-    select behind.start, next.id, next.status, next."nextInLine", behind.steps + 1
+    select behind.start, next.id, next.status, next."nextOfKey", behind.steps + 1
     from behind join operations as next on next.id = behind.following where behind.steps < ${most})`;
 const UNFINISHED_BEHIND = raw`steps > 0 and status not in ('completed', 'failed', 'skipped')`;
 

@@ -4,8 +4,8 @@ import type { NodeName, Outcome } from '../../../model/work/attempts';
 import { scopedId } from '../../../model/work/ids';
 import { awaitsAttempt, type Operation } from '../../../model/work/operations';
 import { selectRows } from '../../bulk';
-import * as mappings from '../../ledger/mappings';
 import type { Sql } from '../../tables';
+import * as mappings from '../../unit-of-work/mappings';
 import { allRoutes } from '../work';
 
 export interface Circumstances {
@@ -50,14 +50,16 @@ async function lastAttempts(sql: Sql, operations: Operation[]): Promise<ByOperat
 
 /** The head of each one's key queue or, if it is that itself, of the one on a route whose place its own has taken. */
 export async function operationsAhead(sql: Sql, operations: Operation[]): Promise<ByOperation<'ahead'>> {
-  const waiting = operations.filter(({ inLine, key, status }) => inLine && key !== null && awaitsAttempt(status));
+  const waiting = operations.filter(
+    ({ inKeyQueue, key, status }) => inKeyQueue && key !== null && awaitsAttempt(status),
+  );
   if (waiting.length === 0) return new Map();
   const routes = await allRoutes(sql);
   function keyQueuesOf({ route, key, lane }: Operation): string[] {
     const predecessors = lane === null ? routes.filter(({ successor }) => successor === route) : [];
     return [route, ...predecessors.map(({ id }) => id)].map((id) => scopedId(id, key ?? ''));
   }
-  const keyQueues = await selectRows(sql, 'lines', [...new Set(waiting.flatMap(keyQueuesOf))]);
+  const keyQueues = await selectRows(sql, 'keyQueues', [...new Set(waiting.flatMap(keyQueuesOf))]);
   const headIds = new Map(keyQueues.map(({ id, head }) => [id, head]));
   const heads = await selectRows(sql, 'operations', [...new Set(keyQueues.flatMap(({ head }) => head ?? []))]);
   const openCases = new Map(heads.map(({ id, status, caseId }) => [id, status === 'clarification' ? caseId : null]));

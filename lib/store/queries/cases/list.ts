@@ -1,8 +1,8 @@
 // A page of Clarification's list.
 import type { Case, CaseStatus } from '../../../model/cases/cases';
 import { storable } from '../../../model/work/ids';
-import * as mappings from '../../ledger/mappings';
 import type { Sql } from '../../tables';
+import * as mappings from '../../unit-of-work/mappings';
 import { unindexed } from '../history/search';
 
 export interface CaseSearch {

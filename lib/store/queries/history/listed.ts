@@ -1,8 +1,8 @@
 // Reads a stretch for `view=records`. The tallies tell which minutes have listed operations, and the rest is skipped.
 import { sql as raw } from 'kysely';
 import type { Status } from '../../../model/work/operations';
-import { minuteOf } from '../../ledger/ledger';
 import type { Sql } from '../../tables';
+import { minuteOf } from '../../unit-of-work/unit-of-work';
 import { lastUntil, type Condition, type Range, type Stretch } from './stretches';
 
 const MINUTE = 60_000;

@@ -1,8 +1,8 @@
 // All that History tells of one operation.
 import type { Attempt } from '../../../model/work/attempts';
 import type { Operation } from '../../../model/work/operations';
-import * as mappings from '../../ledger/mappings';
 import type { Sql } from '../../tables';
+import * as mappings from '../../unit-of-work/mappings';
 import { operationsAhead } from '../cases/circumstances';
 import { operationsWithRecords, type OperationWithRecord } from '../work';
 

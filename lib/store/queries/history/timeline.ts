@@ -1,10 +1,10 @@
 // The operations that one record has become, with their attempts and cases. Records are not read.
 import type { Case } from '../../../model/cases/cases';
 import type { Attempt } from '../../../model/work/attempts';
-import { ageOf, detailOf, type Operation } from '../../../model/work/operations';
+import { sequenceOf, detailOf, type Operation } from '../../../model/work/operations';
 import { selectRows } from '../../bulk';
-import * as mappings from '../../ledger/mappings';
 import type { Sql } from '../../tables';
+import * as mappings from '../../unit-of-work/mappings';
 
 const MOST_OPERATIONS = 50;
 /** They share this many attempts. Each keeps its first and its latest. */
@@ -28,7 +28,7 @@ const operationAt = async (sql: Sql, id: number): Promise<Operation | undefined>
 function replaces(operation: Operation, origin: Operation | undefined): boolean {
   if (operation.reason !== 'duplicate' || operation.attempts > 0) return true;
   if (detailOf(operation).resend?.operation === operation.id) return true;
-  return origin?.reason === 'reprocessed' && ageOf(origin) === ageOf(operation);
+  return origin?.reason === 'reprocessed' && sequenceOf(origin) === sequenceOf(operation);
 }
 
 /** Where Reprocess splits a record, only the first part has an origin. The others are tied to it by the case. */
@@ -54,8 +54,8 @@ function linkedTo(sql: Sql, column: 'parent' | 'origin', id: number): Promise<Op
 async function partsAfter(sql: Sql, first: Operation): Promise<Operation[]> {
   const following = sql.selectFrom('operations').selectAll().where('id', '>', first.id);
   return (await following.where('id', '<=', first.id + MOST_OPERATIONS).execute()).filter(
-    ({ age, parent, origin, createdAt }) =>
-      age === ageOf(first) && parent === first.parent && origin === null && createdAt === first.createdAt,
+    ({ sequence, parent, origin, createdAt }) =>
+      sequence === sequenceOf(first) && parent === first.parent && origin === null && createdAt === first.createdAt,
   );
 }
 

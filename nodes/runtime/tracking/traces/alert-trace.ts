@@ -35,7 +35,7 @@ export class AlertTrace extends DeliveryTrace {
 
   protected override conclude(): void {
     super.conclude();
-    const isKept = this.holdingNodes().some(({ id, type }) => KEEPING.has(type) || this.leadsToStore(id));
+    const isKept = this.openNodes().some(({ id, type }) => KEEPING.has(type) || this.leadsToStore(id));
     if (this.storing > 0 || isKept) {
       this.holdLimit ??= setTimeout(() => this.arriving.resolve(true), LONGEST_HOLD).unref();
     } else {
@@ -50,9 +50,9 @@ export function alertsIn(msg: Message): Acceptance['alert'] {
   const traces = stateOf(msg)?.traces.filter((trace) => trace instanceof AlertTrace) ?? [];
   const alerts = traces.map(({ alert }) => alert);
   if (alerts.length === 0) return undefined;
-  const told = alerts.filter(({ announcement }) => announcement.kind !== 'run');
-  const cases = told.flatMap(({ announcement }) => (announcement.kind === 'case' ? announcement.item : []));
-  const runs = alerts.flatMap(({ announcement }) => (announcement.kind === 'run' ? announcement.run : []));
+  const told = alerts.filter(({ event }) => event.kind !== 'run');
+  const cases = told.flatMap(({ event }) => (event.kind === 'case' ? event.item : []));
+  const runs = alerts.flatMap(({ event }) => (event.kind === 'run' ? event.run : []));
   const listeners = [...told.map(({ listener }) => listener), ...cases.flatMap(({ detail }) => detail.alertOf ?? [])];
   const operations = cases.map(({ operation }) => operation);
   const values = [

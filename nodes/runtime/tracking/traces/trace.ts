@@ -10,7 +10,7 @@ import { ActivityLog } from '../calls';
 import { explained, failureAt, flowFailure, labelOf, type Failure } from '../failures/failure';
 
 /** One message in one node, as a trace sees it. */
-export interface Holder {
+export interface OpenInvocation {
   readonly node: NodeName;
   /** The node does no work on it that can be seen, but waits: for other messages, a link call's return, or a timer. */
   readonly waits: boolean;
@@ -64,9 +64,9 @@ export abstract class Trace {
   readonly activity = new ActivityLog();
   /** It only watches: it stops no message, and yields to any other trace in a Join. */
   readonly passive: boolean = false;
-  private readonly holders = new Set<Holder>();
-  /** The holders that do not wait. */
-  private readonly working = new Set<Holder>();
+  private readonly invocations = new Set<OpenInvocation>();
+  /** Those that do not wait. */
+  private readonly working = new Set<OpenInvocation>();
   private inTransit = 0;
   private readonly failures = new Map<Failure, Halt & { status: FailureStatus; payload?: unknown }>();
   /** How many of them are open or confirmed. */
@@ -99,22 +99,22 @@ export abstract class Trace {
     return true;
   }
 
-  hold(holder: Holder): void {
-    this.holders.add(holder);
-    this.activity.visit(holder.node.id);
-    this.lastNode = holder.node;
-    if (holder.waits) {
-      this.working.delete(holder);
+  enter(invocation: OpenInvocation): void {
+    this.invocations.add(invocation);
+    this.activity.visit(invocation.node.id);
+    this.lastNode = invocation.node;
+    if (invocation.waits) {
+      this.working.delete(invocation);
       this.checkSoon();
     } else {
-      this.working.add(holder);
+      this.working.add(invocation);
       this.setIdle(false);
     }
   }
 
-  release(holder: Holder): void {
-    this.holders.delete(holder);
-    this.working.delete(holder);
+  release(invocation: OpenInvocation): void {
+    this.invocations.delete(invocation);
+    this.working.delete(invocation);
     this.checkSoon();
   }
 
@@ -216,25 +216,25 @@ export abstract class Trace {
     return this.failed ? this.outcome()?.result : undefined;
   }
 
-  protected holdingNodes(): NodeName[] {
-    return [...this.holders].map(({ node }) => node);
+  protected openNodes(): NodeName[] {
+    return [...this.invocations].map(({ node }) => node);
   }
 
   /** Where the messages are, for a timeout to say. `busy` means that a node is at work on one. */
   protected whereabouts(): { node?: NodeName; because?: Problem[]; busy: boolean; held: boolean; ended: boolean } {
     const [worker] = this.working;
-    const [holder = worker] = worker ? [] : this.holders;
-    const node = holder?.node ?? this.deferredBy?.node ?? this.lastNode;
-    const code = holder ? (GATHERING.has(holder.node.type) ? 'still-waiting' : 'still-held') : 'last-seen';
-    const because = node && [problem('flow', code, { node: labelOf(node) }, holder?.remark && [holder.remark])];
-    return { node, because, busy: worker !== undefined, held: holder !== undefined, ended: this.end !== undefined };
+    const [invocation = worker] = worker ? [] : this.invocations;
+    const node = invocation?.node ?? this.deferredBy?.node ?? this.lastNode;
+    const code = invocation ? (GATHERING.has(invocation.node.type) ? 'still-waiting' : 'still-held') : 'last-seen';
+    const because = node && [problem('flow', code, { node: labelOf(node) }, invocation?.remark && [invocation.remark])];
+    return { node, because, busy: worker !== undefined, held: invocation !== undefined, ended: this.end !== undefined };
   }
 
   /** Call it whenever the work gets a result. */
   protected cleanUp(result: Result): void {
     this.hasEnded = true;
-    if (this.holders.size > 0)
-      for (const abandon of new Set([...this.holders].map((each) => each.abandon))) abandon?.();
+    if (this.invocations.size > 0)
+      for (const abandon of new Set([...this.invocations].map((each) => each.abandon))) abandon?.();
     if (!isSuccess(result)) for (const undo of this.undoSteps.splice(0).reverse()) undo();
   }
 
@@ -252,7 +252,8 @@ export abstract class Trace {
 
   private readonly delivered = (): void => {
     if (--this.inTransit > 0 || this.working.size > 0) return;
-    if (this.holders.size > 0 && !((this.failed || this.hasLostBranch()) && this.isStuck())) return this.setIdle(true);
+    if (this.invocations.size > 0 && !((this.failed || this.hasLostBranch()) && this.isStuck()))
+      return this.setIdle(true);
     const { result = this.resultWithoutEnd(), payload } = this.outcome() ?? {};
     if (result) this.conclude(result, payload);
     else this.setIdle(true);
@@ -262,12 +263,12 @@ export abstract class Trace {
   private hasLostBranch(): boolean {
     const branched = [...this.failures].filter(([, { status }]) => status === 'branched');
     if (branched.length === 0) return false;
-    const carried = new Set([...this.holders].flatMap(({ state }) => state.failures.map(({ failure }) => failure)));
+    const carried = new Set([...this.invocations].flatMap(({ state }) => state.failures.map(({ failure }) => failure)));
     return branched.some(([failure]) => !carried.has(failure));
   }
 
   private isStuck(): boolean {
-    return ![...new Set([...this.holders].map((each) => each.canGoOn))].some((canGoOn) => canGoOn?.(this));
+    return ![...new Set([...this.invocations].map((each) => each.canGoOn))].some((canGoOn) => canGoOn?.(this));
   }
 
   private outcome(): End | undefined {

@@ -8,7 +8,7 @@ import { extended } from '../identity/lineage';
 import { digestOf } from '../identity/parts';
 import { attemptsOf, carrierOf, mark, withPosition, type MessageState } from '../message-state';
 import { loopsFrom, withPart } from './function/part-of-list';
-import type { Hold } from './hold';
+import type { Invocation } from './invocation';
 import type { Departure, WatchedNode } from './watched-node';
 
 const PARSERS = new Set(['json', 'xml']);
@@ -20,35 +20,35 @@ export function markOutgoing(
   outputs: Outputs,
 ): MessageState | undefined {
   const { node, traits } = watched;
-  const { hold, port, wires } = departure;
+  const { invocation, port, wires } = departure;
   const carrier = carrierOf(msg);
-  let state = (carrier ?? hold)?.state;
-  const index = hold ? (hold.sentByPort[port] ??= { count: 0 }).count++ : 0;
-  if (hold) hold.passedOn ||= wires.length > 0;
+  let state = (carrier ?? invocation)?.state;
+  const index = invocation ? (invocation.sentByPort[port] ??= { count: 0 }).count++ : 0;
+  if (invocation) invocation.passedOn ||= wires.length > 0;
   if (!state?.traces.length) return undefined;
   if (!carrier && Object.isExtensible(msg)) {
     for (const [name, value] of Object.entries(state.label)) msg[name] ??= value;
     if (state.key) showKey(msg, state.key, attemptsOf(state));
   }
   if (!traits.acts && state.failures.length > 0)
-    state = passed(state, msg, { fresh: !carrier, parsed: PARSERS.has(node.type), own: hold?.failure });
-  if (hold?.failure) state = withFailure(state, hold.failure, msg);
+    state = passed(state, msg, { fresh: !carrier, parsed: PARSERS.has(node.type), own: invocation?.failure });
+  if (invocation?.failure) state = withFailure(state, invocation.failure, msg);
   if (!state.processed && !traits.isConduit) state = { ...state, processed: true };
   const { position } = state;
   state = withPosition(watched.outgoing(state), node.type, msg);
   const isOneOfMany = state.position === position && (index > 0 || (outputs[port]?.length ?? 0) > 1);
   if (isOneOfMany) state = { ...state, lineage: extended(state.lineage, { index }) };
   const isSplit = state.position.length > position.length;
-  state = withPart(watched, state, msg, { hold, port, isPart: isOneOfMany || isSplit });
+  state = withPart(watched, state, msg, { invocation, port, isPart: isOneOfMany || isSplit });
   const fork =
     outputs.length > 1 ? outputs.flatMap((sent, each) => (sent.length > 0 && node.wires[each]) || []) : wires;
   if (fork.length > 1) state = { ...state, fork };
-  if (state.key && hold && (isSplit || isOneOfMany || fork.length > 1 || node.type === 'function'))
+  if (state.key && invocation && (isSplit || isOneOfMany || fork.length > 1 || node.type === 'function'))
     state = {
       ...state,
       sending: {
-        ...sendingOf(watched, hold, port, fork, isSplit),
-        isFirstOfMore: firstOfMore(watched, hold, state),
+        ...sendingOf(watched, invocation, port, fork, isSplit),
+        isFirstOfMore: firstOfMore(watched, invocation, state),
       },
     };
   const sent = { state };
@@ -58,22 +58,28 @@ export function markOutgoing(
 }
 
 /** Timers and callbacks may come in another order on a retry, so even the first of their messages is known by its content. */
-function firstOfMore(watched: WatchedNode, hold: Hold, { part }: MessageState): Sending['isFirstOfMore'] {
-  const willSendMore = watched.willSendMore?.(hold);
+function firstOfMore(watched: WatchedNode, invocation: Invocation, { part }: MessageState): Sending['isFirstOfMore'] {
+  const willSendMore = watched.willSendMore?.(invocation);
   if (!willSendMore) return undefined;
   return ({ payload }) => {
-    if (!willSendMore() || digestOf(payload) === digestOf(hold.before.payload)) return false;
+    if (!willSendMore() || digestOf(payload) === digestOf(invocation.before.payload)) return false;
     if (part?.node === watched.node.id) part.list.certain = true;
     return true;
   };
 }
 
-function sendingOf(watched: WatchedNode, hold: Hold, port: number, fork: string[], isSplit: boolean): Sending {
+function sendingOf(
+  watched: WatchedNode,
+  invocation: Invocation,
+  port: number,
+  fork: string[],
+  isSplit: boolean,
+): Sending {
   const { id, type, wires } = watched.node;
-  const { sentByPort, branches } = hold;
+  const { sentByPort, branches } = invocation;
   const isFunction = type === 'function';
   const loops = loopsFrom(watched);
-  const isPart = isSplit || (hold.listedPorts?.[port] === true && !loops[port]);
+  const isPart = isSplit || (invocation.listedPorts?.[port] === true && !loops[port]);
   return {
     node: id,
     siblings: sentByPort[port] ?? { count: 1 },
@@ -81,7 +87,7 @@ function sendingOf(watched: WatchedNode, hold: Hold, port: number, fork: string[
     place: isPart ? 'part' : loops[port] ? 'round' : loops.includes(true) ? 'exit' : undefined,
     wires: wires.flat(),
     wiresUsed: () => (isFunction ? wires.flatMap((to, each) => (sentByPort[each] ? to : [])) : fork),
-    given: isFunction ? hold.before : undefined,
+    given: isFunction ? invocation.before : undefined,
   };
 }
 

@@ -1,25 +1,25 @@
 import type { Message } from '../../node-red';
 import { UNTRACKED, type LinkCall, type MessageState } from '../message-state';
-import type { Hold } from './hold';
+import type { Invocation } from './invocation';
 import { NodeWatcher } from './node-watcher';
 
 /** A Link Call waits for its message to return, unless the called flow ends it at a result node or filters it out. */
 export class LinkCallWatcher extends NodeWatcher {
-  protected override begin(msg: Message): Hold | undefined {
-    const hold = super.begin(msg);
-    if (!hold) return undefined;
+  protected override begin(msg: Message): Invocation | undefined {
+    const invocation = super.begin(msg);
+    if (!invocation) return undefined;
     const caller: LinkCall = {
-      outer: hold.state.caller,
+      outer: invocation.state.caller,
       node: this.node.id,
       cancel: () => {
         caller.outer?.cancel();
-        if (!hold.open) return;
-        this.release(hold);
-        hold.state = UNTRACKED;
+        if (!invocation.open) return;
+        this.release(invocation);
+        invocation.state = UNTRACKED;
       },
     };
-    hold.state = { ...hold.state, caller };
-    return hold;
+    invocation.state = { ...invocation.state, caller };
+    return invocation;
   }
 
   override outgoing(state: MessageState): MessageState {

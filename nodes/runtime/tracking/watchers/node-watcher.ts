@@ -13,8 +13,8 @@ import { credentialsOf, credentialsSentFor } from '../secrets/flow-secrets';
 import { PageTrace } from '../traces/page-trace';
 import type { Trace } from '../traces/trace';
 import { markOutgoing } from './departure';
-import { Hold } from './hold';
 import { Interception, type Input, type Interceptor, type Send } from './intercept';
+import { Invocation } from './invocation';
 import { checkForLoss, noteSilence } from './lost-messages';
 import type { NodeTraits } from './node-traits';
 import { detached } from './running';
@@ -31,10 +31,10 @@ const outputsIn = (messages: unknown): Outputs =>
 
 export class NodeWatcher implements Interceptor, WatchedNode {
   readonly interception: Interception;
-  protected readonly holds = new Set<Hold>();
-  /** The hold whose handler, `send` or `done` is running. Null while that of an untracked message is. */
-  protected current: Hold | null | undefined;
-  private lastReleased: Hold | undefined;
+  protected readonly invocations = new Set<Invocation>();
+  /** The invocation whose handler, `send` or `done` is running. Null while that of an untracked message is. */
+  protected current: Invocation | null | undefined;
+  private lastReleased: Invocation | undefined;
   /** It has warned since it last sent. */
   private hasWarned = false;
   private isClosed = false;
@@ -48,21 +48,21 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     this.interception = new Interception(node, this);
     node.on('close', () => {
       this.isClosed = true;
-      for (const hold of this.holds) this.interrupt(hold);
+      for (const invocation of this.invocations) this.interrupt(invocation);
     });
   }
 
   input({ msg, send, done, handle }: Input): void {
-    const hold = this.begin(msg) ?? null;
-    const ownSend: Send = (messages) => this.during(hold, () => send(messages));
+    const invocation = this.begin(msg) ?? null;
+    const ownSend: Send = (messages) => this.during(invocation, () => send(messages));
     const ownDone = (error?: Error): void => {
-      if (hold?.open && !error) this.beforeDone(hold);
-      if (hold && !error && !this.callsDoneEarly) hold.endCall(this.wiring());
-      this.during(hold, () => done(error));
-      if (hold) this.afterDone(hold, error);
+      if (invocation?.open && !error) this.beforeDone(invocation);
+      if (invocation && !error && !this.callsDoneEarly) invocation.endCall(this.wiring());
+      this.during(invocation, () => done(error));
+      if (invocation) this.afterDone(invocation, error);
     };
-    this.during(hold, () => this.run(hold, () => handle(ownSend, ownDone)));
-    if (hold?.open) this.afterReturn(hold);
+    this.during(invocation, () => this.run(invocation, () => handle(ownSend, ownDone)));
+    if (invocation?.open) this.afterReturn(invocation);
   }
 
   send(given: unknown, original: Send): void {
@@ -71,14 +71,14 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     const sources = new Map<Message, Departure>();
     for (const [port, sent] of outputs.entries()) {
       for (const msg of sent) {
-        const departure = sources.get(msg) ?? { hold: this.holdFor(msg), port, wires: [] };
+        const departure = sources.get(msg) ?? { invocation: this.invocationFor(msg), port, wires: [] };
         departure.wires.push(...(this.node.wires[port] ?? []));
         sources.set(msg, departure);
       }
     }
-    const holds = new Set<Hold>();
-    for (const { hold } of sources.values()) if (hold) holds.add(hold);
-    if (this.traits.isCall) for (const hold of holds) this.inspect(hold, outputs);
+    const invocations = new Set<Invocation>();
+    for (const { invocation } of sources.values()) if (invocation) invocations.add(invocation);
+    if (this.traits.isCall) for (const invocation of invocations) this.inspect(invocation, outputs);
     this.hasWarned = false;
 
     const traces = new Set<Trace>();
@@ -89,18 +89,18 @@ export class NodeWatcher implements Interceptor, WatchedNode {
       original(messages);
       for (const trace of traces) trace.sent();
     });
-    this.afterSend(holds, sources.size === 0 ? undefined : [...sources.keys()]);
+    this.afterSend(invocations, sources.size === 0 ? undefined : [...sources.keys()]);
   }
 
   error(error: unknown, given: unknown, original: () => void): void {
     const msg = isObject(given) ? given : undefined;
-    const holds = this.holdsFailedBy(msg);
-    for (const hold of holds) hold.fail(errorFailure(error, this.node), errorText(error));
-    const [first] = holds;
+    const invocations = this.invocationsFailedBy(msg);
+    for (const invocation of invocations) invocation.fail(errorFailure(error, this.node), errorText(error));
+    const [first] = invocations;
     // A Catch node's copy is made inside the call.
     if (msg && first) mark(msg, first);
     original();
-    for (const hold of holds) this.afterError(hold);
+    for (const invocation of invocations) this.afterError(invocation);
   }
 
   warn(warning: unknown, original: () => void): void {
@@ -118,84 +118,84 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     }
   }
 
-  /** Takes hold of a message that enters the node, if it is tracked. */
-  protected begin(msg: Message): Hold | undefined {
+  /** Opens an invocation for a message that enters the node, if it is tracked. */
+  protected begin(msg: Message): Invocation | undefined {
     const state = stateOf(msg);
-    return state && this.hold(msg, this.node.type === 'catch' ? caught(state) : state, this.traits.waits);
+    return state && this.invocation(msg, this.node.type === 'catch' ? caught(state) : state, this.traits.waits);
   }
 
-  protected hold(msg: Message, given: MessageState, waits: boolean): Hold {
+  protected invocation(msg: Message, given: MessageState, waits: boolean): Invocation {
     const { id } = this.node;
     const arrived = arrivedAt(given, id);
     const state = arrived.sending ? withOwnKey(arrived, msg, id, attemptsOf(arrived), this.wiring()) : arrived;
-    const hold = new Hold(this.node, msg, state, waits);
-    this.holds.add(hold);
+    const invocation = new Invocation(this.node, msg, state, waits);
+    this.invocations.add(invocation);
     // The node may never finish with it. V8 takes an arrow function that is assigned to a property for long-lived, and
     // would keep the whole attempt until the next full garbage collection.
-    hold.abandon = this.holds.delete.bind(this.holds, hold);
-    if (state.traces.length > 0) mark(msg, hold);
-    if (!this.traits.isCall) return hold;
-    hold.beginCall();
-    hold.noteCredentials(credentialsOf(this.node));
+    invocation.abandon = this.invocations.delete.bind(this.invocations, invocation);
+    if (state.traces.length > 0) mark(msg, invocation);
+    if (!this.traits.isCall) return invocation;
+    invocation.beginCall();
+    invocation.noteCredentials(credentialsOf(this.node));
     const failure = checksFor(this.node.type).onInput?.(this.node, msg);
-    if (failure) hold.fail(failure);
-    return hold;
+    if (failure) invocation.fail(failure);
+    return invocation;
   }
 
-  protected run(_hold: Hold | null, handle: () => void): void {
+  protected run(_invocation: Invocation | null, handle: () => void): void {
     handle();
   }
 
-  protected afterReturn(hold: Hold): void {
+  protected afterReturn(invocation: Invocation): void {
     // MQTT Out only warns of a topic that it cannot use, and calls no `done`.
-    const hasGivenUp = hold.failure ?? (this.node.type === 'mqtt out' && hold.warning);
-    if (this.traits.finishesBy === 'return' || (hasGivenUp && this.traits.isCall)) this.finish(hold);
+    const hasGivenUp = invocation.failure ?? (this.node.type === 'mqtt out' && invocation.warning);
+    if (this.traits.finishesBy === 'return' || (hasGivenUp && this.traits.isCall)) this.finish(invocation);
   }
 
   /** `messages` is undefined for a send without any. */
-  protected afterSend(holds: Set<Hold>, _messages: Message[] | undefined): void {
-    if (this.traits.finishesBy === 'send') for (const hold of holds) this.finish(hold);
+  protected afterSend(invocations: Set<Invocation>, _messages: Message[] | undefined): void {
+    if (this.traits.finishesBy === 'send') for (const invocation of invocations) this.finish(invocation);
   }
 
   /** A Complete node's copy is made inside `done`, and must carry a failure that shows only now. */
-  protected beforeDone(hold: Hold): void {
-    if (!this.callsDoneEarly) checkForLoss(this, hold);
+  protected beforeDone(invocation: Invocation): void {
+    if (!this.callsDoneEarly) checkForLoss(this, invocation);
   }
 
-  protected afterDone(hold: Hold, error: Error | undefined): void {
-    if (error || !this.callsDoneEarly) this.finish(hold);
+  protected afterDone(invocation: Invocation, error: Error | undefined): void {
+    if (error || !this.callsDoneEarly) this.finish(invocation);
   }
 
   /** Many nodes do not call `done` after an error. */
-  protected afterError(hold: Hold): void {
-    this.finish(hold);
+  protected afterError(invocation: Invocation): void {
+    this.finish(invocation);
   }
 
   /** The node has finished with the message. */
-  protected finish(hold: Hold): void {
-    if (!hold.open) return;
-    checkForLoss(this, hold);
-    hold.endCall(this.wiring());
-    if (!hold.passedOn && !hold.failure) noteSilence(this, hold);
-    this.release(hold);
+  protected finish(invocation: Invocation): void {
+    if (!invocation.open) return;
+    checkForLoss(this, invocation);
+    invocation.endCall(this.wiring());
+    if (!invocation.passedOn && !invocation.failure) noteSilence(this, invocation);
+    this.release(invocation);
   }
 
   /** For work that the node does from a timer, after its `done`. */
-  protected poll(hold: Hold, isPending: () => boolean, then: () => void): void {
-    if (!hold.open) return;
+  protected poll(invocation: Invocation, isPending: () => boolean, then: () => void): void {
+    if (!invocation.open) return;
     // Closing has cleared the node's timers, also those for attempts that had ended by then.
-    if (this.isClosed) return this.interrupt(hold);
+    if (this.isClosed) return this.interrupt(invocation);
     if (!isPending()) return then();
-    hold.timer = setTimeout(() => this.poll(hold, isPending, then), POLL).unref();
+    invocation.timer = setTimeout(() => this.poll(invocation, isPending, then), POLL).unref();
   }
 
-  protected release(hold: Hold): void {
-    this.holds.delete(hold);
-    this.lastReleased = hold;
-    hold.release();
+  protected release(invocation: Invocation): void {
+    this.invocations.delete(invocation);
+    this.lastReleased = invocation;
+    invocation.release();
   }
 
-  leadsToEnd({ state }: Hold): boolean {
+  leadsToEnd({ state }: Invocation): boolean {
     return state.caller !== undefined || state.traces[0]?.passive === true || this.wiring().leadsToEnd(this.node.id);
   }
 
@@ -203,33 +203,34 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     return true;
   }
 
-  /** The hold for which the node sends this message. */
-  protected holdFor(msg: Message): Hold | undefined {
+  /** The invocation for which the node sends this message. */
+  protected invocationFor(msg: Message): Invocation | undefined {
     const carrier = carrierOf(msg);
-    if (carrier instanceof Hold && carrier.node === this.node) return carrier;
+    if (carrier instanceof Invocation && carrier.node === this.node) return carrier;
     const { current } = this;
-    if (!carrier) return current === undefined ? this.holdWithId(msg._msgid) : (current ?? undefined);
+    if (!carrier) return current === undefined ? this.invocationWithId(msg._msgid) : (current ?? undefined);
     if (current && carrier.state.traces[0]?.passive) return current;
     // The node kept this message from earlier, or sends it a second time.
-    const isSame = (hold: Hold): boolean => hold.state.traces.some((trace) => carrier.state.traces.includes(trace));
-    if (current === undefined) return [...this.holds].find((hold) => hold.msg === msg);
+    const isSame = (invocation: Invocation): boolean =>
+      invocation.state.traces.some((trace) => carrier.state.traces.includes(trace));
+    if (current === undefined) return [...this.invocations].find((invocation) => invocation.msg === msg);
     return current && isSame(current) ? current : undefined;
   }
 
-  /** The holds that an error is about. One that comes without a message may be about any. */
-  protected holdsFailedBy(msg: Message | undefined): Hold[] {
-    const hold = msg ? this.holdFor(msg) : this.current;
+  /** The invocations that an error is about. One that comes without a message may be about any. */
+  protected invocationsFailedBy(msg: Message | undefined): Invocation[] {
+    const invocation = msg ? this.invocationFor(msg) : this.current;
     // File reports every error of a stream with the message that opened it, however long ago.
-    if (this.node.type === 'file' && !hold?.open) return [];
-    if (hold) return [hold];
+    if (this.node.type === 'file' && !invocation?.open) return [];
+    if (invocation) return [invocation];
     const state = msg && stateOf(msg);
     if (state) {
       // The node has kept the message from earlier, and holds it for no longer than this.
-      const kept = new Hold(this.node, msg, state, false);
+      const kept = new Invocation(this.node, msg, state, false);
       kept.release();
       return [kept];
     }
-    return msg?._msgid === undefined && this.current === undefined ? [...this.holds] : [];
+    return msg?._msgid === undefined && this.current === undefined ? [...this.invocations] : [];
   }
 
   outgoing(state: MessageState): MessageState {
@@ -248,18 +249,18 @@ export class NodeWatcher implements Interceptor, WatchedNode {
       : messages;
   }
 
-  private interrupt(hold: Hold): void {
-    hold.fail({ result: { outcome: 'unknown', problem: problem('system', 'interrupted') } });
-    this.release(hold);
+  private interrupt(invocation: Invocation): void {
+    invocation.fail({ result: { outcome: 'unknown', problem: problem('system', 'interrupted') } });
+    this.release(invocation);
   }
 
   private get callsDoneEarly(): boolean {
     return this.node.type === 'tcp request' && this.traits.finishesBy === 'send';
   }
 
-  private during(hold: Hold | null, work: () => void): void {
+  private during(invocation: Invocation | null, work: () => void): void {
     const outer = this.current;
-    this.current = hold;
+    this.current = invocation;
     try {
       work();
     } finally {
@@ -268,28 +269,28 @@ export class NodeWatcher implements Interceptor, WatchedNode {
   }
 
   /** An old-style node that sends a new message may give it the id of the one it received. */
-  private holdWithId(id: string | undefined): Hold | undefined {
+  private invocationWithId(id: string | undefined): Invocation | undefined {
     if (id === undefined) return undefined;
-    const [first, ...others] = [...this.holds, ...(this.lastReleased ? [this.lastReleased] : [])].filter(
+    const [first, ...others] = [...this.invocations, ...(this.lastReleased ? [this.lastReleased] : [])].filter(
       ({ before }) => before._msgid === id,
     );
     const isAmbiguous = others.some(({ open, state }) => open && state.traces[0] !== first?.state.traces[0]);
     return isAmbiguous ? undefined : first;
   }
 
-  private inspect(hold: Hold, outputs: Outputs): void {
+  private inspect(invocation: Invocation, outputs: Outputs): void {
     const failure = checksFor(this.node.type).onOutput?.(this.node, outputs, {
-      request: hold.call?.request ?? {},
+      request: invocation.call?.request ?? {},
       hasWarned: this.hasWarned,
-      readsSource: hold.state.traces[0] instanceof PageTrace,
+      readsSource: invocation.state.traces[0] instanceof PageTrace,
     });
-    if (failure) hold.fail(failure);
+    if (failure) invocation.fail(failure);
     else if (this.node.type === 'http request') {
       const expectsJson = (this.node as { ret?: string }).ret === 'obj';
-      for (const trace of hold.state.traces) trace.replied(outputs[0]?.[0]?.payload, expectsJson);
+      for (const trace of invocation.state.traces) trace.replied(outputs[0]?.[0]?.payload, expectsJson);
     }
-    hold.call?.noteOutputs(outputs);
-    hold.endCall(this.wiring(), outputs.flat()[0]);
-    for (const reply of outputs[0] ?? []) hold.noteCredentials(credentialsSentFor(reply));
+    invocation.call?.noteOutputs(outputs);
+    invocation.endCall(this.wiring(), outputs.flat()[0]);
+    for (const reply of outputs[0] ?? []) invocation.noteCredentials(credentialsSentFor(reply));
   }
 }

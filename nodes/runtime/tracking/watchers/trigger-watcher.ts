@@ -1,5 +1,5 @@
 import type { Message } from '../../node-red';
-import type { Hold } from './hold';
+import type { Invocation } from './invocation';
 import { NodeWatcher } from './node-watcher';
 
 interface TriggerInternals {
@@ -15,31 +15,31 @@ interface TriggerInternals {
 /** Node-RED's own Trigger node. It calls `done` before it sends, and sends its second message from a timer. */
 export class TriggerWatcher extends NodeWatcher {
   private readonly trigger = this.node as unknown as TriggerInternals;
-  private readonly topicOf = new WeakMap<Hold, string>();
+  private readonly topicOf = new WeakMap<Invocation, string>();
 
-  protected override begin(msg: Message): Hold | undefined {
+  protected override begin(msg: Message): Invocation | undefined {
     const { bytopic, topic: property, reset } = this.trigger;
     const topic = ((bytopic !== 'all' && this.valueAt(msg, property)) || '_none') as string;
     if (!('reset' in msg) && (reset === '' || String(msg.payload) !== reset)) {
-      const hold = super.begin(msg);
-      if (hold) this.topicOf.set(hold, topic);
-      return hold;
+      const invocation = super.begin(msg);
+      if (invocation) this.topicOf.set(invocation, topic);
+      return invocation;
     }
     // Calling off a watchdog loses nothing.
-    for (const hold of this.holds) if (this.topicOf.get(hold) === topic) this.release(hold);
+    for (const invocation of this.invocations) if (this.topicOf.get(invocation) === topic) this.release(invocation);
     return undefined;
   }
 
   protected override beforeDone(): void {}
 
-  protected override afterDone(hold: Hold, error: Error | undefined): void {
+  protected override afterDone(invocation: Invocation, error: Error | undefined): void {
     const { topics, loop, op2type } = this.trigger;
-    const topic = this.topicOf.get(hold) ?? '';
+    const topic = this.topicOf.get(invocation) ?? '';
     const entry = topics[topic];
     // A watchdog waits for the next message, which a broker would not send while this one is held.
-    const waits = !error && !hold.state.traces[0]?.passive;
+    const waits = !error && !invocation.state.traces[0]?.passive;
     const sendsAgain = (): boolean =>
       waits && !loop && op2type !== 'nul' && topics[topic] === entry && Boolean(entry?.tout);
-    queueMicrotask(() => this.poll(hold, sendsAgain, () => this.finish(hold)));
+    queueMicrotask(() => this.poll(invocation, sendsAgain, () => this.finish(invocation)));
   }
 }

@@ -4,8 +4,8 @@ import type { Message } from '../../../node-red';
 import { afterFunction, shownBy } from '../../failures/branches';
 import { attemptsOf, carrierOf, type MessageState } from '../../message-state';
 import { wayOf } from '../departure';
-import type { Hold } from '../hold';
 import type { Send } from '../intercept';
+import type { Invocation } from '../invocation';
 import { NodeWatcher } from '../node-watcher';
 import { GRACE, running } from '../running';
 import type { Departure } from '../watched-node';
@@ -36,7 +36,7 @@ interface Run {
 }
 
 /** Only a callback can send, without a timer, for a message that the node has seemed to have finished. */
-const isCallback = ({ waits, open }: Hold, { returned, done, timers }: Run): boolean =>
+const isCallback = ({ waits, open }: Invocation, { returned, done, timers }: Run): boolean =>
   returned && done && !timers && (waits || !open);
 
 const always = (): boolean => true;
@@ -47,11 +47,11 @@ const always = (): boolean => true;
  */
 export class FunctionWatcher extends NodeWatcher {
   private readonly internals = this.observe(this.node as unknown as FunctionInternals);
-  private readonly runs = new WeakMap<Hold, Run>();
+  private readonly runs = new WeakMap<Invocation, Run>();
   /** Whether the code sends from a module's callback after it has returned. Its first message without a send shows it. */
   private callsBack: boolean | undefined;
-  /** The hold for which the node has sent in this very turn of the microtask queue. */
-  private justSent: Hold | undefined;
+  /** The invocation for which the node has sent in this very turn of the microtask queue. */
+  private justSent: Invocation | undefined;
   private readonly forgetSend = (): void => void (this.justSent = undefined);
 
   override get sendsLater(): boolean {
@@ -70,77 +70,78 @@ export class FunctionWatcher extends NodeWatcher {
     super.send(messages, original);
   }
 
-  willSendMore(hold: Hold): () => boolean {
-    const run = this.runs.get(hold);
+  willSendMore(invocation: Invocation): () => boolean {
+    const run = this.runs.get(invocation);
     if (!run) return () => false;
-    const isLate = isCallback(hold, run);
+    const isLate = isCallback(invocation, run);
     const hadTimers = run.timers?.arePending(Infinity) === true;
     return () => !run.mayBeOver && (isLate || hadTimers || !run.returned || !run.done);
   }
 
   /** The verdict waits for the code's further sends, and still comes before the delivery. */
-  override sentFailed(carrier: { state: MessageState }, { hold, wires }: Departure): void {
-    const status = hold && this.runs.get(hold)?.status;
-    const read = hold && shownBy(hold.state)?.failure;
+  override sentFailed(carrier: { state: MessageState }, { invocation, wires }: Departure): void {
+    const status = invocation && this.runs.get(invocation)?.status;
+    const read = invocation && shownBy(invocation.state)?.failure;
     if (!status || !read) return;
     setImmediate(() => {
       if (!status.any) return;
-      const chose = this.node.wires.some((_, port) => !hold.sentByPort[port]);
+      const chose = this.node.wires.some((_, port) => !invocation.sentByPort[port]);
       carrier.state = afterFunction(carrier.state, read, wayOf(this, carrier.state, wires), chose);
     });
   }
 
-  protected override run(hold: Hold | null, handle: () => void): void {
-    if (hold) this.runs.set(hold, { returned: false, done: false, mayBeOver: false, ...this.readsIn(hold) });
+  protected override run(invocation: Invocation | null, handle: () => void): void {
+    if (invocation)
+      this.runs.set(invocation, { returned: false, done: false, mayBeOver: false, ...this.readsIn(invocation) });
     if (this.internals.script) watchReturns(this.internals.script);
-    running.run(hold, handle);
+    running.run(invocation, handle);
   }
 
-  protected override afterDone(hold: Hold, error: Error | undefined): void {
-    const run = this.runs.get(hold);
-    if (error || !run) return this.finish(hold);
+  protected override afterDone(invocation: Invocation, error: Error | undefined): void {
+    const run = this.runs.get(invocation);
+    if (error || !run) return this.finish(invocation);
     run.done = true;
-    this.review(hold);
+    this.review(invocation);
   }
 
-  protected override afterSend(holds: Set<Hold>): void {
-    for (const hold of holds) {
-      const run = this.runs.get(hold);
+  protected override afterSend(invocations: Set<Invocation>): void {
+    for (const invocation of invocations) {
+      const run = this.runs.get(invocation);
       if (!run) continue;
-      if (run.key?.any) for (const trace of attemptsOf(hold.state)) trace.keyRead = true;
-      if (isCallback(hold, run)) this.callsBack = true;
+      if (run.key?.any) for (const trace of attemptsOf(invocation.state)) trace.keyRead = true;
+      if (isCallback(invocation, run)) this.callsBack = true;
       run.timers?.noteSend(run.returned);
-      if (run.returned) this.reviewSoon(hold);
+      if (run.returned) this.reviewSoon(invocation);
       else {
-        this.justSent = hold;
+        this.justSent = invocation;
         queueMicrotask(this.forgetSend);
       }
     }
   }
 
   /** The code runs on after `node.error`. */
-  protected override afterError(hold: Hold): void {
-    const run = this.runs.get(hold);
+  protected override afterError(invocation: Invocation): void {
+    const run = this.runs.get(invocation);
     if (run) run.mayBeOver = true;
-    this.reviewSoon(hold);
+    this.reviewSoon(invocation);
   }
 
-  protected override holdsFailedBy(msg: Message | undefined): Hold[] {
-    if (this.current !== undefined || (msg && carrierOf(msg))) return super.holdsFailedBy(msg);
-    const hold = running.getStore();
-    if (hold === null) return [];
-    return hold?.node === this.node ? [hold] : super.holdsFailedBy(msg);
+  protected override invocationsFailedBy(msg: Message | undefined): Invocation[] {
+    if (this.current !== undefined || (msg && carrierOf(msg))) return super.invocationsFailedBy(msg);
+    const invocation = running.getStore();
+    if (invocation === null) return [];
+    return invocation?.node === this.node ? [invocation] : super.invocationsFailedBy(msg);
   }
 
-  protected override release(hold: Hold): void {
-    const { status, key } = this.runs.get(hold) ?? {};
+  protected override release(invocation: Invocation): void {
+    const { status, key } = this.runs.get(invocation) ?? {};
     status?.release();
     key?.release();
-    super.release(hold);
+    super.release(invocation);
   }
 
   /** A step that follows needs to know whether the idempotency key is still unused. */
-  private readsIn({ state, msg }: Hold): Pick<Run, 'status' | 'key'> {
+  private readsIn({ state, msg }: Invocation): Pick<Run, 'status' | 'key'> {
     const { property, inBody } = shownBy(state)?.failure ?? {};
     const shownIn = property ?? (inBody && 'payload');
     const status =
@@ -170,58 +171,58 @@ export class FunctionWatcher extends NodeWatcher {
   }
 
   /** While its modules load, the node puts messages aside, and their code then runs in no message's name. */
-  private holdsAtWork(): Hold[] {
-    const hold = running.getStore();
-    if (hold === null || hold?.node === this.node) return hold ? [hold] : [];
-    return [...this.holds].filter((each) => this.runs.get(each)?.returned === false);
+  private invocationsAtWork(): Invocation[] {
+    const invocation = running.getStore();
+    if (invocation === null || invocation?.node === this.node) return invocation ? [invocation] : [];
+    return [...this.invocations].filter((each) => this.runs.get(each)?.returned === false);
   }
 
   private onReturn(msg: Message | undefined): void {
     const own = running.getStore();
-    const hold = own?.msg === msg ? own : [...this.holds].find((each) => each.msg === msg);
-    const run = hold && this.runs.get(hold);
+    const invocation = own?.msg === msg ? own : [...this.invocations].find((each) => each.msg === msg);
+    const run = invocation && this.runs.get(invocation);
     if (!run) return;
     run.returned = true;
-    run.mayBeOver ||= this.justSent === hold;
+    run.mayBeOver ||= this.justSent === invocation;
     // A promise that the code has not awaited may be about to send.
-    if (hold.sent) this.review(hold);
-    else this.reviewSoon(hold);
+    if (invocation.sent) this.review(invocation);
+    else this.reviewSoon(invocation);
   }
 
   private onTimer(timer: Timer): void {
-    for (const hold of this.holdsAtWork()) {
-      const run = this.runs.get(hold);
+    for (const invocation of this.invocationsAtWork()) {
+      const run = this.runs.get(invocation);
       if (!run) continue;
-      if (!run.timers && hold.sent) (run.timers = new OwnTimers()).noteSend(false);
+      if (!run.timers && invocation.sent) (run.timers = new OwnTimers()).noteSend(false);
       (run.timers ??= new OwnTimers()).add(timer);
-      if (hold.open || hold.failure || hold.state.traces.some(({ hasEnded }) => hasEnded)) continue;
+      if (invocation.open || invocation.failure || invocation.state.traces.some(({ hasEnded }) => hasEnded)) continue;
       // A promise that the code has not awaited has set it.
-      this.holds.add(hold);
-      hold.reopen();
-      this.reviewSoon(hold);
+      this.invocations.add(invocation);
+      invocation.reopen();
+      this.reviewSoon(invocation);
     }
   }
 
-  private reviewSoon(hold: Hold): void {
-    if (hold.open) setImmediate(() => this.review(hold));
+  private reviewSoon(invocation: Invocation): void {
+    if (invocation.open) setImmediate(() => this.review(invocation));
   }
 
-  private review(hold: Hold): void {
-    const run = this.runs.get(hold);
-    if (!hold.open || !run?.returned) return;
-    clearTimeout(hold.timer);
+  private review(invocation: Invocation): void {
+    const run = this.runs.get(invocation);
+    if (!invocation.open || !run?.returned) return;
+    clearTimeout(invocation.timer);
     const hasTimers = (): boolean =>
-      run.timers?.arePending(Math.min(...hold.state.traces.map((each) => each.timeLeft))) === true;
+      run.timers?.arePending(Math.min(...invocation.state.traces.map((each) => each.timeLeft))) === true;
     if (hasTimers()) {
-      if (run.done) this.wait(hold, !hold.sent || run.timers?.sendsLater === true);
-      return this.poll(hold, hasTimers, () => this.review(hold));
+      if (run.done) this.wait(invocation, !invocation.sent || run.timers?.sendsLater === true);
+      return this.poll(invocation, hasTimers, () => this.review(invocation));
     }
     // Code that calls `node.done()` on one path often has another that only returns the message.
-    if (!run.done) return run.mayBeOver ? this.finishSoon(hold) : undefined;
-    if (hold.sent || hold.failure || !this.mayCallBack(run)) return this.finish(hold);
-    this.wait(hold, true);
+    if (!run.done) return run.mayBeOver ? this.finishSoon(invocation) : undefined;
+    if (invocation.sent || invocation.failure || !this.mayCallBack(run)) return this.finish(invocation);
+    this.wait(invocation, true);
     // If a result node or route lies behind it, it is expected to send. A side branch may not.
-    if (!this.callsBack || !this.leadsToEnd(hold)) this.finishSoon(hold, () => (this.callsBack ??= false));
+    if (!this.callsBack || !this.leadsToEnd(invocation)) this.finishSoon(invocation, () => (this.callsBack ??= false));
   }
 
   /** Code can wait for something other than its timers only through a module, or an object from the context. */
@@ -231,16 +232,16 @@ export class FunctionWatcher extends NodeWatcher {
     return reachesOutside && !timers && this.callsBack !== false && this.node.wires.some(({ length }) => length > 0);
   }
 
-  private wait(hold: Hold, isLikelyToSend: boolean): void {
-    if (isLikelyToSend) for (const trace of hold.state.traces) trace.deferred(this.node, true);
-    hold.canGoOn = always;
-    hold.setWaiting(true);
+  private wait(invocation: Invocation, isLikelyToSend: boolean): void {
+    if (isLikelyToSend) for (const trace of invocation.state.traces) trace.deferred(this.node, true);
+    invocation.canGoOn = always;
+    invocation.setWaiting(true);
   }
 
-  private finishSoon(hold: Hold, learn?: () => unknown): void {
-    hold.timer = setTimeout(() => {
+  private finishSoon(invocation: Invocation, learn?: () => unknown): void {
+    invocation.timer = setTimeout(() => {
       learn?.();
-      this.finish(hold);
+      this.finish(invocation);
     }, GRACE).unref();
   }
 }

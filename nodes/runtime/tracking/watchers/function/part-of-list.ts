@@ -4,11 +4,11 @@ import type { Message } from '../../../node-red';
 import { reachesStore } from '../../../wiring/wiring';
 import { addPart, contentOf, digestOf, newList, partsIn, type List } from '../../identity/parts';
 import { attemptsOf, type MessageState } from '../../message-state';
-import type { Hold } from '../hold';
+import type { Invocation } from '../invocation';
 import type { WatchedNode } from '../watched-node';
 
 /** By port. */
-const lists = new WeakMap<Hold, List[]>();
+const lists = new WeakMap<Invocation, List[]>();
 
 /** For each port of a Function with several: whether it leads back to the Function. */
 export function loopsFrom({ node: { id, type, wires }, wiring }: WatchedNode): boolean[] {
@@ -31,15 +31,15 @@ export function withPart(
   watched: WatchedNode,
   state: MessageState,
   msg: Message,
-  { hold, port, isPart }: { hold: Hold | undefined; port: number; isPart: boolean },
+  { invocation, port, isPart }: { invocation: Invocation | undefined; port: number; isPart: boolean },
 ): MessageState {
   const { id, type } = watched.node;
-  const given = type === 'function' ? hold?.before : undefined;
+  const given = type === 'function' ? invocation?.before : undefined;
   if ((!isPart && !given) || !leadsToFurtherRoute(watched, state, port)) return state;
   const attempts = attemptsOf(state);
   if (attempts.length === 0) return state;
-  const known = (hold && lists.get(hold)) ?? [];
-  if (hold) lists.set(hold, known);
+  const known = (invocation && lists.get(invocation)) ?? [];
+  if (invocation) lists.set(invocation, known);
   const derived = attempts.every(({ activity, attempt }) => activity.size === 0 && !attempt.claim.manual);
   const list = (known[port] ??= {
     ...newList(isPart || loopsFrom(watched).includes(true), derived),

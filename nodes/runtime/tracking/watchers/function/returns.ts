@@ -4,17 +4,17 @@ import { running } from '../running';
 
 const watched = new WeakSet<Script>();
 
-/** Notes on each message's hold the lists that the code returns for it, before the node gets them. */
+/** Notes on each message's invocation the lists that the code returns for it, before the node gets them. */
 export function watchReturns(script: Script): void {
   if (watched.has(script)) return;
   watched.add(script);
   const run = script.runInContext.bind(script);
   script.runInContext = (context, options): unknown => {
     const value: unknown = run(context, options);
-    const hold = running.getStore();
-    if (!hold?.state.key) return value;
+    const invocation = running.getStore();
+    if (!invocation?.state.key) return value;
     (context.results as Promise<unknown> | undefined)?.then(
-      (ports) => (hold.listedPorts = Array.isArray(ports) ? ports.map(Array.isArray) : undefined),
+      (ports) => (invocation.listedPorts = Array.isArray(ports) ? ports.map(Array.isArray) : undefined),
       () => {},
     );
     return value;

@@ -3,8 +3,8 @@ import { afterSwitch, shownBy, type Trial } from '../../failures/branches';
 import { errorFailure } from '../../failures/failure';
 import { partsOf, stateOf, UNTRACKED, type MessageState } from '../../message-state';
 import { wayOf } from '../departure';
-import type { Hold } from '../hold';
 import type { Send } from '../intercept';
+import type { Invocation } from '../invocation';
 import { NodeWatcher } from '../node-watcher';
 import type { Departure } from '../watched-node';
 import { beginTrial, type Probe } from './trial';
@@ -22,10 +22,10 @@ const KINDS: Record<string, 'default' | 'pattern'> = { else: 'default', neq: 'de
  */
 export class SwitchWatcher extends NodeWatcher {
   /** A Switch that needs the length of a sequence puts its parts aside until it has them all. */
-  private readonly sequences = new Map<unknown, { count?: number; holds: Hold[] }>();
+  private readonly sequences = new Map<unknown, { count?: number; invocations: Invocation[] }>();
   /** In the order in which it works through them. */
-  private readonly ready = new Set<Hold | Probe>();
-  private readonly trials = new WeakMap<Hold, Trial>();
+  private readonly ready = new Set<Invocation | Probe>();
+  private readonly trials = new WeakMap<Invocation, Trial>();
   private readonly internals = this.node as unknown as SwitchInternals;
   /** What the rule "previous value" must see, which a probe has changed. */
   private previousValue = this.internals.previousValue;
@@ -41,8 +41,8 @@ export class SwitchWatcher extends NodeWatcher {
     if (!this.answerProbe(undefined)) super.error(error, msg, original);
   }
 
-  override sentFailed(carrier: { state: MessageState }, { hold, port, wires }: Departure): void {
-    const trial = hold && this.trials.get(hold);
+  override sentFailed(carrier: { state: MessageState }, { invocation, port, wires }: Departure): void {
+    const trial = invocation && this.trials.get(invocation);
     if (trial) carrier.state = afterSwitch(carrier.state, wayOf(this, carrier.state, wires), port, trial);
   }
 
@@ -55,54 +55,59 @@ export class SwitchWatcher extends NodeWatcher {
     if (oldest) this.finish(oldest);
   }
 
-  protected override begin(msg: Message): Hold {
+  protected override begin(msg: Message): Invocation {
     const parts = partsOf(msg) as { id?: unknown; index?: number; count?: number } | undefined;
     const putAside = this.traits.waits && parts?.id !== undefined && parts.index !== undefined;
-    const hold = this.hold(msg, stateOf(msg) ?? UNTRACKED, putAside);
-    this.tryWithoutFailure(hold);
+    const invocation = this.invocation(msg, stateOf(msg) ?? UNTRACKED, putAside);
+    this.tryWithoutFailure(invocation);
     if (!putAside) {
-      this.ready.add(hold);
-      return hold;
+      this.ready.add(invocation);
+      return invocation;
     }
-    const sequence = this.sequences.get(parts.id) ?? { holds: [] };
-    sequence.count = parts.count ?? sequence.count;
-    this.sequences.set(parts.id, sequence);
-    if (sequence.holds.push(hold) !== sequence.count) return hold;
+    const repeatRound = this.sequences.get(parts.id) ?? { invocations: [] };
+    repeatRound.count = parts.count ?? repeatRound.count;
+    this.sequences.set(parts.id, repeatRound);
+    if (repeatRound.invocations.push(invocation) !== repeatRound.count) return invocation;
     this.sequences.delete(parts.id);
-    for (const part of sequence.holds) {
+    for (const part of repeatRound.invocations) {
       part.setWaiting(false);
       this.ready.add(part);
     }
-    return hold;
+    return invocation;
   }
 
-  protected override holdFor(msg: Message): Hold | undefined {
-    if (stateOf(msg)) return super.holdFor(msg);
+  protected override invocationFor(msg: Message): Invocation | undefined {
+    if (stateOf(msg)) return super.invocationFor(msg);
     const { oldest } = this;
     return oldest?.state.traces.length === 0 ? oldest : undefined;
   }
 
-  protected override afterSend(holds: Set<Hold>, messages: Message[] | undefined): void {
+  protected override afterSend(invocations: Set<Invocation>, messages: Message[] | undefined): void {
     const { oldest } = this;
-    for (const hold of messages || !oldest ? holds : [oldest]) this.finish(hold);
+    for (const invocation of messages || !oldest ? invocations : [oldest]) this.finish(invocation);
   }
 
-  protected override release(hold: Hold): void {
-    this.ready.delete(hold);
-    super.release(hold);
+  protected override release(invocation: Invocation): void {
+    this.ready.delete(invocation);
+    super.release(invocation);
   }
 
-  private get oldest(): Hold | undefined {
+  private get oldest(): Invocation | undefined {
     const [first] = this.ready;
     return first && 'state' in first ? first : undefined;
   }
 
   /** The probes go in just before the message, and so are answered before it leaves. */
-  private tryWithoutFailure(hold: Hold): void {
-    const carried = shownBy(hold.state);
+  private tryWithoutFailure(invocation: Invocation): void {
+    const carried = shownBy(invocation.state);
     if (!carried) return;
-    const { trial, probes } = beginTrial(this, hold, carried, (port) => KINDS[this.internals.rules[port]?.t ?? '']);
-    this.trials.set(hold, trial);
+    const { trial, probes } = beginTrial(
+      this,
+      invocation,
+      carried,
+      (port) => KINDS[this.internals.rules[port]?.t ?? ''],
+    );
+    this.trials.set(invocation, trial);
     for (const probe of probes) {
       this.ready.add(probe);
       this.interception.feed(probe.msg);

@@ -4,7 +4,7 @@ import type { Message } from '../../../node-red';
 import { NO_FAILURE_STATUS, withoutFailure, type Trial } from '../../failures/branches';
 import { isTemporary } from '../../failures/failure';
 import { unmark, type CarriedFailure } from '../../message-state';
-import type { Hold } from '../hold';
+import type { Invocation } from '../invocation';
 import type { WatchedNode } from '../watched-node';
 
 export interface Probe {
@@ -16,7 +16,7 @@ export interface Probe {
 /** A `default` port takes whatever its rule does not name. A `pattern` names failures, whatever else it matches. */
 export function beginTrial(
   watched: WatchedNode,
-  { msg }: Hold,
+  { msg }: Invocation,
   carried: CarriedFailure,
   kindOfPort: (port: number) => 'default' | 'pattern' | undefined,
 ): { trial: Trial; probes: Probe[] } {

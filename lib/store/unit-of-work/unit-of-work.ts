@@ -20,7 +20,13 @@ import { openTotals, openTotalsInScope } from './totals';
 
 export const minuteOf = (time: number): number => Math.floor(time / 60_000);
 
-export class Ledger {
+/** The rows that a transaction is likely to load. With a scope, its work may be run a second time. */
+export interface Plan {
+  rows: ExpectedRows;
+  scope?: Scope;
+}
+
+export class UnitOfWork {
   readonly routes: Rows<RouteState>;
   readonly runs: Rows<Run>;
   readonly operations: Rows<Operation>;
@@ -45,7 +51,7 @@ export class Ledger {
     private readonly database: Database,
     readonly totals: Totals,
     readonly now: number,
-    /** Set if only those routes are locked. */
+    /** Set if only those locks are held. */
     readonly scope: Scope | undefined,
   ) {
     this.routes = this.table(mappings.routes);
@@ -62,29 +68,24 @@ export class Ledger {
     this.tallies = this.table(mappings.tallies);
   }
 
-  /** `expected` names rows that the work is likely to load. With `scopeOf`, the work may be run a second time. */
-  static write<Value>(
-    database: Database,
-    work: (ledger: Ledger) => Promise<Value>,
-    expected?: () => ExpectedRows,
-    scopeOf?: () => Scope | undefined,
-  ): Promise<Value> {
+  /** Only a database server heeds a plan. */
+  static write<Value>(database: Database, work: (db: UnitOfWork) => Promise<Value>, plan?: () => Plan): Promise<Value> {
     const ahead = new ReadAhead();
-    const scope = database.sequences && scopeOf?.();
+    const { rows, scope } = (database.sequences && plan?.()) ?? {};
     return database.write(
       async (tx, now, sendWithCommit, reserved) => {
         const open = await (scope && reserved
           ? openTotalsInScope(tx, ahead, database, scope, reserved)
           : openTotals(tx, ahead, database));
-        const ledger = new Ledger(tx, ahead, database, open.totals, now, reserved && scope);
-        ledger.tables.set(mappings.totals, open);
-        const value = await work(ledger);
-        await ledger.saveQueue();
-        if (sendWithCommit) sendWithCommit(ledger.changes());
-        else await runAll(tx, ledger.changes());
+        const db = new UnitOfWork(tx, ahead, database, open.totals, now, reserved && scope);
+        db.tables.set(mappings.totals, open);
+        const value = await work(db);
+        await db.saveQueue();
+        if (sendWithCommit) sendWithCommit(db.changes());
+        else await runAll(tx, db.changes());
         return value;
       },
-      (tx) => ahead.read(tx, { ...expected?.(), totals: [1] }),
+      (tx) => ahead.read(tx, { ...rows, totals: [1] }),
       scope,
     );
   }
@@ -94,7 +95,7 @@ export class Ledger {
     if (this.scope) throw new OutOfScope();
   }
 
-  /** For the store's own statements. They do not see what the ledger has not saved yet. */
+  /** For the store's own statements. They do not see what the unit of work has not saved yet. */
   get tx(): Sql {
     this.ahead.forget();
     return this.sql;

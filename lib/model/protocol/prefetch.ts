@@ -1,17 +1,17 @@
-// Claiming ahead: a route whose attempts are quick claims more of them than it has slots. Each then begins when
+// Prefetching: a route whose attempts are quick claims more of them than it has slots. Each then begins when
 // another ends, without waiting for a commit.
 import type { Lane, Operation } from '../work/operations';
 import type { RouteState } from '../work/routes';
 
-/** What an instance says of a route for which it claims ahead. */
-export interface AheadRequest {
+/** What an instance says of a route for which it prefetches. */
+export interface PrefetchRequest {
   /** How many of its claims wait for a slot. */
   waiting: number;
   /** How many it would like to have waiting. */
   wanted: number;
 }
 
-/** An operation's place in the queue, and all else that a claim has changed. Giving the claim back restores it. */
+/** An operation's place in the queue, and all else that a claim has changed. Requeuing the claim restores it. */
 export interface BeforeClaim extends Pick<Operation, 'status' | 'snapshot' | 'updatedAt'> {
   lane: Lane;
   dueAt: number;
@@ -20,24 +20,21 @@ export interface BeforeClaim extends Pick<Operation, 'status' | 'snapshot' | 'up
 }
 
 /** The most claims that an instance keeps waiting for one route. */
-export const MOST_AHEAD = 500;
+export const MOST_PREFETCHED = 500;
 
 /** The route as people see it: a claim that waits for a slot has sent nothing, and so counts as queued. */
-export function withAheadAsQueued(route: RouteState): RouteState {
-  const { counts, ahead } = route;
-  if (!ahead) return route;
+export function withPrefetchedAsQueued(route: RouteState): RouteState {
+  const { counts, prefetched } = route;
+  if (!prefetched) return route;
   const waiting = Math.min(
     counts.running,
-    Object.values(ahead).reduce((sum, { count }) => sum + count, 0),
+    Object.values(prefetched).reduce((sum, { count }) => sum + count, 0),
   );
   return { ...route, counts: { ...counts, queued: counts.queued + waiting, running: counts.running - waiting } };
 }
 
 /** False wherever the store must decide on each attempt at the moment it begins. */
-export function mayClaimAhead(
-  { automation, outage, policy, lanes, reordering, heldUntil }: RouteState,
-  now: number,
-): boolean {
+export function mayPrefetch({ target, policy, lanes, reordering, heldUntil }: RouteState, now: number): boolean {
   const isHeld = reordering !== undefined || (heldUntil ?? 0) > now;
-  return automation && !outage && policy.rate === null && lanes.suspect === 0 && !isHeld;
+  return target.automation && !target.outage && policy.rate === null && lanes.suspect === 0 && !isHeld;
 }

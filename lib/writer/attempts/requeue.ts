@@ -6,29 +6,29 @@ import { skipIfSuperseded, yieldToOlder } from '../ordering/newer-wins';
 import type { Command } from '../transaction';
 
 /** Sending the same claims again changes nothing. */
-export const giveBack: Command<'giveBack'> = {
+export const requeue: Command<'requeue'> = {
   async apply(transaction, claims) {
-    const { ledger } = transaction;
+    const { db } = transaction;
     const ids = claims.map(({ operation }) => operation);
-    await ledger.loadOperations(ids);
-    await loadKeyQueues(ledger, ids);
+    await db.loadOperations(ids);
+    await loadKeyQueues(db, ids);
     for (const { operation: id, attempt, idempotencyKey, before } of claims) {
-      const operation = ledger.operations.peek(id);
+      const operation = db.operations.peek(id);
       if (operation?.status !== 'running' || operation.idempotencyKey !== idempotencyKey) continue;
       const { status, lane, dueAt, claimedAt, ...rest } = before;
       if (operation.attempts !== attempt || operation.updatedAt !== claimedAt) continue;
-      ledger.release(id);
-      setStatus(ledger, operation, status);
+      db.release(id);
+      setStatus(db, operation, status);
       Object.assign(operation, rest, { attempts: attempt - 1 });
-      if (isWithdrawn(ledger, operation)) {
+      if (isWithdrawn(db, operation)) {
         await finish(transaction, operation, 'skipped', 'cancelled');
         continue;
       }
       // Records of its key that came meanwhile have taken it to be under way.
       if (await skipIfSuperseded(transaction, operation)) continue;
       Object.assign(operation, { lane, dueAt });
-      ledger.putBack({ route: operation.route, lane, dueAt, operation: id });
-      await yieldToOlder(ledger, operation);
+      db.putBack({ route: operation.route, lane, dueAt, operation: id });
+      await yieldToOlder(db, operation);
     }
   },
 };

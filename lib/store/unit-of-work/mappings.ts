@@ -14,6 +14,7 @@ import type { SourceKey } from '../../model/work/source-keys';
 import type { WaitEntry } from '../../model/work/steps';
 import type { Body, Delivery, KeyQueue, Tables, Tally, Totals } from '../tables';
 import type { Id, Mapping } from './rows';
+import { THROUGH_OWNER } from './scope';
 
 const idOf = <Entity extends { id: unknown }>({ id }: Entity): Id<Entity> => id as Id<Entity>;
 
@@ -31,24 +32,31 @@ function rowCopier<Row extends object>(): (row: Row) => Row {
   };
 }
 
+const ownRoute = ({ route }: { route: string }): string => route;
+const routeInId = ({ id }: { id: string }): string => id.slice(0, id.indexOf('\n'));
+export const throughOwner = (): string => THROUGH_OWNER;
+
 /** For a table whose rows are the entities themselves. */
 export function plain<Entity extends { id: unknown }>(
   table: keyof Tables,
   update: (keyof Entity & string)[],
+  lockOf: (entity: Entity) => string,
 ): Mapping<Entity, Entity> {
-  return { table, key: ['id'], update, idOf, toRow: (entity) => entity, fromRow: rowCopier() };
+  return { table, key: ['id'], update, idOf, lockOf, toRow: (entity) => entity, fromRow: rowCopier() };
 }
 
 /** For a table that keeps each entity as JSON, with copies of the `columns` that queries filter on. */
 export function asJson<Entity extends { id: unknown }>(
   table: keyof Tables,
   columns: (keyof Entity & string)[] = [],
+  lockOf?: (entity: Entity) => string | undefined,
 ): Mapping<Entity, { state: string }> {
   return {
     table,
     key: ['id'],
     update: [...columns, 'state'],
     idOf,
+    lockOf,
     toRow: (entity) => ({
       id: entity.id,
       ...Object.fromEntries(columns.map((column) => [column, entity[column] ?? null])),
@@ -59,31 +67,32 @@ export function asJson<Entity extends { id: unknown }>(
 }
 
 export const totals = asJson<Totals & { id: number }>('totals');
-export const routes = asJson<RouteState>('routes');
-export const runs = asJson<Run>('runs', ['route', 'status']);
+/** Where one has taken another's place, the order of a key spans both. */
+export const routes = asJson<RouteState>('routes', [], ({ id, successor, predecessors }) =>
+  successor === undefined && !predecessors?.length ? id : undefined,
+);
+export const runs = asJson<Run>('runs', ['route', 'status'], ownRoute);
 export const bulks = asJson<Bulk>('bulks', ['routes']);
 export const erasures = asJson<Erasure>('erasures', ['routes']);
 export const alerts = asJson<Alert>('alerts', ['listener', 'operation']);
 export const selections = asJson<BulkSelection>('selections');
 export const drafts = asJson<Draft>('drafts');
-export const topics = asJson<Topic>('topics', ['touchedAt']);
-export const bodies = plain<Body>('bodies', ['record']);
-export const waits = plain<WaitEntry>('waits', ['signal', 'dueAt']);
-export const signalUses = plain<SignalUse>('signalUses', ['owner', 'upTo', 'last']);
-export const keyQueues = plain<KeyQueue>('lines', ['head', 'tail', 'lastInserted', 'sentAge', 'sentVersion']);
-export const sourceKeys = plain<SourceKey>('sourceKeys', [
-  'spelling',
-  'source',
-  'alsoIn',
-  'seenIn',
-  'request',
-  'digest',
-  'operation',
-  'state',
-  'erased',
-]);
-export const erasedKeys = plain<ErasedKey>('erasedKeys', ['route']);
-export const deliveries = plain<Delivery>('deliveries', ['operation', 'part']);
+export const topics = asJson<Topic>('topics', ['touchedAt'], throughOwner);
+export const bodies = plain<Body>('bodies', ['record'], throughOwner);
+export const waits = plain<WaitEntry>('waits', ['signal', 'dueAt'], throughOwner);
+export const signalUses = plain<SignalUse>('signalUses', ['owner', 'upTo', 'last'], throughOwner);
+export const keyQueues = plain<KeyQueue>(
+  'keyQueues',
+  ['head', 'tail', 'lastInserted', 'sentSequence', 'sentVersion'],
+  routeInId,
+);
+export const sourceKeys = plain<SourceKey>(
+  'sourceKeys',
+  ['spelling', 'source', 'alsoIn', 'seenIn', 'request', 'digest', 'operation', 'state', 'erased'],
+  ownRoute,
+);
+export const erasedKeys = plain<ErasedKey>('erasedKeys', ['route'], ownRoute);
+export const deliveries = plain<Delivery>('deliveries', ['operation', 'part'], routeInId);
 
 export const tallyId = ({ minute, status, route }: Omit<Tally, 'count' | 'listed'>): string =>
   `${minute} ${status} ${route}`;
@@ -94,28 +103,33 @@ export const tallies: Mapping<Tally, Tally> = {
   key: ['minute', 'route', 'status'],
   add: ['count', 'listed'],
   idOf: tallyId,
+  lockOf: ownRoute,
   toRow: (tally) => tally,
   fromRow: (row) => ({ ...row }),
 };
 
-export const operations = plain<Operation>('operations', [
-  'status',
-  'reason',
-  'caseId',
-  'attempts',
-  'failures',
-  'crashes',
-  'inLine',
-  'nextInLine',
-  'lane',
-  'dueAt',
-  'snapshot',
-  'version',
-  'manual',
-  'listed',
-  'detail',
-  'updatedAt',
-]);
+export const operations = plain<Operation>(
+  'operations',
+  [
+    'status',
+    'reason',
+    'caseId',
+    'attempts',
+    'failures',
+    'crashes',
+    'inKeyQueue',
+    'nextOfKey',
+    'lane',
+    'dueAt',
+    'snapshot',
+    'version',
+    'manual',
+    'listed',
+    'detail',
+    'updatedAt',
+  ],
+  ownRoute,
+);
 
 const copyCaseRow = rowCopier<Tables['cases']>();
 
@@ -124,6 +138,7 @@ export const cases: Mapping<Case, Tables['cases']> = {
   key: ['id'],
   update: ['status', 'owner', 'detail', 'next', 'reprocessedAs', 'updatedAt'],
   idOf,
+  lockOf: ownRoute,
   toRow: (item) => ({ ...item, detail: JSON.stringify(item.detail) }),
   fromRow: (row) => Object.assign(copyCaseRow(row), { detail: JSON.parse(row.detail) as Case['detail'] }),
 };
@@ -136,6 +151,7 @@ export const attempts: Mapping<Attempt, Tables['attempts']> = {
   key: ['operation', 'number'],
   update: ['detail'],
   idOf: attemptId,
+  lockOf: throughOwner,
   toRow: (attempt) => ({ ...attempt, detail: attempt.detail && JSON.stringify(attempt.detail) }),
   fromRow: (row) => ({ ...row, detail: row.detail ? (JSON.parse(row.detail) as Attempt['detail']) : null }),
 };

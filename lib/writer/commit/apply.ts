@@ -2,10 +2,9 @@
 import type { ScrubState } from '../../model/cases/erasure';
 import { ProblemError } from '../../model/problems/problem';
 import { acceptedArrivals } from '../../model/protocol/accepted-arrivals';
-import type { Batch, CommandRequest, CommandResult, Committed } from '../../model/protocol/batch';
-import type { CommandName } from '../../model/protocol/commands';
+import type { CommandRequest, CommandResult, Commit, CommitResult } from '../../model/protocol/commit';
 import type { Database } from '../../store/database';
-import { Ledger } from '../../store/ledger/ledger';
+import { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { noteListeners, storeAlerts } from '../alerts/alerts';
 import { checkSilence, noteHeard } from '../alerts/silent-senders';
 import { claim } from '../attempts/claim';
@@ -20,27 +19,28 @@ import { indexRunKeys } from '../runs/run-keys';
 import { renewRunLeases, updateRunStatus } from '../runs/runs';
 import { followOperations } from '../runs/source-keys';
 import { endDueWaits } from '../steps/waits';
-import type { Command, Transaction } from '../transaction';
-import { scopeOf } from './batch-scope';
+import type { Transaction } from '../transaction';
 import { followClock } from './clock';
-import { commands } from './commands';
-import { expectedRows } from './expected-rows';
+import { commandFor } from './commands';
+import { planOf } from './footprint';
 
 /** This many instances can store messages side by side without passing `maxWaiting` together. */
 const MOST_INSTANCES = 100;
 
-const commandFor = (name: CommandName): Command<CommandName> => commands[name];
+const withCarried = (requests: CommandRequest[]): CommandRequest[] =>
+  requests.flatMap((request) => (request.carried ? [...request.carried, request] : request));
 
 async function applyAll(transaction: Transaction, requests: CommandRequest[]): Promise<CommandResult[]> {
-  for (const [name, alike] of Map.groupBy(requests, (request) => request.name)) {
+  for (const [name, alike] of Map.groupBy(withCarried(requests), (request) => request.name)) {
     await commandFor(name).prepare?.(
       transaction,
       alike.map(({ input }) => input),
     );
   }
   const results: CommandResult[] = [];
-  for (const { name, input } of requests) {
+  for (const { name, input, carried = [] } of requests) {
     try {
+      for (const each of carried) await commandFor(each.name).apply(transaction, each.input);
       results.push({ value: await commandFor(name).apply(transaction, input) });
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
@@ -55,78 +55,72 @@ function inOrderOf(requests: CommandRequest[], first: CommandResult[], later: Co
   return requests.flatMap(({ name }) => (commandFor(name).first ? first : later).shift() ?? []);
 }
 
-async function followSenders(transaction: Transaction, { heard = [], poll = [] }: Batch): Promise<void> {
-  const { routes } = transaction.ledger;
+async function followSenders(transaction: Transaction, { heard = [], poll = [] }: Commit): Promise<void> {
+  const { routes } = transaction.db;
   if (heard.length > 0) await routes.load(heard);
   for (const route of heard.flatMap((id) => routes.peek(id) ?? [])) noteHeard(transaction, route);
   for (const route of poll.flatMap((id) => routes.peek(id) ?? [])) checkSilence(transaction, route);
 }
 
-export async function commitBatch(database: Database, batch: Batch): Promise<Committed> {
+export async function applyCommit(database: Database, commit: Commit): Promise<CommitResult> {
   const { space } = database;
   let pruned: Pruned | undefined;
   let scrub: ScrubState | undefined;
-  async function work(ledger: Ledger): Promise<Committed> {
-    await followClock(ledger);
-    const { maxWaiting, activations, heartbeat } = batch;
-    if (ledger.scope && ledger.totals.waiting + MOST_INSTANCES * ledger.scope.operations > maxWaiting)
-      ledger.needWholeStore();
-    const snapshot = activations ? await activate(ledger, activations, batch.snapshot) : batch.snapshot;
-    const transaction: Transaction = { ledger, announcements: [], maxWaiting, snapshot };
-    const firstId = ledger.peekId('operations');
-    const instance = batch.load?.instance;
-    if (batch.listeners) noteListeners(ledger, batch.listeners, instance);
-    scrub = space && noteScrubbed(ledger, space.scrubbed());
-    pruned = batch.prune && (await prune(ledger, batch.prune));
-    if (pruned?.cutoff !== undefined) noteRemoval(ledger, 'retention');
-    const { first = [], later = [] } = Object.groupBy(batch.commands, ({ name }) =>
+  async function work(db: UnitOfWork): Promise<CommitResult> {
+    await followClock(db);
+    const { maxWaiting, activations, heartbeat } = commit;
+    if (db.scope && db.totals.waiting + MOST_INSTANCES * db.scope.operations > maxWaiting) db.needWholeStore();
+    const snapshot = activations ? await activate(db, activations, commit.snapshot) : commit.snapshot;
+    const transaction: Transaction = { db, events: [], maxWaiting, snapshot };
+    const firstId = db.peekId('operations');
+    const instance = commit.load?.instance;
+    if (commit.listeners) noteListeners(db, commit.listeners, instance);
+    scrub = space && noteScrubbed(db, space.scrubbed());
+    pruned = commit.prune && (await prune(db, commit.prune));
+    if (pruned?.cutoff !== undefined) noteRemoval(db, 'retention');
+    const { first = [], later = [] } = Object.groupBy(commit.commands, ({ name }) =>
       commandFor(name).first ? 'first' : 'later',
     );
     const firstResults = await applyAll(transaction, first);
-    if (batch.register) await register(ledger, batch.register);
-    if (batch.poll) await ledger.routes.load(batch.poll);
+    if (commit.register) await register(db, commit.register);
+    if (commit.poll) await db.routes.load(commit.poll);
     if (heartbeat) {
       await recoverLost(transaction, heartbeat.held);
-      await renewRunLeases(ledger, heartbeat.readings, heartbeat.restarted);
+      await renewRunLeases(db, heartbeat.readings, heartbeat.restarted);
     }
     const laterResults = await applyAll(transaction, later);
-    const results = inOrderOf(batch.commands, firstResults, laterResults);
-    await followSenders(transaction, batch);
+    const results = inOrderOf(commit.commands, firstResults, laterResults);
+    await followSenders(transaction, commit);
     const nextWaitAt = await endDueWaits(transaction);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
     // The budget changes them, and this work may have to be repeated.
-    const limits = ledger.scope ? structuredClone(batch.limits) : batch.limits;
-    const budget = new ClaimBudget(ledger, acceptedArrivals(batch.commands, results), limits);
-    const { wakeAt, ...claimed } = await claim(transaction, budget, batch);
-    for (const run of ledger.runs.all()) updateRunStatus(transaction, run);
-    indexRunKeys(ledger);
-    await followOperations(ledger);
-    await releaseRetentionHolds(ledger);
-    const { announcements } = transaction;
-    const created = ledger.peekId('operations') - firstId;
+    const limits = db.scope ? structuredClone(commit.limits) : commit.limits;
+    const budget = new ClaimBudget(db, acceptedArrivals(commit.commands, results), limits);
+    const { wakeAt, ...claimed } = await claim(transaction, budget, commit);
+    for (const run of db.runs.all()) updateRunStatus(transaction, run);
+    indexRunKeys(db);
+    await followOperations(db);
+    await releaseRetentionHolds(db);
+    const { events } = transaction;
+    const created = db.peekId('operations') - firstId;
     return {
       results,
       snapshot,
       ...claimed,
       heldBack: budget.heldBack,
-      wakeIn: Math.min(wakeAt, nextWaitAt) - ledger.now,
-      routes: ledger.routes.all(),
-      announcements,
+      wakeIn: Math.min(wakeAt, nextWaitAt) - db.now,
+      routes: db.routes.all(),
+      events,
       created,
       alerting: storeAlerts(transaction, instance),
-      hasErasedKeys: ledger.totals.hasErasedKeys ?? false,
+      hasErasedKeys: db.totals.hasErasedKeys ?? false,
       behind: pruned?.behind ?? false,
     };
   }
-  const committed = await Ledger.write(
-    database,
-    work,
-    () => expectedRows(batch),
-    () => scopeOf(batch),
-  );
+  const committed = await UnitOfWork.write(database, work, () => planOf(commit, withCarried(commit.commands)));
   if (space && scrub) {
-    if (batch.prune) committed.behind ||= space.shrink();
-    space.scrub(scrub, { prunedBefore: pruned?.cutoff, atOnce: batch.commands.some(endsErasure) });
+    if (commit.prune) committed.behind ||= space.shrink();
+    space.scrub(scrub, { prunedBefore: pruned?.cutoff, atOnce: commit.commands.some(endsErasure) });
   }
   return committed;
 }

@@ -60,7 +60,7 @@ export async function openTotalsInScope(
   tx: Sql,
   ahead: ReadAhead,
   database: Database,
-  { routes: [id = ''], operations }: Scope,
+  { locks: [id = ''], operations }: Scope,
   reserved: Reservation,
 ): Promise<OpenTotals> {
   const { totals, increments } = await read(tx, ahead, database);

@@ -1,7 +1,7 @@
 // What a commit carries besides its commands: the routes to claim for, a heartbeat, new snapshots, a prune request.
 import { randomUUID } from 'node:crypto';
 import type { Listener } from '../../model/cases/alerts';
-import type { Batch, CommandRequest, Committed } from '../../model/protocol/batch';
+import type { Commit, CommandRequest, CommitResult } from '../../model/protocol/commit';
 import type { Attempts } from '../attempts/attempts';
 import type { LiveRoute } from '../live-route';
 import type { Settings } from '../settings';
@@ -15,13 +15,13 @@ export const HEARTBEAT = 1000;
 export const SHARED_REGISTER = 5000;
 const NEVER = -Infinity;
 
-export class BatchComposer {
+export class CommitComposer {
   readonly activations: Activations;
   /** The snapshot that this instance runs, once a commit has recorded it. */
   snapshot: number | null = null;
   /** The ids of the routes for which attempts may begin. */
   serving: string[] = [];
-  /** Each describes a node that sends announcements, as it is wired at present. */
+  /** Each describes a node that sends events, as it is wired at present. */
   readonly listeners = new Set<() => Listener | undefined>();
   /** The dispatches that have passed on a message without storing it. */
   readonly heard = new Set<string>();
@@ -44,17 +44,17 @@ export class BatchComposer {
   }
 
   /** With `poll`, every route is checked for due work, and not only those that a command concerns. */
-  compose(commands: CommandRequest[], attempts: Attempts, poll: boolean): Batch {
+  compose(commands: CommandRequest[], attempts: Attempts, poll: boolean): Commit {
     const { shared, maxWaiting } = this.settings;
     const now = performance.now();
     const serving = this.claims.serve(this.serving.filter((route) => attempts.takesMore(route)));
     const memory = attempts.memory();
-    const batch: Batch = { commands, serving, idle: attempts.idleByRoute(), maxWaiting, snapshot: this.snapshot };
-    batch.ahead = attempts.requestsAhead();
-    batch.limits = this.claims.limits(memory);
-    if (shared) batch.load = { instance: this.instance, busy: attempts.busyByRoute(batch.ahead) };
+    const commit: Commit = { commands, serving, idle: attempts.idleByRoute(), maxWaiting, snapshot: this.snapshot };
+    commit.prefetched = attempts.prefetchRequests();
+    commit.limits = this.claims.limits(memory);
+    if (shared) commit.load = { instance: this.instance, busy: attempts.busyByRoute(commit.prefetched) };
     if (this.registeredAt === NEVER || (shared && now - this.registeredAt >= SHARED_REGISTER)) {
-      batch.register = [...this.routes.values()].map(({ id, kind, name, policy, team, expectEvery }) => ({
+      commit.register = [...this.routes.values()].map(({ id, kind, name, policy, team, expectEvery }) => ({
         id,
         kind,
         name,
@@ -64,18 +64,18 @@ export class BatchComposer {
       }));
       this.registeredAt = now;
     }
-    if (batch.register || this.activations.pending) batch.activations = this.activations.send();
-    batch.poll = poll ? [...this.routes.keys()] : this.claims.ready(memory);
+    if (commit.register || this.activations.pending) commit.activations = this.activations.send();
+    commit.poll = poll ? [...this.routes.keys()] : this.claims.ready(memory);
     if (now - this.heartbeatAt >= HEARTBEAT * 0.9) {
-      batch.heartbeat = { held: attempts.list(), readings: [...this.readingRuns], restarted: !this.opened && !shared };
+      commit.heartbeat = { held: attempts.list(), readings: [...this.readingRuns], restarted: !this.opened && !shared };
       this.heartbeatAt = now;
     }
-    if (batch.register || batch.heartbeat)
-      batch.listeners = [...this.listeners].flatMap((describe) => describe() ?? []);
-    if (this.heard.size > 0) batch.heard = [...this.heard];
+    if (commit.register || commit.heartbeat)
+      commit.listeners = [...this.listeners].flatMap((describe) => describe() ?? []);
+    if (this.heard.size > 0) commit.heard = [...this.heard];
     this.heard.clear();
-    batch.prune = this.retention.nextRequest();
-    return batch;
+    commit.prune = this.retention.nextRequest();
+    return commit;
   }
 
   routeAdded(): void {
@@ -83,7 +83,7 @@ export class BatchComposer {
   }
 
   /** Returns whether retention wants another commit at once. */
-  committed(result: Committed): boolean {
+  committed(result: CommitResult): boolean {
     this.opened = true;
     this.snapshot = result.snapshot;
     this.activations.committed();

@@ -1,17 +1,19 @@
 // One group commit: what the engine sends to the writer, and what comes back.
-import type { Announcement, Listener } from '../cases/alerts';
+import type { StoreEvent, Listener } from '../cases/alerts';
 import type { Activation } from '../config/snapshots';
 import type { Problem } from '../problems/problem';
 import type { Operation } from '../work/operations';
 import type { RouteDescription, RouteState } from '../work/routes';
 import type { Checkpoint, WaitKind } from '../work/steps';
-import type { AheadRequest, BeforeClaim } from './claims-ahead';
 import type { CommandName, InputOf, Settlement } from './commands';
 import type { Memory } from './memory';
+import type { PrefetchRequest, BeforeClaim } from './prefetch';
 
 export interface CommandRequest {
   name: CommandName;
   input: InputOf<CommandName>;
+  /** These are applied just before it, in the same transaction. They must never refuse. */
+  carried?: CommandRequest[];
 }
 
 /** An attempt that a process works on. */
@@ -26,7 +28,7 @@ export interface InstanceLoad {
 export interface ClaimLimits {
   memory: Memory;
   /** As earlier commits have reported it. */
-  heldBack: Committed['heldBack'];
+  heldBack: CommitResult['heldBack'];
   /** The share of its full size that the claim may have. It is below 1 after a commit has failed. */
   scale: number;
 }
@@ -38,20 +40,20 @@ export interface PruneRequest {
   limit: number;
 }
 
-export interface Batch {
+export interface Commit {
   commands: CommandRequest[];
   maxWaiting: number;
   /** The active snapshot of the instance that commits. */
   snapshot: number | null;
   register?: RouteDescription[];
-  /** The configurations that the instance has begun to run since `snapshot`. The last applies to this whole batch. */
+  /** The configurations that the instance has begun to run since `snapshot`. The last applies to this whole commit. */
   activations?: Activation[];
   /** The routes for which this instance would begin attempts now. */
   serving: string[];
   /** How many of this instance's attempts are idle, by route. An idle one takes no slot of `concurrency`. */
   idle: Map<string, number>;
-  /** The routes for which it claims ahead. */
-  ahead?: Map<string, AheadRequest>;
+  /** The routes for which it prefetches. */
+  prefetched?: Map<string, PrefetchRequest>;
   /** Without them, the instance's memory sets no limit. */
   limits?: ClaimLimits;
   /** This instance, where others may serve the same routes. */
@@ -63,7 +65,7 @@ export interface Batch {
    * reports is recovered.
    */
   heartbeat?: { held: HeldAttempt[]; readings: number[]; restarted: boolean };
-  /** The nodes that send announcements here. They come with each heartbeat, and when they have changed. */
+  /** The nodes that send events here. They come with each heartbeat, and when they have changed. */
   listeners?: Listener[];
   /** The dispatches that have passed on a message without storing it, since the last commit. */
   heard?: string[];
@@ -85,7 +87,7 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   size: number;
   /** The process has died more than once during attempts of this operation, so it must run alone. */
   suspect: boolean;
-  /** Set if it must wait its turn for a slot, and so may be given back. */
+  /** Set if it must wait its turn for a slot, and so may be requeued. */
   before?: BeforeClaim;
   /** Set if the attempt begins at a step. `record` is then the message as it was there. */
   step?: Pick<Checkpoint, 'id' | 'name' | 'after' | 'approval'> & {
@@ -95,20 +97,20 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   };
 }
 
-export interface Committed {
+export interface CommitResult {
   results: CommandResult[];
   snapshot: number | null;
   claims: Claim[];
   /** For each route whose claims wait for slots: how many more the instance has. Below 0 if it must give some up. */
   granted: Map<string, number>;
-  /** The routes that must give back the claims that wait. */
+  /** The routes that must requeue the claims that wait. */
   recalled: string[];
   /** The routes whose next record did not fit, with its size. */
   heldBack: Map<string, number>;
   /** Milliseconds until one of the routes that this commit checked can begin another attempt. */
   wakeIn: number;
   routes: RouteState[];
-  announcements: Announcement[];
+  events: StoreEvent[];
   /** The listeners with stored alerts that this instance is to send. */
   alerting: string[];
   /** How many operations the commit created. */

@@ -12,10 +12,10 @@ import { withKeyOfRound, type Siblings } from '../identity/idempotency-keys';
 import { attemptsOf, type Carrier, type MessageState } from '../message-state';
 import { shareSecrets } from '../secrets/batch-secrets';
 import { sourceOfMessage } from '../secrets/flow-secrets';
-import type { Holder, Trace } from '../traces/trace';
+import type { OpenInvocation, Trace } from '../traces/trace';
 
 /** One message in one node, from its receipt until the node has finished with it. */
-export class Hold implements Holder, Carrier {
+export class Invocation implements OpenInvocation, Carrier {
   open = true;
   /** The node has sent something for it by a port that leads somewhere. */
   passedOn = false;
@@ -44,7 +44,7 @@ export class Hold implements Holder, Carrier {
     public waits: boolean,
   ) {
     this.before = node.type === 'function' ? { ...msg } : { _msgid: msg._msgid, parts: msg.parts };
-    for (const trace of state.traces) trace.hold(this);
+    for (const trace of state.traces) trace.enter(this);
     if (state.traces.length > 1) shareSecrets(state);
   }
 
@@ -84,7 +84,7 @@ export class Hold implements Holder, Carrier {
       delete reply?.error;
   }
 
-  /** Takes hold again, for work that the node begins after it has seemed to have finished. */
+  /** Opens it again, for work that the node begins after it has seemed to have finished. */
   reopen(): void {
     this.open = true;
     this.setWaiting(true);
@@ -97,7 +97,7 @@ export class Hold implements Holder, Carrier {
   /** The node has begun to wait, or has got what it waited for. */
   setWaiting(waits: boolean): void {
     this.waits = waits;
-    for (const trace of this.state.traces) trace.hold(this);
+    for (const trace of this.state.traces) trace.enter(this);
   }
 
   /** Only the first failure counts: a node often reports one in two ways. */

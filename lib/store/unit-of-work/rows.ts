@@ -11,6 +11,8 @@ type Columns = Record<string, unknown>;
 /** How the entities of one table map to its rows. */
 export interface Mapping<Entity, Row> extends Shape {
   idOf(entity: Entity): Id<Entity>;
+  /** The lock that protects it. A table without any is touched only while the whole store is locked. */
+  lockOf?(entity: Entity): string | undefined;
   toRow(entity: Entity): Row;
   /** Returns a new object, since the row is kept to find what has changed. */
   fromRow(row: Row): Entity;
@@ -77,7 +79,7 @@ export class Rows<Entity> {
       const entity = this.mapping.fromRow(row);
       const id = this.mapping.idOf(entity);
       if (this.known.has(id)) continue;
-      if (this.scope) checkScope(this.scope, this.mapping.table, entity as object);
+      if (this.scope) checkScope(this.scope, this.mapping.lockOf?.(entity));
       this.known.set(id, entity);
       this.stored.set(id, row as Columns);
       loaded.push(entity);
@@ -107,6 +109,7 @@ export class Rows<Entity> {
 
   /** Adds an entity, or replaces the one that has its id. */
   put(entity: Entity): Entity {
+    if (this.scope) checkScope(this.scope, this.mapping.lockOf?.(entity));
     this.known.set(this.mapping.idOf(entity), entity);
     return entity;
   }

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { setImmediate: nextTurn, setTimeout: sleep } = require('node:timers/promises');
 const { closeBacklog, moveBacklog } = require('../../dist/lib/cases/backlog');
-const { withAheadAsQueued } = require('../../dist/lib/model/protocol/claims-ahead');
+const { withPrefetchedAsQueued } = require('../../dist/lib/model/protocol/prefetch');
 const { audit } = require('../support/store/audit');
 const { openClockwork } = require('../support/store/clockwork');
 const { onDatabase, onEachDatabase } = require('../support/store/databases');
@@ -48,13 +48,13 @@ onEachDatabase('A route with a quick target', (store) => {
     await withBacklog(engine, route, 1500);
     await route.reaches({ completed: 1500 });
     assert.ok(states.some(({ counts }) => counts.running > 6));
-    assert.ok(states.map(withAheadAsQueued).every(({ counts }) => counts.running <= 3));
+    assert.ok(states.map(withPrefetchedAsQueued).every(({ counts }) => counts.running <= 3));
     assert.equal(target.most, 3);
     assert.deepEqual(
       route.payloads().map(({ n }) => n),
       numbers(1500),
     );
-    assert.equal((await route.state()).ahead, undefined);
+    assert.equal((await route.state()).prefetched, undefined);
     await audit(store.location);
   });
 
@@ -83,7 +83,10 @@ onEachDatabase('A route with a quick target', (store) => {
     const route = addRoute(engine, { concurrency: 2, retryDelay: 60_000 }, target);
     await withBacklog(engine, route, 1000);
     await until(async () => {
-      const { outage, counts } = await route.state();
+      const {
+        target: { outage },
+        counts,
+      } = await route.state();
       return outage && counts.running === 0;
     });
     assert.ok(route.attempts.length - target.from <= 22, `${route.attempts.length - target.from} calls failed`);
@@ -130,8 +133,8 @@ onEachDatabase('A route with a quick target', (store) => {
   }
 });
 
-onEachDatabase('A claim that is given back', (store) => {
-  const ahead = new Map([['route', { waiting: 0, wanted: 10 }]]);
+onEachDatabase('A claim that is requeued', (store) => {
+  const prefetched = new Map([['route', { waiting: 0, wanted: 10 }]]);
 
   /** One attempt has the route's only slot, and the claim of the order with the key B waits. */
   async function withClaim(options) {
@@ -141,32 +144,32 @@ onEachDatabase('A claim that is given back', (store) => {
     await route.send({ id: 'B' });
     const before = (await audit(store.location)).operations[1];
     works.pass(5);
-    const [claim] = (await works.batch({ ahead })).claims;
-    const giveBack = () => works.commit('giveBack', [claim]);
+    const [claim] = (await works.apply({ prefetched })).claims;
+    const requeue = () => works.commit('requeue', [claim]);
     works.held.delete(claim.operation);
-    return { works, route, before, giveBack };
+    return { works, route, before, requeue };
   }
 
   it('leaves its operation as it was', async () => {
-    const { before, giveBack } = await withClaim();
-    await giveBack();
+    const { before, requeue } = await withClaim();
+    await requeue();
     assert.deepEqual((await audit(store.location)).operations[1], before);
   });
 
   it('does not undo the next claim, if it is sent again', async () => {
-    const { works, route, giveBack } = await withClaim();
-    await giveBack();
+    const { works, route, requeue } = await withClaim();
+    await requeue();
     works.pass(1);
     await works.end(1, COMPLETED);
-    await giveBack();
+    await requeue();
     assert.equal((await route.state()).counts.running, 1);
     await audit(store.location);
   });
 
   it('is superseded by a newer record that came meanwhile', async () => {
-    const { route, giveBack } = await withClaim({ order: 'latest' });
+    const { route, requeue } = await withClaim({ order: 'latest' });
     await route.send({ id: 'B', newer: true });
-    await giveBack();
+    await requeue();
     const { operations } = await audit(store.location);
     assert.deepEqual(
       operations.map(({ status, reason }) => reason ?? status),
@@ -175,7 +178,7 @@ onEachDatabase('A claim that is given back', (store) => {
   });
 });
 
-onDatabase('PostgreSQL', 'Instances that claim ahead', (store) => {
+onDatabase('PostgreSQL', 'Instances that prefetch', (store) => {
   it('have no more calls at the target together than the concurrency', async () => {
     const target = countingTarget();
     const engines = [1, 2, 3].map(() => openEngine(store));

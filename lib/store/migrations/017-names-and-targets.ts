@@ -1,0 +1,45 @@
+// Tables and columns get the names that the code uses, and a route's state keeps what it knows of its target apart.
+import { sql, type Kysely } from 'kysely';
+
+type State = Record<string, unknown>;
+type Sql = Kysely<Record<'routes' | 'alerts', { id: string | number; state: string }>>;
+
+const RENAMINGS = [
+  'lines rename to "keyQueues"',
+  'leftovers rename to "retentionHolds"',
+  '"keyQueues" rename column "sentAge" to "sentSequence"',
+  'operations rename column age to sequence',
+  'operations rename column "inLine" to "inKeyQueue"',
+  'operations rename column "nextInLine" to "nextOfKey"',
+];
+const OF_TARGET = [
+  'automation',
+  'rateAt',
+  'streak',
+  'streakSince',
+  'unavailableSince',
+  'recoveredBy',
+  'lastFailure',
+  'outage',
+  'outageExpired',
+];
+
+function withTarget({ ahead, ...route }: State): State {
+  const { target = [], own = [] } = Object.groupBy(Object.entries(route), ([name]) =>
+    OF_TARGET.includes(name) ? 'target' : 'own',
+  );
+  return { ...Object.fromEntries(own), target: Object.fromEntries(target), prefetched: ahead };
+}
+
+async function rewrite(tx: Sql, table: 'routes' | 'alerts', change: (state: State) => State): Promise<void> {
+  for (const { id, state } of await tx.selectFrom(table).select(['id', 'state']).execute()) {
+    const changed = JSON.stringify(change(JSON.parse(state) as State));
+    await tx.updateTable(table).set({ state: changed }).where('id', '=', id).execute();
+  }
+}
+
+export async function renameAndSeparateTargets(tx: Sql): Promise<void> {
+  for (const renaming of RENAMINGS) await sql.raw(`alter table ${renaming}`).execute(tx);
+  await rewrite(tx, 'routes', withTarget);
+  await rewrite(tx, 'alerts', ({ announcement, ...alert }) => ({ ...alert, event: announcement }));
+}

@@ -1,0 +1,15 @@
+import type { Target } from '../../model/work/targets';
+
+/** Timers fire late, so a rate may catch up on this many milliseconds. */
+const SLACK = 20;
+
+/** Neither the rate nor an outage lets anything begin before this time. */
+export const readyAt = ({ target, policy }: Target): number =>
+  Math.max(target.outage?.probeAt ?? 0, policy.rate === null ? 0 : Math.ceil(target.rateAt));
+
+export const allowedByRate = ({ target, policy: { rate } }: Target, now: number): number =>
+  rate === null ? Infinity : 1 + Math.floor((Math.min(now - target.rateAt, SLACK) * rate) / 1000);
+
+export function useRate({ target, policy: { rate } }: Target, count: number, now: number): void {
+  if (rate !== null && count > 0) target.rateAt = Math.max(target.rateAt, now - SLACK) + (count * 1000) / rate;
+}

@@ -1,0 +1,70 @@
+// While its target is down, a route probes it with one operation at a time, and failures do not count against any
+// operation's attempts.
+import { isDeferred } from '../../model/cases/cases';
+import { problem, type Problem } from '../../model/problems/problem';
+import { problemTraits } from '../../model/problems/traits';
+import type { Result } from '../../model/work/attempts';
+import { detailOf, type Operation } from '../../model/work/operations';
+import type { RouteState } from '../../model/work/routes';
+import { exhaustedSince } from '../../store/statements/outages';
+import { beginReprocessing } from '../cases/cases';
+import { enqueue, setStatus } from '../operations/status';
+import type { Transaction } from '../transaction';
+import { hasExpired, recognise, reset, scheduleProbe } from './circuit-breaker';
+
+const stepOf = (operation: Operation): string => detailOf(operation).checkpoint?.id ?? '';
+
+function end({ events }: Transaction, route: RouteState, ended: 'recovered' | 'expired'): void {
+  const { outage } = route.target;
+  if (outage) events.push({ kind: 'outage', route: route.id, outage, ended });
+  reset(route.target, ended);
+  route.failingStep = undefined;
+}
+
+export function expireOutage(transaction: Transaction, route: RouteState): void {
+  if (hasExpired(route, transaction.db.now)) end(transaction, route, 'expired');
+}
+
+/** The target has replied, even if with a refusal, so it is not down. */
+export function noteReply(transaction: Transaction, operation: Operation): void {
+  const { id } = operation;
+  const route = transaction.db.routes.get(operation.route);
+  if (route.failingStep !== undefined && route.failingStep !== stepOf(operation)) return;
+  if (route.target.outage) route.target.recoveredBy = id;
+  else if (id < (route.target.recoveredBy ?? 0)) route.target.recoveredBy = undefined;
+  end(transaction, route, 'recovered');
+}
+
+/** Operations that used up their attempts before the outage was recognised wait for its end like the others. */
+async function resumeCases(transaction: Transaction, route: RouteState, since: number): Promise<void> {
+  const { db } = transaction;
+  await db.loadOperations(await exhaustedSince(db.tx, route.id, since));
+  for (const operation of db.operations.all()) {
+    const item = operation.route === route.id ? db.cases.peek(operation.caseId) : undefined;
+    if (item?.status !== 'open' || item.operation !== operation.id || operation.updatedAt < since) continue;
+    const isExhausted = item.code === 'attempts-exhausted' || item.code === 'attempt-failed';
+    if (!isExhausted || isDeferred(item)) continue;
+    beginReprocessing(transaction, item, operation.id, { action: 'resumed' });
+    operation.failures = 0;
+    setStatus(db, operation, 'retrying');
+    enqueue(db, operation);
+  }
+}
+
+/** Notes a retryable failure. Returns true if the target is down, so that it does not count against the operation. */
+export async function noteFailure(transaction: Transaction, operation: Operation, result: Result): Promise<boolean> {
+  const { db, events } = transaction;
+  const { now } = db;
+  const route = db.routes.get(operation.route);
+  const cause: Problem = result.problem ?? problem('flow', 'flow-chose-retry');
+  expireOutage(transaction, route);
+  if (cause.class === 'flow' && problemTraits(cause).noSignOfOutage) return false;
+  route.failingStep = stepOf(operation);
+  const outage = recognise(route, operation, { ...result, problem: cause }, now);
+  if (outage) {
+    events.push({ kind: 'outage', route: route.id, outage });
+    await resumeCases(transaction, route, outage.since);
+  }
+  scheduleProbe(route, result, now);
+  return route.target.outage !== null;
+}
