@@ -1,6 +1,7 @@
 // How one configuration differs from another, and what one holds.
 import type { ChangeView } from '../model/api/views/snapshots';
-import { isConfigured, SETTINGS } from '../model/config/node-settings';
+import { SETTINGS } from '../model/config/node-settings';
+import { isConfigured } from '../model/config/node-types';
 import {
   canonical,
   isConduit,

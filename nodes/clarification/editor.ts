@@ -1,4 +1,6 @@
 import { SETTINGS } from '../../lib/model/config/node-settings';
+import { typesWith } from '../../lib/model/config/node-types';
+import { nodesOfType } from '../editor/canvas/wiring';
 import { element } from '../editor/controls/controls';
 import { RED, type CanvasNode } from '../editor/red';
 import { textsOf } from '../editor/texts';
@@ -21,7 +23,7 @@ const ticked = (): string[] =>
 
 /** A deleted route stays on offer while it is chosen: it may still have cases, and dropping it could mean "all". */
 function choicesFor(chosen: string[]): Choice[] {
-  const nodes = ['dispatch', 'dispatch-route'].flatMap((type) => RED.nodes.filterNodes({ type }));
+  const nodes = nodesOfType(...typesWith('kind'));
   const present = nodes.flatMap((node) => {
     const tab = RED.nodes.workspace(node.z);
     const label = RED.utils.getNodeLabel(node, node.id);

@@ -13,6 +13,7 @@ import {
   SENDER_SETTINGS,
   SETTINGS,
 } from '../../lib/model/config/node-settings';
+import { passesOn } from '../../lib/model/config/node-types';
 import { problem, ProblemError } from '../../lib/model/problems/problem';
 import type { StatusName } from '../../lib/model/problems/traits';
 import { compileRules } from '../../lib/rules/rule-set';
@@ -113,7 +114,7 @@ export = function (RED: Red): void {
     RED,
     'dispatch',
     (node, config) => {
-      if (config.mode === 'forward' || config.mode === 'lookup') {
+      if (passesOn(config)) {
         runtime.passingOn.add(node.id);
         node.on('close', () => runtime.passingOn.delete(node.id));
       }

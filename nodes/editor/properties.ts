@@ -1,4 +1,5 @@
-import { SETTINGS, type ConfiguredType } from '../../lib/model/config/node-settings';
+import { SETTINGS } from '../../lib/model/config/node-settings';
+import type { ConfiguredType } from '../../lib/model/config/node-types';
 import { explainProblems } from './controls/controls';
 import { RED, type Property, type Validator } from './red';
 

@@ -1,4 +1,5 @@
 // The part of Node-RED's editor that this package uses. The published types lack most of it.
+import type { NodeType } from '../../lib/model/config/node-types';
 
 /** Anything that a wire can end at: a node, a junction, or a subflow's port. */
 export interface CanvasNode {
@@ -135,7 +136,7 @@ export interface Editor {
     off<Subject>(event: string, listener: (subject: Subject) => void): void;
   };
   nodes: {
-    registerType<Node extends CanvasNode>(type: string, definition: NodeDefinition<Node>): void;
+    registerType<Node extends CanvasNode>(type: NodeType, definition: NodeDefinition<Node>): void;
     getType(type: string): NodeDefinition<unknown> | undefined;
     id(): string;
     /** The revision of the flows that the editor has loaded or deployed. */

@@ -1,4 +1,6 @@
 // Which kinds of node do something outside the flow.
+import { traitsOfType } from '../../lib/model/config/node-types';
+
 export const WIRES = ['junction', 'link in', 'link out'];
 const RELAYS = ['link call', 'catch', 'complete', 'status', 'subflow-status'];
 const RESHAPERS = [
@@ -15,28 +17,13 @@ const RESHAPERS = [
   'sort',
   'batch',
 ];
-export const PASSIVE = new Set([
-  ...WIRES,
-  ...RELAYS,
-  ...RESHAPERS,
-  'function',
-  'switch',
-  'rbe',
-  'delay',
-  'debug',
-  'dispatch-result',
-]);
-/** These act, and stay within Node-RED. */
-export const ACT_IN_FLOW = new Set([
-  'trigger',
-  'dispatch',
-  'dispatch-route',
-  'dispatch-trigger',
-  'dispatch-step',
-  'dispatch-signal',
-]);
+export const PASSIVE = new Set([...WIRES, ...RELAYS, ...RESHAPERS, 'function', 'switch', 'rbe', 'delay', 'debug']);
 
-export const acts = (type: string): boolean => !PASSIVE.has(type) && !type.startsWith('subflow:');
+export function acts(type: string): boolean {
+  const ours = traitsOfType(type);
+  return ours ? ours.acts !== undefined : !PASSIVE.has(type) && !type.startsWith('subflow:');
+}
 
-/** Any kind that is not known counts as a call. */
-export const isCall = (type: string): boolean => acts(type) && !ACT_IN_FLOW.has(type);
+/** Any kind that is not known counts as a call. Node-RED's Trigger acts, and stays within the flow. */
+export const isCall = (type: string): boolean =>
+  acts(type) && type !== 'trigger' && traitsOfType(type)?.acts !== 'in-flow';

@@ -1,5 +1,6 @@
 // The parts of Node-RED's runtime that these nodes use, where its published types are missing or out of date.
 import type { Node, NodeAPI, NodeDef } from 'node-red';
+import type { NodeType } from '../../lib/model/config/node-types';
 
 export type Red = NodeAPI;
 
@@ -61,7 +62,7 @@ export interface RuntimeEvent {
 
 export function registerType(
   RED: Red,
-  type: string,
+  type: NodeType,
   construct: (node: FlowNode, config: Config) => void,
   credentials?: Record<string, { type: 'password' }>,
 ): void {

@@ -1,14 +1,7 @@
 import { CHOICES, isBlank, parseDecimal } from '../../lib/model/config/node-settings';
+import { hasOperations } from '../../lib/model/config/node-types';
 import { excerpt } from '../../lib/model/problems/problem';
-import {
-  canvasLabelOf,
-  feedersOf,
-  isInUnusedSubflow,
-  isRoute,
-  reach,
-  stores,
-  wiresFrom,
-} from '../editor/canvas/wiring';
+import { canvasLabelOf, feedersOf, isInUnusedSubflow, isRoute, reach, wiresFrom } from '../editor/canvas/wiring';
 import { fillSelect, inputText, notice } from '../editor/controls/controls';
 import { fieldProperty } from '../editor/controls/field-input';
 import { propertiesOf, showDefaults } from '../editor/properties';
@@ -28,7 +21,7 @@ interface TriggerNode extends CanvasNode {
 }
 
 const text = textsOf('dispatch-trigger');
-const routesOf = (trigger: TriggerNode): CanvasNode[] => reach(wiresFrom(trigger, 0), stores);
+const routesOf = (trigger: TriggerNode): CanvasNode[] => reach(wiresFrom(trigger, 0), hasOperations);
 
 function wiringProblems(trigger: TriggerNode): string[] {
   const routes = routesOf(trigger);

@@ -1,4 +1,5 @@
 // Where an output's messages end up. Outputs get renamed and ports shift, so this is what tests and replays compare.
+import { kindOf } from './node-types';
 import { isConduit, type ConfiguredNode, type WiredPort } from './snapshots';
 
 /** A route, a further dispatch, or another node that leads to neither. */
@@ -18,7 +19,7 @@ export function routeName(
 }
 
 export const nameOfRoute = ({ type, name, canvas }: ConfiguredNode): string =>
-  routeName(type === 'dispatch' ? 'dispatch' : 'route', name, canvas.number, canvas.within);
+  routeName(kindOf(type) ?? 'route', name, canvas.number, canvas.within);
 
 export function destinationsOf(port: WiredPort | undefined, nodes: ReadonlyMap<string, ConfiguredNode>): Destination[] {
   if (!port) return [];

@@ -2,6 +2,7 @@
 // editor's forms and the snapshots all take them from here.
 import { problem, ProblemError } from '../problems/problem';
 import type { Policy } from '../work/routes';
+import type { ConfiguredType } from './node-types';
 import { REPLY_OUTCOMES } from './rules';
 
 /** The first of each is the default. */
@@ -82,12 +83,9 @@ export const SETTINGS = {
     shrinkLimit: 20,
   },
   'dispatch-clarification': { routes: [] },
-};
+} satisfies Record<ConfiguredType, object>;
 
-export type ConfiguredType = keyof typeof SETTINGS;
 export type SettingName = { [Type in ConfiguredType]: keyof (typeof SETTINGS)[Type] }[ConfiguredType];
-
-export const isConfigured = (type: string): type is ConfiguredType => Object.hasOwn(SETTINGS, type);
 
 export const isBlank = (given: unknown): boolean =>
   given === undefined || given === null || (typeof given === 'string' && given.trim() === '');

@@ -1,7 +1,8 @@
 // A configuration is what the flows say about this package's nodes. A snapshot is one that was activated.
 import { isJsonObject } from '../objects';
 import type { Problem } from '../problems/problem';
-import { SETTINGS, type ConfiguredType } from './node-settings';
+import { SETTINGS } from './node-settings';
+import type { ConfiguredType } from './node-types';
 import type { Rule } from './rules';
 
 /** A node at one end of a wire. A subflow's own input or output has the subflow's id, and `exit` says which output. */

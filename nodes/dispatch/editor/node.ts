@@ -1,5 +1,6 @@
 // A dispatch node as the editor holds it.
 import type { Destination } from '../../../lib/model/config/destinations';
+import { passesOn } from '../../../lib/model/config/node-types';
 import type { Rule, Transform } from '../../../lib/model/config/rules';
 import { isJsonObject } from '../../../lib/model/objects';
 import { groupsOf } from '../../editor/controls/conditions-editor';
@@ -41,7 +42,7 @@ export interface DispatchNode extends CanvasNode, Options {
 
 export const text = textsOf('dispatch');
 
-export const executes = ({ mode }: Options): boolean => mode !== 'forward' && mode !== 'lookup';
+export const executes = ({ mode }: Options): boolean => !passesOn({ type: 'dispatch', mode });
 
 export const isDeployed = ({ id }: DispatchNode): boolean =>
   RED.nodes.originalFlow()?.some((saved) => saved.id === id) ?? false;

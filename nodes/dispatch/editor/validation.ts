@@ -1,6 +1,7 @@
 // What marks a dispatch node invalid on the canvas. Validators are synchronous, so the server's findings follow later.
 import type { Rule } from '../../../lib/model/config/rules';
 import { draftFlows } from '../../editor/canvas/flows';
+import { nodesOfType } from '../../editor/canvas/wiring';
 import { RED } from '../../editor/red';
 import { refreshMarkers } from '../../editor/validation/markers';
 import { isGiven } from '../../editor/validation/validators';
@@ -85,9 +86,9 @@ export function validateRules(node: DispatchNode): string[] {
 export function validateAfterDeploys(): void {
   RED.events.on<{ state?: string }>('runtime-state', ({ state }) => {
     if (state !== 'start') return;
-    const nodes = RED.nodes
-      .filterNodes<DispatchNode>({ type: 'dispatch' })
-      .filter(({ rules, match, each }) => namesIn([rules, match, each]).length > 0);
+    const nodes = nodesOfType<DispatchNode>('dispatch').filter(
+      ({ rules, match, each }) => namesIn([rules, match, each]).length > 0,
+    );
     for (const { id } of nodes) checks.delete(id);
     refreshMarkers(nodes);
   });

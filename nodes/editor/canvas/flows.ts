@@ -1,6 +1,7 @@
 // The canvas as flows, with only what the server needs to tell the draft's configuration.
 import { routeName } from '../../../lib/model/config/destinations';
-import { isConfigured, SETTINGS } from '../../../lib/model/config/node-settings';
+import { SETTINGS } from '../../../lib/model/config/node-settings';
+import { isConfigured, kindOf } from '../../../lib/model/config/node-types';
 import type { SavedNode } from '../../runtime/node-red';
 import type { Vertex } from '../../runtime/wiring/graph';
 import type { Wiring } from '../../runtime/wiring/wiring';
@@ -58,7 +59,7 @@ export function flowsBehind(wiring: Wiring, id: string): FlowEntry[] {
     .filter((entry) => ids.has(entry.id))
     .map(({ x: _x, y: _y, ...entry }) => {
       // Among fewer nodes, an unnamed route or dispatch would get another number.
-      const kind = entry.type === 'dispatch-route' ? 'route' : entry.type === 'dispatch' && 'dispatch';
+      const kind = kindOf(entry.type);
       const number = kind ? wiring.numberOf(entry) : undefined;
       return kind && number !== undefined ? { ...entry, name: routeName(kind, '', number) } : entry;
     });

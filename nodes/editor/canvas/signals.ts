@@ -1,11 +1,11 @@
 // A signal's name, by which steps and signal nodes find each other.
 import { isBlank } from '../../../lib/model/config/node-settings';
 import { withPickList } from '../controls/field-input';
-import { RED, type CanvasNode } from '../red';
+import type { CanvasNode } from '../red';
 import type { FieldChoice } from '../samples';
 import { textsOf } from '../texts';
 import { isFromEnvironment } from '../validation/validators';
-import { isActive } from './wiring';
+import { isActive, nodesOfType } from './wiring';
 
 export interface SignalNode extends CanvasNode {
   signal?: string;
@@ -26,12 +26,10 @@ export function signalNameProblem(given: unknown): string | undefined {
   return name.length > LONGEST_NAME ? text('signal.tooLong', { limit: LONGEST_NAME }) : undefined;
 }
 
-export const signalNodes = (): SignalNode[] => RED.nodes.filterNodes({ type: 'dispatch-signal' });
+export const signalNodes = (): SignalNode[] => nodesOfType('dispatch-signal');
 
 export const stepsForSignals = (): SignalNode[] =>
-  RED.nodes
-    .filterNodes<SignalNode & { wait?: string }>({ type: 'dispatch-step' })
-    .filter(({ wait }) => wait === 'signal');
+  nodesOfType<SignalNode & { wait?: string }>('dispatch-step').filter(({ wait }) => wait === 'signal');
 
 /** A name from the environment may turn out to be any. */
 export const mayHaveName = (nodes: SignalNode[], name: unknown): boolean =>

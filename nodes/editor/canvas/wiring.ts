@@ -1,5 +1,6 @@
 // What reaches what on the canvas, as it stands before Deploy.
 import { routeName } from '../../../lib/model/config/destinations';
+import { hasOperations, kindOf, settles, type NodeType } from '../../../lib/model/config/node-types';
 import { RED, type CanvasNode, type Wire } from '../red';
 
 const SUBFLOW_INSTANCE = 'subflow:';
@@ -13,11 +14,11 @@ export interface Place {
 /** The places that all get a copy of one message, each with the wire that leads there, if one does. */
 export type Exit = (Place & { wire?: Wire })[];
 
-/** Whether it stores what it gets: a route, or a dispatch that executes. */
-export const stores = ({ type, mode }: CanvasNode): boolean =>
-  type === 'dispatch-route' || (type === 'dispatch' && mode !== 'forward' && mode !== 'lookup');
+export const nodesOfType = <Node extends CanvasNode = CanvasNode>(...types: NodeType[]): Node[] =>
+  types.flatMap((type) => RED.nodes.filterNodes<Node>({ type }));
 
-export const endsAttempt = (node: CanvasNode): boolean => node.type === 'dispatch-result' || stores(node);
+export const endsAttempt = (node: CanvasNode): boolean =>
+  hasOperations(node) || settles(node.type, wiresFrom(node, 0).length > 0);
 
 export const isActive = ({ d, z }: CanvasNode): boolean => !d && !RED.nodes.workspace(z)?.disabled;
 
@@ -25,13 +26,13 @@ export const isRoute = (node: CanvasNode): boolean => node.type === 'dispatch-ro
 
 /** A route or dispatch without a name is numbered as in History. */
 export function canvasLabelOf(node: CanvasNode): string {
-  if (node.name || !(isRoute(node) || node.type === 'dispatch'))
-    return node.name || RED.utils.getNodeLabel(node, node.type);
+  const kind = kindOf(node.type);
+  if (node.name || !kind) return node.name || RED.utils.getNodeLabel(node, node.type);
   const unnamed: string[] = [];
   RED.nodes.eachNode(({ id, type, name }) => {
     if (type === node.type && !name) unnamed.push(id);
   });
-  return routeName(isRoute(node) ? 'route' : 'dispatch', '', unnamed.indexOf(node.id) + 1);
+  return routeName(kind, '', unnamed.indexOf(node.id) + 1);
 }
 
 export const wiresFrom = (node: CanvasNode, port?: number): Wire[] =>
@@ -112,9 +113,9 @@ export function feedersOf(route: CanvasNode, type: 'dispatch' | 'dispatch-trigge
   return RED.nodes
     .filterNodes({ type })
     .filter((feeder) => !feeder.d && (feeder.z === route.z || !RED.nodes.workspace(feeder.z)?.disabled))
-    .filter((feeder) => type !== 'dispatch' || stores(feeder))
+    .filter((feeder) => type !== 'dispatch' || hasOperations(feeder))
     .filter((feeder) =>
-      reach(wiresFrom(feeder, type === 'dispatch' ? undefined : 0), stores).some(({ id }) => id === route.id),
+      reach(wiresFrom(feeder, type === 'dispatch' ? undefined : 0), hasOperations).some(({ id }) => id === route.id),
     );
 }
 

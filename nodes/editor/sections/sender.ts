@@ -7,7 +7,8 @@ import {
   needsSecret,
   SENDER_SETTINGS,
 } from '../../../lib/model/config/node-settings';
-import { feedersOf, isActive, isRoute, reach, stores, wiresFrom } from '../canvas/wiring';
+import { hasOperations, passesOn } from '../../../lib/model/config/node-types';
+import { feedersOf, isActive, isRoute, reach, wiresFrom } from '../canvas/wiring';
 import { element, fillSelect, inputText, notice } from '../controls/controls';
 import { input, row } from '../controls/rows';
 import { explainSetting } from '../properties';
@@ -31,7 +32,7 @@ export const usesSender = (node: SenderNode): boolean =>
 /** What keeps the raw request from reaching the node. */
 function wiringProblems(node: CanvasNode): string[] {
   if (isRoute(node) && feedersOf(node, 'dispatch').length > 0) return [problemInWords('sender-behind-dispatch')];
-  const endsRequest = (each: CanvasNode): boolean => each.id === node.id || stores(each);
+  const endsRequest = (each: CanvasNode): boolean => each.id === node.id || hasOperations(each);
   return RED.nodes
     .filterNodes<HttpIn>({ type: 'http in' })
     .filter((entry) => isActive(entry) && reach(wiresFrom(entry), endsRequest).some(({ id }) => id === node.id))
@@ -43,7 +44,7 @@ function wiringProblems(node: CanvasNode): string[] {
 
 function senderProblems(node: SenderNode): string[] {
   if (!needsSecret(node.sender)) return [];
-  if (node.type === 'dispatch' && !stores(node)) return [problemInWords('sender-needs-execute')];
+  if (passesOn(node)) return [problemInWords('sender-needs-execute')];
   return [...(lacksSecret(node) ? [formText('secretMissing')] : []), ...wiringProblems(node)];
 }
 

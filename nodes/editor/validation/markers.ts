@@ -1,4 +1,5 @@
 // The editor validates a node only when that node changes. These keep its error marker true at other times.
+import type { NodeType } from '../../../lib/model/config/node-types';
 import { RED, type CanvasNode } from '../red';
 
 const WIRING_EVENTS = [
@@ -39,6 +40,6 @@ export function onWiringChange(listener: () => void): void {
 }
 
 /** Validates the nodes of a type, or those `concerned`, again whenever the wiring changes. */
-export function refreshMarkersWithWiring(type: string, concerned: (node: CanvasNode) => boolean = () => true): void {
+export function refreshMarkersWithWiring(type: NodeType, concerned: (node: CanvasNode) => boolean = () => true): void {
   onWiringChange(() => refreshMarkers(RED.nodes.filterNodes({ type }).filter(concerned)));
 }

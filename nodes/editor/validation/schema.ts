@@ -1,6 +1,8 @@
 // What is wrong with a node's JSON Schema. Only the server can compile one, so its answer follows later.
+import { typesWith } from '../../../lib/model/config/node-types';
 import { isJsonObject } from '../../../lib/model/objects';
 import { callApi } from '../api';
+import { nodesOfType } from '../canvas/wiring';
 import { RED } from '../red';
 import { payloadText } from '../samples';
 import { formText } from '../texts';
@@ -17,7 +19,7 @@ function ask(schema: string): void {
     ({ schemaError }) => {
       if (!schemaError) return;
       errors.set(schema, schemaError);
-      refreshMarkers(['dispatch', 'dispatch-route'].flatMap((type) => RED.nodes.filterNodes({ type })));
+      refreshMarkers(nodesOfType(...typesWith('kind')));
       onAnswer?.();
     },
     // The schema is not to blame for a server that is away. The next validation asks again.

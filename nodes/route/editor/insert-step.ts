@@ -1,4 +1,5 @@
 // Puts a step on wires, as events for the editor's undo history.
+import { nodesOfType } from '../../editor/canvas/wiring';
 import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../editor/red';
 
 const GRID = 20;
@@ -22,7 +23,7 @@ function spotOn({ source, target }: Wire, name: string): { x: number; y: number 
 
 /** Waiting work finds a re-imported step only by a name that no other has. */
 function freeName(wanted: string): string {
-  const taken = new Set(RED.nodes.filterNodes({ type: 'dispatch-step' }).map(({ name }) => name));
+  const taken = new Set(nodesOfType('dispatch-step').map(({ name }) => name));
   let name = wanted;
   for (let number = 2; taken.has(name); number++) name = `${wanted} ${number}`;
   return name;

@@ -1,5 +1,6 @@
 // Where a step can go between two requests, so that the flow does what it did before.
-import { endsAttempt, instancesOf, isActive, reach, stores, wiresFrom } from '../../editor/canvas/wiring';
+import { hasOperations } from '../../../lib/model/config/node-types';
+import { endsAttempt, instancesOf, isActive, reach, wiresFrom } from '../../editor/canvas/wiring';
 import { RED, type CanvasNode, type Wire } from '../../editor/red';
 import { isFunction, isRequest, isStep, needsReply, writes } from './node-kinds';
 import { following, visitsOf, type Branch, type Visit } from './ways';
@@ -46,7 +47,7 @@ function isShared({ source, target }: Wire, { node }: Visit): boolean {
     .filter((origin) => origin.inputs === 0 && isActive(origin) && !ORIGINS_IN_ATTEMPT.includes(origin.type));
   const passes = source.type.startsWith('subflow') || source.type.startsWith('link') ? target : node;
   const wires = origins.flatMap((origin) => wiresFrom(origin));
-  return reach(wires, (other) => other === passes || stores(other)).includes(passes);
+  return reach(wires, (other) => other === passes || hasOperations(other)).includes(passes);
 }
 
 function obstacleIn({ passing }: Visit): Obstacle | undefined {

@@ -1,10 +1,10 @@
 // The saved flows, for as long as Node-RED runs none of them, or only some.
 import type { SavedRoute, StoppedFlows } from '../../../lib/engine/stopped-flows';
-import { isConfigured } from '../../../lib/model/config/node-settings';
+import { hasOperations, isConfigured, kindOf, typesWith } from '../../../lib/model/config/node-types';
 import type { Configuration } from '../../../lib/model/config/snapshots';
 import { problem, type Problem } from '../../../lib/model/problems/problem';
 import type { Red, RuntimeState, SavedNode } from '../node-red';
-import { configurationOf, passesOn, savedWiring } from '../wiring/configuration';
+import { configurationOf, savedWiring } from '../wiring/configuration';
 import type { Wiring } from '../wiring/wiring';
 import { stopReason } from './stop-reason';
 
@@ -21,10 +21,10 @@ function readFlows(RED: Red): SavedNode[] | undefined {
 
 function routesIn(wiring: Wiring): SavedRoute[] {
   const triggered = new Set(wiring.ofType('dispatch-trigger').flatMap(({ id }) => wiring.routesFrom(id, 0)));
-  const dispatches = wiring.ofType('dispatch').filter(({ saved }) => !passesOn(saved));
-  return [...dispatches, ...wiring.ofType('dispatch-route')].map(({ id, saved }) => ({
+  const routes = wiring.ofType(...typesWith('kind')).filter(({ saved }) => hasOperations(saved));
+  return routes.map(({ id, saved }) => ({
     id,
-    kind: saved.type === 'dispatch' ? 'dispatch' : 'route',
+    kind: kindOf(saved.type) ?? 'route',
     name: wiring.nameOf(id) ?? id,
     input: wiring.fedByDispatch(id) ? 'dispatch' : triggered.has(id) ? 'trigger' : 'messages',
   }));

@@ -1,13 +1,12 @@
 // The nodes that run on after a partial deploy whose flows did not start. Node-RED never catches up on that deploy:
 // they keep their old wires, and once the missing type is installed, their tabs restart as they were before it.
+import { typesWith } from '../../../lib/model/config/node-types';
 import type { Red, SavedNode } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
 
 interface RunningNode {
   _flow?: { flow?: { nodes?: Record<string, SavedNode | undefined> } };
 }
-
-const SENDERS = ['dispatch', 'dispatch-route', 'dispatch-trigger'];
 
 /** Returns the test for a node that lies on a tab and has wires, unlike a config node or a subflow's content. */
 function onTabIn(flows: SavedNode[]): (saved: SavedNode) => boolean {
@@ -34,7 +33,7 @@ export class Survivors {
   /** The dispatches, routes and triggers whose messages would meet a stopped node, and be dropped there. */
   cutOff(): Set<string> {
     const { wiring, stopped } = this;
-    const cut = SENDERS.flatMap((type) => wiring.ofType(type)).filter(({ id, saved, ports }) => {
+    const cut = wiring.ofType(...typesWith('starts')).filter(({ id, saved, ports }) => {
       // A dispatch sends nothing to a port that has only routes: it stores their operations itself.
       const ways = ports.map((_, port) => wiring.fromPort(id, port));
       const used = ways.filter(({ others }) => others || saved.type !== 'dispatch');

@@ -1,4 +1,5 @@
 // Which nodes lie on a way to a node that stores.
+import { stores, typesWith } from '../../../lib/model/config/node-types';
 import type { SavedNode } from '../node-red';
 import type { Graph, Vertex } from '../wiring/graph';
 
@@ -8,16 +9,11 @@ export interface WaysToStore {
   includes(node: string): boolean;
 }
 
-const stores = ({ type, mode }: SavedNode): boolean =>
-  type === 'dispatch-route' ||
-  type === 'dispatch-signal' ||
-  (type === 'dispatch' && mode !== 'forward' && mode !== 'lookup');
-
 /** The link call to which it returns is known only at run time. */
 const returns = ({ type, mode }: SavedNode): boolean => type === 'link out' && mode === 'return';
 
 /** What these send is not the message that they got from a broker. */
-const BARRIERS = new Set(['dispatch-step', 'dispatch-result', 'dispatch-trigger', 'dispatch-clarification']);
+const BARRIERS = new Set<string>(typesWith('replacesMessage'));
 
 export function waysToStore(graph: Graph): WaysToStore {
   const vertices = [...graph.values()].filter(({ saved }) => !BARRIERS.has(saved.type));

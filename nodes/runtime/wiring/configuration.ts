@@ -1,6 +1,7 @@
 // From saved flows, deployed or still in the editor, to the configuration of this package's nodes.
 import { textOf } from '../../../lib/document/values/text';
-import { isBlank, isConfigured, SENDER_SETTINGS, SETTINGS } from '../../../lib/model/config/node-settings';
+import { isBlank, SENDER_SETTINGS, SETTINGS } from '../../../lib/model/config/node-settings';
+import { isConfigured, passesOn } from '../../../lib/model/config/node-types';
 import { outputsOf, type Condition, type Rule } from '../../../lib/model/config/rules';
 import type { Configuration, ConfiguredNode, PortReach } from '../../../lib/model/config/snapshots';
 import { isJsonObject } from '../../../lib/model/objects';
@@ -107,9 +108,6 @@ function configured(wiring: Wiring, onCanvas: CanvasWires, { id, saved, ports, w
     { id, type, name: String(name ?? ''), settings, ...(rules && { rules }), ports: wired, surroundings, canvas },
   ];
 }
-
-export const passesOn = (dispatch: SavedNode | undefined): boolean =>
-  ['forward', 'lookup'].includes(dispatch?.mode ?? '');
 
 /** The wiring of flows that need not be running. */
 export function savedWiring(flows: SavedNode[]): Wiring {

@@ -1,6 +1,6 @@
 // The wires and link nodes around a node, as they lie on the canvas. Subflows are not unfolded here.
 import { textOf } from '../../../lib/document/values/text';
-import { isConfigured } from '../../../lib/model/config/node-settings';
+import { isConfigured } from '../../../lib/model/config/node-types';
 import {
   canonical,
   isConduit,

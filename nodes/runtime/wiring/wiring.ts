@@ -1,5 +1,6 @@
 // What reaches what, in one deployed state of the flows.
 import { routeName } from '../../../lib/model/config/destinations';
+import { kindOf, settles, type NodeType } from '../../../lib/model/config/node-types';
 import type { Problem } from '../../../lib/model/problems/problem';
 import { isCall } from '../node-kinds';
 import type { SavedNode } from '../node-red';
@@ -30,6 +31,8 @@ export const reachesStore = ({ targets, beyond }: Reach): boolean => targets.len
 const hasEnd = (reach: Reach): boolean => reach.result || reachesStore(reach);
 
 const isStep = ({ saved }: Vertex): boolean => saved.type === 'dispatch-step';
+
+const isResult = ({ saved, ports }: Vertex): boolean => settles(saved.type, Boolean(ports[0]?.length));
 
 export class Wiring implements Terrain {
   readonly graph: Graph;
@@ -85,9 +88,7 @@ export class Wiring implements Terrain {
   /** Of a dispatch or route. Undefined inside a packaged subflow. */
   nameOf(id: string): string | undefined {
     const { saved, within } = this.graph.get(id) ?? {};
-    return (
-      saved && routeName(saved.type === 'dispatch' ? 'dispatch' : 'route', saved.name, this.numberOf(saved), within)
-    );
+    return saved && routeName(kindOf(saved.type) ?? 'route', saved.name, this.numberOf(saved), within);
   }
 
   /** What a message reaches that enters the node. */
@@ -186,8 +187,8 @@ export class Wiring implements Terrain {
     return this.dispatchFed.has(route);
   }
 
-  ofType(type: string): Vertex[] {
-    return [...this.graph.values()].filter(({ saved }) => saved.type === type);
+  ofType(...types: (NodeType | 'link in')[]): Vertex[] {
+    return types.flatMap((type) => [...this.graph.values()].filter(({ saved }) => saved.type === type));
   }
 
   /** Whether a change to any of these saved nodes restarts the node, or one on the way of its messages. */
@@ -204,8 +205,12 @@ export class Wiring implements Terrain {
     return known;
   }
 
-  private isEnd({ id, saved: { type } }: Vertex): boolean {
-    return type === 'dispatch-result' || type === 'dispatch-route' || (type === 'dispatch' && !this.passesOn(id));
+  private hasOperations({ id, saved }: Vertex): boolean {
+    return kindOf(saved.type) !== undefined && !this.passesOn(id);
+  }
+
+  private isEnd(vertex: Vertex): boolean {
+    return isResult(vertex) || this.hasOperations(vertex);
   }
 
   /** Whether the messages from `starts` come to a sought node, before an end or one at which the search `stops`. */
@@ -238,15 +243,14 @@ export class Wiring implements Terrain {
         const vertex = this.graph.get(id);
         if (!vertex) continue;
         reach.vertices.push(vertex);
-        const { type } = vertex.saved;
-        if (type === 'dispatch-route' && ids === direct) {
+        if (vertex.saved.type === 'dispatch-route' && ids === direct) {
           reach.targets.push(id);
           continue;
         }
         reach.others ||= !vertex.conduit;
         if (ids === direct && !vertex.conduit) reach.firstOthers.push(vertex);
-        if (type === 'dispatch-result') reach.result = true;
-        else if (type === 'dispatch-route' || (type === 'dispatch' && !this.passesOn(id))) reach.beyond.push(id);
+        if (isResult(vertex)) reach.result = true;
+        else if (this.hasOperations(vertex)) reach.beyond.push(id);
         else {
           passed.push({ vertex, isDirect: ids === direct });
           for (const next of vertex.ports.flat()) (vertex.conduit ? ids : indirect).add(next);

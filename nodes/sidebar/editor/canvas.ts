@@ -5,7 +5,7 @@ import { rulesOf, text, type DispatchNode } from '../../dispatch/editor/node';
 import { applyRules } from '../../dispatch/editor/wiring/rewire';
 import { wantTarget } from '../../dispatch/editor/wiring/wire-targets';
 import { draftFlows } from '../../editor/canvas/flows';
-import { canvasLabelOf, isActive } from '../../editor/canvas/wiring';
+import { canvasLabelOf, isActive, nodesOfType } from '../../editor/canvas/wiring';
 import { RED } from '../../editor/red';
 
 /** The revision of the flows on the server. Node-RED repeats its last notice to a new subscriber. */
@@ -20,8 +20,7 @@ const routesFor: Canvas['routesFor'] = (dispatch) => {
   // Link nodes can carry a message to another tab, but neither into nor out of a subflow.
   const inReach = (other: string): boolean =>
     other === z || Boolean(RED.nodes.workspace(z) && RED.nodes.workspace(other));
-  return RED.nodes
-    .filterNodes({ type: 'dispatch-route' })
+  return nodesOfType('dispatch-route')
     .filter((route) => isActive(route) && inReach(route.z))
     .map((route) => ({ id: route.id, name: canvasLabelOf(route) }));
 };

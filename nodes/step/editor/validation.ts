@@ -1,16 +1,17 @@
 // What is wrong with a step. Settings that its wait does not use are not judged, as at run time.
 import { CHOICES, keyFields } from '../../../lib/model/config/node-settings';
+import { hasOperations, typesWith } from '../../../lib/model/config/node-types';
 import { mayHaveName, signalName, signalNameProblem, signalNodes } from '../../editor/canvas/signals';
 import {
   canvasLabelOf,
   endsAttempt,
   isInUnusedSubflow,
   isRoute,
+  nodesOfType,
   reach,
-  stores,
   wiresFrom,
 } from '../../editor/canvas/wiring';
-import { RED, type CanvasNode, type Validator, type Wire } from '../../editor/red';
+import type { CanvasNode, Validator, Wire } from '../../editor/red';
 import { hasReceiptPort, type IntakeProperties } from '../../editor/sections/intake';
 import { finding, type Finding } from '../../editor/validation/findings';
 import { validChoice, validNumber } from '../../editor/validation/validators';
@@ -24,12 +25,11 @@ export interface Feeder extends CanvasNode, IntakeProperties {
 const attemptWires = (feeder: Feeder): Wire[] =>
   wiresFrom(feeder).filter(({ sourcePort }) => !hasReceiptPort(feeder) || Number(sourcePort) < feeder.outputs - 1);
 
-/** The routes and dispatches whose attempts arrive at the step. */
+/** The routes, and then the dispatches, whose attempts arrive at the step. */
 export function feedersOfStep({ id }: StepNode): Feeder[] {
   const isStep = (node: CanvasNode): boolean => node.id === id;
-  return ['dispatch-route', 'dispatch']
-    .flatMap((type) => RED.nodes.filterNodes<Feeder>({ type }))
-    .filter(stores)
+  return nodesOfType<Feeder>(...typesWith('kind').toReversed())
+    .filter(hasOperations)
     .filter((feeder) => reach(attemptWires(feeder), (node) => isStep(node) || endsAttempt(node)).some(isStep));
 }
 

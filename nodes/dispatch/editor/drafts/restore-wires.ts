@@ -1,5 +1,5 @@
 // Works out which wires a restore adds and removes. It reads flows, and changes nothing.
-import { isConfigured } from '../../../../lib/model/config/node-settings';
+import { isConfigured } from '../../../../lib/model/config/node-types';
 import {
   isConduit,
   type Conduit,

@@ -2,7 +2,7 @@
 import { outputsOf, type Rule } from '../../../../lib/model/config/rules';
 import { compareRules } from '../../../../lib/snapshots/compare-rules';
 import { ConfigurationWords } from '../../../../lib/snapshots/words';
-import { isActive } from '../../../editor/canvas/wiring';
+import { isActive, nodesOfType } from '../../../editor/canvas/wiring';
 import { RED } from '../../../editor/red';
 import { language } from '../../../editor/texts';
 import { text } from '../node';
@@ -18,9 +18,9 @@ export interface Import {
 
 /** A new output goes to the route of its name, if there is just one. */
 function routesByName({ node }: PanelState, rules: Rule[], outputs: string[]): WantedTarget[] {
-  const routes = RED.nodes
-    .filterNodes({ type: 'dispatch-route' })
-    .filter((route) => isActive(route) && isWithinReach(node, route) && !RED.nodes.workspace(route.z)?.locked);
+  const routes = nodesOfType('dispatch-route').filter(
+    (route) => isActive(route) && isWithinReach(node, route) && !RED.nodes.workspace(route.z)?.locked,
+  );
   const named = Map.groupBy(routes, ({ name = '' }) => name.trim().toLowerCase());
   return outputs.flatMap((output) => {
     const [route, second] = named.get(output.toLowerCase()) ?? [];

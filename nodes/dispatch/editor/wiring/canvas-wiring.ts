@@ -1,7 +1,8 @@
 // What the canvas says about each dispatch's outputs, by the same code that the runtime asks.
 import { describe, problem, type Problem } from '../../../../lib/model/problems/problem';
 import { draftFlows, flowsBehind } from '../../../editor/canvas/flows';
-import { RED, type Wire } from '../../../editor/red';
+import { nodesOfType } from '../../../editor/canvas/wiring';
+import type { Wire } from '../../../editor/red';
 import { language } from '../../../editor/texts';
 import { onWiringChange, refreshMarkers } from '../../../editor/validation/markers';
 import { savedWiring } from '../../../runtime/wiring/configuration';
@@ -47,7 +48,7 @@ export const outputWiringOf = ({ id }: DispatchNode): OutputWiring =>
 
 export function watchOutputWiring(): void {
   onWiringChange(() => {
-    const nodes = RED.nodes.filterNodes<DispatchNode>({ type: 'dispatch' });
+    const nodes = nodesOfType<DispatchNode>('dispatch');
     known.clear();
     if (nodes.length === 0) return;
     const wiring = savedWiring(draftFlows());

@@ -1,10 +1,11 @@
 // Finds where a restored wire would bring messages a second time, because another way has taken its place.
+import { hasOperations, settles } from '../../../../lib/model/config/node-types';
 import { isConduit, type SavedWire, type WireEnd } from '../../../../lib/model/config/snapshots';
 
 /** Two ways may meet in these without any work being done twice. */
-const HARMLESS = ['debug', 'dispatch-result', 'http response'];
+const HARMLESS = ['debug', 'http response'];
+const isHarmless = ({ type }: WireEnd): boolean => HARMLESS.includes(type) || settles(type, true);
 
-const stores = ({ type }: WireEnd): boolean => type === 'dispatch' || type === 'dispatch-route';
 /** A subflow's input and outputs share its id. */
 const keyOf = ({ id, exit }: WireEnd): string => (exit === undefined ? id : `${id} ${exit}`);
 
@@ -35,11 +36,11 @@ export class SecondWays {
       ),
     );
     const served = this.behind(wire, () => true);
-    const isEntry = ![...approach].some(({ from }) => stores(from)) && [...served.values()].some(stores);
+    const isEntry = ![...approach].some(({ from }) => hasOperations(from)) && [...served.values()].some(hasOperations);
     const isRival = (end: WireEnd): boolean =>
       served.has(keyOf(end))
-        ? !isConduit(end) && !HARMLESS.includes(end.type)
-        : isEntry && stores(end) && this.isNewcomer(end.id);
+        ? !isConduit(end) && !isHarmless(end)
+        : isEntry && hasOperations(end) && this.isNewcomer(end.id);
     return [...new Set(forks)].filter((fork) =>
       [...this.behind(fork, ({ type }) => type !== 'dispatch-route').values()].some(isRival),
     );

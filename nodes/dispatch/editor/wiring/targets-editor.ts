@@ -1,6 +1,6 @@
 // The "Target routes" line of a rule's details.
 import type { Rule } from '../../../../lib/model/config/rules';
-import { canvasLabelOf, isActive } from '../../../editor/canvas/wiring';
+import { canvasLabelOf, isActive, nodesOfType } from '../../../editor/canvas/wiring';
 import { button, element, iconButton, inputText, option, textInput } from '../../../editor/controls/controls';
 import { RED, type CanvasNode } from '../../../editor/red';
 import { text } from '../node';
@@ -13,12 +13,10 @@ export const isWithinReach = (dispatch: CanvasNode, route: CanvasNode): boolean 
   route.z === dispatch.z || Boolean(RED.nodes.workspace(route.z) && RED.nodes.workspace(dispatch.z));
 
 function routeGroups(dispatch: CanvasNode, targets: Target[]): JQuery[] {
-  const routes = RED.nodes
-    .filterNodes({ type: 'dispatch-route' })
-    .filter(
-      (route) =>
-        isActive(route) && isWithinReach(dispatch, route) && !targets.some((target) => target.route === route.id),
-    );
+  const routes = nodesOfType('dispatch-route').filter(
+    (route) =>
+      isActive(route) && isWithinReach(dispatch, route) && !targets.some((target) => target.route === route.id),
+  );
   return [...Map.groupBy(routes, ({ z }) => z)].map(([z, onTab]) => {
     const tab = RED.nodes.workspace(z);
     const label = tab?.label ?? RED.nodes.subflow(z)?.name ?? '';

@@ -1,6 +1,7 @@
 // Where each output leads: by the wires on the canvas, and by what the panel is about to change.
+import { hasOperations } from '../../../../lib/model/config/node-types';
 import type { Problem } from '../../../../lib/model/problems/problem';
-import { canvasLabelOf, isRoute, reach, stores, wiresFrom } from '../../../editor/canvas/wiring';
+import { canvasLabelOf, isRoute, reach, wiresFrom } from '../../../editor/canvas/wiring';
 import { element, icon } from '../../../editor/controls/controls';
 import { RED, type CanvasNode, type Wire } from '../../../editor/red';
 import { savedWiring } from '../../../runtime/wiring/configuration';
@@ -34,9 +35,9 @@ function labelFrom(dispatch: CanvasNode, target: CanvasNode): string {
 
 function targetsAlong(wire: Wire, deadEnd: Problem | undefined): Target[] {
   const next = reach([wire], () => true);
-  const storing = reach([wire], stores);
+  const storing = reach([wire], hasOperations);
   const others = next.filter(
-    (node) => !stores(node) && (storing.length === 0 || !reach(wiresFrom(node), stores).length),
+    (node) => !hasOperations(node) && (storing.length === 0 || !reach(wiresFrom(node), hasOperations).length),
   );
   const shown = next.length || deadEnd ? [...storing, ...others] : [wire.target];
   const dead: Target[] = deadEnd

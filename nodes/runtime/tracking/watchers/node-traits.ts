@@ -1,5 +1,6 @@
 // What the tracker must know about a kind of node.
-import { ACT_IN_FLOW, acts, isCall, PASSIVE, WIRES } from '../../node-kinds';
+import { passesOn, typesWith } from '../../../../lib/model/config/node-types';
+import { acts, isCall, PASSIVE, WIRES } from '../../node-kinds';
 import type { FlowNode, SavedNode } from '../../node-red';
 
 export interface NodeTraits {
@@ -33,7 +34,7 @@ const CALLS = [
   'websocket out',
   'mqtt out',
 ];
-const FINISH_BY_DONE = new Set([...PASSIVE, ...CALLS, ...ACT_IN_FLOW, 'http response']);
+const FINISH_BY_DONE = new Set([...PASSIVE, ...CALLS, ...typesWith('callsDone'), 'trigger', 'http response']);
 /** These work synchronously, and some of their paths never call `done`. */
 const FINISH_BY_RETURN = new Set(['split', 'csv', 'rbe', 'subflow-status']);
 const FILTERS = new Set(['switch', 'rbe', 'range', 'csv']);
@@ -70,11 +71,10 @@ function finishOf(node: FlowNode & { out?: string; splitc?: number }): NodeTrait
 /** `saved` is the node's entry in the flows file. A node inside a packaged subflow has none, and stands in for it. */
 export function traitsOf(node: FlowNode, saved = node as unknown as SavedNode): NodeTraits {
   const { type } = node;
-  const passesOn = type === 'dispatch' && (saved.mode === 'forward' || saved.mode === 'lookup');
   const finishesBy = finishOf(node);
   const mayDefer = type === 'function' || type === 'tcp request' || finishesBy === 'unknown';
   return {
-    acts: acts(type) && !passesOn,
+    acts: acts(type) && !passesOn(saved),
     isConduit: WIRES.includes(type) || type.startsWith('subflow:'),
     isCall: isCall(type),
     finishesBy,
