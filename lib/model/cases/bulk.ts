@@ -2,7 +2,7 @@ import type { Problem } from '../problems/problem';
 import type { Arrival } from '../protocol/arrivals';
 import type { Actor } from './actor';
 
-export const BULK_ACTIONS = ['reprocess', 'close', 'resend'] as const;
+export const BULK_ACTIONS = ['reprocess', 'confirm', 'close', 'resend'] as const;
 export const BULK_STATUSES = ['running', 'completed', 'halted', 'cancelled'] as const;
 
 /** How many records went through, failed again, or were left out by a rule, the flow or a newer record. */

@@ -18,6 +18,8 @@ export interface TrailEntry {
     | 'assigned'
     | 'commented'
     | 'approved'
+    | 'confirmed'
+    | 'answered'
     | 'signalled'
     | 'advanced'
     | 'resolved'

@@ -5,6 +5,7 @@ import { CASE_STATUSES, type TrailEntry } from '../../cases/cases';
 import { STATUSES } from '../../work/operations';
 import { COUNT, FLAG, ID, listOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
 import { ERROR_CLASS, FIELDS, NEAR_MISS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
+import { WRITE } from './writes';
 
 /** Where `cause` quotes the target: its words, and the cause without them. */
 const SAID = { said: orNull(shape({ text: TEXT, context: TEXT })) };
@@ -28,6 +29,8 @@ export const CASE = shape(
     error: shape({ code: TEXT, class: ERROR_CLASS }),
     reply: orNull(REPLY),
     node: orNull(NODE_NAME),
+    /** The call that it asks about, with the `id` among its `writes`. Reprocess sends that, and `confirm` goes on without it. */
+    call: orNull(shape({ node: TEXT, name: TEXT, write: orNull(TEXT), sentAt: orNull(TIME) })),
     /** The steps that its record has reached. Reprocess goes on from the last. */
     steps: listOf(TEXT),
     previous: orNull(ID),
@@ -71,6 +74,8 @@ export const CASE_DETAIL = shape(
     edited: orNull(RECORD),
     /** Of an open case: the message from which its record goes on at the last step. A signal is among its properties. */
     atStep: orNull(RECORD),
+    /** The one that it asks about, and the first 100 others, oldest first. */
+    writes: listOf(WRITE),
     /** What was done to this case and those it supersedes, oldest first. */
     trail: listOf(TRAIL_ENTRY),
     /** The first 20 records that wait behind it, in their order. */
@@ -88,6 +93,8 @@ export const CAUSE_GROUP = shape(
     cause: TEXT,
     ...SAID,
     code: TEXT,
+    /** As in the newest case. */
+    call: CASE.properties.call,
     ...ON_ROUTE,
     count: COUNT,
     firstAt: TIME,

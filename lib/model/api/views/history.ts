@@ -3,6 +3,7 @@ import type { Static } from '@sinclair/typebox';
 import { STATUSES } from '../../work/operations';
 import { COUNT, either, FLAG, ID, listOf, oneOf, orNull, shape, TEXT, TIME } from '../json-schema';
 import { COUNTS, ERROR, ERROR_CLASS, FIELDS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
+import { REQUEST, WRITE } from './writes';
 
 const OUTCOMES = ['completed', 'skipped', 'retry', 'clarify', 'failed', 'unknown'] as const;
 
@@ -42,6 +43,10 @@ const NODE_CALL = shape({
   duration: COUNT,
   reply: orNull(TEXT),
   outcome: oneOf(['succeeded', 'failed', 'unfinished']),
+  /** Of an HTTP call. */
+  request: orNull(REQUEST),
+  /** Nothing was sent: the reply is that of an earlier attempt, of a check or of a person. */
+  recorded: FLAG,
 });
 
 export type AttemptView = Static<typeof ATTEMPT>;
@@ -71,6 +76,8 @@ export const OPERATION_DETAIL = shape(
     ...OPERATION.properties,
     record: RECORD,
     attemptLog: listOf(ATTEMPT),
+    /** The first 100, oldest first. */
+    writes: listOf(WRITE),
     children: listOf(OPERATION),
     origin: orNull(ID),
     output: orNull(TEXT),

@@ -8,3 +8,4 @@ export * from './overview';
 export * from './rules';
 export * from './timeline';
 export * from './erasure';
+export * from './writes';
