@@ -43,6 +43,12 @@ function layer(folder: string, row: number, depth: number): OxlintOverride {
   );
 }
 
+/** What a migration stores must not change with the product's code. `allowed` are exceptions, which a test pins. */
+function migrations(files: string, ...allowed: string[]): OxlintOverride {
+  const group = ['../**', ...['../database', ...allowed].map((path) => `!${path}`)];
+  return restrict([`lib/store/migrations/${files}`], { group, message: 'A migration brings its own code and types.' });
+}
+
 const SHARED = ['runtime', 'editor'];
 const NODES = readdirSync(new URL('nodes', import.meta.url)).filter((folder) => !SHARED.includes(folder));
 
@@ -71,6 +77,8 @@ export default defineConfig({
       },
     },
     ...LAYERS.flatMap((folders, row) => folders.flatMap((folder) => DEPTHS.map((depth) => layer(folder, row, depth)))),
+    migrations('{0*,rows,spellings}.ts'),
+    migrations('{004,016}-*.ts', '../encoding', '../../masking/*', '../../model/**'),
     restrict(['nodes/**'], WRITER, SQL),
     ...DEPTHS.map((depth) =>
       restrict(

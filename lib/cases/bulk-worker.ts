@@ -59,7 +59,7 @@ export class BulkWorker {
   private async sendWave(ids: number[]): Promise<void> {
     const { engine, lease } = this;
     const { action, progress } = this.bulk;
-    const size = action === 'close' ? LARGEST_WAVE : (progress?.waveSize ?? 1);
+    const size = action === 'close' ? LARGEST_WAVE : progress.waveSize;
     const start = positionOf(this.bulk);
     const wave = ids.slice(start, action === 'resend' ? await endOfKey(engine, ids, start + size) : start + size);
     for (const chunk of await withinBytes(engine, action, wave)) {
@@ -73,7 +73,6 @@ export class BulkWorker {
   /** Waits for what has been sent, and stores its outcomes. Returns whether the action goes on. */
   private async countWave(): Promise<boolean> {
     const { total, progress: before } = this.bulk;
-    if (!before) return false;
     const { fates, haltedBy } = await this.awaitFates(before);
     const pending = before.pending.filter((_, index) => fates[index]?.outcome === 'pending');
     const progress = { ...before, pending };

@@ -29,7 +29,7 @@ export interface RetentionHold {
 }
 
 /** A stretch of time that the store has not seen pass: it was stopped, or the clock has jumped ahead. */
-export interface Leap {
+export interface ClockJump {
   from: number;
   to: number;
   /** When the last operation before it arrived. */
@@ -48,7 +48,7 @@ export interface Totals {
   clock: number;
   /** When work last changed or, in an idle store, a recent time at which it was running. */
   seenAt?: number;
-  leap?: Leap;
+  clockJump?: ClockJump;
   /** No `WaitEntry` is due before this time. Without it, none is. */
   nextWaitAt?: number;
   sweep?: RetentionCursor;

@@ -1,5 +1,4 @@
 const assert = require('node:assert/strict');
-const { bulkView } = require('../../dist/lib/api/views/bulks');
 const { openClockwork } = require('../support/store/clockwork');
 const { onEachDatabase } = require('../support/store/databases');
 const { REFUSED } = require('../support/store/engine');
@@ -38,14 +37,5 @@ onEachDatabase('The lease of a bulk action', (store) => {
     works.pass(60_000);
     await works.prune(1000, 100);
     assert.equal((await adopt('second')).status, 'running');
-  });
-});
-
-describe('A bulk action that an earlier version has left running', () => {
-  it('shows as halted, and claims no outcomes', async () => {
-    const stored = { id: 1, action: 'reprocess', status: 'running', total: 9, done: 1, passed: 0, aliveUntil: 0 };
-    const { status, done, succeeded, cause } = await bulkView(stored, { language: 'en-US' });
-    assert.deepEqual([status, done, succeeded], ['halted', 1, null]);
-    assert.match(cause, /cut it off/);
   });
 });

@@ -36,8 +36,9 @@ export interface Bulk {
   owner?: string;
   /** When that one's lease expires. Each save renews it. */
   aliveUntil: number;
-  /** A bulk action that an earlier version stored has none of the following. */
-  progress?: BulkProgress;
+  progress: BulkProgress;
+  /** Its outcomes are unknown, since format 1 did not count them. That format stored none of the following either. */
+  uncounted?: true;
   actor?: Actor;
   startedAt?: number;
   cancelledBy?: string;

@@ -41,7 +41,7 @@ export interface CaseDetail extends Omit<CaseCause, 'recordWords'> {
   since?: number;
   /** As on its operation. */
   alertOf?: string[];
-  /** While it is being reprocessed. A case from before format 5 has none, and waits only for `reprocessedAs`. */
+  /** While it is being reprocessed. */
   progress?: CaseProgress;
 }
 

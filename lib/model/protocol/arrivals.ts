@@ -72,7 +72,7 @@ export interface ChildName {
   order?: { list: string; index: number };
   /** The operations that a Join has put together. If they are several, their idempotency key stands for its parent. */
   batch?: { idempotencyKey?: string; operations: number[] };
-  /** The name that formats 1 and 2 gave it, after the parent's idempotency key. */
+  /** How format 1 named it. No migration can rename a part, since its digest at the Split was not stored. */
   former: { occurrence: number; place: string };
 }
 

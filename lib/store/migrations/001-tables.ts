@@ -1,6 +1,6 @@
 import { sql, type ColumnDefinitionBuilder, type CreateTableBuilder } from 'kysely';
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import type { Sql } from './rows';
 
 type Columns = Record<string, 'text' | 'text?' | 'number' | 'number?'>;
 

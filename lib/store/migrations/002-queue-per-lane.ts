@@ -1,8 +1,7 @@
-// On PostgreSQL each lane gets a pg-boss queue of its own. `postgres/upgrade-jobs.ts` moves the waiting jobs there,
-// since that needs pg-boss, which starts after the migrations.
+// On PostgreSQL each lane gets a pg-boss queue of its own. `002-waiting-jobs.ts` moves the waiting jobs there.
 import { sql } from 'kysely';
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import type { Sql } from './rows';
 
 export async function createLanes(tx: Sql, dialect: Dialect): Promise<void> {
   if (dialect.name !== 'postgres') return;

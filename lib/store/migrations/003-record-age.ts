@@ -1,7 +1,7 @@
 // What tells an older record of a key from a newer one, and a changed part from a repeated one.
 import { sql } from 'kysely';
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import type { Sql } from './rows';
 
 export async function addRecordAge(tx: Sql, { idType }: Dialect): Promise<void> {
   const add = (table: string, column: string, type: 'text' | typeof idType): Promise<void> =>

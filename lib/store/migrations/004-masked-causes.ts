@@ -1,5 +1,6 @@
 // Earlier versions stored causes and replies as they came, and masked them when shown. Now nothing masks them then.
-import { sql, type Compilable, type InferResult } from 'kysely';
+// It calls today's masking, and test/upgrade/pinned.spec.js pins the result.
+import { sql } from 'kysely';
 import { Censor } from '../../masking/censor';
 import { mayHoldSecrets, secretsOfRecord } from '../../masking/collect';
 import { maskedResult } from '../../masking/result';
@@ -10,20 +11,13 @@ import type { Run } from '../../model/work/runs';
 import type { Outage } from '../../model/work/targets';
 import type { Dialect } from '../database';
 import { decode } from '../encoding';
-import type { Sql } from '../tables';
+import { pagesOf, rowsOf, update, type Sql } from './rows';
 
 const ROWS_AT_ONCE = 200;
 const RECORD_BYTES_AT_ONCE = 4 * 1024 * 1024;
 
 type Secrets = () => string[];
-type RowOf<Query extends Compilable> = InferResult<Query>[number];
 type AttemptDetail = NonNullable<Attempt['detail']>;
-
-async function* pages<Row>(after: (last: Row | undefined) => { execute(): Promise<Row[]> }): AsyncGenerator<Row[]> {
-  for (let rows = await after(undefined).execute(); rows.length > 0; rows = await after(rows.at(-1)).execute()) {
-    yield rows;
-  }
-}
 
 /** Yields each operation with the secrets of its record. It holds few bytes of records at a time, or a single one. */
 async function* secretsOf(tx: Sql, operations: number[]): AsyncGenerator<[operation: number, secrets: string[]]> {
@@ -79,15 +73,10 @@ async function* changed<Row extends { operation: number; detail: string | null }
 }
 
 async function maskCases(tx: Sql): Promise<void> {
-  const cases = tx.selectFrom('cases').select(['id', 'operation', 'detail']).orderBy('id').limit(ROWS_AT_ONCE);
   const mask = (detail: CaseDetail, secrets: Secrets): CaseDetail => new Censor(secrets).cause(detail);
-  for await (const rows of pages<RowOf<typeof cases>>((last) => cases.where('id', '>', last?.id ?? 0))) {
+  for await (const rows of pagesOf(tx.selectFrom('cases').select(['id', 'operation', 'detail']))) {
     for await (const { row, after } of changed(tx, rows, mask)) {
-      await tx
-        .updateTable('cases')
-        .set({ detail: JSON.stringify(after) })
-        .where('id', '=', row.id)
-        .execute();
+      await update(tx, 'cases', row.id, { detail: JSON.stringify(after) });
     }
   }
 }
@@ -106,9 +95,7 @@ async function maskAttempts(tx: Sql, outages: Outage[]): Promise<void> {
     .orderBy('number')
     .limit(ROWS_AT_ONCE);
   const byProblem = Map.groupBy(outages, ({ problem }) => JSON.stringify(problem));
-  for await (const rows of pages<RowOf<typeof attempts>>((last) =>
-    attempts.where(sql<boolean>`(operation, number) > (${last?.operation ?? 0}, ${last?.number ?? 0})`),
-  )) {
+  for (let rows = await attempts.execute(); rows.length > 0;) {
     for await (const { row, before, after } of changed(tx, rows, maskedAttempt)) {
       const { operation, number } = row;
       const attempt = tx.updateTable('attempts').where('operation', '=', operation).where('number', '=', number);
@@ -118,6 +105,8 @@ async function maskAttempts(tx: Sql, outages: Outage[]): Promise<void> {
       const ended = tx.updateTable('operations').where('id', '=', operation).where('reason', '=', before.reason);
       await ended.set({ reason: after.reason }).execute();
     }
+    const last = rows.at(-1);
+    rows = await attempts.where(sql<boolean>`(operation, number) > (${last?.operation}, ${last?.number})`).execute();
   }
 }
 
@@ -132,27 +121,16 @@ async function maskAttemptsAndOutages(tx: Sql): Promise<void> {
   );
   for (const route of down) {
     const outage = route.outage && maskedResult(route.outage);
-    await tx
-      .updateTable('routes')
-      .set({ state: JSON.stringify({ ...route, outage }) })
-      .where('id', '=', route.id)
-      .execute();
+    await update(tx, 'routes', route.id, { state: JSON.stringify({ ...route, outage }) });
   }
 }
 
 /** A page is not stored, so only the names in a run's problem show its secrets. */
 async function maskRuns(tx: Sql): Promise<void> {
-  const runs = tx
-    .selectFrom('runs')
-    .select(['id', 'state'])
-    .where('state', 'like', '%"problem":%')
-    .orderBy('id')
-    .limit(ROWS_AT_ONCE);
-  for await (const rows of pages<RowOf<typeof runs>>((last) => runs.where('id', '>', last?.id ?? 0))) {
-    for (const { id, state } of rows) {
-      const masked = JSON.stringify(maskedResult(JSON.parse(state) as Run));
-      if (masked !== state) await tx.updateTable('runs').set({ state: masked }).where('id', '=', id).execute();
-    }
+  const runs = tx.selectFrom('runs').select(['id', 'state']).where('state', 'like', '%"problem":%');
+  for await (const { id, state } of rowsOf(runs)) {
+    const masked = JSON.stringify(maskedResult(JSON.parse(state) as Run));
+    if (masked !== state) await update(tx, 'runs', id, { state: masked });
   }
 }
 

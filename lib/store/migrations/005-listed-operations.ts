@@ -1,7 +1,7 @@
 // Marks the operations that stand for their record in History, and counts them apart.
 import { sql } from 'kysely';
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import type { Sql } from './rows';
 
 export async function addListed(tx: Sql, { idType }: Dialect): Promise<void> {
   const addNumber = (table: string, name: string, initial: number): Promise<void> =>

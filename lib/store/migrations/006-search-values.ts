@@ -1,23 +1,13 @@
 // Search fields and delivery ids, with the index that finds operations by them and by keys in any letter case.
 import { sql } from 'kysely';
-import { termOfUnusualKey } from '../../document/values/search-term';
-import { putRows } from '../bulk';
 import type { Dialect } from '../database';
-import { storedTerm } from '../statements/search-terms';
-import type { Sql } from '../tables';
+import { pagesOf, type Sql } from './rows';
+import { termOfKey } from './spellings';
 
-const ROWS_AT_ONCE = 5000;
-
-async function indexKeys(tx: Sql, { rowsPerStatement }: Dialect): Promise<void> {
-  const operations = tx.selectFrom('operations').select(['id', 'key']).orderBy('id').limit(ROWS_AT_ONCE);
-  for (let last: number | undefined = 0; last !== undefined;) {
-    const page: { id: number; key: string | null }[] = await operations.where('id', '>', last).execute();
-    const rows = page.flatMap(({ id, key }) => {
-      const term = key && termOfUnusualKey(key);
-      return term ? { term: storedTerm(term), operation: id } : [];
-    });
-    await putRows(tx, { table: 'searchTerms', key: [] }, rows, rowsPerStatement);
-    last = page.at(-1)?.id;
+async function indexKeys(tx: Sql): Promise<void> {
+  for await (const page of pagesOf(tx.selectFrom('operations').select(['id', 'key']), 5000)) {
+    const rows = page.map(({ id, key }) => ({ term: key && termOfKey(key), operation: id })).filter(({ term }) => term);
+    if (rows.length > 0) await tx.insertInto('searchTerms').values(rows).execute();
   }
 }
 
@@ -34,5 +24,5 @@ export async function addSearchValues(tx: Sql, dialect: Dialect): Promise<void> 
     .execute();
   await tx.schema.createIndex('searchTerms_by_operation').on('searchTerms').column('operation').execute();
   await sql`create index tallies_by_route on tallies (route, minute) where listed > 0`.execute(tx);
-  await indexKeys(tx, dialect);
+  await indexKeys(tx);
 }

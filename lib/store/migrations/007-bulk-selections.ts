@@ -1,6 +1,6 @@
 // Keeps the ids that a running bulk action covers, so that it can go on after a restart.
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import type { Sql } from './rows';
 
 export async function createSelections(tx: Sql, { idType }: Dialect): Promise<void> {
   await tx.schema

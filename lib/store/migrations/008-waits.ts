@@ -1,6 +1,6 @@
 // Signals, the operations that wait at a step, and a counter for their status.
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import type { Sql } from './rows';
 
 export async function createWaits(tx: Sql, { idType }: Dialect): Promise<void> {
   await tx.schema

@@ -1,7 +1,7 @@
 // The digests of runs' records leave the key queues for a table of their own, which also says what became of each.
 import { sql } from 'kysely';
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import type { Sql } from './rows';
 
 const NO_KEYS = { delivered: 0, waiting: 0, clarification: 0, closed: 0, skipped: 0, vanished: 0 };
 
@@ -45,7 +45,7 @@ export async function createSourceKeys(tx: Sql, { idType, clustered }: Dialect):
       .execute();
     if (counts.length === 0) continue;
     const keys = { ...NO_KEYS, ...Object.fromEntries(counts.map((each) => [each.state, Number(each.count)])) };
-    const sources = [{ id: 1, trigger: '', key: '', count: Object.values(keys).reduce((sum, count) => sum + count) }];
+    const sources = [{ id: 1, trigger: '', key: '', count: Object.values<number>(keys).reduce((sum, count) => sum + count) }];
     const changed = JSON.stringify({ ...(JSON.parse(state) as object), hasRuns: true, keys, sources });
     await tx.updateTable('routes').set({ state: changed }).where('id', '=', id).execute();
   }

@@ -1,7 +1,7 @@
 // A case's owner, stored alerts, the traces of erasures, and the routes by which a team sees a bulk action.
 import { sql } from 'kysely';
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import type { Sql } from './rows';
 
 export async function addOwnersAndAlerts(tx: Sql, { idType }: Dialect): Promise<void> {
   const index = (table: string, column: string): Promise<void> =>

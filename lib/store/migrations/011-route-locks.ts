@@ -2,7 +2,7 @@
 // notes what it adds to the totals in a row of its own.
 import { sql } from 'kysely';
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import type { Sql } from './rows';
 
 export async function createIncrements(tx: Sql, dialect: Dialect): Promise<void> {
   if (dialect.name !== 'postgres') return;

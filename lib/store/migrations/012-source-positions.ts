@@ -1,9 +1,10 @@
 // How far each source has been read: a route's cursor becomes its trigger's, and MQTT topics get a table.
 import { sql } from 'kysely';
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
+import { rewrite, rowsOf, type Sql } from './rows';
 
 interface Route {
+  id: string;
   cursor?: object | null;
   fired?: Record<string, number>;
   fullRuns?: Record<string, unknown>;
@@ -43,14 +44,9 @@ async function triggersInSnapshots(tx: Sql): Promise<Map<string, Trigger>> {
 /** By trigger: whether one of its runs was incremental. */
 async function readersOf(tx: Sql, route: string): Promise<Map<string, boolean>> {
   const readers = new Map<string, boolean>();
-  const runs = tx.selectFrom('runs').select(['id', 'state']).where('route', '=', route).orderBy('id').limit(500);
-  for (let last: number | undefined = 0; last !== undefined;) {
-    const page: { id: number; state: string }[] = await runs.where('id', '>', last).execute();
-    for (const { state } of page) {
-      const { trigger, type } = JSON.parse(state) as { trigger: string; type: string };
-      if (type !== 'keys') readers.set(trigger, type === 'incremental' || readers.get(trigger) === true);
-    }
-    last = page.at(-1)?.id;
+  for await (const { state } of rowsOf(tx.selectFrom('runs').select(['id', 'state']).where('route', '=', route))) {
+    const { trigger, type } = JSON.parse(state) as { trigger: string; type: string };
+    if (type !== 'keys') readers.set(trigger, type === 'incremental' || readers.get(trigger) === true);
   }
   return readers;
 }
@@ -64,13 +60,12 @@ async function giveCursorsToTriggers(tx: Sql): Promise<void> {
     .executeTakeFirstOrThrow();
   const hasAllRuns = Number(count) > 0 && Number(count) === Number(last);
 
-  for (const { id, state } of await tx.selectFrom('routes').selectAll().execute()) {
-    const { cursor, ...route } = JSON.parse(state) as Route;
-    const readers = cursor ? await readersOf(tx, id) : new Map<string, boolean>();
+  await rewrite<Route>(tx, 'routes', async ({ cursor, ...route }) => {
+    const readers = cursor ? await readersOf(tx, route.id) : new Map<string, boolean>();
     const suspected = [
       ...Object.keys({ ...route.fired, ...route.fullRuns }),
       ...(route.sources ?? []).map(({ trigger }) => trigger),
-      ...[...triggers].flatMap(([trigger, { routes }]) => (routes.has(id) ? trigger : [])),
+      ...[...triggers].flatMap(([trigger, { routes }]) => (routes.has(route.id) ? trigger : [])),
     ];
     const [owner, ...others] = [...new Set([...readers.keys(), ...(hasAllRuns ? [] : suspected)])].filter(
       (trigger) => trigger !== '' && triggers.get(trigger)?.hasFilter !== false,
@@ -78,12 +73,8 @@ async function giveCursorsToTriggers(tx: Sql): Promise<void> {
     for (const [trigger, wasIncremental] of others.length > 0 ? readers : [])
       if (wasIncremental) route.unread = { [trigger]: 'incremental', ...route.unread };
     const cursors = cursor && owner !== undefined && others.length === 0 ? { [owner]: cursor } : undefined;
-    await tx
-      .updateTable('routes')
-      .set({ state: JSON.stringify({ ...route, cursors }) })
-      .where('id', '=', id)
-      .execute();
-  }
+    return { ...route, cursors };
+  });
 }
 
 export async function addSourcePositions(tx: Sql, { idType, clustered }: Dialect): Promise<void> {

@@ -1,14 +1,5 @@
 // For migration 13: makes one of what a route has stored under two spellings of a key.
-import type { Kysely } from 'kysely';
-import type { Tables } from '../tables';
-
-/** The tables that it changes, as they were then. */
-export type Sql = Kysely<
-  Omit<Tables, 'operations'> & {
-    operations: Tables['operations'] & { age: number | null; nextInLine: number | null };
-    lines: Omit<Tables['keyQueues'], 'sentSequence'> & { sentAge: number | null };
-  }
->;
+import { update, type Sql } from './rows';
 
 /** Merges the row `from` into the row `to`, and removes it. */
 export type Merge = (tx: Sql, from: string, to: string) => Promise<void>;
@@ -60,37 +51,24 @@ export const mergeKeyQueues: Merge = async (tx, from, to) => {
   const [earlier, later] = rows.sort((a, b) => (a.sentAge ?? -1) - (b.sentAge ?? -1));
   if (!earlier || !later) return;
   const order = interleaved(await membersOf(tx, earlier.head), await membersOf(tx, later.head));
-  for (const [index, id] of order.entries()) {
-    await tx
-      .updateTable('operations')
-      .set({ nextInLine: order[index + 1] ?? null })
-      .where('id', '=', id)
-      .execute();
-  }
+  for (const [index, id] of order.entries())
+    await update(tx, 'operations', id, { nextInLine: order[index + 1] ?? null });
   await tx.deleteFrom('lines').where('id', '=', from).execute();
-  await tx
-    .updateTable('lines')
-    .set({
-      head: order[0] ?? null,
-      tail: order.at(-1) ?? null,
-      lastInserted: null,
-      sentAge: later.sentAge,
-      sentVersion: higherVersion(earlier.sentVersion, later.sentVersion),
-    })
-    .where('id', '=', to)
-    .execute();
+  await update(tx, 'lines', to, {
+    head: order[0] ?? null,
+    tail: order.at(-1) ?? null,
+    lastInserted: null,
+    sentAge: later.sentAge,
+    sentVersion: higherVersion(earlier.sentVersion, later.sentVersion),
+  });
 };
 
-async function uncount(tx: Sql, { route: id, state, source }: Tables['sourceKeys']): Promise<void> {
+async function uncount(tx: Sql, id: string, state: string, source: number): Promise<void> {
   const row = await tx.selectFrom('routes').select('state').where('id', '=', id).executeTakeFirstOrThrow();
   const route = JSON.parse(row.state) as { keys: Record<string, number>; sources: { id: number; count: number }[] };
   route.keys[state] = (route.keys[state] ?? 1) - 1;
   for (const each of route.sources) if (each.id === source) each.count -= 1;
-  await tx
-    .updateTable('routes')
-    .set({ state: JSON.stringify(route) })
-    .where('id', '=', id)
-    .execute();
+  await update(tx, 'routes', id, { state: JSON.stringify(route) });
 }
 
 /** A key that the source still has in one spelling has not vanished in the other. Otherwise the newer record counts. */
@@ -100,15 +78,11 @@ export const mergeSourceKeys: Merge = async (tx, from, to) => {
     (a, b) => Math.sign(a.source) - Math.sign(b.source) || (a.operation ?? 0) - (b.operation ?? 0),
   );
   if (!dropped || !kept) return;
-  await uncount(tx, dropped);
+  await uncount(tx, dropped.route, dropped.state, dropped.source);
   await tx.deleteFrom('sourceKeys').where('id', '=', dropped.id).execute();
-  await tx
-    .updateTable('sourceKeys')
-    .set({
-      id: to,
-      spelling: kept.id === from ? from.slice(kept.route.length + 1) : kept.spelling,
-      alsoIn: dropped.source > 0 && dropped.source !== kept.source ? dropped.source : kept.alsoIn,
-    })
-    .where('id', '=', kept.id)
-    .execute();
+  await update(tx, 'sourceKeys', kept.id, {
+    id: to,
+    spelling: kept.id === from ? from.slice(kept.route.length + 1) : kept.spelling,
+    alsoIn: dropped.source > 0 && dropped.source !== kept.source ? dropped.source : kept.alsoIn,
+  });
 };

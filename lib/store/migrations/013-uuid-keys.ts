@@ -1,21 +1,14 @@
 // A UUID is one key in any letter case. Stored keys get small letters, and keep their former spelling beside them.
-import { hash } from 'node:crypto';
 import { sql } from 'kysely';
-import { mergeKeyQueues, mergeSourceKeys, type Merge, type Sql } from './013-merges';
+import { mergeKeyQueues, mergeSourceKeys, type Merge } from './013-merges';
+import { pagesOf, type Sql } from './rows';
+import { fold, stored } from './spellings';
 
-const ROWS_AT_ONCE = 200;
-const UUID = /^(?:\{|(?:urn:)?uuid:)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\}?$/i;
 /** What stands before the delivery id, or the child's key, in the name of a row of `deliveries`. */
 const BEFORE_NAME =
   /^(?:id|\d+ record \S+|child \S+ \d+ \S*|key \S+ \d+ \S* key|batch \S+ \d+ \S* part \S+ \d+ \S* key|step \d+ \S+) /;
 /** A record's position among those of its request follows the delivery id. */
 const POSITION = /(?<=^id \S+?)[#~>+].*/s;
-
-const fold = (key: string): string =>
-  key
-    .split(' / ')
-    .map((part) => (UUID.test(part) ? part.toLowerCase() : part))
-    .join(' / ');
 
 /** An id of the form `route\nname`, with its name changed. */
 const inName = (id: string, change: (name: string) => string): string => id.replace(/(?<=\n).*/s, change);
@@ -40,14 +33,15 @@ async function* changesIn(
   change: (text: string) => string,
 ): AsyncGenerator<Change[]> {
   const text = sql.id(column);
-  for (let last: Change['id'] | undefined = column === 'id' ? '' : 0; last !== undefined;) {
-    const { rows }: { rows: Omit<Change, 'to'>[] } = await sql<Omit<Change, 'to'>>`
-      select id, ${text} as "from" from ${sql.id(table)}
-      where id > ${last} and ${text} like '%-____-____-____-%' and ${text} <> lower(${text})
-      order by id limit ${sql.lit(ROWS_AT_ONCE)}`.execute(tx);
+  const hasCapitals = sql<boolean>`${text} like '%-____-____-____-%' and ${text} <> lower(${text})`;
+  for await (const rows of pagesOf(
+    tx
+      .selectFrom(table)
+      .select(['id', sql<string>`${text}`.as('from')])
+      .where(hasCapitals),
+  )) {
     const changes = rows.map((row) => ({ ...row, to: change(row.from) })).filter(({ from, to }) => from !== to);
     if (changes.length > 0) yield changes;
-    last = rows.at(-1)?.id;
   }
 }
 
@@ -62,10 +56,7 @@ async function save(tx: Sql, table: string, column: string, changes: Change[], a
 /** A key that was all in capitals needed no search term. With other parts beside its UUID, it now has both cases. */
 async function addSearchTerms(tx: Sql, changes: Change[]): Promise<void> {
   const mixed = changes.filter(({ from, to }) => from === from.toUpperCase() && to !== to.toLowerCase());
-  const rows = mixed.map(({ id, from }) => {
-    const term = from.replaceAll(' ', '');
-    return { term: term.length <= 100 ? term : ` ${hash('sha256', term, 'base64url')}`, operation: Number(id) };
-  });
+  const rows = mixed.map(({ id, from }) => ({ term: stored(from.replaceAll(' ', '')), operation: Number(id) }));
   if (rows.length === 0) return;
   await tx
     .insertInto('searchTerms')

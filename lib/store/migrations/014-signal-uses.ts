@@ -3,10 +3,8 @@
 import { hash } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Dialect } from '../database';
-import type { Sql } from '../tables';
-
-const ROWS_AT_ONCE = 200;
-const UUID = /^(?:\{|(?:urn:)?uuid:)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\}?$/i;
+import { rewrite, rowsOf, type Sql } from './rows';
+import { fold } from './spellings';
 
 interface Wait {
   kind: string;
@@ -20,11 +18,6 @@ interface Detail {
   signals?: Record<string, object>;
 }
 
-const fold = (value: string): string =>
-  value
-    .split(' / ')
-    .map((part) => (UUID.test(part) ? part.toLowerCase() : part))
-    .join(' / ');
 const foldSubject = (subject: string): string => subject.replace(/(?<=\n).*/s, fold);
 const short = (text: string): string => hash('sha256', text, 'base64url').slice(0, 22);
 
@@ -127,18 +120,16 @@ export async function createSignalUses(tx: Sql, dialect: Dialect): Promise<void>
   const { rows: waiting } = await sql`select id from waits where signal is not null limit 1`.execute(tx);
   if (count === 0 && waiting.length === 0) return;
 
-  for (let last: number | undefined = 0; last !== undefined;) {
-    const { rows }: { rows: Row[] } = await sql<Row>`
-      select id, route, key, status, "updatedAt", detail from operations
-      where id > ${last} and detail like '%"steps":%' and coalesce(reason, '') <> 'reprocessed'
-      order by id limit ${sql.lit(ROWS_AT_ONCE)}`.execute(tx);
-    for (const row of rows) await noteUses(tx, row);
-    last = rows.at(-1)?.id;
-  }
+  const withSteps = tx
+    .selectFrom('operations')
+    .select(['id', 'route', 'key', 'status', 'updatedAt', 'detail'])
+    .where(sql<boolean>`detail like '%"steps":%' and coalesce(reason, '') <> 'reprocessed'`);
+  for await (const row of rowsOf(withSteps)) await noteUses(tx, row);
   // A wait may find its signal now that both have one spelling.
   await sql`update waits set "dueAt" = 0 where signal in (select subject from signals)`.execute(tx);
-  const { state } = await tx.selectFrom('totals').select('state').executeTakeFirstOrThrow();
-  const totals = JSON.parse(state) as { ids: object };
-  const changed = JSON.stringify({ ...totals, ids: { ...totals.ids, signals: count }, nextWaitAt: 0 });
-  await tx.updateTable('totals').set({ state: changed }).execute();
+  await rewrite<{ ids: object }>(tx, 'totals', (old) => ({
+    ...old,
+    ids: { ...old.ids, signals: count },
+    nextWaitAt: 0,
+  }));
 }

@@ -1,8 +1,8 @@
 // Tables and columns get the names that the code uses, and a route's state keeps what it knows of its target apart.
-import { sql, type Kysely } from 'kysely';
+import { sql } from 'kysely';
+import { rewrite, type Sql } from './rows';
 
 type State = Record<string, unknown>;
-type Sql = Kysely<Record<'routes' | 'alerts', { id: string | number; state: string }>>;
 
 const RENAMINGS = [
   'lines rename to "keyQueues"',
@@ -31,15 +31,8 @@ function withTarget({ ahead, ...route }: State): State {
   return { ...Object.fromEntries(own), target: Object.fromEntries(target), prefetched: ahead };
 }
 
-async function rewrite(tx: Sql, table: 'routes' | 'alerts', change: (state: State) => State): Promise<void> {
-  for (const { id, state } of await tx.selectFrom(table).select(['id', 'state']).execute()) {
-    const changed = JSON.stringify(change(JSON.parse(state) as State));
-    await tx.updateTable(table).set({ state: changed }).where('id', '=', id).execute();
-  }
-}
-
 export async function renameAndSeparateTargets(tx: Sql): Promise<void> {
   for (const renaming of RENAMINGS) await sql.raw(`alter table ${renaming}`).execute(tx);
   await rewrite(tx, 'routes', withTarget);
-  await rewrite(tx, 'alerts', ({ announcement, ...alert }) => ({ ...alert, event: announcement }));
+  await rewrite<State>(tx, 'alerts', ({ announcement, ...alert }) => ({ ...alert, event: announcement }));
 }

@@ -1,4 +1,3 @@
-import type { Kysely } from 'kysely';
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { Database, Dialect } from '../database';
 import { createTables } from './001-tables';
@@ -18,9 +17,11 @@ import { createSignalUses } from './014-signal-uses';
 import { addErasureIndexes } from './015-erasure-indexes';
 import { inheritSecrets } from './016-inherited-secrets';
 import { renameAndSeparateTargets } from './017-names-and-targets';
+import { addMissingFields } from './018-missing-fields';
+import type { Sql } from './rows';
 
 /** A migration's number is its place here, from 1. A released one never changes, and knows the tables as they were. */
-const MIGRATIONS: ((tx: never, dialect: Dialect) => Promise<void>)[] = [
+export const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   createTables,
   createLanes,
   addRecordAge,
@@ -38,6 +39,7 @@ const MIGRATIONS: ((tx: never, dialect: Dialect) => Promise<void>)[] = [
   addErasureIndexes,
   inheritSecrets,
   renameAndSeparateTargets,
+  addMissingFields,
 ];
 
 export function refuseNewer(found: number): void {
@@ -48,21 +50,20 @@ export function refuseNewer(found: number): void {
 
 /** Brings the tables up to date, all or nothing, and refuses a database that a later version has written. */
 export function migrate(database: Database): Promise<void> {
-  return database.write(async (tx, now) => {
-    const log = tx as unknown as Kysely<{ migrations: { number: number; appliedAt: number } }>;
-    await log.schema
+  return database.write(async (tx: Sql, now) => {
+    await tx.schema
       .createTable('migrations')
       .ifNotExists()
       .addColumn('number', 'integer', (column) => column.primaryKey())
       .addColumn('appliedAt', 'bigint')
       .execute();
-    const last = await log.selectFrom('migrations').select('number').orderBy('number', 'desc').executeTakeFirst();
+    const last = await tx.selectFrom('migrations').select('number').orderBy('number', 'desc').executeTakeFirst();
     const found = last?.number ?? 0;
     refuseNewer(found);
     for (const [index, migration] of MIGRATIONS.entries()) {
       if (index < found) continue;
-      await migration(tx as never, database.dialect);
-      await log
+      await migration(tx, database.dialect);
+      await tx
         .insertInto('migrations')
         .values({ number: index + 1, appliedAt: now })
         .execute();

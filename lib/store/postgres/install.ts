@@ -3,12 +3,12 @@ import { sql } from 'kysely';
 import { fromKysely, type Db, type PgBoss } from 'pg-boss';
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { Database } from '../database';
+import { moveWaitingJobs } from '../migrations/002-waiting-jobs';
 import { migrate } from '../migrations/migrate';
 import type { Sql } from '../tables';
 import type { Connections } from './connection/connections';
 import { bossOn, withoutTransaction } from './queue/boss';
 import { RUNNING_QUEUE } from './queue/heartbeats';
-import { upgradeJobs } from './queue/upgrade-jobs';
 
 /** Looks before it creates, since even `if not exists` needs a right that a schema's owner may lack. */
 async function createSchema(tx: Sql, schema: string): Promise<void> {
@@ -49,7 +49,7 @@ export class Installer {
     }));
     await boss.start();
     await boss.createQueue(RUNNING_QUEUE);
-    await upgradeJobs(database, boss);
+    await database.write((tx, now) => moveWaitingJobs(tx, database.queue, now));
   }
 
   stop(): Promise<void> {

@@ -39,15 +39,15 @@ interface RowIds {
   byKey: string | null;
   /** For a keyed part of a batch, which a retry may put together differently. */
   inAnyBatch: string | null;
-  /** What a predecessor of its route, or formats 1 and 2, may have called it. */
+  /** What a predecessor of its route, or format 1, may have called it. */
   former: string[];
 }
 
 function rowIds(db: UnitOfWork, { parent, first }: Family, route: string, child: ChildName): RowIds {
   const { name, aliases = [], fetched, byKey, batch, former } = child;
   const owner = batch?.idempotencyKey ?? first.id;
-  const formerOwners =
-    first.sequence !== null ? [] : batch?.idempotencyKey ? [owner] : [parent.idempotencyKey, first.idempotencyKey];
+  const isOfFormat1 = first.sequence === null && !batch?.idempotencyKey;
+  const formerOwners = isOfFormat1 ? [parent.idempotencyKey, first.idempotencyKey] : [];
   const idOf = (given: string): string => scopedId(route, `child ${owner} ${given}`);
   return {
     own: idOf(name),

@@ -97,7 +97,6 @@ async function wouldOverwrite(db: UnitOfWork, bulk: Bulk, id: number): Promise<b
 async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: BulkStep): Promise<boolean> {
   const { db } = transaction;
   const { action, progress, actor = {} } = bulk;
-  if (!progress) return false;
   if (action === 'close') {
     await close.apply(transaction, { id, actor });
     progress.succeeded += 1;
@@ -161,7 +160,7 @@ export const saveBulk: Command<'saveBulk'> = {
 export const cancelBulk: Command<'cancelBulk'> = {
   async apply({ db }, { id, user }) {
     const bulk = await findBulk(db, id);
-    if (bulk.status !== 'running' || !bulk.progress) throw new ProblemError(problem('data', 'bulk-ended', { id }));
+    if (bulk.status !== 'running') throw new ProblemError(problem('data', 'bulk-ended', { id }));
     bulk.cancelledBy = user;
     await end(db, bulk, { status: 'cancelled' });
     return bulk;

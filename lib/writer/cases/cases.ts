@@ -35,20 +35,15 @@ export function beginReprocessing(
   changeCase(transaction, item, 'reprocessing', entry);
 }
 
-function progressOf(item: Case | undefined): CaseProgress | undefined {
-  if (item?.status !== 'reprocessing') return undefined;
-  return (item.detail.progress ??= { pending: item.reprocessedAs === null ? [] : [item.reprocessedAs] });
-}
-
 /** The id of the case that waits for the operation, and so for its children and replacements too. */
 export function caseToFollow(db: UnitOfWork, { id, caseId }: Operation): number | null {
-  return progressOf(db.cases.peek(caseId))?.pending.includes(id) ? caseId : null;
+  return db.cases.peek(caseId)?.detail.progress?.pending.includes(id) ? caseId : null;
 }
 
 /** For a new operation with the id of such a case. */
 export function follow(db: UnitOfWork, { id, caseId, origin }: Operation): void {
   const item = db.cases.peek(caseId);
-  progressOf(item)?.pending.push(id);
+  item?.detail.progress?.pending.push(id);
   if (item && origin !== null && item.reprocessedAs === origin) item.reprocessedAs = id;
 }
 
@@ -132,7 +127,7 @@ const weightOf = (ending: Ending | undefined): number =>
 export function endCase(transaction: Transaction, operation: Operation, actor?: Actor): void {
   const item = transaction.db.cases.peek(operation.caseId);
   const isOwn = item?.status === 'open' && item.operation === operation.id;
-  const progress: CaseProgress | undefined = isOwn ? { pending: [operation.id] } : progressOf(item);
+  const progress: CaseProgress | undefined = isOwn ? { pending: [operation.id] } : item?.detail.progress;
   const index = progress?.pending.indexOf(operation.id) ?? -1;
   if (!item || !progress || index === -1) return;
   progress.pending.splice(index, 1);

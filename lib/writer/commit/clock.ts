@@ -12,8 +12,8 @@ const MINUTE = 60_000;
 const JITTER = 5000;
 /** An idle store notes the time this often. */
 const NOTED_EVERY = 10 * MINUTE;
-const SHORTEST_LEAP = 30 * MINUTE;
-/** For this long, retention does not believe that the time of a leap has passed. */
+const SHORTEST_JUMP = 30 * MINUTE;
+/** For this long, retention does not believe that the time of a jump ahead has passed. */
 const DOUBTED_FOR = 24 * 60 * MINUTE;
 
 async function loadAllRoutes(db: UnitOfWork): Promise<RouteState[]> {
@@ -42,25 +42,25 @@ async function followBack(db: UnitOfWork, by: number): Promise<void> {
     setBack(route, by, now);
     for (const lane of LANES) if (route.lanes[lane] > 0) await db.bringForward(route, lane, by);
   }
-  // Back into a recent leap, the clock shows that the leap was wrong. Any other time may be the wrong one itself.
-  const { leap } = totals;
-  const undoesLeap = leap && now + by <= leap.to + DOUBTED_FOR && now >= leap.from - NOTED_EVERY && now < leap.to;
+  // Back into a recent jump ahead, the clock shows that the jump was wrong. Any other time may be the wrong one itself.
+  const { clockJump: jump } = totals;
+  const undoesJump = jump && now + by <= jump.to + DOUBTED_FOR && now >= jump.from - NOTED_EVERY && now < jump.to;
   // A wait may be for days, so it does not follow a clock that has merely lost the date.
-  if (undoesLeap || by <= DOUBTED_FOR) await bringWaitsForward(tx, undoesLeap ? leap.to : 0, by);
+  if (undoesJump || by <= DOUBTED_FOR) await bringWaitsForward(tx, undoesJump ? jump.to : 0, by);
   if (totals.nextWaitAt !== undefined) totals.nextWaitAt = 0;
-  if (!undoesLeap) return;
-  totals.clock = Math.min(totals.clock, Math.max(now, leap.lastArrival));
-  totals.leap = undefined;
-  await dateBack(tx, totals.clock, leap.operation);
+  if (!undoesJump) return;
+  totals.clock = Math.min(totals.clock, Math.max(now, jump.lastArrival));
+  totals.clockJump = undefined;
+  await dateBack(tx, totals.clock, jump.operation);
 }
 
 /** Time in which nothing could probe a target does not count towards `outageLimit`. */
-async function noteLeap(db: UnitOfWork, seenAt: number): Promise<void> {
+async function noteJump(db: UnitOfWork, seenAt: number): Promise<void> {
   const { totals, now } = db;
   db.needWholeStore();
   // A time long before the newest arrival was wrong itself, as on a machine that starts without a clock.
   const from = totals.clock - seenAt > DOUBTED_FOR ? Math.min(totals.clock, now) : seenAt;
-  totals.leap = { from, to: now, lastArrival: totals.clock, operation: db.peekId('operations') };
+  totals.clockJump = { from, to: now, lastArrival: totals.clock, operation: db.peekId('operations') };
   for (const {
     target: { outage },
   } of await loadAllRoutes(db)) {
@@ -73,13 +73,13 @@ export async function followClock(db: UnitOfWork): Promise<void> {
   const { totals, now } = db;
   const seenAt = totals.seenAt ?? now;
   if (now < seenAt - JITTER) await followBack(db, seenAt - now);
-  else if (now > seenAt + SHORTEST_LEAP) await noteLeap(db, seenAt);
+  else if (now > seenAt + SHORTEST_JUMP) await noteJump(db, seenAt);
   else if (now < seenAt + NOTED_EVERY && totals.seenAt !== undefined) return;
   totals.seenAt = now;
 }
 
-const timeDoubting = ({ totals: { leap }, now }: UnitOfWork, duration: number): number =>
-  leap && now >= leap.to && now < leap.to + duration ? now - (leap.to - leap.from) : now;
+const timeDoubting = ({ totals: { clockJump: jump }, now }: UnitOfWork, duration: number): number =>
+  jump && now >= jump.to && now < jump.to + duration ? now - (jump.to - jump.from) : now;
 
 export const timeForRetention = (db: UnitOfWork): number => timeDoubting(db, DOUBTED_FOR);
 

@@ -102,7 +102,7 @@ function isOvertaken(db: UnitOfWork, arrival: Arrival, row: SourceKey | undefine
   return Math.max(keyQueue?.sentSequence ?? 0, tail && willRun(tail) ? sequenceOf(tail) : 0) >= reading.readAt;
 }
 
-/** Keys from before format 9 have the digest of their payload as it was spelt. */
+/** Keys from before format 9 have the digest of their payload as it was spelt, and may have outlived that payload. */
 function hasContent(route: RouteState, row: SourceKey, digest: string, record: string): boolean {
   if (row.digest === digest || sourceOf(route, row)?.key !== '') return row.digest === digest;
   return row.digest === shortDigest(JSON.stringify((JSON.parse(record) as StoredRecord).payload) ?? 'null');

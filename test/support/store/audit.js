@@ -97,7 +97,7 @@ function checkLinks({ operations, bodies, attempts, cases, deliveries }, byId) {
     new Set(operations.filter(({ status }) => status === 'clarification').map(({ id }) => id)),
   );
   for (const item of cases.filter(({ status }) => status === 'reprocessing')) {
-    const { pending = [item.reprocessedAs] } = JSON.parse(item.detail).progress ?? {};
+    const { pending } = JSON.parse(item.detail).progress;
     assert.ok(
       pending.length > 0 && !pending.some((id) => isFinished(byId.get(id).status)),
       `case ${item.id} waits in vain`,

@@ -43,7 +43,7 @@ onEachDatabase('Waits', (store) => {
     await audit(store.location);
   });
 
-  it('keep their length when the clock goes back an hour, or leaps ahead for three seconds', async () => {
+  it('keep their length when the clock goes back an hour, or jumps ahead for three seconds', async () => {
     await route.send(1);
     await reachStep({ kind: 'time', duration: 10 * MINUTE });
     for (const jump of [-60 * MINUTE, 400 * DAY, -400 * DAY]) {
