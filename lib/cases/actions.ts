@@ -5,13 +5,16 @@ import { Inheritance, secretsToHide } from '../masking/inheritance';
 import type { Actor } from '../model/cases/actor';
 import { checkOpen, type Case } from '../model/cases/cases';
 import { checkHasRecord, checkResendable } from '../model/cases/resend';
+import { isBlank } from '../model/config/node-settings';
 import { ProblemError } from '../model/problems/problem';
 import type { Arrival } from '../model/protocol/arrivals';
 import type { StoredRecord } from '../model/records/record';
 import { detailOf, pendingOutputOf, type Operation } from '../model/work/operations';
 import { kindOf } from '../model/work/steps';
-import { decode } from '../store/encoding';
+import type { RecordedReply } from '../model/work/writes';
+import { decode, encode } from '../store/encoding';
 import { rereadInheritedFields } from './edited-search-values';
+import { wordsRemoved } from './edited-words';
 
 export interface ReprocessRequest extends Actor {
   /** Returns the payload that replaces the stored one. The original stays with its own operation. */
@@ -20,6 +23,10 @@ export interface ReprocessRequest extends Actor {
   route?: string;
   /** Begin again, and not at the last step. An edit always does. */
   fromStart?: boolean;
+  /** The ids of the nodes whose writes are to be made anew. That begins again too. */
+  again?: string[];
+  /** Go on without the write that the case asks about. `reply` stands in for the one that was lost. */
+  confirms?: { reply?: unknown };
 }
 
 export function liveRoute(engine: Engine, id: string): LiveRoute {
@@ -60,7 +67,7 @@ function editedRecord(record: StoredRecord, edit: (record: StoredRecord) => unkn
 export async function reprocessCase(
   engine: Engine,
   id: number,
-  { edit, route, fromStart, ...actor }: ReprocessRequest = {},
+  { edit, route, fromStart, again, confirms, ...actor }: ReprocessRequest = {},
 ): Promise<Case> {
   const found = await engine.read('caseWithRecord', id);
   checkOpen(found?.item, id);
@@ -79,13 +86,17 @@ export async function reprocessCase(
     checkpoint !== undefined &&
     target.id !== operation.route &&
     !target.leadsTo?.({ ...checkpoint, kind: kindOf(checkpoint) });
-  const action = edit ? 'edited' : route && route !== operation.route ? 'moved' : 'reprocessed';
+  const action = confirms ? 'confirmed' : edit ? 'edited' : target.id !== operation.route ? 'moved' : 'reprocessed';
+  const reply: RecordedReply = { status: 200, payload: confirms?.reply, headers: {}, properties: {} };
   const { item } = await engine.commit('reprocess', {
     id,
     arrivals,
     action,
     actor,
-    fromStart: Boolean(fromStart || edit || lacksStep),
+    again,
+    reply: isBlank(reply.payload) ? undefined : encode(reply),
+    removed: edit && wordsRemoved(stored.payload, record.payload),
+    fromStart: Boolean(fromStart || edit || lacksStep || again?.length),
   });
   return item;
 }

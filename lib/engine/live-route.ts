@@ -12,7 +12,11 @@ export interface Refusals {
 }
 
 /** A dispatch or route that is deployed on this instance, as the engine sees it. */
-export interface LiveRoute extends RouteDescription {
+export interface LiveRoute extends Omit<RouteDescription, 'sideEffects'> {
+  /** As it is wired now. */
+  sideEffects?: () => RouteDescription['sideEffects'];
+  /** Whether a node behind it records writes. */
+  mayWrite?(): boolean;
   planner: Planner;
   /** Why it can start no attempts. */
   startProblem(): Problem | undefined;

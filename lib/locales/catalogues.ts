@@ -1,4 +1,5 @@
 import deApi from './de/api.json';
+import deCalls from './de/calls.json';
 import deEngine from './de/engine.json';
 import deErasure from './de/erasure.json';
 import deHistory from './de/history.json';
@@ -13,6 +14,7 @@ import deStatus from './de/status.json';
 import deSteps from './de/steps.json';
 import deStore from './de/store.json';
 import enApi from './en-US/api.json';
+import enCalls from './en-US/calls.json';
 import enEngine from './en-US/engine.json';
 import enErasure from './en-US/erasure.json';
 import enHistory from './en-US/history.json';
@@ -35,6 +37,7 @@ const english = {
   ...enHistory,
   ...enMqtt,
   ...enRuns,
+  ...enCalls,
   ...enReplies,
   ...enSenders,
   ...enSheets,
@@ -51,6 +54,7 @@ const german = {
   ...deHistory,
   ...deMqtt,
   ...deRuns,
+  ...deCalls,
   ...deReplies,
   ...deSenders,
   ...deSheets,

@@ -1,7 +1,8 @@
 // Masks secrets in text that may quote a record: error messages, the target's replies, and the closest rule's values.
 import type { NearMiss } from '../model/config/rules';
 import type { Problem } from '../model/problems/problem';
-import type { CaseCause, Result } from '../model/work/attempts';
+import type { CaseCause, NodeCall, Result } from '../model/work/attempts';
+import type { ShownRequest } from '../model/work/writes';
 import { isSecretField } from './fields';
 import { MASK } from './masks';
 import { KnownSecrets, SHORTEST } from './text/repeats';
@@ -13,7 +14,7 @@ type Reply = NonNullable<Result['reply']>;
 /** The parameters in which a problem quotes what was found at its `field`. */
 const QUOTES = new Set(['value', 'whole', 'first', 'second']);
 /** The parameters that come from the configuration. A node may be called "Token: fetch". */
-const CONFIGURED = new Set(['field', 'node', 'failed', 'rule', 'output', 'method', 'keyword']);
+const CONFIGURED = new Set(['field', 'node', 'target', 'failed', 'rule', 'output', 'method', 'keyword']);
 /** The problems whose `text` begins wherever a parser gave up, which may be inside a secret. */
 const FRAGMENTS = new Set<Problem['code']>(['unexpected-text', 'xml-unknown-entity', 'xml-wrong-closing-tag']);
 /** A bearer token and a JSON Web Token show by their form what they are. */
@@ -51,6 +52,15 @@ export class Censor {
 
   reply(reply: Reply): Reply {
     return { ...reply, text: this.text(reply.text) };
+  }
+
+  request({ method, url, body }: ShownRequest): ShownRequest {
+    return { method, url: this.text(url), body: body && this.text(body) };
+  }
+
+  call(call: NodeCall): NodeCall {
+    const { request, reply } = call;
+    return { ...call, reply: reply && this.text(reply), ...(request && { request: this.request(request) }) };
   }
 
   nearMiss({ condition, found, ...rest }: NearMiss): NearMiss {

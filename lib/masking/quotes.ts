@@ -15,7 +15,7 @@ export function unquoted({ params, because, ...rest }: Problem): Problem {
 export function unquote(result: Partial<Pick<Result, 'problem' | 'reply' | 'calls'>>): void {
   result.problem &&= unquoted(result.problem);
   if (result.reply) result.reply.text = GONE;
-  for (const call of result.calls ?? []) call.reply &&= GONE;
+  for (const call of result.calls ?? []) Object.assign(call, { reply: call.reply && GONE, request: undefined });
 }
 
 const withoutReplies = (cause: Problem): Problem => ({

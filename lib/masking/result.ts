@@ -26,6 +26,6 @@ export function maskedResult<Given extends Texts>(result: Given, secrets: () => 
     ...(problem && { problem: censor.problem(problem) }),
     ...(reply && { reply: censor.reply(reply) }),
     ...(isOwnReason && { reason: censor.text(reason) }),
-    ...(calls && { calls: calls.map((call) => ({ ...call, reply: call.reply && censor.text(call.reply) })) }),
+    ...(calls && { calls: calls.map((call) => censor.call(call)) }),
   };
 }

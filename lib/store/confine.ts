@@ -29,6 +29,7 @@ const OWNERS: Record<keyof Tables, 'id' | 'route' | 'routes' | 'indirect' | 'hid
   erasures: 'routes',
   bodies: 'indirect',
   attempts: 'indirect',
+  writes: 'indirect',
   searchTerms: 'indirect',
   keyQueues: 'indirect',
   topics: 'indirect',

@@ -9,6 +9,7 @@ import type { RunStatus } from '../model/work/runs';
 import type { Signal, SignalUse } from '../model/work/signals';
 import type { SourceKey } from '../model/work/source-keys';
 import type { WaitEntry } from '../model/work/steps';
+import type { Write } from '../model/work/writes';
 
 /** How far retention has scanned History. */
 export interface RetentionCursor {
@@ -142,6 +143,7 @@ export interface Tables {
   operations: Operation;
   bodies: Body;
   attempts: Omit<Attempt, 'detail'> & { detail: string | null };
+  writes: Omit<Write, 'state'> & { state: string };
   cases: Omit<Case, 'detail'> & { detail: string };
   bulks: { id: number; routes: string | null; state: string };
   erasures: { id: number; routes: string | null; state: string };

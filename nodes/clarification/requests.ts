@@ -8,7 +8,7 @@ import { problem, ProblemError } from '../../lib/model/problems/problem';
 import type { Message } from '../runtime/node-red';
 import { covers, type Scope } from './scope';
 
-const ACTIONS = ['list', 'get', 'reprocess', 'approve', 'defer', 'close', 'assign', 'comment'];
+const ACTIONS = ['list', 'get', 'reprocess', 'confirm', 'approve', 'defer', 'close', 'assign', 'comment'];
 
 function ask<Body>(path: (string | number)[], input: object, context: Context): Promise<Body> {
   const [found] = endpointsAt(path.map(String));
@@ -51,7 +51,8 @@ export async function handleRequest(msg: Message, scope: Scope, context: Context
   if (!covers(scope, detail.route)) throw new ProblemError(problem('flow', 'case-elsewhere', { id }));
   if (action === 'get') return { payload: detail };
   // A Function node's objects have a prototype of their own, and would never equal the stored record.
-  const edit = action === 'reprocess' && { payload: structuredClone(msg.edit), fromStart: msg.fromStart };
+  const edit = action === 'reprocess' && { payload: structuredClone(msg.edit), fromStart: msg.fromStart, again: msg.again };
+  const reply = action === 'confirm' && { reply: structuredClone(msg.reply) };
   const owner = action === 'assign' && { to: msg.to };
-  return { payload: await ask(['cases', id, action], { note: msg.note, ...edit, ...owner }, context) };
+  return { payload: await ask(['cases', id, action], { note: msg.note, ...edit, ...reply, ...owner }, context) };
 }

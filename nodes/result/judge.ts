@@ -3,14 +3,7 @@ import { CHOICES, readChoice } from '../../lib/model/config/node-settings';
 import type { NodeName, Outcome } from '../../lib/model/work/attempts';
 import type { Config, Message } from '../runtime/node-red';
 import { EachResult } from '../runtime/replies/each-result';
-import {
-  conclude,
-  judgeByOutcome,
-  judgeByRules,
-  judgeEarlierReplies,
-  reasonText,
-  verdictOn,
-} from '../runtime/replies/judge';
+import { conclude, judgeByOutcome, judgeByRules, judgeEarlierReplies, reasonText, verdictOn, withLastReply } from '../runtime/replies/judge';
 import { ReplyRules } from '../runtime/replies/reply-rules';
 import type { MessageState } from '../runtime/tracking/message-state';
 
@@ -33,8 +26,9 @@ export function readSettings(config: Config): ResultSettings {
 }
 
 /** Tells each of the message's traces of its end, and returns the outcome for the node's status. */
-export function judge(node: NodeName, settings: ResultSettings, state: MessageState, msg: Message): Outcome {
-  const { outcome, reason = reasonText(msg.reason), rules, eachResult } = settings;
+export function judge(node: NodeName, settings: ResultSettings, state: MessageState, given: Message): Outcome {
+  const { outcome, reason = reasonText(given.reason), rules, eachResult } = settings;
+  const msg = withLastReply(state, given);
   if (eachResult?.appliesTo(state, msg)) {
     const { result } = judgeByOutcome(node, outcome, { ...state, failures: [] }, {}, reason);
     return eachResult.judge(node, state, msg, result);
@@ -44,5 +38,5 @@ export function judge(node: NodeName, settings: ResultSettings, state: MessageSt
   // Such a rule is about an item, and the whole call has failed.
   const isMisplaced = eachResult && verdict.match && rules.readsPayload(verdict.match.rule);
   const ruled = isMisplaced ? undefined : judgeByRules(node, verdict, state, msg, reason);
-  return conclude(ruled ?? judgeByOutcome(node, outcome, state, msg, reason), state, msg);
+  return conclude(ruled ?? judgeByOutcome(node, outcome, state, given, reason), state, given);
 }

@@ -3,6 +3,7 @@ import type { OpenAttempt } from '../../lib/engine/attempts/open-attempt';
 import { RoutePlanner } from '../../lib/intake/route-planner';
 import { readPolicy } from '../../lib/model/config/node-settings';
 import { problem, type Problem } from '../../lib/model/problems/problem';
+import { checkEffects } from '../runtime/calls/effects';
 import { deployRoute } from '../runtime/deploy/deploy-route';
 import { receivePage } from '../runtime/ingress/page';
 import { readAnswering, receive, type Answering } from '../runtime/ingress/receive';
@@ -41,6 +42,7 @@ export = function (RED: Red): void {
       }
 
       deployRoute(runtime, node, config, 'route', check, (maxMessageBytes) => {
+        checkEffects(config);
         answering = readAnswering(config, 1);
         return {
           policy: readPolicy(config),

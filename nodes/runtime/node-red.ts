@@ -64,7 +64,7 @@ export function registerType(
   RED: Red,
   type: NodeType,
   construct: (node: FlowNode, config: Config) => void,
-  credentials?: Record<string, { type: 'password' }>,
+  credentials?: Record<string, { type: 'password' | 'text' }>,
 ): void {
   RED.nodes.registerType(
     type,

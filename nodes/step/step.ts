@@ -11,7 +11,7 @@ import type { StepReached, WaitKind } from '../../lib/model/work/steps';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { headersOf, propertiesOf } from '../runtime/ingress/message';
 import { onInput, registerType, type FlowNode, type Message, type Red } from '../runtime/node-red';
-import { conclude, judgeByRules, judgeEarlierReplies, lift, verdictOn } from '../runtime/replies/judge';
+import { conclude, judgeByRules, judgeEarlierReplies, lift, verdictOn, withLastReply } from '../runtime/replies/judge';
 import { ReplyRules } from '../runtime/replies/reply-rules';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
@@ -55,7 +55,8 @@ function encodeMessage(
 }
 
 /** Returns the state in which the message passes the step, or nothing if a reply rule has ended its way. */
-function afterRules(node: FlowNode, rules: ReplyRules, state: MessageState, msg: Message): MessageState | undefined {
+function afterRules(node: FlowNode, rules: ReplyRules, state: MessageState, given: Message): MessageState | undefined {
+  const msg = withLastReply(state, given);
   judgeEarlierReplies(node, rules, state, msg);
   const judgement = judgeByRules(node, verdictOn(rules, msg), state, msg);
   if (!judgement) return state;
@@ -73,7 +74,7 @@ function reach(runtime: Runtime, node: FlowNode, waitFor: WaitFor, state: Messag
     const subject = (): Subject => ({ document: readDocument(msg.payload), headers: headersOf(msg), msg });
     const step: StepReached = { id: node.id, name, wait: waitFor(subject, trace.attempt.claim.key) };
     const mayBeMadeUpFor = runtime.wiring.leadsToCall(node.id, true);
-    const tracking = keepAtStep(trace, mayBeMadeUpFor ? state : { ...state, failures: [] }, name);
+    const tracking = keepAtStep(trace, mayBeMadeUpFor ? state : { ...state, failures: [] }, name, (id) => runtime.wiring.isBehind(node.id, id));
     const record = encodeMessage(msg, state, { ...trace.inherited, tracking }, runtime.maxMessageBytes);
     const isKeyUsed = trace.activity.size > 0 || trace.keyRead || record.includes(trace.idempotencyKey);
     if (!isKeyUsed) step.keyUnread = true;

@@ -38,8 +38,16 @@ async function idsOf(selection: Static<typeof CASES>, context: Context): Promise
   return found.reverse();
 }
 
+/** Whether the person has chosen the cases by their cause, or has listed cases that all have the same. */
+async function haveOneCause(ids: number[], { filter }: Static<typeof CASES>, context: Context): Promise<boolean> {
+  if (filter && !filter.cause) return false;
+  return (await context.services.engine.read('codesOfCases', ids)).length === 1;
+}
+
 async function start(action: Bulk['action'], selection: Static<typeof CASES>, context: Context): Promise<BulkView> {
-  return startBulk(action, await idsOf(selection, context), selection.note, context);
+  const ids = await idsOf(selection, context);
+  const resendsWrites = action === 'reprocess' && (await haveOneCause(ids, selection, context));
+  return startBulk(action, ids, selection.note, context, resendsWrites);
 }
 
 /** Each area may be open to the caller for other teams. */
@@ -79,6 +87,12 @@ export const bulkEndpoints = [
     access: full('clarification'),
     body: CASES,
     handle: ({ body }, context) => start('reprocess', body, context),
+  }),
+  endpoint('POST cases/confirm', {
+    summary: 'Let many cases go on without the writes that they ask about',
+    access: full('clarification'),
+    body: CASES,
+    handle: ({ body }, context) => start('confirm', body, context),
   }),
   endpoint('POST cases/close', {
     summary: 'Close many cases',

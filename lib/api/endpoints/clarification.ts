@@ -1,9 +1,11 @@
 import { Type } from '@sinclair/typebox';
 import { approveCase, closeCase, deferCase, reprocessCase } from '../../cases/actions';
+import { payloadOf, readDocument } from '../../document/document';
 import { editedPayload } from '../../masking/edit';
-import { about, ANY, FLAG, NAME, shape } from '../../model/api/json-schema';
+import { about, ANY, FLAG, listOf, NAME, shape } from '../../model/api/json-schema';
 import type { CaseView, CauseGroupView, Page } from '../../model/api/views';
 import { checkOpen, type Case } from '../../model/cases/cases';
+import { isBlank } from '../../model/config/node-settings';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
 import type { Context } from '../context';
@@ -30,13 +32,14 @@ async function groups(route: string | undefined, context: Context): Promise<{ it
   const found = await context.services.engine.read('openCaseGroups', route);
   const view = await caseViewer([], context);
   const items = found.map(({ newest, count, firstAt }) => {
-    const { group, cause, said, nearMiss, routeName, createdAt: lastAt } = view(newest);
+    const { group, cause, said, call, nearMiss, routeName, createdAt: lastAt } = view(newest);
     const { code } = newest;
     return {
       group,
       newest: newest.id,
       cause,
       said,
+      call,
       nearMiss,
       code,
       route: newest.route,
@@ -95,14 +98,24 @@ export const clarificationEndpoints = [
       payload: Type.Optional(about('An edited payload, as an object or as text. Masks stand for their secrets.', ANY)),
       route: Type.Optional(about('Another route to send it to', NAME)),
       fromStart: Type.Optional(about('Begin again, and not at the last step. An edit always does.', FLAG)),
+      again: Type.Optional(about('The ids of the nodes whose recorded writes are to be made anew', listOf(NAME))),
       note: NOTE,
     }),
-    async handle({ params: { id }, body: { payload, route, fromStart, note } }, context) {
+    async handle({ params: { id }, body: { payload, route, fromStart, again, note } }, context) {
       const { engine } = context.services;
-      const again = payload === undefined && route === undefined && (await readAgain(id, false, note, context));
-      if (again) return again;
+      const reread = payload === undefined && route === undefined && (await readAgain(id, false, note, context));
+      if (reread) return reread;
       const edit = await readEdit(id, payload, context);
-      return viewOf(await reprocessCase(engine, id, { edit, route, fromStart, ...actorOf(context, note) }), context);
+      return viewOf(await reprocessCase(engine, id, { edit, route, fromStart, again, ...actorOf(context, note) }), context);
+    },
+  }),
+  endpoint('POST cases/:id/confirm', {
+    summary: 'Say that the target has the write that a case asks about, and go on without sending it',
+    access: full('clarification'),
+    body: shape({ reply: Type.Optional(about('What the target would have replied, for later calls', ANY)), note: NOTE }),
+    async handle({ params: { id }, body: { reply, note } }, context) {
+      const confirms = { reply: isBlank(reply) ? undefined : payloadOf(readDocument(reply)) };
+      return viewOf(await reprocessCase(context.services.engine, id, { confirms, ...actorOf(context, note) }), context);
     },
   }),
   endpoint('POST cases/:id/defer', {

@@ -36,10 +36,11 @@ export async function startBulk(
   ids: number[],
   note: string | null | undefined,
   context: Context,
+  resendsWrites?: boolean,
 ): Promise<BulkView> {
   const { engine, api } = context.services;
   const routeOf = await engine.read('routesById', { table: action === 'resend' ? 'operations' : 'cases', ids });
   const covered = engine.visibleRoutes ? ids.filter((id) => routeOf.has(id)) : ids;
   const routes = routeOf.size > 0 ? new Set(routeOf.values()) : (engine.visibleRoutes ?? []);
-  return bulkView(await api.bulks.start(action, covered, actorOf(context, note), [...routes]), context);
+  return bulkView(await api.bulks.start(action, covered, actorOf(context, note), [...routes], resendsWrites), context);
 }

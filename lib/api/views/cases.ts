@@ -6,6 +6,7 @@ import { shownFields } from '../../model/records/search-values';
 import type { Context } from '../context';
 import { shownRecord } from './records';
 import { timeText, wordingOf, type Wording } from './wording';
+import { writeViews } from './writes';
 
 const isQuote = ({ code }: Problem): boolean => code === 'target-said';
 const quoteIn = (cause: Problem): Problem | undefined =>
@@ -52,6 +53,7 @@ function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView
     error: { code: item.code, class: detail.problem.class },
     reply: detail.reply ?? null,
     node: detail.node ?? null,
+    call: detail.call ? { ...detail.call, sentAt: timeText(detail.call.sentAt) } : null,
     ...(detail.nearMiss && { nearMiss: detail.nearMiss }),
     steps: detail.steps ?? [],
     previous,
@@ -96,6 +98,7 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
     record,
     edited: edited ? shownRecord(edited.record, context, masks) : null,
     atStep: atStep ? shownRecord(atStep.record, context, masks) : null,
+    writes: await writeViews(item.operation, found.record, context, [item.detail.call?.write]),
     trail: [...earlier, item].flatMap((each) =>
       each.detail.trail.map((entry) => ({ ...entry, at: timeText(entry.at), case: each.id })),
     ),

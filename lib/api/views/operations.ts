@@ -1,5 +1,6 @@
 import { GONE } from '../../masking/quotes';
 import type { AttemptView, OperationDetailView, OperationView } from '../../model/api/views';
+import type { WriteView } from '../../model/api/views/writes';
 import { shownFields } from '../../model/records/search-values';
 import { isForeign } from '../../model/records/teams';
 import type { Attempt } from '../../model/work/attempts';
@@ -10,6 +11,7 @@ import type { Context } from '../context';
 import { explainerFor, sayWait, type Explainer } from './explanation';
 import { shownRecord } from './records';
 import { errorView, timeText, wordingOf, type Wording } from './wording';
+import { withContent, writeViews } from './writes';
 
 export function timesAhead(operation: Operation): Pick<OperationView, 'nextAttemptAt' | 'waitsUntil'> {
   const { status, dueAt } = operation;
@@ -69,8 +71,10 @@ function attemptView(attempt: Attempt, after: number, { language, teams: own }: 
     error: problem ? { ...errorView(problem, language), class: problem.class } : null,
     node: node ?? null,
     reply: reply ?? null,
-    calls: calls.map(({ isOwnResult, ...call }) =>
-      isForeign(teams, own) && !isOwnResult ? { ...call, reply: call.reply && GONE } : call,
+    calls: calls.map(({ isOwnResult, request = null, recorded = false, write: _write, isRead: _isRead, ...call }) =>
+      isForeign(teams, own)
+        ? { ...call, recorded, request: null, reply: isOwnResult ? call.reply : call.reply && GONE }
+        : { ...call, recorded, request },
     ),
     omittedCalls,
     path,
@@ -103,11 +107,11 @@ const runningView = (operation: Operation): AttemptView => ({
   late: null,
 });
 
-export function attemptViews(operation: Operation, attempts: Attempt[], wording: Wording): AttemptView[] {
+export function attemptViews(operation: Operation, attempts: Attempt[], wording: Wording, writes: WriteView[]): AttemptView[] {
   const running = operation.status === 'running' && !attempts.some(({ number }) => number === operation.attempts);
   let after = 0;
   const ended = attempts.map((attempt) => {
-    const view = attemptView(attempt, after, wording);
+    const view = withContent(attemptView(attempt, after, wording), attempt.detail?.calls, writes);
     if (view.step) after = attempt.number;
     return view;
   });
@@ -117,10 +121,12 @@ export function attemptViews(operation: Operation, attempts: Attempt[], wording:
 export async function operationDetailView(story: OperationStory, context: Context): Promise<OperationDetailView> {
   const { operation, attempts, children } = story;
   const [wording, explainer] = await Promise.all([wordingOf(context), explainerFor([operation, ...children], context)]);
+  const writes = await writeViews(operation.id, story.record, context);
   return {
     ...operationView(operation, wording, explainer),
     record: shownRecord(story.record, context),
-    attemptLog: attemptViews(operation, attempts, wording),
+    attemptLog: attemptViews(operation, attempts, wording, writes),
+    writes,
     children: children.map((child) => operationView(child, wording, explainer)),
     origin: operation.origin,
     output: operation.output,

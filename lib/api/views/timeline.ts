@@ -1,5 +1,6 @@
 // Tells a record's operations, attempts and cases as one list of events.
 import type { TimelineEvent, TimelineView } from '../../model/api/views';
+import type { WriteView } from '../../model/api/views/writes';
 import type { Case } from '../../model/cases/cases';
 import { describe } from '../../model/problems/problem';
 import { detailOf, isBacklog, isFinished, type Operation } from '../../model/work/operations';
@@ -9,10 +10,12 @@ import { isHiddenOperation } from '../teams';
 import { explainerFor, type Explainer } from './explanation';
 import { attemptViews, operationView, timesAhead } from './operations';
 import { timeText, wordingOf, type Wording } from './wording';
+import { writeViews } from './writes';
 
 type Place = Pick<TimelineEvent, 'at' | 'operation' | 'route' | 'routeName' | 'key'>;
 
 interface Telling extends RecordHistory {
+  writes: Map<number, WriteView[]>;
   wording: Wording;
   explainer: Explainer;
 }
@@ -89,7 +92,7 @@ function eventsOf(operation: Operation, telling: Telling): TimelineEvent[] {
   const cases = telling.cases.filter((item) => item.operation === operation.id);
   return [
     ...beginning(operation, telling),
-    ...attemptViews(operation, ended, wording).map((attempt): TimelineEvent => ({
+    ...attemptViews(operation, ended, wording, telling.writes.get(operation.id) ?? []).map((attempt): TimelineEvent => ({
       type: 'attempt',
       ...placeOf(operation, Date.parse(attempt.startedAt), wording),
       attempt,
@@ -126,7 +129,12 @@ export async function timelineView(history: RecordHistory, context: Context): Pr
   const { operations, partial, missing } = history;
   const beginsElsewhere = missing !== undefined && (await isHiddenOperation(missing, context));
   const [wording, explainer] = await Promise.all([wordingOf(context), explainerFor(operations, context)]);
-  const telling = { ...history, wording, explainer };
+  const writes = new Map<number, WriteView[]>();
+  for (const { operation } of history.attempts.filter(({ detail }) => detail?.calls?.some(({ write }) => write))) {
+    const [found] = writes.has(operation) ? [] : await context.services.engine.read('operationsWithRecords', [operation]);
+    if (found) writes.set(operation, await writeViews(operation, found.record, context));
+  }
+  const telling = { ...history, wording, explainer, writes };
   return {
     events: inOrder(operations.flatMap((operation) => eventsOf(operation, telling))),
     current: operations.filter(({ listed }) => listed).map((each) => operationView(each, wording, explainer)),

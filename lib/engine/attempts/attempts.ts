@@ -8,6 +8,7 @@ import { hold, MIB, type Memory } from '../../model/protocol/memory';
 import type { PrefetchRequest } from '../../model/protocol/prefetch';
 import type { Result } from '../../model/work/attempts';
 import type { RouteState } from '../../model/work/routes';
+import type { WriteHead } from '../../model/work/writes';
 import type { GroupCommit, Submission } from '../commit/group-commit';
 import type { LiveRoute } from '../live-route';
 import { MEMORY_LIMIT } from '../memory-limit';
@@ -27,6 +28,14 @@ const countByRoute = (attempts: Iterable<OpenAttempt>): Map<string, number> => {
   return counts;
 };
 
+function begin(route: LiveRoute, attempt: OpenAttempt): void {
+  try {
+    route.begin(attempt);
+  } catch (error) {
+    attempt.end({ outcome: 'clarify', problem: ProblemError.from(error).problem });
+  }
+}
+
 /** Emits `settled` with an operation that a caller waits for, once an attempt of it has been settled. */
 export class Attempts extends EventEmitter<{ settled: [number] }> implements AttemptOwner, SlotUser {
   private readonly held = new Set<OpenAttempt>();
@@ -45,6 +54,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     private readonly routes: ReadonlyMap<string, LiveRoute>,
     readonly commits: GroupCommit,
     read: ReadRecords,
+    private readonly readWrites: (operation: number) => Promise<WriteHead[]>,
   ) {
     super();
     this.loader = new RecordLoader(read, () => {
@@ -199,11 +209,15 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     const route = this.routes.get(attempt.claim.route);
     if (!route) return attempt.end({ outcome: 'unknown', problem: problem('system', 'interrupted') });
     attempt.startClock(route.policy.timeout);
-    try {
-      route.begin(attempt);
-    } catch (error) {
-      attempt.end({ outcome: 'clarify', problem: ProblemError.from(error).problem });
-    }
+    const { operation, attempt: number, isReplacement } = attempt.claim;
+    if ((number === 1 && !isReplacement) || !route.mayWrite?.()) return begin(route, attempt);
+    this.readWrites(operation).then(
+      (heads) => {
+        attempt.knowWrites(heads);
+        if (!attempt.ended) begin(route, attempt);
+      },
+      (error) => attempt.end({ outcome: 'retry', problem: ProblemError.from(error).problem }),
+    );
   }
 
   /**

@@ -9,8 +9,10 @@ import type { Claim, CommandRequest } from '../../model/protocol/commit';
 import type { StoredRecord } from '../../model/records/record';
 import { isForeignTo } from '../../model/records/teams';
 import type { Activity, Result } from '../../model/work/attempts';
+import type { WriteHead } from '../../model/work/writes';
 import { decode, encode } from '../../store/encoding';
 import { GroupCommit } from '../commit/group-commit';
+import { AttemptWrites } from './attempt-writes';
 
 /** The longest wait that a timer can hold. */
 export const LONGEST_TIMER = 2 ** 31 - 1;
@@ -53,6 +55,7 @@ export class OpenAttempt {
   sentAt: number | undefined;
   /** When it times out, likewise. */
   deadline = Infinity;
+  private knownWrites: AttemptWrites | undefined;
   private timer: NodeJS.Timeout | undefined;
   private parsed: ParsedRecord | undefined;
   private recordSecrets: string[] | undefined;
@@ -68,6 +71,15 @@ export class OpenAttempt {
     claim.record = arrival.record;
     // Several operations may share the record, and each needs a copy of its own.
     [this.parsed, arrival[PARSED]] = [arrival[PARSED], undefined];
+  }
+
+  get writes(): AttemptWrites {
+    return (this.knownWrites ??= new AttemptWrites());
+  }
+
+  /** Call it before the attempt's message is sent, unless the operation has had no attempt before. */
+  knowWrites(heads: WriteHead[]): void {
+    this.knownWrites = new AttemptWrites(heads);
   }
 
   get obsolete(): boolean {

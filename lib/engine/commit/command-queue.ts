@@ -1,6 +1,6 @@
 // The commands that wait for a commit, and which of them go into the next one.
 import type { Arrival } from '../../model/protocol/arrivals';
-import type { InputOf } from '../../model/protocol/commands';
+import type { InputOf, WriteReport } from '../../model/protocol/commands';
 import type { CommandRequest } from '../../model/protocol/commit';
 import { MIB } from '../../model/protocol/memory';
 
@@ -8,6 +8,7 @@ const MOST_COMMANDS = 1000;
 export const MOST_BYTES = 4 * MIB;
 /** A command of up to this size goes beside a large one, and may pass those that must wait. */
 const SMALL = 64 * 1024;
+const OF_ATTEMPTS = new Set(['settle', 'beginWrite', 'updateWrite']);
 
 /** The length of the text stands for its bytes, since counting them would take a pass over it. */
 export function bytesOf(arrivals: Arrival[] = []): number {
@@ -25,9 +26,14 @@ function arrivalsOf({ name, input }: CommandRequest): Arrival[] {
 const routesOf = (arrivals: Arrival[] = []): string[] =>
   arrivals.flatMap(({ route, children }) => [route, ...routesOf(children)]);
 
+const bytesOfWrites = (reports: WriteReport[]): number =>
+  reports.reduce((sum, { write }) => sum + (write.request?.length ?? 0) + (write.reply?.length ?? 0), 0);
+
 function ownBytes(command: CommandRequest): number {
   if (command.name === 'signal')
     return (command.input as InputOf<'signal'>).items.reduce((sum, { payload }) => sum + payload.length, 0);
+  if (command.name === 'beginWrite') return bytesOfWrites(command.input as InputOf<'beginWrite'>);
+  if (command.name === 'updateWrite') return bytesOfWrites((command.input as InputOf<'updateWrite'>).reports);
   if (command.name !== 'settle') return bytesOf(arrivalsOf(command));
   const { output = '', stepRecord = '' } = command.input as InputOf<'settle'>;
   return output.length + stepRecord.length;
@@ -101,23 +107,25 @@ export class CommandQueue<Command extends QueuedCommand> {
 
   /**
    * Small arrivals and settlements pass the large commands that must wait, so that a burst on one route does not hold
-   * up the others. No arrival passes another of its own route.
+   * up the others. No arrival passes another of its own route, and nothing of an attempt passes a write's reply.
    */
   private takeWithinBytes(): Command[] {
     const { commands, limit } = this;
     const [group, left]: [Command[], Command[]] = [[], []];
     const blocked = new Set<string>();
+    let isReplyLeft = false;
     const taken = { small: 0, large: 0 };
     for (const command of commands) {
       const kind = command.bytes <= SMALL ? 'small' : 'large';
       const routes = routesOf(arrivalsOf(command));
       const fits = group.length < limit.commands && (taken[kind] === 0 || taken[kind] + command.bytes <= limit.bytes);
-      const mayPass = kind === 'small' && (command.name === 'accept' || command.name === 'settle');
+      const mayPass = kind === 'small' && (command.name === 'accept' || (OF_ATTEMPTS.has(command.name) && !isReplyLeft));
       if (fits && (left.length === 0 || (mayPass && !routes.some((route) => blocked.has(route))))) {
         group.push(command);
         taken[kind] += command.bytes;
       } else {
         left.push(command);
+        isReplyLeft ||= command.name === 'updateWrite';
         for (const route of routes) blocked.add(route);
       }
     }

@@ -54,13 +54,14 @@ export class CommitComposer {
     commit.limits = this.claims.limits(memory);
     if (shared) commit.load = { instance: this.instance, busy: attempts.busyByRoute(commit.prefetched) };
     if (this.registeredAt === NEVER || (shared && now - this.registeredAt >= SHARED_REGISTER)) {
-      commit.register = [...this.routes.values()].map(({ id, kind, name, policy, team, expectEvery }) => ({
+      commit.register = [...this.routes.values()].map(({ id, kind, name, policy, team, expectEvery, sideEffects }) => ({
         id,
         kind,
         name,
         policy,
         team,
         expectEvery,
+        sideEffects: sideEffects?.(),
       }));
       this.registeredAt = now;
     }

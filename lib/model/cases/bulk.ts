@@ -24,6 +24,8 @@ export interface Bulk {
   action: (typeof BULK_ACTIONS)[number];
   status: (typeof BULK_STATUSES)[number];
   total: number;
+  /** Its cases all have one cause, so whoever started it has seen what they ask about a write. */
+  resendsWrites?: boolean;
   /** How many it has acted on so far. */
   done: number;
   /** How many it has passed over, as they were no longer open or resendable, wait for approval, or are outdated. */

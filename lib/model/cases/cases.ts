@@ -83,6 +83,10 @@ export const isAboutRun = (code: string): boolean => code === 'source-shrunk' ||
 /** Whether a case with this code has a record that can be sent again. */
 export const hasRecord = (code: string): boolean => !isAboutRun(code) && code !== 'mqtt-not-kept';
 
+/** Whether Reprocess would send something that a target may have already. */
+export const asksWhetherToSend = (item: Case | undefined): boolean =>
+  item?.detail.call !== undefined || item?.code === 'outcome-unknown';
+
 const isChange = ({ action }: TrailEntry): boolean => action !== 'commented' && action !== 'assigned';
 
 /** The last entry of its trail that did something to its record. */

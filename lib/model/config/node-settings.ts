@@ -2,7 +2,7 @@
 // editor's forms and the snapshots all take them from here.
 import { problem, ProblemError } from '../problems/problem';
 import type { Policy } from '../work/routes';
-import type { ConfiguredType } from './node-types';
+import type { ConfiguredType, NodeType } from './node-types';
 import { REPLY_OUTCOMES } from './rules';
 
 /** The first of each is the default. */
@@ -114,7 +114,7 @@ export const SETTINGS = {
     shrinkLimit: 20,
   },
   'dispatch-clarification': { routes: [] },
-} satisfies Record<ConfiguredType, object>;
+} satisfies Record<ConfiguredType, object> & Partial<Record<NodeType, object>>;
 
 export type SettingName = { [Type in ConfiguredType]: keyof (typeof SETTINGS)[Type] }[ConfiguredType];
 

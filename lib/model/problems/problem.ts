@@ -11,6 +11,8 @@ export type ProblemCode = CatalogueKey;
 export interface Problem {
   code: ProblemCode;
   class: ProblemClass;
+  /** The key of its sentence, where that is not its code. */
+  wording?: ProblemCode;
   params?: Record<string, string | number>;
   /** Further sentences that follow the first. */
   because?: Problem[];
@@ -27,9 +29,9 @@ export function problem(
   return { code, class: kind, ...(params && { params }), ...(because && { because }) };
 }
 
-export function describe({ code, params = {}, because = [] }: Problem, language: Language = 'en-US'): string {
+export function describe({ code, wording = code, params = {}, because = [] }: Problem, language: Language = 'en-US'): string {
   // A problem that another version has stored may have a code that this one does not know.
-  const sentence = (catalogues[language][code] as string | undefined) ?? code;
+  const sentence = (catalogues[language][wording] as string | undefined) ?? code;
   const own = interpolate(sentence, params);
   // A quotation from a reply may lack its full stop.
   const join = (text: string, next: string): string => `${text}${/[\p{L}\p{N}]$/u.test(text) ? '.' : ''} ${next}`;

@@ -17,6 +17,8 @@ interface ProblemTraits {
   mayHaveActed?: true;
   /** As the end of an attempt: its messages were still under way, so a late result may yet decide it. */
   outcomeInDoubt?: true;
+  /** The attempt has only waited, and so uses up none of `attempts`. */
+  usesNoAttempt?: true;
   /** With the class `flow`: the flow lost or held back a message, which says nothing about the target. */
   noSignOfOutage?: true;
   /** The case or operation is no longer there to act on. A bulk action passes over it. */
@@ -72,6 +74,12 @@ const TRAITS: TraitTable = {
   'reply-not-json': { mayHaveActed: true },
   'reply-has-errors': { mayHaveActed: true },
   'multi-status': { mayHaveActed: true },
+  'reply-undecodable': { mayHaveActed: true },
+  'reply-too-large': { mayHaveActed: true },
+  'outcome-unknown': { mayHaveActed: true },
+  'too-early-to-tell': { usesNoAttempt: true, noSignOfOutage: true },
+  'goes-on-alone': { usesNoAttempt: true, noSignOfOutage: true },
+  'sent-by-other-member': { noSignOfOutage: true },
   'hand-over-timeout': { outcomeInDoubt: true },
   timeout: { outcomeInDoubt: true, noSignOfOutage: true },
   'batch-failed': { noSignOfOutage: true },
@@ -107,6 +115,7 @@ const TRAITS: TraitTable = {
   'approval-pending': { httpStatus: 409, nothingToActOn: true },
   'case-is-no-record': { httpStatus: 409, nothingToActOn: true },
   'mqtt-is-no-record': { httpStatus: 409, nothingToActOn: true },
+  'nothing-to-confirm': { httpStatus: 409, nothingToActOn: true },
   'no-approval': { httpStatus: 409 },
   'case-holds-nothing': { httpStatus: 409 },
   'operation-not-ended': { httpStatus: 409, nothingToActOn: true },

@@ -10,6 +10,7 @@ import type { Operation } from '../work/operations';
 import type { RouteState } from '../work/routes';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, Run } from '../work/runs';
 import type { SignalReport } from '../work/signals';
+import type { Write } from '../work/writes';
 import type { Arrival, Receipt } from './arrivals';
 import type { TopicMessage } from './mqtt-topics';
 import type { BeforeClaim } from './prefetch';
@@ -59,10 +60,28 @@ export interface Settlement {
   key?: string | null;
 }
 
+/** An attempt's news of one of its writes. */
+export interface WriteReport {
+  write: Write;
+  attempt: number;
+  /** As in a settlement. */
+  idempotencyKey: string;
+  route: string;
+}
+
+/** `failingSince`: the route's target has seemed to be down since then. `made`: another operation of its batch has sent it. */
+export type WritePermit = { failingSince?: number; made?: Write } | null;
+
 export interface Reprocessing {
   id: number;
   arrivals: Arrival[];
-  action: 'reprocessed' | 'edited' | 'moved';
+  action: 'reprocessed' | 'edited' | 'moved' | 'confirmed';
+  /** With `confirmed`: the `RecordedReply` that the target would have given, encoded. */
+  reply?: string;
+  /** With `edited`: the words that the edit has taken out, unless they are very many. */
+  removed?: string[];
+  /** The ids of the nodes whose writes are to be made anew. */
+  again?: string[];
   /** Begin again, and not at the last step. */
   fromStart?: boolean;
   actor: Actor;
@@ -154,6 +173,10 @@ interface Commands {
   /** Returns the milliseconds for which the attempt's messages may still act. */
   settle(input: Settlement): number;
   requeue(input: { operation: number; attempt: number; idempotencyKey: string; before: BeforeClaim }[]): void;
+  /** One request, for each operation that has a part in it. It must not leave without a permit. */
+  beginWrite(input: WriteReport[]): WritePermit;
+  /** With `forget`, the request has turned out to be no write. */
+  updateWrite(input: { reports: WriteReport[]; forget?: boolean }): void;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
   /** Stores signals, whose payloads are encoded. Returns how many operations each has released, or null if it is no news. */
@@ -176,7 +199,7 @@ interface Commands {
   /** `deferred` counts those that wait behind an attempt under way, and must be offered again. */
   moveBacklog(input: BacklogMove): { moved: number; deferred: number };
   reorder(input: Reordering): RouteState['reordering'];
-  startBulk(input: { action: Bulk['action']; ids: number[]; routes?: string[]; actor: Actor; owner: string }): Bulk;
+  startBulk(input: { action: Bulk['action']; ids: number[]; routes?: string[]; actor: Actor; owner: string; resendsWrites?: boolean }): Bulk;
   /** `alone`: no other process can use the store. These three return nothing to an instance without the lease. */
   adoptBulk(input: BulkLease & { alone: boolean }): Bulk | undefined;
   advanceBulk(input: BulkLease & { position: number; work: BulkStep[] }): Bulk | undefined;

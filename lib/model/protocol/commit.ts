@@ -87,6 +87,9 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   size: number;
   /** The process has died more than once during attempts of this operation, so it must run alone. */
   suspect: boolean;
+  /** The operation replaces another, and may have that one's writes. */
+  isReplacement?: true;
+  keepsKeys?: true;
   /** Set if it must wait its turn for a slot, and so may be requeued. */
   before?: BeforeClaim;
   /** Set if the attempt begins at a step. `record` is then the message as it was there. */

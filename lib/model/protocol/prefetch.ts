@@ -34,7 +34,10 @@ export function withPrefetchedAsQueued(route: RouteState): RouteState {
 }
 
 /** False wherever the store must decide on each attempt at the moment it begins. */
-export function mayPrefetch({ target, policy, lanes, reordering, heldUntil }: RouteState, now: number): boolean {
+export function mayPrefetch(route: RouteState, now: number): boolean {
+  const { target, policy, lanes, reordering, heldUntil, sideEffects } = route;
+  // A crash would make a case of every claim.
+  if (policy.attempts === 1 && sideEffects === 'unrecorded') return false;
   const isHeld = reordering !== undefined || (heldUntil ?? 0) > now;
   return target.automation && !target.outage && policy.rate === null && lanes.suspect === 0 && !isHeld;
 }

@@ -2,6 +2,7 @@
 import type { NearMiss } from '../config/rules';
 import type { Problem } from '../problems/problem';
 import type { StepReached } from './steps';
+import type { AskedWrite, ShownRequest } from './writes';
 
 export interface NodeName {
   id: string;
@@ -22,6 +23,12 @@ export interface NodeCall {
   /** The start of the reply, or of the error. */
   reply: string | null;
   outcome: 'succeeded' | 'failed' | 'unfinished';
+  /** Of an HTTP call. A recorded write that has succeeded has it, and may have its reply, in the row named `write`. */
+  request?: ShownRequest;
+  write?: string;
+  isRead?: true;
+  /** Nothing was sent: the reply is that of an earlier attempt, of a check or of a person. */
+  recorded?: true;
   /** `reply` is this record's own result in a batch. */
   isOwnResult?: true;
 }
@@ -57,6 +64,8 @@ export interface Result extends Activity {
   reply?: { status: number | string; text: string };
   /** The target asked not to be called again for this many milliseconds. */
   retryAfter?: number;
+  /** The write that a person is to decide about. */
+  call?: AskedWrite;
   /** With `completed`: the operation goes on from there. */
   step?: StepReached;
   /** The words of the problem that stem from the record. They are not stored, and only keep its case in its group. */
@@ -78,7 +87,7 @@ export interface Attempt {
 }
 
 /** Why an operation needs a person. */
-export interface CaseCause extends Pick<Result, 'reply' | 'node' | 'recordWords'> {
+export interface CaseCause extends Pick<Result, 'reply' | 'node' | 'call' | 'recordWords'> {
   problem: Problem;
   nearMiss?: NearMiss;
 }

@@ -130,6 +130,10 @@ export interface OperationDetail {
   shrunk?: { trigger: string; run: number; missing: number; reader?: string };
   /** It is no record, but shows an MQTT message that has failed on its way to the store. */
   unkept?: true;
+  /** A target may hold one of its writes, or another version of it, so no newer record takes its place. */
+  inDoubt?: true;
+  /** It has sent idempotency keys that were not recorded, so its calls get no others. */
+  keepsKeys?: true;
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;

@@ -34,6 +34,8 @@ export interface RouteState {
   name: string;
   policy: Policy;
   team?: string;
+  /** Whether all that its nodes do outside the flow, if they do anything, is recorded before it leaves. */
+  sideEffects?: 'recorded' | 'unrecorded';
   /** In milliseconds: a longer silence is announced. */
   expectEvery?: number;
   /** When its last message came, and when `expectEvery` was set. */
@@ -103,4 +105,4 @@ export function countUnlisted(route: RouteState, status: Status, change: number)
   route.unlisted = { ...route.unlisted, [status]: (route.unlisted?.[status] ?? 0) + change };
 }
 
-export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy' | 'team' | 'expectEvery'>;
+export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy' | 'team' | 'expectEvery' | 'sideEffects'>;

@@ -46,6 +46,8 @@ export interface UsedSignals {
   signals: Pick<Signal, 'id' | 'digest'>[];
   /** How many of them it has used since it last began at its route. It gets the others again. */
   taken: number;
+  /** Signals up to this id were brought about by a write that has since been made anew. */
+  after?: number;
 }
 
 export const subjectOf = ({ signal, value }: { signal: string; value: string }): string => `${signal}\n${value}`;

@@ -1,4 +1,5 @@
 // Recorded writes: the HTTP requests by which an operation changes a target, and what became of each.
+import { problem, type Problem, type ProblemCode } from '../problems/problem';
 
 /** `once` may not be repeated unasked, `repeatable` may, and `reads` changes nothing. */
 export type Effect = 'reads' | 'repeatable' | 'once';
@@ -10,19 +11,32 @@ export interface ShownRequest {
   body: string | null;
 }
 
-/** The place of an operation's record in a batch that was written together. */
-export interface BatchPlace {
-  /** Stands for the batch. */
+/** The messages of one operation that a Join or Batch node has put into one batch. */
+export interface Group {
   id: string;
-  /** The Join or Batch node that has made it. */
-  join: string;
+  node: string;
+  members: string[];
+}
+
+/** An operation's part in the write of a batch. */
+export interface BatchPart {
+  group: Group;
   /** Where its items stand in the request, of how many. */
   indexes: number[];
   size: number;
+  /** The row with the request and the reply, if other operations have a part too. */
+  shared?: WriteId;
+}
+
+export interface WriteId {
+  operation: number;
+  name: string;
 }
 
 export interface WriteState {
   node: { id: string; name: string };
+  /** The connection's name, or the host. */
+  target: string;
   effect: Exclude<Effect, 'reads'>;
   /** PUT and DELETE replace what an earlier request has left, so a changed one is simply sent. */
   replaces?: true;
@@ -37,7 +51,9 @@ export interface WriteState {
   endpoint: string;
   /** For one of several messages: its place among them. */
   position?: string;
-  batch?: BatchPlace;
+  batch?: BatchPart;
+  /** For a write that follows a batch's: what tells the batch's other operations that it has been made. */
+  alias?: string;
   /** The teams whose data it holds, if that is not only its route's. */
   teams?: string[];
   /** The attempt in which it last left, and when. */
@@ -47,28 +63,34 @@ export interface WriteState {
   missingAt?: number;
   /** An earlier try may have been booked. */
   mayHaveActed?: true;
+  wasRefused?: true;
+  /** Its reply is an error status that the flow expects, so the target holds nothing of it. */
+  wroteNothing?: true;
   /** It has failed with a 5xx, so the check comes before the retry. */
   needsCheck?: true;
   /** Its reply is neither a success nor a clear refusal. Only a person has it sent again. */
   isDoubtful?: true;
   /** Who has said that it arrived, where no answer came. */
   confirmedBy?: 'check' | 'person';
-  /** Set from an edit or a move until the flow has come to it again. `edited-value`: it holds one that the edit has changed. */
-  madeBefore?: 'move' | 'edit' | 'edited-value';
+  /**
+   * Set from an edit or a move until the flow has come to it again. `edited-value`: it holds one that the edit
+   * has changed. `bypassed`: it does not, and the flow has since read from a target, which may make it needless.
+   */
+  madeBefore?: 'move' | 'edit' | 'edited-value' | 'bypassed';
   /** A person has said that it stands, whatever the flow would send now. */
   isKept?: true;
   /** By their subject, how many signals its record had used before it. */
   signalsBefore?: Record<string, number>;
   /** The request that the flow would send in its place. */
   wanted?: ShownRequest;
+  /** That one is for another item than this, for all that the flow can tell. */
+  wantsOther?: true;
 }
 
-export interface Write {
-  operation: number;
-  /** The same in every attempt of the operation and of its replacements. */
-  name: string;
-  /** `sent` has left, or is about to, and has no answer. `failed` may be sent again. */
-  status: 'sent' | 'succeeded' | 'failed';
+/** Its name is the same in every attempt of the operation and of its replacements. */
+export interface Write extends WriteId {
+  /** `sent` has left, or is about to, and has no answer. `failed` may be sent again. `shared` only holds a batch's content. */
+  status: 'sent' | 'succeeded' | 'failed' | 'shared';
   state: WriteState;
   /** A `ShownRequest` as JSON. */
   request: string | null;
@@ -92,9 +114,30 @@ export interface RecordedReply {
 export interface AskedWrite {
   node: string;
   name: string;
-  write?: string;
-  sentAt?: number;
+  target: string;
+  write: string;
+  sentAt: number;
 }
+
+export const askedAbout = ({ name: write, state: { node, target, sentAt } }: WriteHead): AskedWrite => ({
+  node: node.id,
+  name: node.name,
+  target,
+  write,
+  sentAt,
+});
 
 /** Nobody knows whether the target has it, and it must not be repeated. */
 export const isInDoubt = ({ status, state }: WriteHead): boolean => status === 'sent' && state.effect === 'once';
+
+export const mayBeAtTarget = ({ status, state }: WriteHead): boolean =>
+  (status === 'sent' || status === 'succeeded') && !state.wroteNothing;
+
+export const unknownOutcome = ({ state: { node, target } }: WriteHead, because?: Problem[]): Problem =>
+  problem('target', 'outcome-unknown', { node: node.name, target }, because);
+
+/** `sent-before-edit` has its own sentence for a further route's record. */
+export const sentBeforeEdit = ({ state: { node, target } }: WriteHead, wording: ProblemCode): Problem => ({
+  ...problem('data', 'sent-before-edit', { node: node.name, target }),
+  wording,
+});

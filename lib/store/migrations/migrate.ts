@@ -18,6 +18,7 @@ import { addErasureIndexes } from './015-erasure-indexes';
 import { inheritSecrets } from './016-inherited-secrets';
 import { renameAndSeparateTargets } from './017-names-and-targets';
 import { addMissingFields } from './018-missing-fields';
+import { createWrites } from './019-writes';
 import type { Sql } from './rows';
 
 /** A migration's number is its place here, from 1. A released one never changes, and knows the tables as they were. */
@@ -40,6 +41,7 @@ export const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   inheritSecrets,
   renameAndSeparateTargets,
   addMissingFields,
+  createWrites,
 ];
 
 export function refuseNewer(found: number): void {

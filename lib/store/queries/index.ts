@@ -15,6 +15,7 @@ import * as timeline from './history/timeline';
 import * as snapshots from './snapshots';
 import * as totals from './totals';
 import * as work from './work';
+import * as writes from './writes';
 
 export const queries = {
   ...work,
@@ -33,5 +34,6 @@ export const queries = {
   ...byteCounts,
   ...alerts,
   ...erasure,
+  ...writes,
 };
 export type Queries = typeof queries;

@@ -49,9 +49,9 @@ export async function releaseHolds(tx: Sql, ended: number[], now: number): Promi
   }
 }
 
-/** Removes records with all their operations, and the attempts, cases, delivery ids and search terms of those. */
+/** Removes records with all their operations, and the attempts, writes, cases, delivery ids and search terms of those. */
 export async function removeRecords(tx: Sql, bodies: number[], operations: number[]): Promise<void> {
-  for (const table of ['attempts', 'cases', 'deliveries', 'searchTerms'] as const)
+  for (const table of ['attempts', 'writes', 'cases', 'deliveries', 'searchTerms'] as const)
     await deleteRows(tx, table, operations, 'operation');
   await deleteRows(tx, 'operations', operations);
   for (const table of ['bodies', 'retentionHolds'] as const) await deleteRows(tx, table, bodies);

@@ -12,6 +12,7 @@ import type { Run } from '../../model/work/runs';
 import type { SignalUse } from '../../model/work/signals';
 import type { SourceKey } from '../../model/work/source-keys';
 import type { WaitEntry } from '../../model/work/steps';
+import type { Write, WriteId } from '../../model/work/writes';
 import type { Body, Delivery, KeyQueue, Tables, Tally, Totals } from '../tables';
 import type { Id, Mapping } from './rows';
 import { THROUGH_OWNER } from './scope';
@@ -154,4 +155,16 @@ export const attempts: Mapping<Attempt, Tables['attempts']> = {
   lockOf: throughOwner,
   toRow: (attempt) => ({ ...attempt, detail: attempt.detail && JSON.stringify(attempt.detail) }),
   fromRow: (row) => ({ ...row, detail: row.detail ? (JSON.parse(row.detail) as Attempt['detail']) : null }),
+};
+
+export const writeId = ({ operation, name }: WriteId): string => `${operation} ${name}`;
+
+export const writes: Mapping<Write, Tables['writes']> = {
+  table: 'writes',
+  key: ['operation', 'name'],
+  update: ['status', 'state', 'request', 'reply'],
+  idOf: writeId,
+  lockOf: throughOwner,
+  toRow: (write) => ({ ...write, state: JSON.stringify(write.state) }),
+  fromRow: (row) => ({ ...row, state: JSON.parse(row.state) as Write['state'] }),
 };

@@ -9,6 +9,7 @@ import type { Run } from '../../model/work/runs';
 import type { SignalUse } from '../../model/work/signals';
 import type { SourceKey } from '../../model/work/source-keys';
 import type { WaitEntry } from '../../model/work/steps';
+import type { Write } from '../../model/work/writes';
 import { runAll } from '../bulk';
 import type { Admit, Database, QueueEntry } from '../database';
 import type { Body, Delivery, KeyQueue, Sql, Tables, Tally, Totals } from '../tables';
@@ -31,6 +32,7 @@ export class UnitOfWork {
   readonly runs: Rows<Run>;
   readonly operations: Rows<Operation>;
   readonly attempts: Rows<Attempt>;
+  readonly writes: Rows<Write>;
   readonly bodies: Rows<Body>;
   readonly cases: Rows<Case>;
   readonly keyQueues: Rows<KeyQueue>;
@@ -41,6 +43,7 @@ export class UnitOfWork {
 
   private readonly tables = new Map<object, { changes(): Iterable<CompiledQuery> }>();
   private readonly tallies: Rows<Tally>;
+  private readonly withWrites = new Set<number>();
   private offered: QueueEntry[] = [];
   private returned: QueueEntry[] = [];
   private released: number[] = [];
@@ -58,6 +61,7 @@ export class UnitOfWork {
     this.runs = this.table(mappings.runs);
     this.operations = this.table(mappings.operations);
     this.attempts = this.table(mappings.attempts);
+    this.writes = this.table(mappings.writes);
     this.bodies = this.table(mappings.bodies);
     this.cases = this.table(mappings.cases);
     this.keyQueues = this.table(mappings.keyQueues);
@@ -146,6 +150,19 @@ export class UnitOfWork {
     const id = mappings.attemptId({ operation, number });
     if (!this.attempts.peek(id)) await this.attempts.loadBy('operation', [operation]);
     return this.attempts.peek(id);
+  }
+
+  async loadWrites(operations: number[]): Promise<void> {
+    const missing = operations.filter((id) => !this.withWrites.has(id));
+    for (const id of missing) this.withWrites.add(id);
+    await this.writes.loadBy('operation', missing);
+  }
+
+  /** Oldest first, without the rows that only hold a batch's content. */
+  async writesOf(id: number): Promise<Write[]> {
+    await this.loadWrites([id]);
+    const own = this.writes.all().filter(({ operation, status }) => operation === id && status !== 'shared');
+    return own.sort((a, b) => a.state.sentAt - b.state.sentAt);
   }
 
   /** Adds `change` to the count of the operations that arrived in this one's minute and have `status`. */

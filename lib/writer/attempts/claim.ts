@@ -2,7 +2,7 @@
 import type { Claim, Commit, CommitResult } from '../../model/protocol/commit';
 import { mayPrefetch, type BeforeClaim } from '../../model/protocol/prefetch';
 import { stepOfClaim } from '../../model/work/idempotency';
-import type { Lane, Operation } from '../../model/work/operations';
+import { detailOf, type Lane, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { setStatus } from '../operations/status';
 import { keyQueueId } from '../ordering/key-queues';
@@ -68,7 +68,8 @@ async function begin(
     suspect: lane === 'suspect',
     before,
     ...(operation.spelling !== null && { spelling: operation.spelling }),
-    ...(operation.detail !== null && { step: stepOfClaim(operation) }),
+    ...(operation.detail !== null && { step: stepOfClaim(operation), keepsKeys: detailOf(operation).keepsKeys }),
+    ...(operation.origin !== null && { isReplacement: true as const }),
   }));
 }
 

@@ -7,6 +7,7 @@ import type { Activity, CaseCause, Outcome, Result } from '../../model/work/atte
 import { retryDelay } from '../../model/work/backoff';
 import { attemptsAtStep, detailOf, isFinished, type Operation } from '../../model/work/operations';
 import { DURATION_BUCKETS } from '../../model/work/routes';
+import { leftBehind, noteDoubt, questionAfter, withReplayHint } from '../calls/questions';
 import { openCase } from '../cases/cases';
 import { changeDetail } from '../operations/detail';
 import { finish, finishHandOver, isWithdrawn } from '../operations/finish';
@@ -19,9 +20,7 @@ import { noteActed, passStep, raiseLateFailure } from '../steps/steps';
 import { noteFailure, noteReply } from '../targets/route-outage';
 import type { Command, Transaction } from '../transaction';
 import { leftKeyUnused, mayHaveReachedTarget, mayHaveUsedKey } from './effects';
-
-export const isUnderWay = (operation: Operation | undefined, attempt: number): boolean =>
-  operation?.status === 'running' && operation.attempts === attempt;
+import { isAttemptUnderWay } from './under-way';
 
 async function logAttempt(
   { db }: Transaction,
@@ -46,7 +45,7 @@ async function logAttempt(
   });
   const route = db.routes.get(operation.route);
   if (outcome === 'retry' || outcome === 'unknown') route.target.lastFailure = result.problem;
-  if (outcome === 'unknown') return;
+  if (outcome === 'unknown' || result.problem?.code === 'process-died') return;
   const { durations } = route;
   const took = Math.max(0, db.now - startedAt);
   const within = DURATION_BUCKETS.findIndex((bound) => took <= bound * 1000);
@@ -56,16 +55,15 @@ async function logAttempt(
 }
 
 /**
- * `next` is the time of the retry, or the cause of a case. An operation that was superseded or cancelled while it ran
- * is skipped instead.
+ * `given` is the time of the retry, or the cause of a case. An operation that was superseded or cancelled while it ran
+ * is skipped instead, unless one of its writes is in question.
  */
-async function retryOrOpenCase(
-  transaction: Transaction,
-  operation: Operation,
-  next: number | CaseCause,
-): Promise<void> {
+async function retryOrOpenCase(transaction: Transaction, operation: Operation, given: number | CaseCause, result: Result): Promise<void> {
   const { db } = transaction;
-  if (await skipIfSuperseded(transaction, operation)) return;
+  const cause = typeof given === 'number' ? undefined : withReplayHint(given, result);
+  const question = await questionAfter(db, operation, { next: cause, result });
+  const next = question === 'retry' ? db.now : (question ?? cause ?? given);
+  if (!question && (await skipIfSuperseded(transaction, operation))) return;
   if (typeof next !== 'number') openCase(transaction, operation, next);
   else if (isWithdrawn(db, operation)) {
     return finish(transaction, operation, 'skipped', 'cancelled');
@@ -80,9 +78,10 @@ function caseCauseOf({
   problem: cause = problem('flow', 'flow-chose-clarify'),
   reply,
   node,
+  call,
   recordWords,
 }: Result): CaseCause {
-  return { problem: cause, recordWords, ...(reply && { reply }), ...(node && { node }) };
+  return { problem: cause, recordWords, ...(reply && { reply }), ...(node && { node }), ...(call && { call }) };
 }
 
 async function afterFailure(
@@ -93,6 +92,7 @@ async function afterFailure(
   const { db } = transaction;
   const { policy } = db.routes.get(operation.route);
   const after = (delay: number): number => db.now + Math.max(delay, result.retryAfter ?? 0);
+  if (problemTraits(result.problem).usesNoAttempt) return after(0);
   // During an outage the route paces the attempts, and at its end all of them are due.
   if (await noteFailure(transaction, operation, result)) return after(policy.retryDelay);
   operation.failures += 1;
@@ -112,7 +112,11 @@ async function goOnAfterSuccess(
   operation: Operation,
   { result, stepRecord }: Settlement,
 ): Promise<void> {
-  if (result.step && stepRecord) await passStep(transaction, operation, result.step, stepRecord, leftKeyUnused(result));
+  const { editedAs, inDoubt } = detailOf(operation);
+  if (inDoubt) noteDoubt(operation, false);
+  const left = editedAs ? await leftBehind(transaction.db, operation, result) : undefined;
+  if (left) openCase(transaction, operation, left);
+  else if (result.step && stepRecord) await passStep(transaction, operation, result.step, stepRecord, leftKeyUnused(result));
   else if (raiseLateFailure(transaction, operation)) return;
   else if (result.outcome === 'completed' && onlyHandedOver(result)) {
     finishHandOver(transaction, operation);
@@ -126,12 +130,12 @@ async function end(transaction: Transaction, operation: Operation, settlement: S
   const { outcome } = result;
   await logAttempt(transaction, operation, settlement);
   operation.crashes = 0;
-  if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, db.now);
+  if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, db.now, result);
   if (outcome === 'retry')
-    return retryOrOpenCase(transaction, operation, await afterFailure(transaction, operation, result));
+    return retryOrOpenCase(transaction, operation, await afterFailure(transaction, operation, result), result);
   // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
   if (outcome === 'completed' || result.reply) noteReply(transaction, operation);
-  if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, caseCauseOf(result));
+  if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, caseCauseOf(result), result);
   if (outcome === 'failed') return finish(transaction, operation, outcome, result.reason);
   return goOnAfterSuccess(transaction, operation, settlement);
 }
@@ -218,13 +222,14 @@ export const settle: Command<'settle'> = {
     const ids = settlements.map(({ operation }) => operation);
     await db.loadOperations(ids);
     const inKeyQueue = await loadKeyQueues(db, ids);
+    await db.loadWrites(settlements.flatMap(({ operation, result }) => (isSuccess(result.outcome) ? [] : operation)));
     await db.loadOperations(inKeyQueue.map(({ nextOfKey }) => nextOfKey));
   },
 
   async apply(transaction, settlement) {
     const operation = transaction.db.operations.peek(settlement.operation);
     if (!operation || (settlement.idempotencyKey ?? operation.idempotencyKey) !== operation.idempotencyKey) return 0;
-    await (isUnderWay(operation, settlement.attempt) ? end : noteLate)(transaction, operation, settlement);
+    await (isAttemptUnderWay(operation, settlement.attempt) ? end : noteLate)(transaction, operation, settlement);
     return timeLeft(transaction, operation, settlement);
   },
 };
@@ -234,17 +239,23 @@ export async function recoverLost(transaction: Transaction, held: HeldAttempt[])
   const { db } = transaction;
   await db.loadOperations(held.map(({ operation }) => operation));
   // An instance that was frozen must not keep alive the attempt that has replaced its own.
-  const own = held.filter(({ operation, attempt }) => isUnderWay(db.operations.peek(operation), attempt));
+  const own = held.filter(({ operation, attempt }) => isAttemptUnderWay(db.operations.peek(operation), attempt));
   const lost = await db.findLost(own.map(({ operation }) => db.operations.get(operation)));
   await db.loadOperations(lost);
+  await db.loadWrites(lost);
   for (const id of lost) {
     const operation = db.operations.peek(id);
     if (operation?.status !== 'running') continue;
-    await logAttempt(transaction, operation, {
-      result: { outcome: 'unknown', problem: problem('system', 'process-died') },
-    });
+    const hasNothingOut =
+      db.routes.get(operation.route).sideEffects === 'recorded' &&
+      !(await db.writesOf(id)).some(({ status, state }) => status === 'sent' && state.attempt === operation.attempts);
+    const cause = problem('system', 'process-died');
+    const result: Result = hasNothingOut
+      ? { outcome: 'retry', problem: { ...cause, wording: 'process-died-between-writes' } }
+      : { outcome: 'unknown', problem: cause };
+    await logAttempt(transaction, operation, { result });
     operation.crashes += 1;
     const crashCause = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
-    await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : db.now);
+    await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : db.now, result);
   }
 }

@@ -5,6 +5,7 @@ import type { Arrival, Receipt } from '../../model/protocol/arrivals';
 import { detailOf, pendingOutputOf, type Operation } from '../../model/work/operations';
 import { storeAgain } from '../accept/accept';
 import { mayHaveActedOn } from '../attempts/effects';
+import { checkAnswer, forgetSignalsAfter, handOn } from '../calls/answers';
 import { inheritedFrom, type Source } from '../operations/create';
 import { changeDetail, encodeDetail } from '../operations/detail';
 import { finish } from '../operations/finish';
@@ -44,13 +45,18 @@ export async function storeReplacements(
 }
 
 export const reprocess: Command<'reprocess'> = {
-  async apply(transaction, { id, arrivals, action, actor, fromStart }) {
+  async apply(transaction, { id, arrivals, actor, fromStart, ...given }) {
     const { db } = transaction;
     const [item, operation] = await findOpen(transaction, id);
+    const { action } = given;
     if (item.code === 'approval' && action === 'reprocessed' && !fromStart) {
       throw new ProblemError(problem('data', 'approval-pending', { id }));
     }
+    const writes = await db.writesOf(operation.id);
+    const answer = { ...given, asked: item.detail.call, isMove: arrivals[0]?.route !== operation.route };
+    checkAnswer(writes, answer, id);
     const next = db.peekId('operations');
+    const anew = handOn(db, writes, next, answer);
     beginReprocessing(transaction, item, next, { action, ...actor, operation: next });
     // The same idempotency key lets the target recognise what it has processed already. After nothing but refusals it
     // would only make the target repeat its old reply.
@@ -61,6 +67,10 @@ export const reprocess: Command<'reprocess'> = {
       renewsKey: true,
       waitsAgain: await hasLostSignal(db, operation),
       editedAs: action === 'edited' ? next : undefined,
+      change: (own) => {
+        own.inDoubt = undefined;
+        forgetSignalsAfter(db, own, anew);
+      },
     });
     const receipts = await storeReplacements(
       transaction,

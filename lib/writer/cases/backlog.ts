@@ -4,6 +4,7 @@ import type { Arrival } from '../../model/protocol/arrivals';
 import { isBacklog, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { mayHaveActedOn } from '../attempts/effects';
+import { handOn } from '../calls/answers';
 import { findRoute } from '../deploy/register';
 import { succeed } from '../deploy/succession';
 import { finish } from '../operations/finish';
@@ -59,6 +60,7 @@ async function move(transaction: Transaction, operation: Operation, given: Arriv
   const arrivals = isCase ? moveCase(transaction, operation, given, actor) : given;
   const detail = detailForReplacement(operation, { fromStart: arrivals.length > 1, renewsKey: isCase });
   const idempotencyKey = keepsKey ? operation.idempotencyKey : undefined;
+  handOn(transaction.db, await transaction.db.writesOf(operation.id), transaction.db.peekId('operations'));
   await storeReplacements(transaction, arrivals, { operation, idempotencyKey }, { manual: false, detail });
 }
 
@@ -72,6 +74,7 @@ export const moveBacklog: Command<'moveBacklog'> = {
 
     const count = { moved: 0, deferred: 0 };
     await db.loadOperations(work?.map(({ id }) => id) ?? []);
+    await db.loadWrites(work?.map(({ id }) => id) ?? []);
     await db.keyQueues.load(db.operations.all().map(keyQueueId));
     for (const { id, arrivals } of work ?? []) {
       const operation = db.operations.peek(id);

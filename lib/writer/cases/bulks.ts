@@ -1,6 +1,7 @@
 // A bulk action's steps are stored in the same commit as its progress, and only for the instance that holds its lease.
 // So no crash, takeover or cancellation can make it act twice, or lose count.
 import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkStep } from '../../model/cases/bulk';
+import { asksWhetherToSend } from '../../model/cases/cases';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { problemTraits } from '../../model/problems/traits';
 import { deleteRows } from '../../store/bulk';
@@ -41,7 +42,7 @@ async function end(db: UnitOfWork, bulk: Bulk, ending: BulkEnding): Promise<void
 }
 
 export const startBulk: Command<'startBulk'> = {
-  async apply({ db }, { action, ids, routes = [], actor, owner }) {
+  async apply({ db }, { action, ids, routes = [], actor, owner, resendsWrites }) {
     const bulks = db.table(mappings.bulks);
     const id = db.nextId('bulks');
     const old = await bulks.find(id - KEPT);
@@ -51,6 +52,7 @@ export const startBulk: Command<'startBulk'> = {
       action,
       status: 'running',
       total: ids.length,
+      resendsWrites,
       done: 0,
       passed: 0,
       owner,
@@ -101,8 +103,9 @@ async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: 
     await close.apply(transaction, { id, actor });
     progress.succeeded += 1;
   } else if (!arrivals) return false;
-  else if (action === 'reprocess') {
-    await reprocess.apply(transaction, { id, arrivals, action: 'reprocessed', actor });
+  else if (action !== 'resend') {
+    if (action === 'reprocess' && !bulk.resendsWrites && asksWhetherToSend(db.cases.peek(id))) return false;
+    await reprocess.apply(transaction, { id, arrivals, action: action === 'confirm' ? 'confirmed' : 'reprocessed', actor });
     progress.pending.push({ case: id });
   } else if (await wouldOverwrite(db, bulk, id)) return false;
   else {
@@ -119,7 +122,10 @@ async function loadForSteps(transaction: Transaction, { action }: Bulk, work: Bu
   const operations = action === 'resend' ? ids : (await db.cases.load(ids)).map(({ operation }) => operation);
   await db.loadOperations(operations);
   await loadKeyQueues(db, operations);
-  if (action === 'reprocess') await db.attempts.loadBy('operation', operations);
+  if (action === 'reprocess' || action === 'confirm') {
+    await db.attempts.loadBy('operation', operations);
+    await db.loadWrites(operations);
+  }
   await loadFor(
     transaction,
     work.flatMap(({ arrivals = [] }) => arrivals),

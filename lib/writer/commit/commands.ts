@@ -3,6 +3,7 @@ import { acceptNews, signalNews } from '../accept/mqtt-topics';
 import { removeAlerts } from '../alerts/alerts';
 import { requeue } from '../attempts/requeue';
 import { settle } from '../attempts/settle';
+import { beginWrite, updateWrite } from '../calls/record';
 import { approve, assign, close, comment, defer, reprocess } from '../cases/actions';
 import { closeBacklog, moveBacklog, recallClaims } from '../cases/backlog';
 import { adoptBulk, advanceBulk, cancelBulk, releaseBulk, saveBulk, startBulk } from '../cases/bulks';
@@ -23,6 +24,8 @@ const commands: { [Name in CommandName]: Command<Name> } = {
   nothing,
   accept: acceptNews,
   settle,
+  beginWrite,
+  updateWrite,
   requeue,
   reprocess,
   approve,

@@ -75,7 +75,7 @@ async function findSuperseded(
   if (!first) return superseded;
   const newest = others.reduce((a, b) => (isOlder(a, b) ? b : a), first);
   for (const rival of rivals) {
-    if (!isOlder(rival, newest)) continue;
+    if (!isOlder(rival, newest) || detailOf(rival).inDoubt) continue;
     superseded.set(rival, sequenceOf(rival) > sequenceOf(newest) ? 'stale' : 'superseded');
     if (newest.run !== null && (rival.run !== newest.run || detailOf(rival).reliedOn)) {
       changeDetail(newest, (detail) => void (detail.reliedOn = true));

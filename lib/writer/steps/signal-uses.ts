@@ -95,7 +95,7 @@ export class SignalFinder {
       return !wait.unheard?.includes(signal.node ?? '') && !(JSON.parse(signal.unheardBy) as string[]).includes(step);
     };
     let after = Math.max(
-      0,
+      used.after ?? 0,
       ...used.signals.slice(0, used.taken).map(({ id }) => id),
       ...others.map(({ upTo, last }) => upTo ?? last),
     );

@@ -90,10 +90,12 @@ export function detailForReplacement(
     renewsKey,
     waitsAgain,
     editedAs,
-  }: { fromStart?: boolean; renewsKey?: boolean; waitsAgain?: boolean; editedAs?: number },
+    change,
+  }: { fromStart?: boolean; renewsKey?: boolean; waitsAgain?: boolean; editedAs?: number; change?: (detail: OperationDetail) => void },
 ): string | null {
   const detail: OperationDetail = detailOf(operation);
   const { checkpoint, steps = {} } = detail;
+  change?.(detail);
   if (editedAs) detail.editedAs = editedAs;
   const history = checkpoint?.keyOf && steps[checkpoint.keyOf.step];
   if (renewsKey && history && !history.acted) history.round += 1;

@@ -6,6 +6,7 @@ import { isDoubtfulTeam, teamName } from '../../../lib/model/api/permissions';
 import { DEFAULT_POLICY, readExpectEvery } from '../../../lib/model/config/node-settings';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
 import type { RouteState } from '../../../lib/model/work/routes';
+import { mayWrite, sideEffectsOf } from '../calls/effects';
 import type { SenderCheck } from '../ingress/sender-check';
 import type { Config, FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';
@@ -66,6 +67,8 @@ export function deployRoute(
     startProblem,
     refusals: () => check.refusals,
     leadsTo: (step) => runtime.steps.isBehind(node.id, step),
+    sideEffects: () => sideEffectsOf(runtime.wiring, node.id),
+    mayWrite: () => mayWrite(runtime.wiring, node.id),
     begin: (attempt) =>
       attempt.claim.step ? resumeAt(attempt.claim.step, attempt, runtime) : behaviour.begin(attempt),
   });

@@ -1,14 +1,14 @@
 // A request's body: unpacked if it is compressed, and taken apart if it is an upload.
 import { isUtf8 } from 'node:buffer';
-import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import { readContentType } from '../../../lib/document/formats/content-type';
 import type { Form } from '../../../lib/document/formats/form';
 import { parseUpload, type Upload, type UploadedFile } from '../../../lib/document/formats/upload';
+import { unpack } from '../../../lib/intake/compression';
 import { problemOrThrow } from '../../../lib/intake/intake';
 import { tooLarge } from '../../../lib/intake/limits';
 import type { Format } from '../../../lib/model/config/node-settings';
 import { isObject } from '../../../lib/model/objects';
-import { excerpt, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
+import { problem, type Problem } from '../../../lib/model/problems/problem';
 import type { Message } from '../node-red';
 
 export interface RequestBody {
@@ -23,32 +23,6 @@ interface Request {
   headers?: Record<string, string | undefined>;
   body?: unknown;
   files?: unknown;
-}
-
-const INFLATERS = new Map([
-  ['gzip', unzipSync],
-  ['x-gzip', unzipSync],
-  ['deflate', unzipSync],
-  ['br', brotliDecompressSync],
-]);
-/** Some senders put their character set in this header. */
-const NOT_COMPRESSED = /^(?:identity|utf-?8|)$/;
-const MOST_CODINGS = 2;
-
-function unpack(bytes: Buffer, header: string, limit: number): RequestBody {
-  const codings = header.split(',').map((coding) => coding.trim().toLowerCase());
-  const applied = codings.filter((coding) => !NOT_COMPRESSED.test(coding));
-  const inflaters = applied.flatMap((coding) => INFLATERS.get(coding) ?? []);
-  const params = { encoding: excerpt(header, 40) };
-  if (inflaters.length < applied.length || applied.length > MOST_CODINGS) {
-    throw new ProblemError(problem('data', 'unknown-compression', params));
-  }
-  try {
-    return { payload: inflaters.reduceRight((packed, inflate) => inflate(packed, { maxOutputLength: limit }), bytes) };
-  } catch (error) {
-    if ((error as { code?: string }).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(limit);
-    return { payload: bytes, readProblem: problem('data', 'broken-compression', params) };
-  }
 }
 
 /** A single file is the payload. Its bytes are left out of `files`, which every record of the file repeats. */

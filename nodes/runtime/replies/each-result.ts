@@ -16,7 +16,7 @@ import type { CarriedFailure, MessageState } from '../tracking/message-state';
 import { AttemptTrace } from '../tracking/traces/attempt-trace';
 import { isSuccess, type Trace } from '../tracking/traces/trace';
 import { inOrderSent, keyOf } from './batch-order';
-import { conclude, resultOfRule, unreadableResult } from './judge';
+import { conclude, lift, resultOfRule, unreadableResult } from './judge';
 import { checkReplyField } from './reply-field';
 import { replyIn, type Reply, type ReplyRules } from './reply-rules';
 
@@ -63,8 +63,11 @@ export class EachResult {
     return !error && isSuccessStatus(Number(statusCode)) && recent.every(isSummary);
   }
 
-  /** `accepted` is the result of an item in which neither a rule nor anything else shows a failure. */
-  judge(node: NodeName, state: MessageState, msg: Message, accepted: Result): Outcome {
+  /**
+   * `accepted` is the result of an item in which neither a rule nor anything else shows a failure. With `goesOn`,
+   * such an item does not end its record's way. Returns `completed` only if all are such.
+   */
+  judge(node: NodeName, state: MessageState, msg: Message, accepted: Result, goesOn = false): Outcome {
     const reply = replyIn(msg);
     const items = splitRecords(this.field, reply);
     const summaries = state.failures.filter(isSummary);
@@ -88,13 +91,19 @@ export class EachResult {
           ])
         : [[{ outcome: 'clarify', problem: own, node: nameOf(node) }, msg.payload]];
       for (const [result, payload] of results) {
+        if (goesOn && result.outcome === 'completed') {
+          lift(trace, summaries);
+          continue;
+        }
         const outcome = conclude({ result, decided: summaries }, state, { ...msg, payload }, [trace]);
-        if (!isSuccess({ outcome })) worst = outcome;
+        if (goesOn || !isSuccess({ outcome })) worst = outcome;
       }
       const failed = results.filter(([result]) => !isSuccess(result));
       const [, shown] = failed[0] ?? results[0] ?? [];
       // The target may have taken a record that has no result, or some of its items.
       const wasRefused = Array.isArray(own) && failed.length === results.length;
+      const refusal = failed.some(([{ outcome }]) => outcome === 'retry') ? 'failed' : 'refused';
+      state.lastCall?.write?.judge(wasRefused ? refusal : failed.length > 0 ? 'doubtful' : 'succeeded', trace);
       if (state.lastCall) trace.activity.noteOwnPart(state.lastCall, !wasRefused, shown, isOwn);
     }
     return worst;
@@ -123,11 +132,15 @@ export class EachResult {
     const said = reply.broken ? [reply.broken] : quote(replyText(reply.msg.payload));
     if (items.length === 0) return () => problem('target', 'no-results', { field }, said);
     if (!this.key.isSet) {
+      const { indexes, size, shared } = lastCall?.partOfBatch ?? {};
+      if (shared && items.length !== size)
+        return () => problem('target', 'results-miscounted', { count: items.length, records: size ?? 0 });
+      if (shared) return () => items.filter((_, index) => indexes?.includes(index));
       if (traces.length === 1 && (members.length === 1 || members.length === items.length)) return () => items;
       // With one missing, no place says whose a result is.
       if (items.length !== members.length)
         return () => problem('target', 'results-miscounted', { count: items.length, records: members.length });
-      const sent = inOrderSent(members, lastCall?.request.payload);
+      const sent = inOrderSent(members, lastCall?.sent?.body ?? lastCall?.request.payload);
       const byTrace = Map.groupBy(items, (_, index) => sent[index]);
       return (trace) => byTrace.get(trace) ?? [];
     }

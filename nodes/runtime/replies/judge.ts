@@ -84,7 +84,8 @@ export function judgeByRules(
   if (!match) return unreadable && !failure ? { result: unreadableResult(node, unreadable), decided: [] } : undefined;
   const decided = state.failures.filter(({ fromLastCall }) => fromLastCall);
   const result = resultOfRule(node, match, (decided[0]?.failure ?? shownFailure(state, msg))?.result, msg, reason);
-  if (!isSuccess(result)) state.lastCall?.markFailed();
+  if (!isSuccess(result)) state.lastCall?.refuse(result);
+  else if (decided.length > 0) state.lastCall?.write?.judge('succeeded');
   return { result, decided, isRuled: true };
 }
 
@@ -99,11 +100,15 @@ export function judgeEarlierReplies(node: NodeName, rules: ReplyRules, state: Me
     if (!match || isSuccess(match) || !rules.findsIn(reply, match.rule)) continue;
     // The flow has put the reply into another form, in which the rule still finds its field.
     if (call === state.lastCall && rules.findsIn((shown ??= replyIn(msg)), match.rule)) continue;
-    call.markFailed();
     const result = resultOfRule(node, match, undefined, kept);
+    call.refuse(result);
     for (const trace of traces) trace.reach(result, kept.payload);
   }
 }
+
+/** A call node leaves the payload as it is. Rules about its reply see the message as HTTP Request would have left it. */
+export const withLastReply = ({ lastCall }: MessageState, msg: Message): Message =>
+  lastCall?.reply ? { ...msg, ...lastCall.reply } : msg;
 
 export const verdictOn = (rules: ReplyRules, msg: Message): ReplyVerdict =>
   rules.isEmpty ? {} : rules.judge(replyIn(msg));

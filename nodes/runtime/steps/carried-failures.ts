@@ -13,6 +13,8 @@ interface AtStep {
     failure: Failure;
   })[];
   accepted?: string;
+  /** The names of the writes that it has made at nodes to which a loop may bring it back. */
+  written?: string[];
 }
 
 /** Takes the failures over from the attempt that ends here. */
@@ -20,6 +22,7 @@ export function keepAtStep(
   trace: AttemptTrace,
   { failures, accepted }: MessageState,
   step: string,
+  mayReturnTo: (node: string) => boolean,
 ): StoredRecord['tracking'] {
   const kept = failures.flatMap(({ failure, branchedAt, successReturns, successCalls, fromLastCall }) => {
     if (!branchedAt) return [];
@@ -39,11 +42,14 @@ export function keepAtStep(
       fromLastCall,
     };
   });
-  return kept.length > 0 || accepted ? ({ failures: kept, accepted } satisfies AtStep) : undefined;
+  const { writes } = trace.attempt;
+  const written = [...writes.taken].filter((name) => mayReturnTo(writes.get(name)?.state.node.id ?? ''));
+  return kept.length + written.length > 0 || accepted ? ({ failures: kept, accepted, written } satisfies AtStep) : undefined;
 }
 
 export function resumedState(trace: AttemptTrace, { tracking }: StoredRecord, msg: Message): Partial<MessageState> {
-  const { failures = [], accepted } = (tracking ?? {}) as Partial<AtStep>;
+  const { failures = [], accepted, written = [] } = (tracking ?? {}) as Partial<AtStep>;
+  for (const name of written) trace.attempt.writes.taken.add(name);
   return {
     accepted,
     visits: failures.flatMap(({ failure: { call } }) => (call ? { site: call.site, successes: 0 } : [])),

@@ -1,11 +1,13 @@
 // The calls of an attempt, as History shows them. Their number and size are bounded.
-import { secretsIn } from '../../../lib/masking/collect';
+import { mayHoldSecrets, secretsIn } from '../../../lib/masking/collect';
 import { isTokenLike } from '../../../lib/masking/result';
 import { excerpt } from '../../../lib/model/problems/problem';
 import { mayHoldSecretName } from '../../../lib/model/records/secrets';
-import type { Activity, NodeCall, NodeName } from '../../../lib/model/work/attempts';
+import type { Activity, NodeCall, NodeName, Result } from '../../../lib/model/work/attempts';
+import type { BatchPart } from '../../../lib/model/work/writes';
+import { shownRequest } from '../calls/shown-request';
 import type { Message } from '../node-red';
-import { nameOf, returnCodeIn, type Failure, type Outputs } from './failures/failure';
+import { nameOf, returnCodeIn, type CallFacts, type Failure, type Outputs } from './failures/failure';
 import { replyText } from './failures/reply';
 import { secretsOfMessage, type SecretSource } from './secrets/flow-secrets';
 
@@ -23,6 +25,17 @@ export class CallInProgress {
   /** It is too far down its attempts' lists to be kept, unless it fails. */
   kept = false;
   repliedAt: number | undefined;
+  /** What an HTTP node has sent, which History shows unless a recorded write has it. */
+  sent: { method: string; url: string; body?: string | Buffer } | undefined;
+  isRead = false;
+  /** Set if it is a recorded write, with that write's name for each attempt. */
+  write: { judge(fate: WriteFate, trace?: object): void } | undefined;
+  writeNames: Map<ActivityLog, string> | undefined;
+  /** The reply is to a batch that this operation was once part of. */
+  partOfBatch: BatchPart | undefined;
+  /** Of a call node: its reply as HTTP Request would have sent it, and what the node knows of its request. */
+  reply: Message | undefined;
+  facts: Partial<CallFacts> | undefined;
 
   /** The node puts its reply into the same message. */
   readonly request: Message;
@@ -41,7 +54,7 @@ export class CallInProgress {
     const { type } = call.node;
     const [msg] = outputs.flat() as [Message?];
     this.repliedAt = Date.now();
-    if (!msg || !this.kept) return;
+    if (!msg || !this.kept || this.facts) return;
     const exit = type === 'exec' ? outputs[2]?.[0] : undefined;
     const status = type === 'http request' ? msg.statusCode : returnCodeIn(exit?.payload);
     if (Number.isInteger(status) || typeof status === 'string') call.status = status as number | string;
@@ -54,6 +67,28 @@ export class CallInProgress {
     if (call.reply && mayHoldSecretName(call.reply)) this.secretsGot = secretsIn(msg.payload).filter(isTokenLike);
   }
 
+  noteReplay(batch: BatchPart | undefined): void {
+    this.call.recorded = true;
+    this.partOfBatch = batch;
+  }
+
+  /** For a call node. History has the reply to a recorded write from that write. */
+  noteReply(reply: Message): void {
+    this.reply = reply;
+    this.call.status = reply.statusCode as number;
+    if (!this.write && this.kept) this.call.reply = storedReply(reply.payload);
+    // A sign-in's reply is short.
+    const text = this.write ? storedReply(reply.payload) : this.call.reply;
+    if (text && mayHoldSecretName(text)) this.secretsGot = secretsIn(reply.payload).filter(isTokenLike);
+  }
+
+  /** A reply rule has refused its reply. */
+  refuse({ outcome }: Result): void {
+    this.markFailed();
+    if (this.reply) this.call.reply ??= storedReply(this.reply.payload);
+    this.write?.judge(outcome === 'retry' ? 'failed' : 'refused');
+  }
+
   fail({ result }: Failure, error?: string): void {
     const { reply } = result;
     this.markFailed();
@@ -61,7 +96,7 @@ export class CallInProgress {
     this.call.reply = storedReply(reply?.text ?? error);
   }
 
-  markFailed(): void {
+  private markFailed(): void {
     this.finish();
     this.call.outcome = 'failed';
   }
@@ -80,16 +115,27 @@ export class CallInProgress {
   secrets(): string[] {
     const { outcome, reply } = this.call;
     if (outcome === 'failed') return (this.secretsHeld ??= secretsOfMessage(this.request));
-    const { payload, headers, url } = this.request;
-    return reply === null
-      ? []
-      : (this.secretsSent ??= [...secretsOfMessage({ payload, headers, url }), ...this.secretsGot]);
+    return [...(reply === null && this.write ? [] : this.sentSecrets()), ...this.secretsGot];
   }
 
-  snapshot(): NodeCall {
-    const { call } = this;
-    const duration = call.outcome === 'unfinished' ? Math.round(performance.now() - this.startedAt) : call.duration;
-    return { ...call, duration };
+  sentSecrets(): string[] {
+    const { payload, headers, url } = this.request;
+    const { body = '', url: target = '' } = this.sent ?? {};
+    // A call node sends nothing but this, and looking at its text is far quicker than a walk through the message.
+    if (this.facts && typeof body === 'string' && !mayHoldSecrets(target + body)) return [];
+    return (this.secretsSent ??= secretsOfMessage({ payload, headers, url, ...(this.facts && { body, url: target }) }));
+  }
+
+  get tokens(): string[] {
+    return this.secretsGot;
+  }
+
+  snapshot(log: ActivityLog): NodeCall {
+    const { call, sent } = this;
+    const shown = { ...call, write: this.writeNames?.get(log), isRead: this.isRead || undefined };
+    if (call.outcome === 'unfinished') shown.duration = Math.round(performance.now() - this.startedAt);
+    if (sent && (shown.write === undefined || call.outcome === 'failed')) shown.request = shownRequest(sent, LONGEST_REPLY);
+    return shown;
   }
 }
 
@@ -154,12 +200,17 @@ export class ActivityLog {
     return [...this.credentials, ...sent, ...[...this.secretSources].flatMap((source) => source())];
   }
 
+  /** The credentials of its nodes, and the tokens that its calls have got. */
+  earlierSecrets(): string[] {
+    return [...this.credentials, ...this.calls.flatMap(({ tokens }) => tokens)];
+  }
+
   /** A success without calls stores nothing. */
   snapshot(succeeded: boolean): Activity {
     if (this.calls.length === 0 && succeeded) return {};
     const shared = { path: [...this.path], ...(this.batch && { batch: this.batch }) };
     if (this.calls.length === 0) return shared;
-    const calls = this.calls.map((call) => ({ ...call.snapshot(), ...this.ownParts.get(call) }));
+    const calls = this.calls.map((call) => ({ ...call.snapshot(this), ...this.ownParts.get(call) }));
     return { calls, ...shared, ...(this.omitted > 0 && { omittedCalls: this.omitted }) };
   }
 

@@ -3,6 +3,7 @@ import { searchTerm } from '../../../lib/document/values/search-term';
 import type { Problem } from '../../../lib/model/problems/problem';
 import type { NodeName } from '../../../lib/model/work/attempts';
 import { derivedKey, labelOfClaim } from '../../../lib/model/work/idempotency';
+import type { Group } from '../../../lib/model/work/writes';
 import type { Message } from '../node-red';
 import type { CallInProgress } from './calls';
 import { joinedReplies, type Replies } from './earlier-replies';
@@ -47,6 +48,12 @@ export interface MessageState {
   traces: readonly Trace[];
   /** Whose each of the items is that the last Join has put together, in their order. */
   members?: readonly Trace[];
+  /** For each of its attempts: the messages that a Join or Batch node has put into it. */
+  groups?: ReadonlyMap<object, Group>;
+  /** The Batch node that has made it part of a sequence, and what it was known by there. */
+  batched?: { node: string; member: string; position: string; group?: Group };
+  /** Stands for the first write that it has made as a batch of several operations. */
+  afterBatch?: string;
   /** `msg.dispatch` or `msg.run`, which is put back on a message that a node makes afresh. */
   label: Message;
   failures: readonly CarriedFailure[];

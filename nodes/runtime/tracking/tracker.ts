@@ -1,4 +1,6 @@
 // Starts traces, and puts a watcher on each node that their messages reach.
+import { Engine } from '../../../lib/engine/engine';
+import { observeSockets } from '../calls/http-sockets';
 import { onPort, type FlowNode, type Message, type Red } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
 import { meetsSuccessAt } from './failures/branches';
@@ -11,10 +13,12 @@ import { describeLineage } from './identity/lineage';
 import { arrivedAt, mark, partsOf, stateOf, unmark, type MessageState } from './message-state';
 import { AttemptTrace } from './traces/attempt-trace';
 import type { Trace } from './traces/trace';
+import { BatchWatcher } from './watchers/batch-watcher';
 import { DispatchWatcher } from './watchers/dispatch-watcher';
 import { FilterWatcher } from './watchers/filter-watcher';
 import { ForeignWatcher } from './watchers/foreign-watcher';
 import { FunctionWatcher } from './watchers/function/function-watcher';
+import { HttpRequestWatcher } from './watchers/http-request-watcher';
 import { JoinWatcher } from './watchers/join-watcher';
 import { LinkCallWatcher } from './watchers/link-call-watcher';
 import { traitsOf } from './watchers/node-traits';
@@ -27,6 +31,8 @@ const HOOK = 'onReceive.dispatch';
 const WATCHERS: Record<string, typeof NodeWatcher> = {
   dispatch: DispatchWatcher,
   function: FunctionWatcher,
+  'http request': HttpRequestWatcher,
+  batch: BatchWatcher,
   join: JoinWatcher,
   rbe: FilterWatcher,
   trigger: TriggerWatcher,
@@ -47,11 +53,12 @@ interface Hooks {
 export class Tracker {
   private readonly watchers = new WeakMap<FlowNode, NodeWatcher>();
   private readonly users = new Set<FlowNode>();
-  private stopObserving: (() => void) | undefined;
+  private stopObserving: (() => void)[] = [];
 
   constructor(
     private readonly RED: Red,
     private readonly wiring: () => Wiring,
+    private readonly engine: () => Engine,
   ) {
     RED.events.off('node-status', noteStatus).on('node-status', noteStatus);
   }
@@ -63,13 +70,13 @@ export class Tracker {
     if (this.users.size === 0) {
       hooks?.remove(HOOK);
       hooks?.add(HOOK, (event) => this.onReceive(event));
-      this.stopObserving = observeRedirects();
+      this.stopObserving = [observeRedirects(), observeSockets()];
     }
     this.users.add(node);
     node.on('close', () => {
       if (!this.users.delete(node) || this.users.size > 0) return;
       hooks?.remove(HOOK);
-      this.stopObserving?.();
+      for (const stop of this.stopObserving) stop();
     });
   }
 
@@ -152,7 +159,7 @@ export class Tracker {
     if (!watcher) {
       const traits = traitsOf(node, this.wiring().graph.get(node.id)?.saved);
       const Watcher = WATCHERS[node.type] ?? (traits.finishesBy === 'unknown' ? ForeignWatcher : NodeWatcher);
-      watcher = new Watcher(node, traits, this.wiring, this.RED.util);
+      watcher = new Watcher(node, traits, this.wiring, this.RED.util, this.engine);
       this.watchers.set(node, watcher);
     }
     watcher.interception.renew();

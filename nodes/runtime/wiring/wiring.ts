@@ -30,6 +30,9 @@ export const reachesStore = ({ targets, beyond }: Reach): boolean => targets.len
 
 const hasEnd = (reach: Reach): boolean => reach.result || reachesStore(reach);
 
+/** A call that is an end may still send by its second output. */
+const isLast = (vertex: Vertex): boolean => isResult(vertex) && vertex.ports.every(({ length }) => length === 0);
+
 const isStep = ({ saved }: Vertex): boolean => saved.type === 'dispatch-step';
 
 const isResult = ({ saved, ports }: Vertex): boolean => settles(saved.type, Boolean(ports[0]?.length));
@@ -169,6 +172,15 @@ export class Wiring implements Terrain {
     return this.ask(`rules ${id}`, () => this.fromNode(id).vertices.some(hasRules));
   }
 
+  /** All that the messages from a node's outputs can come to. */
+  behind(id: string): Vertex[] {
+    return this.graph.get(id)?.ports.flatMap((_, port) => this.fromPort(id, port).vertices) ?? [];
+  }
+
+  isBehind(id: string, other: string): boolean {
+    return this.ask(`behind ${id} ${other}`, () => this.behind(id).some((vertex) => vertex.id === other));
+  }
+
   reaches(from: string, to: string): boolean {
     return this.fromNode(from).vertices.some(({ id }) => id === to);
   }
@@ -195,8 +207,7 @@ export class Wiring implements Terrain {
   touches(id: string, changed: ReadonlySet<string>): boolean {
     const vertex = this.graph.get(id);
     if (!vertex) return true;
-    const onTheWay = vertex.ports.flatMap((_, port) => this.fromPort(id, port).vertices);
-    return [vertex, ...onTheWay].some(({ owners }) => owners.some((owner) => changed.has(owner)));
+    return [vertex, ...this.behind(id)].some(({ owners }) => owners.some((owner) => changed.has(owner)));
   }
 
   private ask(question: string, answer: () => boolean): boolean {
@@ -220,7 +231,7 @@ export class Wiring implements Terrain {
       const vertex = this.graph.get(id);
       if (!vertex) continue;
       if (isSought(vertex)) return true;
-      if (this.isEnd(vertex) || stops(vertex)) continue;
+      if (isLast(vertex) || this.hasOperations(vertex) || stops(vertex)) continue;
       for (const next of [...vertex.ports.flat(), ...vertex.detours]) ids.add(next);
     }
     return false;
@@ -249,8 +260,9 @@ export class Wiring implements Terrain {
         }
         reach.others ||= !vertex.conduit;
         if (ids === direct && !vertex.conduit) reach.firstOthers.push(vertex);
-        if (isResult(vertex)) reach.result = true;
-        else if (this.hasOperations(vertex)) reach.beyond.push(id);
+        reach.result ||= isResult(vertex);
+        if (isLast(vertex)) continue;
+        if (this.hasOperations(vertex)) reach.beyond.push(id);
         else {
           passed.push({ vertex, isDirect: ids === direct });
           for (const next of vertex.ports.flat()) (vertex.conduit ? ids : indirect).add(next);

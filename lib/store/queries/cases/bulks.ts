@@ -2,6 +2,7 @@
 import { sql as raw } from 'kysely';
 import type { Bulk, BulkOutcomes, SentRecord } from '../../../model/cases/bulk';
 import { lastChangeOf, type Case } from '../../../model/cases/cases';
+import { chunksOf } from '../../../model/protocol/chunks';
 import { isFinished, type Operation } from '../../../model/work/operations';
 import { IDS_PER_STATEMENT, selectRows } from '../../bulk';
 import type { Sql } from '../../tables';
@@ -150,4 +151,14 @@ export function fatesOf(sql: Sql, records: SentRecord[]): Promise<Fate[]> {
   const cases = records.flatMap((record) => ('case' in record ? record.case : []));
   const ranges = records.filter((record) => 'first' in record);
   return cases.length > 0 ? fatesOfCases(sql, cases) : fatesOfResent(sql, ranges);
+}
+
+/** Each once. */
+export async function codesOfCases(sql: Sql, ids: number[]): Promise<string[]> {
+  const codes = new Set<string>();
+  for (const chunk of chunksOf(ids, () => 1, IDS_PER_STATEMENT)) {
+    const rows = await sql.selectFrom('cases').select('code').distinct().where('id', 'in', chunk).execute();
+    for (const { code } of rows) codes.add(code);
+  }
+  return [...codes];
 }

@@ -19,7 +19,7 @@ export function siteOf({ id }: NodeName, { caller }: MessageState): string {
 }
 
 /** Also one in an envelope, such as `{count: 0, items: []}`. */
-function isEmptyList(value: unknown): boolean {
+export function isEmptyList(value: unknown): boolean {
   if (!isJsonObject(value)) return Array.isArray(value) && value.length === 0;
   const filled = Object.values(value).filter((field) => field && field !== true);
   return filled.length > 0 && filled.every(isEmptyList);

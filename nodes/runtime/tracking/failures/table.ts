@@ -84,6 +84,8 @@ const inAny = (outputs: Outputs, check: (msg: Message) => Failure | undefined): 
 
 const SILENT_FAILURES: Record<string, Checks> = {
   'http request': { onOutput: (node, outputs, call) => inAny(outputs, (msg) => httpFailure(msg, node, call)) },
+  // It judges its replies itself.
+  'dispatch-call': {},
   exec: { onOutput: (node, outputs) => execFailure(outputs, node) },
   file: { onOutput: fileFailure },
   'tcp out': {

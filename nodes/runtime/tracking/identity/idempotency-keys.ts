@@ -8,12 +8,14 @@ import { ignoresFailure } from '../failures/remedies';
 import type { MessageState } from '../message-state';
 import type { AttemptTrace } from '../traces/attempt-trace';
 import { identify } from './item-names';
-import { contentOf } from './parts';
+import { contentOf, digestOf } from './parts';
 
 /** A key, and the one that the message had before it became one of several. */
 export interface KeyScope {
   key: string;
   outer?: KeyScope;
+  /** Which of its attempt's items the message is. Unlike the key, no step or Reprocess changes it. */
+  item?: string;
   /** The node that has made it one of several, and all that this has made of the one message. */
   node?: string;
   siblings?: Siblings;
@@ -81,7 +83,8 @@ function asItem(
   const name = identify(content, derived, repliedAt, attempts);
   if (mayBeRetry && name === before?.name) return scope;
   const earlier = countOccurrence((siblings.seen ??= before?.siblings?.seen ?? new Map()), name);
-  return { key: derivedKey(`${outer.key} item ${name} ${earlier}`), outer, node, siblings, name, derived };
+  const item = `${outer.item ?? ''}/${name}.${earlier}`;
+  return { key: derivedKey(`${outer.key} item ${name} ${earlier}`), item, outer, node, siblings, name, derived };
 }
 
 function itemScope(
@@ -115,7 +118,7 @@ function branchScope(
   branches.count = calling.length;
   const place = wires.filter((wire) => wiring.leadsToCall(wire)).indexOf(taken);
   const key = taken === calling[0] ? scope.key : derivedKey(`${scope.key} branch ${place}`);
-  return { key, outer: scope, siblings: branches };
+  return { key, item: scope.item, outer: scope, siblings: branches };
 }
 
 const UUIDS = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
@@ -190,5 +193,7 @@ export function joinedKey(members: KeyScope[]): KeyScope | undefined {
     scopes = [...new Set(scopes.map((scope) => (isWhole(scope) && scope.outer) || scope))];
   } while (scopes.length > 1);
   const keys = [...new Set(scopes.map(({ key }) => key))];
-  return keys.length > 1 ? { key: derivedKey(keys.sort().join()) } : scopes[0];
+  if (keys.length < 2) return scopes[0];
+  const items = [...new Set(scopes.map(({ item }) => item))];
+  return { key: derivedKey(keys.sort().join()), item: items.length > 1 ? digestOf(items.map(String).sort()) : items[0] };
 }

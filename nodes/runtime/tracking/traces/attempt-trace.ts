@@ -17,6 +17,8 @@ export class AttemptTrace extends Trace {
   readonly inherited: InheritedRequest;
   /** How many children have been stored from each place, so that a repeated attempt names them alike. */
   readonly childCounts = new Map<string, number>();
+  readonly writeCounts = new Map<string, number>();
+  readonly startedAt = Date.now();
   /** The idempotency keys that its messages have had. */
   readonly keys = new Set<unknown>();
   /** A Function has read one of them. */

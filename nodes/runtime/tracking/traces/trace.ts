@@ -89,6 +89,15 @@ export abstract class Trace {
     return this.standing > 0 || (this.end !== undefined && !isSuccess(this.end.result));
   }
 
+  get hasResult(): boolean {
+    return this.standing > 0 || this.end !== undefined;
+  }
+
+  /** A node is at work on one of its messages, or one is in transit. */
+  get isBusy(): boolean {
+    return this.working.size > 0 || this.inTransit > 0;
+  }
+
   /** For how many more milliseconds the work may go on. */
   get timeLeft(): number {
     return LONGEST_WAIT;

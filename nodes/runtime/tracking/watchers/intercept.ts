@@ -68,6 +68,11 @@ export class Interception {
     node._inputCallback = this.hasHandler ? this.input : null;
   }
 
+  /** Sends in the node's name, past its interceptor. */
+  sendUnseen(messages: unknown): void {
+    this.originalSend.call(this.node, messages);
+  }
+
   /** Hands the node a message of which Node-RED knows nothing. */
   feed(msg: Message): void {
     this.runHandlers(msg, this.send, () => undefined);

@@ -71,11 +71,11 @@ export class Invocation implements OpenInvocation, Carrier {
     if (site === undefined || !call) return;
     this.site = undefined;
     const saved = wiring.graph.get(this.node.id)?.saved;
-    const facts: CallFacts = state.failures.length > 0 ? factsOf(site, saved, call.request, reply) : { site };
+    const facts: CallFacts = state.failures.length > 0 ? { ...factsOf(site, saved, call.request, reply), ...call.facts } : { site };
     if (failure) failure.call = facts;
     this.state = afterCall(state, facts, failure);
     if (wiring.leadsToReplyRules(site.split(' ')[0] ?? '')) {
-      const { payload, headers, statusCode, responseUrl } = reply ?? {};
+      const { payload, headers, statusCode, responseUrl } = call.reply ?? reply ?? {};
       const kept = { msg: failure ? {} : { payload, headers, statusCode, responseUrl }, call, traces: state.traces };
       this.state = { ...this.state, replies: withKeptReply(state.replies, site, kept) };
     }
@@ -114,6 +114,13 @@ export class Invocation implements OpenInvocation, Carrier {
       if (this.call) trace.activity.keepFailed(this.call);
       else trace.activity.noteSecrets(secrets);
     }
+  }
+
+  /** The node has dealt with its own failure. */
+  recover(): void {
+    const { failure, state } = this;
+    this.state = { ...state, failures: state.failures.filter((each) => each.failure !== failure) };
+    this.failure = undefined;
   }
 
   release(): void {

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Group } from '../../../../lib/model/work/writes';
+import { groupsOf, WrittenGroups } from '../../calls/written-groups';
 import type { Message } from '../../node-red';
 import { flowFailure } from '../failures/failure';
 import { sendingBy, showKey } from '../identity/idempotency-keys';
-import { attemptsOf, mark, merged, partsOf, stateOf, UNTRACKED, withPosition } from '../message-state';
+import { attemptsOf, isEndOfCsv, mark, merged, partsOf, stateOf, UNTRACKED, withPosition, type MessageState } from '../message-state';
 import type { Trace } from '../traces/trace';
 import type { Send } from './intercept';
 import type { Invocation } from './invocation';
@@ -20,11 +22,12 @@ interface JoinSettings {
   timer: number;
   useparts: boolean;
   accumulate: unknown;
+  joiner: string | Buffer;
   receive(msg: Message): void;
 }
 
 /** The messages that a Join will make one of. */
-interface Group {
+interface Joining {
   id: unknown;
   invocations: Set<Invocation>;
   /** Where it builds an object: the message that stands under each key. */
@@ -37,10 +40,12 @@ interface Group {
 /** A Join calls `done` for all messages of a group right after it has sent what it made of them. */
 export class JoinWatcher extends NodeWatcher {
   private readonly settings = this.node as unknown as JoinSettings;
-  private readonly groups = new Map<unknown, Group>();
-  private readonly groupOf = new Map<Invocation, Group>();
+  private readonly groups = new Map<unknown, Joining>();
+  private readonly groupOf = new Map<Invocation, Joining>();
   private pending: { msg: Message; invocations: Invocation[]; send: Send } | undefined;
   private emptying = false;
+  private readonly written = new WrittenGroups(this.node.id, this.wiring, (invocations, group) => this.sendAlone(invocations, group));
+  private readonly taken = new WeakSet<Invocation>();
 
   /** The message leaves once it is known whose it is. */
   override send(messages: unknown, original: Send): void {
@@ -57,6 +62,10 @@ export class JoinWatcher extends NodeWatcher {
     const group = this.groups.get(id) ?? this.newGroup(id, msg);
     // With a timeout and no count, it is a delay, and `concurrency` is all that bounds its batch.
     const invocation = this.invocation(msg, stateOf(msg) ?? UNTRACKED, timer === 0 || count > 0);
+    if (this.traits.batches && !isEndOfCsv(msg) && this.written.takes(invocation)) {
+      this.taken.add(invocation);
+      return invocation;
+    }
     invocation.canGoOn = group.canGoOn;
     invocation.abandon = group.abandon;
     this.groups.set(id, group);
@@ -66,6 +75,10 @@ export class JoinWatcher extends NodeWatcher {
     if (this.leavesOut(msg))
       for (const trace of invocation.state.traces) trace.fail(flowFailure(this.node, 'clarify', 'dropped'));
     return invocation;
+  }
+
+  protected override run(invocation: Invocation | null, handle: () => void): void {
+    if (!invocation || !this.taken.has(invocation)) handle();
   }
 
   protected override beforeDone(invocation: Invocation): void {
@@ -85,7 +98,7 @@ export class JoinWatcher extends NodeWatcher {
     super.release(invocation);
   }
 
-  private newGroup(id: unknown, first: Message): Group {
+  private newGroup(id: unknown, first: Message): Joining {
     const invocations = new Set<Invocation>();
     const hasOtherAttempts = (own: Trace): boolean =>
       [...invocations].some(({ state }) => state.traces.some((trace) => trace !== own && !trace.failed));
@@ -102,8 +115,41 @@ export class JoinWatcher extends NodeWatcher {
     if (!this.pending) return;
     const { msg, invocations, send } = this.pending;
     this.pending = undefined;
+    this.sendJoined(msg, invocations, send, this.groupsIn(invocations));
+  }
+
+  /** The sequence of a Batch node is a batch too, once it is joined. */
+  private groupsIn(invocations: Invocation[]): MessageState['groups'] {
+    const { batched } = invocations[0]?.state ?? {};
+    if (this.traits.batches) return groupsOf(this.node.id, invocations.map((each) => ({ state: each.state, member: this.written.memberOf(each) })));
+    if (!batched || this.isOfSplit(invocations)) return undefined;
+    if (batched.group) return new Map(attemptsOf(invocations[0]?.state ?? UNTRACKED).map((trace) => [trace, batched.group as Group]));
+    return groupsOf(batched.node, invocations.map(({ state }) => ({ state, member: state.batched?.member ?? '' })));
+  }
+
+  /** Whether they are the parts of one message of a sequence, and not that sequence. */
+  private isOfSplit([first]: Invocation[]): boolean {
+    return first?.state.position !== first?.state.batched?.position;
+  }
+
+  /** Makes what the Join would make of these messages alone. */
+  private sendAlone(invocations: Invocation[], group: Group): void {
+    const { build, property, propertyType, joiner } = this.settings;
+    const messages = invocations.map(({ msg }) => msg);
+    const values = messages.map((msg) => (propertyType === 'full' ? { ...msg } : this.valueAt(msg, property)));
+    const entries = (): [string, unknown][] => messages.flatMap((msg) => this.entriesOf(msg));
+    const bytes = (): Buffer[] => values.flatMap((value, index) => [index > 0 ? joiner : '', value]).map((each) => Buffer.from(each as string));
+    const built = { array: () => values, string: () => values.join(String(joiner)), buffer: () => Buffer.concat(bytes()) }[build];
+    const { parts: _parts, complete: _complete, ...msg } = Object.assign({}, ...messages) as Message;
+    this.util.setMessageProperty(msg, propertyType === 'full' ? 'payload' : property, built ? built() : Object.fromEntries(entries()), true);
+    const groups = new Map(attemptsOf(invocations[0]?.state ?? UNTRACKED).map((trace) => [trace, group]));
+    this.sendJoined(msg, invocations, (joined) => this.interception.sendUnseen(joined), groups);
+  }
+
+  private sendJoined(msg: Message, invocations: Invocation[], send: Send, groups: MessageState['groups']): void {
     const wires = this.node.wires[0] ?? [];
-    const state = withPosition(merged(invocations.map((invocation) => invocation.state)), 'join', msg);
+    let state = withPosition(merged(invocations.map((invocation) => invocation.state)), 'join', msg);
+    if (groups) state = { ...state, groups, batched: undefined, key: state.key && { ...state.key, item: undefined } };
     if (state.traces.length > 1) Object.assign(msg, state.label);
     if (state.key) showKey(msg, state.key, attemptsOf(state));
     const sending = sendingBy(this.node.id, wires);
@@ -114,7 +160,7 @@ export class JoinWatcher extends NodeWatcher {
   }
 
   /** Under one key of an object, a later message replaces an earlier one, which is then never delivered. */
-  private noteKeys({ byKey }: Group, invocation: Invocation): void {
+  private noteKeys({ byKey }: Joining, invocation: Invocation): void {
     for (const [name, value] of this.entriesOf(invocation.msg)) {
       const replaced = byKey.get(name);
       byKey.set(name, { invocation, value });

@@ -1,4 +1,5 @@
 // Follows tracked messages through one node: which it holds, what it sends for each, and how each fails.
+import { Engine } from '../../../../lib/engine/engine';
 import { isObject } from '../../../../lib/model/objects';
 import { problem } from '../../../../lib/model/problems/problem';
 import type { FlowNode, Message, Red } from '../../node-red';
@@ -29,6 +30,9 @@ const outputsIn = (messages: unknown): Outputs =>
     Array.isArray(port) ? port.filter(isObject) : isObject(port) ? [port] : [],
   );
 
+/** Finishes with a message in the node's place, after sending this one. */
+export type StandIn = (msg: Message | undefined) => void;
+
 export class NodeWatcher implements Interceptor, WatchedNode {
   readonly interception: Interception;
   protected readonly invocations = new Set<Invocation>();
@@ -43,7 +47,8 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     readonly node: FlowNode,
     readonly traits: NodeTraits,
     readonly wiring: () => Wiring,
-    private readonly util: Red['util'],
+    protected readonly util: Red['util'],
+    protected readonly engine: () => Engine,
   ) {
     this.interception = new Interception(node, this);
     node.on('close', () => {
@@ -61,7 +66,11 @@ export class NodeWatcher implements Interceptor, WatchedNode {
       this.during(invocation, () => done(error));
       if (invocation) this.afterDone(invocation, error);
     };
-    this.during(invocation, () => this.run(invocation, () => handle(ownSend, ownDone)));
+    const answer: StandIn = (reply) => {
+      if (reply) ownSend(reply);
+      ownDone();
+    };
+    this.during(invocation, () => this.run(invocation, () => handle(ownSend, ownDone), answer));
     if (invocation?.open) this.afterReturn(invocation);
   }
 
@@ -142,9 +151,12 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     return invocation;
   }
 
-  protected run(_invocation: Invocation | null, handle: () => void): void {
+  protected run(_invocation: Invocation | null, handle: () => void, _answer: StandIn): void {
     handle();
   }
+
+  /** A call has sent its reply, which has been judged. */
+  protected afterReply(_invocation: Invocation, _reply: Message | undefined): void {}
 
   protected afterReturn(invocation: Invocation): void {
     // MQTT Out only warns of a topic that it cannot use, and calls no `done`.
@@ -258,7 +270,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     return this.node.type === 'tcp request' && this.traits.finishesBy === 'send';
   }
 
-  private during(invocation: Invocation | null, work: () => void): void {
+  protected during(invocation: Invocation | null, work: () => void): void {
     const outer = this.current;
     this.current = invocation;
     try {
@@ -292,5 +304,6 @@ export class NodeWatcher implements Interceptor, WatchedNode {
     invocation.call?.noteOutputs(outputs);
     invocation.endCall(this.wiring(), outputs.flat()[0]);
     for (const reply of outputs[0] ?? []) invocation.noteCredentials(credentialsSentFor(reply));
+    this.afterReply(invocation, outputs[0]?.[0]);
   }
 }

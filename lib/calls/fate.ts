@@ -1,0 +1,59 @@
+// What has become of a write, by the answer to it.
+import { problemTraits } from '../model/problems/traits';
+import type { Result } from '../model/work/attempts';
+
+/**
+ * `doubtful`: the reply is neither a success nor a clear refusal. `refused` and `failed`: the target has said no, for
+ * good or for now. `unsent`: it has not got the request. `unknown`: nobody can tell.
+ */
+export type WriteFate = 'succeeded' | 'doubtful' | 'refused' | 'failed' | 'unsent' | 'unknown';
+
+/** A proxy has passed the request on, and got no answer. */
+const GATEWAY_TIMEOUTS = new Set([504, 520, 524]);
+const BAD_GATEWAY = 502;
+const UNAVAILABLE = new Set([BAD_GATEWAY, 503, 521, 522, 523]);
+/** In milliseconds. Longer than any pause between two probes. */
+const FAILING_LASTS = 360_000;
+const MOST_ORIGINS = 10_000;
+
+/** What this process has last seen of each origin. Times are from `Date.now`. */
+const seen = new Map<string, { answeredAt: number; failingSince?: number; failedAt?: number }>();
+
+export interface WriteStart {
+  origin: string;
+  at: number;
+  /** Since when the store has known the route's target to be down. */
+  failingSince: number | undefined;
+}
+
+/** Whether the target has given nothing but signs of being down, from before the request left until now. */
+function wasFailing({ origin, at, failingSince: stored }: WriteStart): boolean {
+  const { answeredAt = 0, failingSince = Infinity, failedAt = 0 } = seen.get(origin) ?? {};
+  return (failingSince <= at && at - failedAt < FAILING_LASTS) || (stored !== undefined && stored > answeredAt);
+}
+
+function note(origin: string, isUnavailable: boolean): void {
+  if (seen.size > MOST_ORIGINS) seen.clear();
+  const now = Date.now();
+  const { answeredAt = 0, failingSince = now, failedAt = 0 } = seen.get(origin) ?? {};
+  const since = now - failedAt < FAILING_LASTS ? failingSince : now;
+  seen.set(origin, isUnavailable ? { answeredAt, failingSince: since, failedAt: now } : { answeredAt: now });
+}
+
+export interface Ending {
+  /** Undefined if no answer came. */
+  status: number | undefined;
+  hasLeft: boolean;
+  /** What the flow makes of it, if that is a failure. */
+  failure: Result | undefined;
+}
+
+export function fateOf(departure: WriteStart, { status, hasLeft, failure }: Ending): WriteFate {
+  const isLost = status === BAD_GATEWAY ? !wasFailing(departure) : GATEWAY_TIMEOUTS.has(status ?? 0);
+  if (status !== undefined || !hasLeft) note(departure.origin, status === undefined || UNAVAILABLE.has(status));
+  if (status === undefined) return hasLeft ? 'unknown' : 'unsent';
+  if (!failure) return 'succeeded';
+  if (isLost) return 'unknown';
+  if (problemTraits(failure.problem).mayHaveActed) return 'doubtful';
+  return failure.outcome === 'retry' ? 'failed' : 'refused';
+}

@@ -1,0 +1,37 @@
+import type { Subject } from '../document/fields/field';
+import { isBlank } from '../model/config/node-settings';
+import { excerpt, problem, ProblemError } from '../model/problems/problem';
+import { Template } from './template';
+
+const NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+/** The client sets these itself. */
+const RESERVED = /^(?:content-length|transfer-encoding|connection|keep-alive|upgrade|expect)$/;
+const VALUE = /^[\t\x20-\x7e\xa0-\xff]*$/;
+
+/** In lower case. Throws if no header can have it. */
+export function readHeaderName(given: unknown): string {
+  const name = String(given).trim().replace(/:$/, '').toLowerCase();
+  if (NAME.test(name) && !RESERVED.test(name)) return name;
+  throw new ProblemError(problem('flow', 'invalid-header', { name: excerpt(String(given)) }));
+}
+
+export function checkHeaderValue(name: string, value: string, node: string): string {
+  if (VALUE.test(value)) return value;
+  throw new ProblemError(problem('data', 'header-value-invalid', { name, node }));
+}
+
+export type HeaderTemplates = [name: string, value: Template][];
+
+/** `saved` lists `{name, value}`. Empty rows are left out. */
+export function readHeaders(saved: unknown): HeaderTemplates {
+  const rows = (isBlank(saved) ? [] : [saved].flat()) as ({ name?: unknown; value?: string | number } | null)[];
+  return rows.flatMap((row): HeaderTemplates =>
+    row && isBlank(row.name) && isBlank(row.value) ? [] : [[readHeaderName(row?.name ?? ''), new Template(String(row?.value ?? '').trim())]],
+  );
+}
+
+export function fillHeaders(templates: HeaderTemplates, subject: () => Subject, node: string): Record<string, string> {
+  const headers: Record<string, string> = {};
+  for (const [name, value] of templates) headers[name] = checkHeaderValue(name, value.fill(subject, node), node);
+  return headers;
+}

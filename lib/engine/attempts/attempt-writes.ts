@@ -1,0 +1,56 @@
+// What one attempt knows of its operation's writes, and which of them its messages have come to.
+import type { WriteHead } from '../../model/work/writes';
+
+export class AttemptWrites {
+  private readonly byName = new Map<string, WriteHead>();
+  /** Those from earlier attempts, by the id of their node. */
+  private readonly earlier: Map<string, WriteHead[]>;
+  private readonly earlierByDigest: Map<string, WriteHead[]>;
+  private readonly earlierByPosition: Map<string, WriteHead[]>;
+  private readonly keys = new Set<string>();
+  /** The names that a message has taken, in this attempt or before the step at which it began. */
+  readonly taken = new Set<string>();
+  /** The nodes at which an earlier write has been recognised, and so names can be trusted. */
+  readonly recognised = new Set<string>();
+
+  constructor(heads: WriteHead[] = []) {
+    for (const head of heads) this.note(head);
+    this.earlier = Map.groupBy(heads, ({ state }) => state.node.id);
+    this.earlierByDigest = Map.groupBy(heads, ({ state }) => state.digest);
+    this.earlierByPosition = Map.groupBy(heads, ({ state }) => `${state.node.id} ${state.position}`);
+  }
+
+  get hasEarlier(): boolean {
+    return this.earlier.size > 0;
+  }
+
+  get(name: string): WriteHead | undefined {
+    return this.byName.get(name);
+  }
+
+  note(head: WriteHead): void {
+    this.byName.set(head.name, head);
+    this.keys.add(head.state.idempotencyKey);
+  }
+
+  usesKey(key: string): boolean {
+    return this.keys.has(key);
+  }
+
+  /** The earlier writes that no message has come to, of the nodes that pass the test. */
+  unmatched(ofNode: (id: string) => boolean): WriteHead[] {
+    return [...this.earlier].flatMap(([node, heads]) => (ofNode(node) ? this.free(heads) : []));
+  }
+
+  unmatchedWith(digest: string): WriteHead[] {
+    return this.free(this.earlierByDigest.get(digest) ?? []);
+  }
+
+  unmatchedAt(node: string, position: string): WriteHead[] {
+    return this.free(this.earlierByPosition.get(`${node} ${position}`) ?? []);
+  }
+
+  private free(heads: WriteHead[]): WriteHead[] {
+    return heads.flatMap(({ name }) => (this.taken.has(name) ? [] : (this.byName.get(name) ?? [])));
+  }
+}

@@ -1,0 +1,28 @@
+import type { Write, WriteHead, WriteId } from '../../model/work/writes';
+import type { Sql } from '../tables';
+import * as mappings from '../unit-of-work/mappings';
+
+/** Oldest first. */
+export async function writeHeads(sql: Sql, operation: number): Promise<WriteHead[]> {
+  const rows = await sql
+    .selectFrom('writes')
+    .select(['operation', 'name', 'status', 'state'])
+    .where('operation', '=', operation)
+    .where('status', '<>', 'shared')
+    .execute();
+  const heads = rows.map((row) => ({ ...row, state: JSON.parse(row.state) as WriteHead['state'] }));
+  return heads.sort((a, b) => a.state.sentAt - b.state.sentAt);
+}
+
+async function find(sql: Sql, { operation, name }: WriteId): Promise<Write | undefined> {
+  const query = sql.selectFrom('writes').selectAll().where('operation', '=', operation).where('name', '=', name);
+  const row = await query.executeTakeFirst();
+  return row && mappings.writes.fromRow(row);
+}
+
+/** That of a batch is stored once for all its operations, and is gone once one of them has been erased. */
+export async function writeContent(sql: Sql, head: WriteHead): Promise<Pick<Write, 'request' | 'reply'>> {
+  const { shared } = head.state.batch ?? {};
+  const [own, ofBatch] = [await find(sql, head), shared && (await find(sql, shared))];
+  return { request: own?.request ?? ofBatch?.request ?? null, reply: own?.reply ?? ofBatch?.reply ?? null };
+}

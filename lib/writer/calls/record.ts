@@ -1,0 +1,106 @@
+// Records that a write is about to leave, and what has become of it.
+import { isDeferred } from '../../model/cases/cases';
+import type { WriteReport } from '../../model/protocol/commands';
+import { detailOf, type Operation } from '../../model/work/operations';
+import type { Write, WriteId } from '../../model/work/writes';
+import * as mappings from '../../store/unit-of-work/mappings';
+import { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
+import { isAttemptUnderWay } from '../attempts/under-way';
+import { beginReprocessing } from '../cases/cases';
+import { enqueue, setStatus } from '../operations/status';
+import type { Command, Footprint, Transaction } from '../transaction';
+
+const footprintOf = (reports: WriteReport[]): Footprint => ({
+  rows: { routes: reports.map(({ route }) => route), operations: reports.map(({ write }) => write.operation) },
+});
+
+const load = (db: UnitOfWork, reports: WriteReport[]): Promise<void> =>
+  db.loadOperations(reports.map(({ write }) => write.operation));
+
+function operationOf(db: UnitOfWork, { write, idempotencyKey }: WriteReport): Operation | undefined {
+  const operation = db.operations.peek(write.operation);
+  return operation?.idempotencyKey === idempotencyKey ? operation : undefined;
+}
+
+/** The attempt knows the whole row, so nothing is read. */
+function put(db: UnitOfWork, operation: Operation, write: Write): void {
+  const signals = operation.detail === null ? undefined : detailOf(operation).signals;
+  if (signals && write.state.attempt === operation.attempts) {
+    write.state.signalsBefore ??= Object.fromEntries(Object.entries(signals).map(([name, { taken }]) => [name, taken]));
+  }
+  saveWrite(db, write);
+}
+
+export function saveWrite(db: UnitOfWork, write: Write): void {
+  const { operation, name, state } = db.writes.put(write);
+  if (state.alias) db.deliveries.put({ id: state.alias, operation, part: name });
+}
+
+async function find(db: UnitOfWork, id: WriteId): Promise<Write | undefined> {
+  await db.loadWrites([id.operation]);
+  return db.writes.peek(mappings.writeId(id));
+}
+
+async function madeByOther(db: UnitOfWork, reports: WriteReport[]): Promise<Write | undefined> {
+  const alias = reports[0]?.write.state.alias;
+  const known = alias === undefined ? undefined : await db.deliveries.find(alias);
+  if (!known || reports.some(({ write }) => write.operation === known.operation)) return undefined;
+  const other = (await db.findOperation(known.operation)) && (await find(db, { ...known, name: known.part ?? '' }));
+  if (!other || other.status === 'failed') return undefined;
+  return { ...other, reply: other.reply ?? (await find(db, other.state.batch?.shared ?? other))?.reply ?? null };
+}
+
+export const beginWrite: Command<'beginWrite'> = {
+  touches: footprintOf,
+  prepare: ({ db }, inputs) => load(db, inputs.flat()),
+
+  async apply({ db }, reports) {
+    if (!reports.every((report) => isAttemptUnderWay(operationOf(db, report), report.attempt))) return null;
+    const made = await madeByOther(db, reports);
+    if (made) return { made };
+    for (const { write } of reports) put(db, db.operations.get(write.operation), write);
+    const { outage, unavailableSince } = db.routes.get(reports[0]?.route ?? '').target;
+    return { failingSince: outage ? unavailableSince : undefined };
+  },
+};
+
+/** An answer that comes after its attempt has ended takes the question off the clerk's desk. */
+function resolveCase(transaction: Transaction, operation: Operation, { name, status }: Write): void {
+  const { db } = transaction;
+  const item = db.cases.peek(operation.caseId);
+  const asks = item?.status === 'open' && item.code === 'outcome-unknown' && item.detail.call?.write === name;
+  if (!asks || status === 'sent' || item.operation !== operation.id || isDeferred(item)) return;
+  beginReprocessing(transaction, item, operation.id, { action: 'answered' });
+  setStatus(db, operation, 'retrying');
+  enqueue(db, operation);
+}
+
+async function noteLate(transaction: Transaction, operation: Operation, { write, attempt }: WriteReport): Promise<void> {
+  const { db } = transaction;
+  const stored = await find(db, write);
+  const hasArrived = write.status === 'succeeded' && stored?.status !== 'succeeded';
+  if (stored && stored.state.attempt > attempt && !hasArrived) return;
+  put(db, operation, write);
+  resolveCase(transaction, operation, write);
+}
+
+export const updateWrite: Command<'updateWrite'> = {
+  touches: ({ reports }) => footprintOf(reports),
+  prepare: ({ db }, inputs) =>
+    load(
+      db,
+      inputs.flatMap(({ reports }) => reports),
+    ),
+
+  async apply(transaction, { reports, forget }) {
+    const { db } = transaction;
+    for (const report of reports) {
+      const operation = operationOf(db, report);
+      if (!operation) continue;
+      if (forget) await find(db, report.write);
+      if (isAttemptUnderWay(operation, report.attempt)) put(db, operation, report.write);
+      else await noteLate(transaction, operation, report);
+      if (forget) db.writes.remove(report.write);
+    }
+  },
+};

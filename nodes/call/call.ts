@@ -1,0 +1,115 @@
+import '../runtime/node-version';
+import { Connection } from '../../lib/calls/connection';
+import { Call } from '../../lib/calls/request';
+import { textOf } from '../../lib/document/values/text';
+import { Censor } from '../../lib/masking/censor';
+import { CHOICES } from '../../lib/model/config/node-settings';
+import { problem, ProblemError, type Problem } from '../../lib/model/problems/problem';
+import { isStoreProblem } from '../../lib/model/problems/traits';
+import { connections } from '../runtime/calls/connections';
+import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
+import { onPort, registerType, type Config, type Done, type FlowNode, type Message, type Red } from '../runtime/node-red';
+import { EachResult } from '../runtime/replies/each-result';
+import { conclude } from '../runtime/replies/judge';
+import { ReplyRules } from '../runtime/replies/reply-rules';
+import { runtimeOf } from '../runtime/runtime';
+import { problemStatus, showStatus } from '../runtime/status';
+import { failureAt, flowFailure } from '../runtime/tracking/failures/failure';
+import { carrierOf } from '../runtime/tracking/message-state';
+import { Invocation } from '../runtime/tracking/watchers/invocation';
+import { Wiring } from '../runtime/wiring/wiring';
+import type { CallSettings, Judged } from './judge';
+import { PendingCall, type Performed } from './perform';
+
+function readSettings(RED: Red, node: FlowNode, config: Config): CallSettings {
+  const connection = connections.get(RED.nodes.getNode(String(config.connection)) ?? {});
+  if (!(connection instanceof Connection)) throw new ProblemError(connection ?? problem('flow', 'connection-missing'));
+  const rules = new ReplyRules(config.replyRules);
+  const name = node.name || `${textOf(config.method) || CHOICES.method[0]} ${textOf(config.path) || '/'}`;
+  return { call: new Call(config, connection, name), rules, eachResult: EachResult.read(config, rules) };
+}
+
+/** Tells the message's attempts what the call has brought. Returns whether the message goes on. */
+function tell(node: FlowNode, eachResult: EachResult | undefined, invocation: Invocation, performed: Performed, wiring: Wiring): boolean {
+  const { failure, reply } = performed;
+  if (reply) invocation.call?.noteReply(reply);
+  if (failure) invocation.fail(failure);
+  const { state, msg } = invocation;
+  if (!reply) return false;
+  if (performed.isExpected) return true;
+  const isEnd = !node.wires[0]?.length;
+  if (eachResult?.appliesTo(state, reply) && !performed.skipped) {
+    const outcome = eachResult.judge(node, state, { ...msg, ...reply }, { outcome: 'completed' }, !isEnd);
+    if (isEnd) return false;
+    if (outcome === 'completed') invocation.recover();
+    // The message still holds the records that have failed. The others go on alone, with the reply that is on record.
+    else for (const trace of state.traces) if (!trace.hasResult) trace.fail(flowFailure(node, 'retry', 'goes-on-alone'));
+    return outcome === 'completed';
+  }
+  if (failure) return false;
+  if (!isEnd && !performed.skipped) return true;
+  // The call may have made up for an earlier failure.
+  invocation.endCall(wiring, msg);
+  conclude({ result: performed.skipped ?? { outcome: 'completed' }, decided: [] }, invocation.state, { ...msg, payload: reply.payload });
+  return false;
+}
+
+export = function (RED: Red): void {
+  const runtime = runtimeOf(RED);
+
+  registerType(RED, 'dispatch-call', (node, config) => {
+    let settings: CallSettings | Problem;
+    try {
+      settings = readSettings(RED, node, config);
+    } catch (error) {
+      const cause = (settings = reportMisconfiguration(node, error));
+      showStatus(node, () => problemStatus(runtime.language, cause));
+    }
+
+    async function perform(msg: Message, invocation: Invocation | undefined): Promise<Performed> {
+      try {
+        if (!('call' in settings)) throw new ProblemError(settings);
+        return await new PendingCall(runtime, node, settings, msg, invocation).run(propertyOf(msg, settings.call.body));
+      } catch (error) {
+        const cause = ProblemError.from(error).problem;
+        return { failure: failureAt(node, isStoreProblem(cause) ? 'retry' : 'clarify', cause) };
+      }
+    }
+
+    function propertyOf(msg: Message, path: string): unknown {
+      try {
+        return RED.util.getMessageProperty(msg, path);
+      } catch {
+        // A property on the way is missing.
+        return undefined;
+      }
+    }
+
+    async function handle(msg: Message, send: (messages: (Message | undefined)[]) => void): Promise<void> {
+      const carrier = carrierOf(msg);
+      const invocation = carrier instanceof Invocation && carrier.state.traces[0]?.passive === false ? carrier : undefined;
+      const performed = await perform(msg, invocation);
+      const { failure, reply } = performed;
+      const { call, eachResult } = settings as Partial<CallSettings>;
+      if (!invocation && failure) {
+        const { problem: cause = problem('flow', 'flow-chose-clarify') } = failure.result;
+        if (reply) put(msg, call, reply);
+        throw new ProblemError(new Censor(() => call?.connection.secrets ?? []).problem(cause));
+      }
+      const goesOn = invocation ? tell(node, eachResult, invocation, performed, runtime.wiring) : !(performed as Judged).skipped;
+      if (!goesOn || !reply) return invocation?.state.caller?.cancel();
+      put(msg, call, reply);
+      if (invocation) invocation.state = { ...invocation.state, accepted: String(reply.statusCode) };
+      send(onPort(performed.isExpected ? 1 : 0, msg));
+    }
+
+    function put(msg: Message, call: Call | undefined, { statusCode, headers, payload }: Message): void {
+      RED.util.setMessageProperty(msg, call?.into ?? 'reply', payload, true);
+      Object.assign(msg, { statusCode, replyHeaders: headers });
+    }
+
+    node.on('input', (msg, send, done: Done) => {
+      handle(msg as Message, send as (messages: unknown) => void).then(() => done(), done);
+    });
+  });
+};

@@ -1,0 +1,157 @@
+// Makes one message's request, or finds that it has been made.
+import { exchange, isRead, type Exchange, type HttpReply, type NoReply } from '../../lib/calls/exchange';
+import { fateOf } from '../../lib/calls/fate';
+import { Path } from '../../lib/calls/path';
+import { readReply, type ReadReply } from '../../lib/calls/reply';
+import { payloadOf, readDocument } from '../../lib/document/document';
+import type { Subject } from '../../lib/document/fields/field';
+import { problem } from '../../lib/model/problems/problem';
+import type { RecordedReply } from '../../lib/model/work/writes';
+import { RecordedWrite, type Next } from '../runtime/calls/recorded-write';
+import { headersOf } from '../runtime/ingress/message';
+import type { FlowNode, Message } from '../runtime/node-red';
+import { replyIn } from '../runtime/replies/reply-rules';
+import { Runtime } from '../runtime/runtime';
+import { failureAt, type Failure } from '../runtime/tracking/failures/failure';
+import { explained } from '../runtime/tracking/failures/failure';
+import { PageTrace } from '../runtime/tracking/traces/page-trace';
+import { Invocation } from '../runtime/tracking/watchers/invocation';
+import { findingOf } from './check';
+import { judge, type CallSettings, type Judged } from './judge';
+
+/** It may say that the target has the record already. */
+const CONFLICT = 409;
+
+export type Performed = Judged | { reply?: undefined; failure: Failure };
+
+export class PendingCall {
+  private request!: CallRequest;
+  private known: Subject | undefined;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly node: FlowNode,
+    private readonly settings: CallSettings,
+    private readonly msg: Message,
+    /** Set if the message is tracked. */
+    private readonly invocation: Invocation | undefined,
+  ) {}
+
+  /** Throws if the message lacks something. */
+  async run(body: unknown): Promise<Performed> {
+    const { invocation, runtime } = this;
+    const { call } = this.settings;
+    const made = call.request(this.subject, body);
+    const request = (this.request = made instanceof Promise ? await made : made);
+    const { method, origin } = request;
+    const sent = { method, url: origin + request.path, body: request.body };
+    const effect = this.readsSource ? 'reads' : call.effect;
+    if (invocation?.call) {
+      const facts = { system: origin, isRead: isRead(method), isDeletion: method === 'DELETE' };
+      Object.assign(invocation.call, { sent, facts, isRead: effect === 'reads' });
+      invocation.noteCredentials(call.connection.secrets);
+    }
+    if (!invocation?.state.key || effect === 'reads') return this.judged(await exchange(call.connection, request, runtime.maxMessageBytes));
+    const { name, connection, reliesOnKey, check } = call;
+    const plan = { ...sent, name, target: connection.name, effect, reliesOnKey, checkAfter: check && connection.timeout };
+    const write = new RecordedWrite(invocation, plan, { engine: () => runtime.engine, wiring: () => runtime.wiring });
+    return this.follow(write, await write.look());
+  }
+
+  private get readsSource(): boolean {
+    return this.invocation?.state.traces[0] instanceof PageTrace;
+  }
+
+  private readonly subject = (): Subject => {
+    const { msg } = this;
+    const { headers = headersOf(msg) } = (msg.dispatch ?? {}) as Partial<Subject>;
+    return (this.known ??= { document: readDocument(msg.payload), headers, msg });
+  };
+
+  private async follow(write: RecordedWrite, next: Next): Promise<Performed> {
+    if (next === 'check') return this.check(write);
+    const permitted = next === 'send' ? await write.begin() : next;
+    if (typeof permitted === 'string') return this.send(write);
+    if ('failure' in permitted) return { failure: { result: permitted.failure } };
+    return this.replayed(permitted.reply, write.isConfirmed);
+  }
+
+  /** Rules are about the write's own reply, and say nothing of a check's or a person's. */
+  private replayed(recorded: RecordedReply | undefined, isConfirmed: boolean): Judged {
+    const { status = 200, headers = {}, payload = '', properties = {} } = recorded ?? {};
+    if (isConfirmed) return { reply: { statusCode: status, headers, payload } };
+    // HTTP Request, whose place this node has taken, may have kept the reply as text.
+    const parsed = 'responseUrl' in properties ? payloadOf(replyIn({ payload, headers }).document) : payload;
+    const { isParsed = false, unreadable } = properties as Partial<ReadReply>;
+    return judge(this.node, this.settings, this.request, { status, headers, payload: parsed, isParsed, unreadable }, this.msg, false);
+  }
+
+  private read(answer: HttpReply): ReadReply {
+    return readReply(answer, this.runtime.maxMessageBytes);
+  }
+
+  private judged(answer: Exchange, read = answer.status ? this.read(answer) : undefined): Performed {
+    const { node, settings, request, msg } = this;
+    if (read) return judge(node, settings, request, read, msg, this.readsSource);
+    return { failure: failureAt(node, 'retry', (answer as NoReply).cause) };
+  }
+
+  private async send(write: RecordedWrite): Promise<Performed> {
+    const { request, runtime } = this;
+    const { connection, check, effect } = this.settings.call;
+    if (connection.idempotencyHeader) request.headers[connection.idempotencyHeader] = write.idempotencyKey;
+    this.showKey(write.idempotencyKey);
+    const answer = await exchange(connection, request, runtime.maxMessageBytes, effect === 'once');
+    const { performed, fate } = this.record(write, answer);
+    if (answer.status === undefined) void answer.late?.then((late) => late.status && this.record(write, late)).catch(() => undefined);
+    return fate === 'unknown' && effect === 'once' && check ? this.check(write, performed.failure) : performed;
+  }
+
+  /** Wherever the flow has put its message's key into a header, the write's own takes its place. */
+  private showKey(key: string): void {
+    const { headers } = this.request;
+    const given = this.invocation?.state.key?.key;
+    const shown = (this.msg.dispatch as { idempotencyKey?: string } | undefined)?.idempotencyKey ?? given;
+    if (!shown || shown === key) return;
+    for (const name in headers) headers[name] = headers[name]?.replace(shown, key) ?? '';
+  }
+
+  private record(write: RecordedWrite, answer: Exchange): { performed: Performed; fate: WriteFate } {
+    const { connection } = this.settings.call;
+    const read = answer.status ? this.read(answer) : undefined;
+    const performed = this.judged(answer, read);
+    const ending = { status: answer.status, hasLeft: answer.status === undefined && answer.hasLeft, failure: performed.failure?.result };
+    const fate = fateOf({ ...write.departure, origin: connection.url.origin }, ending);
+    const hasTimedOut = answer.status === undefined && answer.late !== undefined;
+    write.end(fate, read && this.recorded(read), {
+      wroteNothing: (fate === 'succeeded' && Number(answer.status) >= 400 && answer.status !== CONFLICT) || undefined,
+      // A target that is slow may be slower still.
+      ...(hasTimedOut && { missingAt: Date.now() + connection.timeout }),
+    });
+    return { performed, fate };
+  }
+
+  private recorded({ status, headers, payload, isParsed, unreadable }: ReadReply): RecordedReply {
+    return { status, headers, payload, properties: { isParsed, unreadable } };
+  }
+
+  /** `lost` is the failure by which the answer has just got lost. */
+  private async check(write: RecordedWrite, lost?: Failure): Promise<Performed> {
+    const { node, runtime } = this;
+    const { call } = this.settings;
+    const request = call.checkRequest(call.check as Path, this.subject);
+    const askedAt = Date.now();
+    const answer = await exchange(call.connection, request, runtime.maxMessageBytes);
+    const read = answer.status ? this.read(answer) : undefined;
+    const finding = read ? findingOf(node, call, request, read) : failureAt(node, 'retry', (answer as NoReply).cause);
+    if (write.isAnswered) return this.follow(write, await write.lookAgain());
+    if (finding === true && read) return this.follow(write, await write.found(this.recorded(read)));
+    const wait = write.missingAt - askedAt;
+    if (finding === false && wait <= 0 && !lost) return this.follow(write, 'send');
+    write.leave();
+    const { result } = lost ?? (typeof finding === 'object' ? finding : failureAt(node, 'retry', problem('flow', 'too-early-to-tell', { node: call.name })));
+    const unclear = typeof finding === 'object' ? problem('target', 'check-failed', { node: call.name }) : undefined;
+    const retryAfter = Math.max(result.retryAfter ?? 0, finding === false ? write.missingAt - Date.now() : 0) || undefined;
+    return { failure: { result: { ...explained(result, unclear), outcome: 'retry', retryAfter } } };
+  }
+}

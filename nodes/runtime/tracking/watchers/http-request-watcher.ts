@@ -1,0 +1,132 @@
+// Gives HTTP Request's writes the protection of a call: each is recorded before it leaves, and is not made twice.
+import { isRead } from '../../../../lib/calls/exchange';
+import { fateOf } from '../../../../lib/calls/fate';
+import { isTextOrBytes } from '../../../../lib/document/document';
+import { textOf } from '../../../../lib/document/values/text';
+import { isJsonObject, isObject } from '../../../../lib/model/objects';
+import { ProblemError } from '../../../../lib/model/problems/problem';
+import { encode } from '../../../../lib/store/encoding';
+import { effectOfRequest } from '../../calls/effects';
+import { hasConnected } from '../../calls/http-sockets';
+import { RecordedWrite, type PlannedWrite } from '../../calls/recorded-write';
+import type { FlowNode, Message, SavedNode } from '../../node-red';
+import { failureAt, labelOf } from '../failures/failure';
+import { valueIn } from '../failures/json-replies';
+import { showKey } from '../identity/idempotency-keys';
+import { attemptsOf } from '../message-state';
+import { Invocation } from './invocation';
+import { NodeWatcher } from './node-watcher';
+import { running } from './running';
+
+const MUSTACHE = /\{\{[{&]?\s*(.*?)\s*\}{2,3}/g;
+const ASKS_FOR_TOKEN = /\bgrant_type\b/;
+
+function bodyIn({ payload }: Message): string | Buffer | undefined {
+  if (payload === undefined || typeof payload === 'string' || Buffer.isBuffer(payload)) return payload;
+  try {
+    return encode(payload);
+  } catch {
+    // The node will report that it cannot be sent.
+    return undefined;
+  }
+}
+
+function isToken({ payload }: Message): boolean {
+  const value = isTextOrBytes(payload) && !String(payload).includes('access_token') ? undefined : valueIn(payload);
+  return isJsonObject(value) && typeof value.access_token === 'string' && ('token_type' in value || 'expires_in' in value || Object.keys(value).length === 1);
+}
+
+export class HttpRequestWatcher extends NodeWatcher {
+  /** It has been answered with an OAuth token. */
+  private signsIn = false;
+  private readonly writes = new WeakMap<Invocation, { write: RecordedWrite; origin: string }>();
+
+  protected override run(invocation: Invocation | null, handle: () => void, answer: StandIn): void {
+    const plan = invocation && this.planOf(invocation);
+    if (!invocation || !plan) return running.run(invocation, handle);
+    this.write(invocation, plan, handle, answer).catch((error) => {
+      invocation.fail(failureAt(this.node, 'retry', ProblemError.from(error).problem));
+      answer(undefined);
+    });
+  }
+
+  protected override afterReply(invocation: Invocation, reply: Message | undefined): void {
+    const { write, origin = '' } = this.writes.get(invocation) ?? {};
+    this.writes.delete(invocation);
+    if (!write) return;
+    if (reply && !invocation.failure && isToken(reply)) {
+      this.signsIn = true;
+      return write.forget();
+    }
+    const { statusCode, payload, headers, responseUrl, responseCookies, redirectList } = reply ?? {};
+    const status = typeof statusCode === 'number' && isObject(headers) && responseUrl ? statusCode : undefined;
+    const failure = invocation.failure?.result;
+    // Without a request, the node has failed before it made one.
+    const hasLeft = hasConnected(invocation) ?? failure?.problem?.class === 'target';
+    const fate = fateOf({ ...write.departure, origin }, { status, hasLeft, failure });
+    const properties = { responseUrl, responseCookies, redirectList };
+    write.end(fate, status ? { status, payload, headers: headers as Message, properties } : undefined);
+  }
+
+  /** An error comes before the message that repeats it, or in its place. */
+  protected override afterError(invocation: Invocation): void {
+    this.afterReply(invocation, undefined);
+    super.afterError(invocation);
+  }
+
+  protected override afterDone(invocation: Invocation, error: Error | undefined): void {
+    this.afterReply(invocation, undefined);
+    super.afterDone(invocation, error);
+  }
+
+  private planOf({ msg, state, call }: Invocation): PlannedWrite | undefined {
+    const { graph } = this.wiring();
+    const saved = graph.get(this.node.id)?.saved;
+    // Inside a packaged subflow, only the running flow has a node's settings.
+    const { method: given, url: template } = configOf(this.node) ?? saved ?? ({} as SavedNode);
+    const method = (textOf(given === 'use' ? msg.method : given) || 'GET').toUpperCase();
+    const url = textOf(template)?.replace(MUSTACHE, (_, path: string) => textOf(this.valueAt(msg, path)) ?? '') || textOf(msg.url) || '';
+    const body = isRead(method) ? undefined : bodyIn(msg);
+    const [trace] = attemptsOf(state);
+    const route = trace && graph.get(trace.attempt.claim.route)?.saved;
+    const isSignIn = this.signsIn || (typeof body === 'string' && body.length < 8192 && ASKS_FOR_TOKEN.test(url + body));
+    const effect = isSignIn ? 'reads' : effectOfRequest(route, saved, method);
+    if (call) Object.assign(call, { sent: { method, url: withoutLogin(url), body }, isRead: effect === 'reads' });
+    if (!trace || effect === undefined || effect === 'reads') return undefined;
+    const target = URL.parse(url.includes('://') ? url : `http://${url}`)?.host ?? '';
+    return { name: labelOf(this.node), target, effect, method, url: withoutLogin(url), body };
+  }
+
+  private async write(invocation: Invocation, plan: PlannedWrite, handle: () => void, answer: StandIn): Promise<void> {
+    const { msg } = invocation;
+    const write = new RecordedWrite(invocation, plan, { engine: this.engine, wiring: this.wiring });
+    let next = await write.look();
+    if (next === 'send' || next === 'check') next = await write.begin();
+    if (typeof next === 'string') {
+      showKey(msg, { key: write.idempotencyKey }, attemptsOf(invocation.state));
+      this.writes.set(invocation, { write, origin: plan.target });
+      return this.during(invocation, () => running.run(invocation, handle));
+    }
+    if ('failure' in next) {
+      invocation.fail({ result: next.failure });
+      invocation.state.caller?.cancel();
+      return answer(undefined);
+    }
+    const { ret } = this.node as { ret?: string };
+    const { status = 200, payload = ret === 'obj' ? {} : '', headers = {}, properties } = next.reply ?? {};
+    // A person gives a reply as JSON, whatever the node returns.
+    const text = ret !== 'obj' && !isTextOrBytes(payload) ? JSON.stringify(payload) : payload;
+    const returned = ret === 'bin' && typeof text === 'string' ? Buffer.from(text) : text;
+    answer(Object.assign(msg, properties, { statusCode: status, headers, payload: returned }));
+  }
+}
+
+const withoutLogin = (url: string): string => url.replace(/(?<=:\/\/)[^/?#]*@/, '');
+
+/** Its settings with the environment's values in them. */
+function configOf(node: FlowNode): SavedNode | undefined {
+  const { _flow: flow, _alias: alias, id } = node as unknown as { _flow?: { flow?: { nodes?: Record<string, SavedNode> }; getSetting?(name: string): unknown }; _alias?: string; id: string };
+  const saved = flow?.flow?.nodes?.[id] ?? flow?.flow?.nodes?.[alias ?? ''];
+  const name = /^\$[{(](\S+)[})]$/.exec(textOf(saved?.url) ?? '')?.[1];
+  return saved && name ? { ...saved, url: flow?.getSetting?.(name) } : saved;
+}
