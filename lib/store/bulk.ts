@@ -95,9 +95,12 @@ export async function putRows(tx: Sql, shape: Shape, rows: readonly object[], pe
   await runAll(tx, insertions(tx, shape, rows, perStatement));
 }
 
+/** As many at a time as one statement may name. */
+export const idChunks = <Id>(ids: Iterable<Id>): Iterable<Id[]> => chunksOf(ids, () => 1, IDS_PER_STATEMENT);
+
 /** The last id is repeated up to a power of two, so that a few statements serve for any number. */
 function* paddedChunks<Id>(ids: readonly Id[]): Generator<Id[]> {
-  for (const chunk of chunksOf(ids, () => 1, IDS_PER_STATEMENT)) {
+  for (const chunk of idChunks(ids)) {
     const { length } = chunk;
     chunk.length = 2 ** Math.ceil(Math.log2(length));
     yield chunk.fill(chunk[length - 1] as Id, length);

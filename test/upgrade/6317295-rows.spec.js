@@ -57,7 +57,7 @@ onEachDatabase('In a store of release 6317295', (store) => {
     );
   });
 
-  it('a clock jump is still known', async () => {
+  it('a clock jump is still known, and a SQLite file is due for a scrub', async () => {
     const jump = { from: 1, to: 2, lastArrival: 1, operation: 86 };
     await openWith(
       `update totals set state = replace(state, '"waiting":', '"leap":${JSON.stringify(jump)},"waiting":')`,
@@ -66,5 +66,6 @@ onEachDatabase('In a store of release 6317295', (store) => {
       .flat()
       .map(({ state }) => JSON.parse(state));
     assert.deepEqual([totals.clockJump, totals.leap], [jump, undefined]);
+    assert.deepEqual(totals.scrub, store.kind === 'SQLite' ? { due: 1, urgent: 0, done: 0 } : undefined);
   });
 });

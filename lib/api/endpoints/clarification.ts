@@ -66,8 +66,8 @@ async function readAgain(
 ): Promise<CaseView | undefined> {
   const { engine, runs } = context.services;
   const hasStarted = await runs.readAgain({ id, accepts, actor: actorOf(context, note) }, engine.visibleRoutes);
-  const found = hasStarted ? await engine.read('caseWithOperation', id) : undefined;
-  return found && viewOf(found.item, context);
+  const found = hasStarted ? await engine.read('caseById', id) : undefined;
+  return found && viewOf(found, context);
 }
 
 export const clarificationEndpoints = [

@@ -2,12 +2,11 @@
 import { sql as raw } from 'kysely';
 import { keySpellings } from '../../document/values/search-term';
 import type { Deleters, RouteKey } from '../../model/cases/erasure';
-import { chunksOf } from '../../model/protocol/chunks';
 import { scopedId } from '../../model/work/ids';
 import type { Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import type { SourceKey } from '../../model/work/source-keys';
-import { IDS_PER_STATEMENT, selectRows } from '../bulk';
+import { idChunks, selectRows } from '../bulk';
 import { storedTerm } from '../statements/search-terms';
 import type { Sql, Tables } from '../tables';
 
@@ -18,7 +17,7 @@ export const keyIdsOf = (operations: Operation[]): string[] =>
 export async function othersUnderKeys(sql: Sql, own: Operation[]): Promise<(RouteKey & { operations: number })[]> {
   const byKey = Map.groupBy(own, (operation) => keyIdsOf([operation])[0]);
   const found: (RouteKey & { operations: number })[] = [];
-  for (const keys of chunksOf(new Set(own.flatMap(({ key }) => key ?? [])), () => 1, IDS_PER_STATEMENT)) {
+  for (const keys of idChunks(new Set(own.flatMap(({ key }) => key ?? [])))) {
     const { rows } = await raw<RouteKey & { count: number }>`select key, route, sum(listed) as count from operations
       where key in (${raw.join(keys)}) and key is not null group by key, route`.execute(sql);
     for (const { route, key, count } of rows) {

@@ -1,4 +1,5 @@
 // Rows get the fields that their release did not write, so that no other code has to know of that.
+import type { Dialect } from '../database';
 import { rewrite, rowsOf, update, type Sql } from './rows';
 
 interface Bulk {
@@ -19,9 +20,23 @@ function withProgress(bulk: Bulk): object {
   };
 }
 
-export async function addMissingFields(tx: Sql): Promise<void> {
+interface Totals {
+  ids: Record<string, number>;
+  leap?: object;
+}
+
+/** Nothing is known of what a release has left in a SQLite file, or of whether its last erasure was cut off. */
+function firstScrub({ ids: { operations, signals, erasures } }: Totals): object {
+  return { scrub: { due: operations || signals ? 1 : 0, urgent: erasures ? 1 : 0, done: 0 } };
+}
+
+export async function addMissingFields(tx: Sql, dialect: Dialect): Promise<void> {
   await rewrite(tx, 'bulks', withProgress);
-  await rewrite<{ leap?: object }>(tx, 'totals', ({ leap, ...totals }) => ({ ...totals, clockJump: leap }));
+  await rewrite<Totals>(tx, 'totals', ({ leap, ...totals }) => ({
+    ...(dialect.name === 'sqlite' && firstScrub(totals)),
+    ...totals,
+    clockJump: leap,
+  }));
   const cases = tx.selectFrom('cases').select(['id', 'detail', 'reprocessedAs']).where('status', '=', 'reprocessing');
   for await (const { id, detail, reprocessedAs } of rowsOf(cases)) {
     const progress = { pending: reprocessedAs === null ? [] : [reprocessedAs] };

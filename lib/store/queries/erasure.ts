@@ -21,6 +21,6 @@ export const erasedKeys = (sql: Sql): Promise<ErasedKey[]> => sql.selectFrom('er
 /** Whether what was erased may still be readable in a SQLite store's files. */
 export async function isScrubbing(sql: Sql): Promise<boolean> {
   const [row] = await selectRows(sql, 'totals', [1]);
-  const { scrub, ids } = row ? mappings.totals.fromRow(row) : { scrub: undefined, ids: {} };
-  return scrub ? scrub.urgent > scrub.done : 'erasures' in ids;
+  const scrub = row && mappings.totals.fromRow(row).scrub;
+  return scrub !== undefined && scrub.urgent > scrub.done;
 }

@@ -5,10 +5,9 @@ import { selectRows } from '../bulk';
 import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
 import * as mappings from '../unit-of-work/mappings';
-import { operationsWithRecords, type OperationWithRecord } from './work';
+import { firstRecords, type OperationWithRecord } from './work';
 
 const PAGE_MESSAGES = 200;
-const PAGE_BYTES = 2 * 1024 * 1024;
 
 export async function snapshotHeads(sql: Sql, range: { limit: number; before?: number }): Promise<SnapshotHead[]> {
   const rows = await sql
@@ -65,12 +64,5 @@ export async function storedMessages(sql: Sql, filter: MessageFilter): Promise<O
     .orderBy('own.id', 'desc')
     .limit(PAGE_MESSAGES)
     .execute();
-  const ids: number[] = [];
-  let bytes = 0;
-  for (const { id, size } of candidates) {
-    bytes += size;
-    if (bytes > PAGE_BYTES && ids.length > 0) break;
-    ids.push(id);
-  }
-  return (await operationsWithRecords(sql, ids)).reverse();
+  return (await firstRecords(sql, candidates)).reverse();
 }

@@ -1,6 +1,7 @@
 // What the engine itself reads.
 import { sql as raw } from 'kysely';
 import type { Case } from '../../model/cases/cases';
+import { chunksOf } from '../../model/protocol/chunks';
 import type { Attempt } from '../../model/work/attempts';
 import { attemptBodyOf, signalOf, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
@@ -10,6 +11,9 @@ import { notCompleted } from '../partial-index';
 import { payloadsOf } from '../statements/signals';
 import type { Sql } from '../tables';
 import * as mappings from '../unit-of-work/mappings';
+import { casesById } from './cases/cases';
+
+const PAGE_BYTES = 2 * 1024 * 1024;
 
 export async function allRoutes(sql: Sql): Promise<RouteState[]> {
   const rows = await sql.selectFrom('routes').selectAll().execute();
@@ -54,6 +58,13 @@ export async function operationsWithRecords(sql: Sql, ids: number[]): Promise<Op
     .orderBy('operations.id')
     .execute();
   return rows.map(({ record, ...operation }) => ({ operation, record }));
+}
+
+/** As many of these operations as fit on a page by the sizes of their records, but at least one. */
+export function firstRecords(sql: Sql, sized: { id: number; size: number }[]): Promise<OperationWithRecord[]> {
+  const [page = []] = chunksOf(sized, ({ size }) => size, PAGE_BYTES);
+  const ids = page.map(({ id }) => id);
+  return operationsWithRecords(sql, ids);
 }
 
 /** Like `operationsWithRecords`, but with the message that a step has stored, where there is one. */
@@ -151,7 +162,7 @@ export async function firstOutcomes(sql: Sql, ids: number[]): Promise<FirstOutco
   if (ids.length === 0) return [];
   const operations = await selectRows(sql, 'operations', ids);
   const caseIds = operations.flatMap(({ caseId }) => caseId ?? []);
-  const cases = new Map((await selectRows(sql, 'cases', caseIds)).map((row) => [row.id, mappings.cases.fromRow(row)]));
+  const cases = await casesById(sql, caseIds);
   const first = await sql
     .selectFrom('attempts')
     .selectAll()

@@ -1,7 +1,7 @@
 // What retention reads and removes, inside a write transaction. Every statement follows an index.
 import type { Operation } from '../../model/work/operations';
 import type { Run } from '../../model/work/runs';
-import { deleteRows, IDS_PER_STATEMENT, putRows, selectRows } from '../bulk';
+import { deleteRows, idChunks, putRows, selectRows } from '../bulk';
 import type { RetentionHold, Sql, Tally } from '../tables';
 import * as mappings from '../unit-of-work/mappings';
 
@@ -39,8 +39,7 @@ export const putHolds = (tx: Sql, holds: RetentionHold[]): Promise<void> =>
   putRows(tx, { table: 'retentionHolds', key: ['id'], update: ['endedAt', 'waitsFor'] }, holds);
 
 export async function releaseHolds(tx: Sql, ended: number[], now: number): Promise<void> {
-  for (let start = 0; start < ended.length; start += IDS_PER_STATEMENT) {
-    const chunk = ended.slice(start, start + IDS_PER_STATEMENT);
+  for (const chunk of idChunks(ended)) {
     await tx
       .updateTable('retentionHolds')
       .set({ endedAt: now, waitsFor: null })
@@ -64,8 +63,7 @@ export async function removeAlerts(
   values: (number | string)[],
 ): Promise<string[]> {
   const listeners: string[] = [];
-  for (let start = 0; start < values.length; start += IDS_PER_STATEMENT) {
-    const chunk = values.slice(start, start + IDS_PER_STATEMENT);
+  for (const chunk of idChunks(values)) {
     const rows = await tx.deleteFrom('alerts').where(column, 'in', chunk).returning('listener').execute();
     for (const { listener } of rows) listeners.push(listener);
   }
@@ -76,8 +74,7 @@ export async function lowerTallies(tx: Sql, changes: Tally[]): Promise<void> {
   if (changes.length === 0) return;
   await putRows(tx, mappings.tallies, changes);
   const minutes = [...new Set(changes.map(({ minute }) => minute))];
-  for (let start = 0; start < minutes.length; start += IDS_PER_STATEMENT) {
-    const chunk = minutes.slice(start, start + IDS_PER_STATEMENT);
+  for (const chunk of idChunks(minutes)) {
     await tx.deleteFrom('tallies').where('minute', 'in', chunk).where('count', '=', 0).execute();
   }
 }

@@ -1,7 +1,6 @@
 // What a write transaction asks and changes of operations by their business key.
-import { chunksOf } from '../../model/protocol/chunks';
 import { sequenceOf, type Operation } from '../../model/work/operations';
-import { IDS_PER_STATEMENT } from '../bulk';
+import { idChunks } from '../bulk';
 import { unindexed } from '../queries/history/search';
 import type { Sql } from '../tables';
 
@@ -43,7 +42,7 @@ export async function newerRecord(tx: Sql, operation: Operation, since: number):
   return row?.id;
 }
 
-/** the unit of work does not save keys, since that would rewrite their index at every change of status. */
+/** The unit of work does not save keys, since that would rewrite their index at every change of status. */
 export async function saveKey(tx: Sql, { id, key, spelling, status, caseId }: Operation): Promise<void> {
   await tx.updateTable('operations').set({ key, spelling }).where('id', '=', id).execute();
   if (status === 'clarification') await tx.updateTable('cases').set({ key }).where('id', '=', caseId).execute();
@@ -58,7 +57,7 @@ export async function saveSearchValues(tx: Sql, { id, searchValues }: Operation,
 
 /** `gone` are the stored terms of the keys that the run no longer lists. */
 export async function unindexRunKeys(tx: Sql, run: number, gone: string[]): Promise<void> {
-  for (const terms of chunksOf(gone, () => 1, IDS_PER_STATEMENT)) {
+  for (const terms of idChunks(gone)) {
     await tx.deleteFrom('runKeys').where('run', '=', run).where('term', 'in', terms).execute();
   }
 }

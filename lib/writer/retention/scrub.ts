@@ -3,9 +3,7 @@ import type { ScrubState } from '../../model/cases/erasure';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
 export function noteScrubbed({ totals }: UnitOfWork, done: number): ScrubState {
-  // Nothing is known of what an earlier release has left in the file, or of whether its last erasure was cut off.
-  const { operations, signals, erasures } = totals.ids;
-  totals.scrub ??= { due: operations || signals ? 1 : 0, urgent: erasures ? 1 : 0, done: 0 };
+  totals.scrub ??= { due: 0, urgent: 0, done: 0 };
   totals.scrub.done = Math.max(totals.scrub.done, done);
   return totals.scrub;
 }

@@ -3,10 +3,9 @@ import { sql as raw } from 'kysely';
 import type { Status } from '../../../model/work/operations';
 import { notCompleted } from '../../partial-index';
 import type { Sql } from '../../tables';
-import { operationsWithRecords, type OperationWithRecord } from '../work';
+import { firstRecords, type OperationWithRecord } from '../work';
 
 const PAGE_OPERATIONS = 200;
-const PAGE_BYTES = 2 * 1024 * 1024;
 
 export interface BacklogRange {
   route: string;
@@ -21,7 +20,7 @@ export interface BacklogRange {
 /** The oldest of those operations. A page has at least one, however large. */
 export async function backlogPage(sql: Sql, range: BacklogRange): Promise<OperationWithRecord[]> {
   const { route, statuses, after, upTo = Number.MAX_SAFE_INTEGER, keyedCases } = range;
-  const found = new Map<number, number>();
+  const found: { id: number; size: number }[] = [];
   for (const status of statuses) {
     const rows = await sql
       .selectFrom('operations')
@@ -36,14 +35,7 @@ export async function backlogPage(sql: Sql, range: BacklogRange): Promise<Operat
       .orderBy('id')
       .limit(PAGE_OPERATIONS)
       .execute();
-    for (const { id, size } of rows) found.set(id, size);
+    found.push(...rows);
   }
-  const ids: number[] = [];
-  let bytes = 0;
-  for (const [id, size] of [...found].sort(([a], [b]) => a - b).slice(0, PAGE_OPERATIONS)) {
-    bytes += size;
-    if (bytes > PAGE_BYTES && ids.length > 0) break;
-    ids.push(id);
-  }
-  return operationsWithRecords(sql, ids);
+  return firstRecords(sql, found.sort((a, b) => a.id - b.id).slice(0, PAGE_OPERATIONS));
 }

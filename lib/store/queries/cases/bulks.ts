@@ -1,11 +1,12 @@
 // Bulk actions, and what has become of the records that they have sent.
 import { sql as raw } from 'kysely';
 import type { Bulk, BulkOutcomes, SentRecord } from '../../../model/cases/bulk';
-import { lastChangeOf, type Case } from '../../../model/cases/cases';
+import { lastChangeOf } from '../../../model/cases/cases';
 import { isFinished, type Operation } from '../../../model/work/operations';
-import { IDS_PER_STATEMENT, selectRows } from '../../bulk';
+import { idChunks, selectRows } from '../../bulk';
 import type { Sql } from '../../tables';
 import * as mappings from '../../unit-of-work/mappings';
+import { casesById } from './cases';
 
 const SCANNED_AT_ONCE = 100;
 
@@ -46,8 +47,7 @@ export async function routesById(
   { table, ids }: { table: 'cases' | 'operations' | 'runs'; ids: number[] },
 ): Promise<Map<number, string>> {
   const found = new Map<number, string>();
-  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
-    const chunk = ids.slice(start, start + IDS_PER_STATEMENT);
+  for (const chunk of idChunks(ids)) {
     const rows = await sql.selectFrom(table).select(['id', 'route']).where('id', 'in', chunk).execute();
     for (const { id, route } of rows) found.set(id, route);
   }
@@ -73,13 +73,9 @@ export type Fate =
   | { outcome: 'failed'; case: number | null; sameCause?: boolean }
   | { outcome: 'pending'; operations: Operation[] };
 
-async function casesOf(sql: Sql, ids: number[]): Promise<Map<number | null, Case>> {
-  return new Map((await selectRows(sql, 'cases', ids)).map((row) => [row.id, mappings.cases.fromRow(row)]));
-}
-
 async function fatesOfCases(sql: Sql, ids: number[]): Promise<Fate[]> {
-  const cases = await casesOf(sql, ids);
-  const successors = await casesOf(
+  const cases = await casesById(sql, ids);
+  const successors = await casesById(
     sql,
     [...cases.values()].flatMap(({ next }) => next ?? []),
   );

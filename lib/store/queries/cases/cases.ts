@@ -13,12 +13,8 @@ const MOST_GROUPS = 500;
 const MOST_PREDECESSORS = 100;
 const MOST_LISTED_BEHIND = 20;
 
-async function casesById(sql: Sql, ids: (number | null)[]): Promise<Map<number | null, Case>> {
-  const rows = await selectRows(
-    sql,
-    'cases',
-    ids.filter((id) => id !== null),
-  );
+export async function casesById(sql: Sql, ids: number[]): Promise<Map<number | null, Case>> {
+  const rows = await selectRows(sql, 'cases', ids);
   return new Map(rows.map((row) => [row.id, mappings.cases.fromRow(row)]));
 }
 
@@ -51,7 +47,7 @@ export async function openCaseGroups(
 export async function earlierCases(sql: Sql, id: number | null): Promise<Case[]> {
   const chain: Case[] = [];
   for (let next = id; next !== null && chain.length < MOST_PREDECESSORS;) {
-    const item = (await casesById(sql, [next])).get(next);
+    const item: Case | undefined = await caseById(sql, next);
     if (item) chain.unshift(item);
     next = item?.previous ?? null;
   }

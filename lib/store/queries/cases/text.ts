@@ -4,12 +4,13 @@ import { ownPartOf } from '../../../masking/own-part';
 import { mayHaveTerm, searchableTexts } from '../../../masking/searchable';
 import type { Case } from '../../../model/cases/cases';
 import { describe, type Language } from '../../../model/problems/problem';
+import { chunksOf } from '../../../model/protocol/chunks';
 import type { StoredRecord } from '../../../model/records/record';
 import { allValues, searchValuesOf } from '../../../model/records/search-values';
 import { selectRows } from '../../bulk';
 import { decode, hasTaggedValues } from '../../encoding';
 import type { Sql } from '../../tables';
-import { bodiesOfCases, type BodySize } from '../byte-counts';
+import { bodiesOfCases } from '../byte-counts';
 import { findCases, type CaseSearch } from './list';
 
 const CASES_PER_STEP = 200;
@@ -17,12 +18,6 @@ const BYTES_PER_STEP = 2 * 1024 * 1024;
 
 /** Those of whoever searches, unless they see all routes. */
 type Teams = readonly string[] | undefined;
-
-/** The first cases whose records fit into one step, and at least one. */
-function fitting(cases: Case[], bodies: Map<number, BodySize>): Case[] {
-  let bytes = 0;
-  return cases.filter(({ id }, index) => (bytes += bodies.get(id)?.size ?? 0) <= BYTES_PER_STEP || index === 0);
-}
 
 function isNamed(item: Case, term: string, language: Language): boolean {
   const number = numberIn(term);
@@ -63,7 +58,7 @@ export async function searchCases(
     sql,
     page.map(({ id }) => id),
   );
-  const cases = fitting(page, bodies);
+  const [cases = []] = chunksOf(page, ({ id }) => bodies.get(id)?.size ?? 0, BYTES_PER_STEP);
   const unnamed = new Set(cases.filter((item) => !isNamed(item, term, language)));
   const withText = await bodiesWithText(
     sql,
