@@ -37,7 +37,7 @@ function parseTime(text: string): ParsedMarker | undefined {
 /** A cursor that was rounded up would skip records. */
 function roundedDown(text: string): number {
   const double = Number(text);
-  const isAbove = isLongNumber(text) && compareDecimals(String(double), text) > 0;
+  const isAbove = Number.isFinite(double) && isLongNumber(text) && compareDecimals(String(double), text) > 0;
   return isAbove ? double - Math.abs(double) * Number.EPSILON : double;
 }
 

@@ -1,44 +1,30 @@
 // Exact arithmetic on numbers that are written in decimal, and which of them a double cannot hold.
+import { Decimal } from 'decimal.js';
 
-/** The value is 0.`digits` × 10^`magnitude`. The digits have no zero at either end, so zero has none. */
-interface Decimal {
-  sign: number;
-  digits: string;
-  magnitude: number;
-}
+/** Another package may configure the class that it shares with this one. */
+const Exact = Decimal.clone({ defaults: true });
 
 /** The fewest digits that a number can have and not fit a double. */
 export const LONG = 16;
 /** The most digits with which programs print a double. */
 const PRINTED = 17;
-const DECIMAL = /^([-+]?)(\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/i;
-const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i;
-
-function decimalOf(text: string): Decimal {
-  const [, sign, whole = '', fraction = '', exponent = '0'] = DECIMAL.exec(text) ?? [];
-  const all = whole + fraction;
-  const start = all.search(/[1-9]/);
-  if (start < 0) return { sign: 0, digits: '', magnitude: 0 };
-  let end = all.length;
-  while (all[end - 1] === '0') end--;
-  const magnitude = whole.length - start + Number(exponent);
-  return { sign: sign === '-' ? -1 : 1, digits: all.slice(start, end), magnitude };
-}
+const JSON_NUMBER = /^(-?(?:0|[1-9]\d*)(\.\d+)?)(e[-+]?\d+)?$/i;
+/** A double holds these exactly enough to tell them apart. */
+const SHORT = /^-?[\d.]{1,15}$/;
 
 /** Negative if `a` is the smaller, zero if they are equal. */
-export function compareDecimals(a: string, b: string): number {
-  const [x, y] = [decimalOf(a), decimalOf(b)];
-  if (x.sign !== y.sign) return x.sign - y.sign;
-  if (x.magnitude !== y.magnitude) return x.sign * (x.magnitude - y.magnitude);
-  return x.digits === y.digits ? 0 : x.digits < y.digits ? -x.sign : x.sign;
-}
+export const compareDecimals = (a: string, b: string): number =>
+  SHORT.test(a) && SHORT.test(b) ? Number(a) - Number(b) : new Exact(a).comparedTo(b);
 
+const digitsOf = (number: Decimal): bigint => BigInt(number.toExponential().replace(/\.|e.*/g, ''));
+
+/** The library's `modulo` would work through every zero of 1e999999999. */
 export function isMultipleOf(value: string, step: string): boolean {
-  const [x, y] = [decimalOf(value), decimalOf(step)];
-  if (x.sign === 0 || y.sign === 0) return x.sign === 0;
-  const zeros = x.magnitude - x.digits.length - (y.magnitude - y.digits.length);
+  const [x, y] = [new Exact(value), new Exact(step)];
+  if (x.isZero() || y.isZero()) return x.isZero();
+  const zeros = x.e - x.precision() - (y.e - y.precision());
   // A step has fewer than four factors 2 or 5 for each digit, so further zeros change nothing.
-  return zeros >= 0 && BigInt(x.digits + '0'.repeat(Math.min(zeros, 4 * y.digits.length))) % BigInt(y.digits) === 0n;
+  return zeros >= 0 && (digitsOf(x) * 10n ** BigInt(Math.min(zeros, 4 * y.precision()))) % digitsOf(y) === 0n;
 }
 
 /**
@@ -50,10 +36,10 @@ export function isLongNumber(text: string): boolean {
   const double = Number(text);
   const shortest = String(double);
   if (shortest === text && !Number.isInteger(double)) return false;
-  const parts = JSON_NUMBER.exec(text);
-  if (!parts) return false;
-  if (parts[1] === undefined && parts[2] === undefined) return !Number.isSafeInteger(double);
-  const { length } = decimalOf(text).digits;
+  const [, mantissa, fraction, exponent] = JSON_NUMBER.exec(text) ?? [];
+  if (mantissa === undefined) return false;
+  if (fraction === undefined && exponent === undefined) return !Number.isSafeInteger(double);
+  const length = new Exact(mantissa).precision();
   if (length < LONG || length > PRINTED) return length > PRINTED;
   return compareDecimals(shortest, text) !== 0 && compareDecimals(double.toPrecision(length), text) !== 0;
 }
@@ -65,5 +51,5 @@ export function isRounded(value: unknown): value is number {
 
 /** Whether the value uses every digit of a double, as one does that is left of a long number. */
 export function fillsDouble(value: unknown): value is number {
-  return isRounded(value) || (typeof value === 'number' && decimalOf(String(value)).digits.length >= LONG - 1);
+  return isRounded(value) || (typeof value === 'number' && new Exact(value).precision() >= LONG - 1);
 }

@@ -13,7 +13,7 @@ describe('An HTML page', () => {
 
   it('gives the words that a browser shows', () => {
     const page = `<title>502</title><style>p > b {}</style><script>"<p>"</script><!-- <p>x -->
-      <h1>502</h1><p>M&uuml;<b>ller</b> &amp;\n S&#246;hne &lt;b&gt; 1 < 2 &unknown; &#x110000;<br>Later<a href="`;
-    assert.equal(htmlText(page), '502 – Müller & Söhne <b> 1 < 2 &unknown; &#x110000; – Later');
+      <h1>502</h1><p>M&uuml;<b>ller</b> &amp;\n S&#246;hne &lt;b&gt; 1 < 2 &unknown; &#x110000; ?a&copy=1&nbsp;&Scaron;koda<br>Later<a href="`;
+    assert.equal(htmlText(page), '502 – Müller & Söhne <b> 1 < 2 &unknown; \ufffd ?a&copy=1 Škoda – Later');
   });
 });
