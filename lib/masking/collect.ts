@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { types } from 'node:util';
 import { readDocument } from '../document/document';
 import { MAX_DEPTH } from '../document/limits';
+import { isPlainObject } from '../model/objects';
 import type { StoredRecord } from '../model/records/record';
 import { isAboutSecret, isSecretName, isSecretParameter, mayHoldSecretName } from '../model/records/secrets';
 import { isSecretIn, namesInside, type NameTest } from './fields';
@@ -14,9 +15,6 @@ const NOTED_FROM_DEPTH = 4;
 const SHORTEST_TEXT = 8;
 /** In JSON: what may hold a secret although none of its names shows. Bytes are stored in Base64. */
 const WITHOUT_NAME = /"query":\{"|"\$dispatch":|:\/\/[^\s/:@"<]*:[^\s/@"<]+@|\?[\w%.[\]-]+=/;
-
-/** Also true for an object from a Function node, which has its own `Object.prototype`. */
-const isPlain = (value: object): boolean => Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
 
 class Collector {
   readonly secrets = new Set<string>();
@@ -39,7 +37,7 @@ class Collector {
     }
     if (Array.isArray(value)) {
       for (const item of value) this.add(item, isSecretName, secret, depth);
-    } else if (isPlain(value) || !this.addSpecial(value, secret, depth)) {
+    } else if (isPlainObject(value) || !this.addSpecial(value, secret, depth)) {
       for (const name of Object.keys(value)) {
         const field = (value as Record<string, unknown>)[name];
         const isOwn = isSecretIn(value, name, isSecret);

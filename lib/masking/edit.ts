@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { payloadOf, readDocument } from '../document/document';
 import { isRounded } from '../document/values/decimal';
 import { positionIn } from '../document/values/text';
+import { isObject, isPlainObject } from '../model/objects';
 import { problem, ProblemError } from '../model/problems/problem';
 import type { StoredRecord } from '../model/records/record';
 import { Censor } from './censor';
@@ -25,14 +26,15 @@ function hasStrayMask(payload: unknown, original: unknown): boolean {
 
 function roundedIn(value: unknown): number[] {
   if (isRounded(value)) return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(roundedIn) : [];
+  return isObject(value) ? Object.values(value).flatMap(roundedIn) : [];
 }
 
 /** Dates, Buffers and Maps were shown as plain JSON. Where the edit has left that alone, they stay what they were. */
 function keepTypes(edited: unknown, stored: unknown, secrets: string[] | undefined): unknown {
-  const isPlain = Array.isArray(stored) || (typeof stored === 'object' && stored?.constructor === Object);
-  if (!isPlain) return isDeepStrictEqual(edited, asPlainJson(stored, secrets)) ? (stored ?? null) : edited;
-  if (typeof edited !== 'object' || edited === null) return edited;
+  if (!Array.isArray(stored) && !isPlainObject(stored)) {
+    return isDeepStrictEqual(edited, asPlainJson(stored, secrets)) ? (stored ?? null) : edited;
+  }
+  if (!isObject(edited)) return edited;
   const before = (name: string | number): unknown => Object.getOwnPropertyDescriptor(stored, name)?.value;
   if (Array.isArray(edited)) return edited.map((item, index) => keepTypes(item, before(index), secrets));
   return Object.fromEntries(

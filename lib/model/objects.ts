@@ -5,3 +5,10 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 /** What JSON calls an object: neither a list nor null. */
 export const isJsonObject = (value: unknown): value is Record<string, unknown> =>
   isObject(value) && !Array.isArray(value);
+
+/** Neither a list nor of any class. Also true for an object from a Function node, which has its own `Object.prototype`. */
+export function isPlainObject(value: unknown): boolean {
+  if (!isObject(value)) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
+}

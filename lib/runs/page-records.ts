@@ -5,9 +5,8 @@ import { MAX_DEPTH } from '../document/limits';
 import { splitRecords } from '../document/records';
 import { isRounded } from '../document/values/decimal';
 import { subjectOf, type Incoming, type Intake } from '../intake/intake';
-import { isObject } from '../model/objects';
+import { isObject, isPlainObject } from '../model/objects';
 import { problem, ProblemError, type Problem } from '../model/problems/problem';
-import { isPlainObject } from '../store/encoding';
 import { errorIn } from './source-error';
 
 /** From here on JavaScript writes a number with an exponent, as nobody writes an id. */

@@ -1,6 +1,7 @@
 // Records are stored as JSON. A value that JSON cannot hold becomes `{"$dispatch": <kind>, "value": …}`.
 import { types } from 'node:util';
 import { MAX_DEPTH } from '../document/limits';
+import { isPlainObject } from '../model/objects';
 import { problem, ProblemError } from '../model/problems/problem';
 
 const TAG = '$dispatch';
@@ -9,12 +10,6 @@ const DEEPEST = MAX_DEPTH + 2;
 
 type Fields = Record<string, unknown>;
 const tagged = (kind: string, value: unknown): Fields => ({ [TAG]: kind, value });
-
-/** Also true for an object from a Function node, which has its own `Object.prototype`. */
-export function isPlainObject(value: object): boolean {
-  const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
-}
 
 /** Returns `value` itself wherever JSON holds it as it is, so that the common record is not copied. */
 function toJson(value: unknown, depth: number): unknown {
