@@ -1,5 +1,4 @@
 // Collects the secrets of a record or a message. Every reply waits for this, so it makes no masked copy.
-import { isUtf8 } from 'node:buffer';
 import { types } from 'node:util';
 import { readDocument } from '../document/document';
 import { MAX_DEPTH } from '../document/limits';
@@ -77,7 +76,12 @@ class Collector {
   }
 }
 
-/** Bytes as JSON or text, in their own character set where they have one. */
+/** Nothing is guessed, since a wrong guess would miss a secret. Without its zeros, UTF-16 shows its names too. */
+const readingsOf = (bytes: Buffer): string[] => [
+  ...new Set((['utf8', 'latin1'] as const).map((charset) => bytes.toString(charset).replaceAll('\0', ''))),
+];
+
+/** Bytes as JSON or text, in their own character set where they have one, or else in each likely one. */
 function contentOf(bytes: Uint8Array, contentType?: string): unknown {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   try {
@@ -87,7 +91,7 @@ function contentOf(bytes: Uint8Array, contentType?: string): unknown {
   } catch {
     // A broken body is searched as text.
   }
-  return buffer.toString(isUtf8(buffer) ? 'utf8' : 'latin1').replaceAll('\0', '');
+  return readingsOf(buffer);
 }
 
 /** A target may repeat a token without its scheme, the password inside a Basic one, or one of several cookies or parameters. */

@@ -1,4 +1,5 @@
 // The text in which a record is searched. It is made of the masked record, so a hit tells nothing about a secret.
+import { windows1252toString } from '@exodus/bytes/single-byte.js';
 import { searchTerm } from '../document/values/search-term';
 import type { StoredRecord } from '../model/records/record';
 import { Masks } from './masks';
@@ -21,7 +22,7 @@ const MARK = /\p{M}/u;
 /** Bytes in an unknown character set are most often Windows-1252, or UTF-16, in which the masks have found no name. */
 function textOfBytes(base64: string): string {
   const bytes = Buffer.from(base64, 'base64').filter((byte) => byte !== 0);
-  return new Masks().hide(new TextDecoder('windows-1252').decode(bytes));
+  return new Masks().hide(windows1252toString(bytes));
 }
 
 /** Yields the text as it is written, and with its escapes undone. */

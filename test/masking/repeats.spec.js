@@ -47,6 +47,7 @@ describe('A secret that is repeated without its name', () => {
       recordOf(`${login},`),
       recordOf(Buffer.from(`\ufeff${login}`, 'utf16le')),
       recordOf(Buffer.from('pwd: päss&1', 'latin1')),
+      recordOf(Buffer.concat([Buffer.from('pwd: päss&1\n'), Buffer.from([0xff])])),
       recordOf({ body: login }),
       recordOf({ db: 'postgres://shop:p%C3%A4ss%261@db/x' }),
       recordOf({}, { properties: { url: '/in?code=p%C3%A4ss%261' } }),

@@ -1,5 +1,4 @@
 // A request's body: unpacked if it is compressed, and taken apart if it is an upload.
-import { isUtf8 } from 'node:buffer';
 import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import { readContentType } from '../../../lib/document/formats/content-type';
 import type { Form } from '../../../lib/document/formats/form';
@@ -77,11 +76,10 @@ function fromBytes(bytes: Buffer, headers: Request['headers'] & object, limit: n
 const isUpload = (contentType: string): boolean =>
   /^\s*m/i.test(contentType) && readContentType(contentType).claim === 'upload';
 
-/** HTTP In reads a file's name as Latin-1, although browsers send UTF-8. */
+/** HTTP In reads a file's name as Latin-1, although browsers send UTF-8. Higher characters were no bytes, and stay. */
 function fileOf({ fieldname, originalname, mimetype, size, buffer }: UploadedFile): UploadedFile {
-  const name = Buffer.from(originalname, 'latin1');
-  const isMisread = name.toString('latin1') === originalname && isUtf8(name);
-  return { fieldname, originalname: isMisread ? name.toString() : originalname, mimetype, size, buffer };
+  const name = originalname.replace(/[\x80-\xff]+/g, (bytes) => Buffer.from(bytes, 'latin1').toString());
+  return { fieldname, originalname: name, mimetype, size, buffer };
 }
 
 /** Node-RED copies the payload for a second wire, but not the request. */

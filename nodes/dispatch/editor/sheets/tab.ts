@@ -12,6 +12,7 @@ import { importRules, type Import } from './import';
 export function showSheet(state: PanelState): void {
   const cells = $('#dispatch-sheet-cells');
   const file = $<HTMLInputElement>('#dispatch-sheet-file');
+  const charset = $('#dispatch-sheet-charset');
   const outcome = $('#dispatch-sheet-outcome');
   const replayPlace = element('div');
   const replay = replayIn(replayPlace, state);
@@ -21,14 +22,13 @@ export function showSheet(state: PanelState): void {
     act().catch((error: unknown) => outcome.empty().append(notice('error', messageOf(error))));
   };
 
-  function report({ changes, undo }: Import, source: SheetSource, warnings: string[]): void {
+  function report({ changes, undo }: Import, warnings: string[]): void {
     const total = changes.length;
     outcome.empty().append(
       element('div', 'dispatch-toolbar').append(
         element('strong', '', text(total > 0 ? 'sheet.imported' : 'sheet.same', { total })),
         total > 0 ? button('undo', text('sheet.undo'), undo) : [],
       ),
-      'charset' in source ? notice('warning', text('sheet.notUnicode')) : [],
       warnings.map((warning) => notice('warning', warning)),
     );
     if (total === 0) return;
@@ -44,7 +44,7 @@ export function showSheet(state: PanelState): void {
     const own = ++newest;
     const fields = state.fields.map(({ field }) => field);
     const { rules, warnings } = await callApi('rules/import', { ...source, rules: state.rules.get(), fields });
-    if (own === newest) report(importRules(state, rules), source, warnings);
+    if (own === newest) report(importRules(state, rules), warnings);
   }
 
   async function give(): Promise<void> {
@@ -54,7 +54,7 @@ export function showSheet(state: PanelState): void {
 
   file.on('change', ({ target }) => {
     const [chosen] = target.files ?? [];
-    if (chosen) attempt(async () => take(await readSheet(chosen)));
+    if (chosen) attempt(async () => take(await readSheet(chosen, inputText(charset))));
     // Otherwise the same file could not be chosen again after it has been corrected.
     file.val('');
   });

@@ -93,8 +93,11 @@ module.exports = (suite) => {
 
     const changed = 'Rule;Output;type\ncomplaints;Rückfrage;complaint\norders;orders;order';
     await importFile(editor, Buffer.from(changed, 'latin1'));
+    await eventually(() => outcome(editor), /not UTF-8 text. Choose another "Character set of the file"/);
+    await editor.page.getByLabel('Character set of the file').selectOption('windows-1252');
+    await importFile(editor, Buffer.from(changed, 'latin1'));
     await editor.page.getByText('Desk → a case').waitFor();
-    assert.match(await outcome(editor), /Windows-1252[^]*now sends to “Rückfrage” instead of “complaints”/);
+    assert.match(await outcome(editor), /now sends to “Rückfrage” instead of “complaints”/);
     assert.match(await editor.page.innerText('#dispatch-wiring'), /removes the wires of these outputs: complaints/);
     assert.ok((await editor.page.locator('#dispatch-sheet-outcome > ul').boundingBox()).height > 30);
     await editor.button('Undo import').click();
