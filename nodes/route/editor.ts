@@ -1,6 +1,7 @@
 import { CHOICES, isBlank, keyFields } from '../../lib/model/config/node-settings';
+import { wiresFrom } from '../editor/canvas/graph';
 import { countPortsOnImport } from '../editor/canvas/port-count';
-import { canvasLabelOf, endsAttempt, feedersOf, isInUnusedSubflow, reach, wiresFrom } from '../editor/canvas/wiring';
+import { canvasLabelOf, endsAttempt, feedersOf, isInUnusedSubflow, reach } from '../editor/canvas/wiring';
 import { element, explainProblems, fillSelect, notice } from '../editor/controls/controls';
 import { fieldProperty } from '../editor/controls/field-input';
 import { propertiesOf, showDefaults } from '../editor/properties';

@@ -1,7 +1,8 @@
 import { CHOICES, isBlank, parseDecimal } from '../../lib/model/config/node-settings';
 import { hasOperations } from '../../lib/model/config/node-types';
 import { excerpt } from '../../lib/model/problems/problem';
-import { canvasLabelOf, feedersOf, isInUnusedSubflow, isRoute, reach, wiresFrom } from '../editor/canvas/wiring';
+import { wiresFrom } from '../editor/canvas/graph';
+import { canvasLabelOf, feedersOf, isInUnusedSubflow, isRoute, reach } from '../editor/canvas/wiring';
 import { fillSelect, inputText, notice } from '../editor/controls/controls';
 import { fieldProperty } from '../editor/controls/field-input';
 import { propertiesOf, showDefaults } from '../editor/properties';

@@ -1,7 +1,7 @@
 // The properties that a dispatch and a route share: how they take messages in and answer the caller.
 import { CHOICES, SETTINGS } from '../../../lib/model/config/node-settings';
 import { searchFieldsOf } from '../../../lib/model/records/search-values';
-import { wiresFrom } from '../canvas/wiring';
+import { wiresFrom } from '../canvas/graph';
 import { element, explainProblems, fillSelect, inputText, jsonInput, notice } from '../controls/controls';
 import { fieldProperty } from '../controls/field-input';
 import { input, row } from '../controls/rows';

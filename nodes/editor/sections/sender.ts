@@ -8,7 +8,8 @@ import {
   SENDER_SETTINGS,
 } from '../../../lib/model/config/node-settings';
 import { hasOperations, passesOn } from '../../../lib/model/config/node-types';
-import { feedersOf, isActive, isRoute, reach, wiresFrom } from '../canvas/wiring';
+import { wiresFrom } from '../canvas/graph';
+import { feedersOf, isActive, isRoute, reach } from '../canvas/wiring';
 import { element, fillSelect, inputText, notice } from '../controls/controls';
 import { input, row } from '../controls/rows';
 import { explainSetting } from '../properties';

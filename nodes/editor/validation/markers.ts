@@ -2,7 +2,7 @@
 import type { NodeType } from '../../../lib/model/config/node-types';
 import { RED, type CanvasNode } from '../red';
 
-const WIRING_EVENTS = [
+export const WIRING_EVENTS = [
   'links:add',
   'links:remove',
   'nodes:add',

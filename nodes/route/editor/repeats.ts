@@ -1,5 +1,5 @@
 // Two writing requests with no step between them: a retry of the second repeats the first.
-import { canvasLabelOf, keyOf } from '../../editor/canvas/wiring';
+import { canvasLabelOf } from '../../editor/canvas/wiring';
 import type { CanvasNode } from '../../editor/red';
 import { writes } from './node-kinds';
 import { endsStretch, placesBetween, type Obstacle, type StepPlaces } from './step-places';
@@ -14,7 +14,7 @@ export interface Repeat {
 
 /** The instances of a subflow share their request, so it takes their names to tell them apart. */
 const labelOf = ({ node, within }: Visit): string => [...within, node].map(canvasLabelOf).join(' / ');
-const idOf = (visit: Visit): string => [...visit.passing.calls, visit].map(keyOf).join();
+const idOf = (visit: Visit): string => [...visit.passing.calls, visit].map(({ vertex }) => vertex.id).join();
 
 export function repeatsBehind(route: CanvasNode): Repeat[] {
   const ways = waysFrom(route);

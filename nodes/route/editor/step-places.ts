@@ -1,6 +1,7 @@
 // Where a step can go between two requests, so that the flow does what it did before.
 import { hasOperations } from '../../../lib/model/config/node-types';
-import { endsAttempt, instancesOf, isActive, reach, wiresFrom } from '../../editor/canvas/wiring';
+import { instancesOf, wiresFrom } from '../../editor/canvas/graph';
+import { endsAttempt, isActive, reach } from '../../editor/canvas/wiring';
 import { RED, type CanvasNode, type Wire } from '../../editor/red';
 import { isFunction, isRequest, isStep, needsReply, writes } from './node-kinds';
 import { following, visitsOf, type Branch, type Visit } from './ways';

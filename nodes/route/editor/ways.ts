@@ -1,5 +1,6 @@
 // The ways that a route's messages can take, with what a message has become at each node.
-import { endsAttempt, exitsOf, keyOf, linked, type Exit, type Place } from '../../editor/canvas/wiring';
+import { calledBy, exitAt, exitsOf, placesOf, type Exit, type Place } from '../../editor/canvas/graph';
+import { endsAttempt } from '../../editor/canvas/wiring';
 import type { CanvasNode, Wire } from '../../editor/red';
 import { batches, isFunction, isRequest, isStep, setsCookies, setsHeaders, splits } from './node-kinds';
 
@@ -55,23 +56,25 @@ function onwardFrom(place: Place, calls: Place[]): { exits: Exit[]; calls: Place
   if (node.type === 'link out' && node.mode === 'return' && caller) {
     return { exits: exitsOf(caller), calls: calls.slice(0, -1) };
   }
-  const called = node.type === 'link call' && !calls.some((call) => call.node === node) ? linked(place) : [];
+  const called = calls.some((call) => call.node === node) ? [] : calledBy(place);
   return called.length ? { exits: [called], calls: [...calls, place] } : { exits: exitsOf(place), calls };
 }
 
 /** Every visit that an attempt can make, after a first one that stands for the route's output. */
 export function waysFrom(route: CanvasNode): Visit[] {
-  const start: Visit = { node: route, within: [], passing: FRESH, branches: [] };
+  const [first] = placesOf(route);
+  if (!first) return [];
+  const start: Visit = { ...first, passing: FRESH, branches: [] };
   const visits = new Map([['', start]]);
-  function visitTo({ node, within }: Place, before: Passing): Visit {
+  function visitTo({ vertex, node, within }: Place, before: Passing): Visit {
     const passing = passThrough(node, before);
-    const key = JSON.stringify([keyOf({ node, within }), { ...passing, calls: passing.calls.map(keyOf) }]);
-    const visit = visits.get(key) ?? { node, within, passing, branches: [] };
+    const key = JSON.stringify([vertex.id, { ...passing, calls: passing.calls.map((call) => call.vertex.id) }]);
+    const visit = visits.get(key) ?? { vertex, node, within, passing, branches: [] };
     visits.set(key, visit);
     return visit;
   }
 
-  const attempt = exitsOf(start).filter(([first]) => Number(first?.wire?.sourcePort) === 0);
+  const attempt = [exitAt(start, 0)];
   for (const visit of visits.values()) {
     const { exits, calls } = visit === start ? { exits: attempt, calls: [] } : onwardFrom(visit, visit.passing.calls);
     visit.passing = { ...visit.passing, calls };

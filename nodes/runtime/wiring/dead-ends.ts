@@ -41,9 +41,9 @@ function disabledAt(id: string, terrain: Terrain): Problem | undefined {
   return vertex && isDisabled(vertex, terrain);
 }
 
-function leadsNowhere({ saved, conduit, isExit, ports }: Vertex, isDirect: boolean, terrain: Terrain): boolean {
+function leadsNowhere({ saved, conduit, exit, ports }: Vertex, isDirect: boolean, terrain: Terrain): boolean {
   // An output of a subflow may be left unused, and so may a junction or subflow that other nodes feed.
-  if (!conduit || isExit || !(isDirect || saved.type.startsWith('link '))) return false;
+  if (!conduit || exit !== undefined || !(isDirect || saved.type.startsWith('link '))) return false;
   const next = ports.flat();
   const isRunning = (id: string): boolean => terrain.graph.has(id);
   if (saved.type !== 'link out') return next.length === 0;
@@ -83,7 +83,7 @@ function strayReturn(starts: string[], passed: Passed[], terrain: Terrain): Prob
 function reachesNoNode(starts: string[], origin: Origin, terrain: Terrain): Problem | undefined {
   const { graph } = terrain;
   // An output of the subflow around the origin may be left unused.
-  const isOwnExit = ({ id, isExit }: Vertex): boolean => Boolean(isExit) && origin.id.startsWith(`${instanceOf(id)}-`);
+  const isOwnExit = ({ id, exit }: Vertex): boolean => exit !== undefined && origin.id.startsWith(`${instanceOf(id)}-`);
   const endsOf = (ids: string[]): string[] =>
     reached(ids, terrain, ({ conduit, ports }) => (conduit ? ports.flat() : [])).filter((id) => {
       const vertex = graph.get(id);

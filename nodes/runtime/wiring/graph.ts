@@ -16,13 +16,13 @@ export interface Vertex {
   detours: string[];
   /** It hands messages on untouched. */
   conduit: boolean;
-  /** It stands for an output of a subflow instance. */
-  isExit?: true;
+  /** The output of a subflow instance that it stands for. */
+  exit?: number;
 }
 
 export type Graph = ReadonlyMap<string, Vertex>;
 
-const exitId = (instance: string, port: number): string => `${instance} exit ${port}`;
+export const exitId = (instance: string, port: number): string => `${instance} exit ${port}`;
 export const instanceOf = (exit: string): string => exit.replace(/ exit \d+$/, '');
 
 export function buildGraph(flows: SavedNode[]): Graph {
@@ -56,7 +56,7 @@ export function buildGraph(flows: SavedNode[]): Graph {
         if (from) (from.ports[passage ? 0 : port] ??= []).push(exitId(instance.id, exit));
       }
       const id = exitId(instance.id, exit);
-      graph.set(id, { ...instance, id, ports: [exits[exit] ?? []], detours: [], isExit: true });
+      graph.set(id, { ...instance, id, ports: [exits[exit] ?? []], detours: [], exit });
     }
   }
 

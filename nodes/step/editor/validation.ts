@@ -1,16 +1,9 @@
 // What is wrong with a step. Settings that its wait does not use are not judged, as at run time.
 import { CHOICES, keyFields } from '../../../lib/model/config/node-settings';
 import { hasOperations, typesWith } from '../../../lib/model/config/node-types';
+import { wiresFrom } from '../../editor/canvas/graph';
 import { mayHaveName, signalName, signalNameProblem, signalNodes } from '../../editor/canvas/signals';
-import {
-  canvasLabelOf,
-  endsAttempt,
-  isInUnusedSubflow,
-  isRoute,
-  nodesOfType,
-  reach,
-  wiresFrom,
-} from '../../editor/canvas/wiring';
+import { canvasLabelOf, endsAttempt, isInUnusedSubflow, isRoute, nodesOfType, reach } from '../../editor/canvas/wiring';
 import type { CanvasNode, Validator, Wire } from '../../editor/red';
 import { hasReceiptPort, type IntakeProperties } from '../../editor/sections/intake';
 import { finding, type Finding } from '../../editor/validation/findings';

@@ -1,6 +1,6 @@
 // Changes to the canvas by id, as events for the editor's undo history.
 import type { CanvasPlace, SavedWire, WireEnd } from '../../../../lib/model/config/snapshots';
-import { wiresFrom } from '../../../editor/canvas/wiring';
+import { wiresFrom } from '../../../editor/canvas/graph';
 import { RED, type CanvasNode, type HistoryEvent } from '../../../editor/red';
 import { editNode } from './rewire';
 

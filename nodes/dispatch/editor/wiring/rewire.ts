@@ -1,6 +1,6 @@
 // Changes to a dispatch node's wires, as events for the editor's undo history.
 import type { Rule } from '../../../../lib/model/config/rules';
-import { wiresFrom } from '../../../editor/canvas/wiring';
+import { wiresFrom } from '../../../editor/canvas/graph';
 import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../../editor/red';
 import type { DispatchNode } from '../node';
 import { movePorts, portsOf, routingOf, type Routing } from '../ports';

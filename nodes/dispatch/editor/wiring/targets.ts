@@ -1,7 +1,8 @@
 // Where each output leads: by the wires on the canvas, and by what the panel is about to change.
 import { hasOperations } from '../../../../lib/model/config/node-types';
 import type { Problem } from '../../../../lib/model/problems/problem';
-import { canvasLabelOf, isRoute, reach, wiresFrom } from '../../../editor/canvas/wiring';
+import { wiresFrom } from '../../../editor/canvas/graph';
+import { canvasLabelOf, isRoute, reach } from '../../../editor/canvas/wiring';
 import { element, icon } from '../../../editor/controls/controls';
 import { RED, type CanvasNode, type Wire } from '../../../editor/red';
 import { savedWiring } from '../../../runtime/wiring/configuration';

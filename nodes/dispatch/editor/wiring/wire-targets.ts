@@ -1,6 +1,6 @@
 // Wires the target routes that were chosen in the panel, and creates the new ones.
 import type { FlowEntry } from '../../../editor/canvas/flows';
-import { wiresFrom } from '../../../editor/canvas/wiring';
+import { wiresFrom } from '../../../editor/canvas/graph';
 import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../../editor/red';
 import type { DispatchNode } from '../node';
 import { portsOf, type Routing } from '../ports';
