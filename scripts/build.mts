@@ -4,6 +4,7 @@ import { build } from 'esbuild';
 import { cpSync, existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { build as buildWithVite } from 'vite';
+import { withRows } from './form-rows.mts';
 
 const isBrowserCode = (file: string): boolean =>
   file.startsWith(join('lib', 'ui', sep)) || file.split(sep).some((part) => part === 'editor' || part === 'editor.ts');
@@ -37,7 +38,7 @@ async function buildForm(form: string): Promise<void> {
     path.endsWith('.css') ? `<style>${text}</style>` : `<script type="text/javascript">${text}</script>`,
   );
   mkdirSync(join('dist', dirname(form)), { recursive: true });
-  writeFileSync(join('dist', form), [readFileSync(form, 'utf8'), ...bundled].join('\n'));
+  writeFileSync(join('dist', form), [withRows(readFileSync(form, 'utf8')), ...bundled].join('\n'));
 }
 
 /** One small script for each host, and the views that they share. */

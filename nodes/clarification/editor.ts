@@ -2,6 +2,7 @@ import { SETTINGS } from '../../lib/model/config/node-settings';
 import { typesWith } from '../../lib/model/config/node-types';
 import { nodesOfType } from '../editor/canvas/wiring';
 import { element } from '../editor/controls/controls';
+import { registerNode } from '../editor/properties';
 import { RED, type CanvasNode } from '../editor/red';
 import { textsOf } from '../editor/texts';
 
@@ -33,24 +34,12 @@ function choicesFor(chosen: string[]): Choice[] {
   return [...present, ...deleted.map((id) => ({ id, label: id, place: text('routes.deleted') }))];
 }
 
-RED.nodes.registerType<ClarificationNode>('dispatch-clarification', {
-  category: 'dispatch',
-  color: '#8ab8cd',
-  icon: 'dispatch-clarification.svg',
-  inputs: 1,
+registerNode<ClarificationNode>('dispatch-clarification', {
   outputs: 2,
   defaults: {
     name: { value: '' },
     routes: { value: SETTINGS['dispatch-clarification'].routes, type: '*[]' },
   },
-  paletteLabel: () => text('label.palette'),
-  label() {
-    return this.name || text('label.palette');
-  },
-  labelStyle() {
-    return this.name ? 'node_label_italic' : '';
-  },
-  inputLabels: () => text('label.input'),
   outputLabels: (port) => text(port === 0 ? 'label.events' : 'label.answers'),
   oneditprepare() {
     const chosen = [this.routes ?? []].flat();

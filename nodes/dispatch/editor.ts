@@ -1,7 +1,6 @@
 import { CHOICES } from '../../lib/model/config/node-settings';
 import { countPortsOnImport } from '../editor/canvas/port-count';
-import { propertiesOf, showDefaults } from '../editor/properties';
-import { RED } from '../editor/red';
+import { propertiesOf, registerNode, showDefaults } from '../editor/properties';
 import { intakeValidators } from '../editor/sections/intake';
 import { oversightValidators } from '../editor/sections/oversight';
 import { SECRETS } from '../editor/sections/secrets';
@@ -16,11 +15,7 @@ import { watchOutputWiring } from './editor/wiring/canvas-wiring';
 
 let panel: Panel | undefined;
 
-RED.nodes.registerType<DispatchNode>('dispatch', {
-  category: 'dispatch',
-  color: '#8ab8cd',
-  icon: 'dispatch.svg',
-  inputs: 1,
+registerNode<DispatchNode>('dispatch', {
   outputs: countPortsOnImport<DispatchNode>('dispatch', (node) => portsOf(routingOf(node)).length),
   defaults: {
     ...propertiesOf<DispatchNode>('dispatch', {
@@ -39,14 +34,9 @@ RED.nodes.registerType<DispatchNode>('dispatch', {
     outputs: { value: 1 },
   },
   credentials: SECRETS,
-  paletteLabel: () => text('label.palette'),
   label() {
     return this.name || text(executes(this) ? 'label.palette' : `label.${this.mode}`);
   },
-  labelStyle() {
-    return this.name ? 'node_label_italic' : '';
-  },
-  inputLabels: () => text('label.input'),
   outputLabels(port) {
     return portLabel(portsOf(routingOf(this))[port]);
   },

@@ -1,7 +1,8 @@
 import { SETTINGS } from '../../lib/model/config/node-settings';
-import type { ConfiguredType } from '../../lib/model/config/node-types';
+import type { ConfiguredType, NodeType } from '../../lib/model/config/node-types';
 import { explainProblems } from './controls/controls';
-import { RED, type Property, type Validator } from './red';
+import { RED, type CanvasNode, type NodeDefinition, type Property, type Validator } from './red';
+import { textsOf } from './texts';
 
 /** The `defaults` of a node type: its name, and each of its settings with the validator given for it. */
 export function propertiesOf<Node>(
@@ -30,4 +31,27 @@ export function showDefaults(type: ConfiguredType): void {
     if (typeof value === 'number') input.attr('placeholder', value);
     if (input.is('select, .dispatch-amount > input')) explainSetting(type, name);
   }
+}
+
+/** Registers a node type with the look that all of this package's share, unless its definition has another. */
+export function registerNode<Node extends CanvasNode>(
+  type: NodeType,
+  definition: Partial<NodeDefinition<Node>> & Pick<NodeDefinition<Node>, 'outputs' | 'defaults'>,
+): void {
+  const text = textsOf(type);
+  RED.nodes.registerType<Node>(type, {
+    category: 'dispatch',
+    color: '#8ab8cd',
+    icon: `${type}.svg`,
+    inputs: 1,
+    paletteLabel: () => text('label.palette'),
+    label() {
+      return this.name || text('label.palette');
+    },
+    labelStyle() {
+      return this.name ? 'node_label_italic' : '';
+    },
+    inputLabels: () => text('label.input'),
+    ...definition,
+  });
 }

@@ -1,8 +1,7 @@
 import { CHOICES, isOneOf, keyFields } from '../../lib/model/config/node-settings';
 import { fillSelect, inputText } from '../editor/controls/controls';
 import { fieldProperty } from '../editor/controls/field-input';
-import { propertiesOf, showDefaults } from '../editor/properties';
-import { RED } from '../editor/red';
+import { propertiesOf, registerNode, showDefaults } from '../editor/properties';
 import { replyFields } from '../editor/reply-rules/fields';
 import { replyRulesEditor, type ReplyRulesEditor } from '../editor/reply-rules/list';
 import { text, type RuledNode } from '../editor/reply-rules/node';
@@ -17,32 +16,21 @@ interface ResultNode extends RuledNode {
 
 let rulesEditor: ReplyRulesEditor | undefined;
 
-RED.nodes.registerType<ResultNode>('dispatch-result', {
-  category: 'dispatch',
-  color: '#8ab8cd',
-  icon: 'dispatch-result.svg',
+registerNode<ResultNode>('dispatch-result', {
   align: 'right',
-  inputs: 1,
   outputs: 0,
-  defaults: {
-    ...propertiesOf<ResultNode>('dispatch-result', {
-      outcome: validChoice(CHOICES.outcome, () => text('outcome.label')),
-      replyRules: nodeValidator(validateReplyRules),
-      eachResult: validator(replyFieldProblem),
-      resultKey: validator((key) => keyFields(key).map(replyFieldProblem).find(Boolean)),
-    }),
-  },
-  paletteLabel: () => text('label.palette'),
+  defaults: propertiesOf<ResultNode>('dispatch-result', {
+    outcome: validChoice(CHOICES.outcome, () => text('outcome.label')),
+    replyRules: nodeValidator(validateReplyRules),
+    eachResult: validator(replyFieldProblem),
+    resultKey: validator((key) => keyFields(key).map(replyFieldProblem).find(Boolean)),
+  }),
   label() {
     const { name, outcome = CHOICES.outcome[0] } = this;
     return (
       name || text(outcome !== 'auto' && isOneOf(CHOICES.outcome, outcome) ? `outcome.${outcome}` : 'label.palette')
     );
   },
-  labelStyle() {
-    return this.name ? 'node_label_italic' : '';
-  },
-  inputLabels: () => text('label.input'),
   oneditprepare() {
     showDefaults('dispatch-result');
     const select = fillSelect(

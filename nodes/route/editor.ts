@@ -4,7 +4,7 @@ import { countPortsOnImport } from '../editor/canvas/port-count';
 import { canvasLabelOf, endsAttempt, feedersOf, isInUnusedSubflow, reach } from '../editor/canvas/wiring';
 import { element, explainProblems, fillSelect, notice } from '../editor/controls/controls';
 import { fieldProperty } from '../editor/controls/field-input';
-import { propertiesOf, showDefaults } from '../editor/properties';
+import { propertiesOf, registerNode, showDefaults } from '../editor/properties';
 import { RED, type CanvasNode } from '../editor/red';
 import {
   hasReceiptPort,
@@ -54,11 +54,7 @@ function triggerOf(route: RouteNode): { words: string; feeders: CanvasNode[] } {
 let intake: IntakeSection | undefined;
 let stepOffer: StepOffer | undefined;
 
-RED.nodes.registerType<RouteNode>('dispatch-route', {
-  category: 'dispatch',
-  color: '#8ab8cd',
-  icon: 'dispatch-route.svg',
-  inputs: 1,
+registerNode<RouteNode>('dispatch-route', {
   outputs: countPortsOnImport('dispatch-route', portCount),
   defaults: {
     ...propertiesOf<RouteNode>('dispatch-route', {
@@ -77,13 +73,6 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     outputs: { value: 1, validate: nodeValidator(problemsOf) },
   },
   credentials: SECRETS,
-  paletteLabel: () => text('label.palette'),
-  label() {
-    return this.name || text('label.palette');
-  },
-  labelStyle() {
-    return this.name ? 'node_label_italic' : '';
-  },
   inputLabels() {
     return triggerOf(this).words;
   },

@@ -9,8 +9,7 @@ import {
 } from '../editor/canvas/signals';
 import { inputText } from '../editor/controls/controls';
 import { fieldProperty } from '../editor/controls/field-input';
-import { explainSetting, propertiesOf } from '../editor/properties';
-import { RED } from '../editor/red';
+import { explainSetting, propertiesOf, registerNode } from '../editor/properties';
 import type { FieldChoice } from '../editor/samples';
 import { keyProblem, showKey, takeKey, typedKey } from '../editor/sections/key-fields';
 import { validTeam } from '../editor/sections/oversight';
@@ -44,31 +43,20 @@ function findings(): Finding[] {
   ];
 }
 
-RED.nodes.registerType<SignalNode>('dispatch-signal', {
-  category: 'dispatch',
-  color: '#8ab8cd',
-  icon: 'dispatch-signal.svg',
-  inputs: 1,
+registerNode<SignalNode>('dispatch-signal', {
   outputs: 1,
-  defaults: {
-    ...propertiesOf<SignalNode>('dispatch-signal', {
-      signal: (signal, _options) => signalNameProblem(signal) ?? true,
-      value: (value, _options) => missingValue(value) ?? keyProblem(value) ?? true,
-      each: validator(fieldProblem),
-      team: validTeam,
-      ...senderValidators,
-    }),
-  },
+  defaults: propertiesOf<SignalNode>('dispatch-signal', {
+    signal: (signal, _options) => signalNameProblem(signal) ?? true,
+    value: (value, _options) => missingValue(value) ?? keyProblem(value) ?? true,
+    each: validator(fieldProblem),
+    team: validTeam,
+    ...senderValidators,
+  }),
   credentials: SECRETS,
-  paletteLabel: () => text('label.palette'),
   label() {
     const signal = signalName(this.signal);
     return this.name || (signal ? text('label.named', { signal }) : text('label.palette'));
   },
-  labelStyle() {
-    return this.name ? 'node_label_italic' : '';
-  },
-  inputLabels: () => text('label.input'),
   outputLabels: () => text('label.output'),
   oneditprepare() {
     offerSignalNames(this);

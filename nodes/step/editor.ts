@@ -1,7 +1,6 @@
 import { SETTINGS } from '../../lib/model/config/node-settings';
 import { signalName } from '../editor/canvas/signals';
-import { propertiesOf } from '../editor/properties';
-import { RED } from '../editor/red';
+import { propertiesOf, registerNode } from '../editor/properties';
 import { replyRulesEditor, type ReplyRulesEditor } from '../editor/reply-rules/list';
 import { validateReplyRules } from '../editor/reply-rules/validation';
 import { keyProblem, takeKey } from '../editor/sections/key-fields';
@@ -38,25 +37,16 @@ function waitInWords(step: StepNode): string {
   }
 }
 
-RED.nodes.registerType<StepNode>('dispatch-step', {
-  category: 'dispatch',
-  color: '#8ab8cd',
-  icon: 'dispatch-step.svg',
-  inputs: 1,
+registerNode<StepNode>('dispatch-step', {
   outputs: 1,
   defaults: {
     ...propertiesOf<StepNode>('dispatch-step', { replyRules: nodeValidator(validateReplyRules) }),
     // It has no input, which the open form would mark by the node's saved settings instead of those being typed.
     outputs: { value: 1, validate: nodeValidator(problemsOf) },
   },
-  paletteLabel: () => text('label.palette'),
   label() {
     return [this.name, waitInWords(this)].filter(Boolean).join(' · ') || text('label.palette');
   },
-  labelStyle() {
-    return this.name ? 'node_label_italic' : '';
-  },
-  inputLabels: () => text('label.input'),
   outputLabels: () => text('label.output'),
   oneditprepare() {
     openForm(this);

@@ -5,8 +5,8 @@ import { wiresFrom } from '../editor/canvas/graph';
 import { canvasLabelOf, feedersOf, isInUnusedSubflow, isRoute, reach } from '../editor/canvas/wiring';
 import { fillSelect, inputText, notice } from '../editor/controls/controls';
 import { fieldProperty } from '../editor/controls/field-input';
-import { propertiesOf, showDefaults } from '../editor/properties';
-import { RED, type CanvasNode } from '../editor/red';
+import { propertiesOf, registerNode, showDefaults } from '../editor/properties';
+import type { CanvasNode } from '../editor/red';
 import { lastRecordFields } from '../editor/samples';
 import { textsOf } from '../editor/texts';
 import { refreshMarkersWithWiring } from '../editor/validation/markers';
@@ -61,11 +61,7 @@ function showRunType(runType: string | undefined): void {
   });
 }
 
-RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
-  category: 'dispatch',
-  color: '#8ab8cd',
-  icon: 'dispatch-trigger.svg',
-  inputs: 1,
+registerNode<TriggerNode>('dispatch-trigger', {
   outputs: 2,
   defaults: {
     ...propertiesOf<TriggerNode>('dispatch-trigger', {
@@ -84,14 +80,9 @@ RED.nodes.registerType<TriggerNode>('dispatch-trigger', {
       validate: nodeValidator((trigger) => [...wiringProblems(trigger), ...runTypeProblems(trigger)]),
     },
   },
-  paletteLabel: () => text('label.palette'),
   label() {
     return this.name || excerpt(scheduleInWords(this.schedule ?? ''), 40) || text('label.palette');
   },
-  labelStyle() {
-    return this.name ? 'node_label_italic' : '';
-  },
-  inputLabels: () => text('label.input'),
   outputLabels: (port) => text(port === 0 ? 'label.output' : 'label.ended'),
   oneditprepare() {
     showDefaults('dispatch-trigger');

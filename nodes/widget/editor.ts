@@ -1,5 +1,6 @@
 import { WIDGET_VIEWS } from '../../lib/model/config/node-settings';
-import { RED, type CanvasNode } from '../editor/red';
+import { registerNode } from '../editor/properties';
+import type { CanvasNode } from '../editor/red';
 import { textsOf } from '../editor/texts';
 
 interface WidgetNode extends CanvasNode {
@@ -13,10 +14,8 @@ interface Sized {
 
 const text = textsOf('ui-dispatch');
 
-RED.nodes.registerType<WidgetNode>('ui-dispatch', {
-  category: 'dispatch',
+registerNode<WidgetNode>('ui-dispatch', {
   color: '#a0e6ec',
-  icon: 'ui-dispatch.svg',
   inputs: 0,
   outputs: 0,
   defaults: {
@@ -27,12 +26,8 @@ RED.nodes.registerType<WidgetNode>('ui-dispatch', {
     width: { value: 0 },
     height: { value: 0 },
   },
-  paletteLabel: () => text('label.palette'),
   label() {
     return this.name || text(`view.${this.view || WIDGET_VIEWS[0]}`);
-  },
-  labelStyle() {
-    return this.name ? 'node_label_italic' : '';
   },
   oneditprepare() {
     const size = $('#node-input-size') as Sized;
