@@ -36,7 +36,7 @@ function canonicalJson(value: unknown): string {
   return `{${fields.map(([name, each]) => `${JSON.stringify(name)}:${canonicalJson(each)}`).join()}}`;
 }
 
-export const shortDigest = (data: string | Buffer): string => hash('sha256', data, 'base64url').slice(0, 22);
+export const shortDigest = (data: string | Uint8Array): string => hash('sha256', data, 'base64url').slice(0, 22);
 
 /** The document must hold nothing but what JSON does. */
 export function contentDigest(document: Document): string {

@@ -2,7 +2,7 @@
 import { problem, ProblemError } from '../model/problems/problem';
 import { encode } from '../store/encoding';
 
-export const MAX_ITEMS = 10_000;
+const MAX_ITEMS = 10_000;
 /** Each record of a message repeats its headers and properties. All together may be this many times the size limit. */
 const MAX_GROWTH = 8;
 

@@ -2,7 +2,7 @@
 import { types } from 'node:util';
 import { readDocument } from '../document/document';
 import { MAX_DEPTH } from '../document/limits';
-import { isPlainObject } from '../model/objects';
+import { isPlainObject, tryParseJson } from '../model/objects';
 import type { StoredRecord } from '../model/records/record';
 import { isAboutSecret, isSecretName, isSecretParameter, mayHoldSecretName } from '../model/records/secrets';
 import { isSecretIn, namesInside, type NameTest } from './fields';
@@ -62,12 +62,7 @@ class Collector {
   private addText(text: string, depth: number): void {
     for (const secret of secretsInText(text)) this.addSecret(secret);
     // Only parsing shows a pair of a name and a value.
-    if (!/^\s*[[{]/.test(text)) return;
-    try {
-      this.add(JSON.parse(text), isSecretName, false, depth);
-    } catch {
-      // The search in the text has found what there is to find.
-    }
+    if (/^\s*[[{]/.test(text)) this.add(tryParseJson(text), isSecretName, false, depth);
   }
 
   private addSecret(secret: string): void {

@@ -19,11 +19,11 @@ export function refuse(code: ProblemCode, params?: Problem['params'], because?: 
 
 export const refuseValue = (code: ProblemCode, value: string): never => refuse(code, { value: excerpt(value, 60) });
 
-const lettersOf = (position: number): string =>
-  (position < 26 ? '' : lettersOf(Math.floor(position / 26) - 1)) + String.fromCharCode(65 + (position % 26));
+export const columnName = (position: number): string =>
+  (position < 26 ? '' : columnName(Math.floor(position / 26) - 1)) + String.fromCharCode(65 + (position % 26));
 
 export const aboutCell = (row: number, { position, heading }: Column, cause: Problem): Problem =>
-  problem('routing', 'rule-sheet-cell', { row, column: lettersOf(position), heading: excerpt(heading, 60) }, [cause]);
+  problem('routing', 'rule-sheet-cell', { row, column: columnName(position), heading: excerpt(heading, 60) }, [cause]);
 
 /** The first few, and a sentence that counts the rest. */
 export const firstFew = (problems: Problem[]): Problem[] =>

@@ -90,7 +90,6 @@ export interface NodeDefinition<Node> {
   oneditprepare?(this: Node): void;
   oneditsave?(this: Node): { changed: boolean; history: HistoryEvent[] } | void;
   oneditcancel?(this: Node): void;
-  oneditdelete?(this: Node): void;
   oneditresize?(this: Node, size: { width: number; height: number }): void;
 }
 

@@ -1,4 +1,5 @@
 // The rows of a worksheet, as SpreadsheetML. No cell is ever a formula.
+import { columnName } from '../../sheets/problems';
 
 /** A `localTime` is a wall clock's reading, in milliseconds since its own 1970. A workbook knows no time zones. */
 export type Cell = string | number | { localTime: number } | null;
@@ -19,9 +20,6 @@ const escapeText = (text: string): string =>
     /(?![\t\n])[\p{Cc}\uFFFE\uFFFF]|_(?=x[\da-fA-F]{4})/gu,
     (char) => `_x${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
   );
-
-export const columnName = (index: number): string =>
-  (index < 26 ? '' : columnName(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 
 function cellXml(cell: Cell, address: string, textStyle: number): string {
   if (cell === null) return '';

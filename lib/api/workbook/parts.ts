@@ -1,5 +1,6 @@
 // The XML around the rows of a workbook (ECMA-376).
-import { columnName, escapeXml, rowXml } from './cells';
+import { columnName } from '../../sheets/problems';
+import { escapeXml, rowXml } from './cells';
 
 export interface Layout {
   name: string;

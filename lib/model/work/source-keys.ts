@@ -1,7 +1,7 @@
 // What a route remembers of the records that runs have brought. It outlives History.
 
 /** What has become of a key's newest record. `closed` also stands for one that a flow or a cancelled run gave up. */
-export const KEY_STATES = ['delivered', 'waiting', 'clarification', 'closed', 'skipped', 'vanished'] as const;
+const KEY_STATES = ['delivered', 'waiting', 'clarification', 'closed', 'skipped', 'vanished'] as const;
 export type KeyState = (typeof KEY_STATES)[number];
 
 /** One business key of a route or, for a case that has no key to itself, one content. */

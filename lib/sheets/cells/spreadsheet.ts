@@ -25,9 +25,8 @@ function listCalendarWords(): Set<string> {
   return new Set(names.flatMap((name) => Array.from(name.slice(1), (_, at) => name.slice(0, at + 2))));
 }
 
-export const isCalendarWord = (word: string): boolean =>
-  (calendarWords ??= listCalendarWords()).has(word.toLowerCase());
-export const isTruthValue = (text: string): boolean => TRUTH_VALUE.test(text);
+const isCalendarWord = (word: string): boolean => (calendarWords ??= listCalendarWords()).has(word.toLowerCase());
+const isTruthValue = (text: string): boolean => TRUTH_VALUE.test(text);
 export const isFormulaError = (text: string): boolean => FORMULA_ERROR.test(text);
 
 /** False for what may become a formula, a number, a truth value, a date such as `Mar 1`, or an amount such as `EUR 5`. */

@@ -5,7 +5,7 @@ import { UNCHANGED_REASONS } from '../../model/work/source-keys';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
 /** After this many crashes in a row during its attempts, an operation is tried alone, and then becomes a case. */
-export const CRASHES_UNTIL_SUSPECT = 2;
+const CRASHES_UNTIL_SUSPECT = 2;
 export const CRASHES_UNTIL_CASE = 4;
 
 function countAtStep(route: RouteState, operation: Operation, change: 1 | -1): void {

@@ -1,10 +1,9 @@
 // The conditions of a dispatch's rule or a reply rule. Those joined by AND share a box.
 import { OPERATORS, type Condition, type Operator, type Rule } from '../../../lib/model/config/rules';
-import { isJsonObject } from '../../../lib/model/objects';
+import { isJsonObject, tryParseJson } from '../../../lib/model/objects';
 import './conditions.css';
 import type { FieldChoice } from '../samples';
 import { textsOf } from '../texts';
-import { tryParseJson } from '../validation/validators';
 import { button, element, fillSelect, iconButton, inputText, jsonInput, textInput } from './controls';
 import { withPickList } from './field-input';
 import { readValues, writeValues } from './value-list';

@@ -1,8 +1,8 @@
 // Small pieces of a form. Whatever they are given is set as text, never as markup.
 import { isBlank } from '../../../lib/model/config/node-settings';
 import './controls.css';
+import { tryParseJson } from '../../../lib/model/objects';
 import { RED } from '../red';
-import { tryParseJson } from '../validation/validators';
 
 export const element = (tag: string, classes = '', text = ''): JQuery =>
   $(document.createElement(tag)).addClass(classes).text(text);

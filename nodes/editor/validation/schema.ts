@@ -1,13 +1,13 @@
 // What is wrong with a node's JSON Schema. Only the server can compile one, so its answer follows later.
 import { typesWith } from '../../../lib/model/config/node-types';
-import { isJsonObject } from '../../../lib/model/objects';
+import { isJsonObject, tryParseJson } from '../../../lib/model/objects';
 import { callApi } from '../api';
 import { nodesOfType } from '../canvas/wiring';
 import { RED } from '../red';
 import { payloadText } from '../samples';
 import { formText } from '../texts';
 import { refreshMarkers } from './markers';
-import { isGiven, tryParseJson } from './validators';
+import { isGiven } from './validators';
 
 /** By the schema's text. Undefined while the server is being asked, and for a valid schema. */
 const errors = new Map<string, string | undefined>();

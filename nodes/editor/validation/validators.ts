@@ -62,12 +62,3 @@ export const validChoice = (choices: readonly string[], label: () => string): Va
       ? undefined
       : formText('notChoice', { label: label(), choices: choices.join(', ') }),
   );
-
-/** The value of JSON text, or undefined if it is not JSON. */
-export function tryParseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

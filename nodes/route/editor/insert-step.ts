@@ -1,18 +1,15 @@
 // Puts a step on wires, as events for the editor's undo history.
+import { GRID, snap, widthOf } from '../../editor/canvas/geometry';
 import { nodesOfType } from '../../editor/canvas/wiring';
-import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../editor/red';
+import { RED, type HistoryEvent, type Wire } from '../../editor/red';
 
-const GRID = 20;
 const CLEARANCE = { x: 10, y: 50 };
-
-/** A node that has not been drawn yet has no width. */
-const widthOf = ({ w, name = '' }: Partial<CanvasNode>): number => w ?? Math.max(120, 60 + name.length * 8);
 
 /** Half way along the wire if there is room, and otherwise below. */
 function spotOn({ source, target }: Wire, name: string): { x: number; y: number } {
   const width = widthOf({ name });
   const middle = (source.x + widthOf(source) / 2 + target.x - widthOf(target) / 2) / 2;
-  const x = Math.max(Math.round(middle / GRID) * GRID, width / 2 + GRID);
+  const x = Math.max(snap(middle), width / 2 + GRID);
   const inTheWay = RED.nodes
     .filterNodes({ z: source.z })
     .filter((node) => Math.abs(node.x - x) < (widthOf(node) + width) / 2 + CLEARANCE.x);

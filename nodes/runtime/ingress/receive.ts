@@ -27,7 +27,7 @@ export interface Answering {
   silent?: boolean;
 }
 
-export const wantsReceipt = ({ receipt }: Config): boolean => receipt === true || receipt === 'true';
+const wantsReceipt = ({ receipt }: Config): boolean => receipt === true || receipt === 'true';
 
 export function readAnswering(config: Config, ports: number): Answering {
   const waits = readChoice('reply', config.reply, CHOICES.reply) === 'result';

@@ -43,7 +43,6 @@ export const ERASURE_RESULT = shape(
   { title: 'ErasureResult' },
 );
 
-export type ErasureView = Static<typeof ERASURE>;
 const ERASURE = shape(
   { id: ID, at: TIME, user: orNull(TEXT), note: orNull(TEXT), operations: COUNT, cases: COUNT },
   { title: 'Erasure' },

@@ -1,10 +1,10 @@
 // The transforms in a rule's details.
 import { TRANSFORM_TARGETS, type Rule, type Transform } from '../../../../lib/model/config/rules';
+import { tryParseJson } from '../../../../lib/model/objects';
 import { valueText } from '../../../editor/controls/conditions-editor';
 import { button, element, fillSelect, iconButton, inputText, textInput } from '../../../editor/controls/controls';
 import { withPickList } from '../../../editor/controls/field-input';
 import type { FieldChoice } from '../../../editor/samples';
-import { tryParseJson } from '../../../editor/validation/validators';
 import { text } from '../node';
 
 type Target = Transform['target'];

@@ -1,7 +1,6 @@
 // A test message, and the three texts in which it is typed and saved.
-import { isJsonObject } from '../../../../lib/model/objects';
+import { isJsonObject, tryParseJson } from '../../../../lib/model/objects';
 import { payloadText } from '../../../editor/samples';
-import { tryParseJson } from '../../../editor/validation/validators';
 import { text, type DispatchNode, type TestMessage } from '../node';
 
 export const PARTS = ['payload', 'headers', 'properties'] as const;

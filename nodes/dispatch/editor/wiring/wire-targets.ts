@@ -1,5 +1,6 @@
 // Wires the target routes that were chosen in the panel, and creates the new ones.
 import type { FlowEntry } from '../../../editor/canvas/flows';
+import { GRID, snap, widthOf } from '../../../editor/canvas/geometry';
 import { wiresFrom } from '../../../editor/canvas/graph';
 import { RED, type CanvasNode, type HistoryEvent, type Wire } from '../../../editor/red';
 import type { DispatchNode } from '../node';
@@ -7,11 +8,6 @@ import { portsOf, type Routing } from '../ports';
 import type { WantedTarget } from '../state';
 
 const ROW = 60;
-const GRID = 20;
-
-/** A node that has not been drawn yet has no width. */
-const widthOf = ({ w, name = '' }: Pick<CanvasNode, 'w' | 'name'>): number => w ?? Math.max(120, 60 + name.length * 8);
-const snap = (value: number): number => Math.round(value / GRID) * GRID;
 
 export const wantTarget = (rule: string, { route, name }: Pick<WantedTarget, 'route' | 'name'>): WantedTarget => ({
   rule,

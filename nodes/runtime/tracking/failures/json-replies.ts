@@ -1,7 +1,7 @@
 // Many targets answer 200, and say in the JSON that they have failed.
 import { STATUS_CODES } from 'node:http';
 import { readContentType } from '../../../../lib/document/formats/content-type';
-import { isJsonObject, isObject } from '../../../../lib/model/objects';
+import { isJsonObject, isObject, tryParseJson } from '../../../../lib/model/objects';
 import { encode } from '../../../../lib/store/encoding';
 import type { Message } from '../../node-red';
 import { headerOf } from './reply';
@@ -11,27 +11,19 @@ const ERRORS = /^errors?$/i;
 /** Frameworks call every reply JSON, also one that is just the new record's id. */
 const BARE_ID = /^(?!.*(?:err|fail))[\w-]+$/i;
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 const textOf = (payload: unknown): string | undefined =>
   typeof payload === 'string' || Buffer.isBuffer(payload) ? payload.toString().trim() : undefined;
 
 /** A payload as JSON, whether or not its node has parsed it. */
 export function valueIn(payload: unknown): unknown {
   const text = textOf(payload);
-  return text === undefined ? payload : parsed(text);
+  return text === undefined ? payload : tryParseJson(text);
 }
 
 /** Only an object can say at its top that it has failed, so no other text is parsed. */
 function objectIn(payload: unknown): unknown {
   const text = textOf(payload);
-  return text === undefined ? payload : text.startsWith('{') ? parsed(text) : undefined;
+  return text === undefined ? payload : text.startsWith('{') ? tryParseJson(text) : undefined;
 }
 
 /** Servers send the words of a status, such as "Created", where they have nothing to say. */
@@ -45,7 +37,7 @@ export function readJsonReply(msg: Message, unparsed: boolean): { value?: unknow
     readContentType(headerOf(msg, 'content-type')).claim === 'json' && !headerOf(msg, 'content-encoding');
   const text = unparsed || isPromised ? textOf(payload) : undefined;
   if (text === undefined) return { value: objectIn(payload) };
-  const value = parsed(text);
+  const value = tryParseJson(text);
   const isExcused = saysNothing(text, statusCode) || (!unparsed && BARE_ID.test(text));
   return { value, isBroken: value === undefined && !isExcused };
 }

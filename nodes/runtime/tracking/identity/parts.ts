@@ -1,6 +1,6 @@
 // Knows each of a node's several messages by its content at the moment it was made. A retry may fetch a shorter list, or
 // one in another order, so a position says nothing; and later nodes may add a timestamp, or swap in a reply.
-import { hash } from 'node:crypto';
+import { shortDigest } from '../../../../lib/document/content-digest';
 import { isObject } from '../../../../lib/model/objects';
 import { isCredential } from '../../../../lib/model/records/secrets';
 import { encode } from '../../../../lib/store/encoding';
@@ -27,11 +27,9 @@ export interface Part {
   list: List;
 }
 
-const short = (data: string | Uint8Array): string => hash('sha256', data, 'base64url').slice(0, 22);
-
 export function digestOf(content: unknown): string {
   try {
-    return short(Buffer.isBuffer(content) ? content : encode(content));
+    return shortDigest(Buffer.isBuffer(content) ? content : encode(content));
   } catch {
     // It contains itself, and cannot be stored as it is either.
     return '';
@@ -73,7 +71,7 @@ export const newList = (certain: boolean, derived: boolean): List => ({ count: 0
 export function addPart(list: List, digest: string, node: string, within: Part | undefined): Part {
   let outer = within;
   for (let each = within; each; each = each.outer) if (each.node === node) outer = each.outer;
-  list.digest = short(list.digest + digest);
+  list.digest = shortDigest(list.digest + digest);
   return { outer, node, digest, index: list.count++, list };
 }
 
