@@ -5,7 +5,7 @@ import { similarField, visible } from '../document/fields/similar-field';
 import { readIdentifier } from '../document/values/identifier';
 import { readVersion, stampVersion } from '../document/values/version';
 import { keyFields } from '../model/config/node-settings';
-import { excerpt, problem, ProblemError, type Problem } from '../model/problems/problem';
+import { excerpt, problem, ProblemError, unlessProblem, type Problem } from '../model/problems/problem';
 import { foldKey, KEY_SEPARATOR } from '../model/records/keys';
 import { storable } from '../model/work/ids';
 
@@ -64,12 +64,7 @@ export class BusinessKey {
   /** Returns nothing where `readAsWritten` would throw. */
   find(subject: Subject): string | undefined {
     if (this.fields.some((field) => field.locate(subject).length === 0)) return undefined;
-    try {
-      return this.readAsWritten(subject);
-    } catch (error) {
-      if (error instanceof ProblemError) return undefined;
-      throw error;
-    }
+    return unlessProblem(() => this.readAsWritten(subject));
   }
 
   /** Throws if the route has a version field, and the record nothing there that can be compared. */

@@ -8,7 +8,7 @@ import { isSecretField } from '../masking/fields';
 import { Inheritance } from '../masking/inheritance';
 import { teamName } from '../model/api/permissions';
 import { isBlank, readFormat, type Format } from '../model/config/node-settings';
-import { problem, ProblemError, type Problem } from '../model/problems/problem';
+import { problem, ProblemError, unlessProblem, type Problem } from '../model/problems/problem';
 import { problemTraits } from '../model/problems/traits';
 import { PARSED, type Arrival } from '../model/protocol/arrivals';
 import { MIB } from '../model/protocol/memory';
@@ -179,12 +179,7 @@ export class Intake {
 
   /** Even an unreadable message is found by what its headers and properties say. */
   private wholeMessage(whole: Item, record: string): Omit<Arrival, 'status'> {
-    let delivery: string | undefined;
-    try {
-      delivery = this.deliveryOf(whole, whole)?.delivery;
-    } catch (error) {
-      if (!(error instanceof ProblemError)) throw error;
-    }
+    const delivery = unlessProblem(() => this.deliveryOf(whole, whole))?.delivery;
     const searchValues = this.searchValuesOf(whole, delivery);
     return { route: this.route, record, wholeMessage: true, ...(searchValues && { searchValues }) };
   }

@@ -5,7 +5,7 @@ import { searchTerm } from '../document/values/search-term';
 import { textOf } from '../document/values/text';
 import { Censor } from '../masking/censor';
 import { isSecretField } from '../masking/fields';
-import { ProblemError } from '../model/problems/problem';
+import { unlessProblem } from '../model/problems/problem';
 import {
   LONGEST_FIELD_NAME,
   MOST_HITS,
@@ -18,12 +18,7 @@ import { storable } from '../model/work/ids';
 const LONGEST_VALUE = 256;
 
 function located(field: Field, subject: Subject): unknown[] {
-  try {
-    return field.locate(subject);
-  } catch (error) {
-    if (error instanceof ProblemError) return [];
-    throw error;
-  }
+  return unlessProblem(() => field.locate(subject)) ?? [];
 }
 
 function valuesAt(fields: Field[], subject: Subject): string[] {

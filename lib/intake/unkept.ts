@@ -5,7 +5,7 @@ import { Censor } from '../masking/censor';
 import { secretsOfRecord } from '../masking/collect';
 import { maskedResult } from '../masking/result';
 import { recordWordsIn } from '../model/cases/cause-words';
-import { excerpt, problem, ProblemError } from '../model/problems/problem';
+import { excerpt, problem, unlessProblem } from '../model/problems/problem';
 import type { Arrival } from '../model/protocol/arrivals';
 import { MIB } from '../model/protocol/memory';
 import type { StoredRecord } from '../model/records/record';
@@ -33,12 +33,7 @@ export interface Unkept {
 }
 
 function keyIn(planner: Planner, record: StoredRecord): string | undefined {
-  try {
-    return planner.keyIn(subjectOf({ record, document: readDocument(record.payload) }));
-  } catch (error) {
-    if (error instanceof ProblemError) return undefined;
-    throw error;
-  }
+  return unlessProblem(() => planner.keyIn(subjectOf({ record, document: readDocument(record.payload) })));
 }
 
 /** It has no key, since it would hold up later records and cannot be sent itself. A search for the key finds it. */

@@ -7,7 +7,7 @@ import { destinationsOf, distinct, nameOfRoute, type Destination } from '../mode
 import { readPolicy } from '../model/config/node-settings';
 import type { Rule } from '../model/config/rules';
 import type { Configuration, ConfiguredNode, WiredPort } from '../model/config/snapshots';
-import { problem, ProblemError, type Problem } from '../model/problems/problem';
+import { problem, ProblemError, unlessProblem, type Problem } from '../model/problems/problem';
 import type { Arrival } from '../model/protocol/arrivals';
 import type { RuleSet } from '../rules/rule-set';
 import { isUnstored } from './unstored';
@@ -225,10 +225,5 @@ export class Trial {
 
 /** Undefined if its rules or settings are invalid. */
 export function validTrial(setting: TrialSetting): Trial | undefined {
-  try {
-    return new Trial(setting);
-  } catch (error) {
-    if (error instanceof ProblemError) return undefined;
-    throw error;
-  }
+  return unlessProblem(() => new Trial(setting));
 }

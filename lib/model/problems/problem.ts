@@ -52,6 +52,16 @@ export class ProblemError extends Error {
   }
 }
 
+/** Undefined if `read` meets a problem. Any other error is a fault, and is thrown on. */
+export function unlessProblem<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof ProblemError) return undefined;
+    throw error;
+  }
+}
+
 /** Cuts text from a record or a reply to a length fit for a sentence. */
 export function excerpt(text: string, length = 200): string {
   return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;

@@ -4,7 +4,7 @@ import { listFields } from '../../document/fields/outline';
 import { isRounded } from '../../document/values/decimal';
 import { textOf } from '../../document/values/text';
 import type { Condition, Rule } from '../../model/config/rules';
-import { ProblemError } from '../../model/problems/problem';
+import { unlessProblem } from '../../model/problems/problem';
 import type { RuleSet } from '../rule-set';
 
 const MAX_VALUES = 10;
@@ -16,13 +16,10 @@ const NAMES_A_KIND = /(?:type|kind|event|topic|action|category|status)(?:_?(?:co
 type Usable = (value: string) => boolean;
 
 function firstText(field: Field, subject: Subject): string | undefined {
-  try {
+  return unlessProblem(() => {
     const texts = hitsOf(field.locate(subject)).map((hit) => (isRounded(hit) ? undefined : textOf(hit)));
     return texts.find((text) => text?.trim() && text.length <= MAX_VALUE_LENGTH);
-  } catch (error) {
-    if (error instanceof ProblemError) return undefined;
-    throw error;
-  }
+  });
 }
 
 /** An equality that all the subjects satisfy, unless one lacks the field or they differ too much. */
