@@ -209,4 +209,12 @@ describe('the editor: the offer of a step', () => {
       await editor.close('cancel');
     }
   });
+
+  it('follows a route in a subflow out of each instance', async () => {
+    const instances = shop(node('one', 'subflow:sub', 'end'), node('two', 'subflow:sub', 'b'), post('b', 'end'));
+    const editor = await suite.show([...subflow(route('a'), post('a', [])), ...instances]);
+    await editor.page.evaluate(() => RED.editor.edit(RED.nodes.node('r')));
+    await eventually(async () => String(await warnings(editor)), /^If “b” fails, a retry repeats “a”[^“]*$/);
+    assert.equal(await editor.page.evaluate(() => RED.nodes.node('r').valid), true);
+  });
 });
