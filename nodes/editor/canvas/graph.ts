@@ -1,6 +1,6 @@
 // The canvas as the runtime's graph, with the editor's nodes and wires in place of ids.
 import { buildGraph, exitId, type Graph, type Vertex } from '../../runtime/wiring/graph';
-import { RED, type CanvasNode, type Wire } from '../red';
+import { RED, type CanvasNode, type Subflow, type Wire } from '../red';
 import { WIRING_EVENTS } from '../validation/markers';
 import { draftFlows, type FlowEntry } from './flows';
 
@@ -42,7 +42,7 @@ function graph(): Graph {
   return (known = buildGraph([...flows, ...flows.filter(({ type }) => type === 'subflow').map(standInFor)]));
 }
 
-const subflowOf = ({ saved }: Vertex) => RED.nodes.subflow(saved.type.replace(/^subflow:/, ''));
+const subflowOf = ({ saved }: Vertex): Subflow | undefined => RED.nodes.subflow(saved.type.replace(/^subflow:/, ''));
 
 function placesAt(id: string): Place[] {
   const vertex = graph().get(id);
