@@ -144,6 +144,8 @@ export interface Editor {
     originalFlow(): { id: string; type: string; tests?: unknown }[] | null | undefined;
     /** In the order in which they are saved. */
     eachNode(visit: (node: CanvasNode) => void): void;
+    eachJunction(visit: (junction: CanvasNode) => void): void;
+    eachSubflow(visit: (subflow: Subflow) => void): void;
     group(id: string): { nodes: CanvasNode[] } | undefined;
     node(id: string): CanvasNode | undefined;
     workspace(id: string): Tab | undefined;

@@ -1,8 +1,8 @@
 // The canvas as the runtime's graph, with the editor's nodes and wires in place of ids.
+import type { SavedNode } from '../../runtime/node-red';
 import { buildGraph, exitId, type Graph, type Vertex } from '../../runtime/wiring/graph';
 import { RED, type CanvasNode, type Subflow, type Wire } from '../red';
 import { WIRING_EVENTS } from '../validation/markers';
-import { draftFlows, type FlowEntry } from './flows';
 
 /** A node, and the subflow instances through which a message has entered it, outermost first. */
 export interface Place {
@@ -22,24 +22,51 @@ export const instancesOf = (subflow: string): CanvasNode[] => RED.nodes.filterNo
 const standInId = (subflow: string): string => `${subflow} itself`;
 const vertexId = ({ id, z }: CanvasNode): string => (RED.nodes.subflow(z) ? `${standInId(z)}-${id}` : id);
 
-/** An instance for a way that begins inside a subflow. Its outputs lead to those of every real instance. */
-const standInFor = ({ id, out = [] }: FlowEntry): FlowEntry => ({
-  id: standInId(id),
-  type: `subflow:${id}`,
-  wires: out.map((_, exit) => instancesOf(id).map((instance) => exitId(vertexId(instance), exit))),
-});
+/** A wire to a subflow's output is saved with the subflow. */
+const targetIds = (wires: Wire[]): string[] =>
+  wires.flatMap(({ target }) => (target.type === 'subflow' ? [] : target.id));
+
+function entryOf(node: CanvasNode): SavedNode {
+  const { id, type, z, links, mode, scope } = node;
+  const wires = Array.from({ length: node.outputs }, (_, port) => targetIds(wiresFrom(node, port)));
+  return { id, type, z, links, mode, scope, wires };
+}
+
+/** The subflow, and an instance for a way that begins inside it, whose outputs lead to those of every real instance. */
+function entriesOf({ id, in: inputs, out }: Subflow): SavedNode[] {
+  const startOf = ({ source, sourcePort }: Wire): { id: string; port: number } => ({
+    id: source.type === 'subflow' ? id : source.id,
+    port: Number(sourcePort),
+  });
+  const exits = out.map((_, exit) => instancesOf(id).map((instance) => exitId(vertexId(instance), exit)));
+  return [
+    {
+      id,
+      type: 'subflow',
+      in: inputs.map((input) => ({ wires: targetIds(wiresFrom(input)).map((target) => ({ id: target })) })),
+      out: out.map((output) => ({ wires: RED.nodes.getNodeLinks(output, 1).map(startOf) })),
+    },
+    { id: standInId(id), type: `subflow:${id}`, wires: exits },
+  ];
+}
 
 let known: Graph | undefined;
 const forget = (): void => void (known = undefined);
 for (const event of WIRING_EVENTS) RED.events.on(event, forget);
 
-/** What is disabled is in it too, since its wiring is still judged. */
+/**
+ * What is disabled is in it too, since its wiring is still judged. The editor's own export would not do: it has no
+ * wires while an import is validated.
+ */
 function graph(): Graph {
   if (known) return known;
-  const flows = draftFlows().map((entry) => ({ ...entry, d: false, disabled: false }));
+  const flows: SavedNode[] = [];
+  RED.nodes.eachNode((node) => void flows.push(entryOf(node)));
+  RED.nodes.eachJunction((junction) => void flows.push(entryOf(junction)));
+  RED.nodes.eachSubflow((subflow) => void flows.push(...entriesOf(subflow)));
   // Some edits have no event, such as a link that is drawn.
   setTimeout(forget);
-  return (known = buildGraph([...flows, ...flows.filter(({ type }) => type === 'subflow').map(standInFor)]));
+  return (known = buildGraph(flows));
 }
 
 const subflowOf = ({ saved }: Vertex): Subflow | undefined => RED.nodes.subflow(saved.type.replace(/^subflow:/, ''));
