@@ -1,8 +1,8 @@
 // Collects the secrets of a record or a message. Every reply waits for this, so it makes no masked copy.
-import { isUtf8 } from 'node:buffer';
 import { types } from 'node:util';
 import { readDocument } from '../document/document';
 import { MAX_DEPTH } from '../document/limits';
+import { isPlainObject, tryParseJson } from '../model/objects';
 import type { StoredRecord } from '../model/records/record';
 import { isAboutSecret, isSecretName, isSecretParameter, mayHoldSecretName } from '../model/records/secrets';
 import { isSecretIn, namesInside, type NameTest } from './fields';
@@ -14,9 +14,6 @@ const NOTED_FROM_DEPTH = 4;
 const SHORTEST_TEXT = 8;
 /** In JSON: what may hold a secret although none of its names shows. Bytes are stored in Base64. */
 const WITHOUT_NAME = /"query":\{"|"\$dispatch":|:\/\/[^\s/:@"<]*:[^\s/@"<]+@|\?[\w%.[\]-]+=/;
-
-/** Also true for an object from a Function node, which has its own `Object.prototype`. */
-const isPlain = (value: object): boolean => Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
 
 class Collector {
   readonly secrets = new Set<string>();
@@ -39,7 +36,7 @@ class Collector {
     }
     if (Array.isArray(value)) {
       for (const item of value) this.add(item, isSecretName, secret, depth);
-    } else if (isPlain(value) || !this.addSpecial(value, secret, depth)) {
+    } else if (isPlainObject(value) || !this.addSpecial(value, secret, depth)) {
       for (const name of Object.keys(value)) {
         const field = (value as Record<string, unknown>)[name];
         const isOwn = isSecretIn(value, name, isSecret);
@@ -65,12 +62,7 @@ class Collector {
   private addText(text: string, depth: number): void {
     for (const secret of secretsInText(text)) this.addSecret(secret);
     // Only parsing shows a pair of a name and a value.
-    if (!/^\s*[[{]/.test(text)) return;
-    try {
-      this.add(JSON.parse(text), isSecretName, false, depth);
-    } catch {
-      // The search in the text has found what there is to find.
-    }
+    if (/^\s*[[{]/.test(text)) this.add(tryParseJson(text), isSecretName, false, depth);
   }
 
   private addSecret(secret: string): void {
@@ -79,7 +71,12 @@ class Collector {
   }
 }
 
-/** Bytes as JSON or text, in their own character set where they have one. */
+/** Nothing is guessed, since a wrong guess would miss a secret. Without its zeros, UTF-16 shows its names too. */
+const readingsOf = (bytes: Buffer): string[] => [
+  ...new Set((['utf8', 'latin1'] as const).map((charset) => bytes.toString(charset).replaceAll('\0', ''))),
+];
+
+/** Bytes as JSON or text, in their own character set where they have one, or else in each likely one. */
 function contentOf(bytes: Uint8Array, contentType?: string): unknown {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   try {
@@ -89,7 +86,7 @@ function contentOf(bytes: Uint8Array, contentType?: string): unknown {
   } catch {
     // A broken body is searched as text.
   }
-  return buffer.toString(isUtf8(buffer) ? 'utf8' : 'latin1').replaceAll('\0', '');
+  return readingsOf(buffer);
 }
 
 /** A target may repeat a token without its scheme, the password inside a Basic one, or one of several cookies or parameters. */
