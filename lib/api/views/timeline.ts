@@ -1,6 +1,6 @@
 // Tells a record's operations, attempts and cases as one list of events.
 import type { TimelineEvent, TimelineView } from '../../model/api/views';
-import type { Case } from '../../model/cases/cases';
+import type { Case, TrailEntry } from '../../model/cases/cases';
 import { describe } from '../../model/problems/problem';
 import { detailOf, isBacklog, isFinished, type Operation } from '../../model/work/operations';
 import type { RecordHistory } from '../../store/queries/history/timeline';
@@ -100,6 +100,8 @@ function eventsOf(operation: Operation, telling: Telling): TimelineEvent[] {
 }
 
 const BEGINNINGS = new Set<TimelineEvent['type']>(['arrived', 'routed', 'matched', 'moved', 'resent']);
+/** An attempt may begin in the commit of one of these. */
+const RELEASES = new Set<TrailEntry['action']>(['approved', 'signalled', 'confirmed', 'answered']);
 
 /** `events` are in the order of their operations, which the sort keeps for those of one commit. */
 function inOrder(events: TimelineEvent[]): TimelineEvent[] {
@@ -110,9 +112,7 @@ function inOrder(events: TimelineEvent[]): TimelineEvent[] {
     // After the clock was set back, an arrival is dated later than what follows from it.
     if (BEGINNINGS.has(event.type)) return { event, time: earliest };
     if (event.type === 'pending') return { event, time: Number.MAX_SAFE_INTEGER };
-    // An attempt may begin in the commit that approves or signals its record.
-    if (event.type === 'case' && (event.action === 'approved' || event.action === 'signalled'))
-      return { event, time: time - 0.25 };
+    if (event.type === 'case' && RELEASES.has(event.action)) return { event, time: time - 0.25 };
     // A case is resolved in the commit that ends its replacement, and because of that.
     return { event, time: event.type === 'case' && event.action === 'resolved' ? time + 0.5 : time };
   });

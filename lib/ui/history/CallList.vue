@@ -1,8 +1,11 @@
 <script setup lang="ts">
-import type { NodeCall } from '../../model/work/attempts';
+import type { AttemptView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import NodeLink from '../parts/NodeLink.vue';
 import type { Colour } from '../parts/colours';
+import RequestBlock from '../writes/RequestBlock.vue';
+
+type NodeCall = AttemptView['calls'][number];
 
 defineProps<{ calls: NodeCall[]; omitted: number }>();
 const { t, duration } = useContext();
@@ -21,10 +24,15 @@ function statusOf({ status, outcome }: NodeCall): string {
     <li v-for="(call, index) in calls" :key="index">
       <p class="row">
         <span class="grow"><NodeLink :id="call.node.id" :name="call.node.name || call.node.type" /></span>
-        <span class="badge" :class="COLOURS[call.outcome]">{{ statusOf(call) }}</span>
-        <span class="muted small">{{ duration(call.duration) }}</span>
+        <span class="badge" :class="call.recorded ? 'grey' : COLOURS[call.outcome]">{{ statusOf(call) }}</span>
+        <span v-if="!call.recorded" class="muted small">{{ duration(call.duration) }}</span>
       </p>
+      <p v-if="call.recorded" class="muted small">{{ t('call.recorded') }}</p>
       <code v-if="call.reply" class="small">{{ call.reply }}</code>
+      <details v-if="call.request">
+        <summary class="small">{{ t(call.recorded ? 'request.earlier' : 'request') }}</summary>
+        <RequestBlock :request="call.request" :label="t('request')" />
+      </details>
     </li>
     <li v-if="omitted" class="muted small">{{ t('calls.omitted', { number: omitted }) }}</li>
   </ol>

@@ -9,6 +9,7 @@ import NodeLink from '../parts/NodeLink.vue';
 import RecordSection from '../parts/RecordSection.vue';
 import StateBadge from '../parts/StateBadge.vue';
 import ResendButton from '../resend/ResendButton.vue';
+import WriteList from '../writes/WriteList.vue';
 import PresentState from './PresentState.vue';
 import Timeline from './Timeline.vue';
 
@@ -89,6 +90,7 @@ const isEditedSince = computed(() =>
         <h3>{{ t('timeline') }}</h3>
         <Timeline :timeline="timeline" />
       </section>
+      <WriteList v-if="operation.writes.length" :writes="operation.writes" />
       <RecordSection
         :record="operation.record"
         :title="t(isEditedSince ? 'record.original' : 'record')"

@@ -43,6 +43,7 @@ export function headingOf(event: TimelineEvent, t: Words['t']): string {
     case 'case':
       if (event.action === 'opened') return t(event.code === 'approval' ? 'event.approvalAsked' : 'event.caseOpened');
       if (event.action === 'closed' && event.code === 'approval') return t('trail.rejected');
+      if (event.action === 'confirmed' && event.code !== 'outcome-unknown') return t('trail.kept');
       if (event.to === null) return t('trail.released');
       if (event.action !== 'resolved') return t(`trail.${event.action}`, { user: event.to ?? '' });
       return t(event.skipped === undefined ? 'event.caseResolved' : 'event.caseSkipped');

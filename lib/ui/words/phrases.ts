@@ -4,14 +4,24 @@ import deErasure from './de/erasure.json';
 import deExecution from './de/execution.json';
 import deHistory from './de/history.json';
 import deSnapshots from './de/snapshots.json';
+import deWrites from './de/writes.json';
 import enClarification from './en-US/clarification.json';
 import enCommon from './en-US/common.json';
 import enErasure from './en-US/erasure.json';
 import enExecution from './en-US/execution.json';
 import enHistory from './en-US/history.json';
 import enSnapshots from './en-US/snapshots.json';
+import enWrites from './en-US/writes.json';
 
-export const english = { ...enClarification, ...enCommon, ...enErasure, ...enExecution, ...enHistory, ...enSnapshots };
+export const english = {
+  ...enClarification,
+  ...enCommon,
+  ...enErasure,
+  ...enExecution,
+  ...enHistory,
+  ...enSnapshots,
+  ...enWrites,
+};
 
 export type Phrase = keyof typeof english;
 
@@ -22,4 +32,5 @@ export const german: Record<Phrase, string> = {
   ...deExecution,
   ...deHistory,
   ...deSnapshots,
+  ...deWrites,
 };

@@ -12,6 +12,8 @@ export interface Words {
   moment: (time: string) => string;
   /** As short as it can be: today's date and this year are left out. */
   shortMoment: (time: string) => string;
+  /** For a sentence: “at 10:42”, with the date unless that is today. */
+  when: (time: string) => string;
   duration: (milliseconds: number) => string;
   /** How long ago it was, in whole minutes, hours or days. */
   age: (time: string) => string;
@@ -37,19 +39,27 @@ export function createWords(languages: readonly string[]): Words {
   const today = dates({ timeStyle: 'medium' });
   const thisYear = dates({ month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
   const otherYear = dates({ dateStyle: 'medium', timeStyle: 'short' });
+  const [day, clock] = [dates({ dateStyle: 'medium' }), dates({ timeStyle: 'short' })];
+
+  const t: Words['t'] = (phrase, params = {}) => {
+    const [one = '', many = one] = phrases[phrase].split(' | ');
+    return interpolate(params.count === 1 ? one : many, params, (value) => numbers.format(value));
+  };
 
   return {
     language,
-    t(phrase, params = {}) {
-      const [one = '', many = one] = phrases[phrase].split(' | ');
-      return interpolate(params.count === 1 ? one : many, params, (value) => numbers.format(value));
-    },
+    t,
     number: (value) => numbers.format(value),
     moment: (time) => full.format(new Date(time)),
     shortMoment(time) {
       const [date, now] = [new Date(time), new Date()];
       if (date.toDateString() === now.toDateString()) return today.format(date);
       return (date.getFullYear() === now.getFullYear() ? thisYear : otherYear).format(date);
+    },
+    when(time) {
+      const date = new Date(time);
+      const isToday = date.toDateString() === new Date().toDateString();
+      return t(isToday ? 'when.today' : 'when.onDay', { day: day.format(date), time: clock.format(date) });
     },
     duration(milliseconds) {
       const [unit, size] = UNITS.findLast(([, , from]) => milliseconds >= from) ?? UNITS[0];

@@ -30,7 +30,16 @@ export const CASE = shape(
     reply: orNull(REPLY),
     node: orNull(NODE_NAME),
     /** The call that it asks about, with the `id` among its `writes`. Reprocess sends that, and `confirm` goes on without it. */
-    call: orNull(shape({ node: TEXT, name: TEXT, write: orNull(TEXT), sentAt: orNull(TIME) })),
+    call: orNull(
+      shape({
+        node: TEXT,
+        name: TEXT,
+        write: orNull(TEXT),
+        sentAt: orNull(TIME),
+        /** The name of its connection. */
+        target: Type.Optional(TEXT),
+      }),
+    ),
     /** The steps that its record has reached. Reprocess goes on from the last. */
     steps: listOf(TEXT),
     previous: orNull(ID),

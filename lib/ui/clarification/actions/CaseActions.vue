@@ -30,6 +30,11 @@ watch(
 const isApproval = computed(() => detail.error.code === 'approval');
 const mainAction = computed(() => (isApproval.value ? 'approve' : 'reprocess'));
 const closeWord = computed(() => (isApproval.value ? 'case.reject' : 'case.close'));
+const closeText = computed(() => {
+  if (detail.steps.length) return t('case.close.steps');
+  const hasWritten = detail.writes.some(({ status }) => status !== 'failed');
+  return hasWritten ? t('case.close.writes') : t('bulk.close.text', { count: 1 });
+});
 const otherRoutes = computed(() =>
   routes().filter(({ id, kind }) => kind === 'route' && id !== detail.route && can('dispatch.clarification.write', id)),
 );
@@ -104,7 +109,7 @@ async function act(action: 'reprocess' | 'approve' | 'close', body: object = {})
     :submit="() => act('close')"
     @close="dialog = undefined"
   >
-    <p class="muted">{{ detail.steps.length ? t('case.close.steps') : t('bulk.close.text', { count: 1 }) }}</p>
+    <p class="muted">{{ closeText }}</p>
     <NoteField v-model="note" />
   </FormDialog>
 </template>

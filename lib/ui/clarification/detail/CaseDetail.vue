@@ -10,13 +10,18 @@ import NodeLink from '../../parts/NodeLink.vue';
 import RecordSection from '../../parts/RecordSection.vue';
 import Reply from '../../parts/Reply.vue';
 import { recordText } from '../../parts/record-text';
+import WriteList from '../../writes/WriteList.vue';
 import CaseBadge from '../CaseBadge.vue';
 import CaseActions from '../actions/CaseActions.vue';
 import CreateRule from '../actions/CreateRule.vue';
+import SendAnew from '../actions/SendAnew.vue';
 import ShrunkActions from '../actions/ShrunkActions.vue';
 import UnkeptActions from '../actions/UnkeptActions.vue';
 import Difference from '../cause/Difference.vue';
 import NearMissNote from '../cause/NearMissNote.vue';
+import CallAnswers from '../question/CallAnswers.vue';
+import CallQuestion from '../question/CallQuestion.vue';
+import { questionOf } from '../question/question';
 import CaseComment from './CaseComment.vue';
 import CaseOutlook from './CaseOutlook.vue';
 import CaseOwner from './CaseOwner.vue';
@@ -33,6 +38,12 @@ const live = useLiveDetail(
 );
 const detail = live.data;
 const ofRun = computed(() => isAboutRun(detail.value?.error.code ?? ''));
+const question = computed(() => (detail.value?.status === 'open' ? questionOf(detail.value) : undefined));
+const actions = computed(() => {
+  if (ofRun.value) return ShrunkActions;
+  if (detail.value?.call) return CallAnswers;
+  return hasRecord(detail.value?.error.code ?? '') ? CaseActions : UnkeptActions;
+});
 const headline = useTemplateRef('headline');
 
 // The buttons go when the case stops being open, and would take the keyboard's focus with them.
@@ -54,9 +65,12 @@ watch(
       <CaseStanding :detail="detail" />
 
       <section class="cause-box stack tight" :class="detail.status === 'open' ? 'orange' : 'grey'">
-        <h3>{{ t('case.cause') }}</h3>
-        <p class="lead">{{ detail.said?.text ?? detail.cause }}</p>
-        <p v-if="detail.said" class="muted">{{ detail.said.context }}</p>
+        <h3>{{ t(question ? 'question' : 'case.cause') }}</h3>
+        <CallQuestion v-if="question" :detail="detail" :question="question" />
+        <template v-else>
+          <p class="lead">{{ detail.said?.text ?? detail.cause }}</p>
+          <p v-if="detail.said" class="muted">{{ detail.said.context }}</p>
+        </template>
         <Reply
           v-if="detail.reply && !detail.cause.includes(detail.reply.text.replace(/\s+/g, ' '))"
           :reply="detail.reply"
@@ -68,6 +82,10 @@ watch(
         <details>
           <summary>{{ t('technical') }}</summary>
           <dl class="facts">
+            <template v-if="question">
+              <dt>{{ t('case.cause') }}</dt>
+              <dd>{{ detail.cause }}</dd>
+            </template>
             <dt>{{ t('technical.code') }}</dt>
             <dd>
               <code>{{ detail.error.code }}</code>
@@ -85,19 +103,18 @@ watch(
       </section>
       <p v-if="detail.status === 'open' && detail.steps.length">
         <span class="muted">{{ t('case.steps') }}: </span>{{ detail.steps.join(' → ') }}
-        <span v-if="detail.error.code !== 'approval'" class="muted"> · {{ t('case.steps.text') }}</span>
+        <span v-if="detail.error.code !== 'approval' && !question" class="muted"> · {{ t('case.steps.text') }}</span>
       </p>
       <CaseOutlook
-        v-else-if="detail.status === 'open' && hasRecord(detail.error.code)"
+        v-else-if="detail.status === 'open' && hasRecord(detail.error.code) && !question"
         :id="id"
         :known="detail.cause"
       />
-      <component
-        :is="ofRun ? ShrunkActions : hasRecord(detail.error.code) ? CaseActions : UnkeptActions"
-        v-if="can('dispatch.clarification.write', detail.route)"
-        :detail="detail"
-      />
+      <component :is="actions" v-if="can('dispatch.clarification.write', detail.route)" :detail="detail" />
       <WaitingBehind :detail="detail" />
+      <WriteList v-if="detail.writes.length" :writes="detail.writes">
+        <SendAnew v-if="can('dispatch.clarification.write', detail.route)" :detail="detail" />
+      </WriteList>
 
       <dl class="facts">
         <dt>{{ t('owner') }}</dt>

@@ -21,6 +21,8 @@ const colours: Record<Step, Colour> = {
   assigned: 'grey',
   commented: 'grey',
   approved: 'blue',
+  confirmed: 'blue',
+  answered: 'blue',
   signalled: 'blue',
   advanced: 'blue',
   rejected: 'red',

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { ref } from 'vue';
+import { computed, ref } from 'vue';
 import { useContext } from '../../app/context';
 import FormDialog from '../../parts/FormDialog.vue';
 import NoteField from '../../parts/NoteField.vue';
+import Notice from '../../parts/Notice.vue';
 import CauseText from '../cause/CauseText.vue';
 import FoundValue from '../cause/FoundValue.vue';
 import CaseOutlook from '../detail/CaseOutlook.vue';
@@ -13,6 +14,16 @@ const emit = defineEmits<{ started: [] }>();
 const { api, startedBulk, t } = useContext();
 const note = ref('');
 
+const words = computed(() => {
+  const { action, question, count, target = t('question.target') } = request;
+  if (question && action !== 'close') {
+    const answer = `answer.${question}.${action}` as const;
+    return { title: t(`${answer}.title`, { count }), text: t(`${answer}.text`, { count, target }) };
+  }
+  const plain = action === 'close' ? 'bulk.close' : 'bulk.reprocess';
+  return { title: t(`${plain}.title`, { count }), text: t(`${plain}.text`, { count }) };
+});
+
 async function submit(): Promise<void> {
   const body = { ...request.cases, upTo: request.upTo, note: note.value || undefined };
   startedBulk.value = await api.send('POST', `cases/${request.action}`, body);
@@ -22,8 +33,9 @@ async function submit(): Promise<void> {
 
 <template>
   <FormDialog
-    :title="t(`bulk.${request.action}.title`, { count: request.count })"
-    :confirm="t(`bulk.${request.action}.title`, { count: request.count })"
+    :title="words.title"
+    :confirm="words.title"
+    :incomplete="request.action === 'reprocess' && request.asking === request.count"
     :danger="request.action === 'close'"
     :submit="submit"
   >
@@ -33,12 +45,15 @@ async function submit(): Promise<void> {
       <p v-if="request.count > 1 && !request.nearMiss" class="muted small">{{ t('group.newest') }}</p>
     </blockquote>
     <CaseOutlook
-      v-if="request.newest && request.action === 'reprocess'"
+      v-if="request.newest && request.action === 'reprocess' && !request.question"
       :id="request.newest"
       :known="request.cause"
       of-group
     />
-    <p class="muted">{{ t(`bulk.${request.action}.text`, { count: request.count }) }}</p>
+    <p :class="{ muted: !request.question }">{{ words.text }}</p>
+    <Notice v-if="request.asking && request.action === 'reprocess'" colour="orange">
+      {{ t('bulk.asking', { count: request.asking }) }}
+    </Notice>
     <NoteField v-model="note" />
   </FormDialog>
 </template>

@@ -47,6 +47,7 @@ const request = (action: BulkRequest['action']): void =>
     action,
     count: ticked.value.length,
     cases: { ids: [...ticked.value] },
+    asking: listing.value?.items.filter(({ id, call }) => call && ticked.value.includes(id)).length,
     upTo: Math.max(...ticked.value),
   });
 </script>

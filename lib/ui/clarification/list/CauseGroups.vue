@@ -9,6 +9,7 @@ import LoadState from '../../parts/LoadState.vue';
 import CreateRule from '../actions/CreateRule.vue';
 import CauseText from '../cause/CauseText.vue';
 import FoundValue from '../cause/FoundValue.vue';
+import { ANSWERS, questionFor, type Answer } from '../question/question';
 import type { BulkRequest } from './bulk';
 
 const emit = defineEmits<{ request: [request: BulkRequest] }>();
@@ -20,10 +21,16 @@ const groups = live.data;
 
 function request(
   action: BulkRequest['action'],
-  { route, group, count, cause, said, nearMiss, newest }: CauseGroupView,
+  { route, group, count, cause, said, nearMiss, newest, code, call }: CauseGroupView,
 ): void {
   const cases = { filter: { route, cause: group } };
-  emit('request', { action, count, cause, said, nearMiss, newest, cases, upTo: newest });
+  const asked = { question: questionFor(code, call), target: call?.target };
+  emit('request', { action, count, cause, said, nearMiss, newest, cases, upTo: newest, ...asked });
+}
+
+function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: string }[] {
+  const question = questionFor(code, call);
+  return question ? ANSWERS.map((answer) => ({ answer, label: t(`answer.${question}.${answer}.all`) })) : [];
 }
 </script>
 
@@ -50,7 +57,13 @@ function request(
       <div class="row optional">
         <CreateRule v-if="group.code === 'no-match'" :id="group.newest" />
         <template v-if="can('dispatch.clarification.write', group.route)">
-          <button v-if="group.code !== 'approval' && hasRecord(group.code)" @click="request('reprocess', group)">
+          <button v-for="{ answer, label } in answersFor(group)" :key="answer" @click="request(answer, group)">
+            <Icon :name="answer === 'confirm' ? 'check' : 'repeat'" />{{ label }}
+          </button>
+          <button
+            v-if="!group.call && group.code !== 'approval' && hasRecord(group.code)"
+            @click="request('reprocess', group)"
+          >
             <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
           </button>
           <button @click="request('close', group)">

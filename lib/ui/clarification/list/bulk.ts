@@ -1,9 +1,10 @@
 import type { CaseView } from '../../../model/api/views';
 import type { NearMiss } from '../../../model/config/rules';
+import type { Question } from '../question/question';
 
 /** A bulk action that waits for the person's confirmation. */
 export interface BulkRequest {
-  action: 'reprocess' | 'close';
+  action: 'reprocess' | 'confirm' | 'close';
   count: number;
   cases: { ids: number[] } | { filter: { route: string; cause: string } };
   /** The highest id among the cases that were counted. */
@@ -13,4 +14,9 @@ export interface BulkRequest {
   nearMiss?: NearMiss;
   /** For a group of cases: the newest, whose predicted outcome the dialog shows. */
   newest?: number;
+  /** For a group of cases that ask about a call: what `reprocess` and `confirm` answer, and who was called. */
+  question?: Exclude<Question, 'dropped'>;
+  target?: string;
+  /** How many of the ticked cases ask about a call, and so are passed by. */
+  asking?: number;
 }

@@ -1,0 +1,62 @@
+<!-- The two answers to a question about a call. Neither is preferred, since only the target knows which is right. -->
+<script setup lang="ts">
+import { computed, ref, shallowRef } from 'vue';
+import type { CaseDetailView } from '../../../model/api/views';
+import { useContext } from '../../app/context';
+import FormDialog from '../../parts/FormDialog.vue';
+import Icon from '../../parts/Icon.vue';
+import NoteField from '../../parts/NoteField.vue';
+import { ANSWERS, questionOf, targetOf, type Answer } from './question';
+
+const { detail } = defineProps<{ detail: CaseDetailView }>();
+const { api, t } = useContext();
+// A dialog keeps its words when a colleague answers first.
+const question = questionOf(detail) ?? 'unknown';
+const target = computed(() => targetOf(detail) ?? t('question.target'));
+const dialog = shallowRef<Answer | 'close'>();
+const note = ref('');
+const reply = ref('');
+
+function act(action: Answer | 'close'): Promise<unknown> {
+  const given = action === 'confirm' && reply.value ? reply.value : undefined;
+  return api.send('POST', `cases/${detail.id}/${action}`, { reply: given, note: note.value || undefined });
+}
+</script>
+
+<template>
+  <div v-if="detail.status === 'open'" class="row">
+    <button v-for="answer in ANSWERS" :key="answer" class="primary" @click="dialog = answer">
+      <Icon :name="answer === 'confirm' ? 'check' : 'repeat'" />{{ t(`answer.${question}.${answer}`) }}
+    </button>
+    <button class="quiet" @click="dialog = 'close'">{{ t('case.close') }}</button>
+  </div>
+
+  <FormDialog
+    v-if="dialog === 'close'"
+    danger
+    :title="t('case.close.title')"
+    :confirm="t('case.close')"
+    :submit="() => act('close')"
+    @close="dialog = undefined"
+  >
+    <p class="muted">{{ t('case.close.writes') }}</p>
+    <NoteField v-model="note" />
+  </FormDialog>
+  <FormDialog
+    v-else-if="dialog"
+    :title="t(`answer.${question}.${dialog}`)"
+    :confirm="t(`answer.${question}.${dialog}`)"
+    :submit="() => act(dialog ?? 'confirm')"
+    @close="dialog = undefined"
+  >
+    <p>{{ t(`answer.${question}.${dialog}.text`, { target, count: 1 }) }}</p>
+    <template v-if="question === 'unknown' && dialog === 'confirm'">
+      <label class="field">
+        {{ t('answer.reply') }}
+        <textarea v-model.trim="reply" class="code" rows="3" spellcheck="false" autocapitalize="none" />
+      </label>
+      <p class="muted small">{{ t('answer.reply.text', { target }) }}</p>
+    </template>
+    <NoteField v-model="note" />
+  </FormDialog>
+</template>

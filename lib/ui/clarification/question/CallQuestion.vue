@@ -1,0 +1,46 @@
+<!-- The question that an open case asks about a call, with what it takes to answer it. -->
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { CaseDetailView } from '../../../model/api/views';
+import { useContext } from '../../app/context';
+import RequestBlock from '../../writes/RequestBlock.vue';
+import { requestText } from '../../writes/request-text';
+import Difference from '../cause/Difference.vue';
+import { askedWrite, targetOf, type Question } from './question';
+
+const { detail, question } = defineProps<{ detail: CaseDetailView; question: Question }>();
+const { t, when } = useContext();
+const write = computed(() => askedWrite(detail));
+
+const words = computed(() => {
+  const { key, call } = detail;
+  const name = call?.name ?? '';
+  return {
+    call: key === null ? t('question.call', { name }) : t('question.callFor', { name, key }),
+    when: call?.sentAt ? when(call.sentAt) : t('when.earlier'),
+    target: targetOf(detail) ?? t('question.target'),
+  };
+});
+const texts = computed(() => {
+  const { request, wanted } = write.value ?? {};
+  return request && wanted ? { before: requestText(request), after: requestText(wanted) } : undefined;
+});
+</script>
+
+<template>
+  <p class="lead">
+    {{ t(`question.${question}.facts`, words) }} <strong>{{ t(`question.${question}`, words) }}</strong>
+  </p>
+  <template v-if="texts && question !== 'unknown'">
+    <p class="muted small">{{ t(texts.before === texts.after ? 'question.unseen' : 'question.difference') }}</p>
+    <Difference v-if="texts.before !== texts.after" v-bind="texts" />
+  </template>
+  <details v-if="write?.request" :open="question === 'dropped'">
+    <summary>{{ t('request') }}</summary>
+    <RequestBlock :request="write.request" :label="t('request')" />
+  </details>
+  <details v-if="write?.wanted && question !== 'unknown'">
+    <summary>{{ t('request.wanted') }}</summary>
+    <RequestBlock :request="write.wanted" :label="t('request.wanted')" />
+  </details>
+</template>
