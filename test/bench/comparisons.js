@@ -7,6 +7,8 @@ const { temporaryFolder } = require('./embedded');
 const { erasure } = require('./erasure');
 const { interleave, trial } = require('./measure');
 const { faster, higher, within } = require('./rows');
+const { warmUpFor } = require('./senders');
+const { withTarget } = require('./target');
 
 const durable = (name, input, env) => () => trial('durable', name, input, env);
 
@@ -107,6 +109,24 @@ async function* steps() {
   );
   yield higher('Three steps over HTTP on SQLite, against Restate', ours.rate, restate.rate, 3);
   yield higher('Three steps over HTTP on PostgreSQL, against DBOS', shared.rate, dbos.rate, 4);
+}
+
+async function* realJob() {
+  const job = (on, file, name, count) => () =>
+    withTarget(warmUpFor(count) + count, (target) => on(file, name, { count, target })());
+  const { ours, restate, requests, shared, dbos } = await interleave(
+    {
+      ours: job(onSqlite, 'defaults', 'calls', 4500),
+      restate: job(onSqlite, 'engines', 'restate', 4500),
+      requests: job(onSqlite, 'defaults', 'httpRequests', 3000),
+      shared: job(onPostgres, 'defaults', 'calls', 3000),
+      dbos: job(onPostgres, 'engines', 'dbos', 1500),
+    },
+    3,
+  );
+  yield higher('An order and three calls on SQLite, against Restate', ours.rate, restate.rate, 1);
+  yield higher('The same with HTTP Request nodes, against Restate', requests.rate, restate.rate);
+  yield higher('An order and three calls on PostgreSQL, against DBOS', shared.rate, dbos.rate, 1);
 }
 
 async function* concurrency() {
@@ -268,6 +288,7 @@ module.exports = {
   slowDisk,
   postgres,
   steps,
+  realJob,
   concurrency,
   distance,
   sizes,

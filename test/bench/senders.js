@@ -23,6 +23,8 @@ function sendAll({ port, senders, status, next }) {
   return Promise.all(times(senders, sender));
 }
 
+const warmUpFor = (count) => Math.ceil(count / 3);
+
 /**
  * Sends a third of `count` to warm up, and then `count`. Returns the rate until `finished(total)` has resolved, and the
  * milliseconds that a sender waited for each answer.
@@ -30,7 +32,7 @@ function sendAll({ port, senders, status, next }) {
 async function sendCounted({ count, bodyOf, path, finished, ...target }) {
   let sent = 0;
   const upTo = (total) => sendAll({ ...target, next: () => sent < total && { path, body: bodyOf(sent++) } });
-  const warmUp = Math.ceil(count / 3);
+  const warmUp = warmUpFor(count);
   await upTo(warmUp);
   await finished(warmUp);
   const began = performance.now();
@@ -43,4 +45,4 @@ async function sendCounted({ count, bodyOf, path, finished, ...target }) {
   };
 }
 
-module.exports = { sendAll, sendCounted };
+module.exports = { sendAll, sendCounted, warmUpFor };

@@ -1,9 +1,10 @@
 // Orders over HTTP into a Node-RED with default settings, until the last one is completed.
 const { setTimeout: sleep } = require('node:timers/promises');
-const { dispatch, node, rawIn, result, route, rule, step, tab } = require('../../support/flows/flows');
+const { call, dispatch, node, rawIn, result, route, rule, step, tab } = require('../../support/flows/flows');
 const { cpuOf, interleave } = require('../measure');
 const { withNodeRed } = require('../node-red');
 const { sendCounted } = require('../senders');
+const { CALLS } = require('../target');
 const { orderText, times } = require('../workload');
 
 const completedOn = (red, id) => async (total) => {
@@ -26,6 +27,38 @@ const steppedRoute = (id) => [
 
 const steps = ({ database, ...load }) =>
   withNodeRed(tab(steppedRoute('orders')), database, (red) => toRoute(red, 'orders', load));
+
+/** The real job: three recorded calls to `target`. */
+function calls({ database, target, ...load }) {
+  const flows = tab(
+    rawIn('/orders', 'orders'),
+    route('orders', CALLS[0], { key: 'id' }),
+    { id: 'target', type: 'dispatch-connection', url: target },
+    CALLS.map((name, index) =>
+      node(name, 'dispatch-call', { connection: 'target', path: `/${name}`, to: CALLS[index + 1] }),
+    ),
+  );
+  return withNodeRed(flows, database, (red) => toRoute(red, 'orders', load));
+}
+
+/** The same with HTTP Request, whose reply replaces the order. A Change node before each puts the order back. */
+function httpRequests({ database, target, ...load }) {
+  const copy = (from, to) => ({ t: 'set', p: to, pt: 'msg', to: from, tot: 'msg' });
+  const restore = [copy('order', 'payload'), { t: 'delete', p: 'headers', pt: 'msg' }];
+  const flows = tab(
+    rawIn('/orders', 'orders'),
+    route('orders', 'before 0', { key: 'id' }),
+    ...CALLS.map((name, index) => [
+      node(`before ${index}`, 'change', { rules: index === 0 ? [copy('payload', 'order')] : restore, to: name }),
+      call(name, `${target}/${name}`, index + 1 < CALLS.length ? `before ${index + 1}` : 'end', {
+        ret: 'obj',
+        persist: true,
+      }),
+    ]),
+    result('end'),
+  );
+  return withNodeRed(flows, database, (red) => toRoute(red, 'orders', load));
+}
 
 /** Each instance has a route and a sender of its own. Returns the slowest sender's wait. */
 async function instances({ database, instances: number, ...load }) {
@@ -89,4 +122,4 @@ function routeList({ routes }) {
   });
 }
 
-module.exports = { instances, quickTarget, routeList, steps, stored, switched };
+module.exports = { calls, httpRequests, instances, quickTarget, routeList, steps, stored, switched };

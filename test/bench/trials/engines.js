@@ -1,4 +1,5 @@
 // The durable-execution engines: an order comes over HTTP, is acknowledged once stored, and passes three recorded steps.
+// With `target`, each step posts the order there.
 const assert = require('node:assert/strict');
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
@@ -12,9 +13,23 @@ const { freePort } = require('../../support/servers/ports');
 const { until } = require('../../support/wait');
 const { temporaryFolder } = require('../embedded');
 const { sendCounted } = require('../senders');
+const { CALLS } = require('../target');
 const { orderText } = require('../workload');
 
-const STEPS = ['customer', 'order', 'confirm'];
+const agent = new http.Agent({ keepAlive: true });
+
+/** The work of one step. It gives what the engine records. */
+async function perform(name, order, target) {
+  if (!target) return { id: order.id };
+  const body = JSON.stringify(order);
+  const headers = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) };
+  const [response] = await once(
+    http.request(`${target}/${name}`, { method: 'POST', agent, headers }).end(body),
+    'response',
+  );
+  assert.equal(response.statusCode, 201);
+  return json(response);
+}
 
 async function listening(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -56,13 +71,15 @@ async function startRestate() {
   return { admin, ingress };
 }
 
-async function restate(load) {
+async function restate({ target, ...load }) {
   process.env.RESTATE_LOGGING = 'ERROR';
   const sdk = require('@restatedev/restate-sdk');
   const done = new Set();
-  async function book(context, { id }) {
-    for (const name of STEPS) await context.run(name, () => id);
-    done.add(id);
+  async function book(context, order) {
+    // The order that shows Restate to be ready is not among those that the target counts.
+    const to = order.id === 'first' ? undefined : target;
+    for (const name of CALLS) await context.run(name, () => perform(name, order, to));
+    done.add(order.id);
   }
   const handler = sdk.createEndpointHandler({ services: [sdk.service({ name: 'orders', handlers: { book } })] });
   const uri = `http://127.0.0.1:${await listening(http2.createServer(handler))}`;
@@ -79,13 +96,13 @@ async function restate(load) {
   return drive({ port: ingress, path: '/orders/book/send', status: 202 }, load, done);
 }
 
-async function dbos({ database, schema, ...load }) {
+async function dbos({ database, schema, target, ...load }) {
   const { DBOS } = require('@dbos-inc/dbos-sdk');
   const done = new Set();
   const book = DBOS.registerWorkflow(
-    async ({ id }) => {
-      for (const name of STEPS) assert.equal(await DBOS.runStep(() => Promise.resolve(id), { name }), id);
-      done.add(id);
+    async (order) => {
+      for (const name of CALLS) assert.ok((await DBOS.runStep(() => perform(name, order, target), { name })).id);
+      done.add(order.id);
     },
     { name: 'book' },
   );
