@@ -25,7 +25,7 @@ function steppedRoute(url) {
 }
 
 /** It calls back for each order that it takes, sometimes before it has answered, and only until that is acknowledged. */
-function startSteppedTarget(answer, nodeRed, load) {
+async function startSteppedTarget(answer, nodeRed, load) {
   const calledBack = new Set();
   async function callBack(id) {
     calledBack.add(id);
@@ -40,15 +40,20 @@ function startSteppedTarget(answer, nodeRed, load) {
     )
       await sleep(100);
   }
-  return startTarget(async (body, { url }) => {
+  const target = await startTarget(async (body, { url }) => {
     const status = await answer({ id: url + body.id });
     if (url === '/order' && status === 201 && !calledBack.has(body.id)) void callBack(body.id);
     return status;
   });
+  const find = (path, id) =>
+    target.calls
+      .filter(({ url, body, status }) => url === path && body.id === id && status === 201)
+      .map(({ body }) => body);
+  return Object.assign(target, { find });
 }
 
 function accountForSteps(acknowledged, calls, { operations }) {
-  const orders = acknowledged.filter(({ stepped }) => stepped);
+  const orders = acknowledged.filter(({ way }) => way === 'stepped');
   const completed = operations.filter(({ route: id, status }) => id === 'stepped' && status === 'completed');
   assert.equal(completed.length, orders.length);
   const byOrder = Map.groupBy(calls, ({ body }) => body.id);
@@ -58,7 +63,7 @@ function accountForSteps(acknowledged, calls, { operations }) {
     assert.deepEqual(sequence, sequence.toSorted(), `${id} repeated a step after the next had begun`);
     for (const name of CALLS) {
       const taken = own.filter(({ url, status }) => url === `/${name}` && status === 201);
-      assert.equal(new Set(taken.map(({ headers }) => headers['idempotency-key'])).size, 1, `the ${name} of ${id}`);
+      assert.equal(taken.length, 1, `the ${name} of ${id} was booked ${taken.length} times`);
     }
     const { signal: received, approval } = own.at(-1).body;
     assert.deepEqual([received, Boolean(approval)], [{ id }, true]);

@@ -10,41 +10,50 @@ const { audit } = require('../../support/store/audit');
 const { until } = require('../../support/wait');
 const { booking, range } = require('./shop');
 const { accountForSteps, startSteppedTarget, steppedRoute } = require('./soak-steps');
+const { accountForWrites, askedRoute, checkedRoute, startBooks } = require('./soak-writes');
 
 const SENDERS = 8;
 const KEYS_PER_SENDER = 5;
 const LONGEST_LIFE = 1500;
+/** The further route that orders take, in turn. */
+const WAYS = ['stepped', 'checked', 'asked', 'stepped', 'none', 'none'];
+const FURTHER_ROUTES = ['stepped', 'checked', 'asked'];
 
 /** A number from 0 to 1 that depends on nothing but its arguments. */
 const chance = (...names) => createHash('sha256').update(names.join()).digest().readUInt32BE() / 2 ** 32;
 
-/** Each order goes straight to one route and, through a Function node, to a second. Some also go through steps. */
-const flowsFor = (url, steppedUrl) =>
+/** Each order goes straight to one route and, through a Function node, to a second. Some also take a third. */
+const flowsFor = (url, steppedUrl, booksUrl) =>
   tab(
     rawIn('/orders', 'in'),
     dispatch(
       'in',
-      [rule('some', 'stepped', 'true'), rule('all')],
-      [
-        ['orders', 'between', 'stepped'],
-        ['orders', 'between'],
-      ],
+      [...FURTHER_ROUTES.map((way) => rule(way, 'way', way)), rule('all')],
+      [...FURTHER_ROUTES.map((way) => ['orders', 'between', way]), ['orders', 'between']],
       { deliveryId: 'id' },
     ),
     steppedRoute(steppedUrl),
-    route('orders', 'book', { key: 'key' }),
+    checkedRoute(booksUrl),
+    askedRoute(booksUrl),
+    // This target honours the idempotency key, so its calls may be repeated.
+    route('orders', 'book', { key: 'key', repeat: 'always' }),
     booking(url),
     fn('between', 'return { payload: msg.payload };', 'ledger'),
     route('ledger', 'noted', { key: 'id' }),
     result('noted'),
   );
 
+/** Gives a new chance each time that it is asked about the same thing. */
+function moods(seed) {
+  const calls = new Map();
+  return (id) => chance(seed, id, calls.set(id, (calls.get(id) ?? 0) + 1).get(id));
+}
+
 /** One call in twenty gets a 503, and one in a hundred is refused, which makes a case. */
 function moodyTarget(seed) {
-  const calls = new Map();
+  const moodOf = moods(seed);
   return async ({ id }) => {
-    calls.set(id, (calls.get(id) ?? 0) + 1);
-    const mood = chance(seed, id, calls.get(id));
+    const mood = moodOf(id);
     await sleep(chance(seed, id) * 10);
     return mood < 0.01 ? 422 : mood < 0.06 ? 503 : 201;
   };
@@ -57,7 +66,7 @@ async function send(red, sender, load) {
       id: `${sender}-${n}`,
       key: `${sender}/${n % KEYS_PER_SENDER}`,
       n,
-      stepped: n % 3 === 0,
+      way: WAYS[n % WAYS.length],
       note: 'x'.repeat(1000),
     };
     let answer;
@@ -69,14 +78,18 @@ async function send(red, sender, load) {
   }
 }
 
-async function reprocessCases(red, load) {
+/** Asked whether a write has arrived, it looks into the books of that route's target. Anything else it lets go on. */
+async function decide(red, { id, route: name, error, call }, targets) {
+  if (!call) return red.api('POST', `cases/${id}/${error.code === 'approval' ? 'approve' : 'reprocess'}`, {});
+  const { request } = (await red.get(`cases/${id}`)).writes.find((write) => write.id === call.write);
+  const [reply] = targets[name].find(new URL(request.url).pathname, JSON.parse(request.body).id);
+  return reply ? red.api('POST', `cases/${id}/confirm`, { reply }) : red.api('POST', `cases/${id}/reprocess`, {});
+}
+
+async function workOnCases(red, load, targets) {
   while (!load.ended) {
     const open = await red.get('cases?status=open').catch(() => ({ items: [] }));
-    for (const { id, error } of open.items) {
-      await red
-        .api('POST', `cases/${id}/${error.code === 'approval' ? 'approve' : 'reprocess'}`, {})
-        .catch(() => undefined);
-    }
+    for (const item of open.items) await decide(red, item, targets).catch(() => undefined);
     await sleep(100);
   }
 }
@@ -134,14 +147,15 @@ async function soak({ kills, seed, database, onKill }) {
   const erp = await startTarget(moodyTarget(seed));
   const load = { on: true, ended: false, acknowledged: [] };
   const stepped = await startSteppedTarget(moodyTarget(`${seed} steps`), () => red, load);
+  const books = await startBooks(moods(`${seed} books`));
   const red = await NodeRed.start({
-    flows: flowsFor(erp.url, stepped.url),
+    flows: flowsFor(erp.url, stepped.url, books.url),
     env: { DISPATCH_DATABASE: database ?? '' },
   });
   const location = database ?? path.join(red.userDir, 'dispatch.sqlite');
   try {
     const senders = range(1, SENDERS).map((sender) => send(red, sender, load));
-    const clerk = reprocessCases(red, load);
+    const clerk = workOnCases(red, load, { stepped, asked: books, checked: books });
     await until(() => load.acknowledged.length > 0);
     for (const kill of range(1, kills)) {
       // One life in five is cut off while the store opens and recovers. The others are counted from their first answer.
@@ -170,12 +184,20 @@ async function soak({ kills, seed, database, onKill }) {
     const cutShort = red.log.match(/was cut short/g)?.length ?? 0;
     const tables = await audit(location);
     const ofSteps = accountForSteps(load.acknowledged, stepped.calls, tables);
-    return { kills, ...account(load.acknowledged, erp.calls, tables), ...ofSteps, 'writes cut short': cutShort };
+    const ofWrites = accountForWrites(load.acknowledged, books, tables);
+    return {
+      kills,
+      ...account(load.acknowledged, erp.calls, tables),
+      ...ofSteps,
+      ...ofWrites,
+      'writes cut short': cutShort,
+    };
   } finally {
     Object.assign(load, { on: false, ended: true });
     await red.stop();
     erp.close();
     stepped.close();
+    books.close();
   }
 }
 
