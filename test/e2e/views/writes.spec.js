@@ -1,0 +1,134 @@
+const assert = require('node:assert/strict');
+const { node, rawIn, route } = require('../../support/flows/flows');
+const { startTarget } = require('../../support/servers/target');
+const { Shop } = require('./shop');
+const { button, dialog, row, useBrowser } = require('./visitor');
+
+describe('Recorded writes at the clerk’s screens', () => {
+  const visit = useBrowser();
+  let shop, erp;
+  const callsOf = (key) => erp.calls.filter(({ body }) => body.id === key);
+  const pathsOf = (key) => callsOf(key).map(({ url }) => url);
+
+  /** It drops the first connection of an order that is `cutOff`, and refuses a payment above 1,000. */
+  function answer({ id, cutOff, total }, { url }) {
+    if (cutOff && callsOf(id).length === 1) throw new Error('Cut off');
+    if (url !== '/orders' && total > 1000) return { status: 422, body: 'Above the credit limit' };
+    return { status: 201, headers: { 'content-type': 'application/json' }, body: { id: `E-${id}` } };
+  }
+
+  before(async () => {
+    erp = await startTarget(answer);
+    const write = (id, name, path, to) => node(id, 'dispatch-call', { name, connection: 'books', path, to });
+    const flows = [
+      { id: 'books', type: 'dispatch-connection', name: 'the ERP', url: erp.url },
+      rawIn('/sales', 'Sales'),
+      route('Sales', 'create', { key: 'id' }),
+      rawIn('/notes', 'Notes'),
+      route('Notes', 'note', { key: 'id' }),
+      write('note', 'Add note', '/notes'),
+      write('create', 'Create order', '/orders', 'pay'),
+      write('pay', 'Book payment', '/payments/{{msg:reply.id}}'),
+    ];
+    shop = await Shop.open({ flows });
+  });
+  after(async () => {
+    await shop?.close();
+    erp.close();
+  });
+
+  const open = (search) => visit(`${shop.red.url}/dispatch/?${search}`);
+  async function stuck(id, fields, path = '/sales') {
+    await shop.red.post(path, { id, ...fields });
+    return shop.caseOf(id, 'open');
+  }
+  const openCase = (item) => open(`view=clarification&case=${item.id}`);
+  async function choose(page, label) {
+    await button(page, label).click();
+    await button(dialog(page, label), label).click();
+  }
+  const goneThrough = (page) => page.getByText('The record has gone through').waitFor();
+
+  it('ask whether an order has arrived, and go on with the reply that the clerk gives', async () => {
+    const page = await openCase(await stuck('4711', { cutOff: true }));
+    await page
+      .getByText(/“Create order” for 4711 was sent at \d+:\d\d, and no answer came. Is it in the ERP\?/)
+      .waitFor();
+    await page.locator('.cause-box').getByText('What was sent').click();
+    await page.locator('.cause-box').getByText(`POST ${erp.url}/orders`).waitFor();
+    await button(page, 'It arrived').click();
+    await page.getByLabel('The reply that was lost').fill('{"id": "typed"}');
+    await button(dialog(page, 'It arrived'), 'It arrived').click();
+    await goneThrough(page);
+    assert.deepEqual(pathsOf('4711'), ['/orders', '/payments/typed']);
+
+    const history = await open('q=4711');
+    await row(history, '4711').click();
+    const timeline = history.getByRole('list', { name: 'What happened' });
+    await timeline.getByText('Arrival confirmed').waitFor();
+    await timeline
+      .getByRole('listitem')
+      .filter({ hasText: /^Create order.*Not sent again/ })
+      .waitFor();
+    await timeline.getByText('What was sent').last().click();
+    await timeline.getByText(`POST ${erp.url}/payments/typed`).waitFor();
+    await history.getByRole('list', { name: 'Sent so far' }).getByText('A person has said that it arrived').waitFor();
+  });
+
+  it('send it again', async () => {
+    const page = await openCase(await stuck('lost', { cutOff: true }));
+    await choose(page, 'Send it again');
+    await goneThrough(page);
+    assert.deepEqual(pathsOf('lost'), ['/orders', '/orders', '/payments/E-lost']);
+  });
+
+  it('show what an edit would change in an order that has arrived, and keep the old one', async () => {
+    const { id } = await stuck('edited', { total: 24_000 });
+    await shop.red.api('POST', `cases/${id}/reprocess`, { payload: { id: 'edited', total: 240 } });
+    const page = await openCase(await shop.caseOf('edited', 'open'));
+    await page.getByText('so the ERP has the old version').waitFor();
+    const changes = await page.locator('.cause-box :is(del, ins)').allTextContents();
+    assert.deepEqual(changes, ['  "total": 24000', '  "total": 240']);
+    await choose(page, 'Keep the old version');
+    await goneThrough(page);
+    await page.getByText('Left as it was sent').waitFor();
+    assert.deepEqual(pathsOf('edited'), ['/orders', '/payments/E-edited', '/payments/E-edited']);
+  });
+
+  it('make a ticked call anew', async () => {
+    const page = await openCase(await stuck('deleted', { total: 5000 }));
+    await button(page, 'Choose what to send again').click();
+    assert.equal(await page.getByRole('checkbox', { name: 'Book payment' }).count(), 0);
+    await page.getByRole('checkbox', { name: 'Create order' }).check();
+    await button(page, 'Reprocess and send again').click();
+    await button(page, 'Open the new case').waitFor();
+    assert.deepEqual(pathsOf('deleted'), ['/orders', '/payments/E-deleted', '/orders', '/payments/E-deleted']);
+  });
+
+  it('pass questions by among mixed causes, and answer them as a group', async () => {
+    const keys = ['first', 'second'];
+    for (const key of keys) await stuck(key, { cutOff: true });
+    await shop.stuckOrder('refused');
+    const page = await open('view=clarification');
+    for (const key of [...keys, 'refused']) await page.getByLabel(`Select ${key}`).check();
+    await button(page, 'Reprocess').click();
+    await page.getByText('2 cases ask about something that may be booked already, and are passed by').waitFor();
+    await button(page, 'Cancel').click();
+
+    await button(page, 'By cause').click();
+    await button(page, 'Send all again').click();
+    await button(page, 'Send 2 again').click();
+    await page.getByText('2 of 2 records went through').waitFor();
+    for (const key of keys) assert.deepEqual(pathsOf(key), ['/orders', '/orders', `/payments/E-${key}`]);
+  });
+
+  it('confirm a whole group', async () => {
+    const keys = ['third', 'fourth'];
+    for (const key of keys) await stuck(key, { cutOff: true }, '/notes');
+    const page = await open('view=clarification&by=cause');
+    await button(page, 'All arrived').click();
+    await button(page, 'Confirm that 2 have arrived').click();
+    await page.getByText('Confirmed: 2 of 2 records went through').waitFor();
+    for (const key of keys) assert.deepEqual(pathsOf(key), ['/notes']);
+  });
+});
