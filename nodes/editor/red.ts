@@ -81,7 +81,7 @@ export interface NodeDefinition<Node> {
   inputs: number;
   outputs: number;
   defaults: Record<string, Property<Node>>;
-  credentials?: Record<string, { type: 'password' }>;
+  credentials?: Record<string, { type: 'text' | 'password' }>;
   paletteLabel: string | (() => string);
   label(this: Node): string;
   labelStyle?(this: Node): string;
@@ -92,6 +92,24 @@ export interface NodeDefinition<Node> {
   oneditcancel?(this: Node): void;
   oneditdelete?(this: Node): void;
   oneditresize?(this: Node, size: { width: number; height: number }): void;
+}
+
+export interface ConfigNode {
+  id: string;
+  type: string;
+  /** The tab or subflow to which it is confined, if any. */
+  z?: string;
+  name?: string;
+  /** Disabled. */
+  d?: boolean;
+  valid?: boolean;
+}
+
+export interface ConfigDefinition<Node> extends Pick<
+  NodeDefinition<Node>,
+  'defaults' | 'credentials' | 'label' | 'oneditprepare' | 'oneditsave'
+> {
+  category: 'config';
 }
 
 export interface Tabs {
@@ -137,6 +155,7 @@ export interface Editor {
   };
   nodes: {
     registerType<Node extends CanvasNode>(type: NodeType, definition: NodeDefinition<Node>): void;
+    registerType<Node extends ConfigNode>(type: NodeType, definition: ConfigDefinition<Node>): void;
     getType(type: string): NodeDefinition<unknown> | undefined;
     id(): string;
     /** The revision of the flows that the editor has loaded or deployed. */
@@ -145,8 +164,9 @@ export interface Editor {
     originalFlow(): { id: string; type: string; tests?: unknown }[] | null | undefined;
     /** In the order in which they are saved. */
     eachNode(visit: (node: CanvasNode) => void): void;
+    eachConfig(visit: (node: ConfigNode) => void): void;
     group(id: string): { nodes: CanvasNode[] } | undefined;
-    node(id: string): CanvasNode | undefined;
+    node<Node extends CanvasNode | ConfigNode = CanvasNode>(id: string): Node | undefined;
     workspace(id: string): Tab | undefined;
     junction(id: string): CanvasNode | undefined;
     createCompleteNodeSet(options: { credentials: false }): ({ type: string } & Record<string, unknown>)[];
@@ -182,7 +202,10 @@ export interface Editor {
   sidebar: { addTab(tab: SidebarTab): void; removeTab(id: string): void; show(id: string): void };
   tray: { show(tray: TrayOptions): void; close(done: () => void): void };
   tabs: { create(options: { element: JQuery; onchange(tab: { id: string }): void }): Tabs };
-  utils: { getNodeLabel(node: CanvasNode, fallback: string): string };
+  utils: {
+    getNodeLabel(node: CanvasNode, fallback: string): string;
+    validatePropertyExpression(expression: string): boolean;
+  };
   user: { hasPermission(permission: string): boolean };
 }
 

@@ -39,6 +39,7 @@ export function withPickList(
   input: JQuery,
   choices: () => FieldChoice[],
   titles = { pick: formText('pick'), none: formText('noFields') },
+  search = (typed: string, showAll: boolean): Completion[] => completions(choices(), showAll ? '' : typed),
 ): JQuery {
   const box = element('span', 'dispatch-field').insertBefore(input);
   let showAll = false;
@@ -47,7 +48,7 @@ export function withPickList(
   input.on('keydown', ({ key }) => {
     if (key === 'Tab' || key === 'Enter') input.autoComplete('instance').menu?.hide();
   });
-  input.autoComplete({ minLength: 0, search: (typed) => completions(choices(), showAll ? '' : typed) });
+  input.autoComplete({ minLength: 0, search: (typed) => search(typed, showAll) });
   keepEndInView(input);
 
   const pick = iconButton('caret-down', titles.pick, () => {
@@ -59,6 +60,18 @@ export function withPickList(
   pick.attr('tabindex', -1).on('mouseenter', explain);
 
   return box.append(input, pick);
+}
+
+/** For a text with placeholders. The list completes one that is open at the end, or its button adds one there. */
+export function withPlaceholderList(input: JQuery, choices: () => FieldChoice[]): JQuery {
+  return withPickList(input, choices, undefined, (typed, showAll) => {
+    const [, before = typed, begun] = /^(.*)\{\{([^{}]*)$/.exec(typed) ?? [];
+    if (begun === undefined && !showAll) return [];
+    return completions(choices(), showAll ? '' : (begun ?? '')).map(({ value, label }) => ({
+      value: `${before}{{${value.replace(/^\$\.(?=\w)/, '')}}}`,
+      label,
+    }));
+  });
 }
 
 /** Turns the input of a node property into a field input. */

@@ -43,7 +43,7 @@ function entryRow(entry: SearchField, choices: () => FieldChoice[], removed: () 
     row.remove();
     removed();
   });
-  const row = element('div', 'dispatch-search-field').append(name, field, remove, complaint);
+  const row = element('div', 'dispatch-pair').append(name, field, remove, complaint);
   withPickList(field, choices);
   const explain = (): void => {
     const problem = entriesIn(row).map(entryProblem).find(Boolean);

@@ -1,0 +1,59 @@
+import { isBlank, keyFields } from '../../lib/model/config/node-settings';
+import { excerpt } from '../../lib/model/problems/problem';
+import { countPortsOnImport } from '../editor/canvas/port-count';
+import { wiresFrom } from '../editor/canvas/wiring';
+import { propertiesOf } from '../editor/properties';
+import { RED } from '../editor/red';
+import { replyFieldProblem, validateReplyRules } from '../editor/reply-rules/validation';
+import { headerProblems } from '../editor/sections/headers';
+import { errorsIn } from '../editor/validation/findings';
+import { nodeValidator, validator } from '../editor/validation/validators';
+import { openForm } from './editor/form';
+import { methodOf, portCount, statusesOf, text, type CallNode } from './editor/node';
+import { placeholderFindings } from './editor/placeholders';
+import { findingsOf } from './editor/validation';
+
+const LONGEST_PATH = 40;
+
+let takeSettings: (() => Partial<CallNode>) | undefined;
+
+RED.nodes.registerType<CallNode>('dispatch-call', {
+  category: 'dispatch',
+  color: '#8ab8cd',
+  icon: 'dispatch-call.svg',
+  inputs: 1,
+  outputs: countPortsOnImport('dispatch-call', portCount),
+  defaults: {
+    ...propertiesOf<CallNode>('dispatch-call', {
+      headers: (headers, _options) => headerProblems(headers, { findings: placeholderFindings }),
+      replyRules: nodeValidator(validateReplyRules),
+      eachResult: validator(replyFieldProblem),
+      resultKey: validator((key) => keyFields(key).map(replyFieldProblem).find(Boolean)),
+    }),
+    // Node-RED's own verdict on a missing connection would name no remedy.
+    connection: { value: '', type: 'dispatch-connection', validate: () => true },
+    // It has no input, which the open form would mark by the node's saved settings instead of those being typed.
+    outputs: { value: 1, validate: nodeValidator((call) => errorsIn(findingsOf(call))) },
+  },
+  paletteLabel: () => text('label.palette'),
+  label() {
+    if (this.name) return this.name;
+    if (isBlank(this.path) && isBlank(this.connection)) return text('label.palette');
+    return `${methodOf(this)} ${excerpt(this.path?.trim() || '/', LONGEST_PATH)}`;
+  },
+  labelStyle() {
+    return this.name ? 'node_label_italic' : '';
+  },
+  inputLabels: () => text('label.input'),
+  outputLabels(port) {
+    if (port > 0) return text('label.expected', { statuses: statusesOf(this).join(', ') });
+    return text(wiresFrom(this, 0).length > 0 ? 'label.success' : 'label.end');
+  },
+  oneditprepare() {
+    takeSettings = openForm(this);
+  },
+  oneditsave() {
+    Object.assign(this, takeSettings?.());
+    this.outputs = portCount(this);
+  },
+});
