@@ -24,9 +24,6 @@ describe('Recorded writes at the clerk’s screens', () => {
       { id: 'books', type: 'dispatch-connection', name: 'the ERP', url: erp.url },
       rawIn('/sales', 'Sales'),
       route('Sales', 'create', { key: 'id' }),
-      rawIn('/notes', 'Notes'),
-      route('Notes', 'note', { key: 'id' }),
-      write('note', 'Add note', '/notes'),
       write('create', 'Create order', '/orders', 'pay'),
       write('pay', 'Book payment', '/payments/{{msg:reply.id}}'),
     ];
@@ -38,8 +35,8 @@ describe('Recorded writes at the clerk’s screens', () => {
   });
 
   const open = (search) => visit(`${shop.red.url}/dispatch/?${search}`);
-  async function stuck(id, fields, path = '/sales') {
-    await shop.red.post(path, { id, ...fields });
+  async function stuck(id, fields) {
+    await shop.red.post('/sales', { id, ...fields });
     return shop.caseOf(id, 'open');
   }
   const openCase = (item) => open(`view=clarification&case=${item.id}`);
@@ -122,13 +119,20 @@ describe('Recorded writes at the clerk’s screens', () => {
     for (const key of keys) assert.deepEqual(pathsOf(key), ['/orders', '/orders', `/payments/E-${key}`]);
   });
 
-  it('confirm a whole group', async () => {
-    const keys = ['third', 'fourth'];
-    for (const key of keys) await stuck(key, { cutOff: true }, '/notes');
+  it('confirm a whole group, and take the reply that then turns out to be needed', async () => {
+    await stuck('third', { cutOff: true });
     const page = await open('view=clarification&by=cause');
     await button(page, 'All arrived').click();
-    await button(page, 'Confirm that 2 have arrived').click();
-    await page.getByText('Confirmed: 2 of 2 records went through').waitFor();
-    for (const key of keys) assert.deepEqual(pathsOf(key), ['/notes']);
+    await button(page, 'Confirm that 1 has arrived').click();
+    await page.getByText('Confirmed: 0 of 1 record went through').waitFor();
+    await page
+      .locator('.bulk')
+      .getByRole('button', { name: /^Case #/ })
+      .click();
+    await button(page, 'Enter the reply').click();
+    await page.getByLabel('The reply to “Create order”').fill('{"id": 12345678901234567890}');
+    await button(page, 'Reprocess with this reply').click();
+    await goneThrough(page);
+    assert.deepEqual(pathsOf('third'), ['/orders', '/payments/12345678901234567890']);
   });
 });

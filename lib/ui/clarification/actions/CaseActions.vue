@@ -98,7 +98,7 @@ async function act(action: 'reprocess' | 'approve' | 'close', body: object = {})
     :submit="() => act('reprocess', { fromStart: true })"
     @close="dialog = undefined"
   >
-    <p class="muted">{{ t('case.again.text') }}</p>
+    <p class="muted">{{ t('case.again.steps') }} {{ t('case.again.text') }}</p>
     <NoteField v-model="note" />
   </FormDialog>
   <FormDialog

@@ -52,6 +52,7 @@ const submit = (): Promise<unknown> =>
     <Notice colour="orange">
       {{ t('anew.warning') }} {{ detail.call ? t('anew.asked', { name: detail.call.name }) : '' }}
     </Notice>
+    <p v-if="detail.steps.length" class="muted">{{ t('case.again.steps') }}</p>
     <NoteField v-model="note" />
   </FormDialog>
 </template>

@@ -16,6 +16,7 @@ import CaseActions from '../actions/CaseActions.vue';
 import CreateRule from '../actions/CreateRule.vue';
 import SendAnew from '../actions/SendAnew.vue';
 import ShrunkActions from '../actions/ShrunkActions.vue';
+import SupplyReply from '../actions/SupplyReply.vue';
 import UnkeptActions from '../actions/UnkeptActions.vue';
 import Difference from '../cause/Difference.vue';
 import NearMissNote from '../cause/NearMissNote.vue';
@@ -113,7 +114,9 @@ watch(
       <component :is="actions" v-if="can('dispatch.clarification.write', detail.route)" :detail="detail" />
       <WaitingBehind :detail="detail" />
       <WriteList v-if="detail.writes.length" :writes="detail.writes">
-        <SendAnew v-if="can('dispatch.clarification.write', detail.route)" :detail="detail" />
+        <template v-if="can('dispatch.clarification.write', detail.route)"
+          ><SupplyReply :detail="detail" /> <SendAnew :detail="detail"
+        /></template>
       </WriteList>
 
       <dl class="facts">

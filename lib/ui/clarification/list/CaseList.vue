@@ -10,6 +10,7 @@ import LiveSwitch from '../../parts/LiveSwitch.vue';
 import LoadState from '../../parts/LoadState.vue';
 import Pager from '../../parts/Pager.vue';
 import { useListInUse } from '../../parts/list-in-use';
+import { ANSWERS, questionFor } from '../question/question';
 import type { BulkRequest } from './bulk';
 import CaseTable from './CaseTable.vue';
 
@@ -42,12 +43,22 @@ watch(selectable, (ids) => (ticked.value = ticked.value.filter((id) => ids.inclu
 onUnmounted(() => (ticked.value = []));
 
 const isFiltered = computed(() => Object.keys(place.filters).length > 0);
+const chosen = computed(() => listing.value?.items.filter(({ id }) => ticked.value.includes(id)) ?? []);
+const asking = computed(() => chosen.value.filter(({ call }) => call));
+/** Cases that all ask the same take its answers. Among others, they are passed by. */
+const question = computed(() => {
+  const [first] = asking.value;
+  return first && chosen.value.every(({ error }) => error.code === first.error.code)
+    ? questionFor(first.error.code, first.call)
+    : undefined;
+});
 const request = (action: BulkRequest['action']): void =>
   emit('request', {
     action,
     count: ticked.value.length,
     cases: { ids: [...ticked.value] },
-    asking: listing.value?.items.filter(({ id, call }) => call && ticked.value.includes(id)).length,
+    question: question.value,
+    asking: question.value ? 0 : asking.value.length,
     upTo: Math.max(...ticked.value),
   });
 </script>
@@ -82,7 +93,14 @@ const request = (action: BulkRequest['action']): void =>
     <div v-if="ticked.length" class="selection row">
       <strong class="grow" role="status">{{ t('cases.selected', { count: ticked.length }) }}</strong>
       <div class="row">
-        <button class="primary" @click="request('reprocess')"><Icon name="repeat" />{{ t('case.reprocess') }}</button>
+        <template v-if="question">
+          <button v-for="answer in ANSWERS" :key="answer" class="primary" @click="request(answer)">
+            {{ t(`answer.${question}.${answer}.all`) }}
+          </button>
+        </template>
+        <button v-else class="primary" @click="request('reprocess')">
+          <Icon name="repeat" />{{ t('case.reprocess') }}
+        </button>
         <button @click="request('close')">{{ t('bulk.close') }}</button>
       </div>
     </div>

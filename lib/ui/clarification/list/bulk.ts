@@ -14,7 +14,7 @@ export interface BulkRequest {
   nearMiss?: NearMiss;
   /** For a group of cases: the newest, whose predicted outcome the dialog shows. */
   newest?: number;
-  /** For a group of cases that ask about a call: what `reprocess` and `confirm` answer, and who was called. */
+  /** For cases that all ask the same about a call: what `reprocess` and `confirm` answer, and who was called. */
   question?: Exclude<Question, 'dropped'>;
   target?: string;
   /** How many of the ticked cases ask about a call, and so are passed by. */

@@ -7,6 +7,7 @@ import FormDialog from '../../parts/FormDialog.vue';
 import Icon from '../../parts/Icon.vue';
 import NoteField from '../../parts/NoteField.vue';
 import { ANSWERS, questionOf, targetOf, type Answer } from './question';
+import ReplyField from './ReplyField.vue';
 
 const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { api, t } = useContext();
@@ -50,13 +51,12 @@ function act(action: Answer | 'close'): Promise<unknown> {
     @close="dialog = undefined"
   >
     <p>{{ t(`answer.${question}.${dialog}.text`, { target, count: 1 }) }}</p>
-    <template v-if="question === 'unknown' && dialog === 'confirm'">
-      <label class="field">
-        {{ t('answer.reply') }}
-        <textarea v-model.trim="reply" class="code" rows="3" spellcheck="false" autocapitalize="none" />
-      </label>
-      <p class="muted small">{{ t('answer.reply.text', { target }) }}</p>
-    </template>
+    <ReplyField
+      v-if="question === 'unknown' && dialog === 'confirm'"
+      v-model="reply"
+      :label="t('answer.reply')"
+      :target="target"
+    />
     <NoteField v-model="note" />
   </FormDialog>
 </template>

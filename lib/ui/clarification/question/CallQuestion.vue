@@ -21,6 +21,11 @@ const words = computed(() => {
     target: targetOf(detail) ?? t('question.target'),
   };
 });
+const facts = computed(() =>
+  question !== 'unknown' && write.value?.status === 'unknown'
+    ? 'question.unanswered.facts'
+    : (`question.${question}.facts` as const),
+);
 const texts = computed(() => {
   const { request, wanted } = write.value ?? {};
   return request && wanted ? { before: requestText(request), after: requestText(wanted) } : undefined;
@@ -29,7 +34,7 @@ const texts = computed(() => {
 
 <template>
   <p class="lead">
-    {{ t(`question.${question}.facts`, words) }} <strong>{{ t(`question.${question}`, words) }}</strong>
+    {{ t(facts, words) }} <strong>{{ t(`question.${question}`, words) }}</strong>
   </p>
   <template v-if="texts && question !== 'unknown'">
     <p class="muted small">{{ t(texts.before === texts.after ? 'question.unseen' : 'question.difference') }}</p>
