@@ -5,8 +5,9 @@ const { chosenDatabases } = require('../needs');
 const { emptySchema } = require('../store/postgres');
 const { until } = require('../wait');
 
-function onEachStore(title, declare) {
-  for (const kind of chosenDatabases) {
+/** With `only`, on that one, for what cannot differ between them. */
+function onEachStore(title, declare, only) {
+  for (const kind of only ? [only] : chosenDatabases) {
     describe(`${title}, on ${kind}`, () => {
       const options = {};
       let schema;

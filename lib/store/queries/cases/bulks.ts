@@ -152,7 +152,7 @@ export function fatesOf(sql: Sql, records: SentRecord[]): Promise<Fate[]> {
 /** Each once. */
 export async function codesOfCases(sql: Sql, ids: number[]): Promise<string[]> {
   const codes = new Set<string>();
-  for (const chunk of chunksOf(ids, () => 1, IDS_PER_STATEMENT)) {
+  for (const chunk of idChunks(ids)) {
     const rows = await sql.selectFrom('cases').select('code').distinct().where('id', 'in', chunk).execute();
     for (const { code } of rows) codes.add(code);
   }
