@@ -5,7 +5,7 @@ import { optionalField } from '../intake/intake';
 import { CHOICES, isBlank, readChoice, SETTINGS } from '../model/config/node-settings';
 import { excerpt, problem, ProblemError } from '../model/problems/problem';
 import type { Effect } from '../model/work/writes';
-import { bodyOf } from './body';
+import { bodyOf, type EncodedBody } from './body';
 import { Connection } from './connection';
 import { isRead, type CallRequest } from './exchange';
 import { fillHeaders, readHeaders, type HeaderTemplates } from './headers';

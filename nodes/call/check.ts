@@ -1,4 +1,5 @@
 // What the answer to a check says of a write.
+import type { CallRequest } from '../../lib/calls/exchange';
 import type { ReadReply } from '../../lib/calls/reply';
 import { Call } from '../../lib/calls/request';
 import { hitsOf } from '../../lib/document/fields/field';
@@ -7,8 +8,7 @@ import type { NodeName } from '../../lib/model/work/attempts';
 import { replyIn } from '../runtime/replies/reply-rules';
 import { isEmptyList } from '../runtime/tracking/failures/call-facts';
 import { failureAt, type Failure } from '../runtime/tracking/failures/failure';
-import { replyText } from '../runtime/tracking/failures/reply';
-import { quote } from '../runtime/tracking/failures/reply';
+import { quote, replyText } from '../runtime/tracking/failures/reply';
 import { failureIn } from './judge';
 
 const hasValue = (hit: unknown): boolean => hit !== null && hit !== '' && hit !== false;

@@ -1,7 +1,7 @@
 import { isBlank, keyFields } from '../../lib/model/config/node-settings';
 import { excerpt } from '../../lib/model/problems/problem';
+import { wiresFrom } from '../editor/canvas/graph';
 import { countPortsOnImport } from '../editor/canvas/port-count';
-import { wiresFrom } from '../editor/canvas/wiring';
 import { propertiesOf } from '../editor/properties';
 import { RED } from '../editor/red';
 import { replyFieldProblem, validateReplyRules } from '../editor/reply-rules/validation';

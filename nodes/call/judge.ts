@@ -1,4 +1,5 @@
 // What a reply means: by the statuses that the call expects, by its reply rules, or else by itself.
+import type { CallRequest } from '../../lib/calls/exchange';
 import type { ReadReply } from '../../lib/calls/reply';
 import { Call } from '../../lib/calls/request';
 import { excerpt, problem } from '../../lib/model/problems/problem';
@@ -9,8 +10,7 @@ import { resultOfRule, unreadableResult, verdictOn } from '../runtime/replies/ju
 import { ReplyRules } from '../runtime/replies/reply-rules';
 import { failureAt, nameOf, withReply, type Failure } from '../runtime/tracking/failures/failure';
 import { hiddenFailure, isSuccessStatus, replyFailure, webPageFailure } from '../runtime/tracking/failures/http-replies';
-import { headerOf, replyText, withoutUrlSecrets } from '../runtime/tracking/failures/reply';
-import { quote } from '../runtime/tracking/failures/reply';
+import { headerOf, quote, replyText, withoutUrlSecrets } from '../runtime/tracking/failures/reply';
 import { isSuccess } from '../runtime/tracking/traces/trace';
 
 export interface CallSettings {

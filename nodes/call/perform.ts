@@ -1,19 +1,18 @@
 // Makes one message's request, or finds that it has been made.
-import { exchange, isRead, type Exchange, type HttpReply, type NoReply } from '../../lib/calls/exchange';
-import { fateOf } from '../../lib/calls/fate';
+import { exchange, isRead, type CallRequest, type Exchange, type HttpReply, type NoReply } from '../../lib/calls/exchange';
+import { fateOf, type WriteFate } from '../../lib/calls/fate';
 import { Path } from '../../lib/calls/path';
 import { readReply, type ReadReply } from '../../lib/calls/reply';
 import { payloadOf, readDocument } from '../../lib/document/document';
 import type { Subject } from '../../lib/document/fields/field';
 import { problem } from '../../lib/model/problems/problem';
 import type { RecordedReply } from '../../lib/model/work/writes';
-import { RecordedWrite, type Next } from '../runtime/calls/recorded-write';
+import { RecordedWrite, type NextMove } from '../runtime/calls/recorded-write';
 import { headersOf } from '../runtime/ingress/message';
 import type { FlowNode, Message } from '../runtime/node-red';
 import { replyIn } from '../runtime/replies/reply-rules';
 import { Runtime } from '../runtime/runtime';
-import { failureAt, type Failure } from '../runtime/tracking/failures/failure';
-import { explained } from '../runtime/tracking/failures/failure';
+import { explained, failureAt, type Failure } from '../runtime/tracking/failures/failure';
 import { PageTrace } from '../runtime/tracking/traces/page-trace';
 import { Invocation } from '../runtime/tracking/watchers/invocation';
 import { findingOf } from './check';
@@ -54,7 +53,7 @@ export class PendingCall {
     if (!invocation?.state.key || effect === 'reads') return this.judged(await exchange(call.connection, request, runtime.maxMessageBytes));
     const { name, connection, reliesOnKey, check } = call;
     const plan = { ...sent, name, target: connection.name, effect, reliesOnKey, checkAfter: check && connection.timeout };
-    const write = new RecordedWrite(invocation, plan, { engine: () => runtime.engine, wiring: () => runtime.wiring });
+    const write = new RecordedWrite(invocation, plan, runtime.engine, runtime.wiring);
     return this.follow(write, await write.look());
   }
 
@@ -68,12 +67,12 @@ export class PendingCall {
     return (this.known ??= { document: readDocument(msg.payload), headers, msg });
   };
 
-  private async follow(write: RecordedWrite, next: Next): Promise<Performed> {
+  private async follow(write: RecordedWrite, next: NextMove): Promise<Performed> {
     if (next === 'check') return this.check(write);
     const permitted = next === 'send' ? await write.begin() : next;
     if (typeof permitted === 'string') return this.send(write);
     if ('failure' in permitted) return { failure: { result: permitted.failure } };
-    return this.replayed(permitted.reply, write.isConfirmed);
+    return this.replayed(permitted.reply, write.row?.state.confirmedBy !== undefined);
   }
 
   /** Rules are about the write's own reply, and say nothing of a check's or a person's. */
@@ -99,8 +98,9 @@ export class PendingCall {
   private async send(write: RecordedWrite): Promise<Performed> {
     const { request, runtime } = this;
     const { connection, check, effect } = this.settings.call;
-    if (connection.idempotencyHeader) request.headers[connection.idempotencyHeader] = write.idempotencyKey;
-    this.showKey(write.idempotencyKey);
+    const key = write.row?.state.idempotencyKey ?? '';
+    if (connection.idempotencyHeader) request.headers[connection.idempotencyHeader] = key;
+    this.showKey(key);
     const answer = await exchange(connection, request, runtime.maxMessageBytes, effect === 'once');
     const { performed, fate } = this.record(write, answer);
     if (answer.status === undefined) void answer.late?.then((late) => late.status && this.record(write, late)).catch(() => undefined);
@@ -121,7 +121,7 @@ export class PendingCall {
     const read = answer.status ? this.read(answer) : undefined;
     const performed = this.judged(answer, read);
     const ending = { status: answer.status, hasLeft: answer.status === undefined && answer.hasLeft, failure: performed.failure?.result };
-    const fate = fateOf({ ...write.departure, origin: connection.url.origin }, ending);
+    const fate = fateOf({ ...write.start, origin: connection.url.origin }, ending);
     const hasTimedOut = answer.status === undefined && answer.late !== undefined;
     write.end(fate, read && this.recorded(read), {
       wroteNothing: (fate === 'succeeded' && Number(answer.status) >= 400 && answer.status !== CONFLICT) || undefined,
@@ -144,7 +144,7 @@ export class PendingCall {
     const answer = await exchange(call.connection, request, runtime.maxMessageBytes);
     const read = answer.status ? this.read(answer) : undefined;
     const finding = read ? findingOf(node, call, request, read) : failureAt(node, 'retry', (answer as NoReply).cause);
-    if (write.isAnswered) return this.follow(write, await write.lookAgain());
+    if (write.row?.status === 'succeeded') return this.follow(write, await write.lookAgain());
     if (finding === true && read) return this.follow(write, await write.found(this.recorded(read)));
     const wait = write.missingAt - askedAt;
     if (finding === false && wait <= 0 && !lost) return this.follow(write, 'send');

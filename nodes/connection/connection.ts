@@ -1,6 +1,6 @@
 import '../runtime/node-version';
 import type { ConnectionOptions } from 'node:tls';
-import { Connection, type Credentials } from '../../lib/calls/connection';
+import { Connection, type Credentials, type NetworkSettings } from '../../lib/calls/connection';
 import { problem, ProblemError } from '../../lib/model/problems/problem';
 import { connections } from '../runtime/calls/connections';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';

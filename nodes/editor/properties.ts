@@ -1,12 +1,12 @@
-import { SETTINGS } from '../../lib/model/config/node-settings';
-import type { ConfiguredType, NodeType } from '../../lib/model/config/node-types';
+import { SETTINGS, type TypeWithSettings } from '../../lib/model/config/node-settings';
+import type { NodeType } from '../../lib/model/config/node-types';
 import { explainProblems } from './controls/controls';
 import { RED, type CanvasNode, type NodeDefinition, type Property, type Validator } from './red';
 import { textsOf } from './texts';
 
 /** The `defaults` of a node type: its name, and each of its settings with the validator given for it. */
 export function propertiesOf<Node>(
-  type: ConfiguredType,
+  type: TypeWithSettings,
   validators: Record<string, Validator<Node>>,
 ): Record<string, Property<Node>> {
   const settings = Object.entries({ name: '', ...SETTINGS[type] });
@@ -25,7 +25,7 @@ export function explainSetting(type: string, name: string): void {
 }
 
 /** Explains mistakes in the open form's numbers and choices. A blank number takes its default, so that is shown. */
-export function showDefaults(type: ConfiguredType): void {
+export function showDefaults(type: TypeWithSettings): void {
   for (const [name, value] of Object.entries(SETTINGS[type])) {
     const input = $(`.form-row #node-input-${name}`);
     if (typeof value === 'number') input.attr('placeholder', value);

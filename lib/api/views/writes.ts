@@ -15,7 +15,6 @@ import { timeText } from './wording';
 
 const MOST_SHOWN = 100;
 const LONGEST_REPLY = 4000;
-const STATUSES = { sent: 'unknown', succeeded: 'succeeded', failed: 'failed', shared: 'succeeded' } as const;
 
 function replyView(encoded: string, secrets: string[]): WriteView['reply'] {
   const reply = decode<RecordedReply>(encoded);
@@ -37,7 +36,7 @@ export async function writeViews(operation: number, record: string, { services: 
       id: head.name,
       node: node.id,
       name: node.name,
-      status: STATUSES[head.status],
+      status: head.status === 'succeeded' || head.status === 'failed' ? head.status : 'unknown',
       sentAt: timeText(sentAt),
       idempotencyKey,
       confirmedBy,

@@ -32,8 +32,7 @@ const bytesOfWrites = (reports: WriteReport[]): number =>
 function ownBytes(command: CommandRequest): number {
   if (command.name === 'signal')
     return (command.input as InputOf<'signal'>).items.reduce((sum, { payload }) => sum + payload.length, 0);
-  if (command.name === 'beginWrite') return bytesOfWrites(command.input as InputOf<'beginWrite'>);
-  if (command.name === 'updateWrite') return bytesOfWrites((command.input as InputOf<'updateWrite'>).reports);
+  if (command.name === 'beginWrite' || command.name === 'updateWrite') return bytesOfWrites(command.input as WriteReport[]);
   if (command.name !== 'settle') return bytesOf(arrivalsOf(command));
   const { output = '', stepRecord = '' } = command.input as InputOf<'settle'>;
   return output.length + stepRecord.length;

@@ -213,3 +213,5 @@ export function readPolicy(saved: Record<string, unknown>): Policy {
 }
 
 export const DEFAULT_POLICY: Policy = { ...readPolicy({}), ordering: undefined };
+
+export type TypeWithSettings = keyof typeof SETTINGS;

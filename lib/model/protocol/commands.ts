@@ -175,8 +175,7 @@ interface Commands {
   requeue(input: { operation: number; attempt: number; idempotencyKey: string; before: BeforeClaim }[]): void;
   /** One request, for each operation that has a part in it. It must not leave without a permit. */
   beginWrite(input: WriteReport[]): WritePermit;
-  /** With `forget`, the request has turned out to be no write. */
-  updateWrite(input: { reports: WriteReport[]; forget?: boolean }): void;
+  updateWrite(input: WriteReport[]): void;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
   /** Stores signals, whose payloads are encoded. Returns how many operations each has released, or null if it is no news. */

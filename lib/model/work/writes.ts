@@ -87,10 +87,15 @@ export interface WriteState {
   wantsOther?: true;
 }
 
+export const WRITE_STATUSES = ['sent', 'succeeded', 'failed'] as const;
+
 /** Its name is the same in every attempt of the operation and of its replacements. */
 export interface Write extends WriteId {
-  /** `sent` has left, or is about to, and has no answer. `failed` may be sent again. `shared` only holds a batch's content. */
-  status: 'sent' | 'succeeded' | 'failed' | 'shared';
+  /**
+   * `sent` has left, or is about to, and has no answer. `failed` may be sent again. The other two are no writes: `shared`
+   * holds a batch's content, and `read` has turned out to be a sign-in.
+   */
+  status: (typeof WRITE_STATUSES)[number] | 'shared' | 'read';
   state: WriteState;
   /** A `ShownRequest` as JSON. */
   request: string | null;

@@ -8,7 +8,7 @@ export async function writeHeads(sql: Sql, operation: number): Promise<WriteHead
     .selectFrom('writes')
     .select(['operation', 'name', 'status', 'state'])
     .where('operation', '=', operation)
-    .where('status', '<>', 'shared')
+    .where('status', 'in', WRITE_STATUSES)
     .execute();
   const heads = rows.map((row) => ({ ...row, state: JSON.parse(row.state) as WriteHead['state'] }));
   return heads.sort((a, b) => a.state.sentAt - b.state.sentAt);

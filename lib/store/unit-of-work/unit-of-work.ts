@@ -158,10 +158,10 @@ export class UnitOfWork {
     await this.writes.loadBy('operation', missing);
   }
 
-  /** Oldest first, without the rows that only hold a batch's content. */
+  /** Oldest first. */
   async writesOf(id: number): Promise<Write[]> {
     await this.loadWrites([id]);
-    const own = this.writes.all().filter(({ operation, status }) => operation === id && status !== 'shared');
+    const own = this.writes.all().filter(({ operation, status }) => operation === id && isOneOf(WRITE_STATUSES, status));
     return own.sort((a, b) => a.state.sentAt - b.state.sentAt);
   }
 

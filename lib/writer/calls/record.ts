@@ -45,8 +45,8 @@ async function madeByOther(db: UnitOfWork, reports: WriteReport[]): Promise<Writ
   const alias = reports[0]?.write.state.alias;
   const known = alias === undefined ? undefined : await db.deliveries.find(alias);
   if (!known || reports.some(({ write }) => write.operation === known.operation)) return undefined;
-  const other = (await db.findOperation(known.operation)) && (await find(db, { ...known, name: known.part ?? '' }));
-  if (!other || other.status === 'failed') return undefined;
+  const other = (await db.findOperation(known.operation)) && (await find(db, { operation: known.operation, name: known.part ?? '' }));
+  if (other?.status !== 'sent' && other?.status !== 'succeeded') return undefined;
   return { ...other, reply: other.reply ?? (await find(db, other.state.batch?.shared ?? other))?.reply ?? null };
 }
 
@@ -85,22 +85,16 @@ async function noteLate(transaction: Transaction, operation: Operation, { write,
 }
 
 export const updateWrite: Command<'updateWrite'> = {
-  touches: ({ reports }) => footprintOf(reports),
-  prepare: ({ db }, inputs) =>
-    load(
-      db,
-      inputs.flatMap(({ reports }) => reports),
-    ),
+  touches: footprintOf,
+  prepare: ({ db }, inputs) => load(db, inputs.flat()),
 
-  async apply(transaction, { reports, forget }) {
+  async apply(transaction, reports) {
     const { db } = transaction;
     for (const report of reports) {
       const operation = operationOf(db, report);
       if (!operation) continue;
-      if (forget) await find(db, report.write);
       if (isAttemptUnderWay(operation, report.attempt)) put(db, operation, report.write);
       else await noteLate(transaction, operation, report);
-      if (forget) db.writes.remove(report.write);
     }
   },
 };

@@ -1,7 +1,7 @@
 // Mistakes in a text with placeholders, and what looks like one.
-import { checkReplyField } from '../../runtime/replies/reply-field';
 import { finding, type Finding } from '../../editor/validation/findings';
 import { fieldProblem, isGiven } from '../../editor/validation/validators';
+import { checkReplyField } from '../../runtime/replies/reply-field';
 import { text } from './node';
 
 const PLACEHOLDER = /\{\{(.*?)\}\}/g;

@@ -1,7 +1,8 @@
 // What leads to a call, and what follows from that for its form.
-import { hasOperations } from '../../../lib/model/config/node-types';
 import { isBlank } from '../../../lib/model/config/node-settings';
-import { isInUnusedSubflow, isRoute, nodesOfType, reach, wiresFrom } from '../../editor/canvas/wiring';
+import { hasOperations } from '../../../lib/model/config/node-types';
+import { wiresFrom } from '../../editor/canvas/graph';
+import { isInUnusedSubflow, isRoute, nodesOfType, reach } from '../../editor/canvas/wiring';
 import type { CanvasNode } from '../../editor/red';
 import { lastRecordFields, type FieldChoice } from '../../editor/samples';
 import { sampleFields } from '../../route/editor/sample-fields';

@@ -1,7 +1,7 @@
 // What is wrong with a call's settings, as they are saved or as they are being typed.
 import { CHOICES, isBlank, isOneOf } from '../../../lib/model/config/node-settings';
 import { connectionLabel } from '../../connection/editor/node';
-import { wiresFrom } from '../../editor/canvas/wiring';
+import { wiresFrom } from '../../editor/canvas/graph';
 import { RED } from '../../editor/red';
 import { replyFieldProblem } from '../../editor/reply-rules/validation';
 import { formText } from '../../editor/texts';

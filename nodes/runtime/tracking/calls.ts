@@ -1,4 +1,5 @@
 // The calls of an attempt, as History shows them. Their number and size are bounded.
+import type { WriteFate } from '../../../lib/calls/fate';
 import { mayHoldSecrets, secretsIn } from '../../../lib/masking/collect';
 import { isTokenLike } from '../../../lib/masking/result';
 import { excerpt } from '../../../lib/model/problems/problem';

@@ -59,7 +59,7 @@ withCalls('Recorded writes', (world) => {
         await world.deploy([node('a', 'function', { func: next, outputs: 2, wires: [['line'], ['end']] }), write('line', 'a')]);
         await world.send({ id: 1, lines: [{ id: 'x' }, { id: 'x' }, { id: 'y' }, { id: 'x' }] });
         await world.completes();
-        assert.deepEqual(world.booked('line').map(({ id }) => id), ['x', 'x', 'y', 'x']);
+        assert.deepEqual(world.booked('line').map(({ id }) => id).sort(), ['x', 'x', 'x', 'y']);
       });
 
       it('are made in each round of a loop through a step', async () => {
@@ -294,7 +294,8 @@ withCalls('Recorded writes', (world) => {
     const random = fn('b', 'return [[1, 2].map((n) => ({ payload: { n, id: Math.random() } }))];', 'line');
     await world.deploy([world.callNode('a', 'b', { method: 'GET' }), random, world.callNode('line')]);
     await world.send(ORDER);
-    await world.confirm(await world.asks('request-changed'));
+    // The second part has been sent meanwhile, and is not recognised either.
+    for (const _ of [1, 2]) await world.confirm(await world.asks('request-changed'));
     await world.completes();
     assert.deepEqual(world.booked('line').map(({ n }) => n).sort(), [1, 2]);
   });

@@ -53,7 +53,7 @@ function callWorld(world) {
       return until(async () => {
         const operations = await world.operations(`route=${world.route}&view=records`);
         const found = Object.fromEntries(Object.entries(Object.groupBy(operations, ({ status }) => status)).map(([status, { length }]) => [status, length]));
-        assert.deepEqual(found, counts);
+        assert.deepEqual(found, counts, JSON.stringify(operations.map(({ status, explanation }) => [status, explanation?.message])));
         return operations;
       }, JSON.stringify(counts));
     },

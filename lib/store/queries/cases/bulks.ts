@@ -2,7 +2,6 @@
 import { sql as raw } from 'kysely';
 import type { Bulk, BulkOutcomes, SentRecord } from '../../../model/cases/bulk';
 import { lastChangeOf } from '../../../model/cases/cases';
-import { chunksOf } from '../../../model/protocol/chunks';
 import { isFinished, type Operation } from '../../../model/work/operations';
 import { idChunks, selectRows } from '../../bulk';
 import type { Sql } from '../../tables';

@@ -8,14 +8,15 @@ import { ProblemError } from '../../../../lib/model/problems/problem';
 import { encode } from '../../../../lib/store/encoding';
 import { effectOfRequest } from '../../calls/effects';
 import { hasConnected } from '../../calls/http-sockets';
-import { RecordedWrite, type PlannedWrite } from '../../calls/recorded-write';
+import { RecordedWrite } from '../../calls/recorded-write';
+import type { PlannedWrite } from '../../calls/write-rows';
 import type { FlowNode, Message, SavedNode } from '../../node-red';
 import { failureAt, labelOf } from '../failures/failure';
 import { valueIn } from '../failures/json-replies';
 import { showKey } from '../identity/idempotency-keys';
 import { attemptsOf } from '../message-state';
 import { Invocation } from './invocation';
-import { NodeWatcher } from './node-watcher';
+import { NodeWatcher, type StandIn } from './node-watcher';
 import { running } from './running';
 
 const MUSTACHE = /\{\{[{&]?\s*(.*?)\s*\}{2,3}/g;
@@ -63,7 +64,7 @@ export class HttpRequestWatcher extends NodeWatcher {
     const failure = invocation.failure?.result;
     // Without a request, the node has failed before it made one.
     const hasLeft = hasConnected(invocation) ?? failure?.problem?.class === 'target';
-    const fate = fateOf({ ...write.departure, origin }, { status, hasLeft, failure });
+    const fate = fateOf({ ...write.start, origin }, { status, hasLeft, failure });
     const properties = { responseUrl, responseCookies, redirectList };
     write.end(fate, status ? { status, payload, headers: headers as Message, properties } : undefined);
   }
@@ -99,11 +100,11 @@ export class HttpRequestWatcher extends NodeWatcher {
 
   private async write(invocation: Invocation, plan: PlannedWrite, handle: () => void, answer: StandIn): Promise<void> {
     const { msg } = invocation;
-    const write = new RecordedWrite(invocation, plan, { engine: this.engine, wiring: this.wiring });
+    const write = new RecordedWrite(invocation, plan, this.engine(), this.wiring());
     let next = await write.look();
     if (next === 'send' || next === 'check') next = await write.begin();
     if (typeof next === 'string') {
-      showKey(msg, { key: write.idempotencyKey }, attemptsOf(invocation.state));
+      showKey(msg, { key: write.row?.state.idempotencyKey ?? '' }, attemptsOf(invocation.state));
       this.writes.set(invocation, { write, origin: plan.target });
       return this.during(invocation, () => running.run(invocation, handle));
     }

@@ -1,0 +1,112 @@
+// The rows by which a write is recorded: one for each operation that has a part in its message.
+import { inOrderSent } from '../replies/batch-order';
+
+export interface PlannedWrite {
+  name: string;
+  target: string;
+  effect: WriteState['effect'];
+  /** It is repeatable only under the same idempotency key, which a batch that is put together anew does not have. */
+  reliesOnKey?: boolean;
+  method: string;
+  url: string;
+  body: string | Buffer | undefined;
+  /** With a check: how many milliseconds the target may take. */
+  checkAfter?: number;
+}
+
+/** One operation's part in a write. */
+export interface Share extends Match {
+  trace: AttemptTrace;
+  position: string | undefined;
+  endpoint: string;
+  /** Set once it has left, or has been answered from the record. */
+  row?: Write;
+}
+
+export function shareOf(trace: AttemptTrace, { node, state }: Invocation, { method, url }: PlannedWrite, digest: string, wiring: Wiring): Share {
+  const { writes, claim } = trace.attempt;
+  const isOneOfSeveral = state.key?.item !== undefined || state.groups !== undefined;
+  const position = isOneOfSeveral ? state.position + describeLineage(state.lineage, node.id, wiring).places : undefined;
+  const endpoint = shortHash(`${method} ${url} ${state.key?.item ?? ''}`);
+  const place = `${siteOf(node, state)} ${itemOf(state, trace, node.id, wiring)}`;
+  const isGone = (id: string): boolean => !wiring.isBehind(claim.route, id);
+  return { trace, position, endpoint, ...findWrite(writes, { node: node.id, place, digest, endpoint, position, isGone }) };
+}
+
+/** A write keeps the key that it has had. A new one takes its message's, unless another write has that. */
+function keyFor([{ trace, name, earlier }, second]: [Share, ...Share[]], { key }: MessageState, digest: string): string {
+  const { writes, claim } = trace.attempt;
+  const { idempotencyKey, needsKey, batch, round = 0 } = earlier?.state ?? {};
+  const isReplaced = earlier?.status === 'succeeded';
+  if (idempotencyKey && !needsKey && !second && !batch?.shared && !isReplaced) return idempotencyKey;
+  const own = key?.key ?? trace.idempotencyKey;
+  if (!writes.usesKey(own) || (claim.keepsKeys && !earlier)) return own;
+  return derivedKey(`${own} ${name} ${round} ${isReplaced ? digest : ''}`);
+}
+
+/** The operations of a batch go on alone after a failure, each with the batch's reply, and may then make the same request. */
+function aliasOf({ trace }: Share, { node, state: { afterBatch } }: Invocation, digest: string): string | undefined {
+  if (afterBatch === undefined) return undefined;
+  const name = `write ${afterBatch} ${node.id} ${digest}`;
+  return scopedId(trace.attempt.claim.route, `${name} ${countOccurrence(trace.writeCounts, name)}`);
+}
+
+function placesInBatch({ members, traces }: MessageState, body: unknown): { size: number; indexes: Map<Trace, number[]> } {
+  const sent = inOrderSent(members ?? traces, body);
+  return { size: sent.length, indexes: Map.groupBy(sent.keys(), (index) => sent[index] as Trace) };
+}
+
+/** Gives each share its row. For several, returns the row that holds the content for all. */
+export function startRows(shares: [Share, ...Share[]], invocation: Invocation, plan: PlannedWrite, digest: string, request: string): Write | undefined {
+  const { node, state: message } = invocation;
+  const { name: label, target, effect, reliesOnKey, method, checkAfter } = plan;
+  const [first, second] = shares;
+  const sentAt = Date.now();
+  const idempotencyKey = keyFor(shares, message, digest);
+  const alias = aliasOf(first, invocation, digest);
+  const places = message.groups && placesInBatch(message, plan.body);
+  const shared = second && { operation: first.trace.attempt.claim.operation, name: shortHash(`${digest} ${sentAt}`) };
+  for (const share of shares) {
+    const { trace, name, earlier, position, endpoint } = share;
+    const { operation, attempt } = trace.attempt.claim;
+    const group = message.groups?.get(trace);
+    const state: WriteState = {
+      node: { id: node.id, name: label },
+      target,
+      effect: reliesOnKey && second ? 'once' : effect,
+      replaces: method === 'PUT' || method === 'DELETE' || undefined,
+      hasCheck: checkAfter !== undefined || undefined,
+      idempotencyKey,
+      round: earlier?.state.round,
+      digest,
+      endpoint,
+      position,
+      batch: group && places && { group, indexes: places.indexes.get(trace) ?? [], size: places.size, shared },
+      alias,
+      teams: trace.activity.teams,
+      attempt,
+      sentAt,
+      missingAt: checkAfter && sentAt + checkAfter,
+      mayHaveActed: earlier?.state.mayHaveActed ?? (earlier?.status === 'sent' || undefined),
+    };
+    share.row = { operation, name, status: 'sent', state, request: state.batch?.shared ? null : request, reply: null };
+    trace.attempt.writes.note(share.row);
+  }
+  return shared && first.row && { ...shared, status: 'shared', state: { ...first.row.state, alias: undefined }, request, reply: null };
+}
+
+export function noteFate(row: Write, fate: WriteFate): void {
+  const { state } = row;
+  row.status = fate === 'unknown' ? 'sent' : fate === 'succeeded' || fate === 'doubtful' ? 'succeeded' : 'failed';
+  state.isDoubtful = fate === 'doubtful' || undefined;
+  state.wasRefused = fate === 'refused' || undefined;
+  if (fate === 'failed' || fate === 'unsent') state.mayHaveActed = true;
+  if (row.status === 'succeeded') state.needsCheck = undefined;
+}
+
+/** The row may change again before the commit leaves. A failure's reply is in its attempt. */
+export function reportOf({ attempt: { claim } }: AttemptTrace, row: Write): WriteReport {
+  const { attempt, idempotencyKey, route } = claim;
+  const write = { ...row, state: { ...row.state }, reply: row.status === 'failed' ? null : row.reply };
+  return { write, attempt, idempotencyKey, route };
+}
