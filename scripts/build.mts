@@ -9,16 +9,24 @@ import { withRows } from './form-rows.mts';
 const isBrowserCode = (file: string): boolean =>
   file.startsWith(join('lib', 'ui', sep)) || file.split(sep).some((part) => part === 'editor' || part === 'editor.ts');
 
+const FOR_NODE = { outdir: 'dist', outbase: '.', format: 'cjs', platform: 'node', target: 'node22' } as const;
+const WORKER = join('lib', 'writer', 'worker.ts');
+
+/** Each database thread loads its code anew, and one file with Kysely in it loads in half the time of 500. */
+async function buildWorker(): Promise<void> {
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { dependencies: object };
+  await build({
+    ...FOR_NODE,
+    entryPoints: [WORKER],
+    bundle: true,
+    external: Object.keys(dependencies).filter((name) => name !== 'kysely'),
+    footer: { js: `/* Kysely:\n${readFileSync('node_modules/kysely/LICENSE', 'utf8')}*/` },
+  });
+}
+
 async function buildRuntime(): Promise<void> {
   const sources = globSync('{lib,nodes}/**/*.ts').filter((file) => !isBrowserCode(file) && !file.endsWith('.d.ts'));
-  await build({
-    entryPoints: sources,
-    outdir: 'dist',
-    outbase: '.',
-    format: 'cjs',
-    platform: 'node',
-    target: 'node22',
-  });
+  await build({ ...FOR_NODE, entryPoints: sources.filter((file) => file !== WORKER) });
   for (const folder of globSync(['lib/locales/{en-US,de}', 'nodes/*/{locales,icons}'])) {
     cpSync(folder, join('dist', folder), { recursive: true });
   }
@@ -70,4 +78,4 @@ async function buildViews(): Promise<void> {
 
 rmSync('dist', { recursive: true, force: true });
 const forms = globSync('nodes/*/*.html').filter((form) => existsSync(join(dirname(form), 'editor.ts')));
-await Promise.all([buildRuntime(), buildViews(), ...forms.map(buildForm)]);
+await Promise.all([buildRuntime(), buildWorker(), buildViews(), ...forms.map(buildForm)]);

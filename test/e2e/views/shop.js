@@ -126,7 +126,8 @@ class Shop {
     shop.erp = http.createServer((request, response) => void shop.answer(request, response)).listen(0, '127.0.0.1');
     await once(shop.erp, 'listening');
     shop.flows = [...flowsFor(`http://127.0.0.1:${shop.erp.address().port}`), ...flows];
-    shop.red = await NodeRed.start({ ...options, flows: shop.flows });
+    const packages = flows.some(({ type }) => type === 'ui-base') ? ['@flowfuse/node-red-dashboard'] : [];
+    shop.red = await NodeRed.start({ packages, ...options, flows: shop.flows });
     if (options.settings?.adminAuth) await shop.red.signIn('admin', PASSWORD);
     return shop;
   }

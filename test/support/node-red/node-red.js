@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { freePort } = require('../servers/ports');
+const { V8_FLAGS } = require('../v8-flags');
 const { until } = require('../wait');
 
 const root = path.resolve(__dirname, '../../..');
@@ -21,10 +22,21 @@ function link(userDir, packages) {
   fs.writeFileSync(path.join(userDir, 'package.json'), JSON.stringify({ name: 'test-user-dir', dependencies }));
 }
 
+/** Node-RED loads every node package above its core nodes, which here would be all of this project's. */
+function linkCoreNodes(userDir, redScript = VERSIONS[5]) {
+  const place = path.join(userDir, 'core-nodes');
+  fs.symlinkSync(path.dirname(require.resolve('@node-red/nodes', { paths: [path.dirname(redScript)] })), place);
+  return place;
+}
+
 /** The start scripts of the versions that the package supports. */
 const VERSIONS = { 5: require.resolve('node-red/red.js'), 4.1: require.resolve('node-red-4/red.js') };
 
-const PRELOAD = process.env.NODE_COMPILE_CACHE ? ['--require', require.resolve('./keep-compile-cache')] : [];
+/** Under Mocha only: benchmarks and screenshots get a Node-RED as users start it. */
+const SAVINGS = [
+  ...V8_FLAGS.filter((flag) => process.execArgv.includes(flag)),
+  ...(process.env.NODE_COMPILE_CACHE ? ['--require', require.resolve('./keep-compile-cache')] : []),
+];
 
 class NodeRed {
   log = '';
@@ -47,6 +59,7 @@ class NodeRed {
     const settings = {
       uiHost: '127.0.0.1',
       uiPort: red.port,
+      coreNodesDir: options.userDir ? undefined : linkCoreNodes(red.userDir, options.redScript),
       flowFile: 'flows.json',
       credentialSecret: false,
       telemetry: { enabled: false, updateNotification: false },
@@ -67,7 +80,7 @@ class NodeRed {
   async launch(readyLine = 'Started flows') {
     const { node = process.execPath, redScript = VERSIONS[5], nodeArgs = [] } = this.options;
     const from = this.log.length;
-    this.process = spawn(node, [...nodeArgs, ...PRELOAD, redScript, '--userDir', this.userDir], {
+    this.process = spawn(node, [...nodeArgs, ...SAVINGS, redScript, '--userDir', this.userDir], {
       env: { ...process.env, PORT: String(this.port), ...this.options.env },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
