@@ -1,5 +1,5 @@
 // Plants marked secrets and marked team data in random flows, and looks for them in every answer and alert.
-// DISPATCH_RANDOM_FLOWS sets the number of flows, and DISPATCH_SEED picks other ones.
+// DISPATCH_RANDOM_FLOWS sets the number of flows for each database, and DISPATCH_SEED picks other ones.
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
 const { answerTo, callsWith } = require('../support/every-call');
@@ -21,7 +21,7 @@ const {
 } = require('../support/flows/flows');
 const { until } = require('../support/wait');
 
-const COUNT = Number(process.env.DISPATCH_RANDOM_FLOWS ?? 14);
+const COUNT = Number(process.env.DISPATCH_RANDOM_FLOWS ?? 7);
 const SEED = Number(process.env.DISPATCH_SEED ?? 1);
 const TEAMS = ['sales', 'finance'];
 const users = Object.fromEntries(TEAMS.map((team) => [team, [...ofTeam(team), 'flows.read', 'flows.write']]));
@@ -113,7 +113,8 @@ inEachCompany('Random flows with secrets and teams', { users, flows: () => tab()
 
   before(async () => {
     const { red, target } = company;
-    const samples = await fc.sample(flows, { seed: SEED, numRuns: COUNT });
+    const drawn = await fc.sample(flows, { seed: SEED, numRuns: 2 * COUNT });
+    const samples = company.kind === 'SQLite' ? drawn.slice(0, COUNT) : drawn.slice(COUNT);
     target.answer = (_, { url, raw }) => ({
       status: STATUSES[url] ?? 200,
       body: url === '/chat' ? '' : { message: `You sent ${raw.replace(/n{100,}/g, '')}` },

@@ -106,6 +106,8 @@ inEachCompany('Erasure and runs', { users: {}, flows }, (company) => {
     refusesDeletions = true;
     await run('waiting', 'stays');
     const { id } = await caseWith('Key-Dagmar');
+    // The alert of this case names her too.
+    await idle();
     const { keptKeys, unfinished } = await erase('Dagmar@example.org');
     assert.deepEqual([keptKeys.length, unfinished.map((each) => each.case)], [1, [id]]);
     refusesDeletions = false;

@@ -11,22 +11,22 @@ async function openShop(store, options) {
 }
 
 async function play(store, scenario, count) {
-  const shop = await openShop(store);
+  const shop = await openShop(store, { heap: 256 });
   await shop.beside(await scenario(shop, count));
 }
 
-const TITLE = 'Records of 5 MB in a heap of 512 MB, beside a route that must answer';
+const TITLE = 'Records of 5 MB in a small heap, beside a route that must answer';
 
 onEachDatabase(TITLE, (store) => {
-  it('140 drain at a concurrency of 140', () => play(store, scenarios.drain, 140)).timeout(180_000);
+  it('70 drain at a concurrency of 140', () => play(store, scenarios.drain, 70)).timeout(180_000);
 });
 
 // What bounds these is on Node-RED's thread, and the same for both databases.
 onDatabase('SQLite', TITLE, (store) => {
-  it('120 are handed over', () => play(store, scenarios.handOver, 120)).timeout(180_000);
-  it('111 cases are reprocessed', () => play(store, scenarios.reprocess, 111)).timeout(180_000);
-  it('100 are moved to another route', () => play(store, scenarios.move, 100)).timeout(180_000);
-  it('50 cases are listed', () => play(store, scenarios.list, 50)).timeout(180_000);
+  it('60 are handed over', () => play(store, scenarios.handOver, 60)).timeout(180_000);
+  it('61 cases are reprocessed', () => play(store, scenarios.reprocess, 61)).timeout(180_000);
+  it('50 are moved to another route', () => play(store, scenarios.move, 50)).timeout(180_000);
+  it('25 cases are listed', () => play(store, scenarios.list, 25)).timeout(180_000);
 
   it('a batch fills if it fits into memory, and otherwise ends at its timeout and is named in the log', async () => {
     const shop = await openShop(store);

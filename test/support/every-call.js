@@ -1,6 +1,7 @@
 // Makes every call in the API's table, so that a test of what no answer may show covers later calls too.
 const { unzipSync } = require('fflate');
 const { ENDPOINTS } = require('../../dist/lib/api/table');
+const { exchange } = require('./servers/request');
 
 /** Each call with each of the `ids` of its kind, and with each of the `values` of each of its parameters in turn. */
 function callsWith(ids, values) {
@@ -21,10 +22,9 @@ function callsWith(ids, values) {
 async function answerTo(company, user, { method, path, input }) {
   const url = `${company.red.adminUrl}/dispatch/api/${path}${method === 'GET' ? `?${new URLSearchParams(input)}` : ''}`;
   const headers = { authorization: `Bearer ${company.tokens[user]}`, 'content-type': 'application/json' };
-  const answer = await fetch(url, { method, headers, ...(method !== 'GET' && { body: JSON.stringify(input) }) });
-  const bytes = Buffer.from(await answer.arrayBuffer());
-  const parts = answer.ok && path.endsWith('xlsx') ? Object.values(unzipSync(bytes)) : [bytes];
-  return { status: answer.status, text: parts.map((part) => Buffer.from(part).toString()).join() };
+  const { status, bytes } = await exchange(method, url, method === 'GET' ? undefined : input, headers);
+  const parts = status === 200 && path.endsWith('xlsx') ? Object.values(unzipSync(bytes)) : [bytes];
+  return { status, text: parts.map((part) => Buffer.from(part).toString()).join() };
 }
 
 module.exports = { answerTo, callsWith };

@@ -2,12 +2,13 @@
 const assert = require('node:assert/strict');
 const { dispatch, fn, httpIn, node, result, route, rule, signal, split, step } = require('../../support/flows/flows');
 const { SESSION, mqttFlows } = require('../../support/flows/mqtt-flows');
+const { chosenDatabases } = require('../../support/needs');
 const { onEachStore } = require('../../support/node-red/on-each-store');
 const { until } = require('../../support/wait');
 
 const value = (n, id = 'meter') => ({ id, n });
 
-onEachStore('A retained MQTT message', (world) => {
+onEachStore('A retained MQTT message', (world, kind) => {
   const mqtt = mqttFlows(world);
   const direct = (input) => [mqtt.input(mqtt.id, input), ...mqtt.booking({ key: 'id' })];
   const reasons = async () => (await world.operations('status=skipped')).map(({ reason }) => reason);
@@ -21,14 +22,17 @@ onEachStore('A retained MQTT message', (world) => {
     assert.deepEqual(await mqtt.cases(), []);
   }
 
-  for (const [name, connection, qos, input] of [
+  const SUBSCRIPTIONS = [
     ['MQTT 3.1.1', {}, 1],
     ['MQTT 3.1.1 and QoS 0', {}, 0],
     ['MQTT 3.1.1, a session and QoS 2', SESSION, 2],
     ['MQTT 5 and QoS 0', { protocolVersion: '5' }, 0],
     ['MQTT 5 and a session', { protocolVersion: '5', ...SESSION }, 1],
     ['MQTT 5 without the publisher’s flag', { protocolVersion: '5' }, 1, { rap: false }],
-  ]) {
+  ];
+  // A subscription decides what is asked of the store, and each database answers alike. So they take turns.
+  const inTurn = SUBSCRIPTIONS.filter((_, index) => chosenDatabases[index % chosenDatabases.length] === kind);
+  for (const [name, connection, qos, input] of inTurn) {
     it(`arrives once through deploys and a crash, while live ones may repeat, with ${name}`, async () => {
       await mqtt.retain(value(1), { qos });
       await mqtt.deploy(direct(input), connection);

@@ -6,7 +6,7 @@ const { locationBeside } = require('../../../dist/lib/store/projects');
 const { call, httpIn, node, result, route, tab } = require('../../support/flows/flows');
 const { NodeRed, VERSIONS } = require('../../support/node-red/node-red');
 const { startTarget } = require('../../support/servers/target');
-const { onEachDatabase } = require('../../support/store/databases');
+const { onDatabase } = require('../../support/store/databases');
 const { query } = require('../../support/store/postgres');
 const { until } = require('../../support/wait');
 
@@ -29,8 +29,13 @@ async function switchTo(red, name) {
 const countsOf = async (red) => (await red.get('routes')).items.find(({ id }) => id === 'orders').counts;
 const totalOf = async (red) => Object.values(await countsOf(red)).reduce((sum, count) => sum + count);
 
-for (const [version, redScript] of Object.entries(VERSIONS)) {
-  onEachDatabase(`Projects, on Node-RED ${version}`, (store) => {
+// The version decides how a project is opened, and the database where its store is. Neither bears on the other.
+for (const [version, kind] of [
+  [4.1, 'SQLite'],
+  [5, 'PostgreSQL'],
+]) {
+  onDatabase(kind, `Projects, on Node-RED ${version}`, (store) => {
+    const redScript = VERSIONS[version];
     let target;
 
     const flowsOf = (project, ...more) =>

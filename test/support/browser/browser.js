@@ -2,6 +2,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { chromium } = require('playwright-core');
 const { leaveOut } = require('../needs');
+const { V8_FLAGS } = require('../v8-flags');
 
 /** The headless shell is Chromium without the browser's own interface, and opens a page with less work. */
 const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
@@ -16,7 +17,8 @@ function findChromium() {
 function launchBrowser(suite) {
   const executablePath = findChromium();
   if (!executablePath) leaveOut(suite, 'the browser tests need Chromium on the PATH, or its location in CHROMIUM');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  const forTests = suite ? [`--js-flags=${V8_FLAGS.join(' ')}`] : [];
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', ...forTests] });
 }
 
 /** Opens a page in a browser or a context. The editor's 3.5 MB diagram library is withheld: nothing here has one. */

@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { freePort } = require('../servers/ports');
+const { request } = require('../servers/request');
 const { V8_FLAGS } = require('../v8-flags');
 const { until } = require('../wait');
 
@@ -137,20 +138,14 @@ class NodeRed {
   }
 }
 
-/** Sends text and Buffers as they are, and anything else as JSON. Returns `{status, headers, body}`. */
-async function request(method, url, body, headers) {
-  const raw = body === undefined || typeof body === 'string' || Buffer.isBuffer(body);
-  const response = await fetch(url, {
-    method,
-    headers: { ...(method !== 'GET' && { 'content-type': 'application/json' }), ...headers },
-    body: raw ? body : JSON.stringify(body),
-  });
-  const isJson = response.headers.get('content-type')?.includes('json');
-  return {
-    status: response.status,
-    headers: response.headers,
-    body: await (isJson ? response.json() : response.text()),
-  };
-}
+/** Declares a test once for each version. `use` gets the start script before the test begins. */
+const onEachVersion = (use) => (title, test) => {
+  for (const [version, redScript] of Object.entries(VERSIONS)) {
+    it(`${title}, on Node-RED ${version}`, () => {
+      use(redScript);
+      return test();
+    });
+  }
+};
 
-module.exports = { NodeRed, VERSIONS, freePort, request, root, scratchFolder };
+module.exports = { NodeRed, VERSIONS, freePort, onEachVersion, request, root, scratchFolder };

@@ -47,9 +47,9 @@ class Cluster {
   password = `secret-${randomBytes(8).toString('hex')}`;
 
   /** Its `url` is that of a role that owns one database and is no superuser. It ends with this process. */
-  static async create() {
+  static async create(...settings) {
     const cluster = new Cluster();
-    await cluster.initialise();
+    await cluster.initialise(settings);
     return cluster;
   }
 
@@ -71,11 +71,12 @@ class Cluster {
     this.adminUrl = `postgres://postgres:${this.password}@127.0.0.1:${this.port}/postgres`;
   }
 
-  async initialise() {
+  async initialise(settings) {
     await this.prepare();
     const passwordFile = this.write('password', this.password);
     const options = ['--no-sync', '--no-locale', '-E', 'UTF8', '-A', 'scram-sha-256', '-U', 'postgres'];
     await this.run('initdb', '-D', this.data, '--pwfile', passwordFile, ...options);
+    this.configure(...settings);
     await this.listen();
     await query(this.adminUrl, `create role shop login password '${this.password}'`);
     await query(this.adminUrl, 'create database shop owner shop');
@@ -138,6 +139,8 @@ class Cluster {
   }
 }
 
+/** A test may crash the server but not the machine. Benchmarks have no Mocha context, and get the defaults. */
+const FOR_TESTS = ['fsync = off', 'full_page_writes = off'];
 let shared;
 
 function needPostgres(context) {
@@ -148,7 +151,7 @@ function needPostgres(context) {
 async function ownCluster(context) {
   needPostgres(context);
   if (!findPrograms()) leaveOut(context, 'the tests that stop or set up PostgreSQL need it installed');
-  const cluster = await (shared ??= Cluster.create());
+  const cluster = await (shared ??= Cluster.create(...(context ? FOR_TESTS : [])));
   await cluster.start();
   return cluster;
 }
