@@ -1,15 +1,13 @@
-// `npm run test:quick`: what needs no browser, no fault and no PostgreSQL, less the longest lists of flows.
+// `npm run test:quick`: a message's way from intake to result, on SQLite.
 const whole = require('../.mocharc');
 
 process.env.DISPATCH_TEST_DATABASE ??= 'sqlite';
 
 module.exports = {
   ...whole,
-  ignore: [
-    ...whole.ignore,
-    'test/{e2e,faults}/**',
-    'test/store/postgres/**',
-    'test/api/leaks.spec.js',
-    'test/nodes/tracking/{booking-flows,false-success,random-flows,sound-flows}.spec.js',
+  spec: [
+    'test/{model,document,rules,intake,engine,writer,senders}/**/*.spec.js',
+    'test/nodes/{dispatch,ingress,ordering,steps}/*.spec.js',
+    'test/e2e/examples.spec.js',
   ],
 };

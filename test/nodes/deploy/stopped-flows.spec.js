@@ -10,7 +10,7 @@ const SETTINGS = {
   nodesDir: path.join(__dirname, 'late-type'),
   runtimeState: { enabled: true },
   functionExternalModules: true,
-  externalModules: { modules: { allowInstall: false } },
+  externalModules: { palette: { allowInstall: false }, modules: { allowInstall: false } },
 };
 const OTHER_TAB = { id: 'other', type: 'tab', label: 'Other' };
 const UNKNOWN = node('unknown', 'late', { z: 'other' });

@@ -5,15 +5,17 @@ const fc = require('fast-check');
 const { onEachNodeRed, outcomes } = require('../../support/flows/traced-flows');
 const { build, callsOf, flows } = require('./random-flows');
 
-const COUNT = Number(process.env.DISPATCH_RANDOM_FLOWS ?? 100);
+const COUNT = Number(process.env.DISPATCH_RANDOM_FLOWS ?? 60);
 const SEED = Number(process.env.DISPATCH_SEED ?? 1);
 const FLOWS_AT_ONCE = 20;
 
-onEachNodeRed('Random flows of core nodes', (world) => {
+onEachNodeRed('Random flows of core nodes', (world, version) => {
   let samples;
   before(async () => {
     const arbitrary = fc.record({ blocks: flows, failAt: fc.nat(), refuseAt: fc.nat() });
-    samples = await fc.sample(arbitrary, { seed: SEED, numRuns: COUNT });
+    samples = (await fc.sample(arbitrary, { seed: SEED, numRuns: 2 * COUNT })).filter(
+      (_, index) => index % 2 === (version === '5' ? 0 : 1),
+    );
     assert.equal(samples.length, COUNT);
   });
 

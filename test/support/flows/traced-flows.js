@@ -48,7 +48,7 @@ function tracedWorld(options) {
 
 function onEachNodeRed(title, declare, options) {
   for (const [version, redScript] of Object.entries(VERSIONS)) {
-    describe(`${title}, on Node-RED ${version}`, () => declare(tracedWorld({ ...options, redScript })));
+    describe(`${title}, on Node-RED ${version}`, () => declare(tracedWorld({ ...options, redScript }), version));
   }
 }
 

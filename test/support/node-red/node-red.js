@@ -60,7 +60,11 @@ class NodeRed {
     const settings = {
       uiHost: '127.0.0.1',
       uiPort: red.port,
-      coreNodesDir: options.userDir ? undefined : linkCoreNodes(red.userDir, options.redScript),
+      ...(!options.userDir && {
+        coreNodesDir: linkCoreNodes(red.userDir, options.redScript),
+        // Otherwise each start runs npm, to see whether it could install nodes.
+        externalModules: { palette: { allowInstall: false } },
+      }),
       flowFile: 'flows.json',
       credentialSecret: false,
       telemetry: { enabled: false, updateNotification: false },

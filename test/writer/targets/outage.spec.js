@@ -150,16 +150,18 @@ onEachDatabase('The outage breaker', (store) => {
     await audit(store.location);
   });
 
+  // Each retry is a commit, which takes PostgreSQL five times as long. Fifty are more than a minute has probes.
+  const heap = store.kind === 'SQLite' ? 200 : 50;
   for (const [what, result, after] of [
     ['500', FAULT, 0],
     ['503', BUSY, 0],
-    ['500, and with 200 more behind them', FAULT, 200],
+    [`500, and with ${heap} more behind them`, FAULT, heap],
   ]) {
-    it(`sends 100 good orders within a minute, behind 200 that always get ${what}`, async () => {
+    it(`sends 100 good orders within a minute, behind ${heap} that always get ${what}`, async () => {
       await open();
       const target = ({ bad }) => (bad ? result : COMPLETED);
       await works.commit('setAutomation', { route: route.id, on: false });
-      await send(200, { bad: true });
+      await send(heap, { bad: true });
       await send(100);
       await send(after, { bad: true });
       await works.commit('setAutomation', { route: route.id, on: true });
@@ -167,7 +169,7 @@ onEachDatabase('The outage breaker', (store) => {
       assert.equal((await counts()).completed, 100);
       if (result === BUSY || after > 0) return;
       await during(6 * MINUTE, target);
-      assert.equal((await counts()).clarification, 200);
+      assert.equal((await counts()).clarification, heap);
       await audit(store.location);
     });
   }
