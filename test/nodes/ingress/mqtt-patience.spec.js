@@ -14,7 +14,7 @@ describe('An MQTT message that a node never finishes with', () => {
       leadsToStore: () => true,
       overdue: ({ id }) => named.push(id),
     });
-    trace.hold({ node: { id: 'stuck', type: 'other' }, waits: false });
+    trace.enter({ node: { id: 'stuck', type: 'other' }, waits: false });
     trace.storing = 1;
     clock.tick(3 * PATIENCE);
     assert.deepEqual(named, []);
@@ -38,7 +38,7 @@ describe('An MQTT message that a node never finishes with', () => {
           events.push(problem.code);
         },
       );
-      trace.hold({ node: { id: 'stuck', type }, waits: false });
+      trace.enter({ node: { id: 'stuck', type }, waits: false });
       clock.tick(PATIENCE);
       if (await trace.ended) events.push('acknowledged');
       assert.deepEqual(events, expected);
