@@ -6,8 +6,8 @@ process.env.DISPATCH_TEST_DATABASE ??= 'sqlite';
 module.exports = {
   ...whole,
   spec: [
-    'test/{model,document,rules,intake,engine,writer,senders}/**/*.spec.js',
-    'test/nodes/{dispatch,ingress,ordering,steps}/*.spec.js',
+    'test/{model,document,rules,intake,engine,writer}/**/*.spec.js',
+    'test/nodes/{dispatch,ingress,steps}/*.spec.js',
     'test/e2e/examples.spec.js',
   ],
 };

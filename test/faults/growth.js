@@ -1,8 +1,8 @@
 // Prints what one order costs at growing sizes: node test/faults/growth.js. It reads the peak from Linux's /proc.
 const fs = require('node:fs');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { dispatch, rawIn, result, route, rule, tab } = require('../support/flows/flows');
 const { NodeRed } = require('../support/node-red/node-red');
-const { until } = require('../support/wait');
 
 const LINES = {
   JSON: (size) => {
@@ -34,7 +34,7 @@ async function measure(body) {
       .reduce((sum, part) => sum + Number(part), 0);
   async function complete(order, count) {
     await red.post('/orders', order, { 'content-type': 'text/plain' });
-    await until(async () => (await red.get('summary')).operations.completed === count);
+    while ((await red.get('summary')).operations.completed < count) await sleep(25);
   }
   try {
     await complete('{}', 2);
