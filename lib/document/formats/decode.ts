@@ -1,7 +1,5 @@
 // Bytes to text, in the character set that the sender has named, or else UTF-8.
-// The decoder of Node.js 22.13 takes Windows-1252 for Latin-1, which turns € into a control character.
-import { TextDecoder } from '@exodus/bytes/encoding.js';
-import { getEncoding } from 'encoding-sniffer/sniffer';
+// The two libraries are slow to load and needless for JSON in UTF-8, so each thread loads them on first use.
 import { problem, ProblemError } from '../../model/problems/problem';
 import { positionIn } from '../values/text';
 
@@ -11,10 +9,17 @@ const LONGEST_DECLARATION = 1024;
 /** What the Encoding Standard calls the character sets that it forbids, such as ISO-2022-KR. */
 const FORBIDDEN = 'replacement';
 
+/** The decoder of Node.js 22.13 takes Windows-1252 for Latin-1, which turns € into a control character. */
+function decoderFor(encoding: string, fatal: boolean): Pick<typeof UTF8, 'decode'> {
+  const library = require('@exodus/bytes/encoding.js') as typeof import('@exodus/bytes/encoding.js');
+  return new library.TextDecoder(encoding, { fatal });
+}
+
 /** By the byte order mark, the content type's `charset` or the XML declaration, in that order. */
 export function encodingOf(bytes: Buffer, charset: string | undefined): string {
   // Most bodies are JSON, which begins with neither a mark nor a declaration.
   if (bytes[0] === OPENING_BRACE && (charset ?? 'utf-8').toLowerCase() === 'utf-8') return 'UTF-8';
+  const { getEncoding } = require('encoding-sniffer/sniffer') as typeof import('encoding-sniffer/sniffer');
   // The library is shown no more than these, since it would also believe a quoted <meta charset>.
   const declaration = /^(\s*)<\0?\?[^>]*>/.exec(bytes.toString('latin1', 0, LONGEST_DECLARATION));
   const shown = declaration ? bytes.subarray(declaration[1]?.length, declaration[0].length) : bytes.subarray(0, 6);
@@ -25,7 +30,7 @@ export function encodingOf(bytes: Buffer, charset: string | undefined): string {
 /** Returns undefined for bytes that are not text in this encoding. */
 export function decode(bytes: Uint8Array, encoding: string): string | undefined {
   try {
-    return (encoding === 'UTF-8' ? UTF8 : new TextDecoder(encoding, { fatal: true })).decode(bytes);
+    return (encoding === 'UTF-8' ? UTF8 : decoderFor(encoding, true)).decode(bytes);
   } catch {
     return undefined;
   }
@@ -33,7 +38,7 @@ export function decode(bytes: Uint8Array, encoding: string): string | undefined 
 
 /** Names the first place at which `decode` has failed. */
 export function undecodable(bytes: Uint8Array, encoding: string): ProblemError {
-  const text = new TextDecoder(encoding).decode(bytes);
+  const text = decoderFor(encoding, false).decode(bytes);
   const position = positionIn(text, Math.max(0, text.indexOf('\ufffd')));
   return new ProblemError(problem('data', 'undecodable', { encoding: encoding.toUpperCase(), ...position }));
 }

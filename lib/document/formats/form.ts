@@ -1,5 +1,4 @@
 // Forms. Names such as `items[0][sku]` nest, as they do in HTTP In's own parser.
-import qs from 'qs';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { MAX_DEPTH, tooDeep } from '../limits';
 import { decode } from './decode';
@@ -35,6 +34,8 @@ function unescaped(text: string, encoding: string): string {
 }
 
 function nested(query: string, count: number, decoder?: (text: string) => string): Form {
+  // It is slow to load, and the database threads seldom need it.
+  const qs = require('qs') as typeof import('qs');
   try {
     return qs.parse(query, {
       allowPrototypes: true,
