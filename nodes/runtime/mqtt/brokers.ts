@@ -2,7 +2,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { describe, problem } from '../../../lib/model/problems/problem';
 import type { FlowNode, Message, Red } from '../node-red';
-import type { Runtime } from '../runtime';
 import { errorFailure, labelOf } from '../tracking/failures/failure';
 import { PATIENCE } from '../tracking/traces/delivery-trace';
 import type { Graph } from '../wiring/graph';
@@ -11,7 +10,7 @@ import { Inbox } from './inbox';
 import { PublicationTrace, type Origin } from './publication-trace';
 import { markReplays, occasionOf, unmarked } from './replays';
 import { addressed, fixIdentifiers, keepSubscribed, silence, type Subscriber } from './subscriptions';
-import { reportUnkept } from './unkept';
+import { reportUnkept, type BrokerRuntime } from './unkept';
 import { waysToStore } from './ways-to-store';
 
 /** How many milliseconds a stop or deploy waits for messages on their way to the store. */
@@ -67,7 +66,7 @@ export class Brokers {
 
   constructor(
     private readonly RED: Red,
-    private readonly runtime: Runtime,
+    private readonly runtime: BrokerRuntime,
   ) {}
 
   starting(graph: Graph): void {

@@ -1,4 +1,5 @@
 // Opens the case for an MQTT message that has failed on its way to the store.
+import { Engine } from '../../../lib/engine/engine';
 import type { LiveRoute } from '../../../lib/engine/live-route';
 import { unkeptArrival } from '../../../lib/intake/unkept';
 import { ProblemError } from '../../../lib/model/problems/problem';
@@ -6,15 +7,24 @@ import type { Result } from '../../../lib/model/work/attempts';
 import type { OperationDetail } from '../../../lib/model/work/operations';
 import { storerOf } from '../ingress/store-queue';
 import type { FlowNode } from '../node-red';
-import type { Runtime } from '../runtime';
+import { Tracker } from '../tracking/tracker';
 import type { Vertex } from '../wiring/graph';
+import { Wiring } from '../wiring/wiring';
 import type { PublicationTrace } from './publication-trace';
 import { storesAhead } from './ways-to-store';
 
 const DETAIL = JSON.stringify({ unkept: true } satisfies OperationDetail);
 
+export interface BrokerRuntime {
+  readonly engine: Engine;
+  readonly wiring: Wiring;
+  readonly tracker: Tracker;
+  readonly running: boolean;
+  untilRunning(): Promise<void>;
+}
+
 /** A signal node has no cases of its own, so those of its messages go to the routes that wait for it. */
-function routesFor({ engine, wiring }: Runtime, { id, saved }: Vertex): LiveRoute[] {
+function routesFor({ engine, wiring }: BrokerRuntime, { id, saved }: Vertex): LiveRoute[] {
   if (saved.type !== 'dispatch-signal') return [engine.routes.get(id) ?? []].flat();
   const nameOf = (given: unknown): string => String(given).replace(/\s+/g, ' ').trim();
   const awaitsIt = ({ saved: { type, wait, signal } }: Vertex): boolean =>
@@ -22,7 +32,12 @@ function routesFor({ engine, wiring }: Runtime, { id, saved }: Vertex): LiveRout
   return [...engine.routes.values()].filter((route) => wiring.fromPort(route.id, 0).vertices.some(awaitsIt));
 }
 
-async function commitCase(runtime: Runtime, input: FlowNode, trace: PublicationTrace, failure: Result): Promise<void> {
+async function commitCase(
+  runtime: BrokerRuntime,
+  input: FlowNode,
+  trace: PublicationTrace,
+  failure: Result,
+): Promise<void> {
   if (!runtime.running) await runtime.untilRunning();
   const { engine, wiring } = runtime;
   const ahead = storesAhead(wiring.graph, failure.node?.id ?? input.id);
@@ -57,7 +72,7 @@ async function commitCase(runtime: Runtime, input: FlowNode, trace: PublicationT
 
 /** Resolves once the case is stored. Where none can be, the failure is an error of the MQTT In node. */
 export async function reportUnkept(
-  runtime: Runtime,
+  runtime: BrokerRuntime,
   input: FlowNode,
   trace: PublicationTrace,
   failure: Result,

@@ -1,16 +1,13 @@
 // What a tracked message carries from node to node. A state never changes: each node makes a new one.
-import { searchTerm } from '../../../lib/document/values/search-term';
 import type { Problem } from '../../../lib/model/problems/problem';
 import type { NodeName } from '../../../lib/model/work/attempts';
-import { derivedKey, labelOfClaim } from '../../../lib/model/work/idempotency';
 import type { Message } from '../node-red';
 import type { CallInProgress } from './calls';
-import { joinedReplies, type Replies } from './earlier-replies';
-import type { Failure } from './failures/failure';
-import type { Visit } from './failures/remedies';
-import { joinedKey, type KeyScope, type Sending } from './identity/idempotency-keys';
-import { commonLineage, extended, type Lineage } from './identity/lineage';
-import { joinParts, type Part } from './identity/parts';
+import type { Replies } from './earlier-replies';
+import type { CallFacts, Failure } from './failures/failure';
+import type { KeyScope, Sending } from './identity/key-scope';
+import { extended, type Lineage } from './identity/lineage';
+import type { Part } from './identity/parts';
 import { AttemptTrace } from './traces/attempt-trace';
 import type { Trace } from './traces/trace';
 
@@ -131,7 +128,7 @@ export const partsOf = (msg: Message): Parts | undefined => (msg.parts ?? undefi
 /** A CSV node marks the end of its rows with a message that holds no record. */
 export const isEndOfCsv = ({ payload, complete }: Message): boolean => payload === undefined && complete === true;
 
-const withoutLastPart = (position: string): string => position.replace(/#\d+$/, '');
+export const withoutLastPart = (position: string): string => position.replace(/#\d+$/, '');
 
 /** These nodes renumber parts, but make none. */
 const REGROUPING = new Set(['switch', 'sort', 'batch']);
@@ -145,51 +142,13 @@ export function withPosition(state: MessageState, type: string, msg: Message): M
   return { ...state, partsId: id, position: REGROUPING.has(type) ? state.position : `${state.position}#${index}` };
 }
 
-/** A batch has an idempotency key of its own, which is the same only for the same operations. */
-function batchLabel(attempts: AttemptTrace[]): Message {
-  const batch = attempts.map(({ attempt }) => labelOfClaim(attempt.claim));
-  const keys = batch.map((each) => each.idempotencyKey);
-  const idempotencyKey = derivedKey(keys.sort().join());
-  for (const attempt of attempts) attempt.keys.add(idempotencyKey);
-  return { dispatch: { ...attempts.at(-1)?.label, idempotencyKey, batch } };
-}
-
-/** The state of a message that is made of several. It has the last one's properties, so only that shows its failure. */
-export function merged(states: MessageState[]): MessageState {
-  const active = states.filter(({ traces }) => traces[0]?.passive === false);
-  const tracked = active.length > 0 ? active : states.filter(({ traces }) => traces.length > 0);
-  const last = tracked.at(-1);
-  if (!last) return UNTRACKED;
-  const failures = new Map<Failure, CarriedFailure>();
-  for (const state of tracked) {
-    for (const carried of state.failures) {
-      const hidden: Partial<CarriedFailure> = state === last ? {} : { fromLastCall: false, canBeHandled: false };
-      const blocks = carried.blocks || failures.get(carried.failure)?.blocks === true;
-      failures.set(carried.failure, { ...carried, ...hidden, blocks });
-    }
-  }
-  const state = {
-    ...last,
-    processed: true as const,
-    joined: true as const,
-    lineage: tracked.map(({ lineage }) => lineage).reduce(commonLineage),
-    part: joinParts(tracked.map(({ part }) => part)),
-    key: joinedKey(tracked.flatMap(({ key }) => key ?? [])),
-    replies: joinedReplies(tracked.map(({ replies }) => replies)),
-    members: tracked.flatMap(({ traces, members }) => (traces.length > 1 && members) || traces),
-    traces: [...new Set(tracked.flatMap(({ traces }) => traces))],
-    failures: [...failures.values()],
-  };
-  const attempts = attemptsOf(state);
-  if (attempts.length < 2) return state;
-  const ids = attempts.map(({ attempt }) => attempt.claim.operation).sort((a, b) => a - b);
-  const teams = [...new Set(attempts.flatMap((trace) => trace.teams))];
-  const byKey = (): Map<string, AttemptTrace[]> =>
-    Map.groupBy(attempts, ({ attempt }) => searchTerm(attempt.claim.key ?? ''));
-  const shared = teams.length > 1 ? { teams, position: withoutLastPart(last.position), byKey: byKey() } : undefined;
-  for (const { activity } of attempts) {
-    activity.noteBatch(ids[0] ?? 0, ids.at(-1) ?? 0);
-    activity.noteTeams(shared?.teams);
-  }
-  return { ...state, shared, label: batchLabel(attempts) };
+/** A call that a message has made, once or more. A message lists them in the order of their first time. */
+export interface Visit {
+  site: string;
+  successes: number;
+  /** The idempotency key of the last time, and its facts if it has failed. */
+  key?: string;
+  failed?: CallFacts;
+  /** The failures that its one success has lifted on trust. If it is called again, that was the next item and no second try. */
+  replaced?: readonly Failure[];
 }

@@ -2,19 +2,8 @@
 // a call to the same system in its place.
 import type { Message } from '../../node-red';
 import { digestOf } from '../identity/parts';
-import type { CarriedFailure, MessageState } from '../message-state';
+import type { CarriedFailure, MessageState, Visit } from '../message-state';
 import { isNotFound, isTemporary, type CallFacts, type Failure } from './failure';
-
-/** A call that a message has made, once or more. A message lists them in the order of their first time. */
-export interface Visit {
-  site: string;
-  successes: number;
-  /** The idempotency key of the last time, and its facts if it has failed. */
-  key?: string;
-  failed?: CallFacts;
-  /** The failures that its one success has lifted on trust. If it is called again, that was the next item and no second try. */
-  replaced?: readonly Failure[];
-}
 
 const visitAt = ({ visits }: MessageState, site: string): Visit | undefined =>
   visits?.find((each) => each.site === site);

@@ -8,52 +8,14 @@ import { ignoresFailure } from '../failures/remedies';
 import type { MessageState } from '../message-state';
 import type { AttemptTrace } from '../traces/attempt-trace';
 import { identify } from './item-names';
+import type { KeyScope, Sending, Siblings } from './key-scope';
 import { contentOf } from './parts';
-
-/** A key, and the one that the message had before it became one of several. */
-export interface KeyScope {
-  key: string;
-  outer?: KeyScope;
-  /** The node that has made it one of several, and all that this has made of the one message. */
-  node?: string;
-  siblings?: Siblings;
-  /** What its content is known by. */
-  name?: string;
-  /** Its list was made before any call. */
-  derived?: boolean;
-}
-
-export interface Siblings {
-  count: number;
-  /** How many of them have had each content. */
-  seen?: Map<string, number>;
-}
 
 /** For a message that a node sends by these wires, and that has no siblings. */
 export const sendingBy = (node: string, wires: string[]): Sending | undefined =>
   wires.length < 2
     ? undefined
     : { node, siblings: { count: 1 }, branches: { count: 0 }, wires, wiresUsed: () => wires };
-
-/** How a message has left its node. The next node looks at it, by when the sender has sent whatever goes with it. */
-export interface Sending {
-  node: string;
-  /** Those that have left by the same port. */
-  siblings: Siblings;
-  /** Counts the branches that the node has sent the message to. */
-  branches: Siblings;
-  /** It is a `part` of a Split or of a Function's list, however short its list; or it begins a `round` of a loop, or takes its `exit`. */
-  place?: 'part' | 'round' | 'exit';
-  /** The wires by which the node has sent anything for the same message, and all that it has. */
-  wiresUsed: () => string[];
-  wires: string[];
-  /** The message that a Function got. */
-  given?: Message;
-  /** Whether a Function, which has sent only this one so far, is making several. */
-  isFirstOfMore?: (msg: Message) => boolean;
-  /** All wires of a port get the one item. */
-  scope?: KeyScope;
-}
 
 /** In a loop, an item takes the place of the one that the node has made in the round before. */
 function roundBefore(scope: KeyScope, node: string): KeyScope | undefined {
