@@ -11,7 +11,9 @@ export interface EncodedBody {
 }
 
 const toJson = (value: unknown): string =>
-  JSON.stringify(value, (_, each: unknown) => (typeof each === 'bigint' ? (JSON as unknown as { rawJSON(text: string): unknown }).rawJSON(String(each)) : each));
+  JSON.stringify(value, (_, each: unknown) =>
+    typeof each === 'bigint' ? (JSON as unknown as { rawJSON(text: string): unknown }).rawJSON(String(each)) : each,
+  );
 
 function jsonOf(value: unknown): string {
   try {
@@ -31,7 +33,10 @@ function typeOfText(text: string): string {
 /** A file is bytes, or `{value, options: {filename, contentType}}` as for HTTP Request. */
 function partOf(name: string, given: unknown): [string | Blob, string?] {
   const isFile = isObject(given) && 'value' in given && isObject(given.options);
-  const { value, options = {} } = (isFile ? given : { value: given }) as { value: unknown; options?: Record<string, string> };
+  const { value, options = {} } = (isFile ? given : { value: given }) as {
+    value: unknown;
+    options?: Record<string, string>;
+  };
   if (!isFile && !types.isUint8Array(value)) return [typeof value === 'string' ? value : jsonOf(value)];
   return [new Blob([value as string], { type: options.contentType }), options.filename ?? name];
 }
@@ -47,12 +52,23 @@ async function multipart(fields: Record<string, unknown>): Promise<EncodedBody> 
 
 /** Throws if the value cannot be sent as that type. */
 export function bodyOf(value: unknown, type: string | undefined, node: string): EncodedBody | Promise<EncodedBody> {
-  if (types.isUint8Array(value)) return { content: Buffer.from(value.buffer, value.byteOffset, value.length), type: type ?? 'application/octet-stream' };
+  if (types.isUint8Array(value))
+    return {
+      content: Buffer.from(value.buffer, value.byteOffset, value.length),
+      type: type ?? 'application/octet-stream',
+    };
   if (typeof value === 'string') return { content: value, type: type ?? typeOfText(value) };
   const claim = type === undefined ? 'json' : readContentType(type).claim;
   if (claim === 'json' || !isObject(value)) return { content: jsonOf(value), type: type ?? 'application/json' };
   if (claim === 'upload') return multipart(value);
   if (claim === 'form' && type) return { content: stringify(value), type };
-  if (claim === 'json-lines' && type) return { content: [value].flat().map((line) => `${jsonOf(line)}\n`).join(''), type };
+  if (claim === 'json-lines' && type)
+    return {
+      content: [value]
+        .flat()
+        .map((line) => `${jsonOf(line)}\n`)
+        .join(''),
+      type,
+    };
   throw new ProblemError(problem('flow', 'body-of-other-type', { node, type: type ?? '' }));
 }

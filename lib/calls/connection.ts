@@ -94,7 +94,8 @@ export class Connection {
       bodyTimeout: 0,
       connect: { ...(isOwn ? tls : { ca: tls?.ca }), timeout: this.timeout } as Pool.Options['connect'],
     };
-    if (isOwn && !proxy && !PROXY_VARIABLES.some((name) => process.env[name])) return new Pool(this.url.origin, options);
+    if (isOwn && !proxy && !PROXY_VARIABLES.some((name) => process.env[name]))
+      return new Pool(this.url.origin, options);
     const chosen = proxy && { httpProxy: proxy.url, httpsProxy: proxy.url, noProxy: proxy.except.join() };
     // Many proxies allow a tunnel only to port 443.
     return new EnvHttpProxyAgent({ ...options, ...chosen, proxyTunnel: false } as EnvHttpProxyAgent.Options);

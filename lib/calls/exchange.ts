@@ -127,7 +127,12 @@ function redirected(request: CallRequest, { status, headers }: HttpReply): CallR
 }
 
 /** Never rejects. `limit` is the most bytes that a reply may have. */
-export async function exchange(connection: Connection, first: CallRequest, limit: number, awaitsLate = false): Promise<Exchange> {
+export async function exchange(
+  connection: Connection,
+  first: CallRequest,
+  limit: number,
+  awaitsLate = false,
+): Promise<Exchange> {
   for (let request = first, redirects = 0; ; redirects++) {
     const answer = await new Promise<Exchange>((resolve) => {
       const handler = new Handler(resolve, limit, connection.timeout, awaitsLate);

@@ -26,7 +26,9 @@ export type HeaderTemplates = [name: string, value: Template][];
 export function readHeaders(saved: unknown): HeaderTemplates {
   const rows = (isBlank(saved) ? [] : [saved].flat()) as ({ name?: unknown; value?: string | number } | null)[];
   return rows.flatMap((row): HeaderTemplates =>
-    row && isBlank(row.name) && isBlank(row.value) ? [] : [[readHeaderName(row?.name ?? ''), new Template(String(row?.value ?? '').trim())]],
+    row && isBlank(row.name) && isBlank(row.value)
+      ? []
+      : [[readHeaderName(row?.name ?? ''), new Template(String(row?.value ?? '').trim())]],
   );
 }
 

@@ -9,7 +9,10 @@ const UNSAFE = /[^!$&-;=?-[\]_a-z~%]+|%(?![\da-f]{2})/gi;
 const DOT_SEGMENT = /(?:^|[/\\])\.\.?(?:$|[/\\;])/;
 
 const encoded = (text: string): string =>
-  encodeURIComponent(text.toWellFormed()).replace(/[!'()*]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`);
+  encodeURIComponent(text.toWellFormed()).replace(
+    /[!'()*]/g,
+    (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
 
 export class Path {
   private readonly template: Template;
@@ -22,7 +25,9 @@ export class Path {
     if (!isWhole && /^https?:\/\//i.test(given))
       throw new ProblemError(problem('flow', 'path-is-url', { text: excerpt(given) }));
     const own = isWhole ? given.slice(base.origin.length + root.length) : given;
-    this.template = new Template(own === '' || own.startsWith('?') ? base.pathname + own : `${root}/${own.replace(/^\//, '')}`);
+    this.template = new Template(
+      own === '' || own.startsWith('?') ? base.pathname + own : `${root}/${own.replace(/^\//, '')}`,
+    );
     const { texts } = this.template;
     for (const [index, text] of texts.entries()) texts[index] = text.replace(UNSAFE, encoded);
     this.baseQuery = base.search.slice(1);

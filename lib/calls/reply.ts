@@ -34,7 +34,15 @@ export function readReply({ status, headers: all, bytes }: HttpReply, limit: num
     // The text shows what is wrong with it, or that it is only a bare id.
     const isText = cause.code === 'broken-json' || cause.code === 'broken-xml';
     const unreadable =
-      cause.code === 'too-large' ? problem('target', 'reply-too-large', { limit }) : problem('target', 'reply-undecodable', undefined, [cause]);
-    return { status, headers, payload: isText || status >= 400 ? content.toString() : '', isParsed: false, ...(!isText && { unreadable }) };
+      cause.code === 'too-large'
+        ? problem('target', 'reply-too-large', { limit })
+        : problem('target', 'reply-undecodable', undefined, [cause]);
+    return {
+      status,
+      headers,
+      payload: isText || status >= 400 ? content.toString() : '',
+      isParsed: false,
+      ...(!isText && { unreadable }),
+    };
   }
 }

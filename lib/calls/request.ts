@@ -14,13 +14,26 @@ import { Path } from './path';
 const PROPERTY = /^(?!(?:_|dispatch$|req$|res$|statusCode$))[\p{L}$][\p{L}\p{N}_$]*(?:\.[\p{L}\p{N}_$]+|\[\d+\])*$/u;
 
 function readProperty(name: 'body' | 'into', given: unknown): string {
-  const value = isBlank(given) ? SETTINGS['dispatch-call'][name] : String(given).trim().replace(/^msg[.:]/, '');
+  const value = isBlank(given)
+    ? SETTINGS['dispatch-call'][name]
+    : String(given)
+        .trim()
+        .replace(/^msg[.:]/, '');
   if (PROPERTY.test(value) && !value.includes('__proto__')) return value;
   throw new ProblemError(problem('flow', 'invalid-property', { name, value: excerpt(value) }));
 }
 
 function readExpect(given: unknown): number[] {
-  const statuses = [given].flat().flatMap((each) => (isBlank(each) ? [] : String(each).trim().split(/[\s,;]+/))).map(Number);
+  const statuses = [given]
+    .flat()
+    .flatMap((each) =>
+      isBlank(each)
+        ? []
+        : String(each)
+            .trim()
+            .split(/[\s,;]+/),
+    )
+    .map(Number);
   if (statuses.every((status) => Number.isInteger(status) && status >= 200 && status < 600)) return statuses;
   throw new ProblemError(problem('flow', 'invalid-expect', { value: JSON.stringify(given) }));
 }

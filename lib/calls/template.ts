@@ -21,7 +21,11 @@ export class Template {
   }
 
   /** Throws unless each field has one value. `node` is named in the cause. */
-  fill(subject: () => Subject, node: string, escape: (value: string, field: string, index: number) => string = String): string {
+  fill(
+    subject: () => Subject,
+    node: string,
+    escape: (value: string, field: string, index: number) => string = String,
+  ): string {
     let text = this.texts[0] ?? '';
     for (const [index, { locate, text: field }] of this.fields.entries()) {
       const hits = hitsOf(locate(subject())).filter((hit) => hit !== null && hit !== '');

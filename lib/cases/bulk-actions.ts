@@ -18,8 +18,21 @@ export class BulkActions {
   constructor(private readonly engine: Engine) {}
 
   /** Resolves once the action is stored, while its work goes on in the order of `ids`. */
-  async start(action: Bulk['action'], ids: number[], actor: Actor, routes?: string[], resendsWrites?: boolean): Promise<Bulk> {
-    const bulk = await this.engine.commit('startBulk', { action, ids, routes, actor, resendsWrites, owner: this.owner });
+  async start(
+    action: Bulk['action'],
+    ids: number[],
+    actor: Actor,
+    routes?: string[],
+    resendsWrites?: boolean,
+  ): Promise<Bulk> {
+    const bulk = await this.engine.commit('startBulk', {
+      action,
+      ids,
+      routes,
+      actor,
+      resendsWrites,
+      owner: this.owner,
+    });
     if (bulk.status === 'running') this.work(bulk, ids);
     return bulk;
   }

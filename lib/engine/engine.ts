@@ -90,7 +90,12 @@ export class Engine extends EventEmitter<Events> {
       },
       settings.shared,
     );
-    this.attempts = new Attempts(this.routes, this.commits, (ids) => this.read('operationsWithAttemptRecords', ids), (id) => this.read('writeHeads', id));
+    this.attempts = new Attempts(
+      this.routes,
+      this.commits,
+      (ids) => this.read('operationsWithAttemptRecords', ids),
+      (id) => this.read('writeHeads', id),
+    );
     this.poll = setInterval(() => this.commits.poll(), settings.shared ? SHARED_POLL : HEARTBEAT).unref();
     this.commits.poll();
   }

@@ -28,4 +28,3 @@ export function unpack(bytes: Buffer, header: string, limit: number): { payload:
     return { payload: bytes, readProblem: problem('data', 'broken-compression', params) };
   }
 }
-

@@ -8,7 +8,15 @@ import { problem, ProblemError, type Problem } from '../../lib/model/problems/pr
 import { isStoreProblem } from '../../lib/model/problems/traits';
 import { connections } from '../runtime/calls/connections';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
-import { onPort, registerType, type Config, type Done, type FlowNode, type Message, type Red } from '../runtime/node-red';
+import {
+  onPort,
+  registerType,
+  type Config,
+  type Done,
+  type FlowNode,
+  type Message,
+  type Red,
+} from '../runtime/node-red';
 import { EachResult } from '../runtime/replies/each-result';
 import { conclude } from '../runtime/replies/judge';
 import { ReplyRules } from '../runtime/replies/reply-rules';
@@ -30,7 +38,13 @@ function readSettings(RED: Red, node: FlowNode, config: Config): CallSettings {
 }
 
 /** Tells the message's attempts what the call has brought. Returns whether the message goes on. */
-function tell(node: FlowNode, eachResult: EachResult | undefined, invocation: Invocation, performed: Performed, wiring: Wiring): boolean {
+function tell(
+  node: FlowNode,
+  eachResult: EachResult | undefined,
+  invocation: Invocation,
+  performed: Performed,
+  wiring: Wiring,
+): boolean {
   const { failure, reply } = performed;
   if (reply) invocation.call?.noteReply(reply);
   if (failure) invocation.fail(failure);
@@ -43,14 +57,18 @@ function tell(node: FlowNode, eachResult: EachResult | undefined, invocation: In
     if (isEnd) return false;
     if (outcome === 'completed') invocation.recover();
     // The message still holds the records that have failed. The others go on alone, with the reply that is on record.
-    else for (const trace of state.traces) if (!trace.hasResult) trace.fail(flowFailure(node, 'retry', 'goes-on-alone'));
+    else
+      for (const trace of state.traces) if (!trace.hasResult) trace.fail(flowFailure(node, 'retry', 'goes-on-alone'));
     return outcome === 'completed';
   }
   if (failure) return false;
   if (!isEnd && !performed.skipped) return true;
   // The call may have made up for an earlier failure.
   invocation.endCall(wiring, msg);
-  conclude({ result: performed.skipped ?? { outcome: 'completed' }, decided: [] }, invocation.state, { ...msg, payload: reply.payload });
+  conclude({ result: performed.skipped ?? { outcome: 'completed' }, decided: [] }, invocation.state, {
+    ...msg,
+    payload: reply.payload,
+  });
   return false;
 }
 
@@ -87,7 +105,8 @@ export = function (RED: Red): void {
 
     async function handle(msg: Message, send: (messages: (Message | undefined)[]) => void): Promise<void> {
       const carrier = carrierOf(msg);
-      const invocation = carrier instanceof Invocation && carrier.state.traces[0]?.passive === false ? carrier : undefined;
+      const invocation =
+        carrier instanceof Invocation && carrier.state.traces[0]?.passive === false ? carrier : undefined;
       const performed = await perform(msg, invocation);
       const { failure, reply } = performed;
       const { call, eachResult } = settings as Partial<CallSettings>;
@@ -96,7 +115,9 @@ export = function (RED: Red): void {
         if (reply) put(msg, call, reply);
         throw new ProblemError(new Censor(() => call?.connection.secrets ?? []).problem(cause));
       }
-      const goesOn = invocation ? tell(node, eachResult, invocation, performed, runtime.wiring) : !(performed as Judged).skipped;
+      const goesOn = invocation
+        ? tell(node, eachResult, invocation, performed, runtime.wiring)
+        : !(performed as Judged).skipped;
       if (!goesOn || !reply) return invocation?.state.caller?.cancel();
       put(msg, call, reply);
       if (invocation) invocation.state = { ...invocation.state, accepted: String(reply.statusCode) };

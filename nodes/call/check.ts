@@ -14,7 +14,12 @@ import { failureIn } from './judge';
 const hasValue = (hit: unknown): boolean => hit !== null && hit !== '' && hit !== false;
 
 /** Returns whether the write has arrived, or why the answer does not tell. */
-export function findingOf(node: NodeName, { checkField }: Call, request: CallRequest, read: ReadReply): boolean | Failure {
+export function findingOf(
+  node: NodeName,
+  { checkField }: Call,
+  request: CallRequest,
+  read: ReadReply,
+): boolean | Failure {
   const { status, headers, payload } = read;
   if (status === 404) return false;
   const reply = { statusCode: status, headers, payload };
@@ -25,6 +30,10 @@ export function findingOf(node: NodeName, { checkField }: Call, request: CallReq
   // A field finds nothing in a reply of another format, which says nothing about the write.
   const format = checkField.syntax.form === 'search' ? 'xml' : checkField.syntax.form === 'path' ? 'json' : undefined;
   if (format && payload !== '' && subject.document.kind !== format)
-    return failureAt(node, 'retry', problem('target', 'reply-other-format', { format: format.toUpperCase() }, quote(replyText(payload))));
+    return failureAt(
+      node,
+      'retry',
+      problem('target', 'reply-other-format', { format: format.toUpperCase() }, quote(replyText(payload))),
+    );
   return hitsOf(checkField.locate(subject)).some(hasValue);
 }

@@ -9,7 +9,12 @@ import { EachResult } from '../runtime/replies/each-result';
 import { resultOfRule, unreadableResult, verdictOn } from '../runtime/replies/judge';
 import { ReplyRules } from '../runtime/replies/reply-rules';
 import { failureAt, nameOf, withReply, type Failure } from '../runtime/tracking/failures/failure';
-import { hiddenFailure, isSuccessStatus, replyFailure, webPageFailure } from '../runtime/tracking/failures/http-replies';
+import {
+  hiddenFailure,
+  isSuccessStatus,
+  replyFailure,
+  webPageFailure,
+} from '../runtime/tracking/failures/http-replies';
 import { headerOf, quote, replyText, withoutUrlSecrets } from '../runtime/tracking/failures/reply';
 import { isSuccess } from '../runtime/tracking/traces/trace';
 
@@ -29,16 +34,28 @@ export interface Judged {
 }
 
 /** A sign-in page is a normal answer only to a form, or where the call asks for one. */
-const takesWebPage = ({ headers }: CallRequest): boolean => /form|html/.test(`${headers['content-type']} ${headers.accept}`);
+const takesWebPage = ({ headers }: CallRequest): boolean =>
+  /form|html/.test(`${headers['content-type']} ${headers.accept}`);
 
-function redirectOf(node: NodeName, { method, origin }: CallRequest, status: number, reply: Message): Failure | undefined {
+function redirectOf(
+  node: NodeName,
+  { method, origin }: CallRequest,
+  status: number,
+  reply: Message,
+): Failure | undefined {
   const location = status >= 300 && status < 400 ? headerOf(reply, 'location') : undefined;
   if (location === undefined) return undefined;
   const url = excerpt(withoutUrlSecrets(URL.parse(location, origin)?.href ?? location));
   return withReply(failureAt(node, 'clarify', problem('target', 'redirected', { method, status, url })), status, reply);
 }
 
-export function failureIn(node: NodeName, request: CallRequest, read: ReadReply, reply: Message, readsSource = false): Failure | undefined {
+export function failureIn(
+  node: NodeName,
+  request: CallRequest,
+  read: ReadReply,
+  reply: Message,
+  readsSource = false,
+): Failure | undefined {
   const { status, unreadable, isParsed, payload } = read;
   const plain = redirectOf(node, request, status, reply) ?? replyFailure(reply, node);
   if (plain) return plain;
@@ -48,7 +65,14 @@ export function failureIn(node: NodeName, request: CallRequest, read: ReadReply,
   return page ?? (readsSource ? undefined : hiddenFailure(reply, node, request.body));
 }
 
-export function judge(node: FlowNode, { call, rules, eachResult }: CallSettings, request: CallRequest, read: ReadReply, msg: Message, readsSource: boolean): Judged {
+export function judge(
+  node: FlowNode,
+  { call, rules, eachResult }: CallSettings,
+  request: CallRequest,
+  read: ReadReply,
+  msg: Message,
+  readsSource: boolean,
+): Judged {
   const { status, headers, payload } = read;
   const reply = { statusCode: status, headers, payload };
   if (call.expect.includes(status)) {

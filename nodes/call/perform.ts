@@ -1,5 +1,12 @@
 // Makes one message's request, or finds that it has been made.
-import { exchange, isRead, type CallRequest, type Exchange, type HttpReply, type NoReply } from '../../lib/calls/exchange';
+import {
+  exchange,
+  isRead,
+  type CallRequest,
+  type Exchange,
+  type HttpReply,
+  type NoReply,
+} from '../../lib/calls/exchange';
 import { fateOf, type WriteFate } from '../../lib/calls/fate';
 import { Path } from '../../lib/calls/path';
 import { readReply, type ReadReply } from '../../lib/calls/reply';
@@ -50,9 +57,17 @@ export class PendingCall {
       Object.assign(invocation.call, { sent, facts, isRead: effect === 'reads' });
       invocation.noteCredentials(call.connection.secrets);
     }
-    if (!invocation?.state.key || effect === 'reads') return this.judged(await exchange(call.connection, request, runtime.maxMessageBytes));
+    if (!invocation?.state.key || effect === 'reads')
+      return this.judged(await exchange(call.connection, request, runtime.maxMessageBytes));
     const { name, connection, reliesOnKey, check } = call;
-    const plan = { ...sent, name, target: connection.name, effect, reliesOnKey, checkAfter: check && connection.timeout };
+    const plan = {
+      ...sent,
+      name,
+      target: connection.name,
+      effect,
+      reliesOnKey,
+      checkAfter: check && connection.timeout,
+    };
     const write = new RecordedWrite(invocation, plan, runtime.engine, runtime.wiring);
     return this.follow(write, await write.look());
   }
@@ -82,7 +97,14 @@ export class PendingCall {
     // HTTP Request, whose place this node has taken, may have kept the reply as text.
     const parsed = 'responseUrl' in properties ? payloadOf(replyIn({ payload, headers }).document) : payload;
     const { isParsed = false, unreadable } = properties as Partial<ReadReply>;
-    return judge(this.node, this.settings, this.request, { status, headers, payload: parsed, isParsed, unreadable }, this.msg, false);
+    return judge(
+      this.node,
+      this.settings,
+      this.request,
+      { status, headers, payload: parsed, isParsed, unreadable },
+      this.msg,
+      false,
+    );
   }
 
   private read(answer: HttpReply): ReadReply {
@@ -103,7 +125,8 @@ export class PendingCall {
     this.showKey(key);
     const answer = await exchange(connection, request, runtime.maxMessageBytes, effect === 'once');
     const { performed, fate } = this.record(write, answer);
-    if (answer.status === undefined) void answer.late?.then((late) => late.status && this.record(write, late)).catch(() => undefined);
+    if (answer.status === undefined)
+      void answer.late?.then((late) => late.status && this.record(write, late)).catch(() => undefined);
     return fate === 'unknown' && effect === 'once' && check ? this.check(write, performed.failure) : performed;
   }
 
@@ -120,7 +143,11 @@ export class PendingCall {
     const { connection } = this.settings.call;
     const read = answer.status ? this.read(answer) : undefined;
     const performed = this.judged(answer, read);
-    const ending = { status: answer.status, hasLeft: answer.status === undefined && answer.hasLeft, failure: performed.failure?.result };
+    const ending = {
+      status: answer.status,
+      hasLeft: answer.status === undefined && answer.hasLeft,
+      failure: performed.failure?.result,
+    };
     const fate = fateOf({ ...write.start, origin: connection.url.origin }, ending);
     const hasTimedOut = answer.status === undefined && answer.late !== undefined;
     write.end(fate, read && this.recorded(read), {
@@ -149,9 +176,14 @@ export class PendingCall {
     const wait = write.missingAt - askedAt;
     if (finding === false && wait <= 0 && !lost) return this.follow(write, 'send');
     write.leave();
-    const { result } = lost ?? (typeof finding === 'object' ? finding : failureAt(node, 'retry', problem('flow', 'too-early-to-tell', { node: call.name })));
+    const { result } =
+      lost ??
+      (typeof finding === 'object'
+        ? finding
+        : failureAt(node, 'retry', problem('flow', 'too-early-to-tell', { node: call.name })));
     const unclear = typeof finding === 'object' ? problem('target', 'check-failed', { node: call.name }) : undefined;
-    const retryAfter = Math.max(result.retryAfter ?? 0, finding === false ? write.missingAt - Date.now() : 0) || undefined;
+    const retryAfter =
+      Math.max(result.retryAfter ?? 0, finding === false ? write.missingAt - Date.now() : 0) || undefined;
     return { failure: { result: { ...explained(result, unclear), outcome: 'retry', retryAfter } } };
   }
 }

@@ -51,7 +51,11 @@ export async function handleRequest(msg: Message, scope: Scope, context: Context
   if (!covers(scope, detail.route)) throw new ProblemError(problem('flow', 'case-elsewhere', { id }));
   if (action === 'get') return { payload: detail };
   // A Function node's objects have a prototype of their own, and would never equal the stored record.
-  const edit = action === 'reprocess' && { payload: structuredClone(msg.edit), fromStart: msg.fromStart, again: msg.again };
+  const edit = action === 'reprocess' && {
+    payload: structuredClone(msg.edit),
+    fromStart: msg.fromStart,
+    again: msg.again,
+  };
   const reply = action === 'confirm' && { reply: structuredClone(msg.reply) };
   const owner = action === 'assign' && { to: msg.to };
   return { payload: await ask(['cases', id, action], { note: msg.note, ...edit, ...reply, ...owner }, context) };

@@ -3,7 +3,15 @@ import { CHOICES, readChoice } from '../../lib/model/config/node-settings';
 import type { NodeName, Outcome } from '../../lib/model/work/attempts';
 import type { Config, Message } from '../runtime/node-red';
 import { EachResult } from '../runtime/replies/each-result';
-import { conclude, judgeByOutcome, judgeByRules, judgeEarlierReplies, reasonText, verdictOn, withLastReply } from '../runtime/replies/judge';
+import {
+  conclude,
+  judgeByOutcome,
+  judgeByRules,
+  judgeEarlierReplies,
+  reasonText,
+  verdictOn,
+  withLastReply,
+} from '../runtime/replies/judge';
 import { ReplyRules } from '../runtime/replies/reply-rules';
 import type { MessageState } from '../runtime/tracking/message-state';
 

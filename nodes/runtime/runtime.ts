@@ -68,7 +68,11 @@ export class Runtime {
     this.language = lang?.startsWith('de') ? 'de' : 'en-US';
     this.accounts = accountsOf(RED);
     this.flows = new RunningFlows(RED);
-    this.tracker = new Tracker(RED, () => this.wiring, () => this.engine);
+    this.tracker = new Tracker(
+      RED,
+      () => this.wiring,
+      () => this.engine,
+    );
     this.brokers = new Brokers(RED, this);
     this.deployer = new Deployer(RED.log, RED.server);
     try {

@@ -106,13 +106,19 @@ export const clarificationEndpoints = [
       const reread = payload === undefined && route === undefined && (await readAgain(id, false, note, context));
       if (reread) return reread;
       const edit = await readEdit(id, payload, context);
-      return viewOf(await reprocessCase(engine, id, { edit, route, fromStart, again, ...actorOf(context, note) }), context);
+      return viewOf(
+        await reprocessCase(engine, id, { edit, route, fromStart, again, ...actorOf(context, note) }),
+        context,
+      );
     },
   }),
   endpoint('POST cases/:id/confirm', {
     summary: 'Say that the target has the write that a case asks about, and go on without sending it',
     access: full('clarification'),
-    body: shape({ reply: Type.Optional(about('What the target would have replied, for later calls', ANY)), note: NOTE }),
+    body: shape({
+      reply: Type.Optional(about('What the target would have replied, for later calls', ANY)),
+      note: NOTE,
+    }),
     async handle({ params: { id }, body: { reply, note } }, context) {
       const confirms = { reply: isBlank(reply) ? undefined : payloadOf(readDocument(reply)) };
       return viewOf(await reprocessCase(context.services.engine, id, { confirms, ...actorOf(context, note) }), context);

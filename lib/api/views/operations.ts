@@ -107,7 +107,12 @@ const runningView = (operation: Operation): AttemptView => ({
   late: null,
 });
 
-export function attemptViews(operation: Operation, attempts: Attempt[], wording: Wording, writes: WriteView[]): AttemptView[] {
+export function attemptViews(
+  operation: Operation,
+  attempts: Attempt[],
+  wording: Wording,
+  writes: WriteView[],
+): AttemptView[] {
   const running = operation.status === 'running' && !attempts.some(({ number }) => number === operation.attempts);
   let after = 0;
   const ended = attempts.map((attempt) => {

@@ -92,11 +92,13 @@ function eventsOf(operation: Operation, telling: Telling): TimelineEvent[] {
   const cases = telling.cases.filter((item) => item.operation === operation.id);
   return [
     ...beginning(operation, telling),
-    ...attemptViews(operation, ended, wording, telling.writes.get(operation.id) ?? []).map((attempt): TimelineEvent => ({
-      type: 'attempt',
-      ...placeOf(operation, Date.parse(attempt.startedAt), wording),
-      attempt,
-    })),
+    ...attemptViews(operation, ended, wording, telling.writes.get(operation.id) ?? []).map(
+      (attempt): TimelineEvent => ({
+        type: 'attempt',
+        ...placeOf(operation, Date.parse(attempt.startedAt), wording),
+        attempt,
+      }),
+    ),
     ...cases.flatMap((item) => caseEvents(item, operation, wording)),
     ...ending(operation, telling),
   ];
@@ -131,7 +133,9 @@ export async function timelineView(history: RecordHistory, context: Context): Pr
   const [wording, explainer] = await Promise.all([wordingOf(context), explainerFor(operations, context)]);
   const writes = new Map<number, WriteView[]>();
   for (const { operation } of history.attempts.filter(({ detail }) => detail?.calls?.some(({ write }) => write))) {
-    const [found] = writes.has(operation) ? [] : await context.services.engine.read('operationsWithRecords', [operation]);
+    const [found] = writes.has(operation)
+      ? []
+      : await context.services.engine.read('operationsWithRecords', [operation]);
     if (found) writes.set(operation, await writeViews(operation, found.record, context));
   }
   const telling = { ...history, wording, explainer, writes };

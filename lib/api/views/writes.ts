@@ -18,13 +18,23 @@ const LONGEST_REPLY = 4000;
 
 function replyView(encoded: string, secrets: string[]): WriteView['reply'] {
   const reply = decode<RecordedReply>(encoded);
-  const { payload } = recordView({ ...reply, headers: {}, properties: {}, secrets: [...secrets, ...(reply.secrets ?? [])] });
+  const { payload } = recordView({
+    ...reply,
+    headers: {},
+    properties: {},
+    secrets: [...secrets, ...(reply.secrets ?? [])],
+  });
   const text = typeof payload === 'string' ? payload : JSON.stringify(payload ?? undefined);
   return { status: reply.status, text: excerpt(text ?? '', LONGEST_REPLY) };
 }
 
 /** The first of an operation's writes, and those that are `wanted` by name. `record` is the operation's, encoded. */
-export async function writeViews(operation: number, record: string, { services: { engine } }: Context, wanted: unknown[] = []): Promise<WriteView[]> {
+export async function writeViews(
+  operation: number,
+  record: string,
+  { services: { engine } }: Context,
+  wanted: unknown[] = [],
+): Promise<WriteView[]> {
   const heads = await engine.read('writeHeads', operation);
   const secrets = heads.length > 0 && mayHoldSecrets(record) ? secretsToHide(decode<StoredRecord>(record)) : [];
   const views: WriteView[] = [];
@@ -52,7 +62,13 @@ export async function writeViews(operation: number, record: string, { services: 
 export function withContent(attempt: AttemptView, calls: NodeCall[] = [], writes: WriteView[]): AttemptView {
   const filled = attempt.calls.map((call, index) => {
     const write = writes.find(({ id }) => id === calls[index]?.write);
-    return write ? { ...call, request: call.request ?? write.request, reply: call.reply ?? (call.outcome === 'succeeded' ? write.reply?.text || null : null) } : call;
+    return write
+      ? {
+          ...call,
+          request: call.request ?? write.request,
+          reply: call.reply ?? (call.outcome === 'succeeded' ? write.reply?.text || null : null),
+        }
+      : call;
   });
   return { ...attempt, calls: filled };
 }

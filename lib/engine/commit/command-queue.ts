@@ -32,7 +32,8 @@ const bytesOfWrites = (reports: WriteReport[]): number =>
 function ownBytes(command: CommandRequest): number {
   if (command.name === 'signal')
     return (command.input as InputOf<'signal'>).items.reduce((sum, { payload }) => sum + payload.length, 0);
-  if (command.name === 'beginWrite' || command.name === 'updateWrite') return bytesOfWrites(command.input as WriteReport[]);
+  if (command.name === 'beginWrite' || command.name === 'updateWrite')
+    return bytesOfWrites(command.input as WriteReport[]);
   if (command.name !== 'settle') return bytesOf(arrivalsOf(command));
   const { output = '', stepRecord = '' } = command.input as InputOf<'settle'>;
   return output.length + stepRecord.length;
@@ -118,7 +119,8 @@ export class CommandQueue<Command extends QueuedCommand> {
       const kind = command.bytes <= SMALL ? 'small' : 'large';
       const routes = routesOf(arrivalsOf(command));
       const fits = group.length < limit.commands && (taken[kind] === 0 || taken[kind] + command.bytes <= limit.bytes);
-      const mayPass = kind === 'small' && (command.name === 'accept' || (OF_ATTEMPTS.has(command.name) && !isReplyLeft));
+      const mayPass =
+        kind === 'small' && (command.name === 'accept' || (OF_ATTEMPTS.has(command.name) && !isReplyLeft));
       if (fits && (left.length === 0 || (mayPass && !routes.some((route) => blocked.has(route))))) {
         group.push(command);
         taken[kind] += command.bytes;

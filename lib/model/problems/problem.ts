@@ -29,7 +29,10 @@ export function problem(
   return { code, class: kind, ...(params && { params }), ...(because && { because }) };
 }
 
-export function describe({ code, wording = code, params = {}, because = [] }: Problem, language: Language = 'en-US'): string {
+export function describe(
+  { code, wording = code, params = {}, because = [] }: Problem,
+  language: Language = 'en-US',
+): string {
   // A problem that another version has stored may have a code that this one does not know.
   const sentence = (catalogues[language][wording] as string | undefined) ?? code;
   const own = interpolate(sentence, params);

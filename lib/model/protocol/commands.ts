@@ -198,7 +198,14 @@ interface Commands {
   /** `deferred` counts those that wait behind an attempt under way, and must be offered again. */
   moveBacklog(input: BacklogMove): { moved: number; deferred: number };
   reorder(input: Reordering): RouteState['reordering'];
-  startBulk(input: { action: Bulk['action']; ids: number[]; routes?: string[]; actor: Actor; owner: string; resendsWrites?: boolean }): Bulk;
+  startBulk(input: {
+    action: Bulk['action'];
+    ids: number[];
+    routes?: string[];
+    actor: Actor;
+    owner: string;
+    resendsWrites?: boolean;
+  }): Bulk;
   /** `alone`: no other process can use the store. These three return nothing to an instance without the lease. */
   adoptBulk(input: BulkLease & { alone: boolean }): Bulk | undefined;
   advanceBulk(input: BulkLease & { position: number; work: BulkStep[] }): Bulk | undefined;

@@ -105,4 +105,7 @@ export function countUnlisted(route: RouteState, status: Status, change: number)
   route.unlisted = { ...route.unlisted, [status]: (route.unlisted?.[status] ?? 0) + change };
 }
 
-export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy' | 'team' | 'expectEvery' | 'sideEffects'>;
+export type RouteDescription = Pick<
+  RouteState,
+  'id' | 'kind' | 'name' | 'policy' | 'team' | 'expectEvery' | 'sideEffects'
+>;

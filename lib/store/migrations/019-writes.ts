@@ -8,5 +8,7 @@ export async function createWrites(tx: Kysely<unknown>, { idType }: Dialect): Pr
     request text, reply text, primary key (operation, name))`.execute(tx);
   await sql`update operations
     set detail = case when detail is null or detail = '{}' then '{"keepsKeys":true}' else '{"keepsKeys":true,' || substr(detail, 2) end
-    where status in ('queued', 'running', 'retrying', 'waiting', 'clarification') and (attempts > 0 or origin is not null)`.execute(tx);
+    where status in ('queued', 'running', 'retrying', 'waiting', 'clarification') and (attempts > 0 or origin is not null)`.execute(
+    tx,
+  );
 }

@@ -1,4 +1,4 @@
-import type { Write, WriteHead, WriteId } from '../../model/work/writes';
+import { WRITE_STATUSES, type Write, type WriteHead, type WriteId } from '../../model/work/writes';
 import type { Sql } from '../tables';
 import * as mappings from '../unit-of-work/mappings';
 

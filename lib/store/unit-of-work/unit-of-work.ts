@@ -2,6 +2,7 @@
 // No other transaction can change what it has read, so a check of the state that a change expects cannot go stale.
 import type { CompiledQuery } from 'kysely';
 import type { Case } from '../../model/cases/cases';
+import { isOneOf } from '../../model/config/node-settings';
 import type { Attempt } from '../../model/work/attempts';
 import type { Lane, Operation, Status } from '../../model/work/operations';
 import { countUnlisted, type RouteState } from '../../model/work/routes';
@@ -9,7 +10,7 @@ import type { Run } from '../../model/work/runs';
 import type { SignalUse } from '../../model/work/signals';
 import type { SourceKey } from '../../model/work/source-keys';
 import type { WaitEntry } from '../../model/work/steps';
-import type { Write } from '../../model/work/writes';
+import { WRITE_STATUSES, type Write } from '../../model/work/writes';
 import { runAll } from '../bulk';
 import type { Admit, Database, QueueEntry } from '../database';
 import type { Body, Delivery, KeyQueue, Sql, Tables, Tally, Totals } from '../tables';
@@ -161,7 +162,9 @@ export class UnitOfWork {
   /** Oldest first. */
   async writesOf(id: number): Promise<Write[]> {
     await this.loadWrites([id]);
-    const own = this.writes.all().filter(({ operation, status }) => operation === id && isOneOf(WRITE_STATUSES, status));
+    const own = this.writes
+      .all()
+      .filter(({ operation, status }) => operation === id && isOneOf(WRITE_STATUSES, status));
     return own.sort((a, b) => a.state.sentAt - b.state.sentAt);
   }
 

@@ -58,7 +58,12 @@ async function logAttempt(
  * `given` is the time of the retry, or the cause of a case. An operation that was superseded or cancelled while it ran
  * is skipped instead, unless one of its writes is in question.
  */
-async function retryOrOpenCase(transaction: Transaction, operation: Operation, given: number | CaseCause, result: Result): Promise<void> {
+async function retryOrOpenCase(
+  transaction: Transaction,
+  operation: Operation,
+  given: number | CaseCause,
+  result: Result,
+): Promise<void> {
   const { db } = transaction;
   const cause = typeof given === 'number' ? undefined : withReplayHint(given, result);
   const question = await questionAfter(db, operation, { next: cause, result });
@@ -116,7 +121,8 @@ async function goOnAfterSuccess(
   if (inDoubt) noteDoubt(operation, false);
   const left = editedAs ? await leftBehind(transaction.db, operation, result) : undefined;
   if (left) openCase(transaction, operation, left);
-  else if (result.step && stepRecord) await passStep(transaction, operation, result.step, stepRecord, leftKeyUnused(result));
+  else if (result.step && stepRecord)
+    await passStep(transaction, operation, result.step, stepRecord, leftKeyUnused(result));
   else if (raiseLateFailure(transaction, operation)) return;
   else if (result.outcome === 'completed' && onlyHandedOver(result)) {
     finishHandOver(transaction, operation);
@@ -256,6 +262,11 @@ export async function recoverLost(transaction: Transaction, held: HeldAttempt[])
     await logAttempt(transaction, operation, { result });
     operation.crashes += 1;
     const crashCause = { problem: problem('flow', 'crashes-process', { times: operation.crashes }) };
-    await retryOrOpenCase(transaction, operation, operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : db.now, result);
+    await retryOrOpenCase(
+      transaction,
+      operation,
+      operation.crashes >= CRASHES_UNTIL_CASE ? crashCause : db.now,
+      result,
+    );
   }
 }

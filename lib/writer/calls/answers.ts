@@ -6,7 +6,10 @@ import { isInDoubt, type AskedWrite, type Write } from '../../model/work/writes'
 import { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { saveWrite } from './record';
 
-export type Answer = Pick<Reprocessing, 'action' | 'reply' | 'removed' | 'again'> & { asked?: AskedWrite; isMove: boolean };
+export type Answer = Pick<Reprocessing, 'action' | 'reply' | 'removed' | 'again'> & {
+  asked?: AskedWrite;
+  isMove: boolean;
+};
 
 /** A write that a person has confirmed without its reply, which a later call may turn out to need. */
 const lacksReply = ({ state, reply }: Write): boolean => state.confirmedBy === 'person' && reply === null;
@@ -40,7 +43,8 @@ function confirm(write: Write, reply: string | undefined): void {
 }
 
 function noteEdit({ state, request }: Write, removed: string[] | undefined): void {
-  const holdsOne = state.madeBefore === 'edited-value' || !removed || !request || removed.some((word) => request.includes(word));
+  const holdsOne =
+    state.madeBefore === 'edited-value' || !removed || !request || removed.some((word) => request.includes(word));
   state.madeBefore = holdsOne || state.position !== undefined ? 'edited-value' : 'edit';
   state.isKept = undefined;
 }
@@ -50,10 +54,12 @@ function apply(write: Write, asked: Write | undefined, { action, reply, removed,
   const { state } = write;
   // An edit changes all parts of a list alike, and one answer stands for them.
   const isAsked = write === asked || (state.wanted !== undefined && state.node.id === asked?.state.node.id);
-  const isQuestionOpen = isAsked && (write.status === 'sent' || state.wanted !== undefined || state.madeBefore !== undefined);
+  const isQuestionOpen =
+    isAsked && (write.status === 'sent' || state.wanted !== undefined || state.madeBefore !== undefined);
   let isAnew = again?.includes(state.node.id) === true && write.status !== 'failed';
   if (action === 'confirmed' && isAsked) confirm(write, write === asked ? reply : undefined);
-  else if (isQuestionOpen && action !== 'edited' && state.wantsOther) Object.assign(state, { position: undefined, madeBefore: undefined });
+  else if (isQuestionOpen && action !== 'edited' && state.wantsOther)
+    Object.assign(state, { position: undefined, madeBefore: undefined });
   else if (isQuestionOpen && isInDoubt(write)) sendAgain(write);
   else if (isQuestionOpen && action !== 'edited') isAnew = true;
   else if (state.isDoubtful && action !== 'confirmed') sendAgain(write);
@@ -70,7 +76,11 @@ function apply(write: Write, asked: Write | undefined, { action, reply, removed,
 /** Gives the writes to the operation `to`. Returns those that are to be made anew. A backlog moves without an answer. */
 export function handOn(db: UnitOfWork, writes: Write[], to: number, answer?: Answer): Write[] {
   const copies = writes.map((write) => ({ ...write, operation: to, state: { ...write.state, attempt: 0 } }));
-  const asked = answer?.asked ? copies.find(({ name }) => name === answer.asked?.write) : answer?.action === 'confirmed' ? copies.findLast(lacksReply) : undefined;
+  const asked = answer?.asked
+    ? copies.find(({ name }) => name === answer.asked?.write)
+    : answer?.action === 'confirmed'
+      ? copies.findLast(lacksReply)
+      : undefined;
   for (const { state } of answer ? [] : copies) state.madeBefore ??= 'move';
   const anew = answer ? copies.filter((write) => apply(write, asked, answer)) : [];
   for (const write of copies) saveWrite(db, write);

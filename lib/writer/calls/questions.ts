@@ -22,7 +22,11 @@ function hasActedUnrecorded({ sideEffects }: RouteState, { calls, problem: cause
  * Returns the cause of the case that takes the place of a retry or of another case, or `retry` if an answer has
  * overtaken the question. A write whose node has a check is left to that, for as long as there are attempts.
  */
-export async function questionAfter(db: UnitOfWork, operation: Operation, { next, result }: Setback): Promise<CaseCause | 'retry' | undefined> {
+export async function questionAfter(
+  db: UnitOfWork,
+  operation: Operation,
+  { next, result }: Setback,
+): Promise<CaseCause | 'retry' | undefined> {
   const route = db.routes.get(operation.route);
   const writes = await db.writesOf(operation.id);
   const isOnlyAttemptLost = result.outcome === 'unknown' && route.policy.attempts === 1;
@@ -48,7 +52,11 @@ export function noteDoubt(operation: Operation, inDoubt: boolean): void {
 }
 
 /** For an edited record whose attempt has succeeded: a write from before the edit that the flow has not come to again. */
-export async function leftBehind(db: UnitOfWork, operation: Operation, { calls, step }: Result): Promise<CaseCause | undefined> {
+export async function leftBehind(
+  db: UnitOfWork,
+  operation: Operation,
+  { calls, step }: Result,
+): Promise<CaseCause | undefined> {
   const writes = (await db.writesOf(operation.id)).filter(mayBeAtTarget);
   const hasRead = calls?.some(({ isRead, outcome }) => isRead && outcome === 'succeeded');
   for (const { state } of writes) if (hasRead && state.madeBefore === 'edit') state.madeBefore = 'bypassed';

@@ -45,7 +45,9 @@ async function madeByOther(db: UnitOfWork, reports: WriteReport[]): Promise<Writ
   const alias = reports[0]?.write.state.alias;
   const known = alias === undefined ? undefined : await db.deliveries.find(alias);
   if (!known || reports.some(({ write }) => write.operation === known.operation)) return undefined;
-  const other = (await db.findOperation(known.operation)) && (await find(db, { operation: known.operation, name: known.part ?? '' }));
+  const other =
+    (await db.findOperation(known.operation)) &&
+    (await find(db, { operation: known.operation, name: known.part ?? '' }));
   if (other?.status !== 'sent' && other?.status !== 'succeeded') return undefined;
   return { ...other, reply: other.reply ?? (await find(db, other.state.batch?.shared ?? other))?.reply ?? null };
 }
@@ -75,7 +77,11 @@ function resolveCase(transaction: Transaction, operation: Operation, { name, sta
   enqueue(db, operation);
 }
 
-async function noteLate(transaction: Transaction, operation: Operation, { write, attempt }: WriteReport): Promise<void> {
+async function noteLate(
+  transaction: Transaction,
+  operation: Operation,
+  { write, attempt }: WriteReport,
+): Promise<void> {
   const { db } = transaction;
   const stored = await find(db, write);
   const hasArrived = write.status === 'succeeded' && stored?.status !== 'succeeded';

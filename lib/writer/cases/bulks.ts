@@ -105,7 +105,12 @@ async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: 
   } else if (!arrivals) return false;
   else if (action !== 'resend') {
     if (action === 'reprocess' && !bulk.resendsWrites && asksWhetherToSend(db.cases.peek(id))) return false;
-    await reprocess.apply(transaction, { id, arrivals, action: action === 'confirm' ? 'confirmed' : 'reprocessed', actor });
+    await reprocess.apply(transaction, {
+      id,
+      arrivals,
+      action: action === 'confirm' ? 'confirmed' : 'reprocessed',
+      actor,
+    });
     progress.pending.push({ case: id });
   } else if (await wouldOverwrite(db, bulk, id)) return false;
   else {

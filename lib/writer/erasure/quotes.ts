@@ -26,7 +26,8 @@ export async function unquoteBatchMembers(db: UnitOfWork, ids: number[]): Promis
   }
   await db.loadWrites(ids);
   for (const write of db.writes.all()) {
-    if (!members.has(write.operation) || !(write.status === 'shared' || write.state.alias || write.state.batch?.shared)) continue;
+    if (!members.has(write.operation) || !(write.status === 'shared' || write.state.alias || write.state.batch?.shared))
+      continue;
     Object.assign(write, { request: null, reply: null }).state.wanted = undefined;
   }
   for (const { operation, detail } of db.cases.all()) if (members.has(operation)) unquote(detail);

@@ -91,7 +91,13 @@ export function detailForReplacement(
     waitsAgain,
     editedAs,
     change,
-  }: { fromStart?: boolean; renewsKey?: boolean; waitsAgain?: boolean; editedAs?: number; change?: (detail: OperationDetail) => void },
+  }: {
+    fromStart?: boolean;
+    renewsKey?: boolean;
+    waitsAgain?: boolean;
+    editedAs?: number;
+    change?: (detail: OperationDetail) => void;
+  },
 ): string | null {
   const detail: OperationDetail = detailOf(operation);
   const { checkpoint, steps = {} } = detail;

@@ -10,7 +10,11 @@ import type { Vertex } from '../wiring/graph';
 import { Wiring } from '../wiring/wiring';
 
 /** For an HTTP Request behind the route whose saved settings these are. Undefined if its writes are not recorded. */
-export function effectOfRequest(route: SavedNode | undefined, node: SavedNode | undefined, method: string): Effect | undefined {
+export function effectOfRequest(
+  route: SavedNode | undefined,
+  node: SavedNode | undefined,
+  method: string,
+): Effect | undefined {
   const usual = effectOfMethod(method);
   const chosen = isObject(route?.effects) ? route.effects[node?.id ?? ''] : undefined;
   const effect = chosen === 'reads' || chosen === 'repeatable' || chosen === 'once' ? chosen : usual;
@@ -21,14 +25,16 @@ export function effectOfRequest(route: SavedNode | undefined, node: SavedNode | 
 export function checkEffects({ repeat, effects }: Config): void {
   readChoice('repeat', repeat, CHOICES.repeat);
   if (isBlank(effects)) return;
-  for (const effect of isJsonObject(effects) ? Object.values(effects) : [JSON.stringify(effects)]) readChoice('effects', effect, CHOICES.effect);
+  for (const effect of isJsonObject(effects) ? Object.values(effects) : [JSON.stringify(effects)])
+    readChoice('effects', effect, CHOICES.effect);
 }
 
 const isHttp = ({ saved }: Vertex): boolean => saved.type === 'dispatch-call' || saved.type === 'http request';
 
 /** A route in a packaged subflow cannot be seen. */
 export const mayWrite = (wiring: Wiring, route: string): boolean =>
-  !wiring.graph.has(route) || wiring.behind(route).some((vertex) => isHttp(vertex) || vertex.saved.type.startsWith('sf:'));
+  !wiring.graph.has(route) ||
+  wiring.behind(route).some((vertex) => isHttp(vertex) || vertex.saved.type.startsWith('sf:'));
 
 export function sideEffectsOf(wiring: Wiring, route: string): RouteState['sideEffects'] {
   const repeatsAlways = wiring.graph.get(route)?.saved.repeat === 'always';

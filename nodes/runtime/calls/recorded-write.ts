@@ -1,5 +1,19 @@
 // One write of a tracked message: committed before it leaves, and again with what has become of it.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { WriteFate, WriteStart } from '../../../lib/calls/fate';
+import { Engine } from '../../../lib/engine/engine';
+import type { WriteReport } from '../../../lib/model/protocol/commands';
+import type { Result } from '../../../lib/model/work/attempts';
+import { askedAbout, type RecordedReply, type Write, type WriteState } from '../../../lib/model/work/writes';
+import { flowFailure, nameOf } from '../tracking/failures/failure';
+import { attemptsOf } from '../tracking/message-state';
+import { AttemptTrace } from '../tracking/traces/attempt-trace';
+import { Invocation } from '../tracking/watchers/invocation';
+import { Wiring } from '../wiring/wiring';
+import { verdictOnWrite, type Question } from './verdict';
+import { decodeReply, encodeReply, maskedRequest } from './write-content';
+import { requestDigest } from './write-names';
+import { noteFate, reportOf, shareOf, startRows, type PlannedWrite, type Share } from './write-rows';
 
 /** How many milliseconds a part waits for its siblings to show which earlier writes are theirs. */
 const SIBLINGS_ARRIVE = 25;
@@ -70,7 +84,10 @@ export class RecordedWrite {
     if (permit && !attempts.some(({ obsolete }) => obsolete)) return 'send';
     this.end('unsent');
     const { node } = invocation;
-    const failure = permit === undefined ? flowFailure(node, 'retry', 'write-not-recorded') : flowFailure(node, 'unknown', 'attempt-over');
+    const failure =
+      permit === undefined
+        ? flowFailure(node, 'retry', 'write-not-recorded')
+        : flowFailure(node, 'unknown', 'attempt-over');
     return { failure: failure.result };
   }
 
@@ -91,7 +108,10 @@ export class RecordedWrite {
   judge(fate: WriteFate, trace?: object): void {
     const isNews = ({ status, state }: Write): boolean =>
       status !== 'sent' && (fate !== 'succeeded' || status !== 'succeeded' || state.isDoubtful === true);
-    this.settle(this.shares.filter((share) => (trace ?? share.trace) === share.trace && share.row && isNews(share.row)), fate);
+    this.settle(
+      this.shares.filter((share) => (trace ?? share.trace) === share.trace && share.row && isNews(share.row)),
+      fate,
+    );
   }
 
   /** Its reply shows that it was a sign-in. */
@@ -99,7 +119,8 @@ export class RecordedWrite {
     for (const row of this.rows) Object.assign(row, { status: 'read', request: null });
     this.leave();
     this.report(this.reports(this.shares));
-    if (this.invocation.call) Object.assign(this.invocation.call, { write: undefined, writeNames: undefined, isRead: true });
+    if (this.invocation.call)
+      Object.assign(this.invocation.call, { write: undefined, writeNames: undefined, isRead: true });
   }
 
   /** The check has found it. Its reply stands in for the lost one. */
@@ -151,7 +172,11 @@ export class RecordedWrite {
     if (cause.code !== 'outcome-unknown') {
       const wanted = maskedRequest(this.plan, this.attempts, call);
       const content = await this.engine.read('writeContent', about);
-      this.carry(this.shares[0].trace, { ...content, ...about, state: { ...about.state, wanted, wantsOther: isOther } });
+      this.carry(this.shares[0].trace, {
+        ...content,
+        ...about,
+        state: { ...about.state, wanted, wantsOther: isOther },
+      });
     }
     return this.fail({ outcome: 'clarify', problem: cause, node: nameOf(node), call: askedAbout(about) });
   }
@@ -181,8 +206,10 @@ export class RecordedWrite {
 
   /** Another operation of the same batch has made this very request. */
   private adopt({ status, reply, state: { confirmedBy } }: Write): NextMove {
-    for (const row of this.rows) Object.assign(Object.assign(row, { reply, status: 'failed' }).state, { alias: undefined, confirmedBy });
-    if (status !== 'succeeded') return this.fail(flowFailure(this.invocation.node, 'retry', 'sent-by-other-member').result);
+    for (const row of this.rows)
+      Object.assign(Object.assign(row, { reply, status: 'failed' }).state, { alias: undefined, confirmedBy });
+    if (status !== 'succeeded')
+      return this.fail(flowFailure(this.invocation.node, 'retry', 'sent-by-other-member').result);
     this.settle(this.shares, 'succeeded');
     this.noteOnCall(true);
     return { reply: decodeReply(reply) };
@@ -192,7 +219,8 @@ export class RecordedWrite {
     const { invocation, shares } = this;
     const { call, state } = invocation;
     const { batch } = this.row?.state ?? {};
-    if (batch?.shared) invocation.state = { ...state, afterBatch: state.afterBatch ?? Object.values(batch.shared).join(' ') };
+    if (batch?.shared)
+      invocation.state = { ...state, afterBatch: state.afterBatch ?? Object.values(batch.shared).join(' ') };
     if (!call) return;
     call.write = this;
     call.writeNames = new Map(shares.map(({ trace, name }) => [trace.activity, name]));

@@ -28,7 +28,10 @@ const changed = ({ state }: WriteHead): Problem =>
 const edited = (head: WriteHead): Problem =>
   sentBeforeEdit(head, head.status === 'sent' ? 'unanswered-before-edit' : 'write-before-edit');
 
-export function verdictOnWrite({ earlier, rival }: Match, { digest, hasCheck, isInLoop, areNamesStable }: Situation): Verdict {
+export function verdictOnWrite(
+  { earlier, rival }: Match,
+  { digest, hasCheck, isInLoop, areNamesStable }: Situation,
+): Verdict {
   if (rival?.state.madeBefore?.startsWith('edit')) return { problem: edited(rival), about: rival, isOther: true };
   if (rival && !areNamesStable) return { problem: changed(rival), about: rival, isOther: true };
   if (!earlier) return 'send';
@@ -38,7 +41,8 @@ export function verdictOnWrite({ earlier, rival }: Match, { digest, hasCheck, is
   const asItStands = status === 'succeeded' ? 'replay' : 'send';
   // What an operation would send alone says nothing about its batch.
   const wasInBatch = state.batch?.shared !== undefined;
-  if (state.digest === digest || state.isKept || (wasInBatch && !state.madeBefore?.startsWith('edit'))) return asItStands;
+  if (state.digest === digest || state.isKept || (wasInBatch && !state.madeBefore?.startsWith('edit')))
+    return asItStands;
   if ((state.replaces && !wasInBatch) || state.wroteNothing) return 'send';
   if (state.madeBefore) return { problem: edited(earlier), about: earlier };
   const mayBeOtherItem = status === 'succeeded' && state.position === undefined && isInLoop();

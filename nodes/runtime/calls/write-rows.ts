@@ -1,5 +1,19 @@
 // The rows by which a write is recorded: one for each operation that has a part in its message.
+import type { WriteFate } from '../../../lib/calls/fate';
+import { countOccurrence } from '../../../lib/model/protocol/arrivals';
+import type { WriteReport } from '../../../lib/model/protocol/commands';
+import { derivedKey } from '../../../lib/model/work/idempotency';
+import { scopedId } from '../../../lib/model/work/ids';
+import type { Write, WriteState } from '../../../lib/model/work/writes';
 import { inOrderSent } from '../replies/batch-order';
+import { siteOf } from '../tracking/failures/call-facts';
+import { describeLineage } from '../tracking/identity/lineage';
+import type { MessageState } from '../tracking/message-state';
+import { AttemptTrace } from '../tracking/traces/attempt-trace';
+import { Trace } from '../tracking/traces/trace';
+import { Invocation } from '../tracking/watchers/invocation';
+import { Wiring } from '../wiring/wiring';
+import { findWrite, itemOf, shortHash, type Match } from './write-names';
 
 export interface PlannedWrite {
   name: string;
@@ -23,18 +37,33 @@ export interface Share extends Match {
   row?: Write;
 }
 
-export function shareOf(trace: AttemptTrace, { node, state }: Invocation, { method, url }: PlannedWrite, digest: string, wiring: Wiring): Share {
+export function shareOf(
+  trace: AttemptTrace,
+  { node, state }: Invocation,
+  { method, url }: PlannedWrite,
+  digest: string,
+  wiring: Wiring,
+): Share {
   const { writes, claim } = trace.attempt;
   const isOneOfSeveral = state.key?.item !== undefined || state.groups !== undefined;
   const position = isOneOfSeveral ? state.position + describeLineage(state.lineage, node.id, wiring).places : undefined;
   const endpoint = shortHash(`${method} ${url} ${state.key?.item ?? ''}`);
   const place = `${siteOf(node, state)} ${itemOf(state, trace, node.id, wiring)}`;
   const isGone = (id: string): boolean => !wiring.isBehind(claim.route, id);
-  return { trace, position, endpoint, ...findWrite(writes, { node: node.id, place, digest, endpoint, position, isGone }) };
+  return {
+    trace,
+    position,
+    endpoint,
+    ...findWrite(writes, { node: node.id, place, digest, endpoint, position, isGone }),
+  };
 }
 
 /** A write keeps the key that it has had. A new one takes its message's, unless another write has that. */
-function keyFor([{ trace, name, earlier }, second]: [Share, ...Share[]], { key }: MessageState, digest: string): string {
+function keyFor(
+  [{ trace, name, earlier }, second]: [Share, ...Share[]],
+  { key }: MessageState,
+  digest: string,
+): string {
   const { writes, claim } = trace.attempt;
   const { idempotencyKey, needsKey, batch, round = 0 } = earlier?.state ?? {};
   const isReplaced = earlier?.status === 'succeeded';
@@ -51,13 +80,22 @@ function aliasOf({ trace }: Share, { node, state: { afterBatch } }: Invocation, 
   return scopedId(trace.attempt.claim.route, `${name} ${countOccurrence(trace.writeCounts, name)}`);
 }
 
-function placesInBatch({ members, traces }: MessageState, body: unknown): { size: number; indexes: Map<Trace, number[]> } {
+function placesInBatch(
+  { members, traces }: MessageState,
+  body: unknown,
+): { size: number; indexes: Map<Trace, number[]> } {
   const sent = inOrderSent(members ?? traces, body);
   return { size: sent.length, indexes: Map.groupBy(sent.keys(), (index) => sent[index] as Trace) };
 }
 
 /** Gives each share its row. For several, returns the row that holds the content for all. */
-export function startRows(shares: [Share, ...Share[]], invocation: Invocation, plan: PlannedWrite, digest: string, request: string): Write | undefined {
+export function startRows(
+  shares: [Share, ...Share[]],
+  invocation: Invocation,
+  plan: PlannedWrite,
+  digest: string,
+  request: string,
+): Write | undefined {
   const { node, state: message } = invocation;
   const { name: label, target, effect, reliesOnKey, method, checkAfter } = plan;
   const [first, second] = shares;
@@ -92,7 +130,10 @@ export function startRows(shares: [Share, ...Share[]], invocation: Invocation, p
     share.row = { operation, name, status: 'sent', state, request: state.batch?.shared ? null : request, reply: null };
     trace.attempt.writes.note(share.row);
   }
-  return shared && first.row && { ...shared, status: 'shared', state: { ...first.row.state, alias: undefined }, request, reply: null };
+  return (
+    shared &&
+    first.row && { ...shared, status: 'shared', state: { ...first.row.state, alias: undefined }, request, reply: null }
+  );
 }
 
 export function noteFate(row: Write, fate: WriteFate): void {

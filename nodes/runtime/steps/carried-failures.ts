@@ -44,7 +44,9 @@ export function keepAtStep(
   });
   const { writes } = trace.attempt;
   const written = [...writes.taken].filter((name) => mayReturnTo(writes.get(name)?.state.node.id ?? ''));
-  return kept.length + written.length > 0 || accepted ? ({ failures: kept, accepted, written } satisfies AtStep) : undefined;
+  return kept.length + written.length > 0 || accepted
+    ? ({ failures: kept, accepted, written } satisfies AtStep)
+    : undefined;
 }
 
 export function resumedState(trace: AttemptTrace, { tracking }: StoredRecord, msg: Message): Partial<MessageState> {

@@ -135,7 +135,8 @@ export class CallInProgress {
     const { call, sent } = this;
     const shown = { ...call, write: this.writeNames?.get(log), isRead: this.isRead || undefined };
     if (call.outcome === 'unfinished') shown.duration = Math.round(performance.now() - this.startedAt);
-    if (sent && (shown.write === undefined || call.outcome === 'failed')) shown.request = shownRequest(sent, LONGEST_REPLY);
+    if (sent && (shown.write === undefined || call.outcome === 'failed'))
+      shown.request = shownRequest(sent, LONGEST_REPLY);
     return shown;
   }
 }

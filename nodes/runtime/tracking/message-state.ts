@@ -1,6 +1,7 @@
 // What a tracked message carries from node to node. A state never changes: each node makes a new one.
 import type { Problem } from '../../../lib/model/problems/problem';
 import type { NodeName } from '../../../lib/model/work/attempts';
+import type { Group } from '../../../lib/model/work/writes';
 import type { Message } from '../node-red';
 import type { CallInProgress } from './calls';
 import type { Replies } from './earlier-replies';

@@ -83,7 +83,8 @@ function configured(wiring: Wiring, onCanvas: CanvasWires, { id, saved, ports, w
   const settings = Object.fromEntries(
     Object.entries(SETTINGS[type]).flatMap(([key, fallback]) => {
       const value = settingOf(key, saved[key], fallback);
-      const isDefault = value === fallback || (isJsonObject(value) ? Object.values(value) : [value].flat()).every(isBlank);
+      const isDefault =
+        value === fallback || (isJsonObject(value) ? Object.values(value) : [value].flat()).every(isBlank);
       const isLater = LATER_SETTINGS.includes(key) || (type === 'dispatch-signal' && key === 'each');
       return isDefault && isLater ? [] : [[key, value]];
     }),

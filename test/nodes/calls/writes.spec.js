@@ -22,7 +22,10 @@ withCalls('Recorded writes', (world) => {
         await world.deploy(two());
         await world.send(ORDER);
         const item = await world.asks('target-refused');
-        assert.deepEqual(item.writes.map(({ node: id, status }) => `${id} ${status}`), ['one succeeded', 'two failed']);
+        assert.deepEqual(
+          item.writes.map(({ node: id, status }) => `${id} ${status}`),
+          ['one succeeded', 'two failed'],
+        );
         assert.equal(/earlier reply was used/.test(item.cause), kind === 'requestNode');
         await world.reprocess(item, { fromStart: true });
         const { attemptLog } = await world.completes();
@@ -46,26 +49,58 @@ withCalls('Recorded writes', (world) => {
 
       it('are each made once in branches and Splits', async () => {
         world.script = { line: [undefined, 503], other: [503] };
-        await world.deploy([fork('start', 'a', 'other', 'left', 'right'), toLines('line'), write('line', 'end'), write('other', 'end'), keep('left', 'both'), keep('right', 'both'), write('both', 'end')].flat(), { first: 'start' });
+        await world.deploy(
+          [
+            fork('start', 'a', 'other', 'left', 'right'),
+            toLines('line'),
+            write('line', 'end'),
+            write('other', 'end'),
+            keep('left', 'both'),
+            keep('right', 'both'),
+            write('both', 'end'),
+          ].flat(),
+          { first: 'start' },
+        );
         await world.send(ORDER);
         await world.completes();
         assert.deepEqual(world.booked().sort(), ['both', 'both', 'line', 'line', 'line', 'other']);
-        assert.deepEqual(world.booked('line').map(({ id }) => id).sort(), ['x', 'y', 'z']);
+        assert.deepEqual(
+          world
+            .booked('line')
+            .map(({ id }) => id)
+            .sort(),
+          ['x', 'y', 'z'],
+        );
       });
 
       it('are each made once in a loop, also over equal items', async () => {
         world.script.line = [undefined, undefined, 503];
-        const next = 'msg.left ??= [...msg.payload.lines]; msg.payload = msg.left.shift(); return msg.payload ? [msg, null] : [null, msg];';
-        await world.deploy([node('a', 'function', { func: next, outputs: 2, wires: [['line'], ['end']] }), write('line', 'a')]);
+        const next =
+          'msg.left ??= [...msg.payload.lines]; msg.payload = msg.left.shift(); return msg.payload ? [msg, null] : [null, msg];';
+        await world.deploy([
+          node('a', 'function', { func: next, outputs: 2, wires: [['line'], ['end']] }),
+          write('line', 'a'),
+        ]);
         await world.send({ id: 1, lines: [{ id: 'x' }, { id: 'x' }, { id: 'y' }, { id: 'x' }] });
         await world.completes();
-        assert.deepEqual(world.booked('line').map(({ id }) => id).sort(), ['x', 'x', 'x', 'y']);
+        assert.deepEqual(
+          world
+            .booked('line')
+            .map(({ id }) => id)
+            .sort(),
+          ['x', 'x', 'x', 'y'],
+        );
       });
 
       it('are made in each round of a loop through a step', async () => {
-        const count = 'msg.round = (msg.round ?? 0) + 1; msg.payload = { id: 1 }; return msg.round <= 3 ? [msg, null] : [null, msg];';
+        const count =
+          'msg.round = (msg.round ?? 0) + 1; msg.payload = { id: 1 }; return msg.round <= 3 ? [msg, null] : [null, msg];';
         world.script.remind = [undefined, 503];
-        await world.deploy([node('a', 'function', { func: count, outputs: 2, wires: [['remind'], ['end']] }), write('remind', 'pause'), step('pause', 'a')]);
+        await world.deploy([
+          node('a', 'function', { func: count, outputs: 2, wires: [['remind'], ['end']] }),
+          write('remind', 'pause'),
+          step('pause', 'a'),
+        ]);
         await world.send(ORDER);
         await world.completes();
         assert.equal(world.booked().length, 3);
@@ -102,7 +137,10 @@ withCalls('Recorded writes', (world) => {
         resolve();
         await world.completes();
         assert.deepEqual(world.booked(), ['one', 'two']);
-        assert.deepEqual((await world.red.get(`cases/${id}`)).trail.map(({ action }) => action), ['opened', 'answered', 'resolved']);
+        assert.deepEqual(
+          (await world.red.get(`cases/${id}`)).trail.map(({ action }) => action),
+          ['opened', 'answered', 'resolved'],
+        );
       });
 
       it('are retried without a question if they never left', async () => {
@@ -113,13 +151,25 @@ withCalls('Recorded writes', (world) => {
       });
 
       it('say after an edit that the target holds the earlier amount', async () => {
-        const large = branch('large', 'order.amount', [[24000, 'approve'], ['else', 'end']]);
-        await world.deploy([keep('a', 'one'), write('one', 'booked'), step('booked', 'large'), large, step('approve', 'end', { wait: 'approval' })]);
+        const large = branch('large', 'order.amount', [
+          [24000, 'approve'],
+          ['else', 'end'],
+        ]);
+        await world.deploy([
+          keep('a', 'one'),
+          write('one', 'booked'),
+          step('booked', 'large'),
+          large,
+          step('approve', 'end', { wait: 'approval' }),
+        ]);
         await world.send(ORDER);
         await world.reprocess(await world.asks('approval'), { payload: { ...ORDER, amount: 240 } });
         const item = await world.asks('sent-before-edit');
         const [{ request, wanted }] = item.writes;
-        assert.deepEqual([request, wanted].map(({ body }) => JSON.parse(body).amount), [24000, 240]);
+        assert.deepEqual(
+          [request, wanted].map(({ body }) => JSON.parse(body).amount),
+          [24000, 240],
+        );
         await world.confirm(item);
         await world.completes();
         assert.deepEqual(world.booked('one'), [ORDER]);
@@ -127,8 +177,19 @@ withCalls('Recorded writes', (world) => {
 
       it('send the edited request if the person wants it, and ask nothing about an unchanged one', async () => {
         world.script.two = [422];
-        const only = fn('a', 'msg.order = msg.payload; msg.payload = { id: msg.order.id, at: new Date() }; return msg;', 'head');
-        await world.deploy([only, write('head', 'c'), keep('c', 'one'), write('one', 'b'), keep('b', 'two'), write('two', 'end')]);
+        const only = fn(
+          'a',
+          'msg.order = msg.payload; msg.payload = { id: msg.order.id, at: new Date() }; return msg;',
+          'head',
+        );
+        await world.deploy([
+          only,
+          write('head', 'c'),
+          keep('c', 'one'),
+          write('one', 'b'),
+          keep('b', 'two'),
+          write('two', 'end'),
+        ]);
         await world.send(ORDER);
         await world.reprocess(await world.asks('target-refused'), { payload: { ...ORDER, amount: 240 } });
         const item = await world.asks('sent-before-edit');
@@ -155,15 +216,33 @@ withCalls('Recorded writes', (world) => {
 
       it('keep a batch’s members out of later batches', async () => {
         world.script.two = [503];
-        await world.deploy([gather('a', 3, 'one', { timeout: '0.3' }), write('one', 'two'), write('two', 'end')], { retryDelay: 0.1 });
+        await world.deploy([gather('a', 3, 'one', { timeout: '0.3' }), write('one', 'two'), write('two', 'end')], {
+          retryDelay: 0.1,
+        });
         await world.send({ id: 1 }, { id: 2 }, { id: 3 });
         await until(() => world.sentTo('two').length > 0);
         await world.send({ id: 4 });
         await world.reaches({ completed: 4 });
-        assert.deepEqual(world.booked('one').flat().map(({ id }) => id).sort(), [1, 2, 3, 4]);
+        assert.deepEqual(
+          world
+            .booked('one')
+            .flat()
+            .map(({ id }) => id)
+            .sort(),
+          [1, 2, 3, 4],
+        );
         // HTTP Request passes the reply on, which is the same for the whole batch.
-        if (kind === 'requestNode') assert.equal(new Set(world.booked('two').map(({ number }) => number)).size, world.booked('two').length);
-        else assert.deepEqual(world.booked('two').flat().map(({ id }) => id).sort(), [1, 2, 3, 4]);
+        if (kind === 'requestNode')
+          assert.equal(new Set(world.booked('two').map(({ number }) => number)).size, world.booked('two').length);
+        else
+          assert.deepEqual(
+            world
+              .booked('two')
+              .flat()
+              .map(({ id }) => id)
+              .sort(),
+            [1, 2, 3, 4],
+          );
       });
 
       it('do so behind a Batch node too', async () => {
@@ -189,8 +268,20 @@ withCalls('Recorded writes', (world) => {
 
       describe('with idempotency keys', () => {
         const connection = { idempotencyHeader: 'Idempotency-Key' };
-        const keyed = (id, to) => fn(id, `msg.payload = msg.order ??= msg.payload; msg.headers = { 'idempotency-key': msg.dispatch.idempotencyKey }; return msg;`, to);
-        const flow = (hasStep) => [keyed('a', 'one'), write('one', hasStep ? 'between' : 'b'), hasStep ? [step('between', 'b')] : [], keyed('b', 'two'), write('two', 'end')].flat();
+        const keyed = (id, to) =>
+          fn(
+            id,
+            `msg.payload = msg.order ??= msg.payload; msg.headers = { 'idempotency-key': msg.dispatch.idempotencyKey }; return msg;`,
+            to,
+          );
+        const flow = (hasStep) =>
+          [
+            keyed('a', 'one'),
+            write('one', hasStep ? 'between' : 'b'),
+            hasStep ? [step('between', 'b')] : [],
+            keyed('b', 'two'),
+            write('two', 'end'),
+          ].flat();
 
         for (const hadStep of [false, true]) {
           it(`give each call its own, which stays when a step is ${hadStep ? 'deleted' : 'added'}`, async () => {
@@ -208,7 +299,14 @@ withCalls('Recorded writes', (world) => {
 
         it('give the calls of another route keys of their own', async () => {
           world.script.two = [503];
-          const other = [route('other', 'c', { key: 'id' }), keyed('c', 'three'), write('three', 'between2'), step('between2', 'd', { name: 'between' }), keyed('d', 'four'), write('four', 'end')];
+          const other = [
+            route('other', 'c', { key: 'id' }),
+            keyed('c', 'three'),
+            write('three', 'between2'),
+            step('between2', 'd', { name: 'between' }),
+            keyed('d', 'four'),
+            write('four', 'end'),
+          ];
           await world.deploy([...flow(true), ...other], { connection, attempts: 1 });
           await world.send(ORDER);
           await world.reprocess(await world.asks('attempt-failed'), { route: 'other', fromStart: true });
@@ -248,7 +346,11 @@ withCalls('Recorded writes', (world) => {
       assert.deepEqual(world.booked(), ['a']);
     });
 
-    for (const [what, answer] of [['an error', 500], ['a sign-in page', { headers: { 'content-type': 'text/html' }, body: '<html>Sign in</html>' }], ['XML', { body: '<items/>' }]]) {
+    for (const [what, answer] of [
+      ['an error', 500],
+      ['a sign-in page', { headers: { 'content-type': 'text/html' }, body: '<html>Sign in</html>' }],
+      ['XML', { body: '<items/>' }],
+    ]) {
       it(`ask a person in the end if it is answered with ${what}`, async () => {
         world.script = { a: [CUT], find: Array(5).fill(answer) };
         await world.deploy([checked()], { connection: { timeout: 0.1 } });
@@ -261,7 +363,9 @@ withCalls('Recorded writes', (world) => {
 
   it('are repeated under their key where the target honours one, and as a PUT', async () => {
     world.script = { a: [CUT], b: [CUT] };
-    await world.deploy([world.callNode('a', 'b'), world.callNode('b', [], { method: 'PUT' })], { connection: { idempotencyHeader: 'idempotency-key' } });
+    await world.deploy([world.callNode('a', 'b'), world.callNode('b', [], { method: 'PUT' })], {
+      connection: { idempotencyHeader: 'idempotency-key' },
+    });
     await world.send(ORDER);
     await world.completes();
     assert.deepEqual(world.booked(), ['a', 'a', 'b', 'b']);
@@ -274,14 +378,29 @@ withCalls('Recorded writes', (world) => {
     await world.send(ORDER);
     await world.reprocess(await world.asks('target-refused'), { payload: { ...ORDER, amount: 240 } });
     await world.completes();
-    assert.deepEqual(world.booked('a').map(({ amount }) => amount), [24000, 240]);
+    assert.deepEqual(
+      world.booked('a').map(({ amount }) => amount),
+      [24000, 240],
+    );
   });
 
   it('ask nothing about a customer that a look-up now finds, unless the edit has changed it', async () => {
-    const exists = world.callNode('a', [], { method: 'GET', path: '/customer', expect: [404], wires: [['order'], ['create']] });
-    for (const [edit, isAsked] of [[{ amount: 240 }, false], [{ customer: { name: 'Meyer' } }, true]]) {
+    const exists = world.callNode('a', [], {
+      method: 'GET',
+      path: '/customer',
+      expect: [404],
+      wires: [['order'], ['create']],
+    });
+    for (const [edit, isAsked] of [
+      [{ amount: 240 }, false],
+      [{ customer: { name: 'Meyer' } }, true],
+    ]) {
       world.script = { customer: [404, 200], order: [422] };
-      await world.deploy([exists, world.callNode('create', 'order', { body: 'payload.customer' }), world.callNode('order')]);
+      await world.deploy([
+        exists,
+        world.callNode('create', 'order', { body: 'payload.customer' }),
+        world.callNode('order'),
+      ]);
       const order = { ...ORDER, customer: { name: 'Maier' } };
       await world.send(order);
       await world.reprocess(await world.asks('target-refused'), { payload: { ...order, ...edit } });
@@ -297,7 +416,13 @@ withCalls('Recorded writes', (world) => {
     // The second part has been sent meanwhile, and is not recognised either.
     for (const _ of [1, 2]) await world.confirm(await world.asks('request-changed'));
     await world.completes();
-    assert.deepEqual(world.booked('line').map(({ n }) => n).sort(), [1, 2]);
+    assert.deepEqual(
+      world
+        .booked('line')
+        .map(({ n }) => n)
+        .sort(),
+      [1, 2],
+    );
   });
 
   it('do not count a reply that a later rule refuses', async () => {
@@ -310,27 +435,61 @@ withCalls('Recorded writes', (world) => {
   });
 
   it('let the accepted records of a batch go on, and send only the refused one again', async () => {
-    world.script.one = [(_, body) => ({ headers: JSON_TYPE, body: { results: body.map(({ id }) => ({ status: id === 2 ? 422 : 201 })) } }), () => ({ headers: JSON_TYPE, body: { results: [{ status: 201 }] } })];
-    await world.deploy([gather('a', 3, 'one', { timeout: '0.3' }), world.callNode('one', 'two', { eachResult: 'results' }), world.callNode('two')]);
+    world.script.one = [
+      (_, body) => ({
+        headers: JSON_TYPE,
+        body: { results: body.map(({ id }) => ({ status: id === 2 ? 422 : 201 })) },
+      }),
+      () => ({ headers: JSON_TYPE, body: { results: [{ status: 201 }] } }),
+    ];
+    await world.deploy([
+      gather('a', 3, 'one', { timeout: '0.3' }),
+      world.callNode('one', 'two', { eachResult: 'results' }),
+      world.callNode('two'),
+    ]);
     await world.send({ id: 1 }, { id: 2 }, { id: 3 });
     await world.reaches({ completed: 2, clarification: 1 });
     await world.reprocess(await world.asks('target-refused'));
     await world.reaches({ completed: 3 });
-    assert.deepEqual(world.sentTo('one').map(({ body }) => body.length), [3, 1]);
-    assert.deepEqual(world.booked('two').flat().map(({ id }) => id).sort(), [1, 2, 3]);
+    assert.deepEqual(
+      world.sentTo('one').map(({ body }) => body.length),
+      [3, 1],
+    );
+    assert.deepEqual(
+      world
+        .booked('two')
+        .flat()
+        .map(({ id }) => id)
+        .sort(),
+      [1, 2, 3],
+    );
   });
 
   it('leave HTTP Request’s sign-ins and look-ups alone, and all of them with `repeat: always`', async () => {
     const token = { headers: JSON_TYPE, body: { access_token: 'abc123def456', token_type: 'Bearer' } };
-    const nodes = [world.requestNode('a', 'lookup'), world.requestNode('lookup', 'one'), world.requestNode('one', 'two'), world.requestNode('two', 'end')];
-    for (const [properties, sent] of [[{ effects: { lookup: 'reads' } }, [2, 2, 1]], [{ repeat: 'always' }, [2, 2, 2]]]) {
+    const nodes = [
+      world.requestNode('a', 'lookup'),
+      world.requestNode('lookup', 'one'),
+      world.requestNode('one', 'two'),
+      world.requestNode('two', 'end'),
+    ];
+    for (const [properties, sent] of [
+      [{ effects: { lookup: 'reads' } }, [2, 2, 1]],
+      [{ repeat: 'always' }, [2, 2, 2]],
+    ]) {
       world.target.calls.length = 0;
       world.script = { a: [token, token], two: [properties.repeat ? CUT : 503] };
       await world.deploy(nodes, properties);
       await world.send(ORDER);
       const { writes } = await world.completes();
-      assert.deepEqual(['a', 'lookup', 'one'].map((path) => world.sentTo(path).length), sent);
-      assert.deepEqual(writes.map(({ node: id }) => id), properties.repeat ? [] : ['one', 'two']);
+      assert.deepEqual(
+        ['a', 'lookup', 'one'].map((path) => world.sentTo(path).length),
+        sent,
+      );
+      assert.deepEqual(
+        writes.map(({ node: id }) => id),
+        properties.repeat ? [] : ['one', 'two'],
+      );
     }
   });
 
@@ -351,19 +510,34 @@ withCalls('Recorded writes', (world) => {
     assert.deepEqual(await inBulk('reprocess'), { done: 1, passed: 2 });
     assert.deepEqual(await inBulk('reprocess'), { done: 0, passed: 2 });
     await world.reaches({ clarification: 2, completed: 1, queued: 1 });
-    assert.deepEqual(await inBulk('confirm', { cause: (await world.asks('outcome-unknown')).group }), { done: 2, passed: 0 });
+    assert.deepEqual(await inBulk('confirm', { cause: (await world.asks('outcome-unknown')).group }), {
+      done: 2,
+      passed: 0,
+    });
     await until(() => world.booked().length === 4);
     await sleep(50);
     assert.deepEqual(world.booked('a'), [{ id: 1 }, { id: 2 }, { id: 3 }, { id: 1, newer: true }]);
   });
 
   it('show no secret of the record, the connection or the reply', async () => {
-    const echo = (_, body) => ({ headers: JSON_TYPE, body: { said: `${body.password} and ${world.target.calls.at(-1).headers.authorization}`, apiKey: 'fresh-key-123' } });
+    const echo = (_, body) => ({
+      headers: JSON_TYPE,
+      body: {
+        said: `${body.password} and ${world.target.calls.at(-1).headers.authorization}`,
+        apiKey: 'fresh-key-123',
+      },
+    });
     world.script = { a: [echo], b: [(...given) => ({ ...echo(...given), status: 422 })] };
-    await world.deploy([world.callNode('a', 'b', { path: '/a?note={{password}}' }), world.callNode('b')], { connection: { auth: 'bearer', credentials: { secret: 'connection-token-9' } } });
+    await world.deploy([world.callNode('a', 'b', { path: '/a?note={{password}}' }), world.callNode('b')], {
+      connection: { auth: 'bearer', credentials: { secret: 'connection-token-9' } },
+    });
     await world.send({ id: 'erase-me', password: 'hunter2hunter2' });
     const item = await world.asks('target-refused');
-    const views = [item, await world.red.get(`operations/${item.operation}`), await world.red.get(`operations/${item.operation}/timeline`)];
+    const views = [
+      item,
+      await world.red.get(`operations/${item.operation}`),
+      await world.red.get(`operations/${item.operation}/timeline`),
+    ];
     assert.equal(world.sentTo('a')[0].headers.authorization, 'Bearer connection-token-9');
     assert.match(item.writes[0].reply.text, /said/);
     assert.doesNotMatch(JSON.stringify(views), /hunter2|connection-token|fresh-key/);

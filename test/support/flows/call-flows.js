@@ -20,7 +20,9 @@ function callWorld(world) {
       if (path.startsWith('find/')) {
         const [, book, id] = path.split('/');
         const found = world.books.find((each) => each.path === book && String(each.body.id) === id);
-        return world.script.find?.shift() ?? { headers: JSON_TYPE, body: { items: found ? [{ number: found.number }] : [] } };
+        return (
+          world.script.find?.shift() ?? { headers: JSON_TYPE, body: { items: found ? [{ number: found.number }] : [] } }
+        );
       }
       const step = world.script[path]?.shift();
       const booking = { path, body, number: `N${world.books.length + 1}` };
@@ -32,8 +34,10 @@ function callWorld(world) {
   });
   return Object.assign(world, {
     /** A call node whose path is its id. */
-    callNode: (id, to, properties) => node(id, 'dispatch-call', { name: id, connection: 'erp', path: `/${id}`, to, ...properties }),
-    requestNode: (id, to, properties) => httpRequest(id, `${world.target.url}/${id}`, to, { ret: 'obj', ...properties }),
+    callNode: (id, to, properties) =>
+      node(id, 'dispatch-call', { name: id, connection: 'erp', path: `/${id}`, to, ...properties }),
+    requestNode: (id, to, properties) =>
+      httpRequest(id, `${world.target.url}/${id}`, to, { ret: 'obj', ...properties }),
     flowsFor: (id, nodes, { connection, first = 'a', ...properties } = {}) =>
       tab(
         httpIn('/in', id),
@@ -52,8 +56,17 @@ function callWorld(world) {
     async reaches(counts) {
       return until(async () => {
         const operations = await world.operations(`route=${world.route}&view=records`);
-        const found = Object.fromEntries(Object.entries(Object.groupBy(operations, ({ status }) => status)).map(([status, { length }]) => [status, length]));
-        assert.deepEqual(found, counts, JSON.stringify(operations.map(({ status, explanation }) => [status, explanation?.message])));
+        const found = Object.fromEntries(
+          Object.entries(Object.groupBy(operations, ({ status }) => status)).map(([status, { length }]) => [
+            status,
+            length,
+          ]),
+        );
+        assert.deepEqual(
+          found,
+          counts,
+          JSON.stringify(operations.map(({ status, explanation }) => [status, explanation?.message])),
+        );
         return operations;
       }, JSON.stringify(counts));
     },
@@ -70,7 +83,10 @@ function callWorld(world) {
     },
     confirm: ({ id }, body = {}) => world.call('POST', `cases/${id}/confirm`, body),
     /** The paths of what the target has booked, or the bodies at one path. */
-    booked: (path) => (path ? world.books.filter((each) => each.path === path).map(({ body }) => body) : world.books.map((each) => each.path)),
+    booked: (path) =>
+      path
+        ? world.books.filter((each) => each.path === path).map(({ body }) => body)
+        : world.books.map((each) => each.path),
     sentTo: (path) => world.target.calls.filter((call) => pathOf(call) === path),
     async crash() {
       await world.red.kill();
@@ -81,7 +97,6 @@ function callWorld(world) {
 
 const JSON_TYPE = { 'content-type': 'application/json' };
 
-const withCalls = (title, declare, only) =>
-  onEachStore(title, (world, kind) => declare(callWorld(world), kind), only);
+const withCalls = (title, declare, only) => onEachStore(title, (world, kind) => declare(callWorld(world), kind), only);
 
 module.exports = { CUT, JSON_TYPE, LOST, withCalls };

@@ -155,5 +155,8 @@ export function joinedKey(members: KeyScope[]): KeyScope | undefined {
   const keys = [...new Set(scopes.map(({ key }) => key))];
   if (keys.length < 2) return scopes[0];
   const items = [...new Set(scopes.map(({ item }) => item))];
-  return { key: derivedKey(keys.sort().join()), item: items.length > 1 ? digestOf(items.map(String).sort()) : items[0] };
+  return {
+    key: derivedKey(keys.sort().join()),
+    item: items.length > 1 ? digestOf(items.map(String).sort()) : items[0],
+  };
 }

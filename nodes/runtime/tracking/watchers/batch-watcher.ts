@@ -5,7 +5,9 @@ import { NodeWatcher } from './node-watcher';
 
 /** Node-RED's Batch node makes a sequence, of which a later Join makes one message. */
 export class BatchWatcher extends NodeWatcher {
-  private readonly written = new WrittenGroups(this.node.id, this.wiring, (invocations, group) => this.sendAlone(invocations, group));
+  private readonly written = new WrittenGroups(this.node.id, this.wiring, (invocations, group) =>
+    this.sendAlone(invocations, group),
+  );
 
   protected override run(invocation: Invocation | null, handle: () => void): void {
     if (invocation && this.written.takes(invocation)) return;

@@ -34,7 +34,11 @@ function bodyIn({ payload }: Message): string | Buffer | undefined {
 
 function isToken({ payload }: Message): boolean {
   const value = isTextOrBytes(payload) && !String(payload).includes('access_token') ? undefined : valueIn(payload);
-  return isJsonObject(value) && typeof value.access_token === 'string' && ('token_type' in value || 'expires_in' in value || Object.keys(value).length === 1);
+  return (
+    isJsonObject(value) &&
+    typeof value.access_token === 'string' &&
+    ('token_type' in value || 'expires_in' in value || Object.keys(value).length === 1)
+  );
 }
 
 export class HttpRequestWatcher extends NodeWatcher {
@@ -86,11 +90,15 @@ export class HttpRequestWatcher extends NodeWatcher {
     // Inside a packaged subflow, only the running flow has a node's settings.
     const { method: given, url: template } = configOf(this.node) ?? saved ?? ({} as SavedNode);
     const method = (textOf(given === 'use' ? msg.method : given) || 'GET').toUpperCase();
-    const url = textOf(template)?.replace(MUSTACHE, (_, path: string) => textOf(this.valueAt(msg, path)) ?? '') || textOf(msg.url) || '';
+    const url =
+      textOf(template)?.replace(MUSTACHE, (_, path: string) => textOf(this.valueAt(msg, path)) ?? '') ||
+      textOf(msg.url) ||
+      '';
     const body = isRead(method) ? undefined : bodyIn(msg);
     const [trace] = attemptsOf(state);
     const route = trace && graph.get(trace.attempt.claim.route)?.saved;
-    const isSignIn = this.signsIn || (typeof body === 'string' && body.length < 8192 && ASKS_FOR_TOKEN.test(url + body));
+    const isSignIn =
+      this.signsIn || (typeof body === 'string' && body.length < 8192 && ASKS_FOR_TOKEN.test(url + body));
     const effect = isSignIn ? 'reads' : effectOfRequest(route, saved, method);
     if (call) Object.assign(call, { sent: { method, url: withoutLogin(url), body }, isRead: effect === 'reads' });
     if (!trace || effect === undefined || effect === 'reads') return undefined;
@@ -126,7 +134,15 @@ const withoutLogin = (url: string): string => url.replace(/(?<=:\/\/)[^/?#]*@/, 
 
 /** Its settings with the environment's values in them. */
 function configOf(node: FlowNode): SavedNode | undefined {
-  const { _flow: flow, _alias: alias, id } = node as unknown as { _flow?: { flow?: { nodes?: Record<string, SavedNode> }; getSetting?(name: string): unknown }; _alias?: string; id: string };
+  const {
+    _flow: flow,
+    _alias: alias,
+    id,
+  } = node as unknown as {
+    _flow?: { flow?: { nodes?: Record<string, SavedNode> }; getSetting?(name: string): unknown };
+    _alias?: string;
+    id: string;
+  };
   const saved = flow?.flow?.nodes?.[id] ?? flow?.flow?.nodes?.[alias ?? ''];
   const name = /^\$[{(](\S+)[})]$/.exec(textOf(saved?.url) ?? '')?.[1];
   return saved && name ? { ...saved, url: flow?.getSetting?.(name) } : saved;

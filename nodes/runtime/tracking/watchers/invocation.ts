@@ -72,7 +72,8 @@ export class Invocation implements OpenInvocation, Carrier {
     if (site === undefined || !call) return;
     this.site = undefined;
     const saved = wiring.graph.get(this.node.id)?.saved;
-    const facts: CallFacts = state.failures.length > 0 ? { ...factsOf(site, saved, call.request, reply), ...call.facts } : { site };
+    const facts: CallFacts =
+      state.failures.length > 0 ? { ...factsOf(site, saved, call.request, reply), ...call.facts } : { site };
     if (failure) failure.call = facts;
     this.state = afterCall(state, facts, failure);
     if (wiring.leadsToReplyRules(site.split(' ')[0] ?? '')) {

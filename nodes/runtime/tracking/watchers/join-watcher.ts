@@ -5,8 +5,16 @@ import type { Message } from '../../node-red';
 import { flowFailure } from '../failures/failure';
 import { sendingBy, showKey } from '../identity/idempotency-keys';
 import { merged } from '../merged-state';
-import { attemptsOf, mark, partsOf, stateOf, UNTRACKED, withPosition } from '../message-state';
-import type { MessageState } from '../message-state';
+import {
+  attemptsOf,
+  isEndOfCsv,
+  mark,
+  partsOf,
+  stateOf,
+  UNTRACKED,
+  withPosition,
+  type MessageState,
+} from '../message-state';
 import type { Trace } from '../traces/trace';
 import type { Send } from './intercept';
 import type { Invocation } from './invocation';
@@ -46,7 +54,9 @@ export class JoinWatcher extends NodeWatcher {
   private readonly groupOf = new Map<Invocation, Joining>();
   private pending: { msg: Message; invocations: Invocation[]; send: Send } | undefined;
   private emptying = false;
-  private readonly written = new WrittenGroups(this.node.id, this.wiring, (invocations, group) => this.sendAlone(invocations, group));
+  private readonly written = new WrittenGroups(this.node.id, this.wiring, (invocations, group) =>
+    this.sendAlone(invocations, group),
+  );
   private readonly taken = new WeakSet<Invocation>();
 
   /** The message leaves once it is known whose it is. */
@@ -123,10 +133,18 @@ export class JoinWatcher extends NodeWatcher {
   /** The sequence of a Batch node is a batch too, once it is joined. */
   private groupsIn(invocations: Invocation[]): MessageState['groups'] {
     const { batched } = invocations[0]?.state ?? {};
-    if (this.traits.batches) return groupsOf(this.node.id, invocations.map((each) => ({ state: each.state, member: this.written.memberOf(each) })));
+    if (this.traits.batches)
+      return groupsOf(
+        this.node.id,
+        invocations.map((each) => ({ state: each.state, member: this.written.memberOf(each) })),
+      );
     if (!batched || this.isOfSplit(invocations)) return undefined;
-    if (batched.group) return new Map(attemptsOf(invocations[0]?.state ?? UNTRACKED).map((trace) => [trace, batched.group as Group]));
-    return groupsOf(batched.node, invocations.map(({ state }) => ({ state, member: state.batched?.member ?? '' })));
+    if (batched.group)
+      return new Map(attemptsOf(invocations[0]?.state ?? UNTRACKED).map((trace) => [trace, batched.group as Group]));
+    return groupsOf(
+      batched.node,
+      invocations.map(({ state }) => ({ state, member: state.batched?.member ?? '' })),
+    );
   }
 
   /** Whether they are the parts of one message of a sequence, and not that sequence. */
@@ -140,10 +158,20 @@ export class JoinWatcher extends NodeWatcher {
     const messages = invocations.map(({ msg }) => msg);
     const values = messages.map((msg) => (propertyType === 'full' ? { ...msg } : this.valueAt(msg, property)));
     const entries = (): [string, unknown][] => messages.flatMap((msg) => this.entriesOf(msg));
-    const bytes = (): Buffer[] => values.flatMap((value, index) => [index > 0 ? joiner : '', value]).map((each) => Buffer.from(each as string));
-    const built = { array: () => values, string: () => values.join(String(joiner)), buffer: () => Buffer.concat(bytes()) }[build];
+    const bytes = (): Buffer[] =>
+      values.flatMap((value, index) => [index > 0 ? joiner : '', value]).map((each) => Buffer.from(each as string));
+    const built = {
+      array: () => values,
+      string: () => values.join(String(joiner)),
+      buffer: () => Buffer.concat(bytes()),
+    }[build];
     const { parts: _parts, complete: _complete, ...msg } = Object.assign({}, ...messages) as Message;
-    this.util.setMessageProperty(msg, propertyType === 'full' ? 'payload' : property, built ? built() : Object.fromEntries(entries()), true);
+    this.util.setMessageProperty(
+      msg,
+      propertyType === 'full' ? 'payload' : property,
+      built ? built() : Object.fromEntries(entries()),
+      true,
+    );
     const groups = new Map(attemptsOf(invocations[0]?.state ?? UNTRACKED).map((trace) => [trace, group]));
     this.sendJoined(msg, invocations, (joined) => this.interception.sendUnseen(joined), groups);
   }
