@@ -1,9 +1,9 @@
 import { noCounts, STATUSES, type Counts } from '../../model/work/operations';
-import { recordCounts } from '../../model/work/routes';
+import { recordCounts, type RouteState } from '../../model/work/routes';
 import { allows, allowsFor, EVERYONE, read } from '../access';
 import { downloadEndpoint, endpoint } from '../endpoint';
 import { metricsText } from '../views/metrics';
-import { isWorthListing, knownRoutes, stateOf, type KnownRoute } from '../views/route-states';
+import { isWorthListing, knownRoutes, stateOf } from '../views/route-states';
 
 const PROMETHEUS_TEXT = { type: 'text/plain; version=0.0.4; charset=utf-8' };
 
@@ -29,7 +29,7 @@ export const overviewEndpoints = [
     async handle(_input, context) {
       const { services, caller } = context;
       const routes = await knownRoutes(services);
-      const readable = (area: 'history' | 'clarification'): KnownRoute[] =>
+      const readable = (area: 'history' | 'clarification'): RouteState[] =>
         routes.filter(({ team = null }) => allowsFor(caller, read(area), team));
       const sum = (area: 'history' | 'clarification'): Counts => sumOf(readable(area).map(({ counts }) => counts));
       return {

@@ -3,15 +3,16 @@ import { closeBacklog, moveBacklog } from '../../cases/backlog';
 import { about, FLAG, NAME, shape } from '../../model/api/json-schema';
 import { CURSOR, type RouteView } from '../../model/api/views';
 import { problem, ProblemError } from '../../model/problems/problem';
+import type { RouteState } from '../../model/work/routes';
 import { full, read } from '../access';
 import { actorOf } from '../actor';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
 import { NOTE } from '../filters/parameters';
 import { routeViewer } from '../views/execution';
-import { isWorthListing, knownRoutes, savedRoute, type KnownRoute } from '../views/route-states';
+import { isWorthListing, knownRoutes, savedRoute } from '../views/route-states';
 
-async function findRoute(id: string, { services }: Context): Promise<KnownRoute> {
+async function findRoute(id: string, { services }: Context): Promise<RouteState> {
   const route = (await services.api.routes.read(services.engine)).find((known) => known.id === id);
   if (route) return route;
   // A route that has never run has nothing in the store to change.

@@ -1,12 +1,12 @@
 import type { RouteView, TriggerView } from '../../model/api/views';
 import { describe, type Language } from '../../model/problems/problem';
 import { countWaiting } from '../../model/work/operations';
-import { recordCounts } from '../../model/work/routes';
+import { recordCounts, type RouteState } from '../../model/work/routes';
 import { cursorsOf } from '../../runs/cursors';
 import type { LiveTrigger } from '../../runs/live-trigger';
 import type { Context } from '../context';
 import { hiddenReaders, type Reader } from '../teams';
-import { savedRoute, stateOf, type KnownRoute } from './route-states';
+import { savedRoute, stateOf } from './route-states';
 import { runViewer } from './runs';
 import { errorView, timeText } from './wording';
 
@@ -22,7 +22,7 @@ const triggerView = (trigger: LiveTrigger, language: Language): TriggerView => (
 });
 
 function sourceState(
-  { keys, keysHeld = 0 }: KnownRoute,
+  { keys, keysHeld = 0 }: RouteState,
   readers: Reader[],
   triggersOf: (id: string) => LiveTrigger[],
 ): RouteView['source'] {
@@ -34,10 +34,10 @@ function sourceState(
 
 /** Loads what the views of these routes need, and returns a function that builds the view of one. */
 export async function routeViewer(
-  routes: KnownRoute[],
-  all: KnownRoute[],
+  routes: RouteState[],
+  all: RouteState[],
   context: Context,
-): Promise<(route: KnownRoute) => RouteView> {
+): Promise<(route: RouteState) => RouteView> {
   const { services, language } = context;
   const { engine, runs } = services;
   const ids = routes.filter(({ hasRuns }) => hasRuns).map(({ id }) => id);

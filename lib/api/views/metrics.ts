@@ -1,10 +1,9 @@
 // Prometheus's text format.
 import type { RouteView } from '../../model/api/views';
 import { STATUSES } from '../../model/work/operations';
-import { DURATION_BUCKETS } from '../../model/work/routes';
-import type { KnownRoute } from './route-states';
+import { DURATION_BUCKETS, type RouteState } from '../../model/work/routes';
 
-type Route = KnownRoute & Pick<RouteView, 'state'>;
+type Route = RouteState & Pick<RouteView, 'state'>;
 
 const STATES: RouteView['state'][] = ['active', 'stopped', 'gone'];
 

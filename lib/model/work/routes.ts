@@ -2,7 +2,7 @@
 import { noCounts, STATUSES, type Counts, type Lane, type Status } from './operations';
 import type { Cursor, RunType } from './runs';
 import type { KeySource, KeyState } from './source-keys';
-import type { TargetLimits, TargetState } from './targets';
+import { newTargetState, type TargetLimits, type TargetState } from './targets';
 
 /** How a route processes its operations. Durations are in milliseconds. */
 export interface Policy extends TargetLimits {
@@ -104,3 +104,14 @@ export function countUnlisted(route: RouteState, status: Status, change: number)
 }
 
 export type RouteDescription = Pick<RouteState, 'id' | 'kind' | 'name' | 'policy' | 'team' | 'expectEvery'>;
+
+export const newRouteState = (description: RouteDescription): RouteState => ({
+  ...description,
+  seenAt: 0,
+  target: newTargetState(),
+  counts: noCounts(),
+  lanes: { suspect: 0, manual: 0, retry: 0, probe: 0, fresh: 0 },
+  durations: { buckets: [...DURATION_BUCKETS.map(() => 0), 0], sum: 0 },
+  fired: {},
+  reading: null,
+});

@@ -1,7 +1,5 @@
 import { problem, ProblemError } from '../../model/problems/problem';
-import { noCounts } from '../../model/work/operations';
-import { DURATION_BUCKETS, type RouteDescription, type RouteState } from '../../model/work/routes';
-import { newTargetState } from '../../model/work/targets';
+import { newRouteState, type RouteDescription, type RouteState } from '../../model/work/routes';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { noteOrdering } from '../ordering/reorder';
 import type { Command } from '../transaction';
@@ -11,14 +9,7 @@ import { dropEmptyPredecessors, findPredecessors } from './succession';
 export async function register(db: UnitOfWork, descriptions: RouteDescription[]): Promise<void> {
   await db.routes.load(descriptions.map(({ id }) => id));
   for (const description of descriptions) {
-    const route = db.routes.peek(description.id) ?? {
-      target: newTargetState(),
-      counts: noCounts(),
-      lanes: { suspect: 0, manual: 0, retry: 0, probe: 0, fresh: 0 },
-      durations: { buckets: [...DURATION_BUCKETS.map(() => 0), 0], sum: 0 },
-      fired: {},
-      reading: null,
-    };
+    const route = db.routes.peek(description.id) ?? newRouteState(description);
     // When `rate` is raised, the longer wait that the old rate has set must not apply any more.
     route.target.rateAt = Math.min(route.target.rateAt, db.now + 1000 / (description.policy.rate ?? Infinity));
     const registered = db.routes.put(Object.assign(route, description, { seenAt: db.now }));
