@@ -5,7 +5,7 @@ import { RED } from '../editor/red';
 import { headersOf, showHeaders } from '../editor/sections/headers';
 import { explainFindings, finding, type Finding } from '../editor/validation/findings';
 import { connectionLabel, text, type ConnectionNode } from './editor/node';
-import { validators } from './editor/validation';
+import { needsSecret, validators } from './editor/validation';
 
 const DEFAULTS = SETTINGS['dispatch-connection'];
 const input = (name: string): JQuery => $(`#node-config-input-${name}`);
@@ -29,13 +29,13 @@ function showSignIn(): void {
     .text(text(`secret.${isKnown && auth !== 'none' ? auth : 'other'}`));
 }
 
-function typedFindings(): Finding[] {
-  const lacksSecret = inputText(input('auth')) !== 'none' && isBlank(inputText(input('secret')));
+function typedFindings(connection: ConnectionNode): Finding[] {
+  const lacksSecret = needsSecret(inputText(input('auth'))) && isBlank(inputText(input('secret')));
   const mistakes = ['url', 'auth', 'authHeader', 'idempotencyHeader', 'timeout'].flatMap((name) => {
-    const verdict = validators[name]?.call(undefined, inputText(input(name)), {}) ?? true;
+    const verdict = validators[name]?.call(connection, inputText(input(name)), {}) ?? true;
     return finding(name, verdict !== true && String(verdict));
   });
-  return [...mistakes, ...finding('secret', lacksSecret && text('secret.missing'), 'warning')];
+  return [...mistakes, ...finding('secret', lacksSecret && text('secret.missing'))];
 }
 
 let readHeaders: (() => unknown) | undefined;
@@ -57,7 +57,7 @@ RED.nodes.registerType<ConnectionNode>('dispatch-connection', {
     readHeaders = showHeaders($('#dispatch-headers'), this.headers);
     $('#dispatch-connection-more').prop('open', usesMore(this));
     showSignIn();
-    explainFindings(typedFindings);
+    explainFindings(() => typedFindings(this));
   },
   oneditsave() {
     this.headers = readHeaders?.();

@@ -28,7 +28,7 @@ export interface CanvasNode {
   links?: string[];
 
   mode?: string;
-  /** Of Complete nodes: the ids that they watch. */
+  /** Of Complete and Catch nodes: the ids that they watch. */
   scope?: string[] | string | null;
   /** Of a subflow's port. */
   direction?: 'in' | 'out' | 'status';
@@ -56,11 +56,12 @@ export interface Subflow {
   out: CanvasNode[];
 }
 
-export type HistoryEvent =
+/** `callback` runs after the event has been undone, and after it has been redone. */
+export type HistoryEvent = { callback?: () => void } & (
   | { t: 'add'; nodes?: string[]; links?: Wire[]; junctions?: CanvasNode[]; workspaces?: Tab[]; dirty: boolean }
   | { t: 'delete'; nodes?: CanvasNode[]; links?: Wire[]; dirty: boolean }
   | { t: 'edit'; node: CanvasNode; changes: Record<string, unknown>; changed?: boolean; dirty: boolean }
-  | { t: 'multi'; events: HistoryEvent[]; dirty: boolean };
+  | { t: 'multi'; events: HistoryEvent[]; dirty: boolean });
 
 /** The editor shows a returned message only if the function declares both parameters. */
 export type Validator<Node = CanvasNode> = (this: Node, value: unknown, options: object) => true | string | string[];
@@ -191,7 +192,7 @@ export interface Editor {
   comms: { subscribe<Message>(topic: string, listener: (topic: string, message: Message) => void): void };
   history: { push(event: HistoryEvent): void };
   view: {
-    redraw(updateActive?: boolean): void;
+    redraw(updateActive?: boolean, atOnce?: boolean): void;
     reveal(id: string, flash?: boolean): void;
     select(selection: { nodes: CanvasNode[] }): void;
   };

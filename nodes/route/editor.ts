@@ -19,10 +19,10 @@ import { SECRETS } from '../editor/sections/secrets';
 import { formText, textsOf } from '../editor/texts';
 import { refreshMarkersWithWiring } from '../editor/validation/markers';
 import { nodeValidator, validChoice, validField, validNumber } from '../editor/validation/validators';
+import { showRequests, validEffects, type RequestProperties, type RequestsSection } from './editor/requests/section';
 import { sampleFields } from './editor/sample-fields';
-import { offerSteps, type StepOffer } from './editor/step-offer';
 
-interface RouteNode extends CanvasNode, IntakeProperties, OversightProperties {
+interface RouteNode extends CanvasNode, IntakeProperties, OversightProperties, RequestProperties {
   key?: string | string[];
   version?: string;
   order?: string;
@@ -51,7 +51,7 @@ function triggerOf(route: RouteNode): { words: string; feeders: CanvasNode[] } {
 }
 
 let intake: IntakeSection | undefined;
-let stepOffer: StepOffer | undefined;
+let requests: RequestsSection | undefined;
 
 RED.nodes.registerType<RouteNode>('dispatch-route', {
   category: 'dispatch',
@@ -70,6 +70,8 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
       concurrency: validNumber('notCount', labelFor('concurrency')),
       rate: validNumber('notZeroOrMore', labelFor('rate')),
       outageLimit: validNumber('notZeroOrMore', labelFor('outageLimit')),
+      repeat: validChoice(CHOICES.repeat, labelFor('requests.repeat')),
+      effects: validEffects,
       ...intakeValidators,
       ...oversightValidators,
     }),
@@ -92,7 +94,6 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     const { words, feeders } = triggerOf(this);
     const fields = sampleFields(this);
     if (!hasEnd(this)) $('#dispatch-wiring').append(notice('warning', text('noEnd')));
-    stepOffer = offerSteps(this, $('#dispatch-wiring'));
     $('#dispatch-route-trigger').append(
       element('span', '', words),
       element('span', 'dispatch-muted', feeders.length ? ` · ${feeders.map(canvasLabelOf).join(', ')}` : ''),
@@ -105,13 +106,15 @@ RED.nodes.registerType<RouteNode>('dispatch-route', {
     );
     $('.dispatch-form').on('input change', explainVersion);
     fillSelect($('#node-input-order'), CHOICES.order, (order) => text(`order.${order}`), this.order);
+    requests = showRequests(this);
     showOversight($('#dispatch-oversight'), this);
     intake = showIntake($('#dispatch-intake').prop('open', usesIntake(this)), this, fields);
   },
   oneditsave() {
     Object.assign(this, intake?.read(), { key: takeKey('key') });
     this.outputs = portCount(this);
-    const history = stepOffer?.save() ?? [];
+    const { effects = this.effects, history = [] } = requests?.save() ?? {};
+    this.effects = effects;
     return { changed: history.length > 0, history };
   },
 });

@@ -2,8 +2,9 @@
 import { CHOICES, isBlank } from '../../../lib/model/config/node-settings';
 import type { Validator } from '../../editor/red';
 import { headerNameProblem, headerProblems } from '../../editor/sections/headers';
-import { isFromEnvironment, validator, validChoice, validNumber } from '../../editor/validation/validators';
-import { text } from './node';
+import { lacksSecret } from '../../editor/sections/secrets';
+import { isFromEnvironment, isGiven, validator, validChoice, validNumber } from '../../editor/validation/validators';
+import { text, type ConnectionNode } from './node';
 
 export function urlProblem(given: unknown): string | undefined {
   if (isBlank(given)) return text('url.missing');
@@ -18,11 +19,16 @@ export function urlProblem(given: unknown): string | undefined {
   return /[?#]/.test(value) ? text('url.query') : undefined;
 }
 
-export const validators: Record<string, Validator<unknown>> = {
+export const needsSecret = (auth: unknown): boolean => isGiven(auth) && auth !== 'none';
+
+export const validators: Record<string, Validator<ConnectionNode>> = {
   url: (value, _options) => urlProblem(value) ?? true,
   auth: validChoice(CHOICES.auth, () => text('auth.label')),
   authHeader: validator(headerNameProblem),
   idempotencyHeader: validator(headerNameProblem),
   timeout: validNumber('notPositive', () => text('timeout.label')),
-  headers: (value, _options) => headerProblems(value),
+  // It has no input, which the open form would mark by the saved secret instead of the one being typed.
+  headers(value, _options) {
+    return [...headerProblems(value), ...(needsSecret(this.auth) && lacksSecret(this) ? [text('secret.missing')] : [])];
+  },
 };

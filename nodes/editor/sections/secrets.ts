@@ -1,4 +1,4 @@
-// A sender's secrets are credentials. The editor never gets their values, only whether they are set.
+// A sender's or a connection's secrets are credentials. The editor never gets their values, only whether they are set.
 import { input } from '../controls/rows';
 import { RED, type CanvasNode } from '../red';
 import { refreshMarkers } from '../validation/markers';
@@ -9,10 +9,14 @@ type SecretName = keyof typeof SECRETS;
 /** Values that were typed or imported, and a `has_…` flag for each that is set. */
 type Credentials = Partial<Record<SecretName, string> & Record<`has_${SecretName}`, boolean>>;
 
-export interface NodeWithSecrets extends CanvasNode {
+export interface SecretHolder {
+  id: string;
+  type: string;
   /** There once its form has been opened. `_` is what the server had at that time. */
   credentials?: Credentials & { _?: Credentials };
 }
+
+export type NodeWithSecrets = CanvasNode & SecretHolder;
 
 /** What Node-RED's forms show for a password that stays as it is. */
 const UNCHANGED = '__PWRD__';
@@ -22,13 +26,13 @@ const deployed = new Map<string, Credentials | undefined>();
 // A deploy deletes the credentials of deleted nodes, which a snapshot may bring back.
 RED.events.on('deploy', () => deployed.clear());
 
-function deployedCredentials({ id, type }: CanvasNode): Credentials | undefined {
+function deployedCredentials({ id, type }: SecretHolder): Credentials | undefined {
   if (!deployed.has(id) && RED.user.hasPermission('credentials.read')) {
     deployed.set(id, undefined);
     void $.getJSON(`credentials/${type}/${encodeURIComponent(id)}`, (credentials: Credentials) => {
       deployed.set(id, credentials);
-      const node = RED.nodes.node(id);
-      if (node) refreshMarkers([node]);
+      const node = RED.nodes.node<CanvasNode & { users?: CanvasNode[] }>(id);
+      if (node) refreshMarkers([node, ...(node.users ?? [])]);
     });
   }
   return deployed.get(id);
@@ -37,7 +41,7 @@ function deployedCredentials({ id, type }: CanvasNode): Credentials | undefined 
 const isSet = (credentials: Credentials, name: SecretName): boolean =>
   Boolean(credentials[name]?.trim() ?? credentials[`has_${name}`]);
 
-export function lacksSecret(node: NodeWithSecrets): boolean {
+export function lacksSecret(node: SecretHolder): boolean {
   const credentials = node.credentials ?? deployedCredentials(node);
   return credentials !== undefined && !isSet(credentials, 'secret') && !isSet(credentials, 'previousSecret');
 }

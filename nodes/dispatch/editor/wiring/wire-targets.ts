@@ -38,21 +38,21 @@ function freeRow({ entries }: Additions, z: string, left: number, right: number,
   return row;
 }
 
-/** A route and its result node, with room between them for the nodes that will do the work. */
+/** A route and its call, with room between them for nodes that prepare the request. */
 function addRoute(
   plan: Additions,
   z: string,
   left: number,
   near: number,
-  { name, ids: [route, result] }: WantedTarget,
+  { name, ids: [route, call] }: WantedTarget,
 ): void {
   const width = widthOf({ name });
   const y = freeRow(plan, z, left, left + width + 360, near);
   plan.entries.push(
     { id: route, type: 'dispatch-route', z, x: left + width / 2, y, name, outputs: 1 },
-    { id: result, type: 'dispatch-result', z, x: snap(left + Math.max(width, 160) + 300), y },
+    { id: call, type: 'dispatch-call', z, x: snap(left + Math.max(width, 160) + 260), y, outputs: 1 },
   );
-  plan.wires.push({ from: route, port: 0, to: result });
+  plan.wires.push({ from: route, port: 0, to: call });
 }
 
 /** A pair of link nodes that carries messages to a route on another tab. */
