@@ -34,6 +34,12 @@ async function showEditor(page, red) {
   await editor.test('{ "type": "order", "id": "1001", "customer": "C-100" }');
   await until(async () => (await editor.marks()).includes('Selected'), 'the test');
   await page.locator('.red-ui-tray').screenshot(picture('rules'));
+  await editor.close('cancel');
+
+  await page.setViewportSize({ width: 1400, height: 640 });
+  await page.evaluate((url) => void Object.assign(RED.nodes.node('shop-erp'), { url }), 'http://127.0.0.1:1880/erp');
+  await editor.open('shop-book');
+  await page.locator('.red-ui-tray').screenshot(picture('call'));
 }
 
 async function showCase(page, red) {

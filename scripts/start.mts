@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 
-const EXAMPLES = ['Web shop', 'Customer sync', 'Order with steps', 'Dashboard 2 pages'];
+const EXAMPLES = ['Web shop', 'Customer and order', 'Customer sync', 'Order with steps', 'Dashboard 2 pages'];
 
 const root = resolve(import.meta.dirname, '..');
 const userDir = join(root, '.demo');

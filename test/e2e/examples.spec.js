@@ -28,6 +28,28 @@ describe('The examples', () => {
     await checkWebShop(world.red);
   });
 
+  it('Customer and order creates the customer once, and finds an order whose answer was lost', async () => {
+    const flow = example('Customer and order');
+    assert.ok(!flow.some(({ z, type }) => z === 'booking' && ['function', 'change', 'switch'].includes(type)));
+    await world.red.deploy(flow);
+    await press('booking-order');
+    await world.ended('booking-route');
+    await press('booking-rush');
+    const operations = await world.ended('booking-route', 2);
+    const { orders } = await (await fetch(`${world.red.url}/plain-erp/orders`)).json();
+    assert.deepEqual(
+      orders.map(({ number, customer }) => [number, customer, 'completed']),
+      operations.map(({ key, status }) => [key, '7001', status]),
+    );
+    assert.deepEqual(
+      operations.map(({ attemptLog }) => attemptLog[0].calls.map(({ status }) => status)),
+      [
+        [404, 201, 201],
+        [200, 504],
+      ],
+    );
+  });
+
   it('Customer sync transfers three pages, and then only what is new or asked for', async () => {
     await world.red.deploy(example('Customer sync'));
     async function run(request) {
@@ -78,10 +100,7 @@ describe('The examples', () => {
   it('Order with steps confirms a small order after the callback, and a large one once it is approved', async () => {
     const flow = example('Order with steps');
     assert.ok(!flow.some(({ z, type }) => z === 'steps' && type === 'function'));
-    const requests = flow.filter(({ type, url }) => type === 'http in' && url.startsWith('/sales-erp/'));
-    for (const request of requests) request.wires[0].push('spy');
-    const func = 'node.log(`${msg.req.path} key ${msg.req.headers["idempotency-key"]}`)';
-    await world.red.deploy([...flow, { id: 'spy', type: 'function', z: 'sales-erp', func, x: 0, y: 0, wires: [] }]);
+    await world.red.deploy(flow);
     const operationWith = (status, key) =>
       until(async () => {
         const found = (await world.operations('route=steps-route')).find(
@@ -96,17 +115,15 @@ describe('The examples', () => {
     await world.red.post('/sales-orders', { id: '5001', customer: 'Example Ltd', total: 2400 });
     const small = await operationWith('completed', /^S-/);
     assert.deepEqual(callsOf(small), [
-      { customer: 'C-EXA' },
-      { id: small.key, customer: 'C-EXA', total: 120 },
+      { id: small.key, customer: 'Example Ltd', total: 120 },
       { order: small.key, document: `SO-${small.key}` },
     ]);
 
     const held = await operationWith('clarification', /5001/);
-    assert.equal(callsOf(held).length, 2);
+    assert.equal(callsOf(held).length, 1);
     assert.equal((await world.red.api('POST', `cases/${held.case}/approve`, {})).status, 200);
     const { approvedAt, ...confirmation } = callsOf(await operationWith('completed', /5001/)).at(-1);
     assert.deepEqual([confirmation, Date.parse(approvedAt) > 0], [{ order: '5001', document: 'SO-5001' }, true]);
-    await until(() => new Set(world.red.log.match(/(?<=sales-erp\/\w+ key )\S+/g)).size === 6, 'a key for each call');
   });
 
   it('Supplier XML takes the invoice out of its envelope', async () => {

@@ -4,7 +4,8 @@ const { exec } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
-const { editorSuite, eventually, tab } = require('../support/browser/editor');
+const { editorSuite, eventually } = require('../support/browser/editor');
+const { example } = require('../support/flows/examples');
 const { root } = require('../support/node-red/node-red');
 const { button, dialog, row } = require('./views/visitor');
 
@@ -12,12 +13,13 @@ const walk = fs.readFileSync(path.join(root, 'docs/walk.md'), 'utf8');
 const block = (language) => new RegExp(`\`\`\`${language}\\n([^]*?)\\s*\`\`\``).exec(walk)[1].replace(/^ {3}/gm, '');
 
 describe('docs/walk.md', () => {
-  const suite = editorSuite({ codeEditor: 'monaco' });
+  const suite = editorSuite();
   const labels = [...walk.matchAll(/\*\*([^*]+)\*\*/g)].map(([, label]) => label);
   function named(label) {
     assert.equal(labels.shift(), label);
     return label;
   }
+  const here = (text) => text.replace('http://127.0.0.1:1880', suite.red.url);
   function typed(value) {
     assert.ok(walk.includes(`\`${value}\``), value);
     return value;
@@ -69,19 +71,15 @@ describe('docs/walk.md', () => {
     await open(route.id);
     await field('Business key').fill(typed('id'));
     await done();
-    const [from, to] = await Promise.all([route.id, route.wires[0][0]].map((id) => body(id).boundingBox()));
-    const middle = { x: (from.x + from.width + to.x) / 2, y: from.y + from.height / 2 };
-    await page.locator(`.red-ui-palette-node[data-palette-type="${named('function')}"]`).hover();
-    await page.mouse.down();
-    await page.mouse.move(middle.x, middle.y, { steps: 12 });
-    await page.locator('.red-ui-flow-link-splice').waitFor({ state: 'attached' });
-    await page.mouse.up();
-    await open((await editor.saved(route.id)).wires[0][0]);
-    await page.locator('#node-input-func-editor .view-lines').click();
-    await page.keyboard.press('ControlOrMeta+A');
-    await page.evaluate((code) => navigator.clipboard.writeText(code), block('js'));
-    await page.keyboard.press('ControlOrMeta+V');
-    await page.locator('#node-input-func-editor').getByText('422').waitFor();
+    await open(route.wires[0][0]);
+    await field('Name').fill(typed('Create order'));
+    await editor.addConfig(named('Connection'));
+    await field('Name').fill(typed('the ERP'));
+    await field('URL').fill(here(typed('http://127.0.0.1:1880/erp')));
+    assert.equal(await page.innerText('#node-config-dialog-ok'), named('Add'));
+    await editor.closeConfig();
+    await field('Path').fill(typed('/orders'));
+    await tray.getByText(named('Sent once.')).waitFor();
     await done();
 
     assert.equal((await page.innerText('#red-ui-header-button-deploy')).trim(), named('Deploy'));
@@ -96,12 +94,12 @@ describe('docs/walk.md', () => {
     await page.getByText('Exact matches for').waitFor();
     await row(page, '1001').getByText(named('Completed')).first().waitFor();
     await page.getByRole('button', { name: named('Clarification') }).click();
-    await row(page, typed('1002')).click();
+    await row(page, typed('1003')).click();
     const detail = dialog(page, /^Case/);
-    await detail.getByText(named('The customer is missing')).first().waitFor();
+    await detail.getByText(named('Customer nobody is unknown')).first().waitFor();
     await button(page, named('Edit and reprocess')).click();
     const record = page.getByRole('textbox', { name: 'Record' });
-    await record.fill((await record.inputValue()).replace('""', `"${typed('C-200')}"`));
+    await record.fill((await record.inputValue()).replace(typed('nobody'), typed('C-200')));
     await button(page, named('Reprocess with changes')).click();
     await detail.locator('.badge').getByText(named('Resolved')).waitFor();
     await detail
@@ -110,17 +108,28 @@ describe('docs/walk.md', () => {
       .waitFor();
   }
 
-  it('leads from an empty canvas to a cleared case', async () => {
-    const editor = await suite.show([tab('Flow 1')], { permissions: ['clipboard-read', 'clipboard-write'] });
+  async function confirmArrival(page) {
+    await page.keyboard.press('Escape');
+    await row(page, typed('1099')).click();
+    const detail = dialog(page, /^Case/);
+    await detail.getByText(named('Is it in the ERP?')).waitFor();
+    await button(page, named('It arrived')).click();
+    await button(dialog(page, 'It arrived'), 'It arrived').click();
+    await detail.locator('.badge').getByText(named('Resolved')).waitFor();
+  }
+
+  it('leads from an empty canvas to two cleared cases', async () => {
+    const editor = await suite.show(example('Web shop'));
     await buildFlow(editor);
     for (const command of block('sh').split('\n')) {
-      const { stdout } = await promisify(exec)(command.replace('http://127.0.0.1:1880', suite.red.url));
+      const { stdout } = await promisify(exec)(here(command));
       assert.ok(stdout.includes(typed('"status":"accepted"')), stdout);
     }
     await clearCase(editor.page);
+    await confirmArrival(editor.page);
     assert.deepEqual(labels, []);
-    const [{ id }] = (await suite.red.get('cases')).items;
+    const { id } = (await suite.red.get('cases')).items.find(({ key }) => key === '1003');
     const { status, record, edited } = await suite.red.get(`cases/${id}`);
-    assert.deepEqual([status, record.payload.customer, edited.payload.customer], ['resolved', '', 'C-200']);
+    assert.deepEqual([status, record.payload.customer, edited.payload.customer], ['resolved', 'nobody', 'C-200']);
   });
 });

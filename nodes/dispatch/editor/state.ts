@@ -38,7 +38,7 @@ export interface WantedTarget {
   rule: string;
   route?: string;
   name: string;
-  /** For the two nodes that it may need: a route and its result node, or a pair of link nodes. */
+  /** For the two nodes that it may need: a route and its call, or a pair of link nodes. */
   ids: [string, string];
 }
 

@@ -4,11 +4,13 @@ import { mayReadHistory, payloadFields, type FieldChoice } from '../samples';
 
 const OPERATIONS_SEARCHED = 10;
 
+/** The node's own, or else the last of an attempt that has passed it. */
 async function lastReply(node: string): Promise<string | undefined> {
+  const isNode = (id: string): boolean => id === node || id.endsWith(`-${node}`);
   for (const { id } of (await callApi(`operations?limit=${OPERATIONS_SEARCHED}`)).items) {
     const { attemptLog } = await callApi(`operations/${id}`);
-    const attempt = attemptLog.findLast(({ path }) => path.some((each) => each === node || each.endsWith(`-${node}`)));
-    const reply = attempt?.calls.at(-1)?.reply;
+    const calls = attemptLog.findLast(({ path }) => path.some(isNode))?.calls ?? [];
+    const reply = (calls.findLast((call) => isNode(call.node.id)) ?? calls.at(-1))?.reply;
     if (reply) return reply;
   }
   return undefined;

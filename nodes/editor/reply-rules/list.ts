@@ -1,4 +1,4 @@
-// The list of reply rules in the form of a result node or step.
+// The list of reply rules in the form of a call, step or result node.
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/config/rules';
 import { conditionsEditor } from '../controls/conditions-editor';
 import { button, element, fillSelect, iconButton, inputText, notice, textInput } from '../controls/controls';

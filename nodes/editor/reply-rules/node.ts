@@ -1,4 +1,4 @@
-// A result node or step, as far as its reply rules go.
+// A call, step or result node, as far as its reply rules go.
 import type { ReplyRule } from '../../../lib/model/config/rules';
 import { isJsonObject } from '../../../lib/model/objects';
 import { groupsOf } from '../controls/conditions-editor';

@@ -58,10 +58,10 @@ describe('the editor: reply rules and calls', () => {
     await calls.waitFor({ state: 'detached' });
     await eventually(
       () => page.evaluate(() => RED.view.selection().nodes?.map(({ id }) => id)),
-      ['replies-route', 'replies-address', 'replies-book', 'replies-result'],
+      ['replies-route', 'replies-book'],
     );
 
-    await editor.open('replies-result');
+    await editor.open('replies-book');
     await eventually(async () => {
       await ruleCard(editor, 1).locator('.dispatch-reply-effect button').click();
       return page.locator('.red-ui-autoComplete-container').innerText({ timeout: 500 });

@@ -34,7 +34,7 @@ describe('the editor: examples', () => {
         await eventually(async () => Boolean(await imported()), true);
         await editor.page.evaluate((shown) => RED.workspaces.show(shown), (await imported()).id);
         const bodies = editor.page.locator('#red-ui-workspace-chart .red-ui-flow-node-group');
-        await eventually(() => bodies.count(), example(name).filter(({ z }) => z === id).length);
+        await eventually(() => bodies.count(), example(name).filter(({ z, wires }) => z === id && wires).length);
         const boxes = await bodies.evaluateAll((all) =>
           all.map((body) => body.querySelector('.red-ui-flow-node').getBoundingClientRect().toJSON()),
         );

@@ -140,7 +140,7 @@ describe('the editor: rules and their wires', () => {
     assert.deepEqual(await editor.flows(), before);
   });
 
-  it('creates a target route with its result node in one undo step, and nothing on Cancel', async () => {
+  it('creates a target route with its call in one undo step, and nothing on Cancel', async () => {
     const editor = await suite.show(shop());
     const before = await editor.flows();
     const plan = async () => {
@@ -165,7 +165,7 @@ describe('the editor: rules and their wires', () => {
     assert.deepEqual(await editor.ports('d'), expected);
 
     const bank = (await editor.flows()).find(({ name }) => name === 'Bank');
-    assert.equal((await editor.saved(bank.wires[0][0])).type, 'dispatch-result');
+    assert.equal((await editor.saved(bank.wires[0][0])).type, 'dispatch-call');
     await eventually(() => editor.marker(bank.id), []);
     await editor.open(bank.id);
     assert.equal(await editor.page.innerText('#dispatch-route-trigger'), 'Dispatch input · d');

@@ -56,9 +56,9 @@ class Editor {
     await this.page.mouse.up();
   }
 
-  async wire(from, to) {
+  async wire(from, to, port = 0) {
     const input = await this.page.locator(`[id="${to}"] .red-ui-flow-port-input`).boundingBox();
-    await this.drag(this.page.locator(`[id="${from}"] .red-ui-flow-port-output`).first(), {
+    await this.drag(this.page.locator(`[id="${from}"] .red-ui-flow-port-output`).nth(port), {
       x: input.x + 5,
       y: input.y + 5,
     });
@@ -75,12 +75,37 @@ class Editor {
     await this.page.locator('#red-ui-editor-shade').waitFor({ state: 'hidden' });
   }
 
+  /** Presses the plus beside the open form's choice of a config node. */
+  async addConfig(label) {
+    const row = this.page.locator('.red-ui-tray .form-row', { has: this.page.getByText(label, { exact: true }) });
+    await row.locator('.fa-plus').click();
+    await this.page.locator('#node-config-dialog-ok').hover();
+  }
+
+  async closeConfig() {
+    await this.page.click('#node-config-dialog-ok');
+    await this.page.locator('#node-config-dialog-ok').waitFor({ state: 'detached' });
+    await this.page.locator('#node-dialog-ok').hover();
+  }
+
   act(action) {
     return this.page.evaluate((name) => RED.actions.invoke(`core:${name}`), action);
   }
 
   async deploy() {
     await this.page.click('#red-ui-header-button-deploy');
+    await this.page.waitForFunction(() => !RED.nodes.dirty());
+  }
+
+  /** Deploys these flows in place of the canvas's, which is much quicker than loading the editor again. */
+  async replace(flows) {
+    await this.page.evaluate((nodes) => {
+      RED.nodes.clear();
+      RED.nodes.import(nodes);
+      RED.workspaces.show(nodes[0].id);
+      RED.nodes.dirty(true);
+      RED.actions.invoke('core:deploy-flows', true);
+    }, flows);
     await this.page.waitForFunction(() => !RED.nodes.dirty());
   }
 
@@ -167,13 +192,18 @@ class Editor {
 /**
  * Gives a suite one Node-RED and one browser. `show` deploys flows and opens them; any error in a form fails the test.
  * Monaco is a quarter of the work of opening the editor, so it is there only with `codeEditor: 'monaco'`.
+ * With `onePage`, a test takes over the page of the one before, if that has passed.
  * NODE_RED_SCRIPT names the red.js of another Node-RED version to test against.
  */
-function editorSuite(options = {}) {
+function editorSuite({ onePage = false, ...options } = {}) {
   let browser;
   let editor;
   const suite = {
     async show(flows, context = {}) {
+      if (editor && !editor.page.isClosed() && onePage) {
+        await editor.replace(flows);
+        return editor;
+      }
       await suite.red.deploy(flows);
       // An earlier test's edits would be offered back, on top of the canvas.
       await suite.red.api('POST', 'draft/discard', {});
@@ -193,8 +223,8 @@ function editorSuite(options = {}) {
   beforeEach(function () {
     this.currentTest.timeout(120_000);
   });
-  afterEach(async () => {
-    await editor?.page.close();
+  afterEach(async function () {
+    if (!onePage || this.currentTest.isFailed()) await editor?.page.close();
     assert.deepEqual(editor?.errors ?? [], []);
   });
   after(async () => {

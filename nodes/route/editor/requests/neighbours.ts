@@ -36,11 +36,20 @@ function setsOptions(node: Neighbour): boolean {
   return [node.field, ...targets].some((target) => REQUEST_OPTIONS.test(String(target)));
 }
 
+/** Also before the route, which stores what they set. */
+const optionSettersFor = ({ id }: CanvasNode): CanvasNode[] =>
+  RED.nodes
+    .filterNodes({})
+    .filter((node) => isActive(node) && setsOptions(node))
+    .filter((node) => reach(wiresFrom(node), isRequest).some((request) => request.id === id));
+
 /** Text that names whatever the node may look at. To set or delete the status is to deal with a failure. */
 function readBy(node: Neighbour): string {
   if (node.type === 'change')
     return JSON.stringify(changesOf(node).map(({ t, p, to }) => (t === 'move' || p === 'statusCode' ? p : to)));
-  return traitsOfType(node.type) ? '' : JSON.stringify([node.property, node.rules, node.template, node.url, node.headers]);
+  return traitsOfType(node.type)
+    ? ''
+    : JSON.stringify([node.property, node.rules, node.template, node.url, node.headers]);
 }
 
 function judgesFailures(node: Neighbour): boolean {
@@ -81,7 +90,7 @@ export function differencesAround(route: CanvasNode, request: RequestNode): Diff
     nodes.slice(0, 1).map((node) => text(key, { node: canvasLabelOf(node) }));
   return {
     obstacles: [
-      ...naming('obstacle.options', before.filter(setsOptions)),
+      ...naming('obstacle.options', optionSettersFor(request)),
       ...naming('obstacle.failures', [...after.filter(judgesFailures), ...catchersOf(request)]),
       ...naming(
         'obstacle.replyDetails',
