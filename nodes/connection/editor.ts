@@ -2,13 +2,16 @@ import { CHOICES, isBlank, isOneOf, SETTINGS } from '../../lib/model/config/node
 import { fillSelect, inputText } from '../editor/controls/controls';
 import { propertiesOf } from '../editor/properties';
 import { RED } from '../editor/red';
-import { headersOf, showHeaders } from '../editor/sections/headers';
-import { explainFindings, finding, type Finding } from '../editor/validation/findings';
+import { headerProblems, headersOf, showHeaders } from '../editor/sections/headers';
+import { lacksSecret } from '../editor/sections/secrets';
+import { errorsIn, explainFindings } from '../editor/validation/findings';
+import { nodeValidator } from '../editor/validation/validators';
 import { connectionLabel, text, type ConnectionNode } from './editor/node';
-import { needsSecret, validators } from './editor/validation';
+import { findingsOf } from './editor/validation';
 
 const DEFAULTS = SETTINGS['dispatch-connection'];
 const input = (name: string): JQuery => $(`#node-config-input-${name}`);
+const typed = (name: string): string => inputText(input(name));
 
 const usesMore = ({ timeout, idempotencyHeader, headers, tls, proxy }: ConnectionNode): boolean =>
   Boolean(idempotencyHeader || tls || proxy || headersOf(headers).length) ||
@@ -16,7 +19,7 @@ const usesMore = ({ timeout, idempotencyHeader, headers, tls, proxy }: Connectio
 
 /** A sign-in that the environment chooses may need any of the rows. */
 function showSignIn(): void {
-  const auth = inputText(input('auth'));
+  const auth = typed('auth');
   const isKnown = isOneOf(CHOICES.auth, auth);
   const show = (name: string, isNeeded: boolean): JQuery =>
     input(name)
@@ -29,13 +32,12 @@ function showSignIn(): void {
     .text(text(`secret.${isKnown && auth !== 'none' ? auth : 'other'}`));
 }
 
-function typedFindings(connection: ConnectionNode): Finding[] {
-  const lacksSecret = needsSecret(inputText(input('auth'))) && isBlank(inputText(input('secret')));
-  const mistakes = ['url', 'auth', 'authHeader', 'idempotencyHeader', 'timeout'].flatMap((name) => {
-    const verdict = validators[name]?.call(connection, inputText(input(name)), {}) ?? true;
-    return finding(name, verdict !== true && String(verdict));
-  });
-  return [...mistakes, ...finding('secret', lacksSecret && text('secret.missing'))];
+function problemsOf(connection: ConnectionNode): string[] {
+  const findings = findingsOf(
+    (name) => Reflect.get(connection, name),
+    () => lacksSecret(connection),
+  );
+  return [...errorsIn(findings), ...headerProblems(connection.headers)];
 }
 
 let readHeaders: (() => unknown) | undefined;
@@ -43,11 +45,13 @@ let readHeaders: (() => unknown) | undefined;
 RED.nodes.registerType<ConnectionNode>('dispatch-connection', {
   category: 'config',
   defaults: {
-    ...propertiesOf<ConnectionNode>('dispatch-connection', validators),
+    // The headers have no input, which the open form would mark by the saved settings instead of those being typed.
+    ...propertiesOf<ConnectionNode>('dispatch-connection', { headers: nodeValidator(problemsOf) }),
     tls: { value: '', type: 'tls-config', required: false },
     proxy: { value: '', type: 'http proxy', required: false },
   },
   credentials: { user: { type: 'text' }, secret: { type: 'password' } },
+  paletteLabel: () => text('label'),
   label() {
     return connectionLabel(this);
   },
@@ -57,7 +61,7 @@ RED.nodes.registerType<ConnectionNode>('dispatch-connection', {
     readHeaders = showHeaders($('#dispatch-headers'), this.headers);
     $('#dispatch-connection-more').prop('open', usesMore(this));
     showSignIn();
-    explainFindings(() => typedFindings(this));
+    explainFindings(() => findingsOf(typed, () => isBlank(typed('secret'))));
   },
   oneditsave() {
     this.headers = readHeaders?.();

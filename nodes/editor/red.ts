@@ -61,7 +61,8 @@ export type HistoryEvent = { callback?: () => void } & (
   | { t: 'add'; nodes?: string[]; links?: Wire[]; junctions?: CanvasNode[]; workspaces?: Tab[]; dirty: boolean }
   | { t: 'delete'; nodes?: CanvasNode[]; links?: Wire[]; dirty: boolean }
   | { t: 'edit'; node: CanvasNode; changes: Record<string, unknown>; changed?: boolean; dirty: boolean }
-  | { t: 'multi'; events: HistoryEvent[]; dirty: boolean });
+  | { t: 'multi'; events: HistoryEvent[]; dirty: boolean }
+);
 
 /** The editor shows a returned message only if the function declares both parameters. */
 export type Validator<Node = CanvasNode> = (this: Node, value: unknown, options: object) => true | string | string[];
@@ -108,7 +109,7 @@ export interface ConfigNode {
 
 export interface ConfigDefinition<Node> extends Pick<
   NodeDefinition<Node>,
-  'defaults' | 'credentials' | 'label' | 'oneditprepare' | 'oneditsave'
+  'defaults' | 'credentials' | 'paletteLabel' | 'label' | 'oneditprepare' | 'oneditsave'
 > {
   category: 'config';
 }

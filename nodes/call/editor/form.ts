@@ -40,6 +40,12 @@ function unfold(call: CallNode): void {
   for (const [name, isUsed] of Object.entries(sections)) $(`#dispatch-call-${name}`).prop('open', isUsed);
 }
 
+/** Node-RED's own entry for none has the value `_ADD_`. */
+function chooseOnlyConnection(): void {
+  const offered = input('connection').find('option:not([value="_ADD_"])');
+  if (offered.length === 1) input('connection').val(inputText(offered)).trigger('change');
+}
+
 function urlInWords(call: CallNode): string {
   const base = connectionOf(call)?.url;
   const path = call.path?.trim();
@@ -59,6 +65,7 @@ export function openForm(call: CallNode): () => Partial<CallNode> {
   const ofReply = replyFields(call.id);
   const expect = $('#dispatch-expect').val(statusesOf(call).join(', '));
 
+  if (isBlank(call.connection)) chooseOnlyConnection();
   fillSelect(input('method'), CHOICES.method, (method) => method, call.method);
   fillSelect(input('effect'), CHOICES.effect, (effect) => text(`effect.${effect}`), call.effect);
   for (const name of ['path', 'check']) withPlaceholderList(input(name), fields);

@@ -1,10 +1,10 @@
 // What is wrong with a connection's settings.
 import { CHOICES, isBlank } from '../../../lib/model/config/node-settings';
 import type { Validator } from '../../editor/red';
-import { headerNameProblem, headerProblems } from '../../editor/sections/headers';
-import { lacksSecret } from '../../editor/sections/secrets';
+import { headerNameProblem } from '../../editor/sections/headers';
+import { finding, type Finding } from '../../editor/validation/findings';
 import { isFromEnvironment, isGiven, validator, validChoice, validNumber } from '../../editor/validation/validators';
-import { text, type ConnectionNode } from './node';
+import { text } from './node';
 
 export function urlProblem(given: unknown): string | undefined {
   if (isBlank(given)) return text('url.missing');
@@ -19,16 +19,22 @@ export function urlProblem(given: unknown): string | undefined {
   return /[?#]/.test(value) ? text('url.query') : undefined;
 }
 
-export const needsSecret = (auth: unknown): boolean => isGiven(auth) && auth !== 'none';
-
-export const validators: Record<string, Validator<ConnectionNode>> = {
-  url: (value, _options) => urlProblem(value) ?? true,
+const VALIDATORS: Record<string, Validator<unknown>> = {
   auth: validChoice(CHOICES.auth, () => text('auth.label')),
   authHeader: validator(headerNameProblem),
   idempotencyHeader: validator(headerNameProblem),
   timeout: validNumber('notPositive', () => text('timeout.label')),
-  // It has no input, which the open form would mark by the saved secret instead of the one being typed.
-  headers(value, _options) {
-    return [...headerProblems(value), ...(needsSecret(this.auth) && lacksSecret(this) ? [text('secret.missing')] : [])];
-  },
 };
+
+/** `valueOf` gives a setting as it is saved, or as it is being typed. */
+export function findingsOf(valueOf: (name: string) => unknown, lacksSecret: () => boolean): Finding[] {
+  const auth = valueOf('auth');
+  return [
+    ...finding('url', urlProblem(valueOf('url'))),
+    ...Object.entries(VALIDATORS).flatMap(([name, validate]) => {
+      const verdict = validate.call(undefined, valueOf(name), {});
+      return finding(name, verdict !== true && String(verdict));
+    }),
+    ...finding('secret', isGiven(auth) && auth !== 'none' && lacksSecret() && text('secret.missing')),
+  ];
+}

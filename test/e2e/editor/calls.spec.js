@@ -221,7 +221,7 @@ describe('the editor: calls and connections', () => {
           post('order', 'end', { url: `${erp.url}/customers/{{payload.id}}/orders?a=1`, headers }),
           end,
         ),
-        { id: 'box', type: 'group', z: 'shop', nodes: ['customer'], x: 600, y: 20, w: 170, h: 80, style: {} },
+        { id: 'box', type: 'group', z: 'shop', nodes: ['customer'], x: 594, y: 19, w: 170, h: 80, style: {} },
       ]);
       async function send(count) {
         erp.calls.length = 0;

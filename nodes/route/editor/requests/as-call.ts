@@ -26,7 +26,10 @@ export const wordsFor = (kind: 'obstacle' | 'caveat', applies: Record<string, bo
 
 function placeholderFor(property: string): string {
   const path = property.replace(/\.(\d+)(?=\.|$)/g, '[$1]');
-  return `{{${path.startsWith('payload.') ? `$${path.slice('payload'.length)}` : `msg:${path}`}}}`.replace('{{$.', '{{');
+  return `{{${path.startsWith('payload.') ? `$${path.slice('payload'.length)}` : `msg:${path}`}}}`.replace(
+    '{{$.',
+    '{{',
+  );
 }
 
 function splitUrl({ url = '', tls }: RequestNode): { base: string; rest: string } {
@@ -62,7 +65,10 @@ export function translate(request: RequestNode, credentials: RequestCredentials)
 export function differencesIn(request: RequestNode, { call, connection }: Translation): Differences {
   const { url = '', paytoqs, headers = [] } = request;
   const { method } = call;
-  const fixedTexts = [splitUrl(request).rest.replace(MUSTACHE, ''), ...headers.map(({ valueValue = '' }) => valueValue)];
+  const fixedTexts = [
+    splitUrl(request).rest.replace(MUSTACHE, ''),
+    ...headers.map(({ valueValue = '' }) => valueValue),
+  ];
   const hasHeader = (wanted: string): boolean => call.headers.some(({ name }) => name.toLowerCase() === wanted);
   return {
     obstacles: wordsFor('obstacle', {

@@ -11,7 +11,10 @@ const KEPT = ['id', 'name', 'x', 'y', 'z', 'info', 'l', 'inputLabels', 'outputLa
 const IMPORT = { markChanged: true, reimport: true, applyNodeDefaults: true };
 
 /** The call's path on a connection, if the request's URL begins with that connection's. */
-export function pathOn({ url = '' }: Pick<ConnectionNode, 'url'>, { call, connection }: Translation): string | undefined {
+export function pathOn(
+  { url = '' }: Pick<ConnectionNode, 'url'>,
+  { call, connection }: Translation,
+): string | undefined {
   const [base, whole] = [url.trim().replace(/\/+$/, ''), connection.url + call.path];
   const rest = whole.slice(base.length);
   return base && whole.startsWith(base) && /^(?:$|[/?])/.test(rest) ? rest : undefined;
@@ -37,7 +40,10 @@ function addConnection({ z }: CanvasNode, { connection, credentials }: Translati
     /\$[{(]/.test(JSON.stringify([connection, credentials])) ||
     [connection.tls, connection.proxy].some((used) => RED.nodes.node(used)?.z);
   const entry = { id, type: 'dispatch-connection', name: '', ...connection, ...(isLocal && { z }) };
-  RED.nodes.import([{ ...entry, credentials: { user: credentials.user ?? '', secret: credentials.secret ?? '' } }], IMPORT);
+  RED.nodes.import(
+    [{ ...entry, credentials: { user: credentials.user ?? '', secret: credentials.secret ?? '' } }],
+    IMPORT,
+  );
   return id;
 }
 
@@ -51,7 +57,7 @@ export function replaceRequest(request: RequestNode, translation: Translation, e
   const connection = reused?.id ?? addConnection(request, translation);
   const wires = [...new Set([...RED.nodes.getNodeLinks(request, 1), ...wiresFrom(request)])];
   const entry = {
-    ...Object.fromEntries(KEPT.map((name) => [name, Reflect.get(request, name)])),
+    ...Object.fromEntries(KEPT.filter((name) => name in request).map((name) => [name, Reflect.get(request, name)])),
     ...translation.call,
     type: 'dispatch-call',
     connection,
