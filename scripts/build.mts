@@ -4,20 +4,29 @@ import { build } from 'esbuild';
 import { cpSync, existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { build as buildWithVite } from 'vite';
+import { withRows } from './form-rows.mts';
 
 const isBrowserCode = (file: string): boolean =>
   file.startsWith(join('lib', 'ui', sep)) || file.split(sep).some((part) => part === 'editor' || part === 'editor.ts');
 
+const FOR_NODE = { outdir: 'dist', outbase: '.', format: 'cjs', platform: 'node', target: 'node22' } as const;
+const WORKER = join('lib', 'writer', 'worker.ts');
+
+/** Each database thread loads its code anew, and one file with Kysely in it loads in half the time of 500. */
+async function buildWorker(): Promise<void> {
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { dependencies: object };
+  await build({
+    ...FOR_NODE,
+    entryPoints: [WORKER],
+    bundle: true,
+    external: Object.keys(dependencies).filter((name) => name !== 'kysely'),
+    footer: { js: `/* Kysely:\n${readFileSync('node_modules/kysely/LICENSE', 'utf8')}*/` },
+  });
+}
+
 async function buildRuntime(): Promise<void> {
   const sources = globSync('{lib,nodes}/**/*.ts').filter((file) => !isBrowserCode(file) && !file.endsWith('.d.ts'));
-  await build({
-    entryPoints: sources,
-    outdir: 'dist',
-    outbase: '.',
-    format: 'cjs',
-    platform: 'node',
-    target: 'node22',
-  });
+  await build({ ...FOR_NODE, entryPoints: sources.filter((file) => file !== WORKER) });
   for (const folder of globSync(['lib/locales/{en-US,de}', 'nodes/*/{locales,icons}'])) {
     cpSync(folder, join('dist', folder), { recursive: true });
   }
@@ -37,7 +46,7 @@ async function buildForm(form: string): Promise<void> {
     path.endsWith('.css') ? `<style>${text}</style>` : `<script type="text/javascript">${text}</script>`,
   );
   mkdirSync(join('dist', dirname(form)), { recursive: true });
-  writeFileSync(join('dist', form), [readFileSync(form, 'utf8'), ...bundled].join('\n'));
+  writeFileSync(join('dist', form), [withRows(readFileSync(form, 'utf8')), ...bundled].join('\n'));
 }
 
 /** One small script for each host, and the views that they share. */
@@ -69,4 +78,4 @@ async function buildViews(): Promise<void> {
 
 rmSync('dist', { recursive: true, force: true });
 const forms = globSync('nodes/*/*.html').filter((form) => existsSync(join(dirname(form), 'editor.ts')));
-await Promise.all([buildRuntime(), buildViews(), ...forms.map(buildForm)]);
+await Promise.all([buildRuntime(), buildWorker(), buildViews(), ...forms.map(buildForm)]);

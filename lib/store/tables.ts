@@ -9,6 +9,7 @@ import type { RunStatus } from '../model/work/runs';
 import type { Signal, SignalUse } from '../model/work/signals';
 import type { SourceKey } from '../model/work/source-keys';
 import type { WaitEntry } from '../model/work/steps';
+import type { Write } from '../model/work/writes';
 
 /** How far retention has scanned History. */
 export interface RetentionCursor {
@@ -29,7 +30,7 @@ export interface RetentionHold {
 }
 
 /** A stretch of time that the store has not seen pass: it was stopped, or the clock has jumped ahead. */
-export interface Leap {
+export interface ClockJump {
   from: number;
   to: number;
   /** When the last operation before it arrived. */
@@ -48,7 +49,7 @@ export interface Totals {
   clock: number;
   /** When work last changed or, in an idle store, a recent time at which it was running. */
   seenAt?: number;
-  leap?: Leap;
+  clockJump?: ClockJump;
   /** No `WaitEntry` is due before this time. Without it, none is. */
   nextWaitAt?: number;
   sweep?: RetentionCursor;
@@ -142,6 +143,7 @@ export interface Tables {
   operations: Operation;
   bodies: Body;
   attempts: Omit<Attempt, 'detail'> & { detail: string | null };
+  writes: Omit<Write, 'state'> & { state: string };
   cases: Omit<Case, 'detail'> & { detail: string };
   bulks: { id: number; routes: string | null; state: string };
   erasures: { id: number; routes: string | null; state: string };

@@ -92,7 +92,6 @@ export interface NodeDefinition<Node> {
   oneditprepare?(this: Node): void;
   oneditsave?(this: Node): { changed: boolean; history: HistoryEvent[] } | void;
   oneditcancel?(this: Node): void;
-  oneditdelete?(this: Node): void;
   oneditresize?(this: Node, size: { width: number; height: number }): void;
 }
 
@@ -166,6 +165,8 @@ export interface Editor {
     originalFlow(): { id: string; type: string; tests?: unknown }[] | null | undefined;
     /** In the order in which they are saved. */
     eachNode(visit: (node: CanvasNode) => void): void;
+    eachJunction(visit: (junction: CanvasNode) => void): void;
+    eachSubflow(visit: (subflow: Subflow) => void): void;
     eachConfig(visit: (node: ConfigNode) => void): void;
     group(id: string): { nodes: CanvasNode[] } | undefined;
     node<Node extends CanvasNode | ConfigNode = CanvasNode>(id: string): Node | undefined;

@@ -24,6 +24,8 @@ export interface Bulk {
   action: (typeof BULK_ACTIONS)[number];
   status: (typeof BULK_STATUSES)[number];
   total: number;
+  /** Its cases all have one cause, so whoever started it has seen what they ask about a write. */
+  resendsWrites?: boolean;
   /** How many it has acted on so far. */
   done: number;
   /** How many it has passed over, as they were no longer open or resendable, wait for approval, or are outdated. */
@@ -36,8 +38,9 @@ export interface Bulk {
   owner?: string;
   /** When that one's lease expires. Each save renews it. */
   aliveUntil: number;
-  /** A bulk action that an earlier version stored has none of the following. */
-  progress?: BulkProgress;
+  progress: BulkProgress;
+  /** Its outcomes are unknown, since format 1 did not count them. That format stored none of the following either. */
+  uncounted?: true;
   actor?: Actor;
   startedAt?: number;
   cancelledBy?: string;

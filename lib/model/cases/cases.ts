@@ -43,7 +43,7 @@ export interface CaseDetail extends Omit<CaseCause, 'recordWords'> {
   since?: number;
   /** As on its operation. */
   alertOf?: string[];
-  /** While it is being reprocessed. A case from before format 5 has none, and waits only for `reprocessedAs`. */
+  /** While it is being reprocessed. */
   progress?: CaseProgress;
 }
 
@@ -82,6 +82,10 @@ export const isAboutRun = (code: string): boolean => code === 'source-shrunk' ||
 
 /** Whether a case with this code has a record that can be sent again. */
 export const hasRecord = (code: string): boolean => !isAboutRun(code) && code !== 'mqtt-not-kept';
+
+/** Whether Reprocess would send something that a target may have already. */
+export const asksWhetherToSend = (item: Case | undefined): boolean =>
+  item?.detail.call !== undefined || item?.code === 'outcome-unknown';
 
 const isChange = ({ action }: TrailEntry): boolean => action !== 'commented' && action !== 'assigned';
 

@@ -11,6 +11,8 @@ export type ProblemCode = CatalogueKey;
 export interface Problem {
   code: ProblemCode;
   class: ProblemClass;
+  /** The key of its sentence, where that is not its code. */
+  wording?: ProblemCode;
   params?: Record<string, string | number>;
   /** Further sentences that follow the first. */
   because?: Problem[];
@@ -27,9 +29,12 @@ export function problem(
   return { code, class: kind, ...(params && { params }), ...(because && { because }) };
 }
 
-export function describe({ code, params = {}, because = [] }: Problem, language: Language = 'en-US'): string {
+export function describe(
+  { code, wording = code, params = {}, because = [] }: Problem,
+  language: Language = 'en-US',
+): string {
   // A problem that another version has stored may have a code that this one does not know.
-  const sentence = (catalogues[language][code] as string | undefined) ?? code;
+  const sentence = (catalogues[language][wording] as string | undefined) ?? code;
   const own = interpolate(sentence, params);
   // A quotation from a reply may lack its full stop.
   const join = (text: string, next: string): string => `${text}${/[\p{L}\p{N}]$/u.test(text) ? '.' : ''} ${next}`;
@@ -49,6 +54,16 @@ export class ProblemError extends Error {
     return error instanceof ProblemError
       ? error
       : new ProblemError(problem('system', code, { detail: messageOf(error) }));
+  }
+}
+
+/** Undefined if `read` meets a problem. Any other error is a fault, and is thrown on. */
+export function unlessProblem<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof ProblemError) return undefined;
+    throw error;
   }
 }
 

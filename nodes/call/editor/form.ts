@@ -21,7 +21,6 @@ import {
   TEXT_SETTINGS,
   type CallNode,
 } from './node';
-import { placeholderFindings } from './placeholders';
 import { findingsOf } from './validation';
 
 const DEFAULTS = SETTINGS['dispatch-call'];
@@ -50,7 +49,9 @@ function urlInWords(call: CallNode): string {
   const base = connectionOf(call)?.url;
   const path = call.path?.trim();
   if (!base || !path) return text('path.hint');
-  return path.startsWith('?') ? base + path : `${base.replace(/\/+$/, '')}/${path.replace(/^\//, '')}`;
+  if (path.startsWith(base)) return path;
+  const root = base.replace(/\?.*/, '');
+  return path.startsWith('?') ? root + path : `${root.replace(/\/+$/, '')}/${path.replace(/^\//, '')}`;
 }
 
 function bodyInWords(method: string): string {
@@ -76,7 +77,7 @@ export function openForm(call: CallNode): () => Partial<CallNode> {
   input('checkField')
     .addClass('dispatch-code')
     .attr('placeholder', formText('example', { example: 'items[0].id' }));
-  const readHeaders = showHeaders($('#dispatch-headers'), call.headers, { fields, findings: placeholderFindings });
+  const readHeaders = showHeaders($('#dispatch-headers'), call.headers, fields);
   const rules = replyRulesEditor(call, $('#dispatch-reply-rules'), ofReply);
   fieldProperty('eachResult', '$.results', ofReply);
   showKey('resultKey', call.resultKey, ofReply);

@@ -15,8 +15,7 @@ export function urlProblem(given: unknown): string | undefined {
   if (!/^https?:\/\//i.test(value)) return text('url.scheme');
   if (!URL.canParse(value) || /\s/.test(value)) return text('url.invalid', { value });
   const { username, password } = new URL(value);
-  if (username || password) return text('url.credentials');
-  return /[?#]/.test(value) ? text('url.query') : undefined;
+  return username || password ? text('url.credentials') : undefined;
 }
 
 const VALIDATORS: Record<string, Validator<unknown>> = {

@@ -23,6 +23,16 @@ export function nodeValidator<Node>(problemsIn: (node: Node) => string[]): Valid
   };
 }
 
+/** Whether one of the runtime's readers takes a setting. */
+export function isReadable(read: () => unknown): boolean {
+  try {
+    read();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function fieldProblem(field: unknown): string | undefined {
   const problem = isGiven(field) ? checkField(String(field)) : undefined;
   return problem && describe(problem, language());
@@ -62,12 +72,3 @@ export const validChoice = (choices: readonly string[], label: () => string): Va
       ? undefined
       : formText('notChoice', { label: label(), choices: choices.join(', ') }),
   );
-
-/** The value of JSON text, or undefined if it is not JSON. */
-export function tryParseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

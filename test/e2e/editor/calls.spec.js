@@ -116,7 +116,7 @@ describe('the editor: calls and connections', () => {
       ['Path', '/orders/{id}', /write \{\{id\}\}/],
       ['Path', '/orders/{{payload.id}}', /You probably mean \{\{id\}\}/],
       ['Path', '/orders/{{reply.id}}', /You probably mean \{\{msg:reply.id\}\}/],
-      ['Path', `${erp.url}/orders`, /The host belongs in the connection/],
+      ['Path', 'http://127.0.0.1/orders', /The host belongs in the connection/],
       ['Check', '/orders', /the same for every record/],
       ['Check', '/orders?id={{id}}', /answers 200 when it finds nothing/],
       ['Arrived if', 'id', /there is no check/],
@@ -154,7 +154,6 @@ describe('the editor: calls and connections', () => {
       ['127.0.0.1/api', /must begin with https/],
       ['http://127.0.0.1:port', /is not a URL/],
       ['http://me:secret@127.0.0.1', /Put them under Sign-in/],
-      ['http://127.0.0.1/?a=1', /A query belongs in a call’s path/],
       ['http://${HOST}/api', /must be the whole URL/],
       ['${ERP_URL}', /^$/],
     ]) {

@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict');
 const { buildSync } = require('esbuild');
 const { editorSuite, equals, eventually, onTab, tab } = require('../../support/browser/editor');
+const { startTarget } = require('../../support/servers/target');
 
 const rules = [
   equals('order', 'type', 'order'),
@@ -26,6 +27,9 @@ const [order, complaint, rest] = [
 
 describe('the editor: rules and their wires', () => {
   const suite = editorSuite();
+  let target;
+  before(async () => (target = await startTarget()));
+  after(() => target.close());
 
   it('builds the web shop from an empty canvas, and a message arrives', async () => {
     const editor = await suite.show([tab('shop')]);
@@ -64,6 +68,17 @@ describe('the editor: rules and their wires', () => {
     );
     assert.deepEqual((await suite.red.get('operations')).items, []);
 
+    const calls = (await editor.flows()).filter(({ type }) => type === 'dispatch-call');
+    for (const call of calls) {
+      assert.match(String(await editor.marker(call.id)), /Choose a connection/);
+      await editor.open(call.id);
+      if (call === calls[0]) {
+        await editor.addConfig('Connection');
+        await page.fill('#node-config-input-url', target.url);
+        await editor.closeConfig();
+      }
+      await editor.close();
+    }
     await editor.deploy();
     await eventually(async () => (await suite.red.post('/webshop', { type: 'order' })).status, 202);
     const { id } = (await editor.flows()).find(({ name }) => name === 'Orders');

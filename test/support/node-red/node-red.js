@@ -5,6 +5,8 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { freePort } = require('../servers/ports');
+const { request } = require('../servers/request');
+const { V8_FLAGS } = require('../v8-flags');
 const { until } = require('../wait');
 
 const root = path.resolve(__dirname, '../../..');
@@ -21,10 +23,21 @@ function link(userDir, packages) {
   fs.writeFileSync(path.join(userDir, 'package.json'), JSON.stringify({ name: 'test-user-dir', dependencies }));
 }
 
+/** Node-RED loads every node package above its core nodes, which here would be all of this project's. */
+function linkCoreNodes(userDir, redScript = VERSIONS[5]) {
+  const place = path.join(userDir, 'core-nodes');
+  fs.symlinkSync(path.dirname(require.resolve('@node-red/nodes', { paths: [path.dirname(redScript)] })), place);
+  return place;
+}
+
 /** The start scripts of the versions that the package supports. */
 const VERSIONS = { 5: require.resolve('node-red/red.js'), 4.1: require.resolve('node-red-4/red.js') };
 
-const PRELOAD = process.env.NODE_COMPILE_CACHE ? ['--require', require.resolve('./keep-compile-cache')] : [];
+/** Under Mocha only: benchmarks and screenshots get a Node-RED as users start it. */
+const SAVINGS = [
+  ...V8_FLAGS.filter((flag) => process.execArgv.includes(flag)),
+  ...(process.env.NODE_COMPILE_CACHE ? ['--require', require.resolve('./keep-compile-cache')] : []),
+];
 
 class NodeRed {
   log = '';
@@ -47,6 +60,11 @@ class NodeRed {
     const settings = {
       uiHost: '127.0.0.1',
       uiPort: red.port,
+      ...(!options.userDir && {
+        coreNodesDir: linkCoreNodes(red.userDir, options.redScript),
+        // Otherwise each start runs npm, to see whether it could install nodes.
+        externalModules: { palette: { allowInstall: false } },
+      }),
       flowFile: 'flows.json',
       credentialSecret: false,
       telemetry: { enabled: false, updateNotification: false },
@@ -67,7 +85,7 @@ class NodeRed {
   async launch(readyLine = 'Started flows') {
     const { node = process.execPath, redScript = VERSIONS[5], nodeArgs = [] } = this.options;
     const from = this.log.length;
-    this.process = spawn(node, [...nodeArgs, ...PRELOAD, redScript, '--userDir', this.userDir], {
+    this.process = spawn(node, [...nodeArgs, ...SAVINGS, redScript, '--userDir', this.userDir], {
       env: { ...process.env, PORT: String(this.port), ...this.options.env },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
@@ -124,20 +142,14 @@ class NodeRed {
   }
 }
 
-/** Sends text and Buffers as they are, and anything else as JSON. Returns `{status, headers, body}`. */
-async function request(method, url, body, headers) {
-  const raw = body === undefined || typeof body === 'string' || Buffer.isBuffer(body);
-  const response = await fetch(url, {
-    method,
-    headers: { ...(method !== 'GET' && { 'content-type': 'application/json' }), ...headers },
-    body: raw ? body : JSON.stringify(body),
-  });
-  const isJson = response.headers.get('content-type')?.includes('json');
-  return {
-    status: response.status,
-    headers: response.headers,
-    body: await (isJson ? response.json() : response.text()),
-  };
-}
+/** Declares a test once for each version. `use` gets the start script before the test begins. */
+const onEachVersion = (use) => (title, test) => {
+  for (const [version, redScript] of Object.entries(VERSIONS)) {
+    it(`${title}, on Node-RED ${version}`, () => {
+      use(redScript);
+      return test();
+    });
+  }
+};
 
-module.exports = { NodeRed, VERSIONS, freePort, request, root, scratchFolder };
+module.exports = { NodeRed, VERSIONS, freePort, onEachVersion, request, root, scratchFolder };

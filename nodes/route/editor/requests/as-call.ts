@@ -86,6 +86,7 @@ export function differencesIn(request: RequestNode, { call, connection }: Transl
     caveats: wordsFor('caveat', {
       placeholders: [call.path, ...call.headers.map(({ value }) => value)].some((each) => each.includes('{{')),
       deleteBody: method === 'DELETE' && !hasHeader('content-type'),
+      form: call.headers.some(({ value }) => value === 'application/x-www-form-urlencoded'),
       token: method === 'POST' && /token\/?(?:$|\?)/i.test(call.path),
     }),
   };

@@ -1,7 +1,8 @@
 // What the nodes around an HTTP Request would miss if a call took its place. Where settings do not tell, it is a caveat.
 import { isBlank } from '../../../../lib/model/config/node-settings';
 import { hasOperations, traitsOfType } from '../../../../lib/model/config/node-types';
-import { canvasLabelOf, endsAttempt, isActive, reach, wiresFrom } from '../../../editor/canvas/wiring';
+import { wiresFrom } from '../../../editor/canvas/graph';
+import { canvasLabelOf, endsAttempt, isActive, reach } from '../../../editor/canvas/wiring';
 import { RED, type CanvasNode } from '../../../editor/red';
 import { wordsFor, type Differences } from './as-call';
 import { isRequest, text, type RequestNode } from './request';

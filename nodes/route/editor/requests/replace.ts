@@ -1,7 +1,7 @@
 // Puts a call in the place of an HTTP Request, as events for the editor's undo history.
 import type { ConnectionNode } from '../../../connection/editor/node';
 import { deleteNode } from '../../../dispatch/editor/wiring/canvas-edits';
-import { wiresFrom } from '../../../editor/canvas/wiring';
+import { wiresFrom } from '../../../editor/canvas/graph';
 import { RED, type CanvasNode, type HistoryEvent } from '../../../editor/red';
 import { headersOf } from '../../../editor/sections/headers';
 import type { Translation } from './as-call';

@@ -1,4 +1,5 @@
 // The part of a route's form that lists the HTTP Request nodes behind it.
+import { effectOfMethod } from '../../../../lib/model/config/call-settings';
 import { CHOICES } from '../../../../lib/model/config/node-settings';
 import { isJsonObject } from '../../../../lib/model/objects';
 import { canvasLabelOf } from '../../../editor/canvas/wiring';
@@ -35,7 +36,7 @@ function effectLabel(request: RequestNode, effect: string): string {
   if (effect !== 'auto') return callText(`effect.${effect}`);
   const method = methodOf(request);
   if (method === 'use' || isFromEnvironment(method)) return text('byMethod');
-  const automatic = !mayWrite(request) ? 'reads' : /^(?:PUT|DELETE)$/i.test(method) ? 'repeatable' : 'once';
+  const automatic = effectOfMethod(method.toUpperCase());
   return callText('effect.auto', { effect: callText(`effect.${automatic}`) });
 }
 
@@ -61,7 +62,7 @@ export function showRequests(route: CanvasNode & RequestProperties): RequestsSec
   }
 
   // A copy of a flow has new ids, so its route's choices name the original's nodes.
-  const isBehind = (key: string): boolean => requests.some(({ id }) => key === id || key.endsWith(`-${id}`));
+  const isBehind = (key: string): boolean => requests.some(({ id }) => id === key);
   const hasStrays = ![...effects.keys()].every(isBehind);
   const list = $('#dispatch-requests').append(hasStrays ? notice('warning', text('strays')) : [], requests.map(rowFor));
   const explain = (): void => {
@@ -74,8 +75,8 @@ export function showRequests(route: CanvasNode & RequestProperties): RequestsSec
   $('#dispatch-requests-section').prop('open', requests.length > 0 || hasStrays || inputText(repeat) !== 'safe');
 
   function effectAsCall(request: RequestNode): string {
-    if (inputText(repeat) === 'always') return mayWrite(request) ? 'repeatable' : 'auto';
-    return effects.get(request.id) ?? 'auto';
+    const effect = effects.get(request.id) ?? 'auto';
+    return inputText(repeat) === 'always' && effect !== 'reads' && mayWrite(request) ? 'repeatable' : effect;
   }
 
   return {

@@ -1,6 +1,6 @@
 // The ways that a route's messages can take.
 import { hasOperations } from '../../../../lib/model/config/node-types';
-import { exitsOf, keyOf, linked, type Exit, type Place } from '../../../editor/canvas/wiring';
+import { calledBy, exitAt, exitsOf, placesOf, type Exit, type Place } from '../../../editor/canvas/graph';
 import type { CanvasNode } from '../../../editor/red';
 
 export interface Visit extends Place {
@@ -18,22 +18,22 @@ function onwardFrom(visit: Visit): { exits: Exit[]; calls: Place[] } {
   if (node.type === 'link out' && node.mode === 'return' && caller) {
     return { exits: exitsOf(caller), calls: calls.slice(0, -1) };
   }
-  const called = node.type === 'link call' && !calls.some((call) => call.node === node) ? linked(visit) : [];
+  const called = calls.some((call) => call.node === node) ? [] : calledBy(visit);
   return called.length ? { exits: [called], calls: [...calls, visit] } : { exits: exitsOf(visit), calls };
 }
 
 /** Every visit that an attempt can make, the nearest first. */
 export function waysFrom(route: CanvasNode): Visit[] {
   const visits = new Map<string, Visit>();
-  function visitTo({ node, within }: Place, calls: Place[]): Visit {
-    const key = JSON.stringify([{ node, within }, ...calls].map(keyOf));
-    const visit = visits.get(key) ?? { node, within, calls, next: [], previous: [] };
+  function visitTo(place: Place, calls: Place[]): Visit {
+    const key = JSON.stringify([place, ...calls].map(({ vertex }) => vertex.id));
+    const visit = visits.get(key) ?? { ...place, calls, next: [], previous: [] };
     visits.set(key, visit);
     return visit;
   }
   const enabledIn = (exits: Exit[]): Place[] => exits.flat().filter(({ node }) => !node.d);
 
-  const attempt = exitsOf({ node: route, within: [] }).filter(([first]) => Number(first?.wire?.sourcePort) === 0);
+  const attempt = placesOf(route).map((start) => exitAt(start, 0));
   for (const place of enabledIn(attempt)) visitTo(place, []);
   for (const visit of visits.values()) {
     const { exits, calls } = onwardFrom(visit);

@@ -1,0 +1,48 @@
+// How the settings of a call and a connection are read. The forms judge them by the same code as the runtime.
+import { excerpt, problem, ProblemError } from '../problems/problem';
+import type { Effect } from '../work/writes';
+import { isBlank, SETTINGS } from './node-settings';
+
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+/** The client sets these itself. */
+const RESERVED_HEADER = /^(?:content-length|transfer-encoding|connection|keep-alive|upgrade|expect)$/;
+const PROPERTY = /^(?!(?:_|dispatch$|req$|res$|statusCode$))[\p{L}$][\p{L}\p{N}_$]*(?:\.[\p{L}\p{N}_$]+|\[\d+\])*$/u;
+
+export function readProperty(name: 'body' | 'into', given: unknown): string {
+  const value = isBlank(given)
+    ? SETTINGS['dispatch-call'][name]
+    : String(given)
+        .trim()
+        .replace(/^msg[.:]/, '');
+  if (PROPERTY.test(value) && !value.includes('__proto__')) return value;
+  throw new ProblemError(problem('flow', 'invalid-property', { name, value: excerpt(value) }));
+}
+
+export function readExpect(given: unknown): number[] {
+  const statuses = [given]
+    .flat()
+    .flatMap((each) =>
+      isBlank(each)
+        ? []
+        : String(each)
+            .trim()
+            .split(/[\s,;]+/),
+    )
+    .map(Number);
+  if (statuses.every((status) => Number.isInteger(status) && status >= 200 && status < 600)) return statuses;
+  throw new ProblemError(problem('flow', 'invalid-expect', { value: JSON.stringify(given) }));
+}
+
+export const effectOfMethod = (method: string): Effect =>
+  ['GET', 'HEAD', 'OPTIONS'].includes(method)
+    ? 'reads'
+    : method === 'PUT' || method === 'DELETE'
+      ? 'repeatable'
+      : 'once';
+
+/** In lower case. Throws if no header can have it. */
+export function readHeaderName(given: unknown): string {
+  const name = String(given).trim().replace(/:$/, '').toLowerCase();
+  if (HEADER_NAME.test(name) && !RESERVED_HEADER.test(name)) return name;
+  throw new ProblemError(problem('flow', 'invalid-header', { name: excerpt(String(given)) }));
+}

@@ -1,0 +1,256 @@
+// One write of a tracked message: committed before it leaves, and again with what has become of it.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WriteFate, WriteStart } from '../../../lib/calls/fate';
+import { Engine } from '../../../lib/engine/engine';
+import type { WriteReport } from '../../../lib/model/protocol/commands';
+import type { Result } from '../../../lib/model/work/attempts';
+import { askedAbout, type RecordedReply, type Write, type WriteState } from '../../../lib/model/work/writes';
+import { flowFailure, nameOf } from '../tracking/failures/failure';
+import { attemptsOf } from '../tracking/message-state';
+import { AttemptTrace } from '../tracking/traces/attempt-trace';
+import { Invocation } from '../tracking/watchers/invocation';
+import { Wiring } from '../wiring/wiring';
+import { verdictOnWrite, type Question } from './verdict';
+import { decodeReply, encodeReply, maskedRequest } from './write-content';
+import { requestDigest } from './write-names';
+import { noteFate, reportOf, shareOf, startRows, type PlannedWrite, type Share } from './write-rows';
+
+/** How many milliseconds a part waits for its siblings to show which earlier writes are theirs. */
+const SIBLINGS_ARRIVE = 25;
+
+/** What to do next: send it, ask the target, use a reply that is on record, or fail. */
+export type NextMove = 'send' | 'check' | { reply: RecordedReply | undefined } | { failure: Result };
+
+export class RecordedWrite {
+  start: Omit<WriteStart, 'origin'> = { at: 0, failingSince: undefined };
+  private readonly attempts: AttemptTrace[];
+  private readonly digest: string;
+  private shares: [Share, ...Share[]];
+  private shared: Write | undefined;
+
+  /** The invocation's message must belong to an attempt. */
+  constructor(
+    private readonly invocation: Invocation,
+    private readonly plan: PlannedWrite,
+    private readonly engine: Engine,
+    private readonly wiring: Wiring,
+  ) {
+    this.attempts = attemptsOf(invocation.state);
+    this.digest = requestDigest(`${plan.method} ${plan.url}`, plan.body, this.attempts);
+    this.shares = this.findShares();
+  }
+
+  /** Its first operation's row, once it has left or has been answered from the record. */
+  get row(): Write | undefined {
+    return this.shares[0].row;
+  }
+
+  /** From when a check that does not find it can be believed. */
+  get missingAt(): number {
+    const heads = this.shares.flatMap(({ row, earlier }) => row ?? earlier ?? []);
+    return Math.max(0, ...heads.map(({ status, state }) => (status === 'sent' ? (state.missingAt ?? 0) : 0)));
+  }
+
+  /** Takes the write's names. Call it once, right after the constructor. */
+  async look(): Promise<NextMove> {
+    if (this.shares.some(({ rival }) => rival)) {
+      await sleep(SIBLINGS_ARRIVE);
+      this.shares = this.findShares();
+    }
+    for (const { trace, name, earlier } of this.shares) {
+      const { taken, recognised } = trace.attempt.writes;
+      taken.add(name);
+      if (earlier && !earlier.state.isKept) recognised.add(this.invocation.node.id);
+    }
+    return this.decide();
+  }
+
+  /** For a write that has turned out to have arrived. */
+  lookAgain(): Promise<NextMove> {
+    for (const share of this.shares) share.earlier = share.row;
+    return this.decide();
+  }
+
+  /** Commits that it is about to leave. Returns `send` if it may. */
+  async begin(): Promise<NextMove> {
+    const { invocation, plan, digest, shares, attempts } = this;
+    const request = JSON.stringify(maskedRequest(plan, attempts, invocation.call));
+    this.shared = startRows(shares, invocation, plan, digest, request);
+    this.noteOnCall();
+    const reports = this.reports(shares, this.shared);
+    const permit = await shares[0].trace.attempt.commit('beginWrite', reports);
+    if (permit?.made) return this.adopt(permit.made);
+    this.start = { at: Date.now(), failingSince: permit?.failingSince };
+    if (permit && !attempts.some(({ obsolete }) => obsolete)) return 'send';
+    this.end('unsent');
+    const { node } = invocation;
+    const failure =
+      permit === undefined
+        ? flowFailure(node, 'retry', 'write-not-recorded')
+        : flowFailure(node, 'unknown', 'attempt-over');
+    return { failure: failure.result };
+  }
+
+  /** `reply` is given with a failure too, which a rule may yet take for a success. */
+  end(fate: WriteFate, reply?: RecordedReply, more?: Partial<WriteState>): void {
+    if (this.row?.status === 'succeeded') return;
+    const encoded = reply && fate !== 'unknown' ? this.encode(reply) : null;
+    if (this.shared) this.shared.reply = encoded;
+    for (const row of this.rows) {
+      row.reply = row.state.batch?.shared ? null : encoded;
+      Object.assign(row.state, more);
+      if (fate === 'failed' && Number(reply?.status) >= 500 && row.state.hasCheck) row.state.needsCheck = true;
+    }
+    this.settle(this.shares, fate, this.shared);
+  }
+
+  /** A rule has judged the reply, for one operation or for all. It cannot tell what has become of a write without one. */
+  judge(fate: WriteFate, trace?: object): void {
+    const isNews = ({ status, state }: Write): boolean =>
+      status !== 'sent' && (fate !== 'succeeded' || status !== 'succeeded' || state.isDoubtful === true);
+    this.settle(
+      this.shares.filter((share) => (trace ?? share.trace) === share.trace && share.row && isNews(share.row)),
+      fate,
+    );
+  }
+
+  /** Its reply shows that it was a sign-in. */
+  forget(): void {
+    for (const row of this.rows) Object.assign(row, { status: 'read', request: null });
+    this.leave();
+    this.report(this.reports(this.shares));
+    if (this.invocation.call)
+      Object.assign(this.invocation.call, { write: undefined, writeNames: undefined, isRead: true });
+  }
+
+  /** The check has found it. Its reply stands in for the lost one. */
+  async found(reply: RecordedReply): Promise<NextMove> {
+    await this.loadRows();
+    const encoded = this.encode(reply);
+    for (const row of this.rows) Object.assign(row, { reply: encoded }).state.confirmedBy = 'check';
+    this.settle(this.shares, 'succeeded');
+    return this.lookAgain();
+  }
+
+  /** Its message gives up its names, so that another try in the same attempt finds it. */
+  leave(shares: Share[] = this.shares): void {
+    for (const { trace, name } of shares) trace.attempt.writes.taken.delete(name);
+  }
+
+  private get rows(): Write[] {
+    return this.shares.flatMap(({ row }) => row ?? []);
+  }
+
+  private findShares(): [Share, ...Share[]] {
+    const { invocation, plan, digest, wiring } = this;
+    return this.attempts.map((trace) => shareOf(trace, invocation, plan, digest, wiring)) as [Share, ...Share[]];
+  }
+
+  private async decide(): Promise<NextMove> {
+    const { node } = this.invocation;
+    const [verdict = 'send', ...others] = this.shares.map((share) =>
+      verdictOnWrite(share, {
+        digest: this.digest,
+        hasCheck: this.plan.checkAfter !== undefined,
+        isInLoop: () => this.wiring.leadsFromPortTo(node.id, 0, node.id),
+        areNamesStable: share.trace.attempt.writes.recognised.has(node.id),
+      }),
+    );
+    // The next attempts may meet in other company.
+    if (others.some((each) => each !== verdict)) return this.fail(flowFailure(node, 'retry', 'batch-failed').result);
+    if (typeof verdict === 'object') return this.ask(verdict);
+    return verdict === 'replay' ? this.replay() : verdict;
+  }
+
+  private fail(failure: Result): NextMove {
+    this.leave();
+    return { failure };
+  }
+
+  private async ask({ problem: cause, about, isOther }: Question): Promise<NextMove> {
+    const { node, call } = this.invocation;
+    if (cause.code !== 'outcome-unknown') {
+      const wanted = maskedRequest(this.plan, this.attempts, call);
+      const content = await this.engine.read('writeContent', about);
+      this.carry(this.shares[0].trace, {
+        ...content,
+        ...about,
+        state: { ...about.state, wanted, wantsOther: isOther },
+      });
+    }
+    return this.fail({ outcome: 'clarify', problem: cause, node: nameOf(node), call: askedAbout(about) });
+  }
+
+  private async loadRows(): Promise<void> {
+    for (const share of this.shares) {
+      const { row, earlier, trace } = share;
+      if (row || !earlier) continue;
+      share.row = { ...(await this.engine.read('writeContent', earlier)), ...earlier, state: { ...earlier.state } };
+      trace.attempt.writes.note(share.row);
+    }
+  }
+
+  private async replay(): Promise<NextMove> {
+    await this.loadRows();
+    for (const { trace, row } of this.shares) {
+      if (!row?.state.madeBefore) continue;
+      row.state.madeBefore = undefined;
+      this.report([reportOf(trace, row)]);
+    }
+    const { reply = null, state } = this.row ?? {};
+    if (reply === null && state?.confirmedBy !== 'person')
+      return this.fail(flowFailure(this.invocation.node, 'clarify', 'recorded-reply-lost').result);
+    this.noteOnCall(true);
+    return { reply: decodeReply(reply) };
+  }
+
+  /** Another operation of the same batch has made this very request. */
+  private adopt({ status, reply, state: { confirmedBy } }: Write): NextMove {
+    for (const row of this.rows)
+      Object.assign(Object.assign(row, { reply, status: 'failed' }).state, { alias: undefined, confirmedBy });
+    if (status !== 'succeeded')
+      return this.fail(flowFailure(this.invocation.node, 'retry', 'sent-by-other-member').result);
+    this.settle(this.shares, 'succeeded');
+    this.noteOnCall(true);
+    return { reply: decodeReply(reply) };
+  }
+
+  private noteOnCall(isRecorded = false): void {
+    const { invocation, shares } = this;
+    const { call, state } = invocation;
+    const { batch } = this.row?.state ?? {};
+    if (batch?.shared)
+      invocation.state = { ...state, afterBatch: state.afterBatch ?? Object.values(batch.shared).join(' ') };
+    if (!call) return;
+    call.write = this;
+    call.writeNames = new Map(shares.map(({ trace, name }) => [trace.activity, name]));
+    if (isRecorded) call.noteReplay(shares.length === 1 ? batch : undefined);
+  }
+
+  private encode(reply: RecordedReply): string | null {
+    return encodeReply(reply, this.attempts, this.invocation.call, this.engine.settings.maxMessageBytes);
+  }
+
+  private settle(shares: Share[], fate: WriteFate, shared?: Write): void {
+    if (shares.length === 0) return;
+    for (const { row } of shares) if (row) noteFate(row, fate);
+    if (fate === 'succeeded') for (const { trace, name } of shares) trace.attempt.writes.taken.add(name);
+    else this.leave(shares);
+    this.report(this.reports(shares, shared));
+  }
+
+  private reports(shares: Share[], shared?: Write): WriteReport[] {
+    const own = shares.flatMap(({ trace, row }) => (row ? reportOf(trace, row) : []));
+    return shared ? [...own, reportOf(this.shares[0].trace, shared)] : own;
+  }
+
+  /** It shares a commit with the next write's start, or with the attempt's end. */
+  private report(reports: WriteReport[]): void {
+    void this.engine.commits.submitPatiently('updateWrite', reports, { deferrable: true });
+  }
+
+  /** For a question, which matters only once the attempt has ended. */
+  private carry(trace: AttemptTrace, row: Write): void {
+    trace.attempt.carry({ name: 'updateWrite', input: [reportOf(trace, row)] });
+  }
+}
