@@ -42,10 +42,12 @@ describe('The examples', () => {
       operations.map(({ key, status }) => [key, '7001', status]),
     );
     assert.deepEqual(
-      operations.map(({ attemptLog }) => attemptLog[0].calls.map(({ status }) => status)),
+      operations.map(({ attemptLog }) =>
+        attemptLog[0].calls.map(({ status, recorded }) => (recorded ? 'found' : status)),
+      ),
       [
         [404, 201, 201],
-        [200, 504],
+        [200, 'found'],
       ],
     );
   });

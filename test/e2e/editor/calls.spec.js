@@ -232,7 +232,8 @@ describe('the editor: calls and connections', () => {
         (await editor.flows())
           .map(({ id, type, name, x, y, g, nodes, wires }) => ({ id, type, name, x, y, g, nodes, wires }))
           .sort((one, other) => one.id.localeCompare(other.id));
-      const icon = () => editor.page.getAttribute('[id="order"] .red-ui-flow-node-icon', 'xlink:href');
+      const icon = () =>
+        editor.page.locator('[id="order"] .red-ui-flow-node-icon').evaluate(({ href }) => href.baseVal);
       const [sentBefore, before] = [await send(1), await canvas()];
 
       for (const button of ['cancel', 'ok']) {
