@@ -1,19 +1,10 @@
 import type { Subject } from '../document/fields/field';
+import { readHeaderName } from '../model/config/call-settings';
 import { isBlank } from '../model/config/node-settings';
-import { excerpt, problem, ProblemError } from '../model/problems/problem';
+import { problem, ProblemError } from '../model/problems/problem';
 import { Template } from './template';
 
-const NAME = /^[\w!#$%&'*+.^`|~-]+$/;
-/** The client sets these itself. */
-const RESERVED = /^(?:content-length|transfer-encoding|connection|keep-alive|upgrade|expect)$/;
 const VALUE = /^[\t\x20-\x7e\xa0-\xff]*$/;
-
-/** In lower case. Throws if no header can have it. */
-export function readHeaderName(given: unknown): string {
-  const name = String(given).trim().replace(/:$/, '').toLowerCase();
-  if (NAME.test(name) && !RESERVED.test(name)) return name;
-  throw new ProblemError(problem('flow', 'invalid-header', { name: excerpt(String(given)) }));
-}
 
 export function checkHeaderValue(name: string, value: string, node: string): string {
   if (VALUE.test(value)) return value;

@@ -2,44 +2,15 @@
 import type { Field, Subject } from '../document/fields/field';
 import { textOf } from '../document/values/text';
 import { optionalField } from '../intake/intake';
-import { CHOICES, isBlank, readChoice, SETTINGS } from '../model/config/node-settings';
-import { excerpt, problem, ProblemError } from '../model/problems/problem';
+import { effectOfMethod, readExpect, readProperty } from '../model/config/call-settings';
+import { CHOICES, isBlank, readChoice } from '../model/config/node-settings';
+import { problem, ProblemError } from '../model/problems/problem';
 import type { Effect } from '../model/work/writes';
 import { bodyOf, type EncodedBody } from './body';
 import { Connection } from './connection';
 import { isRead, type CallRequest } from './exchange';
 import { fillHeaders, readHeaders, type HeaderTemplates } from './headers';
 import { Path } from './path';
-
-const PROPERTY = /^(?!(?:_|dispatch$|req$|res$|statusCode$))[\p{L}$][\p{L}\p{N}_$]*(?:\.[\p{L}\p{N}_$]+|\[\d+\])*$/u;
-
-function readProperty(name: 'body' | 'into', given: unknown): string {
-  const value = isBlank(given)
-    ? SETTINGS['dispatch-call'][name]
-    : String(given)
-        .trim()
-        .replace(/^msg[.:]/, '');
-  if (PROPERTY.test(value) && !value.includes('__proto__')) return value;
-  throw new ProblemError(problem('flow', 'invalid-property', { name, value: excerpt(value) }));
-}
-
-function readExpect(given: unknown): number[] {
-  const statuses = [given]
-    .flat()
-    .flatMap((each) =>
-      isBlank(each)
-        ? []
-        : String(each)
-            .trim()
-            .split(/[\s,;]+/),
-    )
-    .map(Number);
-  if (statuses.every((status) => Number.isInteger(status) && status >= 200 && status < 600)) return statuses;
-  throw new ProblemError(problem('flow', 'invalid-expect', { value: JSON.stringify(given) }));
-}
-
-export const effectOfMethod = (method: string): Effect =>
-  isRead(method) || method === 'OPTIONS' ? 'reads' : method === 'PUT' || method === 'DELETE' ? 'repeatable' : 'once';
 
 export class Call {
   readonly method: string;

@@ -21,7 +21,6 @@ import {
   TEXT_SETTINGS,
   type CallNode,
 } from './node';
-import { placeholderFindings } from './placeholders';
 import { findingsOf } from './validation';
 
 const DEFAULTS = SETTINGS['dispatch-call'];
@@ -40,11 +39,19 @@ function unfold(call: CallNode): void {
   for (const [name, isUsed] of Object.entries(sections)) $(`#dispatch-call-${name}`).prop('open', isUsed);
 }
 
+/** Node-RED's own entry for none has the value `_ADD_`. */
+function chooseOnlyConnection(): void {
+  const offered = input('connection').find('option:not([value="_ADD_"])');
+  if (offered.length === 1) input('connection').val(inputText(offered)).trigger('change');
+}
+
 function urlInWords(call: CallNode): string {
   const base = connectionOf(call)?.url;
   const path = call.path?.trim();
   if (!base || !path) return text('path.hint');
-  return path.startsWith('?') ? base + path : `${base.replace(/\/+$/, '')}/${path.replace(/^\//, '')}`;
+  if (path.startsWith(base)) return path;
+  const root = base.replace(/\?.*/, '');
+  return path.startsWith('?') ? root + path : `${root.replace(/\/+$/, '')}/${path.replace(/^\//, '')}`;
 }
 
 function bodyInWords(method: string): string {
@@ -59,6 +66,7 @@ export function openForm(call: CallNode): () => Partial<CallNode> {
   const ofReply = replyFields(call.id);
   const expect = $('#dispatch-expect').val(statusesOf(call).join(', '));
 
+  if (isBlank(call.connection)) chooseOnlyConnection();
   fillSelect(input('method'), CHOICES.method, (method) => method, call.method);
   fillSelect(input('effect'), CHOICES.effect, (effect) => text(`effect.${effect}`), call.effect);
   for (const name of ['path', 'check']) withPlaceholderList(input(name), fields);
@@ -69,7 +77,7 @@ export function openForm(call: CallNode): () => Partial<CallNode> {
   input('checkField')
     .addClass('dispatch-code')
     .attr('placeholder', formText('example', { example: 'items[0].id' }));
-  const readHeaders = showHeaders($('#dispatch-headers'), call.headers, { fields, findings: placeholderFindings });
+  const readHeaders = showHeaders($('#dispatch-headers'), call.headers, fields);
   const rules = replyRulesEditor(call, $('#dispatch-reply-rules'), ofReply);
   fieldProperty('eachResult', '$.results', ofReply);
   showKey('resultKey', call.resultKey, ofReply);

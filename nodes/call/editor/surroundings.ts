@@ -1,4 +1,5 @@
 // What leads to a call, and what follows from that for its form.
+import { effectOfMethod } from '../../../lib/model/config/call-settings';
 import { isBlank } from '../../../lib/model/config/node-settings';
 import { hasOperations } from '../../../lib/model/config/node-types';
 import { wiresFrom } from '../../editor/canvas/graph';
@@ -6,7 +7,7 @@ import { isInUnusedSubflow, isRoute, nodesOfType, reach } from '../../editor/can
 import type { CanvasNode } from '../../editor/red';
 import { lastRecordFields, type FieldChoice } from '../../editor/samples';
 import { sampleFields } from '../../route/editor/sample-fields';
-import { automaticEffect, connectionOf, effectOf, text, type CallNode } from './node';
+import { connectionOf, effectOf, methodOf, text, type CallNode } from './node';
 
 export interface Surroundings {
   /** The routes and dispatches in whose attempts it runs. */
@@ -35,7 +36,7 @@ export function promiseOf(call: CallNode, { routes, readsSource }: Surroundings)
   const effect = effectOf(call);
   if (effect === 'once' && !isBlank(call.check)) return text('promise.checked');
   const header = connectionOf(call)?.idempotencyHeader?.trim();
-  const needsKey = automaticEffect({ ...call, connection: '' }) === 'once';
+  const needsKey = effectOfMethod(methodOf(call)) === 'once';
   if (effect === 'repeatable' && needsKey && header) return text('promise.keyed', { header });
   return effect ? text(`promise.${effect}`) : '';
 }

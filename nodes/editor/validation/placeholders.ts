@@ -1,9 +1,10 @@
 // Mistakes in a text with placeholders, and what looks like one.
-import { finding, type Finding } from '../../editor/validation/findings';
-import { fieldProblem, isGiven } from '../../editor/validation/validators';
+import { finding, type Finding } from './findings';
+import { fieldProblem, isGiven } from './validators';
 import { checkReplyField } from '../../runtime/replies/reply-field';
-import { text } from './node';
+import { textsOf } from '../texts';
 
+const text = textsOf('dispatch-call');
 const PLACEHOLDER = /\{\{(.*?)\}\}/g;
 
 export const hasPlaceholder = (template: string): boolean => template.includes('{{');
