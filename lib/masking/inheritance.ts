@@ -7,7 +7,7 @@ import { secretsOfRecord } from './collect';
 import { KnownSecrets, SHORTEST } from './text/repeats';
 
 /** A shorter secret may equal another value by chance, so a record's views mask its repeats only where it is inherited. */
-const DISTINCTIVE = 6;
+export const DISTINCTIVE = 6;
 /** Up to this many characters of secrets are kept whether or not the new record has them: a target may still repeat one. */
 const MOST_KEPT = 1024;
 

@@ -25,9 +25,6 @@ import { Invocation } from '../runtime/tracking/watchers/invocation';
 import { findingOf } from './check';
 import { judge, type CallSettings, type Judged } from './judge';
 
-/** It may say that the target has the record already. */
-const CONFLICT = 409;
-
 export type Performed = Judged | { reply?: undefined; failure: Failure };
 
 export class PendingCall {
@@ -150,11 +147,12 @@ export class PendingCall {
     };
     const fate = fateOf({ ...write.start, origin: connection.url.origin }, ending);
     const hasTimedOut = answer.status === undefined && answer.late !== undefined;
-    write.end(fate, read && this.recorded(read), {
-      wroteNothing: (fate === 'succeeded' && Number(answer.status) >= 400 && answer.status !== CONFLICT) || undefined,
-      // A target that is slow may be slower still.
-      ...(hasTimedOut && { missingAt: Date.now() + connection.timeout }),
-    });
+    // A target that is slow may be slower still.
+    write.end(
+      fate,
+      read && this.recorded(read),
+      hasTimedOut ? { missingAt: Date.now() + connection.timeout } : undefined,
+    );
     return { performed, fate };
   }
 

@@ -182,6 +182,10 @@ describe('The API with adminAuth', () => {
     await conforms('POST', 'cases/{id}/close', unmatched);
     await conforms('POST', 'cases/reprocess', null, { ids: [unmatched] });
     await conforms('GET', 'bulks/{id}', (await conforms('POST', 'cases/close', null, { filter: {} })).id);
+    await conforms('POST', 'cases/confirm', null, { ids: [] });
+    const lost = await openCase(red, 'orders', { id: 'lost', status: 504 });
+    await conforms('GET', 'cases/{id}', lost);
+    await conforms('POST', 'cases/{id}/confirm', lost, { reply: { number: 7 } });
     const held = await send(red, 'orders', { id: 'held', status: 422 }, 'clarification');
     await conforms('POST', 'cases/{id}/defer', held.case);
     await conforms('GET', 'cases/{id}/colleagues', held.case);

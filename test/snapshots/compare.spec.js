@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const fc = require('fast-check');
 const { catalogues } = require('../../dist/lib/locales/catalogues');
 const { SETTINGS } = require('../../dist/lib/model/config/node-settings');
+const { typesWith } = require('../../dist/lib/model/config/node-types');
 const { compare } = require('../../dist/lib/snapshots/compare');
 const { configurationOf } = require('../../dist/nodes/runtime/wiring/configuration');
 const { dispatch, fn, node, result, route, rule, tab } = require('../support/flows/flows');
@@ -117,7 +118,7 @@ describe('Comparing configurations', () => {
   });
 
   it('has a name for every setting', () => {
-    const names = Object.values(SETTINGS).flatMap(Object.keys);
+    const names = typesWith('inSnapshots').flatMap((type) => Object.keys(SETTINGS[type]));
     assert.deepEqual(
       names.filter((name) => !catalogues.de[`setting-${name}`]),
       [],

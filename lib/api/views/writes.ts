@@ -8,7 +8,7 @@ import { excerpt } from '../../model/problems/problem';
 import type { StoredRecord } from '../../model/records/record';
 import { isForeign } from '../../model/records/teams';
 import type { NodeCall } from '../../model/work/attempts';
-import type { RecordedReply, ShownRequest } from '../../model/work/writes';
+import { mayBeAtTarget, type RecordedReply, type ShownRequest } from '../../model/work/writes';
 import { decode } from '../../store/encoding';
 import type { Context } from '../context';
 import { timeText } from './wording';
@@ -46,7 +46,7 @@ export async function writeViews(
       id: head.name,
       node: node.id,
       name: node.name,
-      status: head.status === 'succeeded' || head.status === 'failed' ? head.status : 'unknown',
+      status: head.status === 'sent' ? 'unknown' : mayBeAtTarget(head) ? 'succeeded' : 'failed',
       sentAt: timeText(sentAt),
       idempotencyKey,
       confirmedBy,

@@ -1,5 +1,5 @@
 // What one attempt knows of its operation's writes, and which of them its messages have come to.
-import type { WriteHead } from '../../model/work/writes';
+import { isInDoubt, type WriteHead } from '../../model/work/writes';
 
 export class AttemptWrites {
   private readonly byName = new Map<string, WriteHead>();
@@ -7,6 +7,8 @@ export class AttemptWrites {
   private readonly earlier: Map<string, WriteHead[]>;
   private readonly earlierByDigest: Map<string, WriteHead[]>;
   private readonly earlierByPosition: Map<string, WriteHead[]>;
+  /** By digest, the name of the last that has left. */
+  private readonly latest = new Map<string, string>();
   private readonly keys = new Set<string>();
   /** The names that a message has taken, in this attempt or before the step at which it began. */
   readonly taken = new Set<string>();
@@ -30,6 +32,7 @@ export class AttemptWrites {
 
   note(head: WriteHead): void {
     this.byName.set(head.name, head);
+    this.latest.set(head.state.digest, head.name);
     this.keys.add(head.state.idempotencyKey);
   }
 
@@ -40,6 +43,12 @@ export class AttemptWrites {
   /** The earlier writes that no message has come to, of the nodes that pass the test. */
   unmatched(ofNode: (id: string) => boolean): WriteHead[] {
     return [...this.earlier].flatMap(([node, heads]) => (ofNode(node) ? this.free(heads) : []));
+  }
+
+  /** The same request, if it has got no answer and its message has moved on. */
+  unanswered(digest: string): WriteHead | undefined {
+    const head = this.byName.get(this.latest.get(digest) ?? '');
+    return head && isInDoubt(head) && !this.taken.has(head.name) ? head : undefined;
   }
 
   unmatchedWith(digest: string): WriteHead[] {

@@ -64,7 +64,7 @@ export interface WriteState {
   /** An earlier try may have been booked. */
   mayHaveActed?: true;
   wasRefused?: true;
-  /** Its reply is an error status that the flow expects, so the target holds nothing of it. */
+  /** Its reply is an error status, so the target holds nothing of it, even if the flow takes it for a success. */
   wroteNothing?: true;
   /** It has failed with a 5xx, so the check comes before the retry. */
   needsCheck?: true;
@@ -113,6 +113,8 @@ export interface RecordedReply {
   /** What else its node puts on the message. */
   properties: Record<string, unknown>;
   secrets?: string[];
+  /** It has repeated a secret that is never stored. */
+  isMasked?: true;
 }
 
 /** The write that a case asks about. */

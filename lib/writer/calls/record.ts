@@ -52,12 +52,18 @@ async function madeByOther(db: UnitOfWork, reports: WriteReport[]): Promise<Writ
   return { ...other, reply: other.reply ?? (await find(db, other.state.batch?.shared ?? other))?.reply ?? null };
 }
 
+/** A message may outlive its attempt. It may write for as long as no other attempt can make the same write unawares. */
+function mayWrite(operation: Operation | undefined, attempt: number): boolean {
+  if (!operation || operation.status === 'failed') return false;
+  return operation.attempts === attempt || attempt <= (detailOf(operation).checkpoint?.after ?? 0);
+}
+
 export const beginWrite: Command<'beginWrite'> = {
   touches: footprintOf,
   prepare: ({ db }, inputs) => load(db, inputs.flat()),
 
   async apply({ db }, reports) {
-    if (!reports.every((report) => isAttemptUnderWay(operationOf(db, report), report.attempt))) return null;
+    if (!reports.every((report) => mayWrite(operationOf(db, report), report.attempt))) return null;
     const made = await madeByOther(db, reports);
     if (made) return { made };
     for (const { write } of reports) put(db, db.operations.get(write.operation), write);

@@ -1,8 +1,8 @@
 // Mistakes in a text with placeholders, and what looks like one.
-import { finding, type Finding } from './findings';
-import { fieldProblem, isGiven } from './validators';
 import { checkReplyField } from '../../runtime/replies/reply-field';
 import { textsOf } from '../texts';
+import { finding, type Finding } from './findings';
+import { fieldProblem, isGiven } from './validators';
 
 const text = textsOf('dispatch-call');
 const PLACEHOLDER = /\{\{(.*?)\}\}/g;

@@ -2,16 +2,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WriteFate, WriteStart } from '../../../lib/calls/fate';
 import { Engine } from '../../../lib/engine/engine';
+import { problem } from '../../../lib/model/problems/problem';
 import type { WriteReport } from '../../../lib/model/protocol/commands';
 import type { Result } from '../../../lib/model/work/attempts';
 import { askedAbout, type RecordedReply, type Write, type WriteState } from '../../../lib/model/work/writes';
-import { flowFailure, nameOf } from '../tracking/failures/failure';
+import { failureAt, flowFailure, nameOf } from '../tracking/failures/failure';
 import { attemptsOf } from '../tracking/message-state';
 import { AttemptTrace } from '../tracking/traces/attempt-trace';
 import { Invocation } from '../tracking/watchers/invocation';
 import { Wiring } from '../wiring/wiring';
 import { verdictOnWrite, type Question } from './verdict';
-import { decodeReply, encodeReply, maskedRequest } from './write-content';
+import { decodeReply, encodeReply, maskedRequest, sendsMask } from './write-content';
 import { requestDigest } from './write-names';
 import { noteFate, reportOf, shareOf, startRows, type PlannedWrite, type Share } from './write-rows';
 
@@ -35,7 +36,10 @@ export class RecordedWrite {
     private readonly engine: Engine,
     private readonly wiring: Wiring,
   ) {
-    this.attempts = attemptsOf(invocation.state);
+    const { state } = invocation;
+    // A Join may have left a record out.
+    const written = attemptsOf(state).filter((trace) => state.groups?.has(trace));
+    this.attempts = written.length > 0 ? written : attemptsOf(state);
     this.digest = requestDigest(`${plan.method} ${plan.url}`, plan.body, this.attempts);
     this.shares = this.findShares();
   }
@@ -74,6 +78,15 @@ export class RecordedWrite {
   /** Commits that it is about to leave. Returns `send` if it may. */
   async begin(): Promise<NextMove> {
     const { invocation, plan, digest, shares, attempts } = this;
+    const { maskedBy } = shares[0].trace;
+    if (maskedBy !== undefined && sendsMask(plan))
+      return this.fail(
+        failureAt(
+          invocation.node,
+          'clarify',
+          problem('flow', 'recorded-reply-masked', { node: plan.name, failed: maskedBy }),
+        ).result,
+      );
     const request = JSON.stringify(maskedRequest(plan, attempts, invocation.call));
     this.shared = startRows(shares, invocation, plan, digest, request);
     this.noteOnCall();
@@ -99,6 +112,8 @@ export class RecordedWrite {
     for (const row of this.rows) {
       row.reply = row.state.batch?.shared ? null : encoded;
       Object.assign(row.state, more);
+      // 409 may say that the target has the record already.
+      if (encoded && reply && reply.status >= 400 && reply.status !== 409) row.state.wroteNothing = true;
       if (fate === 'failed' && Number(reply?.status) >= 500 && row.state.hasCheck) row.state.needsCheck = true;
     }
     this.settle(this.shares, fate, this.shared);
@@ -114,6 +129,13 @@ export class RecordedWrite {
     );
   }
 
+  /** Has a retry get its failure from the record, since the target would now take it beside the call that has replaced it. */
+  readonly keepFailure = (): void => {
+    const shares = this.shares.filter(({ row }) => row?.status === 'failed' && (row.reply ?? this.shared?.reply));
+    for (const { row } of shares) if (row) row.state.wroteNothing = true;
+    this.settle(shares, 'succeeded');
+  };
+
   /** Its reply shows that it was a sign-in. */
   forget(): void {
     for (const row of this.rows) Object.assign(row, { status: 'read', request: null });
@@ -127,7 +149,8 @@ export class RecordedWrite {
   async found(reply: RecordedReply): Promise<NextMove> {
     await this.loadRows();
     const encoded = this.encode(reply);
-    for (const row of this.rows) Object.assign(row, { reply: encoded }).state.confirmedBy = 'check';
+    for (const row of this.rows)
+      Object.assign(Object.assign(row, { reply: encoded }).state, { confirmedBy: 'check', wroteNothing: undefined });
     this.settle(this.shares, 'succeeded');
     return this.lookAgain();
   }
@@ -200,8 +223,7 @@ export class RecordedWrite {
     const { reply = null, state } = this.row ?? {};
     if (reply === null && state?.confirmedBy !== 'person')
       return this.fail(flowFailure(this.invocation.node, 'clarify', 'recorded-reply-lost').result);
-    this.noteOnCall(true);
-    return { reply: decodeReply(reply) };
+    return this.answerWith(reply);
   }
 
   /** Another operation of the same batch has made this very request. */
@@ -211,8 +233,14 @@ export class RecordedWrite {
     if (status !== 'succeeded')
       return this.fail(flowFailure(this.invocation.node, 'retry', 'sent-by-other-member').result);
     this.settle(this.shares, 'succeeded');
+    return this.answerWith(reply);
+  }
+
+  private answerWith(encoded: string | null): NextMove {
+    const reply = decodeReply(encoded);
+    if (reply?.isMasked) for (const trace of this.attempts) trace.maskedBy = this.plan.name;
     this.noteOnCall(true);
-    return { reply: decodeReply(reply) };
+    return { reply };
   }
 
   private noteOnCall(isRecorded = false): void {

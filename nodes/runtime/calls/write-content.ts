@@ -1,7 +1,10 @@
 // What is stored of a write's request and reply.
 import { Censor } from '../../../lib/masking/censor';
 import { mayHoldSecrets } from '../../../lib/masking/collect';
-import { Inheritance } from '../../../lib/masking/inheritance';
+import { DISTINCTIVE, Inheritance } from '../../../lib/masking/inheritance';
+import { MASK } from '../../../lib/masking/masks';
+import { KnownSecrets } from '../../../lib/masking/text/repeats';
+import { joined, replaceSpans } from '../../../lib/masking/text/spans';
 import { unlessProblem } from '../../../lib/model/problems/problem';
 import type { RecordedReply, ShownRequest } from '../../../lib/model/work/writes';
 import { decode, encode } from '../../../lib/store/encoding';
@@ -12,6 +15,12 @@ import type { PlannedWrite } from './write-rows';
 
 const LONGEST_BODY = 64 * 1024;
 
+const secretsOf = (attempts: AttemptTrace[], call: CallInProgress | undefined): string[] => [
+  ...attempts.flatMap(({ attempt }) => attempt.secrets()),
+  ...new Set(attempts.flatMap(({ activity }) => activity.secrets())),
+  ...(call?.sentSecrets() ?? []),
+];
+
 /** Masked with all that its attempts know to be secret, since nothing is ever sent from it. */
 export function maskedRequest(
   plan: PlannedWrite,
@@ -19,28 +28,50 @@ export function maskedRequest(
   call: CallInProgress | undefined,
 ): ShownRequest {
   const request = shownRequest(plan, LONGEST_BODY);
-  const known = attempts.flatMap(({ attempt, activity }) => [...attempt.secrets(), ...activity.earlierSecrets()]);
-  if (known.length === 0 && !mayHoldSecrets(request.url + request.body)) return request;
-  return new Censor(() => [...known, ...(call?.sentSecrets() ?? [])]).request(request);
+  const known = secretsOf(attempts, call);
+  return known.length === 0 && !mayHoldSecrets(request.url + request.body)
+    ? request
+    : new Censor(() => known).request(request);
 }
 
-/** It lists the secrets that it repeats, so that views can mask them. Null if it cannot be stored. */
+function withMasks(encoded: string, secrets: string[]): string {
+  const known = new KnownSecrets(secrets);
+  if (known.spansIn(encoded).length === 0) return encoded;
+  const hide = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? replaceSpans(value, joined(known.spansIn(value)), () => MASK) : value;
+  return JSON.stringify({ ...(JSON.parse(encoded, hide) as object), isMasked: true });
+}
+
+/**
+ * The secrets that the flow has added to its requests are never stored, so repeats of them are masked. It lists the other
+ * secrets that it repeats, for views to mask. Null if it cannot be stored.
+ */
 export function encodeReply(
   reply: RecordedReply,
   attempts: AttemptTrace[],
   call: CallInProgress | undefined,
   limit: number,
 ): string | null {
-  const known = [
-    ...(call?.sentSecrets() ?? []),
-    ...attempts.flatMap(({ attempt, activity }) => [...attempt.secrets(), ...activity.earlierSecrets()]),
-  ];
-  const record = { payload: reply.payload, headers: {}, properties: {} };
-  const secrets = known.length > 0 ? new Inheritance([], known).passTo(record).secrets : undefined;
+  const all = secretsOf(attempts, call);
+  const sent = new Set([...(call?.sentSecrets() ?? []), ...(attempts[0]?.activity.credentials ?? [])]);
+  const storable = new Set([
+    ...attempts.flatMap(({ attempt }) => attempt.secrets()),
+    ...(call?.secretsGot.filter((each) => !sent.has(each)) ?? []),
+  ]);
+  const { kept, added } = Object.groupBy(all, (secret) =>
+    storable.has(secret) || secret.length < DISTINCTIVE ? 'kept' : 'added',
+  );
+  const secrets =
+    kept && new Inheritance([], kept).passTo({ payload: reply.payload, headers: {}, properties: {} }).secrets;
   const encoded = unlessProblem(() => encode({ ...reply, secrets }));
   // Bytes take a third more as text.
-  return encoded === undefined || encoded.length > 2 * limit ? null : encoded;
+  if (encoded === undefined || encoded.length > 2 * limit) return null;
+  return added ? withMasks(encoded, added) : encoded;
 }
+
+/** Whether a request would send a mask in the place of what a recorded reply once had. */
+export const sendsMask = ({ url, body = '' }: PlannedWrite): boolean =>
+  body.includes(MASK) || url.replaceAll('%2A', '*').includes(MASK);
 
 export const decodeReply = (encoded: string | null): RecordedReply | undefined =>
   encoded === null ? undefined : decode<RecordedReply>(encoded);

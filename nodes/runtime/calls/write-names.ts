@@ -63,6 +63,8 @@ function freeName({ taken }: AttemptWrites, place: string): string {
 export function findWrite(writes: AttemptWrites, { node, place, digest, endpoint, position, isGone }: Sought): Match {
   const name = freeName(writes, place);
   const named = writes.get(name);
+  const unanswered = named ? undefined : writes.unanswered(digest);
+  if (unanswered?.state.node.id === node) return { name: unanswered.name, earlier: unanswered };
   if (!writes.hasEarlier || named?.state.digest === digest) return { name, earlier: named };
   const isCandidate = ({ state }: WriteHead): boolean => state.node.id === node || isGone(state.node.id);
   const found =

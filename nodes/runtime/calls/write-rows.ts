@@ -67,8 +67,10 @@ function keyFor(
   const { writes, claim } = trace.attempt;
   const { idempotencyKey, needsKey, batch, round = 0 } = earlier?.state ?? {};
   const isReplaced = earlier?.status === 'succeeded';
-  if (idempotencyKey && !needsKey && !second && !batch?.shared && !isReplaced) return idempotencyKey;
   const own = key?.key ?? trace.idempotencyKey;
+  // A batch's key is its members', and stays only while they do.
+  const isSame = second || batch?.shared ? idempotencyKey === own : !isReplaced;
+  if (idempotencyKey && !needsKey && isSame) return idempotencyKey;
   if (!writes.usesKey(own) || (claim.keepsKeys && !earlier)) return own;
   return derivedKey(`${own} ${name} ${round} ${isReplaced ? digest : ''}`);
 }

@@ -35,7 +35,7 @@ export function keepAtStep(
       isNew ? problem('flow', 'failed-before-step', { step }) : undefined,
     );
     return {
-      failure: { ...failure, result: trace.attempt.masked(result) },
+      failure: { ...failure, onReplaced: undefined, result: trace.attempt.masked(result) },
       branchedAt: { id, type, name },
       successReturns,
       successCalls,

@@ -30,7 +30,7 @@ export class CallInProgress {
   sent: { method: string; url: string; body?: string | Buffer } | undefined;
   isRead = false;
   /** Set if it is a recorded write, with that write's name for each attempt. */
-  write: { judge(fate: WriteFate, trace?: object): void } | undefined;
+  write: { judge(fate: WriteFate, trace?: object): void; keepFailure: () => void } | undefined;
   writeNames: Map<ActivityLog, string> | undefined;
   /** The reply is to a batch that this operation was once part of. */
   partOfBatch: BatchPart | undefined;
@@ -43,7 +43,8 @@ export class CallInProgress {
   /** Kept, because every attempt of a batch asks for them. */
   private secretsSent: string[] | undefined;
   private secretsHeld: string[] | undefined;
-  private secretsGot: string[] = [];
+  /** Those that its reply names, such as a fresh token. */
+  secretsGot: string[] = [];
 
   constructor(node: NodeName, msg: Message) {
     this.request = { ...msg };
@@ -116,19 +117,16 @@ export class CallInProgress {
   secrets(): string[] {
     const { outcome, reply } = this.call;
     if (outcome === 'failed') return (this.secretsHeld ??= secretsOfMessage(this.request));
-    return [...(reply === null && this.write ? [] : this.sentSecrets()), ...this.secretsGot];
+    return reply === null && !this.sent ? [] : [...this.sentSecrets(), ...this.secretsGot];
   }
 
   sentSecrets(): string[] {
     const { payload, headers, url } = this.request;
     const { body = '', url: target = '' } = this.sent ?? {};
     // A call node sends nothing but this, and looking at its text is far quicker than a walk through the message.
-    if (this.facts && typeof body === 'string' && !mayHoldSecrets(target + body)) return [];
+    if (this.facts && typeof body === 'string' && !this.secretsSent && !mayHoldSecrets(target + body))
+      this.secretsSent = [];
     return (this.secretsSent ??= secretsOfMessage({ payload, headers, url, ...(this.facts && { body, url: target }) }));
-  }
-
-  get tokens(): string[] {
-    return this.secretsGot;
   }
 
   snapshot(log: ActivityLog): NodeCall {
@@ -150,7 +148,7 @@ export class ActivityLog {
   private readonly ownParts = new Map<CallInProgress, Pick<NodeCall, 'outcome' | 'reply' | 'isOwnResult'>>();
   private omitted = 0;
   private batch: Activity['batch'];
-  private readonly credentials = new Set<string>();
+  readonly credentials = new Set<string>();
   private readonly secretSources = new Set<SecretSource>();
 
   get size(): number {
@@ -200,11 +198,6 @@ export class ActivityLog {
   secrets(): string[] {
     const sent = this.calls.flatMap((call) => call.secrets());
     return [...this.credentials, ...sent, ...[...this.secretSources].flatMap((source) => source())];
-  }
-
-  /** The credentials of its nodes, and the tokens that its calls have got. */
-  earlierSecrets(): string[] {
-    return [...this.credentials, ...this.calls.flatMap(({ tokens }) => tokens)];
   }
 
   /** A success without calls stores nothing. */

@@ -2,7 +2,20 @@
 const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { CUT, JSON_TYPE, LOST, withCalls } = require('../../support/flows/call-flows');
-const { branch, fn, fork, gather, join, node, result, route, split, step } = require('../../support/flows/flows');
+const {
+  branch,
+  fn,
+  fork,
+  gather,
+  httpIn,
+  join,
+  node,
+  result,
+  route,
+  signal,
+  split,
+  step,
+} = require('../../support/flows/flows');
 const { until } = require('../../support/wait');
 
 const ORDER = { id: 4711, amount: 24000, lines: [{ id: 'x' }, { id: 'y' }, { id: 'z' }] };
@@ -517,6 +530,71 @@ withCalls('Recorded writes', (world) => {
     await until(() => world.booked().length === 4);
     await sleep(50);
     assert.deepEqual(world.booked('a'), [{ id: 1 }, { id: 2 }, { id: 3 }, { id: 1, newer: true }]);
+  });
+
+  it('take the way of the first attempt where another call has replaced a failed one', async () => {
+    world.script = { a: [404], last: [503] };
+    const upsert = branch('found', 'statusCode', [
+      [404, 'create'],
+      ['else', 'last'],
+    ]);
+    await world.deploy([
+      world.requestNode('a', 'found'),
+      upsert,
+      world.requestNode('create', 'last'),
+      world.requestNode('last', 'end'),
+    ]);
+    await world.send(ORDER);
+    await world.completes();
+    assert.deepEqual(world.booked(), ['create', 'last']);
+  });
+
+  it('wait for a new signal after a write that is made anew', async () => {
+    world.script.b = [422];
+    const waits = step('paid', 'show', { wait: 'signal', signal: 'paid' });
+    const show = fn('show', 'msg.payload = msg.signal; return msg;', 'b');
+    await world.deploy([
+      world.callNode('a', 'paid'),
+      waits,
+      show,
+      world.callNode('b'),
+      httpIn('/paid', 'hear'),
+      signal('hear', [], { signal: 'paid', value: 'id' }),
+    ]);
+    await world.send({ id: world.route });
+    await world.red.post('/paid', { id: world.route, n: 1 });
+    await world.reprocess(await world.asks('target-refused'), { again: ['a'] });
+    await world.reaches({ waiting: 1 });
+    await world.red.post('/paid', { id: world.route, n: 2 });
+    await world.completes();
+    assert.deepEqual(
+      world.booked('b').map(({ n }) => n),
+      [2],
+    );
+  });
+
+  it('send no mask in the place of a credential that a reply has repeated', async () => {
+    world.script = { a: [{ headers: JSON_TYPE, body: { link: '/pay/connection-token-9' } }], b: [503] };
+    await world.deploy([world.callNode('a', 'b'), world.callNode('b', [], { body: 'reply' })], {
+      connection: { auth: 'bearer', credentials: { secret: 'connection-token-9' } },
+    });
+    await world.send(ORDER);
+    await world.asks('recorded-reply-masked');
+    assert.deepEqual(
+      world.sentTo('b').map(({ body }) => body.link),
+      ['/pay/connection-token-9'],
+    );
+  });
+
+  it('go with an erasure, also from the other records of a batch', async () => {
+    await world.deploy([gather('a', 2, 'one'), world.callNode('one')]);
+    world.script.one = [(_, body) => ({ headers: JSON_TYPE, body })];
+    await world.send({ id: 'stays' }, { id: 'Erika' });
+    const [stays] = await world.reaches({ completed: 2 });
+    const shown = async () => JSON.stringify(await world.red.get(`operations/${stays.id}`));
+    assert.match(await shown(), /Erika/);
+    await world.call('POST', 'erase', { search: 'Erika' });
+    assert.doesNotMatch(await shown(), /Erika/);
   });
 
   it('show no secret of the record, the connection or the reply', async () => {

@@ -98,7 +98,7 @@ describe('The clarification node', () => {
     assert.match((await ask({ action: 'close', case: elsewhere })).error, /does not cover/);
     assert.match(
       (await ask({ action: 'delete' })).error,
-      /list, get, reprocess, approve, defer, close, assign, comment, not "delete"/,
+      /list, get, reprocess, confirm, approve, defer, close, assign, comment, not "delete"/,
     );
     assert.match((await ask({ action: 'close' })).error, /msg\.case/);
     assert.match((await ask({ action: 'list', filter: { status: 'opne' } })).error, /"opne"/);

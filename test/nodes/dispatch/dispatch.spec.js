@@ -114,7 +114,7 @@ describe('The dispatch node', () => {
     it('opens a case where no route gets it in time, and resolves it if one still does', async () => {
       const gate = Promise.withResolvers();
       world.target.answer = () => gate.promise;
-      await deploy(ORDERS, [['slow']], { timeout: 0.05 }, call('slow', world.target.url, 'b'));
+      await deploy(ORDERS, [['slow']], { timeout: 0.05 }, call('slow', world.target.url, 'b', { method: 'GET' }));
       await post({ type: 'order' });
       const [operation] = await world.ended('d');
       assert.equal((await world.caseOf(operation)).error.code, 'hand-over-timeout');

@@ -49,7 +49,7 @@ describe('Receiving from a caller', () => {
         tab(
           rawIn('/in', 'd'),
           dispatch('d', [rule('both')], [['one', 'other']]),
-          ['one', 'other'].map((id) => route(id, 'spoil')),
+          ['one', 'other'].map((id) => route(id, 'spoil', { repeat: 'always' })),
           fn('spoil', spoil, 'call'),
           call('call', world.target.url, 'fail'),
           fn('fail', failFirst, 'end'),

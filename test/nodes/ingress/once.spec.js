@@ -23,7 +23,9 @@ onEachStore('Once', (world) => {
     ]) {
       it(`after ${first} and ${refusal}${body.payload ? ', also with an edit' : ''}`, async () => {
         world.target.answer = () => [answers[first], () => refusal, () => 200][world.target.calls.length - 1]();
-        const id = await behindRoute([withKey('b'), http('b', '', 'end')], { timeout: 0.4 });
+        // After an edit, a recorded write would be asked about.
+        const repeats = body.payload ? { repeat: 'always' } : { effects: { b: 'repeatable' } };
+        const id = await behindRoute([withKey('b'), http('b', '', 'end')], { timeout: 0.4, ...repeats });
         await send({ n: 1 });
         await reprocess(await openCase(id), body);
         assert.equal((await ended(id, 2))[1].status, 'completed');
@@ -37,7 +39,7 @@ onEachStore('Once', (world) => {
     };
     for (const [what, nodes] of Object.entries(flows)) {
       it(`after ${what}`, async () => {
-        const id = await behindRoute(nodes());
+        const id = await behindRoute(nodes(), { repeat: 'always' });
         await send({ n: 1 });
         await reprocess(await openCase(id));
         const [first, second] = await ended(id, 2);
@@ -147,7 +149,7 @@ onEachStore('Once', (world) => {
         if (url.endsWith('?a')) return { body: isRetry ? second : first };
         return { status: !isRetry && body.id === first.at(-1).id ? 503 : 200, body };
       };
-      const id = await behindRoute([http('a', '', 'parts', { ret: 'obj' }), ...nodes]);
+      const id = await behindRoute([http('a', '', 'parts', { ret: 'obj', method: 'GET' }), ...nodes]);
       await world.red.post('/in', { n: 1 }, { 'x-id': id });
       assert.equal((await ended(id))[0].status, 'completed');
     }

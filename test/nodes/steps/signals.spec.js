@@ -100,7 +100,7 @@ onEachStore('Signals', (world) => {
 
     for (const body of [{}, { fromStart: true }, { payload: { id: 7, mended: true } }]) {
       it(`are kept by Reprocess with ${JSON.stringify(body)}`, async () => {
-        const id = await keyed(twice());
+        const id = await keyed(twice(), { repeat: 'always' });
         world.target.answer = () => (called('report').length === 2 ? 422 : 200);
         for (const parcel of ['P1', 'P2', 'P3']) await ship(7, parcel);
         await send({ id: 7 });

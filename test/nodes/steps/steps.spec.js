@@ -48,7 +48,7 @@ onEachStore('Steps', (world) => {
   ]) {
     it(`let Reprocess go on from the last, under ${keys === 1 ? 'the same' : 'a new'} key after ${statuses}`, async () => {
       answerOrders(...statuses);
-      const id = await behindRoute(twoCalls());
+      const id = await behindRoute(twoCalls(), { effects: { order: 'repeatable' } });
       await send({ n: 1 });
       const item = await openCase(id);
       assert.deepEqual(item.steps, ['Customer made']);
@@ -59,9 +59,9 @@ onEachStore('Steps', (world) => {
   }
 
   for (const body of [{ fromStart: true }, { payload: { n: 2 } }]) {
-    it(`begin again with ${Object.keys(body)}, and repeat what succeeded under its key`, async () => {
+    it(`begin again with ${Object.keys(body)}, and with \`repeat: always\` repeat what succeeded under its key`, async () => {
       answerOrders(422);
-      const id = await behindRoute(twoCalls());
+      const id = await behindRoute(twoCalls(), { repeat: 'always' });
       await send({ n: 1 });
       await reprocess(await openCase(id), body);
       await ended(id, 2);
@@ -81,10 +81,10 @@ onEachStore('Steps', (world) => {
       http('order', '', 'end'),
     ];
     answerOrders(422);
-    const old = await behindRoute(threeCalls('original'));
+    const old = await behindRoute(threeCalls('original'), { repeat: 'always' });
     await send({});
     const item = await openCase(old);
-    const id = await behindRoute(threeCalls('copy'));
+    const id = await behindRoute(threeCalls('copy'), { repeat: 'always' });
     await reprocess(item, { route: id, fromStart: true });
     await untilStatuses(id, 'completed');
     assert.deepEqual([called('stock').length, new Set(headersAt('stock', 'key')).size], [2, 1]);
@@ -303,14 +303,17 @@ onEachStore('Steps', (world) => {
     for (const large of [false, true]) {
       it(`keep a call’s key when an edit ${large ? 'removes' : 'adds'} the approval before it`, async () => {
         const wires = [['Manager'], ['b']];
-        const id = await behindRoute([
-          fn('a', 'return msg.payload.large ? [msg, null] : [null, msg]', [], { outputs: 2, wires }),
-          step('Manager', 'b', { wait: 'approval' }),
-          withKey('b', 'customer'),
-          http('customer', 200, 's'),
-          step('s', 'order'),
-          http('order', '', 'end'),
-        ]);
+        const id = await behindRoute(
+          [
+            fn('a', 'return msg.payload.large ? [msg, null] : [null, msg]', [], { outputs: 2, wires }),
+            step('Manager', 'b', { wait: 'approval' }),
+            withKey('b', 'customer'),
+            http('customer', 200, 's'),
+            step('s', 'order'),
+            http('order', '', 'end'),
+          ],
+          { repeat: 'always' },
+        );
         const approve = async () => call('POST', `cases/${(await openCase(id)).id}/approve`, {});
         answerOrders(422);
         await send({ large });

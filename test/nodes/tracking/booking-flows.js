@@ -128,8 +128,10 @@ function build(name, { stages, batch }, erp, chat) {
   }
 
   const first = stages.reduceRight(buildStage, batch ? buildBatch() : end);
+  // The target honours keys.
+  const effects = Object.fromEntries(nodes.filter((each) => each.headers).map((each) => [each.id, 'repeatable']));
   add(httpIn(`/${name}`, `${name}route`));
-  add(route(`${name}route`, first, { key: 'key', each: '$[*]', attempts: 2, timeout: 20, outageLimit: 0 }));
+  add(route(`${name}route`, first, { key: 'key', each: '$[*]', attempts: 2, timeout: 20, outageLimit: 0, effects }));
   return nodes;
 }
 
@@ -167,13 +169,11 @@ class Erp {
       });
       return { status: 207, body: { results: url.endsWith('key') ? results.toReversed() : results } };
     }
-    // Two calls in a row share a key unless a step lies between them, so each kind of item has its own.
-    const scoped = `${body.item[0]} ${key}`;
-    if (this.#keys.has(scoped)) return 200;
+    if (this.#keys.has(key)) return 200;
     const what = this.#next(body);
     if (what === 'reset') throw new Error('reset');
     if (what !== 'ok') return what === 'says-no' ? { body: { ok: false } } : what;
-    this.#keys.add(scoped);
+    this.#keys.add(key);
     this.#book(body);
     return 200;
   }

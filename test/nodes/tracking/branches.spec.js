@@ -190,7 +190,7 @@ onEachNodeRed('A failed message', (world) => {
       ]) {
         chat.calls.length = 0;
         await ends(RETRIED, told(rule));
-        assert.equal(chat.calls.length, 2, rule.t);
+        assert.equal(chat.calls.length, 1, rule.t);
       }
     });
 
@@ -257,7 +257,7 @@ onEachNodeRed('A failed message', (world) => {
     await ends(['completed'], then(504, 'GET'));
     found = { count: 0, items: [] };
     await ends(['clarify'], then(409, 'GET'));
-    await ends(RETRIED, then(504, 'GET'));
+    await ends(RETRIED, then(504, 'GET'), {}, { repeat: 'always' });
   });
 
   it('that its reply shows goes on through a Function as through a Switch', async () => {
@@ -388,7 +388,11 @@ onEachNodeRed('A failed message', (world) => {
 
     it('completes where a Catch node leads back to the call', async () => {
       world.target.answer = () => (world.target.calls.length === 1 ? Promise.reject(new Error('reset')) : 200);
-      await ends(['completed'], [http('a', '', 'end', { senderr: true }), node('c', 'catch', { to: 'a' })]);
+      const nodes = [http('a', '', 'end', { senderr: true }), node('c', 'catch', { to: 'a' })];
+      await ends(['completed'], nodes, {}, { effects: { a: 'repeatable' } });
+      // Not even the flow's own loop repeats a write that may have arrived.
+      world.target.calls.length = 0;
+      assert.deepEqual([(await through(nodes)).reason, world.target.calls.length], ['outcome-unknown', 1]);
     });
 
     it('completes where a refused record is mended and sent again', async () => {

@@ -116,7 +116,7 @@ onEachNodeRed(
           [fn('a', loop, [], { outputs: 2, wires: [['b'], ['end']] }), http('b', 'by-body', 'a')],
           [200, 500, 201],
         );
-        assert.deepEqual(called('b'), [200, 500, 201, 200, 500, 201]);
+        assert.deepEqual(called('b'), [200, 500, 201, 500]);
       });
 
       it('a Catch node sends an alert, which goes out', async () => {
@@ -375,7 +375,7 @@ onEachNodeRed(
     });
 
     it('ends the attempt only when its other messages have come to rest', async () => {
-      await retried([fork('a', 'b', 'c'), http('b', 500, 'end'), http('c', '200/150', 'end')]);
+      await retried([fork('a', 'b', 'c'), http('b', 500, 'end'), http('c', '200/150', 'end', { method: 'GET' })]);
       const [first, second] = world.target.calls.filter(({ url }) => url.endsWith('?c'));
       assert.ok(second.at - first.at >= 149);
     });
@@ -436,7 +436,7 @@ onEachNodeRed(
       };
       const joined = (to) => [split('a', 'b'), http('b', '', 'j'), join('j', to)];
       const replyRules = [{ when: [[{ field: 'msg:statusCode', op: 'eq', value: 409 }]], outcome: 'completed' }];
-      await retried([...joined('ruled'), result('ruled', { replyRules })], [500, 409]);
+      await retried([...joined('ruled'), result('ruled', { replyRules })], [500, 409], { repeat: 'always' });
       await retried([...joined('s'), branch('s', 'statusCode', [[409, 'c']]), http('c', '', 'end')], [500, 409]);
       assert.deepEqual(called('c'), []);
     });

@@ -147,7 +147,7 @@ onEachNodeRed('A Function', (world) => {
         world.target.answer = (_, { url }) => ({ body: lists[called(url.split('?')[1]).length - 1] });
         const code = spelled('const items = msg.payload;', LIST, 'const out = [list];', SEND);
         const flow = (id, text) => [
-          http(id('a'), '', [id('f'), id('once')], { ret: 'obj' }),
+          http(id('a'), '', [id('f'), id('once')], { ret: 'obj', method: 'GET' }),
           fn(id('f'), text, id('child')),
           fn(id('once'), 'if (msg.dispatch.attempt === 1) throw new Error("once")'),
           route(id('child'), 'end'),
@@ -168,7 +168,7 @@ onEachNodeRed('A Function', (world) => {
       const keysOf = (id) =>
         world.target.calls.filter(({ url }) => url.endsWith(`?${id('b')}`)).map((call) => call.headers.key);
       const summary = (operation, id) => [outcomes(operation), keysOf(id).length, new Set(keysOf(id)).size];
-      allAre(await inEachSpelling(code, flow, [200, 503, 201], summary), [['retry', 'retry'], 6, 3]);
+      allAre(await inEachSpelling(code, flow, [200, 503, 201], summary), [['retry', 'retry'], 4, 3]);
     });
 
     it('of one before a step, which keeps the idempotency key unless it has read it', async () => {
@@ -227,7 +227,7 @@ onEachNodeRed('A Function', (world) => {
       [outcomes((await world.ended(id))[0]), called('b')],
       [
         ['unknown', 'completed'],
-        [1, 1, 2],
+        [1, 2],
       ],
     );
   });
@@ -287,7 +287,7 @@ onEachNodeRed('A Function', (world) => {
       world.target.answer = () => ({ body: replies[called('a').length - 1] });
       const child = `lone${count}`;
       await through([
-        http('a', '', 'x', { ret: 'obj' }),
+        http('a', '', 'x', { ret: 'obj', method: 'GET' }),
         fork('x', 'f', 'once'),
         fn('f', code, child),
         fn('once', 'if (msg.dispatch.attempt === 1) throw new Error("once")'),

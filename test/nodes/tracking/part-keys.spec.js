@@ -139,7 +139,7 @@ describe('The idempotency key of a part', () => {
     const answer = honourKeys();
     const lists = [lines, lines.slice(2).toReversed().concat({ sku: 'f' })];
     world.target.answer = (body, call) => (call.url.endsWith('?a') ? { body: lists.shift() } : answer(body, call));
-    await world.through([world.http('a', '', 's', { ret: 'obj' }), split('s', 'b'), post('b', 'end')]);
+    await world.through([world.http('a', '', 's', { ret: 'obj', method: 'GET' }), split('s', 'b'), post('b', 'end')]);
     assert.deepEqual(skus(), ['a', 'b', 'c', 'c', 'e', 'f']);
   });
 

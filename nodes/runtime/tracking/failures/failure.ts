@@ -29,6 +29,8 @@ export interface Failure {
   /** The reply's body shows it. */
   inBody?: true;
   call?: CallFacts;
+  /** For a recorded write: another call has taken its place, so a retry must take the same way. */
+  onReplaced?: () => void;
 }
 
 /** The messages of one `send`, by port. */

@@ -91,6 +91,7 @@ export function afterCall(state: MessageState, call: CallFacts, own: Failure | u
       if (carried.caught) trace.overrule(failure);
       else trace.handle(failure);
     }
+    if (!own && failure.call?.site !== call.site) failure.onReplaced?.();
     if (how === 'replaces') replaced.push(failure);
     return false;
   });

@@ -18,6 +18,8 @@ export class AttemptTrace extends Trace {
   /** How many children have been stored from each place, so that a repeated attempt names them alike. */
   readonly childCounts = new Map<string, number>();
   readonly writeCounts = new Map<string, number>();
+  /** The node whose recorded reply has given it a mask in the place of a secret. */
+  maskedBy: string | undefined;
   readonly startedAt = Date.now();
   /** The idempotency keys that its messages have had. */
   readonly keys = new Set<unknown>();

@@ -108,6 +108,7 @@ export class Invocation implements OpenInvocation, Carrier {
     this.failure = failure;
     // A Catch node's copy may come back before the node has sent anything that tells more.
     if (this.call) failure.call = factsOf(siteOf(this.node, this.state), undefined, this.call.request);
+    failure.onReplaced = this.call?.write?.keepFailure;
     this.state = withFailure(this.state, failure, this.msg);
     this.call?.fail(failure, error);
     const secrets = sourceOfMessage(this.msg);

@@ -57,6 +57,7 @@ export class JoinWatcher extends NodeWatcher {
   private readonly written = new WrittenGroups(this.node.id, this.wiring, (invocations, group) =>
     this.sendAlone(invocations, group),
   );
+  private readonly leftOut = new WeakSet<Invocation>();
   private readonly taken = new WeakSet<Invocation>();
 
   /** The message leaves once it is known whose it is. */
@@ -84,8 +85,9 @@ export class JoinWatcher extends NodeWatcher {
     this.groupOf.set(invocation, group);
     group.invocations.add(invocation);
     this.noteKeys(group, invocation);
-    if (this.leavesOut(msg))
-      for (const trace of invocation.state.traces) trace.fail(flowFailure(this.node, 'clarify', 'dropped'));
+    if (!this.leavesOut(msg)) return invocation;
+    this.leftOut.add(invocation);
+    for (const trace of invocation.state.traces) trace.fail(flowFailure(this.node, 'clarify', 'dropped'));
     return invocation;
   }
 
@@ -127,7 +129,7 @@ export class JoinWatcher extends NodeWatcher {
     if (!this.pending) return;
     const { msg, invocations, send } = this.pending;
     this.pending = undefined;
-    this.sendJoined(msg, invocations, send, this.groupsIn(invocations));
+    this.sendJoined(msg, invocations, send, this.groupsIn(invocations.filter((each) => !this.leftOut.has(each))));
   }
 
   /** The sequence of a Batch node is a batch too, once it is joined. */
@@ -196,7 +198,9 @@ export class JoinWatcher extends NodeWatcher {
       byKey.set(name, { invocation, value });
       if (!replaced?.invocation.open || isDeepStrictEqual(replaced.value, value)) continue;
       for (const trace of replaced.invocation.state.traces) {
-        if (!invocation.state.traces.includes(trace)) trace.fail(flowFailure(this.node, 'retry', 'replaced-in-join'));
+        if (invocation.state.traces.includes(trace)) continue;
+        this.leftOut.add(replaced.invocation);
+        trace.fail(flowFailure(this.node, 'retry', 'replaced-in-join'));
       }
     }
   }
