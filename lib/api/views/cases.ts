@@ -53,7 +53,13 @@ function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView
     error: { code: item.code, class: detail.problem.class },
     reply: detail.reply ?? null,
     node: detail.node ?? null,
-    call: detail.call ? { ...detail.call, sentAt: timeText(detail.call.sentAt) } : null,
+    call: detail.call
+      ? {
+          ...detail.call,
+          sentAt: timeText(detail.call.sentAt),
+          dropped: detail.problem.wording === 'write-left-behind',
+        }
+      : null,
     ...(detail.nearMiss && { nearMiss: detail.nearMiss }),
     steps: detail.steps ?? [],
     previous,
@@ -100,7 +106,7 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
     atStep: atStep ? shownRecord(atStep.record, context, masks) : null,
     writes: await writeViews(item.operation, found.record, context, [item.detail.call?.write]),
     trail: [...earlier, item].flatMap((each) =>
-      each.detail.trail.map((entry) => ({ ...entry, at: timeText(entry.at), case: each.id })),
+      each.detail.trail.map((entry) => ({ ...entry, at: timeText(entry.at), case: each.id, code: each.code })),
     ),
   };
 }

@@ -1,6 +1,7 @@
 // The colour and the heading of each kind of event in a timeline.
 import type { AttemptView, TimelineEvent } from '../../model/api/views';
 import type { TrailEntry } from '../../model/cases/cases';
+import { confirmationOf } from '../clarification/question/question';
 import { COLOURS, type Colour } from '../parts/colours';
 import type { Words } from '../words/words';
 
@@ -43,7 +44,7 @@ export function headingOf(event: TimelineEvent, t: Words['t']): string {
     case 'case':
       if (event.action === 'opened') return t(event.code === 'approval' ? 'event.approvalAsked' : 'event.caseOpened');
       if (event.action === 'closed' && event.code === 'approval') return t('trail.rejected');
-      if (event.action === 'confirmed' && event.code !== 'outcome-unknown') return t('trail.kept');
+      if (event.action === 'confirmed') return t(`trail.${confirmationOf(event.code)}`);
       if (event.to === null) return t('trail.released');
       if (event.action !== 'resolved') return t(`trail.${event.action}`, { user: event.to ?? '' });
       return t(event.skipped === undefined ? 'event.caseResolved' : 'event.caseSkipped');

@@ -110,7 +110,9 @@ describe('Recorded writes at the clerk’s screens', () => {
     for (const key of [...keys, 'refused']) await page.getByLabel(`Select ${key}`).check();
     await button(page, 'Reprocess').click();
     await page.getByText('2 cases ask about something that may be booked already, and are passed by').waitFor();
-    await button(page, 'Cancel').click();
+    await button(page, 'Reprocess 1 case').click();
+    await page.getByText('0 of 1 record went through').waitFor();
+    for (const key of keys) assert.deepEqual(pathsOf(key), ['/orders']);
 
     await button(page, 'By cause').click();
     await button(page, 'Send all again').click();

@@ -36,8 +36,10 @@ export const CASE = shape(
         name: TEXT,
         write: orNull(TEXT),
         sentAt: orNull(TIME),
-        /** The name of its connection. */
-        target: Type.Optional(TEXT),
+        /** The name of its connection, or else the host that it has called. */
+        target: TEXT,
+        /** The edited record no longer makes it. Reprocess then says that the target no longer has it. */
+        dropped: FLAG,
       }),
     ),
     /** The steps that its record has reached. Reprocess goes on from the last. */
@@ -63,6 +65,8 @@ const TRAIL_ENTRY = shape({
   at: TIME,
   action: stringOf<TrailEntry['action']>(),
   case: ID,
+  /** Of that case's cause. */
+  code: TEXT,
   user: Type.Optional(TEXT),
   note: Type.Optional(TEXT),
   /** Of `assigned`: the new owner, or null for none. */

@@ -6,11 +6,12 @@ import DetailLink from '../../parts/DetailLink.vue';
 import Moment from '../../parts/Moment.vue';
 import type { Colour } from '../../parts/colours';
 import { decisionOf } from '../actions/decision';
+import { confirmationOf } from '../question/question';
 import { skipReason } from '../cause/skip-reason';
 
 const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { t } = useContext();
-type Step = TrailEntry['action'] | 'skipped' | 'failedAgain' | 'rejected';
+type Step = TrailEntry['action'] | 'skipped' | 'failedAgain' | 'rejected' | 'kept';
 const colours: Record<Step, Colour> = {
   opened: 'orange',
   reprocessed: 'blue',
@@ -22,6 +23,7 @@ const colours: Record<Step, Colour> = {
   commented: 'grey',
   approved: 'blue',
   confirmed: 'blue',
+  kept: 'blue',
   answered: 'blue',
   signalled: 'blue',
   advanced: 'blue',
@@ -33,8 +35,9 @@ const colours: Record<Step, Colour> = {
   failedAgain: 'red',
 };
 
-function stepOf({ action, skipped, case: id }: CaseDetailView['trail'][number]): Step {
+function stepOf({ action, skipped, code, case: id }: CaseDetailView['trail'][number]): Step {
   if (skipped !== undefined) return 'skipped';
+  if (action === 'confirmed') return confirmationOf(code);
   if (action === 'closed' && id === detail.id && decisionOf(detail)) return 'rejected';
   return action === 'superseded' && (id !== detail.id || detail.next) ? 'failedAgain' : action;
 }

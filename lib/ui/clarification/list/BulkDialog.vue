@@ -35,7 +35,7 @@ async function submit(): Promise<void> {
   <FormDialog
     :title="words.title"
     :confirm="words.title"
-    :incomplete="request.action === 'reprocess' && request.asking === request.count"
+    :incomplete="!request.count"
     :danger="request.action === 'close'"
     :submit="submit"
   >
@@ -50,8 +50,8 @@ async function submit(): Promise<void> {
       :known="request.cause"
       of-group
     />
-    <p :class="{ muted: !request.question }">{{ words.text }}</p>
-    <Notice v-if="request.asking && request.action === 'reprocess'" colour="orange">
+    <p v-if="request.count" :class="{ muted: !request.question }">{{ words.text }}</p>
+    <Notice v-if="request.asking" colour="orange">
       {{ t('bulk.asking', { count: request.asking }) }}
     </Notice>
     <NoteField v-model="note" />

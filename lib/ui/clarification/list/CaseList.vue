@@ -10,7 +10,7 @@ import LiveSwitch from '../../parts/LiveSwitch.vue';
 import LoadState from '../../parts/LoadState.vue';
 import Pager from '../../parts/Pager.vue';
 import { useListInUse } from '../../parts/list-in-use';
-import { ANSWERS, questionFor } from '../question/question';
+import { ANSWERS, questionOf } from '../question/question';
 import type { BulkRequest } from './bulk';
 import CaseTable from './CaseTable.vue';
 
@@ -44,23 +44,18 @@ onUnmounted(() => (ticked.value = []));
 
 const isFiltered = computed(() => Object.keys(place.filters).length > 0);
 const chosen = computed(() => listing.value?.items.filter(({ id }) => ticked.value.includes(id)) ?? []);
-const asking = computed(() => chosen.value.filter(({ call }) => call));
 /** Cases that all ask the same take its answers. Among others, they are passed by. */
 const question = computed(() => {
-  const [first] = asking.value;
-  return first && chosen.value.every(({ error }) => error.code === first.error.code)
-    ? questionFor(first.error.code, first.call)
-    : undefined;
+  const [first, ...others] = chosen.value.map(questionOf);
+  return others.every((other) => other === first) ? first : undefined;
 });
-const request = (action: BulkRequest['action']): void =>
-  emit('request', {
-    action,
-    count: ticked.value.length,
-    cases: { ids: [...ticked.value] },
-    question: question.value,
-    asking: question.value ? 0 : asking.value.length,
-    upTo: Math.max(...ticked.value),
-  });
+
+function request(action: BulkRequest['action']): void {
+  const passesQuestions = action === 'reprocess' && !question.value;
+  const ids = chosen.value.filter(({ call }) => !(call && passesQuestions)).map(({ id }) => id);
+  const asked = { question: question.value, asking: chosen.value.length - ids.length };
+  emit('request', { action, count: ids.length, cases: { ids }, upTo: Math.max(...ticked.value), ...asked });
+}
 </script>
 
 <template>

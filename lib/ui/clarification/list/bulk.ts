@@ -15,8 +15,8 @@ export interface BulkRequest {
   /** For a group of cases: the newest, whose predicted outcome the dialog shows. */
   newest?: number;
   /** For cases that all ask the same about a call: what `reprocess` and `confirm` answer, and who was called. */
-  question?: Exclude<Question, 'dropped'>;
+  question?: Question;
   target?: string;
-  /** How many of the ticked cases ask about a call, and so are passed by. */
+  /** How many further cases were ticked that ask about a call, and so are passed by. */
   asking?: number;
 }

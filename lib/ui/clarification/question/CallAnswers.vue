@@ -1,19 +1,18 @@
 <!-- The two answers to a question about a call. Neither is preferred, since only the target knows which is right. -->
 <script setup lang="ts">
-import { computed, ref, shallowRef } from 'vue';
+import { ref, shallowRef } from 'vue';
 import type { CaseDetailView } from '../../../model/api/views';
 import { useContext } from '../../app/context';
 import FormDialog from '../../parts/FormDialog.vue';
 import Icon from '../../parts/Icon.vue';
 import NoteField from '../../parts/NoteField.vue';
-import { ANSWERS, questionOf, targetOf, type Answer } from './question';
+import { ANSWERS, questionOf, type Answer } from './question';
 import ReplyField from './ReplyField.vue';
 
 const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { api, t } = useContext();
-// A dialog keeps its words when a colleague answers first.
 const question = questionOf(detail) ?? 'unknown';
-const target = computed(() => targetOf(detail) ?? t('question.target'));
+const target = detail.call?.target ?? '';
 const dialog = shallowRef<Answer | 'close'>();
 const note = ref('');
 const reply = ref('');

@@ -6,11 +6,11 @@ import { useContext } from '../../app/context';
 import RequestBlock from '../../writes/RequestBlock.vue';
 import { requestText } from '../../writes/request-text';
 import Difference from '../cause/Difference.vue';
-import { askedWrite, targetOf, type Question } from './question';
+import type { Question } from './question';
 
 const { detail, question } = defineProps<{ detail: CaseDetailView; question: Question }>();
 const { t, when } = useContext();
-const write = computed(() => askedWrite(detail));
+const write = computed(() => detail.writes.find(({ id }) => id === detail.call?.write));
 
 const words = computed(() => {
   const { key, call } = detail;
@@ -18,11 +18,11 @@ const words = computed(() => {
   return {
     call: key === null ? t('question.call', { name }) : t('question.callFor', { name, key }),
     when: call?.sentAt ? when(call.sentAt) : t('when.earlier'),
-    target: targetOf(detail) ?? t('question.target'),
+    target: call?.target ?? '',
   };
 });
 const facts = computed(() =>
-  question !== 'unknown' && write.value?.status === 'unknown'
+  (question === 'edited' || question === 'changed') && write.value?.status === 'unknown'
     ? 'question.unanswered.facts'
     : (`question.${question}.facts` as const),
 );

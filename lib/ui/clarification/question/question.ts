@@ -1,4 +1,4 @@
-import type { CaseDetailView, CaseView, WriteView } from '../../../model/api/views';
+import type { CaseView } from '../../../model/api/views';
 
 /**
  * What a case asks about a call: it got no answer; the record was `edited` since; a retry has `changed` it; or the
@@ -10,22 +10,14 @@ export type Question = 'unknown' | 'edited' | 'changed' | 'dropped';
 export const ANSWERS = ['confirm', 'reprocess'] as const;
 export type Answer = (typeof ANSWERS)[number];
 
-export function questionFor(code: string, call: CaseView['call']): Exclude<Question, 'dropped'> | undefined {
+export function questionFor(code: string, call: CaseView['call']): Question | undefined {
   if (!call) return undefined;
-  if (code === 'sent-before-edit') return 'edited';
+  if (code === 'sent-before-edit') return call.dropped ? 'dropped' : 'edited';
   return code === 'request-changed' ? 'changed' : 'unknown';
 }
 
-export const askedWrite = ({ call, writes }: CaseDetailView): WriteView | undefined =>
-  writes.find(({ id }) => id === call?.write);
+export const questionOf = ({ error, call }: CaseView): Question | undefined => questionFor(error.code, call);
 
-export function questionOf(detail: CaseDetailView): Question | undefined {
-  const question = questionFor(detail.error.code, detail.call);
-  const write = askedWrite(detail);
-  return question === 'edited' && write?.request && !write.wanted ? 'dropped' : question;
-}
-
-/** The connection's name, or else the host that was called. */
-export function targetOf(detail: CaseDetailView): string | undefined {
-  return detail.call?.target || URL.parse(askedWrite(detail)?.request?.url ?? '')?.host || undefined;
-}
+/** What a person has said by confirming a case with this code. */
+export const confirmationOf = (code: string): 'confirmed' | 'kept' =>
+  code === 'sent-before-edit' || code === 'request-changed' ? 'kept' : 'confirmed';
