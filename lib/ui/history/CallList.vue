@@ -30,7 +30,7 @@ function statusOf({ status, outcome }: NodeCall): string {
       <p v-if="call.recorded" class="muted small">{{ t('call.recorded') }}</p>
       <code v-if="call.reply" class="small">{{ call.reply }}</code>
       <details v-if="call.request">
-        <summary class="small">{{ t(call.recorded ? 'request.earlier' : 'request') }}</summary>
+        <summary class="small">{{ t(call.recorded || call.status === null ? 'request.plain' : 'request') }}</summary>
         <RequestBlock :request="call.request" :label="t('request')" />
       </details>
     </li>

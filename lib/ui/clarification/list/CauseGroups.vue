@@ -37,7 +37,7 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
 <template>
   <LoadState :live="live" />
   <ul v-if="groups?.items.length" class="lines groups" :aria-label="t('cases.byCause')">
-    <li v-for="group in groups.items" :key="`${group.route} ${group.group}`">
+    <li v-for="group in groups.items" :key="`${group.route} ${group.group}`" :class="{ asking: group.call }">
       <span class="count orange">{{ number(group.count) }}</span>
       <div>
         <button class="opener" @click="place.filter({ cause: group.group, route: group.route, by: '' })">
