@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { node, rawIn, route } = require('../../support/flows/flows');
+const { fn, node, rawIn, route } = require('../../support/flows/flows');
 const { startTarget } = require('../../support/servers/target');
 const { Shop } = require('./shop');
 const { button, dialog, row, useBrowser } = require('./visitor');
@@ -24,6 +24,10 @@ describe('Recorded writes at the clerk’s screens', () => {
       { id: 'books', type: 'dispatch-connection', name: 'the ERP', url: erp.url },
       rawIn('/sales', 'Sales'),
       route('Sales', 'create', { key: 'id' }),
+      rawIn('/lines', 'Lines'),
+      route('Lines', 'parts', { key: 'id' }),
+      fn('parts', 'return [msg.payload.lines.map((payload) => ({ payload }))];', 'line'),
+      write('line', 'Add line', '/lines'),
       write('create', 'Create order', '/orders', 'pay'),
       write('pay', 'Book payment', '/payments/{{msg:reply.id}}'),
     ];
@@ -35,8 +39,8 @@ describe('Recorded writes at the clerk’s screens', () => {
   });
 
   const open = (search) => visit(`${shop.red.url}/dispatch/?${search}`);
-  async function stuck(id, fields) {
-    await shop.red.post('/sales', { id, ...fields });
+  async function stuck(id, fields, path = '/sales') {
+    await shop.red.post(path, { id, ...fields });
     return shop.caseOf(id, 'open');
   }
   const openCase = (item) => open(`view=clarification&case=${item.id}`);
@@ -90,6 +94,17 @@ describe('Recorded writes at the clerk’s screens', () => {
     await goneThrough(page);
     await page.getByText('Left as it was sent').waitFor();
     assert.deepEqual(pathsOf('edited'), ['/orders', '/payments/E-edited', '/payments/E-edited']);
+  });
+
+  it('ask about a line that an edit has taken out after it was sent', async () => {
+    const lines = [{ id: 'kept line' }, { id: 'dropped line' }, { id: 'dear line', total: 5000 }];
+    const { id } = await stuck('shortened', { lines }, '/lines');
+    await shop.red.api('POST', `cases/${id}/reprocess`, { payload: { id: 'shortened', lines: lines.slice(0, 1) } });
+    const page = await openCase(await shop.caseOf('shortened', 'open'));
+    await page.locator('.cause-box').getByText('"dropped line"').waitFor();
+    await choose(page, 'I have removed it');
+    await goneThrough(page);
+    for (const line of lines) assert.deepEqual(pathsOf(line.id), ['/lines']);
   });
 
   it('make a ticked call anew', async () => {
