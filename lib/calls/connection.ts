@@ -3,10 +3,11 @@ import { EnvHttpProxyAgent, Pool, type Dispatcher } from 'undici';
 import type { ConnectionOptions } from 'node:tls';
 import { textOf } from '../document/values/text';
 import { secretsIn } from '../masking/collect';
+import { readHeaderName } from '../model/config/call-settings';
 import { CHOICES, isBlank, LEAST_TIMEOUT, readChoice, readDuration, SETTINGS } from '../model/config/node-settings';
 import { problem, ProblemError } from '../model/problems/problem';
 import { isSecretParameter } from '../model/records/secrets';
-import { checkHeaderValue, readHeaderName, readHeaders, type HeaderTemplates } from './headers';
+import { checkHeaderValue, readHeaders, type HeaderTemplates } from './headers';
 import { FRESH_SOCKET } from './sockets';
 
 export interface Credentials {

@@ -45,7 +45,9 @@ export async function createSourceKeys(tx: Sql, { idType, clustered }: Dialect):
       .execute();
     if (counts.length === 0) continue;
     const keys = { ...NO_KEYS, ...Object.fromEntries(counts.map((each) => [each.state, Number(each.count)])) };
-    const sources = [{ id: 1, trigger: '', key: '', count: Object.values<number>(keys).reduce((sum, count) => sum + count) }];
+    const sources = [
+      { id: 1, trigger: '', key: '', count: Object.values<number>(keys).reduce((sum, count) => sum + count) },
+    ];
     const changed = JSON.stringify({ ...(JSON.parse(state) as object), hasRuns: true, keys, sources });
     await tx.updateTable('routes').set({ state: changed }).where('id', '=', id).execute();
   }

@@ -1,4 +1,5 @@
 // A call, as the editor holds it.
+import { effectOfMethod } from '../../../lib/model/config/call-settings';
 import { CHOICES, isBlank } from '../../../lib/model/config/node-settings';
 import type { Effect } from '../../../lib/model/work/writes';
 import type { ConnectionNode } from '../../connection/editor/node';
@@ -36,11 +37,8 @@ export const readStatuses = (typed: string): unknown =>
 export const portCount = (call: CallNode): number => (statusesOf(call).length > 0 ? 2 : 1);
 
 export function automaticEffect(call: CallNode): Effect {
-  const method = methodOf(call);
-  if (method === 'GET' || method === 'HEAD') return 'reads';
-  return method === 'PUT' || method === 'DELETE' || !isBlank(connectionOf(call)?.idempotencyHeader)
-    ? 'repeatable'
-    : 'once';
+  const usual = effectOfMethod(methodOf(call));
+  return usual === 'once' && !isBlank(connectionOf(call)?.idempotencyHeader) ? 'repeatable' : usual;
 }
 
 /** Undefined if the environment decides. */

@@ -1,16 +1,14 @@
 // What is wrong with a call's settings, as they are saved or as they are being typed.
+import { readExpect, readProperty } from '../../../lib/model/config/call-settings';
 import { CHOICES, isBlank, isOneOf } from '../../../lib/model/config/node-settings';
 import { connectionLabel } from '../../connection/editor/node';
 import { wiresFrom } from '../../editor/canvas/graph';
-import { RED } from '../../editor/red';
 import { replyFieldProblem } from '../../editor/reply-rules/validation';
 import { formText } from '../../editor/texts';
 import { finding, type Finding } from '../../editor/validation/findings';
-import { isFromEnvironment, isGiven } from '../../editor/validation/validators';
+import { hasPlaceholder, placeholderFindings } from '../../editor/validation/placeholders';
+import { isFromEnvironment, isGiven, isReadable } from '../../editor/validation/validators';
 import { connectionOf, effectOf, statusesOf, text, type CallNode } from './node';
-import { hasPlaceholder, placeholderFindings } from './placeholders';
-
-const RESERVED = /^(?:dispatch|_msgid|statusCode|replyHeaders|parts|req|res)(?:$|[.[])/;
 
 function connectionProblem(call: CallNode): string | undefined {
   if (isFromEnvironment(call.connection)) return undefined;
@@ -27,15 +25,16 @@ function choiceFindings(call: CallNode, name: 'method' | 'effect'): Finding[] {
   return finding(name, isWrong && formText('notChoice', words));
 }
 
-const pathFindings = (about: 'path' | 'check', path = ''): Finding[] =>
-  /^\s*(?:[a-z]+:)?\/\//i.test(path) ? finding(about, text('path.isUrl')) : placeholderFindings(about, path);
+/** A whole URL will do if it begins with the connection's. */
+function pathFindings(call: CallNode, name: 'path' | 'check'): Finding[] {
+  const path = call[name]?.trim() ?? '';
+  const base = `${connectionOf(call)?.url?.trim().replace(/\/$/, '')}/`;
+  const isForeign = /^https?:\/\//i.test(path) && !`${path}/`.startsWith(base);
+  return isForeign ? finding(name, text('path.isUrl')) : placeholderFindings(name, path);
+}
 
-function propertyProblem(name: 'body' | 'into', given = ''): string | undefined {
-  if (!isGiven(given)) return undefined;
-  const value = given.trim();
-  if (value.startsWith('msg.')) return text('property.prefixed', { meant: value.slice('msg.'.length) });
-  if (RED.utils.validatePropertyExpression(value) !== true) return text('property.invalid', { value });
-  return name === 'into' && RESERVED.test(value) ? text('property.reserved', { value }) : undefined;
+function propertyProblem(name: 'body' | 'into', value = ''): string | undefined {
+  return !isGiven(value) || isReadable(() => readProperty(name, value)) ? undefined : text('badProperty', { value });
 }
 
 function checkDoubt(call: CallNode): string | undefined {
@@ -50,9 +49,8 @@ function checkDoubt(call: CallNode): string | undefined {
 
 function expectFindings(call: CallNode): Finding[] {
   if (isFromEnvironment(call.expect)) return [];
-  if (isGiven(call.expect) && !Array.isArray(call.expect)) return finding('expect', text('expect.notList'));
   const statuses = statusesOf(call).map(String);
-  const value = statuses.find((status) => !/^[2-5]\d\d$/.test(status));
+  const value = statuses.find((status) => !isReadable(() => readExpect(status)));
   if (value !== undefined) return finding('expect', text('expect.invalid', { value }));
   return finding('expect', statuses.length > 0 && wiresFrom(call, 1).length === 0 && text('expect.unwired'), 'warning');
 }
@@ -60,10 +58,10 @@ function expectFindings(call: CallNode): Finding[] {
 export const findingsOf = (call: CallNode): Finding[] => [
   ...finding('connection', connectionProblem(call)),
   ...choiceFindings(call, 'method'),
-  ...pathFindings('path', call.path),
+  ...pathFindings(call, 'path'),
   ...finding('body', propertyProblem('body', call.body)),
   ...choiceFindings(call, 'effect'),
-  ...pathFindings('check', call.check),
+  ...pathFindings(call, 'check'),
   ...finding('check', checkDoubt(call), 'warning'),
   ...finding('checkField', replyFieldProblem(call.checkField)),
   ...finding('checkField', !isBlank(call.checkField) && isBlank(call.check) && text('checkField.alone'), 'warning'),

@@ -1,8 +1,9 @@
 // What is wrong with a connection's settings.
 import { CHOICES, isBlank } from '../../../lib/model/config/node-settings';
 import type { Validator } from '../../editor/red';
-import { headerNameProblem, headerProblems } from '../../editor/sections/headers';
-import { isFromEnvironment, validator, validChoice, validNumber } from '../../editor/validation/validators';
+import { headerNameProblem } from '../../editor/sections/headers';
+import { finding, type Finding } from '../../editor/validation/findings';
+import { isFromEnvironment, isGiven, validator, validChoice, validNumber } from '../../editor/validation/validators';
 import { text } from './node';
 
 export function urlProblem(given: unknown): string | undefined {
@@ -14,15 +15,25 @@ export function urlProblem(given: unknown): string | undefined {
   if (!/^https?:\/\//i.test(value)) return text('url.scheme');
   if (!URL.canParse(value) || /\s/.test(value)) return text('url.invalid', { value });
   const { username, password } = new URL(value);
-  if (username || password) return text('url.credentials');
-  return /[?#]/.test(value) ? text('url.query') : undefined;
+  return username || password ? text('url.credentials') : undefined;
 }
 
-export const validators: Record<string, Validator<unknown>> = {
-  url: (value, _options) => urlProblem(value) ?? true,
+const VALIDATORS: Record<string, Validator<unknown>> = {
   auth: validChoice(CHOICES.auth, () => text('auth.label')),
   authHeader: validator(headerNameProblem),
   idempotencyHeader: validator(headerNameProblem),
   timeout: validNumber('notPositive', () => text('timeout.label')),
-  headers: (value, _options) => headerProblems(value),
 };
+
+/** `valueOf` gives a setting as it is saved, or as it is being typed. */
+export function findingsOf(valueOf: (name: string) => unknown, lacksSecret: () => boolean): Finding[] {
+  const auth = valueOf('auth');
+  return [
+    ...finding('url', urlProblem(valueOf('url'))),
+    ...Object.entries(VALIDATORS).flatMap(([name, validate]) => {
+      const verdict = validate.call(undefined, valueOf(name), {});
+      return finding(name, verdict !== true && String(verdict));
+    }),
+    ...finding('secret', isGiven(auth) && auth !== 'none' && lacksSecret() && text('secret.missing')),
+  ];
+}

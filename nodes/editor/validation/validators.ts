@@ -23,6 +23,16 @@ export function nodeValidator<Node>(problemsIn: (node: Node) => string[]): Valid
   };
 }
 
+/** Whether one of the runtime's readers takes a setting. */
+export function isReadable(read: () => unknown): boolean {
+  try {
+    read();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function fieldProblem(field: unknown): string | undefined {
   const problem = isGiven(field) ? checkField(String(field)) : undefined;
   return problem && describe(problem, language());

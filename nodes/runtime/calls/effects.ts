@@ -1,5 +1,5 @@
 // What the nodes behind a dispatch or route do outside the flow, and how much of it is recorded.
-import { effectOfMethod } from '../../../lib/calls/request';
+import { effectOfMethod } from '../../../lib/model/config/call-settings';
 import { CHOICES, isBlank, readChoice } from '../../../lib/model/config/node-settings';
 import { isJsonObject, isObject } from '../../../lib/model/objects';
 import type { RouteState } from '../../../lib/model/work/routes';
