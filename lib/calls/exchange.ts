@@ -37,11 +37,14 @@ export type Exchange = HttpReply | NoReply;
 /** The oldest is first. Each gives its request up. */
 const awaited = new Set<() => void>();
 
-function causeOf(error: Error): Problem {
+function causeOf(error: Error, hasLeft: boolean): Problem {
   const { code, errors } = error as { code?: string; errors?: Error[] };
   const message = errors?.[0]?.message ?? error.message;
   const cause = code && !code.startsWith('UND_') && !message.includes(code) ? `${code} (${message})` : message;
-  return problem('target', 'unreachable', { cause: excerpt(cause) });
+  return {
+    ...problem('target', 'unreachable', { cause: excerpt(cause) }),
+    ...(hasLeft && { wording: 'connection-lost' }),
+  };
 }
 
 class Handler implements Dispatcher.DispatchHandler {
@@ -85,8 +88,9 @@ class Handler implements Dispatcher.DispatchHandler {
   /** A failure's status says enough, even if the rest of the reply is cut off. */
   onResponseError(_: unknown, error: Error): void {
     const { head } = this;
+    const hasLeft = this.controller !== undefined;
     if (head && head.status >= 400) this.end({ status: head.status, headers: {}, bytes: Buffer.alloc(0) });
-    else this.end({ hasLeft: this.controller !== undefined, cause: causeOf(error) });
+    else this.end({ hasLeft, cause: causeOf(error, hasLeft) });
   }
 
   private end(exchange: Exchange): void {

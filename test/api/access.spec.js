@@ -4,6 +4,7 @@ const addFormats = require('ajv-formats');
 const { ENDPOINTS } = require('../../dist/lib/api/table');
 const { flows, openCase, reaches, rules, send } = require('../support/flows/orders');
 const { NodeRed, request } = require('../support/node-red/node-red');
+const { startTarget } = require('../support/servers/target');
 
 const [H, C, E] = ['history', 'clarification', 'execution'].map((area) => ({
   read: `dispatch.${area}.read`,
@@ -183,9 +184,6 @@ describe('The API with adminAuth', () => {
     await conforms('POST', 'cases/reprocess', null, { ids: [unmatched] });
     await conforms('GET', 'bulks/{id}', (await conforms('POST', 'cases/close', null, { filter: {} })).id);
     await conforms('POST', 'cases/confirm', null, { ids: [] });
-    const lost = await openCase(red, 'orders', { id: 'lost', status: 504 });
-    await conforms('GET', 'cases/{id}', lost);
-    await conforms('POST', 'cases/{id}/confirm', lost, { reply: { number: 7 } });
     const held = await send(red, 'orders', { id: 'held', status: 422 }, 'clarification');
     await conforms('POST', 'cases/{id}/defer', held.case);
     await conforms('GET', 'cases/{id}/colleagues', held.case);
@@ -201,6 +199,12 @@ describe('The API with adminAuth', () => {
     const rewired = flows.map((node) => (node.id === 'orders' ? { ...node, wires: [['approval']] } : node));
     await red.deploy([...rewired, { ...approval, wires }]);
     await conforms('POST', 'cases/{id}/approve', await openCase(red, 'orders', { id: 'large' }));
+    const target = await startTarget(() => 504);
+    const erp = { id: 'erp', type: 'dispatch-connection', url: target.url };
+    await red.deploy([...rewired, erp, { ...approval, type: 'dispatch-call', connection: 'erp', wires: [[]] }]);
+    const lost = await openCase(red, 'orders', { id: 'lost' }).finally(() => target.close());
+    await conforms('GET', 'cases/{id}', lost);
+    await conforms('POST', 'cases/{id}/confirm', lost, { reply: { number: 7 } });
     await red.deploy(flows);
     // A bulk action waits a while for a route that is gone, which leaves time to cancel it.
     const orphan = await openCase(red, 'orders', { id: 'orphan', status: 422 });

@@ -14,9 +14,11 @@ const connected = new WeakMap<object, boolean>();
 const hosts = new Set<string>();
 const users = new WeakMap<Socket, ClientRequest>();
 
-function closeWhenIdle(request: ClientRequest, socket: Socket): void {
+function closeWhenIdle(request: ClientRequest, socket: Socket & { _httpMessage?: unknown }): void {
   users.set(socket, request);
-  const close = (): void => void (users.get(socket) === request && socket.destroy());
+  function close(): void {
+    if (users.get(socket) === request && !socket._httpMessage) socket.destroy();
+  }
   request.once('close', () => setTimeout(close, FRESH_SOCKET).unref());
 }
 

@@ -252,7 +252,7 @@ export class RecordedWrite {
     if (!call) return;
     call.write = this;
     call.writeNames = new Map(shares.map(({ trace, name }) => [trace.activity, name]));
-    if (isRecorded) call.noteReplay(shares.length === 1 ? batch : undefined);
+    if (isRecorded) call.noteReplay(shares.length === 1 ? batch : undefined, this.row?.state.confirmedBy === 'person');
   }
 
   private encode(reply: RecordedReply): string | null {

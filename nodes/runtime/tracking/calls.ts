@@ -41,6 +41,7 @@ export class CallInProgress {
   /** The node puts its reply into the same message. */
   readonly request: Message;
   /** Kept, because every attempt of a batch asks for them. */
+  private hasNoStatus = false;
   private secretsSent: string[] | undefined;
   private secretsHeld: string[] | undefined;
   /** Those that its reply names, such as a fresh token. */
@@ -69,7 +70,8 @@ export class CallInProgress {
     if (call.reply && mayHoldSecretName(call.reply)) this.secretsGot = secretsIn(msg.payload).filter(isTokenLike);
   }
 
-  noteReplay(batch: BatchPart | undefined): void {
+  noteReplay(batch: BatchPart | undefined, isByPerson: boolean): void {
+    this.hasNoStatus = isByPerson;
     this.call.recorded = true;
     this.partOfBatch = batch;
   }
@@ -132,6 +134,7 @@ export class CallInProgress {
   snapshot(log: ActivityLog): NodeCall {
     const { call, sent } = this;
     const shown = { ...call, write: this.writeNames?.get(log), isRead: this.isRead || undefined };
+    if (this.hasNoStatus) shown.status = null;
     if (call.outcome === 'unfinished') shown.duration = Math.round(performance.now() - this.startedAt);
     if (sent && (shown.write === undefined || call.outcome === 'failed'))
       shown.request = shownRequest(sent, LONGEST_REPLY);

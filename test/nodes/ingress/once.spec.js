@@ -23,8 +23,8 @@ onEachStore('Once', (world) => {
     ]) {
       it(`after ${first} and ${refusal}${body.payload ? ', also with an edit' : ''}`, async () => {
         world.target.answer = () => [answers[first], () => refusal, () => 200][world.target.calls.length - 1]();
-        // After an edit, a recorded write would be asked about.
-        const repeats = body.payload ? { repeat: 'always' } : { effects: { b: 'repeatable' } };
+        // A recorded write would get the late answer, or be asked about after the edit.
+        const repeats = body.payload || first !== 504 ? { repeat: 'always' } : { effects: { b: 'repeatable' } };
         const id = await behindRoute([withKey('b'), http('b', '', 'end')], { timeout: 0.4, ...repeats });
         await send({ n: 1 });
         await reprocess(await openCase(id), body);

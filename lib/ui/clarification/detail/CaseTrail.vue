@@ -6,8 +6,8 @@ import DetailLink from '../../parts/DetailLink.vue';
 import Moment from '../../parts/Moment.vue';
 import type { Colour } from '../../parts/colours';
 import { decisionOf } from '../actions/decision';
-import { confirmationOf } from '../question/question';
 import { skipReason } from '../cause/skip-reason';
+import { confirmationOf } from '../question/question';
 
 const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { t } = useContext();

@@ -68,6 +68,7 @@ export class HttpRequestWatcher extends NodeWatcher {
     const failure = invocation.failure?.result;
     // Without a request, the node has failed before it made one.
     const hasLeft = hasConnected(invocation) ?? failure?.problem?.class === 'target';
+    if (hasLeft && failure?.problem?.code === 'unreachable') failure.problem.wording = 'connection-lost';
     const fate = fateOf({ ...write.start, origin }, { status, hasLeft, failure });
     const properties = { responseUrl, responseCookies, redirectList };
     write.end(fate, status ? { status, payload, headers: headers as Message, properties } : undefined);
