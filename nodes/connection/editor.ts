@@ -35,7 +35,7 @@ function showSignIn(): void {
 function problemsOf(connection: ConnectionNode): string[] {
   const findings = findingsOf(
     (name) => Reflect.get(connection, name),
-    () => lacksSecret(connection),
+    (names) => lacksSecret(connection, names),
   );
   return [...errorsIn(findings), ...headerProblems(connection.headers)];
 }
@@ -61,7 +61,7 @@ RED.nodes.registerType<ConnectionNode>('dispatch-connection', {
     readHeaders = showHeaders($('#dispatch-headers'), this.headers);
     $('#dispatch-connection-more').prop('open', usesMore(this));
     showSignIn();
-    explainFindings(() => findingsOf(typed, () => isBlank(typed('secret'))));
+    explainFindings(() => findingsOf(typed, (names) => names.map(typed).every(isBlank)));
   },
   oneditsave() {
     this.headers = readHeaders?.();

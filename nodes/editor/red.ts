@@ -207,7 +207,6 @@ export interface Editor {
   tabs: { create(options: { element: JQuery; onchange(tab: { id: string }): void }): Tabs };
   utils: {
     getNodeLabel(node: CanvasNode, fallback: string): string;
-    validatePropertyExpression(expression: string): boolean;
   };
   user: { hasPermission(permission: string): boolean };
 }

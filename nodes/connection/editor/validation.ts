@@ -26,14 +26,19 @@ const VALIDATORS: Record<string, Validator<unknown>> = {
 };
 
 /** `valueOf` gives a setting as it is saved, or as it is being typed. */
-export function findingsOf(valueOf: (name: string) => unknown, lacksSecret: () => boolean): Finding[] {
+export function findingsOf(
+  valueOf: (name: string) => unknown,
+  lacksAll: (names: ('user' | 'secret')[]) => boolean,
+): Finding[] {
   const auth = valueOf('auth');
+  // Some services take their key as the user's name, with no password.
+  const isLacking = isGiven(auth) && auth !== 'none' && lacksAll(auth === 'basic' ? ['user', 'secret'] : ['secret']);
   return [
     ...finding('url', urlProblem(valueOf('url'))),
     ...Object.entries(VALIDATORS).flatMap(([name, validate]) => {
       const verdict = validate.call(undefined, valueOf(name), {});
       return finding(name, verdict !== true && String(verdict));
     }),
-    ...finding('secret', isGiven(auth) && auth !== 'none' && lacksSecret() && text('secret.missing')),
+    ...finding('secret', isLacking && text('secret.missing')),
   ];
 }

@@ -5,7 +5,7 @@ import { refreshMarkers } from '../validation/markers';
 
 export const SECRETS = { secret: { type: 'password' }, previousSecret: { type: 'password' } } as const;
 
-type SecretName = keyof typeof SECRETS;
+type SecretName = keyof typeof SECRETS | 'user';
 /** Values that were typed or imported, and a `has_…` flag for each that is set. */
 type Credentials = Partial<Record<SecretName, string> & Record<`has_${SecretName}`, boolean>>;
 
@@ -41,9 +41,10 @@ function deployedCredentials({ id, type }: SecretHolder): Credentials | undefine
 const isSet = (credentials: Credentials, name: SecretName): boolean =>
   Boolean(credentials[name]?.trim() ?? credentials[`has_${name}`]);
 
-export function lacksSecret(node: SecretHolder): boolean {
+/** Whether it is known to have none of these. */
+export function lacksSecret(node: SecretHolder, names: SecretName[] = ['secret', 'previousSecret']): boolean {
   const credentials = node.credentials ?? deployedCredentials(node);
-  return credentials !== undefined && !isSet(credentials, 'secret') && !isSet(credentials, 'previousSecret');
+  return credentials !== undefined && !names.some((name) => isSet(credentials, name));
 }
 
 /** Node-RED saves the input by its id, but fills only those that are in a form's template. */

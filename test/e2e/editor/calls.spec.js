@@ -269,7 +269,14 @@ describe('the editor: calls and connections', () => {
 
     it('ask again for a stored password', async () => {
       const credentials = { user: 'shop', password: 'sesame' };
-      const editor = await suite.show(shop(route('pay'), post('pay', 'end', { authType: 'basic', credentials }), end));
+      const editor = await suite.show(
+        shop(
+          route('pay'),
+          post('pay', 'end', { authType: 'basic', credentials }),
+          end,
+          node('button', 'inject', 'r', { payload: '{}', payloadType: 'json', repeat: '' }),
+        ),
+      );
       await editor.open('r');
       await turn(editor, 'pay');
       assert.match(await entry(editor, 'pay').innerText(), /cannot read the stored password/);
@@ -278,10 +285,13 @@ describe('the editor: calls and connections', () => {
       await editor.open('pay');
       await editor.page.locator('.red-ui-tray .form-row .fa-pencil').click();
       await field(editor, 'Password').fill('sesame');
-      assert.equal(await field(editor, 'User').inputValue(), 'shop');
+      await field(editor, 'User').fill('shop');
       await editor.closeConfig();
       await editor.close();
       await eventually(() => editor.marker('pay'), []);
+      await editor.deploy();
+      await eventually(() => suite.red.admin('POST', 'inject/button', {}).then(() => erp.calls.at(-1)?.url), '/pay');
+      assert.equal(erp.calls.at(-1).headers.authorization, `Basic ${btoa('shop:sesame')}`);
     });
 
     it('say why one cannot become a call, or what would change', async () => {

@@ -50,6 +50,7 @@ const authOf = ({ authType }: RequestNode, { user, password, has_password }: Req
 
 export function translate(request: RequestNode, credentials: RequestCredentials): Translation {
   const { base, rest } = splitUrl(request);
+  const { user, password, has_password } = credentials;
   const { headers = [], tls = '', proxy = '' } = request;
   return {
     call: {
@@ -58,7 +59,8 @@ export function translate(request: RequestNode, credentials: RequestCredentials)
       headers: headers.map(headerOf).filter(({ name, value }) => name && value),
     },
     connection: { url: base, auth: authOf(request, credentials), tls, proxy, timeout: TIMEOUT },
-    credentials: { user: credentials.user, secret: credentials.password },
+    // A user without the password would pass for a whole sign-in.
+    credentials: has_password && !password ? {} : { user, secret: password },
   };
 }
 

@@ -17,7 +17,8 @@ function planInWords(request: RequestNode, translation: Translation): { plan: st
     timeout: timeout || SETTINGS['dispatch-connection'].timeout,
   };
   const plan = text(reused ? 'offer.reuses' : 'offer.makes', words);
-  if ((auth || 'none') === 'none' || (!reused && translation.credentials.secret)) return { plan, caveats: [] };
+  if ((auth || 'none') === 'none' || (!reused && Object.values(translation.credentials).some(Boolean)))
+    return { plan, caveats: [] };
   return { plan, caveats: [text(reused ? 'caveat.account' : 'caveat.secret', words)] };
 }
 
