@@ -36,7 +36,7 @@ async function showEditor(page, red) {
   await page.locator('.red-ui-tray').screenshot(picture('rules'));
   await editor.close('cancel');
 
-  await page.setViewportSize({ width: 1400, height: 640 });
+  await page.setViewportSize({ width: 1400, height: 700 });
   await page.evaluate((url) => void Object.assign(RED.nodes.node('shop-erp'), { url }), 'http://127.0.0.1:1880/erp');
   await editor.open('shop-book');
   await page.locator('.red-ui-tray').screenshot(picture('call'));

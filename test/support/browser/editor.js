@@ -104,9 +104,10 @@ class Editor {
       RED.nodes.import(nodes);
       RED.workspaces.show(nodes[0].id);
       RED.nodes.dirty(true);
-      RED.actions.invoke('core:deploy-flows', true);
     }, flows);
-    await this.page.waitForFunction(() => !RED.nodes.dirty());
+    // The editor ignores the action for a moment after a deploy.
+    const deploy = () => !RED.nodes.dirty() || void RED.actions.invoke('core:deploy-flows', true);
+    await this.page.waitForFunction(deploy, undefined, { polling: 200 });
   }
 
   /** The flows as Deploy would send them. */
