@@ -18,7 +18,7 @@ export interface Header {
 const text = textsOf('dispatch-connection');
 
 export const headersOf = (saved: unknown): Header[] =>
-  (Array.isArray(saved) ? saved.filter(isJsonObject) : [])
+  (Array.isArray(saved) ? (saved.filter(isJsonObject) as Partial<Record<keyof Header, string | number>>[]) : [])
     .map(({ name, value }) => ({ name: String(name ?? '').trim(), value: String(value ?? '').trim() }))
     .filter(({ name, value }) => name || value);
 
