@@ -96,13 +96,14 @@ describe('The migrations', () => {
 
   afterEach(() => file.close());
 
-  it('mask the causes in a store of format 1 as pinned, and later ones leave them so', async () => {
+  it('mask the causes in a store of format 1 as pinned, and later ones mask only a token that was left', async () => {
     open('6317295');
     const texts = plantSamples();
     await migrate(1, 4);
     assert.deepEqual(texts(), pinned.masked);
     await migrate(4);
-    assert.deepEqual(texts(), pinned.masked);
+    const token = pinned.masked['a fresh token'].filter((text) => !text.includes('Zq7x'));
+    assert.deepEqual(texts(), { ...pinned.masked, 'a fresh token': token });
   });
 
   it('make the pinned tables of format 11 of a store of format 1', async () => {

@@ -2,6 +2,8 @@
 import type { Dialect } from '../database';
 import { rewrite, rowsOf, update, type Sql } from './rows';
 
+const MASK = '********';
+
 interface Bulk {
   action: string;
   status: string;
@@ -30,7 +32,26 @@ function firstScrub({ ids: { operations, signals, erasures } }: Totals): object 
   return { scrub: { due: operations || signals ? 1 : 0, urgent: erasures ? 1 : 0, done: 0 } };
 }
 
+/** Where a reply has named a fresh token and repeated it, migration 4 has masked the repeat only in the attempt. */
+async function maskRepeatedTokens(tx: Sql): Promise<void> {
+  const cases = tx.selectFrom('cases').select(['id', 'operation', 'detail']).where('detail', 'like', `%${MASK}%`);
+  for await (const { id, operation, detail } of rowsOf(cases)) {
+    const last = tx
+      .selectFrom('attempts')
+      .select('detail')
+      .where('operation', '=', operation)
+      .orderBy('number', 'desc');
+    const [own = '', masked = ''] = [detail, (await last.executeTakeFirst())?.detail].map(
+      (text) => JSON.parse(text ?? '{}').reply?.text as string,
+    );
+    const tokens = own.match(/[\w~+/-][\w.~+/-]{6,}[\w=]+/g)?.filter((token) => !masked.includes(token)) ?? [];
+    const hide = (text: string): string => tokens.reduce((left, token) => left.replaceAll(token, MASK), text);
+    if (tokens.length > 0 && hide(own) === masked) await update(tx, 'cases', id, { detail: hide(detail) });
+  }
+}
+
 export async function addMissingFields(tx: Sql, dialect: Dialect): Promise<void> {
+  await maskRepeatedTokens(tx);
   await rewrite(tx, 'bulks', withProgress);
   await rewrite<Totals>(tx, 'totals', ({ leap, ...totals }) => ({
     ...(dialect.name === 'sqlite' && firstScrub(totals)),
