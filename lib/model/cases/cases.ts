@@ -101,3 +101,6 @@ export function checkOpen(item: Case | undefined, id: number): asserts item is C
 /** Whether a person has let the later records of its key go first. */
 export const isDeferred = (item: Case | undefined): boolean =>
   item?.detail.trail.some(({ action }) => action === 'deferred') ?? false;
+
+/** The records that wait behind a case are counted up to this number. */
+export const MOST_COUNTED_BEHIND = 500;

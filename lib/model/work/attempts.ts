@@ -82,3 +82,6 @@ export interface CaseCause extends Pick<Result, 'reply' | 'node' | 'recordWords'
   problem: Problem;
   nearMiss?: NearMiss;
 }
+
+export const isSuccess = ({ outcome }: Pick<Result, 'outcome'>): boolean =>
+  outcome === 'completed' || outcome === 'skipped';

@@ -10,3 +10,6 @@ export const nameIn = (id: string): string => id.slice(id.indexOf('\n') + 1);
 export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\u2400');
 
 export const draftId = (user: string | null): string => storable(user ?? '');
+
+export const keyQueueId = ({ route, key }: { route: string; key?: string | null }): string | null =>
+  key === null || key === undefined ? null : scopedId(route, key);

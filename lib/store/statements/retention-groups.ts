@@ -1,5 +1,5 @@
 // A retention group is the operations that share one stored record. It is kept or removed as a whole.
-import { scopedId } from '../../model/work/ids';
+import { keyQueueId } from '../../model/work/ids';
 import { isFinished, type Operation } from '../../model/work/operations';
 import { selectRows } from '../bulk';
 import type { RetentionHold, Sql } from '../tables';
@@ -10,7 +10,6 @@ export interface RetentionGroup extends RetentionHold {
 }
 
 const idsOf = (operations: Operation[]): number[] => operations.map(({ id }) => id);
-const keyQueueId = ({ route, key }: Operation): string => scopedId(route, key ?? '');
 const wasReprocessed = ({ status, reason }: Operation): boolean => status === 'failed' && reason === 'reprocessed';
 
 async function membersOf(tx: Sql, bodies: number[]): Promise<Operation[]> {
@@ -58,7 +57,7 @@ export async function loadRetentionGroups(tx: Sql, bodies: number[]): Promise<Re
       for (const replacement of replacements.get(operation.id) ?? []) concerned.add(replacement);
     }
     const linked = group.find(({ inKeyQueue }) => inKeyQueue);
-    const head = linked ? (heads.get(keyQueueId(linked)) ?? null) : null;
+    const head = linked ? (heads.get(keyQueueId(linked) ?? '') ?? null) : null;
     return { id, members: group, endedAt: head === null ? endedAt : null, waitsFor: head };
   });
 }

@@ -52,10 +52,8 @@ export class Rows<Entity> {
   private readonly stored = new Map<Id<Entity>, Columns>();
 
   constructor(
-    private readonly tx: Sql,
     private readonly mapping: Mapping<Entity, object>,
-    private readonly ahead: ReadAhead,
-    private readonly scope?: Scope,
+    private readonly unit: { reading: Sql; ahead: ReadAhead; scope: Scope | undefined },
   ) {}
 
   /** Reads those that are not known yet, and returns them. */
@@ -63,14 +61,14 @@ export class Rows<Entity> {
     const wanted = new Set<Id<Entity>>();
     for (const id of ids) if (id !== null && id !== undefined && !this.known.has(id)) wanted.add(id);
     if (wanted.size === 0) return [];
-    const loaded = this.adopt(await this.ahead.select(this.tx, this.mapping.table, [...wanted]));
+    const loaded = this.adopt(await this.unit.ahead.select(this.unit.reading, this.mapping.table, [...wanted]));
     for (const id of wanted) if (!this.known.has(id)) this.known.set(id, undefined);
     return loaded;
   }
 
   /** Reads the rows that have one of `values` in `column`, and returns those that were not known yet. */
   async loadBy(column: string, values: readonly unknown[]): Promise<Entity[]> {
-    return this.adopt(await selectRows(this.tx, this.mapping.table, values, column));
+    return this.adopt(await selectRows(this.unit.reading, this.mapping.table, values, column));
   }
 
   private adopt(rows: object[]): Entity[] {
@@ -79,7 +77,7 @@ export class Rows<Entity> {
       const entity = this.mapping.fromRow(row);
       const id = this.mapping.idOf(entity);
       if (this.known.has(id)) continue;
-      if (this.scope) checkScope(this.scope, this.mapping.lockOf?.(entity));
+      if (this.unit.scope) checkScope(this.unit.scope, this.mapping.lockOf?.(entity));
       this.known.set(id, entity);
       this.stored.set(id, row as Columns);
       loaded.push(entity);
@@ -109,7 +107,7 @@ export class Rows<Entity> {
 
   /** Adds an entity, or replaces the one that has its id. */
   put(entity: Entity): Entity {
-    if (this.scope) checkScope(this.scope, this.mapping.lockOf?.(entity));
+    if (this.unit.scope) checkScope(this.unit.scope, this.mapping.lockOf?.(entity));
     this.known.set(this.mapping.idOf(entity), entity);
     return entity;
   }
@@ -139,14 +137,14 @@ export class Rows<Entity> {
       else {
         const values = Object.fromEntries(columns.map((column) => [column, rows[0][column]]));
         yield* updates(
-          this.tx,
+          this.unit.reading,
           table,
           values,
           rows.map(({ id }) => id),
         );
       }
     }
-    yield* insertions(this.tx, this.mapping, whole);
-    yield* deletions(this.tx, table, removed);
+    yield* insertions(this.unit.reading, this.mapping, whole);
+    yield* deletions(this.unit.reading, table, removed);
   }
 }

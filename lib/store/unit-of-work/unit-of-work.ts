@@ -1,17 +1,12 @@
 // One write transaction as a unit of work. The writer changes entities in memory, and what has changed is written.
 // No other transaction can change what it has read, so a check of the state that a change expects cannot go stale.
 import type { CompiledQuery } from 'kysely';
-import type { Case } from '../../model/cases/cases';
 import type { Attempt } from '../../model/work/attempts';
 import type { Lane, Operation, Status } from '../../model/work/operations';
 import { countUnlisted, type RouteState } from '../../model/work/routes';
-import type { Run } from '../../model/work/runs';
-import type { SignalUse } from '../../model/work/signals';
-import type { SourceKey } from '../../model/work/source-keys';
-import type { WaitEntry } from '../../model/work/steps';
 import { runAll } from '../bulk';
 import type { Admit, Database, QueueEntry } from '../database';
-import type { Body, Delivery, KeyQueue, Sql, Tables, Tally, Totals } from '../tables';
+import type { Sql, Tables, Totals } from '../tables';
 import * as mappings from './mappings';
 import { ReadAhead, type ExpectedRows } from './read-ahead';
 import { Rows, type Mapping } from './rows';
@@ -27,46 +22,33 @@ export interface Plan {
 }
 
 export class UnitOfWork {
-  readonly routes: Rows<RouteState>;
-  readonly runs: Rows<Run>;
-  readonly operations: Rows<Operation>;
-  readonly attempts: Rows<Attempt>;
-  readonly bodies: Rows<Body>;
-  readonly cases: Rows<Case>;
-  readonly keyQueues: Rows<KeyQueue>;
-  readonly sourceKeys: Rows<SourceKey>;
-  readonly deliveries: Rows<Delivery>;
-  readonly waits: Rows<WaitEntry>;
-  readonly signalUses: Rows<SignalUse>;
-
   private readonly tables = new Map<object, { changes(): Iterable<CompiledQuery> }>();
-  private readonly tallies: Rows<Tally>;
+  readonly routes = this.table(mappings.routes);
+  readonly runs = this.table(mappings.runs);
+  readonly operations = this.table(mappings.operations);
+  readonly attempts = this.table(mappings.attempts);
+  readonly bodies = this.table(mappings.bodies);
+  readonly cases = this.table(mappings.cases);
+  readonly keyQueues = this.table(mappings.keyQueues);
+  readonly sourceKeys = this.table(mappings.sourceKeys);
+  readonly deliveries = this.table(mappings.deliveries);
+  readonly waits = this.table(mappings.waits);
+  readonly signalUses = this.table(mappings.signalUses);
+
+  private readonly tallies = this.table(mappings.tallies);
   private offered: QueueEntry[] = [];
   private returned: QueueEntry[] = [];
   private released: number[] = [];
 
   private constructor(
     private readonly sql: Sql,
-    private readonly ahead: ReadAhead,
+    readonly ahead: ReadAhead,
     private readonly database: Database,
     readonly totals: Totals,
     readonly now: number,
     /** Set if only those locks are held. */
     readonly scope: Scope | undefined,
-  ) {
-    this.routes = this.table(mappings.routes);
-    this.runs = this.table(mappings.runs);
-    this.operations = this.table(mappings.operations);
-    this.attempts = this.table(mappings.attempts);
-    this.bodies = this.table(mappings.bodies);
-    this.cases = this.table(mappings.cases);
-    this.keyQueues = this.table(mappings.keyQueues);
-    this.sourceKeys = this.table(mappings.sourceKeys);
-    this.deliveries = this.table(mappings.deliveries);
-    this.waits = this.table(mappings.waits);
-    this.signalUses = this.table(mappings.signalUses);
-    this.tallies = this.table(mappings.tallies);
-  }
+  ) {}
 
   /** Only a database server heeds a plan. */
   static write<Value>(database: Database, work: (db: UnitOfWork) => Promise<Value>, plan?: () => Plan): Promise<Value> {
@@ -101,14 +83,14 @@ export class UnitOfWork {
     return this.sql;
   }
 
-  /** The same, for statements that change nothing. They leave the rows that were read ahead in use. */
+  /** The same, for statements that leave the rows that were read ahead as they are. */
   get reading(): Sql {
     return this.sql;
   }
 
   /** This transaction's rows of any table. */
   table<Entity>(mapping: Mapping<Entity, object>): Rows<Entity> {
-    if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(this.sql, mapping, this.ahead, this.scope));
+    if (!this.tables.has(mapping)) this.tables.set(mapping, new Rows(mapping, this));
     return this.tables.get(mapping) as Rows<Entity>;
   }
 

@@ -4,6 +4,7 @@ import { problem, ProblemError, type Problem } from '../../model/problems/proble
 import type { Arrival, Receipt } from '../../model/protocol/arrivals';
 import type { Acceptance } from '../../model/protocol/commands';
 import { isForeignTo } from '../../model/records/teams';
+import { keyQueueId } from '../../model/work/ids';
 import { sequenceOf, type Operation } from '../../model/work/operations';
 import { noteHeard } from '../alerts/silent-senders';
 import { openCase } from '../cases/cases';
@@ -14,7 +15,7 @@ import { changeDetail, encodeDetail } from '../operations/detail';
 import { finish, finishHandOver } from '../operations/finish';
 import { mergeSearchValues, valuesForChild, valuesOfBatch } from '../operations/search-values';
 import { enqueue, unlist } from '../operations/status';
-import { keyQueueId, operationAt } from '../ordering/key-queues';
+import { operationAt } from '../ordering/key-queues';
 import { joinKeyQueue } from '../ordering/newer-wins';
 import { judgeRunRecord, rememberRunRecord } from '../runs/run-records';
 import { noteOtherRecord } from '../runs/source-keys';

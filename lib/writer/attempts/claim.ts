@@ -2,10 +2,10 @@
 import type { Claim, Commit, CommitResult } from '../../model/protocol/commit';
 import { mayPrefetch, type BeforeClaim } from '../../model/protocol/prefetch';
 import { stepOfClaim } from '../../model/work/idempotency';
+import { keyQueueId } from '../../model/work/ids';
 import type { Lane, Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { setStatus } from '../operations/status';
-import { keyQueueId } from '../ordering/key-queues';
 import { useRate } from '../targets/rate';
 import type { Transaction } from '../transaction';
 import { allowance, freeSlots, mayBegin, notBefore, openLanes, prepareProbe } from './admission';

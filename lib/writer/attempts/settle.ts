@@ -3,15 +3,16 @@ import { problem } from '../../model/problems/problem';
 import { problemTraits } from '../../model/problems/traits';
 import type { Settlement } from '../../model/protocol/commands';
 import type { HeldAttempt } from '../../model/protocol/commit';
-import type { Activity, CaseCause, Outcome, Result } from '../../model/work/attempts';
+import { isSuccess, type Activity, type CaseCause, type Result } from '../../model/work/attempts';
 import { retryDelay } from '../../model/work/backoff';
+import { keyQueueId } from '../../model/work/ids';
 import { attemptsAtStep, detailOf, isFinished, type Operation } from '../../model/work/operations';
 import { DURATION_BUCKETS } from '../../model/work/routes';
 import { openCase } from '../cases/cases';
 import { changeDetail } from '../operations/detail';
 import { finish, finishHandOver, isWithdrawn } from '../operations/finish';
 import { CRASHES_UNTIL_CASE, enqueue, setStatus } from '../operations/status';
-import { keyQueueId, keyQueueOf, loadKeyQueues } from '../ordering/key-queues';
+import { keyQueueOf, loadKeyQueues } from '../ordering/key-queues';
 import { skipIfSuperseded, yieldToOlder } from '../ordering/newer-wins';
 import { noteSent } from '../ordering/sent';
 import { endSignalUses } from '../steps/signal-uses';
@@ -136,8 +137,6 @@ async function end(transaction: Transaction, operation: Operation, settlement: S
   return goOnAfterSuccess(transaction, operation, settlement);
 }
 
-const isSuccess = (outcome: Outcome | undefined): boolean => outcome === 'completed' || outcome === 'skipped';
-
 /**
  * Records a result that came after its attempt had ended. A late success completes the operation if the outcome was in
  * doubt. A late failure revokes a success: the attempt had started work that tracking could not see.
@@ -151,8 +150,8 @@ async function noteLate(transaction: Transaction, operation: Operation, settleme
   const cause = ended.detail?.problem?.code;
   const inDoubt = ended.outcome === 'unknown' || problemTraits(ended.detail?.problem).outcomeInDoubt;
   const earlier = ended.detail?.late;
-  const hadSucceeded = earlier ? earlier.outcome === 'completed' && inDoubt && !earlier.step : isSuccess(ended.outcome);
-  const takesBack = hadSucceeded && !isSuccess(result.outcome);
+  const hadSucceeded = earlier ? earlier.outcome === 'completed' && inDoubt && !earlier.step : isSuccess(ended);
+  const takesBack = hadSucceeded && !isSuccess(result);
   const changesResult =
     takesBack || (!earlier && result.outcome !== 'unknown' && (inDoubt || ended.outcome !== result.outcome));
   const late = changesResult ? { ...result, at: db.now } : earlier;
@@ -199,7 +198,7 @@ async function noteLate(transaction: Transaction, operation: Operation, settleme
  * a person may repeat or close the work. A hand-over that is only late may go on, and resolves its case.
  */
 function timeLeft({ db }: Transaction, operation: Operation, { attempt, result }: Settlement): number {
-  if (isSuccess(result.outcome) || operation.reason === 'hand-over-timeout') return Infinity;
+  if (isSuccess(result) || operation.reason === 'hand-over-timeout') return Infinity;
   const waitsForRetry = operation.status === 'retrying' && operation.attempts === attempt;
   return waitsForRetry ? (operation.dueAt ?? db.now) - db.now : 0;
 }

@@ -1,13 +1,14 @@
 // What a person does about work that its route will never take.
 import type { Actor } from '../../model/cases/actor';
 import type { Arrival } from '../../model/protocol/arrivals';
+import { keyQueueId } from '../../model/work/ids';
 import { isBacklog, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { mayHaveActedOn } from '../attempts/effects';
 import { findRoute } from '../deploy/register';
 import { succeed } from '../deploy/succession';
 import { finish } from '../operations/finish';
-import { keyQueueId, keyQueueOf, operationAt } from '../ordering/key-queues';
+import { keyQueueOf, operationAt } from '../ordering/key-queues';
 import { detailForReplacement } from '../steps/steps';
 import type { Command, Transaction } from '../transaction';
 import { storeReplacements } from './actions';

@@ -1,14 +1,11 @@
 // Order by key. A key queue is a linked list of one key's operations, oldest first, and only its head may begin. So
 // adding or finishing one costs the same however many wait, and a case holds up nothing but its own key.
-import { scopedId } from '../../model/work/ids';
-import { sequenceOf, isFinished, awaitsAttempt, type Operation } from '../../model/work/operations';
+import { keyQueueId, scopedId } from '../../model/work/ids';
+import { awaitsAttempt, isFinished, sequenceOf, type Operation } from '../../model/work/operations';
 import type { KeyQueue } from '../../store/tables';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { isPastAStep } from '../operations/detail';
 import { enqueue } from '../operations/status';
-
-export const keyQueueId = ({ route, key }: { route: string; key?: string | null }): string | null =>
-  key === null || key === undefined ? null : scopedId(route, key);
 
 /** The key queue that the operation is in. */
 export async function keyQueueOf(db: UnitOfWork, operation: Operation): Promise<KeyQueue | undefined> {

@@ -5,7 +5,7 @@ import { documentOf, type Document } from '../../document/document';
 import { excerpt, problem, ProblemError, type Problem } from '../../model/problems/problem';
 import type { Arrival } from '../../model/protocol/arrivals';
 import type { StoredRecord } from '../../model/records/record';
-import { scopedId } from '../../model/work/ids';
+import { keyQueueId, scopedId } from '../../model/work/ids';
 import { sequenceOf, isFinished, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { decidesFor, type Run } from '../../model/work/runs';
@@ -13,7 +13,7 @@ import { UNCHANGED_REASONS, type SourceKey } from '../../model/work/source-keys'
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { changeDetail } from '../operations/detail';
 import { finish } from '../operations/finish';
-import { keyQueueId, operationAt } from '../ordering/key-queues';
+import { operationAt } from '../ordering/key-queues';
 import { willRun } from '../ordering/newer-wins';
 import type { Transaction } from '../transaction';
 import { addKey, changeKey, HELD_AT_DISPATCH, forgetKey, keyStateOf, sourceFor, sourceOf } from './source-keys';

@@ -1,7 +1,7 @@
 // What a message that reaches a result node, or a step with reply rules, means for its attempts.
 import type { ReplyRule } from '../../../lib/model/config/rules';
 import { excerpt, problem } from '../../../lib/model/problems/problem';
-import type { NodeName, Outcome, Result } from '../../../lib/model/work/attempts';
+import { isSuccess, type NodeName, type Outcome, type Result } from '../../../lib/model/work/attempts';
 import { storable } from '../../../lib/model/work/ids';
 import type { Message } from '../node-red';
 import { repliesOfLastCall } from '../tracking/earlier-replies';
@@ -11,7 +11,7 @@ import { quote, replyText, retryAfterOf } from '../tracking/failures/reply';
 import { failureShownBy } from '../tracking/failures/table';
 import { attemptsOf, type CarriedFailure, type MessageState } from '../tracking/message-state';
 import { sourceOfMessage } from '../tracking/secrets/flow-secrets';
-import { isSuccess, type Trace } from '../tracking/traces/trace';
+import type { Trace } from '../tracking/traces/trace';
 import { replyIn, type Reply, type ReplyMatch, type ReplyRules, type ReplyVerdict } from './reply-rules';
 
 export interface Judgement {

@@ -7,6 +7,7 @@ import { isBlank, readChoice } from '../../../lib/model/config/node-settings';
 import { REPLY_OUTCOMES, type ReplyRule } from '../../../lib/model/config/rules';
 import { isObject } from '../../../lib/model/objects';
 import { problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
+import { isSuccess } from '../../../lib/model/work/attempts';
 import { compileRules, type RuleSet } from '../../../lib/rules/rule-set';
 import type { Message } from '../node-red';
 import { isSuccessStatus } from '../tracking/failures/http-replies';
@@ -97,8 +98,7 @@ export class ReplyRules {
       ? this.formats.slice(0, index + 1)
       : [this.formats[index] ?? []];
     const readsText = this.conditions.rules[index]?.when.flat().some(({ field }) => field.trim() === '$');
-    const isSuccess = effect.outcome === 'completed' || effect.outcome === 'skipped';
-    const unreadable = isSuccess && !readsText ? this.whyUnreadable(reply, restsOn.flat()) : undefined;
+    const unreadable = isSuccess(effect) && !readsText ? this.whyUnreadable(reply, restsOn.flat()) : undefined;
     if (unreadable) return { unreadable };
     const texts = effect.reason ? hitsOf(effect.reason.locate(reply)).filter((hit) => hit !== null) : [];
     return {

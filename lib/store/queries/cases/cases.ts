@@ -1,7 +1,6 @@
 // What Clarification reads.
 import { sql as raw, type RawBuilder } from 'kysely';
-import type { Case } from '../../../model/cases/cases';
-import { MOST_COUNTED_BEHIND } from '../../../model/cases/key-queues';
+import { MOST_COUNTED_BEHIND, type Case } from '../../../model/cases/cases';
 import { storable } from '../../../model/work/ids';
 import type { Operation } from '../../../model/work/operations';
 import { selectRows } from '../../bulk';

@@ -1,5 +1,5 @@
 import type { CaseView } from '../../../model/api/views';
-import { MOST_COUNTED_BEHIND } from '../../../model/cases/key-queues';
+import { MOST_COUNTED_BEHIND } from '../../../model/cases/cases';
 import type { Words } from '../../words/words';
 
 export const waitingBehindText = ({ waitingBehind: count }: CaseView, t: Words['t']): string =>

@@ -2,10 +2,10 @@ import type { OpenAttempt } from '../../../../lib/engine/attempts/open-attempt';
 import { problem } from '../../../../lib/model/problems/problem';
 import type { StoredRecord } from '../../../../lib/model/records/record';
 import { NO_TEAM } from '../../../../lib/model/records/teams';
-import type { Activity, Outcome, Result } from '../../../../lib/model/work/attempts';
+import { isSuccess, type Activity, type Outcome, type Result } from '../../../../lib/model/work/attempts';
 import { labelOfClaim } from '../../../../lib/model/work/idempotency';
 import { nameOf } from '../failures/failure';
-import { isSuccess, Trace } from './trace';
+import { Trace } from './trace';
 
 /** A node that is likely to send later keeps its attempt's slot for this many milliseconds, so `concurrency` holds. */
 const LIKELY_TO_SEND_WITHIN = 1000;

@@ -1,10 +1,10 @@
 import { problem } from '../../../../lib/model/problems/problem';
-import type { NodeName, Result } from '../../../../lib/model/work/attempts';
+import { isSuccess, type NodeName, type Result } from '../../../../lib/model/work/attempts';
 import type { PageRequest } from '../../../../lib/runs/page-request';
 import { errorInReply } from '../../../../lib/runs/source-error';
 import type { Message } from '../../node-red';
 import type { Failure } from '../failures/failure';
-import { isSuccess, Trace } from './trace';
+import { Trace } from './trace';
 
 const NO_CONTENT = 204;
 const NOT_MODIFIED = 304;

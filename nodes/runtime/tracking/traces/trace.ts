@@ -3,7 +3,7 @@
 // A message is always held by a node, or in transit between two. When none is either, the trace is at rest, and has
 // its result: the worst failure that stands or, if there is none, the best end that a message has reached.
 import { problem, type Problem } from '../../../../lib/model/problems/problem';
-import type { NodeName, Outcome, Result } from '../../../../lib/model/work/attempts';
+import { isSuccess, type NodeName, type Outcome, type Result } from '../../../../lib/model/work/attempts';
 import type { StepReached } from '../../../../lib/model/work/steps';
 import type { Message } from '../../node-red';
 import { ActivityLog } from '../calls';
@@ -57,8 +57,6 @@ const STEP_RANK = RANKS.completed + 0.5;
 const LONGEST_WAIT = 60_000;
 
 const GATHERING = new Set(['join', 'batch', 'sort']);
-
-export const isSuccess = ({ outcome }: Pick<Result, 'outcome'>): boolean => RANKS[outcome] <= RANKS.completed;
 
 export abstract class Trace {
   readonly activity = new ActivityLog();
