@@ -3,7 +3,6 @@ import type { CallRequest } from '../../lib/calls/exchange';
 import type { ReadReply } from '../../lib/calls/reply';
 import { Call } from '../../lib/calls/request';
 import { excerpt, problem } from '../../lib/model/problems/problem';
-import type { NodeName, Result } from '../../lib/model/work/attempts';
 import type { FlowNode, Message } from '../runtime/node-red';
 import { EachResult } from '../runtime/replies/each-result';
 import { resultOfRule, unreadableResult, verdictOn } from '../runtime/replies/judge';
@@ -16,7 +15,7 @@ import {
   webPageFailure,
 } from '../runtime/tracking/failures/http-replies';
 import { headerOf, quote, replyText, withoutUrlSecrets } from '../runtime/tracking/failures/reply';
-import { isSuccess } from '../runtime/tracking/traces/trace';
+import { isSuccess, type NodeName, type Result } from '../../lib/model/work/attempts';
 
 export interface CallSettings {
   call: Call;

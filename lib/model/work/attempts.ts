@@ -91,3 +91,6 @@ export interface CaseCause extends Pick<Result, 'reply' | 'node' | 'call' | 'rec
   problem: Problem;
   nearMiss?: NearMiss;
 }
+
+export const isSuccess = ({ outcome }: Pick<Result, 'outcome'>): boolean =>
+  outcome === 'completed' || outcome === 'skipped';
