@@ -53,7 +53,7 @@ export class Rows<Entity> {
 
   constructor(
     private readonly mapping: Mapping<Entity, object>,
-    private readonly unit: { reading: Sql; ahead: ReadAhead; scope: Scope | undefined },
+    private readonly unit: { reading: Sql; ahead: ReadAhead; scope?: Scope },
   ) {}
 
   /** Reads those that are not known yet, and returns them. */

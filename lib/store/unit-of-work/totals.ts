@@ -35,7 +35,7 @@ async function read(
   ahead: ReadAhead,
   { sequences }: Database,
 ): Promise<{ rows: Rows<Totals & { id: number }>; totals: Totals; increments: Increment[] }> {
-  const rows = new Rows(tx, mappings.totals, ahead);
+  const rows = new Rows(mappings.totals, { reading: tx, ahead });
   const totals = (await rows.find(1)) ?? rows.put({ id: 1, ids: {}, waiting: 0, clock: 0 });
   return { rows, totals, increments: sequences ? await ahead.selectIncrements(tx) : [] };
 }
