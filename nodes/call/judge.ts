@@ -3,6 +3,7 @@ import type { CallRequest } from '../../lib/calls/exchange';
 import type { ReadReply } from '../../lib/calls/reply';
 import { Call } from '../../lib/calls/request';
 import { excerpt, problem } from '../../lib/model/problems/problem';
+import { isSuccess, type NodeName, type Result } from '../../lib/model/work/attempts';
 import type { FlowNode, Message } from '../runtime/node-red';
 import { EachResult } from '../runtime/replies/each-result';
 import { resultOfRule, unreadableResult, verdictOn } from '../runtime/replies/judge';
@@ -15,7 +16,6 @@ import {
   webPageFailure,
 } from '../runtime/tracking/failures/http-replies';
 import { headerOf, quote, replyText, withoutUrlSecrets } from '../runtime/tracking/failures/reply';
-import { isSuccess, type NodeName, type Result } from '../../lib/model/work/attempts';
 
 export interface CallSettings {
   call: Call;

@@ -1,9 +1,11 @@
 // One write transaction as a unit of work. The writer changes entities in memory, and what has changed is written.
 // No other transaction can change what it has read, so a check of the state that a change expects cannot go stale.
 import type { CompiledQuery } from 'kysely';
+import { isOneOf } from '../../model/config/node-settings';
 import type { Attempt } from '../../model/work/attempts';
 import type { Lane, Operation, Status } from '../../model/work/operations';
 import { countUnlisted, type RouteState } from '../../model/work/routes';
+import { WRITE_STATUSES, type Write } from '../../model/work/writes';
 import { runAll } from '../bulk';
 import type { Admit, Database, QueueEntry } from '../database';
 import type { Sql, Tables, Totals } from '../tables';

@@ -3,7 +3,7 @@ import type { Claim, Commit, CommitResult } from '../../model/protocol/commit';
 import { mayPrefetch, type BeforeClaim } from '../../model/protocol/prefetch';
 import { stepOfClaim } from '../../model/work/idempotency';
 import { keyQueueId } from '../../model/work/ids';
-import type { Lane, Operation } from '../../model/work/operations';
+import { detailOf, type Lane, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
 import { setStatus } from '../operations/status';
 import { useRate } from '../targets/rate';
