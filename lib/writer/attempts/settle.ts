@@ -227,7 +227,7 @@ export const settle: Command<'settle'> = {
     const ids = settlements.map(({ operation }) => operation);
     await db.loadOperations(ids);
     const inKeyQueue = await loadKeyQueues(db, ids);
-    await db.loadWrites(settlements.flatMap(({ operation, result }) => (isSuccess(result.outcome) ? [] : operation)));
+    await db.loadWrites(settlements.flatMap(({ operation, result }) => (isSuccess(result) ? [] : operation)));
     await db.loadOperations(inKeyQueue.map(({ nextOfKey }) => nextOfKey));
   },
 
