@@ -48,6 +48,8 @@ const flows = fc.record({
   secret: fc.constantFrom(...SECRETS),
   size: fc.constantFrom(0, 0, 20_000),
 });
+/** Its cause has a team's own mark, whatever else is drawn, so that the test can tell that it would see one. */
+const PLAIN = { entry: 'direct', stages: [], share: 'nothing', end: 'throws', secret: SECRETS[0], size: 0 };
 
 function build(name, { entry, stages, share, end }, url) {
   const nodes = [];
@@ -114,7 +116,7 @@ inEachCompany('Random flows with secrets and teams', { users, flows: () => tab()
   before(async () => {
     const { red, target } = company;
     const drawn = await fc.sample(flows, { seed: SEED, numRuns: 2 * COUNT });
-    const samples = company.kind === 'SQLite' ? drawn.slice(0, COUNT) : drawn.slice(COUNT);
+    const samples = [PLAIN, ...(company.kind === 'SQLite' ? drawn.slice(0, COUNT) : drawn.slice(COUNT))];
     target.answer = (_, { url, raw }) => ({
       status: STATUSES[url] ?? 200,
       body: url === '/chat' ? '' : { message: `You sent ${raw.replace(/n{100,}/g, '')}` },
