@@ -13,7 +13,7 @@ module.exports = {
   exit: true,
   'node-option': V8_FLAGS.map((flag) => flag.slice(2)),
   parallel: true,
-  // More than there are cores, since much of a test's time is spent waiting for a timer or the disk.
-  jobs: Math.min(2 * availableParallelism() + 1, 8),
+  // Two for each core, since about half of a test's time is spent waiting for a timer or the disk.
+  jobs: Math.min(2 * availableParallelism(), 8),
   'forbid-pending': Boolean(process.env.CI),
 };
