@@ -18,7 +18,7 @@ describe('the editor: examples', () => {
     await eventually(async () => {
       if (!(await entry.isVisible())) await list.getByText('node-red-contrib-dispatch').click();
       return entry.click({ timeout: 3000 }).then(
-        () => true,
+        () => page.isEnabled('#red-ui-clipboard-dialog-ok'),
         () => false,
       );
     }, true);
