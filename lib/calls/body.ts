@@ -1,4 +1,5 @@
 // A request's body. Its type follows the Content-Type header or, without one, the value.
+import { hash } from 'node:crypto';
 import { types } from 'node:util';
 import { stringify } from 'qs';
 import { readContentType } from '../document/formats/content-type';
@@ -47,7 +48,11 @@ async function multipart(fields: Record<string, unknown>): Promise<EncodedBody> 
     if (value !== undefined && value !== null) form.append(name, ...(partOf(name, value) as [string]));
   }
   const encoded = new Response(form);
-  return { content: Buffer.from(await encoded.arrayBuffer()), type: encoded.headers.get('content-type') ?? '' };
+  // With a random boundary, no two requests would be the same.
+  const random = encoded.headers.get('content-type')?.split('boundary=')[1] ?? '';
+  const pieces = Buffer.from(await encoded.arrayBuffer()).toString('latin1').split(random);
+  const boundary = hash('sha256', pieces.join('')).slice(0, 32);
+  return { content: Buffer.from(pieces.join(boundary), 'latin1'), type: `multipart/form-data; boundary=${boundary}` };
 }
 
 /** Throws if the value cannot be sent as that type. */

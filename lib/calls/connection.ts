@@ -3,6 +3,7 @@ import { EnvHttpProxyAgent, Pool, type Dispatcher } from 'undici';
 import type { ConnectionOptions } from 'node:tls';
 import { textOf } from '../document/values/text';
 import { secretsIn } from '../masking/collect';
+import { DISTINCTIVE } from '../masking/inheritance';
 import { readHeaderName } from '../model/config/call-settings';
 import { CHOICES, isBlank, LEAST_TIMEOUT, readChoice, readDuration, SETTINGS } from '../model/config/node-settings';
 import { problem, ProblemError } from '../model/problems/problem';
@@ -52,6 +53,8 @@ export class Connection {
   readonly credential: [name: string, value: string] | undefined;
   /** Every spelling of the credential that a target may repeat. */
   readonly secrets: string[];
+  /** Those of them that its credentials make. */
+  readonly signInSecrets: string[];
   private readonly dispatchers = new Map<'own' | 'other', Dispatcher>();
 
   /** Throws if the settings are invalid. */
@@ -69,6 +72,7 @@ export class Connection {
     if (this.credential) checkHeaderValue(...this.credential, this.name);
     const fixed = Object.fromEntries(this.headers.map(([name, { texts }]) => [name, texts.join('')]));
     const query = Object.fromEntries(this.url.searchParams);
+    this.signInSecrets = secretsIn({ authorization: this.credential?.[1] }, isSecretParameter).filter(({ length }) => length >= DISTINCTIVE);
     this.secrets = secretsIn({ authorization: this.credential?.[1], headers: fixed, ...query }, isSecretParameter);
   }
 

@@ -3,10 +3,11 @@ import { problemTraits } from '../model/problems/traits';
 import type { Result } from '../model/work/attempts';
 
 /**
- * `doubtful`: the reply is neither a success nor a clear refusal. `refused` and `failed`: the target has said no, for
- * good or for now. `unsent`: it has not got the request. `unknown`: nobody can tell.
+ * `doubtful`: the reply tells of errors, but is no clear refusal. `unclear`: it does not tell what the target has done.
+ * `refused` and `failed`: the target has said no, for good or for now. `unsent`: it has not got the request. `unknown`:
+ * no answer came.
  */
-export type WriteFate = 'succeeded' | 'doubtful' | 'refused' | 'failed' | 'unsent' | 'unknown';
+export type WriteFate = 'succeeded' | 'doubtful' | 'unclear' | 'refused' | 'failed' | 'unsent' | 'unknown';
 
 /** A proxy has passed the request on, and got no answer. */
 const GATEWAY_TIMEOUTS = new Set([504, 520, 524]);
@@ -54,6 +55,7 @@ export function fateOf(departure: WriteStart, { status, hasLeft, failure }: Endi
   if (status === undefined) return hasLeft ? 'unknown' : 'unsent';
   if (!failure) return 'succeeded';
   if (isLost) return 'unknown';
-  if (problemTraits(failure.problem).mayHaveActed) return 'doubtful';
+  if (failure.problem?.code === 'reply-has-errors') return 'doubtful';
+  if (problemTraits(failure.problem).mayHaveActed) return 'unclear';
   return failure.outcome === 'retry' ? 'failed' : 'refused';
 }

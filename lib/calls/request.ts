@@ -23,6 +23,8 @@ export class Call {
   readonly expect: number[];
   readonly check: Path | undefined;
   readonly checkField: Field | undefined;
+  /** The names of the headers that have a placeholder. */
+  readonly filledHeaders: string[];
   private readonly path: Path;
   private readonly headers: HeaderTemplates;
 
@@ -44,6 +46,7 @@ export class Call {
     this.check = isBlank(saved.check) ? undefined : new Path(connection.url, text(saved.check));
     this.checkField = optionalField(saved.checkField);
     this.headers = [...connection.headers, ...readHeaders(saved.headers)];
+    this.filledHeaders = this.headers.flatMap(([header, { texts }]) => (texts.length > 1 ? header : []));
   }
 
   /** Throws if the message lacks something. */

@@ -14,7 +14,6 @@ import { kindOf } from '../model/work/steps';
 import type { RecordedReply } from '../model/work/writes';
 import { decode, encode } from '../store/encoding';
 import { rereadInheritedFields } from './edited-search-values';
-import { wordsRemoved } from './edited-words';
 
 export interface ReprocessRequest extends Actor {
   /** Returns the payload that replaces the stored one. The original stays with its own operation. */
@@ -95,7 +94,7 @@ export async function reprocessCase(
     actor,
     again,
     reply: isBlank(reply.payload) ? undefined : encode(reply),
-    removed: edit && wordsRemoved(stored.payload, record.payload),
+    edited: edit && encode(record.payload ?? ''),
     fromStart: Boolean(fromStart || edit || lacksStep || again?.length),
   });
   return item;

@@ -54,8 +54,8 @@ export class Censor {
     return { ...reply, text: this.text(reply.text) };
   }
 
-  request({ method, url, body }: ShownRequest): ShownRequest {
-    return { method, url: this.text(url), body: body && this.text(body) };
+  request({ method, url, headers, body }: ShownRequest): ShownRequest {
+    return { method, url: this.text(url), ...(headers && { headers: this.text(headers) }), body: body && this.text(body) };
   }
 
   call(call: NodeCall): NodeCall {

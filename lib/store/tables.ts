@@ -143,7 +143,7 @@ export interface Tables {
   operations: Operation;
   bodies: Body;
   attempts: Omit<Attempt, 'detail'> & { detail: string | null };
-  writes: Omit<Write, 'state'> & { state: string };
+  writes: Omit<Write, 'state'> & { state: string; checkId: string | null };
   cases: Omit<Case, 'detail'> & { detail: string };
   bulks: { id: number; routes: string | null; state: string };
   erasures: { id: number; routes: string | null; state: string };

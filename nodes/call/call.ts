@@ -7,6 +7,7 @@ import { CHOICES } from '../../lib/model/config/node-settings';
 import { problem, ProblemError, type Problem } from '../../lib/model/problems/problem';
 import { isStoreProblem } from '../../lib/model/problems/traits';
 import { connections } from '../runtime/calls/connections';
+import { withoutSignIn } from '../runtime/calls/write-content';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import {
   onPort,
@@ -23,7 +24,7 @@ import { ReplyRules } from '../runtime/replies/reply-rules';
 import { runtimeOf } from '../runtime/runtime';
 import { problemStatus, showStatus } from '../runtime/status';
 import { failureAt, flowFailure } from '../runtime/tracking/failures/failure';
-import { carrierOf } from '../runtime/tracking/message-state';
+import { attemptsOf, carrierOf } from '../runtime/tracking/message-state';
 import { Invocation } from '../runtime/tracking/watchers/invocation';
 import { Wiring } from '../runtime/wiring/wiring';
 import type { CallSettings, Judged } from './judge';
@@ -119,7 +120,9 @@ export = function (RED: Red): void {
         ? tell(node, eachResult, invocation, performed, runtime.wiring)
         : !(performed as Judged).skipped;
       if (!goesOn || !reply) return invocation?.state.caller?.cancel();
-      put(msg, call, reply);
+      const payload = withoutSignIn(reply.payload, call?.connection.signInSecrets ?? []);
+      if (invocation && payload !== reply.payload) for (const trace of attemptsOf(invocation.state)) trace.maskedBy = call?.name;
+      put(msg, call, { ...reply, payload });
       if (invocation) invocation.state = { ...invocation.state, accepted: String(reply.statusCode) };
       send(onPort(performed.isExpected ? 1 : 0, msg));
     }

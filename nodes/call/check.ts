@@ -2,7 +2,10 @@
 import type { CallRequest } from '../../lib/calls/exchange';
 import type { ReadReply } from '../../lib/calls/reply';
 import { Call } from '../../lib/calls/request';
+import { isTextOrBytes } from '../../lib/document/document';
 import { hitsOf } from '../../lib/document/fields/field';
+import { textOf } from '../../lib/document/values/text';
+import { isJsonObject } from '../../lib/model/objects';
 import { problem } from '../../lib/model/problems/problem';
 import type { NodeName } from '../../lib/model/work/attempts';
 import { replyIn } from '../runtime/replies/reply-rules';
@@ -11,7 +14,25 @@ import { failureAt, type Failure } from '../runtime/tracking/failures/failure';
 import { quote, replyText } from '../runtime/tracking/failures/reply';
 import { failureIn } from './judge';
 
-const hasValue = (hit: unknown): boolean => hit !== null && hit !== '' && hit !== false;
+const COUNT = /(?:count|total|size|length|hits|found|exists|anzahl)\W*$/i;
+
+const isNo = (value: unknown): boolean => value === false || value === 'false';
+const isNone = (name: string, value: unknown): boolean => COUNT.test(name) && (isNo(value) || textOf(value) === '0');
+
+/** Whether it has a part that a search which has found nothing would have. */
+function looksEmpty(value: unknown, depth = 2): boolean {
+  if (!isJsonObject(value)) return Array.isArray(value) && value.length === 0;
+  return depth > 0 && Object.entries(value).some(([name, each]) => isNone(name, each) || looksEmpty(each, depth - 1));
+}
+
+/** Without a field, only a reply that leaves no doubt counts. Undefined for any other. */
+function findingInWhole({ status, payload }: ReadReply, { path }: CallRequest): boolean | undefined {
+  if (status === 204 || payload === null || isNo(payload) || payload === 0 || isEmptyList(payload)) return false;
+  if (isJsonObject(payload)) return Object.values(payload).some(Boolean) && !looksEmpty(payload) ? true : undefined;
+  if (!isTextOrBytes(payload)) return true;
+  // A search wraps what it finds, or does not find, in something that only its field can tell apart.
+  return !path.includes('?') && /^[^<]|[^>\s]\s*</.test(String(payload).trim()) ? true : undefined;
+}
 
 /** Returns whether the write has arrived, or why the answer does not tell. */
 export function findingOf(
@@ -25,7 +46,7 @@ export function findingOf(
   const reply = { statusCode: status, headers, payload };
   const failure = failureIn(node, request, read, reply);
   if (failure) return failure;
-  if (!checkField) return status !== 204 && payload !== null && !isEmptyList(payload);
+  if (!checkField) return findingInWhole(read, request) ?? failureAt(node, 'clarify', problem('flow', 'check-needs-field'));
   const subject = replyIn(reply);
   // A field finds nothing in a reply of another format, which says nothing about the write.
   const format = checkField.syntax.form === 'search' ? 'xml' : checkField.syntax.form === 'path' ? 'json' : undefined;
@@ -35,5 +56,5 @@ export function findingOf(
       'retry',
       problem('target', 'reply-other-format', { format: format.toUpperCase() }, quote(replyText(payload))),
     );
-  return hitsOf(checkField.locate(subject)).some(hasValue);
+  return hitsOf(checkField.locate(subject)).some((hit) => hit !== null && hit !== '' && !isNo(hit) && !isNone(checkField.text, hit));
 }

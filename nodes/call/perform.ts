@@ -15,6 +15,7 @@ import type { Subject } from '../../lib/document/fields/field';
 import { problem } from '../../lib/model/problems/problem';
 import type { RecordedReply } from '../../lib/model/work/writes';
 import { RecordedWrite, type NextMove } from '../runtime/calls/recorded-write';
+import { contentHeaders } from '../runtime/calls/shown-request';
 import { headersOf } from '../runtime/ingress/message';
 import type { FlowNode, Message } from '../runtime/node-red';
 import { replyIn } from '../runtime/replies/reply-rules';
@@ -24,6 +25,9 @@ import { PageTrace } from '../runtime/tracking/traces/page-trace';
 import { Invocation } from '../runtime/tracking/watchers/invocation';
 import { findingOf } from './check';
 import { judge, type CallSettings, type Judged } from './judge';
+
+/** A target that has kept a request past its timeout may still book it, so a check's “no” counts only this much later. */
+const TIMEOUTS_TO_WAIT = 4;
 
 export type Performed = Judged | { reply?: undefined; failure: Failure };
 
@@ -59,11 +63,12 @@ export class PendingCall {
     const { name, connection, reliesOnKey, check } = call;
     const plan = {
       ...sent,
+      headers: contentHeaders(call.filledHeaders.map((header) => [header, request.headers[header]])),
       name,
       target: connection.name,
       effect,
       reliesOnKey,
-      checkAfter: check && connection.timeout,
+      check: check && { url: origin + check.fill(this.subject, name), after: connection.timeout },
     };
     const write = new RecordedWrite(invocation, plan, runtime.engine, runtime.wiring);
     return this.follow(write, await write.look());
@@ -147,11 +152,10 @@ export class PendingCall {
     };
     const fate = fateOf({ ...write.start, origin: connection.url.origin }, ending);
     const hasTimedOut = answer.status === undefined && answer.late !== undefined;
-    // A target that is slow may be slower still.
     write.end(
       fate,
       read && this.recorded(read),
-      hasTimedOut ? { missingAt: Date.now() + connection.timeout } : undefined,
+      hasTimedOut ? { missingAt: Date.now() + TIMEOUTS_TO_WAIT * connection.timeout } : undefined,
     );
     return { performed, fate };
   }
@@ -170,7 +174,8 @@ export class PendingCall {
     const read = answer.status ? this.read(answer) : undefined;
     const finding = read ? findingOf(node, call, request, read) : failureAt(node, 'retry', (answer as NoReply).cause);
     if (write.row?.status === 'succeeded') return this.follow(write, await write.lookAgain());
-    if (finding === true && read) return this.follow(write, await write.found(this.recorded(read)));
+    if (finding === true && read)
+      return this.follow(write, (await write.distrustCheck()) ?? (await write.found(this.recorded(read))));
     const wait = write.missingAt - askedAt;
     if (finding === false && wait <= 0 && !lost) return this.follow(write, 'send');
     write.leave();

@@ -74,9 +74,7 @@ function reach(runtime: Runtime, node: FlowNode, waitFor: WaitFor, state: Messag
     const subject = (): Subject => ({ document: readDocument(msg.payload), headers: headersOf(msg), msg });
     const step: StepReached = { id: node.id, name, wait: waitFor(subject, trace.attempt.claim.key) };
     const mayBeMadeUpFor = runtime.wiring.leadsToCall(node.id, true);
-    const tracking = keepAtStep(trace, mayBeMadeUpFor ? state : { ...state, failures: [] }, name, (id) =>
-      runtime.wiring.isBehind(node.id, id),
-    );
+    const tracking = keepAtStep(trace, mayBeMadeUpFor ? state : { ...state, failures: [] }, name);
     const record = encodeMessage(msg, state, { ...trace.inherited, tracking }, runtime.maxMessageBytes);
     const isKeyUsed = trace.activity.size > 0 || trace.keyRead || record.includes(trace.idempotencyKey);
     if (!isKeyUsed) step.keyUnread = true;

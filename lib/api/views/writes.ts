@@ -8,7 +8,7 @@ import { excerpt } from '../../model/problems/problem';
 import type { StoredRecord } from '../../model/records/record';
 import { isForeign } from '../../model/records/teams';
 import type { NodeCall } from '../../model/work/attempts';
-import { mayBeAtTarget, type RecordedReply, type ShownRequest } from '../../model/work/writes';
+import { mayBeAtTarget, type RecordedReply, type ShownRequest, type WriteHead } from '../../model/work/writes';
 import { decode } from '../../store/encoding';
 import type { Context } from '../context';
 import { timeText } from './wording';
@@ -26,6 +26,12 @@ function replyView(encoded: string, secrets: string[]): WriteView['reply'] {
   });
   const text = typeof payload === 'string' ? payload : JSON.stringify(payload ?? undefined);
   return { status: reply.status, text: excerpt(text ?? '', LONGEST_REPLY) };
+}
+
+function statusOf(head: WriteHead): WriteView['status'] {
+  if (head.status === 'sent') return 'unknown';
+  if (!mayBeAtTarget(head)) return 'failed';
+  return head.state.isDoubtful ? 'unclear' : 'succeeded';
 }
 
 /** The first of an operation's writes, and those that are `wanted` by name. `record` is the operation's, encoded. */
@@ -46,7 +52,7 @@ export async function writeViews(
       id: head.name,
       node: node.id,
       name: node.name,
-      status: head.status === 'sent' ? 'unknown' : mayBeAtTarget(head) ? 'succeeded' : 'failed',
+      status: statusOf(head),
       sentAt: timeText(sentAt),
       idempotencyKey,
       confirmedBy,

@@ -6,19 +6,19 @@ export class AttemptWrites {
   /** Those from earlier attempts, by the id of their node. */
   private readonly earlier: Map<string, WriteHead[]>;
   private readonly earlierByDigest: Map<string, WriteHead[]>;
+  private readonly earlierByEndpoint: Map<string, WriteHead[]>;
   private readonly earlierByPosition: Map<string, WriteHead[]>;
   /** By digest, the name of the last that has left. */
   private readonly latest = new Map<string, string>();
   private readonly keys = new Set<string>();
   /** The names that a message has taken, in this attempt or before the step at which it began. */
   readonly taken = new Set<string>();
-  /** The nodes at which an earlier write has been recognised, and so names can be trusted. */
-  readonly recognised = new Set<string>();
 
   constructor(heads: WriteHead[] = []) {
     for (const head of heads) this.note(head);
     this.earlier = Map.groupBy(heads, ({ state }) => state.node.id);
     this.earlierByDigest = Map.groupBy(heads, ({ state }) => state.digest);
+    this.earlierByEndpoint = Map.groupBy(heads, ({ state }) => state.endpoint);
     this.earlierByPosition = Map.groupBy(heads, ({ state }) => `${state.node.id} ${state.position}`);
   }
 
@@ -53,6 +53,10 @@ export class AttemptWrites {
 
   unmatchedWith(digest: string): WriteHead[] {
     return this.free(this.earlierByDigest.get(digest) ?? []);
+  }
+
+  unmatchedTo(endpoint: string): WriteHead[] {
+    return this.free(this.earlierByEndpoint.get(endpoint) ?? []);
   }
 
   unmatchedAt(node: string, position: string): WriteHead[] {

@@ -78,8 +78,8 @@ export interface Reprocessing {
   action: 'reprocessed' | 'edited' | 'moved' | 'confirmed';
   /** With `confirmed`: the `RecordedReply` that the target would have given, encoded. */
   reply?: string;
-  /** With `edited`: the words that the edit has taken out, unless they are very many. */
-  removed?: string[];
+  /** With `edited`: the new payload, encoded. */
+  edited?: string;
   /** The ids of the nodes whose writes are to be made anew. */
   again?: string[];
   /** Begin again, and not at the last step. */

@@ -7,6 +7,7 @@ const FROM_EARLIER_CALL = [
   'error',
   '_error',
   'reason',
+  'replyHeaders',
   'responseUrl',
   'responseCookies',
   'redirectList',

@@ -8,6 +8,8 @@ export type Effect = 'reads' | 'repeatable' | 'once';
 export interface ShownRequest {
   method: string;
   url: string;
+  /** Those that the flow fills from the message, one a line. */
+  headers?: string;
   body: string | null;
 }
 
@@ -38,10 +40,10 @@ export interface WriteState {
   /** The connection's name, or the host. */
   target: string;
   effect: Exclude<Effect, 'reads'>;
-  /** PUT and DELETE replace what an earlier request has left, so a changed one is simply sent. */
-  replaces?: true;
-  /** Its node can ask the target whether it has arrived. */
-  hasCheck?: true;
+  /** For PUT and DELETE, a digest of what they replace. A changed request for the same is simply sent. */
+  replaces?: string;
+  /** A digest of the URL at which its node can ask the target whether it has arrived. */
+  checkId?: string;
   idempotencyKey: string;
   /** How often a person has had it made anew. With `needsKey`, the next try gets another idempotency key. */
   round?: number;
@@ -70,11 +72,13 @@ export interface WriteState {
   needsCheck?: true;
   /** Its reply is neither a success nor a clear refusal. Only a person has it sent again. */
   isDoubtful?: true;
+  /** That reply does not even tell of an error, so the person is asked whether it has arrived. */
+  isUnclear?: true;
   /** Who has said that it arrived, where no answer came. */
   confirmedBy?: 'check' | 'person';
   /**
-   * Set from an edit or a move until the flow has come to it again. `edited-value`: it holds one that the edit
-   * has changed. `bypassed`: it does not, and the flow has since read from a target, which may make it needless.
+   * Set from an edit or a move until the flow has come to it again. `edited-value`: it may hold one that the edit
+   * has changed. `bypassed`: its body still stands in the payload, and the flow has since read from a target, which may make it needless.
    */
   madeBefore?: 'move' | 'edit' | 'edited-value' | 'bypassed';
   /** A person has said that it stands, whatever the flow would send now. */
@@ -136,6 +140,8 @@ export const askedAbout = ({ name: write, state: { node, target, sentAt } }: Wri
 
 /** Nobody knows whether the target has it, and it must not be repeated. */
 export const isInDoubt = ({ status, state }: WriteHead): boolean => status === 'sent' && state.effect === 'once';
+
+export const hasUnclearReply = ({ state }: WriteHead): boolean => state.isUnclear === true && state.effect === 'once';
 
 export const mayBeAtTarget = ({ status, state }: WriteHead): boolean =>
   (status === 'sent' || status === 'succeeded') && !state.wroteNothing;

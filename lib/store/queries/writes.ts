@@ -1,6 +1,11 @@
-import { WRITE_STATUSES, type Write, type WriteHead, type WriteId } from '../../model/work/writes';
+import { mayBeAtTarget, WRITE_STATUSES, type Write, type WriteHead, type WriteId } from '../../model/work/writes';
 import type { Sql } from '../tables';
 import * as mappings from '../unit-of-work/mappings';
+
+const headOf = (row: Omit<WriteHead, 'state'> & { state: string }): WriteHead => ({
+  ...row,
+  state: JSON.parse(row.state) as WriteHead['state'],
+});
 
 /** Oldest first. */
 export async function writeHeads(sql: Sql, operation: number): Promise<WriteHead[]> {
@@ -10,8 +15,7 @@ export async function writeHeads(sql: Sql, operation: number): Promise<WriteHead
     .where('operation', '=', operation)
     .where('status', 'in', WRITE_STATUSES)
     .execute();
-  const heads = rows.map((row) => ({ ...row, state: JSON.parse(row.state) as WriteHead['state'] }));
-  return heads.sort((a, b) => a.state.sentAt - b.state.sentAt);
+  return rows.map(headOf).sort((a, b) => a.state.sentAt - b.state.sentAt);
 }
 
 async function find(sql: Sql, { operation, name }: WriteId): Promise<Write | undefined> {
@@ -25,4 +29,15 @@ export async function writeContent(sql: Sql, head: WriteHead): Promise<Pick<Writ
   const { shared } = head.state.batch ?? {};
   const [own, ofBatch] = [await find(sql, head), shared && (await find(sql, shared))];
   return { request: own?.request ?? ofBatch?.request ?? null, reply: own?.reply ?? ofBatch?.reply ?? null };
+}
+
+/** Whether a write's check would also find another write: an earlier version, say, or a line with the same article. */
+export async function sharesCheck(sql: Sql, { checkId = '', idempotencyKey }: WriteHead['state']): Promise<boolean> {
+  const rows = await sql
+    .selectFrom('writes')
+    .select(['operation', 'name', 'status', 'state'])
+    .where('checkId', '=', checkId)
+    .where('status', 'in', ['sent', 'succeeded'])
+    .execute();
+  return rows.map(headOf).some((head) => head.state.idempotencyKey !== idempotencyKey && mayBeAtTarget(head));
 }

@@ -162,9 +162,9 @@ export const writeId = ({ operation, name }: WriteId): string => `${operation} $
 export const writes: Mapping<Write, Tables['writes']> = {
   table: 'writes',
   key: ['operation', 'name'],
-  update: ['status', 'state', 'request', 'reply'],
+  update: ['status', 'state', 'request', 'reply', 'checkId'],
   idOf: writeId,
   lockOf: throughOwner,
-  toRow: (write) => ({ ...write, state: JSON.stringify(write.state) }),
-  fromRow: (row) => ({ ...row, state: JSON.parse(row.state) as Write['state'] }),
+  toRow: (write) => ({ ...write, state: JSON.stringify(write.state), checkId: write.state.checkId ?? null }),
+  fromRow: ({ checkId: _inState, ...row }) => ({ ...row, state: JSON.parse(row.state) as Write['state'] }),
 };

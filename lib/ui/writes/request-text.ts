@@ -25,5 +25,5 @@ export function formatOf(body: string): 'json' | 'xml' | 'text' {
 
 export const bodyText = (body: string): string => (formatOf(body) === 'json' ? indented(body) : body);
 
-export const requestText = ({ method, url, body }: Request): string =>
-  [`${method} ${url}`, ...(body ? [bodyText(body)] : [])].join('\n');
+export const requestText = ({ method, url, headers, body }: Request): string =>
+  [`${method} ${url}`, ...(headers ? [headers] : []), ...(body ? [bodyText(body)] : [])].join('\n');

@@ -2,11 +2,11 @@
 import { excerpt, problem, ProblemError } from '../../model/problems/problem';
 import type { Reprocessing } from '../../model/protocol/commands';
 import type { OperationDetail } from '../../model/work/operations';
-import { isInDoubt, type AskedWrite, type Write } from '../../model/work/writes';
+import { hasUnclearReply, isInDoubt, type AskedWrite, type ShownRequest, type Write } from '../../model/work/writes';
 import { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { saveWrite } from './record';
 
-export type Answer = Pick<Reprocessing, 'action' | 'reply' | 'removed' | 'again'> & {
+export type Answer = Pick<Reprocessing, 'action' | 'reply' | 'edited' | 'again'> & {
   asked?: AskedWrite;
   isMove: boolean;
 };
@@ -29,28 +29,29 @@ function renewKey({ state }: Write): void {
 function sendAgain(write: Write): void {
   Object.assign(write, { status: 'failed', reply: null });
   const cleared = { needsCheck: undefined, isDoubtful: undefined, confirmedBy: undefined, madeBefore: undefined };
-  Object.assign(write.state, { ...cleared, isKept: undefined, mayHaveActed: true });
+  Object.assign(write.state, { ...cleared, isKept: undefined, isUnclear: undefined, mayHaveActed: true });
 }
 
 function confirm(write: Write, reply: string | undefined): void {
   // A person who is asked whether it has arrived is not asked whether it will do.
-  if (!isInDoubt(write)) Object.assign(write.state, { isKept: true, madeBefore: undefined });
-  if (write.status === 'sent') {
-    write.status = 'succeeded';
-    write.state.confirmedBy = 'person';
+  const isUnclear = hasUnclearReply(write);
+  if (!isInDoubt(write) && !isUnclear) Object.assign(write.state, { isKept: true, madeBefore: undefined });
+  if (write.status === 'sent' || isUnclear) {
+    Object.assign(write, { status: 'succeeded', reply: null });
+    Object.assign(write.state, { confirmedBy: 'person', isDoubtful: undefined, isUnclear: undefined });
   }
   if (lacksReply(write)) write.reply = reply ?? null;
 }
 
-function noteEdit({ state, request }: Write, removed: string[] | undefined): void {
-  const holdsOne =
-    state.madeBefore === 'edited-value' || !removed || !request || removed.some((word) => request.includes(word));
-  state.madeBefore = holdsOne || state.position !== undefined ? 'edited-value' : 'edit';
+function noteEdit({ state, request }: Write, edited = ''): void {
+  const { body } = JSON.parse(request ?? '{}') as Partial<ShownRequest>;
+  const isUntouched = state.madeBefore !== 'edited-value' && body?.startsWith('{') && edited.includes(body);
+  state.madeBefore = isUntouched && state.position === undefined ? 'edit' : 'edited-value';
   state.isKept = undefined;
 }
 
 /** Returns whether a write that the target has is to be made anew. */
-function apply(write: Write, asked: Write | undefined, { action, reply, removed, again, isMove }: Answer): boolean {
+function apply(write: Write, asked: Write | undefined, { action, reply, edited, again, isMove }: Answer): boolean {
   const { state } = write;
   // An edit changes all parts of a list alike, and one answer stands for them.
   const isAsked = write === asked || (state.wanted !== undefined && state.node.id === asked?.state.node.id);
@@ -59,16 +60,16 @@ function apply(write: Write, asked: Write | undefined, { action, reply, removed,
   let isAnew = again?.includes(state.node.id) === true && write.status !== 'failed';
   if (action === 'confirmed' && isAsked) confirm(write, write === asked ? reply : undefined);
   else if (isQuestionOpen && action !== 'edited' && state.wantsOther)
-    Object.assign(state, { position: undefined, madeBefore: undefined });
+    Object.assign(state, { position: undefined, endpoint: '', madeBefore: undefined });
   else if (isQuestionOpen && isInDoubt(write)) sendAgain(write);
   else if (isQuestionOpen && action !== 'edited') isAnew = true;
-  else if (state.isDoubtful && action !== 'confirmed') sendAgain(write);
+  else if (state.isDoubtful && action !== 'confirmed' && (isAsked || !hasUnclearReply(write))) sendAgain(write);
   state.wanted = state.wantsOther = undefined;
 
   if (isAnew) sendAgain(write);
   // Under the same key, a target would only repeat its old reply.
   if (isAnew || (write.status === 'failed' && state.wasRefused && !state.mayHaveActed)) renewKey(write);
-  if (action === 'edited') noteEdit(write, removed);
+  if (action === 'edited') noteEdit(write, edited);
   else if (isMove) state.madeBefore ??= 'move';
   return isAnew;
 }

@@ -3,7 +3,7 @@ import { problem } from '../../model/problems/problem';
 import type { CaseCause, Result } from '../../model/work/attempts';
 import { detailOf, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
-import { askedAbout, isInDoubt, mayBeAtTarget, sentBeforeEdit, unknownOutcome } from '../../model/work/writes';
+import { askedAbout, hasUnclearReply, isInDoubt, mayBeAtTarget, sentBeforeEdit, unknownOutcome } from '../../model/work/writes';
 import { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { changeDetail } from '../operations/detail';
 
@@ -31,17 +31,19 @@ export async function questionAfter(
   const writes = await db.writesOf(operation.id);
   const isOnlyAttemptLost = result.outcome === 'unknown' && route.policy.attempts === 1;
   const open = writes.filter((write) => isInDoubt(write) || (isOnlyAttemptLost && write.status === 'sent'));
-  const asked = open.find(({ state }) => next !== undefined || !state.hasCheck);
+  const asked = open.find(({ state }) => next !== undefined || !state.checkId);
   const isAboutEdit = next?.call !== undefined && next.problem.code !== 'outcome-unknown';
-  noteDoubt(operation, open.length > 0 || isAboutEdit);
+  const unclear = next && writes.find(hasUnclearReply);
+  noteDoubt(operation, open.length > 0 || isAboutEdit || unclear !== undefined);
   if (asked) {
     const cause = next?.problem ?? result.problem;
     // What has kept the check from answering is the clerk's business. How the answer got lost is not.
-    const because = asked.state.hasCheck && cause && cause.code !== 'outcome-unknown' ? [cause] : undefined;
+    const because = asked.state.checkId && cause && cause.code !== 'outcome-unknown' ? [cause] : undefined;
     const node = result.node?.id === asked.state.node.id ? result.node : undefined;
     return { problem: unknownOutcome(asked, because), call: askedAbout(asked), ...(node && { node }) };
   }
   if (next?.problem.code === 'outcome-unknown') return 'retry';
+  if (unclear) return { call: askedAbout(unclear), ...next };
   if (!isOnlyAttemptLost || !hasActedUnrecorded(route, result)) return undefined;
   return { problem: { ...problem('system', 'outcome-unknown'), wording: 'only-attempt-interrupted' } };
 }

@@ -1,12 +1,14 @@
 // Records that a write is about to leave, and what has become of it.
 import { isDeferred } from '../../model/cases/cases';
+import { problem } from '../../model/problems/problem';
 import type { WriteReport } from '../../model/protocol/commands';
 import { detailOf, type Operation } from '../../model/work/operations';
-import type { Write, WriteId } from '../../model/work/writes';
+import { mayBeAtTarget, type Write, type WriteId } from '../../model/work/writes';
 import * as mappings from '../../store/unit-of-work/mappings';
 import { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { isAttemptUnderWay } from '../attempts/under-way';
-import { beginReprocessing } from '../cases/cases';
+import { beginReprocessing, openCase } from '../cases/cases';
+import { changeDetail } from '../operations/detail';
 import { enqueue, setStatus } from '../operations/status';
 import type { Command, Footprint, Transaction } from '../transaction';
 
@@ -83,6 +85,12 @@ function resolveCase(transaction: Transaction, operation: Operation, { name, sta
   enqueue(db, operation);
 }
 
+function noteBookedTwice(transaction: Transaction, operation: Operation, { state: { node, target } }: Write): void {
+  const cause = { problem: problem('target', 'booked-twice', { node: node.name, target }) };
+  if (operation.status === 'completed' || operation.status === 'waiting') openCase(transaction, operation, cause);
+  else changeDetail(operation, (detail) => void (detail.lateFailure ??= cause));
+}
+
 async function noteLate(
   transaction: Transaction,
   operation: Operation,
@@ -91,6 +99,9 @@ async function noteLate(
   const { db } = transaction;
   const stored = await find(db, write);
   const hasArrived = write.status === 'succeeded' && stored?.status !== 'succeeded';
+  const wasSentAgain = stored && stored.state.sentAt > write.state.sentAt && mayBeAtTarget(stored);
+  if (wasSentAgain && write.status === 'succeeded' && write.state.effect === 'once')
+    noteBookedTwice(transaction, operation, write);
   if (stored && stored.state.attempt > attempt && !hasArrived) return;
   put(db, operation, write);
   resolveCase(transaction, operation, write);

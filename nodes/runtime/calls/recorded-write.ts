@@ -13,8 +13,8 @@ import { Invocation } from '../tracking/watchers/invocation';
 import { Wiring } from '../wiring/wiring';
 import { verdictOnWrite, type Question } from './verdict';
 import { decodeReply, encodeReply, maskedRequest, sendsMask } from './write-content';
-import { requestDigest } from './write-names';
-import { noteFate, reportOf, shareOf, startRows, type PlannedWrite, type Share } from './write-rows';
+import { requestDigest, shortHash } from './write-names';
+import { noteFate, replacedBy, reportOf, shareOf, startRows, type PlannedWrite, type Share } from './write-rows';
 
 /** How many milliseconds a part waits for its siblings to show which earlier writes are theirs. */
 const SIBLINGS_ARRIVE = 25;
@@ -40,7 +40,7 @@ export class RecordedWrite {
     // A Join may have left a record out.
     const written = attemptsOf(state).filter((trace) => state.groups?.has(trace));
     this.attempts = written.length > 0 ? written : attemptsOf(state);
-    this.digest = requestDigest(`${plan.method} ${plan.url}`, plan.body, this.attempts);
+    this.digest = requestDigest(`${plan.method} ${plan.url} ${plan.headers ?? ''}`, plan.body, this.attempts);
     this.shares = this.findShares();
   }
 
@@ -61,11 +61,7 @@ export class RecordedWrite {
       await sleep(SIBLINGS_ARRIVE);
       this.shares = this.findShares();
     }
-    for (const { trace, name, earlier } of this.shares) {
-      const { taken, recognised } = trace.attempt.writes;
-      taken.add(name);
-      if (earlier && !earlier.state.isKept) recognised.add(this.invocation.node.id);
-    }
+    for (const { trace, name } of this.shares) trace.attempt.writes.taken.add(name);
     return this.decide();
   }
 
@@ -114,7 +110,7 @@ export class RecordedWrite {
       Object.assign(row.state, more);
       // 409 may say that the target has the record already.
       if (encoded && reply && reply.status >= 400 && reply.status !== 409) row.state.wroteNothing = true;
-      if (fate === 'failed' && Number(reply?.status) >= 500 && row.state.hasCheck) row.state.needsCheck = true;
+      if (fate === 'failed' && Number(reply?.status) >= 500 && row.state.checkId) row.state.needsCheck = true;
     }
     this.settle(this.shares, fate, this.shared);
   }
@@ -143,6 +139,16 @@ export class RecordedWrite {
     this.report(this.reports(this.shares));
     if (this.invocation.call)
       Object.assign(this.invocation.call, { write: undefined, writeNames: undefined, isRead: true });
+  }
+
+  /** For a write that its check seems to have found. Returns what to do if that may have been another one. */
+  async distrustCheck(): Promise<NextMove | undefined> {
+    const head = this.row ?? this.shares[0].earlier;
+    const checkId = shortHash(this.plan.check?.url ?? '');
+    if (!head || !(await this.engine.read('sharesCheck', { ...head.state, checkId }))) return undefined;
+    if (head.status === 'failed') return 'send';
+    const cause = problem('flow', 'check-finds-other', { node: this.plan.name });
+    return this.fail(failureAt(this.invocation.node, 'clarify', cause).result);
   }
 
   /** The check has found it. Its reply stands in for the lost one. */
@@ -174,9 +180,9 @@ export class RecordedWrite {
     const [verdict = 'send', ...others] = this.shares.map((share) =>
       verdictOnWrite(share, {
         digest: this.digest,
-        hasCheck: this.plan.checkAfter !== undefined,
+        hasCheck: this.plan.check !== undefined,
         isInLoop: () => this.wiring.leadsFromPortTo(node.id, 0, node.id),
-        areNamesStable: share.trace.attempt.writes.recognised.has(node.id),
+        replaces: replacedBy(this.plan),
       }),
     );
     // The next attempts may meet in other company.

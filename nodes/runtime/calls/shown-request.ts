@@ -1,11 +1,23 @@
 import { isUtf8 } from 'node:buffer';
+import { textOf } from '../../../lib/document/values/text';
 import { excerpt } from '../../../lib/model/problems/problem';
+import { isSecretHeader } from '../../../lib/model/records/secrets';
 import { storable } from '../../../lib/model/work/ids';
 import type { ShownRequest } from '../../../lib/model/work/writes';
 
+/** These say how a request travels, and not what it books. An earlier reply may have left them on the message. */
+const TRANSPORT =
+  /^(?:accept|cache-|cf-|connection|content-|date|etag|expires|host|if-|keep-alive|last-modified|sec-|server|transfer-|user-agent|vary|via|x-(?:forwarded|node-red|powered))|(?:correlation|message|request).?id|idempot|nonce|ratelimit|timestamp|trace/i;
+
+/** The headers that are part of what a write says, such as the company to book for. */
+export function contentHeaders(headers: [name: string, value: unknown][]): string | undefined {
+  const own = headers.filter(([name]) => !TRANSPORT.test(name) && !isSecretHeader(name));
+  return own.map(([name, value]) => `${name.toLowerCase()}: ${textOf(value) ?? ''}`).join('\n') || undefined;
+}
+
 /** Not yet masked. */
 export function shownRequest(
-  { method, url, body }: { method: string; url: string; body?: string | Buffer },
+  { method, url, headers, body }: { method: string; url: string; headers?: string; body?: string | Buffer },
   longest: number,
 ): ShownRequest {
   const text = !Buffer.isBuffer(body)
@@ -16,6 +28,7 @@ export function shownRequest(
   return {
     method,
     url: storable(excerpt(url, 2000)),
+    ...(headers && { headers: storable(excerpt(headers, 2000)) }),
     body: text === undefined ? null : storable(excerpt(text, longest)),
   };
 }

@@ -18,8 +18,7 @@ export interface Situation {
   hasCheck: boolean;
   /** Its node lies in a loop, where the first round may be for another item than last time. */
   isInLoop: () => boolean;
-  /** Another write of its node has been recognised, so a name that is not known is a new item's. */
-  areNamesStable: boolean;
+  replaces: string | undefined;
 }
 
 const changed = ({ state }: WriteHead): Problem =>
@@ -30,10 +29,10 @@ const edited = (head: WriteHead): Problem =>
 
 export function verdictOnWrite(
   { earlier, rival }: Match,
-  { digest, hasCheck, isInLoop, areNamesStable }: Situation,
+  { digest, hasCheck, isInLoop, replaces }: Situation,
 ): Verdict {
   if (rival?.state.madeBefore?.startsWith('edit')) return { problem: edited(rival), about: rival, isOther: true };
-  if (rival && !areNamesStable) return { problem: changed(rival), about: rival, isOther: true };
+  if (rival) return { problem: changed(rival), about: rival, isOther: true };
   if (!earlier) return 'send';
   const { status, state } = earlier;
   if (status === 'failed') return state.needsCheck && hasCheck ? 'check' : 'send';
@@ -43,7 +42,8 @@ export function verdictOnWrite(
   const wasInBatch = state.batch?.shared !== undefined;
   if (state.digest === digest || state.isKept || (wasInBatch && !state.madeBefore?.startsWith('edit')))
     return asItStands;
-  if ((state.replaces && !wasInBatch) || state.wroteNothing) return 'send';
+  const isReplaced = state.replaces !== undefined && (state.replaces === replaces || !state.madeBefore);
+  if ((isReplaced && !wasInBatch) || state.wroteNothing) return 'send';
   if (state.madeBefore) return { problem: edited(earlier), about: earlier };
   const mayBeOtherItem = status === 'succeeded' && state.position === undefined && isInLoop();
   return mayBeOtherItem ? { problem: changed(earlier), about: earlier } : asItStands;

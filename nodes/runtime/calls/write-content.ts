@@ -29,7 +29,7 @@ export function maskedRequest(
 ): ShownRequest {
   const request = shownRequest(plan, LONGEST_BODY);
   const known = secretsOf(attempts, call);
-  return known.length === 0 && !mayHoldSecrets(request.url + request.body)
+  return known.length === 0 && !mayHoldSecrets(request.url + request.headers + request.body)
     ? request
     : new Censor(() => known).request(request);
 }
@@ -67,6 +67,13 @@ export function encodeReply(
   // Bytes take a third more as text.
   if (encoded === undefined || encoded.length > 2 * limit) return null;
   return added ? withMasks(encoded, added) : encoded;
+}
+
+/** A reply's payload without the connection's sign-in, which a step or a further route would store. */
+export function withoutSignIn(payload: unknown, secrets: string[]): unknown {
+  const encoded = secrets.length > 0 && !Buffer.isBuffer(payload) ? unlessProblem(() => encode({ payload })) : undefined;
+  if (!encoded || !secrets.some((secret) => encoded.includes(secret))) return payload;
+  return decode<{ payload: unknown }>(withMasks(encoded, secrets)).payload;
 }
 
 /** Whether a request would send a mask in the place of what a recorded reply once had. */

@@ -43,12 +43,14 @@ export interface Sought {
   position: string | undefined;
   /** Whether a node has left the operation's route, so that another may have taken its place. */
   isGone: (node: string) => boolean;
+  /** Whether a node lies on another way that this same message could have taken. */
+  isAlternative: (node: string) => boolean;
 }
 
 export interface Match {
   name: string;
   earlier?: WriteHead;
-  /** An earlier write in its position, which it may or may not be. */
+  /** An earlier write in its position, or to its URL by another way, which it may or may not be. */
   rival?: WriteHead;
 }
 
@@ -60,7 +62,8 @@ function freeName({ taken }: AttemptWrites, place: string): string {
   }
 }
 
-export function findWrite(writes: AttemptWrites, { node, place, digest, endpoint, position, isGone }: Sought): Match {
+export function findWrite(writes: AttemptWrites, sought: Sought): Match {
+  const { node, place, digest, endpoint, position, isGone, isAlternative } = sought;
   const name = freeName(writes, place);
   const named = writes.get(name);
   const unanswered = named ? undefined : writes.unanswered(digest);
@@ -69,9 +72,13 @@ export function findWrite(writes: AttemptWrites, { node, place, digest, endpoint
   const isCandidate = ({ state }: WriteHead): boolean => state.node.id === node || isGone(state.node.id);
   const found =
     writes.unmatchedWith(digest).find(isCandidate) ??
+    writes.unmatchedWith(digest).find((head) => isAlternative(head.state.node.id) && mayBeAtTarget(head)) ??
     named ??
     writes.unmatched(isGone).find((head) => head.state.endpoint === endpoint && mayBeAtTarget(head));
   if (found) return { name: found.name, earlier: found };
-  const rival = position === undefined ? undefined : writes.unmatchedAt(node, position).find(mayBeAtTarget);
+  const rival = [
+    ...(position === undefined ? [] : writes.unmatchedAt(node, position)),
+    ...writes.unmatchedTo(endpoint).filter(({ state }) => state.position === position && isAlternative(state.node.id)),
+  ].find(mayBeAtTarget);
   return rival?.state.isKept ? { name: rival.name, earlier: rival } : { name, rival };
 }

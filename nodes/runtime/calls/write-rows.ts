@@ -23,10 +23,14 @@ export interface PlannedWrite {
   reliesOnKey?: boolean;
   method: string;
   url: string;
+  headers?: string;
   body: string | Buffer | undefined;
-  /** With a check: how many milliseconds the target may take. */
-  checkAfter?: number;
+  /** `after` is how many milliseconds the target may take. */
+  check?: { url: string; after: number };
 }
+
+export const replacedBy = ({ method, url, headers }: PlannedWrite): string | undefined =>
+  method === 'PUT' || method === 'DELETE' ? shortHash(`${url} ${headers}`) : undefined;
 
 /** One operation's part in a write. */
 export interface Share extends Match {
@@ -50,11 +54,16 @@ export function shareOf(
   const endpoint = shortHash(`${method} ${url} ${state.key?.item ?? ''}`);
   const place = `${siteOf(node, state)} ${itemOf(state, trace, node.id, wiring)}`;
   const isGone = (id: string): boolean => !wiring.isBehind(claim.route, id);
+  const isAlternative = (id: string): boolean =>
+    id !== node.id &&
+    !wiring.reaches(id, node.id) &&
+    !wiring.reaches(node.id, id) &&
+    describeLineage(state.lineage, id, wiring).branches === '';
   return {
     trace,
     position,
     endpoint,
-    ...findWrite(writes, { node: node.id, place, digest, endpoint, position, isGone }),
+    ...findWrite(writes, { node: node.id, place, digest, endpoint, position, isGone, isAlternative }),
   };
 }
 
@@ -99,7 +108,7 @@ export function startRows(
   request: string,
 ): Write | undefined {
   const { node, state: message } = invocation;
-  const { name: label, target, effect, reliesOnKey, method, checkAfter } = plan;
+  const { name: label, target, effect, reliesOnKey, check } = plan;
   const [first, second] = shares;
   const sentAt = Date.now();
   const idempotencyKey = keyFor(shares, message, digest);
@@ -114,8 +123,8 @@ export function startRows(
       node: { id: node.id, name: label },
       target,
       effect: reliesOnKey && second ? 'once' : effect,
-      replaces: method === 'PUT' || method === 'DELETE' || undefined,
-      hasCheck: checkAfter !== undefined || undefined,
+      replaces: replacedBy(plan),
+      checkId: check && shortHash(check.url),
       idempotencyKey,
       round: earlier?.state.round,
       digest,
@@ -126,7 +135,7 @@ export function startRows(
       teams: trace.activity.teams,
       attempt,
       sentAt,
-      missingAt: checkAfter && sentAt + checkAfter,
+      missingAt: check && sentAt + check.after,
       mayHaveActed: earlier?.state.mayHaveActed ?? (earlier?.status === 'sent' || undefined),
     };
     share.row = { operation, name, status: 'sent', state, request: state.batch?.shared ? null : request, reply: null };
@@ -140,8 +149,9 @@ export function startRows(
 
 export function noteFate(row: Write, fate: WriteFate): void {
   const { state } = row;
-  row.status = fate === 'unknown' ? 'sent' : fate === 'succeeded' || fate === 'doubtful' ? 'succeeded' : 'failed';
-  state.isDoubtful = fate === 'doubtful' || undefined;
+  state.isUnclear = fate === 'unclear' || undefined;
+  state.isDoubtful = state.isUnclear ?? (fate === 'doubtful' || undefined);
+  row.status = fate === 'unknown' ? 'sent' : fate === 'succeeded' || state.isDoubtful ? 'succeeded' : 'failed';
   state.wasRefused = fate === 'refused' || undefined;
   if (fate === 'failed' || fate === 'unsent') state.mayHaveActed = true;
   if (row.status === 'succeeded') state.needsCheck = undefined;

@@ -13,7 +13,7 @@ interface AtStep {
     failure: Failure;
   })[];
   accepted?: string;
-  /** The names of the writes that it has made at nodes to which a loop may bring it back. */
+  /** The names of the writes that it has made, which no later request may take for its own. */
   written?: string[];
 }
 
@@ -22,7 +22,6 @@ export function keepAtStep(
   trace: AttemptTrace,
   { failures, accepted }: MessageState,
   step: string,
-  mayReturnTo: (node: string) => boolean,
 ): StoredRecord['tracking'] {
   const kept = failures.flatMap(({ failure, branchedAt, successReturns, successCalls, fromLastCall }) => {
     if (!branchedAt) return [];
@@ -42,8 +41,7 @@ export function keepAtStep(
       fromLastCall,
     };
   });
-  const { writes } = trace.attempt;
-  const written = [...writes.taken].filter((name) => mayReturnTo(writes.get(name)?.state.node.id ?? ''));
+  const written = [...trace.attempt.writes.taken];
   return kept.length + written.length > 0 || accepted
     ? ({ failures: kept, accepted, written } satisfies AtStep)
     : undefined;

@@ -1,9 +1,9 @@
 // Recorded writes, as cases and History show them.
-import type { Static } from '@sinclair/typebox';
+import { Type, type Static } from '@sinclair/typebox';
 import { COUNT, oneOf, orNull, shape, TEXT, TIME } from '../json-schema';
 
 /** Masked, and with the start of a long body. */
-export const REQUEST = shape({ method: TEXT, url: TEXT, body: orNull(TEXT) }, { title: 'Request' });
+export const REQUEST = shape({ method: TEXT, url: TEXT, headers: Type.Optional(TEXT), body: orNull(TEXT) }, { title: 'Request' });
 
 export type WriteView = Static<typeof WRITE>;
 export const WRITE = shape(
@@ -12,8 +12,8 @@ export const WRITE = shape(
     /** The id and name of its node. */
     node: TEXT,
     name: TEXT,
-    /** `unknown` has left, and has no answer. */
-    status: oneOf(['succeeded', 'failed', 'unknown']),
+    /** `unknown` has left, and has no answer. `unclear` has one that is neither a success nor a clear refusal. */
+    status: oneOf(['succeeded', 'failed', 'unknown', 'unclear']),
     sentAt: TIME,
     idempotencyKey: TEXT,
     /** Who has said that it arrived, where no answer came. */

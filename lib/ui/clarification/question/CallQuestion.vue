@@ -21,11 +21,13 @@ const words = computed(() => {
     target: call?.target ?? '',
   };
 });
-const facts = computed(() =>
-  (question === 'edited' || question === 'changed') && write.value?.status === 'unknown'
+const facts = computed(() => {
+  const status = write.value?.status;
+  if (question === 'unknown' && status === 'unclear') return 'question.unclear.facts';
+  return (question === 'edited' || question === 'changed') && status === 'unknown'
     ? 'question.unanswered.facts'
-    : (`question.${question}.facts` as const),
-);
+    : (`question.${question}.facts` as const);
+});
 const texts = computed(() => {
   const { request, wanted } = write.value ?? {};
   return request && wanted ? { before: requestText(request), after: requestText(wanted) } : undefined;

@@ -9,6 +9,7 @@ import { encode } from '../../../../lib/store/encoding';
 import { effectOfRequest } from '../../calls/effects';
 import { hasConnected } from '../../calls/http-sockets';
 import { RecordedWrite } from '../../calls/recorded-write';
+import { contentHeaders } from '../../calls/shown-request';
 import type { PlannedWrite } from '../../calls/write-rows';
 import type { FlowNode, Message, SavedNode } from '../../node-red';
 import { failureAt, labelOf } from '../failures/failure';
@@ -104,7 +105,10 @@ export class HttpRequestWatcher extends NodeWatcher {
     if (call) Object.assign(call, { sent: { method, url: withoutLogin(url), body }, isRead: effect === 'reads' });
     if (!trace || effect === undefined || effect === 'reads') return undefined;
     const target = URL.parse(url.includes('://') ? url : `http://${url}`)?.host ?? '';
-    return { name: labelOf(this.node), target, effect, method, url: withoutLogin(url), body };
+    // The node sends none of the headers that it has itself left on the message.
+    const own = isObject(msg.headers) && !('x-node-red-request-node' in msg.headers) ? msg.headers : {};
+    const headers = contentHeaders(Object.entries(own));
+    return { name: labelOf(this.node), target, effect, method, url: withoutLogin(url), headers, body };
   }
 
   private async write(invocation: Invocation, plan: PlannedWrite, handle: () => void, answer: StandIn): Promise<void> {

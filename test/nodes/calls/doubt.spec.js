@@ -1,0 +1,145 @@
+// Situations in which it is easy to take one write for another, or a reply for more than it says.
+const assert = require('node:assert/strict');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { CUT, JSON_TYPE, LOST, withCalls } = require('../../support/flows/call-flows');
+const { fn } = require('../../support/flows/flows');
+
+const ORDER = { id: 4711, amount: 10 };
+const CHECK = { check: '/find/a/{{id}}', checkField: 'items[0].number' };
+const json = (body) => ({ headers: JSON_TYPE, body });
+
+withCalls('Writes in doubt', (world) => {
+  it('ask whether it has arrived after a reply that cannot be read', async () => {
+    world.script.a = [(book) => (book(), json('{"number":1,}'))];
+    await world.deploy([world.callNode('a', 'b'), world.callNode('b')]);
+    await world.send(ORDER);
+    const item = await world.asks('reply-undecodable');
+    assert.deepEqual([item.call.node, item.writes[0].status], ['a', 'unclear']);
+    await world.confirm(item);
+    await world.completes();
+    assert.deepEqual(world.booked(), ['a', 'b']);
+  });
+
+  it('do not take an earlier version for the one that the check looks for', async () => {
+    world.script.a = [undefined, 503, undefined, LOST];
+    await world.deploy([world.callNode('a', [], CHECK)]);
+    await world.send(ORDER, { ...ORDER, amount: 20 }, { ...ORDER, amount: 30 });
+    const item = await world.asks('outcome-unknown');
+    assert.match(item.cause, /would also find/);
+    assert.deepEqual(
+      world.booked('a').map(({ amount }) => amount),
+      [10, 20],
+    );
+  });
+
+  for (const [reply, checkField, isClear] of [
+    [json({ total: 0 }), 'total', true],
+    [json({ exists: 'false' }), 'exists', true],
+    [json({ items: [], page: 1 }), '', false],
+    [json({ exists: false }), '', false],
+    [{ headers: { 'content-type': 'text/xml' }, body: '<?xml version="1.0"?><orders/>' }, '', false],
+  ]) {
+    it(`find nothing in the check’s reply ${JSON.stringify(reply.body)}`, async () => {
+      world.script = { a: [500], find: [reply] };
+      await world.deploy([world.callNode('a', [], { ...CHECK, checkField })], { attempts: 2 });
+      await world.send(ORDER);
+      if (isClear) await world.completes();
+      else assert.match((await world.asks('attempts-exhausted')).cause, /does not show whether/);
+      assert.deepEqual(world.booked(), isClear ? ['a'] : []);
+    });
+  }
+
+  it('give a slow target time, and tell if it has booked twice after all', async () => {
+    const later = Promise.withResolvers();
+    world.script.a = [(book) => later.promise.then(book)];
+    await world.deploy([world.callNode('a', [], CHECK)], { connection: { timeout: 0.25 } });
+    await world.send(ORDER);
+    await sleep(900);
+    assert.equal(world.sentTo('a').length, 1);
+    await world.completes();
+    later.resolve();
+    await world.reprocess(await world.asks('booked-twice'));
+    await world.completes();
+    assert.deepEqual(world.booked(), ['a', 'a']);
+  });
+
+  for (const [body, code] of [['payload'], ['reply', 'request-changed']]) {
+    it(`recognise a write that a retry comes to by another way, with the body ${body}`, async () => {
+      world.script = { customer: [404, json({ known: true })], last: [503] };
+      await world.deploy([
+        world.callNode('a', [], { method: 'GET', path: '/customer', expect: [404], wires: [['known'], ['create']] }),
+        world.callNode('known', 'last', { path: '/order', body }),
+        world.callNode('create', 'new'),
+        world.callNode('new', 'last', { path: '/order', body }),
+        world.callNode('last'),
+      ]);
+      await world.send(ORDER);
+      if (code) await world.confirm(await world.asks(code));
+      await world.completes();
+      assert.deepEqual(world.booked(), ['create', 'order', 'last']);
+    });
+  }
+
+  it('take no branch for another that posts to the same URL', async () => {
+    world.script.look = [503];
+    const both = fn('a', 'return [{ payload: "debit" }, { payload: "credit" }];', [], { outputs: 2 });
+    await world.deploy([
+      { ...both, outputs: 2, wires: [['look'], ['pause']] },
+      world.callNode('look', 'debit', { method: 'GET' }),
+      fn('pause', 'if (context.get("seen")) await new Promise((go) => setTimeout(go, 300));\ncontext.set("seen", 1);\nreturn msg;', 'credit'),
+      world.callNode('debit', [], { path: '/post' }),
+      world.callNode('credit', [], { path: '/post' }),
+    ]);
+    await world.send(ORDER);
+    await world.completes();
+    assert.deepEqual(world.booked('post').sort(), ['credit', 'debit']);
+  });
+
+  it('ask about a part that has changed, although its sibling has not', async () => {
+    world.script = { a: [9, 8].map((stock) => json([{ stock: 5 }, { stock }])), line: [undefined, CUT] };
+    await world.deploy([
+      world.callNode('a', 'b', { method: 'GET' }),
+      fn('b', 'return [msg.reply.map((payload) => ({ payload }))];', 'line'),
+      world.callNode('line'),
+    ]);
+    await world.send(ORDER);
+    await world.confirm(await world.asks('outcome-unknown'));
+    await world.asks('request-changed');
+    assert.equal(world.booked('line').length, 2);
+  });
+
+  const COMPANY = { body: 'payload.id', headers: [{ name: 'X-Company', value: '{{amount}}' }] };
+  for (const [what, nodes, shown] of [
+    ['a header', () => [world.callNode('a', 'b', COMPANY)], /x-company: 20/],
+    ['a PUT’s header', () => [world.callNode('a', 'b', { ...COMPANY, method: 'PUT' })], /x-company: 20/],
+    ['a PUT’s path', () => [world.callNode('a', 'b', { method: 'PUT', path: '/a/{{amount}}' })], /a\/20/],
+    [
+      'HTTP Request’s header',
+      () => [
+        fn('a', 'msg.headers = { "X-Company": msg.payload.amount };\nmsg.payload = {};\nreturn msg;', 'post'),
+        world.requestNode('post', 'b'),
+      ],
+      /x-company: 20/,
+    ],
+  ]) {
+    it(`ask after an edit that has changed ${what}`, async () => {
+      world.script.b = [422];
+      await world.deploy([...nodes(), world.callNode('b')]);
+      await world.send(ORDER);
+      await world.reprocess(await world.asks('target-refused'), { payload: { ...ORDER, amount: 20 } });
+      const { writes } = await world.asks('sent-before-edit');
+      assert.match(JSON.stringify(writes[0].wanted), shown);
+    });
+  }
+
+  it('ask nothing about an upload that an edit has not changed', async () => {
+    world.script.b = [422];
+    const upload = { body: 'payload.file', headers: [{ name: 'Content-Type', value: 'multipart/form-data' }] };
+    const order = { ...ORDER, file: { name: 'Müller' } };
+    await world.deploy([world.callNode('a', 'b', upload), world.callNode('b')]);
+    await world.send(order);
+    await world.reprocess(await world.asks('target-refused'), { payload: { ...order, amount: 20 } });
+    await world.completes();
+    assert.deepEqual(world.booked(), ['a', 'b']);
+  });
+});
