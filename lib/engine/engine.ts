@@ -1,11 +1,11 @@
 // The one engine of a Node-RED process. It outlives deploys: nodes come and go, and the store stays open.
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { StoreEvent, Listener } from '../model/cases/alerts';
+import type { Listener, StoreEvent } from '../model/cases/alerts';
 import { problem, type Problem, type ProblemError } from '../model/problems/problem';
 import { acceptedArrivals } from '../model/protocol/accepted-arrivals';
 import type { CommandName, InputOf, OutputOf } from '../model/protocol/commands';
-import type { CommandRequest, CommitResult } from '../model/protocol/commit';
+import type { Commit, CommitResult } from '../model/protocol/commit';
 import { MIB } from '../model/protocol/memory';
 import type { RouteState } from '../model/work/routes';
 import type { Queries } from '../store/queries';
@@ -85,7 +85,8 @@ export class Engine extends EventEmitter<Events> {
       this.writer,
       {
         compose: (commands, poll) => this.composer.compose(commands, this.attempts, poll),
-        committed: (result, { commands }) => this.committed(result, commands),
+        composeWrites: (commands) => this.composer.composeWrites(commands),
+        committed: (result, commit) => this.committed(result, commit),
         failed: (error) => this.failed(error),
       },
       settings.shared,
@@ -234,9 +235,11 @@ export class Engine extends EventEmitter<Events> {
     this.attempts.recall();
   }
 
-  private committed(result: CommitResult, commands: CommandRequest[]): void {
+  private committed(result: CommitResult, { commands, hasOnlyWrites }: Commit): void {
     const { wakeIn, routes, events } = result;
-    if (this.composer.committed(result)) this.commits.request();
+    if (!hasOnlyWrites && this.composer.committed(result)) this.commits.request();
+    // A late answer has changed a route's work.
+    if (hasOnlyWrites && routes.length > 0) this.commits.poll();
     if (this.storeHealth.noteSuccess()) this.emit('health', undefined);
     this.attempts.adopt(result, acceptedArrivals(commands, result.results));
     this.wakeIn(wakeIn);

@@ -4,8 +4,10 @@ import { detailOf, type Operation } from './operations';
 import { kindOf } from './steps';
 
 /** An idempotency key that is the same for the same text. It has the form of a UUID, which some targets ask for. */
-export const derivedKey = (text: string): string =>
-  hash('sha256', text).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+export function derivedKey(text: string): string {
+  const hex = hash('sha256', text);
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+}
 
 export function stepOfClaim(operation: Operation): Claim['step'] {
   const { checkpoint, steps } = detailOf(operation);

@@ -29,7 +29,7 @@ export function maskedRequest(
 ): ShownRequest {
   const request = shownRequest(plan, LONGEST_BODY);
   const known = secretsOf(attempts, call);
-  return known.length === 0 && !mayHoldSecrets(request.url + request.headers + request.body)
+  return known.length === 0 && !mayHoldSecrets(request.url + request.headers + (call?.hasNoSecrets ? '' : request.body))
     ? request
     : new Censor(() => known).request(request);
 }
@@ -71,7 +71,8 @@ export function encodeReply(
 
 /** A reply's payload without the connection's sign-in, which a step or a further route would store. */
 export function withoutSignIn(payload: unknown, secrets: string[]): unknown {
-  const encoded = secrets.length > 0 && !Buffer.isBuffer(payload) ? unlessProblem(() => encode({ payload })) : undefined;
+  const encoded =
+    secrets.length > 0 && !Buffer.isBuffer(payload) ? unlessProblem(() => encode({ payload })) : undefined;
   if (!encoded || !secrets.some((secret) => encoded.includes(secret))) return payload;
   return decode<{ payload: unknown }>(withMasks(encoded, secrets)).payload;
 }

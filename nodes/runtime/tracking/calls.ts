@@ -44,6 +44,8 @@ export class CallInProgress {
   private hasNoStatus = false;
   private secretsSent: string[] | undefined;
   private secretsHeld: string[] | undefined;
+  /** Nothing in its URL or body looks like one. */
+  hasNoSecrets = false;
   /** Those that its reply names, such as a fresh token. */
   secretsGot: string[] = [];
 
@@ -127,7 +129,7 @@ export class CallInProgress {
     const { body = '', url: target = '' } = this.sent ?? {};
     // A call node sends nothing but this, and looking at its text is far quicker than a walk through the message.
     if (this.facts && typeof body === 'string' && !this.secretsSent && !mayHoldSecrets(target + body))
-      this.secretsSent = [];
+      [this.secretsSent, this.hasNoSecrets] = [[], true];
     return (this.secretsSent ??= secretsOfMessage({ payload, headers, url, ...(this.facts && { body, url: target }) }));
   }
 
