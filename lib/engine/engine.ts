@@ -1,11 +1,11 @@
 // The one engine of a Node-RED process. It outlives deploys: nodes come and go, and the store stays open.
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Listener, StoreEvent } from '../model/cases/alerts';
+import type { StoreEvent, Listener } from '../model/cases/alerts';
 import { problem, type Problem, type ProblemError } from '../model/problems/problem';
 import { acceptedArrivals } from '../model/protocol/accepted-arrivals';
 import type { CommandName, InputOf, OutputOf } from '../model/protocol/commands';
-import type { Commit, CommitResult } from '../model/protocol/commit';
+import type { CommandRequest, CommitResult } from '../model/protocol/commit';
 import { MIB } from '../model/protocol/memory';
 import type { RouteState } from '../model/work/routes';
 import type { Queries } from '../store/queries';
@@ -85,8 +85,7 @@ export class Engine extends EventEmitter<Events> {
       this.writer,
       {
         compose: (commands, poll) => this.composer.compose(commands, this.attempts, poll),
-        composeWrites: (commands) => this.composer.composeWrites(commands),
-        committed: (result, commit) => this.committed(result, commit),
+        committed: (result, { commands }) => this.committed(result, commands),
         failed: (error) => this.failed(error),
       },
       settings.shared,
@@ -235,11 +234,9 @@ export class Engine extends EventEmitter<Events> {
     this.attempts.recall();
   }
 
-  private committed(result: CommitResult, { commands, hasOnlyWrites }: Commit): void {
+  private committed(result: CommitResult, commands: CommandRequest[]): void {
     const { wakeIn, routes, events } = result;
-    if (!hasOnlyWrites && this.composer.committed(result)) this.commits.request();
-    // A late answer has changed a route's work.
-    if (hasOnlyWrites && routes.length > 0) this.commits.poll();
+    if (this.composer.committed(result)) this.commits.request();
     if (this.storeHealth.noteSuccess()) this.emit('health', undefined);
     this.attempts.adopt(result, acceptedArrivals(commands, result.results));
     this.wakeIn(wakeIn);

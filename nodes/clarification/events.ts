@@ -8,7 +8,10 @@ import type { Message } from '../runtime/node-red';
 export async function eventOf(event: StoreEvent, context: Context): Promise<Message> {
   if (event.kind === 'case') {
     const { item } = event;
-    return { topic: item.detail.trail.at(-1)?.action, payload: await caseDetailView(item.id, context, item) };
+    const detail = await caseDetailView(item.id, context, item);
+    // That of a batch may hold the records of other teams.
+    const writes = detail.writes.map((write) => ({ ...write, request: null, reply: null, wanted: null }));
+    return { topic: item.detail.trail.at(-1)?.action, payload: { ...detail, writes } };
   }
   const route = routeOf(event);
   const place = { route, routeName: (await wordingOf(context)).nameOf(route) };

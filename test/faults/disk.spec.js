@@ -77,13 +77,14 @@ describe('A store that cannot be written', () => {
 
   it('a second process on the file, even through a link: refuses, and takes over when the first has gone', async () => {
     const env = { DISPATCH_DATABASE: path.join(folder, 'dispatch.sqlite') };
-    const first = await NodeRed.start({ flows: shop.flows(), env });
+    const flows = shop.flows({ repeat: 'always' });
+    const first = await NodeRed.start({ flows, env });
     try {
       shop.erp.answer = () => new Promise(() => undefined);
       assert.equal((await first.post('/orders', { id: 1 })).status, 202);
       await until(() => shop.erp.calls.length === 1);
       fs.symlinkSync(env.DISPATCH_DATABASE, path.join(folder, 'link.sqlite'));
-      await shop.open({ env: { DISPATCH_DATABASE: path.join(folder, 'link.sqlite') } });
+      await shop.open({ flows, env: { DISPATCH_DATABASE: path.join(folder, 'link.sqlite') } });
       await shop.refuses(2);
       await shop.logs(/Another process uses .*dispatch\.sqlite[^]*shows store in use/);
       assert.equal((await first.get('operations/1')).status, 'running');

@@ -109,7 +109,9 @@ describe('Faults in and around the flows', () => {
       node('news', 'dispatch-clarification', { wires: [['say'], []] }),
       fn('say', 'node.log(`announces ${msg.topic}`)', []),
     ];
-    const red = await shop.open({ flows: [...shop.flows({ attempts: 2, retryDelay: 1 }), ...announcer] });
+    const red = await shop.open({
+      flows: [...shop.flows({ attempts: 2, retryDelay: 1, repeat: 'always' }), ...announcer],
+    });
     await shop.automate(false);
     await shop.order(...range(1, 60));
     shop.erp.answer = () => 503;

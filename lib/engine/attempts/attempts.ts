@@ -242,10 +242,8 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
 
   /** Whether a caller, a further attempt or another operation may be waiting for the settlement's commit. */
   private holdsUpOthers({ awaited, route }: Claim, { result }: Settlement): boolean {
-    // The next attempt has begun already, and its write will bring a commit about.
-    const hasSuccessor = this.slots.get(route)?.hasWaiting && result.calls?.some(({ write }) => write !== undefined);
     const isDone = result.outcome === 'completed' && !result.step;
-    return !isDone || awaited === 1 || this.isolating || (this.backlogged.has(route) && !hasSuccessor);
+    return !isDone || awaited === 1 || this.isolating || this.backlogged.has(route);
   }
 
   /** A large payload for a caller is tried only once, so that it cannot keep the result itself from being stored. */

@@ -29,10 +29,6 @@ export class Slots {
 
   constructor(private readonly user: SlotUser) {}
 
-  get hasWaiting(): boolean {
-    return this.waiting.length > 0;
-  }
-
   /** Call it as a commit leaves, which takes over the free slots. Returns nothing if the route need not prefetch. */
   request(now: number): PrefetchRequest | undefined {
     // The claims must last for this commit and the next, and their number must be able to grow.

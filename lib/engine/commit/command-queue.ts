@@ -86,18 +86,6 @@ export class CommandQueue<Command extends QueuedCommand> {
     return group;
   }
 
-  /** Takes the commands of writes, if one is waiting to leave and all fit into a commit. */
-  takeWrites(): Command[] {
-    const { commands, limit } = this;
-    if (this.bytes > limit.bytes || commands.length > limit.commands) return [];
-    if (!commands.some(({ name }) => name === 'beginWrite')) return [];
-    const isWrite = ({ name }: Command): boolean => name === 'beginWrite' || name === 'updateWrite';
-    const group = commands.filter(isWrite);
-    this.commands = commands.filter((command) => !isWrite(command));
-    for (const { bytes } of group) this.bytes -= bytes;
-    return group;
-  }
-
   /** Whether a route's own commands are a large part of what waits. */
   weighsOn(route: string): boolean {
     const own = this.commands.filter((command) => arrivalsOf(command)[0]?.route === route);

@@ -79,14 +79,6 @@ export class CommitComposer {
     return commit;
   }
 
-  composeWrites(commands: CommandRequest[]): Commit {
-    const {
-      settings: { maxWaiting },
-      snapshot,
-    } = this;
-    return { commands, serving: [], idle: new Map(), maxWaiting, snapshot, hasOnlyWrites: true };
-  }
-
   routeAdded(): void {
     this.registeredAt = NEVER;
   }

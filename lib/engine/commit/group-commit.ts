@@ -14,11 +14,6 @@ const QUIET_TURNS = 3;
 const LONGEST_GATHERING = 5;
 /** How many milliseconds a deferrable command waits for another, whose commit it can share. */
 const LONGEST_DEFERRAL = 2;
-/**
- * A write waits in its slot for its commit, and one that holds only writes is much quicker. For this many milliseconds
- * after a full commit, such commits pass the deferrable commands.
- */
-const LONGEST_PASSING = 12;
 
 interface Waiting extends QueuedCommand {
   resolve(value: unknown): void;
@@ -28,7 +23,6 @@ interface Waiting extends QueuedCommand {
 export interface Committer {
   /** Completes a commit at the moment it leaves. */
   compose(commands: CommandRequest[], poll: boolean): Commit;
-  composeWrites(commands: CommandRequest[]): Commit;
   /** Is called before any command is resolved, and before the next commit is composed. */
   committed(result: CommitResult, commit: Commit): void;
   /** The next commit waits until the returned promise resolves. */
@@ -46,8 +40,6 @@ export class GroupCommit {
   private wanted = false;
   private pollWanted = false;
   private closed = false;
-  /** Until when commits may hold only writes, by `performance.now()`. */
-  private passUntil = 0;
   private deferral: NodeJS.Timeout | undefined;
 
   constructor(
@@ -66,8 +58,7 @@ export class GroupCommit {
     return new Promise((resolve, reject) => {
       if (this.closed) throw new ProblemError(problem('system', 'store-away', { detail: 'it is closed' }));
       this.waiting.push({ name, input, carried, bytes: bytesOfCommand({ name, input, carried }), resolve, reject });
-      if (deferrable) this.defer();
-      else if (name === 'beginWrite') this.start();
+      if (deferrable) this.deferral ??= setTimeout(() => this.request(), LONGEST_DEFERRAL);
       else this.request();
     });
   }
@@ -111,18 +102,6 @@ export class GroupCommit {
 
   /** Asks for a commit, even if no command waits. */
   request(): void {
-    this.passUntil = 0;
-    this.start();
-  }
-
-  close(): void {
-    this.passUntil = 0;
-    if (this.deferral) this.request();
-    this.closed = true;
-    this.wanted = false;
-  }
-
-  private start(): void {
     if (this.closed) return;
     this.wanted = true;
     if (this.busy) return;
@@ -130,8 +109,10 @@ export class GroupCommit {
     void this.run();
   }
 
-  private defer(): void {
-    this.deferral ??= setTimeout(() => this.start(), LONGEST_DEFERRAL);
+  close(): void {
+    if (this.deferral) this.request();
+    this.closed = true;
+    this.wanted = false;
   }
 
   /** Commands that a commit has left or put back are due at once, unless a deferral is about to end anyway. */
@@ -146,12 +127,7 @@ export class GroupCommit {
       this.wanted = false;
       clearTimeout(this.deferral);
       this.deferral = undefined;
-      const writes = performance.now() < this.passUntil ? this.waiting.takeWrites() : [];
-      const group = writes.length > 0 ? writes : this.waiting.take();
-      if (writes.length === 0)
-        this.passUntil = this.remote || this.waiting.length > 0 ? 0 : performance.now() + LONGEST_PASSING;
-      else if (this.waiting.length > 0) this.defer();
-      await this.send(group, writes.length > 0);
+      await this.send(this.waiting.take());
     }
     this.busy = false;
   }
@@ -169,18 +145,17 @@ export class GroupCommit {
     }
   }
 
-  private async send(group: Waiting[], hasOnlyWrites: boolean): Promise<void> {
-    const commands = group.map(({ name, input, carried }) => (carried ? { name, input, carried } : { name, input }));
-    const commit = hasOnlyWrites
-      ? this.committer.composeWrites(commands)
-      : this.committer.compose(commands, this.pollWanted);
+  private async send(group: Waiting[]): Promise<void> {
+    const commit = this.committer.compose(
+      group.map(({ name, input, carried }) => (carried ? { name, input, carried } : { name, input })),
+      this.pollWanted,
+    );
     this.pollWanted = false;
     let result: CommitResult;
     try {
       result = await this.thread.perform<CommitResult>({ commit });
     } catch (thrown) {
       const error = ProblemError.from(thrown, 'store-fault');
-      this.passUntil = 0;
       if (error.code === 'store-fault' && group.length > 1) {
         this.waiting.putBack(group.map((waiting) => ({ ...waiting, alone: true })));
         return;

@@ -70,8 +70,6 @@ export interface Commit {
   /** The dispatches that have passed on a message without storing it, since the last commit. */
   heard?: string[];
   prune?: PruneRequest;
-  /** It only records writes, and begins no attempt. */
-  hasOnlyWrites?: true;
 }
 
 export type CommandResult = { value: unknown } | { refusal: Problem };

@@ -251,7 +251,9 @@ export async function recoverLost(transaction: Transaction, held: HeldAttempt[])
   for (const id of lost) {
     const operation = db.operations.peek(id);
     if (operation?.status !== 'running') continue;
+    // A release that recorded no writes may have begun this attempt.
     const hasNothingOut =
+      !detailOf(operation).keepsKeys &&
       db.routes.get(operation.route).sideEffects === 'recorded' &&
       !(await db.writesOf(id)).some(({ status, state }) => status === 'sent' && state.attempt === operation.attempts);
     const cause = problem('system', 'process-died');

@@ -27,20 +27,6 @@ import { planOf } from './footprint';
 /** This many instances can store messages side by side without passing `maxWaiting` together. */
 const MOST_INSTANCES = 100;
 
-const NOTHING_ELSE: Omit<CommitResult, 'results' | 'snapshot'> = {
-  claims: [],
-  granted: new Map(),
-  recalled: [],
-  heldBack: new Map(),
-  wakeIn: Infinity,
-  routes: [],
-  events: [],
-  alerting: [],
-  created: 0,
-  hasErasedKeys: false,
-  behind: false,
-};
-
 const withCarried = (requests: CommandRequest[]): CommandRequest[] =>
   requests.flatMap((request) => (request.carried ? [...request.carried, request] : request));
 
@@ -105,15 +91,12 @@ export async function applyCommit(database: Database, commit: Commit): Promise<C
     const laterResults = await applyAll(transaction, later);
     const results = inOrderOf(commit.commands, firstResults, laterResults);
     await followSenders(transaction, commit);
-    if (commit.hasOnlyWrites && db.cases.all().length === 0) return { ...NOTHING_ELSE, results, snapshot };
     const nextWaitAt = await endDueWaits(transaction);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
     // The budget changes them, and this work may have to be repeated.
     const limits = db.scope ? structuredClone(commit.limits) : commit.limits;
     const budget = new ClaimBudget(db, acceptedArrivals(commit.commands, results), limits);
-    const { wakeAt, ...claimed } = commit.hasOnlyWrites
-      ? { ...NOTHING_ELSE, wakeAt: Infinity }
-      : await claim(transaction, budget, commit);
+    const { wakeAt, ...claimed } = await claim(transaction, budget, commit);
     for (const run of db.runs.all()) updateRunStatus(transaction, run);
     indexRunKeys(db);
     await followOperations(db);

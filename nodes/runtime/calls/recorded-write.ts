@@ -146,7 +146,10 @@ export class RecordedWrite {
     const head = this.row ?? this.shares[0].earlier;
     const checkId = shortHash(this.plan.check?.url ?? '');
     if (!head || !(await this.engine.read('sharesCheck', { ...head.state, checkId }))) return undefined;
-    if (head.status === 'failed') return 'send';
+    if (head.state.effect !== 'once') return 'send';
+    // After a 5xx, too, the target may have it.
+    await this.loadRows();
+    if (head.status === 'failed') this.settle(this.shares, 'unknown');
     const cause = problem('flow', 'check-finds-other', { node: this.plan.name });
     return this.fail(failureAt(this.invocation.node, 'clarify', cause).result);
   }

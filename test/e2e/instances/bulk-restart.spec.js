@@ -8,6 +8,9 @@ describe('A bulk reprocess in a Node-RED that is killed', () => {
 
   it('goes on after the restart, and books each record once', async () => {
     shop = await Shop.open();
+    await shop.red.deploy(
+      shop.flows.map((each) => (each.type === 'dispatch-route' ? { ...each, repeat: 'always' } : each)),
+    );
     const keys = Array.from({ length: 15 }, (_, index) => `order-${index + 10}`);
     for (const key of keys) await shop.stuckOrder(key);
     const asked = Promise.withResolvers();

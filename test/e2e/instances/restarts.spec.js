@@ -14,7 +14,7 @@ describe('Acknowledged orders', () => {
     tab(
       httpIn('/webshop', 'd'),
       dispatch('d', [rule('orders', 'type', 'order')], [['orders']]),
-      route('orders', 'key', { key: 'id', retryDelay: 0.05, ...properties }),
+      route('orders', 'key', { key: 'id', retryDelay: 0.05, repeat: 'always', ...properties }),
       node('key', 'change', { rules: [KEY], to: 'erp' }),
       call('erp', erp.url, 'end', { name: `ERP${version}` }),
       result('end'),

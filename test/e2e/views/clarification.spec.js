@@ -166,7 +166,7 @@ describe('Clarification', () => {
     const { id } = await shop.stuckOrder(markup('key'), { problem: markup('reply'), text: markup('payload') });
     const page = await open('by=cause');
     const shows = async (within, ...names) => {
-      for (const name of names) await within.getByText(markup(name)).first().waitFor();
+      for (const name of names) await within.getByText(markup(name)).filter({ visible: true }).first().waitFor();
       assert.equal(await page.locator('img, b').count(), 0);
     };
     await shows(page, 'reply');

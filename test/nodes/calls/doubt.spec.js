@@ -3,9 +3,11 @@ const assert = require('node:assert/strict');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { CUT, JSON_TYPE, LOST, withCalls } = require('../../support/flows/call-flows');
 const { fn } = require('../../support/flows/flows');
+const { until } = require('../../support/wait');
 
 const ORDER = { id: 4711, amount: 10 };
-const CHECK = { check: '/find/a/{{id}}', checkField: 'items[0].number' };
+/** The store remembers the checks of earlier tests. */
+const checkOf = (test) => ({ check: `/find/a/{{id}}?test=${test}`, checkField: 'items[0].number' });
 const json = (body) => ({ headers: JSON_TYPE, body });
 
 withCalls('Writes in doubt', (world) => {
@@ -13,7 +15,7 @@ withCalls('Writes in doubt', (world) => {
     world.script.a = [(book) => (book(), json('{"number":1,}'))];
     await world.deploy([world.callNode('a', 'b'), world.callNode('b')]);
     await world.send(ORDER);
-    const item = await world.asks('reply-undecodable');
+    const item = await world.asks('reply-not-json');
     assert.deepEqual([item.call.node, item.writes[0].status], ['a', 'unclear']);
     await world.confirm(item);
     await world.completes();
@@ -22,13 +24,20 @@ withCalls('Writes in doubt', (world) => {
 
   it('do not take an earlier version for the one that the check looks for', async () => {
     world.script.a = [undefined, 503, undefined, LOST];
-    await world.deploy([world.callNode('a', [], CHECK)]);
+    await world.deploy([world.callNode('a', [], checkOf('versions'))]);
     await world.send(ORDER, { ...ORDER, amount: 20 }, { ...ORDER, amount: 30 });
-    const item = await world.asks('outcome-unknown');
-    assert.match(item.cause, /would also find/);
+    for (const booked of [1, 2]) {
+      const item = await until(async () => {
+        const found = await world.asks('outcome-unknown');
+        return world.booked().length === booked && found;
+      });
+      assert.match(item.cause, /would also find/);
+      await world.reprocess(item);
+    }
+    await world.reaches({ completed: 3 });
     assert.deepEqual(
       world.booked('a').map(({ amount }) => amount),
-      [10, 20],
+      [10, 20, 30],
     );
   });
 
@@ -41,7 +50,7 @@ withCalls('Writes in doubt', (world) => {
   ]) {
     it(`find nothing in the check’s reply ${JSON.stringify(reply.body)}`, async () => {
       world.script = { a: [500], find: [reply] };
-      await world.deploy([world.callNode('a', [], { ...CHECK, checkField })], { attempts: 2 });
+      await world.deploy([world.callNode('a', [], { ...checkOf('empty'), checkField })], { attempts: 2 });
       await world.send(ORDER);
       if (isClear) await world.completes();
       else assert.match((await world.asks('attempts-exhausted')).cause, /does not show whether/);
@@ -52,7 +61,7 @@ withCalls('Writes in doubt', (world) => {
   it('give a slow target time, and tell if it has booked twice after all', async () => {
     const later = Promise.withResolvers();
     world.script.a = [(book) => later.promise.then(book)];
-    await world.deploy([world.callNode('a', [], CHECK)], { connection: { timeout: 0.25 } });
+    await world.deploy([world.callNode('a', [], checkOf('slow'))], { connection: { timeout: 0.25 } });
     await world.send(ORDER);
     await sleep(900);
     assert.equal(world.sentTo('a').length, 1);
@@ -65,7 +74,7 @@ withCalls('Writes in doubt', (world) => {
 
   for (const [body, code] of [['payload'], ['reply', 'request-changed']]) {
     it(`recognise a write that a retry comes to by another way, with the body ${body}`, async () => {
-      world.script = { customer: [404, json({ known: true })], last: [503] };
+      world.script = { customer: [404, json({ known: true }), json({ known: true })], last: [503] };
       await world.deploy([
         world.callNode('a', [], { method: 'GET', path: '/customer', expect: [404], wires: [['known'], ['create']] }),
         world.callNode('known', 'last', { path: '/order', body }),
@@ -86,7 +95,11 @@ withCalls('Writes in doubt', (world) => {
     await world.deploy([
       { ...both, outputs: 2, wires: [['look'], ['pause']] },
       world.callNode('look', 'debit', { method: 'GET' }),
-      fn('pause', 'if (context.get("seen")) await new Promise((go) => setTimeout(go, 300));\ncontext.set("seen", 1);\nreturn msg;', 'credit'),
+      fn(
+        'pause',
+        'if (context.get("seen")) await new Promise((go) => setTimeout(go, 300));\ncontext.set("seen", 1);\nreturn msg;',
+        'credit',
+      ),
       world.callNode('debit', [], { path: '/post' }),
       world.callNode('credit', [], { path: '/post' }),
     ]);

@@ -331,7 +331,10 @@ withCalls('Recorded writes', (world) => {
   }
 
   describe('with a check', () => {
-    const checked = (to = []) => world.callNode('a', to, { check: '/find/a/{{id}}', checkField: 'items[0].number' });
+    // The store remembers the checks of earlier tests.
+    let tests = 0;
+    const checked = (to = []) =>
+      world.callNode('a', to, { check: `/find/a/{{id}}?test=${++tests}`, checkField: 'items[0].number' });
 
     it('go on with the check’s reply if the write has arrived', async () => {
       world.script.a = [CUT];

@@ -7,7 +7,7 @@ const SIGN = `msg.payload = { ...msg.payload, by: env.get('INSTANCE'), attempt: 
 /** A route at `/<id>` that calls the target, and tells it the instance's number in `by`. */
 const signedRoute = (id, target, properties) => [
   httpIn(`/${id}`, id),
-  route(id, `${id}-sign`, properties),
+  route(id, `${id}-sign`, { repeat: 'always', ...properties }),
   fn(`${id}-sign`, SIGN, `${id}-call`),
   call(`${id}-call`, target.url, `${id}-end`, { ret: 'obj' }),
   result(`${id}-end`),
