@@ -12,6 +12,8 @@ describe('Recorded writes at the clerk’s screens', () => {
 
   /** It drops the first connection of an order that is `cutOff`, and refuses a payment above 1,000. */
   function answer({ id, cutOff, total }, { url }) {
+    if (id === 'garbled' && url === '/orders')
+      return { status: 201, headers: { 'content-type': 'application/json' }, body: '{"id":' };
     if (cutOff && callsOf(id).length === 1) throw new Error('Cut off');
     if (url !== '/orders' && total > 1000) return { status: 422, body: 'Above the credit limit' };
     return { status: 201, headers: { 'content-type': 'application/json' }, body: { id: `E-${id}` } };
@@ -74,6 +76,17 @@ describe('Recorded writes at the clerk’s screens', () => {
     await timeline.getByText('What was sent').last().click();
     await timeline.getByText(`POST ${erp.url}/payments/typed`).waitFor();
     await history.getByRole('list', { name: 'Sent so far' }).getByText('A person has said that it arrived').waitFor();
+  });
+
+  it('ask the same after an answer that cannot be read', async () => {
+    const page = await openCase(await stuck('garbled'));
+    await page.getByText(/and the answer does not say whether it was booked. Is it in the ERP\?/).waitFor();
+    await page.getByRole('list', { name: 'Sent so far' }).getByText('Unclear answer').waitFor();
+    await button(page, 'It arrived').click();
+    await page.getByLabel('The reply that was lost').fill('{"id": "seen"}');
+    await button(dialog(page, 'It arrived'), 'It arrived').click();
+    await goneThrough(page);
+    assert.deepEqual(pathsOf('garbled'), ['/orders', '/payments/seen']);
   });
 
   it('send it again', async () => {
