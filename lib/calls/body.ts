@@ -50,7 +50,9 @@ async function multipart(fields: Record<string, unknown>): Promise<EncodedBody> 
   const encoded = new Response(form);
   // With a random boundary, no two requests would be the same.
   const random = encoded.headers.get('content-type')?.split('boundary=')[1] ?? '';
-  const pieces = Buffer.from(await encoded.arrayBuffer()).toString('latin1').split(random);
+  const pieces = Buffer.from(await encoded.arrayBuffer())
+    .toString('latin1')
+    .split(random);
   const boundary = hash('sha256', pieces.join('')).slice(0, 32);
   return { content: Buffer.from(pieces.join(boundary), 'latin1'), type: `multipart/form-data; boundary=${boundary}` };
 }

@@ -72,7 +72,9 @@ export class Connection {
     if (this.credential) checkHeaderValue(...this.credential, this.name);
     const fixed = Object.fromEntries(this.headers.map(([name, { texts }]) => [name, texts.join('')]));
     const query = Object.fromEntries(this.url.searchParams);
-    this.signInSecrets = secretsIn({ authorization: this.credential?.[1] }, isSecretParameter).filter(({ length }) => length >= DISTINCTIVE);
+    this.signInSecrets = secretsIn({ authorization: this.credential?.[1] }, isSecretParameter).filter(
+      ({ length }) => length >= DISTINCTIVE,
+    );
     this.secrets = secretsIn({ authorization: this.credential?.[1], headers: fixed, ...query }, isSecretParameter);
   }
 

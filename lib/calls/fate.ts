@@ -12,7 +12,7 @@ export type WriteFate = 'succeeded' | 'doubtful' | 'unclear' | 'refused' | 'fail
 /** A proxy has passed the request on, and got no answer. */
 const GATEWAY_TIMEOUTS = new Set([504, 520, 524]);
 const BAD_GATEWAY = 502;
-const UNAVAILABLE = new Set([BAD_GATEWAY, 503, 521, 522, 523]);
+const UNAVAILABLE = new Set([BAD_GATEWAY, 521, 522, 523]);
 /** In milliseconds. Longer than any pause between two probes. */
 const FAILING_LASTS = 360_000;
 const MOST_ORIGINS = 10_000;
@@ -51,7 +51,9 @@ export interface Ending {
 
 export function fateOf(departure: WriteStart, { status, hasLeft, failure }: Ending): WriteFate {
   const isLost = status === BAD_GATEWAY ? !wasFailing(departure) : GATEWAY_TIMEOUTS.has(status ?? 0);
-  if (status !== undefined || !hasLeft) note(departure.origin, status === undefined || UNAVAILABLE.has(status));
+  // A 503 may be the target's own, and so tells nothing of whether a proxy reaches it.
+  if (status === undefined ? !hasLeft : status !== 503)
+    note(departure.origin, status === undefined || UNAVAILABLE.has(status));
   if (status === undefined) return hasLeft ? 'unknown' : 'unsent';
   if (!failure) return 'succeeded';
   if (isLost) return 'unknown';

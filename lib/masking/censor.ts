@@ -55,7 +55,12 @@ export class Censor {
   }
 
   request({ method, url, headers, body }: ShownRequest): ShownRequest {
-    return { method, url: this.text(url), ...(headers && { headers: this.text(headers) }), body: body && this.text(body) };
+    return {
+      method,
+      url: this.text(url),
+      ...(headers && { headers: this.text(headers) }),
+      body: body && this.text(body),
+    };
   }
 
   call(call: NodeCall): NodeCall {

@@ -121,7 +121,8 @@ export = function (RED: Red): void {
         : !(performed as Judged).skipped;
       if (!goesOn || !reply) return invocation?.state.caller?.cancel();
       const payload = withoutSignIn(reply.payload, call?.connection.signInSecrets ?? []);
-      if (invocation && payload !== reply.payload) for (const trace of attemptsOf(invocation.state)) trace.maskedBy = call?.name;
+      if (invocation && payload !== reply.payload)
+        for (const trace of attemptsOf(invocation.state)) trace.maskedBy = call?.name;
       put(msg, call, { ...reply, payload });
       if (invocation) invocation.state = { ...invocation.state, accepted: String(reply.statusCode) };
       send(onPort(performed.isExpected ? 1 : 0, msg));

@@ -25,6 +25,11 @@ function looksEmpty(value: unknown, depth = 2): boolean {
   return depth > 0 && Object.entries(value).some(([name, each]) => isNone(name, each) || looksEmpty(each, depth - 1));
 }
 
+function hasItems(value: unknown, depth = 2): boolean {
+  if (!isJsonObject(value)) return Array.isArray(value) && value.some(isJsonObject);
+  return depth > 0 && Object.values(value).some((each) => hasItems(each, depth - 1));
+}
+
 /** Without a field, only a reply that leaves no doubt counts. Undefined for any other. */
 function findingInWhole({ status, payload }: ReadReply, { path }: CallRequest): boolean | undefined {
   if (status === 204 || payload === null || isNo(payload) || payload === 0 || isEmptyList(payload)) return false;
@@ -46,7 +51,8 @@ export function findingOf(
   const reply = { statusCode: status, headers, payload };
   const failure = failureIn(node, request, read, reply);
   if (failure) return failure;
-  if (!checkField) return findingInWhole(read, request) ?? failureAt(node, 'clarify', problem('flow', 'check-needs-field'));
+  if (!checkField)
+    return findingInWhole(read, request) ?? failureAt(node, 'clarify', problem('flow', 'check-needs-field'));
   const subject = replyIn(reply);
   // A field finds nothing in a reply of another format, which says nothing about the write.
   const format = checkField.syntax.form === 'search' ? 'xml' : checkField.syntax.form === 'path' ? 'json' : undefined;
@@ -56,5 +62,9 @@ export function findingOf(
       'retry',
       problem('target', 'reply-other-format', { format: format.toUpperCase() }, quote(replyText(payload))),
     );
-  return hitsOf(checkField.locate(subject)).some((hit) => hit !== null && hit !== '' && !isNo(hit) && !isNone(checkField.text, hit));
+  const hits = hitsOf(checkField.locate(subject));
+  // A search has found something, in which the field does not occur: it may be misspelt.
+  if (hits.length === 0 && request.path.includes('?') && hasItems(payload) && !looksEmpty(payload))
+    return failureAt(node, 'clarify', problem('flow', 'check-needs-field'));
+  return hits.some((hit) => hit !== null && hit !== '' && !isNo(hit) && !isNone(checkField.text, hit));
 }

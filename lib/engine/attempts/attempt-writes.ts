@@ -6,24 +6,29 @@ export class AttemptWrites {
   /** Those from earlier attempts, by the id of their node. */
   private readonly earlier: Map<string, WriteHead[]>;
   private readonly earlierByDigest: Map<string, WriteHead[]>;
-  private readonly earlierByEndpoint: Map<string, WriteHead[]>;
   private readonly earlierByPosition: Map<string, WriteHead[]>;
   /** By digest, the name of the last that has left. */
   private readonly latest = new Map<string, string>();
   private readonly keys = new Set<string>();
   /** The names that a message has taken, in this attempt or before the step at which it began. */
   readonly taken = new Set<string>();
+  /** How many messages wait to see whether another takes an earlier write. */
+  undecided = 0;
 
   constructor(heads: WriteHead[] = []) {
     for (const head of heads) this.note(head);
     this.earlier = Map.groupBy(heads, ({ state }) => state.node.id);
     this.earlierByDigest = Map.groupBy(heads, ({ state }) => state.digest);
-    this.earlierByEndpoint = Map.groupBy(heads, ({ state }) => state.endpoint);
     this.earlierByPosition = Map.groupBy(heads, ({ state }) => `${state.node.id} ${state.position}`);
   }
 
   get hasEarlier(): boolean {
     return this.earlier.size > 0;
+  }
+
+  /** The nodes that have made earlier writes. */
+  get nodes(): string[] {
+    return [...this.earlier.keys()];
   }
 
   get(name: string): WriteHead | undefined {
@@ -55,11 +60,7 @@ export class AttemptWrites {
     return this.free(this.earlierByDigest.get(digest) ?? []);
   }
 
-  unmatchedTo(endpoint: string): WriteHead[] {
-    return this.free(this.earlierByEndpoint.get(endpoint) ?? []);
-  }
-
-  unmatchedAt(node: string, position: string): WriteHead[] {
+  unmatchedAt(node: string, position: string | undefined): WriteHead[] {
     return this.free(this.earlierByPosition.get(`${node} ${position}`) ?? []);
   }
 

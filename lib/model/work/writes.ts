@@ -89,6 +89,8 @@ export interface WriteState {
   wanted?: ShownRequest;
   /** That one is for another item than this, for all that the flow can tell. */
   wantsOther?: true;
+  /** A person has said so. */
+  isOther?: true;
 }
 
 export const WRITE_STATUSES = ['sent', 'succeeded', 'failed'] as const;

@@ -11,7 +11,12 @@ import RequestBlock from './RequestBlock.vue';
 defineProps<{ writes: WriteView[] }>();
 const { t } = useContext();
 
-const COLOURS: Record<WriteView['status'], Colour> = { succeeded: 'green', failed: 'red', unknown: 'orange', unclear: 'orange' };
+const COLOURS: Record<WriteView['status'], Colour> = {
+  succeeded: 'green',
+  failed: 'red',
+  unknown: 'orange',
+  unclear: 'orange',
+};
 </script>
 
 <template>

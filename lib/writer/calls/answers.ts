@@ -60,7 +60,7 @@ function apply(write: Write, asked: Write | undefined, { action, reply, edited, 
   let isAnew = again?.includes(state.node.id) === true && write.status !== 'failed';
   if (action === 'confirmed' && isAsked) confirm(write, write === asked ? reply : undefined);
   else if (isQuestionOpen && action !== 'edited' && state.wantsOther)
-    Object.assign(state, { position: undefined, endpoint: '', madeBefore: undefined });
+    Object.assign(state, { position: undefined, isOther: true, madeBefore: undefined });
   else if (isQuestionOpen && isInDoubt(write)) sendAgain(write);
   else if (isQuestionOpen && action !== 'edited') isAnew = true;
   else if (state.isDoubtful && action !== 'confirmed' && (isAsked || !hasUnclearReply(write))) sendAgain(write);

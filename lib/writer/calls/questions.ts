@@ -1,9 +1,16 @@
 // What a person must be asked about an operation's writes, when an attempt has ended.
-import { problem } from '../../model/problems/problem';
+import { problem, type ProblemCode } from '../../model/problems/problem';
 import type { CaseCause, Result } from '../../model/work/attempts';
 import { detailOf, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
-import { askedAbout, hasUnclearReply, isInDoubt, mayBeAtTarget, sentBeforeEdit, unknownOutcome } from '../../model/work/writes';
+import {
+  askedAbout,
+  hasUnclearReply,
+  isInDoubt,
+  mayBeAtTarget,
+  sentBeforeEdit,
+  unknownOutcome,
+} from '../../model/work/writes';
 import { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { changeDetail } from '../operations/detail';
 
@@ -12,6 +19,14 @@ export interface Setback {
   next: CaseCause | undefined;
   result: Result;
 }
+
+/** After any other case, Reprocess asks the check. */
+const CHECK_CANNOT_TELL = new Set<ProblemCode | undefined>([
+  'attempts-exhausted',
+  'attempt-failed',
+  'check-finds-other',
+  'outcome-unknown',
+]);
 
 function hasActedUnrecorded({ sideEffects }: RouteState, { calls, problem: cause }: Result): boolean {
   if (cause?.code === 'process-died') return sideEffects === 'unrecorded';
@@ -31,7 +46,7 @@ export async function questionAfter(
   const writes = await db.writesOf(operation.id);
   const isOnlyAttemptLost = result.outcome === 'unknown' && route.policy.attempts === 1;
   const open = writes.filter((write) => isInDoubt(write) || (isOnlyAttemptLost && write.status === 'sent'));
-  const asked = open.find(({ state }) => next !== undefined || !state.checkId);
+  const asked = open.find(({ state }) => !state.checkId || CHECK_CANNOT_TELL.has(next?.problem.code));
   const isAboutEdit = next?.call !== undefined && next.problem.code !== 'outcome-unknown';
   const unclear = next && writes.find(hasUnclearReply);
   noteDoubt(operation, open.length > 0 || isAboutEdit || unclear !== undefined);

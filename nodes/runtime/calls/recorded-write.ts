@@ -57,10 +57,7 @@ export class RecordedWrite {
 
   /** Takes the write's names. Call it once, right after the constructor. */
   async look(): Promise<NextMove> {
-    if (this.shares.some(({ rival }) => rival)) {
-      await sleep(SIBLINGS_ARRIVE);
-      this.shares = this.findShares();
-    }
+    if (this.hasRival) await this.awaitSiblings();
     for (const { trace, name } of this.shares) trace.attempt.writes.taken.add(name);
     return this.decide();
   }
@@ -167,6 +164,22 @@ export class RecordedWrite {
   /** Its message gives up its names, so that another try in the same attempt finds it. */
   leave(shares: Share[] = this.shares): void {
     for (const { trace, name } of shares) trace.attempt.writes.taken.delete(name);
+  }
+
+  private get hasRival(): boolean {
+    return this.shares.some(({ rival }) => rival);
+  }
+
+  /** An earlier write may belong to a message that is still on its way. */
+  private async awaitSiblings(): Promise<void> {
+    const { trace } = this.shares[0];
+    const { attempt } = trace;
+    attempt.writes.undecided += 1;
+    do {
+      await sleep(SIBLINGS_ARRIVE);
+      this.shares = this.findShares();
+    } while (this.hasRival && !attempt.ended && trace.busyMessages > attempt.writes.undecided);
+    attempt.writes.undecided -= 1;
   }
 
   private get rows(): Write[] {

@@ -41,6 +41,7 @@ export interface Sought {
   digest: string;
   endpoint: string;
   position: string | undefined;
+  isRepeatable: boolean;
   /** Whether a node has left the operation's route, so that another may have taken its place. */
   isGone: (node: string) => boolean;
   /** Whether a node lies on another way that this same message could have taken. */
@@ -50,7 +51,7 @@ export interface Sought {
 export interface Match {
   name: string;
   earlier?: WriteHead;
-  /** An earlier write in its position, or to its URL by another way, which it may or may not be. */
+  /** An earlier write in its position, or on another way that its message has taken then, which it may or may not be. */
   rival?: WriteHead;
 }
 
@@ -76,9 +77,12 @@ export function findWrite(writes: AttemptWrites, sought: Sought): Match {
     named ??
     writes.unmatched(isGone).find((head) => head.state.endpoint === endpoint && mayBeAtTarget(head));
   if (found) return { name: found.name, earlier: found };
-  const rival = [
-    ...(position === undefined ? [] : writes.unmatchedAt(node, position)),
-    ...writes.unmatchedTo(endpoint).filter(({ state }) => state.position === position && isAlternative(state.node.id)),
-  ].find(mayBeAtTarget);
+  const inPlace = position === undefined ? [] : writes.unmatchedAt(node, position);
+  const onOtherWays = writes.nodes.filter(isAlternative).flatMap((id) => writes.unmatchedAt(id, position));
+  const others = onOtherWays.filter((head) => mayBeAtTarget(head) && !head.state.isOther);
+  const rival =
+    inPlace.find(mayBeAtTarget) ??
+    others.find(({ state }) => state.endpoint === endpoint) ??
+    (sought.isRepeatable ? undefined : others.at(-1));
   return rival?.state.isKept ? { name: rival.name, earlier: rival } : { name, rival };
 }

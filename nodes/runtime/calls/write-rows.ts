@@ -44,7 +44,7 @@ export interface Share extends Match {
 export function shareOf(
   trace: AttemptTrace,
   { node, state }: Invocation,
-  { method, url }: PlannedWrite,
+  { method, url, effect }: PlannedWrite,
   digest: string,
   wiring: Wiring,
 ): Share {
@@ -56,6 +56,7 @@ export function shareOf(
   const isGone = (id: string): boolean => !wiring.isBehind(claim.route, id);
   const isAlternative = (id: string): boolean =>
     id !== node.id &&
+    !isGone(id) &&
     !wiring.reaches(id, node.id) &&
     !wiring.reaches(node.id, id) &&
     describeLineage(state.lineage, id, wiring).branches === '';
@@ -63,7 +64,16 @@ export function shareOf(
     trace,
     position,
     endpoint,
-    ...findWrite(writes, { node: node.id, place, digest, endpoint, position, isGone, isAlternative }),
+    ...findWrite(writes, {
+      node: node.id,
+      place,
+      digest,
+      endpoint,
+      position,
+      isRepeatable: effect !== 'once',
+      isGone,
+      isAlternative,
+    }),
   };
 }
 

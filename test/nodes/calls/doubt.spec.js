@@ -46,6 +46,7 @@ withCalls('Writes in doubt', (world) => {
     [json({ exists: 'false' }), 'exists', true],
     [json({ items: [], page: 1 }), '', false],
     [json({ exists: false }), '', false],
+    [json({ items: [{ number: 1 }] }), 'items[0].nummer', false],
     [{ headers: { 'content-type': 'text/xml' }, body: '<?xml version="1.0"?><orders/>' }, '', false],
   ]) {
     it(`find nothing in the check’s reply ${JSON.stringify(reply.body)}`, async () => {
@@ -57,6 +58,20 @@ withCalls('Writes in doubt', (world) => {
       assert.deepEqual(world.booked(), isClear ? ['a'] : []);
     });
   }
+
+  it('leave a lost write to its check, although its sibling is refused', async () => {
+    world.script = { a: [LOST], b: [422] };
+    await world.deploy([world.callNode('a', [], checkOf('sibling')), world.callNode('b')], {
+      first: ['a', 'b'],
+      connection: { timeout: 1 },
+    });
+    await world.send(ORDER);
+    const item = await world.asks('target-refused');
+    assert.equal(item.call, null);
+    await world.reprocess(item);
+    await world.completes();
+    assert.deepEqual(world.booked().sort(), ['a', 'b']);
+  });
 
   it('give a slow target time, and tell if it has booked twice after all', async () => {
     const later = Promise.withResolvers();
@@ -72,12 +87,16 @@ withCalls('Writes in doubt', (world) => {
     assert.deepEqual(world.booked(), ['a', 'a']);
   });
 
-  for (const [body, code] of [['payload'], ['reply', 'request-changed']]) {
-    it(`recognise a write that a retry comes to by another way, with the body ${body}`, async () => {
+  for (const [body, path, code] of [
+    ['payload', '/order'],
+    ['reply', '/order', 'request-changed'],
+    ['payload', '/known', 'request-changed'],
+  ]) {
+    it(`recognise a write that a retry comes to by another way, with ${body} to ${path}`, async () => {
       world.script = { customer: [404, json({ known: true }), json({ known: true })], last: [503] };
       await world.deploy([
         world.callNode('a', [], { method: 'GET', path: '/customer', expect: [404], wires: [['known'], ['create']] }),
-        world.callNode('known', 'last', { path: '/order', body }),
+        world.callNode('known', 'last', { path, body }),
         world.callNode('create', 'new'),
         world.callNode('new', 'last', { path: '/order', body }),
         world.callNode('last'),
@@ -89,24 +108,38 @@ withCalls('Writes in doubt', (world) => {
     });
   }
 
-  it('take no branch for another that posts to the same URL', async () => {
-    world.script.look = [503];
-    const both = fn('a', 'return [{ payload: "debit" }, { payload: "credit" }];', [], { outputs: 2 });
-    await world.deploy([
-      { ...both, outputs: 2, wires: [['look'], ['pause']] },
-      world.callNode('look', 'debit', { method: 'GET' }),
-      fn(
-        'pause',
-        'if (context.get("seen")) await new Promise((go) => setTimeout(go, 300));\ncontext.set("seen", 1);\nreturn msg;',
-        'credit',
-      ),
-      world.callNode('debit', [], { path: '/post' }),
-      world.callNode('credit', [], { path: '/post' }),
-    ]);
-    await world.send(ORDER);
-    await world.completes();
-    assert.deepEqual(world.booked('post').sort(), ['credit', 'debit']);
+  it('ask after a 502, although the target has answered another order with 503', async () => {
+    world.script.a = [503, (book) => (book(), 502)];
+    await world.deploy([world.callNode('a')], { retryDelay: 600 });
+    await world.send({ id: 1 });
+    await world.reaches({ retrying: 1 });
+    await world.send({ id: 2 });
+    assert.equal((await world.asks('outcome-unknown')).key, '2');
   });
+
+  for (const [how, code] of [
+    ['at once', 'return [{ ...msg, payload: "debit" }, { ...msg, payload: "credit" }];'],
+    ['one by one', 'node.send([{ ...msg, payload: "debit" }]);\nreturn [null, { ...msg, payload: "credit" }];'],
+  ]) {
+    it(`take no branch for another that posts to the same URL, if a node sends to both ${how}`, async () => {
+      world.script.look = [503];
+      const both = fn('a', code, []);
+      await world.deploy([
+        { ...both, outputs: 2, wires: [['look'], ['pause']] },
+        world.callNode('look', 'debit', { method: 'GET' }),
+        fn(
+          'pause',
+          'if (msg.dispatch?.attempt > 1) await new Promise((go) => setTimeout(go, 300));\nreturn msg;',
+          'credit',
+        ),
+        world.callNode('debit', [], { path: '/post' }),
+        world.callNode('credit', [], { path: '/post' }),
+      ]);
+      await world.send(ORDER);
+      await world.completes();
+      assert.deepEqual(world.booked('post').sort(), ['credit', 'debit']);
+    });
+  }
 
   it('ask about a part that has changed, although its sibling has not', async () => {
     world.script = { a: [9, 8].map((stock) => json([{ stock: 5 }, { stock }])), line: [undefined, CUT] };

@@ -3,7 +3,10 @@ import { Type, type Static } from '@sinclair/typebox';
 import { COUNT, oneOf, orNull, shape, TEXT, TIME } from '../json-schema';
 
 /** Masked, and with the start of a long body. */
-export const REQUEST = shape({ method: TEXT, url: TEXT, headers: Type.Optional(TEXT), body: orNull(TEXT) }, { title: 'Request' });
+export const REQUEST = shape(
+  { method: TEXT, url: TEXT, headers: Type.Optional(TEXT), body: orNull(TEXT) },
+  { title: 'Request' },
+);
 
 export type WriteView = Static<typeof WRITE>;
 export const WRITE = shape(

@@ -93,7 +93,11 @@ export abstract class Trace {
 
   /** A node is at work on one of its messages, or one is in transit. */
   get isBusy(): boolean {
-    return this.working.size > 0 || this.inTransit > 0;
+    return this.busyMessages > 0;
+  }
+
+  get busyMessages(): number {
+    return this.working.size + this.inTransit;
   }
 
   /** For how many more milliseconds the work may go on. */
