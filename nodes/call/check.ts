@@ -2,7 +2,6 @@
 import type { CallRequest } from '../../lib/calls/exchange';
 import type { ReadReply } from '../../lib/calls/reply';
 import { Call } from '../../lib/calls/request';
-import { isTextOrBytes } from '../../lib/document/document';
 import { hitsOf } from '../../lib/document/fields/field';
 import { textOf } from '../../lib/document/values/text';
 import { isJsonObject } from '../../lib/model/objects';
@@ -34,9 +33,9 @@ function hasItems(value: unknown, depth = 2): boolean {
 function findingInWhole({ status, payload }: ReadReply, { path }: CallRequest): boolean | undefined {
   if (status === 204 || payload === null || isNo(payload) || payload === 0 || isEmptyList(payload)) return false;
   if (isJsonObject(payload)) return Object.values(payload).some(Boolean) && !looksEmpty(payload) ? true : undefined;
-  if (!isTextOrBytes(payload)) return true;
+  if (typeof payload !== 'string') return true;
   // A search wraps what it finds, or does not find, in something that only its field can tell apart.
-  return !path.includes('?') && /^[^<]|[^>\s]\s*</.test(String(payload).trim()) ? true : undefined;
+  return !path.includes('?') && /^[^<]|[^>\s]\s*</.test(payload.trim()) ? true : undefined;
 }
 
 /** Returns whether the write has arrived, or why the answer does not tell. */
