@@ -141,7 +141,7 @@ describe('Installing', function () {
       for (const nodeRed of Object.keys(NODE_RED)) {
         it(`works inside a subflow and under a custom httpAdminRoot, in Node-RED ${nodeRed}`, async () => {
           const asSubflow = (saved) =>
-            saved.id === 'shop' ? { id: 'shop', type: 'subflow', name: 'Shop', in: [], out: [] } : saved;
+            saved.id === 'shop' ? { ...saved, type: 'subflow', name: 'Shop', in: [], out: [] } : saved;
           const flows = [
             ...installedExample(userDir).map(asSubflow),
             { id: 'north', type: 'subflow:shop', z: 'erp', x: 100, y: 200, wires: [] },
