@@ -67,7 +67,7 @@ function insertion(
   };
 }
 
-/** The statements that insert rows, or update those that exist. All rows of a table must have the same columns. */
+/** The statements that insert rows, or update those that exist. All rows of a shape must have the same columns. */
 export function* insertions(
   tx: Sql,
   shape: Shape,
@@ -87,7 +87,12 @@ export function* insertions(
         if (typeof value === 'string') length += value.length;
       }
     }
-    yield statement(tx, `put ${shape.table} ${count}`, () => insertion(tx, shape, columns, count), parameters);
+    yield statement(
+      tx,
+      `put ${shape.table} ${columns.length} ${count}`,
+      () => insertion(tx, shape, columns, count),
+      parameters,
+    );
   }
 }
 
@@ -168,6 +173,16 @@ export async function probeRecords(tx: Sql, ids: readonly number[], largest: num
     found.push(...(await tx.executeQuery<RecordProbe>(probe)).rows);
   }
   return found;
+}
+
+export type RunningAttempt = Pick<Tables['operations'], 'id' | 'attempts' | 'idempotencyKey'>;
+
+/** Those of the operations that have an attempt under way. */
+export async function selectRunning(tx: Sql, ids: readonly number[]): Promise<RunningAttempt[]> {
+  const verb = `select id, case when status = 'running' then attempts end as attempts, "idempotencyKey"`;
+  return (await runAll<RunningAttempt>(tx, byIds(tx, verb, 'operations', ids, 'id'))).filter(
+    ({ attempts }) => attempts,
+  );
 }
 
 export const deletions = (

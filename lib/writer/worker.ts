@@ -9,6 +9,7 @@ import { driverFor } from '../store/drivers';
 import { queries, type Queries } from '../store/queries';
 import type { Sql } from '../store/tables';
 import { applyCommit } from './commit/apply';
+import { commitWriteChanges } from './commit/write-changes';
 import { StoreChoice } from './store-choice';
 
 const setup = workerData as Setup;
@@ -33,6 +34,7 @@ async function perform(task: Task): Promise<unknown> {
   try {
     database = await choice.databaseFor(task);
     if ('copies' in task) return database.copies?.() ?? [];
+    if ('writes' in task) return await commitWriteChanges(database, task.writes);
     if ('commit' in task) return await applyCommit(database, task.commit);
     return await (queries[task.query as keyof Queries] as (sql: Sql, input: unknown) => Promise<unknown>)(
       task.routes ? confine(database, task.routes) : database.sql,

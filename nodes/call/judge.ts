@@ -80,6 +80,7 @@ export function judge(
     return { reply, failure: withReply(failureAt(node, 'clarify', cause), status, reply) };
   }
   const failure = failureIn(node, request, read, reply, readsSource);
+  if (rules.isEmpty) return { reply, failure };
   const { match, unreadable } = verdictOn(rules, { ...msg, ...reply });
   // With `eachResult`, such a rule is about an item.
   if (eachResult && (!match || isSuccessStatus(status) || rules.readsPayload(match.rule))) return { reply, failure };

@@ -16,6 +16,7 @@ import { problem } from '../../lib/model/problems/problem';
 import type { RecordedReply } from '../../lib/model/work/writes';
 import { RecordedWrite, type NextMove } from '../runtime/calls/recorded-write';
 import { contentHeaders } from '../runtime/calls/shown-request';
+import { shortHash } from '../runtime/calls/write-names';
 import { headersOf } from '../runtime/ingress/message';
 import type { FlowNode, Message } from '../runtime/node-red';
 import { replyIn } from '../runtime/replies/reply-rules';
@@ -68,7 +69,7 @@ export class PendingCall {
       target: connection.name,
       effect,
       reliesOnKey,
-      check: check && { url: origin + check.fill(this.subject, name), after: connection.timeout },
+      check: check && { id: shortHash(origin + check.fill(this.subject, name)), after: connection.timeout },
     };
     const write = new RecordedWrite(invocation, plan, runtime.engine, runtime.wiring);
     return this.follow(write, await write.look());

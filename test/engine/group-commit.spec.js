@@ -46,3 +46,43 @@ describe('A deferrable command', () => {
     });
   }
 });
+
+describe('A commit of writes alone', () => {
+  let commits, sent, isStored;
+  const write = (operation, state = {}) => [
+    { write: { operation, name: 'a', status: 'sent', state, request: 'order', reply: null }, attempt: 1, route: 'r' },
+  ];
+  beforeEach(() => {
+    [sent, isStored] = [[], true];
+    const thread = {
+      async perform({ commit, writes }) {
+        sent.push(writes ? writes.changes.map(([operation]) => operation) : commit.map(({ name }) => name));
+        await new Promise(setImmediate);
+        return writes ? isStored : { results: commit.map(() => ({ value: 'whole' })) };
+      },
+    };
+    commits = new GroupCommit(thread, { compose: (commands) => commands, committed() {} }, false);
+  });
+
+  it('takes the replies before it, and passes a settlement that can wait', async () => {
+    const deferred = [
+      commits.submit('updateWrite', write(1), { deferrable: true }),
+      commits.submit('settle', {}, { deferrable: true }),
+    ];
+    assert.deepEqual(await commits.submit('beginWrite', write(2)), {});
+    await Promise.all(deferred);
+    assert.deepEqual(sent, [[1, 2], ['settle']]);
+  });
+
+  it('does not pass a reply that needs a whole commit', async () => {
+    void commits.submit('updateWrite', write(1, { alias: 'x' }), { deferrable: true });
+    await commits.submit('beginWrite', write(2));
+    assert.deepEqual(sent, [['updateWrite', 'beginWrite']]);
+  });
+
+  it('leaves the write of an attempt that has ended to a whole commit', async () => {
+    isStored = false;
+    assert.equal(await commits.submit('beginWrite', write(1)), 'whole');
+    assert.deepEqual(sent, [[1], ['beginWrite']]);
+  });
+});

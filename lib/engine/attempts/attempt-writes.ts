@@ -1,12 +1,14 @@
 // What one attempt knows of its operation's writes, and which of them its messages have come to.
 import { isInDoubt, type WriteHead } from '../../model/work/writes';
 
+const NONE: ReadonlyMap<string, WriteHead[]> = new Map();
+
 export class AttemptWrites {
   private readonly byName = new Map<string, WriteHead>();
   /** Those from earlier attempts, by the id of their node. */
-  private readonly earlier: Map<string, WriteHead[]>;
-  private readonly earlierByDigest: Map<string, WriteHead[]>;
-  private readonly earlierByPosition: Map<string, WriteHead[]>;
+  private readonly earlier = NONE;
+  private readonly earlierByDigest = NONE;
+  private readonly earlierByPosition = NONE;
   /** By digest, the name of the last that has left. */
   private readonly latest = new Map<string, string>();
   private readonly keys = new Set<string>();
@@ -16,6 +18,7 @@ export class AttemptWrites {
   undecided = 0;
 
   constructor(heads: WriteHead[] = []) {
+    if (heads.length === 0) return;
     for (const head of heads) this.note(head);
     this.earlier = Map.groupBy(heads, ({ state }) => state.node.id);
     this.earlierByDigest = Map.groupBy(heads, ({ state }) => state.digest);

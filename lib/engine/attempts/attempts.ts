@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { Arrival } from '../../model/protocol/arrivals';
 import type { Settlement } from '../../model/protocol/commands';
-import type { Claim, CommandRequest, CommitResult, HeldAttempt } from '../../model/protocol/commit';
+import type { CommandRequest, CommitResult, HeldAttempt } from '../../model/protocol/commit';
 import { hold, MIB, type Memory } from '../../model/protocol/memory';
 import type { PrefetchRequest } from '../../model/protocol/prefetch';
 import type { Result } from '../../model/work/attempts';
@@ -123,10 +123,10 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   }
 
   /** After a failure that may be the target's, the store decides on each further attempt: an outage may follow. */
-  ended({ claim: { route }, sentAt }: OpenAttempt, { outcome }: Result): void {
+  ended({ claim: { route }, sentAt, commitCount }: OpenAttempt, { outcome }: Result): void {
     if (sentAt === undefined || outcome === 'retry' || outcome === 'unknown') return this.recall([route]);
     if (!this.slots.has(route)) this.slots.set(route, new Slots(this));
-    this.slots.get(route)?.ended(performance.now() - sentAt);
+    this.slots.get(route)?.ended((performance.now() - sentAt) / Math.max(1, commitCount));
   }
 
   teamOf(route: string): string | undefined {
@@ -229,7 +229,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     // A late result could otherwise be stored before the first one, and be taken for it.
     if (stored) await stored;
     const timeLeft =
-      (await this.store(settlement, { carried, deferrable: !this.holdsUpOthers(claim, settlement) })) ?? 0;
+      (await this.store(settlement, { carried, deferrable: !this.holdsUpOthers(attempt, settlement) })) ?? 0;
     attempt.obsoleteAt = Math.min(attempt.obsoleteAt, performance.now() + timeLeft);
     if (claim.awaited) this.emit('settled', claim.operation);
     if (!this.held.delete(attempt)) return;
@@ -241,9 +241,10 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   }
 
   /** Whether a caller, a further attempt or another operation may be waiting for the settlement's commit. */
-  private holdsUpOthers({ awaited, route }: Claim, { result }: Settlement): boolean {
-    const isDone = result.outcome === 'completed' && !result.step;
-    return !isDone || awaited === 1 || this.isolating || this.backlogged.has(route);
+  private holdsUpOthers({ claim: { awaited, route }, commitCount }: OpenAttempt, { result }: Settlement): boolean {
+    if (result.outcome !== 'completed' || result.step || awaited === 1 || this.isolating) return true;
+    // The next attempt is claimed already, and its first write brings about a commit.
+    return this.backlogged.has(route) && !(commitCount > 0 && this.slots.get(route)?.hasClaims);
   }
 
   /** A large payload for a caller is tried only once, so that it cannot keep the result itself from being stored. */

@@ -55,6 +55,8 @@ export class OpenAttempt {
   sentAt: number | undefined;
   /** When it times out, likewise. */
   deadline = Infinity;
+  /** How many commits it has waited for, as each of its writes does. */
+  commitCount = 0;
   private knownWrites: AttemptWrites | undefined;
   private timer: NodeJS.Timeout | undefined;
   private parsed: ParsedRecord | undefined;
@@ -143,6 +145,7 @@ export class OpenAttempt {
 
   /** Commits while the attempt is under way. It waits for a store that is away, and gives nothing if it is refused. */
   commit<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name> | undefined> {
+    this.commitCount += 1;
     return this.owner.commits.submitPatiently(name, input, { carried: this.takeCarried() });
   }
 

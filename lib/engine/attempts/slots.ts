@@ -29,6 +29,10 @@ export class Slots {
 
   constructor(private readonly user: SlotUser) {}
 
+  get hasClaims(): boolean {
+    return this.waiting.length > 1;
+  }
+
   /** Call it as a commit leaves, which takes over the free slots. Returns nothing if the route need not prefetch. */
   request(now: number): PrefetchRequest | undefined {
     // The claims must last for this commit and the next, and their number must be able to grow.
@@ -52,7 +56,7 @@ export class Slots {
     this.watch();
   }
 
-  /** An attempt that had a slot has ended after so many milliseconds. */
+  /** An attempt that had a slot has ended after so many milliseconds, for each of its writes if it had several. */
   ended(duration: number): void {
     if (duration <= QUICK) this.quickEnds += 1;
     this.change(1);

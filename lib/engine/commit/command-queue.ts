@@ -46,6 +46,8 @@ export interface QueuedCommand extends CommandRequest {
   bytes: number;
   /** Its commit failed on an SQL error. It now gets a commit of its own, so that only the command at the root fails. */
   alone?: boolean;
+  /** It can go into a commit of writes alone. */
+  isPlainWrite?: boolean;
 }
 
 export class CommandQueue<Command extends QueuedCommand> {
@@ -82,6 +84,16 @@ export class CommandQueue<Command extends QueuedCommand> {
     if (commands[0]?.alone) group = commands.splice(0, 1);
     else if (this.bytes <= limit.bytes) group = commands.splice(0, limit.commands);
     else group = this.takeWithinBytes();
+    for (const { bytes } of group) this.bytes -= bytes;
+    return group;
+  }
+
+  /** Takes the plain writes, which pass the other commands. Gives nothing where a commit's size is in question. */
+  takeWrites(): Command[] {
+    const { commands, limit } = this;
+    if (this.bytes > limit.bytes || commands.length > limit.commands) return [];
+    const group = commands.filter(({ isPlainWrite }) => isPlainWrite);
+    if (group.length > 0) this.commands = commands.filter(({ isPlainWrite }) => !isPlainWrite);
     for (const { bytes } of group) this.bytes -= bytes;
     return group;
   }

@@ -3,6 +3,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { CommandName, InputOf, OutputOf } from '../../model/protocol/commands';
 import type { Commit, CommandRequest, CommitResult } from '../../model/protocol/commit';
+import { isPlainWrite, writeChangesOf } from '../../model/protocol/write-changes';
 import { MEMORY_LIMIT } from '../memory-limit';
 import { bytesOfCommand, CommandQueue, MOST_BYTES, type QueuedCommand } from './command-queue';
 import type { Thread } from './thread';
@@ -14,6 +15,8 @@ const QUIET_TURNS = 3;
 const LONGEST_GATHERING = 5;
 /** How many milliseconds a deferrable command waits for another, whose commit it can share. */
 const LONGEST_DEFERRAL = 2;
+/** The same, while commits of writes alone follow one another. */
+const LONGEST_DEFERRAL_BESIDE_WRITES = 30;
 
 interface Waiting extends QueuedCommand {
   resolve(value: unknown): void;
@@ -37,10 +40,14 @@ export interface Submission extends Pick<CommandRequest, 'carried'> {
 export class GroupCommit {
   private readonly waiting = new CommandQueue<Waiting>();
   private busy = false;
+  /** A whole commit is due. */
   private wanted = false;
+  /** A call waits for its write's commit. */
+  private writesWanted = false;
   private pollWanted = false;
   private closed = false;
   private deferral: NodeJS.Timeout | undefined;
+  private deferredAt = 0;
 
   constructor(
     private readonly thread: Thread,
@@ -57,9 +64,16 @@ export class GroupCommit {
   ): Promise<OutputOf<Name>> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw new ProblemError(problem('system', 'store-away', { detail: 'it is closed' }));
-      this.waiting.push({ name, input, carried, bytes: bytesOfCommand({ name, input, carried }), resolve, reject });
-      if (deferrable) this.deferral ??= setTimeout(() => this.request(), LONGEST_DEFERRAL);
-      else this.request();
+      const command = { name, input, carried, bytes: 0, isPlainWrite: false, resolve, reject };
+      command.bytes = bytesOfCommand(command);
+      command.isPlainWrite = isPlainWrite(command);
+      this.waiting.push(command);
+      // Only a settlement may be passed by writes. A reply must be on disk before the next write leaves.
+      if (!deferrable || !(command.isPlainWrite || name === 'settle')) this.request(command.isPlainWrite);
+      else if (!this.deferral) {
+        this.deferredAt = performance.now();
+        this.defer(LONGEST_DEFERRAL);
+      }
     });
   }
 
@@ -101,9 +115,10 @@ export class GroupCommit {
   }
 
   /** Asks for a commit, even if no command waits. */
-  request(): void {
+  request(onlyWrites = false): void {
     if (this.closed) return;
-    this.wanted = true;
+    if (onlyWrites) this.writesWanted = true;
+    else this.wanted = true;
     if (this.busy) return;
     this.busy = true;
     void this.run();
@@ -117,17 +132,23 @@ export class GroupCommit {
 
   /** Commands that a commit has left or put back are due at once, unless a deferral is about to end anyway. */
   private get isDue(): boolean {
-    return this.wanted || (this.waiting.length > 0 && (this.closed || !this.deferral));
+    return this.wanted || this.writesWanted || (this.waiting.length > 0 && (this.closed || !this.deferral));
+  }
+
+  private defer(delay: number | undefined): void {
+    clearTimeout(this.deferral);
+    this.deferral = delay === undefined ? undefined : setTimeout(() => this.request(), Math.max(0, Math.round(delay)));
   }
 
   private async run(): Promise<void> {
     for (let idle = true; this.isDue; idle = false) {
       if (this.remote) await this.gather();
       else if (idle) await nextTurn();
-      this.wanted = false;
-      clearTimeout(this.deferral);
-      this.deferral = undefined;
-      await this.send(this.waiting.take());
+      const writes = this.wanted || !this.writesWanted ? [] : this.waiting.takeWrites();
+      this.wanted = this.writesWanted = false;
+      const isRestDeferred = writes.length > 0 && this.waiting.length > 0;
+      this.defer(isRestDeferred ? this.deferredAt + LONGEST_DEFERRAL_BESIDE_WRITES - performance.now() : undefined);
+      await (writes.length > 0 ? this.sendWrites(writes) : this.send(this.waiting.take()));
     }
     this.busy = false;
   }
@@ -145,12 +166,21 @@ export class GroupCommit {
     }
   }
 
+  /** Whatever goes wrong is left to a whole commit, to which the same commands are no harm. */
+  private async sendWrites(group: Waiting[]): Promise<void> {
+    const isStored = await this.thread.perform<boolean>({ writes: writeChangesOf(group) }).catch(() => false);
+    if (isStored) for (const { resolve } of group) resolve({});
+    else this.waiting.putBack(group);
+    this.wanted ||= !isStored;
+  }
+
   private async send(group: Waiting[]): Promise<void> {
     const commit = this.committer.compose(
       group.map(({ name, input, carried }) => (carried ? { name, input, carried } : { name, input })),
       this.pollWanted,
     );
     this.pollWanted = false;
+    this.wanted ||= this.waiting.length > 0;
     let result: CommitResult;
     try {
       result = await this.thread.perform<CommitResult>({ commit });
@@ -158,6 +188,7 @@ export class GroupCommit {
       const error = ProblemError.from(thrown, 'store-fault');
       if (error.code === 'store-fault' && group.length > 1) {
         this.waiting.putBack(group.map((waiting) => ({ ...waiting, alone: true })));
+        this.wanted = true;
         return;
       }
       // If the store is unavailable, the commands that were queued meanwhile would only meet the same failure.

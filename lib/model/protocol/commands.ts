@@ -67,10 +67,12 @@ export interface WriteReport {
   /** As in a settlement. */
   idempotencyKey: string;
   route: string;
+  /** An earlier report has brought the same request. */
+  isRequestStored?: boolean;
 }
 
-/** `failingSince`: the route's target has seemed to be down since then. `made`: another operation of its batch has sent it. */
-export type WritePermit = { failingSince?: number; made?: Write } | null;
+/** `made`: another operation of its batch has sent it. */
+export type WritePermit = { made?: Write } | null;
 
 export interface Reprocessing {
   id: number;

@@ -90,6 +90,10 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   /** The operation replaces another, and may have that one's writes. */
   isReplacement?: true;
   keepsKeys?: true;
+  /** The route's target has seemed to be down since then. */
+  failingSince?: number;
+  /** By their subject, how many signals its record has used. */
+  signalsTaken?: Record<string, number>;
   /** Set if it must wait its turn for a slot, and so may be requeued. */
   before?: BeforeClaim;
   /** Set if the attempt begins at a step. `record` is then the message as it was there. */

@@ -1,6 +1,7 @@
 // The messages between Node-RED's thread and a database thread.
 import type { Problem } from '../problems/problem';
 import type { Commit } from './commit';
+import type { WriteChanges } from './write-changes';
 
 export interface Setup {
   location: string;
@@ -12,6 +13,7 @@ export interface Setup {
 /** A query with `routes` sees nothing of other routes. */
 export type Task =
   | { commit: Commit }
+  | { writes: WriteChanges }
   | { query: string; input: unknown; routes?: readonly string[] }
   | { checkpoint: true }
   | { copies: true }

@@ -35,6 +35,12 @@ async function take(
   return taken;
 }
 
+function fromDetail(operation: Operation): Pick<Claim, 'step' | 'keepsKeys' | 'signalsTaken'> {
+  const { keepsKeys, signals } = detailOf(operation);
+  const signalsTaken = signals && Object.fromEntries(Object.entries(signals).map(([name, { taken }]) => [name, taken]));
+  return { step: stepOfClaim(operation), keepsKeys, signalsTaken };
+}
+
 async function begin(
   transaction: Transaction,
   budget: ClaimBudget,
@@ -68,7 +74,8 @@ async function begin(
     suspect: lane === 'suspect',
     before,
     ...(operation.spelling !== null && { spelling: operation.spelling }),
-    ...(operation.detail !== null && { step: stepOfClaim(operation), keepsKeys: detailOf(operation).keepsKeys }),
+    ...(operation.detail !== null && fromDetail(operation)),
+    ...(route.target.outage && { failingSince: route.target.unavailableSince }),
     ...(operation.origin !== null && { isReplacement: true as const }),
   }));
 }

@@ -25,14 +25,6 @@ function operationOf(db: UnitOfWork, { write, idempotencyKey }: WriteReport): Op
 }
 
 /** The attempt knows the whole row, so nothing is read. */
-function put(db: UnitOfWork, operation: Operation, write: Write): void {
-  const signals = operation.detail === null ? undefined : detailOf(operation).signals;
-  if (signals && write.state.attempt === operation.attempts) {
-    write.state.signalsBefore ??= Object.fromEntries(Object.entries(signals).map(([name, { taken }]) => [name, taken]));
-  }
-  saveWrite(db, write);
-}
-
 export function saveWrite(db: UnitOfWork, write: Write): void {
   const { operation, name, state } = db.writes.put(write);
   if (state.alias) db.deliveries.put({ id: state.alias, operation, part: name });
@@ -68,9 +60,8 @@ export const beginWrite: Command<'beginWrite'> = {
     if (!reports.every((report) => mayWrite(operationOf(db, report), report.attempt))) return null;
     const made = await madeByOther(db, reports);
     if (made) return { made };
-    for (const { write } of reports) put(db, db.operations.get(write.operation), write);
-    const { outage, unavailableSince } = db.routes.get(reports[0]?.route ?? '').target;
-    return { failingSince: outage ? unavailableSince : undefined };
+    for (const { write } of reports) saveWrite(db, write);
+    return {};
   },
 };
 
@@ -103,7 +94,7 @@ async function noteLate(
   if (wasSentAgain && write.status === 'succeeded' && write.state.effect === 'once')
     noteBookedTwice(transaction, operation, write);
   if (stored && stored.state.attempt > attempt && !hasArrived) return;
-  put(db, operation, write);
+  saveWrite(db, write);
   resolveCase(transaction, operation, write);
 }
 
@@ -116,7 +107,7 @@ export const updateWrite: Command<'updateWrite'> = {
     for (const report of reports) {
       const operation = operationOf(db, report);
       if (!operation) continue;
-      if (isAttemptUnderWay(operation, report.attempt)) put(db, operation, report.write);
+      if (isAttemptUnderWay(operation, report.attempt)) saveWrite(db, report.write);
       else await noteLate(transaction, operation, report);
     }
   },

@@ -5,7 +5,7 @@ import type { Footprint } from '../transaction';
 import { commandFor } from './commands';
 
 /** Each takes an entry in the server's table of locks. */
-const MOST_LOCKS = 32;
+export const MOST_LOCKS = 32;
 
 function upkeepOf({ poll = [], heard = [], heartbeat, register, activations, prune }: Commit): Footprint {
   const held = heartbeat?.held ?? [];

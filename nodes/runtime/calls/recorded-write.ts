@@ -13,7 +13,7 @@ import { Invocation } from '../tracking/watchers/invocation';
 import { Wiring } from '../wiring/wiring';
 import { verdictOnWrite, type Question } from './verdict';
 import { decodeReply, encodeReply, maskedRequest, sendsMask } from './write-content';
-import { requestDigest, shortHash } from './write-names';
+import { requestDigest } from './write-names';
 import { noteFate, replacedBy, reportOf, shareOf, startRows, type PlannedWrite, type Share } from './write-rows';
 
 /** How many milliseconds a part waits for its siblings to show which earlier writes are theirs. */
@@ -28,6 +28,7 @@ export class RecordedWrite {
   private readonly digest: string;
   private shares: [Share, ...Share[]];
   private shared: Write | undefined;
+  private isRequestStored = false;
 
   /** The invocation's message must belong to an attempt. */
   constructor(
@@ -82,11 +83,13 @@ export class RecordedWrite {
       );
     const request = JSON.stringify(maskedRequest(plan, attempts, invocation.call));
     this.shared = startRows(shares, invocation, plan, digest, request);
+    this.isRequestStored = false;
     this.noteOnCall();
     const reports = this.reports(shares, this.shared);
     const permit = await shares[0].trace.attempt.commit('beginWrite', reports);
     if (permit?.made) return this.adopt(permit.made);
-    this.start = { at: Date.now(), failingSince: permit?.failingSince };
+    this.start = { at: Date.now(), failingSince: shares[0].trace.attempt.claim.failingSince };
+    this.isRequestStored = Boolean(permit);
     if (permit && !attempts.some(({ obsolete }) => obsolete)) return 'send';
     this.end('unsent');
     const { node } = invocation;
@@ -106,7 +109,8 @@ export class RecordedWrite {
       row.reply = row.state.batch?.shared ? null : encoded;
       Object.assign(row.state, more);
       // 409 may say that the target has the record already.
-      if (encoded && reply && reply.status >= 400 && reply.status !== 409) row.state.wroteNothing = true;
+      if (encoded && reply && reply.status >= 400 && reply.status !== 409 && fate !== 'unclear')
+        row.state.wroteNothing = true;
       if (fate === 'failed' && Number(reply?.status) >= 500 && row.state.checkId) row.state.needsCheck = true;
     }
     this.settle(this.shares, fate, this.shared);
@@ -132,6 +136,7 @@ export class RecordedWrite {
   /** Its reply shows that it was a sign-in. */
   forget(): void {
     for (const row of this.rows) Object.assign(row, { status: 'read', request: null });
+    this.isRequestStored = false;
     this.leave();
     this.report(this.reports(this.shares));
     if (this.invocation.call)
@@ -141,7 +146,7 @@ export class RecordedWrite {
   /** For a write that its check seems to have found. Returns what to do if that may have been another one. */
   async distrustCheck(): Promise<NextMove | undefined> {
     const head = this.row ?? this.shares[0].earlier;
-    const checkId = shortHash(this.plan.check?.url ?? '');
+    const checkId = this.plan.check?.id;
     if (!head || !(await this.engine.read('sharesCheck', { ...head.state, checkId }))) return undefined;
     if (head.state.effect !== 'once') return 'send';
     // After a 5xx, too, the target may have it.
@@ -183,7 +188,7 @@ export class RecordedWrite {
   }
 
   private get rows(): Write[] {
-    return this.shares.flatMap(({ row }) => row ?? []);
+    return this.shares.map(({ row }) => row).filter((row) => row !== undefined);
   }
 
   private findShares(): [Share, ...Share[]] {
@@ -290,8 +295,9 @@ export class RecordedWrite {
   }
 
   private reports(shares: Share[], shared?: Write): WriteReport[] {
-    const own = shares.flatMap(({ trace, row }) => (row ? reportOf(trace, row) : []));
-    return shared ? [...own, reportOf(this.shares[0].trace, shared)] : own;
+    const own: WriteReport[] = [];
+    for (const { trace, row } of shares) if (row) own.push(reportOf(trace, row, this.isRequestStored));
+    return shared ? [...own, reportOf(this.shares[0].trace, shared, this.isRequestStored)] : own;
   }
 
   /** It shares a commit with the next write's start, or with the attempt's end. */

@@ -15,11 +15,14 @@ import type { PlannedWrite } from './write-rows';
 
 const LONGEST_BODY = 64 * 1024;
 
-const secretsOf = (attempts: AttemptTrace[], call: CallInProgress | undefined): string[] => [
-  ...attempts.flatMap(({ attempt }) => attempt.secrets()),
-  ...new Set(attempts.flatMap(({ activity }) => activity.secrets())),
-  ...(call?.sentSecrets() ?? []),
-];
+function secretsOf(attempts: AttemptTrace[], call: CallInProgress | undefined): string[] {
+  const found = new Set(call?.sentSecrets());
+  for (const { attempt, activity } of attempts) {
+    for (const secret of attempt.secrets()) found.add(secret);
+    for (const secret of activity.secrets()) found.add(secret);
+  }
+  return [...found];
+}
 
 /** Masked with all that its attempts know to be secret, since nothing is ever sent from it. */
 export function maskedRequest(
@@ -42,6 +45,12 @@ function withMasks(encoded: string, secrets: string[]): string {
   return JSON.stringify({ ...(JSON.parse(encoded, hide) as object), isMasked: true });
 }
 
+function encodeWithin(reply: RecordedReply, limit: number): string | null {
+  const encoded = unlessProblem(() => encode(reply));
+  // Bytes take a third more as text.
+  return encoded === undefined || encoded.length > 2 * limit ? null : encoded;
+}
+
 /**
  * The secrets that the flow has added to its requests are never stored, so repeats of them are masked. It lists the other
  * secrets that it repeats, for views to mask. Null if it cannot be stored.
@@ -53,6 +62,7 @@ export function encodeReply(
   limit: number,
 ): string | null {
   const all = secretsOf(attempts, call);
+  if (all.length === 0) return encodeWithin(reply, limit);
   const sent = new Set([...(call?.sentSecrets() ?? []), ...(attempts[0]?.activity.credentials ?? [])]);
   const storable = new Set([
     ...attempts.flatMap(({ attempt }) => attempt.secrets()),
@@ -63,10 +73,8 @@ export function encodeReply(
   );
   const secrets =
     kept && new Inheritance([], kept).passTo({ payload: reply.payload, headers: {}, properties: {} }).secrets;
-  const encoded = unlessProblem(() => encode({ ...reply, secrets }));
-  // Bytes take a third more as text.
-  if (encoded === undefined || encoded.length > 2 * limit) return null;
-  return added ? withMasks(encoded, added) : encoded;
+  const encoded = encodeWithin({ ...reply, secrets }, limit);
+  return encoded && added ? withMasks(encoded, added) : encoded;
 }
 
 /** A reply's payload without the connection's sign-in, which a step or a further route would store. */

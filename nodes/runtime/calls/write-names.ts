@@ -14,6 +14,19 @@ const VOLATILE = /\b\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}Z|\b\d{13}\b|\b[\da-f]{8}(?:-
 
 export const shortHash = (text: string | Buffer): string => hash('sha256', text, 'base64url').slice(0, 16);
 
+const MOST_REMEMBERED = 1000;
+const remembered = new Map<string, string>();
+
+/** For a text that most messages at a node have in common. */
+export function commonHash(text: string): string {
+  let known = remembered.get(text);
+  if (known !== undefined) return known;
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  known = shortHash(text);
+  if (text.length < 500) remembered.set(text, known);
+  return known;
+}
+
 /** The same for two requests that differ only in the time at which they were made, or in their idempotency key. */
 export function requestDigest(line: string, body: string | Buffer | undefined, attempts: AttemptTrace[]): string {
   const since = Math.min(...attempts.map(({ startedAt }) => startedAt));
@@ -58,7 +71,7 @@ export interface Match {
 /** The first that no message has taken. A message that comes round again after a success gets the next. */
 function freeName({ taken }: AttemptWrites, place: string): string {
   for (let count = 0; ; count++) {
-    const name = shortHash(`${count} ${place}`);
+    const name = commonHash(`${count} ${place}`);
     if (!taken.has(name)) return name;
   }
 }

@@ -13,7 +13,7 @@ import { AttemptTrace } from '../tracking/traces/attempt-trace';
 import { Trace } from '../tracking/traces/trace';
 import { Invocation } from '../tracking/watchers/invocation';
 import { Wiring } from '../wiring/wiring';
-import { findWrite, itemOf, shortHash, type Match } from './write-names';
+import { commonHash, findWrite, itemOf, shortHash, type Match } from './write-names';
 
 export interface PlannedWrite {
   name: string;
@@ -25,8 +25,8 @@ export interface PlannedWrite {
   url: string;
   headers?: string;
   body: string | Buffer | undefined;
-  /** `after` is how many milliseconds the target may take. */
-  check?: { url: string; after: number };
+  /** `id` is a digest of its URL. `after` is how many milliseconds the target may take. */
+  check?: { id: string; after: number };
 }
 
 export const replacedBy = ({ method, url, headers }: PlannedWrite): string | undefined =>
@@ -51,7 +51,7 @@ export function shareOf(
   const { writes, claim } = trace.attempt;
   const isOneOfSeveral = state.key?.item !== undefined || state.groups !== undefined;
   const position = isOneOfSeveral ? state.position + describeLineage(state.lineage, node.id, wiring).places : undefined;
-  const endpoint = shortHash(`${method} ${url} ${state.key?.item ?? ''}`);
+  const endpoint = commonHash(`${method} ${url} ${state.key?.item ?? ''}`);
   const place = `${siteOf(node, state)} ${itemOf(state, trace, node.id, wiring)}`;
   const isGone = (id: string): boolean => !wiring.isBehind(claim.route, id);
   const isAlternative = (id: string): boolean =>
@@ -127,14 +127,14 @@ export function startRows(
   const shared = second && { operation: first.trace.attempt.claim.operation, name: shortHash(`${digest} ${sentAt}`) };
   for (const share of shares) {
     const { trace, name, earlier, position, endpoint } = share;
-    const { operation, attempt } = trace.attempt.claim;
+    const { operation, attempt, signalsTaken } = trace.attempt.claim;
     const group = message.groups?.get(trace);
     const state: WriteState = {
       node: { id: node.id, name: label },
       target,
       effect: reliesOnKey && second ? 'once' : effect,
       replaces: replacedBy(plan),
-      checkId: check && shortHash(check.url),
+      checkId: check?.id,
       idempotencyKey,
       round: earlier?.state.round,
       digest,
@@ -145,6 +145,7 @@ export function startRows(
       teams: trace.activity.teams,
       attempt,
       sentAt,
+      signalsBefore: signalsTaken,
       missingAt: check && sentAt + check.after,
       mayHaveActed: earlier?.state.mayHaveActed ?? (earlier?.status === 'sent' || undefined),
     };
@@ -168,8 +169,8 @@ export function noteFate(row: Write, fate: WriteFate): void {
 }
 
 /** The row may change again before the commit leaves. A failure's reply is in its attempt. */
-export function reportOf({ attempt: { claim } }: AttemptTrace, row: Write): WriteReport {
+export function reportOf({ attempt: { claim } }: AttemptTrace, row: Write, isRequestStored = false): WriteReport {
   const { attempt, idempotencyKey, route } = claim;
   const write = { ...row, state: { ...row.state }, reply: row.status === 'failed' ? null : row.reply };
-  return { write, attempt, idempotencyKey, route };
+  return { write, attempt, idempotencyKey, route, isRequestStored };
 }

@@ -57,9 +57,9 @@ export class CallInProgress {
   noteOutputs(outputs: Outputs): void {
     const { call } = this;
     const { type } = call.node;
-    const [msg] = outputs.flat() as [Message?];
     this.repliedAt = Date.now();
-    if (!msg || !this.kept || this.facts) return;
+    const [msg] = this.kept && !this.facts ? outputs.flat() : [];
+    if (!msg) return;
     const exit = type === 'exec' ? outputs[2]?.[0] : undefined;
     const status = type === 'http request' ? msg.statusCode : returnCodeIn(exit?.payload);
     if (Number.isInteger(status) || typeof status === 'string') call.status = status as number | string;
@@ -125,10 +125,11 @@ export class CallInProgress {
   }
 
   sentSecrets(): string[] {
+    if (this.secretsSent) return this.secretsSent;
     const { payload, headers, url } = this.request;
     const { body = '', url: target = '' } = this.sent ?? {};
     // A call node sends nothing but this, and looking at its text is far quicker than a walk through the message.
-    if (this.facts && typeof body === 'string' && !this.secretsSent && !mayHoldSecrets(target + body))
+    if (this.facts && typeof body === 'string' && !mayHoldSecrets(target) && !mayHoldSecrets(body))
       [this.secretsSent, this.hasNoSecrets] = [[], true];
     return (this.secretsSent ??= secretsOfMessage({ payload, headers, url, ...(this.facts && { body, url: target }) }));
   }
@@ -201,8 +202,10 @@ export class ActivityLog {
 
   /** The secrets that the flow has handled, which a reply, an error or a reason may repeat. */
   secrets(): string[] {
-    const sent = this.calls.flatMap((call) => call.secrets());
-    return [...this.credentials, ...sent, ...[...this.secretSources].flatMap((source) => source())];
+    const found = [...this.credentials];
+    for (const call of this.calls) for (const secret of call.secrets()) found.push(secret);
+    for (const source of this.secretSources) for (const secret of source()) found.push(secret);
+    return found;
   }
 
   /** A success without calls stores nothing. */

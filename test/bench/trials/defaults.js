@@ -7,8 +7,16 @@ const { sendCounted } = require('../senders');
 const { CALLS } = require('../target');
 const { orderText, times } = require('../workload');
 
+/** Asking costs Node-RED time that no peer spends, so it asks seldom until the end is near. */
 const completedOn = (red, id) => async (total) => {
-  while ((await red.get('routes')).items.find((each) => each.id === id).counts.completed < total) await sleep(20);
+  for (let last; ;) {
+    const { completed } = (await red.get('routes')).items.find((each) => each.id === id).counts;
+    if (completed >= total) return;
+    const now = performance.now();
+    const left = last && ((total - completed) * (now - last.now)) / (completed - last.completed);
+    await sleep(Math.max(20, Math.min(left / 3 || 0, 500)));
+    last = { now, completed };
+  }
 };
 
 function toRoute(red, id, { count, senders = 64, bytes }) {

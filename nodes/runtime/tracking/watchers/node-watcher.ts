@@ -26,7 +26,7 @@ const POLL = 25;
 
 /** The list of ports may have holes, as in `[, msg]`. */
 const outputsIn = (messages: unknown): Outputs =>
-  Array.from(Array.isArray(messages) ? messages : [messages], (port: unknown) =>
+  (Array.isArray(messages) ? [...(messages as unknown[])] : [messages]).map((port) =>
     Array.isArray(port) ? port.filter(isObject) : isObject(port) ? [port] : [],
   );
 
@@ -302,7 +302,7 @@ export class NodeWatcher implements Interceptor, WatchedNode {
       for (const trace of invocation.state.traces) trace.replied(outputs[0]?.[0]?.payload, expectsJson);
     }
     invocation.call?.noteOutputs(outputs);
-    invocation.endCall(this.wiring(), outputs.flat()[0]);
+    invocation.endCall(this.wiring(), outputs.find((port) => port.length > 0)?.[0]);
     for (const reply of outputs[0] ?? []) invocation.noteCredentials(credentialsSentFor(reply));
     this.afterReply(invocation, outputs[0]?.[0]);
   }
