@@ -22,6 +22,27 @@ withCalls('Writes in doubt', (world) => {
     assert.deepEqual(world.booked(), ['a', 'b']);
   });
 
+  for (const [name, nodeOf] of [
+    ['a call', () => [world.callNode('a', 'end')]],
+    // It would announce its body again with the GET, and not send it.
+    [
+      'HTTP Request',
+      () => [
+        fn('a', 'delete msg.payload; return msg;', 'post'),
+        world.requestNode('post', 'end', { url: `${world.target.url}/a` }),
+      ],
+    ],
+  ]) {
+    it(`ask after ${name} has been redirected by 303, whatever the GET brings`, async () => {
+      world.script.a = [(book) => (book(), { status: 303, headers: { location: '/orders/1' } })];
+      world.script['orders/1'] = [503];
+      await world.deploy(nodeOf());
+      await world.send(ORDER);
+      const item = await world.openCase(world.route);
+      assert.equal((await world.red.get(`cases/${item.id}`)).writes[0].status, 'unclear', item.cause);
+    });
+  }
+
   it('do not take an earlier version for the one that the check looks for', async () => {
     world.script.a = [undefined, 503, undefined, LOST];
     await world.deploy([world.callNode('a', [], checkOf('versions'))]);

@@ -85,8 +85,9 @@ export function hiddenFailure(msg: Message, node?: NodeName, request?: unknown, 
 export function redirectFailure(msg: Message, node: NodeName): Failure | undefined {
   const redirects = redirectsBefore(msg.headers);
   const [first] = redirects;
-  if (!first || first.method === 'GET' || first.method === 'HEAD' || !isSuccessStatus(Number(msg.statusCode)))
-    return undefined;
+  if (!first || first.method === 'GET' || first.method === 'HEAD') return undefined;
+  // After a 303, a failure is that of the GET, and says nothing about the write.
+  if (!isSuccessStatus(Number(msg.statusCode)) && !redirects.some(({ status }) => status === 303)) return undefined;
   const url = String(msg.responseUrl);
   const pathOf = (given: string): string => new URL(given, url).pathname.replace(/\/$/, '');
   const moved = pathOf(first.path) !== pathOf(url);
