@@ -1,8 +1,10 @@
 // What a handler is given besides its input: who calls, and the services of the running Node-RED.
+import type { Connection } from '../calls/connection';
+import type { Credentials } from '../calls/sign-in/sign-in';
 import type { Engine } from '../engine/engine';
 import type { Grants } from '../model/api/permissions';
 import type { Configuration } from '../model/config/snapshots';
-import type { Language } from '../model/problems/problem';
+import type { Language, Problem } from '../model/problems/problem';
 import type { Runs } from '../runs/runs';
 import type { Caller } from './access';
 import type { ApiState } from './state';
@@ -32,6 +34,18 @@ export interface Accounts {
   find(name: string): Promise<Account | null | undefined>;
 }
 
+/** A connection's node as it runs. */
+export interface DeployedConnection {
+  name: string;
+  /** Or what is wrong with its settings. */
+  connection: Connection | Problem;
+  credentials: Credentials;
+  /** The ids of the call nodes that use it. */
+  calls: Set<string>;
+  /** The ids of the dispatches and routes whose work, or whose source, calls it. */
+  routes(): string[];
+}
+
 /** The running Node-RED. `engine`, `runs` and `api` open the store on first use, and throw if the settings are wrong. */
 export interface Services {
   readonly engine: Engine;
@@ -44,6 +58,10 @@ export interface Services {
   readonly hasStore: boolean;
   /** What this instance has deployed. */
   readonly configuration: Configuration;
+  /** By id. */
+  readonly connections: ReadonlyMap<string, DeployedConnection>;
+  /** For settings that need not be deployed. Throws if they are invalid. */
+  connectionOf(saved: Record<string, unknown>, credentials: Credentials): Connection;
   /** The saved tests of the deployed dispatch that has this id on the canvas. */
   deployedTests(id: string): unknown;
   configurationOf(flows: object[]): Configuration;

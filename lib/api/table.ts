@@ -3,6 +3,7 @@ import { read } from './access';
 import { endpoint, type Endpoint } from './endpoint';
 import { bulkEndpoints } from './endpoints/bulk';
 import { clarificationEndpoints } from './endpoints/clarification';
+import { connectionEndpoints } from './endpoints/connections';
 import { draftEndpoints } from './endpoints/drafts';
 import { erasureEndpoints } from './endpoints/erasure';
 import { historyEndpoints } from './endpoints/history';
@@ -29,6 +30,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...resendEndpoints,
   ...routeEndpoints,
   ...runEndpoints,
+  ...connectionEndpoints,
   ...ruleEndpoints,
   ...sheetEndpoints,
   ...snapshotEndpoints,

@@ -1,110 +1,119 @@
-// A target system: where it is, how to sign in, and the sockets to it.
-import { EnvHttpProxyAgent, Pool, type Dispatcher } from 'undici';
-import type { ConnectionOptions } from 'node:tls';
+// A target system: where it is, how to sign in, and how much it takes.
+import { readDocument } from '../document/document';
+import type { Subject } from '../document/fields/field';
 import { textOf } from '../document/values/text';
 import { secretsIn } from '../masking/collect';
 import { DISTINCTIVE } from '../masking/inheritance';
 import { readHeaderName } from '../model/config/call-settings';
-import { CHOICES, isBlank, LEAST_TIMEOUT, readChoice, readDuration, SETTINGS } from '../model/config/node-settings';
-import { problem, ProblemError } from '../model/problems/problem';
+import { isBlank, LEAST_TIMEOUT, readDuration, readNumberSetting, SETTINGS } from '../model/config/node-settings';
+import { problem, ProblemError, type Problem } from '../model/problems/problem';
 import { isSecretParameter } from '../model/records/secrets';
-import { checkHeaderValue, readHeaders, type HeaderTemplates } from './headers';
-import { FRESH_SOCKET } from './sockets';
+import { showsUnavailability } from '../model/work/circuit-breaker';
+import type { Limits } from '../model/work/shared-targets';
+import { Address } from './address';
+import type { CallRequest } from './exchange';
+import { fillHeaders, readHeaders, USUAL_HEADERS, type HeaderTemplates } from './headers';
+import { Path } from './path';
+import type { OAuthClient } from './sign-in/oauth-client';
+import { oauthClientOf, SignIn, type Credentials, type SignedExchange } from './sign-in/sign-in';
+import type { GrantStore } from './sign-in/token-source';
+import { Transport, type NetworkSettings } from './transport';
 
-export interface Credentials {
-  user?: string;
-  secret?: string;
-}
-
-export interface NetworkSettings {
-  tls?: ConnectionOptions;
-  /** In place of the usual environment variables. */
-  proxy?: { url: string; except: string[] };
-}
-
-const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY'];
-
-function readUrl(given: unknown): URL {
-  const url = URL.parse(String(given).trim());
-  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
-  throw new ProblemError(problem('flow', 'invalid-url'));
-}
-
-function signIn(saved: Record<string, unknown>, { user = '', secret = '' }: Credentials): [string, string] | undefined {
-  const auth = readChoice('auth', saved.auth, CHOICES.auth);
-  if (auth === 'none') return undefined;
-  // Some services take their key as the user's name, with no password.
-  if (isBlank(auth === 'basic' ? user + secret : secret) || /^\$\{\w+\}$/.test(secret))
-    throw new ProblemError(problem('flow', 'connection-lacks-secret'));
-  if (auth === 'basic') return ['authorization', `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}`];
-  if (auth === 'bearer') return ['authorization', `Bearer ${secret.trim().replace(/^bearer\s+/i, '')}`];
-  const name = isBlank(saved.authHeader) ? SETTINGS['dispatch-connection'].authHeader : saved.authHeader;
-  return [readHeaderName(name), secret.trim()];
-}
+const DEFAULTS = SETTINGS['dispatch-connection'];
+/** Only a probe's status counts, so no more of its reply is read. */
+const LARGEST_PROBE_ANSWER = 64 * 1024;
+const NO_MESSAGE = (): Subject => ({ document: readDocument(undefined), headers: {}, msg: {} });
 
 export class Connection {
-  readonly url: URL;
+  readonly id: string;
+  readonly address: Address;
   /** What a clerk knows the system by. */
   readonly name: string;
   /** In milliseconds. */
   readonly timeout: number;
+  readonly limits: Limits;
   readonly idempotencyHeader: string | undefined;
   readonly headers: HeaderTemplates;
-  readonly credential: [name: string, value: string] | undefined;
-  /** Every spelling of the credential that a target may repeat. */
-  readonly secrets: string[];
-  /** Those of them that its credentials make. */
-  readonly signInSecrets: string[];
-  private readonly dispatchers = new Map<'own' | 'other', Dispatcher>();
+  readonly oauth: OAuthClient | undefined;
+  readonly transport: Transport;
+  readonly signIn: SignIn;
+  private readonly probePath: string;
+  /** Those in its fixed headers and its URL. */
+  private readonly otherSecrets: string[];
 
   /** Throws if the settings are invalid. */
-  constructor(
-    saved: Record<string, unknown>,
-    credentials: Credentials,
-    private readonly transport: NetworkSettings,
-  ) {
-    this.url = readUrl(saved.url);
-    this.name = textOf(saved.name)?.trim() || this.url.host;
-    this.timeout = readDuration('timeout', saved.timeout, SETTINGS['dispatch-connection'].timeout, LEAST_TIMEOUT);
+  constructor(saved: Record<string, unknown>, credentials: Credentials, network: NetworkSettings, store: GrantStore) {
+    this.id = String(saved.id);
+    this.address = new Address(saved);
+    const { fixed } = this.address;
+    this.name = textOf(saved.name)?.trim() || (fixed?.host ?? String(saved.url).trim());
+    this.timeout = readDuration('timeout', saved.timeout, DEFAULTS.timeout, LEAST_TIMEOUT);
+    this.limits = {
+      concurrency: Math.floor(readNumberSetting('concurrency', saved.concurrency, DEFAULTS.concurrency, 1)),
+      rate: readNumberSetting('rate', saved.rate, null) || null,
+    };
     this.idempotencyHeader = isBlank(saved.idempotencyHeader) ? undefined : readHeaderName(saved.idempotencyHeader);
     this.headers = readHeaders(saved.headers);
-    this.credential = signIn(saved, credentials);
-    if (this.credential) checkHeaderValue(...this.credential, this.name);
-    const fixed = Object.fromEntries(this.headers.map(([name, { texts }]) => [name, texts.join('')]));
-    const query = Object.fromEntries(this.url.searchParams);
-    this.signInSecrets = secretsIn({ authorization: this.credential?.[1] }, isSecretParameter).filter(
-      ({ length }) => length >= DISTINCTIVE,
-    );
-    this.secrets = secretsIn({ authorization: this.credential?.[1], headers: fixed, ...query }, isSecretParameter);
+    this.oauth = oauthClientOf(saved, credentials, this.name);
+    this.transport = new Transport(this.address, this.timeout, network, this.oauth?.tokenUrl.origin);
+    this.signIn = new SignIn(this, saved, credentials, store);
+    this.probePath = textOf(saved.probe)?.trim() || DEFAULTS.probe;
+    if (this.probePath.includes('{{')) throw new ProblemError(problem('flow', 'probe-has-placeholder'));
+    if (fixed) this.probeRequest();
+    const headers = Object.fromEntries(this.headers.map(([name, { texts }]) => [name, texts.join('')]));
+    this.otherSecrets = secretsIn({ headers, ...Object.fromEntries(fixed?.searchParams ?? []) }, isSecretParameter);
   }
 
-  /** Only the connection's own origin gets its client certificate. */
-  dispatcherFor(origin: string): Dispatcher {
-    const kind = origin === this.url.origin ? 'own' : 'other';
-    let dispatcher = this.dispatchers.get(kind);
-    if (!dispatcher) this.dispatchers.set(kind, (dispatcher = this.newDispatcher(kind === 'own')));
-    return dispatcher;
+  get hasManyOrigins(): boolean {
+    return !this.address.fixed;
   }
 
-  /** Requests that are under way still get their answers. */
-  close(): void {
-    for (const dispatcher of this.dispatchers.values()) dispatcher.close().catch(() => undefined);
-    this.dispatchers.clear();
+  /** Every spelling of a credential that a target may repeat. */
+  get secrets(): string[] {
+    return this.otherSecrets.length === 0 ? this.signIn.secrets : [...this.signIn.secrets, ...this.otherSecrets];
   }
 
-  private newDispatcher(isOwn: boolean): Dispatcher {
-    const { tls, proxy } = this.transport;
-    const options = {
-      keepAliveTimeout: FRESH_SOCKET,
-      keepAliveMaxTimeout: FRESH_SOCKET,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      connect: { ...(isOwn ? tls : { ca: tls?.ca }), timeout: this.timeout } as Pool.Options['connect'],
+  /** Those of them that its sign-in makes, and that no ordinary text would hold by chance. */
+  get signInSecrets(): string[] {
+    return this.signIn.secrets.filter(({ length }) => length >= DISTINCTIVE);
+  }
+
+  /** `origin` is needed where there are many. */
+  probeRequest(origin?: string): CallRequest {
+    const base = this.address.fixed ?? new URL(origin ?? '');
+    const fixed = this.headers.filter(([, { texts }]) => texts.length === 1);
+    const headers = { ...USUAL_HEADERS, ...fillHeaders(fixed, NO_MESSAGE, this.name), 'cache-control': 'no-cache' };
+    return {
+      method: 'GET',
+      origin: base.origin,
+      path: new Path(base, this.probePath).fill(NO_MESSAGE, this.name),
+      headers,
     };
-    if (isOwn && !proxy && !PROXY_VARIABLES.some((name) => process.env[name]))
-      return new Pool(this.url.origin, options);
-    const chosen = proxy && { httpProxy: proxy.url, httpsProxy: proxy.url, noProxy: proxy.except.join() };
-    // Many proxies allow a tunnel only to port 443.
-    return new EnvHttpProxyAgent({ ...options, ...chosen, proxyTunnel: false } as EnvHttpProxyAgent.Options);
+  }
+
+  /** Signs in, and asks for the probe's path. Rejects with a ProblemError if the sign-in fails. */
+  async askProbe(origin?: string): Promise<SignedExchange> {
+    const { signIn } = this;
+    const request = this.probeRequest(origin);
+    await signIn.prepare(request);
+    const answer = await signIn.send(request, { limit: LARGEST_PROBE_ANSWER, staysAtOrigin: true });
+    if (answer.signInProblem) throw new ProblemError(answer.signInProblem);
+    return answer;
+  }
+
+  /** Resolves with the reason if the system is unavailable, or no token can be had. Never rejects. */
+  async probe(origin: string | undefined): Promise<Problem | undefined> {
+    try {
+      const answer = await this.askProbe(origin);
+      const cause =
+        answer.status === undefined ? answer.cause : problem('target', 'target-failed', { status: answer.status });
+      return showsUnavailability({ problem: cause }) ? cause : undefined;
+    } catch (error) {
+      return ProblemError.from(error).problem;
+    }
+  }
+
+  close(): void {
+    this.transport.close();
   }
 }

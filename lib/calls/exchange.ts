@@ -1,7 +1,7 @@
 // One HTTP request, and what came of it.
 import type { Dispatcher } from 'undici';
 import { excerpt, problem, type Problem } from '../model/problems/problem';
-import type { Connection } from './connection';
+import type { Transport } from './transport';
 
 /** For this many milliseconds after a write's timeout, its answer is still of use. */
 const LATE_ANSWERS = 600_000;
@@ -14,6 +14,16 @@ export interface CallRequest {
   path: string;
   headers: Record<string, string>;
   body?: string | Buffer;
+}
+
+export interface ExchangeOptions {
+  /** The most bytes that a reply may have. */
+  limit: number;
+  /** In milliseconds, in place of the connection's. */
+  timeout?: number;
+  awaitsLate?: boolean;
+  /** It follows no redirect to another origin, also if it is a read. */
+  staysAtOrigin?: boolean;
 }
 
 export interface HttpReply {
@@ -130,24 +140,26 @@ function redirected(request: CallRequest, { status, headers }: HttpReply): CallR
   return isRead(request.method) ? { ...moved, headers: { accept: request.headers.accept ?? '*/*' } } : undefined;
 }
 
-/** Never rejects. `limit` is the most bytes that a reply may have. */
+/** Never rejects. */
 export async function exchange(
-  connection: Connection,
+  transport: Transport,
   first: CallRequest,
-  limit: number,
-  awaitsLate = false,
+  { limit, timeout = transport.timeout, awaitsLate = false, staysAtOrigin }: ExchangeOptions,
 ): Promise<Exchange> {
+  const { address } = transport;
   for (let request = first, redirects = 0; ; redirects++) {
     const answer = await new Promise<Exchange>((resolve) => {
-      const handler = new Handler(resolve, limit, connection.timeout, awaitsLate);
+      const handler = new Handler(resolve, limit, timeout, awaitsLate);
       try {
-        connection.dispatcherFor(request.origin).dispatch(request, handler);
+        transport.dispatcherFor(request.origin).dispatch(request, handler);
       } catch (error) {
         handler.onResponseError(undefined, error as Error);
       }
     });
     const next = answer.status && redirects < MOST_REDIRECTS ? redirected(request, answer) : undefined;
-    if (!next) return answer;
+    // A record must not lead past the allowed origins by way of one of them.
+    if (!next || (staysAtOrigin && next.origin !== first.origin) || (!address.fixed && !address.isOwn(next.origin)))
+      return answer;
     request = next;
   }
 }

@@ -6,6 +6,12 @@ import { Template } from './template';
 
 const VALUE = /^[\t\x20-\x7e\xa0-\xff]*$/;
 
+export const USUAL_HEADERS = {
+  accept: 'application/json, */*;q=0.8',
+  'accept-encoding': 'gzip, br',
+  'user-agent': 'node-red-contrib-dispatch',
+};
+
 export function checkHeaderValue(name: string, value: string, node: string): string {
   if (VALUE.test(value)) return value;
   throw new ProblemError(problem('data', 'header-value-invalid', { name, node }));

@@ -14,6 +14,22 @@ const encoded = (text: string): string =>
     (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`,
   );
 
+const OF_RUN = /\{\{\s*msg\s*:\s*run\.(page|since|keys)\s*\}\}/gi;
+
+export const usesPage = (path: string): boolean => /\{\{\s*msg\s*:\s*run\.page\b/i.test(path);
+
+/** Leaves out each parameter of the query whose placeholder has no value in this run, as `page` has on the first page. */
+export function withoutUnset(path: string, run: Record<string, unknown>): string {
+  const at = path.indexOf('?');
+  if (at < 0) return path;
+  const isUnset = ([, name = '']: RegExpExecArray): boolean => (run[name.toLowerCase()] ?? '') === '';
+  const kept = path
+    .slice(at + 1)
+    .split('&')
+    .filter((parameter) => ![...parameter.matchAll(OF_RUN)].some(isUnset));
+  return path.slice(0, at) + (kept.length > 0 ? `?${kept.join('&')}` : '');
+}
+
 export class Path {
   private readonly template: Template;
   private readonly baseQuery: string;

@@ -17,7 +17,7 @@ export interface ReadReply {
 }
 
 export function readReply({ status, headers: all, bytes }: HttpReply, limit: number): ReadReply {
-  const { 'content-encoding': encoding, 'set-cookie': _cookies, ...headers } = all;
+  const { 'content-encoding': encoding, 'set-cookie': _cookies, 'x-csrf-token': _token, ...headers } = all;
   const type = Array.isArray(all['content-type']) ? all['content-type'][0] : all['content-type'];
   if (bytes?.length === 0) return { status, headers, payload: '', isParsed: false };
   let content = bytes ?? Buffer.alloc(0);

@@ -9,8 +9,12 @@ import type { Effect } from '../model/work/writes';
 import { bodyOf, type EncodedBody } from './body';
 import { Connection } from './connection';
 import { isRead, type CallRequest } from './exchange';
-import { fillHeaders, readHeaders, type HeaderTemplates } from './headers';
-import { Path } from './path';
+import { fillHeaders, readHeaders, USUAL_HEADERS, type HeaderTemplates } from './headers';
+import { NextPage, pathOfLink } from './next-page';
+import { Path, usesPage, withoutUnset } from './path';
+
+const ANY_BASE = new URL('https://partner.invalid');
+const MOST_KEPT_PATHS = 1000;
 
 export class Call {
   readonly method: string;
@@ -21,11 +25,15 @@ export class Call {
   readonly body: string;
   readonly into: string;
   readonly expect: number[];
-  readonly check: Path | undefined;
+  readonly hasCheck: boolean;
+  readonly nextPage: NextPage | undefined;
   readonly checkField: Field | undefined;
   /** The names of the headers that have a placeholder. */
   readonly filledHeaders: string[];
-  private readonly path: Path;
+  private readonly path: string;
+  private readonly check: string;
+  /** By their base and text. */
+  private readonly paths = new Map<string, Path>();
   private readonly headers: HeaderTemplates;
 
   /** Throws if the settings are invalid. `name` stands for the node in causes. */
@@ -42,17 +50,19 @@ export class Call {
     this.body = readProperty('body', saved.body);
     this.into = readProperty('into', saved.into);
     this.expect = readExpect(saved.expect);
-    this.path = new Path(connection.url, text(saved.path));
-    this.check = isBlank(saved.check) ? undefined : new Path(connection.url, text(saved.check));
+    [this.path, this.check] = [text(saved.path), text(saved.check)];
+    this.hasCheck = this.check !== '';
+    for (const path of [this.path, this.check]) this.pathAt(connection.address.fixed ?? ANY_BASE, path);
+    this.nextPage = isBlank(saved.nextPage) ? undefined : new NextPage(text(saved.nextPage));
     this.checkField = optionalField(saved.checkField);
     this.headers = [...connection.headers, ...readHeaders(saved.headers)];
     this.filledHeaders = this.headers.flatMap(([header, { texts }]) => (texts.length > 1 ? header : []));
   }
 
-  /** Throws if the message lacks something. */
-  request(subject: () => Subject, value: unknown): CallRequest | Promise<CallRequest> {
+  /** Throws if the message lacks something. `run` is given where it reads a run's source. */
+  request(subject: () => Subject, value: unknown, run?: Record<string, unknown>): CallRequest | Promise<CallRequest> {
     const { method, name } = this;
-    const request = this.withoutBody(method, this.path, subject);
+    const request = run ? this.pageRequest(subject(), run) : this.withoutBody(method, this.path, subject);
     const { headers } = request;
     const type = headers['content-type'];
     if (isRead(method) || (method === 'DELETE' && type === undefined)) return request;
@@ -66,8 +76,8 @@ export class Call {
     return body instanceof Promise ? body.then(complete) : complete(body);
   }
 
-  checkRequest(check: Path, subject: () => Subject): CallRequest {
-    const request = this.withoutBody('GET', check, subject);
+  checkRequest(subject: () => Subject): CallRequest {
+    const request = this.withoutBody('GET', this.check, subject);
     // They are about the write.
     for (const name of Object.keys(request.headers)) if (/^(?:content|if)-/.test(name)) delete request.headers[name];
     // A cache's answer could be from before the write.
@@ -75,15 +85,32 @@ export class Call {
     return request;
   }
 
-  private withoutBody(method: string, path: Path, subject: () => Subject): CallRequest {
-    const { url, credential } = this.connection;
-    const headers: CallRequest['headers'] = {
-      accept: 'application/json, */*;q=0.8',
-      'accept-encoding': 'gzip, br',
-      'user-agent': 'node-red-contrib-dispatch',
-      ...fillHeaders(this.headers, subject, this.name),
-    };
-    if (credential) headers[credential[0]] = credential[1];
-    return { method, origin: url.origin, path: path.fill(subject, this.name), headers };
+  /** Without a placeholder for it, what leads to a page is a link. */
+  private pageRequest(given: Subject, { page, keys, ...rest }: Record<string, unknown>): CallRequest {
+    const { nextPage, path, name } = this;
+    const run = { ...rest, page: page ?? nextPage?.first, keys: Array.isArray(keys) ? keys.join() : keys };
+    const subject = { ...given, msg: { ...given.msg, run } };
+    const request = this.withoutBody(this.method, withoutUnset(path, run), () => subject);
+    if (!nextPage || page === null || page === undefined || usesPage(path)) return request;
+    // A search by POST takes it in its body, and some sources take it in a header.
+    const isLink =
+      /^(?:https?:\/)?\//.test(textOf(page) ?? '') || (isRead(this.method) && this.filledHeaders.length === 0);
+    return isLink ? { ...request, path: pathOfLink(textOf(page) ?? '', request, name) } : request;
+  }
+
+  private pathAt(base: URL, text: string): Path {
+    const id = base === this.connection.address.fixed ? text : `${base.href} ${text}`;
+    let path = this.paths.get(id);
+    if (path) return path;
+    if (this.paths.size >= MOST_KEPT_PATHS) this.paths.clear();
+    this.paths.set(id, (path = new Path(base, text)));
+    return path;
+  }
+
+  private withoutBody(method: string, path: string, subject: () => Subject): CallRequest {
+    const { name } = this;
+    const base = this.connection.address.baseFor(subject, name);
+    const headers = { ...USUAL_HEADERS, ...fillHeaders(this.headers, subject, name) };
+    return { method, origin: base.origin, path: this.pathAt(base, path).fill(subject, name), headers };
   }
 }

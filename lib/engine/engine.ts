@@ -19,6 +19,7 @@ import type { LiveRoute } from './live-route';
 import { Reorderer } from './reordering';
 import type { Settings } from './settings';
 import type { StoppedFlows } from './stopped-flows';
+import { Targets } from './targets/targets';
 
 /** How often an instance looks for work that others have queued. */
 const SHARED_POLL = 200;
@@ -46,6 +47,7 @@ export class Engine extends EventEmitter<Events> {
   readonly readingRuns = new Set<number>();
   readonly commits: GroupCommit;
   readonly attempts: Attempts;
+  readonly targets: Targets;
   /** Gives nothing while all the saved flows run. */
   stoppedFlows: () => StoppedFlows | undefined = () => undefined;
   isClosed = false;
@@ -84,15 +86,17 @@ export class Engine extends EventEmitter<Events> {
     this.commits = new GroupCommit(
       this.writer,
       {
-        compose: (commands, poll) => this.composer.compose(commands, this.attempts, poll),
+        compose: (commands, poll) => this.composer.compose(commands, this.attempts, this.targets, poll),
         committed: (result, { commands }) => this.committed(result, commands),
         failed: (error) => this.failed(error),
       },
       settings.shared,
     );
+    this.targets = new Targets(this.commits, settings.shared ? this.composer.instance : undefined);
     this.attempts = new Attempts(
       this.routes,
       this.commits,
+      this.targets,
       (ids) => this.read('operationsWithAttemptRecords', ids),
       (id) => this.read('writeHeads', id),
     );
@@ -199,6 +203,7 @@ export class Engine extends EventEmitter<Events> {
   /** Begins no more attempts. Those of the given routes get `grace` milliseconds, and are then interrupted. */
   async pause(routes: ReadonlySet<string>, grace: number): Promise<void> {
     this.stopServing();
+    this.targets.evictWaiting();
     const deadline = performance.now() + grace;
     // A commit that is under way may still bring attempts.
     await Promise.race([this.flush(), sleep(grace, undefined, { ref: false })]);
@@ -220,6 +225,7 @@ export class Engine extends EventEmitter<Events> {
   async close(): Promise<void> {
     this.isClosed = true;
     this.stopServing();
+    this.targets.close();
     clearInterval(this.poll);
     clearTimeout(this.wake?.timer);
     await this.flush();
@@ -243,6 +249,7 @@ export class Engine extends EventEmitter<Events> {
     for (const id of result.heldBack.keys()) this.noteOverfull(id);
     for (const route of routes) {
       this.attempts.noteBacklog(route);
+      this.targets.noteRoute(route);
       this.reorderer.check(route);
       this.emit(`route:${route.id}`, route);
       if (route.waitingAt) this.emit('waits', route);

@@ -1,5 +1,6 @@
 import deApi from './de/api.json';
 import deCalls from './de/calls.json';
+import deConnections from './de/connections.json';
 import deEngine from './de/engine.json';
 import deErasure from './de/erasure.json';
 import deHistory from './de/history.json';
@@ -15,6 +16,7 @@ import deSteps from './de/steps.json';
 import deStore from './de/store.json';
 import enApi from './en-US/api.json';
 import enCalls from './en-US/calls.json';
+import enConnections from './en-US/connections.json';
 import enEngine from './en-US/engine.json';
 import enErasure from './en-US/erasure.json';
 import enHistory from './en-US/history.json';
@@ -45,6 +47,7 @@ const english = {
   ...enStatus,
   ...enSteps,
   ...enStore,
+  ...enConnections,
 };
 const german = {
   ...deRules,
@@ -62,6 +65,7 @@ const german = {
   ...deStatus,
   ...deSteps,
   ...deStore,
+  ...deConnections,
 };
 
 export type CatalogueKey = keyof typeof english;

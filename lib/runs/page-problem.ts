@@ -21,7 +21,7 @@ const ofSource = ({ code, because, ...rest }: Problem): Problem => ({
 /** Why a page has failed, after `tries` requests for it. */
 export function pageProblem(page: number, { outcome, problem: given }: Result, tries = 1): Problem {
   const cause = ofSource(given ?? problem('flow', 'source-ended-at-result'));
-  if (outcome === 'unknown') return cause;
+  if (outcome === 'unknown' || cause.code === 'waits-for-target') return cause;
   return problem(cause.class, 'page-failed', { page }, [
     cause,
     ...(tries > 1 ? [problem(cause.class, 'page-tried', { tries })] : []),

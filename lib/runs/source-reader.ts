@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
 import { DEFAULT_POLICY } from '../model/config/node-settings';
 import { problem, ProblemError, type Problem } from '../model/problems/problem';
+import { problemTraits } from '../model/problems/traits';
 import type { Result } from '../model/work/attempts';
 import { retryDelay } from '../model/work/backoff';
 import type { Policy } from '../model/work/routes';
@@ -90,6 +91,7 @@ export class SourceReader {
       const page: PageRequest = (this.page = new PageRequest(
         run,
         token,
+        this.policy,
         trigger.timeout,
         (incoming, alone) => storer.store(incoming, alone, request, (error) => (page.sourceError ??= error)),
         (result) => this.failLate(pageProblem(pages + 1, result)),
@@ -103,12 +105,15 @@ export class SourceReader {
       if (result.outcome === 'completed') {
         this.isPartial ||= page.notModified;
         this.doubt ??= sourceError && problem('target', 'page-has-errors', { page: pages + 1 }, [sourceError]);
+        if (!page.next && page.unfollowed) throw new ProblemError(page.unfollowed);
         return page.next;
       }
       const { policy } = this;
       const cause = pageProblem(pages + 1, result, tries);
-      if (result.outcome !== 'retry' || tries >= policy.attempts) throw new ProblemError(cause);
-      const delay = Math.max(retryDelay(policy, tries), result.retryAfter ?? 0);
+      const hasWaited = problemTraits(result.problem).usesNoAttempt;
+      if (result.outcome !== 'retry' || (tries >= policy.attempts && !hasWaited)) throw new ProblemError(cause);
+      const delay = Math.max(retryDelay(policy, hasWaited ? 1 : tries), result.retryAfter ?? 0);
+      if (hasWaited) tries -= 1;
       await engine.commit('notePageRetry', { run: run.id, retry: { at: Date.now() + delay, problem: cause } });
       await sleep(delay, undefined, { signal, ref: false });
       await engine.commit('notePageRetry', { run: run.id, retry: undefined });

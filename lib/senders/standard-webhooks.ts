@@ -1,3 +1,4 @@
+import type { BinaryLike } from 'node:crypto';
 import { problem } from '../model/problems/problem';
 import type { Sender, SenderRequest } from './sender';
 import { hmacOf, signatureProblem, timeProblem, unsigned } from './signature';
@@ -6,7 +7,10 @@ import { hmacOf, signatureProblem, timeProblem, unsigned } from './signature';
 const headerOf = (request: SenderRequest, name: string): string | undefined =>
   request.header(`webhook-${name}`) ?? request.header(`svix-${name}`);
 
-const keyOf = (secret: string): Buffer => Buffer.from(secret.replace(/^whsec_/, ''), 'base64');
+export const keyOf = (secret: string): Buffer => Buffer.from(secret.replace(/^whsec_/, ''), 'base64');
+
+export const signatureOf = (key: Buffer, id: string, time: string, body: BinaryLike): string =>
+  `v1,${hmacOf(key, [`${id}.${time}.`, body]).toString('base64')}`;
 
 export const standardWebhooks: Sender = {
   signatureHeaders: ['webhook-signature', 'svix-signature'],
@@ -16,7 +20,7 @@ export const standardWebhooks: Sender = {
     // A secret that is not Base64 may decode to nothing, and anyone can sign with that.
     const keys = secrets.map(keyOf).filter((key) => key.length > 0);
     if (keys.length === 0) return problem('flow', 'secret-missing');
-    const expected = keys.map((key) => `v1,${hmacOf(key, [`${id}.${time}.`, request.bytes]).toString('base64')}`);
+    const expected = keys.map((key) => signatureOf(key, id, time, request.bytes));
     return signatureProblem(given.split(' '), expected) ?? timeProblem(time);
   },
   deliveryId: (request) => headerOf(request, 'id'),

@@ -43,6 +43,8 @@ const OWNERS: Record<keyof Tables, 'id' | 'route' | 'routes' | 'indirect' | 'hid
   increments: 'indirect',
   snapshots: 'indirect',
   drafts: 'indirect',
+  targets: 'indirect',
+  grants: 'hidden',
   alerts: 'hidden',
   signals: 'indirect',
   signalUses: 'hidden',

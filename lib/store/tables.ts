@@ -151,6 +151,8 @@ export interface Tables {
   selections: { id: number; state: string };
   /** `nodes` is JSON text too. `usedAt` is when an instance last said that it runs the snapshot. */
   snapshots: { id: number; digest: string; usedAt: number; state: string; nodes: string };
+  targets: { id: string; state: string };
+  grants: { id: string; state: string };
   drafts: { id: string; state: string };
   keyQueues: KeyQueue;
   sourceKeys: SourceKey;

@@ -14,6 +14,8 @@ export interface Transaction extends Pick<Commit, 'maxWaiting' | 'snapshot'> {
 export interface Footprint {
   /** They are read ahead, and the routes among them are locked. */
   rows: ExpectedRows;
+  /** Besides those of its routes. */
+  locks?: string[];
   /** How many operations it creates. */
   creates?: number;
   needsWholeStore?: boolean;

@@ -6,7 +6,6 @@ import { Censor } from '../../lib/masking/censor';
 import { CHOICES } from '../../lib/model/config/node-settings';
 import { problem, ProblemError, type Problem } from '../../lib/model/problems/problem';
 import { isStoreProblem } from '../../lib/model/problems/traits';
-import { connections } from '../runtime/calls/connections';
 import { withoutSignIn } from '../runtime/calls/write-content';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import {
@@ -21,22 +20,30 @@ import {
 import { EachResult } from '../runtime/replies/each-result';
 import { conclude } from '../runtime/replies/judge';
 import { ReplyRules } from '../runtime/replies/reply-rules';
-import { runtimeOf } from '../runtime/runtime';
+import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus } from '../runtime/status';
 import { failureAt, flowFailure } from '../runtime/tracking/failures/failure';
 import { attemptsOf, carrierOf } from '../runtime/tracking/message-state';
+import { PageTrace } from '../runtime/tracking/traces/page-trace';
 import { Invocation } from '../runtime/tracking/watchers/invocation';
 import { Wiring } from '../runtime/wiring/wiring';
 import type { CallSettings, Judged } from './judge';
 import { PendingCall, type Performed } from './perform';
+import { takePage } from './source';
 
-function readSettings(RED: Red, node: FlowNode, config: Config): CallSettings {
-  const connection = connections.get(RED.nodes.getNode(String(config.connection)) ?? {});
+function readSettings({ connections }: Runtime, node: FlowNode, config: Config): CallSettings {
+  const { connection, calls } = connections.get(String(config.connection)) ?? {};
+  calls?.add(node.id);
   if (!(connection instanceof Connection)) throw new ProblemError(connection ?? problem('flow', 'connection-missing'));
+  node.on('close', () => calls?.delete(node.id));
   const rules = new ReplyRules(config.replyRules);
   const name = node.name || `${textOf(config.method) || CHOICES.method[0]} ${textOf(config.path) || '/'}`;
   return { call: new Call(config, connection, name), rules, eachResult: EachResult.read(config, rules) };
 }
+
+/** Outside an attempt, nothing waits for a target. */
+const unsent = (cause: Problem): Problem =>
+  cause.code === 'waits-for-target' ? problem('target', 'request-not-sent', undefined, [cause]) : cause;
 
 /** Tells the message's attempts what the call has brought. Returns whether the message goes on. */
 function tell(
@@ -79,7 +86,7 @@ export = function (RED: Red): void {
   registerType(RED, 'dispatch-call', (node, config) => {
     let settings: CallSettings | Problem;
     try {
-      settings = readSettings(RED, node, config);
+      settings = readSettings(runtime, node, config);
     } catch (error) {
       const cause = (settings = reportMisconfiguration(node, error));
       showStatus(node, () => problemStatus(runtime.language, cause));
@@ -88,7 +95,15 @@ export = function (RED: Red): void {
     async function perform(msg: Message, invocation: Invocation | undefined): Promise<Performed> {
       try {
         if (!('call' in settings)) throw new ProblemError(settings);
-        return await new PendingCall(runtime, node, settings, msg, invocation).run(propertyOf(msg, settings.call.body));
+        const { call } = settings;
+        const performed = await new PendingCall(runtime, node, settings, msg, invocation).run(
+          propertyOf(msg, call.body),
+        );
+        const { reply, failure, isExpected } = performed as Judged;
+        const trace = invocation?.state.traces[0];
+        if (trace instanceof PageTrace && !failure && !isExpected)
+          takePage(call, trace, msg, reply, invocation?.isPart === true);
+        return performed;
       } catch (error) {
         const cause = ProblemError.from(error).problem;
         return { failure: failureAt(node, isStoreProblem(cause) ? 'retry' : 'clarify', cause) };
@@ -114,7 +129,7 @@ export = function (RED: Red): void {
       if (!invocation && failure) {
         const { problem: cause = problem('flow', 'flow-chose-clarify') } = failure.result;
         if (reply) put(msg, call, reply);
-        throw new ProblemError(new Censor(() => call?.connection.secrets ?? []).problem(cause));
+        throw new ProblemError(new Censor(() => call?.connection.secrets ?? []).problem(unsent(cause)));
       }
       const goesOn = invocation
         ? tell(node, eachResult, invocation, performed, runtime.wiring)

@@ -1,14 +1,6 @@
 // Makes one message's request, or finds that it has been made.
-import {
-  exchange,
-  isRead,
-  type CallRequest,
-  type Exchange,
-  type HttpReply,
-  type NoReply,
-} from '../../lib/calls/exchange';
+import { isRead, type CallRequest, type Exchange, type HttpReply, type NoReply } from '../../lib/calls/exchange';
 import { fateOf, type WriteFate } from '../../lib/calls/fate';
-import { Path } from '../../lib/calls/path';
 import { readReply, type ReadReply } from '../../lib/calls/reply';
 import { payloadOf, readDocument } from '../../lib/document/document';
 import type { Subject } from '../../lib/document/fields/field';
@@ -26,6 +18,7 @@ import { PageTrace } from '../runtime/tracking/traces/page-trace';
 import { Invocation } from '../runtime/tracking/watchers/invocation';
 import { findingOf } from './check';
 import { judge, type CallSettings, type Judged } from './judge';
+import { Sending } from './sending';
 
 /** A target that has kept a request past its timeout may still book it, so a check's “no” counts only this much later. */
 const TIMEOUTS_TO_WAIT = 4;
@@ -49,7 +42,7 @@ export class PendingCall {
   async run(body: unknown): Promise<Performed> {
     const { invocation, runtime } = this;
     const { call } = this.settings;
-    const made = call.request(this.subject, body);
+    const made = call.request(this.subject, body, this.readsSource ? (this.msg.run as Message | undefined) : undefined);
     const request = (this.request = made instanceof Promise ? await made : made);
     const { method, origin } = request;
     const sent = { method, url: origin + request.path, body: request.body };
@@ -59,17 +52,18 @@ export class PendingCall {
       Object.assign(invocation.call, { sent, facts, isRead: effect === 'reads' });
       invocation.noteCredentials(call.connection.secrets);
     }
-    if (!invocation?.state.key || effect === 'reads')
-      return this.judged(await exchange(call.connection, request, runtime.maxMessageBytes));
-    const { name, connection, reliesOnKey, check } = call;
+    if (!invocation?.state.key || effect === 'reads') return this.sendUnrecorded();
+    const { name, connection, reliesOnKey, hasCheck } = call;
     const plan = {
       ...sent,
       headers: contentHeaders(call.filledHeaders.map((header) => [header, request.headers[header]])),
       name,
-      target: connection.name,
+      target: connection.hasManyOrigins ? new URL(origin).host : connection.name,
       effect,
       reliesOnKey,
-      check: check && { id: shortHash(origin + check.fill(this.subject, name)), after: connection.timeout },
+      check: hasCheck
+        ? { id: shortHash(origin + call.checkRequest(this.subject).path), after: connection.timeout }
+        : undefined,
     };
     const write = new RecordedWrite(invocation, plan, runtime.engine, runtime.wiring);
     return this.follow(write, await write.look());
@@ -85,12 +79,29 @@ export class PendingCall {
     return (this.known ??= { document: readDocument(msg.payload), headers, msg });
   };
 
-  private async follow(write: RecordedWrite, next: NextMove): Promise<Performed> {
+  private begin(request: CallRequest, isOnce = false): Promise<Sending | Failure> {
+    const { runtime, node, invocation } = this;
+    return Sending.begin({ runtime, node, invocation, connection: this.settings.call.connection }, request, isOnce);
+  }
+
+  private async sendUnrecorded(): Promise<Performed> {
+    const sending = await this.begin(this.request);
+    if (!(sending instanceof Sending)) return { failure: sending };
+    try {
+      const answer = await sending.send();
+      const performed = this.judged(answer);
+      performed.failure = sending.end(answer, sending.judge(answer, performed.failure));
+      return performed;
+    } finally {
+      sending.turn.release();
+    }
+  }
+
+  private follow(write: RecordedWrite, next: NextMove): Performed | Promise<Performed> {
     if (next === 'check') return this.check(write);
-    const permitted = next === 'send' ? await write.begin() : next;
-    if (typeof permitted === 'string') return this.send(write);
-    if ('failure' in permitted) return { failure: { result: permitted.failure } };
-    return this.replayed(permitted.reply, write.row?.state.confirmedBy !== undefined);
+    if (next === 'send') return this.send(write);
+    if ('failure' in next) return { failure: { result: next.failure } };
+    return this.replayed(next.reply, write.row?.state.confirmedBy !== undefined);
   }
 
   /** Rules are about the write's own reply, and say nothing of a check's or a person's. */
@@ -121,16 +132,31 @@ export class PendingCall {
   }
 
   private async send(write: RecordedWrite): Promise<Performed> {
-    const { request, runtime } = this;
-    const { connection, check, effect } = this.settings.call;
-    const key = write.row?.state.idempotencyKey ?? '';
-    if (connection.idempotencyHeader) request.headers[connection.idempotencyHeader] = key;
-    this.showKey(key);
-    const answer = await exchange(connection, request, runtime.maxMessageBytes, effect === 'once');
-    const { performed, fate } = this.record(write, answer);
-    if (answer.status === undefined)
-      void answer.late?.then((late) => late.status && this.record(write, late)).catch(() => undefined);
-    return fate === 'unknown' && effect === 'once' && check ? this.check(write, performed.failure) : performed;
+    const { request } = this;
+    const { connection, hasCheck, effect } = this.settings.call;
+    const sending = await this.begin(request, effect === 'once');
+    if (!(sending instanceof Sending)) {
+      write.leave();
+      return { failure: sending };
+    }
+    let lost: Failure | undefined;
+    try {
+      const permitted = await write.begin(sending.turn.failingSince);
+      if (permitted !== 'send') return await this.follow(write, permitted);
+      const key = write.row?.state.idempotencyKey ?? '';
+      if (connection.idempotencyHeader) request.headers[connection.idempotencyHeader] = key;
+      this.showKey(key);
+      const answer = await sending.send(key);
+      const { performed, fate } = this.record(write, answer, sending);
+      if (answer.status === undefined)
+        void answer.late?.then((late) => late.status && this.record(write, late)).catch(() => undefined);
+      const isLost = fate === 'unknown' && effect === 'once';
+      lost = performed.failure = sending.end(answer, performed.failure, isLost);
+      if (!isLost || !hasCheck) return performed;
+    } finally {
+      sending.turn.release();
+    }
+    return this.check(write, lost);
   }
 
   /** Wherever the flow has put its message's key into a header, the write's own takes its place. */
@@ -142,16 +168,17 @@ export class PendingCall {
     for (const name in headers) headers[name] = headers[name]?.replace(shown, key) ?? '';
   }
 
-  private record(write: RecordedWrite, answer: Exchange): { performed: Performed; fate: WriteFate } {
+  private record(write: RecordedWrite, answer: Exchange, sending?: Sending): { performed: Performed; fate: WriteFate } {
     const { connection } = this.settings.call;
     const read = answer.status ? this.read(answer) : undefined;
     const performed = this.judged(answer, read);
+    if (sending) performed.failure = sending.judge(answer, performed.failure);
     const ending = {
       status: answer.status,
       hasLeft: answer.status === undefined && answer.hasLeft,
       failure: performed.failure?.result,
     };
-    const fate = fateOf({ ...write.start, origin: connection.url.origin }, ending);
+    const fate = fateOf({ ...write.start, origin: this.request.origin }, ending);
     const hasTimedOut = answer.status === undefined && answer.late !== undefined;
     write.end(
       fate,
@@ -165,15 +192,29 @@ export class PendingCall {
     return { status, headers, payload, properties: { isParsed, unreadable } };
   }
 
+  private async ask(sending: Sending, request: CallRequest): Promise<{ read?: ReadReply; finding: boolean | Failure }> {
+    const { node } = this;
+    const answer = await sending.send();
+    const read = answer.status ? this.read(answer) : undefined;
+    const finding = read
+      ? findingOf(node, this.settings.call, request, read)
+      : failureAt(node, 'retry', (answer as NoReply).cause);
+    const failure = sending.end(answer, typeof finding === 'object' ? sending.judge(answer, finding) : undefined);
+    return { read, finding: failure ?? finding };
+  }
+
   /** `lost` is the failure by which the answer has just got lost. */
   private async check(write: RecordedWrite, lost?: Failure): Promise<Performed> {
-    const { node, runtime } = this;
+    const { node } = this;
     const { call } = this.settings;
-    const request = call.checkRequest(call.check as Path, this.subject);
+    const request = call.checkRequest(this.subject);
+    const sending = await this.begin(request);
+    if (!(sending instanceof Sending)) {
+      write.leave();
+      return { failure: lost ?? sending };
+    }
     const askedAt = Date.now();
-    const answer = await exchange(call.connection, request, runtime.maxMessageBytes);
-    const read = answer.status ? this.read(answer) : undefined;
-    const finding = read ? findingOf(node, call, request, read) : failureAt(node, 'retry', (answer as NoReply).cause);
+    const { read, finding } = await this.ask(sending, request).finally(() => sending.turn.release());
     if (write.row?.status === 'succeeded') return this.follow(write, await write.lookAgain());
     if (finding === true && read)
       return this.follow(write, (await write.distrustCheck()) ?? (await write.found(this.recorded(read))));

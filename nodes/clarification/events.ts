@@ -3,7 +3,16 @@ import type { Context } from '../../lib/api/context';
 import { caseDetailView } from '../../lib/api/views/cases';
 import { errorView, timeText, wordingOf } from '../../lib/api/views/wording';
 import { routeOf, type StoreEvent } from '../../lib/model/cases/alerts';
+import { partsOfTarget } from '../../lib/model/work/shared-targets';
 import type { Message } from '../runtime/node-red';
+
+function targetOf({ target, connection, routes }: Extract<StoreEvent, { kind: 'target' }>): object {
+  const { owner, origin } = partsOfTarget(target);
+  return {
+    ...(connection !== undefined && { connection: owner, connectionName: connection, routes }),
+    ...(origin && { origin }),
+  };
+}
 
 export async function eventOf(event: StoreEvent, context: Context): Promise<Message> {
   if (event.kind === 'case') {
@@ -25,9 +34,10 @@ export async function eventOf(event: StoreEvent, context: Context): Promise<Mess
     };
     return { topic: endedAt ? 'silence-ended' : 'silence-started', payload };
   }
-  const { outage, ended } = event as Extract<StoreEvent, { kind: 'outage' }>;
+  const { outage, ended } = event as Extract<StoreEvent, { kind: 'outage' | 'target' }>;
   const payload = {
     ...place,
+    ...(event.kind === 'target' && targetOf(event)),
     since: timeText(outage.since),
     cause: outage.problem ? errorView(outage.problem, context.language).message : null,
     ...(ended && { ended }),

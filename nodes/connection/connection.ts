@@ -1,55 +1,48 @@
 import '../runtime/node-version';
-import type { ConnectionOptions } from 'node:tls';
-import { Connection, type Credentials, type NetworkSettings } from '../../lib/calls/connection';
-import { problem, ProblemError } from '../../lib/model/problems/problem';
-import { connections } from '../runtime/calls/connections';
+import type { DeployedConnection } from '../../lib/api/context';
+import { Connection } from '../../lib/calls/connection';
+import type { Credentials } from '../../lib/calls/sign-in/sign-in';
+import type { Problem } from '../../lib/model/problems/problem';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { registerType, type Red } from '../runtime/node-red';
-
-interface TlsNode {
-  valid: boolean;
-  addTLSOptions(options: ConnectionOptions): ConnectionOptions;
-}
-
-interface ProxyNode {
-  url: string;
-  noproxy?: string[];
-  credentials?: { username?: string; password?: string };
-}
-
-const missing = (name: string): ProblemError => new ProblemError(problem('flow', 'config-node-missing', { name }));
-
-function tlsOf(node: TlsNode | null): ConnectionOptions {
-  if (!node?.valid) throw missing('TLS');
-  return node.addTLSOptions({});
-}
-
-function proxyOf(node: ProxyNode | null): NetworkSettings['proxy'] {
-  const url = node && URL.parse(node.url.includes('://') ? node.url : `http://${node.url}`);
-  if (!url) throw missing('Proxy');
-  const { username, password = '' } = node.credentials ?? {};
-  if (username) Object.assign(url, { username: encodeURIComponent(username), password: encodeURIComponent(password) });
-  return { url: url.href, except: node.noproxy ?? [] };
-}
+import { runtimeOf } from '../runtime/runtime';
+import { routesBefore } from '../runtime/wiring/routes-behind';
 
 export = function (RED: Red): void {
-  const find = <Found>(id: unknown): Found | null => RED.nodes.getNode(String(id)) as Found | null;
+  const runtime = runtimeOf(RED);
 
   registerType(
     RED,
     'dispatch-connection',
     (node, config) => {
+      const { id } = node;
+      const { credentials = {} } = node as { credentials?: Credentials };
+      const calls = new Set<string>();
+      const routes = (): string[] => routesBefore(runtime.wiring, calls);
+      let connection: Connection | Problem;
       try {
-        const connection = new Connection(config, (node as { credentials?: Credentials }).credentials ?? {}, {
-          tls: config.tls ? tlsOf(find(config.tls)) : undefined,
-          proxy: config.proxy ? proxyOf(find(config.proxy)) : undefined,
+        const own = (connection = runtime.connectionOf({ ...config, id }, credentials));
+        const { name, limits, hasManyOrigins } = own;
+        const remove = runtime.engine.targets.add({
+          id,
+          name,
+          limits,
+          hasManyOrigins,
+          routes,
+          probe: (origin) => own.probe(origin),
         });
-        connections.set(node, connection);
-        node.on('close', () => connection.close());
+        node.on('close', () => {
+          remove();
+          own.close();
+        });
       } catch (error) {
-        connections.set(node, reportMisconfiguration(node, error));
+        connection = reportMisconfiguration(node, error);
       }
+      const name = connection instanceof Connection ? connection.name : node.name || id;
+      const deployed: DeployedConnection = { name, connection, credentials, calls, routes };
+      runtime.connections.set(id, deployed);
+      node.on('close', () => runtime.connections.get(id) === deployed && runtime.connections.delete(id));
     },
-    { user: { type: 'text' }, secret: { type: 'password' } },
+    { user: { type: 'text' }, secret: { type: 'password' }, signingSecret: { type: 'password' } },
   );
 };

@@ -15,7 +15,10 @@ import { reachesStore } from './wiring/wiring';
 
 /** Whose data an alert holds. */
 async function teamsOf(engine: Engine, event: StoreEvent): Promise<string[]> {
-  const routes = [routeOf(event), ...(event.kind === 'run' ? routesNamedBy(event.run) : [])];
+  const routes = [
+    ...(event.kind === 'target' ? event.routes : [routeOf(event)]),
+    ...(event.kind === 'run' ? routesNamedBy(event.run) : []),
+  ];
   const stored = routes.every((id) => engine.routes.has(id)) ? [] : await engine.read('allRoutes');
   const teams = routes.map((id) => (engine.routes.get(id) ?? stored.find((route) => route.id === id))?.team ?? NO_TEAM);
   if (event.kind !== 'case') return teams;

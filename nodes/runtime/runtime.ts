@@ -1,12 +1,15 @@
 // What all of this package's nodes share in one Node-RED, across deploys.
-import type { Accounts, Placed, Resolved } from '../../lib/api/context';
+import type { Accounts, DeployedConnection, Placed, Resolved } from '../../lib/api/context';
 import type { ApiState } from '../../lib/api/state';
+import type { Connection } from '../../lib/calls/connection';
+import type { Credentials } from '../../lib/calls/sign-in/sign-in';
 import type { Engine } from '../../lib/engine/engine';
 import { MAX_MESSAGE_BYTES, readSettings, type Settings } from '../../lib/engine/settings';
 import type { Configuration } from '../../lib/model/config/snapshots';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../lib/model/problems/problem';
 import type { Runs } from '../../lib/runs/runs';
 import { accountsOf } from './accounts';
+import { connectionOf } from './calls/connections';
 import { Deployer } from './deploy/deployer';
 import { withEnvironment } from './deploy/environment';
 import { Gate } from './deploy/gate';
@@ -42,6 +45,7 @@ export class Runtime {
   /** What is wrong with the `dispatch` section of `settings.js`. While it is set, there is no engine. */
   readonly settingsProblem: Problem | undefined;
   readonly configurationOf = configurationOf;
+  readonly connections = new Map<string, DeployedConnection>();
 
   private readonly deployer: Deployer;
   private readonly settings: Settings | undefined;
@@ -122,6 +126,10 @@ export class Runtime {
   /** False while nodes are closing or starting, when the wiring and the routes do not fit together. */
   get running(): boolean {
     return this.gate.isOpen;
+  }
+
+  connectionOf(saved: Record<string, unknown>, credentials: Credentials): Connection {
+    return connectionOf(this.RED, () => this.engine, saved, credentials);
   }
 
   deployedTests(id: string): unknown {

@@ -1,8 +1,10 @@
 import { noCounts, STATUSES, type Counts } from '../../model/work/operations';
+import { parkedOn } from '../../model/work/parking';
 import { recordCounts, type RouteState } from '../../model/work/routes';
 import { allows, allowsFor, EVERYONE, read } from '../access';
 import { downloadEndpoint, endpoint } from '../endpoint';
-import { metricsText } from '../views/metrics';
+import { connectionViews, storedTargets } from '../views/connections';
+import { connectionMetrics, metricsText } from '../views/metrics';
 import { isWorthListing, knownRoutes, stateOf } from '../views/route-states';
 
 const PROMETHEUS_TEXT = { type: 'text/plain; version=0.0.4; charset=utf-8' };
@@ -48,9 +50,16 @@ export const overviewEndpoints = [
   downloadEndpoint('GET metrics', PROMETHEUS_TEXT, {
     summary: 'Serve metrics for Prometheus',
     access: read('history'),
-    async handle(_input, { services }) {
-      const routes = (await knownRoutes(services)).map((route) => ({ ...route, ...stateOf(route, services) }));
-      return metricsText(routes, await services.engine.read('oldestWaiting'), Date.now());
+    async handle(_input, context) {
+      const { services } = context;
+      const [known, targets] = await Promise.all([knownRoutes(services), storedTargets(services)]);
+      const routes = known.map((route) => ({
+        ...route,
+        ...stateOf(route, services),
+        isDown: route.target.outage !== null || parkedOn(route).some(({ target }) => targets.get(target)?.outage),
+      }));
+      const ofRoutes = metricsText(routes, await services.engine.read('oldestWaiting'), Date.now());
+      return ofRoutes + connectionMetrics(await connectionViews(context));
     },
   }),
 ];

@@ -1,14 +1,18 @@
 import type { RouteView, TriggerView } from '../../model/api/views';
-import { describe, type Language } from '../../model/problems/problem';
+import { describe, type Language, type Problem } from '../../model/problems/problem';
 import { countWaiting } from '../../model/work/operations';
+import { parkedOn } from '../../model/work/parking';
 import { recordCounts, type RouteState } from '../../model/work/routes';
 import { cursorsOf } from '../../runs/cursors';
 import type { LiveTrigger } from '../../runs/live-trigger';
 import type { Context } from '../context';
 import { hiddenReaders, type Reader } from '../teams';
+import { nameOfTarget, storedTargets, whyParked } from './connections';
 import { savedRoute, stateOf } from './route-states';
 import { runViewer } from './runs';
 import { errorView, timeText } from './wording';
+
+const MOST_TARGETS = 5;
 
 const triggerView = (trigger: LiveTrigger, language: Language): TriggerView => ({
   id: trigger.id,
@@ -44,6 +48,7 @@ export async function routeViewer(
   const lastRuns = ids.length > 0 ? await engine.read('lastRuns', ids) : [];
   const runView = lastRuns.length > 0 ? await runViewer(lastRuns, context) : undefined;
   const lastRunOf = new Map(lastRuns.map((run) => [run.route, runView?.(run)]));
+  const targets = routes.some(({ parked }) => parked) ? await storedTargets(services) : new Map<string, never>();
   const triggersByRoute = runs.triggersByRoute();
   const triggersOf = (id: string): LiveTrigger[] => triggersByRoute.get(id) ?? [];
   /** By route: itself, and the dispatches whose runs feed it. */
@@ -54,7 +59,11 @@ export async function routeViewer(
   }
   return (route) => {
     const { id, name, kind, counts, expectEvery, heardAt, silentSince } = route;
-    const { automation, outage, lastFailure } = route.target;
+    const { automation, lastFailure } = route.target;
+    const parked = [...Map.groupBy(parkedOn(route), ({ target }) => target)]
+      .map(([target, lanes]) => ({ target, count: lanes.reduce((sum, { count }) => sum + count, 0) }))
+      .sort((a, b) => b.count - a.count);
+    const outage = route.target.outage ?? parked.map(({ target }) => targets.get(target)?.outage).find(Boolean) ?? null;
     const live = engine.routes.get(id);
     const liveTriggers = triggersOf(id);
     const { state, problem = liveTriggers.find((trigger) => trigger.problem)?.problem } = stateOf(route, services);
@@ -87,6 +96,11 @@ export async function routeViewer(
         since: timeText(outage.since),
         cause: outage.problem ? errorView(outage.problem, language).message : null,
       },
+      waitsFor: parked.slice(0, MOST_TARGETS).map(({ target, count }) => ({
+        name: nameOfTarget(target, services),
+        count,
+        cause: errorView(whyParked(target, targets, services).because?.[0] as Problem, language).message,
+      })),
       retrying:
         counts.retrying > 0
           ? { count: counts.retrying, cause: lastFailure ? errorView(lastFailure, language).message : null }

@@ -2,10 +2,12 @@
 import type { Explanation } from '../../model/api/views';
 import { problem, type Problem, type ProblemCode } from '../../model/problems/problem';
 import { attemptsAtStep, detailOf, type Operation } from '../../model/work/operations';
+import { isParked, parkingOf } from '../../model/work/parking';
 import type { RouteState } from '../../model/work/routes';
 import type { Wait } from '../../model/work/steps';
 import type { Circumstances } from '../../store/queries/cases/circumstances';
 import type { Context, Services } from '../context';
+import { storedTargets, whyParked, type StoredTargets } from './connections';
 import { stateOf } from './route-states';
 import { errorView } from './wording';
 
@@ -32,10 +34,16 @@ const say = (code: ProblemCode, params?: Problem['params']): Problem => problem(
 const quote = (reason: string | null): Problem | undefined => (reason ? say('flow-says', { reason }) : undefined);
 
 /** What a person has started runs on a paused route, but not past an earlier record that is held there. */
-function routeHold({ manual, lane }: Operation, route: RouteState, services: Services): Problem | undefined {
+function routeHold(
+  { manual, lane }: Operation,
+  route: RouteState,
+  services: Services,
+  targets: StoredTargets,
+): Problem | undefined {
   const { state } = stateOf(route, services);
   if (state !== 'active') return say(`waits-route-${state}`);
   if (!route.target.automation && (!manual || lane === null)) return say('waits-route-paused');
+  if (isParked(lane)) return whyParked(parkingOf(lane).target, targets, services);
   return route.target.outage ? say('waits-target-down') : undefined;
 }
 
@@ -140,15 +148,16 @@ export async function explainerFor(
   operations: Operation[],
   { services, language }: Pick<Context, 'services' | 'language'>,
 ): Promise<Explainer> {
-  const [routes, circumstances] = await Promise.all([
+  const [routes, circumstances, targets] = await Promise.all([
     services.engine.read('allRoutes'),
     services.engine.read('circumstancesOf', operations),
+    operations.some(({ lane }) => isParked(lane)) ? storedTargets(services) : new Map<string, never>(),
   ]);
   const routesById = new Map(routes.map((route) => [route.id, route]));
 
   function stateSentences(operation: Operation): Sentences {
     const route = routesById.get(operation.route);
-    const holdOf = (): Problem | undefined => route && routeHold(operation, route, services);
+    const holdOf = (): Problem | undefined => route && routeHold(operation, route, services, targets);
     return whyInState(operation, circumstances.get(operation.id) ?? {}, holdOf);
   }
 

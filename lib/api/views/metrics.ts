@@ -1,9 +1,9 @@
 // Prometheus's text format.
-import type { RouteView } from '../../model/api/views';
+import type { ConnectionView, RouteView } from '../../model/api/views';
 import { STATUSES } from '../../model/work/operations';
 import { DURATION_BUCKETS, type RouteState } from '../../model/work/routes';
 
-type Route = RouteState & Pick<RouteView, 'state'>;
+type Route = RouteState & Pick<RouteView, 'state'> & { isDown: boolean };
 
 const STATES: RouteView['state'][] = ['active', 'stopped', 'gone'];
 
@@ -24,18 +24,45 @@ function histogram({ durations: { buckets, sum } }: Route): Sample[] {
   return [...cumulative, { suffix: '_sum', value: sum / 1000 }, { suffix: '_count', value: count }];
 }
 
-/** `oldest` has the time at which each route's oldest waiting operation arrived. */
-export function metricsText(routes: Route[], oldest: Map<string, number>, now: number): string {
-  function family(name: string, type: string, help: string, samplesOf: (route: Route) => Sample[]): string {
-    const lines = routes.flatMap((route) =>
-      samplesOf(route).map(({ value, labels, suffix = '' }) => {
-        const pairs = Object.entries({ route: route.id, name: route.name, ...labels });
+/** Returns the function that writes one metric for each of these, labelled with its id as `kind` and its name. */
+const familiesOf =
+  <Subject extends { id: string; name: string }>(kind: string, subjects: Subject[]) =>
+  (name: string, type: string, help: string, samplesOf: (subject: Subject) => Sample[]): string => {
+    const lines = subjects.flatMap((subject) =>
+      samplesOf(subject).map(({ value, labels, suffix = '' }) => {
+        const pairs = Object.entries({ [kind]: subject.id, name: subject.name, ...labels });
         return `${name}${suffix}{${pairs.map(([label, text]) => `${label}="${escaped(text)}"`).join(',')}} ${value}\n`;
       }),
     );
     return `# HELP ${name} ${help}\n# TYPE ${name} ${type}\n${lines.join('')}`;
-  }
+  };
 
+export function connectionMetrics(connections: ConnectionView[]): string {
+  const family = familiesOf('connection', connections);
+  if (connections.length === 0) return '';
+  return [
+    family('dispatch_connection_outage', 'gauge', 'How many of its origins count as down.', ({ outage, origins }) => [
+      { value: Number(outage !== null) + origins.filter((each) => each.outage).length },
+    ]),
+    family('dispatch_connection_paused', 'gauge', '1 while it is paused.', ({ automation }) => [
+      { value: Number(!automation) },
+    ]),
+    family('dispatch_connection_backlog', 'gauge', 'Operations that wait for it.', ({ backlog }) => [
+      { value: backlog },
+    ]),
+    family('dispatch_connection_latency_seconds', 'gauge', 'How long recent answers took.', ({ latency }) =>
+      latency === null ? [] : [{ value: latency / 1000 }],
+    ),
+    family('dispatch_connection_calls_total', 'counter', 'Its calls.', ({ calls }) => [{ value: calls }]),
+    family('dispatch_connection_failures_total', 'counter', 'Those of its calls that failed.', ({ failures }) => [
+      { value: failures },
+    ]),
+  ].join('');
+}
+
+/** `oldest` has the time at which each route's oldest waiting operation arrived. */
+export function metricsText(routes: Route[], oldest: Map<string, number>, now: number): string {
+  const family = familiesOf('route', routes);
   return [
     family('dispatch_operations', 'gauge', 'Operations in the store.', ({ counts }) =>
       STATUSES.map((status) => ({ labels: { status }, value: counts[status] })),
@@ -46,8 +73,8 @@ export function metricsText(routes: Route[], oldest: Map<string, number>, now: n
     family('dispatch_oldest_waiting_seconds', 'gauge', 'Age of the oldest waiting operation.', ({ id }) => [
       { value: Math.max(0, now - (oldest.get(id) ?? now)) / 1000 },
     ]),
-    family('dispatch_outage', 'gauge', '1 while the target counts as down.', ({ target }) => [
-      { value: target.outage ? 1 : 0 },
+    family('dispatch_outage', 'gauge', '1 while the target counts as down.', ({ isDown }) => [
+      { value: Number(isDown) },
     ]),
     family('dispatch_silent', 'gauge', '1 while no message has come for longer than expected.', (route) =>
       route.expectEvery && route.state !== 'gone' ? [{ value: route.silentSince === undefined ? 0 : 1 }] : [],

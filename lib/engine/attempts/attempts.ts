@@ -1,5 +1,6 @@
 // The attempts that this process works on: from the commit that begins each to the commit that settles it.
 import { EventEmitter } from 'node:events';
+import { DEFAULT_POLICY } from '../../model/config/node-settings';
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { Arrival } from '../../model/protocol/arrivals';
 import type { Settlement } from '../../model/protocol/commands';
@@ -7,11 +8,13 @@ import type { CommandRequest, CommitResult, HeldAttempt } from '../../model/prot
 import { hold, MIB, type Memory } from '../../model/protocol/memory';
 import type { PrefetchRequest } from '../../model/protocol/prefetch';
 import type { Result } from '../../model/work/attempts';
+import type { TargetFailure } from '../../model/work/parking';
 import type { RouteState } from '../../model/work/routes';
 import type { WriteHead } from '../../model/work/writes';
 import type { GroupCommit, Submission } from '../commit/group-commit';
 import type { LiveRoute } from '../live-route';
 import { MEMORY_LIMIT } from '../memory-limit';
+import type { Targets } from '../targets/targets';
 import { OpenAttempt, type AttemptOwner } from './open-attempt';
 import { omittedOutput, RESULT_LIMIT } from './outputs';
 import { RecordLoader, type ReadRecords } from './record-loader';
@@ -53,6 +56,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   constructor(
     private readonly routes: ReadonlyMap<string, LiveRoute>,
     readonly commits: GroupCommit,
+    private readonly targets: Targets,
     read: ReadRecords,
     private readonly readWrites: (operation: number) => Promise<WriteHead[]>,
   ) {
@@ -119,12 +123,22 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     if (idle) this.idle.add(attempt);
     else this.idle.delete(attempt);
     this.slots.get(attempt.claim.route)?.change(idle ? 1 : -1);
+    if (idle && attempt.claim.unparked) this.targets.setExpected(attempt, false);
     if (idle) this.commits.poll();
   }
 
-  /** After a failure that may be the target's, the store decides on each further attempt: an outage may follow. */
-  ended({ claim: { route }, sentAt, commitCount }: OpenAttempt, { outcome }: Result): void {
-    if (sentAt === undefined || outcome === 'retry' || outcome === 'unknown') return this.recall([route]);
+  failureAtTarget(attempt: OpenAttempt, result: Result): TargetFailure | undefined {
+    return this.targets.ended(attempt, result, this.routes.get(attempt.claim.route)?.policy ?? DEFAULT_POLICY);
+  }
+
+  /** After a failure that may begin an outage of the route, the store decides on each further attempt. */
+  ended(
+    { claim: { route }, sentAt, commitCount }: OpenAttempt,
+    { outcome }: Result,
+    target: TargetFailure | undefined,
+  ): void {
+    const isRoutes = outcome === 'unknown' || (outcome === 'retry' && (!target || target.isAlsoRoutes));
+    if (sentAt === undefined || isRoutes) return this.recall([route]);
     if (!this.slots.has(route)) this.slots.set(route, new Slots(this));
     this.slots.get(route)?.ended((performance.now() - sentAt) / Math.max(1, commitCount));
   }
@@ -152,6 +166,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     for (const attempt of adopted) {
       this.held.add(attempt);
       if (attempt.claim.suspect) this.suspects += 1;
+      if (attempt.claim.unparked) this.targets.setExpected(attempt, true);
       if (!attempt.claim.before) this.begin(attempt);
     }
     const byRoute = Map.groupBy(adopted, ({ claim }) => claim.route);
@@ -169,7 +184,10 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
 
   requeue(attempts: OpenAttempt[]): void {
     const unused = attempts.filter(({ ended }) => !ended);
-    for (const attempt of unused) attempt.ended = true;
+    for (const attempt of unused) {
+      attempt.ended = true;
+      if (attempt.claim.unparked) this.targets.setExpected(attempt, false);
+    }
     const claims = unused.flatMap(({ claim: { operation, attempt, idempotencyKey, before } }) =>
       before ? { operation, attempt, idempotencyKey, before } : [],
     );
@@ -241,10 +259,17 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
   }
 
   /** Whether a caller, a further attempt or another operation may be waiting for the settlement's commit. */
-  private holdsUpOthers({ claim: { awaited, route }, commitCount }: OpenAttempt, { result }: Settlement): boolean {
-    if (result.outcome !== 'completed' || result.step || awaited === 1 || this.isolating) return true;
+  private holdsUpOthers(
+    { claim: { awaited, route }, commitCount }: OpenAttempt,
+    { result, target }: Settlement,
+  ): boolean {
+    const isDone = (result.outcome === 'completed' && !result.step) || target?.isUntried;
+    if (!isDone || awaited === 1 || this.isolating) return true;
     // The next attempt is claimed already, and its first write brings about a commit.
-    return this.backlogged.has(route) && !(commitCount > 0 && this.slots.get(route)?.hasClaims);
+    return (
+      (this.backlogged.has(route) || target !== undefined) &&
+      !((commitCount > 0 || target?.isUntried) && this.slots.get(route)?.hasClaims)
+    );
   }
 
   /** A large payload for a caller is tried only once, so that it cannot keep the result itself from being stored. */

@@ -9,9 +9,12 @@ import type { Claim, CommandRequest } from '../../model/protocol/commit';
 import type { StoredRecord } from '../../model/records/record';
 import { isForeignTo } from '../../model/records/teams';
 import type { Activity, Result } from '../../model/work/attempts';
+import type { TargetFailure } from '../../model/work/parking';
 import type { WriteHead } from '../../model/work/writes';
 import { decode, encode } from '../../store/encoding';
 import { GroupCommit } from '../commit/group-commit';
+import type { Visit } from '../targets/caller';
+import type { LiveTarget } from '../targets/live-target';
 import { AttemptWrites } from './attempt-writes';
 
 /** The longest wait that a timer can hold. */
@@ -38,8 +41,9 @@ export interface AttemptOwner {
   settle(attempt: OpenAttempt, settlement: Settlement, carried?: CommandRequest[]): Promise<void>;
   teamOf(route: string): string | undefined;
   setIdle(attempt: OpenAttempt, idle: boolean): void;
-  /** Is called once, with the first result. */
-  ended(attempt: OpenAttempt, result: Result): void;
+  /** Both are called once, with the first result: before and after it is submitted. */
+  failureAtTarget(attempt: OpenAttempt, result: Result): TargetFailure | undefined;
+  ended(attempt: OpenAttempt, result: Result, target: TargetFailure | undefined): void;
 }
 
 /** An attempt under way in this process. Its first result settles it, and further ones are recorded as late. */
@@ -57,6 +61,10 @@ export class OpenAttempt {
   deadline = Infinity;
   /** How many commits it has waited for, as each of its writes does. */
   commitCount = 0;
+  visits: Map<LiveTarget, Visit> | undefined;
+  /** How many of its requests wait for their turn, since when, and the milliseconds that the deadline has yet to move. */
+  private readonly waits = { count: 0, since: 0, owed: 0 };
+  private isUndone = false;
   private knownWrites: AttemptWrites | undefined;
   private timer: NodeJS.Timeout | undefined;
   private parsed: ParsedRecord | undefined;
@@ -123,14 +131,42 @@ export class OpenAttempt {
     this.sentAt = performance.now();
     this.deadline = this.sentAt + timeout;
     const seconds = timeout / 1000;
-    const expire = (): void =>
+    const expire = (): void => {
+      const { waits } = this;
+      const now = performance.now();
+      const owed = waits.owed + (waits.count > 0 ? now - waits.since : 0);
+      Object.assign(waits, { since: now, owed: 0 });
+      if (owed >= 1) {
+        this.deadline = now + owed;
+        this.timer = setTimeout(expire, owed).unref();
+        return;
+      }
       this.end(
         this.observer?.resultAtTimeout(seconds) ?? {
           outcome: 'retry',
           problem: problem('target', 'timeout', { seconds }),
         },
       );
+    };
     this.timer = setTimeout(expire, Math.min(timeout, LONGEST_TIMER)).unref();
+  }
+
+  visit(target: LiveTarget): Visit {
+    let visit = (this.visits ??= new Map<LiveTarget, Visit>()).get(target);
+    if (!visit) this.visits.set(target, (visit = { sent: 0, open: 0 }));
+    return visit;
+  }
+
+  get isWaiting(): boolean {
+    return this.waits.count > 0;
+  }
+
+  /** Time in which a request waits for its turn at a target does not count towards the timeout. */
+  setWaiting(isWaiting: boolean): void {
+    const { waits } = this;
+    waits.count += isWaiting ? 1 : -1;
+    if (isWaiting && waits.count === 1) waits.since = performance.now();
+    if (waits.count === 0) waits.owed += performance.now() - waits.since;
   }
 
   /** An idle attempt only waits for a message, and takes no slot of its route's `concurrency`. */
@@ -158,10 +194,14 @@ export class OpenAttempt {
   /** With `outcome.step`, `payload` is the encoded message for the step to store. */
   end(outcome: Result, payload?: unknown): void {
     const { operation, attempt, awaited, idempotencyKey, step, route, key } = this.claim;
+    // The next attempt has its number.
+    if (this.isUndone) return;
     const isFirst = !this.ended;
     this.ended = true;
     const result = this.masked({ ...outcome, ...this.observer?.activityOf(outcome) });
     if (result.problem) result.recordWords = recordWordsIn(result.problem, this.claim.record);
+    const target = isFirst ? this.owner.failureAtTarget(this, result) : undefined;
+    this.isUndone = target?.isUntried === true;
     const stepRecord = outcome.step && (payload as string);
     const isAwaited = isFirst && awaited && attempt === (step?.after ?? 0) + 1 && !outcome.step;
     const output = isAwaited && payload !== undefined ? encodeOutput(payload) : undefined;
@@ -175,12 +215,13 @@ export class OpenAttempt {
       waited: this.claim.before && Math.floor((this.sentAt ?? this.adoptedAt) - this.adoptedAt),
       output,
       stepRecord,
+      target,
     };
     this.stored = this.owner.settle(this, settlement, this.takeCarried());
     if (!isFirst) return;
     clearTimeout(this.timer);
     this.setIdle(false);
-    this.owner.ended(this, result);
+    this.owner.ended(this, result, target);
     this.observer?.ended(result);
     if (this.claim.size > LARGEST_KEPT) this.claim.record = '';
   }

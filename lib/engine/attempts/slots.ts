@@ -49,6 +49,9 @@ export class Slots {
   /** A commit has brought these claims, and this many further slots. */
   adopt(attempts: OpenAttempt[], granted: number): void {
     this.waiting.push(...attempts);
+    // A target keeps a place for each operation that was parked.
+    if (attempts.some(({ claim }) => claim.unparked))
+      this.waiting.sort((a, b) => Number(!a.claim.unparked) - Number(!b.claim.unparked));
     if (this.requeuing) return this.requeue();
     this.change(granted - this.overdrawn);
     // An attempt has failed since they were asked for.
@@ -79,7 +82,7 @@ export class Slots {
 
   /** Returns how long the oldest claim may still wait. A process that was frozen must not rely on its timer. */
   private requeueIfLate(): number {
-    const [oldest] = this.waiting;
+    const oldest = this.waiting.find(({ claim }) => !claim.unparked) ?? this.waiting[0];
     const left = oldest ? oldest.adoptedAt + LONGEST_WAIT - performance.now() : Infinity;
     if (left <= 0) this.requeue();
     return left;

@@ -5,6 +5,7 @@ import type { Commit, CommandRequest, CommitResult } from '../../model/protocol/
 import type { Attempts } from '../attempts/attempts';
 import type { LiveRoute } from '../live-route';
 import type { Settings } from '../settings';
+import type { Targets } from '../targets/targets';
 import { Activations } from './activations';
 import { ClaimPacer } from './claim-pacer';
 import { RetentionPacer } from './retention-pacer';
@@ -26,7 +27,7 @@ export class CommitComposer {
   /** The dispatches that have passed on a message without storing it. */
   readonly heard = new Set<string>();
 
-  private readonly instance = randomUUID();
+  readonly instance = randomUUID();
   private readonly retention: RetentionPacer;
   private readonly claims = new ClaimPacer();
   private opened = false;
@@ -44,7 +45,7 @@ export class CommitComposer {
   }
 
   /** With `poll`, every route is checked for due work, and not only those that a command concerns. */
-  compose(commands: CommandRequest[], attempts: Attempts, poll: boolean): Commit {
+  compose(commands: CommandRequest[], attempts: Attempts, targets: Targets, poll: boolean): Commit {
     const { shared, maxWaiting } = this.settings;
     const now = performance.now();
     const serving = this.claims.serve(this.serving.filter((route) => attempts.takesMore(route)));
@@ -67,6 +68,8 @@ export class CommitComposer {
     }
     if (commit.register || this.activations.pending) commit.activations = this.activations.send();
     commit.poll = poll ? [...this.routes.keys()] : this.claims.ready(memory);
+    commit.unpark = targets.unparking(serving);
+    if (commit.unpark) commit.poll = [...new Set([...(commit.poll ?? []), ...commit.unpark.lanes.keys()])];
     if (now - this.heartbeatAt >= HEARTBEAT * 0.9) {
       commit.heartbeat = { held: attempts.list(), readings: [...this.readingRuns], restarted: !this.opened && !shared };
       this.heartbeatAt = now;

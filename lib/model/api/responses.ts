@@ -2,13 +2,15 @@
 // here. Browser code imports only the types.
 import { Type, type Static } from '@sinclair/typebox';
 import type { Rule } from '../config/rules';
-import { about, COUNT, listOf, OBJECT, objectOf, orNull, shape, TEXT } from './json-schema';
+import { about, COUNT, FLAG, listOf, OBJECT, objectOf, orNull, shape, TEXT } from './json-schema';
 import {
   BULK,
   CASE,
   CASE_DETAIL,
   CAUSE_GROUP,
   CHART,
+  CONNECTION,
+  CONNECTION_TEST,
   ERASURE_RESULT,
   ERASURES,
   FIELD,
@@ -73,6 +75,14 @@ export const RESPONSES = {
   'GET runs/:id': RUN,
   'POST runs/:id/cancel': RUN,
 
+  'GET connections': shape({ items: listOf(CONNECTION), next: Type.Null() }),
+  'PUT connections/:id/automation': CONNECTION,
+  'POST connections/:id/test': CONNECTION_TEST,
+  'POST connections/:id/consent': shape({ url: TEXT, state: TEXT, ticket: TEXT }),
+  'PUT connections/:id/consent': shape({
+    lasts: about('The server has given a refresh token, or a token that does not expire', FLAG),
+  }),
+
   'POST lookup': LOOKUP,
   'POST rules/check': RULE_CHECK,
   'POST rules/fields': shape({ fields: listOf(FIELD) }),
@@ -95,8 +105,10 @@ export type Method = 'GET' | 'POST' | 'PUT';
 export type EndpointName = keyof typeof RESPONSES;
 export type ResponseOf<Name extends EndpointName> = Static<(typeof RESPONSES)[Name]>;
 
-/** The type of a path's `:id`. A route has its node's id, and everything else a number. */
-export type IdOf<Name extends string> = Name extends `${Method} routes/${string}` ? string : number;
+/** The type of a path's `:id`. A route or connection has its node's id, and everything else a number. */
+export type IdOf<Name extends string> = Name extends `${Method} ${'routes' | 'connections'}/${string}`
+  ? string
+  : number;
 
 /** `GET cases/:id` becomes `GET cases/${number}`. */
 type WithId<Name extends string> = Name extends `${infer Head}:id${infer Tail}` ? `${Head}${IdOf<Name>}${Tail}` : Name;

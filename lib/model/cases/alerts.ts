@@ -6,6 +6,16 @@ import type { Case } from './cases';
 export type StoreEvent =
   | { kind: 'case'; item: Case }
   | { kind: 'outage'; route: string; outage: Outage; ended?: 'recovered' | 'expired' }
+  /** `route` is the first of `routes`, which call the target. */
+  | {
+      kind: 'target';
+      route: string;
+      routes: string[];
+      target: string;
+      connection?: string;
+      outage: Outage;
+      ended?: 'recovered';
+    }
   | { kind: 'silence'; route: string; since: number; expectEvery: number; endedAt?: number }
   | { kind: 'run'; run: Run };
 
@@ -42,6 +52,8 @@ export const routeOf = (event: StoreEvent): string =>
 
 export function concerns({ id, kind, routes, behind }: Listener, event: StoreEvent): boolean {
   if (event.kind === 'run') return event.run.trigger === id;
+  if (event.kind === 'target')
+    return kind !== 'trigger' && (routes.length === 0 || event.routes.some((route) => routes.includes(route)));
   const route = routeOf(event);
   if (kind === 'trigger' || (routes.length > 0 && !routes.includes(route))) return false;
   if (event.kind === 'case') return !event.item.detail.alertOf?.includes(id);

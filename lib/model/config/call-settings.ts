@@ -46,3 +46,28 @@ export function readHeaderName(given: unknown): string {
   if (HEADER_NAME.test(name) && !RESERVED_HEADER.test(name)) return name;
   throw new ProblemError(problem('flow', 'invalid-header', { name: excerpt(String(given)) }));
 }
+
+/** A list, or a text with one on each line or commas between. */
+export const listedOrigins = (given: unknown): string[] =>
+  [given].flat().flatMap((each) =>
+    isBlank(each)
+      ? []
+      : String(each)
+          .split(/[\s,;]+/)
+          .filter(Boolean),
+  );
+
+/** Without a scheme it stands for HTTPS. `*` stands for any text, and alone for any origin. Throws if it is no origin. */
+export function originPattern(given: string): RegExp {
+  if (given === '*') return /^/;
+  const [, scheme = 'https', host] = /^(?:(https?):\/\/)?([^\s/?#@]+)\/?$/i.exec(given) ?? [];
+  // URL gives a host the spelling that a record's will have.
+  const [, name = '', port] = /^(.*?)(?::(\d+|\*))?$/.exec(host ?? '') ?? [];
+  const spelt = name.includes('*') ? name.toLowerCase() : URL.parse(`https://${name}`)?.hostname;
+  if (!spelt) throw new ProblemError(problem('flow', 'invalid-origin', { value: excerpt(given) }));
+  const isUsual = port === undefined || port === (scheme.toLowerCase() === 'https' ? '443' : '80');
+  const hostPattern = spelt.replace(/[^\w*]/g, '\\$&').replaceAll('*', '[^:]*');
+  return new RegExp(
+    `^${scheme.toLowerCase()}://${hostPattern}${isUsual ? '' : port === '*' ? '(?::\\d+)?' : `:${port}`}$`,
+  );
+}

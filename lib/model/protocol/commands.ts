@@ -7,8 +7,10 @@ import type { ConfiguredNode, Removal } from '../config/snapshots';
 import type { Problem } from '../problems/problem';
 import type { Result } from '../work/attempts';
 import type { Operation } from '../work/operations';
+import type { TargetFailure } from '../work/parking';
 import type { RouteState } from '../work/routes';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, Run } from '../work/runs';
+import type { Pause, StoredGrant, TargetNews, TargetReport } from '../work/shared-targets';
 import type { SignalReport } from '../work/signals';
 import type { Write } from '../work/writes';
 import type { Arrival, Receipt } from './arrivals';
@@ -44,6 +46,7 @@ export interface Acceptance {
 }
 
 export interface Settlement {
+  target?: TargetFailure;
   operation: number;
   attempt: number;
   result: Result;
@@ -76,6 +79,7 @@ export type WritePermit = { made?: Write } | null;
 
 export interface Reprocessing {
   id: number;
+  inBulk?: true;
   arrivals: Arrival[];
   action: 'reprocessed' | 'edited' | 'moved' | 'confirmed';
   /** With `confirmed`: the `RecordedReply` that the target would have given, encoded. */
@@ -178,6 +182,13 @@ interface Commands {
   /** One request, for each operation that has a part in it. It must not leave without a permit. */
   beginWrite(input: WriteReport[]): WritePermit;
   updateWrite(input: WriteReport[]): void;
+  reportTargets(input: TargetReport[]): TargetNews[];
+  /** With null, the connection goes on. */
+  pauseConnection(input: { id: string; pause: Pick<Pause, 'until'> | null }): Pause | undefined;
+  /** Gives the holder the lease, if the grant is still at that version and nobody else has it. */
+  leaseGrant(input: { id: string; holder: string; version: number }): StoredGrant;
+  /** Ends the holder's lease. `sealed` is stored unless `version` is given and no longer the grant's. */
+  saveGrant(input: { id: string; holder: string; version?: number; sealed?: string }): StoredGrant;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
   /** Stores signals, whose payloads are encoded. Returns how many operations each has released, or null if it is no news. */

@@ -3,6 +3,7 @@ import type { StoreEvent, Listener } from '../cases/alerts';
 import type { Activation } from '../config/snapshots';
 import type { Problem } from '../problems/problem';
 import type { Operation } from '../work/operations';
+import type { ParkingLane, Unparking } from '../work/parking';
 import type { RouteDescription, RouteState } from '../work/routes';
 import type { Checkpoint, WaitKind } from '../work/steps';
 import type { CommandName, InputOf, Settlement } from './commands';
@@ -54,6 +55,8 @@ export interface Commit {
   idle: Map<string, number>;
   /** The routes for which it prefetches. */
   prefetched?: Map<string, PrefetchRequest>;
+  /** By route. `goFirst` alternates, so that parked and other operations both get slots. */
+  unpark?: { lanes: Map<string, Unparking[]>; goFirst: boolean };
   /** Without them, the instance's memory sets no limit. */
   limits?: ClaimLimits;
   /** This instance, where others may serve the same routes. */
@@ -83,6 +86,8 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   body: number;
   /** The stored record, still encoded. Empty while it is not in memory: before it is read, and once it is released. */
   record: string;
+  /** The milliseconds since its operation arrived. */
+  age: number;
   /** The record's bytes. */
   size: number;
   /** The process has died more than once during attempts of this operation, so it must run alone. */
@@ -90,6 +95,12 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   /** The operation replaces another, and may have that one's writes. */
   isReplacement?: true;
   keepsKeys?: true;
+  /** It belongs to a run or a bulk action. */
+  isBulk?: true;
+  /** An earlier attempt has failed. */
+  hasFailed?: true;
+  /** It was parked in this lane. */
+  unparked?: ParkingLane;
   /** The route's target has seemed to be down since then. */
   failingSince?: number;
   /** By their subject, how many signals its record has used. */

@@ -1,6 +1,7 @@
 // Prefetching: a route whose attempts are quick claims more of them than it has slots. Each then begins when
 // another ends, without waiting for a commit.
 import type { Lane, Operation } from '../work/operations';
+import type { ParkingLane } from '../work/parking';
 import type { RouteState } from '../work/routes';
 
 /** What an instance says of a route for which it prefetches. */
@@ -13,7 +14,7 @@ export interface PrefetchRequest {
 
 /** An operation's place in the queue, and all else that a claim has changed. Requeuing the claim restores it. */
 export interface BeforeClaim extends Pick<Operation, 'status' | 'snapshot' | 'updatedAt'> {
-  lane: Lane;
+  lane: Lane | ParkingLane;
   dueAt: number;
   /** Tells this claim from a later one with the same attempt number. */
   claimedAt: number;

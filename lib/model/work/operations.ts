@@ -1,6 +1,7 @@
 // Operations: one record on one dispatch or route. Times are milliseconds since 1970.
 import type { Actor } from '../cases/actor';
 import type { CaseCause } from './attempts';
+import type { ParkingLane } from './parking';
 import type { UsedSignals } from './signals';
 import type { Checkpoint, StepHistory } from './steps';
 
@@ -46,10 +47,11 @@ export const countWaiting = (counts: Counts): number =>
 
 /**
  * A route's queue has lanes, so that some work can be held while other work goes on. `suspect`: the process has died
- * during the operation's attempts. `manual`: a person started it. `retry`: it has had an attempt. `probe`: it tests the
+ * during the operation's attempts. `manual`: a person started it. `live`: it comes from no run, on a route that
+ * runs feed. `retry`: it has had an attempt. `probe`: it tests the
  * target during an outage. `fresh`: any other.
  */
-export const LANES = ['suspect', 'manual', 'retry', 'probe', 'fresh'] as const;
+export const LANES = ['suspect', 'manual', 'live', 'retry', 'probe', 'fresh'] as const;
 export type Lane = (typeof LANES)[number];
 
 export interface Operation {
@@ -97,7 +99,7 @@ export interface Operation {
   inKeyQueue: 0 | 1;
   nextOfKey: number | null;
   /** Its lane in the route's queue, and when it is due. Null while it runs, has ended, or waits in its key queue. */
-  lane: Lane | null;
+  lane: Lane | ParkingLane | null;
   dueAt: number | null;
   /** 1 if it stands for its record in History. 0 if another has replaced it, or it is a dispatch that only handed over. */
   listed: 0 | 1;
@@ -134,6 +136,10 @@ export interface OperationDetail {
   inDoubt?: true;
   /** It has sent idempotency keys that were not recorded, so its calls get no others. */
   keepsKeys?: true;
+  /** A bulk action has made it. */
+  inBulk?: true;
+  /** The target at which its attempts were used up. */
+  failedAt?: string;
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;

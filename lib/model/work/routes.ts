@@ -1,5 +1,6 @@
 // What the store knows of a dispatch or route.
 import { noCounts, STATUSES, type Counts, type Lane, type Status } from './operations';
+import type { ParkingLane } from './parking';
 import type { Cursor, RunType } from './runs';
 import type { KeySource, KeyState } from './source-keys';
 import { newTargetState, type TargetLimits, type TargetState } from './targets';
@@ -51,6 +52,8 @@ export interface RouteState {
   unlisted?: Partial<Counts>;
   /** Operations in each lane of the queue, due or not. */
   lanes: Record<Lane, number>;
+  /** Operations that wait for a target. They count as queued or retrying. */
+  parked?: Record<ParkingLane, number>;
   /** The step after which the last failure came. A success elsewhere says nothing about that target. */
   failingStep?: string;
   /** The steps at which operations have the status `waiting`, by id. */
@@ -115,7 +118,7 @@ export const newRouteState = (description: RouteDescription): RouteState => ({
   seenAt: 0,
   target: newTargetState(),
   counts: noCounts(),
-  lanes: { suspect: 0, manual: 0, retry: 0, probe: 0, fresh: 0 },
+  lanes: { suspect: 0, manual: 0, live: 0, retry: 0, probe: 0, fresh: 0 },
   durations: { buckets: [...DURATION_BUCKETS.map(() => 0), 0], sum: 0 },
   fired: {},
   reading: null,

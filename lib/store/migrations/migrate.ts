@@ -19,6 +19,7 @@ import { inheritSecrets } from './016-inherited-secrets';
 import { renameAndSeparateTargets } from './017-names-and-targets';
 import { addMissingFields } from './018-missing-fields';
 import { createWrites } from './019-writes';
+import { createTargets } from './020-targets';
 import type { Sql } from './rows';
 
 /** A migration's number is its place here, from 1. A released one never changes, and knows the tables as they were. */
@@ -42,6 +43,7 @@ export const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   renameAndSeparateTargets,
   addMissingFields,
   createWrites,
+  createTargets,
 ];
 
 export function refuseNewer(found: number): void {

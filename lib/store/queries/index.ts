@@ -13,6 +13,7 @@ import * as history from './history/history';
 import * as story from './history/story';
 import * as timeline from './history/timeline';
 import * as snapshots from './snapshots';
+import * as targets from './targets';
 import * as totals from './totals';
 import * as work from './work';
 import * as writes from './writes';
@@ -35,5 +36,6 @@ export const queries = {
   ...alerts,
   ...erasure,
   ...writes,
+  ...targets,
 };
 export type Queries = typeof queries;

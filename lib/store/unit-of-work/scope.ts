@@ -2,7 +2,7 @@
 // turns out to need more is rolled back, and repeated with the whole store locked.
 
 export interface Scope {
-  /** A route's lock is named by its id. */
+  /** A route's or a connection's lock is named by its id. */
   locks: string[];
   /** The most operations that it will create. */
   operations: number;

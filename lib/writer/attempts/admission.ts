@@ -1,14 +1,16 @@
 // How many attempts a route may begin, from which lanes, and whether an operation taken from one may begin.
 import type { Lane, Operation } from '../../model/work/operations';
+import type { ParkingLane } from '../../model/work/parking';
 import type { RouteState } from '../../model/work/routes';
 import { sampleUntried } from '../../store/statements/outages';
 import { waitsForPredecessor } from '../deploy/succession';
 import { isPastAStep } from '../operations/detail';
 import { finish, isWithdrawn } from '../operations/finish';
+import { leaveLane } from '../operations/status';
 import { keyQueueOf } from '../ordering/key-queues';
 import { holdBackOutdated } from '../ordering/newer-wins';
 import { isNeedlessDeletion } from '../runs/source-keys';
-import { allowedByRate, readyAt } from '../targets/rate';
+import { allowedByRate, readyAt } from '../../model/work/rate';
 import { expireOutage } from '../targets/route-outage';
 import type { Transaction } from '../transaction';
 
@@ -21,16 +23,20 @@ const GOLDEN_SECTION = 0.382;
 const probesBySample = ({ target: { outage } }: RouteState): boolean =>
   outage !== null && (outage.probes ?? 0) % 2 === 0;
 
-function laneOrder(route: RouteState): Lane[] {
-  if (probesBySample(route)) return ['probe', 'manual', 'fresh', 'retry'];
+/** Live records go before those of a run, except in one commit of this many. */
+const TURN_OF_RUNS = 5;
+
+function laneOrder(route: RouteState, now: number): Lane[] {
+  if (probesBySample(route)) return ['probe', 'manual', 'live', 'fresh', 'retry'];
   // An operation that has not failed yet says more about a target that may be down than one that has.
   const mayBeDown =
     route.target.outage !== null || (route.target.unavailableSince !== undefined && route.target.streak >= 2);
-  return mayBeDown ? ['manual', 'probe', 'fresh', 'retry'] : ['manual', 'retry', 'probe', 'fresh'];
+  const others: Lane[] = mayBeDown ? ['manual', 'probe', 'fresh', 'retry'] : ['manual', 'retry', 'probe', 'fresh'];
+  return now % TURN_OF_RUNS === TURN_OF_RUNS - 1 ? [...others, 'live'] : ['live', ...others];
 }
 
-export const openLanes = (route: RouteState): Lane[] =>
-  laneOrder(route).filter((lane) => route.lanes[lane] > 0 && (route.target.automation || lane === 'manual'));
+export const openLanes = (route: RouteState, now: number): Lane[] =>
+  laneOrder(route, now).filter((lane) => route.lanes[lane] > 0 && (route.target.automation || lane === 'manual'));
 
 /** `slotless` counts the running attempts that take no slot: idle ones, and those that are prefetched. */
 export const freeSlots = ({ target, policy, counts, reordering }: RouteState, slotless: number): number =>
@@ -59,7 +65,11 @@ export async function prepareProbe(transaction: Transaction, route: RouteState):
 }
 
 /** For an operation whose entry has been taken from `lane`. If it may not begin, it is dealt with here. */
-export async function mayBegin(transaction: Transaction, operation: Operation, lane: Lane): Promise<boolean> {
+export async function mayBegin(
+  transaction: Transaction,
+  operation: Operation,
+  lane: Lane | ParkingLane,
+): Promise<boolean> {
   const { db } = transaction;
   // A queue entry stays behind when its operation ends, or changes lanes, without being claimed.
   if (operation.lane !== lane) return false;
@@ -78,7 +88,7 @@ export async function mayBegin(transaction: Transaction, operation: Operation, l
       keyQueue.head !== operation.id ||
       (route.predecessors !== undefined && (await waitsForPredecessor(db, operation, operation.key)));
     // An older record has come since it was queued. That one's end queues it again.
-    if (isBehind) operation.lane = null;
+    if (isBehind) leaveLane(db, operation);
     const mayBeOutdated = keyQueue.sentSequence && !isPastAStep(operation);
     if (isBehind || (mayBeOutdated && (await holdBackOutdated(transaction, keyQueue, operation)))) return false;
   }

@@ -2,8 +2,10 @@
 import type { Claim, ClaimLimits } from '../../model/protocol/commit';
 import { hasRoom, hold, MIB } from '../../model/protocol/memory';
 import { attemptBodyOf, signalOf, type Lane, type Operation } from '../../model/work/operations';
+import type { ParkingLane, Unparking } from '../../model/work/parking';
 import type { RouteState } from '../../model/work/routes';
 import { probeRecords, type RecordProbe } from '../../store/bulk';
+import { parkedIn } from '../../store/statements/parking';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 
 /** A route stops claiming at this many bytes in one commit. It claims again once the engine has read those records. */
@@ -46,6 +48,13 @@ export class ClaimBudget {
     return this.db.take(route, lane, most + stale, (ids) => this.admit(route.id, lane, most, ids));
   }
 
+  /** The same for parked operations, of which none is stale unless this commit has changed it. */
+  async takeParked(route: RouteState, unparking: Unparking): Promise<number[]> {
+    if (this.heldBack.has(route.id)) return [];
+    const ids = await parkedIn(this.db.reading, route.id, unparking);
+    return ids.slice(0, await this.admit(route.id, unparking.lane, ids.length, ids));
+  }
+
   /** The size of a taken operation's record, and the record itself if this commit carries it. */
   recordOf(operation: Operation): Pick<Claim, 'body' | 'record' | 'size'> {
     const { id: body, size, record } = this.probe(attemptBodyOf(operation));
@@ -69,7 +78,7 @@ export class ClaimBudget {
   }
 
   /** Returns how many of the operations fit, counted from the first. */
-  private async admit(route: string, lane: Lane, most: number, given: number[]): Promise<number> {
+  private async admit(route: string, lane: Lane | ParkingLane, most: number, given: number[]): Promise<number> {
     const { db } = this;
     const { memory } = this.limits;
     await db.loadOperations(given);

@@ -4,9 +4,10 @@ import { mayPrefetch, type BeforeClaim } from '../../model/protocol/prefetch';
 import { stepOfClaim } from '../../model/work/idempotency';
 import { keyQueueId } from '../../model/work/ids';
 import { detailOf, type Lane, type Operation } from '../../model/work/operations';
+import { isParked, parkingOf, type Unparking } from '../../model/work/parking';
 import type { RouteState } from '../../model/work/routes';
 import { setStatus } from '../operations/status';
-import { useRate } from '../targets/rate';
+import { useRate } from '../../model/work/rate';
 import type { Transaction } from '../transaction';
 import { allowance, freeSlots, mayBegin, notBefore, openLanes, prepareProbe } from './admission';
 import type { ClaimBudget } from './claim-budget';
@@ -22,9 +23,13 @@ async function take(
   { db }: Transaction,
   budget: ClaimBudget,
   route: RouteState,
-  lane: Lane,
+  lane: Lane | Unparking,
   limit: number,
 ): Promise<Operation[]> {
+  if (typeof lane === 'object') {
+    const ids = await budget.takeParked(route, { ...lane, count: Math.min(lane.count, limit) });
+    return ids.flatMap((id) => db.operations.peek(id) ?? []);
+  }
   const taken: Operation[] = [];
   for (const stale of STALE_AT_ONCE) {
     const ids = await budget.take(route, lane, limit - taken.length, stale);
@@ -35,21 +40,22 @@ async function take(
   return taken;
 }
 
-function fromDetail(operation: Operation): Pick<Claim, 'step' | 'keepsKeys' | 'signalsTaken'> {
-  const { keepsKeys, signals } = detailOf(operation);
+function fromDetail(operation: Operation): Pick<Claim, 'step' | 'keepsKeys' | 'signalsTaken' | 'isBulk'> {
+  const { keepsKeys, signals, inBulk } = detailOf(operation);
   const signalsTaken = signals && Object.fromEntries(Object.entries(signals).map(([name, { taken }]) => [name, taken]));
-  return { step: stepOfClaim(operation), keepsKeys, signalsTaken };
+  return { step: stepOfClaim(operation), keepsKeys, signalsTaken, ...(inBulk && { isBulk: true }) };
 }
 
 async function begin(
   transaction: Transaction,
   budget: ClaimBudget,
   route: RouteState,
-  lane: Lane,
+  from: Lane | Unparking,
   limit: number,
 ): Promise<Claim[]> {
   const { db } = transaction;
-  const taken = await take(transaction, budget, route, lane, limit);
+  const lane = typeof from === 'object' ? from.lane : from;
+  const taken = await take(transaction, budget, route, from, limit);
   await db.keyQueues.load(taken.filter(({ inKeyQueue }) => inKeyQueue).map(keyQueueId));
   const begun: [Operation, BeforeClaim][] = [];
   for (const operation of taken) {
@@ -71,9 +77,13 @@ async function begin(
     manual: operation.manual,
     awaited: operation.awaited,
     ...budget.recordOf(operation),
+    age: db.now - operation.createdAt,
     suspect: lane === 'suspect',
     before,
     ...(operation.spelling !== null && { spelling: operation.spelling }),
+    ...(operation.run !== null && operation.origin === null && { isBulk: true as const }),
+    ...(operation.failures > 0 && { hasFailed: true as const }),
+    ...(isParked(lane) && { unparked: lane }),
     ...(operation.detail !== null && fromDetail(operation)),
     ...(route.target.outage && { failingSince: route.target.unavailableSince }),
     ...(operation.origin !== null && { isReplacement: true as const }),
@@ -84,7 +94,7 @@ async function begin(
 async function nextChance({ db }: Transaction, route: RouteState, slotless: number): Promise<number> {
   if (freeSlots(route, slotless) <= 0) return Infinity;
   let due = Infinity;
-  for (const lane of openLanes(route)) due = Math.min(due, (await db.nextDue(route, lane)) ?? Infinity);
+  for (const lane of openLanes(route, db.now)) due = Math.min(due, (await db.nextDue(route, lane)) ?? Infinity);
   return Math.max(due, notBefore(route));
 }
 
@@ -93,6 +103,16 @@ function countSlotless(route: RouteState, { idle, load }: Commit, prefetched: nu
   const ownIdle = idle.get(route.id) ?? 0;
   const allIdle = load ? shareCount(route, 'idle', load.instance, ownIdle, now) : ownIdle;
   return allIdle + shareCount(route, 'prefetched', load?.instance ?? '', prefetched, now);
+}
+
+function lanesOf(route: RouteState, { unpark }: Commit, now: number): (Lane | Unparking)[] {
+  const open = openLanes(route, now);
+  const parked = unpark?.lanes
+    .get(route.id)
+    ?.filter(({ lane }) => route.parked?.[lane] && (route.target.automation || parkingOf(lane).isManual));
+  if (!parked) return open;
+  const first = unpark?.goFirst ? Number(open[0] === 'live') : open.length;
+  return [...open.slice(0, first), ...parked, ...open.slice(first)];
 }
 
 type Claimed = Pick<CommitResult, 'claims' | 'granted' | 'recalled'> & { wakeAt: number };
@@ -108,7 +128,7 @@ async function claimFor(
   const { waiting = 0, wanted = 0 } = commit.prefetched?.get(route.id) ?? {};
   const isRecalled = claimed.recalled.includes(route.id);
   if (isRecalled && waiting > 0) return;
-  const lanes = openLanes(route);
+  const lanes = lanesOf(route, commit, now);
   const slotless = countSlotless(route, commit, waiting, now);
   const share = commit.load && lanes.length + waiting > 0 ? askForShare(route, commit.load, now) : Infinity;
   const free = Math.min(freeSlots(route, slotless), share);

@@ -1,6 +1,7 @@
 // Undoes claims whose attempts have not begun.
+import { isParked } from '../../model/work/parking';
 import { finish, isWithdrawn } from '../operations/finish';
-import { setStatus } from '../operations/status';
+import { park, setStatus } from '../operations/status';
 import { loadKeyQueues } from '../ordering/key-queues';
 import { skipIfSuperseded, yieldToOlder } from '../ordering/newer-wins';
 import type { Command } from '../transaction';
@@ -26,8 +27,11 @@ export const requeue: Command<'requeue'> = {
       }
       // Records of its key that came meanwhile have taken it to be under way.
       if (await skipIfSuperseded(transaction, operation)) continue;
-      Object.assign(operation, { lane, dueAt });
-      db.putBack({ route: operation.route, lane, dueAt, operation: id });
+      if (isParked(lane)) park(db, operation, lane);
+      else {
+        Object.assign(operation, { lane, dueAt });
+        db.putBack({ route: operation.route, lane, dueAt, operation: id });
+      }
       await yieldToOlder(db, operation);
     }
   },

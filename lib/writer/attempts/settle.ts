@@ -7,12 +7,13 @@ import { isSuccess, type Activity, type CaseCause, type Result } from '../../mod
 import { retryDelay } from '../../model/work/backoff';
 import { keyQueueId } from '../../model/work/ids';
 import { attemptsAtStep, detailOf, isFinished, type Operation } from '../../model/work/operations';
+import type { ParkingLane } from '../../model/work/parking';
 import { DURATION_BUCKETS } from '../../model/work/routes';
 import { leftBehind, noteDoubt, questionAfter, withReplayHint } from '../calls/questions';
 import { openCase } from '../cases/cases';
 import { changeDetail } from '../operations/detail';
 import { finish, finishHandOver, isWithdrawn } from '../operations/finish';
-import { CRASHES_UNTIL_CASE, enqueue, setStatus } from '../operations/status';
+import { CRASHES_UNTIL_CASE, enqueue, park, setStatus } from '../operations/status';
 import { keyQueueOf, loadKeyQueues } from '../ordering/key-queues';
 import { skipIfSuperseded, yieldToOlder } from '../ordering/newer-wins';
 import { noteSent } from '../ordering/sent';
@@ -64,6 +65,7 @@ async function retryOrOpenCase(
   operation: Operation,
   given: number | CaseCause,
   result: Result,
+  parkingLane?: ParkingLane,
 ): Promise<void> {
   const { db } = transaction;
   const cause = typeof given === 'number' ? undefined : withReplayHint(given, result);
@@ -73,6 +75,9 @@ async function retryOrOpenCase(
   if (typeof next !== 'number') openCase(transaction, operation, next);
   else if (isWithdrawn(db, operation)) {
     return finish(transaction, operation, 'skipped', 'cancelled');
+  } else if (parkingLane) {
+    setStatus(db, operation, operation.failures > 0 ? 'retrying' : 'queued');
+    park(db, operation, parkingLane);
   } else {
     setStatus(db, operation, 'retrying');
     enqueue(db, operation, next);
@@ -93,18 +98,20 @@ function caseCauseOf({
 async function afterFailure(
   transaction: Transaction,
   operation: Operation,
-  result: Result,
+  { result, target }: Settlement,
 ): Promise<number | CaseCause> {
   const { db } = transaction;
   const { policy } = db.routes.get(operation.route);
   const after = (delay: number): number => db.now + Math.max(delay, result.retryAfter ?? 0);
-  if (problemTraits(result.problem).usesNoAttempt) return after(0);
+  if (target?.lane || problemTraits(result.problem).usesNoAttempt) return after(0);
   // During an outage the route paces the attempts, and at its end all of them are due.
-  if (await noteFailure(transaction, operation, result)) return after(policy.retryDelay);
+  const isRoutes = !target || target.isAlsoRoutes;
+  if (isRoutes && (await noteFailure(transaction, operation, result))) return after(policy.retryDelay);
   operation.failures += 1;
   if (operation.failures < policy.attempts || db.routes.get(operation.route).target.outage) {
     return after(retryDelay(policy, operation.failures));
   }
+  changeDetail(operation, (detail) => void (detail.failedAt = target?.id));
   const caseCause = caseCauseOf(result);
   const attempts = attemptsAtStep(operation);
   const code = attempts === 1 ? 'attempt-failed' : 'attempts-exhausted';
@@ -133,13 +140,22 @@ async function goOnAfterSuccess(
 
 async function end(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {
   const { db } = transaction;
-  const { result } = settlement;
+  const { result, target } = settlement;
   const { outcome } = result;
-  await logAttempt(transaction, operation, settlement);
+  if (target?.isUntried) {
+    db.release(operation.id);
+    operation.attempts -= 1;
+  } else await logAttempt(transaction, operation, settlement);
   operation.crashes = 0;
   if (outcome === 'unknown') return retryOrOpenCase(transaction, operation, db.now, result);
   if (outcome === 'retry')
-    return retryOrOpenCase(transaction, operation, await afterFailure(transaction, operation, result), result);
+    return retryOrOpenCase(
+      transaction,
+      operation,
+      await afterFailure(transaction, operation, settlement),
+      result,
+      target?.lane,
+    );
   // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
   if (outcome === 'completed' || result.reply) noteReply(transaction, operation);
   if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, caseCauseOf(result), result);

@@ -45,7 +45,7 @@ export async function storeReplacements(
 }
 
 export const reprocess: Command<'reprocess'> = {
-  async apply(transaction, { id, arrivals, actor, fromStart, ...given }) {
+  async apply(transaction, { id, arrivals, actor, fromStart, inBulk, ...given }) {
     const { db } = transaction;
     const [item, operation] = await findOpen(transaction, id);
     const { action } = given;
@@ -68,7 +68,7 @@ export const reprocess: Command<'reprocess'> = {
       waitsAgain: await hasLostSignal(db, operation),
       editedAs: action === 'edited' ? next : undefined,
       change: (own) => {
-        own.inDoubt = undefined;
+        Object.assign(own, { inDoubt: undefined, failedAt: undefined, inBulk });
         forgetSignalsAfter(db, own, anew);
       },
     });

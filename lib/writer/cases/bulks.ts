@@ -106,6 +106,7 @@ async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: 
   else if (action !== 'resend') {
     if (action === 'reprocess' && !bulk.resendsWrites && asksWhetherToSend(db.cases.peek(id))) return false;
     await reprocess.apply(transaction, {
+      inBulk: true,
       id,
       arrivals,
       action: action === 'confirm' ? 'confirmed' : 'reprocessed',

@@ -24,6 +24,7 @@ export const resend: Command<'resend'> = {
       deletion,
       joined,
       sourceKey,
+      inBulk: inBulk || undefined,
     };
     // A bulk resend repeats a key's records in their order. A single one must not pass for newer than it is.
     const sequence = inBulk && keepsEveryRecord(db, operation) ? next : sequenceOf(operation);

@@ -16,6 +16,8 @@ import { cancelRun, endReading, failRun, notePageRetry, setCursor, startRun, sto
 import { checkShrinking } from '../runs/shrinking';
 import { noteVanished } from '../runs/vanished';
 import { abandonStep } from '../steps/waits';
+import { leaseGrant, saveGrant } from '../targets/grants';
+import { pauseConnection, reportTargets } from '../targets/reports';
 import type { Command } from '../transaction';
 
 const nothing: Command<'nothing'> = { apply: () => Promise.resolve() };
@@ -27,6 +29,10 @@ const commands: { [Name in CommandName]: Command<Name> } = {
   beginWrite,
   updateWrite,
   requeue,
+  reportTargets,
+  pauseConnection,
+  leaseGrant,
+  saveGrant,
   reprocess,
   approve,
   signal: signalNews,

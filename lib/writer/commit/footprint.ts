@@ -28,7 +28,9 @@ export function planOf(commit: Commit, commands: CommandRequest[]): Plan {
     operations += footprint?.creates ?? 0;
     isWhole ||= !footprint || footprint.needsWholeStore === true;
   }
-  const locks = [...new Set(rows.routes as string[])];
+  const locks = [
+    ...new Set([...((rows.routes ?? []) as string[]), ...footprints.flatMap((each) => each?.locks ?? [])]),
+  ];
   return {
     rows,
     scope: isWhole || locks.length === 0 || locks.length > MOST_LOCKS ? undefined : { locks, operations },

@@ -1,5 +1,6 @@
 // Every change of an operation's status passes through here, so that the counters always agree with the rows.
 import { detailOf, isFinished, type Lane, type Operation, type Status } from '../../model/work/operations';
+import { isParked, type ParkingLane } from '../../model/work/parking';
 import type { RouteState } from '../../model/work/routes';
 import { UNCHANGED_REASONS } from '../../model/work/source-keys';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
@@ -47,13 +48,32 @@ export function countInRun(db: UnitOfWork, operation: Operation, change: 1 | -1)
   }
 }
 
+function countParked(db: UnitOfWork, id: string, lane: ParkingLane, change: 1 | -1): void {
+  const route = db.routes.get(id);
+  const { [lane]: before = 0, ...others } = route.parked ?? {};
+  const parked = before + change > 0 ? { ...others, [lane]: before + change } : others;
+  route.parked = Object.keys(parked).length > 0 ? parked : undefined;
+}
+
+/** Like `enqueue`, for an operation that has just got its status. */
+export function park(db: UnitOfWork, operation: Operation, lane: ParkingLane): void {
+  operation.lane = lane;
+  countParked(db, operation.route, lane, 1);
+}
+
+/** It then waits in its key queue, or gets another lane. */
+export function leaveLane(db: UnitOfWork, operation: Operation): void {
+  if (isParked(operation.lane)) countParked(db, operation.route, operation.lane, -1);
+  operation.lane = null;
+}
+
 export function setStatus(db: UnitOfWork, operation: Operation, status: Status, reason: string | null = null): void {
   count(db, operation, -1);
   operation.listed = status === 'failed' && reason === 'reprocessed' ? 0 : 1;
   operation.status = status;
   operation.reason = reason;
   operation.updatedAt = db.now;
-  operation.lane = null;
+  leaveLane(db, operation);
   operation.dueAt = null;
   count(db, operation, 1);
 }
@@ -65,9 +85,13 @@ export function unlist(db: UnitOfWork, operation: Operation): void {
   db.tally(operation, operation.status, 1);
 }
 
-function laneOf({ crashes, manual, attempts }: Operation, { target, lanes }: RouteState): Lane {
+function laneOf(
+  { crashes, manual, attempts, failures, run }: Operation,
+  { target, lanes, hasRuns, keys }: RouteState,
+): Lane {
   if (crashes >= CRASHES_UNTIL_SUSPECT) return 'suspect';
   if (manual) return 'manual';
+  if (run === null && (hasRuns || keys) && failures === 0 && !target.outage) return 'live';
   if (attempts > 0) return 'retry';
   // A series of bad records looks like an outage. One new operation goes ahead of them, and shows whether it is one.
   return target.outage && lanes.probe === 0 ? 'probe' : 'fresh';
@@ -75,6 +99,7 @@ function laneOf({ crashes, manual, attempts }: Operation, { target, lanes }: Rou
 
 export function enqueue(db: UnitOfWork, operation: Operation, dueAt = db.now): void {
   const lane = laneOf(operation, db.routes.get(operation.route));
+  leaveLane(db, operation);
   operation.lane = lane;
   operation.dueAt = dueAt;
   db.offer({ route: operation.route, lane, dueAt, operation: operation.id });

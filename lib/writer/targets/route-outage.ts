@@ -6,11 +6,12 @@ import { problemTraits } from '../../model/problems/traits';
 import type { Result } from '../../model/work/attempts';
 import { detailOf, type Operation } from '../../model/work/operations';
 import type { RouteState } from '../../model/work/routes';
+import { partsOfTarget } from '../../model/work/shared-targets';
 import { exhaustedSince } from '../../store/statements/outages';
 import { beginReprocessing } from '../cases/cases';
 import { enqueue, setStatus } from '../operations/status';
 import type { Transaction } from '../transaction';
-import { hasExpired, recognise, reset, scheduleProbe } from './circuit-breaker';
+import { hasExpired, noteAnswered, recognise, reset, scheduleProbe } from '../../model/work/circuit-breaker';
 
 const stepOf = (operation: Operation): string => detailOf(operation).checkpoint?.id ?? '';
 
@@ -30,20 +31,26 @@ export function noteReply(transaction: Transaction, operation: Operation): void 
   const { id } = operation;
   const route = transaction.db.routes.get(operation.route);
   if (route.failingStep !== undefined && route.failingStep !== stepOf(operation)) return;
-  if (route.target.outage) route.target.recoveredBy = id;
-  else if (id < (route.target.recoveredBy ?? 0)) route.target.recoveredBy = undefined;
+  noteAnswered(route.target, id);
   end(transaction, route, 'recovered');
 }
 
-/** Operations that used up their attempts before the outage was recognised wait for its end like the others. */
-async function resumeCases(transaction: Transaction, route: RouteState, since: number): Promise<void> {
+/** Operations that used up their attempts before the outage was recognised wait for its end like the others. Without `target`, it is the route's own. */
+export async function resumeCases(
+  transaction: Transaction,
+  route: RouteState,
+  since: number,
+  target?: string,
+): Promise<void> {
   const { db } = transaction;
   await db.loadOperations(await exhaustedSince(db.tx, route.id, since));
   for (const operation of db.operations.all()) {
     const item = operation.route === route.id ? db.cases.peek(operation.caseId) : undefined;
     if (item?.status !== 'open' || item.operation !== operation.id || operation.updatedAt < since) continue;
     const isExhausted = item.code === 'attempts-exhausted' || item.code === 'attempt-failed';
-    if (!isExhausted || isDeferred(item)) continue;
+    const { failedAt = route.id } = detailOf(operation);
+    const isThere = target === undefined ? partsOfTarget(failedAt).owner === route.id : failedAt === target;
+    if (!isExhausted || isDeferred(item) || !isThere) continue;
     beginReprocessing(transaction, item, operation.id, { action: 'resumed' });
     operation.failures = 0;
     setStatus(db, operation, 'retrying');

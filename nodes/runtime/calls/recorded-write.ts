@@ -69,8 +69,8 @@ export class RecordedWrite {
     return this.decide();
   }
 
-  /** Commits that it is about to leave. Returns `send` if it may. */
-  async begin(): Promise<NextMove> {
+  /** Commits that it is about to leave. Returns `send` if it may. `failingSince` is from its turn. */
+  async begin(failingSince: number | undefined): Promise<NextMove> {
     const { invocation, plan, digest, shares, attempts } = this;
     const { maskedBy } = shares[0].trace;
     if (maskedBy !== undefined && sendsMask(plan))
@@ -88,7 +88,7 @@ export class RecordedWrite {
     const reports = this.reports(shares, this.shared);
     const permit = await shares[0].trace.attempt.commit('beginWrite', reports);
     if (permit?.made) return this.adopt(permit.made);
-    this.start = { at: Date.now(), failingSince: shares[0].trace.attempt.claim.failingSince };
+    this.start = { at: Date.now(), failingSince: failingSince ?? shares[0].trace.attempt.claim.failingSince };
     this.isRequestStored = Boolean(permit);
     if (permit && !attempts.some(({ obsolete }) => obsolete)) return 'send';
     this.end('unsent');

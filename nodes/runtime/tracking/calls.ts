@@ -29,6 +29,7 @@ export class CallInProgress {
   /** What an HTTP node has sent, which History shows unless a recorded write has it. */
   sent: { method: string; url: string; body?: string | Buffer } | undefined;
   isRead = false;
+  willBeRecorded = false;
   /** Set if it is a recorded write, with that write's name for each attempt. */
   write: { judge(fate: WriteFate, trace?: object): void; keepFailure: () => void } | undefined;
   writeNames: Map<ActivityLog, string> | undefined;
@@ -107,6 +108,12 @@ export class CallInProgress {
     this.call.outcome = 'failed';
   }
 
+  /** A call node records all its writes, and HTTP Request those that it has a plan for. */
+  get isUnrecorded(): boolean {
+    const { type } = this.call.node;
+    return !this.isRead && !this.write && !this.willBeRecorded && type !== 'dispatch-call' && type !== 'file in';
+  }
+
   get hasFailed(): boolean {
     return this.call.outcome === 'failed';
   }
@@ -168,6 +175,17 @@ export class ActivityLog {
   begin(call: CallInProgress): void {
     if (this.calls.length < MOST_CALLS) this.keep(call);
     else this.omitted += 1;
+  }
+
+  drop(call: CallInProgress): void {
+    const index = this.calls.indexOf(call);
+    if (index >= 0) this.calls.splice(index, 1);
+    else if (this.omitted > 0) this.omitted -= 1;
+  }
+
+  /** Whether a call besides this one has done something that another attempt would do again. */
+  hasActed(besides: CallInProgress | undefined): boolean {
+    return this.calls.some((call) => call !== besides && call.isUnrecorded);
   }
 
   keepFailed(call: CallInProgress): void {

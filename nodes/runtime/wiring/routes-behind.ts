@@ -24,3 +24,15 @@ export function routesBehindDispatch(wiring: Wiring, start: string): string[] {
   const isDispatch = (id: string): boolean => wiring.graph.get(id)?.saved.type === 'dispatch';
   return following(wiring, [start], isDispatch).filter((id) => id !== start && !isDispatch(id));
 }
+
+/** The dispatches and routes in whose attempts one of these nodes runs, or for whose runs it reads the source. */
+export function routesBefore(wiring: Wiring, nodes: ReadonlySet<string>): string[] {
+  const starts = wiring
+    .ofType('dispatch-route', 'dispatch', 'dispatch-trigger')
+    .filter((start) => wiring.behind(start.id).some(({ id }) => nodes.has(id)));
+  return [
+    ...new Set(
+      starts.flatMap(({ id, saved }) => (saved.type === 'dispatch-trigger' ? storesBehind(wiring, id, 0) : id)),
+    ),
+  ];
+}

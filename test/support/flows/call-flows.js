@@ -17,6 +17,7 @@ function callWorld(world) {
     world.script = {};
     world.target.answer = async (body, call) => {
       const path = pathOf(call);
+      if (path === '') return world.script.probe?.shift() ?? 200;
       if (path.startsWith('find/')) {
         const [, book, id] = path.split('/');
         const found = world.books.find((each) => each.path === book && String(each.body.id) === id);

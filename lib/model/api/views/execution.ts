@@ -90,6 +90,8 @@ export const ROUTE = shape(
     source: orNull(oneOf(['in-step', 'catching-up', 'unread', 'not-in-step'])),
     backlog: COUNT,
     outage: orNull(shape({ since: TIME, cause: orNull(TEXT) })),
+    /** The connections and origins for which its operations wait, the longest line first. */
+    waitsFor: listOf(shape({ name: TEXT, count: COUNT, cause: TEXT })),
     /** How many operations wait for another attempt, and why the last attempt to fail did so. */
     retrying: orNull(shape({ count: COUNT, cause: orNull(TEXT) })),
     /** With `expectEvery`, in seconds: when its last message came, and since when it has been silent for longer. */

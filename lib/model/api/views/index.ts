@@ -7,5 +7,6 @@ export * from './history';
 export * from './overview';
 export * from './rules';
 export * from './timeline';
+export * from './connections';
 export * from './erasure';
 export * from './writes';

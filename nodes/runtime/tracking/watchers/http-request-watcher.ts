@@ -3,16 +3,18 @@ import { isRead } from '../../../../lib/calls/exchange';
 import { fateOf } from '../../../../lib/calls/fate';
 import { isTextOrBytes } from '../../../../lib/document/document';
 import { textOf } from '../../../../lib/document/values/text';
+import { Turn } from '../../../../lib/engine/targets/turn';
 import { isJsonObject, isObject } from '../../../../lib/model/objects';
-import { ProblemError } from '../../../../lib/model/problems/problem';
+import { ProblemError, type Problem } from '../../../../lib/model/problems/problem';
 import { encode } from '../../../../lib/store/encoding';
 import { effectOfRequest } from '../../calls/effects';
 import { hasConnected } from '../../calls/http-sockets';
 import { RecordedWrite } from '../../calls/recorded-write';
 import { contentHeaders } from '../../calls/shown-request';
+import { callerOf, held } from '../../calls/turns';
 import type { PlannedWrite } from '../../calls/write-rows';
 import type { FlowNode, Message, SavedNode } from '../../node-red';
-import { failureAt, labelOf } from '../failures/failure';
+import { failureAt, labelOf, type Failure } from '../failures/failure';
 import { valueIn } from '../failures/json-replies';
 import { showKey } from '../identity/idempotency-keys';
 import { attemptsOf } from '../message-state';
@@ -46,11 +48,14 @@ export class HttpRequestWatcher extends NodeWatcher {
   /** It has been answered with an OAuth token. */
   private signsIn = false;
   private readonly writes = new WeakMap<Invocation, { write: RecordedWrite; origin: string }>();
+  private readonly turns = new WeakMap<Invocation, Turn>();
 
   protected override run(invocation: Invocation | null, handle: () => void, answer: StandIn): void {
     const plan = invocation && this.planOf(invocation);
-    if (!invocation || !plan) return running.run(invocation, handle);
-    this.write(invocation, plan, handle, answer).catch((error) => {
+    if (!invocation || attemptsOf(invocation.state).length === 0) return running.run(invocation, handle);
+    const sending = plan ? this.write(invocation, plan, handle, answer) : this.sendInTurn(invocation, handle, answer);
+    sending.catch((error) => {
+      this.turns.get(invocation)?.release();
       invocation.fail(failureAt(this.node, 'retry', ProblemError.from(error).problem));
       answer(undefined);
     });
@@ -59,6 +64,8 @@ export class HttpRequestWatcher extends NodeWatcher {
   protected override afterReply(invocation: Invocation, reply: Message | undefined): void {
     const { write, origin = '' } = this.writes.get(invocation) ?? {};
     this.writes.delete(invocation);
+    this.turns.get(invocation)?.end(invocation.failure?.result, typeof reply?.statusCode === 'number');
+    this.turns.delete(invocation);
     if (!write) return;
     if (reply && !invocation.failure && isToken(reply)) {
       this.signsIn = true;
@@ -86,6 +93,12 @@ export class HttpRequestWatcher extends NodeWatcher {
     super.afterDone(invocation, error);
   }
 
+  /** It has been interrupted, or its attempt has ended. */
+  protected override release(invocation: Invocation): void {
+    this.turns.get(invocation)?.release();
+    super.release(invocation);
+  }
+
   private planOf({ msg, state, call }: Invocation): PlannedWrite | undefined {
     const { graph } = this.wiring();
     const saved = graph.get(this.node.id)?.saved;
@@ -104,28 +117,57 @@ export class HttpRequestWatcher extends NodeWatcher {
     const effect = isSignIn ? 'reads' : effectOfRequest(route, saved, method);
     if (call) Object.assign(call, { sent: { method, url: withoutLogin(url), body }, isRead: effect === 'reads' });
     if (!trace || effect === undefined || effect === 'reads') return undefined;
-    const target = URL.parse(url.includes('://') ? url : `http://${url}`)?.host ?? '';
+    if (call) call.willBeRecorded = true;
+    const target = parsed(url)?.host ?? '';
     // The node sends none of the headers that it has itself left on the message.
     const own = isObject(msg.headers) && !('x-node-red-request-node' in msg.headers) ? msg.headers : {};
     const headers = contentHeaders(Object.entries(own));
     return { name: labelOf(this.node), target, effect, method, url: withoutLogin(url), headers, body };
   }
 
+  /** Gives the failure if its origin is down, or hangs. */
+  private takeTurn(invocation: Invocation): Failure | undefined | Promise<Failure | undefined> {
+    const engine = this.engine();
+    const origin = parsed(invocation.call?.sent?.url ?? '')?.origin;
+    const caller = callerOf(engine, invocation, false, 0);
+    if (!origin || caller.attempts.length === 0) return undefined;
+    const take = (given: Turn | Problem): Failure | undefined =>
+      given instanceof Turn ? void this.turns.set(invocation, given) : held(this.node, invocation, given);
+    const given = engine.targets.enter(undefined, origin, caller);
+    return given instanceof Promise ? given.then(take) : take(given);
+  }
+
+  private stop(invocation: Invocation, failure: Failure, answer: StandIn): void {
+    invocation.fail(failure);
+    invocation.state.caller?.cancel();
+    answer(undefined);
+  }
+
+  private async sendInTurn(invocation: Invocation, handle: () => void, answer: StandIn): Promise<void> {
+    const taking = this.takeTurn(invocation);
+    const failure = taking instanceof Promise ? await taking : taking;
+    if (failure) this.stop(invocation, failure, answer);
+    else this.during(invocation, () => running.run(invocation, handle));
+  }
+
   private async write(invocation: Invocation, plan: PlannedWrite, handle: () => void, answer: StandIn): Promise<void> {
     const { msg } = invocation;
     const write = new RecordedWrite(invocation, plan, this.engine(), this.wiring());
     let next = await write.look();
-    if (next === 'send' || next === 'check') next = await write.begin();
+    if (next === 'send' || next === 'check') {
+      const failure = await this.takeTurn(invocation);
+      if (failure) write.leave();
+      if (failure) return this.stop(invocation, failure, answer);
+      next = await write.begin(this.turns.get(invocation)?.failingSince);
+    }
     if (typeof next === 'string') {
       showKey(msg, { key: write.row?.state.idempotencyKey ?? '' }, attemptsOf(invocation.state));
       this.writes.set(invocation, { write, origin: plan.target });
       return this.during(invocation, () => running.run(invocation, handle));
     }
-    if ('failure' in next) {
-      invocation.fail({ result: next.failure });
-      invocation.state.caller?.cancel();
-      return answer(undefined);
-    }
+    this.turns.get(invocation)?.release();
+    this.turns.delete(invocation);
+    if ('failure' in next) return this.stop(invocation, { result: next.failure }, answer);
     const { ret } = this.node as { ret?: string };
     const { status = 200, payload = ret === 'obj' ? {} : '', headers = {}, properties } = next.reply ?? {};
     // A person gives a reply as JSON, whatever the node returns.
@@ -134,6 +176,8 @@ export class HttpRequestWatcher extends NodeWatcher {
     answer(Object.assign(msg, properties, { statusCode: status, headers, payload: returned }));
   }
 }
+
+const parsed = (url: string): URL | null => URL.parse(url.includes('://') ? url : `http://${url}`);
 
 const withoutLogin = (url: string): string => url.replace(/(?<=:\/\/)[^/?#]*@/, '');
 

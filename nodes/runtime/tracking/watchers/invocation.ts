@@ -86,6 +86,14 @@ export class Invocation implements OpenInvocation, Carrier {
       delete reply?.error;
   }
 
+  /** Its request has not left after all. */
+  dropCall(): void {
+    const { call } = this;
+    if (!call || call.write) return;
+    for (const { activity } of this.state.traces) activity.drop(call);
+    this.call = undefined;
+  }
+
   /** Opens it again, for work that the node begins after it has seemed to have finished. */
   reopen(): void {
     this.open = true;

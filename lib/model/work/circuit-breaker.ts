@@ -1,7 +1,7 @@
 // When a target counts as down, and when it is probed.
-import type { Result } from '../../model/work/attempts';
-import type { Operation } from '../../model/work/operations';
-import type { Outage, Target, TargetState } from '../../model/work/targets';
+import type { Result } from './attempts';
+import type { Operation } from './operations';
+import type { Outage, Target, TargetState } from './targets';
 
 const FAILURES_IN_A_ROW = 20;
 /** What a failure counts towards those, if a later operation has succeeded since it began to wait. */
@@ -11,15 +11,17 @@ const LONGEST_PAUSE = 30_000;
 /** Those from 520 are a proxy's words for 502 to 504. */
 const UNAVAILABLE_STATUSES = new Set<unknown>([408, 429, 502, 503, 504, 520, 521, 522, 523, 524, 529]);
 
+type Tried = Pick<Operation, 'id' | 'failures'>;
+
 /** Whether a failure says that the target cannot be had at present, and nothing about the record. */
-function showsUnavailability({ problem: cause, reply }: Pick<Result, 'problem' | 'reply'>): boolean {
+export function showsUnavailability({ problem: cause, reply }: Pick<Result, 'problem' | 'reply'>): boolean {
   if (cause?.class !== 'target') return false;
   if (cause.code === 'unreachable' || cause.code === 'not-connected' || cause.code === 'timeout') return true;
   return UNAVAILABLE_STATUSES.has(reply?.status ?? cause.params?.status);
 }
 
 /** Returns the time of the first failure, if this one shows that the target is down. */
-function countFailure(target: TargetState, operation: Operation, result: Result, now: number): number | undefined {
+function countFailure(target: TargetState, operation: Tried, result: Result, now: number): number | undefined {
   if (showsUnavailability(result)) target.unavailableSince ??= now;
   else if (result.problem?.class === 'target') target.unavailableSince = undefined;
   // Only an operation's first failure counts, so a few messages that always fail cannot pass for an outage.
@@ -37,7 +39,7 @@ function countFailure(target: TargetState, operation: Operation, result: Result,
 /** Returns the outage, if this retryable failure begins one. */
 export function recognise(
   { target, policy }: Target,
-  operation: Operation,
+  operation: Tried,
   result: Result,
   now: number,
 ): Outage | undefined {
@@ -58,6 +60,12 @@ export function scheduleProbe({ target: { outage }, policy }: Target, { retryAft
   if (!outage) return;
   const pause = Math.min(Math.max(policy.retryDelay, lengthOf(outage, now) / 20), LONGEST_PAUSE);
   outage.probeAt = now + Math.ceil(Math.max(pause, Math.min(retryAfter, 10 * LONGEST_PAUSE)));
+}
+
+/** Call it before `reset`, with the operation that has got a success or a refusal. */
+export function noteAnswered(target: TargetState, id: number): void {
+  if (target.outage) target.recoveredBy = id;
+  else if (id < (target.recoveredBy ?? 0)) target.recoveredBy = undefined;
 }
 
 export function reset(target: TargetState, ended: 'recovered' | 'expired'): void {

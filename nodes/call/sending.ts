@@ -1,0 +1,90 @@
+// One request on a connection: it waits for its turn, signs in, leaves, and tells the connection how it has fared.
+import type { Connection } from '../../lib/calls/connection';
+import type { CallRequest } from '../../lib/calls/exchange';
+import { signInRefused } from '../../lib/calls/sign-in/oauth-client';
+import type { SignedExchange } from '../../lib/calls/sign-in/sign-in';
+import { Turn } from '../../lib/engine/targets/turn';
+import { problem, ProblemError, type Problem } from '../../lib/model/problems/problem';
+import type { Result } from '../../lib/model/work/attempts';
+import { callerOf, held } from '../runtime/calls/turns';
+import type { FlowNode } from '../runtime/node-red';
+import type { Runtime } from '../runtime/runtime';
+import { failureAt, type Failure } from '../runtime/tracking/failures/failure';
+import type { Invocation } from '../runtime/tracking/watchers/invocation';
+
+const UNAUTHORIZED = 401;
+
+export interface Sender {
+  runtime: Runtime;
+  node: FlowNode;
+  connection: Connection;
+  /** Set if the message is tracked. */
+  invocation: Invocation | undefined;
+}
+
+export class Sending {
+  private constructor(
+    private readonly sender: Sender,
+    private readonly request: CallRequest,
+    readonly turn: Turn,
+  ) {}
+
+  /** Gives the failure if the request must wait, or there is no sign-in. Otherwise, call `end` or release the turn. */
+  static async begin(sender: Sender, request: CallRequest, isOnce: boolean): Promise<Sending | Failure> {
+    const { runtime, node, connection, invocation } = sender;
+    const { engine } = runtime;
+    const live = engine.targets.connection(connection.id);
+    if (!live) return held(node, invocation, problem('system', 'interrupted'));
+    const given = engine.targets.enter(live, request.origin, callerOf(engine, invocation, isOnce, connection.timeout));
+    const turn = given instanceof Promise ? await given : given;
+    if (!(turn instanceof Turn)) return held(node, invocation, turn);
+    try {
+      const preparing = connection.signIn.prepare(request);
+      if (preparing) await preparing;
+      return new Sending(sender, request, turn);
+    } catch (error) {
+      const cause = ProblemError.from(error).problem;
+      if (cause.code === 'sign-in-refused' || cause.class === 'target')
+        return held(node, invocation, turn.failSignIn(cause));
+      turn.release();
+      return held(node, invocation, cause);
+    }
+  }
+
+  /** `id` is a recorded write's idempotency key. Never rejects. */
+  async send(id?: string): Promise<SignedExchange> {
+    const { runtime, connection, invocation } = this.sender;
+    const { caller } = this.turn;
+    invocation?.noteCredentials(connection.secrets);
+    const answer = await connection.signIn.send(this.request, {
+      limit: runtime.maxMessageBytes,
+      awaitsLate: caller.isOnce,
+      id,
+      mayRepeat: () => this.turn.repeat(),
+    });
+    if (connection.oauth || connection.signIn.csrf) invocation?.noteCredentials(connection.secrets);
+    return answer;
+  }
+
+  /** What a failure is, once a refusal of the connection's credentials is told from one of the record. */
+  judge(answer: SignedExchange, failure: Failure | undefined): Failure | undefined {
+    const cause = failure && this.signInProblem(answer, failure.result);
+    if (!cause) return failure;
+    if (cause.class === 'target') this.turn.goDown(cause);
+    return { result: { ...failureAt(this.sender.node, 'retry', cause).result, reply: failure.result.reply } };
+  }
+
+  /** `isLost`: it is a write that must not be repeated, and nobody knows what has become of it. */
+  end(answer: SignedExchange, failure: Failure | undefined, isLost = false): Failure | undefined {
+    const result = this.turn.end(failure?.result, answer.status !== undefined, isLost);
+    return result && failure && (result === failure.result ? failure : { ...failure, result });
+  }
+
+  private signInProblem({ status, signInProblem }: SignedExchange, { problem: cause }: Result): Problem | undefined {
+    const { name, signIn } = this.sender.connection;
+    if (signInProblem) return signInProblem;
+    if (status !== UNAUTHORIZED || !signIn.hasCredentials || cause?.code !== 'target-refused') return undefined;
+    if (this.turn.isRefusedAlone()) return undefined;
+    return signInRefused(name, problem('target', 'answered-with', { status }), ...(cause.because ?? [])).problem;
+  }
+}
