@@ -63,7 +63,7 @@ async function buildViews(): Promise<void> {
       reportCompressedSize: false,
       license: { fileName: 'licenses.md' },
       rolldownOptions: {
-        input: ['console', 'sidebar', 'widget'].map((host) => `lib/ui/hosts/${host}.ts`),
+        input: ['console', 'sidebar', 'widget', 'consent'].map((host) => `lib/ui/hosts/${host}.ts`),
         checks: { bundlerTimings: false },
         preserveEntrySignatures: 'allow-extension',
         output: {

@@ -1,15 +1,12 @@
 // How a call that reads a run's source comes to the next page.
-import type { Subject } from '../document/fields/field';
-import { compileField, hitsOf, type Field } from '../document/fields/field';
+import { compileField, hitsOf, type Field, type Subject } from '../document/fields/field';
 import { textOf } from '../document/values/text';
+import { ODATA_LINKS, parseNextPage } from '../model/config/call-settings';
 import { isJsonObject } from '../model/objects';
 import { excerpt, problem, ProblemError } from '../model/problems/problem';
 
 const LINK = /<([^>]*)>((?:\s*;\s*[\w*-]+(?:\s*=\s*(?:"[^"]*"|[^;,]*))?)*)/g;
 const IS_NEXT = /;\s*rel\s*=\s*(?:"(?:[^"]*\s)?next(?:\s[^"]*)?"|next\s*(?:;|$))/i;
-const COUNTING = /^(offset|page)\s*:\s*(.*)$/i;
-/** Where OData 4, 3 and 2 have it. */
-const ODATA_LINKS = ['@odata.nextLink', '@nextLink', 'odata.nextLink', '__next'];
 const NAMED_NEXT = /^next(?:[-_]?(?:page|cursor|link|url|offset|token|page[-_]?token))?$/i;
 
 function linkIn({ headers }: Subject): string | undefined {
@@ -35,9 +32,9 @@ export class NextPage {
 
   /** Throws if it is malformed. */
   constructor(readonly text: string) {
-    const [, counts, list] = COUNTING.exec(text) ?? [];
-    this.counts = counts?.toLowerCase() as NextPage['counts'];
-    this.field = ODATA_LINKS.includes(text) ? undefined : compileField(counts ? list || '$' : text);
+    const { counts, field } = parseNextPage(text);
+    this.counts = counts;
+    this.field = field === undefined ? undefined : compileField(field);
   }
 
   /** What `msg.run.page` stands for on the first page. */

@@ -16,8 +16,6 @@ const encoded = (text: string): string =>
 
 const OF_RUN = /\{\{\s*msg\s*:\s*run\.(page|since|keys)\s*\}\}/gi;
 
-export const usesPage = (path: string): boolean => /\{\{\s*msg\s*:\s*run\.page\b/i.test(path);
-
 /** Leaves out each parameter of the query whose placeholder has no value in this run, as `page` has on the first page. */
 export function withoutUnset(path: string, run: Record<string, unknown>): string {
   const at = path.indexOf('?');

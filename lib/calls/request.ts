@@ -2,7 +2,6 @@
 import type { Field, Subject } from '../document/fields/field';
 import { textOf } from '../document/values/text';
 import { optionalField } from '../intake/intake';
-import { effectOfMethod, readExpect, readProperty } from '../model/config/call-settings';
 import { CHOICES, isBlank, readChoice } from '../model/config/node-settings';
 import { problem, ProblemError } from '../model/problems/problem';
 import type { Effect } from '../model/work/writes';
@@ -11,7 +10,8 @@ import { Connection } from './connection';
 import { isRead, type CallRequest } from './exchange';
 import { fillHeaders, readHeaders, USUAL_HEADERS, type HeaderTemplates } from './headers';
 import { NextPage, pathOfLink } from './next-page';
-import { Path, usesPage, withoutUnset } from './path';
+import { Path, withoutUnset } from './path';
+import { effectOfMethod, readExpect, readProperty, usesPage } from '../model/config/call-settings';
 
 const ANY_BASE = new URL('https://partner.invalid');
 const MOST_KEPT_PATHS = 1000;

@@ -146,7 +146,7 @@ export class PendingCall {
       const key = write.row?.state.idempotencyKey ?? '';
       if (connection.idempotencyHeader) request.headers[connection.idempotencyHeader] = key;
       this.showKey(key);
-      const answer = await sending.send(key);
+      const answer = await sending.send(write);
       const { performed, fate } = this.record(write, answer, sending);
       if (answer.status === undefined)
         void answer.late?.then((late) => late.status && this.record(write, late)).catch(() => undefined);

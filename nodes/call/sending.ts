@@ -6,10 +6,11 @@ import type { SignedExchange } from '../../lib/calls/sign-in/sign-in';
 import { Turn } from '../../lib/engine/targets/turn';
 import { problem, ProblemError, type Problem } from '../../lib/model/problems/problem';
 import type { Result } from '../../lib/model/work/attempts';
+import type { RecordedWrite } from '../runtime/calls/recorded-write';
 import { callerOf, held } from '../runtime/calls/turns';
 import type { FlowNode } from '../runtime/node-red';
 import type { Runtime } from '../runtime/runtime';
-import { failureAt, type Failure } from '../runtime/tracking/failures/failure';
+import { failureAt, flowFailure, type Failure } from '../runtime/tracking/failures/failure';
 import type { Invocation } from '../runtime/tracking/watchers/invocation';
 
 const UNAUTHORIZED = 401;
@@ -51,16 +52,18 @@ export class Sending {
     }
   }
 
-  /** `id` is a recorded write's idempotency key. Never rejects. */
-  async send(id?: string): Promise<SignedExchange> {
-    const { runtime, connection, invocation } = this.sender;
+  /** Never rejects. */
+  async send(write?: RecordedWrite): Promise<SignedExchange> {
+    const { runtime, node, connection, invocation } = this.sender;
     const { caller } = this.turn;
     invocation?.noteCredentials(connection.secrets);
     const answer = await connection.signIn.send(this.request, {
       limit: runtime.maxMessageBytes,
       awaitsLate: caller.isOnce,
-      id,
-      mayRepeat: () => this.turn.repeat(),
+      id: write?.row?.state.idempotencyKey,
+      refused: () => write?.suspend(),
+      whyNotAgain: async () =>
+        this.turn.repeat() && (!write || (await write.resume())) ? undefined : flowFailure(node, 'retry', 'attempt-over').result.problem,
     });
     if (connection.oauth || connection.signIn.csrf) invocation?.noteCredentials(connection.secrets);
     return answer;

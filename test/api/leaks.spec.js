@@ -183,6 +183,7 @@ inEachCompany('Random flows with secrets and teams', { users, flows: () => tab()
       bulks: [1],
       snapshots: [2],
       erasures: [1],
+      connections: ['erp'],
       routes,
     };
     const words = [...TEAMS.flatMap((team) => [`${markOf(team)}-key`, `${markOf(team)}-who`]), 'hush'];

@@ -35,6 +35,9 @@ const flows = (url) =>
     route('people', 'send', { name: 'Confidential people', team: 'hr', key: 'id' }),
     call('send', url, 'end'),
     result('end'),
+    { id: 'bank', type: 'dispatch-connection', name: 'Confidential bank', url },
+    route('wages', 'pay', { name: 'Confidential wages', team: 'hr' }),
+    node('pay', 'dispatch-call', { connection: 'bank' }),
   );
 
 const users = {
@@ -86,6 +89,7 @@ inEachCompany('Teams', { users, flows }, (company) => {
       bulks: await foreign('bulks'),
       routes: ['payroll', 'people', 'door'],
       snapshots: [1],
+      connections: ['bank'],
     };
     const deployed = flows(company.target.url).map((each) => ({ ...each, name: each.id, searchFields: [] }));
     const values = {
@@ -120,7 +124,7 @@ inEachCompany('Teams', { users, flows }, (company) => {
     const before = await state();
     const calls = await everyCall();
     assert.equal(
-      new Set(calls.map(({ method, path }) => method + path.replace(/\/(\d+|payroll|people|door)/, '/:id'))).size,
+      new Set(calls.map(({ method, path }) => method + path.replace(/\/(\d+|payroll|people|door|bank)/, '/:id'))).size,
       ENDPOINTS.length,
     );
     let shownToOwner = 0;
@@ -128,7 +132,9 @@ inEachCompany('Teams', { users, flows }, (company) => {
       const { status, text } = await textOf('sales', each);
       const name = `${each.method} ${each.path} ${JSON.stringify(each.input).slice(0, 80)}`;
       assert.doesNotMatch(text, MARK, name);
-      assert.ok(status < 500 && !(each.hasId && status < 400), `${name}: ${status} ${text}`);
+      // Whoever may deploy can try any connection.
+      const isForeign = each.hasId && !each.path.endsWith('/test');
+      assert.ok(status < 500 && !(isForeign && status < 400), `${name}: ${status} ${text}`);
       if (each.method === 'GET' && !each.hasId && MARK.test((await textOf('hr', each)).text)) shownToOwner += 1;
     }
     assert.ok(shownToOwner > 30);

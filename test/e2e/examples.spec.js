@@ -53,6 +53,7 @@ describe('The examples', () => {
   });
 
   it('Customer sync transfers three pages, and then only what is new or asked for', async () => {
+    assert.ok(!example('Customer sync').some(({ type }) => type === 'function'));
     await world.red.deploy(example('Customer sync'));
     async function run(request) {
       const { body } = await world.red.api('POST', 'routes/sync-customers/runs', request);

@@ -17,7 +17,7 @@ describe('A late result while the store is away', () => {
         stored.push(result.outcome);
       },
     };
-    const attempts = new Attempts(new Map([['route', route]]), commits);
+    const attempts = new Attempts(new Map([['route', route]]), commits, { ended() {} });
     attempts.adopt(
       {
         claims: [{ route: 'route', operation: 1, attempt: 1, record: '{}' }],

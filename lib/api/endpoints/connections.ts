@@ -109,7 +109,7 @@ export const connectionEndpoints = [
     handle: ({ params: { id }, body }, context) =>
       using(id, body, context, (connection) => beginConsent(consenting(connection), body.redirectUri)),
   }),
-  endpoint('PUT connections/:id/consent', {
+  endpoint('POST connections/:id/consent/finish', {
     summary: 'Finish a consent, with the code that the sign-in server has given',
     access: DEPLOY,
     body: shape({ ...FORM, ticket: TEXT, code: TEXT }),

@@ -90,6 +90,7 @@ export async function connectionViews({ services, caller, language }: Context): 
       latency: latency === undefined ? null : Math.round(latency * 10) / 10,
       calls,
       failures,
+      isFailing: traffic?.isFailing ?? false,
       lastFailure: lastFailure
         ? { at: timeText(lastFailure.at), cause: errorView(lastFailure.problem, language).message }
         : null,

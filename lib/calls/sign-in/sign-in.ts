@@ -28,11 +28,13 @@ export interface Credentials {
 export interface Sending extends ExchangeOptions {
   /** The same whenever the same write is sent again. */
   id?: string;
-  /** Is asked before a request that was refused for its sign-in is sent again. */
-  mayRepeat?(): boolean;
+  /** The request has been refused for its sign-in, and waits for a new one. */
+  refused?(): void;
+  /** Is asked before it is sent again. Gives the reason if it must not be. */
+  whyNotAgain?(): Promise<Problem | undefined>;
 }
 
-/** `signInProblem`: the answer has asked for a new sign-in, and that has failed. */
+/** `signInProblem`: the answer has asked for a new sign-in, and the request could not be sent with one. */
 export type SignedExchange = Exchange & { signInProblem?: Problem };
 
 /** Node-RED leaves a variable that has no value as it is written. */
@@ -143,6 +145,7 @@ export class SignIn {
       const isStale = status === UNAUTHORIZED ? (tokens ?? session) : status === FORBIDDEN && isWrite && csrf;
       if (!isStale || renewed.has(status)) return answer;
       renewed.add(status);
+      sending.refused?.();
       try {
         if (status === UNAUTHORIZED) await tokens?.renew(request.headers.authorization?.slice('Bearer '.length) ?? '');
         if (status === FORBIDDEN || !tokens) csrf?.drop(session);
@@ -150,7 +153,8 @@ export class SignIn {
       } catch (error) {
         return { ...answer, signInProblem: ProblemError.from(error).problem };
       }
-      if (sending.mayRepeat?.() === false) return answer;
+      const signInProblem = await sending.whyNotAgain?.();
+      if (signInProblem) return { ...answer, signInProblem };
     }
   }
 

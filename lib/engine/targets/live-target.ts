@@ -1,5 +1,5 @@
 // One target on this instance: which requests may leave now, which wait in memory, and which have their work parked.
-import { withoutReplies } from '../../masking/quotes';
+import { unquoted, withoutReplies } from '../../masking/quotes';
 import type { Problem } from '../../model/problems/problem';
 import { partsOfTarget, type Traffic } from '../../model/work/shared-targets';
 import { LONGEST_TIMER, type OpenAttempt } from '../attempts/open-attempt';
@@ -135,14 +135,15 @@ export class LiveTarget implements HealthOwner, TurnOwner {
     this.pump();
   }
 
-  count(failure: Problem | undefined): void {
+  count(failure: Problem | undefined, isSetback: boolean): void {
     if (!this.isConnection) return;
     const traffic = (this.traffic ??= { calls: 0, failures: 0 });
     traffic.calls += 1;
+    traffic.isFailing = isSetback;
     if (!failure) return;
     traffic.failures += 1;
     // Any other cause may quote a record.
-    if (failure.class === 'target') traffic.lastFailure = { at: Date.now(), problem: withoutReplies(failure) };
+    if (failure.class === 'target') traffic.lastFailure = { at: Date.now(), problem: withoutReplies(unquoted(failure)) };
   }
 
   /** Lets go those that may, and arranges to be called when time alone changes that. */
@@ -189,7 +190,7 @@ export class LiveTarget implements HealthOwner, TurnOwner {
   /** An attempt that is parked begins again. So it is not parked lightly once it has begun here, or has acted elsewhere. */
   private parksOf({ attempts, hasActed }: Caller, [visit]: Visit[]): Parks {
     if (attempts.length !== 1 || hasActed) return 'if-down';
-    return visit?.sent || attempts[0]?.claim.unparked ? 'if-held' : 'if-busy';
+    return visit?.sent || attempts[0]?.isWaiting || attempts[0]?.claim.unparked ? 'if-held' : 'if-busy';
   }
 
   private hold(caller: Caller, now: number): Hold | undefined {
@@ -233,6 +234,10 @@ export class LiveTarget implements HealthOwner, TurnOwner {
     if (!this.line.remove(waiter)) return;
     this.stopWaiting(waiter);
     waiter.resolve(this.refuse(waiter.caller, cause));
+    const [attempt] = waiter.caller.attempts;
+    if (waiter.parks !== 'if-busy' || !attempt?.isWaiting) return;
+    // Its attempt begins again anyway.
+    for (const other of this.line.all()) if (other.caller.attempts[0] === attempt) this.leave(other, cause);
   }
 
   private stopWaiting({ caller, timer }: Waiter): void {

@@ -198,7 +198,7 @@ export class Targets implements TargetOwner, ReporterOwner {
       const failingSince = health.state.unavailableSince ?? health.state.streakSince ?? Infinity;
       const mayBegin = target.isConnection || (this.completedAt.get(route) ?? 0) > failingSince;
       health.failed({ id, failures: hasFailed ? 1 : 0, policy }, failure, attempt, mayBegin);
-    } else if (visit.isAnswered && !visit.failure) health.succeeded(id);
+    } else if (visit.isAnswered && !visit.failure && !visit.heldBy) health.succeeded(id);
     health.giveBack(attempt);
     if (!isRetry) return false;
     return result.problem?.code === 'waits-for-target'

@@ -16,7 +16,7 @@ export interface TurnOwner {
   readonly isConnection: boolean;
   /** `took` is given if an answer has come. */
   released(turn: Turn, took: number | undefined): void;
-  count(failure: Problem | undefined): void;
+  count(failure: Problem | undefined, isSetback: boolean): void;
 }
 
 export class Turn {
@@ -66,7 +66,7 @@ export class Turn {
     const waits = this.target.health.isDownFor(this.caller.policy, Date.now())
       ? waitsFor(this.target.name, 'target-is-down', cause)
       : undefined;
-    this.target.count(cause);
+    this.target.count(cause, true);
     for (const visit of this.visits) visit.heldBy = waits;
     this.release();
     return waits ?? cause;
@@ -89,7 +89,7 @@ export class Turn {
     const isWait = target.isConnection && setback?.retryAfter !== undefined && showsUnavailability(setback);
     if (isWait) health.holdFor(setback.retryAfter ?? 0);
     if (isLost && target.isConnection) health.doubt(caller.policy);
-    target.count(failure?.problem);
+    target.count(failure?.problem, setback !== undefined);
     for (const visit of visits) {
       if (setback) visit.failure = setback;
       else visit.isAnswered = true;

@@ -79,7 +79,7 @@ export const RESPONSES = {
   'PUT connections/:id/automation': CONNECTION,
   'POST connections/:id/test': CONNECTION_TEST,
   'POST connections/:id/consent': shape({ url: TEXT, state: TEXT, ticket: TEXT }),
-  'PUT connections/:id/consent': shape({
+  'POST connections/:id/consent/finish': shape({
     lasts: about('The server has given a refresh token, or a token that does not expire', FLAG),
   }),
 

@@ -71,3 +71,16 @@ export function originPattern(given: string): RegExp {
     `^${scheme.toLowerCase()}://${hostPattern}${isUsual ? '' : port === '*' ? '(?::\\d+)?' : `:${port}`}$`,
   );
 }
+
+export const usesPage = (path: string): boolean => /\{\{\s*msg\s*:\s*run\.page\b/i.test(path);
+
+/** Where OData 4, 3 and 2 have the link to the next page. These are names at the top of a reply, and no paths. */
+export const ODATA_LINKS = ['@odata.nextLink', '@nextLink', 'odata.nextLink', '__next'];
+
+/** With `counts`, the field is the list of a page's records. There is no field for one of OData's names. */
+export function parseNextPage(given: string): { counts?: 'offset' | 'page'; field?: string } {
+  const text = given.trim();
+  const [, counts, list] = /^(offset|page)\s*:\s*(.*)$/i.exec(text) ?? [];
+  if (counts) return { counts: counts.toLowerCase() as 'offset' | 'page', field: list || '$' };
+  return ODATA_LINKS.includes(text) ? {} : { field: text };
+}

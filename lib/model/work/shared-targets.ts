@@ -19,6 +19,8 @@ export const SHARE_LASTS = 3000;
 export interface Traffic {
   calls: number;
   failures: number;
+  /** The last of them has failed in a way that is worth a retry. */
+  isFailing?: boolean;
   /** The milliseconds that recent answers have taken. */
   latency?: number;
   /** It quotes no reply, since several teams and many records share it. */

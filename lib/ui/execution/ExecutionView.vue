@@ -8,6 +8,7 @@ import Icon from '../parts/Icon.vue';
 import LoadState from '../parts/LoadState.vue';
 import Notice from '../parts/Notice.vue';
 import BacklogDialog from './BacklogDialog.vue';
+import ConnectionList from './ConnectionList.vue';
 import RouteCard, { type RouteAction } from './RouteCard.vue';
 import RunList from './RunList.vue';
 import RunStarted from './RunStarted.vue';
@@ -54,6 +55,7 @@ const close = (): void => (dialog.value = undefined);
       :title="t('routes.empty')"
       :text="t('routes.empty.text')"
     />
+    <ConnectionList />
     <RunList />
 
     <template v-if="dialog">

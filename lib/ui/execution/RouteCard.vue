@@ -64,6 +64,11 @@ const toggle = (): Promise<unknown> =>
       <strong>{{ t('trigger.broken') }}</strong> {{ route.problem }}
     </Notice>
     <Notice v-if="route.state !== 'active'" colour="orange">{{ route.problem ?? t('route.gone.text') }}</Notice>
+    <Notice v-else-if="route.waitsFor.length" :colour="route.outage ? 'orange' : 'blue'">
+      <p v-for="{ name, count, cause } in route.waitsFor" :key="name">
+        <strong>{{ t('route.waitsFor', { count, name }) }}</strong> <span class="muted">{{ cause }}</span>
+      </p>
+    </Notice>
     <Notice v-else-if="route.outage" colour="orange">
       <strong>{{ t('outage', { time: shortMoment(route.outage.since) }) }}</strong>
       {{ t('outage.text') }}

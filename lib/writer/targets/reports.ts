@@ -58,9 +58,10 @@ function followOutage(target: StoredTarget, now: number): void {
   if (target.seenAt === undefined || Math.abs(now - seenAt) > SEEN_EVERY) target.seenAt = now;
 }
 
-const added = (before: Traffic | undefined, { calls, failures, latency, lastFailure }: Traffic): Traffic => ({
+const added = (before: Traffic | undefined, { calls, failures, isFailing, latency, lastFailure }: Traffic): Traffic => ({
   calls: (before?.calls ?? 0) + calls,
   failures: (before?.failures ?? 0) + failures,
+  isFailing,
   latency: latency ?? before?.latency,
   lastFailure: lastFailure ?? before?.lastFailure,
 });

@@ -81,6 +81,10 @@ export function openForm(call: CallNode): () => Partial<CallNode> {
   const rules = replyRulesEditor(call, $('#dispatch-reply-rules'), ofReply);
   fieldProperty('eachResult', '$.results', ofReply);
   showKey('resultKey', call.resultKey, ofReply);
+  input('nextPage')
+    .addClass('dispatch-code')
+    .attr('placeholder', formText('example', { example: '@odata.nextLink' }));
+  $('#dispatch-call-paging').prop('hidden', !surroundings.readsSource && isBlank(call.nextPage));
   unfold(call);
 
   explainFindings(() => {

@@ -1,5 +1,5 @@
 // What is wrong with a call's settings, as they are saved or as they are being typed.
-import { readExpect, readProperty } from '../../../lib/model/config/call-settings';
+import { parseNextPage, usesPage, readExpect, readProperty } from '../../../lib/model/config/call-settings';
 import { CHOICES, isBlank, isOneOf } from '../../../lib/model/config/node-settings';
 import { connectionLabel } from '../../connection/editor/node';
 import { wiresFrom } from '../../editor/canvas/graph';
@@ -7,7 +7,7 @@ import { replyFieldProblem } from '../../editor/reply-rules/validation';
 import { formText } from '../../editor/texts';
 import { finding, type Finding } from '../../editor/validation/findings';
 import { hasPlaceholder, placeholderFindings } from '../../editor/validation/placeholders';
-import { isFromEnvironment, isGiven, isReadable } from '../../editor/validation/validators';
+import { fieldProblem, isFromEnvironment, isGiven, isReadable } from '../../editor/validation/validators';
 import { connectionOf, effectOf, statusesOf, text, type CallNode } from './node';
 
 function connectionProblem(call: CallNode): string | undefined {
@@ -55,6 +55,13 @@ function expectFindings(call: CallNode): Finding[] {
   return finding('expect', statuses.length > 0 && wiresFrom(call, 1).length === 0 && text('expect.unwired'), 'warning');
 }
 
+function nextPageFindings({ nextPage, path = '' }: CallNode): Finding[] {
+  if (!isGiven(nextPage)) return [];
+  const { counts, field } = parseNextPage(String(nextPage));
+  const isUnused = counts !== undefined && !isFromEnvironment(path) && !usesPage(path);
+  return [...finding('nextPage', fieldProblem(field)), ...finding('nextPage', isUnused && text('nextPage.unused'), 'warning')];
+}
+
 export const findingsOf = (call: CallNode): Finding[] => [
   ...finding('connection', connectionProblem(call)),
   ...choiceFindings(call, 'method'),
@@ -67,4 +74,5 @@ export const findingsOf = (call: CallNode): Finding[] => [
   ...finding('checkField', !isBlank(call.checkField) && isBlank(call.check) && text('checkField.alone'), 'warning'),
   ...finding('into', propertyProblem('into', call.into)),
   ...expectFindings(call),
+  ...nextPageFindings(call),
 ];

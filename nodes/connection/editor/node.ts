@@ -6,6 +6,17 @@ export interface ConnectionSettings {
   url?: string;
   auth?: string;
   authHeader?: string;
+  origins?: unknown;
+  tokenUrl?: string;
+  authorizeUrl?: string;
+  scope?: string;
+  clientAuth?: string;
+  csrf?: boolean;
+  sign?: string;
+  hmacAlgorithm?: string;
+  concurrency?: string | number;
+  rate?: string | number;
+  probe?: string;
   idempotencyHeader?: string;
   timeout?: string | number;
   headers?: unknown;
@@ -16,6 +27,10 @@ export interface ConnectionSettings {
 export type ConnectionNode = ConfigNode & ConnectionSettings;
 
 export const text = textsOf('dispatch-connection');
+
+export const input = (name: string): JQuery => $(`#node-config-input-${name}`);
+
+export const hasManyOrigins = (url: unknown): boolean => String(url).includes('{{');
 
 export const connectionLabel = ({ name, url = '' }: ConnectionNode): string =>
   name || url.replace(/^https?:\/\//i, '') || text('label');

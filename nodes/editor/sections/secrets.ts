@@ -5,7 +5,7 @@ import { refreshMarkers } from '../validation/markers';
 
 export const SECRETS = { secret: { type: 'password' }, previousSecret: { type: 'password' } } as const;
 
-type SecretName = keyof typeof SECRETS | 'user';
+type SecretName = keyof typeof SECRETS | 'user' | 'signingSecret';
 /** Values that were typed or imported, and a `has_…` flag for each that is set. */
 type Credentials = Partial<Record<SecretName, string> & Record<`has_${SecretName}`, boolean>>;
 

@@ -100,6 +100,24 @@ export class RecordedWrite {
     return { failure: failure.result };
   }
 
+  /** The target has refused its token. A crash while that is renewed leaves no doubt about the write. */
+  suspend(): void {
+    for (const row of this.rows) row.status = 'failed';
+    this.report(this.reports(this.shares));
+  }
+
+  /** Commits that it is about to leave again. Returns whether it may. */
+  async resume(): Promise<boolean> {
+    const at = (this.start.at = Date.now());
+    for (const row of this.rows) {
+      const { sentAt, missingAt } = row.state;
+      row.status = 'sent';
+      Object.assign(row.state, { sentAt: at, missingAt: missingAt && missingAt + at - sentAt });
+    }
+    const permit = await this.shares[0].trace.attempt.commit('beginWrite', this.reports(this.shares));
+    return Boolean(permit) && !permit?.made;
+  }
+
   /** `reply` is given with a failure too, which a rule may yet take for a success. */
   end(fate: WriteFate, reply?: RecordedReply, more?: Partial<WriteState>): void {
     if (this.row?.status === 'succeeded') return;

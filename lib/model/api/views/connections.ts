@@ -30,6 +30,8 @@ export const CONNECTION = shape(
     latency: orNull(Type.Number()),
     calls: COUNT,
     failures: COUNT,
+    /** Its last call has failed in a way that is worth a retry. */
+    isFailing: FLAG,
     lastFailure: orNull(shape({ at: TIME, cause: TEXT })),
     routes: listOf(shape({ id: TEXT, name: TEXT })),
     /** Whether the caller may pause it, which takes the right to all its routes. */
