@@ -43,7 +43,7 @@ export interface DeployedConnection {
   /** The ids of the call nodes that use it. */
   calls: Set<string>;
   /** The ids of the dispatches and routes whose work, or whose source, calls it. */
-  routes(): string[];
+  routes: () => string[];
 }
 
 /** The running Node-RED. `engine`, `runs` and `api` open the store on first use, and throw if the settings are wrong. */

@@ -10,7 +10,7 @@ const IS_NEXT = /;\s*rel\s*=\s*(?:"(?:[^"]*\s)?next(?:\s[^"]*)?"|next\s*(?:;|$))
 const NAMED_NEXT = /^next(?:[-_]?(?:page|cursor|link|url|offset|token|page[-_]?token))?$/i;
 
 function linkIn({ headers }: Subject): string | undefined {
-  const links = [headers.link ?? []].flat().join(', ').matchAll(LINK);
+  const links = [(headers.link ?? []) as string | string[]].flat().join(', ').matchAll(LINK);
   return [...links].find(([, , parameters = '']) => IS_NEXT.test(parameters))?.[1];
 }
 

@@ -3,6 +3,7 @@ const { execFileSync } = require('node:child_process');
 const path = require('node:path');
 const { relayTo } = require('../support/servers/relay');
 const { emptySchema } = require('../support/store/postgres');
+const { connections } = require('./connections');
 const { temporaryFolder } = require('./embedded');
 const { erasure } = require('./erasure');
 const { interleave, trial } = require('./measure');
@@ -289,6 +290,7 @@ module.exports = {
   postgres,
   steps,
   realJob,
+  connections,
   concurrency,
   distance,
   sizes,

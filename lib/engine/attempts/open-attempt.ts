@@ -13,8 +13,7 @@ import type { TargetFailure } from '../../model/work/parking';
 import type { WriteHead } from '../../model/work/writes';
 import { decode, encode } from '../../store/encoding';
 import { GroupCommit } from '../commit/group-commit';
-import type { Visit } from '../targets/caller';
-import type { LiveTarget } from '../targets/live-target';
+import type { Visit } from '../targets/visit';
 import { AttemptWrites } from './attempt-writes';
 
 /** The longest wait that a timer can hold. */
@@ -61,7 +60,8 @@ export class OpenAttempt {
   deadline = Infinity;
   /** How many commits it has waited for, as each of its writes does. */
   commitCount = 0;
-  visits: Map<LiveTarget, Visit> | undefined;
+  /** By the id of the target. */
+  visits: Map<string, Visit> | undefined;
   /** How many of its requests wait for their turn, since when, and the milliseconds that the deadline has yet to move. */
   private readonly waits = { count: 0, since: 0, owed: 0 };
   private isUndone = false;
@@ -151,8 +151,8 @@ export class OpenAttempt {
     this.timer = setTimeout(expire, Math.min(timeout, LONGEST_TIMER)).unref();
   }
 
-  visit(target: LiveTarget): Visit {
-    let visit = (this.visits ??= new Map<LiveTarget, Visit>()).get(target);
+  visit(target: string): Visit {
+    let visit = (this.visits ??= new Map<string, Visit>()).get(target);
     if (!visit) this.visits.set(target, (visit = { sent: 0, open: 0 }));
     return visit;
   }

@@ -169,7 +169,7 @@ export class GroupCommit {
   /** Whatever goes wrong is left to a whole commit, to which the same commands are no harm. */
   private async sendWrites(group: Waiting[]): Promise<void> {
     const isStored = await this.thread.perform<boolean>({ writes: writeChangesOf(group) }).catch(() => false);
-    if (isStored) for (const { resolve } of group) resolve({});
+    if (isStored) for (const waiting of group) waiting.resolve({});
     else this.waiting.putBack(group);
     this.wanted ||= !isStored;
   }

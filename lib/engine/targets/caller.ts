@@ -1,6 +1,5 @@
 // Who asks a target for a turn, and what stands behind a target.
 import { problem, type Problem } from '../../model/problems/problem';
-import type { Result } from '../../model/work/attempts';
 import type { Policy } from '../../model/work/routes';
 import type { Limits } from '../../model/work/shared-targets';
 import type { OpenAttempt } from '../attempts/open-attempt';
@@ -44,16 +43,3 @@ export const waitsFor = (target: string, wording?: Problem['wording'], because?:
   ...problem('flow', 'waits-for-target', { target }, because && [because]),
   wording,
 });
-
-/** What one attempt has had to do with one target. */
-export interface Visit {
-  /** How many of its requests have left, and how many of those have no answer yet. */
-  sent: number;
-  open: number;
-  /** One has got a success or a refusal. */
-  isAnswered?: boolean;
-  /** The last failure that is worth a retry. */
-  failure?: Result;
-  /** A request was not let through. */
-  heldBy?: Problem;
-}

@@ -3,7 +3,8 @@ import { unquoted, withoutReplies } from '../../masking/quotes';
 import type { Problem } from '../../model/problems/problem';
 import { partsOfTarget, type Traffic } from '../../model/work/shared-targets';
 import { LONGEST_TIMER, type OpenAttempt } from '../attempts/open-attempt';
-import { waitsFor, type Caller, type Hold, type LiveConnection, type Visit } from './caller';
+import { waitsFor, type Caller, type Hold, type LiveConnection } from './caller';
+import type { Visit } from './visit';
 import { Health, type HealthOwner } from './health';
 import { Limiter, smoothed } from './limiter';
 import { Turn, type TurnOwner } from './turn';
@@ -143,7 +144,8 @@ export class LiveTarget implements HealthOwner, TurnOwner {
     if (!failure) return;
     traffic.failures += 1;
     // Any other cause may quote a record.
-    if (failure.class === 'target') traffic.lastFailure = { at: Date.now(), problem: withoutReplies(unquoted(failure)) };
+    if (failure.class === 'target')
+      traffic.lastFailure = { at: Date.now(), problem: withoutReplies(unquoted(failure)) };
   }
 
   /** Lets go those that may, and arranges to be called when time alone changes that. */
@@ -184,7 +186,7 @@ export class LiveTarget implements HealthOwner, TurnOwner {
   }
 
   private visitsOf({ attempts }: Caller): Visit[] {
-    return attempts.map((attempt) => attempt.visit(this));
+    return attempts.map((attempt) => attempt.visit(this.id));
   }
 
   /** An attempt that is parked begins again. So it is not parked lightly once it has begun here, or has acted elsewhere. */

@@ -13,7 +13,8 @@ import {
 } from '../../model/work/shared-targets';
 import type { OpenAttempt } from '../attempts/open-attempt';
 import type { GroupCommit } from '../commit/group-commit';
-import type { Caller, LiveConnection, Visit } from './caller';
+import type { Caller, LiveConnection } from './caller';
+import type { Visit } from './visit';
 import { LiveTarget, type TargetOwner } from './live-target';
 import { ParkedWork } from './parked-work';
 import { Reporter, type ReporterOwner } from './reporter';
@@ -53,7 +54,9 @@ export class Targets implements TargetOwner, ReporterOwner {
     for (const target of this.of(connection.id)) this.reporter.renew(target);
     this.probeNow(connection.id);
     this.reportSoon();
-    return () => void (this.connections.get(connection.id) === connection && this.connections.delete(connection.id));
+    return () => {
+      if (this.connections.get(connection.id) === connection) this.connections.delete(connection.id);
+    };
   }
 
   /** `connection` is undefined for HTTP Request. Gives a turn, or the reason why the request must not leave. */
@@ -121,7 +124,9 @@ export class Targets implements TargetOwner, ReporterOwner {
     if (result.outcome === 'completed' && !result.step && this.called.has(claim.route))
       this.completedAt.set(claim.route, Date.now());
     let failure: TargetFailure | undefined;
-    for (const [target, visit] of visits ?? []) {
+    for (const [id, visit] of visits ?? []) {
+      const target = this.live.get(id);
+      if (!target) continue;
       if (target.line.length > 0 && attempt.isWaiting) target.evict(({ caller }) => caller.attempts.includes(attempt));
       const isCause = this.noteVisit(attempt, target, visit, result, policy);
       if (isCause) failure ??= this.failureAt(attempt, target, result, policy);

@@ -2,7 +2,8 @@
 import type { Problem } from '../../model/problems/problem';
 import type { Result } from '../../model/work/attempts';
 import { showsUnavailability } from '../../model/work/circuit-breaker';
-import { waitsFor, type Caller, type Visit } from './caller';
+import { waitsFor, type Caller } from './caller';
+import type { Visit } from './visit';
 import type { Health } from './health';
 import type { Limiter } from './limiter';
 

@@ -24,7 +24,7 @@ export interface ConnectionSettings {
   proxy?: string;
 }
 
-export type ConnectionNode = ConfigNode & ConnectionSettings;
+export type ConnectionNode = ConfigNode & ConnectionSettings & { credentials?: object };
 
 export const text = textsOf('dispatch-connection');
 
