@@ -18,7 +18,7 @@ export function unquote(result: Partial<Pick<Result, 'problem' | 'reply' | 'call
   for (const call of result.calls ?? []) Object.assign(call, { reply: call.reply && GONE, request: undefined });
 }
 
-export const withoutReplies = (cause: Problem): Problem => ({
+const withoutReplies = (cause: Problem): Problem => ({
   ...cause,
   because: cause.because?.filter(({ code }) => code !== 'target-said').map(withoutReplies),
 });

@@ -115,10 +115,12 @@ async function* steps() {
 async function* realJob() {
   const job = (on, file, name, count) => () =>
     withTarget(warmUpFor(count) + count, (target) => on(file, name, { count, target })());
-  const { ours, restate, requests, shared, dbos } = await interleave(
+  const { ours, restate, oursEarly, restateEarly, requests, shared, dbos } = await interleave(
     {
-      ours: job(onSqlite, 'defaults', 'calls', 4500),
-      restate: job(onSqlite, 'engines', 'restate', 4500),
+      ours: job(onSqlite, 'defaults', 'calls', 18_000),
+      restate: job(onSqlite, 'engines', 'restate', 18_000),
+      oursEarly: job(onSqlite, 'defaults', 'calls', 4500),
+      restateEarly: job(onSqlite, 'engines', 'restate', 4500),
       requests: job(onSqlite, 'defaults', 'httpRequests', 3000),
       shared: job(onPostgres, 'defaults', 'calls', 3000),
       dbos: job(onPostgres, 'engines', 'dbos', 1500),
@@ -126,7 +128,8 @@ async function* realJob() {
     3,
   );
   yield higher('An order and three calls on SQLite, against Restate', ours.rate, restate.rate, 1);
-  yield higher('The same with HTTP Request nodes, against Restate', requests.rate, restate.rate);
+  yield higher('The same in the first seconds after a start', oursEarly.rate, restateEarly.rate, 1);
+  yield higher('The same with HTTP Request nodes', requests.rate, restateEarly.rate);
   yield higher('An order and three calls on PostgreSQL, against DBOS', shared.rate, dbos.rate, 1);
 }
 

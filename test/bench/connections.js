@@ -16,8 +16,9 @@ async function* connections() {
   const pace = (hanging) => () => trial('connections', 'partners', { count: 20_000, hanging });
   const { hindered, usual } = await interleave({ hindered: pace(true), usual: pace(false) }, 3);
   yield higher('180 partners while 20 others hang, against while none does', hindered, usual, 0.9);
-  const { first, last } = await trial('connections', 'parked', { records: 100_000 });
-  yield within('Memory while 100,000 records wait for a connection, against 20,000', 'MB', last, first, 1.2);
+  const [first, , , , last] = await trial('connections', 'parked', { records: 100_000 });
+  yield within('Memory while 100,000 records wait for a connection, against 20,000', 'MB', last.rss, first.rss, 1.2);
+  yield within('Of that, Node-RED’s live heap', 'MB', last.heap, first.heap, 1.2);
 }
 
 module.exports = { connections };

@@ -11,6 +11,8 @@ import { knownRoutes } from './route-states';
 import { errorView, timeText } from './wording';
 
 const MOST_ORIGINS = 100;
+/** In milliseconds. An origin that has had no work for this long is not listed. */
+const LISTED_FOR = 86_400_000;
 
 export type StoredTargets = ReadonlyMap<string, StoredTarget>;
 
@@ -63,6 +65,7 @@ export async function connectionViews({ services, caller, language }: Context): 
     const { calls = 0, failures = 0, latency, lastFailure } = traffic ?? {};
     const ids = byOwner.get(id) ?? [];
     const origins = ids
+      .filter((each) => parked.has(each) || now - (stored.get(each)?.seenAt ?? 0) < LISTED_FOR)
       .map((each) => ({
         origin: partsOfTarget(each).origin ?? '',
         backlog: backlogAt(each),

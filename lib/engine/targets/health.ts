@@ -1,5 +1,4 @@
 // Whether a target may be called: its pause, its `Retry-After`, and its outage with the probes that end it.
-import { withoutReplies } from '../../masking/quotes';
 import { DEFAULT_POLICY } from '../../model/config/node-settings';
 import type { Problem } from '../../model/problems/problem';
 import type { Result } from '../../model/work/attempts';
@@ -8,6 +7,7 @@ import type { Policy } from '../../model/work/routes';
 import { isPaused, isSignInOutage, type Pause, type TargetNews } from '../../model/work/shared-targets';
 import { newTargetState, type Outage } from '../../model/work/targets';
 import { waitsFor, type Hold } from './caller';
+import { sharedCause } from './shared-cause';
 
 /** A `Retry-After` of up to this many milliseconds is brief. */
 const BRIEF = 10_000;
@@ -143,7 +143,7 @@ export class Health {
   goDown(given: Problem | undefined, policy = this.policy, since?: number): void {
     const { state } = this;
     const now = Date.now();
-    const cause = given && withoutReplies(given);
+    const cause = given && sharedCause(given);
     const isNews = !state.outage || JSON.stringify(state.outage.problem) !== JSON.stringify(cause);
     state.outage = { since: since ?? now, noticedAt: now, probeAt: now, ...state.outage, problem: cause };
     if (isNews) this.changes.push(state.outage);

@@ -1,9 +1,9 @@
 // One target on this instance: which requests may leave now, which wait in memory, and which have their work parked.
-import { unquoted, withoutReplies } from '../../masking/quotes';
 import type { Problem } from '../../model/problems/problem';
 import { partsOfTarget, type Traffic } from '../../model/work/shared-targets';
 import { LONGEST_TIMER, type OpenAttempt } from '../attempts/open-attempt';
 import { waitsFor, type Caller, type Hold, type LiveConnection } from './caller';
+import { sharedCause } from './shared-cause';
 import type { Visit } from './visit';
 import { Health, type HealthOwner } from './health';
 import { Limiter, smoothed } from './limiter';
@@ -143,9 +143,7 @@ export class LiveTarget implements HealthOwner, TurnOwner {
     traffic.isFailing = isSetback;
     if (!failure) return;
     traffic.failures += 1;
-    // Any other cause may quote a record.
-    if (failure.class === 'target')
-      traffic.lastFailure = { at: Date.now(), problem: withoutReplies(unquoted(failure)) };
+    traffic.lastFailure = { at: Date.now(), problem: sharedCause(failure) };
   }
 
   /** Lets go those that may, and arranges to be called when time alone changes that. */

@@ -58,10 +58,17 @@ export class Reporter {
     return hasWork || this.owner.hasParked(target.id);
   }
 
+  /** A partner that is gone for good is not probed for ever. Its next record finds its outage in the store. */
+  private isForgotten(target: LiveTarget): boolean {
+    const { health, limiter, origin, usedAt } = target;
+    if (performance.now() - usedAt < FORGOTTEN_AFTER || limiter.inUse > 0 || this.wants(target)) return false;
+    return health.changes.length === 0 && (health.isQuiet || origin !== undefined || !target.connection);
+  }
+
   private isDue(target: LiveTarget): boolean {
     const { health, isConnection } = target;
     if (!health.isQuiet || target.traffic) return true;
-    if (!isConnection) return this.owner.hasParked(target.id);
+    if (!isConnection) return !this.current.has(target) || this.owner.hasParked(target.id);
     if (!this.current.has(target)) return this.wants(target);
     return this.instance !== undefined;
   }
@@ -93,15 +100,10 @@ export class Reporter {
     const { live } = this.owner;
     const due: LiveTarget[] = [];
     for (const target of live.values()) {
-      if (this.isDue(target)) due.push(target);
-      else if (
-        performance.now() - target.usedAt > FORGOTTEN_AFTER &&
-        target.limiter.inUse === 0 &&
-        !this.wants(target)
-      ) {
+      if (this.isForgotten(target)) {
         target.close();
         live.delete(target.id);
-      }
+      } else if (this.isDue(target)) due.push(target);
     }
     if (due.length === 0) return;
     const reports = due.map((target) => this.reportOf(target));

@@ -10,6 +10,12 @@ import type { Limiter } from './limiter';
 /** An operation's id, for a request that has none. */
 const NO_OPERATION = 0;
 
+const QUOTA_USED_UP = 403;
+
+/** With another status, such as that of a locked record, the wait is for this request alone. */
+const isAboutAll = (failure: Result): boolean =>
+  showsUnavailability(failure) || failure.reply?.status === QUOTA_USED_UP;
+
 export interface TurnOwner {
   readonly name: string;
   readonly health: Health;
@@ -87,8 +93,7 @@ export class Turn {
     const { target, caller, visits } = this;
     const { health } = target;
     const setback = failure?.outcome === 'retry' ? failure : undefined;
-    const isWait = target.isConnection && setback?.retryAfter !== undefined && showsUnavailability(setback);
-    if (isWait) health.holdFor(setback.retryAfter ?? 0);
+    if (target.isConnection && setback?.retryAfter && isAboutAll(setback)) health.holdFor(setback.retryAfter);
     if (isLost && target.isConnection) health.doubt(caller.policy);
     target.count(failure?.problem, setback !== undefined);
     for (const visit of visits) {

@@ -1,7 +1,6 @@
 // Connections under load, in Node-RED with default settings. The targets are in this process.
 const assert = require('node:assert/strict');
 const { once } = require('node:events');
-const fs = require('node:fs');
 const http = require('node:http');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { fn, httpIn, node, route, tab } = require('../../support/flows/flows');
@@ -106,20 +105,33 @@ async function partners({ count, hanging }) {
   });
 }
 
-/** Node-RED's memory once a fifth of the records wait for a connection that is paused, and once all do. */
+const MEMORY = `vm.runInThisContext('gc()');
+const { rss, heapUsed } = process.memoryUsage();
+msg.payload = { rss: rss / 2 ** 20, heap: heapUsed / 2 ** 20 };
+return msg;`;
+
+/** Node-RED's megabytes after a garbage collection, each time that another fifth of the records wait for a paused connection. */
 async function parked({ records }) {
-  return withNodeRed(tab(calling('orders'), connection({ url: await serve(() => true) })), undefined, async (red) => {
-    await red.api('PUT', 'connections/erp/automation', { on: false });
-    const megabytes = [];
-    for (let part = 0; part < 5; part++) {
-      await post(red, 'orders', records / 5, (index) => order(1, `${part}-${index}`));
-      while ((await red.get('connections')).items[0].backlog < ((part + 1) * records) / 5) await sleep(200);
-      megabytes.push(
-        Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${red.process.pid}/status`, 'utf8'))[1]) / 1024,
-      );
-    }
-    return { first: megabytes[0], last: megabytes[4] };
-  });
+  const libs = ['vm', 'process'].map((name) => ({ var: name, module: name }));
+  const measuring = [
+    httpIn('/memory', 'memory'),
+    fn('memory', MEMORY, 'say', { libs }),
+    node('say', 'http response', { wires: [] }),
+  ];
+  return withNodeRed(
+    tab(calling('orders'), measuring, connection({ url: await serve(() => true) })),
+    undefined,
+    async (red) => {
+      await red.api('PUT', 'connections/erp/automation', { on: false });
+      const megabytes = [];
+      for (let part = 0; part < 5; part++) {
+        await post(red, 'orders', records / 5, (index) => order(1, `${part}-${index}`));
+        while ((await red.get('connections')).items[0].backlog < ((part + 1) * records) / 5) await sleep(200);
+        megabytes.push((await red.post('/memory', {})).body);
+      }
+      return megabytes;
+    },
+  );
 }
 
 module.exports = { behindRun, parked, partners, sharedRate };
