@@ -18,7 +18,9 @@ export class Reporter {
   private readonly timer: NodeJS.Timeout;
   /** Those that have heard from the store, and still have a part of the limits where they need one. */
   private readonly current = new WeakSet<LiveTarget>();
-  private isBusy = false;
+  /** The store has news for these, which a report that is under way may have missed. */
+  private readonly outdated = new Set<LiveTarget>();
+  private running: Promise<void> | undefined;
   private isWanted = false;
 
   /** `instance` is given where others share the store. */
@@ -31,12 +33,14 @@ export class Reporter {
 
   readonly reportSoon = (): void => {
     this.isWanted = true;
-    if (!this.isBusy && this.owner.live.size > 0) void this.run();
+    if (this.owner.live.size > 0) this.running ??= this.run();
   };
 
-  /** Its limits may have changed. */
-  renew(target: LiveTarget): void {
-    this.current.delete(target);
+  /** Resolves once they have heard from the store, or that has failed. */
+  async refresh(targets: LiveTarget[]): Promise<void> {
+    for (const target of targets) this.outdated.add(target);
+    this.reportSoon();
+    await this.running;
   }
 
   close(): void {
@@ -44,13 +48,12 @@ export class Reporter {
   }
 
   private async run(): Promise<void> {
-    this.isBusy = true;
     while (this.isWanted) {
       await Promise.resolve();
       this.isWanted = false;
       await this.report();
     }
-    this.isBusy = false;
+    this.running = undefined;
   }
 
   private wants(target: LiveTarget): boolean {
@@ -67,7 +70,7 @@ export class Reporter {
 
   private isDue(target: LiveTarget): boolean {
     const { health, isConnection } = target;
-    if (!health.isQuiet || target.traffic) return true;
+    if (!health.isQuiet || target.traffic || this.outdated.has(target)) return true;
     if (!isConnection) return !this.current.has(target) || this.owner.hasParked(target.id);
     if (!this.current.has(target)) return this.wants(target);
     return this.instance !== undefined;
@@ -105,11 +108,14 @@ export class Reporter {
         live.delete(target.id);
       } else if (this.isDue(target)) due.push(target);
     }
+    const outdated = [...this.outdated];
+    this.outdated.clear();
     if (due.length === 0) return;
     const reports = due.map((target) => this.reportOf(target));
     const lastsUntil = this.instance ? performance.now() + SHARE_LASTS : Infinity;
     // While the store is away, the next regular report tries again.
     const news = await this.owner.commit(reports).catch(() => void (this.isWanted = false));
+    if (!news) for (const target of outdated) this.outdated.add(target);
     for (const [index, heard] of news?.entries() ?? []) {
       const [target, { connection, changes, demand }] = [due[index] as LiveTarget, reports[index] as TargetReport];
       target.health.changes.splice(0, changes?.outages.length ?? 0);

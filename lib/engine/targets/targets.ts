@@ -1,4 +1,5 @@
 // The targets that this instance calls, and what each attempt's end means for them.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Problem } from '../../model/problems/problem';
 import type { Commit } from '../../model/protocol/commit';
 import type { Result } from '../../model/work/attempts';
@@ -20,6 +21,8 @@ import { ParkedWork } from './parked-work';
 import { Reporter, type ReporterOwner } from './reporter';
 import type { Turn } from './turn';
 
+/** In milliseconds. Reports may follow one another without end. */
+const LONGEST_REFRESH = 1000;
 const TOO_MANY_REQUESTS = 429;
 
 export class Targets implements TargetOwner, ReporterOwner {
@@ -51,9 +54,8 @@ export class Targets implements TargetOwner, ReporterOwner {
   /** Returns the function that removes it. */
   add(connection: LiveConnection): () => void {
     this.connections.set(connection.id, connection);
-    for (const target of this.of(connection.id)) this.reporter.renew(target);
+    void this.reporter.refresh(this.of(connection.id));
     this.probeNow(connection.id);
-    this.reportSoon();
     return () => {
       if (this.connections.get(connection.id) === connection) this.connections.delete(connection.id);
     };
@@ -81,11 +83,8 @@ export class Targets implements TargetOwner, ReporterOwner {
   }
 
   async pause(id: string, pause: Pick<Pause, 'until'> | null): Promise<void> {
-    const stored = await this.commits.submit('pauseConnection', { id, pause });
-    for (const target of this.of(id)) {
-      target.health.pause = stored;
-      target.healthChanged();
-    }
+    await this.commits.submit('pauseConnection', { id, pause });
+    await Promise.race([this.reporter.refresh(this.of(id)), sleep(LONGEST_REFRESH)]);
     if (!pause) this.probeNow(id);
   }
 

@@ -184,7 +184,7 @@ interface Commands {
   updateWrite(input: WriteReport[]): void;
   reportTargets(input: TargetReport[]): TargetNews[];
   /** With null, the connection goes on. */
-  pauseConnection(input: { id: string; pause: Pick<Pause, 'until'> | null }): Pause | undefined;
+  pauseConnection(input: { id: string; pause: Pick<Pause, 'until'> | null }): void;
   /** Gives the holder the lease, if the grant is still at that version and nobody else has it. */
   leaseGrant(input: { id: string; holder: string; version: number }): StoredGrant;
   /** Ends the holder's lease. `sealed` is stored unless `version` is given and no longer the grant's. */

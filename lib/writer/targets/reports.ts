@@ -58,7 +58,10 @@ function followOutage(target: StoredTarget, now: number): void {
   if (target.seenAt === undefined || Math.abs(now - seenAt) > SEEN_EVERY) target.seenAt = now;
 }
 
-const added = (before: Traffic | undefined, { calls, failures, isFailing, latency, lastFailure }: Traffic): Traffic => ({
+const added = (
+  before: Traffic | undefined,
+  { calls, failures, isFailing, latency, lastFailure }: Traffic,
+): Traffic => ({
   calls: (before?.calls ?? 0) + calls,
   failures: (before?.failures ?? 0) + failures,
   isFailing,
@@ -107,6 +110,6 @@ export const pauseConnection: Command<'pauseConnection'> = {
     const { now } = transaction.db;
     const target = await open(transaction, id);
     const since = isPaused(target.pause, now) ? target.pause.since : now;
-    return (target.pause = pause ? { since, until: pause.until } : undefined);
+    target.pause = pause ? { since, until: pause.until } : undefined;
   },
 };
