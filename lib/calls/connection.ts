@@ -12,6 +12,7 @@ import { showsUnavailability } from '../model/work/circuit-breaker';
 import type { Limits } from '../model/work/shared-targets';
 import { Address } from './address';
 import type { CallRequest } from './exchange';
+import { noteRecovery } from './fate';
 import { fillHeaders, readHeaders, USUAL_HEADERS, type HeaderTemplates } from './headers';
 import { Path } from './path';
 import type { OAuthClient } from './sign-in/oauth-client';
@@ -37,6 +38,8 @@ export class Connection {
   readonly oauth: OAuthClient | undefined;
   readonly transport: Transport;
   readonly signIn: SignIn;
+  /** The origins whose last probe has failed. */
+  private readonly failedProbes = new Set<string>();
   private readonly probePath: string;
   /** Those in its fixed headers and its URL. */
   private readonly otherSecrets: string[];
@@ -107,7 +110,13 @@ export class Connection {
       const answer = await this.askProbe(origin);
       const cause =
         answer.status === undefined ? answer.cause : problem('target', 'target-failed', { status: answer.status });
-      return showsUnavailability({ problem: cause }) ? cause : undefined;
+      const asked = origin ?? this.address.fixed?.origin ?? '';
+      if (showsUnavailability({ problem: cause })) {
+        this.failedProbes.add(asked);
+        return cause;
+      }
+      if (this.failedProbes.delete(asked)) noteRecovery(asked);
+      return undefined;
     } catch (error) {
       return ProblemError.from(error).problem;
     }

@@ -1,6 +1,7 @@
 // What has become of a write, by the answer to it.
 import { problemTraits } from '../model/problems/traits';
 import type { Result } from '../model/work/attempts';
+import { isProxysNo } from '../model/work/circuit-breaker';
 
 /**
  * `doubtful`: the reply tells of errors, but is no clear refusal. `unclear`: it does not tell what the target has done.
@@ -12,7 +13,6 @@ export type WriteFate = 'succeeded' | 'doubtful' | 'unclear' | 'refused' | 'fail
 /** A proxy has passed the request on, and got no answer. */
 const GATEWAY_TIMEOUTS = new Set([504, 520, 524]);
 const BAD_GATEWAY = 502;
-const UNAVAILABLE = new Set([BAD_GATEWAY, 521, 522, 523]);
 /** In milliseconds. Longer than any pause between two probes. */
 const FAILING_LASTS = 360_000;
 const MOST_ORIGINS = 10_000;
@@ -23,11 +23,11 @@ const seen = new Map<string, { answeredAt: number; failingSince?: number; failed
 export interface WriteStart {
   origin: string;
   at: number;
-  /** Since when the store has known the route's target to be down. */
+  /** Since when the store has known a proxy to say that the target is down. */
   failingSince: number | undefined;
 }
 
-/** Whether the target has given nothing but signs of being down, from before the request left until now. */
+/** Whether a proxy has said nothing but that the target is down, from before the request left until now. */
 function wasFailing({ origin, at, failingSince: stored }: WriteStart): boolean {
   const { answeredAt = 0, failingSince = Infinity, failedAt = 0 } = seen.get(origin) ?? {};
   return (failingSince <= at && at - failedAt < FAILING_LASTS) || (stored !== undefined && stored > answeredAt);
@@ -41,6 +41,9 @@ function note(origin: string, isUnavailable: boolean): void {
   seen.set(origin, isUnavailable ? { answeredAt, failingSince: since, failedAt: now } : { answeredAt: now });
 }
 
+/** A probe that had failed has been answered, so the next 502 may come after a booking. */
+export const noteRecovery = (origin: string): void => note(origin, false);
+
 export interface Ending {
   /** Undefined if no answer came. */
   status: number | undefined;
@@ -52,8 +55,7 @@ export interface Ending {
 export function fateOf(departure: WriteStart, { status, hasLeft, failure }: Ending): WriteFate {
   const isLost = status === BAD_GATEWAY ? !wasFailing(departure) : GATEWAY_TIMEOUTS.has(status ?? 0);
   // A 503 may be the target's own, and so tells nothing of whether a proxy reaches it.
-  if (status === undefined ? !hasLeft : status !== 503)
-    note(departure.origin, status === undefined || UNAVAILABLE.has(status));
+  if (status === undefined ? !hasLeft : status !== 503) note(departure.origin, isProxysNo(status));
   if (status === undefined) return hasLeft ? 'unknown' : 'unsent';
   if (!failure) return 'succeeded';
   if (isLost) return 'unknown';

@@ -9,6 +9,9 @@ const LINK = /<([^>]*)>((?:\s*;\s*[\w*-]+(?:\s*=\s*(?:"[^"]*"|[^;,]*))?)*)/g;
 const IS_NEXT = /;\s*rel\s*=\s*(?:"(?:[^"]*\s)?next(?:\s[^"]*)?"|next\s*(?:;|$))/i;
 const NAMED_NEXT = /^next(?:[-_]?(?:page|cursor|link|url|offset|token|page[-_]?token))?$/i;
 
+const HAS_MORE = /^has[-_]?(?:more|next(?:[-_]?page)?)$/i;
+const ABOUT_PAGES = /^(?:d|_?links|_?meta(?:data)?|response_metadata|paging|pagination|page[-_]?info)$/i;
+
 function linkIn({ headers }: Subject): string | undefined {
   const links = [(headers.link ?? []) as string | string[]].flat().join(', ').matchAll(LINK);
   return [...links].find(([, , parameters = '']) => IS_NEXT.test(parameters))?.[1];
@@ -17,13 +20,19 @@ function linkIn({ headers }: Subject): string | undefined {
 const jsonOf = ({ document }: Subject): Record<string, unknown> =>
   document.kind === 'json' && isJsonObject(document.value) ? document.value : {};
 
-/** Where a reply says, in a way that many sources share, that it has a further page. */
-export function signOfNextPage(reply: Subject): string | undefined {
-  const top = jsonOf(reply);
-  if (linkIn(reply)) return 'header:link';
-  if (isJsonObject(top.d) && top.d.__next) return 'd.__next';
-  return Object.keys(top).find((name) => (ODATA_LINKS.includes(name) || NAMED_NEXT.test(name)) && top[name]);
+function signIn(value: unknown, depth: number): string | undefined {
+  for (const [name, each] of isJsonObject(value) ? Object.entries(value) : []) {
+    if (each && (ODATA_LINKS.includes(name) || NAMED_NEXT.test(name) || (HAS_MORE.test(name) && each === true)))
+      return name;
+    const inner = depth > 0 && ABOUT_PAGES.test(name) ? signIn(each, depth - 1) : undefined;
+    if (inner) return `${name}.${inner}`;
+  }
+  return undefined;
 }
+
+/** Where a reply says, in a way that many sources share, that it has a further page. */
+export const signOfNextPage = (reply: Subject): string | undefined =>
+  linkIn(reply) ? 'header:link' : signIn(jsonOf(reply), 2);
 
 export class NextPage {
   /** With one of these, the field is the list of a page's records. */
@@ -48,6 +57,8 @@ export class NextPage {
     if (field?.syntax.form === 'header' && field.syntax.name === 'link') return linkIn(reply);
     const located = field ? field.locate(reply) : [jsonOf(reply)[this.text]];
     const hits = hitsOf(located);
+    // As a record's key, 0 leads on like any other. As a cursor, it is the end.
+    if (!counts && hits[0] === 0 && field?.text.includes('[')) return '0';
     if (!counts) return hits.find((hit) => hit !== false && textOf(hit ?? undefined));
     const hasOtherList = Object.values(jsonOf(reply)).some((value) => Array.isArray(value) && value.some(isJsonObject));
     if (located.length === 0 && hasOtherList)
@@ -57,11 +68,23 @@ export class NextPage {
   }
 }
 
-/** The path of a link to the next page. Throws if that is none, or leads to another origin. */
-export function pathOfLink(link: string, { origin, path }: { origin: string; path: string }, node: string): string {
+/** The path of a link to the next page, with the connection's query. Throws if that is none, or leads to another origin. */
+export function pathOfLink(
+  link: string,
+  { origin, path }: { origin: string; path: string },
+  base: URL,
+  node: string,
+): string {
   if (!/[/?]/.test(link))
     throw new ProblemError(problem('flow', 'page-is-no-link', { node, value: excerpt(link, 50) }));
   const url = URL.parse(link, origin + path);
-  if (url?.origin === origin) return url.pathname + url.search;
+  if (url?.origin === origin) {
+    const lacking = base.search
+      .slice(1)
+      .split('&')
+      .filter((pair) => pair && !url.searchParams.has([...new URLSearchParams(pair).keys()][0] ?? ''));
+    const query = [url.search.slice(1), ...lacking].filter(Boolean).join('&');
+    return url.pathname + (query && `?${query}`);
+  }
   throw new ProblemError(problem('target', 'page-at-other-origin', { node, origin: excerpt(url?.origin ?? link) }));
 }

@@ -95,7 +95,17 @@ export class Call {
     // A search by POST takes it in its body, and some sources take it in a header.
     const isLink =
       /^(?:https?:\/)?\//.test(textOf(page) ?? '') || (isRead(this.method) && this.filledHeaders.length === 0);
-    return isLink ? { ...request, path: pathOfLink(textOf(page) ?? '', request, name) } : request;
+    return isLink
+      ? {
+          ...request,
+          path: pathOfLink(
+            textOf(page) ?? '',
+            request,
+            this.connection.address.baseFor(() => subject, name),
+            name,
+          ),
+        }
+      : request;
   }
 
   private pathAt(base: URL, text: string): Path {

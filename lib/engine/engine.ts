@@ -92,13 +92,9 @@ export class Engine extends EventEmitter<Events> {
       },
       settings.shared,
     );
-    this.targets = new Targets(this.commits, settings.shared ? this.composer.instance : undefined);
-    this.attempts = new Attempts(
-      this.routes,
-      this.commits,
-      this.targets,
-      (ids) => this.read('operationsWithAttemptRecords', ids),
-      (id) => this.read('writeHeads', id),
+    this.targets = new Targets(this.commits, this.routes, settings.shared ? this.composer.instance : undefined);
+    this.attempts = new Attempts(this.routes, this.commits, this.targets, (ids) =>
+      this.read('operationsWithAttemptRecords', ids),
     );
     this.poll = setInterval(() => this.commits.poll(), settings.shared ? SHARED_POLL : HEARTBEAT).unref();
     this.commits.poll();

@@ -1,7 +1,9 @@
 import type { Planner } from '../intake/intake';
 import type { Problem } from '../model/problems/problem';
+import type { Claim } from '../model/protocol/commit';
 import type { RouteDescription } from '../model/work/routes';
 import type { SoughtStep } from '../model/work/steps';
+import type { WriteHead } from '../model/work/writes';
 import type { OpenAttempt } from './attempts/open-attempt';
 
 /** The requests that a node's sender check has turned away since the node was deployed, and the last one's cause. */
@@ -15,8 +17,10 @@ export interface Refusals {
 export interface LiveRoute extends Omit<RouteDescription, 'sideEffects'> {
   /** As it is wired now. */
   sideEffects?: () => RouteDescription['sideEffects'];
-  /** Whether a node behind it records writes. */
-  mayWrite?(): boolean;
+  /** The writes that an attempt must not make again. Gives nothing where there can be none. */
+  earlierWrites?(claim: Claim): Promise<WriteHead[]> | undefined;
+  /** A digest of the nodes behind it. */
+  flow?(): string;
   planner: Planner;
   /** Why it can start no attempts. */
   startProblem(): Problem | undefined;

@@ -134,11 +134,15 @@ export = function (RED: Red): void {
       const goesOn = invocation
         ? tell(node, eachResult, invocation, performed, runtime.wiring)
         : !(performed as Judged).skipped;
-      if (!goesOn || !reply) return invocation?.state.caller?.cancel();
+      if (!goesOn || !reply) return invocation?.state.caller?.cancel(true);
       const payload = withoutSignIn(reply.payload, call?.connection.signInSecrets ?? []);
       if (invocation && payload !== reply.payload)
         for (const trace of attemptsOf(invocation.state)) trace.maskedBy = call?.name;
-      put(msg, call, { ...reply, payload });
+      put(msg, call, {
+        ...reply,
+        payload,
+        headers: withoutSignIn(reply.headers, call?.connection.signInSecrets ?? []),
+      });
       if (invocation) invocation.state = { ...invocation.state, accepted: String(reply.statusCode) };
       send(onPort(performed.isExpected ? 1 : 0, msg));
     }

@@ -63,7 +63,9 @@ export class Sending {
       id: write?.row?.state.idempotencyKey,
       refused: () => write?.suspend(),
       whyNotAgain: async () =>
-        this.turn.repeat() && (!write || (await write.resume())) ? undefined : flowFailure(node, 'retry', 'attempt-over').result.problem,
+        this.turn.repeat() && (!write || (await write.resume()))
+          ? undefined
+          : flowFailure(node, 'retry', 'attempt-over').result.problem,
     });
     if (connection.oauth || connection.signIn.csrf) invocation?.noteCredentials(connection.secrets);
     return answer;
@@ -71,9 +73,10 @@ export class Sending {
 
   /** What a failure is, once a refusal of the connection's credentials is told from one of the record. */
   judge(answer: SignedExchange, failure: Failure | undefined): Failure | undefined {
+    if (answer.status !== undefined && answer.status < UNAUTHORIZED) this.turn.noteTaken(this.sender.node.id);
     const cause = failure && this.signInProblem(answer, failure.result);
     if (!cause) return failure;
-    if (cause.class === 'target') this.turn.goDown(cause);
+    if (answer.signInProblem?.class === 'target') this.turn.goDown(cause);
     return { result: { ...failureAt(this.sender.node, 'retry', cause).result, reply: failure.result.reply } };
   }
 
@@ -87,7 +90,11 @@ export class Sending {
     const { name, signIn } = this.sender.connection;
     if (signInProblem) return signInProblem;
     if (status !== UNAUTHORIZED || !signIn.hasCredentials || cause?.code !== 'target-refused') return undefined;
-    if (this.turn.isRefusedAlone()) return undefined;
-    return signInRefused(name, problem('target', 'answered-with', { status }), ...(cause.because ?? [])).problem;
+    const refusal = signInRefused(
+      name,
+      problem('target', 'answered-with', { status }),
+      ...(cause.because ?? []),
+    ).problem;
+    return this.turn.isRefusedAlone(this.sender.node.id, refusal) ? undefined : refusal;
   }
 }

@@ -22,12 +22,12 @@ export = function (RED: Red): void {
       let connection: Connection | Problem;
       try {
         const own = (connection = runtime.connectionOf({ ...config, id }, credentials));
-        const { name, limits, hasManyOrigins } = own;
+        const { name, limits, address } = own;
         const remove = runtime.engine.targets.add({
           id,
           name,
           limits,
-          hasManyOrigins,
+          origin: address.fixed?.origin,
           routes,
           probe: (origin) => own.probe(origin),
         });

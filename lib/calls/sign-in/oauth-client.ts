@@ -106,7 +106,10 @@ export class OAuthClient {
       headers,
       body,
     };
-    return exchange(transport, request, { limit: LARGEST_ANSWER, timeout: Math.max(LEAST_TIMEOUT, transport.timeout) });
+    return exchange(transport, request, {
+      limit: LARGEST_ANSWER,
+      timeout: Math.max(this.authorizeUrl ? LEAST_TIMEOUT : 0, transport.timeout),
+    });
   }
 
   private failureOf(answer: Exchange, fields: Record<string, unknown>, grant: Record<string, string>): ProblemError {
@@ -117,7 +120,12 @@ export class OAuthClient {
     const { status } = answer;
     if (status >= 500 || status === 408 || status === 429)
       return new ProblemError(
-        problem('target', 'token-server-down', { host }, [problem('target', 'answered-with', { status })]),
+        problem(
+          'target',
+          'token-server-down',
+          { host, retryAfter: Number(answer.headers['retry-after']) * 1000 || 0 },
+          [problem('target', 'answered-with', { status })],
+        ),
       );
     const said = [fields.error, fields.error_description].filter((each) => typeof each === 'string').join(': ');
     const advice =

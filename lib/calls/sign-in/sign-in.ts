@@ -143,7 +143,11 @@ export class SignIn {
       if (status === undefined) return answer;
       csrf?.keepCookies(answer, session, /^fetch$/i.test(sent.headers['x-csrf-token'] ?? ''));
       const isStale = status === UNAUTHORIZED ? (tokens ?? session) : status === FORBIDDEN && isWrite && csrf;
-      if (!isStale || renewed.has(status)) return answer;
+      if (!isStale) return answer;
+      // Another write has had the token replaced again, which says nothing about this record.
+      const isOvertaken = status === FORBIDDEN && /^required$/i.test(String(answer.headers['x-csrf-token']));
+      if (renewed.has(status))
+        return isOvertaken ? { ...answer, signInProblem: problem('flow', 'csrf-token-refused') } : answer;
       renewed.add(status);
       sending.refused?.();
       try {

@@ -10,7 +10,6 @@ import type { PrefetchRequest } from '../../model/protocol/prefetch';
 import type { Result } from '../../model/work/attempts';
 import type { TargetFailure } from '../../model/work/parking';
 import type { RouteState } from '../../model/work/routes';
-import type { WriteHead } from '../../model/work/writes';
 import type { GroupCommit, Submission } from '../commit/group-commit';
 import type { LiveRoute } from '../live-route';
 import { MEMORY_LIMIT } from '../memory-limit';
@@ -58,7 +57,6 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     readonly commits: GroupCommit,
     private readonly targets: Targets,
     read: ReadRecords,
-    private readonly readWrites: (operation: number) => Promise<WriteHead[]>,
   ) {
     super();
     this.loader = new RecordLoader(read, () => {
@@ -227,9 +225,9 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     const route = this.routes.get(attempt.claim.route);
     if (!route) return attempt.end({ outcome: 'unknown', problem: problem('system', 'interrupted') });
     attempt.startClock(route.policy.timeout);
-    const { operation, attempt: number, isReplacement } = attempt.claim;
-    if ((number === 1 && !isReplacement) || !route.mayWrite?.()) return begin(route, attempt);
-    this.readWrites(operation).then(
+    const reading = route.earlierWrites?.(attempt.claim);
+    if (!reading) return begin(route, attempt);
+    reading.then(
       (heads) => {
         attempt.knowWrites(heads);
         if (!attempt.ended) begin(route, attempt);

@@ -9,7 +9,8 @@ export interface LiveConnection {
   readonly id: string;
   readonly name: string;
   readonly limits: Limits;
-  readonly hasManyOrigins: boolean;
+  /** Undefined if each record names one. */
+  readonly origin: string | undefined;
   /** The ids of the dispatches and routes whose work calls it. */
   routes(): string[];
   /** Resolves with the reason if the system is unavailable, or refuses the sign-in. Never rejects. */

@@ -2,16 +2,18 @@
 import { DEFAULT_POLICY } from '../../model/config/node-settings';
 import type { Problem } from '../../model/problems/problem';
 import type { Result } from '../../model/work/attempts';
-import { hasExpired, noteAnswered, recognise, reset, scheduleProbe } from '../../model/work/circuit-breaker';
+import { hasExpired, recognise, reset, scheduleProbe } from '../../model/work/circuit-breaker';
 import type { Policy } from '../../model/work/routes';
 import { isPaused, isSignInOutage, type Pause, type TargetNews } from '../../model/work/shared-targets';
 import { newTargetState, type Outage } from '../../model/work/targets';
 import { waitsFor, type Hold } from './caller';
+import { Refusals } from './refusals';
 import { sharedCause } from './shared-cause';
 
 /** A `Retry-After` of up to this many milliseconds is brief. */
 const BRIEF = 10_000;
-const MOST_REMEMBERED = 1000;
+/** In milliseconds. */
+const CONFIRMED_AFTER = 3000;
 
 export interface HealthOwner {
   readonly name: string;
@@ -30,6 +32,7 @@ export interface Tried {
 export class Health {
   readonly state = newTargetState();
   heldUntil = 0;
+  heldAt = 0;
   pause: Pause | undefined;
   /** The outages that have begun, and null for each end, since the last report. */
   changes: (Outage | null)[] = [];
@@ -41,13 +44,20 @@ export class Health {
   private timer: NodeJS.Timeout | undefined;
   /** That of the route which has last failed. Its `retryDelay` paces the probes. */
   private policy = DEFAULT_POLICY;
-  /** The operations whose sign-in was refused, and whether another's has been taken since. */
-  private readonly refused = new Map<number, boolean>();
+  readonly refusals = new Refusals();
+  /** Until then, a refused sign-in may turn out to be about one record, and is not announced. */
+  private confirmedAt = 0;
+  /** The highest id of an operation that has come here. */
+  lastTried = 0;
 
   constructor(private readonly owner: HealthOwner) {}
 
   get isTrialOpen(): boolean {
     return this.trial === 'open';
+  }
+
+  get isUnconfirmed(): boolean {
+    return Date.now() < this.confirmedAt;
   }
 
   get isQuiet(): boolean {
@@ -81,6 +91,10 @@ export class Health {
     return Math.min(...times) - now;
   }
 
+  isTrying(holder: object | undefined): boolean {
+    return this.trial === holder;
+  }
+
   /** A request leaves. */
   admit(holder: object): void {
     if (this.trial !== 'open') return;
@@ -96,7 +110,8 @@ export class Health {
   }
 
   holdFor(milliseconds: number): void {
-    this.heldUntil = Math.max(this.heldUntil, Date.now() + milliseconds);
+    this.heldAt = Date.now();
+    this.heldUntil = Math.max(this.heldUntil, this.heldAt + milliseconds);
     this.owner.healthChanged();
   }
 
@@ -111,11 +126,13 @@ export class Health {
   succeeded(id: number): void {
     const { state } = this;
     const wasDown = state.outage !== null;
-    noteAnswered(state, id);
+    // Whatever has waited may be a bad record, also if an earlier one succeeds.
+    if (wasDown) state.recoveredBy = Math.max(id, this.lastTried) + 1;
     reset(state, 'recovered');
-    this.refused.delete(id);
+    this.refusals.noteSuccess(id);
     if (!wasDown) return;
-    this.changes.push(null);
+    if (this.isUnconfirmed) this.changes.pop();
+    else this.changes.push(null);
     this.recover();
   }
 
@@ -132,11 +149,13 @@ export class Health {
     if (outage && mayBegin) this.goDown(result.problem, policy, outage.since);
   }
 
-  /** Returns whether a refused sign-in is about this operation alone, since the target has taken others in between. */
-  isRefusedAlone(id: number): boolean {
-    if (this.refused.get(id)) return this.refused.delete(id);
-    if (this.refused.size < MOST_REMEMBERED) this.refused.set(id, false);
-    return false;
+  /** The target has answered an operation's request with 401. Another record shows whether that is about all. */
+  refuseSignIn(cause: Problem, policy: Policy, isConfirmed: boolean): void {
+    const isFirst = !this.state.outage;
+    if (isFirst) this.confirmedAt = Date.now() + CONFIRMED_AFTER;
+    else if (isConfirmed) this.confirmedAt = 0;
+    this.goDown(cause, policy);
+    if (isFirst) this.probeIn(0);
   }
 
   /** Begins an outage, or goes on with it, and waits for the next probe. */
@@ -146,11 +165,13 @@ export class Health {
     const cause = given && sharedCause(given);
     const isNews = !state.outage || JSON.stringify(state.outage.problem) !== JSON.stringify(cause);
     state.outage = { since: since ?? now, noticedAt: now, probeAt: now, ...state.outage, problem: cause };
+    if (isNews && this.isUnconfirmed && this.changes.at(-1)) this.changes.pop();
     if (isNews) this.changes.push(state.outage);
+    const retryAfter = Math.max(this.heldUntil - now, Number(given?.params?.retryAfter ?? 0));
     this.policy = policy;
     this.isInDoubt = false;
     this.trial = undefined;
-    scheduleProbe({ target: state, policy }, { outcome: 'retry', retryAfter: this.heldUntil - now }, now);
+    scheduleProbe({ target: state, policy }, { outcome: 'retry', retryAfter }, now);
     this.probeIn(state.outage.probeAt - now);
     this.owner.healthChanged();
   }
@@ -160,9 +181,11 @@ export class Health {
     if (this.state.outage && this.trial === undefined) this.probeIn(0);
   }
 
-  adopt({ outage, heldUntil = 0, pause }: TargetNews): void {
+  adopt({ outage, heldUntil = 0, heldAt = 0, liftedAt = 0, pause }: TargetNews): void {
     const { state } = this;
-    this.heldUntil = Math.max(this.heldUntil, heldUntil);
+    const isLifted = this.heldUntil > Date.now() && this.heldAt <= liftedAt;
+    if (isLifted || heldUntil > this.heldUntil) Object.assign(this, { heldUntil, heldAt });
+    if (isLifted) this.probeNow();
     this.pause = pause;
     if (this.changes.length > 0) return;
     const own = state.outage;
@@ -180,7 +203,8 @@ export class Health {
   private recover(): void {
     clearTimeout(this.timer);
     this.trial = undefined;
-    for (const id of this.refused.keys()) this.refused.set(id, true);
+    this.confirmedAt = 0;
+    this.refusals.noteRecovery();
     this.owner.healthChanged();
   }
 

@@ -82,6 +82,7 @@ export class LiveTarget implements HealthOwner, TurnOwner {
     const { limiter, line } = this;
     const now = Date.now();
     this.usedAt = performance.now();
+    this.health.lastTried = Math.max(this.health.lastTried, caller.attempts.at(-1)?.claim.operation ?? 0);
     const visits = this.visitsOf(caller);
     const heldBefore = visits.find(({ heldBy }) => heldBy)?.heldBy;
     if (heldBefore) return this.refuse(caller, heldBefore);
@@ -252,7 +253,7 @@ export class LiveTarget implements HealthOwner, TurnOwner {
 
   /** A route with a concurrency of 1 promises one record at a time. */
   private yieldsSlot({ route, attempts, policy }: Caller): boolean {
-    const hasOthers = this.connection?.hasManyOrigins || this.targets.hasOthers(route);
+    const hasOthers = (this.isConnection && this.origin !== undefined) || this.targets.hasOthers(route);
     return attempts.length === 1 && policy.concurrency > 1 && hasOthers;
   }
 

@@ -26,6 +26,8 @@ export class ParkedWork {
   private readonly byTarget = new Map<string, Set<Backlog>>();
   /** The attempts that have been claimed for a target, and have not come to it yet. */
   private readonly expected = new Map<string, Set<OpenAttempt>>();
+  /** By route, its present flow and a lane of another: how many more of that lane may try the present one. */
+  private readonly retries = new Map<string, number>();
   private commits = 0;
 
   constructor(
@@ -33,6 +35,7 @@ export class ParkedWork {
     /** Gives nothing for a connection that is no longer deployed. */
     private readonly targetOf: (id: string, route: string) => LiveTarget | undefined,
     private readonly hasOthers: (route: string) => boolean,
+    private readonly flowOf: (route: string) => string,
   ) {}
 
   /** Returns the ids of the targets at which the route has work in a new lane. */
@@ -52,6 +55,7 @@ export class ParkedWork {
       this.byTarget.set(backlog.target, (this.byTarget.get(backlog.target) ?? new Set<Backlog>()).add(backlog));
     if (parked) this.byRoute.set(route, backlogs);
     else this.byRoute.delete(route);
+    if (this.byRoute.size === 0) this.retries.clear();
     const known = new Set(before?.filter(({ isOpen }) => isOpen).map(({ lane }) => lane));
     return backlogs.filter(({ lane }) => !known.has(lane)).map(({ target }) => target);
   }
@@ -65,6 +69,8 @@ export class ParkedWork {
   }
 
   expect(attempt: OpenAttempt): void {
+    const id = this.retries.size > 0 ? this.retryId(attempt.claim.route, attempt.claim.unparked) : '';
+    if (this.retries.has(id)) this.retries.set(id, (this.retries.get(id) ?? 0) - 1);
     const { target } = parkingOf(attempt.claim.unparked as ParkingLane);
     this.expected.set(target, (this.expected.get(target) ?? new Set<OpenAttempt>()).add(attempt));
   }
@@ -110,13 +116,17 @@ export class ParkedWork {
     const now = Date.now();
     const { health, limiter } = target;
     const free = open.filter(({ policy }) => !health.hold(policy, true, [], now));
+    const down = free.filter(({ policy }) => health.isDownFor(policy, now));
+    const outdated = open.filter(
+      (backlog) => (!free.includes(backlog) || down.includes(backlog)) && this.mayGoElsewhere(backlog),
+    );
+    if (outdated.length > 0) return outdated.map((backlog) => request(backlog, MOST_AHEAD));
     if (target.hangs || limiter.slots === 0 || free.length === 0) return [];
     const early = limiter.untilRate(now) - this.lead;
     if (early > 0) {
       target.wakeIn(early);
       return [];
     }
-    const down = free.filter(({ policy }) => health.isDownFor(policy, now));
     const planned = [false, true].flatMap((isBulk) => {
       const own = free.filter((backlog) => backlog.isBulk === isBulk && !down.includes(backlog));
       const { room, ahead } = this.roomAt(
@@ -133,6 +143,18 @@ export class ParkedWork {
     return tried
       ? [...planned, request(tried, 1, true, Math.floor(tried.count * ((trials * GOLDEN_SECTION) % 1)))]
       : planned;
+  }
+
+  /** A flow that has changed may no longer call the target. Its work tries that, but not without end, even if another instance has the old flow. */
+  private mayGoElsewhere({ route, lane, flow, count }: Backlog): boolean {
+    if (flow === this.flowOf(route)) return false;
+    const id = this.retryId(route, lane);
+    if (!this.retries.has(id)) this.retries.set(id, 2 * count);
+    return (this.retries.get(id) ?? 0) > 0;
+  }
+
+  private retryId(route: string, lane: ParkingLane | undefined): string {
+    return `${route} ${this.flowOf(route)} ${lane}`;
   }
 
   private get lead(): number {

@@ -79,17 +79,18 @@ export class Reporter {
   private reportOf(target: LiveTarget): TargetReport {
     const { id, connection, health, limiter, traffic } = target;
     const { instance } = this;
-    const outages = health.changes;
+    const outages = health.isUnconfirmed ? [] : health.changes;
     const wants = this.wants(target);
     target.traffic = undefined;
     // What it gives up must not be used while the report is under way.
     if (instance && connection && !wants) limiter.setShare({ ...limiter.policy, concurrency: 0 }, 0);
     return {
       id,
-      connection: connection && { name: connection.name, limits: connection.limits },
+      connection: connection && { name: connection.name, limits: connection.limits, origin: connection.origin },
       changes:
         outages.length > 0 ? { outages: [...outages], routes: connection?.routes() ?? [target.owner] } : undefined,
       heldUntil: health.heldUntil,
+      heldAt: health.heldAt,
       rateAt: limiter.target.rateAt,
       demand:
         instance === undefined

@@ -14,6 +14,7 @@ import {
 } from '../../model/work/shared-targets';
 import type { OpenAttempt } from '../attempts/open-attempt';
 import type { GroupCommit } from '../commit/group-commit';
+import type { LiveRoute } from '../live-route';
 import type { Caller, LiveConnection } from './caller';
 import type { Visit } from './visit';
 import { LiveTarget, type TargetOwner } from './live-target';
@@ -41,6 +42,7 @@ export class Targets implements TargetOwner, ReporterOwner {
   /** `instance` is given where others share the store. */
   constructor(
     private readonly commits: GroupCommit,
+    private readonly routes: ReadonlyMap<string, LiveRoute>,
     instance: string | undefined,
   ) {
     this.reporter = new Reporter(this, instance);
@@ -48,6 +50,7 @@ export class Targets implements TargetOwner, ReporterOwner {
       instance !== undefined,
       (id, route) => this.parkedAt(id, route),
       (route) => this.hasOthers(route),
+      (route) => this.flowOf(route),
     );
   }
 
@@ -68,11 +71,7 @@ export class Targets implements TargetOwner, ReporterOwner {
     caller: Caller,
   ): Turn | Problem | Promise<Turn | Problem> {
     const { route, attempts } = caller;
-    const id = !connection
-      ? targetId(route, origin)
-      : connection.hasManyOrigins
-        ? targetId(connection.id, origin)
-        : connection.id;
+    const id = !connection ? targetId(route, origin) : targetId(connection.id, connection.origin ? undefined : origin);
     const known = this.called.get(route);
     if (known !== id && known !== null) this.called.set(route, known === undefined ? id : null);
     for (const attempt of attempts) if (attempt.claim.unparked) this.parked.stopExpecting(attempt, id);
@@ -175,6 +174,10 @@ export class Targets implements TargetOwner, ReporterOwner {
     });
   }
 
+  private flowOf(route: string): string {
+    return this.routes.get(route)?.flow?.() ?? '';
+  }
+
   private of(connection: string): LiveTarget[] {
     return [...this.live.values()].filter(({ owner, isConnection }) => isConnection && owner === connection);
   }
@@ -188,7 +191,8 @@ export class Targets implements TargetOwner, ReporterOwner {
   private parkedAt(id: string, route: string): LiveTarget | undefined {
     const { owner, origin } = partsOfTarget(id);
     if (owner === route) return this.open(id, false);
-    return this.connections.get(owner)?.hasManyOrigins === (origin !== undefined) ? this.open(id, true) : undefined;
+    const connection = this.connections.get(owner);
+    return connection && (connection.origin === undefined) === (origin !== undefined) ? this.open(id, true) : undefined;
   }
 
   /** Tells the target's circuit breaker how the attempt has fared there. Returns whether that is why it has failed. */
@@ -225,7 +229,12 @@ export class Targets implements TargetOwner, ReporterOwner {
       claim.age < policy.outageLimit;
     if (!isHeld && !isToldToWait && !health.isDownFor(policy, Date.now()))
       return isConnection || health.state.outage ? { id } : { id, isAlsoRoutes: true };
-    const lane = parkingLane({ target: id, isBulk: claim.isBulk ?? false, isManual: claim.manual === 1 });
+    const lane = parkingLane({
+      target: id,
+      isBulk: claim.isBulk ?? false,
+      isManual: claim.manual === 1,
+      flow: this.flowOf(claim.route),
+    });
     const hasCalled = result.omittedCalls !== undefined || result.calls?.some(({ recorded }) => !recorded);
     return { id, lane, isUntried: isHeld && !hasCalled && !result.handedOver };
   }

@@ -1,7 +1,7 @@
 // One request's turn at a target, from the moment it may leave until its answer has been judged.
 import type { Problem } from '../../model/problems/problem';
 import type { Result } from '../../model/work/attempts';
-import { showsUnavailability } from '../../model/work/circuit-breaker';
+import { isProxysNo, showsUnavailability } from '../../model/work/circuit-breaker';
 import { waitsFor, type Caller } from './caller';
 import type { Visit } from './visit';
 import type { Health } from './health';
@@ -42,10 +42,10 @@ export class Turn {
     }
   }
 
-  /** Since when the target has been unavailable, if it is in an outage for that reason. */
+  /** Since when the target has been down, if it is a proxy that says so. */
   get failingSince(): number | undefined {
     const { outage } = this.target.health.state;
-    return outage && showsUnavailability(outage) ? outage.since : undefined;
+    return outage && isProxysNo(outage.problem?.params?.status) ? outage.since : undefined;
   }
 
   /** Gives up its slot. Further calls do nothing. */
@@ -57,9 +57,19 @@ export class Turn {
     this.target.released(this, isAnswered ? performance.now() - this.startedAt : undefined);
   }
 
-  /** Whether a refusal of its credentials is about this record, and not about all. */
-  isRefusedAlone(): boolean {
-    return this.caller.attempts.some(({ claim }) => this.target.health.isRefusedAlone(claim.operation));
+  /** For a 401. Returns whether that is about this record alone. Otherwise an outage begins, or goes on. */
+  isRefusedAlone(node: string, cause: Problem): boolean {
+    const { health } = this.target;
+    const { attempts, policy } = this.caller;
+    const isConfirmed =
+      health.isTrying(attempts[0]) && !attempts.some(({ claim }) => health.refusals.has(claim.operation));
+    if (attempts.some(({ claim }) => health.refusals.isAlone(claim.operation, node))) return true;
+    health.refuseSignIn(cause, policy, isConfirmed);
+    return false;
+  }
+
+  noteTaken(node: string): void {
+    this.target.health.refusals.noteTaken(node);
   }
 
   /** No request can succeed, as when the sign-in is refused. */

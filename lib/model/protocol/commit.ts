@@ -95,13 +95,14 @@ export interface Claim extends Pick<Operation, 'route' | 'key' | 'idempotencyKey
   /** The operation replaces another, and may have that one's writes. */
   isReplacement?: true;
   keepsKeys?: true;
+  parentHasWritten?: true;
   /** It belongs to a run or a bulk action. */
   isBulk?: true;
   /** An earlier attempt has failed. */
   hasFailed?: true;
   /** It was parked in this lane. */
   unparked?: ParkingLane;
-  /** The route's target has seemed to be down since then. */
+  /** A proxy has said since then that the route's target is down. */
   failingSince?: number;
   /** By their subject, how many signals its record has used. */
   signalsTaken?: Record<string, number>;

@@ -11,6 +11,9 @@ const LONGEST_PAUSE = 30_000;
 /** Those from 520 are a proxy's words for 502 to 504. */
 const UNAVAILABLE_STATUSES = new Set<unknown>([408, 429, 502, 503, 504, 520, 521, 522, 523, 524, 529]);
 
+/** Whether a status is a proxy's way to say that it cannot reach the target. */
+export const isProxysNo = (status: unknown): boolean => [502, 521, 522, 523].includes(status as number);
+
 type Tried = Pick<Operation, 'id' | 'failures'>;
 
 /** Whether a failure says that the target cannot be had at present, and nothing about the record. */
@@ -60,12 +63,6 @@ export function scheduleProbe({ target: { outage }, policy }: Target, { retryAft
   if (!outage) return;
   const pause = Math.min(Math.max(policy.retryDelay, lengthOf(outage, now) / 20), LONGEST_PAUSE);
   outage.probeAt = now + Math.ceil(Math.max(pause, Math.min(retryAfter, 10 * LONGEST_PAUSE)));
-}
-
-/** Call it before `reset`, with the operation that has got a success or a refusal. */
-export function noteAnswered(target: TargetState, id: number): void {
-  if (target.outage) target.recoveredBy = id;
-  else if (id < (target.recoveredBy ?? 0)) target.recoveredBy = undefined;
 }
 
 export function reset(target: TargetState, ended: 'recovered' | 'expired'): void {

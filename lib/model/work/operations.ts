@@ -136,6 +136,10 @@ export interface OperationDetail {
   inDoubt?: true;
   /** It has sent idempotency keys that were not recorded, so its calls get no others. */
   keepsKeys?: true;
+  /** It has made a write and has not ended with that. Cancelling its run does not withdraw it. */
+  hasWritten?: true;
+  /** So has its parent, or one above that. A changed flow may bring this one to the same write. */
+  parentHasWritten?: true;
   /** A bulk action has made it. */
   inBulk?: true;
   /** The target at which its attempts were used up. */

@@ -9,16 +9,19 @@ export interface Parking {
   isBulk: boolean;
   /** It runs while its route's automation is off. */
   isManual: boolean;
+  /** A digest of the flow that has led it there. */
+  flow: string;
 }
 
 export const isParked = (lane: string | null): lane is ParkingLane => lane?.startsWith('@') === true;
 
-export const parkingLane = ({ target, isBulk, isManual }: Parking): ParkingLane =>
-  `@${isBulk ? 'bulk' : 'live'}${isManual ? '-manual' : ''} ${target}`;
+export const parkingLane = ({ target, isBulk, isManual, flow }: Parking): ParkingLane =>
+  `@${isBulk ? 'bulk' : 'live'}${isManual ? '-manual' : ''}/${flow} ${target}`;
 
 export function parkingOf(lane: ParkingLane): Parking {
-  const kind = lane.slice(1, lane.indexOf(' '));
-  return { target: lane.slice(kind.length + 2), isBulk: kind.startsWith('bulk'), isManual: kind.endsWith('manual') };
+  const space = lane.indexOf(' ');
+  const [kind = '', flow = ''] = lane.slice(1, space).split('/');
+  return { target: lane.slice(space + 1), isBulk: kind.startsWith('bulk'), isManual: kind.endsWith('manual'), flow };
 }
 
 /** A route's parked operations, lane by lane. */

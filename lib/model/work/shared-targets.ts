@@ -32,8 +32,9 @@ export interface StoredTarget {
   outage?: Outage;
   /** When an instance last followed its outage. */
   seenAt?: number;
-  /** By `Retry-After`. */
+  /** By `Retry-After`, which came at `heldAt`. */
   heldUntil?: number;
+  heldAt?: number;
   /** The earliest time at which its rate allows a call. */
   rateAt?: number;
   /** By instance. `wants` is false for one that only finishes its calls. */
@@ -41,6 +42,9 @@ export interface StoredTarget {
   /** Only a connection's own row has these. They count for all its origins. */
   pause?: Pause;
   traffic?: Traffic;
+  /** No `Retry-After` from before this time holds: a person has resumed it, or its origin has changed. */
+  liftedAt?: number;
+  origin?: string;
 }
 
 export interface Pause {
@@ -57,17 +61,21 @@ export const isSignInOutage = ({ problem: cause }: Outage): boolean => cause?.co
 export interface TargetReport {
   id: string;
   /** Undefined for HTTP Request. */
-  connection?: { name: string; limits: Limits };
+  connection?: { name: string; limits: Limits; origin: string | undefined };
   /** Each outage that has begun, and null for each end. `routes` are those that call it. */
   changes?: { outages: (Outage | null)[]; routes: string[] };
   heldUntil: number;
+  heldAt: number;
   rateAt: number;
   /** Where instances share the store. */
   demand?: { instance: string; wants: boolean; inUse: number };
   traffic?: Traffic;
 }
 
-export interface TargetNews extends Pick<StoredTarget, 'outage' | 'heldUntil' | 'rateAt' | 'pause'> {
+export interface TargetNews extends Pick<
+  StoredTarget,
+  'outage' | 'heldUntil' | 'heldAt' | 'liftedAt' | 'rateAt' | 'pause'
+> {
   /** The instance's part of the limits. */
   share?: Limits;
 }

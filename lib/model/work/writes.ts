@@ -81,6 +81,10 @@ export interface WriteState {
    * has changed. `bypassed`: its body still stands in the payload, and the flow has since read from a target, which may make it needless.
    */
   madeBefore?: 'move' | 'edit' | 'edited-value' | 'bypassed';
+  /** It is a parent's or a child's, and has no row of its own yet. */
+  storedWith?: WriteId;
+  /** Its reply was too large to keep or has been erased, and a person has been told. */
+  isReplyLost?: true;
   /** A person has said that it stands, whatever the flow would send now. */
   isKept?: true;
   /** By their subject, how many signals its record had used before it. */

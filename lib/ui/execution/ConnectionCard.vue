@@ -6,7 +6,13 @@ import type { Colour } from '../parts/colours';
 import Moment from '../parts/Moment.vue';
 import Notice from '../parts/Notice.vue';
 
-const COLOURS: Record<ConnectionView['state'], Colour> = { active: 'green', waiting: 'blue', outage: 'orange', paused: 'grey', invalid: 'red' };
+const COLOURS: Record<ConnectionView['state'], Colour> = {
+  active: 'green',
+  waiting: 'blue',
+  outage: 'orange',
+  paused: 'grey',
+  invalid: 'red',
+};
 const SHOWN_ORIGINS = 8;
 
 const { connection } = defineProps<{ connection: ConnectionView }>();
@@ -14,7 +20,8 @@ defineEmits<{ pause: [] }>();
 const { api, t, number, shortMoment } = useContext();
 const { run, busy, error } = useAction();
 
-const resume = (): Promise<unknown> => api.send('PUT', `connections/${encodeURIComponent(connection.id)}/automation`, { on: true });
+const resume = (): Promise<unknown> =>
+  api.send('PUT', `connections/${encodeURIComponent(connection.id)}/automation`, { on: true });
 
 /** A connection that has no answer yet, or of whose origins one is down, has not earned the colour green. */
 function badge({ state, origins, latency }: ConnectionView): [Colour, string] {
@@ -39,14 +46,22 @@ function badge({ state, origins, latency }: ConnectionView): [Colour, string] {
     <Notice v-if="error" colour="red">{{ error }}</Notice>
     <Notice v-if="connection.problem" colour="red">{{ connection.problem }}</Notice>
     <Notice v-if="!connection.automation" colour="grey">
-      {{ connection.until ? t('connection.pausedUntil', { time: shortMoment(connection.until) }) : t('connection.paused.text') }}
+      {{
+        connection.until
+          ? t('connection.pausedUntil', { time: shortMoment(connection.until) })
+          : t('connection.paused.text')
+      }}
     </Notice>
     <Notice v-if="connection.outage" colour="orange">
-      <strong>{{ t(connection.outage.signIn ? 'connection.signIn' : 'outage', { time: shortMoment(connection.outage.since) }) }}</strong>
+      <strong>{{
+        t(connection.outage.signIn ? 'connection.signIn' : 'outage', { time: shortMoment(connection.outage.since) })
+      }}</strong>
       {{ t(connection.outage.signIn ? 'connection.signIn.text' : 'outage.text') }}
       <p v-if="connection.outage.cause" class="muted">{{ connection.outage.cause }}</p>
     </Notice>
-    <Notice v-else-if="connection.retryAt" colour="blue">{{ t('connection.retryAt', { time: shortMoment(connection.retryAt) }) }}</Notice>
+    <Notice v-else-if="connection.retryAt" colour="blue">{{
+      t('connection.retryAt', { time: shortMoment(connection.retryAt) })
+    }}</Notice>
 
     <dl v-if="!connection.problem" class="figures">
       <div>
@@ -65,10 +80,13 @@ function badge({ state, origins, latency }: ConnectionView): [Colour, string] {
     <dl v-if="!connection.problem" class="facts">
       <dt>{{ t('connection.limits') }}</dt>
       <dd>
-        {{ t('connection.concurrency', { count: connection.concurrency ?? 0 }) }}{{ connection.rate ? `, ${t('connection.rate', { rate: number(connection.rate) })}` : '' }}
+        {{ t('connection.concurrency', { count: connection.concurrency ?? 0 })
+        }}{{ connection.rate ? `, ${t('connection.rate', { rate: number(connection.rate) })}` : '' }}
       </dd>
       <dt>{{ t('connection.routes') }}</dt>
-      <dd :class="{ muted: !connection.routes.length }">{{ connection.routes.map(({ name }) => name).join(', ') || t('noneYet') }}</dd>
+      <dd :class="{ muted: !connection.routes.length }">
+        {{ connection.routes.map(({ name }) => name).join(', ') || t('noneYet') }}
+      </dd>
       <template v-if="connection.lastFailure">
         <dt>{{ t('connection.lastFailure') }}</dt>
         <dd>
@@ -81,7 +99,10 @@ function badge({ state, origins, latency }: ConnectionView): [Colour, string] {
         <dd>
           <p v-for="{ origin, backlog, outage } in connection.origins.slice(0, SHOWN_ORIGINS)" :key="origin">
             {{ origin }}
-            <span class="muted">{{ t('connection.originWaits', { count: backlog }) }}{{ outage ? `, ${t('connection.originDown', { time: shortMoment(outage.since) })}` : '' }}</span>
+            <span class="muted"
+              >{{ t('connection.originWaits', { count: backlog })
+              }}{{ outage ? `, ${t('connection.originDown', { time: shortMoment(outage.since) })}` : '' }}</span
+            >
           </p>
           <p v-if="connection.origins.length > SHOWN_ORIGINS" class="muted">{{ t('connection.moreOrigins') }}</p>
         </dd>
@@ -90,7 +111,14 @@ function badge({ state, origins, latency }: ConnectionView): [Colour, string] {
 
     <div v-if="connection.mayPause && !connection.problem" class="row route-actions">
       <button v-if="connection.automation" @click="$emit('pause')">{{ t('connection.pause') }}</button>
-      <button v-else class="primary" :aria-busy="busy" @click="run(resume)">{{ t('connection.resume') }}</button>
+      <button
+        v-if="!connection.automation || connection.retryAt"
+        class="primary"
+        :aria-busy="busy"
+        @click="run(resume)"
+      >
+        {{ t('connection.resume') }}
+      </button>
     </div>
   </section>
 </template>

@@ -1,6 +1,7 @@
 // Decides which attempts begin. The limits are kept in the store, so they hold across restarts and instances.
 import type { Claim, Commit, CommitResult } from '../../model/protocol/commit';
 import { mayPrefetch, type BeforeClaim } from '../../model/protocol/prefetch';
+import { isProxysNo } from '../../model/work/circuit-breaker';
 import { stepOfClaim } from '../../model/work/idempotency';
 import { keyQueueId } from '../../model/work/ids';
 import { detailOf, type Lane, type Operation } from '../../model/work/operations';
@@ -40,10 +41,12 @@ async function take(
   return taken;
 }
 
-function fromDetail(operation: Operation): Pick<Claim, 'step' | 'keepsKeys' | 'signalsTaken' | 'isBulk'> {
-  const { keepsKeys, signals, inBulk } = detailOf(operation);
+function fromDetail(
+  operation: Operation,
+): Pick<Claim, 'step' | 'keepsKeys' | 'signalsTaken' | 'isBulk' | 'parentHasWritten'> {
+  const { keepsKeys, signals, inBulk, parentHasWritten } = detailOf(operation);
   const signalsTaken = signals && Object.fromEntries(Object.entries(signals).map(([name, { taken }]) => [name, taken]));
-  return { step: stepOfClaim(operation), keepsKeys, signalsTaken, ...(inBulk && { isBulk: true }) };
+  return { step: stepOfClaim(operation), keepsKeys, parentHasWritten, signalsTaken, ...(inBulk && { isBulk: true }) };
 }
 
 async function begin(
@@ -85,7 +88,8 @@ async function begin(
     ...(operation.failures > 0 && { hasFailed: true as const }),
     ...(isParked(lane) && { unparked: lane }),
     ...(operation.detail !== null && fromDetail(operation)),
-    ...(route.target.outage && { failingSince: route.target.unavailableSince }),
+    ...(route.target.outage &&
+      isProxysNo(route.target.lastFailure?.params?.status) && { failingSince: route.target.unavailableSince }),
     ...(operation.origin !== null && { isReplacement: true as const }),
   }));
 }

@@ -9,7 +9,7 @@ import { keyQueueId } from '../../model/work/ids';
 import { attemptsAtStep, detailOf, isFinished, type Operation } from '../../model/work/operations';
 import type { ParkingLane } from '../../model/work/parking';
 import { DURATION_BUCKETS } from '../../model/work/routes';
-import { leftBehind, noteDoubt, questionAfter, withReplayHint } from '../calls/questions';
+import { leftBehind, noteDoubt, noteWritten, questionAfter, withReplayHint } from '../calls/questions';
 import { openCase } from '../cases/cases';
 import { changeDetail } from '../operations/detail';
 import { finish, finishHandOver, isWithdrawn } from '../operations/finish';
@@ -127,6 +127,7 @@ async function goOnAfterSuccess(
 ): Promise<void> {
   const { editedAs, inDoubt } = detailOf(operation);
   if (inDoubt) noteDoubt(operation, false);
+  if (result.step && result.calls?.some(({ write }) => write !== undefined)) noteWritten(operation);
   const left = editedAs ? await leftBehind(transaction.db, operation, result) : undefined;
   if (left) openCase(transaction, operation, left);
   else if (result.step && stepRecord)

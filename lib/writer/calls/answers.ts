@@ -12,7 +12,8 @@ export type Answer = Pick<Reprocessing, 'action' | 'reply' | 'edited' | 'again'>
 };
 
 /** A write that a person has confirmed without its reply, which a later call may turn out to need. */
-const lacksReply = ({ state, reply }: Write): boolean => state.confirmedBy === 'person' && reply === null;
+const lacksReply = ({ state, reply }: Write): boolean =>
+  (state.confirmedBy === 'person' || state.isReplyLost === true) && reply === null;
 
 /** Throws if the answer does not fit the operation's writes. */
 export function checkAnswer(writes: Write[], { action, asked, reply, again = [] }: Answer, id: number): void {
@@ -65,6 +66,7 @@ function apply(write: Write, asked: Write | undefined, { action, reply, edited, 
   else if (isQuestionOpen && action !== 'edited') isAnew = true;
   else if (state.isDoubtful && action !== 'confirmed' && (isAsked || !hasUnclearReply(write))) sendAgain(write);
   state.wanted = state.wantsOther = undefined;
+  if (state.isReplyLost) Object.assign(state, { confirmedBy: 'person', isReplyLost: undefined });
 
   if (isAnew) sendAgain(write);
   // Under the same key, a target would only repeat its old reply.

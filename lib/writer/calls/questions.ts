@@ -44,6 +44,7 @@ export async function questionAfter(
 ): Promise<CaseCause | 'retry' | undefined> {
   const route = db.routes.get(operation.route);
   const writes = await db.writesOf(operation.id);
+  if (writes.some(mayBeAtTarget)) noteWritten(operation);
   const isOnlyAttemptLost = result.outcome === 'unknown' && route.policy.attempts === 1;
   const open = writes.filter((write) => isInDoubt(write) || (isOnlyAttemptLost && write.status === 'sent'));
   const asked = open.find(({ state }) => !state.checkId || CHECK_CANNOT_TELL.has(next?.problem.code));
@@ -62,6 +63,9 @@ export async function questionAfter(
   if (!isOnlyAttemptLost || !hasActedUnrecorded(route, result)) return undefined;
   return { problem: { ...problem('system', 'outcome-unknown'), wording: 'only-attempt-interrupted' } };
 }
+
+export const noteWritten = (operation: Operation): void =>
+  changeDetail(operation, (detail) => void (detail.hasWritten = true));
 
 export function noteDoubt(operation: Operation, inDoubt: boolean): void {
   if (inDoubt !== (detailOf(operation).inDoubt ?? false))

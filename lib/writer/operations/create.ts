@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Arrival } from '../../model/protocol/arrivals';
-import { sequenceOf, detailOf, type Operation } from '../../model/work/operations';
+import { sequenceOf, detailOf, type Operation, type OperationDetail } from '../../model/work/operations';
 import { decidesFor } from '../../model/work/runs';
 import { caseToFollow, follow } from '../cases/cases';
 import type { Reading } from '../runs/run-records';
@@ -31,12 +31,14 @@ export interface Source {
   asks?: boolean;
 }
 
+const inheritedDetail = ({ resend, alertOf, inBulk, hasWritten, parentHasWritten }: OperationDetail): string | null =>
+  encodeDetail({ resend, alertOf, inBulk, parentHasWritten: hasWritten ?? parentHasWritten });
+
 /** What children and replacements take over from an operation. */
 export const inheritedFrom = ({ db }: Transaction, operation: Operation): Source => ({
   sequence: sequenceOf(operation),
   caseId: caseToFollow(db, operation),
-  detail:
-    operation.detail && encodeDetail({ resend: detailOf(operation).resend, alertOf: detailOf(operation).alertOf }),
+  detail: operation.detail && inheritedDetail(detailOf(operation)),
   searchValues: operation.searchValues,
 });
 

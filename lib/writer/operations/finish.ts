@@ -37,6 +37,6 @@ export function finishHandOver(transaction: Transaction, operation: Operation): 
 export function isWithdrawn(db: UnitOfWork, operation: Operation): boolean {
   const { cancelled, cancelledOn } = db.runs.peek(operation.run) ?? {};
   if (!cancelled || cancelledOn?.includes(operation.route) === false) return false;
-  const { reliedOn, inDoubt } = detailOf(operation);
-  return operation.origin === null && !reliedOn && !inDoubt;
+  const { reliedOn, inDoubt, hasWritten } = detailOf(operation);
+  return operation.origin === null && !reliedOn && !inDoubt && !hasWritten;
 }

@@ -76,15 +76,22 @@ async function note(transaction: Transaction, report: TargetReport): Promise<Tar
   const whole = connection && (await open(transaction, partsOfTarget(id).owner));
   for (const outage of report.changes?.outages ?? []) await changeOutage(transaction, target, outage, report);
   followOutage(target, db.now);
-  for (const name of ['heldUntil', 'rateAt'] as const) {
-    const time = Math.max(target[name] ?? 0, report[name]);
-    target[name] = time > db.now ? time : undefined;
+  if (whole && whole.origin !== connection.origin) {
+    if (whole.origin !== undefined) whole.liftedAt = db.now;
+    whole.origin = connection.origin;
   }
+  const liftedAt = whole?.liftedAt ?? 0;
+  const [hold] = [target, report]
+    .filter(({ heldUntil = 0, heldAt = 0 }) => heldUntil > db.now && heldAt > liftedAt)
+    .sort((a, b) => (b.heldUntil ?? 0) - (a.heldUntil ?? 0));
+  Object.assign(target, { heldUntil: hold?.heldUntil, heldAt: hold?.heldAt });
+  const nextCall = Math.max(target.rateAt ?? 0, report.rateAt);
+  target.rateAt = nextCall > db.now ? nextCall : undefined;
   if (whole && traffic) whole.traffic = added(whole.traffic, traffic);
   const own = connection && demand && share(target, connection.limits, demand, db.now);
-  const { outage, heldUntil, rateAt, shares } = target;
+  const { outage, heldUntil, heldAt, rateAt, shares } = target;
   if (target !== whole && !(outage ?? heldUntil ?? rateAt ?? shares)) db.table(mappings.targets).remove(target);
-  return { outage, heldUntil, rateAt, pause: whole?.pause, share: own };
+  return { outage, heldUntil, heldAt, liftedAt, rateAt, pause: whole?.pause, share: own };
 }
 
 export const reportTargets: Command<'reportTargets'> = {
@@ -111,5 +118,6 @@ export const pauseConnection: Command<'pauseConnection'> = {
     const target = await open(transaction, id);
     const since = isPaused(target.pause, now) ? target.pause.since : now;
     target.pause = pause ? { since, until: pause.until } : undefined;
+    if (!pause) Object.assign(target, { liftedAt: now, heldUntil: undefined });
   },
 };

@@ -11,7 +11,7 @@ import { exhaustedSince } from '../../store/statements/outages';
 import { beginReprocessing } from '../cases/cases';
 import { enqueue, setStatus } from '../operations/status';
 import type { Transaction } from '../transaction';
-import { hasExpired, noteAnswered, recognise, reset, scheduleProbe } from '../../model/work/circuit-breaker';
+import { hasExpired, recognise, reset, scheduleProbe } from '../../model/work/circuit-breaker';
 
 const stepOf = (operation: Operation): string => detailOf(operation).checkpoint?.id ?? '';
 
@@ -31,7 +31,8 @@ export function noteReply(transaction: Transaction, operation: Operation): void 
   const { id } = operation;
   const route = transaction.db.routes.get(operation.route);
   if (route.failingStep !== undefined && route.failingStep !== stepOf(operation)) return;
-  noteAnswered(route.target, id);
+  if (route.target.outage) route.target.recoveredBy = id;
+  else if (id < (route.target.recoveredBy ?? 0)) route.target.recoveredBy = undefined;
   end(transaction, route, 'recovered');
 }
 

@@ -237,13 +237,14 @@ export class RecordedWrite {
 
   private async ask({ problem: cause, about, isOther }: Question): Promise<NextMove> {
     const { node, call } = this.invocation;
-    if (cause.code !== 'outcome-unknown') {
-      const wanted = maskedRequest(this.plan, this.attempts, call);
+    const isChanged = cause.code !== 'outcome-unknown';
+    if (isChanged || about.state.storedWith) {
+      const wanted = isChanged ? maskedRequest(this.plan, this.attempts, call) : undefined;
       const content = await this.engine.read('writeContent', about);
       this.carry(this.shares[0].trace, {
         ...content,
         ...about,
-        state: { ...about.state, wanted, wantsOther: isOther },
+        state: { ...about.state, wanted, wantsOther: isOther, storedWith: undefined },
       });
     }
     return this.fail({ outcome: 'clarify', problem: cause, node: nameOf(node), call: askedAbout(about) });
@@ -253,7 +254,11 @@ export class RecordedWrite {
     for (const share of this.shares) {
       const { row, earlier, trace } = share;
       if (row || !earlier) continue;
-      share.row = { ...(await this.engine.read('writeContent', earlier)), ...earlier, state: { ...earlier.state } };
+      share.row = {
+        ...(await this.engine.read('writeContent', earlier)),
+        ...earlier,
+        state: { ...earlier.state, storedWith: undefined },
+      };
       trace.attempt.writes.note(share.row);
     }
   }
@@ -266,9 +271,10 @@ export class RecordedWrite {
       this.report([reportOf(trace, row)]);
     }
     const { reply = null, state } = this.row ?? {};
-    if (reply === null && state?.confirmedBy !== 'person')
-      return this.fail(flowFailure(this.invocation.node, 'clarify', 'recorded-reply-lost').result);
-    return this.answerWith(reply);
+    if (reply !== null || state?.confirmedBy === 'person') return this.answerWith(reply);
+    for (const { trace, row } of this.shares)
+      if (row) this.carry(trace, { ...row, state: { ...row.state, isReplyLost: true } });
+    return this.fail(flowFailure(this.invocation.node, 'clarify', 'recorded-reply-lost').result);
   }
 
   /** Another operation of the same batch has made this very request. */

@@ -55,6 +55,8 @@ export interface Sought {
   endpoint: string;
   position: string | undefined;
   isRepeatable: boolean;
+  isBatch: boolean;
+  target: string;
   /** Whether a node has left the operation's route, so that another may have taken its place. */
   isGone: (node: string) => boolean;
   /** Whether a node lies on another way that this same message could have taken. */
@@ -74,6 +76,19 @@ function freeName({ taken }: AttemptWrites, place: string): string {
     const name = commonHash(`${count} ${place}`);
     if (!taken.has(name)) return name;
   }
+}
+
+/** A write that was made before a Join was added or removed, or by a node that another has replaced. */
+function fromChangedFlow(
+  writes: AttemptWrites,
+  { node, isBatch, isRepeatable, target, isGone }: Sought,
+): WriteHead | undefined {
+  if (isRepeatable) return undefined;
+  const isLike = ({ state }: WriteHead): boolean =>
+    state.node.id === node ? (state.batch !== undefined) !== isBatch : state.target === target && !state.madeBefore;
+  return writes
+    .unmatched((id) => id === node || isGone(id))
+    .find((head) => mayBeAtTarget(head) && !head.state.isOther && isLike(head));
 }
 
 export function findWrite(writes: AttemptWrites, sought: Sought): Match {
@@ -96,6 +111,7 @@ export function findWrite(writes: AttemptWrites, sought: Sought): Match {
   const rival =
     inPlace.find(mayBeAtTarget) ??
     others.find(({ state }) => state.endpoint === endpoint) ??
-    (sought.isRepeatable ? undefined : others.at(-1));
+    (sought.isRepeatable ? undefined : others.at(-1)) ??
+    fromChangedFlow(writes, sought);
   return rival?.state.isKept ? { name: rival.name, earlier: rival } : { name, rival };
 }

@@ -44,7 +44,7 @@ export interface Share extends Match {
 export function shareOf(
   trace: AttemptTrace,
   { node, state }: Invocation,
-  { method, url, effect }: PlannedWrite,
+  { method, url, effect, target }: PlannedWrite,
   digest: string,
   wiring: Wiring,
 ): Share {
@@ -71,6 +71,8 @@ export function shareOf(
       endpoint,
       position,
       isRepeatable: effect !== 'once',
+      isBatch: state.groups?.has(trace) === true,
+      target,
       isGone,
       isAlternative,
     }),

@@ -21,17 +21,21 @@ interface Gathering {
   counts: Map<string, number>;
   /** By the name of each message that has been in a batch. Null if that batch may be sent again. */
   byMember: Map<string, Regrouped | null>;
-  /** After an edit, a message that is not known may be one that was written. */
+  /** After an edit or a change of the flow, a message that is not known may be one that was written. */
   edited: Regrouped | undefined;
 }
 
-function gatheringOf({ attempt: { writes } }: AttemptTrace, node: string): Gathering {
+function gatheringOf({ attempt: { writes, claim } }: AttemptTrace, node: string, wiring: Wiring): Gathering {
   const gathering: Gathering = { counts: new Map(), byMember: new Map(), edited: undefined };
   const groups = new Map<string, Regrouped>();
   for (const { status, state } of writes.unmatched(() => true)) {
     const group = state.batch?.group;
-    if (group?.node !== node) continue;
     const isWritten = status !== 'failed' || state.needsCheck;
+    // The node has been put before a call that has written this record alone.
+    if (!group && isWritten && wiring.liesOnlyPast(claim.route, state.node.id, node))
+      gathering.edited ??= { group: { id: state.digest, node, members: [] }, invocations: [] };
+    // After a move, this node stands for the one that has made the batch.
+    if (!group || (group.node !== node && wiring.isBehind(claim.route, group.node))) continue;
     const regrouped = isWritten ? (groups.get(group.id) ?? { group, invocations: [] }) : null;
     if (regrouped) groups.set(group.id, regrouped);
     if (regrouped && (state.isKept || state.madeBefore?.startsWith('edit'))) gathering.edited ??= regrouped;
@@ -61,7 +65,7 @@ export class WrittenGroups {
   takes(invocation: Invocation): boolean {
     const [trace, other] = attemptsOf(invocation.state);
     if (!trace || other) return false;
-    const gathering = this.gatherings.get(trace) ?? gatheringOf(trace, this.node);
+    const gathering = this.gatherings.get(trace) ?? gatheringOf(trace, this.node, this.wiring());
     this.gatherings.set(trace, gathering);
     const item = itemOf(invocation.state, trace, this.node, this.wiring());
     const member = shortHash(`${countOccurrence(gathering.counts, item)} ${item}`);

@@ -6,10 +6,12 @@ import { isDoubtfulTeam, teamName } from '../../../lib/model/api/permissions';
 import { DEFAULT_POLICY, readExpectEvery } from '../../../lib/model/config/node-settings';
 import { describe, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
 import type { RouteState } from '../../../lib/model/work/routes';
-import { mayWrite, sideEffectsOf } from '../calls/effects';
+import { earlierWrites } from '../calls/earlier-writes';
+import { sideEffectsOf } from '../calls/effects';
 import type { SenderCheck } from '../ingress/sender-check';
 import type { Config, FlowNode } from '../node-red';
 import type { Runtime } from '../runtime';
+import { flowDigest } from './flow-digest';
 import { problemStatus, showStatus, withRefusals, workStatus } from '../status';
 import { resumeAt } from '../steps/resume';
 
@@ -68,7 +70,8 @@ export function deployRoute(
     refusals: () => check.refusals,
     leadsTo: (step) => runtime.steps.isBehind(node.id, step),
     sideEffects: () => sideEffectsOf(runtime.wiring, node.id),
-    mayWrite: () => mayWrite(runtime.wiring, node.id),
+    earlierWrites: (claim) => earlierWrites(engine, runtime.wiring, claim),
+    flow: () => flowDigest(runtime.wiring, node.id),
     begin: (attempt) =>
       attempt.claim.step ? resumeAt(attempt.claim.step, attempt, runtime) : behaviour.begin(attempt),
   });

@@ -87,7 +87,7 @@ export interface LinkCall {
   outer: LinkCall | undefined;
   node: string;
   /** The message will not return, and the call's timeout is to mean nothing. */
-  cancel(): void;
+  cancel(isByCall?: boolean): void;
 }
 
 export interface Carrier {

@@ -181,6 +181,19 @@ export class Wiring implements Terrain {
     return this.ask(`behind ${id} ${other}`, () => this.behind(id).some((vertex) => vertex.id === other));
   }
 
+  /** Whether a route's messages come to `id`, and only by way of `other`. */
+  liesOnlyPast(route: string, id: string, other: string): boolean {
+    const starts = this.graph.get(route)?.ports.flat() ?? [];
+    return (
+      this.isBehind(route, id) &&
+      !this.finds(
+        starts,
+        (vertex) => vertex.id === id,
+        (vertex) => vertex.id === other,
+      )
+    );
+  }
+
   reaches(from: string, to: string): boolean {
     return this.fromNode(from).vertices.some(({ id }) => id === to);
   }

@@ -4,6 +4,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { CUT, JSON_TYPE, LOST, withCalls } = require('../../support/flows/call-flows');
 const { fn } = require('../../support/flows/flows');
 const { until } = require('../../support/wait');
+const { startTarget } = require('../../support/servers/target');
 
 const ORDER = { id: 4711, amount: 10 };
 /** The store remembers the checks of earlier tests. */
@@ -136,6 +137,21 @@ withCalls('Writes in doubt', (world) => {
     await world.reaches({ retrying: 1 });
     await world.send({ id: 2 });
     assert.equal((await world.asks('outcome-unknown')).key, '2');
+  });
+
+  it('ask after a 502 that follows a time in which the target could not be reached', async () => {
+    const gone = await startTarget();
+    await gone.close();
+    await world.deploy([world.callNode('a')], { connection: { url: gone.url }, attempts: 100 });
+    await world.send({ id: 1 });
+    await until(async () => (await world.operations(`route=${world.route}`))[0].attempts > 1);
+    const back = await startTarget(() => 502, Number(new URL(gone.url).port));
+    try {
+      await world.asks('outcome-unknown');
+      assert.equal(back.calls.filter(({ url }) => url === '/a').length, 1);
+    } finally {
+      await back.close();
+    }
   });
 
   for (const [how, code] of [

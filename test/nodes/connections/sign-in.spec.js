@@ -3,16 +3,26 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { json, numbered, withConnections } = require('../../support/flows/connection-flows');
 const { createHmac } = require('node:crypto');
 const { Webhook } = require('standardwebhooks');
-const { node, route } = require('../../support/flows/flows');
+const { fn, node, route } = require('../../support/flows/flows');
 const { freePort } = require('../../support/servers/ports');
 const { until } = require('../../support/wait');
 
 withConnections('A connection’s sign-in', (world) => {
-  const oauth = (properties) => world.connection({ auth: 'oauth2', tokenUrl: `${world.target.url}/token`, credentials: { user: 'shop', secret: 'client-secret' }, ...properties });
-  const deploy = (connection, properties) => world.deploy(world.orders('erp', properties), connection, world.callNode('erp'), world.alerting());
+  const oauth = (properties) =>
+    world.connection({
+      auth: 'oauth2',
+      tokenUrl: `${world.target.url}/token`,
+      credentials: { user: 'shop', secret: 'client-secret' },
+      ...properties,
+    });
+  const deploy = (connection, properties) =>
+    world.deploy(world.orders('erp', properties), connection, world.callNode('erp'), world.alerting());
 
   /** The target takes only the last token that it has given. Returns the function that revokes that. */
-  function giveTokens(answerOf = (access) => json({ access_token: access, token_type: 'Bearer', expires_in: 3600 }), serve = () => 200) {
+  function giveTokens(
+    answerOf = (access) => json({ access_token: access, token_type: 'Bearer', expires_in: 3600 }),
+    serve = () => 200,
+  ) {
     let number = 0;
     let good;
     world.target.answer = (body, call) => {
@@ -31,7 +41,10 @@ withConnections('A connection’s sign-in', (world) => {
     revoke();
     await world.send(numbered(60));
     await world.counts({ completed: 90 });
-    assert.deepEqual(world.sentTo('/token').map(({ raw, headers }) => [raw, atob(headers.authorization.slice(6))]), Array(2).fill(['grant_type=client_credentials&scope=orders+stock', 'shop:client-secret']));
+    assert.deepEqual(
+      world.sentTo('/token').map(({ raw, headers }) => [raw, atob(headers.authorization.slice(6))]),
+      Array(2).fill(['grant_type=client_credentials&scope=orders+stock', 'shop:client-secret']),
+    );
     assert.equal(world.sentTo('/erp').filter(({ status }) => status === 200).length, 90);
     assert.deepEqual(world.alerts(), []);
   });
@@ -42,17 +55,35 @@ withConnections('A connection’s sign-in', (world) => {
       if (page) revoke();
       return page ? json(page <= 3 ? numbered(20, (id) => ({ id: `${page}-${id}` })) : []) : 200;
     });
-    await world.deploy(node('trigger', 'dispatch-trigger', { to: 'list' }), world.callNode('list', { method: 'GET', path: '/list?page={{msg:run.page}}', nextPage: 'page:$', to: world.stock }), route(world.stock, 'erp', { key: 'id' }), world.callNode('erp'), oauth());
+    await world.deploy(
+      node('trigger', 'dispatch-trigger', { to: 'list' }),
+      world.callNode('list', {
+        method: 'GET',
+        path: '/list?page={{msg:run.page}}',
+        nextPage: 'page:$',
+        to: world.stock,
+      }),
+      route(world.stock, 'erp', { key: 'id' }),
+      world.callNode('erp'),
+      oauth(),
+    );
     const { inStep, counts } = await world.run();
     assert.deepEqual([inStep, counts.completed], [true, 60]);
   });
 
   for (const [name, answerOf] of Object.entries({
     'no type or lifetime': (access) => json({ access_token: access }),
-    'another type, a lifetime as text and a list of scopes': (access) => json({ access_token: access, token_type: 'BearerToken', expires_in: '3599', scope: ['a'], refresh_token: null }),
-    'a form': (access) => ({ headers: { 'content-type': 'application/x-www-form-urlencoded' }, body: `access_token=${access}&token_type=bearer` }),
+    'another type, a lifetime as text and a list of scopes': (access) =>
+      json({ access_token: access, token_type: 'BearerToken', expires_in: '3599', scope: ['a'], refresh_token: null }),
+    'a form': (access) => ({
+      headers: { 'content-type': 'application/x-www-form-urlencoded' },
+      body: `access_token=${access}&token_type=bearer`,
+    }),
     'JSON as plain text': (access) => ({ headers: { 'content-type': 'text/plain' }, body: { access_token: access } }),
-    'a secret that it does not decode': (access, { headers }) => (atob(headers.authorization.slice(6)) === 'a-b.c:x+y/z=_' ? json({ access_token: access }) : json({ error: 'invalid_client' }, 401)),
+    'a secret that it does not decode': (access, { headers }) =>
+      atob(headers.authorization.slice(6)) === 'a-b.c:x+y/z=_'
+        ? json({ access_token: access })
+        : json({ error: 'invalid_client' }, 401),
   })) {
     it(`takes a token from a server with ${name}`, async () => {
       giveTokens(answerOf);
@@ -68,7 +99,10 @@ withConnections('A connection’s sign-in', (world) => {
   })) {
     it(`makes one outage and one alert of ${name} that is refused, and goes on once it is right`, async () => {
       world.target.answer = (_, { url, raw, headers }) => {
-        if (url === '/token') return raw.includes('right-secret') ? json({ access_token: 'right-secret' }) : json({ error: 'invalid_client', error_description: `Not ${raw}` }, 400);
+        if (url === '/token')
+          return raw.includes('right-secret')
+            ? json({ access_token: 'right-secret' })
+            : json({ error: 'invalid_client', error_description: `Not ${raw}` }, 400);
         return url === '/alert' || headers.authorization === 'Bearer right-secret' ? 200 : 401;
       };
       await deploy(connectionOf('wrong-secret'), { attempts: 1, outageLimit: 0.1 });
@@ -76,7 +110,10 @@ withConnections('A connection’s sign-in', (world) => {
       const view = await world.shows({ state: 'outage', backlog: 60 });
       await sleep(400);
       await until(() => world.alerts().length > 0);
-      assert.deepEqual(world.alerts().map(({ topic, cause }) => [topic, cause.split('.')[0]]), [['outage-started', 'ERP refuses our sign-in']]);
+      assert.deepEqual(
+        world.alerts().map(({ topic, cause }) => [topic, cause.split('.')[0]]),
+        [['outage-started', 'ERP refuses our sign-in']],
+      );
       assert.doesNotMatch(JSON.stringify([view, world.alerts(), await world.operations()]), /wrong-secret/);
       await deploy(connectionOf('right-secret'), { attempts: 1 });
       await world.counts({ completed: 60 });
@@ -90,13 +127,42 @@ withConnections('A connection’s sign-in', (world) => {
     await world.counts({ completed: 9, clarification: 1 });
   });
 
+  it('makes cases, and no outage, of several records that are refused among others', async () => {
+    world.target.answer = ({ id }) => (id % 6 === 0 ? 401 : 200);
+    await deploy(world.connection({ auth: 'bearer', credentials: { secret: 'sesame' } }));
+    await world.send(numbered(30));
+    await world.counts({ completed: 25, clarification: 5 });
+    assert.deepEqual(
+      world.alerts().filter(({ topic }) => topic.startsWith('outage')),
+      [],
+    );
+  });
+
+  it('masks a token in the reply’s headers', async () => {
+    world.target.answer = (_, { headers }) => ({ headers: { 'x-echo': headers.authorization } });
+    const connection = world.connection({ auth: 'bearer', credentials: { secret: 'open-sesame' } });
+    await world.deploy(
+      world.orders('erp'),
+      connection,
+      world.callNode('erp', { to: 'copy' }),
+      fn('copy', 'msg.payload = { length: msg.replyHeaders["x-echo"].length }; return msg', 'tell'),
+      world.callNode('tell'),
+    );
+    await world.send(numbered(1));
+    await world.counts({ completed: 1 });
+    assert.equal(world.sentTo('/tell')[0].body.length, '********'.length);
+  });
+
   it('keeps a token that the target repeats out of the flow, the API and the log', async () => {
-    giveTokens(undefined, ({ id }, { headers }) => json({ message: `You are ${headers.authorization}` }, id === 0 ? 422 : 200));
+    giveTokens(undefined, ({ id }, { headers }) =>
+      json({ message: `You are ${headers.authorization}` }, id === 0 ? 422 : 200),
+    );
     await deploy(oauth());
     await world.send(numbered(2));
     await world.counts({ completed: 1, clarification: 1 });
     const details = await Promise.all((await world.operations()).map(({ id }) => world.red.get(`operations/${id}`)));
-    const shown = JSON.stringify([details, await world.red.get('cases'), await world.view(), world.alerts()]) + world.red.log;
+    const shown =
+      JSON.stringify([details, await world.red.get('cases'), await world.view(), world.alerts()]) + world.red.log;
     assert.match(shown, /You are/);
     assert.doesNotMatch(shown, /access-token-\d|client-secret/);
   });
@@ -104,8 +170,16 @@ withConnections('A connection’s sign-in', (world) => {
   it('fetches a CSRF token with its session, and another when that is stale', async () => {
     let session = 0;
     world.target.answer = (_, { url, headers }) => {
-      if (headers['x-csrf-token'] === 'Fetch') return { headers: { 'x-csrf-token': `csrf-token-${++session}`, 'set-cookie': [`SAP_SESSIONID=session-${session}; path=/`, 'sap-usercontext=100'] } };
-      const isGood = headers['x-csrf-token'] === `csrf-token-${session}` && headers.cookie === `SAP_SESSIONID=session-${session}; sap-usercontext=100`;
+      if (headers['x-csrf-token'] === 'Fetch')
+        return {
+          headers: {
+            'x-csrf-token': `csrf-token-${++session}`,
+            'set-cookie': [`SAP_SESSIONID=session-${session}; path=/`, 'sap-usercontext=100'],
+          },
+        };
+      const isGood =
+        headers['x-csrf-token'] === `csrf-token-${session}` &&
+        headers.cookie === `SAP_SESSIONID=session-${session}; sap-usercontext=100`;
       return isGood || url === '/alert' ? 201 : { status: 403, headers: { 'x-csrf-token': 'Required' } };
     };
     await deploy(world.connection({ csrf: true }));
@@ -125,7 +199,10 @@ withConnections('A connection’s sign-in', (world) => {
     await world.send([{ id: 1, city: 'Köln' }]);
     await world.counts({ completed: 1 });
     const calls = world.sentTo('/erp');
-    assert.deepEqual(calls.map(({ raw, headers }) => new Webhook(signingSecret).verify(raw, headers).city), ['Köln', 'Köln']);
+    assert.deepEqual(
+      calls.map(({ raw, headers }) => new Webhook(signingSecret).verify(raw, headers).city),
+      ['Köln', 'Köln'],
+    );
     assert.equal(calls[0].headers['webhook-id'], calls[1].headers['webhook-id']);
   });
 
@@ -139,11 +216,18 @@ withConnections('A connection’s sign-in', (world) => {
   it('is tried by Test, which names what is wrong', async () => {
     const { url } = world.target;
     world.target.answer = (_, { url: path, raw, headers }) => {
-      if (path === '/token') return raw.includes('scope') ? json({ error: 'invalid_scope' }, 400) : json({ access_token: 'sesame' });
-      return { '/open': 200, '/forbidden': 403, '/down': 503 }[path] ?? (headers.authorization === 'Bearer sesame' ? 200 : 401);
+      if (path === '/token')
+        return raw.includes('scope') ? json({ error: 'invalid_scope' }, 400) : json({ access_token: 'sesame' });
+      return (
+        { '/open': 200, '/forbidden': 403, '/down': 503 }[path] ??
+        (headers.authorization === 'Bearer sesame' ? 200 : 401)
+      );
     };
     const bearer = (secret, probe) => [{ url, probe, auth: 'bearer' }, { secret }];
-    const client = (more) => [{ url, auth: 'oauth2', tokenUrl: `${url}/token`, ...more }, { user: 'shop', secret: 'client-secret' }];
+    const client = (more) => [
+      { url, auth: 'oauth2', tokenUrl: `${url}/token`, ...more },
+      { user: 'shop', secret: 'client-secret' },
+    ];
     for (const [[settings, credentials], verdict, message] of [
       [bearer('sesame'), 'works', /status 200/],
       [bearer('wrong'), 'fails', /refuses our sign-in\. The user, password, token or key is wrong/],

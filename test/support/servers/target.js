@@ -15,7 +15,7 @@ function parsed(body) {
  * `target.answer(body, call)` gives a status, or `{status, headers, body}`, or a promise of either.
  * `target.calls` lists what it was asked and what it answered.
  */
-async function startTarget(answer = () => 200) {
+async function startTarget(answer = () => 200, port = 0) {
   const server = http.createServer((request, response) => {
     void (async () => {
       const raw = await text(request);
@@ -29,7 +29,7 @@ async function startTarget(answer = () => 200) {
         .end(typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body));
     })().catch(() => response.destroy());
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   const target = {
     answer,
     calls: [],

@@ -139,7 +139,7 @@ export class HttpRequestWatcher extends NodeWatcher {
 
   private stop(invocation: Invocation, failure: Failure, answer: StandIn): void {
     invocation.fail(failure);
-    invocation.state.caller?.cancel();
+    invocation.state.caller?.cancel(true);
     answer(undefined);
   }
 
