@@ -7,6 +7,7 @@ import { connectionEndpoints } from './endpoints/connections';
 import { draftEndpoints } from './endpoints/drafts';
 import { erasureEndpoints } from './endpoints/erasure';
 import { historyEndpoints } from './endpoints/history';
+import { mappingEndpoints } from './endpoints/mapping';
 import { outlookEndpoints } from './endpoints/outlook';
 import { overviewEndpoints } from './endpoints/overview';
 import { ownerEndpoints } from './endpoints/owners';
@@ -33,6 +34,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...connectionEndpoints,
   ...ruleEndpoints,
   ...sheetEndpoints,
+  ...mappingEndpoints,
   ...snapshotEndpoints,
   ...draftEndpoints,
   ...replayEndpoints,

@@ -4,6 +4,7 @@ import deConnections from './de/connections.json';
 import deEngine from './de/engine.json';
 import deErasure from './de/erasure.json';
 import deHistory from './de/history.json';
+import deMapping from './de/mapping.json';
 import deMqtt from './de/mqtt.json';
 import deReplies from './de/replies.json';
 import deRules from './de/rules.json';
@@ -14,12 +15,14 @@ import deSnapshots from './de/snapshots.json';
 import deStatus from './de/status.json';
 import deSteps from './de/steps.json';
 import deStore from './de/store.json';
+import deTables from './de/tables.json';
 import enApi from './en-US/api.json';
 import enCalls from './en-US/calls.json';
 import enConnections from './en-US/connections.json';
 import enEngine from './en-US/engine.json';
 import enErasure from './en-US/erasure.json';
 import enHistory from './en-US/history.json';
+import enMapping from './en-US/mapping.json';
 import enMqtt from './en-US/mqtt.json';
 import enReplies from './en-US/replies.json';
 import enRules from './en-US/rules.json';
@@ -30,6 +33,7 @@ import enSnapshots from './en-US/snapshots.json';
 import enStatus from './en-US/status.json';
 import enSteps from './en-US/steps.json';
 import enStore from './en-US/store.json';
+import enTables from './en-US/tables.json';
 
 const english = {
   ...enRules,
@@ -47,6 +51,8 @@ const english = {
   ...enStatus,
   ...enSteps,
   ...enStore,
+  ...enTables,
+  ...enMapping,
   ...enConnections,
 };
 const german = {
@@ -65,6 +71,8 @@ const german = {
   ...deStatus,
   ...deSteps,
   ...deStore,
+  ...deTables,
+  ...deMapping,
   ...deConnections,
 };
 

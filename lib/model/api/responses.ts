@@ -25,6 +25,7 @@ import {
   SUMMARY,
   TIMELINE,
 } from './views';
+import { MAPPING_RESPONSES } from './views/mapping';
 import { COMPARISON, DRAFT, OUTLOOK, PROPOSAL, REPLAY, REVIEW, SNAPSHOT, SNAPSHOT_DETAIL } from './views/snapshots';
 
 export const RESPONSES = {
@@ -88,6 +89,8 @@ export const RESPONSES = {
   'POST rules/fields': shape({ fields: listOf(FIELD) }),
   'POST rules/import': shape({ rules: listOf(objectOf<Rule>()), warnings: listOf(TEXT) }),
   'POST rules/export': shape({ text: about('CSV, with the byte order mark that Excel needs', TEXT) }),
+
+  ...MAPPING_RESPONSES,
 
   'GET snapshots': pageOf(SNAPSHOT),
   'GET snapshots/:id': SNAPSHOT_DETAIL,

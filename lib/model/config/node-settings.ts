@@ -84,6 +84,7 @@ export const SETTINGS = {
     replyRules: [],
     eachResult: '',
     resultKey: '',
+    remember: [],
   },
   'dispatch-connection': {
     url: '',
@@ -114,10 +115,18 @@ export const SETTINGS = {
     value: '',
     waitLimit: 604_800,
     reuse: false,
+    remember: [],
     replyRules: [],
   },
   'dispatch-signal': { signal: '', value: '', each: '', team: '', ...SENDER_SETTINGS },
-  'dispatch-result': { outcome: CHOICES.outcome[0], reason: '', replyRules: [], eachResult: '', resultKey: '' },
+  'dispatch-result': {
+    outcome: CHOICES.outcome[0],
+    reason: '',
+    replyRules: [],
+    eachResult: '',
+    resultKey: '',
+    remember: [],
+  },
   'dispatch-trigger': {
     schedule: '',
     timezone: '',

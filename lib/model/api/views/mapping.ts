@@ -1,0 +1,3 @@
+// The responses for the map's form.
+
+export const MAPPING_RESPONSES = {};
