@@ -50,6 +50,11 @@ const OWNERS: Record<keyof Tables, 'id' | 'route' | 'routes' | 'indirect' | 'hid
   signalUses: 'hidden',
   runKeys: 'indirect',
   erasedKeys: 'indirect',
+  lacks: 'indirect',
+  // The flows say which tables a team has, so the API checks each name.
+  tableStates: 'indirect',
+  entries: 'indirect',
+  entryChanges: 'indirect',
 };
 
 const confined = new WeakSet<Sql>();

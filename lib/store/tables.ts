@@ -9,6 +9,7 @@ import type { RunStatus } from '../model/work/runs';
 import type { Signal, SignalUse } from '../model/work/signals';
 import type { SourceKey } from '../model/work/source-keys';
 import type { WaitEntry } from '../model/work/steps';
+import type { Entry, EntryChange, Lack } from '../model/work/tables';
 import type { Write } from '../model/work/writes';
 
 /** How far retention has scanned History. */
@@ -165,6 +166,10 @@ export interface Tables {
   /** `term` is the `storedTerm` of its value. */
   signals: Signal & { term: string };
   signalUses: SignalUse;
+  tableStates: { id: string; state: string };
+  entries: Entry;
+  entryChanges: EntryChange;
+  lacks: Lack;
   retentionHolds: RetentionHold;
   tallies: Tally;
   /** SQLite's queue. */

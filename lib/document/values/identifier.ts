@@ -21,7 +21,7 @@ const PLACEHOLDER = new RegExp(
 );
 
 /** Also removes what cannot be seen, such as a zero-width space that was copied with a number. */
-function trimmed(text: string): string {
+export function trimmed(text: string): string {
   let [start, end] = [0, text.length];
   while (start < end && PADDING.test(text.charAt(start))) start++;
   while (start < end && PADDING.test(text.charAt(end - 1))) end--;

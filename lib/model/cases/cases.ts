@@ -21,6 +21,7 @@ export interface TrailEntry {
     | 'confirmed'
     | 'answered'
     | 'signalled'
+    | 'entered'
     | 'advanced'
     | 'resolved'
     | 'closed'

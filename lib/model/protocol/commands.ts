@@ -12,6 +12,7 @@ import type { RouteState } from '../work/routes';
 import type { Cursor, CursorRules, MarkerRange, PageRetry, Run } from '../work/runs';
 import type { Pause, StoredGrant, TargetNews, TargetReport } from '../work/shared-targets';
 import type { SignalReport } from '../work/signals';
+import type { EditCounts, EntryEdit, EntryName } from '../work/tables';
 import type { Write } from '../work/writes';
 import type { Arrival, Receipt } from './arrivals';
 import type { TopicMessage } from './mqtt-topics';
@@ -76,6 +77,14 @@ export interface WriteReport {
 
 /** `made`: another operation of its batch has sent it. */
 export type WritePermit = { made?: Write } | null;
+
+/** Entries that an attempt has learnt of. */
+export interface Remembering extends Pick<WriteReport, 'idempotencyKey' | 'route'> {
+  operation: number;
+  entries: (EntryName & { value: string })[];
+  /** They stem from an earlier attempt's reply, and overwrite nothing, since a person may have corrected them. */
+  isReplayed?: boolean;
+}
 
 export interface Reprocessing {
   id: number;
@@ -189,6 +198,16 @@ interface Commands {
   leaseGrant(input: { id: string; holder: string; version: number }): StoredGrant;
   /** Ends the holder's lease. `sealed` is stored unless `version` is given and no longer the grant's. */
   saveGrant(input: { id: string; holder: string; version?: number; sealed?: string }): StoredGrant;
+  /** All or none. `continued` has the route of each operation that has lacked one of them. */
+  saveEntries(input: {
+    table: string;
+    edits: EntryEdit[];
+    source: 'entered' | 'imported';
+    actor: Actor;
+  }): EditCounts & {
+    continued: string[];
+  };
+  remember(input: Remembering): void;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
   /** Stores signals, whose payloads are encoded. Returns how many operations each has released, or null if it is no news. */

@@ -2,6 +2,7 @@
 import type { NearMiss } from '../config/rules';
 import type { Problem } from '../problems/problem';
 import type { StepReached } from './steps';
+import type { MissingEntries } from './tables';
 import type { AskedWrite, ShownRequest } from './writes';
 
 export interface NodeName {
@@ -68,6 +69,8 @@ export interface Result extends Activity {
   call?: AskedWrite;
   /** With `completed`: the operation goes on from there. */
   step?: StepReached;
+  /** With `clarify`: the operation goes on by itself once they are saved. They are not stored with the attempt. */
+  missing?: MissingEntries;
   /** The words of the problem that stem from the record. They are not stored, and only keep its case in its group. */
   recordWords?: string[];
 }

@@ -4,6 +4,7 @@ import type { CaseCause } from './attempts';
 import type { ParkingLane } from './parking';
 import type { UsedSignals } from './signals';
 import type { Checkpoint, StepHistory } from './steps';
+import type { Lacking } from './tables';
 
 export const STATUSES = [
   'queued',
@@ -32,7 +33,7 @@ export const noCounts = (): Counts => ({
 export const isFinished = (status: Status): boolean =>
   status === 'completed' || status === 'failed' || status === 'skipped';
 
-/** Whether it waits for an attempt, as opposed to a time, a signal or a person. */
+/** Whether it waits for an attempt, as opposed to a time, a signal, an entry or a person. */
 export const awaitsAttempt = (status: Status): boolean => status === 'queued' || status === 'retrying';
 
 /** Whether it will go on by itself, and is not running. */
@@ -140,6 +141,7 @@ export interface OperationDetail {
   inBulk?: true;
   /** The target at which its attempts were used up. */
   failedAt?: string;
+  lacking?: Lacking;
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;

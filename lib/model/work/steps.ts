@@ -71,7 +71,7 @@ export interface StepHistory {
   acted?: true;
 }
 
-/** A row for each operation that waits for a time or a signal. */
+/** A row for each operation that waits for a time, a signal or entries of a table. */
 export interface WaitEntry {
   /** The operation's. */
   id: number;

@@ -20,6 +20,7 @@ import { renameAndSeparateTargets } from './017-names-and-targets';
 import { addMissingFields } from './018-missing-fields';
 import { createWrites } from './019-writes';
 import { createTargets } from './020-targets';
+import { createEntries } from './021-entries';
 import type { Sql } from './rows';
 
 /** A migration's number is its place here, from 1. A released one never changes, and knows the tables as they were. */
@@ -44,6 +45,7 @@ export const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   addMissingFields,
   createWrites,
   createTargets,
+  createEntries,
 ];
 
 export function refuseNewer(found: number): void {

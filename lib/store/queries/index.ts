@@ -13,6 +13,7 @@ import * as history from './history/history';
 import * as story from './history/story';
 import * as timeline from './history/timeline';
 import * as snapshots from './snapshots';
+import * as entries from './tables/entries';
 import * as targets from './targets';
 import * as totals from './totals';
 import * as work from './work';
@@ -37,5 +38,6 @@ export const queries = {
   ...erasure,
   ...writes,
   ...targets,
+  ...entries,
 };
 export type Queries = typeof queries;

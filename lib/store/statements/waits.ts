@@ -1,6 +1,7 @@
 // What a write transaction asks and changes of many waits. It sees only those that the unit of work has saved.
 import { sql } from 'kysely';
 import type { WaitEntry } from '../../model/work/steps';
+import { runAll, updates } from '../bulk';
 import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
 
@@ -24,6 +25,10 @@ export function markSignalled(tx: Sql, subjects: string[]): Promise<Pick<WaitEnt
     .execute();
 }
 
+export async function markDue(tx: Sql, ids: number[]): Promise<void> {
+  await runAll(tx, updates(tx, 'waits', { dueAt: 0 }, ids));
+}
+
 /** Makes the waits that are due at `from` or later end so many milliseconds earlier. */
 export async function bringWaitsForward(tx: Sql, from: number, by: number): Promise<void> {
   await tx
@@ -40,6 +45,7 @@ export async function waitingAtStep(tx: Sql, route: string, step: string, limit:
     .select('id')
     .where(notCompleted)
     .where('status', '=', 'waiting')
+    .where('reason', 'is', null)
     .where('route', '=', route)
     .where(sql<boolean>`replace(detail, ${mark}, '') <> detail`)
     .limit(limit)

@@ -13,6 +13,7 @@ import { partsOfTarget, type StoredGrant, type StoredTarget } from '../../model/
 import type { SignalUse } from '../../model/work/signals';
 import type { SourceKey } from '../../model/work/source-keys';
 import type { WaitEntry } from '../../model/work/steps';
+import type { TableState } from '../../model/work/tables';
 import type { Write, WriteId } from '../../model/work/writes';
 import type { Body, Delivery, KeyQueue, Tables, Tally, Totals } from '../tables';
 import type { Id, Mapping } from './rows';
@@ -82,6 +83,9 @@ export const drafts = asJson<Draft>('drafts');
 export const topics = asJson<Topic>('topics', ['touchedAt'], throughOwner);
 export const targets = asJson<StoredTarget>('targets', [], ({ id }) => partsOfTarget(id).owner);
 export const grants = asJson<StoredGrant>('grants', [], idOf);
+export const lockOfTable = (name: string): string => `table\n${name}`;
+/** Its lock protects the table's entries and trail too. */
+export const tableStates = asJson<TableState>('tableStates', [], ({ id }) => lockOfTable(id));
 export const bodies = plain<Body>('bodies', ['record'], throughOwner);
 export const waits = plain<WaitEntry>('waits', ['signal', 'dueAt'], throughOwner);
 export const signalUses = plain<SignalUse>('signalUses', ['owner', 'upTo', 'last'], throughOwner);
@@ -129,6 +133,7 @@ export const operations = plain<Operation>(
     'version',
     'manual',
     'listed',
+    'searchValues',
     'detail',
     'updatedAt',
   ],

@@ -19,6 +19,7 @@ import { skipIfSuperseded, yieldToOlder } from '../ordering/newer-wins';
 import { noteSent } from '../ordering/sent';
 import { endSignalUses } from '../steps/signal-uses';
 import { noteActed, passStep, raiseLateFailure } from '../steps/steps';
+import { awaitEntries, hasEntryCome } from '../tables/lacks';
 import { noteFailure, noteReply } from '../targets/route-outage';
 import type { Command, Transaction } from '../transaction';
 import { leftKeyUnused, mayHaveReachedTarget, mayHaveUsedKey } from './effects';
@@ -29,7 +30,7 @@ async function logAttempt(
   operation: Operation,
   { result, output, waited = 0 }: Pick<Settlement, 'result' | 'output' | 'waited'>,
 ): Promise<void> {
-  const { outcome, recordWords: _recordWords, handedOver: _handedOver, ...detail } = result;
+  const { outcome, recordWords: _recordWords, handedOver: _handedOver, missing: _missing, ...detail } = result;
   const keyQueue = operation.inKeyQueue ? await keyQueueOf(db, operation) : undefined;
   if (keyQueue && mayHaveReachedTarget(result)) noteSent(keyQueue, operation);
   if (operation.detail !== null && mayHaveUsedKey(result)) noteActed(operation);
@@ -72,9 +73,12 @@ async function retryOrOpenCase(
   const question = await questionAfter(db, operation, { next: cause, result });
   const next = question === 'retry' ? db.now : (question ?? cause ?? given);
   if (!question && (await skipIfSuperseded(transaction, operation))) return;
-  if (typeof next !== 'number') openCase(transaction, operation, next);
-  else if (isWithdrawn(db, operation)) {
-    return finish(transaction, operation, 'skipped', 'cancelled');
+  const missing = question ? undefined : result.missing;
+  const isCase = typeof next !== 'number' && !missing?.waitLimit;
+  if (!isCase && isWithdrawn(db, operation)) return finish(transaction, operation, 'skipped', 'cancelled');
+  if (typeof next !== 'number') {
+    if (missing) await awaitEntries(transaction, operation, caseCauseOf(result), missing);
+    else openCase(transaction, operation, next);
   } else if (parkingLane) {
     setStatus(db, operation, operation.failures > 0 ? 'retrying' : 'queued');
     park(db, operation, parkingLane);
@@ -158,6 +162,8 @@ async function end(transaction: Transaction, operation: Operation, settlement: S
     );
   // A flow may skip or reject a record without calling the target, which then says nothing about an outage.
   if (outcome === 'completed' || result.reply) noteReply(transaction, operation);
+  if (result.missing && (await hasEntryCome(db, result.missing)))
+    return retryOrOpenCase(transaction, operation, db.now, result);
   if (outcome === 'clarify') return retryOrOpenCase(transaction, operation, caseCauseOf(result), result);
   if (outcome === 'failed') return finish(transaction, operation, outcome, result.reason);
   return goOnAfterSuccess(transaction, operation, settlement);
@@ -170,7 +176,15 @@ async function end(transaction: Transaction, operation: Operation, settlement: S
 async function noteLate(transaction: Transaction, operation: Operation, settlement: Settlement): Promise<void> {
   const { db } = transaction;
   const { attempt } = settlement;
-  const { calls, omittedCalls, path, handedOver: _handedOver, recordWords, ...result } = settlement.result;
+  const {
+    calls,
+    omittedCalls,
+    path,
+    handedOver: _handedOver,
+    missing: _missing,
+    recordWords,
+    ...result
+  } = settlement.result;
   const ended = await db.findAttempt(operation.id, attempt);
   if (!ended) return;
   const cause = ended.detail?.problem?.code;

@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { QUOTING } from '../../masking/quotes';
 import { wordsOf } from '../../model/cases/cause-words';
+import { entriesNamedBy } from '../../model/cases/missing-entries';
 import type { NearMiss } from '../../model/config/rules';
 import { describe, type Problem } from '../../model/problems/problem';
 import type { CaseCause } from '../../model/work/attempts';
@@ -45,6 +46,8 @@ function typesIn({ condition, found }: NearMiss): string[] {
 
 export function causeGroup({ route, key }: Operation, { problem, reply, nearMiss, recordWords }: CaseCause): string {
   const missed = nearMiss && [nearMiss.condition.field, typesIn(nearMiss)];
-  const traits = [route, gist(problem, key, recordWords), reply?.status, missed];
+  // One entry serves all routes.
+  const [entry] = entriesNamedBy(problem);
+  const traits = entry ?? [route, gist(problem, key, recordWords), reply?.status, missed];
   return createHash('sha256').update(JSON.stringify(traits)).digest('hex').slice(0, 16);
 }

@@ -19,6 +19,7 @@ import { indexRunKeys } from '../runs/run-keys';
 import { renewRunLeases, updateRunStatus } from '../runs/runs';
 import { followOperations } from '../runs/source-keys';
 import { endDueWaits } from '../steps/waits';
+import { resumeLacking } from '../tables/resume';
 import type { Transaction } from '../transaction';
 import { followClock } from './clock';
 import { commandFor } from './commands';
@@ -91,7 +92,7 @@ export async function applyCommit(database: Database, commit: Commit): Promise<C
     const laterResults = await applyAll(transaction, later);
     const results = inOrderOf(commit.commands, firstResults, laterResults);
     await followSenders(transaction, commit);
-    const nextWaitAt = await endDueWaits(transaction);
+    const nextWaitAt = await endDueWaits(transaction, resumeLacking);
     // Claiming in the same commit lets an arrival, or the successor of a finished attempt, begin without a second flush.
     // The budget changes them, and this work may have to be repeated.
     const limits = db.scope ? structuredClone(commit.limits) : commit.limits;

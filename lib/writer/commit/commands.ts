@@ -16,6 +16,8 @@ import { cancelRun, endReading, failRun, notePageRetry, setCursor, startRun, sto
 import { checkShrinking } from '../runs/shrinking';
 import { noteVanished } from '../runs/vanished';
 import { abandonStep } from '../steps/waits';
+import { saveEntries } from '../tables/entries';
+import { remember } from '../tables/remember';
 import { leaseGrant, saveGrant } from '../targets/grants';
 import { pauseConnection, reportTargets } from '../targets/reports';
 import type { Command } from '../transaction';
@@ -33,6 +35,8 @@ const commands: { [Name in CommandName]: Command<Name> } = {
   pauseConnection,
   leaseGrant,
   saveGrant,
+  saveEntries,
+  remember,
   reprocess,
   approve,
   signal: signalNews,

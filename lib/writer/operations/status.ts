@@ -22,7 +22,8 @@ export function count(db: UnitOfWork, operation: Operation, change: 1 | -1): voi
   db.totals.seenAt = db.now;
   db.routes.get(operation.route).counts[status] += change;
   db.tally(operation, status, change);
-  if (status === 'waiting') countAtStep(db.routes.get(operation.route), operation, change);
+  if (status === 'waiting' && operation.reason !== 'entry-missing')
+    countAtStep(db.routes.get(operation.route), operation, change);
   if (!isFinished(status) && status !== 'clarification') db.totals.waiting += change;
   countInRun(db, operation, change);
 }

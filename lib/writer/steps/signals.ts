@@ -6,7 +6,8 @@ import { insertSignals, subjectsDelivered } from '../../store/statements/signals
 import { markSignalled } from '../../store/statements/waits';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import type { Command } from '../transaction';
-import { endWaits, MOST_AT_ONCE, noteDue } from './waits';
+import { noteDue } from './due';
+import { endWaits, MOST_AT_ONCE } from './waits';
 
 /** Returns the subjects of those that are no repeated delivery. */
 async function store(

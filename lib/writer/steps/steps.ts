@@ -102,6 +102,7 @@ export function detailForReplacement(
   const detail: OperationDetail = detailOf(operation);
   const { checkpoint, steps = {} } = detail;
   change?.(detail);
+  delete detail.lacking;
   if (editedAs) detail.editedAs = editedAs;
   const history = checkpoint?.keyOf && steps[checkpoint.keyOf.step];
   if (renewsKey && history && !history.acted) history.round += 1;

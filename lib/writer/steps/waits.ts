@@ -3,6 +3,8 @@ import { problem } from '../../model/problems/problem';
 import { detailOf, type Operation } from '../../model/work/operations';
 import { subjectOf } from '../../model/work/signals';
 import type { WaitEntry } from '../../model/work/steps';
+import { ENTRY_SIGNAL } from '../../model/work/tables';
+import { deleteLacks } from '../../store/statements/lacks';
 import { signalsAfter } from '../../store/statements/signals';
 import { dueWaits, firstDueAfter, waitingAtStep } from '../../store/statements/waits';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
@@ -10,14 +12,12 @@ import { changeCase, openCase } from '../cases/cases';
 import { timeForWaits } from '../commit/clock';
 import { changeDetail } from '../operations/detail';
 import { enqueue, setStatus } from '../operations/status';
+import { endLacking } from '../tables/lacks';
 import type { Command, Transaction } from '../transaction';
+import { noteDue } from './due';
 import { SignalFinder } from './signal-uses';
 
 export const MOST_AT_ONCE = 500;
-
-export function noteDue({ totals }: UnitOfWork, dueAt: number): void {
-  totals.nextWaitAt = Math.min(totals.nextWaitAt ?? Infinity, dueAt);
-}
 
 /** For an operation that has just reached its checkpoint, or replaces one that waited there. */
 export async function beginWait(transaction: Transaction, operation: Operation): Promise<void> {
@@ -52,7 +52,12 @@ export function endWait(db: UnitOfWork, operation: Operation): void {
 }
 
 export async function dropWait(db: UnitOfWork, operation: Operation): Promise<void> {
-  const entry = detailOf(operation).checkpoint?.wait && (await db.waits.find(operation.id));
+  const { checkpoint, lacking } = detailOf(operation);
+  if (lacking) {
+    await endLacking(db, operation);
+    await deleteLacks(db.reading, [operation.id]);
+  }
+  const entry = checkpoint?.wait && (await db.waits.find(operation.id));
   if (entry) db.waits.remove(entry);
 }
 
@@ -98,8 +103,11 @@ export async function endWaits(transaction: Transaction, due: WaitEntry[]): Prom
   return ended;
 }
 
-/** Ends some of the waits that are due. Returns when it is next needed. */
-export async function endDueWaits(transaction: Transaction): Promise<number> {
+/** Ends some of the waits that are due, and hands those for entries to `resumeLacking`. Returns when it is next needed. */
+export async function endDueWaits(
+  transaction: Transaction,
+  resumeLacking: (transaction: Transaction, due: WaitEntry[]) => Promise<void>,
+): Promise<number> {
   const { db } = transaction;
   const { totals } = db;
   const now = timeForWaits(db);
@@ -107,10 +115,12 @@ export async function endDueWaits(transaction: Transaction): Promise<number> {
   const { tx } = db;
   const saved = await dueWaits(tx, now, MOST_AT_ONCE);
   await db.waits.load(saved);
-  await endWaits(
-    transaction,
-    db.waits.all().filter(({ dueAt }) => dueAt !== null && dueAt <= now),
+  const due = db.waits.all().filter(({ dueAt }) => dueAt !== null && dueAt <= now);
+  const { atSteps = [], forEntries } = Object.groupBy(due, ({ signal }) =>
+    signal === ENTRY_SIGNAL ? 'forEntries' : 'atSteps',
   );
+  await endWaits(transaction, atSteps);
+  if (forEntries) await resumeLacking(transaction, forEntries);
   totals.nextWaitAt = saved.length === MOST_AT_ONCE ? 0 : await firstDueAfter(tx, now);
   for (const { dueAt } of db.waits.all()) if (dueAt !== null) noteDue(db, dueAt);
   return (totals.nextWaitAt ?? Infinity) + db.now - now;
