@@ -9,7 +9,7 @@ export interface Caller extends Grants {
 
 /** Sets of permissions. A caller needs every permission of at least one set. */
 export type Access = Permission[][];
-type Area = 'history' | 'clarification' | 'execution';
+type Area = 'history' | 'clarification' | 'execution' | 'tables';
 
 export const EVERYONE: Access = [[]];
 export const read = (...areas: Area[]): Access => areas.map((area) => [`dispatch.${area}.read`]);

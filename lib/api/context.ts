@@ -60,6 +60,8 @@ export interface Services {
   readonly configuration: Configuration;
   /** By id. */
   readonly connections: ReadonlyMap<string, DeployedConnection>;
+  /** By a table's name, the ids of the deployed dispatches and routes that use it. */
+  readonly tableUses: ReadonlyMap<string, string[]>;
   /** For settings that need not be deployed. Throws if they are invalid. */
   connectionOf(saved: Record<string, unknown>, credentials: Credentials): Connection;
   /** The saved tests of the deployed dispatch that has this id on the canvas. */

@@ -19,6 +19,7 @@ import { ruleEndpoints } from './endpoints/rules';
 import { runEndpoints } from './endpoints/runs';
 import { sheetEndpoints } from './endpoints/sheets';
 import { snapshotEndpoints } from './endpoints/snapshots';
+import { tableEndpoints } from './endpoints/tables';
 import { openApiOf } from './openapi';
 
 export const ENDPOINTS: readonly Endpoint[] = [
@@ -35,6 +36,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...ruleEndpoints,
   ...sheetEndpoints,
   ...mappingEndpoints,
+  ...tableEndpoints,
   ...snapshotEndpoints,
   ...draftEndpoints,
   ...replayEndpoints,

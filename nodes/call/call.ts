@@ -17,11 +17,13 @@ import {
   type Message,
   type Red,
 } from '../runtime/node-red';
-import { EachResult } from '../runtime/replies/each-result';
+import { EachResult, type OnAccepted } from '../runtime/replies/each-result';
 import { conclude } from '../runtime/replies/judge';
 import { ReplyRules } from '../runtime/replies/reply-rules';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus } from '../runtime/status';
+import { Remembered } from '../runtime/tables/remember';
+import { RememberRows } from '../runtime/tables/remember-rows';
 import { failureAt, flowFailure } from '../runtime/tracking/failures/failure';
 import { attemptsOf, carrierOf } from '../runtime/tracking/message-state';
 import { PageTrace } from '../runtime/tracking/traces/page-trace';
@@ -52,6 +54,7 @@ function tell(
   invocation: Invocation,
   performed: Performed,
   wiring: Wiring,
+  onAccepted?: OnAccepted,
 ): boolean {
   const { failure, reply } = performed;
   if (reply) invocation.call?.noteReply(reply);
@@ -61,7 +64,7 @@ function tell(
   if (performed.isExpected) return true;
   const isEnd = !node.wires[0]?.length;
   if (eachResult?.appliesTo(state, reply) && !performed.skipped) {
-    const outcome = eachResult.judge(node, state, { ...msg, ...reply }, { outcome: 'completed' }, !isEnd);
+    const outcome = eachResult.judge(node, state, { ...msg, ...reply }, { outcome: 'completed' }, !isEnd, onAccepted);
     if (isEnd) return false;
     if (outcome === 'completed') invocation.recover();
     // The message still holds the records that have failed. The others go on alone, with the reply that is on record.
@@ -85,7 +88,9 @@ export = function (RED: Red): void {
 
   registerType(RED, 'dispatch-call', (node, config) => {
     let settings: CallSettings | Problem;
+    let remember: RememberRows | undefined;
     try {
+      remember = RememberRows.read(config.remember);
       settings = readSettings(runtime, node, config);
     } catch (error) {
       const cause = (settings = reportMisconfiguration(node, error));
@@ -124,16 +129,25 @@ export = function (RED: Red): void {
       const invocation =
         carrier instanceof Invocation && carrier.state.traces[0]?.passive === false ? carrier : undefined;
       const performed = await perform(msg, invocation);
-      const { failure, reply } = performed;
       const { call, eachResult } = settings as Partial<CallSettings>;
+      const remembered = remember && new Remembered(remember, node, runtime.engine, invocation?.state);
+      if (remembered && !(invocation && eachResult)) await rememberReply(remembered, performed, msg, call);
+      const { failure, reply } = performed;
       if (!invocation && failure) {
         const { problem: cause = problem('flow', 'flow-chose-clarify') } = failure.result;
         if (reply) put(msg, call, reply);
         throw new ProblemError(new Censor(() => call?.connection.secrets ?? []).problem(unsent(cause)));
       }
+      const onAccepted: OnAccepted = (trace, item) => {
+        const refusal = remembered?.noteItem(trace, item, (payload) => withReply(msg, call, { ...reply, payload }));
+        if (!node.wires[0]?.length) remembered?.carry();
+        return refusal;
+      };
       const goesOn = invocation
-        ? tell(node, eachResult, invocation, performed, runtime.wiring)
+        ? tell(node, eachResult, invocation, performed, runtime.wiring, onAccepted)
         : !(performed as Judged).skipped;
+      const unstored = remembered && eachResult && (await remembered.commit());
+      if (unstored) return invocation?.fail({ result: unstored });
       if (!goesOn || !reply) return invocation?.state.caller?.cancel();
       const payload = withoutSignIn(reply.payload, call?.connection.signInSecrets ?? []);
       if (invocation && payload !== reply.payload)
@@ -141,6 +155,30 @@ export = function (RED: Red): void {
       put(msg, call, { ...reply, payload });
       if (invocation) invocation.state = { ...invocation.state, accepted: String(reply.statusCode) };
       send(onPort(performed.isExpected ? 1 : 0, msg));
+    }
+
+    /** The message goes on only once its entries are stored, so the next map finds them. */
+    async function rememberReply(
+      remembered: Remembered,
+      performed: Performed,
+      msg: Message,
+      call?: Call,
+    ): Promise<void> {
+      const { reply, failure, isExpected, skipped } = performed as Judged;
+      if (failure || isExpected || skipped) return;
+      const result = remembered.note(withReply(msg, call, reply), reply) ?? (await remembered.commit());
+      if (result) performed.failure = { result };
+    }
+
+    /** A copy, since a message that fails stays as it was. */
+    function withReply(msg: Message, call: Call | undefined, reply: Message): Message {
+      const [first = ''] = RED.util.normalisePropertyExpression(call?.into ?? 'reply');
+      const copy = {
+        ...msg,
+        [first]: call?.into === first ? undefined : RED.util.cloneMessage({ payload: msg[first] }).payload,
+      };
+      put(copy, call, reply);
+      return copy;
     }
 
     function put(msg: Message, call: Call | undefined, { statusCode, headers, payload }: Message): void {

@@ -19,7 +19,8 @@ const COLOURS: Record<Outcome, NodeStatus['fill']> = {
 };
 
 export = function (RED: Red): void {
-  const { language } = runtimeOf(RED);
+  const runtime = runtimeOf(RED);
+  const { language } = runtime;
 
   registerType(RED, 'dispatch-result', (node, config) => {
     let settings: ResultSettings | undefined;
@@ -42,7 +43,7 @@ export = function (RED: Red): void {
 
     onInput(node, (msg) => {
       const state = stateOf(msg);
-      if (state && settings) last = judge(node, settings, state, msg);
+      if (state && settings) last = judge(node, settings, state, msg, runtime.engine);
       else if (state) for (const trace of state.traces) trace.reach({ outcome: 'clarify', problem: misconfiguration });
       else {
         if (last !== 'untracked') node.warn(describe(problem('flow', 'untracked'), language));

@@ -23,6 +23,7 @@ import { ProjectStore } from './project-store';
 import { abandonDeletedSteps } from './steps/resume';
 import { SignalScopes } from './steps/signal-scopes';
 import { StepFinder } from './steps/step-finder';
+import { tableUses } from './tables/uses';
 import { Tracker } from './tracking/tracker';
 import { configurationOf } from './wiring/configuration';
 import type { Wiring } from './wiring/wiring';
@@ -121,6 +122,10 @@ export class Runtime {
 
   get passingOn(): Set<string> {
     return this.flows.passingOn;
+  }
+
+  get tableUses(): ReadonlyMap<string, string[]> {
+    return tableUses(this.wiring);
   }
 
   /** False while nodes are closing or starting, when the wiring and the routes do not fit together. */

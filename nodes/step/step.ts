@@ -16,11 +16,18 @@ import { ReplyRules } from '../runtime/replies/reply-rules';
 import { runtimeOf, type Runtime } from '../runtime/runtime';
 import { problemStatus, showStatus, statusText } from '../runtime/status';
 import { keepAtStep } from '../runtime/steps/carried-failures';
+import { Remembered } from '../runtime/tables/remember';
+import { RememberRows } from '../runtime/tables/remember-rows';
 import { failureAt } from '../runtime/tracking/failures/failure';
 import { isEndOfCsv, stateOf, type MessageState } from '../runtime/tracking/message-state';
 import { inheritanceOf } from '../runtime/tracking/secrets/inherited-secrets';
 import { AttemptTrace } from '../runtime/tracking/traces/attempt-trace';
 import { readKind, readWait, type WaitFor } from './settings';
+
+interface StepSettings {
+  waitFor: WaitFor;
+  remember?: RememberRows;
+}
 
 /** A step without a name is known by its place, so that a clerk can tell a route's steps apart. */
 function nameOf({ steps }: Runtime, node: FlowNode, route: string): string {
@@ -66,7 +73,13 @@ function afterRules(node: FlowNode, rules: ReplyRules, state: MessageState, give
   return { ...state, failures, accepted: String(msg.statusCode) };
 }
 
-function reach(runtime: Runtime, node: FlowNode, waitFor: WaitFor, state: MessageState, msg: Message): void {
+function reach(
+  runtime: Runtime,
+  node: FlowNode,
+  { waitFor, remember }: StepSettings,
+  state: MessageState,
+  msg: Message,
+): void {
   const [first] = state.traces;
   const name = nameOf(runtime, node, first instanceof AttemptTrace ? first.attempt.claim.route : '');
   try {
@@ -78,6 +91,13 @@ function reach(runtime: Runtime, node: FlowNode, waitFor: WaitFor, state: Messag
     const record = encodeMessage(msg, state, { ...trace.inherited, tracking }, runtime.maxMessageBytes);
     const isKeyUsed = trace.activity.size > 0 || trace.keyRead || record.includes(trace.idempotencyKey);
     if (!isKeyUsed) step.keyUnread = true;
+    // A message that still has a failure has no reply to learn from.
+    const remembered = remember && state.failures.length === 0 && new Remembered(remember, node, runtime.engine, state);
+    if (remembered) {
+      const { problem: cause } = remembered.note(msg, withLastReply(state, msg)) ?? {};
+      if (cause) throw new ProblemError(cause);
+      remembered.carry();
+    }
     trace.reachStep(node, step, record);
   } catch (error) {
     const failure = failureAt(node, 'clarify', ProblemError.from(error).problem);
@@ -108,10 +128,12 @@ export = function (RED: Red): void {
 
   registerType(RED, 'dispatch-step', (node, config) => {
     let waitFor: WaitFor;
+    let remember: RememberRows | undefined;
     let kind: WaitKind | undefined;
     let rules = new ReplyRules([]);
     try {
       rules = new ReplyRules(config.replyRules);
+      remember = RememberRows.read(config.remember);
       waitFor = readWait(node, config, runtime.signals);
       kind = readKind(config);
       showWaiting(runtime, node);
@@ -129,7 +151,8 @@ export = function (RED: Red): void {
       // Passing it on would skip the wait, or the approval.
       if (!state) return Promise.reject(new ProblemError(problem('flow', 'untracked')));
       const judged = isEndOfCsv(msg) ? undefined : afterRules(node, rules, state, msg);
-      if (judged && !runtime.tracker.stopBefore(node, judged, msg)) reach(runtime, node, waitFor, judged, msg);
+      if (judged && !runtime.tracker.stopBefore(node, judged, msg))
+        reach(runtime, node, { waitFor, remember }, judged, msg);
       return undefined;
     });
   });

@@ -32,7 +32,7 @@ async function groups(route: string | undefined, context: Context): Promise<{ it
   const found = await context.services.engine.read('openCaseGroups', route);
   const view = await caseViewer([], context);
   const items = found.map(({ newest, count, firstAt }) => {
-    const { group, cause, said, call, nearMiss, routeName, createdAt: lastAt } = view(newest);
+    const { group, cause, said, call, missing, nearMiss, routeName, createdAt: lastAt } = view(newest);
     const { code } = newest;
     return {
       group,
@@ -40,6 +40,7 @@ async function groups(route: string | undefined, context: Context): Promise<{ it
       cause,
       said,
       call,
+      missing: missing.slice(0, 1),
       nearMiss,
       code,
       route: newest.route,

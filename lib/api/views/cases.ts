@@ -1,10 +1,14 @@
-import { Masks } from '../../masking/masks';
+import { MASK, Masks } from '../../masking/masks';
+import { GONE } from '../../masking/quotes';
 import type { CaseDetailView, CaseView } from '../../model/api/views';
 import { isDeferred, lastChangeOf, type Case } from '../../model/cases/cases';
+import { entriesNamedBy } from '../../model/cases/missing-entries';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../model/problems/problem';
 import { shownFields } from '../../model/records/search-values';
+import { full } from '../access';
 import type { Context } from '../context';
 import { shownRecord } from './records';
+import { allowsOnTable } from './tables';
 import { timeText, wordingOf, type Wording } from './wording';
 import { writeViews } from './writes';
 
@@ -22,6 +26,11 @@ function saidIn(cause: Problem, language: Language): CaseView['said'] {
   return { text: String(quote.params?.text ?? ''), context: describe(without(quote, cause), language) };
 }
 
+const missingIn = ({ detail }: Case, context: Context): CaseView['missing'] =>
+  entriesNamedBy(detail.problem)
+    .filter(({ key }) => key !== GONE && !key.includes(MASK))
+    .map((entry) => ({ ...entry, mayEnter: allowsOnTable(context, full('tables'), entry.table) }));
+
 /** Returns the function that makes the view of any of these cases. */
 export async function caseViewer(items: Case[], context: Context): Promise<(item: Case) => CaseView> {
   const holding = items.filter(({ status, key }) => status === 'open' && key !== null);
@@ -32,10 +41,10 @@ export async function caseViewer(items: Case[], context: Context): Promise<(item
       holding.map(({ operation }) => operation),
     ),
   ]);
-  return (item) => caseView(item, wording, counts.get(item.operation) ?? 0);
+  return (item) => ({ ...caseView(item, wording, counts.get(item.operation) ?? 0), missing: missingIn(item, context) });
 }
 
-function caseView(item: Case, wording: Wording, waitingBehind: number): CaseView {
+function caseView(item: Case, wording: Wording, waitingBehind: number): Omit<CaseView, 'missing'> {
   const { id, operation, route, key, status, previous, next, reprocessedAs, detail } = item;
   return {
     id,

@@ -51,7 +51,8 @@ export const sayWait = (step: string, wait: Wait, verb: 'waits' | 'waited' = 'wa
   say(`${verb}-for-${wait.kind}`, { step, ...(wait.kind === 'signal' && { signal: wait.signal, value: wait.value }) });
 
 function whatItAwaits(operation: Operation): Sentences {
-  const { checkpoint } = detailOf(operation);
+  const { checkpoint, lacking } = detailOf(operation);
+  if (lacking) return [say('waits-for-entry'), lacking.cause.problem];
   return [checkpoint?.wait && sayWait(checkpoint.name, checkpoint.wait)];
 }
 

@@ -15,7 +15,8 @@ import { withContent, writeViews } from './writes';
 
 export function timesAhead(operation: Operation): Pick<OperationView, 'nextAttemptAt' | 'waitsUntil'> {
   const { status, dueAt } = operation;
-  const until = status === 'waiting' ? detailOf(operation).checkpoint?.until : undefined;
+  const { lacking, checkpoint } = status === 'waiting' ? detailOf(operation) : {};
+  const { until } = lacking ?? checkpoint ?? {};
   return {
     nextAttemptAt: status === 'retrying' && dueAt !== null ? timeText(dueAt) : null,
     waitsUntil: until === undefined ? null : timeText(until),

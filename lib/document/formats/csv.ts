@@ -218,3 +218,31 @@ export function parseCsv(text: string): Record<string, string>[] {
   }
   return rows.map(({ cells }) => Object.fromEntries(header.cells.map((heading, at) => [heading, cells[at] ?? ''])));
 }
+
+/** A row that is not empty, with the number that a spreadsheet shows for it. */
+export interface SheetRow extends Pick<ParsedRow, 'number' | 'cells' | 'problem'> {
+  /** It stands above what seems to be the header. */
+  isTitle: boolean;
+  delimiter: string;
+}
+
+/** For a sheet that may lack a header, and whose faulty rows are all to be named. The last may be unreadable. */
+export function readRows(original: string): SheetRow[] {
+  const { text, named } = normalise(original);
+  const layout = layoutOf(text, named);
+  const delimiter =
+    layout.fitting > 0 ? layout.delimiter : (named ?? DELIMITERS.find((each) => text.includes(each)) ?? ',');
+  const rows: SheetRow[] = [];
+  eachRow(text, delimiter, ({ line, number, cells, problem: code }) => {
+    const isTitle = line < layout.headerLine;
+    rows.push({
+      number: named ? number - 1 : number,
+      cells: cells.map(withoutSpace),
+      problem: code,
+      isTitle,
+      delimiter,
+    });
+    return !code;
+  });
+  return rows;
+}

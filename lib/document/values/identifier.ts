@@ -20,6 +20,8 @@ const PLACEHOLDER = new RegExp(
   ].join('|')})$`,
 );
 
+export const isPlaceholder = (text: string): boolean => PLACEHOLDER.test(text);
+
 /** Also removes what cannot be seen, such as a zero-width space that was copied with a number. */
 export function trimmed(text: string): string {
   let [start, end] = [0, text.length];
@@ -57,7 +59,7 @@ export function readIdentifier(field: Field, subject: Subject, oneOfSeveral = fa
     const text = composed(trimmed(written));
     if (text.length > MAX_LENGTH) throw refusal('identifier-too-long', { limit: MAX_LENGTH });
     if (!text || text === found.value) continue;
-    if (PLACEHOLDER.test(text) || (!oneOfSeveral && BOOLEAN.test(text))) found.placeholder = text;
+    if (isPlaceholder(text) || (!oneOfSeveral && BOOLEAN.test(text))) found.placeholder = text;
     else if (found.value === undefined) found.value = text;
     else throw refusal('several-identifiers', { first: excerpt(found.value, 60), second: excerpt(text, 60) });
   }

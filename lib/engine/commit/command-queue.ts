@@ -8,7 +8,7 @@ const MOST_COMMANDS = 1000;
 export const MOST_BYTES = 4 * MIB;
 /** A command of up to this size goes beside a large one, and may pass those that must wait. */
 const SMALL = 64 * 1024;
-const OF_ATTEMPTS = new Set(['settle', 'beginWrite', 'updateWrite']);
+const OF_ATTEMPTS = new Set(['settle', 'beginWrite', 'updateWrite', 'remember']);
 
 /** The length of the text stands for its bytes, since counting them would take a pass over it. */
 export function bytesOf(arrivals: Arrival[] = []): number {

@@ -6,6 +6,8 @@ export const PERMISSIONS = [
   'dispatch.clarification.write',
   'dispatch.execution.read',
   'dispatch.execution.write',
+  'dispatch.tables.read',
+  'dispatch.tables.write',
   'flows.read',
   'flows.write',
 ] as const;
@@ -25,7 +27,7 @@ export const teamName = (given: unknown): string | undefined =>
 /** A list of teams, or a variable that has no value. */
 export const isDoubtfulTeam = (given: unknown): boolean => /[,;]|\$\{/.test(teamName(given) ?? '');
 
-const TEAM_SCOPE = /^dispatch\.team\.(.+)\.(history|clarification|execution)\.(read|write)$/s;
+const TEAM_SCOPE = /^dispatch\.team\.(.+)\.(history|clarification|execution|tables)\.(read|write)$/s;
 
 /** Matches a scope as Node-RED does. */
 function grants(scope: string, permission: Permission): boolean {

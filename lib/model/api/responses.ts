@@ -27,6 +27,7 @@ import {
 } from './views';
 import { MAPPING_RESPONSES } from './views/mapping';
 import { COMPARISON, DRAFT, OUTLOOK, PROPOSAL, REPLAY, REVIEW, SNAPSHOT, SNAPSHOT_DETAIL } from './views/snapshots';
+import { TABLE_RESPONSES } from './views/tables';
 
 export const RESPONSES = {
   'GET session': SESSION,
@@ -91,6 +92,7 @@ export const RESPONSES = {
   'POST rules/export': shape({ text: about('CSV, with the byte order mark that Excel needs', TEXT) }),
 
   ...MAPPING_RESPONSES,
+  ...TABLE_RESPONSES,
 
   'GET snapshots': pageOf(SNAPSHOT),
   'GET snapshots/:id': SNAPSHOT_DETAIL,
@@ -108,8 +110,8 @@ export type Method = 'GET' | 'POST' | 'PUT';
 export type EndpointName = keyof typeof RESPONSES;
 export type ResponseOf<Name extends EndpointName> = Static<(typeof RESPONSES)[Name]>;
 
-/** The type of a path's `:id`. A route or connection has its node's id, and everything else a number. */
-export type IdOf<Name extends string> = Name extends `${Method} ${'routes' | 'connections'}/${string}`
+/** The type of a path's `:id`. A route or connection has its node's id, a table its name, and everything else a number. */
+export type IdOf<Name extends string> = Name extends `${Method} ${'routes' | 'connections' | 'tables'}/${string}`
   ? string
   : number;
 

@@ -49,6 +49,7 @@ export type ErasureItem =
   /** Those of the operations that share a stored record which are to go. */
   | { kind: 'record'; id: number; operations: number[] }
   | { kind: 'signal'; id: number }
+  | { kind: 'entry'; id: string; table: string; key: string }
   | { kind: 'key'; id: string; isKept: boolean }
   /** They list keys, and lose those with these search terms. The id of a shrink case is its operation's. */
   | { kind: 'run' | 'alert' | 'shrinkCase'; id: number; terms: string[] }
@@ -65,7 +66,7 @@ export type SizedItem = ErasureItem & { bytes?: number };
 export interface ErasureCounts {
   operations: number;
   cases: number;
-  /** Signals, remembered keys, and runs and shrink cases that list a key. */
+  /** Signals, remembered keys, entries of tables, and runs and shrink cases that list a key. */
   others: number;
 }
 

@@ -78,12 +78,13 @@ export interface WriteReport {
 /** `made`: another operation of its batch has sent it. */
 export type WritePermit = { made?: Write } | null;
 
-/** Entries that an attempt has learnt of. */
-export interface Remembering extends Pick<WriteReport, 'idempotencyKey' | 'route'> {
-  operation: number;
+/** Entries that a flow has learnt of. */
+export interface Remembering {
   entries: (EntryName & { value: string })[];
-  /** They stem from an earlier attempt's reply, and overwrite nothing, since a person may have corrected them. */
-  isReplayed?: boolean;
+  /** Unset outside an attempt. */
+  by?: Pick<WriteReport, 'idempotencyKey' | 'route'> & { operation: number };
+  /** They stem from the reply to an earlier attempt, made at that time, and overwrite nothing that is newer. */
+  knownSince?: number;
 }
 
 export interface Reprocessing {
@@ -207,7 +208,7 @@ interface Commands {
   }): EditCounts & {
     continued: string[];
   };
-  remember(input: Remembering): void;
+  remember(input: Remembering): true;
   reprocess(input: Reprocessing): { item: Case; receipts: Receipt[] };
   approve(input: { id: number; actor: Actor }): Case;
   /** Stores signals, whose payloads are encoded. Returns how many operations each has released, or null if it is no news. */

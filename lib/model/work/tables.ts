@@ -1,4 +1,5 @@
 // Tables map keys to values: payment codes, article numbers, a target's id for each customer.
+import { excerpt, problem, type Problem } from '../problems/problem';
 import type { CaseCause } from './attempts';
 
 export const LONGEST_TABLE_NAME = 100;
@@ -30,7 +31,7 @@ export interface Entry {
   /** Both from `entryTerm`. */
   keyTerm: string;
   valueTerm: string;
-  /** The route that has remembered it. Null if a person has entered its key. */
+  /** The route that has remembered it, or '' outside any. Null if a person has entered its key. */
   route: string | null;
   /** The number of its last change. */
   revision: number;
@@ -88,4 +89,16 @@ export interface Lacking {
 /** The `signal` of such an operation's `WaitEntry`. No signal has it for a subject, since it has no line break. */
 export const ENTRY_SIGNAL = 'entry';
 
+export const isTableName = (name: string): boolean =>
+  name !== '' && name.length <= LONGEST_TABLE_NAME && !/\p{Cc}/u.test(name);
+
 export const idOfEntry = ({ table, key }: EntryName): string => `${table}\n${key}`;
+
+/** For an editor who has not seen the entry as it is now. */
+export function overwriteRefusal(table: string, key: string, present: Entry | undefined): Problem {
+  const user = present?.changedBy;
+  return problem('data', 'entry-changed', { table, key: excerpt(key) }, [
+    present ? problem('data', 'entry-is-now', { value: excerpt(present.value) }) : problem('data', 'entry-is-deleted'),
+    ...(user ? [problem('data', 'entry-changed-by', { user })] : []),
+  ]);
+}

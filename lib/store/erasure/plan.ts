@@ -8,6 +8,7 @@ import { selectRows } from '../bulk';
 import { allRoutes } from '../queries/work';
 import type { Sql } from '../tables';
 import * as mappings from '../unit-of-work/mappings';
+import { entryItems } from './entries';
 import { alertsAbout, Family, idsOf } from './family';
 import { keyIdsOf, othersUnderKeys } from './keys';
 import { findPerson } from './person';
@@ -17,7 +18,7 @@ import { keyItems, signalItems } from './remains';
 import { addUnread } from './unread';
 
 const MOST_NAMED = 100;
-const COUNTED_AS_OTHERS = new Set<SizedItem['kind']>(['signal', 'key', 'run', 'shrinkCase']);
+const COUNTED_AS_OTHERS = new Set<SizedItem['kind']>(['signal', 'entry', 'key', 'run', 'shrinkCase']);
 
 const relative = ({ id, route, key, searchValues }: Operation): Relative => ({ id, route, key, searchValues });
 
@@ -83,6 +84,7 @@ export async function planErasure(sql: Sql, given: ErasureSearch): Promise<Erasu
     ...lists.filter(({ kind, id }) => kind !== 'shrinkCase' || !going.has(id)),
     ...keys.items,
     ...(await signalItems(sql, given, states, operations, family.person)),
+    ...(await entryItems(sql, given, routes, operations, family.person)),
     ...(await recordItems(sql, operations, (id) => ranks.get(id) ?? 0)),
   ];
 

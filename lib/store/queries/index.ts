@@ -14,6 +14,7 @@ import * as story from './history/story';
 import * as timeline from './history/timeline';
 import * as snapshots from './snapshots';
 import * as entries from './tables/entries';
+import { planImport } from './tables/import-plan';
 import * as targets from './targets';
 import * as totals from './totals';
 import * as work from './work';
@@ -39,5 +40,6 @@ export const queries = {
   ...writes,
   ...targets,
   ...entries,
+  planImport,
 };
 export type Queries = typeof queries;

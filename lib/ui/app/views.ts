@@ -10,6 +10,7 @@ import type { IconName } from '../parts/icons';
 import DraftReview from '../snapshots/DraftReview.vue';
 import SnapshotDetail from '../snapshots/SnapshotDetail.vue';
 import SnapshotsView from '../snapshots/SnapshotsView.vue';
+import TablesView from '../tables/TablesView.vue';
 import type { DetailKind, ViewId } from './place';
 
 export interface View {
@@ -23,6 +24,7 @@ export const VIEWS: readonly View[] = [
   { id: 'history', icon: 'clock', permission: 'dispatch.history.read', component: HistoryView },
   { id: 'clarification', icon: 'alert', permission: 'dispatch.clarification.read', component: ClarificationView },
   { id: 'execution', icon: 'play', permission: 'dispatch.execution.read', component: ExecutionView },
+  { id: 'tables', icon: 'table', permission: 'dispatch.tables.read', component: TablesView },
   { id: 'snapshots', icon: 'branch', permission: 'flows.read', component: SnapshotsView },
 ];
 

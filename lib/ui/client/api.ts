@@ -18,6 +18,10 @@ export interface Api {
   ): Promise<ResponseAt<Verb, Path>>;
 }
 
+/** The API's code for a refusal. */
+export const codeOf = (error: unknown): string | undefined =>
+  ((error as Error).cause as Partial<ErrorView> | undefined)?.code;
+
 /** A request that hangs would otherwise leave old data on screen as if it were live. */
 const READ_LIMIT = 30_000;
 
@@ -38,7 +42,7 @@ export function createApi(host: Host, { t, language }: Words, on: { acted(): voi
     if (response.status === 401 && path !== 'session') on.refused();
     // Node-RED itself, or a proxy before it, refuses without a JSON body.
     const refusal = (await response.json().catch(() => ({}))) as Partial<ErrorView>;
-    throw new Error(refusal.message ?? t('error.status', { status: String(response.status) }));
+    throw new Error(refusal.message ?? t('error.status', { status: String(response.status) }), { cause: refusal });
   }
 
   async function json<Body>(path: string, query: Query, init: RequestInit): Promise<Body> {

@@ -16,10 +16,10 @@ function turn(show: () => void): void {
 
 <template>
   <div v-if="list.data.value?.next || !list.isFirstPage.value" ref="pager" class="pager row end">
-    <button :disabled="list.isFirstPage.value" @click="turn(list.showNewer)">
+    <button type="button" :disabled="list.isFirstPage.value" @click="turn(list.showNewer)">
       <Icon name="left" />{{ t('page.newer') }}
     </button>
-    <button :disabled="!list.data.value?.next" @click="turn(list.showOlder)">
+    <button type="button" :disabled="!list.data.value?.next" @click="turn(list.showOlder)">
       {{ t('page.older') }}<Icon name="right" />
     </button>
   </div>

@@ -11,10 +11,13 @@ export const ICONS = {
   lock: 'M3.5 7h9v7h-9zM5.5 7V4.5a2.5 2.5 0 0 1 5 0V7',
   pencil: 'M2.5 13.5l.7-3.2L11 2.5 13.5 5l-7.8 7.8zM9.5 4 12 6.5',
   play: 'M4.5 2.75v10.5L13 8z',
+  plus: 'M8 3v10M3 8h10',
   repeat: 'M13.5 8a5.5 5.5 0 1 1-1.8-4.07M12.5 1.5v3h-3',
   right: 'M6 3.5 10.5 8 6 12.5',
   search: 'M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.5 10.5 14 14',
+  table: 'M2 3h12v10H2zM2 6.5h12M6.5 3v10',
   target: 'M8 3.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM8 1v4M8 11v4M1 8h4M11 8h4',
+  upload: 'M8 10.5v-8M4.5 6 8 2.5 11.5 6M2.5 13.5h11',
 } as const;
 
 export type IconName = keyof typeof ICONS;

@@ -4,6 +4,7 @@ import deErasure from './de/erasure.json';
 import deExecution from './de/execution.json';
 import deHistory from './de/history.json';
 import deSnapshots from './de/snapshots.json';
+import deTables from './de/tables.json';
 import deWrites from './de/writes.json';
 import enClarification from './en-US/clarification.json';
 import enCommon from './en-US/common.json';
@@ -11,6 +12,7 @@ import enErasure from './en-US/erasure.json';
 import enExecution from './en-US/execution.json';
 import enHistory from './en-US/history.json';
 import enSnapshots from './en-US/snapshots.json';
+import enTables from './en-US/tables.json';
 import enWrites from './en-US/writes.json';
 
 export const english = {
@@ -20,6 +22,7 @@ export const english = {
   ...enExecution,
   ...enHistory,
   ...enSnapshots,
+  ...enTables,
   ...enWrites,
 };
 
@@ -32,5 +35,6 @@ export const german: Record<Phrase, string> = {
   ...deExecution,
   ...deHistory,
   ...deSnapshots,
+  ...deTables,
   ...deWrites,
 };

@@ -11,6 +11,7 @@ import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { removeOperations } from '../retention/remove';
 import { noteRemoval } from '../retention/scrub';
 import type { Command } from '../transaction';
+import { eraseEntries } from './entries';
 import { cleanRunAlerts, cleanRuns, cleanShrinkCases, eraseKeys } from './keys';
 import { unquoteBatchMembers, unquoteBulks, unquoteRoutes } from './quotes';
 
@@ -58,6 +59,7 @@ export const erase: Command<'erase'> = {
     await cleanRunAlerts(db, all('alert'));
     const others =
       (await eraseSignals(db.tx, idsOf(all('signal')))) +
+      (await eraseEntries(db, all('entry'))) +
       (await eraseKeys(db, all('key'))) +
       (await cleanRuns(db, all('run'))) +
       (await cleanShrinkCases(db, all('shrinkCase')));

@@ -1,7 +1,13 @@
 // Every change of an entry passes through here, so that it has its line in the trail and takes up what lacks it.
 import { entryTerm } from '../../document/values/entry-key';
-import { excerpt, problem, ProblemError } from '../../model/problems/problem';
-import type { EditCounts, Entry, EntryChange, EntryEdit } from '../../model/work/tables';
+import { ProblemError } from '../../model/problems/problem';
+import {
+  overwriteRefusal,
+  type EditCounts,
+  type Entry,
+  type EntryChange,
+  type EntryEdit,
+} from '../../model/work/tables';
 import { addToTrail, deleteEntries, entriesAt, putEntries } from '../../store/statements/entries';
 import * as mappings from '../../store/unit-of-work/mappings';
 import type { Command, Transaction } from '../transaction';
@@ -11,12 +17,7 @@ type Origin = Pick<EntryChange, 'source' | 'changedBy' | 'note' | 'operation'> &
 
 function refuseOverwriting(table: string, { key, value, revision }: EntryEdit, present: Entry | undefined): void {
   if (revision === undefined || revision === (present?.revision ?? null) || value === (present?.value ?? null)) return;
-  const { changedBy: user, value: now } = present ?? {};
-  const because = [
-    now === undefined ? problem('data', 'entry-is-deleted') : problem('data', 'entry-is-now', { value: excerpt(now) }),
-    ...(user ? [problem('data', 'entry-changed-by', { user })] : []),
-  ];
-  throw new ProblemError(problem('data', 'entry-changed', { table, key: excerpt(key) }, because));
+  throw new ProblemError(overwriteRefusal(table, key, present));
 }
 
 /** No key may be among the edits twice. `continued` has the route of each operation that now goes on. */

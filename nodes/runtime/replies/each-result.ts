@@ -38,6 +38,9 @@ function unwrapped(item: unknown): unknown {
   return isJsonObject(inner) && other === undefined ? inner : item;
 }
 
+/** Is told of each accepted item, before its record is. It may return the result that takes the success's place. */
+export type OnAccepted = (trace: Trace, item: Reply) => Result | undefined;
+
 export class EachResult {
   private readonly key: BusinessKey;
 
@@ -67,7 +70,14 @@ export class EachResult {
    * `accepted` is the result of an item in which neither a rule nor anything else shows a failure. With `goesOn`,
    * such an item does not end its record's way. Returns `completed` only if all are such.
    */
-  judge(node: NodeName, state: MessageState, msg: Message, accepted: Result, goesOn = false): Outcome {
+  judge(
+    node: NodeName,
+    state: MessageState,
+    msg: Message,
+    accepted: Result,
+    goesOn = false,
+    onAccepted?: OnAccepted,
+  ): Outcome {
     const reply = replyIn(msg);
     const items = splitRecords(this.field, reply);
     const summaries = state.failures.filter(isSummary);
@@ -90,7 +100,9 @@ export class EachResult {
             payloadOf(item),
           ])
         : [[{ outcome: 'clarify', problem: own, node: nameOf(node) }, msg.payload]];
-      for (const [result, payload] of results) {
+      for (const [index, [given, payload]] of results.entries()) {
+        const document = Array.isArray(own) && given.outcome === 'completed' ? own[index] : undefined;
+        const result = (document && onAccepted?.(trace, { ...reply, document })) ?? given;
         if (goesOn && result.outcome === 'completed') {
           lift(trace, summaries);
           continue;

@@ -42,6 +42,8 @@ export const CASE = shape(
         dropped: FLAG,
       }),
     ),
+    /** The entries that its record lacks, unless their keys are masked. Saving one takes up the record. */
+    missing: listOf(shape({ table: TEXT, key: TEXT, mayEnter: FLAG })),
     /** The steps that its record has reached. Reprocess goes on from the last. */
     steps: listOf(TEXT),
     previous: orNull(ID),
@@ -108,6 +110,8 @@ export const CAUSE_GROUP = shape(
     code: TEXT,
     /** As in the newest case. */
     call: CASE.properties.call,
+    /** The entry that all its cases lack. */
+    missing: CASE.properties.missing,
     ...ON_ROUTE,
     count: COUNT,
     firstAt: TIME,

@@ -33,11 +33,14 @@ export interface EntrySearch {
   limit: number;
 }
 
-/** In the order of their keys. With `next`, more may follow that key, however few were found. */
-export async function findEntries(
-  sql: Sql,
-  { table, search, after = '', limit }: EntrySearch,
-): Promise<{ items: Entry[]; next: string | null }> {
+/** With `next`, more may follow that key, however few were found. */
+export interface EntryPage {
+  items: Entry[];
+  next: string | null;
+}
+
+/** In the order of their keys. */
+export async function findEntries(sql: Sql, { table, search, after = '', limit }: EntrySearch): Promise<EntryPage> {
   const rest = sql.selectFrom('entries').where('tableName', '=', table).where('key', '>', after).orderBy('key');
   let query = rest.selectAll().limit(limit + 1);
   const term = entryTerm(search ?? '');

@@ -5,9 +5,10 @@ export function decisionOf({
   error,
   status,
   reprocessedAs,
-}: CaseView): 'approved' | 'rejected' | 'signalled' | undefined {
+}: CaseView): 'approved' | 'rejected' | 'signalled' | 'entered' | undefined {
   if (reprocessedAs !== null) return undefined;
   if (error.code === 'signal-timeout') return status === 'resolved' ? 'signalled' : undefined;
+  if (error.code === 'entry-missing') return status === 'resolved' ? 'entered' : undefined;
   if (error.code !== 'approval') return undefined;
   return status === 'resolved' ? 'approved' : status === 'closed' ? 'rejected' : undefined;
 }

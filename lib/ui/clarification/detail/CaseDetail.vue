@@ -10,6 +10,7 @@ import NodeLink from '../../parts/NodeLink.vue';
 import RecordSection from '../../parts/RecordSection.vue';
 import Reply from '../../parts/Reply.vue';
 import { recordText } from '../../parts/record-text';
+import MissingEntry from '../../tables/MissingEntry.vue';
 import WriteList from '../../writes/WriteList.vue';
 import CaseBadge from '../CaseBadge.vue';
 import CaseActions from '../actions/CaseActions.vue';
@@ -80,6 +81,9 @@ watch(
         <div v-if="detail.status === 'open' && detail.error.code === 'no-match'" class="row optional">
           <CreateRule :id="id" />
         </div>
+        <template v-if="detail.status === 'open'">
+          <MissingEntry v-for="entry in detail.missing" :key="`${entry.table} ${entry.key}`" :entry="entry" />
+        </template>
         <details>
           <summary>{{ t('technical') }}</summary>
           <dl class="facts">
@@ -107,7 +111,7 @@ watch(
         <span v-if="detail.error.code !== 'approval' && !question" class="muted"> · {{ t('case.steps.text') }}</span>
       </p>
       <CaseOutlook
-        v-else-if="detail.status === 'open' && hasRecord(detail.error.code) && !question"
+        v-else-if="detail.status === 'open' && hasRecord(detail.error.code) && !question && !detail.missing.length"
         :id="id"
         :known="detail.cause"
       />

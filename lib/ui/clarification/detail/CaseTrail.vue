@@ -26,6 +26,7 @@ const colours: Record<Step, Colour> = {
   kept: 'blue',
   answered: 'blue',
   signalled: 'blue',
+  entered: 'blue',
   advanced: 'blue',
   rejected: 'red',
   resolved: 'green',

@@ -6,6 +6,7 @@ import { useLive } from '../../client/live';
 import EmptyState from '../../parts/EmptyState.vue';
 import Icon from '../../parts/Icon.vue';
 import LoadState from '../../parts/LoadState.vue';
+import MissingEntry from '../../tables/MissingEntry.vue';
 import CreateRule from '../actions/CreateRule.vue';
 import CauseText from '../cause/CauseText.vue';
 import FoundValue from '../cause/FoundValue.vue';
@@ -19,11 +20,13 @@ const live = useLive(() => api.get('cases/groups', { route: place.filters.route 
 });
 const groups = live.data;
 
-function request(
-  action: BulkRequest['action'],
-  { route, group, count, cause, said, nearMiss, newest, code, call }: CauseGroupView,
-): void {
-  const cases = { filter: { route, cause: group } };
+/** The cases that lack one entry may be on several routes. */
+const routeOf = ({ code, route }: CauseGroupView): string | undefined =>
+  code === 'entry-missing' ? place.filters.route : route;
+
+function request(action: BulkRequest['action'], item: CauseGroupView): void {
+  const { group, count, cause, said, nearMiss, newest, code, call } = item;
+  const cases = { filter: { route: routeOf(item), cause: group } };
   const asked = { question: questionFor(code, call), target: call?.target };
   emit('request', { action, count, cause, said, nearMiss, newest, cases, upTo: newest, ...asked });
 }
@@ -37,10 +40,10 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
 <template>
   <LoadState :live="live" />
   <ul v-if="groups?.items.length" class="lines groups" :aria-label="t('cases.byCause')">
-    <li v-for="group in groups.items" :key="`${group.route} ${group.group}`" :class="{ asking: group.call }">
+    <li v-for="group in groups.items" :key="group.group" :class="{ asking: group.call }">
       <span class="count orange">{{ number(group.count) }}</span>
       <div>
-        <button class="opener" @click="place.filter({ cause: group.group, route: group.route, by: '' })">
+        <button class="opener" @click="place.filter({ cause: group.group, route: routeOf(group), by: '' })">
           <CauseText :of="group" />
           <FoundValue v-if="group.nearMiss" :near-miss="group.nearMiss" :count="group.count" />
         </button>
@@ -61,7 +64,7 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
             <Icon :name="answer === 'confirm' ? 'check' : 'repeat'" />{{ label }}
           </button>
           <button
-            v-if="!group.call && group.code !== 'approval' && hasRecord(group.code)"
+            v-if="!group.call && !group.missing.length && group.code !== 'approval' && hasRecord(group.code)"
             @click="request('reprocess', group)"
           >
             <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
@@ -71,6 +74,7 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
           </button></template
         >
       </div>
+      <MissingEntry v-for="entry in group.missing" :key="entry.key" :entry="entry" :count="group.count" />
     </li>
   </ul>
   <EmptyState v-else-if="groups" icon="check" colour="green" :title="t('cases.empty')" :text="t('cases.empty.text')" />

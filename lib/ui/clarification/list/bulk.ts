@@ -6,7 +6,7 @@ import type { Question } from '../question/question';
 export interface BulkRequest {
   action: 'reprocess' | 'confirm' | 'close';
   count: number;
-  cases: { ids: number[] } | { filter: { route: string; cause: string } };
+  cases: { ids: number[] } | { filter: { route?: string; cause: string } };
   /** The highest id among the cases that were counted. */
   upTo: number;
   cause?: string;

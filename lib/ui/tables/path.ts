@@ -1,0 +1,1 @@
+export const pathOf = (table: string): `tables/${string}` => `tables/${encodeURIComponent(table)}`;
