@@ -6,7 +6,7 @@ const LAYERS = [
   ['api', 'ui'],
   ['calls', 'cases', 'runs', 'sheets', 'snapshots'],
   ['engine'],
-  ['intake', 'senders'],
+  ['intake', 'mapping', 'senders'],
   ['writer'],
   ['store', 'rules'],
   ['masking'],

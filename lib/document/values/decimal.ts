@@ -53,3 +53,11 @@ export function isRounded(value: unknown): value is number {
 export function fillsDouble(value: unknown): value is number {
   return isRounded(value) || (typeof value === 'number' && new Exact(value).precision() >= LONG - 1);
 }
+
+/** The number without an exponent. With `decimals` it is rounded as in commerce, where a half goes away from zero. */
+export function writeDecimal(exact: string, decimals?: number): string {
+  const number = new Exact(exact);
+  return decimals === undefined
+    ? number.toFixed()
+    : number.toDecimalPlaces(decimals, Exact.ROUND_HALF_UP).toFixed(decimals);
+}

@@ -1,4 +1,5 @@
 // Converts values to text, and normalises text for comparing.
+import { LongNumber } from './long-number';
 
 const FIRST_COMBINING_MARK = 0x300;
 /** No language piles up marks like this, and normalising them takes quadratic time. */
@@ -21,6 +22,7 @@ export function folded(text: string): string {
 export function textOf(value: unknown): string | undefined {
   if (typeof value === 'string') return value;
   if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint') return String(value);
+  if (value instanceof LongNumber) return value.digits;
   return value instanceof Date && !Number.isNaN(value.getTime()) ? value.toISOString() : undefined;
 }
 

@@ -2,6 +2,7 @@
 // editor's forms and the snapshots all take them from here.
 import { problem, ProblemError } from '../problems/problem';
 import type { Policy } from '../work/routes';
+import { MAP_CHOICES } from './map-fields';
 import type { ConfiguredType, NodeType } from './node-types';
 import { REPLY_OUTCOMES } from './rules';
 
@@ -107,6 +108,14 @@ export const SETTINGS = {
     headers: [],
     tls: '',
     proxy: '',
+  },
+  'dispatch-map': {
+    fields: [],
+    keep: false,
+    format: MAP_CHOICES.format[0],
+    delimiter: MAP_CHOICES.delimiter[0],
+    into: 'payload',
+    waitLimit: 604_800,
   },
   'dispatch-step': {
     wait: CHOICES.wait[0],

@@ -24,6 +24,7 @@ const NODE_TYPES = {
   'dispatch-route': { acts: 'in-flow', callsDone: true, stores: true, kind: 'route', starts: true, inSnapshots: true },
   'dispatch-call': { acts: 'outside', callsDone: true, settles: 'if-unwired' },
   'dispatch-connection': {},
+  'dispatch-map': { callsDone: true, inSnapshots: true },
   'dispatch-step': { acts: 'in-flow', callsDone: true, replacesMessage: true, inSnapshots: true },
   'dispatch-signal': { acts: 'in-flow', callsDone: true, stores: true, inSnapshots: true },
   'dispatch-result': { callsDone: true, settles: 'always', replacesMessage: true, inSnapshots: true },

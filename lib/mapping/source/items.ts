@@ -1,0 +1,69 @@
+// The items of a list in the source, and how a field is read from within one.
+import type { Subject } from '../../document/fields/field';
+import type { SourceField } from './source-field';
+
+/** The list of the source that a list of the target follows: the first `length` steps of a field. */
+export interface SourceList {
+  field: SourceField;
+  length: number;
+  /** Nothing has said which XML element repeats, so the items are the first along these steps that do. */
+  isInferred?: boolean;
+}
+
+/** For an item: the top of the source, and the value after each step on the way to the item. */
+export type Trail = unknown[];
+
+/** A field within lists of the target. It is read from the item that it has the most steps in common with. */
+export class BoundField {
+  private readonly shared: number[];
+
+  /** `lists` are those around it, from the outermost. */
+  constructor(
+    readonly field: SourceField,
+    lists: (SourceList | undefined)[],
+  ) {
+    this.shared = lists.map((list) => (list ? field.sharedWith(list.field, list.length) : 0));
+  }
+
+  /** The steps that the lists around it take for it. */
+  get taken(): number {
+    return Math.max(0, ...this.shared);
+  }
+
+  /** `trails` has one for each list around it. */
+  read(subject: Subject, trails: Trail[]): unknown[] {
+    const [trail, taken] = this.nearest(trails);
+    return this.field.rest(taken, trail ? trail[taken] : this.field.top(subject));
+  }
+
+  /** The part of the way to it that the items have gone already. */
+  start(subject: Subject, trails: Trail[]): Trail {
+    const [trail, taken] = this.nearest(trails);
+    return trail?.slice(0, taken + 1) ?? [this.field.top(subject)];
+  }
+
+  private nearest(trails: Trail[]): [Trail | undefined, number] {
+    let nearest: Trail | undefined;
+    let most = 0;
+    for (let depth = this.shared.length - 1; depth >= 0; depth--) {
+      const trail = trails[depth] as Trail;
+      const taken = Math.min(this.shared[depth] as number, trail.length - 1);
+      if (taken <= most) continue;
+      nearest = trail;
+      most = taken;
+    }
+    return [nearest, most];
+  }
+}
+
+/** Undefined if the source lacks the list, as opposed to having an empty one. */
+export function itemsOf({ field, length, isInferred }: SourceList, start: Trail): Trail[] | undefined {
+  let trails = [start];
+  for (let index = start.length - 1; index < length; index++) {
+    const next = trails.flatMap((trail) => field.step(index, trail[index]).map((value) => [...trail, value]));
+    if (next.length === 0) return trails.some((trail) => Array.isArray(trail[index])) ? [] : undefined;
+    trails = next;
+    if (isInferred && trails.length > 1) break;
+  }
+  return trails;
+}

@@ -1,0 +1,36 @@
+// A date in the target's spelling and zone. The server's zone never counts.
+import { dateIn, isComparable, readComparable } from '../../document/values/comparison';
+import { readTicks, type ParsedDate } from '../../document/values/date';
+import { excerpt, problem, ProblemError } from '../../model/problems/problem';
+import { isoOffset, type DatePattern } from './date-pattern';
+
+/** Seconds or milliseconds since 1970, from 2001 on. No date without separators has as many digits. */
+const COUNT = /^[1-9]\d{9}(\d{3})?$/;
+
+function dateOf(text: string): ParsedDate {
+  const [count, thousandths] = COUNT.exec(text) ?? [];
+  const read = count ? readTicks(`/Date(${count}${thousandths ? '' : '000'})/`) : readComparable(text);
+  if (read && !isComparable(read) && read.code === 'ambiguous-date') throw new ProblemError(read);
+  const date = read && isComparable(read) ? dateIn(read) : undefined;
+  if (date) return date;
+  throw new ProblemError(problem('data', 'map-not-a-date', { value: excerpt(text, 60) }));
+}
+
+/** A day, or a time without a zone, is taken to be in the pattern's zone already, and is not moved. */
+function written({ day, time, offset: own }: ParsedDate, { parts, zone }: DatePattern): string {
+  const local = day + Math.round(time ?? 0);
+  const offset = zone ? zone(local - (own ?? zone(local))) : own;
+  const clock = new Date(own === undefined ? local : local - own + (offset ?? 0));
+  if (parts) return parts.map((part) => part(clock, offset ?? 0)).join('');
+  const iso = clock.toISOString();
+  if (time === undefined) return iso.slice(0, 10);
+  return iso.replace(/(?:\.000)?Z$/, offset === undefined ? '' : isoOffset(offset));
+}
+
+/** Throws if the text is no date, or could be two. */
+export function dateText(text: string, pattern: DatePattern): string {
+  const date = dateOf(text.trim());
+  const result = written(date, pattern);
+  if (!date.otherwise || written(date.otherwise, pattern) === result) return result;
+  throw new ProblemError(problem('data', 'ambiguous-offset', { value: date.text }));
+}
