@@ -2,6 +2,8 @@ import { CHOICES, isOneOf, keyFields } from '../../lib/model/config/node-setting
 import { fillSelect, inputText } from '../editor/controls/controls';
 import { fieldProperty } from '../editor/controls/field-input';
 import { propertiesOf, registerNode, showDefaults } from '../editor/properties';
+import { showRemember } from '../editor/remember/rows';
+import { validRemember } from '../editor/remember/validation';
 import { replyFields } from '../editor/reply-rules/fields';
 import { replyRulesEditor, type ReplyRulesEditor } from '../editor/reply-rules/list';
 import { text, type RuledNode } from '../editor/reply-rules/node';
@@ -12,9 +14,11 @@ import { nodeValidator, validator, validChoice } from '../editor/validation/vali
 interface ResultNode extends RuledNode {
   outcome?: string;
   resultKey?: string | string[];
+  remember?: unknown;
 }
 
 let rulesEditor: ReplyRulesEditor | undefined;
+let takeRemember: (() => unknown) | undefined;
 
 registerNode<ResultNode>('dispatch-result', {
   align: 'right',
@@ -24,6 +28,7 @@ registerNode<ResultNode>('dispatch-result', {
     replyRules: nodeValidator(validateReplyRules),
     eachResult: validator(replyFieldProblem),
     resultKey: validator((key) => keyFields(key).map(replyFieldProblem).find(Boolean)),
+    remember: validRemember,
   }),
   label() {
     const { name, outcome = CHOICES.outcome[0] } = this;
@@ -47,9 +52,11 @@ registerNode<ResultNode>('dispatch-result', {
     rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'), fields);
     fieldProperty('eachResult', '$.results', fields);
     showKey('resultKey', this.resultKey, fields);
+    takeRemember = showRemember(this);
   },
   oneditsave() {
     this.resultKey = takeKey('resultKey');
+    this.remember = takeRemember?.();
     if (rulesEditor?.changed) this.replyRules = rulesEditor.rules;
   },
 });

@@ -1,6 +1,8 @@
 import { SETTINGS } from '../../lib/model/config/node-settings';
 import { signalName } from '../editor/canvas/signals';
 import { propertiesOf, registerNode } from '../editor/properties';
+import { showRemember } from '../editor/remember/rows';
+import { validRemember } from '../editor/remember/validation';
 import { replyRulesEditor, type ReplyRulesEditor } from '../editor/reply-rules/list';
 import { validateReplyRules } from '../editor/reply-rules/validation';
 import { keyProblem, takeKey } from '../editor/sections/key-fields';
@@ -13,6 +15,7 @@ import { text, waitOf, type StepNode } from './editor/node';
 import { feedersOfStep, settingsFindings, wiringFindings } from './editor/validation';
 
 let rulesEditor: ReplyRulesEditor | undefined;
+let takeRemember: (() => unknown) | undefined;
 
 function problemsOf(step: StepNode): string[] {
   const feeders = feedersOfStep(step);
@@ -40,7 +43,10 @@ function waitInWords(step: StepNode): string {
 registerNode<StepNode>('dispatch-step', {
   outputs: 1,
   defaults: {
-    ...propertiesOf<StepNode>('dispatch-step', { replyRules: nodeValidator(validateReplyRules) }),
+    ...propertiesOf<StepNode>('dispatch-step', {
+      replyRules: nodeValidator(validateReplyRules),
+      remember: validRemember,
+    }),
     // It has no input, which the open form would mark by the node's saved settings instead of those being typed.
     outputs: { value: 1, validate: nodeValidator(problemsOf) },
   },
@@ -51,9 +57,11 @@ registerNode<StepNode>('dispatch-step', {
   oneditprepare() {
     openForm(this);
     rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'));
+    takeRemember = showRemember(this);
   },
   oneditsave() {
     this.value = takeKey('value');
+    this.remember = takeRemember?.();
     if (rulesEditor?.changed) this.replyRules = rulesEditor.rules;
   },
 });

@@ -5,7 +5,7 @@ import { isTokenLike } from '../../../lib/masking/result';
 import { excerpt } from '../../../lib/model/problems/problem';
 import { mayHoldSecretName } from '../../../lib/model/records/secrets';
 import type { Activity, NodeCall, NodeName, Result } from '../../../lib/model/work/attempts';
-import type { BatchPart } from '../../../lib/model/work/writes';
+import type { BatchPart, Write } from '../../../lib/model/work/writes';
 import { shownRequest } from '../calls/shown-request';
 import type { Message } from '../node-red';
 import { nameOf, returnCodeIn, type CallFacts, type Failure, type Outputs } from './failures/failure';
@@ -31,7 +31,7 @@ export class CallInProgress {
   isRead = false;
   willBeRecorded = false;
   /** Set if it is a recorded write, with that write's name for each attempt. */
-  write: { judge(fate: WriteFate, trace?: object): void; keepFailure: () => void } | undefined;
+  write: { judge(fate: WriteFate, trace?: object): void; keepFailure: () => void; row?: Write } | undefined;
   writeNames: Map<ActivityLog, string> | undefined;
   /** The reply is to a batch that this operation was once part of. */
   partOfBatch: BatchPart | undefined;

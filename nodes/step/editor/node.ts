@@ -8,6 +8,7 @@ export interface StepNode extends SignalNode {
   seconds?: number | string;
   waitLimit?: number | string;
   replyRules?: unknown;
+  remember?: unknown;
 }
 
 export const text = textsOf('dispatch-step');

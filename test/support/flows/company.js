@@ -9,7 +9,7 @@ const { emptySchema } = require('../store/postgres');
 const HASH = '$2b$04$uBWyvpPGeoEVtztXjYShBOIhA5XaFyf82Y/DPNRhUf4xo49xSzd8u';
 
 const ofTeam = (team, levels = ['read', 'write']) =>
-  ['history', 'clarification', 'execution'].flatMap((area) =>
+  ['history', 'clarification', 'execution', 'tables'].flatMap((area) =>
     levels.map((level) => `dispatch.team.${team}.${area}.${level}`),
   );
 
