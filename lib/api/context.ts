@@ -2,6 +2,7 @@
 import type { Connection } from '../calls/connection';
 import type { Credentials } from '../calls/sign-in/sign-in';
 import type { Engine } from '../engine/engine';
+import type { CompileExpression } from '../mapping/compile-field';
 import type { Grants } from '../model/api/permissions';
 import type { Configuration } from '../model/config/snapshots';
 import type { Language, Problem } from '../model/problems/problem';
@@ -67,6 +68,8 @@ export interface Services {
   configurationOf(flows: object[]): Configuration;
   /** A copy of saved properties as a node would get them at deploy, with values from its environment. */
   withEnvironment<Value>(place: Placed, saved: Value): Resolved<Value>;
+  /** Node-RED's JSONata, with the environment and context of that place. */
+  expressionsAt(place: Placed): CompileExpression;
 }
 
 export interface Context {

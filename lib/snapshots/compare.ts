@@ -1,5 +1,6 @@
 // How one configuration differs from another, and what one holds.
 import type { ChangeView } from '../model/api/views/snapshots';
+import { isFieldList } from '../model/config/map-fields';
 import { SETTINGS } from '../model/config/node-settings';
 import { isConfigured } from '../model/config/node-types';
 import {
@@ -13,6 +14,7 @@ import {
   type WireEnd,
 } from '../model/config/snapshots';
 import type { Language, ProblemCode } from '../model/problems/problem';
+import { compareFields } from './compare-fields';
 import { compareRules } from './compare-rules';
 import { ConfigurationWords } from './words';
 
@@ -22,6 +24,10 @@ function settingChanges(before: ConfiguredNode, after: ConfiguredNode, words: Co
   const [old, settings] = [settingsOf(before), settingsOf(after)];
   return Object.keys({ ...settings, ...old }).flatMap((name) => {
     if (canonical(old[name]) === canonical(settings[name])) return [];
+    if (name === 'fields' && isFieldList(old.fields) && isFieldList(settings.fields)) {
+      const changes = compareFields(old.fields, settings.fields, words);
+      if (changes.length > 0) return changes;
+    }
     const [from, to] = [words.setting(old[name] ?? '', name), words.setting(settings[name] ?? '', name)];
     const setting = words.settingName(name);
     return words.say(from === to ? 'setting-edited' : 'setting-changed', { setting, from, to });
@@ -97,7 +103,11 @@ function nodeContents(node: ConfiguredNode, words: ConfigurationWords): string[]
     }),
     ...Object.entries(settings)
       .filter(([name, value]) => canonical(value) !== canonical(defaults[name]))
-      .map(([name, value]) => `${words.settingName(name)}: ${words.setting(value, name)}`),
+      .flatMap(([name, value]) =>
+        name === 'fields' && isFieldList(value)
+          ? value.map((field) => `${field.to} ← ${words.mapField(field)}`)
+          : `${words.settingName(name)}: ${words.setting(value, name)}`,
+      ),
     ...portChanges(node, undefined, 'port-leads', words),
   ];
 }

@@ -1,7 +1,9 @@
 // The parts of a configuration, in words.
+import { MAP_CHOICES, originsOf, type MapField } from '../model/config/map-fields';
 import type { SettingName } from '../model/config/node-settings';
 import { OPERATORS, type Condition, type ReplyRule, type Rule, type Transform } from '../model/config/rules';
 import type { Configuration, ConfiguredNode, WiredPort, WireEnd } from '../model/config/snapshots';
+import { isJsonObject } from '../model/objects';
 import { describe, excerpt, problem, type Language, type Problem, type ProblemCode } from '../model/problems/problem';
 import { searchFieldsOf } from '../model/records/search-values';
 
@@ -70,11 +72,34 @@ export class ConfigurationWords {
   setting(value: unknown, name?: string): string {
     if (name === 'replyRules' && Array.isArray(value) && value.every(isReplyRule))
       return value.map((rule) => this.replyRule(rule)).join('; ');
+    if (name === 'connection' && typeof value === 'string' && this.nodes.has(value)) return this.node(value);
+    if (name === 'headers' && Array.isArray(value) && value.length > 0 && value.every(isJsonObject))
+      return value.map((header) => `${String(header.name)}: ${this.value(header.value)}`).join('; ');
+    if (name === 'remember' && Array.isArray(value) && value.length > 0 && value.every(isJsonObject))
+      return value
+        .map((entry) => `${this.value(entry.table)}: ${String(entry.key)} → ${String(entry.value)}`)
+        .join('; ');
     const searchFields = name === 'searchFields' ? searchFieldsOf(value) : [];
     if (searchFields.length > 0)
       return searchFields.map((entry) => `${this.value(entry.name)} ← ${entry.field}`).join('; ');
     if (typeof value === 'boolean') return this.say(value ? 'setting-on' : 'setting-off');
     return value === '' || (Array.isArray(value) && value.length === 0) ? this.say('setting-none') : this.value(value);
+  }
+
+  /** Where its value comes from, and what is done with it. */
+  mapField(field: MapField): string {
+    const { as, pattern, optional, table, fallback } = field;
+    const origins = originsOf(field).map((origin) =>
+      origin === 'value' ? this.value(field.value) : excerpt(String(field[origin])),
+    );
+    const kind = MAP_CHOICES.as.find((each) => each === as);
+    const missing = MAP_CHOICES.missing.find((each) => each === field.missing) ?? 'case';
+    const details = [
+      table && this.say(`map-table-${missing}`, { table, fallback: this.value(fallback ?? '') }),
+      [kind ? this.say(`map-as-${kind}`) : as, pattern].filter((part) => part !== undefined).join(' '),
+      optional && this.say('map-optional'),
+    ].filter(Boolean);
+    return (origins.join(', ') || this.say('setting-none')) + (details.length > 0 ? ` (${details.join(', ')})` : '');
   }
 
   condition({ field, op, value, ignoreCase }: Condition): string {

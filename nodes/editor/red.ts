@@ -184,9 +184,11 @@ export interface Editor {
       options: { markChanged?: boolean; reimport?: boolean; applyNodeDefaults?: boolean },
     ): { nodes: CanvasNode[]; links: Wire[]; junctions: CanvasNode[]; workspaces: Tab[] };
     remove(id: string): { links: Wire[] };
+    updateConfigNodeUsers(node: CanvasNode, options: { action: 'add' | 'remove' }): void;
     dirty(dirty?: boolean): boolean;
   };
   editor: {
+    editExpression(options: { value: string; complete(edited: string): void }): void;
     editJSON(options: { value: string; complete(edited: string): void }): void;
     validateNode(node: CanvasNode): boolean;
     updateNodeProperties(node: CanvasNode): Wire[];

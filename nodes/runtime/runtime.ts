@@ -5,18 +5,20 @@ import type { Connection } from '../../lib/calls/connection';
 import type { Credentials } from '../../lib/calls/sign-in/sign-in';
 import type { Engine } from '../../lib/engine/engine';
 import { MAX_MESSAGE_BYTES, readSettings, type Settings } from '../../lib/engine/settings';
+import type { CompileExpression } from '../../lib/mapping/compile-field';
 import type { Configuration } from '../../lib/model/config/snapshots';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../lib/model/problems/problem';
 import type { Runs } from '../../lib/runs/runs';
 import { accountsOf } from './accounts';
 import { connectionOf } from './calls/connections';
 import { Deployer } from './deploy/deployer';
-import { withEnvironment } from './deploy/environment';
+import { nodeAt, withEnvironment } from './deploy/environment';
 import { Gate } from './deploy/gate';
 import { flowsOf, holdFlows, isolateFlows, type Flow } from './deploy/hold-flows';
 import { activeProject, storedSetting } from './deploy/project';
 import { RunningFlows } from './deploy/running-flows';
 import { startFailed } from './deploy/stop-reason';
+import { expressionsOf } from './jsonata';
 import { Brokers } from './mqtt/brokers';
 import type { FlowsEvent, Red, RuntimeEvent, RuntimeState } from './node-red';
 import { ProjectStore } from './project-store';
@@ -138,6 +140,10 @@ export class Runtime {
 
   withEnvironment<Value>(place: Placed, saved: Value): Resolved<Value> {
     return withEnvironment(this.RED, place, saved);
+  }
+
+  expressionsAt(place: Placed): CompileExpression {
+    return expressionsOf(this.RED, nodeAt(this.RED, place));
   }
 
   untilRunning(): Promise<void> {

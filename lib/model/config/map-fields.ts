@@ -34,3 +34,15 @@ export function originsOf(field: MapField): Origin[] {
   const given = ORIGINS.filter((origin) => (field[origin] ?? '') !== '');
   return given.length === 0 && field.value !== undefined ? ['value'] : given;
 }
+
+/** Without the blanks and defaults that a form leaves in it. */
+export function tidiedField(field: MapField): MapField {
+  const { to, as, pattern, optional, table, missing, fallback } = field;
+  const lookup = table
+    ? { table, missing: missing === 'case' ? '' : missing, fallback: missing === 'fallback' ? fallback : '' }
+    : {};
+  const rest = Object.entries({ as, pattern, optional: optional || '', ...lookup }).filter(
+    ([, value]) => (value ?? '') !== '',
+  );
+  return { to, ...Object.fromEntries([...originsOf(field).map((origin) => [origin, field[origin]]), ...rest]) };
+}

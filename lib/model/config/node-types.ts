@@ -17,13 +17,15 @@ interface Traits {
   replacesMessage?: true;
   /** Snapshots hold its `SETTINGS`. */
   inSnapshots?: true;
+  /** Its URLs and headers may have secrets, which snapshots leave out. */
+  hasSecrets?: true;
 }
 
 const NODE_TYPES = {
   dispatch: { acts: 'in-flow', callsDone: true, stores: true, kind: 'dispatch', starts: true, inSnapshots: true },
   'dispatch-route': { acts: 'in-flow', callsDone: true, stores: true, kind: 'route', starts: true, inSnapshots: true },
-  'dispatch-call': { acts: 'outside', callsDone: true, settles: 'if-unwired' },
-  'dispatch-connection': {},
+  'dispatch-call': { acts: 'outside', callsDone: true, settles: 'if-unwired', inSnapshots: true, hasSecrets: true },
+  'dispatch-connection': { inSnapshots: true, hasSecrets: true },
   'dispatch-map': { callsDone: true, inSnapshots: true },
   'dispatch-step': { acts: 'in-flow', callsDone: true, replacesMessage: true, inSnapshots: true },
   'dispatch-signal': { acts: 'in-flow', callsDone: true, stores: true, inSnapshots: true },

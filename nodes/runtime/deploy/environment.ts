@@ -5,7 +5,7 @@ import type { Red } from '../node-red';
 const REFERENCE = /^\$(?:\{(\S+)\}|\((\S+)\))$/;
 
 /** A running node with the environment of that place. If the node is not deployed there, another on its tab is used. */
-function nodeAt(RED: Red, { node: id, flow, group }: Placed): Node | null {
+export function nodeAt(RED: Red, { node: id, flow, group }: Placed): Node | null {
   const own = RED.nodes.getNode(id) as Node | null;
   if (flow === undefined) return own;
   const neighbours: string[] = [];

@@ -1,7 +1,9 @@
 // From saved flows, deployed or still in the editor, to the configuration of this package's nodes.
 import { textOf } from '../../../lib/document/values/text';
+import { withoutSecrets } from '../../../lib/model/config/hidden-secrets';
+import { isFieldList, tidiedField } from '../../../lib/model/config/map-fields';
 import { isBlank, SENDER_SETTINGS, SETTINGS } from '../../../lib/model/config/node-settings';
-import { isConfigured, passesOn } from '../../../lib/model/config/node-types';
+import { isConfigured, passesOn, traitsOfType } from '../../../lib/model/config/node-types';
 import { outputsOf, type Condition, type Rule } from '../../../lib/model/config/rules';
 import type { Configuration, ConfiguredNode, PortReach } from '../../../lib/model/config/snapshots';
 import { isJsonObject } from '../../../lib/model/objects';
@@ -25,12 +27,14 @@ const LATER_SETTINGS = [
   'shrinkLimit',
   'repeat',
   'effects',
+  'remember',
 ];
 const NUMBERS_WITHOUT_DEFAULT = ['rate', 'ackStatus', 'expectEvery'];
 
 /** A form saves 8 as "8" and fills in what was left out. Neither is a change. */
 function settingOf(name: string, given: unknown, fallback: unknown): unknown {
   if (isBlank(given)) return fallback;
+  if (name === 'fields' && isFieldList(given)) return given.map(tidiedField);
   if (typeof fallback === 'boolean' && (given === 'true' || given === 'false')) return given === 'true';
   const numeric = typeof fallback === 'number' || NUMBERS_WITHOUT_DEFAULT.includes(name);
   return numeric && typeof given === 'string' && Number.isFinite(Number(given)) ? Number(given) : given;
@@ -80,7 +84,7 @@ function portReach(wiring: Wiring, { targets, beyond, others, firstOthers, deadE
 function configured(wiring: Wiring, onCanvas: CanvasWires, { id, saved, ports, within }: Vertex): ConfiguredNode[] {
   const { type, name, wires = [] } = saved;
   if (!isConfigured(type)) return [];
-  const settings = Object.fromEntries(
+  const own = Object.fromEntries(
     Object.entries(SETTINGS[type]).flatMap(([key, fallback]) => {
       const value = settingOf(key, saved[key], fallback);
       const isDefault =
@@ -89,6 +93,7 @@ function configured(wiring: Wiring, onCanvas: CanvasWires, { id, saved, ports, w
       return isDefault && isLater ? [] : [[key, value]];
     }),
   );
+  const settings = traitsOfType(type)?.hasSecrets ? withoutSecrets(own) : own;
   const given = saved.rules ?? [];
   const rules = type === 'dispatch' && Array.isArray(given) && given.every(isRule) ? given.map(tidied) : undefined;
   if (type === 'dispatch' && !rules) settings.rules = given;

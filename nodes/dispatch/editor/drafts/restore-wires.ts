@@ -12,6 +12,9 @@ import { SecondWays } from '../wiring/second-ways';
 
 type Side = Conduit['side'];
 
+/** This package's nodes that work on a message and hand it on. */
+const ON_THE_WAY = ['dispatch-step', 'dispatch-map', 'dispatch-call'];
+
 export interface WireChanges {
   add: SavedWire[];
   remove: SavedWire[];
@@ -124,7 +127,7 @@ export class WireRestore {
         ...conduits.flatMap(({ id }) => this.called.get(id) ?? []),
       ];
     return ends.filter(({ id, type }) =>
-      type === 'dispatch-step' ? !this.restored.has(id) : !isConfigured(type) && type !== 'subflow',
+      ON_THE_WAY.includes(type) ? !this.restored.has(id) : !isConfigured(type) && type !== 'subflow',
     );
   }
 

@@ -1,4 +1,5 @@
 // Puts the nodes of a snapshot or a saved draft on the canvas, with their wires and link nodes. Nothing is deployed.
+import { lacksSecret, withSecretsOf } from '../../../../lib/model/config/hidden-secrets';
 import { needsSecret, SETTINGS } from '../../../../lib/model/config/node-settings';
 import {
   canonical,
@@ -11,6 +12,7 @@ import {
 } from '../../../../lib/model/config/snapshots';
 import { ConfigurationWords } from '../../../../lib/snapshots/words';
 import type { RestorePlan } from '../../../../lib/ui/app/host';
+import { portCount, type CallNode } from '../../../call/editor/node';
 import { draftFlows } from '../../../editor/canvas/flows';
 import { canvasLabelOf } from '../../../editor/canvas/wiring';
 import { RED, type CanvasNode, type HistoryEvent } from '../../../editor/red';
@@ -31,7 +33,9 @@ const byCanvasId = <Item extends { canvas: CanvasPlace }>(items: Item[]): Map<st
   new Map(items.map((item) => [item.canvas.id, item]));
 
 function propertiesOf({ type, name, rules, settings, samples }: ConfiguredNode): Properties {
-  const ports = type === 'dispatch-route' && { outputs: hasReceiptPort(settings) ? 2 : 1 };
+  const ports =
+    (type === 'dispatch-route' && { outputs: hasReceiptPort(settings) ? 2 : 1 }) ||
+    (type === 'dispatch-call' && { outputs: portCount(settings as unknown as CallNode) });
   return structuredClone({ name, ...(rules && { rules }), ...SETTINGS[type], ...settings, ...ports, ...samples });
 }
 
@@ -40,6 +44,14 @@ function differences(node: CanvasNode, saved: ConfiguredNode, present: Configure
   const now = { ...node, ...(present && propertiesOf(present)) };
   const differs = ([name, value]: [string, unknown]): boolean => canonical(Reflect.get(now, name)) !== canonical(value);
   return { ...Object.fromEntries(Object.entries(propertiesOf(saved)).filter(differs)), ...(node.d && { d: false }) };
+}
+
+/** A config node keeps a list of the nodes that use it. */
+function editWithConnection(node: CanvasNode, properties: Properties): HistoryEvent[] {
+  RED.nodes.updateConfigNodeUsers(node, { action: 'remove' });
+  const events = editNode(node, properties);
+  RED.nodes.updateConfigNodeUsers(node, { action: 'add' });
+  return events;
 }
 
 function labelOf({ id, type }: WireEnd): string {
@@ -70,9 +82,15 @@ class Restore implements RestorePlan {
     const nodes = [...byCanvasId(configuration).values()].filter((saved) => {
       const { canvas, type, settings } = saved;
       const node = RED.nodes.node(canvas.id);
-      if (node) this.edit(node, differences(node, saved, present.get(canvas.id)));
-      else if (!this.add(canvas, { type, ...propertiesOf(saved) })) return gap('noTab', saved);
+      const properties = withSecretsOf(
+        node,
+        node ? differences(node, saved, present.get(canvas.id)) : propertiesOf(saved),
+      );
+      if (node) this.edit(node, properties);
+      else if (!this.add(canvas, { type, ...properties })) return gap('noTab', saved);
       else if (needsSecret(settings.sender)) gap('noSecret', saved);
+      else if ([settings.auth, settings.sign].some(needsSecret)) gap('noCredentials', saved);
+      if (lacksSecret(properties)) gap('hiddenSecret', saved);
       const tab = RED.nodes.workspace(node?.z ?? canvas.z);
       if (tab?.disabled) gap('tabDisabled', saved, { tab: tab.label });
       // A snapshot of the first release does not know what was wired to a node's input.
@@ -140,7 +158,7 @@ class Restore implements RestorePlan {
 
     asOneStep((): HistoryEvent[] => [
       ...addEntries(entries),
-      ...[...this.edits].flatMap(([node, properties]) => editNode(node, properties)),
+      ...[...this.edits].flatMap(([node, properties]) => editWithConnection(node, properties)),
       ...remove.flatMap((wire) => setWire(wire, false)),
       ...add.flatMap((wire) => setWire(wire, true)),
       ...[...taken].flatMap(([node, removed]) =>
@@ -154,9 +172,9 @@ class Restore implements RestorePlan {
     if (Object.keys(properties).length > 0) this.edits.set(node, properties);
   }
 
-  /** Returns false if it has no place. A tab can be made again, and a subflow cannot. */
+  /** Returns false if it has no place. A tab can be made again, and a subflow cannot. A connection needs neither. */
   private add({ id, z, x, y, tab }: CanvasPlace, properties: { type: string } & Properties): boolean {
-    if (!this.now.nodes.has(z) && tab === undefined) return false;
+    if (z !== '' && !this.now.nodes.has(z) && tab === undefined) return false;
     this.added.set(id, { id, z, x, y, tab, ...properties });
     return true;
   }

@@ -10,7 +10,7 @@ export type NewEntry = CanvasPlace & { type: string };
 export function addEntries(entries: NewEntry[]): HistoryEvent[] {
   if (entries.length === 0) return [];
   const dirty = RED.nodes.dirty();
-  const homeless = entries.filter(({ z }) => !RED.nodes.workspace(z) && !RED.nodes.subflow(z));
+  const homeless = entries.filter(({ z }) => z && !RED.nodes.workspace(z) && !RED.nodes.subflow(z));
   const tabs = new Map(homeless.map(({ z, tab }) => [z, { id: z, type: 'tab', label: tab }]));
   const options = { markChanged: true, reimport: true, applyNodeDefaults: true };
   const { nodes, junctions, workspaces } = RED.nodes.import([...tabs.values(), ...entries], options);
