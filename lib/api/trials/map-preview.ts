@@ -1,4 +1,5 @@
 // A map that is still being written, tried on one record through the evaluator of live traffic.
+import { listFields } from '../../document/fields/outline';
 import { similarField } from '../../document/fields/similar-field';
 import type { Subject } from '../../document/fields/field';
 import type { CompileExpression } from '../../mapping/compile-field';
@@ -56,6 +57,10 @@ function explained({ problem: lack }: Lack, subject: Subject, known: Set<string>
   return { ...shown, because: [...(shown.because ?? []), problem('flow', 'map-similar-field', { field: similar })] };
 }
 
+function propertyFields({ payload: _payload, ...properties }: MapTrial['msg']): MapPreviewView['sourceFields'] {
+  return listFields({ kind: 'json', value: properties }).map(({ field, example }) => ({ field: `msg:${field}`, example }));
+}
+
 export async function previewMap(trial: MapTrial, language: Language): Promise<MapPreviewView> {
   const { msg, headers, lookUp } = trial;
   const view: MapPreviewView = { result: null, findings: [], sourceFields: [] };
@@ -73,7 +78,7 @@ export async function previewMap(trial: MapTrial, language: Language): Promise<M
   const document = isBlank(msg.payload) ? undefined : await attempt(() => readSource(msg.payload, true));
   const mapping = await attempt(() => compileRest(trial, report));
   if (!document) return view;
-  view.sourceFields = sourceOutline(document);
+  view.sourceFields = [...sourceOutline(document), ...propertyFields(msg)];
   const mapped = mapping && (await attempt(() => mapping.apply(msg, headers, lookUp)));
   if (!mapping || !mapped) return view;
   const known = new Set(view.sourceFields.map(({ field }) => field));

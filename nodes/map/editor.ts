@@ -1,0 +1,29 @@
+import { propertiesOf, registerNode } from '../editor/properties';
+import { openForm, type MapForm } from './editor/form';
+import { text, type MapNode } from './editor/node';
+import { fieldProblems, validInto, validWaitLimit } from './editor/validation';
+
+let form: MapForm | undefined;
+
+registerNode<MapNode>('dispatch-map', {
+  outputs: 1,
+  defaults: {
+    ...propertiesOf<MapNode>('dispatch-map', {
+      fields(fields, _options) {
+        return fieldProblems(fields, this.keep === true);
+      },
+      into: validInto,
+      waitLimit: validWaitLimit,
+    }),
+    sample: { value: '' },
+    sampleProperties: { value: '' },
+  },
+  outputLabels: () => text('label.output'),
+  oneditprepare() {
+    form = openForm(this);
+  },
+  oneditresize: ({ height }) => form?.resize(height),
+  oneditsave() {
+    Object.assign(this, form?.settings());
+  },
+});
