@@ -1,7 +1,8 @@
 // Where a connection's system is: at one URL, or at the one that each record names among the allowed origins.
 import type { Subject } from '../document/fields/field';
+import { entryText } from '../document/values/entry-key';
 import { textOf } from '../document/values/text';
-import { listedOrigins, originPattern } from '../model/config/call-settings';
+import { listedOrigins, originPattern, tableOfOrigin } from '../model/config/call-settings';
 import { excerpt, problem, ProblemError } from '../model/problems/problem';
 import { Template } from './template';
 
@@ -17,6 +18,9 @@ export function httpUrl(given: unknown): URL | undefined {
 export class Address {
   /** Undefined if it comes from the record. */
   readonly fixed: URL | undefined;
+  /** The tables that allow further origins. Set `inTables` before each call. */
+  readonly tables: string[] = [];
+  inTables: ReadonlySet<string>[] = [];
   private readonly template: Template | undefined;
   private readonly origins: RegExp[] = [];
 
@@ -29,12 +33,15 @@ export class Address {
       return;
     }
     this.template = new Template(text);
-    this.origins = listedOrigins(origins).map(originPattern);
-    if (this.origins.length === 0) throw new ProblemError(problem('flow', 'origins-missing'));
+    const listed = listedOrigins(origins);
+    if (listed.length === 0) throw new ProblemError(problem('flow', 'origins-missing'));
+    this.tables = listed.flatMap((each) => tableOfOrigin(each) ?? []).map(entryText);
+    this.origins = listed.filter((each) => !tableOfOrigin(each)).map(originPattern);
   }
 
   isOwn(origin: string): boolean {
-    return this.fixed ? origin === this.fixed.origin : this.origins.some((pattern) => pattern.test(origin));
+    if (this.fixed) return origin === this.fixed.origin;
+    return this.origins.some((pattern) => pattern.test(origin)) || this.inTables.some((allowed) => allowed.has(origin));
   }
 
   /** Throws unless the message names an allowed one. */

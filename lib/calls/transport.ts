@@ -25,7 +25,9 @@ export class Transport {
 
   /** Only the connection's own origins and its token URL get its client certificate. */
   dispatcherFor(origin: string): Dispatcher {
-    const kind = this.address.isOwn(origin) ? 'own' : origin === this.tokenOrigin ? 'token' : 'other';
+    // A probe may come before any call has read the tables, and goes only where a call has gone.
+    const isOwn = this.address.tables.length > 0 || this.address.isOwn(origin);
+    const kind = isOwn ? 'own' : origin === this.tokenOrigin ? 'token' : 'other';
     let dispatcher = this.dispatchers.get(kind);
     if (!dispatcher) this.dispatchers.set(kind, (dispatcher = this.newDispatcher(kind)));
     return dispatcher;

@@ -6,6 +6,7 @@ import { Censor } from '../../lib/masking/censor';
 import { CHOICES } from '../../lib/model/config/node-settings';
 import { problem, ProblemError, type Problem } from '../../lib/model/problems/problem';
 import { isStoreProblem } from '../../lib/model/problems/traits';
+import { allowedOrigins } from '../../lib/tables/origins';
 import { withoutSignIn } from '../runtime/calls/write-content';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import {
@@ -101,6 +102,9 @@ export = function (RED: Red): void {
       try {
         if (!('call' in settings)) throw new ProblemError(settings);
         const { call } = settings;
+        const { address } = call.connection;
+        if (address.tables.length > 0)
+          address.inTables = await Promise.all(address.tables.map((table) => allowedOrigins(runtime.engine, table)));
         const performed = await new PendingCall(runtime, node, settings, msg, invocation).run(
           propertyOf(msg, call.body),
         );

@@ -3,6 +3,7 @@ import { excerpt } from '../../lib/model/problems/problem';
 import { wiresFrom } from '../editor/canvas/graph';
 import { countPortsOnImport } from '../editor/canvas/port-count';
 import { propertiesOf, registerNode } from '../editor/properties';
+import { validRemember } from '../editor/remember/validation';
 import { replyFieldProblem, validateReplyRules } from '../editor/reply-rules/validation';
 import { headerProblems } from '../editor/sections/headers';
 import { errorsIn } from '../editor/validation/findings';
@@ -21,6 +22,7 @@ registerNode<CallNode>('dispatch-call', {
     ...propertiesOf<CallNode>('dispatch-call', {
       headers: (headers, _options) => headerProblems(headers),
       replyRules: nodeValidator(validateReplyRules),
+      remember: validRemember,
       eachResult: validator(replyFieldProblem),
       resultKey: validator((key) => keyFields(key).map(replyFieldProblem).find(Boolean)),
     }),

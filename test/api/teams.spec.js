@@ -37,7 +37,10 @@ const flows = (url) =>
     result('end'),
     { id: 'bank', type: 'dispatch-connection', name: 'Confidential bank', url },
     route('wages', 'pay', { name: 'Confidential wages', team: 'hr' }),
-    node('pay', 'dispatch-call', { connection: 'bank' }),
+    node('pay', 'dispatch-call', {
+      connection: 'bank',
+      remember: [{ table: 'accounts', key: 'id', value: 'reply:id' }],
+    }),
   );
 
 const users = {
@@ -63,6 +66,9 @@ inEachCompany('Teams', { users, flows }, (company) => {
     for (const n of [1, 2, 3]) await send('pay', `confidential-p${n}`, { refuse: n > 1 });
     for (const n of [1, 2, 3, 4]) await send('order', `o${n}`, { refuse: n > 1 });
     await send('both', 'b1');
+    await company.as('hr', 'POST', 'tables/accounts/entries', {
+      entries: [{ key: 'confidential-k', value: 'confidential-v' }],
+    });
     await send('confidential-type', 'confidential-unmatched');
     for (let run = 0; run < 2; run++) {
       const { body } = await company.as('hr', 'POST', 'routes/people/runs', { type: 'full' });
@@ -90,6 +96,7 @@ inEachCompany('Teams', { users, flows }, (company) => {
       routes: ['payroll', 'people', 'door'],
       snapshots: [1],
       connections: ['bank'],
+      tables: ['accounts'],
     };
     const deployed = flows(company.target.url).map((each) => ({ ...each, name: each.id, searchFields: [] }));
     const values = {
@@ -113,6 +120,8 @@ inEachCompany('Teams', { users, flows }, (company) => {
       on: [false],
       value: [null],
       note: ['mine'],
+      entries: [[{ key: 'mine', value: 'mine' }]],
+      text: ['key,value\nmine,mine'],
     };
     return callsWith(ids, values);
   }
@@ -124,7 +133,9 @@ inEachCompany('Teams', { users, flows }, (company) => {
     const before = await state();
     const calls = await everyCall();
     assert.equal(
-      new Set(calls.map(({ method, path }) => method + path.replace(/\/(\d+|payroll|people|door|bank)/, '/:id'))).size,
+      new Set(
+        calls.map(({ method, path }) => method + path.replace(/\/(\d+|payroll|people|door|bank|accounts)/, '/:id')),
+      ).size,
       ENDPOINTS.length,
     );
     let shownToOwner = 0;

@@ -47,15 +47,21 @@ export function readHeaderName(given: unknown): string {
   throw new ProblemError(problem('flow', 'invalid-header', { name: excerpt(String(given)) }));
 }
 
-/** A list, or a text with one on each line or commas between. */
-export const listedOrigins = (given: unknown): string[] =>
-  [given].flat().flatMap((each) =>
-    isBlank(each)
-      ? []
-      : String(each)
-          .split(/[\s,;]+/)
-          .filter(Boolean),
-  );
+const TABLE_LINE = /^table:\s*(\S.*)$/;
+/** It has nothing that marks a host. */
+const BARE_NAME = /^(?!localhost$)[^\n.:/*,;$]+$/;
+
+/** The table that one of the listed origins stands for. */
+export const tableOfOrigin = (listed: string): string | undefined => TABLE_LINE.exec(listed)?.[1];
+
+/** A list, or a text with one on each line or commas between. A table is `table:<name>`, or the whole text. */
+export function listedOrigins(given: unknown): string[] {
+  if (typeof given === 'string' && BARE_NAME.test(given.trim())) return [`table:${given.trim()}`];
+  const lines = [given].flat().flatMap((each) => (isBlank(each) ? [] : String(each).split('\n')));
+  return lines
+    .map((line) => line.trim())
+    .flatMap((line) => (tableOfOrigin(line) ? line : line.split(/[\s,;]+/).filter(Boolean)));
+}
 
 /** Without a scheme it stands for HTTPS. `*` stands for any text, and alone for any origin. Throws if it is no origin. */
 export function originPattern(given: string): RegExp {

@@ -9,7 +9,7 @@ export async function eraseEntries(db: UnitOfWork, names: EntryName[]): Promise<
     const keys = own.map(({ key }) => key);
     const deleted = await deleteEntries(db.reading, table, keys);
     const state = await db.table(mappings.tableStates).find(table);
-    if (state) state.size -= deleted;
+    if (state) Object.assign(state, { size: state.size - deleted, revision: state.revision + 1 });
     for (const name of own) await deleteTrailOf(db.reading, name);
   }
   return names.length;

@@ -1,7 +1,9 @@
 // The call's open form.
 import { CHOICES, isBlank, keyFields, SETTINGS } from '../../../lib/model/config/node-settings';
+import { rememberRows } from '../../../lib/model/work/remember';
 import { fillSelect, inputText } from '../../editor/controls/controls';
 import { fieldProperty, withPlaceholderList } from '../../editor/controls/field-input';
+import { showRemember } from '../../editor/remember/rows';
 import { replyFields } from '../../editor/reply-rules/fields';
 import { replyRulesEditor } from '../../editor/reply-rules/list';
 import { replyRulesOf } from '../../editor/reply-rules/node';
@@ -34,6 +36,7 @@ function unfold(call: CallNode): void {
     request: isSet('body') || headersOf(call.headers).length > 0,
     repeats: isSet('effect') || isSet('check') || isSet('checkField'),
     reply: isSet('into') || statusesOf(call).length > 0 || replyRulesOf(call).length > 0,
+    remember: rememberRows(call.remember).length > 0,
     batch: !isBlank(call.eachResult) || keyFields(call.resultKey).length > 0,
   };
   for (const [name, isUsed] of Object.entries(sections)) $(`#dispatch-call-${name}`).prop('open', isUsed);
@@ -79,6 +82,7 @@ export function openForm(call: CallNode): () => Partial<CallNode> {
     .attr('placeholder', formText('example', { example: 'items[0].id' }));
   const readHeaders = showHeaders($('#dispatch-headers'), call.headers, fields);
   const rules = replyRulesEditor(call, $('#dispatch-reply-rules'), ofReply);
+  const readRemember = showRemember(call, fields);
   fieldProperty('eachResult', '$.results', ofReply);
   showKey('resultKey', call.resultKey, ofReply);
   input('nextPage')
@@ -101,6 +105,7 @@ export function openForm(call: CallNode): () => Partial<CallNode> {
   return () => ({
     headers: readHeaders(),
     expect: readStatuses(inputText(expect)),
+    remember: readRemember(),
     resultKey: takeKey('resultKey'),
     ...(rules.changed && { replyRules: rules.rules }),
   });

@@ -8,11 +8,22 @@ import type { RuledNode } from '../../editor/reply-rules/node';
 import { textsOf } from '../../editor/texts';
 import { isFromEnvironment } from '../../editor/validation/validators';
 
-export const TEXT_SETTINGS = ['connection', 'method', 'path', 'body', 'into', 'effect', 'check', 'checkField', 'nextPage'] as const;
+export const TEXT_SETTINGS = [
+  'connection',
+  'method',
+  'path',
+  'body',
+  'into',
+  'effect',
+  'check',
+  'checkField',
+  'nextPage',
+] as const;
 
 export interface CallNode extends RuledNode, Partial<Record<(typeof TEXT_SETTINGS)[number], string>> {
   headers?: unknown;
   expect?: unknown;
+  remember?: unknown;
   eachResult?: string;
   resultKey?: string | string[];
 }

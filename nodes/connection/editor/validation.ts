@@ -1,11 +1,18 @@
 // What is wrong with a connection's settings.
-import { listedOrigins, originPattern } from '../../../lib/model/config/call-settings';
+import { listedOrigins, originPattern, tableOfOrigin } from '../../../lib/model/config/call-settings';
 import { CHOICES, isBlank } from '../../../lib/model/config/node-settings';
 import type { Validator } from '../../editor/red';
 import { headerNameProblem } from '../../editor/sections/headers';
 import { finding, type Finding } from '../../editor/validation/findings';
 import { placeholderFindings } from '../../editor/validation/placeholders';
-import { isFromEnvironment, isGiven, isReadable, validator, validChoice, validNumber } from '../../editor/validation/validators';
+import {
+  isFromEnvironment,
+  isGiven,
+  isReadable,
+  validator,
+  validChoice,
+  validNumber,
+} from '../../editor/validation/validators';
 import { hasManyOrigins, text } from './node';
 
 type Credential = 'user' | 'secret' | 'signingSecret';
@@ -24,7 +31,7 @@ export function urlProblem(given: unknown): string | undefined {
 function originFindings(valueOf: (name: string) => unknown): Finding[] {
   const origins = valueOf('origins');
   const listed = isFromEnvironment(origins) ? ['*'] : listedOrigins(origins);
-  const value = listed.find((origin) => !isReadable(() => originPattern(origin)));
+  const value = listed.find((origin) => !tableOfOrigin(origin) && !isReadable(() => originPattern(origin)));
   return [
     ...placeholderFindings('url', String(valueOf('url'))),
     ...finding('origins', listed.length === 0 && text('origins.missing')),
@@ -40,7 +47,10 @@ function oauthFindings(valueOf: (name: string) => unknown, lacksAll: (names: Cre
     ...finding('tokenUrl', isBlank(tokenUrl) ? text('tokenUrl.missing') : urlProblem(tokenUrl)),
     ...finding('authorizeUrl', !isBlank(authorizeUrl) && urlProblem(authorizeUrl)),
     // A client that a person signs in may have no secret.
-    ...finding('secret', (lacksAll(['user']) || (isBlank(authorizeUrl) && lacksAll(['secret']))) && text('secret.client')),
+    ...finding(
+      'secret',
+      (lacksAll(['user']) || (isBlank(authorizeUrl) && lacksAll(['secret']))) && text('secret.client'),
+    ),
   ];
 }
 
@@ -57,17 +67,24 @@ const VALIDATORS: Record<string, Validator<unknown>> = {
 };
 
 /** `valueOf` gives a setting as it is saved, or as it is being typed. */
-export function findingsOf(
-  valueOf: (name: string) => unknown,
-  lacksAll: (names: Credential[]) => boolean,
-): Finding[] {
+export function findingsOf(valueOf: (name: string) => unknown, lacksAll: (names: Credential[]) => boolean): Finding[] {
   const auth = valueOf('auth');
   // Some services take their key as the user's name, with no password.
-  const isLacking = isGiven(auth) && auth !== 'none' && auth !== 'oauth2' && lacksAll(auth === 'basic' ? ['user', 'secret'] : ['secret']);
+  const isLacking =
+    isGiven(auth) &&
+    auth !== 'none' &&
+    auth !== 'oauth2' &&
+    lacksAll(auth === 'basic' ? ['user', 'secret'] : ['secret']);
   return [
     ...(hasManyOrigins(valueOf('url')) ? originFindings(valueOf) : finding('url', urlProblem(valueOf('url')))),
     ...(auth === 'oauth2' ? oauthFindings(valueOf, lacksAll) : []),
-    ...finding('signingSecret', isGiven(valueOf('sign')) && valueOf('sign') !== 'none' && lacksAll(['signingSecret']) && text('signingSecret.missing')),
+    ...finding(
+      'signingSecret',
+      isGiven(valueOf('sign')) &&
+        valueOf('sign') !== 'none' &&
+        lacksAll(['signingSecret']) &&
+        text('signingSecret.missing'),
+    ),
     ...Object.entries(VALIDATORS).flatMap(([name, validate]) => {
       const verdict = validate.call(undefined, valueOf(name), {});
       return finding(name, verdict !== true && String(verdict));

@@ -80,7 +80,6 @@ export function showRemember(
   const add = (): void =>
     void row({ table: '', key: '', value: '' }).appendTo(list).find('input').first().trigger('focus');
   $('#dispatch-remember').append(
-    element('div', 'dispatch-heading', text('remember.label')),
     element('div', 'dispatch-hint', text('remember.hint')),
     list,
     button('plus', text('remember.add'), add),
