@@ -6,7 +6,7 @@ const { flows, openCase, reaches, rules, send } = require('../support/flows/orde
 const { NodeRed, request } = require('../support/node-red/node-red');
 const { startTarget } = require('../support/servers/target');
 
-const [H, C, E] = ['history', 'clarification', 'execution'].map((area) => ({
+const [H, C, E, T] = ['history', 'clarification', 'execution', 'tables'].map((area) => ({
   read: `dispatch.${area}.read`,
   write: `dispatch.${area}.write`,
 }));
@@ -15,9 +15,23 @@ const [H, C, E] = ['history', 'clarification', 'execution'].map((area) => ({
 const USERS = {
   admin: [
     '*',
-    ['summary', 'history', 'resend', 'cases', 'clear', 'routes', 'operate', 'rules', 'snapshots', 'draft', 'replay'],
+    [
+      'summary',
+      'history',
+      'resend',
+      'cases',
+      'clear',
+      'routes',
+      'operate',
+      'rules',
+      'snapshots',
+      'draft',
+      'replay',
+      'tables',
+      'edit',
+    ],
   ],
-  reader: ['read', ['summary', 'history', 'cases', 'routes', 'snapshots']],
+  reader: ['read', ['summary', 'history', 'cases', 'routes', 'snapshots', 'tables']],
   writer: ['write', ['rules']],
   designer: [
     ['flows.read', 'flows.write'],
@@ -38,7 +52,12 @@ const USERS = {
     [E.read, E.write],
     ['summary', 'routes', 'operate'],
   ],
-  writeOnly: [[H.write, C.write, E.write], []],
+  tablesRead: [[T.read], ['tables']],
+  tablesFull: [
+    [T.read, T.write],
+    ['tables', 'edit'],
+  ],
+  writeOnly: [[H.write, C.write, E.write, T.write], []],
 };
 
 function groupOf({ method, path }) {
@@ -49,6 +68,7 @@ function groupOf({ method, path }) {
   if (/^(snapshots|draft)/.test(path)) return path.split('/')[0];
   if (path.startsWith('cases')) return method === 'GET' && !path.endsWith('colleagues') ? 'cases' : 'clear';
   if (/^(routes|runs)/.test(path)) return method === 'GET' ? 'routes' : 'operate';
+  if (path.startsWith('tables')) return method === 'GET' ? 'tables' : 'edit';
   if (/^(lookup|rules)/.test(path)) return 'rules';
   return undefined;
 }

@@ -126,9 +126,17 @@ inEachCompany('Random flows with secrets and teams', { users, flows: () => tab()
       node('alerts', 'dispatch-clarification', { wires: [TEAMS.map((team) => `tell-${team}`), []] }),
       TEAMS.map((team) => route(`tell-${team}`, 'chat', { team })),
       call('chat', `${target.url}/chat`, 'end'),
+      TEAMS.flatMap((team) => [
+        route(`keep-${team}`, `note-${team}`, { team }),
+        result(`note-${team}`, { remember: [{ table: team, key: 'id', value: 'who' }] }),
+      ]),
       result('end'),
     );
     await red.deploy(deployed);
+    for (const team of TEAMS)
+      await red.api('POST', `tables/${team}/entries`, {
+        entries: [{ key: `${markOf(team)}-key`, value: markOf(team) }],
+      });
     for (const [index, { secret, size, stages }] of samples.entries()) {
       for (const team of TEAMS) {
         const mark = markOf(team);
@@ -184,6 +192,7 @@ inEachCompany('Random flows with secrets and teams', { users, flows: () => tab()
       snapshots: [2],
       erasures: [1],
       connections: ['erp'],
+      tables: TEAMS,
       routes,
     };
     const words = [...TEAMS.flatMap((team) => [`${markOf(team)}-key`, `${markOf(team)}-who`]), 'hush'];
@@ -203,6 +212,9 @@ inEachCompany('Random flows with secrets and teams', { users, flows: () => tab()
       on: [true],
       value: [null],
       note: ['Seen'],
+      entries: [[{ key: 'a', value: 'b' }]],
+      text: ['key,value\nc,d'],
+      replace: [true],
       ids: [ids.cases],
     });
     const reading = calls.filter(({ method }) => method === 'GET');
@@ -220,6 +232,7 @@ inEachCompany('Random flows with secrets and teams', { users, flows: () => tab()
         if (text.includes(markOf(readers[index]))) seen.add(`${readers[index]} ${each.path.replace(/\d+/, '')}`);
       }
     }
-    for (const path of ['cases/', 'operations/', 'cases/groups']) assert.ok(seen.has(`sales ${path}`), path);
+    for (const path of ['cases/', 'operations/', 'cases/groups', 'tables/sales/trail'])
+      assert.ok(seen.has(`sales ${path}`), path);
   });
 });

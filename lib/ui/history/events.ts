@@ -38,7 +38,9 @@ export function headingOf(event: TimelineEvent, t: Words['t']): string {
       const outcome = outcomeOf(event.attempt);
       const { step, attemptAtStep } = event.attempt;
       const success = step ? t('attempt.reached', { step: step.name }) : t('attempt.succeeded');
-      const word = outcome === 'completed' ? success : t(`state.${outcome}`);
+      // Its record may only wait for the entry, and have no case.
+      const failure = event.attempt.error?.code === 'entry-missing' ? t('attempt.lackedEntry') : t(`state.${outcome}`);
+      const word = outcome === 'completed' ? success : failure;
       return `${t('attempt.name', { number: attemptAtStep })} · ${word}`;
     }
     case 'case':

@@ -37,12 +37,12 @@ function pasted(event: ClipboardEvent): void {
 </script>
 
 <template>
-  <div class="stack tight" tabindex="-1" @paste="pasted">
+  <div class="stack tight table-page" tabindex="-1" @paste="pasted">
     <div class="row spread">
       <div class="row">
         <button class="link" @click="place.go('tables')"><Icon name="left" />{{ t('tables.all') }}</button>
         <h2>{{ table.name }}</h2>
-        <span class="muted">{{ t('table.size', { count: table.size }) }}</span>
+        <span class="muted spelt">{{ t('table.size', { count: table.size }) }}</span>
       </div>
       <div class="row table-tools">
         <button class="quiet" @click="showsTrail = true"><Icon name="clock" />{{ t('table.trail') }}</button>
@@ -65,8 +65,12 @@ function pasted(event: ClipboardEvent): void {
     </Notice>
     <EntryList :table="table" @open="(entry) => (editing = { entry })">
       <template v-if="table.mayEdit">
-        <button type="button" @click="importing = ''"><Icon name="upload" />{{ t('import.open') }}</button>
-        <button type="button" class="primary" @click="editing = {}"><Icon name="plus" />{{ t('entry.add') }}</button>
+        <button type="button" :title="t('import.open')" @click="importing = ''">
+          <Icon name="upload" /><span class="spelt">{{ t('import.open') }}</span>
+        </button>
+        <button type="button" class="primary" :title="t('entry.add')" @click="editing = {}">
+          <Icon name="plus" /><span class="spelt">{{ t('entry.add') }}</span>
+        </button>
       </template>
     </EntryList>
   </div>

@@ -65,7 +65,7 @@ function rowFor(saved: RememberRow, choices: Choices): JQuery {
     complaints.empty().append(findings.map((found) => notice(found.level, found.text)));
   };
   explain();
-  return row.on('change focusout', explain);
+  return row.on('input change keyup', explain);
 }
 
 /** Fills `#dispatch-remember`. Returns the function that reads the rows. Untouched ones keep their saved form. */

@@ -4,6 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { DatabaseSync } = require('node:sqlite');
 const { postgres } = require('../../../dist/lib/store/postgres/driver');
+const { lookUp } = require('../../../dist/lib/tables/look-up');
 const { bin } = require('../../../package.json');
 const { root, scratchFolder } = require('../../support/node-red/node-red');
 const { onDatabase } = require('../../support/store/databases');
@@ -53,6 +54,8 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
     await Promise.all(waiting.map((payload) => route.send(payload)));
     const cursor = { field: 'revision', value: 42 };
     await engine.commit('setCursor', { route: 'route', trigger: 't', expected: null, cursor });
+    const edits = [{ key: 'Größe', value: 'L' }];
+    await engine.commit('saveEntries', { table: 'sizes', edits, source: 'entered', actor: { user: 'ada' } });
     await engine.close();
 
     const { failed, said } = await move([file], { DISPATCH_DATABASE: store.location });
@@ -76,6 +79,7 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
     );
     assert.equal(moved.attempts.find(({ claim }) => claim.key === 'running').claim.attempt, 2);
     assert.deepEqual((await moved.state()).cursors, { t: cursor });
+    assert.deepEqual(await lookUp(shared, [{ table: 'sizes', key: 'GRÖSSE' }]), ['L']);
     assert.equal((await caseOf(shared, 1)).status, 'open');
     assert.deepEqual(await moved.send({ id: 1, key: 'done' }), { operation: 1, status: 'duplicate' });
     await until(async () => Object.values((await moved.state()).lanes).every((tickets) => tickets === 0));

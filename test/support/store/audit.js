@@ -23,6 +23,7 @@ const TABLES = [
   'deliveries',
   'tallies',
   'waits',
+  'lacks',
 ];
 
 async function readTables(tx, location) {
@@ -126,7 +127,7 @@ function checkKeyQueues({ operations, keyQueues, routes }, byId) {
 }
 
 /** Every operation at a step has its message, and every one that waits there will be looked at again. */
-function checkSteps({ operations, bodies, waits, routes, totals }, byId) {
+function checkSteps({ operations, bodies, waits, lacks, routes, totals }, byId) {
   const stored = new Set(bodies.map(({ id }) => id));
   for (const id of stored) assert.ok(id > 0 || byId.has(-id), `body ${id} is left over`);
   for (const operation of operations.filter(({ status }) => !isFinished(status)))
@@ -139,8 +140,9 @@ function checkSteps({ operations, bodies, waits, routes, totals }, byId) {
   const atSteps = routes.flatMap(({ waitingAt = {} }) => Object.values(waitingAt));
   assert.equal(
     atSteps.reduce((sum, { count }) => sum + count, 0),
-    waiting.length,
+    waiting.filter(({ reason }) => reason !== 'entry-missing').length,
   );
+  for (const { operation } of lacks) assert.ok(dueAt.has(operation), `what ${operation} has lacked is left over`);
 }
 
 function checkSourceKeys({ routes, sourceKeys }) {

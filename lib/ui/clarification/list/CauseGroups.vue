@@ -48,7 +48,7 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
           <FoundValue v-if="group.nearMiss" :near-miss="group.nearMiss" :count="group.count" />
         </button>
         <p class="muted small">
-          <template v-if="group.count > 1 && !group.nearMiss && group.code !== 'approval'"
+          <template v-if="group.count > 1 && !group.nearMiss && !group.missing.length && group.code !== 'approval'"
             >{{ t('group.newest') }} ·</template
           >
           {{ group.routeName }} · {{ shortMoment(group.firstAt) }}
@@ -57,6 +57,7 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
           >
         </p>
       </div>
+      <MissingEntry v-for="entry in group.missing" :key="entry.key" :entry="entry" :count="group.count" />
       <div class="row optional">
         <CreateRule v-if="group.code === 'no-match'" :id="group.newest" />
         <template v-if="can('dispatch.clarification.write', group.route)">
@@ -64,7 +65,7 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
             <Icon :name="answer === 'confirm' ? 'check' : 'repeat'" />{{ label }}
           </button>
           <button
-            v-if="!group.call && !group.missing.length && group.code !== 'approval' && hasRecord(group.code)"
+            v-if="!group.call && group.code !== 'approval' && hasRecord(group.code)"
             @click="request('reprocess', group)"
           >
             <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
@@ -74,7 +75,6 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
           </button></template
         >
       </div>
-      <MissingEntry v-for="entry in group.missing" :key="entry.key" :entry="entry" :count="group.count" />
     </li>
   </ul>
   <EmptyState v-else-if="groups" icon="check" colour="green" :title="t('cases.empty')" :text="t('cases.empty.text')" />
