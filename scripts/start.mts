@@ -3,7 +3,14 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 
-const EXAMPLES = ['Web shop', 'Customer and order', 'Customer sync', 'Order with steps', 'Dashboard 2 pages'];
+const EXAMPLES = [
+  'Web shop',
+  'Customer and order',
+  'Shopify to ERP',
+  'Customer sync',
+  'Order with steps',
+  'Dashboard 2 pages',
+];
 
 const root = resolve(import.meta.dirname, '..');
 const userDir = join(root, '.demo');
@@ -27,8 +34,13 @@ function prepareUserDir(): void {
   writeFileSync(join(userDir, 'settings.js'), `module.exports = ${JSON.stringify(settings, null, 2)};\n`);
   const flowFile = join(userDir, 'flows.json');
   if (existsSync(flowFile)) return;
-  const read = (name: string): unknown[] => JSON.parse(readFileSync(join(root, 'examples', `${name}.json`), 'utf8'));
-  writeFileSync(flowFile, JSON.stringify(EXAMPLES.flatMap(read)));
+  const read = (name: string): { id: string; credentials?: object }[] =>
+    JSON.parse(readFileSync(join(root, 'examples', `${name}.json`), 'utf8'));
+  const nodes = EXAMPLES.flatMap(read);
+  // Node-RED reads credentials from a file of their own. The examples' are those of their stand-ins.
+  const credentials = Object.fromEntries(nodes.map((node) => [node.id, node.credentials]));
+  writeFileSync(join(userDir, 'flows_cred.json'), JSON.stringify(credentials));
+  writeFileSync(flowFile, JSON.stringify(nodes.map((node) => ({ ...node, credentials: undefined }))));
 }
 
 function printWelcome(): void {
@@ -46,6 +58,9 @@ function printWelcome(): void {
 
   An order that goes through steps, and waits under Clarification for your approval:
   curl -H 'content-type: application/json' -d '{"id":"5001","customer":"Example Ltd","total":2400}' ${url}/sales-orders
+
+  A signed Shopify order, which waits under Clarification for you to type its payment code and article numbers:
+  curl -X POST ${url}/inject/shopify-new
 `);
 }
 

@@ -28,8 +28,12 @@ describe('A map to XML', () => {
   });
 
   it('changes a kept document in place', async () => {
-    const source = '<o:Order xmlns:o="urn:o"><o:Line n="1"><o:Sku>X</o:Sku></o:Line><!-- a --><o:Line><o:Sku>Y</o:Sku></o:Line></o:Order>';
-    const fields = fieldsOf({ '/Order/Line[*]/Sku': { from: '/Order/Line/Sku', table: 't' }, '/Order/o:Note': { value: 'ok' } });
+    const source =
+      '<o:Order xmlns:o="urn:o"><o:Line n="1"><o:Sku>X</o:Sku></o:Line><!-- a --><o:Line><o:Sku>Y</o:Sku></o:Line></o:Order>';
+    const fields = fieldsOf({
+      '/Order/Line[*]/Sku': { from: '/Order/Line/Sku', table: 't' },
+      '/Order/o:Note': { value: 'ok' },
+    });
     assert.equal(
       await mapped(fields, source, { format: 'xml', keep: true, tables: { t: { X: '1', Y: '2' } } }),
       DECLARATION + source.replace('>X<', '>1<').replace('>Y<', '>2<').replace('</o:Order>', '<o:Note>ok</o:Note>$&'),
@@ -58,22 +62,33 @@ describe('A map to CSV', () => {
       '[*].Article': 'items[*].sku',
       '[*].Price': { from: 'items[*].price', as: 'number', pattern: '0,00', optional: true },
     });
-    assert.equal(await mapped(fields, order, { format: 'csv', delimiter: ';' }), 'Art.-Nr. (alt);Article;Price\r\nA&B;X;1,50\r\nA&B;Y;\r\n');
+    assert.equal(
+      await mapped(fields, order, { format: 'csv', delimiter: ';' }),
+      'Art.-Nr. (alt);Article;Price\r\nA&B;X;1,50\r\nA&B;Y;\r\n',
+    );
   });
 
   it('keeps the source’s columns and rows', async () => {
     const fields = fieldsOf({ '[*].b': { from: '[*].b', as: 'number' }, c: { value: 'z' } });
-    assert.equal(await mapped(fields, 'a;b\n=1;2,5\nx;-3\n', { format: 'csv', keep: true }), "a,b,c\r\n'=1,2.5,z\r\nx,-3,z\r\n");
+    assert.equal(
+      await mapped(fields, 'a;b\n=1;2,5\nx;-3\n', { format: 'csv', keep: true }),
+      "a,b,c\r\n'=1,2.5,z\r\nx,-3,z\r\n",
+    );
   });
 
   it('keeps every text in its cell, and none as a formula', async () => {
     const holds = async (text) => {
       const csv = await mapped(fieldsOf({ a: 'text', b: { value: 'end' } }), { text }, { format: 'csv' });
       const { data } = Papa.parse(csv, { delimiter: ',', newline: '\r\n', skipEmptyLines: true });
-      assert.deepEqual(data, [['a', 'b'], [/^(?:[\t\r]|\s*=)/.test(text) ? `'${text}` : text, 'end']]);
+      assert.deepEqual(data, [
+        ['a', 'b'],
+        [/^(?:[\t\r]|\s*=)/.test(text) ? `'${text}` : text, 'end'],
+      ]);
     };
     await fc.assert(fc.asyncProperty(texts, holds), { seed: 32, numRuns: 200 });
-    const cells = await mapped(fieldsOf({ '[*].a': '[*]' }), ['@SUM(A1)', '-2+3', '+cmd|x', '-5.00'], { format: 'csv' });
+    const cells = await mapped(fieldsOf({ '[*].a': '[*]' }), ['@SUM(A1)', '-2+3', '+cmd|x', '-5.00'], {
+      format: 'csv',
+    });
     assert.equal(cells, "a\r\n'@SUM(A1)\r\n'-2+3\r\n'+cmd|x\r\n-5.00\r\n");
   });
 });

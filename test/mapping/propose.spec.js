@@ -23,7 +23,14 @@ function propose(target, source = order) {
 
 describe('Proposing a map’s fields', () => {
   it('pairs matching names within one list, and guesses nothing', () => {
-    const target = { createdAt: '31.01.2026', customerName: 'x', city: 'x', shipping: { city: 'x' }, vendor: { id: 1 }, lines: [{ SKU: 'x', price: 1 }] };
+    const target = {
+      createdAt: '31.01.2026',
+      customerName: 'x',
+      city: 'x',
+      shipping: { city: 'x' },
+      vendor: { id: 1 },
+      lines: [{ SKU: 'x', price: 1 }],
+    };
     assert.deepEqual(propose(target).fields, [
       { to: 'createdAt', from: 'created_at', as: 'date', pattern: 'DD.MM.YYYY' },
       { to: 'customerName', from: 'customer.name', as: 'text' },
@@ -36,7 +43,10 @@ describe('Proposing a map’s fields', () => {
   });
 
   it('reads a JSON Schema, with its references and what it requires', () => {
-    const line = { required: ['sku'], properties: { sku: { type: 'string' }, parts: { items: { $ref: '#/$defs/line' } } } };
+    const line = {
+      required: ['sku'],
+      properties: { sku: { type: 'string' }, parts: { items: { $ref: '#/$defs/line' } } },
+    };
     const properties = {
       kind: { const: 'order' },
       erpId: { type: 'integer', readOnly: true },
@@ -51,9 +61,16 @@ describe('Proposing a map’s fields', () => {
   });
 
   it('gives a map that works as proposed, from XML to XML and to CSV', async () => {
-    const source = '<In><Date>2026-03-04</Date><OrderLine><Sku>A</Sku></OrderLine><OrderLine><Sku>B</Sku></OrderLine></In>';
-    const { fields, ...xml } = propose('<o:Order xmlns:o="urn:o" date="01.01.2026"><Lines><Line><o:SKU/></Line></Lines></o:Order>', source);
-    assert.match(await mapped(fields, source, xml), /<o:Order xmlns:o="urn:o" date="04.03.2026"><Lines><Line><o:SKU>A<.*>B</);
+    const source =
+      '<In><Date>2026-03-04</Date><OrderLine><Sku>A</Sku></OrderLine><OrderLine><Sku>B</Sku></OrderLine></In>';
+    const { fields, ...xml } = propose(
+      '<o:Order xmlns:o="urn:o" date="01.01.2026"><Lines><Line><o:SKU/></Line></Lines></o:Order>',
+      source,
+    );
+    assert.match(
+      await mapped(fields, source, xml),
+      /<o:Order xmlns:o="urn:o" date="04.03.2026"><Lines><Line><o:SKU>A<.*>B</,
+    );
     const { fields: columns, ...csv } = propose('Date;SKU', source);
     assert.equal(await mapped(columns, source, csv), 'Date;SKU\r\n2026-03-04;A\r\n2026-03-04;B\r\n');
   });

@@ -49,7 +49,14 @@ describe('A map’s structure', () => {
     });
     assert.deepEqual(await mapped(fields, order), {
       lines: [
-        { article: 'A', order: 4711, taxes: [{ rate: 19, of: '2 × 1.5' }, { rate: 7, of: '2 × 1.5' }] },
+        {
+          article: 'A',
+          order: 4711,
+          taxes: [
+            { rate: 19, of: '2 × 1.5' },
+            { rate: 7, of: '2 × 1.5' },
+          ],
+        },
         { order: 4711, taxes: [] },
         { article: 'C', order: 4711, taxes: [{ rate: 7, of: '1 × 3' }] },
       ],
@@ -59,9 +66,16 @@ describe('A map’s structure', () => {
 
   it('gives each item its own values, whichever are missing, from JSON and from XML', async () => {
     const value = fc.stringMatching(/^[a-z]{1,4}$/);
-    const lines = fc.array(fc.record({ a: value, b: value, c: value }, { requiredKeys: [], noNullPrototype: true }), { minLength: 2, maxLength: 6 });
-    const fields = (path) => ['a', 'b', 'c'].map((name) => ({ to: `out[*].${name}`, from: path + name, optional: true }));
-    const element = (line) => `<line>${Object.entries(line).map(([name, text]) => `<${name}>${text}</${name}>`).join('')}</line>`;
+    const lines = fc.array(fc.record({ a: value, b: value, c: value }, { requiredKeys: [], noNullPrototype: true }), {
+      minLength: 2,
+      maxLength: 6,
+    });
+    const fields = (path) =>
+      ['a', 'b', 'c'].map((name) => ({ to: `out[*].${name}`, from: path + name, optional: true }));
+    const element = (line) =>
+      `<line>${Object.entries(line)
+        .map(([name, text]) => `<${name}>${text}</${name}>`)
+        .join('')}</line>`;
     const holds = async (list) => {
       assert.deepEqual(await mapped(fields('list[*].'), { list }), { out: list });
       assert.deepEqual(await mapped(fields('/doc/line/'), `<doc>${list.map(element).join('')}</doc>`), { out: list });
@@ -72,8 +86,16 @@ describe('A map’s structure', () => {
   it('follows the list that a field names, to filter it or to flatten it', async () => {
     const filtered = fieldsOf({ 'lines[*]': 'items[?(@.quantity > 0)]', 'lines[*].article': 'items[*].sku' });
     assert.deepEqual(await mapped(filtered, order), { lines: [{ article: 'A' }, { article: 'C' }] });
-    const flat = fieldsOf({ '[*].article': 'items[*].sku', '[*].rate': 'items[*].taxes[*].rate', '[*]': 'items[*].taxes' });
-    assert.deepEqual(await mapped(flat, order), [{ article: 'A', rate: 19 }, { article: 'A', rate: 7 }, { article: 'C', rate: 7 }]);
+    const flat = fieldsOf({
+      '[*].article': 'items[*].sku',
+      '[*].rate': 'items[*].taxes[*].rate',
+      '[*]': 'items[*].taxes',
+    });
+    assert.deepEqual(await mapped(flat, order), [
+      { article: 'A', rate: 19 },
+      { article: 'A', rate: 7 },
+      { article: 'C', rate: 7 },
+    ]);
   });
 
   it('finds the repeating element in XML, with one line or many, beside fields of the head', async () => {
@@ -89,7 +111,9 @@ describe('A map’s structure', () => {
     const invoice = (lines) => `<u:Invoice xmlns:u="urn:u"><ID>R1</ID>${lines}</u:Invoice>`;
     const first = { id: '1', name: 'Nut', invoice: 'R1', notes: ['x', 'y'] };
     assert.deepEqual(await mapped(fields, invoice(one)), { lines: [first] });
-    assert.deepEqual(await mapped(fields, invoice(one + two)), { lines: [first, { id: '2', name: 'Salt', unit: 'KG', invoice: 'R1', notes: [] }] });
+    assert.deepEqual(await mapped(fields, invoice(one + two)), {
+      lines: [first, { id: '2', name: 'Salt', unit: 'KG', invoice: 'R1', notes: [] }],
+    });
     const marked = fieldsOf({ 'lines[*].note': '/Invoice/Line[*]/Note' });
     assert.match((await apply(marked, invoice(one))).lacks[0], /item 1: \S+ has 2 values where one is needed/);
   });
@@ -111,16 +135,31 @@ describe('A map’s structure', () => {
     });
     const { total, lines } = await mapped(fields, JSON.stringify(order));
     assert.equal(total, 6);
-    assert.deepEqual(lines.map(Object.values), [[2, 3, 10, '4711A'], [0, 0, 20, '4711'], [1, 3, 30, '4711C']]);
-    const shifted = fieldsOf({ 'lines[*].quantity': 'items[*].quantity', 'lines[*].sku': { expression: 'payload.items.sku' } });
+    assert.deepEqual(lines.map(Object.values), [
+      [2, 3, 10, '4711A'],
+      [0, 0, 20, '4711'],
+      [1, 3, 30, '4711C'],
+    ]);
+    const shifted = fieldsOf({
+      'lines[*].quantity': 'items[*].quantity',
+      'lines[*].sku': { expression: 'payload.items.sku' },
+    });
     assert.match((await apply(shifted, order)).lacks[0], /gives 2 values for 3 items/);
   });
 
   it('keeps the source, which it neither changes nor shares', async () => {
     const source = structuredClone(order);
-    const fields = fieldsOf({ 'customer.first': { value: 'A.' }, 'items[*].stock': { value: 'W1' }, gone: optional('gone') });
+    const fields = fieldsOf({
+      'customer.first': { value: 'A.' },
+      'items[*].stock': { value: 'W1' },
+      gone: optional('gone'),
+    });
     const result = await mapped(fields, source, { keep: true });
-    assert.deepEqual(result, { ...order, customer: { first: 'A.', last: 'Byron' }, items: order.items.map((item) => ({ ...item, stock: 'W1' })) });
+    assert.deepEqual(result, {
+      ...order,
+      customer: { first: 'A.', last: 'Byron' },
+      items: order.items.map((item) => ({ ...item, stock: 'W1' })),
+    });
     result.items[0].taxes.pop();
     assert.deepEqual(source, order);
     await assert.rejects(apply(fields, '<a/>', { keep: true }), /cannot be kept in JSON/);
@@ -128,8 +167,13 @@ describe('A map’s structure', () => {
 
   it('takes __proto__ and constructor for ordinary names', async () => {
     const source = JSON.parse('{"__proto__": {"admin": true}, "id": 1}');
-    const result = await mapped(fieldsOf({ '__proto__.id': 'id', 'constructor.prototype.id': 'id' }), source, { keep: true });
-    assert.equal(JSON.stringify(result), '{"__proto__":{"admin":true,"id":1},"id":1,"constructor":{"prototype":{"id":1}}}');
+    const result = await mapped(fieldsOf({ '__proto__.id': 'id', 'constructor.prototype.id': 'id' }), source, {
+      keep: true,
+    });
+    assert.equal(
+      JSON.stringify(result),
+      '{"__proto__":{"admin":true,"id":1},"id":1,"constructor":{"prototype":{"id":1}}}',
+    );
     assert.deepEqual([result.admin, {}.id], [undefined, undefined]);
   });
 
@@ -144,24 +188,35 @@ describe('A map’s structure', () => {
       sku: 'items[*].sku',
       born: from('customer.last', { as: 'date' }),
     });
-    assert.deepEqual((await apply(fields, order)).lacks.map((lack) => lack.replace(/ For a list.*/, '')), [
-      'For email: customer.email has no value.',
-      'For name: customer.title has no value.',
-      'For lines[*].article, item 2: items[*].sku has no value.',
-      'For lines[*].weight, items 1, 2, 3: items[*].weight has no value.',
-      'For parcels[*].id: The record lacks the list that parcels[*].id reads.',
-      'For sku: items[*].sku has 2 values where one is needed.',
-      'For born: “Byron” is not a date.',
-    ]);
+    assert.deepEqual(
+      (await apply(fields, order)).lacks.map((lack) => lack.replace(/ For a list.*/, '')),
+      [
+        'For email: customer.email has no value.',
+        'For name: customer.title has no value.',
+        'For lines[*].article, item 2: items[*].sku has no value.',
+        'For lines[*].weight, items 1, 2, 3: items[*].weight has no value.',
+        'For parcels[*].id: The record lacks the list that parcels[*].id reads.',
+        'For sku: items[*].sku has 2 values where one is needed.',
+        'For born: “Byron” is not a date.',
+      ],
+    );
   });
 
   it('looks values up in tables, and does as `missing` says', async () => {
     const table = (missing, more) => from('code', { table: 'codes', missing, ...more });
     const tables = { codes: { 7: '70' } };
-    const lenient = fieldsOf({ kept: table('keep'), other: table('fallback', { fallback: '0', as: 'number' }), none: table('fallback') });
+    const lenient = fieldsOf({
+      kept: table('keep'),
+      other: table('fallback', { fallback: '0', as: 'number' }),
+      none: table('fallback'),
+    });
     assert.deepEqual(await mapped(lenient, { code: 7 }, { tables }), { kept: '70', other: 70, none: '70' });
     assert.deepEqual(await mapped(lenient, { code: 8 }, { tables }), { kept: 8, other: 0 });
-    const strict = fieldsOf({ a: table('wait'), b: table(), c: from('id', { table: 'ids', missing: 'wait', optional: true }) });
+    const strict = fieldsOf({
+      a: table('wait'),
+      b: table(),
+      c: from('id', { table: 'ids', missing: 'wait', optional: true }),
+    });
     assert.deepEqual((await apply(strict, { code: ' 8 ', id: 'X' }, { tables })).missing, [
       { table: 'codes', key: '8', fields: [0, 1], waits: false },
       { table: 'ids', key: 'X', fields: [2], waits: true },
@@ -175,7 +230,13 @@ describe('A map’s structure', () => {
     [[{ to: 'a', from: '' }], /needs a source/],
     [[{ to: 'a', from: 'b', value: 'c' }], /only one of/],
     [[{ to: 'a..b', from: 'b' }], /no path in JSON/],
-    [[{ to: 'a', from: 'b' }, { to: 'a', from: 'c' }], /Field 2 \(a\): An earlier field already fills a/],
+    [
+      [
+        { to: 'a', from: 'b' },
+        { to: 'a', from: 'c' },
+      ],
+      /Field 2 \(a\): An earlier field already fills a/,
+    ],
     [fieldsOf({ a: 'b', 'a.c': 'c' }), /does not fit an earlier field/],
     [fieldsOf({ 'a[*].x': 'b[*].x', 'a[*].y': 'c[*].y' }), /a\[\*\] is filled from two lists/],
     [fieldsOf({ 'a[*].x': 'b[*].x', 'a[*].y': 'b[?(@.y)].y' }), /two lists/],

@@ -44,7 +44,12 @@ describe('A map’s values', () => {
     [false, '', 'false'],
     [{ a: 1 }, '', /list or has parts/],
   ]);
-  converts('boolean', [['Ja', '', true], [0, '', false], ['FALSE', '', false], ['maybe', '', /neither yes nor no/]]);
+  converts('boolean', [
+    ['Ja', '', true],
+    [0, '', false],
+    ['FALSE', '', false],
+    ['maybe', '', /neither yes nor no/],
+  ]);
   converts('date', [
     ['31.03.2026', '', '2026-03-31'],
     ['2026-03-31T23:30:00-04:00', '', '2026-03-31T23:30:00-04:00'],
@@ -83,7 +88,10 @@ describe('A map’s values', () => {
   it('rounds as whole numbers of cents do', async () => {
     const holds = async (tenths) => {
       const cents = (tenths + 5n) / 10n;
-      const written = (units, places) => String(units).padStart(places + 1, '0').replace(RegExp(`(?=.{${places}}$)`), '.');
+      const written = (units, places) =>
+        String(units)
+          .padStart(places + 1, '0')
+          .replace(RegExp(`(?=.{${places}}$)`), '.');
       assert.equal(await converted(written(tenths, 3), 'text', '0.00'), written(cents, 2));
     };
     await fc.assert(fc.asyncProperty(fc.bigInt(0n, 10n ** 24n), holds), { seed: 32, numRuns: 200 });

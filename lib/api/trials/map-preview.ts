@@ -58,7 +58,10 @@ function explained({ problem: lack }: Lack, subject: Subject, known: Set<string>
 }
 
 function propertyFields({ payload: _payload, ...properties }: MapTrial['msg']): MapPreviewView['sourceFields'] {
-  return listFields({ kind: 'json', value: properties }).map(({ field, example }) => ({ field: `msg:${field}`, example }));
+  return listFields({ kind: 'json', value: properties }).map(({ field, example }) => ({
+    field: `msg:${field}`,
+    example,
+  }));
 }
 
 export async function previewMap(trial: MapTrial, language: Language): Promise<MapPreviewView> {

@@ -44,7 +44,12 @@ function settingFindings(): Finding[] {
 
 function showSettings(node: MapNode): void {
   fillSelect($('#node-input-format'), MAP_CHOICES.format, (format) => format.toUpperCase(), node.format);
-  fillSelect($('#node-input-delimiter'), MAP_CHOICES.delimiter, (each) => text(`delimiter.${DELIMITER_NAMES[each]}`), node.delimiter);
+  fillSelect(
+    $('#node-input-delimiter'),
+    MAP_CHOICES.delimiter,
+    (each) => text(`delimiter.${DELIMITER_NAMES[each]}`),
+    node.delimiter,
+  );
   showDuration('waitLimit', SETTINGS['dispatch-map'].waitLimit);
   explainFindings(settingFindings);
   for (const [kind, patterns] of Object.entries(PATTERNS))
@@ -96,7 +101,9 @@ export function openForm(node: MapNode): MapForm {
 
   return {
     settings() {
-      const fields = rows.all.map((row) => row.field).filter(({ to, from, value, expression }) => to || from || value || expression);
+      const fields = rows.all
+        .map((row) => row.field)
+        .filter(({ to, from, value, expression }) => to || from || value || expression);
       const isSame = canonical(fields) === canonical(saved.map(tidiedField));
       return { ...source.toSave(), ...(!isSame && { fields }) };
     },

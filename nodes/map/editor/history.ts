@@ -21,7 +21,9 @@ export async function recentRecords(node: CanvasNode): Promise<StoredChoice[]> {
   const pages = await Promise.all(
     surroundingsOf(node)
       .routes.slice(0, MOST_ROUTES)
-      .map(({ id }) => callApi(`operations?route=${encodeURIComponent(id)}&limit=${MOST_OFFERED}`).catch(() => undefined)),
+      .map(({ id }) =>
+        callApi(`operations?route=${encodeURIComponent(id)}&limit=${MOST_OFFERED}`).catch(() => undefined),
+      ),
   );
   return pages
     .flatMap((page) => page?.items ?? [])
@@ -34,4 +36,5 @@ export async function recentRecords(node: CanvasNode): Promise<StoredChoice[]> {
 }
 
 /** With its secrets masked. */
-export const storedRecord = async (id: number): Promise<RecordView | undefined> => (await callApi(`operations/${id}`)).record;
+export const storedRecord = async (id: number): Promise<RecordView | undefined> =>
+  (await callApi(`operations/${id}`)).record;

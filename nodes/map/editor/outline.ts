@@ -48,6 +48,7 @@ export class Outline {
   #filter(): void {
     const sought = inputText(this.#search).trim().toLowerCase();
     const matches = this.choices.filter(({ field, example }) => `${field} ${example}`.toLowerCase().includes(sought));
-    for (const button of this.#box.children()) button.hidden = !matches.some(({ field }) => field.startsWith(button.title));
+    for (const button of this.#box.children())
+      button.hidden = !matches.some(({ field }) => field.startsWith(button.title));
   }
 }

@@ -29,17 +29,30 @@ export class ResultPane {
     const lines = (format === 'xml' ? indented(shown) : shown).trimEnd().split(/\r?\n/);
     const bare = (line: string): string => line.replace(/,$/, '');
     const isNew = (line: string): boolean => this.#lines?.has(bare(line)) === false;
-    this.#output.empty().append(lines.map((line) => element('span', isNew(line) ? 'dispatch-map-new' : '', `${line}\n`)));
+    this.#output
+      .empty()
+      .append(lines.map((line) => element('span', isNew(line) ? 'dispatch-map-new' : '', `${line}\n`)));
     this.#lines = new Set(lines.map(bare));
     const kind = (['mistake', 'lack', 'entry'] as const).find((each) => findings.some((found) => found.kind === each));
     const count = new Set(findings.map(({ field }) => field)).size;
-    const complete = element('span', 'dispatch-notice dispatch-success').append(icon('check'), element('span', '', text('result.complete')));
-    this.#verdict.empty().append(kind ? notice(kind === 'mistake' ? 'error' : 'warning', text('result.open', { count })) : complete);
+    const complete = element('span', 'dispatch-notice dispatch-success').append(
+      icon('check'),
+      element('span', '', text('result.complete')),
+    );
+    this.#verdict
+      .empty()
+      .append(kind ? notice(kind === 'mistake' ? 'error' : 'warning', text('result.open', { count })) : complete);
   }
 
   fail(error: string | undefined, hint = ''): void {
     this.#lines = undefined;
     this.#verdict.empty();
-    this.#output.empty().append(element('div', 'dispatch-map-instead').append(error ? notice('error', error) : element('span', 'dispatch-muted', hint)));
+    this.#output
+      .empty()
+      .append(
+        element('div', 'dispatch-map-instead').append(
+          error ? notice('error', error) : element('span', 'dispatch-muted', hint),
+        ),
+      );
   }
 }

@@ -1,5 +1,12 @@
 // One field of the map: its target and source on one line, and the rest folded away below.
-import { MAP_CHOICES, ORIGINS, originsOf, tidiedField, type MapField, type Origin } from '../../../lib/model/config/map-fields';
+import {
+  MAP_CHOICES,
+  ORIGINS,
+  originsOf,
+  tidiedField,
+  type MapField,
+  type Origin,
+} from '../../../lib/model/config/map-fields';
 import type { MapPreviewView } from '../../../lib/model/api/views/mapping';
 import { element, fillSelect, icon, iconButton, inputText, notice, textInput } from '../../editor/controls/controls';
 import { withPickList, withPlaceholderList } from '../../editor/controls/field-input';
@@ -14,12 +21,19 @@ export interface RowHost {
   move(row: Row, by: number): void;
 }
 
-const typed = (value: unknown): string => (value === undefined ? '' : typeof value === 'string' ? value : JSON.stringify(value));
+const typed = (value: unknown): string =>
+  value === undefined ? '' : typeof value === 'string' ? value : JSON.stringify(value);
 
 const select = (name: string, choices: readonly string[], value: string | undefined): JQuery =>
-  fillSelect(element('select').attr('aria-label', text(`row.${name}`)), choices, (choice) => text(`${name}.${choice || 'same'}`), value);
+  fillSelect(
+    element('select').attr('aria-label', text(`row.${name}`)),
+    choices,
+    (choice) => text(`${name}.${choice || 'same'}`),
+    value,
+  );
 
-const labelled = (name: string, control: JQuery): JQuery => element('label').append(element('span', 'dispatch-muted', text(`row.${name}`)), control);
+const labelled = (name: string, control: JQuery): JQuery =>
+  element('label').append(element('span', 'dispatch-muted', text(`row.${name}`)), control);
 
 export class Row {
   readonly element = element('div', 'dispatch-map-row');
@@ -39,15 +53,22 @@ export class Row {
     this.#inputs = {
       from: textInput(text('origin.from'), saved.from).attr('placeholder', text('row.pick')),
       value: textInput(text('origin.value'), typed(saved.value)).attr('placeholder', text('row.textExample')),
-      expression: textInput(text('origin.expression'), saved.expression).addClass('dispatch-code').attr('placeholder', '$sum(payload.lines.total)'),
+      expression: textInput(text('origin.expression'), saved.expression)
+        .addClass('dispatch-code')
+        .attr('placeholder', '$sum(payload.lines.total)'),
     };
     this.#details = {
       as: select('as', MAP_CHOICES.as, saved.as),
       pattern: textInput(text('row.pattern'), typed(saved.pattern)),
-      table: textInput(text('row.table'), saved.table).attr({ list: 'dispatch-map-tables', placeholder: text('row.noTable') }),
+      table: textInput(text('row.table'), saved.table).attr({
+        list: 'dispatch-map-tables',
+        placeholder: text('row.noTable'),
+      }),
       missing: select('missing', MAP_CHOICES.missing, saved.missing),
       fallback: textInput(text('row.fallback'), typed(saved.fallback)).attr('placeholder', text('row.leftOut')),
-      optional: element('input').attr('type', 'checkbox').prop('checked', String(saved.optional) === 'true'),
+      optional: element('input')
+        .attr('type', 'checkbox')
+        .prop('checked', String(saved.optional) === 'true'),
     };
     this.#build(host);
     this.element.data('row', this).on('input change', () => this.#adapt());
@@ -111,7 +132,9 @@ export class Row {
     const source = element('span', 'dispatch-map-origin').append(from, value);
     withPickList(from, () => host.choices());
     withPlaceholderList(value, () => host.choices());
-    source.append(element('span', 'dispatch-field').append(expression, iconButton('ellipsis-h', text('row.edit'), edit)));
+    source.append(
+      element('span', 'dispatch-field').append(expression, iconButton('ellipsis-h', text('row.edit'), edit)),
+    );
     const unfold = (): void => {
       const isOpen = this.#more.prop('hidden') === true;
       this.#more.prop('hidden', !isOpen);
@@ -132,7 +155,15 @@ export class Row {
       element('label', 'dispatch-check').append(optional, element('span', '', text('row.optional'))),
     );
     const remove = iconButton('times', text('row.remove'), () => host.remove(this));
-    const line = element('div', 'dispatch-map-line').append(handle, this.to, icon('long-arrow-left'), this.#origin, source, toggle, remove);
+    const line = element('div', 'dispatch-map-line').append(
+      handle,
+      this.to,
+      icon('long-arrow-left'),
+      this.#origin,
+      source,
+      toggle,
+      remove,
+    );
     this.element.append(line, this.#summary.on('click', unfold), this.#more, this.#findings);
   }
 
@@ -141,11 +172,15 @@ export class Row {
     for (const origin of ORIGINS) this.#inputs[origin].parent().prop('hidden', origin !== this.origin);
     const { as, pattern, table, missing, fallback, optional } = this.field;
     const details = this.#details;
-    details.pattern.attr({ list: `dispatch-map-${as === 'date' ? 'date' : 'number'}-patterns`, placeholder: text(`pattern.${as === 'date' ? 'date' : 'number'}`) });
+    details.pattern.attr({
+      list: `dispatch-map-${as === 'date' ? 'date' : 'number'}-patterns`,
+      placeholder: text(`pattern.${as === 'date' ? 'date' : 'number'}`),
+    });
     details.pattern.parent().prop('hidden', !this.#takesPattern);
     details.missing.parent().prop('hidden', !table);
     details.fallback.parent().prop('hidden', missing !== 'fallback');
-    const otherwise = missing && (missing === 'fallback' ? payloadText(fallback ?? text('row.leftOut')) : text(`missing.${missing}`));
+    const otherwise =
+      missing && (missing === 'fallback' ? payloadText(fallback ?? text('row.leftOut')) : text(`missing.${missing}`));
     const chips = [
       table && text('row.tableNamed', { table }) + (otherwise ? ` · ${text('row.otherwise', { otherwise })}` : ''),
       as && [text(`as.${as}`), pattern ?? ''].join(' ').trim(),

@@ -15,11 +15,16 @@ export class Rows implements RowHost {
   ) {
     this.add(fields);
     this.#list.sortable({ axis: 'y', handle: '.dispatch-map-handle', cancel: '', update: () => this.#changed() });
-    this.#list.on('focusin', '.dispatch-map-row', ({ currentTarget }) => this.#choose($(currentTarget as HTMLElement).data('row') as Row));
+    this.#list.on('focusin', '.dispatch-map-row', ({ currentTarget }) =>
+      this.#choose($(currentTarget as HTMLElement).data('row') as Row),
+    );
   }
 
   get all(): Row[] {
-    return this.#list.children('.dispatch-map-row').toArray().flatMap((row) => ($(row).data('row') as Row | undefined) ?? []);
+    return this.#list
+      .children('.dispatch-map-row')
+      .toArray()
+      .flatMap((row) => ($(row).data('row') as Row | undefined) ?? []);
   }
 
   add(fields: MapField[]): Row[] {

@@ -48,7 +48,8 @@ export class SourcePane {
 
   /** The node's properties for what may go into the flow. Looking at a stored record does not drop the kept one. */
   toSave(): Pick<MapNode, 'sample' | 'sampleProperties'> {
-    if (this.#keep.is(':checked')) return { sample: inputText(this.#payload), sampleProperties: inputText(this.#properties) };
+    if (this.#keep.is(':checked'))
+      return { sample: inputText(this.#payload), sampleProperties: inputText(this.#properties) };
     const isDropped = this.#node.sample === inputText(this.#payload) && this.#node.sample !== '';
     return isDropped ? { sample: '', sampleProperties: '' } : {};
   }
@@ -101,7 +102,9 @@ export class SourcePane {
   #show(shown: (typeof VIEWS)[number]): void {
     for (const view of VIEWS) {
       $(`#dispatch-map-source [data-view=${view}]`).prop('hidden', view !== shown);
-      $(`#dispatch-map-views [data-shows=${view}]`).toggleClass('selected', view === shown).attr('aria-pressed', String(view === shown));
+      $(`#dispatch-map-views [data-shows=${view}]`)
+        .toggleClass('selected', view === shown)
+        .attr('aria-pressed', String(view === shown));
     }
   }
 

@@ -2,7 +2,9 @@ import { pathTo } from '../../../lib/document/fields/path-syntax';
 import type { MapField } from '../../../lib/model/config/map-fields';
 
 const namesIn = (path: string): string[] =>
-  [...path.replace(/^(?:msg|header):/, '').matchAll(/\['((?:[^'\\]|\\.)*)'\]|[^./[\]*$@]+/g)].map(([name, quoted]) => quoted ?? name);
+  [...path.replace(/^(?:msg|header):/, '').matchAll(/\['((?:[^'\\]|\\.)*)'\]|[^./[\]*$@]+/g)].map(
+    ([name, quoted]) => quoted ?? name,
+  );
 
 const listOf = (path: string | undefined): string => /^.*\[\*\]/.exec(path ?? '')?.[0] ?? '';
 
@@ -17,7 +19,10 @@ export function suggestedTarget(field: string, format: string, others: MapField[
   const top = format === 'xml' ? (/^\/[^/]+/.exec(others[0]?.to ?? '')?.[0] ?? '/Record') : '';
   const list = listOf(field);
   const lists = list.split('[*]').slice(0, -1);
-  const fresh = format === 'csv' ? '[*]' : lists.reduce((path, part) => `${below(path, namesIn(part).at(-1) ?? 'rows', format)}[*]`, top);
+  const fresh =
+    format === 'csv'
+      ? '[*]'
+      : lists.reduce((path, part) => `${below(path, namesIn(part).at(-1) ?? 'rows', format)}[*]`, top);
   const parent = list ? listOf(others.find(({ from }) => listOf(from) === list)?.to) || fresh : top;
   const names = namesIn(field.slice(list.length));
   if (names.length === 0) return parent;

@@ -5,7 +5,13 @@ import { isFieldList, originsOf, type MapField } from '../../../lib/model/config
 import { isBlank } from '../../../lib/model/config/node-settings';
 import { describe, problem, ProblemError } from '../../../lib/model/problems/problem';
 import { language, problemInWords } from '../../editor/texts';
-import { fieldProblem, isFromEnvironment, isReadable, validator, validNumber } from '../../editor/validation/validators';
+import {
+  fieldProblem,
+  isFromEnvironment,
+  isReadable,
+  validator,
+  validNumber,
+} from '../../editor/validation/validators';
 import { text } from './node';
 
 const sourceProblem = (field: string): string | undefined =>
@@ -37,6 +43,8 @@ export function fieldProblems(given: unknown, keeps: boolean): string[] {
   });
 }
 
-export const validInto = validator((into) => (isReadable(() => readProperty('into', into)) ? undefined : text('into.invalid')));
+export const validInto = validator((into) =>
+  isReadable(() => readProperty('into', into)) ? undefined : text('into.invalid'),
+);
 
 export const validWaitLimit = validNumber('notZeroOrMore', () => text('waitLimit.label'));
