@@ -239,6 +239,13 @@ describe('The API with adminAuth', () => {
     await conforms('PUT', 'routes/{id}/cursor', 'customers', { value: null });
     await conforms('POST', 'routes/{id}/backlog/move', 'customers', { to: 'orders' });
     await conforms('POST', 'routes/{id}/backlog/close', 'customers');
+    await conforms('POST', 'tables/{id}/entries', 'codes', { entries: [{ key: 'a', value: '1' }] });
+    await conforms('POST', 'tables/{id}/import', 'codes', { text: 'key,value\na,2\nb,3' });
+    await conforms('POST', 'tables/{id}/import', 'codes', { text: 'key,value\n,2', preview: true });
+    await conforms('POST', 'tables/{id}/entries/delete', 'codes', { entries: [{ key: 'a' }] });
+    for (const path of ['entries', 'trail', 'entries.csv', 'entries.xlsx'])
+      await conforms('GET', `tables/{id}/${path}`, 'codes');
+    await conforms('GET', 'tables');
     await conforms('POST', 'lookup', null, { rules, payload: { type: 'refund' } });
     await conforms('POST', 'rules/check', null, { rules: [...rules, ...rules] });
     await conforms('POST', 'rules/export', null, { rules });

@@ -4,7 +4,6 @@ import type { CaseCause } from './attempts';
 import type { ParkingLane } from './parking';
 import type { UsedSignals } from './signals';
 import type { Checkpoint, StepHistory } from './steps';
-import type { Lacking } from './tables';
 
 export const STATUSES = [
   'queued',
@@ -141,7 +140,8 @@ export interface OperationDetail {
   inBulk?: true;
   /** The target at which its attempts were used up. */
   failedAt?: string;
-  lacking?: Lacking;
+  /** It has `Lack` rows: the cause of its case and, while it only waits, when that is opened. */
+  lacking?: { cause: CaseCause; until?: number };
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;

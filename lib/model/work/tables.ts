@@ -1,6 +1,5 @@
 // Tables map keys to values: payment codes, article numbers, a target's id for each customer.
 import { excerpt, problem, type Problem } from '../problems/problem';
-import type { CaseCause } from './attempts';
 
 export const LONGEST_TABLE_NAME = 100;
 /** As long as a business key may be. */
@@ -80,13 +79,7 @@ export interface MissingEntries {
   waitLimit?: number;
 }
 
-/** Of an operation that has `Lack` rows: the cause of its case and, while it only waits, when that is opened. */
-export interface Lacking {
-  cause: CaseCause;
-  until?: number;
-}
-
-/** The `signal` of such an operation's `WaitEntry`. No signal has it for a subject, since it has no line break. */
+/** The `signal` in the `WaitEntry` of an operation that lacks entries. A real one has a line break. */
 export const ENTRY_SIGNAL = 'entry';
 
 export const isTableName = (name: string): boolean =>

@@ -50,7 +50,7 @@ export async function awaitEntries(
 
 /** For an operation that goes on, or has ended. Its `Lack` rows are left to the caller, who may delete many at once. */
 export async function endLacking(db: UnitOfWork, operation: Operation): Promise<void> {
-  changeDetail(operation, (detail) => void delete detail.lacking);
+  changeDetail(operation, (detail) => void (detail.lacking = undefined));
   const wait = await db.waits.find(operation.id);
   if (wait?.signal === ENTRY_SIGNAL) db.waits.remove(wait);
 }
