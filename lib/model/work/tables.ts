@@ -6,7 +6,7 @@ export const LONGEST_TABLE_NAME = 100;
 export const LONGEST_KEY = 512;
 export const LONGEST_VALUE = 4000;
 /** How many entries one commit changes. */
-export const ENTRIES_PER_COMMIT = 500;
+export const ENTRIES_PER_COMMIT = 250;
 
 export interface EntryName {
   table: string;
