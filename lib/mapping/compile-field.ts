@@ -34,6 +34,8 @@ export interface CompiledField {
   optional: boolean;
   /** An empty text is no value for it: no number, date, truth value or key. */
   needsContent: boolean;
+  /** It cannot be a list, so a list of one stands for its item. */
+  isSingle: boolean;
   table: string | undefined;
   missing: (typeof MAP_CHOICES.missing)[number];
   fallback: unknown;
@@ -93,6 +95,7 @@ export function compileMapField(
     sources,
     optional,
     needsContent,
+    isSingle: needsContent || kind === 'text' || format !== 'json',
     table,
     missing,
     fallback: saved.fallback,

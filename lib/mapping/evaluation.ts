@@ -173,8 +173,9 @@ export class Evaluation {
     this.lacks.add(field, position, cause);
   }
 
-  private take(field: CompiledField, place: Place, value: unknown): void {
-    if (value === FAILED) return;
+  private take(field: CompiledField, place: Place, given: unknown): void {
+    if (given === FAILED) return;
+    const value: unknown = field.isSingle && Array.isArray(given) && given.length < 2 ? given[0] : given;
     if (field.needsContent ? isBlank(value) : isAbsent(value)) return this.lack(field, place);
     const { table } = field;
     if (table === undefined) return this.put(field, place, value);

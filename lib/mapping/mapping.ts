@@ -9,7 +9,7 @@ import { Evaluation, type LookUp } from './evaluation';
 import type { Lack, MissingEntry } from './lacks';
 import { FieldMistake } from './mistake';
 import { ScopeBuilder, type Scope } from './scope';
-import { readSource } from './source/read-source';
+import { sourceReader } from './source/read-source';
 import { writeCsv } from './target/csv';
 import { writeJson } from './target/json';
 import { checkPrefixes } from './target/prefixes';
@@ -29,7 +29,7 @@ export class Mapping {
   private readonly delimiter: string;
   private readonly fields: CompiledField[];
   private readonly expressions: CompiledField[];
-  private readonly readsNames: boolean;
+  private readonly read: (payload: unknown) => Subject['document'];
   private readonly shape = new Shape();
   private readonly scope: Scope;
 
@@ -57,16 +57,13 @@ export class Mapping {
     if (format === 'xml' && !this.keeps) checkPrefixes(this.fields, {});
     this.expressions = this.fields.filter(({ origin }) => origin.kind === 'expression');
     const sources = this.fields.flatMap((field) => field.sources);
-    this.readsNames =
-      this.keeps ||
-      this.expressions.length > 0 ||
-      sources.some(({ form, steps }) => form === 'path' && steps.length > 0);
+    this.read = sourceReader(sources, this.keeps, this.expressions.length > 0);
     this.scope = new ScopeBuilder(this.fields, this.keeps).scopeOf(this.shape);
   }
 
   /** `lookUp` is asked once at most. Throws if the payload cannot be read, or cannot be kept. */
   async apply(msg: Record<string, unknown>, headers: Subject['headers'], lookUp: LookUp): Promise<Mapped> {
-    const subject = { document: readSource(msg.payload, this.readsNames), headers, msg };
+    const subject = { document: this.read(msg.payload), headers, msg };
     const evaluation = new Evaluation(subject);
     const filled = await evaluation.run(this.scope, this.expressions, lookUp);
     const { all: lacks, missing } = evaluation.lacks;

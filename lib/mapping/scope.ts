@@ -91,7 +91,7 @@ export class ScopeBuilder {
       ? first.optional
       : all.every((field) => field.optional || field.origin.kind === 'constant');
     const [only] = first.sources;
-    if (item.children.size === 0 && first.origin.kind === 'field' && only) {
+    if (item.children.size === 0 && !item.namesList && first.origin.kind === 'field' && only) {
       const fields = [{ field: first, sources: [] }];
       return { fields, lists: [], item, first, optional, source: undefined, plain: new BoundField(only, outer) };
     }

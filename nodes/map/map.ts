@@ -79,7 +79,8 @@ export = function (RED: Red): void {
       if (!failure) return send(msg);
       if (!(carrier instanceof Invocation) || carrier.state.traces[0]?.passive !== false)
         throw new ProblemError(failure.result.problem ?? problem('flow', 'flow-chose-clarify'));
-      carrier.fail(failure);
+      // After a failed call, the record lacks its reply. That failure decides, and may need only a retry.
+      if (!runtime.tracker.stopBefore(node, carrier.state, msg)) carrier.fail(failure);
       carrier.state.caller?.cancel();
     }
 

@@ -118,6 +118,20 @@ describe('A map’s structure', () => {
     assert.match((await apply(marked, invoice(one))).lacks[0], /item 1: \S+ has 2 values where one is needed/);
   });
 
+  it('neither loses nor doubles the only line for what is below it', async () => {
+    const fields = (name) => fieldsOf({ 'lines[*].id': optional(`/d/${name}/id`), 'lines[*].a': optional(`/d/${name}/part/a`), 'lines[*].b': optional(`/d/${name}/part/b`) });
+    assert.deepEqual(await mapped(fields('row'), '<d><row><id>1</id></row></d>'), { lines: [{ id: '1' }] });
+    const { lacks } = await apply(fields('Line'), '<d><Line><part><a>1</a></part><part><a>2</a></part></Line></d>');
+    assert.match(lacks[0], /has 2 values/);
+  });
+
+  it('says why a payload cannot be read, unless no field reads it', async () => {
+    await assert.rejects(apply(fieldsOf({ a: optional('id') }), '<a/>'), /those of JSON or CSV rows/);
+    await assert.rejects(apply(fieldsOf({ a: '/a' }), { a: 1 }), /no XML text/);
+    await assert.rejects(apply(fieldsOf({ a: '[0].a' }), 'a,b\r1,2\r1,2\r3,4,5'), /line 4/);
+    assert.deepEqual(await mapped(fieldsOf({ a: 'msg:topic' }), '{"broken', { msg: { topic: 't' } }), { a: 't' });
+  });
+
   it('reads CSV rows, parsed or as text', async () => {
     const fields = fieldsOf({ 'rows[*].sku': "[*]['Art. Nr.']", 'rows[*].price': from('[*].Preis', { as: 'number' }) });
     const expected = { rows: [{ sku: '007', price: 1234.5 }] };

@@ -42,6 +42,8 @@ describe('A map’s values', () => {
     [1e-7, '', '0.0000001'],
     ['', '', ''],
     [false, '', 'false'],
+    [['one'], '', 'one'],
+    [[], '', /has no value/],
     [{ a: 1 }, '', /list or has parts/],
   ]);
   converts('boolean', [

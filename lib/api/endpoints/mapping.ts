@@ -50,7 +50,7 @@ export const mappingEndpoints: Endpoint[] = [
     body: shape({ target: about('JSON, a JSON Schema, XML, or CSV with a header', TEXT), payload: PAYLOAD }),
     handle({ body: { target, payload } }) {
       const sample = readTargetSample(target);
-      const outline = unlessProblem(() => sourceOutline(readSource(payload, true))) ?? [];
+      const outline = unlessProblem(() => sourceOutline(readSource(payload))) ?? [];
       const sourceFields = outline.map(({ field }) => field);
       return { ...sample, fields: pairFields(sample.fields, sample.format, sourceFields) };
     },

@@ -78,7 +78,8 @@ export async function previewMap(trial: MapTrial, language: Language): Promise<M
       return undefined;
     }
   };
-  const document = isBlank(msg.payload) ? undefined : await attempt(() => readSource(msg.payload, true));
+  const isEmpty = Object.values(msg).every(isBlank);
+  const document = isEmpty ? undefined : await attempt(() => readSource(msg.payload));
   const mapping = await attempt(() => compileRest(trial, report));
   if (!document) return view;
   view.sourceFields = [...sourceOutline(document), ...propertyFields(msg)];

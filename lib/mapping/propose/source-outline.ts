@@ -1,7 +1,7 @@
 import type { Document } from '../../document/document';
 import { listFields } from '../../document/fields/outline';
 import { XmlElement } from '../../document/formats/xml-tree';
-import { repeats } from './repeats';
+import { repeats } from '../source/repeats';
 
 /** Adds the paths of the elements that are items of a list. */
 function findLists(element: XmlElement, parent: string, lists: Set<string>): void {

@@ -7,7 +7,7 @@ import { isJsonObject } from '../../model/objects';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { csvTarget } from './csv-sample';
 import { isSchema, schemaFields } from './schema-sample';
-import { repeats } from './repeats';
+import { repeats } from '../source/repeats';
 import { typeOfText, typeOfValue } from './value-types';
 
 export interface TargetSample {

@@ -51,8 +51,9 @@ function commonWay(all: SourceField[], outer: Outer): SourceList | undefined {
     const isRoot = index === 1 && !field.text.startsWith('//');
     const mustGoOn = index === 0 || isRoot || index < new BoundField(field, outer).taken;
     if (most.length * 2 <= fields.length && !mustGoOn) break;
+    const partsAt = list?.partsAt ?? (most.length < fields.length && !mustGoOn ? index : undefined);
     fields = most;
-    list = { field, length: index + 1, isInferred: true };
+    list = { field, length: index + 1, isInferred: true, partsAt };
   }
   return list;
 }

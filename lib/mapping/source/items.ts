@@ -1,5 +1,7 @@
 // The items of a list in the source, and how a field is read from within one.
 import type { Subject } from '../../document/fields/field';
+import type { XmlElement } from '../../document/formats/xml-tree';
+import { repeats } from './repeats';
 import type { SourceField } from './source-field';
 
 /** The list of the source that a list of the target follows: the first `length` steps of a field. */
@@ -8,6 +10,8 @@ export interface SourceList {
   length: number;
   /** Nothing has said which XML element repeats, so the items are the first along these steps that do. */
   isInferred?: boolean;
+  /** After so many steps, some of the fields go another way. What is there is an item, even if these steps lead no further. */
+  partsAt?: number;
 }
 
 /** For an item: the top of the source, and the value after each step on the way to the item. */
@@ -57,13 +61,14 @@ export class BoundField {
 }
 
 /** Undefined if the source lacks the list, as opposed to having an empty one. */
-export function itemsOf({ field, length, isInferred }: SourceList, start: Trail): Trail[] | undefined {
+export function itemsOf({ field, length, isInferred, partsAt = Infinity }: SourceList, start: Trail): Trail[] | undefined {
   let trails = [start];
   for (let index = start.length - 1; index < length; index++) {
     const next = trails.flatMap((trail) => field.step(index, trail[index]).map((value) => [...trail, value]));
+    if (next.length === 0 && index >= Math.max(partsAt, start.length)) break;
     if (next.length === 0) return trails.some((trail) => Array.isArray(trail[index])) ? [] : undefined;
     trails = next;
-    if (isInferred && trails.length > 1) break;
+    if (isInferred && (trails.length > 1 || repeats(trails[0]?.at(-1) as XmlElement))) break;
   }
   return trails;
 }

@@ -25,7 +25,7 @@ function completions(choices: FieldChoice[], typed: string): Completion[] {
 }
 
 /** The paths of one document begin alike, so the end of a long one says most. */
-function keepEndInView(input: JQuery): void {
+export function keepEndInView(input: JQuery): void {
   const showEnd = (): void => {
     if (!input.is(':focus')) input.scrollLeft(input.prop('scrollWidth') as number);
   };

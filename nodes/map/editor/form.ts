@@ -26,7 +26,6 @@ export interface MapForm {
 
 /** A larger record is tried once the typing pauses. */
 const LARGE_RECORD = 50_000;
-const TRAY_MARGIN = 40;
 const DELIMITER_NAMES: Record<string, string> = { ',': 'comma', ';': 'semicolon', tab: 'tab', '|': 'bar' };
 const PATTERNS = {
   number: ['0', '0.00', '0.000', '0,00', '#,##0.00', '#.##0,00'],
@@ -107,6 +106,6 @@ export function openForm(node: MapNode): MapForm {
       const isSame = canonical(fields) === canonical(saved.map(tidiedField));
       return { ...source.toSave(), ...(!isSame && { fields }) };
     },
-    resize: (height) => void form.css('height', height - TRAY_MARGIN),
+    resize: (height) => void form.css('height', height),
   };
 }

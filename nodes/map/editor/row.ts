@@ -9,7 +9,7 @@ import {
 } from '../../../lib/model/config/map-fields';
 import type { MapPreviewView } from '../../../lib/model/api/views/mapping';
 import { element, fillSelect, icon, iconButton, inputText, notice, textInput } from '../../editor/controls/controls';
-import { withPickList, withPlaceholderList } from '../../editor/controls/field-input';
+import { keepEndInView, withPickList, withPlaceholderList } from '../../editor/controls/field-input';
 import { RED } from '../../editor/red';
 import { payloadText, type FieldChoice } from '../../editor/samples';
 import { text } from './node';
@@ -130,6 +130,7 @@ export class Row {
         complete: (edited) => void expression.val(edited.replace(/\s*\n\s*/g, ' ')).trigger('change'),
       });
     const source = element('span', 'dispatch-map-origin').append(from, value);
+    keepEndInView(this.to);
     withPickList(from, () => host.choices());
     withPlaceholderList(value, () => host.choices());
     source.append(

@@ -21,8 +21,8 @@ describe('the editor: the map', () => {
   after(() => erp.close());
 
   const shop = (route, map, { call, connection } = {}) => [
-    tab('shop'),
-    ...onTab('shop', [
+    tab('tab'),
+    ...onTab('tab', [
       { id: 'in', type: 'http in', url: '/orders', method: 'post', wires: [[route]] },
       { id: route, type: 'dispatch-route', key: 'id', wires: [['map']] },
       { id: 'map', type: 'dispatch-map', wires: [['book']], ...map },

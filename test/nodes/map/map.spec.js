@@ -52,6 +52,14 @@ withCalls(
       assert.deepEqual(world.booked('order'), [{ id: 1 }]);
     });
 
+    it('leaves it to a retry if what it lacks is the reply of a call that has failed', async () => {
+      world.script.a = [503];
+      await world.deploy([world.requestNode('a', 'm'), map('m', 'order', [{ to: 'customer', from: 'number' }]), callNode('order')]);
+      await send({ id: 1 });
+      assert.equal((await world.completes()).attempts, 2);
+      assert.deepEqual(world.booked('order'), [{ customer: 'N1' }]);
+    });
+
     it('opens a case that names the field with a mistake', async () => {
       await world.deploy([
         map('a', 'order', [{ to: 'day', from: 'day', as: 'date', pattern: 'QQ' }]),
