@@ -35,6 +35,12 @@ const flows = (url) =>
     route('people', 'send', { name: 'Confidential people', team: 'hr', key: 'id' }),
     call('send', url, 'end'),
     result('end'),
+    { id: 'bank', type: 'dispatch-connection', name: 'Confidential bank', url },
+    route('wages', 'pay', { name: 'Confidential wages', team: 'hr' }),
+    node('pay', 'dispatch-call', {
+      connection: 'bank',
+      remember: [{ table: 'accounts', key: 'id', value: 'reply:id' }],
+    }),
   );
 
 const users = {
@@ -60,6 +66,9 @@ inEachCompany('Teams', { users, flows }, (company) => {
     for (const n of [1, 2, 3]) await send('pay', `confidential-p${n}`, { refuse: n > 1 });
     for (const n of [1, 2, 3, 4]) await send('order', `o${n}`, { refuse: n > 1 });
     await send('both', 'b1');
+    await company.as('hr', 'POST', 'tables/accounts/entries', {
+      entries: [{ key: 'confidential-k', value: 'confidential-v' }],
+    });
     await send('confidential-type', 'confidential-unmatched');
     for (let run = 0; run < 2; run++) {
       const { body } = await company.as('hr', 'POST', 'routes/people/runs', { type: 'full' });
@@ -86,6 +95,8 @@ inEachCompany('Teams', { users, flows }, (company) => {
       bulks: await foreign('bulks'),
       routes: ['payroll', 'people', 'door'],
       snapshots: [1],
+      connections: ['bank'],
+      tables: ['accounts'],
     };
     const deployed = flows(company.target.url).map((each) => ({ ...each, name: each.id, searchFields: [] }));
     const values = {
@@ -109,6 +120,8 @@ inEachCompany('Teams', { users, flows }, (company) => {
       on: [false],
       value: [null],
       note: ['mine'],
+      entries: [[{ key: 'mine', value: 'mine' }]],
+      text: ['key,value\nmine,mine'],
     };
     return callsWith(ids, values);
   }
@@ -120,7 +133,9 @@ inEachCompany('Teams', { users, flows }, (company) => {
     const before = await state();
     const calls = await everyCall();
     assert.equal(
-      new Set(calls.map(({ method, path }) => method + path.replace(/\/(\d+|payroll|people|door)/, '/:id'))).size,
+      new Set(
+        calls.map(({ method, path }) => method + path.replace(/\/(\d+|payroll|people|door|bank|accounts)/, '/:id')),
+      ).size,
       ENDPOINTS.length,
     );
     let shownToOwner = 0;
@@ -128,7 +143,9 @@ inEachCompany('Teams', { users, flows }, (company) => {
       const { status, text } = await textOf('sales', each);
       const name = `${each.method} ${each.path} ${JSON.stringify(each.input).slice(0, 80)}`;
       assert.doesNotMatch(text, MARK, name);
-      assert.ok(status < 500 && !(each.hasId && status < 400), `${name}: ${status} ${text}`);
+      // Whoever may deploy can try any connection.
+      const isForeign = each.hasId && !each.path.endsWith('/test');
+      assert.ok(status < 500 && !(isForeign && status < 400), `${name}: ${status} ${text}`);
       if (each.method === 'GET' && !each.hasId && MARK.test((await textOf('hr', each)).text)) shownToOwner += 1;
     }
     assert.ok(shownToOwner > 30);

@@ -47,15 +47,21 @@ export function readHeaderName(given: unknown): string {
   throw new ProblemError(problem('flow', 'invalid-header', { name: excerpt(String(given)) }));
 }
 
-/** A list, or a text with one on each line or commas between. */
-export const listedOrigins = (given: unknown): string[] =>
-  [given].flat().flatMap((each) =>
-    isBlank(each)
-      ? []
-      : String(each)
-          .split(/[\s,;]+/)
-          .filter(Boolean),
-  );
+const TABLE_LINE = /^table:\s*(\S.*)$/;
+/** It has nothing that marks a host. */
+const BARE_NAME = /^(?!localhost$)[^\n.:/*,;$]+$/;
+
+/** The table that one of the listed origins stands for. */
+export const tableOfOrigin = (listed: string): string | undefined => TABLE_LINE.exec(listed)?.[1];
+
+/** A list, or a text with one on each line or commas between. A table is `table:<name>`, or the whole text. */
+export function listedOrigins(given: unknown): string[] {
+  if (typeof given === 'string' && BARE_NAME.test(given.trim())) return [`table:${given.trim()}`];
+  const lines = [given].flat().flatMap((each) => (isBlank(each) ? [] : String(each).split('\n')));
+  return lines
+    .map((line) => line.trim())
+    .flatMap((line) => (tableOfOrigin(line) ? line : line.split(/[\s,;]+/).filter(Boolean)));
+}
 
 /** Without a scheme it stands for HTTPS. `*` stands for any text, and alone for any origin. Throws if it is no origin. */
 export function originPattern(given: string): RegExp {
@@ -70,4 +76,17 @@ export function originPattern(given: string): RegExp {
   return new RegExp(
     `^${scheme.toLowerCase()}://${hostPattern}${isUsual ? '' : port === '*' ? '(?::\\d+)?' : `:${port}`}$`,
   );
+}
+
+export const usesPage = (path: string): boolean => /\{\{\s*msg\s*:\s*run\.page\b/i.test(path);
+
+/** Where OData 4, 3 and 2 have the link to the next page. These are names at the top of a reply, and no paths. */
+export const ODATA_LINKS = ['@odata.nextLink', '@nextLink', 'odata.nextLink', '__next'];
+
+/** With `counts`, the field is the list of a page's records. There is no field for one of OData's names. */
+export function parseNextPage(given: string): { counts?: 'offset' | 'page'; field?: string } {
+  const text = given.trim();
+  const [, counts, list] = /^(offset|page)\s*:\s*(.*)$/i.exec(text) ?? [];
+  if (counts) return { counts: counts.toLowerCase() as 'offset' | 'page', field: list || '$' };
+  return ODATA_LINKS.includes(text) ? {} : { field: text };
 }

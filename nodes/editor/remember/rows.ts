@@ -65,7 +65,7 @@ function rowFor(saved: RememberRow, choices: Choices): JQuery {
     complaints.empty().append(findings.map((found) => notice(found.level, found.text)));
   };
   explain();
-  return row.on('change focusout', explain);
+  return row.on('input change keyup', explain);
 }
 
 /** Fills `#dispatch-remember`. Returns the function that reads the rows. Untouched ones keep their saved form. */
@@ -80,7 +80,6 @@ export function showRemember(
   const add = (): void =>
     void row({ table: '', key: '', value: '' }).appendTo(list).find('input').first().trigger('focus');
   $('#dispatch-remember').append(
-    element('div', 'dispatch-heading', text('remember.label')),
     element('div', 'dispatch-hint', text('remember.hint')),
     list,
     button('plus', text('remember.add'), add),
