@@ -1,4 +1,4 @@
-// Remakes the pictures in docs/images from the web shop example, in a Node-RED of its own.
+// Remakes the pictures in docs/images from the examples, in a Node-RED of its own. `npm run screenshots -- map` makes only that.
 const path = require('node:path');
 const { launchBrowser } = require('../test/support/browser/browser');
 const { Editor } = require('../test/support/browser/editor');
@@ -50,6 +50,22 @@ async function showCase(page, red) {
   await page.screenshot(picture('case'));
 }
 
+async function showMap(page, red) {
+  await red.deploy(example('Shopify to ERP'));
+  await red.api('POST', 'tables/articles/entries', {
+    entries: [
+      { key: 'TEA-GREEN', value: '100417' },
+      { key: 'POT-IRON', value: '200093' },
+    ],
+  });
+  const editor = new Editor(page);
+  await editor.load(red.url);
+  await editor.open('shopify-order');
+  await page.getByText('Table payment codes').click();
+  await page.getByText('has no entry').waitFor();
+  await page.locator('.red-ui-tray').screenshot(picture('map'));
+}
+
 async function main() {
   const red = await NodeRed.start({ flows: example('Web shop') });
   const browser = await launchBrowser();
@@ -57,10 +73,13 @@ async function main() {
     await red.admin('POST', 'settings/user', {
       editor: { view: { 'view-show-tips': false, 'view-show-grid': false } },
     });
-    await sendOrders(red);
-    const page = await browser.newPage({ viewport: { width: 1500, height: 500 }, locale: 'en-GB' });
-    await showEditor(page, red);
-    await showCase(await browser.newPage({ locale: 'en-GB' }), red);
+    if (process.argv[2] !== 'map') {
+      await sendOrders(red);
+      const page = await browser.newPage({ viewport: { width: 1500, height: 500 }, locale: 'en-GB' });
+      await showEditor(page, red);
+      await showCase(await browser.newPage({ locale: 'en-GB' }), red);
+    }
+    await showMap(await browser.newPage({ viewport: { width: 1600, height: 900 }, locale: 'en-GB' }), red);
   } finally {
     await browser.close();
     await red.stop();

@@ -119,7 +119,12 @@ describe('A map’s structure', () => {
   });
 
   it('neither loses nor doubles the only line for what is below it', async () => {
-    const fields = (name) => fieldsOf({ 'lines[*].id': optional(`/d/${name}/id`), 'lines[*].a': optional(`/d/${name}/part/a`), 'lines[*].b': optional(`/d/${name}/part/b`) });
+    const fields = (name) =>
+      fieldsOf({
+        'lines[*].id': optional(`/d/${name}/id`),
+        'lines[*].a': optional(`/d/${name}/part/a`),
+        'lines[*].b': optional(`/d/${name}/part/b`),
+      });
     assert.deepEqual(await mapped(fields('row'), '<d><row><id>1</id></row></d>'), { lines: [{ id: '1' }] });
     const { lacks } = await apply(fields('Line'), '<d><Line><part><a>1</a></part><part><a>2</a></part></Line></d>');
     assert.match(lacks[0], /has 2 values/);
@@ -176,7 +181,7 @@ describe('A map’s structure', () => {
     });
     result.items[0].taxes.pop();
     assert.deepEqual(source, order);
-    await assert.rejects(apply(fields, '<a/>', { keep: true }), /cannot be kept in JSON/);
+    await assert.rejects(apply([], '<a/>', { keep: true }), /cannot be kept in JSON/);
   });
 
   it('takes __proto__ and constructor for ordinary names', async () => {

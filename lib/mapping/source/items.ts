@@ -61,7 +61,10 @@ export class BoundField {
 }
 
 /** Undefined if the source lacks the list, as opposed to having an empty one. */
-export function itemsOf({ field, length, isInferred, partsAt = Infinity }: SourceList, start: Trail): Trail[] | undefined {
+export function itemsOf(
+  { field, length, isInferred, partsAt = Infinity }: SourceList,
+  start: Trail,
+): Trail[] | undefined {
   let trails = [start];
   for (let index = start.length - 1; index < length; index++) {
     const next = trails.flatMap((trail) => field.step(index, trail[index]).map((value) => [...trail, value]));

@@ -12,7 +12,11 @@ export function readSource(payload: unknown): Document {
 }
 
 /** Reads no more of a payload than these fields need. The reader throws if none of them can be found in its format. */
-export function sourceReader(fields: SourceField[], keeps: boolean, hasExpressions: boolean): (payload: unknown) => Document {
+export function sourceReader(
+  fields: SourceField[],
+  keeps: boolean,
+  hasExpressions: boolean,
+): (payload: unknown) => Document {
   const json = fields.some(({ form, steps }) => form === 'path' && steps.length > 0);
   const xml = fields.some(({ form }) => form === 'search');
   if (!json && !xml && !keeps) {

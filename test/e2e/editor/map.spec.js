@@ -120,14 +120,16 @@ describe('the editor: the map', () => {
     assert.deepEqual((await editor.saved('map')).fields, fields);
   });
 
-  async function restore(editor, snapshot) {
+  async function restore(editor, snapshot, asks = false) {
     const sidebar = await openSidebar(editor.page);
     const tray = editor.page.locator('.dispatch-tray');
     await button(sidebar, 'Snapshots').click();
     await button(sidebar, `Snapshot #${snapshot}`).click();
     await button(tray, 'Restore as draft').click();
     await tray.locator('.notice').first().waitFor();
-    const said = await tray.innerText();
+    const said = (await tray.locator('.notice').allTextContents()).join();
+    if (asks) await button(tray, 'Restore the rest').click();
+    await button(tray, 'Review draft').waitFor();
     await editor.button('Done').click();
     await editor.page.locator('.red-ui-tray').waitFor({ state: 'detached' });
     return said;
@@ -154,7 +156,7 @@ describe('the editor: the map', () => {
     assert.deepEqual((await editor.saved('erp')).headers, headers('new-key', 'north'));
 
     await suite.show(shop('Restored', { fields }, { call: { connection: '' }, connection: null }));
-    assert.match(await restore(editor, snapshot), /Connection ERP has \*{8} where a secret was/);
+    assert.match(await restore(editor, snapshot, true), /Connection ERP has \*{8} where a secret was/);
     assert.deepEqual(await editor.page.evaluate(() => RED.nodes.node('erp').users.map(({ id }) => id)), ['book']);
     assert.equal((await editor.saved('erp')).z || undefined, undefined);
     await editor.act('undo');

@@ -54,7 +54,11 @@ withCalls(
 
     it('leaves it to a retry if what it lacks is the reply of a call that has failed', async () => {
       world.script.a = [503];
-      await world.deploy([world.requestNode('a', 'm'), map('m', 'order', [{ to: 'customer', from: 'number' }]), callNode('order')]);
+      await world.deploy([
+        world.requestNode('a', 'm'),
+        map('m', 'order', [{ to: 'customer', from: 'number' }]),
+        callNode('order'),
+      ]);
       await send({ id: 1 });
       assert.equal((await world.completes()).attempts, 2);
       assert.deepEqual(world.booked('order'), [{ customer: 'N1' }]);
