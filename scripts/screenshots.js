@@ -63,7 +63,8 @@ async function showMap(page, red) {
   await editor.open('shopify-order');
   await page.getByText('Table payment codes').click();
   await page.getByText('has no entry').waitFor();
-  await page.locator('.red-ui-tray').screenshot(picture('map'));
+  await page.locator('#node-dialog-ok').hover();
+  await page.locator('.red-ui-tray-body').screenshot(picture('map'));
 }
 
 async function main() {

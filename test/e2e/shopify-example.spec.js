@@ -68,6 +68,11 @@ describe('The example Shopify to ERP', () => {
         { article: '200', quantity: 1, price: 39.9 },
       ],
     });
+    const found = await world.operations('view=records&search=SO-90002');
+    assert.deepEqual(
+      found.map(({ id }) => id),
+      [second.id],
+    );
     const { items } = await world.red.get('tables/ERP%20orders/entries');
     assert.equal(items.find(({ key }) => key === second.key).value, 'SO-90002');
   });

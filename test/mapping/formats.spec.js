@@ -6,7 +6,7 @@ const { apply, fieldsOf, mapped } = require('./apply');
 
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
 const order = { id: 'A&B', items: [{ sku: 'X', price: 1.5 }, { sku: 'Y' }] };
-const texts = fc.string({ unit: fc.constantFrom(...'a<>&"\'],;=\t\n\r ä😀'), minLength: 1 });
+const texts = fc.string({ unit: fc.constantFrom('😀', ...'a<>&"\'],;=\t\n\r ä'.split('')), minLength: 1 });
 
 describe('A map to XML', () => {
   it('writes attributes, namespaces and repeated elements, and leaves out an element whose text is missing', async () => {

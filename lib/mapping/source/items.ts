@@ -1,6 +1,6 @@
 // The items of a list in the source, and how a field is read from within one.
 import type { Subject } from '../../document/fields/field';
-import type { XmlElement } from '../../document/formats/xml-tree';
+import { XmlElement } from '../../document/formats/xml-tree';
 import { repeats } from './repeats';
 import type { SourceField } from './source-field';
 
@@ -20,6 +20,8 @@ export type Trail = unknown[];
 /** A field within lists of the target. It is read from the item that it has the most steps in common with. */
 export class BoundField {
   private readonly shared: number[];
+  /** Searching the head of a document again for each of its lines would take quadratic time. XML elements never change. */
+  private readonly fromAbove = new WeakMap<object, unknown[]>();
 
   /** `lists` are those around it, from the outermost. */
   constructor(
@@ -37,7 +39,12 @@ export class BoundField {
   /** `trails` has one for each list around it. */
   read(subject: Subject, trails: Trail[]): unknown[] {
     const [trail, taken] = this.nearest(trails);
-    return this.field.rest(taken, trail ? trail[taken] : this.field.top(subject));
+    const start = trail ? trail[taken] : this.field.top(subject);
+    const isAbove = trails.length > 0 && start !== trails.at(-1)?.at(-1);
+    if (!(start instanceof XmlElement && isAbove)) return this.field.rest(taken, start);
+    const found = this.fromAbove.get(start) ?? this.field.rest(taken, start);
+    this.fromAbove.set(start, found);
+    return found;
   }
 
   /** The part of the way to it that the items have gone already. */
