@@ -194,7 +194,7 @@ describe('Snapshots in the editor', () => {
 
   it('hold every setting of the forms, with the same default', async () => {
     const { page } = await suite.show(shop('Defaults'));
-    const notSettings = /^(name|rules|outputs|wiring|test.*|info|inputLabels|outputLabels|icon|l)$/;
+    const notSettings = /^(name|rules|outputs|wiring|test.*|sample.*|info|inputLabels|outputLabels|icon|l)$/;
     for (const [type, settings] of Object.entries(SETTINGS)) {
       const defaults = await page.evaluate(
         (name) => Object.entries(RED.nodes.getType(name).defaults).map(([key, { value }]) => [key, value]),
