@@ -1,5 +1,7 @@
 // The items of a list in the source, and how a field is read from within one.
 import type { Subject } from '../../document/fields/field';
+import { XmlElement } from '../../document/formats/xml-tree';
+import { repeats } from './repeats';
 import type { SourceField } from './source-field';
 
 /** The list of the source that a list of the target follows: the first `length` steps of a field. */
@@ -8,6 +10,8 @@ export interface SourceList {
   length: number;
   /** Nothing has said which XML element repeats, so the items are the first along these steps that do. */
   isInferred?: boolean;
+  /** After so many steps, some of the fields go another way. What is there is an item, even if these steps lead no further. */
+  partsAt?: number;
 }
 
 /** For an item: the top of the source, and the value after each step on the way to the item. */
@@ -16,6 +20,8 @@ export type Trail = unknown[];
 /** A field within lists of the target. It is read from the item that it has the most steps in common with. */
 export class BoundField {
   private readonly shared: number[];
+  /** Searching the head of a document again for each of its lines would take quadratic time. XML elements never change. */
+  private readonly fromAbove = new WeakMap<object, unknown[]>();
 
   /** `lists` are those around it, from the outermost. */
   constructor(
@@ -33,7 +39,12 @@ export class BoundField {
   /** `trails` has one for each list around it. */
   read(subject: Subject, trails: Trail[]): unknown[] {
     const [trail, taken] = this.nearest(trails);
-    return this.field.rest(taken, trail ? trail[taken] : this.field.top(subject));
+    const start = trail ? trail[taken] : this.field.top(subject);
+    const isAbove = trails.length > 0 && start !== trails.at(-1)?.at(-1);
+    if (!(start instanceof XmlElement && isAbove)) return this.field.rest(taken, start);
+    const found = this.fromAbove.get(start) ?? this.field.rest(taken, start);
+    this.fromAbove.set(start, found);
+    return found;
   }
 
   /** The part of the way to it that the items have gone already. */
@@ -57,13 +68,17 @@ export class BoundField {
 }
 
 /** Undefined if the source lacks the list, as opposed to having an empty one. */
-export function itemsOf({ field, length, isInferred }: SourceList, start: Trail): Trail[] | undefined {
+export function itemsOf(
+  { field, length, isInferred, partsAt = Infinity }: SourceList,
+  start: Trail,
+): Trail[] | undefined {
   let trails = [start];
   for (let index = start.length - 1; index < length; index++) {
     const next = trails.flatMap((trail) => field.step(index, trail[index]).map((value) => [...trail, value]));
+    if (next.length === 0 && index >= Math.max(partsAt, start.length)) break;
     if (next.length === 0) return trails.some((trail) => Array.isArray(trail[index])) ? [] : undefined;
     trails = next;
-    if (isInferred && trails.length > 1) break;
+    if (isInferred && (trails.length > 1 || repeats(trails[0]?.at(-1) as XmlElement))) break;
   }
   return trails;
 }
