@@ -8,7 +8,14 @@ const { Runs } = require('../../dist/lib/runs/runs');
 /** Returns `(path, input) => answer`. */
 function callsOn(engine) {
   const context = {
-    services: { engine, runs: new Runs(engine), api: new ApiState(engine), passingOn: new Set(), tableUses: new Map() },
+    services: {
+      engine,
+      runs: new Runs(engine),
+      api: new ApiState(engine),
+      passingOn: new Set(),
+      tableUses: new Map(),
+      connections: new Map(),
+    },
     caller: { user: 'clerk', login: true, permissions: PERMISSIONS, teams: [] },
     language: 'en-US',
   };

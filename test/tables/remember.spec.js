@@ -1,7 +1,7 @@
 // No crash loses an id that a flow remembers, and none outlives an erasure.
 const assert = require('node:assert/strict');
 const { JSON_TYPE } = require('../support/flows/call-flows');
-const { branch, gather, result, step } = require('../support/flows/flows');
+const { branch, gather, httpIn, node, result, step } = require('../support/flows/flows');
 const { lookUp, withTables } = require('../support/flows/table-flows');
 const { until } = require('../support/wait');
 
@@ -42,6 +42,18 @@ withTables('Remembering', (world) => {
       assert.deepEqual([await entries(), await found('N1')], [{ A: 'N1' }, ['A']]);
     });
   }
+
+  it('works at a call outside any attempt', async () => {
+    await world.deploy([
+      callNode('a'),
+      httpIn('/plain', 'p'),
+      callNode('p', 'out', remember()),
+      node('out', 'http response'),
+    ]);
+    assert.equal((await world.red.post('/plain', { id: 'P' })).status, 200);
+    const [{ source, operation }] = await world.trail();
+    assert.deepEqual([await entries(), source, operation], [{ P: 'N1' }, 'remembered', null]);
+  });
 
   it('reads a reply in XML, a header, and lists in pairs', async () => {
     const rows = [
