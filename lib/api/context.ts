@@ -2,6 +2,7 @@
 import type { Connection } from '../calls/connection';
 import type { Credentials } from '../calls/sign-in/sign-in';
 import type { Engine } from '../engine/engine';
+import type { CompileExpression } from '../mapping/compile-field';
 import type { Grants } from '../model/api/permissions';
 import type { Configuration } from '../model/config/snapshots';
 import type { Language, Problem } from '../model/problems/problem';
@@ -60,6 +61,8 @@ export interface Services {
   readonly configuration: Configuration;
   /** By id. */
   readonly connections: ReadonlyMap<string, DeployedConnection>;
+  /** By a table's name, the ids of the deployed dispatches and routes that use it. */
+  readonly tableUses: ReadonlyMap<string, string[]>;
   /** For settings that need not be deployed. Throws if they are invalid. */
   connectionOf(saved: Record<string, unknown>, credentials: Credentials): Connection;
   /** The saved tests of the deployed dispatch that has this id on the canvas. */
@@ -67,6 +70,8 @@ export interface Services {
   configurationOf(flows: object[]): Configuration;
   /** A copy of saved properties as a node would get them at deploy, with values from its environment. */
   withEnvironment<Value>(place: Placed, saved: Value): Resolved<Value>;
+  /** Node-RED's JSONata, with the environment and context of that place. */
+  expressionsAt(place: Placed): CompileExpression;
 }
 
 export interface Context {

@@ -7,6 +7,7 @@ import { connectionEndpoints } from './endpoints/connections';
 import { draftEndpoints } from './endpoints/drafts';
 import { erasureEndpoints } from './endpoints/erasure';
 import { historyEndpoints } from './endpoints/history';
+import { mappingEndpoints } from './endpoints/mapping';
 import { outlookEndpoints } from './endpoints/outlook';
 import { overviewEndpoints } from './endpoints/overview';
 import { ownerEndpoints } from './endpoints/owners';
@@ -18,6 +19,7 @@ import { ruleEndpoints } from './endpoints/rules';
 import { runEndpoints } from './endpoints/runs';
 import { sheetEndpoints } from './endpoints/sheets';
 import { snapshotEndpoints } from './endpoints/snapshots';
+import { tableEndpoints } from './endpoints/tables';
 import { openApiOf } from './openapi';
 
 export const ENDPOINTS: readonly Endpoint[] = [
@@ -33,6 +35,8 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...connectionEndpoints,
   ...ruleEndpoints,
   ...sheetEndpoints,
+  ...mappingEndpoints,
+  ...tableEndpoints,
   ...snapshotEndpoints,
   ...draftEndpoints,
   ...replayEndpoints,

@@ -6,7 +6,7 @@ const { flows, openCase, reaches, rules, send } = require('../support/flows/orde
 const { NodeRed, request } = require('../support/node-red/node-red');
 const { startTarget } = require('../support/servers/target');
 
-const [H, C, E] = ['history', 'clarification', 'execution'].map((area) => ({
+const [H, C, E, T] = ['history', 'clarification', 'execution', 'tables'].map((area) => ({
   read: `dispatch.${area}.read`,
   write: `dispatch.${area}.write`,
 }));
@@ -15,9 +15,23 @@ const [H, C, E] = ['history', 'clarification', 'execution'].map((area) => ({
 const USERS = {
   admin: [
     '*',
-    ['summary', 'history', 'resend', 'cases', 'clear', 'routes', 'operate', 'rules', 'snapshots', 'draft', 'replay'],
+    [
+      'summary',
+      'history',
+      'resend',
+      'cases',
+      'clear',
+      'routes',
+      'operate',
+      'rules',
+      'snapshots',
+      'draft',
+      'replay',
+      'tables',
+      'edit',
+    ],
   ],
-  reader: ['read', ['summary', 'history', 'cases', 'routes', 'snapshots']],
+  reader: ['read', ['summary', 'history', 'cases', 'routes', 'snapshots', 'tables']],
   writer: ['write', ['rules']],
   designer: [
     ['flows.read', 'flows.write'],
@@ -38,7 +52,12 @@ const USERS = {
     [E.read, E.write],
     ['summary', 'routes', 'operate'],
   ],
-  writeOnly: [[H.write, C.write, E.write], []],
+  tablesRead: [[T.read], ['tables']],
+  tablesFull: [
+    [T.read, T.write],
+    ['tables', 'edit'],
+  ],
+  writeOnly: [[H.write, C.write, E.write, T.write], []],
 };
 
 function groupOf({ method, path }) {
@@ -49,6 +68,7 @@ function groupOf({ method, path }) {
   if (/^(snapshots|draft)/.test(path)) return path.split('/')[0];
   if (path.startsWith('cases')) return method === 'GET' && !path.endsWith('colleagues') ? 'cases' : 'clear';
   if (/^(routes|runs)/.test(path)) return method === 'GET' ? 'routes' : 'operate';
+  if (path.startsWith('tables')) return method === 'GET' ? 'tables' : 'edit';
   if (/^(lookup|rules)/.test(path)) return 'rules';
   return undefined;
 }
@@ -219,6 +239,13 @@ describe('The API with adminAuth', () => {
     await conforms('PUT', 'routes/{id}/cursor', 'customers', { value: null });
     await conforms('POST', 'routes/{id}/backlog/move', 'customers', { to: 'orders' });
     await conforms('POST', 'routes/{id}/backlog/close', 'customers');
+    await conforms('POST', 'tables/{id}/entries', 'codes', { entries: [{ key: 'a', value: '1' }] });
+    await conforms('POST', 'tables/{id}/import', 'codes', { text: 'key,value\na,2\nb,3' });
+    await conforms('POST', 'tables/{id}/import', 'codes', { text: 'key,value\n,2', preview: true });
+    await conforms('POST', 'tables/{id}/entries/delete', 'codes', { entries: [{ key: 'a' }] });
+    for (const path of ['entries', 'trail', 'entries.csv', 'entries.xlsx'])
+      await conforms('GET', `tables/{id}/${path}`, 'codes');
+    await conforms('GET', 'tables');
     await conforms('POST', 'lookup', null, { rules, payload: { type: 'refund' } });
     await conforms('POST', 'rules/check', null, { rules: [...rules, ...rules] });
     await conforms('POST', 'rules/export', null, { rules });

@@ -2,6 +2,7 @@
 // editor's forms and the snapshots all take them from here.
 import { problem, ProblemError } from '../problems/problem';
 import type { Policy } from '../work/routes';
+import { MAP_CHOICES } from './map-fields';
 import type { ConfiguredType, NodeType } from './node-types';
 import { REPLY_OUTCOMES } from './rules';
 
@@ -28,7 +29,7 @@ export const CHOICES = {
 } as const;
 
 /** What the Dashboard widget can show. The first is the default. */
-export const WIDGET_VIEWS = ['clarification', 'history', 'execution', 'counter'] as const;
+export const WIDGET_VIEWS = ['clarification', 'history', 'execution', 'tables', 'counter'] as const;
 
 /** Who sends to a node, and in what format. A blank `ackStatus` is 202, or what the sender needs. */
 export const SENDER_SETTINGS = {
@@ -84,6 +85,7 @@ export const SETTINGS = {
     replyRules: [],
     eachResult: '',
     resultKey: '',
+    remember: [],
   },
   'dispatch-connection': {
     url: '',
@@ -107,6 +109,14 @@ export const SETTINGS = {
     tls: '',
     proxy: '',
   },
+  'dispatch-map': {
+    fields: [],
+    keep: false,
+    format: MAP_CHOICES.format[0],
+    delimiter: MAP_CHOICES.delimiter[0],
+    into: 'payload',
+    waitLimit: 604_800,
+  },
   'dispatch-step': {
     wait: CHOICES.wait[0],
     seconds: 60,
@@ -114,10 +124,18 @@ export const SETTINGS = {
     value: '',
     waitLimit: 604_800,
     reuse: false,
+    remember: [],
     replyRules: [],
   },
   'dispatch-signal': { signal: '', value: '', each: '', team: '', ...SENDER_SETTINGS },
-  'dispatch-result': { outcome: CHOICES.outcome[0], reason: '', replyRules: [], eachResult: '', resultKey: '' },
+  'dispatch-result': {
+    outcome: CHOICES.outcome[0],
+    reason: '',
+    replyRules: [],
+    eachResult: '',
+    resultKey: '',
+    remember: [],
+  },
   'dispatch-trigger': {
     schedule: '',
     timezone: '',

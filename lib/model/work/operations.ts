@@ -32,7 +32,7 @@ export const noCounts = (): Counts => ({
 export const isFinished = (status: Status): boolean =>
   status === 'completed' || status === 'failed' || status === 'skipped';
 
-/** Whether it waits for an attempt, as opposed to a time, a signal or a person. */
+/** Whether it waits for an attempt, as opposed to a time, a signal, an entry or a person. */
 export const awaitsAttempt = (status: Status): boolean => status === 'queued' || status === 'retrying';
 
 /** Whether it will go on by itself, and is not running. */
@@ -144,6 +144,8 @@ export interface OperationDetail {
   inBulk?: true;
   /** The target at which its attempts were used up. */
   failedAt?: string;
+  /** It has `Lack` rows: the cause of its case and, while it only waits, when that is opened. */
+  lacking?: { cause: CaseCause; until?: number };
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;
