@@ -1,9 +1,8 @@
 // Text with placeholders, such as `/orders/{{id}}`. Each is a field, as in rules.
 import { compileField, hitsOf, type Field, type Subject } from '../document/fields/field';
+import { splitPlaceholders } from '../document/fields/placeholders';
 import { textOf } from '../document/values/text';
-import { excerpt, problem, ProblemError } from '../model/problems/problem';
-
-const PLACEHOLDER = /\{\{(.*?)\}\}/;
+import { problem, ProblemError } from '../model/problems/problem';
 
 export class Template {
   /** One more than there are fields. */
@@ -12,11 +11,8 @@ export class Template {
 
   /** Throws if a placeholder is malformed. */
   constructor(text: string) {
-    const pieces = text.split(PLACEHOLDER);
-    this.texts = pieces.filter((_, index) => index % 2 === 0);
-    const fields = pieces.filter((_, index) => index % 2 === 1);
-    if (this.texts.some((each) => each.includes('{{')) || fields.some((each) => each.trim() === ''))
-      throw new ProblemError(problem('flow', 'placeholder-unclosed', { text: excerpt(text) }));
+    const { texts, fields } = splitPlaceholders(text);
+    this.texts = texts;
     this.fields = fields.map(compileField);
   }
 

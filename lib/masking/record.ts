@@ -1,4 +1,5 @@
 // Turns a stored record into plain JSON with its secrets masked.
+import { LongNumber } from '../document/values/long-number';
 import { documentOf, payloadOf } from '../document/document';
 import { readContentType } from '../document/formats/content-type';
 import { decode, encodingOf } from '../document/formats/decode';
@@ -12,6 +13,7 @@ import { Masks } from './masks';
 export function asPlainJson(value: unknown, secrets: string[] = []): unknown {
   if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value))) return String(value);
   if (typeof value !== 'object' || value === null) return value ?? null;
+  if (value instanceof LongNumber) return value.digits;
   if (value instanceof Date) return value.toJSON();
   if (Buffer.isBuffer(value)) return maskedBytes(value, secrets);
   if (Array.isArray(value) || value instanceof Set)

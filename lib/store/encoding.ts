@@ -1,6 +1,7 @@
 // Records are stored as JSON. A value that JSON cannot hold becomes `{"$dispatch": <kind>, "value": …}`.
 import { types } from 'node:util';
 import { MAX_DEPTH } from '../document/limits';
+import { LongNumber } from '../document/values/long-number';
 import { isPlainObject } from '../model/objects';
 import { problem, ProblemError } from '../model/problems/problem';
 
@@ -21,6 +22,7 @@ function toJson(value: unknown, depth: number): unknown {
   if (depth >= DEEPEST) throw new ProblemError(problem('data', 'record-too-deep', { limit: MAX_DEPTH }));
   if (Array.isArray(value)) return itemsToJson(value, depth + 1);
   if (isPlainObject(value)) return fieldsToJson(value as Fields, depth + 1);
+  if (value instanceof LongNumber) return tagged(value.digits.includes('.') ? 'decimal' : 'bigint', value.digits);
   if (types.isUint8Array(value)) {
     return tagged('buffer', Buffer.from(value.buffer, value.byteOffset, value.length).toString('base64'));
   }
@@ -63,6 +65,8 @@ function revive(_name: string, found: unknown): unknown {
       return Number(value);
     case 'bigint':
       return BigInt(value as string);
+    case 'decimal':
+      return new LongNumber(value as string);
     case 'buffer':
       return Buffer.from(value as string, 'base64');
     case 'date':

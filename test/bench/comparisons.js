@@ -4,6 +4,8 @@ const path = require('node:path');
 const { relayTo } = require('../support/servers/relay');
 const { emptySchema } = require('../support/store/postgres');
 const { connections } = require('./connections');
+const { mapping } = require('./mapping');
+const { tables } = require('./tables');
 const { temporaryFolder } = require('./embedded');
 const { erasure } = require('./erasure');
 const { interleave, trial } = require('./measure');
@@ -294,6 +296,8 @@ module.exports = {
   steps,
   realJob,
   connections,
+  mapping,
+  tables,
   concurrency,
   distance,
   sizes,

@@ -7,10 +7,8 @@ export class LongNumber {
     return 'LongNumber';
   }
 
-  /** Only `JSON.stringify` passes a key. The store does not, and gets a value that it reads back without rounding. */
-  toJSON(key?: string): unknown {
-    if (key !== undefined) return (JSON as unknown as { rawJSON(text: string): unknown }).rawJSON(this.digits);
-    return this.digits.includes('.') ? this.digits : BigInt(this.digits);
+  toJSON(): unknown {
+    return (JSON as unknown as { rawJSON(text: string): unknown }).rawJSON(this.digits);
   }
 
   toString(): string {

@@ -80,7 +80,7 @@ withCalls(
         outputs: 1,
         to: 'answer',
       });
-      const fields = [{ to: 'n', from: 'n', as: 'number' }];
+      const fields = ['n', 'whole'].map((name) => ({ to: name, from: name, as: 'number' }));
       await world.red.deploy(
         tab(
           rawIn('/in', 'long'),
@@ -99,17 +99,18 @@ withCalls(
           answer,
         ),
       );
-      for (const [path, id, n] of [
-        ['/in', 'long', '12345678901234567.891'],
-        ['/stepped', 'stepped', '12345678901234567891'],
+      const body = '{"n":12345678901234567.891,"whole":12345678901234567891}';
+      for (const [path, id] of [
+        ['/in', 'long'],
+        ['/stepped', 'stepped'],
       ]) {
-        await world.red.post(path, `{"n": ${n}}`, JSON_TYPE);
+        await world.red.post(path, body, JSON_TYPE);
         const [{ attemptLog }] = await world.ended(id);
         bodies[id] = attemptLog.flatMap(({ calls }) => calls.map(({ reply }) => reply));
       }
       assert.deepEqual(bodies, {
-        long: Array(2).fill('raw:{"n":12345678901234567.891}'),
-        stepped: ['raw:{"n":12345678901234567891}'],
+        long: Array(2).fill(`raw:${body}`),
+        stepped: [`raw:${body}`],
       });
     });
 
