@@ -5,6 +5,7 @@ import { bulkEndpoints } from './endpoints/bulk';
 import { clarificationEndpoints } from './endpoints/clarification';
 import { connectionEndpoints } from './endpoints/connections';
 import { draftEndpoints } from './endpoints/drafts';
+import { editingEndpoints } from './endpoints/editing';
 import { erasureEndpoints } from './endpoints/erasure';
 import { historyEndpoints } from './endpoints/history';
 import { mappingEndpoints } from './endpoints/mapping';
@@ -27,6 +28,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...historyEndpoints,
   ...erasureEndpoints,
   ...clarificationEndpoints,
+  ...editingEndpoints,
   ...ownerEndpoints,
   ...bulkEndpoints,
   ...resendEndpoints,

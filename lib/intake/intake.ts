@@ -17,7 +17,9 @@ import type { StoredRecord } from '../model/records/record';
 import type { SearchValues } from '../model/records/search-values';
 import { isForeignTo } from '../model/records/teams';
 import { storable } from '../model/work/ids';
-import { compileSchema } from '../rules/schema/schema';
+import type { FieldGuide } from '../model/records/field-guide';
+import { guideOf } from '../rules/schema/guide';
+import { compileSchema, schemaObjectOf } from '../rules/schema/schema';
 import { encode } from '../store/encoding';
 import { Budget, checkItemCount } from './limits';
 import { secretsOf, withMaskedCause } from './mask-cause';
@@ -128,6 +130,7 @@ function markUniqueKeys(arrivals: Arrival[]): void {
 export class Intake {
   private readonly deliveryId: Field | undefined;
   private readonly checkSchema: ((value: unknown) => Problem | undefined) | undefined;
+  private readonly schema: unknown;
   private readonly findsDeliveries: boolean;
   private readonly team: string | undefined;
   readonly format: Format;
@@ -145,7 +148,12 @@ export class Intake {
     this.findsDeliveries = !isSecretField(properties.deliveryId);
     this.searchFields = new SearchFields(properties.searchFields);
     this.each = optionalField(properties.each);
+    this.schema = properties.schema;
     this.checkSchema = isBlank(properties.schema) ? undefined : compileSchema(properties.schema);
+  }
+
+  get guide(): FieldGuide | undefined {
+    return this.checkSchema && guideOf(schemaObjectOf(this.schema));
   }
 
   plan(incoming: Incoming, judge: (record: CheckedItem) => Judgement): Arrival[] {

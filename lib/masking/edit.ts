@@ -32,6 +32,8 @@ function roundedIn(value: unknown): number[] {
 /** Dates, Buffers and Maps were shown as plain JSON. Where the edit has left that alone, they stay what they were. */
 function keepTypes(edited: unknown, stored: unknown, secrets: string[] | undefined): unknown {
   if (!Array.isArray(stored) && !isPlainObject(stored)) {
+    // Typed as text, a rounded number has been read as a long one.
+    if (isRounded(stored) && edited === String(stored)) return stored;
     return isDeepStrictEqual(edited, asPlainJson(stored, secrets)) ? (stored ?? null) : edited;
   }
   if (!isObject(edited)) return edited;

@@ -98,8 +98,9 @@ describe('docs/walk.md', () => {
     const detail = dialog(page, /^Case/);
     await detail.getByText(named('Customer nobody is unknown')).first().waitFor();
     await button(page, named('Edit and reprocess')).click();
-    const record = page.getByRole('textbox', { name: 'Record' });
-    await record.fill((await record.inputValue()).replace(typed('nobody'), typed('C-200')));
+    const customer = page.getByRole('textbox', { name: named('Customer'), exact: true });
+    assert.equal(await customer.inputValue(), typed('nobody'));
+    await customer.fill(typed('C-200'));
     await button(page, named('Reprocess with changes')).click();
     await detail.locator('.badge').getByText(named('Resolved')).waitFor();
     await detail

@@ -77,13 +77,16 @@ export function detached(element: XmlElement): XmlElement {
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 const escape = (char: string): string => ESCAPES[char] ?? `&#${char.charCodeAt(0)};`;
 
+export const escapeText = (text: string): string => text.replace(/[&<>\r]/g, escape);
+export const escapeAttribute = (text: string): string => text.replace(/[&<"\t\n\r]/g, escape);
+
 export function writeXml({ name, attributes, children }: XmlElement): string {
   let text = `<${name}`;
-  for (const [key, value] of Object.entries(attributes)) text += ` ${key}="${value.replace(/[&<"\t\n\r]/g, escape)}"`;
+  for (const [key, value] of Object.entries(attributes)) text += ` ${key}="${escapeAttribute(value)}"`;
   if (children.length === 0) return `${text}/>`;
   text += '>';
   for (const child of children) {
-    if (typeof child === 'string') text += child.replace(/[&<>\r]/g, escape);
+    if (typeof child === 'string') text += escapeText(child);
     else text += child instanceof XmlElement ? writeXml(child) : child.markup;
   }
   return `${text}</${name}>`;

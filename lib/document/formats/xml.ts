@@ -5,6 +5,17 @@ import { MAX_DEPTH, tooDeep } from '../limits';
 import { positionIn } from '../values/text';
 import { XmlElement, type XmlAttributes } from './xml-tree';
 
+type Span = [from: number, to: number];
+
+/** Where an element is in its source text. */
+export interface XmlPlace {
+  whole: Span;
+  content: Span;
+  isEmptyTag: boolean;
+  /** Of each value, without its quotes. */
+  attributes: Map<string, Span>;
+}
+
 const COMMENT_OR_ENTITY = /<!--[^]*?(?:-->|$)|<!ENTITY\s+([^\s%<"']+)\s+(?:"([^"<]*)"|'([^'<]*)')/g;
 const REFERENCE = /&(?:#x([\da-fA-F]{1,5})|#(\d{1,6})|(amp|lt|gt|quot|apos));/g;
 const LITERAL_OR_BARE_AMPERSAND =
@@ -60,23 +71,37 @@ function brokenXml(text: string, end: number, isAtEnd: boolean, error: unknown):
   return new ProblemError(problem('data', 'broken-xml', position, [cause]));
 }
 
-/** Reads the XML that begins at `start`. Positions in errors count from the beginning of the text. */
-export function parseXml(text: string, start = 0): XmlElement {
+/** Reads the XML that begins at `start`. Positions in errors count from the beginning of the text, as do `places`. */
+export function parseXml(text: string, start = 0, places?: Map<XmlElement, XmlPlace>): XmlElement {
   // Prefixes are ignored by fields, so resolving them would only cost time.
   const parser = new SaxesParser({ xmlns: false });
   let root: XmlElement | undefined;
   let open: XmlElement | undefined;
   let depth = 0;
   const addText = (content: string): void => void open?.children.push(content);
-  parser.on('opentag', ({ name, attributes }) => {
+  const tagSpan = (): Span => [text.lastIndexOf('<', start + parser.position - 1), start + parser.position];
+  let values = new Map<string, Span>();
+  if (places) {
+    parser.on('attribute', ({ name }) => {
+      const quote = start + parser.position - 1;
+      values.set(name, [text.lastIndexOf(text.charAt(quote), quote - 1) + 1, quote]);
+    });
+  }
+  parser.on('opentag', ({ name, attributes, isSelfClosing }) => {
     if (++depth > MAX_DEPTH) throw tooDeep();
     const element = new XmlElement(name, sharedIfEmpty(attributes), [], open);
     open?.children.push(element);
     root ??= element;
     open = element;
+    if (!places) return;
+    const whole = tagSpan();
+    places.set(element, { whole, content: [whole[1], whole[1]], isEmptyTag: isSelfClosing, attributes: values });
+    values = new Map();
   });
   parser.on('closetag', () => {
     depth--;
+    const place = open && places?.get(open);
+    if (place && !place.isEmptyTag) [place.content[1], place.whole[1]] = tagSpan();
     open = open?.parent;
   });
   parser.on('text', addText);

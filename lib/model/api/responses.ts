@@ -25,6 +25,7 @@ import {
   SUMMARY,
   TIMELINE,
 } from './views';
+import { EDITING_RESPONSES } from './views/editing';
 import { MAPPING_RESPONSES } from './views/mapping';
 import { COMPARISON, DRAFT, OUTLOOK, PROPOSAL, REPLAY, REVIEW, SNAPSHOT, SNAPSHOT_DETAIL } from './views/snapshots';
 import { TABLE_RESPONSES } from './views/tables';
@@ -91,6 +92,7 @@ export const RESPONSES = {
   'POST rules/import': shape({ rules: listOf(objectOf<Rule>()), warnings: listOf(TEXT) }),
   'POST rules/export': shape({ text: about('CSV, with the byte order mark that Excel needs', TEXT) }),
 
+  ...EDITING_RESPONSES,
   ...MAPPING_RESPONSES,
   ...TABLE_RESPONSES,
 

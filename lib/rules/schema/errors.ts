@@ -26,7 +26,7 @@ const CODES: Record<string, ProblemCode> = {
   minItems: 'misfit-too-few',
   maxItems: 'misfit-too-many',
   uniqueItems: 'misfit-repeats',
-  pattern: 'misfit-form',
+  pattern: 'misfit-pattern',
   format: 'misfit-form',
   anyOf: 'misfit-alternatives',
   oneOf: 'misfit-alternatives',

@@ -117,7 +117,7 @@ function withDigits(text: string): SchemaObject {
   }) as SchemaObject;
 }
 
-function schemaObjectOf(given: unknown): SchemaObject {
+export function schemaObjectOf(given: unknown): SchemaObject {
   const schema = typeof given === 'string' ? parseSchema(given) : given;
   if (typeof schema === 'boolean') return schema ? {} : { not: {} };
   if (isJsonObject(schema)) return schema;

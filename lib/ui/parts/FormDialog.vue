@@ -28,6 +28,7 @@ async function send(): Promise<void> {
     <form class="sheet-body stack" @submit.prevent="send">
       <slot />
       <div class="form-foot stack tight">
+        <slot name="foot" />
         <Notice v-if="error" colour="red">{{ error }}</Notice>
         <div class="row end">
           <button type="button" @click="emit('close')">{{ decline ?? t('cancel') }}</button>

@@ -36,6 +36,7 @@ describe('Clarification', () => {
     const page = await open(`case=${id}`);
     await button(page, 'Edit and reprocess').click();
     const editor = dialog(page, 'Edit and reprocess');
+    await button(editor, 'Text').click();
     const text = await editor.getByRole('textbox', { name: 'Record' }).inputValue();
     assert.doesNotMatch(text, /s3cret/);
 
@@ -48,9 +49,9 @@ describe('Clarification', () => {
     await detail(page).getByText('The record has gone through').waitFor();
     const { customer, token } = shop.booked.at(-1);
     assert.deepEqual([customer, token], ['9007199254740993', 's3cret']);
-    assert.match(await detail(page).getByRole('deletion').innerText(), /"C-0"/);
+    assert.match(await detail(page).getByRole('deletion').innerText(), /C-0/);
     assert.match(await detail(page).getByRole('insertion').innerText(), /9007199254740993/);
-    assert.match(await detail(page).getByRole('group', { name: 'Original record' }).innerText(), /"C-0"/);
+    assert.match(await detail(page).getByRole('group', { name: 'Original record' }).innerText(), /C-0/);
   });
 
   it('keeps a case on the list while it is reprocessed, and leads to its successor if that fails', async () => {

@@ -138,14 +138,16 @@ describe('A clerk', () => {
     const field = dialog(page, 'Edit and reprocess').getByRole('textbox', { name: 'Record' });
     const edit = '{ "id": "edit", "mended": true }';
     await button(page, 'Edit and reprocess').click();
+    await button(dialog(page, 'Edit and reprocess'), 'Text').click();
     await field.fill(edit);
     await page.keyboard.press('Escape');
     await button(page, 'Continue editing').click();
-    assert.equal(await field.inputValue(), edit);
+    const mended = dialog(page, 'Edit and reprocess').getByRole('combobox', { name: 'Mended' });
+    assert.equal(await mended.inputValue(), 'true');
 
     await shop.red.admin('POST', 'auth/revoke', { token: await tokenOf(page) });
     await signIn(page, 'clerk');
-    assert.equal(await field.inputValue(), edit);
+    assert.equal(await mended.inputValue(), 'true');
     await button(page, 'Reprocess with changes').click();
     await detail(page).getByText('The record has gone through').waitFor();
     assert.equal(bookingsOf('edit')[0].mended, true);

@@ -1,13 +1,18 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { computed, ref, shallowRef, watch } from 'vue';
+import { editableRecord } from '../../../document/editing/editable';
 import type { CaseDetailView } from '../../../model/api/views';
 import { useContext } from '../../app/context';
 import FormDialog from '../../parts/FormDialog.vue';
 import NoteField from '../../parts/NoteField.vue';
 import Notice from '../../parts/Notice.vue';
 import { recordText } from '../../parts/record-text';
+import { useFormView } from '../../record/form-view';
+import NumberedText from '../../record/NumberedText.vue';
+import RecordChanges from '../../record/RecordChanges.vue';
+import RecordForm from '../../record/RecordForm.vue';
+import RecordTabs from '../../record/RecordTabs.vue';
 import CauseText from '../cause/CauseText.vue';
-import Difference from '../cause/Difference.vue';
 
 const { detail, reprocess } = defineProps<{
   detail: CaseDetailView;
@@ -17,39 +22,55 @@ const note = defineModel<string>('note', { required: true });
 /** Undefined while nothing is changed. */
 const edit = defineModel<string | undefined>('edit', { required: true });
 const { t } = useContext();
+const view = useFormView(() => detail.id).data;
 
 /** A text field with more characters than this makes a browser stall at every key. */
 const MOST_CHARACTERS = 500_000;
+const { format } = detail.record;
 const original = recordText(detail.record);
-const isEditable = original.length <= MOST_CHARACTERS;
 const text = computed({
   get: () => edit.value ?? original,
   set: (typed) => (edit.value = typed === original ? undefined : typed),
 });
-const isChanged = computed(() => text.value !== original);
+/** The record as it was when the form was last opened. */
+const opened = shallowRef(editableRecord(text.value, format));
+const hasFields = Boolean(opened.value ?? editableRecord(original, format));
+const tab = ref<'form' | 'text'>(opened.value ? 'form' : 'text');
+const mistaken = ref<string[]>([]);
+watch(tab, (chosen) => {
+  mistaken.value = [];
+  if (chosen === 'form') opened.value = editableRecord(text.value, format);
+});
+
+function take(edited: string, labels: string[]): void {
+  text.value = edited;
+  mistaken.value = labels;
+}
 </script>
 
 <template>
   <FormDialog
     wide
+    class="editing"
     :title="t('case.edit')"
     :confirm="t('edit.confirm')"
-    :incomplete="!isChanged"
+    :incomplete="edit === undefined || mistaken.length > 0"
     :submit="() => reprocess({ payload: text })"
   >
     <blockquote><CauseText :of="detail" /></blockquote>
-    <template v-if="isEditable">
-      <label class="field">
-        {{ t('record') }}
-        <textarea v-model="text" class="code" rows="12" spellcheck="false" autocapitalize="none" autofocus />
-      </label>
-      <p class="muted small">{{ t('edit.hint') }} {{ detail.record.format === 'bytes' ? t('record.bytes') : '' }}</p>
-      <section class="stack tight">
-        <h3>{{ t('edit.difference') }}</h3>
-        <Difference :before="original" :after="text" />
-      </section>
-      <NoteField v-model="note" />
+    <RecordTabs v-if="hasFields" v-model="tab" />
+    <template v-if="tab === 'form'">
+      <Notice v-if="!opened" colour="orange">{{ t('form.broken') }}</Notice>
+      <RecordForm v-else-if="view" :record="opened" :view="view" :aria-label="t('record')" editable @edited="take" />
     </template>
+    <NumberedText v-else-if="original.length <= MOST_CHARACTERS" v-model="text" :label="t('record')" />
     <Notice v-else colour="orange">{{ t('edit.tooLarge', { count: MOST_CHARACTERS }) }}</Notice>
+    <p class="muted small">{{ t('edit.hint') }} {{ format === 'bytes' ? t('record.bytes') : '' }}</p>
+    <NoteField v-model="note" />
+    <template #foot>
+      <h3>{{ t('edit.difference') }}</h3>
+      <RecordChanges :before="original" :after="text" :format="format" :guide="view?.guide" />
+      <p v-if="mistaken.length" class="ink red" role="status">{{ t('form.mend', { fields: mistaken.join(', ') }) }}</p>
+    </template>
   </FormDialog>
 </template>

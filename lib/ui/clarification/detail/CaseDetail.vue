@@ -10,6 +10,7 @@ import NodeLink from '../../parts/NodeLink.vue';
 import RecordSection from '../../parts/RecordSection.vue';
 import Reply from '../../parts/Reply.vue';
 import { recordText } from '../../parts/record-text';
+import RecordChanges from '../../record/RecordChanges.vue';
 import MissingEntry from '../../tables/MissingEntry.vue';
 import WriteList from '../../writes/WriteList.vue';
 import CaseBadge from '../CaseBadge.vue';
@@ -19,7 +20,6 @@ import SendAnew from '../actions/SendAnew.vue';
 import ShrunkActions from '../actions/ShrunkActions.vue';
 import SupplyReply from '../actions/SupplyReply.vue';
 import UnkeptActions from '../actions/UnkeptActions.vue';
-import Difference from '../cause/Difference.vue';
 import NearMissNote from '../cause/NearMissNote.vue';
 import CallAnswers from '../question/CallAnswers.vue';
 import CallQuestion from '../question/CallQuestion.vue';
@@ -139,17 +139,23 @@ watch(
       </dl>
       <section v-if="detail.edited" class="stack tight">
         <h3>{{ t('edit.difference') }}</h3>
-        <Difference :before="recordText(detail.record)" :after="recordText(detail.edited)" />
+        <RecordChanges
+          :format="detail.record.format"
+          :before="recordText(detail.record)"
+          :after="recordText(detail.edited)"
+        />
       </section>
       <RecordSection
         v-if="detail.atStep"
         :record="detail.atStep"
+        :case-id="id"
         :title="t('record.atStep', { step: detail.steps.at(-1) ?? '' })"
         :name="`case-${id}-step`"
       />
       <RecordSection
         v-if="!ofRun"
         :record="detail.record"
+        :case-id="id"
         :title="t(detail.edited || detail.atStep ? 'record.original' : 'record')"
         :name="`case-${id}`"
       />
