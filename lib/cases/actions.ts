@@ -76,9 +76,12 @@ export async function reprocessCase(
   const target = liveRoute(engine, route ?? operation.route);
   const arrivals = planAgain(engine, target, operation, record);
   const reread = edit ? await rereadInheritedFields(engine, operation, decode<StoredRecord>(found.record), record) : [];
-  for (const arrival of reread.length > 0 ? arrivals : []) {
+  for (const arrival of edit ? arrivals : []) {
     const { fields = [], others = [] } = arrival.searchValues ?? {};
-    arrival.searchValues = { fields: [...reread, ...fields], others };
+    // The sender still knows the record by the key that it had.
+    const former = operation.key === null || operation.key === arrival.key ? [] : [operation.key];
+    if (reread.length + former.length > 0)
+      arrival.searchValues = { fields: [...reread, ...fields], others: [...former, ...others] };
   }
   const { checkpoint } = detailOf(operation);
   const lacksStep =

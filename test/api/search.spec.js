@@ -57,6 +57,22 @@ onEachStore('Finding a record', (world) => {
     });
   }
 
+  it('finds an unmatched XML order by its number, which no key or search field reads', async () => {
+    await send('<Order><Number>X-90817</Number></Order>', { 'content-type': 'application/xml' });
+    const found = await find('operations', { part: 'x-90817', view: 'records' });
+    assert.deepEqual(
+      found.map(({ route, status }) => [route, status]),
+      [['inbox', 'clarification']],
+    );
+  });
+
+  it('finds a record by the key that it had before an edit', async () => {
+    await send({ type: 'direct', id: 'mistyped' });
+    const [{ id }] = await cases('mistyped');
+    await world.call('POST', `cases/${id}/reprocess`, { payload: { type: 'direct', id: 'corrected', total: 1 } });
+    await shows('mistyped', ['orders corrected']);
+  });
+
   it('takes a value as people type and paste it', async () => {
     await send({ type: 'direct', id: 'So-47ß', total: 1, customer: 'Müller & Söhne' });
     const keys = ['SO-47SS', ' so\u201147ß\r\n', '\ufeffSo-47ß\u200b', 'ＳＯ-４７ß'];

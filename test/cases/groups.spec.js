@@ -36,6 +36,17 @@ describe('Cause groups', () => {
     [1, ['Login jdoe is locked', { login: 'jdoe' }], ['Login asmith is locked', { login: 'asmith' }]],
     [1, ['Sold out: AB-100', { sku: 'AB-100' }], ['Sold out: CD-200', { sku: 'CD-200' }]],
     [1, ['Limit of 500.00 exceeded (ref a3f9-11)'], ['Limit of 12 exceeded (ref X-77)']],
+    [1, ['Anna Meier is blocked', { name: 'Anna Meier' }], ['Eva Schulz is blocked', '{"customer": "Eva Schulz"}']],
+    [1, ['Credit limit exceeded for Meier & Söhne GmbH'], ['Credit limit exceeded for Acme Inc.']],
+    [2, ['Cannot pay by klarna', { via: 'klarna' }], ['Cannot pay by twint', { via: 'twint' }]],
+    [
+      2,
+      ['Cannot pay by Klarna', { payment: 'Klarna' }],
+      ['Cannot pay by Twint', '<o><PayType a="1">Twint</PayType></o>'],
+    ],
+    [2, ['No price in CHF', { currency: 'CHF' }], ['No price in USD', { currency: 'USD' }]],
+    [1, ['No delivery to SW1A', { postcode: 'SW1A' }], ['No delivery to 01067', { postcode: '01067' }]],
+    [2, ['Insert failed (SQLSTATE 23505)'], ['Insert failed (SQLSTATE 23503)']],
   ]) {
     it(`are ${groups} for ${replies.map(([text]) => `“${text}”`).join(' and ')}`, () => {
       assert.equal(new Set(replies.map(groupOfReply)).size, groups);

@@ -28,17 +28,19 @@ export const OPERATION_FILTER = Type.Partial(
   }),
 );
 
-/** The operations whose row shows a cause with these words. An export reads many pages, and asks only once. */
-const causeMatches = new WeakMap<Context, { words: string; ids: number[] }>();
+/** The operations whose case has these words in its cause or, if it is open, in its record. An export reads many pages, and asks only once. */
+const caseMatches = new WeakMap<Context, { words: string; ids: number[] }>();
 
-async function withCause(words: string, context: Context): Promise<number[]> {
-  const known = causeMatches.get(context);
+async function withMatchingCase(words: string, context: Context): Promise<number[]> {
+  const known = caseMatches.get(context);
   if (known?.words === words) return known.ids;
-  const ids: number[] = [];
+  const ids = new Set<number>();
   for await (const item of matchingCases({ cause: words, status: ['open', 'closed'] }, context))
-    ids.push(item.operation);
-  causeMatches.set(context, { words, ids: ids.sort((a, b) => b - a) });
-  return ids;
+    ids.add(item.operation);
+  for await (const item of matchingCases({ search: words, status: ['open'] }, context)) ids.add(item.operation);
+  const sorted = [...ids].sort((a, b) => b - a);
+  caseMatches.set(context, { words, ids: sorted });
+  return sorted;
 }
 
 /** One page, newest first. */
@@ -47,6 +49,6 @@ export async function matchingOperations(
   context: Context,
   range: { before?: number; limit: number },
 ): Promise<Operation[]> {
-  const alsoMatching = filter.part === undefined ? undefined : await withCause(filter.part, context);
+  const alsoMatching = filter.part === undefined ? undefined : await withMatchingCase(filter.part, context);
   return context.services.engine.read('findOperations', { ...filter, ...readPeriod(filter), ...range, alsoMatching });
 }

@@ -26,7 +26,7 @@ const ticked = shallowRef<number[]>([]);
 </script>
 
 <template>
-  <div class="stack">
+  <div class="stack clarification">
     <FilterBar>
       <select v-model="status" :aria-label="t('status')">
         <option value="">{{ t('cases.unsettled') }}</option>

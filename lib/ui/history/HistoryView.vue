@@ -91,7 +91,7 @@ async function exportList(): Promise<void> {
         v-else-if="isEmpty && isFiltered"
         icon="search"
         :title="t('history.noMatch')"
-        :text="t('filter.noMatch')"
+        :text="t(place.filters.q ? 'search.covers' : 'filter.noMatch')"
       >
         <button @click="place.go(place.view)">{{ t('filter.clear') }}</button>
       </EmptyState>

@@ -11,12 +11,13 @@ import type { Operation } from '../../model/work/operations';
 
 /** As E1001, ORA-00942 or ERR_42. */
 const ERROR_CODE = /^[A-Z][A-Z_]{0,11}-?\d{2,5}$/;
-const BEFORE_A_CODE = /^(?:error|code|errorcode|error_code|fehler|fehlercode|status|rc)$/i;
+const BEFORE_A_CODE = /^(?:error|code|errorcode|error_code|fehler|fehlercode|status|rc|errno|sqlstate|sqlcode)$/i;
 const BEFORE_AN_ID =
   /^(?:id|no|nr|number|nummer|ref|reference|referenz|trace|request|order|auftrag|bestellung|invoice|rechnung|article|artikel|item|product|produkt|sku|material|account|konto)$/i;
 const BEFORE_A_NAME =
   /^(?:customer|client|supplier|vendor|user|company|partner|contact|recipient|mr|mrs|ms|kunde|kunden|kundin|lieferant|lieferanten|benutzer|firma|debitor|kreditor|empfänger|herr|frau)$/i;
 const IN_A_NAME = /^(?:\p{Lu}|(?:&|von|van|de|der)$)/u;
+const LEGAL_FORM = /^(?:GmbH|AG|KG|OHG|UG|SE|e\.K|Ltd|LLC|Inc|Corp|plc|SA|S\.A|SARL|BV|B\.V)$/;
 const COMPARES_SIZE = new Set(['lt', 'lte', 'gt', 'gte']);
 
 function withBlanks({ params, because, ...rest }: Problem): Problem {
@@ -24,11 +25,23 @@ function withBlanks({ params, because, ...rest }: Problem): Problem {
   return { ...rest, params: { ...params, ...blanks }, because: because?.map(withBlanks) };
 }
 
+/** The words of each name that ends in a legal form, such as “Meier & Söhne GmbH”. */
+function companiesIn(words: string[]): string[] {
+  return words.flatMap((word, end) => {
+    if (!LEGAL_FORM.test(word)) return [];
+    const before = words.findLastIndex(
+      (each, index) => index < end && (!IN_A_NAME.test(each) || BEFORE_A_NAME.test(each)),
+    );
+    return words.slice(before + 1, end + 1);
+  });
+}
+
 /** The words of a cause, less those that vary between records. */
 function gist(cause: Problem, key: string | null, recordWords: string[] = []): string[] {
-  const varying = new Set([...recordWords, ...(key && key.length > 2 ? wordsOf(key) : [])]);
+  const words = wordsOf(describe(withBlanks(cause)));
+  const varying = new Set([...recordWords, ...companiesIn(words), ...(key && key.length > 2 ? wordsOf(key) : [])]);
   let inName = false;
-  return wordsOf(describe(withBlanks(cause))).filter((word, index, words) => {
+  return words.filter((word, index) => {
     const before = words[index - 1] ?? '';
     inName = (inName || BEFORE_A_NAME.test(before)) && IN_A_NAME.test(word);
     if (inName || varying.has(word) || word.includes('@') || word === '&') return false;

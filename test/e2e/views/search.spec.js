@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const { editorSuite, eventually } = require('../../support/browser/editor');
 const { dispatch, rawIn, result, route, rule, tab } = require('../../support/flows/flows');
-const { row, useBrowser } = require('./visitor');
+const { button, openSidebar, row, useBrowser } = require('./visitor');
 
 describe('Search fields, from the form to the lists', () => {
   const suite = editorSuite();
@@ -54,10 +54,27 @@ describe('Search fields, from the form to the lists', () => {
     await page.getByRole('columnheader', { name: 'Customer' }).waitFor();
     await finds('2');
     await page.getByText('No record matches').waitFor();
+    await page.getByText('The search covers keys such as order numbers').waitFor();
     await finds('#2', '<b>Meier');
 
     await page.goto(`${suite.red.url}/dispatch/?view=clarification`);
     await finds('4711', 'Schulz');
     await finds('4712', 'JSON');
+  });
+
+  it('shows a usable list in the sidebar of a laptop', async () => {
+    await suite.red.deploy(flows([]));
+    for (let id = 100; id < 120; id++) await suite.red.post('/in', { id, type: 'refund' });
+    const page = await visit(suite.red.url, { viewport: { width: 1366, height: 768 } });
+    const sidebar = await openSidebar(page);
+    for (const view of [/^History/, /^Clarification/]) {
+      await button(sidebar, view).click();
+      await row(sidebar, '119').waitFor();
+      const visible = await sidebar.locator('tbody tr').evaluateAll((rows) => {
+        const { top } = rows[0].closest('.card').querySelector('header').getBoundingClientRect();
+        return rows.filter((each) => each.getBoundingClientRect().bottom <= top + 1).length;
+      });
+      assert.ok(visible >= 4, `${view}: ${visible}`);
+    }
   });
 });
