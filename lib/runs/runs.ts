@@ -13,7 +13,10 @@ import { chooseCursor, cursorsOf } from './cursors';
 import type { LiveTrigger } from './live-trigger';
 import { cursorRulesOf, SourceReader } from './source-reader';
 
-export interface StartRequest extends Pick<RunRequest, 'route' | 'startedBy' | 'user' | 'answers' | 'decidesFor'> {
+export interface StartRequest extends Pick<
+  RunRequest,
+  'route' | 'startedBy' | 'user' | 'answers' | 'decidesFor' | 'lastRun'
+> {
   /** Without one, the trigger's own. */
   type?: RunType;
   /** A list, or text as it was pasted. */

@@ -1,6 +1,6 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { isRounded } from '../../document/values/decimal';
-import { about, either, FLAG, shape, TEXT } from '../../model/api/json-schema';
+import { about, COUNT, either, FLAG, shape, TEXT } from '../../model/api/json-schema';
 import { RUN_TYPE, type RunView } from '../../model/api/views';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { full, read } from '../access';
@@ -20,6 +20,9 @@ const START_BODY = shape({
   keys: Type.Optional(about('A list, or pasted text', KEYS)),
   trigger: Type.Optional(about('The id of the trigger, where the route has several', TEXT)),
   force: Type.Optional(about('Also send unchanged records', FLAG)),
+  lastRun: Type.Optional(
+    about('The latest run that was seen, or 0. The same start since then is not repeated.', COUNT),
+  ),
 });
 
 async function show(id: number, context: Context): Promise<RunView> {

@@ -131,6 +131,7 @@ const TRAITS: TraitTable = {
   'flows-stopped': { httpStatus: 409, nodeStatus: 'stopped' },
   'route-gone': { httpStatus: 409 },
   'run-ended': { httpStatus: 409 },
+  'run-started-already': { httpStatus: 409 },
   'run-under-way': { httpStatus: 409 },
   'request-too-large': { httpStatus: 413 },
   'internal-fault': { httpStatus: 500 },

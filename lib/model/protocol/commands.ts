@@ -129,6 +129,8 @@ export interface RunRequest extends Pick<
 > {
   /** The scheduled time that caused this start. Of several instances, only the first starts a run for it. */
   scheduledFor?: number;
+  /** The id of the route's latest run that the person has seen. */
+  lastRun?: number;
   cursorRules: CursorRules;
   ownsKeys: boolean;
   /** The routes behind its dispatch. */

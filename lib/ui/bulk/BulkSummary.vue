@@ -27,7 +27,8 @@ const origin = computed(() => {
 
 <template>
   <p>
-    <strong v-if="bulk.succeeded === null">{{ t('bulk.sent', { done: bulk.done, count: bulk.total }) }}</strong>
+    <strong v-if="bulk.total === 0">{{ t('bulk.nothingLeft') }}</strong>
+    <strong v-else-if="bulk.succeeded === null">{{ t('bulk.sent', { done: bulk.done, count: bulk.total }) }}</strong>
     <strong v-else>{{ t(`bulk.${bulk.action}.progress`, { done: bulk.succeeded, count: bulk.total }) }}</strong>
     {{ others }}
   </p>

@@ -56,6 +56,9 @@ export function createApi(host: Host, { t, language }: Words, on: { acted(): voi
     async send(method, path, body = {}) {
       try {
         return await json(path, {}, { method, body: JSON.stringify(body) });
+      } catch (error) {
+        const isUnanswered = error instanceof TypeError || (error as Error).cause instanceof TypeError;
+        throw isUnanswered ? new Error(t('error.unanswered'), { cause: error }) : error;
       } finally {
         on.acted();
       }

@@ -13,9 +13,11 @@ const types = (['full', 'incremental'] as const).filter((each) => route.runTypes
 const type = ref(types.find((each) => each === route.triggers[0]?.runType) ?? types[0]);
 const trigger = ref(route.triggers.length > 1 ? route.triggers[0]?.id : undefined);
 const force = ref(false);
+/** As it was when the dialog opened. */
+const lastRun = route.lastRun?.id ?? 0;
 
 async function submit(): Promise<void> {
-  const body = { type: type.value, force: force.value, trigger: trigger.value };
+  const body = { type: type.value, force: force.value, trigger: trigger.value, lastRun };
   emit('started', await api.send('POST', `routes/${encodeURIComponent(route.id)}/runs`, body));
 }
 </script>

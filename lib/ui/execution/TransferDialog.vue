@@ -11,9 +11,11 @@ const { api, t } = useContext();
 const PREVIEW = 12;
 const text = ref('');
 const keys = computed(() => splitKeys(text.value));
+/** As it was when the dialog opened. */
+const lastRun = route.lastRun?.id ?? 0;
 
 async function submit(): Promise<void> {
-  const body = { type: 'keys', keys: text.value };
+  const body = { type: 'keys', keys: text.value, lastRun };
   emit('started', await api.send('POST', `routes/${encodeURIComponent(route.id)}/runs`, body));
 }
 </script>

@@ -31,6 +31,11 @@ const present = computed(() => {
 });
 const others = computed(() => timeline.value?.current.filter((each) => each.id !== present.value?.id) ?? []);
 const key = computed(() => (present.value ?? operation.value)?.key);
+const resent = computed(() =>
+  present.value?.id === id
+    ? undefined
+    : timeline.value?.events.findLast((event) => event.type === 'resent' && event.operation > id),
+);
 const isEditedSince = computed(() =>
   timeline.value?.events.some((event) => event.type === 'case' && event.action === 'edited' && event.operation >= id),
 );
@@ -49,7 +54,7 @@ const isEditedSince = computed(() =>
           <DetailLink v-if="present.id === id && operation.waitsFor" :id="operation.waitsFor" kind="operation" />
         </PresentState>
       </div>
-      <ResendButton v-if="present" :operation="present" />
+      <ResendButton v-if="present" :operation="present" :resent="resent" />
 
       <dl class="facts">
         <dt>{{ t('route') }}</dt>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
+import { computed, ref, shallowRef } from 'vue';
 import type { OperationView } from '../../model/api/views';
 import { isFinished } from '../../model/work/operations';
 import { useContext } from '../app/context';
@@ -7,12 +7,13 @@ import { useLive } from '../client/live';
 import FormDialog from '../parts/FormDialog.vue';
 import Icon from '../parts/Icon.vue';
 import NoteField from '../parts/NoteField.vue';
+import Notice from '../parts/Notice.vue';
 
-const { operation } = defineProps<{
-  operation: Pick<OperationView, 'id' | 'route' | 'status' | 'key' | 'routeName'>;
-}>();
-const { api, place, can, t } = useContext();
-const isAsking = ref(false);
+/** With `resent`, the record has been sent again since the operation that the person has opened. */
+const { operation, resent } = defineProps<{ operation: OperationView; resent?: { at: string; user?: string } }>();
+const { api, place, can, t, shortMoment } = useContext();
+/** The dialog keeps to what the person saw, so the server refuses it once anyone has sent that again. */
+const seen = shallowRef<OperationView>();
 const note = ref('');
 const isCandidate = computed(() => can('dispatch.history.write', operation.route) && isFinished(operation.status));
 
@@ -24,25 +25,31 @@ async function standsForRecord(): Promise<boolean> {
 }
 const { data: isResendable } = useLive(standsForRecord, { dependsOn: () => isCandidate.value, interval: 5000 });
 
-async function resend(): Promise<void> {
-  const { id } = await api.send('POST', `operations/${operation.id}/resend`, { note: note.value || undefined });
+async function resend(seenId: number): Promise<void> {
+  const { id } = await api.send('POST', `operations/${seenId}/resend`, { note: note.value || undefined });
   place.open('operation', id);
 }
 </script>
 
 <template>
-  <div v-if="isResendable || isAsking" class="row">
-    <button @click="isAsking = true"><Icon name="repeat" />{{ t('resend') }}</button>
-    <FormDialog
-      v-if="isAsking"
-      :title="t('resend.one')"
-      :confirm="t('resend')"
-      :submit="resend"
-      @close="isAsking = false"
-    >
-      <blockquote>{{ [operation.key, operation.routeName].filter(Boolean).join(' · ') }}</blockquote>
-      <p>{{ t('resend.text', { count: 1 }) }}</p>
-      <NoteField v-model="note" />
-    </FormDialog>
+  <Notice v-if="resent" colour="grey">
+    {{ t(resent.user ? 'resend.doneBy' : 'resend.done', { user: resent.user ?? '', time: shortMoment(resent.at) }) }}
+    <template #actions>
+      <button @click="place.open('operation', operation.id)">{{ t('resend.openLatest') }}</button>
+    </template>
+  </Notice>
+  <div v-else-if="isResendable && isCandidate" class="row">
+    <button @click="seen = operation"><Icon name="repeat" />{{ t('resend') }}</button>
   </div>
+  <FormDialog
+    v-if="seen"
+    :title="t('resend.one')"
+    :confirm="t('resend')"
+    :submit="resend.bind(null, seen.id)"
+    @close="seen = undefined"
+  >
+    <blockquote>{{ [seen.key, seen.routeName].filter(Boolean).join(' · ') }}</blockquote>
+    <p>{{ t('resend.text', { count: 1 }) }}</p>
+    <NoteField v-model="note" />
+  </FormDialog>
 </template>

@@ -15,6 +15,7 @@ import { changeCase } from '../cases/cases';
 import { findRoute } from '../deploy/register';
 import { finish, isWithdrawn } from '../operations/finish';
 import type { Command, Transaction } from '../transaction';
+import { checkNotStarted } from './repeated-start';
 import { writtenKeyIn } from './comparison';
 import { keepKeysOfCases, loadContents } from './run-records';
 
@@ -107,7 +108,7 @@ async function asSourceWrites(db: UnitOfWork, routes: string[], keys: string[]):
 
 /** Returns null if a scheduled start is skipped. */
 export const startRun: Command<'startRun'> = {
-  async apply(transaction, { scheduledFor, cursorRules, answers, routesBehind = [], ...request }) {
+  async apply(transaction, { scheduledFor, lastRun, cursorRules, answers, routesBehind = [], ...request }) {
     const { db } = transaction;
     const route = await findRoute(db, request.route);
     const busy = request.type !== 'keys' && route.reading !== null;
@@ -119,12 +120,14 @@ export const startRun: Command<'startRun'> = {
       if (!taken) route.fired[request.trigger] = scheduledFor;
       if (taken || busy || !route.target.automation) return null;
     }
+    const keys = request.keys && (await asSourceWrites(db, [route.id, ...routesBehind], request.keys));
+    if (lastRun !== undefined) await checkNotStarted(db, { ...request, keys }, lastRun);
     if (busy) throw new ProblemError(problem('flow', 'run-under-way', { id: route.reading ?? '' }));
     const accepts = answers && (await noteAnswer(transaction, answers));
     const run = db.runs.put({
       ...request,
       accepts,
-      keys: request.keys && (await asSourceWrites(db, [route.id, ...routesBehind], request.keys)),
+      keys,
       id: db.nextId('runs'),
       status: 'reading',
       since: request.type === 'incremental' ? reachBack(cursorOf(route, request.trigger), cursorRules) : null,
