@@ -20,6 +20,7 @@ import { runEndpoints } from './endpoints/runs';
 import { sheetEndpoints } from './endpoints/sheets';
 import { snapshotEndpoints } from './endpoints/snapshots';
 import { tableEndpoints } from './endpoints/tables';
+import { waitEndpoints } from './endpoints/waits';
 import { openApiOf } from './openapi';
 
 export const ENDPOINTS: readonly Endpoint[] = [
@@ -30,6 +31,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...ownerEndpoints,
   ...bulkEndpoints,
   ...resendEndpoints,
+  ...waitEndpoints,
   ...routeEndpoints,
   ...runEndpoints,
   ...connectionEndpoints,

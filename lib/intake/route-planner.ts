@@ -27,6 +27,7 @@ export class RoutePlanner implements Planner {
     settings: IntakeSettings,
     maxMessageBytes: number,
     private readonly refusal?: Problem,
+    private readonly cancelledBy?: (subject: Subject) => Arrival['cancels'],
   ) {
     this.intake = new Intake(route, settings, maxMessageBytes);
     this.key = new BusinessKey(settings);
@@ -54,7 +55,8 @@ export class RoutePlanner implements Planner {
     try {
       key = storedKey(this.key.readAsWritten(subject));
       const version = this.key.readVersion(subject);
-      return { ...key, version, ...(cause ? asCase(cause) : { status: 'queued' }) };
+      const cancels = this.cancelledBy?.(subject);
+      return { ...key, version, ...(cancels && { cancels }), ...(cause ? asCase(cause) : { status: 'queued' }) };
     } catch (error) {
       const own = problemOrThrow(error);
       return { ...key, ...asCase(key === undefined && own.code !== 'missing-key' ? own : (cause ?? own)) };

@@ -72,6 +72,8 @@ export class ConfigurationWords {
   setting(value: unknown, name?: string): string {
     if (name === 'replyRules' && Array.isArray(value) && value.every(isReplyRule))
       return value.map((rule) => this.replyRule(rule)).join('; ');
+    const conditions = { when: value, outcome: 'skipped' };
+    if (name === 'cancelWhen' && isReplyRule(conditions) && conditions.when.length > 0) return this.when(conditions);
     if (name === 'connection' && typeof value === 'string' && this.nodes.has(value)) return this.node(value);
     if (name === 'headers' && Array.isArray(value) && value.length > 0 && value.every(isJsonObject))
       return value.map((header) => `${String(header.name)}: ${this.value(header.value)}`).join('; ');

@@ -46,7 +46,9 @@ export = function (RED: Red): void {
         answering = readAnswering(config, 1);
         return {
           policy: readPolicy(config),
-          planner: new RoutePlanner(node.id, config, maxMessageBytes),
+          planner: new RoutePlanner(node.id, config, maxMessageBytes, undefined, (subject) =>
+            runtime.steps.cancelledBy(node.id, subject),
+          ),
           startProblem,
           fedByDispatch: () => runtime.wiring.fedByDispatch(node.id),
           begin,

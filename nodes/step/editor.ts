@@ -15,6 +15,7 @@ import { text, waitOf, type StepNode } from './editor/node';
 import { feedersOfStep, settingsFindings, wiringFindings } from './editor/validation';
 
 let rulesEditor: ReplyRulesEditor | undefined;
+let takeLists: (() => Partial<StepNode>) | undefined;
 let takeRemember: (() => unknown) | undefined;
 
 function problemsOf(step: StepNode): string[] {
@@ -55,12 +56,13 @@ registerNode<StepNode>('dispatch-step', {
   },
   outputLabels: () => text('label.output'),
   oneditprepare() {
-    openForm(this);
+    takeLists = openForm(this);
     rulesEditor = replyRulesEditor(this, $('#dispatch-reply-rules'));
     takeRemember = showRemember(this);
   },
   oneditsave() {
     this.value = takeKey('value');
+    Object.assign(this, takeLists?.());
     this.remember = takeRemember?.();
     if (rulesEditor?.changed) this.replyRules = rulesEditor.rules;
   },

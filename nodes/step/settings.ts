@@ -1,9 +1,10 @@
 // What a step waits for, from its settings and the message.
 import type { Subject } from '../../lib/document/fields/field';
 import { BusinessKey } from '../../lib/intake/business-key';
-import { CHOICES, readChoice, readDuration, SETTINGS } from '../../lib/model/config/node-settings';
+import { CHOICES, isBlank, readChoice, readDuration, SETTINGS } from '../../lib/model/config/node-settings';
 import { problem, ProblemError } from '../../lib/model/problems/problem';
 import type { Wait, WaitKind } from '../../lib/model/work/steps';
+import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
 import type { Config, FlowNode } from '../runtime/node-red';
 import { readSignalName, readSignalValue } from '../runtime/steps/signal-name';
 import type { SignalScopes } from '../runtime/steps/signal-scopes';
@@ -14,6 +15,14 @@ const DEFAULTS = SETTINGS['dispatch-step'];
 export type WaitFor = (subject: () => Subject, key: string | null) => Wait | undefined;
 
 export const readKind = (config: Config): WaitKind => readChoice('wait', config.wait, CHOICES.wait);
+
+/** Without a condition, nothing cancels. Throws if the conditions are invalid. */
+export function readCancelWhen(config: Config): RuleSet | undefined {
+  const { cancelWhen: when } = config;
+  if (readKind(config) === 'none' || isBlank(when) || (Array.isArray(when) && when.flat().length === 0))
+    return undefined;
+  return compileRules([{ name: 'cancelWhen', to: 'cancel', when }]);
+}
 
 /** Throws if the settings are invalid. */
 export function readWait(node: FlowNode, config: Config, scopes: SignalScopes): WaitFor {

@@ -8,6 +8,7 @@ import type { StoredRecord } from '../../lib/model/records/record';
 import { storable } from '../../lib/model/work/ids';
 import type { RouteState } from '../../lib/model/work/routes';
 import type { StepReached, WaitKind } from '../../lib/model/work/steps';
+import type { RuleSet } from '../../lib/rules/rule-set';
 import { reportMisconfiguration } from '../runtime/deploy/deploy-route';
 import { headersOf, propertiesOf } from '../runtime/ingress/message';
 import { onInput, registerType, type FlowNode, type Message, type Red } from '../runtime/node-red';
@@ -22,11 +23,12 @@ import { failureAt } from '../runtime/tracking/failures/failure';
 import { isEndOfCsv, stateOf, type MessageState } from '../runtime/tracking/message-state';
 import { inheritanceOf } from '../runtime/tracking/secrets/inherited-secrets';
 import { AttemptTrace } from '../runtime/tracking/traces/attempt-trace';
-import { readKind, readWait, type WaitFor } from './settings';
+import { readCancelWhen, readKind, readWait, type WaitFor } from './settings';
 
 interface StepSettings {
   waitFor: WaitFor;
   remember?: RememberRows;
+  cancelWhen?: RuleSet;
 }
 
 /** A step without a name is known by its place, so that a clerk can tell a route's steps apart. */
@@ -76,7 +78,7 @@ function afterRules(node: FlowNode, rules: ReplyRules, state: MessageState, give
 function reach(
   runtime: Runtime,
   node: FlowNode,
-  { waitFor, remember }: StepSettings,
+  { waitFor, remember, cancelWhen }: StepSettings,
   state: MessageState,
   msg: Message,
 ): void {
@@ -86,6 +88,7 @@ function reach(
     const trace = traceOf(state, name);
     const subject = (): Subject => ({ document: readDocument(msg.payload), headers: headersOf(msg), msg });
     const step: StepReached = { id: node.id, name, wait: waitFor(subject, trace.attempt.claim.key) };
+    if (cancelWhen) step.cancellable = true;
     const mayBeMadeUpFor = runtime.wiring.leadsToCall(node.id, true);
     const tracking = keepAtStep(trace, mayBeMadeUpFor ? state : { ...state, failures: [] }, name);
     const record = encodeMessage(msg, state, { ...trace.inherited, tracking }, runtime.maxMessageBytes);
@@ -129,12 +132,14 @@ export = function (RED: Red): void {
   registerType(RED, 'dispatch-step', (node, config) => {
     let waitFor: WaitFor;
     let remember: RememberRows | undefined;
+    let cancelWhen: RuleSet | undefined;
     let kind: WaitKind | undefined;
     let rules = new ReplyRules([]);
     try {
       rules = new ReplyRules(config.replyRules);
       remember = RememberRows.read(config.remember);
       waitFor = readWait(node, config, runtime.signals);
+      cancelWhen = readCancelWhen(config);
       kind = readKind(config);
       showWaiting(runtime, node);
     } catch (error) {
@@ -144,7 +149,7 @@ export = function (RED: Red): void {
         throw new ProblemError(misconfiguration);
       };
     }
-    runtime.steps.add(node, kind);
+    runtime.steps.add(node, kind, cancelWhen);
 
     onInput(node, (msg) => {
       const state = stateOf(msg);
@@ -152,7 +157,7 @@ export = function (RED: Red): void {
       if (!state) return Promise.reject(new ProblemError(problem('flow', 'untracked')));
       const judged = isEndOfCsv(msg) ? undefined : afterRules(node, rules, state, msg);
       if (judged && !runtime.tracker.stopBefore(node, judged, msg))
-        reach(runtime, node, { waitFor, remember }, judged, msg);
+        reach(runtime, node, { waitFor, remember, cancelWhen }, judged, msg);
       return undefined;
     });
   });

@@ -1,7 +1,7 @@
 // Says in plain words why an operation is in its state.
 import type { Explanation } from '../../model/api/views';
 import { problem, type Problem, type ProblemCode } from '../../model/problems/problem';
-import { attemptsAtStep, detailOf, type Operation } from '../../model/work/operations';
+import { attemptsAtStep, cancellationOf, detailOf, type Operation } from '../../model/work/operations';
 import { isParked, parkingOf } from '../../model/work/parking';
 import type { RouteState } from '../../model/work/routes';
 import type { Wait } from '../../model/work/steps';
@@ -65,7 +65,12 @@ function whyWaiting(operation: Operation, { ahead, lastAttempt }: Circumstances,
   return hold || failure.length > 0 ? [hold, ...failure] : [say('waits-for-turn')];
 }
 
-function whySkipped({ reason, origin }: Operation, { lastAttempt }: Circumstances): Sentences {
+function whySkipped(operation: Operation, { lastAttempt }: Circumstances): Sentences {
+  const { reason, origin } = operation;
+  const cancellation = cancellationOf(operation);
+  if (cancellation?.by) return [say('cancelled-by-record', { id: cancellation.by })];
+  if (cancellation?.user) return [say('cancelled-by-user', { user: cancellation.user })];
+  if (cancellation) return [say('cancelled-by-person')];
   // A flow may give any reason, also one of the engine's words, and gives `condition` where it has none.
   if (lastAttempt?.outcome === 'skipped') {
     const node = lastAttempt.skippedBy?.name;

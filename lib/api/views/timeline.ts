@@ -3,7 +3,7 @@ import type { TimelineEvent, TimelineView } from '../../model/api/views';
 import type { WriteView } from '../../model/api/views/writes';
 import type { Case, TrailEntry } from '../../model/cases/cases';
 import { describe } from '../../model/problems/problem';
-import { detailOf, isBacklog, isFinished, type Operation } from '../../model/work/operations';
+import { cancellationOf, detailOf, isBacklog, isFinished, type Operation } from '../../model/work/operations';
 import type { RecordHistory } from '../../store/queries/history/timeline';
 import type { Context } from '../context';
 import { isHiddenOperation } from '../teams';
@@ -52,10 +52,10 @@ function beginning(operation: Operation, { operations, cases, wording }: Telling
 }
 
 function caseEvents({ id, next, code, detail }: Case, operation: Operation, wording: Wording): TimelineEvent[] {
-  // The opening of the next case says all that there is to say.
-  const trail = detail.trail.filter(
-    ({ action }) => (action !== 'superseded' && action !== 'advanced') || next === null,
-  );
+  // The opening of the next case, or the cancellation, says all that there is to say.
+  const trail = detail.trail
+    .filter(({ action }) => (action !== 'superseded' && action !== 'advanced') || next === null)
+    .filter(({ action, skipped }) => action !== 'closed' || skipped === undefined);
   return trail.map(({ at, action, user, note, to, skipped, operation: replacement }) => ({
     type: 'case',
     ...placeOf(operation, at, wording),
@@ -83,7 +83,15 @@ function ending(operation: Operation, { operations, cases, wording, explainer }:
   const isEnd =
     listed || operations.some((later) => later.origin === id && detailOf(later).resend && reason !== 'reprocessed');
   const isInTrail = reason === 'closed' && cases.some((item) => item.operation === id && item.status === 'closed');
-  return isFinished(status) && isEnd && !isInTrail ? [{ type: 'ended', ...state }] : [];
+  return isFinished(status) && isEnd && !isInTrail && !cancellationOf(operation) ? [{ type: 'ended', ...state }] : [];
+}
+
+function interventions(operation: Operation, { wording }: Telling): TimelineEvent[] {
+  return (detailOf(operation).interventions ?? []).map(({ action, at, ...who }) => ({
+    type: action,
+    ...placeOf(operation, at, wording),
+    ...who,
+  }));
 }
 
 function eventsOf(operation: Operation, telling: Telling): TimelineEvent[] {
@@ -100,6 +108,7 @@ function eventsOf(operation: Operation, telling: Telling): TimelineEvent[] {
       }),
     ),
     ...cases.flatMap((item) => caseEvents(item, operation, wording)),
+    ...interventions(operation, telling),
     ...ending(operation, telling),
   ];
 }
@@ -117,7 +126,8 @@ function inOrder(events: TimelineEvent[]): TimelineEvent[] {
     // After the clock was set back, an arrival is dated later than what follows from it.
     if (BEGINNINGS.has(event.type)) return { event, time: earliest };
     if (event.type === 'pending') return { event, time: Number.MAX_SAFE_INTEGER };
-    if (event.type === 'case' && RELEASES.has(event.action)) return { event, time: time - 0.25 };
+    if (event.type === 'released' || (event.type === 'case' && RELEASES.has(event.action)))
+      return { event, time: time - 0.25 };
     // A case is resolved in the commit that ends its replacement, and because of that.
     return { event, time: event.type === 'case' && event.action === 'resolved' ? time + 0.5 : time };
   });

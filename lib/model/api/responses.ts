@@ -60,6 +60,8 @@ export const RESPONSES = {
   'POST cases/:id/comment': CASE,
   'GET cases/:id/colleagues': shape({ items: listOf(TEXT) }),
   'POST operations/:id/resend': OPERATION,
+  'POST operations/:id/cancel': OPERATION,
+  'POST operations/:id/release': OPERATION,
   'GET operations/resendable': shape({ count: COUNT, upTo: COUNT, endedBy: COUNT }),
   'POST operations/resend': BULK,
   'GET bulks': pageOf(BULK),

@@ -32,7 +32,7 @@ export interface TrailEntry {
   to?: string | null;
   /** The operation that the action made. */
   operation?: number;
-  /** Of `resolved`: the record was not sent, but skipped for this reason. */
+  /** Of `resolved`: the record was not sent, but skipped for this reason. Of `closed`: it was `cancelled`. */
   skipped?: string;
 }
 

@@ -3,6 +3,7 @@ import type { Rule } from '../config/rules';
 import type { Problem } from '../problems/problem';
 import type { SearchValues } from '../records/search-values';
 import type { CaseCause } from '../work/attempts';
+import type { StepName } from '../work/steps';
 
 /** A property with a symbol for its key does not cross between threads. */
 export const PARSED = Symbol('parsed');
@@ -42,6 +43,8 @@ export interface Arrival {
   changedDuringRun?: true;
   rule?: Pick<Rule, 'id' | 'name' | 'to'>;
   cause?: CaseCause;
+  /** The steps whose `cancelWhen` it meets. Older records of its key do not wait there. */
+  cancels?: StepName[];
   /** It stands for a message that yielded no record: an unreadable one, or an empty list. */
   wholeMessage?: true;
   children?: Arrival[];

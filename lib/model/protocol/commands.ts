@@ -103,6 +103,14 @@ export interface Reprocessing {
   actor: Actor;
 }
 
+/** Names waiting work as a person has seen it. */
+export interface SeenOperation {
+  id: number;
+  /** With more attempts than these, it has moved on since. */
+  attempts?: number;
+  actor: Actor;
+}
+
 /** Some of a route's backlog, with the arrivals that it makes on another. */
 export interface BacklogMove {
   from: string;
@@ -217,6 +225,9 @@ interface Commands {
   signal(input: SignalReport & { published?: TopicMessage }): number[] | null;
   /** Opens cases for some of the operations that wait at a deleted step. Returns whether more wait there. */
   abandonStep(input: { route: string; step: string }): boolean;
+  cancel(input: SeenOperation): Operation;
+  /** `signal` is encoded. */
+  release(input: SeenOperation & { signal?: string }): Operation;
   defer(input: { id: number; actor: Actor }): Case;
   assign(input: { id: number; to: string | null; actor: Actor }): Case;
   comment(input: { id: number; actor: Actor }): Case;

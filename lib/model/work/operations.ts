@@ -3,7 +3,7 @@ import type { Actor } from '../cases/actor';
 import type { CaseCause } from './attempts';
 import type { ParkingLane } from './parking';
 import type { UsedSignals } from './signals';
-import type { Checkpoint, StepHistory } from './steps';
+import type { Checkpoint, StepHistory, StepName } from './steps';
 
 export const STATUSES = [
   'queued',
@@ -112,6 +112,13 @@ export interface Operation {
   updatedAt: number;
 }
 
+/** A person has ended a wait, or withdrawn the record. `by` is the newer operation that has cancelled it instead. */
+export interface Intervention extends Actor {
+  action: 'released' | 'cancelled';
+  at: number;
+  by?: number;
+}
+
 export interface OperationDetail {
   /** Set on the operation that Resend has made, which is `operation`, and on its children and replacements. */
   resend?: Actor & { operation: number; wasCompleted?: boolean };
@@ -146,6 +153,10 @@ export interface OperationDetail {
   failedAt?: string;
   /** It has `Lack` rows: the cause of its case and, while it only waits, when that is opened. */
   lacking?: { cause: CaseCause; until?: number };
+  /** Oldest first. */
+  interventions?: Intervention[];
+  /** As on its arrival. */
+  cancels?: StepName[];
   checkpoint?: Checkpoint;
   /** By the step's id, in the order in which they were first reached. */
   steps?: Record<string, StepHistory>;
@@ -157,6 +168,10 @@ export interface OperationDetail {
 
 export const detailOf = ({ detail }: Pick<Operation, 'detail'>): OperationDetail =>
   detail === null ? {} : (JSON.parse(detail) as OperationDetail);
+
+/** Unset also if it was cancelled with its run. */
+export const cancellationOf = (operation: Operation): Intervention | undefined =>
+  detailOf(operation).interventions?.find(({ action }) => action === 'cancelled');
 
 /** Of a dispatch's operation: the one output that is still to get its record, if the others have got it. */
 export const pendingOutputOf = (operation: Operation): string | undefined =>

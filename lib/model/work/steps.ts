@@ -25,6 +25,8 @@ export interface StepReached extends StepName {
   wait?: Wait;
   /** Nothing on the way to it has used the idempotency key. */
   keyUnread?: true;
+  /** The step has `cancelWhen`. */
+  cancellable?: true;
 }
 
 /** `msg.approval`. */

@@ -12,6 +12,7 @@ import ResendButton from '../resend/ResendButton.vue';
 import WriteList from '../writes/WriteList.vue';
 import PresentState from './PresentState.vue';
 import Timeline from './Timeline.vue';
+import WaitActions from './WaitActions.vue';
 
 const { id } = defineProps<{ id: number }>();
 const { api, place, t } = useContext();
@@ -54,6 +55,7 @@ const isEditedSince = computed(() =>
           <DetailLink v-if="present.id === id && operation.waitsFor" :id="operation.waitsFor" kind="operation" />
         </PresentState>
       </div>
+      <WaitActions v-if="present" :operation="present" />
       <ResendButton v-if="present" :operation="present" :resent="resent" />
 
       <dl class="facts">

@@ -61,6 +61,9 @@ const identityOf = (event: TimelineEvent): string =>
           <template v-if="event.type === 'case' && event.action === 'opened'">
             · <DetailLink :id="event.case" kind="case" />{{ ' ' }}
           </template>
+          <template v-if="event.type === 'cancelled' && event.by">
+            · <DetailLink :id="event.by" kind="operation" />{{ ' ' }}
+          </template>
           <span v-if="isBranched" class="muted">{{ branchOf(event) }}</span>
         </span>
         <span v-if="event.type !== 'pending'" class="muted small">

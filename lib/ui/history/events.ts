@@ -22,6 +22,7 @@ const outcomeOf = ({ outcome, late }: AttemptView): AttemptView['outcome'] =>
 export function colourOf(event: TimelineEvent): Colour {
   if (event.type === 'attempt') return COLOURS[outcomeOf(event.attempt)];
   if (event.type === 'case') return event.skipped === undefined ? (CASE_COLOURS[event.action] ?? 'blue') : 'grey';
+  if (event.type === 'cancelled') return 'grey';
   return 'status' in event ? COLOURS[event.status] : 'blue';
 }
 
@@ -33,6 +34,8 @@ export function headingOf(event: TimelineEvent, t: Words['t']): string {
       return t(`event.${event.type}`, { route: event.routeName });
     case 'matched':
     case 'resent':
+    case 'released':
+    case 'cancelled':
       return t(`event.${event.type}`);
     case 'attempt': {
       const outcome = outcomeOf(event.attempt);

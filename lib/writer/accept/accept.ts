@@ -19,6 +19,7 @@ import { operationAt } from '../ordering/key-queues';
 import { joinKeyQueue } from '../ordering/newer-wins';
 import { judgeRunRecord, rememberRunRecord } from '../runs/run-records';
 import { noteOtherRecord } from '../runs/source-keys';
+import { cancelOlderWaits } from '../steps/cancellations';
 import { beginWait } from '../steps/waits';
 import type { Command, Transaction } from '../transaction';
 import { childRowIds, familyOf, findEarlierChild, rememberChild, type Family } from './children';
@@ -48,7 +49,7 @@ export async function loadFor({ db }: Transaction, arrivals: Arrival[]): Promise
 async function place(
   transaction: Transaction,
   operation: Operation,
-  { child }: Arrival,
+  { child, cancels }: Arrival,
   { reprocesses, asks }: Source,
 ): Promise<void> {
   const { db } = transaction;
@@ -59,7 +60,9 @@ async function place(
     operation.version ??= stampVersion(`${sequenceOf(operation)} ${child.order.list}`, String(child.order.index));
   }
   if (key !== null && kind === 'route' && (policy.order !== 'none' || run !== null || version !== null)) {
+    if (cancels) changeDetail(operation, (detail) => void (detail.cancels = cancels));
     await joinKeyQueue(transaction, operation, key, { replaced: reprocesses?.operation, asks });
+    if (cancels) await cancelOlderWaits(transaction, operation);
   } else if (operation.status === 'queued') enqueue(db, operation);
 }
 

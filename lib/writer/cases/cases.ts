@@ -2,7 +2,7 @@
 import type { Actor } from '../../model/cases/actor';
 import { lastChangeOf, type Case, type CaseProgress, type CaseStatus, type TrailEntry } from '../../model/cases/cases';
 import type { CaseCause } from '../../model/work/attempts';
-import { detailOf, type Operation } from '../../model/work/operations';
+import { cancellationOf, detailOf, type Operation } from '../../model/work/operations';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { setStatus } from '../operations/status';
 import type { Transaction } from '../transaction';
@@ -102,11 +102,13 @@ export function openCase(transaction: Transaction, operation: Operation, given: 
   changeCase(transaction, db.cases.put(item), 'open', { action: 'opened' });
 }
 
-function endingFor({ status, reason, listed }: Operation, actor?: Actor): Ending | undefined {
+function endingFor(operation: Operation, actor?: Actor): Ending | undefined {
+  const { status, reason, listed } = operation;
   // Its replacements, or the routes that it has handed over to, have the last word.
   if (!listed) return undefined;
   if (reason === 'superseded' || reason === 'stale') return { action: 'superseded' };
   if (reason === 'read-again') return { action: 'resolved' };
+  if (cancellationOf(operation)) return { action: 'closed', skipped: 'cancelled' };
   if (status === 'failed' || reason === 'cancelled') return { action: 'closed', ...actor };
   return { action: 'resolved', ...(status === 'skipped' && { skipped: reason ?? '' }) };
 }

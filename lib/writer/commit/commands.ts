@@ -15,6 +15,7 @@ import { reorder } from '../ordering/reorder';
 import { cancelRun, endReading, failRun, notePageRetry, setCursor, startRun, storeRecords } from '../runs/runs';
 import { checkShrinking } from '../runs/shrinking';
 import { noteVanished } from '../runs/vanished';
+import { cancel, release } from '../steps/interventions';
 import { abandonStep } from '../steps/waits';
 import { saveEntries } from '../tables/entries';
 import { remember } from '../tables/remember';
@@ -41,6 +42,8 @@ const commands: { [Name in CommandName]: Command<Name> } = {
   approve,
   signal: signalNews,
   abandonStep,
+  cancel,
+  release,
   defer,
   assign,
   comment,

@@ -6,6 +6,7 @@ import { openCase } from '../cases/cases';
 import { changeDetail, encodeDetail } from '../operations/detail';
 import { enqueue, setStatus } from '../operations/status';
 import type { Transaction } from '../transaction';
+import { cancelIfOvertaken } from './cancellations';
 import { beginWait } from './waits';
 
 /** Each pass leaves an attempt in History, and a loop that never ends must not fill the disk. */
@@ -44,7 +45,7 @@ function historyOf(steps: Record<string, StepHistory>, { id, name }: StepName, r
 export async function passStep(
   transaction: Transaction,
   operation: Operation,
-  { id, name, wait }: StepReached,
+  { id, name, wait, cancellable }: StepReached,
   record: string,
   isKeyUnused: boolean,
 ): Promise<void> {
@@ -75,6 +76,7 @@ export async function passStep(
   if (operation.attempts >= MOST_PASSES) {
     openCase(transaction, operation, { problem: problem('flow', 'too-many-steps', { limit: MOST_PASSES }) });
   } else raiseLateFailure(transaction, operation);
+  if (cancellable && operation.status === 'queued' && (await cancelIfOvertaken(transaction, operation))) return;
   await beginWait(transaction, operation);
   if (operation.status === 'queued') enqueue(db, operation);
 }
@@ -103,6 +105,8 @@ export function detailForReplacement(
   const { checkpoint, steps = {} } = detail;
   change?.(detail);
   delete detail.lacking;
+  delete detail.interventions;
+  delete detail.cancels;
   if (editedAs) detail.editedAs = editedAs;
   const history = checkpoint?.keyOf && steps[checkpoint.keyOf.step];
   if (renewsKey && history && !history.acted) history.round += 1;

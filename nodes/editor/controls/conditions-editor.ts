@@ -83,7 +83,12 @@ function showValue(place: JQuery, condition: Condition, changed: () => void): vo
 }
 
 /** Changes `rule.when` in place, and calls `changed` after each change. */
-export function conditionsEditor(rule: Pick<Rule, 'when'>, fields: () => FieldChoice[], changed: () => void): JQuery {
+export function conditionsEditor(
+  rule: Pick<Rule, 'when'>,
+  fields: () => FieldChoice[],
+  changed: () => void,
+  withoutAny = text('details.catchAll'),
+): JQuery {
   const editor = element('div', 'dispatch-conditions');
 
   const regroup = (when: Condition[][], focus: string): void => {
@@ -152,7 +157,7 @@ export function conditionsEditor(rule: Pick<Rule, 'when'>, fields: () => FieldCh
       });
       editor.append(group ? join(group, 0) : [], box);
     });
-    if (!rule.when.length) editor.append(element('div', 'dispatch-muted', text('details.catchAll')));
+    if (!rule.when.length) editor.append(element('div', 'dispatch-muted', withoutAny));
     editor.append(button('plus', text('details.addCondition'), add).addClass('dispatch-add'));
   }
 

@@ -1,19 +1,25 @@
 // Finds the deployed step from which an operation goes on.
-import type { SoughtStep, WaitKind } from '../../../lib/model/work/steps';
+import type { Subject } from '../../../lib/document/fields/field';
+import { storable } from '../../../lib/model/work/ids';
+import type { SoughtStep, StepName, WaitKind } from '../../../lib/model/work/steps';
+import type { RuleSet } from '../../../lib/rules/rule-set';
 import type { FlowNode, Message } from '../node-red';
 import type { Wiring } from '../wiring/wiring';
 
 export class StepFinder {
   private readonly deployed = new Map<string, FlowNode>();
   private readonly kinds = new WeakMap<FlowNode, WaitKind | undefined>();
+  private readonly cancelWhen = new Map<FlowNode, RuleSet>();
 
   constructor(private readonly wiring: () => Wiring) {}
 
   /** A misconfigured step has no `kind`. */
-  add(node: FlowNode, kind: WaitKind | undefined): void {
+  add(node: FlowNode, kind: WaitKind | undefined, cancelWhen?: RuleSet): void {
+    if (cancelWhen) this.cancelWhen.set(node, cancelWhen);
     this.kinds.set(node, kind);
     this.deployed.set(node.id, node);
     node.on('close', () => {
+      this.cancelWhen.delete(node);
       if (this.deployed.get(node.id) === node) this.deployed.delete(node.id);
     });
   }
@@ -23,6 +29,13 @@ export class StepFinder {
     const wiring = this.wiring();
     const vertices = wiring.graph.get(route)?.ports.flatMap((_, port) => wiring.fromPort(route, port).vertices) ?? [];
     return [...new Set(vertices.flatMap(({ id }) => this.deployed.get(id) ?? []))];
+  }
+
+  /** The route's steps whose `cancelWhen` a record meets, if there are any. An unreadable value meets none. */
+  cancelledBy(route: string, record: Subject): StepName[] | undefined {
+    if (this.cancelWhen.size === 0) return undefined;
+    const met = this.behind(route).filter((node) => this.cancelWhen.get(node)?.match(record).selected.length);
+    return met.length > 0 ? met.map(({ id, name }) => ({ id, name: storable(name ?? '') })) : undefined;
   }
 
   /** A flow that is imported again has new ids, so the route's only step of that name and kind takes a deleted one's place. */

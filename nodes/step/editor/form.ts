@@ -4,6 +4,7 @@ import { fillSelect, inputText } from '../../editor/controls/controls';
 import { lastRecordFields } from '../../editor/samples';
 import { showKey, typedKey } from '../../editor/sections/key-fields';
 import { explainFindings } from '../../editor/validation/findings';
+import { showCancelWhen } from './cancel-when';
 import { showDuration } from './duration';
 import { text, type StepNode } from './node';
 import { feedersOfStep, settingsFindings, wiringFindings } from './validation';
@@ -14,10 +15,12 @@ const typed = (property: string): string => inputText($(`#node-input-${property}
 function showFieldsFor(wait: string): void {
   const isKnown = isOneOf(CHOICES.wait, wait);
   $('#dispatch-wait-hint').text(isKnown ? text(`hint.${wait}`) : '');
-  for (const section of $('.dispatch-form [data-wait]')) section.hidden = isKnown && section.dataset.wait !== wait;
+  for (const section of $('.dispatch-form [data-wait]'))
+    section.hidden = isKnown && !section.dataset.wait?.split(' ').includes(wait);
 }
 
-export function openForm(step: StepNode): void {
+/** Returns the function that reads the settings which have no input of their own. */
+export function openForm(step: StepNode): () => Partial<StepNode> {
   const feeders = feedersOfStep(step);
   const wiring = wiringFindings(step, feeders);
   const select = fillSelect($('#node-input-wait'), CHOICES.wait, (wait) => text(`wait.${wait}`), step.wait);
@@ -27,8 +30,11 @@ export function openForm(step: StepNode): void {
   showDuration('waitLimit', SETTINGS['dispatch-step'].waitLimit);
   offerSignalNames(step);
   showKey('value', step.value, lastRecordFields(feeders[0]?.id));
+  const takeCancelWhen = showCancelWhen(step, lastRecordFields(feeders[0]?.id));
+  const take = (): Partial<StepNode> => ({ cancelWhen: takeCancelWhen() });
   explainFindings(() => {
     const settings = Object.fromEntries(['wait', 'seconds', 'signal', 'waitLimit'].map((name) => [name, typed(name)]));
-    return [...wiring, ...settingsFindings({ ...step, ...settings, value: typedKey('value') }, feeders)];
+    return [...wiring, ...settingsFindings({ ...step, ...settings, ...take(), value: typedKey('value') }, feeders)];
   });
+  return take;
 }

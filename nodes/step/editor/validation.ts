@@ -7,11 +7,13 @@ import { canvasLabelOf, endsAttempt, isInUnusedSubflow, isRoute, nodesOfType, re
 import type { CanvasNode, Validator, Wire } from '../../editor/red';
 import { hasReceiptPort, type IntakeProperties } from '../../editor/sections/intake';
 import { finding, type Finding } from '../../editor/validation/findings';
-import { validChoice, validNumber } from '../../editor/validation/validators';
+import { fieldProblem, validChoice, validNumber } from '../../editor/validation/validators';
+import { cancelWhenOf } from './cancel-when';
 import { text, waitOf, type StepNode } from './node';
 
 export interface Feeder extends CanvasNode, IntakeProperties {
   key?: string | string[];
+  order?: string;
 }
 
 /** The receipt, on the last port, belongs to no attempt. */
@@ -59,7 +61,19 @@ function signalFindings({ signal, value }: StepNode, feeders: Feeder[]): Finding
   ];
 }
 
-export function settingsFindings(step: StepNode, feeders: Feeder[]): Finding[] {
+function cancelFindings(step: StepNode, feeders: Feeder[]): Finding[] {
+  const conditions = waitOf(step) === 'none' ? [] : cancelWhenOf(step).flat();
+  if (conditions.length === 0) return [];
+  const unordered = feeders.find((each) => !isRoute(each) || keyFields(each.key).length === 0 || each.order === 'none');
+  return [
+    ...conditions.flatMap(({ field }) =>
+      finding('cancelWhen', field ? fieldProblem(field) : text('cancelWhen.noField')),
+    ),
+    ...finding('cancelWhen', unordered && text('cancelWhen.needsOrder', { route: canvasLabelOf(unordered) })),
+  ];
+}
+
+function waitFindings(step: StepNode, feeders: Feeder[]): Finding[] {
   const wait = waitOf(step);
   if (wait === 'time') return checkDuration(step, 'seconds');
   if (wait === 'signal') return [...signalFindings(step, feeders), ...checkDuration(step, 'waitLimit')];
@@ -69,3 +83,8 @@ export function settingsFindings(step: StepNode, feeders: Feeder[]): Finding[] {
     validChoice(CHOICES.wait, () => text('wait.label')),
   );
 }
+
+export const settingsFindings = (step: StepNode, feeders: Feeder[]): Finding[] => [
+  ...waitFindings(step, feeders),
+  ...cancelFindings(step, feeders),
+];

@@ -49,6 +49,20 @@ describe('the editor: step and signal', () => {
     }
   });
 
+  it('takes the conditions that cancel a wait, and says if the route cannot honour them', async () => {
+    const editor = await suite.show(shop({ route: { key: 'number', order: 'none' }, step: { wait: 'approval' } }));
+    const place = editor.page.locator('#dispatch-cancel-when');
+    await editor.open('s');
+    await place.getByText('No record cancels this wait.').waitFor();
+    await place.locator('.dispatch-add').click();
+    await place.locator('.dispatch-field input').fill('status');
+    await place.locator('.dispatch-line input[type=text]').first().fill('void');
+    await editor.page.getByText('so no record can cancel another').waitFor();
+    await editor.close();
+    const saved = await editor.page.evaluate(() => RED.nodes.node('s').cancelWhen);
+    assert.deepEqual(saved, [[{ field: 'status', op: 'eq', value: 'void' }]]);
+  });
+
   it('takes a duration in any unit or from the environment, and saves seconds', async () => {
     const editor = await suite.show(shop({ step: { wait: 'time', seconds: 7200 } }));
     const { page } = editor;

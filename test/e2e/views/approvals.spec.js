@@ -49,6 +49,31 @@ describe('Steps at the clerk’s screens', () => {
     assert.deepEqual(headings, ['Attempt 1 · Reached “Stock”', 'Waiting']);
   });
 
+  async function endWait(key, action, title) {
+    await shop.order(key);
+    const page = await visit(`${shop.red.url}/dispatch/?q=${key}`);
+    await signIn(page, 'admin');
+    await row(page, key).getByText('Time limit').click();
+    await button(page, action).click();
+    await dialog(page, title).getByLabel('Note').fill('Agreed by phone');
+    await button(dialog(page, title), action).click();
+    const timeline = page.getByRole('list', { name: 'What happened' });
+    await timeline.getByText('Agreed by phone').waitFor();
+    return timeline;
+  }
+
+  it('cancel a record that waits', async () => {
+    const timeline = await endWait('void', 'Cancel record', 'Cancel this record?');
+    await timeline.getByText('Cancelled by admin').waitFor();
+    assert.equal(await button(timeline.page(), 'Cancel record').count(), 0);
+  });
+
+  it('let a record go on without its signal', async () => {
+    const timeline = await endWait('hurried', 'Go on now', 'Go on without waiting?');
+    await timeline.getByText('Wait ended early by admin').waitFor();
+    assert.equal((await shop.caseOf('hurried', 'open')).error.code, 'approval');
+  });
+
   it('approve one order', async () => {
     const detail = await awaitingApproval('wanted');
     await detail.getByText('Stock → Manager').waitFor();

@@ -23,6 +23,9 @@ const TIMELINE_EVENT = Type.Union(
     /** It was moved here with a backlog. The move of a case is in that case's trail. */
     shape({ type: oneOf(['moved']), ...PLACE }),
     shape({ type: oneOf(['resent']), ...PLACE, ...ACTOR }),
+    shape({ type: oneOf(['released']), ...PLACE, ...ACTOR }),
+    /** `by` is the newer operation that has met a step's `cancelWhen`. */
+    shape({ type: oneOf(['cancelled']), ...PLACE, ...ACTOR, by: Type.Optional(ID) }),
     shape({ type: oneOf(['attempt']), ...PLACE, attempt: ATTEMPT }),
     shape({
       type: oneOf(['case']),

@@ -5,8 +5,9 @@ export function decisionOf({
   error,
   status,
   reprocessedAs,
+  skipped,
 }: CaseView): 'approved' | 'rejected' | 'signalled' | 'entered' | undefined {
-  if (reprocessedAs !== null) return undefined;
+  if (reprocessedAs !== null || skipped !== null) return undefined;
   if (error.code === 'signal-timeout') return status === 'resolved' ? 'signalled' : undefined;
   if (error.code === 'entry-missing') return status === 'resolved' ? 'entered' : undefined;
   if (error.code !== 'approval') return undefined;
