@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Engine } from '../engine/engine';
 import type { Actor } from '../model/cases/actor';
-import type { Bulk } from '../model/cases/bulk';
+import { onlyDecides, type Bulk } from '../model/cases/bulk';
 import { BulkWorker } from './bulk-worker';
 
 /** How often an instance looks for bulk actions that nobody works on, in milliseconds. */
@@ -59,7 +59,7 @@ export class BulkActions {
     if (engine.health) return;
     for (const { id, action } of await engine.read('runningBulks')) {
       // An instance whose flows have not started would only halt it.
-      if (this.running.has(id) || (action !== 'close' && engine.routes.size === 0)) continue;
+      if (this.running.has(id) || (!onlyDecides(action) && engine.routes.size === 0)) continue;
       const bulk = await engine.commit('adoptBulk', { id, owner, alone: !engine.settings.shared });
       const ids = bulk && (await engine.read('selectionOf', id));
       if (bulk && ids) this.work(bulk, ids);

@@ -1,6 +1,6 @@
 // Reads and judges the records of a bulk action's next cases or operations.
 import type { Engine } from '../engine/engine';
-import type { Bulk, BulkStep } from '../model/cases/bulk';
+import { onlyDecides, type Bulk, type BulkStep } from '../model/cases/bulk';
 import { isResendable, routeAndKeyOf, whyNoRecord } from '../model/cases/resend';
 import { chunksOf } from '../model/protocol/chunks';
 import { MIB } from '../model/protocol/memory';
@@ -27,8 +27,7 @@ export async function endOfKey(engine: Engine, ids: number[], end: number): Prom
 }
 
 export async function withinBytes(engine: Engine, action: Bulk['action'], ids: number[]): Promise<number[][]> {
-  // Closing reads no record.
-  if (action === 'close') return [ids];
+  if (onlyDecides(action)) return [ids];
   const sizes = await engine.read(action === 'resend' ? 'recordBytesOfOperations' : 'recordBytesOfCases', ids);
   return [...chunksOf(ids, (id) => sizes.get(id) ?? 0, BYTES_AT_ONCE)];
 }
@@ -39,7 +38,7 @@ export async function recordsToSend(
   action: Bulk['action'],
   ids: number[],
 ): Promise<Map<number, OperationWithRecord>> {
-  if (action === 'close') return new Map();
+  if (onlyDecides(action)) return new Map();
   if (action === 'resend') {
     const found = await engine.read('operationsWithRecords', ids);
     return new Map(found.filter(({ operation }) => isResendable(operation)).map((each) => [each.operation.id, each]));

@@ -2,7 +2,14 @@
 // costs the target system one request and not thousands. No wave follows one in which a record has failed.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
-import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkProgress } from '../model/cases/bulk';
+import {
+  onlyDecides,
+  positionOf,
+  type Bulk,
+  type BulkEnding,
+  type BulkLease,
+  type BulkProgress,
+} from '../model/cases/bulk';
 import { problem, ProblemError, type Problem } from '../model/problems/problem';
 import { isStoreProblem } from '../model/problems/traits';
 import { awaitsAttempt, waitsAtStep, type Operation } from '../model/work/operations';
@@ -59,7 +66,7 @@ export class BulkWorker {
   private async sendWave(ids: number[]): Promise<void> {
     const { engine, lease } = this;
     const { action, progress } = this.bulk;
-    const size = action === 'close' ? LARGEST_WAVE : progress.waveSize;
+    const size = onlyDecides(action) ? LARGEST_WAVE : progress.waveSize;
     const start = positionOf(this.bulk);
     const wave = ids.slice(start, action === 'resend' ? await endOfKey(engine, ids, start + size) : start + size);
     for (const chunk of await withinBytes(engine, action, wave)) {

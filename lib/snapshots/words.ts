@@ -81,7 +81,7 @@ export class ConfigurationWords {
       return value
         .map((entry) => `${this.value(entry.table)}: ${String(entry.key)} → ${String(entry.value)}`)
         .join('; ');
-    const searchFields = name === 'searchFields' ? searchFieldsOf(value) : [];
+    const searchFields = name === 'searchFields' || name === 'show' ? searchFieldsOf(value) : [];
     if (searchFields.length > 0)
       return searchFields.map((entry) => `${this.value(entry.name)} ← ${entry.field}`).join('; ');
     if (typeof value === 'boolean') return this.say(value ? 'setting-on' : 'setting-off');

@@ -1,8 +1,9 @@
 // What a step waits for, from its settings and the message.
-import type { Subject } from '../../lib/document/fields/field';
+import { compileField, type Subject } from '../../lib/document/fields/field';
 import { BusinessKey } from '../../lib/intake/business-key';
 import { CHOICES, isBlank, readChoice, readDuration, SETTINGS } from '../../lib/model/config/node-settings';
 import { problem, ProblemError } from '../../lib/model/problems/problem';
+import { searchFieldsOf } from '../../lib/model/records/search-values';
 import type { Wait, WaitKind } from '../../lib/model/work/steps';
 import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
 import type { Config, FlowNode } from '../runtime/node-red';
@@ -28,7 +29,11 @@ export function readCancelWhen(config: Config): RuleSet | undefined {
 export function readWait(node: FlowNode, config: Config, scopes: SignalScopes): WaitFor {
   const kind = readKind(config);
   if (kind === 'none') return () => undefined;
-  if (kind === 'approval') return () => ({ kind });
+  if (kind === 'approval') {
+    const show = searchFieldsOf(config.show);
+    for (const { field } of show) compileField(field);
+    return () => ({ kind, ...(show.length > 0 && { show }) });
+  }
   if (kind === 'time') {
     const duration = readDuration('seconds', config.seconds, DEFAULTS.seconds);
     return () => ({ kind, duration });

@@ -203,6 +203,7 @@ describe('The API with adminAuth', () => {
     await conforms('POST', 'cases/{id}/close', unmatched);
     await conforms('POST', 'cases/reprocess', null, { ids: [unmatched] });
     await conforms('GET', 'bulks/{id}', (await conforms('POST', 'cases/close', null, { filter: {} })).id);
+    await conforms('POST', 'cases/approve', null, { ids: [] });
     await conforms('POST', 'cases/confirm', null, { ids: [] });
     const held = await send(red, 'orders', { id: 'held', status: 422 }, 'clarification');
     await conforms('POST', 'cases/{id}/defer', held.case);

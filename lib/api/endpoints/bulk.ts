@@ -94,6 +94,12 @@ export const bulkEndpoints = [
     body: CASES,
     handle: ({ body }, context) => start('confirm', body, context),
   }),
+  endpoint('POST cases/approve', {
+    summary: 'Approve many records that wait for it at a step',
+    access: full('clarification'),
+    body: CASES,
+    handle: ({ body }, context) => start('approve', body, context),
+  }),
   endpoint('POST cases/close', {
     summary: 'Close many cases',
     access: full('clarification'),

@@ -7,6 +7,7 @@ import { describe, problem, ProblemError, type Language, type Problem } from '..
 import { shownFields } from '../../model/records/search-values';
 import { full } from '../access';
 import type { Context } from '../context';
+import { approvalView } from './approval';
 import { shownRecord } from './records';
 import { allowsOnTable } from './tables';
 import { timeText, wordingOf, type Wording } from './wording';
@@ -102,6 +103,8 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
   // Both records get the same mask for the same secret, so a diff of them shows only the secrets that were edited.
   const masks = new Masks();
   const record = shownRecord(found.record, context, masks);
+  const message = atStep ? shownRecord(atStep.record, context, masks) : null;
+  const approving = { item, earlier, operation: found.operation, record, atStep: message };
   return {
     ...view,
     nextHidden,
@@ -112,7 +115,8 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
     })),
     record,
     edited: edited ? shownRecord(edited.record, context, masks) : null,
-    atStep: atStep ? shownRecord(atStep.record, context, masks) : null,
+    atStep: message,
+    approval: item.code === 'approval' ? await approvalView(approving, context, masks) : null,
     writes: await writeViews(item.operation, found.record, context, [item.detail.call?.write]),
     trail: [...earlier, item].flatMap((each) =>
       each.detail.trail.map((entry) => ({ ...entry, at: timeText(entry.at), case: each.id, code: each.code })),

@@ -54,6 +54,7 @@ export const RESPONSES = {
   'POST cases/:id/proposal': PROPOSAL,
   'POST cases/reprocess': BULK,
   'POST cases/confirm': BULK,
+  'POST cases/approve': BULK,
   'POST cases/close': BULK,
   'POST cases/:id/defer': CASE,
   'POST cases/:id/assign': CASE,

@@ -2,7 +2,7 @@ import type { Problem } from '../problems/problem';
 import type { Arrival } from '../protocol/arrivals';
 import type { Actor } from './actor';
 
-export const BULK_ACTIONS = ['reprocess', 'confirm', 'close', 'resend'] as const;
+export const BULK_ACTIONS = ['reprocess', 'confirm', 'approve', 'close', 'resend'] as const;
 export const BULK_STATUSES = ['running', 'completed', 'halted', 'cancelled'] as const;
 
 /** How many records went through, failed again, or were left out by a rule, the flow or a newer record. */
@@ -70,3 +70,7 @@ export type BulkEnding = Pick<Bulk, 'status' | 'problem' | 'returnedIn'>;
 
 /** The index of the next id in its selection. */
 export const positionOf = ({ done, passed }: Bulk): number => done + passed;
+
+/** Whether it only decides about cases. It then reads no record, and waits for no outcome. */
+export const onlyDecides = (action: Bulk['action']): action is 'approve' | 'close' =>
+  action === 'approve' || action === 'close';

@@ -124,6 +124,7 @@ export const SETTINGS = {
     value: '',
     waitLimit: 604_800,
     reuse: false,
+    show: [],
     cancelWhen: [],
     remember: [],
     replyRules: [],

@@ -119,7 +119,7 @@ const TRAITS: TraitTable = {
   'case-is-no-record': { httpStatus: 409, nothingToActOn: true },
   'mqtt-is-no-record': { httpStatus: 409, nothingToActOn: true },
   'nothing-to-confirm': { httpStatus: 409, nothingToActOn: true },
-  'no-approval': { httpStatus: 409 },
+  'no-approval': { httpStatus: 409, nothingToActOn: true },
   'case-holds-nothing': { httpStatus: 409 },
   'operation-not-ended': { httpStatus: 409, nothingToActOn: true },
   'operation-not-waiting': { httpStatus: 409 },

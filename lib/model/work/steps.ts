@@ -1,4 +1,5 @@
 // Steps: the places in a flow at which an operation's message is stored, and where it may wait.
+import type { SearchField } from '../records/search-values';
 
 export interface StepName {
   id: string;
@@ -18,7 +19,11 @@ export type Wait =
       /** The signal nodes of that name that its step does not hear. */
       unheard?: string[];
     }
-  | { kind: 'approval' };
+  | {
+      kind: 'approval';
+      /** What the approver sees first. */
+      show?: SearchField[];
+    };
 
 /** Ends an attempt that has succeeded as far as a step. */
 export interface StepReached extends StepName {

@@ -13,7 +13,7 @@ const others = computed(() => {
     ['bulk.failed', failed],
     ['bulk.skipped', skipped],
     ['bulk.waiting', waiting],
-    [action === 'resend' ? 'bulk.resend.passed' : 'bulk.passed', passed],
+    [action === 'resend' || action === 'approve' ? (`bulk.${action}.passed` as const) : 'bulk.passed', passed],
     ['bulk.untouched', status === 'running' ? 0 : total - done - passed],
   ] as const;
   return counts.flatMap(([phrase, count]) => (count ? t(phrase, { count }) : [])).join(' ');

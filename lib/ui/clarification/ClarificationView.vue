@@ -37,7 +37,7 @@ const ticked = shallowRef<number[]>([]);
         ><input v-model="mine" type="checkbox" />{{ t('owner.mine') }}</label
       >
     </FilterBar>
-    <BulkNotices :actions="['reprocess', 'confirm', 'close']" />
+    <BulkNotices :actions="['reprocess', 'confirm', 'approve', 'close']" />
     <section v-if="grouped" class="card">
       <header><GroupingSwitch grouped /></header>
       <CauseGroups @request="request = $event" />

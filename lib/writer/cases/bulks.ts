@@ -1,6 +1,13 @@
 // A bulk action's steps are stored in the same commit as its progress, and only for the instance that holds its lease.
 // So no crash, takeover or cancellation can make it act twice, or lose count.
-import { positionOf, type Bulk, type BulkEnding, type BulkLease, type BulkStep } from '../../model/cases/bulk';
+import {
+  onlyDecides,
+  positionOf,
+  type Bulk,
+  type BulkEnding,
+  type BulkLease,
+  type BulkStep,
+} from '../../model/cases/bulk';
 import { asksWhetherToSend } from '../../model/cases/cases';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { problemTraits } from '../../model/problems/traits';
@@ -12,7 +19,7 @@ import { loadFor } from '../accept/accept';
 import { loadKeyQueues } from '../ordering/key-queues';
 import { keepsEveryRecord } from '../ordering/newer-wins';
 import type { Command, Transaction } from '../transaction';
-import { close, reprocess } from './actions';
+import { approve, close, reprocess } from './actions';
 import { resend } from './resend';
 
 const LEASE = 15_000;
@@ -99,8 +106,8 @@ async function wouldOverwrite(db: UnitOfWork, bulk: Bulk, id: number): Promise<b
 async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: BulkStep): Promise<boolean> {
   const { db } = transaction;
   const { action, progress, actor = {} } = bulk;
-  if (action === 'close') {
-    await close.apply(transaction, { id, actor });
+  if (onlyDecides(action)) {
+    await (action === 'approve' ? approve : close).apply(transaction, { id, actor });
     progress.succeeded += 1;
   } else if (!arrivals) return false;
   else if (action !== 'resend') {

@@ -34,12 +34,21 @@ function entriesIn(rows: JQuery): SearchField[] {
   return searchFieldsOf(typed);
 }
 
-function entryRow(entry: SearchField, choices: () => FieldChoice[], removed: () => void): JQuery {
+/** The list's labels, which differ where its entries are no columns. */
+type Labels = Record<'name' | 'add' | 'remove', string>;
+
+const columnLabels = (): Labels => ({
+  name: formText('searchFieldName'),
+  add: formText('searchFieldAdd'),
+  remove: formText('searchFieldRemove'),
+});
+
+function entryRow(entry: SearchField, choices: () => FieldChoice[], labels: Labels, removed: () => void): JQuery {
   const input = (label: string, value: string): JQuery => textInput(label, value).attr('placeholder', label);
-  const name = input(formText('searchFieldName'), entry.name).attr('maxlength', LONGEST_FIELD_NAME);
+  const name = input(labels.name, entry.name).attr('maxlength', LONGEST_FIELD_NAME);
   const field = input(formText('searchFieldField'), entry.field);
   const complaint = element('div', 'dispatch-hint');
-  const remove = iconButton('remove', formText('searchFieldRemove'), () => {
+  const remove = iconButton('remove', labels.remove, () => {
     row.remove();
     removed();
   });
@@ -56,15 +65,20 @@ function entryRow(entry: SearchField, choices: () => FieldChoice[], removed: () 
 }
 
 /** Returns the function that reads the list. One that was not touched keeps its saved form. */
-export function showSearchFields(place: JQuery, saved: unknown, choices: () => FieldChoice[]): () => unknown {
+export function showSearchFields(
+  place: JQuery,
+  saved: unknown,
+  choices: () => FieldChoice[],
+  labels = columnLabels(),
+): () => unknown {
   const list = element('div');
   const limit = (): void => void add.prop('disabled', list.children().length >= MOST_SEARCH_FIELDS);
-  const add = button('plus', formText('searchFieldAdd'), () => {
-    entryRow({ name: '', field: '' }, choices, limit).appendTo(list).find('input').first().trigger('focus');
+  const add = button('plus', labels.add, () => {
+    entryRow({ name: '', field: '' }, choices, labels, limit).appendTo(list).find('input').first().trigger('focus');
     limit();
   });
   const shown = searchFieldsOf(saved);
-  place.append(list.append(shown.map((entry) => entryRow(entry, choices, limit))), add);
+  place.append(list.append(shown.map((entry) => entryRow(entry, choices, labels, limit))), add);
   limit();
   return () => {
     const entries = entriesIn(list.children());

@@ -19,6 +19,7 @@ const LATER_SETTINGS = [
   'eachResult',
   'resultKey',
   'reuse',
+  'show',
   'cancelWhen',
   'version',
   'searchFields',

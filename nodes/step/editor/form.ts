@@ -3,6 +3,7 @@ import { offerSignalNames } from '../../editor/canvas/signals';
 import { fillSelect, inputText } from '../../editor/controls/controls';
 import { lastRecordFields } from '../../editor/samples';
 import { showKey, typedKey } from '../../editor/sections/key-fields';
+import { showSearchFields } from '../../editor/sections/search-fields';
 import { explainFindings } from '../../editor/validation/findings';
 import { showCancelWhen } from './cancel-when';
 import { showDuration } from './duration';
@@ -31,7 +32,9 @@ export function openForm(step: StepNode): () => Partial<StepNode> {
   offerSignalNames(step);
   showKey('value', step.value, lastRecordFields(feeders[0]?.id));
   const takeCancelWhen = showCancelWhen(step, lastRecordFields(feeders[0]?.id));
-  const take = (): Partial<StepNode> => ({ cancelWhen: takeCancelWhen() });
+  const labels = { name: text('show.name'), add: text('show.add'), remove: text('show.remove') };
+  const takeShow = showSearchFields($('#dispatch-show'), step.show ?? [], lastRecordFields(feeders[0]?.id), labels);
+  const take = (): Partial<StepNode> => ({ show: takeShow(), cancelWhen: takeCancelWhen() });
   explainFindings(() => {
     const settings = Object.fromEntries(['wait', 'seconds', 'signal', 'waitLimit'].map((name) => [name, typed(name)]));
     return [...wiring, ...settingsFindings({ ...step, ...settings, ...take(), value: typedKey('value') }, feeders)];

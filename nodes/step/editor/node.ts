@@ -7,6 +7,7 @@ export interface StepNode extends SignalNode {
   wait?: string;
   seconds?: number | string;
   waitLimit?: number | string;
+  show?: unknown;
   cancelWhen?: unknown;
   replyRules?: unknown;
   remember?: unknown;

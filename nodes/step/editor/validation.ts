@@ -6,6 +6,7 @@ import { mayHaveName, signalName, signalNameProblem, signalNodes } from '../../e
 import { canvasLabelOf, endsAttempt, isInUnusedSubflow, isRoute, nodesOfType, reach } from '../../editor/canvas/wiring';
 import type { CanvasNode, Validator, Wire } from '../../editor/red';
 import { hasReceiptPort, type IntakeProperties } from '../../editor/sections/intake';
+import { validSearchFields } from '../../editor/sections/search-fields';
 import { finding, type Finding } from '../../editor/validation/findings';
 import { fieldProblem, validChoice, validNumber } from '../../editor/validation/validators';
 import { cancelWhenOf } from './cancel-when';
@@ -77,6 +78,7 @@ function waitFindings(step: StepNode, feeders: Feeder[]): Finding[] {
   const wait = waitOf(step);
   if (wait === 'time') return checkDuration(step, 'seconds');
   if (wait === 'signal') return [...signalFindings(step, feeders), ...checkDuration(step, 'waitLimit')];
+  if (wait === 'approval') return check(step, 'show', validSearchFields);
   return check(
     step,
     'wait',

@@ -78,6 +78,14 @@ const TRAIL_ENTRY = shape({
   skipped: Type.Optional(TEXT),
 });
 
+export type ApprovalView = Static<typeof APPROVAL>;
+const APPROVAL = shape({
+  /** The step's `show`, or else the record's first plain fields. `before` is set where an edit has changed the value. */
+  shown: listOf(shape({ name: TEXT, value: TEXT, before: orNull(TEXT) })),
+  /** If the record was edited on its way here: as it arrived, as it was last edited, and by whom. */
+  edit: orNull(shape({ before: RECORD, after: RECORD, users: listOf(TEXT) })),
+});
+
 export type CaseDetailView = Static<typeof CASE_DETAIL>;
 export const CASE_DETAIL = shape(
   {
@@ -89,6 +97,8 @@ export const CASE_DETAIL = shape(
     edited: orNull(RECORD),
     /** Of an open case: the message from which its record goes on at the last step. A signal is among its properties. */
     atStep: orNull(RECORD),
+    /** Of a case that asks for an approval: what is being approved. */
+    approval: orNull(APPROVAL),
     /** The one that it asks about, and the first 100 others, oldest first. */
     writes: listOf(WRITE),
     /** What was done to this case and those it supersedes, oldest first. */

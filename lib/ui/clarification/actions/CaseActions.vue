@@ -31,6 +31,7 @@ const isApproval = computed(() => detail.error.code === 'approval');
 const mainAction = computed(() => (isApproval.value ? 'approve' : 'reprocess'));
 const closeWord = computed(() => (isApproval.value ? 'case.reject' : 'case.close'));
 const closeText = computed(() => {
+  if (isApproval.value) return t('bulk.reject.text', { count: 1 });
   if (detail.steps.length) return t('case.close.steps');
   const hasWritten = detail.writes.some(({ status }) => status !== 'failed');
   return hasWritten ? t('case.close.writes') : t('bulk.close.text', { count: 1 });

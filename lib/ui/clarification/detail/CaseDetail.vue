@@ -24,6 +24,7 @@ import NearMissNote from '../cause/NearMissNote.vue';
 import CallAnswers from '../question/CallAnswers.vue';
 import CallQuestion from '../question/CallQuestion.vue';
 import { questionOf } from '../question/question';
+import ApprovalSummary from './ApprovalSummary.vue';
 import CaseComment from './CaseComment.vue';
 import CaseOutlook from './CaseOutlook.vue';
 import CaseOwner from './CaseOwner.vue';
@@ -67,8 +68,12 @@ watch(
       <CaseStanding :detail="detail" />
 
       <section class="cause-box stack tight" :class="detail.status === 'open' ? 'orange' : 'grey'">
-        <h3>{{ t(question ? 'question' : 'case.cause') }}</h3>
+        <h3>{{ t(question ? 'question' : detail.approval ? 'approval' : 'case.cause') }}</h3>
         <CallQuestion v-if="question" :detail="detail" :question="question" />
+        <template v-else-if="detail.approval">
+          <ApprovalSummary :approval="detail.approval" />
+          <p v-if="detail.status === 'open'" class="muted">{{ detail.cause }}</p>
+        </template>
         <template v-else>
           <p class="lead">{{ detail.said?.text ?? detail.cause }}</p>
           <p v-if="detail.said" class="muted">{{ detail.said.context }}</p>
@@ -142,16 +147,16 @@ watch(
         <Difference :before="recordText(detail.record)" :after="recordText(detail.edited)" />
       </section>
       <RecordSection
+        v-if="!ofRun"
+        :record="detail.record"
+        :title="t(detail.edited ? 'record.original' : 'record')"
+        :name="`case-${id}`"
+      />
+      <RecordSection
         v-if="detail.atStep"
         :record="detail.atStep"
         :title="t('record.atStep', { step: detail.steps.at(-1) ?? '' })"
         :name="`case-${id}-step`"
-      />
-      <RecordSection
-        v-if="!ofRun"
-        :record="detail.record"
-        :title="t(detail.edited || detail.atStep ? 'record.original' : 'record')"
-        :name="`case-${id}`"
       />
       <section class="stack tight">
         <h3>{{ t('trail') }}</h3>

@@ -16,11 +16,12 @@ const note = ref('');
 
 const words = computed(() => {
   const { action, question, count, target = t('question.target') } = request;
-  if (question && action !== 'close') {
+  if (question && (action === 'reprocess' || action === 'confirm')) {
     const answer = `answer.${question}.${action}` as const;
     return { title: t(`${answer}.title`, { count }), text: t(`${answer}.text`, { count, target }) };
   }
-  const plain = action === 'close' ? 'bulk.close' : 'bulk.reprocess';
+  const closing = request.areApprovals ? 'bulk.reject' : 'bulk.close';
+  const plain = action === 'close' ? closing : action === 'approve' ? 'bulk.approve' : 'bulk.reprocess';
   return { title: t(`${plain}.title`, { count }), text: t(`${plain}.text`, { count }) };
 });
 
@@ -42,7 +43,9 @@ async function submit(): Promise<void> {
     <blockquote v-if="request.cause">
       <CauseText :of="{ cause: request.cause, said: request.said ?? null }" />
       <FoundValue v-if="request.nearMiss" :near-miss="request.nearMiss" :count="request.count" />
-      <p v-if="request.count > 1 && !request.nearMiss" class="muted small">{{ t('group.newest') }}</p>
+      <p v-if="request.count > 1 && !request.nearMiss && !request.areApprovals" class="muted small">
+        {{ t('group.newest') }}
+      </p>
     </blockquote>
     <CaseOutlook
       v-if="request.newest && request.action === 'reprocess' && !request.question"

@@ -49,11 +49,16 @@ const question = computed(() => {
   const [first, ...others] = chosen.value.map(questionOf);
   return others.every((other) => other === first) ? first : undefined;
 });
+const areApprovals = computed(() => chosen.value.every(({ error }) => error.code === 'approval'));
 
 function request(action: BulkRequest['action']): void {
   const passesQuestions = action === 'reprocess' && !question.value;
   const ids = chosen.value.filter(({ call }) => !(call && passesQuestions)).map(({ id }) => id);
-  const asked = { question: question.value, asking: chosen.value.length - ids.length };
+  const asked = {
+    question: question.value,
+    asking: chosen.value.length - ids.length,
+    areApprovals: areApprovals.value,
+  };
   emit('request', { action, count: ids.length, cases: { ids }, upTo: Math.max(...ticked.value), ...asked });
 }
 </script>
@@ -93,10 +98,13 @@ function request(action: BulkRequest['action']): void {
             {{ t(`answer.${question}.${answer}.all`) }}
           </button>
         </template>
+        <button v-else-if="areApprovals" class="primary" @click="request('approve')">
+          <Icon name="check" />{{ t('case.approve') }}
+        </button>
         <button v-else class="primary" @click="request('reprocess')">
           <Icon name="repeat" />{{ t('case.reprocess') }}
         </button>
-        <button @click="request('close')">{{ t('bulk.close') }}</button>
+        <button @click="request('close')">{{ t(areApprovals ? 'case.reject' : 'bulk.close') }}</button>
       </div>
     </div>
   </section>

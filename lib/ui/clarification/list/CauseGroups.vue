@@ -27,7 +27,7 @@ const routeOf = ({ code, route }: CauseGroupView): string | undefined =>
 function request(action: BulkRequest['action'], item: CauseGroupView): void {
   const { group, count, cause, said, nearMiss, newest, code, call } = item;
   const cases = { filter: { route: routeOf(item), cause: group } };
-  const asked = { question: questionFor(code, call), target: call?.target };
+  const asked = { question: questionFor(code, call), target: call?.target, areApprovals: code === 'approval' };
   emit('request', { action, count, cause, said, nearMiss, newest, cases, upTo: newest, ...asked });
 }
 
@@ -69,6 +69,9 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
             @click="request('reprocess', group)"
           >
             <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
+          </button>
+          <button v-if="group.code === 'approval'" @click="request('approve', group)">
+            <Icon name="check" />{{ t('bulk.approve.all') }}
           </button>
           <button @click="request('close', group)">
             {{ t(group.code === 'approval' ? 'bulk.reject.all' : 'bulk.close.all') }}

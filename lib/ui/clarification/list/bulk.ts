@@ -4,7 +4,9 @@ import type { Question } from '../question/question';
 
 /** A bulk action that waits for the person's confirmation. */
 export interface BulkRequest {
-  action: 'reprocess' | 'confirm' | 'close';
+  action: 'reprocess' | 'confirm' | 'approve' | 'close';
+  /** The cases all ask for an approval, so to close them is to reject them. */
+  areApprovals?: boolean;
   count: number;
   cases: { ids: number[] } | { filter: { route?: string; cause: string } };
   /** The highest id among the cases that were counted. */

@@ -1,0 +1,96 @@
+// What an approver sees first. Values are read from the records as the caller may see them, so masks and teams hold.
+import { readDocument } from '../../document/document';
+import { compileField, hitsOf, type Subject } from '../../document/fields/field';
+import { XmlElement } from '../../document/formats/xml-tree';
+import { textOf } from '../../document/values/text';
+import type { Masks } from '../../masking/masks';
+import type { RecordView } from '../../model/api/views';
+import type { ApprovalView } from '../../model/api/views/cases';
+import type { Case } from '../../model/cases/cases';
+import { isJsonObject } from '../../model/objects';
+import { excerpt, unlessProblem } from '../../model/problems/problem';
+import { detailOf, type Operation } from '../../model/work/operations';
+import type { Context } from '../context';
+import { shownRecord } from './records';
+
+const MOST_UNCHOSEN = 8;
+const LONGEST_VALUE = 500;
+
+interface Line {
+  name: string;
+  read: (record: Subject) => unknown[];
+  /** It is about the message at the step, and not about the record. */
+  isOfMessage?: boolean;
+}
+
+function subjectOf({ payload, headers, properties }: RecordView): Subject {
+  const document = unlessProblem(() => readDocument(payload)) ?? { kind: 'other', value: payload };
+  return { document, headers, msg: { ...properties, payload } };
+}
+
+function valueIn(record: Subject | undefined, { read }: Line): string {
+  const hits = (record && unlessProblem(() => hitsOf(read(record)))) ?? [];
+  const texts = hits.map(
+    (hit) => textOf(hit) ?? (isJsonObject(hit) && !(hit instanceof XmlElement) ? JSON.stringify(hit) : ''),
+  );
+  return excerpt(texts.filter(Boolean).join(', '), LONGEST_VALUE);
+}
+
+function chosenLines(operation: Operation, item: Case): Line[] {
+  const { checkpoint } = detailOf(operation);
+  // Once approved, the operation may rest at a later step, which has other fields.
+  const wait = operation.caseId === item.id ? (checkpoint?.wait ?? checkpoint?.awaited) : undefined;
+  return ((wait?.kind === 'approval' && wait.show) || []).map(({ name, field }) => {
+    const { locate, syntax } = compileField(field);
+    return { name, read: locate, isOfMessage: syntax.form === 'msg' };
+  });
+}
+
+function topLevelOf({ document }: Subject): Record<string, unknown> {
+  return document.kind === 'json' && isJsonObject(document.value) ? document.value : {};
+}
+
+const plainLines = (record: Subject): Line[] =>
+  Object.entries(topLevelOf(record))
+    .filter(([, value]) => textOf(value))
+    .slice(0, MOST_UNCHOSEN)
+    .map(([name]) => ({ name, read: (subject) => [topLevelOf(subject)[name]] }));
+
+async function editIn(earlier: Case[], context: Context, masks: Masks): Promise<ApprovalView['edit']> {
+  const edits = earlier.flatMap(({ operation: of, detail }) =>
+    detail.trail.filter(({ action }) => action === 'edited').map((entry) => ({ ...entry, of })),
+  );
+  const ids = [edits[0]?.of, edits.at(-1)?.operation].filter((id) => id !== undefined);
+  const found = await context.services.engine.read('operationsWithRecords', ids);
+  const [before, after] = ids.map((id) => found.find(({ operation }) => operation.id === id)?.record);
+  if (!before || !after) return null;
+  return {
+    before: shownRecord(before, context, masks),
+    after: shownRecord(after, context, masks),
+    users: [...new Set(edits.flatMap(({ user }) => user ?? []))],
+  };
+}
+
+interface Approving {
+  item: Case;
+  /** The cases that have led to it, oldest first. */
+  earlier: Case[];
+  operation: Operation;
+  record: RecordView;
+  atStep: RecordView | null;
+}
+
+export async function approvalView(approving: Approving, context: Context, masks: Masks): Promise<ApprovalView> {
+  const edit = await editIn(approving.earlier, context, masks);
+  const record = subjectOf(approving.record);
+  const [atStep, before, after] = [approving.atStep, edit?.before, edit?.after].map((each) =>
+    each ? subjectOf(each) : undefined,
+  );
+  const chosen = chosenLines(approving.operation, approving.item);
+  const shown = (chosen.length > 0 ? chosen : plainLines(record)).map((line) => ({
+    name: line.name,
+    value: (!line.isOfMessage && valueIn(record, line)) || valueIn(atStep, line),
+    before: valueIn(before, line) === valueIn(after, line) ? null : valueIn(before, line),
+  }));
+  return { shown, edit };
+}
