@@ -1,9 +1,11 @@
 // What a step waits for, from its settings and the message.
-import type { Subject } from '../../lib/document/fields/field';
+import { compileField, type Subject } from '../../lib/document/fields/field';
 import { BusinessKey } from '../../lib/intake/business-key';
-import { CHOICES, readChoice, readDuration, SETTINGS } from '../../lib/model/config/node-settings';
+import { CHOICES, isBlank, readChoice, readDuration, SETTINGS } from '../../lib/model/config/node-settings';
 import { problem, ProblemError } from '../../lib/model/problems/problem';
+import { searchFieldsOf } from '../../lib/model/records/search-values';
 import type { Wait, WaitKind } from '../../lib/model/work/steps';
+import { compileRules, type RuleSet } from '../../lib/rules/rule-set';
 import type { Config, FlowNode } from '../runtime/node-red';
 import { readSignalName, readSignalValue } from '../runtime/steps/signal-name';
 import type { SignalScopes } from '../runtime/steps/signal-scopes';
@@ -15,11 +17,23 @@ export type WaitFor = (subject: () => Subject, key: string | null) => Wait | und
 
 export const readKind = (config: Config): WaitKind => readChoice('wait', config.wait, CHOICES.wait);
 
+/** Without a condition, nothing cancels. Throws if the conditions are invalid. */
+export function readCancelWhen(config: Config): RuleSet | undefined {
+  const { cancelWhen: when } = config;
+  if (readKind(config) === 'none' || isBlank(when) || (Array.isArray(when) && when.flat().length === 0))
+    return undefined;
+  return compileRules([{ name: 'cancelWhen', to: 'cancel', when }]);
+}
+
 /** Throws if the settings are invalid. */
 export function readWait(node: FlowNode, config: Config, scopes: SignalScopes): WaitFor {
   const kind = readKind(config);
   if (kind === 'none') return () => undefined;
-  if (kind === 'approval') return () => ({ kind });
+  if (kind === 'approval') {
+    const show = searchFieldsOf(config.show);
+    for (const { field } of show) compileField(field);
+    return () => ({ kind, ...(show.length > 0 && { show }) });
+  }
   if (kind === 'time') {
     const duration = readDuration('seconds', config.seconds, DEFAULTS.seconds);
     return () => ({ kind, duration });

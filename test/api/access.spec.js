@@ -203,6 +203,7 @@ describe('The API with adminAuth', () => {
     await conforms('POST', 'cases/{id}/close', unmatched);
     await conforms('POST', 'cases/reprocess', null, { ids: [unmatched] });
     await conforms('GET', 'bulks/{id}', (await conforms('POST', 'cases/close', null, { filter: {} })).id);
+    await conforms('POST', 'cases/approve', null, { ids: [] });
     await conforms('POST', 'cases/confirm', null, { ids: [] });
     const held = await send(red, 'orders', { id: 'held', status: 422 }, 'clarification');
     await conforms('POST', 'cases/{id}/defer', held.case);
@@ -219,6 +220,9 @@ describe('The API with adminAuth', () => {
     const rewired = flows.map((node) => (node.id === 'orders' ? { ...node, wires: [['approval']] } : node));
     await red.deploy([...rewired, { ...approval, wires }]);
     await conforms('POST', 'cases/{id}/approve', await openCase(red, 'orders', { id: 'large' }));
+    await red.deploy([...rewired, { ...approval, wait: 'time', wires }]);
+    await conforms('POST', 'operations/{id}/release', (await send(red, 'orders', { id: 'early' }, 'waiting')).id);
+    await conforms('POST', 'operations/{id}/cancel', (await send(red, 'orders', { id: 'void' }, 'waiting')).id);
     const target = await startTarget(() => 504);
     const erp = { id: 'erp', type: 'dispatch-connection', url: target.url };
     await red.deploy([...rewired, erp, { ...approval, type: 'dispatch-call', connection: 'erp', wires: [[]] }]);

@@ -103,6 +103,14 @@ export interface Reprocessing {
   actor: Actor;
 }
 
+/** Names waiting work as a person has seen it. */
+export interface SeenOperation {
+  id: number;
+  /** With more attempts than these, it has moved on since. */
+  attempts?: number;
+  actor: Actor;
+}
+
 /** Some of a route's backlog, with the arrivals that it makes on another. */
 export interface BacklogMove {
   from: string;
@@ -129,6 +137,8 @@ export interface RunRequest extends Pick<
 > {
   /** The scheduled time that caused this start. Of several instances, only the first starts a run for it. */
   scheduledFor?: number;
+  /** The id of the route's latest run that the person has seen. */
+  lastRun?: number;
   cursorRules: CursorRules;
   ownsKeys: boolean;
   /** The routes behind its dispatch. */
@@ -215,6 +225,9 @@ interface Commands {
   signal(input: SignalReport & { published?: TopicMessage }): number[] | null;
   /** Opens cases for some of the operations that wait at a deleted step. Returns whether more wait there. */
   abandonStep(input: { route: string; step: string }): boolean;
+  cancel(input: SeenOperation): Operation;
+  /** `signal` is encoded. */
+  release(input: SeenOperation & { signal?: string }): Operation;
   defer(input: { id: number; actor: Actor }): Case;
   assign(input: { id: number; to: string | null; actor: Actor }): Case;
   comment(input: { id: number; actor: Actor }): Case;

@@ -13,7 +13,7 @@ const others = computed(() => {
     ['bulk.failed', failed],
     ['bulk.skipped', skipped],
     ['bulk.waiting', waiting],
-    [action === 'resend' ? 'bulk.resend.passed' : 'bulk.passed', passed],
+    [action === 'resend' || action === 'approve' ? (`bulk.${action}.passed` as const) : 'bulk.passed', passed],
     ['bulk.untouched', status === 'running' ? 0 : total - done - passed],
   ] as const;
   return counts.flatMap(([phrase, count]) => (count ? t(phrase, { count }) : [])).join(' ');
@@ -27,7 +27,8 @@ const origin = computed(() => {
 
 <template>
   <p>
-    <strong v-if="bulk.succeeded === null">{{ t('bulk.sent', { done: bulk.done, count: bulk.total }) }}</strong>
+    <strong v-if="bulk.total === 0">{{ t('bulk.nothingLeft') }}</strong>
+    <strong v-else-if="bulk.succeeded === null">{{ t('bulk.sent', { done: bulk.done, count: bulk.total }) }}</strong>
     <strong v-else>{{ t(`bulk.${bulk.action}.progress`, { done: bulk.succeeded, count: bulk.total }) }}</strong>
     {{ others }}
   </p>

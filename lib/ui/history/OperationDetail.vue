@@ -12,6 +12,7 @@ import ResendButton from '../resend/ResendButton.vue';
 import WriteList from '../writes/WriteList.vue';
 import PresentState from './PresentState.vue';
 import Timeline from './Timeline.vue';
+import WaitActions from './WaitActions.vue';
 
 const { id } = defineProps<{ id: number }>();
 const { api, place, t } = useContext();
@@ -31,6 +32,11 @@ const present = computed(() => {
 });
 const others = computed(() => timeline.value?.current.filter((each) => each.id !== present.value?.id) ?? []);
 const key = computed(() => (present.value ?? operation.value)?.key);
+const resent = computed(() =>
+  present.value?.id === id
+    ? undefined
+    : timeline.value?.events.findLast((event) => event.type === 'resent' && event.operation > id),
+);
 const isEditedSince = computed(() =>
   timeline.value?.events.some((event) => event.type === 'case' && event.action === 'edited' && event.operation >= id),
 );
@@ -49,7 +55,8 @@ const isEditedSince = computed(() =>
           <DetailLink v-if="present.id === id && operation.waitsFor" :id="operation.waitsFor" kind="operation" />
         </PresentState>
       </div>
-      <ResendButton v-if="present" :operation="present" />
+      <WaitActions v-if="present" :operation="present" />
+      <ResendButton v-if="present" :operation="present" :resent="resent" />
 
       <dl class="facts">
         <dt>{{ t('route') }}</dt>

@@ -19,6 +19,8 @@ const LATER_SETTINGS = [
   'eachResult',
   'resultKey',
   'reuse',
+  'show',
+  'cancelWhen',
   'version',
   'searchFields',
   'team',
