@@ -4,6 +4,7 @@ import { endpoint, type Endpoint } from './endpoint';
 import { bulkEndpoints } from './endpoints/bulk';
 import { clarificationEndpoints } from './endpoints/clarification';
 import { connectionEndpoints } from './endpoints/connections';
+import { correctionEndpoints } from './endpoints/correction';
 import { draftEndpoints } from './endpoints/drafts';
 import { editingEndpoints } from './endpoints/editing';
 import { erasureEndpoints } from './endpoints/erasure';
@@ -29,6 +30,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...historyEndpoints,
   ...erasureEndpoints,
   ...clarificationEndpoints,
+  ...correctionEndpoints,
   ...editingEndpoints,
   ...ownerEndpoints,
   ...bulkEndpoints,

@@ -13,6 +13,7 @@ import { detailOf, pendingOutputOf, type Operation } from '../model/work/operati
 import { kindOf } from '../model/work/steps';
 import type { RecordedReply } from '../model/work/writes';
 import { decode, encode } from '../store/encoding';
+import type { OperationWithRecord } from '../store/queries/work';
 import { rereadInheritedFields } from './edited-search-values';
 
 export interface ReprocessRequest extends Actor {
@@ -57,10 +58,29 @@ export function planAgain(engine: Engine, route: LiveRoute, operation: Operation
 }
 
 /** An edit may remove the name by which a secret was known, and leave a repeat of it. */
-function editedRecord(record: StoredRecord, edit: (record: StoredRecord) => unknown): StoredRecord {
+export function editedRecord(record: StoredRecord, edit: (record: StoredRecord) => unknown): StoredRecord {
   const inheritance = new Inheritance(record.secrets ?? [], secretsToHide(record));
   const { contentType: _readAnew, ...rest } = record;
   return inheritance.passTo({ ...rest, payload: edit(record) });
+}
+
+/** `planAgain` for the edited version of a stored record, with the values by which it is found. */
+export async function planEdited(
+  engine: Engine,
+  target: LiveRoute,
+  { operation, record: original }: OperationWithRecord,
+  record: StoredRecord,
+): Promise<Arrival[]> {
+  const arrivals = planAgain(engine, target, operation, record);
+  const reread = await rereadInheritedFields(engine, operation, decode<StoredRecord>(original), record);
+  for (const arrival of arrivals) {
+    const { fields = [], others = [] } = arrival.searchValues ?? {};
+    // The sender still knows the record by the key that it had.
+    const former = operation.key === null || operation.key === arrival.key ? [] : [operation.key];
+    if (reread.length + former.length > 0)
+      arrival.searchValues = { fields: [...reread, ...fields], others: [...former, ...others] };
+  }
+  return arrivals;
 }
 
 export async function reprocessCase(
@@ -74,15 +94,9 @@ export async function reprocessCase(
   const stored = decode<StoredRecord>(found.record);
   const record = edit ? editedRecord(stored, edit) : stored;
   const target = liveRoute(engine, route ?? operation.route);
-  const arrivals = planAgain(engine, target, operation, record);
-  const reread = edit ? await rereadInheritedFields(engine, operation, decode<StoredRecord>(found.record), record) : [];
-  for (const arrival of edit ? arrivals : []) {
-    const { fields = [], others = [] } = arrival.searchValues ?? {};
-    // The sender still knows the record by the key that it had.
-    const former = operation.key === null || operation.key === arrival.key ? [] : [operation.key];
-    if (reread.length + former.length > 0)
-      arrival.searchValues = { fields: [...reread, ...fields], others: [...former, ...others] };
-  }
+  const arrivals = edit
+    ? await planEdited(engine, target, found, record)
+    : planAgain(engine, target, operation, record);
   const { checkpoint } = detailOf(operation);
   const lacksStep =
     checkpoint !== undefined &&

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Engine } from '../engine/engine';
 import type { Actor } from '../model/cases/actor';
-import { onlyDecides, type Bulk } from '../model/cases/bulk';
+import { onlyDecides, type Bulk, type BulkOptions } from '../model/cases/bulk';
 import { BulkWorker } from './bulk-worker';
 
 /** How often an instance looks for bulk actions that nobody works on, in milliseconds. */
@@ -23,14 +23,14 @@ export class BulkActions {
     ids: number[],
     actor: Actor,
     routes?: string[],
-    resendsWrites?: boolean,
+    options?: BulkOptions,
   ): Promise<Bulk> {
     const bulk = await this.engine.commit('startBulk', {
       action,
       ids,
       routes,
       actor,
-      resendsWrites,
+      ...options,
       owner: this.owner,
     });
     if (bulk.status === 'running') this.work(bulk, ids);

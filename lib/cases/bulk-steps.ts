@@ -1,13 +1,15 @@
 // Reads and judges the records of a bulk action's next cases or operations.
 import type { Engine } from '../engine/engine';
 import { onlyDecides, type Bulk, type BulkStep } from '../model/cases/bulk';
+import type { Correction } from '../model/cases/correction';
 import { isResendable, routeAndKeyOf, whyNoRecord } from '../model/cases/resend';
 import { chunksOf } from '../model/protocol/chunks';
 import { MIB } from '../model/protocol/memory';
 import type { StoredRecord } from '../model/records/record';
-import { decode } from '../store/encoding';
+import { decode, encode } from '../store/encoding';
 import type { OperationWithRecord } from '../store/queries/work';
-import { liveRoute, planAgain } from './actions';
+import { editedRecord, liveRoute, planAgain, planEdited } from './actions';
+import { correct } from './correction';
 
 /** How many bytes of records are read, judged and committed at a time. */
 const BYTES_AT_ONCE = 2 * MIB;
@@ -55,4 +57,18 @@ export function planStep(engine: Engine, id: number, found: OperationWithRecord 
     id,
     arrivals: planAgain(engine, liveRoute(engine, operation.route), operation, decode<StoredRecord>(record)),
   };
+}
+
+/** A record in which the correction changes nothing is passed over. */
+export async function planCorrection(
+  engine: Engine,
+  id: number,
+  found: OperationWithRecord | undefined,
+  correction: Correction,
+): Promise<BulkStep> {
+  const corrected = found && correct(engine, found, correction);
+  if (!corrected) return { id };
+  const record = editedRecord(decode<StoredRecord>(found.record), () => corrected.payload);
+  const arrivals = await planEdited(engine, liveRoute(engine, found.operation.route), found, record);
+  return { id, arrivals, edited: encode(record.payload) };
 }

@@ -14,7 +14,7 @@ import { problem, ProblemError, type Problem } from '../model/problems/problem';
 import { isStoreProblem } from '../model/problems/traits';
 import { awaitsAttempt, waitsAtStep, type Operation } from '../model/work/operations';
 import type { Fate } from '../store/queries/cases/bulks';
-import { endOfKey, planStep, recordsToSend, withinBytes } from './bulk-steps';
+import { endOfKey, planCorrection, planStep, recordsToSend, withinBytes } from './bulk-steps';
 
 const LARGEST_WAVE = 100;
 /** How many sent records may wait behind other cases or at steps. Each is looked at in every wave. */
@@ -65,14 +65,16 @@ export class BulkWorker {
 
   private async sendWave(ids: number[]): Promise<void> {
     const { engine, lease } = this;
-    const { action, progress } = this.bulk;
+    const { action, progress, correction } = this.bulk;
     const size = onlyDecides(action) ? LARGEST_WAVE : progress.waveSize;
     const start = positionOf(this.bulk);
     const wave = ids.slice(start, action === 'resend' ? await endOfKey(engine, ids, start + size) : start + size);
     for (const chunk of await withinBytes(engine, action, wave)) {
       const records = await recordsToSend(engine, action, chunk);
       await this.awaitRoutes([...records.values()].map(({ operation }) => operation.route));
-      const work = chunk.map((id) => planStep(engine, id, records.get(id)));
+      const work = correction
+        ? await Promise.all(chunk.map((id) => planCorrection(engine, id, records.get(id), correction)))
+        : chunk.map((id) => planStep(engine, id, records.get(id)));
       await this.keep(() => engine.commit('advanceBulk', { ...lease, position: positionOf(this.bulk), work }));
     }
   }

@@ -206,6 +206,10 @@ describe('The API with adminAuth', () => {
     await conforms('POST', 'cases/approve', null, { ids: [] });
     await conforms('POST', 'cases/confirm', null, { ids: [] });
     const held = await send(red, 'orders', { id: 'held', status: 422 }, 'clarification');
+    await conforms('GET', 'cases/{id}/form', held.case);
+    await conforms('POST', 'cases/{id}/routes', held.case);
+    await conforms('POST', 'cases/correction', null, { ids: [held.case], field: 'status', value: '200' });
+    await conforms('POST', 'cases/correct', null, { ids: [], field: 'status', value: '200' });
     await conforms('POST', 'cases/{id}/defer', held.case);
     await conforms('GET', 'cases/{id}/colleagues', held.case);
     await conforms('POST', 'cases/{id}/assign', held.case, {});

@@ -15,7 +15,7 @@ import { within } from '../teams';
 import { bulkView } from '../views/bulks';
 
 const FILTER = shape({ ...CASE_FILTER.properties, status: Type.Optional(statusFilter(CASE_STATUSES)) });
-const CASES = shape({
+export const CASES = shape({
   ...SELECTION,
   filter: Type.Optional(about('The open cases that `GET cases` finds with it', FILTER)),
 });
@@ -29,7 +29,7 @@ const areaOf = (action: Bulk['action']): 'history' | 'clarification' =>
   action === 'resend' ? 'history' : 'clarification';
 
 /** Oldest first. */
-async function idsOf(selection: Static<typeof CASES>, context: Context): Promise<number[]> {
+export async function idsOf(selection: Static<typeof CASES>, context: Context): Promise<number[]> {
   const { ids, filter, upTo = Infinity } = selection;
   if (ids || !filter) return listedIds(selection);
   const found: number[] = [];
@@ -47,7 +47,7 @@ async function haveOneCause(ids: number[], { filter }: Static<typeof CASES>, con
 async function start(action: Bulk['action'], selection: Static<typeof CASES>, context: Context): Promise<BulkView> {
   const ids = await idsOf(selection, context);
   const resendsWrites = action === 'reprocess' && (await haveOneCause(ids, selection, context));
-  return startBulk(action, ids, selection.note, context, resendsWrites);
+  return startBulk(action, ids, selection.note, context, { resendsWrites });
 }
 
 /** Each area may be open to the caller for other teams. */

@@ -53,7 +53,7 @@ async function groups(route: string | undefined, context: Context): Promise<{ it
   return { items };
 }
 
-async function readEdit(id: number, given: unknown, context: Context): Promise<(() => unknown) | undefined> {
+export async function readEdit(id: number, given: unknown, context: Context): Promise<(() => unknown) | undefined> {
   if (given === undefined || given === null) return undefined;
   const found = await context.services.engine.read('caseWithRecord', id);
   checkOpen(found?.item, id);

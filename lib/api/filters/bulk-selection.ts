@@ -2,7 +2,7 @@
 import { Type, type TUnsafe } from '@sinclair/typebox';
 import { about, COUNT, ID, listOf, oneOf } from '../../model/api/json-schema';
 import type { BulkView } from '../../model/api/views';
-import type { Bulk } from '../../model/cases/bulk';
+import type { Bulk, BulkOptions } from '../../model/cases/bulk';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { actorOf } from '../actor';
 import type { Context } from '../context';
@@ -36,11 +36,11 @@ export async function startBulk(
   ids: number[],
   note: string | null | undefined,
   context: Context,
-  resendsWrites?: boolean,
+  options?: BulkOptions,
 ): Promise<BulkView> {
   const { engine, api } = context.services;
   const routeOf = await engine.read('routesById', { table: action === 'resend' ? 'operations' : 'cases', ids });
   const covered = engine.visibleRoutes ? ids.filter((id) => routeOf.has(id)) : ids;
   const routes = routeOf.size > 0 ? new Set(routeOf.values()) : (engine.visibleRoutes ?? []);
-  return bulkView(await api.bulks.start(action, covered, actorOf(context, note), [...routes], resendsWrites), context);
+  return bulkView(await api.bulks.start(action, covered, actorOf(context, note), [...routes], options), context);
 }

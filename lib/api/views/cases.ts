@@ -98,6 +98,7 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
     engine.read('operationsWithAttemptRecords', item.status === 'open' && item.detail.steps ? [item.operation] : []),
   ]);
   const view = viewOf(item);
+  const wording = await wordingOf(context);
   const nextHidden = Boolean(engine.visibleRoutes && item.next && !(await engine.read('caseById', item.next)));
   const behind = view.waitingBehind > 0 ? await engine.read('operationsBehind', item.operation) : [];
   // Both records get the same mask for the same secret, so a diff of them shows only the secrets that were edited.
@@ -119,7 +120,14 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
     approval: item.code === 'approval' ? await approvalView(approving, context, masks) : null,
     writes: await writeViews(item.operation, found.record, context, [item.detail.call?.write]),
     trail: [...earlier, item].flatMap((each) =>
-      each.detail.trail.map((entry) => ({ ...entry, at: timeText(entry.at), case: each.id, code: each.code })),
+      each.detail.trail.map(({ route, ...entry }) => ({
+        ...entry,
+        at: timeText(entry.at),
+        case: each.id,
+        code: each.code,
+        routeName:
+          route !== undefined && (engine.visibleRoutes?.includes(route) ?? true) ? wording.nameOf(route) : undefined,
+      })),
     ),
   };
 }

@@ -1,7 +1,8 @@
 // Opens a record for editing field by field. The browser bundles this folder, so it imports nothing of Node.js.
 import { ProblemError } from '../../model/problems/problem';
+import type { FieldChange } from '../../model/records/field-change';
 import { editableJson } from './json';
-import { idOf, valuesIn, type EditableRecord, type Path, type Scalar } from './parts';
+import { idOf, valuesIn, type EditableRecord } from './parts';
 import { editableXml } from './xml';
 
 /** Returns undefined for a text that has no fields, or is broken. */
@@ -12,13 +13,6 @@ export function editableRecord(text: string, format: string): EditableRecord | u
     if (error instanceof ProblemError) return undefined;
     throw error;
   }
-}
-
-/** Undefined stands for a field that is not there. */
-export interface FieldChange {
-  path: Path;
-  before: Scalar | undefined;
-  after: Scalar | undefined;
 }
 
 export function changesBetween(original: EditableRecord, edited: EditableRecord): FieldChange[] {

@@ -1,6 +1,7 @@
 import type { Problem } from '../problems/problem';
 import type { Arrival } from '../protocol/arrivals';
 import type { Actor } from './actor';
+import type { Correction } from './correction';
 
 export const BULK_ACTIONS = ['reprocess', 'confirm', 'approve', 'close', 'resend'] as const;
 export const BULK_STATUSES = ['running', 'completed', 'halted', 'cancelled'] as const;
@@ -26,6 +27,8 @@ export interface Bulk {
   total: number;
   /** Its cases all have one cause, so whoever started it has seen what they ask about a write. */
   resendsWrites?: boolean;
+  /** What a reprocess changes in each record first. It may be a person's data, so it is dropped at the end. */
+  correction?: Correction;
   /** How many it has acted on so far. */
   done: number;
   /** How many it has passed over, as they were no longer open or resendable, wait for approval, or are outdated. */
@@ -58,7 +61,11 @@ export interface BulkSelection {
 export interface BulkStep {
   id: number;
   arrivals?: Arrival[];
+  /** The corrected payload, encoded. */
+  edited?: string;
 }
+
+export type BulkOptions = Pick<Bulk, 'resendsWrites' | 'correction'>;
 
 /** Names a bulk action and the instance that believes it holds the lease. */
 export interface BulkLease {

@@ -30,6 +30,8 @@ export interface TrailEntry {
   note?: string;
   /** Of `assigned`: the new owner, or null for none. */
   to?: string | null;
+  /** The other route that the record was sent to. */
+  route?: string;
   /** The operation that the action made. */
   operation?: number;
   /** Of `resolved`: the record was not sent, but skipped for this reason. Of `closed`: it was `cancelled`. */

@@ -251,6 +251,7 @@ interface Commands {
     actor: Actor;
     owner: string;
     resendsWrites?: boolean;
+    correction?: Bulk['correction'];
   }): Bulk;
   /** `alone`: no other process can use the store. These three return nothing to an instance without the lease. */
   adoptBulk(input: BulkLease & { alone: boolean }): Bulk | undefined;

@@ -16,18 +16,18 @@ function readable(key: string): string {
 }
 
 /** The names along the path, from the one at `from` on. An item has its number. */
-export function labelOf(path: Path, guide: FieldGuide | undefined, from = 0): string {
+export function labelOf(path: Path, guide: FieldGuide | undefined, from = 0, isNumbered = true): string {
   const names = path.flatMap((key, at) => {
     if (at < from || key === OWN_TEXT) return [];
-    if (typeof key === 'number') return ` ${key + 1}`;
+    if (typeof key === 'number') return isNumbered ? ` ${key + 1}` : [];
     return ` › ${guideAt(guide, path.slice(0, at + 1))?.title ?? readable(key)}`;
   });
   return names.join('').replace(/^ (?:› )?/, '');
 }
 
 /** An XML record's root is left out, since all its fields are in it. */
-export const fullLabelOf = (path: Path, guide: FieldGuide | undefined, format: string): string =>
-  labelOf(path, guide, format === 'xml' ? 1 : 0) || labelOf(path, guide);
+export const fullLabelOf = (path: Path, guide: FieldGuide | undefined, format: string, isNumbered = true): string =>
+  labelOf(path, guide, format === 'xml' ? 1 : 0, isNumbered) || labelOf(path, guide);
 
 /** As it stands in an input. */
 export const inputText = (value: Scalar | undefined): string =>

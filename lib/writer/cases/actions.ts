@@ -57,7 +57,8 @@ export const reprocess: Command<'reprocess'> = {
     checkAnswer(writes, answer, id);
     const next = db.peekId('operations');
     const anew = handOn(db, writes, next, answer);
-    beginReprocessing(transaction, item, next, { action, ...actor, operation: next });
+    const route = answer.isMove ? arrivals[0]?.route : undefined;
+    beginReprocessing(transaction, item, next, { action, ...actor, operation: next, route });
     // The same idempotency key lets the target recognise what it has processed already. After nothing but refusals it
     // would only make the target repeat its old reply.
     const idempotencyKey = (await mayHaveActedOn(db, operation)) ? operation.idempotencyKey : undefined;

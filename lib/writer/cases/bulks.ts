@@ -41,7 +41,7 @@ async function renew(db: UnitOfWork, { id, owner }: BulkLease): Promise<Bulk | u
 }
 
 async function end(db: UnitOfWork, bulk: Bulk, ending: BulkEnding): Promise<void> {
-  Object.assign(bulk, ending, { owner: undefined, aliveUntil: db.now });
+  Object.assign(bulk, ending, { owner: undefined, correction: undefined, aliveUntil: db.now });
   const selections = db.table(mappings.selections);
   const unsaved = selections.peek(bulk.id);
   if (unsaved) selections.remove(unsaved);
@@ -49,7 +49,7 @@ async function end(db: UnitOfWork, bulk: Bulk, ending: BulkEnding): Promise<void
 }
 
 export const startBulk: Command<'startBulk'> = {
-  async apply({ db }, { action, ids, routes = [], actor, owner, resendsWrites }) {
+  async apply({ db }, { action, ids, routes = [], actor, owner, resendsWrites, correction }) {
     const bulks = db.table(mappings.bulks);
     const id = db.nextId('bulks');
     const old = await bulks.find(id - KEPT);
@@ -60,6 +60,7 @@ export const startBulk: Command<'startBulk'> = {
       status: 'running',
       total: ids.length,
       resendsWrites,
+      correction,
       done: 0,
       passed: 0,
       owner,
@@ -103,7 +104,7 @@ async function wouldOverwrite(db: UnitOfWork, bulk: Bulk, id: number): Promise<b
 }
 
 /** Returns whether it has acted. */
-async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: BulkStep): Promise<boolean> {
+async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals, edited }: BulkStep): Promise<boolean> {
   const { db } = transaction;
   const { action, progress, actor = {} } = bulk;
   if (onlyDecides(action)) {
@@ -116,7 +117,9 @@ async function takeStep(transaction: Transaction, bulk: Bulk, { id, arrivals }: 
       inBulk: true,
       id,
       arrivals,
-      action: action === 'confirm' ? 'confirmed' : 'reprocessed',
+      action: action === 'confirm' ? 'confirmed' : edited ? 'edited' : 'reprocessed',
+      edited,
+      fromStart: edited !== undefined,
       actor,
     });
     progress.pending.push({ case: id });

@@ -117,4 +117,60 @@ describe('The form of a record', () => {
     await page.keyboard.type('01067\n');
     assert.deepEqual(await booking('r1'), { id: 'r1', postcode: '01067', amount: '1,50' });
   });
+
+  it('sends an edit along to another route that it fits, and names that in the trail', async () => {
+    const item = await shop.stuckOrder('moved', { problem: undefined, postcode: '1067' });
+    const fitting = async () => (await shop.red.api('POST', `cases/${item.id}/routes`, {})).body.items;
+    assert.equal((await fitting()).includes('checked'), false);
+    const { page } = await edit(item);
+    await page.keyboard.type('01067');
+    await page.keyboard.press('Escape');
+    await button(page, 'Send to another route').click();
+    const moving = dialog(page, 'Send to another route');
+    await moving.getByText('Postcode: 1067 → 01067').waitFor();
+    await moving.getByLabel('Route').selectOption('checked');
+    const offered = await moving.getByRole('option').allInnerTexts();
+    assert.ok(offered.includes('Returns') && !offered.includes('xml') && !offered.includes('Orders'), String(offered));
+    await button(moving, 'Send').click();
+    assert.equal((await booking('moved')).postcode, '01067');
+    await page.getByRole('list', { name: 'Trail' }).getByText('To the route “checked”').waitFor();
+  });
+
+  it('corrects a whole group after a preview, only where the wrong value is', async () => {
+    shop.refusal = ({ lines }) => lines.some(({ unit }) => unit === 'Stk') && 'Unit Stk is unknown';
+    const lines = (unit) => [{ unit: 'KGM' }, { unit }];
+    for (const key of ['g1', 'g2', 'g3']) await stuck('/orders', key, { type: 'order', id: key, lines: lines('Stk') });
+    const page = await visit(`${shop.red.url}/dispatch/?view=clarification&by=cause`);
+    await button(page.getByRole('listitem').filter({ hasText: 'Unit Stk' }), 'Correct all').click();
+    const correcting = dialog(page, 'Correct 3 cases');
+    await correcting.getByLabel('New value').fill('PCE');
+    await correcting.getByText('Lines 2 › Unit: Stk → PCE').nth(2).waitFor();
+    await button(correcting, 'Correct and reprocess').click();
+    await page.getByText('3 of 3 records went through.').first().waitFor();
+    for (const key of ['g1', 'g2', 'g3']) assert.deepEqual((await booking(key)).lines, lines('PCE'));
+  });
+
+  it('stops a correction that does not help, keeps types, and cannot be used to guess a secret', async () => {
+    shop.refusal = ({ amount }) => amount !== 12.5 && 'Wrong amount';
+    const ids = [];
+    for (const id of ['h1', 'h2', 'h3'])
+      ids.push((await stuck('/orders', id, { type: 'order', id, amount: 1, token: 's3cret' })).id);
+    const post = async (path, body) => (await shop.red.api('POST', path, { ids, ...body })).body;
+    async function correct(value) {
+      const { id } = await post('cases/correct', { field: 'amount', value });
+      const bulk = () => shop.red.get(`bulks/${id}`);
+      await until(async () => (await bulk()).status !== 'running', 'the end of the correction');
+      const { status, done, passed } = await bulk();
+      return [status, done, passed];
+    }
+    const guess = await post('cases/correction', { field: 'token', value: 'x', only: 's3cret' });
+    assert.deepEqual(
+      guess.items.map(({ count }) => count),
+      [0, 0, 0],
+    );
+    assert.deepEqual(await correct('many'), ['completed', 0, 3]);
+    assert.deepEqual(await correct('2'), ['halted', 1, 0]);
+    assert.deepEqual(await correct('12,50'), ['completed', 2, 1]);
+    assert.deepEqual(await booking('h3'), { type: 'order', id: 'h3', amount: 12.5, token: 's3cret' });
+  });
 });

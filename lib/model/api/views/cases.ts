@@ -2,8 +2,9 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { BULK_ACTIONS, BULK_STATUSES } from '../../cases/bulk';
 import { CASE_STATUSES, type TrailEntry } from '../../cases/cases';
+import type { FieldChange } from '../../records/field-change';
 import { STATUSES } from '../../work/operations';
-import { COUNT, FLAG, ID, listOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
+import { COUNT, FLAG, ID, listOf, objectOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
 import { ERROR_CLASS, FIELDS, NEAR_MISS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
 import { WRITE } from './writes';
 
@@ -63,6 +64,8 @@ export const CASE = shape(
   { title: 'Case' },
 );
 
+export const FIELD_CHANGE = objectOf<FieldChange>();
+
 const TRAIL_ENTRY = shape({
   at: TIME,
   action: stringOf<TrailEntry['action']>(),
@@ -74,6 +77,8 @@ const TRAIL_ENTRY = shape({
   /** Of `assigned`: the new owner, or null for none. */
   to: Type.Optional(orNull(TEXT)),
   operation: Type.Optional(ID),
+  /** The other route that the record was sent to, unless that is another team's. */
+  routeName: Type.Optional(TEXT),
   /** Of `resolved`: the record was not sent, but skipped for this reason. */
   skipped: Type.Optional(TEXT),
 });

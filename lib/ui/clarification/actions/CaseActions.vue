@@ -8,8 +8,8 @@ import FormDialog from '../../parts/FormDialog.vue';
 import Icon from '../../parts/Icon.vue';
 import NoteField from '../../parts/NoteField.vue';
 import Notice from '../../parts/Notice.vue';
-import RouteField from '../../parts/RouteField.vue';
 import EditDialog from './EditDialog.vue';
+import MoveDialog from './MoveDialog.vue';
 
 const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { api, routes, can, t } = useContext();
@@ -18,7 +18,6 @@ const { run, busy, error } = useAction();
 const unsent = useUnsent<{ edit: string; note: string; isOpen: boolean }>(`case ${detail.id} ${detail.createdAt}`);
 const edit = ref(unsent.value?.edit);
 const note = ref(unsent.value?.note ?? '');
-const target = ref('');
 // A dialog stays open when a colleague acts on the case first, so that the user gets the error and keeps their input.
 const dialog = ref<'edit' | 'move' | 'close' | 'again' | undefined>(unsent.value?.isOpen ? 'edit' : undefined);
 watch(
@@ -81,17 +80,14 @@ async function act(action: 'reprocess' | 'approve' | 'close', body: object = {})
     :reprocess="(body) => act('reprocess', body)"
     @close="dialog = undefined"
   />
-  <FormDialog
+  <MoveDialog
     v-else-if="dialog === 'move'"
-    :title="t('move')"
-    :confirm="t('move.confirm')"
-    :submit="() => act('reprocess', { route: target })"
+    v-model:note="note"
+    :detail="detail"
+    :edit="edit"
+    :reprocess="(body) => act('reprocess', body)"
     @close="dialog = undefined"
-  >
-    <p class="muted">{{ t('case.move.text') }}</p>
-    <RouteField v-model="target" :routes="otherRoutes" />
-    <NoteField v-model="note" />
-  </FormDialog>
+  />
   <FormDialog
     v-else-if="dialog === 'again'"
     :title="t('case.again.title')"

@@ -58,6 +58,7 @@ function stepOf({ action, skipped, code, case: id }: CaseDetailView['trail'][num
         </span>
         <Moment class="muted small" :at="entry.at" full />
       </p>
+      <p v-if="entry.routeName" class="muted">{{ t('trail.toRoute', { route: entry.routeName }) }}</p>
       <p v-if="entry.skipped" class="muted">{{ skipReason(entry.skipped, t) }}</p>
       <blockquote v-if="entry.note">{{ entry.note }}</blockquote>
     </li>

@@ -12,6 +12,7 @@ import CauseText from '../cause/CauseText.vue';
 import FoundValue from '../cause/FoundValue.vue';
 import { ANSWERS, questionFor, type Answer } from '../question/question';
 import type { BulkRequest } from './bulk';
+import CorrectAll from './CorrectAll.vue';
 
 const emit = defineEmits<{ request: [request: BulkRequest] }>();
 const { api, place, can, t, number, shortMoment } = useContext();
@@ -70,6 +71,11 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
           >
             <Icon name="repeat" />{{ t('bulk.reprocess.all') }}
           </button>
+          <CorrectAll
+            v-if="!group.call && group.code !== 'approval' && hasRecord(group.code)"
+            :group="group"
+            :filter="{ route: routeOf(group), cause: group.group }"
+          />
           <button v-if="group.code === 'approval'" @click="request('approve', group)">
             <Icon name="check" />{{ t('bulk.approve.all') }}
           </button>

@@ -1,0 +1,19 @@
+import type { Engine } from '../engine/engine';
+import { checkOpen } from '../model/cases/cases';
+import type { StoredRecord } from '../model/records/record';
+import { decode } from '../store/encoding';
+import { editedRecord, planAgain, type ReprocessRequest } from './actions';
+
+/** The other routes on which a case's record would not become a case at once, for its format, the schema or the key. */
+export async function fittingRoutes(engine: Engine, id: number, edit: ReprocessRequest['edit']): Promise<string[]> {
+  const found = await engine.read('caseWithRecord', id);
+  checkOpen(found?.item, id);
+  const { operation } = found;
+  const stored = decode<StoredRecord>(found.record);
+  const record = edit ? editedRecord(stored, edit) : stored;
+  return [...engine.routes.values()]
+    .filter((route) => route.kind === 'route' && route.id !== operation.route)
+    .filter((route) => engine.visibleRoutes?.includes(route.id) ?? true)
+    .filter((route) => planAgain(engine, route, operation, record).every(({ cause }) => !cause))
+    .map((route) => route.id);
+}

@@ -1,0 +1,19 @@
+// Applies one correction to a record, whose lists and types may differ from those of the next.
+import type { Correction } from '../../model/cases/correction';
+import type { FieldChange } from '../../model/records/field-change';
+import type { FieldGuide } from '../../model/records/field-guide';
+import type { EditableRecord } from './parts';
+import { select } from './select';
+import { guideAt, readTyped, typeOf } from './typed-value';
+
+/** A field that cannot hold the value, or has it already, is left alone. */
+export function changesFor(record: EditableRecord, correction: Correction, guide?: FieldGuide): FieldChange[] {
+  return select(record, correction.field).flatMap((part) => {
+    if (part.kind !== 'value') return [];
+    const { path, value: before } = part;
+    if (correction.only !== undefined && String(before ?? '') !== correction.only) return [];
+    const type = record.format === 'xml' ? 'string' : typeOf(before, guideAt(guide, path));
+    const read = readTyped(correction.value, type, '.');
+    return 'value' in read && read.value !== before ? { path, before, after: read.value } : [];
+  });
+}
