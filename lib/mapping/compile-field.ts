@@ -15,8 +15,8 @@ export interface ItemPlace {
 }
 
 export type Expression = (msg: Record<string, unknown>, place?: ItemPlace) => Promise<unknown>;
-/** Throws if the text is no JSONata. */
-export type CompileExpression = (text: string) => Expression;
+/** Throws if the text is no JSONata. With `keepsLists`, a path through a list gives a list, even of one value. */
+export type CompileExpression = (text: string, keepsLists: boolean) => Expression;
 
 export type FieldOrigin =
   | { kind: 'field' }
@@ -57,7 +57,10 @@ function originOf(
   if (origin === 'expression') {
     const text = trimmed(saved.expression);
     const isPerItem = isInList && USES_ITEM.test(text);
-    return { origin: { kind: 'expression', evaluate: compileExpression(text), isPerItem }, sources: [] };
+    return {
+      origin: { kind: 'expression', evaluate: compileExpression(text, isInList && !isPerItem), isPerItem },
+      sources: [],
+    };
   }
   const { value } = saved;
   if (typeof value !== 'string' || !value.includes('{{')) return { origin: { kind: 'constant', value }, sources: [] };

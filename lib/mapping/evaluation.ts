@@ -1,16 +1,18 @@
 // One record's way through a map: reading the source, then expressions, then tables.
 import { hitsOf, valueOf, type Subject } from '../document/fields/field';
-import { XmlElement } from '../document/formats/xml-tree';
+import { localName, XmlElement } from '../document/formats/xml-tree';
 import { readIdentifier } from '../document/values/identifier';
 import { isBlank } from '../model/config/node-settings';
 import { excerpt, messageOf, problem, ProblemError } from '../model/problems/problem';
+import { LONGEST_KEY } from '../model/work/tables';
 import type { CompiledField, Expression, ItemPlace } from './compile-field';
 import { Lacks, type Entry } from './lacks';
 import type { ListScope, Scope, ScopedField } from './scope';
 import { itemsOf, type BoundField, type Trail } from './source/items';
 import { SourceField } from './source/source-field';
-import type { Filled } from './target/shape';
+import { LEFT_OUT, type Filled } from './target/shape';
 import { singleText } from './values/convert';
+import { withoutNoise } from './values/numbers';
 
 /** One value for each entry, or none where its table lacks it. */
 export type LookUp = (wanted: Entry[]) => Promise<(string | undefined)[]>;
@@ -23,11 +25,17 @@ interface Place {
   counts: number[];
 }
 
+type Wanted = Entry & { field: CompiledField; place: Place; value: unknown };
+
 /** Stands for an expression whose failure has been noted. */
 const FAILED = Symbol('failed');
 const ITSELF = new SourceField('$').field;
 
 const isAbsent = (value: unknown): boolean => value === undefined || value === null;
+const isNil = (hit: unknown): boolean =>
+  hit instanceof XmlElement &&
+  hit.children.length === 0 &&
+  Object.entries(hit.attributes).some(([name, text]) => localName(name) === 'nil' && (text === 'true' || text === '1'));
 const filledFor = (trail: Trail): Filled => ({ values: [], lists: undefined, trail });
 
 export class Evaluation {
@@ -36,7 +44,7 @@ export class Evaluation {
   /** The results of the expressions that are evaluated once. */
   private readonly results = new Map<CompiledField, unknown>();
   private readonly perItem: { field: CompiledField; place: Place; evaluate: Expression }[] = [];
-  private readonly wanted: (Entry & { field: CompiledField; place: Place; value: unknown })[] = [];
+  private readonly wanted: Wanted[] = [];
 
   constructor(private readonly subject: Subject) {
     this.isXml = subject.document.kind === 'xml';
@@ -64,7 +72,7 @@ export class Evaluation {
     const { msg, document } = this.subject;
     try {
       const isRead = document.kind !== 'json' || document.value === msg.payload;
-      return await evaluate(isRead ? msg : { ...msg, payload: document.value }, at);
+      return withoutNoise(await evaluate(isRead ? msg : { ...msg, payload: document.value }, at));
     } catch (error) {
       const detail = excerpt(messageOf(error));
       this.lacks.add(field, place.position, problem('data', 'map-expression-failed', { detail }));
@@ -141,7 +149,7 @@ export class Evaluation {
   /** The one value of a field. Repeats of it do no harm. */
   private single(source: BoundField, { trails }: Place): unknown {
     const located = source.read(this.subject, trails);
-    if (located.length < 2) return valueOf(located[0]);
+    if (located.length < 2) return isNil(located[0]) ? null : valueOf(located[0]);
     const values = new Set(located.map(valueOf));
     if (values.size === 1) return valueOf(located[0]);
     throw new ProblemError(problem('data', 'map-several-values', { field: source.field.text, count: located.length }));
@@ -176,9 +184,18 @@ export class Evaluation {
   private take(field: CompiledField, place: Place, given: unknown): void {
     if (given === FAILED) return;
     const value: unknown = field.isSingle && Array.isArray(given) && given.length < 2 ? given[0] : given;
-    if (field.needsContent ? isBlank(value) : isAbsent(value)) return this.lack(field, place);
+    if (field.needsContent ? isBlank(value) : isAbsent(value)) {
+      if (!isAbsent(value) && field.sources[0]?.text === field.to) place.filled.values[field.index] = LEFT_OUT;
+      return this.lack(field, place);
+    }
     const { table } = field;
     if (table === undefined) return this.put(field, place, value);
+    if (typeof value === 'string' && value.length > LONGEST_KEY) {
+      if (this.putInstead(field, place, value)) return;
+      throw new ProblemError(
+        problem('data', 'entry-key-unusable', { table, value: excerpt(value, 40), limit: LONGEST_KEY }),
+      );
+    }
     const text = field.sources[0]?.text ?? field.to;
     const read = readIdentifier({ ...ITSELF, text, locate: () => [value] }, this.subject, true);
     if (read.value !== undefined) this.wanted.push({ table, key: read.value, field, place, value });
@@ -193,8 +210,19 @@ export class Evaluation {
   private putInstead(field: CompiledField, place: Place, value: unknown): boolean {
     const { missing, fallback } = field;
     if (missing === 'keep') this.put(field, place, value);
-    else if (missing === 'fallback' && !isBlank(fallback)) this.put(field, place, fallback, false);
+    else if (missing === 'fallback' && isBlank(fallback)) place.filled.values[field.index] = LEFT_OUT;
+    else if (missing === 'fallback') this.put(field, place, fallback, false);
     return missing === 'keep' || missing === 'fallback';
+  }
+
+  private putEntry({ table, key, field, place }: Wanted, value: string): void {
+    try {
+      this.put(field, place, value, false);
+    } catch (error) {
+      throw new ProblemError(
+        problem('data', 'map-entry-unfit', { table, value: key }, [ProblemError.from(error).problem]),
+      );
+    }
   }
 
   private async translate(lookUp: LookUp): Promise<void> {
@@ -202,7 +230,7 @@ export class Evaluation {
     for (const [index, entry] of this.wanted.entries()) {
       const { field, place, value } = entry;
       this.guarded(field, place, () => {
-        if (found[index] !== undefined) this.put(field, place, found[index], false);
+        if (found[index] !== undefined) this.putEntry(entry, found[index]);
         else if (!this.putInstead(field, place, value)) this.lacks.addEntry(field, entry);
       });
     }

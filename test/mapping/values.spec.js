@@ -30,6 +30,7 @@ describe('A map’s values', () => {
     ['1.234', '', /could mean 1234 .* 0\.000/],
     ['1.234', '0', /could mean 1234/],
     ['1,234', '2', /could mean 1234 .* 0,000/],
+    ['1.234', '0.00', /could mean 1234/],
     ['1,234', '0,000', 1.234],
     ['12 EUR', '', /is not a number/],
     ['1e999999999', '', /is not a number/],

@@ -120,6 +120,14 @@ withTables('A table', (world) => {
     assert.deepEqual(await trail(), []);
   });
 
+  it('does not guess whether a key in another letter case is the same', async () => {
+    await save({ klarna: 'old' });
+    assert.match((await post('import', { text: 'key,value\nKlarna,new' })).body.message, /Row 2: .* as “klarna”/);
+    assert.equal((await post('import', { text: 'key,value\nKlarna,old' })).body.unchanged, 1);
+    await post('import', { text: 'key,value\nKlarna,new\nklarna,old' });
+    assert.deepEqual(await entries(), { Klarna: 'new', klarna: 'old' });
+  });
+
   it('does not guess whether the first row is an entry', async () => {
     const text = 'klarna\tKL\npaypal\tPP';
     assert.equal((await post('import', { text })).body.code, 'import-headings-unclear');
@@ -130,12 +138,19 @@ withTables('A table', (world) => {
   });
 
   it('exports no formula, and imports its own export unchanged', async () => {
-    await save({ '=1+1': '@SUM(A1)', '007': '-5', "'=quoted": 'a;b,"c"', Größe: 'two\nlines' });
+    await save({
+      '=1+1': '@SUM(A1)',
+      '007': '-5',
+      "'=quoted": 'a;b,"c"',
+      Größe: 'two\nlines',
+      Key: 'Value',
+      none: '#N/A',
+    });
     for (const language of ['en', 'de']) {
       const csv = await file('entries.csv', { 'accept-language': language });
       assert.doesNotMatch(csv.toString(), /(?:^|[,;])"?[=@+-]/m);
       const { body } = await post('import', { base64: csv.toString('base64'), replace: true });
-      assert.deepEqual([body.unchanged, body.changes], [4, []]);
+      assert.deepEqual([body.unchanged, body.changes], [6, []]);
     }
     const workbook = await file('entries.xlsx');
     const sheet = Buffer.from(unzipSync(workbook)['xl/worksheets/sheet1.xml']).toString();

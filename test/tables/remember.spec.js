@@ -68,6 +68,42 @@ withTables('Remembering', (world) => {
     assert.deepEqual([await entries(), await entries(world.other)], [{ x: '007', y: '008' }, { 'de-1': '/orders/9' }]);
   });
 
+  for (const [what, key, value, body, cause] of [
+    [
+      'gaps in JSON',
+      'items[*].sku',
+      'items[*].id',
+      { items: [{ sku: 'A' }, { sku: 'B', id: 2 }, { id: 3 }] },
+      /has no value/,
+    ],
+    [
+      'gaps in XML',
+      '//Sku',
+      '//Id',
+      '<O><L><Sku>A</Sku></L><L><Sku>B</Sku><Id>2</Id></L><L><Id>3</Id></L></O>',
+      /has no value/,
+    ],
+    [
+      'a key that comes twice',
+      'items[*].sku',
+      'items[*].id',
+      { items: [1, 2].map((id) => ({ sku: 'A', id })) },
+      /comes twice/,
+    ],
+  ]) {
+    it(`pairs nothing wrongly in lists with ${what}`, async () => {
+      await world.deploy([
+        callNode('a', [], { remember: [{ table: world.table, key: `reply:${key}`, value: `reply:${value}` }] }),
+      ]);
+      world.script.a = [
+        { headers: typeof body === 'string' ? { 'content-type': 'application/xml' } : JSON_TYPE, body },
+      ];
+      await send({ id: 1 });
+      assert.match((await world.asks('not-remembered')).cause, cause);
+      assert.equal((await world.red.get('tables')).items.find(({ name }) => name === world.table).size, 0);
+    });
+  }
+
   for (const [place, nodes] of Object.entries({
     call: (settings) => [callNode('batch', [], settings)],
     'call that goes on': (settings) => [callNode('batch', 'end', settings)],

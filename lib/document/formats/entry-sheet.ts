@@ -9,12 +9,17 @@ const KEY_HEADING = /^(?:keys?|schlüssel|schluessel|from|von)$/i;
 const VALUE_HEADING = /^(?:values?|werte?|to|nach)$/i;
 /** What a spreadsheet leaves of a long number, or of a formula that has failed. */
 const SPOILT = /^(?:-?\d(?:[.,]\d+)?E\+\d+|#(?:N\/A|NV|[A-Z/0]{3,8}[!?]|#{2,}))$/;
-/** A spreadsheet would take such text for a formula, so a file has an apostrophe before it. */
-const NEEDS_GUARD = /^'*[=+\-@＝＋－＠]/;
+const FORMULA = /^[=+\-@＝＋－＠]/;
 const WORKBOOK_STARTS = ['504b0304', 'd0cf11e0'];
 
-export const guarded = (text: string): string => (NEEDS_GUARD.test(text) ? `'${text}` : text);
-const unguarded = (cell: string): string => (cell.startsWith("'") && NEEDS_GUARD.test(cell) ? cell.slice(1) : cell);
+/** A spreadsheet would take such text for a formula, or an import for a fault or a heading. A file has an apostrophe before it. */
+function needsGuard(text: string): boolean {
+  const bare = text.replace(/^'+/, '');
+  return FORMULA.test(bare) || SPOILT.test(bare) || /^(?:Key|Schlüssel)$/.test(bare);
+}
+
+export const guarded = (text: string): string => (needsGuard(text) ? `'${text}` : text);
+const unguarded = (cell: string): string => (cell.startsWith("'") && needsGuard(cell) ? cell.slice(1) : cell);
 
 export interface SheetSource {
   text?: string;

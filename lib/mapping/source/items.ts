@@ -1,6 +1,7 @@
 // The items of a list in the source, and how a field is read from within one.
 import type { Subject } from '../../document/fields/field';
 import { XmlElement } from '../../document/formats/xml-tree';
+import { ofOwnItem } from './own-item';
 import { repeats } from './repeats';
 import type { SourceField } from './source-field';
 
@@ -22,6 +23,7 @@ export class BoundField {
   private readonly shared: number[];
   /** Searching the head of a document again for each of its lines would take quadratic time. XML elements never change. */
   private readonly fromAbove = new WeakMap<object, unknown[]>();
+  private readonly descents = new WeakMap<Subject, Map<unknown, unknown[]>>();
 
   /** `lists` are those around it, from the outermost. */
   constructor(
@@ -41,16 +43,29 @@ export class BoundField {
     const [trail, taken] = this.nearest(trails);
     const start = trail ? trail[taken] : this.field.top(subject);
     const isAbove = trails.length > 0 && start !== trails.at(-1)?.at(-1);
+    if (isAbove && !trail && this.field.descends) return this.descend(subject, trails);
     if (!(start instanceof XmlElement && isAbove)) return this.field.rest(taken, start);
     const found = this.fromAbove.get(start) ?? this.field.rest(taken, start);
     this.fromAbove.set(start, found);
-    return found;
+    return trails.reduce((hits, each) => ofOwnItem(hits, each.at(-1)), found);
   }
 
   /** The part of the way to it that the items have gone already. */
   start(subject: Subject, trails: Trail[]): Trail {
     const [trail, taken] = this.nearest(trails);
     return trail?.slice(0, taken + 1) ?? [this.field.top(subject)];
+  }
+
+  /** A name that the items of a list have is read from the item alone. */
+  private descend(subject: Subject, trails: Trail[]): unknown[] {
+    const known = this.descents.get(subject) ?? new Map<unknown, unknown[]>();
+    this.descents.set(subject, known);
+    const below = (start: unknown): unknown[] => {
+      if (!known.has(start)) known.set(start, this.field.rest(0, start));
+      return known.get(start) ?? [];
+    };
+    const trail = trails.findLast((each) => each.length > 1 && below(each.at(-2)).length > 0);
+    return below(trail ? trail.at(-1) : this.field.top(subject));
   }
 
   private nearest(trails: Trail[]): [Trail | undefined, number] {

@@ -57,6 +57,10 @@ export class SourceField {
   readonly field: Field;
   readonly form: FieldSyntax['form'];
   readonly steps: Step[];
+  /** It begins with `..`, and so finds its name at any depth of JSON. */
+  readonly descends: boolean;
+  /** For each step. `.*` reads an object's values, and no list. */
+  private readonly readsList: boolean[];
   private readonly rests: Select[] = [];
   private readonly singles: Select[] = [];
 
@@ -68,6 +72,12 @@ export class SourceField {
     this.form = syntax.form;
     if (syntax.form === 'search') this.steps = searchSteps(syntax.levels, this.text);
     else this.steps = syntax.form === 'header' ? [] : pathSteps(syntax.steps);
+    const kinds = 'steps' in syntax ? syntax.steps.map(({ kind }) => kind) : [];
+    this.descends = syntax.form === 'path' && kinds[0] === 'descend';
+    this.readsList = kinds.map(
+      (kind, index) =>
+        kinds[index - 1] !== 'descend' && (kind === 'filter' || (kind === 'all' && !text.includes('.*'))),
+    );
   }
 
   /** What its first step starts from. */
@@ -84,9 +94,10 @@ export class SourceField {
     return (this.rests[taken] ??= this.selector(taken))(start);
   }
 
-  /** What one step selects. */
+  /** What one step selects. A single value in the place of a list is its one item, as XML converters write it. */
   step(index: number, start: unknown): unknown[] {
-    return (this.singles[index] ??= this.selector(index, index + 1))(start);
+    const isOneItem = this.readsList[index] && !Array.isArray(start) && start !== undefined && start !== null;
+    return (this.singles[index] ??= this.selector(index, index + 1))(isOneItem ? [start] : start);
   }
 
   /** How many steps it has in common with the first `length` of a list's field. Its `[*]` goes with any filter there. */

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { textOf } from '../../document/values/text';
 import { isJsonObject } from '../../model/objects';
-import { valueAt, type Filled, type Shape } from './shape';
+import { isLeftOut, valueAt, type Filled, type Shape } from './shape';
 
 const FORMULA = /^(?:[\t\r]|\s*[-+=@＝＋－＠])/;
 const SIGNED_NUMBER = /^[-+]\d[\d.,']*$/;
@@ -27,7 +27,7 @@ export function writeCsv(root: Shape, filled: Filled, kept: unknown, delimiter: 
   const keptColumns = keptRows.flatMap((row) => (isJsonObject(row) ? Object.keys(row) : []));
   const columns = [...new Set([...keptColumns, ...own.map(([name]) => name)])];
   const valueIn = (shape: Shape | undefined, from: Filled | undefined): string | undefined =>
-    shape && from && (valueAt(shape, from) as string | undefined);
+    shape && from && (isLeftOut(shape, from) ? '' : (valueAt(shape, from) as string | undefined));
   const body = rows.map(({ item, base }) =>
     columns.map(
       (name) =>

@@ -1,6 +1,6 @@
 import { isJsonObject } from '../../model/objects';
 import { copyOf } from '../../rules/transforms/json';
-import { valueAt, type Filled, type Shape } from './shape';
+import { isLeftOut, valueAt, type Filled, type Shape } from './shape';
 
 /** A name from a record may be `__proto__`, which an assignment would take for the prototype. */
 function put(object: Record<string, unknown>, key: string, value: unknown): void {
@@ -12,7 +12,7 @@ function put(object: Record<string, unknown>, key: string, value: unknown): void
 function listOf(item: Shape, filled: Filled, kept: unknown): unknown {
   const items = filled.lists?.get(item);
   if (!items) return copyOf(kept);
-  const own = new Set(Array.isArray(kept) ? kept : undefined);
+  const own = new Set([kept].flat());
   const isRecord = item.children.size > 0 && !item.each;
   return items.flatMap((each) => {
     const source = each.trail.at(-1);
@@ -27,6 +27,7 @@ function positionsOf({ children }: Shape, filled: Filled, kept: unknown): unknow
   for (const [step, child] of children) {
     const value = written(child, filled, Array.isArray(kept) ? kept[step as number] : undefined);
     if (value !== undefined) list[step as number] = value;
+    else Reflect.deleteProperty(list, step);
   }
   // Positions that nothing has filled close up.
   return list.length > 0 ? Object.values(list) : copyOf(kept);
@@ -40,9 +41,9 @@ function objectOf({ children }: Shape, filled: Filled, kept: unknown): unknown {
   for (const [step, child] of children) {
     const key = step as string;
     const value = written(child, filled, base && Object.hasOwn(base, key) ? base[key] : undefined);
-    if (value === undefined) continue;
-    put(object, key, value);
-    isEmpty = false;
+    if (value !== undefined) put(object, key, value);
+    else if (base) Reflect.deleteProperty(object, key);
+    isEmpty &&= value === undefined;
   }
   return isEmpty ? copyOf(kept) : object;
 }
@@ -51,7 +52,7 @@ function objectOf({ children }: Shape, filled: Filled, kept: unknown): unknown {
 function written(shape: Shape, filled: Filled, kept: unknown): unknown {
   if (shape.children.size === 0) {
     const value = valueAt(shape, filled);
-    return value === undefined ? copyOf(kept) : value;
+    return value === undefined && !isLeftOut(shape, filled) ? copyOf(kept) : value;
   }
   if (shape.each) return listOf(shape.each, filled, kept);
   const isByPosition = typeof shape.children.keys().next().value === 'number';

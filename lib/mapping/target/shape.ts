@@ -16,6 +16,9 @@ export class Shape {
   }
 }
 
+/** The value of a field that is left out even where the source's fields are kept. */
+export const LEFT_OUT = Symbol('left out');
+
 /** What the fields have given for the record, or for one item of a list. */
 export interface Filled {
   /** By the field's index. One that is left out has none. */
@@ -60,4 +63,7 @@ export function addField(root: Shape, steps: TargetStep[], field: number, format
 
 /** The value of the field that ends at the shape. */
 export const valueAt = ({ field, namesList }: Shape, { values }: Filled): unknown =>
-  field === undefined || namesList ? undefined : values[field];
+  field === undefined || namesList || values[field] === LEFT_OUT ? undefined : values[field];
+
+export const isLeftOut = ({ field }: Shape, { values }: Filled): boolean =>
+  field !== undefined && values[field] === LEFT_OUT;

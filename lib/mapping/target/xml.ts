@@ -1,5 +1,5 @@
 import { declarationsIn, detached, localName, writeXml, XmlElement } from '../../document/formats/xml-tree';
-import { valueAt, type Filled, type Shape } from './shape';
+import { isLeftOut, valueAt, type Filled, type Shape } from './shape';
 
 type Children = XmlElement['children'];
 
@@ -12,6 +12,7 @@ const named = (children: Children, name: string): XmlElement[] =>
 function place(children: Children, name: string, shape: Shape, filled: Filled, kept: XmlElement[]): void {
   const put = (element: XmlElement | undefined, old: XmlElement | undefined): void => {
     if (element) children[old ? children.indexOf(old) : children.length] = element;
+    else if (old) children.splice(children.indexOf(old), 1);
   };
   const { each } = shape;
   if (each) {
@@ -30,6 +31,7 @@ function place(children: Children, name: string, shape: Shape, filled: Filled, k
 
 /** Undefined if it is left out: it has nothing in it, or only the attributes of a text that is left out. */
 function elementOf(name: string, shape: Shape, filled: Filled, kept?: XmlElement): XmlElement | undefined {
+  if (isLeftOut(shape, filled)) return undefined;
   const value = valueAt(shape, filled) as string | XmlElement | undefined;
   if (value === undefined && !kept && shape.field !== undefined && !shape.namesList) return undefined;
   const attributes = Object.assign(Object.create(null), kept?.attributes) as XmlElement['attributes'];
@@ -42,6 +44,7 @@ function elementOf(name: string, shape: Shape, filled: Filled, kept?: XmlElement
   }
   for (const [step, child] of shape.children as Map<string, Shape>) {
     if (!step.startsWith('@')) place(children, step, child, filled, kept ? named(children, step) : []);
+    else if (isLeftOut(child, filled)) Reflect.deleteProperty(attributes, step.slice(1));
     else if (valueAt(child, filled) !== undefined) attributes[step.slice(1)] = valueAt(child, filled) as string;
   }
   const isEmpty = value === undefined && !kept && children.length === 0 && Object.keys(attributes).length === 0;

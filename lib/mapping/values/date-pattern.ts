@@ -17,6 +17,7 @@ const MINUTE = 60_000;
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const ZONE =
   /(?:^|[\s@|,;(]+)((?:Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US|[a-z]{5,})\/[a-z][\w/+-]{2,}|UTC|GMT|CET)\)?$/i;
+const LITERAL_OFFSET = /([+-]\d\d:?\d\d)[\]']?$/;
 const TOKEN = /\[([^\]]*)\]|'([^']*)'|([a-z])\3*|[^a-z]/gi;
 
 const padded = (number: number, length = 2): string => String(number).padStart(length, '0');
@@ -95,8 +96,8 @@ function partsOf(spelling: string): Part[] {
 export function readDatePattern(pattern: string): DatePattern {
   const [written = '', name] = ZONE.exec(pattern) ?? [];
   const spelling = pattern.slice(0, pattern.length - written.length);
-  // A literal Z says that the time is in UTC.
-  const zone = name ?? (/'Z'|\[Z\]/.test(spelling) ? 'UTC' : undefined);
+  // A literal Z or offset says which zone the time is in.
+  const zone = name ?? (/'Z'|\[Z\]/.test(spelling) ? 'UTC' : LITERAL_OFFSET.exec(spelling)?.[1]);
   return {
     ...(NAMED.get(spelling.toLowerCase()) ?? { parts: partsOf(spelling) }),
     zone: zone ? zoneOf(zone) : undefined,

@@ -6,6 +6,7 @@ import { isoOffset, type DatePattern } from './date-pattern';
 
 /** Seconds or milliseconds since 1970, from 2001 on. No date without separators has as many digits. */
 const COUNT = /^[1-9]\d{9}(\d{3})?$/;
+const DAY = 86_400_000;
 
 function dateOf(text: string): ParsedDate {
   const [count, thousandths] = COUNT.exec(text) ?? [];
@@ -27,10 +28,22 @@ function written({ day, time, offset: own }: ParsedDate, { parts, zone }: DatePa
   return iso.replace(/(?:\.000)?Z$/, offset === undefined ? '' : isoOffset(offset));
 }
 
+/** The offsets that a time without one may have. It has two in the hour that the clocks skip or repeat. */
+function offsetsFor({ day, time, offset }: ParsedDate, { zone }: DatePattern): number[] {
+  if (!zone || time === undefined || offset !== undefined) return [];
+  const local = day + time;
+  const around = [...new Set([zone(local - DAY), zone(local + DAY)])];
+  const fitting = around.filter((each) => zone(local - each) === each);
+  return fitting.length === 1 ? fitting : around;
+}
+
 /** Throws if the text is no date, or could be two. */
 export function dateText(text: string, pattern: DatePattern): string {
   const date = dateOf(text.trim());
-  const result = written(date, pattern);
+  const [result = written(date, pattern), other = result] = offsetsFor(date, pattern).map((offset) =>
+    written(date, { ...pattern, zone: () => offset }),
+  );
+  if (other !== result) throw new ProblemError(problem('data', 'map-time-unclear', { value: date.text }));
   if (!date.otherwise || written(date.otherwise, pattern) === result) return result;
   throw new ProblemError(problem('data', 'ambiguous-offset', { value: date.text }));
 }

@@ -46,11 +46,21 @@ function digitsOf(text: string, mark: string | undefined): string {
 export function exactNumber(value: unknown, text: string, pattern: NumberPattern, isXml: boolean): string {
   if (isRounded(value)) throw new ProblemError(problem('data', 'map-rounded-number', { value: text }));
   const hasPoint = typeof value !== 'string' || (isXml && text.includes('.'));
-  const digits = digitsOf(text.trim(), hasPoint ? '.' : pattern.mark);
   const { decimals } = pattern;
+  // A pattern describes the target. Only one with three decimals says anything about such a source.
+  const digits = digitsOf(text.trim(), hasPoint ? '.' : Number(decimals) > 2 ? pattern.mark : undefined);
   const [plain, fraction = ''] = PLAIN.exec(digits) ?? [];
   const fits = plain !== undefined && (decimals === undefined || decimals === fraction.length);
   return fits ? digits : writeDecimal(digits, decimals);
+}
+
+/** Binary arithmetic makes 49.974999999999994 of 19.99 × 2.5, which would then be rounded the wrong way. */
+export function withoutNoise(result: unknown): unknown {
+  if (Array.isArray(result)) return result.map(withoutNoise);
+  if (typeof result !== 'number' || !Number.isFinite(result) || Number.isInteger(result)) return result;
+  // A difference keeps the noise of its much larger operands.
+  const near = Number(result.toFixed(8));
+  return Number((near !== 0 && Math.abs(near - result) < 1e-11 ? near : result).toPrecision(15));
 }
 
 export function numberText(digits: string, { mark = '.', group }: NumberPattern): string {

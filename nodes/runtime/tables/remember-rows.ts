@@ -1,13 +1,15 @@
 // Reads the entries that a node is to remember out of a message and its reply.
 import { Template } from '../../../lib/calls/template';
-import { compileField, hitsOf, type Subject } from '../../../lib/document/fields/field';
+import type { Subject } from '../../../lib/document/fields/field';
 import { faultOf } from '../../../lib/document/formats/entry-sheet';
 import { isRounded } from '../../../lib/document/values/decimal';
 import { entryKey, entryText } from '../../../lib/document/values/entry-key';
 import { isPlaceholder } from '../../../lib/document/values/identifier';
 import { textOf } from '../../../lib/document/values/text';
+import { SourceField } from '../../../lib/mapping/source/source-field';
+import { valuesByItem } from '../../../lib/mapping/source/values-by-item';
 import { MASK } from '../../../lib/masking/masks';
-import { problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
+import { excerpt, problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
 import type { Remembering } from '../../../lib/model/protocol/commands';
 import { IN_REPLY, isRowList, rememberRows } from '../../../lib/model/work/remember';
 import { isTableName, LONGEST_TABLE_NAME } from '../../../lib/model/work/tables';
@@ -20,12 +22,15 @@ export interface Subjects {
   reply: () => Subject;
 }
 
-/** Gives at least one text, and throws if it cannot. */
-type Reader = (subjects: Subjects, node: string) => string[];
+interface Reader {
+  written: string;
+  /** An item of a list that has no value gives undefined. */
+  read: (subjects: Subjects, node: string) => unknown[];
+}
 
 function textIn(hit: unknown, field: string): string {
   if (isRounded(hit)) throw new ProblemError(problem('data', 'rounded-number', { field, value: String(hit) }));
-  const text = hit === null ? '' : textOf(hit);
+  const text = hit === null || hit === undefined ? '' : textOf(hit);
   if (text === undefined) throw new ProblemError(problem('data', 'identifier-not-text', { field }));
   if (!entryText(text) || isPlaceholder(entryText(text)) || text.includes(MASK))
     throw new ProblemError(problem('data', 'remember-field-empty', { field }));
@@ -37,13 +42,37 @@ function readerOf(written: string): Reader {
   const source = place === 'reply' ? written.slice(IN_REPLY.length) : written;
   if (source.includes('{{')) {
     const template = new Template(source);
-    return (subjects, node) => [template.fill(subjects[place], node)];
+    return { written, read: (subjects, node) => [template.fill(subjects[place], node)] };
   }
-  const { locate } = compileField(source);
-  return (subjects) => {
-    const hits = hitsOf(locate(subjects[place]()));
-    return (hits.length > 0 ? hits : [null]).map((hit) => textIn(hit, written));
-  };
+  const field = new SourceField(source);
+  return { written, read: (subjects) => valuesByItem(field, subjects[place]()) };
+}
+
+const withoutGaps = (hits: unknown[]): unknown[] => hits.filter((hit) => hit !== undefined);
+
+/** Lists are paired item by item. Throws if there is no pair, or an entry would be lost or wrong. */
+function pairsOf(key: Reader, value: Reader, subjects: Subjects, node: string): Map<string, string> {
+  let [keys, values] = [key.read(subjects, node), value.read(subjects, node)];
+  if (keys.length < 2 || values.length < 2) [keys, values] = [withoutGaps(keys), withoutGaps(values)];
+  for (const [hits, { written }] of [
+    [keys, key],
+    [values, value],
+  ] as const)
+    if (withoutGaps(hits).length === 0)
+      throw new ProblemError(problem('data', 'remember-field-empty', { field: written }));
+  if (keys.length !== values.length)
+    throw new ProblemError(problem('data', 'remember-unpaired', { keys: keys.length, values: values.length }));
+  const pairs = new Map<string, string>();
+  for (const [at, hit] of keys.entries()) {
+    if (hit === undefined && values[at] === undefined) continue;
+    const [name, text] = [entryKey(textIn(hit, key.written)), entryText(textIn(values[at], value.written))];
+    const fault = faultOf(name, text);
+    if (fault) throw new ProblemError(fault);
+    if ((pairs.get(name) ?? text) !== text)
+      throw new ProblemError(problem('data', 'remember-key-twice', { value: excerpt(name, 60) }));
+    pairs.set(name, text);
+  }
+  return pairs;
 }
 
 export class RememberRows {
@@ -64,22 +93,15 @@ export class RememberRows {
     });
   }
 
-  /** Fields with several values are paired in their order. Returns the problem if an entry would be lost or wrong. */
+  /** Returns the problem if an entry would be lost or wrong. */
   entriesIn(subjects: Subjects, node: string): Remembering['entries'] | Problem {
     const entries: Remembering['entries'] = [];
-    for (const { table, key: readKeys, value: readValues } of this.rows) {
+    for (const { table, ...row } of this.rows) {
       try {
-        const [keys, values] = [readKeys(subjects, node).map(entryKey), readValues(subjects, node).map(entryText)];
-        if (keys.length !== values.length)
-          throw new ProblemError(problem('data', 'remember-unpaired', { keys: keys.length, values: values.length }));
-        if (entries.length + keys.length > MOST_ENTRIES)
+        const pairs = pairsOf(row.key, row.value, subjects, node);
+        if (entries.length + pairs.size > MOST_ENTRIES)
           throw new ProblemError(problem('data', 'remember-too-many', { limit: MOST_ENTRIES }));
-        for (const [at, key] of keys.entries()) {
-          const value = values[at] ?? '';
-          const fault = faultOf(key, value);
-          if (fault) throw new ProblemError(fault);
-          entries.push({ table, key, value });
-        }
+        for (const [key, value] of pairs) entries.push({ table, key, value });
       } catch (error) {
         return problem('flow', 'not-remembered', { node, table }, [ProblemError.from(error).problem]);
       }

@@ -1,10 +1,10 @@
 // Works out what an import would change. It runs on the reader, since a large sheet would hold up Node-RED's thread.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { readEntrySheet, type EntrySheet, type SheetSource } from '../../../document/formats/entry-sheet';
-import type { Problem } from '../../../model/problems/problem';
+import { excerpt, problem, type Problem } from '../../../model/problems/problem';
 import { chunksOf } from '../../../model/protocol/chunks';
 import { ENTRIES_PER_COMMIT, type EditCounts, type Entry, type EntryEdit } from '../../../model/work/tables';
-import { entriesAt } from '../../statements/entries';
+import { matchingEntries } from '../../statements/entries';
 import type { Sql } from '../../tables';
 import { findEntries, tableRevision } from './entries';
 
@@ -60,6 +60,7 @@ export async function planImport(sql: Sql, request: ImportRequest): Promise<Impo
   };
   if (problems.length > 0) return plan;
 
+  const refused = { ...plan, changes: [] };
   const edits: EntryEdit[] = [];
   function note(key: string, value: string | null, present: Entry | undefined): void {
     const kind = value === null ? 'deleted' : !present ? 'added' : present.value === value ? 'unchanged' : 'changed';
@@ -72,13 +73,25 @@ export async function planImport(sql: Sql, request: ImportRequest): Promise<Impo
   for (const some of chunksOf(entries, () => 1, PAGE)) {
     // Maps look up their entries on this thread meanwhile.
     await nextTurn();
-    const present = await entriesAt(
+    const matches = await matchingEntries(
       sql,
-      table,
-      some.map(([key]) => key),
+      some.map(([key]) => ({ table, key })),
     );
-    for (const [key, { value }] of some) note(key, value, present.get(key));
+    for (const [at, [key, { value, row }]] of some.entries()) {
+      const match = matches[at];
+      // In another letter case, it may be meant as the same key or as another.
+      const isSame = match && (match.key === key || !(replace || entries.has(match.key)));
+      if (!isSame || match.key === key || match.value === value) note(key, value, isSame ? match : undefined);
+      else
+        problems.push(
+          problem('data', 'entry-row', { row }, [
+            problem('data', 'entry-row-other-case', { key: excerpt(match.key, 60) }),
+          ]),
+        );
+    }
   }
+  if (problems.length > 0)
+    return { ...refused, problems: problems.slice(0, MOST_SHOWN), problemCount: problems.length };
   if (replace)
     for await (const entry of entriesOf(sql, table)) if (!entries.has(entry.key)) note(entry.key, null, entry);
   plan.steps = Array.from(
