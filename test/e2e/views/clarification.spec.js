@@ -157,7 +157,7 @@ describe('Clarification', () => {
     await button(page, 'Send to another route').click();
     await dialog(page, 'Send to another route').getByRole('combobox').selectOption('Returns');
     await button(page, 'Send').click();
-    await detail(page).getByText('The record has gone through').waitFor();
+    await detail(page).getByText('The record has gone through.').waitFor();
     assert.equal((await shop.red.get('operations?route=returns')).items[0].key, 'typo');
   });
 
