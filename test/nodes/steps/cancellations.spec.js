@@ -30,11 +30,11 @@ onEachStore('Cancelling and releasing', (world) => {
     world.behindRoute(
       [
         {
-          ...fn('sort', 'return msg.payload.kind === "cancel" ? [null, msg] : [msg, null]', 'a'),
+          ...fn('a', 'return msg.payload.kind === "cancel" ? [null, msg] : [msg, null]', 'wait'),
           outputs: 2,
-          wires: [['a'], ['r']],
+          wires: [['wait'], ['r']],
         },
-        step('a', 'r', { cancelWhen, ...wait }),
+        step('wait', 'r', { cancelWhen, ...wait }),
         ...report(),
       ],
       { key: 'id' },
