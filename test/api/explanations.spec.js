@@ -35,9 +35,9 @@ onEachDatabase('The reason in a row of History', (store) => {
       undefined,
       'Waits for an earlier record with the same key (#1).',
       REFUSAL,
-      'Waits behind case #1, which has the same key.',
+      'Waits behind case C-1, which has the same key.',
     ]);
-    assert.equal((await reasons('de'))[3], 'Wartet hinter Klärfall #1 mit demselben Schlüssel.');
+    assert.equal((await reasons('de'))[3], 'Wartet hinter Klärfall C-1 mit demselben Schlüssel.');
     await closeCase(works, 1, { user: 'clerk' });
     assert.equal((await reasons())[2], `Closed by clerk. ${REFUSAL}`);
   });
@@ -70,7 +70,7 @@ onEachDatabase('The reason in a row of History', (store) => {
       await reprocessCase(works, id);
     }
     await works.end(3, COMPLETED);
-    assert.deepEqual(await reasons(), ['Went through after case #2.']);
+    assert.deepEqual(await reasons(), ['Went through after case C-2.']);
     await resendOperation(works, 3, { user: 'clerk' });
     await works.end(4, COMPLETED);
     assert.deepEqual(await reasons(), ['Sent again by clerk.']);

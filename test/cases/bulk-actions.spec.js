@@ -49,7 +49,7 @@ onEachDatabase('A bulk action', (store) => {
     const { ask, route, ended } = await withCases(store, 30, () => REFUSED);
     const bulk = await ended(await ask('cases/reprocess', { filter: { route: 'route' } }));
     assert.equal(progress(bulk), 'halted: 1 and 0 of 30');
-    assert.match(bulk.cause, /same cause returned, in case 31\. The target refused/);
+    assert.match(bulk.cause, /same cause returned, in case C-31\. The target refused/);
     assert.equal(route.attempts.length, 1);
   });
 

@@ -10,7 +10,7 @@ import { full, read } from '../access';
 import { actorOf } from '../actor';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
-import { CASE_FILTER, matchingCases, type CaseFilter } from '../filters/case-search';
+import { CASE_FILTER, matchingCases, ownName, type CaseFilter } from '../filters/case-search';
 import { PAGING, readPage, type Paging } from '../filters/paging';
 import { NOTE, ROUTE_ID } from '../filters/parameters';
 import { caseDetailView, caseViewer } from '../views/cases';
@@ -28,8 +28,14 @@ async function list(input: CaseFilter & Paging, context: Context): Promise<Page<
   return { ...page, items: page.items.map(await caseViewer(page.items, context)) };
 }
 
-async function groups(route: string | undefined, context: Context): Promise<{ items: CauseGroupView[] }> {
-  const found = await context.services.engine.read('openCaseGroups', route);
+async function groups(
+  { route, mine }: Pick<CaseFilter, 'route' | 'mine'>,
+  context: Context,
+): Promise<{ items: CauseGroupView[] }> {
+  const found = await context.services.engine.read('openCaseGroups', {
+    route,
+    owner: mine ? ownName(context) : undefined,
+  });
   const view = await caseViewer([], context);
   const items = found.map(({ newest, count, firstAt }) => {
     const { group, cause, said, call, missing, nearMiss, routeName, createdAt: lastAt } = view(newest);
@@ -84,8 +90,8 @@ export const clarificationEndpoints = [
   endpoint('GET cases/groups', {
     summary: 'Group the open cases by cause, largest group first',
     access: read('clarification'),
-    query: shape({ route: Type.Optional(ROUTE_ID) }),
-    handle: ({ query }, context) => groups(query.route, context),
+    query: shape({ route: Type.Optional(ROUTE_ID), mine: CASE_FILTER.properties.mine }),
+    handle: ({ query }, context) => groups(query, context),
   }),
   endpoint('GET cases/:id', {
     summary: 'Show a case with its record and trail',

@@ -1,5 +1,6 @@
 // Finds cases. The database holds a cause as a code with parameters, so a search in its text has to happen here.
 import { Type, type Static } from '@sinclair/typebox';
+import { caseNumberIn } from '../../document/values/search-term';
 import { composed, folded } from '../../document/values/text';
 import { about, FLAG, listOf, NAME, oneOf, shape } from '../../model/api/json-schema';
 import { CASE_STATUSES, type Case } from '../../model/cases/cases';
@@ -38,6 +39,7 @@ function matchesSearch(item: Case, q: string, language: Language): boolean {
   const id = Number(/^#?(\d+)$/.exec(q)?.[1]);
   return (
     item.id === id ||
+    item.id === caseNumberIn(q) ||
     item.operation === id ||
     folded(item.key ?? '').includes(folded(q)) ||
     causeMatches(item, q, language)
@@ -70,6 +72,12 @@ async function* pagesOf(
   } while (before !== undefined);
 }
 
+/** The owner that `mine` stands for. */
+export function ownName({ caller: { user } }: Context): string {
+  if (user === null) throw new ProblemError(problem('data', 'needs-login'));
+  return user;
+}
+
 /** Yields the matching cases, newest first. `expected` is how many the caller is likely to take. */
 export async function* matchingCases(
   { route, status, cause, key, owner, mine, search, q }: CaseFilter,
@@ -77,8 +85,6 @@ export async function* matchingCases(
   { before, limit: expected }: { before?: number; limit: number } = { limit: SEARCHED_AT_ONCE },
 ): AsyncGenerator<Case> {
   const { language } = context;
-  const { user } = context.caller;
-  if (mine && user === null) throw new ProblemError(problem('data', 'needs-login'));
   const group = cause !== undefined && GROUP_ID.test(cause) ? cause : undefined;
   const words = group ? undefined : cause;
   const limit = words === undefined && q === undefined ? expected : SEARCHED_AT_ONCE;
@@ -87,7 +93,7 @@ export async function* matchingCases(
     status,
     group,
     key: key && foldKey(composed(key.trim())),
-    owner: mine ? (user ?? '') : owner,
+    owner: mine ? ownName(context) : owner,
     before,
     limit,
   };

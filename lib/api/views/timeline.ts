@@ -52,10 +52,10 @@ function beginning(operation: Operation, { operations, cases, wording }: Telling
 }
 
 function caseEvents({ id, next, code, detail }: Case, operation: Operation, wording: Wording): TimelineEvent[] {
-  // The opening of the next case, or the cancellation, says all that there is to say.
+  // The opening of the next case, the resend or the cancellation says all that there is to say.
   const trail = detail.trail
     .filter(({ action }) => (action !== 'superseded' && action !== 'advanced') || next === null)
-    .filter(({ action, skipped }) => action !== 'closed' || skipped === undefined);
+    .filter(({ action, skipped }) => action !== 'resent' && (action !== 'closed' || skipped === undefined));
   return trail.map(({ at, action, user, note, to, skipped, operation: replacement }) => ({
     type: 'case',
     ...placeOf(operation, at, wording),

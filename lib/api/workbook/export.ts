@@ -1,5 +1,6 @@
 // History as a file: a CSV of codes for scripts, and a workbook that reads like the screen.
 import { stringify } from 'csv-stringify/sync';
+import { shownStatus } from '../../model/api/shown-status';
 import type { OperationView } from '../../model/api/views';
 import { describe, problem, type Language, type Problem, type ProblemCode } from '../../model/problems/problem';
 import type { Operation } from '../../model/work/operations';
@@ -90,7 +91,7 @@ function screenColumns(language: Language, timeZone: string, fieldNames: string[
       cell: ({ fields }) => fieldCells([title], fields)[0] ?? null,
     })),
     column('sheet-operation', 12, ({ id }) => id),
-    column('sheet-status', 18, ({ status }) => word(`sheet-${status}`, language)),
+    column('sheet-status', 18, (operation) => word(`sheet-${shownStatus(operation)}`, language)),
     column('sheet-route', 24, ({ routeName }) => routeName),
     column('sheet-details', 80, details),
     column('sheet-arrived', 21, ({ createdAt }) => ({ localTime: localTime(Date.parse(createdAt)) })),

@@ -38,3 +38,8 @@ export function termOfUnusualKey(key: string): string | undefined {
 export function numberIn(term: string): number | undefined {
   return /^#\d{1,15}$/.test(term) ? Number(term.slice(1)) : undefined;
 }
+
+/** The number of a case as the screens write it: `C-437`. */
+export function caseNumberIn(term: string): number | undefined {
+  return /^c-\d{1,15}$/i.test(term) ? Number(term.slice(2)) : undefined;
+}

@@ -25,6 +25,7 @@ export interface TrailEntry {
     | 'advanced'
     | 'resolved'
     | 'closed'
+    | 'resent'
     | 'superseded';
   user?: string;
   note?: string;
@@ -88,9 +89,9 @@ export const hasRecord = (code: string): boolean => !isAboutRun(code) && code !=
 export const asksWhetherToSend = (item: Case | undefined): boolean =>
   item?.detail.call !== undefined || item?.code === 'outcome-unknown';
 
-const isChange = ({ action }: TrailEntry): boolean => action !== 'commented' && action !== 'assigned';
+const isChange = ({ action }: TrailEntry): boolean => !['commented', 'assigned', 'resent'].includes(action);
 
-/** The last entry of its trail that did something to its record. */
+/** The last entry of its trail that did something to its record while the case had it. */
 export const lastChangeOf = ({ detail }: Pick<Case, 'detail'>): TrailEntry | undefined =>
   detail.trail.findLast(isChange);
 

@@ -16,5 +16,8 @@ const decision = computed(() => decisionOf(item));
     t(`trail.${decision}`)
   }}</span>
   <span v-else-if="item.next" class="badge grey">{{ t(item.advanced ? 'case.advanced' : 'case.continued') }}</span>
-  <StateBadge v-else :state="item.skipped === null ? item.status : 'skipped'" />
+  <StateBadge
+    v-else
+    :state="item.skipped === null ? item.status : item.skipped === 'cancelled' ? 'withdrawn' : 'skipped'"
+  />
 </template>

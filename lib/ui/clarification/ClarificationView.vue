@@ -18,9 +18,7 @@ const mine = computed({
   set: (on) => place.filter({ mine: on ? 'true' : '' }),
 });
 /** Groups are made of all open cases, so a search or a status shows single cases again. */
-const grouped = computed(
-  () => place.filters.by === 'cause' && !place.filters.q && !place.filters.status && !mine.value,
-);
+const grouped = computed(() => place.filters.by === 'cause' && !place.filters.q && !place.filters.status);
 const request = shallowRef<BulkRequest>();
 const ticked = shallowRef<number[]>([]);
 </script>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { shownStatus } from '../../model/api/shown-status';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
 import { useLiveDetail } from '../client/live-detail';
@@ -49,7 +50,7 @@ const isEditedSince = computed(() =>
       <div class="stack tight">
         <div class="row headline">
           <strong>{{ key ?? (present ?? operation).routeName }}</strong>
-          <StateBadge v-if="present" :state="present.status" />
+          <StateBadge v-if="present" :state="shownStatus(present)" />
         </div>
         <PresentState v-if="present" :operation="present">
           <DetailLink v-if="present.id === id && operation.waitsFor" :id="operation.waitsFor" kind="operation" />
@@ -89,7 +90,7 @@ const isEditedSince = computed(() =>
             <span class="grow">
               {{ other.routeName }} <span class="muted">{{ other.key }}</span>
             </span>
-            <StateBadge :state="other.status" />
+            <StateBadge :state="shownStatus(other)" />
           </li>
         </ul>
       </section>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { shownStatus } from '../../model/api/shown-status';
 import type { OperationView } from '../../model/api/views';
 import { useContext } from '../app/context';
 import FieldCells from '../parts/FieldCells.vue';
@@ -44,7 +45,7 @@ const remark = (operation: OperationView): string => explanationOf(operation, { 
         <FieldCells :names="fieldNames" :fields="operation.fields" />
         <td class="state">
           <span v-if="gone.has(operation.id)" class="badge grey">{{ t('operation.changed') }}</span>
-          <StateBadge v-else :state="operation.status" />
+          <StateBadge v-else :state="shownStatus(operation)" />
         </td>
         <td class="route clipped">{{ operation.routeName }}</td>
         <td class="remark muted" :title="remark(operation)">

@@ -4,7 +4,8 @@ import type { Status } from '../../model/work/operations';
 import type { RunStatus } from '../../model/work/runs';
 
 export type Colour = 'blue' | 'green' | 'orange' | 'red' | 'grey';
-export type State = Status | CaseStatus | RunStatus | AttemptView['outcome'] | 'cancelled' | 'incomplete';
+export type State =
+  Status | CaseStatus | RunStatus | AttemptView['outcome'] | 'cancelled' | 'rejected' | 'withdrawn' | 'incomplete';
 
 export const COLOURS: Record<State, Colour> = {
   queued: 'blue',
@@ -23,6 +24,8 @@ export const COLOURS: Record<State, Colour> = {
   reading: 'blue',
   processing: 'blue',
   cancelled: 'grey',
+  rejected: 'red',
+  withdrawn: 'grey',
   incomplete: 'orange',
   retry: 'red',
   clarify: 'orange',

@@ -1,12 +1,22 @@
 // Sends a finished record again, as a new operation with a new idempotency key and new children.
+import type { TrailEntry } from '../../model/cases/cases';
 import { checkResendable } from '../../model/cases/resend';
 import { problem, ProblemError } from '../../model/problems/problem';
-import { sequenceOf, detailOf, type OperationDetail } from '../../model/work/operations';
+import { sequenceOf, detailOf, type Operation, type OperationDetail } from '../../model/work/operations';
+import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { checkRoom, storeAgain } from '../accept/accept';
 import { unlist } from '../operations/status';
 import { keepsEveryRecord } from '../ordering/newer-wins';
 import type { Command } from '../transaction';
 import { hasUnfinishedParts } from './resent-parts';
+
+/** The case stays closed, so its listeners are told nothing. */
+function noteInClosedCase(db: UnitOfWork, { caseId }: Operation, entry: TrailEntry): void {
+  const item = db.cases.peek(caseId);
+  if (item?.status !== 'closed') return;
+  item.detail.trail.push(entry);
+  item.updatedAt = entry.at;
+}
 
 export const resend: Command<'resend'> = {
   async apply(transaction, { id, arrivals, actor, inBulk }) {
@@ -31,6 +41,7 @@ export const resend: Command<'resend'> = {
     const source = { parent: operation.parent, sequence, manual: true, detail: JSON.stringify(detail), asks: !inBulk };
     await storeAgain(transaction, arrivals, { operation }, { ...source, searchValues: operation.searchValues });
     unlist(db, operation);
+    noteInClosedCase(db, operation, { at: db.now, action: 'resent', ...actor, operation: next });
     return db.operations.get(next);
   },
 };

@@ -15,7 +15,7 @@ describe('The case of an MQTT message that was not kept', () => {
     await mqtt.publish({ id: 'SO-1', password: 'opensesame-77' });
     const [{ id }] = await until(async () => [await mqtt.cases()].find(({ length }) => length > 0));
     const page = await visit(`${world.red.url}/dispatch/?view=clarification&case=${id}`);
-    const sheet = dialog(page, `Case #${id}`);
+    const sheet = dialog(page, `Case C-${id}`);
     await sheet.getByText(/40 bytes on the topic “plant1\/a” was not kept. The node “Map” reported/).waitFor();
     assert.match(await sheet.innerText(), /SO-1/);
     assert.doesNotMatch(await sheet.innerText(), /opensesame|Reprocess/);

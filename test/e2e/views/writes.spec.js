@@ -157,7 +157,7 @@ describe('Recorded writes at the clerk’s screens', () => {
     await page.getByText('Confirmed: 0 of 1 record went through').waitFor();
     await page
       .locator('.bulk')
-      .getByRole('button', { name: /^Case #/ })
+      .getByRole('button', { name: /^Case C-/ })
       .click();
     await button(page, 'Enter the reply').click();
     await page.getByLabel('The reply to “Create order”').fill('{"id": 12345678901234567890}');

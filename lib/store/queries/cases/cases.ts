@@ -20,13 +20,14 @@ export async function casesById(sql: Sql, ids: number[]): Promise<Map<number | n
 /** The open cases by cause, largest group first. */
 export async function openCaseGroups(
   sql: Sql,
-  route: string | undefined,
+  { route, owner }: { route?: string; owner?: string } = {},
 ): Promise<{ newest: Case; count: number; firstAt: number }[]> {
   const groups = await sql
     .selectFrom('cases')
     .select(({ fn }) => [fn.max('id').as('newest'), fn.countAll().as('total'), fn.min('createdAt').as('firstAt')])
     .where('status', '=', 'open')
     .$if(route !== undefined, (query) => query.where('route', '=', storable(route ?? '')))
+    .$if(owner !== undefined, (query) => query.where('owner', '=', storable(owner ?? '')))
     .groupBy(unindexed('causeGroup'))
     .orderBy('total', 'desc')
     .orderBy('newest', 'desc')

@@ -1,5 +1,5 @@
 // Searches cases by their text. No index serves that, so it goes in steps, between which the reader does other work.
-import { numberIn, searchTerm } from '../../../document/values/search-term';
+import { caseNumberIn, numberIn, searchTerm } from '../../../document/values/search-term';
 import { ownPartOf } from '../../../masking/own-part';
 import { mayHaveTerm, searchableTexts } from '../../../masking/searchable';
 import type { Case } from '../../../model/cases/cases';
@@ -20,6 +20,7 @@ const BYTES_PER_STEP = 2 * 1024 * 1024;
 type Teams = readonly string[] | undefined;
 
 function isNamed(item: Case, term: string, language: Language): boolean {
+  if (item.id === caseNumberIn(term)) return true;
   const number = numberIn(term);
   if (item.id === number || item.operation === number || searchTerm(item.key ?? '').includes(term)) return true;
   if (allValues(searchValuesOf(item)).some((value) => searchTerm(value) === term)) return true;

@@ -18,6 +18,7 @@ const colours: Record<Step, Colour> = {
   edited: 'blue',
   moved: 'blue',
   resumed: 'blue',
+  resent: 'blue',
   deferred: 'grey',
   assigned: 'grey',
   commented: 'grey',

@@ -62,14 +62,14 @@ const all = computed({
               type="checkbox"
               :value="each.id"
               :disabled="!selectable.includes(each.id)"
-              :aria-label="t('cases.select', { name: each.key ?? `#${each.id}` })"
+              :aria-label="t('cases.select', { name: each.key ?? `C-${each.id}` })"
             />
           </label>
         </td>
         <td class="key">
           <button class="opener" :title="each.key ?? ''" @click.stop="place.open('case', each.id)">
             <span v-if="each.key" class="clipped">{{ each.key }}</span>
-            <span class="muted small">#{{ each.id }}</span>
+            <span class="muted small">C-{{ each.id }}</span>
           </button>
         </td>
         <FieldCells :names="fieldNames" :fields="each.fields" />

@@ -15,8 +15,8 @@ import type { BulkRequest } from './bulk';
 
 const emit = defineEmits<{ request: [request: BulkRequest] }>();
 const { api, place, can, t, number, shortMoment } = useContext();
-const live = useLive(() => api.get('cases/groups', { route: place.filters.route }), {
-  dependsOn: () => place.filters.route,
+const live = useLive(() => api.get('cases/groups', { route: place.filters.route, mine: place.filters.mine }), {
+  dependsOn: () => `${place.filters.route} ${place.filters.mine}`,
 });
 const groups = live.data;
 
@@ -26,7 +26,7 @@ const routeOf = ({ code, route }: CauseGroupView): string | undefined =>
 
 function request(action: BulkRequest['action'], item: CauseGroupView): void {
   const { group, count, cause, said, nearMiss, newest, code, call } = item;
-  const cases = { filter: { route: routeOf(item), cause: group } };
+  const cases = { filter: { route: routeOf(item), cause: group, mine: place.filters.mine ? true : undefined } };
   const asked = { question: questionFor(code, call), target: call?.target, areApprovals: code === 'approval' };
   emit('request', { action, count, cause, said, nearMiss, newest, cases, upTo: newest, ...asked });
 }

@@ -8,7 +8,7 @@ export interface BulkRequest {
   /** The cases all ask for an approval, so to close them is to reject them. */
   areApprovals?: boolean;
   count: number;
-  cases: { ids: number[] } | { filter: { route?: string; cause: string } };
+  cases: { ids: number[] } | { filter: { route?: string; cause: string; mine?: boolean } };
   /** The highest id among the cases that were counted. */
   upTo: number;
   cause?: string;
