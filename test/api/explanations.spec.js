@@ -56,11 +56,11 @@ onEachDatabase('The reason in a row of History', (store) => {
     const route = await works.addRoute({ attempts: 100, retryDelay: 10_000 });
     await route.send({});
     await works.end(1, BUSY);
-    assert.deepEqual(await reasons(), ['Attempt 1 failed. The target answered with the error status 503.']);
+    assert.deepEqual(await reasons(), ['Try 1 failed. The target answered with the error status 503.']);
     await works.during(200_000, () => BUSY);
     assert.match((await reasons())[0], /^The target is down\..* 503\.$/);
     await works.during(700_000, () => COMPLETED);
-    assert.match((await reasons())[0], /^Went through at attempt \d+\.$/);
+    assert.match((await reasons())[0], /^Went through at try \d+\.$/);
   });
 
   it('has one green row for a record that was booked after two reprocesses, also once it is resent', async () => {

@@ -18,7 +18,7 @@ onEachDatabase('The export as a workbook', (store) => {
 
     const { Verlauf } = await readWorkbook(await ask('operations.xlsx', { timeZone: 'Europe/Berlin' }, 'de'));
     const [heading, ...rows] = Verlauf;
-    assert.deepEqual(heading, ['Fachschlüssel', 'Vorgang', 'Status', 'Route', 'Details', 'Eingang']);
+    assert.deepEqual(heading, ['Fachschlüssel', 'Datensatz-Nr.', 'Status', 'Route', 'Details', 'Eingang']);
     assert.deepEqual(rows.map(([key]) => key).reverse(), keys);
     const [, id, status, routeName, details, arrived] = rows[0];
     assert.deepEqual(

@@ -18,7 +18,7 @@ onEachDatabase('Attempts', (store) => {
     assert.deepEqual(seen, [1, 1, 1]);
     assert.equal(new Set(route.attempts.map(({ claim }) => claim.idempotencyKey)).size, 1);
     const { detail } = await caseOf(engine, 1);
-    assert.equal(inWords(detail.problem), 'All 3 attempts failed. The target answered with the error status 503.');
+    assert.equal(inWords(detail.problem), 'All 3 tries failed. The target answered with the error status 503.');
   });
 
   it('commit while they are under way, and carry further changes in that commit or their last', async () => {

@@ -108,7 +108,7 @@ withCalls('Writes through crashes', (world) => {
     await world.send({ id: 2 });
     await until(() => world.books.length === 3);
     await world.redeploy(nodes, properties);
-    assert.match((await world.asks('outcome-unknown')).cause, /only attempt was interrupted/);
+    assert.match((await world.asks('outcome-unknown')).cause, /only try was interrupted/);
     assert.equal(world.books.length, 3);
   });
 });

@@ -44,7 +44,7 @@ export function headingOf(event: TimelineEvent, t: Words['t']): string {
       // Its record may only wait for the entry, and have no case.
       const failure = event.attempt.error?.code === 'entry-missing' ? t('attempt.lackedEntry') : t(`state.${outcome}`);
       const word = outcome === 'completed' ? success : failure;
-      return `${t('attempt.name', { number: attemptAtStep })} · ${word}`;
+      return attemptAtStep > 1 ? `${t('attempt.name', { number: attemptAtStep })} · ${word}` : word;
     }
     case 'case':
       if (event.action === 'opened') return t(event.code === 'approval' ? 'event.approvalAsked' : 'event.caseOpened');

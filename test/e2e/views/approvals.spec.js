@@ -41,12 +41,12 @@ describe('Steps at the clerk’s screens', () => {
     await events.first().waitFor();
     return (await events.allInnerTexts()).slice(2);
   }
-  const TO_APPROVAL = ['Attempt 1 · Reached “Stock”', 'Attempt 1 · Reached “Manager”', 'Approval requested'];
+  const TO_APPROVAL = ['Reached “Stock”', 'Reached “Manager”', 'Approval requested'];
 
   it('say what a record waits for', async () => {
     await shop.order('patient');
     const headings = await headingsOf('patient', /step “Stock” for the signal “in stock” for “patient”. Time limit/);
-    assert.deepEqual(headings, ['Attempt 1 · Reached “Stock”', 'Waiting']);
+    assert.deepEqual(headings, ['Reached “Stock”', 'Waiting']);
   });
 
   async function endWait(key, action, title) {
@@ -81,7 +81,7 @@ describe('Steps at the clerk’s screens', () => {
     await button(detail, 'Approve').click();
     await detail.getByText('Approved by clerk').waitFor();
     const headings = await headingsOf('wanted', 'Approved by clerk.');
-    assert.deepEqual(headings, [...TO_APPROVAL, 'Approved', 'Attempt 1 · Successful', 'Completed']);
+    assert.deepEqual(headings, [...TO_APPROVAL, 'Approved', 'Successful', 'Completed']);
     assert.equal(bookingsOf('wanted'), 1);
   });
 

@@ -175,10 +175,10 @@ describe('Clarification', () => {
     await row(page, 'key</b>').click();
     await shop.red.api('POST', `cases/${id}/close`, { note: markup('note') });
     await shows(detail(page), 'key', 'reply', 'payload', 'note');
-    await button(detail(page), /^Operation #/)
+    await button(detail(page), /^Record #/)
       .first()
       .click();
-    await shows(dialog(page, /^Operation/), 'key', 'reply', 'payload');
+    await shows(dialog(page, /^Record/), 'key', 'reply', 'payload');
     assert.equal(await page.title(), 'Dispatch');
   });
 

@@ -121,7 +121,7 @@ describe('A clerk', () => {
     const asking = dialog(page, 'Resend this record?');
     await asking.getByText('will be booked again').waitFor();
     await button(asking, 'Resend').click();
-    await dialog(page, /^Operation/)
+    await dialog(page, /^Record/)
       .getByText('Completed')
       .first()
       .waitFor();

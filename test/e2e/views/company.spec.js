@@ -77,8 +77,8 @@ describe('A team’s screens', () => {
     await page.getByText('Erasure of personal data').click();
     await button(page, 'Erase records…').click();
     await button(page, 'Preview').click();
-    await page.getByText(/This will be erased:\s*1 operation, 0 cases/).waitFor();
-    await page.getByText(/1 operation stays.*Case C-\d+\s*Orders/).waitFor();
+    await page.getByText(/This will be erased:\s*1 History entry, 0 cases/).waitFor();
+    await page.getByText(/1 History entry stays.*Case C-\d+\s*Orders/).waitFor();
     await page.getByRole('list', { name: 'Records that will be erased' }).getByText('a@example.org').waitFor();
     await button(page, 'Erase for good').click();
     await button(page, 'Done').click();

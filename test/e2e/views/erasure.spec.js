@@ -42,7 +42,7 @@ describe('The erasure dialog', () => {
     const sheet = page.getByRole('dialog');
     await button(page, 'Preview').click();
     await sheet.getByText(/Orders\s*#\d+, found by its text/).waitFor();
-    await sheet.getByText(/Other records under these keys stay.*Orders\s*Berlin · 5 operations/).waitFor();
+    await sheet.getByText(/Other records under these keys stay.*Orders\s*Berlin · 5 History entries/).waitFor();
     await sheet.getByText(/may be someone else’s.*Orders\s*#\d+/).waitFor();
     const kept = sheet.getByText(/Only the key is kept.*Customers\s*4711/);
     await kept.waitFor();

@@ -214,9 +214,9 @@ describe('Execution', () => {
     await shop.red.deploy(shop.flows.filter(({ id }) => id !== 'returns'));
     const page = await open();
     await button(card(page, 'Returns'), 'Close waiting work').click();
-    await dialog(page).getByText('2 waiting operations will not be processed').waitFor();
+    await dialog(page).getByText('2 waiting records will not be processed').waitFor();
     await button(dialog(page), 'Close waiting work').click();
-    await page.getByText('2 operations were closed.').waitFor();
+    await page.getByText('2 records were closed.').waitFor();
     await card(page, 'Returns').waitFor({ state: 'detached' });
     const { items } = await shop.red.get('operations?route=returns');
     assert.deepEqual(
@@ -235,7 +235,7 @@ describe('Execution', () => {
     await button(page, 'Send to another route').click();
     await dialog(page).getByRole('combobox').selectOption('Orders');
     await button(page, 'Send').click();
-    await page.getByText('1 operation was sent to the other route.').waitFor();
+    await page.getByText('1 record was sent to the other route.').waitFor();
     await until(() => shop.booked.some(({ id }) => id === 'left-behind'));
   });
 });

@@ -9,7 +9,7 @@ describe('History', () => {
   const visit = useBrowser();
   let shop;
   const open = (search = '', options) => visit(`${shop.red.url}/dispatch/?${search}`, options);
-  const detail = (page) => dialog(page, /^Operation/);
+  const detail = (page) => dialog(page, /^Record/);
 
   before(async () => (shop = await Shop.open()));
   after(() => shop?.close());
@@ -94,7 +94,7 @@ describe('History', () => {
     const page = await open('route=orders&q=traced');
     await row(page, 'traced').click();
     await detail(page).getByText('New orders').waitFor();
-    await detail(page).getByRole('status').getByText('All 2 attempts failed.').waitFor();
+    await detail(page).getByRole('status').getByText('All 2 tries failed.').waitFor();
     assert.doesNotMatch(await row(page, 'traced').innerText(), /attempts-exhausted/);
     const attempts = await detail(page)
       .getByRole('listitem')
@@ -137,7 +137,7 @@ describe('History', () => {
     const page = await open('route=orders&q=deutsch', { locale: 'de-AT' });
     await row(page, 'deutsch').getByText('Abgeschlossen').click();
     assert.match(
-      await dialog(page, /^Vorgang/)
+      await dialog(page, /^Datensatz/)
         .locator('time')
         .first()
         .innerText(),

@@ -10,7 +10,7 @@ const reader = { ...adminAuth.users[0], username: 'reader', permissions: ['dispa
 describe('History, from the search to the timeline', () => {
   const visit = useBrowser();
   let shop;
-  const detail = (page) => dialog(page, /^Operation/);
+  const detail = (page) => dialog(page, /^Record/);
   const events = (page) => detail(page).getByRole('list', { name: 'What happened' }).locator('> li');
   const post = async (path, body) => assert.equal((await shop.red.api('POST', path, body)).status, 200);
 
@@ -55,7 +55,7 @@ describe('History, from the search to the timeline', () => {
   it('follows a completed order', async () => {
     await shop.order('plain');
     const page = await follow('plain', ['Completed']);
-    await tells(page, ['Arrived at Webshop', 'Passed on to Orders', 'Attempt 1 · Successful', 'Completed']);
+    await tells(page, ['Arrived at Webshop', 'Passed on to Orders', 'Successful', 'Completed']);
     assert.match(await events(page).nth(1).innerText(), /Rule: New orders/);
     assert.match(await events(page).nth(2).innerText(), /ERP\s+201/);
     assert.doesNotMatch(await detail(page).innerText(), /snapshot|wiring|failing node/i);
@@ -65,8 +65,8 @@ describe('History, from the search to the timeline', () => {
     const usual = shop.refusal;
     shop.refusal = () => ((shop.refusal = usual), 503);
     await shop.order('retried');
-    const page = await follow('retried', ['Went through at attempt 2.']);
-    const attempts = ['Attempt 1 · Error', 'Attempt 2 · Successful'];
+    const page = await follow('retried', ['Went through at try 2.']);
+    const attempts = ['Error', 'Try 2 · Successful'];
     await tells(page, ['Arrived at Webshop', 'Passed on to Orders', ...attempts, 'Completed']);
     assert.match(await events(page).nth(2).innerText(), /status 503/);
   });
@@ -78,7 +78,7 @@ describe('History, from the search to the timeline', () => {
     await button(dialog(first, 'Resend this record?'), 'Resend').click();
     await until(() => shop.booked.filter(({ id }) => id === 'resent').length === 2);
     const page = await follow('resent', ['Completed', 'Sent again by admin.']);
-    const booked = ['Attempt 1 · Successful', 'Completed'];
+    const booked = ['Successful', 'Completed'];
     await tells(page, ['Arrived at Webshop', 'Passed on to Orders', ...booked, 'Sent again', ...booked]);
   });
 
@@ -91,10 +91,10 @@ describe('History, from the search to the timeline', () => {
       await tells(page, [
         'Arrived at Webshop',
         'Passed on to Orders',
-        'Attempt 1 · Sent to Clarification',
+        'Sent to Clarification',
         'Case opened',
         'Edited and reprocessed',
-        'Attempt 1 · Successful',
+        'Successful',
         'Completed',
         'Case resolved',
       ]);
@@ -121,7 +121,7 @@ describe('History, from the search to the timeline', () => {
       'Case opened',
       'Edited and reprocessed',
       'Passed on to Orders',
-      'Attempt 1 · Successful',
+      'Successful',
       'Completed',
       'Case resolved',
     ]);
