@@ -35,9 +35,9 @@ onEachDatabase('The reason in a row of History', (store) => {
       undefined,
       'Waits for an earlier record with the same key (#1).',
       REFUSAL,
-      'Waits behind case #1, which has the same key.',
+      'Waits behind case C-1, which has the same key.',
     ]);
-    assert.equal((await reasons('de'))[3], 'Wartet hinter Klärfall #1 mit demselben Schlüssel.');
+    assert.equal((await reasons('de'))[3], 'Wartet hinter Klärfall C-1 mit demselben Schlüssel.');
     await closeCase(works, 1, { user: 'clerk' });
     assert.equal((await reasons())[2], `Closed by clerk. ${REFUSAL}`);
   });
@@ -56,11 +56,11 @@ onEachDatabase('The reason in a row of History', (store) => {
     const route = await works.addRoute({ attempts: 100, retryDelay: 10_000 });
     await route.send({});
     await works.end(1, BUSY);
-    assert.deepEqual(await reasons(), ['Attempt 1 failed. The target answered with the error status 503.']);
+    assert.deepEqual(await reasons(), ['Try 1 failed. The target answered with the error status 503.']);
     await works.during(200_000, () => BUSY);
     assert.match((await reasons())[0], /^The target is down\..* 503\.$/);
     await works.during(700_000, () => COMPLETED);
-    assert.match((await reasons())[0], /^Went through at attempt \d+\.$/);
+    assert.match((await reasons())[0], /^Went through at try \d+\.$/);
   });
 
   it('has one green row for a record that was booked after two reprocesses, also once it is resent', async () => {
@@ -70,7 +70,7 @@ onEachDatabase('The reason in a row of History', (store) => {
       await reprocessCase(works, id);
     }
     await works.end(3, COMPLETED);
-    assert.deepEqual(await reasons(), ['Went through after case #2.']);
+    assert.deepEqual(await reasons(), ['Went through after case C-2.']);
     await resendOperation(works, 3, { user: 'clerk' });
     await works.end(4, COMPLETED);
     assert.deepEqual(await reasons(), ['Sent again by clerk.']);
