@@ -224,6 +224,9 @@ describe('The API with adminAuth', () => {
     const rewired = flows.map((node) => (node.id === 'orders' ? { ...node, wires: [['approval']] } : node));
     await red.deploy([...rewired, { ...approval, wires }]);
     await conforms('POST', 'cases/{id}/approve', await openCase(red, 'orders', { id: 'large' }));
+    await red.deploy([...rewired, { ...approval, wait: 'none', wires }]);
+    const refused = await openCase(red, 'orders', { id: 'past', status: 422 });
+    await conforms('POST', 'cases/{id}/amend', refused, { payload: { id: 'past' } });
     await red.deploy([...rewired, { ...approval, wait: 'time', wires }]);
     await conforms('POST', 'operations/{id}/release', (await send(red, 'orders', { id: 'early' }, 'waiting')).id);
     await conforms('POST', 'operations/{id}/cancel', (await send(red, 'orders', { id: 'void' }, 'waiting')).id);

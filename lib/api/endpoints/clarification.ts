@@ -17,7 +17,8 @@ import { caseDetailView, caseViewer } from '../views/cases';
 import { readableRecord } from '../views/records';
 import { timeText } from '../views/wording';
 
-const viewOf = async (item: Case, context: Context): Promise<CaseView> => (await caseViewer([item], context))(item);
+export const viewOf = async (item: Case, context: Context): Promise<CaseView> =>
+  (await caseViewer([item], context))(item);
 
 async function list(input: CaseFilter & Paging, context: Context): Promise<Page<CaseView>> {
   const page = await readPage(input, async (range) => {

@@ -1,12 +1,15 @@
-// What a person needs to know to edit a case's record, or to send it elsewhere.
+// Editing a case's record, and what a person needs to know for that or to send it elsewhere.
 import { Type } from '@sinclair/typebox';
+import { amendCase } from '../../cases/amend';
 import { fittingRoutes } from '../../cases/fitting-routes';
 import { about, ANY, shape } from '../../model/api/json-schema';
 import { cluesOf } from '../../model/cases/clues';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { full, read } from '../access';
+import { actorOf } from '../actor';
 import { endpoint } from '../endpoint';
-import { readEdit } from './clarification';
+import { NOTE } from '../filters/parameters';
+import { readEdit, viewOf } from './clarification';
 
 export const editingEndpoints = [
   endpoint('GET cases/:id/form', {
@@ -17,6 +20,13 @@ export const editingEndpoints = [
       if (!item) throw new ProblemError(problem('data', 'case-not-found', { id }));
       return { guide: engine.routes.get(item.route)?.planner.intake.guide, clues: cluesOf(item) };
     },
+  }),
+  endpoint('POST cases/:id/amend', {
+    summary: 'Edit the message at an open case’s last step, and go on from there',
+    access: full('clarification'),
+    body: shape({ payload: about('The edited payload of `atStep`. Masks stand for their secrets.', ANY), note: NOTE }),
+    handle: async ({ params: { id }, body: { payload, note } }, context) =>
+      viewOf(await amendCase(context.services.engine, id, payload, actorOf(context, note)), context),
   }),
   endpoint('POST cases/:id/routes', {
     summary: 'List the other routes that would take an open case’s record. Nothing is changed.',

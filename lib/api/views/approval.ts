@@ -86,11 +86,20 @@ export async function approvalView(approving: Approving, context: Context, masks
   const [atStep, before, after] = [approving.atStep, edit?.before, edit?.after].map((each) =>
     each ? subjectOf(each) : undefined,
   );
+  const { amendedAs = Infinity } = detailOf(approving.operation);
+  const amendments = approving.earlier.flatMap(({ detail }) =>
+    detail.trail.flatMap(({ amendment, operation = 0 }) => (amendment && operation >= amendedAs ? amendment : [])),
+  );
+  // An edit at a step is not in the record.
+  const isMessageNewer = amendments.length > 0;
   const chosen = chosenLines(approving.operation, approving.item);
   const shown = (chosen.length > 0 ? chosen : plainLines(record)).map((line) => ({
     name: line.name,
-    value: (!line.isOfMessage && valueIn(record, line)) || valueIn(atStep, line),
+    value:
+      (isMessageNewer && valueIn(atStep, line)) ||
+      (!line.isOfMessage && valueIn(record, line)) ||
+      valueIn(atStep, line),
     before: valueIn(before, line) === valueIn(after, line) ? null : valueIn(before, line),
   }));
-  return { shown, edit };
+  return { shown, edit, amendments };
 }

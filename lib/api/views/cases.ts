@@ -1,6 +1,8 @@
+import { messageAtStep } from '../../cases/amend';
 import { MASK, Masks } from '../../masking/masks';
 import { GONE } from '../../masking/quotes';
 import type { CaseDetailView, CaseView } from '../../model/api/views';
+import { isAmendable } from '../../model/cases/amendment';
 import { isDeferred, lastChangeOf, type Case } from '../../model/cases/cases';
 import { entriesNamedBy } from '../../model/cases/missing-entries';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../model/problems/problem';
@@ -104,11 +106,12 @@ export async function caseDetailView(id: number, context: Context, asOf?: Case):
   // Both records get the same mask for the same secret, so a diff of them shows only the secrets that were edited.
   const masks = new Masks();
   const record = shownRecord(found.record, context, masks);
-  const message = atStep ? shownRecord(atStep.record, context, masks) : null;
+  const message = atStep ? shownRecord(messageAtStep(atStep.record, found.record), context) : null;
   const approving = { item, earlier, operation: found.operation, record, atStep: message };
   return {
     ...view,
     nextHidden,
+    amendable: atStep !== undefined && isAmendable(item, found.operation),
     behind: behind.map(({ id: operation, status, createdAt }) => ({
       operation,
       status,

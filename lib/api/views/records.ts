@@ -9,8 +9,9 @@ import { decode } from '../../store/encoding';
 import type { Context } from '../context';
 
 /** A stored record as the caller may see it. A signal is among its properties. */
-export function shownRecord(stored: string, { services }: Context, masks?: Masks): RecordView {
-  const { signal, withheld, ...record } = ownPartOf(decode<StoredRecord>(stored), services.engine.visibleTeams);
+export function shownRecord(stored: string | StoredRecord, { services }: Context, masks?: Masks): RecordView {
+  const whole = typeof stored === 'string' ? decode<StoredRecord>(stored) : stored;
+  const { signal, withheld, ...record } = ownPartOf(whole, services.engine.visibleTeams);
   if (signal !== undefined) record.properties = { ...record.properties, signal };
   return { ...recordView(record, masks), ...(withheld && { withheld }) };
 }

@@ -2,6 +2,7 @@
 import { problem, ProblemError, type ProblemCode } from '../problems/problem';
 import type { CaseCause } from '../work/attempts';
 import type { Actor } from './actor';
+import type { Amendment } from '../records/field-change';
 
 export const CASE_STATUSES = ['open', 'reprocessing', 'resolved', 'closed', 'superseded'] as const;
 export type CaseStatus = (typeof CASE_STATUSES)[number];
@@ -12,6 +13,7 @@ export interface TrailEntry {
     | 'opened'
     | 'reprocessed'
     | 'edited'
+    | 'amended'
     | 'moved'
     | 'resumed'
     | 'deferred'
@@ -31,6 +33,8 @@ export interface TrailEntry {
   note?: string;
   /** Of `assigned`: the new owner, or null for none. */
   to?: string | null;
+  /** Of `amended`. */
+  amendment?: Amendment;
   /** The other route that the record was sent to. */
   route?: string;
   /** The operation that the action made. */

@@ -119,6 +119,7 @@ const TRAITS: TraitTable = {
   'case-is-no-record': { httpStatus: 409, nothingToActOn: true },
   'mqtt-is-no-record': { httpStatus: 409, nothingToActOn: true },
   'nothing-to-confirm': { httpStatus: 409, nothingToActOn: true },
+  'not-amendable': { httpStatus: 409 },
   'no-approval': { httpStatus: 409, nothingToActOn: true },
   'case-holds-nothing': { httpStatus: 409 },
   'operation-not-ended': { httpStatus: 409, nothingToActOn: true },

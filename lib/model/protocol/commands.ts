@@ -17,6 +17,7 @@ import type { Write } from '../work/writes';
 import type { Arrival, Receipt } from './arrivals';
 import type { TopicMessage } from './mqtt-topics';
 import type { BeforeClaim } from './prefetch';
+import type { Amendment } from '../records/field-change';
 
 /** The messages that a node has sent since it last began to repeat refused ones. */
 export interface RepeatRound {
@@ -96,6 +97,8 @@ export interface Reprocessing {
   reply?: string;
   /** With `edited`: the new payload, encoded. */
   edited?: string;
+  /** With `edited`: the edit is of the message at the last step, which `record` replaces. */
+  atStep?: { record: string; amendment: Amendment };
   /** The ids of the nodes whose writes are to be made anew. */
   again?: string[];
   /** Begin again, and not at the last step. */

@@ -4,3 +4,12 @@ export interface FieldChange {
   before?: string | number | boolean | null;
   after?: string | number | boolean | null;
 }
+
+/** What the trail keeps of an edit at a step, since the next step replaces the message. */
+export interface Amendment {
+  step: string;
+  format: string;
+  /** How many fields have changed, and the first of them, masked. */
+  count: number;
+  changes: FieldChange[];
+}

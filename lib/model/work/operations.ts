@@ -124,6 +124,8 @@ export interface OperationDetail {
   resend?: Actor & { operation: number; wasCompleted?: boolean };
   /** The id of the operation that the last edit of its record has made. */
   editedAs?: number;
+  /** The first operation whose message was edited at a step, since the record last began at the start. */
+  amendedAs?: number;
   /** Of a dispatch: the output that an operation which this one replaces has tried to hand over to. */
   pendingOutput?: string;
   /** Other work was dropped in its favour, so cancelling its run does not withdraw it. */

@@ -58,6 +58,8 @@ export interface WriteState {
   alias?: string;
   /** The teams whose data it holds, if that is not only its route's. */
   teams?: string[];
+  /** The visit of a step after which it was made. It is noted when a replacement takes the write over. */
+  afterStep?: string;
   /** The attempt in which it last left, and when. */
   attempt: number;
   sentAt: number;

@@ -6,9 +6,11 @@ import { hasUnclearReply, isInDoubt, type AskedWrite, type ShownRequest, type Wr
 import { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { saveWrite } from './record';
 
-export type Answer = Pick<Reprocessing, 'action' | 'reply' | 'edited' | 'again'> & {
+export type Answer = Pick<Reprocessing, 'action' | 'reply' | 'edited' | 'again' | 'atStep'> & {
   asked?: AskedWrite;
   isMove: boolean;
+  /** The operation's visit of its last step, and how many attempts it had made by then. */
+  step?: { visit: string; after: number };
 };
 
 /** A write that a person has confirmed without its reply, which a later call may turn out to need. */
@@ -52,7 +54,8 @@ function noteEdit({ state, request }: Write, edited = ''): void {
 }
 
 /** Returns whether a write that the target has is to be made anew. */
-function apply(write: Write, asked: Write | undefined, { action, reply, edited, again, isMove }: Answer): boolean {
+function apply(write: Write, asked: Write | undefined, answer: Answer): boolean {
+  const { action, reply, edited, again, isMove, atStep, step } = answer;
   const { state } = write;
   // An edit changes all parts of a list alike, and one answer stands for them.
   const isAsked = write === asked || (state.wanted !== undefined && state.node.id === asked?.state.node.id);
@@ -71,14 +74,19 @@ function apply(write: Write, asked: Write | undefined, { action, reply, edited, 
   if (isAnew) sendAgain(write);
   // Under the same key, a target would only repeat its old reply.
   if (isAnew || (write.status === 'failed' && state.wasRefused && !state.mayHaveActed)) renewKey(write);
-  if (action === 'edited') noteEdit(write, edited);
-  else if (isMove) state.madeBefore ??= 'move';
+  // The flow does not come again to what it has written before the step.
+  if (action === 'edited' && (!atStep || state.afterStep === step?.visit)) noteEdit(write, edited);
+  else if (isMove || atStep) state.madeBefore ??= 'move';
   return isAnew;
 }
 
 /** Gives the writes to the operation `to`. Returns those that are to be made anew. A backlog moves without an answer. */
 export function handOn(db: UnitOfWork, writes: Write[], to: number, answer?: Answer): Write[] {
-  const copies = writes.map((write) => ({ ...write, operation: to, state: { ...write.state, attempt: 0 } }));
+  const { step } = answer ?? {};
+  const copies = writes.map((write): Write => {
+    const afterStep = step && write.state.attempt > step.after ? step.visit : write.state.afterStep;
+    return { ...write, operation: to, state: { ...write.state, attempt: 0, afterStep } };
+  });
   const asked = answer?.asked
     ? copies.find(({ name }) => name === answer.asked?.write)
     : answer?.action === 'confirmed'

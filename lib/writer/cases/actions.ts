@@ -3,6 +3,7 @@ import { checkOpen, isDeferred, type Case } from '../../model/cases/cases';
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { Arrival, Receipt } from '../../model/protocol/arrivals';
 import { detailOf, pendingOutputOf, type Operation } from '../../model/work/operations';
+import { stepBodyId } from '../../model/work/steps';
 import { storeAgain } from '../accept/accept';
 import { mayHaveActedOn } from '../attempts/effects';
 import { checkAnswer, forgetSignalsAfter, handOn } from '../calls/answers';
@@ -48,17 +49,25 @@ export const reprocess: Command<'reprocess'> = {
   async apply(transaction, { id, arrivals, actor, fromStart, inBulk, ...given }) {
     const { db } = transaction;
     const [item, operation] = await findOpen(transaction, id);
-    const { action } = given;
+    const { action, atStep } = given;
     if (item.code === 'approval' && action === 'reprocessed' && !fromStart) {
       throw new ProblemError(problem('data', 'approval-pending', { id }));
     }
     const writes = await db.writesOf(operation.id);
-    const answer = { ...given, asked: item.detail.call, isMove: arrivals[0]?.route !== operation.route };
+    const { checkpoint, steps } = detailOf(operation);
+    const step = checkpoint && { visit: `${checkpoint.id} ${steps?.[checkpoint.id]?.visits}`, after: checkpoint.after };
+    const answer = { ...given, step, asked: item.detail.call, isMove: arrivals[0]?.route !== operation.route };
     checkAnswer(writes, answer, id);
     const next = db.peekId('operations');
     const anew = handOn(db, writes, next, answer);
     const route = answer.isMove ? arrivals[0]?.route : undefined;
-    beginReprocessing(transaction, item, next, { action, ...actor, operation: next, route });
+    beginReprocessing(transaction, item, next, {
+      action: atStep ? 'amended' : action,
+      ...actor,
+      operation: next,
+      route,
+      amendment: atStep?.amendment,
+    });
     // The same idempotency key lets the target recognise what it has processed already. After nothing but refusals it
     // would only make the target repeat its old reply.
     const idempotencyKey = (await mayHaveActedOn(db, operation)) ? operation.idempotencyKey : undefined;
@@ -71,6 +80,9 @@ export const reprocess: Command<'reprocess'> = {
       change: (own) => {
         Object.assign(own, { inDoubt: undefined, failedAt: undefined, inBulk });
         forgetSignalsAfter(db, own, anew);
+        if (!atStep || !own.checkpoint) return;
+        own.checkpoint.body = db.bodies.put({ id: stepBodyId({ id: next }), record: atStep.record }).id;
+        own.amendedAs ??= next;
       },
     });
     const receipts = await storeReplacements(

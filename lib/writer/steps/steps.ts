@@ -115,5 +115,7 @@ export function detailForReplacement(
   if (checkpoint) checkpoint.after = 0;
   if (fromStart) for (const each of Object.values(steps)) each.visits = 0;
   if (fromStart) for (const used of Object.values(detail.signals ?? {})) used.taken = 0;
-  return encodeDetail(fromStart ? { ...detail, checkpoint: undefined, lateFailure: undefined } : detail);
+  return encodeDetail(
+    fromStart ? { ...detail, checkpoint: undefined, lateFailure: undefined, amendedAs: undefined } : detail,
+  );
 }

@@ -2,7 +2,7 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { BULK_ACTIONS, BULK_STATUSES } from '../../cases/bulk';
 import { CASE_STATUSES, type TrailEntry } from '../../cases/cases';
-import type { FieldChange } from '../../records/field-change';
+import type { Amendment, FieldChange } from '../../records/field-change';
 import { STATUSES } from '../../work/operations';
 import { COUNT, FLAG, ID, listOf, objectOf, oneOf, orNull, shape, stringOf, TEXT, TIME } from '../json-schema';
 import { ERROR_CLASS, FIELDS, NEAR_MISS, NODE_NAME, ON_ROUTE, RECORD, REPLY, TIMES } from './common';
@@ -77,6 +77,8 @@ const TRAIL_ENTRY = shape({
   /** Of `assigned`: the new owner, or null for none. */
   to: Type.Optional(orNull(TEXT)),
   operation: Type.Optional(ID),
+  /** Of `amended`: the step, and what was changed there. */
+  amendment: Type.Optional(objectOf<Amendment>()),
   /** The other route that the record was sent to, unless that is another team's. */
   routeName: Type.Optional(TEXT),
   /** Of `resolved`: the record was not sent, but skipped for this reason. */
@@ -85,6 +87,8 @@ const TRAIL_ENTRY = shape({
 
 export type ApprovalView = Static<typeof APPROVAL>;
 const APPROVAL = shape({
+  /** What was edited at steps on its way here. */
+  amendments: listOf(objectOf<Amendment>()),
   /** The step's `show`, or else the record's first plain fields. `before` is set where an edit has changed the value. */
   shown: listOf(shape({ name: TEXT, value: TEXT, before: orNull(TEXT) })),
   /** If the record was edited on its way here: as it arrived, as it was last edited, and by whom. */
@@ -102,6 +106,8 @@ export const CASE_DETAIL = shape(
     edited: orNull(RECORD),
     /** Of an open case: the message from which its record goes on at the last step. A signal is among its properties. */
     atStep: orNull(RECORD),
+    /** `POST cases/:id/amend` can edit that message. */
+    amendable: FLAG,
     /** Of a case that asks for an approval: what is being approved. */
     approval: orNull(APPROVAL),
     /** The one that it asks about, and the first 100 others, oldest first. */

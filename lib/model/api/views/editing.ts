@@ -3,7 +3,7 @@ import { Type, type Static } from '@sinclair/typebox';
 import type { Clue } from '../../cases/clues';
 import type { FieldGuide } from '../../records/field-guide';
 import { about, COUNT, ID, listOf, objectOf, orNull, shape, TEXT } from '../json-schema';
-import { BULK, FIELD_CHANGE } from './cases';
+import { BULK, CASE, FIELD_CHANGE } from './cases';
 
 export type FormView = Static<typeof FORM>;
 const FORM = shape({
@@ -19,6 +19,7 @@ const CORRECTION_PREVIEW = shape({
 
 export const EDITING_RESPONSES = {
   'GET cases/:id/form': FORM,
+  'POST cases/:id/amend': CASE,
   'POST cases/correction': CORRECTION_PREVIEW,
   'POST cases/correct': BULK,
   'POST cases/:id/routes': shape({ items: about('The ids of the routes', listOf(TEXT)) }),

@@ -15,15 +15,21 @@ const { detail } = defineProps<{ detail: CaseDetailView }>();
 const { api, routes, can, t } = useContext();
 const { run, busy, error } = useAction();
 // The time tells it from a case that has the same id in another store.
-const unsent = useUnsent<{ edit: string; note: string; isOpen: boolean }>(`case ${detail.id} ${detail.createdAt}`);
+const unsent = useUnsent<{ edit: string; note: string; isOpen: boolean; atStep: boolean }>(
+  `case ${detail.id} ${detail.createdAt}`,
+);
 const edit = ref(unsent.value?.edit);
+const atStep = ref(unsent.value?.atStep ?? false);
 const note = ref(unsent.value?.note ?? '');
 // A dialog stays open when a colleague acts on the case first, so that the user gets the error and keeps their input.
 const dialog = ref<'edit' | 'move' | 'close' | 'again' | undefined>(unsent.value?.isOpen ? 'edit' : undefined);
 watch(
   [edit, note, dialog],
   ([text]) =>
-    (unsent.value = text === undefined ? text : { edit: text, note: note.value, isOpen: dialog.value === 'edit' }),
+    (unsent.value =
+      text === undefined
+        ? text
+        : { edit: text, note: note.value, isOpen: dialog.value === 'edit', atStep: atStep.value }),
   { flush: 'sync' },
 );
 const isApproval = computed(() => detail.error.code === 'approval');
@@ -39,7 +45,12 @@ const otherRoutes = computed(() =>
   routes().filter(({ id, kind }) => kind === 'route' && id !== detail.route && can('dispatch.clarification.write', id)),
 );
 
-async function act(action: 'reprocess' | 'approve' | 'close', body: object = {}): Promise<void> {
+function beginEdit(isAtStep: boolean): void {
+  atStep.value = isAtStep;
+  dialog.value = 'edit';
+}
+
+async function act(action: 'reprocess' | 'amend' | 'approve' | 'close', body: object = {}): Promise<void> {
   await api.send('POST', `cases/${detail.id}/${action}`, { ...body, note: note.value || undefined });
   edit.value = undefined;
 }
@@ -63,12 +74,21 @@ async function act(action: 'reprocess' | 'approve' | 'close', body: object = {})
         <Icon :name="isApproval ? 'check' : 'repeat'" />{{ t(`case.${mainAction}`) }}
       </button>
       <button v-if="isApproval" @click="dialog = 'close'">{{ t('case.reject') }}</button>
-      <button v-if="!detail.record.withheld" @click="dialog = 'edit'">
+      <button v-if="!detail.record.withheld" :disabled="edit !== undefined && atStep" @click="beginEdit(false)">
         <Icon name="pencil" />{{ t('case.edit') }}
+      </button>
+      <button
+        v-if="detail.amendable && !detail.atStep?.withheld"
+        :disabled="edit !== undefined && !atStep"
+        @click="beginEdit(true)"
+      >
+        <Icon name="pencil" />{{ t('amend', { step: detail.steps.at(-1) ?? '' }) }}
       </button>
       <button v-if="!isApproval" @click="dialog = 'close'">{{ t('case.close') }}</button>
       <button v-if="detail.steps.length" class="quiet" @click="dialog = 'again'">{{ t('case.again') }}</button>
-      <button v-if="otherRoutes.length" class="quiet" @click="dialog = 'move'">{{ t('move') }}</button>
+      <button v-if="otherRoutes.length" class="quiet" :disabled="edit !== undefined && atStep" @click="dialog = 'move'">
+        {{ t('move') }}
+      </button>
     </div>
   </section>
 
@@ -77,7 +97,8 @@ async function act(action: 'reprocess' | 'approve' | 'close', body: object = {})
     v-model:note="note"
     v-model:edit="edit"
     :detail="detail"
-    :reprocess="(body) => act('reprocess', body)"
+    :at-step="atStep"
+    :reprocess="(body) => act(atStep ? 'amend' : 'reprocess', body)"
     @close="dialog = undefined"
   />
   <MoveDialog

@@ -14,20 +14,26 @@ import RecordForm from '../../record/RecordForm.vue';
 import RecordTabs from '../../record/RecordTabs.vue';
 import CauseText from '../cause/CauseText.vue';
 
-const { detail, reprocess } = defineProps<{
+const { detail, atStep, reprocess } = defineProps<{
   detail: CaseDetailView;
+  /** Edit the message at the last step, and not the record. */
+  atStep: boolean;
   reprocess: (edit: { payload?: string }) => Promise<void>;
 }>();
 const note = defineModel<string>('note', { required: true });
 /** Undefined while nothing is changed. */
 const edit = defineModel<string | undefined>('edit', { required: true });
 const { t } = useContext();
-const view = useFormView(() => detail.id).data;
+const loaded = useFormView(() => detail.id).data;
+// The schema is about the record as it arrives.
+const view = computed(() => (atStep && loaded.value ? { clues: loaded.value.clues } : loaded.value));
+const record = (atStep && detail.atStep) || detail.record;
+const step = detail.steps.at(-1);
 
 /** A text field with more characters than this makes a browser stall at every key. */
 const MOST_CHARACTERS = 500_000;
-const { format } = detail.record;
-const original = recordText(detail.record);
+const { format } = record;
+const original = recordText(record);
 const text = computed({
   get: () => edit.value ?? original,
   set: (typed) => (edit.value = typed === original ? undefined : typed),
@@ -52,7 +58,7 @@ function take(edited: string, labels: string[]): void {
   <FormDialog
     wide
     class="editing"
-    :title="t('case.edit')"
+    :title="atStep ? t('amend', { step: step ?? '' }) : t('case.edit')"
     :confirm="t('edit.confirm')"
     :incomplete="edit === undefined || mistaken.length > 0"
     :submit="() => reprocess({ payload: text })"
@@ -65,6 +71,7 @@ function take(edited: string, labels: string[]): void {
     </template>
     <NumberedText v-else-if="original.length <= MOST_CHARACTERS" v-model="text" :label="t('record')" />
     <Notice v-else colour="orange">{{ t('edit.tooLarge', { count: MOST_CHARACTERS }) }}</Notice>
+    <p v-if="step" class="muted small">{{ t(atStep ? 'amend.text' : 'amend.fromStart', { step }) }}</p>
     <p class="muted small">{{ t('edit.hint') }} {{ format === 'bytes' ? t('record.bytes') : '' }}</p>
     <NoteField v-model="note" />
     <template #foot>

@@ -3,6 +3,7 @@
 import type { ApprovalView } from '../../../model/api/views/cases';
 import { useContext } from '../../app/context';
 import { recordText } from '../../parts/record-text';
+import AmendmentNote from '../../record/AmendmentNote.vue';
 import Difference from '../cause/Difference.vue';
 
 defineProps<{ approval: ApprovalView }>();
@@ -22,6 +23,7 @@ const { t } = useContext();
       </dd>
     </template>
   </dl>
+  <AmendmentNote v-for="(amendment, index) in approval.amendments" :key="index" :amendment="amendment" />
   <details v-if="approval.edit" :open="approval.shown.every(({ before }) => before === null)">
     <summary>
       {{

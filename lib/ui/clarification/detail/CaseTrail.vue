@@ -5,6 +5,7 @@ import { useContext } from '../../app/context';
 import DetailLink from '../../parts/DetailLink.vue';
 import Moment from '../../parts/Moment.vue';
 import type { Colour } from '../../parts/colours';
+import AmendmentNote from '../../record/AmendmentNote.vue';
 import { decisionOf } from '../actions/decision';
 import { skipReason } from '../cause/skip-reason';
 import { confirmationOf } from '../question/question';
@@ -16,6 +17,7 @@ const colours: Record<Step, Colour> = {
   opened: 'orange',
   reprocessed: 'blue',
   edited: 'blue',
+  amended: 'blue',
   moved: 'blue',
   resumed: 'blue',
   resent: 'blue',
@@ -59,6 +61,7 @@ function stepOf({ action, skipped, code, case: id }: CaseDetailView['trail'][num
         </span>
         <Moment class="muted small" :at="entry.at" full />
       </p>
+      <AmendmentNote v-if="entry.amendment" :amendment="entry.amendment" />
       <p v-if="entry.routeName" class="muted">{{ t('trail.toRoute', { route: entry.routeName }) }}</p>
       <p v-if="entry.skipped" class="muted">{{ skipReason(entry.skipped, t) }}</p>
       <blockquote v-if="entry.note">{{ entry.note }}</blockquote>

@@ -25,9 +25,15 @@ const groups = live.data;
 const routeOf = ({ code, route }: CauseGroupView): string | undefined =>
   code === 'entry-missing' ? place.filters.route : route;
 
+const filterFor = (item: CauseGroupView): { route?: string; cause: string; mine?: true } => ({
+  route: routeOf(item),
+  cause: item.group,
+  mine: place.filters.mine ? true : undefined,
+});
+
 function request(action: BulkRequest['action'], item: CauseGroupView): void {
-  const { group, count, cause, said, nearMiss, newest, code, call } = item;
-  const cases = { filter: { route: routeOf(item), cause: group, mine: place.filters.mine ? true : undefined } };
+  const { count, cause, said, nearMiss, newest, code, call } = item;
+  const cases = { filter: filterFor(item) };
   const asked = { question: questionFor(code, call), target: call?.target, areApprovals: code === 'approval' };
   emit('request', { action, count, cause, said, nearMiss, newest, cases, upTo: newest, ...asked });
 }
@@ -74,7 +80,7 @@ function answersFor({ code, call }: CauseGroupView): { answer: Answer; label: st
           <CorrectAll
             v-if="!group.call && group.code !== 'approval' && hasRecord(group.code)"
             :group="group"
-            :filter="{ route: routeOf(group), cause: group.group }"
+            :filter="filterFor(group)"
           />
           <button v-if="group.code === 'approval'" @click="request('approve', group)">
             <Icon name="check" />{{ t('bulk.approve.all') }}
