@@ -112,14 +112,21 @@ function read(source: string): Read {
   return [parseXml(source, 0, places), places];
 }
 
+/** Each round adds to an element once at most, since a second addition may belong inside the first. */
 function edited(source: string, tree: Read, edits: FieldEdit[]): string {
   const planned = edits.map((edit) => ({ edit, ...splicesFor(source, tree, edit) }));
-  let text = spliced(
-    source,
-    planned.flatMap(({ splices, adds }) => (adds ? [] : splices)),
-  );
-  for (const { edit, adds } of planned) if (adds) text = spliced(text, splicesFor(text, read(text), edit).splices);
-  return text;
+  const isSetting = planned.some(({ adds }) => !adds);
+  const taken = new Set<number | undefined>();
+  const now: Splice[] = [];
+  const later: FieldEdit[] = [];
+  for (const { edit, splices, adds } of planned) {
+    const at = splices[0]?.from;
+    if (adds && (isSetting || taken.has(at))) later.push(edit);
+    else now.push(...splices);
+    taken.add(at);
+  }
+  const text = spliced(source, now);
+  return later.length > 0 ? edited(text, read(text), later) : text;
 }
 
 export function editableXml(source: string): EditableRecord {

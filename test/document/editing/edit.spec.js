@@ -1,5 +1,6 @@
 const assert = require('node:assert/strict');
 const fc = require('fast-check');
+const { changesFor } = require('../../../dist/lib/document/editing/correction');
 const { changesBetween, editableRecord } = require('../../../dist/lib/document/editing/editable');
 const { faultsIn } = require('../../../dist/lib/document/editing/faults');
 const { valuesIn } = require('../../../dist/lib/document/editing/parts');
@@ -87,6 +88,14 @@ describe('Editing one field', () => {
       record.textWith(edits),
       '<p:O xmlns:p="u"><p:A unit="kg">1</p:A><p:B ><p:To><p:Zip>2</p:Zip><p:City>3</p:City></p:To></p:B></p:O>',
     );
+  });
+
+  it('supplies a missing element in each of 1,000 lines, and only there', () => {
+    const order = (line) => `<O>${line.repeat(1000)}<L><U>KGM</U></L></O>`;
+    const record = editableRecord(order('<L><A>1</A></L>'), 'xml');
+    const changes = changesFor(record, { field: '/O/L/U', value: 'PCE', only: '' });
+    const text = record.textWith(changes.map(({ path, after }) => ({ path, value: after })));
+    assert.equal(text, order('<L><A>1</A><U>PCE</U></L>'));
   });
 
   it('reads what is typed as the field’s type', () => {
