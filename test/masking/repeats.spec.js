@@ -103,7 +103,7 @@ describe('Masking a result', () => {
   it('reads the record only if there is text to mask, and then once', () => {
     let reads = 0;
     const claim = { record: encode(recordOf({ password: 'hunter2' })) };
-    const attempt = new OpenAttempt(claim, { settle: async () => {}, setIdle() {}, ended() {} });
+    const attempt = new OpenAttempt(claim, { settle: async () => {}, setIdle() {}, ended() {}, failureAtTarget() {} });
     attempt.record = () => (reads++, JSON.parse(claim.record));
     attempt.end({ outcome: 'completed', calls: [{ reply: null }, { reply: 'OK' }] });
     attempt.end({ outcome: 'retry', problem: problem('target', 'timeout', { seconds: 1 }) });
