@@ -43,7 +43,7 @@ describe('The API over HTTP', () => {
         [['POST', 'lookup', `{"rules":[],"payload":${'['.repeat(1e5)}${']'.repeat(1e5)}}`], /^413 too-deep/],
         [['PUT', 'routes/orders/automation', { on: 'false' }], /^400 .*true or false/],
         [['PUT', 'routes/nowhere/automation', { on: true }], /^404 route-not-found/],
-        [['GET', 'cases/999', undefined, { 'accept-language': 'de-AT,en;q=0.5' }], /Es gibt keinen Klärfall 999/],
+        [['GET', 'cases/999', undefined, { 'accept-language': 'de-AT,en;q=0.5' }], /Es gibt keinen Klärfall C-999/],
       ]) {
         assert.match(await refusal(...request), expected);
       }

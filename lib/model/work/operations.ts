@@ -171,7 +171,9 @@ export const detailOf = ({ detail }: Pick<Operation, 'detail'>): OperationDetail
 
 /** Unset also if it was cancelled with its run. */
 export const cancellationOf = (operation: Operation): Intervention | undefined =>
-  detailOf(operation).interventions?.find(({ action }) => action === 'cancelled');
+  operation.reason === 'cancelled'
+    ? detailOf(operation).interventions?.find(({ action }) => action === 'cancelled')
+    : undefined;
 
 /** Of a dispatch's operation: the one output that is still to get its record, if the others have got it. */
 export const pendingOutputOf = (operation: Operation): string | undefined =>

@@ -33,7 +33,7 @@ export function openForm(step: StepNode): () => Partial<StepNode> {
   showKey('value', step.value, lastRecordFields(feeders[0]?.id));
   const takeCancelWhen = showCancelWhen(step, lastRecordFields(feeders[0]?.id));
   const labels = { name: text('show.name'), add: text('show.add'), remove: text('show.remove') };
-  const takeShow = showSearchFields($('#dispatch-show'), step.show ?? [], lastRecordFields(feeders[0]?.id), labels);
+  const takeShow = showSearchFields($('#dispatch-show'), step.show, lastRecordFields(feeders[0]?.id), labels);
   const take = (): Partial<StepNode> => ({ show: takeShow(), cancelWhen: takeCancelWhen() });
   explainFindings(() => {
     const settings = Object.fromEntries(['wait', 'seconds', 'signal', 'waitLimit'].map((name) => [name, typed(name)]));

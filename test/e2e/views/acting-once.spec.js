@@ -79,6 +79,15 @@ describe('Acting once', () => {
     assert.equal(bookingsOf('listed'), 2);
   });
 
+  it('reprocesses a case once, whoever else asks at the same moment', async () => {
+    const { id } = await shop.stuckOrder('mended');
+    const payload = { type: 'order', id: 'mended' };
+    const answers = await Promise.all([1, 2].map(() => shop.red.api('POST', `cases/${id}/reprocess`, { payload })));
+    assert.deepEqual(answers.map(({ status }) => status).sort(), [200, 409]);
+    await completed('mended');
+    assert.equal(bookingsOf('mended'), 1);
+  });
+
   it('closes a case once', async () => {
     const { id } = await shop.stuckOrder('given-up');
     const page = await open(`view=clarification&case=${id}`);

@@ -53,7 +53,7 @@ onEachStore('Cancelling and releasing', (world) => {
     await send({ id: 7, kind: 'order' });
     await statuses(id, 'skipped', 'waiting', 'skipped', 'completed', 'waiting');
     await call('POST', `operations/${cancellation.id}/resend`, {});
-    await statuses(id, 'skipped', 'waiting', 'skipped', 'completed', 'waiting', 'queued');
+    await statuses(id, 'skipped', 'waiting', 'skipped', 'completed', 'waiting', 'clarification');
   });
 
   for (const [what, wait] of [
