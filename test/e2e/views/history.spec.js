@@ -98,7 +98,7 @@ describe('History', () => {
     assert.doesNotMatch(await row(page, 'traced').innerText(), /attempts-exhausted/);
     const attempts = await detail(page)
       .getByRole('listitem')
-      .filter({ hasText: /^Attempt/ })
+      .filter({ hasText: /^(Error|Try 2)/ })
       .allInnerTexts();
     assert.equal(attempts.length, 2);
     for (const attempt of attempts) assert.match(attempt, /No price list[^]*Failed at: Map for the ERP/);

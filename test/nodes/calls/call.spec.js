@@ -230,7 +230,7 @@ withCalls(
         'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=erp -addext subjectAltName=IP:127.0.0.1';
       const pem = execFileSync('openssl', request.split(' '), { stdio: 'pipe' }).toString();
       const url = `https://127.0.0.1:${await listening(https.createServer({ key: pem, cert: pem }, (_, response) => response.end()))}`;
-      assert.match(await causeOf({}, '', { url }), /attempt failed.*self-signed/);
+      assert.match(await causeOf({}, '', { url }), /try failed.*self-signed/);
       const tls = {
         id: 'tls',
         type: 'tls-config',
