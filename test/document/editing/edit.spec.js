@@ -37,7 +37,7 @@ describe('Editing one field', () => {
       const expected = JSON.stringify(stored.payload).replace(`"${HOLE}"`, () => JSON.stringify(text));
       assert.equal(JSON.stringify(payload), expected);
     };
-    fc.assert(fc.property(value, value, value, typed, edit), RUNS);
+    return fc.assert(fc.property(value, value, value, typed, edit), RUNS);
   });
 
   it('leaves every other byte of XML as it was, with prefixes, attributes, CDATA and comments', () => {
@@ -73,7 +73,7 @@ describe('Editing one field', () => {
       const changes = changesBetween(editableRecord(source, 'xml'), editableRecord(payload, 'xml'));
       assert.deepEqual(changes, [{ path, before: HOLE, after: text }]);
     };
-    fc.assert(fc.property(around, around, target, around, typed, edit), RUNS);
+    return fc.assert(fc.property(around, around, target, around, typed, edit), RUNS);
   });
 
   it('fills empty XML tags, and adds what is missing in its neighbours’ namespace', () => {
