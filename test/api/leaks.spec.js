@@ -181,6 +181,18 @@ inEachCompany('Random flows with secrets and teams', { users, flows: () => tab()
     }
   });
 
+  it('stay hidden in the preview of a correction', async () => {
+    let shown = '';
+    for (const id of await all('cases')) {
+      const input = { ids: [id], field: '$..*', value: 'x' };
+      const { status, text } = await answerTo(company, 'sales', { method: 'POST', path: 'cases/correction', input });
+      assert.equal(status, 200, text);
+      check('sales', text, `the preview of case ${id}`);
+      shown += text;
+    }
+    assert.ok(shown.includes(`"before":"${markOf('sales')}`));
+  });
+
   it('show no secret to anyone, and no team another’s data, in any call', async function () {
     this.timeout(600_000);
     const routes = await all('routes');
