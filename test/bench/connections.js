@@ -19,6 +19,8 @@ async function* connections() {
   const [first, , , , last] = await trial('connections', 'parked', { records: 100_000 });
   yield within('Memory while 100,000 records wait for a connection, against 20,000', 'MB', last.rss, first.rss, 1.2);
   yield within('Of that, Node-RED’s live heap', 'MB', last.heap, first.heap, 1.2);
+  const [some, , , , all] = await trial('connections', 'parked', { records: 400_000 });
+  yield within('Memory while 400,000 wait, against 80,000', 'MB', all.rss, some.rss, 1.2);
 }
 
 module.exports = { connections };

@@ -170,7 +170,8 @@ withConnections('A target that is down', (world) => {
     await world.red.launch();
     await sleep(300);
     assert.equal(world.sentTo('/erp').length, 0);
-    const end = Date.now() + 700;
+    await world.shows({ state: 'paused' });
+    const end = Date.now() + 1500;
     await pause({ on: false, until: new Date(end).toISOString() });
     await world.counts({ completed: 30 });
     assert.ok(world.sentTo('/erp')[0].at >= end);
