@@ -160,7 +160,7 @@ withCalls('Recorded writes', (world) => {
         const nowhere = 'http://127.0.0.1:1';
         await world.deploy([write('a', 'end', { url: nowhere })], { connection: { url: nowhere } });
         await world.send(ORDER);
-        assert.match((await world.asks('attempts-exhausted')).cause, /All 3 attempts.*ECONNREFUSED/);
+        assert.match((await world.asks('attempts-exhausted')).cause, /All 3 tries.*ECONNREFUSED/);
       });
 
       it('say after an edit that the target holds the earlier amount', async () => {
