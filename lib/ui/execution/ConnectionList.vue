@@ -15,7 +15,12 @@ const pausing = shallowRef<ConnectionView>();
   <section v-if="data?.items.length" class="stack" :aria-label="t('connections')">
     <h2>{{ t('connections') }}</h2>
     <div class="route-cards">
-      <ConnectionCard v-for="connection in data.items" :key="connection.id" :connection="connection" @pause="pausing = connection" />
+      <ConnectionCard
+        v-for="connection in data.items"
+        :key="connection.id"
+        :connection="connection"
+        @pause="pausing = connection"
+      />
     </div>
     <PauseDialog v-if="pausing" :connection="pausing" @close="pausing = undefined" />
   </section>

@@ -16,7 +16,11 @@ const submit = (): Promise<unknown> =>
 </script>
 
 <template>
-  <FormDialog :title="t('connection.pause.title', { name: connection.name })" :confirm="t('connection.pause')" :submit="submit">
+  <FormDialog
+    :title="t('connection.pause.title', { name: connection.name })"
+    :confirm="t('connection.pause')"
+    :submit="submit"
+  >
     <p class="muted">{{ t('connection.pause.text') }}</p>
     <label class="field">
       {{ t('connection.pause.until') }}

@@ -59,7 +59,10 @@ function nextPageFindings({ nextPage, path = '' }: CallNode): Finding[] {
   if (!isGiven(nextPage)) return [];
   const { counts, field } = parseNextPage(String(nextPage));
   const isUnused = counts !== undefined && !isFromEnvironment(path) && !usesPage(path);
-  return [...finding('nextPage', fieldProblem(field)), ...finding('nextPage', isUnused && text('nextPage.unused'), 'warning')];
+  return [
+    ...finding('nextPage', fieldProblem(field)),
+    ...finding('nextPage', isUnused && text('nextPage.unused'), 'warning'),
+  ];
 }
 
 export const findingsOf = (call: CallNode): Finding[] => [

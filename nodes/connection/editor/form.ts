@@ -15,12 +15,18 @@ const typed = (name: string): string => inputText(input(name));
 
 /** A folded section opens if anything in it is set. */
 function unfold(connection: ConnectionNode): void {
-  const isSet = (name: 'timeout' | 'concurrency' | 'rate' | 'probe' | 'sign' | 'idempotencyHeader' | 'tls' | 'proxy'): boolean =>
-    !isBlank(connection[name]) && String(connection[name]) !== String(DEFAULTS[name]);
+  const isSet = (
+    name: 'timeout' | 'concurrency' | 'rate' | 'probe' | 'sign' | 'idempotencyHeader' | 'tls' | 'proxy',
+  ): boolean => !isBlank(connection[name]) && String(connection[name]) !== String(DEFAULTS[name]);
   const sections = {
     limits: isSet('concurrency') || isSet('rate') || isSet('probe'),
     signing: isSet('sign') || connection.csrf === true,
-    more: isSet('timeout') || isSet('idempotencyHeader') || isSet('tls') || isSet('proxy') || headersOf(connection.headers).length > 0,
+    more:
+      isSet('timeout') ||
+      isSet('idempotencyHeader') ||
+      isSet('tls') ||
+      isSet('proxy') ||
+      headersOf(connection.headers).length > 0,
   };
   for (const [name, isUsed] of Object.entries(sections)) $(`#dispatch-connection-${name}`).prop('open', isUsed);
 }
@@ -48,14 +54,20 @@ function showNeededRows(): void {
 export function openForm(connection: ConnectionNode): () => Partial<ConnectionNode> {
   for (const name of ['auth', 'clientAuth', 'sign'] as const)
     fillSelect(input(name), CHOICES[name], (choice) => text(`${name}.${choice}`), connection[name]);
-  fillSelect(input('hmacAlgorithm'), CHOICES.hmacAlgorithm, (name) => name.replace('sha', 'SHA-'), connection.hmacAlgorithm);
+  fillSelect(
+    input('hmacAlgorithm'),
+    CHOICES.hmacAlgorithm,
+    (name) => name.replace('sha', 'SHA-'),
+    connection.hmacAlgorithm,
+  );
   for (const name of ['authHeader', 'timeout', 'concurrency', 'probe', 'hmacHeader'] as const)
     input(name).attr('placeholder', DEFAULTS[name]);
   const origins = $('#dispatch-origins').val(listedOrigins(connection.origins).join('\n'));
   const readHeaders = showHeaders($('#dispatch-headers'), connection.headers);
   unfold(connection);
 
-  const readOrigins = (given = inputText(origins).trim()): unknown => (isFromEnvironment(given) ? given : listedOrigins(given));
+  const readOrigins = (given = inputText(origins).trim()): unknown =>
+    isFromEnvironment(given) ? given : listedOrigins(given);
   const take = (): Partial<ConnectionNode> => ({ headers: readHeaders(), origins: readOrigins() });
   function valueOf(name: string): unknown {
     if (name === 'csrf') return input(name).prop('checked');

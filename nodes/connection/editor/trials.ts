@@ -10,14 +10,18 @@ const UNCHANGED = '__PWRD__';
 /** `consent.js` tells it what the sign-in server has answered. A server may cut the popup's tie to its opener. */
 const CHANNEL = 'dispatch-consent';
 
-const redirectUri = (): string => new URL('dispatch/consent.html', location.origin + location.pathname.replace(/\/?$/, '/')).href;
+const redirectUri = (): string =>
+  new URL('dispatch/consent.html', location.origin + location.pathname.replace(/\/?$/, '/')).href;
 
 function typedCredentials({ credentials }: ConnectionNode): Record<string, string> {
   const typed = ['user', 'secret', 'signingSecret'].map((name): [string, string | undefined] => {
     const value = inputText(input(name));
     return [name, value === UNCHANGED ? (credentials as Record<string, string> | undefined)?.[name] : value];
   });
-  return Object.fromEntries(typed.filter(([, value]) => value !== undefined && value !== UNCHANGED)) as Record<string, string>;
+  return Object.fromEntries(typed.filter(([, value]) => value !== undefined && value !== UNCHANGED)) as Record<
+    string,
+    string
+  >;
 }
 
 let channel: BroadcastChannel | undefined;
@@ -39,11 +43,14 @@ export function showTrials(connection: ConnectionNode, valueOf: (name: string) =
   const result = $('#dispatch-connection-result');
   const path = `connections/${encodeURIComponent(connection.id)}` as const;
   const form = (): object => ({
-    settings: Object.fromEntries(['name', ...Object.keys(SETTINGS['dispatch-connection'])].map((name) => [name, valueOf(name)])),
+    settings: Object.fromEntries(
+      ['name', ...Object.keys(SETTINGS['dispatch-connection'])].map((name) => [name, valueOf(name)]),
+    ),
     credentials: typedCredentials(connection),
     ...(connection.z && { flow: connection.z }),
   });
-  const said = (name: string, words: string): JQuery => element('div', 'dispatch-notice').append(icon(name), element('span', '', words));
+  const said = (name: string, words: string): JQuery =>
+    element('div', 'dispatch-notice').append(icon(name), element('span', '', words));
   let latest = 0;
   let tried = '';
 
@@ -58,7 +65,9 @@ export function showTrials(connection: ConnectionNode, valueOf: (name: string) =
 
   async function test(): Promise<JQuery> {
     const { verdict, message } = await callApi(`${path}/test`, form());
-    return verdict === 'works' ? said('check-circle', message) : notice(verdict === 'fails' ? 'error' : 'warning', message);
+    return verdict === 'works'
+      ? said('check-circle', message)
+      : notice(verdict === 'fails' ? 'error' : 'warning', message);
   }
 
   async function consent(): Promise<JQuery> {
@@ -66,10 +75,12 @@ export function showTrials(connection: ConnectionNode, valueOf: (name: string) =
     const popup = window.open('', CHANNEL, 'popup,width=620,height=760');
     if (!popup) return notice('error', text('consent.blocked'));
     const settings = form();
-    const { url, state, ticket } = await callApi(`${path}/consent`, { ...settings, redirectUri: redirectUri() }).catch((error: unknown) => {
-      popup.close();
-      throw error;
-    });
+    const { url, state, ticket } = await callApi(`${path}/consent`, { ...settings, redirectUri: redirectUri() }).catch(
+      (error: unknown) => {
+        popup.close();
+        throw error;
+      },
+    );
     popup.opener = null;
     popup.location.href = url;
     const { code, error, error_description: description } = await answerTo(state);
@@ -79,8 +90,14 @@ export function showTrials(connection: ConnectionNode, valueOf: (name: string) =
   }
 
   const consentButton = button('handshake-o', text('consent.give'), () => show(text('consent.waiting'), consent));
-  $('#dispatch-connection-buttons').append(consentButton, button('plug', text('test.label'), () => show(text('test.waiting'), test)));
-  const redirect = $('#dispatch-connection-redirect').append(`${text('consent.redirect')} `, element('code', '', redirectUri()));
+  $('#dispatch-connection-buttons').append(
+    consentButton,
+    button('plug', text('test.label'), () => show(text('test.waiting'), test)),
+  );
+  const redirect = $('#dispatch-connection-redirect').append(
+    `${text('consent.redirect')} `,
+    element('code', '', redirectUri()),
+  );
   return () => {
     const needsConsent = valueOf('auth') === 'oauth2' && !isBlank(valueOf('authorizeUrl'));
     consentButton.toggle(needsConsent);

@@ -3,15 +3,29 @@ const { editorSuite, eventually, onTab, tab } = require('../../support/browser/e
 const { CLIENT, startOAuth } = require('../../support/servers/oauth');
 
 const node = (id, type, to = [], more = {}) => ({ id, type, wires: [[to].flat()], ...more });
-const flows = [tab('shop'), ...onTab('shop', [node('in', 'http in', 'Orders', { url: '/orders', method: 'post' }), node('Orders', 'dispatch-route', 'post'), node('post', 'dispatch-call', [], { path: '/orders' })])];
+const flows = [
+  tab('shop'),
+  ...onTab('shop', [
+    node('in', 'http in', 'Orders', { url: '/orders', method: 'post' }),
+    node('Orders', 'dispatch-route', 'post'),
+    node('post', 'dispatch-call', [], { path: '/orders' }),
+  ]),
+];
 
 describe('the editor: a connection’s sign-in', () => {
   const suite = editorSuite();
   let oauth;
-  before(async () => (oauth = await startOAuth({ redirectUris: [`${suite.red.url}/dispatch/consent.html`], lifetime: 3600 })));
+  before(
+    async () =>
+      (oauth = await startOAuth({ redirectUris: [`${suite.red.url}/dispatch/consent.html`], lifetime: 3600 })),
+  );
   after(() => oauth?.close());
 
-  const field = ({ page }, label) => page.locator('.red-ui-tray').last().getByLabel(new RegExp(`^\\s*${label}$`));
+  const field = ({ page }, label) =>
+    page
+      .locator('.red-ui-tray')
+      .last()
+      .getByLabel(new RegExp(`^\\s*${label}$`));
   const press = ({ page }, name) => page.locator('.red-ui-tray').getByRole('button', { name }).click();
   const says = ({ page }, text) => page.locator('#dispatch-connection-result').getByText(text).waitFor();
 
@@ -46,9 +60,13 @@ describe('the editor: a connection’s sign-in', () => {
     await oauth.revokeAccessToken();
     await suite.red.post('/orders', { id: 1 });
     await eventually(async () => (await suite.red.get('operations')).items.map(({ status }) => status), ['completed']);
-    assert.deepEqual(oauth.granted.map(({ type }) => type), ['authorization_code', 'refresh_token']);
+    assert.deepEqual(
+      oauth.granted.map(({ type }) => type),
+      ['authorization_code', 'refresh_token'],
+    );
     const exported = JSON.stringify(await editor.flows());
-    for (const secret of [CLIENT.secret, ...oauth.granted.map(({ refresh_token: token }) => token)]) assert.ok(!exported.includes(secret));
+    for (const secret of [CLIENT.secret, ...oauth.granted.map(({ refresh_token: token }) => token)])
+      assert.ok(!exported.includes(secret));
   });
 
   it('asks for the allowed origins where the URL comes from the record', async () => {

@@ -10,8 +10,19 @@ const { until } = require('../../support/wait');
 describe('A connection on two instances', () => {
   let schema, target, instances;
   /** Each instance has a route of its own, so neither can do the other's work. */
-  const flowsOf = (id) => tab(httpIn('/in', id), route(id, 'post', { each: '$[*]' }), node('post', 'dispatch-call', { connection: 'erp', path: `/${id}` }), { id: 'erp', type: 'dispatch-connection', url: target.url, concurrency: 3 });
-  const completed = (count) => until(async () => (await Promise.all(['a', 'b'].map((id) => routeAt(instances[0], id)))).every(({ counts }) => counts.completed === count));
+  const flowsOf = (id) =>
+    tab(
+      httpIn('/in', id),
+      route(id, 'post', { each: '$[*]' }),
+      node('post', 'dispatch-call', { connection: 'erp', path: `/${id}` }),
+      { id: 'erp', type: 'dispatch-connection', url: target.url, concurrency: 3 },
+    );
+  const completed = (count) =>
+    until(async () =>
+      (await Promise.all(['a', 'b'].map((id) => routeAt(instances[0], id)))).every(
+        ({ counts }) => counts.completed === count,
+      ),
+    );
   const send = (count) => Promise.all(instances.map((instance) => instance.post('/in', numbered(count))));
 
   before(async function () {

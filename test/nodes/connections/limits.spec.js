@@ -19,7 +19,14 @@ withConnections('A connection’s limits', (world) => {
       open -= 1;
       return 200;
     };
-    await world.deploy(world.orders('a'), httpIn('/second', world.stock), route(world.stock, 'b', { each: '$[*]' }), world.connection({ concurrency: 3 }), world.callNode('a'), world.callNode('b'));
+    await world.deploy(
+      world.orders('a'),
+      httpIn('/second', world.stock),
+      route(world.stock, 'b', { each: '$[*]' }),
+      world.connection({ concurrency: 3 }),
+      world.callNode('a'),
+      world.callNode('b'),
+    );
     await Promise.all([world.send(numbered(120)), world.red.post('/second', numbered(120))]);
     await world.counts({ completed: 120 });
     await world.counts({ completed: 120 }, world.stock);
@@ -34,7 +41,13 @@ withConnections('A connection’s limits', (world) => {
       const times = [];
       world.target.answer = () => (times.push(Date.now()) > 60 && Date.now() - times.at(-61) < 1000 ? 429 : 200);
       const runRoute = isSameRoute ? world.route : world.stock;
-      await world.deploy(world.orders('erp'), stockRun(3000, runRoute), route(world.stock, 'erp', { key: 'id' }), world.connection({ rate: 40 }), world.callNode('erp'));
+      await world.deploy(
+        world.orders('erp'),
+        stockRun(3000, runRoute),
+        route(world.stock, 'erp', { key: 'id' }),
+        world.connection({ rate: 40 }),
+        world.callNode('erp'),
+      );
       const { id } = await world.call('POST', `routes/${runRoute}/runs`, { type: 'full' });
       await until(() => world.target.calls.length >= 10);
       await world.send(numbered(10));
@@ -44,13 +57,25 @@ withConnections('A connection’s limits', (world) => {
       assert.ok(live().at(-1) - sentAfter < 40, `the last order was call ${live().at(-1) - sentAfter} after they came`);
       assert.ok(world.target.calls.every(({ status }) => status !== 429));
       await world.call('POST', `runs/${id}/cancel`);
-      await world.deploy(world.orders('erp'), stockRun(1, runRoute), route(world.stock, 'erp', { key: 'id' }), world.connection(), world.callNode('erp'));
+      await world.deploy(
+        world.orders('erp'),
+        stockRun(1, runRoute),
+        route(world.stock, 'erp', { key: 'id' }),
+        world.connection(),
+        world.callNode('erp'),
+      );
       await world.shows({ backlog: 0 });
     });
   }
 
   it('give a run its share beside a flood of live orders', async () => {
-    await world.deploy(world.orders('erp'), stockRun(20), route(world.stock, 'erp', { key: 'id' }), world.connection({ rate: 100 }), world.callNode('erp'));
+    await world.deploy(
+      world.orders('erp'),
+      stockRun(20),
+      route(world.stock, 'erp', { key: 'id' }),
+      world.connection({ rate: 100 }),
+      world.callNode('erp'),
+    );
     await world.send(numbered(300));
     assert.equal((await world.run()).counts.completed, 20);
     assert.ok((await world.card(world.route)).counts.completed < 300);
@@ -58,7 +83,13 @@ withConnections('A connection’s limits', (world) => {
   });
 
   it('do not count the wait of a Split’s parts towards the attempt’s timeout', async () => {
-    await world.deploy(httpIn('/in', world.route), route(world.route, 'parts', { timeout: 1 }), split('parts', 'erp'), world.connection({ rate: 20 }), world.callNode('erp'));
+    await world.deploy(
+      httpIn('/in', world.route),
+      route(world.route, 'parts', { timeout: 1 }),
+      split('parts', 'erp'),
+      world.connection({ rate: 20 }),
+      world.callNode('erp'),
+    );
     await world.send(numbered(40));
     await world.counts({ completed: 1 });
     assert.equal((await world.operations(`route=${world.route}`))[0].attempts, 1);
@@ -67,7 +98,13 @@ withConnections('A connection’s limits', (world) => {
 
   it('do not repeat what another node has done, only because the target is busy', async () => {
     const mail = node('mail', 'http request', { method: 'POST', url: `${world.target.url}/mail`, to: 'keep' });
-    await world.deploy(world.orders('mail', { repeat: 'always' }), mail, fn('keep', 'return { payload: {} }', 'erp'), world.connection({ rate: 15 }), world.callNode('erp'));
+    await world.deploy(
+      world.orders('mail', { repeat: 'always' }),
+      mail,
+      fn('keep', 'return { payload: {} }', 'erp'),
+      world.connection({ rate: 15 }),
+      world.callNode('erp'),
+    );
     await world.send(numbered(20));
     await world.counts({ completed: 20 });
     assert.equal(world.sentTo('/mail').length, 20);
@@ -86,10 +123,16 @@ withConnections('A connection’s limits', (world) => {
       await world.send(numbered(360, (id) => ({ to: `${partners[id % 6].url}/hooks?partner=${id % 6}` })));
       await until(async () => (await world.card(world.route)).counts.completed === 300);
       assert.ok(partners[0].calls.length <= 10);
-      assert.deepEqual((await world.view()).origins.map(({ origin }) => origin), [partners[0].url]);
+      assert.deepEqual(
+        (await world.view()).origins.map(({ origin }) => origin),
+        [partners[0].url],
+      );
       awake.resolve(200);
       await world.counts({ completed: 360 });
-      assert.deepEqual(partners.map(({ calls }) => [calls.length, calls[0].url]), numbered(6).map(({ id }) => [60, `/hooks?partner=${id}`]));
+      assert.deepEqual(
+        partners.map(({ calls }) => [calls.length, calls[0].url]),
+        numbered(6).map(({ id }) => [60, `/hooks?partner=${id}`]),
+      );
     });
 
     it('send nothing to an origin that is not allowed, also by a redirect', async () => {
@@ -97,8 +140,19 @@ withConnections('A connection’s limits', (world) => {
       stranger.calls.length = 0;
       allowed.answer = () => json({}, 302, { location: `${stranger.url}/secret` });
       const { host } = new URL(stranger.url);
-      await world.deploy(world.orders('hook', { attempts: 1 }), many({ origins: allowed.url }), world.callNode('hook', { method: 'GET' }));
-      const given = [stranger.url, `${allowed.url}@${host}`, `${allowed.url}0`, 'file:///etc/hosts', `//${host}`, allowed.url];
+      await world.deploy(
+        world.orders('hook', { attempts: 1 }),
+        many({ origins: allowed.url }),
+        world.callNode('hook', { method: 'GET' }),
+      );
+      const given = [
+        stranger.url,
+        `${allowed.url}@${host}`,
+        `${allowed.url}0`,
+        'file:///etc/hosts',
+        `//${host}`,
+        allowed.url,
+      ];
       await world.send(given.map((to, id) => ({ id, to })));
       await world.counts({ clarification: given.length });
       assert.equal(stranger.calls.length, 0);

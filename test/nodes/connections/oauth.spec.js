@@ -27,19 +27,28 @@ describe('OAuth 2', () => {
 
   async function start(settings, count = 1, more = {}) {
     instances = await startInstances(schema?.location ?? '', Array(count).fill([]));
-    const flows = tab(httpIn('/in', 'orders'), route('orders', 'post', { each: '$[*]', ...more }), node('post', 'dispatch-call', { connection: 'erp', path: '/orders' }), { id: 'erp', type: 'dispatch-connection', name: 'ERP', ...settings, credentials: CLIENT });
+    const flows = tab(
+      httpIn('/in', 'orders'),
+      route('orders', 'post', { each: '$[*]', ...more }),
+      node('post', 'dispatch-call', { connection: 'erp', path: '/orders' }),
+      { id: 'erp', type: 'dispatch-connection', name: 'ERP', ...settings, credentials: CLIENT },
+    );
     for (const instance of instances) await instance.deploy(flows);
     return instances;
   }
   async function consent(red) {
     const { url, ticket } = (await red.api('POST', 'connections/erp/consent', { redirectUri })).body;
-    assert.deepEqual((await red.api('POST', 'connections/erp/consent/finish', { ticket, code: await oauth.agree(url) })).body, { lasts: true });
+    assert.deepEqual(
+      (await red.api('POST', 'connections/erp/consent/finish', { ticket, code: await oauth.agree(url) })).body,
+      { lasts: true },
+    );
   }
   async function send(red, count) {
     sent += count;
     assert.equal((await red.post('/in', numbered(count))).status, 202);
   }
-  const completed = (red) => until(async () => (await routeAt(red, 'orders')).counts.completed === sent, `${sent} orders`);
+  const completed = (red) =>
+    until(async () => (await routeAt(red, 'orders')).counts.completed === sent, `${sent} orders`);
   const outage = (red) => until(async () => (await red.get('connections')).items[0].outage);
   const granted = (type) => oauth.granted.filter((each) => each.type === type).length;
 
@@ -66,10 +75,14 @@ describe('OAuth 2', () => {
     await send(red, 5);
     await completed(red);
     assert.equal(granted('refresh_token'), 1);
-    const files = fs.globSync('**/*.{db,sqlite}*', { cwd: red.userDir, exclude: (name) => /node_modules|core-nodes/.test(name) });
+    const files = fs.globSync('**/*.{db,sqlite}*', {
+      cwd: red.userDir,
+      exclude: (name) => /node_modules|core-nodes/.test(name),
+    });
     const stored = files.map((file) => fs.readFileSync(path.join(red.userDir, file), 'latin1')).join() + red.log;
     assert.match(stored, /"sealed":"/);
-    for (const { access_token: access, refresh_token: refresh } of oauth.granted) assert.ok(!stored.includes(access) && !stored.includes(refresh));
+    for (const { access_token: access, refresh_token: refresh } of oauth.granted)
+      assert.ok(!stored.includes(access) && !stored.includes(refresh));
 
     await oauth.revokeConsent();
     await send(red, 30);

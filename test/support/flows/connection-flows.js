@@ -4,7 +4,11 @@ const { onEachStore } = require('../node-red/on-each-store');
 const { until } = require('../wait');
 const { call: httpRequest, httpIn, node, route, tab } = require('./flows');
 
-const json = (body, status = 200, headers = {}) => ({ status, headers: { 'content-type': 'application/json', ...headers }, body });
+const json = (body, status = 200, headers = {}) => ({
+  status,
+  headers: { 'content-type': 'application/json', ...headers },
+  body,
+});
 const numbered = (count, more = () => ({})) => Array.from({ length: count }, (_, id) => ({ id, ...more(id) }));
 
 /** Each test has ids of its own, since the store remembers a connection's state. */
@@ -16,12 +20,30 @@ function connectionWorld(world) {
     world.target.answer = () => 200;
   });
   return Object.assign(world, {
-    connection: (properties) => ({ id: world.erp, type: 'dispatch-connection', name: 'ERP', url: world.target.url, ...properties }),
-    callNode: (id, properties) => node(id, 'dispatch-call', { name: id, connection: world.erp, path: `/${id}`, ...properties }),
+    connection: (properties) => ({
+      id: world.erp,
+      type: 'dispatch-connection',
+      name: 'ERP',
+      url: world.target.url,
+      ...properties,
+    }),
+    callNode: (id, properties) =>
+      node(id, 'dispatch-call', { name: id, connection: world.erp, path: `/${id}`, ...properties }),
     /** A route that takes lists at `/in`. */
-    orders: (to, properties) => [httpIn('/in', world.route), route(world.route, to, { key: 'id', each: '$[*]', ...properties })],
+    orders: (to, properties) => [
+      httpIn('/in', world.route),
+      route(world.route, to, { key: 'id', each: '$[*]', ...properties }),
+    ],
     /** Posts each alert to the target's `/alert`. */
-    alerting: () => [node('alerts', 'dispatch-clarification', { to: 'tell', routes: [world.route] }), node('whole', 'change', { rules: [{ t: 'set', p: 'payload.topic', pt: 'msg', to: 'topic', tot: 'msg' }], to: 'post alert' }), node('tell', 'junction', { to: 'whole' }), httpRequest('post alert', `${world.target.url}/alert`, [])],
+    alerting: () => [
+      node('alerts', 'dispatch-clarification', { to: 'tell', routes: [world.route] }),
+      node('whole', 'change', {
+        rules: [{ t: 'set', p: 'payload.topic', pt: 'msg', to: 'topic', tot: 'msg' }],
+        to: 'post alert',
+      }),
+      node('tell', 'junction', { to: 'whole' }),
+      httpRequest('post alert', `${world.target.url}/alert`, []),
+    ],
     alerts: () => world.sentTo('/alert').map(({ body }) => body),
     deploy: (...nodes) => world.red.deploy(tab(...nodes)),
     sentTo: (path) => world.target.calls.filter(({ url }) => url.split('?')[0] === path),
@@ -56,6 +78,7 @@ function connectionWorld(world) {
   });
 }
 
-const withConnections = (title, declare, only) => onEachStore(title, (world, kind) => declare(connectionWorld(world), kind), only);
+const withConnections = (title, declare, only) =>
+  onEachStore(title, (world, kind) => declare(connectionWorld(world), kind), only);
 
 module.exports = { json, numbered, withConnections };
