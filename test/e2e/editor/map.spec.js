@@ -10,7 +10,7 @@ const order = {
   customer: { name: '<img src=x onerror=alert(1)>' },
   line_items: [
     { sku: 'A', price: '1.50' },
-    { sku: 'B', price: '2.005' },
+    { sku: 'B', price: '2.0051' },
   ],
 };
 
