@@ -44,11 +44,13 @@ onEachStore('A record in History', (world) => {
     await send({ id: 'A', customer: 'Müller GmbH' }, { id: 'B', customer: 'Meier' });
     await untilStatuses('orders', 'clarification', 'completed');
     const keysFor = async (text) => (await records(`route=orders&part=${text}`)).map(({ key }) => key);
-    assert.deepEqual(await Promise.all(['MÜLLER', 'blocked', 'customer'].map(keysFor)), [['A'], ['A'], []]);
+    assert.deepEqual(await Promise.all(['MÜLLER', 'blocked'].map(keysFor)), [['A'], ['A']]);
 
     await reprocess(await openCase('orders'), { payload: { id: 'A', customer: 'Neu AG' } });
     const [edited] = await untilStatuses('orders', 'completed', 'completed');
     assert.deepEqual([edited.fields, await keysFor('Neu AG')], [{ Customer: 'Neu AG' }, ['A']]);
+    // Without an open case, a field's name finds nothing.
+    assert.deepEqual(await keysFor('customer'), []);
   });
 
   it('says that it had gone through when its resend is given up', async () => {
