@@ -1,11 +1,10 @@
 // Edits the message at a case's last step, and lets the record go on from there.
-import { changesBetween, editableRecord } from '../document/editing/editable';
+import { changesBetween } from '../document/editing/editable';
 import type { Engine } from '../engine/engine';
 import { editedPayload } from '../masking/edit';
 import { secretsToHide } from '../masking/inheritance';
 import { Masks } from '../masking/masks';
 import { ownPartOf } from '../masking/own-part';
-import { recordView } from '../masking/record';
 import type { Actor } from '../model/cases/actor';
 import { isAmendable } from '../model/cases/amendment';
 import { checkOpen, type Case } from '../model/cases/cases';
@@ -15,6 +14,7 @@ import type { StoredRecord } from '../model/records/record';
 import { detailOf, signalOf } from '../model/work/operations';
 import { decode, encode } from '../store/encoding';
 import { editedRecord, liveRoute, planAgain, reprocessCase } from './actions';
+import { editableView } from './editable-view';
 
 const KEPT_CHANGES = 20;
 
@@ -31,10 +31,7 @@ const brief = (value: FieldChange['before']): FieldChange['before'] =>
 
 function amendmentOf(step: string, before: StoredRecord, after: StoredRecord): Amendment {
   const masks = new Masks().seek(secretsToHide(after));
-  const [original, edited] = [before, after].map((message) => {
-    const { payload, format } = recordView(message, masks);
-    return editableRecord(format === 'json' ? JSON.stringify(payload) : String(payload), format);
-  });
+  const [original, edited] = [before, after].map((message) => editableView(message, masks));
   // Everyone who sees the case sees its trail, but not the data of other teams.
   const changes = original && edited && !before.teams ? changesBetween(original, edited) : [];
   return {

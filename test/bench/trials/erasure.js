@@ -5,8 +5,8 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { fn, node, rawIn, result, route, signal, tab } = require('../../support/flows/flows');
 const { query } = require('../../support/store/postgres');
 const { interleave } = require('../measure');
+const { slowestDuring } = require('../acknowledgements');
 const { withNodeRed } = require('../node-red');
-const { sendAll } = require('../senders');
 const { order } = require('../workload');
 
 const PAGE = 500;
@@ -59,7 +59,6 @@ async function timed(work) {
 }
 
 let customer = 0;
-let orders = 0;
 
 function clientOf(red) {
   async function erase(search, dryRun, expected) {
@@ -92,24 +91,9 @@ const durations = ({ location }) =>
 const slowestAcknowledgement = ({ location }) =>
   withNodeRed(flows, location, async (red) => {
     const { preview, key, nothing, clean } = clientOf(red);
-    let [phase, slowest] = ['warming up', 0];
-    function sender() {
-      let sentAt = performance.now();
-      function next() {
-        if (phase !== 'warming up') slowest = Math.max(slowest, performance.now() - sentAt);
-        sentAt = performance.now();
-        return phase !== 'over' && { body: JSON.stringify(order(++orders)) };
-      }
-      return sendAll({ port: red.port, senders: 1, status: 202, next });
-    }
-    await red.get('summary');
-    const senders = Promise.all(Array.from({ length: 8 }, sender));
-    await sleep(1500);
-    phase = 'erasing';
-    for (const work of [preview, key, nothing, clean, key, clean]) await work();
-    phase = 'over';
-    await senders;
-    return slowest;
+    return slowestDuring(red, async () => {
+      for (const work of [preview, key, nothing, clean, key, clean]) await work();
+    });
   });
 
 async function erasure({ stores: { small, large } }) {

@@ -1,13 +1,11 @@
 const assert = require('node:assert/strict');
-const { setTimeout: sleep } = require('node:timers/promises');
 const { Engine } = require('../../../dist/lib/engine/engine');
 const { readSettings } = require('../../../dist/lib/engine/settings');
 const { editEntries } = require('../../../dist/lib/tables/edit');
 const { lookUp } = require('../../../dist/lib/tables/look-up');
 const { rawIn, result, route, tab } = require('../../support/flows/flows');
+const { slowestDuring } = require('../acknowledgements');
 const { withNodeRed } = require('../node-red');
-const { sendAll } = require('../senders');
-const { order } = require('../workload');
 
 const table = 'articles';
 const entryAt = (n) => ({ key: `SKU-${String(n).padStart(7, '0')}`, value: String(40_000_000 + n) });
@@ -58,26 +56,13 @@ const importing = ({ location, count }) =>
     async (red) => {
       const rows = Array.from({ length: count }, (_, n) => Object.values(entryAt(scattered(n, count))).join(';'));
       const base64 = Buffer.from(['Key;Value', ...rows].join('\r\n')).toString('base64');
-      let [phase, slowest, orders] = ['warming up', 0, 0];
-      function sender() {
-        let sentAt = performance.now();
-        function next() {
-          if (phase !== 'warming up') slowest = Math.max(slowest, performance.now() - sentAt);
-          sentAt = performance.now();
-          return phase !== 'over' && { body: JSON.stringify(order(++orders)) };
-        }
-        return sendAll({ port: red.port, senders: 1, status: 202, next });
-      }
-      await red.get('summary');
-      const senders = Promise.all(Array.from({ length: 8 }, sender));
-      await sleep(1500);
-      phase = 'importing';
-      await red.api('POST', 'tables/imported/import', { base64, preview: true });
-      const began = performance.now();
-      assert.equal((await red.api('POST', 'tables/imported/import', { base64 })).body.added, count);
-      const seconds = (performance.now() - began) / 1000;
-      phase = 'over';
-      await senders;
+      let seconds;
+      const slowest = await slowestDuring(red, async () => {
+        await red.api('POST', 'tables/imported/import', { base64, preview: true });
+        const began = performance.now();
+        assert.equal((await red.api('POST', 'tables/imported/import', { base64 })).body.added, count);
+        seconds = (performance.now() - began) / 1000;
+      });
       return { slowest, seconds };
     },
   );
