@@ -33,6 +33,38 @@ describe('The settings for files', () => {
     });
   }
 
+  describe('with a first row of words above words', () => {
+    const rows = 'Ann,Ulm\nBob,Bonn';
+    const people = [
+      { name: 'Ann', city: 'Ulm' },
+      { name: 'Bob', city: 'Bonn' },
+    ];
+
+    it('take it for the header only if it has a field that the flow names', () => {
+      for (const settings of [
+        { key: 'name' },
+        { rules: [{ when: [[{ field: "$['name']", op: 'exists' }]] }] },
+        { schema: { required: ['name'] } },
+        { path: '/people/{{name}}' },
+      ]) {
+        for (const text of [rows, 'Ann,Ulm', 'Ann\nBob'])
+          assert.throws(() => read(text, { each: '$', ...settings }), /such as “name”.*\(columns\)/);
+        assert.deepEqual(read(rows, { ...settings, columns: 'name, city' }), people);
+        assert.deepEqual(read(`NAME,city\n${rows}`, settings), people);
+      }
+    });
+
+    it('take it for the header if the flow names no field, unless a heading comes again in its column', () => {
+      const fields = [{ expression: '$now()' }, { source: '$' }];
+      const settings = { path: '/people', key: 'msg:filename', deliveryId: 'header:x-id', fields };
+      assert.deepEqual(read(`name,city\n${rows}`, settings), people);
+      assert.throws(() => read(`${rows}\nCy,Ulm`, settings), /column 2 has what looks like a value/);
+    });
+
+    it('ask nothing where numbers show the header', () =>
+      assert.deepEqual(read('sku;qty\nA;1\nB;2', { searchFields: 'remark' }), records));
+  });
+
   it('leaves out a note that is as wide as the table', () => {
     for (const note of ['Exported:;2026-03-01', 'Exported by:;Ann'])
       assert.deepEqual(read(`${note}\nsku;qty\nA;1\nB;2`), records);

@@ -51,6 +51,14 @@ export function valueInHeader(header: Row, below: Row[]): number {
   });
 }
 
+/** A word above a column of numbers or dates is no value of it. */
+export const headsNumbers = (header: Row, below: Row[]): boolean =>
+  numberColumns(below, header).some((at) => isWord(cellAt(header, at)));
+
+/** The first column whose supposed heading comes again as one of its values, or -1. */
+export const recurringHeading = (header: Row, below: Row[]): number =>
+  header.cells.findIndex((_, at) => columnOf(below, at).includes(cellAt(header, at)));
+
 /**
  * `sku;` straight above `A;red` may be a title or a header, and so may `Name` above `Lee, Ann` and `Name:;City` above
  * `Ann;Ulm`. Numbers below words settle it. And
@@ -63,7 +71,7 @@ export function mayBeHeader(titles: Row[], header: Row, below: Row[]): boolean {
   if (titles.length + below.length > 2 && [...titles, ...below].every((row) => filledIn(row) === 1)) return true;
   const isWordAlone = filledIn(title) === 1 && /^[^\s:#]+$/.test(title.cells.join('').trim());
   const isAsWide = filledIn(title) === filledIn(header) && !/\d/.test(title.cells.join(''));
-  return (isWordAlone || isAsWide) && !numberColumns(below, header).some((at) => isWord(cellAt(header, at)));
+  return (isWordAlone || isAsWide) && !headsNumbers(header, below);
 }
 
 /** Whether it has only words, also where the others have only numbers or dates. */

@@ -7,6 +7,7 @@ export type Names = () => Iterable<string>;
 /** The settings that hold a field or an expression, and those that hold lists of such settings. */
 const FIELDS = new Set('field source from expression key version deliveryId searchFields value path show'.split(' '));
 const LISTS = new Set('rules when transforms fields remember cancelWhen'.split(' '));
+const PLACEHOLDERS = /(?<=\{\{).*?(?=\}\})/g;
 const PUNCTUATION = /[.[\]'"`$@{}()=<>!&|?*,]/;
 
 export const folded = (name: string): string => name.toUpperCase().normalize();
@@ -18,10 +19,12 @@ function namesInSchema(schema: unknown): string[] {
   return [...own.map(String), ...Object.values(schema).flatMap(namesInSchema)];
 }
 
-/** What it has in quotation marks, and what stands between its punctuation. Headers and properties are no columns. */
+/** What it has in quotation marks, and what stands between its punctuation. Headers, properties and functions are no columns. */
 function namesInField(field: string): string[] {
-  const text = field.replace(/\bmsg[.:]payload\b|\b(?:header:|msg[.:])[\w.-]+/g, '');
-  return [...text.split(/['"`]/), ...text.split(PUNCTUATION)].map((name) => name.trim());
+  const text = field.replace(/\bmsg[.:]payload\b|\b(?:header:|msg[.:])[\w.-]+|(?<![\w'"`])\$\w+/g, '');
+  const quoted = text.split(/['"`]/).filter((_, at) => at % 2 === 1);
+  const whole = /^[$@[]/.test(text) ? [] : [text];
+  return [...text.split(PUNCTUATION), ...quoted, ...whole].map((name) => name.trim()).filter(Boolean);
 }
 
 /** The names by which a node's saved settings may read a record's fields. */
@@ -31,6 +34,7 @@ export function namesIn(settings: unknown, isNested = false): string[] {
   return Object.entries(settings).flatMap(([name, value]) => {
     if (name === 'schema') return namesInSchema(typeof value === 'string' ? tryParseJson(value) : value);
     if (LISTS.has(name)) return namesIn(value);
+    if (name === 'path' && typeof value === 'string') return (value.match(PLACEHOLDERS) ?? []).flatMap(namesInField);
     // In a rule or a map, `value` is a constant.
     if (!FIELDS.has(name) || (isNested && name === 'value')) return [];
     return [value].flat().flatMap((each) => (typeof each === 'string' ? namesInField(each) : namesIn(each, true)));

@@ -3,8 +3,16 @@ import type { FileSettings } from '../../../model/config/file-settings';
 import { excerpt, problem, type Problem, type ProblemCode, type ProblemError } from '../../../model/problems/problem';
 import { composed } from '../../values/text';
 import { tooLarge } from './csv-rows';
-import { doubtAbout, doubtAboutEnd, doubtAboutFirst, mayBeHeader, valueInHeader } from './doubts';
-import { respeller, type Names } from './headings';
+import {
+  doubtAbout,
+  doubtAboutEnd,
+  doubtAboutFirst,
+  headsNumbers,
+  mayBeHeader,
+  recurringHeading,
+  valueInHeader,
+} from './doubts';
+import { folded, respeller, type Names } from './headings';
 import { filledIn, isFilled, isSetApart, SAMPLE, unreadable, widthOf, type Row, type Sheet } from './sheet';
 
 /** Every record repeats the headings, which could make a small file enormous. */
@@ -41,7 +49,7 @@ export class Table {
    */
   constructor(
     private readonly sheet: Sheet,
-    private readonly settings?: FileSettings,
+    private readonly settings?: TableSettings,
     private readonly asks = !settings?.skipRows?.isSure,
   ) {
     const columns = settings?.columns;
@@ -134,7 +142,21 @@ export class Table {
       throw this.refusal(header, cause('csv-comma-in-value'));
     const hasLabels = below.length > 0 && below.every(({ cells: [label = ''] }) => isFilled(label));
     if (hasLabels && headings.lastIndexOf('') === 0) headings[0] = FIRST_COLUMN;
+    if (!headsNumbers(header, below)) this.checkWords(header, headings, below);
     return headings;
+  }
+
+  /** Words above words may be a record. A header has one of the fields that the flow names, if that names any. */
+  private checkWords(header: Row, headings: string[], below: Row[]): void {
+    if (!this.settings) return;
+    const names = [...(this.settings.names?.() ?? [])];
+    const own = new Set(headings.map(folded));
+    if (names.some((name) => own.has(folded(name)))) return;
+    const name = names.find((each) => /\p{L}/u.test(each));
+    if (name)
+      throw this.refusal(header, cause('csv-header-lacks-fields', { name: excerpt(name, 40) }), this.adviceOnHeader());
+    const column = recurringHeading(header, below) + 1;
+    if (column > 0) throw this.refusal(header, cause('csv-no-header', { column }), this.adviceOnHeader());
   }
 
   /** A wider row of headings further down is the header, and the rows above it are a preamble. */
