@@ -1,5 +1,6 @@
 // Erases a person: the reader makes a plan, and the writer carries it out in steps that are short enough to share a
 // commit with arriving messages.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { searchTerm } from '../document/values/search-term';
 import type { Engine } from '../engine/engine';
 import type { Actor } from '../model/cases/actor';
@@ -12,6 +13,8 @@ import { nameIn } from '../model/work/ids';
 const STEP = { items: 200, bytes: MIB };
 /** In milliseconds: how often the deletions of erased keys are looked at while some are not erased themselves. */
 const FOLLOW_UP_PAUSE = 2000;
+/** In milliseconds. */
+const FILES = { pause: 250, longestWait: 300_000 };
 
 export type ErasureResult = Omit<ErasurePlan, 'items' | 'routes' | 'staying'> & {
   /** All operations that stay. */
@@ -33,7 +36,7 @@ export class Eraser {
 
   async preview(search: ErasureSearch): Promise<ErasureResult> {
     const plan = await this.plan(search);
-    return { ...plan, left: plan.staying.length + plan.unsure + plan.staged };
+    return { ...plan, left: plan.staying.length + plan.unsure };
   }
 
   erase(search: ErasureSearch, actor: Actor): Promise<ErasureResult> {
@@ -55,14 +58,26 @@ export class Eraser {
         ...total,
         records: [],
         unfinished,
-        left: found.size - total.operations + plan.unsure + plan.staged,
+        left: found.size - total.operations + plan.unsure,
       };
     });
   }
 
   private async plan(search: ErasureSearch): Promise<ErasurePlan> {
     if (searchTerm(search.search) === '') throw new ProblemError(problem('data', 'erasure-needs-search'));
+    await this.awaitFiles();
     return this.engine.read('planErasure', search);
+  }
+
+  /** No plan sees a staged row. A file that begins later is a later arrival, and is not waited for. */
+  private async awaitFiles(): Promise<void> {
+    const deadline = performance.now() + FILES.longestWait;
+    for (let open = await this.engine.read('stagedFileIds'); open.length > 0;) {
+      if (performance.now() > deadline) throw new ProblemError(problem('system', 'erasure-awaits-file'));
+      await sleep(FILES.pause, undefined, { ref: false });
+      const still = await this.engine.read('stagedFileIds');
+      open = open.filter((id) => still.includes(id));
+    }
   }
 
   private inTurn<Value>(work: () => Promise<Value>): Promise<Value> {

@@ -3,12 +3,13 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { workbook } = require('../document/formats/files');
 const { dispatch, fn, node, rawIn, result, route, rule, signal, step, tab } = require('../support/flows/flows');
-const { csvOf, filesIn, folderNode } = require('../support/flows/folder-flows');
+const { filesIn, folderNode } = require('../support/flows/folder-flows');
 const { NodeRed, scratchFolder } = require('../support/node-red/node-red');
 const { until } = require('../support/wait');
 
 const BYTES = { 'content-type': 'application/octet-stream' };
 const TEXT = { 'content-type': 'text/csv' };
+const SKIPPED = { format: 'csv', each: '$', noMatch: 'skip' };
 const ANSWER = 'msg.payload = { rows: msg.payload.length, to: msg.dispatch?.to }; return msg;';
 
 describe('A file, on its other ways,', () => {
@@ -45,7 +46,13 @@ describe('A file, on its other ways,', () => {
       [node('trigger', 'dispatch-trigger', { vanished: 'ignore', ignoreFields: 'changed', to: 'stock' })],
       [rawIn('/sheets', 'sheets'), route('sheets', 'end', { format: 'xlsx', each: '$', sheet: 'Other' })],
       [folderNode('names-in', 'names', 'names'), route('names', 'end', { format: 'csv', each: '$' })],
-      [rawIn('/rows', 'rows'), route('rows', 'end', { format: 'csv', each: '$', key: 'id' })],
+      [
+        rawIn('/rows', 'rows'),
+        dispatch('rows', [rule('none', 'id', '-')], [['end']], {
+          ...SKIPPED,
+          searchFields: [{ name: 'E-mail', field: 'email' }],
+        }),
+      ],
     );
     red = await NodeRed.start({ flows, settings: { fileWorkingDirectory: root } });
   });
@@ -100,10 +107,12 @@ describe('A file, on its other ways,', () => {
     await erase(`#${broken.id}`, false);
   });
 
-  it('is reported by an erasure while it is being stored', async () => {
-    void red.post('/rows', csvOf('row', 40_000), TEXT).catch(() => undefined);
+  it('is waited for by an erasure while it is being stored', async () => {
+    const rows = Array.from({ length: 20_000 }, (_, index) => `row-${index},x`);
+    const storing = red.post('/rows', ['id,email', ...rows, 'last,ann@example.org'].join('\n'), TEXT);
     await until(async () => (await listed('rows')).length > 0, 'the first row', 120_000);
-    const { operations, staged, left } = await erase('ROW-39999', false);
-    assert.deepEqual([operations, staged, left], [0, 1, 1]);
+    const { operations, left } = await erase('ann@example.org', false);
+    await storing;
+    assert.deepEqual([operations, left, (await erase('ann@example.org')).operations], [1, 0, 0]);
   });
 });

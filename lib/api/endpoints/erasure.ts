@@ -43,7 +43,7 @@ export const erasureEndpoints = [
         route: each.route,
         routeName: wording.nameOf(each.route),
       });
-      const { operations, cases, others, left, unsure, staged } = result;
+      const { operations, cases, others, left, unsure } = result;
       return {
         operations,
         cases,
@@ -64,7 +64,6 @@ export const erasureEndpoints = [
         doubtful: result.doubtful.map((each) => ({ operation: each.id, ...on(each) })),
         left,
         unsure,
-        staged,
         keptKeys: result.keptKeys.map((each) => ({ ...each, ...on(each) })),
         upTo: result.upTo,
         files,

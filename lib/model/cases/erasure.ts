@@ -95,8 +95,6 @@ export interface ErasurePlan extends ErasureCounts {
   doubtful: Relative[];
   /** How many operations those two stand for. */
   unsure: number;
-  /** The person's rows in files and imports that are still being stored, which stay. */
-  staged: number;
   keptKeys: RouteKey[];
   upTo: number;
 }

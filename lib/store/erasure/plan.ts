@@ -15,8 +15,7 @@ import { findPerson } from './person';
 import { batchMembersOf, bulksOf, listsOf } from './quotes';
 import { erasableOf, recordItems, recordsOf } from './records';
 import { keyItems, signalItems } from './remains';
-import { countStaged } from './staged';
-import { addUnread, isDistinctive } from './unread';
+import { addUnread } from './unread';
 
 const MOST_NAMED = 100;
 const COUNTED_AS_OTHERS = new Set<SizedItem['kind']>(['signal', 'entry', 'key', 'run', 'shrinkCase']);
@@ -51,12 +50,6 @@ export async function planErasure(sql: Sql, given: ErasureSearch): Promise<Erasu
   const stored = await allRoutes(sql);
   const dispatches = new Set(stored.filter(({ kind }) => kind === 'dispatch').map(({ id }) => id));
 
-  const staged = (terms: string[]): Promise<number> | number =>
-    given.onlyDeletions
-      ? 0
-      : countStaged(sql, terms, only === undefined ? visibleRoutes : [only].filter((route) => isVisible({ route })));
-  // Asked first, so that a row which is stored meanwhile is found in one place or the other.
-  const stagedBefore = await staged([term]);
   const { family, hits, versions } = await findPerson(sql, given, dispatches);
   const reached = new Set(family.all().map(({ route }) => route));
   const states = stored.filter(({ id }) => isVisible({ route: id }) && ((only ?? id) === id || reached.has(id)));
@@ -66,11 +59,6 @@ export async function planErasure(sql: Sql, given: ErasureSearch): Promise<Erasu
   const { unread, doubtful } = namesOneRecord
     ? { unread: [], doubtful: [] }
     : await addUnread(sql, family, { routes, dispatches, upTo });
-
-  const further = [...family.person.terms, ...[...family.person.keys].map(searchTerm)].filter(
-    (each) => each !== term && isDistinctive(each),
-  );
-  const stagedRows = Math.max(stagedBefore, further.length > 0 ? await staged([term, ...further]) : 0);
 
   const shared = await othersUnderKeys(sql, family.all());
   const sharedIds = new Set(shared.map(({ route, key }) => scopedId(route, key)));
@@ -117,7 +105,6 @@ export async function planErasure(sql: Sql, given: ErasureSearch): Promise<Erasu
     sharedKeys: sharedKeys.slice(0, MOST_NAMED),
     doubtful: doubtful.slice(0, MOST_NAMED).map(relative),
     unsure: sharedKeys.reduce((sum, each) => sum + each.operations, doubtful.length),
-    staged: stagedRows,
     keptKeys: keys.kept.slice(0, MOST_NAMED),
     upTo: upTo ?? [...hits, ...versions, ...unread, ...doubtful].reduce((last, { id }) => Math.max(last, id), 0),
   };

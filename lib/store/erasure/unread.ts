@@ -34,7 +34,7 @@ export function patternOf(term: string): RegExp {
   return new RegExp(`(?<!${WORD}${JOINT}?)${letters.join(' ?')}(?!${JOINT}?${WORD})`, 'giu');
 }
 
-export function termsIn(record: StoredRecord, terms: string[]): string[] {
+function termsIn(record: StoredRecord, terms: string[]): string[] {
   const found = new Set<string>();
   for (const text of searchableTexts(record)) {
     const words = text.replaceAll('\0', '').split(/\s+/).map(searchTerm);
@@ -45,7 +45,7 @@ export function termsIn(record: StoredRecord, terms: string[]): string[] {
 }
 
 /** Spares decoding and masking most records. It sees secrets, so its passing decides nothing. */
-export function mayHold(json: string, terms: string[]): boolean {
+function mayHold(json: string, terms: string[]): boolean {
   let parts = [json];
   if (json.startsWith(RAW_BODY)) {
     const end = json.indexOf('"', RAW_BODY.length);

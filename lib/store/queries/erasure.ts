@@ -24,3 +24,10 @@ export async function isScrubbing(sql: Sql): Promise<boolean> {
   const scrub = row && mappings.totals.fromRow(row).scrub;
   return scrub !== undefined && scrub.urgent > scrub.done;
 }
+
+/** The files and imports that have, or may yet get, rows which are only staged. */
+export async function stagedFileIds(sql: Sql): Promise<string[]> {
+  const [row] = await selectRows(sql, 'totals', [1]);
+  const { files = [] } = row ? mappings.totals.fromRow(row) : {};
+  return files.filter(({ status }) => status !== 'stored').map(({ id }) => id);
+}

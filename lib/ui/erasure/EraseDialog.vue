@@ -48,11 +48,9 @@ async function preview(): Promise<void> {
 
 async function erase(): Promise<void> {
   if (!result.value) return;
-  const { asked, upTo, staged } = result.value;
+  const { asked, upTo } = result.value;
   const done = await api.send('POST', 'erase', { ...asked, upTo, note: note.value || undefined });
-  // Rows that have been stored since the preview lie past `upTo`, and are still there.
-  const since = Math.max(staged - done.staged, 0);
-  result.value = { ...done, staged: done.staged + since, left: done.left + since, asked };
+  result.value = { ...done, asked };
   isDone.value = true;
 }
 </script>

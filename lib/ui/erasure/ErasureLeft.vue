@@ -10,10 +10,10 @@ const { t } = useContext();
 </script>
 
 <template>
-  <Notice v-if="result.left > result.unsure + result.staged" colour="orange">
+  <Notice v-if="result.left > result.unsure" colour="orange">
     {{
       t(result.unfinished.length ? 'erase.unfinished' : 'erase.elsewhere', {
-        count: result.left - result.unsure - result.staged,
+        count: result.left - result.unsure,
       })
     }}
     <p v-for="each in result.unfinished" :key="each.operation" class="row">
@@ -22,7 +22,6 @@ const { t } = useContext();
       <StateBadge :state="each.status" />
     </p>
   </Notice>
-  <Notice v-if="result.staged" colour="orange">{{ t('erase.staged', { count: result.staged }) }}</Notice>
   <Notice v-if="result.sharedKeys.length" colour="orange">
     {{ t('erase.shared') }}
     <ul class="erased small">

@@ -30,12 +30,10 @@ export const ERASURE_RESULT = shape(
     sharedKeys: listOf(shape({ ...ON_ROUTE, key: TEXT, operations: COUNT })),
     /** Records whose fields were never read, and whose text holds one of the person's values. They stay too. */
     doubtful: listOf(shape({ operation: ID, ...ON_ROUTE })),
-    /** All operations that are left: those of the three lists, `staged`, and copies on routes that the caller may not erase from. */
+    /** All operations that are left: those of the three lists, and copies on routes that the caller may not erase from. */
     left: COUNT,
     /** The part of `left` that is in `sharedKeys` and `doubtful`. */
     unsure: COUNT,
-    /** The part of `left` that is in files and imports which are still being stored. Erase again afterwards. */
-    staged: COUNT,
     /** Keys that stay until their deletion has been sent to the target, and are then erased with it. */
     keptKeys: listOf(shape({ ...ON_ROUTE, key: TEXT })),
     /** Pass it on from a preview, and nothing is erased that has arrived since. */
