@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { dispatch, fn, httpIn, node, rawIn, result, route, rule, tab } = require('../support/flows/flows');
+const { dispatch, fn, httpIn, node, rawIn, result, route, rule, step, tab } = require('../support/flows/flows');
 const { csvOf, filesIn, folderNode } = require('../support/flows/folder-flows');
 const { chosenDatabases } = require('../support/needs');
 const { NodeRed, scratchFolder } = require('../support/node-red/node-red');
@@ -44,6 +44,11 @@ for (const kind of chosenDatabases) {
         [fn('flaky', FAIL_ONCE, 'end')],
         [httpIn('/named', 'named'), route('named', 'fetch'), read('fetch', 'by-name'), keyed('handed', CSV)],
         [rawIn('/mended', 'mended'), keyed('mended', CSV)],
+        [
+          rawIn('/held', 'held'),
+          dispatch('held', [rule('slow', 'id', 'held-350'), rule('other')], [['slow'], ['quick']], CSV),
+        ],
+        [keyed('quick'), route('slow', 'hold', { key: 'id' }), step('hold', 'end', { wait: 'time', seconds: 3600 })],
         [folderNode('json', at('json'), 'whole'), dispatch('whole', [rule('all')], [['orders']], { timeout: 2 })],
         [keyed('orders', { each: 'orders' })],
         [folderNode('moving', at('moving'), 'deployed'), keyed('deployed', CSV)],
@@ -132,6 +137,19 @@ for (const kind of chosenDatabases) {
       await red.launch();
       await resolves('killed');
       await completes('mended', many + 3900);
+    });
+
+    it('keeps its case open, once reprocessed, until a row in its middle has ended', async () => {
+      await red.post('/held', `${csvOf('held', 700)}End\n`, TEXT);
+      const { case: id } = await newest('held');
+      const statusOf = async () => (await red.get(`cases/${id}`)).status;
+      await red.deploy(flows.map((each) => (each.id === 'held' ? { ...each, skipRows: '-1' } : each)));
+      await red.api('POST', 'cases/reprocess', { ids: [id] });
+      await completes('quick', 699);
+      await until(async () => (await newest('slow')).status === 'waiting', 'the wait');
+      assert.equal(await statusOf(), 'reprocessing');
+      await red.api('POST', `operations/${(await newest('slow')).id}/release`, {});
+      await until(async () => (await statusOf()) === 'resolved', 'the case');
     });
 
     it('is stored once although a deploy comes in the middle of it', async () => {

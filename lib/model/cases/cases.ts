@@ -58,6 +58,8 @@ export interface CaseDetail extends Omit<CaseCause, 'recordWords'> {
 export interface CaseProgress {
   /** The unfinished operations that its record has become: replacements, and their children on further routes. */
   pending: number[];
+  /** Of a large file. From this id on they are only counted, or each commit would cost as much as the file. */
+  counted?: { from: number; open: number };
   /** The ending that those which have finished call for. */
   ending?: Pick<TrailEntry, 'skipped'> & Actor & { action: 'resolved' | 'superseded' | 'closed' };
 }

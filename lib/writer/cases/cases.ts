@@ -2,7 +2,7 @@
 import type { Actor } from '../../model/cases/actor';
 import { lastChangeOf, type Case, type CaseProgress, type CaseStatus, type TrailEntry } from '../../model/cases/cases';
 import type { CaseCause } from '../../model/work/attempts';
-import { cancellationOf, detailOf, type Operation } from '../../model/work/operations';
+import { cancellationOf, detailOf, isFinished, type Operation } from '../../model/work/operations';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { countCase } from '../operations/figures';
 import { setStatus } from '../operations/status';
@@ -36,15 +36,21 @@ export function beginReprocessing(
   changeCase(transaction, item, 'reprocessing', entry);
 }
 
+const countOf = (progress: CaseProgress | undefined, id: number): CaseProgress['counted'] =>
+  progress?.counted && id >= progress.counted.from ? progress.counted : undefined;
+
 /** The id of the case that waits for the operation, and so for its children and replacements too. */
-export function caseToFollow(db: UnitOfWork, { id, caseId }: Operation): number | null {
-  return db.cases.peek(caseId)?.detail.progress?.pending.includes(id) ? caseId : null;
+export function caseToFollow(db: UnitOfWork, { id, caseId, status }: Operation): number | null {
+  const progress = db.cases.peek(caseId)?.detail.progress;
+  return progress?.pending.includes(id) || (countOf(progress, id) && !isFinished(status)) ? caseId : null;
 }
 
 /** For a new operation with the id of such a case. */
 export function follow(db: UnitOfWork, { id, caseId, origin }: Operation): void {
   const item = db.cases.peek(caseId);
-  item?.detail.progress?.pending.push(id);
+  const counted = countOf(item?.detail.progress, id);
+  if (counted) counted.open += 1;
+  else item?.detail.progress?.pending.push(id);
   if (item && origin !== null && item.reprocessedAs === origin) item.reprocessedAs = id;
 }
 
@@ -134,10 +140,13 @@ export function endCase(transaction: Transaction, operation: Operation, actor?: 
   const isOwn = item?.status === 'open' && item.operation === operation.id;
   const progress: CaseProgress | undefined = isOwn ? { pending: [operation.id] } : item?.detail.progress;
   const index = progress?.pending.indexOf(operation.id) ?? -1;
-  if (!item || !progress || index === -1) return;
-  progress.pending.splice(index, 1);
+  const counted = countOf(progress, operation.id);
+  if (!item || !progress) return;
+  if (index >= 0) progress.pending.splice(index, 1);
+  else if (counted) counted.open -= 1;
+  else return;
   const own = endingFor(operation, actor);
   if (weightOf(own) > weightOf(progress.ending)) progress.ending = own;
   const { pending, ending = { action: 'resolved' } } = progress;
-  if (pending.length === 0) changeCase(transaction, item, ending.action, ending);
+  if (pending.length === 0 && !progress.counted?.open) changeCase(transaction, item, ending.action, ending);
 }

@@ -26,10 +26,12 @@ export function acceptRest(db: UnitOfWork, file: StagedFile, operation: Operatio
   };
   file.status = 'accepted';
   file.touchedAt = db.now;
-  db.cases.peek(caseToFollow(db, operation))?.detail.progress?.pending.push(operation.id);
+  const progress = db.cases.peek(caseToFollow(db, operation))?.detail.progress;
+  if (!progress) return;
+  progress.pending.push(operation.id);
+  progress.counted = { from: db.peekId('operations'), open: 0 };
 }
 
-/** The case follows the first and the last part. With every row on its list, each commit would cost as much as the file. */
 export async function storePartAgain(
   transaction: Transaction,
   { operation: id, source }: SentAgain,
@@ -39,9 +41,9 @@ export async function storePartAgain(
   const { db } = transaction;
   await db.loadOperations([id, source.parent ?? null]);
   await db.runs.load([source.run ?? null]);
-  const operation = isLast ? db.operations.peek(id) : undefined;
+  const operation = db.operations.peek(id);
   const caseId = operation && caseToFollow(db, operation);
   const receipts = await storeAgain(transaction, arrivals, undefined, { ...source, caseId });
-  if (operation) endCase(transaction, operation);
+  if (operation && isLast) endCase(transaction, operation);
   return receipts;
 }

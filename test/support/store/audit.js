@@ -129,9 +129,13 @@ function checkLinks({ operations, bodies, attempts, cases, deliveries }, byId) {
     new Set(operations.filter(({ status }) => status === 'clarification').map(({ id }) => id)),
   );
   for (const item of cases.filter(({ status }) => status === 'reprocessing')) {
-    const { pending } = JSON.parse(item.detail).progress;
+    const { pending, counted: rows } = JSON.parse(item.detail).progress;
+    const open = operations.filter(
+      ({ id, caseId, status }) => caseId === item.id && id >= rows?.from && !isFinished(status),
+    );
+    assert.equal(rows?.open ?? 0, open.length, `the rows of case ${item.id}`);
     assert.ok(
-      pending.length > 0 && !pending.some((id) => isFinished(byId.get(id).status)),
+      pending.length + open.length > 0 && !pending.some((id) => isFinished(byId.get(id).status)),
       `case ${item.id} waits in vain`,
     );
   }

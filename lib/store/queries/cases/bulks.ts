@@ -2,8 +2,9 @@
 import { sql as raw } from 'kysely';
 import type { Bulk, BulkOutcomes, SentRecord } from '../../../model/cases/bulk';
 import { lastChangeOf } from '../../../model/cases/cases';
-import { isFinished, type Operation } from '../../../model/work/operations';
+import { isFinished, STATUSES, type Operation } from '../../../model/work/operations';
 import { idChunks, selectRows } from '../../bulk';
+import { notCompleted } from '../../partial-index';
 import type { Sql } from '../../tables';
 import * as mappings from '../../unit-of-work/mappings';
 import { casesById } from './cases';
@@ -73,21 +74,35 @@ export type Fate =
   | { outcome: 'failed'; case: number | null; sameCause?: boolean }
   | { outcome: 'pending'; operations: Operation[] };
 
+const SAMPLE = 200;
+
+/** Of the operations that a large file's case only counts, enough to tell whether they get on. */
+async function someCounted(sql: Sql, caseId: number): Promise<number[]> {
+  const open = STATUSES.filter((status) => !isFinished(status));
+  const rows = sql.selectFrom('operations').select('id').where(notCompleted).where('status', 'in', open);
+  return (await rows.where('caseId', '=', caseId).limit(SAMPLE).execute()).map(({ id }) => id);
+}
+
 async function fatesOfCases(sql: Sql, ids: number[]): Promise<Fate[]> {
   const cases = await casesById(sql, ids);
   const successors = await casesById(
     sql,
     [...cases.values()].flatMap(({ next }) => next ?? []),
   );
-  const awaited = [...cases.values()].flatMap(({ detail }) => detail.progress?.pending ?? []);
+  const pendingOf = new Map<number, number[]>();
+  for (const { id, detail } of cases.values()) {
+    const { pending = [], counted } = detail.progress ?? {};
+    pendingOf.set(id, counted?.open ? [...pending, ...(await someCounted(sql, id))] : pending);
+  }
+  const awaited = [...pendingOf.values()].flat();
   awaited.push(...[...successors.values()].flatMap(({ code, operation }) => (code === 'approval' ? operation : [])));
   const operations = new Map((await operationsById(sql, awaited)).map((operation) => [operation.id, operation]));
   return ids.map((id): Fate => {
     const item = cases.get(id);
     if (!item) return { outcome: 'skipped' };
-    const { status, next, causeGroup, detail } = item;
+    const { status, next, causeGroup } = item;
     if (status === 'reprocessing') {
-      const pending = detail.progress?.pending ?? [];
+      const pending = pendingOf.get(id) ?? [];
       return { outcome: 'pending', operations: pending.flatMap((each) => operations.get(each) ?? []) };
     }
     const approval = successors.get(next)?.code === 'approval' ? successors.get(next) : undefined;
