@@ -59,7 +59,7 @@ export function holdsForBare(status: number, group: Condition[]): boolean {
   return Boolean(unlessProblem(() => compileRules([{ to: 'holds', when: [group] }]).match(bare).selected.length));
 }
 
-export const asksPresence = ({ op }: Condition): boolean => op === 'exists' || op === 'notEmpty';
+const asksPresence = ({ op }: Condition): boolean => op === 'exists' || op === 'notEmpty';
 
 /** `= 500`, `5xx` and `>= 500` do. `!= 404`, `< 500` and `>= 200` only happen to include a failure. */
 export const namesStatus = (group: Condition[]): boolean =>
@@ -77,9 +77,16 @@ export const namesItemStatus = (group: Condition[]): boolean =>
       .flatMap((each) => spelledOut({ ...each, field: STATUS })),
   );
 
-/** `error is empty`, `!= 404`, `>= 200` and no condition at all hold for a refusal too, though nobody has thought of one. */
+/** `id exists`, `error is empty`, `errors.length = 0` and a content type name nothing that only a certain reply has. */
+export const namesValue = (condition: Condition): boolean =>
+  !asksPresence(condition) &&
+  !/^\s*header\s*:\s*content-(?:type|length)/i.test(condition.field) &&
+  !holdsForBare(200, [condition]) &&
+  !(/\blength\W*$/.test(condition.field) && holdsForBare(0, [{ ...condition, field: STATUS }]));
+
+/** `!= 404` and `>= 200` hold for a refusal too, though nobody has thought of one. */
 export function tellsRefusalApart(group: Condition[]): boolean {
   const limitsStatus = (condition: Condition): boolean =>
     isOnStatus(condition) && !asksPresence(condition) && !['neq', 'gt', 'gte'].includes(condition.op);
-  return group.some(limitsStatus) || !holdsForBare(200, group);
+  return group.some(limitsStatus) || namesStatus(group) || group.some(namesValue);
 }

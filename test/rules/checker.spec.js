@@ -261,13 +261,40 @@ describe('Reply rules as people write them', () => {
       const other = group([[STATUS, 'eq', '418']]);
       const rules = new ReplyRules([{ outcome: 'completed', when: [group(conditions), other] }]);
       const judge = (statusCode) => rules.judge(replyIn({ statusCode, headers, payload }));
-      assert.equal(judge(409).match?.outcome, 'completed', String(conditions));
       for (const status of [401, 408, 429, 500, 503]) {
         const { match, passedOver } = judge(status);
         assert.equal(match, undefined, `${conditions} ${status}`);
         assert.match(inWords(passedOver), new RegExp(`^Reply rule 1 .* msg:statusCode equals ${status}\\.$`));
       }
     }
+  });
+
+  it('make a success of a refusal only by its status or a value that it has', () => {
+    const headers = { 'content-type': 'application/json' };
+    const json = ['header:content-type', 'contains', 'json'];
+    const judge = (conditions, statusCode, payload) =>
+      new ReplyRules([rule('completed', ...conditions)]).judge(replyIn({ statusCode, headers, payload }));
+    for (const [conditions, payload] of [
+      [[['errors.length', 'eq', '0']], { errors: [], message: 'Bad request' }],
+      [[['errors.length', 'lt', '1']], { errors: [] }],
+      [[['errors', 'empty'], json], { message: 'Forbidden' }],
+      [
+        [
+          ['errors', 'notExists'],
+          ['id', 'exists'],
+        ],
+        { id: 7, message: 'Unknown customer' },
+      ],
+      [[['$', 'notEmpty']], 'Not found'],
+    ]) {
+      assert.equal(judge(conditions, 200, payload).match?.outcome, 'completed');
+      for (const status of [400, 403, 404]) {
+        const { match, passedOver } = judge(conditions, status, payload);
+        assert.deepEqual([match, passedOver.code], [undefined, 'status-not-named'], `${conditions} ${status}`);
+      }
+      assert.equal(judge([...conditions, [STATUS, 'eq', '404']], 404, payload).match?.outcome, 'completed');
+    }
+    assert.equal(judge([['code', 'eq', 'DUPLICATE']], 409, { code: 'DUPLICATE' }).match.outcome, 'completed');
   });
 
   it('read a SOAP fault that blames the sender as a refusal, also under 500', () => {
@@ -295,15 +322,9 @@ describe('Reply rules as people write them', () => {
   });
 
   it('are warned where any refusal would be a success', () => {
-    for (const condition of [
-      [STATUS, 'lt', '500'],
-      ['id', 'exists'],
-      ['$', 'notEmpty'],
-      ['header:content-type', 'contains', 'json'],
-    ]) {
-      assert.deepEqual(codes(lintReplyRules([rule('completed', condition)])), ['warning refusal-made-success']);
-      assert.deepEqual(lintReplyRules([rule('completed', condition, [STATUS, 'eq', '2xx'])]), []);
-    }
+    const condition = [STATUS, 'lt', '500'];
+    assert.deepEqual(codes(lintReplyRules([rule('completed', condition)])), ['warning refusal-made-success']);
+    assert.deepEqual(lintReplyRules([rule('completed', condition, [STATUS, 'eq', '2xx'])]), []);
     assert.deepEqual(lintReplyRules([rule('completed', [STATUS, 'gte', '200'], [STATUS, 'lt', '300'])]), []);
   });
 

@@ -7,11 +7,11 @@ import { isJsonObject } from '../../model/objects';
 import { excerpt, problem, type Problem, type ProblemCode } from '../../model/problems/problem';
 import { isSuccess } from '../../model/work/attempts';
 import {
-  asksPresence,
   holdsForBare,
   isOnStatus,
   namesError,
   namesStatus,
+  namesValue,
   statusesIn,
   tellsRefusalApart,
   withStatusesSpelledOut,
@@ -41,9 +41,9 @@ function statusAdvice(condition: Condition): Advice | undefined {
   return text ? advice('error', 'not-a-status', { value: text }) : advice('error', 'value-missing');
 }
 
-/** A refusal has fields and a content type too. */
+/** As `< 500` does. */
 function takesAnyRefusal(group: Condition[]): boolean {
-  const telling = group.filter((each) => !asksPresence(each) && !/^\s*header:\s*content-type/i.test(each.field));
+  const telling = group.filter((each) => isOnStatus(each) || namesValue(each));
   return !namesStatus(group) && !namesError(group) && tellsRefusalApart(group) && holdsForBare(400, telling);
 }
 
