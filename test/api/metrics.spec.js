@@ -96,6 +96,15 @@ withConnections('Metrics', (world) => {
     });
   }
 
+  it('leave out the outage of a connection while that is paused', async () => {
+    await goDown(viaConnection());
+    const automate = (on) => world.red.api('PUT', `connections/${world.connection().id}/automation`, { on });
+    await automate(false);
+    assert.deepEqual(await raised('dispatch_outage'), []);
+    await automate(true);
+    await until(async () => (await raised('dispatch_outage')).length === 1);
+  });
+
   it('and alerts keep an outage through a deploy', async () => {
     await goDown(viaConnection());
     await world.deploy(world.orders('erp'), viaConnection(), world.alerting());

@@ -1,6 +1,7 @@
 import { problem, ProblemError } from '../../model/problems/problem';
 import { noCounts, STATUSES, type Counts } from '../../model/work/operations';
 import { parkedOn } from '../../model/work/targets/parking';
+import { isPaused, partsOfTarget } from '../../model/work/targets/shared-targets';
 import { recordCounts, type RouteState } from '../../model/work/routes';
 import { allows, allowsFor, EVERYONE, read } from '../access';
 import { downloadEndpoint, endpoint } from '../endpoint';
@@ -62,10 +63,13 @@ export const overviewEndpoints = [
     async handle(_input, context) {
       const { services } = context;
       const [known, targets] = await Promise.all([knownRoutes(services), storedTargets(services)]);
+      // Whoever has paused a connection knows of its outage, and no probe can end that meanwhile.
+      const isDown = ({ target }: { target: string }): boolean =>
+        Boolean(targets.get(target)?.outage) && !isPaused(targets.get(partsOfTarget(target).owner)?.pause, Date.now());
       const routes = known.map((route) => ({
         ...route,
         ...stateOf(route, services),
-        isDown: route.target.outage !== null || parkedOn(route).some(({ target }) => targets.get(target)?.outage),
+        isDown: route.target.outage !== null || parkedOn(route).some(isDown),
       }));
       const ofRoutes = metricsText(routes, await services.engine.read('oldestWaiting'), Date.now());
       return ofRoutes + connectionMetrics(await connectionViews(context));
