@@ -4,7 +4,7 @@ import { problem, type Problem } from '../model/problems/problem';
 import type { Sender } from './sender';
 
 /** How many seconds a signed time may differ from ours. Stripe, Slack and Standard Webhooks all allow this. */
-const TOLERANCE = 300;
+export const TOLERANCE = 300;
 
 export const unsigned = (header: string): Problem => problem('data', 'signature-missing', { header });
 

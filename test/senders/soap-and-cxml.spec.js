@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { randomUUID } = require('node:crypto');
+const { hash, randomUUID } = require('node:crypto');
 const sinon = require('sinon');
 const { WSSecurity } = require('soap');
 const { dispatch, fn, call, httpIn, rawIn, result, route, rule, signal, tab } = require('../support/flows/flows');
@@ -85,6 +85,20 @@ describe('SOAP and cXML', () => {
       await assertNowhere(world, /Password [^>]*>([^<]+)/.exec(first)[1]);
     });
   }
+
+  it('takes a password digest for one request only, and that request once', async () => {
+    await deploy(guarded());
+    const header = security('PasswordDigest');
+    for (const _ of [1, 2]) assert.equal((await post(envelope(header))).status, 200);
+    await deploy(guarded());
+    const other = await post(envelope(header + addressed(randomUUID()), V11, '<Other/>'));
+    assert.deepEqual(faultOf(other), [500, 'wsse:FailedAuthentication']);
+    assert.match(other.body, /needs a new Nonce/);
+    assert.deepEqual(await outcomes(2), ['completed', 'duplicate']);
+    const digest = `<Password Type="#PasswordDigest">${hash('sha1', `n${SECRET}`, 'base64')}</Password>`;
+    const timeless = `<Security><UsernameToken>${digest}<Nonce>${btoa('n')}</Nonce></UsernameToken></Security>`;
+    assert.match((await post(envelope(timeless))).body, /needs a Nonce and a Created/);
+  });
 
   it('is not left open by a variable that is not set, a lost secret, or by another mode', async () => {
     await deploy(guarded('${NOT_SET}'));

@@ -88,6 +88,8 @@ const TRAITS: TraitTable = {
   'shared-secret-wrong': { unproven: true },
   'token-wrong': { unproven: true },
   'password-wrong': { unproven: true },
+  'nonce-missing': { unproven: true },
+  'nonce-reused': { unproven: true },
   'client-state-wrong': { unproven: true },
   'organisation-wrong': { unproven: true },
   'secret-missing': { nodeStatus: 'secret-missing' },

@@ -6,7 +6,7 @@ import type { Sender, SenderRequest } from '../sender';
 import { elementsAt, readCauseOf, rootOf } from '../xml';
 import { envelopeAnswer } from './answers';
 import { ADDRESSING, attributeOf, headerBlock, headerBlocksOf, namespaceOf, SOAP_11, SOAP_12 } from './envelope';
-import { passwordProblem, withoutSecret } from './security';
+import { nonceIdOf, passwordProblem, withoutSecret } from './security';
 
 const BEGINS_AS_ENVELOPE = /^[\s\xef\xbb\xbf]*<[^]*Envelope/;
 
@@ -34,7 +34,7 @@ export function soap(settings: Record<string, unknown>, isChecked: boolean): Sen
       !isChecked && isBrokenEnvelope(request) ? undefined : envelopeProblem(request, isUnderstood),
     ...(isChecked && { verify: passwordProblem }),
     withoutSecret,
-    deliveryId: (request) => headerBlock(request, 'MessageID')?.text,
+    deliveryId: (request) => headerBlock(request, 'MessageID')?.text || (isChecked ? nonceIdOf(request) : undefined),
     ackStatus: 200,
     phrase: (answer, request) => envelopeAnswer(answer, request),
   };
