@@ -70,13 +70,17 @@ describe('Erasure on SQLite', () => {
     await scrubbed(shop.red);
     assert.deepEqual(holding(smallDisk(), 'Erika'), []);
 
+    const before = fs.statSync(path.join(smallDisk(), 'dispatch.sqlite')).size;
     let peak = 0;
     const watch = setInterval(() => (peak = Math.max(peak, used())), 5);
     assert.equal((await erase('Large').finally(() => clearInterval(watch))).operations, 75);
     await shop.order(13);
     await scrubbed(shop.red);
-    // The file and its log take about 105 MiB.
-    assert.ok(peak > 0 && peak < 112 * MIB, `${peak / MIB} MiB at the peak`);
+    // The log adds up to a seventh. A copy of the store would fill the disk, which holds 1.5 times its size.
+    assert.ok(
+      peak >= before && peak < 1.25 * before,
+      `${peak / MIB} MiB at the peak, for a store of ${before / MIB} MiB`,
+    );
     assert.deepEqual(holding(smallDisk(), 'Large'), []);
     assert.doesNotMatch(shop.red.log, /is full/);
   });
