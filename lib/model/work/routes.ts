@@ -24,6 +24,13 @@ export interface Predecessor {
   upTo: number;
 }
 
+/** The `upTo` of a route that has never been deployed beside its successor. */
+export const ALL_WORK = Number.MAX_SAFE_INTEGER;
+
+/** The routes on which a key's work may wait for that on this one. */
+export const routesWaitingFor = ({ successor, predecessors = [] }: RouteState): string[] =>
+  predecessors.flatMap(({ id, upTo }) => (upTo === ALL_WORK ? id : [])).concat(successor ?? []);
+
 /** Upper bounds, in seconds, of the buckets in which attempt durations are counted. */
 export const DURATION_BUCKETS = [0.01, 0.05, 0.25, 1, 5, 30, 130] as const;
 

@@ -86,7 +86,8 @@ export async function mayBegin(
   if (keyQueue && operation.key !== null) {
     const isBehind =
       keyQueue.head !== operation.id ||
-      (route.predecessors !== undefined && (await waitsForPredecessor(db, operation, operation.key)));
+      ((route.predecessors ?? route.successor) !== undefined &&
+        (await waitsForPredecessor(db, operation, operation.key)));
     // An older record has come since it was queued. That one's end queues it again.
     if (isBehind) leaveLane(db, operation);
     const mayBeOutdated = keyQueue.sentSequence && !isPastAStep(operation);

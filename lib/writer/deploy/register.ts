@@ -3,7 +3,7 @@ import { newRouteState, type RouteDescription, type RouteState } from '../../mod
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { noteOrdering } from '../ordering/reorder';
 import type { Command } from '../transaction';
-import { dropEmptyPredecessors, findPredecessors } from './succession';
+import { dropEmptyPredecessors, findPredecessors, separate } from './succession';
 
 /** Registers the dispatches and routes that an instance has. Their counts, automation and cursors stay as they were. */
 export async function register(db: UnitOfWork, descriptions: RouteDescription[]): Promise<void> {
@@ -16,10 +16,9 @@ export async function register(db: UnitOfWork, descriptions: RouteDescription[])
     noteOrdering(db, registered);
     await dropEmptyPredecessors(db, registered);
   }
-  await findPredecessors(
-    db,
-    descriptions.map(({ id }) => db.routes.get(id)),
-  );
+  const deployed = descriptions.map(({ id }) => db.routes.get(id));
+  separate(db, deployed);
+  await findPredecessors(db, deployed);
 }
 
 export async function findRoute(db: UnitOfWork, id: string): Promise<RouteState> {

@@ -1,24 +1,45 @@
 // A flow that is imported again gets new ids. The new dispatch or route then takes the place of the deleted one: it
-// knows that one's delivery ids, and lets a key's older work there go first.
+// knows that one's delivery ids, and lets a key's older work there go first. In a rolling deploy both are at work for
+// a while, so until one instance has both, this holds in either direction.
 import { scopedId } from '../../model/work/ids';
 import { sequenceOf, type Operation } from '../../model/work/operations';
-import type { Predecessor, RouteState } from '../../model/work/routes';
+import { ALL_WORK, type Predecessor, type RouteState } from '../../model/work/routes';
+import { DELETED_AFTER } from '../../model/work/targets/parts';
 import { allRoutes } from '../../store/queries/work';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { operationAt } from '../ordering/key-queues';
 
 export async function loadPredecessors(db: UnitOfWork, routes: string[]): Promise<void> {
-  await db.routes.load(routes.flatMap((id) => db.routes.get(id).predecessors?.map((each) => each.id) ?? []));
+  const related = routes.flatMap((id) => {
+    const { predecessors = [], successor = [] } = db.routes.get(id);
+    return predecessors.map((each) => each.id).concat(successor);
+  });
+  await db.routes.load(related);
 }
 
-/** Call `loadPredecessors` first. One that has been deployed again does not count. */
+/** Call `loadPredecessors` first. One that has been deployed again beside it does not count. */
 export function predecessorsOf(db: UnitOfWork, id: string): Predecessor[] {
-  const { predecessors, seenAt } = db.routes.get(id);
-  return predecessors?.filter((earlier) => db.routes.get(earlier.id).seenAt < seenAt) ?? [];
+  const { predecessors = [], successor, seenAt } = db.routes.get(id);
+  const earlier = predecessors.filter((each) => each.upTo === ALL_WORK || db.routes.get(each.id).seenAt < seenAt);
+  const next = successor === undefined ? undefined : db.routes.get(successor);
+  const isMutual = next?.predecessors?.some((each) => each.id === id && each.upTo === ALL_WORK);
+  return next && isMutual ? [...earlier, { id: next.id, upTo: ALL_WORK }] : earlier;
 }
 
-export async function succeed(db: UnitOfWork, route: RouteState, gone: RouteState): Promise<void> {
-  const inherited = [...(gone.predecessors ?? []), { id: gone.id, upTo: db.peekId('operations') - 1 }];
+/** Routes that one instance has side by side are two routes from now on. */
+export function separate(db: UnitOfWork, deployed: RouteState[]): void {
+  const ids = new Set(deployed.map(({ id }) => id));
+  for (const earlier of deployed.flatMap(({ predecessors = [] }) => predecessors))
+    if (earlier.upTo === ALL_WORK && ids.has(earlier.id)) earlier.upTo = db.peekId('operations') - 1;
+}
+
+export async function succeed(
+  db: UnitOfWork,
+  route: RouteState,
+  gone: RouteState,
+  upTo = db.peekId('operations') - 1,
+): Promise<void> {
+  const inherited = [...(gone.predecessors ?? []).map((each) => ({ ...each })), { id: gone.id, upTo }];
   const isNew = ({ id }: Predecessor): boolean =>
     id !== route.id && !route.predecessors?.some((each) => each.id === id);
   route.predecessors = [...(route.predecessors ?? []), ...inherited.filter(isNew)];
@@ -54,7 +75,7 @@ export async function findPredecessors(db: UnitOfWork, deployed: RouteState[]): 
   for (const [name, [route, ...rivals]] of Map.groupBy(added, nameOf)) {
     const [only, ...others] = gone.get(name) ?? [];
     const earlier = only && rivals.length + others.length === 0 && (await db.routes.find(only.id));
-    if (route && earlier) await succeed(db, route, earlier);
+    if (route && earlier) await succeed(db, route, earlier, ALL_WORK);
   }
 }
 
@@ -62,7 +83,9 @@ export async function findPredecessors(db: UnitOfWork, deployed: RouteState[]): 
 export async function dropEmptyPredecessors(db: UnitOfWork, route: RouteState): Promise<void> {
   if (!route.predecessors) return;
   await loadPredecessors(db, [route.id]);
-  const kept = route.predecessors.filter(({ id }) => Object.values(db.routes.get(id).counts).some(Boolean));
+  const mayHaveWork = ({ counts, seenAt }: RouteState, upTo: number): boolean =>
+    Object.values(counts).some(Boolean) || (upTo === ALL_WORK && db.now - seenAt < DELETED_AFTER);
+  const kept = route.predecessors.filter(({ id, upTo }) => mayHaveWork(db.routes.get(id), upTo));
   route.predecessors = kept.length > 0 ? kept : undefined;
 }
 
@@ -70,7 +93,7 @@ export async function dropEmptyPredecessors(db: UnitOfWork, route: RouteState): 
 export async function waitsForPredecessor(db: UnitOfWork, operation: Operation, key: string): Promise<boolean> {
   await loadPredecessors(db, [operation.route]);
   for (const { id, upTo } of predecessorsOf(db, operation.route)) {
-    if (db.routes.get(id).successor !== operation.route) continue;
+    if (db.routes.get(id).successor !== operation.route && db.routes.get(operation.route).successor !== id) continue;
     const head = await operationAt(db, (await db.keyQueues.find(scopedId(id, key)))?.head ?? null);
     if (head && sequenceOf(head) <= upTo && sequenceOf(head) < sequenceOf(operation)) return true;
   }

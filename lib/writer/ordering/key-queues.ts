@@ -2,6 +2,7 @@
 // adding or finishing one costs the same however many wait, and a case holds up nothing but its own key.
 import { keyQueueId, scopedId } from '../../model/work/ids';
 import { awaitsAttempt, isFinished, sequenceOf, type Operation } from '../../model/work/operations';
+import { routesWaitingFor } from '../../model/work/routes';
 import type { KeyQueue } from '../../store/tables';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { isPastAStep } from '../operations/detail';
@@ -96,9 +97,10 @@ export async function advance(db: UnitOfWork, keyQueue: KeyQueue, last: Operatio
   }
   releaseHead(db, head);
 
-  const { policy, successor, hasRuns } = db.routes.get(last.route);
-  if (successor !== undefined && last.key !== null) {
-    const waiting = await db.keyQueues.find(scopedId(successor, last.key));
+  const route = db.routes.get(last.route);
+  const { policy, hasRuns } = route;
+  for (const other of routesWaitingFor(route)) {
+    const waiting = await db.keyQueues.find(scopedId(other, last.key ?? ''));
     releaseHead(db, await operationAt(db, waiting?.head ?? null));
   }
   // Where a record replaces another, what is known of its key must outlive History.

@@ -101,6 +101,37 @@ describe('A rolling deploy on three instances', () => {
     await audit(schema.location);
   }).timeout(150_000);
 
+  it('gives a route another id, and books each delivery once and each key in order', async () => {
+    const flows = (id) =>
+      tab(
+        httpIn('/in', id),
+        route(id, 'book', { name: 'Renewed', key: 'id', deliveryId: 'n' }),
+        post('book', 'end'),
+        result('end'),
+      );
+    const [old, renewed] = instances;
+    const send = async (instance, n) => (await instance.post('/in', { id: 'A', n })).body.status;
+    await deployAll(flows('before'));
+    await send(old, 1);
+    await counts('before', { completed: 1 });
+    await renewed.deploy(flows('after'));
+    await until(() => routeAt(old, 'after'), 'the new route');
+    const held = Promise.withResolvers();
+    target.answer = () => held.promise;
+    const taken = [await send(renewed, 2), await send(old, 3), await send(renewed, 4)];
+    const repeated = [await send(renewed, 1), await send(old, 2), await send(renewed, 3)];
+    await until(() => sentTo('/book').length > 1, 'the second booking');
+    const early = sentTo('/book').length;
+    held.resolve(200);
+    assert.deepEqual([taken, repeated, early], [Array(3).fill('accepted'), Array(3).fill('duplicate'), 2]);
+    await counts('after', { completed: 2, skipped: 2 });
+    assert.deepEqual(
+      sentTo('/book').map(({ n }) => n),
+      [1, 2, 3, 4],
+    );
+    await audit(schema.location);
+  });
+
   it('keeps waits through an old instance’s start and a rollback, until no instance has their step', async () => {
     const flows = (isNew) =>
       tab(

@@ -3,6 +3,7 @@ import type { Problem } from '../../../model/problems/problem';
 import type { NodeName, Outcome } from '../../../model/work/attempts';
 import { scopedId } from '../../../model/work/ids';
 import { awaitsAttempt, type Operation } from '../../../model/work/operations';
+import { routesWaitingFor } from '../../../model/work/routes';
 import { selectRows } from '../../bulk';
 import type { Sql } from '../../tables';
 import * as mappings from '../../unit-of-work/mappings';
@@ -56,7 +57,7 @@ export async function operationsAhead(sql: Sql, operations: Operation[]): Promis
   if (waiting.length === 0) return new Map();
   const routes = await allRoutes(sql);
   function keyQueuesOf({ route, key, lane }: Operation): string[] {
-    const predecessors = lane === null ? routes.filter(({ successor }) => successor === route) : [];
+    const predecessors = lane === null ? routes.filter((each) => routesWaitingFor(each).includes(route)) : [];
     return [route, ...predecessors.map(({ id }) => id)].map((id) => scopedId(id, key ?? ''));
   }
   const keyQueues = await selectRows(sql, 'keyQueues', [...new Set(waiting.flatMap(keyQueuesOf))]);
