@@ -292,7 +292,7 @@ describe('Reply rules as people write them', () => {
         const { match, passedOver } = judge(conditions, status, payload);
         assert.deepEqual([match, passedOver.code], [undefined, 'status-not-named'], `${conditions} ${status}`);
       }
-      assert.equal(judge([...conditions, [STATUS, 'eq', '404']], 404, payload).match?.outcome, 'completed');
+      assert.equal(judge(conditions.concat([[STATUS, 'eq', '404']]), 404, payload).match?.outcome, 'completed');
     }
     assert.equal(judge([['code', 'eq', 'DUPLICATE']], 409, { code: 'DUPLICATE' }).match.outcome, 'completed');
   });
