@@ -1,5 +1,8 @@
-// Remakes the pictures in docs/images from the examples, in a Node-RED of its own. `npm run screenshots -- map` makes only that.
+// Remakes the pictures in docs/images, from the examples and by following the guides, each in a Node-RED of its own.
+// `npm run screenshots -- map waits` makes only those scenes.
 const path = require('node:path');
+const guides = require('../test/e2e/guides/guides');
+const { Reader } = require('../test/e2e/guides/reader');
 const { launchBrowser } = require('../test/support/browser/browser');
 const { Editor } = require('../test/support/browser/editor');
 const { example } = require('../test/support/flows/examples');
@@ -17,9 +20,10 @@ async function sendOrders(red) {
   await until(async () => (await red.get('routes')).items.every(({ backlog }) => backlog === 0), 'the orders to end');
 }
 
-async function showEditor(page, red) {
-  const editor = new Editor(page);
-  await editor.load(red.url);
+async function showEditor(editor, red) {
+  const { page } = editor;
+  await sendOrders(red);
+  await page.setViewportSize({ width: 1500, height: 500 });
   await editor.act('toggle-palette');
   await page.evaluate(() => RED.actions.invoke('dispatch:show-dispatch-tab'));
   await page.click('button[data-tab-id="debug"]');
@@ -42,24 +46,15 @@ async function showEditor(page, red) {
   await page.locator('.red-ui-tray').screenshot(picture('call'));
 }
 
-async function showCase(page, red) {
-  const [{ id }] = (await red.get('cases')).items;
-  await page.setViewportSize({ width: 1280, height: 680 });
-  await page.goto(`${red.url}/dispatch/?view=clarification&case=${id}`, { waitUntil: 'networkidle' });
-  await page.getByRole('list', { name: 'Trail' }).waitFor();
-  await page.screenshot(picture('case'));
-}
-
-async function showMap(page, red) {
-  await red.deploy(example('Shopify to ERP'));
+async function showMap(editor, red) {
+  const { page } = editor;
+  await page.setViewportSize({ width: 1600, height: 900 });
   await red.api('POST', 'tables/articles/entries', {
     entries: [
       { key: 'TEA-GREEN', value: '100417' },
       { key: 'POT-IRON', value: '200093' },
     ],
   });
-  const editor = new Editor(page);
-  await editor.load(red.url);
   await editor.open('shopify-order');
   await page.getByText('Table payment codes').click();
   await page.getByText('has no entry').waitFor();
@@ -67,23 +62,68 @@ async function showMap(page, red) {
   await page.locator('.red-ui-tray-body').screenshot(picture('map'));
 }
 
-async function main() {
-  const red = await NodeRed.start({ flows: example('Web shop') });
-  const browser = await launchBrowser();
+/** The nodes of the open tab, with a margin for their status. */
+async function showFlow(page, name) {
+  await page.evaluate(() => RED.view.select(null));
+  await page.mouse.move(0, 0);
+  await page.locator('.red-ui-flow-node-changed').first().waitFor({ state: 'hidden' });
+  const clip = await page.locator('.red-ui-flow-node').evaluateAll((nodes) => {
+    const boxes = nodes.map((node) => node.getBoundingClientRect());
+    const [x, y] = ['left', 'top'].map((side) => Math.min(...boxes.map((box) => box[side])) - 30);
+    const [right, bottom] = ['right', 'bottom'].map((side) => Math.max(...boxes.map((box) => box[side])) + 40);
+    return { x, y, width: right - x, height: bottom - y };
+  });
+  await page.screenshot({ ...picture(name), clip });
+}
+
+async function showPart(page, name, part) {
+  const size = page.viewportSize();
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.mouse.move(0, 0);
+  await page.waitForTimeout(500);
+  await part.screenshot(picture(name));
+  await page.setViewportSize(size);
+}
+
+const sceneOf = ([guide, { examples, follow }]) => ({
+  name: guide,
+  examples,
+  show(editor, red) {
+    const { page } = editor;
+    return follow(new Reader(guide, red, editor, (name, part) => (part ? showPart(page, name, part) : showFlow(page, name))));
+  },
+});
+
+const SCENES = [
+  { name: 'editor', examples: ['Web shop'], show: showEditor },
+  { name: 'map', examples: ['Shopify to ERP'], show: showMap },
+  ...Object.entries(guides).map(sceneOf),
+];
+
+async function shoot(browser, { examples, show }) {
+  const red = await NodeRed.start({ flows: [] });
+  const page = await browser.newPage({ viewport: { width: 1800, height: 1000 }, locale: 'en-GB' });
   try {
+    await red.deploy(examples.flatMap((name) => example(name)));
     await red.admin('POST', 'settings/user', {
       editor: { view: { 'view-show-tips': false, 'view-show-grid': false } },
     });
-    if (process.argv[2] !== 'map') {
-      await sendOrders(red);
-      const page = await browser.newPage({ viewport: { width: 1500, height: 500 }, locale: 'en-GB' });
-      await showEditor(page, red);
-      await showCase(await browser.newPage({ locale: 'en-GB' }), red);
-    }
-    await showMap(await browser.newPage({ viewport: { width: 1600, height: 900 }, locale: 'en-GB' }), red);
+    const editor = new Editor(page);
+    await editor.load(red.url);
+    await show(editor, red);
+  } finally {
+    await page.close();
+    await red.stop();
+  }
+}
+
+async function main() {
+  const wanted = process.argv.slice(2);
+  const browser = await launchBrowser();
+  try {
+    for (const scene of SCENES) if (wanted.length === 0 || wanted.includes(scene.name)) await shoot(browser, scene);
   } finally {
     await browser.close();
-    await red.stop();
   }
 }
 

@@ -8,7 +8,7 @@ const { leaveOut } = require('../support/needs');
 const { root, scratchFolder } = require('../support/node-red/node-red');
 const { until } = require('../support/wait');
 
-const manual = fs.readFileSync(path.join(root, 'docs/going-live.md'), 'utf8');
+const manual = fs.readFileSync(path.join(root, 'docs/operation.md'), 'utf8');
 const [, RULES] = /```yaml\n([^]*?)```/.exec(manual.split('## Alert rules\n')[1]);
 
 function promtool(context, words, options) {

@@ -3,7 +3,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { root } = require('../support/node-red/node-red');
 
-const manual = fs.globSync('docs/*.md', { cwd: root });
+const manual = fs.globSync('docs/**/*.md', { cwd: root });
 const prose = (file) => fs.readFileSync(path.resolve(root, file), 'utf8').replace(/```[^]*?```/g, '');
 
 const anchorsOf = (file) =>
@@ -26,7 +26,7 @@ const linksOf = (page) =>
   }));
 
 describe('The manual', () => {
-  const links = ['README.md', 'CHANGELOG.md', ...manual].flatMap(linksOf);
+  const links = ['README.md', 'CHANGELOG.md', 'test/README.md', ...manual].flatMap(linksOf);
   const unlinked = (files, among) => files.filter((file) => !among.some((link) => link.file === file));
 
   it('links only to files and headings that exist', () => {
@@ -46,7 +46,7 @@ describe('The manual', () => {
 
   it('names only scripts that exist', () => {
     const { scripts } = require('../../package.json');
-    const text = ['README.md', ...manual].map((page) => fs.readFileSync(path.join(root, page), 'utf8')).join('\n');
+    const text = ['README.md', 'test/README.md', ...manual].map((page) => fs.readFileSync(path.join(root, page), 'utf8')).join('\n');
     const named = [...text.matchAll(/npm run ([\w:]+)/g)].map(([, name]) => name);
     assert.ok(named.includes('test:quick'));
     assert.deepEqual(

@@ -14,7 +14,7 @@ const MB = 1_000_000;
 
 /** Runs the commands under a heading of the manual, as they are printed there. */
 function runFromManual(heading, cwd, env) {
-  const manual = fs.readFileSync(path.join(root, 'docs/going-live.md'), 'utf8');
+  const manual = fs.readFileSync(path.join(root, 'docs/operation.md'), 'utf8');
   const [, commands] = /```sh\n([^]*?)```/.exec(manual.split(`# ${heading}\n`)[1]);
   const PATH = [path.dirname(process.execPath), env?.PATH, process.env.PATH].filter(Boolean).join(path.delimiter);
   return promisify(execFile)('sh', ['-ec', commands], { cwd, env: { ...process.env, ...env, PATH } });

@@ -142,11 +142,9 @@ describe('The drop folder node', () => {
     }
   });
 
-  it('books the three orders of its example', async () => {
+  it('books two orders of its example, and hands the third to a clerk', async () => {
     await moved('order-inbox', 'done');
-    assert.deepEqual(
-      (await rowsOf('drop-orders')).map(({ key }) => key),
-      ['4711', '4712', '4713'],
-    );
+    const rows = async () => (await rowsOf('drop-orders')).map(({ key, status }) => `${key} ${status}`).join();
+    await until(async () => (await rows()) === '3001 completed,3003 clarification,3005 completed', 'its rows to end');
   });
 });

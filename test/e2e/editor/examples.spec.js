@@ -51,8 +51,8 @@ describe('the editor: examples', () => {
     assert.deepEqual(warnings, []);
   });
 
-  it('runs the saved test that docs/rule-panel.md shows', async () => {
-    const [, block] = /```json\n([^]*?)```/.exec(fs.readFileSync(path.join(root, 'docs/rule-panel.md'), 'utf8'));
+  it('runs the saved test that docs/nodes/dispatch.md shows', async () => {
+    const [, block] = /```json\n([^]*?)```/.exec(fs.readFileSync(path.join(root, 'docs/nodes/dispatch.md'), 'utf8'));
     const node = {
       id: 'd',
       type: 'dispatch',

@@ -7,7 +7,10 @@
 const HIGHEST_PRIORITY = 2 ** 31 - 1;
 /** The priorities above that of rank 0 are for jobs that are put back. */
 const FRONT = 2000;
-/** Ranks start again when a lane is empty. Jobs beyond this one share a priority, and go in the order of commits. */
+/**
+ * Ranks start again when a lane is empty. A lane with retries reaches this one if it has not been empty for 49 days. Jobs
+ * beyond it share a priority, and go in the order of commits. The order within a key never depends on priorities.
+ */
 const LAST_RANK = 2 ** 32 - 2 - FRONT;
 
 /**
