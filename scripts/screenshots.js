@@ -62,11 +62,27 @@ async function showMap(editor, red) {
   await page.locator('.red-ui-tray-body').screenshot(picture('map'));
 }
 
+/** Runs in the editor. Nodes have grown with their labels, so each row is spaced anew. */
+function spaceRows() {
+  const nodes = RED.nodes.filterNodes({ z: RED.workspaces.active() }).sort((a, b) => a.x - b.x);
+  const ends = new Map();
+  for (const node of nodes) {
+    const row = Math.round((node.y - nodes[0].y) / 100);
+    const left = (ends.get(row) ?? 20) + 40;
+    Object.assign(node, { x: left + node.w / 2, dirty: true });
+    ends.set(row, left + node.w);
+  }
+  RED.view.select(null);
+  RED.view.redraw(true);
+}
+
 /** The nodes of the open tab, with a margin for their status. */
 async function showFlow(page, name) {
-  await page.evaluate(() => RED.view.select(null));
+  await page.setViewportSize({ width: 2100, height: 1000 });
+  await page.evaluate(spaceRows);
   await page.mouse.move(0, 0);
-  await page.locator('.red-ui-flow-node-changed').first().waitFor({ state: 'hidden' });
+  // Deploy's shade lifts, and the nodes' status comes in.
+  await page.waitForTimeout(2000);
   const clip = await page.locator('.red-ui-flow-node').evaluateAll((nodes) => {
     const boxes = nodes.map((node) => node.getBoundingClientRect());
     const [x, y] = ['left', 'top'].map((side) => Math.min(...boxes.map((box) => box[side])) - 30);
@@ -90,7 +106,9 @@ const sceneOf = ([guide, { examples, follow }]) => ({
   examples,
   show(editor, red) {
     const { page } = editor;
-    return follow(new Reader(guide, red, editor, (name, part) => (part ? showPart(page, name, part) : showFlow(page, name))));
+    return follow(
+      new Reader(guide, red, editor, (name, part) => (part ? showPart(page, name, part) : showFlow(page, name))),
+    );
   },
 });
 

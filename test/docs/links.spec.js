@@ -46,7 +46,9 @@ describe('The manual', () => {
 
   it('names only scripts that exist', () => {
     const { scripts } = require('../../package.json');
-    const text = ['README.md', 'test/README.md', ...manual].map((page) => fs.readFileSync(path.join(root, page), 'utf8')).join('\n');
+    const text = ['README.md', 'test/README.md', ...manual]
+      .map((page) => fs.readFileSync(path.join(root, page), 'utf8'))
+      .join('\n');
     const named = [...text.matchAll(/npm run ([\w:]+)/g)].map(([, name]) => name);
     assert.ok(named.includes('test:quick'));
     assert.deepEqual(

@@ -87,7 +87,6 @@ async function waits(reader) {
   await reader.openRow('7001');
   await detail.getByText('Amount').first().waitFor();
   await reader.press('Approve');
-  await reader.confirm('Approve');
   await reader.closePanel('Approved');
   await reader.press('History');
   await reader.sees('7001', reader.label('Completed'));
@@ -148,7 +147,7 @@ async function files(reader) {
   await reader.run();
   await reader.newTab();
   const [folder, route, call] = await reader.row(['dispatch-folder', 'dispatch-route', 'dispatch-call']);
-  await reader.edit(folder, () => reader.set({ Folder: '/tmp/order-inbox', Files: '*.csv' }));
+  await reader.edit(folder, () => reader.set({ Name: 'Order inbox', Folder: '/tmp/order-inbox', Files: '*.csv' }));
   await reader.edit(route, async () => {
     await reader.set({ Name: 'Partner orders', 'Business key': 'id' });
     await reader.unfold('Intake');

@@ -102,7 +102,10 @@ class Reader {
   async deploy(route) {
     this.label('Deploy');
     await this.editor.deploy();
-    await eventually(async () => (await this.red.get('routes')).items.find(({ name }) => name === route)?.state, 'active');
+    await eventually(
+      async () => (await this.red.get('routes')).items.find(({ name }) => name === route)?.state,
+      'active',
+    );
   }
 
   async openConsole() {

@@ -28,7 +28,6 @@ async function clerk(reader) {
 
   await reader.openRow('6001');
   await reader.press('Approve');
-  await reader.confirm('Approve');
   await reader.closePanel('Approved');
 
   await reader.press('By cause');
@@ -43,7 +42,7 @@ async function clerk(reader) {
   await eventually(open, 1);
 
   for (const [key, code] of [
-    ['payment codes', 'CARD'],
+    ['payment codes', 'INVOICE'],
     ['TEA-GREEN', '100417'],
     ['POT-IRON', '200093'],
   ]) {
