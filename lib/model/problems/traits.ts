@@ -123,6 +123,7 @@ const TRAITS: TraitTable = {
   'store-log-damaged': { damagedStore: true, nodeStatus: 'store-log-damaged' },
   'store-read-only': { nodeStatus: 'store-read-only' },
   'store-newer': { nodeStatus: 'store-newer' },
+  'store-moved': { nodeStatus: 'store-moved' },
   'store-in-use': { nodeStatus: 'store-in-use' },
 
   // Requests to the HTTP API

@@ -1,14 +1,21 @@
 #!/usr/bin/env node
 // node-red-dispatch-move <file> [url]
+// node-red-dispatch-move --take-back <file>
 import { resolve } from 'node:path';
 import { describe, problem, ProblemError } from '../../model/problems/problem';
 import { isPostgresUrl } from './connection/address';
-import { moveStore } from './move';
+import { moveStore, takeBack } from './move';
 
 const language = Intl.DateTimeFormat().resolvedOptions().locale.startsWith('de') ? 'de' : 'en-US';
 const usage = problem('system', 'move-usage');
 
-async function run([file, given = process.env.DISPATCH_DATABASE, ...surplus]: string[]): Promise<string> {
+async function runTakeBack([file, ...surplus]: string[]): Promise<string> {
+  if (!file || file.includes('://') || surplus.length > 0) throw new ProblemError(usage);
+  await takeBack(resolve(file));
+  return describe(problem('system', 'move-taken-back'), language);
+}
+
+async function runMove([file, given = process.env.DISPATCH_DATABASE, ...surplus]: string[]): Promise<string> {
   if (file === '--help' || file === '-h') return describe(usage, language);
   const url = given?.trim();
   // A URL in the file's place must not be quoted back, since it may hold a password.
@@ -17,7 +24,8 @@ async function run([file, given = process.env.DISPATCH_DATABASE, ...surplus]: st
   return describe(problem('system', 'move-done', { operations, cases, runs }), language);
 }
 
-run(process.argv.slice(2)).then(
+const args = process.argv.slice(2);
+(args[0] === '--take-back' ? runTakeBack(args.slice(1)) : runMove(args)).then(
   (report) => process.stdout.write(`${report}\n`),
   (error: unknown) => {
     process.stderr.write(`${describe(ProblemError.from(error, 'store-fault').problem, language)}\n`);

@@ -5,6 +5,7 @@ import { problem, ProblemError } from '../../model/problems/problem';
 import { putRows } from '../bulk';
 import type { Database, Driver, QueueEntry } from '../database';
 import { sqlite } from '../sqlite/driver';
+import { markMoved, removeMark } from '../sqlite/moved';
 import type { Sql, Tables } from '../tables';
 import { postgres } from './driver';
 
@@ -89,8 +90,8 @@ export async function moveStore(file: string, url: string): Promise<Record<strin
   // As its writer, this process keeps Node-RED away from the file, and brings it to the format that the target gets.
   return using(sqlite, file, 'writer', async (source) => {
     const tables = (await tablesOf(source)).filter((name) => name !== 'migrations' && name !== 'tickets') as Table[];
-    return using(postgres, url, 'writer', (target) =>
-      target.write(async (tx, now) => {
+    return using(postgres, url, 'writer', async (target) => {
+      const copied = await target.write(async (tx, now) => {
         await refuseUsedTarget(tx, tables);
         // pg-boss checks each job at the commit, which for a large backlog would outlast the limit on a statement.
         await sql`set constraints all immediate`.execute(tx);
@@ -98,7 +99,15 @@ export async function moveStore(file: string, url: string): Promise<Record<strin
         for (const table of tables) counts[table] = await copyRows(source, target, tx, table);
         await requeue(source, target, tx, now);
         return counts;
-      }),
-    );
+      });
+      await markMoved(source);
+      return copied;
+    });
   });
+}
+
+/** Lets Node-RED use a moved file again, as it was at the move. */
+export async function takeBack(file: string): Promise<void> {
+  await refuseOtherFiles(file);
+  removeMark(file);
 }

@@ -8,6 +8,7 @@ import { causeOf } from './causes';
 import { connect } from './connection';
 import { checkReplacement, closeUntouched, noteDamage, refuseKnownDamage } from './damage';
 import { lockOutOthers, prepareFile, watchFiles } from './files';
+import { refuseMoved } from './moved';
 import { tableQueue } from './queue';
 import { copiesOf } from './scrub/copies';
 import { inspectLog, sizeOf } from './scrub/wal';
@@ -62,6 +63,7 @@ async function openWriter(location: string, notify?: (notice: Problem) => void):
     file = new DatabaseSync(location);
     const database = asDatabase(file, location);
     checkReplacement(location, file);
+    refuseMoved(location, file);
     if (isNew) file.exec('pragma auto_vacuum = incremental');
     file.exec(`pragma journal_mode = wal; pragma synchronous = full; pragma fullfsync = on;
       pragma journal_size_limit = 16777216; pragma wal_autocheckpoint = ${FRAMES_PER_CHECKPOINT};

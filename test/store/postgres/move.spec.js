@@ -89,9 +89,29 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
     assert.match((await move([file, store.location])).said, /Another process uses/);
     await engine.close();
     assert.equal((await move([file, store.location])).failed, false);
+    assert.match((await move([file, store.location])).said, /has been moved to PostgreSQL/);
+    await move(['--take-back', file]);
     const again = await move([file, store.location]);
     assert.match(again.said, /The target is not empty/);
     assert.equal(again.failed, true);
+  });
+
+  it('leaves a file that sends nothing, even under another name, until it is taken back', async () => {
+    await route.send({ id: 2, key: 'running' });
+    await route.reaches({ completed: 1, running: 1 });
+    await engine.close();
+    assert.equal((await move([file, store.location])).failed, false);
+    const location = `${file}.renamed`;
+    fs.renameSync(file, location);
+
+    const refused = openEngine({ ...store, location });
+    const idle = addRoute(refused, { key: 'key' });
+    await assert.rejects(idle.send({ key: 'new' }), { code: 'store-moved', message: /--take-back ".*renamed"/ });
+    await refused.close();
+    assert.deepEqual(idle.payloads(), []);
+
+    assert.match((await move(['--take-back', location])).said, /can be used again/);
+    await addRoute(openEngine({ ...store, location }), { key: 'key' }).reaches({ completed: 2 });
   });
 
   it('copies nothing if one row is refused, and can then be run again', async () => {
@@ -110,6 +130,8 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
       [[file], /Stop Node-RED, then run/],
       [[wrong, file], /Stop Node-RED, then run/],
       [[`${file}.typo`, wrong], /There is no dispatch store at/],
+      [['--take-back', wrong], /Stop Node-RED, then run/],
+      [['--take-back', `${file}.typo`], /There is no dispatch store at/],
       [[__filename, wrong], /not a database/],
       [[file, wrong], /cannot be reached: .*("stranger"|authentication failed)/],
     ]) {
