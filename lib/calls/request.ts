@@ -10,6 +10,7 @@ import { bodyOf, type EncodedBody } from './body';
 import { Connection } from './connection';
 import { isRead, type CallRequest } from './exchange';
 import { fillHeaders, readHeaders, USUAL_HEADERS, type HeaderTemplates } from './headers';
+import { typeOfMapped } from './mapped-csv';
 import { NextPage, pathOfLink } from './next-page';
 import { Path, withoutUnset } from './path';
 import { effectOfMethod, readExpect, readProperty, usesPage } from '../model/config/call-settings';
@@ -66,7 +67,12 @@ export class Call {
   }
 
   /** Throws if the message lacks something. `run` is given where it reads a run's source. */
-  request(subject: () => Subject, value: unknown, run?: Record<string, unknown>): CallRequest | Promise<CallRequest> {
+  request(
+    msg: Subject['msg'],
+    subject: () => Subject,
+    value: unknown,
+    run?: Record<string, unknown>,
+  ): CallRequest | Promise<CallRequest> {
     const { method, name } = this;
     const request = run ? this.pageRequest(subject(), run) : this.withoutBody(method, this.path, subject);
     const { headers } = request;
@@ -78,7 +84,7 @@ export class Call {
       request.body = content;
       return request;
     }
-    const body = bodyOf(value, type, name);
+    const body = bodyOf(value, type ?? typeOfMapped(msg, value), name);
     return body instanceof Promise ? body.then(complete) : complete(body);
   }
 

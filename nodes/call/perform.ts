@@ -44,7 +44,8 @@ export class PendingCall {
   async run(body: unknown): Promise<Performed> {
     const { invocation, runtime } = this;
     const { call } = this.settings;
-    const made = call.request(this.subject, body, this.readsSource ? (this.msg.run as Message | undefined) : undefined);
+    const run = this.readsSource ? (this.msg.run as Message | undefined) : undefined;
+    const made = call.request(this.msg, this.subject, body, run);
     const request = (this.request = made instanceof Promise ? await made : made);
     const { method, origin } = request;
     const sent = { method, url: origin + request.path, body: request.body };

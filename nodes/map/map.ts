@@ -1,5 +1,6 @@
 import '../runtime/node-version';
 import type { Node } from 'node-red';
+import { noteCsv } from '../../lib/calls/mapped-csv';
 import { Mapping, type Mapped } from '../../lib/mapping/mapping';
 import { readProperty } from '../../lib/model/config/call-settings';
 import { isBlank, readDuration, SETTINGS } from '../../lib/model/config/node-settings';
@@ -65,8 +66,11 @@ export = function (RED: Red): void {
         const { mapping, into, waitLimit } = settings;
         const mapped = await mapping.apply(msg, headersOf(msg), (wanted) => lookUpFor(runtime.engine, msg, wanted));
         const failure = failureOf(node, mapped, waitLimit);
-        if (failure || RED.util.setMessageProperty(msg, into, mapped.result, true)) return failure;
-        throw new ProblemError(problem('flow', 'map-cannot-put', { node: labelOf(node), into }));
+        if (failure) return failure;
+        if (!RED.util.setMessageProperty(msg, into, mapped.result, true))
+          throw new ProblemError(problem('flow', 'map-cannot-put', { node: labelOf(node), into }));
+        if (mapping.format === 'csv') noteCsv(msg, mapped.result as string);
+        return undefined;
       } catch (error) {
         const cause = ProblemError.from(error).problem;
         return failureAt(node, isStoreProblem(cause) ? 'retry' : 'clarify', cause);

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { JSON_TYPE, withCalls } = require('../../support/flows/call-flows');
-const { httpIn, node, rawIn, route, step, tab } = require('../../support/flows/flows');
+const { fn, httpIn, node, rawIn, route, step, tab } = require('../../support/flows/flows');
 const { until } = require('../../support/wait');
 
 const map = (id, to, fields, properties) => node(id, 'dispatch-map', { name: id, to, fields, ...properties });
@@ -26,6 +26,27 @@ withCalls(
       assert.equal(
         body.split('\n')[1],
         `<Order id="1"><Port>${world.red.port}</Port><Line>&lt;b&gt;</Line><Line>c</Line></Order>`,
+      );
+    });
+
+    it('has its CSV sent as CSV, also behind a step, unless a header or another payload says otherwise', async () => {
+      await world.deploy([
+        map('a', 'b', [{ to: 'Total', from: 'id' }], { format: 'csv', into: 'totals' }),
+        map('b', 'plain', [{ to: '<id>', from: 'id' }], { format: 'csv' }),
+        callNode('plain', 's'),
+        step('s', 'stored'),
+        callNode('stored', 'totals'),
+        callNode('totals', 'own', { body: 'totals' }),
+        callNode('own', 'f', { headers: [{ name: 'Content-Type', value: 'application/csv' }] }),
+        fn('f', "msg.payload = 'Thanks'; return msg;", 'other'),
+        callNode('other'),
+      ]);
+      await send({ id: 1 });
+      await world.completes();
+      const csv = 'text/csv; charset=utf-8';
+      assert.deepEqual(
+        ['plain', 'stored', 'totals', 'own', 'other'].map((id) => world.sentTo(id)[0].headers['content-type']),
+        [csv, csv, csv, 'application/csv', 'text/plain; charset=utf-8'],
       );
     });
 
