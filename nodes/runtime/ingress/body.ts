@@ -12,7 +12,7 @@ import type { Format } from '../../../lib/model/config/node-settings';
 import { isObject } from '../../../lib/model/objects';
 import { problem, ProblemError, type Problem } from '../../../lib/model/problems/problem';
 import type { Message } from '../node-red';
-import { parsedBytesOf } from './parsed-bytes';
+import { isMeantRaw, parsedBytesOf } from './parsed-bytes';
 
 export interface RequestBody {
   payload: unknown;
@@ -69,7 +69,7 @@ function fromBytes(
   }
 }
 
-/** Reads a form or upload from the bytes that HTTP In has parsed, so that it gives what a raw body does. */
+/** Reads the body from the bytes that HTTP In has parsed, so that it gives what a raw body does. */
 function readAgain(payload: Form, request: Request, limit: number, settings: BodySettings): RequestBody | undefined {
   const { format = 'auto' } = settings;
   const bytes = parsedBytesOf(request, payload);
@@ -77,7 +77,7 @@ function readAgain(payload: Form, request: Request, limit: number, settings: Bod
   const { headers = {} } = request;
   const { claim, charset } = readContentType(headers['content-type']);
   const body = fromBytes(bytes, headers, limit, settings);
-  if (claim === 'upload' || body.readProblem) return body;
+  if (claim === 'upload' || body.readProblem || isMeantRaw(request)) return body;
   const text = String(body.payload).trim();
   if ((format !== 'auto' && format !== 'json') || !looksLikeForm(text)) return undefined;
   try {

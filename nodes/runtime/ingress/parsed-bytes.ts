@@ -1,5 +1,5 @@
 // Keeps the bytes of a form or text while HTTP In parses it. Its parsers drop the ids in `qty[7]`, and ignore what a
-// part or a text says of its character set and encoding.
+// part or a text says of its character set and encoding. JSON is kept only where HTTP In is told not to parse it.
 import { subscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { readContentType, type Claim } from '../../../lib/document/formats/content-type';
@@ -9,6 +9,7 @@ import { explainFailedUpload } from './failed-upload';
 interface ParsedRequest {
   body?: unknown;
   files?: unknown;
+  route?: { path?: unknown };
 }
 
 const BYTES = Symbol('parsed bytes');
@@ -27,7 +28,12 @@ function outlineOf(form: unknown, files: unknown): string | undefined {
   }
 }
 
-function keep(request: IncomingMessage & ParsedRequest & Kept, response: ServerResponse, limit: number): Buffer[] {
+function keep(
+  request: IncomingMessage & ParsedRequest & Kept,
+  response: ServerResponse,
+  limit: number,
+  isJson: boolean,
+): Buffer[] {
   const chunks: Buffer[] = [];
   let size = 0;
   // A listener would start the stream before its parser is there.
@@ -49,7 +55,7 @@ function keep(request: IncomingMessage & ParsedRequest & Kept, response: ServerR
       Object.defineProperty(response, '_msgid', { value, configurable: true, enumerable: true, writable: true });
       const { body } = request;
       const isIntact = Buffer.isBuffer(body) || (typeof body === 'string' && !body.includes('\ufffd'));
-      if (isIntact || chunks.length === 0) chunks.length = 0;
+      if (isIntact || chunks.length === 0 || (isJson && !isMeantRaw(request))) chunks.length = 0;
       else request[BYTES] = { chunks, parsed: outlineOf(body, request.files) };
     },
   });
@@ -63,10 +69,27 @@ interface Deployed {
 
 let current: Deployed | undefined;
 
+const pathOf = (url: unknown): string => String(url).replace(/^\/?/, '/');
+
+const rawPaths = new WeakMap<Wiring, Set<unknown>>();
+
+/** The paths with a parameter on which “Do not parse request body” is switched on. Node-RED parses there all the same. */
+function rawPathsOf({ wiring }: Deployed): Set<unknown> {
+  let paths = rawPaths.get(wiring);
+  if (paths) return paths;
+  const entries = [...wiring.graph.values()].filter(({ saved }) => saved.type === 'http in' && saved.skipBodyParsing);
+  paths = new Set(entries.map(({ saved }) => pathOf(saved.url)).filter((path) => /[:*]/.test(path)));
+  rawPaths.set(wiring, paths);
+  return paths;
+}
+
+export const isMeantRaw = ({ route }: ParsedRequest): boolean =>
+  current !== undefined && rawPathsOf(current).has(route?.path);
+
 function leadsToIntake({ wiring }: Deployed, path: unknown): boolean {
   const intakes = wiring.ofType('dispatch', 'dispatch-route', 'dispatch-signal');
   return [...wiring.graph.values()]
-    .filter(({ saved }) => saved.type === 'http in' && String(saved.url).replace(/^\/?/, '/') === path)
+    .filter(({ saved }) => saved.type === 'http in' && pathOf(saved.url) === path)
     .some((entry) => intakes.some(({ id }) => wiring.leadsFromPortTo(entry.id, 0, id)));
 }
 
@@ -74,8 +97,8 @@ function onRequest(message: unknown): void {
   const { request, response } = message as { request: IncomingMessage; response: ServerResponse };
   const { claim } = readContentType(request.headers['content-type']);
   const deployed = current;
-  if (!deployed || !KEPT_CLAIMS.has(claim)) return;
-  const chunks = keep(request, response, deployed.maxMessageBytes);
+  if (!deployed || !(KEPT_CLAIMS.has(claim) || (claim === 'json' && rawPathsOf(deployed).size > 0))) return;
+  const chunks = keep(request, response, deployed.maxMessageBytes, claim === 'json');
   if (claim === 'upload') explainFailedUpload(request, response, chunks, (path) => leadsToIntake(deployed, path));
 }
 
