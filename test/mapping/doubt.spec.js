@@ -10,7 +10,7 @@ describe('A map', () => {
 
   it('gives no line the value that an expression has found on another', async () => {
     const fields = (expression) => fieldsOf({ 'l[*].sku': 'l[*].sku', 'l[*].x': { expression, optional: true } });
-    assert.match(await lacks(fields('payload.l.off'), discounted), /gives 1 values for 3 items/);
+    assert.match(await lacks(fields('payload.l.off'), discounted), /values \(1\) and of the items \(3\) differ/);
     for (const [expression, x] of [
       ['payload.id', 7],
       ['$sum(payload.l.off)', 50],

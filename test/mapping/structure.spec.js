@@ -163,7 +163,7 @@ describe('A map’s structure', () => {
       'lines[*].quantity': 'items[*].quantity',
       'lines[*].sku': { expression: 'payload.items.sku' },
     });
-    assert.match((await apply(shifted, order)).lacks[0], /gives 2 values for 3 items/);
+    assert.match((await apply(shifted, order)).lacks[0], /values \(2\) and of the items \(3\) differ/);
   });
 
   it('keeps the source, which it neither changes nor shares', async () => {

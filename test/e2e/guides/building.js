@@ -44,7 +44,7 @@ async function orders(reader) {
   await reader.press('Reprocess with changes');
   await reader.closePanel();
   await reader.openRow('1099');
-  await detail.getByText('Is it in the ERP?').waitFor();
+  await detail.getByText('Has “the ERP” received it?').waitFor();
   await reader.press('It arrived');
   await reader.confirm('It arrived');
   await reader.closePanel();

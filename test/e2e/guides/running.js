@@ -20,7 +20,7 @@ async function clerk(reader) {
 
   await reader.press('Clarification');
   await reader.openRow('2099');
-  await detail.getByText('Is it in').waitFor();
+  await detail.getByText('Has “ERP” received it?').waitFor();
   await reader.picture('clerk', page);
   await reader.press('It arrived');
   await reader.confirm('It arrived');

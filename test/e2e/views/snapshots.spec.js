@@ -158,7 +158,7 @@ describe('Snapshots in the editor', () => {
     await editor.tab('Replay');
     await page.getByText('Not wired, or cut off: Refunds.').waitFor();
     await page.getByText('Rules never hit: Complaints').waitFor();
-    await page.getByText('It would not clear the 1 open case').waitFor();
+    await page.getByText('It would not clear the open case').waitFor();
     await eventually(async () => (await draftTexts())[0], /^Rule Refunds added.*“refund”$/);
 
     page.on('dialog', (question) => question.accept());

@@ -55,7 +55,7 @@ describe('Recorded writes at the clerk’s screens', () => {
   it('ask whether an order has arrived, and go on with the reply that the clerk gives', async () => {
     const page = await openCase(await stuck('4711', { cutOff: true }));
     await page
-      .getByText(/“Create order” for 4711 was sent at \d+:\d\d, and no answer came. Is it in the ERP\?/)
+      .getByText(/“Create order” for 4711 was sent at \d+:\d\d, and no answer came. Has “the ERP” received it\?/)
       .waitFor();
     await page.locator('.cause-box').getByText('What was sent').click();
     await page.locator('.cause-box').getByText(`POST ${erp.url}/orders`).waitFor();
@@ -80,7 +80,7 @@ describe('Recorded writes at the clerk’s screens', () => {
 
   it('ask the same after an answer that cannot be read', async () => {
     const page = await openCase(await stuck('garbled'));
-    await page.getByText(/and the answer does not say whether it was booked. Is it in the ERP\?/).waitFor();
+    await page.getByText(/and the answer does not say whether it was booked. Has “the ERP” received it\?/).waitFor();
     await page.getByRole('list', { name: 'Sent so far' }).getByText('Unclear answer').waitFor();
     await button(page, 'It arrived').click();
     await page.getByLabel('The reply that was lost').fill('{"id": "seen"}');
