@@ -7,6 +7,7 @@ import type { Grants } from '../model/api/permissions';
 import type { Configuration } from '../model/config/snapshots';
 import type { Language, Problem } from '../model/problems/problem';
 import type { Runs } from '../runs/runs';
+import type { IsTimed } from '../testing/baseline';
 import type { Installation } from '../testing/protocol';
 import type { Caller } from './access';
 import type { ApiState } from './state';
@@ -76,7 +77,7 @@ export interface Services {
   /** Node-RED's JSONata, with the environment and context of that place. */
   expressionsAt(place: Placed): CompileExpression;
   /** What it takes to start a sandbox like this Node-RED. */
-  sandboxSource(): { script: string; installation: Installation; flows: object[] };
+  sandboxSource(): { script: string; installation: Installation; flows: object[]; isTimed: IsTimed };
 }
 
 export interface Context {

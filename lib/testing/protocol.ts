@@ -1,6 +1,6 @@
 // What crosses between a sandbox, which is a Node-RED in a process of its own, and the process that has started it.
 import type { Language, Problem } from '../model/problems/problem';
-import type { Difference, Recording, TestFile } from '../model/work/recording';
+import type { Difference, Observation, Recording, TestFile } from '../model/work/recording';
 import type { EntryName } from '../model/work/tables';
 
 /** What a sandbox takes over from the real Node-RED. */
@@ -21,6 +21,8 @@ export interface Setup {
   language: Language;
   /** Functions that load modules are run too. Nothing keeps those from acting. */
   allowModules: boolean;
+  /** For the seals of what it observes. */
+  sealKey: string;
   /** It leaves the processor to the real Node-RED. */
   isInBackground: boolean;
 }
@@ -45,6 +47,7 @@ export interface Trial {
   context?: TestFile['context'];
   /** The verdict is to say all that the flows did. */
   wantsActual?: boolean;
+  wantsObserved?: boolean;
 }
 
 export type Verdict =
@@ -55,7 +58,10 @@ export type Verdict =
       /** Why it may differ although the flows are the same. */
       hints: Problem[];
       varying: string[];
+      /** The recording has nothing to compare the run's observations with. */
+      lacksObserved: boolean;
       actual?: Recording;
+      observed?: Observation[];
     };
 
 /** A test message that is saved in a dispatch node. */

@@ -1,10 +1,11 @@
 // Runs a draft on stored records, through the whole flow, and groups what would differ.
-import { setImmediate as giveWay } from 'node:timers/promises';
 import type { Engine } from '../engine/engine';
+import { inSlices } from '../intake/file-rows';
 import type { FlowReplayView } from '../model/api/views/snapshots';
 import { describe, problem, type Language, type Problem } from '../model/problems/problem';
 import type { Difference } from '../model/work/recording';
 import type { ArrivalFilter } from '../store/queries/history/families';
+import { needsBaseline, type IsTimed } from './baseline';
 import { generalField } from './comparing/fields';
 import type { Trial, Verdict } from './protocol';
 import { readFamilies, recorderOf, recordingOrProblem } from './recording/stored';
@@ -12,8 +13,6 @@ import { RunSecrets } from './run-secrets';
 import type { SandboxProcess } from './sandbox-process';
 
 const PAGE = 100;
-/** Milliseconds of work, after which the event loop gets a turn for live traffic. */
-const SLICE = 4;
 const MOST_GROUPS = 200;
 
 type Findings = Pick<FlowReplayView, 'checked' | 'changed' | 'differences' | 'left' | 'varying'>;
@@ -42,7 +41,7 @@ class Tally {
       const id = JSON.stringify([difference.kind, difference.node, field]);
       const group = this.differences.get(id) ?? {
         ...difference,
-        ...(difference.kind === 'field' && { field }),
+        ...(['field', 'setting'].includes(difference.kind) && { field }),
         ...(hints.length > 0 && { hint: hints.map((hint) => describe(hint, this.language)).join(' ') }),
         operations: [],
       };
@@ -64,8 +63,10 @@ class Tally {
 
 export interface Sandboxes {
   draft: SandboxProcess;
-  /** Has the active flows. It is asked for only once a record differs, and gives nothing if they do not start. */
+  /** Has the active flows. It is asked for only once a record differs or needs a baseline, and gives nothing if they do not start. */
   active(): Promise<SandboxProcess | undefined>;
+  /** In the active flows. */
+  isTimed: IsTimed;
   /** Those of the running Node-RED. */
   secrets: string[];
 }
@@ -76,7 +77,7 @@ const idOf = ({ kind, node, field, expected, actual }: Difference): string =>
 
 /** Leaves out the differences that the active flows show too. A record that has no others could not be compared. */
 function ownPartOf(draft: Verdict, active: Verdict | undefined): Verdict {
-  if (draft.problem || !active || active.problem) return draft;
+  if (draft.problem || draft.differences.length === 0 || !active || active.problem) return draft;
   const shared = active.differences.map(idOf);
   const differences = draft.differences.filter((difference) => {
     const index = shared.indexOf(idOf(difference));
@@ -105,23 +106,38 @@ export async function replayFlow(
     [left, before] = [left - ids.length, ids.at(-1)];
     const families = await readFamilies(engine, ids);
     const trials = new Map<number, Trial>();
-    let since = performance.now();
-    for (const [index, id] of ids.entries()) {
+    await inSlices(ids.entries(), ([index, id]) => {
       const recording = recordingOrProblem(families[index], recorder);
       if ('code' in recording) tally.leave(id, recording);
       else trials.set(id, { recording, ignore: [] });
-      if (performance.now() - since > SLICE) since = await giveWay().then(() => performance.now());
-    }
-    const listed = [...trials.values()];
-    const verdicts = await sandboxes.draft.perform('run', listed);
-    const differing = listed.filter((_, index) => {
-      const verdict = verdicts[index];
-      return verdict && !verdict.problem && verdict.differences.length > 0;
     });
-    if (differing.length > 0) active = await sandboxes.active();
-    const usual = differing.length > 0 ? await active?.perform('run', differing) : undefined;
+    const listed = [...trials.values()];
+    const usual = new Map<Trial, Verdict | undefined>();
+    async function runActive(some: Trial[], wantsObserved: boolean): Promise<void> {
+      if (some.length === 0) return;
+      active = await sandboxes.active();
+      const found = await active?.perform(
+        'run',
+        some.map((trial) => ({ ...trial, wantsObserved })),
+      );
+      for (const [index, trial] of some.entries()) usual.set(trial, found?.[index]);
+    }
+    await runActive(
+      listed.filter(({ recording }) => needsBaseline(recording, sandboxes.isTimed)),
+      true,
+    );
+    for (const trial of listed) {
+      const verdict = usual.get(trial);
+      trial.recording.observed = !usual.has(trial) ? [] : verdict?.problem ? undefined : verdict?.observed;
+    }
+    const verdicts = await sandboxes.draft.perform('run', listed);
+    const differing = listed.filter((trial, index) => {
+      const verdict = verdicts[index];
+      return !usual.has(trial) && verdict && !verdict.problem && verdict.differences.length > 0;
+    });
+    await runActive(differing, false);
     for (const [index, [id, trial]] of [...trials].entries()) {
-      const verdict = ownPartOf(verdicts[index] as Verdict, usual?.[differing.indexOf(trial)]);
+      const verdict = ownPartOf(verdicts[index] as Verdict, usual.get(trial));
       if (verdict.problem) {
         tally.leave(id, verdict.problem);
         continue;

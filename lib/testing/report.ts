@@ -48,7 +48,9 @@ export class Report {
   /** Says how to leave out the fields that differ. */
   offerToIgnore(differences: Difference[]): string[] {
     const fields = new Set(
-      differences.flatMap(({ kind, field }) => (kind === 'field' && field ? generalField(field) : [])),
+      differences.flatMap(({ kind, field }) =>
+        ['field', 'setting'].includes(kind) && field ? generalField(field) : [],
+      ),
     );
     return fields.size > 0 ? [this.say('test-may-ignore', { fields: JSON.stringify([...fields].slice(0, 10)) })] : [];
   }

@@ -43,7 +43,15 @@ export class RunSecrets {
       outcome: ending.outcome,
     }));
     const waits = recording.waits.map((wait) => ({ ...wait, signal: this.inside(wait.signal) }));
-    return { ...recording, calls, waits, endings };
+    return { ...recording, calls, waits, endings, observed: this.observed(recording.observed) };
+  }
+
+  /** Their values are sealed, but a message may have a secret as a field's name. */
+  observed(observed: Recording['observed']): Recording['observed'] {
+    return observed?.map((each) => ({
+      ...each,
+      values: Object.fromEntries(Object.entries(each.values).map(([name, value]) => [this.text(name), value])),
+    }));
   }
 
   private inside<Value>(value: Value): Value {

@@ -37,7 +37,11 @@ export function readTestFile(path: string): TestFile {
 }
 
 /** Returns whether the file now passes. A request without a reply is only added, for someone to give it one. */
-export function updateTestFile(path: string, test: TestFile, { calls, waits: now, endings }: Recording): boolean {
+export function updateTestFile(
+  path: string,
+  test: TestFile,
+  { calls, waits: now, endings, observed }: Recording,
+): boolean {
   const recorded = new Map([...pairWaits(test.waits, now)].map(([before, wait]) => [wait, before]));
   // What has ended a wait is the recording's, and not the sandbox's.
   const waits = now.map((wait) => {
@@ -46,7 +50,9 @@ export function updateTestFile(path: string, test: TestFile, { calls, waits: now
   });
   const unanswered = calls.filter((call) => !isAnswered(call));
   const changes =
-    unanswered.length > 0 ? { calls: [...test.calls.filter(isAnswered), ...unanswered] } : { calls, waits, endings };
+    unanswered.length > 0
+      ? { calls: [...test.calls.filter(isAnswered), ...unanswered] }
+      : { calls, waits, endings, observed };
   writeFileSync(path, testFileText({ ...test, ...changes }));
   return unanswered.length === 0;
 }

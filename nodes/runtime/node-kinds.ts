@@ -27,3 +27,5 @@ export function acts(type: string): boolean {
 /** Any kind that is not known counts as a call. Node-RED's Trigger acts, and stays within the flow. */
 export const isCall = (type: string): boolean =>
   acts(type) && type !== 'trigger' && traitsOfType(type)?.acts !== 'in-flow';
+
+export const isTimer = (type: string): boolean => type === 'delay' || type === 'trigger';

@@ -164,6 +164,7 @@ export class Runtime {
       script: SANDBOX_SCRIPT,
       installation: installationOf(runningNodeRed(), this.RED.settings as RedSettings),
       flows: this.wiring.flows,
+      isTimed: (id) => this.wiring.leadsToTimer(id),
     };
   }
 

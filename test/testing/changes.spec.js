@@ -1,5 +1,7 @@
 // Changes that must turn a saved test red, and flows that must keep it green. Each has a route of its own.
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
 const { call, fn, httpIn, join, node, result, route, signal, split, step, tab } = require('../support/flows/flows');
 const { callNode, reaches } = require('../support/flows/tested-flows');
 const { NodeRed } = require('../support/node-red/node-red');
@@ -8,7 +10,9 @@ const { testFolder } = require('../support/testing');
 const { until } = require('../support/wait');
 
 const SECRET = 'plain-value-7731';
-const ENV = { PARTNER: SECRET };
+const KEY = 'dispatch-test.key';
+const CODE = 'plant-4410';
+const ENV = { PARTNER: SECRET, OTHER: 'other-value-1204' };
 
 let url;
 // A link is made from its id and the next one's.
@@ -16,6 +20,9 @@ const write = (properties) => (id, to) => callNode(id, to, { path: '/write', ...
 const request = (properties) => (id, to) => call(id, `${url}/request`, to, properties);
 const code = (text) => (id, to) => fn(id, `${text}; return msg;`, to);
 const wait = (kind, more) => (id, to) => step(id, to, { wait: kind, ...more });
+const pause = (timeout) => (id, to) =>
+  node(id, 'delay', { name: id, pauseType: 'delay', timeout, timeoutUnits: 'milliseconds', to });
+const exec = (command) => (id, to) => node(id, 'exec', { name: id, command, wires: [[to], [], []] });
 const fork = (id, to) => fn(id, 'return msg;', to);
 const swapped = (isNew, links) => (isNew ? Object.fromEntries(Object.entries(links).reverse()) : links);
 const further = (id, to) => route(id, to, { key: 'id' });
@@ -99,14 +106,38 @@ const CHANGES = {
     /open values under secret names/,
   ],
   query: [() => ({ pay: write({ path: '/write?code={{sku}}' }) })],
+  constant: [
+    (isNew) => ({ pay: write({ path: `/write?code=${isNew ? 'DE02' : CODE}` }) }),
+    /another masked:query:code/,
+  ],
+  exchanged: [
+    (isNew) => ({
+      make: code(`msg.payload = { password: msg.payload.${isNew ? 'token' : 'password'} }`),
+      pay: write(),
+    }),
+    /expected: record secret 1\n +now: +record secret 2/,
+  ],
+  variable: [
+    (isNew) => ({ make: code(`msg.payload = { password: env.get('${isNew ? 'OTHER' : 'PARTNER'}') }`), pay: write() }),
+    /expected: \$\{PARTNER\}\n +now: +\$\{OTHER\}/,
+  ],
+  signed: [() => ({ make: code('msg.payload = { token: String(Math.random()) }'), pay: write() })],
+  delay: [(isNew) => ({ pause: pause(isNew ? 20 : 10), pay: write() }), /delay 10 milliseconds\n +now: +delay 20/],
+  delayed: [(isNew) => ({ ...(isNew && { pause: pause(10) }), pay: write() }), /expected: nothing\n +now: +delay 10/],
+  setting: [(isNew) => ({ pay: write(), run: exec(`echo ${isNew ? 'DE02' : CODE}`) }), /has another setting:command/],
+  handed: [
+    (isNew) => ({
+      make: code(`msg.payload = { id: Math.random(), at: Date.now(), plant: '${isNew ? 'DE02' : CODE}' }`),
+      run: exec('echo'),
+    }),
+    /^✗.*\n.*sends another given:payload.plant\n.*\n.*\n.*"ignore": \["given:payload.plant"\]/,
+  ],
   twice: [(isNew) => ({ pay: write(), ...(isNew && { again: write() }) }), /makes a request again/],
 };
 /** These differ although nothing has changed. */
 const UNREPEATABLE = {
   context: [() => ({ make: code("msg.payload = { company: global.get('company') }"), pay: write() })],
-  replaced: [
-    () => ({ run: (id, to) => node(id, 'exec', { name: id, command: 'echo 1', wires: [[to], [], []] }), pay: write() }),
-  ],
+  replaced: [() => ({ run: exec('echo 1'), pay: write() })],
 };
 
 function flowsOf(isNew) {
@@ -140,14 +171,15 @@ describe('What a saved test notices', () => {
   }
 
   before(async function () {
-    this.timeout(120_000);
+    this.timeout(300_000);
     target = await startTarget();
     url = target.url;
     red = await NodeRed.start({ env: ENV });
     await red.deploy(flowsOf(false));
     home = testFolder();
     await red.post('/company', {});
-    for (const id of names) await red.post(`/${id}`, { id, sku: 'A7', password: 'open-sesame-77' });
+    for (const id of names)
+      await red.post(`/${id}`, { id, sku: 'A7', password: 'open-sesame-77', token: 'tok-55-secret' });
     await reaches(red, 'signal', 'waiting');
     await red.post('/booked', { id: 'signal' });
     for (const id of ['approval', 'late', 'beside'])
@@ -160,6 +192,7 @@ describe('What a saved test notices', () => {
       }, name);
       home.write(`tests/${name}.json`, saved[name]);
     }
+    home.write(KEY, fs.readFileSync(path.join(red.userDir, KEY), 'utf8'));
     home.write('tests/total-twin.json', saved.total);
     home.write('tests/given.json', { ...saved.context, context: { global: { company: 'DE01' } } });
     home.write('tests/no-list.json', { ...saved.total, ignore: 'total' });
@@ -194,12 +227,33 @@ describe('What a saved test notices', () => {
     assert.match(same.text, /Replaced, .*: http in ×\d+, /);
   });
 
+  it('holds no value that it seals, needs their key, and needs no credentials', async () => {
+    assert.doesNotMatch(
+      JSON.stringify([saved.constant, saved.setting.observed, saved.handed.observed]),
+      new RegExp(CODE),
+    );
+    home.write('flows.json', flowsOf(false));
+    const args = ['--user-dir', '.', 'tests/constant.json', 'tests/variable.json'];
+    const { code: exit, text } = await home.run(args, { DISPATCH_TEST_KEY: 'another', PARTNER: 'x', OTHER: 'x' });
+    assert.equal(exit, 2);
+    assert.match(text, /^! tests\/constant.*\n.*sealed with another key.*\n✓ tests\/variable/);
+  });
+
+  it('says what an older file lacks, and adds that with --update', async () => {
+    home.write('older.json', { ...saved.constant, observed: undefined });
+    assert.match((await run(false, 'older.json')).text, /^✓.*\n.*not compared/);
+    await run(false, '--update', 'older.json');
+    assert.deepEqual(JSON.parse(home.read('older.json')).observed, saved.constant.observed);
+  });
+
   it('accepts the changes with --update, and shows and writes no secret of another record', async () => {
-    const files = ['leak', 'scheme', 'late', 'time', 'order'].map((name) => `tests/${name}.json`);
+    const files = ['leak', 'scheme', 'late', 'time', 'order', 'exchanged', 'handed'].map(
+      (name) => `tests/${name}.json`,
+    );
     const { text } = await run(true, '--update', ...files);
     assert.doesNotMatch(changed.text + text + files.map(home.read).join(), new RegExp(SECRET));
     assert.deepEqual(JSON.parse(home.read('tests/late.json')).waits[0].approval, saved.late.waits[0].approval);
-    assert.match((await run(true, ...files)).text, /\n5 passed, 0 failed/);
+    assert.match((await run(true, ...files)).text, /\n7 passed, 0 failed/);
   });
 
   it('holds against a draft only what the active flows do not show too', async () => {

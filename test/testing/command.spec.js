@@ -23,7 +23,8 @@ describe('Save as test, and node-red-dispatch-test', () => {
     );
   }
 
-  before(async () => {
+  before(async function () {
+    this.timeout(180_000);
     let isBusy = true;
     target = await startTarget((body, call) =>
       body.id === 'retried' && isBusy ? ((isBusy = false), 503) : answerAsErp(body, call),

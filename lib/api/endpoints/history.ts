@@ -1,6 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { about, NAME, shape } from '../../model/api/json-schema';
 import { problem, ProblemError } from '../../model/problems/problem';
+import { withBaseline } from '../../testing/baseline';
 import { testOf } from '../../testing/recording/stored';
 import { read } from '../access';
 import { downloadEndpoint, endpoint } from '../endpoint';
@@ -67,7 +68,10 @@ export const historyEndpoints = [
   endpoint('GET operations/:id/test', {
     summary: 'Make a test file of an operation’s record, with its requests, replies and ending',
     access: read('history'),
-    handle: ({ params: { id } }, { services, language }) => testOf(services.engine, id, language),
+    async handle({ params: { id } }, { services, language }) {
+      const test = await testOf(services.engine, id, language);
+      return withBaseline(test, { ...services.sandboxSource(), language });
+    },
   }),
   endpoint('GET operations/:id/timeline', {
     summary: 'Tell what happened to an operation’s record, across its dispatch, routes and cases',

@@ -17,6 +17,7 @@ import { ConfigurationWords } from '../../snapshots/words';
 import { replayFlow } from '../../testing/replay';
 import { namesOf, namesOfReplaced } from '../../testing/report';
 import { SandboxProcess } from '../../testing/sandbox-process';
+import { newSealKey } from '../../testing/seal';
 import { lookUp } from '../../tables/look-up';
 import type { Context } from '../context';
 import { endpoint } from '../endpoint';
@@ -66,10 +67,10 @@ async function runFlow(request: FlowReplayRequest, { services, language, whenLef
   if (node !== undefined && routes.length === 0)
     throw new ProblemError(problem('data', 'dispatch-not-found', { id: node }));
   if (api.sandbox?.isOpen) throw new ProblemError(problem('data', 'replay-under-way'));
-  const { script, installation, flows: activeFlows } = services.sandboxSource();
+  const { script, installation, flows: activeFlows, isTimed } = services.sandboxSource();
   const open = (): SandboxProcess => new SandboxProcess(script, (wanted) => lookUp(engine, wanted));
   const draft = (api.sandbox = open());
-  const setup = { installation, language, isInBackground: true };
+  const setup = { installation, language, sealKey: newSealKey(), isInBackground: true };
   let second: SandboxProcess | undefined;
   let starting: Promise<SandboxProcess | undefined> | undefined;
   // Leave to run modules was given for the draft alone.
@@ -87,7 +88,7 @@ async function runFlow(request: FlowReplayRequest, { services, language, whenLef
     const started = await draft.start({ ...setup, flows, allowModules });
     const findings = await replayFlow(
       engine,
-      { draft, active, secrets },
+      { draft, active, isTimed, secrets },
       { routes, withChildren: node !== undefined, limit },
       language,
     );

@@ -59,6 +59,14 @@ const ENDING = shape({
   explanation: Type.Optional(about('The cause in words. It is not compared.', TEXT)),
 });
 
+/** What only a run in a sandbox shows: masked values, a timer's time, and a replaced node's settings and message. */
+export type Observation = Static<typeof OBSERVATION>;
+const OBSERVATION = shape({
+  kind: oneOf(['request', 'timer', 'settings', 'message']),
+  node: NAMED,
+  values: Type.Unsafe<Record<string, string>>({ type: 'object', additionalProperties: TEXT }),
+});
+
 export type Recording = Static<typeof RECORDING>;
 export const RECORDING = shape({
   route: about('The dispatch or route at which the record arrives', NAMED),
@@ -75,6 +83,9 @@ export const RECORDING = shape({
     listOf(shape({ node: TEXT, at: TIME, took: COUNT })),
   ),
   endings: Type.Array(ENDING, { minItems: 1 }),
+  observed: Type.Optional(
+    about('What the flows did beyond that. Values that may be secret are sealed.', listOf(OBSERVATION)),
+  ),
 });
 
 export type TestFile = Static<typeof TEST_FILE>;
@@ -101,6 +112,7 @@ export const DIFFERENCE_KINDS = [
   'missing',
   'reached',
   'unreached',
+  'setting',
   'wait',
   'order',
   'ending',

@@ -3,6 +3,7 @@ import { describe, problem, type Language } from '../../model/problems/problem';
 import type { Difference, Ending, RecordedCall, Recording } from '../../model/work/recording';
 import { differingPlaces, differingWait } from './course';
 import { fieldsOf, ignoring } from './fields';
+import { differingObservations } from './observations';
 import { differingFields, isAnswered, pairCalls, pairWaits } from './pairing';
 import { isSame, onlyVaries, type Leeway } from './values';
 
@@ -119,6 +120,19 @@ class Comparer implements Comparison {
     if (hasAll(expected) && hasAll(actual)) differences.push(...differingPlaces([...pairs, ...waits], language));
   }
 
+  compareObserved(): void {
+    const { expected, runs, differences } = this;
+    if (!expected.observed) return;
+    const isIgnored = ignoring(runs.ignore);
+    const isNamed = (field: string): boolean => differences.some((each) => each.field === field);
+    for (const found of differingObservations(expected.observed, runs.actual.observed ?? [])) {
+      const field = found.field ?? '';
+      const inRequest = field.replace(/^masked:/, '');
+      if (!isIgnored(field) && !isIgnored(inRequest) && (field === inRequest || !isNamed(inRequest)))
+        differences.push(found);
+    }
+  }
+
   compareEndings(): void {
     const { expected, runs } = this;
     const pairs = pairEndings(expected.endings, runs.actual.endings);
@@ -166,6 +180,7 @@ export function compare(expected: Recording, runs: Runs): Comparison {
   comparer.compareCalls(isComplete);
   if (!isComplete) return comparer;
   comparer.compareCourse();
+  comparer.compareObserved();
   comparer.compareEndings();
   return comparer;
 }

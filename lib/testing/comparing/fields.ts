@@ -15,7 +15,7 @@ export const FROM_RECORD = 'request:masked-from-record';
 const BODY = '$';
 const FORM = /^[\w%.*+[\]-]+=[^\s&]*(?:&[\w%.*+[\]-]+=[^\s&]*)*$/;
 /** A record's masks are numbered, and a URL or form may have escaped them. */
-const MASKS = /(?:\*|%2A){8}(?:(?:#|%23)\d+)?/gi;
+export const MASKS = /(?:\*|%2A){8}(?:(?:#|%23)\d+)?/gi;
 const BARE_MASK = /(?<=[:,[]\s*)\*{8}(?=\s*[,}\]])/g;
 
 const plainMasks = (text: string): string => text.replace(MASKS, MASK);
@@ -30,6 +30,12 @@ function addJson(fields: Fields, path: string, value: unknown): void {
   if (inner.length > 0) return;
   const exact = value instanceof LongNumber ? value.digits : typeof value === 'bigint' ? String(value) : undefined;
   fields.set(path || BODY, exact ?? JSON.stringify(value));
+}
+
+export function fieldsIn(value: unknown): Fields {
+  const fields: Fields = new Map();
+  addJson(fields, '', value);
+  return fields;
 }
 
 const pathTo = (path: string, name: string): string =>

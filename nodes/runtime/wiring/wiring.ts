@@ -2,7 +2,7 @@
 import { routeName } from '../../../lib/model/config/destinations';
 import { kindOf, settles, type NodeType } from '../../../lib/model/config/node-types';
 import type { Problem } from '../../../lib/model/problems/problem';
-import { isCall } from '../node-kinds';
+import { isTimer, isCall } from '../node-kinds';
 import type { SavedNode } from '../node-red';
 import { findDeadEnd, type Passed, type Terrain } from './dead-ends';
 import { buildGraph, type Graph, type Vertex } from './graph';
@@ -170,6 +170,16 @@ export class Wiring implements Terrain {
   leadsToReplyRules(id: string): boolean {
     const hasRules = ({ saved: { replyRules } }: Vertex): boolean => Array.isArray(replyRules) && replyRules.length > 0;
     return this.ask(`rules ${id}`, () => this.fromNode(id).vertices.some(hasRules));
+  }
+
+  /** A Catch node may get any message. */
+  leadsToTimer(id: string): boolean {
+    return this.ask(`timer ${id}`, () =>
+      this.graph
+        .values()
+        .filter((vertex) => vertex.id === id || vertex.saved.type === 'catch')
+        .some((start) => this.behind(start.id).some(({ saved }) => isTimer(saved.type))),
+    );
   }
 
   /** All that the messages from a node's outputs can come to. */

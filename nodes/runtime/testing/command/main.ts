@@ -11,6 +11,7 @@ import type { Verdict } from '../../../../lib/testing/protocol';
 import { Report, type TestResult } from '../../../../lib/testing/report';
 import { RunSecrets } from '../../../../lib/testing/run-secrets';
 import { SandboxProcess } from '../../../../lib/testing/sandbox-process';
+import { SealKey } from '../../../../lib/testing/seal';
 import { readTestFile, updateTestFile } from '../../../../lib/testing/test-file';
 import { installationOf, SANDBOX_SCRIPT } from '../installation';
 import { findNodeRed, readFlows, readSettings } from './user-dir';
@@ -57,17 +58,19 @@ function readTest(path: string): [string, TestFile][] {
   }
 }
 
-function resultOf(source: string, test: TestFile, verdict: Verdict, secrets: RunSecrets): TestResult {
+function resultOf(source: string, test: TestFile, verdict: Verdict, secrets: RunSecrets, key: SealKey): TestResult {
   const { name } = test;
   if (verdict.problem) return notRun(source, secrets.text(describe(verdict.problem, language)), name);
   const { hints, varying, actual } = verdict;
   const differences = verdict.differences.map((difference) => secrets.difference(difference));
   const lines = [...report.inWords(differences), ...hints.map((hint) => secrets.text(describe(hint, language)))];
   if (varying.length > 0) lines.push(report.say('test-varying', { fields: [...new Set(varying)].join(', ') }));
-  if (differences.length === 0) return { source, name, status: 'passed', lines };
+  if (verdict.lacksObserved && !actual) lines.push(report.say('test-lacks-observed'));
+  if (differences.length === 0 && !actual) return { source, name, status: 'passed', lines };
   const lacksContext = hints.some(({ code }) => code === 'test-hint-context');
   const advice = [...(lacksContext ? [report.say('test-may-give-context')] : []), ...report.offerToIgnore(differences)];
   if (!actual) return { source, name, status: 'failed', lines: [...lines, ...advice] };
+  key.keepFor(actual);
   if (updateTestFile(source, test, secrets.recording(actual))) return { source, name, status: 'updated', lines };
   return { source, name, status: 'failed', lines: [...lines, report.say('test-needs-reply')] };
 }
@@ -77,9 +80,17 @@ async function run(userDir: string, options: Options, paths: string[]): Promise<
   const settings = readSettings(userDir);
   const flows = readFlows(options.flows, settings);
   const installation = installationOf(findNodeRed(options['node-red'], userDir), settings);
+  const key = new SealKey(installation.userDir);
   const sandbox = new SandboxProcess(SANDBOX_SCRIPT);
   try {
-    const starting = sandbox.start({ installation, flows, language, allowModules, isInBackground: false });
+    const starting = sandbox.start({
+      installation,
+      flows,
+      language,
+      allowModules,
+      sealKey: key.value,
+      isInBackground: false,
+    });
     const tests = [...new Set(paths.flatMap(filesAt))].flatMap(readTest);
     report.noteStart(await starting, allowModules);
     for (const { node: source, name, failure } of await sandbox.perform('testMessages', undefined))
@@ -96,7 +107,7 @@ async function run(userDir: string, options: Options, paths: string[]): Promise<
     }
     const secrets = new RunSecrets(await sandbox.perform('secrets', undefined));
     for (const [index, [path, test]] of tests.entries())
-      report.results.push(resultOf(path, test, verdicts[index] as Verdict, secrets));
+      report.results.push(resultOf(path, test, verdicts[index] as Verdict, secrets, key));
     if (report.results.length === 0) throw new ProblemError(problem('data', 'test-nothing-tested'));
   } finally {
     await sandbox.close();

@@ -8,13 +8,14 @@ import { Worker } from 'node:worker_threads';
 import { describe, problem, ProblemError } from '../../../../lib/model/problems/problem';
 import type { FromSandbox, Setup, Started, ToSandbox, Trial } from '../../../../lib/testing/protocol';
 import type { LookUp } from '../../../../lib/testing/sandbox-process';
-import type { Message, Red } from '../../node-red';
+import type { FlowNode, Message, Red } from '../../node-red';
 import { runtimeOf } from '../../runtime';
 import { attemptOf, stateOf } from '../../tracking/message-state';
 import { installClock, shiftClock } from './clock';
 import { enterContext } from './context';
 import { harmlessFlows } from './flows';
 import { startNodeRed } from './node-red';
+import { Observer } from './observer';
 import { Runner } from './runner';
 import { configuredSecrets } from './secrets';
 import { Stage } from './stage';
@@ -47,17 +48,21 @@ async function start(setup: Setup & { folder: string }): Promise<Started> {
   const { flows, replaced, withModules } = harmlessFlows(setup);
   if (!setup.allowModules) forbidConnections();
   installClock();
+  const observer = new Observer(setup);
   const prepared = Promise.withResolvers<{ RED: Red; stage: Stage }>();
   const errors = await startNodeRed(setup, flows, (RED) => {
     const stage = new Stage(runtimeOf(RED).engine, askParent);
     registerStandIns(RED, stage);
-    const hooks = RED.hooks as unknown as { add(name: string, hook: (event: { msg: Message }) => void): void };
-    hooks.add('onReceive.sandbox', ({ msg }) => {
+    const hooks = RED.hooks as unknown as {
+      add(name: string, hook: (event: { msg: Message; destination: { node: FlowNode } }) => void): void;
+    };
+    hooks.add('onReceive.sandbox', ({ msg, destination }) => {
       const attempt = attemptOf(msg);
       shiftClock(stage.clockOffsetOf(attempt));
       const playback = stage.playbackOf(attempt);
       if (!playback) return;
       enterContext(playback.context);
+      playback.observed.push(...observer.ofVisit(destination.node, msg, playback.observed));
       for (const { activity } of stateOf(msg)?.traces ?? []) playback.logs.add(activity);
     });
     prepared.resolve({ RED, stage });
@@ -67,7 +72,7 @@ async function start(setup: Setup & { folder: string }): Promise<Started> {
   stage.takeOverRoutes();
   await Promise.all([runtime.engine.commit('nothing', undefined), sleep(SETTLING)]);
   if (setup.isInBackground) setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
-  const runner = new Runner(RED, runtime, stage, setup.language);
+  const runner = new Runner(RED, runtime, stage, observer, setup.language);
   tasks.run = (trials: Trial[]) => runner.run(trials);
   tasks.secrets = () => Promise.resolve([...configuredSecrets(setup), ...runner.secrets]);
   tasks.testMessages = () => testMessages(runtime, setup.flows, setup.language);

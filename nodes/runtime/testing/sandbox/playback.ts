@@ -6,7 +6,13 @@ import { problem, type Problem } from '../../../../lib/model/problems/problem';
 import type { Claim } from '../../../../lib/model/protocol/commit';
 import type { NodeName } from '../../../../lib/model/work/attempts';
 import { asksForToken } from '../../../../lib/model/work/exchanges';
-import type { RecordedAnswer, RecordedCall, RecordedWait, Recording } from '../../../../lib/model/work/recording';
+import type {
+  Observation,
+  RecordedAnswer,
+  RecordedCall,
+  RecordedWait,
+  Recording,
+} from '../../../../lib/model/work/recording';
 import type { Checkpoint } from '../../../../lib/model/work/steps';
 import { idOfEntry, type EntryName } from '../../../../lib/model/work/tables';
 import { LONGEST_BODY } from '../../../../lib/model/work/writes';
@@ -19,6 +25,7 @@ import type { LookUp } from '../../../../lib/testing/sandbox-process';
 import { shownRequest } from '../../calls/shown-request';
 import type { ActivityLog } from '../../tracking/calls';
 import { OwnContext } from './context';
+import { withMasksOfReply, type Observer } from './observer';
 import { secretsInHeader } from './secrets';
 
 export const NO_REPLY: SandboxAnswer = { hasLeft: false, cause: problem('target', 'test-no-reply') };
@@ -55,6 +62,7 @@ export class Playback {
   readonly context: OwnContext;
   /** Of its attempts. */
   readonly logs = new Set<ActivityLog>();
+  readonly observed: Observation[] = [];
   private readonly replies: RecordedCall[];
   private readonly waits: RecordedWait[];
   private readonly entries = new Map<string, string | null>();
@@ -65,6 +73,7 @@ export class Playback {
   constructor(
     { recording, context }: Trial,
     private readonly ahead: number,
+    private readonly observer: Observer,
   ) {
     this.recording = recording;
     this.context = new OwnContext(context && decode(JSON.stringify(context)));
@@ -99,8 +108,10 @@ export class Playback {
   answer({ id, name, type }: NodeName, sent: SandboxRequest): SandboxAnswer {
     if (asksForToken(sent.url, sent.body)) return answerOf(TOKEN);
     const call = { node: { id, name: name || type }, request: recordedRequest(shownRequest(sent, LONGEST_BODY)) };
-    const { reply } = takeClosest(call, this.replies) ?? {};
-    return reply ? answerOf(reply) : NO_REPLY;
+    const { request, reply } = takeClosest(call, this.replies) ?? {};
+    if (!reply) return NO_REPLY;
+    if (request) this.observed.push(...this.observer.ofRequest(call.node, call.request, request, this.recording));
+    return answerOf(JSON.parse(withMasksOfReply(JSON.stringify(reply))) as RecordedAnswer);
   }
 
   async lookUp(wanted: EntryName[], elsewhere: LookUp): Promise<(string | undefined)[]> {

@@ -8,11 +8,14 @@ import { awaitsAttempt, detailOf, waitsAtStep, type Operation } from '../../../.
 import type { Recording } from '../../../../lib/model/work/recording';
 import { decode } from '../../../../lib/store/encoding';
 import { compare, type Comparison } from '../../../../lib/testing/comparing/compare';
+import { lastingOf } from '../../../../lib/testing/comparing/observations';
 import type { Trial, Verdict } from '../../../../lib/testing/protocol';
 import { recordingOrProblem } from '../../../../lib/testing/recording/stored';
+import { haveOtherKeys } from '../../../../lib/testing/seal';
 import type { Red } from '../../node-red';
 import type { Runtime } from '../../runtime';
 import { traitsOf } from '../../tracking/watchers/node-traits';
+import type { Observer } from './observer';
 import { Playback } from './playback';
 import type { Stage } from './stage';
 
@@ -31,6 +34,22 @@ function hintsFor({ differences, replacedBefore }: Comparison, { context }: Play
   return [...hint('test-hint-context', [...context.lacking]), ...hint('test-hint-replaced', replacedBefore)];
 }
 
+function verdictOf(trial: Trial, actual: Recording, found: Comparison, playback: Playback): Verdict {
+  const { wantsActual, wantsObserved, recording } = trial;
+  const differences = found.differences.filter((each) => wantsActual || !haveOtherKeys(each.expected, each.actual));
+  if (differences.length === 0 && found.differences.length > 0) return { problem: problem('flow', 'test-other-key') };
+  const hints = hintsFor(found, playback);
+  const lacksObserved = !recording.observed && !wantsObserved && Boolean(actual.observed?.length);
+  return {
+    differences,
+    hints,
+    varying: found.varying,
+    lacksObserved,
+    ...(wantsObserved && { observed: actual.observed }),
+    ...(wantsActual && (differences.length > 0 || lacksObserved) && { actual }),
+  };
+}
+
 export class Runner {
   /** Of all records so far. */
   readonly secrets = new Set<string>();
@@ -40,6 +59,7 @@ export class Runner {
     private readonly RED: Red,
     private readonly runtime: Runtime,
     private readonly stage: Stage,
+    private readonly observer: Observer,
     private readonly language: Language,
   ) {
     this.engine = runtime.engine;
@@ -47,26 +67,29 @@ export class Runner {
 
   async run(trials: Trial[]): Promise<Verdict[]> {
     const { language } = this;
-    const playbacks = trials.map((trial) => new Playback(trial, 0));
+    const playbacks = trials.map((trial) => new Playback(trial, 0, this.observer));
     const first = await this.play(playbacks);
     const runs = trials.map((trial, index) => {
       const actual = first[index] as Recording | Problem;
       if ('code' in actual) return { problem: actual };
       return { trial, actual, found: compare(trial.recording, { actual, ignore: trial.ignore, language }) };
     });
-    const doubtful = runs.flatMap((run) => (run.found?.mayVary ? run : []));
-    const second = await this.play(doubtful.map(({ trial }) => new Playback(trial, AHEAD)));
+    const keepsObserved = ({ wantsActual, wantsObserved }: Trial, { observed }: Recording): boolean =>
+      Boolean((wantsActual || wantsObserved) && observed?.length);
+    const doubtful = runs.flatMap((run) =>
+      run.found && (run.found.mayVary || keepsObserved(run.trial, run.actual)) ? run : [],
+    );
+    const second = await this.play(doubtful.map(({ trial }) => new Playback(trial, AHEAD, this.observer)));
     for (const [index, run] of doubtful.entries()) {
       const { trial, actual } = run;
       const again = second[index] as Recording | Problem;
-      if (!('code' in again)) run.found = compare(trial.recording, { actual, again, ignore: trial.ignore, language });
+      if ('code' in again) continue;
+      run.found = compare(trial.recording, { actual, again, ignore: trial.ignore, language });
+      actual.observed = lastingOf(actual.observed ?? [], again.observed ?? []);
     }
-    return runs.map(({ problem: cause, found, trial, actual }, index) => {
-      if (cause) return { problem: cause };
-      const { differences, varying } = found;
-      const hints = hintsFor(found, playbacks[index] as Playback);
-      return { differences, hints, varying, ...(trial.wantsActual && differences.length > 0 && { actual }) };
-    });
+    return runs.map(({ problem: cause, found, trial, actual }, index) =>
+      cause ? { problem: cause } : verdictOf(trial, actual, found, playbacks[index] as Playback),
+    );
   }
 
   /** A Join or Batch node would put records together that have not met. */
@@ -108,6 +131,7 @@ export class Runner {
       const all = parts as Recording[];
       return {
         ...playback.recording,
+        observed: playback.observed,
         calls: all.flatMap(({ calls }) => calls.filter(({ node }) => this.isCall(node.id))),
         waits: all.flatMap(({ waits }) => waits),
         clock: all.flatMap(({ clock }) => clock),
