@@ -151,6 +151,23 @@ function readBytes(bytes: Buffer, type: ContentType, format: Format, reading?: R
   return document.kind === 'other' && !isText ? { kind: 'other', value: bytes } : document;
 }
 
+/** The text of a payload that `readDocument` would try to read as XML, without the space before it. */
+export function xmlTextOf(
+  payload: string | Uint8Array,
+  contentType: string | undefined,
+  format: Format,
+  reading?: Reading,
+): string | undefined {
+  const { claim, charset } = readContentType(contentType);
+  if ((format !== 'xml' && format !== 'auto') || claim === 'upload' || claim === 'attachments' || claim === 'form')
+    return undefined;
+  const bytes = typeof payload === 'string' ? undefined : bufferOf(payload);
+  // Spares decoding JSON twice.
+  if (bytes && !bytes.subarray(0, 16).includes('<')) return undefined;
+  const text = (bytes ? decode(bytes, encodingOf(bytes, charset, reading?.charset)) : (payload as string))?.trimStart();
+  return text?.startsWith('<') ? text : undefined;
+}
+
 /** Whether a format has anything to say about this payload. */
 export const isTextOrBytes = (payload: unknown): boolean =>
   typeof payload === 'string' || payload instanceof Uint8Array;

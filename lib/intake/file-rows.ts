@@ -1,8 +1,9 @@
 // Reads and plans a file a slice at a time, so that neither Node-RED's thread nor its memory is taken up by it.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isTextOrBytes, readRecords } from '../document/document';
+import { isTextOrBytes, readRecords, xmlTextOf, type Document } from '../document/document';
 import { isZip } from '../document/formats/workbook/kinds';
 import { openWorkbook } from '../document/formats/workbook/workbook';
+import { parseXmlInPieces } from '../document/formats/xml';
 import { secretsIn, secretsOfRecord } from '../masking/collect';
 import { Inheritance } from '../masking/inheritance';
 import { hasRows, type Format } from '../model/config/node-settings';
@@ -23,6 +24,9 @@ const SLICE = 4;
 const SMALL = 4096;
 /** Up to this length, CSV takes no longer to read than a slice or two. */
 const QUICKLY_READ = 64 * 1024;
+
+/** So much XML is parsed in about a millisecond. */
+const XML_PIECE = 32 * 1024;
 
 const lengthOf = (payload: unknown): number => (isTextOrBytes(payload) ? (payload as string | Uint8Array).length : 0);
 
@@ -68,15 +72,34 @@ export async function readInSlices(
   return rows;
 }
 
-/** The message with its rows read, if its format has rows, or else with the reason why they cannot be. */
+/** Nothing if it is no XML, or broken. The ordinary reading then says what it is. */
+async function xmlInSlices(
+  { payload, contentType }: StoredRecord,
+  { format, reading }: Intake,
+): Promise<Document | undefined> {
+  let document: Document | undefined;
+  try {
+    const text = xmlTextOf(payload as string | Uint8Array, contentType, format, reading);
+    if (text)
+      await inSlices(parseXmlInPieces(text, 0, XML_PIECE), (root) => (document = root && { kind: 'xml', root, text }));
+  } catch (error) {
+    problemOrThrow(error);
+  }
+  return document;
+}
+
+/** The message with its rows or its XML read, or else with the reason why its rows cannot be. */
 export async function withRows(intake: Intake, given: Incoming, limit: number): Promise<Incoming & { budget: Budget }> {
   const budget = new Budget(limit, FILE_GROWTH);
   const incoming = { ...given, budget };
-  const { payload } = incoming.record;
-  if (!hasRows(intake.format) || !isTextOrBytes(payload) || incoming.readProblem) return incoming;
+  const { payload, readAs } = incoming.record;
+  if (!isTextOrBytes(payload) || incoming.readProblem) return incoming;
+  if (!hasRows(intake.format) && (readAs || incoming.document)) return incoming;
   budget.checkPayload(payload);
+  if (!hasRows(intake.format)) return { ...incoming, read: await xmlInSlices(incoming.record, intake) };
   try {
-    return { ...incoming, rows: await readInSlices(incoming.record, intake, intake.each && checkRowCount) };
+    const value = await readInSlices(incoming.record, intake, intake.each && checkRowCount);
+    return { ...incoming, read: { kind: 'json', value } };
   } catch (error) {
     return { ...incoming, readProblem: problemOrThrow(error) };
   }

@@ -13,8 +13,8 @@ export interface Incoming {
   file?: FileName;
   /** The payload, where it has been read already. */
   document?: Document;
-  /** The rows of a CSV file or a workbook, where those have been read already. */
-  rows?: unknown[];
+  /** What its text or bytes hold, where this node has read them in slices. */
+  read?: Document;
   /** Why its bytes cannot be read, where that is known already. */
   readProblem?: Problem;
   /** Another node has decoded the bytes, so a replacement character in the text means that a letter was lost. */

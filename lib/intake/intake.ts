@@ -210,18 +210,14 @@ export class Intake {
     if (incoming.readProblem) throw new ProblemError(incoming.readProblem);
     // A record that this node has split off is past its format, and so is a string that was read from JSON.
     const format = record.splitBy === this.route && this.format !== 'text' ? 'auto' : this.format;
-    const document = readDocument(
-      incoming.rows ?? record.payload,
-      contentType,
-      readAs === format ? 'text' : format,
-      this.reading,
-    );
+    const document =
+      incoming.read ?? readDocument(record.payload, contentType, readAs === format ? 'text' : format, this.reading);
     record.payload = payloadOf(document);
     if ((format === 'text' || format === 'json') && typeof record.payload === 'string') record.readAs = format;
     return {
       ...incoming,
       keepsParsed: false,
-      rows: undefined,
+      read: undefined,
       record,
       document,
       budget,

@@ -54,7 +54,7 @@ export function recordsOfPage(
 ): unknown[] {
   const { record } = incoming;
   if (isNothing(record.payload)) return [];
-  const document = readDocument(incoming.rows ?? record.payload, record.contentType, format, reading);
+  const document = incoming.read ?? readDocument(record.payload, record.contentType, format, reading);
   const payload = payloadOf(document);
   if (Array.isArray(payload)) return payload;
   const error = alone && !each ? undefined : errorIn(payload);

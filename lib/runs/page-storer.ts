@@ -55,7 +55,9 @@ export class PageStorer {
     const { intake } = route.planner;
     const note = this.paging.noter(route.kind === 'route' && route.planner.keyed);
     const isSlow = isSlowToRead(incoming.record.payload, intake.format);
-    const read = isSlow ? { ...incoming, rows: await readInSlices(incoming.record, intake) } : incoming;
+    const read: Incoming = isSlow
+      ? { ...incoming, read: { kind: 'json', value: await readInSlices(incoming.record, intake) } }
+      : incoming;
     const payloads = recordsOfPage(intake, read, alone || isOneByKey, onError);
     const unstored: unknown[] = [];
     const keep = (payload: unknown): unknown => note(payload) && unstored.push(payload);

@@ -72,7 +72,16 @@ function brokenXml(text: string, end: number, isAtEnd: boolean, error: unknown):
 }
 
 /** Reads the XML that begins at `start`. Positions in errors count from the beginning of the text, as do `places`. */
-export function parseXml(text: string, start = 0, places?: Map<XmlElement, XmlPlace>): XmlElement {
+export const parseXml = (text: string, start = 0, places?: Map<XmlElement, XmlPlace>): XmlElement =>
+  parseXmlInPieces(text, start, Infinity, places).next().value as XmlElement;
+
+/** Yields nothing after each piece of that length but the last, and then the root. */
+export function* parseXmlInPieces(
+  text: string,
+  start: number,
+  length: number,
+  places?: Map<XmlElement, XmlPlace>,
+): Generator<XmlElement | undefined> {
   // Prefixes are ignored by fields, so resolving them would only cost time.
   const parser = new SaxesParser({ xmlns: false });
   let root: XmlElement | undefined;
@@ -112,7 +121,10 @@ export function parseXml(text: string, start = 0, places?: Map<XmlElement, XmlPl
 
   let written = false;
   try {
-    parser.write(text.slice(start));
+    for (let at = start; at < text.length; at += length) {
+      if (at > start) yield undefined;
+      parser.write(text.slice(at, at + length));
+    }
     written = true;
     parser.close();
   } catch (error) {
@@ -120,5 +132,5 @@ export function parseXml(text: string, start = 0, places?: Map<XmlElement, XmlPl
     throw brokenXml(text, written ? text.length : start + parser.position, written, error);
   }
   // The parser refuses a document without a root.
-  return root as XmlElement;
+  yield root;
 }
