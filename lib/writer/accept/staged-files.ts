@@ -1,5 +1,4 @@
 // Stores a large file whole or not at all, in commits of a bounded size.
-import { problem, ProblemError } from '../../model/problems/problem';
 import type { Arrival } from '../../model/protocol/arrivals';
 import type { FileProgress, StagedFile, StagedPart, StoredPart } from '../../model/protocol/staged-files';
 import { deleteRows } from '../../store/bulk';
@@ -10,28 +9,16 @@ import { saveEntries } from '../tables/entries';
 import type { Command, Transaction } from '../transaction';
 import { accept, checkRoomFor, countQueued, storeAcceptance, withChildren } from './accept';
 import { deliveryRowIds } from './duplicates';
+import { stagingFile, touch } from './file-progress';
 import { checkRound } from './repeat-rounds';
 
 const DROPPED_AT_ONCE = 20;
 
 const partId = ({ id }: StagedFile, index: number): string => `${id} ${index}`;
 
-function touch({ totals, now }: UnitOfWork, id: string): StagedFile | undefined {
-  const file = totals.files?.find((each) => each.id === id);
-  if (file) file.touchedAt = now;
-  return file;
-}
-
 function forget({ totals }: UnitOfWork, file: StagedFile): void {
   totals.files = totals.files?.filter((each) => each !== file);
   if (totals.files?.length === 0) delete totals.files;
-}
-
-/** Another instance may have taken it for abandoned. Its sender then tries again. */
-function stagingFile(db: UnitOfWork, id: string): StagedFile {
-  const file = touch(db, id);
-  if (file?.status !== 'staging') throw new ProblemError(problem('system', 'unavailable'));
-  return file;
 }
 
 /** Rows of accepted files wait too, although they are no operations yet. */

@@ -6,6 +6,7 @@ import type { StagedFile } from '../../model/protocol/staged-files';
 import { detailOf, pendingOutputOf, type Operation } from '../../model/work/operations';
 import { stepBodyId } from '../../model/work/steps';
 import { storeAgain } from '../accept/accept';
+import { stagingFile } from '../accept/file-progress';
 import { mayHaveActedOn } from '../attempts/effects';
 import { checkAnswer, forgetSignalsAfter, handOn } from '../calls/answers';
 import { inheritedFrom, type Source } from '../operations/create';
@@ -19,7 +20,7 @@ import { detailForReplacement } from '../steps/steps';
 import { endWait } from '../steps/waits';
 import type { Command, Transaction } from '../transaction';
 import { beginReprocessing, changeCase } from './cases';
-import { acceptRest, findRest } from './rest-of-file';
+import { acceptRest } from './rest-of-file';
 
 const LONGEST_TRAIL = 500;
 /** For how many milliseconds a person's comment with the same words is the same comment. */
@@ -59,7 +60,7 @@ export const reprocess: Command<'reprocess'> = {
   async apply(transaction, { id, arrivals, actor, fromStart, inBulk, rest: staged, ...given }) {
     const { db } = transaction;
     const [item, operation] = await findOpen(transaction, id);
-    const rest = findRest(db, staged);
+    const rest = staged === undefined ? undefined : stagingFile(db, staged);
     const { action, atStep } = given;
     if (item.code === 'approval' && action === 'reprocessed' && !fromStart) {
       throw new ProblemError(problem('data', 'approval-pending', { id }));

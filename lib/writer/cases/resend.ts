@@ -12,12 +12,13 @@ import {
 } from '../../model/work/operations';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { checkRoom, storeAgain } from '../accept/accept';
+import { stagingFile } from '../accept/file-progress';
 import { unlist } from '../operations/status';
 import { keepsEveryRecord } from '../ordering/newer-wins';
 import { afterBeginningAgain } from '../steps/amendments';
 import type { Command } from '../transaction';
 import { hasUnfinishedParts } from './resent-parts';
-import { acceptRest, findRest } from './rest-of-file';
+import { acceptRest } from './rest-of-file';
 
 /** The case stays closed, so its listeners are told nothing. */
 function noteInClosedCase(db: UnitOfWork, { caseId }: Operation, entry: TrailEntry): void {
@@ -33,7 +34,7 @@ export const resend: Command<'resend'> = {
     const operation = await db.findOperation(id);
     checkResendable(operation, id);
     if (await hasUnfinishedParts(db, operation)) throw new ProblemError(problem('data', 'parts-not-ended', { id }));
-    const rest = findRest(db, staged);
+    const rest = staged === undefined ? undefined : stagingFile(db, staged);
     checkRoom(transaction, arrivals);
     const next = db.peekId('operations');
     const ofDuplicate = isDuplicate(operation) || detailOf(operation).resend?.ofDuplicate;
