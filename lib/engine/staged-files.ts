@@ -1,6 +1,7 @@
 // Takes large files through their commits, one at a time so that other work goes between, and finishes abandoned ones.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY } from '../model/durations';
 import { problem, ProblemError, type ProblemCode } from '../model/problems/problem';
 import type { Arrival, Receipt } from '../model/protocol/arrivals';
 import type { InputOf } from '../model/protocol/commands';
@@ -13,7 +14,7 @@ const ABANDONED_AFTER: Record<StagedFile['status'], number> = {
   accepted: 3000,
   dropped: 3000,
   staging: 60_000,
-  stored: 86_400_000,
+  stored: DAY,
 };
 /** A node that tries again until there is room would otherwise read its file without a break. */
 const PAUSE_IF_FULL = 3000;

@@ -1,5 +1,6 @@
 // Tells from a file's bytes whether its writer may only have paused. The answer decides nothing but how long it waits.
 import { isZip } from '../document/formats/workbook/kinds';
+import { DELIMITERS } from '../model/config/file-settings';
 
 /** `open` is a last line that lacks only its line end, as many a whole file's does. */
 export type Ending = 'whole' | 'open' | 'cut';
@@ -10,7 +11,6 @@ const ZIP_END = 'PK\x05\x06';
 const BYTE_ORDER_MARK = /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)/;
 const XML_ROOT = /<([^\s<>?!/]+)[^<>]*>/;
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
-const DELIMITERS = [',', ';', '\t', '|'];
 
 /** Only marks of ASCII matter, and those are the same in UTF-16 once its zeros are gone. */
 const marksIn = (bytes: Buffer): string => bytes.toString('latin1').replace(BYTE_ORDER_MARK, '').replaceAll('\0', '');

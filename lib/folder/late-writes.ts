@@ -3,12 +3,13 @@
 import { lstat, mkdir, open, readdir, readFile, rename, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isZip } from '../document/formats/workbook/kinds';
+import { DAY } from '../model/durations';
 import { problem, type Problem } from '../model/problems/problem';
 import { contentsOf, type Taken } from './contents';
 import { moveToRefused, pathIn, unlessGone } from './paths';
 
 /** In milliseconds. A file is looked at less often as it gets older, and once more before its note goes. */
-const WATCHED_FOR = 86_400_000;
+const WATCHED_FOR = DAY;
 const LONGEST_PAUSE = 300_000;
 /** No file of a hidden name is taken, so no note has this one. */
 const UNFINISHED_NOTE = '.note';

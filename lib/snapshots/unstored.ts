@@ -3,6 +3,7 @@ import { isTextOrBytes } from '../document/document';
 import { plainKeys } from '../document/fields/accessor';
 import { checkField, parseField } from '../document/fields/field-syntax';
 import { readContentType } from '../document/formats/content-type';
+import { FILE_SETTINGS } from '../model/config/file-settings';
 import { SETTINGS, type SettingName } from '../model/config/node-settings';
 import { canonical, isConduit, type ConfiguredNode } from '../model/config/snapshots';
 import type { StoredRecord } from '../model/records/record';
@@ -23,7 +24,7 @@ const ADMITTING: SettingName[] = [
   'tokenParameter',
   'soapPassword',
 ];
-const FILE_NAMES: SettingName[] = ['charset', 'sheet', 'columns', 'skipRows'];
+const FILE_NAMES = Object.keys(FILE_SETTINGS) as SettingName[];
 
 /** Whether the field may find something in a live message that its record lacks. */
 export function isUnstored(field: string): boolean {

@@ -5,7 +5,7 @@ import { correct } from '../../cases/correction';
 import { parseField } from '../../document/fields/field-syntax';
 import { about, NAME, shape } from '../../model/api/json-schema';
 import type { CorrectionPreview } from '../../model/api/views/editing';
-import { asksWhetherToSend } from '../../model/cases/cases';
+import { needsOwnDecision } from '../../model/cases/cases';
 import type { Correction } from '../../model/cases/correction';
 import { full } from '../access';
 import type { Context } from '../context';
@@ -37,7 +37,7 @@ async function preview(request: Request, context: Context): Promise<CorrectionPr
   for (const id of (await idsOf(request, context)).slice(0, PREVIEWED_CASES)) {
     const item = await engine.read('caseById', id);
     if (!item) continue;
-    const found = asksWhetherToSend(item) ? undefined : (await recordsToSend(engine, 'reprocess', [id])).get(id);
+    const found = needsOwnDecision(item) ? undefined : (await recordsToSend(engine, 'reprocess', [id])).get(id);
     const changes = (found && correct(engine, found, correction)?.changes) ?? [];
     items.push({ id, key: item.key, count: changes.length, changes: changes.slice(0, PREVIEWED_CHANGES) });
   }

@@ -2,11 +2,11 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { readIsoDate } from '../../document/values/date';
 import { about, NAME, shape } from '../../model/api/json-schema';
+import { DAY } from '../../model/durations';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { QUARTER, quarterOf } from '../../model/work/figures';
 import { wallClock } from '../workbook/wall-clock';
 
-const DAY = 86_400_000;
 const USUAL_DAYS = 30;
 const MOST_DAYS = 731;
 

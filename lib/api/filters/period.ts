@@ -2,9 +2,9 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { readIsoDate, timestampOf } from '../../document/values/date';
 import { about, NAME, shape } from '../../model/api/json-schema';
+import { DAY } from '../../model/durations';
 import { problem, ProblemError } from '../../model/problems/problem';
 
-const DAY = 86_400_000;
 // A plus that was not escaped in the query arrives as a space.
 const UNESCAPED_PLUS = /(?<=:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)/;
 

@@ -1,13 +1,13 @@
 // Counts operations over time, as many as the list with the same filter has.
 import type { Static } from '@sinclair/typebox';
 import type { ChartView } from '../../model/api/views';
+import { MINUTE } from '../../model/durations';
 import { noCounts } from '../../model/work/operations';
 import type { Context } from '../context';
 import type { CHART_FILTER } from '../filters/operation-search';
 import { readPeriod } from '../filters/period';
 import { timeText } from './wording';
 
-const MINUTE = 60_000;
 const DAY = 1440;
 /** The widths that the buckets can have, in minutes. */
 const STEPS = [1, 5, 15, 30, 60, 180, 360, 720, DAY];

@@ -1,6 +1,7 @@
 import { Connection } from '../../calls/connection';
 import { waitsFor } from '../../engine/targets/caller';
 import type { ConnectionView } from '../../model/api/views';
+import { DAY } from '../../model/durations';
 import { describe, problem, type Language, type Problem } from '../../model/problems/problem';
 import { parkedOn } from '../../model/work/targets/parking';
 import { leftFor } from '../../model/work/targets/parts';
@@ -13,7 +14,7 @@ import { errorView, timeText } from './wording';
 
 const MOST_ORIGINS = 100;
 /** In milliseconds. An origin that has had no work for this long is not listed. */
-const LISTED_FOR = 86_400_000;
+const LISTED_FOR = DAY;
 
 export type StoredTargets = ReadonlyMap<string, StoredTarget>;
 

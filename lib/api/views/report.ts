@@ -1,5 +1,6 @@
 import { catalogues } from '../../locales/catalogues';
 import type { ReportCause, ReportView } from '../../model/api/views/report';
+import { interpolate } from '../../model/problems/interpolate';
 import type { Language, ProblemCode } from '../../model/problems/problem';
 import { FigureSum, type CauseName } from '../../model/work/figures';
 import type { Report } from '../../store/queries/report';
@@ -7,12 +8,11 @@ import type { Context } from '../context';
 import type { Days } from '../filters/days';
 
 /** The cause's sentence, with a gap for whatever differs between records. */
-function messageOf([code, wording, status, node, name]: CauseName, language: Language): string {
+function sentenceOf([code, wording, status, node, name]: CauseName, language: Language): string {
   const sentence = (catalogues[language][(wording ?? code) as ProblemCode] as string | undefined) ?? code;
   const target = catalogues[language]['report-target'];
-  const known: Record<string, string | number | null> = { status, node, target, table: name, step: name, field: name };
-  const text = sentence.replace(/__(\w+?)__/g, (_, gap: string) => String(known[gap] ?? '…'));
-  return text.replace(/: …\.?$/, '.');
+  const known = { status, node, target, table: name, step: name, field: name };
+  return interpolate(sentence, known, String, '…').replace(/: …\.?$/, '.');
 }
 
 function causesOf({ id, name, causes }: Report['routes'][number], dates: string[], language: Language): ReportCause[] {
@@ -21,7 +21,7 @@ function causesOf({ id, name, causes }: Report['routes'][number], dates: string[
     const [code, , status, node] = cause;
     const days = [...byDay].sort(([a], [b]) => a - b).map(([day, cases]) => ({ date: dates[day] ?? '', cases }));
     const cases = days.reduce((sum, day) => sum + day.cases, 0);
-    return { route: id, routeName: name, code, message: messageOf(cause, language), status, node, cases, days };
+    return { route: id, routeName: name, code, message: sentenceOf(cause, language), status, node, cases, days };
   });
 }
 

@@ -1,5 +1,6 @@
 // The rows of a worksheet, as SpreadsheetML. No cell is ever a formula.
 import { columnName } from '../../model/column-names';
+import { DAY } from '../../model/durations';
 
 /** A `localTime` is a wall clock's reading, in milliseconds since its own 1970. A workbook knows no time zones. */
 export type Cell = string | number | { localTime: number } | null;
@@ -7,7 +8,6 @@ export type Cell = string | number | { localTime: number } | null;
 /** Positions in the `cellXfs` of `styles`, in `parts.ts`. */
 const STYLES = { text: 1, time: 2, heading: 3 };
 const LONGEST_TEXT = 32_767;
-const DAY = 86_400_000;
 /** The number that a spreadsheet has for 1 January 1970. */
 const EPOCH = 25_569;
 

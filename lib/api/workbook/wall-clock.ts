@@ -1,6 +1,5 @@
+import { MINUTE } from '../../model/durations';
 import { problem, ProblemError } from '../../model/problems/problem';
-
-const MINUTE = 60_000;
 
 function offsetFormat(timeZone: string): Intl.DateTimeFormat {
   try {

@@ -1,13 +1,11 @@
 // CSV as people and spreadsheets save it: finds its delimiter. It uses nothing of Node.js, so it runs in the browser too.
-import type { FileSettings } from '../../model/config/file-settings';
+import { DELIMITERS, type FileSettings } from '../../model/config/file-settings';
 import { problem } from '../../model/problems/problem';
 import { positionIn } from '../values/text';
 import { csvRows, type CsvRow } from './table/csv-rows';
 import { headerIn, SAMPLE, unreadable, without, type Sheet } from './table/sheet';
 import { recordsOf, type TableSettings } from './table/table';
 
-/** The first wins a tie, since a comma is the likeliest to be part of a value. */
-const DELIMITERS = ['\t', ';', ',', '|'];
 /** No text that is read has it, so each line is one value. */
 const NO_DELIMITER = '\0';
 /** Excel's way to name the delimiter. */

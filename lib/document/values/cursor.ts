@@ -1,11 +1,11 @@
 // Where the next incremental run begins. Every choice here errs towards reading a record again: that costs a Skipped
 // operation, while reading too little loses a change.
+import { HOUR } from '../../model/durations';
 import { problem, ProblemError } from '../../model/problems/problem';
 import type { Cursor, CursorRules, Marker, MarkerRange } from '../../model/work/runs';
 import { areComparable, parseCursor, parseMarker, parseRange, writeMarker, type ParsedMarker } from './change-marker';
 import { readIsoDate, timestampOf } from './date';
 
-const HOUR = 3_600_000;
 const YEAR_2000 = Date.UTC(2000, 0);
 
 export function reachBack(cursor: Cursor | null, { field, overlap }: CursorRules): Marker | null {

@@ -1,3 +1,4 @@
+import { DAY, MINUTE } from '../../model/durations';
 import { problem, type Problem } from '../../model/problems/problem';
 
 export interface ParsedDate {
@@ -39,8 +40,6 @@ const MONTHS = [
   'november',
   'december dezember',
 ].map((names) => ` ${names}`);
-const MINUTE = 60_000;
-const DAY = 24 * 60 * MINUTE;
 
 function dayOf(year: number, month: number, day: number): number | undefined {
   const date = new Date(0);

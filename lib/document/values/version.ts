@@ -1,4 +1,5 @@
 // A record's version: the time or number by which its sender says which of a key's records is the newer.
+import { DAY } from '../../model/durations';
 import { problem, ProblemError, type Problem } from '../../model/problems/problem';
 import { hitsOf, type Field, type Subject } from '../fields/field';
 import { dateIn, isComparable, isInOrder, readComparable, type Comparable } from './comparison';
@@ -21,7 +22,6 @@ export function readVersion(field: Field, subject: Subject): string {
 /** Versions are comparable only within one `scope`, which stands for the fields of the key and the version. */
 export const stampVersion = (scope: string, version: string): string => `${scope}\n${version}`;
 
-const DAY = 86_400_000;
 const DOTTED = /^(\d{1,3})\.(\d+)$/;
 
 /** Times of different precision that lie close together, or 1.10 and 1.9, which count one way as decimals and another as releases. */

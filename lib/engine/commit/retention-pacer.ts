@@ -1,8 +1,8 @@
 // Paces retention: one small prune now and then, and one in every commit while it is behind.
+import { DAY } from '../../model/durations';
 import type { CommitResult, PruneRequest } from '../../model/protocol/commit';
 import type { Settings } from '../settings';
 
-const DAY = 86_400_000;
 /** In milliseconds. A prune holds up every instance that shares the store, so there it waits longer if it can. */
 const PAUSE = 900;
 const LONGEST_SHARED_PAUSE = 10_000;

@@ -1,4 +1,5 @@
 // A date's spelling and zone, such as `DD.MM.YYYY HH:mm Europe/Berlin`.
+import { MINUTE } from '../../model/durations';
 import { excerpt, problem, ProblemError } from '../../model/problems/problem';
 
 /** `clock` shows the local time in its UTC fields. `offset` is in milliseconds. */
@@ -13,7 +14,6 @@ export interface DatePattern {
   zone?: (time: number) => number;
 }
 
-const MINUTE = 60_000;
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const ZONE =
   /(?:^|[\s@|,;(]+)((?:Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US|[a-z]{5,})\/[a-z][\w/+-]{2,}|UTC|GMT|CET)\)?$/i;

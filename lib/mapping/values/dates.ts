@@ -1,12 +1,12 @@
 // A date in the target's spelling and zone. The server's zone never counts.
 import { dateIn, isComparable, readComparable } from '../../document/values/comparison';
 import { readTicks, type ParsedDate } from '../../document/values/date';
+import { DAY } from '../../model/durations';
 import { excerpt, problem, ProblemError } from '../../model/problems/problem';
 import { isoOffset, type DatePattern } from './date-pattern';
 
 /** Seconds or milliseconds since 1970, from 2001 on. No date without separators has as many digits. */
 const COUNT = /^[1-9]\d{9}(\d{3})?$/;
-const DAY = 86_400_000;
 
 function dateOf(text: string): ParsedDate {
   const [count, thousandths] = COUNT.exec(text) ?? [];

@@ -1,8 +1,8 @@
 // Finds the values under secret headings in CSV that is still text, because it is broken or was not read as CSV.
+import { DELIMITERS } from '../../model/config/file-settings';
 import { isSecretName, mayHoldSecretName } from '../../model/records/secrets';
 import type { Span } from './spans';
 
-const DELIMITERS = ['\t', ';', ',', '|'];
 /** As in Excel. The rest of a longer row counts as one cell, which bounds the memory. */
 const MOST_CELLS = 16_384;
 /** The header is among the first lines, below any title. */

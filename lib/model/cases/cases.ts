@@ -93,9 +93,9 @@ export const isAboutRun = (code: string): boolean => code === 'source-shrunk' ||
 /** Whether a case with this code has a record that can be sent again. */
 export const hasRecord = (code: string): boolean => !isAboutRun(code) && code !== 'mqtt-not-kept';
 
-/** Whether Reprocess would send something that a target may have already. */
-export const asksWhetherToSend = (item: Case | undefined): boolean =>
-  item?.detail.call !== undefined || item?.code === 'outcome-unknown';
+/** Whether Reprocess would send something that a target may have already, or without a person's edit. */
+export const needsOwnDecision = (item: Case | undefined): boolean =>
+  item?.detail.call !== undefined || item?.code === 'outcome-unknown' || item?.code === 'edit-dropped';
 
 const isChange = ({ action }: TrailEntry): boolean => !['commented', 'assigned', 'resent'].includes(action);
 

@@ -3,6 +3,9 @@ import { problem, ProblemError } from '../problems/problem';
 
 export const FILE_SETTINGS = { charset: '', sheet: '', columns: '', skipRows: '' };
 
+/** The first wins a tie, since a comma is the likeliest to be part of a value. */
+export const DELIMITERS = ['\t', ';', ',', '|'];
+
 export interface SkippedRows {
   /** From and to, as a spreadsheet numbers rows. */
   ranges: [number, number][];
@@ -40,7 +43,7 @@ export function readCharset(given: unknown): string | undefined {
 export function readColumns(given: unknown): string[] | undefined {
   const text = typeof given === 'string' ? given : textOf(given);
   if (text.trim() === '') return undefined;
-  const delimiter = ['\t', ';', ',', '|'].find((each) => text.includes(each)) ?? '\n';
+  const delimiter = DELIMITERS.find((each) => text.includes(each)) ?? '\n';
   const names = (Array.isArray(given) ? given.map(textOf) : text.split(delimiter)).map((name) =>
     name
       .trim()

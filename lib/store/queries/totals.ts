@@ -1,13 +1,12 @@
 // Figures about many operations.
 import { sql as raw } from 'kysely';
+import { MINUTE } from '../../model/durations';
 import { storable } from '../../model/work/ids';
 import type { Status } from '../../model/work/operations';
 import { notCompleted } from '../partial-index';
 import type { Sql } from '../tables';
 import type { OperationFilter } from './history/history';
 import { allRoutes } from './work';
-
-const MINUTE = 60_000;
 
 type Counting = Pick<OperationFilter, 'view' | 'route' | 'status'> & Record<'from' | 'to' | 'step', number>;
 

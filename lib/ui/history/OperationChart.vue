@@ -4,6 +4,7 @@ import type { ChartView } from '../../model/api/views';
 import { countWaiting, type Counts } from '../../model/work/operations';
 import { useContext } from '../app/context';
 import { useLive } from '../client/live';
+import Bars from '../parts/Bars.vue';
 import Moment from '../parts/Moment.vue';
 import { queryOf } from './filters';
 
@@ -25,12 +26,11 @@ const { data } = useLive(load, { dependsOn: () => place.filters, interval: 3000 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const bars = computed(() =>
   (data.value?.buckets ?? []).map(({ at, counts }) => {
-    const parts = SERIES.map((series) => ({ ...series, count: series.of(counts) })).filter(({ count }) => count);
-    const title = [shortMoment(at), ...parts.map(({ name, count }) => `${t(name)}: ${number(count)}`)].join('\n');
-    return { at, parts, title, total: sum(parts.map(({ count }) => count)) };
+    const parts = SERIES.map((series) => ({ ...series, value: series.of(counts) })).filter(({ value }) => value);
+    const title = [shortMoment(at), ...parts.map(({ name, value }) => `${t(name)}: ${number(value)}`)].join('\n');
+    return { key: at, parts, title };
   }),
 );
-const highest = computed(() => Math.max(1, ...bars.value.map(({ total }) => total)));
 const totals = computed(() => SERIES.map(({ of }) => sum((data.value?.buckets ?? []).map(({ counts }) => of(counts)))));
 </script>
 
@@ -42,19 +42,10 @@ const totals = computed(() => SERIES.map(({ of }) => sum((data.value?.buckets ??
         <strong>{{ data ? number(totals[index] ?? 0) : '–' }}</strong>
       </span>
     </figcaption>
-    <div class="bars" aria-hidden="true">
-      <div v-for="bar in bars" :key="bar.at" :title="bar.title">
-        <span
-          v-for="{ colour, count } in bar.parts"
-          :key="colour"
-          :class="colour"
-          :style="{ height: `${(100 * count) / highest}%` }"
-        />
-      </div>
-    </div>
+    <Bars :bars="bars" />
     <div class="row spread muted small axis">
       <template v-if="bars[0]"
-        ><Moment :at="place.filters.from ?? bars[0].at" /><span>{{
+        ><Moment :at="place.filters.from ?? bars[0].key" /><span>{{
           place.filters.to ? shortMoment(place.filters.to) : t('chart.now')
         }}</span></template
       >

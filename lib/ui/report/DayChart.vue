@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import type { ReportView } from '../../model/api/views/report';
+import Bars, { highestOf } from '../parts/Bars.vue';
 import { dayText } from './periods';
 
 type Day = ReportView['days'][number];
@@ -26,10 +27,9 @@ const bars = computed(() =>
   days.map((day) => {
     const parts = series.map(({ colour, height }) => ({ colour, value: height(day) })).filter(({ value }) => value > 0);
     const title = [dayText(day.date), ...series.map(({ name, text }) => `${name}: ${text(day)}`)].join('\n');
-    return { date: day.date, parts, title, total: parts.reduce((sum, { value }) => sum + value, 0) };
+    return { key: day.date, parts, title };
   }),
 );
-const highest = computed(() => Math.max(1, ...bars.value.map(({ total }) => total)));
 </script>
 
 <template>
@@ -41,17 +41,8 @@ const highest = computed(() => Math.max(1, ...bars.value.map(({ total }) => tota
         <strong>{{ total }}</strong>
       </span>
     </figcaption>
-    <div class="muted small scale">{{ format(highest) }}</div>
-    <div class="bars" :class="{ dense: days.length > 92 }" aria-hidden="true">
-      <div v-for="bar in bars" :key="bar.date" :title="bar.title">
-        <span
-          v-for="{ colour, value } in bar.parts"
-          :key="colour"
-          :class="colour"
-          :style="{ height: `${(100 * value) / highest}%` }"
-        />
-      </div>
-    </div>
+    <div class="muted small scale">{{ format(highestOf(bars)) }}</div>
+    <Bars :bars="bars" :class="{ dense: days.length > 92 }" />
     <div class="row spread muted small axis">
       <span v-for="(day, index) in [days[0], days.at(-1)]" :key="index">{{ day && dayText(day.date) }}</span>
     </div>

@@ -5,7 +5,6 @@ import { shareText } from './periods';
 
 defineProps<{ title: string; heading: string; rows: { id: string; name: string; figures: ReportFigures }[] }>();
 const { t, number, duration } = useContext();
-const timeText = (time: number | null): string => (time === null ? '–' : duration(time));
 </script>
 
 <template>
@@ -42,8 +41,8 @@ const timeText = (time: number | null): string => (time === null ? '–' : durat
             <td>{{ number(figures.clarification) }}</td>
             <td>{{ number(figures.failed) }}</td>
             <td>{{ number(figures.skipped) }}</td>
-            <td>{{ timeText(figures.median) }}</td>
-            <td>{{ timeText(figures.p95) }}</td>
+            <td>{{ duration(figures.median) }}</td>
+            <td>{{ duration(figures.p95) }}</td>
           </tr>
         </tbody>
       </table>

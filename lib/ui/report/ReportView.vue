@@ -54,21 +54,20 @@ const standingsOf = (total: ReportFigures): Series[] =>
     text: (day) => number(of(day)),
   }));
 
-const timeText = (time: number | null): string => (time === null ? '–' : duration(time));
 const timesOf = (total: ReportFigures): Series[] => [
   {
     name: t('report.median'),
     colour: 'blue',
-    total: timeText(total.median),
+    total: duration(total.median),
     height: ({ median }) => median ?? 0,
-    text: ({ median }) => timeText(median),
+    text: ({ median }) => duration(median),
   },
   {
     name: t('report.p95'),
     colour: 'blue pale',
-    total: timeText(total.p95),
+    total: duration(total.p95),
     height: ({ median, p95 }) => (p95 ?? 0) - (median ?? 0),
-    text: ({ p95 }) => timeText(p95),
+    text: ({ p95 }) => duration(p95),
   },
 ];
 

@@ -14,7 +14,7 @@ export interface Words {
   shortMoment: (time: string) => string;
   /** For a sentence: “at 10:42”, with the date unless that is today. */
   when: (time: string) => string;
-  duration: (milliseconds: number) => string;
+  duration: (milliseconds: number | null) => string;
   /** How long ago it was, in whole minutes, hours or days. */
   age: (time: string) => string;
 }
@@ -62,6 +62,7 @@ export function createWords(languages: readonly string[]): Words {
       return t(isToday ? 'when.today' : 'when.onDay', { day: day.format(date), time: clock.format(date) });
     },
     duration(milliseconds) {
+      if (milliseconds === null) return '–';
       const [unit, size] = UNITS.findLast(([, , from]) => milliseconds >= from) ?? UNITS[0];
       return (milliseconds / size).toLocaleString(locales, { style: 'unit', unit, maximumFractionDigits: 1 });
     },

@@ -1,5 +1,6 @@
 // Stores a commit's events for the nodes that listen, and decides which instance sends them.
 import { concerns, type Listener, type ListenerState } from '../../model/cases/alerts';
+import { DAY } from '../../model/durations';
 import { removeAlerts as deleteAlerts } from '../../store/statements/history';
 import * as mappings from '../../store/unit-of-work/mappings';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
@@ -8,7 +9,7 @@ import type { Command, Transaction } from '../transaction';
 const LEASE = 10_000;
 const SEEN_EVERY = 600_000;
 /** A listener's alerts wait this long for a node that is disabled, or whose instance is down. */
-const KEPT_WITHOUT_NODE = 86_400_000;
+const KEPT_WITHOUT_NODE = DAY;
 
 /** `instance` is given where others share the store. */
 export function noteListeners({ totals, now }: UnitOfWork, listeners: Listener[], instance: string | undefined): void {

@@ -8,7 +8,7 @@ import {
   type BulkLease,
   type BulkStep,
 } from '../../model/cases/bulk';
-import { asksWhetherToSend } from '../../model/cases/cases';
+import { needsOwnDecision } from '../../model/cases/cases';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { problemTraits } from '../../model/problems/traits';
 import { deleteRows } from '../../store/bulk';
@@ -117,9 +117,7 @@ async function takeStep(
     progress.succeeded += 1;
   } else if (!arrivals) return false;
   else if (action !== 'resend') {
-    const item = db.cases.peek(id);
-    const asks = asksWhetherToSend(item) || item?.code === 'edit-dropped';
-    if (action === 'reprocess' && !bulk.resendsWrites && asks) return false;
+    if (action === 'reprocess' && !bulk.resendsWrites && needsOwnDecision(db.cases.peek(id))) return false;
     await reprocess.apply(transaction, {
       inBulk: true,
       id,

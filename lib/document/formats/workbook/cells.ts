@@ -1,8 +1,8 @@
 // What a workbook's cells hold, as text.
 import Decimal from 'decimal.js';
+import { DAY } from '../../../model/durations';
 import type { Parts } from './parts';
 
-const DAY = 86_400_000;
 /** A spreadsheet keeps so many. Its file has more, which are the noise of binary fractions. */
 const DIGITS = 15;
 /** A duration is saved as a date in the first year of the calendar. */
