@@ -49,7 +49,7 @@ async function buildForm(form: string): Promise<void> {
   writeFileSync(join('dist', form), [withRows(readFileSync(form, 'utf8')), ...bundled].join('\n'));
 }
 
-/** One small script for each host, and the views that they share. */
+/** One small script for each host, the views that they share, and the screens that load on demand. */
 async function buildViews(): Promise<void> {
   await buildWithVite({
     configFile: false,
@@ -68,8 +68,9 @@ async function buildViews(): Promise<void> {
         preserveEntrySignatures: 'allow-extension',
         output: {
           entryFileNames: '[name].js',
-          chunkFileNames: '[name].js',
-          codeSplitting: { groups: [{ name: 'views', minShareCount: 2 }] },
+          // A page from before an upgrade must not get a screen from after it.
+          chunkFileNames: ({ name }) => (name === 'views' ? '[name].js' : '[name]-[hash].js'),
+          codeSplitting: { groups: [{ name: 'views', minShareCount: 2, tags: ['$initial'] }] },
         },
       },
     },
