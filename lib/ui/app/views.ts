@@ -1,9 +1,9 @@
 // Every view and every kind of detail. The menu, the URL and the widget follow from these two tables.
-import { defineAsyncComponent, type AsyncComponentLoader, type Component } from 'vue';
+import type { Component } from 'vue';
 import type { Permission } from '../../model/api/permissions';
 import HistoryView from '../history/HistoryView.vue';
 import type { IconName } from '../parts/icons';
-import NotLoaded from './NotLoaded.vue';
+import { onDemand } from './on-demand';
 import type { DetailKind, ViewId } from './place';
 
 export interface View {
@@ -12,9 +12,6 @@ export interface View {
   permission: Permission;
   component: Component;
 }
-
-const onDemand = (loader: AsyncComponentLoader): Component =>
-  defineAsyncComponent({ loader, errorComponent: NotLoaded });
 
 export const VIEWS: readonly View[] = [
   { id: 'history', icon: 'clock', permission: 'dispatch.history.read', component: HistoryView },

@@ -1,8 +1,10 @@
 <script setup lang="ts">
 import { ref } from 'vue';
 import { useContext } from '../app/context';
+import { onDemand } from '../app/on-demand';
 import type { Colour } from '../parts/colours';
-import StoredMessage from './StoredMessage.vue';
+
+const StoredMessage = onDemand(() => import('./StoredMessage.vue'));
 
 /** A number that unfolds into the messages behind it. Records may be large, so they are fetched a few at a time. */
 defineProps<{ operations: number[]; colour: Colour }>();
