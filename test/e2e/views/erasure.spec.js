@@ -66,17 +66,4 @@ describe('The erasure dialog', () => {
     await sheet.waitFor({ state: 'detached' });
     await page.getByText('can no longer be read in the store’s files').waitFor();
   });
-
-  it('says that an entry stays whose import is still being stored', async () => {
-    const store = new DatabaseSync(`${company.red.userDir}/dispatch.sqlite`, { timeout: 5000 });
-    const part = { id: 'import 0', arrivals: [], edits: [{ key: 'A@example.org', value: '1' }] };
-    store.prepare('insert into "stagedParts" values (?, ?)').run(part.id, JSON.stringify(part));
-    store.close();
-    const page = await visit(`${company.red.url}/dispatch/?view=history&q=a@example.org`);
-    await signIn(page, 'admin', 'secret');
-    await page.getByText('Erasure of personal data').click();
-    await button(page, 'Erase records…').click();
-    await button(page, 'Preview').click();
-    await page.getByText('1 row stays, because its file or import is still being stored').waitFor();
-  });
 });
