@@ -4,6 +4,7 @@ import { draftFlows } from '../../editor/canvas/flows';
 import { nodesOfType } from '../../editor/canvas/wiring';
 import { RED } from '../../editor/red';
 import { refreshMarkers } from '../../editor/validation/markers';
+import { ServerChecks } from '../../editor/validation/server-checks';
 import { isGiven } from '../../editor/validation/validators';
 import { setWarnings } from '../../editor/validation/warnings';
 import { ruleLabel, rulesOf, testsOf, text, type DispatchNode } from './node';
@@ -15,13 +16,11 @@ import { outputWiringOf } from './wiring/canvas-wiring';
 const MOST_SHOWN = 10;
 
 interface Check {
-  /** Everything that the outcome depends on. */
-  subject: string;
-  messages?: string[];
-  warnings?: string[];
+  messages: string[];
+  warnings: string[];
 }
 
-const checks = new Map<string, Check>();
+const checks = new ServerChecks<Check>({ messages: [], warnings: [] });
 
 function inWords(rules: Rule[], problems: RuleProblem[]): string[] {
   return problems.slice(0, MOST_SHOWN).map(({ rule: id, message }) => {
@@ -30,35 +29,20 @@ function inWords(rules: Rule[], problems: RuleProblem[]): string[] {
   });
 }
 
-async function askServer(node: DispatchNode, rules: Rule[], check: Check): Promise<string[]> {
+async function askServer(node: DispatchNode, rules: Rule[]): Promise<Check> {
   const { findings, unset } = await checkRules(node, node.rules, node);
-  check.warnings = inWords(
+  const warnings = inWords(
     rules,
     findings.filter(({ level }) => level === 'warning'),
   );
   const errors = findings.filter(({ level }) => level === 'error');
-  if (errors.length) return inWords(rules, errors);
+  if (errors.length) return { messages: inWords(rules, errors), warnings };
   const tests = unset.length || variesByInstance(node, node.rules) ? [] : testsOf(node);
   const failures = await runTests(draftFlows, node, tests);
-  return failures.flatMap((cause, index) =>
+  const messages = failures.flatMap((cause, index) =>
     cause ? [text('saved.failing', { name: tests[index]?.name ?? '', cause })] : [],
   );
-}
-
-function startCheck(node: DispatchNode, rules: Rule[], subject: string): Check {
-  const check: Check = { subject };
-  const settle = (messages: string[]): void => {
-    check.messages = messages;
-    const current = RED.nodes.node(node.id);
-    if (current) refreshMarkers([current]);
-  };
-  checks.set(node.id, check);
-  askServer(node, rules, check).then(settle, () => {
-    // The node is not to blame for a server that is away. Its next validation asks again.
-    settle([]);
-    if (checks.get(node.id) === check) checks.delete(node.id);
-  });
-  return check;
+  return { messages, warnings };
 }
 
 export function validateRules(node: DispatchNode): string[] {
@@ -84,8 +68,7 @@ export function validateRules(node: DispatchNode): string[] {
     node.z,
     node.g,
   ]);
-  const known = checks.get(node.id);
-  const { messages, warnings = [] } = known?.subject === subject ? known : startCheck(node, rules, subject);
+  const { messages, warnings = [] } = checks.answerFor(node.id, subject, () => askServer(node, rules)) ?? {};
   setWarnings(node, 'rules', warnings);
   // A quick Deploy must not overtake the tests of an edit.
   return messages?.slice(0, MOST_SHOWN) ?? (node.changed && testsOf(node).length ? [text('saved.running')] : []);
@@ -98,7 +81,7 @@ export function validateAfterDeploys(): void {
     const nodes = nodesOfType<DispatchNode>('dispatch').filter(
       ({ rules, match, each }) => namesIn([rules, match, each]).length > 0,
     );
-    for (const { id } of nodes) checks.delete(id);
+    for (const { id } of nodes) checks.forget(id);
     refreshMarkers(nodes);
   });
 }

@@ -2,7 +2,7 @@
 import type { Finding as RuleFinding, Rule } from '../../../lib/model/config/rules';
 import { callApi } from '../api';
 import { RED, type CanvasNode } from '../red';
-import { refreshMarkers } from './markers';
+import { ServerChecks } from './server-checks';
 
 export type RuleProblem = Omit<RuleFinding, 'problem'> & { message: string };
 
@@ -32,21 +32,12 @@ async function problemsIn({ id, z, g }: CanvasNode, checked: Checked): Promise<R
   });
 }
 
-const checks = new Map<string, { subject: string; problems: RuleProblem[][] }>();
+const checks = new ServerChecks<RuleProblem[][]>([], (problems) => problems.flat().length > 0);
 
-/** For a validator, which cannot wait: nothing at first, and the node is validated again once the server has answered. */
+/** For a validator. */
 export function knownProblems(node: CanvasNode, checked: Checked): RuleProblem[][] {
-  const [key, subject] = [`${node.id} ${Object.keys(checked).join()}`, JSON.stringify(checked)];
-  const known = checks.get(key);
-  if (known?.subject === subject) return known.problems;
-  const check = { subject, problems: [] as RuleProblem[][] };
-  checks.set(key, check);
-  void problemsIn(node, checked).then((problems) => {
-    check.problems = problems;
-    const current = RED.nodes.node(node.id);
-    if (current && problems.flat().length > 0) refreshMarkers([current]);
-  });
-  return [];
+  const key = `${node.id} ${Object.keys(checked).join()}`;
+  return checks.answerFor(node.id, JSON.stringify(checked), () => problemsIn(node, checked), key) ?? [];
 }
 
 /** For an open form. Checks at once, and returns the function that checks again when the typing pauses. */
