@@ -1,6 +1,7 @@
 // Builds dist/ (runtime code and editor forms) and resources/ (the views).
 import vue from '@vitejs/plugin-vue';
 import { build } from 'esbuild';
+import { hash } from 'node:crypto';
 import { cpSync, existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { build as buildWithVite } from 'vite';
@@ -9,7 +10,20 @@ import { withRows } from './form-rows.mts';
 const isBrowserCode = (file: string): boolean =>
   file.startsWith(join('lib', 'ui', sep)) || file.split(sep).some((part) => part === 'editor' || part === 'editor.ts');
 
-const FOR_NODE = { outdir: 'dist', outbase: '.', format: 'cjs', platform: 'node', target: 'node22' } as const;
+/** The text index is rebuilt when the code that words and masks its texts has changed. */
+function sourceDigest(): string {
+  const files = globSync('lib/{document,locales,masking,model,store}/**/*.{ts,json}').sort();
+  return hash('sha256', files.map((file) => readFileSync(file, 'utf8')).join('')).slice(0, 16);
+}
+
+const FOR_NODE = {
+  outdir: 'dist',
+  outbase: '.',
+  format: 'cjs',
+  platform: 'node',
+  target: 'node22',
+  define: { SOURCE_DIGEST: JSON.stringify(sourceDigest()) },
+} as const;
 const WORKER = join('lib', 'writer', 'worker.ts');
 
 /** Each database thread loads its code anew, and one file with Kysely in it loads in half the time of 500. */

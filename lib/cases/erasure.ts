@@ -94,6 +94,7 @@ export class Eraser {
       total.trace = outcome.trace;
       for (const count of ['operations', 'cases', 'others'] as const) total[count] += outcome[count];
       total.unfinished.push(...outcome.unfinished);
+      if (step.isLast && outcome.isInIndex) steps.push([]);
     }
   }
 

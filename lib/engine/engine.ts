@@ -23,6 +23,7 @@ import type { Settings } from './settings';
 import { StagedFiles } from './staged-files';
 import type { StoppedFlows } from './stopped-flows';
 import { Targets } from './targets/targets';
+import { TextIndexer } from './text-indexer';
 
 /** How often an instance looks for work that others have queued. */
 const SHARED_POLL = 200;
@@ -70,6 +71,7 @@ export class Engine extends EventEmitter<Events> {
   private readonly deployment: Deployment;
   private readonly storeHealth = new StoreHealth();
   private readonly reorderer = new Reorderer(this);
+  private readonly indexer = new TextIndexer(this);
   private readonly poll: NodeJS.Timeout;
   /** The routes of which the log has said that their batch does not fit into memory. */
   private readonly overfull = new WeakSet<LiveRoute>();
@@ -265,6 +267,7 @@ export class Engine extends EventEmitter<Events> {
     this.attempts.adopt(result, acceptedArrivals(commands, result.results));
     this.wakeIn(wakeIn);
     this.files.finishAbandoned(result.files);
+    this.indexer.committed(result);
     for (const id of result.heldBack.keys()) this.noteOverfull(id);
     for (const route of routes) {
       this.attempts.noteBacklog(route);

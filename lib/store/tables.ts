@@ -41,6 +41,29 @@ export interface ClockJump {
   operation: number;
 }
 
+export interface TextIndexState {
+  /** That of the code which has indexed the cases. */
+  edition: string;
+  /** For each kind of text, the lowest id that has not been indexed. */
+  reached: Record<string, number>;
+}
+
+/** A block of the text index whose rows have changed since. */
+export interface StaleBlock {
+  block: number;
+  /** That of the rows, or empty if the whole store was locked. */
+  route: string;
+  /** Above 0 if some of its text was removed, whose grams must not stay. */
+  removals: number;
+  changedAt: number;
+}
+
+/** Counts the open cases of one cause group, route and owner. */
+export interface Pile extends Pick<Case, 'causeGroup' | 'route' | 'owner'> {
+  id: string;
+  count: number;
+}
+
 /** The counters of the whole store, in one row. */
 export interface Totals {
   /** The last id given out for each table. */
@@ -56,6 +79,7 @@ export interface Totals {
   nextWaitAt?: number;
   sweep?: RetentionCursor;
   scrub?: ScrubState;
+  textIndex?: TextIndexState;
   /** The table `erasedKeys` has rows. */
   hasErasedKeys?: true;
   listeners?: ListenerState[];
@@ -165,6 +189,9 @@ export interface Tables {
   topics: { id: string; touchedAt: number | null; state: string };
   deliveries: Delivery;
   searchTerms: SearchTerm;
+  textBlocks: { id: number; grams: string };
+  staleBlocks: StaleBlock;
+  piles: Pile;
   runKeys: RunKey;
   erasedKeys: ErasedKey;
   waits: WaitEntry;

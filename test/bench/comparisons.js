@@ -8,6 +8,7 @@ const { mapping } = require('./mapping');
 const { files } = require('./files');
 const { testing } = require('./testing');
 const { report, tracing } = require('./report');
+const { search } = require('./search');
 const { tables } = require('./tables');
 const { temporaryFolder } = require('./embedded');
 const { erasure } = require('./erasure');
@@ -210,41 +211,10 @@ async function* scale() {
     page: 'a page',
     filtered: 'a filtered page',
     key: 'search by key',
-    search: 'search by part of a key',
     counts: 'counts',
   };
   for (const [call, name] of Object.entries(calls))
     yield within(`History at 1,000,000 against 100,000: ${name}`, 'ms', large[call], small[call], 2);
-}
-
-async function* searchOn(database, [smallStore, largeStore]) {
-  const { small, large } = await trial('scale', 'search', {
-    stores: { small: { count: 100_000, location: smallStore }, large: { count: 1_000_000, location: largeStore } },
-  });
-  const searches = {
-    key: 'a key',
-    field: 'a search field, with route and status',
-    delivery: 'a delivery id',
-    common: 'a value that half of the records have',
-    commonCases: 'the ten cases with that value',
-    hidden: 'the records of a dispatch that only hands over',
-  };
-  for (const [kind, name] of Object.entries(searches))
-    yield within(`${database} at 1,000,000 against 100,000: ${name}`, 'ms', large[kind], small[kind], 2);
-}
-
-async function* search() {
-  const folder = temporaryFolder();
-  yield* searchOn('SQLite', [path.join(folder, 'small.sqlite'), path.join(folder, 'large.sqlite')]);
-  const schemas = [await emptySchema(), await emptySchema()];
-  try {
-    yield* searchOn(
-      'PostgreSQL',
-      schemas.map(({ location }) => location),
-    );
-  } finally {
-    for (const { remove } of schemas) await remove();
-  }
 }
 
 async function* waits() {

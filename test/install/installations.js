@@ -171,7 +171,8 @@ describe('Installing', function () {
         await red.kill();
         const complaints = red.log.split('\n').filter((line) => line.includes(NAME));
         assert.ok(complaints.length > 0, red.log);
-        for (const line of complaints) assert.match(line, /needs Node\.js 22\.13 or later, and this is 20\.[\d.]+$/);
+        for (const line of complaints)
+          assert.match(line, /needs Node\.js 22\.16 or a later 22, or 24 or later, and this is 20\.[\d.]+$/);
       });
     });
   });

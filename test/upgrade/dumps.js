@@ -20,9 +20,17 @@ function dumpSqlite(location) {
   return withFile(location, (file) => {
     const all = (text) => file.prepare(text).all();
     const statements = [`pragma auto_vacuum = ${all('pragma auto_vacuum')[0].auto_vacuum}`, 'begin'];
-    for (const { type, name, sql } of all('select * from sqlite_schema where sql is not null')) {
-      statements.push(sql);
-      if (type !== 'table') continue;
+    const kinds = new Map(all('pragma table_list').map(({ name, type }) => [name, type]));
+    // FTS5 makes its own tables, and the triggers fill them, so the rows come last.
+    const parts = all('select * from sqlite_schema where sql is not null').filter(
+      ({ name }) => kinds.get(name) !== 'shadow',
+    );
+    statements.push(...parts.map(({ sql }) => sql));
+    for (const { name } of parts.filter((part) => kinds.get(part.name) === 'virtual')) {
+      const settings = all(`select k, v from "${name}_config" where k <> 'version'`);
+      statements.push(...settings.map(({ k, v }) => `insert into "${name}" ("${name}", rank) values ('${k}', ${v})`));
+    }
+    for (const { name } of parts.filter((part) => kinds.get(part.name) === 'table')) {
       const values = all(`pragma table_info("${name}")`).map((column) => `quote("${column.name}")`);
       const rows = all(`select concat_ws(', ', ${values.join()}) as row from "${name}"`);
       statements.push(...rows.map(({ row }) => `insert into "${name}" values (${row})`));

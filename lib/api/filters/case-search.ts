@@ -1,17 +1,16 @@
-// Finds cases. The database holds a cause as a code with parameters, so a search in its text has to happen here.
+// Finds cases.
 import { Type, type Static } from '@sinclair/typebox';
-import { caseNumberIn } from '../../document/values/search-term';
-import { composed, folded } from '../../document/values/text';
+import { composed } from '../../document/values/text';
 import { about, FLAG, listOf, NAME, oneOf, shape } from '../../model/api/json-schema';
 import { CASE_STATUSES, type Case } from '../../model/cases/cases';
-import { describe, problem, ProblemError, type Language } from '../../model/problems/problem';
+import { problem, ProblemError } from '../../model/problems/problem';
 import { foldKey } from '../../model/records/keys';
 import type { CaseSearch } from '../../store/queries/cases/list';
 import type { Context } from '../context';
 import { KEY, ROUTE_ID } from './parameters';
 
 const GROUP_ID = /^[\da-f]{16}$/;
-const SEARCHED_AT_ONCE = 500;
+const READ_AT_ONCE = 500;
 
 export type CaseFilter = Static<typeof CASE_FILTER>;
 export const CASE_FILTER = Type.Partial(
@@ -30,78 +29,47 @@ export const CASE_FILTER = Type.Partial(
   }),
 );
 
-function causeMatches({ code, detail }: Case, words: string, language: Language): boolean {
-  const sentences = [...new Set([language, 'en-US'] as const)].map((spoken) => describe(detail.problem, spoken));
-  return code === words || sentences.some((sentence) => folded(sentence).includes(folded(words)));
-}
-
-function matchesSearch(item: Case, q: string, language: Language): boolean {
-  const id = Number(/^#?(\d+)$/.exec(q)?.[1]);
-  return (
-    item.id === id ||
-    item.id === caseNumberIn(q) ||
-    item.operation === id ||
-    folded(item.key ?? '').includes(folded(q)) ||
-    causeMatches(item, q, language)
-  );
-}
-
-/** Yields the cases that the store can pick, in pages. */
-async function* pagesOf(
-  filter: CaseSearch,
-  search: string | undefined,
-  { services: { engine }, language }: Context,
-): AsyncGenerator<Case[]> {
-  let { before } = filter;
-  do {
-    if (search === undefined) {
-      const found = await engine.read('findCases', { ...filter, before });
-      yield found;
-      before = found.length < filter.limit ? undefined : found.at(-1)?.id;
-    } else {
-      const { found, next } = await engine.read('searchCases', {
-        ...filter,
-        before,
-        search,
-        language,
-        teams: engine.visibleTeams,
-      });
-      yield found;
-      before = next;
-    }
-  } while (before !== undefined);
-}
-
 /** The owner that `mine` stands for. */
 export function ownName({ caller: { user } }: Context): string {
   if (user === null) throw new ProblemError(problem('data', 'needs-login'));
   return user;
 }
 
-/** Yields the matching cases, newest first. `expected` is how many the caller is likely to take. */
-export async function* matchingCases(
+/** One step of a search. `next` is the `before` of the following step, if there may be one. */
+export async function stepOfCases(
   { route, status, cause, key, owner, mine, search, q }: CaseFilter,
   context: Context,
-  { before, limit: expected }: { before?: number; limit: number } = { limit: SEARCHED_AT_ONCE },
-): AsyncGenerator<Case> {
-  const { language } = context;
+  range: Pick<CaseSearch, 'before' | 'limit' | 'operations'>,
+): Promise<{ found: Case[]; next?: number }> {
+  const { engine } = context.services;
   const group = cause !== undefined && GROUP_ID.test(cause) ? cause : undefined;
   const words = group ? undefined : cause;
-  const limit = words === undefined && q === undefined ? expected : SEARCHED_AT_ONCE;
   const filter = {
     route,
     status,
     group,
     key: key && foldKey(composed(key.trim())),
     owner: mine ? ownName(context) : owner,
-    before,
-    limit,
+    ...range,
   };
-  for await (const found of pagesOf(filter, search, context)) {
-    yield* found.filter(
-      (item) =>
-        (words === undefined || causeMatches(item, words, language)) &&
-        (q === undefined || matchesSearch(item, q, language)),
-    );
+  if ((search ?? words ?? q) !== undefined) {
+    const { language } = context;
+    return engine.read('searchCases', { ...filter, search, words, q, language, teams: engine.visibleTeams });
+  }
+  const found = await engine.read('findCases', filter);
+  return { found, next: found.length < range.limit ? undefined : found.at(-1)?.id };
+}
+
+/** Yields the matching cases, newest first. `limit` is how many the caller is likely to take. */
+export async function* matchingCases(
+  filter: CaseFilter,
+  context: Context,
+  first: { before?: number; limit: number } = { limit: READ_AT_ONCE },
+): AsyncGenerator<Case> {
+  for (let range = first; ;) {
+    const { found, next } = await stepOfCases(filter, context, range);
+    yield* found;
+    if (next === undefined) return;
+    range = { before: next, limit: Math.min(2 * range.limit, READ_AT_ONCE) };
   }
 }

@@ -2,8 +2,9 @@
 import { Type, type Static } from '@sinclair/typebox';
 import { about, ID, listOf, NAME, oneOf, shape } from '../../model/api/json-schema';
 import { STATUSES, type Operation } from '../../model/work/operations';
+import type { Range } from '../../store/text-index/blocks';
 import type { Context } from '../context';
-import { matchingCases } from './case-search';
+import { stepOfCases, type CaseFilter } from './case-search';
 import { KEY, ROUTE_ID, SEARCH } from './parameters';
 import { PERIOD, readPeriod } from './period';
 
@@ -29,27 +30,36 @@ export const OPERATION_FILTER = Type.Partial(
   }),
 );
 
-/** The operations whose case has these words in its cause or, if it is open, in its record. An export reads many pages, and asks only once. */
-const caseMatches = new WeakMap<Context, { words: string; ids: number[] }>();
+const CASES_AT_ONCE = 200;
 
-async function withMatchingCase(words: string, context: Context): Promise<number[]> {
-  const known = caseMatches.get(context);
-  if (known?.words === words) return known.ids;
-  const ids = new Set<number>();
-  for await (const item of matchingCases({ cause: words, status: ['open', 'closed'] }, context))
-    ids.add(item.operation);
-  for await (const item of matchingCases({ search: words, status: ['open'] }, context)) ids.add(item.operation);
-  const sorted = [...ids].sort((a, b) => b - a);
-  caseMatches.set(context, { words, ids: sorted });
-  return sorted;
-}
-
-/** One page, newest first. */
+/** One page, newest first. `part` also finds those whose case has it in its cause or, if it is open, in its record. */
 export async function matchingOperations(
   filter: OperationFilter,
   context: Context,
   range: { before?: number; limit: number },
 ): Promise<Operation[]> {
-  const alsoMatching = filter.part === undefined ? undefined : await withMatchingCase(filter.part, context);
-  return context.services.engine.read('findOperations', { ...filter, ...readPeriod(filter), ...range, alsoMatching });
+  const { engine } = context.services;
+  const { part, route, search } = filter;
+  const wanted = { ...filter, ...readPeriod(filter), ...range };
+  let page = await engine.read('findOperations', wanted);
+  if (part === undefined || search !== undefined) return page;
+  const ofCases: CaseFilter[] = [
+    { route, search: part, status: ['open'] },
+    { route, cause: part, status: ['open', 'closed'] },
+  ];
+  for (const cases of ofCases) {
+    let before: number | undefined;
+    do {
+      // Once the page is full, only newer operations than its last can change it.
+      const last = page[range.limit - 1]?.id ?? 0;
+      const operations: Range = [last + 1, (range.before ?? Number.MAX_SAFE_INTEGER) - 1];
+      const { found, next } = await stepOfCases(cases, context, { before, limit: CASES_AT_ONCE, operations });
+      const ids = [...new Set(found.map(({ operation }) => operation))];
+      const among = ids.filter((id) => !page.some((listed) => listed.id === id));
+      const more = among.length > 0 ? await engine.read('findOperations', { ...wanted, part: undefined, among }) : [];
+      page = [...page, ...more].sort((a, b) => b.id - a.id).slice(0, range.limit);
+      before = next;
+    } while (before !== undefined);
+  }
+  return page;
 }

@@ -109,6 +109,8 @@ export interface ErasureStep {
 
 export interface ErasureOutcome extends ErasureCounts {
   trace?: number;
+  /** The text index still has grams of removed text, which a further step drops. */
+  isInIndex?: boolean;
   /** The ids of the operations that have come to need a record since the plan was made. */
   unfinished: number[];
 }

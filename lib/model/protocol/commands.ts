@@ -257,6 +257,8 @@ interface Commands {
   assign(input: { id: number; to: string | null; actor: Actor }): Case;
   comment(input: { id: number; actor: Actor }): Case;
   erase(input: ErasureStep): ErasureOutcome;
+  /** Returns whether more may be left. A block that has changed within `rest` milliseconds stays stale. */
+  indexTexts(input: { rest: number }): boolean;
   announce(event: FolderEvent): void;
   /** For alerts that have been sent. */
   removeAlerts(ids: number[]): void;

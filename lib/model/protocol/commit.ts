@@ -155,4 +155,6 @@ export interface CommitResult {
   hasErasedKeys: boolean;
   /** Pruning reached its limit, and has more to remove. */
   behind: boolean;
+  /** The text index is not up to date. Only a commit that prunes looks. */
+  needsIndexing: boolean;
 }

@@ -25,6 +25,7 @@ import { createStagedParts } from './022-staged-parts';
 import { addTraces } from './023-traces';
 import { createInstances } from './024-instances';
 import { createFigures } from './025-figures';
+import { createTextIndex } from './026-text-index';
 import type { Sql } from './rows';
 
 /** A migration's number is its place here, from 1. A released one never changes, and knows the tables as they were. */
@@ -54,6 +55,7 @@ export const MIGRATIONS: ((tx: Sql, dialect: Dialect) => Promise<void>)[] = [
   addTraces,
   createInstances,
   createFigures,
+  createTextIndex,
 ];
 
 export function refuseNewer(found: number): void {

@@ -14,6 +14,8 @@ type Table = keyof Tables;
 /** Bounds the memory that large records take on their way. */
 const CHARACTERS_PER_STATEMENT = 4_000_000;
 const ENTRIES_PER_OFFER = 5000;
+/** Each database has its own queue, and makes its own index of the text blocks. */
+const NOT_COPIED = /^(?:migrations|tickets|textIndex(?:_.*)?)$/;
 
 async function using<Value>(
   driver: Driver,
@@ -89,7 +91,7 @@ export async function moveStore(file: string, url: string): Promise<Record<strin
   await refuseOtherFiles(file);
   // As its writer, this process keeps Node-RED away from the file, and brings it to the format that the target gets.
   return using(sqlite, file, 'writer', async (source) => {
-    const tables = (await tablesOf(source)).filter((name) => name !== 'migrations' && name !== 'tickets') as Table[];
+    const tables = (await tablesOf(source)).filter((name) => !NOT_COPIED.test(name)) as Table[];
     return using(postgres, url, 'writer', async (target) => {
       const copied = await target.write(async (tx, now) => {
         await refuseUsedTarget(tx, tables);

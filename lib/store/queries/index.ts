@@ -5,7 +5,7 @@ import * as backlog from './cases/backlog';
 import * as bulks from './cases/bulks';
 import * as cases from './cases/cases';
 import { circumstancesOf } from './cases/circumstances';
-import * as caseList from './cases/list';
+import { findCases } from './cases/list';
 import * as caseText from './cases/text';
 import * as erasure from './erasure';
 import * as execution from './execution';
@@ -35,7 +35,7 @@ export const queries = {
   circumstancesOf,
   ...totals,
   report,
-  ...caseList,
+  findCases,
   ...caseText,
   ...cases,
   ...bulks,

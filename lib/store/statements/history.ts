@@ -48,12 +48,18 @@ export async function releaseHolds(tx: Sql, ended: number[], now: number): Promi
   }
 }
 
-/** Removes records with all their operations, and the attempts, writes, cases, delivery ids and search terms of those. */
-export async function removeRecords(tx: Sql, bodies: number[], operations: number[]): Promise<void> {
-  for (const table of ['attempts', 'writes', 'cases', 'deliveries', 'searchTerms'] as const)
+/** Removes records with all their operations, and the attempts, writes, cases, delivery ids and search terms of those. Returns the cases' ids. */
+export async function removeRecords(tx: Sql, bodies: number[], operations: number[]): Promise<number[]> {
+  const cases: number[] = [];
+  for (const chunk of idChunks(operations)) {
+    for (const { id } of await tx.deleteFrom('cases').where('operation', 'in', chunk).returning('id').execute())
+      cases.push(id);
+  }
+  for (const table of ['attempts', 'writes', 'deliveries', 'searchTerms'] as const)
     await deleteRows(tx, table, operations, 'operation');
   await deleteRows(tx, 'operations', operations);
   for (const table of ['bodies', 'retentionHolds'] as const) await deleteRows(tx, table, bodies);
+  return cases;
 }
 
 /** Returns the listener of each alert that it has removed. */

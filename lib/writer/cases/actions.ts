@@ -19,7 +19,7 @@ import { hasLostSignal } from '../steps/signal-uses';
 import { detailForReplacement } from '../steps/steps';
 import { endWait } from '../steps/waits';
 import type { Command, Transaction } from '../transaction';
-import { beginReprocessing, changeCase } from './cases';
+import { beginReprocessing, changeCase, countIfOpen } from './cases';
 import { acceptRest } from './rest-of-file';
 
 const LONGEST_TRAIL = 500;
@@ -159,7 +159,9 @@ export const assign: Command<'assign'> = {
     const item = await findCase(transaction, id);
     if (item.status !== 'reprocessing') checkOpen(item, id);
     if (item.owner === to && !actor.note) return item;
+    countIfOpen(transaction.db, item, -1);
     item.owner = to;
+    countIfOpen(transaction.db, item, 1);
     changeCase(transaction, item, item.status, { action: 'assigned', ...actor, to });
     return item;
   },

@@ -3,6 +3,7 @@ import type { Actor } from '../../model/cases/actor';
 import { lastChangeOf, type Case, type CaseProgress, type CaseStatus, type TrailEntry } from '../../model/cases/cases';
 import type { CaseCause } from '../../model/work/attempts';
 import { cancellationOf, detailOf, isFinished, type Operation } from '../../model/work/operations';
+import { pileIdOf, piles } from '../../store/statements/piles';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { countCase } from '../operations/figures';
 import { setStatus } from '../operations/status';
@@ -11,13 +12,25 @@ import { causeGroup } from './cause-groups';
 
 type Ending = NonNullable<CaseProgress['ending']>;
 
+/** Adds an open case to its pile, or takes it off. */
+export function countIfOpen(db: UnitOfWork, item: Case, change: 1 | -1): void {
+  if (item.status !== 'open') return;
+  const { causeGroup: group, route, owner } = item;
+  const [table, id] = [db.table(piles), pileIdOf(item)];
+  const pile = table.peek(id) ?? table.put({ id, causeGroup: group, route, owner, count: 0 });
+  pile.count += change;
+  if (pile.count === 0) table.remove(pile);
+}
+
 export function changeCase(
   { db, events }: Transaction,
   item: Case,
   status: CaseStatus,
   entry: Omit<TrailEntry, 'at'>,
 ): void {
+  countIfOpen(db, item, -1);
   item.status = status;
+  countIfOpen(db, item, 1);
   item.updatedAt = db.now;
   item.detail.trail.push({ at: db.now, ...entry });
   if (status !== 'reprocessing') delete item.detail.progress;
@@ -108,6 +121,7 @@ export function openCase(transaction: Transaction, operation: Operation, given: 
     createdAt: db.now,
     updatedAt: db.now,
   };
+  countIfOpen(db, item, 1);
   changeCase(transaction, db.cases.put(item), 'open', { action: 'opened' });
 }
 

@@ -22,6 +22,7 @@ import { saveEntries } from '../tables/entries';
 import { remember } from '../tables/remember';
 import { leaseGrant, saveGrant } from '../targets/grants';
 import { pauseConnection, reportTargets } from '../targets/reports';
+import { indexTexts } from '../text-index/index-texts';
 import type { Command } from '../transaction';
 
 const nothing: Command<'nothing'> = { apply: () => Promise.resolve() };
@@ -54,6 +55,7 @@ const commands: { [Name in CommandName]: Command<Name> } = {
   assign,
   comment,
   erase,
+  indexTexts,
   announce,
   removeAlerts,
   resend,

@@ -10,6 +10,7 @@ import * as mappings from '../../store/unit-of-work/mappings';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { removeOperations } from '../retention/remove';
 import { noteRemoval } from '../retention/scrub';
+import { dropRemovedText } from '../text-index/stale';
 import type { Command } from '../transaction';
 import { eraseEntries } from './entries';
 import { cleanRunAlerts, cleanRuns, cleanShrinkCases, eraseKeys } from './keys';
@@ -64,7 +65,8 @@ export const erase: Command<'erase'> = {
       (await cleanRuns(db, all('run'))) +
       (await cleanShrinkCases(db, all('shrinkCase')));
     await endErasedKeys(db, idsOf(all('erasedKey')));
-    // Even if it has found nothing, since retention may have removed the person a moment ago.
+    // Both even if it has found nothing, since retention may have removed the person a moment ago.
+    const { more: isInIndex } = await dropRemovedText(db);
     noteRemoval(db, 'erasure');
 
     const counts = { operations: operations.length, cases: cases.length, others };
@@ -72,6 +74,7 @@ export const erase: Command<'erase'> = {
     return {
       ...counts,
       unfinished,
+      isInIndex,
       trace: trace && hasErased ? await leaveTrace(db, trace, operations, counts) : trace?.id,
     };
   },

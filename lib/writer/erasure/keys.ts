@@ -12,6 +12,7 @@ import { storedTerm } from '../../store/statements/search-terms';
 import * as mappings from '../../store/unit-of-work/mappings';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { forgetKey } from '../runs/source-keys';
+import { noteRemovedText } from '../text-index/stale';
 
 /** Returns how many it has forgotten or kept. One that work has come to need since the plan was made stays as it is. */
 export async function eraseKeys(db: UnitOfWork, items: ItemOf<'key'>[]): Promise<number> {
@@ -93,6 +94,8 @@ export async function cleanShrinkCases(db: UnitOfWork, items: ItemOf<'shrinkCase
     const searchValues = (operation.searchValues = JSON.stringify({ fields: [], others: keys }));
     await saveSearchValues(db.tx, operation, terms.map(storedTerm));
     await db.cases.loadBy('operation', [id]);
+    const cases = db.cases.all().flatMap((item) => (item.operation === id ? item.id : []));
+    await noteRemovedText(db, { cases, operations: [id] });
     await alerts.loadBy('operation', [id]);
     const announced = alerts.all().flatMap(({ event }) => (event.kind === 'case' ? event.item : []));
     for (const item of [...db.cases.all(), ...announced]) {

@@ -4,6 +4,7 @@ import type { ItemOf } from '../../model/cases/erasure';
 import type { Operation } from '../../model/work/operations';
 import * as mappings from '../../store/unit-of-work/mappings';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
+import { noteRemovedText } from '../text-index/stale';
 
 /** A route's last failure may quote the reply to any of its records. */
 export function unquoteRoutes(db: UnitOfWork, operations: Operation[]): void {
@@ -30,7 +31,9 @@ export async function unquoteBatchMembers(db: UnitOfWork, ids: number[]): Promis
       continue;
     Object.assign(write, { request: null, reply: null }).state.wanted = undefined;
   }
-  for (const { operation, detail } of db.cases.all()) if (members.has(operation)) unquote(detail);
+  const cases = db.cases.all().filter(({ operation }) => members.has(operation));
+  for (const { detail } of cases) unquote(detail);
+  await noteRemovedText(db, { cases: cases.map(({ id }) => id), operations: [] });
 }
 
 export async function unquoteBulks(db: UnitOfWork, items: ItemOf<'bulk'>[]): Promise<void> {

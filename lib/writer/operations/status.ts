@@ -4,6 +4,7 @@ import { isParked, type ParkingLane } from '../../model/work/targets/parking';
 import type { RouteState } from '../../model/work/routes';
 import { UNCHANGED_REASONS } from '../../model/work/source-keys';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
+import { noteChangedText } from '../text-index/stale';
 import { countInReport } from './figures';
 
 /** After this many crashes in a row during its attempts, an operation is a suspect, and then becomes a case. */
@@ -74,6 +75,7 @@ export function setStatus(db: UnitOfWork, operation: Operation, status: Status, 
   count(db, operation, -1);
   operation.listed = status === 'failed' && reason === 'reprocessed' ? 0 : 1;
   operation.status = status;
+  if (reason !== null && reason !== operation.reason) noteChangedText(db, 'reasons', operation);
   operation.reason = reason;
   operation.updatedAt = db.now;
   leaveLane(db, operation);

@@ -7,6 +7,7 @@ import { saveKey } from '../../store/statements/key-history';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { loadPredecessors } from '../deploy/succession';
 import { indexSearchValues } from '../operations/search-values';
+import { noteChangedText } from '../text-index/stale';
 import type { Command, Transaction } from '../transaction';
 import { advance, keyQueueOf, leave } from './key-queues';
 import { joinKeyQueue } from './newer-wins';
@@ -37,6 +38,9 @@ async function rejoin(
   operation.spelling = spelling ?? null;
   await saveKey(db.tx, operation);
   indexSearchValues(db, operation);
+  noteChangedText(db, 'keys', operation);
+  const item = db.cases.peek(operation.caseId);
+  if (item) noteChangedText(db, 'causes', item);
   await joinKeyQueue(transaction, operation, key, { mayBeOld: true });
 }
 

@@ -3,8 +3,10 @@ import { countWaiting, LANES, type Operation } from '../../model/work/operations
 import { countUnlisted } from '../../model/work/routes';
 import { stepBodyId } from '../../model/work/steps';
 import * as history from '../../store/statements/history';
+import { removeEmptyPiles } from '../../store/statements/piles';
 import { minuteOf, type UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { dropAlerts } from '../alerts/alerts';
+import { noteRemovedText } from '../text-index/stale';
 
 /** Takes them off the routes' counts and the chart. A run's counts say what it did, so they stay. */
 async function uncount(db: UnitOfWork, removed: Operation[]): Promise<void> {
@@ -25,7 +27,9 @@ async function uncount(db: UnitOfWork, removed: Operation[]): Promise<void> {
 export async function removeOperations(db: UnitOfWork, removed: Operation[], bodies: number[]): Promise<void> {
   const ids = removed.map(({ id }) => id);
   const ofSteps = removed.filter(({ detail }) => detail !== null).map(stepBodyId);
-  await history.removeRecords(db.tx, [...bodies, ...ofSteps], ids);
+  const cases = await history.removeRecords(db.tx, [...bodies, ...ofSteps], ids);
+  await noteRemovedText(db, { cases, operations: ids });
+  if (cases.length > 0) await removeEmptyPiles(db.tx);
   await dropAlerts(db, 'operation', ids);
   await db.routes.load(removed.map(({ route }) => route));
   await uncount(db, removed);

@@ -5,6 +5,7 @@ import { entriesAt } from '../../store/statements/entries';
 import * as mappings from '../../store/unit-of-work/mappings';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { indexSearchValues, mergeSearchValues } from '../operations/search-values';
+import { noteChangedText } from '../text-index/stale';
 import type { Command } from '../transaction';
 import { editEntries } from './entries';
 
@@ -12,6 +13,7 @@ function makeFindable(db: UnitOfWork, operation: Operation, values: string[]): v
   const own = { fields: searchValuesOf(operation).fields, others: [...new Set(values)].slice(0, MOST_HITS) };
   operation.searchValues = mergeSearchValues(own, operation.searchValues);
   indexSearchValues(db, operation);
+  noteChangedText(db, 'keys', operation);
 }
 
 export const remember: Command<'remember'> = {

@@ -140,8 +140,6 @@ function features({ size, database }) {
 
     const ask = (path) => typical(async () => assert.notEqual((await red.get(path)).items.length, 0));
     single['Search by key'] = await ask('operations?view=records&search=SO-77');
-    single['Search of cases'] = await ask('cases?search=SO-77');
-    single['Cases by cause'] = await ask('cases/groups');
     single['Replay of 1,000'] = await typical(() => call('POST', 'replay', { node: 'choice', limit: 1000 }));
     Object.assign(single, await screens(red));
 

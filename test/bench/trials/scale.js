@@ -2,8 +2,7 @@
 const assert = require('node:assert/strict');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { DispatchPlanner } = require('../../../dist/lib/intake/dispatch-planner');
-const { fn, node, result, route, rule, tab } = require('../../support/flows/flows');
+const { fn, node, result, route, tab } = require('../../support/flows/flows');
 const { NodeRed } = require('../../support/node-red/node-red');
 const { COMPLETED, REFUSED, addRoute, openEngine } = require('../../support/store/engine');
 const { embed, temporaryFolder } = require('../embedded');
@@ -107,7 +106,6 @@ async function history({ stores }) {
     page: ['operations?limit=50&before=50000', ({ items }) => items.length === 50],
     filtered: ['operations?limit=50&route=route&status=clarification', ({ items }) => items.length === 10],
     key: ['operations?key=SO-4711', ({ items }) => items.length === 1],
-    search: ['operations?q=SO-4711&limit=1', ({ items }) => items.length === 1],
     counts: ['summary', ({ openCases }) => openCases === 10],
   };
   const contenders = {};
@@ -126,55 +124,6 @@ async function history({ stores }) {
     };
   }
   return interleave(contenders, 101).finally(() => Promise.all(started.map((red) => red.stop())));
-}
-
-/** `count` operations, half of them a dispatch's hidden ones. One customer has half of the orders, and all ten cases. */
-async function searchableStore(count, location) {
-  const engine = openEngine({ location, cleanUps: [] }, { maxWaiting: 2 * count });
-  const orders = addRoute(engine, { key: 'id', order: 'none', schema: { required: ['total'] } });
-  const searchFields = ['customer', 'email'].map((field) => ({ name: field, field }));
-  const settings = { rules: [rule('orders')], deliveryId: 'delivery', searchFields };
-  const planner = new DispatchPlanner('dispatch', settings, MEGABYTE, { at: () => ({ targets: [orders.planner] }) });
-  engine.add({ ...orders, id: 'dispatch', kind: 'dispatch', name: 'dispatch', planner });
-  await engine.pause(new Set(), 0);
-  for (let first = 0; first < count / 2; first += 500) {
-    const arrivals = times(500, (index) => first + index).flatMap((n) => {
-      const names = { id: `SO-${n}`, delivery: `D-${n}`, email: `${n}@example.com`, customer: n % 2 ? `C${n}` : 'Big' };
-      const payload = n < 20 && n % 2 === 0 ? names : { ...names, total: 1 };
-      return planner.plan({ record: { payload, headers: {}, properties: {} } });
-    });
-    await engine.commit('accept', { arrivals });
-  }
-  return engine;
-}
-
-/** Milliseconds for each search in the reader's thread. `stores` has the `count` and `location` of each. */
-async function search({ stores }) {
-  const filters = {
-    key: [{ search: 'so-4711' }, 1],
-    field: [{ search: '4711@Example.com', route: 'route', status: ['queued'] }, 1],
-    delivery: [{ search: 'D-4711' }, 1],
-    common: [{ search: 'big' }, 50],
-    commonCases: [{ search: 'big', status: ['clarification'] }, 10],
-    hidden: [{ route: 'dispatch' }, 0],
-  };
-  const contenders = {};
-  const engines = [];
-  for (const [name, { count, location }] of Object.entries(stores)) {
-    const engine = await searchableStore(count, location);
-    engines.push(engine);
-    contenders[name] = async () => {
-      const took = {};
-      for (const [kind, [filter, expected]] of Object.entries(filters)) {
-        const began = performance.now();
-        const found = await engine.read('findOperations', { ...filter, view: 'records', limit: 50 });
-        took[kind] = performance.now() - began;
-        assert.equal(found.length, expected, kind);
-      }
-      return took;
-    };
-  }
-  return interleave(contenders, 101).finally(() => Promise.all(engines.map((engine) => engine.close())));
 }
 
 /** A full run in a real Node-RED, from a source with pages of 1,000. */
@@ -200,4 +149,4 @@ async function longRun({ count }) {
   return { seconds: (performance.now() - began) / 1000, ...megabytes };
 }
 
-module.exports = { fillWithWaits, besideWaits, draining, history, longRun, search };
+module.exports = { fillWithWaits, besideWaits, draining, history, longRun };

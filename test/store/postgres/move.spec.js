@@ -63,7 +63,8 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
     assert.equal(failed, false);
     const reader = await postgres.open(store.location, 'reader');
     store.cleanUps.push(() => reader.close());
-    const names = `select name from sqlite_schema where type = 'table' and name not in ('migrations', 'tickets')`;
+    const names = `select name from sqlite_schema where type = 'table' and name not in ('migrations', 'tickets')
+      and name not like 'textIndex%'`;
     for (const { name } of inFile((source) => source.prepare(names).all())) {
       const original = inFile((source) => source.prepare(`select * from "${name}"`).all());
       assert.deepEqual(sorted(await reader.sql.selectFrom(name).selectAll().execute()), sorted(original), name);

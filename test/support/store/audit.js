@@ -19,6 +19,7 @@ const TABLES = [
   'operations',
   'attempts',
   'cases',
+  'piles',
   'keyQueues',
   'sourceKeys',
   'deliveries',
@@ -83,6 +84,15 @@ function checkCounters({ totals, routes, operations, tallies }) {
     counted(operations, tallyOf),
   );
   assert.deepEqual(...[tallies, operations].map((rows) => counted(rows, tallyOf, ({ listed }) => listed)));
+}
+
+function checkPiles({ cases, piles }) {
+  const pileOf = ({ causeGroup, route, owner }) => JSON.stringify([causeGroup, route, owner]);
+  const open = cases.filter(({ status }) => status === 'open');
+  assert.deepEqual(
+    counted(piles, pileOf, ({ count }) => count),
+    counted(open, pileOf),
+  );
 }
 
 /** The report has at least what History holds. Until retention or erasure has removed something, it has just that. */
@@ -208,6 +218,7 @@ async function audit(location) {
   const byId = new Map(tables.operations.map((operation) => [operation.id, operation]));
   for (const check of [
     checkCounters,
+    checkPiles,
     checkFigures,
     checkLinks,
     checkKeyQueues,

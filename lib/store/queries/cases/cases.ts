@@ -4,6 +4,7 @@ import { MOST_COUNTED_BEHIND, type Case } from '../../../model/cases/cases';
 import { storable } from '../../../model/work/ids';
 import type { Operation } from '../../../model/work/operations';
 import { selectRows } from '../../bulk';
+import { PILE_OF_CASE } from '../../statements/piles';
 import type { Sql } from '../../tables';
 import * as mappings from '../../unit-of-work/mappings';
 import { unindexed } from '../history/search';
@@ -17,18 +18,29 @@ export async function casesById(sql: Sql, ids: number[]): Promise<Map<number | n
   return new Map(rows.map((row) => [row.id, mappings.cases.fromRow(row)]));
 }
 
+/** A column of a pile's oldest or newest case. Only `cases_by_pile` has this condition and order, so no planner walks another index. */
+function ofPile(column: 'id' | 'createdAt', end: 'oldest' | 'newest'): RawBuilder<number> {
+  const [within, order] = end === 'oldest' ? [raw`>=`, raw`asc`] : [raw`<=`, raw`desc`];
+  return raw`(select ${raw.ref(column)} from cases where ${unindexed('status')} = 'open' and ${PILE_OF_CASE} ${within} ${unindexed('piles.id')}
+    order by ${PILE_OF_CASE} ${order}, id ${order} limit 1)`;
+}
+
 /** The open cases by cause, largest group first. */
 export async function openCaseGroups(
   sql: Sql,
   { route, owner }: { route?: string; owner?: string } = {},
 ): Promise<{ newest: Case; count: number; firstAt: number }[]> {
   const groups = await sql
-    .selectFrom('cases')
-    .select(({ fn }) => [fn.max('id').as('newest'), fn.countAll().as('total'), fn.min('createdAt').as('firstAt')])
-    .where('status', '=', 'open')
+    .selectFrom('piles')
+    .select(({ fn }) => [
+      fn.max(ofPile('id', 'newest')).as('newest'),
+      fn.sum('count').as('total'),
+      fn.min(ofPile('createdAt', 'oldest')).as('firstAt'),
+    ])
+    .where('count', '>', 0)
     .$if(route !== undefined, (query) => query.where('route', '=', storable(route ?? '')))
     .$if(owner !== undefined, (query) => query.where('owner', '=', storable(owner ?? '')))
-    .groupBy(unindexed('causeGroup'))
+    .groupBy('causeGroup')
     .orderBy('total', 'desc')
     .orderBy('newest', 'desc')
     .limit(MOST_GROUPS)

@@ -9,9 +9,11 @@ import { selectRows } from '../../bulk';
 import { isConfined } from '../../confine';
 import { storedTerm, termOfFile, termOfTrace } from '../../statements/search-terms';
 import type { Sql, Tables } from '../../tables';
+import type { Range } from '../../text-index/blocks';
 import { allRoutes } from '../work';
 import { readListed } from './listed';
-import { contains } from './search';
+import { readParts } from './parts';
+import { contains, isTypedTerm } from './search';
 import {
   along,
   first,
@@ -20,12 +22,11 @@ import {
   operationsWith,
   operationsWithTerm,
   type Condition,
-  type Range,
+  opaque,
   type Stretch,
 } from './stretches';
 
 const MINUTE = 60_000;
-const IDS_AT_ONCE = 500;
 const LAST_ID = Number.MAX_SAFE_INTEGER;
 /** A route or status with at most so many operations may be a shorter way to a common value than the value's index. */
 const FEW_OPERATIONS = 5000;
@@ -41,10 +42,10 @@ export interface OperationFilter {
   key?: string;
   /** A whole key, search field value, delivery id or trace id as a person has typed it, or `#` and an id. */
   search?: string;
-  /** That, or part of a key, value or reason. No index serves it: operations are read until the page is full. */
+  /** That, or part of a key, value or reason. */
   part?: string;
-  /** Operations that count as matches of `part`, highest id first. */
-  alsoMatching?: number[];
+  /** Only these few operations. */
+  among?: number[];
   /** Part of a key or reason, or an id. */
   q?: string;
   /** Times of arrival, both inclusive. */
@@ -115,16 +116,16 @@ async function stretches(sql: Sql, search: Search): Promise<Stretch[]> {
   return found;
 }
 
-/** A term with a space is an id or a digest, whose digits say nothing about the record. */
 const hasPartOfTerm = (part: string): Condition =>
   part === ''
     ? raw<boolean>`false`
-    : raw<boolean>`id in (select operation from ${raw.table('searchTerms')} where ${contains('term', part)} and term not like '% %')`;
+    : raw<boolean>`(select true from "searchTerms" where operation = operations.id and ${contains('term', part)} and ${isTypedTerm} limit 1)`;
+
+const idIn = (q = ''): number => Number(/^#?(\d{1,15})$/.exec(q)?.[1] ?? 0);
 
 /** The filter but for `search`, to be checked on each operation of a stretch. */
 function conditionOf({ view, route, status, run, file, key, part, q }: Search): Condition {
   const where = expressionBuilder<Tables, 'operations'>();
-  const id = Number(/^#?(\d{1,15})$/.exec(q ?? '')?.[1] ?? 0);
   const hasPart = (text: string): Condition[] => [contains('key', text), contains('reason', text)];
   return raw<boolean>`${where.and([
     ...(view === 'records' ? [where('listed', '=', 1)] : []),
@@ -134,7 +135,7 @@ function conditionOf({ view, route, status, run, file, key, part, q }: Search): 
     ...(file === undefined ? [] : [hasTerm(termOfFile(file))]),
     ...(key === undefined ? [] : [where('key', '=', key)]),
     ...(part === undefined ? [] : [where.or([...hasPart(part), hasPartOfTerm(searchTerm(part))])]),
-    ...(q === undefined ? [] : [where.or([...hasPart(q), where('id', '=', id)])]),
+    ...(q === undefined ? [] : [where.or([...hasPart(q), where('id', '=', idIn(q))])]),
   ])}`;
 }
 
@@ -153,14 +154,19 @@ async function read(sql: Sql, from: Stretch[], search: Search, range: Range, als
   return found.flat();
 }
 
-/** Whether the filter's own stretches are shorter than the term's, as for the few cases of a large customer. */
-async function isNarrower(sql: Sql, { route, status }: Search, ofTerm: Stretch, range: Range): Promise<boolean> {
-  if (route === undefined && (!status || status.includes('completed'))) return false;
+/** How many operations the stretches of the filter's route and statuses have, if they narrow the search at all. */
+async function sizeOf(sql: Sql, { route, status }: Search): Promise<number> {
+  if (route === undefined && (!status || status.includes('completed'))) return Infinity;
   const walked = !status || status.includes('completed') ? STATUSES : status;
-  const size = (await allRoutes(sql))
+  return (await allRoutes(sql))
     .filter(({ id }) => route === undefined || id === route)
     .flatMap(({ counts }) => walked.map((each) => counts[each]))
     .reduce((sum, count) => sum + count, 0);
+}
+
+/** Whether the filter's own stretches are shorter than the term's, as for the few cases of a large customer. */
+async function isNarrower(sql: Sql, search: Search, ofTerm: Stretch, range: Range): Promise<boolean> {
+  const size = await sizeOf(sql, search);
   return size <= FEW_OPERATIONS && (await ofTerm.read(range, size + 1)).length > size;
 }
 
@@ -182,15 +188,30 @@ async function readByValue(sql: Sql, term: string, search: Search, range: Range)
   ];
 }
 
-async function readAlsoMatching(sql: Sql, search: Search, [low, high]: Range): Promise<number[]> {
-  const ids = search.alsoMatching?.filter((id) => id >= low && id <= high) ?? [];
-  const matching = sql.selectFrom('operations').select('id').where(conditionOf(search));
-  const found: number[] = [];
-  for (let start = 0; start < ids.length && found.length < search.limit; start += IDS_AT_ONCE) {
-    const rows = await matching.where('id', 'in', ids.slice(start, start + IDS_AT_ONCE)).execute();
-    found.push(...rows.map(({ id }) => id));
-  }
-  return found;
+async function readAmong(sql: Sql, ids: number[], search: Search, [low, high]: Range): Promise<number[]> {
+  const inRange = ids.filter((id) => id >= low && id <= high);
+  if (inRange.length === 0) return [];
+  const query = sql.selectFrom('operations').select('id').where('id', 'in', inRange);
+  return (await query.where(opaque(conditionOf(search))).execute()).map(({ id }) => id);
+}
+
+async function readFiltered(sql: Sql, search: Search, range: Range): Promise<number[]> {
+  const { part, q, key, limit } = search;
+  const from = await stretches(sql, search);
+  const readRange = (some: Range): Promise<number[]> => read(sql, from, search, some);
+  const text = part ?? q;
+  if (text === undefined || key !== undefined || (await sizeOf(sql, search)) <= FEW_OPERATIONS) return readRange(range);
+  const reading = { text, inTerms: part !== undefined, condition: conditionOf(search), limit, readRange };
+  return [...(await readParts(sql, reading, range)), ...(await readAmong(sql, [idIn(q)], search, range))];
+}
+
+async function readMatches(sql: Sql, search: Search, range: Range): Promise<number[]> {
+  const { among, part } = search;
+  if (among) return readAmong(sql, among, search, range);
+  if (search.search !== undefined) return readByValue(sql, searchTerm(search.search), search, range);
+  const asWhole =
+    part === undefined ? [] : await readByValue(sql, searchTerm(part), { ...search, part: undefined }, range);
+  return [...asWhole, ...(await readFiltered(sql, search, range))];
 }
 
 /** Newest first. */
@@ -201,16 +222,7 @@ export async function findOperations(sql: Sql, given: Search): Promise<Operation
     file: given.file && storable(given.file),
     key: given.key && foldKey(storable(given.key)),
   };
-  const range = await rangeOf(sql, search);
-  const found =
-    search.search === undefined
-      ? await read(sql, await stretches(sql, search), search, range)
-      : await readByValue(sql, searchTerm(search.search), search, range);
-  if (search.part !== undefined && search.search === undefined) {
-    const others = { ...search, part: undefined };
-    found.push(...(await readByValue(sql, searchTerm(search.part), others, range)));
-    found.push(...(await readAlsoMatching(sql, others, range)));
-  }
+  const found = await readMatches(sql, search, await rangeOf(sql, search));
   const newest = [...new Set(found)].sort((a, b) => b - a).slice(0, search.limit);
   return (await selectRows(sql, 'operations', newest)).sort((a, b) => b.id - a.id);
 }

@@ -2,8 +2,9 @@
 import { sql as raw } from 'kysely';
 import type { Status } from '../../../model/work/operations';
 import type { Sql } from '../../tables';
+import type { Range } from '../../text-index/blocks';
 import { minuteOf } from '../../unit-of-work/unit-of-work';
-import { lastUntil, type Condition, type Range, type Stretch } from './stretches';
+import { lastUntil, type Condition, type Stretch } from './stretches';
 
 const MINUTE = 60_000;
 /** Reading so many operations is cheaper than asking about each of their minutes. */

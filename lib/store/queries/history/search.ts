@@ -16,3 +16,6 @@ export function contains(column: string, part: string): RawBuilder<boolean> {
 
 /** A text column that the planner cannot use an index for, so that it takes the more selective one. */
 export const unindexed = (column: string): RawBuilder<string> => raw<string>`(${raw.ref(column)} || '')`;
+
+/** A term with a space is an id or a digest, whose digits say nothing about the record. */
+export const isTypedTerm = raw<boolean>`term not like '% %'`;

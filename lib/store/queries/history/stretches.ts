@@ -3,8 +3,8 @@ import { sql as raw, type Expression, type SelectQueryBuilder } from 'kysely';
 import type { Status } from '../../../model/work/operations';
 import { notCompleted } from '../../partial-index';
 import type { Sql, Tables } from '../../tables';
+import type { Range } from '../../text-index/blocks';
 
-export type Range = [low: number, high: number];
 export type Condition = Expression<boolean>;
 
 export interface Stretch {
@@ -45,7 +45,7 @@ export function along(sql: Sql, fixed: Fixed, [low, high]: Range, direction: 'as
 }
 
 /** Planners do not look into coalesce, so the condition cannot tempt them away from the stretch's index. */
-const opaque = (condition: Condition): Condition => raw<boolean>`coalesce(${condition}, false)`;
+export const opaque = (condition: Condition): Condition => raw<boolean>`coalesce(${condition}, false)`;
 
 /** `last` is an id above which it has nothing. */
 export const operationsWith = (sql: Sql, fixed: Fixed, last = Infinity): Stretch => ({
