@@ -53,7 +53,7 @@ export interface StaleBlock {
   block: number;
   /** That of the rows, or empty if the whole store was locked. */
   route: string;
-  /** Above 0 if some of its text was removed, whose grams must not stay. */
+  /** Above 0 if some of its text was removed or replaced, whose grams must not stay. */
   removals: number;
   changedAt: number;
 }

@@ -353,6 +353,11 @@ onEachDatabase('The text index', (store) => {
     assert.equal((await blocks()).length, 4);
     await new Eraser({ ...works, on: () => undefined, flush: () => undefined }).erase({ search: 'nobody' }, actor);
     assert.deepEqual(await blocks(), []);
+    if (store.kind !== 'SQLite') return;
+    const file = new DatabaseSync(store.location);
+    store.cleanUps.push(() => file.close());
+    file.exec(`insert into "textIndex" ("textIndex", rank) values ('integrity-check', 1)`);
+    assert.deepEqual(file.prepare('select block from "textIndex_data" where length(block) > 200').all(), []);
   });
 });
 

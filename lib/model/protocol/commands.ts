@@ -205,6 +205,9 @@ export interface DraftChange {
   removals?: Removal[];
 }
 
+/** What the text index needs next: to lose the grams of removed text, or to get new ones. */
+export type IndexWork = 'drop' | 'add' | undefined;
+
 /** Each command as a function signature. `lib/writer/` implements them. */
 interface Commands {
   /** Its result says that every command before it has been committed. */
@@ -257,8 +260,8 @@ interface Commands {
   assign(input: { id: number; to: string | null; actor: Actor }): Case;
   comment(input: { id: number; actor: Actor }): Case;
   erase(input: ErasureStep): ErasureOutcome;
-  /** Returns whether more may be left. A block that has changed within `rest` milliseconds stays stale. */
-  indexTexts(input: { rest: number }): boolean;
+  /** Returns what may be left. A block that has changed within `rest` milliseconds stays stale. */
+  indexTexts(input: { rest: number }): IndexWork;
   announce(event: FolderEvent): void;
   /** For alerts that have been sent. */
   removeAlerts(ids: number[]): void;

@@ -7,7 +7,7 @@ import type { ParkingLane, Unparking } from '../work/targets/parking';
 import type { RouteDescription, RouteState } from '../work/routes';
 import type { Checkpoint, WaitKind } from '../work/steps';
 import type { TraceContext } from '../work/trace-context';
-import type { CommandName, InputOf, Settlement } from './commands';
+import type { CommandName, IndexWork, InputOf, Settlement } from './commands';
 import type { Memory } from './memory';
 import type { PrefetchRequest, BeforeClaim } from './prefetch';
 import type { FileProgress } from './staged-files';
@@ -155,6 +155,6 @@ export interface CommitResult {
   hasErasedKeys: boolean;
   /** Pruning reached its limit, and has more to remove. */
   behind: boolean;
-  /** The text index is not up to date. Only a commit that prunes looks. */
-  needsIndexing: boolean;
+  /** Only a commit that prunes looks. */
+  indexWork?: IndexWork;
 }

@@ -16,6 +16,11 @@ const TEXT_INDEX = {
       insert into "textIndex" (rowid, grams) values (new.id, new.grams); end`,
     `create trigger "textBlocks_delete" after delete on "textBlocks" begin
       insert into "textIndex" ("textIndex", rowid, grams) values ('delete', old.id, old.grams); end`,
+    // An update only cuts grams off the end. FTS5 counts a row less for each deletion, so an empty one is added first.
+    `create trigger "textBlocks_cut" after update on "textBlocks" begin
+      insert into "textIndex" (rowid, grams) values (old.id, '');
+      insert into "textIndex" ("textIndex", rowid, grams)
+        values ('delete', old.id, substr(old.grams, length(new.grams) + 1)); end`,
   ],
   postgres: [
     `create table "textBlocks" (id bigint primary key, grams text collate "C" not null)`,

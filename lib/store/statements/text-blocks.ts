@@ -1,6 +1,6 @@
 // What a write transaction asks and changes of the text index.
 import { sql as raw } from 'kysely';
-import { deleteRows, putRows, selectRows } from '../bulk';
+import { putRows, selectRows } from '../bulk';
 import type { Sql, StaleBlock } from '../tables';
 import type { TextKind } from '../text-index/blocks';
 import { isOfKinds } from '../text-index/candidates';
@@ -22,15 +22,19 @@ export async function gramsStoredFor(tx: Sql, block: number): Promise<string> {
   return (await selectRows(tx, 'textBlocks', [block]))[0]?.grams ?? '';
 }
 
-/** SQLite's index follows insertions and deletions, so a block is never updated. */
 export async function addBlocks(tx: Sql, blocks: { id: number; grams: string }[]): Promise<void> {
   const rows = blocks.filter(({ grams }) => grams !== '');
   await putRows(tx, { table: 'textBlocks', key: ['id'] }, rows);
 }
 
-export const dropBlocks = (tx: Sql, blocks: number[]): Promise<void> => deleteRows(tx, 'textBlocks', blocks);
+/** Takes about so many characters of grams off a stale block. */
+export async function cutBlock(tx: Sql, id: number, characters: number): Promise<void> {
+  const stored = await gramsStoredFor(tx, id);
+  const grams = stored.slice(0, Math.max(0, stored.lastIndexOf(' ', stored.length - characters)));
+  await tx.updateTable('textBlocks').set({ grams }).where('id', '=', id).execute();
+}
 
-/** Blocks that still have the grams of removed text. */
+/** Blocks that still have the grams of removed or replaced text. */
 export function blocksWithRemovals(tx: Sql, limit: number): Promise<{ id: number; size: number }[]> {
   const size = raw<number | null>`(select octet_length(grams) from "textBlocks" where id = block)`;
   return tx

@@ -7,7 +7,7 @@ import type { Lane, Operation, Status } from '../../model/work/operations';
 import { countUnlisted, type RouteState } from '../../model/work/routes';
 import { WRITE_STATUSES, type Write } from '../../model/work/writes';
 import { runAll } from '../bulk';
-import type { Admit, Database, QueueEntry } from '../database';
+import type { Admit, Database, Dialect, QueueEntry } from '../database';
 import type { Sql, Tables, Totals } from '../tables';
 import { FigureChanges } from './figures';
 import * as mappings from './mappings';
@@ -77,6 +77,10 @@ export class UnitOfWork {
       (tx) => ahead.read(tx, { ...rows, totals: [1] }),
       scope,
     );
+  }
+
+  get dialect(): Dialect {
+    return this.database.dialect;
   }
 
   /** Call it before a change that may concern any route. */

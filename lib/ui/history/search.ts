@@ -1,4 +1,4 @@
-// What the search box means. A whole value comes from an index; a part of a key is looked for in every operation.
+// What the search box means. It looks for a whole value first, and then for parts.
 import { computed, type ComputedRef } from 'vue';
 import { useContext } from '../app/context';
 import type { Query } from '../client/api';
@@ -8,7 +8,7 @@ import { queryOf } from './filters';
 export interface Search {
   /** `undecided` until it is known whether a value equals the text. `fallback` (none does) and `parts` match substrings. */
   mode: ComputedRef<'off' | 'undecided' | 'exact' | 'fallback' | 'parts'>;
-  /** Whether `query` reads through all operations, which is too much to do every second. */
+  /** Whether `query` reads all that the text index has not reached, which may be too much to do every second. */
   scans: ComputedRef<boolean>;
   query: () => Query;
 }

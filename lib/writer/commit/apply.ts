@@ -22,7 +22,7 @@ import { renewRunLeases, updateRunStatus } from '../runs/runs';
 import { followOperations } from '../runs/source-keys';
 import { endDueWaits } from '../steps/waits';
 import { resumeLacking } from '../tables/resume';
-import { needsIndexing } from '../text-index/index-texts';
+import { indexWorkOf } from '../text-index/index-texts';
 import type { Transaction } from '../transaction';
 import { followClock } from './clock';
 import { commandFor } from './commands';
@@ -122,7 +122,7 @@ export async function applyCommit(database: Database, commit: Commit): Promise<C
       hasRoom: db.totals.waiting < maxWaiting,
       hasErasedKeys: db.totals.hasErasedKeys ?? false,
       behind: pruned?.behind ?? false,
-      needsIndexing: pruned !== undefined && (await needsIndexing(db)),
+      indexWork: pruned && (await indexWorkOf(db)),
     };
   }
   const committed = await UnitOfWork.write(database, work, () => planOf(commit, withCarried(commit.commands)));

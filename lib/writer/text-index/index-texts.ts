@@ -1,4 +1,5 @@
 // One short step of indexing. It has the whole store locked, so every id up to the last one given out is committed.
+import type { IndexWork } from '../../model/protocol/commands';
 import { deleteRows } from '../../store/bulk';
 import * as statements from '../../store/statements/text-blocks';
 import type { TextIndexState, Totals } from '../../store/tables';
@@ -19,7 +20,7 @@ import { textsOfBlock } from '../../store/text-index/texts';
 import type { UnitOfWork } from '../../store/unit-of-work/unit-of-work';
 import { noteRemoval } from '../retention/scrub';
 import type { Command } from '../transaction';
-import { dropRemovedText } from './stale';
+import { dropRemovedText, noteRemovals } from './stale';
 
 /** A step begins no further block after so many milliseconds, or once it has so many characters of grams to write. */
 const STEP = { time: 10, characters: 40_000, staleBlocks: 64 };
@@ -36,14 +37,16 @@ function mayIndex({ textIndex }: Totals, kind: TextKind): boolean {
 const hasNewBlock = (totals: Totals, kind: TextKind): boolean =>
   reachedBy(totals.textIndex, kind) + TEXT_KINDS[kind].size <= (totals.ids[TEXT_KINDS[kind].table] ?? 0) + 1;
 
-export async function needsIndexing({ totals, reading }: UnitOfWork): Promise<boolean> {
-  const isBehind = (kind: TextKind): boolean =>
-    hasNewBlock(totals, kind) || (totals.textIndex !== undefined && !isUsable(totals.textIndex, kind));
-  if (KINDS.some((kind) => mayIndex(totals, kind) && isBehind(kind))) return true;
-  return totals.textIndex !== undefined && statements.hasStaleBlocks(reading);
+export async function indexWorkOf({ totals, reading }: UnitOfWork): Promise<IndexWork> {
+  const state = totals.textIndex;
+  if (state && (await statements.hasStaleBlocks(reading)))
+    return (await statements.blocksWithRemovals(reading, 1)).length > 0 ? 'drop' : 'add';
+  const isBehind = (kind: TextKind): boolean => hasNewBlock(totals, kind) || (!!state && !isUsable(state, kind));
+  return KINDS.some((kind) => mayIndex(totals, kind) && isBehind(kind)) ? 'add' : undefined;
 }
 
 class Step {
+  hasOutdated = false;
   private readonly endsAt = performance.now() + STEP.time;
   private readonly blocks: { id: number; grams: string }[] = [];
   private characters = 0;
@@ -61,12 +64,11 @@ class Step {
   async refresh(block: number): Promise<void> {
     const { reading } = this.db;
     const [grams, stored] = [await this.gramsOf(block), await statements.gramsStoredFor(reading, block)];
-    await deleteRows(reading, 'staleBlocks', [block], 'block');
-    if (stored !== '' && stored !== grams) {
-      await statements.dropBlocks(reading, [block]);
-      noteRemoval(this.db, 'retention');
-    }
-    this.add(block, stored === grams ? '' : grams);
+    const isOutdated = stored !== '' && stored !== grams;
+    // Later steps drop its grams, and then come back to it.
+    await (isOutdated ? noteRemovals(this.db, [block], 0) : deleteRows(reading, 'staleBlocks', [block], 'block'));
+    this.hasOutdated ||= isOutdated;
+    this.add(block, stored === '' ? grams : '');
   }
 
   async advance(kind: TextKind): Promise<void> {
@@ -101,7 +103,7 @@ export const indexTexts: Command<'indexTexts'> = {
   first: true,
   async apply({ db }, { rest }) {
     // An erasure in the same commit has changed cases that are not saved yet.
-    if (db.cases.all().length > 0) return true;
+    if (db.cases.all().length > 0) return 'drop';
     const { totals, reading, now } = db;
     const kinds = KINDS.filter((kind) => mayIndex(totals, kind));
     const state = (totals.textIndex ??= { edition: EDITION, reached: {} });
@@ -109,9 +111,10 @@ export const indexTexts: Command<'indexTexts'> = {
       await statements.makeAllStale(reading, DEPEND_ON_EDITION);
       state.edition = EDITION;
     }
-    if ((await dropRemovedText(db)).dropped > 0) {
+    const { hasDropped, more } = await dropRemovedText(db);
+    if (hasDropped) {
       noteRemoval(db, 'retention');
-      return true;
+      return more ? 'drop' : 'add';
     }
     const step = new Step(db, state);
     for (const kind of kinds) if (hasNewBlock(totals, kind) && !step.isFull) await step.advance(kind);
@@ -119,8 +122,8 @@ export const indexTexts: Command<'indexTexts'> = {
       ? []
       : await statements.blocksAtRest(reading, { kinds, now, rest, limit: STEP.staleBlocks });
     for (const block of stale) if (!step.isFull) await step.refresh(block);
-    const mayHaveMore = step.isFull || stale.length === STEP.staleBlocks;
+    const mayHaveMore = step.isFull || step.hasOutdated || stale.length === STEP.staleBlocks;
     await step.save();
-    return mayHaveMore;
+    return mayHaveMore ? 'add' : undefined;
   },
 };
