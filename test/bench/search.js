@@ -8,21 +8,24 @@ const { within } = require('./rows');
 const LARGE = { operations: 1_000_000, cases: 20_000 };
 const SMALL = { operations: 100_000, cases: 2000 };
 
+const pairAt = ([small, large]) => ({ small: { ...SMALL, location: small }, large: { ...LARGE, location: large } });
+
 async function* search() {
-  for (const database of ['SQLite', 'PostgreSQL']) {
-    const schemas = database === 'SQLite' ? [] : [await emptySchema(), await emptySchema()];
-    const [small, large] = [SMALL, LARGE].map((size, index) => ({
-      ...size,
-      location: schemas[index]?.location ?? path.join(temporaryFolder(), 'dispatch.sqlite'),
-    }));
-    try {
-      await Promise.all([small, large].map((store) => trial('search', 'fill', store)));
-      const found = await trial('search', 'ask', { stores: { small, large } });
-      for (const [work, time] of Object.entries(found.large))
-        yield within(`${database}, ten times the store: ${work}`, 'ms', time, found.small[work], 2);
-    } finally {
-      for (const { remove } of schemas) await remove();
+  const schemas = [await emptySchema(), await emptySchema()];
+  const pairs = {
+    SQLite: pairAt(['small', 'large'].map((name) => path.join(temporaryFolder(), `${name}.sqlite`))),
+    PostgreSQL: pairAt(schemas.map(({ location }) => location)),
+  };
+  try {
+    const all = Object.values(pairs).flatMap(({ small, large }) => [small, large]);
+    await Promise.all(all.map((store) => trial('search', 'fill', store)));
+    for (const [database, stores] of Object.entries(pairs)) {
+      const { small, large } = await trial('search', 'ask', { stores });
+      for (const [work, time] of Object.entries(large))
+        yield within(`${database}, ten times the store: ${work}`, 'ms', time, small[work], 2);
     }
+  } finally {
+    for (const { remove } of schemas) await remove();
   }
 }
 

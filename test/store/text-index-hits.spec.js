@@ -11,7 +11,7 @@ const { causeMatches, isNamed, matchesQuery, recordTest } = require('../../dist/
 const { audit } = require('../support/store/audit');
 const { openClockwork } = require('../support/store/clockwork');
 const { onEachDatabase } = require('../support/store/databases');
-const { COMPLETED, REFUSED, addRoute } = require('../support/store/engine');
+const { COMPLETED, REFUSED } = require('../support/store/engine');
 const { indexAll, openReader, saying, send, times } = require('../support/store/text-index');
 
 const DAY = 86_400_000;

@@ -15,7 +15,7 @@ const blurred = (text: string): string =>
   text
     .toLowerCase()
     .toUpperCase()
-    .replace(/[ \u0307]/g, '');
+    .replace(/ |\u0307/g, '');
 
 function mixed(hash: number, code: number): number {
   const product = Math.imul(hash ^ code, 0x9e3779b1);
