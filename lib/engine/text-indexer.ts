@@ -37,7 +37,7 @@ export class TextIndexer {
 
   private async catchUp(): Promise<void> {
     let calmAt = performance.now();
-    for (let pause = PAUSE.look; this.work; ) {
+    for (let pause = PAUSE.look; this.work;) {
       await sleep(pause, undefined, { ref: false });
       if (this.engine.isClosed) return;
       const began = performance.now();

@@ -9,6 +9,7 @@ const { bin } = require('../../../package.json');
 const { root, scratchFolder } = require('../../support/node-red/node-red');
 const { onDatabase } = require('../../support/store/databases');
 const { COMPLETED, REFUSED, addRoute, caseOf, openEngine } = require('../../support/store/engine');
+const { indexAll } = require('../../support/store/text-index');
 const { until } = require('../../support/wait');
 
 function move(args, env) {
@@ -56,6 +57,7 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
     await engine.commit('setCursor', { route: 'route', trigger: 't', expected: null, cursor });
     const edits = [{ key: 'Größe', value: 'L' }];
     await engine.commit('saveEntries', { table: 'sizes', edits, source: 'entered', actor: { user: 'ada' } });
+    await indexAll(engine);
     await engine.close();
 
     const { failed, said } = await move([file], { DISPATCH_DATABASE: store.location });
@@ -82,6 +84,7 @@ onDatabase('PostgreSQL', 'The move command', (store) => {
     assert.deepEqual((await moved.state()).cursors, { t: cursor });
     assert.deepEqual(await lookUp(shared, [{ table: 'sizes', key: 'GRÖSSE' }]), ['L']);
     assert.equal((await caseOf(shared, 1)).status, 'open');
+    assert.equal((await shared.read('findOperations', { q: 'unnin', limit: 9 })).length, 1);
     assert.deepEqual(await moved.send({ id: 1, key: 'done' }), { operation: 1, status: 'duplicate' });
     await until(async () => Object.values((await moved.state()).lanes).every((tickets) => tickets === 0));
   });
