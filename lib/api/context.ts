@@ -8,6 +8,7 @@ import type { Configuration } from '../model/config/snapshots';
 import type { Language, Problem } from '../model/problems/problem';
 import type { Runs } from '../runs/runs';
 import type { IsTimed } from '../testing/baseline';
+import type { FixedConnection } from '../testing/connections';
 import type { Installation } from '../testing/protocol';
 import type { Caller } from './access';
 import type { ApiState } from './state';
@@ -76,6 +77,7 @@ export interface Services {
   withEnvironment<Value>(place: Placed, saved: Value): Resolved<Value>;
   /** Node-RED's JSONata, with the environment and context of that place. */
   expressionsAt(place: Placed): CompileExpression;
+  fixedConnections(): FixedConnection[];
   /** What it takes to start a sandbox like this Node-RED. */
   sandboxSource(): { script: string; installation: Installation; flows: object[]; isTimed: IsTimed };
 }

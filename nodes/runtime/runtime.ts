@@ -11,6 +11,7 @@ import type { Configuration } from '../../lib/model/config/snapshots';
 import { describe, problem, ProblemError, type Language, type Problem } from '../../lib/model/problems/problem';
 import type { Runs } from '../../lib/runs/runs';
 import { accountsOf } from './accounts';
+import type { FixedConnection } from '../../lib/testing/connections';
 import { connectionOf } from './calls/connections';
 import { Deployer } from './deploy/deployer';
 import { nodeAt, withEnvironment } from './deploy/environment';
@@ -166,6 +167,13 @@ export class Runtime {
       flows: this.wiring.flows,
       isTimed: (id) => this.wiring.leadsToTimer(id),
     };
+  }
+
+  fixedConnections(): FixedConnection[] {
+    return [...this.connections].flatMap(([id, { name, connection, calls }]) => {
+      const url = 'address' in connection ? connection.address.fixed : undefined;
+      return url ? { id, name, url: url.origin + url.pathname.replace(/\/$/, ''), calls } : [];
+    });
   }
 
   untilRunning(): Promise<void> {

@@ -11,6 +11,7 @@ const { until } = require('../support/wait');
 
 const SECRET = 'plain-value-7731';
 const KEY = 'dispatch-test.key';
+const OTHER_PARTNER = 'http://127.0.0.1:2';
 const CODE = 'plant-4410';
 const ENV = { PARTNER: SECRET, OTHER: 'other-value-1204' };
 
@@ -86,6 +87,18 @@ const CHANGES = {
     /expected: 300\n +now: +200[^]*"ignore": \["total"\]/,
   ],
   connection: [(isNew) => ({ pay: write({ connection: isNew ? 'open' : 'erp' }) }), /expected: "authorization basic"/],
+  system: [
+    (isNew) => ({ pay: write({ connection: isNew ? 'twin' : 'open' }) }),
+    /request:connection\n.*\n +now: +"Twin"/,
+  ],
+  path: [(isNew) => ({ pay: write({ path: isNew ? '/other' : '/write' }) }), /another url:path/],
+  partner: [
+    (isNew) => ({
+      pick: code(`msg.payload = { partner: '${isNew ? OTHER_PARTNER : url}' }`),
+      pay: write({ connection: 'many' }),
+    }),
+    /another url:origin/,
+  ],
   key: [
     (isNew) => ({ pay: write({ headers: isNew ? [] : [{ name: 'x-api-key', value: '${PARTNER}' }] }) }),
     /expected: "authorization basic, x-api-key"/,
@@ -140,7 +153,7 @@ const UNREPEATABLE = {
   replaced: [() => ({ run: exec('echo 1'), pay: write() })],
 };
 
-function flowsOf(isNew) {
+function flowsOf(isNew, erp = url) {
   const routes = Object.entries({ ...CHANGES, ...UNREPEATABLE }).flatMap(([name, [linksOf]]) => {
     const links = Object.entries({ ...linksOf(isNew), end: (id) => result(id) });
     const idAt = (index) => `${name}-${links[index]?.[0]}`;
@@ -154,8 +167,16 @@ function flowsOf(isNew) {
     httpIn('/company', 'company'),
     fn('company', "global.set('company', 'DE01'); return msg;", 'answer'),
     node('answer', 'http response', { wires: [] }),
-    { id: 'erp', type: 'dispatch-connection', url, auth: 'basic', credentials: { user: 'u', secret: 'basic-pass-1' } },
+    {
+      id: 'erp',
+      type: 'dispatch-connection',
+      url: erp,
+      auth: 'basic',
+      credentials: { user: 'u', secret: 'basic-pass-1' },
+    },
     { id: 'open', type: 'dispatch-connection', url },
+    { id: 'twin', type: 'dispatch-connection', name: 'Twin', url },
+    { id: 'many', type: 'dispatch-connection', url: '{{partner}}', origins: [url, OTHER_PARTNER] },
   );
 }
 
@@ -213,6 +234,18 @@ describe('What a saved test notices', () => {
     });
   }
 
+  it('takes a connection for the same target under another URL, which only Replay holds against a draft', async () => {
+    const elsewhere = 'http://127.0.0.1:3/staging/';
+    const runOn = (flows) => {
+      home.write('flows.json', flows);
+      return home.run(['--user-dir', '.', 'tests/path.json', 'tests/reads.json', 'tests/constant.json'], ENV);
+    };
+    assert.match((await runOn(flowsOf(false, elsewhere))).text, /\n3 passed, 0 failed/);
+    assert.match((await runOn(flowsOf(true, elsewhere))).text, /"\/staging\/write"\n +now: +"\/staging\/other"/);
+    const { body } = await red.api('POST', 'replay/flow', { flows: flowsOf(false, elsewhere) });
+    assert.ok(body.differences.some(({ node: name, field }) => name === 'path-pay' && field === 'url:origin'));
+  });
+
   it('starts each test from the same context, with what its file adds', () => {
     for (const name of ['total-twin', 'given']) assert.match(same.of(name), /^✓/);
   });
@@ -260,7 +293,8 @@ describe('What a saved test notices', () => {
     const { body } = await red.api('POST', 'replay/flow', { flows: flowsOf(true) });
     assert.doesNotMatch(JSON.stringify(body), new RegExp(SECRET));
     const found = new Set(body.differences.map(({ node: name }) => name.split('-')[0]));
-    assert.deepEqual([...found].sort(), names.filter((name) => CHANGES[name]?.[1]).sort());
+    // Replay goes by the URL, which the two connections share.
+    assert.deepEqual([...found].sort(), names.filter((name) => CHANGES[name]?.[1] && name !== 'system').sort());
     assert.equal(body.left.length, 2);
     assert.match(body.left.map(({ cause }) => cause).join('\n'), /same way under the active flows.*global\.company/);
   });

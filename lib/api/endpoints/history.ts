@@ -2,6 +2,7 @@ import { Type } from '@sinclair/typebox';
 import { about, NAME, shape } from '../../model/api/json-schema';
 import { problem, ProblemError } from '../../model/problems/problem';
 import { withBaseline } from '../../testing/baseline';
+import { withConnections } from '../../testing/connections';
 import { testOf } from '../../testing/recording/stored';
 import { read } from '../access';
 import { downloadEndpoint, endpoint } from '../endpoint';
@@ -70,7 +71,8 @@ export const historyEndpoints = [
     access: read('history'),
     async handle({ params: { id } }, { services, language }) {
       const test = await testOf(services.engine, id, language);
-      return withBaseline(test, { ...services.sandboxSource(), language });
+      const calls = withConnections(test.calls, services.fixedConnections());
+      return withBaseline({ ...test, calls }, { ...services.sandboxSource(), language });
     },
   }),
   endpoint('GET operations/:id/timeline', {

@@ -34,9 +34,21 @@ const REPLY = shape({
   base64: Type.Optional(TEXT),
 });
 
+export type RecordedConnection = Static<typeof CONNECTION>;
+const CONNECTION = shape({
+  ...NAMED.properties,
+  url: about('The start of the request’s URL that may differ between environments', TEXT),
+});
+
 /** Without a request, it is a message at another node that acts, such as MQTT Out. */
 export type RecordedCall = Static<typeof CALL>;
-const CALL = shape({ node: NAMED, ...PLACE, request: Type.Optional(REQUEST), reply: Type.Optional(REPLY) });
+const CALL = shape({
+  node: NAMED,
+  connection: Type.Optional(CONNECTION),
+  ...PLACE,
+  request: Type.Optional(REQUEST),
+  reply: Type.Optional(REPLY),
+});
 
 export type RecordedWait = Static<typeof WAIT>;
 const WAIT = shape({

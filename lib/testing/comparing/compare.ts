@@ -1,6 +1,7 @@
 // What differs between a recording and a run of today's flows on it.
 import { describe, problem, type Language } from '../../model/problems/problem';
 import type { Difference, Ending, RecordedCall, Recording } from '../../model/work/recording';
+import { isSameConnection } from '../connections';
 import { differingPlaces, differingWait } from './course';
 import { fieldsOf, ignoring } from './fields';
 import { differingObservations } from './observations';
@@ -9,6 +10,7 @@ import { isSame, onlyVaries, type Leeway } from './values';
 
 /** Milliseconds. A time may be cut to whole seconds. */
 const ROUNDING = 2000;
+const CONNECTION = 'request:connection';
 
 export interface Comparison {
   /** Their values are whole, and may hold a secret that only another record's run knows of. */
@@ -87,6 +89,7 @@ class Comparer implements Comparison {
         differences.push({ kind, node: recorded.node.name, expected: lineOf(recorded) });
         this.reaches(recorded);
       }
+      if (call && !isIgnored(CONNECTION)) this.compareConnections(recorded, call);
       for (const field of call ? differingFields(recorded, call) : []) {
         const [before, now] = [valueIn(recorded, field), valueIn(call, field)];
         if (!call || isIgnored(field)) continue;
@@ -145,6 +148,13 @@ class Comparer implements Comparison {
     }
     const paired = new Set(pairs.values());
     for (const now of runs.actual.endings) if (!paired.has(now)) this.addEnding(undefined, now);
+  }
+
+  /** Two connections may have one URL here, and not in production. */
+  private compareConnections({ connection: before }: RecordedCall, { connection: now, node }: RecordedCall): void {
+    if (!before || !now || isSameConnection(before, now)) return;
+    const [expected, actual] = [before, now].map(({ name }) => JSON.stringify(name));
+    this.differences.push({ kind: 'field', node: node.name, field: CONNECTION, expected, actual });
   }
 
   private reaches({ depth = 0 }: RecordedCall): void {

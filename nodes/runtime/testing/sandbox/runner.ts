@@ -9,6 +9,7 @@ import type { Recording } from '../../../../lib/model/work/recording';
 import { decode } from '../../../../lib/store/encoding';
 import { compare, type Comparison } from '../../../../lib/testing/comparing/compare';
 import { lastingOf } from '../../../../lib/testing/comparing/observations';
+import { atPresentUrls, withConnections } from '../../../../lib/testing/connections';
 import type { Trial, Verdict } from '../../../../lib/testing/protocol';
 import { recordingOrProblem } from '../../../../lib/testing/recording/stored';
 import { haveOtherKeys } from '../../../../lib/testing/seal';
@@ -65,8 +66,10 @@ export class Runner {
     this.engine = runtime.engine;
   }
 
-  async run(trials: Trial[]): Promise<Verdict[]> {
+  async run(given: Trial[]): Promise<Verdict[]> {
     const { language } = this;
+    const connections = this.runtime.fixedConnections();
+    const trials = given.map((trial) => ({ ...trial, recording: atPresentUrls(trial.recording, connections) }));
     const playbacks = trials.map((trial) => new Playback(trial, 0, this.observer));
     const first = await this.play(playbacks);
     const runs = trials.map((trial, index) => {
@@ -118,6 +121,7 @@ export class Runner {
     const families = new Map((await engine.read('familiesOf', ids)).map((family, index) => [ids[index], family]));
     this.stage.clear();
     for (const playback of playbacks) for (const secret of playback.secrets) this.secrets.add(secret);
+    const connections = this.runtime.fixedConnections();
     const nameOf = (id: string): string => engine.routes.get(id)?.name ?? id;
     const recorder = { nameOf, language, visibleTeams: undefined, allowsUnanswered: true };
     return playbacks.map((playback, index) => {
@@ -132,7 +136,9 @@ export class Runner {
       return {
         ...playback.recording,
         observed: playback.observed,
-        calls: all.flatMap(({ calls }) => calls.filter(({ node }) => this.isCall(node.id))),
+        calls: all.flatMap(({ calls }) =>
+          withConnections(calls, connections).filter(({ node }) => this.isCall(node.id)),
+        ),
         waits: all.flatMap(({ waits }) => waits),
         clock: all.flatMap(({ clock }) => clock),
         endings: all.flatMap(({ endings }) => endings),
