@@ -118,6 +118,26 @@ onEachDatabase('The text index', (store) => {
     assert.deepEqual(await rangesFor(database, 'records', 'NEEDLE', 31), [[1, 15]]);
   });
 
+  it('follows a value that a flow remembers, and a key that a deploy changes', async () => {
+    const works = await openClockwork(store);
+    const route = await works.addRoute({ key: 'id', concurrency: 1 });
+    await send(
+      works,
+      route,
+      times(255, (n) => ({ id: `SO-${n}`, other: n === 200 ? 'Quixotic' : `K${n}` })),
+    );
+    await indexAll(works);
+    const database = await openReader(store);
+    const ranges = () => Promise.all(['Zygomorph', 'Quixotic'].map((text) => rangesFor(database, 'keys', text, 255)));
+    assert.deepEqual(await ranges(), [[], []]);
+    const [by] = works.held.values();
+    await works.commit('remember', { by, entries: [{ table: 'ids', key: 'a', value: 'Zygomorph' }] });
+    assert.deepEqual((await ranges())[0], [[1, 127]]);
+    await works.addRoute({ key: 'other', concurrency: 1 });
+    await indexAll(works);
+    assert.deepEqual(await ranges(), [[[1, 127]], [[128, 255]]]);
+  });
+
   const PERSON = { keys: 'Quixotic', causes: 'Zygomorph', records: 'Jabberwocky' };
   const leftOfPerson = async (database) =>
     (await Promise.all(Object.entries(PERSON).map(([kind, text]) => gramsLeft(database, kind, text)))).flat();
