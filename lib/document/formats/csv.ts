@@ -3,7 +3,7 @@ import { DELIMITERS, type FileSettings } from '../../model/config/file-settings'
 import { problem } from '../../model/problems/problem';
 import { positionIn } from '../values/text';
 import { csvRows, type CsvRow } from './table/csv-rows';
-import { headerIn, SAMPLE, unreadable, without, type Sheet } from './table/sheet';
+import { headerIn, SAMPLE, unreadable, without, type OnSkip, type Sheet } from './table/sheet';
 import { recordsOf, type TableSettings } from './table/table';
 
 /** No text that is read has it, so each line is one value. */
@@ -49,7 +49,7 @@ function normalise(original: string): { text: string; named: string | undefined 
 export function csvSheet(original: string, { skipRows, columns }: FileSettings = {}, mayLackHeader = false): Sheet {
   const { text, named } = normalise(original);
   // Excel does not show the line that names the delimiter.
-  const rowsWith = (delimiter: string): Generator<CsvRow> => without(skipRows, csvRows(text, delimiter, named ? 0 : 1));
+  const rowsWith = (delimiter: string, onSkip?: OnSkip): Generator<CsvRow> => without(skipRows, csvRows(text, delimiter, named ? 0 : 1), onSkip);
   const present = named ? [named] : DELIMITERS.filter((each) => text.includes(each));
   const [best] = present
     .map((each) => layoutWith(each, [...rowsWith(each).take(SAMPLE)], columns?.length))
@@ -58,7 +58,7 @@ export function csvSheet(original: string, { skipRows, columns }: FileSettings =
   const isSplit = mayLackHeader || Number(columns?.length) > 1;
   const unsplit = columns?.length === 1 ? NO_DELIMITER : ',';
   const delimiter = best?.delimiter ?? named ?? (isSplit ? present[0] : undefined) ?? unsplit;
-  return { rows: () => rowsWith(delimiter), headerLine: best?.headerLine ?? 0, delimiter };
+  return { rows: (onSkip) => rowsWith(delimiter, onSkip), headerLine: best?.headerLine ?? 0, delimiter };
 }
 
 /** One record for each row, with its values as they are written. */

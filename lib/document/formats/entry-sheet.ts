@@ -2,13 +2,12 @@
 import { excerpt, problem, ProblemError, type Problem } from '../../model/problems/problem';
 import { LONGEST_KEY, LONGEST_VALUE } from '../../model/work/tables';
 import { entryKey, entryText } from '../values/entry-key';
+import { isSpoilt } from '../values/identifier';
 import { sheetOf, type SheetContent } from './sheet-file';
 import type { Row, Sheet } from './table/sheet';
 
 const KEY_HEADING = /^(?:keys?|schlüssel|schluessel|from|von)$/i;
 const VALUE_HEADING = /^(?:values?|werte?|to|nach)$/i;
-/** What a spreadsheet leaves of a long number, or of a formula that has failed. */
-const SPOILT = /^(?:-?\d(?:[.,]\d+)?E\+\d+|#(?:N\/A|NV|[A-Z/0]{3,8}[!?]|#{2,}))$/;
 const FORMULA = /^[=+\-@＝＋－＠]/;
 
 /**
@@ -17,7 +16,7 @@ const FORMULA = /^[=+\-@＝＋－＠]/;
  */
 function needsGuard(text: string, isWorkbook: boolean): boolean {
   const bare = text.replace(/^'+/, '');
-  return (!isWorkbook && FORMULA.test(bare)) || SPOILT.test(bare) || /^(?:Key|Schlüssel)$/.test(bare);
+  return (!isWorkbook && FORMULA.test(bare)) || isSpoilt(bare) || /^(?:Key|Schlüssel)$/.test(bare);
 }
 
 export const guarded = (text: string, isWorkbook: boolean): string =>
@@ -84,7 +83,7 @@ function faultInCells(row: Row, { known }: Layout, texts: string[]): Problem | u
   if (row.problem) return problem('data', row.problem);
   if (filledColumns(row).some((column) => !known.includes(column))) return problem('data', 'entry-row-too-wide');
   if (texts[0]?.includes('\n')) return problem('data', 'entry-row-line-break');
-  const spoilt = texts.find((text) => SPOILT.test(text));
+  const spoilt = texts.find(isSpoilt);
   return spoilt === undefined ? undefined : problem('data', 'entry-row-spoilt', { value: spoilt });
 }
 

@@ -20,6 +20,10 @@ const PLACEHOLDER = new RegExp(
   ].join('|')})$`,
 );
 
+/** What a spreadsheet leaves of a long number, or of a formula that has failed. */
+const SPOILT = /^(?:-?\d(?:[.,]\d+)?E\+\d+|#(?:N\/A|NV|[A-Z/0]{3,8}[!?]|#{2,}))$/;
+
+export const isSpoilt = (text: string): boolean => SPOILT.test(text);
 export const isPlaceholder = (text: string): boolean => PLACEHOLDER.test(text);
 
 /** Also removes what cannot be seen, such as a zero-width space that was copied with a number. */
@@ -60,6 +64,7 @@ export function readIdentifier(field: Field, subject: Subject, oneOfSeveral = fa
     if (text.length > MAX_LENGTH) throw refusal('identifier-too-long', { limit: MAX_LENGTH });
     if (!text || text === found.value) continue;
     if (isPlaceholder(text) || (!oneOfSeveral && BOOLEAN.test(text))) found.placeholder = text;
+    else if (isSpoilt(text)) throw refusal('identifier-spoilt', { value: excerpt(text, 60) });
     else if (found.value === undefined) found.value = text;
     else throw refusal('several-identifiers', { first: excerpt(found.value, 60), second: excerpt(text, 60) });
   }

@@ -163,6 +163,12 @@ describe('identifiers', () => {
     assert.deepEqual([undefined, null, ' ', []].map(identifier), [undefined, undefined, undefined, undefined]);
   });
 
+  it('are refused once a spreadsheet has spoilt them', () => {
+    for (const id of ['4,01235E+12', '4.01235E+12', '4E+12', '#DIV/0!'])
+      assert.deepEqual(refusalOf(() => identifier(id)).codes, ['identifier-spoilt']);
+    assert.deepEqual(['4E12', '#1001'].map(identifier), ['4E12', '#1001']);
+  });
+
   it('are refused when in doubt', () => {
     const codes = [2 ** 53, [1, 2], { a: 1 }, 'x'.repeat(513)].map((id) => refusalOf(() => identifier(id)).codes[0]);
     assert.deepEqual(codes, ['rounded-number', 'several-identifiers', 'identifier-not-text', 'identifier-too-long']);

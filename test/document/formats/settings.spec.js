@@ -33,6 +33,41 @@ describe('The settings for files', () => {
     });
   }
 
+  describe('with rows to skip', () => {
+    const [header, rows, columns] = ['id;customer;qty', '3301;C-100;1\n3302;C-200;4', 'id, customer, qty'];
+
+    it('refuse a file that has a record there', () => {
+      for (const [text, settings] of [
+        ...['3303;C-100;2', '3303;C-100;5', '3303;;2', '3303;C-100;two', '3303;C-100', '3303'].map((last) => [
+          `${header}\n${rows}\n${last}`,
+          { skipRows: -1 },
+        ]),
+        [`${header}\n${rows}`, { skipRows: '-1, 0' }],
+        [`${header}\n${rows}\nSumme;;5`, { skipRows: -2 }],
+        [`${header}\n3303;C-100;2`, { skipRows: -1 }],
+        [`${header}\n${rows}`, { skipRows: '2-2' }],
+        [rows, { skipRows: 1, columns }],
+        [rows, { skipRows: 4, columns }],
+        ['name;qty\nAnn;1\nBen;2\nSummers;7', { skipRows: -1 }],
+      ])
+        assert.throws(() => read(text, settings), /would leave it out, but it reads like a record/, text);
+      assert.throws(() => read(`${header}\n${rows}\n"3303;C-100;2\n3304;C-100;2`, { skipRows: -1 }), /not closed/);
+    });
+
+    it('leave out totals, notes and headings', () => {
+      for (const last of ['Summe;;5', 'Summe;2;99', ';;5', 'Saldo;2;5', '2 rows', '2', header])
+        assert.equal(read(`${header}\n${rows}\n${last}`, { skipRows: -1 }).length, 2, last);
+      assert.equal(read(`Nr;Kunde;Menge\n${rows}`, { skipRows: 1, columns }).length, 2);
+      assert.equal(read(`4711;2026\n${header}\n${rows}`, { skipRows: 2, columns }).length, 2);
+    });
+
+    it('are not advised for a record that is short', () =>
+      assert.throws(
+        () => read(`${header}\n${rows}\n3303;C-100`),
+        ({ message }) => /correct it in the file/.test(message) && !/skipRows/.test(message),
+      ));
+  });
+
   describe('with a first row of words above words', () => {
     const rows = 'Ann,Ulm\nBob,Bonn';
     const people = [

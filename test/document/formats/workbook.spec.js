@@ -52,7 +52,9 @@ describe('Workbooks', () => {
   it('has the settings and doubts of CSV', () => {
     const bytes = workbook([['A', '1'], [], ['B', '2']]);
     assert.deepEqual(refusal(bytes).codes, ['broken-sheet', 'csv-no-header', 'set-columns']);
-    assert.deepEqual(read(bytes, { columns: 'sku, qty', skipRows: '3-3' }), [{ sku: 'A', qty: '1' }]);
+    const settings = { columns: 'sku, qty', skipRows: '3-3' };
+    assert.deepEqual(read(workbook([['A', '1'], [], ['Page 1']]), settings), [{ sku: 'A', qty: '1' }]);
+    assert.deepEqual(refusal(bytes, settings).codes, ['broken-sheet', 'csv-skips-record']);
   });
 
   it('says what another file is', () => {

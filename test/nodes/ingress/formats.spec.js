@@ -175,12 +175,21 @@ describe('Formats', () => {
     await world.ended('r', 2);
     const { status, body } = await upload({ 'codes.xlsx': saved('two-sheets.xlsx') });
     assert.deepEqual([status, body.code], [400, 'workbook-has-sheets']);
-    await alone({ format: 'xlsx', each: '$', sheet: 'Codes', skipRows: '-1' });
+    await alone({ format: 'xlsx', each: '$', sheet: 'Codes' });
     const operation = (await world.ended('r', 3)).find((each) => each.case);
     assert.equal(atob(operation.record.payload), '********');
     await reprocess(operation);
-    assert.deepEqual(await payloads(4), [{ id: '1' }, { id: '2' }, { Key: '007', Value: 'Köln' }]);
+    assert.deepEqual((await payloads(5)).slice(0, 3), [{ id: '1' }, { id: '2' }, { Key: '007', Value: 'Köln' }]);
   });
+
+  for (const setting of ['key', 'deliveryId']) {
+    it(`opens a case for a row whose ${setting} a spreadsheet has spoilt`, async () => {
+      await alone({ format: 'csv', each: '$', [setting]: 'id' });
+      await post('id;qty\n4,01235E+12;1', 'text/csv');
+      const [operation] = await world.ended('r');
+      assert.match(JSON.stringify(await world.red.get(`cases/${operation.case}`)), /what a spreadsheet leaves/);
+    });
+  }
 
   it('reprocesses a file with the settings that its cases have named', async () => {
     const settings = { format: 'csv', each: '$' };

@@ -11,6 +11,7 @@ const UNIT =
   /^(?:\[.+\]|\(\D+\)|in .+|[%€$£]|°[CF]|(?:eur|usd|gbp|chf|pcs?|pieces?|ea|each|units?|st|stk|stück|[mk]?g|t|lbs?|[mck]?m[23²³]?|m?l|h|min|days|tage|kwh?)\.?(?:\/.+)?)$/i;
 const DASHES = /^[-–=_:\s]*$/;
 const TOTAL = /^(?:(?:grand )?totals?\b|sum\b|summe|gesamt)/i;
+const PLAIN_TOTAL = /^(?:(?:grand )?totals?|sum|summe|gesamt(?:summe|betrag|ergebnis)?):?$/i;
 const SUBTOTAL = /^(?:sub-?totals?|zwischensumme|teilergebnis):?$/i;
 /** So many numbers show that a column holds nothing else. */
 const ENOUGH_NUMBERS = 3;
@@ -115,7 +116,7 @@ function addsUp(last: Row, records: Iterable<Row>): boolean {
   const sums = last.cells.map(() => 0);
   let count = 0;
   for (const row of records) {
-    if (row.number === last.number) break;
+    if (row.number >= last.number) break;
     count++;
     for (const [at, sum] of sums.entries()) sums[at] = sum + amountOf(cellAt(row, at));
   }
@@ -135,4 +136,26 @@ export function doubtAboutEnd(
   if (isNote) return { code: 'csv-note-row', rows: tail };
   const total = end.findLastIndex((row) => isLabelled(row, TOTAL) && addsUp(row, records()));
   return total < 0 ? undefined : { code: 'csv-total-row', rows: end.slice(total) };
+}
+
+/**
+ * Whether most of its cells are of the kind that the records have there, or it breaks off after an id like theirs.
+ * Headings, units and totals are no records. `columns` are those that are read, and `records` reads all again.
+ */
+export function readsLikeRecord(row: Row, columns: number[], sample: Row[], records: () => Iterable<Row>): boolean {
+  const hasDigit = (cell: string): boolean => /\d/.test(cell);
+  const isAlike = (at: number): boolean =>
+    [isValue, hasDigit].every((test) => test(cellAt(row, at)) || !allAre(columnOf(sample, at), test));
+  const filled = columns.filter((at) => cellAt(row, at));
+  const alike = filled.filter(isAlike);
+  const [first = 0] = columns;
+  const isHeadings = alike.length < filled.length && filled.every((at) => isWord(cellAt(row, at)));
+  if (isHeadings || doubtAboutFirst(row, undefined, sample) === 'csv-units-row') return false;
+  if (isLabelled(row, SUBTOTAL) || isLabelled(row, PLAIN_TOTAL)) return false;
+  const patternOf = (cell: string): string => cell.replace(/\d/g, '0');
+  const id = patternOf(cellAt(row, first));
+  const hasId = id.includes('000') && columnOf(sample, first).some((cell) => patternOf(cell) === id);
+  const usual = columns.filter((at) => columnOf(sample, at).length >= sample.length / 2);
+  if (!hasId && alike.length <= usual.length / 2) return false;
+  return !((isLabelled(row, TOTAL) || !alike.includes(first)) && addsUp(row, records()));
 }

@@ -11,9 +11,11 @@ export interface Row {
   problem?: 'csv-quotes' | 'csv-row-too-long';
 }
 
+export type OnSkip = (row: Row) => void;
+
 export interface Sheet {
-  /** Those that are not empty, read as they are asked for. Each call begins anew. */
-  rows(): Generator<Row>;
+  /** Those that are not empty, read as they are asked for. Each call begins anew. `onSkip` gets the skipped. */
+  rows(onSkip?: OnSkip): Generator<Row>;
   /** The rows above this line are titles. */
   headerLine: number;
   /** A workbook has none. */
@@ -31,13 +33,16 @@ export const isSetApart = (row: Row, above: Row): boolean => row.number > above.
 export const unreadable = ({ delimiter }: Pick<Sheet, 'delimiter'>, line: number, ...causes: Problem[]): ProblemError =>
   new ProblemError(problem('data', delimiter ? 'broken-csv' : 'broken-sheet', { line }, causes));
 
-export function* without(skipped: SkippedRows | undefined, rows: Iterable<Row>): Generator<Row> {
+export function* without(skipped: SkippedRows | undefined, rows: Iterable<Row>, onSkip?: OnSkip): Generator<Row> {
   const { ranges = [], last = 0 } = skipped ?? {};
   const held: Row[] = [];
   for (const next of rows) {
     const row = held.push(next) > last ? held.shift() : undefined;
-    if (row && !ranges.some(([from, to]) => row.number >= from && row.number <= to)) yield row;
+    if (!row) continue;
+    if (ranges.some(([from, to]) => row.number >= from && row.number <= to)) onSkip?.(row);
+    else yield row;
   }
+  for (const row of held) onSkip?.(row);
 }
 
 const isNote = ({ cells: [label = ''] }: Row): boolean => label.trim().endsWith(':');

@@ -9,11 +9,12 @@ import {
   doubtAboutFirst,
   headsNumbers,
   mayBeHeader,
+  readsLikeRecord,
   recurringHeading,
   valueInHeader,
 } from './doubts';
 import { folded, respeller, type Names } from './headings';
-import { filledIn, isFilled, isSetApart, SAMPLE, unreadable, widthOf, type Row, type Sheet } from './sheet';
+import { filledIn, isFilled, isSetApart, SAMPLE, unreadable, widthOf, type OnSkip, type Row, type Sheet } from './sheet';
 
 /** Every record repeats the headings, which could make a small file enormous. */
 const MAX_REPEATED_TEXT = 64 * 1024 * 1024;
@@ -26,6 +27,9 @@ const FIRST_COLUMN = 'column1';
 
 const headingOf = (cell: string): string => composed(cell.trim().replace(/^"([^"]*)"$/, '$1'));
 const cause = (code: ProblemCode, params?: Problem['params']): Problem => problem('data', code, params);
+    const repeatsColumns = ({ cells }: Row, names: string[]): boolean =>
+      names.filter((name, at) => name && name.toLowerCase() === headingOf(cells[at] ?? '').toLowerCase()).length >=
+      names.filter(Boolean).length / 2;
 
 export interface TableSettings extends FileSettings {
   names?: Names;
@@ -40,6 +44,8 @@ export class Table {
   readonly titles: Row[];
   private readonly sample: Row[];
   private readonly firstLine: number;
+  /** The line of the header, even if that is skipped. No record stands above it. */
+  private readonly preambleEnd: number;
   /** The header has a space after each delimiter, and so the records' values do not begin with theirs. */
   private readonly isSpaced: boolean;
 
@@ -53,16 +59,15 @@ export class Table {
     private readonly asks = !settings?.skipRows?.isSure,
   ) {
     const columns = settings?.columns;
-    const start = [...sheet.rows().take(2 * SAMPLE)];
-    const repeatsColumns = ({ cells }: Row, names: string[]): boolean =>
-      names.filter((name, at) => name && name.toLowerCase() === headingOf(cells[at] ?? '').toLowerCase()).length >=
-      names.filter(Boolean).length / 2;
+    const skipped: Row[] = [];
+    const start = [...sheet.rows((row) => columns && repeatsColumns(row, columns) && skipped.push(row)).take(2 * SAMPLE)];
     const found = start.find(({ line }) => line >= sheet.headerLine);
     const header = columns ? [start[0], found].find((row) => row && repeatsColumns(row, columns)) : found;
     this.header = header;
     this.firstLine = header ? header.line + 1 : 0;
     this.titles = start.filter(({ line }) => header && line < header.line);
     this.sample = start.filter(({ line }) => line >= this.firstLine).slice(0, SAMPLE);
+    this.preambleEnd = (header ?? skipped.find(({ line }) => line < (start[0]?.line ?? Infinity)))?.line ?? 0;
     const { cells = [] } = header ?? start[0] ?? {};
     this.isSpaced = !!sheet.delimiter && cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' '));
     if (!columns && !header) throw unreadable(sheet, 1, cause('empty-body'));
@@ -78,7 +83,7 @@ export class Table {
     let tail: Row[] = [];
     const end: Row[] = [];
     let count = 0;
-    for (const row of this.unchecked()) {
+    for (const row of this.unchecked((skipped) => this.checkSkipped(skipped))) {
       this.check(row);
       const doubt = asks && (above ? doubtAbout(row, above, this.sample) : doubtAboutFirst(row, this.header, others));
       if (doubt) throw this.inDoubt(row, doubt, `${row.number}-${row.number}`);
@@ -112,8 +117,8 @@ export class Table {
     return this.refusal(row, cause(code), cause('set-skip-rows-or-not', { rows }));
   }
 
-  private *unchecked(): Generator<Row> {
-    for (const row of this.sheet.rows()) if (row.line >= this.firstLine && !this.repeatsHeader(row)) yield row;
+  private *unchecked(onSkip?: OnSkip): Generator<Row> {
+    for (const row of this.sheet.rows(onSkip)) if (row.line >= this.firstLine && !this.repeatsHeader(row)) yield row;
   }
 
   private repeatsHeader({ cells }: Row): boolean {
@@ -181,6 +186,19 @@ export class Table {
     return (row.cells.length >= least || !this.sheet.delimiter) && widthOf(row) <= length;
   }
 
+  private readsLikeRecord(row: Row): boolean {
+    const columns = this.headings.flatMap((heading, at) => (heading ? at : []));
+    const others = this.sample.filter((each) => this.fits(each) && !this.repeatsHeader(each));
+    return readsLikeRecord(row, columns, others, () => this.unchecked());
+  }
+
+  /** The setting was made for another file, and this one may have a record where that had a total. */
+  private checkSkipped(row: Row): void {
+    if (row.line <= this.preambleEnd || this.repeatsHeader(row)) return;
+    if (row.problem) throw this.refusal(row, cause(row.problem));
+    if (this.readsLikeRecord(row)) throw this.refusal(row, cause('csv-skips-record'));
+  }
+
   private check(row: Row): void {
     const { headings, header } = this;
     if (row.problem) throw this.refusal(row, cause(row.problem));
@@ -201,9 +219,10 @@ export class Table {
         .take(LONGEST_TAIL + 1),
     ];
     const isTail = rest.length <= LONGEST_TAIL && !rest.some((each) => this.fits(each));
-    const skip = cause('set-skip-rows', { rows: isTail ? `-${rest.length}` : `${row.number}-${row.number}` });
+    const rows = isTail ? `-${rest.length}` : `${row.number}-${row.number}`;
+    const advice = this.readsLikeRecord(row) ? cause('csv-mend-record') : cause('set-skip-rows', { rows });
     const endsEarly = count < expected && count > expected / 2;
-    throw this.refusal(row, reason, skip, ...(endsEarly ? [cause('set-columns-for-short-rows')] : []));
+    throw this.refusal(row, reason, advice, ...(endsEarly ? [cause('set-columns-for-short-rows')] : []));
   }
 }
 

@@ -56,7 +56,7 @@ function* rowsIn({ pieces }: WorkbookSheet): Generator<Row> {
 }
 
 export function workbookSheet(chosen: WorkbookSheet, { skipRows }: FileSettings = {}): Sheet {
-  const rows = (): Generator<Row> => without(skipRows, rowsIn(chosen));
+  const rows: Sheet['rows'] = (onSkip) => without(skipRows, rowsIn(chosen), onSkip);
   const sample = [...rows().take(SAMPLE)];
   return { rows, headerLine: sample[headerIn(sample)]?.line ?? 0 };
 }
