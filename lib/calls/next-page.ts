@@ -34,6 +34,14 @@ function signIn(value: unknown, depth: number): string | undefined {
 export const signOfNextPage = (reply: Subject): string | undefined =>
   linkIn(reply) ? 'header:link' : signIn(jsonOf(reply), 2);
 
+/** The paths of a reply's values outside its lists. Any of them might lead on, whatever its name. */
+function valuesIn(value: unknown, depth: number): string[] {
+  return (isJsonObject(value) ? Object.entries(value) : []).flatMap(([name, each]) => {
+    if (!isJsonObject(each)) return each && !Array.isArray(each) ? [name] : [];
+    return depth > 0 ? valuesIn(each, depth - 1).map((inner) => `${name}.${inner}`) : [];
+  });
+}
+
 export class NextPage {
   /** With one of these, the field is the list of a page's records. */
   private readonly counts: 'offset' | 'page' | undefined;
@@ -49,6 +57,16 @@ export class NextPage {
   /** What `msg.run.page` stands for on the first page. */
   get first(): number | undefined {
     return this.counts && (this.counts === 'offset' ? 0 : 1);
+  }
+
+  /**
+   * A first page without the field is the only one, or else the field has another name. Gives the values that leave
+   * this open. OData's names are fixed by its standard, and are left out of every last page.
+   */
+  rivalsIn(reply: Subject): string[] {
+    const { field, counts, text } = this;
+    if (counts || !field || field.syntax.form === 'header' || ODATA_LINKS.some((name) => text.endsWith(name))) return [];
+    return field.locate(reply).length > 0 ? [] : valuesIn(jsonOf(reply), 2);
   }
 
   /** Gives nothing after the last page. `page` is what has led to this one. */

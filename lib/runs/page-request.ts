@@ -15,6 +15,8 @@ export class PageRequest {
   next: unknown;
   /** Why a further page that the source has announced is not asked for, unless `next` is set. */
   unfollowed: Problem | undefined;
+  /** Why this may not be the last page, although it names no next. */
+  doubt: Problem | undefined;
   /** The source has answered that the page is as it was. */
   notModified = false;
   /** What the source has said went wrong, although its status was a success. */

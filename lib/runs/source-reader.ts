@@ -26,7 +26,7 @@ export class SourceReader {
   private requests = 0;
   /** The source has not sent some page, since that has not changed. */
   private isPartial = false;
-  /** The source has reported an error beside a page's records, so some may be missing. */
+  /** Why records may be missing, such as an error that the source has reported beside them. */
   private doubt: Problem | undefined;
 
   /** `otherTriggers` gives the ids of the other triggers that feed one of some routes. */
@@ -108,6 +108,7 @@ export class SourceReader {
         this.isPartial ||= page.notModified;
         this.doubt ??= sourceError && problem('target', 'page-has-errors', { page: pages + 1 }, [sourceError]);
         if (!page.next && page.unfollowed) throw new ProblemError(page.unfollowed);
+        if (!page.next) this.doubt ??= page.doubt;
         return page.next;
       }
       const { policy } = this;

@@ -1,7 +1,7 @@
 // What a call that reads a run's source makes of its reply: the page, and the way to the next.
 import { signOfNextPage } from '../../lib/calls/next-page';
 import type { Call } from '../../lib/calls/request';
-import { problem } from '../../lib/model/problems/problem';
+import { excerpt, problem } from '../../lib/model/problems/problem';
 import type { Message } from '../runtime/node-red';
 import { replyIn } from '../runtime/replies/reply-rules';
 import type { PageTrace } from '../runtime/tracking/traces/page-trace';
@@ -20,6 +20,13 @@ export function takePage(
   const next = nextPage?.after(subject, page.token, name);
   const sign = next || nextPage?.first !== undefined ? undefined : signOfNextPage(subject);
   if (next) page.next = msg.nextPage = next;
+  // Under a wrong name no cursor is ever set, so a run that has one may well end on its first page.
+  const readsAll = page.run.type !== 'keys' && !page.run.since;
+  const rivals = nextPage && readsAll && !page.token ? nextPage.rivalsIn(subject) : [];
+  if (nextPage && rivals.length > 0) {
+    const fields = excerpt(rivals.join(', '));
+    page.doubt = problem('flow', 'page-field-unseen', { node: name, field: nextPage.text, fields });
+  }
   const isPage = nextPage !== undefined || msg.payload === undefined || msg.payload === msg.reply;
   if (!isPage || into !== 'reply') return;
   msg.payload = reply.payload;

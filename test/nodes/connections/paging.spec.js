@@ -136,6 +136,28 @@ withConnections(
       });
     }
 
+    it('takes no key for gone if the reply lacks the field and has another', async () => {
+      const properties = { path: '/list?from={{msg:run.page}}', nextPage: 'next' };
+      await deploy(properties, 'kunden', () => json({ kunden: ALL.slice(0, 11) }));
+      assert.equal((await world.run()).inStep, true);
+      world.target.answer = () => json({ kunden: ALL.slice(0, 10), weiter: '10' });
+      const run = await world.run();
+      assert.match(run.doubts[0].message, /is next, which the reply lacks\. Beside its records it has: weiter\./);
+      assert.deepEqual([run.inStep, run.counts.vanished], [false, 0]);
+    });
+
+    for (const [nextPage, rest] of [
+      ['next', { next: null, total: 10 }],
+      ['next', { weiter: null }],
+      ['@odata.nextLink', { '@odata.context': '$metadata#Items' }],
+    ]) {
+      it(`takes a page with ${JSON.stringify(rest)} for the only one`, async () => {
+        await deploy({ nextPage }, 'value', (value) => json({ value, ...rest }));
+        const { inStep, counts } = await world.run();
+        assert.deepEqual([inStep, counts.total], [true, 10]);
+      });
+    }
+
     it('adds the connection’s query to a link that lacks it', async () => {
       const pageOf = (value, next) => json({ value, next: link(next) });
       await deploy({ nextPage: 'next' }, 'value', pageOf, { url: `${world.target.url}?sap-client=100` });
