@@ -1,4 +1,4 @@
-// Starts Node-RED on 127.0.0.1 with the examples. Its flows and store are kept in .demo/; delete that to start afresh.
+// Starts Node-RED on 127.0.0.1 with the examples. Its settings, flows and store are kept in .demo/; delete that to start afresh.
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
@@ -12,6 +12,17 @@ const EXAMPLES = [
   'Dashboard 2 pages',
 ];
 
+const SETTINGS = `// npm start writes this file only if it is missing, so your changes stay.
+module.exports = {
+  uiHost: '127.0.0.1',
+  uiPort: process.env.PORT || 1880,
+  flowFile: 'flows.json',
+  credentialSecret: false,
+  telemetry: { enabled: false, updateNotification: false },
+  editorTheme: { tours: false, palette: { catalogues: [] } },
+};
+`;
+
 const root = resolve(import.meta.dirname, '..');
 const userDir = join(root, '.demo');
 const port = Number((process.env.PORT ||= '1880'));
@@ -23,15 +34,8 @@ function prepareUserDir(): void {
   mkdirSync(join(userDir, 'node_modules'), { recursive: true });
   rmSync(link, { force: true });
   symlinkSync(root, link, 'junction');
-  const settings = {
-    uiHost: '127.0.0.1',
-    uiPort: port,
-    flowFile: 'flows.json',
-    credentialSecret: false,
-    telemetry: { enabled: false, updateNotification: false },
-    editorTheme: { tours: false, palette: { catalogues: [] } },
-  };
-  writeFileSync(join(userDir, 'settings.js'), `module.exports = ${JSON.stringify(settings, null, 2)};\n`);
+  const settingsFile = join(userDir, 'settings.js');
+  if (!existsSync(settingsFile)) writeFileSync(settingsFile, SETTINGS);
   const flowFile = join(userDir, 'flows.json');
   if (existsSync(flowFile)) return;
   const read = (name: string): { id: string; credentials?: object }[] =>
@@ -65,6 +69,6 @@ function printWelcome(): void {
 }
 
 prepareUserDir();
-process.argv.splice(2, Infinity, '--userDir', userDir);
+process.argv.splice(2, Infinity, '--userDir', userDir, '--port', String(port));
 (require('node-red') as { events: NodeJS.EventEmitter }).events.once('flows:started', () => setImmediate(printWelcome));
 require('node-red/red.js');
