@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { shortDigest } from '../../document/content-digest';
 import type { Arrival } from '../../model/protocol/arrivals';
+import { foldKey } from '../../model/records/keys';
 import type { StoredRecord } from '../../model/records/record';
 import type { Operation } from '../../model/work/operations';
 import { decode, encode } from '../../store/encoding';
@@ -37,11 +38,12 @@ export async function hasContentOf(db: UnitOfWork, record: string, { body: id }:
 
 /**
  * A key says nothing where an order and its invoice go to different outputs, where one request has several records of
- * it, or where the first was invalid and this one may be its correction.
+ * it, where it is the delivery id itself, or where the first was invalid and this one may be its correction.
  */
 async function hasKeysOf(db: UnitOfWork, arrival: Arrival, stored: Operation): Promise<boolean> {
   const keys = keysOf(arrival);
   if (keys.length === 0 || (arrival.position && !arrival.hasUniqueKey)) return false;
+  if (keys.every((key) => foldKey(key) === arrival.delivery)) return false;
   const wasInvalid = stored.attempts === 0 && (stored.status === 'clarification' || stored.reason === 'closed');
   const isElsewhere = stored.output !== null && arrival.rule !== undefined && arrival.rule.to !== stored.output;
   if ((wasInvalid && arrival.status !== 'clarification') || isElsewhere) return false;

@@ -3,14 +3,22 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { eventually } = require('../../support/browser/editor');
 
+async function identifyById(reader) {
+  await reader.set({ 'Business key': 'id' });
+  await reader.unfold('Intake');
+  await reader.set({ 'Delivery id': 'id' });
+}
+
+async function takeRawPosts(reader, URL) {
+  await reader.set({ Method: 'POST', URL });
+  await reader.field('Do not parse request body').check();
+}
+
 async function orders(reader) {
   const { editor, page, red, tray, detail } = reader;
   await reader.newTab();
   const [webhook, dispatch] = await reader.row(['http in', 'dispatch']);
-  await reader.edit(webhook, async () => {
-    await reader.set({ Method: 'POST', URL: '/inbox' });
-    await reader.field('Do not parse request body').check();
-  });
+  await reader.edit(webhook, () => takeRawPosts(reader, '/inbox'));
   await reader.edit(dispatch, async () => {
     await reader.press('Add rule', tray);
     await page.keyboard.type(reader.value('My orders'));
@@ -21,7 +29,7 @@ async function orders(reader) {
     await eventually(() => editor.marks(), ['Selected']);
   });
   const route = (await editor.flows()).find(({ type, name }) => type === 'dispatch-route' && name === 'My orders');
-  await reader.edit(route.id, () => reader.set({ 'Business key': 'id' }));
+  await reader.edit(route.id, () => identifyById(reader));
   await reader.edit(route.wires[0][0], async () => {
     await reader.set({ Name: 'Create order' });
     await reader.connect('the ERP', 'http://127.0.0.1:1880/erp');
@@ -30,6 +38,7 @@ async function orders(reader) {
   await reader.deploy('My orders');
   await reader.picture('orders');
 
+  const [first] = reader.blocks[0].split('\n');
   assert.equal((await reader.run()).split(reader.value('"status":"accepted"')).length, 4);
   await reader.openConsole();
   await reader.press('History');
@@ -51,6 +60,12 @@ async function orders(reader) {
   const { id } = (await red.get('cases')).items.find(({ key }) => key === '1003');
   const { record, edited } = await red.get(`cases/${id}`);
   assert.deepEqual([record.payload.customer, edited.payload.customer], ['nobody', 'C-200']);
+
+  await reader.run(first);
+  await reader.press('History');
+  await reader.sees('1001', reader.label('Skipped'));
+  await reader.run(first.replace('C-100', 'C-200'));
+  await reader.sees('1001', 'In Clarification');
 }
 
 async function waits(reader) {
@@ -58,15 +73,18 @@ async function waits(reader) {
   await reader.newTab();
   const types = ['route', 'call', 'step', 'step', 'call'].map((type) => `dispatch-${type}`);
   const [webhook, route, create, sent, approval, confirm] = await reader.row(['http in', ...types]);
-  await reader.edit(webhook, () => reader.set({ Method: 'POST', URL: '/big-orders' }));
-  await reader.edit(route, () => reader.set({ Name: 'Big orders', 'Business key': 'id' }));
+  await reader.edit(webhook, () => takeRawPosts(reader, '/big-orders'));
+  await reader.edit(route, async () => {
+ await reader.set({ Name: 'Big orders' });
+ await identifyById(reader);
+});
   await reader.edit(create, async () => {
     await reader.set({ Name: 'Create order', Path: '/orders' });
     await reader.connect('My sales ERP', 'http://127.0.0.1:1880/sales-erp');
   });
   await reader.edit(sent, () => reader.set({ Name: 'Order sent', 'Wait for': 'A signal', Signal: 'booked' }));
   const [callback, signal] = await reader.row(['http in', 'dispatch-signal'], 220);
-  await reader.edit(callback, () => reader.set({ Method: 'POST', URL: '/booked' }));
+  await reader.edit(callback, () => takeRawPosts(reader, '/booked'));
   await reader.edit(signal, () => reader.set({ Signal: 'booked', Value: 'order' }));
   await reader.edit(approval, async () => {
     await reader.set({ Name: 'Approval', 'Wait for': 'Approval' });
@@ -78,6 +96,7 @@ async function waits(reader) {
   await reader.deploy('Big orders');
   await reader.picture('waits');
 
+  const [order] = reader.blocks;
   await reader.run();
   await reader.openConsole();
   await reader.press('History');
@@ -92,6 +111,8 @@ async function waits(reader) {
   await reader.sees('7001', reader.label('Completed'));
   const [{ id }] = (await reader.red.get('operations?key=7001')).items;
   assert.match(JSON.stringify(await reader.red.get(`operations/${id}`)), /confirmations\?document=SO-88/);
+  await reader.run(order);
+  await reader.sees('7001', reader.label('Skipped'));
 }
 
 async function sync(reader) {
@@ -151,7 +172,7 @@ async function files(reader) {
   await reader.edit(route, async () => {
     await reader.set({ Name: 'Partner orders', 'Business key': 'id' });
     await reader.unfold('Intake');
-    await reader.set({ Format: 'CSV, as a list of records', 'Each of': '$' });
+    await reader.set({ Format: 'CSV, as a list of records', 'Each of': '$', 'Delivery id': 'id' });
   });
   await reader.edit(call, async () => {
     await reader.set({ Name: 'Book order', Path: '/orders' });
@@ -160,15 +181,26 @@ async function files(reader) {
   await reader.deploy('Partner orders');
   await reader.picture('files');
 
-  const [drop] = reader.blocks;
-  await reader.run(drop);
+  await reader.run();
   await reader.openConsole();
   await reader.press('History');
   for (const key of ['3001', '3005']) await reader.sees(key, 'Completed');
   await reader.sees('3003', reader.label('In Clarification'));
   await eventually(() => fs.existsSync(reader.here('/tmp/order-inbox/done/orders.csv')), true);
-  await reader.run(drop);
+  await reader.press('Clarification');
+  await reader.openRow('3003');
+  await reader.press('Edit and reprocess');
+  await reader.page.getByRole('textbox', { name: 'Customer', exact: true }).fill(reader.value('C-200'));
+  await reader.press('Reprocess with changes');
+  await reader.closePanel();
+
+  await reader.run();
+  await reader.press('History');
   await reader.sees('3001', reader.label('Skipped'));
+  await reader.sees('3003', 'Skipped');
+  await reader.sees('3005', reader.label('In Clarification'));
+  const [held] = (await reader.red.get('cases?status=open')).items;
+  assert.match(JSON.stringify(held), /A different record has come under the delivery id/);
 }
 
 module.exports = { files, orders, sync, waits };

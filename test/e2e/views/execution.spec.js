@@ -16,7 +16,7 @@ describe('Execution', () => {
     await button(card(within, 'Customers'), 'Start run').click();
     await within.getByRole('radio', { name: type }).check();
     await button(dialog(within), 'Start run').click();
-    return dialog(within, /^Run #\d+ has started/);
+    return dialog(within, /^Run #\d+/);
   }
 
   before(async () => (shop = await Shop.open({ flows: dashboard({ runs: ['execution'] }) })));
@@ -36,7 +36,7 @@ describe('Execution', () => {
     const started = await startRun(page);
     await started.getByText(/3 records\s*2 completed\s*1 in Clarification/).waitFor();
     const [{ id }] = (await shop.red.get('runs')).items;
-    await started.getByText(`Run #${id} has started`).waitFor();
+    await started.getByRole('heading', { name: `Run #${id}`, exact: true }).waitFor();
     await button(started, 'Open in History').click();
     await page.waitForURL(new RegExp(`view=history&run=${id}$`));
     await row(page, 'In Clarification').click();
