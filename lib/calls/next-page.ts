@@ -65,7 +65,8 @@ export class NextPage {
    */
   rivalsIn(reply: Subject): string[] {
     const { field, counts, text } = this;
-    if (counts || !field || field.syntax.form === 'header' || ODATA_LINKS.some((name) => text.endsWith(name))) return [];
+    if (counts || !field || field.syntax.form === 'header' || ODATA_LINKS.some((name) => text.endsWith(name)))
+      return [];
     return field.locate(reply).length > 0 ? [] : valuesIn(jsonOf(reply), 2);
   }
 

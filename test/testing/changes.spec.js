@@ -296,6 +296,6 @@ describe('What a saved test notices', () => {
     // Replay goes by the URL, which the two connections share.
     assert.deepEqual([...found].sort(), names.filter((name) => CHANGES[name]?.[1] && name !== 'system').sort());
     assert.equal(body.left.length, 2);
-    assert.match(body.left.map(({ cause }) => cause).join('\n'), /same way under the active flows.*global\.company/);
+    assert.match(body.left.map(({ cause }) => cause).join('\n'), /flows give the same difference.*global\.company/);
   });
 });

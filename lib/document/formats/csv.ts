@@ -49,7 +49,8 @@ function normalise(original: string): { text: string; named: string | undefined 
 export function csvSheet(original: string, { skipRows, columns }: FileSettings = {}, mayLackHeader = false): Sheet {
   const { text, named } = normalise(original);
   // Excel does not show the line that names the delimiter.
-  const rowsWith = (delimiter: string, onSkip?: OnSkip): Generator<CsvRow> => without(skipRows, csvRows(text, delimiter, named ? 0 : 1), onSkip);
+  const rowsWith = (delimiter: string, onSkip?: OnSkip): Generator<CsvRow> =>
+    without(skipRows, csvRows(text, delimiter, named ? 0 : 1), onSkip);
   const present = named ? [named] : DELIMITERS.filter((each) => text.includes(each));
   const [best] = present
     .map((each) => layoutWith(each, [...rowsWith(each).take(SAMPLE)], columns?.length))

@@ -75,9 +75,9 @@ async function waits(reader) {
   const [webhook, route, create, sent, approval, confirm] = await reader.row(['http in', ...types]);
   await reader.edit(webhook, () => takeRawPosts(reader, '/big-orders'));
   await reader.edit(route, async () => {
- await reader.set({ Name: 'Big orders' });
- await identifyById(reader);
-});
+    await reader.set({ Name: 'Big orders' });
+    await identifyById(reader);
+  });
   await reader.edit(create, async () => {
     await reader.set({ Name: 'Create order', Path: '/orders' });
     await reader.connect('My sales ERP', 'http://127.0.0.1:1880/sales-erp');

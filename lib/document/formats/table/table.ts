@@ -14,7 +14,17 @@ import {
   valueInHeader,
 } from './doubts';
 import { folded, respeller, type Names } from './headings';
-import { filledIn, isFilled, isSetApart, SAMPLE, unreadable, widthOf, type OnSkip, type Row, type Sheet } from './sheet';
+import {
+  filledIn,
+  isFilled,
+  isSetApart,
+  SAMPLE,
+  unreadable,
+  widthOf,
+  type OnSkip,
+  type Row,
+  type Sheet,
+} from './sheet';
 
 /** Every record repeats the headings, which could make a small file enormous. */
 const MAX_REPEATED_TEXT = 64 * 1024 * 1024;
@@ -27,9 +37,9 @@ const FIRST_COLUMN = 'column1';
 
 const headingOf = (cell: string): string => composed(cell.trim().replace(/^"([^"]*)"$/, '$1'));
 const cause = (code: ProblemCode, params?: Problem['params']): Problem => problem('data', code, params);
-    const repeatsColumns = ({ cells }: Row, names: string[]): boolean =>
-      names.filter((name, at) => name && name.toLowerCase() === headingOf(cells[at] ?? '').toLowerCase()).length >=
-      names.filter(Boolean).length / 2;
+const repeatsColumns = ({ cells }: Row, names: string[]): boolean =>
+  names.filter((name, at) => name && name.toLowerCase() === headingOf(cells[at] ?? '').toLowerCase()).length >=
+  names.filter(Boolean).length / 2;
 
 export interface TableSettings extends FileSettings {
   names?: Names;
@@ -60,7 +70,9 @@ export class Table {
   ) {
     const columns = settings?.columns;
     const skipped: Row[] = [];
-    const start = [...sheet.rows((row) => columns && repeatsColumns(row, columns) && skipped.push(row)).take(2 * SAMPLE)];
+    const start = [
+      ...sheet.rows((row) => columns && repeatsColumns(row, columns) && skipped.push(row)).take(2 * SAMPLE),
+    ];
     const found = start.find(({ line }) => line >= sheet.headerLine);
     const header = columns ? [start[0], found].find((row) => row && repeatsColumns(row, columns)) : found;
     this.header = header;
