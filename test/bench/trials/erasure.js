@@ -3,7 +3,9 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { fn, node, rawIn, result, route, signal, tab } = require('../../support/flows/flows');
+const { openEngine } = require('../../support/store/engine');
 const { query } = require('../../support/store/postgres');
+const { indexAll } = require('../../support/store/text-index');
 const { interleave } = require('../measure');
 const { slowestDuring } = require('../acknowledgements');
 const { withNodeRed } = require('../node-red');
@@ -97,7 +99,12 @@ const slowestAcknowledgement = ({ location }) =>
   });
 
 async function erasure({ stores: { small, large } }) {
-  for (const store of [small, large]) await fill(store);
+  for (const store of [small, large]) {
+    await fill(store);
+    // Otherwise only the large one would still be indexing while it is measured.
+    const engine = openEngine({ location: store.location, cleanUps: [] });
+    await indexAll(engine).finally(() => engine.close());
+  }
   const found = await interleave({ small: () => durations(small), large: () => durations(large) }, 7);
   const waits = [];
   for (let round = 0; round < 3; round++) waits.push(await slowestAcknowledgement(large));
