@@ -76,6 +76,14 @@ describe('History', () => {
     await shows('778');
   });
 
+  it('calls an operation that Reprocess has replaced so, and not failed', async () => {
+    await shop.stuckOrder('mended');
+    const [{ id, case: caseId }] = (await shop.red.get('operations?key=mended&status=clarification')).items;
+    await shop.red.api('POST', `cases/${caseId}/reprocess`, {});
+    const page = await open(`q=%23${id}`);
+    await row(page, 'mended').getByText('Replaced', { exact: true }).waitFor();
+  });
+
   it('holds still while text is selected, and offers what has arrived since', async () => {
     await shop.order('held-1');
     const page = await open('route=orders');
