@@ -82,6 +82,10 @@ async function goLive(reader) {
     await reader.press('Compare requests');
     await reader.tray.getByText(`would send another ${reader.value('query:channel')}`).waitFor();
     await reader.picture('replay', reader.tray);
+    await reader.tray.locator('.flow-replay .tally > summary').click();
+    const record = reader.tray.locator('.flow-replay .messages summary').first();
+    await record.locator('code').evaluate((code) => code.append('long'.repeat(100)));
+    assert.ok(await record.evaluate((line) => line.offsetWidth <= line.parentElement.offsetWidth));
     await reader.press('Activate');
     await page.waitForFunction(() => !RED.nodes.dirty());
     const failed = await runTests();
