@@ -38,9 +38,15 @@ async function buildWorker(): Promise<void> {
   });
 }
 
+/**
+ * esbuild exports each name through two getters, which every call between files would pass, and which V8 does not
+ * optimise away. No export changes, and no file imports in a circle, so plain properties do the same.
+ */
+const PLAIN_EXPORTS = 'if (module.exports.__esModule) module.exports = { __esModule: true, ...module.exports };';
+
 async function buildRuntime(): Promise<void> {
   const sources = globSync('{lib,nodes}/**/*.ts').filter((file) => !isBrowserCode(file) && !file.endsWith('.d.ts'));
-  await build({ ...FOR_NODE, entryPoints: sources.filter((file) => file !== WORKER) });
+  await build({ ...FOR_NODE, entryPoints: sources.filter((file) => file !== WORKER), footer: { js: PLAIN_EXPORTS } });
   for (const folder of globSync(['lib/locales/{en-US,de}', 'nodes/*/{locales,icons}'])) {
     cpSync(folder, join('dist', folder), { recursive: true });
   }
