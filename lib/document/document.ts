@@ -7,7 +7,7 @@ import { readContentType, type Claim, type ContentType } from './formats/content
 import { csvSheet } from './formats/csv';
 import { decode, encodingOf, undecodable } from './formats/decode';
 import { looksLikeForm, parseForm } from './formats/form';
-import { parseJson } from './formats/json';
+import { parseWithSource } from './formats/json';
 import { looksLikeJsonLines, parseJsonLines } from './formats/json-lines';
 import { brokenUpload } from './formats/mime';
 import type { Sheet } from './formats/table/sheet';
@@ -18,8 +18,8 @@ import { parseXml } from './formats/xml';
 import { writeXml, type XmlElement } from './formats/xml-tree';
 
 export type Document =
-  /** Also the fields of a form, and the list that CSV or JSON Lines make. */
-  | { kind: 'json'; value: unknown }
+  /** Also the fields of a form, and the list that CSV or JSON Lines make. `source` is the value's text as it was read. */
+  | { kind: 'json'; value: unknown; source?: string }
   /** `text` is the source. It is left out once a transform has changed the tree. */
   | { kind: 'xml'; root: XmlElement; text?: string }
   /** Plain text, a binary Buffer, or nothing. */
@@ -58,9 +58,10 @@ function readXml(text: string): Document {
 
 function readJson(text: string, claim: Claim | undefined): Document {
   try {
-    const value = parseJson(text, startOf(text));
+    const { value, source } = parseWithSource(text, startOf(text));
     // A single line is a list of one. A value that takes several lines is not JSON Lines, whatever it is called.
-    return json(claim === 'json-lines' && !text.trim().includes('\n') ? [value] : value);
+    if (claim === 'json-lines' && !text.trim().includes('\n')) return json([value]);
+    return source === undefined ? json(value) : { kind: 'json', value, source };
   } catch (error) {
     if (claim === 'json-lines' || (claim !== 'json' && looksLikeJsonLines(text))) return json(parseJsonLines(text));
     throw error;

@@ -249,7 +249,9 @@ export class Intake {
   }
 
   private check(item: Item, whole: Item): CheckedItem {
-    const record = item.storedByParent ? undefined : item.budget.encode(item.record);
+    const { document } = item;
+    const source = document.kind === 'json' && document.value === item.record.payload ? document.source : undefined;
+    const record = item.storedByParent ? undefined : item.budget.encode(item.record, source);
     let delivery: Pick<Arrival, 'delivery' | 'position'> | undefined;
     const garbled = item.mayBeGarbled && record?.includes('\ufffd');
     let cause = garbled ? problem('data', 'garbled-text') : item.damage;

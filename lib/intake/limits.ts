@@ -1,6 +1,6 @@
 // What one message may cost. Past a limit it is refused, and nothing of it is stored.
 import { problem, ProblemError } from '../model/problems/problem';
-import { encode } from '../store/encoding';
+import { encode, encodeWithSource } from '../store/encoding';
 
 export const MAX_ITEMS = 10_000;
 /** Each record of a message repeats its headers and properties. All together may be this many times the size limit. */
@@ -45,8 +45,9 @@ export class Budget {
     this.measured = true;
   }
 
-  encode(record: unknown): string {
-    const text = encode(record);
+  /** `source` is the JSON text that its payload has been read from. */
+  encode(record: unknown, source?: string): string {
+    const text = source === undefined ? encode(record) : encodeWithSource(record as { payload: unknown }, source);
     this.spent += text.length;
     if (this.spent > this.limit * this.growth || (!this.measured && exceeds(text, this.limit)))
       throw tooLarge(this.limit);

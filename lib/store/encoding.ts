@@ -84,6 +84,13 @@ export function encode(value: unknown): string {
   return JSON.stringify(toJson(value, 0)) ?? 'null';
 }
 
+/** The same for a record whose payload has been read from this text, which then need not be written anew. */
+export function encodeWithSource({ payload, ...rest }: { payload: unknown }, source: string): string {
+  const others = encode(rest);
+  if (source.includes(TAG) || others === '{}') return encode({ payload, ...rest });
+  return `{"payload":${source},${others.slice(1)}`;
+}
+
 // A search that begins with a rare character is several times as fast as one that begins with a brace.
 export const hasTaggedValues = (text: string): boolean => text.includes(`${TAG}":`);
 

@@ -5,6 +5,8 @@ import { isLongNumber, LONG } from '../values/decimal';
 import { positionIn } from '../values/text';
 import { syntaxErrorOffset } from './json-syntax';
 
+/** In characters. A shorter text is written anew in less time than it takes to see whether that is needed. */
+const LARGE = 16 * 1024;
 const NUMBER = /[-+.\deE]+/y;
 const BEFORE_COLON = /\s*:/y;
 
@@ -51,23 +53,32 @@ function mayNestTooDeep(text: string): boolean {
 function closingQuote(text: string, opening: number): number {
   for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
     let before = at - 1;
-    while (text[before] === '\\') before--;
+    while (text.charCodeAt(before) === 0x5c) before--;
     if ((at - before) % 2 === 1) return at;
   }
   return text.length;
 }
 
-/** One pass that refuses deep nesting before any of it is built, and puts long numbers in quotes. */
-function guarded(text: string, hasLongNumbers: boolean): string {
+interface Scan {
+  /** With its long numbers in quotes. */
+  safe: string;
+  /** It has no space between its values, and no number with an exponent. */
+  isCompact: boolean;
+}
+
+/** One pass that refuses deep nesting before any of it is built. */
+function scan(text: string, hasLongNumbers: boolean): Scan {
   let result = '';
   let copied = 0;
   let depth = 0;
+  let isCompact = true;
   for (let at = 0; at < text.length; at++) {
     const char = text.charCodeAt(at);
     if (char === 0x22) at = closingQuote(text, at);
     else if (char === 0x5b || char === 0x7b) {
       if (++depth > MAX_DEPTH) throw tooDeep();
     } else if (char === 0x5d || char === 0x7d) depth--;
+    else if (char <= 0x20 || ((char | 0x20) === 0x65 && isDigit(text.charCodeAt(at - 1)))) isCompact = false;
     else if (hasLongNumbers && (char === 0x2d || isDigit(char))) {
       const end = (BEFORE_COLON.lastIndex = endOfNumber(text, at));
       // Quotes before a colon would turn broken JSON into a valid key.
@@ -78,16 +89,28 @@ function guarded(text: string, hasLongNumbers: boolean): string {
       at = end - 1;
     }
   }
-  return result + text.slice(copied);
+  return { safe: result + text.slice(copied), isCompact };
+}
+
+/** Such an escape stands for a character that `JSON.stringify` writes as it is. */
+const hasNeedlessEscapes = (text: string): boolean => text.includes('\\u') || text.includes('\\/');
+
+export interface ParsedJson {
+  value: unknown;
+  /** The text of a large value, if whatever is looked for in `JSON.stringify(value)` is spelt alike in this. */
+  source?: string;
 }
 
 /** Reads the JSON that begins at `start`. Positions in errors count from the beginning of the text. */
-export function parseJson(text: string, start = 0): unknown {
+export function parseWithSource(text: string, start = 0): ParsedJson {
   const json = text.slice(start).trimEnd();
   const hasLongNumbers = mayHoldLongNumber(json);
-  const safe = hasLongNumbers || mayNestTooDeep(json) ? guarded(json, hasLongNumbers) : json;
+  const isLarge = json.length >= LARGE;
+  const scanned = isLarge || hasLongNumbers || mayNestTooDeep(json) ? scan(json, hasLongNumbers) : undefined;
   try {
-    return JSON.parse(safe);
+    const value: unknown = JSON.parse(scanned?.safe ?? json);
+    const isPlain = isLarge && scanned?.isCompact && !hasLongNumbers && !hasNeedlessEscapes(json);
+    return isPlain && json.isWellFormed() ? { value, source: json } : { value };
   } catch {
     const at = syntaxErrorOffset(json);
     const cause =
@@ -99,3 +122,5 @@ export function parseJson(text: string, start = 0): unknown {
     throw new ProblemError(problem('data', 'broken-json', positionIn(text, start + at), [cause]));
   }
 }
+
+export const parseJson = (text: string, start = 0): unknown => parseWithSource(text, start).value;
