@@ -21,6 +21,8 @@ export class Address {
   /** The tables that allow further origins. Set `inTables` before each call. */
   readonly tables: string[] = [];
   inTables: ReadonlySet<string>[] = [];
+  /** A URL works it out anew each time. */
+  private readonly fixedOrigin: string | undefined;
   private readonly template: Template | undefined;
   private readonly origins: RegExp[] = [];
 
@@ -30,6 +32,7 @@ export class Address {
     if (!text.includes('{{')) {
       this.fixed = httpUrl(text);
       if (!this.fixed) throw new ProblemError(problem('flow', 'invalid-url'));
+      this.fixedOrigin = this.fixed.origin;
       return;
     }
     this.template = new Template(text);
@@ -40,7 +43,7 @@ export class Address {
   }
 
   isOwn(origin: string): boolean {
-    if (this.fixed) return origin === this.fixed.origin;
+    if (this.fixed) return origin === this.fixedOrigin;
     return this.origins.some((pattern) => pattern.test(origin)) || this.inTables.some((allowed) => allowed.has(origin));
   }
 

@@ -29,11 +29,13 @@ export function withoutUnset(path: string, run: Record<string, unknown>): string
 }
 
 export class Path {
+  readonly origin: string;
   private readonly template: Template;
   private readonly baseQuery: string;
 
   /** Throws if it is malformed. A whole URL is taken as a path if it begins with the base. */
   constructor(base: URL, given: string) {
+    this.origin = base.origin;
     const root = base.pathname.replace(/\/$/, '');
     const isWhole = `${given}/`.startsWith(`${base.origin}${root}/`);
     if (!isWhole && /^https?:\/\//i.test(given))

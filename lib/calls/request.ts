@@ -133,6 +133,7 @@ export class Call {
     const { name } = this;
     const base = this.connection.address.baseFor(subject, name);
     const headers = { ...USUAL_HEADERS, ...fillHeaders(this.headers, subject, name) };
-    return { method, origin: base.origin, path: this.pathAt(base, path).fill(subject, name), headers };
+    const filled = this.pathAt(base, path);
+    return { method, origin: filled.origin, path: filled.fill(subject, name), headers };
   }
 }

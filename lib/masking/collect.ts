@@ -12,8 +12,16 @@ import { mayHoldSecret, secretsInText } from './text/text';
 const NOTED_FROM_DEPTH = 4;
 /** `pwd=` and the shortest secret worth looking for. */
 const SHORTEST_TEXT = 8;
-/** In JSON: what may hold a secret although none of its names shows. Bytes are stored in Base64. */
-const WITHOUT_NAME = /"query":\{"|"\$dispatch":|:\/\/[^\s/:@"<]*:[^\s/@"<]+@|\?[\w%.[\]-]+=/;
+/**
+ * In JSON: what may hold a secret although none of its names shows. Bytes are stored in Base64. Each pattern comes with
+ * a piece of itself, which is far quicker to look for.
+ */
+const WITHOUT_NAME: [piece: string, pattern: RegExp][] = [
+  ['query', /"query":\{"/],
+  ['$', /"\$dispatch":/],
+  ['@', /:\/\/[^\s/:@"<]*:[^\s/@"<]+@/],
+  ['?', /\?[\w%.[\]-]+=/],
+];
 
 class Collector {
   readonly secrets = new Set<string>();
@@ -128,4 +136,6 @@ export function secretsOfRecord(record: StoredRecord): string[] {
 }
 
 /** Whether an encoded record is worth decoding for its secrets. */
-export const mayHoldSecrets = (encoded: string): boolean => mayHoldSecretName(encoded) || WITHOUT_NAME.test(encoded);
+export const mayHoldSecrets = (encoded: string): boolean =>
+  mayHoldSecretName(encoded) ||
+  WITHOUT_NAME.some(([piece, pattern]) => encoded.includes(piece) && pattern.test(encoded));

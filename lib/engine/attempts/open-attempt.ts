@@ -106,7 +106,8 @@ export class OpenAttempt {
       ? { payload: parsed.payload, ...decode<Omit<StoredRecord, 'payload'>>(parsed.rest) }
       : decode(this.claim.record);
     // A late result may repeat them, when the record has been released.
-    if (this.claim.size > LARGEST_KEPT) this.recordSecrets ??= secretsOfRecord(record);
+    if (this.claim.size > LARGEST_KEPT)
+      this.recordSecrets ??= mayHoldSecrets(this.claim.record) ? secretsOfRecord(record) : [];
     return record;
   }
 

@@ -11,6 +11,8 @@ import { Wiring } from '../wiring/wiring';
 
 /** A time as a Date, `toISOString` and `Date.now` write it, or a UUID. */
 const VOLATILE = /\b\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}Z|\b\d{13}\b|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
+/** Together they take a fifth of its time. */
+const PIECES_OF_VOLATILE = [/\.\d{3}Z/, /\d{13}/, /-[\da-f]{4}-[\da-f]{4}-/];
 
 export const shortHash = (text: string | Buffer): string => hash('sha256', text, 'base64url').slice(0, 16);
 
@@ -36,7 +38,8 @@ export function requestDigest(line: string, body: string | Buffer | undefined, a
     return time >= since && time <= Date.now();
   };
   const text = `${line}\n${Buffer.isBuffer(body) ? shortHash(body) : (body ?? '')}`;
-  return shortHash(text.replace(VOLATILE, (found) => (isVolatile(found) ? '' : found)));
+  const mayHaveVolatile = PIECES_OF_VOLATILE.some((piece) => piece.test(text));
+  return shortHash(mayHaveVolatile ? text.replace(VOLATILE, (found) => (isVolatile(found) ? '' : found)) : text);
 }
 
 /** Tells a message from its attempt's others that can come to `node`. Empty if there are none. */
