@@ -1,9 +1,7 @@
 // One write of a tracked message: committed before it leaves, and again with what has become of it.
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { WriteFate, WriteStart } from '../../../lib/calls/fate';
 import { Engine } from '../../../lib/engine/engine';
 import { problem } from '../../../lib/model/problems/problem';
-import type { WriteReport } from '../../../lib/model/protocol/commands';
 import type { Result } from '../../../lib/model/work/attempts';
 import { askedAbout, type RecordedReply, type Write, type WriteState } from '../../../lib/model/work/writes';
 import { failureAt, flowFailure, nameOf } from '../tracking/failures/failure';
@@ -13,11 +11,9 @@ import { Invocation } from '../tracking/watchers/invocation';
 import { Wiring } from '../wiring/wiring';
 import { verdictOnWrite, type Question } from './verdict';
 import { decodeReply, encodeReply, maskedRequest, sendsMask } from './write-content';
+import { WriteLedger } from './write-ledger';
 import { requestDigest } from './write-names';
-import { noteFate, replacedBy, reportOf, shareOf, startRows, type PlannedWrite, type Share } from './write-rows';
-
-/** How many milliseconds a part waits for its siblings to show which earlier writes are theirs. */
-const SIBLINGS_ARRIVE = 25;
+import { replacedBy, reportOf, shareOf, startRows, type PlannedWrite, type Share } from './write-rows';
 
 /** What to do next: send it, ask the target, use a reply that is on record, or fail. */
 export type NextMove = 'send' | 'check' | { reply: RecordedReply | undefined } | { failure: Result };
@@ -26,9 +22,7 @@ export class RecordedWrite {
   start: Omit<WriteStart, 'origin'> = { at: 0, failingSince: undefined };
   private readonly attempts: AttemptTrace[];
   private readonly digest: string;
-  private shares: [Share, ...Share[]];
-  private shared: Write | undefined;
-  private isRequestStored = false;
+  private readonly ledger: WriteLedger;
 
   /** The invocation's message must belong to an attempt. */
   constructor(
@@ -42,7 +36,14 @@ export class RecordedWrite {
     const written = attemptsOf(state).filter((trace) => state.groups?.has(trace));
     this.attempts = written.length > 0 ? written : attemptsOf(state);
     this.digest = requestDigest(`${plan.method} ${plan.url} ${plan.headers ?? ''}`, plan.body, this.attempts);
-    this.shares = this.findShares();
+    this.ledger = new WriteLedger(
+      engine,
+      () => this.attempts.map((trace) => shareOf(trace, invocation, plan, this.digest, wiring)) as [Share, ...Share[]],
+    );
+  }
+
+  private get shares(): [Share, ...Share[]] {
+    return this.ledger.shares;
   }
 
   /** Its first operation's row, once it has left or has been answered from the record. */
@@ -58,8 +59,8 @@ export class RecordedWrite {
 
   /** Takes the write's names. Call it once, right after the constructor. */
   async look(): Promise<NextMove> {
-    if (this.hasRival) await this.awaitSiblings();
-    for (const { trace, name } of this.shares) trace.attempt.writes.taken.add(name);
+    if (this.ledger.hasRival) await this.ledger.awaitSiblings();
+    this.ledger.takeNames();
     return this.decide();
   }
 
@@ -82,14 +83,14 @@ export class RecordedWrite {
         ).result,
       );
     const request = JSON.stringify(maskedRequest(plan, attempts, invocation.call));
-    this.shared = startRows(shares, invocation, plan, digest, request);
-    this.isRequestStored = false;
+    this.ledger.shared = startRows(shares, invocation, plan, digest, request);
+    this.ledger.isRequestStored = false;
     this.noteOnCall();
-    const reports = this.reports(shares, this.shared);
+    const reports = this.ledger.reports(shares, this.ledger.shared);
     const permit = await shares[0].trace.attempt.commit('beginWrite', reports);
     if (permit?.made) return this.adopt(permit.made);
     this.start = { at: Date.now(), failingSince: failingSince ?? shares[0].trace.attempt.claim.failingSince };
-    this.isRequestStored = Boolean(permit);
+    this.ledger.isRequestStored = Boolean(permit);
     if (permit && !attempts.some(({ obsolete }) => obsolete)) return 'send';
     this.end('unsent');
     const { node } = invocation;
@@ -102,19 +103,19 @@ export class RecordedWrite {
 
   /** The target has refused its token. A crash while that is renewed leaves no doubt about the write. */
   suspend(): void {
-    for (const row of this.rows) row.status = 'failed';
-    this.report(this.reports(this.shares));
+    for (const row of this.ledger.rows) row.status = 'failed';
+    this.ledger.save();
   }
 
   /** Commits that it is about to leave again. Returns whether it may. */
   async resume(): Promise<boolean> {
     const at = (this.start.at = Date.now());
-    for (const row of this.rows) {
+    for (const row of this.ledger.rows) {
       const { sentAt, missingAt } = row.state;
       row.status = 'sent';
       Object.assign(row.state, { sentAt: at, missingAt: missingAt && missingAt + at - sentAt });
     }
-    const permit = await this.shares[0].trace.attempt.commit('beginWrite', this.reports(this.shares));
+    const permit = await this.shares[0].trace.attempt.commit('beginWrite', this.ledger.reports());
     return Boolean(permit) && !permit?.made;
   }
 
@@ -122,8 +123,8 @@ export class RecordedWrite {
   end(fate: WriteFate, reply?: RecordedReply, more?: Partial<WriteState>): void {
     if (this.row?.status === 'succeeded') return;
     const encoded = reply && fate !== 'unknown' ? this.encode(reply) : null;
-    if (this.shared) this.shared.reply = encoded;
-    for (const row of this.rows) {
+    if (this.ledger.shared) this.ledger.shared.reply = encoded;
+    for (const row of this.ledger.rows) {
       row.reply = row.state.batch?.shared ? null : encoded;
       Object.assign(row.state, more);
       // 409 may say that the target has the record already.
@@ -131,32 +132,34 @@ export class RecordedWrite {
         row.state.wroteNothing = true;
       if (fate === 'failed' && Number(reply?.status) >= 500 && row.state.checkId) row.state.needsCheck = true;
     }
-    this.settle(this.shares, fate, this.shared);
+    this.ledger.settle(fate, this.shares, this.ledger.shared);
   }
 
   /** A rule has judged the reply, for one operation or for all. It cannot tell what has become of a write without one. */
   judge(fate: WriteFate, trace?: object): void {
     const isNews = ({ status, state }: Write): boolean =>
       status !== 'sent' && (fate !== 'succeeded' || status !== 'succeeded' || state.isDoubtful === true);
-    this.settle(
-      this.shares.filter((share) => (trace ?? share.trace) === share.trace && share.row && isNews(share.row)),
+    this.ledger.settle(
       fate,
+      this.shares.filter((share) => (trace ?? share.trace) === share.trace && share.row && isNews(share.row)),
     );
   }
 
   /** Has a retry get its failure from the record, since the target would now take it beside the call that has replaced it. */
   readonly keepFailure = (): void => {
-    const shares = this.shares.filter(({ row }) => row?.status === 'failed' && (row.reply ?? this.shared?.reply));
+    const shares = this.shares.filter(
+      ({ row }) => row?.status === 'failed' && (row.reply ?? this.ledger.shared?.reply),
+    );
     for (const { row } of shares) if (row) row.state.wroteNothing = true;
-    this.settle(shares, 'succeeded');
+    this.ledger.settle('succeeded', shares);
   };
 
   /** Its reply shows that it was a sign-in. */
   forget(): void {
-    for (const row of this.rows) Object.assign(row, { status: 'read', request: null });
-    this.isRequestStored = false;
+    for (const row of this.ledger.rows) Object.assign(row, { status: 'read', request: null });
+    this.ledger.isRequestStored = false;
     this.leave();
-    this.report(this.reports(this.shares));
+    this.ledger.save();
     if (this.invocation.call)
       Object.assign(this.invocation.call, { write: undefined, writeNames: undefined, isRead: true });
   }
@@ -168,50 +171,25 @@ export class RecordedWrite {
     if (!head || !(await this.engine.read('sharesCheck', { ...head.state, checkId }))) return undefined;
     if (head.state.effect !== 'once') return 'send';
     // After a 5xx, too, the target may have it.
-    await this.loadRows();
-    if (head.status === 'failed') this.settle(this.shares, 'unknown');
+    await this.ledger.load();
+    if (head.status === 'failed') this.ledger.settle('unknown');
     const cause = problem('flow', 'check-finds-other', { node: this.plan.name });
     return this.fail(failureAt(this.invocation.node, 'clarify', cause).result);
   }
 
   /** The check has found it. Its reply stands in for the lost one. */
   async found(reply: RecordedReply): Promise<NextMove> {
-    await this.loadRows();
+    await this.ledger.load();
     const encoded = this.encode(reply);
-    for (const row of this.rows)
+    for (const row of this.ledger.rows)
       Object.assign(Object.assign(row, { reply: encoded }).state, { confirmedBy: 'check', wroteNothing: undefined });
-    this.settle(this.shares, 'succeeded');
+    this.ledger.settle('succeeded');
     return this.lookAgain();
   }
 
   /** Its message gives up its names, so that another try in the same attempt finds it. */
-  leave(shares: Share[] = this.shares): void {
-    for (const { trace, name } of shares) trace.attempt.writes.taken.delete(name);
-  }
-
-  private get hasRival(): boolean {
-    return this.shares.some(({ rival }) => rival);
-  }
-
-  /** An earlier write may belong to a message that is still on its way. */
-  private async awaitSiblings(): Promise<void> {
-    const { trace } = this.shares[0];
-    const { attempt } = trace;
-    attempt.writes.undecided += 1;
-    do {
-      await sleep(SIBLINGS_ARRIVE);
-      this.shares = this.findShares();
-    } while (this.hasRival && !attempt.ended && trace.busyMessages > attempt.writes.undecided);
-    attempt.writes.undecided -= 1;
-  }
-
-  private get rows(): Write[] {
-    return this.shares.map(({ row }) => row).filter((row) => row !== undefined);
-  }
-
-  private findShares(): [Share, ...Share[]] {
-    const { invocation, plan, digest, wiring } = this;
-    return this.attempts.map((trace) => shareOf(trace, invocation, plan, digest, wiring)) as [Share, ...Share[]];
+  leave(): void {
+    this.ledger.freeNames();
   }
 
   private async decide(): Promise<NextMove> {
@@ -241,7 +219,7 @@ export class RecordedWrite {
     if (isChanged || about.state.storedWith) {
       const wanted = isChanged ? maskedRequest(this.plan, this.attempts, call) : undefined;
       const content = await this.engine.read('writeContent', about);
-      this.carry(this.shares[0].trace, {
+      this.ledger.carry(this.shares[0], {
         ...content,
         ...about,
         state: { ...about.state, wanted, wantsOther: isOther, storedWith: undefined },
@@ -250,40 +228,27 @@ export class RecordedWrite {
     return this.fail({ outcome: 'clarify', problem: cause, node: nameOf(node), call: askedAbout(about) });
   }
 
-  private async loadRows(): Promise<void> {
-    for (const share of this.shares) {
-      const { row, earlier, trace } = share;
-      if (row || !earlier) continue;
-      share.row = {
-        ...(await this.engine.read('writeContent', earlier)),
-        ...earlier,
-        state: { ...earlier.state, storedWith: undefined },
-      };
-      trace.attempt.writes.note(share.row);
-    }
-  }
-
   private async replay(): Promise<NextMove> {
-    await this.loadRows();
+    await this.ledger.load();
     for (const { trace, row } of this.shares) {
       if (!row?.state.madeBefore) continue;
       row.state.madeBefore = undefined;
-      this.report([reportOf(trace, row)]);
+      this.ledger.save([reportOf(trace, row)]);
     }
     const { reply = null, state } = this.row ?? {};
     if (reply !== null || state?.confirmedBy === 'person') return this.answerWith(reply);
-    for (const { trace, row } of this.shares)
-      if (row) this.carry(trace, { ...row, state: { ...row.state, isReplyLost: true } });
+    for (const share of this.shares)
+      if (share.row) this.ledger.carry(share, { ...share.row, state: { ...share.row.state, isReplyLost: true } });
     return this.fail(flowFailure(this.invocation.node, 'clarify', 'recorded-reply-lost').result);
   }
 
   /** Another operation of the same batch has made this very request. */
   private adopt({ status, reply, state: { confirmedBy } }: Write): NextMove {
-    for (const row of this.rows)
+    for (const row of this.ledger.rows)
       Object.assign(Object.assign(row, { reply, status: 'failed' }).state, { alias: undefined, confirmedBy });
     if (status !== 'succeeded')
       return this.fail(flowFailure(this.invocation.node, 'retry', 'sent-by-other-member').result);
-    this.settle(this.shares, 'succeeded');
+    this.ledger.settle('succeeded');
     return this.answerWith(reply);
   }
 
@@ -308,29 +273,5 @@ export class RecordedWrite {
 
   private encode(reply: RecordedReply): string | null {
     return encodeReply(reply, this.attempts, this.invocation.call, this.engine.settings.maxMessageBytes);
-  }
-
-  private settle(shares: Share[], fate: WriteFate, shared?: Write): void {
-    if (shares.length === 0) return;
-    for (const { row } of shares) if (row) noteFate(row, fate);
-    if (fate === 'succeeded') for (const { trace, name } of shares) trace.attempt.writes.taken.add(name);
-    else this.leave(shares);
-    this.report(this.reports(shares, shared));
-  }
-
-  private reports(shares: Share[], shared?: Write): WriteReport[] {
-    const own: WriteReport[] = [];
-    for (const { trace, row } of shares) if (row) own.push(reportOf(trace, row, this.isRequestStored));
-    return shared ? [...own, reportOf(this.shares[0].trace, shared, this.isRequestStored)] : own;
-  }
-
-  /** It shares a commit with the next write's start, or with the attempt's end. */
-  private report(reports: WriteReport[]): void {
-    void this.engine.commits.submitPatiently('updateWrite', reports, { deferrable: true });
-  }
-
-  /** For a question, which matters only once the attempt has ended. */
-  private carry(trace: AttemptTrace, row: Write): void {
-    trace.attempt.carry({ name: 'updateWrite', input: [reportOf(trace, row)] });
   }
 }
