@@ -21,3 +21,8 @@ export function tryParseJson(text: string): unknown {
     return undefined;
   }
 }
+
+export function deepFreeze<Value extends object>(value: Value): Readonly<Value> {
+  for (const name in value) if (isObject(value[name])) deepFreeze(value[name]);
+  return Object.freeze(value);
+}

@@ -5,6 +5,11 @@ import type { Sql, Tables } from './tables';
 
 type Row = Record<string, unknown>;
 
+export interface Statement {
+  readonly sql: string;
+  readonly parameters: readonly unknown[];
+}
+
 export interface Shape {
   table: keyof Tables;
   key: string[];
@@ -31,7 +36,7 @@ const names = new Map<string, string>();
 /** A name under which a server may keep a statement prepared. Only those of this file have one, since they are few. */
 export const preparedName = (text: string): string | undefined => names.get(text);
 
-function statement(tx: Sql, name: string, build: () => Compilable, parameters: unknown[]): CompiledQuery {
+function statement(tx: Sql, name: string, build: () => Compilable, parameters: unknown[]): Statement {
   let texts = built.get(tx);
   if (!texts) built.set(tx, (texts = new Map<string, string>()));
   let text = texts.get(name);
@@ -39,13 +44,28 @@ function statement(tx: Sql, name: string, build: () => Compilable, parameters: u
     texts.set(name, (text = build().compile().sql));
     if (parameters.length <= MOST_PREPARED_PARAMETERS && !names.has(text)) names.set(text, `dispatch ${names.size}`);
   }
-  return CompiledQuery.raw(text, parameters);
+  return { sql: text, parameters };
 }
 
+type Runner = (statement: Statement) => unknown[] | Promise<unknown[]>;
+
+const runners = new WeakMap<Sql, Runner>();
+
+/** Lets this file's statements go straight to the driver. The way through Kysely takes longer than a small one does. */
+export function withRunner(tx: Sql, run: Runner): Sql {
+  runners.set(tx, run);
+  return tx;
+}
+
+const throughKysely = async (tx: Sql, { sql: text, parameters }: Statement): Promise<unknown[]> =>
+  (await tx.executeQuery(CompiledQuery.raw(text, [...parameters]))).rows;
+
 /** Runs statements one after another, and returns their rows. */
-export async function runAll<Found>(tx: Sql, statements: Iterable<CompiledQuery>): Promise<Found[]> {
+export async function runAll<Found>(tx: Sql, statements: Iterable<Statement>): Promise<Found[]> {
+  const run = runners.get(tx);
   const found: Found[] = [];
-  for (const each of statements) for (const row of (await tx.executeQuery<Found>(each)).rows) found.push(row);
+  for (const each of statements)
+    for (const row of await (run?.(each) ?? throughKysely(tx, each))) found.push(row as Found);
   return found;
 }
 
@@ -73,7 +93,7 @@ export function* insertions(
   shape: Shape,
   rows: readonly object[],
   perStatement = ROWS_PER_STATEMENT,
-): Generator<CompiledQuery> {
+): Generator<Statement> {
   if (!rows[0]) return;
   const columns = Object.keys(rows[0]).sort();
   for (let next = 0; next < rows.length;) {
@@ -118,7 +138,7 @@ function* byIds(
   table: keyof Tables,
   ids: readonly unknown[],
   column: string,
-): Generator<CompiledQuery> {
+): Generator<Statement> {
   for (const chunk of paddedChunks(ids)) {
     const build = (): Compilable => ({
       compile: () =>
@@ -129,7 +149,7 @@ function* byIds(
 }
 
 /** The statements that give all these rows the same values. */
-export function* updates(tx: Sql, table: keyof Tables, values: Row, ids: readonly unknown[]): Generator<CompiledQuery> {
+export function* updates(tx: Sql, table: keyof Tables, values: Row, ids: readonly unknown[]): Generator<Statement> {
   const columns = Object.keys(values);
   for (const chunk of paddedChunks(ids)) {
     const build = (): Compilable => ({
@@ -170,7 +190,7 @@ export async function probeRecords(tx: Sql, ids: readonly number[], largest: num
           from bodies where id in (${sql.join(chunk)})`.compile(tx),
     });
     const probe = statement(tx, `probe ${chunk.length}`, build, [largest, ...chunk]);
-    found.push(...(await tx.executeQuery<RecordProbe>(probe)).rows);
+    found.push(...(await runAll<RecordProbe>(tx, [probe])));
   }
   return found;
 }
@@ -185,12 +205,8 @@ export async function selectRunning(tx: Sql, ids: readonly number[]): Promise<Ru
   );
 }
 
-export const deletions = (
-  tx: Sql,
-  table: keyof Tables,
-  ids: readonly unknown[],
-  column = 'id',
-): Iterable<CompiledQuery> => byIds(tx, 'delete', table, ids, column);
+export const deletions = (tx: Sql, table: keyof Tables, ids: readonly unknown[], column = 'id'): Iterable<Statement> =>
+  byIds(tx, 'delete', table, ids, column);
 
 export async function deleteRows(
   tx: Sql,

@@ -1,8 +1,8 @@
 // The port that each database implements. Everything else in the store is written once.
-import type { CompiledQuery } from 'kysely';
 import type { ScrubState } from '../model/cases/erasure';
 import type { Problem } from '../model/problems/problem';
 import type { Lane, Operation } from '../model/work/operations';
+import type { Statement } from './bulk';
 import type { Sql, Tables } from './tables';
 import type { Reservation, Scope } from './unit-of-work/scope';
 
@@ -64,12 +64,12 @@ export interface Space {
 }
 
 /** Takes a transaction's last statements, and sends them in one round trip with the commit. */
-export type SendWithCommit = (statements: Iterable<CompiledQuery>) => void;
+export type SendWithCommit = (statements: Iterable<Statement>) => void;
 
 /** Where transactions with a scope reserve their ids and arrival times. */
 export interface Sequences {
   /** The statement that makes them go on from there. Only a transaction on the whole store may send it. */
-  set(lastId: number, clock: number): CompiledQuery;
+  set(lastId: number, clock: number): Statement;
 }
 
 export interface Database {

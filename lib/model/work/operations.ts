@@ -1,5 +1,6 @@
 // Operations: one record on one dispatch or route. Times are milliseconds since 1970.
 import type { Actor } from '../cases/actor';
+import { deepFreeze } from '../objects';
 import type { Amendment } from '../records/field-change';
 import type { CaseCause } from './attempts';
 import type { ParkingLane } from './targets/parking';
@@ -183,8 +184,26 @@ export interface OperationDetail {
   lateFailure?: CaseCause;
 }
 
-export const detailOf = ({ detail }: Pick<Operation, 'detail'>): OperationDetail =>
+/** A copy of its own, to be changed. */
+export const copyOfDetail = ({ detail }: Pick<Operation, 'detail'>): OperationDetail =>
   detail === null ? {} : (JSON.parse(detail) as OperationDetail);
+
+const NO_DETAIL = Object.freeze({});
+const MOST_PARSED = 1000;
+const LONGEST_PARSED = 2000;
+const parsedDetails = new Map<string, Readonly<OperationDetail>>();
+
+/** A commit asks for an operation's many times, so the answer is shared, and frozen. */
+export function detailOf(operation: Pick<Operation, 'detail'>): Readonly<OperationDetail> {
+  const { detail } = operation;
+  if (detail === null) return NO_DETAIL;
+  let parsed = parsedDetails.get(detail);
+  if (parsed) return parsed;
+  if (parsedDetails.size >= MOST_PARSED) parsedDetails.clear();
+  parsed = deepFreeze(copyOfDetail(operation));
+  if (detail.length <= LONGEST_PARSED) parsedDetails.set(detail, parsed);
+  return parsed;
+}
 
 /** A flow may give the same word as its reason. */
 export const isDuplicate = ({ reason, attempts }: Operation): boolean => reason === 'duplicate' && attempts === 0;

@@ -1,6 +1,6 @@
 // A write transaction, from its locks to its commit.
-import type { CompiledQuery } from 'kysely';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Statement } from '../bulk';
 import type { Database } from '../database';
 import { OutOfScope, type Scope } from '../unit-of-work/scope';
 import type { Connections } from './connection/connections';
@@ -14,7 +14,7 @@ const WITHOUT_SCOPES = 250;
 export type Around = <Value>(session: Session, transaction: () => Promise<Value>) => Promise<Value>;
 
 /** If the server refuses one of the last statements, the commit behind it rolls back. */
-async function commit(session: Session, last: CompiledQuery[]): Promise<void> {
+async function commit(session: Session, last: Statement[]): Promise<void> {
   const written = Promise.all(last.map(({ sql, parameters }) => session.query(sql, parameters)));
   // The server knows nothing of a statement that the client could not encode. That failure shows within this turn.
   await Promise.race([written, nextTurn()]);
@@ -36,7 +36,7 @@ export function writerOn(
         const { now, ...reserved } = await beginLocked(session, store, scope, async () => readAhead?.(sql));
         try {
           return await around(session, async () => {
-            let last: CompiledQuery[] = [];
+            let last: Statement[] = [];
             const value = await work(sql, now, (statements) => void (last = [...statements]), scope && reserved);
             await commit(session, last);
             return value;

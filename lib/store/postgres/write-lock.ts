@@ -1,6 +1,5 @@
 // Advisory locks keep write transactions apart. Each schema has one, which a transaction on the whole store holds
 // alone. Those with a scope share it, and hold one lock for each of their routes.
-import { CompiledQuery } from 'kysely';
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { problem, ProblemError } from '../../model/problems/problem';
@@ -38,8 +37,10 @@ async function evictStalled(session: Session, key: number): Promise<void> {
 }
 
 export const sequences: Sequences = {
-  set: (lastId, clock) =>
-    CompiledQuery.raw(`select setval('operation_ids', $1), setval('arrival_times', $2)`, [lastId, clock]),
+  set: (lastId, clock) => ({
+    sql: `select setval('operation_ids', $1), setval('arrival_times', $2)`,
+    parameters: [lastId, clock],
+  }),
 };
 
 /**

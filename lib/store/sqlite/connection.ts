@@ -1,6 +1,7 @@
 // Gives `node:sqlite` the shape that Kysely's SQLite dialect expects.
 import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely';
 import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
+import { withRunner } from '../bulk';
 import type { Sql, Tables } from '../tables';
 
 const KEPT_STATEMENTS = 1000;
@@ -28,5 +29,10 @@ export function connect(file: DatabaseSync): Sql {
     },
     close: (): void => undefined,
   };
-  return new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
+  return withRunner(new Kysely<Tables>({ dialect: new SqliteDialect({ database }) }), ({ sql, parameters }) => {
+    const statement = database.prepare(sql);
+    if (statement.reader) return statement.all(parameters);
+    statement.run(parameters);
+    return [];
+  });
 }

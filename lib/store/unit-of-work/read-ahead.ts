@@ -1,9 +1,8 @@
 // Rows that a write transaction is expected to load. Across a network, they are read in the round trip that begins it.
-import { CompiledQuery } from 'kysely';
 import { runAll, selectRows } from '../bulk';
 import type { Increment, Sql, Tables } from '../tables';
 
-const ALL_INCREMENTS = CompiledQuery.raw('select * from increments');
+const ALL_INCREMENTS = { sql: 'select * from increments', parameters: [] };
 
 /** By table, the ids of rows, which need not exist. */
 export type ExpectedRows = Partial<Record<keyof Tables, readonly unknown[]>>;

@@ -1,5 +1,4 @@
-import type { CompiledQuery } from 'kysely';
-import { deletions, insertions, selectRows, updates, type Shape } from '../bulk';
+import { deletions, insertions, selectRows, updates, type Shape, type Statement } from '../bulk';
 import type { Sql } from '../tables';
 import type { ReadAhead } from './read-ahead';
 import { checkScope, type Scope } from './scope';
@@ -117,7 +116,7 @@ export class Rows<Entity> {
   }
 
   /** The statements that save what has changed. */
-  *changes(): Generator<CompiledQuery> {
+  *changes(): Generator<Statement> {
     const { table, update = [] } = this.mapping;
     const whole: Columns[] = [];
     const alike: SameChange[] = [];

@@ -1,7 +1,6 @@
 // Reads and saves the store's totals. A transaction with a scope must not write their one row, or all would wait for
 // that. It notes its changes as an increment, which the next transaction on the whole store adds to the row.
-import type { CompiledQuery } from 'kysely';
-import { deletions, insertions, type Shape } from '../bulk';
+import { deletions, insertions, type Shape, type Statement } from '../bulk';
 import type { Database } from '../database';
 import type { Increment, Sql, Totals } from '../tables';
 import * as mappings from './mappings';
@@ -14,7 +13,7 @@ const INCREMENTS: Shape = { table: 'increments', key: ['id'], update: ['waiting'
 export interface OpenTotals {
   totals: Totals;
   /** The statements that save what has changed. */
-  changes(): Iterable<CompiledQuery>;
+  changes(): Iterable<Statement>;
 }
 
 const lastIdOf = ({ ids }: Totals): number => ids.operations ?? 0;
@@ -43,7 +42,7 @@ async function read(
 export async function openTotals(tx: Sql, ahead: ReadAhead, database: Database): Promise<OpenTotals> {
   const { rows, totals, increments } = await read(tx, ahead, database);
   for (const increment of increments) add(totals, increment);
-  function* changes(): Generator<CompiledQuery> {
+  function* changes(): Generator<Statement> {
     const saving = [...rows.changes()];
     yield* saving;
     yield* deletions(
@@ -73,7 +72,7 @@ export async function openTotalsInScope(
   if (operations > 0) [totals.ids.operations, totals.clock] = [reservedAfter, clock];
   const before = { rest: restOf(totals), lastId: lastIdOf(totals), waiting: totals.waiting, seenAt: totals.seenAt };
 
-  function changes(): Iterable<CompiledQuery> {
+  function changes(): Iterable<Statement> {
     const created = lastIdOf(totals) - before.lastId;
     if (created > operations || restOf(totals) !== before.rest) throw new OutOfScope();
     const added = totals.waiting - before.waiting;

@@ -1,12 +1,11 @@
 // One write transaction as a unit of work. The writer changes entities in memory, and what has changed is written.
 // No other transaction can change what it has read, so a check of the state that a change expects cannot go stale.
-import type { CompiledQuery } from 'kysely';
 import { isOneOf } from '../../model/config/node-settings';
 import type { Attempt } from '../../model/work/attempts';
 import type { Lane, Operation, Status } from '../../model/work/operations';
 import { countUnlisted, type RouteState } from '../../model/work/routes';
 import { WRITE_STATUSES, type Write } from '../../model/work/writes';
-import { runAll } from '../bulk';
+import { runAll, type Statement } from '../bulk';
 import type { Admit, Database, Dialect, QueueEntry } from '../database';
 import type { Sql, Tables, Totals } from '../tables';
 import { FigureChanges } from './figures';
@@ -25,7 +24,7 @@ export interface Plan {
 }
 
 export class UnitOfWork {
-  private readonly tables = new Map<object, { changes(): Iterable<CompiledQuery> }>();
+  private readonly tables = new Map<object, { changes(): Iterable<Statement> }>();
   readonly routes = this.table(mappings.routes);
   readonly runs = this.table(mappings.runs);
   readonly operations = this.table(mappings.operations);
@@ -229,7 +228,7 @@ export class UnitOfWork {
     if (offered.length) await this.database.queue.offer(this.sql, offered, this.now);
   }
 
-  private *changes(): Generator<CompiledQuery> {
+  private *changes(): Generator<Statement> {
     for (const rows of this.tables.values()) yield* rows.changes();
   }
 }

@@ -1,4 +1,4 @@
-import { detailOf, type Operation, type OperationDetail } from '../../model/work/operations';
+import { copyOfDetail, detailOf, type Operation, type OperationDetail } from '../../model/work/operations';
 
 export function encodeDetail(detail: OperationDetail): string | null {
   const text = JSON.stringify(detail);
@@ -7,7 +7,7 @@ export function encodeDetail(detail: OperationDetail): string | null {
 
 /** The counters go by the step of a `waiting` operation, so that must not change while it has this status. */
 export function changeDetail(operation: Operation, change: (detail: OperationDetail) => void): void {
-  const detail = detailOf(operation);
+  const detail = copyOfDetail(operation);
   change(detail);
   operation.detail = encodeDetail(detail);
 }

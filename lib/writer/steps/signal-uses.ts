@@ -1,6 +1,6 @@
 // Which signal ends a wait. A record uses each once, oldest first, and leaves none of them to its key's later records.
 import { hash } from 'node:crypto';
-import { detailOf, type Operation } from '../../model/work/operations';
+import { copyOfDetail, detailOf, type Operation } from '../../model/work/operations';
 import { subjectOf, UNANSWERED, type UsedSignals } from '../../model/work/signals';
 import type { Checkpoint, Wait } from '../../model/work/steps';
 import { signalHead, signalsAfter, type SignalHead } from '../../store/statements/signals';
@@ -36,7 +36,7 @@ export class SignalFinder {
   /** Notes in its checkpoint the signal with which the operation goes on. Returns false if none counts. */
   async take(operation: Operation): Promise<boolean> {
     const { db } = this;
-    const { checkpoint, signals = {} } = detailOf(operation);
+    const { checkpoint, signals = {} } = copyOfDetail(operation);
     const wait = checkpoint?.wait;
     if (!checkpoint || wait?.kind !== 'signal') return false;
     const subject = subjectOf(wait);

@@ -1,6 +1,6 @@
 // An operation passes a step: its attempt is over, and the next begins there, with attempts and a key of its own.
 import { problem } from '../../model/problems/problem';
-import { detailOf, type Operation, type OperationDetail } from '../../model/work/operations';
+import { copyOfDetail, detailOf, type Operation, type OperationDetail } from '../../model/work/operations';
 import { stepBodyId, type StepHistory, type StepName, type StepReached } from '../../model/work/steps';
 import { openCase } from '../cases/cases';
 import { changeDetail, encodeDetail } from '../operations/detail';
@@ -103,7 +103,7 @@ export function detailForReplacement(
     change?: (detail: OperationDetail) => void;
   },
 ): string | null {
-  const detail: OperationDetail = detailOf(operation);
+  const detail = copyOfDetail(operation);
   const { checkpoint, steps = {} } = detail;
   change?.(detail);
   delete detail.lacking;

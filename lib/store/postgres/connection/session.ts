@@ -2,7 +2,7 @@
 // to other clients. So behind one, every statement runs in a transaction that brings its settings and leaves none.
 import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import type { PoolClient, QueryResult } from 'pg';
-import { preparedName } from '../../bulk';
+import { preparedName, withRunner } from '../../bulk';
 import type { Sql, Tables } from '../../tables';
 import { inPieces, type SendQuery } from './pieces';
 import { forSession, forTransaction, type Settings } from './settings';
@@ -27,7 +27,10 @@ export interface SessionOptions {
 export function sqlOver(query: SendQuery): Sql {
   const client = { query, release: () => undefined } as unknown as PostgresPoolClient;
   const pool = { connect: () => Promise.resolve(client), end: () => Promise.resolve(), options: {} };
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  return withRunner(
+    new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }),
+    async ({ sql, parameters }) => (await query(sql, parameters)).rows as unknown[],
+  );
 }
 
 /** The columns of all rows that a text with several statements has returned. */
