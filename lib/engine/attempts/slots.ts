@@ -35,9 +35,10 @@ export class Slots {
 
   /** Call it as a commit leaves, which takes over the free slots. Returns nothing if the route need not prefetch. */
   request(now: number): PrefetchRequest | undefined {
-    // The claims must last for this commit and the next, and their number must be able to grow.
+    // The claims must last for this commit and the next, and their number must be able to grow. Going by the last commit
+    // alone, few claims would make for small commits, and those for few claims.
     const earlier = this.wanted * 0.5 ** ((now - this.askedAt) / HALF_LIFE);
-    this.wanted = Math.min(MOST_PREFETCHED, Math.max(earlier, 4 * this.quickEnds));
+    this.wanted = Math.min(MOST_PREFETCHED, Math.max(earlier + this.quickEnds, 4 * this.quickEnds));
     this.askedAt = now;
     this.free = this.overdrawn = Math.min(this.free, 0);
     this.quickEnds = 0;
