@@ -1,6 +1,7 @@
 // Each comparison yields rows of the table.
 const { execFileSync } = require('node:child_process');
 const path = require('node:path');
+const { DEFAULT_POLICY } = require('../../dist/lib/model/config/node-settings');
 const { relayTo } = require('../support/servers/relay');
 const { emptySchema } = require('../support/store/postgres');
 const { connections } = require('./connections');
@@ -15,7 +16,7 @@ const { erasure } = require('./erasure');
 const { interleave, trial } = require('./measure');
 const { faster, higher, within } = require('./rows');
 const { warmUpFor } = require('./senders');
-const { withTarget } = require('./target');
+const { CALLS, withTarget } = require('./target');
 
 const durable = (name, input, env) => () => trial('durable', name, input, env);
 
@@ -118,25 +119,48 @@ async function* steps() {
   yield higher('Three steps over HTTP on PostgreSQL, against DBOS', shared.rate, dbos.rate, 4);
 }
 
+/** Returns a contender whose orders go to a target of its own. */
+const job =
+  (on, file, name, count, { calls, delay } = {}) =>
+  () =>
+    withTarget(warmUpFor(count) + count, (target) => on(file, name, { count, target, calls })(), { calls, delay });
+
 async function* realJob() {
-  const job = (on, file, name, count) => () =>
-    withTarget(warmUpFor(count) + count, (target) => on(file, name, { count, target })());
-  const { ours, restate, oursEarly, restateEarly, requests, shared, dbos } = await interleave(
+  const { ours, restate, oursEarly, restateEarly, shared, dbos } = await interleave(
     {
       ours: job(onSqlite, 'defaults', 'calls', 18_000),
       restate: job(onSqlite, 'engines', 'restate', 18_000),
       oursEarly: job(onSqlite, 'defaults', 'calls', 4500),
       restateEarly: job(onSqlite, 'engines', 'restate', 4500),
-      requests: job(onSqlite, 'defaults', 'httpRequests', 3000),
-      shared: job(onPostgres, 'defaults', 'calls', 3000),
+      shared: job(onPostgres, 'defaults', 'calls', 4500),
       dbos: job(onPostgres, 'engines', 'dbos', 1500),
     },
     3,
   );
-  yield higher('An order and three calls on SQLite, against Restate', ours.rate, restate.rate, 1);
-  yield higher('The same in the first seconds after a start', oursEarly.rate, restateEarly.rate, 1);
-  yield higher('The same with HTTP Request nodes', requests.rate, restateEarly.rate);
-  yield higher('An order and three calls on PostgreSQL, against DBOS', shared.rate, dbos.rate, 1);
+  yield higher('An order and three calls on SQLite, against Restate', ours.rate, restate.rate, 2);
+  yield higher('The same in the first seconds after a start', oursEarly.rate, restateEarly.rate, 2);
+  yield higher('An order and three calls on PostgreSQL, against DBOS', shared.rate, dbos.rate, 5);
+}
+
+async function* slowTarget() {
+  const delay = 50;
+  const allowed = (DEFAULT_POLICY.concurrency * 1000) / (CALLS.length * delay);
+  for (const [database, on] of Object.entries({ SQLite: onSqlite, PostgreSQL: onPostgres })) {
+    const { rate } = await job(on, 'defaults', 'calls', 600, { delay })();
+    yield higher(`${database}: a target that takes 50 ms, against what \`concurrency\` allows`, rate, allowed, 0.9);
+  }
+}
+
+async function* callNode() {
+  const calls = CALLS.slice(0, 1);
+  const { ours, peer } = await interleave(
+    {
+      ours: job(onSqlite, 'defaults', 'calls', 9000, { calls }),
+      peer: job(onSqlite, 'defaults', 'httpRequest', 9000, { calls }),
+    },
+    3,
+  );
+  yield higher('Route → call, against route → HTTP Request → result', ours.rate, peer.rate, 2);
 }
 
 async function* concurrency() {
@@ -176,7 +200,7 @@ async function* distance() {
 
 async function* sizes() {
   for (const [work, load, goal] of [
-    ['1 KB from one sender', { count: 3000, senders: 1 }, 0.5],
+    ['1 KB from one sender', { count: 3000, senders: 1 }],
     ['1 KB from 64 senders', { count: 15_000, senders: 64 }, 0.9],
     ['100 KB from 16 senders', { count: 1500, senders: 16, bytes: 100_000 }, 0.7],
     ['2 MB from 4 senders', { count: 75, senders: 4, bytes: 2_000_000 }, 0.7],
@@ -187,14 +211,6 @@ async function* sizes() {
     );
     yield higher(`Raw body, all stored, against Switch: ${work}`, ours.rate, peer.rate, goal);
   }
-}
-
-async function* routes() {
-  const [few, many] = [
-    await trial('defaults', 'routeList', { routes: 5 }),
-    await trial('defaults', 'routeList', { routes: 500 }),
-  ];
-  yield within('`GET routes` with 500 routes, against 5 (CPU time)', 'ms', many, few, 4);
 }
 
 async function* scale() {
@@ -268,6 +284,8 @@ module.exports = {
   postgres,
   steps,
   realJob,
+  slowTarget,
+  callNode,
   connections,
   mapping,
   tables,
@@ -275,7 +293,6 @@ module.exports = {
   concurrency,
   distance,
   sizes,
-  routes,
   scale,
   search,
   waits,

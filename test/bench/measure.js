@@ -1,6 +1,5 @@
 const { fork } = require('node:child_process');
 const { once } = require('node:events');
-const fs = require('node:fs');
 const path = require('node:path');
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -39,16 +38,7 @@ async function cpuEach(count, work) {
   return (user + system) / count;
 }
 
-/** The CPU milliseconds that another process has had, in all of its threads. */
-const cpuOf = (pid) =>
-  fs
-    .readdirSync(`/proc/${pid}/task`)
-    .reduce(
-      (sum, task) => sum + Number(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8').split(' ')[0]) / 1e6,
-      0,
-    );
-
-module.exports = { cpuEach, cpuOf, interleave, trial };
+module.exports = { cpuEach, interleave, trial };
 
 if (require.main === module) {
   const [file, name, input] = process.argv.slice(2);

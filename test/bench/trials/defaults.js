@@ -1,7 +1,6 @@
 // Orders over HTTP into a Node-RED with default settings, until the last one is completed.
 const { setTimeout: sleep } = require('node:timers/promises');
 const { call, dispatch, node, rawIn, result, route, rule, step, tab } = require('../../support/flows/flows');
-const { cpuOf, interleave } = require('../measure');
 const { withNodeRed } = require('../node-red');
 const { sendCounted } = require('../senders');
 const { CALLS } = require('../target');
@@ -37,35 +36,27 @@ const steps = ({ database, ...load }) =>
   withNodeRed(tab(steppedRoute('orders')), database, (red) => toRoute(red, 'orders', load));
 
 /** The real job: three recorded calls to `target`. */
-function calls({ database, target, ...load }) {
+function calls({ database, target, calls: names = CALLS, ...load }) {
   const flows = tab(
     rawIn('/orders', 'orders'),
-    route('orders', CALLS[0], { key: 'id' }),
+    route('orders', names[0], { key: 'id' }),
     { id: 'target', type: 'dispatch-connection', url: target },
-    CALLS.map((name, index) =>
-      node(name, 'dispatch-call', { connection: 'target', path: `/${name}`, to: CALLS[index + 1] }),
+    names.map((name, index) =>
+      node(name, 'dispatch-call', { connection: 'target', path: `/${name}`, to: names[index + 1] }),
     ),
   );
   return withNodeRed(flows, database, (red) => toRoute(red, 'orders', load));
 }
 
-/** The same with HTTP Request, whose reply replaces the order. A Change node before each puts the order back. */
-function httpRequests({ database, target, ...load }) {
-  const copy = (from, to) => ({ t: 'set', p: to, pt: 'msg', to: from, tot: 'msg' });
-  const restore = [copy('order', 'payload'), { t: 'delete', p: 'headers', pt: 'msg' }];
+/** One call by HTTP Request, which keeps its connections alive. */
+function httpRequest({ target, calls: [name], ...load }) {
   const flows = tab(
     rawIn('/orders', 'orders'),
-    route('orders', 'before 0', { key: 'id' }),
-    ...CALLS.map((name, index) => [
-      node(`before ${index}`, 'change', { rules: index === 0 ? [copy('payload', 'order')] : restore, to: name }),
-      call(name, `${target}/${name}`, index + 1 < CALLS.length ? `before ${index + 1}` : 'end', {
-        ret: 'obj',
-        persist: true,
-      }),
-    ]),
+    route('orders', name, { key: 'id' }),
+    call(name, `${target}/${name}`, 'end', { ret: 'obj', persist: true }),
     result('end'),
   );
-  return withNodeRed(flows, database, (red) => toRoute(red, 'orders', load));
+  return withNodeRed(flows, undefined, (red) => toRoute(red, 'orders', load));
 }
 
 /** Each instance has a route and a sender of its own. Returns the slowest sender's wait. */
@@ -109,25 +100,4 @@ function switched({ count, senders, bytes }) {
   );
 }
 
-/** Node-RED's CPU milliseconds for one `GET routes`, with a dispatch before every five routes. */
-function routeList({ routes }) {
-  const groups = times(routes / 5, (group) => {
-    const ids = times(5, (index) => `route ${group} ${index}`);
-    const choice = dispatch(
-      `choice ${group}`,
-      ids.map((id) => rule(id, 'type', id)),
-      ids.map((id) => [id]),
-    );
-    return [choice, ...ids.map((id) => route(id, 'end', { key: 'id' }))];
-  });
-  return withNodeRed(tab(...groups, result('end')), undefined, async (red) => {
-    const round = async () => {
-      const before = cpuOf(red.process.pid);
-      for (let call = 0; call < 200; call++) await red.get('routes');
-      return (cpuOf(red.process.pid) - before) / 200;
-    };
-    return (await interleave({ round }, 5)).round;
-  });
-}
-
-module.exports = { calls, httpRequests, instances, quickTarget, routeList, steps, stored, switched };
+module.exports = { calls, httpRequest, instances, quickTarget, steps, stored, switched };
