@@ -54,6 +54,7 @@ const requestsFor = (last, { group }) => ({
   'a delivery id': [`${HISTORY}&search=D-4711`, 1],
   'a value that half of the records have': [`${HISTORY}&search=big`, 50],
   'that value on a route with ten records': [`${HISTORY}&search=big&route=returns`, 10],
+  'that value among the open cases, of which none has it': [`${HISTORY}&search=big&status=clarification`, 0],
   'the records of a dispatch that only hands over': [`${HISTORY}&route=dispatch`, 0],
   'part of a key, with `q`': [`${HISTORY}&q=O-${last / 2 + 11}`, 1],
   'part of a key': [`${HISTORY}&part=O-${last - 89}`, 1],
