@@ -17,7 +17,7 @@ const SHORTEST_TEXT = 8;
  * a piece of itself, which is far quicker to look for.
  */
 const WITHOUT_NAME: [piece: string, pattern: RegExp][] = [
-  ['query', /"query":\{"/],
+  ['"', /"query":\{"/],
   ['$', /"\$dispatch":/],
   ['@', /:\/\/[^\s/:@"<]*:[^\s/@"<]+@/],
   ['?', /\?[\w%.[\]-]+=/],

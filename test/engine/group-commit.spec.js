@@ -74,6 +74,32 @@ describe('A commit of writes alone', () => {
     assert.deepEqual(sent, [[1, 2], ['settle']]);
   });
 
+  it('waits for the writes that the next turns bring', async () => {
+    const first = commits.submit('beginWrite', write(1));
+    await new Promise(setImmediate);
+    await new Promise(setImmediate);
+    await Promise.all([first, commits.submit('beginWrite', write(2))]);
+    assert.deepEqual(sent, [[1, 2]]);
+  });
+
+  it('stays one while settlements gather, which then follow it at once', async () => {
+    const clock = sinon.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+    const commitWrite = (operation) =>
+      commits.submit('beginWrite', write(operation)).then(() => new Promise(setImmediate));
+    try {
+      await commitWrite(1);
+      const settled = commits.submit('settle', {}, { deferrable: true });
+      for (const operation of [2, 3]) {
+        clock.tick(15);
+        await commitWrite(operation);
+      }
+      await settled;
+      assert.deepEqual(sent, [[1], [2], [3], ['settle']]);
+    } finally {
+      clock.restore();
+    }
+  });
+
   it('does not pass a reply that needs a whole commit', async () => {
     void commits.submit('updateWrite', write(1, { alias: 'x' }), { deferrable: true });
     await commits.submit('beginWrite', write(2));

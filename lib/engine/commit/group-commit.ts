@@ -15,8 +15,11 @@ const QUIET_TURNS = 3;
 const LONGEST_GATHERING = 5;
 /** How many milliseconds a deferrable command waits for another, whose commit it can share. */
 const LONGEST_DEFERRAL = 2;
-/** The same, while commits of writes alone follow one another. */
-const LONGEST_DEFERRAL_BESIDE_WRITES = 30;
+/**
+ * The same, while commits of writes alone follow one another. From `behindWrites` on, it leaves as one of those returns,
+ * since no call waits for the store while those writes are at their targets.
+ */
+const BESIDE_WRITES = { behindWrites: 25, longest: 40 };
 
 interface Waiting extends QueuedCommand {
   resolve(value: unknown): void;
@@ -48,6 +51,7 @@ export class GroupCommit {
   private closed = false;
   private deferral: NodeJS.Timeout | undefined;
   private deferredAt = 0;
+  private writesSentAt = -Infinity;
 
   constructor(
     private readonly thread: Thread,
@@ -72,7 +76,8 @@ export class GroupCommit {
       if (!deferrable || !(command.isPlainWrite || name === 'settle')) this.request(command.isPlainWrite);
       else if (!this.deferral) {
         this.deferredAt = performance.now();
-        this.defer(LONGEST_DEFERRAL);
+        const { longest } = BESIDE_WRITES;
+        this.defer(this.deferredAt - this.writesSentAt < longest ? longest : LONGEST_DEFERRAL);
       }
     });
   }
@@ -142,20 +147,33 @@ export class GroupCommit {
 
   private async run(): Promise<void> {
     for (let idle = true; this.isDue; idle = false) {
-      if (this.remote) await this.gather();
+      if (this.remote || !this.wanted) await this.gather();
       else if (idle) await nextTurn();
       const writes = this.wanted || !this.writesWanted ? [] : this.waiting.takeWrites();
-      this.wanted = this.writesWanted = false;
-      const isRestDeferred = writes.length > 0 && this.waiting.length > 0;
-      this.defer(isRestDeferred ? this.deferredAt + LONGEST_DEFERRAL_BESIDE_WRITES - performance.now() : undefined);
-      await (writes.length > 0 ? this.sendWrites(writes) : this.send(this.waiting.take()));
+      if (writes.length === 0 || (await this.passDeferred(writes))) await this.sendAll();
     }
     this.busy = false;
   }
 
+  /** Commits the writes before the commands that can wait. Returns whether those are to follow at once. */
+  private async passDeferred(writes: Waiting[]): Promise<boolean> {
+    const isRestDeferred = this.waiting.length > 0;
+    this.writesWanted = false;
+    this.writesSentAt = performance.now();
+    this.defer(isRestDeferred ? this.deferredAt + BESIDE_WRITES.longest - this.writesSentAt : undefined);
+    await this.sendWrites(writes);
+    return isRestDeferred && performance.now() - this.deferredAt >= BESIDE_WRITES.behindWrites;
+  }
+
+  private sendAll(): Promise<void> {
+    this.wanted = this.writesWanted = false;
+    this.defer(undefined);
+    return this.send(this.waiting.take());
+  }
+
   /**
    * A few turns of the event loop after a commit, its callers send their next messages and its attempts end. Waiting
-   * for those commands saves a commit. No timer is set, so a lone command loses only microseconds.
+   * for those commands saves a commit, which on a local disk is worth it only for writes. No timer is set, so a lone command loses only microseconds.
    */
   private async gather(): Promise<void> {
     const deadline = performance.now() + LONGEST_GATHERING;

@@ -12,7 +12,7 @@ import { Wiring } from '../wiring/wiring';
 /** A time as a Date, `toISOString` and `Date.now` write it, or a UUID. */
 const VOLATILE = /\b\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}Z|\b\d{13}\b|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
 /** Together they take a fifth of its time. */
-const PIECES_OF_VOLATILE = [/\.\d{3}Z/, /\d{13}/, /-[\da-f]{4}-[\da-f]{4}-/];
+const PIECES_OF_VOLATILE = [/\.\d{3}Z/, /\d{13}/, /-[\da-f]{12}/];
 
 export const shortHash = (text: string | Buffer): string => hash('sha256', text, 'base64url').slice(0, 16);
 

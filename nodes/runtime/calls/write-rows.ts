@@ -60,23 +60,19 @@ export function shareOf(
     !wiring.reaches(id, node.id) &&
     !wiring.reaches(node.id, id) &&
     describeLineage(state.lineage, id, wiring).branches === '';
-  return {
-    trace,
-    position,
+  const { name, earlier, rival } = findWrite(writes, {
+    node: node.id,
+    place,
+    digest,
     endpoint,
-    ...findWrite(writes, {
-      node: node.id,
-      place,
-      digest,
-      endpoint,
-      position,
-      isRepeatable: effect !== 'once',
-      isBatch: state.groups?.has(trace) === true,
-      target,
-      isGone,
-      isAlternative,
-    }),
-  };
+    position,
+    isRepeatable: effect !== 'once',
+    isBatch: state.groups?.has(trace) === true,
+    target,
+    isGone,
+    isAlternative,
+  });
+  return { trace, position, endpoint, name, earlier, rival, row: undefined };
 }
 
 /** A write keeps the key that it has had. A new one takes its message's, unless another write has that. */
