@@ -11,6 +11,9 @@ const NAMED_NEXT = /^next(?:[-_]?(?:page|cursor|link|url|offset|token|page[-_]?t
 
 const HAS_MORE = /^has[-_]?(?:more|next(?:[-_]?page)?)$/i;
 const ABOUT_PAGES = /^(?:d|_?links|_?meta(?:data)?|response_metadata|paging|pagination|page[-_]?info)$/i;
+/** Their standard or vendor fixes these names, and leaves them out of every last page. */
+const FIXED_NAMES = [...ODATA_LINKS, 'nextPageToken', 'nextRecordsUrl'];
+const TOTAL = /^(?:total|gesamt)/i;
 
 function linkIn({ headers }: Subject): string | undefined {
   const links = [(headers.link ?? []) as string | string[]].flat().join(', ').matchAll(LINK);
@@ -42,6 +45,12 @@ function valuesIn(value: unknown, depth: number): string[] {
   });
 }
 
+/** Whether the reply says how many records there are in all, and has that many. */
+function hasAll(reply: Record<string, unknown>): boolean {
+  const lengths = Object.values(reply).flatMap((each) => (Array.isArray(each) ? each.length : []));
+  return Object.entries(reply).some(([name, each]) => TOTAL.test(name) && each === Math.max(...lengths));
+}
+
 export class NextPage {
   /** With one of these, the field is the list of a page's records. */
   private readonly counts: 'offset' | 'page' | undefined;
@@ -61,13 +70,13 @@ export class NextPage {
 
   /**
    * A first page without the field is the only one, or else the field has another name. Gives the values that leave
-   * this open. OData's names are fixed by its standard, and are left out of every last page.
+   * this open.
    */
   rivalsIn(reply: Subject): string[] {
     const { field, counts, text } = this;
-    if (counts || !field || field.syntax.form === 'header' || ODATA_LINKS.some((name) => text.endsWith(name)))
+    if (counts || !field || field.syntax.form === 'header' || FIXED_NAMES.some((name) => text.endsWith(name)))
       return [];
-    return field.locate(reply).length > 0 ? [] : valuesIn(jsonOf(reply), 2);
+    return field.locate(reply).length > 0 || hasAll(jsonOf(reply)) ? [] : valuesIn(jsonOf(reply), 2);
   }
 
   /** Gives nothing after the last page. `page` is what has led to this one. */

@@ -149,6 +149,8 @@ withConnections(
     for (const [nextPage, rest] of [
       ['next', { next: null, total: 10 }],
       ['next', { weiter: null }],
+      ['next', { total: 10, page: 1 }],
+      ['nextPageToken', { kind: 'files' }],
       ['@odata.nextLink', { '@odata.context': '$metadata#Items' }],
     ]) {
       it(`takes a page with ${JSON.stringify(rest)} for the only one`, async () => {
