@@ -105,6 +105,8 @@ export function doubtAbout(row: Row, above: Row, sample: Row[]): ProblemCode | u
   return isLikeHeader(row, earlier) ? 'csv-second-header' : undefined;
 }
 
+const hasDigit = (cell: string): boolean => /\d/.test(cell);
+
 /** In hundredths, with a decimal point or a decimal comma. */
 function amountOf(cell: string): number {
   const [, whole = '', decimals = ''] = /^(.*?)(?:[.,](\d\d?)\D*)?$/s.exec(cell.slice(0, 40)) ?? [];
@@ -123,6 +125,14 @@ function addsUp(last: Row, records: Iterable<Row>): boolean {
   return count > 1 && sums.some((sum, at) => sum !== 0 && sum === amountOf(cellAt(last, at)));
 }
 
+/** A sum may be off by its rounding. The bare word then still stands where the records have ids, or they have more cells. */
+function standsOutAsTotal(row: Row, sample: Row[]): boolean {
+  const above = sample.filter(({ number }) => number < row.number);
+  const at = row.cells.findIndex((_, each) => PLAIN_TOTAL.test(cellAt(row, each)));
+  if (at < 0 || above.length < 2 || !isLabelled(row, PLAIN_TOTAL)) return false;
+  return allAre(columnOf(above, at), hasDigit) || above.every((each) => filledIn(each) > filledIn(row));
+}
+
 /** `end` is the last rows, `tail` those below the last empty one if they are few, and `records` reads all again. */
 export function doubtAboutEnd(
   end: Row[],
@@ -134,16 +144,18 @@ export function doubtAboutEnd(
   const fewest = Math.min(...earlier.map(filledIn));
   const isNote = tail.length > 0 && earlier.length > 1 && tail.every((row) => filledIn(row) < fewest);
   if (isNote) return { code: 'csv-note-row', rows: tail };
-  const total = end.findLastIndex((row) => isLabelled(row, TOTAL) && addsUp(row, records()));
+  const total = end.findLastIndex(
+    (row) => isLabelled(row, TOTAL) && (standsOutAsTotal(row, sample) || addsUp(row, records())),
+  );
   return total < 0 ? undefined : { code: 'csv-total-row', rows: end.slice(total) };
 }
 
 /**
- * Whether most of its cells are of the kind that the records have there, or it breaks off after an id like theirs.
+ * Whether most of its cells are of the kind that the records have there, or are filled beside a number where they have
+ * one, or it breaks off after an id like theirs.
  * Headings, units and totals are no records. `columns` are those that are read, and `records` reads all again.
  */
 export function readsLikeRecord(row: Row, columns: number[], sample: Row[], records: () => Iterable<Row>): boolean {
-  const hasDigit = (cell: string): boolean => /\d/.test(cell);
   const isAlike = (at: number): boolean =>
     [isValue, hasDigit].every((test) => test(cellAt(row, at)) || !allAre(columnOf(sample, at), test));
   const filled = columns.filter((at) => cellAt(row, at));
@@ -156,6 +168,7 @@ export function readsLikeRecord(row: Row, columns: number[], sample: Row[], reco
   const id = patternOf(cellAt(row, first));
   const hasId = id.includes('000') && columnOf(sample, first).some((cell) => patternOf(cell) === id);
   const usual = columns.filter((at) => columnOf(sample, at).length >= sample.length / 2);
-  if (!hasId && alike.length <= usual.length / 2) return false;
+  const hasAmount = alike.some((at) => allAre(columnOf(sample, at), isValue));
+  if (!hasId && (hasAmount ? filled : alike).length <= usual.length / 2) return false;
   return !((isLabelled(row, TOTAL) || !alike.includes(first)) && addsUp(row, records()));
 }
