@@ -34,11 +34,11 @@ describe('A large JSON record', () => {
     assert.ok(mayHoldSecrets(stored(large('{"\\u0070assword":"open-sesame"}'))));
   });
 
-  it('is read back as it was parsed', () => {
+  it('is read back as it was parsed', async () => {
     const texts = fc
       .tuple(fc.jsonValue(), fc.constantFrom(0, 2))
       .map(([value, space]) => JSON.stringify(value, null, space));
-    fc.assert(
+    await fc.assert(
       fc.property(texts, (value) => assert.deepEqual(decode(stored(large(value))).payload, parseJson(large(value)))),
       { seed: 1, numRuns: 300 },
     );

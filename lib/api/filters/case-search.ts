@@ -22,7 +22,7 @@ export const CASE_FILTER = Type.Partial(
     owner: about('The user to whom it is assigned', NAME),
     mine: about('Only those that are assigned to the caller', FLAG),
     search: about(
-      'Any text in the record, key or cause, a whole search field value or delivery id, or a number as `#437`',
+      'Any text in the record or key, words of the cause, a whole search field value or delivery id, or a number as `#437`',
       NAME,
     ),
     q: about('Part of a key, words of the cause, or the id of a case or its operation', NAME),

@@ -48,7 +48,7 @@ export function isNamed(item: Case, term: string, language: Language): boolean {
   if (item.id === number || item.operation === number || searchTerm(item.key ?? '').includes(term)) return true;
   if (allValues(searchValuesOf(item)).some((value) => searchTerm(value) === term)) return true;
   // The numbers in a cause are statuses, positions and other operations, which nobody means by a bare number.
-  return /\p{L}/u.test(term) && searchTerm(describe(item.detail.problem, language)).includes(term);
+  return /[\p{L}%€$£]/u.test(term) && searchTerm(describe(item.detail.problem, language)).includes(term);
 }
 
 /** Returns the test of an encoded record. */
