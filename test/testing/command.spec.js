@@ -90,7 +90,7 @@ describe('Save as test, and node-red-dispatch-test', () => {
   });
 
   it('says why a duplicate is no test', async () => {
-    await red.post('/orders', order('plain'));
+    await red.post('/orders', order('retried'));
     const [{ id }] = (await red.get('operations?limit=1')).items;
     const { status, body } = await red.api('GET', `operations/${id}/test`);
     assert.deepEqual([status, body.code], [400, 'unrecordable-not-run']);
