@@ -8,13 +8,15 @@ const { orderText, times } = require('../workload');
 
 /** Asking costs Node-RED time that no peer spends, so it asks seldom until the end is near. */
 const completedOn = (red, id) => async (total) => {
-  for (let last; ;) {
+  for (let first; ;) {
     const { completed } = (await red.get('routes')).items.find((each) => each.id === id).counts;
     if (completed >= total) return;
     const now = performance.now();
-    const left = last && ((total - completed) * (now - last.now)) / (completed - last.completed);
-    await sleep(Math.max(20, Math.min(left / 3 || 0, 500)));
-    last = { now, completed };
+    first ??= { now, completed };
+    // The end is never put further off than the time that has passed, since a few answers say little about the rate.
+    const passed = now - first.now;
+    const left = passed * Math.min(1, (total - completed) / (completed - first.completed));
+    await sleep(Math.max(10, Math.min(left / 3, 500)));
   }
 };
 
