@@ -100,6 +100,16 @@ describe('A commit of writes alone', () => {
     }
   });
 
+  it('goes before new messages, which follow at once', async () => {
+    await Promise.all([commits.submit('accept', {}), commits.submit('beginWrite', write(1))]);
+    assert.deepEqual(sent, [[1], ['accept']]);
+  });
+
+  it('does not pass a settlement that somebody waits for', async () => {
+    await Promise.all([commits.submit('settle', {}), commits.submit('beginWrite', write(1))]);
+    assert.deepEqual(sent, [['settle', 'beginWrite']]);
+  });
+
   it('does not pass a reply that needs a whole commit', async () => {
     void commits.submit('updateWrite', write(1, { alias: 'x' }), { deferrable: true });
     await commits.submit('beginWrite', write(2));

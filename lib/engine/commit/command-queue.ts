@@ -48,7 +48,13 @@ export interface QueuedCommand extends CommandRequest {
   alone?: boolean;
   /** It can go into a commit of writes alone. */
   isPlainWrite?: boolean;
+  /** Nobody waits for it. */
+  isDeferred?: boolean;
 }
+
+/** Any other command may hold a reply, which must be on disk before the next write leaves, or may forbid that write. */
+const letsWritesPass = ({ name, isPlainWrite, isDeferred, alone }: QueuedCommand): boolean =>
+  !alone && (isPlainWrite || isDeferred || name === 'accept');
 
 export class CommandQueue<Command extends QueuedCommand> {
   /** Of all that wait. */
@@ -88,10 +94,10 @@ export class CommandQueue<Command extends QueuedCommand> {
     return group;
   }
 
-  /** Takes the plain writes, which pass the other commands. Gives nothing where a commit's size is in question. */
+  /** Takes the plain writes, if they may pass all other commands. Gives nothing where a commit's size is in question. */
   takeWrites(): Command[] {
     const { commands, limit } = this;
-    if (this.bytes > limit.bytes || commands.length > limit.commands) return [];
+    if (this.bytes > limit.bytes || commands.length > limit.commands || !commands.every(letsWritesPass)) return [];
     const group = commands.filter(({ isPlainWrite }) => isPlainWrite);
     if (group.length > 0) this.commands = commands.filter(({ isPlainWrite }) => !isPlainWrite);
     for (const { bytes } of group) this.bytes -= bytes;

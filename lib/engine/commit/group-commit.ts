@@ -68,12 +68,12 @@ export class GroupCommit {
   ): Promise<OutputOf<Name>> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw new ProblemError(problem('system', 'store-away', { detail: 'it is closed' }));
-      const command = { name, input, carried, bytes: 0, isPlainWrite: false, resolve, reject };
+      const command = { name, input, carried, bytes: 0, isPlainWrite: false, isDeferred: false, resolve, reject };
       command.bytes = bytesOfCommand(command);
       command.isPlainWrite = isPlainWrite(command);
+      command.isDeferred = deferrable === true && (command.isPlainWrite || name === 'settle');
       this.waiting.push(command);
-      // Only a settlement may be passed by writes. A reply must be on disk before the next write leaves.
-      if (!deferrable || !(command.isPlainWrite || name === 'settle')) this.request(command.isPlainWrite);
+      if (!command.isDeferred) this.request(command.isPlainWrite);
       else if (!this.deferral) {
         this.deferredAt = performance.now();
         const { longest } = BESIDE_WRITES;
@@ -149,20 +149,23 @@ export class GroupCommit {
     for (let idle = true; this.isDue; idle = false) {
       if (this.remote || !this.wanted) await this.gather();
       else if (idle) await nextTurn();
-      const writes = this.wanted || !this.writesWanted ? [] : this.waiting.takeWrites();
-      if (writes.length === 0 || (await this.passDeferred(writes))) await this.sendAll();
+      const writes = this.writesWanted ? this.waiting.takeWrites() : [];
+      if (writes.length === 0 || (await this.passOthers(writes))) await this.sendAll();
     }
     this.busy = false;
   }
 
-  /** Commits the writes before the commands that can wait. Returns whether those are to follow at once. */
-  private async passDeferred(writes: Waiting[]): Promise<boolean> {
-    const isRestDeferred = this.waiting.length > 0;
+  /**
+   * Commits the writes first, so that they are at their targets during the longer commit of the rest. Returns whether that
+   * is to follow at once.
+   */
+  private async passOthers(writes: Waiting[]): Promise<boolean> {
+    const isRestDeferred = this.waiting.length > 0 && !this.wanted;
     this.writesWanted = false;
     this.writesSentAt = performance.now();
     this.defer(isRestDeferred ? this.deferredAt + BESIDE_WRITES.longest - this.writesSentAt : undefined);
     await this.sendWrites(writes);
-    return isRestDeferred && performance.now() - this.deferredAt >= BESIDE_WRITES.behindWrites;
+    return this.wanted || (isRestDeferred && performance.now() - this.deferredAt >= BESIDE_WRITES.behindWrites);
   }
 
   private sendAll(): Promise<void> {
