@@ -133,6 +133,29 @@ onEachDatabase('A route with a quick target', (store) => {
   }
 });
 
+onEachDatabase('A route whose attempts take some tens of milliseconds', (store) => {
+  it('has a few claims ready, and keeps to its concurrency and order', async () => {
+    const engine = openEngine(store);
+    const most = { open: 0, calls: 0, waiting: 0 };
+    const route = addRoute(engine, { concurrency: 3 }, async () => {
+      most.calls = Math.max(most.calls, ++most.open);
+      await sleep(40);
+      most.open -= 1;
+      return COMPLETED;
+    });
+    engine.on('route:route', ({ counts }) => (most.waiting = Math.max(most.waiting, counts.running - 3)));
+    await withBacklog(engine, route, 60);
+    await route.reaches({ completed: 60 });
+    assert.equal(most.calls, 3);
+    assert.ok(most.waiting > 0 && most.waiting <= 6, `${most.waiting} claims waited`);
+    assert.deepEqual(
+      route.payloads().map(({ n }) => n),
+      numbers(60),
+    );
+    assert.ok((await audit(store.location)).attempts.every(({ number }) => number === 1));
+  });
+});
+
 onEachDatabase('A claim that is requeued', (store) => {
   const prefetched = new Map([['route', { waiting: 0, wanted: 10 }]]);
 

@@ -145,7 +145,7 @@ export class Attempts extends EventEmitter<{ settled: [number] }> implements Att
     const isRoutes = outcome === 'unknown' || (outcome === 'retry' && (!target || target.isAlsoRoutes));
     if (sentAt === undefined || isRoutes) return this.recall([route]);
     if (!this.slots.has(route)) this.slots.set(route, new Slots(this));
-    this.slots.get(route)?.ended((performance.now() - sentAt) / Math.max(1, commitCount));
+    this.slots.get(route)?.ended(performance.now() - sentAt, commitCount);
   }
 
   teamOf(route: string): string | undefined {

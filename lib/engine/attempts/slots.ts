@@ -2,8 +2,10 @@
 import { MOST_PREFETCHED, type PrefetchRequest } from '../../model/protocol/prefetch';
 import type { OpenAttempt } from './open-attempt';
 
-/** In milliseconds. Beside a longer attempt, the wait for a commit hardly counts. */
+/** In milliseconds for each write. Several such attempts pass through a slot between two commits. */
 const QUICK = 20;
+/** In milliseconds. Such an attempt asks for one claim, to follow it. Beside a longer one, the wait for a commit hardly counts. */
+const SHORT = 200;
 /** Without further quick attempts, the number that is wanted halves in this many milliseconds. */
 const HALF_LIFE = 50;
 /** A claim that has waited this many milliseconds is requeued, so that no work counts as running for long before it is. */
@@ -22,15 +24,19 @@ export class Slots {
   private overdrawn = 0;
   /** Claims have been requeued since the last commit left. Those that it brings must not overtake them. */
   private requeuing = false;
+  /** Since the last commit left, an attempt has failed or a claim was late. So the claims that it brings may not wait. */
+  private isRecalled = false;
   private quickEnds = 0;
+  private shortEnds = 0;
   private wanted = 0;
   private askedAt = 0;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly user: SlotUser) {}
 
+  /** Whether they will last until a commit that nobody hurries. Quick attempts would use up the last one at once. */
   get hasClaims(): boolean {
-    return this.waiting.length > 1;
+    return this.waiting.length > (this.wanted >= 1 ? 1 : 0);
   }
 
   /** Call it as a commit leaves, which takes over the free slots. Returns nothing if the route need not prefetch. */
@@ -41,10 +47,11 @@ export class Slots {
     this.wanted = Math.min(MOST_PREFETCHED, Math.max(earlier + this.quickEnds, 4 * this.quickEnds));
     this.askedAt = now;
     this.free = this.overdrawn = Math.min(this.free, 0);
-    this.quickEnds = 0;
-    this.requeuing = false;
-    const request = { waiting: this.waiting.length, wanted: Math.floor(this.wanted) };
-    return request.waiting + request.wanted > 0 ? request : undefined;
+    const { length: waiting } = this.waiting;
+    const wanted = Math.max(Math.floor(this.wanted), this.shortEnds && waiting + this.shortEnds);
+    this.quickEnds = this.shortEnds = 0;
+    this.requeuing = this.isRecalled = false;
+    return waiting + wanted > 0 ? { waiting, wanted: Math.min(MOST_PREFETCHED, wanted) } : undefined;
   }
 
   /** A commit has brought these claims, and this many further slots. */
@@ -55,14 +62,14 @@ export class Slots {
       this.waiting.sort((a, b) => Number(!a.claim.unparked) - Number(!b.claim.unparked));
     if (this.requeuing) return this.requeue();
     this.change(granted - this.overdrawn);
-    // An attempt has failed since they were asked for.
-    if (this.wanted === 0 && attempts.length > 0) this.requeue();
+    if (this.isRecalled && attempts.length > 0) this.requeue();
     this.watch();
   }
 
-  /** An attempt that had a slot has ended after so many milliseconds, for each of its writes if it had several. */
-  ended(duration: number): void {
-    if (duration <= QUICK) this.quickEnds += 1;
+  /** An attempt that had a slot has ended after so many milliseconds. */
+  ended(duration: number, writes: number): void {
+    if (duration <= QUICK * Math.max(1, writes)) this.quickEnds += 1;
+    else if (duration <= SHORT) this.shortEnds += 1;
     this.change(1);
   }
 
@@ -73,9 +80,10 @@ export class Slots {
     for (; this.free > 0 && this.waiting[0]; this.free--) this.user.begin(this.waiting.shift() as OpenAttempt);
   }
 
-  /** Requeues all claims that wait. Only further quick attempts make the route prefetch again. */
+  /** Requeues all claims that wait. Only further quick or short attempts make the route prefetch again. */
   requeue(): void {
-    this.wanted = this.quickEnds = 0;
+    this.wanted = this.quickEnds = this.shortEnds = 0;
+    this.isRecalled = true;
     if (this.waiting.length === 0) return;
     this.requeuing = true;
     this.user.requeue(this.waiting.splice(0));
