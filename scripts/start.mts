@@ -1,5 +1,5 @@
 // Starts Node-RED on 127.0.0.1 with the examples. Its settings, flows and store are kept in .demo/; delete that to start afresh.
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 
@@ -17,7 +17,6 @@ module.exports = {
   uiHost: '127.0.0.1',
   uiPort: process.env.PORT || 1880,
   flowFile: 'flows.json',
-  credentialSecret: false,
   telemetry: { enabled: false, updateNotification: false },
   editorTheme: { tours: false, palette: { catalogues: [] } },
 };
@@ -32,6 +31,8 @@ const require = createRequire(import.meta.url);
 function prepareUserDir(): void {
   const link = join(userDir, 'node_modules', 'node-red-contrib-dispatch');
   mkdirSync(join(userDir, 'node_modules'), { recursive: true });
+  // It has the credentials, and the key with which Node-RED encrypts them.
+  chmodSync(userDir, 0o700);
   rmSync(link, { force: true });
   symlinkSync(root, link, 'junction');
   const settingsFile = join(userDir, 'settings.js');
