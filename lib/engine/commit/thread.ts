@@ -19,7 +19,7 @@ export class Thread {
   private ended: Worker | undefined;
   private lastId = 0;
 
-  /** `notify` is called with each problem that no task has failed for. */
+  /** `notify` is called with each problem that no task has failed for, and with each death, which a task's caller may pass over. */
   constructor(
     private readonly setup: Setup,
     private readonly notify: (notice: Problem) => void,
@@ -68,7 +68,7 @@ export class Thread {
       this.worker = undefined;
       if (worker !== this.ended) this.after = this.afterDeath?.();
       const error = new ProblemError(problem('system', 'store-thread-died', { detail }));
-      if (this.pending.size === 0 && worker !== this.ended) this.notify(error.problem);
+      if (worker !== this.ended) this.notify(error.problem);
       for (const pending of this.pending.values()) pending.reject(error);
       this.pending.clear();
     });
